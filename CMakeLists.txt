@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.20)
+project(bellcote VERSION 0.1.0 LANGUAGES C)
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(top_level ON)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+else()
+  set(top_level OFF)
+endif()
+option(BELL_BUILD_PROGRAMS "Build the command, the examples, the tests and the benchmark" ${top_level})
+option(BELL_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+# A fused multiply-add rounds once where other targets round twice, which would change the output's bits.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wvla
+                    $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes> $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
+add_compile_definitions(_POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
+if(BELL_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/dsp/effects/*.c src/dsp/kernels/*_plain.c)
+add_library(bellcote STATIC ${sources})
+add_library(bellcote::bellcote ALIAS bellcote)
+target_include_directories(bellcote PUBLIC include PRIVATE src)
+find_package(Threads REQUIRED)
+target_link_libraries(bellcote PRIVATE Threads::Threads m)
+
+include(cmake/kernels.cmake)
+include(cmake/libraries.cmake)
+
+if(BELL_BUILD_PROGRAMS)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  enable_testing()
+  foreach(folder cli examples tools bench tests)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endif()

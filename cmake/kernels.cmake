@@ -1,0 +1,17 @@
+# Builds each src/dsp/kernels/*_vector.c once for every instruction set of the target processor.
+
+file(GLOB vector_sources CONFIGURE_DEPENDS src/dsp/kernels/*_vector.c)
+
+function(bell_add_kernels isa lanes)
+  add_library(bellcote_${isa} OBJECT ${vector_sources})
+  target_include_directories(bellcote_${isa} PRIVATE include src)
+  target_compile_definitions(bellcote_${isa} PRIVATE BELL_KERNEL_ISA=${isa} BELL_LANES=${lanes})
+  target_compile_options(bellcote_${isa} PRIVATE ${ARGN})
+  target_sources(bellcote PRIVATE $<TARGET_OBJECTS:bellcote_${isa}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  bell_add_kernels(sse2 4 -msse2)
+  bell_add_kernels(avx2 8 -mavx2)
+  bell_add_kernels(avx512 16 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+endif()

@@ -1,0 +1,154 @@
+// What every other header builds on: the version, handles, errors, and the game's own memory and files.
+//
+// A struct that may grow starts with `size`. Options come from their defaults function, and NULL means the
+// defaults. A struct that the library fills needs only its size: `bell_clip_info info = {.size = sizeof
+// info}`.
+#ifndef BELLCOTE_BASE_H
+#define BELLCOTE_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define BELL_LINKAGE extern "C"
+#else
+#define BELL_LINKAGE
+#endif
+
+#ifdef __GNUC__
+#define BELL_API BELL_LINKAGE __attribute__((visibility("default")))
+#else
+#define BELL_API BELL_LINKAGE
+#endif
+
+/// The version of these headers.
+#define BELL_VERSION "0.1.0"
+
+/// The mixer works in blocks of this many frames, and changes apply between blocks.
+#define BELL_BLOCK_FRAMES 128
+
+/// The most channels in a clip or an output.
+#define BELL_MAX_CHANNELS 8
+
+/// The lowest sample rate of a clip, in Hz.
+#define BELL_MIN_CLIP_RATE 1000
+
+/// The highest sample rate of a clip, in Hz.
+#define BELL_MAX_CLIP_RATE 768000
+
+/// The most frames in a clip or stream: over 12 hours at 48 kHz.
+#define BELL_MAX_CLIP_FRAMES 2147483647U
+
+/// The usual time for a change, in seconds: too short to hear as a fade, too long to click.
+#define BELL_SMOOTH 0.01f
+
+/// An engine. One thread at a time may use it, except where a function says otherwise.
+typedef struct bell_engine bell_engine;
+
+/// True or false in a struct. It is four bytes wide so that structs need no padding.
+typedef uint32_t bell_bool;
+
+// Handles are passed by value. An id of zero is null, and every id fits a JavaScript number. A handle
+// outlives its object harmlessly: calls on it fail with BELL_ERROR_STALE.
+
+/// Samples to play.
+typedef struct bell_clip {
+    uint64_t id;
+} bell_clip;
+
+/// One playing of a clip.
+typedef struct bell_voice {
+    uint64_t id;
+} bell_voice;
+
+/// A submix.
+typedef struct bell_bus {
+    uint64_t id;
+} bell_bus;
+
+/// A point or direction in the world: right-handed, with +Y up.
+typedef struct bell_vec3 {
+    float x, y, z;
+} bell_vec3;
+
+/// The outcome of a call. A call that fails changes nothing. The numbers never change.
+typedef enum bell_result {
+    BELL_OK = 0,
+    BELL_ERROR_ARGUMENT = 1,     ///< A value is missing, not finite or out of range.
+    BELL_ERROR_STALE = 2,        ///< The handle is null, or its object is gone.
+    BELL_ERROR_NOT_FOUND = 3,    ///< Nothing has that name or path.
+    BELL_ERROR_EXISTS = 4,       ///< The name is taken.
+    BELL_ERROR_IN_USE = 5,       ///< Something still depends on the object.
+    BELL_ERROR_STATE = 6,        ///< The call makes no sense at this moment or in this mode.
+    BELL_ERROR_LIMIT = 7,        ///< A budget or limit would be passed.
+    BELL_ERROR_MEMORY = 8,       ///< The allocator refused.
+    BELL_ERROR_IO = 9,           ///< Reading or writing failed.
+    BELL_ERROR_FORMAT = 10,      ///< The data is damaged, or is not what it should be.
+    BELL_ERROR_UNSUPPORTED = 11, ///< Bellcote, this build or this processor lacks the feature.
+    BELL_ERROR_DEVICE = 12,      ///< The sound device failed.
+    BELL_ERROR_CANCELLED = 13,   ///< The work was abandoned on request.
+    BELL_ERROR_CYCLE = 14,       ///< A bus would feed itself.
+    BELL_ERROR_NETWORK = 15,     ///< A server could not be reached, was too slow or answered wrongly.
+    BELL_ERROR_INTEGRITY = 16,   ///< Data does not match its recorded hash.
+} bell_result;
+
+/// Why a call failed, in UTF-8. Functions that have no engine take a pointer to one, which may be NULL.
+typedef struct bell_error {
+    bell_result code;
+    char message[764]; ///< The subject and the reason: "hit.wav: the file is empty".
+    char hint[256];    ///< What to do about it.
+} bell_error;
+
+/// The game's own memory. Called from the game's thread and from loading threads, never from the audio
+/// thread. Codec, network and device libraries allocate for themselves.
+typedef struct bell_allocator {
+    /// Returns `byte_count` bytes aligned to `alignment`, a power of two, or NULL.
+    void *(*allocate)(void *user, size_t byte_count, size_t alignment);
+    /// Takes back what `allocate` returned. Never called with NULL.
+    void (*release)(void *user, void *memory);
+    void *user;
+} bell_allocator;
+
+/// The game's own files. Several threads may call at once, each on a file of its own.
+typedef struct bell_file_system {
+    /// Opens a UTF-8 path for reading, and gives a token for the other calls and the length in bytes.
+    /// Returns BELL_OK, BELL_ERROR_NOT_FOUND or BELL_ERROR_IO.
+    bell_result (*open)(void *user, const char *path, void **file, uint64_t *byte_count);
+    /// Reads up to `byte_count` bytes. Returns how many, 0 at the end, or a negative number on failure.
+    int64_t (*read)(void *user, void *file, void *bytes, size_t byte_count);
+    /// Moves to `offset` bytes from the start. Returns false on failure.
+    bool (*seek)(void *user, void *file, uint64_t offset);
+    void (*close)(void *user, void *file);
+    void *user;
+} bell_file_system;
+
+/// A set of processor instructions to mix with. All give the same output bits.
+typedef enum bell_isa {
+    BELL_ISA_BEST = 0,
+    BELL_ISA_SCALAR = 1,
+    BELL_ISA_SSE2 = 2,
+    BELL_ISA_AVX2 = 3,
+    BELL_ISA_AVX512 = 4,
+    BELL_ISA_NEON = 5,
+} bell_isa;
+
+/// How a clip is read when its rate differs from the output's.
+typedef enum bell_resampler {
+    BELL_RESAMPLER_SINC = 0,  ///< Windowed sinc: clean at every rate.
+    BELL_RESAMPLER_CUBIC = 1, ///< Cheaper, with audible aliasing on bright sounds.
+} bell_resampler;
+
+/// The version of the library, such as "0.1.0". Any thread may call it.
+BELL_API const char *bell_version(void);
+
+/// A code's stable name, such as "not_found". Any thread may call it.
+BELL_API const char *bell_result_name(bell_result result);
+
+/// An instruction set's name, such as "avx2", or NULL past the last one. Any thread may call it.
+BELL_API const char *bell_isa_name(bell_isa isa);
+
+/// Whether this build can use `isa` on this processor. Any thread may call it.
+BELL_API bool bell_isa_is_available(bell_isa isa);
+
+#endif

@@ -1,0 +1,20 @@
+// Kernels that scale and sum blocks. Every buffer is BELL_BLOCK_FRAMES floats, with any alignment.
+#ifndef BELL_DSP_KERNELS_MIX_H
+#define BELL_DSP_KERNELS_MIX_H
+
+#include "dsp/kernels/family.h"
+
+typedef struct mix_kernels {
+    /// out[i] += in[i] * (gain + slope * i)
+    void (*add)(float *out, const float *in, float gain, float slope);
+    /// `add` into two channels that lie one after the other at `out`.
+    void (*add_to_pair)(float *out, const float *in, const float gains[2], const float slopes[2]);
+    /// out[i] = in[i] * gains[i]. `out` may be `in`.
+    void (*multiply)(float *out, const float *in, const float *gains);
+    /// The largest magnitude, or infinity if any sample is not finite.
+    float (*peak)(const float *in);
+} mix_kernels;
+
+BELL_DECLARE_KERNELS(mix);
+
+#endif

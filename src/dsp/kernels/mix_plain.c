@@ -1,0 +1,34 @@
+// The mixing kernels in plain C.
+#include "dsp/kernels/mix.h"
+
+#include <math.h>
+
+static void add(float *out, const float *in, float gain, float slope) {
+    for (int i = 0; i < BELL_BLOCK_FRAMES; i++)
+        out[i] += in[i] * (gain + slope * (float)i);
+}
+
+static void add_to_pair(float *out, const float *in, const float gains[2], const float slopes[2]) {
+    add(out, in, gains[0], slopes[0]);
+    add(out + BELL_BLOCK_FRAMES, in, gains[1], slopes[1]);
+}
+
+static void multiply(float *out, const float *in, const float *gains) {
+    for (int i = 0; i < BELL_BLOCK_FRAMES; i++)
+        out[i] = in[i] * gains[i];
+}
+
+static float peak(const float *in) {
+    float largest = 0;
+    for (int i = 0; i < BELL_BLOCK_FRAMES; i++) {
+        if (!isfinite(in[i]))
+            return INFINITY;
+        if (fabsf(in[i]) > largest)
+            largest = fabsf(in[i]);
+    }
+    return largest;
+}
+
+void bell_mix_kernels_plain(mix_kernels *table) {
+    *table = (mix_kernels){.add = add, .add_to_pair = add_to_pair, .multiply = multiply, .peak = peak};
+}

@@ -1,0 +1,6 @@
+// The resample kernels in vectors.
+#include "dsp/kernels/resample.h"
+
+void BELL_VECTOR_KERNELS(resample)(resample_kernels *table) {
+    (void)table;
+}

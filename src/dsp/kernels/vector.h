@@ -1,0 +1,33 @@
+// The widest vector of the instruction set being compiled: BELL_LANES floats. For *_vector.c files only.
+#ifndef BELL_DSP_KERNELS_VECTOR_H
+#define BELL_DSP_KERNELS_VECTOR_H
+
+#include <stdint.h>
+#include <string.h>
+
+typedef float floats __attribute__((vector_size(BELL_LANES * sizeof(float))));
+typedef int32_t integers __attribute__((vector_size(BELL_LANES * sizeof(int32_t))));
+typedef uint32_t naturals __attribute__((vector_size(BELL_LANES * sizeof(uint32_t))));
+
+static inline floats load(const float *from) {
+    floats value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+static inline void store(float *to, floats value) {
+    memcpy(to, &value, sizeof value);
+}
+
+/// Subtracting zero keeps the sign of a zero, which adding would not.
+static inline floats splat(float value) {
+    return value - (floats){0};
+}
+
+/// 0, 1, 2 and so on.
+static inline floats lane_numbers(void) {
+    static const float numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load(numbers);
+}
+
+#endif
