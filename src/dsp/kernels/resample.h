@@ -1,13 +1,37 @@
-// The resample kernels.
+// Kernels that read a signal between its frames.
+//
+// Frame i of `out` is `source` at (fraction + i * step) / 2^32. `count` is at most BELL_BLOCK_FRAMES.
 #ifndef BELL_DSP_KERNELS_RESAMPLE_H
 #define BELL_DSP_KERNELS_RESAMPLE_H
 
 #include "dsp/kernels/family.h"
 
+/// Taps come in groups of this many, and a frame's products gather in as many sums, on any vector width.
+#define BELL_TAP_GROUP 16
+
+/// How many bits of a position's fraction count: all that a float holds.
+#define BELL_FRACTION_BITS 24
+
+/// A low-pass filter sampled at `phase_count` (at most 128) even fractions of a frame, and linear between
+/// them. Each phase is `tap_count` weights, then as many differences to the next phase's.
+typedef struct polyphase_filter {
+    const float *phases;
+    uint32_t tap_count, phase_count;
+} polyphase_filter;
+
 typedef struct resample_kernels {
-    char empty;
+    /// Catmull-Rom. Reads from 1 frame before each position to 2 after.
+    void (*cubic)(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count);
+    /// Reads `tap_count` frames from each position on: the caller centres the filter.
+    void (*sinc)(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count,
+                 const polyphase_filter *filter);
 } resample_kernels;
 
 BELL_DECLARE_KERNELS(resample);
+
+/// The plain kernels, which also finish what does not fill a vector.
+void bell_cubic_plain(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count);
+void bell_sinc_plain(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count,
+                     const polyphase_filter *filter);
 
 #endif

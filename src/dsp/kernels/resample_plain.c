@@ -1,6 +1,55 @@
-// The resample kernels in plain C.
+// The resampling kernels in plain C.
 #include "dsp/kernels/resample.h"
 
+enum {
+    ONE = 1 << BELL_FRACTION_BITS
+};
+
+static uint32_t fraction_of(uint64_t position) {
+    return (uint32_t)position >> (32 - BELL_FRACTION_BITS);
+}
+
+void bell_cubic_plain(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count) {
+    uint64_t position = fraction;
+    for (uint32_t i = 0; i < count; i++, position += step) {
+        const float *at = source + (position >> 32);
+        const float t = (float)fraction_of(position) * (1.0f / ONE);
+        const float rise = at[1] - at[0];
+        const float bend_before = rise - (at[0] - at[-1]), bend_after = (at[2] - at[1]) - rise;
+        const float bend = bend_before + t * (bend_after - bend_before);
+        out[i] = at[0] + t * (rise + (t * 0.5f - 0.5f) * bend);
+    }
+}
+
+/// Adds the upper half to the lower until one sum is left, as vectors of any width can.
+static float total(float sums[BELL_TAP_GROUP]) {
+    for (int half = BELL_TAP_GROUP / 2; half > 0; half /= 2)
+        for (int i = 0; i < half; i++)
+            sums[i] += sums[i + half];
+    return sums[0];
+}
+
+static float filter_frame(const float *source, const float *weights, uint32_t tap_count, float blend) {
+    const float *differences = weights + tap_count;
+    float sums[BELL_TAP_GROUP];
+    for (size_t i = 0; i < BELL_TAP_GROUP; i++)
+        sums[i] = source[i] * (weights[i] + blend * differences[i]);
+    for (size_t group = BELL_TAP_GROUP; group < tap_count; group += BELL_TAP_GROUP)
+        for (size_t i = 0; i < BELL_TAP_GROUP; i++)
+            sums[i] += source[group + i] * (weights[group + i] + blend * differences[group + i]);
+    return total(sums);
+}
+
+void bell_sinc_plain(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count,
+                     const polyphase_filter *filter) {
+    uint64_t position = fraction;
+    for (uint32_t i = 0; i < count; i++, position += step) {
+        const uint32_t phase = fraction_of(position) * filter->phase_count;
+        out[i] = filter_frame(source + (position >> 32), filter->phases + phase / ONE * 2 * filter->tap_count,
+                              filter->tap_count, (float)(phase % ONE) * (1.0f / ONE));
+    }
+}
+
 void bell_resample_kernels_plain(resample_kernels *table) {
-    (void)table;
+    *table = (resample_kernels){.cubic = bell_cubic_plain, .sinc = bell_sinc_plain};
 }
