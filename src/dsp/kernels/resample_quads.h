@@ -1,0 +1,98 @@
+// Moves between lanes for the resampling kernels: all that differs from one vector width to another.
+//
+// A quad is four neighbouring lanes. Processors shuffle inside quads, or whole quads, at little cost.
+#ifndef BELL_DSP_KERNELS_RESAMPLE_QUADS_H
+#define BELL_DSP_KERNELS_RESAMPLE_QUADS_H
+
+#include "dsp/kernels/vector.h"
+
+#if BELL_LANES > 4
+#include <immintrin.h>
+#endif
+
+#define QUAD_COUNT (BELL_LANES / 4)
+
+/// One quad's part of a shuffle. Picks 0 to 3 are from the first vector, and 4 to 7 from the second.
+#define PICK(quad, pick) (4 * (quad) + (pick) % 4 + (pick) / 4 * BELL_LANES)
+#define PICKS(quad, a, b, c, d) PICK(quad, a), PICK(quad, b), PICK(quad, c), PICK(quad, d)
+
+/// The same shuffle in each quad.
+#define SHUFFLE_IN_QUADS(first, second, ...) __builtin_shufflevector(first, second, EACH_QUAD(__VA_ARGS__))
+
+/// The lanes of a whole quad, counted through both vectors of a shuffle.
+#define QUAD(quad) PICKS(quad, 0, 1, 2, 3)
+
+// `load_quads` fills each quad from its own address. `fold_quads` gives each vector one quad of the result,
+// by adding its upper half to its lower until a quad is left.
+#if BELL_LANES == 4
+
+#define EACH_QUAD(...) PICKS(0, __VA_ARGS__)
+
+static inline floats load_quads(const float *const from[QUAD_COUNT]) {
+    return load(from[0]);
+}
+
+static inline floats fold_quads(const floats vectors[QUAD_COUNT]) {
+    return vectors[0];
+}
+
+#elif BELL_LANES == 8
+
+#define EACH_QUAD(...) PICKS(0, __VA_ARGS__), PICKS(1, __VA_ARGS__)
+
+static inline floats load_quads(const float *const from[QUAD_COUNT]) {
+    return _mm256_loadu2_m128(from[1], from[0]);
+}
+
+static inline floats fold_quads(const floats vectors[QUAD_COUNT]) {
+    return __builtin_shufflevector(vectors[0], vectors[1], QUAD(0), QUAD(3)) +
+           __builtin_shufflevector(vectors[0], vectors[1], QUAD(1), QUAD(2));
+}
+
+#else
+
+#define EACH_QUAD(...)                                                                                       \
+    PICKS(0, __VA_ARGS__), PICKS(1, __VA_ARGS__), PICKS(2, __VA_ARGS__), PICKS(3, __VA_ARGS__)
+
+static inline floats load_quads(const float *const from[QUAD_COUNT]) {
+    __m512 quads = _mm512_castps128_ps512(_mm_loadu_ps(from[0]));
+    quads = _mm512_insertf32x4(quads, _mm_loadu_ps(from[1]), 1);
+    quads = _mm512_insertf32x4(quads, _mm_loadu_ps(from[2]), 2);
+    return _mm512_insertf32x4(quads, _mm_loadu_ps(from[3]), 3);
+}
+
+static inline floats fold_halves(floats first, floats second) {
+    return __builtin_shufflevector(first, second, QUAD(0), QUAD(1), QUAD(4), QUAD(5)) +
+           __builtin_shufflevector(first, second, QUAD(2), QUAD(3), QUAD(6), QUAD(7));
+}
+
+static inline floats fold_quads(const floats vectors[QUAD_COUNT]) {
+    const floats first = fold_halves(vectors[0], vectors[1]), second = fold_halves(vectors[2], vectors[3]);
+    return __builtin_shufflevector(first, second, QUAD(0), QUAD(2), QUAD(4), QUAD(6)) +
+           __builtin_shufflevector(first, second, QUAD(1), QUAD(3), QUAD(5), QUAD(7));
+}
+
+#endif
+
+/// In each quad, lane j of `rows[i]` trades places with lane i of `rows[j]`.
+static inline void transpose_quads(floats rows[4]) {
+    const floats low01 = SHUFFLE_IN_QUADS(rows[0], rows[1], 0, 1, 4, 5);
+    const floats low23 = SHUFFLE_IN_QUADS(rows[2], rows[3], 0, 1, 4, 5);
+    const floats high01 = SHUFFLE_IN_QUADS(rows[0], rows[1], 2, 3, 6, 7);
+    const floats high23 = SHUFFLE_IN_QUADS(rows[2], rows[3], 2, 3, 6, 7);
+    rows[0] = SHUFFLE_IN_QUADS(low01, low23, 0, 2, 4, 6);
+    rows[1] = SHUFFLE_IN_QUADS(low01, low23, 1, 3, 5, 7);
+    rows[2] = SHUFFLE_IN_QUADS(high01, high23, 0, 2, 4, 6);
+    rows[3] = SHUFFLE_IN_QUADS(high01, high23, 1, 3, 5, 7);
+}
+
+/// In each quad, lane i of the result is the sum of that quad of `rows[i]`, upper half onto lower.
+static inline floats sum_quads(const floats rows[4]) {
+    const floats first =
+        SHUFFLE_IN_QUADS(rows[0], rows[1], 0, 1, 4, 5) + SHUFFLE_IN_QUADS(rows[0], rows[1], 2, 3, 6, 7);
+    const floats second =
+        SHUFFLE_IN_QUADS(rows[2], rows[3], 0, 1, 4, 5) + SHUFFLE_IN_QUADS(rows[2], rows[3], 2, 3, 6, 7);
+    return SHUFFLE_IN_QUADS(first, second, 0, 2, 4, 6) + SHUFFLE_IN_QUADS(first, second, 1, 3, 5, 7);
+}
+
+#endif
