@@ -23,9 +23,14 @@ enum {
     MOST_WEIGHTS = PHASE_DENSITY * 2 * SHORTEST_LENGTH,
 };
 
-static const double kaiser_beta = 7.9;
-/// From half gain to the stop band, in cycles per window length.
-static const double half_transition = 2.52;
+// These three give the widest pass band that has a stop band of -82 dB and at most 0.035 dB of overshoot.
+static const double kaiser_beta = 9;
+/// From the cutoff to the stop band, in cycles per window length.
+static const double skirt_width = 2.98;
+/// The area of a spike added to the ideal response at its cutoff, in the same unit. A plain Kaiser design is
+/// far flatter than the ear needs; this trades some of that for a steeper edge.
+static const double edge_lift = 0.35;
+
 /// In cycles per frame of the slower side. At 48 kHz, only aliases above 18 kHz get any way through.
 static const double stop_band_edge = 0.625;
 
@@ -74,11 +79,13 @@ static uint32_t tap_count_of(filter_design design) {
     return (design.length + BELL_TAP_GROUP - 1) / BELL_TAP_GROUP * BELL_TAP_GROUP;
 }
 
-/// Where the gain is a half, in cycles per source frame. A long window for a low step keeps the shortest's
-/// cutoff, and spends its length on both sides of it.
+/// In cycles per source frame.
 static double cutoff_of(filter_design design) {
-    const uint32_t length = design.stretch > STEP_PARTS ? design.length : SHORTEST_LENGTH;
-    return stop_band_edge * STEP_PARTS / design.stretch - half_transition / length;
+    if (design.stretch > STEP_PARTS)
+        return stop_band_edge * STEP_PARTS / design.stretch - skirt_width / design.length;
+    // At low steps a longer window sharpens the edge about its middle, and so keeps the tone.
+    const double middle = stop_band_edge - (skirt_width - edge_lift) / SHORTEST_LENGTH;
+    return middle - edge_lift / design.length;
 }
 
 /// Returns how many floats the filters take.
@@ -104,7 +111,6 @@ static uint32_t lay_out(filter_place places[FILTER_COUNT]) {
 static double window_at(double x) {
     const double argument = kaiser_beta * kaiser_beta / 4 * (1 - x * x);
     double term = 1, sum = 0;
-#pragma GCC unroll 14
     for (int k = 1; k <= 14; k++) {
         term *= argument * (1.0 / (k * k));
         sum += term;
@@ -114,14 +120,14 @@ static double window_at(double x) {
 
 /// The unscaled response from its centre to the window's end, at `phase_count` points per frame.
 static void sample_response(double *response, filter_design design, uint32_t phase_count) {
-    const double angle = 2 * BELL_PI * cutoff_of(design) / phase_count, twice_cosine = 2 * bell_cos(angle);
     const uint32_t span = design.length * phase_count;
-    double sine = bell_sin(angle), previous_sine = 0;
-    response[0] = angle * window_at(0);
-    for (uint32_t i = 1; 2 * i < span; i++) {
-        response[i] = sine / i * window_at(2.0 * i / span);
-        const double next_sine = twice_cosine * sine - previous_sine;
-        previous_sine = sine;
+    const double angle = 2 * BELL_PI * cutoff_of(design) / phase_count, lift = 2 * BELL_PI * edge_lift / span;
+    const double turn_sine = bell_sin(angle), turn_cosine = bell_cos(angle);
+    double sine = 0, cosine = 1;
+    for (uint32_t i = 0; 2 * i < span; i++) {
+        response[i] = ((i > 0 ? sine / i : angle) + lift * cosine) * window_at(2.0 * i / span);
+        const double next_sine = sine * turn_cosine + cosine * turn_sine;
+        cosine = cosine * turn_cosine - sine * turn_sine;
         sine = next_sine;
     }
 }

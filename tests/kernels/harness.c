@@ -21,6 +21,7 @@
 static const kernel_case *const families[] = {
 #define FAMILY(cases) cases,
 #include "families.inc" // NOLINT(readability-duplicate-include): one list, expanded two ways
+    NULL,
 };
 
 enum {
@@ -171,7 +172,7 @@ int main(int argument_count, char **arguments) {
     const bool is_timed = argument_count > 1 && strcmp(arguments[1], "--time") == 0;
     const char *wanted = argument_count > 1 + is_timed ? arguments[1 + is_timed] : "";
     int case_count = 0, failure_count = 0;
-    for (size_t family = 0; family < BELL_COUNT_OF(families); family++) {
+    for (size_t family = 0; families[family]; family++) {
         for (const kernel_case *subject = families[family]; subject->name; subject++) {
             if (!strstr(subject->name, wanted))
                 continue;

@@ -1,6 +1,7 @@
 // The harness's cases for the resampling kernels. Sources hold just the frames that a kernel may read.
 #include "harness.h"
 
+#include "base/memory.h"
 #include "dsp/resampler.h"
 
 typedef struct reading {
@@ -11,12 +12,15 @@ typedef struct reading {
 } reading;
 
 static reading draw_reading(kernel_trial *trial, double usual_step) {
-    const uint64_t limits[] = {1000, BELL_UNIT_STEP, 5 * BELL_UNIT_STEP / 4, 2 * BELL_UNIT_STEP,
-                               BELL_MAX_STEP};
-    const uint64_t limit = limits[trial_number(trial, 0, 4, 0)];
-    reading drawn = {.step = trial_number(trial, limit / 2, limit, (uint64_t)(usual_step * BELL_UNIT_STEP))};
+    // Kernels change their method at some steps, so half of the draws sit right on a limit.
+    const uint64_t limits[] = {
+        1000,         BELL_UNIT_STEP / 4, BELL_UNIT_STEP, 28 * BELL_UNIT_STEP / 15, 2 * BELL_UNIT_STEP,
+        BELL_MAX_STEP};
+    const uint64_t limit = limits[trial_number(trial, 0, BELL_COUNT_OF(limits) - 1, 0)];
+    const uint64_t lowest = trial_number(trial, 0, 1, 0) ? limit : limit / 2;
+    reading drawn = {.step = trial_number(trial, lowest, limit, (uint64_t)(usual_step * BELL_UNIT_STEP))};
     drawn.fraction = trial_number(trial, 0, 3, 1) ? trial_number(trial, 0, UINT32_MAX, 0) : UINT32_MAX;
-    drawn.count = trial_number(trial, trial_number(trial, 0, 3, 0) ? 1 : BELL_BLOCK_FRAMES, BELL_BLOCK_FRAMES,
+    drawn.count = trial_number(trial, trial_number(trial, 0, 1, 0) ? 1 : BELL_BLOCK_FRAMES, BELL_BLOCK_FRAMES,
                                BELL_BLOCK_FRAMES);
     drawn.span = (drawn.fraction + (drawn.count - 1) * drawn.step) / BELL_UNIT_STEP;
     return drawn;

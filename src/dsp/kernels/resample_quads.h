@@ -22,11 +22,15 @@
 /// The lanes of a whole quad, counted through both vectors of a shuffle.
 #define QUAD(quad) PICKS(quad, 0, 1, 2, 3)
 
-// `load_quads` fills each quad from its own address. `fold_quads` gives each vector one quad of the result,
-// by adding its upper half to its lower until a quad is left.
+// `load_quads` fills each quad from its own address, and `repeat_quad` all from one. `fold_quads` gives each
+// vector one quad of the result, by adding its upper half to its lower until a quad is left.
 #if BELL_LANES == 4
 
 #define EACH_QUAD(...) PICKS(0, __VA_ARGS__)
+
+static inline floats repeat_quad(const float *from) {
+    return load(from);
+}
 
 static inline floats load_quads(const float *const from[QUAD_COUNT]) {
     return load(from[0]);
@@ -39,6 +43,10 @@ static inline floats fold_quads(const floats vectors[QUAD_COUNT]) {
 #elif BELL_LANES == 8
 
 #define EACH_QUAD(...) PICKS(0, __VA_ARGS__), PICKS(1, __VA_ARGS__)
+
+static inline floats repeat_quad(const float *from) {
+    return _mm256_broadcast_ps((const __m128 *)from);
+}
 
 static inline floats load_quads(const float *const from[QUAD_COUNT]) {
     return _mm256_loadu2_m128(from[1], from[0]);
@@ -53,6 +61,10 @@ static inline floats fold_quads(const floats vectors[QUAD_COUNT]) {
 
 #define EACH_QUAD(...)                                                                                       \
     PICKS(0, __VA_ARGS__), PICKS(1, __VA_ARGS__), PICKS(2, __VA_ARGS__), PICKS(3, __VA_ARGS__)
+
+static inline floats repeat_quad(const float *from) {
+    return _mm512_broadcast_f32x4(_mm_loadu_ps(from));
+}
 
 static inline floats load_quads(const float *const from[QUAD_COUNT]) {
     __m512 quads = _mm512_castps128_ps512(_mm_loadu_ps(from[0]));
@@ -73,6 +85,15 @@ static inline floats fold_quads(const floats vectors[QUAD_COUNT]) {
 }
 
 #endif
+
+/// Four `splat`s for the price of one load, since loads are what the sinc kernel runs out of.
+static inline void splat_four(floats splats[4], const float *from) {
+    const floats quads = repeat_quad(from);
+    splats[0] = SHUFFLE_IN_QUADS(quads, quads, 0, 0, 0, 0);
+    splats[1] = SHUFFLE_IN_QUADS(quads, quads, 1, 1, 1, 1);
+    splats[2] = SHUFFLE_IN_QUADS(quads, quads, 2, 2, 2, 2);
+    splats[3] = SHUFFLE_IN_QUADS(quads, quads, 3, 3, 3, 3);
+}
 
 /// In each quad, lane j of `rows[i]` trades places with lane i of `rows[j]`.
 static inline void transpose_quads(floats rows[4]) {

@@ -1,9 +1,10 @@
 // The resampling kernels in vectors. Each works on a frame's taps side by side, then turns a vector's worth
 // of frames around so that every frame has a lane.
 #include "dsp/kernels/resample.h"
+
+#include "base/maths.h"
 #include "dsp/kernels/resample_quads.h"
 
-#define UNROLLED _Pragma("GCC unroll 16")
 #define INLINED static inline __attribute__((always_inline))
 
 enum {
@@ -11,9 +12,13 @@ enum {
     GROUP_VECTORS = BELL_TAP_GROUP / BELL_LANES,
 };
 
+static inline naturals times_lane(uint32_t number) {
+    return (naturals) __builtin_convertvector(lane_numbers(), integers) * number;
+}
+
 /// The low halves of the first frames' positions.
 static inline naturals first_fractions(uint32_t fraction, uint64_t step) {
-    return fraction + (naturals) __builtin_convertvector(lane_numbers(), integers) * (uint32_t)step;
+    return fraction + times_lane((uint32_t)step);
 }
 
 /// For numbers below ONE.
@@ -29,22 +34,59 @@ static inline floats catmull_rom(const floats taps[4], naturals fractions) {
     return taps[1] + t * (rise + (t * 0.5f - 0.5f) * bend);
 }
 
+INLINED void load_taps(floats taps[4], const float *source, uint64_t position, uint64_t step) {
+    const float *starts[4][QUAD_COUNT];
+#pragma GCC unroll 16
+    for (int lane = 0; lane < BELL_LANES; lane++, position += step)
+        starts[lane % 4][lane / 4] = source - 1 + (position >> 32);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        taps[i] = load_quads(starts[i]);
+    transpose_quads(taps);
+}
+
 static void cubic(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count) {
     naturals fractions = first_fractions(fraction, step);
     uint64_t position = fraction;
-    for (; count >= BELL_LANES; count -= BELL_LANES, out += BELL_LANES) {
-        const float *starts[4][QUAD_COUNT];
-        UNROLLED for (int lane = 0; lane < BELL_LANES; lane++, position += step) starts[lane % 4][lane / 4] =
-            source - 1 + (position >> 32);
-        floats taps[4] = {load_quads(starts[0]), load_quads(starts[1]), load_quads(starts[2]),
-                          load_quads(starts[3])};
-        transpose_quads(taps);
+    for (; count >= BELL_LANES; count -= BELL_LANES, out += BELL_LANES, position += step * BELL_LANES) {
+        floats taps[4];
+        load_taps(taps, source, position, step);
         store(out, catmull_rom(taps, fractions));
         fractions += (uint32_t)step * BELL_LANES;
     }
     if (count > 0)
         bell_cubic_plain(out, source + (position >> 32), (uint32_t)position, step, count);
 }
+
+#ifdef __AVX512F__
+/// Loads a window of two vectors and permutes it into place, which only AVX-512 does cheaply. It serves whole
+/// vectors of frames whose taps fit the window, from a source that fills it.
+static void cubic_by_window(float *out, const float *source, uint32_t fraction, uint64_t step,
+                            uint32_t count) {
+    const uint64_t window = 2 * BELL_LANES, readable = ((fraction + (count - 1) * step) >> 32) + 4;
+    if (count % BELL_LANES != 0 || readable < window || (BELL_LANES - 1) * step > (window - 4) << 32) {
+        cubic(out, source, fraction, step, count);
+        return;
+    }
+    const naturals whole_steps =
+        (times_lane((uint32_t)(step >> 16)) + (times_lane(step & 0xFFFF) >> 16)) >> 16;
+    naturals fractions = first_fractions(fraction, step);
+    uint64_t position = fraction;
+    for (uint32_t first = 0; first < count; first += BELL_LANES, position += step * BELL_LANES) {
+        const uint64_t start = bell_min64(position >> 32, readable - window);
+        const floats low = load(source - 1 + start), high = load(source - 1 + start + BELL_LANES);
+        // A lane whose fraction wrapped is one frame further on, and a true comparison is -1.
+        const naturals indices =
+            whole_steps + (uint32_t)((position >> 32) - start) - (naturals)(fractions < (uint32_t)position);
+        floats taps[4];
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < 4; i++)
+            taps[i] = _mm512_permutex2var_ps(low, (__m512i)(indices + i), high);
+        store(out + first, catmull_rom(taps, fractions));
+        fractions += (uint32_t)step * BELL_LANES;
+    }
+}
+#endif
 
 /// Where each frame's weights start in the filter, and how far it is toward the next phase.
 typedef struct phase_plan {
@@ -62,45 +104,56 @@ INLINED void plan_phases(phase_plan *plan, naturals fractions, uint64_t step, ui
     }
 }
 
-INLINED floats weigh(const float *source, const float *weights, size_t tap_count, float blend) {
+INLINED floats weigh(const float *source, const float *weights, size_t tap_count, floats blend) {
     return load(source) * (load(weights) + blend * load(weights + tap_count));
 }
 
-/// One frame's sums, folded until they fit a vector.
-INLINED floats frame_sums(const float *source, const float *weights, size_t tap_count, float blend) {
+/// One frame's sums, upper half onto lower until they fit a vector.
+INLINED floats frame_sums(const float *source, const float *weights, size_t tap_count, floats blend) {
     floats sums[GROUP_VECTORS];
-    UNROLLED for (size_t i = 0; i < GROUP_VECTORS; i++) sums[i] =
-        weigh(source + i * BELL_LANES, weights + i * BELL_LANES, tap_count, blend);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GROUP_VECTORS; i++)
+        sums[i] = weigh(source + i * BELL_LANES, weights + i * BELL_LANES, tap_count, blend);
     for (size_t group = BELL_TAP_GROUP; group < tap_count; group += BELL_TAP_GROUP) {
-        UNROLLED for (size_t i = 0; i < GROUP_VECTORS; i++) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < GROUP_VECTORS; i++) {
             const size_t tap = group + i * BELL_LANES;
             sums[i] += weigh(source + tap, weights + tap, tap_count, blend);
         }
     }
-    UNROLLED for (size_t i = GROUP_VECTORS / 2; i < GROUP_VECTORS && i > 0; i++)
-        sums[i - GROUP_VECTORS / 2] += sums[i];
-    return GROUP_VECTORS > 2 ? sums[0] + sums[1 % GROUP_VECTORS] : sums[0];
+#pragma GCC unroll 2
+    for (size_t half = GROUP_VECTORS / 2; half > 0; half /= 2)
+        for (size_t i = 0; i < half; i++)
+            sums[i] += sums[i + half];
+    return sums[0];
 }
 
 INLINED void sinc_of_length(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count,
                             const polyphase_filter *filter, uint32_t tap_count) {
-    phase_plan plan;
-    plan_phases(&plan, first_fractions(fraction, step), step, count, filter->phase_count, tap_count);
+    const size_t vector_frames = count - count % BELL_LANES;
     const float *phases = filter->phases;
+    phase_plan plan;
+    plan_phases(&plan, first_fractions(fraction, step), step, vector_frames, filter->phase_count, tap_count);
     uint64_t position = fraction;
-    size_t done = 0;
-    for (; done + BELL_LANES <= count; done += BELL_LANES) {
+    for (size_t first = 0; first < vector_frames; first += BELL_LANES) {
         floats sums[4][QUAD_COUNT];
-        UNROLLED for (size_t lane = 0; lane < BELL_LANES; lane++, position += step) sums[lane % 4][lane / 4] =
-            frame_sums(source + (position >> 32), phases + plan.offsets[done + lane], tap_count,
-                       plan.blends[done + lane]);
+#pragma GCC unroll 4
+        for (size_t quad = 0; quad < QUAD_COUNT; quad++) {
+            const size_t frame = first + 4 * quad;
+            floats blends[4];
+            splat_four(blends, plan.blends + frame);
+#pragma GCC unroll 4
+            for (size_t i = 0; i < 4; i++, position += step)
+                sums[i][quad] = frame_sums(source + (position >> 32), phases + plan.offsets[frame + i],
+                                           tap_count, blends[i]);
+        }
         const floats rows[4] = {fold_quads(sums[0]), fold_quads(sums[1]), fold_quads(sums[2]),
                                 fold_quads(sums[3])};
-        store(out + done, sum_quads(rows));
+        store(out + first, sum_quads(rows));
     }
-    if (done < count)
-        bell_sinc_plain(out + done, source + (position >> 32), (uint32_t)position, step, count - done,
-                        filter);
+    if (vector_frames < count)
+        bell_sinc_plain(out + vector_frames, source + (position >> 32), (uint32_t)position, step,
+                        count - vector_frames, filter);
 }
 
 /// The two usual lengths get loops of their own, with nothing to count inside a frame.
@@ -116,4 +169,7 @@ static void sinc(float *out, const float *source, uint32_t fraction, uint64_t st
 
 void BELL_VECTOR_KERNELS(resample)(resample_kernels *table) {
     *table = (resample_kernels){.cubic = cubic, .sinc = sinc};
+#ifdef __AVX512F__
+    table->cubic = cubic_by_window;
+#endif
 }
