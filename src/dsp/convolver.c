@@ -204,8 +204,7 @@ static void load_window(job *task) {
     }
 }
 
-static void run_pass(job *task, uint32_t stride,
-                     void (*kernel)(fft_tile *, size_t, const fft_tile *, uint32_t)) {
+static void run_pass(job *task, uint32_t stride, fft_pass *kernel) {
     const step_range steps = take_stage(task, task->stretch->tile_count / 4, PASS_COST);
     for (uint32_t index = steps.first; index < steps.end; index++) {
         const fft_step step = bell_fft_step(task->stretch->tile_count, stride, index);

@@ -6,6 +6,23 @@
 
 #include "dsp/kernels.h"
 
+/// The most samples in a real_fft.
+#define BELL_MAX_FFT_SAMPLES 32768
+
+/// The tables and working space for one length of transform, in one block of memory without pointers.
+typedef struct real_fft real_fft;
+
+/// A multiple of BELL_ALIGNMENT. `sample_count` is a power of two from 2 to BELL_MAX_FFT_SAMPLES.
+size_t bell_fft_bytes(uint32_t sample_count);
+
+/// Builds the tables in `bell_fft_bytes` bytes of aligned memory.
+real_fft *bell_fft_init(void *memory, uint32_t sample_count);
+
+/// Writes the sample_count / 2 bins under Nyquist, unscaled: bin k sums samples[n] * exp(-2 pi i k n /
+/// count). The outputs may overlap `samples`.
+void bell_fft_forward(real_fft *self, const kernel_table *kernels, float *real, float *imaginary,
+                      const float *samples);
+
 /// The polynomial at the root of the tree.
 typedef enum fft_root {
     /// x^n - 1, which gives the usual complex transform.

@@ -14,11 +14,15 @@ typedef struct fft_tile {
     float real[BELL_TILE_POINTS], imaginary[BELL_TILE_POINTS];
 } fft_tile;
 
+/// A step of a pass: two rounds of butterflies, for `node` and its children, across tiles 0 to 3 times
+/// `stride`.
+typedef void fft_pass(fft_tile *tiles, size_t stride, const fft_tile *twiddles, uint32_t node);
+
 typedef struct fft_kernels {
-    /// Two rounds of butterflies, for `node` and its children, across tiles 0, 1, 2 and 3 times `stride`.
-    void (*split)(fft_tile *tiles, size_t stride, const fft_tile *twiddles, uint32_t node);
+    /// Goes down the tree.
+    fft_pass *split;
     /// Undoes `split`, times 4.
-    void (*merge)(fft_tile *tiles, size_t stride, const fft_tile *twiddles, uint32_t node);
+    fft_pass *merge;
     /// Takes a `node` that is one tile long down to its leaves: the even ones, then the odd. Spoils `tile`.
     void (*to_leaves)(fft_tile *leaves, fft_tile *tile, const fft_tile *twiddles, uint32_t node);
     /// Undoes `to_leaves`, times BELL_TILE_POINTS.
