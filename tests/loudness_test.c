@@ -97,6 +97,24 @@ static void it_agrees_with_libebur128_over_ten_minutes(void **state) {
     compare_on_passages(8000, 1, 600);
 }
 
+static void a_passage_that_straddles_the_gate_is_split_where_libebur128_splits_it(void **state) {
+    (void)state;
+    ebur128_state *reference = ebur128_init(1, 8000, EBUR128_MODE_I | EBUR128_MODE_LRA);
+    loudness_meter *meter = open_meter(8000, 1);
+    // The long soft passage fades by 0.001 dB a second, and itself draws the gate down through its level.
+    for (uint32_t frame = 0; frame < 60 * 8000; frame += BLOCK) {
+        const double gain = frame < 2 * 8000 ? 1 : pow(10, (-23 - frame / 8e6) / 20);
+        float block[BLOCK];
+        for (uint32_t i = 0; i < BLOCK; i++)
+            block[i] = (float)(gain * sin(2 * PI * i / 8));
+        bell_loudness_add(meter, block);
+        ebur128_add_frames_float(reference, block, BLOCK);
+        assert_agrees(bell_loudness_read(meter).integrated_lufs, ebur128_loudness_global, reference);
+    }
+    free(meter);
+    ebur128_destroy(&reference);
+}
+
 static void the_gates_leave_out_quiet_passages(void **state) {
     (void)state;
     loudness_meter *meter = open_meter(48000, 2);
@@ -151,6 +169,7 @@ int main(void) {
         cmocka_unit_test(it_agrees_with_libebur128_at_every_rate),
         cmocka_unit_test(it_agrees_with_libebur128_in_every_layout),
         cmocka_unit_test(it_agrees_with_libebur128_over_ten_minutes),
+        cmocka_unit_test(a_passage_that_straddles_the_gate_is_split_where_libebur128_splits_it),
         cmocka_unit_test(the_gates_leave_out_quiet_passages),
         cmocka_unit_test(the_range_of_two_levels_is_their_difference),
         cmocka_unit_test(levels_far_past_full_scale_are_measured),

@@ -135,7 +135,6 @@ static void transform_partition(convolver *self, const kernel_table *kernels, co
     const uint32_t start = delay_blocks(tile_count) * BELL_BLOCK_FRAMES + partition * point_count;
     const uint32_t frame_count = bell_min32(point_count, self->response_frames - start);
     fft_tile *work = work_of(self, stretch, 0, 0);
-    memset(work, 0, tile_count * sizeof *work);
     for (uint32_t i = 0; i < frame_count; i++)
         work[i / BELL_TILE_POINTS].real[i % BELL_TILE_POINTS] = response[start + i] * scale;
     bell_fft_split(kernels, self->tiles, work, tile_count, tile_count / 4);
@@ -148,6 +147,8 @@ static void transform_partition(convolver *self, const kernel_table *kernels, co
             leaves->imaginary[i] = flushed(leaves->imaginary[i] * inverse_gain, QUIETEST_RESPONSE);
         }
     }
+    // The next partition needs zeros, and what a kernel leaves here differs by instruction set.
+    memset(work, 0, tile_count * sizeof *work);
 }
 
 convolver *bell_convolver_init(void *memory, const kernel_table *kernels, uint32_t channel_count,

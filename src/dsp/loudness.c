@@ -24,6 +24,7 @@ enum {
         (MOMENTARY_HOPS + SHORT_TERM_HOPS) * (BELL_MAX_LOUDNESS_RATE / HOPS_PER_SECOND) / BELL_BLOCK_FRAMES,
     BINS_PER_LU = 20,
     BIN_COUNT = 100 * BINS_PER_LU,
+    EARLY_COUNT = 2048,
 };
 
 /// By channel count. Speakers to the side weigh 1.5 dB more, and the LFE is left out.
@@ -52,6 +53,10 @@ typedef struct histogram {
     double total_power, powers[BIN_COUNT];
     uint64_t total_count;
     uint32_t counts[BIN_COUNT];
+    /// While windows are few, one on the wrong side of the gate would show, so the first are also kept
+    /// singly.
+    double early_powers[EARLY_COUNT];
+    uint16_t early_bins[EARLY_COUNT];
 } histogram;
 
 /// A window that slides by blocks. It has a ring of marks, one for each block that it touches.
@@ -166,35 +171,49 @@ static bool admit(histogram *windows, double power) {
     const uint32_t bin = bin_of(power);
     windows->powers[bin] += power;
     windows->counts[bin]++;
+    if (windows->total_count < EARLY_COUNT) {
+        windows->early_powers[windows->total_count] = power;
+        windows->early_bins[windows->total_count] = bin;
+    }
     windows->total_power += power;
     windows->total_count++;
     return true;
 }
 
-/// The windows from `first_bin` up. The loudest is always among them.
-typedef struct gated_windows {
-    uint32_t first_bin;
+/// Some windows: how many, and the sum of their powers.
+typedef struct tally {
     uint64_t count;
     double power;
-} gated_windows;
+} tally;
 
-static gated_windows apply_relative_gate(const histogram *windows, double ratio) {
+static void add_if_over(tally *sum, tally more, double gate) {
+    if (more.count > 0 && more.power >= gate * (double)more.count)
+        *sum = (tally){sum->count + more.count, sum->power + more.power};
+}
+
+/// The windows that reach `ratio` of the mean power. The loudest is always among them.
+static tally apply_relative_gate(const histogram *windows, double ratio) {
     const double gate = windows->total_power / (double)windows->total_count * ratio;
-    gated_windows passed = {.first_bin = bin_of(gate)};
-    if (windows->powers[passed.first_bin] < gate * windows->counts[passed.first_bin])
-        passed.first_bin++;
-    for (uint32_t bin = passed.first_bin; bin < BIN_COUNT; bin++) {
-        passed.count += windows->counts[bin];
-        passed.power += windows->powers[bin];
+    const uint32_t gate_bin = bin_of(gate), early_count = bell_min64(windows->total_count, EARLY_COUNT);
+    tally passed = {0}, undecided = {windows->counts[gate_bin], windows->powers[gate_bin]};
+    for (uint32_t i = 0; i < early_count && undecided.count > 0; i++) {
+        if (windows->early_bins[i] == gate_bin) {
+            add_if_over(&passed, (tally){1, windows->early_powers[i]}, gate);
+            undecided = (tally){undecided.count - 1, undecided.power - windows->early_powers[i]};
+        }
     }
+    add_if_over(&passed, undecided, gate);
+    for (uint32_t bin = gate_bin + 1; bin < BIN_COUNT; bin++)
+        passed = (tally){passed.count + windows->counts[bin], passed.power + windows->powers[bin]};
     return passed;
 }
 
-static double percentile_lufs(const histogram *windows, const gated_windows *passed, uint32_t percent) {
-    uint64_t rank = ((passed->count - 1) * percent + 50) / 100;
-    uint32_t bin = passed->first_bin;
-    while (rank >= windows->counts[bin])
-        rank -= windows->counts[bin++];
+/// A percentile of the loudest `count` windows.
+static double percentile_lufs(const histogram *windows, uint64_t count, uint32_t percent) {
+    uint64_t louder_count = count - 1 - ((count - 1) * percent + 50) / 100;
+    uint32_t bin = BIN_COUNT - 1;
+    while (louder_count >= windows->counts[bin])
+        louder_count -= windows->counts[bin--];
     return lufs_from_power(windows->powers[bin] / windows->counts[bin]);
 }
 
@@ -204,15 +223,15 @@ static void finish_hop(loudness_meter *self) {
     self->hop_energies[self->hop_count % KEPT_HOPS] = 0;
     if (self->hop_count >= MOMENTARY_HOPS &&
         admit(&self->momentary_history, recent_power(self, MOMENTARY_HOPS, 0))) {
-        const gated_windows passed = apply_relative_gate(&self->momentary_history, INTEGRATED_GATE_RATIO);
+        const tally passed = apply_relative_gate(&self->momentary_history, INTEGRATED_GATE_RATIO);
         self->integrated_lufs = (float)lufs_from_power(passed.power / (double)passed.count);
     }
     // The range takes a window each second, as libebur128 does.
     if (self->hop_count >= SHORT_TERM_HOPS && self->hop_count % HOPS_PER_SECOND == 0 &&
         admit(&self->short_term_history, recent_power(self, SHORT_TERM_HOPS, 0))) {
-        const gated_windows passed = apply_relative_gate(&self->short_term_history, RANGE_GATE_RATIO);
-        self->range_lu = (float)(percentile_lufs(&self->short_term_history, &passed, 95) -
-                                 percentile_lufs(&self->short_term_history, &passed, 10));
+        const tally passed = apply_relative_gate(&self->short_term_history, RANGE_GATE_RATIO);
+        self->range_lu = (float)(percentile_lufs(&self->short_term_history, passed.count, 95) -
+                                 percentile_lufs(&self->short_term_history, passed.count, 10));
     }
 }
 
