@@ -31,13 +31,15 @@ typedef struct binaural_voice {
 
 /// One block of a voice on its way to its buses. Scratch: one serves every voice in turn.
 typedef struct binaural_block {
-    _Alignas(64) float ears[2][BELL_BLOCK_FRAMES];
+    _Alignas(64) float line[BELL_BINAURAL_HISTORY_FRAMES + BELL_BLOCK_FRAMES];
+    float delayed[2][BELL_BLOCK_FRAMES];
     float first_weights[2 * BELL_HRTF_FILTERS], next_weights[2 * BELL_HRTF_FILTERS];
+    const float *ears[2]; ///< What each ear hears, in `line` or in `delayed`.
 } binaural_block;
 
 /// The filters' inputs for one bus. All zero is a silent one. Free of pointers.
 typedef struct binaural_bus {
-    _Alignas(64) float rows[2][BELL_HRTF_FILTERS][BELL_FILTER_ROW_FRAMES];
+    _Alignas(64) float rows[2][BELL_HRTF_FILTERS * BELL_FILTER_ROW_FRAMES];
     uint32_t blocks_left; ///< Until the filters have rung out.
     bool fed;             ///< Whether a voice was added in this block.
 } binaural_bus;

@@ -5,16 +5,16 @@
 #include "dsp/kernels/family.h"
 
 /// An ear's response to any direction is a weighted sum of this many filters.
-#define BELL_HRTF_FILTERS 8
+#define BELL_HRTF_FILTERS 10
 
 /// The length of a fractional delay.
 #define BELL_DELAY_TAPS 8
 
-/// Delays are worked in runs of a multiple of this many frames.
+/// Delays are worked in runs of this many frames times a power of two.
 #define BELL_DELAY_RUN_FRAMES 16
 
 /// A basis filter's length is a multiple of this.
-#define BELL_FILTER_TAP_GROUP 64
+#define BELL_FILTER_TAP_GROUP 16
 
 /// The longest basis filter.
 #define BELL_MAX_FILTER_TAPS 256
@@ -29,6 +29,9 @@ typedef struct delay_reader {
 } delay_reader;
 
 typedef struct binaural_kernels {
+    /// Writes `history` and then a block to `line`, and keeps the end of that as the new history. Its length
+    /// is a multiple of BELL_DELAY_RUN_FRAMES.
+    void (*extend)(float *line, float *history, uint32_t history_frames, const float *in);
     /// Writes `count` frames that fade in a straight line from one delayed signal to another.
     void (*delay)(float *out, const delay_reader *from, const delay_reader *to, uint32_t count);
     /// Adds a block to each of BELL_HRTF_FILTERS rows: rows[f][i] += in[i] * (weights[f] + slopes[f] * i)

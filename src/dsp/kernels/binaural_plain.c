@@ -1,6 +1,42 @@
-// The binaural kernels in plain C.
+// The binaural kernels in plain C. Sums are taken in the order that suits the vectors.
 #include "dsp/kernels/binaural.h"
 
+#include <string.h>
+
+static void extend(float *line, float *history, uint32_t history_frames, const float *in) {
+    memcpy(line, history, history_frames * sizeof *line);
+    memcpy(line + history_frames, in, BELL_BLOCK_FRAMES * sizeof *line);
+    memcpy(history, line + BELL_BLOCK_FRAMES, history_frames * sizeof *line);
+}
+
+static float read_delayed(const delay_reader *reader, uint32_t frame) {
+    float sum = reader->taps[0] * reader->source[frame];
+    for (uint32_t tap = 1; tap < BELL_DELAY_TAPS; tap++)
+        sum += reader->taps[tap] * reader->source[frame + tap];
+    return sum;
+}
+
+static void delay(float *out, const delay_reader *from, const delay_reader *to, uint32_t count) {
+    const float step = 1 / (float)count;
+    for (uint32_t i = 0; i < count; i++) {
+        const float leaving = read_delayed(from, i);
+        out[i] = leaving + (read_delayed(to, i) - leaving) * ((float)i * step);
+    }
+}
+
+static void weigh(float *rows, const float *in, const float *weights, const float *slopes) {
+    for (uint32_t row = 0; row < BELL_HRTF_FILTERS; row++)
+        for (uint32_t i = 0; i < BELL_BLOCK_FRAMES; i++)
+            rows[row * BELL_FILTER_ROW_FRAMES + i] += in[i] * (weights[row] + slopes[row] * (float)i);
+}
+
+static void filter(float *restrict out, const float *in, const float *taps, uint32_t tap_count) {
+    for (uint32_t first = 0; first < BELL_FILTER_TAP_GROUP; first++)
+        for (uint32_t tap = first; tap < tap_count; tap += BELL_FILTER_TAP_GROUP)
+            for (uint32_t i = 0; i < BELL_BLOCK_FRAMES; i++)
+                out[i] += taps[tap] * in[i + tap];
+}
+
 void bell_binaural_kernels_plain(binaural_kernels *table) {
-    (void)table;
+    *table = (binaural_kernels){extend, delay, weigh, filter};
 }

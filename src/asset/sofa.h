@@ -1,0 +1,12 @@
+// Reads a head from a SOFA file (AES69), through libmysofa.
+#ifndef BELL_ASSET_SOFA_H
+#define BELL_ASSET_SOFA_H
+
+#include "dsp/hrtf.h"
+
+/// Fits `model` to a file of impulse responses for two ears. A failure leaves `model` as it was, and the
+/// caller adds the file's name to the error. It takes a few tenths of a second, on any thread.
+bell_result bell_sofa_read(const bell_allocator *allocator, const void *bytes, size_t byte_count,
+                           hrtf_model *model, bell_error *error);
+
+#endif
