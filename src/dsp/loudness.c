@@ -53,8 +53,7 @@ typedef struct histogram {
     double total_power, powers[BIN_COUNT];
     uint64_t total_count;
     uint32_t counts[BIN_COUNT];
-    /// While windows are few, one on the wrong side of the gate would show, so the first are also kept
-    /// singly.
+    /// While windows are few, one on the wrong side of the gate would show, so these are kept singly too.
     double early_powers[EARLY_COUNT];
     uint16_t early_bins[EARLY_COUNT];
 } histogram;

@@ -14,8 +14,7 @@ typedef struct fft_tile {
     float real[BELL_TILE_POINTS], imaginary[BELL_TILE_POINTS];
 } fft_tile;
 
-/// A step of a pass: two rounds of butterflies, for `node` and its children, across tiles 0 to 3 times
-/// `stride`.
+/// Two rounds of butterflies, for `node` and its children, across four tiles that are `stride` apart.
 typedef void fft_pass(fft_tile *tiles, size_t stride, const fft_tile *twiddles, uint32_t node);
 
 typedef struct fft_kernels {
