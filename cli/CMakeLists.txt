@@ -1,0 +1,11 @@
+# The `bellcote` command. Each subcommand is one file and a row in main.c.
+
+if(NOT BELL_HAS_JSON)
+  message(WARNING "Not building the bellcote command: it needs libjansson-dev.")
+  return()
+endif()
+
+file(GLOB command_sources CONFIGURE_DEPENDS *.c)
+add_executable(bellcote_command ${command_sources})
+set_target_properties(bellcote_command PROPERTIES OUTPUT_NAME bellcote)
+target_link_libraries(bellcote_command PRIVATE bellcote PkgConfig::BELL_JSON m)
