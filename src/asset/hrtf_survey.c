@@ -145,7 +145,25 @@ static void spread_to_node(survey *work, bell_vec3 direction, hrtf_cues *node) {
     add_cues(node, &sum, 1 / total);
 }
 
+/// Cues depend most on how far to the side a source is. Starting from that trend makes them fade toward the
+/// median plane across a gap, as they do on a real head, rather than hold the values at the gap's edge.
+static void start_from_trend(const survey *work, hrtf_cues *nodes) {
+    const site *end = work->sites + work->site_count;
+    float mean = 0, variation = 0.1f; // Not zero, for sets that never leave the median plane.
+    for (const site *place = work->sites; place < end; place++)
+        mean += place->direction.x / (float)work->site_count;
+    hrtf_cues trend = {0};
+    for (const site *place = work->sites; place < end; place++) {
+        const float side = place->direction.x - mean;
+        add_cues(&trend, &place->measured, side);
+        variation += side * side;
+    }
+    for (uint32_t node = 0; node < BELL_HRTF_NODES; node++)
+        add_cues(&nodes[node], &trend, unit(bell_hrtf_node_point(node)).x / variation);
+}
+
 static void interpolate(survey *work, hrtf_cues *nodes) {
+    start_from_trend(work, nodes);
     for (uint32_t pass = 0; pass < PASSES; pass++) {
         for (site *place = work->sites; place < work->sites + work->site_count; place++) {
             const hrtf_cell cell = bell_hrtf_cell(place->direction);

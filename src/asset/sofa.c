@@ -129,11 +129,29 @@ static bell_result fit(const bell_allocator *allocator, const struct MYSOFA_HRTF
     return result;
 }
 
+/// A SOFA file is an HDF5 file, which states its length near its start. libmysofa 1.3 reads out of bounds
+/// when the bytes end before that.
+static bell_result check_length(const uint8_t *bytes, size_t byte_count, bell_error *error) {
+    static const char signature[] = "\x89HDF\r\n\x1a\n";
+    if (byte_count < 64 || memcmp(bytes, signature, sizeof signature - 1) != 0)
+        return BELL_FAIL(error, BELL_ERROR_FORMAT, HINT, "it is not a SOFA file");
+    // In each version of the superblock, the end of the file is the third address.
+    const size_t version = bytes[8], address_bytes = bytes[version < 2 ? 13 : 9];
+    const size_t first_address = version < 2 ? 24 + 4 * version : 12;
+    if (address_bytes > sizeof(uint64_t))
+        return BELL_FAIL(error, BELL_ERROR_FORMAT, HINT, "its header is damaged");
+    unsigned long long length = 0;
+    for (size_t i = address_bytes; i-- > 0;)
+        length = length << 8 | bytes[first_address + 2 * address_bytes + i];
+    if (length > byte_count)
+        return BELL_FAIL(error, BELL_ERROR_FORMAT, "Copy or download the file again.",
+                         "it is cut short: it has %zu of its %llu bytes", byte_count, length);
+    return BELL_OK;
+}
+
 bell_result bell_sofa_read(const bell_allocator *allocator, const void *bytes, size_t byte_count,
                            hrtf_model *model, bell_error *error) {
-    static const char signature[] = "\x89HDF\r\n\x1a\n";
-    if (byte_count < sizeof signature || memcmp(bytes, signature, sizeof signature - 1) != 0)
-        return BELL_FAIL(error, BELL_ERROR_FORMAT, HINT, "it is not a SOFA file");
+    BELL_TRY(check_length(bytes, byte_count, error));
     int code = MYSOFA_OK;
     struct MYSOFA_HRTF *file = mysofa_load_data(bytes, byte_count, &code);
     bell_result result;

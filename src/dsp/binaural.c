@@ -109,8 +109,7 @@ static void finish_ear(const kernel_table *kernels, const hrtf *head, float *row
             kernels->mix.add(out, present - head->lead_frames, 1, 0);
         else
             kernels->binaural.filter(out, past + 1, head->filters[filter - 1], head->tap_count);
-        memmove(past, past + BELL_BLOCK_FRAMES, head->tap_count * sizeof *past);
-        memset(present, 0, BELL_BLOCK_FRAMES * sizeof *present);
+        kernels->binaural.retire(past, head->tap_count);
     }
 }
 

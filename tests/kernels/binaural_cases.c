@@ -39,9 +39,13 @@ static void weigh(kernel_trial *trial, const kernel_table *kernels) {
         kernels->binaural.weigh(rows, in, weights, slopes);
 }
 
+static uint32_t draw_tap_count(kernel_trial *trial) {
+    const uint64_t groups = trial_number(trial, 1, BELL_MAX_FILTER_TAPS / BELL_FILTER_TAP_GROUP, 3);
+    return (uint32_t)groups * BELL_FILTER_TAP_GROUP;
+}
+
 static void filter(kernel_trial *trial, const kernel_table *kernels) {
-    const uint32_t groups = (uint32_t)trial_number(trial, 1, BELL_MAX_FILTER_TAPS / BELL_FILTER_TAP_GROUP, 3);
-    const uint32_t tap_count = groups * BELL_FILTER_TAP_GROUP;
+    const uint32_t tap_count = draw_tap_count(trial);
     float *out = trial_floats(trial, BELL_BLOCK_FRAMES);
     const float *in = trial_floats(trial, BELL_BLOCK_FRAMES + tap_count - 1),
                 *taps = trial_floats(trial, tap_count);
@@ -49,10 +53,14 @@ static void filter(kernel_trial *trial, const kernel_table *kernels) {
         kernels->binaural.filter(out, in, taps, tap_count);
 }
 
+static void retire(kernel_trial *trial, const kernel_table *kernels) {
+    const uint32_t past_frames = draw_tap_count(trial);
+    float *past = trial_aligned_floats(trial, past_frames + BELL_BLOCK_FRAMES);
+    while (trial_repeats(trial))
+        kernels->binaural.retire(past, past_frames);
+}
+
 const kernel_case binaural_cases[] = {
-    {"binaural.extend", extend},
-    {"binaural.delay", delay},
-    {"binaural.weigh", weigh},
-    {"binaural.filter", filter},
-    {0},
+    {"binaural.extend", extend}, {"binaural.delay", delay},   {"binaural.weigh", weigh},
+    {"binaural.filter", filter}, {"binaural.retire", retire}, {0},
 };

@@ -16,6 +16,10 @@
 /// A basis filter's length is a multiple of this.
 #define BELL_FILTER_TAP_GROUP 16
 
+/// Taps are summed in spans of this many while they last, then in groups. Within a span, the first tap of
+/// each group comes first, then the second of each, and so on.
+#define BELL_FILTER_TAP_SPAN (3 * BELL_FILTER_TAP_GROUP)
+
 /// The longest basis filter.
 #define BELL_MAX_FILTER_TAPS 256
 
@@ -38,6 +42,9 @@ typedef struct binaural_kernels {
     void (*weigh)(float *rows, const float *in, const float *weights, const float *slopes);
     /// Over a block, out[i] += the sum of taps[t] * in[i + t].
     void (*filter)(float *out, const float *in, const float *taps, uint32_t tap_count);
+    /// Moves a row on by a block: `past` takes in the block that follows it, which becomes silent. Its length
+    /// is a multiple of BELL_FILTER_TAP_GROUP.
+    void (*retire)(float *past, uint32_t past_frames);
 } binaural_kernels;
 
 BELL_DECLARE_KERNELS(binaural);

@@ -3,10 +3,22 @@
 
 #include "dsp/kernels/vector.h"
 
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
+
+/// For a function whose callers' constants must shape its loops.
+#define INLINED static inline __attribute__((always_inline))
 
 /// How many vectors of a block are held in registers at once.
 #define HELD (BELL_BLOCK_FRAMES / BELL_FILTER_TAP_GROUP)
+
+/// A load for several uses. Left to itself, GCC would fold the load into each of them.
+static inline floats load_once(const float *from) {
+    floats value = load(from);
+#ifdef __AVX__
+    __asm__("" : "+v"(value));
+#endif
+    return value;
+}
 
 static void extend(float *line, float *history, uint32_t history_frames, const float *in) {
     UNROLLED
@@ -27,8 +39,8 @@ static inline floats read_delayed(const float *source, const floats *taps) {
     return sum;
 }
 
-static inline void fade_delays(float *restrict out, const float *from, const float *from_taps,
-                               const float *to, const float *to_taps, uint32_t count) {
+INLINED void fade_delays(float *restrict out, const float *from, const float *from_taps, const float *to,
+                         const float *to_taps, uint32_t count) {
     floats leaving_taps[BELL_DELAY_TAPS], arriving_taps[BELL_DELAY_TAPS];
     UNROLLED
     for (size_t tap = 0; tap < BELL_DELAY_TAPS; tap++) {
@@ -76,43 +88,46 @@ static void weigh(float *restrict rows, const float *in, const float *weights, c
     }
 }
 
-/// Adds `count` taps that lie a group apart to outputs that lie a group apart. These share most of their
-/// inputs, and a load that straddles cache lines costs more than the arithmetic.
-static inline void add_taps(floats *sums, const float *in, const float *taps, size_t count) {
-    UNROLLED
-    for (size_t input = 0; input < HELD + count - 1; input++) {
-        const floats samples = load(in + input * BELL_FILTER_TAP_GROUP);
+/// Adds `group_count` groups of taps. Outputs that lie a group apart share most of their inputs for taps a
+/// group apart, and a load that straddles cache lines costs more than the arithmetic.
+INLINED void add_tap_groups(floats *sums, const float *in, const float *taps, size_t group_count) {
+    for (size_t first = 0; first < BELL_FILTER_TAP_GROUP; first++) {
         UNROLLED
-        for (size_t tap = 0; tap < count; tap++)
-            if (input >= tap && input - tap < HELD)
-                sums[input - tap] += taps[tap * BELL_FILTER_TAP_GROUP] * samples;
+        for (size_t input = 0; input < HELD + group_count - 1; input++) {
+            const floats samples = load_once(in + first + input * BELL_FILTER_TAP_GROUP);
+            UNROLLED
+            for (size_t group = 0; group < group_count; group++)
+                if (input >= group && input - group < HELD)
+                    sums[input - group] += taps[first + group * BELL_FILTER_TAP_GROUP] * samples;
+        }
     }
 }
 
 static void filter(float *restrict out, const float *in, const float *taps, uint32_t tap_count) {
-    enum {
-        AT_ONCE = 3,
-        STRIDE = AT_ONCE * BELL_FILTER_TAP_GROUP
-    };
-    const size_t grouped = tap_count - tap_count % STRIDE;
     for (size_t i = 0; i < BELL_FILTER_TAP_GROUP; i += BELL_LANES) {
         floats sums[HELD];
         UNROLLED
         for (size_t held = 0; held < HELD; held++)
             sums[held] = load(out + i + held * BELL_FILTER_TAP_GROUP);
-        for (size_t first = 0; first < BELL_FILTER_TAP_GROUP; first++) {
-            size_t tap = first;
-            for (; tap < grouped; tap += STRIDE)
-                add_taps(sums, in + i + tap, taps + tap, AT_ONCE);
-            for (; tap < tap_count; tap += BELL_FILTER_TAP_GROUP)
-                add_taps(sums, in + i + tap, taps + tap, 1);
-        }
+        size_t tap = 0;
+        for (; tap + BELL_FILTER_TAP_SPAN <= tap_count; tap += BELL_FILTER_TAP_SPAN)
+            add_tap_groups(sums, in + i + tap, taps + tap, BELL_FILTER_TAP_SPAN / BELL_FILTER_TAP_GROUP);
+        for (; tap < tap_count; tap += BELL_FILTER_TAP_GROUP)
+            add_tap_groups(sums, in + i + tap, taps + tap, 1);
         UNROLLED
         for (size_t held = 0; held < HELD; held++)
             store(out + i + held * BELL_FILTER_TAP_GROUP, sums[held]);
     }
 }
 
+static void retire(float *past, uint32_t past_frames) {
+    for (size_t i = 0; i < past_frames; i += BELL_LANES)
+        store(past + i, load(past + i + BELL_BLOCK_FRAMES));
+    UNROLLED
+    for (size_t i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES)
+        store(past + past_frames + i, splat(0));
+}
+
 void BELL_VECTOR_KERNELS(binaural)(binaural_kernels *table) {
-    *table = (binaural_kernels){extend, delay, weigh, filter};
+    *table = (binaural_kernels){extend, delay, weigh, filter, retire};
 }

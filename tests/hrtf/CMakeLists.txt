@@ -1,0 +1,27 @@
+# Binaural rendering and the fitting of heads. The tests against measurements need libmysofa and its KEMAR set.
+
+if(NOT TARGET test_support)
+  return()
+endif()
+
+add_library(hrtf_listening STATIC listening.c)
+target_link_libraries(hrtf_listening PUBLIC test_support)
+
+function(add_hrtf_test name)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE hrtf_listening ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_hrtf_test(binaural_test)
+add_hrtf_test(hrtf_fit_test)
+
+if(BELL_KEMAR_SOFA AND BELL_HAS_SOFA)
+  add_compile_definitions(KEMAR_SOFA="${BELL_KEMAR_SOFA}")
+  add_hrtf_test(kemar_test PkgConfig::BELL_SOFA)
+  add_hrtf_test(sofa_test PkgConfig::BELL_SOFA -Wl,--wrap=mysofa_load_data)
+  add_test(NAME hrtf_table_is_what_the_tool_makes
+           COMMAND sh -c "\"$0\" \"$1\" | cmp - \"$2\"" $<TARGET_FILE:make_hrtf_table> ${BELL_KEMAR_SOFA}
+                   ${PROJECT_SOURCE_DIR}/src/dsp/hrtf_kemar.c)
+endif()
