@@ -1,0 +1,106 @@
+// The compressor: a peak detector, a curve with a quadratic knee, and a gain that moves evenly in dB.
+#include "dsp/effects/kind.h"
+#include "dsp/effects/lag.h"
+
+// The gain is worked out this often, with straight lines between.
+enum {
+    STEP_FRAMES = 16
+};
+
+// Long enough to bridge the half waves of all but the deepest bass, so that the gain does not ripple.
+#define LEAST_HOLD_SECONDS 0.006
+
+typedef struct compressor {
+    // The level is the peak of this span of time and the one before.
+    float peak, last_peak;
+    uint32_t span_frames, frames_in_span;
+    float reduction_db;
+    float gain; // At the start of the next step, or 0 before the first.
+    lag_line audio;
+} compressor;
+
+static uint32_t latency(const effect_design *design) {
+    return bell_frames_in(design->options->lookahead_seconds, design->rate);
+}
+
+static size_t measure(const effect_design *design) {
+    return sizeof(compressor) + bell_lag_bytes(latency(design), design->channel_count);
+}
+
+static bool build(void *state, const effect_design *design) {
+    compressor *self = state;
+    self->span_frames = bell_max32(latency(design), bell_frames_in(LEAST_HOLD_SECONDS, design->rate));
+    self->audio = (lag_line){.frame_count = latency(design), .channel_count = design->channel_count};
+    return true;
+}
+
+// How many dB the curve takes off a steady signal.
+static float reduction_for(const effect_block *block, uint32_t frame, float level_db) {
+    const float over_db = level_db - bell_value_at(block, BELL_PARAMETER_THRESHOLD, frame);
+    const float knee_db = bell_value_at(block, BELL_PARAMETER_KNEE, frame);
+    if (!(over_db > 0))
+        return 0;
+    const float counted_db = over_db < knee_db ? over_db * over_db / (2 * knee_db) : over_db - knee_db / 2;
+    return bell_minf(counted_db * (1 - 1 / bell_value_at(block, BELL_PARAMETER_RATIO, frame)),
+                     bell_value_at(block, BELL_PARAMETER_RANGE, frame));
+}
+
+static float gain_at(const compressor *self, const effect_block *block, uint32_t frame) {
+    const float makeup_db =
+        bell_value_at(block, BELL_PARAMETER_MAKEUP, frame) * reduction_for(block, frame, 0);
+    return (float)bell_gain_from_db(makeup_db - self->reduction_db);
+}
+
+// The most that the gain may move in a step, where the parameter is the time for 10 dB.
+static float step_db(const effect_block *block, bell_parameter parameter, uint32_t frame) {
+    return 10.0f * STEP_FRAMES /
+           bell_maxf(bell_value_at(block, parameter, frame) * (float)block->rate, 0.01f);
+}
+
+static float detect(compressor *self, const effect_block *block, uint32_t start) {
+    const effect_ports *ports = block->ports;
+    const bool is_keyed = ports->side_chain_channel_count > 0;
+    const float *source = is_keyed ? ports->side_chain : block->samples;
+    const uint32_t channel_count = is_keyed ? ports->side_chain_channel_count : block->channel_count;
+    if (self->frames_in_span >= self->span_frames) {
+        self->last_peak = self->peak;
+        self->peak = 0;
+        self->frames_in_span = 0;
+    }
+    self->frames_in_span += STEP_FRAMES;
+    for (uint32_t channel = 0; source && channel < channel_count; channel++)
+        for (uint32_t i = 0; i < STEP_FRAMES; i++)
+            self->peak = bell_maxf(fabsf(source[channel * BELL_BLOCK_FRAMES + start + i]), self->peak);
+    return bell_maxf(self->peak, self->last_peak);
+}
+
+static bool process(void *state, const effect_block *block) {
+    compressor *self = state;
+    float gains[BELL_BLOCK_FRAMES];
+    if (self->gain == 0)
+        self->gain = gain_at(self, block, 0);
+    for (uint32_t start = 0; start < BELL_BLOCK_FRAMES; start += STEP_FRAMES) {
+        const float wanted_db =
+            reduction_for(block, start, (float)bell_db_from_gain(detect(self, block, start)));
+        self->reduction_db =
+            bell_clampf(wanted_db, self->reduction_db - step_db(block, BELL_PARAMETER_RELEASE, start),
+                        self->reduction_db + step_db(block, BELL_PARAMETER_ATTACK, start));
+        const float next = gain_at(self, block, start + STEP_FRAMES);
+        for (int i = 0; i < STEP_FRAMES; i++)
+            gains[start + i] = self->gain + (next - self->gain) * ((float)i / STEP_FRAMES);
+        self->gain = next;
+    }
+    const bool holds_audio = bell_lag_process(&self->audio, block->samples, block->is_silent);
+    bell_apply_gains(block, gains);
+    return holds_audio || self->reduction_db > 0;
+}
+
+static void reset(void *state) {
+    compressor *self = state;
+    self->peak = self->last_peak = self->reduction_db = self->gain = 0;
+    self->frames_in_span = 0;
+    bell_lag_reset(&self->audio);
+}
+
+const effect_kind bell_compressor_kind = {
+    .measure = measure, .build = build, .process = process, .reset = reset, .latency = latency};

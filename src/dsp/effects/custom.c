@@ -1,0 +1,46 @@
+// The game's own effect.
+#include "base/memory.h"
+#include "dsp/effects/kind.h"
+
+typedef struct custom {
+    bell_custom_process *process;
+    void *user;
+    size_t state_bytes;
+    _Alignas(BELL_ALIGNMENT) char state[];
+} custom;
+
+static size_t measure(const effect_design *design) {
+    return sizeof(custom) + design->options->state_bytes;
+}
+
+static bool build(void *state, const effect_design *design) {
+    const bell_effect_options *options = design->options;
+    *(custom *)state = (custom){options->process, options->user, options->state_bytes};
+    return true;
+}
+
+static bool process(void *state, const effect_block *block) {
+    custom *self = state;
+    bell_custom_block given = {
+        .samples = block->samples,
+        .state = self->state,
+        .user = self->user,
+        .side_chain = block->ports->side_chain,
+        .channel_count = block->channel_count,
+        .side_chain_channel_count = block->ports->side_chain_channel_count,
+        .sample_rate = block->rate,
+        .input_is_silent = block->is_silent,
+    };
+    for (int i = 0; i < BELL_CUSTOM_VALUES; i++) {
+        given.values[i] = bell_value_at(block, BELL_PARAMETER_VALUE_0 + i, 0);
+        given.next_values[i] = bell_value_at(block, BELL_PARAMETER_VALUE_0 + i, BELL_BLOCK_FRAMES);
+    }
+    return self->process(&given);
+}
+
+static void reset(void *state) {
+    custom *self = state;
+    memset(self->state, 0, self->state_bytes);
+}
+
+const effect_kind bell_custom_kind = {.measure = measure, .build = build, .process = process, .reset = reset};

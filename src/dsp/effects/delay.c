@@ -1,0 +1,97 @@
+// The feedback delay: a line fed by the input and by its own output, read between frames.
+#include "dsp/effects/kind.h"
+
+typedef struct delay {
+    uint32_t capacity, cursor;
+    uint32_t held_frames;  // Older samples count as zero, so a reset need not wipe them.
+    uint32_t quiet_frames; // Since anything but zero went in.
+    float lines[];         // One channel after another.
+} delay;
+
+// Where each frame of a block reads: between `whole` frames back and one more.
+typedef struct read_heads {
+    uint32_t whole[BELL_BLOCK_FRAMES];
+    float fraction[BELL_BLOCK_FRAMES];
+} read_heads;
+
+static uint32_t capacity_for(const effect_design *design) {
+    return bell_frames_in(design->options->max_time_seconds, design->rate) + 3;
+}
+
+static size_t measure(const effect_design *design) {
+    return sizeof(delay) + sizeof(float) * capacity_for(design) * design->channel_count;
+}
+
+static bool build(void *state, const effect_design *design) {
+    ((delay *)state)->capacity = capacity_for(design);
+    return true;
+}
+
+// A time that is a whole number of frames but for its rounding to float is taken as whole, so that its
+// echoes keep their treble.
+static double frames_for(const delay *self, double seconds, uint32_t rate) {
+    const double frames = seconds * rate, nearest = (uint32_t)(frames + 0.5);
+    const double exact = fabs(frames - nearest) < frames * 0x1p-23 ? nearest : frames;
+    return exact < 1 ? 1 : (exact > self->capacity - 2 ? self->capacity - 2 : exact);
+}
+
+// A glide is reckoned in double precision, since a float's steps would be heard on a long line.
+static void place_heads(const delay *self, const effect_block *block, read_heads *heads) {
+    const ramp *time = &block->values[BELL_PARAMETER_TIME];
+    double frames = 0;
+    for (uint32_t frame = 0; frame < BELL_BLOCK_FRAMES; frame++) {
+        if (frame <= time->frames_left)
+            frames = frames_for(
+                self, fmax(0, time->target - (double)time->slope * (time->frames_left - frame)), block->rate);
+        heads->whole[frame] = (uint32_t)frames;
+        heads->fraction[frame] = (float)(frames - heads->whole[frame]);
+    }
+}
+
+static inline float read_back(const delay *at, const float *line, uint32_t distance) {
+    if (distance > at->held_frames)
+        return 0;
+    return line[at->cursor >= distance ? at->cursor - distance : at->cursor + at->capacity - distance];
+}
+
+// Returns whether anything but zero went in.
+static bool run_line(delay *at, float *line, float *samples, const read_heads *heads, const float *feedback) {
+    bool took_sound = false;
+    for (int frame = 0; frame < BELL_BLOCK_FRAMES; frame++) {
+        const float newer = read_back(at, line, heads->whole[frame]);
+        const float older = read_back(at, line, heads->whole[frame] + 1);
+        const float echo = newer + (older - newer) * heads->fraction[frame];
+        const float sum = samples[frame] + feedback[frame] * echo;
+        const bool is_sound = fabsf(sum) >= BELL_EFFECT_QUIET;
+        line[at->cursor] = is_sound ? sum : 0;
+        took_sound |= is_sound;
+        samples[frame] = echo;
+        at->cursor = at->cursor + 1 < at->capacity ? at->cursor + 1 : 0;
+        at->held_frames++;
+    }
+    return took_sound;
+}
+
+static bool process(void *state, const effect_block *block) {
+    delay *self = state, at = *self;
+    read_heads heads;
+    float feedback[BELL_BLOCK_FRAMES];
+    place_heads(self, block, &heads);
+    bell_ramp_fill(&block->values[BELL_PARAMETER_FEEDBACK], feedback);
+    bool took_sound = false;
+    for (uint32_t channel = 0; channel < block->channel_count; channel++) {
+        at = *self;
+        took_sound |= run_line(&at, self->lines + (size_t)channel * self->capacity,
+                               bell_channel_of(block, channel), &heads, feedback);
+    }
+    self->cursor = at.cursor;
+    self->held_frames = bell_min32(at.held_frames, self->capacity);
+    self->quiet_frames = took_sound ? 0 : bell_min32(self->quiet_frames + BELL_BLOCK_FRAMES, self->capacity);
+    return self->quiet_frames <= heads.whole[BELL_BLOCK_FRAMES - 1];
+}
+
+static void reset(void *state) {
+    ((delay *)state)->held_frames = 0;
+}
+
+const effect_kind bell_delay_kind = {.measure = measure, .build = build, .process = process, .reset = reset};

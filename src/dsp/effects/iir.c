@@ -1,0 +1,54 @@
+// A filter given by its coefficients, in transposed direct form II and double precision.
+#include "dsp/effects/kind.h"
+
+typedef struct iir {
+    double numerator[MAX_IIR_COEFFICIENTS], denominator[MAX_IIR_COEFFICIENTS];
+    double sums[BELL_MAX_CHANNELS][MAX_IIR_COEFFICIENTS]; // The last in use stays 0.
+    uint64_t order;
+} iir;
+
+static size_t measure(const effect_design *design) {
+    (void)design;
+    return sizeof(iir);
+}
+
+static bool build(void *state, const effect_design *design) {
+    iir *self = state;
+    const bell_effect_options *options = design->options;
+    self->order = bell_max32(options->numerator_count, options->denominator_count) - 1;
+    for (uint32_t i = 0; i < options->numerator_count; i++)
+        self->numerator[i] = options->numerator[i] / options->denominator[0];
+    for (uint32_t i = 0; i < options->denominator_count; i++)
+        self->denominator[i] = options->denominator[i] / options->denominator[0];
+    return true;
+}
+
+static bool filter(const iir *self, double *restrict sums, float *restrict samples) {
+    for (int frame = 0; frame < BELL_BLOCK_FRAMES; frame++) {
+        const double input = samples[frame], output = self->numerator[0] * input + sums[0];
+        for (size_t i = 1; i <= self->order; i++)
+            sums[i - 1] = sums[i] + self->numerator[i] * input - self->denominator[i] * output;
+        samples[frame] = (float)output;
+    }
+    bool holds_sound = false;
+    for (size_t i = 0; i < self->order; i++)
+        holds_sound |= !(fabs(sums[i]) < BELL_EFFECT_QUIET * 1e-10);
+    if (!holds_sound)
+        memset(sums, 0, self->order * sizeof *sums);
+    return holds_sound;
+}
+
+static bool process(void *state, const effect_block *block) {
+    iir *self = state;
+    bool holds_sound = false;
+    for (uint32_t channel = 0; channel < block->channel_count; channel++)
+        holds_sound |= filter(self, self->sums[channel], bell_channel_of(block, channel));
+    return holds_sound;
+}
+
+static void reset(void *state) {
+    iir *self = state;
+    memset(self->sums, 0, sizeof self->sums);
+}
+
+const effect_kind bell_iir_kind = {.measure = measure, .build = build, .process = process, .reset = reset};

@@ -1,0 +1,178 @@
+// The true-peak limiter.
+//
+// Each frame's peak, between samples too, sets the most gain that it can bear. The least such gain over a
+// window is averaged over the look-ahead, so the gain slopes down ahead of a peak and is level around it.
+#include "dsp/effects/kind.h"
+#include "dsp/effects/lag.h"
+#include "dsp/effects/oversampler.h"
+
+// A true peak is made of the samples around it, so they all need its gain.
+enum {
+    LEVEL_FRAMES = OVERSAMPLER_LATENCY,
+    LEAST_SLOPE_FRAMES = 32
+};
+
+// Gains are averaged as whole numbers, so that the running sum never drifts.
+#define UNITY 0x40000000U
+
+// A wave's crest lies above the nearest of four points a frame by at most 0.14 of their second difference.
+#define CREST_ALLOWANCE 0.15f
+
+// Close to half the rate, samples show one phase of a wave and hide the other. This much of what they show
+// is assumed to be hidden. Only sounds such as white noise have anything there.
+#define BLIND_ALLOWANCE 1.5f
+
+// For the ripple of the oversampler, and for rounding.
+#define HEADROOM 0.999f
+
+// One place in each of two rings: the gains being averaged, and a queue of ever higher limits.
+typedef struct ring_entry {
+    uint32_t cut; // UNITY less the gain.
+    float limit;
+    uint32_t limit_frame;
+} ring_entry;
+
+// The rings follow it in memory, and then the line that delays the audio.
+typedef struct limiter {
+    uint64_t cut_sum;
+    double gain; // Before averaging.
+    oversampler filter;
+    uint32_t slope_frames, window_frames;
+    uint32_t frame, cut_cursor, cut_count, queue_start, queue_count;
+    sample_run inputs[BELL_MAX_CHANNELS];
+    float last_points[BELL_MAX_CHANNELS][2];
+    float last_blind_peaks[BELL_MAX_CHANNELS];
+    ring_entry ring[];
+} limiter;
+
+static uint32_t slope_frames(const effect_design *design) {
+    return bell_max32(bell_frames_in(design->options->lookahead_seconds, design->rate), LEAST_SLOPE_FRAMES);
+}
+
+static uint32_t window_frames(const effect_design *design) {
+    return slope_frames(design) + 2 * LEVEL_FRAMES;
+}
+
+static uint32_t latency(const effect_design *design) {
+    return OVERSAMPLER_LATENCY + slope_frames(design) + LEVEL_FRAMES;
+}
+
+static size_t measure(const effect_design *design) {
+    return sizeof(limiter) + window_frames(design) * sizeof(ring_entry) + sizeof(lag_line) +
+           bell_lag_bytes(latency(design), design->channel_count);
+}
+
+static lag_line *audio_of(limiter *self) {
+    return (lag_line *)(self->ring + self->window_frames);
+}
+
+static void reset(void *state) {
+    limiter *self = state;
+    self->gain = 1;
+    self->cut_sum = self->cut_cursor = self->cut_count = self->queue_count = 0;
+    memset(self->inputs, 0, sizeof self->inputs);
+    memset(self->last_points, 0, sizeof self->last_points);
+    memset(self->last_blind_peaks, 0, sizeof self->last_blind_peaks);
+    bell_lag_reset(audio_of(self));
+}
+
+static bool build(void *state, const effect_design *design) {
+    limiter *self = state;
+    bell_oversampler_init(&self->filter, MAX_OVERSAMPLING);
+    self->slope_frames = slope_frames(design);
+    self->window_frames = window_frames(design);
+    *audio_of(self) = (lag_line){.frame_count = latency(design), .channel_count = design->channel_count};
+    reset(self);
+    return true;
+}
+
+static void raise_to_crests(float *restrict peaks, const float *before, const float *at, const float *after,
+                            float hidden) {
+    for (int frame = 0; frame < BELL_BLOCK_FRAMES; frame++) {
+        const float bend = before[frame] + after[frame] - 2 * at[frame];
+        peaks[frame] = bell_maxf(fabsf(at[frame]) + CREST_ALLOWANCE * fabsf(bend) + hidden, peaks[frame]);
+    }
+}
+
+static float hidden_level(limiter *self, const effect_block *block, uint32_t channel) {
+    float band[BELL_BLOCK_FRAMES];
+    bell_oversampler_blind_band(&self->filter, &self->inputs[channel], band);
+    const float last_peak = self->last_blind_peaks[channel];
+    self->last_blind_peaks[channel] = block->ports->kernels->mix.peak(band);
+    return BLIND_ALLOWANCE * bell_maxf(last_peak, self->last_blind_peaks[channel]);
+}
+
+static void find_peaks(limiter *self, const effect_block *block, uint32_t channel, float *peaks) {
+    // Each phase starts one frame early, so that the first points of a block have their neighbours.
+    float phases[MAX_OVERSAMPLING][1 + BELL_BLOCK_FRAMES];
+    bell_run_append(&self->inputs[channel], bell_channel_of(block, channel));
+    const float hidden = hidden_level(self, block, channel);
+    for (uint32_t phase = 0; phase < MAX_OVERSAMPLING; phase++)
+        bell_oversampler_raise(&self->filter, &self->inputs[channel], phase, phases[phase] + 1);
+    for (int i = 0; i < 2; i++) {
+        phases[2 + i][0] = self->last_points[channel][i];
+        self->last_points[channel][i] = phases[2 + i][BELL_BLOCK_FRAMES];
+    }
+    const float *points[] = {phases[2],     phases[3],     phases[0] + 1,
+                             phases[1] + 1, phases[2] + 1, phases[3] + 1};
+    for (int i = 0; i < MAX_OVERSAMPLING; i++)
+        raise_to_crests(peaks, points[i], points[i + 1], points[i + 2], hidden);
+}
+
+static ring_entry *queued(limiter *self, uint32_t place) {
+    const uint32_t index = self->queue_start + place;
+    return &self->ring[index < self->window_frames ? index : index - self->window_frames];
+}
+
+// The least limit in the window that ends with this one. Only limits that may yet be the least are kept.
+static float least_limit(limiter *self, float limit) {
+    self->frame++;
+    if (self->queue_count && self->frame - queued(self, 0)->limit_frame >= self->window_frames) {
+        self->queue_start = (uint32_t)(queued(self, 1) - self->ring);
+        self->queue_count--;
+    }
+    if (limit < 1) {
+        while (self->queue_count && queued(self, self->queue_count - 1)->limit >= limit)
+            self->queue_count--;
+        ring_entry *newest = queued(self, self->queue_count++);
+        newest->limit = limit;
+        newest->limit_frame = self->frame;
+    }
+    return self->queue_count ? queued(self, 0)->limit : 1;
+}
+
+static float average_gain(limiter *self) {
+    uint32_t *cut = &self->ring[self->cut_cursor].cut;
+    if (self->cut_count == self->slope_frames)
+        self->cut_sum -= *cut;
+    else
+        self->cut_count++;
+    *cut = UNITY - (uint32_t)(self->gain * UNITY);
+    self->cut_sum += *cut;
+    self->cut_cursor = self->cut_cursor + 1 < self->slope_frames ? self->cut_cursor + 1 : 0;
+    return (float)(1 - (double)(int64_t)self->cut_sum / ((double)UNITY * self->slope_frames));
+}
+
+static bool process(void *state, const effect_block *block) {
+    limiter *self = state;
+    float peaks[BELL_BLOCK_FRAMES] = {0}, gains[BELL_BLOCK_FRAMES];
+    for (uint32_t channel = 0; channel < block->channel_count; channel++)
+        find_peaks(self, block, channel, peaks);
+    const float ceiling_db = bell_minf(bell_value_at(block, BELL_PARAMETER_CEILING, 0),
+                                       bell_value_at(block, BELL_PARAMETER_CEILING, BELL_BLOCK_FRAMES));
+    const float ceiling = HEADROOM * (float)bell_gain_from_db(ceiling_db);
+    const double release_frames = (double)bell_value_at(block, BELL_PARAMETER_RELEASE, 0) * block->rate;
+    const double recovery = bell_gain_from_db(10 / fmax(release_frames, 1));
+    for (int frame = 0; frame < BELL_BLOCK_FRAMES; frame++) {
+        const float limit = peaks[frame] > ceiling ? bell_maxf(ceiling / peaks[frame], BELL_EFFECT_QUIET) : 1;
+        const double allowed = least_limit(self, limit), recovered = self->gain * recovery;
+        self->gain = allowed < recovered ? allowed : recovered;
+        gains[frame] = average_gain(self);
+    }
+    const bool holds_audio = bell_lag_process(audio_of(self), block->samples, block->is_silent);
+    bell_apply_gains(block, gains);
+    return holds_audio || self->cut_sum > 0;
+}
+
+const effect_kind bell_limiter_kind = {
+    .measure = measure, .build = build, .process = process, .reset = reset, .latency = latency};
