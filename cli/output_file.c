@@ -56,10 +56,15 @@ static FILE *open_temporary(const char *target, mode_t mode) {
     snprintf(temporary_path, sizeof temporary_path, "%.*s.bellcote-XXXXXX",
              slash ? (int)(slash + 1 - target) : 0, target);
     catch_signals();
+    // A signal must not come between making the file and noting it.
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
     const int descriptor = mkstemp(temporary_path);
+    temporary_exists = descriptor >= 0;
+    sigprocmask(SIG_SETMASK, &before, NULL);
     if (descriptor < 0)
         return NULL;
-    temporary_exists = true;
     fchmod(descriptor, mode);
     FILE *stream = fdopen(descriptor, "wb");
     if (!stream) {

@@ -226,6 +226,11 @@ static bell_result open_in_ogg(void *state, ogg_stream *stream, bool wants_tags,
 }
 
 // Each frame stands alone.
+static uint32_t pre_roll_in_ogg(const void *state) {
+    (void)state;
+    return 0;
+}
+
 static void restart_in_ogg(void *state) {
     (void)state;
 }
@@ -253,8 +258,8 @@ static void decode_in_ogg(void *state, const uint8_t *packet, uint32_t byte_coun
         *block = self->decoded;
 }
 
-const ogg_mapping bell_flac_mapping = {
-    sizeof(flac_codec), 0, open_in_ogg, restart_in_ogg, measure_in_ogg, decode_in_ogg, close_flac};
+const ogg_mapping bell_flac_mapping = {sizeof(flac_codec), pre_roll_in_ogg, open_in_ogg, restart_in_ogg,
+                                       measure_in_ogg,     decode_in_ogg,   close_flac};
 
 #else
 

@@ -141,7 +141,8 @@ static bell_result seek_ogg(void *codec, uint32_t frame) {
     if (index != self->link_index)
         BELL_TRY(open_link(self, index, false));
     const ogg_link *link = &self->links.items[index];
-    self->decode_from = link->origin + (int64_t)(frame - link->first_frame) - self->mapping->pre_roll_frames;
+    self->decode_from =
+        link->origin + (int64_t)(frame - link->first_frame) - self->mapping->pre_roll_frames(self->state);
     const uint64_t offset = link->is_loose ? 0 : bisect(self, link, self->decode_from);
     if (!offset || !jump(self, offset) || self->clock > self->decode_from)
         rewind_link(self);

@@ -7,7 +7,7 @@
 typedef struct ogg_mapping {
     size_t state_bytes;
     /// How much must be decoded before a frame for it to come out as in a straight decode.
-    uint32_t pre_roll_frames;
+    uint32_t (*pre_roll_frames)(const void *state);
     /// Reads the header packets into zeroed state and sets the format. `lead_frames` starts as 0.
     bell_result (*open)(void *state, ogg_stream *stream, bool wants_tags, uint32_t *lead_frames);
     /// Forgets the packets so far.

@@ -11,8 +11,7 @@ enum {
     HEAD_BYTES = 19,
     SIGNATURE_BYTES = 8,
     MAX_PACKET_FRAMES = 5760,
-    // The decoder's memory of the past fades and never ends. This is long enough for it to round away.
-    PRE_ROLL_FRAMES = RATE,
+    FIRST_CELT_BYTE = 0x80, // A packet that starts with less uses SILK, the layer for speech.
 };
 
 // The families of channel mapping.
@@ -26,7 +25,7 @@ typedef struct opus_state {
     const bell_allocator *allocator;
     OpusMSDecoder *library;
     uint32_t channel_count;
-    bool has_vorbis_order;
+    bool has_vorbis_order, has_silk;
     float *samples;
 } opus_state;
 
@@ -71,12 +70,18 @@ static bell_result open_opus(void *state, ogg_stream *stream, bool wants_tags, u
     return bell_ogg_read_comments(stream, SIGNATURE_BYTES, wants_tags);
 }
 
+// CELT's memory of the past rounds away within a second. SILK's integer filters may never forget, so a line
+// of speech is decoded from its start, as far as that is affordable.
+static uint32_t pre_roll_opus(const void *state) {
+    return ((const opus_state *)state)->has_silk ? 30 * RATE : RATE;
+}
+
 static void restart_opus(void *state) {
     opus_multistream_decoder_ctl(((opus_state *)state)->library, OPUS_RESET_STATE);
 }
 
 static uint32_t measure_opus(void *state, const uint8_t *packet, uint32_t byte_count) {
-    (void)state;
+    ((opus_state *)state)->has_silk |= byte_count > 0 && packet[0] < FIRST_CELT_BYTE;
     const int frame_count = opus_packet_get_nb_samples(packet, (opus_int32)byte_count, RATE);
     return frame_count > 0 ? (uint32_t)frame_count : 0;
 }
@@ -101,8 +106,8 @@ static void close_opus(void *state) {
     bell_free(self->allocator, self->samples);
 }
 
-const ogg_mapping bell_opus_mapping = {sizeof(opus_state), PRE_ROLL_FRAMES, open_opus, restart_opus,
-                                       measure_opus,       decode_opus,     close_opus};
+const ogg_mapping bell_opus_mapping = {sizeof(opus_state), pre_roll_opus, open_opus, restart_opus,
+                                       measure_opus,       decode_opus,   close_opus};
 
 #else
 

@@ -7,8 +7,7 @@
 #include <vorbis/codec.h>
 
 enum {
-    SIGNATURE_BYTES = 7,
-    LONGEST_WINDOW = 8192,
+    SIGNATURE_BYTES = 7
 };
 
 typedef struct vorbis_state {
@@ -51,6 +50,11 @@ static bell_result open_vorbis(void *state, ogg_stream *stream, bool wants_tags,
         return BELL_FAIL_DAMAGED(stream->decoder, "Vorbis", "its codebooks are not valid");
     vorbis_block_init(&self->synthesis, &self->block);
     return BELL_OK;
+}
+
+// The first packet gives no sound, but only the overlap for the second.
+static uint32_t pre_roll_vorbis(const void *state) {
+    return (uint32_t)vorbis_info_blocksize(&((vorbis_state *)state)->info, 1);
 }
 
 static void restart_vorbis(void *state) {
@@ -97,8 +101,8 @@ static void close_vorbis(void *state) {
     vorbis_info_clear(&self->info);
 }
 
-const ogg_mapping bell_vorbis_mapping = {sizeof(vorbis_state), LONGEST_WINDOW, open_vorbis, restart_vorbis,
-                                         measure_vorbis,       decode_vorbis,  close_vorbis};
+const ogg_mapping bell_vorbis_mapping = {sizeof(vorbis_state), pre_roll_vorbis, open_vorbis, restart_vorbis,
+                                         measure_vorbis,       decode_vorbis,   close_vorbis};
 
 #else
 

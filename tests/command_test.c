@@ -1,0 +1,170 @@
+// The `bellcote` command: its usage, `info` and `convert`.
+#include "support/decoded.h"
+#include "support/program.h"
+#include "support/test.h"
+
+#include <jansson.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char *const sound = AUDIO_FILES "wav/loop_smpl.wav";
+
+static void check_exit(program_result result, int exit_code, const char *words) {
+    assert_int_equal(result.exit_code, exit_code);
+    assert_contains(exit_code == 0 ? result.output : result.errors, words);
+    assert_string_equal(exit_code == 0 ? result.errors : result.output, "");
+}
+
+static void check_text(const char *path, const char *text) {
+    const file_content content = file_read(path);
+    assert_string_equal((const char *)content.bytes, text);
+    free(content.bytes);
+}
+
+static void help_and_version_go_to_standard_output(void **state) {
+    (void)state;
+    check_exit(run_bellcote("--help"), 0, "convert");
+    check_exit(run_bellcote("convert", "--help"), 0, "--output");
+    check_exit(run_bellcote("--version"), 0, "bellcote " BELL_VERSION);
+}
+
+static void wrong_usage_exits_with_2(void **state) {
+    (void)state;
+    check_exit(run_program(BELLCOTE_PROGRAM), 2, "Usage");
+    check_exit(run_bellcote("dance"), 2, "unknown command dance");
+    check_exit(run_bellcote("info"), 2, "FILE is missing");
+    check_exit(run_bellcote("info", sound, sound), 2, "unexpected argument");
+    check_exit(run_bellcote("info", sound, "--jsno"), 2, "unknown option --jsno");
+    check_exit(run_bellcote("info", sound, "--json=no"), 2, "takes no value");
+    check_exit(run_bellcote("convert", sound), 2, "--output is missing");
+    check_exit(run_bellcote("convert", sound, "-o"), 2, "needs a value");
+}
+
+static void info_gives_the_facts(void **state) {
+    (void)state;
+    check_exit(run_bellcote("info", sound), 0, "1000 to 3205, forward");
+    check_exit(run_bellcote("info", "--json", "--", sound), 0,
+               "{\"format\": \"wav\", \"rate\": 22050, \"channels\": 2, \"frames\": 5519, ");
+    check_exit(run_bellcote("info", sound, "--json"), 0, "\"loops\": [{\"start\": 1000, \"end\": 3205, ");
+    check_exit(run_bellcote("info", AUDIO_FILES "errors/lfs_pointer.wav", "--json"), 1, "git lfs pull");
+}
+
+static void json_is_valid_whatever_a_label_holds(void **state) {
+    const file_content content = file_read(AUDIO_FILES "wav/cue_markers.wav");
+    size_t label = content.byte_count - 5;
+    while (memcmp(content.bytes + label, "click", 5) != 0)
+        label--;
+    memcpy(content.bytes + label, (uint8_t[]){'"', '\n', 0xE9, 0xC3, 0x9F}, 5);
+    const test_path path = path_join(*state, "odd.wav");
+    file_write(path.text, content.bytes, content.byte_count);
+    const program_result result = run_bellcote("info", path.text, "--json");
+    json_t *root = json_loads(result.output, 0, NULL);
+    const json_t *marker = json_array_get(json_object_get(root, "markers"), 1);
+    assert_non_null(marker);
+    assert_string_equal(json_string_value(json_object_get(marker, "label")), "\"\néß");
+    json_decref(root);
+    free(content.bytes);
+}
+
+static void convert_keeps_samples_and_speakers_even_onto_its_input(void **state) {
+    static const char *const paths[] = {AUDIO_FILES "flac/layout_5_1side.flac",
+                                        AUDIO_FILES "tiny/zero_frames.ogg",
+                                        AUDIO_FILES "wav/f32_over_full_scale.wav"};
+    const test_path path = path_join(*state, "both.wav");
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        decoded *before = decode_path(paths[i]);
+        file_write(path.text, before->content.bytes, before->content.byte_count);
+        check_exit(run_bellcote("convert", path.text, "-o", path.text), 0, "");
+        decoded *after = decode_path(path.text);
+        assert_string_equal(after->facts->format, "wav");
+        assert_int_equal(after->facts->rate, before->facts->rate);
+        assert_int_equal(after->facts->speaker_mask, before->facts->speaker_mask);
+        assert_int_equal(after->facts->frame_count, before->facts->frame_count);
+        assert_memory_equal(after->samples, before->samples,
+                            sizeof(float) * after->facts->frame_count * after->facts->channel_count);
+        assert_int_equal(folder_entry_count(*state), 1);
+        decoded_free(before);
+        decoded_free(after);
+    }
+}
+
+static void convert_warns_of_a_truncated_file(void **state) {
+    (void)state;
+    const program_result result = run_bellcote("convert", AUDIO_FILES "damaged/truncated.ogg", "-o", "-");
+    assert_int_equal(result.exit_code, 0);
+    assert_contains(result.errors, "truncated.ogg: the file is truncated");
+}
+
+static void convert_writes_to_standard_output_pipes_and_links(void **state) {
+    const program_result result = run_bellcote("convert", sound, "--output=-");
+    check_exit(result, 0, "RIFF");
+    assert_int_equal(result.output_bytes, 58 + 5519 * 8);
+
+    const test_path target = path_join(*state, "target"), link = path_join(*state, "link");
+    file_write(target.text, "old", 3);
+    assert_int_equal(symlink("target", link.text), 0);
+    check_exit(run_bellcote("convert", sound, "-o", link.text), 0, "");
+    decoded_free(decode_path(target.text));
+
+    const test_path pipe = path_join(*state, "pipe");
+    assert_int_equal(mkfifo(pipe.text, 0600), 0);
+    const program reader = program_start((const char *[]){"cat", pipe.text, NULL});
+    check_exit(run_bellcote("convert", sound, "-o", pipe.text), 0, "");
+    assert_int_equal(program_finish(reader).output_bytes, result.output_bytes);
+}
+
+static void a_failed_convert_leaves_the_old_file_alone(void **state) {
+    const test_path path = path_join(*state, "out.wav"), lost = path_join(*state, "missing/out.wav");
+    file_write(path.text, "old", 3);
+    check_exit(run_bellcote("convert", AUDIO_FILES "errors/web_page.mp3", "-o", path.text), 1, "web page");
+    check_exit(run_bellcote("convert", sound, "-o", lost.text), 1, "No such file");
+    check_exit(run_bellcote("convert", sound, "-o", *state), 1, "Is a directory");
+
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){10000, usual.rlim_max});
+    const program running =
+        program_start((const char *[]){BELLCOTE_PROGRAM, "convert", sound, "-o", path.text, NULL});
+    setrlimit(RLIMIT_FSIZE, &usual);
+    check_exit(program_finish(running), 1, "too large");
+
+    check_text(path.text, "old");
+    assert_int_equal(folder_entry_count(*state), 1);
+}
+
+static void an_interrupted_convert_leaves_the_old_file_alone(void **state) {
+    // A header with no size, and then a sparse gigabyte of silence.
+    const test_path input = path_join(*state, "long.wav"), output = path_join(*state, "out.wav");
+    const file_content content = file_read(AUDIO_FILES "wav/pipe_zero_sizes.wav");
+    file_write(input.text, content.bytes, content.byte_count);
+    free(content.bytes);
+    assert_int_equal(truncate(input.text, 1 << 30), 0);
+    file_write(output.text, "old", 3);
+
+    const program running =
+        program_start((const char *[]){BELLCOTE_PROGRAM, "convert", input.text, "-o", output.text, NULL});
+    for (int tries = 0; tries < 10000 && folder_entry_count(*state) < 3; tries++)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    kill(running.id, SIGTERM);
+    assert_int_equal(program_finish(running).exit_code, 128 + SIGTERM);
+    check_text(output.text, "old");
+    assert_int_equal(folder_entry_count(*state), 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(help_and_version_go_to_standard_output),
+        cmocka_unit_test(wrong_usage_exits_with_2),
+        cmocka_unit_test(info_gives_the_facts),
+        temp_folder_test(json_is_valid_whatever_a_label_holds),
+        temp_folder_test(convert_keeps_samples_and_speakers_even_onto_its_input),
+        cmocka_unit_test(convert_warns_of_a_truncated_file),
+        temp_folder_test(convert_writes_to_standard_output_pipes_and_links),
+        temp_folder_test(a_failed_convert_leaves_the_old_file_alone),
+        temp_folder_test(an_interrupted_convert_leaves_the_old_file_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,36 @@
+// A folder of a test's own, and whole files in and out.
+#ifndef TEST_SUPPORT_TEMP_FOLDER_H
+#define TEST_SUPPORT_TEMP_FOLDER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/// A path held by value.
+typedef struct test_path {
+    char text[1024];
+} test_path;
+
+/// The bytes of a file, followed by a zero so that they can be read as text. Free `bytes`.
+typedef struct file_content {
+    uint8_t *bytes;
+    size_t byte_count;
+} file_content;
+
+test_path path_join(const char *folder, const char *name);
+
+/// cmocka fixtures: the first makes an empty folder and sets the state to its path, and the second removes
+/// it.
+int temp_folder_setup(void **state);
+int temp_folder_teardown(void **state);
+
+/// A test whose `*state` is the path of an empty folder.
+#define temp_folder_test(test) cmocka_unit_test_setup_teardown(test, temp_folder_setup, temp_folder_teardown)
+
+/// How many files and folders are directly in a folder, hidden ones too.
+int folder_entry_count(const char *folder);
+
+/// These fail the test if they cannot.
+file_content file_read(const char *path);
+void file_write(const char *path, const void *bytes, size_t byte_count);
+
+#endif
