@@ -263,10 +263,8 @@ effect_outcome bell_effect_process(effect_state *effect, const effect_ports *por
         bell_effect_reset(effect);
     else if (has_no_wet)
         reset_wet(effect);
-    const bool is_unfed = rests_at(effect, ENGAGED, 0);
-    const bool is_silent = ports->is_silent || is_unfed;
-    const bool is_listening = ports->side_chain && !is_unfed;
-    const bool is_idle = is_off || is_wire || (is_silent && !is_listening && !bell_effect_is_ringing(effect));
+    const bool is_silent = ports->is_silent || rests_at(effect, ENGAGED, 0);
+    const bool is_idle = is_off || is_wire || (is_silent && !bell_effect_is_ringing(effect));
     const effect_outcome outcome = is_idle ? EFFECT_IDLE : run(effect, ports, is_silent);
     bell_effect_skip(effect, BELL_BLOCK_FRAMES);
     return outcome;

@@ -57,11 +57,15 @@ static float step_db(const effect_block *block, bell_parameter parameter, uint32
            bell_maxf(bell_value_at(block, parameter, frame) * (float)block->rate, 0.01f);
 }
 
+static bool is_keyed(const effect_block *block) {
+    return block->ports->side_chain_channel_count > 0;
+}
+
 static float detect(compressor *self, const effect_block *block, uint32_t start) {
     const effect_ports *ports = block->ports;
-    const bool is_keyed = ports->side_chain_channel_count > 0;
-    const float *source = is_keyed ? ports->side_chain : block->samples;
-    const uint32_t channel_count = is_keyed ? ports->side_chain_channel_count : block->channel_count;
+
+    const float *source = is_keyed(block) ? ports->side_chain : block->samples;
+    const uint32_t channel_count = is_keyed(block) ? ports->side_chain_channel_count : block->channel_count;
     if (self->frames_in_span >= self->span_frames) {
         self->last_peak = self->peak;
         self->peak = 0;
@@ -74,11 +78,22 @@ static float detect(compressor *self, const effect_block *block, uint32_t start)
     return bell_maxf(self->peak, self->last_peak);
 }
 
+// A sound that begins while the side chain is sounding is turned down from its first frame.
+static void wake(compressor *self, const effect_block *block) {
+    float peak = 0;
+    for (uint32_t channel = 0; block->ports->side_chain && channel < block->ports->side_chain_channel_count;
+         channel++)
+        peak = bell_maxf(
+            peak, block->ports->kernels->mix.peak(block->ports->side_chain + channel * BELL_BLOCK_FRAMES));
+    self->reduction_db = reduction_for(block, 0, (float)bell_db_from_gain(peak));
+    self->gain = gain_at(self, block, 0);
+}
+
 static bool process(void *state, const effect_block *block) {
     compressor *self = state;
     float gains[BELL_BLOCK_FRAMES];
     if (self->gain == 0)
-        self->gain = gain_at(self, block, 0);
+        wake(self, block);
     for (uint32_t start = 0; start < BELL_BLOCK_FRAMES; start += STEP_FRAMES) {
         const float wanted_db =
             reduction_for(block, start, (float)bell_db_from_gain(detect(self, block, start)));
@@ -92,7 +107,7 @@ static bool process(void *state, const effect_block *block) {
     }
     const bool holds_audio = bell_lag_process(&self->audio, block->samples, block->is_silent);
     bell_apply_gains(block, gains);
-    return holds_audio || self->reduction_db > 0;
+    return holds_audio || (self->reduction_db > 0 && !is_keyed(block));
 }
 
 static void reset(void *state) {
