@@ -12,7 +12,7 @@ static const struct {
     {LONG_AUDIO "vorbis.ogg", 30 * 44100}, {LONG_AUDIO "music.opus", 20 * 48000},
     {LONG_AUDIO "bare.flac", 10 * 22050},  {LONG_AUDIO "flac.oga", 8 * 22050},
     {LONG_AUDIO "vbr.mp3", 20 * 44100},    {LONG_AUDIO "thin.mp3", 20 * 24000},
-    {LONG_AUDIO "speech.opus", 4 * 48000},
+    {LONG_AUDIO "speech.opus", 4 * 48000}, {LONG_AUDIO "mono.mp3", 8 * 22050},
 };
 
 // One of each container and codec.

@@ -7,6 +7,7 @@
 #include "asset/mpeg_frames.h"
 
 #include <mpg123.h>
+#include <string.h>
 
 enum {
     DECODER_DELAY = 529, // Samples by which every layer 3 decoder lags.
@@ -24,7 +25,7 @@ typedef struct mp3_codec {
     mpg123_handle *handle;
     mpeg_frame first;
     uint64_t end;
-    uint32_t lead_samples;
+    uint32_t lead_samples, reservoir_bytes;
     uint64_t next_number, next_offset;
     // Where every `index_stride`th frame is, as far as the file has been walked.
     uint64_t index[INDEX_ENTRIES];
@@ -57,6 +58,7 @@ static bool step(mp3_codec *self, mpeg_frame *frame) {
 }
 
 static bell_result restart_library(mp3_codec *self) {
+    self->reservoir_bytes = 0;
     if (mpg123_open_feed(self->handle) != MPG123_OK)
         return BELL_FAIL_MEMORY(&self->decoder->error, "the MP3 decoder");
     return BELL_OK;
@@ -77,8 +79,15 @@ static bell_result seek_mp3(void *codec, uint32_t sample) {
 
 // Returns the frame's interleaved samples, or NULL if it is damaged.
 static const float *decode_frame(mp3_codec *self, const mpeg_frame *frame) {
-    const uint8_t *bytes = bell_peek(&self->decoder->reader, frame->offset, frame->byte_count);
-    if (!bytes || mpg123_feed(self->handle, bytes, frame->byte_count) != MPG123_OK)
+    const uint8_t *stored = bell_peek(&self->decoder->reader, frame->offset, frame->byte_count);
+    if (!stored)
+        return NULL;
+    // Left to the library, a frame that lacks its reservoir can skip the synthesis and put the ring out of
+    // step.
+    uint8_t bytes[BELL_MAX_MPEG_FRAME_BYTES];
+    memcpy(bytes, stored, frame->byte_count);
+    self->reservoir_bytes = bell_mpeg_fit_reservoir(frame, bytes, self->reservoir_bytes);
+    if (mpg123_feed(self->handle, bytes, frame->byte_count) != MPG123_OK)
         return NULL;
     unsigned char *audio;
     size_t byte_count = 0;

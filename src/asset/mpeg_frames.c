@@ -8,7 +8,8 @@
 enum {
     HEADER_BYTES = 4,
     MIN_FREE_BYTES = 48,
-    MAX_FREE_BYTES = 3456,
+    MAX_FREE_BYTES = BELL_MAX_MPEG_FRAME_BYTES - 4,
+    MAX_RESERVOIR_BYTES = 511,
     RUN_FRAMES = 6, // Other data often looks like one header, but not like this many in step.
     MAX_LEADING_JUNK_BYTES = 131072,
     LAME_TAG_BYTES = 36,
@@ -91,6 +92,26 @@ bool bell_mpeg_next_frame(byte_reader *reader, uint64_t offset, uint64_t end, co
     return find_run(reader, bell_id3_skip(reader, offset), end, end, first->free_bytes, frame);
 }
 
+static uint32_t side_info_bytes(const mpeg_frame *frame) {
+    const bool is_mono = frame->channel_count == 1;
+    return frame->is_mpeg1 ? (is_mono ? 17 : 32) : (is_mono ? 9 : 17);
+}
+
+uint32_t bell_mpeg_fit_reservoir(const mpeg_frame *frame, uint8_t *bytes, uint32_t reservoir_bytes) {
+    if (frame->layer != 3)
+        return 0;
+    // The side info follows the header and any checksum, and starts with how far back the frame reaches.
+    const uint32_t side_at = HEADER_BYTES + (bytes[1] & 1 ? 0 : 2), shift = frame->is_mpeg1 ? 7 : 8;
+    uint8_t *side = bytes + side_at;
+    if (bell_big(side, 2) >> shift > reservoir_bytes) {
+        memset(side, 0, side_info_bytes(frame));
+        side[0] = (uint8_t)(reservoir_bytes << shift >> 8);
+        side[1] = (uint8_t)(reservoir_bytes << shift);
+    }
+    const uint32_t own_bytes = frame->byte_count - side_at - side_info_bytes(frame);
+    return bell_min32(reservoir_bytes + own_bytes, MAX_RESERVOIR_BYTES);
+}
+
 // CRC-16 of the first `byte_count` bytes, taking the checksum's own two as zero.
 static uint32_t checksum(const uint8_t *bytes, uint32_t byte_count, uint32_t checksum_at) {
     uint32_t sum = 0;
@@ -120,8 +141,7 @@ static void read_lame_tag(const uint8_t *bytes, uint32_t byte_count, uint32_t at
 bool bell_mpeg_read_summary(byte_reader *reader, const mpeg_frame *frame, mpeg_summary *summary) {
     *summary = (mpeg_summary){0};
     const uint8_t *bytes = bell_peek(reader, frame->offset, frame->byte_count);
-    const bool is_mono = frame->channel_count == 1;
-    uint32_t at = HEADER_BYTES + (frame->is_mpeg1 ? (is_mono ? 17 : 32) : (is_mono ? 9 : 17));
+    uint32_t at = HEADER_BYTES + side_info_bytes(frame);
     if (!bytes || frame->layer != 3 || frame->byte_count < 56)
         return false;
     if (memcmp(bytes + at, "Xing", 4) != 0 && memcmp(bytes + at, "Info", 4) != 0)

@@ -29,6 +29,13 @@ bool bell_mpeg_first_frame(byte_reader *reader, uint64_t offset, uint64_t end, m
 bool bell_mpeg_next_frame(byte_reader *reader, uint64_t offset, uint64_t end, const mpeg_frame *first,
                           mpeg_frame *frame);
 
+/// The most bytes in a frame, with room for free format.
+#define BELL_MAX_MPEG_FRAME_BYTES 3460
+
+/// A layer 3 frame may keep data in the reservoir that earlier frames leave. If it reaches back past the
+/// `reservoir_bytes` there are, this rewrites it to be silent. Returns what the reservoir holds after it.
+uint32_t bell_mpeg_fit_reservoir(const mpeg_frame *frame, uint8_t *bytes, uint32_t reservoir_bytes);
+
 /// Returns whether `frame` holds a summary in place of sound.
 bool bell_mpeg_read_summary(byte_reader *reader, const mpeg_frame *frame, mpeg_summary *summary);
 
