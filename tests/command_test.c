@@ -11,6 +11,9 @@
 #include <unistd.h>
 
 static const char *const sound = AUDIO_FILES "wav/loop_smpl.wav";
+static const char *const lfs_pointer_file = AUDIO_FILES "errors/lfs_pointer.wav";
+static const char *const truncated_file = AUDIO_FILES "damaged/truncated.ogg";
+static const char *const web_page_file = AUDIO_FILES "errors/web_page.mp3";
 
 static void check_exit(program_result result, int exit_code, const char *words) {
     assert_int_equal(result.exit_code, exit_code);
@@ -49,7 +52,7 @@ static void info_gives_the_facts(void **state) {
     check_exit(run_bellcote("info", "--json", "--", sound), 0,
                "{\"format\": \"wav\", \"rate\": 22050, \"channels\": 2, \"frames\": 5519, ");
     check_exit(run_bellcote("info", sound, "--json"), 0, "\"loops\": [{\"start\": 1000, \"end\": 3205, ");
-    check_exit(run_bellcote("info", AUDIO_FILES "errors/lfs_pointer.wav", "--json"), 1, "git lfs pull");
+    check_exit(run_bellcote("info", lfs_pointer_file, "--json"), 1, "git lfs pull");
 }
 
 static void json_is_valid_whatever_a_label_holds(void **state) {
@@ -93,7 +96,7 @@ static void convert_keeps_samples_and_speakers_even_onto_its_input(void **state)
 
 static void convert_warns_of_a_truncated_file(void **state) {
     (void)state;
-    const program_result result = run_bellcote("convert", AUDIO_FILES "damaged/truncated.ogg", "-o", "-");
+    const program_result result = run_bellcote("convert", truncated_file, "-o", "-");
     assert_int_equal(result.exit_code, 0);
     assert_contains(result.errors, "truncated.ogg: the file is truncated");
 }
@@ -119,7 +122,7 @@ static void convert_writes_to_standard_output_pipes_and_links(void **state) {
 static void a_failed_convert_leaves_the_old_file_alone(void **state) {
     const test_path path = path_join(*state, "out.wav"), lost = path_join(*state, "missing/out.wav");
     file_write(path.text, "old", 3);
-    check_exit(run_bellcote("convert", AUDIO_FILES "errors/web_page.mp3", "-o", path.text), 1, "web page");
+    check_exit(run_bellcote("convert", web_page_file, "-o", path.text), 1, "web page");
     check_exit(run_bellcote("convert", sound, "-o", lost.text), 1, "No such file");
     check_exit(run_bellcote("convert", sound, "-o", *state), 1, "Is a directory");
 

@@ -136,7 +136,7 @@ static bell_result read_all(file_decoder *decoder, const decode_progress *progre
                             bell_error *error) {
     const uint32_t frame_count = decoder->facts.frame_count;
     for (uint32_t done = 0; done < frame_count;) {
-        float *channels[BELL_MAX_CHANNELS];
+        float *channels[BELL_MAX_CHANNELS] = {0};
         for (size_t c = 0; c < decoder->facts.channel_count; c++)
             channels[c] = samples + c * frame_count + done;
         const uint32_t count = bell_min32(frame_count - done, PROGRESS_FRAMES);

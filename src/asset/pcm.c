@@ -55,8 +55,9 @@ static inline void convert_as(const uint8_t *restrict bytes, size_t count, float
 }
 
 // The common encodings are spelled out so that the compiler makes a tight loop for each.
-static void convert(const pcm_layout *layout, const uint8_t *bytes, size_t count, float *samples) {
+static void convert(const pcm_layout *layout, const uint8_t *bytes, uint32_t frame_count, float *samples) {
     const uint32_t width = layout->block_bytes / layout->channel_count;
+    const size_t count = frame_count * layout->channel_count;
     if (layout->encoding == PCM_SIGNED && width == 2 && !layout->big_endian)
         convert_as(bytes, count, samples, PCM_SIGNED, 2, false);
     else if (layout->encoding == PCM_SIGNED && width == 3 && !layout->big_endian)
@@ -91,6 +92,8 @@ static bell_result next_pcm(void *codec, sample_block *block) {
     if (!bytes || frame_count == 0)
         return BELL_OK;
     const bool is_planar = bell_pcm_is_adpcm(layout);
+    if (!is_planar)
+        convert(layout, bytes, frame_count, self->samples);
     block->first_frame = (int64_t)(self->next_batch++ * self->batch_frames);
     block->frame_count = frame_count;
     block->stride = is_planar ? 1 : layout->channel_count;
@@ -100,8 +103,6 @@ static bell_result next_pcm(void *codec, sample_block *block) {
         if (is_planar)
             bell_adpcm_decode(layout, bytes, c, frame_count, channel);
     }
-    if (!is_planar)
-        convert(layout, bytes, frame_count * layout->channel_count, self->samples);
     return BELL_OK;
 }
 

@@ -35,9 +35,10 @@ int temp_folder_teardown(void **state) {
 
 int folder_entry_count(const char *folder) {
     DIR *listing = opendir(folder);
-    assert_non_null(listing);
+    if (!listing)
+        return -1;
     int count = 0;
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+    for (const struct dirent *entry; (entry = readdir(listing));)
         count += strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
     closedir(listing);
     return count;

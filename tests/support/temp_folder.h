@@ -26,7 +26,7 @@ int temp_folder_teardown(void **state);
 /// A test whose `*state` is the path of an empty folder.
 #define temp_folder_test(test) cmocka_unit_test_setup_teardown(test, temp_folder_setup, temp_folder_teardown)
 
-/// How many files and folders are directly in a folder, hidden ones too.
+/// How many files and folders are directly in a folder, hidden ones too, or -1 if it cannot be read.
 int folder_entry_count(const char *folder);
 
 /// These fail the test if they cannot.

@@ -17,6 +17,7 @@ encode 22050 10 -sample_fmt s16 bare.flac
 encode 22050 8 -sample_fmt s16 -frame_size 1000 -page_duration 200000 -c:a flac flac.oga
 encode 44100 20 -ac 2 -c:a libmp3lame -q:a 5 -metadata LOOPSTART=0:01.5 -metadata LOOPEND=88200 vbr.mp3
 encode 24000 20 -ac 2 -c:a libmp3lame -b:a 8k thin.mp3
-encode 22050 8 -c:a libmp3lame -b:a 32k mono.mp3
+# Bursts make frames lean hard on the bit reservoir.
+encode 22050 8 -af 'volume=lt(mod(t\,0.11)\,0.04):eval=frame' -c:a libmp3lame -b:a 32k mono.mp3
 # WebM keeps time in milliseconds, so the granules of a file remuxed from it stray from its packets.
 encode 44100 12 -c:a libvorbis -q:a 4 -f webm - | ffmpeg -v error -y -i - -c copy -fflags +bitexact remuxed.ogg
