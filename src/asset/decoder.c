@@ -104,6 +104,7 @@ static uint32_t deliver(file_decoder *decoder, uint32_t frame, uint32_t most, fl
     const int64_t end = in_gap ? block->first_frame : end_of(block);
     const uint32_t count = (uint32_t)bell_min64((uint64_t)(end - frame), most);
     for (uint32_t c = 0; c < decoder->facts.channel_count; c++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): codecs keep the channel count
         float *to = channels[c] + written;
         if (in_gap) {
             memset(to, 0, count * sizeof *to);
@@ -136,7 +137,7 @@ static bell_result read_all(file_decoder *decoder, const decode_progress *progre
                             bell_error *error) {
     const uint32_t frame_count = decoder->facts.frame_count;
     for (uint32_t done = 0; done < frame_count;) {
-        float *channels[BELL_MAX_CHANNELS] = {0};
+        float *channels[BELL_MAX_CHANNELS];
         for (size_t c = 0; c < decoder->facts.channel_count; c++)
             channels[c] = samples + c * frame_count + done;
         const uint32_t count = bell_min32(frame_count - done, PROGRESS_FRAMES);
