@@ -145,6 +145,10 @@ BELL_API const char *bell_version(void);
 /// A code's stable name, such as "not_found". Any thread may call it.
 BELL_API const char *bell_result_name(bell_result result);
 
+/// How many bytes must be added, dropped, changed or swapped to turn one name into the other, ignoring ASCII
+/// letter case. Errors use it to suggest the nearest known name. Only the last 64 bytes count.
+BELL_API uint32_t bell_name_distance(const char *a, const char *b);
+
 /// An instruction set's name, such as "avx2", or NULL past the last one. Any thread may call it.
 BELL_API const char *bell_isa_name(bell_isa isa);
 

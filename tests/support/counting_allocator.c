@@ -11,11 +11,11 @@ enum {
 static void *allocate(void *user, size_t byte_count, size_t alignment) {
     counting_allocator *counter = user;
     void *memory;
-    if (++counter->allocation_count == counter->refuse_number || alignment > HEADER_BYTES ||
-        posix_memalign(&memory, HEADER_BYTES, HEADER_BYTES + byte_count) != 0)
+    if (atomic_fetch_add(&counter->allocation_count, 1) + 1 == counter->refuse_number ||
+        alignment > HEADER_BYTES || posix_memalign(&memory, HEADER_BYTES, HEADER_BYTES + byte_count) != 0)
         return NULL;
     memcpy(memory, &byte_count, sizeof byte_count);
-    const size_t live = counter->live_bytes += byte_count;
+    const size_t live = atomic_fetch_add(&counter->live_bytes, byte_count) + byte_count;
     if (live > counter->peak_bytes)
         counter->peak_bytes = live;
     // All ones is NaN, so reading memory that was never written shows in the sound.
