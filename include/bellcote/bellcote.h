@@ -1,0 +1,15 @@
+// Bellcote, a game audio engine. This header includes all the others.
+#ifndef BELLCOTE_BELLCOTE_H
+#define BELLCOTE_BELLCOTE_H
+
+#include <bellcote/base.h>
+#include <bellcote/bus.h>
+#include <bellcote/clip.h>
+#include <bellcote/decoder.h>
+#include <bellcote/effect.h>
+#include <bellcote/engine.h>
+#include <bellcote/event.h>
+#include <bellcote/space.h>
+#include <bellcote/voice.h>
+
+#endif

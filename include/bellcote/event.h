@@ -1,0 +1,51 @@
+// Being told when something happens.
+#ifndef BELLCOTE_EVENT_H
+#define BELLCOTE_EVENT_H
+
+#include <bellcote/base.h>
+
+/// Unless it says otherwise, an event fires inside bell_update.
+typedef enum bell_event_kind {
+    BELL_EVENT_VOICE_ENDED = 0,    ///< Once for every voice. Its handle is stale by now.
+    BELL_EVENT_CLIP_LOADED = 1,    ///< A background load succeeded.
+    BELL_EVENT_CLIP_FAILED = 2,    ///< A background load failed, with `error`.
+    BELL_EVENT_DEVICE_CHANGED = 3, ///< The device state changed; with `error` if it is now missing.
+    BELL_EVENT_UPDATE = 4,  ///< In every update, once the clocks have moved and before voices are ranked.
+    BELL_EVENT_RANKED = 5,  ///< In every update that sends: the last chance to adjust the real voices.
+    BELL_EVENT_CLOSING = 6, ///< Inside bell_close, while the engine still works.
+} bell_event_kind;
+
+/// Why a voice ended.
+typedef enum bell_end_reason {
+    BELL_END_FINISHED = 0, ///< It reached the end of its clip.
+    BELL_END_STOPPED = 1,
+    BELL_END_REPLACED = 2, ///< Another voice took its key.
+    BELL_END_UNLOADED = 3, ///< Its clip failed, was released or replaced, or took too long, before it began.
+    BELL_END_FAILED = 4,   ///< It could not be played.
+} bell_end_reason;
+
+/// Fields that do not apply to the kind are zero. The pointers last until the handler returns.
+typedef struct bell_event {
+    uint32_t size;
+    bell_event_kind kind;
+    bell_voice voice;
+    bell_clip clip;
+    uint64_t user_data;      ///< From the voice's options.
+    const char *name;        ///< The voice's key or the clip's name.
+    const bell_error *error; ///< What went wrong, if anything did.
+    bell_end_reason reason;
+    uint32_t reserved;
+} bell_event;
+
+/// A handler may call the engine.
+typedef void bell_event_handler(bell_engine *engine, const bell_event *event, void *user);
+
+/// Calls `handler` for every event of one kind. Handlers run in the order in which they subscribed.
+BELL_API bell_result bell_subscribe(bell_engine *engine, bell_event_kind kind, bell_event_handler *handler,
+                                    void *user);
+
+/// Undoes the subscription with these arguments. Fails with BELL_ERROR_NOT_FOUND if there is none.
+BELL_API bell_result bell_unsubscribe(bell_engine *engine, bell_event_kind kind, bell_event_handler *handler,
+                                      void *user);
+
+#endif

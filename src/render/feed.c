@@ -1,0 +1,140 @@
+// Render's side of the sources that arrive while they play.
+#include "render/feed.h"
+
+#include "base/maths.h"
+#include "wire/feed.h"
+
+// The path ahead takes this many windows. The rest are for fading cursors and for the way out of a loop.
+enum {
+    AHEAD_WINDOWS = WIRE_WINDOW_COUNT - 4,
+    NOWHERE = WIRE_WINDOW_COUNT
+};
+
+typedef struct window_plan {
+    uint32_t numbers[WIRE_WINDOW_COUNT], count;
+} window_plan;
+
+static uint64_t ticket_at(const wire_windows *cache, uint32_t place) {
+    return atomic_load_explicit(&cache->windows[place].wanted, memory_order_relaxed);
+}
+
+static bool has_arrived(const wire_windows *cache, uint32_t place) {
+    return atomic_load_explicit(&cache->windows[place].held, memory_order_acquire) == ticket_at(cache, place);
+}
+
+static uint32_t find_window(const wire_windows *cache, uint32_t number) {
+    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
+        const uint64_t ticket = ticket_at(cache, place);
+        if (ticket && bell_ticket_window_number(ticket) == number)
+            return place;
+    }
+    return NOWHERE;
+}
+
+const float *bell_feed_locate(const source *clip, uint32_t channel, path_run *run) {
+    if (clip->kind == WIRE_SOURCE_PUSHED) {
+        const wire_pushed *ring = clip->block;
+        const uint32_t within = run->frame & (ring->capacity_frames - 1);
+        run->frame_count = bell_min32(run->frame_count, ring->capacity_frames - within);
+        return ring->samples + (size_t)channel * ring->capacity_frames + within;
+    }
+    const uint32_t within = run->frame % WIRE_WINDOW_FRAMES;
+    const uint32_t place = find_window(clip->block, run->frame / WIRE_WINDOW_FRAMES);
+    run->frame_count = bell_min32(run->frame_count, WIRE_WINDOW_FRAMES - within);
+    if (place == NOWHERE || !has_arrived(clip->block, place))
+        return NULL;
+    return bell_window_samples(clip->block, place, clip->channel_count) + channel * WIRE_WINDOW_FRAMES +
+           within;
+}
+
+uint32_t bell_feed_ready_frames(const source *clip, const cursor *at, const resampling *how, uint32_t limit) {
+    const uint32_t margin = 2 * how->reach + 2, needed = (uint32_t)(limit * how->step >> 32) + margin;
+    for (uint32_t done = 0; done < needed;) {
+        path_run run = bell_source_run(clip, at, (int32_t)done - (int32_t)how->reach, needed - done);
+        if (run.is_silence ? clip->is_open : !bell_feed_locate(clip, 0, &run))
+            return done > margin ? (uint32_t)(((uint64_t)(done - margin) << 32) / how->step) : 0;
+        done += run.frame_count;
+    }
+    return limit;
+}
+
+bool bell_feed_is_primed(const source *clip, const cursor *at, const resampling *how, uint32_t frame_count) {
+    const wire_pushed *ring = clip->block;
+    if (clip->is_open && clip->frame_count - (uint32_t)(at->position >> 32) < ring->start_frames)
+        return false;
+    return bell_feed_ready_frames(clip, at, how, frame_count) == frame_count;
+}
+
+static bool is_planned(const window_plan *plan, uint32_t number) {
+    for (uint32_t i = 0; i < plan->count; i++)
+        if (plan->numbers[i] == number)
+            return true;
+    return false;
+}
+
+// Adds the windows under `frame_count` frames of a cursor's path, and those just behind it.
+static void plan_path(window_plan *plan, const source *clip, const cursor *at, uint32_t frame_count,
+                      uint32_t window_limit) {
+    // Once round a loop visits all of its windows, however short it is.
+    if (at->position >> 32 < clip->loop.end)
+        frame_count = bell_min32(
+            frame_count, clip->loop.end - bell_min32(clip->loop.start, (uint32_t)(at->position >> 32)));
+    frame_count += BELL_MAX_REACH;
+    for (uint32_t done = 0; done < frame_count && plan->count < window_limit;) {
+        const path_run run = bell_source_run(clip, at, (int32_t)done - BELL_MAX_REACH, frame_count - done);
+        const uint32_t number = run.frame / WIRE_WINDOW_FRAMES;
+        if (!run.is_silence && !is_planned(plan, number))
+            plan->numbers[plan->count++] = number;
+        done += bell_min32(run.frame_count, WIRE_WINDOW_FRAMES - run.frame % WIRE_WINDOW_FRAMES);
+    }
+}
+
+// An empty place if there is one, or else the oldest window that is not in the plan.
+static uint32_t spare_place(const wire_windows *cache, const window_plan *plan) {
+    uint32_t spare = NOWHERE;
+    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
+        const uint64_t ticket = ticket_at(cache, place);
+        if ((!ticket || !is_planned(plan, bell_ticket_window_number(ticket))) &&
+            (spare == NOWHERE || ticket < ticket_at(cache, spare)))
+            spare = place;
+    }
+    return spare;
+}
+
+void bell_feed_request(const source *clip, const cursor *head, const cursor *fading, uint32_t fading_count,
+                       const resampling *how) {
+    wire_windows *cache = clip->block;
+    window_plan plan = {.count = 0};
+    if (head) {
+        const uint32_t ahead = AHEAD_WINDOWS * WIRE_WINDOW_FRAMES;
+        plan_path(&plan, clip, head, ahead, AHEAD_WINDOWS);
+        // The game may end the loop at any moment, and the voice then plays on without a gap.
+        if (clip->loop.end - (head->position >> 32) < ahead && clip->loop.end < clip->frame_count) {
+            const cursor outro = {.position = (uint64_t)clip->loop.end << 32};
+            plan_path(&plan, clip, &outro, WIRE_WINDOW_FRAMES / 2, WIRE_WINDOW_COUNT - 2);
+        }
+    }
+    for (uint32_t i = 0; i < fading_count; i++) {
+        const uint64_t frames = (fading[i].level.frames_left * (how->step >> 16) >> 16) + how->reach + 2;
+        plan_path(&plan, clip, &fading[i], (uint32_t)bell_min64(frames, 2 * WIRE_WINDOW_FRAMES),
+                  WIRE_WINDOW_COUNT);
+    }
+
+    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++)
+        if (!has_arrived(cache, place) &&
+            !is_planned(&plan, bell_ticket_window_number(ticket_at(cache, place))))
+            atomic_store_explicit(&cache->windows[place].wanted, 0, memory_order_release);
+    for (uint32_t i = 0; i < plan.count; i++)
+        if (find_window(cache, plan.numbers[i]) == NOWHERE)
+            atomic_store_explicit(&cache->windows[spare_place(cache, &plan)].wanted,
+                                  bell_window_ticket(++cache->last_serial, plan.numbers[i]),
+                                  memory_order_release);
+}
+
+void bell_feed_exchange(source *clip, const cursor *head) {
+    wire_pushed *ring = clip->block;
+    // In this order, a count that was read after the final mark is the last.
+    clip->is_open = !atomic_load_explicit(&ring->is_final, memory_order_acquire);
+    clip->frame_count = atomic_load_explicit(&ring->written, memory_order_acquire);
+    atomic_store_explicit(&ring->played, (uint32_t)(head->position >> 32), memory_order_release);
+}

@@ -1,0 +1,24 @@
+// Render's side of the sources that arrive while they play: streamed windows and pushed rings.
+#ifndef BELL_RENDER_FEED_H
+#define BELL_RENDER_FEED_H
+
+#include "render/source.h"
+
+/// Where a run's samples are, or NULL if they have not arrived. It shortens the run to one window or lap.
+const float *bell_feed_locate(const source *clip, uint32_t channel, path_run *run);
+
+/// How many output frames, up to `limit`, can be made from the cursor on with what has arrived.
+uint32_t bell_feed_ready_frames(const source *clip, const cursor *at, const resampling *how, uint32_t limit);
+
+/// Whether enough has arrived to start, or to go on after starving, and then make `frame_count` frames.
+bool bell_feed_is_primed(const source *clip, const cursor *at, const resampling *how, uint32_t frame_count);
+
+/// Asks for the windows on the path ahead of `head`, keeps those that `fading` cursors are in, and cancels
+/// other requests. With a NULL `head` it asks for nothing.
+void bell_feed_request(const source *clip, const cursor *head, const cursor *fading, uint32_t fading_count,
+                       const resampling *how);
+
+/// Takes note of what the game has pushed, and tells it how far `head` has played.
+void bell_feed_exchange(source *clip, const cursor *head);
+
+#endif

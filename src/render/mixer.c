@@ -1,0 +1,103 @@
+// Hands a packet's commands to the mixer's parts, and runs them for each block.
+#include "render/state.h"
+
+#include "base/maths.h"
+#include "base/memory.h"
+#include "render/chain.h"
+#include "render/slots.h"
+
+#include <math.h>
+#include <string.h>
+
+static size_t state_bytes(const wire_config *config) {
+    return bell_align(sizeof(mixer) + sizeof(void *) * config->block_capacity);
+}
+
+size_t bell_mixer_bytes(const wire_config *config) {
+    return state_bytes(config) + bell_sinc_bank_bytes();
+}
+
+mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa) {
+    mixer *mix = memset(memory, 0, state_bytes(config));
+    mix->config = *config;
+    bell_kernels_init(&mix->kernels, isa);
+    mix->sinc = bell_sinc_bank_init((char *)memory + state_bytes(config));
+    return mix;
+}
+
+void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memories) {
+    for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
+        switch ((wire_family)command->family) {
+        case WIRE_BLOCKS:
+            mix->blocks[command->target] = command->operation == WIRE_BIND ? *memories++ : NULL;
+            break;
+        case WIRE_SLOTS:
+            bell_slots_apply(mix, command);
+            break;
+        case WIRE_BUSES:
+            bell_buses_apply(mix, command);
+            break;
+        case WIRE_EFFECTS:
+            bell_chains_apply(mix, command);
+            break;
+        case WIRE_TAPS:
+            bell_taps_apply(mix, command);
+            break;
+        }
+    }
+    mix->sequence = packet->sequence;
+}
+
+// Finite samples and gains can still sum to infinity, and that must not reach a speaker.
+static void guard_output(mixer *mix) {
+    float peak = 0;
+    for (uint32_t channel = 0; channel < mix->config.channel_count; channel++)
+        peak = bell_maxf(peak, mix->kernels.mix.peak(mix->output + channel * BELL_BLOCK_FRAMES));
+    if (isinf(peak)) {
+        memset(mix->output, 0, sizeof mix->output);
+        mix->fault_count++;
+    } else if (peak > 1) {
+        mix->clipped_block_count++;
+    }
+}
+
+static void mix_block(mixer *mix) {
+    bell_mixer_request_windows(mix);
+    bell_slots_mix(mix);
+    bell_buses_mix(mix, mix->output);
+    bell_taps_finish_block(mix);
+    guard_output(mix);
+    mix->frame += BELL_BLOCK_FRAMES;
+    mix->frames_in_hand = BELL_BLOCK_FRAMES;
+}
+
+void bell_mixer_render(mixer *mix, float *samples, uint32_t frame_count) {
+    const size_t channel_count = mix->config.channel_count;
+    while (frame_count) {
+        if (!mix->frames_in_hand)
+            mix_block(mix);
+        const uint32_t count = bell_min32(frame_count, mix->frames_in_hand);
+        const float *from = mix->output + BELL_BLOCK_FRAMES - mix->frames_in_hand;
+        for (size_t channel = 0; channel < channel_count; channel++)
+            for (size_t i = 0; i < count; i++)
+                samples[i * channel_count + channel] = from[channel * BELL_BLOCK_FRAMES + i];
+        samples += count * channel_count;
+        frame_count -= count;
+        mix->frames_in_hand -= count;
+    }
+}
+
+uint32_t bell_mixer_frames_in_hand(const mixer *mix) {
+    return mix->frames_in_hand;
+}
+
+void bell_mixer_report(mixer *mix, wire_report *report) {
+    *report = (wire_report){.sequence = mix->sequence,
+                            .frame = mix->frame,
+                            .clipped_block_count = mix->clipped_block_count,
+                            .fault_count = mix->fault_count,
+                            .slot_count = mix->page_count * WIRE_PAGE_SLOTS};
+    wire_slot_report *slots = (wire_slot_report *)(report + 1);
+    bell_slots_report(mix, slots);
+    report->tap_bytes = bell_taps_report(mix, slots + report->slot_count);
+}

@@ -1,0 +1,32 @@
+// The render half: takes packets, gives sound and reports. Nothing here allocates, locks or calls the system.
+#ifndef BELL_RENDER_MIXER_H
+#define BELL_RENDER_MIXER_H
+
+#include "wire/config.h"
+#include "wire/packet.h"
+#include "wire/report.h"
+
+typedef struct mixer mixer;
+
+/// How much aligned memory a mixer needs. It holds no other, so freeing that memory is the end of it.
+size_t bell_mixer_bytes(const wire_config *config);
+
+/// Builds a mixer, off the audio thread.
+mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa);
+
+/// Applies a whole packet. `memories` has the memory for each WIRE_BIND in it, in order.
+void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memories);
+
+/// Writes interleaved frames. It mixes whole blocks, and keeps what is left over for the next call.
+void bell_mixer_render(mixer *mix, float *samples, uint32_t frame_count);
+
+/// How many frames are left over. At 0, the next frame starts a block.
+uint32_t bell_mixer_frames_in_hand(const mixer *mix);
+
+/// Has the streams ask now for what the next block needs, so that an offline host can fetch it first.
+void bell_mixer_request_windows(mixer *mix);
+
+/// Writes a report, in as much memory as control asked for along with the last packet.
+void bell_mixer_report(mixer *mix, wire_report *report);
+
+#endif

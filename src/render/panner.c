@@ -1,0 +1,199 @@
+// The last stage of a voice: speakers or ears, and buses.
+#include "render/panner.h"
+
+#include "base/maths.h"
+
+#include <string.h>
+
+static void fill_matrix(float *matrix, const wire_placement *placement, float pan_value, uint32_t input_count,
+                        uint32_t output_count) {
+    switch (placement->spread) {
+    case WIRE_DIRECT:
+        bell_matrix_direct(matrix, input_count, output_count);
+        break;
+    case WIRE_PANNED:
+        bell_matrix_stereo(matrix, input_count, output_count, bell_angle_from_pan(pan_value));
+        break;
+    case WIRE_PLANAR:
+        bell_matrix_stereo(matrix, input_count, output_count, bell_angle_from_pan(placement->direction.x));
+        break;
+    case WIRE_SPEAKERS:
+        bell_matrix_around(matrix, input_count, output_count, placement->direction);
+        break;
+    case WIRE_BINAURAL:
+        memset(matrix, 0, sizeof(float) * input_count * output_count);
+        break;
+    }
+}
+
+// The part of a widened voice's `side` (0 for left) that a speaker takes. Centre and LFE take half of each.
+static float side_share(uint32_t side, uint32_t output, uint32_t output_count) {
+    const bool is_middle = output_count > 4 && (output == 2 || output == 3);
+    return is_middle ? 0.5f : (float)(output % 2 == side);
+}
+
+static void glide_matrix(const mixer *mix, panner *pan, float pan_value, uint32_t block_count) {
+    const uint32_t output_count = mix->config.channel_count;
+    const float blocks_left = (float)(int32_t)pan->glide_blocks;
+    const float per_block = block_count ? 1 / (float)(int32_t)block_count : 0;
+    float matrix[BELL_MATRIX_SIZE];
+    fill_matrix(matrix, &pan->placement, pan_value, pan->is_widened ? 1 : pan->input_count, output_count);
+    for (uint32_t output = 0; pan->is_widened && output < output_count; output++) {
+        matrix[output_count + output] = matrix[output] * side_share(1, output, output_count);
+        matrix[output] *= side_share(0, output, output_count);
+    }
+    for (uint32_t i = 0; i < pan->input_count * output_count; i++) {
+        gliding_gain *line = &pan->gains[i];
+        const float now = pan->uses_matrix ? line->target - line->slope * blocks_left : 0;
+        const float target = matrix[i] * pan->placement.level;
+        *line = (gliding_gain){target, (target - now) * per_block};
+    }
+    pan->glide_blocks = block_count;
+    pan->uses_matrix = true;
+}
+
+// Whichever of the two ways has faded to nothing stops costing.
+static void retire_unused(panner *pan) {
+    if (pan->placement.spread == WIRE_BINAURAL)
+        pan->uses_matrix &= pan->glide_blocks > 0;
+    else if (pan->uses_binaural)
+        pan->uses_binaural = pan->binaural.blocks_left > 0;
+}
+
+void bell_panner_place(mixer *mix, panner *pan, const wire_placement *placement, float pan_value) {
+    const bool is_binaural = placement->spread == WIRE_BINAURAL;
+    const bool was_binaural = pan->placement.spread == WIRE_BINAURAL;
+    const bell_vec3 old_direction = pan->placement.direction;
+    pan->placement = *placement;
+    // The way that is left is faded out once. Placements that follow do not prolong its fade.
+    if (is_binaural) {
+        if (!pan->uses_binaural)
+            memset(&pan->binaural, 0, sizeof pan->binaural);
+        pan->uses_binaural = true;
+        bell_binaural_aim(&pan->binaural, mix->head, placement->direction, placement->level, 0,
+                          placement->glide_blocks);
+    } else if (was_binaural) {
+        bell_binaural_aim(&pan->binaural, mix->head, old_direction, 0, 0, placement->glide_blocks);
+    }
+    if (!is_binaural || (!was_binaural && pan->uses_matrix))
+        glide_matrix(mix, pan, pan_value, placement->glide_blocks);
+    retire_unused(pan);
+}
+
+void bell_panner_start(mixer *mix, panner *pan, uint32_t input_count, mix_bus *bus,
+                       const wire_placement *placement, float pan_value) {
+    pan->glide_blocks = 0;
+    pan->input_count = (uint8_t)input_count;
+    pan->route_count = 1;
+    pan->is_widened = pan->uses_matrix = pan->uses_binaural = false;
+    pan->routes[0] = (panner_route){bus, bell_ramp_still(1)};
+    pan->placement = *placement;
+    bell_panner_place(mix, pan, placement, pan_value);
+}
+
+void bell_panner_sweep(mixer *mix, panner *pan, float pan_value, bool jumps) {
+    if (pan->placement.spread == WIRE_PANNED)
+        glide_matrix(mix, pan, pan_value, jumps ? 0 : bell_max32(pan->glide_blocks, 1));
+}
+
+void bell_panner_set_input(mixer *mix, panner *pan, uint32_t input_count, float pan_value) {
+    const uint32_t output_count = mix->config.channel_count;
+    pan->is_widened = pan->input_count == 1 && input_count == 2;
+    pan->input_count = (uint8_t)input_count;
+    if (!pan->uses_matrix)
+        return;
+    if (!pan->is_widened) {
+        pan->uses_matrix = false;
+        glide_matrix(mix, pan, pan_value, 0);
+        return;
+    }
+    for (uint32_t output = 0; output < output_count; output++) {
+        const gliding_gain mono = pan->gains[output];
+        for (uint32_t side = 0; side < 2; side++) {
+            const float share = side_share(side, output, output_count);
+            pan->gains[side * output_count + output] =
+                (gliding_gain){mono.target * share, mono.slope * share};
+        }
+    }
+}
+
+static panner_route *claim_route(panner *pan, mix_bus *bus) {
+    panner_route *quietest = NULL;
+    for (panner_route *route = pan->routes; route < pan->routes + pan->route_count; route++) {
+        if (route->bus == bus)
+            return route;
+        if (route->weight.target == 0 &&
+            (!quietest || bell_ramp_at(&route->weight, 0) < bell_ramp_at(&quietest->weight, 0)))
+            quietest = route;
+    }
+    panner_route *route =
+        pan->route_count < PANNER_ROUTES || !quietest ? &pan->routes[pan->route_count++] : quietest;
+    *route = (panner_route){bus, bell_ramp_still(0)};
+    return route;
+}
+
+static bool is_listed(const mixer *mix, const wire_route *route, const mix_bus *bus) {
+    for (uint32_t i = 0; i < route->route_count; i++)
+        if (mix->blocks[route->routes[i].bus_block] == bus)
+            return true;
+    return false;
+}
+
+void bell_panner_route(mixer *mix, panner *pan, const wire_route *route) {
+    for (uint32_t i = 0; i < pan->route_count; i++)
+        if (!is_listed(mix, route, pan->routes[i].bus))
+            bell_ramp_to(&pan->routes[i].weight, 0, route->fade_frames);
+    for (uint32_t i = 0; i < route->route_count; i++)
+        bell_ramp_to(&claim_route(pan, mix->blocks[route->routes[i].bus_block])->weight,
+                     route->routes[i].weight, route->fade_frames);
+}
+
+void bell_panner_forget_bus(panner *pan, const mix_bus *bus) {
+    for (uint32_t i = pan->route_count; i-- > 0;)
+        if (pan->routes[i].bus == bus)
+            pan->routes[i] = pan->routes[--pan->route_count];
+}
+
+static void add_by_matrix(const mixer *mix, const panner *pan, const float *samples, mix_bus *bus,
+                          float first, float next) {
+    const uint32_t output_count = mix->config.channel_count;
+    for (uint32_t input = 0; input < pan->input_count; input++, samples += BELL_BLOCK_FRAMES) {
+        for (uint32_t output = 0; output < output_count; output++) {
+            float gain, slope;
+            bell_panner_gain(pan, input * output_count + output, first, next, &gain, &slope);
+            if (gain != 0 || slope != 0)
+                mix->kernels.mix.add(bus->input + output * BELL_BLOCK_FRAMES, samples, gain, slope);
+        }
+    }
+    bus->is_fed = true;
+}
+
+static const float *mono_of(mixer *mix, const panner *pan, const float *samples) {
+    if (samples && pan->input_count == 1)
+        return samples;
+    float *mono = memset(mix->spare_samples, 0, sizeof(float) * BELL_BLOCK_FRAMES), shares[BELL_MAX_CHANNELS];
+    bell_matrix_direct(shares, pan->input_count, 1);
+    for (uint32_t input = 0; samples && input < pan->input_count; input++)
+        mix->kernels.mix.add(mono, samples + input * BELL_BLOCK_FRAMES, shares[input], 0);
+    return mono;
+}
+
+void bell_panner_mix(mixer *mix, panner *pan, const float *samples, float gain) {
+    if (pan->uses_binaural && (samples || pan->binaural.blocks_left))
+        bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, mono_of(mix, pan, samples),
+                              &mix->ears);
+    for (uint32_t i = pan->route_count; i-- > 0;) {
+        panner_route *route = &pan->routes[i];
+        const float first = bell_ramp_at(&route->weight, 0) * gain;
+        bell_ramp_advance(&route->weight, BELL_BLOCK_FRAMES);
+        const float next = bell_ramp_at(&route->weight, 0) * gain;
+        if (samples && pan->uses_matrix)
+            add_by_matrix(mix, pan, samples, route->bus, first, next);
+        if (samples && pan->uses_binaural)
+            bell_binaural_add(&mix->kernels, &mix->ears, first, next, bell_bus_binaural(route->bus));
+        if (route->weight.target == 0 && !route->weight.frames_left)
+            *route = pan->routes[--pan->route_count];
+    }
+    pan->glide_blocks -= pan->glide_blocks > 0;
+    retire_unused(pan);
+}

@@ -1,0 +1,133 @@
+// A voice's way through its source.
+#include "render/playhead.h"
+
+#include "base/maths.h"
+#include "render/envelope.h"
+#include "render/feed.h"
+#include "wire/feed.h"
+
+#include <string.h>
+
+void bell_playhead_start(playhead *play, source clip, uint64_t position, bool keeps_time) {
+    if (clip.kind == WIRE_SOURCE_PUSHED) {
+        const wire_pushed *ring = clip.block;
+        position = (uint64_t)atomic_load_explicit(&ring->played, memory_order_relaxed) << 32;
+        clip.is_open = true;
+    }
+    play->clip = clip;
+    play->head = (cursor){.position = position};
+    play->state = keeps_time ? PLAYHEAD_CHASING : PLAYHEAD_HELD;
+    play->fade_in_frames = play->underrun_count = play->fading_count = 0;
+}
+
+static cursor *claim_fading_cursor(playhead *play) {
+    if (play->fading_count < PLAYHEAD_FADING_CURSORS)
+        return &play->fading[play->fading_count++];
+    cursor *quietest = &play->fading[0];
+    for (cursor *other = quietest + 1; other < play->fading + PLAYHEAD_FADING_CURSORS; other++)
+        if (bell_ramp_at(&other->level, 0) < bell_ramp_at(&quietest->level, 0))
+            quietest = other;
+    return quietest;
+}
+
+void bell_playhead_seek(playhead *play, uint64_t position, uint32_t fade_frames) {
+    const bool is_heard = bell_ramp_at(&play->head.level, 0) > 0;
+    if (!fade_frames) {
+        play->fading_count = 0;
+    } else if (is_heard) {
+        cursor *old = claim_fading_cursor(play);
+        *old = play->head;
+        if (play->state != PLAYHEAD_STARVING)
+            bell_ramp_to(&old->level, 0, fade_frames);
+    }
+    play->head = (cursor){.position = position};
+    play->state = PLAYHEAD_HELD;
+    play->fade_in_frames = fade_frames;
+}
+
+void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames) {
+    const uint64_t wrapped = bell_loop_wrap(loop, play->head.position);
+    play->head.has_looped &= loop.start == play->clip.loop.start && loop.end == play->clip.loop.end;
+    play->clip.loop = loop;
+    if (wrapped != play->head.position)
+        bell_playhead_seek(play, wrapped, fade_frames);
+}
+
+void bell_playhead_request(playhead *play, bool is_paused) {
+    if (play->clip.kind == WIRE_SOURCE_PUSHED) {
+        bell_feed_exchange(&play->clip, &play->head);
+        return;
+    }
+    const bool needs_nothing = is_paused && play->state != PLAYHEAD_MOVING;
+    bell_feed_request(&play->clip, needs_nothing ? NULL : &play->head, play->fading, play->fading_count,
+                      &play->how);
+}
+
+// Starts a head that is held, and fades out one whose feed would run dry within the time of a fade.
+static void follow_feed(playhead *play, uint32_t smooth_frames, bool is_paused) {
+    const bool is_fed = play->clip.kind != WIRE_SOURCE_SAMPLES;
+    // At the highest speeds a shorter fade keeps what is needed within what a stream reads ahead.
+    const uint32_t reserve = play->how.step > 8 * BELL_UNIT_STEP ? BELL_BLOCK_FRAMES : smooth_frames;
+    const uint32_t needed = BELL_BLOCK_FRAMES + reserve;
+    if (play->state == PLAYHEAD_STARVING && !play->head.level.frames_left)
+        play->state = PLAYHEAD_HELD;
+
+    if (play->state == PLAYHEAD_MOVING) {
+        const uint32_t ready =
+            is_fed ? bell_feed_ready_frames(&play->clip, &play->head, &play->how, needed) : needed;
+        if (ready < needed) {
+            bell_ramp_to(&play->head.level, 0, ready);
+            play->state = PLAYHEAD_STARVING;
+            play->fade_in_frames = smooth_frames;
+            play->underrun_count++;
+        }
+    } else if (play->state != PLAYHEAD_STARVING && !is_paused) {
+        if (!is_fed ||
+            bell_feed_is_primed(&play->clip, &play->head, &play->how, needed + BELL_BLOCK_FRAMES)) {
+            bell_ramp_to(&play->head.level, 1, play->fade_in_frames);
+            play->state = PLAYHEAD_MOVING;
+        } else if (play->state == PLAYHEAD_CHASING) {
+            play->fade_in_frames = smooth_frames;
+        }
+    }
+}
+
+// Reads a cursor at its level. One that fades to nothing stops on the frame where it gets there.
+static void read_cursor(mixer *mix, playhead *play, cursor *at, float *samples, uint32_t first,
+                        uint32_t count) {
+    if (at->level.target == 0)
+        count = bell_min32(count, at->level.frames_left);
+    if (count < BELL_BLOCK_FRAMES)
+        memset(samples, 0, sizeof(float) * BELL_BLOCK_FRAMES * play->clip.channel_count);
+    bell_source_read(mix, &play->clip, at, &play->how, samples + first, count);
+    if (!at->level.frames_left)
+        return;
+    bell_gains_fill(mix->gains, 1);
+    bell_gains_apply_ramp(mix->gains + first, BELL_BLOCK_FRAMES - first, &at->level);
+    bell_gains_scale(mix, samples, play->clip.channel_count);
+    bell_ramp_advance(&at->level, count);
+}
+
+bool bell_playhead_read(mixer *mix, playhead *play, float *samples, uint32_t first, uint32_t count,
+                        bool is_paused) {
+    follow_feed(play, mix->config.smooth_frames, is_paused);
+    if (!count) {
+        play->fading_count = 0;
+        return false;
+    }
+    if (play->state == PLAYHEAD_CHASING)
+        bell_source_skip(&play->clip, &play->head, count * play->how.step);
+
+    bool has_sound = play->state <= PLAYHEAD_STARVING && !bell_source_is_over(&play->clip, &play->head);
+    if (has_sound)
+        read_cursor(mix, play, &play->head, samples, first, count);
+    for (uint32_t i = play->fading_count; i-- > 0; has_sound = true) {
+        read_cursor(mix, play, &play->fading[i], has_sound ? mix->spare_samples : samples, first, count);
+        for (uint32_t at = 0; has_sound && at < play->clip.channel_count * BELL_BLOCK_FRAMES;
+             at += BELL_BLOCK_FRAMES)
+            mix->kernels.mix.add(samples + at, mix->spare_samples + at, 1, 0);
+        if (!play->fading[i].level.frames_left)
+            play->fading[i] = play->fading[--play->fading_count];
+    }
+    return has_sound;
+}

@@ -1,0 +1,51 @@
+// A voice's way through its source: it crossfades over seeks, and holds its place when a feed runs dry.
+#ifndef BELL_RENDER_PLAYHEAD_H
+#define BELL_RENDER_PLAYHEAD_H
+
+#include "render/source.h"
+
+/// Enough for a seek on every block with the usual crossfade. Past it the quietest is cut.
+enum {
+    PLAYHEAD_FADING_CURSORS = 4
+};
+
+typedef enum playhead_state {
+    PLAYHEAD_MOVING,
+    PLAYHEAD_STARVING, ///< It fades out over what is left of its feed.
+    PLAYHEAD_HELD,     ///< Silent and still, until there is something to play and the voice is not paused.
+    PLAYHEAD_CHASING,  ///< Silent but keeping time, until its feed catches up.
+} playhead_state;
+
+typedef struct playhead {
+    resampling how;
+    cursor head;
+    source clip;
+    playhead_state state;
+    uint32_t fade_in_frames; ///< For when it next starts to move.
+    uint32_t underrun_count, fading_count;
+    cursor fading[PLAYHEAD_FADING_CURSORS];
+} playhead;
+
+/// Starts at `position`. One that `keeps_time` does not wait in place for its feed.
+void bell_playhead_start(playhead *play, source clip, uint64_t position, bool keeps_time);
+
+/// Crossfades to `position`.
+void bell_playhead_seek(playhead *play, uint64_t position, uint32_t fade_frames);
+
+/// Changes the loop, and crossfades into it if the head is already past its end.
+void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames);
+
+/// Tells a stream's feed what is needed next. A playhead that `is_paused` needs nothing new.
+void bell_playhead_request(playhead *play, bool is_paused);
+
+/// Fills a block of planar channels: `count` frames from `first`, and silence around them. Returns false,
+/// having written nothing, if there is no sound at all.
+bool bell_playhead_read(mixer *mix, playhead *play, float *samples, uint32_t first, uint32_t count,
+                        bool is_paused);
+
+/// Whether it has nothing more to play.
+static inline bool bell_playhead_is_over(const playhead *play) {
+    return !play->fading_count && bell_source_is_over(&play->clip, &play->head);
+}
+
+#endif

@@ -1,0 +1,202 @@
+// Mixes one block of one slot, with everything that a voice can do.
+#include "render/slot.h"
+
+#include "base/maths.h"
+#include "render/envelope.h"
+
+#include <string.h>
+
+// The frames of this block in which the playhead moves.
+typedef struct block_span {
+    uint32_t first, count;
+} block_span;
+
+static bool is_shut(const ramp *gate) {
+    return gate->target == 0 && !gate->frames_left;
+}
+
+static uint32_t frames_until(const mixer *mix, uint64_t frame) {
+    return frame > mix->frame ? (uint32_t)bell_min64(frame - mix->frame, BELL_BLOCK_FRAMES) : 0;
+}
+
+static block_span span_of(const mixer *mix, const slot *voice) {
+    const uint32_t first = frames_until(mix, voice->motion.start_frame);
+    uint32_t end = frames_until(mix, bell_motion_stop_end(&voice->motion));
+    if (voice->motion.paused)
+        end = bell_min32(end, voice->unpaused.frames_left);
+    return (block_span){first, end > first ? end - first : 0};
+}
+
+void bell_slot_update_speed(slot *voice) {
+    if (!voice->speed_has_changed)
+        return;
+    const uint32_t middle = BELL_BLOCK_FRAMES / 2;
+    const double speed = voice->base_speed * bell_ramp_at(&voice->doppler_rate, middle);
+    voice->play.how = bell_resampling_for(voice->resampler, bell_motion_step(&voice->motion, speed, middle));
+    voice->speed_has_changed = voice->doppler_rate.frames_left ||
+                               voice->motion.values[MOTION_RATE].frames_left ||
+                               voice->motion.values[MOTION_DETUNE].frames_left;
+}
+
+// Brings the clip's channels to the number that the effects and the panner take.
+static void convert_channels(mixer *mix, float *samples, uint32_t input_count, uint32_t output_count) {
+    float matrix[BELL_MATRIX_SIZE];
+    bell_matrix_direct(matrix, input_count, output_count);
+    memcpy(mix->spare_samples, samples, sizeof(float) * BELL_BLOCK_FRAMES * input_count);
+    memset(samples, 0, sizeof(float) * BELL_BLOCK_FRAMES * output_count);
+    for (uint32_t input = 0; input < input_count; input++)
+        for (uint32_t output = 0; output < output_count; output++)
+            if (matrix[input * output_count + output] != 0)
+                mix->kernels.mix.add(samples + output * BELL_BLOCK_FRAMES,
+                                     mix->spare_samples + input * BELL_BLOCK_FRAMES,
+                                     matrix[input * output_count + output], 0);
+}
+
+static void silence(const slot *voice, float *samples) {
+    memset(samples, 0, sizeof(float) * BELL_BLOCK_FRAMES * voice->pan.input_count);
+}
+
+// The source and the effects. Returns whether `samples` holds any sound.
+static bool produce(mixer *mix, slot *voice, float *samples, block_span span) {
+    bool has_sound =
+        bell_playhead_read(mix, &voice->play, samples, span.first, span.count, voice->motion.paused);
+    if (has_sound && voice->pan.input_count != voice->play.clip.channel_count)
+        convert_channels(mix, samples, voice->play.clip.channel_count, voice->pan.input_count);
+    if (has_sound && voice->taps)
+        bell_taps_listen(mix, voice->taps, false, samples, voice->pan.input_count, 1);
+    voice->is_ringing = false;
+    if (voice->chain && span.count) {
+        if (!has_sound)
+            silence(voice, samples);
+        has_sound = voice->is_ringing = bell_chain_process(mix, voice->chain, samples, !has_sound);
+    }
+    return has_sound;
+}
+
+static bool gain_is_steady(const slot *voice, uint64_t until_frame) {
+    const voice_motion *motion = &voice->motion;
+    return motion->stop_frame >= until_frame &&
+           !(motion->values[MOTION_GAIN].frames_left | motion->fade_in.frames_left |
+             voice->unpaused.frames_left | voice->present.frames_left);
+}
+
+static float steady_gain(const slot *voice) {
+    return voice->motion.values[MOTION_GAIN].target * voice->unpaused.target * voice->present.target;
+}
+
+// Applies the gain, or returns it for the panner to apply for nothing. Filters that have a past get it first,
+// or the past would be at the wrong level when the gain began to move.
+static float apply_gain(mixer *mix, slot *voice, float *samples, block_span fading) {
+    if (gain_is_steady(voice, mix->frame + BELL_BLOCK_FRAMES)) {
+        if (!voice->pan.uses_binaural && !bell_muffle_is_active(&voice->low_pass))
+            return steady_gain(voice);
+        bell_gains_fill(mix->gains, steady_gain(voice));
+    } else {
+        bell_gains_fill(mix->gains, 1);
+        bell_gains_apply_ramp(mix->gains, BELL_BLOCK_FRAMES, &voice->motion.values[MOTION_GAIN]);
+        bell_gains_apply_ramp(mix->gains, BELL_BLOCK_FRAMES, &voice->unpaused);
+        bell_gains_apply_ramp(mix->gains, BELL_BLOCK_FRAMES, &voice->present);
+        bell_gains_apply_fades(mix->gains, &voice->motion, mix->frame, fading.first, fading.count);
+    }
+    bell_gains_scale(mix, samples, voice->pan.input_count);
+    return 1;
+}
+
+// The part of a span in which the fade in runs: not while the feed is awaited, nor once a stop has begun.
+static block_span fading_span(const mixer *mix, const slot *voice, block_span span) {
+    const uint32_t end = voice->play.state == PLAYHEAD_HELD ? 0 : frames_until(mix, voice->motion.stop_frame);
+    return (block_span){span.first, end > span.first ? bell_min32(span.count, end - span.first) : 0};
+}
+
+static void advance_ramps(slot *voice, block_span fading) {
+    for (int i = 0; i < MOTION_VALUE_COUNT; i++)
+        bell_ramp_advance(&voice->motion.values[i], BELL_BLOCK_FRAMES);
+    bell_ramp_advance(&voice->motion.fade_in, fading.count);
+    bell_ramp_advance(&voice->unpaused, BELL_BLOCK_FRAMES);
+    bell_ramp_advance(&voice->present, BELL_BLOCK_FRAMES);
+    bell_ramp_advance(&voice->doppler_rate, BELL_BLOCK_FRAMES);
+}
+
+static uint32_t flags_at(const slot *voice, uint64_t frame) {
+    const bool is_silenced = is_shut(&voice->present) || is_shut(&voice->unpaused);
+    const bool has_ended = bell_motion_stop_end(&voice->motion) <= frame ||
+                           (bell_playhead_is_over(&voice->play) && !voice->is_ringing);
+    return (has_ended && !voice->tail_blocks ? WIRE_SLOT_ENDED : 0) |
+           (is_silenced && !voice->tail_blocks ? WIRE_SLOT_SILENCED : 0) |
+           (voice->play.state != PLAYHEAD_MOVING ? WIRE_SLOT_BUFFERING : 0);
+}
+
+void bell_slot_update_flags(const mixer *mix, slot *voice) {
+    voice->shortcut.report_flags = flags_at(voice, mix->frame);
+}
+
+// How many blocks can be read straight from the clip before an edge of it, or of the loop, comes into reach.
+static uint64_t blocks_before_edge(const playhead *play) {
+    const uint32_t frame = (uint32_t)(play->head.position >> 32), reach = play->how.reach;
+    const bool is_looping = frame < play->clip.loop.end;
+    const uint64_t low = is_looping && play->head.has_looped ? play->clip.loop.start : 0;
+    const uint64_t high = is_looping ? play->clip.loop.end : play->clip.frame_count;
+    if (frame < low + reach || (uint64_t)frame + reach + 1 >= high)
+        return 0;
+    return (((high - reach - 1) << 32) - play->head.position) / (play->how.step * BELL_BLOCK_FRAMES);
+}
+
+static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
+    const playhead *play = &voice->play;
+    const bool is_plain = play->clip.kind == WIRE_SOURCE_SAMPLES && play->clip.channel_count == 1 &&
+                          voice->pan.input_count == 1 && mix->config.channel_count == 2 && !voice->chain &&
+                          !voice->taps && !bell_muffle_is_active(&voice->low_pass);
+    const bool is_moving = play->state == PLAYHEAD_MOVING && !play->head.level.frames_left &&
+                           !play->fading_count && !voice->motion.paused && voice->present.target == 1;
+    if (!is_plain || !is_moving || !gain_is_steady(voice, next_frame) || voice->speed_has_changed ||
+        voice->motion.values[MOTION_PAN].frames_left || !bell_panner_is_settled(&voice->pan))
+        return;
+    const uint64_t before_stop = (voice->motion.stop_frame - next_frame) / BELL_BLOCK_FRAMES;
+    slot_shortcut *shortcut = &voice->shortcut;
+    shortcut->block_count =
+        (uint32_t)bell_min64(bell_min64(blocks_before_edge(play), before_stop), UINT32_MAX);
+    shortcut->gain = steady_gain(voice);
+    shortcut->samples = play->clip.block;
+    shortcut->bus = voice->pan.routes[0].bus;
+    shortcut->position = play->head.position;
+    shortcut->how = play->how;
+    shortcut->is_taken = true;
+}
+
+void bell_slot_mix(mixer *mix, slot *voice) {
+    bell_slot_leave_shortcut(voice);
+    bell_slot_update_speed(voice);
+    if (voice->motion.values[MOTION_PAN].frames_left)
+        bell_panner_sweep(mix, &voice->pan,
+                          bell_ramp_at(&voice->motion.values[MOTION_PAN], BELL_BLOCK_FRAMES), false);
+
+    float *samples = mix->voice_samples, gain = 1;
+    const block_span span = span_of(mix, voice);
+    bool has_sound = span.first < BELL_BLOCK_FRAMES && produce(mix, voice, samples, span);
+    const block_span fading = fading_span(mix, voice, span);
+    if (has_sound) {
+        gain = apply_gain(mix, voice, samples, fading);
+        if (voice->taps)
+            bell_taps_listen(mix, voice->taps, true, samples, voice->pan.input_count, gain);
+        if (!is_shut(&voice->present))
+            voice->tail_blocks = voice->pan.uses_binaural ? bell_binaural_tail_blocks(mix->head)
+                                                          : bell_muffle_is_active(&voice->low_pass);
+        else
+            voice->tail_blocks -= voice->tail_blocks > 0;
+    } else if (voice->tail_blocks) {
+        voice->tail_blocks--;
+        silence(voice, samples);
+        has_sound = true;
+    }
+    if (bell_muffle_is_active(&voice->low_pass)) {
+        if (has_sound)
+            bell_muffle_process(&voice->low_pass, samples, voice->pan.input_count);
+        else
+            bell_muffle_skip(&voice->low_pass);
+    }
+    bell_panner_mix(mix, &voice->pan, has_sound ? samples : NULL, gain);
+
+    advance_ramps(voice, fading);
+    voice->shortcut.report_flags = flags_at(voice, mix->frame + BELL_BLOCK_FRAMES);
+    open_shortcut(mix, voice, mix->frame + BELL_BLOCK_FRAMES);
+}

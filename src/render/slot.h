@@ -1,0 +1,58 @@
+// One real voice: source, effects, gain, low-pass and panner, in that order.
+#ifndef BELL_RENDER_SLOT_H
+#define BELL_RENDER_SLOT_H
+
+#include "dsp/muffle.h"
+#include "render/chain.h"
+#include "render/panner.h"
+#include "render/playhead.h"
+
+/// Most blocks of most voices need very little: a mono clip in memory is read away from its edges, at a
+/// steady speed and gain, into one stereo bus. While that holds, this one cache line stands in for the rest.
+typedef struct slot_shortcut {
+    uint32_t block_count; ///< How many more blocks it holds for. At 0, the playhead has the position.
+    float gain;
+    const float *samples;
+    mix_bus *bus;
+    uint64_t position;
+    resampling how;
+    uint32_t report_flags;
+    bool is_taken; ///< It has moved `position` since the playhead last had it.
+} slot_shortcut;
+
+typedef struct slot {
+    _Alignas(64) slot_shortcut shortcut;
+    panner pan;
+    playhead play;
+    voice_motion motion; ///< Its position and loop are only the first; the playhead takes them over.
+    ramp unpaused, present, doppler_rate;
+    double base_speed;
+    bell_resampler resampler;
+    bool speed_has_changed, is_ringing;
+    uint32_t tail_blocks; ///< How much silence the low-pass and the HRTF delay still need.
+    effect_chain *chain;
+    tap_set *taps;
+    muffle low_pass;
+} slot;
+
+/// Applies a command whose target is this slot, other than WIRE_RELEASE.
+void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command);
+
+/// Hands the position back to the playhead. Anything that changes what the shortcut assumes calls it first.
+static inline void bell_slot_leave_shortcut(slot *voice) {
+    if (voice->shortcut.is_taken)
+        voice->play.head.position = voice->shortcut.position;
+    voice->shortcut.block_count = 0;
+    voice->shortcut.is_taken = false;
+}
+
+/// Works out the playhead's resampling for the coming block, if the speed is changing.
+void bell_slot_update_speed(slot *voice);
+
+/// Mixes one block the long way, and opens the shortcut if the next ones can take it.
+void bell_slot_mix(mixer *mix, slot *voice);
+
+/// Sets `shortcut.report_flags` to how things stand.
+void bell_slot_update_flags(const mixer *mix, slot *voice);
+
+#endif

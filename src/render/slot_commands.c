@@ -1,0 +1,136 @@
+// Applies commands to a slot.
+#include "render/slot.h"
+
+#include "base/maths.h"
+
+_Static_assert(sizeof(slot) <= WIRE_SLOT_BYTES, "a slot must fit its share of a page");
+
+static float pan_of(const slot *voice) {
+    return bell_ramp_at(&voice->motion.values[MOTION_PAN], 0);
+}
+
+// The parts of a placement that come before the panner.
+static void colour(const mixer *mix, slot *voice, const wire_placement *placement) {
+    const uint32_t frame_count = placement->glide_blocks * BELL_BLOCK_FRAMES;
+    if (placement->cutoff_hz > 0 || bell_muffle_is_active(&voice->low_pass))
+        bell_muffle_aim(&voice->low_pass, placement->cutoff_hz / (float)mix->config.rate, frame_count);
+    if (placement->doppler_rate != voice->doppler_rate.target) {
+        bell_ramp_to(&voice->doppler_rate, placement->doppler_rate, frame_count);
+        voice->speed_has_changed = true;
+    }
+}
+
+// A voice that has yet to sound has nothing to fade from, and keeps its attack.
+static uint32_t fade_if_started(const mixer *mix, const slot *voice, uint32_t fade_frames) {
+    return voice->motion.start_frame < mix->frame ? fade_frames : 0;
+}
+
+static void start(mixer *mix, slot *voice, const wire_start *command) {
+    const bool comes_back = command->motion_frame != BELL_NEVER;
+    voice_motion *motion = &voice->motion;
+    *motion = command->motion;
+    voice->base_speed = (double)command->clip_rate / mix->config.rate;
+    if (comes_back)
+        bell_motion_advance(motion, command->motion_frame, mix->frame, voice->base_speed,
+                            command->frame_count);
+    else if (motion->stop_frame < mix->frame)
+        motion->stop_frame = mix->frame;
+
+    const source clip = {.block = mix->blocks[command->source_block],
+                         .loop = motion->loop,
+                         .frame_count = command->frame_count,
+                         .kind = command->source_kind,
+                         .channel_count = command->channel_count};
+    bell_playhead_start(&voice->play, clip, motion->position, comes_back && motion->start_frame < mix->frame);
+    voice->resampler = command->resampler;
+    voice->speed_has_changed = true;
+    voice->is_ringing = false;
+    voice->tail_blocks = 0;
+    voice->chain = NULL;
+    voice->taps = NULL;
+    voice->unpaused = bell_ramp_still(!motion->paused);
+    voice->doppler_rate = bell_ramp_still(1);
+    voice->present = bell_ramp_still(0);
+    bell_ramp_to(&voice->present, 1, fade_if_started(mix, voice, command->fade_frames));
+    bell_muffle_clear(&voice->low_pass);
+    colour(mix, voice, &command->placement);
+    bell_panner_start(mix, &voice->pan, command->channel_count, mix->blocks[command->bus_block],
+                      &command->placement, pan_of(voice));
+}
+
+static void set_value(mixer *mix, slot *voice, const wire_set *command) {
+    ramp *value = &voice->motion.values[command->value];
+    bell_change_apply(&command->change, value);
+    voice->speed_has_changed |= command->value == MOTION_RATE || command->value == MOTION_DETUNE;
+    if (command->value == MOTION_PAN && command->change.jumps)
+        bell_panner_sweep(mix, &voice->pan, pan_of(voice), true);
+}
+
+static void insert(mixer *mix, slot *voice, const wire_insert *command) {
+    effect_chain *chain = mix->blocks[command->chain_block];
+    // A chain that arrives with the voice may still hold the sound of its last time in a slot.
+    if (chain && chain != voice->chain && voice->play.state >= PLAYHEAD_HELD && !voice->is_ringing)
+        bell_chain_reset(mix, chain);
+    if (chain && command->chain_channel_count != voice->pan.input_count)
+        bell_panner_set_input(mix, &voice->pan, command->chain_channel_count, pan_of(voice));
+    voice->chain = chain;
+    voice->taps = mix->blocks[command->taps_block];
+}
+
+void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
+    if (command->operation == WIRE_PLACE) {
+        // Moving is by far the commonest change, and the shortcut glides with the panner.
+        const wire_placement *placement = &((const wire_place *)command)->placement;
+        const bool only_moves = placement->spread == voice->pan.placement.spread &&
+                                placement->cutoff_hz == 0 &&
+                                placement->doppler_rate == voice->pan.placement.doppler_rate;
+        if (!only_moves || !voice->shortcut.block_count) {
+            bell_slot_leave_shortcut(voice);
+            colour(mix, voice, placement);
+        }
+        bell_panner_place(mix, &voice->pan, placement, pan_of(voice));
+        return;
+    }
+
+    const wire_switch *toggle = (const wire_switch *)command;
+    bell_slot_leave_shortcut(voice);
+    switch (command->operation) {
+    case WIRE_START:
+        start(mix, voice, (const wire_start *)command);
+        break;
+    case WIRE_SET:
+        set_value(mix, voice, (const wire_set *)command);
+        break;
+    case WIRE_ROUTE:
+        bell_panner_route(mix, &voice->pan, (const wire_route *)command);
+        break;
+    case WIRE_LOOP:
+        bell_playhead_set_loop(&voice->play, ((const wire_loop *)command)->loop,
+                               fade_if_started(mix, voice, mix->config.smooth_frames));
+        break;
+    case WIRE_SEEK: {
+        const wire_seek *seek = (const wire_seek *)command;
+        bell_playhead_seek(&voice->play, (uint64_t)seek->frame << 32,
+                           fade_if_started(mix, voice, seek->fade_frames));
+        break;
+    }
+    case WIRE_PAUSE:
+        voice->motion.paused = toggle->is_on;
+        bell_ramp_to(&voice->unpaused, (float)!toggle->is_on,
+                     fade_if_started(mix, voice, toggle->fade_frames));
+        break;
+    case WIRE_WITHDRAW:
+        bell_ramp_to(&voice->present, (float)!toggle->is_on,
+                     fade_if_started(mix, voice, toggle->fade_frames));
+        break;
+    case WIRE_STOP: {
+        const wire_stop *stop = (const wire_stop *)command;
+        bell_motion_stop(&voice->motion, mix->frame, stop->frame, stop->fade_frames, stop->curve);
+        break;
+    }
+    default:
+        insert(mix, voice, (const wire_insert *)command);
+        break;
+    }
+    bell_slot_update_flags(mix, voice);
+}

@@ -1,0 +1,112 @@
+// All the slots of a mixer, and the short way through a block that most of them take.
+#include "render/slots.h"
+
+#include "render/envelope.h"
+#include "render/slot.h"
+
+static slot *slot_in(const slot_page *page, uint32_t place) {
+    return (slot *)(page->memory + (size_t)place * WIRE_SLOT_BYTES);
+}
+
+static uint32_t lowest_bit(uint32_t bits) {
+    return (uint32_t)__builtin_ctz(bits);
+}
+
+void bell_slots_apply(mixer *mix, const wire_command *command) {
+    if (command->operation == WIRE_ADD_PAGE) {
+        mix->pages[mix->page_count++].memory = mix->blocks[command->target];
+        return;
+    }
+    if (command->operation == WIRE_USE_HRTF) {
+        mix->head = mix->blocks[command->target];
+        return;
+    }
+    slot_page *page = &mix->pages[command->target / WIRE_PAGE_SLOTS];
+    const uint32_t place = command->target % WIRE_PAGE_SLOTS, bit = 1U << place;
+    if (command->operation == WIRE_RELEASE) {
+        page->used_bits &= ~bit;
+        page->feed_bits &= ~bit;
+        return;
+    }
+    if (command->operation == WIRE_START) {
+        page->used_bits |= bit;
+        if (((const wire_start *)command)->source_kind != WIRE_SOURCE_SAMPLES)
+            page->feed_bits |= bit;
+    }
+    bell_slot_apply(mix, slot_in(page, place), command);
+}
+
+void bell_mixer_request_windows(mixer *mix) {
+    for (const slot_page *page = mix->pages; page < mix->pages + mix->page_count; page++) {
+        for (uint32_t bits = page->feed_bits; bits; bits &= bits - 1) {
+            slot *voice = slot_in(page, lowest_bit(bits));
+            bell_slot_update_speed(voice);
+            bell_playhead_request(&voice->play, voice->motion.paused);
+        }
+    }
+}
+
+// Gives the same bits as bell_slot_mix.
+static void mix_by_shortcut(mixer *mix, slot *voice) {
+    slot_shortcut *shortcut = &voice->shortcut;
+    const float *samples = shortcut->samples + (shortcut->position >> 32);
+    const uint32_t fraction = (uint32_t)shortcut->position;
+    shortcut->position += shortcut->how.step * BELL_BLOCK_FRAMES;
+    shortcut->block_count--;
+    if (shortcut->how.step != BELL_UNIT_STEP || fraction) {
+        bell_resample(&mix->kernels, mix->sinc, &shortcut->how, mix->voice_samples, samples, fraction,
+                      BELL_BLOCK_FRAMES);
+        samples = mix->voice_samples;
+    }
+
+    panner *pan = &voice->pan;
+    if (pan->uses_binaural) {
+        bell_gains_fill(mix->gains, shortcut->gain);
+        mix->kernels.mix.multiply(mix->voice_samples, samples, mix->gains);
+        bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, mix->voice_samples, &mix->ears);
+        bell_binaural_add(&mix->kernels, &mix->ears, 1, 1, bell_bus_binaural(shortcut->bus));
+        return;
+    }
+    float gains[2], slopes[2];
+    for (uint32_t side = 0; side < 2; side++)
+        bell_panner_gain(pan, side, shortcut->gain, shortcut->gain, &gains[side], &slopes[side]);
+    mix->kernels.mix.add_to_pair(shortcut->bus->input, samples, gains, slopes);
+    shortcut->bus->is_fed = true;
+    pan->glide_blocks -= pan->glide_blocks > 0;
+}
+
+void bell_slots_mix(mixer *mix) {
+    for (const slot_page *page = mix->pages; page < mix->pages + mix->page_count; page++) {
+        for (uint32_t bits = page->used_bits; bits; bits &= bits - 1) {
+            slot *voice = slot_in(page, lowest_bit(bits));
+            if (voice->shortcut.block_count)
+                mix_by_shortcut(mix, voice);
+            else
+                bell_slot_mix(mix, voice);
+        }
+    }
+}
+
+void bell_slots_forget_bus(mixer *mix, const mix_bus *bus) {
+    for (const slot_page *page = mix->pages; page < mix->pages + mix->page_count; page++) {
+        for (uint32_t bits = page->used_bits; bits; bits &= bits - 1) {
+            slot *voice = slot_in(page, lowest_bit(bits));
+            bell_slot_leave_shortcut(voice);
+            bell_panner_forget_bus(&voice->pan, bus);
+        }
+    }
+}
+
+void bell_slots_report(const mixer *mix, wire_slot_report *reports) {
+    for (const slot_page *page = mix->pages; page < mix->pages + mix->page_count;
+         page++, reports += WIRE_PAGE_SLOTS) {
+        for (uint32_t bits = page->used_bits; bits; bits &= bits - 1) {
+            const slot *voice = slot_in(page, lowest_bit(bits));
+            const slot_shortcut *shortcut = &voice->shortcut;
+            reports[lowest_bit(bits)] =
+                shortcut->is_taken ? (wire_slot_report){shortcut->position, shortcut->report_flags, 0}
+                                   : (wire_slot_report){voice->play.head.position, shortcut->report_flags,
+                                                        voice->play.underrun_count};
+        }
+    }
+}

@@ -1,0 +1,48 @@
+// The mixer's state, which its parts share.
+#ifndef BELL_RENDER_STATE_H
+#define BELL_RENDER_STATE_H
+
+#include "dsp/resampler.h"
+#include "render/bus.h"
+#include "render/mixer.h"
+#include "render/tap.h"
+#include "wire/slot.h"
+
+/// A block of planar channels: channel c starts at c * BELL_BLOCK_FRAMES.
+typedef float planar_block[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
+
+/// The most clip frames that one block can read.
+enum {
+    MIXER_SPAN_FRAMES = BELL_BLOCK_FRAMES * (BELL_MAX_STEP >> 32) + 2 * BELL_MAX_REACH + 1
+};
+
+typedef struct slot_page {
+    char *memory;
+    uint32_t used_bits, feed_bits; ///< A bit for each slot that plays, and for each that plays a stream.
+} slot_page;
+
+struct mixer {
+    // Scratch memory, which holds nothing between one slot or bus and the next.
+    _Alignas(64) planar_block voice_samples;
+    planar_block spare_samples;
+    float gains[BELL_BLOCK_FRAMES];
+    binaural_block ears;
+    float span[MIXER_SPAN_FRAMES];
+
+    _Alignas(64) planar_block output;
+    uint32_t frames_in_hand;
+
+    wire_config config;
+    kernel_table kernels;
+    const sinc_bank *sinc;
+    const hrtf *head;
+    uint64_t frame; ///< The first of the block being mixed, or of the next.
+    uint64_t sequence, clipped_block_count, fault_count;
+    bus_schedule buses;
+    tap_list taps;
+    uint32_t page_count;
+    slot_page pages[WIRE_MAX_SLOTS / WIRE_PAGE_SLOTS];
+    void *blocks[]; ///< By id. Entry 0 is NULL.
+};
+
+#endif

@@ -1,0 +1,28 @@
+// Copies the sound at a point of a voice or bus into reports.
+#ifndef BELL_RENDER_TAP_H
+#define BELL_RENDER_TAP_H
+
+#include "render/mixer.h"
+
+/// The taps on one voice or bus: a block, which control builds.
+typedef struct tap_set tap_set;
+
+/// Every tap in the mixer. It starts all zero.
+typedef struct tap_list {
+    uint32_t count;
+} tap_list;
+
+/// Applies a WIRE_TAPS command.
+void bell_taps_apply(mixer *mix, const wire_command *command);
+
+/// Gives a block of planar channels, times `gain`, to the taps before or after the effects.
+void bell_taps_listen(mixer *mix, tap_set *taps, bool is_after_effects, const float *samples,
+                      uint32_t channel_count, float gain);
+
+/// Gives silence to every tap that was not written in this block.
+void bell_taps_finish_block(mixer *mix);
+
+/// Writes the taps' section of a report, and returns its length in bytes.
+uint32_t bell_taps_report(mixer *mix, void *section);
+
+#endif

@@ -1,0 +1,13 @@
+// What control and render must agree on before the first packet.
+#ifndef BELL_WIRE_CONFIG_H
+#define BELL_WIRE_CONFIG_H
+
+#include <stdint.h>
+
+typedef struct wire_config {
+    uint32_t rate, channel_count;
+    uint32_t block_capacity; ///< Block ids are below this.
+    uint32_t smooth_frames;  ///< BELL_SMOOTH at this rate.
+} wire_config;
+
+#endif

@@ -1,0 +1,36 @@
+// A report: what render tells control, as plain bytes. It is a header, the slots, and then the taps' section.
+//
+// A report states how things are, not what happened, so only the newest matters and none can be missed.
+#ifndef BELL_WIRE_REPORT_H
+#define BELL_WIRE_REPORT_H
+
+#include <stdint.h>
+
+typedef struct wire_report {
+    uint64_t sequence; ///< Of the last packet applied.
+    uint64_t frame;    ///< The first frame that is not yet mixed.
+    uint64_t clipped_block_count, fault_count;
+    uint32_t slot_count, tap_bytes;
+} wire_report;
+
+enum {
+    WIRE_SLOT_ENDED = 1,     ///< It has nothing more to play.
+    WIRE_SLOT_SILENCED = 2,  ///< The fade to virtual or to a pause is over.
+    WIRE_SLOT_BUFFERING = 4, ///< It waits for its feed.
+};
+
+/// Means something only once the packet that started the slot has been applied.
+typedef struct wire_slot_report {
+    uint64_t position;
+    uint32_t flags, underrun_count;
+} wire_slot_report;
+
+static inline const wire_slot_report *bell_report_slots(const wire_report *report) {
+    return (const wire_slot_report *)(report + 1);
+}
+
+static inline const void *bell_report_taps(const wire_report *report) {
+    return bell_report_slots(report) + report->slot_count;
+}
+
+#endif

@@ -1,0 +1,120 @@
+// Commands for slots, the places in the mixer where real voices play.
+#ifndef BELL_WIRE_SLOT_H
+#define BELL_WIRE_SLOT_H
+
+#include "wire/motion.h"
+#include "wire/packet.h"
+
+/// Slots come in pages, each a zeroed block, so the mixer grows without allocating. There are more slots than
+/// real voices because scheduled, paused and departing voices hold them too. A slot is an odd number of cache
+/// lines long, so that the first lines of neighbours do not compete for the same cache sets.
+enum {
+    WIRE_SLOT_BYTES = 39 * 64,
+    WIRE_PAGE_SLOTS = 32,
+    WIRE_MAX_SLOTS = 2 * BELL_MAX_REAL_VOICES,
+};
+
+/// Each with the struct that it starts, if it is more than a wire_command.
+typedef enum wire_slot_operation {
+    WIRE_ADD_PAGE, ///< The target is the page's block.
+    WIRE_USE_HRTF, ///< The target is the block of the HRTF for all slots.
+    WIRE_START,    ///< wire_start
+    WIRE_RELEASE,  ///< The slot falls silent at once and may be started again.
+    WIRE_SET,      ///< wire_set
+    WIRE_PLACE,    ///< wire_place
+    WIRE_ROUTE,    ///< wire_route
+    WIRE_LOOP,     ///< wire_loop
+    WIRE_SEEK,     ///< wire_seek
+    WIRE_PAUSE,    ///< wire_switch
+    WIRE_WITHDRAW, ///< wire_switch: fades to virtual, or back, while the position runs on.
+    WIRE_STOP,     ///< wire_stop
+    WIRE_INSERT,   ///< wire_insert
+} wire_slot_operation;
+
+/// What a slot's source block holds.
+typedef enum wire_source_kind {
+    WIRE_SOURCE_SAMPLES, ///< The whole clip, one channel after another.
+    WIRE_SOURCE_WINDOWS, ///< A wire_windows.
+    WIRE_SOURCE_PUSHED,  ///< A wire_pushed.
+} wire_source_kind;
+
+/// How a slot is spread over the output.
+typedef enum wire_spread {
+    WIRE_DIRECT,
+    WIRE_PANNED,   ///< By the slot's pan ramp.
+    WIRE_PLANAR,   ///< By the pan in `direction.x`.
+    WIRE_SPEAKERS, ///< By direction, at equal power.
+    WIRE_BINAURAL,
+} wire_spread;
+
+typedef struct wire_placement {
+    wire_spread spread;
+    bell_vec3 direction; ///< In the listener's frame: of unit length, or shorter inside the head.
+    float level;
+    float cutoff_hz; ///< 0 for no low-pass.
+    float doppler_rate;
+    uint32_t glide_blocks;
+} wire_placement;
+
+typedef struct wire_start {
+    wire_command command;
+    voice_motion motion;
+    uint64_t motion_frame; ///< When `motion` held, for a voice that comes back; BELL_NEVER for a new one.
+    wire_placement placement;
+    uint32_t source_block, frame_count, clip_rate;
+    uint32_t bus_block;
+    uint32_t fade_frames; ///< For a voice that comes back.
+    uint8_t source_kind, channel_count, resampler, unused;
+} wire_start;
+
+typedef struct wire_set {
+    wire_command command;
+    wire_change change;
+    motion_value value;
+    uint32_t unused;
+} wire_set;
+
+typedef struct wire_place {
+    wire_command command;
+    wire_placement placement;
+} wire_place;
+
+/// Buses that are not listed fade away.
+typedef struct wire_route {
+    wire_command command;
+    uint32_t fade_frames, route_count;
+    struct {
+        uint32_t bus_block;
+        float weight;
+    } routes[BELL_MAX_ROUTES + 1];
+} wire_route;
+
+typedef struct wire_loop {
+    wire_command command;
+    loop_span loop;
+} wire_loop;
+
+typedef struct wire_seek {
+    wire_command command;
+    uint32_t frame, fade_frames;
+} wire_seek;
+
+typedef struct wire_switch {
+    wire_command command;
+    uint32_t is_on, fade_frames;
+} wire_switch;
+
+typedef struct wire_stop {
+    wire_command command;
+    uint64_t frame;
+    uint32_t fade_frames;
+    bell_fade_curve curve;
+} wire_stop;
+
+/// The effects and taps on a slot. The clip is mixed to `chain_channel_count` channels for the effects.
+typedef struct wire_insert {
+    wire_command command;
+    uint32_t chain_block, chain_channel_count, taps_block, unused;
+} wire_insert;
+
+#endif
