@@ -1,0 +1,47 @@
+// What a host needs of the control half. The rest of it is the public API.
+//
+// An update is: begin, receive the newest report if there is one, advance, compose a packet if there is room
+// to send one, and end.
+#ifndef BELL_CONTROL_CONTROL_H
+#define BELL_CONTROL_CONTROL_H
+
+#include "base/memory.h"
+#include "wire/config.h"
+#include "wire/packet.h"
+#include "wire/report.h"
+
+#include <bellcote/engine.h>
+
+/// A packet on its way, in memory that is reused. All zero is an empty one.
+typedef struct outgoing_packet {
+    BELL_ARRAY(uint64_t) words;  ///< The wire_packet.
+    BELL_ARRAY(void *) memories; ///< The memory of each WIRE_BIND in it.
+    size_t report_bytes;         ///< The room that reports need once it has been applied.
+} outgoing_packet;
+
+/// Checks the options and makes the control half.
+bell_result bell_control_create(const bell_engine_options *options, bell_engine **engine, bell_error *error);
+
+/// Frees it and every block. Render must have stopped.
+void bell_control_destroy(bell_engine *engine);
+
+/// Starts an update and moves game time on.
+bell_result bell_control_begin(bell_engine *engine, double elapsed_seconds);
+
+/// Takes in a report. One that is no newer than the last changes nothing.
+void bell_control_receive(bell_engine *engine, const wire_report *report);
+
+/// Does what time has made due, and fires the events.
+void bell_control_advance(bell_engine *engine);
+
+/// Ranks the voices and writes all that changed. The packet must then be sent. On failure the changes stay
+/// marked.
+bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing);
+
+/// Ends an update.
+void bell_control_end(bell_engine *engine);
+
+/// Frees a packet's memory.
+void bell_outgoing_free(outgoing_packet *outgoing, const bell_allocator *allocator);
+
+#endif

@@ -1,0 +1,135 @@
+// Makes and frees the control half, and answers for the engine as a whole.
+#include "control/engine.h"
+
+#include "base/sized.h"
+
+enum {
+    MAX_NAME_BYTES = 255,
+    MAX_CLIPS = 1 << 20,
+    BLOCKS_BESIDE_CLIPS = 1 << 15
+};
+
+static const bell_engine_options default_options = {
+    .size = sizeof default_options,
+    .output = BELL_OUTPUT_DEVICE,
+    .rate = 48000,
+    .channel_count = 2,
+    .max_clip_bytes = 256 << 20,
+    .max_clips = 4096,
+    .max_waiting_voices = 1024,
+    .isa = BELL_ISA_BEST,
+    .latency_seconds = 0.025f,
+};
+
+void bell_engine_options_init(bell_engine_options *options, size_t size) {
+    bell_sized_init(options, size, &default_options);
+}
+
+static bell_result check_options(const bell_engine_options *options, bell_error *error) {
+    BELL_TRY(bell_check_range(error, "output", options->output, 0, BELL_OUTPUT_OFFLINE));
+    BELL_TRY(bell_check_range(error, "rate", options->rate, 8000, 192000));
+    BELL_TRY(bell_check_range(error, "max_clips", options->max_clips, 0, MAX_CLIPS));
+    BELL_TRY(bell_check_range(error, "latency_seconds", options->latency_seconds, 0, 1));
+    BELL_TRY(bell_check_range(error, "isa", options->isa, 0, BELL_ISA_NEON));
+    const uint32_t channels = options->channel_count;
+    if (channels != 1 && (channels < 2 || channels > BELL_MAX_CHANNELS || channels % 2))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "channel_count is %u, but must be 1, 2, 4, 6 or 8",
+                         channels);
+    if (!bell_isa_is_available(options->isa))
+        return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Choose another; all give the same sound.",
+                         "this processor or build has no %s", bell_isa_name(options->isa));
+    const bell_allocator *allocator = options->allocator;
+    if (allocator && (!allocator->allocate || !allocator->release))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "the allocator lacks a function");
+    const bell_file_system *files = options->file_system;
+    if (files && (!files->open || !files->read || !files->seek || !files->close))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "the file system lacks a function");
+    return BELL_OK;
+}
+
+bell_result bell_control_create(const bell_engine_options *given, bell_engine **made, bell_error *error) {
+    bell_engine_options options = default_options;
+    BELL_TRY(bell_sized_read(&options, given, "bell_engine_options", error));
+    BELL_TRY(check_options(&options, error));
+    const bell_allocator allocator = bell_allocator_or_default(options.allocator);
+    bell_engine *engine = bell_allocate_zeroed(&allocator, 1, sizeof *engine);
+    if (!engine)
+        return BELL_FAIL_MEMORY(error, "the engine");
+
+    engine->allocator = allocator;
+    engine->options = options;
+    engine->options.allocator = NULL;
+    engine->options.file_system = NULL;
+    engine->config =
+        (wire_config){options.rate, options.channel_count, options.max_clips + BLOCKS_BESIDE_CLIPS, 0};
+    engine->config.smooth_frames = bell_frames_of(engine, BELL_SMOOTH);
+    engine->sequence = 1;
+    engine->voices.budget = 256;
+    bell_kernels_init(&engine->kernels, options.isa);
+    if (bell_buses_init(engine) != BELL_OK || bell_world_init(engine) != BELL_OK) {
+        bell_control_destroy(engine);
+        return BELL_FAIL_MEMORY(error, "the engine");
+    }
+    *made = engine;
+    return BELL_OK;
+}
+
+void bell_control_destroy(bell_engine *engine) {
+    bell_voices_destroy(engine);
+    bell_slots_destroy(engine);
+    bell_world_destroy(engine);
+    bell_buses_destroy(engine);
+    bell_taps_destroy(engine);
+    bell_chains_destroy(engine);
+    bell_clips_destroy(engine);
+    bell_events_destroy(engine);
+    bell_blocks_destroy(engine);
+    const bell_allocator allocator = engine->allocator;
+    bell_free(&allocator, engine);
+}
+
+bell_result bell_check_name(bell_engine *engine, const char *field, const char *name) {
+    BELL_TRY(bell_check_given(&engine->error, field, name));
+    const size_t length = strlen(name);
+    if (length == 0 || length > MAX_NAME_BYTES)
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL,
+                         "%s has %zu bytes, but must have from 1 to %d", field, length, MAX_NAME_BYTES);
+    return BELL_OK;
+}
+
+uint64_t bell_get_frame(const bell_engine *engine) {
+    return engine ? engine->frame : 0;
+}
+
+double bell_get_time(const bell_engine *engine) {
+    return engine ? engine->time : 0;
+}
+
+bell_result bell_get_status(bell_engine *engine, bell_status *out) {
+    BELL_REQUIRE_ENGINE(engine);
+    const uint32_t *tallies = engine->voices.tallies;
+    const bell_status status = {
+        .size = sizeof status,
+        .device_state = engine->device_state,
+        .rate = engine->config.rate,
+        .channel_count = engine->config.channel_count,
+        .isa = engine->kernels.isa,
+        .playing_count = tallies[TALLY_UNRANKED] + tallies[TALLY_REAL] + tallies[TALLY_VIRTUAL],
+        .real_count = tallies[TALLY_REAL],
+        .virtual_count = tallies[TALLY_VIRTUAL],
+        .paused_count = tallies[TALLY_PAUSED],
+        .waiting_count = tallies[TALLY_WAITING],
+        .clip_count = engine->clips.pool.live_count,
+        .bus_count = engine->buses.pool.live_count,
+        .clip_bytes = engine->clips.byte_count,
+        .clipped_block_count = engine->clipped_block_count,
+        .fault_count = engine->fault_count,
+    };
+    return bell_sized_write(out, &status, "bell_status", &engine->error);
+}
+
+const bell_error *bell_last_error(const bell_engine *engine) {
+    static const bell_error no_engine = {BELL_ERROR_ARGUMENT, "the engine is NULL",
+                                         "Check what bell_open returns."};
+    return engine ? &engine->error : &no_engine;
+}

@@ -1,0 +1,72 @@
+// The engine's state on the game's thread, which the parts of control share.
+#ifndef BELL_CONTROL_ENGINE_H
+#define BELL_CONTROL_ENGINE_H
+
+#include "base/error.h"
+#include "control/blocks.h"
+#include "control/bus.h"
+#include "control/chain.h"
+#include "control/clip.h"
+#include "control/control.h"
+#include "control/events.h"
+#include "control/slots.h"
+#include "control/tap.h"
+#include "control/voice.h"
+#include "control/world.h"
+#include "dsp/kernels.h"
+
+struct bell_engine {
+    bell_allocator allocator;
+    bell_engine_options options; ///< Its pointers are cleared.
+    wire_config config;
+    kernel_table kernels; ///< For preparing blocks and for analysis.
+    struct engine_host *host;
+
+    double time, elapsed_seconds;
+    uint64_t frame;        ///< From the newest report, as are the next three.
+    uint64_t acknowledged; ///< The last packet that render has applied.
+    uint64_t clipped_block_count, fault_count;
+    uint64_t sequence;              ///< Of the packet that will be composed next.
+    bell_device_state device_state; ///< The host sets it.
+    bool is_updating;
+    bool has_played;
+
+    block_store blocks;
+    event_hub events;
+    clip_store clips;
+    bus_graph buses;
+    effect_store effects;
+    tap_store taps;
+    world world;
+    voice_store voices;
+    slot_store slots;
+    bell_error error;
+};
+
+/// Opens a public function: a NULL engine is refused.
+#define BELL_REQUIRE_ENGINE(engine)                                                                          \
+    do {                                                                                                     \
+        if (!(engine))                                                                                       \
+            return BELL_ERROR_ARGUMENT;                                                                      \
+    } while (0)
+
+/// Checks the length of a ramp or fade.
+static inline bell_result bell_check_seconds(bell_engine *engine, const char *field, float seconds) {
+    return bell_check_range(&engine->error, field, seconds, 0, BELL_MAX_SECONDS);
+}
+
+/// A checked length as the nearest number of frames.
+static inline uint32_t bell_frames_of(const bell_engine *engine, float seconds) {
+    return (uint32_t)((double)seconds * engine->config.rate + 0.5);
+}
+
+/// Checks that a name is there, not empty and at most 255 bytes long.
+bell_result bell_check_name(bell_engine *engine, const char *field, const char *name);
+
+/// Fails with BELL_ERROR_STALE, saying whether the handle to a `noun` is null or outdated.
+static inline bell_result bell_fail_stale(bell_engine *engine, const char *noun, uint64_t id) {
+    return BELL_FAIL(&engine->error, BELL_ERROR_STALE, NULL, id ? "the %s is gone" : "the %s handle is null",
+                     noun);
+}
+
+#endif

@@ -1,0 +1,164 @@
+// Writes the commands for the real voices that have changed.
+#include "control/engine.h"
+
+#include "base/maths.h"
+
+// A voice glides to each position over the time between updates, within these bounds.
+#define SHORTEST_GLIDE_SECONDS BELL_SMOOTH
+#define LONGEST_GLIDE_SECONDS 0.1f
+
+// The most that one slot writes beyond its placement.
+#define OTHER_BYTES                                                                                          \
+    (sizeof(wire_start) + MOTION_VALUE_COUNT * sizeof(wire_set) + sizeof(wire_route) + sizeof(wire_loop) +   \
+     sizeof(wire_seek) + 2 * sizeof(wire_switch) + sizeof(wire_stop) + sizeof(wire_insert))
+
+// Appends a command for the voice's slot, with the fields that follow its header.
+#define APPEND(type, operation, ...)                                                                         \
+    do {                                                                                                     \
+        type *made =                                                                                         \
+            bell_packet_append(packet, WIRE_SLOTS, operation, voice->slot, sizeof *made); /* NOLINT */       \
+        *made = (type){made->command, __VA_ARGS__};                                                          \
+    } while (0)
+
+static uint32_t bus_block(const bell_engine *engine, uint32_t index) {
+    return bell_bus_at(&engine->buses, index)->block;
+}
+
+// A voice that was virtual fades in, unless it is just now being brought in from silence by the game.
+static bool needs_fade_in(const slot_record *slot) {
+    const voice_record *voice = slot->voice;
+    const bool gain_rises = voice->changes & JUMPED_VALUE << MOTION_GAIN ||
+                            (voice->changes & CHANGED_VALUE << MOTION_GAIN &&
+                             bell_ramp_at(&voice->motion.values[MOTION_GAIN], 0) < 1e-6f);
+    return !slot->is_debut && !gain_rises && !(voice->changes & CHANGED_PAUSE);
+}
+
+// Returns the changes that a start cannot carry.
+static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_record *slot) {
+    const voice_record *voice = slot->voice;
+    const clip_record *clip = voice->clip;
+    const bool was_running = !slot->is_debut && !(voice->changes & (CHANGED_POSITION | CHANGED_PAUSE));
+    wire_start *start = bell_packet_append(packet, WIRE_SLOTS, WIRE_START, voice->slot, sizeof *start);
+    start->motion = voice->motion;
+    start->motion_frame = was_running ? voice->motion_frame : BELL_NEVER;
+    start->placement = bell_world_place(engine, voice, 0);
+    start->source_block = slot->source_block;
+    start->frame_count = clip->frame_count;
+    start->clip_rate = clip->rate;
+    start->bus_block = bus_block(engine, voice->bus_index);
+    start->fade_frames = needs_fade_in(slot) ? engine->config.smooth_frames : 0;
+    start->source_kind = (uint8_t)clip->source_kind;
+    start->channel_count = (uint8_t)clip->channel_count;
+    start->resampler = voice->resampler;
+    start->unused = 0;
+    slot->is_starting = false;
+    slot->start_sequence = slot->move_sequence = packet->sequence;
+    slot->route_frames = 0;
+
+    // Render makes up for the time that the packet took, and that must not use up a ramp that begins now.
+    uint32_t changes = 0;
+    for (int i = 0; was_running && i < MOTION_VALUE_COUNT; i++) {
+        if (voice->changes & CHANGED_VALUE << i) {
+            start->motion.values[i] = bell_ramp_still(bell_ramp_at(&voice->motion.values[i], 0));
+            changes |= CHANGED_VALUE << i;
+        }
+    }
+    if (voice->extras && voice->extras->route_count)
+        changes |= CHANGED_ROUTES;
+    if (voice->extras && (voice->extras->chain_block || voice->extras->taps_block))
+        changes |= CHANGED_INSERTS;
+    return changes;
+}
+
+static void write_routes(const bell_engine *engine, wire_packet *packet, const slot_record *slot) {
+    const voice_record *voice = slot->voice;
+    wire_route *route = bell_packet_append(packet, WIRE_SLOTS, WIRE_ROUTE, voice->slot, sizeof *route);
+    *route = (wire_route){.command = route->command, .fade_frames = slot->route_frames};
+    float rest = 1;
+    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++) {
+        const uint32_t bus_index = voice->extras->routes[i].bus_index;
+        const float weight = voice->extras->routes[i].weight;
+        if (bus_index != voice->bus_index && weight > 0) {
+            route->routes[route->route_count].bus_block = bus_block(engine, bus_index);
+            route->routes[route->route_count++].weight = weight;
+            rest -= weight;
+        }
+    }
+    if (rest > 1e-6f) {
+        route->routes[route->route_count].bus_block = bus_block(engine, voice->bus_index);
+        route->routes[route->route_count++].weight = rest;
+    }
+}
+
+// All but the placement.
+static void write_changes(const bell_engine *engine, wire_packet *packet, slot_record *slot,
+                          uint32_t changes) {
+    const voice_record *voice = slot->voice;
+    const voice_motion *motion = &voice->motion;
+    for (int i = 0; i < MOTION_VALUE_COUNT; i++)
+        if (changes & CHANGED_VALUE << i)
+            APPEND(wire_set, WIRE_SET, bell_change_from_ramp(&motion->values[i], changes & JUMPED_VALUE << i),
+                   i, 0);
+    if (changes & CHANGED_ROUTES)
+        write_routes(engine, packet, slot);
+    if (changes & CHANGED_INSERTS && voice->extras)
+        APPEND(wire_insert, WIRE_INSERT, voice->extras->chain_block, voice->extras->chain_channel_count,
+               voice->extras->taps_block, 0);
+    if (changes & CHANGED_POSITION)
+        APPEND(wire_seek, WIRE_SEEK, (uint32_t)(motion->position >> 32), slot->seek_frames);
+    if (changes & CHANGED_LOOP)
+        APPEND(wire_loop, WIRE_LOOP, motion->loop);
+    if (changes & CHANGED_PAUSE)
+        APPEND(wire_switch, WIRE_PAUSE, motion->paused, slot->pause_frames);
+    if (changes & CHANGED_STOP)
+        APPEND(wire_stop, WIRE_STOP, motion->stop_frame, motion->stop_fade_frames, motion->stop_curve);
+    if (changes & (CHANGED_POSITION | CHANGED_LOOP | CHANGED_PAUSE))
+        slot->move_sequence = packet->sequence;
+}
+
+static void write_slot(bell_engine *engine, wire_packet *packet, slot_record *slot, uint32_t glide_blocks) {
+    voice_record *voice = slot->voice;
+    uint32_t changes = voice->changes;
+    if (slot->is_starting)
+        changes = write_start(engine, packet, slot);
+    else if (engine->world.has_changed && voice->placement == BELL_PLACEMENT_WORLD)
+        changes |= CHANGED_PLACE;
+    if (changes & ~(uint32_t)CHANGED_PLACE)
+        write_changes(engine, packet, slot, changes);
+    if (changes & CHANGED_PLACE)
+        APPEND(wire_place, WIRE_PLACE,
+               bell_world_place(engine, voice, slot->placement_jumps ? 0 : glide_blocks));
+    if (slot->is_withdrawn != slot->sent_withdrawn) {
+        APPEND(wire_switch, WIRE_WITHDRAW, slot->is_withdrawn, engine->config.smooth_frames);
+        slot->sent_withdrawn = slot->is_withdrawn;
+        slot->move_sequence = packet->sequence;
+    }
+    slot->placement_jumps = false;
+    voice->changes = 0;
+}
+
+size_t bell_slots_packet_bytes(const bell_engine *engine) {
+    const slot_store *store = &engine->slots;
+    return (store->page_blocks.count + store->records.count) * sizeof(wire_command) +
+           store->used_count * (sizeof(wire_place) + OTHER_BYTES);
+}
+
+void bell_slots_write(bell_engine *engine, wire_packet *packet) {
+    slot_store *store = &engine->slots;
+    for (; store->sent_page_count < store->page_blocks.count; store->sent_page_count++)
+        bell_packet_append(packet, WIRE_SLOTS, WIRE_ADD_PAGE,
+                           store->page_blocks.items[store->sent_page_count], sizeof(wire_command));
+    const float glide_seconds =
+        bell_clampf((float)engine->elapsed_seconds, SHORTEST_GLIDE_SECONDS, LONGEST_GLIDE_SECONDS);
+    const uint32_t glide_blocks =
+        (bell_frames_of(engine, glide_seconds) + BELL_BLOCK_FRAMES - 1) / BELL_BLOCK_FRAMES;
+    for (uint32_t number = 0; number < store->records.count; number++) {
+        slot_record *slot = &store->records.items[number];
+        if (slot->needs_release)
+            bell_packet_append(packet, WIRE_SLOTS, WIRE_RELEASE, number, sizeof(wire_command));
+        slot->needs_release = false;
+        if (slot->voice)
+            write_slot(engine, packet, slot, glide_blocks);
+    }
+    engine->world.has_changed = false;
+}

@@ -1,0 +1,110 @@
+// Hands out the mixer's slots, and reads their reports.
+#include "control/engine.h"
+
+#include "base/maths.h"
+
+static bell_result add_page(bell_engine *engine) {
+    slot_store *store = &engine->slots;
+    if (!BELL_RESERVE(&engine->allocator, store->records, store->records.count + WIRE_PAGE_SLOTS) ||
+        !BELL_RESERVE(&engine->allocator, store->page_blocks, store->page_blocks.count + 1))
+        return BELL_FAIL_MEMORY(&engine->error, "more real voices");
+    BELL_TRY(bell_block_add_zeroed(engine, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES, "more real voices",
+                                   &store->page_blocks.items[store->page_blocks.count]));
+    store->page_blocks.count++;
+    store->records.count += WIRE_PAGE_SLOTS;
+    return BELL_OK;
+}
+
+bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
+    slot_store *store = &engine->slots;
+    if (store->used_count == WIRE_MAX_SLOTS)
+        return BELL_OK;
+    if (store->used_count == store->records.count)
+        BELL_TRY(add_page(engine));
+    while (store->records.items[store->first_free].voice)
+        store->first_free++;
+
+    bell_voice_catch_up(engine, voice);
+    slot_record *slot = &store->records.items[store->first_free];
+    *slot = (slot_record){.start_sequence = BELL_NEVER,
+                          .source_block = voice->clip->block,
+                          .report_flags = WIRE_SLOT_BUFFERING,
+                          .is_starting = true,
+                          .is_debut = voice->life == VOICE_FRESH,
+                          .is_chosen = true,
+                          .needs_release = slot->needs_release};
+    if (voice->clip->feed && voice->clip->feed->attach(engine, voice, slot) != BELL_OK) {
+        bell_voice_fail(engine, voice);
+        return BELL_OK;
+    }
+    slot->voice = voice;
+    store->used_count++;
+    voice->slot = (uint16_t)store->first_free;
+    voice->life = VOICE_RUNNING;
+    bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
+    bell_voice_recount(engine, voice);
+    return BELL_OK;
+}
+
+void bell_slot_release(bell_engine *engine, voice_record *voice) {
+    slot_store *store = &engine->slots;
+    slot_record *slot = &store->records.items[voice->slot];
+    if (voice->clip->feed)
+        voice->clip->feed->detach(engine, voice, slot);
+    slot->voice = NULL;
+    slot->needs_release = true;
+    store->used_count--;
+    store->first_free = bell_min32(store->first_free, voice->slot);
+    voice->slot = VOICE_NO_SLOT;
+}
+
+// A paused voice costs the mixer little, so it keeps its slot if it has buffers or tails there to lose.
+static bool can_give_up_slot(const slot_record *slot) {
+    const voice_record *voice = slot->voice;
+    if (slot->is_withdrawn)
+        return slot->sent_withdrawn;
+    return voice->motion.paused && !voice->clip->feed && !(voice->extras && voice->extras->chain);
+}
+
+static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot_report *report) {
+    voice_record *voice = slot->voice;
+    // Until render has a seek, its word that the clip has ended does not stand: the seek will revive it.
+    const bool is_outdated = engine->acknowledged < slot->move_sequence ||
+                             voice->changes & (CHANGED_POSITION | CHANGED_LOOP | CHANGED_PAUSE);
+    const bool is_stopped = bell_motion_stop_end(&voice->motion) <= engine->frame;
+    slot->underrun_count = report->underrun_count;
+    if (report->flags & WIRE_SLOT_ENDED && (!is_outdated || is_stopped)) {
+        bell_voice_end(engine, voice);
+    } else if (!is_outdated) {
+        voice->motion.position = report->position;
+        slot->report_flags = report->flags;
+        if (report->flags & WIRE_SLOT_SILENCED && can_give_up_slot(slot)) {
+            bell_voice_catch_up(engine, voice);
+            bell_slot_release(engine, voice);
+            bell_voice_touch(engine, voice, 0);
+        }
+    }
+}
+
+void bell_slots_receive(bell_engine *engine, const wire_report *report) {
+    for (uint32_t number = 0; number < report->slot_count; number++) {
+        slot_record *slot = &engine->slots.records.items[number];
+        if (slot->voice && report->sequence >= slot->start_sequence)
+            receive_slot(engine, slot, &bell_report_slots(report)[number]);
+    }
+}
+
+size_t bell_list_real_voices(const bell_engine *engine, bell_voice *voices, size_t capacity) {
+    if (!engine)
+        return 0;
+    size_t count = 0;
+    for (uint32_t number = 0; voices && number < engine->slots.records.count && count < capacity; number++)
+        if (engine->slots.records.items[number].voice)
+            voices[count++] = bell_voice_handle(engine->slots.records.items[number].voice);
+    return engine->slots.used_count;
+}
+
+void bell_slots_destroy(bell_engine *engine) {
+    bell_free(&engine->allocator, engine->slots.records.items);
+    bell_free(&engine->allocator, engine->slots.page_blocks.items);
+}

@@ -1,0 +1,81 @@
+// One update: the report comes in, time moves on, and a packet goes out.
+#include "control/engine.h"
+
+#include "control/rank.h"
+#include "control/waiting.h"
+
+/// A part of control that has something to say to render.
+typedef struct sender {
+    size_t (*packet_bytes)(const bell_engine *engine); ///< At least what `write` will append.
+    void (*write)(bell_engine *engine, wire_packet *packet);
+} sender;
+
+// In this order, whatever a command names has been set up before it.
+static const sender senders[] = {
+    {bell_chains_packet_bytes, bell_chains_write}, {bell_taps_packet_bytes, bell_taps_write},
+    {bell_buses_packet_bytes, bell_buses_write},   {bell_world_packet_bytes, bell_world_write},
+    {bell_slots_packet_bytes, bell_slots_write},
+};
+
+bell_result bell_control_begin(bell_engine *engine, double elapsed_seconds) {
+    if (engine->is_updating)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, NULL, "an event handler called bell_update");
+    BELL_TRY(bell_check_range(&engine->error, "elapsed_seconds", elapsed_seconds, 0, 1e9));
+    engine->is_updating = true;
+    engine->elapsed_seconds = elapsed_seconds;
+    engine->time += elapsed_seconds;
+    return BELL_OK;
+}
+
+void bell_control_receive(bell_engine *engine, const wire_report *report) {
+    if (report->sequence <= engine->acknowledged && report->frame <= engine->frame)
+        return;
+    engine->frame = report->frame;
+    engine->acknowledged = report->sequence;
+    engine->clipped_block_count = report->clipped_block_count;
+    engine->fault_count = report->fault_count;
+    bell_slots_receive(engine, report);
+    bell_taps_receive(engine, report);
+    bell_blocks_collect(engine);
+}
+
+void bell_control_advance(bell_engine *engine) {
+    bell_waiting_advance(engine);
+    bell_voices_end_due(engine);
+    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_UPDATE});
+    bell_chains_advance(engine);
+    bell_buses_advance(engine);
+    bell_world_advance(engine);
+}
+
+bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing) {
+    BELL_TRY(bell_rank_voices(engine));
+    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_RANKED});
+
+    size_t byte_count = sizeof(wire_packet) + bell_blocks_packet_bytes(engine);
+    for (size_t i = 0; i < BELL_COUNT_OF(senders); i++)
+        byte_count += senders[i].packet_bytes(engine);
+    if (!BELL_RESERVE(&engine->allocator, outgoing->words, byte_count / sizeof(uint64_t) + 1) ||
+        !BELL_RESERVE(&engine->allocator, outgoing->memories, engine->blocks.unbound.count))
+        return BELL_FAIL_MEMORY(&engine->error, "a packet");
+
+    wire_packet *packet = (wire_packet *)outgoing->words.items;
+    *packet = (wire_packet){engine->sequence, sizeof *packet};
+    bell_blocks_write_binds(engine, packet, outgoing->memories.items);
+    for (size_t i = 0; i < BELL_COUNT_OF(senders); i++)
+        senders[i].write(engine, packet);
+    bell_blocks_write_unbinds(engine, packet);
+    outgoing->report_bytes = sizeof(wire_report) + sizeof(wire_slot_report) * engine->slots.records.count +
+                             bell_taps_report_bytes(engine);
+    engine->sequence++;
+    return BELL_OK;
+}
+
+void bell_control_end(bell_engine *engine) {
+    engine->is_updating = false;
+}
+
+void bell_outgoing_free(outgoing_packet *outgoing, const bell_allocator *allocator) {
+    bell_free(allocator, outgoing->words.items);
+    bell_free(allocator, outgoing->memories.items);
+}

@@ -1,0 +1,246 @@
+// The store of voices, and a voice's life from its play to its event.
+#include "control/engine.h"
+
+#include "base/maths.h"
+
+bell_result bell_voice_resolve(bell_engine *engine, bell_voice handle, voice_record **voice) {
+    BELL_REQUIRE_ENGINE(engine);
+    *voice = bell_voice_get(&engine->voices, handle);
+    return *voice ? BELL_OK : bell_fail_stale(engine, "voice", handle.id);
+}
+
+bell_result bell_voices_reserve(bell_engine *engine) {
+    voice_store *store = &engine->voices;
+    if (store->free_count || store->used_count < store->pages.count * VOICE_PAGE_SIZE)
+        return BELL_OK;
+    if (store->used_count == BELL_MAX_VOICES)
+        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Stop some.", "the limit is %u voices",
+                         BELL_MAX_VOICES);
+    if (!BELL_RESERVE(&engine->allocator, store->pages, store->pages.count + 1))
+        return BELL_FAIL_MEMORY(&engine->error, "a voice");
+    voice_page *page = bell_allocate_zeroed(&engine->allocator, 1, sizeof *page);
+    if (!page)
+        return BELL_FAIL_MEMORY(&engine->error, "a voice");
+    page->first_due_frame = BELL_NEVER;
+    for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++)
+        page->due_frame[i] = BELL_NEVER;
+    store->pages.items[store->pages.count++] = page;
+    return BELL_OK;
+}
+
+voice_record *bell_voice_add(bell_engine *engine) {
+    voice_store *store = &engine->voices;
+    const uint32_t index = store->free_count ? store->first_free : store->used_count++;
+    voice_record *voice = bell_voice_at(store, index);
+    if (store->free_count) {
+        store->free_count--;
+        store->first_free = voice->next_free;
+    }
+    voice->index = index;
+    voice->generation = bell_next_generation(voice->generation);
+    voice->serial = store->next_serial++;
+    return voice;
+}
+
+bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice) {
+    if (!voice->extras)
+        voice->extras = bell_allocate_zeroed(&engine->allocator, 1, sizeof *voice->extras);
+    return voice->extras ? BELL_OK : BELL_FAIL_MEMORY(&engine->error, "a voice");
+}
+
+static double base_speed(const bell_engine *engine, const voice_record *voice) {
+    return (double)voice->clip->rate / engine->config.rate;
+}
+
+void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
+    const slot_record *slot = bell_voice_slot(engine, voice);
+    if (voice->motion_frame == engine->frame || (slot && slot->is_starting))
+        return;
+    const uint64_t from = voice->motion_frame;
+    voice->motion_frame = engine->frame;
+    if (voice->life != VOICE_RUNNING)
+        return;
+
+    voice_motion *motion = &voice->motion;
+    const voice_motion before = *motion;
+    if (slot || voice->changes & (CHANGED_POSITION | CHANGED_PAUSE))
+        bell_motion_advance_ramps(motion, from, engine->frame);
+    else
+        bell_motion_advance(motion, from, engine->frame, base_speed(engine, voice), voice->clip->frame_count);
+    for (int i = 0; i < MOTION_VALUE_COUNT; i++)
+        if (voice->changes & CHANGED_VALUE << i)
+            motion->values[i] = before.values[i];
+    if (voice->changes & CHANGED_PAUSE)
+        motion->fade_in = before.fade_in;
+    // A real voice is placed once more when its occlusion arrives, since a stall may have leapt over the end.
+    if (voice->occlusion.frames_left && !(voice->changes & CHANGED_OCCLUSION)) {
+        bell_ramp_advance(&voice->occlusion, engine->frame - from);
+        voice->changes |= slot ? CHANGED_PLACE : 0;
+    }
+}
+
+void bell_voice_touch(bell_engine *engine, voice_record *voice, uint32_t changes) {
+    voice->changes |= changes;
+    bell_voice_page(&engine->voices, voice->index)->touched_bits[voice->index % VOICE_PAGE_SIZE / 64] |=
+        (uint64_t)1 << voice->index % 64;
+}
+
+void bell_voices_touch_all(bell_engine *engine) {
+    for (uint32_t index = 0; index < engine->voices.used_count; index++)
+        bell_voice_touch(engine, bell_voice_at(&engine->voices, index), 0);
+}
+
+static voice_tally tally_of(const bell_engine *engine, const voice_record *voice) {
+    if (voice->life <= VOICE_WAITING)
+        return voice->life == VOICE_WAITING ? TALLY_WAITING : TALLY_NONE;
+    if (voice->motion.paused)
+        return TALLY_PAUSED;
+    const slot_record *slot = bell_voice_slot(engine, voice);
+    if (slot)
+        return slot->is_withdrawn ? TALLY_VIRTUAL : TALLY_REAL;
+    return voice->life == VOICE_FRESH ? TALLY_UNRANKED : TALLY_VIRTUAL;
+}
+
+void bell_voice_recount(bell_engine *engine, voice_record *voice) {
+    engine->voices.tallies[voice->tally]--;
+    voice->tally = (uint8_t)tally_of(engine, voice);
+    engine->voices.tallies[voice->tally]++;
+}
+
+bell_source bell_voice_source(const bell_engine *engine, const voice_record *voice, uint32_t frames_ahead) {
+    const voice_page *page = bell_voice_page(&engine->voices, voice->index);
+    const uint32_t i = voice->index % VOICE_PAGE_SIZE;
+    return (bell_source){{page->x[i], page->y[i], page->z[i]},
+                         voice->direction,
+                         voice->velocity,
+                         bell_ramp_at(&voice->occlusion, frames_ahead)};
+}
+
+static void set_due(bell_engine *engine, const voice_record *voice, uint64_t frame) {
+    voice_page *page = bell_voice_page(&engine->voices, voice->index);
+    page->due_frame[voice->index % VOICE_PAGE_SIZE] = frame;
+    page->first_due_frame = bell_min64(page->first_due_frame, frame);
+}
+
+bool bell_voice_has_run_out(const voice_record *voice) {
+    return bell_motion_stop_end(&voice->motion) <= voice->motion_frame ||
+           (voice->motion.position >> 32 >= voice->clip->frame_count &&
+            voice->clip->source_kind != WIRE_SOURCE_PUSHED);
+}
+
+void bell_voice_schedule_end(bell_engine *engine, voice_record *voice) {
+    const voice_motion *motion = &voice->motion;
+    uint64_t due = bell_voice_has_run_out(voice) ? 0 : bell_motion_stop_end(motion);
+    if (due && !motion->loop.end && !motion->paused) {
+        // While the speed ramps there is no closed form, so it is looked at again on every update.
+        const bool is_ramping =
+            motion->values[MOTION_RATE].frames_left || motion->values[MOTION_DETUNE].frames_left;
+        const uint64_t distance = ((uint64_t)voice->clip->frame_count << 32) - motion->position;
+        const uint64_t step = bell_motion_step(motion, base_speed(engine, voice), 0);
+        const uint64_t frames = is_ramping ? 1 : (distance + step - 1) / step;
+        due = bell_min64(due, bell_max64(voice->motion_frame, motion->start_frame) + frames);
+    }
+    set_due(engine, voice, due);
+}
+
+void bell_voice_end(bell_engine *engine, voice_record *voice) {
+    if (voice->slot != VOICE_NO_SLOT)
+        bell_slot_release(engine, voice);
+    if (voice->extras && voice->extras->holds_key)
+        bell_table_remove(&engine->voices.keys, BELL_NAME_KEY(voice->extras->key));
+    voice->life = VOICE_OVER;
+    bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
+    bell_voice_recount(engine, voice);
+    set_due(engine, voice, 0);
+}
+
+void bell_voice_fail(bell_engine *engine, voice_record *voice) {
+    engine->voices.failure = engine->error;
+    voice->end_reason = BELL_END_FAILED;
+    bell_voice_end(engine, voice);
+}
+
+// Frees all but the clip and the key, which the event still needs.
+static void let_go(bell_engine *engine, voice_record *voice) {
+    bell_bus_at(&engine->buses, voice->bus_index)->user_count--;
+    bell_profile_drop(engine, voice->profile);
+    if (voice->extras) {
+        for (uint32_t i = 0; i < voice->extras->route_count; i++)
+            bell_bus_at(&engine->buses, voice->extras->routes[i].bus_index)->user_count--;
+        bell_chain_free(engine, voice->extras->chain);
+        bell_tap_group_free(engine, voice->extras->taps);
+        bell_free(&engine->allocator, voice->extras);
+    }
+    voice->life = VOICE_FREE;
+    voice->next_free = engine->voices.first_free;
+    engine->voices.first_free = voice->index;
+    engine->voices.free_count++;
+}
+
+static void bury(bell_engine *engine, voice_record *voice, bool fires_event) {
+    clip_record *clip = voice->clip;
+    char *key = voice->extras ? voice->extras->key : NULL;
+    bell_event event = {.kind = BELL_EVENT_VOICE_ENDED,
+                        .voice = bell_voice_handle(voice),
+                        .clip = clip->handle,
+                        .user_data = voice->user_data,
+                        .name = key,
+                        .reason = voice->end_reason};
+    if (event.reason == BELL_END_FAILED || event.reason == BELL_END_UNLOADED)
+        event.error = event.reason == BELL_END_FAILED ? &engine->voices.failure : clip->error;
+    let_go(engine, voice);
+    if (fires_event)
+        bell_events_fire(engine, &event);
+    bell_free(&engine->allocator, key);
+    bell_clip_drop(engine, clip);
+}
+
+static void visit_due(bell_engine *engine, voice_page *page, uint32_t i) {
+    voice_record *voice = &page->records[i];
+    // A voice that has changed gets a new time when it is next ranked.
+    if (voice->life == VOICE_RUNNING && voice->slot == VOICE_NO_SLOT &&
+        !(page->touched_bits[i / 64] >> i % 64 & 1)) {
+        bell_voice_catch_up(engine, voice);
+        if (!bell_voice_has_run_out(voice)) {
+            bell_voice_schedule_end(engine, voice);
+            return;
+        }
+        bell_voice_end(engine, voice);
+    }
+    page->due_frame[i] = BELL_NEVER;
+    if (voice->life == VOICE_OVER)
+        bury(engine, voice, true);
+}
+
+void bell_voices_end_due(bell_engine *engine) {
+    for (uint32_t number = 0; number < engine->voices.pages.count; number++) {
+        voice_page *page = engine->voices.pages.items[number];
+        if (page->first_due_frame > engine->frame)
+            continue;
+        uint64_t first_due = page->first_due_frame = BELL_NEVER;
+        for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++) {
+            if (page->due_frame[i] <= engine->frame)
+                visit_due(engine, page, i);
+            first_due = bell_min64(first_due, page->due_frame[i]);
+        }
+        // A handler may have ended a voice that the loop had passed.
+        page->first_due_frame = page->first_due_frame ? first_due : 0;
+    }
+}
+
+void bell_voices_destroy(bell_engine *engine) {
+    voice_store *store = &engine->voices;
+    for (uint32_t index = 0; index < store->used_count; index++) {
+        voice_record *voice = bell_voice_at(store, index);
+        if (voice->life > VOICE_OVER)
+            bell_voice_end(engine, voice);
+        if (voice->life == VOICE_OVER)
+            bury(engine, voice, false);
+    }
+    for (uint32_t number = 0; number < store->pages.count; number++)
+        bell_free(&engine->allocator, store->pages.items[number]);
+    bell_free(&engine->allocator, store->pages.items);
+    bell_free(&engine->allocator, store->waiting.items);
+    bell_free(&engine->allocator, store->entries.items);
+    bell_table_free(&store->keys, &engine->allocator);
+}
