@@ -17,6 +17,8 @@ static void destroy(bell_engine *engine) {
     if (host) {
         bell_link_free(&host->link, &allocator);
         bell_free(&allocator, host->mix);
+        if (host->http)
+            host->http->close(host->http);
     }
     bell_free(&allocator, host);
 }

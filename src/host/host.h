@@ -4,6 +4,7 @@
 
 #include "control/engine.h"
 #include "host/device.h"
+#include "host/http.h"
 #include "host/link.h"
 
 typedef struct engine_host {
@@ -12,6 +13,7 @@ typedef struct engine_host {
     bell_output output; ///< Like `channel_count`, it never changes, so the audio thread may read it.
     uint32_t channel_count;
     bell_file_system files;
+    http_transport *http; ///< NULL until bell_enable_http.
     sound_device
         *device; ///< While it is NULL, the game's thread runs the mixer, unless the game has a callback.
     double silent_frames; ///< Game time that has yet to be mixed while there is no device.
