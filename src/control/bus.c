@@ -133,8 +133,10 @@ void bell_buses_write(bell_engine *engine, wire_packet *packet) {
 }
 
 void bell_buses_destroy(bell_engine *engine) {
-    for (uint32_t index = 0; index < engine->buses.pool.entries.count; index++)
+    for (uint32_t index = 0; index < engine->buses.pool.entries.count; index++) {
+        bell_chain_free(engine, bell_bus_at(&engine->buses, index)->chain);
         bell_free(&engine->allocator, bell_bus_at(&engine->buses, index));
+    }
     bell_pool_free(&engine->buses.pool, &engine->allocator);
     bell_table_free(&engine->buses.names, &engine->allocator);
 }

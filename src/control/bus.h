@@ -12,6 +12,7 @@ typedef struct bus_record {
     bell_bus handle;
     char *name;
     struct bus_record *parent;
+    struct chain_record *chain; ///< NULL until it has an effect, or is a side chain.
     uint32_t block;
     uint32_t user_count; ///< Voices that have it as their own bus or as a route.
     ramp values[BUS_VALUE_COUNT];

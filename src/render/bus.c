@@ -19,11 +19,19 @@ void bell_buses_apply(mixer *mix, const wire_command *command) {
     }
 }
 
+void bell_bus_attach_chain(mixer *mix, mix_bus *bus, effect_chain *chain) {
+    if (!bus->chain && !bus->was_sounding)
+        bell_chain_reset(mix, chain);
+    bus->chain = chain;
+}
+
 static void pass_on(mixer *mix, mix_bus *bus, float *out) {
     bell_gains_fill(mix->gains, 1);
     for (int i = 0; i < BUS_VALUE_COUNT; i++)
         bell_gains_apply_ramp(mix->gains, BELL_BLOCK_FRAMES, &bus->values[i]);
     bell_gains_scale(mix, bus->input, mix->config.channel_count);
+    if (bus->chain)
+        bell_chain_publish(mix, bus->chain, bus->input);
     for (uint32_t at = 0; at < mix->config.channel_count * BELL_BLOCK_FRAMES; at += BELL_BLOCK_FRAMES)
         mix->kernels.mix.add(out + at, bus->input + at, 1, 0);
 }
@@ -35,6 +43,9 @@ void bell_buses_mix(mixer *mix, float *output) {
         mix_bus *bus = mix->buses.order[i];
         if (bell_binaural_is_sounding(bell_bus_binaural(bus)))
             bus->is_fed |= bell_binaural_finish(&mix->kernels, mix->head, bell_bus_binaural(bus), bus->input);
+        if (bus->chain && (bus->is_fed || bus->was_sounding))
+            bus->is_fed = bell_chain_process(mix, bus->chain, bus->input, !bus->is_fed);
+        bus->was_sounding = bus->is_fed;
         if (bus->is_fed) {
             pass_on(mix, bus, bus->parent ? bus->parent->input : output);
             if (bus->parent)

@@ -3,13 +3,15 @@
 #define BELL_RENDER_BUS_H
 
 #include "dsp/binaural.h"
-#include "render/mixer.h"
+#include "render/chain.h"
 #include "wire/bus.h"
 
 typedef struct mix_bus {
     /// Planar, and all zero at the start of a block. Whoever adds to it sets `is_fed`.
     _Alignas(64) float input[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
     bool is_fed;
+    bool was_sounding; ///< In the last block.
+    effect_chain *chain;
     ramp values[BUS_VALUE_COUNT];
     struct mix_bus *parent;
 } mix_bus;
@@ -27,6 +29,9 @@ static inline binaural_bus *bell_bus_binaural(mix_bus *bus) {
 
 /// Applies a WIRE_BUSES command.
 void bell_buses_apply(mixer *mix, const wire_command *command);
+
+/// Has a bus run `chain`, which it may be running already.
+void bell_bus_attach_chain(mixer *mix, mix_bus *bus, effect_chain *chain);
 
 /// Runs every bus, once the voices have fed them, and writes the master's planar block to `output`.
 void bell_buses_mix(mixer *mix, float *output);

@@ -14,7 +14,10 @@ void bell_chains_apply(mixer *mix, const wire_command *command);
 /// if the result is all zero and no tail is still to come.
 bool bell_chain_process(mixer *mix, effect_chain *chain, float *samples, bool is_silent);
 
-/// Forgets every tail, for a voice that comes back from being virtual.
+/// Takes a bus's output, after its fader, for the side chains that listen to it. Skip it for silence.
+void bell_chain_publish(mixer *mix, const effect_chain *chain, const float *samples);
+
+/// Forgets every tail, and lets the next edits apply without fades. For a chain whose owner was silent.
 void bell_chain_reset(mixer *mix, effect_chain *chain);
 
 #endif
