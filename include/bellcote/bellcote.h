@@ -10,6 +10,7 @@
 #include <bellcote/engine.h>
 #include <bellcote/event.h>
 #include <bellcote/space.h>
+#include <bellcote/value.h>
 #include <bellcote/voice.h>
 
 #endif
