@@ -241,6 +241,86 @@ static void a_stereo_response_widens_a_mono_voice_and_outlives_its_clip(void **s
     assert_result(bell_bus_add_effect(on->engine, bell_sfx_bus, &options, NULL), BELL_ERROR_STALE);
 }
 
+static void widening_a_playing_voice_makes_no_click(void **state) {
+    stage *on = *state;
+    const bell_effect_options half = gain_of(0.5f);
+    bell_effect_options pan = bell_effect_defaults(BELL_EFFECT_PAN);
+    pan.pan = 1;
+    for (int is_panned = 0; is_panned < 2; is_panned++) {
+        const bell_voice voice = play_level(on, bell_sfx_bus, 0.8f);
+        if (is_panned)
+            assert_ok(bell_voice_set_pan(on->engine, voice, 0, 0));
+        assert_ok(bell_voice_add_effect(on->engine, voice, &half, NULL));
+        run(on, 1);
+        assert_ok(bell_voice_add_effect(on->engine, voice, &pan, NULL));
+        assert_glides_to(on, 0);
+        assert_at_least(on->right[SPAN - 1], 0.28);
+        assert_ok(bell_voice_stop(on->engine, voice, 0));
+    }
+}
+
+static void a_voice_that_was_virtual_comes_back_with_its_values_and_no_old_tail(void **state) {
+    stage *on = *state;
+    const bell_voice voice = play_level(on, bell_sfx_bus, 0.25f);
+    const bell_effect_options options = echoes();
+    bell_effect delay;
+    assert_ok(bell_voice_add_effect(on->engine, voice, &options, &delay));
+    assert_near(run(on, 2), 0.375, 1e-6);
+    assert_ok(bell_set_voice_budget(on->engine, 0));
+    assert_near(run(on, 3), 0, 0);
+    set(on, delay, BELL_PARAMETER_DRY, 2);
+    run(on, 1);
+    assert_ok(bell_set_voice_budget(on->engine, 1));
+    assert_near(run(on, 1), 0.5, 1e-6);
+    assert_at_most(on->step, NO_CLICK);
+}
+
+// Noise through every built-in effect that needs no table, with a ramp under way.
+static void render_all_effects(bell_isa isa, uint32_t rate, uint32_t channel_count, float *frames,
+                               uint32_t frame_count) {
+    bell_engine_options setup = bell_engine_defaults();
+    setup.output = BELL_OUTPUT_OFFLINE;
+    setup.isa = isa;
+    setup.rate = rate;
+    setup.channel_count = channel_count;
+    bell_engine *engine;
+    bell_clip clip;
+    assert_ok(bell_open(&setup, &engine, NULL));
+    fill_with_noise(frames, frame_count, 1, 1);
+    assert_ok(bell_clip_load_pcm(engine, frames, frame_count / 2, 2, rate, NULL, &clip));
+    for (bell_effect_type type = 0; type < BELL_EFFECT_CUSTOM; type++) {
+        bell_effect_options options = bell_effect_defaults(type);
+        options.response = clip;
+        options.decay_seconds = options.length_seconds = options.time_seconds = 0.01f;
+        options.gain_db = 3;
+        bell_effect effect;
+        if (type == BELL_EFFECT_IIR || type == BELL_EFFECT_SHAPER)
+            continue;
+        assert_ok(bell_bus_add_effect(engine, bell_master_bus, &options, &effect));
+        assert_ok(bell_effect_set(engine, effect, BELL_PARAMETER_DRY, 0.5f, 0.02f));
+    }
+    assert_ok(bell_play(engine, clip, NULL, NULL));
+    assert_ok(bell_update(engine, 0));
+    assert_ok(bell_render(engine, frames, frame_count));
+    bell_close(engine);
+}
+
+static void every_instruction_set_gives_the_same_bits(void **state) {
+    (void)state;
+    static float expected[BELL_MAX_CHANNELS * SPAN], frames[BELL_MAX_CHANNELS * SPAN];
+    const uint32_t rates[] = {8000, 44100, 192000}, channel_counts[] = {1, 2, 8};
+    for (int i = 0; i < 3; i++) {
+        render_all_effects(BELL_ISA_SCALAR, rates[i], channel_counts[i], expected, SPAN);
+        assert_between(largest_of(expected, channel_counts[i] * SPAN), 1e-4, 10);
+        for (bell_isa isa = BELL_ISA_SSE2; bell_isa_name(isa); isa++) {
+            if (!bell_isa_is_available(isa))
+                continue;
+            render_all_effects(isa, rates[i], channel_counts[i], frames, SPAN);
+            assert_memory_equal(frames, expected, channel_counts[i] * SPAN * sizeof(float));
+        }
+    }
+}
+
 static void a_new_reverb_shape_takes_over_without_leaking_the_dry_signal(void **state) {
     stage *on = *state;
     bell_effect_options options = bell_effect_defaults(BELL_EFFECT_REVERB);
@@ -543,6 +623,9 @@ int main(void) {
         STAGED(a_tail_outlasts_edits_around_it_and_its_own_removal),
         STAGED(a_voice_lasts_until_its_tail_has_rung_out),
         STAGED(a_stereo_response_widens_a_mono_voice_and_outlives_its_clip),
+        STAGED(widening_a_playing_voice_makes_no_click),
+        STAGED(a_voice_that_was_virtual_comes_back_with_its_values_and_no_old_tail),
+        STAGED(every_instruction_set_gives_the_same_bits),
         STAGED(a_new_reverb_shape_takes_over_without_leaking_the_dry_signal),
         STAGED(reshaping_on_every_update_keeps_memory_bounded),
         STAGED(one_call_ducks_music_under_dialogue),
