@@ -9,7 +9,9 @@
 #include <bellcote/effect.h>
 #include <bellcote/engine.h>
 #include <bellcote/event.h>
+#include <bellcote/snapshot.h>
 #include <bellcote/space.h>
+#include <bellcote/tap.h>
 #include <bellcote/value.h>
 #include <bellcote/voice.h>
 
