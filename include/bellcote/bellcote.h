@@ -11,6 +11,7 @@
 #include <bellcote/event.h>
 #include <bellcote/snapshot.h>
 #include <bellcote/space.h>
+#include <bellcote/stream.h>
 #include <bellcote/tap.h>
 #include <bellcote/value.h>
 #include <bellcote/voice.h>

@@ -1,36 +1,142 @@
 // Clips: samples to play, from a file, from bytes or from PCM.
+//
+// Loading what is already loaded, or still loading, costs nothing and gives the same handle. Each load that
+// succeeds is one hold on the handle, and each bell_clip_release gives one back, so two parts of a game can
+// load and release one file without knowing of each other.
+//
+// Loading other content under a name that is taken replaces the clip. The handle stays. Voices that have
+// begun finish the old samples, and plays that were still waiting end. If the new load fails, the old samples
+// stay.
 #ifndef BELLCOTE_CLIP_H
 #define BELLCOTE_CLIP_H
 
 #include <bellcote/decoder.h>
 
+/// Freshly decoded samples, for a bell_clip_editor to change.
+typedef struct bell_clip_draft {
+    uint32_t size;
+    uint32_t rate;          ///< A change is ignored.
+    uint32_t channel_count; ///< Lower it to keep only the first channels.
+    uint32_t first_frame;   ///< 0. Raise it to trim the start. Loops and markers move to match.
+    uint32_t frame_count;   ///< How many frames to keep, from `first_frame` on.
+    uint32_t reserved;
+    float *channels[BELL_MAX_CHANNELS]; ///< The samples may be changed in place, and must stay finite.
+} bell_clip_draft;
+
+/// Changes a clip before anything can play it. It may run on a loading thread, and may not call the engine.
+typedef void bell_clip_editor(bell_clip_draft *draft, void *user);
+
 typedef struct bell_clip_options {
     uint32_t size;
-    uint32_t reserved; ///< Must be 0.
+    /// Return at once, and load on another thread. The clip can be played meanwhile, and
+    /// BELL_EVENT_CLIP_LOADED or BELL_EVENT_CLIP_FAILED follows if it was not ready. Default false.
+    bell_bool background;
+    /// Up to 255 bytes. Default NULL: a file goes by its path unless another clip does, and nothing is
+    /// replaced.
+    const char *name;
+    bell_clip_editor *edit; ///< Default NULL. A stream cannot have one.
+    void *edit_user;        ///< Must last until the engine closes.
+    bell_bool stream;       ///< Read only the headers now, and decode as each voice plays. Default false.
+    uint32_t reserved;      ///< Must be 0.
 } bell_clip_options;
 
+typedef enum bell_clip_kind {
+    BELL_CLIP_IN_MEMORY = 0,
+    BELL_CLIP_STREAMED = 1,
+    BELL_CLIP_PUSHED = 2, ///< See bell_push_open.
+} bell_clip_kind;
+
+typedef enum bell_clip_state {
+    BELL_CLIP_READY = 0,
+    BELL_CLIP_LOADING = 1,
+    BELL_CLIP_FAILED = 2, ///< Playing it fails with its error. Load it again, or call bell_clip_reload.
+} bell_clip_state;
+
+/// The facts are zero until the clip is ready. The pointers last until the next update, load or release.
 typedef struct bell_clip_info {
     uint32_t size;
+    bell_clip_state state;
+    bell_clip_kind kind;
     uint32_t rate, channel_count, frame_count;
+    uint32_t loop_count, marker_count;
+    const bell_loop *loops;     ///< A looping voice uses the first unless it is told otherwise.
+    const bell_marker *markers; ///< In order of frame.
+    const char *name;           ///< Its name, or else its path, or else "".
+    const char *format;         ///< As in bell_decoder_info, or "pcm", or "" until it is ready.
+    const char *warning;        ///< What is wrong with the file, or "".
+    /// Why the last load failed, or NULL. A clip that is ready has one if its replacement failed.
+    const bell_error *error;
+    uint64_t byte_count; ///< Its part of `max_clip_bytes`, which clips of equal content pay only once.
+    uint32_t hold_count; ///< How many releases it would take to free the handle.
+    float progress;      ///< 0 to 1, and 1 once it is ready or has failed.
 } bell_clip_info;
 
-/// Decodes the file at a UTF-8 path.
+/// How far a set of clips has come.
+typedef struct bell_load_progress {
+    uint32_t size;
+    uint32_t ready_count, loading_count, failed_count;
+    float fraction; ///< 0 to 1, each clip counting the same. It is 1 only once none is loading.
+} bell_load_progress;
+
+/// Fills `size` bytes of options with the defaults. Call it through bell_clip_defaults.
+BELL_API void bell_clip_options_init(bell_clip_options *options, size_t size);
+
+/// The default options.
+static inline bell_clip_options bell_clip_defaults(void) {
+    bell_clip_options options;
+    bell_clip_options_init(&options, sizeof options);
+    return options;
+}
+
+/// Loads the file at a UTF-8 path, or at an http:// or https:// URL once bell_enable_http has been called.
+/// `*clip` is null after a failure, as with every load.
 BELL_API bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_clip_options *options,
                                     bell_clip *clip);
 
-/// Decodes a file that is in memory. The bytes are not needed afterwards.
+/// Loads a file that is in memory. The bytes are not needed afterwards: a stream or a background load takes
+/// a copy, which counts in the budget.
 BELL_API bell_result bell_clip_load_bytes(bell_engine *engine, const void *bytes, size_t byte_count,
                                           const bell_clip_options *options, bell_clip *clip);
 
-/// Copies interleaved samples in WAV channel order. NaN and infinity are refused.
+/// Copies interleaved samples in WAV channel order. NaN and infinity are refused. The clip is ready at once,
+/// whatever `background` says, and cannot be streamed.
 BELL_API bell_result bell_clip_load_pcm(bell_engine *engine, const float *samples, uint32_t frame_count,
                                         uint32_t channel_count, uint32_t rate,
                                         const bell_clip_options *options, bell_clip *clip);
 
-/// Gives up the handle. Voices that play the clip go on, and its memory is freed after the last one ends.
+/// Loads `count` files, several at a time, each going by its path: the options may not have a name. If the
+/// call fails, none of them is kept. In the background, each file fails or succeeds by itself.
+BELL_API bell_result bell_clips_load(bell_engine *engine, const char *const *paths, size_t count,
+                                     const bell_clip_options *options, bell_clip *clips);
+
+/// Fills `progress`, whose size the caller has set. Clips become ready in bell_update and bell_clips_wait.
+BELL_API bell_result bell_clips_get_progress(bell_engine *engine, const bell_clip *clips, size_t count,
+                                             bell_load_progress *progress);
+
+/// Blocks until none of the clips is loading, and fails with the first error among them. Their events still
+/// fire, in the next update.
+BELL_API bell_result bell_clips_wait(bell_engine *engine, const bell_clip *clips, size_t count);
+
+/// Reads a clip's file again, to retry a failure or to take in a change, and replaces the clip as a load
+/// would. It adds no hold. Fails with BELL_ERROR_STATE for a clip that has nothing to read again.
+BELL_API bell_result bell_clip_reload(bell_engine *engine, bell_clip clip, bool background);
+
+/// Gives the clip of a name, without a hold. The error for an unknown name suggests the nearest one.
+BELL_API bell_result bell_clip_find(bell_engine *engine, const char *name, bell_clip *clip);
+
+/// Takes one more hold.
+BELL_API bell_result bell_clip_hold(bell_engine *engine, bell_clip clip);
+
+/// Gives back a hold. With the last one the handle and the name go, a load in flight is abandoned, and plays
+/// that were waiting end. Voices that have begun go on, and the memory is freed after the last one ends.
 BELL_API bell_result bell_clip_release(bell_engine *engine, bell_clip clip);
 
 /// Fills `info`, whose size the caller has set.
 BELL_API bell_result bell_clip_get_info(bell_engine *engine, bell_clip clip, bell_clip_info *info);
+
+/// Copies out `frame_count` interleaved frames of a clip that is ready and in memory. They must lie within
+/// it.
+BELL_API bell_result bell_clip_read(bell_engine *engine, bell_clip clip, uint32_t first_frame,
+                                    uint32_t frame_count, float *samples);
 
 #endif

@@ -11,6 +11,10 @@ static uint64_t sample_bytes(const clip_record *clip) {
     return (uint64_t)sizeof(float) * clip->frame_count * clip->channel_count;
 }
 
+void bell_clip_options_init(bell_clip_options *options, size_t size) {
+    bell_sized_init(options, size, &(bell_clip_options){.size = sizeof *options});
+}
+
 bell_result bell_clip_resolve(bell_engine *engine, bell_clip clip, clip_record **record) {
     *record = bell_pool_get(&engine->clips.pool, clip.id);
     return *record ? BELL_OK : bell_fail_stale(engine, "clip", clip.id);
@@ -115,7 +119,10 @@ bell_result bell_clip_get_info(bell_engine *engine, bell_clip handle, bell_clip_
     BELL_REQUIRE_ENGINE(engine);
     clip_record *clip;
     BELL_TRY(bell_clip_resolve(engine, handle, &clip));
-    const bell_clip_info info = {sizeof info, clip->rate, clip->channel_count, clip->frame_count};
+    const bell_clip_info info = {.size = sizeof info,
+                                 .rate = clip->rate,
+                                 .channel_count = clip->channel_count,
+                                 .frame_count = clip->frame_count};
     return bell_sized_write(out, &info, "bell_clip_info", &engine->error);
 }
 

@@ -5,9 +5,7 @@
 #ifndef BELL_HOST_HTTP_H
 #define BELL_HOST_HTTP_H
 
-#include "asset/byte_source.h"
-
-#include <stdatomic.h>
+#include "asset/origin.h"
 
 enum {
     HTTP_MAX_READS = 8,                  ///< Requests in flight at once. A further read waits its turn.
@@ -15,14 +13,8 @@ enum {
     HTTP_LOAD_READ_AHEAD = 1024 * 1024,  ///< For a source that is read to its end and closed.
 };
 
-/// Shared between the thread that reads a source and any other. All zero is a fresh one.
-typedef struct http_watch {
-    /// While it is set, a read that needs the network fails with BELL_ERROR_CANCELLED, within about 10 ms
-    /// if it has begun. The source stays good: clear it and read on.
-    atomic_bool is_cancelled;
-    _Atomic uint64_t byte_count; ///< Body bytes received.
-    _Atomic uint64_t read_count; ///< Requests made.
-} http_watch;
+/// A cancelled read that has begun gives up within about 10 ms.
+typedef source_watch http_watch;
 
 typedef struct http_transport http_transport;
 
