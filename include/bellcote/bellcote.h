@@ -9,6 +9,7 @@
 #include <bellcote/effect.h>
 #include <bellcote/engine.h>
 #include <bellcote/event.h>
+#include <bellcote/http.h>
 #include <bellcote/snapshot.h>
 #include <bellcote/space.h>
 #include <bellcote/stream.h>

@@ -10,7 +10,7 @@
 enum {
     HTTP_MAX_READS = 8,                  ///< Requests in flight at once. A further read waits its turn.
     HTTP_STREAM_READ_AHEAD = 128 * 1024, ///< For a source that stays open while it plays.
-    HTTP_LOAD_READ_AHEAD = 1024 * 1024,  ///< For a source that is read to its end and closed.
+    HTTP_LOAD_READ_AHEAD = 512 * 1024,   ///< For a source that is read to its end and closed.
 };
 
 /// A cancelled read that has begun gives up within about 10 ms.
@@ -20,8 +20,8 @@ typedef struct http_transport http_transport;
 
 /// Connections that an engine's sources share.
 struct http_transport {
-    /// Opens a URL with one request, which learns its length. Each request asks for at least
-    /// `read_ahead_bytes`, and the source holds a buffer of at most that size. `watch` may be NULL, and must
+    /// Opens a URL with one request, which learns its length. The source holds a buffer of
+    /// `read_ahead_bytes`, which it fills while it is read in order. `watch` may be NULL, and must
     /// outlast the source. Any thread may call it. The caller adds the URL to a message.
     bell_result (*open)(http_transport *transport, const char *url, size_t read_ahead_bytes,
                         http_watch *watch, byte_source **source, bell_error *error);
