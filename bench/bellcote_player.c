@@ -1,0 +1,158 @@
+// Bellcote as a player.
+#include "player.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct bellcote_player {
+    player face;
+    player_setup setup;
+    bell_engine *engine;
+    size_t byte_count;
+    bell_clip clips[CLIP_COUNT];
+    bell_bus *buses;
+    bell_voice voices[];
+} bellcote_player;
+
+/// Sits just before each allocation.
+typedef struct receipt {
+    void *start;
+    size_t byte_count;
+} receipt;
+
+static bellcote_player *whole(player *face) {
+    return (bellcote_player *)face;
+}
+
+static void *allocate_counted(void *user, size_t byte_count, size_t alignment) {
+    const size_t lead_bytes = alignment > sizeof(receipt) ? alignment : sizeof(receipt);
+    void *start;
+    if (posix_memalign(&start, lead_bytes, lead_bytes + byte_count) != 0)
+        return NULL;
+    receipt *memory = (receipt *)((char *)start + lead_bytes);
+    memory[-1] = (receipt){start, byte_count};
+    *(size_t *)user += byte_count;
+    return memory;
+}
+
+static void release_counted(void *user, void *memory) {
+    const receipt *kept = (receipt *)memory - 1;
+    *(size_t *)user -= kept->byte_count;
+    free(kept->start);
+}
+
+static void begin_tick(player *face) {
+    (void)face;
+}
+
+static void start(player *face, uint32_t index, const voice_setup *voice) {
+    bellcote_player *self = whole(face);
+    bell_play_options options = bell_play_defaults();
+    options.loop = voice->loops;
+    options.gain = voice->gain;
+    options.offset_seconds = (double)voice->offset_frames / self->setup.clip_rate;
+    options.resampler = self->setup.resampler;
+    if (self->setup.bus_count)
+        options.bus = self->buses[index % self->setup.bus_count];
+    if (self->setup.is_positioned) {
+        options.placement = BELL_PLACEMENT_WORLD;
+        options.source.position = voice->position;
+        options.rate = voice->rate;
+    } else {
+        options.placement = BELL_PLACEMENT_PANNED;
+        options.pan = voice->pan;
+    }
+    require(self->engine, bell_play(self->engine, self->clips[voice->clip], &options, &self->voices[index]));
+}
+
+static void move(player *face, const bell_vec3 *positions, uint32_t count) {
+    bellcote_player *self = whole(face);
+    require(self->engine, bell_voices_set_positions(self->engine, self->voices, positions, count, NULL));
+}
+
+static void move_listener(player *face, bell_vec3 position) {
+    bell_engine *engine = whole(face)->engine;
+    bell_listener listener = bell_listener_defaults();
+    listener.position = position;
+    require(engine, bell_set_listener(engine, &listener));
+}
+
+static void stop_all(player *face) {
+    bell_engine *engine = whole(face)->engine;
+    require(engine, bell_bus_stop_voices(engine, bell_master_bus, 0));
+}
+
+static void end_tick(player *face) {
+    bell_engine *engine = whole(face)->engine;
+    require(engine, bell_update(engine, 1.0 / TICKS_PER_SECOND));
+}
+
+static void render(player *face, float *samples) {
+    if (bell_render(whole(face)->engine, samples, BLOCK_FRAMES) != BELL_OK)
+        fail("bell_render failed");
+}
+
+static bell_status status_of(bell_engine *engine) {
+    bell_status status = {.size = sizeof status};
+    require(engine, bell_get_status(engine, &status));
+    return status;
+}
+
+static uint32_t count_mixed(player *face) {
+    return status_of(whole(face)->engine).real_count;
+}
+
+static void close_player(player *face) {
+    bell_close(whole(face)->engine);
+    free(whole(face)->buses);
+    free(face);
+}
+
+static void open_engine(bellcote_player *self) {
+    const bell_allocator allocator = {allocate_counted, release_counted, &self->byte_count};
+    bell_engine_options options = bell_engine_defaults();
+    options.output = BELL_OUTPUT_CALLBACK;
+    options.rate = RATE;
+    options.isa = self->setup.isa;
+    options.allocator = &allocator;
+    bell_error error;
+    if (bell_open(&options, &self->engine, &error) != BELL_OK)
+        fail("%s", error.message);
+}
+
+player *open_bellcote(const player_setup *setup) {
+    bellcote_player *self = allocate(1, sizeof *self + setup->voice_count * sizeof *self->voices);
+    self->face = (player){"Bellcote", begin_tick, start,  move,        move_listener,
+                          stop_all,   end_tick,   render, count_mixed, close_player};
+    self->setup = *setup;
+    open_engine(self);
+    bell_engine *engine = self->engine;
+    require(engine, bell_set_voice_budget(engine, setup->real_count));
+    require(engine,
+            bell_set_panning(engine, setup->is_binaural ? BELL_PANNING_HRTF : BELL_PANNING_EQUAL_POWER));
+    move_listener(&self->face, (bell_vec3){0, 0, 0});
+
+    const uint32_t frame_count = CLIP_SECONDS * setup->clip_rate;
+    for (size_t i = 0; i < CLIP_COUNT; i++)
+        require(engine, bell_clip_load_pcm(engine, setup->clips + i * frame_count, frame_count, 1,
+                                           setup->clip_rate, NULL, &self->clips[i]));
+    self->buses = allocate(setup->bus_count + 1, sizeof *self->buses);
+    for (uint32_t i = 0; i < setup->bus_count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "bus %u", i);
+        require(engine, bell_bus_create(engine, name, bell_sfx_bus, &self->buses[i]));
+    }
+    return &self->face;
+}
+
+bell_engine *bellcote_engine(player *self) {
+    return whole(self)->engine;
+}
+
+bell_voice bellcote_voice(player *self, uint32_t index) {
+    return whole(self)->voices[index];
+}
+
+size_t bellcote_bytes(player *self) {
+    return whole(self)->byte_count;
+}

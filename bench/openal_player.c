@@ -1,0 +1,175 @@
+// OpenAL Soft as a player. Its sources are made beforehand and reused, as a game would.
+#include "player.h"
+
+#define AL_ALEXT_PROTOTYPES
+#include <AL/al.h>
+#include <AL/alc.h>
+#include <AL/alext.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct openal_player {
+    player face;
+    player_setup setup;
+    ALCdevice *device;
+    ALCcontext *context;
+    ALuint buffers[CLIP_COUNT];
+    ALuint sources[];
+} openal_player;
+
+static openal_player *whole(player *face) {
+    return (openal_player *)face;
+}
+
+static void begin_tick(player *face) {
+    alcSuspendContext(whole(face)->context);
+}
+
+static void start(player *face, uint32_t index, const voice_setup *voice) {
+    const openal_player *self = whole(face);
+    const ALuint source = self->sources[index];
+    alSourcei(source, AL_BUFFER, (ALint)self->buffers[voice->clip]);
+    alSourcef(source, AL_GAIN, voice->gain);
+    // A call that would only repeat a default is left out, so that the peer is not charged for it.
+    if (voice->loops)
+        alSourcei(source, AL_LOOPING, AL_TRUE);
+    if (voice->offset_frames)
+        alSourcei(source, AL_SAMPLE_OFFSET, (ALint)voice->offset_frames);
+    if (self->setup.is_positioned) {
+        if (voice->rate != 1)
+            alSourcef(source, AL_PITCH, voice->rate);
+        alSource3f(source, AL_POSITION, voice->position.x, voice->position.y, voice->position.z);
+    } else {
+        // OpenAL has no pan, so the voice goes on the arc between the front speakers.
+        alSource3f(source, AL_POSITION, 0.5f * voice->pan, 0, -sqrtf(1 - 0.25f * voice->pan * voice->pan));
+    }
+    alSourcePlay(source);
+}
+
+static void move(player *face, const bell_vec3 *positions, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        alSource3f(whole(face)->sources[i], AL_POSITION, positions[i].x, positions[i].y, positions[i].z);
+}
+
+static void move_listener(player *face, bell_vec3 position) {
+    (void)face;
+    alListener3f(AL_POSITION, position.x, position.y, position.z);
+}
+
+static void stop_all(player *face) {
+    alSourceStopv((ALsizei)whole(face)->setup.voice_count, whole(face)->sources);
+}
+
+static void end_tick(player *face) {
+    alcProcessContext(whole(face)->context);
+}
+
+static void render(player *face, float *samples) {
+    alcRenderSamplesSOFT(whole(face)->device, samples, BLOCK_FRAMES);
+}
+
+static uint32_t count_mixed(player *face) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < whole(face)->setup.voice_count; i++) {
+        ALint state = 0;
+        alGetSourcei(whole(face)->sources[i], AL_SOURCE_STATE, &state);
+        count += state == AL_PLAYING;
+    }
+    return count;
+}
+
+static void close_player(player *face) {
+    openal_player *self = whole(face);
+    const ALenum error = alGetError();
+    if (error != AL_NO_ERROR)
+        fail("OpenAL Soft refused a call: %s", alGetString(error));
+    alDeleteSources((ALsizei)self->setup.voice_count, self->sources);
+    alDeleteBuffers(CLIP_COUNT, self->buffers);
+    alcMakeContextCurrent(NULL);
+    alcDestroyContext(self->context);
+    alcCloseDevice(self->device);
+    free(self);
+}
+
+// The HRTF mode can only be chosen in a file, which the library reads at its first call. The built-in HRTF is
+// named, or a new library would pick up an older package's shorter one.
+static ALCdevice *open_device(void) {
+    char path[] = "/tmp/bellcote-bench-XXXXXX";
+    const int descriptor = mkstemp(path);
+    if (descriptor < 0)
+        fail("cannot write OpenAL Soft's settings to %s", path);
+    dprintf(descriptor, "[general]\ndrivers = null\ndefault-hrtf = Built-In HRTF\nhrtf-mode = full\n"
+                        "[decoder]\nnfc = false\n");
+    close(descriptor);
+    setenv("ALSOFT_CONF", path, 1);
+    ALCdevice *device = alcLoopbackOpenDeviceSOFT(NULL);
+    unlink(path);
+    if (!device)
+        fail("OpenAL Soft has no loopback device");
+    return device;
+}
+
+static void open_context(openal_player *self) {
+    const ALCint attributes[][2] = {{ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT},
+                                    {ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT},
+                                    {ALC_FREQUENCY, RATE},
+                                    {ALC_MONO_SOURCES, (ALCint)self->setup.voice_count},
+                                    {ALC_MAX_AUXILIARY_SENDS, 0},
+                                    {ALC_HRTF_SOFT, self->setup.is_binaural},
+                                    {ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE},
+                                    {0, 0}};
+    self->device = open_device();
+    self->context = alcCreateContext(self->device, (const ALCint *)attributes);
+    if (!self->context || !alcMakeContextCurrent(self->context))
+        fail("OpenAL Soft would not make a context");
+    ALCint has_hrtf = 0;
+    alcGetIntegerv(self->device, ALC_HRTF_SOFT, 1, &has_hrtf);
+    if ((has_hrtf != 0) != self->setup.is_binaural)
+        fail("OpenAL Soft would not turn its HRTF %s", self->setup.is_binaural ? "on" : "off");
+    alDistanceModel(self->setup.is_positioned ? AL_INVERSE_DISTANCE_CLAMPED : AL_NONE);
+    alDopplerFactor(0);
+}
+
+// The library lists its resamplers by display name. The second of each pair is what version 1.19 has.
+static ALint find_resampler(bell_resampler resampler) {
+    static const char *const names[][2] = {
+        [BELL_RESAMPLER_SINC] = {"23rd order Sinc (fast)", "23rd order Sinc"},
+        [BELL_RESAMPLER_CUBIC] = {"Cubic Spline", "Cubic"}};
+    for (int choice = 0; choice < 2; choice++)
+        for (ALint i = 0; i < alGetInteger(AL_NUM_RESAMPLERS_SOFT); i++)
+            if (strcmp(names[resampler][choice], alGetStringiSOFT(AL_RESAMPLER_NAME_SOFT, i)) == 0)
+                return i;
+    fail("this OpenAL Soft has no resampler named %s", names[resampler][0]);
+}
+
+static void write_name(openal_player *self, ALint resampler) {
+    char version[32] = "?";
+    sscanf(alGetString(AL_VERSION), "%*s ALSOFT %31s", version);
+    const bool resamples = self->setup.clip_rate != RATE;
+    snprintf(self->face.name, sizeof self->face.name, "OpenAL Soft %s%s%s%s", version, resamples ? ", " : "",
+             resamples ? alGetStringiSOFT(AL_RESAMPLER_NAME_SOFT, resampler) : "",
+             self->setup.is_binaural ? ", full HRTF" : "");
+}
+
+player *open_openal(const player_setup *setup) {
+    openal_player *self = allocate(1, sizeof *self + setup->voice_count * sizeof *self->sources);
+    self->face = (player){"",       begin_tick, start,  move,        move_listener,
+                          stop_all, end_tick,   render, count_mixed, close_player};
+    self->setup = *setup;
+    open_context(self);
+
+    const size_t frame_count = (size_t)CLIP_SECONDS * setup->clip_rate;
+    alGenBuffers(CLIP_COUNT, self->buffers);
+    for (size_t i = 0; i < CLIP_COUNT; i++)
+        alBufferData(self->buffers[i], AL_FORMAT_MONO_FLOAT32, setup->clips + i * frame_count,
+                     (ALsizei)(frame_count * sizeof(float)), (ALsizei)setup->clip_rate);
+    const ALint resampler = find_resampler(setup->resampler);
+    alGenSources((ALsizei)setup->voice_count, self->sources);
+    for (uint32_t i = 0; i < setup->voice_count; i++)
+        alSourcei(self->sources[i], AL_SOURCE_RESAMPLER_SOFT, resampler);
+    write_name(self, resampler);
+    return &self->face;
+}

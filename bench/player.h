@@ -1,0 +1,69 @@
+// One face for Bellcote and OpenAL Soft, so that a workload gives both the same work.
+#ifndef BENCH_PLAYER_H
+#define BENCH_PLAYER_H
+
+#include "bench.h"
+
+enum {
+    CLIP_COUNT = 64,
+    CLIP_SECONDS = 2
+};
+
+typedef struct player_setup {
+    const float *clips; ///< CLIP_COUNT mono clips of CLIP_SECONDS, end to end.
+    uint32_t clip_rate;
+    uint32_t voice_count;
+    uint32_t real_count; ///< How many of the voices are mixed. Only Bellcote can mix fewer than all.
+    uint32_t bus_count;  ///< Buses to share the voices among, or 0. Only Bellcote has them.
+    bool is_positioned;  ///< By position with inverse distance, or else by pan.
+    bool is_binaural;
+    bell_resampler resampler;
+    bell_isa isa;
+} player_setup;
+
+typedef struct voice_setup {
+    uint32_t clip, offset_frames;
+    float gain, pan, rate;
+    bell_vec3 position;
+    bool loops;
+} voice_setup;
+
+typedef struct player player;
+
+/// A stereo mixer at RATE. Voices are known by their index.
+struct player {
+    char name[96];
+    /// Comes before a game frame's changes.
+    void (*begin_tick)(player *self);
+    void (*start)(player *self, uint32_t index, const voice_setup *voice);
+    /// Moves the first `count` voices.
+    void (*move)(player *self, const bell_vec3 *positions, uint32_t count);
+    void (*move_listener)(player *self, bell_vec3 position);
+    void (*stop_all)(player *self);
+    /// Hands a game frame's changes to the mixer.
+    void (*end_tick)(player *self);
+    /// Mixes BLOCK_FRAMES interleaved frames.
+    void (*render)(player *self, float *samples);
+    /// How many voices it says that it is mixing.
+    uint32_t (*count_mixed)(player *self);
+    void (*close)(player *self);
+};
+
+typedef player *player_opener(const player_setup *setup);
+
+/// Bellcote, pulled as a game's own audio callback would.
+player_opener open_bellcote;
+
+/// OpenAL Soft on a loopback device. Only one may be open at a time.
+player_opener open_openal;
+
+/// The engine of a player from open_bellcote.
+bell_engine *bellcote_engine(player *self);
+
+/// The handle of one of its voices.
+bell_voice bellcote_voice(player *self, uint32_t index);
+
+/// How much memory its engine holds.
+size_t bellcote_bytes(player *self);
+
+#endif
