@@ -2,7 +2,7 @@
 #ifndef BELLCOTE_EVENT_H
 #define BELLCOTE_EVENT_H
 
-#include <bellcote/base.h>
+#include <bellcote/voice.h>
 
 /// Unless it says otherwise, an event fires inside bell_update.
 typedef enum bell_event_kind {
@@ -10,9 +10,15 @@ typedef enum bell_event_kind {
     BELL_EVENT_CLIP_LOADED = 1,    ///< A background load succeeded.
     BELL_EVENT_CLIP_FAILED = 2,    ///< A background load failed, with `error`.
     BELL_EVENT_DEVICE_CHANGED = 3, ///< The device state changed; with `error` if it is now missing.
-    BELL_EVENT_UPDATE = 4,  ///< In every update, once the clocks have moved and before voices are ranked.
-    BELL_EVENT_RANKED = 5,  ///< In every update that sends: the last chance to adjust the real voices.
-    BELL_EVENT_CLOSING = 6, ///< Inside bell_close, while the engine still works.
+    BELL_EVENT_UPDATE = 4,     ///< In every update, once the clocks have moved and before voices are ranked.
+    BELL_EVENT_RANKED = 5,     ///< In every update that sends: the last chance to adjust the real voices.
+    BELL_EVENT_CLOSING = 6,    ///< Inside bell_close, while the engine still works.
+    BELL_EVENT_CUE_PLAYED = 7, ///< Inside every bell_cue_play that is no mistake, also a dropped one.
+    BELL_EVENT_CUE_LOOPED = 8, ///< Inside the bell_cue_loop that starts a cue's loop.
+    /// Once for every loop: inside the cue's call that stops it, or in an update if it ends in another way.
+    BELL_EVENT_CUE_STOPPED = 9,
+    BELL_EVENT_UNLOCKED = 10,     ///< Inside bell_set_locked.
+    BELL_EVENT_TAKE_SKIPPED = 11, ///< Inside bell_takes_load, with the cue's name and `error`.
 } bell_event_kind;
 
 /// Why a voice ended.
@@ -22,6 +28,7 @@ typedef enum bell_end_reason {
     BELL_END_REPLACED = 2, ///< Another voice took its key.
     BELL_END_UNLOADED = 3, ///< Its clip failed, was released or replaced, or took too long, before it began.
     BELL_END_FAILED = 4,   ///< It could not be played.
+    BELL_END_STOLEN = 5,   ///< A newer voice of its cue took its place under the instance limit.
 } bell_end_reason;
 
 /// Fields that do not apply to the kind are zero. The pointers last until the handler returns.
@@ -31,9 +38,14 @@ typedef struct bell_event {
     bell_voice voice;
     bell_clip clip;
     uint64_t user_data;      ///< From the voice's options.
-    const char *name;        ///< The voice's key or the clip's name.
+    const char *name;        ///< The voice's key, or the name of the clip or cue.
     const bell_error *error; ///< What went wrong, if anything did.
     bell_end_reason reason;
+    bell_drop drop;      ///< Why a cue's play made no voice.
+    double time_seconds; ///< Game time, for every kind.
+    float gain; ///< That a cue played at, before distance, buses and `take_gain`. 0 if its bus is muted.
+    bell_bool has_position;
+    bell_vec3 position;
     uint32_t reserved;
 } bell_event;
 

@@ -65,12 +65,24 @@ typedef struct bell_play_options {
     float crossfade_seconds;     ///< With a key that holds another clip. Default 1.2.
     bell_fade_curve crossfade_curve; ///< Default BELL_FADE_EQUAL_POWER.
     float wait_seconds;              ///< Game time that a one-shot waits for its clip to load. Default 0.25.
+
+    // For cues. bell_play refuses them.
+    bell_bool local;     ///< The player's own: it has full weight and no place in the world. Default false.
+    bell_bool minor;     ///< It yields to a busy mix. Default false.
+    float range;         ///< Shrinks the cue's range. Default 0, which leaves it.
+    float max_seconds;   ///< Shortens the cue's time limit. Default 0, which leaves it.
+    bell_bool force_bus; ///< `bus` wins over the cue's even if it is sfx. Default false.
 } bell_play_options;
 
 /// Why a play that was no mistake made no voice.
 typedef enum bell_drop {
     BELL_DROP_NONE = 0,
-    BELL_DROP_OUT_OF_RANGE = 1, ///< A one-shot lay beyond the range of its BELL_CURVE_POWER profile.
+    BELL_DROP_OUT_OF_RANGE = 1,   ///< A one-shot lay beyond the range of its cue or BELL_CURVE_POWER profile.
+    BELL_DROP_LOCKED = 2,         ///< A one-shot came before the unlock.
+    BELL_DROP_COOLDOWN = 3,       ///< Its cue played too recently.
+    BELL_DROP_INSTANCE_LIMIT = 4, ///< Its cue has all the voices that it may.
+    BELL_DROP_BUSY_MIX = 5,       ///< Too many one-shots of cues are playing.
+    BELL_DROP_NO_SOUND = 6,       ///< Its cue has no recipe, and no take that loaded or is loading.
 } bell_drop;
 
 typedef enum bell_voice_state {
@@ -121,7 +133,7 @@ static inline bell_play_options bell_play_defaults(void) {
 BELL_API bell_result bell_play(bell_engine *engine, bell_clip clip, const bell_play_options *options,
                                bell_voice *voice);
 
-/// Why the last bell_play made no voice although it succeeded.
+/// Why the last play of a clip or cue made no voice although it succeeded.
 BELL_API bell_drop bell_last_drop(const bell_engine *engine);
 
 /// Gives a key's voice. Fails with BELL_ERROR_NOT_FOUND if it has none, or if that one is fading to a stop.

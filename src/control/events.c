@@ -12,7 +12,7 @@ static void drop_undone(event_hub *hub) {
 bell_result bell_subscribe(bell_engine *engine, bell_event_kind kind, bell_event_handler *handler,
                            void *user) {
     BELL_REQUIRE_ENGINE(engine);
-    BELL_TRY(bell_check_range(&engine->error, "kind", kind, 0, BELL_EVENT_CLOSING));
+    BELL_TRY(bell_check_range(&engine->error, "kind", kind, 0, BELL_EVENT_TAKE_SKIPPED));
     if (!handler)
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "handler is NULL");
     event_hub *hub = &engine->events;
@@ -41,6 +41,7 @@ bell_result bell_unsubscribe(bell_engine *engine, bell_event_kind kind, bell_eve
 void bell_events_fire(bell_engine *engine, bell_event *event) {
     event_hub *hub = &engine->events;
     event->size = sizeof *event;
+    event->time_seconds = engine->time;
     hub->depth++;
     // One who subscribes during an event hears only later ones.
     const uint32_t count = hub->subscriptions.count;
