@@ -27,16 +27,14 @@ bell_result bell_bus_need_chain(bell_engine *engine, bus_record *bus) {
 }
 
 bell_result bell_voice_need_chain(bell_engine *engine, voice_record *voice) {
-    if (!voice->clip->channel_count)
-        return BELL_FAIL(&engine->error, BELL_ERROR_STATE,
-                         "Add the effect once the clip has loaded, or to a bus.",
-                         "the voice's clip is loading, so its channels are not known");
     BELL_TRY(bell_voice_need_extras(engine, voice));
     if (voice->extras->chain)
         return BELL_OK;
     const bool spreads_mono = voice->clip->channel_count == 1 && engine->config.channel_count > 1;
+    // A clip that is still loading will be mixed to stereo, whatever it turns out to have.
+    const bool is_pair = spreads_mono || !voice->clip->channel_count;
     const chain_record start = {.voice = voice,
-                                .channel_count = spreads_mono ? 2 : voice->clip->channel_count,
+                                .channel_count = is_pair ? 2 : voice->clip->channel_count,
                                 .spreads_mono = spreads_mono};
     return create(engine, start, &voice->extras->chain);
 }
