@@ -116,6 +116,10 @@ BELL_API bell_result bell_set_default_profile(bell_engine *engine, const bell_pr
 /// Sets the panning that voices and profiles inherit, also while they play. The default is HRTF.
 BELL_API bell_result bell_set_panning(bell_engine *engine, bell_panning panning);
 
+/// Changes to the head in a SOFA file, or with NULL back to the built-in one. It takes a few tenths of a
+/// second on the calling thread. Voices that are playing pass through equal-power panning, without a click.
+BELL_API bell_result bell_load_hrtf(bell_engine *engine, const char *path);
+
 /// Works out, without an engine, what a voice would get. `mix` needs its size set. A NULL `listener` is no
 /// listener, and a NULL `profile` is the default one. Any thread may call it.
 BELL_API bell_result bell_compute_spatial_mix(const bell_listener *listener, const bell_source *source,

@@ -150,10 +150,11 @@ static bell_result check_length(const uint8_t *bytes, size_t byte_count, bell_er
 }
 
 bell_result bell_sofa_read(const bell_allocator *allocator, const void *bytes, size_t byte_count,
-                           hrtf_model *model, bell_error *error) {
+                           const char *system_path, hrtf_model *model, bell_error *error) {
     BELL_TRY(check_length(bytes, byte_count, error));
     int code = MYSOFA_OK;
-    struct MYSOFA_HRTF *file = mysofa_load_data(bytes, byte_count, &code);
+    struct MYSOFA_HRTF *file =
+        system_path ? mysofa_load(system_path, &code) : mysofa_load_data(bytes, byte_count, &code);
     bell_result result;
     if (file && code == MYSOFA_OK)
         result = fit(allocator, file, model, error);
@@ -168,8 +169,8 @@ bell_result bell_sofa_read(const bell_allocator *allocator, const void *bytes, s
 #else
 
 bell_result bell_sofa_read(const bell_allocator *allocator, const void *bytes, size_t byte_count,
-                           hrtf_model *model, bell_error *error) {
-    (void)allocator, (void)bytes, (void)byte_count, (void)model;
+                           const char *system_path, hrtf_model *model, bell_error *error) {
+    (void)allocator, (void)bytes, (void)byte_count, (void)system_path, (void)model;
     return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Install libmysofa and build with BELL_WITH_SOFA.",
                      "this build cannot read SOFA files");
 }

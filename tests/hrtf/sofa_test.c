@@ -42,7 +42,7 @@ static bell_result load(size_t count, void (*change)(sofa_file *), bell_error *e
     counting_allocator counter;
     counting_allocator_init(&counter);
     rewrite = change;
-    const bell_result result = bell_sofa_read(&counter.allocator, bytes, count, &model, error);
+    const bell_result result = bell_sofa_read(&counter.allocator, bytes, count, NULL, &model, error);
     assert_int_equal(counter.live_bytes, 0);
     return result;
 }
