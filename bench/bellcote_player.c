@@ -88,8 +88,7 @@ static void end_tick(player *face) {
 }
 
 static void render(player *face, float *samples) {
-    if (bell_render(whole(face)->engine, samples, BLOCK_FRAMES) != BELL_OK)
-        fail("bell_render failed");
+    render_block(whole(face)->engine, samples);
 }
 
 static bell_status status_of(bell_engine *engine) {
@@ -108,25 +107,13 @@ static void close_player(player *face) {
     free(face);
 }
 
-static void open_engine(bellcote_player *self) {
-    const bell_allocator allocator = {allocate_counted, release_counted, &self->byte_count};
-    bell_engine_options options = bell_engine_defaults();
-    options.output = BELL_OUTPUT_CALLBACK;
-    options.rate = RATE;
-    options.isa = self->setup.isa;
-    options.allocator = &allocator;
-    bell_error error;
-    if (bell_open(&options, &self->engine, &error) != BELL_OK)
-        fail("%s", error.message);
-}
-
 player *open_bellcote(const player_setup *setup) {
     bellcote_player *self = allocate(1, sizeof *self + setup->voice_count * sizeof *self->voices);
     self->face = (player){"Bellcote", begin_tick, start,  move,        move_listener,
                           stop_all,   end_tick,   render, count_mixed, close_player};
     self->setup = *setup;
-    open_engine(self);
-    bell_engine *engine = self->engine;
+    const bell_allocator allocator = {allocate_counted, release_counted, &self->byte_count};
+    bell_engine *engine = self->engine = open_pulled_engine(setup->isa, &allocator);
     require(engine, bell_set_voice_budget(engine, setup->real_count));
     require(engine,
             bell_set_panning(engine, setup->is_binaural ? BELL_PANNING_HRTF : BELL_PANNING_EQUAL_POWER));

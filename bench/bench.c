@@ -55,6 +55,33 @@ void require(const bell_engine *engine, bell_result result) {
         fail("%s", bell_last_error(engine)->message);
 }
 
+bell_engine *open_pulled_engine(bell_isa isa, const bell_allocator *allocator) {
+    bell_engine_options options = bell_engine_defaults();
+    options.output = BELL_OUTPUT_CALLBACK;
+    options.rate = RATE;
+    options.isa = isa;
+    options.allocator = allocator;
+    bell_engine *engine;
+    bell_error error;
+    if (bell_open(&options, &engine, &error) != BELL_OK)
+        fail("%s", error.message);
+    return engine;
+}
+
+void render_block(bell_engine *engine, float *samples) {
+    if (bell_render(engine, samples, BLOCK_FRAMES) != BELL_OK)
+        fail("bell_render failed");
+}
+
+bell_clip loop_clip(bell_engine *engine, const float *samples, uint32_t frame_count) {
+    bell_clip clip;
+    require(engine, bell_clip_load_pcm(engine, samples, frame_count, 2, RATE, NULL, &clip));
+    bell_play_options options = bell_play_defaults();
+    options.loop = true;
+    require(engine, bell_play(engine, clip, &options, NULL));
+    return clip;
+}
+
 void *allocate(size_t count, size_t item_bytes) {
     void *memory = calloc(count, item_bytes);
     if (!memory)

@@ -37,7 +37,10 @@ typedef outcome workload_function(const bench_settings *settings, uint32_t size)
 workload_function run_flat, run_cubic, run_sinc, run_binaural, run_crowd;
 
 /// The size is the number of buses.
-workload_function run_binaural_buses;
+workload_function run_binaural_buses, run_idle_buses;
+
+/// The size is the length of the response in seconds.
+workload_function run_convolve;
 
 /// The size is the number of plays in each update.
 workload_function run_play;
@@ -63,6 +66,15 @@ _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)
 
 /// Fails with the engine's message unless `result` is BELL_OK.
 void require(const bell_engine *engine, bell_result result);
+
+/// A stereo engine at RATE for a game's own audio callback. `allocator` may be NULL.
+bell_engine *open_pulled_engine(bell_isa isa, const bell_allocator *allocator);
+
+/// Mixes BLOCK_FRAMES interleaved frames.
+void render_block(bell_engine *engine, float *samples);
+
+/// Makes a clip of interleaved stereo samples, and loops it on the sfx bus.
+bell_clip loop_clip(bell_engine *engine, const float *samples, uint32_t frame_count);
 
 /// Zeroed memory, to be given to free.
 void *allocate(size_t count, size_t item_bytes);

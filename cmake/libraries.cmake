@@ -2,6 +2,15 @@
 
 find_package(PkgConfig QUIET)
 
+# Says that a part is left out for want of Debian's `packages`, which is an error under BELL_REQUIRE_ALL.
+function(bell_skip part packages)
+  if(BELL_REQUIRE_ALL)
+    message(SEND_ERROR "Cannot build ${part}: it needs ${packages}.")
+  else()
+    message(WARNING "Not building ${part}: it needs ${packages}.")
+  endif()
+endfunction()
+
 macro(bell_use_library name found target package)
   if(BELL_WITH_${name} AND ${found})
     set(BELL_HAS_${name} ON)
