@@ -4,12 +4,38 @@
 #include "render/envelope.h"
 #include "render/slot.h"
 
+enum {
+    PREFETCH_SLOTS = 4,
+    LINE_FRAMES = 16
+};
+
 static slot *slot_in(const slot_page *page, uint32_t place) {
     return (slot *)(page->memory + (size_t)place * WIRE_SLOT_BYTES);
 }
 
 static uint32_t lowest_bit(uint32_t bits) {
     return (uint32_t)__builtin_ctz(bits);
+}
+
+// Goes through the slots in use, in order.
+typedef struct slot_walk {
+    const slot_page *page, *end;
+    uint32_t bits;
+} slot_walk;
+
+static slot_walk walk_slots(const mixer *mix) {
+    return (slot_walk){mix->pages, mix->pages + mix->page_count, mix->pages[0].used_bits};
+}
+
+static inline slot *next_slot(slot_walk *walk) {
+    while (!walk->bits) {
+        if (walk->page + 1 >= walk->end)
+            return NULL;
+        walk->bits = (++walk->page)->used_bits;
+    }
+    slot *voice = slot_in(walk->page, lowest_bit(walk->bits));
+    walk->bits &= walk->bits - 1;
+    return voice;
 }
 
 void bell_slots_apply(mixer *mix, const wire_command *command) {
@@ -75,25 +101,36 @@ static void mix_by_shortcut(mixer *mix, slot *voice) {
     pan->glide_blocks -= pan->glide_blocks > 0;
 }
 
+// Each voice reads a few lines from a different place, which no hardware prefetcher can foresee.
+static inline void prefetch_samples(const slot *voice) {
+    if (!voice || !voice->shortcut.block_count)
+        return;
+    const slot_shortcut *shortcut = &voice->shortcut;
+    const float *first = shortcut->samples + (shortcut->position >> 32);
+    const uint32_t frame_count =
+        (uint32_t)(shortcut->how.step * BELL_BLOCK_FRAMES >> 32) + shortcut->how.reach;
+    for (uint32_t frame = 0; frame < frame_count + LINE_FRAMES; frame += LINE_FRAMES)
+        __builtin_prefetch(first + frame);
+}
+
 void bell_slots_mix(mixer *mix) {
-    for (const slot_page *page = mix->pages; page < mix->pages + mix->page_count; page++) {
-        for (uint32_t bits = page->used_bits; bits; bits &= bits - 1) {
-            slot *voice = slot_in(page, lowest_bit(bits));
-            if (voice->shortcut.block_count)
-                mix_by_shortcut(mix, voice);
-            else
-                bell_slot_mix(mix, voice);
-        }
+    slot_walk walk = walk_slots(mix), ahead = walk;
+    for (int i = 0; i < PREFETCH_SLOTS; i++)
+        prefetch_samples(next_slot(&ahead));
+    for (slot *voice; (voice = next_slot(&walk));) {
+        prefetch_samples(next_slot(&ahead));
+        if (voice->shortcut.block_count)
+            mix_by_shortcut(mix, voice);
+        else
+            bell_slot_mix(mix, voice);
     }
 }
 
 void bell_slots_forget_bus(mixer *mix, const mix_bus *bus) {
-    for (const slot_page *page = mix->pages; page < mix->pages + mix->page_count; page++) {
-        for (uint32_t bits = page->used_bits; bits; bits &= bits - 1) {
-            slot *voice = slot_in(page, lowest_bit(bits));
-            bell_slot_leave_shortcut(voice);
-            bell_panner_forget_bus(&voice->pan, bus);
-        }
+    slot_walk walk = walk_slots(mix);
+    for (slot *voice; (voice = next_slot(&walk));) {
+        bell_slot_leave_shortcut(voice);
+        bell_panner_forget_bus(&voice->pan, bus);
     }
 }
 
