@@ -11,6 +11,7 @@
 #include <bellcote/engine.h>
 #include <bellcote/event.h>
 #include <bellcote/http.h>
+#include <bellcote/kit.h>
 #include <bellcote/recipe.h>
 #include <bellcote/silence.h>
 #include <bellcote/snapshot.h>

@@ -75,6 +75,7 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
 }
 
 void bell_control_destroy(bell_engine *engine) {
+    bell_kits_destroy(engine);
     bell_voices_destroy(engine);
     bell_slots_destroy(engine);
     bell_world_destroy(engine);

@@ -9,6 +9,7 @@
 #include "control/clip.h"
 #include "control/control.h"
 #include "control/events.h"
+#include "control/kit.h"
 #include "control/slots.h"
 #include "control/tap.h"
 #include "control/voice.h"
@@ -40,6 +41,7 @@ struct bell_engine {
     world world;
     voice_store voices;
     slot_store slots;
+    attached_kit *kits;
     bell_error error;
 };
 

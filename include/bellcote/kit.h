@@ -1,0 +1,53 @@
+// What it takes to build a kit: a feature, such as music, that lives on an engine and uses only its public
+// calls. A kit attaches its state on first use, and does its work in BELL_EVENT_UPDATE.
+#ifndef BELLCOTE_KIT_H
+#define BELLCOTE_KIT_H
+
+#include <bellcote/base.h>
+
+#ifdef __GNUC__
+#define BELL_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define BELL_PRINTF(format_index)
+#endif
+
+/// A kind of state. Its address is its identity, so make it a static constant.
+typedef struct bell_kit {
+    uint32_t size;
+    uint32_t state_bytes;
+    /// Readies a state that is all zero. If it fails, it must have undone its own work. May be NULL.
+    bell_result (*open)(bell_engine *engine, void *state);
+    /// Frees what the state holds. It runs after BELL_EVENT_CLOSING, while the engine still works, and for
+    /// the newest kit first. May be NULL.
+    void (*close)(bell_engine *engine, void *state);
+} bell_kit;
+
+/// Gives the engine's one state of this kit, and makes it if there is none. It never moves.
+BELL_API bell_result bell_kit_attach(bell_engine *engine, const bell_kit *kit, void **state);
+
+/// The engine's state of this kit, or NULL if it has none.
+BELL_API void *bell_kit_find(const bell_engine *engine, const bell_kit *kit);
+
+/// The engine's allocator, which lasts as long as the engine, or NULL for a NULL engine.
+BELL_API const bell_allocator *bell_get_allocator(const bell_engine *engine);
+
+/// Where to record a failure for bell_last_error, or NULL for a NULL engine.
+BELL_API bell_error *bell_kit_error(bell_engine *engine);
+
+/// Records a failure in `error`, which may be NULL. A NULL `hint` gives the code's usual one. The arguments
+/// may point into `error`.
+BELL_API BELL_PRINTF(4) void bell_kit_fail(bell_error *error, bell_result code, const char *hint,
+                                           const char *format, ...);
+
+/// The body of a defaults function: copies as much of `defaults` as fits in `size` bytes.
+BELL_API void bell_kit_init_options(void *options, size_t size, const void *defaults);
+
+/// Lays a caller's `given`, which may be NULL or older and smaller, over `options`, which holds the defaults.
+/// An error names `type`.
+BELL_API bell_result bell_kit_read_options(void *options, const void *given, const char *type,
+                                           bell_error *error);
+
+/// Copies as much of `info` as fits in the caller's `out`, whose size the caller has set.
+BELL_API bell_result bell_kit_write_info(void *out, const void *info, const char *type, bell_error *error);
+
+#endif

@@ -1,0 +1,72 @@
+// What the kits share on top of <bellcote/kit.h>: checks, memory and a table of things by name.
+#ifndef BELL_KITS_COMMON_H
+#define BELL_KITS_COMMON_H
+
+#include <bellcote/kit.h>
+
+/// Room for the longest name and its terminator.
+#define KIT_NAME_BYTES 256
+
+/// Returns from the calling function if `call` fails.
+#define KIT_TRY(call)                                                                                        \
+    do {                                                                                                     \
+        const bell_result tried = (call);                                                                    \
+        if (tried != BELL_OK)                                                                                \
+            return tried;                                                                                    \
+    } while (0)
+
+/// Records the engine's last error and yields `code`, which callers' analysis can then see.
+#define KIT_FAIL(engine, code, hint, ...)                                                                    \
+    (bell_kit_fail(bell_kit_error(engine), code, hint, __VA_ARGS__), (bell_result)(code))
+
+/// Records that the allocator refused the memory for `purpose`.
+#define KIT_FAIL_MEMORY(engine, purpose)                                                                     \
+    KIT_FAIL(engine, BELL_ERROR_MEMORY, NULL, "no memory for %s", purpose)
+
+/// Fails, naming `argument`, if `pointer` is NULL.
+static inline bell_result bell_kit_check_given(bell_engine *engine, const char *argument,
+                                               const void *pointer) {
+    return pointer ? BELL_OK : KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "%s is NULL", argument);
+}
+
+/// Fails, naming `what`, unless `low <= value <= high`. NaN is in no range.
+bell_result bell_kit_check_range(bell_engine *engine, const char *what, double value, double low,
+                                 double high);
+
+/// Checks that a name is there, not empty and at most 255 bytes long.
+bell_result bell_kit_check_name(bell_engine *engine, const char *what, const char *name);
+
+/// Passes `result` on. If it is a failure, puts `noun "name": ` before the last error's message.
+bell_result bell_kit_blame(bell_engine *engine, const char *noun, const char *name, bell_result result);
+
+/// Zeroed memory from the engine's allocator for `count` items, which may be 0, or NULL.
+void *bell_kit_allocate(const bell_engine *engine, size_t count, size_t item_bytes);
+
+/// Frees such memory. NULL is allowed.
+void bell_kit_free(const bell_engine *engine, void *memory);
+
+typedef struct roster_entry {
+    const char *name;
+    void *item;
+} roster_entry;
+
+/// Things in the order of their names, which it borrows. All zero is an empty one. Free `entries` at the end.
+typedef struct roster {
+    roster_entry *entries;
+    uint32_t count, capacity;
+} roster;
+
+/// Makes sure that the next `count` additions cannot fail.
+bell_result bell_roster_reserve(bell_engine *engine, roster *list, size_t count);
+
+/// Gives a name this item, for which room was reserved, or with NULL removes it. Returns the item that it
+/// had.
+void *bell_roster_put(roster *list, const char *name, void *item);
+
+/// A name's item, or NULL.
+void *bell_roster_get(const roster *list, const char *name);
+
+/// Fails with BELL_ERROR_NOT_FOUND, saying that no `noun` has that name and which is nearest.
+bell_result bell_roster_fail(bell_engine *engine, const roster *list, const char *noun, const char *name);
+
+#endif
