@@ -76,7 +76,7 @@ BELL_API bell_result bell_buses_replace(bell_engine *engine, const bell_bus_opti
 BELL_API bell_result bell_buses_merge(bell_engine *engine, const bell_bus_options *buses, size_t count);
 
 /// Writes up to `capacity` buses, each after its parent, and returns how many there are.
-BELL_API size_t bell_list_buses(bell_engine *engine, bell_bus *buses, size_t capacity);
+BELL_API size_t bell_list_buses(const bell_engine *engine, bell_bus *buses, size_t capacity);
 
 /// Makes a bus that feeds `parent`. `bus` may be NULL.
 BELL_API bell_result bell_bus_create(bell_engine *engine, const char *name, bell_bus parent, bell_bus *bus);

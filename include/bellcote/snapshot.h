@@ -71,7 +71,8 @@ BELL_API bell_result bell_snapshot_create(bell_engine *engine, const bell_snapsh
 /// Looks a snapshot up. An unknown name fails with BELL_ERROR_NOT_FOUND and names the nearest one.
 BELL_API bell_result bell_snapshot_find(bell_engine *engine, const char *name, bell_snapshot *snapshot);
 
-/// Moves the weight, from 0 to 1, over `seconds`. It allocates nothing, and is cheap enough for every frame.
+/// Moves the weight, from 0 to 1, over `seconds`; a fade that will get there sooner goes on. It allocates
+/// nothing, and is cheap enough for every frame.
 BELL_API bell_result bell_snapshot_set_weight(bell_engine *engine, bell_snapshot snapshot, float weight,
                                               float seconds);
 

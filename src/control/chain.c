@@ -41,6 +41,7 @@ bell_result bell_voice_need_chain(bell_engine *engine, voice_record *voice) {
 
 void bell_chain_touch(bell_engine *engine, chain_record *chain) {
     chain->is_rearranged = engine->effects.has_changes = true;
+    bell_buses_notice_chain(engine, chain);
 }
 
 static bool is_leaving(const chain_member *member) {

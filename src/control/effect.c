@@ -48,8 +48,7 @@ static bool is_same_overlay(effect_overlay a, effect_overlay b) {
 
 void bell_effect_set_overlay(bell_engine *engine, effect_record *effect, bell_parameter parameter,
                              effect_overlay overlay, uint32_t frame_count) {
-    if (!bell_effect_type_has(effect->options->type, parameter) ||
-        is_same_overlay(effect->overlays[parameter], overlay))
+    if (!bell_effect_type_has(effect->options->type, parameter))
         return;
     effect->overlays[parameter] = overlay;
     send(engine, effect, parameter, frame_count);
@@ -148,11 +147,12 @@ void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t f
     }
     take_options(engine, edit, frame_count);
     connect_side_chain(engine, edit);
+    bell_buses_notice_chain(engine, chain);
     if (chain->voice)
         connect_voice(engine, chain, edit->widens);
 }
 
-static void forget_handle(bell_engine *engine, effect_record *effect) {
+void bell_effect_forget_handle(bell_engine *engine, effect_record *effect) {
     if (effect->handle.id)
         bell_pool_remove(&engine->effects.pool, effect->handle.id);
     effect->handle.id = 0;
@@ -160,11 +160,11 @@ static void forget_handle(bell_engine *engine, effect_record *effect) {
 
 void bell_effect_dismiss(bell_engine *engine, effect_record *effect, uint32_t frame_count) {
     dismiss_current(engine, effect, frame_count);
-    forget_handle(engine, effect);
+    bell_effect_forget_handle(engine, effect);
 }
 
 void bell_effect_free(bell_engine *engine, effect_record *effect) {
-    forget_handle(engine, effect);
+    bell_effect_forget_handle(engine, effect);
     bell_free(&engine->allocator, effect->options);
     bell_free(&engine->allocator, effect);
 }

@@ -68,6 +68,9 @@ void bell_effect_set_overlay(bell_engine *engine, effect_record *effect, bell_pa
 /// Takes an effect out of its chain, and makes its handle stale.
 void bell_effect_dismiss(bell_engine *engine, effect_record *effect, uint32_t frame_count);
 
+/// Makes an effect's handle stale, and leaves it running.
+void bell_effect_forget_handle(bell_engine *engine, effect_record *effect);
+
 /// Frees a record that no member needs.
 void bell_effect_free(bell_engine *engine, effect_record *effect);
 

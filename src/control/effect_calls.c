@@ -32,15 +32,10 @@ static bell_result add(bell_engine *engine, chain_record *chain, const bell_effe
     return BELL_OK;
 }
 
-static bell_result resolve_bus(bell_engine *engine, bell_bus bus, bus_record **record) {
-    BELL_REQUIRE_ENGINE(engine);
-    return bell_bus_resolve(engine, bus, record);
-}
-
 bell_result bell_bus_add_effect(bell_engine *engine, bell_bus bus, const bell_effect_options *options,
                                 bell_effect *effect) {
     bus_record *record;
-    BELL_TRY(resolve_bus(engine, bus, &record));
+    BELL_TRY(bell_bus_resolve(engine, bus, &record));
     BELL_TRY(bell_bus_need_chain(engine, record));
     return add(engine, record->chain, options, effect);
 }
@@ -56,8 +51,8 @@ bell_result bell_voice_add_effect(bell_engine *engine, bell_voice voice, const b
 bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, float depth_db,
                           bell_effect *effect) {
     bus_record *ducked, *source;
-    BELL_TRY(resolve_bus(engine, bus, &ducked));
-    BELL_TRY(resolve_bus(engine, under, &source));
+    BELL_TRY(bell_bus_resolve(engine, bus, &ducked));
+    BELL_TRY(bell_bus_resolve(engine, under, &source));
     BELL_TRY(bell_check_range(&engine->error, "depth_db", depth_db, 0, 60));
     if (bell_bus_is_under(ducked, source))
         return BELL_FAIL(&engine->error, BELL_ERROR_CYCLE, "Duck it under a bus that it does not feed.",
@@ -91,7 +86,7 @@ static bell_result list(bell_engine *engine, const chain_record *chain, bell_eff
 bell_result bell_bus_get_effects(bell_engine *engine, bell_bus bus, bell_effect *effects, uint32_t capacity,
                                  uint32_t *count) {
     bus_record *record;
-    BELL_TRY(resolve_bus(engine, bus, &record));
+    BELL_TRY(bell_bus_resolve(engine, bus, &record));
     return list(engine, record->chain, effects, capacity, count);
 }
 
@@ -104,7 +99,7 @@ bell_result bell_voice_get_effects(bell_engine *engine, bell_voice voice, bell_e
 
 bell_result bell_bus_find_effect(bell_engine *engine, bell_bus bus, const char *name, bell_effect *effect) {
     bus_record *record;
-    BELL_TRY(resolve_bus(engine, bus, &record));
+    BELL_TRY(bell_bus_resolve(engine, bus, &record));
     BELL_TRY(bell_check_name(engine, "the effect's name", name));
     BELL_TRY(bell_check_given(&engine->error, "effect", effect));
     const effect_record *found = bell_chain_find(record->chain, name);

@@ -79,6 +79,7 @@ void bell_control_destroy(bell_engine *engine) {
     bell_voices_destroy(engine);
     bell_slots_destroy(engine);
     bell_world_destroy(engine);
+    bell_snapshots_destroy(engine);
     bell_buses_destroy(engine);
     bell_taps_destroy(engine);
     bell_chains_destroy(engine);

@@ -11,6 +11,7 @@
 #include "control/events.h"
 #include "control/kit.h"
 #include "control/slots.h"
+#include "control/snapshot.h"
 #include "control/tap.h"
 #include "control/voice.h"
 #include "control/world.h"
@@ -37,6 +38,7 @@ struct bell_engine {
     clip_store clips;
     bus_graph buses;
     effect_store effects;
+    snapshot_store snapshots;
     tap_store taps;
     world world;
     voice_store voices;

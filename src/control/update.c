@@ -44,6 +44,7 @@ void bell_control_advance(bell_engine *engine) {
     bell_voices_end_due(engine);
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_UPDATE});
     bell_chains_advance(engine);
+    bell_snapshots_advance(engine);
     bell_buses_advance(engine);
     bell_world_advance(engine);
 }

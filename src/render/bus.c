@@ -1,4 +1,4 @@
-// Buses: each sums what feeds it and passes that on.
+// A bus's strip: trim, effects, wet and dry, mute, pre-fader sends, volume, and the parent and other sends.
 #include "render/bus.h"
 
 #include "render/envelope.h"
@@ -7,53 +7,108 @@
 
 _Static_assert(sizeof(mix_bus) <= WIRE_BUS_BYTES, "a bus must fit its block");
 
-void bell_buses_apply(mixer *mix, const wire_command *command) {
-    mix_bus *bus = mix->blocks[command->target];
-    if (command->operation == WIRE_BUS_ADD) {
-        bus->parent = mix->blocks[((const wire_bus_add *)command)->parent_block];
-        bus->values[BUS_VOLUME] = bus->values[BUS_UNMUTED] = bell_ramp_still(1);
-        mix->buses.order[mix->buses.count++] = bus;
+static size_t block_bytes(const mixer *mix) {
+    return sizeof(float) * BELL_BLOCK_FRAMES * mix->config.channel_count;
+}
+
+static void add(const mixer *mix, float *out, const float *in, float gain) {
+    for (uint32_t at = 0; at < mix->config.channel_count * BELL_BLOCK_FRAMES; at += BELL_BLOCK_FRAMES)
+        mix->kernels.mix.add(out + at, in + at, gain, 0);
+}
+
+static bool stays_at(const wire_level *level, float gain) {
+    return !bell_level_is_moving(level) && bell_level_at(level, 0) == gain;
+}
+
+static void fill_moving_gains(float *gains, const wire_level *level) {
+    float offsets[BELL_BLOCK_FRAMES];
+    bell_gains_fill(offsets, 1);
+    bell_gains_apply_ramp(offsets, BELL_BLOCK_FRAMES, &level->lines[LINE_OFFSET]);
+    bell_gains_fill(gains, 1);
+    bell_gains_apply_ramp(gains, BELL_BLOCK_FRAMES, &level->lines[LINE_OWN]);
+    bell_gains_apply_ramp(gains, BELL_BLOCK_FRAMES, &level->lines[LINE_SHARE]);
+    for (int i = 0; i < BELL_BLOCK_FRAMES; i++)
+        gains[i] += offsets[i];
+    bell_gains_apply_ramp(gains, BELL_BLOCK_FRAMES, &level->lines[LINE_GATE]);
+}
+
+static void scale(mixer *mix, float *samples, const wire_level *level) {
+    if (stays_at(level, 1))
+        return;
+    if (bell_level_is_moving(level))
+        fill_moving_gains(mix->gains, level);
+    else
+        bell_gains_fill(mix->gains, bell_level_at(level, 0));
+    bell_gains_scale(mix, samples, mix->config.channel_count);
+}
+
+static void add_scaled(mixer *mix, float *out, const float *in, const wire_level *level) {
+    if (bell_level_is_moving(level)) {
+        scale(mix, memcpy(mix->spare_samples, in, block_bytes(mix)), level);
+        add(mix, out, mix->spare_samples, 1);
     } else {
-        const wire_bus_set *set = (const wire_bus_set *)command;
-        bell_change_apply(&set->change, &bus->values[set->value]);
+        add(mix, out, in, bell_level_at(level, 0));
     }
 }
 
-void bell_bus_attach_chain(mixer *mix, mix_bus *bus, effect_chain *chain) {
-    if (!bus->chain && !bus->was_sounding)
-        bell_chain_reset(mix, chain);
-    bus->chain = chain;
+static void listen(mixer *mix, const mix_bus *bus, bool is_after_effects) {
+    if (bus->taps)
+        bell_taps_listen(mix, bus->taps, is_after_effects, bus->input, mix->config.channel_count, 1);
 }
 
-static void pass_on(mixer *mix, mix_bus *bus, float *out) {
-    bell_gains_fill(mix->gains, 1);
-    for (int i = 0; i < BUS_VALUE_COUNT; i++)
-        bell_gains_apply_ramp(mix->gains, BELL_BLOCK_FRAMES, &bus->values[i]);
-    bell_gains_scale(mix, bus->input, mix->config.channel_count);
+// Returns whether there is sound, or a tail still to come.
+static bool run_effects(mixer *mix, mix_bus *bus) {
+    const bool has_dry = bus->is_fed && !stays_at(&bus->values[BUS_DRY], 0);
+    if (has_dry)
+        memcpy(mix->voice_samples, bus->input, block_bytes(mix));
+    const bool has_wet = bus->chain && bell_chain_process(mix, bus->chain, bus->input, !bus->is_fed);
+    scale(mix, bus->input, &bus->values[BUS_WET]);
+    if (has_dry)
+        add_scaled(mix, bus->input, mix->voice_samples, &bus->values[BUS_DRY]);
+    return bus->is_fed || has_wet;
+}
+
+static void feed_outlets(mixer *mix, const mix_bus *bus, bool is_pre_fader) {
+    for (const bus_outlet *outlet = bus->outlets; outlet < bus->outlets + bus->outlet_count; outlet++) {
+        if ((outlet->kind == OUTLET_PRE_FADER) != is_pre_fader || outlet->is_waiting ||
+            stays_at(&outlet->level, 0))
+            continue;
+        add_scaled(mix, outlet->to->input, bus->input, &outlet->level);
+        outlet->to->is_fed = true;
+    }
+}
+
+static void run_strip(mixer *mix, mix_bus *bus, float *output) {
+    scale(mix, bus->input, &bus->values[BUS_TRIM]);
+    listen(mix, bus, false);
+    bus->was_sounding = run_effects(mix, bus);
+    if (!bus->was_sounding || stays_at(&bus->values[BUS_UNMUTED], 0))
+        return;
+    scale(mix, bus->input, &bus->values[BUS_UNMUTED]);
+    feed_outlets(mix, bus, true);
+    if (stays_at(&bus->values[BUS_VOLUME], 0))
+        return;
+    scale(mix, bus->input, &bus->values[BUS_VOLUME]);
+    listen(mix, bus, true);
     if (bus->chain)
         bell_chain_publish(mix, bus->chain, bus->input);
-    for (uint32_t at = 0; at < mix->config.channel_count * BELL_BLOCK_FRAMES; at += BELL_BLOCK_FRAMES)
-        mix->kernels.mix.add(out + at, bus->input + at, 1, 0);
+    feed_outlets(mix, bus, false);
+    if (!bus->next)
+        add(mix, output, bus->input, 1);
 }
 
 void bell_buses_mix(mixer *mix, float *output) {
-    const size_t block_bytes = sizeof(float) * BELL_BLOCK_FRAMES * mix->config.channel_count;
-    memset(output, 0, block_bytes);
-    for (uint32_t i = mix->buses.count; i-- > 0;) {
-        mix_bus *bus = mix->buses.order[i];
+    if (mix->buses.has_waiting)
+        bell_buses_sort(mix);
+    memset(output, 0, block_bytes(mix));
+    for (mix_bus *bus = mix->buses.first_to_mix; bus; bus = bus->next_to_mix) {
         if (bell_binaural_is_sounding(bell_bus_binaural(bus)))
             bus->is_fed |= bell_binaural_finish(&mix->kernels, mix->head, bell_bus_binaural(bus), bus->input);
-        if (bus->chain && (bus->is_fed || bus->was_sounding))
-            bus->is_fed = bell_chain_process(mix, bus->chain, bus->input, !bus->is_fed);
-        bus->was_sounding = bus->is_fed;
-        if (bus->is_fed) {
-            pass_on(mix, bus, bus->parent ? bus->parent->input : output);
-            if (bus->parent)
-                bus->parent->is_fed = true;
-            memset(bus->input, 0, block_bytes);
-            bus->is_fed = false;
-        }
-        for (int value = 0; value < BUS_VALUE_COUNT; value++)
-            bell_ramp_advance(&bus->values[value], BELL_BLOCK_FRAMES);
+        if (!bus->is_fed && !bus->was_sounding)
+            continue;
+        bell_bus_catch_up(mix, bus);
+        run_strip(mix, bus, output);
+        memset(bus->input, 0, block_bytes(mix));
+        bus->is_fed = false;
     }
 }

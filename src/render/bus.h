@@ -1,25 +1,41 @@
-// Buses: each sums what feeds it and passes that on, children before parents.
+// Buses: each sums what feeds it, runs its strip and passes the result on through its outlets.
 #ifndef BELL_RENDER_BUS_H
 #define BELL_RENDER_BUS_H
 
 #include "dsp/binaural.h"
 #include "render/chain.h"
 #include "wire/bus.h"
+#include "wire/tap.h"
+
+typedef struct bus_outlet {
+    struct mix_bus *to;
+    wire_level level;
+    outlet_kind kind;
+    bool is_waiting; ///< The schedule has no place for it yet, so it carries nothing and its gate is held.
+} bus_outlet;
 
 typedef struct mix_bus {
     /// Planar, and all zero at the start of a block. Whoever adds to it sets `is_fed`.
     _Alignas(64) float input[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
     bool is_fed;
     bool was_sounding; ///< In the last block.
+    bool is_scheduled; ///< While sorting.
+    bus_life life;
+    uint32_t feeder_count; ///< While sorting: the outlets into it whose buses are not yet scheduled.
+    uint32_t outlet_count;
+    struct mix_bus *next, *next_to_mix;
     effect_chain *chain;
-    ramp values[BUS_VALUE_COUNT];
-    struct mix_bus *parent;
+    tap_set *taps;
+    uint64_t frame; ///< Up to which its ramps have run.
+    wire_level values[BUS_VALUE_COUNT];
+    bus_outlet outlets[WIRE_MAX_OUTLETS];
 } mix_bus;
 
-/// Every bus, parents first. It starts all zero.
+/// It starts all zero.
 typedef struct bus_schedule {
-    mix_bus *order[WIRE_MAX_BUSES];
-    uint32_t count;
+    mix_bus *newest;       ///< Every bus is on this list, which ends with the master.
+    mix_bus *first_to_mix; ///< And on this one, before all that it feeds.
+    bool has_waiting;      ///< Some outlet waits, so each block must sort again.
 } bus_schedule;
 
 /// Where HRTF voices add themselves.
@@ -32,6 +48,12 @@ void bell_buses_apply(mixer *mix, const wire_command *command);
 
 /// Has a bus run `chain`, which it may be running already.
 void bell_bus_attach_chain(mixer *mix, mix_bus *bus, effect_chain *chain);
+
+/// Runs a bus's ramps up to the mixer's frame, and drops the outlets that have shut. An idle bus lags behind.
+void bell_bus_catch_up(const mixer *mix, mix_bus *bus);
+
+/// Orders the buses so that each comes before all that it feeds.
+void bell_buses_sort(mixer *mix);
 
 /// Runs every bus, once the voices have fed them, and writes the master's planar block to `output`.
 void bell_buses_mix(mixer *mix, float *output);

@@ -3,13 +3,13 @@
 #define BELL_RENDER_TAP_H
 
 #include "render/mixer.h"
-
-/// The taps on one voice or bus: a block, which control builds.
-typedef struct tap_set tap_set;
+#include "wire/tap.h"
 
 /// Every tap in the mixer. It starts all zero.
 typedef struct tap_list {
-    uint32_t count;
+    uint64_t seen_frame; ///< Control has all that came before.
+    uint32_t count;      ///< Numbers from here on have no tap.
+    wire_tap *by_number[BELL_MAX_TAPS];
 } tap_list;
 
 /// Applies a WIRE_TAPS command.

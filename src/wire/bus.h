@@ -1,37 +1,113 @@
-// Commands for buses.
+// Commands for buses, and the gains that both halves keep for them.
 #ifndef BELL_WIRE_BUS_H
 #define BELL_WIRE_BUS_H
 
 #include "wire/packet.h"
 
-/// A bus is a zeroed block: this many bytes, then a binaural_bus.
+#include <bellcote/bus.h>
+
 enum {
-    WIRE_BUS_BYTES = 66 * 64,
-    WIRE_MAX_BUSES = 1024
+    WIRE_MAX_BUSES = BELL_MAX_BUSES,
+    /// A parent and the sends, and as many again that are fading out.
+    WIRE_MAX_OUTLETS = 2 * (1 + BELL_MAX_SENDS),
+    /// A bus is a zeroed block: this many bytes, then a binaural_bus.
+    WIRE_BUS_BYTES = 64 * (64 + 6 + WIRE_MAX_OUTLETS),
 };
 
 /// The target is the bus's block.
 typedef enum wire_bus_operation {
-    WIRE_BUS_ADD, ///< wire_bus_add
-    WIRE_BUS_SET, ///< wire_bus_set
+    WIRE_BUS_STATE, ///< wire_bus_state. The first one adds the bus.
+    WIRE_BUS_SET,   ///< wire_bus_set
+    WIRE_BUS_SORT,  ///< No target. It ends the commands of a packet that changed the graph's shape.
 } wire_bus_operation;
 
+/// The levels of a bus's strip. The first four are in the order of bell_setting.
 typedef enum bus_value {
     BUS_VOLUME,
+    BUS_TRIM,
+    BUS_WET,
+    BUS_DRY,
     BUS_UNMUTED,
     BUS_VALUE_COUNT,
 } bus_value;
 
-typedef struct wire_bus_add {
-    wire_command command;
-    uint32_t parent_block, unused;
-} wire_bus_add;
+/// An outlet is a way from one bus into another.
+typedef enum outlet_kind {
+    OUTLET_PARENT,
+    OUTLET_POST_FADER,
+    OUTLET_PRE_FADER,
+} outlet_kind;
 
+/// A level's gain is gate * (own * share + offset). Each line ramps by itself, so that fades of the explicit
+/// value, of snapshots and of the graph's shape do not disturb each other.
+typedef enum level_line {
+    LINE_GATE, ///< Brings an outlet in and out. One that is shut ceases to exist.
+    LINE_OWN,
+    LINE_SHARE,
+    LINE_OFFSET,
+    LINE_COUNT,
+} level_line;
+
+typedef struct wire_level {
+    ramp lines[LINE_COUNT];
+} wire_level;
+
+typedef enum bus_life {
+    BUS_UNBORN,
+    BUS_LIVE,
+    BUS_FADING, ///< It has been removed, and its outlets are shutting.
+    BUS_GONE,   ///< Its block is unbound with this packet.
+} bus_life;
+
+typedef struct wire_bus_state {
+    wire_command command;
+    bus_life life;
+    uint32_t taps_block;
+} wire_bus_state;
+
+/// A change to one line of a level. Opening the gate of an outlet that is not there makes it.
 typedef struct wire_bus_set {
     wire_command command;
     wire_change change;
-    bus_value value;
-    uint32_t unused;
+    uint32_t to_block; ///< The bus that an outlet leads to, or 0 for a level of the strip.
+    uint32_t which;    ///< An outlet_kind or a bus_value.
+    uint16_t line;
+    uint16_t has_quiet_value; ///< If no sound is passing, the line jumps to `quiet_value` first.
+    float quiet_value;
 } wire_bus_set;
+
+static inline wire_level bell_level_still(float gate, float own) {
+    return (wire_level){
+        {bell_ramp_still(gate), bell_ramp_still(own), bell_ramp_still(1), bell_ramp_still(0)}};
+}
+
+/// A level of the strip as a new bus has it.
+static inline wire_level bell_level_default(bus_value value) {
+    return bell_level_still(1, value != BUS_DRY);
+}
+
+/// The gain `frames_ahead` frames from now.
+static inline float bell_level_at(const wire_level *level, uint32_t frames_ahead) {
+    float at[LINE_COUNT];
+    for (int line = 0; line < LINE_COUNT; line++)
+        at[line] = bell_ramp_at(&level->lines[line], frames_ahead);
+    return at[LINE_GATE] * (at[LINE_OWN] * at[LINE_SHARE] + at[LINE_OFFSET]);
+}
+
+static inline bool bell_level_is_moving(const wire_level *level) {
+    uint32_t frames_left = 0;
+    for (int line = 0; line < LINE_COUNT; line++)
+        frames_left |= level->lines[line].frames_left;
+    return frames_left != 0;
+}
+
+/// Whether an outlet is open or opening.
+static inline bool bell_level_is_open(const wire_level *level) {
+    return level->lines[LINE_GATE].target != 0;
+}
+
+static inline bool bell_level_is_shut(const wire_level *level) {
+    return !bell_level_is_open(level) && !level->lines[LINE_GATE].frames_left;
+}
 
 #endif

@@ -1,0 +1,99 @@
+// Moves a bus's levels, and opens and shuts its outlets.
+#include "control/engine.h"
+
+void bell_bus_touch(bus_graph *graph, bus_record *bus) {
+    if (bus->is_busy)
+        return;
+    bus->is_busy = true;
+    bus->next_busy = graph->first_busy;
+    graph->first_busy = bus;
+}
+
+// A jump is remembered, as is the value for silence, so that a ramp in the same update starts from it.
+void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level_line line, float target,
+                   uint32_t frame_count) {
+    const unsigned bit = 1U << line;
+    if (frame_count == BELL_DECLICK) {
+        frame_count = engine->config.smooth_frames;
+        level->quiet_values[line] = target;
+        level->quiet_bits |= bit;
+    } else if (!frame_count) {
+        level->jumped_bits |= bit;
+        level->quiet_bits &= ~bit;
+    }
+    bell_change_ramp(&level->picture.lines[line], target, frame_count);
+    level->changed_bits |= bit;
+    bell_bus_touch(&engine->buses, bus);
+}
+
+static outlet_record *find(const bus_record *bus, const bus_record *to, outlet_kind kind) {
+    for (uint32_t i = 0; i < bus->outlets.count; i++)
+        if (bus->outlets.items[i].to == to && bus->outlets.items[i].kind == kind)
+            return &bus->outlets.items[i];
+    return NULL;
+}
+
+outlet_record *bell_bus_send_to(const bus_record *bus, const bus_record *to) {
+    for (uint32_t i = 0; i < bus->outlets.count; i++)
+        if (bus->outlets.items[i].to == to && bell_outlet_is_send(&bus->outlets.items[i]))
+            return &bus->outlets.items[i];
+    return NULL;
+}
+
+bell_result bell_bus_reserve_outlets(bell_engine *engine, bus_record *bus, uint32_t count) {
+    if (!BELL_RESERVE(&engine->allocator, bus->outlets, bus->outlets.count + count))
+        return BELL_FAIL_MEMORY(&engine->error, "a bus's sends");
+    return BELL_OK;
+}
+
+static void move_gate(bell_engine *engine, bus_record *bus, outlet_record *outlet, float gate,
+                      uint32_t frame_count) {
+    bell_bus_move(engine, bus, &outlet->level, LINE_GATE, gate, frame_count);
+    engine->buses.has_new_shape = true;
+}
+
+void bell_bus_shut(bell_engine *engine, bus_record *bus, outlet_record *outlet, uint32_t frame_count) {
+    move_gate(engine, bus, outlet, 0, frame_count);
+}
+
+// Render may have dropped an outlet that is still fading here, so it is sent all of the level again.
+static outlet_record *open_outlet(bell_engine *engine, bus_record *bus, bus_record *to, outlet_kind kind,
+                                  float gain, uint32_t frame_count) {
+    outlet_record *outlet = find(bus, to, kind);
+    if (!outlet) {
+        outlet = &bus->outlets.items[bus->outlets.count++];
+        *outlet = (outlet_record){to, kind, {.picture = bell_level_still(0, gain)}};
+    }
+    outlet->level.changed_bits = (1U << LINE_COUNT) - 1;
+    move_gate(engine, bus, outlet, 1, frame_count);
+    return outlet;
+}
+
+void bell_bus_open_parent(bell_engine *engine, bus_record *bus, bus_record *parent, uint32_t frame_count) {
+    if (bus->parent == parent)
+        return;
+    // Every earlier parent is given the same time, so that the shares always sum to 1.
+    for (uint32_t i = 0; i < bus->outlets.count; i++)
+        if (bus->outlets.items[i].kind == OUTLET_PARENT && bus->outlets.items[i].to != parent)
+            bell_bus_shut(engine, bus, &bus->outlets.items[i], frame_count);
+    bus->parent = parent;
+    open_outlet(engine, bus, parent, OUTLET_PARENT, 1, frame_count);
+}
+
+void bell_bus_open_send(bell_engine *engine, bus_record *bus, bus_record *to, float gain, bool pre_fader,
+                        uint32_t frame_count) {
+    const outlet_kind kind = pre_fader ? OUTLET_PRE_FADER : OUTLET_POST_FADER;
+    outlet_record *send = bell_bus_send_to(bus, to);
+    if (send && send->kind != kind)
+        bell_bus_shut(engine, bus, send, frame_count);
+    if (!send || send->kind != kind) {
+        send = open_outlet(engine, bus, to, kind, gain, frame_count);
+        // One that comes back while fading out has missed what the snapshots did meanwhile.
+        bell_bus_move(engine, bus, &send->level, LINE_SHARE, 1, BELL_DECLICK);
+        bell_bus_move(engine, bus, &send->level, LINE_OFFSET, 0, BELL_DECLICK);
+        engine->snapshots.has_new_targets = true;
+    } else if (send->level.picture.lines[LINE_GATE].frames_left) {
+        bell_bus_move(engine, bus, &send->level, LINE_GATE, 1, frame_count);
+    }
+    bell_bus_move(engine, bus, &send->level, LINE_OWN, gain, frame_count);
+}

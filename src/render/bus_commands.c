@@ -1,0 +1,106 @@
+// Applies control's changes to buses, and lets their time pass.
+#include "render/slots.h"
+#include "render/state.h"
+
+void bell_bus_attach_chain(mixer *mix, mix_bus *bus, effect_chain *chain) {
+    if (!bus->chain && !bus->was_sounding)
+        bell_chain_reset(mix, chain);
+    bus->chain = chain;
+}
+
+static void advance(wire_level *level, level_line first, uint64_t frame_count) {
+    for (level_line line = first; line < LINE_COUNT; line++)
+        bell_ramp_advance(&level->lines[line], frame_count);
+}
+
+void bell_bus_catch_up(const mixer *mix, mix_bus *bus) {
+    const uint64_t frame_count = mix->frame - bus->frame;
+    if (!frame_count)
+        return;
+    bus->frame = mix->frame;
+    for (int value = 0; value < BUS_VALUE_COUNT; value++)
+        advance(&bus->values[value], LINE_OWN, frame_count);
+    for (uint32_t i = bus->outlet_count; i-- > 0;) {
+        bus_outlet *outlet = &bus->outlets[i];
+        advance(&outlet->level, outlet->is_waiting ? LINE_OWN : LINE_GATE, frame_count);
+        if (bell_level_is_shut(&outlet->level))
+            *outlet = bus->outlets[--bus->outlet_count];
+    }
+}
+
+static void set_state(mixer *mix, mix_bus *bus, const wire_bus_state *state) {
+    if (bus->life == BUS_UNBORN) {
+        for (bus_value value = 0; value < BUS_VALUE_COUNT; value++)
+            bus->values[value] = bell_level_default(value);
+        bus->next = mix->buses.newest;
+        mix->buses.newest = bus;
+    }
+    bus->life = state->life;
+    bus->taps = mix->blocks[state->taps_block];
+    if (bus->life == BUS_GONE)
+        bell_slots_forget_bus(mix, bus);
+}
+
+// An outlet that is here to stay counts as louder than any that is on its way out.
+static float worth(const bus_outlet *outlet) {
+    const bool stays = bell_level_is_open(&outlet->level) && outlet->to->life == BUS_LIVE;
+    return stays ? 2 : bell_ramp_at(&outlet->level.lines[LINE_GATE], 0);
+}
+
+static bus_outlet *make_room(mix_bus *bus) {
+    if (bus->outlet_count < WIRE_MAX_OUTLETS)
+        return &bus->outlets[bus->outlet_count++];
+    bus_outlet *least = bus->outlets;
+    for (bus_outlet *outlet = bus->outlets; outlet < bus->outlets + bus->outlet_count; outlet++)
+        if (worth(outlet) < worth(least))
+            least = outlet;
+    return least;
+}
+
+// NULL if it has shut, and the command does not open it.
+static bus_outlet *outlet_for(const mixer *mix, mix_bus *bus, const wire_bus_set *set) {
+    mix_bus *to = mix->blocks[set->to_block];
+    for (bus_outlet *outlet = bus->outlets; outlet < bus->outlets + bus->outlet_count; outlet++)
+        if (outlet->to == to && outlet->kind == set->which)
+            return outlet;
+    if (set->line != LINE_GATE || !(set->change.target > 0 || (set->change.jumps && set->change.from > 0)))
+        return NULL;
+    bus_outlet *outlet = make_room(bus);
+    *outlet = (bus_outlet){to, bell_level_still(0, 1), set->which, true};
+    return outlet;
+}
+
+// A line that is new has no value of its own to start from.
+static void set_line(wire_level *level, const wire_bus_set *set, bool is_new, bool is_quiet) {
+    ramp *line = &level->lines[set->line];
+    if (set->has_quiet_value && (is_new || is_quiet))
+        *line = bell_ramp_still(set->quiet_value);
+    else if (set->change.jumps || is_new)
+        *line = bell_ramp_still(set->change.from);
+    bell_ramp_to(line, set->change.target, set->change.frame_count);
+}
+
+static void set_level(const mixer *mix, mix_bus *bus, const wire_bus_set *set) {
+    bell_bus_catch_up(mix, bus);
+    if (!set->to_block) {
+        set_line(&bus->values[set->which], set, false, !bus->was_sounding);
+        return;
+    }
+    bus_outlet *outlet = outlet_for(mix, bus, set);
+    if (outlet)
+        set_line(&outlet->level, set, outlet->is_waiting && set->line != LINE_GATE, !bus->was_sounding);
+}
+
+void bell_buses_apply(mixer *mix, const wire_command *command) {
+    switch ((wire_bus_operation)command->operation) {
+    case WIRE_BUS_STATE:
+        set_state(mix, mix->blocks[command->target], (const wire_bus_state *)command);
+        break;
+    case WIRE_BUS_SET:
+        set_level(mix, mix->blocks[command->target], (const wire_bus_set *)command);
+        break;
+    case WIRE_BUS_SORT:
+        bell_buses_sort(mix);
+        break;
+    }
+}
