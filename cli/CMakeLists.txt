@@ -1,7 +1,7 @@
 # The `bellcote` command. Each subcommand is one file and a row in main.c.
 
 if(NOT BELL_HAS_JSON)
-  message(WARNING "Not building the bellcote command: it needs libjansson-dev.")
+  bell_skip("the bellcote command" libjansson-dev)
   return()
 endif()
 

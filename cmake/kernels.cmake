@@ -14,4 +14,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   bell_add_kernels(sse2 4 -msse2)
   bell_add_kernels(avx2 8 -mavx2)
   bell_add_kernels(avx512 16 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+elseif(NOT is_native)
+  # A module cannot choose at run time: one vector instruction makes it invalid where they are unknown.
+  option(BELL_WASM_SIMD "Use WebAssembly's vector instructions" ON)
+  if(BELL_WASM_SIMD)
+    # Clang 14 can move the load of a value that it splats past a store to that value, so it may vectorise
+    # only the kernels.
+    target_compile_options(bellcote PRIVATE -msimd128 -fno-vectorize -fno-slp-vectorize)
+    bell_add_kernels(simd128 4 -msimd128)
+  endif()
 endif()

@@ -23,7 +23,7 @@ if(CMOCKA_FOUND AND EBUR128_FOUND)
     add_test(NAME ${name} COMMAND ${name})
   endforeach()
 else()
-  message(WARNING "Not building the tests: they need libcmocka-dev and libebur128-dev.")
+  bell_skip("the tests" "libcmocka-dev and libebur128-dev")
 endif()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

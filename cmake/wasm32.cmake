@@ -1,0 +1,14 @@
+# A toolchain file for WebAssembly, with clang and wasi-libc.
+
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR wasm32)
+set(CMAKE_C_COMPILER clang)
+set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
+
+# Debian's clang would also search the host's headers.
+set(CMAKE_C_FLAGS_INIT "-nostdlibinc -isystem /usr/include/wasm32-wasi -mbulk-memory")
+
+# With the stack first, an overflow traps instead of running into the data.
+set(CMAKE_EXE_LINKER_FLAGS_INIT
+    "-Qunused-arguments -mexec-model=reactor -Wl,--stack-first,-z,stack-size=1048576,--strip-debug")
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)

@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing for some purposes. On other systems it names them and fails.
+set -euo pipefail
+
+has_command() { command -v "$1"; }
+has_module() { pkg-config --exists "$1"; }
+has_header() { echo "#include <$1>" | "${CXX:-c++}" -E -x c++ -; }
+has_wasm_libc() { test -e /usr/lib/wasm32-wasi/libc.a; }
+has_clang_runtime() { test -e "$(clang --rtlib=compiler-rt -print-libgcc-file-name "$@")"; }
+
+# Each line is a package, and how to tell that what it gives is here already.
+
+build() { # The library with all its features, and the command.
+    need build-essential has_header stdio.h
+    need cmake has_command cmake
+    need pkg-config has_command pkg-config
+    need libcubeb-dev has_header cubeb/cubeb.h
+    need libvorbis-dev has_module vorbis
+    need libopus-dev has_module opus
+    need libflac-dev has_module flac
+    need libmpg123-dev has_module libmpg123
+    need libjansson-dev has_module jansson
+    need libcurl4-openssl-dev has_module libcurl
+    need libmd-dev has_module libmd
+    need libmysofa-dev has_module libmysofa
+    need libpng-dev has_module libpng
+}
+
+tests() { # The tests, the examples and the benchmark.
+    need libcmocka-dev has_module cmocka
+    need libebur128-dev has_module libebur128
+    need libsdl2-dev has_module sdl2
+    need libopenal-dev has_module openal
+    need libzita-convolver-dev has_header zita-convolver.h
+    need pulseaudio has_command pulseaudio
+    need pulseaudio-utils has_command parec
+    need clang has_command clang
+    need lld has_command wasm-ld
+    need wasi-libc has_wasm_libc
+    need libclang-rt-dev-wasm32 has_clang_runtime --target=wasm32-wasi
+    need nodejs has_command node
+}
+
+checks() { # What .ci/run adds.
+    need git has_command git
+    need libclang-rt-dev has_clang_runtime
+    need clang-format has_command clang-format
+    need clang-tidy has_command clang-tidy
+    need shellcheck has_command shellcheck
+    need npm has_command npm
+}
+
+missing=()
+need() {
+    "${@:2}" >/dev/null 2>&1 || missing+=("$1")
+}
+
+for purpose in "${@:-}"; do
+    case $purpose in
+    build | tests | checks) "$purpose" ;;
+    *)
+        echo "Usage: $0 build|tests|checks..." >&2
+        exit 2
+        ;;
+    esac
+done
+((${#missing[@]})) || exit 0
+
+if ! has_command apt-get >/dev/null; then
+    echo "These packages are missing, by their Debian names: ${missing[*]}" >&2
+    exit 1
+fi
+echo "Installing ${missing[*]}"
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"

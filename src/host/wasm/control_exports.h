@@ -1,0 +1,31 @@
+// The control module, which runs on a page's own thread. JavaScript carries bytes between it and the render
+// module, and needs to know nothing of what they mean.
+//
+// After bell_open, send the configuration. Before each bell_update, hand in the newest report, if one has
+// come. After it, take the parcel and send it.
+#ifndef BELL_HOST_WASM_CONTROL_EXPORTS_H
+#define BELL_HOST_WASM_CONTROL_EXPORTS_H
+
+#include "host/wasm/export.h"
+
+#include <bellcote/engine.h>
+
+/// A packet and the blocks that it brings. It is valid until the next bell_update.
+typedef struct parcel {
+    byte_span packet;
+    size_t report_bytes; ///< For bell_worklet_apply.
+    size_t block_count;
+    /// Their bytes last until a report shows that the packet was applied, so they can be copied in pieces.
+    byte_span *blocks;
+} parcel;
+
+/// The bytes for bell_worklet_open.
+BELL_EXPORT(bell_page_config) const byte_span *bell_page_config(bell_engine *engine);
+
+/// Where to copy a report of `byte_count` bytes for the next bell_update to read, or NULL if memory is short.
+BELL_EXPORT(bell_page_report_room) void *bell_page_report_room(bell_engine *engine, size_t byte_count);
+
+/// What bell_update left to be sent, or NULL. Until it is taken, changes stay marked and go with a later one.
+BELL_EXPORT(bell_page_take_parcel) const parcel *bell_page_take_parcel(bell_engine *engine);
+
+#endif

@@ -1,0 +1,58 @@
+// A mixer that owns copies of its blocks, because control's are in another WebAssembly memory.
+#include "host/wasm/render_exports.h"
+
+#include "base/memory.h"
+#include "render/mixer.h"
+
+struct worklet {
+    mixer *mix;
+    BELL_ARRAY(uint64_t) report;
+    byte_span report_span;
+    void *blocks[]; ///< By id.
+};
+
+void *bell_worklet_allocate(size_t byte_count) {
+    const bell_allocator allocator = bell_allocator_or_default(NULL);
+    return bell_allocate(&allocator, byte_count);
+}
+
+void bell_worklet_free(void *memory) {
+    const bell_allocator allocator = bell_allocator_or_default(NULL);
+    bell_free(&allocator, memory);
+}
+
+worklet *bell_worklet_open(const wire_config *config) {
+    const size_t own_bytes = bell_align(sizeof(worklet) + config->block_capacity * sizeof(void *));
+    worklet *self = bell_worklet_allocate(own_bytes + bell_mixer_bytes(config));
+    if (self)
+        *self = (worklet){.mix = bell_mixer_init((char *)self + own_bytes, config, BELL_ISA_BEST)};
+    return self;
+}
+
+bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *blocks, size_t report_bytes) {
+    const bell_allocator allocator = bell_allocator_or_default(NULL);
+    if (!BELL_RESERVE(&allocator, self->report, report_bytes / sizeof(uint64_t) + 1))
+        return false;
+    self->report_span = (byte_span){self->report.items, report_bytes};
+    bell_mixer_apply(self->mix, packet, blocks);
+    for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
+        if (command->family != WIRE_BLOCKS)
+            continue;
+        if (command->operation == WIRE_BIND)
+            self->blocks[command->target] = *blocks++;
+        else
+            bell_worklet_free(self->blocks[command->target]);
+    }
+    return true;
+}
+
+void bell_worklet_render(worklet *self, float *samples, uint32_t frame_count) {
+    bell_mixer_render(self->mix, samples, frame_count);
+}
+
+const byte_span *bell_worklet_report(worklet *self) {
+    if (!self->report.items)
+        return NULL;
+    bell_mixer_report(self->mix, (wire_report *)self->report.items);
+    return &self->report_span;
+}

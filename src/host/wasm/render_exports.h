@@ -1,0 +1,37 @@
+// The render module, which runs in an AudioWorklet. Its message handler copies bytes into memory from
+// bell_worklet_allocate and applies them. Its `process` calls only bell_worklet_render and
+// bell_worklet_report, which never allocate.
+//
+// An allocation may grow the module's memory, which detaches JavaScript's views of it.
+#ifndef BELL_HOST_WASM_RENDER_EXPORTS_H
+#define BELL_HOST_WASM_RENDER_EXPORTS_H
+
+#include "host/wasm/export.h"
+#include "wire/config.h"
+#include "wire/packet.h"
+
+typedef struct worklet worklet;
+
+/// Memory that is aligned for any use, or NULL.
+BELL_EXPORT(bell_worklet_allocate) void *bell_worklet_allocate(size_t byte_count);
+
+/// Frees what bell_worklet_allocate gave.
+BELL_EXPORT(bell_worklet_free) void bell_worklet_free(void *memory);
+
+/// Makes a mixer from a copy of bell_page_config's bytes, or returns NULL if memory is short. It lasts as
+/// long as the module.
+BELL_EXPORT(bell_worklet_open) worklet *bell_worklet_open(const wire_config *config);
+
+/// Applies a copy of a parcel. It takes over the blocks and frees each when a packet unbinds it; the packet
+/// and the list stay the caller's. If memory is short it returns false, and has done nothing.
+BELL_EXPORT(bell_worklet_apply)
+bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *blocks, size_t report_bytes);
+
+/// Writes interleaved frames.
+BELL_EXPORT(bell_worklet_render)
+void bell_worklet_render(worklet *self, float *samples, uint32_t frame_count);
+
+/// The bytes for bell_page_report_room, valid until the next call here. NULL before the first packet.
+BELL_EXPORT(bell_worklet_report) const byte_span *bell_worklet_report(worklet *self);
+
+#endif

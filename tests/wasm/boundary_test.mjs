@@ -1,0 +1,156 @@
+// Control and render run as two WebAssembly instances that share nothing, and give the native hash.
+// Usage: node boundary_test.mjs FOLDER, where the folder holds scene.wasm and render.wasm.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+const CHANNEL_COUNT = 2;
+const OUTPUT_DEVICE = 0;
+const ISA_BEST = 0;
+
+/**
+ * What crosses from control to render.
+ * @typedef {{packet: Uint8Array, reportBytes: number, blocks: Uint8Array[]}} Parcel
+ */
+
+/** An instance with a memory of its own. It is given no imports, so a module that wants one fails to load. */
+class Half {
+    /** @param {string} file */
+    constructor(file) {
+        const module = new WebAssembly.Module(readFileSync(join(process.argv[2], file)));
+        const { exports } = new WebAssembly.Instance(module);
+        this.memory = /** @type {WebAssembly.Memory} */ (exports.memory);
+        this.call = /** @type {Record<string, (...values: number[]) => number>} */ (exports);
+        this.call._initialize();
+    }
+
+    /** @param {number} address @param {number} count */
+    words(address, count) {
+        return new Uint32Array(this.memory.buffer, address, count);
+    }
+
+    /** @param {number} address @param {number} count */
+    bytes(address, count) {
+        return new Uint8Array(this.memory.buffer, address, count);
+    }
+
+    /** @param {number} span The address of a byte_span. */
+    copyOut(span) {
+        const [address, count] = this.words(span, 2);
+        return this.bytes(address, count).slice();
+    }
+
+    /** @param {number} address @param {Uint8Array} bytes */
+    copyIn(address, bytes) {
+        assert.ok(address, "out of memory");
+        this.bytes(address, bytes.length).set(bytes);
+        return address;
+    }
+}
+
+class Control extends Half {
+    constructor() {
+        super("scene.wasm");
+        this.scene = this.call.scene_open(OUTPUT_DEVICE, ISA_BEST);
+        assert.ok(this.scene);
+        this.engine = this.call.scene_engine(this.scene);
+    }
+
+    config() {
+        return this.copyOut(this.call.bell_page_config(this.engine));
+    }
+
+    /** Returns how many frames to mix. @param {Uint8Array | undefined} report */
+    tick(report) {
+        if (report) this.copyIn(this.call.bell_page_report_room(this.engine, report.length), report);
+        const frameCount = this.call.scene_tick(this.scene);
+        assert.ok(frameCount >= 0, `the scene failed at scene.c:${-frameCount}`);
+        return frameCount;
+    }
+
+    /** @returns {Parcel} */
+    takeParcel() {
+        const parcel = this.call.bell_page_take_parcel(this.engine);
+        assert.ok(parcel);
+        const [reportBytes, length, spans] = this.words(parcel + 8, 3);
+        const blocks = Array.from({ length }, (_, index) => this.copyOut(spans + 8 * index));
+        return { packet: this.copyOut(parcel), reportBytes, blocks };
+    }
+}
+
+class Render extends Half {
+    /** @param {Uint8Array} config @param {number} callbackFrames */
+    constructor(config, callbackFrames) {
+        super("render.wasm");
+        this.worklet = this.call.bell_worklet_open(this.adopt(config));
+        assert.ok(this.worklet);
+        this.callbackFrames = callbackFrames;
+        this.output = this.adopt(new Uint8Array(4 * CHANNEL_COUNT * callbackFrames));
+    }
+
+    /** @param {Uint8Array} bytes */
+    adopt(bytes) {
+        return this.copyIn(this.call.bell_worklet_allocate(bytes.length), bytes);
+    }
+
+    /** @param {Parcel} parcel */
+    apply(parcel) {
+        const addresses = Uint32Array.from(parcel.blocks, (block) => this.adopt(block));
+        const blocks = this.adopt(new Uint8Array(addresses.buffer));
+        const packet = this.adopt(parcel.packet);
+        assert.ok(this.call.bell_worklet_apply(this.worklet, packet, blocks, parcel.reportBytes));
+        this.call.bell_worklet_free(packet);
+        this.call.bell_worklet_free(blocks);
+    }
+
+    /** @param {number} frameCount */
+    mix(frameCount) {
+        const samples = new Float32Array(CHANNEL_COUNT * frameCount);
+        for (let done = 0; done < frameCount; done += this.callbackFrames) {
+            const count = Math.min(this.callbackFrames, frameCount - done);
+            this.call.bell_worklet_render(this.worklet, this.output, count);
+            samples.set(
+                new Float32Array(this.memory.buffer, this.output, CHANNEL_COUNT * count),
+                CHANNEL_COUNT * done,
+            );
+        }
+        return samples;
+    }
+
+    report() {
+        const span = this.call.bell_worklet_report(this.worklet);
+        return span ? this.copyOut(span) : undefined;
+    }
+}
+
+/** Yields the samples of each game frame. @param {number} callbackFrames */
+function* playScene(callbackFrames) {
+    const control = new Control();
+    const render = new Render(control.config(), callbackFrames);
+    for (;;) {
+        const frameCount = control.tick(render.report());
+        if (frameCount === 0) return;
+        render.apply(control.takeParcel());
+        yield render.mix(frameCount);
+    }
+}
+
+/** FNV-1a, as in golden_test.c. @param {Float32Array[]} pieces */
+function hashOf(pieces) {
+    let hash = 0xcbf29ce484222325n;
+    for (const samples of pieces)
+        for (const byte of new Uint8Array(samples.buffer))
+            hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+    return hash.toString(16).padStart(16, "0");
+}
+
+const golden = readFileSync(new URL("golden.txt", import.meta.url), "utf8").trim();
+
+for (const callbackFrames of [128, 37]) {
+    test(`two instances give the native hash, ${callbackFrames} frames at a time`, () => {
+        const pieces = [...playScene(callbackFrames)];
+        for (const samples of pieces) assert.ok(samples.some((sample) => Math.abs(sample) > 0.01));
+        assert.equal(hashOf(pieces), golden);
+    });
+}
