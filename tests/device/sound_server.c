@@ -1,0 +1,131 @@
+// A private PulseAudio server and a recorder.
+#include "sound_server.h"
+
+#include "support/test.h"
+
+#include <signal.h>
+#include <sys/stat.h>
+#include <time.h>
+
+// Should the test crash, its helpers end by themselves.
+#define WITH_TIME_LIMIT "timeout", "60"
+
+enum {
+    MAX_NAPS = 2000,
+    FRAME_BYTES = 2 * sizeof(float)
+};
+
+// Without PulseAudio, cubeb tries JACK, whose socket cannot be moved to a folder of ours. This takes the
+// place of libjack's function, so that the attempt ends here.
+__attribute__((visibility("default"))) void *jack_client_open(const char *name, int options, int *status,
+                                                              ...);
+
+void *jack_client_open(const char *name, int options, int *status, ...) {
+    (void)name, (void)options, (void)status;
+    return NULL;
+}
+
+void nap(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+}
+
+int sound_server_setup(void **state) {
+    sound_server *server = *state = calloc(1, sizeof *server);
+    if (!server || temp_folder_setup(&server->folder) != 0)
+        return -1;
+    const test_path socket = path_join(server->folder, "socket");
+    char address[sizeof socket.text + 8];
+    snprintf(address, sizeof address, "unix:%s", socket.text);
+    setenv("PULSE_SERVER", address, 1);
+    setenv("HOME", server->folder, 1);
+    setenv("XDG_RUNTIME_DIR", server->folder, 1);
+    setenv("XDG_CONFIG_HOME", server->folder, 1);
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
+    unsetenv("DISPLAY");
+    unsetenv("PULSE_SINK");
+    // After JACK comes ALSA, which has no devices if its settings are empty.
+    const test_path alsa_settings = path_join(server->folder, "alsa.conf");
+    file_write(alsa_settings.text, "", 0);
+    setenv("ALSA_CONFIG_PATH", alsa_settings.text, 1);
+    return 0;
+}
+
+static void stop(program *running) {
+    if (!running->id)
+        return;
+    kill(running->id, SIGTERM);
+    program_finish(*running);
+    running->id = 0;
+}
+
+int sound_server_teardown(void **state) {
+    sound_server *server = *state;
+    stop(&server->recorder);
+    stop(&server->daemon);
+    const int result = temp_folder_teardown(&server->folder);
+    free(server);
+    return result;
+}
+
+void sound_server_start(sound_server *server) {
+    char protocol[1200];
+    snprintf(protocol, sizeof protocol, "module-native-protocol-unix auth-anonymous=1 socket='%s'",
+             path_join(server->folder, "socket").text);
+    // A null sink that may rewind stalls each new stream for two seconds.
+    const char *sink =
+        "module-null-sink sink_name=speakers rate=48000 format=float32le channels=2 norewinds=1";
+    server->daemon = program_start((const char *[]){
+        WITH_TIME_LIMIT, "pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no",
+        "--disable-shm=yes", "--realtime=no", "--high-priority=no", "-L", sink, "-L", protocol, NULL});
+    for (int naps = 0; run_program("pactl", "info").exit_code != 0; naps++, nap())
+        if (naps == MAX_NAPS)
+            fail_msg("the PulseAudio server did not start");
+}
+
+void sound_server_stop(sound_server *server) {
+    stop(&server->daemon);
+}
+
+int sound_server_stream_count(void) {
+    const program_result listing = run_program("pactl", "list", "short", "sink-inputs");
+    assert_int_equal(listing.exit_code, 0);
+    int count = 0;
+    for (const char *letter = listing.output; *letter; letter++)
+        count += *letter == '\n';
+    return count;
+}
+
+static test_path recording_path(const sound_server *server) {
+    return path_join(server->folder, "recording.raw");
+}
+
+static off_t recorded_bytes(const sound_server *server) {
+    struct stat status;
+    return stat(recording_path(server).text, &status) == 0 ? status.st_size : 0;
+}
+
+static void wait_for_frames(const sound_server *server, int frame_count) {
+    const off_t goal = recorded_bytes(server) + (off_t)frame_count * FRAME_BYTES;
+    for (int naps = 0; recorded_bytes(server) < goal; naps++, nap())
+        if (naps == MAX_NAPS)
+            fail_msg("the recorder is getting nothing");
+}
+
+void sound_server_record(sound_server *server) {
+    server->recorder = program_start((const char *[]){
+        WITH_TIME_LIMIT, "parec", "--device=speakers.monitor", "--raw", "--format=float32le", "--rate=48000",
+        "--channels=2", "--latency-msec=50", recording_path(server).text, NULL});
+    wait_for_frames(server, 1);
+}
+
+recording sound_server_finish_recording(sound_server *server) {
+    wait_for_frames(server, SERVER_RATE / 4);
+    stop(&server->recorder);
+    const file_content file = file_read(recording_path(server).text);
+    const float *first = (const float *)file.bytes, *end = first + 2 * (file.byte_count / FRAME_BYTES);
+    while (first < end && first[0] == 0 && first[1] == 0)
+        first += 2;
+    while (first < end && end[-2] == 0 && end[-1] == 0)
+        end -= 2;
+    return (recording){file.bytes, first, (size_t)(end - first) / 2};
+}

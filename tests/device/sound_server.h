@@ -1,0 +1,51 @@
+// A private PulseAudio server with one stereo output at 48 kHz, and a recorder on that output.
+#ifndef TEST_DEVICE_SOUND_SERVER_H
+#define TEST_DEVICE_SOUND_SERVER_H
+
+#include "support/program.h"
+#include "support/temp_folder.h"
+
+enum {
+    SERVER_RATE = 48000
+};
+
+typedef struct sound_server {
+    void *folder;
+    program daemon, recorder; ///< Their ids are 0 while they are not running.
+} sound_server;
+
+/// Interleaved stereo, from the first frame that is not silent to the last. Free `memory`.
+typedef struct recording {
+    void *memory;
+    const float *samples;
+    size_t frame_count;
+} recording;
+
+/// cmocka fixtures. The first sets the state to a sound_server that is not yet running, and points this
+/// process and its children at that server's socket and away from the machine's own devices.
+int sound_server_setup(void **state);
+int sound_server_teardown(void **state);
+
+/// A test whose `*state` is such a sound_server.
+#define sound_server_test(test)                                                                              \
+    cmocka_unit_test_setup_teardown(test, sound_server_setup, sound_server_teardown)
+
+/// Starts the server and waits until it answers.
+void sound_server_start(sound_server *server);
+
+/// Ends it, whoever is playing.
+void sound_server_stop(sound_server *server);
+
+/// How many streams are playing on it.
+int sound_server_stream_count(void);
+
+/// Starts the recorder and waits until it is recording.
+void sound_server_record(sound_server *server);
+
+/// Waits for what has been played to reach the recorder, and stops it.
+recording sound_server_finish_recording(sound_server *server);
+
+/// Sleeps for a hundredth of a second.
+void nap(void);
+
+#endif
