@@ -12,6 +12,8 @@
 // A voice that starts later than this has a slot outside the budget, so that it starts even if the game
 // stalls.
 #define HORIZON_SECONDS 0.1f
+// Each such slot costs the mixer a little on every block. Past this many, a voice waits for the horizon.
+#define EARLY_SLOTS 1024
 // Keeps the scan's bounds on the safe side of rounding.
 #define SLACK 1.001f
 
@@ -116,7 +118,8 @@ static bell_result begin_changes(ranking *rank, voice_record *voice) {
         return BELL_OK;
     if (!is_outside_budget(rank, voice))
         offer(rank, voice, 1);
-    else if (engine->slots.used_count < WIRE_MAX_SLOTS - BELL_MAX_REAL_VOICES)
+    else if (voice->clip->source_kind == WIRE_SOURCE_PUSHED ||
+             engine->slots.used_count < engine->voices.budget + EARLY_SLOTS)
         return bell_slot_assign(engine, voice);
     return BELL_OK;
 }
