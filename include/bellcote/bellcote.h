@@ -7,11 +7,13 @@
 #include <bellcote/clip.h>
 #include <bellcote/cue.h>
 #include <bellcote/decoder.h>
+#include <bellcote/dial.h>
 #include <bellcote/effect.h>
 #include <bellcote/engine.h>
 #include <bellcote/event.h>
 #include <bellcote/http.h>
 #include <bellcote/kit.h>
+#include <bellcote/music.h>
 #include <bellcote/recipe.h>
 #include <bellcote/silence.h>
 #include <bellcote/snapshot.h>

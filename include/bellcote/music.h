@@ -1,0 +1,173 @@
+// Music: named channels that each play one track at a time, with crossfades, beats, stingers and stems.
+//
+// A channel is made on first use, and NULL is the one named "music". Its name has up to 127 bytes. A track is
+// named by what bell_track_declare called it, or else by a clip's name, or else by a path, which is streamed.
+// A call takes effect in the next update, and while the engine is locked a track waits for the unlock.
+#ifndef BELLCOTE_MUSIC_H
+#define BELLCOTE_MUSIC_H
+
+#include <bellcote/cue.h>
+
+/// The most stems in a track.
+#define BELL_MAX_STEMS 64
+
+/// One layer of a track.
+typedef struct bell_stem {
+    const char *name;   ///< Up to 127 bytes, and unique in the track.
+    const char *source; ///< A clip's name, or else a path.
+    double gain;        ///< To start with, from 0 to BELL_MAX_GAIN.
+} bell_stem;
+
+/// Strings and arrays are copied. Give either `source` or `stems`.
+typedef struct bell_track_options {
+    uint32_t size;
+    uint32_t stem_count;
+    const char *source;        ///< A clip's name, or else a path.
+    const bell_stem *stems;    ///< They share one sample rate, and all take the first one's loop.
+    double beats_per_minute;   ///< 1 to 1000. Default 0: it has no beats.
+    double first_beat_seconds; ///< Where bar 1 begins. Default 0.
+    double loop_start_seconds; ///< What comes before it is an intro. Default BELL_CLIP_LOOP_POINT.
+    double loop_end_seconds;   ///< Default BELL_CLIP_LOOP_POINT.
+    uint32_t beats_per_bar;    ///< 1 to 1024. Default 4.
+    bell_bool loop;            ///< Default true.
+    float gain;                ///< 0 to BELL_MAX_GAIN. Default 1.
+    uint32_t reserved;         ///< Must be 0.
+} bell_track_options;
+
+/// When a change happens. On a channel that is silent or has no beats, all mean now.
+typedef enum bell_sync {
+    BELL_SYNC_NOW = 0,
+    BELL_SYNC_BEAT = 1, ///< On the next beat that there is time to reach.
+    BELL_SYNC_BAR = 2,  ///< Likewise on the next bar.
+} bell_sync;
+
+typedef struct bell_music_options {
+    uint32_t size;
+    bell_sync sync;          ///< Default BELL_SYNC_NOW.
+    bell_bus bus;            ///< Default bell_music_bus.
+    uint64_t start_frame;    ///< Not before this, on bell_get_frame's clock. Default 0.
+    double offset_seconds;   ///< Where in the track to start. Default 0.
+    float gain;              ///< Its level, times the track's own. Default 1.
+    float crossfade_seconds; ///< For the old track to fade out, or a level to move. Default 1.2.
+    float fade_in_seconds;   ///< Default BELL_INHERIT: the crossfade's if it replaces a track, or else 0.
+    bell_fade_curve curve;   ///< Default BELL_FADE_EQUAL_POWER.
+    bell_bool loop;          ///< Default true. A track loops if both this and its own option say so.
+    bell_bool restart;       ///< Crossfade even from the same track. Default false.
+    /// Open files on another thread, as for a URL. A bad one then fires BELL_EVENT_MUSIC_FAILED in place of
+    /// failing the call. Default false.
+    bell_bool background;
+    int32_t priority; ///< Of its voices. Default INT32_MAX.
+} bell_music_options;
+
+typedef enum bell_music_state {
+    BELL_MUSIC_STOPPED = 0,
+    BELL_MUSIC_WAITING = 1, ///< For its files, the unlock or its beat. Any track before it plays on.
+    BELL_MUSIC_PLAYING = 2,
+    BELL_MUSIC_PAUSED = 3,
+} bell_music_state;
+
+/// A channel's current track, as of the last update.
+typedef struct bell_music_info {
+    uint32_t size;
+    bell_music_state state;
+    uint64_t start_frame;    ///< Where it started, resumed or will start. 0 until that is known.
+    double position_seconds; ///< In the track.
+    double beats_per_minute;
+    uint32_t beats_per_bar;
+    uint32_t bar, beat;  ///< The position, each counted from 1. Both are 0 before the first beat.
+    float beat_fraction; ///< How far it is through that beat, from 0 to 1.
+    float gain;
+    uint32_t stem_count; ///< 0 for a track that has only a source.
+} bell_music_info;
+
+/// Fills `size` bytes of options with the defaults. Call it through bell_track_defaults.
+BELL_API void bell_track_options_init(bell_track_options *options, size_t size);
+
+/// The default description, which still needs a source or stems.
+static inline bell_track_options bell_track_defaults(void) {
+    bell_track_options options;
+    bell_track_options_init(&options, sizeof options);
+    return options;
+}
+
+/// Fills `size` bytes of options with the defaults. Call it through bell_music_defaults.
+BELL_API void bell_music_options_init(bell_music_options *options, size_t size);
+
+/// The default options.
+static inline bell_music_options bell_music_defaults(void) {
+    bell_music_options options;
+    bell_music_options_init(&options, sizeof options);
+    return options;
+}
+
+/// Names a track that has a tempo, loop points or stems. Its files are opened when it is played. One of the
+/// same name is replaced, and where that is playing it plays on as it was.
+BELL_API bell_result bell_track_declare(bell_engine *engine, const char *name,
+                                        const bell_track_options *options);
+
+/// Forgets a declared track. Where it is playing it plays on.
+BELL_API bell_result bell_track_remove(bell_engine *engine, const char *name);
+
+/// Crossfades a channel to a track. The old one plays on until the new one is ready to sound, and also if the
+/// new one fails. The current track again changes only its level, so a game may call this on every tick.
+BELL_API bell_result bell_music_play(bell_engine *engine, const char *channel, const char *track,
+                                     const bell_music_options *options);
+
+/// Plays a track once over a channel's own, in time with it. Of the options, `crossfade_seconds`, `loop` and
+/// `restart` do not apply.
+BELL_API bell_result bell_music_play_stinger(bell_engine *engine, const char *channel, const char *track,
+                                             const bell_music_options *options);
+
+/// Fades a channel's track out over `seconds`. Stingers play on. A silent channel is no error.
+BELL_API bell_result bell_music_stop(bell_engine *engine, const char *channel, float seconds);
+
+/// bell_music_stop, timed by the `sync`, `start_frame`, `crossfade_seconds` and `curve` of the options.
+BELL_API bell_result bell_music_stop_with(bell_engine *engine, const char *channel,
+                                          const bell_music_options *options);
+
+/// Fades out every channel, with its stingers.
+BELL_API bell_result bell_music_stop_all(bell_engine *engine, float seconds);
+
+/// Holds every channel where it is, or lets them go on. What is played meanwhile waits.
+BELL_API bell_result bell_music_set_paused(bell_engine *engine, bool paused);
+
+/// Whether the music is paused.
+BELL_API bool bell_music_is_paused(const bell_engine *engine);
+
+/// Crossfades over `seconds` to another place in the current track, once that place is ready to sound.
+/// Fails with BELL_ERROR_STATE on a silent channel, as do the calls on stems.
+BELL_API bell_result bell_music_seek(bell_engine *engine, const char *channel, double position_seconds,
+                                     float seconds);
+
+/// Moves the gain of a stem of the current track. At 0 it costs no mixing or decoding, and keeps its place.
+BELL_API bell_result bell_music_set_stem(bell_engine *engine, const char *channel, const char *stem,
+                                         float gain, float seconds);
+
+/// The gain that a stem of the current track was last given.
+BELL_API bell_result bell_music_get_stem(bell_engine *engine, const char *channel, const char *stem,
+                                         float *gain);
+
+/// The track that a channel was last asked for, or NULL once that is stopped or over. The name lasts until
+/// the next update or call on the music.
+BELL_API const char *bell_music_current(const bell_engine *engine, const char *channel);
+
+/// Fills `info`, whose size the caller has set. A silent channel is no error.
+BELL_API bell_result bell_music_get_info(bell_engine *engine, const char *channel, bell_music_info *info);
+
+/// The frame of a channel's next beat or bar that a play made now can reach: a `start_frame` for any sound.
+BELL_API bell_result bell_music_get_next_frame(bell_engine *engine, const char *channel, bell_sync sync,
+                                               uint64_t *frame);
+
+/// For a settings screen: moves the volume of the music bus, from 0 to 1.
+BELL_API bell_result bell_set_music_volume(bell_engine *engine, float volume);
+
+/// Likewise for the sfx and ui buses together.
+BELL_API bell_result bell_set_effects_volume(bell_engine *engine, float volume);
+
+/// The volume of the music bus.
+BELL_API float bell_get_music_volume(bell_engine *engine);
+
+/// The volume of the sfx bus.
+BELL_API float bell_get_effects_volume(bell_engine *engine);
+
+#endif
