@@ -11,10 +11,12 @@
 #include <bellcote/effect.h>
 #include <bellcote/engine.h>
 #include <bellcote/event.h>
+#include <bellcote/footsteps.h>
 #include <bellcote/http.h>
 #include <bellcote/kit.h>
 #include <bellcote/music.h>
 #include <bellcote/recipe.h>
+#include <bellcote/region.h>
 #include <bellcote/silence.h>
 #include <bellcote/snapshot.h>
 #include <bellcote/space.h>

@@ -1,0 +1,97 @@
+// Regions: boxes and spheres that change how things sound inside them, with no game code.
+//
+// A region's weight at a point is the depth inside it over its blend distance, from 0 to 1. Of the regions
+// around a point, those of the highest priority count, and share in proportion if their weights sum to more
+// than 1. That choice is made for each voice among the regions that have a bus, and separately for the
+// listener among those that have values.
+#ifndef BELLCOTE_REGION_H
+#define BELLCOTE_REGION_H
+
+#include <bellcote/snapshot.h>
+
+/// The most regions.
+#define BELL_MAX_REGIONS 65536
+
+typedef enum bell_region_shape {
+    BELL_REGION_BOX = 0,
+    BELL_REGION_SPHERE = 1,
+} bell_region_shape;
+
+/// Strings and arrays are copied. What they name must exist. If it goes later, that part of the region rests
+/// until something takes the name again.
+typedef struct bell_region_options {
+    uint32_t size;
+    bell_region_shape shape; ///< Centred on the transform's origin. Default BELL_REGION_BOX.
+    /// A voice in the world sends the region's weight of its sound here, and the rest to its own bus. One
+    /// that the game has given routes is left alone. Default NULL.
+    const char *bus;
+    const char *from; ///< Only voices whose own bus is this one or under it. Default NULL: all.
+    /// Blended in by the weight at the listener, beneath the game's own snapshots. Default NULL.
+    const bell_snapshot_value *values;
+    /// 16 numbers, column-major, from the region to the world. Default NULL: the identity.
+    const float *transform;
+    uint32_t value_count;
+    int32_t priority;     ///< Default 0.
+    bell_vec3 half_size;  ///< Of a box, before the transform. Default 1, 1, 1.
+    float radius;         ///< Of a sphere, before the transform. Default 1.
+    float blend_distance; ///< In world units, inward from the surface. 0 is a hard edge. Default 0.25.
+    bell_bool nested;     ///< What its weight leaves over goes to regions of lower priority. Default false.
+    bell_bool enabled;    ///< Default true.
+    uint32_t reserved;    ///< Must be 0.
+} bell_region_options;
+
+/// One item of bell_regions_declare.
+typedef struct bell_region_declaration {
+    const char *name;
+    const bell_region_options *options; ///< NULL removes the region, if there is one.
+} bell_region_declaration;
+
+typedef struct bell_region_info {
+    uint32_t size;
+    bell_bool enabled;
+    float listener_weight; ///< How far its values were blended in at the last update.
+} bell_region_info;
+
+/// Fills `size` bytes of options with the defaults. Call it through bell_region_defaults.
+BELL_API void bell_region_options_init(bell_region_options *options, size_t size);
+
+/// The default options.
+static inline bell_region_options bell_region_defaults(void) {
+    bell_region_options options;
+    bell_region_options_init(&options, sizeof options);
+    return options;
+}
+
+/// Checks all that needs no engine: the shape, the transform and the numbers. Any thread may call it.
+BELL_API bell_result bell_region_check(const bell_region_options *options, bell_error *error);
+
+/// Declares a region, in place of any of the same name.
+BELL_API bell_result bell_region_declare(bell_engine *engine, const char *name,
+                                         const bell_region_options *options);
+
+/// Declares, replaces and removes regions, all or none. Each name may appear once.
+BELL_API bell_result bell_regions_declare(bell_engine *engine, const bell_region_declaration *declarations,
+                                          size_t count);
+
+/// Removes a region. Its voices leave its bus at once, so the bus can be removed next.
+BELL_API bell_result bell_region_remove(bell_engine *engine, const char *name);
+
+/// Moves a region. It allocates nothing, and is cheap enough for every frame.
+BELL_API bell_result bell_region_set_transform(bell_engine *engine, const char *name,
+                                               const float transform[16]);
+
+/// Turns a region on or off.
+BELL_API bell_result bell_region_set_enabled(bell_engine *engine, const char *name, bool enabled);
+
+/// Gives a region's own weight at a point, whatever other regions lie there and whether or not it is on.
+BELL_API bell_result bell_region_get_weight(bell_engine *engine, const char *name, bell_vec3 position,
+                                            float *weight);
+
+/// Fills `info`, whose size the caller has set.
+BELL_API bell_result bell_region_get_info(bell_engine *engine, const char *name, bell_region_info *info);
+
+/// Writes up to `capacity` names in sorted order, and returns how many regions there are. A name lasts until
+/// its region is replaced or removed.
+BELL_API size_t bell_list_regions(const bell_engine *engine, const char **names, size_t capacity);
+
+#endif
