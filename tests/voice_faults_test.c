@@ -56,8 +56,9 @@ static void a_released_clip_plays_out_and_is_freed_afterwards(void **state) {
     for (int i = 0; i < 3; i++)
         stage_play(scene, clip, NULL);
     stage_run(scene, 20 * TICK);
-    const size_t bytes_before = scene->memory.live_bytes;
     assert_ok(bell_clip_release(scene->engine, clip));
+    const size_t bytes_before = scene->memory.live_bytes;
+    assert_int_equal(stage_status(scene).clip_bytes, sizeof(float) * FRAMES);
     assert_result(bell_clip_release(scene->engine, clip), BELL_ERROR_STALE);
     assert_result(bell_play(scene->engine, clip, NULL, NULL), BELL_ERROR_STALE);
     stage_run(scene, FRAMES - 21 * TICK);

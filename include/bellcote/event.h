@@ -17,8 +17,9 @@ typedef enum bell_event_kind {
     BELL_EVENT_CUE_LOOPED = 8, ///< Inside the bell_cue_loop that starts a cue's loop.
     /// Once for every loop: inside the cue's call that stops it, or in an update if it ends in another way.
     BELL_EVENT_CUE_STOPPED = 9,
-    BELL_EVENT_UNLOCKED = 10,     ///< Inside bell_set_locked.
-    BELL_EVENT_TAKE_SKIPPED = 11, ///< Inside bell_takes_load, with the cue's name and `error`.
+    BELL_EVENT_UNLOCKED = 10,      ///< Inside bell_set_locked.
+    BELL_EVENT_TAKE_SKIPPED = 11,  ///< Inside bell_takes_load, with the cue's name and `error`.
+    BELL_EVENT_STREAM_FAILED = 12, ///< A voice's stream failed, with `error`. The voice lives on.
 } bell_event_kind;
 
 /// Why a voice ended.

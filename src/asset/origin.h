@@ -36,6 +36,10 @@ struct clip_origin {
     uint32_t identity_bytes;
     uint32_t stream_bytes; ///< The buffers of a source that is open for streaming, for the budget.
     bool has_time_limit;   ///< Its reads give up by themselves, and need no watchdog.
+    /// The size of the file, if it is held in memory, for the budget. Such an origin is closed once decoded.
+    uint64_t held_bytes;
+    uint32_t reference_count; ///< The engine's own, as is the next.
+    bool is_paid_for;
 };
 
 /// Makes `*source`, which knows nothing of watches, obey one. On failure it is closed.

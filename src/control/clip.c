@@ -1,134 +1,243 @@
-// Clips and their budgets.
+// Clips' handles, names and holds.
 #include "control/engine.h"
 
-#include "asset/decoder.h"
-#include "asset/memory_source.h"
-#include "base/sized.h"
-
-#include <math.h>
-
-static uint64_t sample_bytes(const clip_record *clip) {
-    return (uint64_t)sizeof(float) * clip->frame_count * clip->channel_count;
-}
-
-void bell_clip_options_init(bell_clip_options *options, size_t size) {
-    bell_sized_init(options, size, &(bell_clip_options){.size = sizeof *options});
+bell_result bell_clip_resolve_entry(bell_engine *engine, bell_clip clip, clip_entry **entry) {
+    BELL_REQUIRE_ENGINE(engine);
+    *entry = bell_pool_get(&engine->clips.pool, clip.id);
+    return *entry ? BELL_OK : bell_fail_stale(engine, "clip", clip.id);
 }
 
 bell_result bell_clip_resolve(bell_engine *engine, bell_clip clip, clip_record **record) {
-    *record = bell_pool_get(&engine->clips.pool, clip.id);
-    return *record ? BELL_OK : bell_fail_stale(engine, "clip", clip.id);
-}
-
-static bell_result admit(bell_engine *engine, const clip_record *shape, const bell_clip_options *given,
-                         bell_clip *clip) {
-    bell_clip_options options = {.size = sizeof options};
-    BELL_TRY(bell_sized_read(&options, given, "bell_clip_options", &engine->error));
-    BELL_TRY(bell_check_given(&engine->error, "clip", clip));
-    if (engine->clips.pool.live_count >= engine->options.max_clips)
-        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL, "max_clips is %u",
-                         engine->options.max_clips);
-    if (sample_bytes(shape) > engine->options.max_clip_bytes - engine->clips.byte_count)
-        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL, "the clip does not fit in max_clip_bytes");
-    if (!bell_pool_reserve(&engine->clips.pool, &engine->allocator, 1))
-        return BELL_FAIL_MEMORY(&engine->error, "a clip");
-    return bell_blocks_reserve(engine, 1);
-}
-
-static bell_result adopt(bell_engine *engine, const clip_record *shape, float *samples, bell_clip *handle) {
-    clip_record *clip = bell_allocate(&engine->allocator, sizeof *clip);
-    if (!clip) {
-        bell_free(&engine->allocator, samples);
-        return BELL_FAIL_MEMORY(&engine->error, "a clip");
-    }
-    *clip = *shape;
-    clip->reference_count = 1;
-    clip->samples = samples;
-    clip->block = bell_block_add(engine, samples, (size_t)sample_bytes(clip), NULL);
-    handle->id = clip->handle.id = bell_pool_add(&engine->clips.pool, clip);
-    engine->clips.byte_count += sample_bytes(clip);
+    clip_entry *entry;
+    BELL_TRY(bell_clip_resolve_entry(engine, clip, &entry));
+    *record = entry->record;
     return BELL_OK;
 }
 
-bell_result bell_clip_load_pcm(bell_engine *engine, const float *samples, uint32_t frame_count,
-                               uint32_t channel_count, uint32_t rate, const bell_clip_options *options,
-                               bell_clip *clip) {
-    BELL_REQUIRE_ENGINE(engine);
-    BELL_TRY(bell_check_given(&engine->error, "samples", samples));
-    BELL_TRY(bell_check_range(&engine->error, "frame_count", frame_count, 0, BELL_MAX_CLIP_FRAMES));
-    BELL_TRY(bell_check_range(&engine->error, "channel_count", channel_count, 1, BELL_MAX_CHANNELS));
-    BELL_TRY(bell_check_range(&engine->error, "rate", rate, BELL_MIN_CLIP_RATE, BELL_MAX_CLIP_RATE));
-    const clip_record shape = {.rate = rate, .channel_count = channel_count, .frame_count = frame_count};
-    BELL_TRY(admit(engine, &shape, options, clip));
-    for (size_t i = 0; i < (size_t)frame_count * channel_count; i++)
-        if (!isfinite(samples[i]))
-            return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "a sample of frame %zu is not finite",
-                             i / channel_count);
-    float *planar = bell_allocate(&engine->allocator, (size_t)sample_bytes(&shape));
-    if (!planar)
-        return BELL_FAIL_MEMORY(&engine->error, "a clip");
-    for (size_t channel = 0; channel < channel_count; channel++)
-        for (size_t frame = 0; frame < frame_count; frame++)
-            planar[channel * frame_count + frame] = samples[frame * channel_count + channel];
-    return adopt(engine, &shape, planar, clip);
+clip_entry *bell_clip_named(const bell_engine *engine, const char *name) {
+    const clip_store *store = &engine->clips;
+    return name ? bell_pool_get(&store->pool, bell_table_get(&store->names, BELL_NAME_KEY(name))) : NULL;
 }
 
-bell_result bell_clip_decode(bell_engine *engine, byte_source *source, const bell_clip_options *options,
-                             bell_clip *clip) {
-    file_decoder *decoder;
-    BELL_TRY(bell_decode_open(source, &engine->allocator, &decoder, &engine->error));
-    const audio_facts *facts = bell_decode_facts(decoder);
-    clip_record shape = {
-        .rate = facts->rate, .channel_count = facts->channel_count, .frame_count = facts->frame_count};
-    if (facts->loop_count)
-        shape.loop = (loop_span){facts->loops[0].start, facts->loops[0].end};
-    float *samples = NULL;
-    bell_result result = admit(engine, &shape, options, clip);
-    if (result == BELL_OK)
-        result = bell_decode_whole(decoder, UINT64_MAX, NULL, &samples, &engine->error);
-    bell_decode_close(decoder);
-    return result == BELL_OK ? adopt(engine, &shape, samples, clip) : result;
-}
-
-bell_result bell_clip_load_bytes(bell_engine *engine, const void *bytes, size_t byte_count,
-                                 const bell_clip_options *options, bell_clip *clip) {
+bell_result bell_clip_find(bell_engine *engine, const char *name, bell_clip *clip) {
     BELL_REQUIRE_ENGINE(engine);
-    BELL_TRY(bell_check_given(&engine->error, "bytes", bytes));
-    memory_source memory = bell_memory_source(bytes, byte_count);
-    return bell_clip_decode(engine, &memory.source, options, clip);
+    BELL_TRY(bell_check_given(&engine->error, "clip", clip));
+    clip->id = 0;
+    BELL_TRY(bell_check_given(&engine->error, "name", name));
+    clip->id = bell_table_get(&engine->clips.names, BELL_NAME_KEY(name));
+    if (clip->id)
+        return BELL_OK;
+    const char *nearest = bell_table_nearest(&engine->clips.names, name);
+    if (!nearest)
+        return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "Load it first.",
+                         "there is no clip \"%s\", nor any other with a name", name);
+    return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "Check the spelling, or load it first.",
+                     "there is no clip \"%s\"; the nearest is \"%s\"", name, nearest);
 }
 
 void bell_clip_drop(bell_engine *engine, clip_record *clip) {
     if (--clip->reference_count)
         return;
-    engine->clips.byte_count -= sample_bytes(clip);
-    bell_block_retire(engine, clip->block);
+    bell_content_drop(engine, clip->content);
     bell_free(&engine->allocator, clip);
 }
 
-bell_result bell_clip_release(bell_engine *engine, bell_clip handle) {
-    BELL_REQUIRE_ENGINE(engine);
-    clip_record *clip;
-    BELL_TRY(bell_clip_resolve(engine, handle, &clip));
-    bell_pool_remove(&engine->clips.pool, handle.id);
+// An entry lets go of a record, which may be NULL. Voices that wait for it must not keep its load going.
+static void abandon(bell_engine *engine, clip_record *clip) {
+    if (!clip)
+        return;
+    if (clip->source_kind == WIRE_SOURCE_PUSHED)
+        bell_push_mark_end(clip->content);
+    if (clip->state == CLIP_LOADING) {
+        clip->state = CLIP_VOID;
+        bell_content_drop(engine, clip->content);
+        clip->content = NULL;
+    }
     bell_clip_drop(engine, clip);
+}
+
+void bell_clip_settle(bell_engine *engine, clip_entry *entry) {
+    clip_record *clip = entry->record;
+    clip_content *content = clip->content;
+    if (clip->state != CLIP_LOADING || content->state == CLIP_LOADING)
+        return;
+    const clip_data *data = &content->data;
+    clip->state = content->state;
+    clip->error = content->error;
+    clip->rate = data->rate;
+    clip->channel_count = data->channel_count;
+    clip->frame_count = data->frame_count;
+    clip->samples = data->samples;
+    clip->block = content->block;
+    if (data->loop_count)
+        clip->loop = (loop_span){data->loops[0].start, data->loops[0].end};
+    if (clip->state == CLIP_VOID && entry->fallback) {
+        entry->record = entry->fallback;
+        entry->fallback = clip;
+        entry->failure = bell_content_share(content);
+    }
+    abandon(engine, entry->fallback);
+    entry->fallback = NULL;
+}
+
+const bell_error *bell_clip_error(const clip_entry *entry) {
+    return entry->failure ? entry->failure->error : entry->record->error;
+}
+
+// Allocates a record, and room for an entry to be awaited.
+static bell_result reserve_record(bell_engine *engine, clip_record **record) {
+    clip_store *store = &engine->clips;
+    *record = BELL_RESERVE(&engine->allocator, store->awaited, store->awaited.count + 1)
+                  ? bell_allocate(&engine->allocator, sizeof **record)
+                  : NULL;
+    return *record ? BELL_OK : BELL_FAIL_MEMORY(&engine->error, "a clip");
+}
+
+static void install(bell_engine *engine, clip_entry *entry, bell_clip handle, clip_record *record,
+                    clip_content *content) {
+    *record = (clip_record){.handle = handle,
+                            .reference_count = 1,
+                            .state = CLIP_LOADING,
+                            .source_kind = content->kind,
+                            .feed = content->kind == WIRE_SOURCE_SAMPLES ? NULL : bell_stream_feed(),
+                            .content = bell_content_share(content)};
+    if (entry->record && entry->record->state == CLIP_READY)
+        entry->fallback = entry->record;
+    else
+        abandon(engine, entry->record);
+    entry->record = record;
+    if (content->state == CLIP_LOADING && !entry->is_awaited) {
+        entry->is_awaited = true;
+        engine->clips.awaited.items[engine->clips.awaited.count++] = handle;
+    }
+}
+
+bell_result bell_clip_replace(bell_engine *engine, clip_entry *entry, clip_content *content) {
+    if (entry->record->content != content) {
+        clip_record *record;
+        BELL_TRY(reserve_record(engine, &record));
+        install(engine, entry, entry->record->handle, record, content);
+    }
+    bell_content_drop(engine, entry->failure);
+    entry->failure = NULL;
+    bell_clip_settle(engine, entry);
     return BELL_OK;
 }
 
-bell_result bell_clip_get_info(bell_engine *engine, bell_clip handle, bell_clip_info *out) {
-    BELL_REQUIRE_ENGINE(engine);
-    clip_record *clip;
-    BELL_TRY(bell_clip_resolve(engine, handle, &clip));
-    const bell_clip_info info = {.size = sizeof info,
-                                 .rate = clip->rate,
-                                 .channel_count = clip->channel_count,
-                                 .frame_count = clip->frame_count};
-    return bell_sized_write(out, &info, "bell_clip_info", &engine->error);
+bell_result bell_clip_check_room(bell_engine *engine, const clip_entry *entry) {
+    if (entry && entry->hold_count == UINT32_MAX)
+        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Release it once for each load.",
+                         "the clip has %u holds", entry->hold_count);
+    if (!entry && engine->clips.pool.live_count >= engine->options.max_clips)
+        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Release other clips, or raise max_clips.",
+                         "max_clips is %u, and there are that many", engine->options.max_clips);
+    return BELL_OK;
+}
+
+static bell_result add_entry(bell_engine *engine, const char *name, clip_content *content,
+                             clip_entry **added) {
+    clip_store *store = &engine->clips;
+    clip_record *record;
+    BELL_TRY(reserve_record(engine, &record));
+    const size_t name_bytes = strlen(name);
+    clip_entry *entry = bell_allocate_zeroed(&engine->allocator, 1, sizeof *entry + name_bytes + 1);
+    if (!entry || !bell_pool_reserve(&store->pool, &engine->allocator, 1) ||
+        !bell_table_reserve(&store->names, &engine->allocator, name_bytes > 0)) {
+        bell_free(&engine->allocator, entry);
+        bell_free(&engine->allocator, record);
+        return BELL_FAIL_MEMORY(&engine->error, "a clip");
+    }
+    memcpy(entry->name, name, name_bytes + 1);
+    const bell_clip handle = {bell_pool_add(&store->pool, entry)};
+    entry->owns_name = name_bytes && !bell_clip_named(engine, name);
+    if (entry->owns_name)
+        bell_table_put(&store->names, entry->name, name_bytes, handle.id);
+    install(engine, entry, handle, record, content);
+    bell_clip_settle(engine, entry);
+    *added = entry;
+    return BELL_OK;
+}
+
+bell_result bell_clip_publish(bell_engine *engine, clip_entry *entry, const char *name, clip_content *content,
+                              bell_clip *clip) {
+    BELL_TRY(bell_clip_check_room(engine, entry));
+    BELL_TRY(entry ? bell_clip_replace(engine, entry, content)
+                   : add_entry(engine, name ? name : "", content, &entry));
+    entry->hold_count++;
+    *clip = entry->record->handle;
+    return BELL_OK;
+}
+
+bell_result bell_clip_hold(bell_engine *engine, bell_clip clip) {
+    clip_entry *entry;
+    BELL_TRY(bell_clip_resolve_entry(engine, clip, &entry));
+    BELL_TRY(bell_clip_check_room(engine, entry));
+    entry->hold_count++;
+    return BELL_OK;
+}
+
+static void remove_entry(bell_engine *engine, clip_entry *entry) {
+    bell_pool_remove(&engine->clips.pool, entry->record->handle.id);
+    if (entry->owns_name)
+        bell_table_remove(&engine->clips.names, BELL_NAME_KEY(entry->name));
+    abandon(engine, entry->record);
+    abandon(engine, entry->fallback);
+    bell_content_drop(engine, entry->failure);
+    if (!entry->is_announced)
+        bell_free(&engine->allocator, entry);
+}
+
+bell_result bell_clip_release(bell_engine *engine, bell_clip clip) {
+    clip_entry *entry;
+    BELL_TRY(bell_clip_resolve_entry(engine, clip, &entry));
+    if (!--entry->hold_count)
+        remove_entry(engine, entry);
+    return BELL_OK;
+}
+
+static void announce(bell_engine *engine, clip_entry *entry) {
+    // A handler may release or reload the clip, and the next handler must still find the event whole.
+    const bell_error *failure = bell_clip_error(entry);
+    const bell_error error = failure ? *failure : (bell_error){0};
+    entry->is_awaited = false;
+    entry->is_announced = true;
+    bell_events_fire(engine, &(bell_event){.kind = failure ? BELL_EVENT_CLIP_FAILED : BELL_EVENT_CLIP_LOADED,
+                                           .clip = entry->record->handle,
+                                           .name = entry->name,
+                                           .error = failure ? &error : NULL});
+    entry->is_announced = false;
+    if (!entry->hold_count)
+        bell_free(&engine->allocator, entry);
+}
+
+void bell_clips_advance(bell_engine *engine) {
+    clip_store *store = &engine->clips;
+    bell_jobs_collect(engine);
+    // What a handler loads is announced in a later update, so a retry that fails at once cannot spin.
+    const uint32_t due_count = store->awaited.count;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < store->awaited.count; i++) {
+        clip_entry *entry = bell_pool_get(&store->pool, store->awaited.items[i].id);
+        if (!entry)
+            continue;
+        bell_clip_settle(engine, entry);
+        if (i >= due_count || entry->record->state == CLIP_LOADING)
+            store->awaited.items[kept++] = store->awaited.items[i];
+        else
+            announce(engine, entry);
+    }
+    store->awaited.count = kept;
 }
 
 void bell_clips_destroy(bell_engine *engine) {
-    for (uint32_t index = 0; index < engine->clips.pool.entries.count; index++)
-        if (engine->clips.pool.entries.items[index].item)
-            bell_clip_drop(engine, engine->clips.pool.entries.items[index].item);
-    bell_pool_free(&engine->clips.pool, &engine->allocator);
+    clip_store *store = &engine->clips;
+    for (uint32_t index = 0; index < store->pool.entries.count; index++)
+        if (store->pool.entries.items[index].item)
+            remove_entry(engine, store->pool.entries.items[index].item);
+    bell_jobs_collect(engine);
+    bell_pool_free(&store->pool, &engine->allocator);
+    bell_table_free(&store->names, &engine->allocator);
+    bell_table_free(&store->contents, &engine->allocator);
+    bell_free(&engine->allocator, store->awaited.items);
+    bell_free(&engine->allocator, store->jobs.items);
 }

@@ -83,6 +83,7 @@ void bell_control_destroy(bell_engine *engine) {
     bell_buses_destroy(engine);
     bell_taps_destroy(engine);
     bell_chains_destroy(engine);
+    bell_streams_destroy(engine);
     bell_clips_destroy(engine);
     bell_events_destroy(engine);
     bell_blocks_destroy(engine);

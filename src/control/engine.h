@@ -10,8 +10,10 @@
 #include "control/control.h"
 #include "control/events.h"
 #include "control/kit.h"
+#include "control/load_job.h"
 #include "control/slots.h"
 #include "control/snapshot.h"
+#include "control/stream.h"
 #include "control/tap.h"
 #include "control/voice.h"
 #include "control/world.h"
@@ -36,6 +38,7 @@ struct bell_engine {
     block_store blocks;
     event_hub events;
     clip_store clips;
+    stream_store streams;
     bus_graph buses;
     effect_store effects;
     snapshot_store snapshots;

@@ -120,6 +120,8 @@ static bool is_out_of_range(const bell_engine *engine, const play_request *play)
 static bell_result reserve(bell_engine *engine, const play_request *play, voice_extras **extras) {
     if (play->clip->state != CLIP_READY)
         BELL_TRY(bell_waiting_reserve(engine));
+    else if (play->clip->feed)
+        BELL_TRY(play->clip->feed->admit(engine, play->clip));
     BELL_TRY(bell_voices_reserve(engine));
     if (!play->options->key)
         return BELL_OK;
@@ -182,6 +184,7 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     page->z[i] = options->source.position.z;
     page->priority[i] = options->priority;
     play->clip->reference_count++;
+    play->clip->newest_voice = bell_voice_handle(voice);
     play->bus->user_count++;
     if (!is_ready)
         bell_waiting_add(engine, voice, options);

@@ -155,6 +155,7 @@ bell_result bell_voice_seek(bell_engine *engine, bell_voice handle, double posit
     voice->motion.position = bell_clip_position(voice->clip, voice->motion.loop, position_seconds);
     if (voice->slot != VOICE_NO_SLOT)
         engine->slots.records.items[voice->slot].seek_frames = bell_frames_of(engine, seconds);
+    bell_stream_note_seek(voice);
     bell_voice_touch(engine, voice, CHANGED_POSITION);
     return BELL_OK;
 }

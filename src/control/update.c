@@ -40,6 +40,8 @@ void bell_control_receive(bell_engine *engine, const wire_report *report) {
 }
 
 void bell_control_advance(bell_engine *engine) {
+    bell_clips_advance(engine);
+    bell_streams_advance(engine);
     bell_waiting_advance(engine);
     bell_voices_end_due(engine);
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_UPDATE});

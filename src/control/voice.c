@@ -169,6 +169,7 @@ static void let_go(bell_engine *engine, voice_record *voice) {
             bell_bus_at(&engine->buses, voice->extras->routes[i].bus_index)->user_count--;
         bell_chain_free(engine, voice->extras->chain);
         bell_tap_group_free(engine, voice->extras->taps);
+        bell_free(&engine->allocator, voice->extras->stream);
         bell_free(&engine->allocator, voice->extras);
     }
     voice->life = VOICE_FREE;

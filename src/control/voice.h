@@ -62,6 +62,7 @@ typedef struct voice_extras {
     } routes[BELL_MAX_ROUTES];
     chain_record *chain;
     uint32_t chain_block, chain_channel_count;
+    struct voice_stream *stream;
     tap_group *taps;
     uint32_t taps_block; ///< While it is not 0 the voice counts as heard.
 } voice_extras;

@@ -1,6 +1,7 @@
 // Opens, drives and closes a native engine.
 #include "host/host.h"
 
+#include "base/maths.h"
 #include "base/sized.h"
 #include "host/files.h"
 
@@ -11,8 +12,10 @@
 static void destroy(bell_engine *engine) {
     const bell_allocator allocator = engine->allocator;
     engine_host *host = engine->host;
-    if (host)
+    if (host) {
         bell_device_close(host->device, &allocator);
+        bell_workers_close(engine);
+    }
     bell_control_destroy(engine);
     if (host) {
         bell_link_free(&host->link, &allocator);
@@ -40,6 +43,10 @@ bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell
     host->output = options.output;
     host->channel_count = options.channel_count;
     host->files = bell_file_system_or_default(options.file_system);
+    if (!bell_workers_open(engine, options.output == BELL_OUTPUT_OFFLINE)) {
+        destroy(engine);
+        return BELL_FAIL_MEMORY(error, "a lock");
+    }
     *made = engine;
     return BELL_OK;
 }
@@ -63,6 +70,22 @@ static void pull(void *user, float *samples, uint32_t frame_count) {
     bell_link_report(&host->link, host->mix);
 }
 
+// Streams are fed before each block, so that they never starve.
+static void render_offline(engine_host *host, float *samples, uint32_t frame_count) {
+    while (frame_count && host->workers.readers.count) {
+        const uint32_t in_hand = bell_mixer_frames_in_hand(host->mix);
+        if (!in_hand) {
+            bell_mixer_request_windows(host->mix);
+            bell_workers_feed(&host->workers);
+        }
+        const uint32_t count = bell_min32(frame_count, in_hand ? in_hand : BELL_BLOCK_FRAMES);
+        bell_mixer_render(host->mix, samples, count);
+        samples += count * host->channel_count;
+        frame_count -= count;
+    }
+    bell_mixer_render(host->mix, samples, frame_count);
+}
+
 bell_result bell_render(bell_engine *engine, float *samples, uint32_t frame_count) {
     if (!engine || (!samples && frame_count))
         return BELL_ERROR_ARGUMENT;
@@ -72,7 +95,7 @@ bell_result bell_render(bell_engine *engine, float *samples, uint32_t frame_coun
     if (host->output == BELL_OUTPUT_CALLBACK)
         pull(host, samples, frame_count);
     else
-        bell_mixer_render(host->mix, samples, frame_count);
+        render_offline(host, samples, frame_count);
     return BELL_OK;
 }
 
@@ -128,6 +151,8 @@ bell_result bell_update(bell_engine *engine, double elapsed_seconds) {
         bell_link_apply(&host->link, host->mix);
     if (host->output == BELL_OUTPUT_DEVICE)
         tend_device(engine);
+    if (host->output == BELL_OUTPUT_OFFLINE && host->workers.readers.count)
+        bell_workers_feed(&host->workers);
     bell_control_end(engine);
     if (host->must_close)
         bell_close(engine);

@@ -6,6 +6,7 @@
 #include "host/device.h"
 #include "host/http.h"
 #include "host/link.h"
+#include "host/workers.h"
 
 typedef struct engine_host {
     thread_link link;
@@ -13,6 +14,7 @@ typedef struct engine_host {
     bell_output output; ///< Like `channel_count`, it never changes, so the audio thread may read it.
     uint32_t channel_count;
     bell_file_system files;
+    worker_pool workers;
     http_transport *http; ///< NULL until bell_enable_http.
     sound_device
         *device; ///< While it is NULL, the game's thread runs the mixer, unless the game has a callback.

@@ -101,29 +101,43 @@ static uint32_t spare_place(const wire_windows *cache, const window_plan *plan) 
     return spare;
 }
 
+static void cancel_unplanned(wire_windows *cache, const window_plan *plan) {
+    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++)
+        if (!has_arrived(cache, place) &&
+            !is_planned(plan, bell_ticket_window_number(ticket_at(cache, place))))
+            atomic_store_explicit(&cache->windows[place].wanted, 0, memory_order_release);
+}
+
+// The clip frames that so many output frames are made from.
+static uint32_t frames_under(const resampling *how, uint32_t frame_count) {
+    return (uint32_t)(frame_count * how->step >> 32) + how->reach + 2;
+}
+
 void bell_feed_request(const source *clip, const cursor *head, const cursor *fading, uint32_t fading_count,
                        const resampling *how) {
     wire_windows *cache = clip->block;
+    // In order of need: what this block reads, and then what lies ahead.
     window_plan plan = {.count = 0};
-    if (head) {
-        const uint32_t ahead = AHEAD_WINDOWS * WIRE_WINDOW_FRAMES;
-        plan_path(&plan, clip, head, ahead, AHEAD_WINDOWS);
-        // The game may end the loop at any moment, and the voice then plays on without a gap.
-        if (clip->loop.end - (head->position >> 32) < ahead && clip->loop.end < clip->frame_count) {
-            const cursor outro = {.position = (uint64_t)clip->loop.end << 32};
-            plan_path(&plan, clip, &outro, WIRE_WINDOW_FRAMES / 2, WIRE_WINDOW_COUNT - 2);
-        }
-    }
+    if (head)
+        plan_path(&plan, clip, head, frames_under(how, 3 * BELL_BLOCK_FRAMES), WIRE_WINDOW_COUNT);
+    for (uint32_t i = 0; i < fading_count; i++)
+        plan_path(&plan, clip, &fading[i], frames_under(how, BELL_BLOCK_FRAMES), WIRE_WINDOW_COUNT);
     for (uint32_t i = 0; i < fading_count; i++) {
         const uint64_t frames = (fading[i].level.frames_left * (how->step >> 16) >> 16) + how->reach + 2;
         plan_path(&plan, clip, &fading[i], (uint32_t)bell_min64(frames, 2 * WIRE_WINDOW_FRAMES),
-                  WIRE_WINDOW_COUNT);
+                  AHEAD_WINDOWS);
+    }
+    if (head) {
+        const uint32_t ahead = (AHEAD_WINDOWS - 1) * WIRE_WINDOW_FRAMES;
+        plan_path(&plan, clip, head, ahead, WIRE_WINDOW_COUNT);
+        // The game may end the loop at any moment, and the voice then plays on without a gap.
+        if (clip->loop.end - (head->position >> 32) < ahead && clip->loop.end < clip->frame_count) {
+            const cursor outro = {.position = (uint64_t)clip->loop.end << 32};
+            plan_path(&plan, clip, &outro, WIRE_WINDOW_FRAMES / 2, WIRE_WINDOW_COUNT);
+        }
     }
 
-    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++)
-        if (!has_arrived(cache, place) &&
-            !is_planned(&plan, bell_ticket_window_number(ticket_at(cache, place))))
-            atomic_store_explicit(&cache->windows[place].wanted, 0, memory_order_release);
+    cancel_unplanned(cache, &plan);
     for (uint32_t i = 0; i < plan.count; i++)
         if (find_window(cache, plan.numbers[i]) == NOWHERE)
             atomic_store_explicit(&cache->windows[spare_place(cache, &plan)].wanted,
@@ -131,10 +145,22 @@ void bell_feed_request(const source *clip, const cursor *head, const cursor *fad
                                   memory_order_release);
 }
 
-void bell_feed_exchange(source *clip, const cursor *head) {
+void bell_feed_revive(const source *clip) {
+    wire_windows *cache = clip->block;
+    if (!atomic_load_explicit(&cache->has_failed, memory_order_acquire))
+        return;
+    cancel_unplanned(cache, &(window_plan){.count = 0});
+    atomic_store_explicit(&cache->has_failed, false, memory_order_release);
+}
+
+void bell_feed_receive(source *clip) {
     wire_pushed *ring = clip->block;
     // In this order, a count that was read after the final mark is the last.
     clip->is_open = !atomic_load_explicit(&ring->is_final, memory_order_acquire);
     clip->frame_count = atomic_load_explicit(&ring->written, memory_order_acquire);
+}
+
+void bell_feed_acknowledge(const source *clip, const cursor *head) {
+    wire_pushed *ring = clip->block;
     atomic_store_explicit(&ring->played, (uint32_t)(head->position >> 32), memory_order_release);
 }

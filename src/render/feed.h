@@ -18,7 +18,13 @@ bool bell_feed_is_primed(const source *clip, const cursor *at, const resampling 
 void bell_feed_request(const source *clip, const cursor *head, const cursor *fading, uint32_t fading_count,
                        const resampling *how);
 
-/// Takes note of what the game has pushed, and tells it how far `head` has played.
-void bell_feed_exchange(source *clip, const cursor *head);
+/// Lets a stream that has failed try again, without the requests that it had.
+void bell_feed_revive(const source *clip);
+
+/// Takes note of what the game has pushed.
+void bell_feed_receive(source *clip);
+
+/// Tells the game how far `head` has played of what it pushed.
+void bell_feed_acknowledge(const source *clip, const cursor *head);
 
 #endif

@@ -40,6 +40,8 @@ void bell_playhead_seek(playhead *play, uint64_t position, uint32_t fade_frames)
         if (play->state != PLAYHEAD_STARVING)
             bell_ramp_to(&old->level, 0, fade_frames);
     }
+    if (play->clip.kind == WIRE_SOURCE_WINDOWS)
+        bell_feed_revive(&play->clip);
     play->head = (cursor){.position = position};
     play->state = PLAYHEAD_HELD;
     play->fade_in_frames = fade_frames;
@@ -55,7 +57,7 @@ void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames
 
 void bell_playhead_request(playhead *play, bool is_paused) {
     if (play->clip.kind == WIRE_SOURCE_PUSHED) {
-        bell_feed_exchange(&play->clip, &play->head);
+        bell_feed_receive(&play->clip);
         return;
     }
     const bool needs_nothing = is_paused && play->state != PLAYHEAD_MOVING;
@@ -121,6 +123,8 @@ bool bell_playhead_read(mixer *mix, playhead *play, float *samples, uint32_t fir
     bool has_sound = play->state <= PLAYHEAD_STARVING && !bell_source_is_over(&play->clip, &play->head);
     if (has_sound)
         read_cursor(mix, play, &play->head, samples, first, count);
+    if (play->clip.kind == WIRE_SOURCE_PUSHED)
+        bell_feed_acknowledge(&play->clip, &play->head);
     for (uint32_t i = play->fading_count; i-- > 0; has_sound = true) {
         read_cursor(mix, play, &play->fading[i], has_sound ? mix->spare_samples : samples, first, count);
         for (uint32_t at = 0; has_sound && at < play->clip.channel_count * BELL_BLOCK_FRAMES;

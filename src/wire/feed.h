@@ -32,6 +32,7 @@ static inline uint32_t bell_ticket_window_number(uint64_t ticket) {
 typedef struct wire_windows {
     wire_window windows[WIRE_WINDOW_COUNT];
     uint64_t last_serial;
+    _Atomic uint32_t has_failed;  ///< Set by the feeder, which then rests until render clears it with a seek.
     _Alignas(64) float samples[]; ///< For each window, one channel after another.
 } wire_windows;
 

@@ -1,0 +1,116 @@
+// What clips play, shared by all that have the same, and the budget that it is paid from.
+#include "control/engine.h"
+
+#define CONTENT_KEY(content) &(content)->manner, (content)->key_bytes
+
+_Static_assert(offsetof(clip_content, identity) == offsetof(clip_content, manner) + sizeof(load_manner),
+               "the key is unbroken");
+
+bell_result bell_budget_take(bell_engine *engine, uint64_t byte_count, const char *what, bell_error *error) {
+    const uint64_t limit = engine->options.max_clip_bytes;
+    uint64_t used = engine->clips.byte_count;
+    do {
+        if (byte_count > limit - used)
+            return BELL_FAIL(error, BELL_ERROR_LIMIT,
+                             "Stream long files, release other clips, or raise max_clip_bytes.",
+                             "%s would take %llu bytes, but max_clip_bytes is %llu and has %llu left", what,
+                             (unsigned long long)byte_count, (unsigned long long)limit,
+                             (unsigned long long)(limit - used));
+    } while (!atomic_compare_exchange_weak(&engine->clips.byte_count, &used, used + byte_count));
+    return BELL_OK;
+}
+
+void bell_budget_return(bell_engine *engine, uint64_t byte_count) {
+    engine->clips.byte_count -= byte_count;
+}
+
+void bell_origin_drop(bell_engine *engine, clip_origin *origin) {
+    if (!origin || --origin->reference_count)
+        return;
+    if (origin->is_paid_for)
+        bell_budget_return(engine, origin->held_bytes);
+    origin->close(origin);
+}
+
+bell_result bell_content_create(bell_engine *engine, wire_source_kind kind, clip_origin *origin,
+                                load_manner manner, clip_content **made) {
+    const uint32_t identity_bytes = origin ? origin->identity_bytes : 0;
+    clip_content *content = *made = bell_allocate(&engine->allocator, sizeof *content + identity_bytes);
+    if (!content)
+        return BELL_FAIL_MEMORY(&engine->error, "a clip");
+    *content = (clip_content){
+        .reference_count = 1, .state = CLIP_LOADING, .kind = kind, .origin = origin, .manner = manner};
+    if (origin) {
+        origin->reference_count++;
+        content->key_bytes = sizeof manner + identity_bytes;
+        memcpy(content->identity, origin->identity, identity_bytes);
+    }
+    return BELL_OK;
+}
+
+static uint64_t paid_bytes(const clip_data *data) {
+    return data->samples ? bell_sample_bytes(data->frame_count, data->channel_count) : 0;
+}
+
+bell_result bell_content_edit(bell_engine *engine, const load_manner *manner, clip_data *data,
+                              bell_error *error) {
+    if (!manner->edit)
+        return BELL_OK;
+    const uint64_t before = paid_bytes(data);
+    const bell_result result =
+        bell_clip_data_edit(data, manner->edit, manner->edit_user, &engine->allocator, error);
+    bell_budget_return(engine, before - paid_bytes(data));
+    return result;
+}
+
+void bell_content_discard(bell_engine *engine, clip_data *data) {
+    bell_budget_return(engine, paid_bytes(data));
+    bell_clip_data_free(data, &engine->allocator);
+}
+
+bell_result bell_content_fill(bell_engine *engine, clip_content *content, clip_data *data,
+                              bell_error *error) {
+    if (data->samples) {
+        if (bell_blocks_reserve(engine, 1) != BELL_OK) {
+            bell_content_discard(engine, data);
+            *error = engine->error;
+            return error->code;
+        }
+        content->byte_count = paid_bytes(data);
+        content->block = bell_block_add(engine, data->samples, (size_t)content->byte_count, NULL);
+    }
+    content->data = *data;
+    *data = (clip_data){0};
+    content->state = CLIP_READY;
+    return BELL_OK;
+}
+
+bool bell_content_matches(const clip_content *a, const clip_content *b) {
+    return a->key_bytes == b->key_bytes && memcmp(&a->manner, CONTENT_KEY(b)) == 0;
+}
+
+clip_content *bell_content_find(const bell_engine *engine, const clip_content *like) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the table's ids are addresses
+    return (clip_content *)(uintptr_t)bell_table_get(&engine->clips.contents, CONTENT_KEY(like));
+}
+
+void bell_content_list(bell_engine *engine, clip_content *content) {
+    bell_table_put(&engine->clips.contents, CONTENT_KEY(content), (uintptr_t)content);
+}
+
+void bell_content_drop(bell_engine *engine, clip_content *content) {
+    if (!content || --content->reference_count)
+        return;
+    if (bell_content_find(engine, content) == content)
+        bell_table_remove(&engine->clips.contents, CONTENT_KEY(content));
+    if (content->job)
+        bell_job_abandon(content->job);
+    bell_origin_drop(engine, content->origin);
+    bell_budget_return(engine, content->byte_count);
+    bell_block_retire(engine, content->block);
+    content->data.samples = NULL;
+    bell_clip_data_free(&content->data, &engine->allocator);
+    bell_free(&engine->allocator, content->queue);
+    bell_free(&engine->allocator, content->error);
+    bell_free(&engine->allocator, content);
+}

@@ -1,0 +1,128 @@
+// One decode, from its start on any thread to its result on the game's.
+#include "control/engine.h"
+
+static bool report_progress(void *user, uint32_t frames_done, uint32_t frame_count) {
+    load_job *job = user;
+    job->progress = (float)frames_done / (float)frame_count;
+    return !job->watch.is_cancelled;
+}
+
+static bell_result decode(load_job *job, file_decoder *decoder) {
+    bell_engine *engine = job->engine;
+    const audio_facts *facts = bell_decode_facts(decoder);
+    if (!job->manner.is_stream) {
+        const uint64_t byte_count = bell_sample_bytes(facts->frame_count, facts->channel_count);
+        BELL_TRY(bell_budget_take(engine, byte_count, "its samples", &job->error));
+        const bell_result result = bell_decode_whole(
+            decoder, byte_count, &(decode_progress){report_progress, job}, &job->data.samples, &job->error);
+        if (result != BELL_OK) {
+            bell_budget_return(engine, byte_count);
+            return result;
+        }
+    }
+    BELL_TRY(bell_clip_data_set_facts(&job->data, facts, &engine->allocator, &job->error));
+    return bell_content_edit(engine, &job->manner, &job->data, &job->error);
+}
+
+static bell_result open_and_decode(load_job *job) {
+    if (job->watch.is_cancelled)
+        return BELL_FAIL(&job->error, BELL_ERROR_CANCELLED, NULL, "the load was cancelled");
+    const source_use use = job->manner.is_stream ? SOURCE_FOR_STREAMING : SOURCE_FOR_LOADING;
+    byte_source *source;
+    BELL_TRY(job->origin->open(job->origin, use, &job->watch, &source, &job->error));
+    file_decoder *decoder = NULL;
+    bell_result result = bell_decode_open(source, &job->engine->allocator, &decoder, &job->error);
+    if (result == BELL_OK)
+        result = decode(job, decoder);
+    bell_decode_close(decoder);
+    source->close(source);
+    return result;
+}
+
+void bell_job_run(load_job *job) {
+    job->error.code = open_and_decode(job);
+    if (job->error.code != BELL_OK)
+        bell_content_discard(job->engine, &job->data);
+    job->is_done = true;
+}
+
+// Gives the content, if it still wants it, the result of a job that is done. The job is left to be freed.
+static void deliver(bell_engine *engine, load_job *job) {
+    clip_content *content = job->content;
+    if (!content)
+        return;
+    job->content = NULL;
+    content->job = NULL;
+    if (job->error.code != BELL_OK ||
+        bell_content_fill(engine, content, &job->data, &job->error) != BELL_OK) {
+        if (job->origin->label)
+            bell_error_add_subject(&job->error, job->origin->label);
+        content->state = CLIP_VOID;
+        content->error = &job->error;
+    } else if (content->origin->held_bytes && !content->manner.is_stream) {
+        bell_origin_drop(engine, content->origin);
+        content->origin = NULL;
+    }
+}
+
+static void retire(bell_engine *engine, load_job *job) {
+    const clip_content *content = job->content;
+    deliver(engine, job);
+    bell_content_discard(engine, &job->data);
+    bell_origin_drop(engine, job->origin);
+    if (!content || !content->error)
+        bell_free(&engine->allocator, job);
+}
+
+bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_background) {
+    clip_store *store = &engine->clips;
+    load_job *job = BELL_RESERVE(&engine->allocator, store->jobs, store->jobs.count + 1)
+                        ? bell_allocate(&engine->allocator, sizeof *job)
+                        : NULL;
+    if (!job)
+        return BELL_FAIL_MEMORY(&engine->error, "a load");
+    *job = (load_job){
+        .engine = engine, .origin = content->origin, .manner = content->manner, .content = content};
+    if (!store->host) {
+        bell_job_run(job);
+    } else if (!in_background) {
+        store->host->finish_job(engine, job, false);
+    } else if (store->host->start_job(engine, job) != BELL_OK) {
+        bell_free(&engine->allocator, job);
+        return engine->error.code;
+    }
+    content->origin->reference_count++;
+    content->job = job;
+    if (in_background)
+        store->jobs.items[job->index = store->jobs.count++] = job;
+    else
+        retire(engine, job);
+    return BELL_OK;
+}
+
+static void collect(bell_engine *engine, load_job *job) {
+    clip_store *store = &engine->clips;
+    load_job *last = store->jobs.items[--store->jobs.count];
+    store->jobs.items[last->index = job->index] = last;
+    retire(engine, job);
+}
+
+void bell_job_wait(bell_engine *engine, clip_content *content) {
+    load_job *job = content->job;
+    if (!job)
+        return;
+    if (!job->is_done)
+        engine->clips.host->finish_job(engine, job, true);
+    collect(engine, job);
+}
+
+void bell_job_abandon(load_job *job) {
+    job->content = NULL;
+    job->watch.is_cancelled = true;
+}
+
+void bell_jobs_collect(bell_engine *engine) {
+    for (uint32_t i = engine->clips.jobs.count; i-- > 0;)
+        if (engine->clips.jobs.items[i]->is_done)
+            collect(engine, engine->clips.jobs.items[i]);
+}

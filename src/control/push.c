@@ -1,0 +1,142 @@
+// Clips that the game writes while they play.
+#include "control/engine.h"
+
+#include "base/sized.h"
+
+static const bell_push_options default_options = {.size = sizeof default_options,
+                                                  .rate = 48000,
+                                                  .channel_count = 1,
+                                                  .capacity_seconds = 1,
+                                                  .start_seconds = 0.05f};
+
+void bell_push_options_init(bell_push_options *options, size_t size) {
+    bell_sized_init(options, size, &default_options);
+}
+
+static bell_result check_options(bell_engine *engine, const bell_push_options *options) {
+    bell_error *error = &engine->error;
+    BELL_TRY(bell_check_range(error, "rate", options->rate, BELL_MIN_CLIP_RATE, BELL_MAX_CLIP_RATE));
+    BELL_TRY(bell_check_range(error, "channel_count", options->channel_count, 1, BELL_MAX_CHANNELS));
+    BELL_TRY(bell_check_range(error, "capacity_seconds", options->capacity_seconds, 0.1, 600));
+    BELL_TRY(
+        bell_check_range(error, "start_seconds", options->start_seconds, 0, options->capacity_seconds / 2));
+    BELL_TRY(bell_check_range(error, "reserved", options->reserved, 0, 0));
+    return options->name ? bell_check_name(engine, "name", options->name) : BELL_OK;
+}
+
+static uint32_t frames_in(const bell_push_options *options, float seconds) {
+    return (uint32_t)((double)seconds * options->rate + 0.5);
+}
+
+static bell_result make_queue(bell_engine *engine, const bell_push_options *options, clip_content *content) {
+    const uint32_t limit_frames = frames_in(options, options->capacity_seconds);
+    uint32_t ring_frames = 1;
+    while (ring_frames < limit_frames + WIRE_PUSH_HISTORY_FRAMES)
+        ring_frames *= 2;
+    const uint64_t byte_count = sizeof(wire_pushed) + bell_sample_bytes(ring_frames, options->channel_count);
+    BELL_TRY(bell_budget_take(engine, byte_count, "the queue", &engine->error));
+    content->byte_count = byte_count;
+    BELL_TRY(bell_blocks_reserve(engine, 1));
+    content->queue = bell_allocate(&engine->allocator, sizeof *content->queue);
+    wire_pushed *ring = content->queue && byte_count <= SIZE_MAX
+                            ? bell_allocate_zeroed(&engine->allocator, 1, (size_t)byte_count)
+                            : NULL;
+    if (!ring)
+        return BELL_FAIL_MEMORY(&engine->error, "a queue of samples");
+    ring->capacity_frames = ring_frames;
+    ring->start_frames = frames_in(options, options->start_seconds);
+    *content->queue = (push_queue){ring, limit_frames, 0};
+    content->block = bell_block_add(engine, ring, (size_t)byte_count, NULL);
+    content->data =
+        (clip_data){.format = "pcm", .rate = options->rate, .channel_count = options->channel_count};
+    content->state = CLIP_READY;
+    return BELL_OK;
+}
+
+bell_result bell_push_open(bell_engine *engine, const bell_push_options *given, bell_clip *clip) {
+    if (clip)
+        clip->id = 0;
+    BELL_REQUIRE_ENGINE(engine);
+    BELL_TRY(bell_check_given(&engine->error, "clip", clip));
+    bell_push_options options = default_options;
+    BELL_TRY(bell_sized_read(&options, given, "bell_push_options", &engine->error));
+    BELL_TRY(check_options(engine, &options));
+    clip_content *content;
+    BELL_TRY(bell_content_create(engine, WIRE_SOURCE_PUSHED, NULL, (load_manner){0}, &content));
+    bell_result result = make_queue(engine, &options, content);
+    if (result == BELL_OK)
+        result =
+            bell_clip_publish(engine, bell_clip_named(engine, options.name), options.name, content, clip);
+    bell_content_drop(engine, content);
+    return result;
+}
+
+static bell_result resolve(bell_engine *engine, bell_clip handle, clip_record **clip) {
+    BELL_TRY(bell_clip_resolve(engine, handle, clip));
+    if ((*clip)->source_kind != WIRE_SOURCE_PUSHED)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Make one with bell_push_open.",
+                         "the clip is not a pushed one");
+    return BELL_OK;
+}
+
+static uint32_t queued_frames(const push_queue *queue) {
+    return (uint32_t)queue->written_frames - queue->ring->played;
+}
+
+bell_result bell_push_write(bell_engine *engine, bell_clip handle, const float *samples,
+                            uint32_t frame_count) {
+    clip_record *clip;
+    BELL_TRY(resolve(engine, handle, &clip));
+    push_queue *queue = clip->content->queue;
+    wire_pushed *ring = queue->ring;
+    BELL_TRY(bell_check_given(&engine->error, "samples", samples));
+    if (ring->is_final)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Open another.", "the clip's end has been marked");
+    const uint32_t free_frames = queue->limit_frames - queued_frames(queue);
+    if (frame_count > free_frames)
+        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Write them later, or raise capacity_seconds.",
+                         "%u frames do not fit in the queue, which has room for %u", frame_count,
+                         free_frames);
+    BELL_TRY(bell_check_samples(&engine->error, samples, frame_count, clip->channel_count));
+    for (size_t channel = 0; channel < clip->channel_count; channel++) {
+        float *lane = ring->samples + channel * ring->capacity_frames;
+        for (size_t i = 0; i < frame_count; i++)
+            lane[(queue->written_frames + i) & (ring->capacity_frames - 1)] =
+                samples[i * clip->channel_count + channel];
+    }
+    queue->written_frames += frame_count;
+    ring->written = (uint32_t)queue->written_frames;
+    return BELL_OK;
+}
+
+bell_result bell_push_end(bell_engine *engine, bell_clip handle) {
+    clip_record *clip;
+    BELL_TRY(resolve(engine, handle, &clip));
+    bell_push_mark_end(clip->content);
+    return BELL_OK;
+}
+
+static bell_push_state state_of(const bell_engine *engine, const clip_record *clip, uint32_t queued) {
+    if (clip->content->queue->ring->is_final && !queued)
+        return BELL_PUSH_ENDED;
+    const voice_record *voice = bell_voice_get(&engine->voices, clip->newest_voice);
+    if (!voice || !voice->extras || !voice->extras->stream || voice->motion.paused)
+        return BELL_PUSH_IDLE;
+    if (bell_stream_state_of(engine, voice) == BELL_STREAM_PLAYING)
+        return BELL_PUSH_PLAYING;
+    return voice->extras->stream->underrun_count ? BELL_PUSH_STARVED : BELL_PUSH_IDLE;
+}
+
+bell_result bell_push_get_info(bell_engine *engine, bell_clip handle, bell_push_info *out) {
+    clip_record *clip;
+    BELL_TRY(resolve(engine, handle, &clip));
+    const push_queue *queue = clip->content->queue;
+    const uint32_t queued = queued_frames(queue);
+    const bell_push_info info = {.size = sizeof info,
+                                 .state = state_of(engine, clip, queued),
+                                 .queued_frames = queued,
+                                 .free_frames = queue->ring->is_final ? 0 : queue->limit_frames - queued,
+                                 .played_frames = queue->written_frames - queued,
+                                 .underrun_count = clip->content->underrun_count};
+    return bell_sized_write(out, &info, "bell_push_info", &engine->error);
+}

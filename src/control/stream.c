@@ -1,0 +1,259 @@
+// The voices of streamed and pushed clips: their buffers, their counts and their failures.
+#include "control/engine.h"
+
+#include "base/sized.h"
+
+// At least what a decoder takes from the allocator.
+enum {
+    DECODER_BYTES = 192 * 1024
+};
+
+static uint64_t buffer_bytes(const clip_record *clip) {
+    return bell_windows_bytes(clip->channel_count) + DECODER_BYTES + clip->content->origin->stream_bytes;
+}
+
+static bell_result take_buffer_bytes(bell_engine *engine, const clip_record *clip, uint64_t promised_bytes) {
+    const char *label = clip->content->origin->label;
+    const bell_result result = bell_budget_take(
+        engine, buffer_bytes(clip) + promised_bytes,
+        promised_bytes ? "the buffers of the streams that are starting" : "the stream's buffer",
+        &engine->error);
+    if (result != BELL_OK && label)
+        bell_error_add_subject(&engine->error, label);
+    return result;
+}
+
+static bell_result admit(bell_engine *engine, const clip_record *clip) {
+    stream_store *store = &engine->streams;
+    if (clip->source_kind == WIRE_SOURCE_PUSHED) {
+        if (!bell_voice_is_alive(engine, clip->newest_voice))
+            return BELL_OK;
+        return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, "Steer that voice, or wait until it has ended.",
+                         "a pushed clip has one voice at a time");
+    }
+    // Past the budget of voices, it can only be heard in another's place.
+    if (store->promised_count + store->totals.stream_count >= engine->voices.budget)
+        return BELL_OK;
+    BELL_TRY(take_buffer_bytes(engine, clip, store->promised_bytes));
+    bell_budget_return(engine, buffer_bytes(clip) + store->promised_bytes);
+    store->promised_bytes += buffer_bytes(clip);
+    store->promised_count++;
+    return BELL_OK;
+}
+
+static bell_result start_reader(bell_engine *engine, const voice_record *voice, stream_seat *seat) {
+    const clip_record *clip = voice->clip;
+    BELL_TRY(bell_blocks_reserve(engine, 1));
+    wire_windows *cache = bell_allocate(&engine->allocator, bell_windows_bytes(clip->channel_count));
+    if (!cache)
+        return BELL_FAIL_MEMORY(&engine->error, "a stream's buffer");
+    memset(cache, 0, sizeof *cache);
+    // A failure lasts through a time as a virtual voice.
+    const bell_error *error = &voice->extras->stream->error;
+    cache->has_failed = error->code != BELL_OK;
+    seat->reader = (window_reader){.cache = cache,
+                                   .origin = clip->content->origin,
+                                   .allocator = &engine->allocator,
+                                   .rate = clip->rate,
+                                   .channel_count = clip->channel_count,
+                                   .frame_count = clip->frame_count,
+                                   .error = *error};
+    if (engine->clips.host->add_reader(engine, &seat->reader) != BELL_OK) {
+        bell_free(&engine->allocator, cache);
+        return engine->error.code;
+    }
+    seat->block = bell_block_add(engine, cache, bell_windows_bytes(clip->channel_count), NULL);
+    seat->origin = clip->content->origin;
+    seat->origin->reference_count++;
+    return BELL_OK;
+}
+
+static bell_result give_buffer(bell_engine *engine, const voice_record *voice, stream_seat *seat) {
+    BELL_TRY(take_buffer_bytes(engine, voice->clip, 0));
+    if (start_reader(engine, voice, seat) != BELL_OK) {
+        bell_budget_return(engine, buffer_bytes(voice->clip));
+        return engine->error.code;
+    }
+    engine->streams.totals.stream_count++;
+    engine->streams.totals.buffer_bytes += buffer_bytes(voice->clip);
+    return BELL_OK;
+}
+
+static bell_result attach(bell_engine *engine, voice_record *voice, slot_record *slot) {
+    stream_store *store = &engine->streams;
+    store->promised_bytes = store->promised_count = 0;
+    BELL_TRY(bell_voice_need_extras(engine, voice));
+    if (!voice->extras->stream)
+        voice->extras->stream = bell_allocate_zeroed(&engine->allocator, 1, sizeof(voice_stream));
+    const bool has_room =
+        voice->extras->stream && BELL_RESERVE(&engine->allocator, store->seats, store->seats.count + 1);
+    stream_seat *seat = has_room ? bell_allocate_zeroed(&engine->allocator, 1, sizeof *seat) : NULL;
+    if (!seat)
+        return BELL_FAIL_MEMORY(&engine->error, "a stream");
+    if (voice->clip->source_kind == WIRE_SOURCE_WINDOWS) {
+        if (give_buffer(engine, voice, seat) != BELL_OK) {
+            bell_free(&engine->allocator, seat);
+            return engine->error.code;
+        }
+        slot->source_block = seat->block;
+    }
+    seat->voice = voice;
+    slot->feed = store->seats.items[store->seats.count++] = seat;
+    return BELL_OK;
+}
+
+static void count(bell_engine *engine, stream_seat *seat) {
+    bell_stream_totals *totals = &engine->streams.totals;
+    const uint64_t byte_count = seat->reader.watch.byte_count - seat->counted_bytes;
+    const uint64_t read_count = seat->reader.watch.read_count - seat->counted_reads;
+    seat->counted_bytes += byte_count;
+    seat->counted_reads += read_count;
+    totals->byte_count += byte_count;
+    totals->read_count += read_count;
+    if (!seat->voice)
+        return;
+    const uint32_t underrun_count =
+        engine->slots.records.items[seat->voice->slot].underrun_count - seat->counted_underruns;
+    voice_stream *stream = seat->voice->extras->stream;
+    stream->byte_count += byte_count;
+    stream->read_count += read_count;
+    stream->underrun_count += underrun_count;
+    seat->counted_underruns += underrun_count;
+    seat->voice->clip->content->underrun_count += underrun_count;
+    totals->underrun_count += underrun_count;
+}
+
+static void detach(bell_engine *engine, voice_record *voice, slot_record *slot) {
+    stream_seat *seat = slot->feed;
+    count(engine, seat);
+    voice->extras->stream->is_seek_pending = false;
+    seat->voice = NULL;
+    if (!seat->origin)
+        return;
+    seat->reader.is_dropped = true;
+    bell_budget_return(engine, buffer_bytes(voice->clip));
+    engine->streams.totals.stream_count--;
+    engine->streams.totals.buffer_bytes -= buffer_bytes(voice->clip);
+}
+
+const clip_feed *bell_stream_feed(void) {
+    static const clip_feed feed = {admit, attach, detach};
+    return &feed;
+}
+
+void bell_stream_note_seek(voice_record *voice) {
+    voice_stream *stream = voice->extras ? voice->extras->stream : NULL;
+    if (!stream)
+        return;
+    stream->is_seek_pending = voice->slot != VOICE_NO_SLOT;
+    stream->error = (bell_error){0};
+}
+
+// Whether render has yet to answer for the voice's last seek, pause or change of loop.
+static bool is_moving(const bell_engine *engine, const voice_record *voice) {
+    return voice->changes & CHANGED_POSITION ||
+           engine->acknowledged < engine->slots.records.items[voice->slot].move_sequence;
+}
+
+bell_stream_state bell_stream_state_of(const bell_engine *engine, const voice_record *voice) {
+    const voice_stream *stream = voice->extras ? voice->extras->stream : NULL;
+    const slot_record *slot = bell_voice_slot(engine, voice);
+    if (stream && stream->error.code != BELL_OK)
+        return BELL_STREAM_FAILED;
+    if (voice->motion.paused)
+        return BELL_STREAM_PAUSED;
+    if (voice->life != VOICE_RUNNING || (stream && stream->is_seek_pending) ||
+        (slot && slot->report_flags & WIRE_SLOT_BUFFERING))
+        return BELL_STREAM_BUFFERING;
+    return BELL_STREAM_PLAYING;
+}
+
+// Only a seek clears the cache's mark of failure, so with none under way the reader's error holds still.
+static void follow_reader(bell_engine *engine, const stream_seat *seat) {
+    const voice_record *voice = seat->voice;
+    voice_stream *stream = voice->extras->stream;
+    if (!(engine->slots.records.items[voice->slot].report_flags & WIRE_SLOT_BUFFERING) ||
+        voice->motion.paused)
+        stream->is_seek_pending = false;
+    const bool had_failed = stream->error.code != BELL_OK;
+    if (had_failed == (seat->reader.cache->has_failed != 0))
+        return;
+    const bell_error error = had_failed ? (bell_error){0} : seat->reader.error;
+    stream->error = error;
+    if (!had_failed)
+        bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_STREAM_FAILED,
+                                               .voice = bell_voice_handle(voice),
+                                               .clip = voice->clip->handle,
+                                               .user_data = voice->user_data,
+                                               .name = voice->extras->key,
+                                               .error = &error});
+}
+
+static void free_seat(bell_engine *engine, stream_seat *seat) {
+    bell_block_retire(engine, seat->block);
+    bell_origin_drop(engine, seat->origin);
+    bell_free(&engine->allocator, seat);
+}
+
+void bell_streams_advance(bell_engine *engine) {
+    stream_store *store = &engine->streams;
+    store->promised_bytes = store->promised_count = 0;
+    for (uint32_t i = store->seats.count; i-- > 0;) {
+        stream_seat *seat = store->seats.items[i];
+        const bool is_over = !seat->voice && (!seat->origin || seat->reader.is_closed);
+        count(engine, seat);
+        if (is_over) {
+            store->seats.items[i] = store->seats.items[--store->seats.count];
+            free_seat(engine, seat);
+        } else if (seat->voice && seat->origin && !is_moving(engine, seat->voice)) {
+            follow_reader(engine, seat);
+        }
+    }
+}
+
+void bell_streams_destroy(bell_engine *engine) {
+    for (uint32_t i = 0; i < engine->streams.seats.count; i++)
+        free_seat(engine, engine->streams.seats.items[i]);
+    bell_free(&engine->allocator, engine->streams.seats.items);
+}
+
+bell_result bell_voice_get_stream_info(bell_engine *engine, bell_voice handle, bell_stream_info *out) {
+    BELL_REQUIRE_ENGINE(engine);
+    if (!handle.id)
+        return bell_fail_stale(engine, "voice", 0);
+    bell_stream_info info = {.size = sizeof info, .state = BELL_STREAM_ENDED};
+    const voice_record *voice = bell_voice_get(&engine->voices, handle);
+    if (!voice)
+        return bell_sized_write(out, &info, "bell_stream_info", &engine->error);
+    if (!voice->clip->feed)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "See bell_voice_get_info.",
+                         "the voice's clip is in memory, not streamed");
+    bell_voice_info plain = {.size = sizeof plain};
+    BELL_TRY(bell_voice_get_info(engine, handle, &plain));
+    info.state = bell_stream_state_of(engine, voice);
+    info.position_seconds = plain.position_seconds;
+    const voice_stream *stream = voice->extras ? voice->extras->stream : NULL;
+    if (stream) {
+        info.byte_count = stream->byte_count;
+        info.read_count = stream->read_count;
+        info.underrun_count = stream->underrun_count;
+        info.is_seek_pending = stream->is_seek_pending && info.state == BELL_STREAM_BUFFERING;
+        info.error = stream->error;
+    }
+    return bell_sized_write(out, &info, "bell_stream_info", &engine->error);
+}
+
+bell_result bell_get_stream_totals(bell_engine *engine, bell_stream_totals *out) {
+    BELL_REQUIRE_ENGINE(engine);
+    bell_stream_totals totals = engine->streams.totals;
+    totals.size = sizeof totals;
+    for (uint32_t i = 0; i < engine->streams.seats.count; i++) {
+        const stream_seat *seat = engine->streams.seats.items[i];
+        if (!seat->voice || !seat->origin)
+            continue;
+        const bell_stream_state state = bell_stream_state_of(engine, seat->voice);
+        totals.buffering_count += state == BELL_STREAM_BUFFERING;
+        totals.failed_count += state == BELL_STREAM_FAILED;
+    }
+    return bell_sized_write(out, &totals, "bell_stream_totals", &engine->error);
+}

@@ -1,0 +1,136 @@
+// A game's file system of WAV files that are made up as they are read.
+#include "support/mock_files.h"
+
+#include <time.h>
+
+enum {
+    HEADER_BYTES = 44,
+    MOST_NAPS = 200000
+};
+
+typedef struct open_file {
+    mock_file *file;
+    uint64_t position;
+} open_file;
+
+static void nap(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
+}
+
+void mock_nap(uint32_t nap_count) {
+    assert_true(nap_count < MOST_NAPS);
+    nap();
+}
+
+static uint64_t length_of(const mock_file *file) {
+    return HEADER_BYTES + (uint64_t)sizeof(float) * file->frame_count * file->channel_count;
+}
+
+static void make_bytes(const mock_file *file, uint64_t offset, uint8_t *bytes, size_t byte_count) {
+    const uint32_t channel_count = file->channel_count, frame_bytes = sizeof(float) * channel_count;
+    const uint32_t data_bytes = (uint32_t)(length_of(file) - HEADER_BYTES);
+    uint32_t header[] = {0,
+                         data_bytes + 36,
+                         0,
+                         0,
+                         16,
+                         3 | channel_count << 16,
+                         RATE,
+                         RATE * frame_bytes,
+                         frame_bytes | 32 << 16,
+                         0,
+                         data_bytes};
+    memcpy(&header[0], "RIFF", sizeof *header);
+    memcpy(&header[2], "WAVEfmt ", 2 * sizeof *header);
+    memcpy(&header[9], "data", sizeof *header);
+    const float level = file->level;
+    for (size_t done = 0; done < byte_count;) {
+        const uint64_t at = offset + done;
+        const float sample = level != 0 ? level : (float)STAIR((at - HEADER_BYTES) / frame_bytes % (1 << 20));
+        const uint8_t *word = at < HEADER_BYTES ? (uint8_t *)&header[at / 4] : (const uint8_t *)&sample;
+        for (size_t i = at % 4; i < 4 && done < byte_count; i++)
+            bytes[done++] = word[i];
+    }
+}
+
+void *mock_bytes(const mock_file *file, size_t *byte_count) {
+    uint8_t *bytes = malloc(*byte_count = length_of(file));
+    make_bytes(file, 0, bytes, *byte_count);
+    return bytes;
+}
+
+static bell_result open_mock(void *user, const char *path, void **token, uint64_t *byte_count) {
+    mock_stage *mock = user;
+    for (mock_file *file = mock->files; file < mock->files + mock->file_count; file++) {
+        if (strcmp(file->path, path) != 0 || file->is_missing)
+            continue;
+        open_file *opened = *token = malloc(sizeof *opened);
+        *opened = (open_file){file, 0};
+        *byte_count = length_of(file);
+        file->open_count++;
+        return BELL_OK;
+    }
+    return BELL_ERROR_NOT_FOUND;
+}
+
+static int64_t read_mock(void *user, void *token, void *bytes, size_t byte_count) {
+    (void)user;
+    open_file *opened = token;
+    mock_file *file = opened->file;
+    file->read_count++;
+    if (file->is_stalled) {
+        for (file->waiting_count++; file->is_stalled;)
+            nap();
+        file->waiting_count--;
+    }
+    const uint64_t bad = HEADER_BYTES + (uint64_t)sizeof(float) * file->first_bad * file->channel_count;
+    if (bad > HEADER_BYTES && bad >= opened->position && bad < opened->position + byte_count)
+        return -1;
+    make_bytes(file, opened->position, bytes, byte_count);
+    opened->position += byte_count;
+    return (int64_t)byte_count;
+}
+
+static bool seek_mock(void *user, void *token, uint64_t offset) {
+    (void)user;
+    ((open_file *)token)->position = offset;
+    return true;
+}
+
+static void close_mock(void *user, void *token) {
+    (void)user;
+    ((open_file *)token)->file->close_count++;
+    free(token);
+}
+
+mock_stage *mock_open(bell_engine_options options) {
+    mock_stage *mock = calloc(1, sizeof *mock);
+    const bell_file_system files = {open_mock, read_mock, seek_mock, close_mock, mock};
+    options.file_system = &files;
+    mock->scene = stage_open_with(options);
+    mock->engine = mock->scene->engine;
+    return mock;
+}
+
+void mock_close(mock_stage *mock) {
+    for (uint32_t i = 0; i < mock->file_count; i++)
+        mock->files[i].is_stalled = false;
+    stage_close(mock->scene);
+    for (uint32_t i = 0; i < mock->file_count; i++)
+        assert_int_equal(mock->files[i].close_count, mock->files[i].open_count);
+    free(mock);
+}
+
+mock_file *mock_add(mock_stage *mock, const char *path, uint32_t frame_count, float level) {
+    mock_file *file = &mock->files[mock->file_count];
+    *file = (mock_file){.path = path, .frame_count = frame_count, .channel_count = 1, .level = level};
+    mock->file_count++;
+    return file;
+}
+
+bell_clip mock_load(mock_stage *mock, const char *path, bell_clip_options options) {
+    bell_clip clip;
+    if (bell_clip_load(mock->engine, path, &options, &clip) != BELL_OK)
+        fail_msg("%s", bell_last_error(mock->engine)->message);
+    return clip;
+}

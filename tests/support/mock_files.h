@@ -1,0 +1,55 @@
+// A game's file system of float WAV files that are made up as they are read, and that can stall or fail.
+#ifndef TEST_SUPPORT_MOCK_FILES_H
+#define TEST_SUPPORT_MOCK_FILES_H
+
+#include "support/stage.h"
+
+#include <stdatomic.h>
+
+/// A file at RATE. Its samples are `level`, or if that is 0 the staircase of stage_stairs, which starts again
+/// every 2^20 frames. Any field may be changed while other threads read.
+typedef struct mock_file {
+    const char *path;
+    _Atomic uint32_t frame_count, channel_count;
+    _Atomic float level;
+    atomic_bool is_missing;
+    atomic_bool is_stalled;     ///< Reads wait until it is cleared.
+    _Atomic uint32_t first_bad; ///< Unless 0, reads that touch this frame fail.
+    atomic_uint open_count, close_count, read_count;
+    atomic_uint waiting_count; ///< Reads that are stalled now.
+} mock_file;
+
+typedef struct mock_stage {
+    stage *scene;
+    bell_engine *engine;
+    mock_file files[16];
+    atomic_uint file_count;
+} mock_stage;
+
+/// Opens a stage whose files are the mock's.
+mock_stage *mock_open(bell_engine_options options);
+
+/// Lets every read go on, closes the stage, and checks that every file was closed.
+void mock_close(mock_stage *mock);
+
+/// Adds a mono file.
+mock_file *mock_add(mock_stage *mock, const char *path, uint32_t frame_count, float level);
+
+/// A whole file, in memory to free.
+void *mock_bytes(const mock_file *file, size_t *byte_count);
+
+/// Loads, and fails the test if that fails.
+bell_clip mock_load(mock_stage *mock, const char *path, bell_clip_options options);
+
+/// Sleeps for a moment, and fails the test once it has been called so often that something must be stuck.
+void mock_nap(uint32_t nap_count);
+
+/// Waits for another thread to make a condition true.
+#define AWAIT(condition)                                                                                     \
+    for (uint32_t nap_count = 0; !(condition); nap_count++)                                                  \
+    mock_nap(nap_count)
+
+/// Options with some fields set: CLIP_OPTIONS(.stream = true).
+#define CLIP_OPTIONS(...) ((bell_clip_options){.size = sizeof(bell_clip_options), __VA_ARGS__})
+
+#endif
