@@ -5,6 +5,7 @@
 #include <bellcote/base.h>
 #include <bellcote/bus.h>
 #include <bellcote/clip.h>
+#include <bellcote/console.h>
 #include <bellcote/cue.h>
 #include <bellcote/decoder.h>
 #include <bellcote/dial.h>
@@ -15,6 +16,7 @@
 #include <bellcote/http.h>
 #include <bellcote/kit.h>
 #include <bellcote/music.h>
+#include <bellcote/preset.h>
 #include <bellcote/recipe.h>
 #include <bellcote/region.h>
 #include <bellcote/silence.h>

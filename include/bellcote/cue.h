@@ -84,7 +84,7 @@ BELL_API bell_result bell_cue_check(const bell_cue_options *options, bell_error 
 BELL_API bell_result bell_cue_declare(bell_engine *engine, const char *name, const bell_cue_options *options);
 
 /// Declares a cue from one layer, such as bell_bleep gives.
-BELL_API bell_result bell_cue_declare_layer(bell_engine *engine, const char *name, bell_layer layer);
+BELL_API bell_result bell_cue_declare_layer(bell_engine *engine, const char *name, const bell_layer *layer);
 
 /// Declares, replaces and removes cues, all or none. Each name may appear once. With `keep_unchanged`, a cue
 /// whose options, recipe and take handles equal the new ones is left as it is, and its loop runs on.
@@ -133,7 +133,7 @@ BELL_API bool bell_cue_exists(const bell_engine *engine, const char *name);
 BELL_API bell_result bell_cue_get_info(bell_engine *engine, const char *name, bell_cue_info *info);
 
 /// Writes up to `capacity` names, in no set order, and returns how many cues there are. A name lasts until
-/// its cue is removed.
+/// its cue is removed or replaced.
 BELL_API size_t bell_list_cues(const bell_engine *engine, const char **names, size_t capacity);
 
 #endif

@@ -6,6 +6,7 @@
 #ifndef BELLCOTE_TAKE_H
 #define BELLCOTE_TAKE_H
 
+#include <bellcote/clip.h>
 #include <bellcote/cue.h>
 
 typedef struct bell_take_options {
@@ -43,6 +44,11 @@ BELL_API bell_result bell_takes_find(bell_engine *engine, const bell_take_option
 /// owns the new ones. A near miss, and a take that cannot be loaded, fires BELL_EVENT_TAKE_SKIPPED and leaves
 /// the rest to play. One that fails later, in the background, fires BELL_EVENT_CLIP_FAILED.
 BELL_API bell_result bell_takes_load(bell_engine *engine, const bell_take_options *options);
+
+/// The bell_clip_editor behind `clean`. It mixes to mono, trims what is under 1% of the peak from both ends
+/// but for a lead of 2 ms, fades the last 10 ms, and levels to an RMS of 0.16 or a peak of 0.95, whichever is
+/// quieter. It ignores `user`.
+BELL_API void bell_take_clean(bell_clip_draft *draft, void *user);
 
 /// Like bell_cue_declare, with the file at `path` as the cue's only take. It is decoded now, and the cue owns
 /// it.

@@ -89,7 +89,7 @@ typedef enum bell_voice_state {
     BELL_VOICE_PLAYING = 0,
     BELL_VOICE_PAUSED = 1,
     BELL_VOICE_SCHEDULED = 2, ///< Its start frame has not come.
-    BELL_VOICE_WAITING = 3,   ///< Its clip is loading.
+    BELL_VOICE_WAITING = 3,   ///< Its clip is loading, or the engine is locked.
 } bell_voice_state;
 
 /// Values that ramp are given as their targets.

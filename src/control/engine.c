@@ -65,6 +65,7 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
     engine->config.smooth_frames = bell_frames_of(engine, BELL_SMOOTH);
     engine->sequence = 1;
     engine->voices.budget = 256;
+    (void)bell_set_default_rules(engine, NULL);
     bell_kernels_init(&engine->kernels, options.isa);
     if (bell_buses_init(engine) != BELL_OK || bell_world_init(engine) != BELL_OK) {
         bell_control_destroy(engine);
@@ -77,6 +78,7 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
 void bell_control_destroy(bell_engine *engine) {
     bell_kits_destroy(engine);
     bell_voices_destroy(engine);
+    bell_cues_destroy(engine);
     bell_slots_destroy(engine);
     bell_world_destroy(engine);
     bell_snapshots_destroy(engine);

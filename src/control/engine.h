@@ -34,6 +34,7 @@ struct bell_engine {
     bell_device_state device_state; ///< The host sets it.
     bool is_updating;
     bool has_played;
+    bool is_locked;
 
     block_store blocks;
     event_hub events;
@@ -46,6 +47,7 @@ struct bell_engine {
     world world;
     voice_store voices;
     slot_store slots;
+    cue_store cues;
     attached_kit *kits;
     bell_error error;
 };

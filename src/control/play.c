@@ -1,8 +1,9 @@
 // The one way into a voice: check, resolve, admit, and settle the key.
-#include "control/steer.h"
+#include "control/play.h"
 
 #include "base/maths.h"
 #include "base/sized.h"
+#include "control/steer.h"
 #include "control/waiting.h"
 
 static const bell_play_options default_options = {
@@ -16,15 +17,6 @@ static const bell_play_options default_options = {
     .crossfade_curve = BELL_FADE_EQUAL_POWER,
     .wait_seconds = 0.25f,
 };
-
-// A play whose options have been checked and looked up.
-typedef struct play_request {
-    const bell_play_options *options;
-    clip_record *clip;
-    bus_record *bus;
-    shared_profile *profile; ///< A reference, which the play must use or drop.
-    loop_span loop;
-} play_request;
 
 void bell_play_options_init(bell_play_options *options, size_t size) {
     bell_sized_init(options, size, &default_options);
@@ -62,28 +54,36 @@ static bell_result check_options(bell_engine *engine, const bell_play_options *o
     return check_placement(error, options);
 }
 
+bell_result bell_play_options_read(bell_engine *engine, const bell_play_options **options,
+                                   bell_play_options *room) {
+    if (*options && (*options)->size == sizeof *room)
+        return check_options(engine, *options);
+    const bell_play_options *given = *options;
+    *room = default_options;
+    *options = room;
+    BELL_TRY(bell_sized_read(room, given, "bell_play_options", &engine->error));
+    return given ? check_options(engine, room) : BELL_OK;
+}
+
 static loop_request loop_of(const bell_play_options *options) {
     return (loop_request){options->loop, options->loop_start_seconds, options->loop_end_seconds};
 }
 
-static bell_result resolve(bell_engine *engine, bell_clip clip, play_request *play) {
-    BELL_TRY(check_options(engine, play->options));
-    BELL_TRY(bell_clip_resolve(engine, clip, &play->clip));
+static bell_result resolve(bell_engine *engine, play_request *play) {
     if (play->clip->state == CLIP_VOID && play->clip->error) {
         engine->error = *play->clip->error;
         return engine->error.code;
     }
-    BELL_TRY(bell_bus_resolve(engine, play->options->bus, &play->bus));
     BELL_TRY(bell_loop_resolve(engine, play->clip, loop_of(play->options), &play->loop));
     return bell_profile_acquire(engine, play->options->profile, &play->profile);
 }
 
-static voice_record *key_holder(const bell_engine *engine, const char *key) {
+voice_record *bell_key_holder(const bell_engine *engine, const char *key) {
     const voice_store *store = &engine->voices;
     return key ? bell_voice_get(store, (bell_voice){bell_table_get(&store->keys, BELL_NAME_KEY(key))}) : NULL;
 }
 
-static bool is_stopping_by(const bell_engine *engine, const voice_record *voice, uint64_t frame) {
+bool bell_voice_is_stopping_by(const bell_engine *engine, const voice_record *voice, uint64_t frame) {
     return voice->motion.stop_frame <= bell_max64(frame, engine->frame);
 }
 
@@ -116,23 +116,37 @@ static bool is_out_of_range(const bell_engine *engine, const play_request *play)
                profile->max_distance;
 }
 
+// A one-shot that came at the unlock would be late, which is worse than none.
+static bell_drop judge(const bell_engine *engine, const play_request *play) {
+    if (engine->is_locked && !play->options->loop && !play->options->paused &&
+        play->clip->source_kind == WIRE_SOURCE_SAMPLES)
+        return BELL_DROP_LOCKED;
+    return is_out_of_range(engine, play) ? BELL_DROP_OUT_OF_RANGE : play->verdict;
+}
+
+static bool can_start(const bell_engine *engine, const play_request *play) {
+    return play->clip->state == CLIP_READY && !engine->is_locked;
+}
+
 // Gets everything that a new voice needs, so that nothing can fail once it exists.
 static bell_result reserve(bell_engine *engine, const play_request *play, voice_extras **extras) {
-    if (play->clip->state != CLIP_READY)
+    if (!can_start(engine, play))
         BELL_TRY(bell_waiting_reserve(engine));
     else if (play->clip->feed)
         BELL_TRY(play->clip->feed->admit(engine, play->clip));
     BELL_TRY(bell_voices_reserve(engine));
-    if (!play->options->key)
+    const char *given_key = play->options->key;
+    if (!given_key && !play->is_cue)
         return BELL_OK;
-    char *key = bell_copy_string(&engine->allocator, play->options->key);
+    char *key = given_key ? bell_copy_string(&engine->allocator, given_key) : NULL;
     *extras = bell_allocate(&engine->allocator, sizeof **extras);
-    if (!key || !*extras || !bell_table_reserve(&engine->voices.keys, &engine->allocator, 1)) {
+    if (!*extras ||
+        (given_key && (!key || !bell_table_reserve(&engine->voices.keys, &engine->allocator, 1)))) {
         bell_free(&engine->allocator, key);
         bell_free(&engine->allocator, *extras);
-        return BELL_FAIL_MEMORY(&engine->error, "a key");
+        return BELL_FAIL_MEMORY(&engine->error, "a voice");
     }
-    **extras = (voice_extras){.key = key, .holds_key = true};
+    **extras = (voice_extras){.key = key, .holds_key = key != NULL};
     return BELL_OK;
 }
 
@@ -144,7 +158,7 @@ static void fade_in(const bell_engine *engine, voice_record *voice, float second
 
 static voice_record *add_voice(bell_engine *engine, const play_request *play, voice_extras *extras) {
     const bell_play_options *options = play->options;
-    const bool is_ready = play->clip->state == CLIP_READY;
+    const bool is_ready = can_start(engine, play);
     voice_record *voice = bell_voice_add(engine);
     voice_motion *motion = &voice->motion;
     motion->position = is_ready && options->offset_seconds > 0
@@ -195,14 +209,15 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
 
 // The same sound again is retriggered and keeps its attack. Another is crossfaded.
 static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *voice,
-                          const bell_play_options *options) {
+                          const play_request *play) {
+    const bell_play_options *options = play->options;
     bell_table_put(&engine->voices.keys, BELL_NAME_KEY(voice->extras->key), bell_voice_handle(voice).id);
     if (!old)
         return;
     old->extras->holds_key = false;
-    if (is_stopping_by(engine, old, options->start_frame))
+    if (bell_voice_is_stopping_by(engine, old, options->start_frame))
         return;
-    const bool crossfades = old->clip->handle.id != voice->clip->handle.id;
+    const bool crossfades = !play->is_retrigger && old->clip->handle.id != voice->clip->handle.id;
     if (crossfades && old->life != VOICE_WAITING && options->crossfade_seconds > options->fade_in_seconds)
         fade_in(engine, voice, options->crossfade_seconds, options->crossfade_curve);
     bell_steer_stop(engine, old, options->start_frame,
@@ -211,46 +226,52 @@ static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *
 }
 
 static bell_result admit(bell_engine *engine, const play_request *play, voice_record **voice) {
-    voice_record *old = key_holder(engine, play->options->key);
+    voice_record *old = bell_key_holder(engine, play->options->key);
     if (old && old->clip == play->clip && !play->options->restart &&
-        !is_stopping_by(engine, old, play->options->start_frame)) {
+        !bell_voice_is_stopping_by(engine, old, play->options->start_frame)) {
         keep(engine, *voice = old, play);
         return BELL_OK;
     }
-    if (is_out_of_range(engine, play)) {
-        engine->voices.last_drop = BELL_DROP_OUT_OF_RANGE;
+    engine->voices.last_drop = judge(engine, play);
+    if (engine->voices.last_drop != BELL_DROP_NONE)
         return BELL_OK;
-    }
     voice_extras *extras = NULL;
     BELL_TRY(reserve(engine, play, &extras));
     *voice = add_voice(engine, play, extras);
-    if (extras)
-        hand_over_key(engine, old, *voice, play->options);
+    if (play->options->key)
+        hand_over_key(engine, old, *voice, play);
     engine->has_played = true;
     return BELL_OK;
 }
 
-bell_result bell_play(bell_engine *engine, bell_clip clip, const bell_play_options *options,
-                      bell_voice *handle) {
+bell_result bell_play_submit(bell_engine *engine, play_request *play, voice_record **voice) {
+    BELL_TRY(resolve(engine, play));
+    const bell_result result = admit(engine, play, voice);
+    if (!*voice)
+        bell_profile_drop(engine, play->profile);
+    return result;
+}
+
+// Flattened, so that sharing its steps with cues costs a plain clip no calls.
+__attribute__((flatten)) bell_result bell_play(bell_engine *engine, bell_clip clip,
+                                               const bell_play_options *options, bell_voice *handle) {
     if (handle)
         handle->id = 0;
     BELL_REQUIRE_ENGINE(engine);
     engine->voices.last_drop = BELL_DROP_NONE;
     bell_play_options completed;
-    if (!options || options->size != sizeof *options) {
-        completed = default_options;
-        BELL_TRY(bell_sized_read(&completed, options, "bell_play_options", &engine->error));
-        options = &completed;
-    }
+    BELL_TRY(bell_play_options_read(engine, &options, &completed));
+    if (options->local || options->minor || options->range != 0 || options->max_seconds != 0)
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Declare a cue with the clip as its take.",
+                         "local, minor, range and max_seconds are for cues");
     play_request play = {.options = options};
-    BELL_TRY(resolve(engine, clip, &play));
+    BELL_TRY(bell_clip_resolve(engine, clip, &play.clip));
+    BELL_TRY(bell_bus_resolve(engine, options->bus, &play.bus));
     voice_record *voice = NULL;
-    const bell_result result = admit(engine, &play, &voice);
-    if (!voice)
-        bell_profile_drop(engine, play.profile);
-    else if (handle)
+    BELL_TRY(bell_play_submit(engine, &play, &voice));
+    if (voice && handle)
         *handle = bell_voice_handle(voice);
-    return result;
+    return BELL_OK;
 }
 
 bell_drop bell_last_drop(const bell_engine *engine) {
@@ -262,8 +283,8 @@ bell_result bell_voice_find(bell_engine *engine, const char *key, bell_voice *ha
     BELL_TRY(bell_check_given(&engine->error, "voice", handle));
     handle->id = 0;
     BELL_TRY(bell_check_name(engine, "key", key));
-    const voice_record *voice = key_holder(engine, key);
-    if (!voice || is_stopping_by(engine, voice, 0))
+    const voice_record *voice = bell_key_holder(engine, key);
+    if (!voice || bell_voice_is_stopping_by(engine, voice, 0))
         return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "It may have ended.",
                          "the key \"%s\" has no voice", key);
     *handle = bell_voice_handle(voice);

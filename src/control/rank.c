@@ -5,8 +5,6 @@
 #include "control/engine.h"
 #include "control/shortlist.h"
 
-// A voice this quiet is never real.
-#define SILENT 1e-4f
 // So that voices of nearly equal loudness do not swap back and forth.
 #define HEARD_BONUS 1.25f
 // A voice that starts later than this has a slot outside the budget, so that it starts even if the game

@@ -4,6 +4,9 @@
 
 #include "control/voice.h"
 
+/// A voice this quiet is never real.
+#define SILENT 1e-4f
+
 /// The gain that reaches the listener or a tap, at the larger end of any running ramp.
 float bell_voice_loudness(const bell_engine *engine, const voice_record *voice);
 

@@ -148,6 +148,8 @@ void bell_voice_end(bell_engine *engine, voice_record *voice) {
         bell_slot_release(engine, voice);
     if (voice->extras && voice->extras->holds_key)
         bell_table_remove(&engine->voices.keys, BELL_NAME_KEY(voice->extras->key));
+    if (voice->extras)
+        bell_cue_uncount(engine, voice);
     voice->life = VOICE_OVER;
     bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
     bell_voice_recount(engine, voice);
@@ -158,6 +160,12 @@ void bell_voice_fail(bell_engine *engine, voice_record *voice) {
     engine->voices.failure = engine->error;
     voice->end_reason = BELL_END_FAILED;
     bell_voice_end(engine, voice);
+}
+
+const bell_error *bell_voice_end_error(const bell_engine *engine, const voice_record *voice) {
+    if (voice->end_reason == BELL_END_FAILED)
+        return &engine->voices.failure;
+    return voice->end_reason == BELL_END_UNLOADED ? voice->clip->error : NULL;
 }
 
 // Frees all but the clip and the key, which the event still needs.
@@ -181,15 +189,17 @@ static void let_go(bell_engine *engine, voice_record *voice) {
 static void bury(bell_engine *engine, voice_record *voice, bool fires_event) {
     clip_record *clip = voice->clip;
     char *key = voice->extras ? voice->extras->key : NULL;
+    cue_record *cue = voice->extras ? voice->extras->cue.record : NULL;
     bell_event event = {.kind = BELL_EVENT_VOICE_ENDED,
                         .voice = bell_voice_handle(voice),
                         .clip = clip->handle,
                         .user_data = voice->user_data,
                         .name = key,
+                        .error = bell_voice_end_error(engine, voice),
                         .reason = voice->end_reason};
-    if (event.reason == BELL_END_FAILED || event.reason == BELL_END_UNLOADED)
-        event.error = event.reason == BELL_END_FAILED ? &engine->voices.failure : clip->error;
     let_go(engine, voice);
+    if (cue)
+        bell_cue_bury(engine, cue, &event, fires_event);
     if (fires_event)
         bell_events_fire(engine, &event);
     bell_free(&engine->allocator, key);

@@ -6,6 +6,7 @@
 #include "control/bus.h"
 #include "control/chain.h"
 #include "control/clip.h"
+#include "control/cue.h"
 #include "control/tap.h"
 #include "control/world.h"
 
@@ -19,7 +20,7 @@ enum {
 typedef enum voice_life {
     VOICE_FREE,
     VOICE_OVER,    ///< Its handle is stale, and its event has yet to fire.
-    VOICE_WAITING, ///< For its clip.
+    VOICE_WAITING, ///< For its clip, or for the unlock.
     VOICE_FRESH,   ///< Not yet ranked. Its time has not begun to run.
     VOICE_RUNNING,
 } voice_life;
@@ -65,6 +66,7 @@ typedef struct voice_extras {
     struct voice_stream *stream;
     tap_group *taps;
     uint32_t taps_block; ///< While it is not 0 the voice counts as heard.
+    cue_link cue;
 } voice_extras;
 
 typedef struct voice_record {
@@ -183,6 +185,9 @@ void bell_voice_end(bell_engine *engine, voice_record *voice);
 
 /// Ends a voice with the engine's last error.
 void bell_voice_fail(bell_engine *engine, voice_record *voice);
+
+/// What went wrong with a voice that is over, or NULL.
+const bell_error *bell_voice_end_error(const bell_engine *engine, const voice_record *voice);
 
 /// Ends the virtual voices whose time has come, and fires the event of each voice that has ended.
 void bell_voices_end_due(bell_engine *engine);

@@ -50,7 +50,7 @@ static bool is_too_late(const bell_engine *engine, const voice_record *voice, co
 static void advance_voice(bell_engine *engine, voice_record *voice, const waiting_voice *entry) {
     if (voice->motion.stop_frame <= engine->frame) {
         bell_voice_end(engine, voice);
-    } else if (voice->clip->state == CLIP_READY) {
+    } else if (voice->clip->state == CLIP_READY && !engine->is_locked) {
         start(engine, voice, entry);
     } else if (voice->clip->state == CLIP_VOID || is_too_late(engine, voice, entry)) {
         voice->end_reason = BELL_END_UNLOADED;
