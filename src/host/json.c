@@ -1,5 +1,5 @@
 // JSON documents through jansson. A document and a value are both a json_t under another name.
-#include <bellcote/value.h>
+#include "host/json.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -15,8 +15,8 @@ static bell_result check_length(uint64_t byte_count, bell_error *error) {
                      BELL_MAX_DOCUMENT_BYTES);
 }
 
-static bell_result parse_source(byte_source *source, const bell_allocator *allocator,
-                                bell_document **document, bell_error *error) {
+bell_result bell_document_read(byte_source *source, const bell_allocator *allocator, bell_document **document,
+                               bell_error *error) {
     BELL_TRY(check_length(source->byte_count, error));
     const size_t byte_count = (size_t)source->byte_count;
     void *text = bell_allocate(allocator, byte_count + 1);
@@ -40,7 +40,7 @@ bell_result bell_document_load(const char *path, const bell_allocator *allocator
     byte_source *source;
     bell_result result = bell_file_source_open(&files, &memory, path, &source, error);
     if (result == BELL_OK) {
-        result = parse_source(source, &memory, document, error);
+        result = bell_document_read(source, &memory, document, error);
         source->close(source);
     }
     if (result != BELL_OK)
