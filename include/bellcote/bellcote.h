@@ -16,6 +16,7 @@
 #include <bellcote/http.h>
 #include <bellcote/kit.h>
 #include <bellcote/music.h>
+#include <bellcote/pack.h>
 #include <bellcote/preset.h>
 #include <bellcote/recipe.h>
 #include <bellcote/region.h>
