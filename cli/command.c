@@ -13,7 +13,8 @@ static int option_count(const command *chosen) {
 }
 
 static void print_usage(const command *chosen, FILE *out) {
-    fprintf(out, "Usage: bellcote %s %s%s", chosen->name, chosen->operand, chosen->takes_many ? "..." : "");
+    fprintf(out, chosen->default_operand ? "Usage: bellcote %s [%s%s]" : "Usage: bellcote %s %s%s",
+            chosen->name, chosen->operand, chosen->takes_many ? "..." : "");
     for (int i = 0; i < option_count(chosen); i++) {
         const command_option *option = &chosen->options[i];
         fprintf(out, option->is_required ? " %s%s%s" : " [%s%s%s]",
@@ -112,6 +113,11 @@ exit_code command_run(const command *chosen, int word_count, char **words) {
         } else if (take_option(&given, word_count, words, &place) != EXIT_DONE) {
             return EXIT_USAGE;
         }
+    }
+    char *default_operand = chosen->default_operand;
+    if (given.operand_count == 0 && default_operand) {
+        given.operands = &default_operand;
+        given.operand_count = 1;
     }
     return run_if_complete(&given);
 }

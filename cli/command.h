@@ -32,13 +32,16 @@ typedef struct arguments {
 
 struct command {
     const char *name, *summary;
-    const char *operand; ///< What the help calls it. One is required.
-    bool takes_many;     ///< More than one operand is allowed.
+    const char *operand;   ///< What the help calls it. One is required.
+    char *default_operand; ///< Stands in if none is given, or is NULL.
+    bool takes_many;       ///< More than one operand is allowed.
     command_option options[MAX_OPTIONS];
     exit_code (*run)(const arguments *given);
 };
 
 extern const command info_command, convert_command;
+
+extern const command cook_command, verify_command;
 
 /// Runs a command on the words after its name, or shows its help, or says what is wrong with them.
 exit_code command_run(const command *chosen, int word_count, char **words);

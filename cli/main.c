@@ -6,9 +6,7 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &info_command,
-    &convert_command,
-    NULL,
+    &info_command, &convert_command, &cook_command, &verify_command, NULL,
 };
 
 static void print_help(FILE *out) {
