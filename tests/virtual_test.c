@@ -142,6 +142,23 @@ static void scheduled_voices_start_while_the_game_stalls_whatever_the_budget(voi
         assert_near(stage_at(scene, i, LEFT), i >= 5000 && i % 100 == 0, 0);
 }
 
+static void a_long_schedule_takes_few_slots_and_every_note_lands(void **state) {
+    stage *scene = *state;
+    enum {
+        NOTES = 4000,
+        GAP = 25
+    };
+    const bell_clip impulse = stage_constant(scene, 1, 1);
+    bell_play_options options = bell_play_defaults();
+    for (options.start_frame = 0; options.start_frame < NOTES * GAP; options.start_frame += GAP)
+        stage_play(scene, impulse, &options);
+    stage_update(scene);
+    assert_at_most(bell_list_real_voices(scene->engine, NULL, 0), 1600);
+    stage_run(scene, NOTES * GAP);
+    for (uint32_t i = 0; i < NOTES * GAP; i++)
+        assert_near(stage_at(scene, i, LEFT), i % GAP == 0, 0);
+}
+
 enum {
     CROWD = 5000,
     BUDGET = 40
@@ -239,6 +256,7 @@ int main(void) {
         stage_test(a_muted_bus_gives_up_its_voices_places_and_time_runs_on),
         stage_test(a_ramp_up_from_silence_is_not_faded_twice),
         stage_test(scheduled_voices_start_while_the_game_stalls_whatever_the_budget),
+        stage_test(a_long_schedule_takes_few_slots_and_every_note_lands),
         stage_test(in_a_moving_crowd_no_virtual_voice_outranks_a_real_one),
         stage_test(a_virtual_voice_takes_under_256_bytes),
     };
