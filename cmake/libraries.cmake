@@ -5,9 +5,9 @@ find_package(PkgConfig QUIET)
 # Says that a part is left out for want of Debian's `packages`, which is an error under BELL_REQUIRE_ALL.
 function(bell_skip part packages)
   if(BELL_REQUIRE_ALL)
-    message(SEND_ERROR "Cannot build ${part}: it needs ${packages}.")
+    message(SEND_ERROR "Cannot build ${part} without ${packages}.")
   else()
-    message(WARNING "Not building ${part}: it needs ${packages}.")
+    message(WARNING "Leaving out ${part}, for want of ${packages}.")
   endif()
 endfunction()
 

@@ -36,6 +36,7 @@ tests() { # The tests, the examples and the benchmark.
     need pulseaudio-utils has_command parec
     need clang has_command clang
     need lld has_command wasm-ld
+    need llvm has_command llvm-ar
     need wasi-libc has_wasm_libc
     need libclang-rt-dev-wasm32 has_clang_runtime --target=wasm32-wasi
     need nodejs has_command node

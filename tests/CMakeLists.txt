@@ -5,14 +5,14 @@ if(PkgConfig_FOUND)
   pkg_check_modules(EBUR128 QUIET IMPORTED_TARGET libebur128)
 endif()
 
-if(CMOCKA_FOUND AND EBUR128_FOUND)
+if(CMOCKA_FOUND AND EBUR128_FOUND AND BELL_HAS_JSON)
   file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
   add_library(test_support STATIC ${support_sources})
   target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
                                                  TEST_PROGRAMS="${PROJECT_BINARY_DIR}")
   target_link_libraries(test_support PUBLIC bellcote PkgConfig::CMOCKA PkgConfig::EBUR128 Threads::Threads m
-                                            $<TARGET_NAME_IF_EXISTS:PkgConfig::BELL_JSON>)
+                                            PkgConfig::BELL_JSON)
 
   file(GLOB test_sources CONFIGURE_DEPENDS *_test.c)
   foreach(source ${test_sources})
@@ -23,7 +23,7 @@ if(CMOCKA_FOUND AND EBUR128_FOUND)
     add_test(NAME ${name} COMMAND ${name})
   endforeach()
 else()
-  bell_skip("the tests" "libcmocka-dev and libebur128-dev")
+  bell_skip("the tests" "libcmocka-dev, libebur128-dev and libjansson-dev")
 endif()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

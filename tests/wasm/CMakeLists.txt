@@ -13,10 +13,11 @@ if(NOT BELL_BUILD_WASM)
 endif()
 
 find_program(NODE node)
+find_program(LLVM_AR llvm-ar) # GNU ar cannot index WebAssembly objects.
 execute_process(COMMAND clang --target=wasm32-wasi -mexec-model=reactor -x c /dev/null -o probe.wasm
                 WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} RESULT_VARIABLE link_failure ERROR_QUIET)
-if(link_failure OR NOT NODE)
-  bell_skip("the WebAssembly test" "clang, lld, wasi-libc, libclang-rt-dev-wasm32 and nodejs")
+if(link_failure OR NOT NODE OR NOT LLVM_AR)
+  bell_skip("the WebAssembly test" "clang, lld, llvm, wasi-libc, libclang-rt-dev-wasm32 and nodejs")
   return()
 endif()
 
