@@ -36,19 +36,16 @@ static double compare(const char *path, script *run, double setting) {
     assert_int_equal(totals.underrun_count, 0);
     const double peak = stage_peak(scenes[1], LEFT, 0, scenes[1]->frame_count);
     for (int i = 0; i < 2; i++)
-        path ? stage_close(scenes[i]) : mock_close(mocks[i]);
+        if (path)
+            stage_close(scenes[i]);
+        else
+            mock_close(mocks[i]);
     return peak;
-}
-
-static bell_clip_info info_of(stage *scene, bell_clip clip) {
-    bell_clip_info info = {.size = sizeof info};
-    assert_ok(bell_clip_get_info(scene->engine, clip, &info));
-    return info;
 }
 
 // Loops, seeks back and forth, and then plays out.
 static void loop_and_seek(stage *scene, bell_clip clip, double rate) {
-    const bell_clip_info info = info_of(scene, clip);
+    const bell_clip_info info = stage_clip(scene, clip);
     const double seconds = (double)info.frame_count / info.rate;
     bell_play_options options = bell_play_defaults();
     options.loop = true;
@@ -159,6 +156,27 @@ static void a_pause_and_a_seek_within_it_are_the_same(void **state) {
     assert_at_least(compare(NULL, pause_and_go_on, BELL_SMOOTH), 0.1);
 }
 
+static void play_in_a_cave(stage *scene, bell_clip clip, double distance) {
+    bell_engine *engine = scene->engine;
+    const bell_listener listener = bell_listener_defaults();
+    assert_ok(bell_set_listener(engine, &listener));
+    const bell_voice voice = stage_play(scene, clip, NULL);
+    assert_ok(bell_voice_seek(engine, voice, 5, 0));
+    assert_ok(bell_voice_set_position(engine, voice, (bell_vec3){(float)distance, 0, -1}));
+    assert_ok(bell_voice_set_routes(engine, voice, &(bell_route){bell_music_bus, 0.5}, 1, BELL_SMOOTH));
+    assert_ok(bell_voice_set_occlusion(engine, voice, 0.5f, 0.1f));
+    const bell_effect_options echo = bell_effect_defaults(BELL_EFFECT_DELAY);
+    assert_ok(bell_voice_add_effect(engine, voice, &echo, NULL));
+    stage_run(scene, 10 * TICK);
+    assert_ok(bell_voice_stop(engine, voice, 0.05f));
+    stage_run(scene, 10 * TICK);
+}
+
+static void placement_routes_and_effects_are_the_same(void **state) {
+    (void)state;
+    assert_at_least(compare(NULL, play_in_a_cave, 1), 0.01);
+}
+
 static void a_loop_with_an_intro_has_no_gap_while_the_game_stalls(void **state) {
     (void)state;
     mock_stage *mock = mock_open(stage_defaults());
@@ -187,9 +205,9 @@ static void an_mp3_loop_has_the_period_of_its_length_or_of_the_points_given(void
                                  has_header ? FILES "gapless/loop_cbr.mp3" : FILES "mp3/cbr_no_header.mp3",
                                  &CLIP_OPTIONS(.stream = is_stream), &clip));
         assert_ok(bell_clip_load(scene->engine, FILES "gapless/loop.wav", NULL, &source));
-        assert_int_equal(info_of(scene, clip).rate, setup.rate);
+        assert_int_equal(stage_clip(scene, clip).rate, setup.rate);
         const uint32_t start = has_header ? 0 : 1105;
-        const uint32_t period = has_header ? info_of(scene, source).frame_count : 9001;
+        const uint32_t period = has_header ? stage_clip(scene, source).frame_count : 9001;
         bell_play_options options = bell_play_defaults();
         options.loop = true;
         if (!has_header) {
@@ -252,6 +270,7 @@ int main(void) {
         cmocka_unit_test(a_long_stream_is_the_same_at_any_rate),
         cmocka_unit_test(random_seeks_rates_loops_and_spells_as_a_virtual_voice_are_the_same),
         cmocka_unit_test(a_pause_and_a_seek_within_it_are_the_same),
+        cmocka_unit_test(placement_routes_and_effects_are_the_same),
         cmocka_unit_test(a_loop_with_an_intro_has_no_gap_while_the_game_stalls),
         cmocka_unit_test(an_mp3_loop_has_the_period_of_its_length_or_of_the_points_given),
         cmocka_unit_test(extreme_rates_are_refused_or_return_and_leave_the_stream_whole),

@@ -3,13 +3,15 @@
 
 #include "base/sized.h"
 
-// At least what a decoder takes from the allocator.
+// An allowance for what a decoder takes from the allocator.
 enum {
-    DECODER_BYTES = 192 * 1024
+    DECODER_BYTES = 128 * 1024,
+    DECODER_CHANNEL_BYTES = 48 * 1024
 };
 
 static uint64_t buffer_bytes(const clip_record *clip) {
-    return bell_windows_bytes(clip->channel_count) + DECODER_BYTES + clip->content->origin->stream_bytes;
+    return bell_windows_bytes(clip->channel_count) + DECODER_BYTES +
+           DECODER_CHANNEL_BYTES * clip->channel_count + clip->content->origin->stream_bytes;
 }
 
 static bell_result take_buffer_bytes(bell_engine *engine, const clip_record *clip, uint64_t promised_bytes) {

@@ -103,22 +103,50 @@ static void close_mock(void *user, void *token) {
     free(token);
 }
 
+static const bell_event_kind counted_kinds[] = {BELL_EVENT_VOICE_ENDED, BELL_EVENT_CLIP_LOADED,
+                                                BELL_EVENT_CLIP_FAILED, BELL_EVENT_STREAM_FAILED};
+
+static void count_event(bell_engine *engine, const bell_event *event, void *user) {
+    (void)engine;
+    mock_stage *mock = user;
+    mock->event_counts[event->kind]++;
+    if (event->error)
+        mock->last_error = *event->error;
+}
+
 mock_stage *mock_open(bell_engine_options options) {
     mock_stage *mock = calloc(1, sizeof *mock);
     const bell_file_system files = {open_mock, read_mock, seek_mock, close_mock, mock};
     options.file_system = &files;
     mock->scene = stage_open_with(options);
     mock->engine = mock->scene->engine;
+    for (size_t i = 0; i < sizeof counted_kinds / sizeof *counted_kinds; i++)
+        assert_ok(bell_subscribe(mock->engine, counted_kinds[i], count_event, mock));
     return mock;
 }
 
-void mock_close(mock_stage *mock) {
+uint32_t mock_close(mock_stage *mock) {
+    memset(mock->event_counts, 0, sizeof mock->event_counts);
     for (uint32_t i = 0; i < mock->file_count; i++)
         mock->files[i].is_stalled = false;
     stage_close(mock->scene);
     for (uint32_t i = 0; i < mock->file_count; i++)
         assert_int_equal(mock->files[i].close_count, mock->files[i].open_count);
+    uint32_t event_count = 0;
+    for (size_t i = 0; i < sizeof counted_kinds / sizeof *counted_kinds; i++)
+        event_count += mock->event_counts[counted_kinds[i]];
     free(mock);
+    return event_count;
+}
+
+int mock_setup(void **state) {
+    *state = mock_open(stage_defaults());
+    return 0;
+}
+
+int mock_teardown(void **state) {
+    mock_close(*state);
+    return 0;
 }
 
 mock_file *mock_add(mock_stage *mock, const char *path, uint32_t frame_count, float level) {
@@ -133,4 +161,18 @@ bell_clip mock_load(mock_stage *mock, const char *path, bell_clip_options option
     if (bell_clip_load(mock->engine, path, &options, &clip) != BELL_OK)
         fail_msg("%s", bell_last_error(mock->engine)->message);
     return clip;
+}
+
+bell_clip_info stage_clip(stage *scene, bell_clip clip) {
+    bell_clip_info info = {.size = sizeof info};
+    assert_ok(bell_clip_get_info(scene->engine, clip, &info));
+    return info;
+}
+
+float stage_hear(stage *scene, bell_clip clip) {
+    const bell_voice voice = stage_play(scene, clip, NULL);
+    const uint32_t first = stage_run(scene, BELL_BLOCK_FRAMES);
+    (void)bell_voice_stop(scene->engine, voice, 0);
+    stage_run(scene, BELL_BLOCK_FRAMES);
+    return stage_at(scene, first, LEFT);
 }

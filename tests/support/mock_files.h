@@ -24,13 +24,21 @@ typedef struct mock_stage {
     bell_engine *engine;
     mock_file files[16];
     atomic_uint file_count;
+    uint32_t event_counts[BELL_EVENT_STREAM_FAILED + 1]; ///< Of loads, streams and ended voices.
+    bell_error last_error;                               ///< Of the last such event that had one.
 } mock_stage;
 
 /// Opens a stage whose files are the mock's.
 mock_stage *mock_open(bell_engine_options options);
 
-/// Lets every read go on, closes the stage, and checks that every file was closed.
-void mock_close(mock_stage *mock);
+/// Lets every read go on, closes the stage, and checks that every file was closed. Returns how many events
+/// fired meanwhile.
+uint32_t mock_close(mock_stage *mock);
+
+/// cmocka's setup and teardown, for tests whose `*state` is an offline mock_stage.
+int mock_setup(void **state);
+int mock_teardown(void **state);
+#define mock_test(name) cmocka_unit_test_setup_teardown(name, mock_setup, mock_teardown)
 
 /// Adds a mono file.
 mock_file *mock_add(mock_stage *mock, const char *path, uint32_t frame_count, float level);
@@ -40,6 +48,11 @@ void *mock_bytes(const mock_file *file, size_t *byte_count);
 
 /// Loads, and fails the test if that fails.
 bell_clip mock_load(mock_stage *mock, const char *path, bell_clip_options options);
+
+bell_clip_info stage_clip(stage *scene, bell_clip clip);
+
+/// Plays a clip for a moment, and returns the first sample.
+float stage_hear(stage *scene, bell_clip clip);
 
 /// Sleeps for a moment, and fails the test once it has been called so often that something must be stuck.
 void mock_nap(uint32_t nap_count);
