@@ -99,7 +99,7 @@ static void note_warnings(const cooking *job, json_t *receipt) {
             receipt, "warning",
             json_sprintf("%s%s%llu samples were clipped to fit 16 bits; lower the source by %.1f dB", damage,
                          damage[0] ? "; " : "", (unsigned long long)job->clipped_count,
-                         ceil(200 * log10(job->peak)) / 10));
+                         ceil(200 * log10((double)job->peak)) / 10));
     else if (damage[0])
         json_object_set_new(receipt, "warning", json_text(damage));
 }

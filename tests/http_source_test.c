@@ -18,7 +18,7 @@ typedef struct rig {
     web_server *server;
     stage *scene;
     uint8_t content[FILE_BYTES], got[FILE_BYTES];
-    http_watch watch;
+    source_watch watch;
     bell_error error;
 } rig;
 
@@ -209,7 +209,7 @@ static void a_stalled_server_times_out(void **state) {
 
 typedef struct reader {
     byte_source *source;
-    http_watch watch;
+    source_watch watch;
     pthread_t thread;
     bell_result result;
     uint8_t got[100];

@@ -50,8 +50,10 @@ static void check_plays(stage *scene, const project *it, const char *folder, boo
     assert_int_equal(info_of(scene, clips[1]).kind, BELL_CLIP_STREAMED);
     stage_play(scene, clips[0], NULL);
     check_heard(scene, stage_run(scene, 4 * TICK), it->hit.text, 0, HIT_FRAMES);
+    const size_t idle_bytes = scene->memory.live_bytes;
     const bell_voice voice = stage_play(scene, clips[1], NULL);
     const uint32_t first = stage_run(scene, 370 * TICK);
+    assert_at_most(scene->memory.live_bytes - idle_bytes, 1500000);
     const bell_stream_info stream = stream_info_of(scene, voice);
     assert_int_equal(stream.byte_count, WAV_HEADER_BYTES + 4 * THEME_FRAMES);
     stage_run(scene, 10 * TICK);

@@ -22,7 +22,7 @@ typedef struct url_source {
     client_transport *owner;
     const char *url;
     http_identity identity;
-    http_watch *watch, own_watch;
+    source_watch *watch, own_watch;
     uint64_t next_offset; // Where the last read ended.
     uint64_t held_offset;
     size_t held_bytes, capacity;
@@ -73,7 +73,7 @@ static void close_url(byte_source *source) {
 }
 
 static bell_result open_url(http_transport *transport, const char *url, size_t read_ahead_bytes,
-                            http_watch *watch, byte_source **source, bell_error *error) {
+                            source_watch *watch, byte_source **source, bell_error *error) {
     client_transport *owner = (client_transport *)transport;
     if (!bell_is_url(url))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "a URL must start with http:// or https://");

@@ -13,18 +13,16 @@ enum {
     HTTP_LOAD_READ_AHEAD = 512 * 1024,   ///< For a source that is read to its end and closed.
 };
 
-/// A cancelled read that has begun gives up within about 10 ms.
-typedef source_watch http_watch;
-
 typedef struct http_transport http_transport;
 
 /// Connections that an engine's sources share.
 struct http_transport {
     /// Opens a URL with one request, which learns its length. The source holds a buffer of
     /// `read_ahead_bytes`, which it fills while it is read in order. `watch` may be NULL, and must
-    /// outlast the source. Any thread may call it. The caller adds the URL to a message.
+    /// outlast the source. Any thread may call it. The caller adds the URL to a message. A cancelled read
+    /// gives up within about 10 ms.
     bell_result (*open)(http_transport *transport, const char *url, size_t read_ahead_bytes,
-                        http_watch *watch, byte_source **source, bell_error *error);
+                        source_watch *watch, byte_source **source, bell_error *error);
     /// Frees the transport, once every source is closed.
     void (*close)(http_transport *transport);
 };
@@ -34,6 +32,6 @@ bool bell_is_url(const char *location);
 
 /// Calls `open`, or explains that HTTP is off if `transport` is NULL, as it is in a new engine_host.
 bell_result bell_url_source_open(http_transport *transport, const char *url, size_t read_ahead_bytes,
-                                 http_watch *watch, byte_source **source, bell_error *error);
+                                 source_watch *watch, byte_source **source, bell_error *error);
 
 #endif

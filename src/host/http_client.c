@@ -190,7 +190,7 @@ static lane *first_free_lane(http_client *client) {
 }
 
 // NULL if the read is cancelled first.
-static lane *borrow_lane(http_client *client, const http_watch *watch) {
+static lane *borrow_lane(http_client *client, const source_watch *watch) {
     lane *route = NULL;
     pthread_mutex_lock(&client->lock);
     while (!watch->is_cancelled && !(route = first_free_lane(client))) {

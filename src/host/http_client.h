@@ -21,7 +21,7 @@ typedef struct http_request {
     size_t byte_count; ///< At least 1. Fewer arrive only where the file ends sooner.
     void *bytes;
     http_identity *identity; ///< Filled in by the first reply.
-    http_watch *watch;
+    source_watch *watch;
 } http_request;
 
 /// The options and the allocator are copied.

@@ -8,7 +8,7 @@
 typedef struct pack_store pack_store;
 
 /// Reads the index. The caller holds the store.
-bell_result bell_pack_store_open(bell_engine *engine, const char *folder, pack_store **store);
+bell_result bell_pack_store_open(bell_engine *engine, const char *folder, pack_store **opened);
 
 /// Gives up the caller's hold. The store lasts until its origins have closed too.
 void bell_pack_store_release(pack_store *store);

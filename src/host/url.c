@@ -9,7 +9,7 @@ bool bell_is_url(const char *location) {
 }
 
 bell_result bell_url_source_open(http_transport *transport, const char *url, size_t read_ahead_bytes,
-                                 http_watch *watch, byte_source **source, bell_error *error) {
+                                 source_watch *watch, byte_source **source, bell_error *error) {
     if (!transport)
         return BELL_FAIL(error, BELL_ERROR_STATE, "Call bell_enable_http once, after bell_open.",
                          "this is a URL, and HTTP is off");

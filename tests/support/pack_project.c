@@ -8,11 +8,17 @@
 void noise_file_write(const char *path, uint32_t frame_count, uint64_t seed) {
     const uint32_t data_bytes = 4 * frame_count;
     uint32_t *words = calloc(1, WAV_HEADER_BYTES + data_bytes);
-    const uint32_t format[] = {16, 1 | 2 << 16, RATE, SECOND_BYTES, 4 | 16 << 16, 0, data_bytes};
-    memcpy(words, "RIFF....WAVEfmt ", 16);
-    memcpy(words + 4, format, sizeof format);
-    memcpy(words + 9, "data", 4);
-    words[1] = WAV_HEADER_BYTES - 8 + data_bytes;
+    const struct {
+        char riff[4];
+        uint32_t riff_bytes;
+        char wave[8];
+        uint32_t format[5];
+        char data[4];
+        uint32_t data_bytes;
+    } header = {"RIFF",     WAV_HEADER_BYTES - 8 + data_bytes,
+                "WAVEfmt ", {16, 1 | 2 << 16, RATE, SECOND_BYTES, 4 | 16 << 16},
+                "data",     data_bytes};
+    memcpy(words, &header, WAV_HEADER_BYTES);
     random_source random = {seed};
     for (uint32_t i = 0; i < frame_count; i++)
         words[WAV_HEADER_BYTES / 4 + i] = (uint32_t)bell_random_bits(&random);
