@@ -122,6 +122,17 @@ static void a_starved_stream_fades_holds_its_place_and_goes_on_by_itself(void **
     assert_int_equal(stream_of(mock, voice).state, BELL_STREAM_PLAYING);
 }
 
+static void a_stream_does_not_start_on_the_last_scrap_of_a_window(void **state) {
+    mock_stage *mock = *state;
+    mock_add(mock, "a", 5 * RATE, 0.5f)->first_bad = 11 * WIRE_WINDOW_FRAMES + WIRE_WINDOW_FRAMES * 9 / 10;
+    mock->files[0].channel_count = 2;
+    const bell_voice voice = play_stream(mock, "a");
+    assert_ok(bell_voice_seek(mock->engine, voice, (11.0 * WIRE_WINDOW_FRAMES - 1500) / RATE, 0));
+    run_fed(mock, 5);
+    assert_near(stage_peak(mock->scene, LEFT, 0, mock->scene->frame_count), 0, 0);
+    assert_int_equal(stream_of(mock, voice).underrun_count, 0);
+}
+
 static void a_stream_goes_on_while_the_game_stalls(void **state) {
     mock_stage *mock = *state;
     mock_add(mock, "a", 5 * RATE, 0);
@@ -395,6 +406,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         live_test(a_stream_buffers_plays_pauses_and_ends),
         live_test(a_starved_stream_fades_holds_its_place_and_goes_on_by_itself),
+        live_test(a_stream_does_not_start_on_the_last_scrap_of_a_window),
         live_test(a_stream_goes_on_while_the_game_stalls),
         live_test(a_failed_stream_says_why_once_and_only_a_seek_revives_it),
         mock_test(a_failed_stream_says_why_once_and_only_a_seek_revives_it),

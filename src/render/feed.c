@@ -7,6 +7,8 @@
 // The path ahead takes this many windows. The rest are for fading cursors and for the way out of a loop.
 enum {
     AHEAD_WINDOWS = WIRE_WINDOW_COUNT - 4,
+    // With less in hand, a stream that started near the end of a window would starve at once.
+    START_FRAMES = WIRE_WINDOW_FRAMES,
     NOWHERE = WIRE_WINDOW_COUNT
 };
 
@@ -62,6 +64,10 @@ bool bell_feed_is_primed(const source *clip, const cursor *at, const resampling 
     const wire_pushed *ring = clip->block;
     if (clip->is_open && clip->frame_count - (uint32_t)(at->position >> 32) < ring->start_frames)
         return false;
+    const resampling unchanged = {.step = BELL_UNIT_STEP};
+    if (clip->kind == WIRE_SOURCE_WINDOWS &&
+        bell_feed_ready_frames(clip, at, &unchanged, START_FRAMES) < START_FRAMES)
+        return false;
     return bell_feed_ready_frames(clip, at, how, frame_count) == frame_count;
 }
 
@@ -116,10 +122,11 @@ static uint32_t frames_under(const resampling *how, uint32_t frame_count) {
 void bell_feed_request(const source *clip, const cursor *head, const cursor *fading, uint32_t fading_count,
                        const resampling *how) {
     wire_windows *cache = clip->block;
-    // In order of need: what this block reads, and then what lies ahead.
+    // In order of need: what it takes to start and to make this block, and then what lies ahead.
     window_plan plan = {.count = 0};
     if (head)
-        plan_path(&plan, clip, head, frames_under(how, 3 * BELL_BLOCK_FRAMES), WIRE_WINDOW_COUNT);
+        plan_path(&plan, clip, head, bell_max32(frames_under(how, 3 * BELL_BLOCK_FRAMES), START_FRAMES + 2),
+                  WIRE_WINDOW_COUNT);
     for (uint32_t i = 0; i < fading_count; i++)
         plan_path(&plan, clip, &fading[i], frames_under(how, BELL_BLOCK_FRAMES), WIRE_WINDOW_COUNT);
     for (uint32_t i = 0; i < fading_count; i++) {
