@@ -196,6 +196,9 @@ BELL_API const char *bell_effect_type_name(bell_effect_type type);
 /// A parameter's description, which lasts for ever, or NULL past the last one. Any thread may call it.
 BELL_API const bell_parameter_info *bell_parameter_describe(bell_parameter parameter);
 
+/// Checks all that needs no engine: everything but the response and the side chain. Any thread may call it.
+BELL_API bell_result bell_effect_check(const bell_effect_options *options, bell_error *error);
+
 /// Adds an effect at the end of a bus's chain. It fades in if sound is passing. `effect` may be NULL.
 BELL_API bell_result bell_bus_add_effect(bell_engine *engine, bell_bus bus,
                                          const bell_effect_options *options, bell_effect *effect);

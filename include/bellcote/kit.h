@@ -31,6 +31,9 @@ BELL_API void *bell_kit_find(const bell_engine *engine, const bell_kit *kit);
 /// The engine's allocator, which lasts as long as the engine, or NULL for a NULL engine.
 BELL_API const bell_allocator *bell_get_allocator(const bell_engine *engine);
 
+/// The engine's file system, likewise.
+BELL_API const bell_file_system *bell_get_file_system(const bell_engine *engine);
+
 /// Where to record a failure for bell_last_error, or NULL for a NULL engine.
 BELL_API bell_error *bell_kit_error(bell_engine *engine);
 

@@ -152,6 +152,11 @@ static bell_result read_fields(bell_effect_options *options, const bell_effect_o
     return given->type == BELL_EFFECT_CUSTOM ? read_custom(options, given, error) : BELL_OK;
 }
 
+bell_result bell_effect_check(const bell_effect_options *options, bell_error *error) {
+    bell_effect_options unused;
+    return bell_effect_options_read(&unused, options, error);
+}
+
 bell_result bell_effect_options_read(bell_effect_options *options, const bell_effect_options *given,
                                      bell_error *error) {
     BELL_TRY(bell_check_given(error, "the effect's options", given));

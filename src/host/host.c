@@ -5,6 +5,8 @@
 #include "base/sized.h"
 #include "host/files.h"
 
+#include <bellcote/kit.h>
+
 // After a longer stall, an engine with no device lets the rest of the time go, rather than stall the game
 // again.
 #define MAX_SILENT_SECONDS 1.0
@@ -60,6 +62,10 @@ void bell_close(bell_engine *engine) {
     engine->host->is_closing = true;
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_CLOSING});
     destroy(engine);
+}
+
+const bell_file_system *bell_get_file_system(const bell_engine *engine) {
+    return engine ? &engine->host->files : NULL;
 }
 
 // The audio thread's whole job.
