@@ -2,6 +2,7 @@
 #ifndef BELLCOTE_BELLCOTE_H
 #define BELLCOTE_BELLCOTE_H
 
+#include <bellcote/bank.h>
 #include <bellcote/base.h>
 #include <bellcote/bus.h>
 #include <bellcote/clip.h>
@@ -20,6 +21,7 @@
 #include <bellcote/preset.h>
 #include <bellcote/recipe.h>
 #include <bellcote/region.h>
+#include <bellcote/scene.h>
 #include <bellcote/silence.h>
 #include <bellcote/snapshot.h>
 #include <bellcote/space.h>

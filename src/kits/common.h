@@ -7,6 +7,8 @@
 /// Room for the longest name and its terminator.
 #define KIT_NAME_BYTES 256
 
+#define KIT_COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
 /// Returns from the calling function if `call` fails.
 #define KIT_TRY(call)                                                                                        \
     do {                                                                                                     \

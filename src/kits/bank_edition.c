@@ -1,0 +1,123 @@
+// Checks, prepares and commits an edition of a bank, section by section.
+#include "kits/bank_edition.h"
+
+// In this order, whatever a section names has been committed before it.
+static const bank_section *const sections[] = {
+    &bell_profiles_section,  &bell_pack_section,  &bell_clips_section, &bell_buses_section,
+    &bell_snapshots_section, &bell_rules_section, &bell_takes_section, &bell_cues_section,
+};
+
+static uint32_t list_sections(uint32_t variant, field_rule *rules) {
+    for (size_t i = 0; i < KIT_COUNT_OF(sections); i++)
+        rules[i] = sections[i]->rule;
+    return variant ? 0 : KIT_COUNT_OF(sections);
+}
+
+const field_shape bell_bank_shape = {
+    "bank",
+    RULES({"$schema", .kind = RULE_TEXT},
+          {"version", RULE_WHOLE, .is_required = true, FROM(1, BELL_BANK_VERSION)}, ),
+    .variant = list_sections,
+};
+
+// What the first edition of a bank replaces.
+static const edition nothing = {0};
+
+bell_result bell_edition_open(bell_engine *engine, const char *path, bell_document *document,
+                              bell_problem_handler *on_problem, void *user, edition **opened) {
+    void *state = NULL;
+    bank_shelf *shelf = bell_kit_attach(engine, &bell_bank_kit, &state) == BELL_OK ? state : NULL;
+    arena memory = {.allocator = bell_get_allocator(engine)};
+    const size_t path_bytes = strlen(path) + 1;
+    edition *next = *opened = shelf ? bell_arena_take(&memory, 1, sizeof *next + path_bytes) : NULL;
+    if (!next) {
+        bell_document_close(document);
+        return KIT_FAIL_MEMORY(engine, "a bank");
+    }
+    *next = (edition){.file = {memcpy(next + 1, path, path_bytes), memory, .on_problem = on_problem, user},
+                      .engine = engine,
+                      .shelf = shelf,
+                      .document = document,
+                      .root = {.value = bell_document_root(document), .file = &next->file},
+                      .id = ++shelf->last_id,
+                      .replaces = &nothing};
+    return BELL_OK;
+}
+
+void bell_edition_close(edition *old) {
+    bell_edition_release_clips(old);
+    bell_document_close(old->document);
+    bell_arena_free(&old->file.memory);
+}
+
+bool bell_edition_check_version(edition *next) {
+    const field version = bell_field(&next->root, "version");
+    if (bell_value_get_type(next->root.value) != BELL_VALUE_OBJECT)
+        bell_complain(&next->root, BELL_ERROR_FORMAT, "Start it with {\"version\": 1,",
+                      "a bank or scene must be a JSON object");
+    else if (bell_value_number(version.value) > BELL_BANK_VERSION)
+        bell_complain(&version, BELL_ERROR_UNSUPPORTED, "Open it with a newer Bellcote.",
+                      "is %g, but the newest that Bellcote %s reads is %d", bell_value_number(version.value),
+                      bell_version(), BELL_BANK_VERSION);
+    return !next->file.problem_count;
+}
+
+void bell_edition_prepare(edition *next, const field_shape *shape) {
+    bell_field_check(&next->root, &(field_rule){.kind = RULE_OBJECT, .shape = shape});
+    // With nobody to hear of more problems, there is no use in decoding files to find them.
+    for (size_t i = 0; i < KIT_COUNT_OF(sections) && (!next->file.problem_count || next->file.on_problem);
+         i++) {
+        const field section = bell_field(&next->root, sections[i]->rule.name);
+        if (sections[i]->prepare)
+            sections[i]->prepare(&section);
+    }
+}
+
+static void commit_section(const bank_section *section, const edition *next, const edition *old) {
+    const field wanted = bell_field(&next->root, section->rule.name),
+                present = bell_field(&old->root, section->rule.name);
+    if (section->commit && (wanted.value || present.value))
+        section->commit(&wanted, &present);
+}
+
+// The sections are undone in the order of a commit, so that each finds the names that it had before.
+static void undo(edition *failed, edition *old, size_t section_count) {
+    edition empty = {
+        .file = {.path = failed->file.path, .memory = {.allocator = failed->file.memory.allocator}},
+        .engine = failed->engine,
+        .shelf = failed->shelf,
+        .root = {.file = &empty.file},
+        .id = failed->id};
+    for (size_t i = 0; i < section_count; i++)
+        commit_section(sections[i], old ? old : &empty, failed);
+    bell_arena_free(&empty.file.memory);
+}
+
+bell_result bell_edition_commit(edition *next) {
+    bank_shelf *shelf = next->shelf;
+    edition **link = &shelf->editions;
+    while (*link && *link != next->replaces)
+        link = &(*link)->next;
+    edition *old = *link;
+    size_t done = 0;
+    while (done < KIT_COUNT_OF(sections) && !next->file.problem_count)
+        commit_section(sections[done++], next, next->replaces);
+
+    const bell_error problem = next->file.first_problem;
+    if (problem.code != BELL_OK) {
+        undo(next, old, done);
+        bell_edition_close(next);
+    } else {
+        next->next = old ? old->next : NULL;
+        next->replaces = &nothing;
+        *link = next->document ? next : next->next;
+        if (old)
+            bell_edition_close(old);
+        if (!next->document)
+            bell_edition_close(next);
+    }
+    bell_shelf_remove_buses(shelf);
+    if (problem.code != BELL_OK)
+        *bell_kit_error(shelf->engine) = problem;
+    return problem.code;
+}

@@ -1,0 +1,274 @@
+// The actions "play" and "set", which share the controls of a voice.
+#include "kits/scene_state.h"
+
+#define AT(member) STORED_IN(bell_play_options, member)
+#define CLIP_TIME FROM(0, 1e6)
+#define FADE_CURVES AMONG("linear", "equal_power")
+
+static const field_shape route_shape = {
+    "route",
+    RULES({"bus", RULE_NAME, .is_required = true, .check = bell_check_bus_name},
+          {"weight", RULE_DOUBLE, .is_required = true, FROM(0, 1)}, ),
+};
+
+static void check_routes(const field *list) {
+    double sum = 0;
+    EACH_ITEM (route, list) {
+        const bell_value *bus = bell_value_field(route.value, "bus");
+        for (uint32_t i = 0; bell_value_string(bus) && i < route.index; i++)
+            if (bell_value_equals(bus, bell_value_field(bell_value_item(list->value, i), "bus")))
+                bell_complain(&route, BELL_ERROR_EXISTS, "Add their weights.",
+                              "route %u also leads to \"%s\"", (unsigned)i, bell_value_string(bus));
+        sum += bell_number_in(route.value, "weight", 0);
+    }
+    if (sum > 1 + 1e-6)
+        bell_complain(list, BELL_ERROR_ARGUMENT, NULL, "the weights sum to %g, which is over 1", sum);
+}
+
+static const field_shape controls_shape = {
+    RULES({"gain", RULE_FLOAT, AT(gain), FROM(0, BELL_MAX_GAIN)},
+          {"rate", RULE_FLOAT, AT(rate), FROM(0.001, 64)},
+          {"detune", RULE_FLOAT, AT(detune_cents), FROM(-9600, 9600)},
+          {"pan", RULE_FLOAT, AT(pan), FROM(-1, 1)}, {"offset", RULE_DOUBLE, AT(offset_seconds), CLIP_TIME},
+          {"loop", RULE_FLAG, AT(loop)}, {"loop_start", RULE_DOUBLE, AT(loop_start_seconds), CLIP_TIME},
+          {"loop_end", RULE_DOUBLE, AT(loop_end_seconds), CLIP_TIME}, {"paused", RULE_FLAG, AT(paused)},
+          {"fade", RULE_FLOAT, AT(fade_in_seconds), FROM(0, BELL_MAX_SECONDS)},
+          {"position", RULE_VECTOR, AT(source.position), COORDINATES},
+          {"direction", RULE_VECTOR, AT(source.direction), COORDINATES},
+          {"velocity", RULE_VECTOR, AT(source.velocity), COORDINATES},
+          {"occlusion", RULE_FLOAT, AT(source.occlusion), FROM(0, 1)},
+          {"profile", RULE_NAME, .check = bell_check_profile_name},
+          {"panning", RULE_CHOICE, AT(panning), .choices = bell_panning_names},
+          {"priority", RULE_WHOLE, AT(priority), FROM(-1e9, 1e9)},
+          {"bus", RULE_NAME, .check = bell_check_bus_name},
+          {"routes", RULE_LIST, FROM(0, BELL_MAX_ROUTES), OF(.kind = RULE_OBJECT, .shape = &route_shape),
+           .check = check_routes},
+          {"effects", RULE_LIST, FROM(0, BELL_MAX_EFFECTS),
+           OF(.kind = RULE_OBJECT, .shape = &bell_effect_shape), .check = bell_check_chain}, ),
+};
+
+static bool has(const field *action, const char *name) {
+    return bell_value_field(action->value, name);
+}
+
+static void check_controls(const field *action) {
+    if (has(action, "pan") && has(action, "position"))
+        bell_complain(action, BELL_ERROR_ARGUMENT, "A voice is either panned or in the world.",
+                      "it has both \"pan\" and \"position\"");
+    const double start = bell_number_in(action->value, "loop_start", -1),
+                 end = bell_number_in(action->value, "loop_end", 1e300);
+    if (start >= end || end == 0)
+        bell_complain(action, BELL_ERROR_ARGUMENT, NULL, "the loop is empty: it ends at %g s", end);
+}
+
+static void check_sound(const field *at) {
+    const edition *bank = bell_edition_of(at);
+    suggestion search = {.unknown = bell_value_string(at->value)};
+    if (bell_edition_knows_cue(bank, search.unknown) || bell_edition_knows_clip(bank, search.unknown))
+        return;
+    bell_edition_suggest(bank, "cues", &search);
+    bell_edition_suggest(bank, "clips", &search);
+    bell_complain_unknown(at, "cue or clip", &search);
+}
+
+static void check_for_cue(const field *at) {
+    const char *name = bell_string_in(at->parent->value, "play");
+    if (name && !bell_edition_knows_cue(bell_edition_of(at), name) &&
+        bell_edition_knows_clip(bell_edition_of(at), name))
+        bell_complain(at, BELL_ERROR_ARGUMENT, NULL, "is for cues, but \"%s\" is a clip", name);
+}
+
+static bell_result find_bus(const field *object, bell_bus *bus) {
+    const char *name = bell_string_in(object->value, "bus");
+    return name ? bell_bus_find(bell_engine_of(object), name, bus) : BELL_OK;
+}
+
+static bell_result set_routes(const field *action, bell_voice voice, float seconds) {
+    const field list = bell_field(action, "routes");
+    bell_route routes[BELL_MAX_ROUTES];
+    EACH_ITEM (route, &list) {
+        routes[route.index].weight = bell_number_in(route.value, "weight", 0);
+        KIT_TRY(find_bus(&route, &routes[route.index].bus));
+    }
+    return list.value ? bell_voice_set_routes(bell_engine_of(action), voice, routes,
+                                              bell_value_count(list.value), seconds)
+                      : BELL_OK;
+}
+
+static bell_result replace_chain(bell_engine *engine, bell_voice voice, const bell_effect_options *chain,
+                                 uint32_t count, float seconds) {
+    bell_effect present[BELL_MAX_EFFECTS];
+    uint32_t present_count, kept = 0;
+    KIT_TRY(bell_voice_get_effects(engine, voice, present, BELL_MAX_EFFECTS, &present_count));
+    // Effects stay, with their state, for as far as the two chains agree in their names.
+    for (; kept < count && kept < present_count; kept++) {
+        bell_effect_options before = {.size = sizeof before};
+        KIT_TRY(bell_effect_get_options(engine, present[kept], &before));
+        if (strcmp(before.name ? before.name : "", chain[kept].name ? chain[kept].name : "") != 0)
+            break;
+        KIT_TRY(bell_effect_set_options(engine, present[kept], &chain[kept], seconds));
+    }
+    for (uint32_t i = kept; i < present_count; i++)
+        KIT_TRY(bell_effect_remove(engine, present[i], seconds));
+    for (uint32_t i = kept; i < count; i++)
+        KIT_TRY(bell_voice_add_effect(engine, voice, &chain[i], NULL));
+    return BELL_OK;
+}
+
+static bell_result set_effects(const field *action, bell_voice voice, float seconds) {
+    const field list = bell_field(action, "effects");
+    if (!list.value)
+        return BELL_OK;
+    arena memory = {.allocator = action->file->memory.allocator};
+    const bell_effect_options *chain = bell_read_chain(&list, &memory);
+    const bell_result result =
+        chain ? replace_chain(bell_engine_of(action), voice, chain, bell_value_count(list.value), seconds)
+              : BELL_ERROR_MEMORY;
+    bell_arena_free(&memory);
+    return result;
+}
+
+static void remember(scene_key *key, bell_voice voice, const bell_value *cue,
+                     const bell_play_options *options) {
+    const bell_source *source = &options->source;
+    const bool is_listed = key->pose.is_moving;
+    key->stop_frame = voice.id == key->voice.id ? key->stop_frame : UINT64_MAX;
+    key->voice = voice;
+    key->cue = cue;
+    key->pose = bell_pose_still(source->position, source->direction, (bell_vec3){0, 0, 0}, source->velocity);
+    key->pose.is_moving = is_listed;
+    key->loop_start_seconds = options->loop_start_seconds;
+    key->loop_end_seconds = options->loop_end_seconds;
+}
+
+static bell_result play(bell_scene *scene, const field *action, uint64_t frame) {
+    const char *name = bell_string_in(action->value, "play");
+    const field profile_name = bell_field(action, "profile");
+    bell_profile profile;
+    bell_play_options options = bell_play_defaults();
+    bell_shape_read(action->value, &bell_play_action.shape, &options);
+    options.start_frame = frame;
+    options.profile = bell_read_profile(&profile_name, &profile);
+    options.placement = has(action, "position") ? BELL_PLACEMENT_WORLD
+                        : has(action, "pan")    ? BELL_PLACEMENT_PANNED
+                                                : BELL_PLACEMENT_DIRECT;
+    KIT_TRY(find_bus(action, &options.bus));
+    bell_voice voice;
+    if (bell_cue_exists(scene->engine, name)) {
+        options.force_bus = has(action, "bus");
+        KIT_TRY(bell_cue_play(scene->engine, name, &options, &voice));
+    } else {
+        bell_clip clip;
+        KIT_TRY(bell_clip_find(scene->engine, name, &clip));
+        KIT_TRY(bell_play(scene->engine, clip, &options, &voice));
+    }
+    if (!voice.id)
+        return BELL_OK;
+    if (options.key)
+        remember(bell_key_in(scene, action, "key"), voice, bell_edition_look_up(scene->bank, "cues", name),
+                 &options);
+    KIT_TRY(set_routes(action, voice, BELL_SMOOTH));
+    return set_effects(action, voice, BELL_SMOOTH);
+}
+
+static void rehearse_play(bell_scene *scene, const field *action) {
+    const char *name = bell_string_in(action->value, "play");
+    const field start = bell_field(action, "loop_start");
+    bell_clip clip;
+    bell_clip_info info = {.size = sizeof info};
+    if (start.value && name && !bell_edition_knows_cue(scene->bank, name) &&
+        bell_clip_find(scene->engine, name, &clip) == BELL_OK &&
+        bell_clip_get_info(scene->engine, clip, &info) == BELL_OK &&
+        bell_value_number(start.value) * info.rate + 0.5 >= info.frame_count)
+        bell_complain(&start, BELL_ERROR_ARGUMENT, NULL, "is %g s, but the clip lasts %g s",
+                      bell_value_number(start.value), (double)info.frame_count / info.rate);
+}
+
+const scene_action bell_play_action = {
+    {RULES({"play", RULE_NAME, .is_required = true, .check = check_sound}, {"key", RULE_NAME, AT(key)},
+           {.kind = RULE_INCLUDE, .shape = &controls_shape},
+           {"resampler", RULE_CHOICE, AT(resampler), AMONG("sinc", "cubic")},
+           {"fade_curve", RULE_CHOICE, AT(fade_curve), FADE_CURVES}, {"restart", RULE_FLAG, AT(restart)},
+           {"crossfade", RULE_FLOAT, AT(crossfade_seconds), FROM(0, BELL_MAX_SECONDS)},
+           {"crossfade_curve", RULE_CHOICE, AT(crossfade_curve), FADE_CURVES},
+           {"local", RULE_FLAG, AT(local), .check = check_for_cue},
+           {"minor", RULE_FLAG, AT(minor), .check = check_for_cue},
+           {"range", RULE_FLOAT, AT(range), FROM(0, BELL_MAX_COORDINATE), .check = check_for_cue},
+           {"max_seconds", RULE_FLOAT, AT(max_seconds), FROM(0, BELL_MAX_SECONDS), .check = check_for_cue}, ),
+     .check = check_controls},
+    play,
+    rehearse_play,
+};
+
+// As in a play, the cue's own value counts too.
+static float times_cue(const scene_key *key, const char *name, float value, float low, float high) {
+    value *= (float)bell_number_in(key->cue, name, 1);
+    return value < low ? low : value > high ? high : value;
+}
+
+static bell_result set_course(const scene_key *key, const field *action, const bell_play_options *to) {
+    bell_engine *engine = bell_engine_of(action);
+    const float fade = bell_fade_of(action);
+    if (has(action, "gain"))
+        KIT_TRY(bell_voice_set_gain(engine, key->voice, times_cue(key, "gain", to->gain, 0, BELL_MAX_GAIN),
+                                    fade));
+    if (has(action, "rate"))
+        KIT_TRY(bell_voice_set_rate(engine, key->voice, times_cue(key, "rate", to->rate, 0.001f, 64), fade));
+    if (has(action, "detune"))
+        KIT_TRY(bell_voice_set_detune(engine, key->voice, to->detune_cents, fade));
+    if (has(action, "loop") || has(action, "loop_start") || has(action, "loop_end"))
+        KIT_TRY(
+            bell_voice_set_loop(engine, key->voice, to->loop, to->loop_start_seconds, to->loop_end_seconds));
+    if (has(action, "offset"))
+        KIT_TRY(bell_voice_seek(engine, key->voice, to->offset_seconds, fade));
+    return has(action, "paused") ? bell_voice_set_paused(engine, key->voice, to->paused, fade) : BELL_OK;
+}
+
+static bell_result set_place(const scene_key *key, const field *action, const bell_play_options *to) {
+    bell_engine *engine = bell_engine_of(action);
+    const float fade = bell_fade_of(action);
+    const field profile_name = bell_field(action, "profile");
+    bell_profile profile;
+    bell_bus bus = {0};
+    KIT_TRY(find_bus(action, &bus));
+    if (bus.id)
+        KIT_TRY(bell_voice_set_bus(engine, key->voice, bus, fade));
+    if (has(action, "pan"))
+        KIT_TRY(bell_voice_set_pan(engine, key->voice, to->pan, fade));
+    if (has(action, "occlusion"))
+        KIT_TRY(bell_voice_set_occlusion(engine, key->voice, to->source.occlusion, fade));
+    if (profile_name.value)
+        KIT_TRY(bell_voice_set_profile(engine, key->voice, bell_read_profile(&profile_name, &profile)));
+    if (has(action, "panning"))
+        KIT_TRY(bell_voice_set_panning(engine, key->voice, to->panning));
+    const double priority = to->priority + bell_number_in(key->cue, "priority", 0);
+    return has(action, "priority") ? bell_voice_set_priority(engine, key->voice, (int32_t)priority) : BELL_OK;
+}
+
+static bell_result set(bell_scene *scene, const field *action, uint64_t frame) {
+    scene_key *key = bell_key_in(scene, action, "set");
+    bell_voice_info info = {.size = sizeof info};
+    if (bell_voice_get_info(scene->engine, key->voice, &info) != BELL_OK)
+        return BELL_OK;
+    bell_play_options to = {.loop = info.loop,
+                            .loop_start_seconds = key->loop_start_seconds,
+                            .loop_end_seconds = key->loop_end_seconds};
+    bell_shape_read(action->value, &controls_shape, &to);
+    key->loop_start_seconds = to.loop_start_seconds;
+    key->loop_end_seconds = to.loop_end_seconds;
+    KIT_TRY(set_course(key, action, &to));
+    KIT_TRY(set_place(key, action, &to));
+    if (has(action, "position") && info.placement != BELL_PLACEMENT_WORLD)
+        KIT_TRY(bell_voice_set_position(scene->engine, key->voice, key->pose.position.to));
+    if (has(action, "position") || has(action, "direction") || has(action, "velocity"))
+        bell_scene_start_move(scene, key, action, &to.source, frame);
+    KIT_TRY(set_routes(action, key->voice, bell_fade_of(action)));
+    return set_effects(action, key->voice, bell_fade_of(action));
+}
+
+const scene_action bell_set_action = {
+    {RULES({"set", RULE_NAME, .is_required = true, .check = bell_check_key_name},
+           {.kind = RULE_INCLUDE, .shape = &controls_shape}, ),
+     .check = check_controls},
+    .run = set,
+};
