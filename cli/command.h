@@ -39,7 +39,7 @@ struct command {
     exit_code (*run)(const arguments *given);
 };
 
-extern const command info_command, convert_command;
+extern const command info_command, convert_command, render_command, play_command, check_command;
 
 extern const command cook_command, verify_command;
 

@@ -1,0 +1,21 @@
+// What the three ways of `bellcote play` share.
+#ifndef BELL_CLI_PLAY_H
+#define BELL_CLI_PLAY_H
+
+#include "bank_file.h"
+
+/// The time between two calls of play_on.
+#define PLAY_STEP_SECONDS 0.01
+
+/// Waits a moment and updates the engine. Returns false after Ctrl-C, and if the update or the device has
+/// failed, which it leaves in `error`.
+bool play_on(bell_engine *engine, bell_error *error);
+
+/// Plays a cue or clip of a bank. With `watches`, it reloads the bank and plays again whenever the file is
+/// saved.
+exit_code play_cue(const char *path, const char *name, bool watches);
+
+/// Plays a scene to its end.
+exit_code play_scene(const char *path);
+
+#endif
