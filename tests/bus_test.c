@@ -160,6 +160,16 @@ static void a_new_parent_is_crossfaded_to_even_if_it_is_silent_or_came_later(voi
     assert_string_equal(bell_bus_get_name(scene->engine, listed[6]), "steps");
 }
 
+static void a_voice_crossfades_all_the_way_to_a_silent_bus(void **state) {
+    stage *scene = *state;
+    assert_ok(bell_bus_set_muted(scene->engine, bell_ui_bus, true, 0));
+    const bell_voice voice = desk_hum(scene, bell_sfx_bus);
+    stage_run(scene, TICK);
+    assert_ok(bell_voice_set_bus(scene->engine, voice, bell_ui_bus, 0.16f));
+    desk_assert_line(scene, stage_run(scene, 12 * TICK), 7680, 1, 0);
+    assert_true(stage_voice(scene, voice).is_virtual);
+}
+
 static void the_level_holds_when_one_change_of_parent_interrupts_another(void **state) {
     stage *scene = *state;
     const bell_bus steps = desk_add(scene, "steps", bell_sfx_bus);
@@ -337,6 +347,7 @@ int main(void) {
         stage_test(a_send_fades_in_changes_sides_and_fades_out),
         stage_test(a_bus_holds_its_limit_of_sends_however_fast_they_change),
         stage_test(a_new_parent_is_crossfaded_to_even_if_it_is_silent_or_came_later),
+        stage_test(a_voice_crossfades_all_the_way_to_a_silent_bus),
         stage_test(the_level_holds_when_one_change_of_parent_interrupts_another),
         stage_test(a_send_can_be_turned_round_while_the_old_one_fades),
         stage_test(cycles_are_refused_by_name),

@@ -7,6 +7,9 @@
 /// A voice this quiet is never real.
 #define SILENT 1e-4f
 
+/// How much of a voice is heard through its buses, or through those that it is crossfading away from.
+float bell_voice_reach(const bell_engine *engine, const voice_record *voice);
+
 /// The gain that reaches the listener or a tap, at the larger end of any running ramp.
 float bell_voice_loudness(const bell_engine *engine, const voice_record *voice);
 

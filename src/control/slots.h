@@ -13,10 +13,12 @@ typedef struct slot_record {
     void *feed;                                       ///< The clip_feed's own.
     uint32_t report_flags, underrun_count;            ///< From the newest report that is not outdated.
     uint32_t seek_frames, pause_frames, route_frames; ///< The fades of changes that have yet to be sent.
-    bool is_starting;                                 ///< Its start has yet to be sent.
-    bool is_debut;                                    ///< It starts a voice that has never run.
-    bool is_chosen;                                   ///< By the ranking that is under way.
-    bool is_withdrawn;                                ///< It is fading to virtual.
+    ramp left_reach; ///< Of the buses that it is crossfading away from, as of `reroute_frame`.
+    uint64_t reroute_frame;
+    bool is_starting;  ///< Its start has yet to be sent.
+    bool is_debut;     ///< It starts a voice that has never run.
+    bool is_chosen;    ///< By the ranking that is under way.
+    bool is_withdrawn; ///< It is fading to virtual.
     bool sent_withdrawn, needs_release;
     bool placement_jumps; ///< The next placement has no glide.
 } slot_record;

@@ -1,4 +1,5 @@
 // Changes to where a voice is: in the world, in the ranking and among the buses.
+#include "control/rank.h"
 #include "control/steer.h"
 
 void bell_steer_placement(bell_engine *engine, voice_record *voice, bell_placement placement) {
@@ -121,10 +122,15 @@ bell_result bell_voice_set_priority(bell_engine *engine, bell_voice handle, int3
     return BELL_OK;
 }
 
+// Call it while the voice still has its old buses.
 static void reroute(bell_engine *engine, voice_record *voice, uint32_t fade_frames) {
     if (voice->slot == VOICE_NO_SLOT)
         return;
-    engine->slots.records.items[voice->slot].route_frames = fade_frames;
+    slot_record *slot = bell_voice_slot(engine, voice);
+    slot->left_reach = bell_ramp_still(bell_voice_reach(engine, voice));
+    bell_ramp_to(&slot->left_reach, 0, fade_frames);
+    slot->reroute_frame = engine->frame;
+    slot->route_frames = fade_frames;
     voice->changes |= CHANGED_ROUTES;
 }
 
@@ -132,10 +138,10 @@ void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, u
     bus_record *old = bell_bus_at(&engine->buses, voice->bus_index);
     if (old == bus)
         return;
+    reroute(engine, voice, fade_frames);
     old->user_count--;
     bus->user_count++;
     voice->bus_index = (uint16_t)bell_handle_index(bus->handle.id);
-    reroute(engine, voice, fade_frames);
 }
 
 bell_result bell_voice_set_bus(bell_engine *engine, bell_voice handle, bell_bus bus, float seconds) {
@@ -189,6 +195,7 @@ bell_result bell_voice_set_routes(bell_engine *engine, bell_voice handle, const 
     if (has_routes(voice->extras, routes, count))
         return BELL_OK;
     BELL_TRY(bell_voice_need_extras(engine, voice));
+    reroute(engine, voice, bell_frames_of(engine, seconds));
     voice_extras *extras = voice->extras;
     for (uint32_t i = 0; i < extras->route_count; i++)
         bell_bus_at(&engine->buses, extras->routes[i].bus_index)->user_count--;
@@ -198,6 +205,5 @@ bell_result bell_voice_set_routes(bell_engine *engine, bell_voice handle, const 
         extras->routes[i].weight = (float)routes[i].weight;
         bell_bus_at(&engine->buses, extras->routes[i].bus_index)->user_count++;
     }
-    reroute(engine, voice, bell_frames_of(engine, seconds));
     return BELL_OK;
 }
