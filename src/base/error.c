@@ -26,7 +26,7 @@ static const struct {
     [BELL_ERROR_UNSUPPORTED] = {"unsupported", "Use a build or a format that has it."},
     [BELL_ERROR_DEVICE] = {"device", "Check that a sound device is connected and its server is running."},
     [BELL_ERROR_CANCELLED] = {"cancelled", "Start it again if it is still wanted."},
-    [BELL_ERROR_CYCLE] = {"cycle", "Remove one parent, send or side chain from the loop."},
+    [BELL_ERROR_CYCLE] = {"cycle", "Remove one parent or send from the loop."},
     [BELL_ERROR_NETWORK] = {"network", "Check the address and the server, then try again."},
     [BELL_ERROR_INTEGRITY] = {"integrity", "Cook the pack again, or restore its files."},
 };

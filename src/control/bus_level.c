@@ -84,6 +84,9 @@ void bell_bus_open_send(bell_engine *engine, bus_record *bus, bus_record *to, fl
                         uint32_t frame_count) {
     const outlet_kind kind = pre_fader ? OUTLET_PRE_FADER : OUTLET_POST_FADER;
     outlet_record *send = bell_bus_send_to(bus, to);
+    if (send && send->kind == kind && bell_level_own(&send->level) == gain &&
+        !bell_level_is_moving(&send->level.picture))
+        return;
     if (send && send->kind != kind)
         bell_bus_shut(engine, bus, send, frame_count);
     if (!send || send->kind != kind) {

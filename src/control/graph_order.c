@@ -22,9 +22,8 @@ static bell_result fail_cycle(bell_engine *engine, const bus_record *first, cons
     for (const bus_record *bus = last; bus != first && length < sizeof path; bus = bus->visitor)
         length +=
             (size_t)snprintf(path + length, sizeof path - length, "\"%s\", which is fed by ", bus->name);
-    return BELL_FAIL(&engine->error, BELL_ERROR_CYCLE, "Remove one parent or send from the loop.",
-                     "a cycle: bus \"%s\" would be fed by %s%s", first->name, path,
-                     length < sizeof path ? "it" : "...");
+    return BELL_FAIL(&engine->error, BELL_ERROR_CYCLE, NULL, "a cycle: bus \"%s\" would be fed by %s%s",
+                     first->name, path, length < sizeof path ? "it" : "...");
 }
 
 // A search in depth, whose stack is the `visitor` links, since a graph can be a thousand buses deep.
