@@ -53,6 +53,20 @@ static void stealing_fades_the_oldest_voice_out(void **state) {
     assert_int_equal(scene->last_ended.reason, BELL_END_STOLEN);
 }
 
+static void a_theft_that_lies_ahead_does_not_lengthen_a_time_limit(void **state) {
+    stage *scene = *state;
+    bell_cue_options cue = bell_cue_defaults();
+    cue.max_instances = 1;
+    cue.overflow = BELL_OVERFLOW_STEAL;
+    cue.max_seconds = 0.02f;
+    cue_declare_constant(scene, "hit", cue, 0.125f, RATE);
+    bell_play_options later = bell_play_defaults();
+    later.start_frame = RATE;
+    cue_play(scene, "hit", NULL);
+    cue_play(scene, "hit", &later);
+    assert_true(stage_settle(scene) == 0);
+}
+
 static void minor_sounds_yield_to_a_busy_mix_before_others_do(void **state) {
     stage *scene = *state;
     bell_cue_options cue = bell_cue_defaults();
@@ -202,6 +216,7 @@ int main(void) {
         stage_test(a_cooldown_runs_on_game_time_from_the_last_play_that_sounded),
         stage_test(the_instance_limit_drops_until_a_voice_ends_or_stops),
         stage_test(stealing_fades_the_oldest_voice_out),
+        stage_test(a_theft_that_lies_ahead_does_not_lengthen_a_time_limit),
         stage_test(minor_sounds_yield_to_a_busy_mix_before_others_do),
         stage_test(jitter_fills_its_range_and_repeats_with_its_seed),
         stage_test(a_range_drops_far_one_shots_and_can_only_shrink),

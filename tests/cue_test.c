@@ -74,6 +74,9 @@ static void a_looped_bleep_is_a_seamless_drone(void **state) {
     stage *scene = *state;
     declare_bleep(scene, "hum", 110.37f);
     cue_loop(scene, "hum", NULL);
+    bell_play_options bad = bell_play_defaults();
+    bad.loop_end_seconds = NAN;
+    assert_result(bell_cue_loop(scene->engine, "hum", &bad, NULL), BELL_ERROR_ARGUMENT);
     stage_run(scene, 2 * RATE);
     assert_near(stage_frequency(scene, LEFT, 0, 2 * RATE), 110.37, 0.002);
     assert_near(stage_peak(scene, LEFT, RATE, 2 * RATE), 0.25, 1e-4);

@@ -27,6 +27,7 @@ typedef struct bell_cue_options {
     uint32_t take_count;       ///< Up to BELL_MAX_TAKES. Default 0.
     const bell_clip *takes;    ///< Clips, which may still be loading. The cue takes a hold on each.
     const bell_recipe *recipe; ///< Copied. It plays while no take is ready. Default NULL.
+    const void *reserved;      ///< Must be NULL.
     bell_bus bus;              ///< Default bell_sfx_bus.
     float gain;                ///< 0 to BELL_MAX_GAIN. Default 1.
     float take_gain;           ///< A further gain for takes, to balance them against the recipe. Default 1.

@@ -45,6 +45,8 @@ bell_result bell_cue_read(cue_description *description, const bell_cue_options *
     bell_cue_options *options = &description->options;
     *options = default_options;
     BELL_TRY(bell_sized_read(options, given, "bell_cue_options", error));
+    if (options->reserved)
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "reserved is set, but must be NULL");
     BELL_TRY(bell_check_range(error, "take_count", options->take_count, 0, BELL_MAX_TAKES));
     if (options->take_count)
         BELL_TRY(bell_check_given(error, "takes", options->takes));

@@ -51,12 +51,21 @@ static bell_result merge_profile(bell_engine *engine, cue_play *play) {
     return BELL_OK;
 }
 
+// What bell_play_options_read leaves out. A recipe ignores loop points, but a mistake in them is still one.
+static bell_result check_options(bell_engine *engine, const bell_play_options *options) {
+    if (options->loop_start_seconds != BELL_CLIP_LOOP_POINT)
+        BELL_TRY(bell_check_clip_time(&engine->error, "loop_start_seconds", options->loop_start_seconds));
+    if (options->loop_end_seconds != BELL_CLIP_LOOP_POINT)
+        BELL_TRY(bell_check_clip_time(&engine->error, "loop_end_seconds", options->loop_end_seconds));
+    BELL_TRY(bell_check_range(&engine->error, "range", options->range, 0, BELL_MAX_COORDINATE));
+    return bell_check_seconds(engine, "max_seconds", options->max_seconds);
+}
+
 // All but the gain and the rate, which depend on the voice.
 static bell_result merge_options(bell_engine *engine, cue_play *play) {
     const bell_cue_options *rules = &play->rules;
     bell_play_options *options = &play->options;
-    BELL_TRY(bell_check_range(&engine->error, "range", options->range, 0, BELL_MAX_COORDINATE));
-    BELL_TRY(bell_check_seconds(engine, "max_seconds", options->max_seconds));
+    BELL_TRY(check_options(engine, options));
     options->loop = options->loop || rules->loop || play->is_own_loop;
     options->minor = options->minor || rules->minor;
     options->priority = add_priorities(options->priority, rules->priority);
@@ -177,6 +186,9 @@ static void welcome(bell_engine *engine, const cue_play *play, voice_record *voi
     while (limit && cue->voice_count >= limit) {
         voice_record *oldest = cue->oldest;
         bell_cue_uncount(engine, oldest);
+        // A later stop would replace the one that it has.
+        if (bell_motion_stop_end(&oldest->motion) <= play->options.start_frame)
+            continue;
         bell_steer_stop(engine, oldest, play->options.start_frame, engine->config.smooth_frames,
                         BELL_FADE_LINEAR, BELL_END_STOLEN);
     }

@@ -261,7 +261,7 @@ __attribute__((flatten)) bell_result bell_play(bell_engine *engine, bell_clip cl
     engine->voices.last_drop = BELL_DROP_NONE;
     bell_play_options completed;
     BELL_TRY(bell_play_options_read(engine, &options, &completed));
-    if (options->local || options->minor || options->range != 0 || options->max_seconds != 0)
+    if (options->local | options->minor | (options->range != 0) | (options->max_seconds != 0))
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Declare a cue with the clip as its take.",
                          "local, minor, range and max_seconds are for cues");
     play_request play = {.options = options};

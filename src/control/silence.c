@@ -96,8 +96,9 @@ static bool blame_bus(const bus_graph *graph, const voice_record *voice, bell_ex
     uint32_t index = voice->bus_index;
     for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
         index = voice->extras->routes[i].weight >= 0.5f ? voice->extras->routes[i].bus_index : index;
-    const bus_record *quietest = bell_bus_at(graph, index), *muted = first_muted(quietest);
-    for (const bus_record *bus = quietest; bus; bus = bus->parent)
+    const bus_record *quietest = bell_bus_at(graph, index);
+    const bus_record *above = quietest->parent, *muted = first_muted(quietest);
+    for (const bus_record *bus = above; bus; bus = bus->parent)
         quietest = strip_gain(bus) < strip_gain(quietest) ? bus : quietest;
     answer->bus = (muted ? muted : quietest)->handle;
     if (muted)

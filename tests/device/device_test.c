@@ -155,6 +155,9 @@ static void without_a_device_the_engine_says_so_and_voices_end_on_time(void **st
     assert_int_equal(played.change_count, 1);
     assert_result(played.device_error.code, BELL_ERROR_DEVICE);
     assert_contains(played.device_error.message, "no sound");
+    bell_explanation explanation = {.size = sizeof explanation};
+    assert_ok(bell_voice_explain(played.engine, play(&played, 1, true), &explanation));
+    assert_int_equal(explanation.reason, BELL_SILENCE_NO_DEVICE);
     bell_close(played.engine);
 }
 
