@@ -99,7 +99,7 @@ bool bell_bus_is_under(const bus_record *bus, const bus_record *ancestor);
 bell_result bell_buses_reserve(bell_engine *engine, uint32_t count);
 
 /// Makes a record that is not yet in the graph, with room for an outlet. Enrol it or free it.
-bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **bus);
+bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **made);
 
 /// Gives a draft its handle and its name, and the last place in the order.
 void bell_bus_enrol(bell_engine *engine, bus_record *bus);

@@ -19,7 +19,7 @@ static bus_record *next_target(bus_record *bus) {
 static bell_result fail_cycle(bell_engine *engine, const bus_record *first, const bus_record *last) {
     char path[sizeof engine->error.message / 2] = "";
     size_t length = 0;
-    for (const bus_record *bus = last; bus != first && length < sizeof path; bus = bus->visitor)
+    for (const bus_record *bus = last; bus && bus != first && length < sizeof path; bus = bus->visitor)
         length +=
             (size_t)snprintf(path + length, sizeof path - length, "\"%s\", which is fed by ", bus->name);
     return BELL_FAIL(&engine->error, BELL_ERROR_CYCLE, NULL, "a cycle: bus \"%s\" would be fed by %s%s",
