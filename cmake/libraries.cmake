@@ -40,6 +40,7 @@ bell_optional_library(JSON "Read banks, scenes and packs" jansson libjansson-dev
 bell_optional_library(HTTP "Load and stream over HTTP" libcurl>=7.85 libcurl4-openssl-dev)
 bell_optional_library(SHA256 "Cook and verify packs" libmd libmd-dev)
 bell_optional_library(SOFA "Load HRTFs from SOFA files" libmysofa libmysofa-dev)
+bell_optional_library(SPEEX "Clean a microphone's sound" speexdsp libspeexdsp-dev)
 
 option(BELL_WITH_DEVICE "Play on sound devices through cubeb" ${is_native})
 if(BELL_WITH_DEVICE)

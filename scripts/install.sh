@@ -24,6 +24,7 @@ build() { # The library with all its features, and the command.
     need libcurl4-openssl-dev has_module libcurl
     need libmd-dev has_module libmd
     need libmysofa-dev has_module libmysofa
+    need libspeexdsp-dev has_module speexdsp
     need libpng-dev has_module libpng
 }
 
