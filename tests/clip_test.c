@@ -183,7 +183,8 @@ static void budgets_refuse_by_name_and_admit_again_after_a_release(void **state)
     assert_result(bell_clip_load(mock->engine, "over", NULL, &clip), BELL_ERROR_LIMIT);
     assert_contains(bell_last_error(mock->engine)->message,
                     "over: its samples would take 4004 bytes, but max_clip_bytes is 8000 and has 4000 left");
-    const size_t live_bytes = mock->scene->memory.peak_bytes = mock->scene->memory.live_bytes;
+    const size_t live_bytes = mock->scene->memory.live_bytes;
+    mock->scene->memory.peak_bytes = live_bytes;
     assert_result(bell_clip_load(mock->engine, "huge", NULL, &clip), BELL_ERROR_LIMIT);
     assert_at_most(mock->scene->memory.peak_bytes - live_bytes, 200000);
     assert_at_most(huge->read_count, 3);

@@ -118,7 +118,9 @@ static void the_counts_pass_two_to_the_thirty_second_frames(void **state) {
     assert_ok(bell_clip_resolve(scene->engine, clip, &record));
     push_queue *queue = record->content->queue;
     const uint32_t start = UINT32_MAX - 3 * PACKET;
-    queue->written_frames = queue->ring->written = queue->ring->played = start;
+    queue->written_frames = start;
+    queue->ring->written = start;
+    queue->ring->played = start;
     uint32_t written = 0;
     for (int i = 0; i < 10; i++)
         write_packet(scene, clip, &written);

@@ -67,7 +67,7 @@ static void a_stream_buffers_plays_pauses_and_ends(void **state) {
     const bell_stream_info info = stream_of(mock, voice);
     assert_int_equal(info.state, BELL_STREAM_PLAYING);
     assert_int_equal(info.read_count, file->read_count - reads_to_load);
-    assert_between(info.byte_count, sizeof(float) * RATE / 2, 2 * sizeof(float) * RATE / 2);
+    assert_between(info.byte_count, 0.5 * sizeof(float) * RATE, sizeof(float) * RATE);
     assert_near(stage_at(mock->scene, 4 * TICK - 1, LEFT), STAIR(info.position_seconds * RATE - 1), 1e-9);
     assert_int_equal(totals_of(mock).stream_count, 1);
     assert_int_equal(totals_of(mock).buffer_bytes, stage_status(mock->scene).clip_bytes);
@@ -318,7 +318,8 @@ static size_t peak_bytes_of(uint32_t minutes, uint32_t stream_count) {
     mock_stage *mock = mock_open(stage_defaults());
     mock_add(mock, "a", minutes * 60 * RATE, 0.5f)->channel_count = 2;
     stage_hear(mock->scene, stage_constant(mock->scene, 1, 1));
-    const size_t before = mock->scene->memory.peak_bytes = mock->scene->memory.live_bytes;
+    const size_t before = mock->scene->memory.live_bytes;
+    mock->scene->memory.peak_bytes = before;
     const bell_clip clip = mock_load(mock, "a", STREAM);
     bell_voice voices[64];
     for (uint32_t i = 0; i < stream_count; i++)

@@ -49,7 +49,7 @@ void bell_origin_drop(bell_engine *engine, clip_origin *origin);
 
 /// Makes content that is yet to load, with one reference. It shares `origin`, which may be NULL.
 bell_result bell_content_create(bell_engine *engine, wire_source_kind kind, clip_origin *origin,
-                                load_manner manner, clip_content **content);
+                                load_manner manner, clip_content **made);
 
 /// Edits the content's samples as its manner says, and gives back to the budget what that saves. Any thread
 /// may call it on data of its own.

@@ -52,10 +52,10 @@ static bell_result begin(bell_engine *engine, clip_content *content, bool in_bac
 // With no name, a load may join a clip of the same key, but never replaces another.
 static clip_entry *nameless_entry(const bell_engine *engine, const clip_content *wanted,
                                   const clip_content *listed) {
-    clip_entry *candidates[] = {bell_clip_named(engine, wanted->origin->label),
-                                listed ? bell_pool_get(&engine->clips.pool, listed->nameless_handle.id)
-                                       : NULL};
-    for (size_t i = 0; i < BELL_COUNT_OF(candidates); i++)
+    clip_entry *candidates[2] = {bell_clip_named(engine, wanted->origin->label),
+                                 listed ? bell_pool_get(&engine->clips.pool, listed->nameless_handle.id)
+                                        : NULL};
+    for (size_t i = 0; i < 2; i++)
         if (candidates[i] && bell_content_matches(candidates[i]->record->content, wanted))
             return candidates[i];
     return NULL;

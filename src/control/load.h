@@ -20,7 +20,7 @@ typedef bell_result path_loader(bell_engine *engine, const char *path, const bel
                                 bell_clip *clip);
 
 /// The body of bell_clips_load.
-bell_result bell_clips_load_with(bell_engine *engine, path_loader *load, const char *const *paths,
-                                 size_t count, const bell_clip_options *options, bell_clip *clips);
+bell_result bell_clips_load_with(bell_engine *engine, path_loader *load_path, const char *const *paths,
+                                 size_t count, const bell_clip_options *given, bell_clip *clips);
 
 #endif
