@@ -25,10 +25,10 @@ typedef enum bell_overflow {
 typedef struct bell_cue_options {
     uint32_t size;
     uint32_t take_count;       ///< Up to BELL_MAX_TAKES. Default 0.
+    bell_bus bus;              ///< Default bell_sfx_bus.
     const bell_clip *takes;    ///< Clips, which may still be loading. The cue takes a hold on each.
     const bell_recipe *recipe; ///< Copied. It plays while no take is ready. Default NULL.
     const void *reserved;      ///< Must be NULL.
-    bell_bus bus;              ///< Default bell_sfx_bus.
     float gain;                ///< 0 to BELL_MAX_GAIN. Default 1.
     float take_gain;           ///< A further gain for takes, to balance them against the recipe. Default 1.
     float rate;                ///< 0.001 to 64. Default 1.
