@@ -133,6 +133,10 @@ static inline bell_play_options bell_play_defaults(void) {
 BELL_API bell_result bell_play(bell_engine *engine, bell_clip clip, const bell_play_options *options,
                                bell_voice *voice);
 
+/// Checks options as bell_play would, or with `for_cue` as bell_cue_play would, all but how they fit the
+/// sound.
+BELL_API bell_result bell_play_check(bell_engine *engine, const bell_play_options *options, bool for_cue);
+
 /// Why the last play of a clip or cue made no voice although it succeeded.
 BELL_API bell_drop bell_last_drop(const bell_engine *engine);
 
@@ -214,6 +218,10 @@ BELL_API bell_result bell_voice_set_bus(bell_engine *engine, bell_voice voice, b
 /// most 1, and the rest of the sound goes to the voice's own bus. A `count` of 0 clears them.
 BELL_API bell_result bell_voice_set_routes(bell_engine *engine, bell_voice voice, const bell_route *routes,
                                            size_t count, float seconds);
+
+/// Gives the routes that a voice was last given, and how many they are.
+BELL_API bell_result bell_voice_get_routes(bell_engine *engine, bell_voice voice,
+                                           bell_route routes[BELL_MAX_ROUTES], size_t *count);
 
 /// Sets how many voices are heard at once, up to BELL_MAX_REAL_VOICES. The default is 256. The others are
 /// virtual. Silent voices are always virtual; the rest rank by priority, then loudness, then age.

@@ -252,6 +252,27 @@ bell_result bell_play_submit(bell_engine *engine, play_request *play, voice_reco
     return result;
 }
 
+static bell_result refuse_cue_options(bell_engine *engine, const bell_play_options *options) {
+    if (options->local | options->minor | (options->range != 0) | (options->max_seconds != 0))
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Declare a cue with the clip as its take.",
+                         "local, minor, range and max_seconds are for cues");
+    return BELL_OK;
+}
+
+bell_result bell_play_check(bell_engine *engine, const bell_play_options *options, bool for_cue) {
+    BELL_REQUIRE_ENGINE(engine);
+    bell_play_options completed;
+    bell_profile profile;
+    bus_record *bus;
+    BELL_TRY(bell_play_options_read(engine, &options, &completed));
+    if (!for_cue)
+        BELL_TRY(refuse_cue_options(engine, options));
+    BELL_TRY(bell_check_range(&engine->error, "range", options->range, 0, BELL_MAX_COORDINATE));
+    BELL_TRY(bell_check_seconds(engine, "max_seconds", options->max_seconds));
+    BELL_TRY(bell_bus_resolve(engine, options->bus, &bus));
+    return bell_profile_read(&profile, options->profile, &engine->error);
+}
+
 // Flattened, so that sharing its steps with cues costs a plain clip no calls.
 __attribute__((flatten)) bell_result bell_play(bell_engine *engine, bell_clip clip,
                                                const bell_play_options *options, bell_voice *handle) {
@@ -261,9 +282,7 @@ __attribute__((flatten)) bell_result bell_play(bell_engine *engine, bell_clip cl
     engine->voices.last_drop = BELL_DROP_NONE;
     bell_play_options completed;
     BELL_TRY(bell_play_options_read(engine, &options, &completed));
-    if (options->local | options->minor | (options->range != 0) | (options->max_seconds != 0))
-        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Declare a cue with the clip as its take.",
-                         "local, minor, range and max_seconds are for cues");
+    BELL_TRY(refuse_cue_options(engine, options));
     play_request play = {.options = options};
     BELL_TRY(bell_clip_resolve(engine, clip, &play.clip));
     BELL_TRY(bell_bus_resolve(engine, options->bus, &play.bus));
