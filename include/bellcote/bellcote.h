@@ -6,6 +6,7 @@
 #include <bellcote/base.h>
 #include <bellcote/bus.h>
 #include <bellcote/clip.h>
+#include <bellcote/component.h>
 #include <bellcote/console.h>
 #include <bellcote/cue.h>
 #include <bellcote/decoder.h>
