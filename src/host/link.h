@@ -22,11 +22,14 @@ typedef struct link_envelope {
 
 /// All zero is an empty link.
 typedef struct thread_link {
+    // Control writes these. The envelopes lie between the two sides' counts, which keeps them off one cache
+    // line.
+    report_box *oldest_box, *newest_box;
+    atomic_uint sent_count;
+    bool is_composed; ///< The next envelope is written but not yet sent.
     link_envelope envelopes[LINK_PACKETS];
-    report_box *oldest_box, *newest_box; ///< Control's.
-    bool is_composed;                    ///< Control's: the next envelope is written but not yet sent.
-    _Alignas(64) atomic_uint sent_count;
-    _Alignas(64) atomic_uint applied_count;
+    // Render writes these.
+    atomic_uint applied_count;
     report_box *render_box;
 } thread_link;
 
