@@ -68,6 +68,14 @@ bell_clip bell_edition_load_clip(const field *at, const char *path, const bell_c
     return path ? hold(at, bell_clip_load(bell_engine_of(at), path, options, &clip), &clip) : clip;
 }
 
+bell_clip bell_edition_load_asset(const field *guid, const bell_clip_options *options) {
+    const edition *bank = bell_edition_of(guid);
+    bell_clip clip = {0};
+    return hold(guid,
+                bell_pack_load(bank->engine, bank->pack, bell_value_string(guid->value), options, &clip),
+                &clip);
+}
+
 void bell_edition_reread_clips(edition *bank) {
     for (const held_clip *held = bank->held_clips; held; held = held->next)
         if (bell_clip_reload(bank->engine, held->clip, false) != BELL_OK)
@@ -89,11 +97,10 @@ static void load(const field *entry, const char *name) {
     bell_shape_read(entry->value, &clip_shape, &options);
     options.name = name;
     bell_guid parsed;
-    bell_clip clip;
     if (!guid.value)
         bell_edition_load_clip(&file, bell_field_path(&file), &options);
     else if (bank->pack.id && bell_guid_parse(bell_value_string(guid.value), &parsed, NULL) == BELL_OK)
-        hold(&guid, bell_pack_load(bank->engine, bank->pack, parsed.text, &options, &clip), &clip);
+        bell_edition_load_asset(&guid, &options);
 }
 
 // The same GUID may stand for other samples in a pack that was cooked again.

@@ -21,6 +21,10 @@ bool bell_edition_knows_cue(const edition *from, const char *name) {
     return bell_edition_knows(from, "cues", name, game_has_cue);
 }
 
+void bell_check_cue_name(const field *at) {
+    bell_check_reference(at, "cues", "cue", game_has_cue);
+}
+
 static const field_shape rules_shape = {
     "rules",
     RULES({"profile", RULE_NAME, .check = bell_check_profile_name},

@@ -3,8 +3,9 @@
 
 // In this order, whatever a section names has been committed before it.
 static const bank_section *const sections[] = {
-    &bell_profiles_section,  &bell_pack_section,  &bell_clips_section, &bell_buses_section,
-    &bell_snapshots_section, &bell_rules_section, &bell_takes_section, &bell_cues_section,
+    &bell_profiles_section,  &bell_pack_section,      &bell_clips_section,    &bell_buses_section,
+    &bell_snapshots_section, &bell_rules_section,     &bell_takes_section,    &bell_cues_section,
+    &bell_regions_section,   &bell_footsteps_section, &bell_entities_section,
 };
 
 static uint32_t list_sections(uint32_t variant, field_rule *rules) {

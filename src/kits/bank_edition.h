@@ -60,6 +60,8 @@ typedef struct bank_section {
 extern const bank_section bell_profiles_section, bell_pack_section, bell_takes_section, bell_clips_section,
     bell_buses_section, bell_snapshots_section, bell_rules_section, bell_cues_section;
 
+extern const bank_section bell_regions_section, bell_footsteps_section, bell_entities_section;
+
 /// The version and the sections.
 extern const field_shape bell_bank_shape;
 
@@ -121,9 +123,10 @@ void bell_check_definition(const field *member, const char *noun, game_has *has)
 
 // What the sections offer to each other, and to scenes.
 
-/// Checks for a rule whose string names a profile, a clip, a bus or a snapshot.
+/// Checks for a rule whose string names a profile, a clip, a cue, a bus or a snapshot.
 void bell_check_profile_name(const field *at);
 void bell_check_clip_name(const field *at);
+void bell_check_cue_name(const field *at);
 void bell_check_bus_name(const field *at);
 void bell_check_snapshot_name(const field *at);
 
@@ -137,8 +140,25 @@ bool bell_edition_knows_cue(const edition *from, const char *name);
 /// Reads the profile that a string names into `profile`, and returns that. NULL if the field is missing.
 const bell_profile *bell_read_profile(const field *name, bell_profile *profile);
 
+/// A profile's fields, and the profile that they describe.
+extern const field_shape bell_profile_shape;
+bell_profile bell_profile_from(const bell_value *object);
+
+/// How a voice plays, apart from its pose. It is stored as bell_play_options, but for the bus and the
+/// profile.
+extern const field_shape bell_voice_shape;
+
+/// What a snapshot sets on one bus.
+extern const field_shape bell_bus_values_shape;
+
+/// Reads a map from buses to such values. A failure is recorded and gives NULL.
+const bell_snapshot_value *bell_read_bus_values(const field *buses, uint32_t *count);
+
 /// Loads a clip, on which the edition has a hold until it is closed. A failure is recorded and gives null.
 bell_clip bell_edition_load_clip(const field *at, const char *path, const bell_clip_options *options);
+
+/// The same for the GUID in a string, from the edition's pack.
+bell_clip bell_edition_load_asset(const field *guid, const bell_clip_options *options);
 
 /// Decodes the files of an edition's clips again. One that fails keeps its old samples, with a warning.
 void bell_edition_reread_clips(edition *bank);

@@ -8,7 +8,7 @@ const char *const bell_panning_names[] = {"inherit", "hrtf", "equal_power", "pla
 
 static void check_profile(const field *at);
 
-static const field_shape profile_shape = {
+const field_shape bell_profile_shape = {
     "profile",
     RULES({"planar", RULE_FLOAT, DISTANCE(1e-6)},
           {"curve", RULE_CHOICE, AT(curve), AMONG("inverse", "linear", "exponential", "power")},
@@ -32,16 +32,16 @@ static const field_shape profile_shape = {
     .check = check_profile,
 };
 
-static bell_profile profile_from(const bell_value *object) {
+bell_profile bell_profile_from(const bell_value *object) {
     const double range = bell_number_in(object, "planar", 0);
     bell_profile profile = range > 0 ? bell_profile_planar((float)range) : bell_profile_defaults();
-    bell_shape_read(object, &profile_shape, &profile);
+    bell_shape_read(object, &bell_profile_shape, &profile);
     return profile;
 }
 
 static void check_profile(const field *at) {
     bell_check_definition(at, "profile", NULL);
-    const bell_profile profile = profile_from(at->value);
+    const bell_profile profile = bell_profile_from(at->value);
     bell_spatial_mix mix = {.size = sizeof mix};
     bell_error error;
     if (bell_compute_spatial_mix(NULL, &(bell_source){0}, &profile, &mix, &error) != BELL_OK)
@@ -55,11 +55,11 @@ void bell_check_profile_name(const field *at) {
 const bell_profile *bell_read_profile(const field *name, bell_profile *profile) {
     if (!bell_value_string(name->value))
         return NULL;
-    *profile =
-        profile_from(bell_edition_look_up(bell_edition_of(name), "profiles", bell_value_string(name->value)));
+    *profile = bell_profile_from(
+        bell_edition_look_up(bell_edition_of(name), "profiles", bell_value_string(name->value)));
     return profile;
 }
 
 const bank_section bell_profiles_section = {
-    .rule = {"profiles", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &profile_shape)},
+    .rule = {"profiles", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &bell_profile_shape)},
 };

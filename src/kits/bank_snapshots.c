@@ -35,7 +35,7 @@ static void check_bus(const field *bus) {
 }
 
 // The first four are in the order of bell_setting.
-static const field_shape bus_values_shape = {
+const field_shape bell_bus_values_shape = {
     "snapshot_bus",
     RULES({"volume", RULE_FLOAT, GAIN}, {"trim", RULE_FLOAT, GAIN}, {"wet", RULE_FLOAT, GAIN},
           {"dry", RULE_FLOAT, GAIN}, {"sends", RULE_MAP, OF(.kind = RULE_FLOAT, GAIN, .check = check_send)},
@@ -52,7 +52,7 @@ static const field_shape snapshot_shape = {
     "snapshot",
     RULES({"priority", RULE_WHOLE, STORED_IN(bell_snapshot_options, priority), FROM(INT32_MIN, INT32_MAX)},
           {"weight", RULE_FLOAT, STORED_IN(bell_snapshot_options, weight), FROM(0, 1)},
-          {"buses", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &bus_values_shape)}, ),
+          {"buses", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &bell_bus_values_shape)}, ),
     .check = check_snapshot,
 };
 
@@ -69,11 +69,10 @@ static void add(value_list *list, const field *number, bell_snapshot_value value
     list->count += number->value != NULL;
 }
 
-static void list_values(const field *snapshot, value_list *list) {
-    const field buses = bell_field(snapshot, "buses");
-    EACH_FIELD (bus, &buses) {
+static void list_values(const field *buses, value_list *list) {
+    EACH_FIELD (bus, buses) {
         for (bell_setting setting = BELL_SETTING_VOLUME; setting <= BELL_SETTING_DRY; setting++) {
-            const field level = bell_field(&bus, bus_values_shape.rules[setting].name);
+            const field level = bell_field(&bus, bell_bus_values_shape.rules[setting].name);
             add(list, &level, (bell_snapshot_value){bus.name, .setting = setting});
         }
         const field sends = bell_field(&bus, "sends"), effects = bell_field(&bus, "effects");
@@ -90,6 +89,15 @@ static void list_values(const field *snapshot, value_list *list) {
     }
 }
 
+const bell_snapshot_value *bell_read_bus_values(const field *buses, uint32_t *count) {
+    value_list list = {0};
+    list_values(buses, &list);
+    list = (value_list){bell_field_allocate(buses, list.count, sizeof *list.values), 0};
+    list_values(buses, &list);
+    *count = list.count;
+    return list.values;
+}
+
 // Returns the weight that it had, or `otherwise` if there is none of that name.
 static float remove_snapshot(bell_engine *engine, const char *name, float otherwise) {
     bell_snapshot snapshot;
@@ -102,17 +110,13 @@ static float remove_snapshot(bell_engine *engine, const char *name, float otherw
 }
 
 static void replace(const field *entry, const bell_value *before) {
-    value_list list = {0};
-    list_values(entry, &list);
-    list = (value_list){bell_field_allocate(entry, list.count, sizeof *list.values), 0};
-    if (!list.values)
-        return;
-    list_values(entry, &list);
+    const field buses = bell_field(entry, "buses");
     bell_snapshot_options options = bell_snapshot_defaults();
     bell_shape_read(entry->value, &snapshot_shape, &options);
     options.name = entry->name;
-    options.values = list.values;
-    options.value_count = list.count;
+    options.values = bell_read_bus_values(&buses, &options.value_count);
+    if (!options.values)
+        return;
     // The weight that the game gave it stays, unless the file's own has changed.
     const float weight = remove_snapshot(bell_engine_of(entry), entry->name, options.weight);
     if ((float)bell_number_in(before, "weight", 0) == options.weight)

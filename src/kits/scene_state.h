@@ -64,6 +64,8 @@ extern const scene_action bell_play_action, bell_set_action, bell_stop_action, b
     bell_pause_action, bell_resume_action, bell_set_effect_action, bell_set_bus_action, bell_stop_bus_action,
     bell_snapshot_action, bell_set_listener_action, bell_set_panning_action, bell_set_voice_budget_action;
 
+extern const scene_action bell_step_action, bell_set_region_action;
+
 /// A whole scene, any action, and a listener, which is stored as a bell_listener.
 extern const field_shape bell_scene_shape, bell_action_shape, bell_listener_shape;
 

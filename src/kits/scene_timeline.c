@@ -4,19 +4,11 @@
 #include <stdlib.h>
 
 static const scene_action *const kinds[] = {
-    &bell_play_action,
-    &bell_set_action,
-    &bell_stop_action,
-    &bell_seek_action,
-    &bell_pause_action,
-    &bell_resume_action,
-    &bell_set_effect_action,
-    &bell_set_bus_action,
-    &bell_stop_bus_action,
-    &bell_snapshot_action,
-    &bell_set_listener_action,
-    &bell_set_panning_action,
-    &bell_set_voice_budget_action,
+    &bell_play_action,       &bell_set_action,          &bell_stop_action,
+    &bell_seek_action,       &bell_pause_action,        &bell_resume_action,
+    &bell_set_effect_action, &bell_set_bus_action,      &bell_stop_bus_action,
+    &bell_snapshot_action,   &bell_set_listener_action, &bell_set_region_action,
+    &bell_step_action,       &bell_set_panning_action,  &bell_set_voice_budget_action,
 };
 
 typedef struct timed_action {
