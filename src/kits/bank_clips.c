@@ -31,9 +31,13 @@ static void check_guid(const field *at) {
 
 static void check_clip(const field *at) {
     bell_check_definition(at, "clip", game_has_clip);
-    const bool has_guid = bell_value_field(at->value, "guid"), has_file = bell_value_field(at->value, "file");
-    if (has_guid == has_file)
-        bell_complain(at, BELL_ERROR_FORMAT, NULL, "it needs either a \"file\" or a \"guid\"");
+    const bool has_guid = bell_value_field(at->value, "guid"), has_file = bell_value_field(at->value, "file"),
+               has_recipe = bell_value_field(at->value, "recipe");
+    if (has_guid + has_file + has_recipe != 1)
+        bell_complain(at, BELL_ERROR_FORMAT, NULL,
+                      "it needs either a \"file\" or a \"guid\" or a \"recipe\"");
+    else if (has_recipe && bell_value_field(at->value, "stream"))
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"stream\" is for a file");
     else if (has_guid && bell_value_field(at->value, "stream"))
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"stream\" is for a file: a pack says what it streams");
 }
@@ -41,6 +45,7 @@ static void check_clip(const field *at) {
 static const field_shape clip_shape = {
     "clip",
     RULES({"file", .kind = RULE_TEXT}, {"guid", RULE_TEXT, .check = check_guid},
+          {"recipe", RULE_OBJECT, .shape = &bell_recipe_shape},
           {"stream", RULE_FLAG, STORED_IN(bell_clip_options, stream)}, ),
     .check = check_clip,
 };
@@ -77,10 +82,13 @@ bell_clip bell_edition_load_asset(const field *guid, const bell_clip_options *op
 }
 
 void bell_edition_reread_clips(edition *bank) {
-    for (const held_clip *held = bank->held_clips; held; held = held->next)
-        if (bell_clip_reload(bank->engine, held->clip, false) != BELL_OK)
+    for (const held_clip *held = bank->held_clips; held; held = held->next) {
+        // A recipe has no file to read.
+        const bell_result result = bell_clip_reload(bank->engine, held->clip, false);
+        if (result != BELL_OK && result != BELL_ERROR_STATE)
             bell_complain(&bank->root, BELL_OK, NULL, "%s; the old samples stay",
                           bell_last_error(bank->engine)->message);
+    }
 }
 
 void bell_edition_release_clips(edition *old) {
@@ -90,14 +98,40 @@ void bell_edition_release_clips(edition *old) {
         bell_pack_close(old->engine, old->pack);
 }
 
+// The check has already listed what is wrong with a recipe that cannot be measured.
+static void synthesize(const field *at, const bell_clip_options *options) {
+    bell_engine *engine = bell_engine_of(at);
+    bell_status status = {.size = sizeof status};
+    bell_recipe recipe;
+    uint32_t frame_count;
+    if (!bell_read_recipe(at, &recipe))
+        return;
+    bell_get_status(engine, &status);
+    recipe.rate = recipe.rate ? recipe.rate : status.rate;
+    if (bell_recipe_measure(&recipe, BELL_RECIPE_ONE_SHOT, &frame_count, NULL) != BELL_OK)
+        return;
+    float *samples = bell_kit_allocate(engine, frame_count, sizeof *samples);
+    bell_result result = samples ? bell_recipe_render(&recipe, BELL_RECIPE_ONE_SHOT, samples, frame_count,
+                                                      bell_kit_error(engine))
+                                 : KIT_FAIL_MEMORY(engine, "its samples");
+    bell_clip clip = {0};
+    if (result == BELL_OK)
+        result = bell_clip_load_pcm(engine, samples, frame_count, 1, recipe.rate, options, &clip);
+    bell_kit_free(engine, samples);
+    hold(at, result, &clip);
+}
+
 static void load(const field *entry, const char *name) {
     const edition *bank = bell_edition_of(entry);
-    const field file = bell_field(entry, "file"), guid = bell_field(entry, "guid");
+    const field file = bell_field(entry, "file"), guid = bell_field(entry, "guid"),
+                recipe = bell_field(entry, "recipe");
     bell_clip_options options = bell_clip_defaults();
     bell_shape_read(entry->value, &clip_shape, &options);
     options.name = name;
     bell_guid parsed;
-    if (!guid.value)
+    if (recipe.value)
+        synthesize(&recipe, &options);
+    else if (!guid.value)
         bell_edition_load_clip(&file, bell_field_path(&file), &options);
     else if (bank->pack.id && bell_guid_parse(bell_value_string(guid.value), &parsed, NULL) == BELL_OK)
         bell_edition_load_asset(&guid, &options);
