@@ -135,6 +135,7 @@ void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t f
     effect_record *effect = edit->effect;
     chain_record *chain = effect->chain;
     if (edit->block) {
+        effect->response_block = edit->response_block;
         if (effect->member_count)
             make_way(engine, effect, frame_count);
         const chain_member member = {

@@ -120,7 +120,13 @@ static bell_result gather(bell_engine *engine, chain_record *chain, const bell_e
     BELL_TRY(copy_options(engine, &options, &edit->options));
     if (options.side_chain)
         BELL_TRY(prepare_side_chain(engine, finder, edit));
-    if (!edit->effect || !bell_effect_can_ramp(edit->effect->options, &options))
+    // A clip keeps its handle when its samples are replaced.
+    clip_record *response = NULL;
+    if (options.type == BELL_EFFECT_CONVOLUTION &&
+        bell_clip_resolve(engine, options.response, &response) == BELL_OK)
+        edit->response_block = response->block;
+    if (!edit->effect || !bell_effect_can_ramp(edit->effect->options, &options) ||
+        (response && response->block != edit->effect->response_block))
         BELL_TRY(build_state(engine, chain, edit));
     return edit->effect ? BELL_OK : create(engine, chain, edit);
 }
