@@ -124,6 +124,9 @@ BELL_API bell_result bell_clip_reload(bell_engine *engine, bell_clip clip, bool 
 /// Gives the clip of a name, without a hold. The error for an unknown name suggests the nearest one.
 BELL_API bell_result bell_clip_find(bell_engine *engine, const char *name, bell_clip *clip);
 
+/// Whether a clip has this name. It leaves bell_last_error alone, and spends no time on a suggestion.
+BELL_API bool bell_clip_exists(const bell_engine *engine, const char *name);
+
 /// Takes one more hold.
 BELL_API bell_result bell_clip_hold(bell_engine *engine, bell_clip clip);
 

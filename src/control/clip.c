@@ -19,6 +19,10 @@ clip_entry *bell_clip_named(const bell_engine *engine, const char *name) {
     return name ? bell_pool_get(&store->pool, bell_table_get(&store->names, BELL_NAME_KEY(name))) : NULL;
 }
 
+bool bell_clip_exists(const bell_engine *engine, const char *name) {
+    return engine && name && bell_clip_named(engine, name);
+}
+
 bell_result bell_clip_find(bell_engine *engine, const char *name, bell_clip *clip) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "clip", clip));
