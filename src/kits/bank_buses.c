@@ -20,10 +20,18 @@ static uint32_t place_among_leaving(const bank_shelf *shelf, bell_bus bus) {
     return place;
 }
 
+// Null if there is none. bell_bus_find would spend most of its time on a suggestion.
+static bell_bus bus_named(bell_engine *engine, const char *name) {
+    bell_bus buses[BELL_MAX_BUSES];
+    for (size_t i = bell_list_buses(engine, buses, BELL_MAX_BUSES); i--;)
+        if (strcmp(bell_bus_get_name(engine, buses[i]), name) == 0)
+            return buses[i];
+    return (bell_bus){0};
+}
+
 static bool game_has_bus(const edition *from, const char *name) {
-    bell_bus bus;
-    return !is_default(name) && bell_bus_find(from->engine, name, &bus) == BELL_OK &&
-           place_among_leaving(from->shelf, bus) == from->shelf->leaving_count;
+    const bell_bus bus = bus_named(from->engine, name);
+    return bus.id && !is_default(name) && place_among_leaving(from->shelf, bus) == from->shelf->leaving_count;
 }
 
 void bell_check_bus_named(const field *at, const char *name) {
@@ -138,6 +146,15 @@ static bool describe(const field *bus, arena *memory, bell_bus_options *options)
     return options->effects;
 }
 
+// A response may have other samples under the same name.
+static bool may_differ(const field *bus, const field *old) {
+    const field effects = bell_field(bus, "effects");
+    EACH_ITEM (effect, &effects)
+        if (bell_value_field(effect.value, "response"))
+            return true;
+    return !bell_value_equals(bus->value, bell_value_field(old->value, bus->name));
+}
+
 // The buses go in by name, because the order of a sum shows in the last bit, and parsers differ in theirs.
 static bool merge(const field *section, const field *old, arena *memory) {
     const name_list names = bell_names_of(section);
@@ -148,8 +165,7 @@ static bool merge(const field *section, const field *old, arena *memory) {
     size_t count = 0;
     for (uint32_t i = 0; i < names.count; i++) {
         const field bus = bell_field(section, names.names[i]);
-        if (!bell_value_equals(bus.value, bell_value_field(old->value, bus.name)) &&
-            !describe(&bus, memory, &buses[count++]))
+        if (may_differ(&bus, old) && !describe(&bus, memory, &buses[count++]))
             return false;
     }
     for (size_t i = 0; i < KIT_COUNT_OF(default_names); i++) {
@@ -161,8 +177,8 @@ static bool merge(const field *section, const field *old, arena *memory) {
 }
 
 static void set_leaving(bank_shelf *shelf, const char *name, bool is_leaving) {
-    bell_bus bus;
-    if (is_default(name) || bell_bus_find(shelf->engine, name, &bus) != BELL_OK)
+    const bell_bus bus = bus_named(shelf->engine, name);
+    if (!bus.id || is_default(name))
         return;
     const uint32_t place = place_among_leaving(shelf, bus);
     if (is_leaving && place == shelf->leaving_count && place < BELL_MAX_BUSES)

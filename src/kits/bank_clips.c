@@ -8,8 +8,7 @@ typedef struct held_clip {
 } held_clip;
 
 static bool game_has_clip(const edition *from, const char *name) {
-    bell_clip clip;
-    return bell_clip_find(from->engine, name, &clip) == BELL_OK;
+    return bell_clip_exists(from->engine, name);
 }
 
 bool bell_edition_knows_clip(const edition *from, const char *name) {

@@ -1,6 +1,8 @@
 // Values that know their place in a file, and the problems that are found with them.
 #include "kits/field.h"
 
+#include <bellcote/kit.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,7 +68,11 @@ void bell_complain(const field *at, bell_result code, const char *hint, const ch
 }
 
 void bell_complain_of(const field *at, const bell_error *error) {
-    bell_complain(at, error->code, error->hint, "%s", error->message);
+    // The usual hint for a bad argument speaks to a programmer.
+    bell_error usual;
+    bell_kit_fail(&usual, BELL_ERROR_ARGUMENT, NULL, "any");
+    bell_complain(at, error->code, strcmp(error->hint, usual.hint) == 0 ? NULL : error->hint, "%s",
+                  error->message);
 }
 
 void *bell_field_allocate(const field *at, size_t count, size_t item_bytes) {
@@ -100,10 +106,17 @@ const char *bell_field_path(const field *at) {
     return path;
 }
 
+static bool starts_with(const char *text, const char *start) {
+    return strlen(start) >= 4 && strncmp(text, start, strlen(start)) == 0;
+}
+
 void bell_suggest(suggestion *search, const char *known) {
     if (!known)
         return;
-    const uint32_t distance = bell_name_distance(search->unknown, known);
+    // In half edits, so that a name that was cut short or added to comes between one slip and two.
+    uint32_t distance = 2 * bell_name_distance(search->unknown, known);
+    if (distance > 3 && (starts_with(known, search->unknown) || starts_with(search->unknown, known)))
+        distance = 3;
     if (!search->nearest || distance < search->distance) {
         search->nearest = known;
         search->distance = distance;

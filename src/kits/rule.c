@@ -155,11 +155,27 @@ static size_t read_plain(const field *at, const field_rule *rule, stored_value *
     }
 }
 
-static void complain_unknown_field(const field *member, const field_rule *rules, uint32_t count) {
+// The tag of the first variant that has a field, or NULL.
+static const char *variant_with(const field_shape *shape, const char *name) {
+    field_rule rules[MAX_RULES];
+    for (uint32_t variant = 0, count; (count = bell_shape_list(shape, variant, rules)); variant++)
+        if (find_rule(rules, count, name))
+            return rules[0].only ? rules[0].only : rules[0].name;
+    return NULL;
+}
+
+static void complain_unknown_field(const field *member, const field_shape *shape, const field_rule *rules,
+                                   uint32_t count) {
     suggestion search = {.unknown = member->name};
     for (uint32_t i = 0; i < count; i++)
         bell_suggest(&search, rules[i].name);
-    bell_complain_unknown(member->parent, "field", &search);
+    const char *owner = variant_with(shape, member->name);
+    if (owner)
+        bell_complain(member->parent, BELL_ERROR_NOT_FOUND, NULL,
+                      "unknown field \"%s\", which is for \"%s\"; the nearest here is \"%s\"", member->name,
+                      owner, search.nearest);
+    else
+        bell_complain_unknown(member->parent, "field", &search);
 }
 
 static bool check_object(const field *object, const field_shape *shape) {
@@ -171,7 +187,7 @@ static bool check_object(const field *object, const field_shape *shape) {
     // Misspellings come first, because they are often the cause of what else is wrong.
     EACH_FIELD (member, object)
         if (!find_rule(rules, count, member.name) && strcmp(member.name, "$comment") != 0)
-            complain_unknown_field(&member, rules, count);
+            complain_unknown_field(&member, shape, rules, count);
     for (uint32_t i = 0; i < count; i++) {
         const field member = bell_field(object, rules[i].name);
         if (member.value)

@@ -129,13 +129,26 @@ static void remember(scene_key *key, bell_voice voice, const bell_value *cue,
     key->loop_end_seconds = options->loop_end_seconds;
 }
 
+// The engine would keep a key's voice for the same sound, although it ends in this block before the play.
+static bool ends_by(const bell_scene *scene, bell_voice voice, uint64_t frame) {
+    bell_voice_info info = {.size = sizeof info};
+    bell_clip_info clip = {.size = sizeof clip};
+    if (bell_voice_get_info(scene->engine, voice, &info) != BELL_OK || info.loop ||
+        info.state != BELL_VOICE_PLAYING || bell_clip_get_info(scene->engine, info.clip, &clip) != BELL_OK)
+        return false;
+    const double seconds = info.position_seconds + (double)(frame - scene->frame) * info.rate / scene->rate;
+    return seconds * clip.rate + 0.5 >= clip.frame_count;
+}
+
 static bell_result play(bell_scene *scene, const field *action, uint64_t frame) {
     const char *name = bell_string_in(action->value, "play");
     const field profile_name = bell_field(action, "profile");
     bell_profile profile;
     bell_play_options options = bell_play_defaults();
     bell_shape_read(action->value, &bell_play_action.shape, &options);
+    scene_key *key = bell_key_in(scene, action, "key");
     options.start_frame = frame;
+    options.restart |= key && ends_by(scene, key->voice, frame);
     options.profile = bell_read_profile(&profile_name, &profile);
     options.placement = has(action, "position") ? BELL_PLACEMENT_WORLD
                         : has(action, "pan")    ? BELL_PLACEMENT_PANNED
@@ -152,9 +165,8 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     }
     if (!voice.id)
         return BELL_OK;
-    if (options.key)
-        remember(bell_key_in(scene, action, "key"), voice, bell_edition_look_up(scene->bank, "cues", name),
-                 &options);
+    if (key)
+        remember(key, voice, bell_edition_look_up(scene->bank, "cues", name), &options);
     KIT_TRY(set_routes(action, voice, BELL_SMOOTH));
     return set_effects(action, voice, BELL_SMOOTH);
 }

@@ -18,3 +18,10 @@ set_target_properties(device_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CU
 add_test(NAME device_test COMMAND device_test)
 # It plays in real time, so it must not wait for a core.
 set_tests_properties(device_test PROPERTIES RUN_SERIAL ON TIMEOUT 120)
+
+add_executable(play_command_test play_command_test.c sound_server.c)
+target_link_libraries(play_command_test PRIVATE test_support)
+add_dependencies(play_command_test bellcote_command)
+set_target_properties(play_command_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME play_command_test COMMAND play_command_test)
+set_tests_properties(play_command_test PROPERTIES RUN_SERIAL ON TIMEOUT 120)
