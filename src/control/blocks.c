@@ -28,22 +28,24 @@ bell_result bell_blocks_reserve(bell_engine *engine, uint32_t count) {
     return BELL_OK;
 }
 
-uint32_t bell_block_add(bell_engine *engine, void *memory, size_t byte_count, block_disposer *dispose) {
+uint32_t bell_block_add(bell_engine *engine, block_kind kind, void *memory, size_t byte_count,
+                        block_disposer *dispose) {
     block_store *store = &engine->blocks;
     const uint32_t id = store->unused.count ? pop(store, &store->unused) : store->records.count++;
     store->records.items[id] =
-        (block_record){memory, byte_count, dispose, .next_unbound = store->unbound.first};
+        (block_record){memory, byte_count, dispose, .next_unbound = store->unbound.first, .kind = kind};
     store->unbound.first = id;
     store->unbound.count++;
     return id;
 }
 
-bell_result bell_block_add_zeroed(bell_engine *engine, size_t byte_count, const char *purpose, uint32_t *id) {
+bell_result bell_block_add_zeroed(bell_engine *engine, block_kind kind, size_t byte_count,
+                                  const char *purpose, uint32_t *id) {
     BELL_TRY(bell_blocks_reserve(engine, 1));
     void *memory = bell_allocate_zeroed(&engine->allocator, 1, byte_count);
     if (!memory)
         return BELL_FAIL_MEMORY(&engine->error, purpose);
-    *id = bell_block_add(engine, memory, byte_count, NULL);
+    *id = bell_block_add(engine, kind, memory, byte_count, NULL);
     return BELL_OK;
 }
 

@@ -15,6 +15,7 @@ typedef struct block_record {
     block_disposer *dispose;
     uint64_t unbind_sequence;
     uint32_t next_unbound, next;
+    block_kind kind;
 } block_record;
 
 typedef struct block_list {
@@ -33,10 +34,12 @@ bell_result bell_blocks_reserve(bell_engine *engine, uint32_t count);
 /// Takes over memory, for which room was reserved, and returns its id. Commands may name it from the next
 /// packet on. Control must not touch the memory after that packet: in a browser render has only a copy.
 /// With a NULL `dispose` it is freed with the engine's allocator.
-uint32_t bell_block_add(bell_engine *engine, void *memory, size_t byte_count, block_disposer *dispose);
+uint32_t bell_block_add(bell_engine *engine, block_kind kind, void *memory, size_t byte_count,
+                        block_disposer *dispose);
 
 /// Reserves, allocates and adds a block of zeros.
-bell_result bell_block_add_zeroed(bell_engine *engine, size_t byte_count, const char *purpose, uint32_t *id);
+bell_result bell_block_add_zeroed(bell_engine *engine, block_kind kind, size_t byte_count,
+                                  const char *purpose, uint32_t *id);
 
 /// Frees a block, later: the next packet must end render's use of it. Id 0 is ignored. Not while a packet is
 /// being written.

@@ -33,7 +33,8 @@ bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **m
         return BELL_FAIL_MEMORY(&engine->error, "a bus");
     bell_result result = bell_bus_reserve_outlets(engine, bus, 1);
     if (result == BELL_OK)
-        result = bell_block_add_zeroed(engine, WIRE_BUS_BYTES + sizeof(binaural_bus), "a bus", &bus->block);
+        result = bell_block_add_zeroed(engine, BLOCK_BUS, WIRE_BUS_BYTES + sizeof(binaural_bus), "a bus",
+                                       &bus->block);
     if (result != BELL_OK) {
         bell_bus_free(engine, bus);
         return result;

@@ -7,7 +7,7 @@ static bell_result create(bell_engine *engine, chain_record start, chain_record 
     chain_record *chain = bell_allocate(&engine->allocator, sizeof *chain);
     const bell_result result =
         chain && BELL_RESERVE(&engine->allocator, store->chains, store->chains.count + 1)
-            ? bell_block_add_zeroed(engine, WIRE_CHAIN_BYTES, "a chain", &start.block)
+            ? bell_block_add_zeroed(engine, BLOCK_CHAIN, WIRE_CHAIN_BYTES, "a chain", &start.block)
             : BELL_FAIL_MEMORY(&engine->error, "a chain");
     if (result != BELL_OK) {
         bell_free(&engine->allocator, chain);

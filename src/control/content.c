@@ -77,7 +77,8 @@ bell_result bell_content_fill(bell_engine *engine, clip_content *content, clip_d
             return error->code;
         }
         content->byte_count = paid_bytes(data);
-        content->block = bell_block_add(engine, data->samples, (size_t)content->byte_count, NULL);
+        content->block =
+            bell_block_add(engine, BLOCK_SAMPLES, data->samples, (size_t)content->byte_count, NULL);
     }
     content->data = *data;
     *data = (clip_data){0};

@@ -56,7 +56,8 @@ static bell_result prepare_side_chain(bell_engine *engine, const bus_finder *fin
     edit->side_chain = bus->chain;
     if (bus->chain->output_block)
         return BELL_OK;
-    return bell_block_add_zeroed(engine, sizeof(wire_bus_output), "a side chain", &bus->chain->output_block);
+    return bell_block_add_zeroed(engine, BLOCK_BUS_OUTPUT, sizeof(wire_bus_output), "a side chain",
+                                 &bus->chain->output_block);
 }
 
 static bell_result find_response(bell_engine *engine, bell_clip handle, effect_response *response) {
@@ -89,7 +90,9 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
         bell_free(&engine->allocator, state);
         return result;
     }
-    edit->block = bell_block_add(engine, state, byte_count, NULL);
+    edit->block = bell_block_add(engine, BLOCK_EFFECT, state, byte_count, NULL);
+    if (engine->witness)
+        engine->witness->effect(engine->witness, edit->block, &design);
     edit->response_frames = (uint32_t)bell_response_frames(&design);
     edit->widens = edit->options->type == BELL_EFFECT_PAN ||
                    (edit->response_frames && bell_response_channel_count(&design) > 1);

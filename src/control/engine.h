@@ -25,6 +25,7 @@ struct bell_engine {
     wire_config config;
     kernel_table kernels; ///< For preparing blocks and for analysis.
     struct engine_host *host;
+    control_witness *witness; ///< NULL unless a capture runs.
 
     double time, elapsed_seconds;
     uint64_t frame;        ///< From the newest report, as are the next three.

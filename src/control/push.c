@@ -46,7 +46,7 @@ static bell_result make_queue(bell_engine *engine, const bell_push_options *opti
     ring->capacity_frames = ring_frames;
     ring->start_frames = frames_in(options, options->start_seconds);
     *content->queue = (push_queue){ring, limit_frames, 0};
-    content->block = bell_block_add(engine, ring, (size_t)byte_count, NULL);
+    content->block = bell_block_add(engine, BLOCK_PUSHED, ring, (size_t)byte_count, NULL);
     content->data =
         (clip_data){.format = "pcm", .rate = options->rate, .channel_count = options->channel_count};
     content->state = CLIP_READY;

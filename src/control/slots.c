@@ -8,8 +8,8 @@ static bell_result add_page(bell_engine *engine) {
     if (!BELL_RESERVE(&engine->allocator, store->records, store->records.count + WIRE_PAGE_SLOTS) ||
         !BELL_RESERVE(&engine->allocator, store->page_blocks, store->page_blocks.count + 1))
         return BELL_FAIL_MEMORY(&engine->error, "more real voices");
-    BELL_TRY(bell_block_add_zeroed(engine, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES, "more real voices",
-                                   &store->page_blocks.items[store->page_blocks.count]));
+    BELL_TRY(bell_block_add_zeroed(engine, BLOCK_SLOT_PAGE, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES,
+                                   "more real voices", &store->page_blocks.items[store->page_blocks.count]));
     store->page_blocks.count++;
     store->records.count += WIRE_PAGE_SLOTS;
     return BELL_OK;

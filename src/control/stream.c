@@ -64,7 +64,7 @@ static bell_result start_reader(bell_engine *engine, const voice_record *voice, 
         bell_free(&engine->allocator, cache);
         return engine->error.code;
     }
-    seat->block = bell_block_add(engine, cache, bell_windows_bytes(clip->channel_count), NULL);
+    seat->block = bell_block_add(engine, BLOCK_WINDOWS, cache, bell_windows_bytes(clip->channel_count), NULL);
     seat->origin = clip->content->origin;
     seat->origin->reference_count++;
     return BELL_OK;

@@ -65,7 +65,7 @@ static bell_result build_block(bell_engine *engine, const tap_group *group, cons
     if (tap->meter_offset)
         bell_loudness_init((char *)tap + tap->meter_offset, engine->config.rate,
                            options->channel == BELL_ALL_CHANNELS ? engine->config.channel_count : 1);
-    history->block = bell_block_add(engine, tap, byte_count, NULL);
+    history->block = bell_block_add(engine, BLOCK_TAP, tap, byte_count, NULL);
     return BELL_OK;
 }
 
@@ -155,7 +155,7 @@ static bell_result add_to_group(bell_engine *engine, tap_group *group, const bel
     if (engine->taps.pool.live_count == BELL_MAX_TAPS)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL, "the limit is %d taps", BELL_MAX_TAPS);
     if (!group->block)
-        BELL_TRY(bell_block_add_zeroed(engine, sizeof(tap_set), "a tap", &group->block));
+        BELL_TRY(bell_block_add_zeroed(engine, BLOCK_TAP_SET, sizeof(tap_set), "a tap", &group->block));
     tap_record *tap = bell_allocate(&engine->allocator, sizeof *tap);
     const bell_result result = tap && bell_pool_reserve(&engine->taps.pool, &engine->allocator, 1)
                                    ? build_history(engine, group, &options, &history)

@@ -71,6 +71,8 @@ bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing)
     outgoing->report_bytes = sizeof(wire_report) + sizeof(wire_slot_report) * engine->slots.records.count +
                              bell_taps_report_bytes(engine);
     engine->sequence++;
+    if (engine->witness)
+        engine->witness->packet(engine->witness, packet);
     return BELL_OK;
 }
 

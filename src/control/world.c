@@ -14,7 +14,7 @@ static bell_result add_head(bell_engine *engine, const hrtf_model *model, uint32
     if (!head)
         return BELL_FAIL_MEMORY(&engine->error, "an HRTF");
     bell_hrtf_init(head, model, engine->config.rate);
-    *block = bell_block_add(engine, head, sizeof *head, NULL);
+    *block = bell_block_add(engine, BLOCK_HRTF, head, sizeof *head, NULL);
     return BELL_OK;
 }
 

@@ -21,7 +21,21 @@ static uint64_t ticket_at(const wire_windows *cache, uint32_t place) {
 }
 
 static bool has_arrived(const wire_windows *cache, uint32_t place) {
-    return atomic_load_explicit(&cache->windows[place].held, memory_order_acquire) == ticket_at(cache, place);
+    return cache->arrived_bits >> place & 1;
+}
+
+static void ask(wire_windows *cache, uint32_t place, uint64_t ticket) {
+    cache->arrived_bits &= ~(1U << place);
+    atomic_store_explicit(&cache->windows[place].wanted, ticket, memory_order_release);
+}
+
+// A block sees one state of the cache from its start to its end, so that it can be replayed.
+static void latch_arrivals(wire_windows *cache) {
+    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
+        const uint64_t ticket = ticket_at(cache, place);
+        if (ticket && atomic_load_explicit(&cache->windows[place].held, memory_order_acquire) == ticket)
+            cache->arrived_bits |= 1U << place;
+    }
 }
 
 static uint32_t find_window(const wire_windows *cache, uint32_t number) {
@@ -111,7 +125,7 @@ static void cancel_unplanned(wire_windows *cache, const window_plan *plan) {
     for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++)
         if (!has_arrived(cache, place) &&
             !is_planned(plan, bell_ticket_window_number(ticket_at(cache, place))))
-            atomic_store_explicit(&cache->windows[place].wanted, 0, memory_order_release);
+            ask(cache, place, 0);
 }
 
 // The clip frames that so many output frames are made from.
@@ -147,9 +161,8 @@ void bell_feed_request(const source *clip, const cursor *head, const cursor *fad
     cancel_unplanned(cache, &plan);
     for (uint32_t i = 0; i < plan.count; i++)
         if (find_window(cache, plan.numbers[i]) == NOWHERE)
-            atomic_store_explicit(&cache->windows[spare_place(cache, &plan)].wanted,
-                                  bell_window_ticket(++cache->last_serial, plan.numbers[i]),
-                                  memory_order_release);
+            ask(cache, spare_place(cache, &plan), bell_window_ticket(++cache->last_serial, plan.numbers[i]));
+    latch_arrivals(cache);
 }
 
 void bell_feed_revive(const source *clip) {

@@ -14,7 +14,7 @@ uint32_t bell_feed_ready_frames(const source *clip, const cursor *at, const resa
 bool bell_feed_is_primed(const source *clip, const cursor *at, const resampling *how, uint32_t frame_count);
 
 /// Asks for the windows on the path ahead of `head`, keeps those that `fading` cursors are in, and cancels
-/// other requests. With a NULL `head` it asks for nothing.
+/// other requests. With a NULL `head` it asks for nothing. Then it takes note of what has arrived.
 void bell_feed_request(const source *clip, const cursor *head, const cursor *fading, uint32_t fading_count,
                        const resampling *how);
 

@@ -25,7 +25,14 @@ mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa) {
     return mix;
 }
 
+void bell_mixer_set_witness(mixer *mix, mixer_witness *witness) {
+    mix->witness = witness;
+}
+
 void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memories) {
+    mixer_witness *witness = mix->witness;
+    if (witness)
+        witness->packet(witness, mix->frame, packet);
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
         switch ((wire_family)command->family) {
         case WIRE_BLOCKS:
@@ -62,13 +69,18 @@ static void guard_output(mixer *mix) {
 }
 
 static void mix_block(mixer *mix) {
+    mixer_witness *witness = mix->witness;
     bell_mixer_request_windows(mix);
+    if (witness)
+        bell_slots_show_feeds(mix, witness);
     bell_slots_mix(mix);
     bell_buses_mix(mix, mix->output);
     bell_taps_finish_block(mix);
     guard_output(mix);
     mix->frame += BELL_BLOCK_FRAMES;
     mix->frames_in_hand = BELL_BLOCK_FRAMES;
+    if (witness)
+        witness->block(witness, mix->frame, mix->output);
 }
 
 void bell_mixer_render(mixer *mix, float *samples, uint32_t frame_count) {

@@ -8,11 +8,26 @@
 
 typedef struct mixer mixer;
 
+/// Told, on the mixer's thread, of all that decides the output. It is under the same rules as the mixer.
+typedef struct mixer_witness mixer_witness;
+struct source;
+struct mixer_witness {
+    /// A packet is about to apply, before the block that starts at `frame`.
+    void (*packet)(mixer_witness *self, uint64_t frame, const wire_packet *packet);
+    /// What a slot's stream or ring holds for the block that starts at `frame`.
+    void (*feed)(mixer_witness *self, uint64_t frame, uint32_t slot_number, const struct source *clip);
+    /// The planar block that ends at `frame`.
+    void (*block)(mixer_witness *self, uint64_t frame, const float *samples);
+};
+
 /// How much aligned memory a mixer needs. It holds no other, so freeing that memory is the end of it.
 size_t bell_mixer_bytes(const wire_config *config);
 
 /// Builds a mixer, off the audio thread.
 mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa);
+
+/// Sets a witness, which must last as long as the mixer runs. Any thread may call it.
+void bell_mixer_set_witness(mixer *mix, mixer_witness *witness);
 
 /// Applies a whole packet. `memories` has the memory for each WIRE_BIND in it, in order.
 void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memories);

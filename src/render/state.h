@@ -36,6 +36,7 @@ struct mixer {
     kernel_table kernels;
     const sinc_bank *sinc;
     const hrtf *head;
+    mixer_witness *_Atomic witness;
     uint64_t frame; ///< The first of the block being mixed, or of the next.
     uint64_t sequence, clipped_block_count, fault_count;
     bus_schedule buses;

@@ -33,6 +33,7 @@ typedef struct wire_windows {
     wire_window windows[WIRE_WINDOW_COUNT];
     uint64_t last_serial;
     _Atomic uint32_t has_failed;  ///< Set by the feeder, which then rests until render clears it with a seek.
+    uint32_t arrived_bits;        ///< Render's own: the places that it has seen filled, as of this block.
     _Alignas(64) float samples[]; ///< For each window, one channel after another.
 } wire_windows;
 
@@ -51,11 +52,12 @@ enum {
 
 /// A ring that the game writes. Both counts wrap at 2^32 frames. It starts all zero, but for its settings.
 typedef struct wire_pushed {
-    uint32_t capacity_frames;     ///< A power of two.
-    uint32_t start_frames;        ///< How many must be queued before it starts, or goes on after starving.
-    _Atomic uint32_t written;     ///< By the game.
-    _Atomic uint32_t is_final;    ///< By the game, after its last write.
-    _Atomic uint32_t played;      ///< By render.
+    uint32_t capacity_frames;  ///< A power of two.
+    uint32_t start_frames;     ///< How many must be queued before it starts, or goes on after starving.
+    _Atomic uint32_t written;  ///< By the game.
+    _Atomic uint32_t is_final; ///< By the game, after its last write.
+    _Atomic uint32_t played;   ///< By render.
+    uint32_t is_microphone;    ///< A setting: a capture leaves its samples out unless it is asked for them.
     _Alignas(64) float samples[]; ///< One channel after another.
 } wire_pushed;
 

@@ -16,9 +16,9 @@ uint64_t bell_motion_step(const voice_motion *motion, double base_speed, uint32_
     double speed = base_speed * bell_ramp_at(&motion->values[MOTION_RATE], frames_ahead);
     if (cents != 0)
         speed *= bell_exp2(cents / 1200.0);
-    if (speed >= MAX_SPEED)
+    if (!(speed < MAX_SPEED))
         return (uint64_t)(MAX_SPEED * UNIT);
-    return bell_max64((uint64_t)(int64_t)(speed * UNIT), 1);
+    return speed * UNIT > 1 ? (uint64_t)(int64_t)(speed * UNIT) : 1;
 }
 
 float bell_fade_level(bell_fade_curve curve, float progress) {

@@ -34,6 +34,22 @@ typedef enum wire_block_operation {
     WIRE_UNBIND, ///< Render no longer uses the block once it has applied this packet.
 } wire_block_operation;
 
+/// What a block holds. Captures store these numbers.
+typedef enum block_kind {
+    BLOCK_SAMPLES = 1,
+    BLOCK_WINDOWS = 2,
+    BLOCK_PUSHED = 3,
+    BLOCK_EFFECT = 4,
+    BLOCK_HRTF = 5,
+    BLOCK_TAP = 6,
+    // The rest start all zero.
+    BLOCK_TAP_SET = 7,
+    BLOCK_SLOT_PAGE = 8,
+    BLOCK_BUS = 9,
+    BLOCK_CHAIN = 10,
+    BLOCK_BUS_OUTPUT = 11,
+} block_kind;
+
 typedef struct wire_bind {
     wire_command command;
     uint64_t byte_count;
