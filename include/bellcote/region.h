@@ -87,6 +87,9 @@ BELL_API bell_result bell_region_set_enabled(bell_engine *engine, const char *na
 BELL_API bell_result bell_region_get_weight(bell_engine *engine, const char *name, bell_vec3 position,
                                             float *weight);
 
+/// Whether a region has this name. It leaves bell_last_error alone.
+BELL_API bool bell_region_exists(const bell_engine *engine, const char *name);
+
 /// Fills `info`, whose size the caller has set.
 BELL_API bell_result bell_region_get_info(bell_engine *engine, const char *name, bell_region_info *info);
 

@@ -11,10 +11,7 @@ typedef struct region_draft {
 } region_draft;
 
 static bool game_has_region(const edition *from, const char *name) {
-    // The count comes first because a failed look-up searches for the nearest name.
-    return bell_list_regions(from->engine, NULL, 0) &&
-           bell_region_get_info(from->engine, name, &(bell_region_info){.size = sizeof(bell_region_info)}) ==
-               BELL_OK;
+    return bell_region_exists(from->engine, name);
 }
 
 void bell_check_region_name(const field *at) {

@@ -244,6 +244,11 @@ bell_result bell_region_get_weight(bell_engine *engine, const char *name, bell_v
     return BELL_OK;
 }
 
+bool bell_region_exists(const bell_engine *engine, const char *name) {
+    const region_kit *kit = bell_kit_find(engine, &regions_kit);
+    return kit && name && bell_roster_get(&kit->regions, name);
+}
+
 bell_result bell_region_get_info(bell_engine *engine, const char *name, bell_region_info *out) {
     region *found;
     KIT_TRY(resolve(engine, name, &found));
