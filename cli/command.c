@@ -13,8 +13,10 @@ static int option_count(const command *chosen) {
 }
 
 static void print_usage(const command *chosen, FILE *out) {
-    fprintf(out, chosen->default_operand ? "Usage: bellcote %s [%s%s]" : "Usage: bellcote %s %s%s",
-            chosen->name, chosen->operand, chosen->takes_many ? "..." : "");
+    fprintf(out, "Usage: bellcote %s", chosen->name);
+    if (chosen->operand)
+        fprintf(out, chosen->default_operand ? " [%s%s]" : " %s%s", chosen->operand,
+                chosen->takes_many ? "..." : "");
     for (int i = 0; i < option_count(chosen); i++) {
         const command_option *option = &chosen->options[i];
         fprintf(out, option->is_required ? " %s%s%s" : " [%s%s%s]",
@@ -88,10 +90,11 @@ static exit_code take_option(arguments *given, int word_count, char **words, int
 
 static exit_code run_if_complete(const arguments *given) {
     const command *chosen = given->command;
-    if (given->operand_count == 0)
+    const int needed_count = chosen->operand ? 1 : 0;
+    if (given->operand_count < needed_count)
         return report_usage(chosen, "%s is missing", chosen->operand);
-    if (given->operand_count > 1 && !chosen->takes_many)
-        return report_usage(chosen, "unexpected argument %s", given->operands[1]);
+    if (given->operand_count > needed_count && !chosen->takes_many)
+        return report_usage(chosen, "unexpected argument %s", given->operands[needed_count]);
     for (int i = 0; i < option_count(chosen); i++)
         if (chosen->options[i].is_required && !given->values[i])
             return report_usage(chosen, "%s is missing", chosen->options[i].name);

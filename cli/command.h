@@ -32,14 +32,15 @@ typedef struct arguments {
 
 struct command {
     const char *name, *summary;
-    const char *operand;   ///< What the help calls it. One is required.
+    const char *operand;   ///< What the help calls it. One is required, unless this is NULL.
     char *default_operand; ///< Stands in if none is given, or is NULL.
     bool takes_many;       ///< More than one operand is allowed.
     command_option options[MAX_OPTIONS];
     exit_code (*run)(const arguments *given);
 };
 
-extern const command info_command, convert_command, render_command, play_command, check_command;
+extern const command info_command, convert_command, render_command, play_command, devices_command,
+    check_command;
 
 extern const command cook_command, verify_command;
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &info_command,  &convert_command, &render_command, &play_command,
+    &info_command,  &convert_command, &render_command, &play_command, &devices_command,
     &check_command, &cook_command,    &verify_command, NULL,
 };
 

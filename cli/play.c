@@ -1,4 +1,4 @@
-// `bellcote play`: plays an audio file, a scene or a cue on the default device.
+// `bellcote play`: plays an audio file, a scene or a cue on a sound device.
 #include "play.h"
 
 #include "progress.h"
@@ -13,7 +13,8 @@
 
 enum {
     CUE,
-    WATCH
+    WATCH,
+    DEVICE
 };
 
 static volatile sig_atomic_t interruption;
@@ -22,11 +23,50 @@ static void note_interruption(int signal_number) {
     interruption = signal_number;
 }
 
+// A device that is lost midway may come back, so playing goes on. It is a failure only if it is still gone.
+static struct {
+    bool has_run;
+    bell_error error;
+} outage;
+
+static void note_device(bell_engine *engine, const bell_event *event, void *user) {
+    (void)engine, (void)user;
+    outage.error = event->error ? *event->error : (bell_error){0};
+    outage.has_run |= !event->error;
+    if (outage.has_run)
+        report_warning("playing on in silence", outage.error.message);
+}
+
+static void strike_off(const bell_device_info *device, void *user) {
+    const char **sought = user;
+    if (*sought && strcmp(*sought, device->id) == 0)
+        *sought = NULL;
+}
+
+// The engine would let the default stand in for a mistyped id.
+static bool choose_device(bell_engine *engine, const char *id) {
+    const char *sought = id;
+    if (bell_list_devices(engine, BELL_DEVICE_OUTPUT, strike_off, &sought) != BELL_OK)
+        return false;
+    if (sought)
+        bell_kit_fail(bell_kit_error(engine), BELL_ERROR_NOT_FOUND, "`bellcote devices` lists the ids.",
+                      "no output has the id \"%s\"", id);
+    return !sought && bell_set_device(engine, id) == BELL_OK;
+}
+
+bell_engine *open_player(const char *device, uint32_t rate, uint32_t channel_count) {
+    bell_engine *engine = open_engine(BELL_OUTPUT_DEVICE, rate, channel_count);
+    if (!engine || (bell_subscribe(engine, BELL_EVENT_DEVICE_CHANGED, note_device, NULL) == BELL_OK &&
+                    (!device || choose_device(engine, device))))
+        return engine;
+    report_failure(bell_last_error(engine));
+    bell_close(engine);
+    return NULL;
+}
+
 bool play_on(bell_engine *engine, bell_error *error) {
     nanosleep(&(struct timespec){.tv_nsec = (long)(PLAY_STEP_SECONDS * 1e9)}, NULL);
-    bell_status status = {.size = sizeof status};
-    if (bell_update(engine, PLAY_STEP_SECONDS) == BELL_OK && bell_get_status(engine, &status) == BELL_OK &&
-        status.device_state != BELL_DEVICE_MISSING)
+    if (bell_update(engine, PLAY_STEP_SECONDS) == BELL_OK && (outage.has_run || outage.error.code == BELL_OK))
         return !interruption;
     *error = *bell_last_error(engine);
     return false;
@@ -44,8 +84,8 @@ static void follow_stream(bell_engine *engine, bell_voice voice, const bell_clip
         *error = stream.error;
 }
 
-static exit_code play_file(const char *path) {
-    bell_engine *engine = open_engine(BELL_OUTPUT_DEVICE, 48000, 2);
+static exit_code play_file(const char *path, const char *device) {
+    bell_engine *engine = open_player(device, 48000, 2);
     if (!engine)
         return EXIT_FAILED;
     bell_clip_options options = bell_clip_defaults();
@@ -81,15 +121,15 @@ static bool starts_as_json(const char *path) {
 }
 
 static exit_code play(const arguments *given) {
-    const char *path = given->operands[0], *cue = given->values[CUE];
+    const char *path = given->operands[0], *cue = given->values[CUE], *device = given->values[DEVICE];
     if (given->values[WATCH] && !cue)
         return report_usage(given->command, "--watch needs --cue");
     if (!cue && !starts_as_json(path))
-        return play_file(path);
+        return play_file(path, device);
     if (!is_scene_file(path))
-        return play_cue(path, cue, given->values[WATCH]);
+        return play_cue(path, cue, given->values[WATCH], device);
     return cue ? report_usage(given->command, "--cue is for a bank, but %s is a scene", path)
-               : play_scene(path);
+               : play_scene(path, device);
 }
 
 // Ctrl-C lets the engine fade out and close, and only then ends the program as the shell expects.
@@ -99,14 +139,15 @@ static exit_code run(const arguments *given) {
     const exit_code code = play(given);
     if (interruption)
         raise(interruption);
-    return code;
+    return code == EXIT_DONE && outage.error.code != BELL_OK ? report_failure(&outage.error) : code;
 }
 
 const command play_command = {
     .name = "play",
-    .summary = "Play an audio file, a scene or a bank's cue on the default device",
+    .summary = "Play an audio file, a scene or a bank's cue",
     .operand = "FILE|SCENE|BANK",
     .options = {[CUE] = {"--cue", NULL, "NAME", "The cue or clip of a bank to play"},
-                [WATCH] = {"--watch", NULL, NULL, "Play it again whenever the bank is saved, until Ctrl-C"}},
+                [WATCH] = {"--watch", NULL, NULL, "Play it again whenever the bank is saved, until Ctrl-C"},
+                [DEVICE] = {"--device", NULL, "ID", "The output to play on, from `bellcote devices`"}},
     .run = run,
 };

@@ -95,9 +95,9 @@ static exit_code run(audition *self, bool watches) {
     return self->error.code == BELL_OK ? EXIT_DONE : report_failure(&self->error);
 }
 
-exit_code play_cue(const char *path, const char *name, bool watches) {
-    audition self = {open_engine(BELL_OUTPUT_DEVICE, 48000, 2), path, name,
-                     .printer = {.limit = FEW_PROBLEMS}, .stamp = stamp_of(path)};
+exit_code play_cue(const char *path, const char *name, bool watches, const char *device) {
+    audition self = {open_player(device, 48000, 2), path, name, .printer = {.limit = FEW_PROBLEMS},
+                     .stamp = stamp_of(path)};
     if (self.engine)
         self.bank = load_bank(self.engine, path, &self.printer);
     const exit_code code = self.bank.id ? run(&self, watches) : EXIT_FAILED;

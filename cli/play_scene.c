@@ -56,7 +56,7 @@ static void play_through(scene_player *player, const bell_status *status) {
     progress_end(&line);
 }
 
-exit_code play_scene(const char *path) {
+exit_code play_scene(const char *path, const char *device) {
     problem_printer printer = {.limit = FEW_PROBLEMS};
     bell_scene *scene = open_scene(path, BELL_ISA_BEST, &printer);
     if (!scene)
@@ -64,7 +64,7 @@ exit_code play_scene(const char *path) {
     bell_status status = {.size = sizeof status};
     bell_get_status(bell_scene_get_engine(scene), &status);
     scene_player player = {.scene = scene,
-                           .engine = open_engine(BELL_OUTPUT_DEVICE, status.rate, status.channel_count),
+                           .engine = open_player(device, status.rate, status.channel_count),
                            .left_frames = bell_scene_get_frame_count(scene),
                            .info = {.size = sizeof player.info}};
     const bool is_open = player.engine;

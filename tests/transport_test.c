@@ -239,7 +239,7 @@ static run *perform(uint64_t seed, random_source *weather) {
 static void finish(run *self) {
     for (uint32_t id = 0; id < self->engine->config.block_capacity; id++)
         free(self->copies[id]);
-    bell_outgoing_free(&self->outgoing, &self->memory.allocator);
+    bell_outgoing_free(&self->outgoing, &self->engine->allocator);
     bell_control_destroy(self->engine);
     assert_int_equal(self->memory.live_bytes, 0);
     free(self->copies);
@@ -272,6 +272,7 @@ static void late_and_stalled_packets_end_in_the_same_state(void **state) {
         assert_ok(bell_get_status(prompt->engine, &a));
         assert_ok(bell_get_status(late->engine, &b));
         a.clipped_block_count = b.clipped_block_count = 0;
+        a.memory_bytes = b.memory_bytes = 0; // Packets that wait are larger.
         assert_memory_equal(&a, &b, sizeof a);
         for (uint32_t i = 0; i < 2 * TICK; i++)
             assert_near(late->samples[i], prompt->samples[i], 2e-6);

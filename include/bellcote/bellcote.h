@@ -10,6 +10,7 @@
 #include <bellcote/console.h>
 #include <bellcote/cue.h>
 #include <bellcote/decoder.h>
+#include <bellcote/device.h>
 #include <bellcote/dial.h>
 #include <bellcote/effect.h>
 #include <bellcote/engine.h>

@@ -37,9 +37,12 @@ typedef struct bell_engine_options {
 typedef enum bell_device_state {
     BELL_DEVICE_CLOSED = 0, ///< Nothing has played yet, or the output is not a device.
     BELL_DEVICE_RUNNING = 1,
-    BELL_DEVICE_MISSING = 2, ///< It would not open, or it failed. The engine runs silently.
+    BELL_DEVICE_MISSING = 2, ///< None will open, or it is stuck. The engine runs silently, and keeps trying.
+    BELL_DEVICE_OPENING = 3, ///< The audio clock waits for it, so that the first sound is whole.
+    BELL_DEVICE_SUSPENDED = 4, ///< By bell_set_suspended.
 } bell_device_state;
 
+/// The engine's health. Counts run from its opening.
 typedef struct bell_status {
     uint32_t size;
     bell_device_state device_state;
@@ -55,6 +58,11 @@ typedef struct bell_status {
     uint64_t clip_bytes;          ///< What counts against `max_clip_bytes`.
     uint64_t clipped_block_count; ///< Blocks in which the output passed full scale.
     uint64_t fault_count;         ///< Blocks of NaN or infinity that were caught and silenced.
+    uint64_t underrun_count; ///< Times that the device ran out of sound, judged by when it was given more.
+    uint64_t memory_bytes;   ///< All that the engine holds from its allocator, clips included.
+    float audio_load; ///< The share of real time that the audio thread has lately spent mixing. 0 offline.
+    float worst_block_seconds; ///< The longest that it has taken over one block. 0 offline.
+    bell_error last_error;     ///< A copy of bell_last_error. Its code is BELL_OK if nothing has failed.
 } bell_status;
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_engine_defaults.
@@ -70,7 +78,8 @@ static inline bell_engine_options bell_engine_defaults(void) {
 /// Makes an engine. On failure `*engine` is NULL, which every function refuses harmlessly.
 BELL_API bell_result bell_open(const bell_engine_options *options, bell_engine **engine, bell_error *error);
 
-/// Lets the device play what it has been given, then frees everything. With BELL_OUTPUT_CALLBACK, stop
+/// Lets the device play what it has been given, then frees everything. A sound server that is stuck is left
+/// behind after 0.75 s and three latencies. With BELL_OUTPUT_CALLBACK, stop
 /// calling bell_render first. From an event handler it takes effect as bell_update returns.
 BELL_API void bell_close(bell_engine *engine);
 

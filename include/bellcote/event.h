@@ -6,10 +6,11 @@
 
 /// Unless it says otherwise, an event fires inside bell_update.
 typedef enum bell_event_kind {
-    BELL_EVENT_VOICE_ENDED = 0,    ///< Once for every voice. Its handle is stale by now.
-    BELL_EVENT_CLIP_LOADED = 1,    ///< A background load succeeded.
-    BELL_EVENT_CLIP_FAILED = 2,    ///< A background load failed, with `error`.
-    BELL_EVENT_DEVICE_CHANGED = 3, ///< The device state changed; with `error` if it is now missing.
+    BELL_EVENT_VOICE_ENDED = 0, ///< Once for every voice. Its handle is stale by now.
+    BELL_EVENT_CLIP_LOADED = 1, ///< A background load succeeded.
+    BELL_EVENT_CLIP_FAILED = 2, ///< A background load failed, with `error`.
+    /// The output started on the device whose id is `name`, was suspended, or went missing with `error`.
+    BELL_EVENT_DEVICE_CHANGED = 3,
     BELL_EVENT_UPDATE = 4,     ///< In every update, once the clocks have moved and before voices are ranked.
     BELL_EVENT_RANKED = 5,     ///< In every update that sends: the last chance to adjust the real voices.
     BELL_EVENT_CLOSING = 6,    ///< Inside bell_close, while the engine still works.

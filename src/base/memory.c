@@ -31,6 +31,11 @@ void *bell_allocate_zeroed(const bell_allocator *allocator, size_t count, size_t
     return memory ? memset(memory, 0, count * item_bytes) : NULL;
 }
 
+void *bell_allocate_record(const bell_allocator *allocator, size_t byte_count) {
+    void *memory = allocator->allocate(allocator->user, byte_count, _Alignof(max_align_t));
+    return memory ? memset(memory, 0, byte_count) : NULL;
+}
+
 void bell_free(const bell_allocator *allocator, void *memory) {
     if (memory)
         allocator->release(allocator->user, memory);

@@ -4,7 +4,7 @@
 
 #include <bellcote/base.h>
 
-/// Every allocation is aligned to a cache line, which is also the widest vector.
+/// Memory is aligned to a cache line, which is also the widest vector.
 #define BELL_ALIGNMENT 64
 
 #define BELL_COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -22,6 +22,9 @@ void *bell_allocate(const bell_allocator *allocator, size_t byte_count);
 
 /// Zeroed memory for `count` items, or NULL, also if their size overflows.
 void *bell_allocate_zeroed(const bell_allocator *allocator, size_t count, size_t item_bytes);
+
+/// Zeroed memory for a small record that there may be many of, or NULL. It is not aligned for vectors.
+void *bell_allocate_record(const bell_allocator *allocator, size_t byte_count);
 
 /// Frees memory. NULL is allowed.
 void bell_free(const bell_allocator *allocator, void *memory);

@@ -92,7 +92,7 @@ const bell_error *bell_clip_error(const clip_entry *entry) {
 static bell_result reserve_record(bell_engine *engine, clip_record **record) {
     clip_store *store = &engine->clips;
     *record = BELL_RESERVE(&engine->allocator, store->awaited, store->awaited.count + 1)
-                  ? bell_allocate(&engine->allocator, sizeof **record)
+                  ? bell_allocate_record(&engine->allocator, sizeof **record)
                   : NULL;
     return *record ? BELL_OK : BELL_FAIL_MEMORY(&engine->error, "a clip");
 }
@@ -144,7 +144,7 @@ static bell_result add_entry(bell_engine *engine, const char *name, clip_content
     clip_record *record;
     BELL_TRY(reserve_record(engine, &record));
     const size_t name_bytes = strlen(name);
-    clip_entry *entry = bell_allocate_zeroed(&engine->allocator, 1, sizeof *entry + name_bytes + 1);
+    clip_entry *entry = bell_allocate_record(&engine->allocator, sizeof *entry + name_bytes + 1);
     if (!entry || !bell_pool_reserve(&store->pool, &engine->allocator, 1) ||
         !bell_table_reserve(&store->names, &engine->allocator, name_bytes > 0)) {
         bell_free(&engine->allocator, entry);

@@ -35,7 +35,8 @@ void bell_origin_drop(bell_engine *engine, clip_origin *origin) {
 bell_result bell_content_create(bell_engine *engine, wire_source_kind kind, clip_origin *origin,
                                 load_manner manner, clip_content **made) {
     const uint32_t identity_bytes = origin ? origin->identity_bytes : 0;
-    clip_content *content = *made = bell_allocate(&engine->allocator, sizeof *content + identity_bytes);
+    clip_content *content = *made =
+        bell_allocate_record(&engine->allocator, sizeof *content + identity_bytes);
     if (!content)
         return BELL_FAIL_MEMORY(&engine->error, "a clip");
     *content = (clip_content){

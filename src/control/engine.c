@@ -1,6 +1,7 @@
 // Makes and frees the control half, and answers for the engine as a whole.
 #include "control/engine.h"
 
+#include "base/ledger.h"
 #include "base/sized.h"
 
 enum {
@@ -51,8 +52,9 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
     bell_engine_options options = default_options;
     BELL_TRY(bell_sized_read(&options, given, "bell_engine_options", error));
     BELL_TRY(check_options(&options, error));
-    const bell_allocator allocator = bell_allocator_or_default(options.allocator);
-    bell_engine *engine = bell_allocate_zeroed(&allocator, 1, sizeof *engine);
+    const bell_allocator source = bell_allocator_or_default(options.allocator);
+    bell_allocator allocator;
+    bell_engine *engine = bell_ledger_open(&source, sizeof *engine, &allocator);
     if (!engine)
         return BELL_FAIL_MEMORY(error, "the engine");
 
@@ -129,6 +131,11 @@ bell_result bell_get_status(bell_engine *engine, bell_status *out) {
         .clip_bytes = engine->clips.byte_count,
         .clipped_block_count = engine->clipped_block_count,
         .fault_count = engine->fault_count,
+        .underrun_count = engine->health.underrun_count,
+        .memory_bytes = bell_ledger_bytes(&engine->allocator),
+        .audio_load = engine->health.audio_load,
+        .worst_block_seconds = engine->health.worst_block_seconds,
+        .last_error = engine->error,
     };
     return bell_sized_write(out, &status, "bell_status", &engine->error);
 }

@@ -19,6 +19,12 @@
 #include "control/world.h"
 #include "dsp/kernels.h"
 
+/// What only the host can measure. It fills this in, for bell_status.
+typedef struct host_health {
+    uint64_t underrun_count;
+    float audio_load, worst_block_seconds;
+} host_health;
+
 struct bell_engine {
     bell_allocator allocator;
     bell_engine_options options; ///< Its pointers are cleared.
@@ -33,6 +39,7 @@ struct bell_engine {
     uint64_t clipped_block_count, fault_count;
     uint64_t sequence;              ///< Of the packet that will be composed next.
     bell_device_state device_state; ///< The host sets it.
+    host_health health;
     bool is_updating;
     bool has_played;
     bool is_locked;

@@ -7,25 +7,38 @@
 
 #include <bellcote/kit.h>
 
-// After a longer stall, an engine with no device lets the rest of the time go, rather than stall the game
-// again.
-#define MAX_SILENT_SECONDS 1.0
-
 static void destroy(bell_engine *engine) {
     const bell_allocator allocator = engine->allocator;
     engine_host *host = engine->host;
     if (host) {
-        bell_device_close(host->device, &allocator);
+        bell_keeper_close(host->device.keeper);
         bell_workers_close(engine);
     }
     bell_control_destroy(engine);
     if (host) {
         bell_link_free(&host->link, &allocator);
         bell_free(&allocator, host->mix);
+        bell_free(&allocator, host->played);
         if (host->http)
             host->http->close(host->http);
     }
     bell_free(&allocator, host);
+}
+
+// The audio thread's whole job.
+static void pull(void *user, float *samples, uint32_t frame_count) {
+    engine_host *host = user;
+    bell_meter_start(&host->meter);
+    bell_link_apply(&host->link, host->mix);
+    for (uint32_t done = 0; done < frame_count; done += BELL_BLOCK_FRAMES) {
+        bell_mixer_render(host->mix, samples + (size_t)done * host->channel_count,
+                          bell_min32(frame_count - done, BELL_BLOCK_FRAMES));
+        bell_meter_lap(&host->meter);
+    }
+    bell_link_report(&host->link, host->mix);
+    if (host->played)
+        bell_ring_write(host->played, samples, frame_count, host->channel_count);
+    bell_meter_stop(&host->meter, (double)frame_count / host->device.client.rate);
 }
 
 bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell_error *error) {
@@ -44,6 +57,10 @@ bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell
     host->mix = bell_mixer_init(memory, &engine->config, options.isa);
     host->output = options.output;
     host->channel_count = options.channel_count;
+    host->backend = bell_system_backend();
+    host->device.client =
+        (device_client){BELL_DEVICE_OUTPUT, options.rate, options.channel_count, .pull = pull, .user = host};
+    host->device.wish.latency_seconds = options.latency_seconds;
     host->files = bell_file_system_or_default(options.file_system);
     if (!bell_workers_open(engine, options.output == BELL_OUTPUT_OFFLINE)) {
         destroy(engine);
@@ -66,14 +83,6 @@ void bell_close(bell_engine *engine) {
 
 const bell_file_system *bell_get_file_system(const bell_engine *engine) {
     return engine ? &engine->host->files : NULL;
-}
-
-// The audio thread's whole job.
-static void pull(void *user, float *samples, uint32_t frame_count) {
-    engine_host *host = user;
-    bell_link_apply(&host->link, host->mix);
-    bell_mixer_render(host->mix, samples, frame_count);
-    bell_link_report(&host->link, host->mix);
 }
 
 // Streams are fed before each block, so that they never starve.
@@ -105,58 +114,34 @@ bell_result bell_render(bell_engine *engine, float *samples, uint32_t frame_coun
     return BELL_OK;
 }
 
-static bool runs_mixer_itself(const engine_host *host) {
-    return host->output != BELL_OUTPUT_CALLBACK && !host->device;
-}
-
-static void mix_silently(engine_host *host, double frame_count) {
+// Does the audio thread's job, unheard, while there is no audio thread.
+static void stand_in(engine_host *host, uint32_t block_count, bool reports) {
+    if (host->output == BELL_OUTPUT_CALLBACK || !bell_output_take_mixer(&host->device))
+        return;
+    bell_link_apply(&host->link, host->mix);
     float discarded[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
-    for (host->silent_frames += frame_count; host->silent_frames >= BELL_BLOCK_FRAMES;
-         host->silent_frames -= BELL_BLOCK_FRAMES)
+    for (uint32_t i = 0; i < block_count; i++)
         bell_mixer_render(host->mix, discarded, BELL_BLOCK_FRAMES);
-}
-
-static void announce_device(bell_engine *engine, bell_device_state state, const bell_error *error) {
-    engine->device_state = state;
-    if (error)
-        engine->error = *error;
-    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_DEVICE_CHANGED, .error = error});
-}
-
-static void tend_device(bell_engine *engine) {
-    engine_host *host = engine->host;
-    bell_error error;
-    if (host->device && bell_device_check(host->device, &error) != BELL_OK) {
-        bell_device_close(host->device, &engine->allocator);
-        host->device = NULL;
-        announce_device(engine, BELL_DEVICE_MISSING, &error);
-    } else if (engine->device_state == BELL_DEVICE_CLOSED && engine->has_played) {
-        const device_request request = {engine->config.rate, engine->config.channel_count,
-                                        bell_frames_of(engine, engine->options.latency_seconds), pull, host};
-        const bool is_open = bell_device_open(&request, &engine->allocator, &host->device, &error) == BELL_OK;
-        announce_device(engine, is_open ? BELL_DEVICE_RUNNING : BELL_DEVICE_MISSING, is_open ? NULL : &error);
-    }
+    if (reports)
+        bell_link_report(&host->link, host->mix);
+    bell_output_give_mixer(&host->device);
 }
 
 bell_result bell_update(bell_engine *engine, double elapsed_seconds) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_control_begin(engine, elapsed_seconds));
     engine_host *host = engine->host;
-    if (runs_mixer_itself(host)) {
-        bell_link_apply(&host->link, host->mix);
-        if (host->output == BELL_OUTPUT_DEVICE)
-            mix_silently(host, fmin(elapsed_seconds, MAX_SILENT_SECONDS) * engine->config.rate);
-        bell_link_report(&host->link, host->mix);
-    }
+    engine->health.audio_load = host->meter.load;
+    engine->health.worst_block_seconds = host->meter.worst_lap_seconds;
+    stand_in(host, host->output == BELL_OUTPUT_DEVICE ? bell_output_begin(engine) : 0, true);
     const wire_report *report = bell_link_newest_report(&host->link, &engine->allocator);
     if (report)
         bell_control_receive(engine, report);
     bell_control_advance(engine);
     const bell_result result = bell_link_send(&host->link, engine);
-    if (runs_mixer_itself(host))
-        bell_link_apply(&host->link, host->mix);
+    stand_in(host, 0, false);
     if (host->output == BELL_OUTPUT_DEVICE)
-        tend_device(engine);
+        bell_output_end(engine);
     if (host->output == BELL_OUTPUT_OFFLINE && host->workers.readers.count)
         bell_workers_feed(&host->workers);
     bell_control_end(engine);

@@ -3,9 +3,11 @@
 #define BELL_HOST_HOST_H
 
 #include "control/engine.h"
-#include "host/device.h"
+#include "host/device_output.h"
 #include "host/http.h"
 #include "host/link.h"
+#include "host/load_meter.h"
+#include "host/sample_ring.h"
 #include "host/workers.h"
 
 typedef struct engine_host {
@@ -16,9 +18,10 @@ typedef struct engine_host {
     bell_file_system files;
     worker_pool workers;
     http_transport *http; ///< NULL until bell_enable_http.
-    sound_device
-        *device; ///< While it is NULL, the game's thread runs the mixer, unless the game has a callback.
-    double silent_frames; ///< Game time that has yet to be mixed while there is no device.
+    const device_backend *backend;
+    device_output device;
+    load_meter meter;
+    sample_ring *_Atomic played; ///< The output in mono, to cancel its echo. NULL until a microphone opens.
     bool must_close, is_closing;
 } engine_host;
 

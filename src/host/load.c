@@ -38,7 +38,7 @@ bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_cli
     BELL_TRY(bell_check_given(&engine->error, "path", path));
     const size_t path_bytes = strlen(path);
     const bool is_url = bell_is_url(path);
-    path_origin *self = bell_allocate(&engine->allocator, sizeof *self + path_bytes + 1);
+    path_origin *self = bell_allocate_record(&engine->allocator, sizeof *self + path_bytes + 1);
     if (!self)
         return BELL_FAIL_MEMORY(&engine->error, "a clip");
     *self = (path_origin){.origin = {.open = is_url ? open_url : open_file,

@@ -21,6 +21,14 @@ void bell_thread_join(thread_handle thread) {
     pthread_join(thread, NULL);
 }
 
+void bell_thread_detach(thread_handle thread) {
+    pthread_detach(thread);
+}
+
+void bell_thread_sleep(double seconds) {
+    nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
+}
+
 double bell_monotonic_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -63,6 +71,13 @@ void bell_monitor_wait(thread_monitor *monitor, int condition, double seconds) {
     const double end = bell_monotonic_seconds() + seconds;
     const struct timespec until = {(time_t)end, (long)((end - (double)(time_t)end) * 1e9)};
     pthread_cond_timedwait(&monitor->conditions[condition], &monitor->lock, &until);
+}
+
+bool bell_monitor_wait_until(thread_monitor *monitor, int condition, double deadline) {
+    const double seconds = deadline - bell_monotonic_seconds();
+    if (seconds > 0)
+        bell_monitor_wait(monitor, condition, seconds);
+    return seconds > 0;
 }
 
 void bell_monitor_signal(thread_monitor *monitor, int condition, bool wakes_all) {

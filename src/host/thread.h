@@ -1,4 +1,4 @@
-// The operating system's threads, locks and clock, as far as loading needs them.
+// The operating system's threads, locks and clock, as far as the host needs them.
 #ifndef BELL_HOST_THREAD_H
 #define BELL_HOST_THREAD_H
 
@@ -19,6 +19,12 @@ bool bell_thread_start(thread_handle *thread, void *(*run)(void *user), void *us
 /// Waits for a thread to end.
 void bell_thread_join(thread_handle thread);
 
+/// Lets a thread end by itself, with nobody to wait for it.
+void bell_thread_detach(thread_handle thread);
+
+/// Sleeps for less than a second.
+void bell_thread_sleep(double seconds);
+
 /// Seconds on a clock that never goes back.
 double bell_monotonic_seconds(void);
 
@@ -31,6 +37,9 @@ void bell_monitor_leave(thread_monitor *monitor);
 
 /// Leaves until the condition is signalled, or with `seconds` above 0 at most that long. It may return early.
 void bell_monitor_wait(thread_monitor *monitor, int condition, double seconds);
+
+/// The same, up to a time of bell_monotonic_seconds. Returns false, at once, if that has passed.
+bool bell_monitor_wait_until(thread_monitor *monitor, int condition, double deadline);
 
 /// Wakes one of the threads that wait for a condition, or all of them.
 void bell_monitor_signal(thread_monitor *monitor, int condition, bool wakes_all);

@@ -78,6 +78,13 @@ static bell_device_state device_state(game *self) {
     return status.device_state;
 }
 
+static void await_state(game *self, bell_device_state state) {
+    for (int ticks = 0; device_state(self) != state; ticks++) {
+        assert_at_most(ticks, MAX_TICKS);
+        tick(self);
+    }
+}
+
 // The engine is closed the moment that the voice ends, while the device still holds the tail.
 static recording record_tone(sound_server *server, float gain) {
     sound_server_start(server);
@@ -137,8 +144,7 @@ static void the_device_is_open_from_the_first_sound_until_closing(void **state) 
     assert_int_equal(sound_server_stream_count(), 0);
 
     play(&played, 1, true);
-    tick(&played);
-    assert_int_equal(device_state(&played), BELL_DEVICE_RUNNING);
+    await_state(&played, BELL_DEVICE_RUNNING);
     assert_int_equal(played.change_count, 1);
     assert_int_equal(sound_server_stream_count(), 1);
 
@@ -166,14 +172,10 @@ static void a_lost_device_is_reported_and_time_goes_on(void **state) {
     game played;
     open_game(&played);
     play(&played, 1, true);
-    tick(&played);
-    assert_int_equal(device_state(&played), BELL_DEVICE_RUNNING);
+    await_state(&played, BELL_DEVICE_RUNNING);
 
     sound_server_stop(*state);
-    for (int ticks = 0; device_state(&played) != BELL_DEVICE_MISSING; ticks++) {
-        assert_at_most(ticks, MAX_TICKS);
-        tick(&played);
-    }
+    await_state(&played, BELL_DEVICE_MISSING);
     assert_contains(played.device_error.message, "lost");
     assert_between(play_out(&played, play(&played, 1, false)), 0.5, 0.5 + 2.5 * TICK_SECONDS);
     assert_int_equal(played.change_count, 2);

@@ -15,13 +15,20 @@ enum {
     FRAME_BYTES = 2 * sizeof(float)
 };
 
-// Without PulseAudio, cubeb tries JACK, whose socket cannot be moved to a folder of ours. This takes the
-// place of libjack's function, so that the attempt ends here.
+// Without PulseAudio, cubeb tries JACK and sndio, whose sockets cannot be moved to a folder of ours. These
+// take the place of their libraries' functions, so that the attempts end here. A child process has no such
+// guard, so it may use a device only while the server is up.
+__attribute__((visibility("default"))) void *sio_open(const char *name, unsigned mode, int is_nonblocking);
 __attribute__((visibility("default"))) void *jack_client_open(const char *name, int options, int *status,
                                                               ...);
 
 void *jack_client_open(const char *name, int options, int *status, ...) {
     (void)name, (void)options, (void)status;
+    return NULL;
+}
+
+void *sio_open(const char *name, unsigned mode, int is_nonblocking) {
+    (void)name, (void)mode, (void)is_nonblocking;
     return NULL;
 }
 
@@ -43,7 +50,8 @@ int sound_server_setup(void **state) {
     setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
     unsetenv("DISPLAY");
     unsetenv("PULSE_SINK");
-    // After JACK comes ALSA, which has no devices if its settings are empty.
+    unsetenv("PULSE_SOURCE");
+    // After those comes ALSA, which has no devices if its settings are empty.
     const test_path alsa_settings = path_join(server->folder, "alsa.conf");
     file_write(alsa_settings.text, "", 0);
     setenv("ALSA_CONFIG_PATH", alsa_settings.text, 1);

@@ -1,0 +1,143 @@
+// The engine's output device: its settings, its events, and keeping time without it.
+#include "host/host.h"
+
+#include "base/sized.h"
+
+#include <bellcote/silence.h>
+
+#include <math.h>
+
+// After a longer stall, an engine with no device lets the rest of the time go, rather than stall the game
+// again.
+#define MAX_SILENT_SECONDS 1.0
+
+static bell_device_state state_of(const device_output *output) {
+    if (output->wish.is_suspended)
+        return BELL_DEVICE_SUSPENDED;
+    return output->report.state == BELL_DEVICE_SUSPENDED ? BELL_DEVICE_OPENING : output->report.state;
+}
+
+// While a device opens the mixer waits, so that the first sound is whole. The time is made up if it fails.
+static uint32_t count_silent_blocks(device_output *output, double elapsed_seconds) {
+    const bell_device_state state = state_of(output);
+    if (state == BELL_DEVICE_SUSPENDED || (state == BELL_DEVICE_RUNNING && !output->report.has_failed)) {
+        output->silent_seconds = 0;
+        return 0;
+    }
+    output->silent_seconds = fmin(output->silent_seconds + elapsed_seconds, MAX_SILENT_SECONDS);
+    const double block_seconds = (double)BELL_BLOCK_FRAMES / output->client.rate;
+    const uint32_t count =
+        state == BELL_DEVICE_OPENING ? 0 : (uint32_t)(output->silent_seconds / block_seconds);
+    output->silent_seconds -= count * block_seconds;
+    return count;
+}
+
+uint32_t bell_output_begin(bell_engine *engine) {
+    device_output *output = &engine->host->device;
+    if (output->keeper) {
+        bell_keeper_poll(output->keeper, &output->report);
+        engine->health.underrun_count = bell_keeper_gate(output->keeper)->underrun_count;
+    }
+    engine->device_state = state_of(output);
+    return count_silent_blocks(output, engine->elapsed_seconds);
+}
+
+bool bell_output_take_mixer(device_output *output) {
+    const device_report *report = &output->report;
+    if (!output->keeper)
+        return true;
+    if (report->state == BELL_DEVICE_OPENING || (report->state == BELL_DEVICE_RUNNING && !report->has_failed))
+        return false;
+    return bell_gate_take(bell_keeper_gate(output->keeper));
+}
+
+void bell_output_give_mixer(device_output *output) {
+    if (output->keeper)
+        bell_gate_give(bell_keeper_gate(output->keeper));
+}
+
+static void announce(bell_engine *engine, device_output *output) {
+    const device_report *report = &output->report;
+    const bell_device_state state = engine->device_state;
+    const bool is_running = state == BELL_DEVICE_RUNNING, is_missing = state == BELL_DEVICE_MISSING;
+    const bool is_new_stream = is_running && report->stream_number != output->announced_stream;
+    if (state == BELL_DEVICE_OPENING || (state == output->announced_state && !is_new_stream))
+        return;
+    output->announced_state = state;
+    output->announced_stream = report->stream_number;
+    if (is_missing)
+        engine->error = report->error;
+    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_DEVICE_CHANGED,
+                                           .name = is_running ? report->device.id : NULL,
+                                           .error = is_missing ? &report->error : NULL});
+}
+
+void bell_output_end(bell_engine *engine) {
+    device_output *output = &engine->host->device;
+    if (!output->keeper && engine->has_played && !output->wish.is_suspended) {
+        const bell_result result = bell_keeper_open(engine->host->backend, &output->client, &output->wish,
+                                                    &output->keeper, &output->report.error);
+        engine->device_state = output->report.state =
+            result == BELL_OK ? BELL_DEVICE_OPENING : BELL_DEVICE_MISSING;
+    }
+    announce(engine, output);
+}
+
+static bell_result copy_wish(bell_engine *engine, device_wish *wish) {
+    BELL_REQUIRE_ENGINE(engine);
+    if (engine->host->output != BELL_OUTPUT_DEVICE)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Open it with BELL_OUTPUT_DEVICE.",
+                         "this engine does not play on a device");
+    *wish = engine->host->device.wish;
+    return BELL_OK;
+}
+
+static bell_result grant(bell_engine *engine, const device_wish *wish) {
+    device_output *output = &engine->host->device;
+    const bool is_new = strcmp(wish->id, output->wish.id) != 0 ||
+                        wish->latency_seconds != output->wish.latency_seconds ||
+                        wish->is_suspended != output->wish.is_suspended;
+    output->wish = *wish;
+    if (is_new && output->keeper)
+        bell_keeper_wish(output->keeper, wish);
+    engine->device_state = state_of(output);
+    return BELL_OK;
+}
+
+bell_result bell_set_device(bell_engine *engine, const char *id) {
+    device_wish wish;
+    BELL_TRY(copy_wish(engine, &wish));
+    BELL_TRY(bell_wish_set_id(&wish, id, &engine->error));
+    return grant(engine, &wish);
+}
+
+bell_result bell_set_latency(bell_engine *engine, float seconds) {
+    device_wish wish;
+    BELL_TRY(copy_wish(engine, &wish));
+    BELL_TRY(bell_check_range(&engine->error, "seconds", seconds, 0, 1));
+    wish.latency_seconds = seconds;
+    return grant(engine, &wish);
+}
+
+bell_result bell_set_suspended(bell_engine *engine, bool suspended) {
+    device_wish wish;
+    BELL_TRY(copy_wish(engine, &wish));
+    wish.is_suspended = suspended;
+    grant(engine, &wish);
+    device_output *output = &engine->host->device;
+    if (suspended ? engine->is_locked : !output->has_locked)
+        return BELL_OK;
+    output->has_locked = suspended;
+    return bell_set_locked(engine, suspended);
+}
+
+bell_result bell_get_device(bell_engine *engine, bell_device_info *out) {
+    BELL_REQUIRE_ENGINE(engine);
+    bell_device_info info = engine->host->device.report.device;
+    info.size = sizeof info;
+    return bell_sized_write(out, &info, "bell_device_info", &engine->error);
+}
+
+float bell_get_latency(const bell_engine *engine) {
+    return engine ? engine->host->device.report.latency_seconds : 0;
+}
