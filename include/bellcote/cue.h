@@ -133,6 +133,11 @@ BELL_API bool bell_cue_exists(const bell_engine *engine, const char *name);
 /// Fills `info`, whose size the caller has set.
 BELL_API bell_result bell_cue_get_info(bell_engine *engine, const char *name, bell_cue_info *info);
 
+/// Writes up to `capacity` of a cue's voices that have not begun to stop, and returns how many there are. An
+/// unknown name has none, and leaves bell_last_error alone.
+BELL_API size_t bell_list_cue_voices(const bell_engine *engine, const char *name, bell_voice *voices,
+                                     size_t capacity);
+
 /// Writes up to `capacity` names, in no set order, and returns how many cues there are. A name lasts until
 /// its cue is removed or replaced.
 BELL_API size_t bell_list_cues(const bell_engine *engine, const char **names, size_t capacity);

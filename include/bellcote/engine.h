@@ -30,7 +30,7 @@ typedef struct bell_engine_options {
     uint32_t max_clips;                  ///< Budget for clips, up to 1048576. Default 4096.
     uint32_t max_waiting_voices;         ///< Budget for plays that wait for a clip to load. Default 1024.
     bell_isa isa;                        ///< Default BELL_ISA_BEST.
-    float latency_seconds;               ///< The buffer to ask of a device, up to 1. Default 0.025.
+    float latency_seconds;               ///< A device's buffer, or a callback's; up to 1. Default 0.025.
 } bell_engine_options;
 
 /// How things stand with the sound device.
@@ -96,6 +96,10 @@ BELL_API bell_result bell_render(bell_engine *engine, float *samples, uint32_t f
 
 /// The audio clock: how many frames had been mixed at the last update. Always a multiple of the block.
 BELL_API uint64_t bell_get_frame(const bell_engine *engine);
+
+/// How far past bell_get_frame to schedule, so that the next update reaches the mixer in time: twice
+/// `latency_seconds` and 30 ms. Offline it is 0.
+BELL_API uint32_t bell_get_lead_frames(const bell_engine *engine);
 
 /// Game time: the sum of the seconds given to bell_update.
 BELL_API double bell_get_time(const bell_engine *engine);

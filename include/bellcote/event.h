@@ -21,6 +21,9 @@ typedef enum bell_event_kind {
     BELL_EVENT_UNLOCKED = 10,      ///< Inside bell_set_locked.
     BELL_EVENT_TAKE_SKIPPED = 11,  ///< Inside bell_takes_load, with the cue's name and `error`.
     BELL_EVENT_STREAM_FAILED = 12, ///< A voice's stream failed, with `error`. The voice lives on.
+    BELL_EVENT_BEAT = 13,          ///< Once for each beat that a music channel has mixed, in order.
+    BELL_EVENT_MUSIC_ENDED = 14,   ///< A channel's current track ran out, or its voices were stopped.
+    BELL_EVENT_MUSIC_FAILED = 15,  ///< A track or stinger could not begin, with `error`.
 } bell_event_kind;
 
 /// Why a voice ended.
@@ -40,7 +43,7 @@ typedef struct bell_event {
     bell_voice voice;
     bell_clip clip;
     uint64_t user_data;      ///< From the voice's options.
-    const char *name;        ///< The voice's key, or the name of the clip or cue.
+    const char *name;        ///< The voice's key, or the name of the clip, cue or channel.
     const bell_error *error; ///< What went wrong, if anything did.
     bell_end_reason reason;
     bell_drop drop;      ///< Why a cue's play made no voice.
@@ -49,6 +52,8 @@ typedef struct bell_event {
     bell_bool has_position;
     bell_vec3 position;
     uint32_t reserved;
+    uint64_t frame;     ///< Of a beat, on bell_get_frame's clock.
+    uint32_t bar, beat; ///< Its place in the track, each counted from 1.
 } bell_event;
 
 /// A handler may call the engine.

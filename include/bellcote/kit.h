@@ -3,7 +3,7 @@
 #ifndef BELLCOTE_KIT_H
 #define BELLCOTE_KIT_H
 
-#include <bellcote/base.h>
+#include <bellcote/event.h>
 
 #ifdef __GNUC__
 #define BELL_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -41,6 +41,10 @@ BELL_API bell_error *bell_kit_error(bell_engine *engine);
 /// may point into `error`.
 BELL_API BELL_PRINTF(4) void bell_kit_fail(bell_error *error, bell_result code, const char *hint,
                                            const char *format, ...);
+
+/// Calls the subscribers of an event, whose size the caller has set. They may call the engine. Fire events
+/// only from a handler, where a bell_close is put off.
+BELL_API bell_result bell_kit_fire(bell_engine *engine, const bell_event *event);
 
 /// The body of a defaults function: copies as much of `defaults` as fits in `size` bytes.
 BELL_API void bell_kit_init_options(void *options, size_t size, const void *defaults);

@@ -65,6 +65,10 @@ typedef struct bell_play_options {
     float crossfade_seconds;     ///< With a key that holds another clip. Default 1.2.
     bell_fade_curve crossfade_curve; ///< Default BELL_FADE_EQUAL_POWER.
     float wait_seconds;              ///< Game time that a one-shot waits for its clip to load. Default 0.25.
+    /// Skip whatever a late start or a starved stream has missed, in place of holding the position. Voices
+    /// with one `start_frame` then stay in phase. Default false.
+    bell_bool keep_time;
+    uint32_t reserved; ///< Unused.
 
     // For cues. bell_play refuses them.
     bell_bool local;     ///< The player's own: it has full weight and no place in the world. Default false.
@@ -156,6 +160,17 @@ BELL_API bell_result bell_voice_stop(bell_engine *engine, bell_voice voice, floa
 /// Like bell_voice_stop, with a fade that begins at `frame`. It replaces a stop that has not begun.
 BELL_API bell_result bell_voice_stop_at(bell_engine *engine, bell_voice voice, uint64_t frame, float seconds);
 
+/// Sets the curve of the stops that follow.
+BELL_API bell_result bell_voice_set_fade_curve(bell_engine *engine, bell_voice voice, bell_fade_curve curve);
+
+/// Moves the start of a voice that has yet to start, or fails with BELL_ERROR_STATE. A stream that is
+/// scheduled far ahead fills its buffer meanwhile, and is in BELL_STREAM_PLAYING once it could start without
+/// a gap.
+BELL_API bell_result bell_voice_start_at(bell_engine *engine, bell_voice voice, uint64_t frame);
+
+/// Gives a voice a key in place of its own, or with NULL none. A voice that held the key plays on without it.
+BELL_API bell_result bell_voice_set_key(bell_engine *engine, bell_voice voice, const char *key);
+
 /// Stops every voice whose own bus is `bus` or lies under it.
 BELL_API bell_result bell_bus_stop_voices(bell_engine *engine, bell_bus bus, float seconds);
 
@@ -177,6 +192,10 @@ BELL_API bell_result bell_voice_set_gain(bell_engine *engine, bell_voice voice, 
 
 /// Moves the rate. With detune, Doppler and the clip's own rate, a voice reads at most 64 frames a frame.
 BELL_API bell_result bell_voice_set_rate(bell_engine *engine, bell_voice voice, float rate, float seconds);
+
+/// Multiplies the voice's own gain and rate, whose ramps run on undisturbed. Both factors start at 1, and
+/// glide to a new value until the next update. Dials act through this.
+BELL_API bell_result bell_voice_set_scale(bell_engine *engine, bell_voice voice, float gain, float rate);
 
 /// Moves the detune.
 BELL_API bell_result bell_voice_set_detune(bell_engine *engine, bell_voice voice, float cents, float seconds);

@@ -105,3 +105,17 @@ bell_result bell_cue_place(bell_engine *engine, const char *name, bell_vec3 posi
     cue->loop.position = position;
     return bell_voice_set_position(engine, cue->loop.voice, position);
 }
+
+size_t bell_list_cue_voices(const bell_engine *engine, const char *name, bell_voice *voices,
+                            size_t capacity) {
+    const cue_record *cue = engine && name ? bell_cue_get(engine, name) : NULL;
+    if (!cue)
+        return 0;
+    const voice_record *loop = bell_cue_running_loop(engine, cue);
+    const voice_record *voice = loop ? loop : cue->oldest;
+    for (size_t i = 0; voices && voice && i < capacity; i++) {
+        voices[i] = bell_voice_handle(voice);
+        voice = voice == loop ? cue->oldest : link_of(voice)->newer;
+    }
+    return cue->voice_count + (loop != NULL);
+}

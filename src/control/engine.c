@@ -108,6 +108,13 @@ uint64_t bell_get_frame(const bell_engine *engine) {
     return engine ? engine->frame : 0;
 }
 
+// The report may be one buffer old, and the packet may wait for the next. The rest is for the game's frame.
+uint32_t bell_get_lead_frames(const bell_engine *engine) {
+    if (!engine || engine->options.output == BELL_OUTPUT_OFFLINE)
+        return 0;
+    return bell_frames_of(engine, 2 * engine->options.latency_seconds + 0.03f);
+}
+
 double bell_get_time(const bell_engine *engine) {
     return engine ? engine->time : 0;
 }

@@ -64,6 +64,15 @@ void bell_kit_fail(bell_error *error, bell_result code, const char *hint, const 
     bell_error_set(error, code, hint, "%s", message);
 }
 
+bell_result bell_kit_fire(bell_engine *engine, const bell_event *given) {
+    BELL_REQUIRE_ENGINE(engine);
+    BELL_TRY(bell_check_given(&engine->error, "event", given));
+    bell_event event = {.size = sizeof event};
+    BELL_TRY(bell_sized_read(&event, given, "bell_event", &engine->error));
+    bell_events_fire(engine, &event);
+    return BELL_OK;
+}
+
 void bell_kit_init_options(void *options, size_t size, const void *defaults) {
     bell_sized_init(options, size, defaults);
 }

@@ -172,6 +172,7 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     motion->values[MOTION_DETUNE] = bell_ramp_still(options->detune_cents);
     motion->values[MOTION_PAN] = bell_ramp_still(options->pan);
     motion->paused = options->paused;
+    motion->keeps_time = options->keep_time && play->clip->source_kind != WIRE_SOURCE_PUSHED;
     fade_in(engine, voice, options->fade_in_seconds, options->fade_curve);
     voice->motion_frame = engine->frame;
     voice->user_data = options->user_data;

@@ -22,10 +22,11 @@ static bool is_tapped(const voice_record *voice) {
 static float own_gain(const bell_engine *engine, const voice_record *voice) {
     const ramp *gain = &voice->motion.values[MOTION_GAIN];
     if (!gain->frames_left)
-        return gain->target;
+        return gain->target * bell_voice_scale(voice).gain;
     const bool has_begun = voice->life == VOICE_RUNNING && !(voice->changes & CHANGED_VALUE << MOTION_GAIN);
     const uint64_t elapsed = has_begun ? engine->frame - voice->motion_frame : 0;
-    return bell_maxf(gain->target, bell_ramp_at(gain, (uint32_t)bell_min64(elapsed, UINT32_MAX)));
+    return bell_maxf(gain->target, bell_ramp_at(gain, (uint32_t)bell_min64(elapsed, UINT32_MAX))) *
+           bell_voice_scale(voice).gain;
 }
 
 float bell_voice_reach(const bell_engine *engine, const voice_record *voice) {

@@ -30,7 +30,10 @@ static bool needs_fade_in(const slot_record *slot) {
     const bool gain_rises = voice->changes & JUMPED_VALUE << MOTION_GAIN ||
                             (voice->changes & CHANGED_VALUE << MOTION_GAIN &&
                              bell_ramp_at(&voice->motion.values[MOTION_GAIN], 0) < 1e-6f);
-    return !slot->is_debut && !gain_rises && !(voice->changes & CHANGED_PAUSE);
+    // One that keeps time may find that its start has passed. Render leaves out the fade if it has not.
+    if (slot->is_debut)
+        return voice->motion.keeps_time && voice->motion.start_frame;
+    return !gain_rises && !(voice->changes & CHANGED_PAUSE);
 }
 
 // Returns the changes that a start cannot carry.
@@ -40,7 +43,7 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     const bool was_running = !slot->is_debut && !(voice->changes & (CHANGED_POSITION | CHANGED_PAUSE));
     wire_start *start = bell_packet_append(packet, WIRE_SLOTS, WIRE_START, voice->slot, sizeof *start);
     start->motion = voice->motion;
-    start->motion_frame = was_running ? voice->motion_frame : BELL_NEVER;
+    start->motion_frame = was_running || voice->motion.keeps_time ? voice->motion_frame : BELL_NEVER;
     start->placement = bell_world_place(engine, voice, 0);
     start->source_block = slot->source_block;
     start->frame_count = clip->frame_count;

@@ -49,7 +49,7 @@ bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice) {
 }
 
 static double base_speed(const bell_engine *engine, const voice_record *voice) {
-    return (double)voice->clip->rate / engine->config.rate;
+    return (double)voice->clip->rate / engine->config.rate * bell_voice_scale(voice).rate;
 }
 
 void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {

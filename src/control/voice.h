@@ -51,11 +51,17 @@ enum {
     CHANGED_OCCLUSION = CHANGED_PLACE << 7,
 };
 
+/// Factors over a voice's own gain and rate. They reach render as part of its placement.
+typedef struct voice_scale {
+    float gain, rate;
+} voice_scale;
+
 /// What few voices have. After changing a block or a channel count here, touch the voice with
 /// CHANGED_INSERTS.
 typedef struct voice_extras {
     char *key;
-    bool holds_key; ///< False once another voice has taken it.
+    bool holds_key;    ///< False once another voice has taken it.
+    voice_scale scale; ///< A rate of 0 means that it has none.
     uint32_t route_count;
     struct {
         uint32_t bus_index;
@@ -137,6 +143,10 @@ static inline voice_record *bell_voice_at(const voice_store *store, uint32_t ind
 
 static inline bell_voice bell_voice_handle(const voice_record *voice) {
     return (bell_voice){bell_handle_id(voice->index, voice->generation)};
+}
+
+static inline voice_scale bell_voice_scale(const voice_record *voice) {
+    return voice->extras && voice->extras->scale.rate != 0 ? voice->extras->scale : (voice_scale){1, 1};
 }
 
 /// The record of a voice that has not ended, or NULL.

@@ -109,11 +109,12 @@ static wire_spread spread_for(const bell_engine *engine, bell_panning panning) {
 }
 
 wire_placement bell_world_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks) {
+    const voice_scale scale = bell_voice_scale(voice);
     if (voice->placement != BELL_PLACEMENT_WORLD)
         return (wire_placement){.spread =
                                     voice->placement == BELL_PLACEMENT_PANNED ? WIRE_PANNED : WIRE_DIRECT,
-                                .level = 1,
-                                .doppler_rate = 1,
+                                .level = scale.gain,
+                                .doppler_rate = scale.rate,
                                 .glide_blocks = glide_blocks};
     const world *space = &engine->world;
     const bell_profile *profile = &voice->profile->value;
@@ -129,9 +130,9 @@ wire_placement bell_world_place(const bell_engine *engine, const voice_record *v
     return (wire_placement){.spread = spread_for(engine, panning),
                             .direction =
                                 panning == BELL_PANNING_PLANAR ? (bell_vec3){mix.pan, 0, 0} : direction,
-                            .level = mix.gain,
+                            .level = mix.gain * scale.gain,
                             .cutoff_hz = mix.cutoff_hz,
-                            .doppler_rate = mix.doppler_rate,
+                            .doppler_rate = mix.doppler_rate * scale.rate,
                             .glide_blocks = glide_blocks};
 }
 

@@ -65,14 +65,26 @@ void bell_playhead_request(playhead *play, bool is_paused) {
                       &play->how);
 }
 
+// A block, and the fade that would follow if the feed ran dry.
+static uint32_t needed_frames(const playhead *play, uint32_t smooth_frames) {
+    // At the highest speeds a shorter fade keeps what is needed within what a stream reads ahead.
+    return BELL_BLOCK_FRAMES + (play->how.step > 8 * BELL_UNIT_STEP ? BELL_BLOCK_FRAMES : smooth_frames);
+}
+
+bool bell_playhead_is_primed(const playhead *play, uint32_t smooth_frames) {
+    return play->clip.kind == WIRE_SOURCE_SAMPLES ||
+           bell_feed_is_primed(&play->clip, &play->head, &play->how,
+                               needed_frames(play, smooth_frames) + BELL_BLOCK_FRAMES);
+}
+
 // Starts a head that is held, and fades out one whose feed would run dry within the time of a fade.
 static void follow_feed(playhead *play, uint32_t smooth_frames, bool is_paused) {
     const bool is_fed = play->clip.kind != WIRE_SOURCE_SAMPLES;
-    // At the highest speeds a shorter fade keeps what is needed within what a stream reads ahead.
-    const uint32_t reserve = play->how.step > 8 * BELL_UNIT_STEP ? BELL_BLOCK_FRAMES : smooth_frames;
-    const uint32_t needed = BELL_BLOCK_FRAMES + reserve;
+    const uint32_t needed = needed_frames(play, smooth_frames);
     if (play->state == PLAYHEAD_STARVING && !play->head.level.frames_left)
         play->state = PLAYHEAD_HELD;
+    if (play->state == PLAYHEAD_HELD && play->keeps_time)
+        play->state = PLAYHEAD_CHASING;
 
     if (play->state == PLAYHEAD_MOVING) {
         const uint32_t ready =
@@ -84,8 +96,7 @@ static void follow_feed(playhead *play, uint32_t smooth_frames, bool is_paused) 
             play->underrun_count++;
         }
     } else if (play->state != PLAYHEAD_STARVING && !is_paused) {
-        if (!is_fed ||
-            bell_feed_is_primed(&play->clip, &play->head, &play->how, needed + BELL_BLOCK_FRAMES)) {
+        if (bell_playhead_is_primed(play, smooth_frames)) {
             bell_ramp_to(&play->head.level, 1, play->fade_in_frames);
             play->state = PLAYHEAD_MOVING;
         } else if (play->state == PLAYHEAD_CHASING) {
@@ -121,8 +132,12 @@ bool bell_playhead_read(mixer *mix, playhead *play, float *samples, uint32_t fir
         bell_source_skip(&play->clip, &play->head, count * play->how.step);
 
     bool has_sound = play->state <= PLAYHEAD_STARVING && !bell_source_is_over(&play->clip, &play->head);
+    const bool runs_dry = play->state == PLAYHEAD_STARVING && play->head.level.frames_left < count;
+    const uint32_t missed = runs_dry && play->keeps_time ? count - play->head.level.frames_left : 0;
     if (has_sound)
         read_cursor(mix, play, &play->head, samples, first, count);
+    if (missed)
+        bell_source_skip(&play->clip, &play->head, missed * play->how.step);
     if (play->clip.kind == WIRE_SOURCE_PUSHED)
         bell_feed_acknowledge(&play->clip, &play->head);
     for (uint32_t i = play->fading_count; i-- > 0; has_sound = true) {

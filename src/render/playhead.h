@@ -21,6 +21,7 @@ typedef struct playhead {
     cursor head;
     source clip;
     playhead_state state;
+    bool keeps_time;         ///< It is never held by its feed, but chases.
     uint32_t fade_in_frames; ///< For when it next starts to move.
     uint32_t underrun_count, fading_count;
     cursor fading[PLAYHEAD_FADING_CURSORS];
@@ -37,6 +38,9 @@ void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames
 
 /// Tells a stream's feed what is needed next. A playhead that `is_paused` needs nothing new.
 void bell_playhead_request(playhead *play, bool is_paused);
+
+/// Whether its feed holds enough for it to start.
+bool bell_playhead_is_primed(const playhead *play, uint32_t smooth_frames);
 
 /// Fills a block of planar channels: `count` frames from `first`, and silence around them. Returns false,
 /// having written nothing, if there is no sound at all.

@@ -117,17 +117,24 @@ static void advance_ramps(slot *voice, block_span fading) {
     bell_ramp_advance(&voice->doppler_rate, BELL_BLOCK_FRAMES);
 }
 
-static uint32_t flags_at(const slot *voice, uint64_t frame) {
+static bool is_buffering(const mixer *mix, const slot *voice, uint64_t frame) {
+    if (voice->play.state == PLAYHEAD_MOVING)
+        return false;
+    return voice->motion.start_frame < frame || voice->speed_has_changed ||
+           !bell_playhead_is_primed(&voice->play, mix->config.smooth_frames);
+}
+
+static uint32_t flags_at(const mixer *mix, const slot *voice, uint64_t frame) {
     const bool is_silenced = is_shut(&voice->present) || is_shut(&voice->unpaused);
     const bool has_ended = bell_motion_stop_end(&voice->motion) <= frame ||
                            (bell_playhead_is_over(&voice->play) && !voice->is_ringing);
     return (has_ended && !voice->tail_blocks ? WIRE_SLOT_ENDED : 0) |
            (is_silenced && !voice->tail_blocks ? WIRE_SLOT_SILENCED : 0) |
-           (voice->play.state != PLAYHEAD_MOVING ? WIRE_SLOT_BUFFERING : 0);
+           (is_buffering(mix, voice, frame) ? WIRE_SLOT_BUFFERING : 0);
 }
 
 void bell_slot_update_flags(const mixer *mix, slot *voice) {
-    voice->shortcut.report_flags = flags_at(voice, mix->frame);
+    voice->shortcut.report_flags = flags_at(mix, voice, mix->frame);
 }
 
 // How many blocks can be read straight from the clip before an edge of it, or of the loop, comes into reach.
@@ -197,6 +204,6 @@ void bell_slot_mix(mixer *mix, slot *voice) {
     bell_panner_mix(mix, &voice->pan, has_sound ? samples : NULL, gain);
 
     advance_ramps(voice, fading);
-    voice->shortcut.report_flags = flags_at(voice, mix->frame + BELL_BLOCK_FRAMES);
+    voice->shortcut.report_flags = flags_at(mix, voice, mix->frame + BELL_BLOCK_FRAMES);
     open_shortcut(mix, voice, mix->frame + BELL_BLOCK_FRAMES);
 }

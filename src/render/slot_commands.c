@@ -42,6 +42,7 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
                          .kind = command->source_kind,
                          .channel_count = command->channel_count};
     bell_playhead_start(&voice->play, clip, motion->position, comes_back && motion->start_frame < mix->frame);
+    voice->play.keeps_time = motion->keeps_time;
     voice->resampler = command->resampler;
     voice->speed_has_changed = true;
     voice->is_ringing = false;

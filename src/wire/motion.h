@@ -36,7 +36,7 @@ typedef struct voice_motion {
     float stop_level; ///< What earlier stops had left when the present one cut in.
     uint8_t fade_in_curve, stop_curve;
     bool paused;
-    uint8_t unused;
+    bool keeps_time; ///< It skips what a late start or a starved stream has missed.
 } voice_motion;
 
 /// `position` brought back into the loop, if there is one and it lies past the end.
