@@ -20,22 +20,12 @@ static int live_setup(void **state) {
 
 #define live_test(name) cmocka_unit_test_setup_teardown(name, live_setup, mock_teardown)
 
-static bool feeders_are_idle(mock_stage *mock) {
-    worker_pool *pool = &mock->engine->host->workers;
-    bell_monitor_enter(&pool->monitor);
-    bool is_idle = !pool->busy_count;
-    for (uint32_t i = 0; i < pool->readers.count; i++)
-        is_idle &= !pool->readers.items[i]->is_dropped && !bell_reader_next(pool->readers.items[i]).ticket;
-    bell_monitor_leave(&pool->monitor);
-    return is_idle;
-}
-
 // Runs with feeders that always keep up. Returns the first frame.
 static uint32_t run_fed(mock_stage *mock, uint32_t tick_count) {
     const uint32_t first = mock->scene->frame_count;
     for (uint32_t i = 0; i < tick_count; i++) {
         stage_run(mock->scene, TICK);
-        AWAIT(feeders_are_idle(mock));
+        AWAIT(mock_feeders_are_idle(mock));
     }
     stage_update(mock->scene);
     return first;
@@ -106,7 +96,7 @@ static void a_starved_stream_fades_holds_its_place_and_goes_on_by_itself(void **
     assert_at_least(stage_at(scene, stalled + RATE, LEFT), 0.4);
 
     file->is_stalled = false;
-    AWAIT(feeders_are_idle(mock));
+    AWAIT(mock_feeders_are_idle(mock));
     const uint32_t resumed = run_fed(mock, 4);
     assert_near(stage_at(scene, resumed + 1000, LEFT), STAIR(starved.position_seconds * RATE + 1000), 1e-7);
     // The last frame that was heard before the silence is the one before the first after it.
@@ -140,7 +130,7 @@ static void a_stream_goes_on_while_the_game_stalls(void **state) {
     run_fed(mock, 2);
     for (int i = 0; i < 8; i++) {
         stage_render(mock->scene, RATE / 2);
-        AWAIT(feeders_are_idle(mock));
+        AWAIT(mock_feeders_are_idle(mock));
     }
     for (uint32_t i = 2 * TICK; i < mock->scene->frame_count; i++)
         assert_near(stage_at(mock->scene, i, LEFT) - stage_at(mock->scene, i - 1, LEFT), STAIR(0), 0);
@@ -232,7 +222,7 @@ static void rapid_seeks_cancel_the_read_under_way_and_do_not_pile_up(void **stat
     }
     AWAIT(mock->engine->streams.seats.items[0]->reader.watch.is_cancelled);
     file->is_stalled = false;
-    AWAIT(feeders_are_idle(mock));
+    AWAIT(mock_feeders_are_idle(mock));
     const uint32_t first = run_fed(mock, 2);
     assert_at_most(file->read_count - reads_before, 1 + WIRE_WINDOW_COUNT);
     assert_near(stage_at(mock->scene, first + 1000, LEFT), STAIR(5 * RATE + 1000), 0);

@@ -5,7 +5,8 @@
 static const bank_section *const sections[] = {
     &bell_profiles_section,  &bell_pack_section,      &bell_clips_section,    &bell_buses_section,
     &bell_snapshots_section, &bell_rules_section,     &bell_takes_section,    &bell_cues_section,
-    &bell_regions_section,   &bell_footsteps_section, &bell_entities_section,
+    &bell_regions_section,   &bell_footsteps_section, &bell_entities_section, &bell_tracks_section,
+    &bell_dials_section,
 };
 
 static uint32_t list_sections(uint32_t variant, field_rule *rules) {

@@ -58,7 +58,8 @@ typedef struct bank_section {
 } bank_section;
 
 extern const bank_section bell_profiles_section, bell_pack_section, bell_takes_section, bell_clips_section,
-    bell_buses_section, bell_snapshots_section, bell_rules_section, bell_cues_section;
+    bell_buses_section, bell_snapshots_section, bell_rules_section, bell_cues_section, bell_tracks_section,
+    bell_dials_section;
 
 extern const bank_section bell_regions_section, bell_footsteps_section, bell_entities_section;
 
@@ -129,6 +130,11 @@ void bell_check_clip_name(const field *at);
 void bell_check_cue_name(const field *at);
 void bell_check_bus_name(const field *at);
 void bell_check_snapshot_name(const field *at);
+
+/// Checks for a rule whose string names a track or a clip, names a dial, or could name a channel or a stem.
+void bell_check_track_name(const field *at);
+void bell_check_dial_name(const field *at);
+void bell_check_music_name(const field *at);
 
 /// bell_check_bus_name for a name that is not the field's string.
 void bell_check_bus_named(const field *at, const char *name);

@@ -44,6 +44,13 @@ void bell_kit_free(const bell_engine *engine, void *memory) {
         allocator->release(allocator->user, memory);
 }
 
+const char *bell_kit_pack_text(char **room, const char *text) {
+    const size_t byte_count = strlen(text) + 1;
+    const char *copy = memcpy(*room, text, byte_count);
+    *room += byte_count;
+    return copy;
+}
+
 bell_result bell_roster_reserve(bell_engine *engine, roster *list, size_t count) {
     if (count <= list->capacity - list->count)
         return BELL_OK;

@@ -47,6 +47,9 @@ void *bell_kit_allocate(const bell_engine *engine, size_t count, size_t item_byt
 /// Frees such memory. NULL is allowed.
 void bell_kit_free(const bell_engine *engine, void *memory);
 
+/// Copies a string to `*room`, and moves that past it.
+const char *bell_kit_pack_text(char **room, const char *text);
+
 typedef struct roster_entry {
     const char *name;
     void *item;

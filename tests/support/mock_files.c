@@ -1,6 +1,8 @@
 // A game's file system of WAV files that are made up as they are read.
 #include "support/mock_files.h"
 
+#include "host/host.h"
+
 #include <time.h>
 
 enum {
@@ -175,4 +177,14 @@ float stage_hear(stage *scene, bell_clip clip) {
     (void)bell_voice_stop(scene->engine, voice, 0);
     stage_run(scene, BELL_BLOCK_FRAMES);
     return stage_at(scene, first, LEFT);
+}
+
+bool mock_feeders_are_idle(mock_stage *mock) {
+    worker_pool *pool = &mock->engine->host->workers;
+    bell_monitor_enter(&pool->monitor);
+    bool is_idle = !pool->busy_count;
+    for (uint32_t i = 0; i < pool->readers.count; i++)
+        is_idle &= !pool->readers.items[i]->is_dropped && !bell_reader_next(pool->readers.items[i]).ticket;
+    bell_monitor_leave(&pool->monitor);
+    return is_idle;
 }

@@ -54,6 +54,9 @@ bell_clip_info stage_clip(stage *scene, bell_clip clip);
 /// Plays a clip for a moment, and returns the first sample.
 float stage_hear(stage *scene, bell_clip clip);
 
+/// Whether every stream has all that the mixer has asked for.
+bool mock_feeders_are_idle(mock_stage *mock);
+
 /// Sleeps for a moment, and fails the test once it has been called so often that something must be stuck.
 void mock_nap(uint32_t nap_count);
 
