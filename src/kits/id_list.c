@@ -33,7 +33,7 @@ static bool grow(const bell_engine *engine, id_list *list) {
     if (!grown.items)
         return false;
     grown.buckets = bell_id_list_at(&grown, grown.capacity);
-    if (list->count)
+    if (list->items)
         memcpy(grown.items, list->items, list->count * list->item_bytes);
     for (uint32_t i = 0; i < grown.count; i++)
         grown.buckets[bucket_of(&grown, id_at(&grown, i))] = i + 1;
