@@ -39,6 +39,6 @@ const command check_command = {
     .operand = "BANK|SCENE",
     .takes_many = true,
     .options = {[WITH] = {"--with", NULL, "BANK",
-                          "Load this bank first, for the names that a bank takes from it"}},
+                          "Load this bank first, for the names that a bank takes from it", false}},
     .run = run,
 };

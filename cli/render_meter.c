@@ -77,7 +77,8 @@ static void add_waveform(render_meter *meter, const float *samples, uint32_t fra
 
 // A row that is narrower than a bin lies between two, and a wider one shows its loudest.
 static float row_level(const float *bins_db, float from_bin, float to_bin) {
-    const float middle = fminf((from_bin + to_bin) / 2, BIN_COUNT - 2), share = middle - floorf(middle);
+    const float middle = fminf((from_bin + to_bin) / 2, WINDOW_FRAMES / 2.0f - 2),
+                share = middle - floorf(middle);
     float db =
         (1 - share) * fmaxf(bins_db[(int)middle], -200) + share * fmaxf(bins_db[(int)middle + 1], -200);
     for (int bin = (int)ceilf(from_bin); (float)bin < to_bin && bin < BIN_COUNT; bin++)

@@ -210,6 +210,6 @@ const bell_value *bell_effect_named(const bell_value *list, const char *name);
 void bell_check_parameters(const field *values, const bell_value *effect, bool must_ramp);
 
 /// The same for an effect on a bus, given by their names. It passes over a bus that no bank describes.
-void bell_check_bus_effect(const field *values, const char *bus, const char *effect, bool must_ramp);
+void bell_check_bus_effect(const field *values, const char *bus, const char *name, bool must_ramp);
 
 #endif

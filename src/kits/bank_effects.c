@@ -3,8 +3,10 @@
 
 #include <float.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `parameter` is declared
 #define EACH_PARAMETER(parameter, info)                                                                      \
     for (bell_parameter parameter = 0; ((info) = bell_parameter_describe(parameter)); parameter++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const field_rule float_item = {.kind = RULE_FLOAT, FROM(-FLT_MAX, FLT_MAX)};
 static const field_rule double_item = {.kind = RULE_DOUBLE, FROM(-1e300, 1e300)};

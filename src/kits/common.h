@@ -7,6 +7,7 @@
 /// Room for the longest name and its terminator.
 #define KIT_NAME_BYTES 256
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers
 #define KIT_COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /// Returns from the calling function if `call` fails.

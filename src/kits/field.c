@@ -100,7 +100,7 @@ const char *bell_field_path(const field *at) {
     char *path = bell_field_allocate(at, folder_bytes + strlen(written) + 1, 1);
     if (!path)
         return NULL;
-    memcpy(path, file, folder_bytes);
+    append(path, folder_bytes + 1, file);
     for (char *next = path + folder_bytes; *written; written++)
         *next++ = is_slash(*written) ? '/' : *written;
     return path;
