@@ -146,8 +146,9 @@ const command play_command = {
     .name = "play",
     .summary = "Play an audio file, a scene or a bank's cue",
     .operand = "FILE|SCENE|BANK",
-    .options = {[CUE] = {"--cue", NULL, "NAME", "The cue or clip of a bank to play"},
-                [WATCH] = {"--watch", NULL, NULL, "Play it again whenever the bank is saved, until Ctrl-C"},
-                [DEVICE] = {"--device", NULL, "ID", "The output to play on, from `bellcote devices`"}},
+    .options = {[CUE] = {"--cue", NULL, "NAME", "The cue or clip of a bank to play", false},
+                [WATCH] = {"--watch", NULL, NULL, "Play it again whenever the bank is saved, until Ctrl-C",
+                           false},
+                [DEVICE] = {"--device", NULL, "ID", "The output to play on, from `bellcote devices`", false}},
     .run = run,
 };
