@@ -18,3 +18,5 @@ foreach(source ${example_sources})
     target_link_libraries(${name} PRIVATE PkgConfig::SDL2)
   endif()
 endforeach()
+
+add_subdirectory(game)
