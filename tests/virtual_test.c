@@ -108,6 +108,20 @@ static void a_virtual_one_shot_ends_on_time_with_its_event(void **state) {
     assert_near(stage_peak(scene, LEFT, 0, scene->frame_count), 0, 0);
 }
 
+static void a_virtual_voice_that_is_changed_on_every_frame_still_ends(void **state) {
+    stage *scene = *state;
+    assert_ok(bell_set_voice_budget(scene->engine, 0));
+    const bell_clip clip = stage_constant(scene, 1, 10 * TICK - 100);
+    const bell_voice voices[] = {stage_play(scene, clip, NULL), stage_loop(scene, clip)};
+    assert_ok(bell_voice_stop_at(scene->engine, voices[1], 9 * TICK, BELL_SMOOTH));
+    for (int tick = 0; tick <= 10; tick++) {
+        for (int i = 0; i < 2; i++)
+            assert_ok(bell_voice_set_gain(scene->engine, voices[i], 0.05f * (float)tick, BELL_SMOOTH));
+        stage_game_frame(scene);
+    }
+    assert_int_equal(scene->ended_count, 2);
+}
+
 static void a_muted_bus_gives_up_its_voices_places_and_time_runs_on(void **state) {
     stage *scene = *state;
     const bell_voice voice = stage_play(scene, stage_stairs(scene, RATE), NULL);
@@ -253,6 +267,7 @@ int main(void) {
         stage_test(a_voice_that_is_heard_yields_only_to_one_a_quarter_louder),
         stage_test(a_virtual_voice_fades_back_in_exactly_where_it_would_have_been),
         stage_test(a_virtual_one_shot_ends_on_time_with_its_event),
+        stage_test(a_virtual_voice_that_is_changed_on_every_frame_still_ends),
         stage_test(a_muted_bus_gives_up_its_voices_places_and_time_runs_on),
         stage_test(a_ramp_up_from_silence_is_not_faded_twice),
         stage_test(scheduled_voices_start_while_the_game_stalls_whatever_the_budget),

@@ -208,9 +208,7 @@ static void bury(bell_engine *engine, voice_record *voice, bool fires_event) {
 
 static void visit_due(bell_engine *engine, voice_page *page, uint32_t i) {
     voice_record *voice = &page->records[i];
-    // A voice that has changed gets a new time when it is next ranked.
-    if (voice->life == VOICE_RUNNING && voice->slot == VOICE_NO_SLOT &&
-        !(page->touched_bits[i / 64] >> i % 64 & 1)) {
+    if (voice->life == VOICE_RUNNING && voice->slot == VOICE_NO_SLOT) {
         bell_voice_catch_up(engine, voice);
         if (!bell_voice_has_run_out(voice)) {
             bell_voice_schedule_end(engine, voice);

@@ -69,6 +69,11 @@ void stage_update(stage *scene) {
     scene->unreported_seconds = 0;
 }
 
+void stage_game_frame(stage *scene) {
+    stage_update(scene);
+    stage_render(scene, TICK);
+}
+
 uint32_t stage_run(stage *scene, uint32_t frame_count) {
     const uint32_t first = scene->frame_count;
     stage_update(scene);

@@ -49,6 +49,9 @@ void stage_render(stage *scene, uint32_t frame_count);
 /// Updates with the time that was rendered since the last update.
 void stage_update(stage *scene);
 
+/// Updates, then renders a TICK. As in a game, the calls that follow find the engine's clock a frame old.
+void stage_game_frame(stage *scene);
+
 /// Updates, then renders and updates in turn, a TICK at a time. Returns the first frame that it rendered.
 uint32_t stage_run(stage *scene, uint32_t frame_count);
 
