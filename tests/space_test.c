@@ -198,6 +198,17 @@ static void occlusion_eases_the_gain_and_a_low_pass_in_and_out(void **state) {
     assert_near(stage_at(scene, last, RIGHT), sin(2 * PI * 1000 * last / RATE), 1e-6);
 }
 
+static void an_occlusion_that_wavers_on_every_frame_still_arrives(void **state) {
+    stage *scene = *state;
+    const bell_play_options options = looping_at(1, 0, 0, NULL);
+    const bell_voice voice = stage_play(scene, stage_constant(scene, 1, 100), &options);
+    for (int tick = 0; tick < 80; tick++) {
+        stage_game_frame(scene);
+        assert_ok(bell_voice_set_occlusion(scene->engine, voice, tick % 2 ? 1 : 0.999f, 0.16f));
+    }
+    assert_near(stage_at(scene, scene->frame_count - 1, RIGHT), 0.25, 0.002);
+}
+
 static void the_planar_profile_fades_pans_and_muffles_as_the_pure_function_says(void **state) {
     stage *scene = *state;
     const bell_profile profile = bell_profile_planar(400);
@@ -431,6 +442,7 @@ int main(void) {
         world_test(a_far_voice_is_never_louder_than_its_distance_allows),
         world_test(doppler_follows_both_velocities_and_multiplies_the_rate),
         world_test(occlusion_eases_the_gain_and_a_low_pass_in_and_out),
+        world_test(an_occlusion_that_wavers_on_every_frame_still_arrives),
         world_test(the_planar_profile_fades_pans_and_muffles_as_the_pure_function_says),
         world_test(out_of_range_a_loop_goes_virtual_and_a_one_shot_is_skipped),
         world_test(the_default_profile_changes_voices_that_are_playing),

@@ -133,6 +133,32 @@ static void a_muted_bus_gives_up_its_voices_places_and_time_runs_on(void **state
     assert_near(settled_level(scene), STAIR(8 * TICK - 1), 0);
 }
 
+static void a_gain_that_is_set_on_every_frame_arrives_and_is_ranked_by(void **state) {
+    stage *scene = *state;
+    const bell_voice voice = stage_loop(scene, stage_constant(scene, 1, 100));
+    for (int tick = 0; tick < 6; tick++) {
+        stage_game_frame(scene);
+        assert_ok(bell_voice_set_gain(scene->engine, voice, 0, BELL_SMOOTH));
+    }
+    assert_true(stage_voice(scene, voice).is_virtual);
+    const uint32_t from = scene->frame_count;
+    for (int tick = 0; tick < 6; tick++) {
+        assert_ok(bell_voice_set_gain(scene->engine, voice, 0.25f, BELL_SMOOTH));
+        stage_game_frame(scene);
+    }
+    assert_near(stage_peak(scene, LEFT, from, scene->frame_count), 0.25, 0);
+}
+
+static void a_bus_that_is_muted_on_every_frame_gives_up_its_voices_places(void **state) {
+    stage *scene = *state;
+    const bell_voice voice = stage_loop(scene, stage_constant(scene, 1, 100));
+    for (int tick = 0; tick < 6; tick++) {
+        stage_game_frame(scene);
+        assert_ok(bell_bus_set_muted(scene->engine, bell_sfx_bus, true, BELL_SMOOTH));
+    }
+    assert_true(stage_voice(scene, voice).is_virtual);
+}
+
 static void a_ramp_up_from_silence_is_not_faded_twice(void **state) {
     stage *scene = *state;
     const bell_voice voice = loop_with(scene, stage_stairs(scene, RATE), 0, 0);
@@ -269,6 +295,8 @@ int main(void) {
         stage_test(a_virtual_one_shot_ends_on_time_with_its_event),
         stage_test(a_virtual_voice_that_is_changed_on_every_frame_still_ends),
         stage_test(a_muted_bus_gives_up_its_voices_places_and_time_runs_on),
+        stage_test(a_gain_that_is_set_on_every_frame_arrives_and_is_ranked_by),
+        stage_test(a_bus_that_is_muted_on_every_frame_gives_up_its_voices_places),
         stage_test(a_ramp_up_from_silence_is_not_faded_twice),
         stage_test(scheduled_voices_start_while_the_game_stalls_whatever_the_budget),
         stage_test(a_long_schedule_takes_few_slots_and_every_note_lands),

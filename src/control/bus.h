@@ -17,6 +17,7 @@ enum {
 /// A picture of one of render's levels. Time does not act on a line until its change has been sent.
 typedef struct bus_level {
     wire_level picture;
+    ramp running[LINE_COUNT]; ///< What render does meanwhile with a line whose change has yet to be sent.
     float quiet_values[LINE_COUNT];
     uint8_t changed_bits, jumped_bits, quiet_bits; ///< By line.
 } bus_level;

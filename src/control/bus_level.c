@@ -13,11 +13,14 @@ void bell_bus_touch(bus_graph *graph, bus_record *bus) {
 void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level_line line, float target,
                    uint32_t frame_count) {
     const unsigned bit = 1U << line;
+    if (!(level->changed_bits & bit))
+        level->running[line] = level->picture.lines[line];
     if (frame_count == BELL_DECLICK) {
         frame_count = engine->config.smooth_frames;
         level->quiet_values[line] = target;
         level->quiet_bits |= bit;
     } else if (!frame_count) {
+        level->running[line] = bell_ramp_still(target);
         level->jumped_bits |= bit;
         level->quiet_bits &= ~bit;
     }

@@ -3,9 +3,12 @@
 
 // Returns whether the level is still busy.
 static bool advance_level(bus_level *level, uint64_t frame_count) {
-    for (int line = 0; line < LINE_COUNT; line++)
-        if (!(level->changed_bits >> line & 1))
+    for (int line = 0; line < LINE_COUNT; line++) {
+        if (level->changed_bits >> line & 1)
+            bell_change_wait(&level->picture.lines[line], &level->running[line], frame_count);
+        else
             bell_ramp_advance(&level->picture.lines[line], frame_count);
+    }
     return level->changed_bits || bell_level_is_moving(&level->picture);
 }
 
@@ -89,6 +92,7 @@ static void write_level(wire_packet *packet, const bus_record *bus, bus_level *l
             .line = (uint16_t)line,
             .has_quiet_value = level->quiet_bits >> line & 1,
             .quiet_value = level->quiet_values[line]};
+        level->running[line].frames_left = 0;
     }
     level->changed_bits = level->jumped_bits = level->quiet_bits = 0;
 }

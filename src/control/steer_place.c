@@ -75,8 +75,10 @@ void bell_steer_occlusion(bell_engine *engine, voice_record *voice, float occlus
     if (voice->occlusion.target == occlusion && frame_count)
         return;
     bell_voice_catch_up(engine, voice);
-    bell_ramp_to(&voice->occlusion, occlusion, voice->life == VOICE_RUNNING ? frame_count : 0);
-    bell_voice_touch(engine, voice, CHANGED_OCCLUSION | CHANGED_PLACE);
+    bell_voice_change_ramp(engine, voice, &voice->occlusion, occlusion,
+                           voice->life == VOICE_RUNNING ? frame_count : 0, CHANGED_OCCLUSION,
+                           JUMPED_OCCLUSION);
+    voice->changes |= CHANGED_PLACE;
 }
 
 bell_result bell_voice_set_occlusion(bell_engine *engine, bell_voice handle, float occlusion, float seconds) {

@@ -12,8 +12,8 @@ void bell_steer_value(bell_engine *engine, voice_record *voice, motion_value val
     ramp *line = &voice->motion.values[value];
     if (line->target == target && !line->frames_left && frame_count)
         return;
-    bell_change_ramp(line, target, frame_count);
-    bell_voice_touch(engine, voice, (frame_count ? CHANGED_VALUE : CHANGED_VALUE | JUMPED_VALUE) << value);
+    bell_voice_change_ramp(engine, voice, line, target, frame_count, CHANGED_VALUE << value,
+                           JUMPED_VALUE << value);
 }
 
 static bell_result set_value(bell_engine *engine, bell_voice handle, motion_value value, float target,

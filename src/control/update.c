@@ -40,6 +40,7 @@ void bell_control_receive(bell_engine *engine, const wire_report *report) {
 }
 
 void bell_control_advance(bell_engine *engine) {
+    bell_voices_advance_overtaken(engine);
     bell_clips_advance(engine);
     bell_streams_advance(engine);
     bell_waiting_advance(engine);

@@ -85,6 +85,32 @@ void bell_voice_touch(bell_engine *engine, voice_record *voice, uint32_t changes
         (uint64_t)1 << voice->index % 64;
 }
 
+// Between updates the clock is a game frame old. Without a note of the ramp that ran through that frame, a
+// value that is set on every frame would never move. A note that finds no memory only loses that one frame.
+void bell_voice_change_ramp(bell_engine *engine, voice_record *voice, ramp *line, float target,
+                            uint32_t frame_count, uint32_t changed_flag, uint32_t jumped_flag) {
+    voice_store *store = &engine->voices;
+    if (line->frames_left && frame_count && !(voice->changes & changed_flag) && !engine->is_updating &&
+        BELL_RESERVE(&engine->allocator, store->overtaken, store->overtaken.count + 1)) {
+        store->overtaken.items[store->overtaken.count++] =
+            (overtaken_ramp){bell_voice_handle(voice), line, *line, jumped_flag};
+        store->overtaken_frame = engine->frame;
+    }
+    bell_change_ramp(line, target, frame_count);
+    bell_voice_touch(engine, voice, frame_count ? changed_flag : changed_flag | jumped_flag);
+}
+
+void bell_voices_advance_overtaken(bell_engine *engine) {
+    voice_store *store = &engine->voices;
+    for (uint32_t i = 0; i < store->overtaken.count; i++) {
+        overtaken_ramp *entry = &store->overtaken.items[i];
+        const voice_record *voice = bell_voice_get(store, entry->voice);
+        if (voice && !(voice->changes & entry->jumped_flag))
+            bell_change_wait(entry->line, &entry->running, engine->frame - store->overtaken_frame);
+    }
+    store->overtaken.count = 0;
+}
+
 void bell_voices_touch_all(bell_engine *engine) {
     for (uint32_t index = 0; index < engine->voices.used_count; index++)
         bell_voice_touch(engine, bell_voice_at(&engine->voices, index), 0);
@@ -250,6 +276,7 @@ void bell_voices_destroy(bell_engine *engine) {
         bell_free(&engine->allocator, store->pages.items[number]);
     bell_free(&engine->allocator, store->pages.items);
     bell_free(&engine->allocator, store->waiting.items);
+    bell_free(&engine->allocator, store->overtaken.items);
     bell_free(&engine->allocator, store->entries.items);
     bell_table_free(&store->keys, &engine->allocator);
 }

@@ -49,6 +49,7 @@ enum {
     CHANGED_STOP = CHANGED_PLACE << 5,
     CHANGED_INSERTS = CHANGED_PLACE << 6,
     CHANGED_OCCLUSION = CHANGED_PLACE << 7,
+    JUMPED_OCCLUSION = CHANGED_PLACE << 8,
 };
 
 /// Factors over a voice's own gain and rate. They reach render as part of its placement.
@@ -90,7 +91,8 @@ typedef struct voice_record {
         uint32_t serial; ///< Counts plays, and wraps.
         uint32_t next_free;
     };
-    uint16_t slot, bus_index, changes;
+    uint32_t changes;
+    uint16_t slot, bus_index;
     uint8_t life, tally, placement, panning, resampler;
     uint8_t fade_curve : 4, end_reason : 4;
 } voice_record;
@@ -114,6 +116,14 @@ typedef struct waiting_voice {
     double deadline, offset_seconds, loop_start_seconds, loop_end_seconds;
 } waiting_voice;
 
+/// A ramp that was under way when the game changed it. It runs on until the next update.
+typedef struct overtaken_ramp {
+    bell_voice voice;
+    ramp *line;
+    ramp running;
+    uint32_t jumped_flag; ///< The change that makes it moot.
+} overtaken_ramp;
+
 /// A voice in the running for a slot.
 typedef struct rank_entry {
     uint64_t merit; ///< Priority, then loudness.
@@ -129,6 +139,8 @@ typedef struct voice_store {
     bell_drop last_drop;
     id_table keys;
     BELL_ARRAY(waiting_voice) waiting;
+    BELL_ARRAY(overtaken_ramp) overtaken;
+    uint64_t overtaken_frame; ///< When those ramps held.
     BELL_ARRAY(rank_entry) entries;
     bell_error failure; ///< Why a voice last ended with BELL_END_FAILED.
 } voice_store;
@@ -174,6 +186,13 @@ void bell_voice_catch_up(const bell_engine *engine, voice_record *voice);
 
 /// Marks changes for the next packet, and the voice for the next ranking.
 void bell_voice_touch(bell_engine *engine, voice_record *voice, uint32_t changes);
+
+/// Changes one of a voice's ramps, and touches it with `changed_flag`, and with `jumped_flag` for a jump.
+void bell_voice_change_ramp(bell_engine *engine, voice_record *voice, ramp *line, float target,
+                            uint32_t frame_count, uint32_t changed_flag, uint32_t jumped_flag);
+
+/// Starts each ramp that has changed from where the one before it is now. Called on every update.
+void bell_voices_advance_overtaken(bell_engine *engine);
 
 /// Marks every voice for the next ranking.
 void bell_voices_touch_all(bell_engine *engine);

@@ -70,6 +70,17 @@ static inline void bell_change_ramp(ramp *line, float target, uint32_t frame_cou
     line->frames_left = frame_count;
 }
 
+/// Lets `frame_count` frames pass for a `line` whose change has yet to be sent. Render is still `running` the
+/// ramp before it, so the change will start from wherever that one has got to.
+static inline void bell_change_wait(ramp *line, ramp *running, uint64_t frame_count) {
+    if (!running->frames_left)
+        return;
+    const ramp change = *line;
+    bell_ramp_advance(running, frame_count);
+    *line = *running;
+    bell_change_ramp(line, change.target, change.frames_left);
+}
+
 static inline wire_change bell_change_from_ramp(const ramp *line, bool jumps) {
     return (wire_change){line->target, line->frames_left, bell_ramp_at(line, 0), jumps};
 }
