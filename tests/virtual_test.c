@@ -169,6 +169,23 @@ static void a_ramp_up_from_silence_is_not_faded_twice(void **state) {
         assert_near(stage_at(scene, from + i, LEFT), STAIR(from + i) * fmin(i / 1000.0, 1), 1e-9);
 }
 
+static void a_voice_whose_gain_jumps_as_it_comes_back_fades_in_unless_it_was_silent(void **state) {
+    stage *scene = *state;
+    assert_ok(bell_set_voice_budget(scene->engine, 0));
+    const bell_voice voice = loop_with(scene, stage_constant(scene, 1, 100), 0.5f, 0);
+    stage_run(scene, TICK);
+    assert_ok(bell_set_voice_budget(scene->engine, 1));
+    assert_ok(bell_voice_set_gain(scene->engine, voice, 0.51f, 0));
+    assert_near(settled_level(scene), 0.51f, 0);
+    assert_at_most(stage_step(scene, LEFT, 0, scene->frame_count), 0.52 / SMOOTH_FRAMES);
+
+    assert_ok(bell_voice_set_gain(scene->engine, voice, 0, 0));
+    stage_run(scene, 3 * TICK);
+    assert_true(stage_voice(scene, voice).is_virtual);
+    assert_ok(bell_voice_set_gain(scene->engine, voice, 1, 0));
+    assert_near(stage_at(scene, stage_run(scene, TICK), LEFT), 1, 0);
+}
+
 static void scheduled_voices_start_while_the_game_stalls_whatever_the_budget(void **state) {
     stage *scene = *state;
     assert_ok(bell_set_voice_budget(scene->engine, 1));
@@ -298,6 +315,7 @@ int main(void) {
         stage_test(a_gain_that_is_set_on_every_frame_arrives_and_is_ranked_by),
         stage_test(a_bus_that_is_muted_on_every_frame_gives_up_its_voices_places),
         stage_test(a_ramp_up_from_silence_is_not_faded_twice),
+        stage_test(a_voice_whose_gain_jumps_as_it_comes_back_fades_in_unless_it_was_silent),
         stage_test(scheduled_voices_start_while_the_game_stalls_whatever_the_budget),
         stage_test(a_long_schedule_takes_few_slots_and_every_note_lands),
         stage_test(in_a_moving_crowd_no_virtual_voice_outranks_a_real_one),

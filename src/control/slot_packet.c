@@ -27,9 +27,9 @@ static uint32_t bus_block(const bell_engine *engine, uint32_t index) {
 // A voice that was virtual fades in, unless it is just now being brought in from silence by the game.
 static bool needs_fade_in(const slot_record *slot) {
     const voice_record *voice = slot->voice;
-    const bool gain_rises = voice->changes & JUMPED_VALUE << MOTION_GAIN ||
-                            (voice->changes & CHANGED_VALUE << MOTION_GAIN &&
-                             bell_ramp_at(&voice->motion.values[MOTION_GAIN], 0) < 1e-6f);
+    const bool gain_rises =
+        voice->changes & JUMPED_FROM_SILENCE || (voice->changes & CHANGED_VALUE << MOTION_GAIN &&
+                                                 bell_ramp_at(&voice->motion.values[MOTION_GAIN], 0) < 1e-6f);
     // One that keeps time may find that its start has passed. Render leaves out the fade if it has not.
     if (slot->is_debut)
         return voice->motion.keeps_time && voice->motion.start_frame;

@@ -2,6 +2,7 @@
 #include "control/steer.h"
 
 #include "base/maths.h"
+#include "control/rank.h"
 #include "control/waiting.h"
 
 void bell_steer_value(bell_engine *engine, voice_record *voice, motion_value value, float target,
@@ -12,6 +13,8 @@ void bell_steer_value(bell_engine *engine, voice_record *voice, motion_value val
     ramp *line = &voice->motion.values[value];
     if (line->target == target && !line->frames_left && frame_count)
         return;
+    if (value == MOTION_GAIN && !frame_count && bell_ramp_at(line, 0) <= SILENT)
+        voice->changes |= JUMPED_FROM_SILENCE;
     bell_voice_change_ramp(engine, voice, line, target, frame_count, CHANGED_VALUE << value,
                            JUMPED_VALUE << value);
 }

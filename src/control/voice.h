@@ -50,6 +50,7 @@ enum {
     CHANGED_INSERTS = CHANGED_PLACE << 6,
     CHANGED_OCCLUSION = CHANGED_PLACE << 7,
     JUMPED_OCCLUSION = CHANGED_PLACE << 8,
+    JUMPED_FROM_SILENCE = CHANGED_PLACE << 9, ///< Its gain did.
 };
 
 /// Factors over a voice's own gain and rate. They reach render as part of its placement.
