@@ -120,6 +120,19 @@ static void a_voice_stopped_before_its_start_never_sounds(void **state) {
     assert_int_equal(scene->ended_count, 1);
 }
 
+static void a_scheduled_voice_that_began_since_the_last_update_stops_with_its_fade(void **state) {
+    stage *scene = *state;
+    bell_play_options options = bell_play_defaults();
+    options.start_frame = 300;
+    const bell_voice voice = stage_play(scene, stage_constant(scene, 1, 9000), &options);
+    stage_game_frame(scene);
+    assert_ok(bell_voice_stop(scene->engine, voice, BELL_SMOOTH));
+    const uint32_t from = stage_run(scene, TICK);
+    for (uint32_t i = 0; i < TICK; i++)
+        assert_near(stage_at(scene, from + i, LEFT), fmax(1 - (double)i / SMOOTH_FRAMES, 0), 1e-6);
+    assert_int_equal(scene->ended_count, 1);
+}
+
 static void a_loop_returns_to_its_start_and_plays_out_when_released(void **state) {
     stage *scene = *state;
     bell_play_options options = bell_play_defaults();
@@ -292,6 +305,7 @@ int main(void) {
         stage_test(a_stop_during_a_fade_in_falls_from_where_it_was),
         stage_test(a_second_stop_can_only_bring_the_end_nearer),
         stage_test(a_voice_stopped_before_its_start_never_sounds),
+        stage_test(a_scheduled_voice_that_began_since_the_last_update_stops_with_its_fade),
         stage_test(a_loop_returns_to_its_start_and_plays_out_when_released),
         stage_test(a_resampled_loop_has_no_seam),
         stage_test(a_loop_set_behind_the_position_is_entered_without_a_click),

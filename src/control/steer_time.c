@@ -62,8 +62,10 @@ void bell_steer_stop(bell_engine *engine, voice_record *voice, uint64_t frame, u
     }
     bell_voice_catch_up(engine, voice);
     const uint64_t end_before = bell_motion_stop_end(motion);
-    // What is paused is already silent.
-    const bool is_silent = motion->paused && voice->slot == VOICE_NO_SLOT && frame <= engine->frame;
+    // With no slot, what is paused or has yet to start is known to be silent.
+    const bool is_silent =
+        voice->slot == VOICE_NO_SLOT && ((motion->paused && frame <= engine->frame) ||
+                                         bell_max64(frame, engine->frame) < motion->start_frame);
     bell_motion_stop(motion, engine->frame, frame, is_silent ? 0 : fade_frames, curve);
     if (bell_motion_stop_end(motion) == end_before && motion->stop_frame <= engine->frame)
         return;

@@ -43,8 +43,6 @@ float bell_motion_stop_level(const voice_motion *motion, uint64_t frame) {
 void bell_motion_stop(voice_motion *motion, uint64_t now, uint64_t frame, uint32_t fade_frames,
                       bell_fade_curve curve) {
     frame = bell_max64(frame, now);
-    if (frame < motion->start_frame)
-        fade_frames = 0;
     if (motion->stop_frame <= now) {
         if (frame + fade_frames >= bell_motion_stop_end(motion))
             return;

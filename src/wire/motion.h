@@ -45,9 +45,11 @@ static inline uint64_t bell_loop_wrap(loop_span loop, uint64_t position) {
     return loop.end && position >= end ? start + (position - start) % (end - start) : position;
 }
 
-/// The first frame at which a stop has made the voice silent, or BELL_NEVER.
+/// The first frame at which a stop has made the voice silent, or BELL_NEVER. A stop before the start has
+/// nothing to fade, but keeps its fade in case render finds that the start came first.
 static inline uint64_t bell_motion_stop_end(const voice_motion *motion) {
-    return motion->stop_frame == BELL_NEVER ? BELL_NEVER : motion->stop_frame + motion->stop_fade_frames;
+    const bool fades = motion->stop_frame != BELL_NEVER && motion->stop_frame >= motion->start_frame;
+    return motion->stop_frame + (fades ? motion->stop_fade_frames : 0);
 }
 
 /// Clip frames per output frame, with 32 bits of fraction, `frames_ahead` from now. `base_speed` is the
