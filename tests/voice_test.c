@@ -210,6 +210,20 @@ static void a_pause_fades_holds_its_place_and_loses_nothing(void **state) {
         assert_near(stage_at(scene, from + i, LEFT), STAIR(held + i) * fmin(i / 960.0, 1), 1e-9);
 }
 
+static void a_resume_from_the_first_frame_keeps_the_attack_unless_given_a_longer_fade(void **state) {
+    stage *scene = *state;
+    bell_play_options options = bell_play_defaults();
+    options.paused = true;
+    const bell_clip clip = stage_constant(scene, 1, 9000);
+    const bell_voice sharp = stage_play(scene, clip, &options), soft = stage_play(scene, clip, &options);
+    stage_run(scene, TICK);
+    assert_ok(bell_voice_set_paused(scene->engine, sharp, false, BELL_SMOOTH));
+    assert_ok(bell_voice_set_paused(scene->engine, soft, false, 0.02f));
+    const uint32_t from = stage_run(scene, 2 * TICK);
+    for (uint32_t i = 0; i < 2 * TICK; i++)
+        assert_near(stage_at(scene, from + i, LEFT), 1 + fmin(i / 960.0, 1), 1e-6);
+}
+
 static void a_seek_while_paused_takes_effect_on_resume(void **state) {
     stage *scene = *state;
     const bell_voice voice = stage_play(scene, stage_stairs(scene, RATE), NULL);
@@ -311,6 +325,7 @@ int main(void) {
         stage_test(a_loop_set_behind_the_position_is_entered_without_a_click),
         stage_test(rate_and_detune_multiply),
         stage_test(a_pause_fades_holds_its_place_and_loses_nothing),
+        stage_test(a_resume_from_the_first_frame_keeps_the_attack_unless_given_a_longer_fade),
         stage_test(a_seek_while_paused_takes_effect_on_resume),
         stage_test(seeks_do_not_click_even_on_every_block),
         stage_test(a_seek_wraps_a_loop_ends_a_one_shot_and_refuses_a_negative_time),

@@ -111,9 +111,10 @@ void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uin
     bell_voice_catch_up(engine, voice);
     voice->motion.paused = paused;
     slot_record *slot = bell_voice_slot(engine, voice);
+    const bool is_start = voice->life != VOICE_RUNNING || !voice->motion.position;
     if (slot) {
         slot->pause_frames = fade_frames;
-    } else if (!paused && voice->life == VOICE_RUNNING && voice->motion.position) {
+    } else if (!paused && (!is_start || fade_frames > engine->config.smooth_frames)) {
         // With no slot there is no pause to fade out of, so the fade in does that job.
         const uint32_t frame_count = bell_max32(fade_frames, voice->motion.fade_in.frames_left);
         voice->motion.fade_in = bell_ramp_still(0);
