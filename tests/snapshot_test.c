@@ -82,6 +82,18 @@ static void equals_share_and_a_higher_priority_lies_over_them(void **state) {
     assert_near(desk_settle(scene), 0.1f, 0);
 }
 
+static void a_weight_that_wavers_on_every_frame_still_arrives(void **state) {
+    stage *scene = *state;
+    const bell_snapshot snapshot = make(scene, volume_of("sfx", 0.5), 0, 0);
+    for (int tick = 0; tick < 80; tick++) {
+        stage_game_frame(scene);
+        weigh(scene, snapshot, tick % 2 ? 1 : 0.999f, 0.16f);
+    }
+    bell_snapshot_info info = {.size = sizeof info};
+    assert_ok(bell_snapshot_get_info(scene->engine, snapshot, &info));
+    assert_near(info.audible_weight, 1, 0.002);
+}
+
 static void an_explicit_fade_and_a_blend_run_through_each_other(void **state) {
     stage *scene = *state;
     desk_hum(scene, bell_sfx_bus);
@@ -282,6 +294,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(every_kind_of_setting_blends_in_and_comes_back_exactly),
         stage_test(equals_share_and_a_higher_priority_lies_over_them),
+        stage_test(a_weight_that_wavers_on_every_frame_still_arrives),
         stage_test(an_explicit_fade_and_a_blend_run_through_each_other),
         stage_test(an_effect_value_set_under_a_snapshot_shows_when_it_lifts),
         stage_test(a_short_blend_does_not_hurry_a_long_one),

@@ -34,6 +34,7 @@ typedef struct snapshot_record {
     struct snapshot_record *next;
     int32_t priority;
     ramp weight;
+    ramp running;     ///< The fade that goes on while the next is unsent.
     bool is_unsent;   ///< Its fade has yet to reach the settings, so time does not act on it.
     bool has_arrived; ///< Its fade ended in this update.
     uint32_t claim_count;

@@ -122,6 +122,8 @@ void bell_snapshot_move(bell_engine *engine, snapshot_record *snapshot, float we
     // Otherwise a weight that is set on every frame would never quite arrive.
     if (snapshot->weight.target == weight && snapshot->weight.frames_left <= frame_count)
         return;
+    if (!snapshot->is_unsent)
+        snapshot->running = snapshot->weight;
     bell_change_ramp(&snapshot->weight, weight, frame_count);
     snapshot->is_unsent = frame_count != 0;
     engine->snapshots.is_busy = true;
@@ -155,7 +157,10 @@ static void advance_weights(snapshot_store *store, uint64_t frame_count) {
     store->is_busy = false;
     for (snapshot_record *snapshot = store->first; snapshot; snapshot = snapshot->next) {
         const bool was_moving = snapshot->weight.frames_left;
-        bell_ramp_advance(&snapshot->weight, snapshot->is_unsent ? 0 : frame_count);
+        if (snapshot->is_unsent)
+            bell_change_wait(&snapshot->weight, &snapshot->running, frame_count);
+        else
+            bell_ramp_advance(&snapshot->weight, frame_count);
         snapshot->has_arrived = was_moving && !snapshot->weight.frames_left;
         store->is_busy |= snapshot->weight.frames_left != 0;
     }
