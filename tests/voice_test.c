@@ -175,6 +175,23 @@ static void a_loop_set_behind_the_position_is_entered_without_a_click(void **sta
     assert_between(stage_voice(scene, voice).position_seconds, 0, 0.02);
 }
 
+static void what_fades_out_in_a_move_to_another_loop_keeps_its_own(void **state) {
+    stage *scene = *state;
+    bell_play_options options = bell_play_defaults();
+    options.loop = true;
+    options.loop_start_seconds = 0.01;
+    const bell_voice voice = stage_play(scene, stage_constant(scene, 1, 1000), &options);
+    stage_run(scene, TICK);
+    assert_ok(bell_voice_set_loop(scene->engine, voice, true, 0, 0.01));
+    stage_run(scene, TICK);
+    assert_ok(bell_voice_set_loop(scene->engine, voice, true, 0.01, 1));
+    stage_run(scene, TICK);
+    assert_ok(bell_voice_set_loop(scene->engine, voice, true, 0, 0.01));
+    assert_ok(bell_voice_seek(scene->engine, voice, 0, 0.1f));
+    stage_run(scene, 8 * TICK);
+    assert_at_most(stage_step(scene, LEFT, 0, scene->frame_count), 1e-6);
+}
+
 static void rate_and_detune_multiply(void **state) {
     stage *scene = *state;
     bell_play_options options = bell_play_defaults();
@@ -323,6 +340,7 @@ int main(void) {
         stage_test(a_loop_returns_to_its_start_and_plays_out_when_released),
         stage_test(a_resampled_loop_has_no_seam),
         stage_test(a_loop_set_behind_the_position_is_entered_without_a_click),
+        stage_test(what_fades_out_in_a_move_to_another_loop_keeps_its_own),
         stage_test(rate_and_detune_multiply),
         stage_test(a_pause_fades_holds_its_place_and_loses_nothing),
         stage_test(a_resume_from_the_first_frame_keeps_the_attack_unless_given_a_longer_fade),

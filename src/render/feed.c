@@ -96,9 +96,9 @@ static bool is_planned(const window_plan *plan, uint32_t number) {
 static void plan_path(window_plan *plan, const source *clip, const cursor *at, uint32_t frame_count,
                       uint32_t window_limit) {
     // Once round a loop visits all of its windows, however short it is.
-    if (at->position >> 32 < clip->loop.end)
-        frame_count = bell_min32(
-            frame_count, clip->loop.end - bell_min32(clip->loop.start, (uint32_t)(at->position >> 32)));
+    if (at->position >> 32 < at->loop.end)
+        frame_count = bell_min32(frame_count,
+                                 at->loop.end - bell_min32(at->loop.start, (uint32_t)(at->position >> 32)));
     frame_count += BELL_MAX_REACH;
     for (uint32_t done = 0; done < frame_count && plan->count < window_limit;) {
         const path_run run = bell_source_run(clip, at, (int32_t)done - BELL_MAX_REACH, frame_count - done);
@@ -152,8 +152,8 @@ void bell_feed_request(const source *clip, const cursor *head, const cursor *fad
         const uint32_t ahead = (AHEAD_WINDOWS - 1) * WIRE_WINDOW_FRAMES;
         plan_path(&plan, clip, head, ahead, WIRE_WINDOW_COUNT);
         // The game may end the loop at any moment, and the voice then plays on without a gap.
-        if (clip->loop.end - (head->position >> 32) < ahead && clip->loop.end < clip->frame_count) {
-            const cursor outro = {.position = (uint64_t)clip->loop.end << 32};
+        if (head->loop.end - (head->position >> 32) < ahead && head->loop.end < clip->frame_count) {
+            const cursor outro = {.position = (uint64_t)head->loop.end << 32};
             plan_path(&plan, clip, &outro, WIRE_WINDOW_FRAMES / 2, WIRE_WINDOW_COUNT);
         }
     }

@@ -8,14 +8,14 @@
 
 #include <string.h>
 
-void bell_playhead_start(playhead *play, source clip, uint64_t position, bool keeps_time) {
+void bell_playhead_start(playhead *play, source clip, uint64_t position, loop_span loop, bool keeps_time) {
     if (clip.kind == WIRE_SOURCE_PUSHED) {
         const wire_pushed *ring = clip.block;
         position = (uint64_t)atomic_load_explicit(&ring->played, memory_order_relaxed) << 32;
         clip.is_open = true;
     }
     play->clip = clip;
-    play->head = (cursor){.position = position};
+    play->head = (cursor){.position = position, .loop = loop};
     play->state = keeps_time ? PLAYHEAD_CHASING : PLAYHEAD_HELD;
     play->fade_in_frames = play->underrun_count = play->fading_count = 0;
 }
@@ -42,17 +42,17 @@ void bell_playhead_seek(playhead *play, uint64_t position, uint32_t fade_frames)
     }
     if (play->clip.kind == WIRE_SOURCE_WINDOWS)
         bell_feed_revive(&play->clip);
-    play->head = (cursor){.position = position};
+    play->head = (cursor){.position = position, .loop = play->head.loop};
     play->state = PLAYHEAD_HELD;
     play->fade_in_frames = fade_frames;
 }
 
 void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames) {
     const uint64_t wrapped = bell_loop_wrap(loop, play->head.position);
-    play->head.has_looped &= loop.start == play->clip.loop.start && loop.end == play->clip.loop.end;
-    play->clip.loop = loop;
     if (wrapped != play->head.position)
         bell_playhead_seek(play, wrapped, fade_frames);
+    play->head.has_looped &= loop.start == play->head.loop.start && loop.end == play->head.loop.end;
+    play->head.loop = loop;
 }
 
 void bell_playhead_request(playhead *play, bool is_paused) {

@@ -28,7 +28,7 @@ typedef struct playhead {
 } playhead;
 
 /// Starts at `position`. One that `keeps_time` does not wait in place for its feed.
-void bell_playhead_start(playhead *play, source clip, uint64_t position, bool keeps_time);
+void bell_playhead_start(playhead *play, source clip, uint64_t position, loop_span loop, bool keeps_time);
 
 /// Crossfades to `position`.
 void bell_playhead_seek(playhead *play, uint64_t position, uint32_t fade_frames);

@@ -140,9 +140,9 @@ void bell_slot_update_flags(const mixer *mix, slot *voice) {
 // How many blocks can be read straight from the clip before an edge of it, or of the loop, comes into reach.
 static uint64_t blocks_before_edge(const playhead *play) {
     const uint32_t frame = (uint32_t)(play->head.position >> 32), reach = play->how.reach;
-    const bool is_looping = frame < play->clip.loop.end;
-    const uint64_t low = is_looping && play->head.has_looped ? play->clip.loop.start : 0;
-    const uint64_t high = is_looping ? play->clip.loop.end : play->clip.frame_count;
+    const bool is_looping = frame < play->head.loop.end;
+    const uint64_t low = is_looping && play->head.has_looped ? play->head.loop.start : 0;
+    const uint64_t high = is_looping ? play->head.loop.end : play->clip.frame_count;
     if (frame < low + reach || (uint64_t)frame + reach + 1 >= high)
         return 0;
     return (((high - reach - 1) << 32) - play->head.position) / (play->how.step * BELL_BLOCK_FRAMES);

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-static bool is_looping(const source *clip, const cursor *at) {
-    return at->position >> 32 < clip->loop.end;
+static bool is_looping(const cursor *at) {
+    return at->position >> 32 < at->loop.end;
 }
 
 static path_run run_up_to(int64_t frame, int64_t end, uint32_t limit, bool is_silence) {
@@ -21,9 +21,9 @@ path_run bell_source_run(const source *clip, const cursor *at, int32_t offset, u
         return run_up_to(frame, frame + (queued > 0 ? (uint32_t)queued : limit), limit, queued <= 0);
     }
     int64_t end = clip->frame_count;
-    if (is_looping(clip, at)) {
-        const int64_t start = clip->loop.start, length = clip->loop.end - start;
-        end = clip->loop.end;
+    if (is_looping(at)) {
+        const int64_t start = at->loop.start, length = at->loop.end - start;
+        end = at->loop.end;
         if (frame >= end || (frame < start && at->has_looped))
             frame = start + ((frame - start) % length + length) % length;
     }
@@ -34,7 +34,7 @@ path_run bell_source_run(const source *clip, const cursor *at, int32_t offset, u
 
 // The distance to the end, with 32 bits of fraction; UINT64_MAX if there is none.
 static uint64_t distance_left(const source *clip, const cursor *at) {
-    if (clip->is_open || is_looping(clip, at))
+    if (clip->is_open || is_looping(at))
         return UINT64_MAX;
     const int64_t distance = (int64_t)(((uint64_t)clip->frame_count << 32) - at->position);
     return distance > 0 ? (uint64_t)distance : 0;
@@ -45,10 +45,10 @@ bool bell_source_is_over(const source *clip, const cursor *at) {
 }
 
 void bell_source_skip(const source *clip, cursor *at, uint64_t distance) {
-    const bool was_looping = is_looping(clip, at);
+    const bool was_looping = is_looping(at);
     at->position += bell_min64(distance, distance_left(clip, at));
-    if (was_looping && !is_looping(clip, at)) {
-        at->position = bell_loop_wrap(clip->loop, at->position);
+    if (was_looping && !is_looping(at)) {
+        at->position = bell_loop_wrap(at->loop, at->position);
         at->has_looped = true;
     }
 }

@@ -7,7 +7,6 @@
 
 typedef struct source {
     void *block;
-    loop_span loop;
     uint32_t frame_count; ///< For a pushed source, how many have been written, as of this block.
     uint8_t kind, channel_count;
     bool is_open; ///< A pushed source that may yet get more.
@@ -16,6 +15,7 @@ typedef struct source {
 /// A place in a source. The loop applies while it is before the loop's end.
 typedef struct cursor {
     uint64_t position; ///< In clip frames, with 32 bits of fraction.
+    loop_span loop;    ///< Its own, so that one that fades out goes on as it was when the loop changes.
     ramp level;
     bool has_looped; ///< What lies behind the loop's start is now its end, not the intro.
 } cursor;
