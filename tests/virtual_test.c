@@ -186,6 +186,20 @@ static void a_voice_whose_gain_jumps_as_it_comes_back_fades_in_unless_it_was_sil
     assert_near(stage_at(scene, stage_run(scene, TICK), LEFT), 1, 0);
 }
 
+static void a_voice_that_is_paused_in_the_block_of_its_return_resumes_without_a_click(void **state) {
+    stage *scene = *state;
+    assert_ok(bell_set_voice_budget(scene->engine, 0));
+    const bell_voice voice = stage_loop(scene, stage_constant(scene, 1, 100));
+    stage_run(scene, TICK);
+    assert_ok(bell_set_voice_budget(scene->engine, 1));
+    stage_update(scene);
+    assert_ok(bell_voice_set_paused(scene->engine, voice, true, 1));
+    stage_run(scene, TICK);
+    assert_ok(bell_voice_set_paused(scene->engine, voice, false, BELL_SMOOTH));
+    assert_near(settled_level(scene), 1, 0);
+    assert_at_most(stage_step(scene, LEFT, 0, scene->frame_count), 1.01 / SMOOTH_FRAMES);
+}
+
 static void scheduled_voices_start_while_the_game_stalls_whatever_the_budget(void **state) {
     stage *scene = *state;
     assert_ok(bell_set_voice_budget(scene->engine, 1));
@@ -316,6 +330,7 @@ int main(void) {
         stage_test(a_bus_that_is_muted_on_every_frame_gives_up_its_voices_places),
         stage_test(a_ramp_up_from_silence_is_not_faded_twice),
         stage_test(a_voice_whose_gain_jumps_as_it_comes_back_fades_in_unless_it_was_silent),
+        stage_test(a_voice_that_is_paused_in_the_block_of_its_return_resumes_without_a_click),
         stage_test(scheduled_voices_start_while_the_game_stalls_whatever_the_budget),
         stage_test(a_long_schedule_takes_few_slots_and_every_note_lands),
         stage_test(in_a_moving_crowd_no_virtual_voice_outranks_a_real_one),

@@ -67,6 +67,15 @@ static void set_value(mixer *mix, slot *voice, const wire_set *command) {
         bell_panner_sweep(mix, &voice->pan, pan_of(voice), true);
 }
 
+// A head that has yet to move stays silent through a pause, so a resume must find the fade already over.
+static void set_paused(const mixer *mix, slot *voice, const wire_switch *command) {
+    const bool is_silent =
+        voice->play.state >= PLAYHEAD_HELD && !voice->play.fading_count && !voice->is_ringing;
+    voice->motion.paused = command->is_on;
+    bell_ramp_to(&voice->unpaused, (float)!command->is_on,
+                 command->is_on && is_silent ? 0 : fade_if_started(mix, voice, command->fade_frames));
+}
+
 static void insert(mixer *mix, slot *voice, const wire_insert *command) {
     effect_chain *chain = mix->blocks[command->chain_block];
     // A chain that arrives with the voice may still hold the sound of its last time in a slot.
@@ -116,9 +125,7 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
         break;
     }
     case WIRE_PAUSE:
-        voice->motion.paused = toggle->is_on;
-        bell_ramp_to(&voice->unpaused, (float)!toggle->is_on,
-                     fade_if_started(mix, voice, toggle->fade_frames));
+        set_paused(mix, voice, toggle);
         break;
     case WIRE_WITHDRAW:
         bell_ramp_to(&voice->present, (float)!toggle->is_on,
