@@ -123,10 +123,19 @@ void bell_suggest(suggestion *search, const char *known) {
     }
 }
 
+static const char *hint_for(const char *name) {
+    while (*name && !continues_character(*name))
+        name++;
+    return *name ? "If they look the same, copy one over the other: an accent or a space can be encoded in "
+                   "several ways."
+                 : NULL;
+}
+
 void bell_complain_unknown(const field *at, const char *noun, const suggestion *search) {
     if (search->nearest)
-        bell_complain(at, BELL_ERROR_NOT_FOUND, NULL, "unknown %s \"%s\"; the nearest is \"%s\"", noun,
-                      tail_of(search->unknown), search->nearest);
+        bell_complain(at, BELL_ERROR_NOT_FOUND, hint_for(search->unknown),
+                      "unknown %s \"%s\"; the nearest is \"%s\"", noun, tail_of(search->unknown),
+                      search->nearest);
     else
         bell_complain(at, BELL_ERROR_NOT_FOUND, NULL, "unknown %s \"%s\"", noun, tail_of(search->unknown));
 }
