@@ -103,7 +103,7 @@ static void changes_land_on_the_frame_of_their_beat_whenever_they_are_asked(void
         band_run_to(group, now + 2 * BAR);
         const uint32_t change = start_of(group);
         assert_int_equal((change - start) % step, 0);
-        assert_between(change, now, now + step + RATE / 4);
+        assert_between(change, now, now + step + RATE / 4.0);
         band_expect_stairs(group, start, change, 0, 1);
         assert_near(stage_at(group->scene, change, LEFT), 0.5, 0);
         assert_near(stage_step(group->scene, LEFT, change, now + 2 * BAR), 0, 0);
@@ -193,6 +193,36 @@ static void stems_stay_in_phase_through_fades_silence_and_a_pause(void **state) 
     assert_ok(bell_music_set_stem(group->engine, NULL, "low", 1, 0.1f));
     band_run_to(group, start + 7 * BAR);
     band_expect_stairs(group, start + 2 * BAR, start + 7 * BAR, position + 2 * BAR, 2);
+}
+
+static void a_resampled_stem_comes_back_from_silence_with_the_same_bits(void **state) {
+    (void)state;
+    band *steady = band_open(BELL_OUTPUT_OFFLINE, 44100), *faded = band_open(BELL_OUTPUT_OFFLINE, 44100);
+    begin(steady, "layers");
+    begin(faded, "layers");
+    assert_ok(bell_music_set_stem(faded->engine, NULL, "high", 0, 0.1f));
+    band_run_to(faded, 8 * BAR);
+    assert_int_equal(stage_status(faded->scene).virtual_count, 1);
+    assert_ok(bell_music_set_stem(faded->engine, NULL, "high", 1, 0.1f));
+    band_run_to(faded, 10 * BAR);
+    band_run_to(steady, 10 * BAR);
+    for (uint32_t frame = 9 * BAR; frame < 10 * BAR; frame++)
+        assert_near(stage_at(faded->scene, frame, LEFT), stage_at(steady->scene, frame, LEFT), 0);
+    band_close(steady);
+    band_close(faded);
+}
+
+static void a_start_can_be_moved_until_it_has_come(void **state) {
+    band *group = *state;
+    bell_play_options options = bell_play_defaults();
+    options.start_frame = 100 * (uint64_t)BAR;
+    const bell_voice voice = stage_play(group->scene, stage_stairs(group->scene, BAR), &options);
+    band_run_to(group, TICK);
+    assert_ok(bell_voice_start_at(group->engine, voice, 1001));
+    band_run_to(group, 3 * TICK);
+    assert_result(bell_voice_start_at(group->engine, voice, BAR), BELL_ERROR_STATE);
+    assert_near(stage_peak(group->scene, LEFT, 0, 1001), 0, 0);
+    band_expect_stairs(group, 1001, 3 * TICK, 0, 1);
 }
 
 static void a_starved_stem_comes_back_in_phase_and_the_beats_go_on(void **state) {
@@ -313,6 +343,8 @@ int main(void) {
         band_live_test(a_change_that_waits_through_a_pause_still_meets_its_bar),
         band_test(stems_stay_in_phase_through_fades_silence_and_a_pause),
         band_live_test(stems_stay_in_phase_through_fades_silence_and_a_pause),
+        cmocka_unit_test(a_resampled_stem_comes_back_from_silence_with_the_same_bits),
+        band_test(a_start_can_be_moved_until_it_has_come),
         band_live_test(a_starved_stem_comes_back_in_phase_and_the_beats_go_on),
         band_live_test(a_start_that_arrives_too_late_joins_in_time),
         band_test(a_beat_handler_may_change_the_music),

@@ -94,8 +94,8 @@ bell_result bell_channel_check(bell_engine *engine, const char *name);
 // music_track.c
 
 /// Checks and copies a description. It starts with one reference.
-bell_result bell_track_make(bell_engine *engine, const char *name, const bell_track_options *options,
-                            music_track **track);
+bell_result bell_track_make(bell_engine *engine, const char *name, const bell_track_options *given,
+                            music_track **made);
 
 /// Gives up a reference. NULL is allowed.
 void bell_track_drop(bell_engine *engine, music_track *track);
