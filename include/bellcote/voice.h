@@ -165,7 +165,7 @@ BELL_API bell_result bell_voice_set_fade_curve(bell_engine *engine, bell_voice v
 
 /// Moves the start of a voice that has yet to start, or fails with BELL_ERROR_STATE. A stream that is
 /// scheduled far ahead fills its buffer meanwhile, and is in BELL_STREAM_PLAYING once it could start without
-/// a gap.
+/// a gap. Call it at least bell_get_lead_frames before the old start, or the voice may begin and be cut off.
 BELL_API bell_result bell_voice_start_at(bell_engine *engine, bell_voice voice, uint64_t frame);
 
 /// Gives a voice a key in place of its own, or with NULL none. A voice that held the key plays on without it.
