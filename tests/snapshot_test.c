@@ -290,6 +290,16 @@ static void a_snapshot_without_memory_leaves_no_trace(void **state) {
     assert_near(desk_settle(scene), 0.25, 0);
 }
 
+static void a_snapshot_that_goes_before_any_update_is_never_heard(void **state) {
+    stage *scene = *state;
+    desk_hum(scene, bell_sfx_bus);
+    const float level = desk_settle(scene);
+    assert_ok(bell_snapshot_remove(scene->engine, make(scene, volume_of("sfx", 0), 0, 1), 1));
+    const uint32_t start = stage_run(scene, 4 * TICK);
+    for (uint32_t frame = start; frame < scene->frame_count; frame++)
+        assert_near(stage_at(scene, frame, LEFT), level, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(every_kind_of_setting_blends_in_and_comes_back_exactly),
@@ -303,6 +313,7 @@ int main(void) {
         stage_test(values_follow_their_names_through_edits),
         stage_test(a_snapshot_is_found_listed_and_described),
         stage_test(bad_values_and_weights_are_refused_and_change_nothing),
+        stage_test(a_snapshot_that_goes_before_any_update_is_never_heard),
         stage_test(a_snapshot_without_memory_leaves_no_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -176,7 +176,7 @@ bell_result bell_snapshot_create(bell_engine *engine, const bell_snapshot_option
     if (options.weight > 0) {
         // A level fade, whose end is when the settings must have got there if sound is passing.
         snapshot->weight = (ramp){options.weight, 0, engine->config.smooth_frames};
-        snapshot->is_unsent = store->is_busy = store->has_new_targets = true;
+        snapshot->is_unheard = snapshot->is_unsent = store->is_busy = store->has_new_targets = true;
     }
     if (handle)
         *handle = snapshot->handle;
@@ -245,6 +245,8 @@ bell_result bell_snapshot_remove(bell_engine *engine, bell_snapshot handle, floa
         bell_table_remove(&store->names, BELL_NAME_KEY(snapshot->name));
     bell_pool_remove(&store->pool, handle.id);
     snapshot->handle.id = 0;
+    if (snapshot->is_unheard)
+        snapshot->weight = (ramp){0, 0, engine->config.smooth_frames};
     store->is_busy = true;
     return BELL_OK;
 }

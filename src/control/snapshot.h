@@ -36,6 +36,7 @@ typedef struct snapshot_record {
     ramp weight;
     ramp running;     ///< The fade that goes on while the next is unsent.
     bool is_unsent;   ///< Its fade has yet to reach the settings, so time does not act on it.
+    bool is_unheard;  ///< It was made with a weight, which has yet to reach the settings.
     bool has_arrived; ///< Its fade ended in this update.
     uint32_t claim_count;
     snapshot_claim claims[];

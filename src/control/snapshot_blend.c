@@ -128,6 +128,7 @@ void bell_snapshot_move(bell_engine *engine, snapshot_record *snapshot, float we
     snapshot->is_unsent = frame_count != 0;
     engine->snapshots.is_busy = true;
     if (!frame_count) {
+        snapshot->is_unheard = false;
         engine->snapshots.blend_number++;
         blend_claims(engine, snapshot, BLEND_JUMP);
     }
@@ -172,7 +173,7 @@ static void follow_weights(bell_engine *engine) {
     for (snapshot_record *snapshot = store->first; snapshot; snapshot = snapshot->next) {
         if (snapshot->is_unsent)
             blend_claims(engine, snapshot, BLEND_FADE);
-        snapshot->is_unsent = false;
+        snapshot->is_unsent = snapshot->is_unheard = false;
     }
     for (snapshot_record **link = &store->first, *snapshot; (snapshot = *link);) {
         if (snapshot->has_arrived)
