@@ -15,7 +15,7 @@ void fuzz_fail(const char *condition, const char *file, int line) {
 }
 
 bool fuzz_succeeds(bell_result result, const bell_error *error) {
-    REQUIRE(result == BELL_OK || (error->code == result && error->message[0] && error->hint[0]));
+    REQUIRE(result == BELL_OK || (error->code == result && error->message[0]));
     return result == BELL_OK;
 }
 

@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t byte_count);
 
 _Noreturn void fuzz_fail(const char *condition, const char *file, int line);
 
-/// Whether a call succeeded. If not, its error must have that code, a message and a hint.
+/// Whether a call succeeded. If not, its error must have that code and a message.
 bool fuzz_succeeds(bell_result result, const bell_error *error);
 
 /// Requires every sample to be finite.

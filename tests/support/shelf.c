@@ -10,8 +10,13 @@ typedef struct cursor {
     uint64_t offset;
 } cursor;
 
+// Relaxed, so that the shelf orders no threads and hides no race.
+static size_t add(atomic_size_t *counter, size_t step) {
+    return atomic_fetch_add_explicit(counter, step, memory_order_relaxed) + step;
+}
+
 static bool refuses(file_shelf *shelf) {
-    return ++shelf->call_count == shelf->refuse_number;
+    return add(&shelf->call_count, 1) == shelf->refuse_number;
 }
 
 static bell_result open_file(void *user, const char *path, void **token, uint64_t *byte_count) {
@@ -28,7 +33,7 @@ static bell_result open_file(void *user, const char *path, void **token, uint64_
             return BELL_ERROR_IO;
         *place = (cursor){file, 0};
         *byte_count = file->byte_count;
-        shelf->open_count++;
+        add(&shelf->open_count, 1);
         return BELL_OK;
     }
     return BELL_ERROR_NOT_FOUND;
@@ -55,7 +60,7 @@ static bool seek_file(void *user, void *token, uint64_t offset) {
 }
 
 static void close_file(void *user, void *token) {
-    ((file_shelf *)user)->open_count--;
+    add(&((file_shelf *)user)->open_count, SIZE_MAX);
     free(token);
 }
 
