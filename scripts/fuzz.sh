@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds fuzz targets and runs each in turn: scripts/fuzz.sh [-LIBFUZZER_FLAG...] [TARGET...]
-# What a run learns stays in build/fuzz/corpus, and an input that fails is saved in build/fuzz.
+# What a run learns stays in $FUZZ_CORPUS, by default build/fuzz/corpus. An input that fails is saved in build/fuzz.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -27,7 +27,8 @@ cmake --build build/fuzz --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${t
 for target in "${targets[@]}"; do
     echo "-- $target"
     read -ra seeds <<<"$(seeds_of "$target")"
-    mkdir -p "build/fuzz/corpus/$target"
+    corpus=${FUZZ_CORPUS:-build/fuzz/corpus}/$target
+    mkdir -p "$corpus"
     "build/fuzz/${target}_fuzz" -max_len=12288 -timeout=60 -print_final_stats=1 -artifact_prefix="build/fuzz/$target-" \
-        "${flags[@]}" "build/fuzz/corpus/$target" "${seeds[@]}"
+        "${flags[@]}" "$corpus" "${seeds[@]}"
 done

@@ -83,11 +83,52 @@ static void finish_footsteps(busy_game *game) {
     DO(bell_cue_remove(game->engine, "rustle"));
 }
 
+static void await_music(busy_game *game) {
+    bell_music_info info = {.size = sizeof info};
+    do {
+        busy_run(game, 2);
+        DO(bell_music_get_info(game->engine, NULL, &info));
+    } while (info.state == BELL_MUSIC_WAITING);
+    assert_true(info.state == BELL_MUSIC_PLAYING || game->failure_event_count);
+}
+
+static void start_music(busy_game *game) {
+    bell_engine *engine = game->engine;
+    const bell_stem stems[] = {{"bass", "marked.wav", 0.2}, {"lead", "hit_1.wav", 0}};
+    bell_track_options track = bell_track_defaults();
+    track.stems = stems;
+    track.stem_count = COUNT_OF(stems);
+    track.beats_per_minute = 1000;
+    DO(bell_track_declare(engine, "theme", &track));
+    const bell_curve_point points[] = {{0, 0}, {1, 0.5f}};
+    const bell_drive drives[] = {{"music", "lead", points, 2, .kind = BELL_DRIVE_STEM},
+                                 {"music", NULL, points, 2, .kind = BELL_DRIVE_BUS_VOLUME}};
+    const bell_dial_options tension = {sizeof tension, COUNT_OF(drives), drives, 0.5f, 0.02f};
+    bell_music_options options = bell_music_defaults();
+    options.crossfade_seconds = 0.02f;
+    DO(bell_music_play(engine, NULL, "short.flac", &options));
+    await_music(game);
+    DO(bell_music_play(engine, NULL, "theme", &options));
+    await_music(game);
+    DO(bell_dial_declare(engine, "tension", &tension));
+    DO(bell_dial_set(engine, "tension", 1));
+    options.sync = BELL_SYNC_BEAT;
+    DO(bell_music_play_stinger(engine, NULL, "hit_2.aiff", &options));
+    busy_run(game, 12);
+}
+
+static void finish_music(busy_game *game) {
+    DO(bell_music_stop_all(game->engine, 0));
+    DO(bell_dial_remove(game->engine, "tension"));
+    DO(bell_track_remove(game->engine, "theme"));
+}
+
 const busy_part busy_kit_parts[] = {
     {"bank", .start = start_bank, .finish = finish_bank},
     {"pack", .start = start_pack},
     {"console", .start = start_console},
     {"regions", .start = start_regions, .finish = finish_regions, .may_put_off = true},
     {"footsteps", .start = start_footsteps, .finish = finish_footsteps},
+    {"music", .start = start_music, .finish = finish_music},
     {0},
 };

@@ -268,6 +268,17 @@ static void kits(void **state) {
     steps.sound_count = FAR_TOO_MANY;
     REFUSES(bell_footsteps_declare(engine, &steps), "65536");
     REFUSES(bell_regions_declare(engine, &(bell_region_declaration){0}, FAR_TOO_MANY), "65536");
+    bell_track_options track = bell_track_defaults();
+    track.stems = &(bell_stem){"bass", "marked.wav", 1};
+    track.stem_count = FAR_TOO_MANY;
+    REFUSES(bell_track_declare(engine, "theme", &track), "64");
+    REFUSES(bell_music_play(engine, text_of(128), "marked.wav", NULL), "127");
+    const bell_drive drive = {"sfx", NULL, &(bell_curve_point){0}, FAR_TOO_MANY,
+                              .kind = BELL_DRIVE_BUS_VOLUME};
+    bell_dial_options dial = {sizeof dial, FAR_TOO_MANY, .drives = &drive};
+    REFUSES(bell_dial_declare(engine, "dial", &dial), "1024");
+    dial.drive_count = 1;
+    REFUSES(bell_dial_declare(engine, "dial", &dial), "4096");
 }
 
 static void scenes(void **state) {
