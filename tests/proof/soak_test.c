@@ -8,6 +8,7 @@
 
 enum {
     STRETCH_COUNT = 24,
+    QUARTER = STRETCH_COUNT / 4,
     STEP_FRAMES = 4096, // Between two edits. A day has 1,012,500.
     VOICES = 4,
     CLIPS = 4,
@@ -79,7 +80,10 @@ static bell_result load(soak *it) {
     options.stream = below(it, 4) == 0;
     options.background = below(it, 4) == 0;
     options.name = below(it, 2) ? NULL : bus_names[below(it, BUSES)];
-    return bell_clip_load(it->game.engine, paths[below(it, COUNT_OF(paths))], &options, clip);
+    const bell_result result =
+        bell_clip_load(it->game.engine, paths[below(it, COUNT_OF(paths))], &options, clip);
+    // So that every run is the same, and a failure can be repeated.
+    return result == BELL_OK ? bell_clips_wait(it->game.engine, clip, 1) : result;
 }
 
 static bell_effect_options any_effect(soak *it) {
@@ -155,9 +159,21 @@ static void run_stretch(soak *it, uint32_t step_count) {
     DO(bell_bus_stop_voices(game->engine, bell_master_bus, 0));
     for (uint32_t i = 0; i < CLIPS; i++)
         bell_clip_release(game->engine, it->clips[i]);
+    // The busy game must be heard, or its voices would all be virtual.
+    bell_bus buses[5 + BUSES];
+    for (size_t i = bell_list_buses(game->engine, buses, COUNT_OF(buses)); i--;)
+        DO(bell_bus_set_volume(game->engine, buses[i], 1, 0));
     busy_run(game, 4);
     busy_play_all(game);
     busy_run(game, 400);
+}
+
+// A removed effect lingers for as long as its tail may, so memory rises and falls. A leak raises its floor.
+static double least_of_quarter(const size_t *counts, size_t quarter) {
+    double least = INFINITY;
+    for (size_t i = 0; i < QUARTER; i++)
+        least = fmin(least, (double)counts[quarter * QUARTER + i]);
+    return least;
 }
 
 static void memory_stays_flat_and_the_output_finite(void **state) {
@@ -168,24 +184,23 @@ static void memory_stays_flat_and_the_output_finite(void **state) {
     counting_allocator_init(&memory);
     it.random = (random_source){7};
     busy_open(&it.game, BELL_OUTPUT_OFFLINE, &memory.allocator);
-    size_t most_bytes[2] = {0}, most_blocks[2] = {0};
-    for (uint32_t stretch = 0; stretch < STRETCH_COUNT; stretch++) {
+    size_t bytes[STRETCH_COUNT], blocks[STRETCH_COUNT];
+    for (uint32_t i = 0; i < STRETCH_COUNT; i++) {
         run_stretch(&it, step_count);
-        const size_t bytes = memory.live_bytes, blocks = memory.allocation_count - memory.release_count,
-                     half = 2 * stretch / STRETCH_COUNT;
-        most_bytes[half] = bytes > most_bytes[half] ? bytes : most_bytes[half];
-        most_blocks[half] = blocks > most_blocks[half] ? blocks : most_blocks[half];
+        bytes[i] = memory.live_bytes;
+        blocks[i] = memory.allocation_count - memory.release_count;
         print_message("%.2f hours, %zu edits and %zu refusals: %zu bytes in %zu blocks\n",
                       (double)bell_get_frame(it.game.engine) / 48000 / 3600, it.edit_count, it.refused_count,
-                      bytes, blocks);
+                      bytes[i], blocks[i]);
     }
     bell_status status = {.size = sizeof status};
     assert_ok(bell_get_status(it.game.engine, &status));
     assert_int_equal(status.fault_count + it.game.failure_event_count, 0);
     assert_at_most(it.refused_count, it.edit_count);
-    // Arrays keep the size of their busiest moment, which may come late. A block leaked a stretch would show.
-    assert_at_most(most_bytes[1], most_bytes[0] * 1.02);
-    assert_at_most(most_blocks[1], most_blocks[0] + STRETCH_COUNT / 4.0);
+    // Arrays keep the size of their busiest moment, which may come late. One block leaked in each stretch
+    // would add two quarters' worth.
+    assert_at_most(least_of_quarter(bytes, 3), least_of_quarter(bytes, 1) * 1.02);
+    assert_at_most(least_of_quarter(blocks, 3), least_of_quarter(blocks, 1) + QUARTER);
     busy_close(&it.game);
     assert_int_equal(memory.live_bytes, 0);
 }
