@@ -23,7 +23,7 @@ static void *allocate(void *user, size_t byte_count, size_t alignment) {
     if (!start)
         return NULL;
     ((ledger_entry *)(start + lead_bytes))[-1] = (ledger_entry){lead_bytes, lead_bytes + byte_count};
-    book->lent_bytes += lead_bytes + byte_count;
+    atomic_fetch_add_explicit(&book->lent_bytes, lead_bytes + byte_count, memory_order_relaxed);
     return start + lead_bytes;
 }
 
@@ -32,7 +32,10 @@ static void release(void *user, void *memory) {
     const bell_allocator source = book->source;
     const ledger_entry entry = ((ledger_entry *)memory)[-1];
     bell_free(&source, (char *)memory - entry.lead_bytes);
-    if ((book->lent_bytes -= entry.total_bytes) == 0)
+    // Only the last one out acquires, so that counting orders no threads and hides no race from a sanitizer.
+    const size_t before =
+        atomic_fetch_sub_explicit(&book->lent_bytes, entry.total_bytes, memory_order_release);
+    if (before == entry.total_bytes && atomic_load_explicit(&book->lent_bytes, memory_order_acquire) == 0)
         bell_free(&source, book);
 }
 
