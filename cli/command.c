@@ -124,3 +124,12 @@ exit_code command_run(const command *chosen, int word_count, char **words) {
     }
     return run_if_complete(&given);
 }
+
+bool read_isa(const arguments *given, int option, bell_isa *isa) {
+    const char *name = given->values[option];
+    for (*isa = BELL_ISA_BEST; bell_isa_name(*isa); ++*isa)
+        if (!name || strcmp(bell_isa_name(*isa), name) == 0)
+            return true;
+    report_usage(given->command, "--isa is %s, but must be scalar, sse2, avx2, avx512 or neon", name);
+    return false;
+}

@@ -42,13 +42,16 @@ struct command {
 extern const command info_command, convert_command, render_command, play_command, devices_command,
     check_command;
 
-extern const command cook_command, verify_command;
+extern const command cook_command, verify_command, replay_command;
 
 /// Runs a command on the words after its name, or shows its help, or says what is wrong with them.
 exit_code command_run(const command *chosen, int word_count, char **words);
 
 /// Says what is wrong with the command line and how it should look, and returns EXIT_USAGE.
 __attribute__((format(printf, 2, 3))) exit_code report_usage(const command *chosen, const char *format, ...);
+
+/// Reads the option that names an instruction set, if it is given. Reports wrong usage, and returns false.
+bool read_isa(const arguments *given, int option, bell_isa *isa);
 
 /// Prints an error and its hint, and returns EXIT_FAILED.
 exit_code report_failure(const bell_error *error);

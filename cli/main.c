@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &info_command,  &convert_command, &render_command, &play_command, &devices_command,
-    &check_command, &cook_command,    &verify_command, NULL,
+    &info_command,  &convert_command, &render_command, &play_command,   &devices_command,
+    &check_command, &cook_command,    &verify_command, &replay_command, NULL,
 };
 
 static void print_help(FILE *out) {

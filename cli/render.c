@@ -51,10 +51,9 @@ static bell_result fill(void *user, float *samples, uint32_t frame_count, bell_e
 }
 
 static bool write_outputs(const arguments *given, rendering *job, uint32_t rate, bell_error *error) {
-    static const uint32_t speaker_masks[BELL_MAX_CHANNELS + 1] = {[4] = 0x33, [6] = 0x3F, [8] = 0x63F};
     const char *path = given->values[OUTPUT], *picture_path = given->values[PICTURE];
     const wav_job wav = {
-        "Rendering", rate, job->channel_count, speaker_masks[job->channel_count], job->left_frames,
+        "Rendering", rate, job->channel_count, wav_speaker_mask(job->channel_count), job->left_frames,
         fill,        job};
     if (picture_path && !picture_can_write(picture_path, error))
         return false;
@@ -90,13 +89,10 @@ static exit_code render(const arguments *given, bell_isa isa, uint32_t block_fra
 }
 
 static exit_code run(const arguments *given) {
-    const char *isa_name = given->values[ISA], *block = given->values[BLOCK] ? given->values[BLOCK] : "4096";
-    bell_isa isa = BELL_ISA_BEST;
-    while (isa_name && bell_isa_name(isa) && strcmp(bell_isa_name(isa), isa_name) != 0)
-        isa++;
-    if (!bell_isa_name(isa))
-        return report_usage(given->command, "--isa is %s, but must be scalar, sse2, avx2, avx512 or neon",
-                            isa_name);
+    const char *block = given->values[BLOCK] ? given->values[BLOCK] : "4096";
+    bell_isa isa;
+    if (!read_isa(given, ISA, &isa))
+        return EXIT_USAGE;
     char *end;
     const long block_frames = strtol(block, &end, 10);
     if (*end || block_frames < 1 || block_frames > MAX_BLOCK_FRAMES)

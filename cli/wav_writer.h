@@ -14,6 +14,12 @@ typedef struct wav_job {
     void *user;
 } wav_job;
 
+/// The speakers of an engine's output.
+static inline uint32_t wav_speaker_mask(uint32_t channel_count) {
+    static const uint32_t masks[BELL_MAX_CHANNELS + 1] = {[4] = 0x33, [6] = 0x3F, [8] = 0x63F};
+    return masks[channel_count];
+}
+
 /// Writes the whole file or, as output_file.h describes, nothing.
 bool wav_write(const char *path, const wav_job *job, bell_error *error);
 

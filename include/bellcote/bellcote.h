@@ -5,6 +5,7 @@
 #include <bellcote/bank.h>
 #include <bellcote/base.h>
 #include <bellcote/bus.h>
+#include <bellcote/capture.h>
 #include <bellcote/clip.h>
 #include <bellcote/component.h>
 #include <bellcote/console.h>

@@ -18,12 +18,13 @@ typedef enum bell_event_kind {
     BELL_EVENT_CUE_LOOPED = 8, ///< Inside the bell_cue_loop that starts a cue's loop.
     /// Once for every loop: inside the cue's call that stops it, or in an update if it ends in another way.
     BELL_EVENT_CUE_STOPPED = 9,
-    BELL_EVENT_UNLOCKED = 10,      ///< Inside bell_set_locked.
-    BELL_EVENT_TAKE_SKIPPED = 11,  ///< Inside bell_takes_load, with the cue's name and `error`.
-    BELL_EVENT_STREAM_FAILED = 12, ///< A voice's stream failed, with `error`. The voice lives on.
-    BELL_EVENT_BEAT = 13,          ///< Once for each beat that a music channel has mixed, in order.
-    BELL_EVENT_MUSIC_ENDED = 14,   ///< A channel's current track ran out, or its voices were stopped.
-    BELL_EVENT_MUSIC_FAILED = 15,  ///< A track or stinger could not begin, with `error`.
+    BELL_EVENT_UNLOCKED = 10,       ///< Inside bell_set_locked.
+    BELL_EVENT_TAKE_SKIPPED = 11,   ///< Inside bell_takes_load, with the cue's name and `error`.
+    BELL_EVENT_STREAM_FAILED = 12,  ///< A voice's stream failed, with `error`. The voice lives on.
+    BELL_EVENT_BEAT = 13,           ///< Once for each beat that a music channel has mixed, in order.
+    BELL_EVENT_MUSIC_ENDED = 14,    ///< A channel's current track ran out, or its voices were stopped.
+    BELL_EVENT_MUSIC_FAILED = 15,   ///< A track or stinger could not begin, with `error`.
+    BELL_EVENT_CAPTURE_FAILED = 16, ///< Recording has ended early, with `error`. The game plays on.
 } bell_event_kind;
 
 /// Why a voice ended.

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "base/sized.h"
+#include "host/capture.h"
 #include "host/files.h"
 
 #include <bellcote/kit.h>
@@ -12,6 +13,7 @@ static void destroy(bell_engine *engine) {
     engine_host *host = engine->host;
     if (host) {
         bell_keeper_close(host->device.keeper);
+        bell_capture_close(host->capture);
         bell_workers_close(engine);
     }
     bell_control_destroy(engine);

@@ -10,12 +10,12 @@ typedef struct mixer mixer;
 
 /// Told, on the mixer's thread, of all that decides the output. It is under the same rules as the mixer.
 typedef struct mixer_witness mixer_witness;
-struct source;
+struct playhead;
 struct mixer_witness {
     /// A packet is about to apply, before the block that starts at `frame`.
     void (*packet)(mixer_witness *self, uint64_t frame, const wire_packet *packet);
     /// What a slot's stream or ring holds for the block that starts at `frame`.
-    void (*feed)(mixer_witness *self, uint64_t frame, uint32_t slot_number, const struct source *clip);
+    void (*feed)(mixer_witness *self, uint64_t frame, uint32_t slot_number, const struct playhead *play);
     /// The planar block that ends at `frame`.
     void (*block)(mixer_witness *self, uint64_t frame, const float *samples);
 };

@@ -76,7 +76,7 @@ void bell_slots_show_feeds(const mixer *mix, mixer_witness *witness) {
     for (uint32_t index = 0; index < mix->page_count; index++)
         for (uint32_t bits = mix->pages[index].feed_bits; bits; bits &= bits - 1)
             witness->feed(witness, mix->frame, index * WIRE_PAGE_SLOTS + lowest_bit(bits),
-                          &slot_in(&mix->pages[index], lowest_bit(bits))->play.clip);
+                          &slot_in(&mix->pages[index], lowest_bit(bits))->play);
 }
 
 // Gives the same bits as bell_slot_mix.

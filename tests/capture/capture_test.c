@@ -1,0 +1,437 @@
+// Recording a live game: what reaches the file, and what happens when it cannot.
+#include "rig.h"
+#include "session.h"
+
+#include "base/random.h"
+#include "control/engine.h"
+#include "support/mock_files.h"
+
+#include <pthread.h>
+
+/// A disk in memory, which can stall or fill up.
+typedef struct disk {
+    file_content file;
+    size_t limit_bytes; ///< 0 for none.
+    atomic_bool is_stalled;
+    uint32_t failure_count;
+    bell_error failure;
+} disk;
+
+static bool write_to_disk(void *user, const void *bytes, size_t byte_count) {
+    disk *self = user;
+    AWAIT(!self->is_stalled);
+    const bool fits = !self->limit_bytes || self->file.byte_count + byte_count <= self->limit_bytes;
+    const size_t kept = fits ? byte_count : self->limit_bytes - self->file.byte_count;
+    uint8_t *grown = realloc(self->file.bytes, self->file.byte_count + kept);
+    assert_non_null(grown);
+    memcpy(grown + self->file.byte_count, bytes, kept);
+    self->file = (file_content){grown, self->file.byte_count + kept};
+    return fits;
+}
+
+static void count_failure(bell_engine *engine, const bell_event *event, void *user) {
+    (void)engine;
+    disk *self = user;
+    self->failure_count++;
+    self->failure = *event->error;
+}
+
+static void record(stage *scene, disk *to, bell_capture_options options) {
+    options.write = write_to_disk;
+    options.user = to;
+    assert_ok(bell_capture_start(scene->engine, NULL, &options));
+    assert_ok(bell_subscribe(scene->engine, BELL_EVENT_CAPTURE_FAILED, count_failure, to));
+}
+
+static bell_engine_options live_options(void) {
+    bell_engine_options options = stage_defaults();
+    options.output = BELL_OUTPUT_CALLBACK;
+    return options;
+}
+
+static void a_session_replays_to_the_same_bits(void **state) {
+    const test_path path = path_join(*state, "game.bellcap");
+    stage *scene = session_record(path.text);
+    const file_content file = file_read(path.text);
+    const replayed out = assert_replays_as(file, scene);
+    assert_int_equal(out.info.matched_frames, SESSION_FRAMES);
+    assert_string_equal(out.warning, "");
+    assert_at_least(stage_rms(scene, LEFT, 0, SESSION_FRAMES), 0.01);
+    free(file.bytes);
+    stage_close(scene);
+}
+
+typedef struct audio_thread {
+    stage *scene;
+    atomic_uint allowed_frames, rendered_frames;
+    uint32_t total_frames;
+} audio_thread;
+
+static void *run_audio(void *user) {
+    audio_thread *audio = user;
+    for (uint32_t done = 0; done < audio->total_frames; done += 160) {
+        AWAIT(audio->allowed_frames > done);
+        bell_render(audio->scene->engine, audio->scene->samples + 2 * (size_t)done, 160);
+        audio->rendered_frames = done + 160;
+    }
+    return NULL;
+}
+
+// When packets apply and windows arrive is up to the threads, so no two runs are alike.
+static void streams_that_starve_and_fail_on_other_threads_replay_the_same(void **state) {
+    (void)state;
+    enum {
+        STEP_FRAMES = 3200,
+        STEP_COUNT = 80
+    };
+    mock_stage *mock = mock_open(live_options());
+    stage *scene = mock->scene;
+    disk to = {0};
+    record(scene, &to, bell_capture_defaults());
+    mock_file *file = mock_add(mock, "long.wav", 900000, 0);
+    const bell_voice voice = stage_loop(scene, mock_load(mock, "long.wav", CLIP_OPTIONS(.stream = true)));
+    assert_ok(bell_voice_set_rate(scene->engine, voice, 7.3f, 0));
+    scene->frame_count = scene->capacity = STEP_COUNT * STEP_FRAMES;
+    scene->samples = calloc(scene->frame_count, 2 * sizeof(float));
+    audio_thread audio = {.scene = scene, .total_frames = scene->frame_count};
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, run_audio, &audio), 0);
+    for (uint32_t step = 0; step < STEP_COUNT; step++) {
+        file->is_stalled = step % 20 >= 12;
+        file->first_bad = step % 30 >= 25 ? 410000 : 0;
+        if (step % 5 == 0)
+            assert_ok(bell_voice_seek(scene->engine, voice, step % 30 == 25 ? 8 : step % 7 * 2, BELL_SMOOTH));
+        audio.allowed_frames += STEP_FRAMES;
+        assert_ok(bell_update(scene->engine, 0.01));
+        AWAIT(audio.rendered_frames == audio.allowed_frames);
+        if (step % 20 == 1)
+            AWAIT(mock_feeders_are_idle(mock));
+    }
+    pthread_join(thread, NULL);
+    bell_stream_info info = {.size = sizeof info};
+    assert_ok(bell_voice_get_stream_info(scene->engine, voice, &info));
+    assert_at_least(info.underrun_count, 1);
+    assert_ok(bell_capture_stop(scene->engine));
+    const replayed out = assert_replays_as(to.file, scene);
+    assert_int_equal(out.info.first_frame + out.info.matched_frames, scene->frame_count);
+    assert_at_least(stage_peak(scene, LEFT, 0, scene->frame_count), 0.01);
+    mock_close(mock);
+    free(to.file.bytes);
+}
+
+// Many of these calls are refused, which does no harm.
+static void act_at_random(stage *scene, random_source *random, bell_voice *voice, bell_bus *bus) {
+    bell_engine *engine = scene->engine;
+    const uint32_t pick = (uint32_t)bell_random_bits(random);
+    const float amount = (float)(pick >> 8 & 255) / 255;
+    const bell_effect_options effect = bell_effect_defaults(pick % 2 ? BELL_EFFECT_LOWPASS : BELL_EFFECT_PAN);
+    bell_play_options options = bell_play_defaults();
+    options.bus = *bus;
+    options.loop = pick >> 20 & 1;
+    options.placement = (pick >> 21) % 3;
+    const char name[] = {(char)('a' + (pick >> 16) % 20), 0};
+    switch (pick % 251 % 12) {
+    case 0:
+    case 1: {
+        const bell_clip clip = stage_noise(scene, pick, 500 + pick % 4000);
+        if (bell_play(engine, clip, &options, voice) != BELL_OK)
+            *bus = bell_sfx_bus;
+        assert_ok(bell_clip_release(engine, clip));
+        break;
+    }
+    case 2:
+        bell_bus_stop_voices(engine, *bus, amount / 50);
+        break;
+    case 3:
+        bell_bus_create(engine, name, bell_sfx_bus, bus);
+        break;
+    case 4:
+        bell_bus_remove(engine, *bus);
+        break;
+    case 5:
+        bell_voice_set_bus(engine, *voice, *bus, amount);
+        break;
+    case 6:
+        bell_voice_add_effect(engine, *voice, &effect, NULL);
+        break;
+    case 7:
+        bell_bus_add_effect(engine, *bus, &effect, NULL);
+        break;
+    case 8:
+        bell_bus_duck(engine, bus[pick >> 9 & 1], *bus, 6, NULL);
+        break;
+    case 9:
+        bell_bus_set_send(engine, *bus, bus[1], amount, pick >> 9 & 1, amount / 10);
+        break;
+    case 10:
+        bell_voice_set_paused(engine, *voice, pick >> 9 & 1, BELL_SMOOTH);
+        break;
+    default:
+        bell_voice_add_tap(engine, *voice, NULL, &(bell_tap){0});
+        break;
+    }
+}
+
+static void no_command_of_a_random_game_is_refused(void **state) {
+    stage *scene = *state;
+    disk to = {0};
+    record(scene, &to, bell_capture_defaults());
+    assert_ok(bell_set_voice_budget(scene->engine, 6));
+    random_source random = {7};
+    bell_voice voices[8] = {0};
+    bell_bus buses[9] = {0};
+    for (uint32_t step = 0; step < 6000; step++) {
+        act_at_random(scene, &random, &voices[step % 7], &buses[bell_random_bits(&random) % 8]);
+        if (step % 5 == 0)
+            stage_update(scene);
+        if (step % 12 == 0)
+            stage_render(scene, 2 * BELL_BLOCK_FRAMES);
+    }
+    assert_ok(bell_capture_stop(scene->engine));
+    assert_int_equal(assert_replays_as(to.file, scene).info.matched_frames, scene->frame_count);
+    assert_at_least(scene->ended_count, 100);
+    free(to.file.bytes);
+}
+
+static bell_clip open_ring(stage *scene) {
+    bell_clip clip;
+    assert_ok(bell_push_open(scene->engine, NULL, &clip));
+    stage_play(scene, clip, NULL);
+    return clip;
+}
+
+static void push_and_run(stage *scene, bell_clip clip, float value, uint32_t tick_count) {
+    float samples[8 * TICK];
+    for (size_t i = 0; i < 8 * TICK; i++)
+        samples[i] = value;
+    for (uint32_t tick = 0; tick < tick_count; tick += 8) {
+        assert_ok(bell_push_write(scene->engine, clip, samples, 8 * TICK));
+        stage_run(scene, 8 * TICK);
+    }
+}
+
+static bool holds_sample(file_content file, float value) {
+    for (size_t at = 0; at + sizeof value <= file.byte_count; at++) {
+        float found;
+        memcpy(&found, file.bytes + at, sizeof found);
+        if (found == value)
+            return true;
+    }
+    return false;
+}
+
+static void the_microphone_is_left_out_unless_asked_for(void **state) {
+    (void)state;
+    const float secret = 0.1234567f;
+    for (bell_bool is_asked = 0; is_asked < 2; is_asked++) {
+        stage *scene = stage_open();
+        disk to = {0};
+        bell_capture_options options = bell_capture_defaults();
+        options.includes_microphone = is_asked;
+        record(scene, &to, options);
+        const bell_clip clip = open_ring(scene);
+        clip_record *held;
+        assert_ok(bell_clip_resolve(scene->engine, clip, &held));
+        float samples[4 * TICK];
+        for (size_t i = 0; i < 4 * TICK; i++)
+            samples[i] = secret;
+        assert_ok(bell_push_write(scene->engine, clip, samples, 4 * TICK));
+        held->content->queue->ring->is_microphone = true;
+        stage_run(scene, 4 * TICK);
+        assert_ok(bell_capture_stop(scene->engine));
+        assert_near(stage_at(scene, TICK, LEFT), secret, 1e-6);
+
+        const replayed out = replay_bytes(to.file);
+        assert_int_equal(holds_sample(to.file, secret), is_asked);
+        assert_near(out.samples[2 * TICK], is_asked ? secret : 0, 1e-6);
+        assert_int_equal(out.info.silenced_microphone_count, !is_asked);
+        assert_int_equal(out.info.has_differed, !is_asked);
+        free(out.samples);
+        free(to.file.bytes);
+        stage_close(scene);
+    }
+}
+
+static bool halve(const bell_custom_block *block) {
+    ++*(uint32_t *)block->user;
+    for (uint32_t i = 0; i < block->channel_count * BELL_BLOCK_FRAMES; i++)
+        block->samples[i] /= 2;
+    return false;
+}
+
+static void the_games_own_effect_is_bypassed_and_its_pointers_stay_out(void **state) {
+    stage *scene = *state;
+    disk to = {0};
+    record(scene, &to, bell_capture_defaults());
+    uint32_t call_count = 0;
+    bell_effect_options options = bell_effect_defaults(BELL_EFFECT_CUSTOM);
+    options.process = halve;
+    options.user = &call_count;
+    bell_effect effect;
+    assert_ok(bell_bus_add_effect(scene->engine, bell_master_bus, &options, &effect));
+    assert_ok(bell_effect_set(scene->engine, effect, BELL_PARAMETER_WET, 3, 0));
+    stage_loop(scene, stage_constant(scene, 0.5f, 100));
+    stage_run(scene, 4 * TICK);
+    assert_ok(bell_capture_stop(scene->engine));
+    assert_near(stage_at(scene, TICK, LEFT), 0.75, 1e-6);
+    call_count = 0;
+    const replayed out = replay_bytes(to.file);
+    assert_near(out.samples[2 * TICK], 0.5, 0);
+    assert_int_equal(call_count, 0);
+    assert_int_equal(out.info.bypassed_effect_count, 1);
+    assert_true(out.info.has_differed);
+    for (size_t at = 0; at + sizeof(void *) <= to.file.byte_count; at += 4) {
+        assert_memory_not_equal(to.file.bytes + at, &options.process, sizeof(void *));
+        assert_memory_not_equal(to.file.bytes + at, &options.user, sizeof(void *));
+    }
+    free(out.samples);
+    free(to.file.bytes);
+}
+
+// The game is told once, sounds on to the end, and what was stored replays.
+static void assert_ends_early(stage *scene, disk *to, bell_result code, const char *reason,
+                              const char *warning) {
+    AWAIT((stage_update(scene), to->failure_count));
+    stage_run(scene, 2 * TICK);
+    assert_int_equal(to->failure_count, 1);
+    assert_result(to->failure.code, code);
+    assert_contains(to->failure.message, reason);
+    bell_capture_info info = {.size = sizeof info};
+    assert_ok(bell_capture_get_info(scene->engine, &info));
+    assert_false(info.is_recording);
+    assert_contains(info.error->message, reason);
+    assert_at_least(stage_peak(scene, LEFT, scene->frame_count - 3 * TICK, scene->frame_count), 0.1);
+    to->is_stalled = false;
+    assert_result(bell_capture_stop(scene->engine), code);
+    const replayed out = assert_replays_as(to->file, scene);
+    assert_between(out.info.matched_frames, 4 * TICK, scene->frame_count - TICK);
+    assert_contains(out.warning, warning);
+    free(to->file.bytes);
+    stage_close(scene);
+}
+
+static void a_full_disk_ends_only_the_capture(void **state) {
+    (void)state;
+    stage *scene = stage_open();
+    disk to = {.limit_bytes = 200001};
+    record(scene, &to, bell_capture_defaults());
+    push_and_run(scene, open_ring(scene), 0.25f, 80);
+    assert_ends_early(scene, &to, BELL_ERROR_IO, "writing failed", "cut short");
+}
+
+static void a_capture_ends_at_its_size_limit(void **state) {
+    (void)state;
+    stage *scene = stage_open();
+    disk to = {.limit_bytes = 200000};
+    bell_capture_options options = bell_capture_defaults();
+    options.max_file_bytes = to.limit_bytes;
+    record(scene, &to, options);
+    push_and_run(scene, open_ring(scene), 0.25f, 80);
+    assert_ends_early(scene, &to, BELL_ERROR_LIMIT, "max_file_bytes", "max_file_bytes");
+}
+
+static void a_stalled_disk_holds_up_neither_thread(void **state) {
+    (void)state;
+    stage *scene = stage_open_with(live_options());
+    disk to = {.is_stalled = true};
+    bell_capture_options options = bell_capture_defaults();
+    options.buffer_bytes = 1 << 20;
+    record(scene, &to, options);
+    push_and_run(scene, open_ring(scene), 0.25f, 400);
+    assert_ends_early(scene, &to, BELL_ERROR_LIMIT, "buffer_bytes", "buffer_bytes");
+}
+
+static void an_offline_engine_waits_for_the_writer(void **state) {
+    stage *scene = *state;
+    disk to = {0};
+    bell_capture_options options = bell_capture_defaults();
+    options.buffer_bytes = (1 << 20) + 3;
+    record(scene, &to, options);
+    push_and_run(scene, open_ring(scene), 0.25f, 1200);
+    assert_ok(bell_capture_stop(scene->engine));
+    assert_int_equal(assert_replays_as(to.file, scene).info.matched_frames, scene->frame_count);
+    free(to.file.bytes);
+}
+
+static void a_clip_over_the_backlog_or_a_refused_allocation_ends_only_the_capture(void **state) {
+    (void)state;
+    for (int lacks_memory = 0; lacks_memory < 2; lacks_memory++) {
+        stage *scene = stage_open();
+        disk to = {0};
+        bell_capture_options options = bell_capture_defaults();
+        options.max_backlog_bytes = 300000;
+        record(scene, &to, options);
+        stage_loop(scene, stage_noise(scene, 1, 1000));
+        stage_run(scene, 40 * TICK);
+        if (lacks_memory)
+            scene->memory.refuse_number = scene->memory.allocation_count + 1;
+        else
+            stage_noise(scene, 2, 100000);
+        const char *reason = lacks_memory ? "no memory" : "max_backlog_bytes";
+        assert_ends_early(scene, &to, lacks_memory ? BELL_ERROR_MEMORY : BELL_ERROR_LIMIT, reason, reason);
+    }
+}
+
+static void a_start_that_fails_says_why_and_changes_nothing(void **state) {
+    const test_path path = path_join(*state, "game.bellcap");
+    stage *scene = stage_open();
+    bell_engine *engine = scene->engine;
+    assert_result(bell_capture_start(NULL, path.text, NULL), BELL_ERROR_ARGUMENT);
+    assert_result(bell_capture_start(engine, NULL, NULL), BELL_ERROR_ARGUMENT);
+    assert_result(bell_capture_stop(engine), BELL_ERROR_STATE);
+    assert_result(bell_capture_start(engine, path_join(*state, "no/folder").text, NULL), BELL_ERROR_IO);
+    assert_contains(bell_last_error(engine)->message, "no/folder: cannot create the file");
+    bell_result result = BELL_ERROR_MEMORY;
+    for (size_t number = 1; result == BELL_ERROR_MEMORY; number++) {
+        assert_int_equal(folder_entry_count(*state), 0);
+        scene->memory.refuse_number = scene->memory.allocation_count + number;
+        result = bell_capture_start(engine, path.text, NULL);
+    }
+    assert_ok(result);
+    assert_result(bell_capture_start(engine, path.text, NULL), BELL_ERROR_STATE);
+    stage_close(scene);
+
+    for (int has_effect = 0; has_effect < 2; has_effect++) {
+        scene = stage_open();
+        assert_ok(has_effect ? bell_bus_duck(scene->engine, bell_music_bus, bell_ui_bus, 6, NULL)
+                             : bell_update(scene->engine, 0));
+        assert_result(bell_capture_start(scene->engine, path.text, NULL), BELL_ERROR_STATE);
+        stage_close(scene);
+    }
+}
+
+static void closing_finishes_the_file_and_the_clock_need_not_start_at_zero(void **state) {
+    const test_path path = path_join(*state, "game.bellcap");
+    stage *scene = stage_open_with(live_options());
+    stage_render(scene, 5000);
+    stage_loop(scene, stage_constant(scene, 0.5f, 100));
+    assert_ok(bell_capture_start(scene->engine, path.text, NULL));
+    stage_run(scene, TICK);
+    stage_close(scene);
+    const file_content file = file_read(path.text);
+    const replayed out = replay_bytes(file);
+    assert_string_equal(out.warning, "");
+    assert_int_equal(out.info.first_frame, 5120);
+    assert_int_equal(out.info.matched_frames, TICK);
+    assert_near(out.samples[0], 0.5, 0);
+    free(out.samples);
+    free(file.bytes);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        temp_folder_test(a_session_replays_to_the_same_bits),
+        cmocka_unit_test(streams_that_starve_and_fail_on_other_threads_replay_the_same),
+        stage_test(no_command_of_a_random_game_is_refused),
+        cmocka_unit_test(the_microphone_is_left_out_unless_asked_for),
+        stage_test(the_games_own_effect_is_bypassed_and_its_pointers_stay_out),
+        cmocka_unit_test(a_full_disk_ends_only_the_capture),
+        cmocka_unit_test(a_capture_ends_at_its_size_limit),
+        cmocka_unit_test(a_stalled_disk_holds_up_neither_thread),
+        stage_test(an_offline_engine_waits_for_the_writer),
+        cmocka_unit_test(a_clip_over_the_backlog_or_a_refused_allocation_ends_only_the_capture),
+        temp_folder_test(a_start_that_fails_says_why_and_changes_nothing),
+        temp_folder_test(closing_finishes_the_file_and_the_clock_need_not_start_at_zero),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,98 @@
+// Replays captures whose checksums have been put right, as a forger's would be.
+//
+// An input that starts like a capture is one. Any other is a list of edits to the stored capture, since most
+// commands mean something only after many others.
+#include "fuzz.h"
+
+#include "host/capture_format.h"
+
+enum {
+    MAX_RECORDS = 1024,
+    MAX_FRAMES = 8192,
+    /// Past this, a record that is not a packet has only samples.
+    FIELD_BYTES = 256,
+};
+
+typedef struct edit {
+    uint16_t place; ///< Among the four-byte words of all the records' fields.
+    uint8_t manner, shift;
+    uint32_t value;
+} edit;
+
+static size_t list_records(uint8_t *bytes, size_t byte_count, capture_record **records) {
+    size_t count = 0;
+    for (size_t at = sizeof(capture_header); count < MAX_RECORDS && at + sizeof **records <= byte_count;) {
+        capture_record *record = (capture_record *)(bytes + at);
+        if (record->byte_count > byte_count || bell_record_bytes(record->byte_count) > byte_count - at)
+            break;
+        records[count++] = record;
+        at += bell_record_bytes(record->byte_count);
+    }
+    return count;
+}
+
+static void apply(const edit *change, capture_record **records, size_t record_count) {
+    size_t place = change->place;
+    for (size_t i = 0;; i = (i + 1) % record_count) {
+        const bool is_all_fields = records[i]->kind == RECORD_PACKET || records[i]->byte_count < FIELD_BYTES;
+        const size_t word_count = (is_all_fields ? (size_t)records[i]->byte_count : FIELD_BYTES) / 4;
+        if (place < word_count) {
+            uint32_t *word = (uint32_t *)(records[i] + 1) + place;
+            const uint32_t outcomes[] = {change->value, change->value % 64, *word ^ 1U << change->shift % 32,
+                                         *word + change->value % 9 - 4};
+            *word = outcomes[change->manner % 4];
+            return;
+        }
+        place -= word_count;
+    }
+}
+
+static void check_play(const bell_replay_play *play, void *user) {
+    (void)user;
+    REQUIRE(play->start_frame < play->end_frame && play->end_frame <= MAX_FRAMES);
+    REQUIRE(strlen(play->clip) + strlen(play->cue) + strlen(play->key) + strlen(play->bus) <= 4 * 255);
+}
+
+static void replay_file(const shelf_file *file) {
+    file_shelf shelf;
+    shelf_init(&shelf, file, 1);
+    bell_replay_options options = bell_replay_defaults();
+    options.file_system = &shelf.file_system;
+    options.max_bytes = 16 << 20;
+    options.handler = check_play;
+    bell_replay *replay;
+    bell_error error;
+    if (!fuzz_succeeds(bell_replay_open(file->path, &options, &replay, &error), &error))
+        return;
+    bell_replay_info info = {.size = sizeof info};
+    REQUIRE(bell_replay_get_info(replay, &info, NULL) == BELL_OK);
+    float samples[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
+    for (uint64_t done = 0; done < info.frame_count && done < MAX_FRAMES; done += BELL_BLOCK_FRAMES) {
+        if (!fuzz_succeeds(bell_replay_render(replay, samples, BELL_BLOCK_FRAMES, &error), &error))
+            break;
+        fuzz_check_samples(samples, (size_t)info.channel_count * BELL_BLOCK_FRAMES);
+    }
+    bell_replay_close(replay);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t byte_count) {
+    const bool is_whole = byte_count >= 8 && memcmp(bytes, CAPTURE_MAGIC, 8) == 0;
+    const shelf_file file =
+        is_whole ? (shelf_file){"capture", memcpy(malloc(byte_count), bytes, byte_count), byte_count}
+                 : shelf_copy("capture", TEST_DATA "/capture/version-1.bellcap");
+    uint8_t *own = (uint8_t *)file.bytes;
+    capture_record *records[MAX_RECORDS];
+    const size_t record_count = list_records(own, file.byte_count, records);
+    for (size_t at = 0; !is_whole && record_count && at + sizeof(edit) <= byte_count; at += sizeof(edit)) {
+        edit change;
+        memcpy(&change, bytes + at, sizeof change);
+        apply(&change, records, record_count);
+    }
+    if (file.byte_count >= sizeof(capture_header))
+        ((capture_header *)own)->checksum = bell_header_checksum((capture_header *)own);
+    for (size_t i = 0; i < record_count; i++)
+        records[i]->checksum = bell_record_checksum(records[i]);
+    replay_file(&file);
+    free(own);
+    return 0;
+}
