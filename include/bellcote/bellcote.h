@@ -19,6 +19,7 @@
 #include <bellcote/footsteps.h>
 #include <bellcote/http.h>
 #include <bellcote/kit.h>
+#include <bellcote/microphone.h>
 #include <bellcote/music.h>
 #include <bellcote/pack.h>
 #include <bellcote/preset.h>

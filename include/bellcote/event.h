@@ -25,6 +25,8 @@ typedef enum bell_event_kind {
     BELL_EVENT_MUSIC_ENDED = 14,    ///< A channel's current track ran out, or its voices were stopped.
     BELL_EVENT_MUSIC_FAILED = 15,   ///< A track or stinger could not begin, with `error`.
     BELL_EVENT_CAPTURE_FAILED = 16, ///< Recording has ended early, with `error`. The game plays on.
+    /// The microphone with this `clip` moved to the device whose id is `name`, or went missing with `error`.
+    BELL_EVENT_MICROPHONE_CHANGED = 17,
 } bell_event_kind;
 
 /// Why a voice ended.

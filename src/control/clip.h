@@ -20,7 +20,8 @@ typedef struct clip_record {
     uint32_t rate, channel_count, frame_count;
     loop_span loop; ///< The one that the file names, if any.
     uint32_t block;
-    const float *samples;         ///< The block's memory, which nobody writes: one channel after another.
+    bool is_internal;     ///< Its voice is the engine's own, which stopping a bus's voices leaves alone.
+    const float *samples; ///< The block's memory, which nobody writes: one channel after another.
     const struct clip_feed *feed; ///< NULL for a clip in memory.
     const bell_error *error;      ///< Why it is void, or NULL.
     bell_voice newest_voice;

@@ -76,6 +76,9 @@ static bell_result resolve(bell_engine *engine, bell_clip handle, clip_record **
     if ((*clip)->source_kind != WIRE_SOURCE_PUSHED)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Make one with bell_push_open.",
                          "the clip is not a pushed one");
+    if ((*clip)->content->queue->ring->is_microphone)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "See bell_microphone_get_info.",
+                         "the clip is a microphone's");
     return BELL_OK;
 }
 

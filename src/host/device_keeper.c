@@ -128,14 +128,14 @@ static bool stream_still_serves(device_keeper *keeper, const device_wish *wish) 
            best.channel_count == keeper->device.channel_count;
 }
 
-static device_report measure(device_keeper *keeper) {
+static device_report measure(device_keeper *keeper, const device_wish *wish) {
     device_gate *gate = &keeper->gate;
     device_report report = keeper->report;
     report.device = keeper->device;
     const uint32_t frame_count = keeper->backend->latency_frames(keeper->session);
     if (frame_count)
         report.latency_seconds = (float)frame_count / (float)gate->client.rate;
-    gate->buffer_seconds = bell_maxf(gate->buffer_seconds, report.latency_seconds);
+    gate->buffer_seconds = bell_maxf(wish->latency_seconds, report.latency_seconds);
     return report;
 }
 
@@ -164,8 +164,9 @@ static void keep(void *state) {
         const bool is_new = keeper->has_new_wish;
         keeper->has_new_wish = false;
         bell_monitor_leave(monitor);
-        const device_report report =
-            !is_new && stream_still_serves(keeper, &wish) ? measure(keeper) : replace_stream(keeper, &wish);
+        const device_report report = !is_new && stream_still_serves(keeper, &wish)
+                                         ? measure(keeper, &wish)
+                                         : replace_stream(keeper, &wish);
         bell_monitor_enter(monitor);
         keeper->report = report;
         bell_monitor_signal(monitor, ERRAND_OWNER, false);

@@ -55,9 +55,21 @@ void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames
     play->head.loop = loop;
 }
 
+// A microphone is heard from the present: when its voice starts or goes on, and after a stall on either side.
+static void skip_stale_sound(playhead *play) {
+    const wire_pushed *ring = play->clip.block;
+    const uint32_t lead = ring->start_frames;
+    const uint32_t queued = play->clip.frame_count - (uint32_t)(play->head.position >> 32);
+    if (!ring->is_microphone || queued <= (play->state == PLAYHEAD_HELD ? lead : 3 * lead))
+        return;
+    bell_playhead_seek(play, (uint64_t)(play->clip.frame_count - lead) << 32, 0);
+    play->fade_in_frames = BELL_BLOCK_FRAMES;
+}
+
 void bell_playhead_request(playhead *play, bool is_paused) {
     if (play->clip.kind == WIRE_SOURCE_PUSHED) {
         bell_feed_receive(&play->clip);
+        skip_stale_sound(play);
         return;
     }
     const bool needs_nothing = is_paused && play->state != PLAYHEAD_MOVING;

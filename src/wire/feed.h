@@ -52,12 +52,14 @@ enum {
 
 /// A ring that the game writes. Both counts wrap at 2^32 frames. It starts all zero, but for its settings.
 typedef struct wire_pushed {
-    uint32_t capacity_frames;  ///< A power of two.
-    uint32_t start_frames;     ///< How many must be queued before it starts, or goes on after starving.
-    _Atomic uint32_t written;  ///< By the game.
-    _Atomic uint32_t is_final; ///< By the game, after its last write.
-    _Atomic uint32_t played;   ///< By render.
-    uint32_t is_microphone;    ///< A setting: a capture leaves its samples out unless it is asked for them.
+    uint32_t capacity_frames;      ///< A power of two.
+    _Atomic uint32_t start_frames; ///< How many must be queued before it starts, or goes on after starving.
+    _Atomic uint32_t written;      ///< By the game.
+    _Atomic uint32_t is_final;     ///< By the game, after its last write.
+    _Atomic uint32_t played;       ///< By render.
+    /// A setting. Its writer never waits for render, which skips what has grown old, and a capture leaves its
+    /// samples out unless it is asked for them.
+    uint32_t is_microphone;
     _Alignas(64) float samples[]; ///< One channel after another.
 } wire_pushed;
 

@@ -68,6 +68,7 @@ static void stop(program *running) {
 
 int sound_server_teardown(void **state) {
     sound_server *server = *state;
+    sound_server_freeze(server, false);
     stop(&server->recorder);
     stop(&server->daemon);
     const int result = temp_folder_teardown(&server->folder);
@@ -94,9 +95,20 @@ void sound_server_stop(sound_server *server) {
     stop(&server->daemon);
 }
 
+// `timeout` leads a process group of its own, with the server in it.
+void sound_server_freeze(sound_server *server, bool is_frozen) {
+    if (server->daemon.id)
+        kill(-server->daemon.id, is_frozen ? SIGSTOP : SIGCONT);
+}
+
+program_result sound_server_run(const char *const *words) {
+    const program_result result = program_finish(program_start(words));
+    assert_int_equal(result.exit_code, 0);
+    return result;
+}
+
 int sound_server_stream_count(void) {
-    const program_result listing = run_program("pactl", "list", "short", "sink-inputs");
-    assert_int_equal(listing.exit_code, 0);
+    const program_result listing = sound_server_ask("list", "short", "sink-inputs");
     int count = 0;
     for (const char *letter = listing.output; *letter; letter++)
         count += *letter == '\n';
@@ -112,7 +124,7 @@ static off_t recorded_bytes(const sound_server *server) {
     return stat(recording_path(server).text, &status) == 0 ? status.st_size : 0;
 }
 
-static void wait_for_frames(const sound_server *server, int frame_count) {
+void sound_server_await_frames(const sound_server *server, int frame_count) {
     const off_t goal = recorded_bytes(server) + (off_t)frame_count * FRAME_BYTES;
     for (int naps = 0; recorded_bytes(server) < goal; naps++, nap())
         if (naps == MAX_NAPS)
@@ -120,14 +132,19 @@ static void wait_for_frames(const sound_server *server, int frame_count) {
 }
 
 void sound_server_record(sound_server *server) {
+    sound_server_record_from(server, "speakers.monitor");
+}
+
+void sound_server_record_from(sound_server *server, const char *source) {
+    remove(recording_path(server).text);
     server->recorder = program_start((const char *[]){
-        WITH_TIME_LIMIT, "parec", "--device=speakers.monitor", "--raw", "--format=float32le", "--rate=48000",
-        "--channels=2", "--latency-msec=50", recording_path(server).text, NULL});
-    wait_for_frames(server, 1);
+        WITH_TIME_LIMIT, "parec", "-d", source, "--raw", "--format=float32le", "--rate=48000", "--channels=2",
+        "--latency-msec=50", recording_path(server).text, NULL});
+    sound_server_await_frames(server, 1);
 }
 
 recording sound_server_finish_recording(sound_server *server) {
-    wait_for_frames(server, SERVER_RATE / 4);
+    sound_server_await_frames(server, SERVER_RATE / 4);
     stop(&server->recorder);
     const file_content file = file_read(recording_path(server).text);
     const float *first = (const float *)file.bytes, *end = first + 2 * (file.byte_count / FRAME_BYTES);

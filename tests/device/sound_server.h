@@ -5,6 +5,8 @@
 #include "support/program.h"
 #include "support/temp_folder.h"
 
+#include <stdbool.h>
+
 enum {
     SERVER_RATE = 48000
 };
@@ -36,11 +38,24 @@ void sound_server_start(sound_server *server);
 /// Ends it, whoever is playing.
 void sound_server_stop(sound_server *server);
 
+/// Stops its process, or lets it go on.
+void sound_server_freeze(sound_server *server, bool is_frozen);
+
+/// Runs pactl with some arguments, and fails the test if that fails.
+#define sound_server_ask(...) sound_server_run((const char *[]){"pactl", __VA_ARGS__, NULL})
+program_result sound_server_run(const char *const *words);
+
 /// How many streams are playing on it.
 int sound_server_stream_count(void);
 
 /// Starts the recorder and waits until it is recording.
 void sound_server_record(sound_server *server);
+
+/// The same, on another source than "speakers.monitor".
+void sound_server_record_from(sound_server *server, const char *source);
+
+/// Waits until so many more frames have been recorded.
+void sound_server_await_frames(const sound_server *server, int frame_count);
 
 /// Waits for what has been played to reach the recorder, and stops it.
 recording sound_server_finish_recording(sound_server *server);
