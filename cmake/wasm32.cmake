@@ -7,8 +7,8 @@ set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
 find_program(CMAKE_AR llvm-ar REQUIRED)
 find_program(CMAKE_RANLIB llvm-ranlib REQUIRED)
 
-# Debian's clang would also search the host's headers.
-set(CMAKE_C_FLAGS_INIT "-nostdlibinc -isystem /usr/include/wasm32-wasi -mbulk-memory")
+# Debian's clang would also search the host's headers, and crashes on errno under any other TLS model.
+set(CMAKE_C_FLAGS_INIT "-nostdlibinc -isystem /usr/include/wasm32-wasi -mbulk-memory -ftls-model=local-exec")
 
 # With the stack first, an overflow traps instead of running into the data.
 set(CMAKE_EXE_LINKER_FLAGS_INIT
