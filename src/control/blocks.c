@@ -17,11 +17,13 @@ bell_result bell_blocks_reserve(bell_engine *engine, uint32_t count) {
     block_store *store = &engine->blocks;
     const size_t total =
         (size_t)(store->records.count ? store->records.count : 1) - store->unused.count + count;
-    if (total > engine->config.block_capacity)
+    // Room is kept for the pages of slots. An update that was refused one could never send what frees a
+    // block.
+    const uint32_t room = engine->config.block_capacity - WIRE_MAX_SLOTS / WIRE_PAGE_SLOTS;
+    if (total > room + engine->slots.page_blocks.count)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT,
                          "Call bell_update so that released ones are freed, or raise max_clips.",
-                         "the mixer has room for %u clips, streams, effects and taps together",
-                         engine->config.block_capacity - 1);
+                         "the mixer has room for %u clips, streams, effects and taps together", room - 1);
     if (!BELL_RESERVE(&engine->allocator, store->records, total))
         return BELL_FAIL_MEMORY(&engine->error, "the mixer's table");
     store->records.count += !store->records.count;

@@ -8,11 +8,15 @@ static bell_result add_page(bell_engine *engine) {
     if (!BELL_RESERVE(&engine->allocator, store->records, store->records.count + WIRE_PAGE_SLOTS) ||
         !BELL_RESERVE(&engine->allocator, store->page_blocks, store->page_blocks.count + 1))
         return BELL_FAIL_MEMORY(&engine->error, "more real voices");
-    BELL_TRY(bell_block_add_zeroed(engine, BLOCK_SLOT_PAGE, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES,
-                                   "more real voices", &store->page_blocks.items[store->page_blocks.count]));
-    store->page_blocks.count++;
-    store->records.count += WIRE_PAGE_SLOTS;
-    return BELL_OK;
+    // It counts first, to claim the room that the blocks keep for it.
+    uint32_t *block = &store->page_blocks.items[store->page_blocks.count++];
+    const bell_result result = bell_block_add_zeroed(
+        engine, BLOCK_SLOT_PAGE, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES, "more real voices", block);
+    if (result == BELL_OK)
+        store->records.count += WIRE_PAGE_SLOTS;
+    else
+        store->page_blocks.count--;
+    return result;
 }
 
 bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
