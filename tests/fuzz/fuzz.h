@@ -12,6 +12,12 @@
 /// libFuzzer's entry point.
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t byte_count);
 
+/// A target may define it to change inputs in its own way. Returns the new length.
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t byte_count, size_t capacity, unsigned seed);
+
+/// The body of that, for JSON.
+size_t fuzz_mutate_json(uint8_t *bytes, size_t byte_count, size_t capacity, unsigned seed);
+
 #define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
 
 _Noreturn void fuzz_fail(const char *condition, const char *file, int line);

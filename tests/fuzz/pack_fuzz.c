@@ -16,6 +16,10 @@ static void play_assets(bell_engine *engine, bell_pack pack) {
     fuzz_run(engine);
 }
 
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t byte_count, size_t capacity, unsigned seed) {
+    return fuzz_mutate_json(bytes, byte_count, capacity, seed);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t byte_count) {
     static shelf_file files[3];
     if (!files[1].bytes) {

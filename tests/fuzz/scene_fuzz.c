@@ -37,6 +37,10 @@ static void try_bank(file_shelf *shelf) {
     bell_close(engine);
 }
 
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t byte_count, size_t capacity, unsigned seed) {
+    return fuzz_mutate_json(bytes, byte_count, capacity, seed);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t byte_count) {
     static shelf_file files[3];
     if (!files[1].bytes) {

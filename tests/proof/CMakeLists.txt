@@ -8,7 +8,7 @@ if(NOT (BELL_HAS_VORBIS AND BELL_HAS_OPUS AND BELL_HAS_FLAC AND BELL_HAS_MP3 AND
   return()
 endif()
 
-add_library(busy_game STATIC audio_thread.c busy_game.c busy_kits.c busy_mixing.c busy_sounds.c)
+add_library(busy_game STATIC audio_thread.c busy_capture.c busy_game.c busy_kits.c busy_mixing.c busy_sounds.c)
 target_link_libraries(busy_game PUBLIC test_support)
 
 function(add_proof name)

@@ -6,8 +6,8 @@
 #define AUDIO TEST_DATA "/audio-files/"
 #define PACKED(path) shelf_copy("pack/" path, TEST_DATA "/pack-version-1/" path)
 
-static void stock(file_shelf *shelf) {
-    static shelf_file files[13];
+static void stock(busy_game *game) {
+    static shelf_file files[COUNT_OF(game->files) - 1];
     if (!files[0].bytes) {
         const shelf_file copies[COUNT_OF(files)] = {
             shelf_copy("hit_1.wav", AUDIO "wav/loop_smpl.wav"),
@@ -26,7 +26,9 @@ static void stock(file_shelf *shelf) {
         };
         memcpy(files, copies, sizeof files);
     }
-    shelf_init(shelf, files, COUNT_OF(files));
+    game->files[0].path = "capture";
+    memcpy(game->files + 1, files, sizeof files);
+    shelf_init(&game->shelf, game->files, COUNT_OF(game->files));
 }
 
 static void render_and_hash(busy_game *game) {
@@ -60,11 +62,11 @@ bool busy_must_repeat(busy_game *game, bell_result result, const char *call, con
 }
 
 void busy_open(busy_game *game, bell_output output, const bell_allocator *allocator) {
-    static const bell_event_kind failures[] = {BELL_EVENT_VOICE_ENDED, BELL_EVENT_CLIP_FAILED,
+    static const bell_event_kind failures[] = {BELL_EVENT_VOICE_ENDED,   BELL_EVENT_CLIP_FAILED,
                                                BELL_EVENT_STREAM_FAILED, BELL_EVENT_TAKE_SKIPPED,
-                                               BELL_EVENT_MUSIC_FAILED};
+                                               BELL_EVENT_MUSIC_FAILED,  BELL_EVENT_CAPTURE_FAILED};
     game->mix = game->mix ? game->mix : render_and_hash;
-    stock(&game->shelf);
+    stock(game);
     random_source random = {1};
     for (size_t i = 0; i < BUSY_NOISE_FRAMES; i++)
         game->noise_samples[i] = (float)(bell_random_bits(&random) % 2001) / 2000 - 0.5f;
@@ -82,6 +84,7 @@ void busy_open(busy_game *game, bell_output output, const bell_allocator *alloca
 
 void busy_close(busy_game *game) {
     bell_close(game->engine);
+    free((void *)game->files[0].bytes);
     assert_int_equal(game->shelf.open_count, 0);
 }
 
@@ -94,7 +97,8 @@ void busy_run(busy_game *game, uint32_t tick_count) {
 }
 
 const busy_part *busy_part_at(size_t index) {
-    static const busy_part *const lists[] = {busy_mixing_parts, busy_sound_parts, busy_kit_parts};
+    static const busy_part *const lists[] = {busy_capture_parts, busy_mixing_parts, busy_sound_parts,
+                                             busy_kit_parts};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const busy_part *part = lists[i]; part->name; part++)
             if (index-- == 0)

@@ -26,6 +26,7 @@ struct busy_game {
     bell_engine *engine;
     bell_output output;
     file_shelf shelf;
+    shelf_file files[14]; ///< The first is the capture, and the second a WAV file.
     float noise_samples[BUSY_NOISE_FRAMES];
     bell_clip noise;
     uint64_t sound_hash;
@@ -38,6 +39,7 @@ struct busy_game {
     bell_tap tap;
     bell_snapshot snapshot;
     bell_bank bank;
+    bool is_captured;
 };
 
 /// One family of features. It needs no other part.
@@ -49,7 +51,7 @@ typedef struct busy_part {
 } busy_part;
 
 /// Each list ends with a part that has no name.
-extern const busy_part busy_mixing_parts[], busy_sound_parts[], busy_kit_parts[];
+extern const busy_part busy_capture_parts[], busy_mixing_parts[], busy_sound_parts[], busy_kit_parts[];
 
 /// A part of any list, or NULL past the last.
 const busy_part *busy_part_at(size_t index);

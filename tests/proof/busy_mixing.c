@@ -135,7 +135,7 @@ static void finish_taps(busy_game *game) {
     DO(bell_tap_remove(game->engine, game->tap));
 }
 
-// The graph comes first, because it replaces every bus.
+// The graph comes before any part that makes a bus, because it replaces every bus.
 const busy_part busy_mixing_parts[] = {
     {"graph", .start = start_graph, .finish = finish_graph},
     {"effects", .start = start_effects},

@@ -74,7 +74,7 @@ static void start_loads(busy_game *game) {
         busy_loop(game, busy_keep(game, clips[i]), bell_sfx_bus);
     busy_run(game, 1);
     DO(bell_clip_reload(game->engine, clips[1], false));
-    const shelf_file *file = &game->shelf.files[0];
+    const shelf_file *file = &game->files[1];
     bell_clip_options options = bell_clip_defaults();
     options.name = "from bytes";
     DO(bell_clip_load_bytes(game->engine, file->bytes, file->byte_count, &options, clips));

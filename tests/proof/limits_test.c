@@ -232,6 +232,23 @@ static void effects(void **state) {
     EFFECT_REFUSES(BELL_EFFECT_CONVOLUTION, response, slow, "87.4 s");
 }
 
+static bell_result add_voice_with_effect(void) {
+    const bell_effect_options gain = bell_effect_defaults(BELL_EFFECT_GAIN);
+    return bell_voice_add_effect(engine, busy_loop(&game, game.noise, bell_sfx_bus), &gain, NULL);
+}
+
+static void blocks(void **state) {
+    (void)state;
+    for (uint32_t i = 0; i < 4096 + 31743 && add_voice_with_effect() == BELL_OK; i++)
+        continue;
+    REFUSES(add_voice_with_effect(), "35839");
+    // Updates must go on, since only they can free a block.
+    busy_run(&game, 1);
+    assert_ok(bell_bus_stop_voices(engine, bell_master_bus, 0));
+    busy_run(&game, 4);
+    assert_ok(add_voice_with_effect());
+}
+
 static void taps(void **state) {
     (void)state;
     bell_tap tap;
@@ -308,8 +325,9 @@ int main(void) {
         return 1;
     }
     const struct CMUnitTest tests[] = {
-        LIMITS_OF(engines), LIMITS_OF(clips), LIMITS_OF(files), LIMITS_OF(voices), LIMITS_OF(buses),
-        LIMITS_OF(effects), LIMITS_OF(taps),  LIMITS_OF(cues),  LIMITS_OF(kits),   LIMITS_OF(scenes),
+        LIMITS_OF(engines), LIMITS_OF(clips),   LIMITS_OF(files),  LIMITS_OF(voices),
+        LIMITS_OF(buses),   LIMITS_OF(effects), LIMITS_OF(taps),   LIMITS_OF(cues),
+        LIMITS_OF(kits),    LIMITS_OF(scenes),  LIMITS_OF(blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,6 +21,7 @@ typedef struct soak {
     bell_voice voices[VOICES];
     bell_clip clips[CLIPS];
     size_t edit_count, refused_count;
+    size_t sounding_count; ///< Steps that were not silent in their second block.
 } soak;
 
 static const char *const bus_names[BUSES] = {"a", "b", "c", "d"};
@@ -149,6 +150,7 @@ static void step(soak *it) {
     for (size_t i = 0; i < COUNT_OF(samples); i++)
         finite_count += fabsf(samples[i]) < INFINITY;
     assert_int_equal(finite_count, COUNT_OF(samples));
+    it->sounding_count += samples[3 * BELL_BLOCK_FRAMES] != 0;
 }
 
 // Leaves nothing playing or loaded, so that one stretch's memory can be compared with another's.
@@ -197,6 +199,8 @@ static void memory_stays_flat_and_the_output_finite(void **state) {
     assert_ok(bell_get_status(it.game.engine, &status));
     assert_int_equal(status.fault_count + it.game.failure_event_count, 0);
     assert_at_most(it.refused_count, it.edit_count);
+    print_message("%zu edits were followed by sound\n", it.sounding_count);
+    assert_at_least(it.sounding_count, it.edit_count / 4.0);
     // Arrays keep the size of their busiest moment, which may come late. One block leaked in each stretch
     // would add two quarters' worth.
     assert_at_most(least_of_quarter(bytes, 3), least_of_quarter(bytes, 1) * 1.02);
