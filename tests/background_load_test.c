@@ -81,6 +81,52 @@ static void a_waiting_play_keeps_its_latest_controls(void **state) {
     assert_near(stage_at(mock->scene, first + 1000, RIGHT), 0, 1e-6);
 }
 
+// Plays `clip` through a gain and, if asked, a pan, and then adds another gain. Returns a late frame.
+static uint32_t play_through_effects(mock_stage *mock, bell_clip clip, mock_file *file, bool pans) {
+    bell_effect_options half = bell_effect_defaults(BELL_EFFECT_GAIN);
+    bell_effect_options pan = bell_effect_defaults(BELL_EFFECT_PAN);
+    half.gain = pan.pan = 0.5f;
+    bell_effect removed;
+    const bell_voice voice = stage_loop(mock->scene, clip);
+    assert_ok(bell_voice_add_effect(mock->engine, voice, &half, NULL));
+    assert_ok(bell_voice_add_effect(mock->engine, voice, &half, &removed));
+    if (pans)
+        assert_ok(bell_voice_add_effect(mock->engine, voice, &pan, NULL));
+    stage_run(mock->scene, TICK);
+    assert_ok(bell_effect_remove(mock->engine, removed, BELL_SMOOTH));
+    file->is_stalled = false;
+    finish_all_loads(mock);
+    stage_run(mock->scene, 2 * TICK);
+    assert_ok(bell_voice_add_effect(mock->engine, voice, &half, NULL));
+    const uint32_t frame = stage_run(mock->scene, 2 * TICK) + TICK;
+    assert_ok(bell_voice_stop(mock->engine, voice, 0));
+    stage_run(mock->scene, TICK);
+    return frame;
+}
+
+static void effects_added_while_a_clip_loads_sound_as_if_it_had_been_ready(void **state) {
+    (void)state;
+    static const uint32_t counts[] = {1, 2, 6};
+    for (uint32_t i = 0; i < 18; i++) {
+        bell_engine_options options = stage_defaults();
+        options.channel_count = counts[i % 3];
+        mock_stage *mock = mock_open(options);
+        mock_file *file = mock_add(mock, "a", RATE / 10, 0.5f);
+        file->channel_count = counts[i / 3 % 3];
+        file->is_stalled = true;
+        const bell_clip clip = mock_load(mock, "a", CLIP_OPTIONS(.background = true));
+        const uint32_t waited = play_through_effects(mock, clip, file, i >= 9);
+        const uint32_t ready = play_through_effects(mock, clip, file, i >= 9);
+        float sum = 0;
+        for (uint32_t channel = 0; channel < options.channel_count; channel++) {
+            assert_near(stage_at(mock->scene, waited, channel), stage_at(mock->scene, ready, channel), 0);
+            sum += stage_at(mock->scene, ready, channel);
+        }
+        assert_true(sum > 0.05f);
+        mock_close(mock);
+    }
+}
+
 static void a_one_shot_gives_up_after_its_wait_but_a_stream_does_not(void **state) {
     mock_stage *mock = *state;
     bell_clip clip;
@@ -296,6 +342,7 @@ int main(void) {
         mock_test(blocking_loads_and_offline_streams_start_no_thread),
         mock_test(loads_in_flight_share_one_decode_and_each_handle_has_one_event),
         mock_test(a_waiting_play_keeps_its_latest_controls),
+        cmocka_unit_test(effects_added_while_a_clip_loads_sound_as_if_it_had_been_ready),
         mock_test(a_one_shot_gives_up_after_its_wait_but_a_stream_does_not),
         cmocka_unit_test(a_stopped_waiting_play_never_sounds_and_frees_its_place_in_the_budget),
         mock_test(a_release_during_a_load_cancels_it_with_no_late_sound_or_event),

@@ -26,16 +26,19 @@ bell_result bell_bus_need_chain(bell_engine *engine, bus_record *bus) {
                   &bus->chain);
 }
 
+// A clip that is still loading is taken to be stereo, until bell_chain_fit_clip.
+static void follow_clip(const bell_engine *engine, chain_record *chain) {
+    const uint32_t clip_count = chain->voice->clip->channel_count;
+    chain->spreads_mono = clip_count == 1 && engine->config.channel_count > 1;
+    chain->channel_count = chain->spreads_mono || !clip_count ? 2 : clip_count;
+}
+
 bell_result bell_voice_need_chain(bell_engine *engine, voice_record *voice) {
     BELL_TRY(bell_voice_need_extras(engine, voice));
     if (voice->extras->chain)
         return BELL_OK;
-    const bool spreads_mono = voice->clip->channel_count == 1 && engine->config.channel_count > 1;
-    // A clip that is still loading will be mixed to stereo, whatever it turns out to have.
-    const bool is_pair = spreads_mono || !voice->clip->channel_count;
-    const chain_record start = {.voice = voice,
-                                .channel_count = is_pair ? 2 : voice->clip->channel_count,
-                                .spreads_mono = spreads_mono};
+    chain_record start = {.voice = voice};
+    follow_clip(engine, &start);
     return create(engine, start, &voice->extras->chain);
 }
 
@@ -68,6 +71,27 @@ static void drop(bell_engine *engine, chain_record *chain, uint32_t index) {
     if (--member.effect->member_count == 0)
         bell_effect_free(engine, member.effect);
     bell_chain_touch(engine, chain);
+}
+
+bell_result bell_chain_fit_clip(bell_engine *engine, voice_record *voice) {
+    chain_record *chain = voice->extras ? voice->extras->chain : NULL;
+    if (!chain)
+        return BELL_OK;
+    const chain_record guess = *chain;
+    follow_clip(engine, chain);
+    for (uint32_t index = chain->members.count; index-- > 0;) {
+        chain_member *member = &chain->members.items[index];
+        if (is_leaving(member))
+            drop(engine, chain, index);
+        else if (chain->channel_count != guess.channel_count ||
+                 (member->type == BELL_EFFECT_PAN && chain->spreads_mono != guess.spreads_mono))
+            BELL_TRY(bell_effect_rebuild(engine, member));
+    }
+    // Of a mono clip, or one that was loading, more than one channel is heard only if an effect widens it.
+    uint32_t *heard_count = &voice->extras->chain_channel_count;
+    *heard_count = *heard_count > 1 ? chain->channel_count : voice->clip->channel_count;
+    bell_chain_touch(engine, chain);
+    return BELL_OK;
 }
 
 bell_result bell_chain_reserve(bell_engine *engine, chain_record *chain, uint32_t count) {

@@ -47,6 +47,10 @@ bell_result bell_bus_need_chain(bell_engine *engine, struct bus_record *bus);
 /// Gives a voice a chain if it has none.
 bell_result bell_voice_need_chain(bell_engine *engine, struct voice_record *voice);
 
+/// Fits the effects that a waiting voice was given to the channels that its clip turns out to have. After a
+/// failure the voice must end.
+bell_result bell_chain_fit_clip(bell_engine *engine, struct voice_record *voice);
+
 /// Makes sure that `count` more members can be inserted.
 bell_result bell_chain_reserve(bell_engine *engine, chain_record *chain, uint32_t count);
 

@@ -58,6 +58,9 @@ void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t f
 
 void bell_effect_abandon(bell_engine *engine, const effect_edit *edit);
 
+/// Gives a member that has never been heard a new state, for its chain's present channels.
+bell_result bell_effect_rebuild(bell_engine *engine, chain_member *member);
+
 /// Sets the explicit value, already checked, of a parameter that ramps.
 void bell_effect_change(bell_engine *engine, effect_record *effect, bell_parameter parameter, float value,
                         uint32_t frame_count);

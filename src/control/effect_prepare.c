@@ -99,6 +99,16 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
     return BELL_OK;
 }
 
+bell_result bell_effect_rebuild(bell_engine *engine, chain_member *member) {
+    effect_edit edit = {.options = member->effect->options};
+    BELL_TRY(build_state(engine, member->effect->chain, &edit));
+    bell_block_retire(engine, member->wire.block);
+    member->wire.block = edit.block;
+    member->response_frames = edit.response_frames;
+    member->is_sent = false;
+    return BELL_OK;
+}
+
 static bell_result create(bell_engine *engine, chain_record *chain, effect_edit *edit) {
     effect_record *effect = bell_allocate_zeroed(&engine->allocator, 1, sizeof *effect);
     if (!effect || !bell_pool_reserve(&engine->effects.pool, &engine->allocator, 1)) {

@@ -30,7 +30,8 @@ waiting_voice *bell_waiting_find(const bell_engine *engine, const voice_record *
 static void start(bell_engine *engine, voice_record *voice, const waiting_voice *entry) {
     const loop_request request = {voice->motion.loop.end != 0, entry->loop_start_seconds,
                                   entry->loop_end_seconds};
-    if (bell_loop_resolve(engine, voice->clip, request, &voice->motion.loop) != BELL_OK) {
+    if (bell_loop_resolve(engine, voice->clip, request, &voice->motion.loop) != BELL_OK ||
+        bell_chain_fit_clip(engine, voice) != BELL_OK) {
         bell_voice_fail(engine, voice);
         return;
     }
