@@ -275,6 +275,50 @@ static void a_voice_that_was_virtual_comes_back_with_its_values_and_no_old_tail(
     assert_at_most(on->step, NO_CLICK);
 }
 
+typedef enum interruption {
+    SLOW_PAUSE,
+    PAUSE,
+    PAUSE_AND_SEEK,
+    NO_BUDGET,
+    NO_GAIN,
+    NO_GAIN_AND_SEEK,
+    PAUSE_WITH_NO_BUDGET,
+    INTERRUPTION_COUNT
+} interruption;
+
+static bell_result interrupt(stage *on, bell_voice voice, interruption way, bool is_on) {
+    if (way == NO_BUDGET || way == PAUSE_WITH_NO_BUDGET)
+        assert_ok(bell_set_voice_budget(on->engine, !is_on));
+    if (way == NO_BUDGET)
+        return BELL_OK;
+    if (way == PAUSE_WITH_NO_BUDGET && is_on)
+        run(on, 3);
+    if ((way == PAUSE_AND_SEEK || way == NO_GAIN_AND_SEEK) && !is_on)
+        assert_ok(bell_voice_seek(on->engine, voice, 0.001, BELL_SMOOTH));
+    if (way == NO_GAIN || way == NO_GAIN_AND_SEEK)
+        return bell_voice_set_gain(on->engine, voice, (float)!is_on, BELL_SMOOTH);
+    return bell_voice_set_paused(on->engine, voice, is_on, way == SLOW_PAUSE ? 0.05f : BELL_SMOOTH);
+}
+
+static void late_effects_do_not_replay_the_edges_of_a_pause_or_a_virtual_spell(void **state) {
+    stage *on = *state;
+    const bell_effect_options late[] = {echoes(), bell_effect_defaults(BELL_EFFECT_COMPRESSOR)};
+    for (size_t i = 0; i < 2; i++) {
+        const bell_voice voice = play_level(on, bell_sfx_bus, 0.25f);
+        assert_ok(bell_voice_add_effect(on->engine, voice, &late[i], NULL));
+        run(on, 20);
+        for (interruption way = 0; way < INTERRUPTION_COUNT; way++) {
+            assert_ok(interrupt(on, voice, way, true));
+            assert_near(run(on, 3), 0, 0);
+            assert_at_most(on->step, NO_CLICK);
+            assert_ok(interrupt(on, voice, way, false));
+            assert_true(run(on, 3) > 0.1);
+            assert_at_most(on->step, NO_CLICK);
+        }
+        assert_ok(bell_voice_stop(on->engine, voice, 0));
+    }
+}
+
 // Noise through every built-in effect that needs no table, with a ramp under way.
 static void render_all_effects(bell_isa isa, uint32_t rate, uint32_t channel_count, float *frames,
                                uint32_t frame_count) {
@@ -625,6 +669,7 @@ int main(void) {
         STAGED(a_stereo_response_widens_a_mono_voice_and_outlives_its_clip),
         STAGED(widening_a_playing_voice_makes_no_click),
         STAGED(a_voice_that_was_virtual_comes_back_with_its_values_and_no_old_tail),
+        STAGED(late_effects_do_not_replay_the_edges_of_a_pause_or_a_virtual_spell),
         STAGED(every_instruction_set_gives_the_same_bits),
         STAGED(a_new_reverb_shape_takes_over_without_leaking_the_dry_signal),
         STAGED(reshaping_on_every_update_keeps_memory_bounded),

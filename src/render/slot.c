@@ -56,6 +56,24 @@ static void silence(const slot *voice, float *samples) {
     memset(samples, 0, sizeof(float) * BELL_BLOCK_FRAMES * voice->pan.input_count);
 }
 
+// The voice's own fades come after its effects, so a late one would play the source's bare edge in the open.
+static void ease_chain_input(mixer *mix, slot *voice, float *samples, uint32_t first) {
+    ramp *gate = &voice->chain_input;
+    const uint32_t smooth_frames = mix->config.smooth_frames;
+    const bool is_stopping =
+        voice->motion.paused && voice->unpaused.frames_left <= smooth_frames + BELL_BLOCK_FRAMES;
+    if (is_stopping)
+        bell_ramp_to(gate, 0, voice->unpaused.frames_left);
+    else if (gate->target == 0 && voice->play.state != PLAYHEAD_HELD)
+        bell_ramp_to(gate, 1, smooth_frames);
+    else if (gate->target == 1 && !gate->frames_left)
+        return;
+    bell_gains_fill(mix->gains, 1);
+    bell_gains_apply_ramp(mix->gains + first, BELL_BLOCK_FRAMES - first, gate);
+    bell_gains_scale(mix, samples, voice->pan.input_count);
+    bell_ramp_advance(gate, BELL_BLOCK_FRAMES - first);
+}
+
 // The source and the effects. Returns whether `samples` holds any sound.
 static bool produce(mixer *mix, slot *voice, float *samples, block_span span) {
     bool has_sound =
@@ -68,6 +86,7 @@ static bool produce(mixer *mix, slot *voice, float *samples, block_span span) {
     if (voice->chain && span.count) {
         if (!has_sound)
             silence(voice, samples);
+        ease_chain_input(mix, voice, samples, span.first);
         has_sound = voice->is_ringing = bell_chain_process(mix, voice->chain, samples, !has_sound);
     }
     return has_sound;

@@ -26,6 +26,7 @@ typedef struct slot {
     playhead play;
     voice_motion motion; ///< Its position and loop are only the first; the playhead takes them over.
     ramp unpaused, present, doppler_rate;
+    ramp chain_input; ///< Fades what the effects are fed wherever the source stops or starts in mid-sound.
     double base_speed;
     bell_resampler resampler;
     bool speed_has_changed, is_ringing;

@@ -76,11 +76,22 @@ static void set_paused(const mixer *mix, slot *voice, const wire_switch *command
                  command->is_on && is_silent ? 0 : fade_if_started(mix, voice, command->fade_frames));
 }
 
+// Whether the source will cut in past its start, and relies on one of the voice's fades to hide that.
+static bool is_entering_mid_sound(const slot *voice) {
+    const bool is_faded_out =
+        bell_ramp_at(&voice->present, 0) == 0 || bell_ramp_at(&voice->motion.fade_in, 0) == 0 ||
+        bell_ramp_at(&voice->motion.values[MOTION_GAIN], 0) < 1e-6f ||
+        (voice->play.state == PLAYHEAD_MOVING && bell_ramp_at(&voice->unpaused, 0) == 0);
+    return voice->play.state == PLAYHEAD_CHASING || (is_faded_out && voice->play.head.position);
+}
+
 static void insert(mixer *mix, slot *voice, const wire_insert *command) {
     effect_chain *chain = mix->blocks[command->chain_block];
     // A chain that arrives with the voice may still hold the sound of its last time in a slot.
     if (chain && chain != voice->chain && voice->play.state >= PLAYHEAD_HELD && !voice->is_ringing)
         bell_chain_reset(mix, chain);
+    if (chain != voice->chain)
+        voice->chain_input = bell_ramp_still(!is_entering_mid_sound(voice));
     if (chain && command->chain_channel_count != voice->pan.input_count)
         bell_panner_set_input(mix, &voice->pan, command->chain_channel_count, pan_of(voice));
     voice->chain = chain;
