@@ -3,10 +3,10 @@
 
 #include "base/sized.h"
 
-// An allowance for what a decoder takes from the allocator.
+// An allowance for a decoder, with what its library allocates for itself.
 enum {
-    DECODER_BYTES = 128 * 1024,
-    DECODER_CHANNEL_BYTES = 48 * 1024
+    DECODER_BYTES = 160 * 1024,
+    DECODER_CHANNEL_BYTES = 56 * 1024
 };
 
 static uint64_t buffer_bytes(const clip_record *clip) {
