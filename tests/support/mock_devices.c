@@ -15,7 +15,7 @@ struct device_session {
     uint32_t latency_frames;
 };
 
-void mock_nap(int naps_left, const char *awaited) {
+void mock_device_nap(int naps_left, const char *awaited) {
     if (!naps_left)
         fail_msg("gave up waiting for %s", awaited);
     bell_thread_sleep(0.001);

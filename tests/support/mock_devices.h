@@ -56,9 +56,9 @@ void mock_speak(mock_devices *mock, const float *samples, uint32_t frame_count);
 
 /// Runs `step` and sleeps for a millisecond until `condition` holds. After 20 s it fails the test.
 #define await(condition, step)                                                                               \
-    for (int naps_left = 20000; !(condition); mock_nap(naps_left--, #condition))                             \
+    for (int naps_left = 20000; !(condition); mock_device_nap(naps_left--, #condition))                      \
     step
 
-void mock_nap(int naps_left, const char *awaited);
+void mock_device_nap(int naps_left, const char *awaited);
 
 #endif
