@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "control/engine.h"
 #include "host/live_clip.h"
+#include "support/temp_folder.h"
 
 enum {
     PIECE = RATE / 100
@@ -249,6 +250,47 @@ static void any_one_allocation_may_fail_without_a_leak(void **state) {
     assert_int_equal(stage_status(self->scene).playing_count, 1);
 }
 
+// The voice starts after the ring has wrapped, and skips ahead after a pause.
+static void record_a_voice(studio *self, const char *path, bool includes_microphone) {
+    bell_capture_options options = bell_capture_defaults();
+    options.includes_microphone = includes_microphone;
+    assert_ok(bell_capture_start(self->engine, path, &options));
+    assert_ok(open_raw(self, NULL));
+    hum(self, 301, 150);
+    const bell_voice voice = stage_play(self->scene, info_of(self).clip, NULL);
+    hum(self, 707, 10);
+    assert_ok(bell_voice_set_paused(self->engine, voice, true, BELL_SMOOTH));
+    hum(self, 503, 30);
+    assert_ok(bell_voice_set_paused(self->engine, voice, false, BELL_SMOOTH));
+    hum(self, 911, 10);
+    assert_ok(bell_capture_stop(self->engine));
+    assert_near(stage_peak(self->scene, LEFT, 195 * PIECE, 200 * PIECE), 0.5, 0.01);
+}
+
+static void assert_replay(studio *self, bool includes_microphone) {
+    void *folder;
+    assert_int_equal(temp_folder_setup(&folder), 0);
+    const test_path path = path_join(folder, "talk.bellcap");
+    record_a_voice(self, path.text, includes_microphone);
+    bell_replay *replay;
+    assert_ok(bell_replay_open(path.text, NULL, &replay, NULL));
+    for (uint32_t frame = 0; frame < 199 * PIECE; frame++) {
+        float samples[2];
+        assert_ok(bell_replay_render(replay, samples, 1, NULL));
+        assert_near(samples[LEFT], includes_microphone ? stage_at(self->scene, frame, LEFT) : 0, 0);
+    }
+    bell_replay_close(replay);
+    assert_int_equal(temp_folder_teardown(&folder), 0);
+}
+
+static void a_capture_leaves_it_out(void **state) {
+    assert_replay(*state, false);
+}
+
+static void a_capture_that_asks_for_it_replays_the_same_bits(void **state) {
+    assert_replay(*state, true);
+}
+
 // Uncorrected, a minute at 1000 ppm would add 60 ms to the queue, or empty it.
 static void clock_drift_builds_up_neither_latency_nor_gaps(void **state) {
     (void)state;
@@ -290,6 +332,8 @@ int main(void) {
         studio_test(a_chosen_one_is_awaited_and_no_other_listens_meanwhile),
         studio_test(the_stages_start_on_and_switch_one_by_one),
         studio_test(any_one_allocation_may_fail_without_a_leak),
+        studio_test(a_capture_leaves_it_out),
+        studio_test(a_capture_that_asks_for_it_replays_the_same_bits),
         cmocka_unit_test(clock_drift_builds_up_neither_latency_nor_gaps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
