@@ -249,6 +249,73 @@ static void a_refused_allocation_is_reported_and_leaks_nothing(void **state) {
     }
 }
 
+#define HELD_FIELDS                                                                                          \
+    "'key': 'k', 'gain': 0.5, 'rate': 1.1, 'resampler': 'cubic', 'restart': false, 'fade_curve': "           \
+    "'equal_power',"                                                                                         \
+    "'crossfade': 2, 'crossfade_curve': 'linear', 'local': false, 'minor': true, 'range': 9, "               \
+    "'max_seconds': 5}"
+#define HELD_PLAY                                                                                            \
+    "'seconds': 0.2, 'rules': {'remote_gain': 0.45}, 'cues': {'c': {'takes': ['stairs'], 'take_gain': 0.5,"  \
+    "'gain_jitter': 0.5, 'pitch_jitter': 0.5}}, 'timeline': [{'at': 0, 'play': 'c', " HELD_FIELDS
+
+static void a_set_that_repeats_the_fields_of_its_play_changes_nothing(void **state) {
+    stage *plain = render_fields(*state, HELD_PLAY "]"),
+          *out = render_fields(*state, HELD_PLAY ", {'at': 0.1, 'set': 'k', " HELD_FIELDS "]");
+    assert_true(left_at(plain, 0.15) > 0);
+    for (uint32_t frame = 0; frame < out->frame_count; frame++)
+        assert_near(stage_at(out, frame, LEFT), stage_at(plain, frame, LEFT), 1e-7);
+    stage_close(plain);
+    stage_close(out);
+}
+
+#define HISS(resampler)                                                                                      \
+    "'seconds': 0.2, 'cues': {'hiss': {'loop': true, 'recipe': {'layers': [{'wave': 'noise'}]}}},"           \
+    "'timeline': [{'at': 0, 'play': 'hiss', 'key': 'k', 'rate': 0.7, 'resampler': '" resampler "'}"
+
+static void a_set_changes_the_resampler(void **state) {
+    stage *sinc = render_fields(*state, HISS("sinc") "]"), *cubic = render_fields(*state, HISS("cubic") "]"),
+          *out = render_fields(*state, HISS("sinc") ", {'at': 0.128, 'set': 'k', 'resampler': 'cubic'}]");
+    assert_true(left_at(sinc, 0.15) != left_at(cubic, 0.15));
+    for (uint32_t frame = 0; frame < out->frame_count; frame++)
+        assert_near(stage_at(out, frame, LEFT), stage_at(frame < 6144 ? sinc : cubic, frame, LEFT), 0);
+    stage_close(sinc);
+    stage_close(cubic);
+    stage_close(out);
+}
+
+static void a_set_restarts_a_voice_and_limits_its_time(void **state) {
+    stage *out =
+        render_fields(*state, "'seconds': 0.7, 'timeline': [{'at': 0.1, 'play': 'stairs', 'key': 'k'},"
+                              "{'at': 0.256, 'set': 'k', 'restart': true, 'max_seconds': 0.5,"
+                              "'fade_curve': 'equal_power'}, {'at': 0.3, 'set': 'k', 'gain': 1}]");
+    assert_near(left_at(out, 0.356), STAIR(4800), 0);
+    assert_near(left_at(out, 0.56) / STAIR(14592), sqrt(0.5), 1e-3);
+    assert_near(stage_peak(out, LEFT, 28801, out->frame_count), 0, 0);
+    stage_close(out);
+}
+
+static void a_local_voice_stays_out_of_the_world_until_a_set_says_otherwise(void **state) {
+    stage *out = render_fields(
+        *state,
+        "'seconds': 0.4, 'panning': 'equal_power', 'cues': {'c': {'takes': ['half'], 'remote_gain': 0.5}},"
+        "'timeline': [{'at': 0, 'play': 'c', 'key': 'k', 'local': true, 'position': [-1, 0, 0]},"
+        "{'at': 0.1, 'set': 'k', 'position': [-4, 0, 0]}, {'at': 0.2, 'set': 'k', 'local': false},"
+        "{'at': 0.3, 'set': 'k', 'local': true}]");
+    assert_near(left_at(out, 0.19), 0.5, 0);
+    assert_near(left_at(out, 0.29), 0.5 * 0.5 / 4, 1e-6);
+    assert_near(left_at(out, 0.39), 0.5, 1e-6);
+    stage_close(out);
+}
+
+static void a_bus_that_a_play_names_wins_over_the_cues_even_if_it_is_sfx(void **state) {
+    stage *out = render_fields(*state, "'seconds': 0.1, 'buses': {'ui': {'volume': 0.25}},"
+                                       "'cues': {'c': {'takes': ['half'], 'bus': 'ui'}}, 'timeline': ["
+                                       "{'at': 0, 'play': 'c'}, {'at': 0.05, 'play': 'c', 'bus': 'sfx'}]");
+    assert_near(left_at(out, 0.04), 0.125, 0);
+    assert_near(left_at(out, 0.09), 0.625, 0);
+    stage_close(out);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(the_length_is_the_seconds_times_the_rate_rounded),
@@ -269,6 +336,11 @@ int main(void) {
         cmocka_unit_test(a_scene_of_version_1_has_the_same_bits_for_any_block_and_instruction_set),
         temp_folder_test(a_longer_scene_takes_no_more_memory),
         temp_folder_test(a_refused_allocation_is_reported_and_leaks_nothing),
+        temp_folder_test(a_set_that_repeats_the_fields_of_its_play_changes_nothing),
+        temp_folder_test(a_set_changes_the_resampler),
+        temp_folder_test(a_set_restarts_a_voice_and_limits_its_time),
+        temp_folder_test(a_local_voice_stays_out_of_the_world_until_a_set_says_otherwise),
+        temp_folder_test(a_bus_that_a_play_names_wins_over_the_cues_even_if_it_is_sfx),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

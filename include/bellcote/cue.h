@@ -127,6 +127,11 @@ BELL_API bell_result bell_cue_stop(bell_engine *engine, const char *name, float 
 /// Moves the cue's loop to a point in the world. Without a loop it does nothing.
 BELL_API bell_result bell_cue_place(bell_engine *engine, const char *name, bell_vec3 position);
 
+/// Turns a play's gain and rate into those that this voice would have had from them, with its cue's values,
+/// its take and its jitter, for bell_voice_set_gain and bell_voice_set_rate. A plain clip's stay as they are.
+BELL_API bell_result bell_cue_combine(bell_engine *engine, bell_voice voice, bool local, float *gain,
+                                      float *rate);
+
 /// Whether a cue has this name. It leaves bell_last_error alone.
 BELL_API bool bell_cue_exists(const bell_engine *engine, const char *name);
 

@@ -200,6 +200,14 @@ BELL_API bell_result bell_voice_set_scale(bell_engine *engine, bell_voice voice,
 /// Moves the detune.
 BELL_API bell_result bell_voice_set_detune(bell_engine *engine, bell_voice voice, float cents, float seconds);
 
+/// Changes the resampler from the next block on.
+BELL_API bell_result bell_voice_set_resampler(bell_engine *engine, bell_voice voice,
+                                              bell_resampler resampler);
+
+/// Crossfades to another placement, with the pan or the pose that the voice last had.
+BELL_API bell_result bell_voice_set_placement(bell_engine *engine, bell_voice voice,
+                                              bell_placement placement);
+
 /// Moves the pan, and makes the placement BELL_PLACEMENT_PANNED.
 BELL_API bell_result bell_voice_set_pan(bell_engine *engine, bell_voice voice, float pan, float seconds);
 

@@ -297,6 +297,25 @@ bell_result bell_cue_play(bell_engine *engine, const char *name, const bell_play
     return play_by_name(engine, name, false, options, voice);
 }
 
+bell_result bell_cue_combine(bell_engine *engine, bell_voice handle, bool local, float *gain, float *rate) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_given(&engine->error, "gain", gain));
+    BELL_TRY(bell_check_given(&engine->error, "rate", rate));
+    BELL_TRY(bell_check_value(&engine->error, MOTION_GAIN, *gain));
+    BELL_TRY(bell_check_value(&engine->error, MOTION_RATE, *rate));
+    const cue_record *cue = voice->extras ? voice->extras->cue.record : NULL;
+    if (!cue)
+        return BELL_OK;
+    cue_play play = {.rules = bell_cue_inherit(&cue->options, &engine->cues.default_rules),
+                     .options = {.gain = *gain, .rate = *rate, .local = local},
+                     .link = voice->extras->cue};
+    merge_sound(&play);
+    *gain = play.options.gain;
+    *rate = play.options.rate;
+    return BELL_OK;
+}
+
 bell_result bell_cue_play_at(bell_engine *engine, const char *name, bell_vec3 position, bell_voice *voice) {
     bell_play_options options = bell_play_defaults();
     options.placement = BELL_PLACEMENT_WORLD;

@@ -10,7 +10,8 @@
 // The most that one slot writes beyond its placement.
 #define OTHER_BYTES                                                                                          \
     (sizeof(wire_start) + MOTION_VALUE_COUNT * sizeof(wire_set) + sizeof(wire_route) + sizeof(wire_loop) +   \
-     sizeof(wire_seek) + 2 * sizeof(wire_switch) + sizeof(wire_stop) + sizeof(wire_insert))
+     sizeof(wire_seek) + 2 * sizeof(wire_switch) + sizeof(wire_resample) + sizeof(wire_stop) +               \
+     sizeof(wire_insert))
 
 // Appends a command for the voice's slot, with the fields that follow its header.
 #define APPEND(type, operation, ...)                                                                         \
@@ -109,6 +110,8 @@ static void write_changes(const bell_engine *engine, wire_packet *packet, slot_r
                voice->extras->taps_block, 0);
     if (changes & CHANGED_POSITION)
         APPEND(wire_seek, WIRE_SEEK, (uint32_t)(motion->position >> 32), slot->seek_frames);
+    if (changes & CHANGED_RESAMPLER)
+        APPEND(wire_resample, WIRE_RESAMPLE, voice->resampler, 0);
     if (changes & CHANGED_LOOP)
         APPEND(wire_loop, WIRE_LOOP, motion->loop);
     if (changes & CHANGED_PAUSE)

@@ -9,6 +9,14 @@ void bell_steer_placement(bell_engine *engine, voice_record *voice, bell_placeme
     bell_voice_touch(engine, voice, CHANGED_PLACE);
 }
 
+bell_result bell_voice_set_placement(bell_engine *engine, bell_voice handle, bell_placement placement) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_range(&engine->error, "placement", placement, 0, BELL_PLACEMENT_WORLD));
+    bell_steer_placement(engine, voice, placement);
+    return BELL_OK;
+}
+
 // Ranking reads every position afresh, so a move needs no touch, and a virtual voice no mark at all.
 static void move(bell_engine *engine, voice_record *voice, bell_vec3 position) {
     voice_page *page = bell_voice_page(&engine->voices, voice->index);

@@ -1,5 +1,5 @@
-// Changes to what a play settled: a voice's start, its fade curve and its key, and the scale over its own
-// values.
+// Changes to what a play settled: a voice's start, its fade curve, its resampler and its key, and the scale
+// over its own values.
 #include "control/play.h"
 
 #include "base/maths.h"
@@ -29,6 +29,15 @@ bell_result bell_voice_set_fade_curve(bell_engine *engine, bell_voice handle, be
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
     BELL_TRY(bell_check_range(&engine->error, "curve", curve, 0, BELL_FADE_EQUAL_POWER));
     voice->fade_curve = curve;
+    return BELL_OK;
+}
+
+bell_result bell_voice_set_resampler(bell_engine *engine, bell_voice handle, bell_resampler resampler) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_range(&engine->error, "resampler", resampler, 0, BELL_RESAMPLER_CUBIC));
+    voice->resampler = (uint8_t)resampler;
+    bell_voice_touch(engine, voice, CHANGED_RESAMPLER);
     return BELL_OK;
 }
 

@@ -51,6 +51,7 @@ enum {
     CHANGED_OCCLUSION = CHANGED_PLACE << 7,
     JUMPED_OCCLUSION = CHANGED_PLACE << 8,
     JUMPED_FROM_SILENCE = CHANGED_PLACE << 9, ///< Its gain did.
+    CHANGED_RESAMPLER = CHANGED_PLACE << 10,
 };
 
 /// Factors over a voice's own gain and rate. They reach render as part of its placement.

@@ -6,7 +6,7 @@
 #include "wire/effect.h"
 
 // The length of each command of version 1, by family and operation. An arrangement's members come on top.
-static const uint16_t command_bytes[][WIRE_INSERT + 1] = {
+static const uint16_t command_bytes[][WIRE_RESAMPLE + 1] = {
     [WIRE_BLOCKS] = {[WIRE_BIND] = sizeof(wire_bind), [WIRE_UNBIND] = sizeof(wire_command)},
     [WIRE_SLOTS] = {[WIRE_ADD_PAGE] = sizeof(wire_command),
                     [WIRE_USE_HRTF] = sizeof(wire_command),
@@ -20,7 +20,8 @@ static const uint16_t command_bytes[][WIRE_INSERT + 1] = {
                     [WIRE_PAUSE] = sizeof(wire_switch),
                     [WIRE_WITHDRAW] = sizeof(wire_switch),
                     [WIRE_STOP] = sizeof(wire_stop),
-                    [WIRE_INSERT] = sizeof(wire_insert)},
+                    [WIRE_INSERT] = sizeof(wire_insert),
+                    [WIRE_RESAMPLE] = sizeof(wire_resample)},
     [WIRE_BUSES] = {[WIRE_BUS_STATE] = sizeof(wire_bus_state),
                     [WIRE_BUS_SET] = sizeof(wire_bus_set),
                     [WIRE_BUS_SORT] = sizeof(wire_command)},

@@ -140,6 +140,10 @@ static bell_result admit_change(bell_replay *replay, const source *clip, wire_co
         REPLAY_REQUIRE(seek->frame <= BELL_MAX_CLIP_FRAMES && bell_replay_is_brief(seek->fade_frames),
                        "a seek is out of range");
         return BELL_OK;
+    case WIRE_RESAMPLE:
+        REPLAY_REQUIRE(((const wire_resample *)command)->resampler <= BELL_RESAMPLER_CUBIC,
+                       "a resampler is unknown");
+        return BELL_OK;
     case WIRE_STOP:
         REPLAY_REQUIRE(bell_replay_is_brief(((const wire_stop *)command)->fade_frames), "a fade is too long");
         return BELL_OK;

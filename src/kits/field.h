@@ -36,6 +36,11 @@ static inline field bell_item(const field *array, uint32_t index) {
     return (field){bell_value_item(array->value, index), array->file, array, NULL, index};
 }
 
+/// Whether an object has a field.
+static inline bool bell_has(const field *object, const char *name) {
+    return bell_value_field(object->value, name);
+}
+
 /// The string in an object's field, or NULL.
 static inline const char *bell_string_in(const bell_value *object, const char *name) {
     return bell_value_string(bell_value_field(object, name));

@@ -1,4 +1,4 @@
-// The actions "play" and "set", which share the controls of a voice.
+// The action "play", and the fields that "set" shares with it.
 #include "kits/scene_state.h"
 
 #define AT(member) STORED_IN(bell_play_options, member)
@@ -24,23 +24,8 @@ static void check_routes(const field *list) {
         bell_complain(list, BELL_ERROR_ARGUMENT, NULL, "the weights sum to %g, which is over 1", sum);
 }
 
-static const field_shape controls_shape = {
-    RULES({.kind = RULE_INCLUDE, .shape = &bell_voice_shape},
-          {"position", RULE_VECTOR, AT(source.position), COORDINATES},
-          {"direction", RULE_VECTOR, AT(source.direction), COORDINATES},
-          {"velocity", RULE_VECTOR, AT(source.velocity), COORDINATES},
-          {"routes", RULE_LIST, FROM(0, BELL_MAX_ROUTES), OF(.kind = RULE_OBJECT, .shape = &route_shape),
-           .check = check_routes},
-          {"effects", RULE_LIST, FROM(0, BELL_MAX_EFFECTS),
-           OF(.kind = RULE_OBJECT, .shape = &bell_effect_shape), .check = bell_check_chain}, ),
-};
-
-static bool has(const field *action, const char *name) {
-    return bell_value_field(action->value, name);
-}
-
-static void check_controls(const field *action) {
-    if (has(action, "pan") && has(action, "position"))
+void bell_check_controls(const field *action) {
+    if (bell_has(action, "pan") && bell_has(action, "position"))
         bell_complain(action, BELL_ERROR_ARGUMENT, "A voice is either panned or in the world.",
                       "it has both \"pan\" and \"position\"");
     const double start = bell_number_in(action->value, "loop_start", -1),
@@ -66,7 +51,26 @@ static void check_for_cue(const field *at) {
         bell_complain(at, BELL_ERROR_ARGUMENT, NULL, "is for cues, but \"%s\" is a clip", name);
 }
 
-static bell_result find_bus(const field *object, bell_bus *bus) {
+const field_shape bell_controls_shape = {
+    RULES({"key", RULE_NAME, AT(key)}, {.kind = RULE_INCLUDE, .shape = &bell_voice_shape},
+          {"position", RULE_VECTOR, AT(source.position), COORDINATES},
+          {"direction", RULE_VECTOR, AT(source.direction), COORDINATES},
+          {"velocity", RULE_VECTOR, AT(source.velocity), COORDINATES},
+          {"routes", RULE_LIST, FROM(0, BELL_MAX_ROUTES), OF(.kind = RULE_OBJECT, .shape = &route_shape),
+           .check = check_routes},
+          {"effects", RULE_LIST, FROM(0, BELL_MAX_EFFECTS),
+           OF(.kind = RULE_OBJECT, .shape = &bell_effect_shape), .check = bell_check_chain},
+          {"resampler", RULE_CHOICE, AT(resampler), AMONG("sinc", "cubic")},
+          {"fade_curve", RULE_CHOICE, AT(fade_curve), FADE_CURVES}, {"restart", RULE_FLAG, AT(restart)},
+          {"crossfade", RULE_FLOAT, AT(crossfade_seconds), FROM(0, BELL_MAX_SECONDS)},
+          {"crossfade_curve", RULE_CHOICE, AT(crossfade_curve), FADE_CURVES},
+          {"local", RULE_FLAG, AT(local), .check = check_for_cue},
+          {"minor", RULE_FLAG, AT(minor), .check = check_for_cue},
+          {"range", RULE_FLOAT, AT(range), FROM(0, BELL_MAX_COORDINATE), .check = check_for_cue},
+          {"max_seconds", RULE_FLOAT, AT(max_seconds), FROM(0, BELL_MAX_SECONDS), .check = check_for_cue}, ),
+};
+
+bell_result bell_read_bus(const field *object, bell_bus *bus) {
     const char *name = bell_string_in(object->value, "bus");
     return name ? bell_bus_find(bell_engine_of(object), name, bus) : BELL_OK;
 }
@@ -76,7 +80,7 @@ static bell_result set_routes(const field *action, bell_voice voice, float secon
     bell_route routes[BELL_MAX_ROUTES];
     EACH_ITEM (route, &list) {
         routes[route.index].weight = bell_number_in(route.value, "weight", 0);
-        KIT_TRY(find_bus(&route, &routes[route.index].bus));
+        KIT_TRY(bell_read_bus(&route, &routes[route.index].bus));
     }
     return list.value ? bell_voice_set_routes(bell_engine_of(action), voice, routes,
                                               bell_value_count(list.value), seconds)
@@ -116,17 +120,24 @@ static bell_result set_effects(const field *action, bell_voice voice, float seco
     return result;
 }
 
+bell_result bell_set_routes_and_effects(const field *action, bell_voice voice, float seconds) {
+    KIT_TRY(set_routes(action, voice, seconds));
+    return set_effects(action, voice, seconds);
+}
+
 static void remember(scene_key *key, bell_voice voice, const bell_value *cue,
                      const bell_play_options *options) {
     const bell_source *source = &options->source;
     const bool is_listed = key->pose.is_moving;
     key->stop_frame = voice.id == key->voice.id ? key->stop_frame : UINT64_MAX;
+    const uint64_t start_frame = voice.id == key->voice.id ? key->options.start_frame : options->start_frame;
     key->voice = voice;
     key->cue = cue;
     key->pose = bell_pose_still(source->position, source->direction, (bell_vec3){0, 0, 0}, source->velocity);
     key->pose.is_moving = is_listed;
-    key->loop_start_seconds = options->loop_start_seconds;
-    key->loop_end_seconds = options->loop_end_seconds;
+    key->options = *options;
+    key->options.start_frame = start_frame;
+    key->options.profile = NULL;
 }
 
 // The engine would keep a key's voice for the same sound, although it ends in this block before the play.
@@ -150,13 +161,13 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     options.start_frame = frame;
     options.restart |= key && ends_by(scene, key->voice, frame);
     options.profile = bell_read_profile(&profile_name, &profile);
-    options.placement = has(action, "position") ? BELL_PLACEMENT_WORLD
-                        : has(action, "pan")    ? BELL_PLACEMENT_PANNED
-                                                : BELL_PLACEMENT_DIRECT;
-    KIT_TRY(find_bus(action, &options.bus));
+    options.placement = bell_has(action, "position") ? BELL_PLACEMENT_WORLD
+                        : bell_has(action, "pan")    ? BELL_PLACEMENT_PANNED
+                                                     : BELL_PLACEMENT_DIRECT;
+    KIT_TRY(bell_read_bus(action, &options.bus));
     bell_voice voice;
     if (bell_cue_exists(scene->engine, name)) {
-        options.force_bus = has(action, "bus");
+        options.force_bus = bell_has(action, "bus");
         KIT_TRY(bell_cue_play(scene->engine, name, &options, &voice));
     } else {
         bell_clip clip;
@@ -167,8 +178,7 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
         return BELL_OK;
     if (key)
         remember(key, voice, bell_edition_look_up(scene->bank, "cues", name), &options);
-    KIT_TRY(set_routes(action, voice, BELL_SMOOTH));
-    return set_effects(action, voice, BELL_SMOOTH);
+    return bell_set_routes_and_effects(action, voice, BELL_SMOOTH);
 }
 
 static void rehearse_play(bell_scene *scene, const field *action) {
@@ -185,90 +195,9 @@ static void rehearse_play(bell_scene *scene, const field *action) {
 }
 
 const scene_action bell_play_action = {
-    {RULES({"play", RULE_NAME, .is_required = true, .check = check_sound}, {"key", RULE_NAME, AT(key)},
-           {.kind = RULE_INCLUDE, .shape = &controls_shape},
-           {"resampler", RULE_CHOICE, AT(resampler), AMONG("sinc", "cubic")},
-           {"fade_curve", RULE_CHOICE, AT(fade_curve), FADE_CURVES}, {"restart", RULE_FLAG, AT(restart)},
-           {"crossfade", RULE_FLOAT, AT(crossfade_seconds), FROM(0, BELL_MAX_SECONDS)},
-           {"crossfade_curve", RULE_CHOICE, AT(crossfade_curve), FADE_CURVES},
-           {"local", RULE_FLAG, AT(local), .check = check_for_cue},
-           {"minor", RULE_FLAG, AT(minor), .check = check_for_cue},
-           {"range", RULE_FLOAT, AT(range), FROM(0, BELL_MAX_COORDINATE), .check = check_for_cue},
-           {"max_seconds", RULE_FLOAT, AT(max_seconds), FROM(0, BELL_MAX_SECONDS), .check = check_for_cue}, ),
-     .check = check_controls},
+    {RULES({"play", RULE_NAME, .is_required = true, .check = check_sound},
+           {.kind = RULE_INCLUDE, .shape = &bell_controls_shape}, ),
+     .check = bell_check_controls},
     play,
     rehearse_play,
-};
-
-// As in a play, the cue's own value counts too.
-static float times_cue(const scene_key *key, const char *name, float value, float low, float high) {
-    value *= (float)bell_number_in(key->cue, name, 1);
-    return value < low ? low : value > high ? high : value;
-}
-
-static bell_result set_course(const scene_key *key, const field *action, const bell_play_options *to) {
-    bell_engine *engine = bell_engine_of(action);
-    const float fade = bell_fade_of(action);
-    if (has(action, "gain"))
-        KIT_TRY(bell_voice_set_gain(engine, key->voice, times_cue(key, "gain", to->gain, 0, BELL_MAX_GAIN),
-                                    fade));
-    if (has(action, "rate"))
-        KIT_TRY(bell_voice_set_rate(engine, key->voice, times_cue(key, "rate", to->rate, 0.001f, 64), fade));
-    if (has(action, "detune"))
-        KIT_TRY(bell_voice_set_detune(engine, key->voice, to->detune_cents, fade));
-    if (has(action, "loop") || has(action, "loop_start") || has(action, "loop_end"))
-        KIT_TRY(
-            bell_voice_set_loop(engine, key->voice, to->loop, to->loop_start_seconds, to->loop_end_seconds));
-    if (has(action, "offset"))
-        KIT_TRY(bell_voice_seek(engine, key->voice, to->offset_seconds, fade));
-    return has(action, "paused") ? bell_voice_set_paused(engine, key->voice, to->paused, fade) : BELL_OK;
-}
-
-static bell_result set_place(const scene_key *key, const field *action, const bell_play_options *to) {
-    bell_engine *engine = bell_engine_of(action);
-    const float fade = bell_fade_of(action);
-    const field profile_name = bell_field(action, "profile");
-    bell_profile profile;
-    bell_bus bus = {0};
-    KIT_TRY(find_bus(action, &bus));
-    if (bus.id)
-        KIT_TRY(bell_voice_set_bus(engine, key->voice, bus, fade));
-    if (has(action, "pan"))
-        KIT_TRY(bell_voice_set_pan(engine, key->voice, to->pan, fade));
-    if (has(action, "occlusion"))
-        KIT_TRY(bell_voice_set_occlusion(engine, key->voice, to->source.occlusion, fade));
-    if (profile_name.value)
-        KIT_TRY(bell_voice_set_profile(engine, key->voice, bell_read_profile(&profile_name, &profile)));
-    if (has(action, "panning"))
-        KIT_TRY(bell_voice_set_panning(engine, key->voice, to->panning));
-    const double priority = to->priority + bell_number_in(key->cue, "priority", 0);
-    return has(action, "priority") ? bell_voice_set_priority(engine, key->voice, (int32_t)priority) : BELL_OK;
-}
-
-static bell_result set(bell_scene *scene, const field *action, uint64_t frame) {
-    scene_key *key = bell_key_in(scene, action, "set");
-    bell_voice_info info = {.size = sizeof info};
-    if (bell_voice_get_info(scene->engine, key->voice, &info) != BELL_OK)
-        return BELL_OK;
-    bell_play_options to = {.loop = info.loop,
-                            .loop_start_seconds = key->loop_start_seconds,
-                            .loop_end_seconds = key->loop_end_seconds};
-    bell_shape_read(action->value, &controls_shape, &to);
-    key->loop_start_seconds = to.loop_start_seconds;
-    key->loop_end_seconds = to.loop_end_seconds;
-    KIT_TRY(set_course(key, action, &to));
-    KIT_TRY(set_place(key, action, &to));
-    if (has(action, "position") && info.placement != BELL_PLACEMENT_WORLD)
-        KIT_TRY(bell_voice_set_position(scene->engine, key->voice, key->pose.position.to));
-    if (has(action, "position") || has(action, "direction") || has(action, "velocity"))
-        bell_scene_start_move(scene, key, action, &to.source, frame);
-    KIT_TRY(set_routes(action, key->voice, bell_fade_of(action)));
-    return set_effects(action, key->voice, bell_fade_of(action));
-}
-
-const scene_action bell_set_action = {
-    {RULES({"set", RULE_NAME, .is_required = true, .check = bell_check_key_name},
-           {.kind = RULE_INCLUDE, .shape = &controls_shape}, ),
-     .check = check_controls},
-    .run = set,
 };

@@ -25,7 +25,7 @@ typedef struct scene_key {
     bell_voice voice;
     const bell_value *cue; ///< NULL for a clip.
     scene_pose pose;
-    double loop_start_seconds, loop_end_seconds;
+    bell_play_options options; ///< Its play's, with those of each set on top. They have no profile.
     uint64_t stop_frame;
     struct scene_key *next_moving;
 } scene_key;
@@ -70,6 +70,16 @@ extern const scene_action bell_step_action, bell_set_region_action;
 
 /// A whole scene, any action, and a listener, which is stored as a bell_listener.
 extern const field_shape bell_scene_shape, bell_action_shape, bell_listener_shape;
+
+/// The fields of a play and of a set, which are stored as bell_play_options, and the check among them.
+extern const field_shape bell_controls_shape;
+void bell_check_controls(const field *action);
+
+/// Finds the "bus" that an object names, or else leaves `bus` alone.
+bell_result bell_read_bus(const field *object, bell_bus *bus);
+
+/// Gives a voice an action's "routes" and "effects", where it has them.
+bell_result bell_set_routes_and_effects(const field *action, bell_voice voice, float seconds);
 
 /// The rule for how long an action takes.
 #define FADE_RULE                                                                                            \

@@ -135,6 +135,10 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
                            fade_if_started(mix, voice, seek->fade_frames));
         break;
     }
+    case WIRE_RESAMPLE:
+        voice->resampler = ((const wire_resample *)command)->resampler;
+        voice->speed_has_changed = true;
+        break;
     case WIRE_PAUSE:
         set_paused(mix, voice, toggle);
         break;

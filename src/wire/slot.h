@@ -29,6 +29,7 @@ typedef enum wire_slot_operation {
     WIRE_WITHDRAW, ///< wire_switch: fades to virtual, or back, while the position runs on.
     WIRE_STOP,     ///< wire_stop
     WIRE_INSERT,   ///< wire_insert
+    WIRE_RESAMPLE, ///< wire_resample
 } wire_slot_operation;
 
 /// What a slot's source block holds.
@@ -103,6 +104,11 @@ typedef struct wire_switch {
     wire_command command;
     uint32_t is_on, fade_frames;
 } wire_switch;
+
+typedef struct wire_resample {
+    wire_command command;
+    uint32_t resampler, unused;
+} wire_resample;
 
 typedef struct wire_stop {
     wire_command command;
