@@ -211,6 +211,36 @@ static void the_preset_softens_the_highs_once(void **state) {
     assert_result(bell_apply_preset(NULL, BELL_PRESET_LEAN_2D), BELL_ERROR_ARGUMENT);
 }
 
+static bell_drop drop_at(stage *scene, const char *name, uint64_t frame) {
+    bell_play_options play = bell_play_defaults();
+    play.start_frame = frame;
+    return cue_drop(scene, name, &play);
+}
+
+static void a_play_that_lies_ahead_is_judged_as_of_its_start(void **state) {
+    stage *scene = *state;
+    bell_cue_options cue = bell_cue_defaults();
+    cue.cooldown_seconds = 0.1f;
+    cue_declare_constant(scene, "cooled", cue, 0, 100);
+    assert_int_equal(drop_at(scene, "cooled", RATE), BELL_DROP_NONE);
+    assert_int_equal(drop_at(scene, "cooled", RATE + RATE / 10 - 2), BELL_DROP_COOLDOWN);
+    assert_int_equal(drop_at(scene, "cooled", RATE + RATE / 10), BELL_DROP_NONE);
+    assert_int_equal(drop_at(scene, "cooled", 0), BELL_DROP_NONE);
+
+    const uint32_t length = TICK + 1000;
+    cue = bell_cue_defaults();
+    cue.max_instances = 1;
+    cue_declare_constant(scene, "single", cue, 0.25f, length);
+    cue_play(scene, "single", NULL);
+    stage_run(scene, TICK);
+    assert_int_equal(drop_at(scene, "single", length - 1), BELL_DROP_INSTANCE_LIMIT);
+    assert_int_equal(drop_at(scene, "single", length), BELL_DROP_NONE);
+    assert_int_equal(drop_at(scene, "single", 0), BELL_DROP_INSTANCE_LIMIT);
+    stage_run(scene, 2 * length);
+    for (uint32_t frame = 0; frame < 2 * length; frame++)
+        assert_near(stage_at(scene, frame, LEFT), 0.25, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_cooldown_runs_on_game_time_from_the_last_play_that_sounded),
@@ -223,6 +253,7 @@ int main(void) {
         stage_test(a_time_limit_fades_out_to_end_on_time),
         stage_test(the_preset_weighs_places_and_thins_the_mix),
         stage_test(the_preset_softens_the_highs_once),
+        stage_test(a_play_that_lies_ahead_is_judged_as_of_its_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

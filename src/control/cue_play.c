@@ -15,6 +15,7 @@ typedef struct cue_play {
     bell_profile profile;      ///< For `options` to point to.
     play_request request;
     voice_record *holder;   ///< Of the key, if that voice has not begun to stop.
+    voice_record *leaver;   ///< The cue's oldest voice, if that will have ended when this one starts.
     random_source sequence; ///< The cue's, one step on.
     uint32_t take;
     cue_link link;
@@ -124,17 +125,25 @@ static bool frees_an_instance(const cue_play *play) {
 
 static bool is_cue_full(const cue_play *play) {
     return play->rules.max_instances && !play->is_own_loop &&
-           play->cue->voice_count - frees_an_instance(play) >= (uint32_t)play->rules.max_instances;
+           play->cue->voice_count - frees_an_instance(play) - (play->leaver != NULL) >=
+               (uint32_t)play->rules.max_instances;
 }
 
 static bell_drop judge_mix(const bell_engine *engine, cue_play *play) {
     const cue_link *held = holder_link(play);
-    const uint32_t count = engine->cues.one_shot_count - (held && held->is_counted && held->is_one_shot) -
-                           (is_cue_full(play) && play->cue->oldest->extras->cue.is_one_shot);
+    const uint32_t count =
+        engine->cues.one_shot_count - (held && held->is_counted && held->is_one_shot) -
+        ((play->leaver || is_cue_full(play)) && play->cue->oldest->extras->cue.is_one_shot);
     const float limit =
         tighter((float)play->rules.mix_limit, play->options.minor ? (float)play->rules.minor_mix_limit : 0);
     return limit != 0 && (float)count >= limit ? refuse(play, BELL_DROP_BUSY_MIX, count, limit)
                                                : BELL_DROP_NONE;
+}
+
+// The game time at which the play will begin.
+static double start_time(const bell_engine *engine, const cue_play *play) {
+    const uint64_t frames_ahead = bell_max64(play->options.start_frame, engine->frame) - engine->frame;
+    return engine->time + (double)frames_ahead / engine->config.rate;
 }
 
 // A loop may come into range later, and loops often start together, so only the instance limit binds them.
@@ -147,8 +156,10 @@ static bell_drop judge(const bell_engine *engine, cue_play *play) {
         if (distance >= options->range)
             return refuse(play, BELL_DROP_OUT_OF_RANGE, distance, options->range);
     }
-    const double elapsed = engine->time - play->cue->last_one_shot_time;
-    if (!options->loop && elapsed + COOLDOWN_SLACK_SECONDS < rules->cooldown_seconds)
+    // The last one may itself lie ahead. Each of two start frames may have been rounded by half of one.
+    const double elapsed = fabs(start_time(engine, play) - play->cue->last_one_shot_time);
+    const double slack = COOLDOWN_SLACK_SECONDS + (options->start_frame ? 1.0 / engine->config.rate : 0);
+    if (!options->loop && elapsed + slack < rules->cooldown_seconds)
         return refuse(play, BELL_DROP_COOLDOWN, elapsed, rules->cooldown_seconds);
     if (is_cue_full(play) && rules->overflow == BELL_OVERFLOW_DROP)
         return refuse(play, BELL_DROP_INSTANCE_LIMIT, play->cue->voice_count, rules->max_instances);
@@ -182,6 +193,8 @@ static void welcome(bell_engine *engine, const cue_play *play, voice_record *voi
     cue_record *cue = play->cue;
     if (play->holder)
         bell_cue_uncount(engine, play->holder);
+    if (play->leaver)
+        bell_cue_uncount(engine, play->leaver);
     const uint32_t limit = play->is_own_loop ? 0 : (uint32_t)play->rules.max_instances;
     while (limit && cue->voice_count >= limit) {
         voice_record *oldest = cue->oldest;
@@ -196,7 +209,7 @@ static void welcome(bell_engine *engine, const cue_play *play, voice_record *voi
     if (play->link.is_take)
         cue->last_take = play->take;
     if (!play->options.loop)
-        cue->last_one_shot_time = engine->time;
+        cue->last_one_shot_time = start_time(engine, play);
     if (play->options.max_seconds != 0)
         limit_time(engine, play, voice);
 }
@@ -211,8 +224,17 @@ static bell_result keep(bell_engine *engine, cue_play *play) {
     return BELL_OK;
 }
 
+// The new voice takes its place in the count, so that only matters to a cue that has no other room.
+static voice_record *find_leaver(const bell_engine *engine, cue_play *play) {
+    voice_record *oldest = play->cue->oldest;
+    if (play->options.start_frame <= engine->frame || !is_cue_full(play))
+        return NULL;
+    return bell_voice_ends_by(engine, oldest, play->options.start_frame) ? oldest : NULL;
+}
+
 static bell_result start(bell_engine *engine, cue_play *play) {
     voice_record *voice = NULL;
+    play->leaver = find_leaver(engine, play);
     BELL_TRY(draw(engine, play));
     merge_sound(play);
     play->options.restart = true;
@@ -262,6 +284,7 @@ static bell_result perform(bell_engine *engine, cue_play *play, const bell_play_
     play->rules = bell_cue_inherit(&play->cue->options, &engine->cues.default_rules);
     play->request = (play_request){.options = &play->options, .is_cue = true};
     play->history = (cue_history){0};
+    play->leaver = NULL;
     BELL_TRY(merge_options(engine, play));
     if (play->is_own_loop && bell_cue_running_loop(engine, play->cue)) {
         play->report.voice = play->cue->loop.voice;

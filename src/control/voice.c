@@ -154,6 +154,15 @@ bool bell_voice_has_run_out(const voice_record *voice) {
             voice->clip->source_kind != WIRE_SOURCE_PUSHED);
 }
 
+bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t frame) {
+    if (voice->life == VOICE_WAITING || voice->clip->source_kind == WIRE_SOURCE_PUSHED)
+        return false;
+    bell_voice_catch_up(engine, voice);
+    voice_motion motion = voice->motion;
+    bell_motion_advance(&motion, engine->frame, frame, base_speed(engine, voice), voice->clip->frame_count);
+    return motion.position >> 32 >= voice->clip->frame_count;
+}
+
 void bell_voice_schedule_end(bell_engine *engine, voice_record *voice) {
     const voice_motion *motion = &voice->motion;
     uint64_t due = bell_voice_has_run_out(voice) ? 0 : bell_motion_stop_end(motion);

@@ -208,6 +208,9 @@ bell_source bell_voice_source(const bell_engine *engine, const voice_record *voi
 /// Whether a voice with no slot has nothing more to play, as of its motion's frame.
 bool bell_voice_has_run_out(const voice_record *voice);
 
+/// Whether a voice will have played to its clip's end by `frame`, if nothing changes.
+bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t frame);
+
 /// Works out when a voice with no slot will end.
 void bell_voice_schedule_end(bell_engine *engine, voice_record *voice);
 
