@@ -264,6 +264,27 @@ static void a_bank_of_version_1_loads_clips_from_a_pack(void **state) {
     stage_close(scene);
 }
 
+static void meddle(bell_engine *engine, const bell_event *event, void *user) {
+    (void)event;
+    game *self = user;
+    assert_result(bell_bank_unload(engine, self->bank), BELL_ERROR_STATE);
+    assert_result(bell_bank_reload(engine, self->bank), BELL_ERROR_STATE);
+    assert_result(load(self, "other.json", BANK("'cues': {}"), NULL), BELL_ERROR_STATE);
+    assert_ok(bell_cue_loop(engine, "hum", NULL, NULL));
+}
+
+static void a_handler_may_play_during_a_reload_but_not_change_the_banks(void **state) {
+    game self;
+    start(&self, *state, FIRST);
+    assert_ok(bell_cue_loop(self.engine, "hum", NULL, NULL));
+    assert_ok(bell_subscribe(self.engine, BELL_EVENT_CUE_STOPPED, meddle, &self));
+    assert_ok(edit(&self, BANK("'cues': {'hum': {'file': 'half.wav'}}")));
+    assert_near(settle(&self), 0.5, 0);
+    assert_ok(bell_unsubscribe(self.engine, BELL_EVENT_CUE_STOPPED, meddle, &self));
+    assert_ok(bell_bank_unload(self.engine, self.bank));
+    stage_close(self.scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_reload_changes_what_was_edited_and_the_rest_plays_on),
@@ -278,6 +299,7 @@ int main(void) {
         temp_folder_test(a_reload_takes_in_a_changed_audio_file_if_asked_to),
         temp_folder_test(a_convolution_follows_its_response_to_another_file),
         cmocka_unit_test(a_bank_of_version_1_loads_clips_from_a_pack),
+        temp_folder_test(a_handler_may_play_during_a_reload_but_not_change_the_banks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

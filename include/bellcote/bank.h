@@ -3,7 +3,8 @@
 //     bell_bank_load(engine, "sounds/level1.json", NULL, &bank);
 //     bell_cue_play(engine, "jump", NULL, NULL);
 //
-// Each call changes all or nothing. An error names the file, the place in it and the cause.
+// Each call changes all or nothing. An error names the file, the place in it and the cause. The handler
+// of an event that one of these calls fires may not make another: that fails with BELL_ERROR_STATE.
 #ifndef BELLCOTE_BANK_H
 #define BELLCOTE_BANK_H
 

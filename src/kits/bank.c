@@ -25,6 +25,16 @@ void bell_bank_options_init(bell_bank_options *options, size_t size) {
     bell_kit_init_options(options, size, &(bell_bank_options){.size = sizeof *options});
 }
 
+static bell_result check_idle(bell_engine *engine) {
+    if (!engine)
+        return BELL_ERROR_ARGUMENT;
+    const bank_shelf *shelf = bell_kit_find(engine, &bell_bank_kit);
+    if (shelf && shelf->is_committing)
+        return KIT_FAIL(engine, BELL_ERROR_STATE, "Do it once that call has returned.",
+                        "an event handler changed the banks while one was being put in force");
+    return BELL_OK;
+}
+
 static bell_result read_edition(bell_engine *engine, const char *path, bell_problem_handler *on_problem,
                                 void *user, edition **next) {
     bell_document *document;
@@ -47,8 +57,7 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
                            bell_bank *bank) {
     if (bank)
         bank->id = 0;
-    if (!engine)
-        return BELL_ERROR_ARGUMENT;
+    KIT_TRY(check_idle(engine));
     bell_bank_options options = bell_bank_defaults();
     KIT_TRY(bell_kit_read_options(&options, given, "bell_bank_options", bell_kit_error(engine)));
     edition *next = NULL;
@@ -62,8 +71,7 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
 }
 
 static bell_result resolve(bell_engine *engine, bell_bank bank, const edition **found) {
-    if (!engine)
-        return BELL_ERROR_ARGUMENT;
+    KIT_TRY(check_idle(engine));
     const bank_shelf *shelf = bell_kit_find(engine, &bell_bank_kit);
     for (*found = shelf ? shelf->editions : NULL; *found; *found = (*found)->next)
         if ((*found)->id == bank.id)

@@ -102,6 +102,7 @@ bell_result bell_edition_commit(edition *next) {
         link = &(*link)->next;
     edition *old = *link;
     size_t done = 0;
+    shelf->is_committing = true;
     while (done < KIT_COUNT_OF(sections) && !next->file.problem_count)
         commit_section(sections[done++], next, next->replaces);
 
@@ -118,6 +119,7 @@ bell_result bell_edition_commit(edition *next) {
         if (!next->document)
             bell_edition_close(next);
     }
+    shelf->is_committing = false;
     bell_shelf_remove_buses(shelf);
     if (problem.code != BELL_OK)
         *bell_kit_error(shelf->engine) = problem;

@@ -28,6 +28,7 @@ typedef struct bank_shelf {
     bell_engine *engine;
     edition *editions; ///< Those in force, in a list.
     uint64_t last_id;
+    bool is_committing;               ///< The events of cues may fire meanwhile.
     bell_bus leaving[BELL_MAX_BUSES]; ///< Buses that no bank has any more, but that are still in use.
     uint32_t leaving_count;
 } bank_shelf;
