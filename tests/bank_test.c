@@ -285,6 +285,27 @@ static void a_handler_may_play_during_a_reload_but_not_change_the_banks(void **s
     stage_close(self.scene);
 }
 
+#define OTHER_HUM(fields) BANK(RIG_CLIPS ", 'cues': {'hum': {'file': 'quarter.wav'}}, " fields)
+
+static void a_broken_edit_does_not_stop_the_loop_of_a_cue_that_it_changes(void **state) {
+    const char *const edits[] = {OTHER_HUM("'tracks': {'t': {'file': 'short.wav', 'loop_start': 9}}"),
+                                 OTHER_HUM("'regions': {'r': {'listener': {'sfx': {'sends': {'ui': 1}}}}}"),
+                                 OTHER_HUM("'entities': {'1': {'source': {'clip': 'short', 'autoplay': true, "
+                                           "'loop': true, 'loop_start': 9}}}"),
+                                 OTHER_HUM("'entities': {'1': {'source': {'file': 'half.wav', 'autoplay': "
+                                           "true, 'loop': true, 'loop_end': 0}}}"),
+                                 OTHER_HUM("'dials': {'d': {'drives': [{'effect': 'e', 'bus': 'ui', "
+                                           "'parameter': 'wet', 'curve': [[0, 0]]}]}}")};
+    game self;
+    start(&self, *state, BANK("'cues': {'hum': {'file': 'half.wav'}}"));
+    assert_ok(bell_cue_loop(self.engine, "hum", NULL, NULL));
+    for (size_t i = 0; i < sizeof edits / sizeof *edits; i++) {
+        assert_int_not_equal(edit(&self, edits[i]), BELL_OK);
+        assert_near(settle(&self), 0.5, 0);
+    }
+    stage_close(self.scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_reload_changes_what_was_edited_and_the_rest_plays_on),
@@ -300,6 +321,7 @@ int main(void) {
         temp_folder_test(a_convolution_follows_its_response_to_another_file),
         cmocka_unit_test(a_bank_of_version_1_loads_clips_from_a_pack),
         temp_folder_test(a_handler_may_play_during_a_reload_but_not_change_the_banks),
+        temp_folder_test(a_broken_edit_does_not_stop_the_loop_of_a_cue_that_it_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,12 @@
 // Checks, prepares and commits an edition of a bank, section by section.
 #include "kits/bank_edition.h"
 
-// In this order, whatever a section names has been committed before it.
+// In this order, whatever a section names has been committed before it. An undo cannot bring back a loop
+// that a changed cue has stopped, so the cues come as late as they can.
 static const bank_section *const sections[] = {
-    &bell_profiles_section,  &bell_pack_section,      &bell_clips_section,    &bell_buses_section,
-    &bell_snapshots_section, &bell_rules_section,     &bell_takes_section,    &bell_cues_section,
-    &bell_regions_section,   &bell_footsteps_section, &bell_entities_section, &bell_tracks_section,
+    &bell_profiles_section,  &bell_pack_section,    &bell_clips_section,     &bell_buses_section,
+    &bell_snapshots_section, &bell_regions_section, &bell_tracks_section,    &bell_rules_section,
+    &bell_takes_section,     &bell_cues_section,    &bell_footsteps_section, &bell_entities_section,
     &bell_dials_section,
 };
 

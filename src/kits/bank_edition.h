@@ -155,6 +155,10 @@ bell_profile bell_profile_from(const bell_value *object);
 /// profile.
 extern const field_shape bell_voice_shape;
 
+/// For an object of that shape: records a problem if its loop is empty, or begins past the end of `clip`.
+void bell_check_loop_points(const field *voice);
+void bell_check_loop_start(const field *voice, bell_clip clip);
+
 /// What a snapshot sets on one bus.
 extern const field_shape bell_bus_values_shape;
 
@@ -210,7 +214,7 @@ const bell_value *bell_effect_named(const bell_value *list, const char *name);
 /// Records a problem for each parameter in `values` that `effect` lacks or, if they `must_ramp`, cannot ramp.
 void bell_check_parameters(const field *values, const bell_value *effect, bool must_ramp);
 
-/// The same for an effect on a bus, given by their names. It passes over a bus that no bank describes.
+/// The same for an effect on a bus, given by their names. It passes over one that the game has added.
 void bell_check_bus_effect(const field *values, const char *bus, const char *name, bool must_ramp);
 
 #endif

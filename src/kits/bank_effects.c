@@ -201,10 +201,16 @@ void bell_check_parameters(const field *values, const bell_value *effect, bool m
     }
 }
 
+static bool engine_has_effect(bell_engine *engine, const char *bus_name, const char *name) {
+    bell_bus bus;
+    return bell_bus_find(engine, bus_name, &bus) == BELL_OK &&
+           bell_bus_find_effect(engine, bus, name, &(bell_effect){0}) == BELL_OK;
+}
+
 void bell_check_bus_effect(const field *values, const char *bus, const char *name, bool must_ramp) {
     const bell_value *described = bell_edition_look_up(bell_edition_of(values), "buses", bus),
                      *list = bell_value_field(described, "effects"), *effect = bell_effect_named(list, name);
-    if (effect || (!described && !bell_edition_of(values)->scene)) {
+    if (effect || (!described && engine_has_effect(bell_engine_of(values), bus, name))) {
         bell_check_parameters(values, effect, must_ramp);
         return;
     }

@@ -31,6 +31,7 @@ static void check_source(const field *at) {
                       "a source in the world has no \"pan\"");
     if (bell_value_field(at->value, "profile") && bell_value_field(at->value, "own_profile"))
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "it has both \"profile\" and \"own_profile\"");
+    bell_check_loop_points(at);
 }
 
 static const field_shape source_shape = {
@@ -151,10 +152,25 @@ static void check_entity(const field *at) {
                       "an entity's name must be its id: a 64-bit number in decimal");
 }
 
+// Null for a clip that this edition changes, since its name stands for the old samples until the commit.
+static bell_clip find_settled_clip(const edition *next, const char *name) {
+    const bell_value *before = bell_value_field(bell_value_field(next->replaces->root.value, "clips"), name);
+    bell_clip clip = {0};
+    if (!before || bell_value_equals(before, bell_edition_look_up(next, "clips", name)))
+        bell_clip_find(next->engine, name, &clip);
+    return clip;
+}
+
 static void prepare(const field *section) {
     entity_draft draft;
-    EACH_FIELD (entity, section)
+    EACH_FIELD (entity, section) {
+        const field source = bell_field(&entity, "source");
+        const char *clip = bell_string_in(source.value, "clip");
         read_entity(&entity, false, &draft);
+        if (bell_has(&source, "loop_start"))
+            bell_check_loop_start(&source, clip ? find_settled_clip(bell_edition_of(section), clip)
+                                                : draft.options.clip);
+    }
 }
 
 // An entity stays where the game has moved it unless its place is edited, and stays detached unless it is.

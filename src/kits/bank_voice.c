@@ -18,3 +18,19 @@ const field_shape bell_voice_shape = {
           {"priority", RULE_WHOLE, AT(priority), FROM(-1e9, 1e9)},
           {"bus", RULE_NAME, .check = bell_check_bus_name}, ),
 };
+
+void bell_check_loop_points(const field *voice) {
+    const double start = bell_number_in(voice->value, "loop_start", -1),
+                 end = bell_number_in(voice->value, "loop_end", 1e300);
+    if (start >= end || end == 0)
+        bell_complain(voice, BELL_ERROR_ARGUMENT, NULL, "the loop is empty: it ends at %g s", end);
+}
+
+void bell_check_loop_start(const field *voice, bell_clip clip) {
+    const field start = bell_field(voice, "loop_start");
+    bell_clip_info info = {.size = sizeof info};
+    if (start.value && bell_clip_get_info(bell_engine_of(voice), clip, &info) == BELL_OK &&
+        info.state == BELL_CLIP_READY && bell_value_number(start.value) * info.rate + 0.5 >= info.frame_count)
+        bell_complain(&start, BELL_ERROR_ARGUMENT, NULL, "is %g s, but the clip lasts %g s",
+                      bell_value_number(start.value), (double)info.frame_count / info.rate);
+}

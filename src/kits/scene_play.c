@@ -28,10 +28,7 @@ void bell_check_controls(const field *action) {
     if (bell_has(action, "pan") && bell_has(action, "position"))
         bell_complain(action, BELL_ERROR_ARGUMENT, "A voice is either panned or in the world.",
                       "it has both \"pan\" and \"position\"");
-    const double start = bell_number_in(action->value, "loop_start", -1),
-                 end = bell_number_in(action->value, "loop_end", 1e300);
-    if (start >= end || end == 0)
-        bell_complain(action, BELL_ERROR_ARGUMENT, NULL, "the loop is empty: it ends at %g s", end);
+    bell_check_loop_points(action);
 }
 
 static void check_sound(const field *at) {
@@ -183,15 +180,10 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
 
 static void rehearse_play(bell_scene *scene, const field *action) {
     const char *name = bell_string_in(action->value, "play");
-    const field start = bell_field(action, "loop_start");
     bell_clip clip;
-    bell_clip_info info = {.size = sizeof info};
-    if (start.value && name && !bell_edition_knows_cue(scene->bank, name) &&
-        bell_clip_find(scene->engine, name, &clip) == BELL_OK &&
-        bell_clip_get_info(scene->engine, clip, &info) == BELL_OK &&
-        bell_value_number(start.value) * info.rate + 0.5 >= info.frame_count)
-        bell_complain(&start, BELL_ERROR_ARGUMENT, NULL, "is %g s, but the clip lasts %g s",
-                      bell_value_number(start.value), (double)info.frame_count / info.rate);
+    if (bell_has(action, "loop_start") && name && !bell_edition_knows_cue(scene->bank, name) &&
+        bell_clip_find(scene->engine, name, &clip) == BELL_OK)
+        bell_check_loop_start(action, clip);
 }
 
 const scene_action bell_play_action = {
