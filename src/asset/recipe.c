@@ -89,7 +89,8 @@ bell_result bell_recipe_read(recipe_room *room, const bell_recipe *given, uint32
         if (read_layer(&plan->layers[i], layer, error) != BELL_OK) {
             char subject[32];
             snprintf(subject, sizeof subject, "layers[%u]", i);
-            bell_error_add_subject(error, subject);
+            if (recipe.layer_count > 1)
+                bell_error_add_subject(error, subject);
             return BELL_ERROR_ARGUMENT;
         }
     }

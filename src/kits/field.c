@@ -107,7 +107,7 @@ const char *bell_field_path(const field *at) {
 }
 
 static bool starts_with(const char *text, const char *start) {
-    return strlen(start) >= 4 && strncmp(text, start, strlen(start)) == 0;
+    return strlen(start) >= 3 && strncmp(text, start, strlen(start)) == 0;
 }
 
 void bell_suggest(suggestion *search, const char *known) {
