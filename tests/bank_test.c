@@ -306,6 +306,14 @@ static void a_broken_edit_does_not_stop_the_loop_of_a_cue_that_it_changes(void *
     stage_close(self.scene);
 }
 
+static void a_cue_that_is_left_with_no_sound_is_a_warning(void **state) {
+    game self;
+    start(&self, *state, BANK("'takes': {'files': ['half.wav']}, 'cues': {'half': {}, 'zoom': {}}"));
+    assert_int_equal(self.problems.count, 1);
+    assert_contains(self.problems.text, "cues.zoom: it is silent");
+    stage_close(self.scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_reload_changes_what_was_edited_and_the_rest_plays_on),
@@ -322,6 +330,7 @@ int main(void) {
         cmocka_unit_test(a_bank_of_version_1_loads_clips_from_a_pack),
         temp_folder_test(a_handler_may_play_during_a_reload_but_not_change_the_banks),
         temp_folder_test(a_broken_edit_does_not_stop_the_loop_of_a_cue_that_it_changes),
+        temp_folder_test(a_cue_that_is_left_with_no_sound_is_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,6 +79,12 @@ void bell_prepare_takes(const field *cues) {
     field section = bell_field(cues->parent, "takes");
     if (section.value)
         find_takes(&section, &takes->cues);
+    // The game may yet give it takes, so this is only a warning.
+    EACH_FIELD (cue, cues)
+        if (!cues->file->problem_count && !bell_has(&cue, "recipe") &&
+            !bell_value_count(bell_field(&cue, "takes").value) &&
+            !takes->lists[bell_names_find(&names, cue.name)])
+            bell_complain(&cue, BELL_OK, NULL, "it is silent: it has no recipe, and no file or take");
 }
 
 const bell_clip *bell_read_takes(const field *cue, uint32_t *count) {
