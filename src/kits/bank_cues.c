@@ -103,14 +103,6 @@ const bank_section bell_cues_section = {
     commit_cues,
 };
 
-static void check_sole_rules(const field *section) {
-    const edition *from = bell_edition_of(section);
-    for (const edition *other = from->shelf->editions; other; other = other->next)
-        if (other->id != from->id && bell_value_field(other->root.value, section->name))
-            bell_complain(section, BELL_ERROR_EXISTS, "They hold for every cue, so keep them in one bank.",
-                          "%s already sets the rules", other->file.path);
-}
-
 static void commit_rules(const field *section, const field *old) {
     (void)old;
     cue_draft draft;
@@ -119,6 +111,6 @@ static void commit_rules(const field *section, const field *old) {
 }
 
 const bank_section bell_rules_section = {
-    {"rules", RULE_OBJECT, .shape = &rules_shape, .check = check_sole_rules},
+    {"rules", RULE_OBJECT, .shape = &rules_shape, .check = bell_check_sole_section},
     .commit = commit_rules,
 };

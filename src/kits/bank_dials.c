@@ -17,11 +17,6 @@ void bell_check_dial_name(const field *at) {
     bell_check_reference(at, "dials", "dial", game_has_dial);
 }
 
-static void check_cue_name(const field *at) {
-    if (!bell_edition_knows_cue(bell_edition_of(at), bell_value_string(at->value)))
-        bell_check_reference(at, "cues", "cue", NULL);
-}
-
 static void check_parameter_name(const field *at) {
     suggestion search = {.unknown = bell_value_string(at->value)};
     if (bell_parameter_named(search.unknown) >= 0)
@@ -36,8 +31,9 @@ static void check_drive(const field *at);
 // The first rules are the kinds, in the order of bell_drive_kind.
 static const field_shape drive_shape = {
     "drive",
-    RULES({"cue_gain", RULE_NAME, .check = check_cue_name}, {"cue_rate", RULE_NAME, .check = check_cue_name},
-          {"key_gain", .kind = RULE_NAME}, {"key_rate", .kind = RULE_NAME}, {"stem", .kind = RULE_NAME},
+    RULES({"cue_gain", RULE_NAME, .check = bell_check_cue_name},
+          {"cue_rate", RULE_NAME, .check = bell_check_cue_name}, {"key_gain", .kind = RULE_NAME},
+          {"key_rate", .kind = RULE_NAME}, {"stem", .kind = RULE_NAME},
           {"bus_volume", RULE_NAME, .check = bell_check_bus_name}, {"effect", .kind = RULE_NAME},
           {"snapshot", RULE_NAME, .check = bell_check_snapshot_name}, {"channel", .kind = RULE_NAME},
           {"bus", RULE_NAME, .check = bell_check_bus_name},

@@ -123,6 +123,9 @@ void bell_check_reference(const field *at, const char *section, const char *noun
 /// For a member of a section: records a problem if another bank or the game has its name. `has` may be NULL.
 void bell_check_definition(const field *member, const char *noun, game_has *has);
 
+/// For a section that only one bank may have: records a problem if another has it.
+void bell_check_sole_section(const field *section);
+
 // What the sections offer to each other, and to scenes.
 
 /// Checks for a rule whose string names a profile, a clip, a cue, a bus or a snapshot.

@@ -19,14 +19,6 @@ static void check_surface(const field *at) {
                       "the field \"" BELL_PLAIN_STEP "\" is missing");
 }
 
-static void check_footsteps(const field *section) {
-    const edition *from = bell_edition_of(section);
-    for (const edition *other = from->shelf->editions; other; other = other->next)
-        if (other->id != from->id && bell_value_field(other->root.value, section->name))
-            bell_complain(section, BELL_ERROR_EXISTS, "Keep them in one bank.",
-                          "%s already has the footsteps", other->file.path);
-}
-
 static const field_shape footsteps_shape = {
     "footsteps",
     RULES({"surfaces", RULE_MAP, .is_required = true,
@@ -34,7 +26,7 @@ static const field_shape footsteps_shape = {
           {"fallback", RULE_NAME, AT(fallback), .check = bell_check_surface_name},
           {"gain", RULE_FLOAT, AT(gain), FROM(0, BELL_MAX_GAIN)},
           {"range", RULE_FLOAT, AT(range), FROM(0, BELL_MAX_COORDINATE)}, ),
-    .check = check_footsteps,
+    .check = bell_check_sole_section,
 };
 
 static void commit(const field *section, const field *old) {

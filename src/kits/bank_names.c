@@ -56,3 +56,12 @@ void bell_check_definition(const field *member, const char *noun, game_has *has)
         bell_complain(member, BELL_ERROR_EXISTS, "Rename one of the two, or define it in one place only.",
                       "%s already has a %s of this name", owner ? owner->file.path : "the game", noun);
 }
+
+void bell_check_sole_section(const field *section) {
+    const edition *from = bell_edition_of(section);
+    for (const edition *other = from->shelf->editions; other; other = other->next)
+        if (other->id != from->id && bell_value_field(other->root.value, section->name))
+            bell_complain(section, BELL_ERROR_EXISTS,
+                          "They hold for the whole engine, so keep them in one bank.",
+                          "%s already has the %s", other->file.path, section->name);
+}

@@ -13,12 +13,26 @@ bell_result bell_kit_check_range(bell_engine *engine, const char *what, double v
                     value, low, high);
 }
 
-bell_result bell_kit_check_name(bell_engine *engine, const char *what, const char *name) {
+bell_result bell_kit_check_short_name(bell_engine *engine, const char *what, const char *name,
+                                      size_t most_bytes) {
     KIT_TRY(bell_kit_check_given(engine, what, name));
-    if (*name && strlen(name) < KIT_NAME_BYTES)
+    if (*name && strlen(name) <= most_bytes)
         return BELL_OK;
-    return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "%s has %zu bytes, but must have from 1 to %d", what,
-                    strlen(name), KIT_NAME_BYTES - 1);
+    return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "%s has %zu bytes, but must have from 1 to %zu", what,
+                    strlen(name), most_bytes);
+}
+
+bell_result bell_kit_check_name(bell_engine *engine, const char *what, const char *name) {
+    return bell_kit_check_short_name(engine, what, name, KIT_NAME_BYTES - 1);
+}
+
+bell_result bell_kit_follow_updates(bell_engine *engine, bell_event_handler *on_update,
+                                    bell_event_handler *on_ranked, void *state) {
+    KIT_TRY(bell_subscribe(engine, BELL_EVENT_UPDATE, on_update, state));
+    const bell_result result = bell_subscribe(engine, BELL_EVENT_RANKED, on_ranked, state);
+    if (result != BELL_OK)
+        bell_unsubscribe(engine, BELL_EVENT_UPDATE, on_update, state);
+    return result;
 }
 
 bell_result bell_kit_blame(bell_engine *engine, const char *noun, const char *name, bell_result result) {
@@ -98,6 +112,12 @@ void *bell_roster_get(const roster *list, const char *name) {
     bool is_there;
     const uint32_t place = place_of(list, name, &is_there);
     return is_there ? list->entries[place].item : NULL;
+}
+
+size_t bell_roster_list(const roster *list, const char **names, size_t capacity) {
+    for (size_t i = 0; names && i < list->count && i < capacity; i++)
+        names[i] = list->entries[i].name;
+    return list->count;
 }
 
 bell_result bell_roster_fail(bell_engine *engine, const roster *list, const char *noun, const char *name) {

@@ -2,6 +2,7 @@
 #ifndef BELL_KITS_COMMON_H
 #define BELL_KITS_COMMON_H
 
+#include <bellcote/event.h>
 #include <bellcote/kit.h>
 
 /// Room for the longest name and its terminator.
@@ -39,6 +40,14 @@ bell_result bell_kit_check_range(bell_engine *engine, const char *what, double v
 /// Checks that a name is there, not empty and at most 255 bytes long.
 bell_result bell_kit_check_name(bell_engine *engine, const char *what, const char *name);
 
+/// The same with a lower limit.
+bell_result bell_kit_check_short_name(bell_engine *engine, const char *what, const char *name,
+                                      size_t most_bytes);
+
+/// Subscribes to BELL_EVENT_UPDATE and BELL_EVENT_RANKED, both or neither.
+bell_result bell_kit_follow_updates(bell_engine *engine, bell_event_handler *on_update,
+                                    bell_event_handler *on_ranked, void *state);
+
 /// Passes `result` on. If it is a failure, puts `noun "name": ` before the last error's message.
 bell_result bell_kit_blame(bell_engine *engine, const char *noun, const char *name, bell_result result);
 
@@ -71,6 +80,9 @@ void *bell_roster_put(roster *list, const char *name, void *item);
 
 /// A name's item, or NULL.
 void *bell_roster_get(const roster *list, const char *name);
+
+/// Writes up to `capacity` names in order, and returns how many there are.
+size_t bell_roster_list(const roster *list, const char **names, size_t capacity);
 
 /// Fails with BELL_ERROR_NOT_FOUND, saying that no `noun` has that name and which is nearest.
 bell_result bell_roster_fail(bell_engine *engine, const roster *list, const char *noun, const char *name);

@@ -14,11 +14,7 @@ void bell_dial_options_init(bell_dial_options *options, size_t size) {
 
 static bell_result open_dials(bell_engine *engine, void *state) {
     ((dial_state *)state)->time_seconds = bell_get_time(engine);
-    KIT_TRY(bell_subscribe(engine, BELL_EVENT_UPDATE, bell_dials_update, state));
-    const bell_result result = bell_subscribe(engine, BELL_EVENT_RANKED, bell_dials_update, state);
-    if (result != BELL_OK)
-        bell_unsubscribe(engine, BELL_EVENT_UPDATE, bell_dials_update, state);
-    return result;
+    return bell_kit_follow_updates(engine, bell_dials_update, bell_dials_update, state);
 }
 
 static void close_dials(bell_engine *engine, void *state) {
@@ -259,8 +255,5 @@ bell_result bell_dial_get_info(bell_engine *engine, const char *name, bell_dial_
 
 size_t bell_list_dials(const bell_engine *engine, const char **names, size_t capacity) {
     const dial_state *dials = bell_kit_find(engine, &dial_kit);
-    const size_t count = dials ? dials->dials.count : 0;
-    for (size_t i = 0; names && i < count && i < capacity; i++)
-        names[i] = dials->dials.entries[i].name;
-    return count;
+    return dials ? bell_roster_list(&dials->dials, names, capacity) : 0;
 }

@@ -76,12 +76,6 @@ static bell_result check_options(bell_engine *engine, const bell_footsteps_optio
     return BELL_OK;
 }
 
-static const char *append(char **room, const char *text) {
-    const size_t byte_count = strlen(text) + 1;
-    *room += byte_count;
-    return memcpy(*room - byte_count, text, byte_count);
-}
-
 static step_table *copy_table(const bell_engine *engine, const bell_footsteps_options *options) {
     const bell_step_sound *sounds = options->sounds;
     size_t byte_count = sizeof(step_table) + options->sound_count * sizeof *sounds;
@@ -94,9 +88,9 @@ static step_table *copy_table(const bell_engine *engine, const bell_footsteps_op
     *table = (step_table){.gain = options->gain, .range = options->range, .count = options->sound_count};
     char *room = (char *)(table->sounds + table->count);
     for (uint32_t i = 0; i < table->count; i++) {
-        table->sounds[i].surface = append(&room, sounds[i].surface);
-        table->sounds[i].variant = append(&room, variant_or_plain(sounds[i].variant));
-        table->sounds[i].cue = append(&room, sounds[i].cue);
+        table->sounds[i].surface = bell_kit_pack_text(&room, sounds[i].surface);
+        table->sounds[i].variant = bell_kit_pack_text(&room, variant_or_plain(sounds[i].variant));
+        table->sounds[i].cue = bell_kit_pack_text(&room, sounds[i].cue);
     }
     qsort(table->sounds, table->count, sizeof *sounds, compare_sounds);
     return table;
@@ -179,7 +173,7 @@ static bell_result play_on(bell_engine *engine, const step_table *table, const c
     options.source.position = position;
     // A handler of the cue's event may replace the table.
     char cue[KIT_NAME_BYTES], *room = cue;
-    return bell_cue_play(engine, append(&room, (sound ? sound : plain)->cue), &options, voice);
+    return bell_cue_play(engine, bell_kit_pack_text(&room, (sound ? sound : plain)->cue), &options, voice);
 }
 
 bell_result bell_footstep_play(bell_engine *engine, bell_vec3 position, const bell_step_options *given,

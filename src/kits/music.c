@@ -59,11 +59,7 @@ music_state *bell_music_find(const bell_engine *engine) {
 }
 
 bell_result bell_music_check_name(bell_engine *engine, const char *what, const char *name) {
-    KIT_TRY(bell_kit_check_given(engine, what, name));
-    if (*name && strlen(name) <= MUSIC_NAME_BYTES)
-        return BELL_OK;
-    return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "%s has %zu bytes, but must have from 1 to %d", what,
-                    strlen(name), MUSIC_NAME_BYTES);
+    return bell_kit_check_short_name(engine, what, name, MUSIC_NAME_BYTES);
 }
 
 bell_result bell_channel_check(bell_engine *engine, const char *name) {

@@ -23,11 +23,7 @@ static bell_result open_kit(bell_engine *engine, void *state) {
     region_kit *kit = state;
     kit->routed.item_bytes = sizeof(routed_voice);
     kit->last_time = bell_get_time(engine);
-    KIT_TRY(bell_subscribe(engine, BELL_EVENT_UPDATE, bell_regions_follow_listener, kit));
-    const bell_result result = bell_subscribe(engine, BELL_EVENT_RANKED, bell_regions_follow_voices, kit);
-    if (result != BELL_OK)
-        bell_unsubscribe(engine, BELL_EVENT_UPDATE, bell_regions_follow_listener, kit);
-    return result;
+    return bell_kit_follow_updates(engine, bell_regions_follow_listener, bell_regions_follow_voices, kit);
 }
 
 static void close_kit(bell_engine *engine, void *state) {
@@ -258,8 +254,5 @@ bell_result bell_region_get_info(bell_engine *engine, const char *name, bell_reg
 
 size_t bell_list_regions(const bell_engine *engine, const char **names, size_t capacity) {
     const region_kit *kit = bell_kit_find(engine, &regions_kit);
-    const size_t count = kit ? kit->regions.count : 0;
-    for (size_t i = 0; names && i < count && i < capacity; i++)
-        names[i] = kit->regions.entries[i].name;
-    return count;
+    return kit ? bell_roster_list(&kit->regions, names, capacity) : 0;
 }
