@@ -314,6 +314,32 @@ static void a_cue_that_is_left_with_no_sound_is_a_warning(void **state) {
     stage_close(self.scene);
 }
 
+static stage *play_in_2d(bool from_bank) {
+    stage *scene = stage_open();
+    bell_layer hiss = bell_layer_defaults();
+    hiss.wave = BELL_WAVE_NOISE;
+    const bell_listener listener = bell_listener_defaults();
+    assert_ok(from_bank ? bell_bank_load(scene->engine, TEST_DATA "/../../examples/lean_2d.json", NULL, NULL)
+                        : bell_apply_preset(scene->engine, BELL_PRESET_LEAN_2D));
+    assert_ok(bell_set_listener(scene->engine, &listener));
+    assert_ok(bell_cue_declare_layer(scene->engine, "hiss", &hiss));
+    for (int tick = 0; tick < 20; tick++) {
+        stage_run(scene, 2 * TICK);
+        assert_ok(bell_cue_play_at(scene->engine, "hiss", (bell_vec3){30.0f * (float)tick, 0, 0}, NULL));
+    }
+    return scene;
+}
+
+static void the_presets_bank_sounds_like_the_preset(void **state) {
+    (void)state;
+    stage *preset = play_in_2d(false), *bank = play_in_2d(true);
+    assert_true(stage_peak(preset, RIGHT, 0, preset->frame_count) > 0.005);
+    for (uint32_t frame = 0; frame < preset->frame_count; frame++)
+        assert_near(stage_at(bank, frame, RIGHT), stage_at(preset, frame, RIGHT), 1e-6);
+    stage_close(preset);
+    stage_close(bank);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_reload_changes_what_was_edited_and_the_rest_plays_on),
@@ -331,6 +357,7 @@ int main(void) {
         temp_folder_test(a_handler_may_play_during_a_reload_but_not_change_the_banks),
         temp_folder_test(a_broken_edit_does_not_stop_the_loop_of_a_cue_that_it_changes),
         temp_folder_test(a_cue_that_is_left_with_no_sound_is_a_warning),
+        temp_folder_test(the_presets_bank_sounds_like_the_preset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
