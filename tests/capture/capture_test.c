@@ -101,6 +101,7 @@ static void streams_that_starve_and_fail_on_other_threads_replay_the_same(void *
         file->first_bad = step % 30 >= 25 ? 410000 : 0;
         if (step % 5 == 0)
             assert_ok(bell_voice_seek(scene->engine, voice, step % 30 == 25 ? 8 : step % 7 * 2, BELL_SMOOTH));
+        assert_ok(bell_voice_set_resampler(scene->engine, voice, step / 3 % 2));
         audio.allowed_frames += STEP_FRAMES;
         assert_ok(bell_update(scene->engine, 0.01));
         AWAIT(audio.rendered_frames == audio.allowed_frames);
