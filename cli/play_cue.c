@@ -86,8 +86,6 @@ static exit_code run(audition *self, bool watches) {
                             "%s is a bank, with no \"seconds\": name one of its cues with --cue", self->path);
     if (start(self->engine, self->name, &self->voice) != BELL_OK)
         return report_failure(bell_last_error(self->engine));
-    if (!self->voice.id)
-        report_warning(self->name, "the cue has no recipe and no takes");
     if (watches)
         watch(self);
     else
