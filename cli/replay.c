@@ -93,12 +93,12 @@ static void print_json(const bell_replay_info *info, const play_list *list, FILE
     }
     char *library = printable(info->library_version);
     json_t *root = json_pack(
-        "{siss?sisisIsIsbsIsIsIss?so}", "version", (int)info->version, "library", library, "rate",
+        "{siss?sisisIsIsbsIsIsbss?so}", "version", (int)info->version, "library", library, "rate",
         (int)info->rate, "channels", (int)info->channel_count, "first_frame", (json_int_t)info->first_frame,
         "frames", (json_int_t)info->frame_count, "matched", !info->has_differed, "matched_frames",
         (json_int_t)info->matched_frames, "bypassed_effects", (json_int_t)info->bypassed_effect_count,
-        "silenced_microphones", (json_int_t)info->silenced_microphone_count, "warning",
-        or_else(info->warning, NULL), "plays", plays);
+        "silenced_microphone", (int)info->has_silenced_microphone, "warning", or_else(info->warning, NULL),
+        "plays", plays);
     json_dumpf(root, out, JSON_REAL_PRECISION(12));
     fputc('\n', out);
     json_decref(root);
@@ -125,7 +125,7 @@ static void warn(const char *path, const bell_replay_info *info) {
     report_warning(path, info->warning);
     if (info->bypassed_effect_count)
         report_warning(path, "the game's own effects cannot be replayed, and were bypassed");
-    if (info->silenced_microphone_count)
+    if (info->has_silenced_microphone)
         report_warning(path, "the microphone was left out of the capture, and is silent");
     if (info->has_differed)
         report_warning(path, "the output differs from what the game mixed");
@@ -176,7 +176,7 @@ const command replay_command = {
     .operand = "CAPTURE",
     .options = {[OUTPUT] = {"--output", "-o", "OUT.wav", "Where to write; - for standard output", true},
                 [ISA] = {"--isa", NULL, "NAME",
-                         "Mix with scalar, sse2, avx2, avx512 or neon; the bits are the same"},
-                [JSON] = {"--json", NULL, NULL, "Print one JSON object"}},
+                         "Mix with scalar, sse2, avx2, avx512 or neon; the bits are the same", false},
+                [JSON] = {"--json", NULL, NULL, "Print one JSON object", false}},
     .run = run,
 };

@@ -89,7 +89,7 @@ typedef struct bell_replay_info {
     uint64_t matched_frames;        ///< From the start, the frames that are known to be what the game mixed.
     bell_bool has_differed;         ///< Whether some of the 2048 frames after those were not.
     uint32_t bypassed_effect_count; ///< The game's own effects, which cannot be replayed.
-    uint32_t silenced_microphone_count;
+    bell_bool has_silenced_microphone; ///< One was open, and was left out.
     uint32_t reserved;
 } bell_replay_info;
 

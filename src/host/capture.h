@@ -36,7 +36,7 @@ typedef struct capture_note {
 typedef struct feed_mark {
     uint64_t last_serial;
     uint32_t arrived_bits;
-    uint32_t written_frames;
+    uint32_t written_frames, start_frames;
     bool is_final;
 } feed_mark;
 

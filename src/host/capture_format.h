@@ -56,9 +56,9 @@ typedef struct capture_record {
 /// Samples and an HRTF follow it as they are, and an effect as a capture_effect. Others have no content.
 typedef struct capture_block {
     uint32_t id, kind;
-    uint32_t channel_count;                 ///< Of windows and of a ring.
-    uint32_t capacity_frames, start_frames; ///< Of a ring.
-    uint16_t is_microphone, is_silenced;    ///< The runs of a silenced ring have no samples.
+    uint32_t channel_count;              ///< Of windows and of a ring.
+    uint32_t capacity_frames;            ///< Of a ring.
+    uint32_t is_microphone, is_silenced; ///< The runs of a silenced ring have no samples.
 } capture_block;
 
 /// What an effect is built from. Its state is not stored, so a replay need not trust one.
@@ -86,8 +86,8 @@ typedef struct capture_mailbox {
 /// Frames that render sees for the first time. They follow, one channel after another.
 typedef struct capture_run {
     uint32_t block, frame_count;
-    uint32_t place;    ///< Of a window in its cache. For a ring, the number of the first frame.
-    uint32_t is_final; ///< Of a ring.
+    uint32_t place; ///< Of a window in its cache. For a ring, the number of the first frame.
+    uint32_t start_frames, is_final, unused; ///< Of a ring.
 } capture_run;
 
 /// Why recording ended.

@@ -103,7 +103,8 @@ static void see_windows(capture_recorder *recorder, uint64_t frame, uint32_t id,
         if (is_known || !(cache->arrived_bits >> place & 1))
             continue;
         const uint32_t first = bell_ticket_window_number(ticket) * WIRE_WINDOW_FRAMES;
-        const capture_run run = {id, bell_min32(WIRE_WINDOW_FRAMES, clip->frame_count - first), place, false};
+        const capture_run run = {
+            id, bell_min32(WIRE_WINDOW_FRAMES, clip->frame_count - first), place, 0, false, 0};
         add_run(recorder, RECORD_WINDOW, frame, run, bell_window_samples(cache, place, clip->channel_count),
                 clip->channel_count, WIRE_WINDOW_FRAMES);
     }
@@ -120,15 +121,17 @@ static void see_ring(capture_recorder *recorder, uint64_t frame, uint32_t id, co
     const uint32_t within_reach = bell_min32(queued, ring->capacity_frames) + WIRE_PUSH_HISTORY_FRAMES;
     if (clip->frame_count - mark->written_frames > within_reach)
         mark->written_frames = clip->frame_count - within_reach;
-    while (mark->written_frames != clip->frame_count || mark->is_final == clip->is_open) {
+    while (mark->written_frames != clip->frame_count || mark->is_final == clip->is_open ||
+           mark->start_frames != clip->start_frames) {
         const uint32_t within = mark->written_frames & (ring->capacity_frames - 1);
         const uint32_t count =
             bell_min32(bell_min32(clip->frame_count - mark->written_frames, CAPTURE_RUN_FRAMES),
                        ring->capacity_frames - within);
         mark->written_frames += count;
+        mark->start_frames = clip->start_frames;
         mark->is_final = !clip->is_open && mark->written_frames == clip->frame_count;
         add_run(recorder, RECORD_PUSHED, frame,
-                (capture_run){id, count, mark->written_frames - count, mark->is_final},
+                (capture_run){id, count, mark->written_frames - count, clip->start_frames, mark->is_final, 0},
                 ring->samples + within, bell_capture_silences(recorder, ring) ? 0 : clip->channel_count,
                 ring->capacity_frames);
     }

@@ -98,7 +98,6 @@ static void note_block(capture_recorder *recorder, uint32_t id) {
         block.channel_count =
             (uint32_t)((given->byte_count - sizeof *ring) / sizeof(float) / ring->capacity_frames);
         block.capacity_frames = ring->capacity_frames;
-        block.start_frames = ring->start_frames;
         block.is_microphone = ring->is_microphone != 0;
         block.is_silenced = bell_capture_silences(recorder, ring);
     }

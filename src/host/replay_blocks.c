@@ -85,10 +85,9 @@ static bell_result bind_feed(bell_replay *replay, const capture_block *given) {
         &block));
     wire_pushed *ring = bell_replay_memory(block);
     ring->capacity_frames = capacity;
-    ring->start_frames = given->start_frames;
     ring->is_microphone = given->is_microphone;
     block->is_stand_in = given->is_silenced;
-    replay->info.silenced_microphone_count += block->is_stand_in;
+    replay->info.has_silenced_microphone |= block->is_stand_in;
     return BELL_OK;
 }
 

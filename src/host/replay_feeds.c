@@ -52,6 +52,7 @@ bell_result bell_replay_push(bell_replay *replay, replay_payload payload) {
     const uint32_t within = run->place & (ring->capacity_frames - 1);
     REPLAY_REQUIRE(run->frame_count <= ring->capacity_frames - within, "pushed frames overrun their ring");
     ring->written = run->place + run->frame_count;
+    ring->start_frames = run->start_frames;
     ring->is_final = run->is_final;
     return copy_run(replay, block, run, payload, ring->samples + within, ring->capacity_frames);
 }

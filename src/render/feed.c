@@ -75,8 +75,7 @@ uint32_t bell_feed_ready_frames(const source *clip, const cursor *at, const resa
 }
 
 bool bell_feed_is_primed(const source *clip, const cursor *at, const resampling *how, uint32_t frame_count) {
-    const wire_pushed *ring = clip->block;
-    if (clip->is_open && clip->frame_count - (uint32_t)(at->position >> 32) < ring->start_frames)
+    if (clip->is_open && clip->frame_count - (uint32_t)(at->position >> 32) < clip->start_frames)
         return false;
     const resampling unchanged = {.step = BELL_UNIT_STEP};
     if (clip->kind == WIRE_SOURCE_WINDOWS &&
@@ -178,6 +177,7 @@ void bell_feed_receive(source *clip) {
     // In this order, a count that was read after the final mark is the last.
     clip->is_open = !atomic_load_explicit(&ring->is_final, memory_order_acquire);
     clip->frame_count = atomic_load_explicit(&ring->written, memory_order_acquire);
+    clip->start_frames = ring->start_frames;
 }
 
 void bell_feed_acknowledge(const source *clip, const cursor *head) {

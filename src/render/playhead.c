@@ -58,7 +58,7 @@ void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames
 // A microphone is heard from the present: when its voice starts or goes on, and after a stall on either side.
 static void skip_stale_sound(playhead *play) {
     const wire_pushed *ring = play->clip.block;
-    const uint32_t lead = ring->start_frames;
+    const uint32_t lead = play->clip.start_frames;
     const uint32_t queued = play->clip.frame_count - (uint32_t)(play->head.position >> 32);
     if (!ring->is_microphone || queued <= (play->state == PLAYHEAD_HELD ? lead : 3 * lead))
         return;

@@ -7,7 +7,8 @@
 
 typedef struct source {
     void *block;
-    uint32_t frame_count; ///< For a pushed source, how many have been written, as of this block.
+    uint32_t frame_count;  ///< For a pushed source, how many have been written, as of this block.
+    uint32_t start_frames; ///< A pushed source's, as of this block.
     uint8_t kind, channel_count;
     bool is_open; ///< A pushed source that may yet get more.
 } source;

@@ -3,7 +3,7 @@
 #include "session.h"
 
 #include "base/random.h"
-#include "control/engine.h"
+#include "support/mock_devices.h"
 #include "support/mock_files.h"
 
 #include <pthread.h>
@@ -221,35 +221,58 @@ static bool holds_sample(file_content file, float value) {
     return false;
 }
 
+static void speak(stage *scene, mock_devices *mock, bell_microphone microphone, float value,
+                  int piece_count) {
+    float piece[RATE / 100];
+    for (int count = 0; count < piece_count; count++) {
+        for (size_t i = 0; i < RATE / 100; i++)
+            piece[i] = value;
+        mock_speak(mock, piece, RATE / 100);
+        uint32_t frame_count = 0;
+        AWAIT(
+            (bell_microphone_read(scene->engine, microphone, piece, RATE / 100, &frame_count), frame_count));
+        stage_update(scene);
+        stage_render(scene, RATE / 100);
+    }
+}
+
+// What it heard before its voice began is never stored.
 static void the_microphone_is_left_out_unless_asked_for(void **state) {
     (void)state;
-    const float secret = 0.1234567f;
+    const float unplayed = 0.7654321f, secret = 0.1234567f;
     for (bell_bool is_asked = 0; is_asked < 2; is_asked++) {
         stage *scene = stage_open();
+        mock_devices *mock = mock_devices_open();
+        mock_devices_attach(mock, scene->engine);
+        mock_plug(mock, BELL_DEVICE_INPUT, "webcam", RATE, 1, true);
         disk to = {0};
         bell_capture_options options = bell_capture_defaults();
         options.includes_microphone = is_asked;
         record(scene, &to, options);
-        const bell_clip clip = open_ring(scene);
-        clip_record *held;
-        assert_ok(bell_clip_resolve(scene->engine, clip, &held));
-        float samples[4 * TICK];
-        for (size_t i = 0; i < 4 * TICK; i++)
-            samples[i] = secret;
-        assert_ok(bell_push_write(scene->engine, clip, samples, 4 * TICK));
-        held->content->queue->ring->is_microphone = true;
-        stage_run(scene, 4 * TICK);
+        bell_microphone_options raw = bell_microphone_defaults();
+        raw.cancels_echo = raw.suppresses_noise = raw.controls_gain = false;
+        bell_microphone microphone;
+        assert_ok(bell_microphone_open(scene->engine, &raw, &microphone));
+        speak(scene, mock, microphone, unplayed, 4);
+        speak(scene, mock, microphone, secret, 16);
+        bell_microphone_info info = {.size = sizeof info};
+        assert_ok(bell_microphone_get_info(scene->engine, microphone, &info));
+        stage_play(scene, info.clip, NULL);
+        speak(scene, mock, microphone, secret, 12);
         assert_ok(bell_capture_stop(scene->engine));
-        assert_near(stage_at(scene, TICK, LEFT), secret, 1e-6);
+        const uint32_t last = scene->frame_count - 1;
+        assert_near(stage_at(scene, last, LEFT), secret, 1e-6);
 
         const replayed out = replay_bytes(to.file);
+        assert_false(holds_sample(to.file, unplayed));
         assert_int_equal(holds_sample(to.file, secret), is_asked);
-        assert_near(out.samples[2 * TICK], is_asked ? secret : 0, 1e-6);
-        assert_int_equal(out.info.silenced_microphone_count, !is_asked);
+        assert_near(out.samples[2 * last], is_asked ? secret : 0, 1e-6);
+        assert_int_equal(out.info.has_silenced_microphone, !is_asked);
         assert_int_equal(out.info.has_differed, !is_asked);
         free(out.samples);
         free(to.file.bytes);
         stage_close(scene);
+        mock_devices_close(mock);
     }
 }
 

@@ -10,7 +10,7 @@
 
 #include <jansson.h>
 
-#define STORED TEST_DATA "/capture/version-1.bellcap"
+#define STORED (TEST_DATA "/capture/version-1.bellcap")
 
 // Users keep captures. If this fails, see "Versions" in docs/capture.md.
 static void the_stored_capture_gives_its_own_hash_on_every_instruction_set(void **state) {
