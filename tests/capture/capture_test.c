@@ -236,7 +236,7 @@ static void speak(stage *scene, mock_devices *mock, bell_microphone microphone, 
     }
 }
 
-// What it heard before its voice began is never stored.
+// Its tap has a voice of its own, so the mixer gets its samples even before the game plays it.
 static void the_microphone_is_left_out_unless_asked_for(void **state) {
     (void)state;
     const float unplayed = 0.7654321f, secret = 0.1234567f;
@@ -264,7 +264,7 @@ static void the_microphone_is_left_out_unless_asked_for(void **state) {
         assert_near(stage_at(scene, last, LEFT), secret, 1e-6);
 
         const replayed out = replay_bytes(to.file);
-        assert_false(holds_sample(to.file, unplayed));
+        assert_int_equal(holds_sample(to.file, unplayed), is_asked);
         assert_int_equal(holds_sample(to.file, secret), is_asked);
         assert_near(out.samples[2 * last], is_asked ? secret : 0, 1e-6);
         assert_int_equal(out.info.has_silenced_microphone, !is_asked);
