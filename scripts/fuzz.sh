@@ -15,7 +15,7 @@ seeds_of() {
     wav | aiff | mp3) echo tests/data/audio-files/{"$1",tiny} ;;
     ogg) echo tests/data/audio-files/{vorbis,opus,flac} ;;
     tags) echo tests/data/audio-files/mp3 tests/fuzz/seeds/tags ;;
-    capture) echo tests/data/capture ;;
+    capture) echo tests/data/capture tests/fuzz/seeds/capture ;;
     pack) echo tests/data/pack-version-1 ;;
     *) [[ ! -d tests/fuzz/seeds/$1 ]] || echo "tests/fuzz/seeds/$1" ;;
     esac

@@ -3,8 +3,9 @@
 if(NOT TARGET test_support)
   return()
 endif()
-if(NOT (BELL_HAS_VORBIS AND BELL_HAS_OPUS AND BELL_HAS_FLAC AND BELL_HAS_MP3 AND BELL_HAS_SHA256))
-  bell_skip("the proofs" "every codec's library and libmd-dev")
+if(NOT (BELL_HAS_VORBIS AND BELL_HAS_OPUS AND BELL_HAS_FLAC AND BELL_HAS_MP3 AND BELL_HAS_SHA256
+        AND BELL_HAS_SPEEX))
+  bell_skip("the proofs" "every codec's library, libmd-dev and libspeexdsp-dev")
   return()
 endif()
 
@@ -23,7 +24,7 @@ add_proof(failure_test)
 add_proof(soak_test)
 add_proof(threads_test)
 
-# A sanitizer has a malloc and system calls of its own, and needs more address space than any cap allows.
+# A sanitizer has a malloc and system calls of its own, and maps more memory than any cap allows.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_C_FLAGS MATCHES -fsanitize)
   add_proof(limits_test)
   add_proof(real_time_test watch.c)

@@ -19,8 +19,8 @@ typedef struct audio_thread {
 /// Opens the game, and starts the thread. All but `run` must be zero.
 void audio_thread_open(audio_thread *audio);
 
-/// Mixes as the game allows, until it is closed.
-void *audio_thread_mix(void *audio);
+/// Mixes for the audio_thread at `user` as its game allows, until it is closed.
+void *audio_thread_mix(void *user);
 
 /// Ends the thread, closes the game, and checks that the output was finite and not silent.
 void audio_thread_close(audio_thread *audio);

@@ -76,6 +76,9 @@ void busy_open(busy_game *game, bell_output output, const bell_allocator *alloca
     options.allocator = allocator;
     options.file_system = &game->shelf.file_system;
     DO(bell_open(&options, &game->engine, NULL));
+    game->devices = mock_devices_open();
+    mock_devices_attach(game->devices, game->engine);
+    mock_plug(game->devices, BELL_DEVICE_INPUT, "headset", RATE, 1, true);
     for (size_t i = 0; i < COUNT_OF(failures); i++)
         DO(bell_subscribe(game->engine, failures[i], count_failure, game));
     DO(bell_clip_load_pcm(game->engine, game->noise_samples, BUSY_NOISE_FRAMES, 1, 44100, NULL,
@@ -84,6 +87,7 @@ void busy_open(busy_game *game, bell_output output, const bell_allocator *alloca
 
 void busy_close(busy_game *game) {
     bell_close(game->engine);
+    mock_devices_close(game->devices);
     free((void *)game->files[0].bytes);
     assert_int_equal(game->shelf.open_count, 0);
 }
@@ -98,8 +102,8 @@ void busy_run(busy_game *game, uint32_t tick_count) {
 
 const busy_part *busy_part_at(size_t index) {
     static const busy_part *const lists[] = {busy_capture_parts, busy_mixing_parts, busy_sound_parts,
-                                             busy_kit_parts};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
+                                             busy_kit_parts, NULL};
+    for (size_t i = 0; lists[i]; i++)
         for (const busy_part *part = lists[i]; part->name; part++)
             if (index-- == 0)
                 return part;

@@ -2,6 +2,7 @@
 #ifndef TEST_PROOF_BUSY_GAME_H
 #define TEST_PROOF_BUSY_GAME_H
 
+#include "support/mock_devices.h"
 #include "support/shelf.h"
 #include "support/test.h"
 
@@ -25,6 +26,7 @@ struct busy_game {
 
     bell_engine *engine;
     bell_output output;
+    mock_devices *devices;
     file_shelf shelf;
     shelf_file files[14]; ///< The first is the capture, and the second a WAV file.
     float noise_samples[BUSY_NOISE_FRAMES];
@@ -39,6 +41,7 @@ struct busy_game {
     bell_tap tap;
     bell_snapshot snapshot;
     bell_bank bank;
+    bell_microphone microphone;
     bool is_captured;
 };
 

@@ -149,6 +149,30 @@ static void start_push(busy_game *game) {
     }
 }
 
+static void start_microphone(busy_game *game) {
+    enum {
+        PIECE = RATE / 100
+    };
+    bell_engine *engine = game->engine;
+    DO(bell_microphone_open(engine, NULL, &game->microphone));
+    // How it sounds depends on when its thread runs, and offline every run must sound the same.
+    if (game->output == BELL_OUTPUT_OFFLINE)
+        return;
+    bell_microphone_info info = {.size = sizeof info};
+    DO(bell_microphone_get_info(engine, game->microphone, &info));
+    DO(bell_play(engine, info.clip, NULL, NULL));
+    for (uint32_t heard_count = 0, count; heard_count < 10 * PIECE; heard_count += count) {
+        float heard[4 * PIECE];
+        mock_speak(game->devices, game->noise_samples, PIECE);
+        busy_run(game, 2);
+        DO(bell_microphone_read(engine, game->microphone, heard, COUNT_OF(heard), &count));
+    }
+}
+
+static void finish_microphone(busy_game *game) {
+    DO(bell_microphone_stop(game->engine, game->microphone));
+}
+
 static void start_cues(busy_game *game) {
     static const char *const files[] = {"hit_1.wav", "hit_2.aiff"};
     bell_engine *engine = game->engine;
@@ -188,6 +212,7 @@ const busy_part busy_sound_parts[] = {
     {"background", .start = start_background},
     {"streams", .start = start_streams},
     {"push", .start = start_push},
+    {"microphone", .start = start_microphone, .finish = finish_microphone},
     {"cues", .start = start_cues, .finish = finish_cues},
     {0},
 };

@@ -261,6 +261,22 @@ static void taps(void **state) {
     FILLS_UP(bell_bus_add_tap(engine, bell_sfx_bus, NULL, &tap), BELL_MAX_TAPS, "1024");
 }
 
+// A mock device takes one stream, so each is unplugged in turn. Its microphone stays open.
+static bell_result open_another_microphone(uint32_t number) {
+    bell_microphone_options options = bell_microphone_defaults();
+    options.cancels_echo = options.suppresses_noise = options.controls_gain = false;
+    options.device = name_of(number);
+    mock_plug(game.devices, BELL_DEVICE_INPUT, options.device, RATE, 1, false);
+    const bell_result result = bell_microphone_open(engine, &options, &(bell_microphone){0});
+    mock_unplug(game.devices, options.device);
+    return result;
+}
+
+static void microphones(void **state) {
+    (void)state;
+    FILLS_UP(open_another_microphone(i), BELL_MAX_MICROPHONES, "16");
+}
+
 static void cues(void **state) {
     (void)state;
     bell_layer layer = bell_layer_defaults();
@@ -319,7 +335,7 @@ static void scenes(void **state) {
     { "the_limits_of_" #test "_hold", test, open_engine, hear_and_close, NULL }
 
 int main(void) {
-    if (setrlimit(RLIMIT_AS, &(struct rlimit){CAP_BYTES, CAP_BYTES}) != 0 ||
+    if (setrlimit(RLIMIT_DATA, &(struct rlimit){CAP_BYTES, CAP_BYTES}) != 0 ||
         setrlimit(RLIMIT_CPU, &(struct rlimit){CAP_SECONDS, CAP_SECONDS}) != 0) {
         perror("cannot set the caps");
         return 1;
@@ -327,7 +343,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         LIMITS_OF(engines), LIMITS_OF(clips),   LIMITS_OF(files),  LIMITS_OF(voices),
         LIMITS_OF(buses),   LIMITS_OF(effects), LIMITS_OF(taps),   LIMITS_OF(cues),
-        LIMITS_OF(kits),    LIMITS_OF(scenes),  LIMITS_OF(blocks),
+        LIMITS_OF(kits),    LIMITS_OF(scenes),  LIMITS_OF(blocks), LIMITS_OF(microphones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
