@@ -1,21 +1,41 @@
-# Short names for CMake's commands. Only `make test` and `make demo` install anything.
+# Short names for CMake's commands. `make` and `make clean` install nothing.
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B build --log-level=WARNING -DBELL_BUILD_WASM=ON $(CMAKE_FLAGS)
 BUILD = MAKEFLAGS=--no-print-directory cmake --build build --parallel $(JOBS)
 
-.PHONY: all test demo clean
+.PHONY: all test test-native test-web web demo clean
 .NOTPARALLEL:
 
 all:
 	$(CONFIGURE) -DBELL_REQUIRE_ALL=OFF
 	$(BUILD)
 
-test:
+test: test-native test-web
+
+test-native:
 	scripts/install.sh build tests
 	$(CONFIGURE) -DBELL_REQUIRE_ALL=ON
 	$(BUILD)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@
+
+# The npm package, in web/dist.
+web:
+	scripts/install.sh web
+	$(MAKE) node_modules
+	$(CONFIGURE)
+	$(BUILD) --target wasm_scalar wasm_simd128
+	node web/tools/build.js build/wasm
+
+test-web: web
+	scripts/install.sh build browser
+	$(CONFIGURE)
+	$(BUILD) --target bellcote_command
+	node --test --test-concurrency=1 --test-reporter=spec web/tests/*.test.js
 
 demo:
 	@scripts/install.sh build || echo "Building without them."
@@ -25,4 +45,4 @@ demo:
 	@build/bellcote play build/demo.wav || echo "The demo was not played, but it is in build/demo.wav."
 
 clean:
-	rm -rf build
+	rm -rf build web/dist web/src/generated

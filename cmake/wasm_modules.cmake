@@ -1,21 +1,41 @@
-# The two halves as WebAssembly modules, which import nothing.
+# The WebAssembly module. It holds both halves, which share their DSP, and each thread makes an instance of it.
+# It exports the public API, and imports only what the npm package provides.
 
 set(CMAKE_EXECUTABLE_SUFFIX .wasm)
+
+# Nothing is linked at run time.
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+set_target_properties(bellcote PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 # The default snprintf complains on stderr about long doubles, which would import the system's files.
 target_link_libraries(bellcote PRIVATE c-printscan-long-double)
 
-# A program links this with its own code, or exports the parts of the public API that it calls.
-add_library(bellcote_control OBJECT src/host/wasm/control_exports.c)
-target_include_directories(bellcote_control PRIVATE src)
-target_link_libraries(bellcote_control PUBLIC bellcote)
+# The browser decodes, and the host's files that need no system are shared with the native build.
+get_target_property(sources bellcote SOURCES)
+list(FILTER sources EXCLUDE REGEX "/src/asset/(ogg|vorbis|opus|flac|mp3|sha256)\\.c$")
+file(GLOB page_sources CONFIGURE_DEPENDS src/host/wasm/*.c)
+list(FILTER page_sources EXCLUDE REGEX "/callbacks\\.c$")
+set(shared_sources decoder_api json load load_hrtf pack pack_store takes url)
+list(TRANSFORM shared_sources REPLACE ".+" "src/host/\\0.c")
+set_target_properties(bellcote PROPERTIES SOURCES "${sources};${page_sources};${shared_sources}")
 
-add_executable(render src/host/wasm/render_exports.c)
-target_include_directories(render PRIVATE src)
-target_link_libraries(render PRIVATE bellcote)
+# Only the work of the audio thread is worth its size in speed.
+list(FILTER sources INCLUDE REGEX "/src/(kits|asset|control)/")
+list(FILTER sources EXCLUDE REGEX "/(pcm|decoder|rank|acoustics|slot_packet)\\.c$")
+set_source_files_properties(${sources} ${shared_sources} PROPERTIES COMPILE_OPTIONS -Os)
+
+function(bell_add_module name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE -Wl,--whole-archive bellcote -Wl,--no-whole-archive)
+  target_link_options(${name} PRIVATE LINKER:--wrap=bell_open_by_content,--strip-all)
+endfunction()
+
+bell_add_module(module src/host/wasm/callbacks.c)
+target_include_directories(module PRIVATE src)
+set_target_properties(module PROPERTIES OUTPUT_NAME bellcote)
+target_link_options(module PRIVATE LINKER:--export-dynamic)
 
 if(BELL_BUILD_PROGRAMS)
-  add_executable(scene tests/wasm/scene.c)
-  target_link_libraries(scene PRIVATE bellcote_control bellcote)
+  bell_add_module(scene tests/wasm/scene.c)
   target_link_options(scene PRIVATE LINKER:--export=scene_open,--export=scene_tick,--export=scene_engine)
 endif()

@@ -36,12 +36,27 @@ tests() { # The tests, the examples and the benchmark.
     need libzita-convolver-dev has_header zita-convolver.h
     need pulseaudio has_command pulseaudio
     need pulseaudio-utils has_command parec
+    wasm
+}
+
+wasm() { # The WebAssembly module.
     need clang has_command clang
     need lld has_command wasm-ld
     need llvm has_command llvm-ar
     need wasi-libc has_wasm_libc
     need libclang-rt-dev-wasm32 has_clang_runtime --target=wasm32-wasi
     need nodejs has_command node
+}
+
+web() { # The npm package.
+    need build-essential has_header stdio.h
+    need cmake has_command cmake
+    wasm
+    need npm has_command npm
+}
+
+browser() { # Its tests.
+    need chromium has_command chromium
 }
 
 checks() { # What .ci/run adds.
@@ -60,9 +75,9 @@ need() {
 
 for purpose in "${@:-}"; do
     case $purpose in
-    build | tests | checks) "$purpose" ;;
+    build | tests | web | browser | checks) "$purpose" ;;
     *)
-        echo "Usage: $0 build|tests|checks..." >&2
+        echo "Usage: $0 build|tests|web|browser|checks..." >&2
         exit 2
         ;;
     esac

@@ -38,6 +38,9 @@ struct clip_origin {
     bool has_time_limit;   ///< Its reads give up by themselves, and need no watchdog.
     /// The size of the file, if it is held in memory, for the budget. Such an origin is closed once decoded.
     uint64_t held_bytes;
+    /// How its sources are checked, for a host that streams it in another memory. May be NULL.
+    const struct artifact_layout *layout;
+    void (*before_close)(const clip_origin *origin); ///< A host's own. May be NULL.
     uint32_t reference_count; ///< The engine's own, as is the next.
     bool is_paid_for;
 };

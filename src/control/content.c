@@ -29,6 +29,8 @@ void bell_origin_drop(bell_engine *engine, clip_origin *origin) {
         return;
     if (origin->is_paid_for)
         bell_budget_return(engine, origin->held_bytes);
+    if (origin->before_close)
+        origin->before_close(origin);
     origin->close(origin);
 }
 

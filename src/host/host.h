@@ -2,6 +2,10 @@
 #ifndef BELL_HOST_HOST_H
 #define BELL_HOST_HOST_H
 
+#ifdef __wasm__
+#include "host/wasm/host.h"
+#else
+
 #include "control/engine.h"
 #include "host/device_output.h"
 #include "host/http.h"
@@ -26,4 +30,5 @@ typedef struct engine_host {
     bool must_close, is_closing;
 } engine_host;
 
+#endif
 #endif

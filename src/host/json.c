@@ -132,6 +132,10 @@ bool bell_value_equals(const bell_value *a, const bell_value *b) {
     return a == b || json_equal(json_of(a), json_of(b));
 }
 
+#elif defined __wasm__
+
+#include "host/wasm/documents.h"
+
 #else
 
 // No document can exist, so every value is a missing one.

@@ -155,7 +155,8 @@ bell_result bell_pack_store_origin(pack_store *store, const pack_asset *asset, c
                                       .identity_bytes = (uint32_t)text_bytes,
                                       .stream_bytes = bell_artifact_part_bytes(&asset->layout) +
                                                       first_request_bytes(&asset->layout),
-                                      .has_time_limit = bell_is_url(location)},
+                                      .has_time_limit = bell_is_url(location),
+                                      .layout = &asset->layout},
                            .store = store,
                            .asset = asset,
                            .location = location};

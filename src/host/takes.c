@@ -52,6 +52,13 @@ static bell_result add_path(bell_engine *engine, path_list *paths, const char *f
     return BELL_OK;
 }
 
+#ifdef __wasm__
+static bell_result list_folder(bell_engine *engine, const char *folder, path_list *paths) {
+    (void)folder, (void)paths;
+    return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Give the names in `files`.",
+                     "a browser cannot list a folder");
+}
+#else
 static bell_result fail_to_list(bell_engine *engine, const char *folder) {
     const bell_result code = errno == ENOENT || errno == ENOTDIR ? BELL_ERROR_NOT_FOUND : BELL_ERROR_IO;
     char reason[128];
@@ -76,6 +83,7 @@ static bell_result list_folder(bell_engine *engine, const char *folder, path_lis
     closedir(listing);
     return result;
 }
+#endif
 
 static int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);

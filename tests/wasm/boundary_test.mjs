@@ -1,5 +1,5 @@
 // Control and render run as two WebAssembly instances that share nothing, and give the native hash.
-// Usage: node boundary_test.mjs FOLDER, where the folder holds scene.wasm and render.wasm.
+// Usage: node boundary_test.mjs FOLDER, where the folder holds scene.wasm and bellcote.wasm.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -14,12 +14,14 @@ const ISA_BEST = 0;
  * @typedef {{packet: Uint8Array, reportBytes: number, blocks: Uint8Array[]}} Parcel
  */
 
-/** An instance with a memory of its own. It is given no imports, so a module that wants one fails to load. */
+const page = new Proxy({}, { get: (_, name) => () => assert.fail(`it called ${String(name)}`) });
+
+/** An instance with a memory of its own. It may want nothing of the system, and call nothing of a page's. */
 class Half {
     /** @param {string} file */
     constructor(file) {
         const module = new WebAssembly.Module(readFileSync(join(process.argv[2], file)));
-        const { exports } = new WebAssembly.Instance(module);
+        const { exports } = new WebAssembly.Instance(module, { page });
         this.memory = /** @type {WebAssembly.Memory} */ (exports.memory);
         this.call = /** @type {Record<string, (...values: number[]) => number>} */ (exports);
         this.call._initialize();
@@ -82,7 +84,7 @@ class Control extends Half {
 class Render extends Half {
     /** @param {Uint8Array} config @param {number} callbackFrames */
     constructor(config, callbackFrames) {
-        super("render.wasm");
+        super("bellcote.wasm");
         this.worklet = this.call.bell_worklet_open(this.adopt(config));
         assert.ok(this.worklet);
         this.callbackFrames = callbackFrames;

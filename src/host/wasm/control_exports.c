@@ -1,28 +1,29 @@
-// Opens, drives and closes an engine whose mixer is in another WebAssembly memory.
-#include "host/wasm/control_exports.h"
+// Opens, drives and closes an engine whose mixer is in another WebAssembly memory, or offline in this one.
+#include "host/wasm/host.h"
 
-#include "control/engine.h"
+#include "base/maths.h"
 
-typedef struct engine_host {
-    byte_span config;
-    outgoing_packet outgoing;
-    BELL_ARRAY(byte_span) blocks;
-    BELL_ARRAY(uint64_t) report;
-    parcel parcel;
-    bool has_packet, must_close, is_closing;
-} engine_host;
+#include <bellcote/kit.h>
 
 bell_result bell_open(const bell_engine_options *options, bell_engine **made, bell_error *error) {
     BELL_TRY(bell_check_given(error, "engine", made));
     *made = NULL;
     bell_engine *engine;
     BELL_TRY(bell_control_create(options, &engine, error));
-    engine->host = bell_allocate_zeroed(&engine->allocator, 1, sizeof *engine->host);
-    if (!engine->host) {
+    const bool is_offline = engine->options.output == BELL_OUTPUT_OFFLINE;
+    void *memory = is_offline ? bell_allocate(&engine->allocator, bell_mixer_bytes(&engine->config)) : NULL;
+    engine_host *host = memory || !is_offline ? bell_allocate(&engine->allocator, sizeof *host) : NULL;
+    if (!host) {
+        bell_free(&engine->allocator, memory);
         bell_control_destroy(engine);
         return BELL_FAIL_MEMORY(error, "the engine");
     }
-    engine->host->config = (byte_span){&engine->config, sizeof engine->config};
+    *host = (engine_host){.http = &host->transport,
+                          .transport = bell_page_transport(),
+                          .config = {&engine->config, sizeof engine->config},
+                          .mix = memory ? bell_mixer_init(memory, &engine->config, BELL_ISA_BEST) : NULL};
+    engine->host = host;
+    engine->clips.host = bell_page_clip_host();
     *made = engine;
     return BELL_OK;
 }
@@ -37,26 +38,70 @@ void bell_close(bell_engine *engine) {
     host->is_closing = true;
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_CLOSING});
     const bell_allocator allocator = engine->allocator;
+    bell_page_close_readers(engine, true);
+    for (uint32_t i = 0; i < engine->clips.jobs.count; i++)
+        engine->clips.jobs.items[i]->is_done = true;
     bell_control_destroy(engine);
     bell_outgoing_free(&host->outgoing, &allocator);
     bell_free(&allocator, host->blocks.items);
     bell_free(&allocator, host->report.items);
+    bell_free(&allocator, host->block_ids.items);
+    bell_free(&allocator, host->readers.items);
+    bell_free(&allocator, host->mix);
     bell_free(&allocator, host);
+}
+
+const bell_file_system *bell_get_file_system(const bell_engine *engine) {
+    return engine ? &engine->host->files : NULL;
+}
+
+static bell_result apply_offline(bell_engine *engine) {
+    engine_host *host = engine->host;
+    if (!bell_page_report_room(engine, host->outgoing.report_bytes))
+        return BELL_FAIL_MEMORY(&engine->error, "a report");
+    bell_mixer_apply(host->mix, (const wire_packet *)host->outgoing.words.items,
+                     host->outgoing.memories.items);
+    host->has_packet = false;
+    bell_page_feed_readers(engine);
+    return BELL_OK;
 }
 
 bell_result bell_update(bell_engine *engine, double elapsed_seconds) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_control_begin(engine, elapsed_seconds));
     engine_host *host = engine->host;
+    if (host->report.items && host->mix)
+        bell_mixer_report(host->mix, (wire_report *)host->report.items);
     if (host->report.items)
         bell_control_receive(engine, (const wire_report *)host->report.items);
     bell_control_advance(engine);
-    const bell_result result = host->has_packet ? BELL_OK : bell_control_compose(engine, &host->outgoing);
+    bell_result result = host->has_packet ? BELL_OK : bell_control_compose(engine, &host->outgoing);
     host->has_packet = result == BELL_OK;
+    bell_page_close_readers(engine, false);
+    if (host->has_packet && host->mix)
+        result = apply_offline(engine);
     bell_control_end(engine);
     if (host->must_close)
         bell_close(engine);
     return result;
+}
+
+bell_result bell_render(bell_engine *engine, float *samples, uint32_t frame_count) {
+    mixer *mix = engine->host->mix;
+    if (!mix)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Open the engine offline.",
+                         "the engine plays through an AudioContext");
+    for (uint32_t count; frame_count; frame_count -= count) {
+        const uint32_t in_hand = bell_mixer_frames_in_hand(mix);
+        if (!in_hand) {
+            bell_mixer_request_windows(mix);
+            bell_page_feed_readers(engine);
+        }
+        count = bell_min32(frame_count, in_hand ? in_hand : BELL_BLOCK_FRAMES);
+        bell_mixer_render(mix, samples, count);
+        samples += count * engine->config.channel_count;
+    }
+    return BELL_OK;
 }
 
 const byte_span *bell_page_config(bell_engine *engine) {
@@ -79,14 +124,28 @@ const parcel *bell_page_take_parcel(bell_engine *engine) {
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
         if (command->family != WIRE_BLOCKS || command->operation != WIRE_BIND)
             continue;
-        if (!BELL_RESERVE(&engine->allocator, host->blocks, count + 1))
+        if (!BELL_RESERVE(&engine->allocator, host->blocks, count + 1) ||
+            !BELL_RESERVE(&engine->allocator, host->block_ids, count + 1))
             return NULL;
+        host->block_ids.items[count] = command->target;
         host->blocks.items[count] =
             (byte_span){host->outgoing.memories.items[count], ((const wire_bind *)command)->byte_count};
         count++;
     }
-    host->parcel =
-        (parcel){{packet, packet->byte_count}, host->outgoing.report_bytes, count, host->blocks.items};
+    host->parcel = (parcel){{packet, packet->byte_count},
+                            host->outgoing.report_bytes,
+                            count,
+                            host->blocks.items,
+                            host->block_ids.items};
     host->has_packet = false;
     return &host->parcel;
+}
+
+const void *bell_page_block(bell_engine *engine, uint32_t id) {
+    return engine->blocks.records.items[id].memory;
+}
+
+void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error) {
+    engine->device_state = state;
+    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_DEVICE_CHANGED, .error = error});
 }

@@ -1,5 +1,5 @@
-// The control module, which runs on a page's own thread. JavaScript carries bytes between it and the render
-// module, and needs to know nothing of what they mean.
+// The control half, which runs beside the game. JavaScript carries bytes between it and the instance that
+// renders, and needs to know nothing of what they mean.
 //
 // After bell_open, send the configuration. Before each bell_update, hand in the newest report, if one has
 // come. After it, take the parcel and send it.
@@ -17,6 +17,7 @@ typedef struct parcel {
     size_t block_count;
     /// Their bytes last until a report shows that the packet was applied, so they can be copied in pieces.
     byte_span *blocks;
+    uint32_t *block_ids;
 } parcel;
 
 /// The bytes for bell_worklet_open.
@@ -27,5 +28,12 @@ BELL_EXPORT(bell_page_report_room) void *bell_page_report_room(bell_engine *engi
 
 /// What bell_update left to be sent, or NULL. Until it is taken, changes stay marked and go with a later one.
 BELL_EXPORT(bell_page_take_parcel) const parcel *bell_page_take_parcel(bell_engine *engine);
+
+/// The memory of a block, or NULL once it has been freed.
+BELL_EXPORT(bell_page_block) const void *bell_page_block(bell_engine *engine, uint32_t id);
+
+/// Sets the device's state, and fires its event. `error` may be NULL.
+BELL_EXPORT(bell_page_set_device)
+void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error);
 
 #endif

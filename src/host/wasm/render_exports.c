@@ -38,10 +38,9 @@ bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *b
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
         if (command->family != WIRE_BLOCKS)
             continue;
-        if (command->operation == WIRE_BIND)
-            self->blocks[command->target] = *blocks++;
-        else
+        if (command->operation == WIRE_UNBIND)
             bell_worklet_free(self->blocks[command->target]);
+        self->blocks[command->target] = command->operation == WIRE_BIND ? *blocks++ : NULL;
     }
     return true;
 }
@@ -55,4 +54,8 @@ const byte_span *bell_worklet_report(worklet *self) {
         return NULL;
     bell_mixer_report(self->mix, (wire_report *)self->report.items);
     return &self->report_span;
+}
+
+void *bell_worklet_block(worklet *self, uint32_t id) {
+    return self->blocks[id];
 }

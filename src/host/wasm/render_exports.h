@@ -1,4 +1,4 @@
-// The render module, which runs in an AudioWorklet. Its message handler copies bytes into memory from
+// The render half, which runs in an AudioWorklet. Its message handler copies bytes into memory from
 // bell_worklet_allocate and applies them. Its `process` calls only bell_worklet_render and
 // bell_worklet_report, which never allocate.
 //
@@ -33,5 +33,8 @@ void bell_worklet_render(worklet *self, float *samples, uint32_t frame_count);
 
 /// The bytes for bell_page_report_room, valid until the next call here. NULL before the first packet.
 BELL_EXPORT(bell_worklet_report) const byte_span *bell_worklet_report(worklet *self);
+
+/// The memory of a block, or NULL once it has been unbound.
+BELL_EXPORT(bell_worklet_block) void *bell_worklet_block(worklet *self, uint32_t id);
 
 #endif

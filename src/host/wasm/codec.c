@@ -1,0 +1,185 @@
+// Compressed formats, which the browser decodes. Their headers are read here, because it would not tell their
+// rate or their loop points. This stands in for ogg.c, flac.c and mp3.c.
+#include "asset/facts.h"
+#include "asset/mpeg_frames.h"
+#include "asset/ogg_pages.h"
+#include "asset/sha256.h"
+#include "asset/tags.h"
+#include "host/wasm/export.h"
+
+#include <string.h>
+
+enum {
+    BLOCK_FRAMES = 8192,
+    // For a format whose header is not read here. The browser resamples to it.
+    USUAL_RATE = 48000,
+};
+
+typedef struct decoded_audio {
+    uint32_t id, channel_count, frame_count;
+} decoded_audio;
+
+/// Like a file, the audio may have to be asked for again. The digest names the bytes.
+BELL_IMPORT(decode_audio)
+bell_result bell_page_decode_audio(const void *bytes, size_t byte_count, const sha256_digest *digest,
+                                   uint32_t rate, decoded_audio *audio, bell_error *error);
+
+BELL_IMPORT(read_audio)
+void bell_page_read_audio(uint32_t id, uint32_t channel, uint32_t first_frame, uint32_t frame_count,
+                          float *samples);
+
+typedef struct page_codec {
+    decoded_audio audio;
+    uint32_t next_frame;
+    float samples[];
+} page_codec;
+
+static bell_result seek(void *codec, uint32_t frame) {
+    ((page_codec *)codec)->next_frame = frame;
+    return BELL_OK;
+}
+
+static bell_result next(void *codec, sample_block *block) {
+    page_codec *self = codec;
+    block->first_frame = self->next_frame;
+    block->frame_count = bell_min32(BLOCK_FRAMES, self->audio.frame_count - self->next_frame);
+    block->stride = 1;
+    for (uint32_t c = 0; c < self->audio.channel_count; c++) {
+        float *samples = self->samples + c * BLOCK_FRAMES;
+        bell_page_read_audio(self->audio.id, c, self->next_frame, block->frame_count, samples);
+        block->channels[c] = samples;
+    }
+    self->next_frame += block->frame_count;
+    return BELL_OK;
+}
+
+static void close_codec(void *codec) {
+    (void)codec;
+}
+
+static bell_result ask_browser(file_decoder *decoder, uint32_t rate, decoded_audio *audio) {
+    byte_source *source = decoder->reader.source;
+    const size_t byte_count = (size_t)source->byte_count;
+    void *bytes = byte_count == source->byte_count ? bell_allocate(&decoder->allocator, byte_count) : NULL;
+    if (!bytes)
+        return BELL_FAIL_MEMORY(&decoder->error, "the file");
+    sha256_digest digest;
+    bell_result result = source->read(source, 0, bytes, byte_count, &decoder->error);
+    if (result == BELL_OK)
+        result = bell_sha256(bytes, byte_count, &digest, &decoder->error);
+    if (result == BELL_OK)
+        result = bell_page_decode_audio(bytes, byte_count, &digest, rate, audio, &decoder->error);
+    bell_free(&decoder->allocator, bytes);
+    return result;
+}
+
+static bell_result attach(file_decoder *decoder, const char *format, uint32_t rate) {
+    static const codec_methods methods = {seek, next, close_codec};
+    decoded_audio audio;
+    BELL_TRY(ask_browser(decoder, rate, &audio));
+    decoder->facts.rate = decoder->facts.channel_count = 0;
+    decoder->facts.format = NULL;
+    BELL_TRY(bell_facts_set_format(decoder, format, rate, audio.channel_count));
+    page_codec *self = bell_codec_attach(decoder, &methods,
+                                         sizeof *self + sizeof(float) * BLOCK_FRAMES * audio.channel_count);
+    if (!self)
+        return BELL_FAIL_MEMORY(&decoder->error, "a decoder");
+    self->audio = audio;
+    return bell_facts_set_length(decoder, audio.frame_count, 0);
+}
+
+// The stream info has 20 bits of rate and then 3 of channels, at its tenth byte.
+static bell_result set_flac_format(file_decoder *decoder, const uint8_t *stream_info) {
+    const uint32_t bits = bell_big(stream_info + 10, 3);
+    return bell_facts_set_format(decoder, "flac", bits >> 4, (bits >> 1 & 7) + 1);
+}
+
+static bell_result read_ogg_headers(ogg_stream *stream, uint64_t offset) {
+    file_decoder *decoder = stream->decoder;
+    page_header first;
+    if (!bell_ogg_find_page(stream, offset, decoder->reader.end, &first))
+        return BELL_FAIL_TRUNCATED(decoder, "Ogg");
+    stream->cursor = (ogg_cursor){.serial = first.serial, .end = decoder->reader.end, .page.end = offset};
+    BELL_TRY(bell_ogg_read_header(stream));
+    const uint8_t *head = stream->packet.items;
+    const uint32_t head_bytes = stream->packet.count;
+    if (head_bytes >= 30 && memcmp(head, "\1vorbis", 7) == 0) {
+        BELL_TRY(bell_facts_set_format(decoder, "vorbis", bell_little(head + 12, 4), head[11]));
+        return bell_ogg_read_comments(stream, 7, true);
+    }
+    if (head_bytes >= 19 && memcmp(head, "OpusHead", 8) == 0) {
+        BELL_TRY(bell_facts_set_format(decoder, "opus", 48000, head[9]));
+        return bell_ogg_read_comments(stream, 8, true);
+    }
+    if (head_bytes >= 51 && memcmp(head, "\177FLAC", 5) == 0) {
+        BELL_TRY(set_flac_format(decoder, head + 17));
+        return bell_ogg_read_comments(stream, 4, true);
+    }
+    return BELL_FAIL(&decoder->error, BELL_ERROR_UNSUPPORTED, BELL_HINT_CONVERT,
+                     "the Ogg file does not start with Vorbis, Opus or FLAC");
+}
+
+bell_result bell_ogg_open(file_decoder *decoder, uint64_t offset) {
+    ogg_stream stream = {0};
+    bell_ogg_stream_init(&stream, decoder);
+    const bell_result result = read_ogg_headers(&stream, offset);
+    bell_free(&decoder->allocator, stream.packet.items);
+    return result == BELL_OK ? attach(decoder, decoder->facts.format, decoder->facts.rate) : result;
+}
+
+typedef struct flac_block {
+    byte_reader *reader;
+    uint64_t offset, end;
+} flac_block;
+
+// A byte_run over a block of metadata.
+static size_t take(void *user, void *bytes, size_t byte_count) {
+    flac_block *block = user;
+    const size_t count = (size_t)bell_min64(byte_count, block->end - block->offset);
+    const uint8_t *from = bytes ? bell_peek(block->reader, block->offset, count) : NULL;
+    if (from)
+        memcpy(bytes, from, count);
+    block->offset += count;
+    return from || !bytes ? count : 0;
+}
+
+bell_result bell_flac_open(file_decoder *decoder, uint64_t offset) {
+    flac_block block = {.reader = &decoder->reader, .end = offset + 4};
+    const uint8_t *stream_info = bell_peek(block.reader, offset + 8, 34);
+    if (!stream_info)
+        return BELL_FAIL_TRUNCATED(decoder, "FLAC");
+    BELL_TRY(set_flac_format(decoder, stream_info));
+    for (uint8_t kind = 0; kind < 0x80;) {
+        const uint8_t *header = bell_peek(block.reader, block.end, 4);
+        if (!header)
+            return BELL_FAIL_TRUNCATED(decoder, "FLAC");
+        kind = header[0];
+        block.offset = block.end + 4;
+        block.end = block.offset + bell_big(header + 1, 3);
+        if (kind % 0x80 == 4)
+            BELL_TRY(bell_comments_read(decoder, (byte_run){take, &block}));
+    }
+    return attach(decoder, "flac", decoder->facts.rate);
+}
+
+bell_result bell_mp3_open(file_decoder *decoder, uint64_t offset, uint64_t end) {
+    mpeg_frame first;
+    if (!bell_mpeg_first_frame(&decoder->reader, offset, end, &first))
+        return BELL_FAIL_NO_AUDIO(decoder, "no MP3 frame was found");
+    return attach(decoder, "mp3", first.rate);
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names
+bell_result __real_bell_open_by_content(file_decoder *decoder);
+bell_result __wrap_bell_open_by_content(file_decoder *decoder);
+
+// Browsers also decode some formats that the native build refuses.
+bell_result __wrap_bell_open_by_content(file_decoder *decoder) {
+    byte_reader *reader = &decoder->reader;
+    if (bell_peek_is(reader, 4, "ftyp"))
+        return attach(decoder, "mp4", USUAL_RATE);
+    if (bell_peek_is(reader, 0, "\x1A\x45\xDF\xA3"))
+        return attach(decoder, "webm", USUAL_RATE);
+    return __real_bell_open_by_content(decoder);
+}
+// NOLINTEND(bugprone-reserved-identifier)

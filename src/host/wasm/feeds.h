@@ -1,0 +1,71 @@
+// Streams and pushed clips, whose blocks have a copy in each memory. JavaScript keeps the copies in step.
+// A ticket crosses as a double, which holds it exactly.
+#ifndef BELL_HOST_WASM_FEEDS_H
+#define BELL_HOST_WASM_FEEDS_H
+
+#include "asset/pack_source.h"
+#include "host/wasm/export.h"
+#include "wire/feed.h"
+
+/// The ticket of the window that render needs soonest, or 0.
+BELL_EXPORT(bell_windows_next) double bell_windows_next(wire_windows *cache);
+
+/// Marks a ticket's window as filled, and gives its samples to be filled at once. NULL if it is not wanted.
+BELL_EXPORT(bell_windows_take)
+float *bell_windows_take(wire_windows *cache, double ticket, uint32_t channel_count);
+
+/// Makes render stop asking, until it seeks.
+BELL_EXPORT(bell_windows_fail) void bell_windows_fail(wire_windows *cache);
+
+/// Whether that is still so.
+BELL_EXPORT(bell_windows_have_failed) bool bell_windows_have_failed(const wire_windows *cache);
+
+/// The frames in a window.
+BELL_EXPORT(bell_window_frames) uint32_t bell_window_frames(void);
+
+/// The first frame of a ticket's window.
+BELL_EXPORT(bell_window_start) double bell_window_start(double ticket);
+
+typedef struct feeder feeder;
+
+/// Makes what decodes one stream's windows, or gives NULL. `path` and `layout`, which may be NULL, must
+/// outlast it. `layout` is a copy from another memory, and is given its `digests` here.
+BELL_EXPORT(bell_feeder_open)
+feeder *bell_feeder_open(const char *path, artifact_layout *layout, sha256_digest *digests, uint32_t rate,
+                         uint32_t channel_count, uint32_t frame_count);
+
+/// Decodes a ticket's window, one channel after another. NULL after a failure.
+BELL_EXPORT(bell_feeder_fill) const float *bell_feeder_fill(feeder *self, double ticket, bell_error *error);
+
+/// Frees a feeder.
+BELL_EXPORT(bell_feeder_close) void bell_feeder_close(feeder *self);
+
+/// The ring of a pushed clip that has just been opened.
+BELL_EXPORT(bell_ring_of) wire_pushed *bell_ring_of(bell_engine *engine, bell_clip clip);
+
+/// The bytes of a ring that come before its samples.
+BELL_EXPORT(bell_ring_header_bytes) size_t bell_ring_header_bytes(void);
+
+/// A ring's count of frames written.
+BELL_EXPORT(bell_ring_written) uint32_t bell_ring_written(const wire_pushed *ring);
+
+/// Whether its end has been marked.
+BELL_EXPORT(bell_ring_is_final) bool bell_ring_is_final(const wire_pushed *ring);
+
+/// Its count of frames played.
+BELL_EXPORT(bell_ring_played) uint32_t bell_ring_played(const wire_pushed *ring);
+
+/// Sets that count in control's copy.
+BELL_EXPORT(bell_ring_set_played) void bell_ring_set_played(wire_pushed *ring, uint32_t played);
+
+/// Sets the writer's words in render's copy.
+BELL_EXPORT(bell_ring_set_written)
+void bell_ring_set_written(wire_pushed *ring, uint32_t written, bool is_final);
+
+/// Where a channel's frame is.
+BELL_EXPORT(bell_ring_samples) float *bell_ring_samples(wire_pushed *ring, uint32_t channel, uint32_t frame);
+
+/// How many frames lie from `frame` to where the ring wraps.
+BELL_EXPORT(bell_ring_run) uint32_t bell_ring_run(const wire_pushed *ring, uint32_t frame);
+
+#endif

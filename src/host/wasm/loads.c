@@ -1,0 +1,115 @@
+// Stands in for the threads that load and stream natively.
+#include "host/wasm/loads.h"
+
+#include "host/wasm/host.h"
+
+static void run(load_job *job) {
+    if (job->manner.is_stream) {
+        job->origin->before_close = bell_page_forget_stream;
+        bell_page_note_stream(job->origin);
+    }
+    bell_job_run(job);
+    if (job->manner.is_stream)
+        bell_page_note_stream(NULL);
+}
+
+void bell_page_try_job(load_job *job) {
+    run(job);
+    job->is_done = false;
+}
+
+bool bell_page_job_is_wanted(const load_job *job) {
+    return job->content;
+}
+
+void bell_page_job_samples(const load_job *job, byte_span *samples) {
+    const clip_data *data = &job->data;
+    *samples = (byte_span){
+        data->samples, data->samples ? (size_t)bell_sample_bytes(data->frame_count, data->channel_count) : 0};
+}
+
+void bell_page_finish_job(load_job *job) {
+    job->is_done = true;
+    bell_jobs_collect(job->engine);
+}
+
+static bell_result start_job(bell_engine *engine, load_job *job) {
+    (void)engine;
+    bell_page_start_job(job);
+    return BELL_OK;
+}
+
+static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
+    if (is_started) {
+        bell_page_forget_job(job);
+        bell_content_discard(engine, &job->data);
+    }
+    run(job);
+}
+
+static size_t digest_bytes(const artifact_layout *layout) {
+    if (!layout)
+        return 0;
+    const size_t body_bytes = layout->byte_count - layout->head_bytes;
+    return sizeof(sha256_digest) * (1 + (body_bytes + layout->window_bytes - 1) / layout->window_bytes);
+}
+
+static bell_result add_reader(bell_engine *engine, window_reader *reader) {
+    engine_host *host = engine->host;
+    if (!BELL_RESERVE(&engine->allocator, host->readers, host->readers.count + 1))
+        return BELL_FAIL_MEMORY(&engine->error, "a stream");
+    host->readers.items[host->readers.count++] = reader;
+    const artifact_layout *layout = reader->origin->layout;
+    if (!host->mix)
+        bell_page_start_reader(reader, reader->cache, sizeof *reader->cache, reader->origin, reader->rate,
+                               reader->channel_count, reader->frame_count, layout,
+                               layout ? sizeof *layout : 0, layout ? layout->digests : NULL,
+                               digest_bytes(layout));
+    return BELL_OK;
+}
+
+const clip_host *bell_page_clip_host(void) {
+    static const clip_host host = {
+        .start_job = start_job, .finish_job = finish_job, .add_reader = add_reader};
+    return &host;
+}
+
+void bell_page_update_reader(window_reader *reader, double byte_count, double read_count,
+                             const bell_error *error) {
+    reader->watch.byte_count = (uint64_t)byte_count;
+    reader->watch.read_count = (uint64_t)read_count;
+    if (error)
+        bell_reader_fail(reader, error);
+    else
+        reader->cache->has_failed = false;
+}
+
+void bell_page_close_readers(bell_engine *engine, bool closes_all) {
+    engine_host *host = engine->host;
+    for (uint32_t i = host->readers.count; i-- > 0;) {
+        window_reader *reader = host->readers.items[i];
+        if (!reader->is_dropped && !closes_all)
+            continue;
+        host->readers.items[i] = host->readers.items[--host->readers.count];
+        if (!host->mix)
+            bell_page_forget_reader(reader);
+        bell_reader_close(reader);
+        reader->is_closed = true;
+    }
+}
+
+void bell_page_feed_readers(bell_engine *engine) {
+    for (uint32_t i = 0; i < engine->host->readers.count; i++) {
+        window_reader *reader = engine->host->readers.items[i];
+        bell_error error;
+        for (window_request request; (request = bell_reader_next(reader)).ticket;)
+            if ((!reader->decoder && bell_reader_open(reader, &error) != BELL_OK) ||
+                bell_reader_fill(reader, request, &error) != BELL_OK)
+                bell_reader_fail(reader, &error);
+    }
+}
+
+bool bell_page_clip_is_loading(bell_engine *engine, bell_clip clip) {
+    const clip_entry *entry = bell_pool_get(&engine->clips.pool, clip.id);
+    return entry && entry->record->content->job;
+}

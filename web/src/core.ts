@@ -1,0 +1,192 @@
+// One instance of the module on the game's thread: its calls, its handles and its callbacks.
+import { documentImports } from "./documents.js";
+import { Errand, errandImports } from "./errand.js";
+import { BellcoteError, refuse } from "./error.js";
+import { clipDraftAt } from "./generated/offsets.js";
+import { schema } from "./generated/tables.js";
+import type { Calls, EffectOptions } from "./generated/types.js";
+import type { Handle } from "./handle.js";
+import * as classes from "./handles.js";
+import type { ClipDraft } from "./clip.js";
+import type { Link } from "./link.js";
+import { Loads } from "./loads.js";
+import { type Context, Marshal } from "./marshal.js";
+import { adaptEffect, adaptPlay } from "./options.js";
+import type { Session } from "./session.js";
+import type { StageCalls } from "./stage.js";
+import { allocateString, readString } from "./text.js";
+import { type Imports, Wasm } from "./wasm.js";
+
+type Callback = (...values: never[]) => unknown;
+type CallbackKind =
+    "on_event" | "on_problem" | "visit_take" | "find_surface" | "edit_clip" | "process_effect";
+
+const classOf = (type: string) => classes[(type[0].toUpperCase() + type.slice(1)) as keyof typeof classes];
+
+export class Core implements Context {
+    readonly wasm: Wasm;
+    readonly marshal: Marshal;
+    readonly c: Calls;
+    readonly loads = new Loads(this);
+    readonly #handles = new Map<string, WeakRef<Handle>>();
+    readonly #forgetter = new FinalizationRegistry<string>((key) => {
+        if (!this.#handles.get(key)?.deref()) this.#handles.delete(key);
+    });
+    readonly #callbacks = new Map<number, Callback>();
+    readonly #callbackIds = new WeakMap<Callback, number>();
+    #lastCallbackId = 0;
+    #surfaceName = 0;
+    #depth = 0;
+    address = 0;
+    isClosed = false;
+    /** Absent from an offline engine. */
+    link: Link | undefined;
+    session!: Session;
+    /** The one that C's questions go to. */
+    errand: Errand;
+    /** The one outside any load. It has the files of the streams that an offline engine feeds itself. */
+    readonly offlineErrand: Errand;
+
+    constructor(
+        module: WebAssembly.Module,
+        readonly decode: StageCalls["decode"],
+    ) {
+        this.errand = this.offlineErrand = this.newErrand();
+        const imports = {
+            ...errandImports(this),
+            ...documentImports(this),
+            ...this.loads.imports,
+            ...this.#callbackImports(),
+        };
+        this.wasm = new Wasm(module, imports);
+        this.marshal = new Marshal(this.wasm, this);
+        const calls = Object.keys(schema.functions).map((name) => [
+            name,
+            (...values: unknown[]) => this.#call(name, values),
+        ]);
+        this.c = Object.fromEntries(calls) as Calls;
+    }
+
+    /** Whether C is on the stack, as it is for a handler. */
+    get isInCall(): boolean {
+        return this.#depth > 0;
+    }
+
+    checkOpen(): void {
+        if (this.isClosed) throw new BellcoteError("state", "the engine is closed", "Open another.");
+    }
+
+    #call(name: string, values: unknown[]): unknown {
+        this.checkOpen();
+        this.#depth++;
+        try {
+            return this.marshal.call(name, values);
+        } finally {
+            this.#depth--;
+        }
+    }
+
+    newErrand(): Errand {
+        return new Errand(typeof document === "undefined" ? location.href : document.baseURI, this.decode);
+    }
+
+    wrap(type: string, id: number): Handle {
+        const key = type + id;
+        let handle = this.#handles.get(key)?.deref();
+        if (!handle) {
+            handle = new (classOf(type))(this, id);
+            this.#handles.set(key, new WeakRef(handle));
+            this.#forgetter.register(handle, key);
+        }
+        return handle;
+    }
+
+    idOf(type: string, value: unknown, name: string): number {
+        if (typeof value === "string" && `${type}_find` in schema.functions)
+            value = this.#call(`${type}_find`, [value]);
+        if (!(value instanceof classOf(type))) refuse(`${name} is not a ${type}`, "Did you await its load?");
+        if (value.core !== this) refuse(`${name} belongs to another engine`);
+        return value.id;
+    }
+
+    adapt(type: string, options: object): object {
+        if (type === "play_options") return adaptPlay(options);
+        if (type === "send" || type === "stem")
+            return { ...options, gain: (options as { gain?: number }).gain ?? 1 };
+        if (type !== "effect_options") return options;
+        if ((options as EffectOptions).type === "custom" && !this.link)
+            throw new BellcoteError(
+                "unsupported",
+                "custom effects run in the worklet",
+                "Borrow an OfflineAudioContext.",
+            );
+        return adaptEffect(options as EffectOptions, this.addressOf("process_effect"));
+    }
+
+    addressOf(kind: CallbackKind): number {
+        return this.wasm.exports[`bell_address_of_${kind}`]();
+    }
+
+    /** The `user` that makes C's call reach `callback`. It is kept until it is released. */
+    retain(callback: Callback): number {
+        const id = this.#callbackIds.get(callback) ?? ++this.#lastCallbackId;
+        this.#callbackIds.set(callback, id);
+        this.#callbacks.set(id, callback);
+        return id;
+    }
+
+    release(id: number): void {
+        this.#callbacks.delete(id);
+    }
+
+    // An exception must not unwind through C, which would be left halfway.
+    #callBack(user: number, ...values: unknown[]): unknown {
+        try {
+            return this.#callbacks.get(user)?.(...(values as never[]));
+        } catch (error) {
+            reportError(error);
+            return undefined;
+        }
+    }
+
+    #callbackImports(): Imports {
+        const read = (type: string, address: number) => (address ? this.marshal.read(type, address) : null);
+        return {
+            on_event: (_engine, event, user) => this.#callBack(user, read("event", event)),
+            on_problem: (user, problem) => this.#callBack(user, problem),
+            visit_take: (user, cue, path, miss) =>
+                this.#callBack(
+                    user,
+                    readString(this.wasm, cue),
+                    readString(this.wasm, path),
+                    read("error", miss),
+                ),
+            find_surface: (position, user) => {
+                const name = this.#callBack(user, read("vec3", position));
+                this.wasm.free(this.#surfaceName);
+                return (this.#surfaceName = typeof name === "string" ? allocateString(this.wasm, name) : 0);
+            },
+            edit_clip: (at, user) => this.#editClip(at, user),
+        };
+    }
+
+    #editClip(at: number, user: number): void {
+        const { wasm } = this;
+        const word = (field: keyof typeof clipDraftAt, index = 0) =>
+            wasm.word(at + clipDraftAt[field] + 4 * index);
+        const frameCount = word("frameCount");
+        const channels = Array.from({ length: word("channelCount") }, (_, c) =>
+            wasm.floats(word("channels", c), frameCount),
+        );
+        const draft: ClipDraft = {
+            rate: word("rate"),
+            channels,
+            channelCount: channels.length,
+            firstFrame: 0,
+            frameCount,
+        };
+        this.#callBack(user, draft);
+        for (const field of ["channelCount", "firstFrame", "frameCount"] as const)
+            wasm.setWord(at + clipDraftAt[field], draft[field]);
+    }
+}

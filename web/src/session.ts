@@ -1,0 +1,258 @@
+// An engine's life: its updates, its events, its lock and its closing.
+import type { Clip } from "./clip.js";
+import type { Core } from "./core.js";
+import { BellcoteError, errorOf, refuse } from "./error.js";
+import { errorAt } from "./generated/offsets.js";
+import { schema } from "./generated/tables.js";
+import type { DeviceState, Event, EventKind } from "./generated/types.js";
+import type { AnyStage } from "./remote.js";
+import type { StageState } from "./stage.js";
+import { writeFailure } from "./text.js";
+import type { Voice } from "./voice.js";
+
+// Past this without an animation frame, as in a hidden tab, the mixer's reports drive the updates.
+const IDLE_MS = 50;
+
+/** What each event's handler is given. "error" is for a failure that no call is there to throw. */
+export type Events = Record<Exclude<EventKind, "unlocked">, Event> & {
+    unlocked: undefined;
+    error: BellcoteError;
+};
+
+type Handler = (value: never) => void;
+
+export class Session {
+    readonly #handlers = new Map<string, Set<Handler>>();
+    /** Run before each update. */
+    readonly tasks = new Set<() => void>();
+    /** Run when the page's state changes, and when a load may have ended. */
+    readonly #watchers = new Set<() => void>();
+    readonly #endings = new Map<Voice, ((event: Event | null) => void)[]>();
+    /** One-shots that were let in on the chance that the context would start. */
+    readonly #onTrial: Voice[] = [];
+    #lastUpdateMs = performance.now();
+    #frameRequest = 0;
+    #isUpdateQueued = false;
+    #hasPausedMusic = false;
+    #closing: Promise<void> | undefined;
+    state: StageState = { lock: "locked", isInBackground: false, latencySeconds: 0 };
+
+    constructor(
+        readonly core: Core,
+        readonly stage: AnyStage | undefined,
+        readonly updatesItself: boolean,
+    ) {
+        core.session = this;
+        if (!stage) return;
+        core.c.set_locked(true);
+        stage.onState = (state) => this.#follow(state);
+        const tick = () => {
+            this.#frameRequest = requestAnimationFrame(tick);
+            this.#updateNow();
+        };
+        if (updatesItself) tick();
+    }
+
+    on(kind: string, handler: Handler): () => void {
+        if (kind !== "error" && !schema.enums.event_kind.includes(kind))
+            refuse(
+                `there is no event "${kind}"`,
+                `The events are: ${schema.enums.event_kind.join(", ")}, error.`,
+            );
+        let handlers = this.#handlers.get(kind);
+        if (!handlers) {
+            const { core } = this;
+            this.#handlers.set(kind, (handlers = new Set()));
+            // The engine is unlocked ahead of the context, and the event waits for the context.
+            if (kind !== "error" && kind !== "unlocked")
+                core.c.subscribe(
+                    kind as EventKind,
+                    core.addressOf("on_event"),
+                    core.retain((event: Event) => this.#emit(kind, event)),
+                );
+        }
+        const own: Handler = (value) => handler(value);
+        handlers.add(own);
+        return () => void handlers.delete(own);
+    }
+
+    #emit(kind: string, value?: unknown): void {
+        for (const handler of [...(this.#handlers.get(kind) ?? [])]) {
+            try {
+                handler(value as never);
+            } catch (error) {
+                reportError(error);
+            }
+        }
+    }
+
+    /** With no handler for it, it goes to the console. */
+    complain(error: unknown): void {
+        if (error instanceof BellcoteError && this.#handlers.get("error")?.size) this.#emit("error", error);
+        else reportError(error);
+    }
+
+    /** `then` is given null if the engine closes first. */
+    whenEnded(voice: Voice, then: (event: Event | null) => void): void {
+        if (!this.#hearsEndings) {
+            this.#hearsEndings = true;
+            this.on("voice_ended", (event: Event) => this.#end(event.voice as Voice, event));
+        }
+        this.#endings.set(voice, [...(this.#endings.get(voice) ?? []), then]);
+    }
+    #hearsEndings = false;
+
+    #end(voice: Voice, event: Event | null): void {
+        const calls = this.#endings.get(voice) ?? [];
+        this.#endings.delete(voice);
+        for (const call of calls) call(event);
+    }
+
+    update(seconds?: number): void {
+        const now = performance.now();
+        for (const task of this.tasks) task();
+        this.core.c.update(seconds ?? (now - this.#lastUpdateMs) / 1000);
+        this.#lastUpdateMs = now;
+        this.core.link?.send();
+        this.core.loads.abortUnwanted();
+        this.#wakeWatchers();
+    }
+
+    #updateNow(): void {
+        try {
+            if (!this.core.isClosed) this.update();
+        } catch (error) {
+            this.complain(error);
+        }
+    }
+
+    /** Updates once the running task has made all its changes. */
+    updateSoon(): void {
+        if (!this.updatesItself || this.#isUpdateQueued) return;
+        this.#isUpdateQueued = true;
+        // Cleared afterwards, so that a handler that plays in every update cannot keep the page from running.
+        queueMicrotask(() => {
+            this.#updateNow();
+            this.#isUpdateQueued = false;
+        });
+    }
+
+    onReady(): void {
+        this.afterLoad();
+    }
+
+    onReport(): void {
+        if (this.updatesItself && performance.now() - this.#lastUpdateMs > IDLE_MS) this.#updateNow();
+    }
+
+    onError(error: BellcoteError, isFatal: boolean): void {
+        if (isFatal) this.#follow({ ...this.state, lock: "locked", failure: error });
+        else this.complain(error);
+    }
+
+    /** Makes a call that may start a sound. */
+    play<T>(call: () => T): T {
+        this.core.checkOpen();
+        if (this.state.lock === "locked") void this.stage?.wake();
+        const result = call();
+        if (result && this.state.lock === "trying") this.#onTrial.push(result as unknown as Voice);
+        this.updateSoon();
+        return result;
+    }
+
+    afterLoad(): void {
+        this.#wakeWatchers();
+        this.updateSoon();
+    }
+
+    #wakeWatchers(): void {
+        for (const watcher of this.#watchers) watcher();
+    }
+
+    /** Resolves with the first value of `check` that is not undefined, or rejects with what it throws. */
+    until<T>(check: () => T | undefined): Promise<T> {
+        return new Promise((resolve, reject: (error: Error) => void) => {
+            const watcher = () => {
+                try {
+                    this.core.checkOpen();
+                    const value = check();
+                    if (value === undefined) return;
+                    resolve(value);
+                } catch (error) {
+                    reject(error as Error);
+                }
+                this.#watchers.delete(watcher);
+            };
+            this.#watchers.add(watcher);
+            watcher();
+        });
+    }
+
+    whenLoaded(clip: Clip): Promise<Clip> {
+        const { c, wasm, address } = this.core;
+        return this.until(() => {
+            if (wasm.exports.bell_page_clip_is_loading(address, BigInt(clip.id))) return undefined;
+            c.clips_wait([clip], 1);
+            return clip;
+        });
+    }
+
+    #setDevice(state: DeviceState, error?: BellcoteError): void {
+        const { wasm, marshal, address, c } = this.core;
+        if (c.get_status().deviceState === state) return;
+        marshal.scoped(() => {
+            const at = error ? marshal.reserve(errorAt.end) : 0;
+            if (error) writeFailure(wasm, at, error);
+            wasm.exports.bell_page_set_device(address, schema.enums.device_state.indexOf(state), at);
+        });
+    }
+
+    #follow(state: StageState): void {
+        const before = this.state;
+        const { c } = this.core;
+        if (this.core.isClosed || before.failure) return;
+        this.state = state;
+        if (state.lock === "closed") return void this.close();
+        c.set_locked(state.lock === "locked");
+        // They would burst out whenever the context did start.
+        for (const voice of state.lock === "trying" ? [] : this.#onTrial.splice(0))
+            if (state.lock === "locked" && voice.info?.loop === false && !voice.isStreamed) voice.stop(0);
+        if (state.failure) {
+            this.#setDevice("missing", errorOf(state.failure));
+            this.complain(errorOf(state.failure));
+        } else if (state.lock === "running" && before.lock !== "running") {
+            this.#setDevice("running");
+            this.#emit("unlocked");
+        }
+        if (state.isInBackground !== before.isInBackground) this.#pauseMusic(state.isInBackground);
+        this.afterLoad();
+    }
+
+    #pauseMusic(isInBackground: boolean): void {
+        const { c } = this.core;
+        if (isInBackground ? c.music_is_paused() : !this.#hasPausedMusic) return;
+        c.music_set_paused((this.#hasPausedMusic = isInBackground));
+        // A game that updates by itself does not while it is hidden.
+        if (!this.updatesItself) this.update(0);
+    }
+
+    close(): Promise<void> {
+        // A handler's call waits until C has returned.
+        if (this.core.isInCall) return (this.#closing ??= Promise.resolve().then(() => this.#close()));
+        return (this.#closing ??= this.#close());
+    }
+
+    async #close(): Promise<void> {
+        const { core } = this;
+        this.#closing ??= Promise.resolve();
+        if (this.#frameRequest) cancelAnimationFrame(this.#frameRequest);
+        core.loads.close();
+        core.c.close();
+        core.isClosed = true;
+        core.link?.close();
+        this.state = { ...this.state, lock: "closed" };
+        for (const voice of this.#endings.keys()) this.#end(voice, null);
+        this.#wakeWatchers();
+        await this.stage?.close();
+    }
+}

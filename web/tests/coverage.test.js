@@ -1,0 +1,30 @@
+// The package reaches all of the C API, and stays small.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { readHeaders } from "../tools/headers.js";
+import { reasonFor } from "../tools/unbound.js";
+
+/** @param {string} path */
+const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url));
+
+test("every public C function is called and exported, or has a reason not to be", () => {
+    const files = readdirSync(new URL("../src", import.meta.url)).filter((name) => name.endsWith(".ts"));
+    const code = files.map((name) => read(`src/${name}`)).join("");
+    const called = new Set([...code.matchAll(/\bc\.(\w+)\(/g)].map(([, name]) => `bell_${name}`));
+    const exported = WebAssembly.Module.exports(new WebAssembly.Module(read("dist/bellcote.wasm")));
+    // The bindings call each struct's own init function.
+    const names = readHeaders()
+        .functions.map(({ name }) => name)
+        .filter((name) => !name.endsWith("_init"));
+    assert.ok(names.length > 200);
+    assert.deepEqual(
+        names.filter((name) => called.has(name) === (reasonFor(name) !== undefined)),
+        [],
+    );
+    assert.deepEqual(
+        [...called].filter((name) => !exported.some((one) => one.name === name)),
+        [],
+    );
+});

@@ -1,0 +1,132 @@
+// A loopback server and a real Chromium, for the package's tests.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const COMMAND = join(process.env.BELL_BUILD ?? join(ROOT, "build"), "bellcote");
+
+/** @type {Record<string, string>} */
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+const PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><script type="module">
+import * as bellcote from "/web/dist/bellcote.js";
+import * as kit from "/web/tests/kit.js";
+Object.assign(window, { bellcote, kit });
+</script>`;
+
+/** @typedef {(request: import("node:http").IncomingMessage, response: import("node:http").ServerResponse) => boolean} Hook */
+
+/** Serves `files`, and behind them a folder, with Range requests. */
+export async function startServer(folder = ROOT) {
+    const site = {
+        url: "",
+        /** @type {Map<string, Uint8Array | string>} */
+        files: new Map([["/blank.html", PAGE]]),
+        /** Each answers the requests for a path in the server's place, if it returns true. @type {Map<string, Hook>} */
+        hooks: new Map(),
+        /** @type {{path: string, range?: string}[]} */
+        requests: [],
+    };
+    const server = createServer((request, response) => {
+        const path = decodeURIComponent(new URL(request.url ?? "", site.url).pathname);
+        site.requests.push({ path, range: request.headers.range });
+        if (site.hooks.get(path)?.(request, response)) return;
+        const file =
+            site.files.get(path) ??
+            (existsSync(join(folder, path)) ? readFileSync(join(folder, path)) : undefined);
+        if (file === undefined) return void response.writeHead(404).end();
+        const bytes = typeof file === "string" ? Buffer.from(file) : file;
+        const headers = {
+            "Content-Type": TYPES[extname(path)] ?? "application/octet-stream",
+            "Cache-Control": "no-store",
+            "Access-Control-Allow-Origin": "*",
+        };
+        const range = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? "");
+        if (!range) return void response.writeHead(200, headers).end(bytes);
+        const first = Number(range[1]);
+        const last = Math.min(Number(range[2] || Infinity), bytes.length - 1);
+        response.writeHead(206, { ...headers, "Content-Range": `bytes ${first}-${last}/${bytes.length}` });
+        response.end(bytes.subarray(first, last + 1));
+    });
+    await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(null)));
+    site.url = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}`;
+    after(() => server.close().closeAllConnections());
+    return site;
+}
+
+/** @param {string[]} flags */
+export async function startBrowser(...flags) {
+    const executablePath =
+        process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+    const browser = await chromium.launch({
+        executablePath,
+        args: ["--disable-gpu", "--disable-audio-output", ...flags],
+    });
+    after(() => browser.close());
+    return browser;
+}
+
+/**
+ * A server and a browser, and `run`, which calls a function in a new page. That counts as a gesture. An error
+ * that the page does not catch fails the test.
+ * @param {string[]} flags
+ */
+export async function startRig(...flags) {
+    const [site, browser] = await Promise.all([startServer(), startBrowser(...flags)]);
+    /** @template T, A @param {(argument: A) => Promise<T>} work @param {A} [argument] @returns {Promise<T>} */
+    async function run(work, argument) {
+        const page = await browser.newPage();
+        /** @type {Error[]} */
+        const errors = [];
+        page.on("pageerror", (error) => errors.push(error));
+        try {
+            await page.goto(`${site.url}/blank.html`);
+            const result = await page.evaluate(/** @type {() => Promise<T>} */ (work), argument);
+            assert.deepEqual(errors, []);
+            return result;
+        } finally {
+            await page.close();
+        }
+    }
+    return { site, browser, run };
+}
+
+/** A 16-bit WAV file. @param {number} frameCount @param {(frame: number, channel: number) => number} sampleAt */
+export function wavFile(frameCount, sampleAt, channelCount = 1, rate = 48000) {
+    const file = Buffer.alloc(44 + 2 * frameCount * channelCount);
+    file.write("RIFF....WAVEfmt ....................data");
+    const words = {
+        4: file.length - 8,
+        16: 16,
+        20: 1 | (channelCount << 16),
+        24: rate,
+        28: 2 * rate * channelCount,
+    };
+    for (const [at, word] of Object.entries({
+        ...words,
+        32: (2 * channelCount) | (16 << 16),
+        40: file.length - 44,
+    }))
+        file.writeUInt32LE(word, Number(at));
+    const samples = new Int16Array(file.buffer, file.byteOffset + 44, frameCount * channelCount);
+    for (let i = 0; i < samples.length; i++)
+        samples[i] = sampleAt(Math.floor(i / channelCount), i % channelCount);
+    return file;
+}
+
+/** A sine of 1 kHz at half scale. @param {number} seconds */
+export const toneFile = (seconds) =>
+    wavFile(48000 * seconds, (frame) => 16384 * Math.sin((frame * Math.PI) / 24));
+
+/** @param {number} actual @param {number} expected @param {number} tolerance */
+export function assertNear(actual, expected, tolerance) {
+    assert.ok(
+        Math.abs(actual - expected) <= tolerance,
+        `${actual} is not within ${tolerance} of ${expected}`,
+    );
+}

@@ -1,0 +1,35 @@
+// Builds the package into web/dist. Usage: node build.js WASM_FOLDER, which holds scalar/ and simd128/.
+// Without the folder it only writes src/generated, which is all that the checkers need.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { generateBindings } from "./bindings.js";
+
+const wasmFolder = process.argv[2] && resolve(process.argv[2]);
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+mkdirSync("src/generated", { recursive: true });
+for (const [name, text] of Object.entries(generateBindings()))
+    writeFileSync(join("src/generated", name), text);
+
+if (wasmFolder) {
+    rmSync("dist", { recursive: true, force: true });
+    await build({
+        entryPoints: { bellcote: "src/index.ts", worklet: "src/worklet.ts", feeder: "src/feeder.ts" },
+        outdir: "dist",
+        absWorkingDir: process.cwd(),
+        bundle: true,
+        format: "esm",
+        target: "es2022",
+        minify: true,
+        sourcemap: true,
+    });
+    copyFileSync(join(wasmFolder, "simd128/bellcote.wasm"), "dist/bellcote.wasm");
+    copyFileSync(join(wasmFolder, "scalar/bellcote.wasm"), "dist/bellcote-scalar.wasm");
+    copyFileSync("../LICENSE", "dist/LICENSE");
+    const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+    execFileSync(process.execPath, [tsc, "--project", "."], { stdio: "inherit" });
+}
