@@ -12,13 +12,14 @@ import type {
     WindowAnswer,
     WindowRequest,
 } from "./messages.js";
-import { processorId, STATE_COUNT } from "./options.js";
+import { processorId, SMOOTH, STATE_COUNT } from "./options.js";
 import { copyRing } from "./ring.js";
 import { Wasm } from "./wasm.js";
 
 declare class AudioWorkletProcessor {
     readonly port: MessagePort;
 }
+declare const sampleRate: number;
 declare function registerProcessor(
     name: string,
     processor: new (options: never) => AudioWorkletProcessor,
@@ -28,8 +29,9 @@ const BLOCK_FRAMES = 128;
 const BLOCKS_PER_REPORT = 6;
 // While the game stalls, no more than this many pile up.
 const MAX_UNREAD_REPORTS = 4;
-// An input that nobody is playing drops what comes after this, so that it adds no delay later.
-const MAX_INPUT_FRAMES = 4 * BLOCK_FRAMES;
+// An input that nobody is playing drops what comes after this, so that it adds no delay later. The mixer
+// starts on one only when it holds two blocks and the frames of a fade.
+const MAX_INPUT_FRAMES = 4 * BLOCK_FRAMES + SMOOTH * sampleRate;
 
 interface Feed {
     mixer: Mixer;
