@@ -21,7 +21,8 @@ type Callback = (...values: never[]) => unknown;
 type CallbackKind =
     "on_event" | "on_problem" | "visit_take" | "find_surface" | "edit_clip" | "process_effect";
 
-const classOf = (type: string) => classes[(type[0].toUpperCase() + type.slice(1)) as keyof typeof classes];
+const CLASSES = Object.fromEntries(Object.entries(classes).map(([name, made]) => [name.toLowerCase(), made]));
+const classOf = (type: string) => CLASSES[type];
 
 export class Core implements Context {
     readonly wasm: Wasm;

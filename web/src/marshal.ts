@@ -197,7 +197,19 @@ export class Marshal {
         if (type === "f32" && items instanceof Float32Array)
             return this.#wasm.floats(address, items.length).set(items);
         const size = sizeOf(type);
-        for (let i = 0; i < items.length; i++) this.#write(type, address + i * size, items[i], name);
+        // A game moves thousands of voices a frame, so their two types are not looked up for each.
+        if (type === "vec3")
+            for (let i = 0; i < items.length; i++) this.#writePoint(address + i * size, items[i], name);
+        else if (isHandle(type))
+            for (let i = 0; i < items.length; i++)
+                this.#writeHandle(type, address + i * size, items[i], name);
+        else for (let i = 0; i < items.length; i++) this.#write(type, address + i * size, items[i], name);
+    }
+
+    #writeHandle(type: string, address: number, value: unknown, name: string): void {
+        const id = value === null ? 0 : this.#context.idOf(type, value, name);
+        this.#wasm.setWord(address, id >>> 0);
+        this.#wasm.setWord(address + 4, Math.floor(id / 2 ** 32));
     }
 
     #place(type: string, value: unknown, name: string): number {
