@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B build --log-level=WARNING -DBELL_BUILD_WASM=ON $(CMAKE_FLAGS)
 BUILD = MAKEFLAGS=--no-print-directory cmake --build build --parallel $(JOBS)
 
-.PHONY: all test test-native test-web web demo clean
+.PHONY: all test test-native test-web web playground bench-web demo clean
 .NOTPARALLEL:
 
 all:
@@ -36,6 +36,13 @@ test-web: web
 	$(CONFIGURE)
 	$(BUILD) --target bellcote_command
 	node --test --test-concurrency=1 --test-reporter=spec web/tests/*.test.js
+
+playground: web
+	node web/playground/serve.js $(PORT)
+
+bench-web: web
+	scripts/install.sh browser
+	node web/bench/run.js $(BENCH_FLAGS)
 
 demo:
 	@scripts/install.sh build || echo "Building without them."

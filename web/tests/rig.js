@@ -1,12 +1,11 @@
 // A loopback server and a real Chromium, for the package's tests.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { launchChromium } from "../tools/chromium.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const COMMAND = join(process.env.BELL_BUILD ?? join(ROOT, "build"), "bellcote");
@@ -61,12 +60,7 @@ export async function startServer(folder = ROOT) {
 
 /** @param {string[]} flags */
 export async function startBrowser(...flags) {
-    const executablePath =
-        process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-    const browser = await chromium.launch({
-        executablePath,
-        args: ["--disable-gpu", "--disable-audio-output", ...flags],
-    });
+    const browser = await launchChromium(...flags);
     after(() => browser.close());
     return browser;
 }
