@@ -49,10 +49,9 @@ static void a_world_reloads_all_or_nothing(void **state) {
     const bell_voice voice = entity_info(scene, UINT64_MAX).voice;
 
     // Only the commit finds that the last entity's loop lies past its take, when all else has been changed.
-    write_json(
-        *state, "bank.json",
-        WORLD("0.5", "[1, 1, 1]",
-              ", '9': {'source': {'cue': 'tap', 'loop': true, 'loop_start': 5, 'autoplay': true}}"));
+    write_json(*state, "bank.json",
+               WORLD("0.5", "[1, 1, 1]",
+                     ", '9': {'source': {'cue': 'tap', 'loop': true, 'loop_start': 5, 'autoplay': true}}"));
     assert_result(bell_bank_reload(scene->engine, bank), BELL_ERROR_ARGUMENT);
     assert_contains(bell_last_error(scene->engine)->message, "entities.9");
     assert_near(settled(scene), 0.5 * 0.25, 1e-6);

@@ -27,6 +27,7 @@ typedef struct bell_capture_info {
     bell_bool is_recording;
     uint64_t byte_count;     ///< Written so far.
     const bell_error *error; ///< Why it ended early, or NULL. It lasts as long as the engine.
+    const void *reserved;    ///< NULL.
 } bell_capture_info;
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_capture_defaults.

@@ -41,7 +41,7 @@ struct clip_origin {
     /// How its sources are checked, for a host that streams it in another memory. May be NULL.
     const struct artifact_layout *layout;
     void (*before_close)(const clip_origin *origin); ///< A host's own. May be NULL.
-    uint32_t reference_count; ///< The engine's own, as is the next.
+    uint32_t reference_count;                        ///< The engine's own, as is the next.
     bool is_paid_for;
 };
 
