@@ -11,7 +11,11 @@ const SILENT_DB = -60;
 
 const site = await serveSite("playground", 0);
 after(site.close);
-const browser = await startBrowser("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream");
+const browser = await startBrowser(
+    "--autoplay-policy=document-user-activation-required",
+    "--use-fake-device-for-media-stream",
+    "--use-fake-ui-for-media-stream",
+);
 
 /** A test that starts with the sound unlocked and no source. @param {string} name @param {(page: Page) => Promise<void>} work */
 function visit(name, work) {
@@ -165,4 +169,25 @@ visit("names, file names and error messages stay text", async (page) => {
     await drop(page, `${MARKUP}.ogg`, Buffer.from("no sound"));
     await showsAsText("#file-note.error");
     assert.equal(await page.title(), "Bellcote playground");
+});
+
+test("the first click on the button starts the sound, and the next mutes it", async (context) => {
+    const page = await browser.newPage({ viewport: { width: 375, height: 700 } });
+    context.after(() => page.close());
+    // Asking the page anything would count as a gesture, so it speaks first.
+    await page.addInitScript(() => {
+        const timer = setInterval(() => {
+            if (document.querySelector("#sound")?.textContent !== "Start the sound") return;
+            clearInterval(timer);
+            console.log("locked");
+        }, 20);
+    });
+    await Promise.all([
+        page.waitForEvent("console", (message) => message.text() === "locked"),
+        page.goto(site.url),
+    ]);
+    await page.mouse.click(300, 28);
+    await meterReads(page, "left", -50);
+    await page.getByRole("button", { name: "Mute", exact: true }).click();
+    await meterReads(page, "left", SILENT_DB, SILENT_DB);
 });
