@@ -30,7 +30,7 @@ struct control_witness {
 };
 
 /// Checks the options and makes the control half.
-bell_result bell_control_create(const bell_engine_options *options, bell_engine **engine, bell_error *error);
+bell_result bell_control_create(const bell_engine_options *given, bell_engine **made, bell_error *error);
 
 /// Frees it and every block. Render must have stopped.
 void bell_control_destroy(bell_engine *engine);

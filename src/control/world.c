@@ -30,8 +30,8 @@ bell_result bell_set_listener(bell_engine *engine, const bell_listener *listener
     const bell_listener before = space->listener.given;
     BELL_TRY(bell_listener_read(&space->listener, listener, &engine->error));
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): telling 0 from -0 only costs a placement
-    space->has_changed |=
-        space->has_listener != !!listener || memcmp(&before, &space->listener.given, sizeof before) != 0;
+    const bool has_moved = memcmp(&before, &space->listener.given, sizeof before) != 0;
+    space->has_changed |= has_moved || space->has_listener != (listener != NULL);
     space->has_listener = listener != NULL;
     return BELL_OK;
 }

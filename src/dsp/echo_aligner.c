@@ -96,6 +96,11 @@ static float *take(float **memory, size_t count) {
     return *memory - count;
 }
 
+static spectrum take_spectrum(float **memory, size_t bin_count) {
+    float *bins = take(memory, 2 * bin_count);
+    return (spectrum){bins, bins + bin_count};
+}
+
 echo_aligner *bell_echo_aligner_create(const bell_allocator *allocator, uint32_t rate) {
     const uint32_t size = bell_min32(power_of_two_from(0.5 * rate), BELL_MAX_FFT_SAMPLES);
     const uint32_t capacity = power_of_two_from(BELL_MAX_ECHO_SECONDS * rate + 2.0 * size);
@@ -117,11 +122,9 @@ echo_aligner *bell_echo_aligner_create(const bell_allocator *allocator, uint32_t
     self->scratch = take(&memory, size);
     self->correlation = take(&memory, size);
     self->window = take(&memory, size / 2);
-    spectrum *const spectra[] = {&self->heard_phases, &self->cross, &self->room};
-    for (size_t i = 0; i < BELL_COUNT_OF(spectra); i++) {
-        spectra[i]->real = take(&memory, size / 2);
-        spectra[i]->imaginary = take(&memory, size / 2);
-    }
+    self->heard_phases = take_spectrum(&memory, size / 2);
+    self->cross = take_spectrum(&memory, size / 2);
+    self->room = take_spectrum(&memory, size / 2);
     for (uint32_t i = 0; i < size / 2; i++)
         self->window[i] = (float)(0.5 - 0.5 * bell_cos(4 * BELL_PI * i / size));
     fill_taps(self);

@@ -109,9 +109,9 @@ void bell_voice_filter_close(voice_filter *filter) {
 
 #else
 
-bell_result bell_voice_filter_open(const bell_allocator *allocator, uint32_t rate, voice_filter **filter,
+bell_result bell_voice_filter_open(const bell_allocator *allocator, uint32_t rate, voice_filter **opened,
                                    bell_error *error) {
-    (void)allocator, (void)rate, (void)filter;
+    (void)allocator, (void)rate, (void)opened;
     return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED,
                      "Install speexdsp and build with BELL_WITH_SPEEX, or switch all three off.",
                      "this build has no echo cancellation, noise suppression or gain control");

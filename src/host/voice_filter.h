@@ -8,7 +8,7 @@
 typedef struct voice_filter voice_filter;
 
 /// For a `rate` from 8000 to 192000 Hz. All three stages start on.
-bell_result bell_voice_filter_open(const bell_allocator *allocator, uint32_t rate, voice_filter **filter,
+bell_result bell_voice_filter_open(const bell_allocator *allocator, uint32_t rate, voice_filter **opened,
                                    bell_error *error);
 
 /// The length of the frame that it processes: 10 ms.
