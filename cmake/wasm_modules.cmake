@@ -19,15 +19,17 @@ set(shared_sources decoder_api json load load_hrtf pack pack_store takes url)
 list(TRANSFORM shared_sources REPLACE ".+" "src/host/\\0.c")
 set_target_properties(bellcote PROPERTIES SOURCES "${sources};${page_sources};${shared_sources}")
 
-# Only the work of the audio thread is worth its size in speed.
-list(FILTER sources INCLUDE REGEX "/src/(kits|asset|control)/")
-list(FILTER sources EXCLUDE REGEX "/(pcm|decoder|rank|acoustics|slot_packet)\\.c$")
-set_source_files_properties(${sources} ${shared_sources} PROPERTIES COMPILE_OPTIONS -Os)
+# Only what runs for every sample is worth its size in speed.
+set(small_sources ${sources} ${page_sources} ${shared_sources})
+list(FILTER small_sources INCLUDE REGEX "src/(kits|asset|control|host|base)/|/(effect_options|effect_table|hrtf|response|spectrum)\\.c$")
+list(FILTER small_sources EXCLUDE REGEX "/(pcm|decoder|sha256|maths)\\.c$")
+set_source_files_properties(${small_sources} PROPERTIES COMPILE_OPTIONS -Oz)
+target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)
 
 function(bell_add_module name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE -Wl,--whole-archive bellcote -Wl,--no-whole-archive)
-  target_link_options(${name} PRIVATE LINKER:--wrap=bell_open_by_content,--strip-all)
+  target_link_options(${name} PRIVATE LINKER:--wrap=bell_open_by_content,--strip-all,-O2)
 endfunction()
 
 bell_add_module(module src/host/wasm/callbacks.c)

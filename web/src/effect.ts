@@ -39,8 +39,8 @@ export class Effect extends Handle {
 
     /** Changes the options that are given. With another `type`, the rest take that type's defaults. */
     configure(changes: Partial<EffectOptions>, seconds = SMOOTH): void {
-        const present: EffectOptions & { [RAW]?: unknown } = this.options;
-        if (changes.processor) delete present[RAW];
+        const present: EffectOptions = this.options;
+        if (changes.processor) Reflect.deleteProperty(present, RAW);
         const { type = present.type } = changes;
         this.c.effect_set_options(
             this,

@@ -85,11 +85,11 @@ export class Errand {
         this.#abort = new AbortController();
     }
 
-    /** Forgets failures, and all but the newest range of each file. */
-    trim(): void {
+    /** Forgets failures, and all but the newest `keptCount` ranges of each file. */
+    trim(keptCount: number): void {
         for (const [key, { error }] of this.#answers)
             if (error || key.startsWith("range")) this.#answers.delete(key);
-        for (const { pieces } of this.#files) pieces.splice(0, pieces.length - 1);
+        for (const { pieces } of this.#files) pieces.splice(0, pieces.length - keptCount);
     }
 
     #ask<T>(key: string, get: (init: RequestInit) => Promise<T>): T {

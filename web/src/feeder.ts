@@ -56,7 +56,8 @@ class Stream {
                 (thrown) => failureOf(thrown, "io", "Load it again."),
             );
             const { byteCount, readCount } = this.#errand;
-            this.#errand.trim();
+            // What has failed is fetched anew, in case it has been repaired.
+            this.#errand.trim(failure ? 0 : 1);
             if (request !== this.#request) continue;
             this.#request = undefined;
             const answer: WindowAnswer = {

@@ -1,6 +1,6 @@
 // What every object that stands for a C handle has.
 import type { Core } from "./core.js";
-import type { Calls } from "./generated/types.js";
+import type { Calls } from "./generated/calls.js";
 
 /** The engine gives the same object for the same thing, so they can be compared with `===`. */
 export class Handle {

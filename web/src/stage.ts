@@ -86,7 +86,7 @@ export class Stage implements StageCalls {
     onState: (state: StageState) => void = () => undefined;
 
     constructor(options: StageOptions) {
-        if (typeof AudioWorkletNode === "undefined") {
+        if (typeof AudioWorkletNode === "undefined" || !isSecureContext) {
             const isPage = typeof document !== "undefined";
             throw new BellcoteError(
                 "unsupported",

@@ -7,7 +7,9 @@ import type {
     Explanation,
     FadeCurve,
     Panning,
+    Placement,
     Profile,
+    Resampler,
     Route,
     StreamInfo,
     TapOptions,
@@ -189,6 +191,14 @@ export class Voice extends Handle {
 
     setPanning(panning: Panning): boolean {
         return this.#steer(() => this.c.voice_set_panning(this, panning));
+    }
+
+    setResampler(resampler: Resampler): boolean {
+        return this.#steer(() => this.c.voice_set_resampler(this, resampler));
+    }
+
+    setPlacement(placement: Placement): boolean {
+        return this.#steer(() => this.c.voice_set_placement(this, placement));
     }
 
     setPriority(priority: number): boolean {

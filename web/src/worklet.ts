@@ -16,10 +16,10 @@ import { processorId, SMOOTH, STATE_COUNT } from "./options.js";
 import { copyRing } from "./ring.js";
 import { Wasm } from "./wasm.js";
 
+declare const sampleRate: number;
 declare class AudioWorkletProcessor {
     readonly port: MessagePort;
 }
-declare const sampleRate: number;
 declare function registerProcessor(
     name: string,
     processor: new (options: never) => AudioWorkletProcessor,

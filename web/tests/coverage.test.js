@@ -28,3 +28,11 @@ test("every public C function is called and exported, or has a reason not to be"
         [],
     );
 });
+
+test("all that a browser can fetch, with the HRTF, is under 250 KB gzipped", (context) => {
+    const files = ["bellcote.js", "worklet.js", "feeder.js", "bellcote.wasm"];
+    const sizes = files.map((name) => gzipSync(read(`dist/${name}`), { level: 9 }).length);
+    const total = sizes.reduce((sum, size) => sum + size);
+    context.diagnostic(`${sizes.join(" + ")} = ${total} bytes`);
+    assert.ok(total < 250_000);
+});

@@ -1,7 +1,8 @@
 // A loopback server and a real Chromium, for the package's tests.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -123,4 +124,11 @@ export function assertNear(actual, expected, tolerance) {
         Math.abs(actual - expected) <= tolerance,
         `${actual} is not within ${tolerance} of ${expected}`,
     );
+}
+
+/** A folder that goes when the process ends. */
+export function tempFolder() {
+    const folder = mkdtempSync(join(tmpdir(), "bellcote-"));
+    process.on("exit", () => rmSync(folder, { recursive: true }));
+    return folder;
 }

@@ -261,7 +261,6 @@ export function generateBindings() {
             return `${comment(doc)}export type ${pascal(bare(name))} =\n${names.join("")};\n`;
         }),
         ...shown.map(declareStruct),
-        `/** @internal */\nexport interface Calls {\n${Object.entries(functions).map(declareFunction).join("")}}\n`,
     ];
     const offsets = OFFSETS.map((type) => {
         const fields = structs[type].fields.map(({ name, at }) => [name, at]);
@@ -270,6 +269,9 @@ export function generateBindings() {
     });
     return {
         "types.ts": head + types.join("\n"),
+        "calls.ts": `${head}${handleImports}import type { Point } from "../options.js";
+import type { ${[...api.enums, ...shown].map(({ name }) => pascal(bare(name))).join(", ")} } from "./types.js";
+export interface Calls {\n${Object.entries(functions).map(declareFunction).join("")}}\n`,
         "offsets.ts": `${head}${offsets.join("")}export const results = ${JSON.stringify(enums.result)} as const;\n`,
         "tables.ts": `${head}import type { Schema } from "../schema.js";
 export const schema: Schema = ${JSON.stringify({ enums, handles, structs, functions })};\n`,

@@ -1,7 +1,7 @@
 // Builds the package into web/dist. Usage: node build.js WASM_FOLDER, which holds scalar/ and simd128/.
 // Without the folder it only writes src/generated, which is all that the checkers need.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -27,8 +27,20 @@ if (wasmFolder) {
         minify: true,
         sourcemap: true,
     });
-    copyFileSync(join(wasmFolder, "simd128/bellcote.wasm"), "dist/bellcote.wasm");
-    copyFileSync(join(wasmFolder, "scalar/bellcote.wasm"), "dist/bellcote-scalar.wasm");
+    const { default: binaryen } = await import("binaryen");
+    binaryen.setOptimizeLevel(2);
+    binaryen.setShrinkLevel(1);
+    for (const [folder, name] of [
+        ["simd128", "bellcote"],
+        ["scalar", "bellcote-scalar"],
+    ]) {
+        // It is about 2% smaller gzipped for this.
+        const module = binaryen.readBinary(readFileSync(join(wasmFolder, folder, "bellcote.wasm")));
+        const { BulkMemory, BulkMemoryOpt, NontrappingFPToInt, SignExt, SIMD128 } = binaryen.Features;
+        module.setFeatures(BulkMemory | BulkMemoryOpt | NontrappingFPToInt | SignExt | SIMD128);
+        module.optimize();
+        writeFileSync(`dist/${name}.wasm`, module.emitBinary());
+    }
     copyFileSync("../LICENSE", "dist/LICENSE");
     const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
     execFileSync(process.execPath, [tsc, "--project", "."], { stdio: "inherit" });

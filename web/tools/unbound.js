@@ -2,7 +2,10 @@
 
 /** @type {[RegExp, string][]} */
 const REASONS = [
-    [/^(kit_\w+|value_\w+|document_load|get_allocator|get_file_system)$/, "It is for kits, which are C."],
+    [
+        /^(kit_\w+|value_\w+|document_load|cue_combine|get_allocator|get_file_system)$/,
+        "It is for kits, which are C.",
+    ],
     [
         /^(result|isa|effect_type|preset|silence)_name$|^parameter_describe$/,
         "Enums are strings, and options objects.",
@@ -20,6 +23,7 @@ const REASONS = [
     [/^microphone_\w+$/, "getUserMedia does it."],
     [/^enable_http$/, "Every path is a URL."],
     [/^isa_is_available$/, "Native only: a module has one instruction set."],
+    [/^(capture|replay)_\w+$/, "Native only: a capture is a file."],
     [/^load_hrtf$/, "Native only: SOFA files need libmysofa."],
 ];
 

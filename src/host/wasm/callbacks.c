@@ -4,6 +4,7 @@
 
 #include <bellcote/bellcote.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 // Imports `name`, and exports bell_address_of_`name`.
 #define CALLBACK(type, name)                                                                                 \
     BELL_IMPORT(name) type bell_page_##name;                                                                 \
@@ -12,7 +13,6 @@
         return bell_page_##name;                                                                             \
     }
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
 CALLBACK(bell_event_handler, on_event)
 CALLBACK(bell_problem_handler, on_problem)
 CALLBACK(bell_take_visitor, visit_take)

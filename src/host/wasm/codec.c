@@ -57,7 +57,23 @@ static void close_codec(void *codec) {
     (void)codec;
 }
 
-static bell_result ask_browser(file_decoder *decoder, uint32_t rate, decoded_audio *audio) {
+// Chromium can cut a Vorbis file's end too short. So the last page is made to claim more than it holds, and
+// the cut is made here.
+static void overstate_length(uint8_t *page, size_t byte_count, int64_t granule) {
+    granule += BLOCK_FRAMES;
+    uint32_t checksum = 0;
+    memcpy(page + 6, &granule, sizeof granule);
+    memcpy(page + 22, &checksum, sizeof checksum);
+    for (size_t i = 0; i < byte_count; i++) {
+        checksum ^= (uint32_t)page[i] << 24;
+        for (int bit = 0; bit < 8; bit++)
+            checksum = checksum << 1 ^ (checksum >> 31) * 0x04C11DB7;
+    }
+    memcpy(page + 22, &checksum, sizeof checksum);
+}
+
+static bell_result ask_browser(file_decoder *decoder, uint32_t rate, const page_header *last,
+                               decoded_audio *audio) {
     byte_source *source = decoder->reader.source;
     const size_t byte_count = (size_t)source->byte_count;
     void *bytes = byte_count == source->byte_count ? bell_allocate(&decoder->allocator, byte_count) : NULL;
@@ -65,6 +81,8 @@ static bell_result ask_browser(file_decoder *decoder, uint32_t rate, decoded_aud
         return BELL_FAIL_MEMORY(&decoder->error, "the file");
     sha256_digest digest;
     bell_result result = source->read(source, 0, bytes, byte_count, &decoder->error);
+    if (result == BELL_OK && last)
+        overstate_length((uint8_t *)bytes + last->offset, (size_t)(last->end - last->offset), last->granule);
     if (result == BELL_OK)
         result = bell_sha256(bytes, byte_count, &digest, &decoder->error);
     if (result == BELL_OK)
@@ -73,10 +91,13 @@ static bell_result ask_browser(file_decoder *decoder, uint32_t rate, decoded_aud
     return result;
 }
 
-static bell_result attach(file_decoder *decoder, const char *format, uint32_t rate) {
+// `last` is the page that ends a Vorbis file, or NULL.
+static bell_result attach(file_decoder *decoder, const char *format, uint32_t rate, const page_header *last) {
     static const codec_methods methods = {seek, next, close_codec};
     decoded_audio audio;
-    BELL_TRY(ask_browser(decoder, rate, &audio));
+    BELL_TRY(ask_browser(decoder, rate, last, &audio));
+    if (last)
+        audio.frame_count = (uint32_t)bell_min64(audio.frame_count, (uint64_t)last->granule);
     decoder->facts.rate = decoder->facts.channel_count = 0;
     decoder->facts.format = NULL;
     BELL_TRY(bell_facts_set_format(decoder, format, rate, audio.channel_count));
@@ -124,7 +145,15 @@ bell_result bell_ogg_open(file_decoder *decoder, uint64_t offset) {
     bell_ogg_stream_init(&stream, decoder);
     const bell_result result = read_ogg_headers(&stream, offset);
     bell_free(&decoder->allocator, stream.packet.items);
-    return result == BELL_OK ? attach(decoder, decoder->facts.format, decoder->facts.rate) : result;
+    BELL_TRY(result);
+    const uint64_t end = decoder->reader.end;
+    page_header last = {.end = end - bell_min64(end, BELL_PEEK_BYTES)};
+    for (page_header page; bell_ogg_find_page(&stream, last.end, end, &page);)
+        last = page;
+    const bool ends_vorbis = last.is_last && last.granule > 0 && last.granule <= BELL_MAX_CLIP_FRAMES &&
+                             last.serial == stream.cursor.serial &&
+                             strcmp(decoder->facts.format, "vorbis") == 0;
+    return attach(decoder, decoder->facts.format, decoder->facts.rate, ends_vorbis ? &last : NULL);
 }
 
 typedef struct flac_block {
@@ -159,14 +188,14 @@ bell_result bell_flac_open(file_decoder *decoder, uint64_t offset) {
         if (kind % 0x80 == 4)
             BELL_TRY(bell_comments_read(decoder, (byte_run){take, &block}));
     }
-    return attach(decoder, "flac", decoder->facts.rate);
+    return attach(decoder, "flac", decoder->facts.rate, NULL);
 }
 
 bell_result bell_mp3_open(file_decoder *decoder, uint64_t offset, uint64_t end) {
     mpeg_frame first;
     if (!bell_mpeg_first_frame(&decoder->reader, offset, end, &first))
         return BELL_FAIL_NO_AUDIO(decoder, "no MP3 frame was found");
-    return attach(decoder, "mp3", first.rate);
+    return attach(decoder, "mp3", first.rate, NULL);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names
@@ -177,9 +206,9 @@ bell_result __wrap_bell_open_by_content(file_decoder *decoder);
 bell_result __wrap_bell_open_by_content(file_decoder *decoder) {
     byte_reader *reader = &decoder->reader;
     if (bell_peek_is(reader, 4, "ftyp"))
-        return attach(decoder, "mp4", USUAL_RATE);
+        return attach(decoder, "mp4", USUAL_RATE, NULL);
     if (bell_peek_is(reader, 0, "\x1A\x45\xDF\xA3"))
-        return attach(decoder, "webm", USUAL_RATE);
+        return attach(decoder, "webm", USUAL_RATE, NULL);
     return __real_bell_open_by_content(decoder);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -1,0 +1,228 @@
+// The context, its lock and its closing.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertNear, startRig, toneFile } from "./rig.js";
+
+const { site, browser, run } = await startRig(
+    "--autoplay-policy=document-user-activation-required",
+    "--host-resolver-rules=MAP insecure.test 127.0.0.1",
+);
+site.files.set("/tone.wav", toneFile(1));
+
+/** Evaluating counts as a gesture, so this page runs by itself and speaks through the console. @param {() => Promise<void>} script */
+async function visit(script) {
+    site.files.set(
+        "/game.html",
+        `<script type="module">import * as bellcote from "/web/dist/bellcote.js";
+        import * as kit from "/web/tests/kit.js"; await (${script})();</script>`,
+    );
+    const page = await browser.newPage();
+    /** @type {unknown[]} */
+    const said = [];
+    page.on("console", (message) => message.type() === "log" && said.push(JSON.parse(message.text())));
+    page.on("pageerror", (error) => said.push(error.message));
+    await page.goto(`${site.url}/game.html`);
+    const next = async () => {
+        while (!said.length) await new Promise((resolve) => setTimeout(resolve, 10));
+        return said.shift();
+    };
+    return { page, next };
+}
+
+test(
+    "before a click one-shots are dropped and loops wait, and the click's own sound is heard",
+    { timeout: 60_000 },
+    async () => {
+        const { page, next } = await visit(async () => {
+            const audio = await bellcote.open();
+            const clip = kit.steady(audio, 0.25);
+            const tap = audio.bus("master").addTap();
+            const early = audio.play(clip);
+            const drop = audio.lastDrop;
+            const loop = audio.play(clip, { loop: true, gain: 0.5 });
+            let unlockCount = 0;
+            audio.on("unlocked", () => unlockCount++);
+            const clicked = new Promise((resolve) => (onclick = () => resolve(audio.play(clip)?.ended)));
+            await kit.sleep(300);
+            console.log(JSON.stringify([early, drop, loop?.info?.state, audio.ready, audio.context.state]));
+            console.log(JSON.stringify([await clicked, tap.levels.maxPeak, audio.ready, unlockCount]));
+        });
+        assert.deepEqual(await next(), [null, "locked", "waiting", false, "suspended"]);
+        await page.mouse.click(10, 10);
+        assert.deepEqual(await next(), ["finished", 0.375, true, 1]);
+        await page.close();
+    },
+);
+
+test(
+    "after an interruption and a refused resume, a key brings loops back and no one-shot bursts out",
+    { timeout: 60_000 },
+    async () => {
+        const { page, next } = await visit(async () => {
+            const audio = await bellcote.open();
+            const loop = audio.play(kit.steady(audio, 0.125), { loop: true });
+            const shot = kit.steady(audio, 0.5);
+            console.log("1");
+            await audio.unlock();
+            const tap = audio.bus("master").addTap();
+            const context = /** @type {AudioContext} */ (audio.context);
+            await kit.hear(audio, 0.1);
+            // Chromium cannot be interrupted on request, so a suspended context says that it has been.
+            Object.defineProperty(context, "state", { get: () => "interrupted", configurable: true });
+            context.resume = () => kit.sleep(50).then(() => Promise.reject(new Error("refused")));
+            await context.suspend();
+            await kit.until(() => !audio.ready);
+            const refused = new Promise((resolve) =>
+                addEventListener("click", () => resolve(audio.play(shot)?.ended), { once: true }),
+            );
+            console.log("2");
+            await Promise.race([
+                refused,
+                kit.until(() => navigator.userActivation.isActive).then(() => kit.sleep(1500)),
+            ]);
+            audio.play(shot);
+            await kit.sleep(300);
+            for (const name of ["state", "resume"]) Reflect.deleteProperty(context, name);
+            console.log(JSON.stringify(audio.ready));
+            await kit.until(() => audio.ready);
+            await kit.hear(audio, 0.3);
+            console.log(JSON.stringify([loop?.isAlive, tap.levels.peak, tap.levels.maxPeak]));
+        });
+        for (const step of [1, 2]) {
+            assert.equal(await next(), step);
+            await page.mouse.click(10, 10);
+        }
+        assert.equal(await next(), false);
+        await page.keyboard.press("a");
+        assert.deepEqual(await next(), [true, 0.125, 0.125]);
+        await page.close();
+    },
+);
+
+test("an import fetches nothing, and opening and loading make no context", async () => {
+    site.requests.length = 0;
+    const counts = await run(async () => {
+        const fetched = () =>
+            performance.getEntriesByType("resource").filter(({ name }) => name.includes("/dist/")).length;
+        const counts = [fetched(), 0];
+        window.AudioContext = new Proxy(AudioContext, {
+            construct: (target, values) => (counts[1]++, new target(...values)),
+        });
+        await (await bellcote.open()).load("tone.wav");
+        return counts;
+    });
+    assert.deepEqual(counts, [1, 0]);
+    assert.deepEqual(
+        site.requests.map(({ path }) => path).filter((path) => path.includes("/dist/")),
+        ["/web/dist/bellcote.js", "/web/dist/bellcote.wasm"],
+    );
+});
+
+test("closing closes its own context once, also from a handler, and settles what waited", async () => {
+    site.hooks.set("/never.wav", () => true);
+    const result = await run(async () => {
+        const session = { type: "auto" };
+        Object.defineProperty(navigator, "audioSession", { value: session });
+        const audio = await bellcote.open();
+        const voice = audio.play(kit.steady(audio), { loop: true });
+        await audio.unlock();
+        const context = /** @type {AudioContext} */ (audio.context);
+        let closeCount = 0;
+        context.close = () => (closeCount++, AudioContext.prototype.close.call(context));
+        const waits = [voice?.ended, kit.failure(() => audio.load("never.wav")).then(({ code }) => code)];
+        audio.on("update", () => void audio.close());
+        await kit.until(() => audio.isClosed);
+        await Promise.all([audio.close(), audio.close()]);
+        return [
+            session.type,
+            closeCount,
+            context.state,
+            ...(await Promise.all(waits)),
+            (await kit.failure(() => audio.status)).code,
+        ];
+    });
+    assert.deepEqual(result, ["ambient", 1, "closed", "stopped", "state", "state"]);
+});
+
+test("a borrowed context sets the rate, is never closed, and its closing is noticed", async () => {
+    const result = await run(async () => {
+        const context = new AudioContext({ sampleRate: 44100 });
+        const [first, second] = await Promise.all([bellcote.open({ context }), bellcote.open({ context })]);
+        const { rate } = first.status;
+        await first.unlock();
+        await first.close();
+        await kit.hear(second, 0.1);
+        const { state } = context;
+        await context.close();
+        await kit.until(() => second.isClosed);
+        return [rate, state, (await kit.failure(() => bellcote.open({ context }))).code];
+    });
+    assert.deepEqual(result, [44100, "running", "state"]);
+});
+
+test("music pauses while the page is hidden, if that is asked for", async () => {
+    const states = await run(async () => {
+        const engines = [await bellcote.open({ pauseInBackground: true }), await bellcote.open()];
+        return [true, false].flatMap((hidden) => {
+            Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+            return engines.map(({ music }) => music.paused);
+        });
+    });
+    assert.deepEqual(states, [true, false, false, false]);
+});
+
+test("with no animation frames, as in a hidden tab, it still updates", async () => {
+    const reason = await run(async () => {
+        window.requestAnimationFrame = () => 0;
+        const audio = await bellcote.open();
+        return audio.play(kit.steady(audio, 0.5, 0.25))?.ended;
+    });
+    assert.equal(reason, "finished");
+});
+
+test("a page that cannot have a worklet is told why", async () => {
+    const page = await browser.newPage();
+    await page.goto(`${site.url.replace("127.0.0.1", "insecure.test")}/blank.html`);
+    const insecure = await page.evaluate(() => kit.failure(() => bellcote.open()));
+    assert.equal(insecure.code, "unsupported");
+    assert.match(insecure.hint, /HTTPS/);
+
+    site.hooks.set("/web/dist/worklet.js", (_, response) => !!response.writeHead(404).end());
+    const missing = await run(async () => {
+        const audio = await bellcote.open();
+        audio.on("error", () => undefined);
+        return [(await kit.failure(() => audio.unlock())).code, audio.status.deviceState];
+    });
+    site.hooks.clear();
+    assert.deepEqual(missing, ["unsupported", "missing"]);
+});
+
+test("an engine in a Worker has synchronous handles and events, and sounds through the page", async () => {
+    const game = async () => {
+        const port = await new Promise((resolve) => (onmessage = ({ data }) => resolve(data)));
+        const audio = await bellcote.open({ port });
+        const flac = await audio.load("/tests/data/audio-files/flac/loop_tags.flac");
+        audio.cues.declare("tone", { takes: [await audio.load("/tone.wav", { stream: true })] });
+        await audio.unlock();
+        const tap = audio.bus("master").addTap();
+        let isHeard = false;
+        audio.on("cue_played", () => (isHeard = true));
+        const voice = audio.play("tone");
+        postMessage([isHeard, flac.info.frameCount, await voice?.ended, tap.levels.maxPeak]);
+    };
+    site.files.set("/game.js", `import * as bellcote from "/web/dist/bellcote.js"; await (${game})();`);
+    const [isHeard, frameCount, reason, peak] = await run(async () => {
+        const { port } = bellcote.serve();
+        const worker = new Worker("game.js", { type: "module" });
+        worker.postMessage(port, [port]);
+        return new Promise((resolve, reject) =>
+            Object.assign(worker, {
+                onmessage: (/** @type {MessageEvent} */ { data }) => resolve(data),
+                onerror: reject,
+            }),
+        );
+    });
+    assert.deepEqual([isHeard, frameCount, reason], [true, 22057, "finished"]);
+    assertNear(peak, 0.5, 1e-4);
+});

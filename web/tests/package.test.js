@@ -1,0 +1,81 @@
+// The packed tarball, installed in an empty project.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { build, createServer } from "vite";
+import { ROOT, startBrowser, startServer, tempFolder, toneFile } from "./rig.js";
+
+const folder = tempFolder();
+/** @param {string} program @param {string[]} words */
+const inProject = (program, ...words) => execFileSync(program, words, { cwd: folder }).toString().trim();
+/** @param {string} name @param {string | Buffer} content */
+const write = (name, content) => writeFileSync(join(folder, name), content);
+
+write("package.json", '{"type": "module"}');
+inProject(
+    "npm",
+    "install",
+    "--offline",
+    "--no-audit",
+    `./${inProject("npm", "pack", "--silent", join(ROOT, "web"))}`,
+);
+mkdirSync(join(folder, "public"));
+write("public/tone.wav", toneFile(0.25));
+write("tone.wav", toneFile(0.25));
+
+// A stream needs every file of the package.
+const GAME = `const audio = await open();
+const tone = await audio.load("tone.wav", { stream: true });
+const tap = audio.bus("master").addTap();
+onclick = async () => (document.title = [await audio.play(tone)?.ended, tap.levels.maxPeak].join());
+document.title = "loaded";`;
+write("game.ts", `import { open } from "bellcote";\n${GAME}`);
+write("index.html", '<script type="module" src="game.ts"></script>');
+
+const browser = await startBrowser();
+
+/** @param {string} url */
+async function assertSounds(url) {
+    const page = await browser.newPage();
+    await page.goto(url);
+    await page.waitForFunction(() => document.title === "loaded");
+    await page.mouse.click(10, 10);
+    await page.waitForFunction(() => document.title !== "loaded");
+    assert.equal(await page.title(), "finished,0.5");
+    await page.close();
+}
+
+test("it sounds from a plain script tag, from the page's origin and from another", async () => {
+    const [site, other] = [await startServer(folder), await startServer(folder)];
+    for (const origin of ["", other.url]) {
+        site.files.set(
+            "/plain.html",
+            `<script type="module">import { open } from "${origin}/node_modules/bellcote/dist/bellcote.js";${GAME}</script>`,
+        );
+        await assertSounds(`${site.url}/plain.html`);
+    }
+});
+
+test("it sounds from Vite's build and from its server, with no configuration", async () => {
+    await build({ root: folder, logLevel: "error" });
+    await assertSounds(`${(await startServer(join(folder, "dist"))).url}/index.html`);
+    const server = await createServer({
+        root: folder,
+        logLevel: "error",
+        server: { host: "127.0.0.1", port: 0 },
+    });
+    after(() => server.close());
+    await server.listen();
+    await assertSounds(server.resolvedUrls?.local[0] ?? "");
+});
+
+test("its types hold under strict TypeScript, and refuse a wrong option", () => {
+    write(
+        "wrong.ts",
+        'import { open } from "bellcote";\n// @ts-expect-error\n(await open()).play("a", { panning: "left" });',
+    );
+    const flags = "--strict --noEmit --target es2022 --module nodenext".split(" ");
+    assert.equal(inProject(join(ROOT, "node_modules/.bin/tsc"), ...flags, "game.ts", "wrong.ts"), "");
+});

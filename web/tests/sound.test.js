@@ -1,0 +1,260 @@
+// The browser gives the native samples, and the API takes JavaScript's values.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { assertNear, COMMAND, ROOT, startRig, tempFolder, toneFile, wavFile } from "./rig.js";
+
+const { site, run } = await startRig();
+const saw = wavFile(30000, (frame) => (frame % 100) * 200 - 10000, 1, 44100);
+site.files.set("/saw.wav", saw).set("/tone.wav", toneFile(1));
+
+const bank = {
+    version: 1,
+    clips: { saw: { file: "saw.wav" } },
+    buses: {
+        cave: {
+            parent: "sfx",
+            effects: [{ type: "reverb", decay: 0.5, wet: 0.3, dry: 1 }, { type: "delay" }],
+        },
+    },
+};
+const firstPlay = { at: 0, play: "saw", key: "a", bus: "cave", loop: true, position: [2, 0, -1] };
+
+/** The SHA-256 of the samples that the command renders. @param {object} scene */
+function nativeHash(scene) {
+    const folder = tempFolder();
+    writeFileSync(join(folder, "saw.wav"), saw);
+    writeFileSync(join(folder, "scene.json"), JSON.stringify(scene));
+    execFileSync(COMMAND, ["render", "scene.json", "-o", "out.wav"], { cwd: folder, stdio: "pipe" });
+    const file = readFileSync(join(folder, "out.wav"));
+    const samples = file.subarray(file.indexOf("data") + 8).subarray(0, 8 * 48000);
+    assert.ok(samples.some((byte) => byte));
+    return createHash("sha256").update(samples).digest("hex");
+}
+
+for (const build of ["bellcote.wasm", "bellcote-scalar.wasm"]) {
+    test(`a scene with HRTF, a stream, reverb and delay has the native hash in ${build}`, async () => {
+        const scene = {
+            ...bank,
+            seconds: 1,
+            clips: { ...bank.clips, long: { file: "saw.wav", stream: true } },
+            cues: { jump: { recipe: { layers: [{ wave: "square", freq: [330, 660], seconds: 0.12 }] } } },
+            timeline: [
+                firstPlay,
+                { at: 0.1, play: "long", gain: 0.3 },
+                { at: 0.2, play: "jump" },
+                { at: 0.5, set: "a", rate: 1.1 },
+            ],
+        };
+        site.requests.length = 0;
+        const hash = await run(
+            async ({ scene, build }) => {
+                if (build.includes("scalar")) WebAssembly.validate = () => false;
+                return kit.hash((await bellcote.renderScene(scene)).samples);
+            },
+            { scene, build },
+        );
+        assert.equal(hash, nativeHash(scene));
+        assert.ok(site.requests.some(({ path }) => path.endsWith(build)));
+    });
+}
+
+test("bus effects give the native hash through the worklet of a borrowed offline context", async () => {
+    const hash = await run(async (bank) => {
+        const context = new OfflineAudioContext(2, 48000, 48000);
+        const audio = await bellcote.open({ context, autoUpdate: false });
+        await audio.loadBank(bank);
+        audio.play("saw", { bus: "cave", loop: true });
+        await audio.flush();
+        const rendered = await context.startRendering();
+        const channels = [0, 1].map((c) => rendered.getChannelData(c));
+        return kit.hash(Float32Array.from({ length: 96000 }, (_, i) => channels[i % 2][i >> 1]));
+    }, bank);
+    assert.equal(
+        hash,
+        nativeHash({ ...bank, seconds: 1, timeline: [{ ...firstPlay, position: undefined }] }),
+    );
+});
+
+test("the browser decodes at the file's own rate and length, and loop points are kept", async () => {
+    const names = [
+        "gapless/loop.flac",
+        "gapless/loop.ogg",
+        "gapless/loop.opus",
+        "gapless/loop_vbr.mp3",
+        "flac/loop_tags.flac",
+        "vorbis/loop_start_length.ogg",
+        "opus/loop_tags.opus",
+        "aiff/loop_inst.aiff",
+    ];
+    const paths = names.map((name) => `/tests/data/audio-files/${name}`);
+    const infos = await run(async (paths) => {
+        const audio = await bellcote.open({ offline: true });
+        const sources = await Promise.all(
+            paths.map((path, i) => (i % 2 ? path : fetch(path).then((response) => response.arrayBuffer()))),
+        );
+        return (await audio.clips.loadAll(sources)).map(({ info }) => info);
+    }, paths);
+    paths.forEach((path, i) => {
+        const { format, rate, channels, frames, loops } = JSON.parse(
+            execFileSync(COMMAND, ["info", join(ROOT, path), "--json"]).toString(),
+        );
+        const spans = (/** @type {{start: number, end: number}[]} */ list) =>
+            list.map(({ start, end }) => [start, end]);
+        const info = infos[i];
+        assert.deepEqual(
+            [info.format, info.rate, info.channelCount, info.frameCount, spans(info.loops)],
+            [format, rate, channels, frames, spans(loops)],
+            path,
+        );
+    });
+});
+
+test("a Vorbis loop has its sound to the last frame", async () => {
+    const error = await run(async () => {
+        const { clips } = await bellcote.open({ offline: true });
+        const tailOf = async (/** @type {string} */ name) =>
+            (await clips.decode(`/tests/data/audio-files/gapless/${name}`, { firstFrame: 22050 - 128 }))
+                .samples;
+        const [lossy, exact] = [await tailOf("loop.ogg"), await tailOf("loop.wav")];
+        return Math.hypot(...exact.map((sample, i) => sample - lossy[i])) / Math.hypot(...exact);
+    });
+    assert.ok(error < 0.1, `${error}`);
+});
+
+test("mistakes are refused by name, with a code and a hint", async () => {
+    site.files.set("/twice.json", '{"version": 1,\n "version": 1}');
+    const errors = await run(async () => {
+        const audio = await bellcote.open({ offline: true });
+        const other = await bellcote.open({ offline: true });
+        const clip = kit.steady(audio);
+        const play = (/** @type {object} */ options) => () => audio.play(clip, options);
+        const calls = [
+            play({ gian: 1 }),
+            play({ gain: NaN }),
+            play({ gain: "1" }),
+            play({ panning: "left" }),
+            play({ bus: "sfz" }),
+            play({ priority: 0.5 }),
+            () => other.play(clip),
+            () => audio.load("gone.wav"),
+            () => audio.load("blank.html"),
+            () => audio.loadBank("twice.json"),
+            () => audio.loadBank({ version: 1, clips: { a: { file: "tone.wav" }, b: { file: "gone.wav" } } }),
+        ];
+        const errors = [];
+        for (const call of calls) errors.push(await kit.failure(call));
+        return [
+            ...errors.map(({ code, message, hint }) => `${code}: ${message} ${hint}`),
+            `${audio.status.clipCount} ${audio.status.playingCount}`,
+        ];
+    });
+    const expected = [
+        /^argument: .*"gian".*nearest is "gain"/,
+        /^argument: gain is nan/i,
+        /^argument: gain is "1"/,
+        /^argument: .*"left".*equal_power/,
+        /^not_found: .*sfz.*sfx/,
+        /^argument: priority is 0.5/,
+        /^argument: .*another engine/,
+        /^not_found: gone.wav: .*404/,
+        /^format: blank.html: .*web page/,
+        /^format: twice.json: line 2.*duplicate/,
+        /^not_found: .*gone.wav/,
+        /^1 0$/,
+    ];
+    expected.forEach((pattern, i) => assert.match(errors[i], pattern));
+});
+
+test("a voice and the listener follow objects, and a voice that has ended says so", async () => {
+    const result = await run(async () => {
+        const audio = await bellcote.open({ offline: true });
+        const bee = { position: { x: 2, y: 0, z: 0 } };
+        const camera = { matrixWorld: { elements: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1] } };
+        audio.follow(camera);
+        const voice = audio.play(kit.steady(audio), { loop: true, panning: "equal_power" });
+        voice?.follow(bee);
+        const settle = () => (
+            audio.update(0.02),
+            [...audio.render(4800).slice(-2)].map((level) => Number(level.toFixed(4)))
+        );
+        const levels = [settle()];
+        bee.position.x = -4;
+        levels.push(settle());
+        camera.matrixWorld.elements[12] = -3;
+        levels.push(settle());
+        voice?.stop();
+        settle();
+        settle();
+        return [levels, voice?.setGain(1), voice?.info];
+    });
+    assert.deepEqual(result, [
+        [
+            [0, 0.25],
+            [0.125, 0],
+            [0.5, 0],
+        ],
+        false,
+        null,
+    ]);
+});
+
+test("a bank reloads all or nothing, and the kits answer", async () => {
+    const result = await run(async () => {
+        const audio = await bellcote.open({ offline: true });
+        const cue = { file: "tone.wav" };
+        const bank = await audio.loadBank({ version: 1, cues: { a: cue } });
+        await kit.failure(() => bank.reload({ version: 1, cues: { b: { file: "gone.wav" } } }));
+        const names = audio.cues.list();
+        await bank.reload({ version: 1, cues: { step: cue } });
+        audio.footsteps.declare({ sounds: [{ surface: "grass", cue: "step" }] });
+        audio.footsteps.setFinder(({ x }) => (x === 3 ? "grass" : null));
+        const step = audio.footsteps.play([3, 0]);
+        const points = [
+            { input: 0, output: 0 },
+            { input: 10, output: 1 },
+        ];
+        audio.dials.declare("calm", { drives: [{ kind: "bus_volume", target: "ui", points }], value: 5 });
+        audio.regions.declare("hall", { shape: "sphere", radius: 2, blendDistance: 1 });
+        audio.entities.attach(7, { cue: "step", playing: true, play: { loop: true } });
+        const filter = audio.bus("sfx").addEffect({ type: "lowpass", q: 2 });
+        filter.configure({ frequencyHz: 900 });
+        const trimmed = await audio.load("tone.wav", {
+            name: "short",
+            edit: (draft) => void (draft.frameCount = 100),
+        });
+        audio.update(0.1);
+        return [
+            names,
+            audio.cues.voices("step").includes(/** @type {never} */ (step)),
+            audio.bus("ui").info.volume,
+            audio.regions.weightAt("hall", [1.5, 0, 0]),
+            audio.entities.info(7).voice?.isAlive,
+            filter.options.q,
+            filter.get("frequency"),
+            trimmed.read().length,
+            audio.bus("sfx").effects[0] === filter,
+        ];
+    });
+    assert.deepEqual(result, [["a"], true, 0.5, 0.5, true, 2, 900, 100, true]);
+});
+
+test("a handler that throws leaves the engine working", async () => {
+    const [reported, level] = await run(async () => {
+        let reported = 0;
+        window.reportError = () => void reported++;
+        const audio = await bellcote.open({ offline: true });
+        audio.on("update", () => {
+            throw new Error("the game's fault");
+        });
+        audio.update(0);
+        audio.play(kit.steady(audio));
+        audio.update(0);
+        return [reported, audio.render(1)[0]];
+    });
+    assert.equal(reported, 2);
+    assertNear(level, 0.5, 0);
+});

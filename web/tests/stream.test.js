@@ -1,0 +1,154 @@
+// Streams, pushed clips and large loads, in real time.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { COMMAND, startRig, tempFolder, wavFile } from "./rig.js";
+
+const { site, run } = await startRig();
+// Each sample tells its frame, and none is 0.
+const count = (/** @type {number} */ frame) => 1 + (frame % 30011);
+const counting = wavFile(48000 * 4, count);
+site.files.set("/count.wav", counting);
+
+/** @param {number[]} samples @param {number} frameCount */
+function assertCounts(samples, frameCount) {
+    const heard = samples.filter((sample) => sample !== 0);
+    assert.equal(heard.length, frameCount);
+    assert.equal(
+        heard.findIndex((sample, frame) => sample * 32768 !== count(frame)),
+        -1,
+    );
+}
+
+test("a stream goes on by Range, sample for sample, while the game stalls for longer than its buffer", async () => {
+    const { samples, stalledFrames } = await run(async () => {
+        const audio = await bellcote.open();
+        const samples = await kit.record(await audio.node);
+        const voice = audio.play(await audio.load("count.wav", { stream: true }));
+        await kit.until(() => voice?.info?.positionSeconds);
+        for (const endMs = performance.now() + 3000; performance.now() < endMs;);
+        const stallEnd = audio.context.currentTime * 48000;
+        await voice?.ended;
+        await kit.sleep(100);
+        const stalledFrames = samples
+            .slice(0, stallEnd - (audio.context.currentTime * 48000 - samples.length))
+            .filter(Boolean).length;
+        return { samples, stalledFrames };
+    });
+    assertCounts(samples, 48000 * 4);
+    // The worklet holds at most 12 windows of 8192 frames.
+    assert.ok(stalledFrames > 12 * 8192, `${stalledFrames}`);
+    assert.ok(site.requests.filter(({ path }) => path === "/count.wav").every(({ range }) => range));
+});
+
+test("a server that ignores Range is refused for PCM, and a compressed track plays from it", async () => {
+    const ogg = readFileSync(new URL("../../tests/data/audio-files/gapless/loop.ogg", import.meta.url));
+    site.hooks.set("/plain.wav", (_, response) => !!response.end(counting));
+    site.hooks.set("/plain.ogg", (_, response) => !!response.end(ogg));
+    const { code, hint } = await run(async () => {
+        const audio = await bellcote.open();
+        const tap = audio.bus("music").addTap();
+        audio.music.play("plain.ogg");
+        await kit.until(() => tap.levels.peak > 0.05);
+        return kit.failure(() => audio.load("plain.wav", { stream: true }));
+    });
+    assert.equal(code, "network");
+    assert.match(hint, /Range/);
+});
+
+test("a pack's stream is checked: a damaged window fails, and a seek after its repair plays on", async () => {
+    const folder = tempFolder();
+    mkdirSync(join(folder, "in"));
+    writeFileSync(join(folder, "in/count.wav"), counting);
+    writeFileSync(join(folder, "in/count.wav.cook.json"), JSON.stringify({ playback: "streamed" }));
+    execFileSync(COMMAND, ["cook", "in", "-o", "out"], { cwd: folder, stdio: "pipe" });
+    const paths = readdirSync(join(folder, "out"), { recursive: true, encoding: "utf8" }).filter((path) =>
+        statSync(join(folder, "out", path)).isFile(),
+    );
+    for (const path of paths) site.files.set(`/pack/${path}`, readFileSync(join(folder, "out", path)));
+    const artifact = /** @type {Buffer} */ (
+        [...site.files].find(([path, file]) => path.startsWith("/pack/") && file.length > 300_000)?.[1]
+    );
+    const flip = () => (artifact[artifact.length - 48000 * 3] ^= 1);
+    flip();
+    site.hooks.set("/repair", (_, response) => (flip(), !!response.end()));
+    const result = await run(async () => {
+        const audio = await bellcote.open();
+        const pack = await audio.clips.openPack("pack");
+        const [{ guid, isStreamed }] = pack.assets;
+        const checked = await kit.failure(() => pack.check(guid));
+        const failed = new Promise((resolve) =>
+            audio.on("stream_failed", ({ error }) => resolve(error?.code)),
+        );
+        const voice = audio.play(await pack.load(guid));
+        const codes = [checked.code, await failed, voice?.streamInfo.state];
+        await fetch("repair");
+        voice?.seek(2.5);
+        return [isStreamed, ...codes, await voice?.ended];
+    });
+    assert.deepEqual(result, [true, "integrity", "integrity", "failed", "finished"]);
+});
+
+test("pushed samples reach the worklet in order, round the ring", async () => {
+    const { samples, playedFrames } = await run(async () => {
+        const audio = await bellcote.open();
+        const samples = await kit.record(await audio.node);
+        const queue = audio.clips.openQueue({ capacitySeconds: 0.3 });
+        const voice = audio.play(queue.clip);
+        for (let first = 0; first < 48000; first += 4800) {
+            await kit.until(() => queue.info.freeFrames >= 4800);
+            queue.write(Float32Array.from({ length: 4800 }, (_, i) => (1 + ((first + i) % 30011)) / 32768));
+        }
+        queue.end();
+        await voice?.ended;
+        await kit.sleep(100);
+        return { samples, playedFrames: queue.info.playedFrames };
+    });
+    assertCounts(samples, 48000);
+    assert.equal(playedFrames, 48000);
+});
+
+// A clock would make this flaky, so it counts: the audio thread is never handed more than a piece at a time.
+test("a 90 MB clip loads during playback in pieces, holds up no parcel and breaks no block", async () => {
+    const frameCount = 11_500_000;
+    site.files.set("/huge.wav", wavFile(frameCount, count, 2));
+    const result = await run(async (frameCount) => {
+        const audio = await bellcote.open();
+        const samples = await kit.record(await audio.node);
+        const bed = audio.play(kit.steady(audio, 0.25), { loop: true });
+        await kit.until(() => samples.at(-1));
+        const { postMessage } = MessagePort.prototype;
+        const sent = { most: 0, pieces: 0, mostUnanswered: 0, parcelsBetween: 0 };
+        let answers = 0;
+        MessagePort.prototype.postMessage = function (/** @type {{kind: string}} */ message, /** @type {any} */ transfer) {
+            sent.most = Math.max(
+                sent.most,
+                transfer.reduce(
+                    (/** @type {number} */ sum, /** @type {ArrayBuffer} */ buffer) => sum + buffer.byteLength,
+                    0,
+                ),
+            );
+            if (message.kind === "piece" && sent.pieces++ === 0)
+                this.addEventListener("message", ({ data }) => (answers += Number(data.kind === "done")));
+            sent.mostUnanswered = Math.max(sent.mostUnanswered, sent.pieces - answers);
+            if (message.kind === "parcel" && sent.pieces > answers) sent.parcelsBetween++;
+            postMessage.call(this, message, transfer);
+        };
+        const clip = await audio.load("huge.wav");
+        await audio.flush();
+        MessagePort.prototype.postMessage = postMessage;
+        const isUnbroken = samples.slice(samples.indexOf(0.25)).every((sample) => sample === 0.25);
+        bed?.stop(0);
+        await audio.play(clip, { offsetSeconds: (frameCount - 4800) / 48000 })?.ended;
+        await kit.sleep(100);
+        return { ...sent, isUnbroken, byteCount: clip.info.byteCount, last: samples.filter(Boolean).at(-1) };
+    }, frameCount);
+    assert.equal(result.byteCount, 92_000_000);
+    assert.equal(result.most, 256 * 1024);
+    // The engine hears each answer, and sends the next piece, just before this test hears it.
+    assert.ok(result.mostUnanswered <= 2 && result.parcelsBetween > 0, JSON.stringify(result));
+    assert.ok(result.isUnbroken);
+    assert.equal(result.last, count(frameCount - 1) / 32768);
+});
