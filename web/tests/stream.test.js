@@ -122,7 +122,10 @@ test("a 90 MB clip loads during playback in pieces, holds up no parcel and break
         const { postMessage } = MessagePort.prototype;
         const sent = { most: 0, pieces: 0, mostUnanswered: 0, parcelsBetween: 0 };
         let answers = 0;
-        MessagePort.prototype.postMessage = function (/** @type {{kind: string}} */ message, /** @type {any} */ transfer) {
+        MessagePort.prototype.postMessage = function (
+            /** @type {{kind: string}} */ message,
+            /** @type {any} */ transfer,
+        ) {
             sent.most = Math.max(
                 sent.most,
                 transfer.reduce(
