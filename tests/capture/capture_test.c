@@ -120,6 +120,49 @@ static void streams_that_starve_and_fail_on_other_threads_replay_the_same(void *
     free(to.file.bytes);
 }
 
+static void await_device(stage *scene, mock_devices *mock, bell_device_state state) {
+    await(stage_status(scene).device_state == state, {
+        mock_play(mock);
+        assert_ok(bell_update(scene->engine, 0.01));
+    });
+    for (int tick = 0; tick < 20; tick++) {
+        mock_play(mock);
+        assert_ok(bell_update(scene->engine, 0.01));
+    }
+}
+
+// The mixer passes from the device to the game's thread and back, and the capture goes with it.
+static void a_game_on_a_device_replays_through_an_unplug(void **state) {
+    (void)state;
+    stage *scene = stage_open_with(bell_engine_defaults());
+    mock_devices *mock = mock_devices_open();
+    mock_devices_attach(mock, scene->engine);
+    mock_plug(mock, BELL_DEVICE_OUTPUT, "speakers", RATE, 2, true);
+    disk to = {0};
+    record(scene, &to, bell_capture_defaults());
+    const bell_voice voice = stage_loop(scene, stage_noise(scene, 1, 1000));
+    await_device(scene, mock, BELL_DEVICE_RUNNING);
+    float heard[RATE / 10];
+    memcpy(heard, mock->heard.samples, sizeof heard);
+    mock_unplug(mock, "speakers");
+    await_device(scene, mock, BELL_DEVICE_MISSING);
+    assert_ok(bell_voice_set_gain(scene->engine, voice, 0.5f, 0.1f));
+    mock_plug(mock, BELL_DEVICE_OUTPUT, "headphones", RATE, 2, true);
+    await_device(scene, mock, BELL_DEVICE_RUNNING);
+    assert_ok(bell_capture_stop(scene->engine));
+
+    const replayed out = replay_bytes(to.file);
+    assert_string_equal(out.warning, "");
+    assert_int_equal(out.info.matched_frames, out.info.frame_count);
+    assert_at_least(out.info.first_frame + out.info.frame_count, bell_get_frame(scene->engine));
+    for (size_t frame = 0; frame < RATE / 10; frame++)
+        assert_near(out.samples[2 * frame], heard[frame], 0);
+    free(out.samples);
+    free(to.file.bytes);
+    stage_close(scene);
+    mock_devices_close(mock);
+}
+
 // Many of these calls are refused, which does no harm.
 static void act_at_random(stage *scene, random_source *random, bell_voice *voice, bell_bus *bus) {
     bell_engine *engine = scene->engine;
@@ -446,6 +489,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_session_replays_to_the_same_bits),
         cmocka_unit_test(streams_that_starve_and_fail_on_other_threads_replay_the_same),
+        cmocka_unit_test(a_game_on_a_device_replays_through_an_unplug),
         stage_test(no_command_of_a_random_game_is_refused),
         cmocka_unit_test(the_microphone_is_left_out_unless_asked_for),
         stage_test(the_games_own_effect_is_bypassed_and_its_pointers_stay_out),
