@@ -15,7 +15,7 @@ if(NOT PULSEAUDIO OR NOT PAREC)
   return()
 endif()
 
-foreach(name device_test server_change_test)
+foreach(name device_test play_command_test server_change_test)
   add_executable(${name} ${name}.c sound_server.c)
   target_link_libraries(${name} PRIVATE test_support)
   add_dependencies(${name} hello bellcote_command)

@@ -73,8 +73,11 @@ static void watching_plays_each_good_edit_and_reports_each_bad_one(void **state)
     free(heard.memory);
 }
 
+// The server stays up with no outputs, or the command would go on to the machine's other sound systems.
 static void with_no_device_or_no_such_cue_it_fails_with_the_cause(void **state) {
-    const sound_server *server = *state;
+    sound_server *server = *state;
+    sound_server_start(server);
+    sound_server_ask("unload-module", "module-null-sink");
     write_clips(server->folder);
     write_level(server->folder, "hit.wav", 0.25f, 2400);
     const test_path paths[] = {path_join(server->folder, "half.wav"),
@@ -83,7 +86,7 @@ static void with_no_device_or_no_such_cue_it_fails_with_the_cause(void **state) 
     for (int i = 0; i < 2; i++) {
         const program_result result = run_bellcote("play", paths[i].text);
         assert_int_equal(result.exit_code, 1);
-        assert_contains(result.errors, "device");
+        assert_contains(result.errors, "no sound device is connected");
     }
     const program_result result = run_bellcote("play", bank.text, "--cue", "hti");
     assert_int_equal(result.exit_code, 1);
