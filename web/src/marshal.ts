@@ -167,7 +167,9 @@ export class Marshal {
                       this.#encodeString(name, owner),
                   );
         const names = fields.filter(({ type }) => type !== "raw").map(({ name }) => name);
-        const nearest = names.sort((a, b) => distanceTo(a) - distanceTo(b))[0];
+        names.sort((a, b) => distanceTo(a) - distanceTo(b));
+        // A media element's word for it is the likeliest guess, and by spelling it is nearest to "source".
+        const nearest = key === "volume" && names.includes("gain") ? "gain" : names[0];
         refuse(`there is no option "${key}" in ${owner}`, `The nearest is "${nearest}".`);
     }
 

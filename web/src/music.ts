@@ -6,7 +6,7 @@ import { SMOOTH } from "./options.js";
 
 const CROSSFADE_SECONDS = 1.2;
 
-/** Files always open in the background here, and a bad one fires "music_failed". */
+/** Files always open in the background here, and a bad one fires "music_failed", or with no handler "error". */
 export type TrackPlayOptions = Omit<MusicOptions, "background">;
 
 /** A track is named by what `declareTrack` called it, or else by a clip's name, or else by a URL. */

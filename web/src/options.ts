@@ -73,6 +73,8 @@ export interface Pose {
 }
 
 export function poseOf(target: Followed): Pose {
+    if (typeof target !== "object")
+        refuse(`only an object or a point can be followed, not a ${typeof target}`);
     if ("matrixWorld" in target) {
         const m = target.matrixWorld.elements;
         return { position: [m[12], m[13], m[14]], forward: [-m[8], -m[9], -m[10]], up: [m[4], m[5], m[6]] };

@@ -43,6 +43,10 @@ export class Session {
         readonly updatesItself: boolean,
     ) {
         core.session = this;
+        // No call or promise tells of a track that cannot be opened, so it is an error unless the game listens.
+        this.on("music_failed", ({ error }: Event) => {
+            if (this.#handlers.get("music_failed")?.size === 1) this.complain(error);
+        });
         if (!stage) return;
         core.c.set_locked(true);
         stage.onState = (state) => this.#follow(state);
@@ -59,6 +63,7 @@ export class Session {
                 `there is no event "${kind}"`,
                 `The events are: ${schema.enums.event_kind.join(", ")}, error.`,
             );
+        if (typeof handler !== "function") refuse(`the handler of "${kind}" is not a function`);
         let handlers = this.#handlers.get(kind);
         if (!handlers) {
             const { core } = this;

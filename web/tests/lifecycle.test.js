@@ -99,6 +99,25 @@ test(
     },
 );
 
+test("each of the four gestures makes the context by itself, and no other event does", async () => {
+    const counts = await run(async () => {
+        let count = 0;
+        window.AudioContext = new Proxy(AudioContext, {
+            construct: (target, values) => (count++, new target(...values)),
+        });
+        const counts = [];
+        for (const type of ["pointermove", "pointerdown", "touchend", "keydown", "click"]) {
+            const audio = await bellcote.open();
+            document.body.dispatchEvent(new Event(type));
+            counts.push(count);
+            if (count) await kit.until(() => audio.ready);
+            await audio.close();
+        }
+        return counts;
+    });
+    assert.deepEqual(counts, [0, 1, 2, 3, 4]);
+});
+
 test("an import fetches nothing, and opening and loading make no context", async () => {
     site.requests.length = 0;
     const counts = await run(async () => {
@@ -170,6 +189,19 @@ test("music pauses while the page is hidden, if that is asked for", async () => 
         });
     });
     assert.deepEqual(states, [true, false, false, false]);
+});
+
+test("on a touch device music pauses in the background by default", async () => {
+    const page = await browser.newPage({ hasTouch: true, isMobile: true });
+    await page.goto(`${site.url}/blank.html`);
+    const isPaused = await page.evaluate(async () => {
+        const { music } = await bellcote.open();
+        Object.defineProperty(document, "hidden", { value: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+        return music.paused;
+    });
+    await page.close();
+    assert.equal(isPaused, true);
 });
 
 test("with no animation frames, as in a hidden tab, it still updates", async () => {

@@ -134,6 +134,9 @@ test("mistakes are refused by name, with a code and a hint", async () => {
         const play = (/** @type {object} */ options) => () => audio.play(clip, options);
         const calls = [
             play({ gian: 1 }),
+            play({ volume: 1 }),
+            () => audio.on("update", /** @type {never} */ (undefined)),
+            () => audio.follow(/** @type {never} */ ("camera")),
             play({ gain: NaN }),
             play({ gain: "1" }),
             play({ panning: "left" }),
@@ -154,6 +157,9 @@ test("mistakes are refused by name, with a code and a hint", async () => {
     });
     const expected = [
         /^argument: .*"gian".*nearest is "gain"/,
+        /^argument: .*"volume".*nearest is "gain"/,
+        /^argument: the handler of "update"/,
+        /^argument: .*followed, not a string/,
         /^argument: gain is nan/i,
         /^argument: gain is "1"/,
         /^argument: .*"left".*equal_power/,
@@ -167,6 +173,22 @@ test("mistakes are refused by name, with a code and a hint", async () => {
         /^1 0$/,
     ];
     expected.forEach((pattern, i) => assert.match(errors[i], pattern));
+});
+
+test("music that cannot be opened is an error, unless the game listens for it", async () => {
+    const heard = await run(async () => {
+        const audio = await bellcote.open();
+        /** @type {string[]} */
+        const heard = [];
+        audio.on("error", ({ code }) => heard.push(`error ${code}`));
+        audio.music.play("gone.ogg");
+        await kit.until(() => heard.length);
+        audio.on("music_failed", ({ error }) => heard.push(`music_failed ${error?.code}`));
+        audio.music.play("lost.ogg");
+        await kit.until(() => heard.length > 1);
+        return heard;
+    });
+    assert.deepEqual(heard, ["error not_found", "music_failed not_found"]);
 });
 
 test("a voice and the listener follow objects, and a voice that has ended says so", async () => {
