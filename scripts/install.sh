@@ -20,7 +20,6 @@ build() { # The library with all its features, and the command.
     need libflac-dev has_module flac
     need libmpg123-dev has_module libmpg123
     need libjansson-dev has_module jansson
-    need libpng-dev has_module libpng
     need libcurl4-openssl-dev has_module libcurl
     need libmd-dev has_module libmd
     need libmysofa-dev has_module libmysofa
