@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.20)
-project(bellcote VERSION 0.1.0 LANGUAGES C)
+project(bellcote LANGUAGES C) # A VERSION here would become that of a parent project which has none.
+
+file(STRINGS include/bellcote/base.h version REGEX "^#define BELL_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set(top_level ON)
@@ -11,32 +14,20 @@ else()
   set(top_level OFF)
 endif()
 option(BELL_BUILD_PROGRAMS "Build the command, the examples, the tests and the benchmark" ${top_level})
+option(BELL_INSTALL "Give `cmake --install` and CPack something to install" ${top_level})
 option(BELL_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 option(BELL_REQUIRE_ALL "Fail, rather than leave a part out, if something that it needs is missing" OFF)
 option(BELL_BUILD_WASM "Also build the WebAssembly modules, and test them" OFF)
 string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_PROCESSOR}" wasm32 is_native)
 
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_STANDARD_REQUIRED ON)
-set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_C_VISIBILITY_PRESET hidden)
-
-# A fused multiply-add rounds once where other targets round twice, which would change the output's bits.
-add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wvla
-                    $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes> $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
-add_compile_definitions(_POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
-if(BELL_WARNINGS_AS_ERRORS)
-  add_compile_options(-Werror)
-endif()
+include(cmake/flags.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/dsp/effects/*.c src/dsp/kernels/*_plain.c)
 if(NOT is_native)
   list(FILTER sources EXCLUDE REGEX "/src/host/[^/]*$")
 endif()
 add_library(bellcote STATIC ${sources})
-add_library(bellcote::bellcote ALIAS bellcote)
-target_include_directories(bellcote PUBLIC include PRIVATE src)
+target_include_directories(bellcote PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 
 include(cmake/kernels.cmake)
 include(cmake/libraries.cmake)
@@ -48,6 +39,7 @@ endif()
 
 find_package(Threads REQUIRED)
 target_link_libraries(bellcote PRIVATE Threads::Threads m)
+include(cmake/shared.cmake)
 
 if(BELL_BUILD_PROGRAMS)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -57,4 +49,8 @@ if(BELL_BUILD_PROGRAMS)
   add_subdirectory(tools)
   add_subdirectory(bench benchmark) # The program is build/bench, so its folder needs another name there.
   add_subdirectory(tests)
+endif()
+
+if(BELL_INSTALL)
+  include(cmake/install.cmake)
 endif()

@@ -1,6 +1,12 @@
 # The optional libraries. Each sits behind one source file, which sees BELL_WITH_<NAME> as 0 or 1.
+#
+# It leaves lists of those in use: linked_items to link here, linked_names and linked_folders to find them again
+# after an install, and linked_packages by their Debian names.
 
 find_package(PkgConfig QUIET)
+foreach(list linked_items linked_names linked_folders linked_packages optional_libraries)
+  set(${list} "")
+endforeach()
 
 # Says that a part is left out for want of Debian's `packages`, which is an error under BELL_REQUIRE_ALL.
 function(bell_skip part packages)
@@ -11,12 +17,14 @@ function(bell_skip part packages)
   endif()
 endfunction()
 
-macro(bell_use_library name found target package)
+macro(bell_use_library name found package)
+  list(APPEND optional_libraries ${name})
   if(BELL_WITH_${name} AND ${found})
     set(BELL_HAS_${name} ON)
-    target_link_libraries(bellcote PRIVATE ${target})
+    list(APPEND linked_packages ${package})
     target_compile_definitions(bellcote PRIVATE BELL_WITH_${name}=1)
   else()
+    set(BELL_HAS_${name} OFF)
     target_compile_definitions(bellcote PRIVATE BELL_WITH_${name}=0)
     if(BELL_WITH_${name})
       bell_skip("${name} support" ${package})
@@ -29,7 +37,14 @@ macro(bell_optional_library name purpose module package)
   if(BELL_WITH_${name} AND PkgConfig_FOUND)
     pkg_check_modules(BELL_${name} QUIET IMPORTED_TARGET ${module})
   endif()
-  bell_use_library(${name} BELL_${name}_FOUND PkgConfig::BELL_${name} ${package})
+  bell_use_library(${name} BELL_${name}_FOUND ${package})
+  if(BELL_HAS_${name})
+    target_include_directories(bellcote SYSTEM PRIVATE ${BELL_${name}_INCLUDE_DIRS})
+    target_compile_options(bellcote PRIVATE ${BELL_${name}_CFLAGS_OTHER})
+    list(APPEND linked_items ${BELL_${name}_LINK_LIBRARIES})
+    list(APPEND linked_names ${BELL_${name}_LIBRARIES})
+    list(APPEND linked_folders ${BELL_${name}_LIBRARY_DIRS})
+  endif()
 endmacro()
 
 bell_optional_library(VORBIS "Decode Ogg Vorbis" vorbis libvorbis-dev)
@@ -46,4 +61,21 @@ option(BELL_WITH_DEVICE "Play on sound devices through cubeb" ${is_native})
 if(BELL_WITH_DEVICE)
   find_package(cubeb QUIET)
 endif()
-bell_use_library(DEVICE cubeb_FOUND cubeb::cubeb libcubeb-dev)
+bell_use_library(DEVICE cubeb_FOUND libcubeb-dev)
+if(BELL_HAS_DEVICE)
+  get_target_property(cubeb_file cubeb::cubeb LOCATION)
+  get_filename_component(cubeb_folder "${cubeb_file}" DIRECTORY)
+  list(APPEND linked_items cubeb::cubeb)
+  list(APPEND linked_names cubeb)
+  list(APPEND linked_folders ${cubeb_folder})
+endif()
+
+# A program that links the archive then loads only the libraries that it reaches, whatever its compiler's default.
+set(as_needed_start "")
+set(as_needed_end "")
+if(linked_items AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  set(as_needed_start -Wl,--push-state,--as-needed)
+  set(as_needed_end -Wl,--pop-state)
+endif()
+set(items ${as_needed_start} ${linked_items} ${as_needed_end})
+target_link_libraries(bellcote PRIVATE "$<BUILD_INTERFACE:${items}>") # The installed package finds them anew.

@@ -1,0 +1,48 @@
+# What `cmake --install` gives. No installed file names the prefix, so the whole tree may be moved.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bellcote)
+set(staging ${PROJECT_BINARY_DIR}/install_files) # Not where find_package would take them for an install.
+
+# Each kind of library is exported as bellcote::bellcote, and the package loads one of the two.
+function(bell_install_library target kind)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME bellcote)
+  install(TARGETS ${target} EXPORT bellcote-${kind} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT bellcote-${kind} NAMESPACE bellcote:: FILE ${kind}.cmake DESTINATION ${package_folder})
+endfunction()
+
+bell_install_library(bellcote static)
+if(TARGET bellcote_shared)
+  bell_install_library(bellcote_shared shared)
+endif()
+if(TARGET bellcote_command)
+  install(TARGETS bellcote_command)
+endif()
+install(DIRECTORY include/bellcote TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+install(FILES docs/bank.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/bellcote)
+install(FILES LICENSE NOTICES.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bellcote)
+
+list(REMOVE_DUPLICATES linked_names)
+list(REMOVE_DUPLICATES linked_folders)
+list(REMOVE_ITEM linked_folders ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} "")
+
+configure_file(cmake/bellcote-config.cmake.in ${staging}/bellcote-config.cmake @ONLY)
+write_basic_package_version_file(${staging}/bellcote-config-version.cmake VERSION ${version}
+                                 COMPATIBILITY AnyNewerVersion)
+install(FILES ${staging}/bellcote-config.cmake ${staging}/bellcote-config-version.cmake DESTINATION ${package_folder})
+
+file(RELATIVE_PATH up_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+string(REGEX REPLACE "/$" "" up_to_prefix ${up_to_prefix})
+file(RELATIVE_PATH down_to_libraries ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH down_to_headers ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM linked_folders PREPEND -L OUTPUT_VARIABLE folder_flags)
+list(TRANSFORM linked_names PREPEND -l OUTPUT_VARIABLE library_flags)
+string(JOIN " " private_flags ${folder_flags} ${as_needed_start} ${library_flags} ${as_needed_end} -pthread -lm)
+configure_file(cmake/bellcote.pc.in ${staging}/bellcote.pc @ONLY)
+install(FILES ${staging}/bellcote.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# A project has one CPack configuration, which a parent keeps for itself.
+if(top_level)
+  include(cmake/debian.cmake)
+endif()

@@ -1,0 +1,32 @@
+# The shared library, linked from the static one's objects, and the choice of which is bellcote::bellcote.
+
+# Only a break of the API changes it, so it does not follow the version. See docs/building.md.
+set(soname_number 0)
+
+if(NOT DEFINED BELL_SHARED)
+  set(BELL_SHARED ${BUILD_SHARED_LIBS})
+endif()
+
+if(NOT WIN32)
+  get_target_property(kernel_objects bellcote SOURCES)
+  list(FILTER kernel_objects INCLUDE REGEX TARGET_OBJECTS)
+  add_library(bellcote_shared SHARED $<TARGET_OBJECTS:bellcote> ${kernel_objects})
+  add_dependencies(bellcote_shared bellcote)
+  target_include_directories(bellcote_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(bellcote_shared PRIVATE ${linked_items} Threads::Threads m)
+  set_target_properties(bellcote_shared PROPERTIES OUTPUT_NAME bellcote LINKER_LANGUAGE C
+                                                   VERSION ${version} SOVERSION ${soname_number})
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    # A dependency that is an archive would otherwise add its symbols to ours.
+    target_link_options(bellcote_shared PRIVATE LINKER:--exclude-libs,ALL)
+  endif()
+  if(NOT BELL_SHARED AND NOT BELL_INSTALL)
+    set_target_properties(bellcote_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endif()
+
+if(BELL_SHARED AND TARGET bellcote_shared)
+  add_library(bellcote::bellcote ALIAS bellcote_shared)
+else()
+  add_library(bellcote::bellcote ALIAS bellcote)
+endif()
