@@ -82,6 +82,14 @@ bell_clip loop_clip(bell_engine *engine, const float *samples, uint32_t frame_co
     return clip;
 }
 
+FILE *create_temporary(char *path) {
+    const int descriptor = mkstemp(path);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!file)
+        fail("cannot write %s", path);
+    return file;
+}
+
 void *allocate(size_t count, size_t item_bytes) {
     void *memory = calloc(count, item_bytes);
     if (!memory)

@@ -4,12 +4,14 @@
 
 #include <bellcote/bellcote.h>
 
+#include <stdio.h>
+
 enum {
     RATE = 48000,
     BLOCK_FRAMES = 128,
     TICKS_PER_SECOND = 60,
     TICK_FRAMES = RATE / TICKS_PER_SECOND,
-    MAX_FIGURES = 4
+    MAX_FIGURES = 5
 };
 
 typedef struct bench_settings {
@@ -45,6 +47,9 @@ workload_function run_convolve;
 /// The size is the number of plays in each update.
 workload_function run_play;
 
+/// The size is the number of looping voices.
+workload_function run_game;
+
 /// One side of a race.
 typedef struct runner {
     double (*lap)(void *state); ///< Does a short piece of the work, and returns its cost.
@@ -75,6 +80,9 @@ void render_block(bell_engine *engine, float *samples);
 
 /// Makes a clip of interleaved stereo samples, and loops it on the sfx bus.
 bell_clip loop_clip(bell_engine *engine, const float *samples, uint32_t frame_count);
+
+/// Makes a file and opens it for writing. `path` ends in XXXXXX, which become the rest of its name.
+FILE *create_temporary(char *path);
 
 /// Zeroed memory, to be given to free.
 void *allocate(size_t count, size_t item_bytes);

@@ -24,6 +24,8 @@ static const workload workloads[] = {
     {"convolve", run_convolve, 3, true, "a stereo bus with a 3 s stereo response"},
     {"crowd", run_crowd, 100000, true, "100,000 voices, of which 256 are real"},
     {"play", run_play, 64, true, "starting a positioned one-shot, 64 to an update"},
+    {"game", run_game, 200, true,
+     "200 HRTF voices, 8 buses, 2 reverbs, a limiter, 2 streams, 20 plays a second"},
     {"binaural-1", run_binaural, 1, false, "binaural with 1 voice"},
     {"binaural-16", run_binaural, 16, false, "binaural with 16 voices"},
     {"binaural-2560", run_binaural, 2560, false, "binaural with 2560 voices"},

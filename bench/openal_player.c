@@ -1,10 +1,12 @@
 // OpenAL Soft as a player. Its sources are made beforehand and reused, as a game would.
+#include "openal_stream.h"
 #include "player.h"
 
 #define AL_ALEXT_PROTOTYPES
 #include <AL/al.h>
 #include <AL/alc.h>
 #include <AL/alext.h>
+#include <AL/efx.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +18,9 @@ typedef struct openal_player {
     player_setup setup;
     ALCdevice *device;
     ALCcontext *context;
-    ALuint buffers[CLIP_COUNT];
+    ALuint buffers[CLIP_COUNT], reverbs[REVERB_COUNT];
+    uint32_t stream_count;
+    openal_stream streams[STREAM_COUNT];
     ALuint sources[];
 } openal_player;
 
@@ -29,10 +33,17 @@ static void begin_tick(player *face) {
 }
 
 static void start(player *face, uint32_t index, const voice_setup *voice) {
-    const openal_player *self = whole(face);
+    openal_player *self = whole(face);
     const ALuint source = self->sources[index];
-    alSourcei(source, AL_BUFFER, (ALint)self->buffers[voice->clip]);
     alSourcef(source, AL_GAIN, voice->gain);
+    if (voice->is_stream) {
+        self->streams[self->stream_count++] = start_openal_stream(source, &self->setup, voice->offset_frames);
+        return;
+    }
+    alSourcei(source, AL_BUFFER, (ALint)self->buffers[voice->clip]);
+    if (self->setup.has_effects)
+        alSource3i(source, AL_AUXILIARY_SEND_FILTER, (ALint)self->reverbs[voice->bus % REVERB_COUNT], 0,
+                   AL_FILTER_NULL);
     // A call that would only repeat a default is left out, so that the peer is not charged for it.
     if (voice->loops)
         alSourcei(source, AL_LOOPING, AL_TRUE);
@@ -64,7 +75,10 @@ static void stop_all(player *face) {
 }
 
 static void end_tick(player *face) {
-    alcProcessContext(whole(face)->context);
+    openal_player *self = whole(face);
+    for (uint32_t i = 0; i < self->stream_count; i++)
+        refill_openal_stream(&self->streams[i]);
+    alcProcessContext(self->context);
 }
 
 static void render(player *face, float *samples) {
@@ -88,6 +102,10 @@ static void close_player(player *face) {
         fail("OpenAL Soft refused a call: %s", alGetString(error));
     alDeleteSources((ALsizei)self->setup.voice_count, self->sources);
     alDeleteBuffers(CLIP_COUNT, self->buffers);
+    for (uint32_t i = 0; i < self->stream_count; i++)
+        close_openal_stream(&self->streams[i]);
+    if (self->setup.has_effects)
+        alDeleteAuxiliaryEffectSlots(REVERB_COUNT, self->reverbs);
     alcMakeContextCurrent(NULL);
     alcDestroyContext(self->context);
     alcCloseDevice(self->device);
@@ -98,12 +116,11 @@ static void close_player(player *face) {
 // named, or a new library would pick up an older package's shorter one.
 static ALCdevice *open_device(void) {
     char path[] = "/tmp/bellcote-bench-XXXXXX";
-    const int descriptor = mkstemp(path);
-    if (descriptor < 0)
-        fail("cannot write OpenAL Soft's settings to %s", path);
-    dprintf(descriptor, "[general]\ndrivers = null\ndefault-hrtf = Built-In HRTF\nhrtf-mode = full\n"
-                        "[decoder]\nnfc = false\n");
-    close(descriptor);
+    FILE *file = create_temporary(path);
+    fputs("[general]\ndrivers = null\ndefault-hrtf = Built-In HRTF\nhrtf-mode = full\n"
+          "[decoder]\nnfc = false\n",
+          file);
+    fclose(file);
     setenv("ALSOFT_CONF", path, 1);
     ALCdevice *device = alcLoopbackOpenDeviceSOFT(NULL);
     unlink(path);
@@ -117,9 +134,9 @@ static void open_context(openal_player *self) {
                                     {ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT},
                                     {ALC_FREQUENCY, RATE},
                                     {ALC_MONO_SOURCES, (ALCint)self->setup.voice_count},
-                                    {ALC_MAX_AUXILIARY_SENDS, 0},
+                                    {ALC_MAX_AUXILIARY_SENDS, self->setup.has_effects},
                                     {ALC_HRTF_SOFT, self->setup.is_binaural},
-                                    {ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE},
+                                    {ALC_OUTPUT_LIMITER_SOFT, self->setup.has_effects},
                                     {0, 0}};
     self->device = open_device();
     self->context = alcCreateContext(self->device, (const ALCint *)attributes);
@@ -143,6 +160,18 @@ static ALint find_resampler(bell_resampler resampler) {
             if (strcmp(names[resampler][choice], alGetStringiSOFT(AL_RESAMPLER_NAME_SOFT, i)) == 0)
                 return i;
     fail("this OpenAL Soft has no resampler named %s", names[resampler][0]);
+}
+
+static void add_reverbs(openal_player *self) {
+    ALuint effect;
+    alGenEffects(1, &effect);
+    alEffecti(effect, AL_EFFECT_TYPE, AL_EFFECT_REVERB);
+    alGenAuxiliaryEffectSlots(REVERB_COUNT, self->reverbs);
+    for (uint32_t i = 0; i < REVERB_COUNT; i++) {
+        alEffectf(effect, AL_REVERB_DECAY_TIME, reverb_decay_seconds[i]);
+        alAuxiliaryEffectSloti(self->reverbs[i], AL_EFFECTSLOT_EFFECT, (ALint)effect);
+    }
+    alDeleteEffects(1, &effect);
 }
 
 static void write_name(openal_player *self, ALint resampler) {
@@ -170,6 +199,8 @@ player *open_openal(const player_setup *setup) {
     alGenSources((ALsizei)setup->voice_count, self->sources);
     for (uint32_t i = 0; i < setup->voice_count; i++)
         alSourcei(self->sources[i], AL_SOURCE_RESAMPLER_SOFT, resampler);
+    if (setup->has_effects)
+        add_reverbs(self);
     write_name(self, resampler);
     return &self->face;
 }

@@ -6,26 +6,36 @@
 
 enum {
     CLIP_COUNT = 64,
-    CLIP_SECONDS = 2
+    CLIP_SECONDS = 2,
+    REVERB_COUNT = 2,
+    STREAM_COUNT = 2,
+    MUSIC_HEADER_BYTES = 44,
+    MUSIC_FRAME_BYTES = 4
 };
+
+static const float reverb_decay_seconds[REVERB_COUNT] = {1.2f, 2.5f};
 
 typedef struct player_setup {
     const float *clips; ///< CLIP_COUNT mono clips of CLIP_SECONDS, end to end.
+    const char
+        *music_path; ///< A 16-bit stereo WAV file at `clip_rate` for up to STREAM_COUNT voices, or NULL.
     uint32_t clip_rate;
     uint32_t voice_count;
     uint32_t real_count; ///< How many of the voices are mixed. Only Bellcote can mix fewer than all.
     uint32_t bus_count;  ///< Buses to share the voices among, or 0. Only Bellcote has them.
     bool is_positioned;  ///< By position with inverse distance, or else by pan.
     bool is_binaural;
+    bool has_effects; ///< Each bus sends to one of the reverbs in turn, and the output is limited.
     bell_resampler resampler;
     bell_isa isa;
 } player_setup;
 
 typedef struct voice_setup {
-    uint32_t clip, offset_frames;
+    uint32_t clip, bus, offset_frames;
     float gain, pan, rate;
     bell_vec3 position;
     bool loops;
+    bool is_stream; ///< It loops the music from its file, straight to the speakers, at rate 1.
 } voice_setup;
 
 typedef struct player player;
@@ -56,6 +66,11 @@ player_opener open_bellcote;
 
 /// OpenAL Soft on a loopback device. Only one may be open at a time.
 player_opener open_openal;
+
+/// For messages.
+static inline const char *name_of(player_opener *open) {
+    return open == open_bellcote ? "Bellcote" : "OpenAL Soft";
+}
 
 /// The engine of a player from open_bellcote.
 bell_engine *bellcote_engine(player *self);

@@ -42,6 +42,7 @@ void fill_with_orbits(scene *empty) {
     for (uint32_t i = 0; i < empty->setup.voice_count; i++) {
         voice_setup *voice = &empty->voices[i].setup;
         voice->clip = i % CLIP_COUNT;
+        voice->bus = empty->setup.bus_count ? i % empty->setup.bus_count : 0;
         voice->offset_frames = (i * 83 + 1) % (CLIP_SECONDS * empty->setup.clip_rate);
         voice->loops = true;
         voice->gain = uniform(&seed, 0.01f, 0.02f);
@@ -53,11 +54,15 @@ void fill_with_orbits(scene *empty) {
     }
 }
 
+static uint32_t first_shot(const scene *played) {
+    return played->setup.voice_count - played->shot_count;
+}
+
 performance begin_performance(const scene *played, player_opener *open) {
     const uint32_t count = played->setup.voice_count;
     performance show = {
         .scene = played, .player = open(&played->setup), .positions = allocate(count, sizeof(bell_vec3))};
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < first_shot(played); i++) {
         show.positions[i] = played->voices[i].setup.position;
         show.player->start(show.player, i, &played->voices[i].setup);
     }
@@ -76,6 +81,9 @@ static void tick(performance *show) {
     }
     if (played->moving_count)
         out->move(out, show->positions, played->moving_count);
+    for (uint32_t i = first_shot(played); i < played->setup.voice_count; i++)
+        if (played->voices[i].shot_tick == show->tick_count % TICKS_PER_SECOND)
+            out->start(out, i, &played->voices[i].setup);
     if (played->listener_walks) {
         const double angle = WALK_SPEED / WALK_RADIUS * (double)show->tick_count / TICKS_PER_SECOND;
         show->listener = (bell_vec3){WALK_RADIUS * sin(angle), 0, WALK_RADIUS * (cos(angle) - 1)};
@@ -85,11 +93,19 @@ static void tick(performance *show) {
     show->tick_count++;
 }
 
-static void perform_block(performance *show, float *samples) {
+void tick_if_due(performance *show) {
     if (show->frame >= show->tick_count * TICK_FRAMES)
         tick(show);
+}
+
+void mix_block(performance *show, float *samples) {
     show->player->render(show->player, samples);
     show->frame += BLOCK_FRAMES;
+}
+
+static void perform_block(performance *show, float *samples) {
+    tick_if_due(show);
+    mix_block(show, samples);
 }
 
 double perform_lap(void *state) {
@@ -105,10 +121,22 @@ double perform_lap(void *state) {
     return cost / frame_count / show->scene->setup.real_count;
 }
 
+static uint32_t count_resting_shots(const performance *show) {
+    const scene *played = show->scene;
+    uint32_t count = 0;
+    for (uint32_t i = first_shot(played); i < played->setup.voice_count; i++) {
+        const uint32_t first_tick = played->voices[i].shot_tick;
+        count += show->tick_count <= first_tick ||
+                 (show->tick_count - 1 - first_tick) % TICKS_PER_SECOND >= SHOT_TICKS;
+    }
+    return count;
+}
+
 void end_performance(performance *show) {
     const uint32_t count = show->player->count_mixed(show->player);
-    if (count != show->scene->setup.real_count)
-        fail("%s mixed %u voices of %u", show->player->name, count, show->scene->setup.real_count);
+    const uint32_t expected = show->scene->setup.real_count - count_resting_shots(show);
+    if (count != expected)
+        fail("%s mixed %u voices of %u", show->player->name, count, expected);
     show->player->close(show->player);
     free(show->positions);
 }
@@ -126,10 +154,11 @@ void render_opening(const scene *played, player_opener *open, float *samples) {
 static scene group_of(const scene *played, uint32_t first) {
     scene group = *played;
     group.voices = allocate(played->setup.voice_count, sizeof *group.voices);
-    group.setup.voice_count = group.moving_count = 0;
+    group.setup.voice_count = group.moving_count = group.shot_count = 0;
     for (uint32_t i = first; i < played->setup.voice_count; i += GROUP_COUNT) {
         group.voices[group.setup.voice_count++] = played->voices[i];
         group.moving_count += i < played->moving_count;
+        group.shot_count += i >= first_shot(played);
     }
     group.setup.real_count = group.setup.voice_count;
     return group;
@@ -147,8 +176,7 @@ void check_against_groups(const scene *played, player_opener *open, const float 
     }
     const double residual_db = 10 * log10(energy(rest, CHECK_SAMPLES) / energy(mix, CHECK_SAMPLES));
     if (!(residual_db < MAX_RESIDUAL_DB))
-        fail("%s's mix differs from the sum of its groups of voices by %.0f dB",
-             open == open_bellcote ? "Bellcote" : "OpenAL Soft", residual_db);
+        fail("%s's mix differs from the sum of its groups of voices by %.0f dB", name_of(open), residual_db);
 }
 
 void check_every_voice_is_mixed(const scene *played, player_opener *open) {

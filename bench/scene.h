@@ -6,18 +6,21 @@
 
 enum {
     CHECK_FRAMES = 96 * BLOCK_FRAMES,
-    CHECK_SAMPLES = 2 * CHECK_FRAMES
+    CHECK_SAMPLES = 2 * CHECK_FRAMES,
+    SHOT_TICKS = 31 ///< How long a shot lasts. None is near its end when a lap or an opening is over.
 };
 
 typedef struct scene_voice {
     voice_setup setup;
     float turn_cosine, turn_sine; ///< Of the angle that it goes round in a tick.
+    uint32_t shot_tick;           ///< If it is a shot, the tick of each second at which it starts.
 } scene_voice;
 
 typedef struct scene {
     player_setup setup;
     scene_voice *voices;
     uint32_t moving_count; ///< The first so many voices move.
+    uint32_t shot_count;   ///< The last so many are shots: one-shots that play once a second.
     bool listener_walks;
     uint32_t lap_ticks; ///< A multiple of 4, so that a lap is a whole number of blocks.
 } scene;
@@ -43,8 +46,14 @@ void set_orbit(scene_voice *voice, float radius, float angle, float height, floa
 /// The usual voices: looping, 2 to 20 m away, turning at up to 2 radians a second, at rates from 0.8 to 1.25.
 void fill_with_orbits(scene *empty);
 
-/// Opens a player and starts every voice.
+/// Opens a player and starts every voice but the shots.
 performance begin_performance(const scene *played, player_opener *open);
+
+/// Plays the game frame that comes before the next block, if one does.
+void tick_if_due(performance *show);
+
+/// Mixes the next block.
+void mix_block(performance *show, float *samples);
 
 /// Plays `lap_ticks` game frames, and returns the CPU time for each mixed voice and frame. For a runner.
 double perform_lap(void *state);
