@@ -22,7 +22,9 @@ string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_PROCESSOR}" wasm32 is_native)
 
 include(cmake/flags.cmake)
 
+include(cmake/platform.cmake)
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/dsp/effects/*.c src/dsp/kernels/*_plain.c)
+list(APPEND sources ${system_sources})
 if(NOT is_native)
   list(FILTER sources EXCLUDE REGEX "/src/host/[^/]*$")
 endif()

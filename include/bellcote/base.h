@@ -16,10 +16,20 @@
 #define BELL_LINKAGE
 #endif
 
-#ifdef __GNUC__
+// Windows' DLL exports what is marked so by a list, and these headers serve it and the static library alike.
+#if defined(__GNUC__) && !defined(_WIN32)
 #define BELL_API BELL_LINKAGE __attribute__((visibility("default")))
 #else
 #define BELL_API BELL_LINKAGE
+#endif
+
+// Formats are C's on every system. To MinGW's GCC, `printf` would mean Microsoft's older ones.
+#if defined(__clang__)
+#define BELL_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
+#define BELL_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
+#define BELL_PRINTF(format_index)
 #endif
 
 /// The version of these headers.

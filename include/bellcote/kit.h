@@ -5,12 +5,6 @@
 
 #include <bellcote/event.h>
 
-#ifdef __GNUC__
-#define BELL_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-#else
-#define BELL_PRINTF(format_index)
-#endif
-
 /// A kind of state. Its address is its identity, so make it a static constant.
 typedef struct bell_kit {
     uint32_t size;

@@ -13,8 +13,9 @@
     } while (0)
 
 /// Records a failure in `error`, which may be NULL. A NULL `hint` gives the code's usual one.
-__attribute__((format(printf, 4, 5), cold)) void bell_error_set(bell_error *error, bell_result code,
-                                                                const char *hint, const char *format, ...);
+BELL_PRINTF(4)
+__attribute__((cold)) void bell_error_set(bell_error *error, bell_result code, const char *hint,
+                                          const char *format, ...);
 
 /// Records a failure and yields `code`. It is a macro so that callers' analysis can see that it is not
 /// BELL_OK.

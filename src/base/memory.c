@@ -4,16 +4,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Windows has no aligned_alloc, because its `free` could not take such memory back.
+#ifdef _WIN32
+#include <malloc.h>
+#define ALLOCATE_ALIGNED(alignment, byte_count) _aligned_malloc(byte_count, alignment)
+#define FREE_ALIGNED _aligned_free
+#else
+#define ALLOCATE_ALIGNED aligned_alloc
+#define FREE_ALIGNED free
+#endif
+
 static void *system_allocate(void *user, size_t byte_count, size_t alignment) {
     (void)user;
     if (byte_count > SIZE_MAX - alignment)
         return NULL;
-    return aligned_alloc(alignment, (byte_count + alignment - 1) & ~(alignment - 1));
+    return ALLOCATE_ALIGNED(alignment, (byte_count + alignment - 1) & ~(alignment - 1));
 }
 
 static void system_release(void *user, void *memory) {
     (void)user;
-    free(memory);
+    FREE_ALIGNED(memory);
 }
 
 bell_allocator bell_allocator_or_default(const bell_allocator *chosen) {

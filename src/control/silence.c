@@ -34,8 +34,7 @@ const char *bell_silence_name(bell_silence reason) {
 }
 
 // Yields true, which the functions below return to say that they have the answer.
-__attribute__((format(printf, 3, 4))) static bool say(bell_explanation *answer, bell_silence reason,
-                                                      const char *format, ...) {
+BELL_PRINTF(3) static bool say(bell_explanation *answer, bell_silence reason, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(answer->text, sizeof answer->text, format, arguments);

@@ -3,10 +3,7 @@
 
 #include "base/sized.h"
 #include "host/host.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
+#include "host/system_files.h"
 
 static const bell_capture_options default_options = {.size = sizeof default_options,
                                                      .max_file_bytes = (uint64_t)4 << 30,
@@ -22,10 +19,9 @@ static bool has_failed(const capture_recorder *recorder) {
 }
 
 static bell_result fail_in_system(bell_error *error, const char *what, int error_number) {
-    char reason[128] = "";
-    strerror_r(error_number, reason, sizeof reason);
+    const system_reason reason = bell_system_reason(error_number);
     return BELL_FAIL(error, BELL_ERROR_IO, "Check the folder, and the space on its disk.", "%s: %s", what,
-                     reason);
+                     reason.text);
 }
 
 static const bell_error *failure_of(capture_recorder *recorder) {
@@ -63,11 +59,11 @@ static void finish(capture_recorder *recorder) {
     if (recorder->has_thread)
         bell_thread_join(recorder->thread);
     recorder->has_thread = false;
-    if (recorder->descriptor >= 0 && close(recorder->descriptor) != 0 && !has_failed(recorder)) {
-        recorder->error_number = errno;
+    if (recorder->file && !bell_system_finish(recorder->file) && !has_failed(recorder)) {
+        recorder->error_number = bell_system_error();
         recorder->end = CAPTURE_WRITE_FAILED;
     }
-    recorder->descriptor = -1;
+    recorder->file = NULL;
     for (capture_note *note; (note = bell_capture_take_note(recorder));)
         bell_capture_free_note(recorder, note);
 }
@@ -117,11 +113,8 @@ static bell_result launch(capture_recorder *recorder, const char *path) {
     if (!recorder->journal.ring || !recorder->journal.marks || !recorder->writer.record)
         return BELL_FAIL_MEMORY(&engine->error, "a capture's buffers");
     BELL_TRY(bell_subscribe(engine, BELL_EVENT_UPDATE, announce_failure, recorder));
-    // Without O_NONBLOCK, opening a named pipe would wait for a reader. Writes should wait.
-    if (path && ((recorder->descriptor =
-                      open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666)) < 0 ||
-                 fcntl(recorder->descriptor, F_SETFL, 0) != 0)) {
-        fail_in_system(&engine->error, "cannot create the file", errno);
+    if (path && !(recorder->file = bell_system_create(path))) {
+        fail_in_system(&engine->error, "cannot create the file", bell_system_error());
         bell_error_add_subject(&engine->error, path);
         return BELL_ERROR_IO;
     }
@@ -146,7 +139,6 @@ bell_result bell_capture_start(bell_engine *engine, const char *path, const bell
     recorder->allocator = engine->allocator;
     recorder->options = options;
     recorder->config = engine->config;
-    recorder->descriptor = -1;
     recorder->may_wait = engine->options.output == BELL_OUTPUT_OFFLINE;
     if (launch(recorder, path) != BELL_OK) {
         const bell_error error = engine->error;

@@ -68,8 +68,8 @@ typedef struct capture_recorder {
     bell_allocator allocator;
     bell_capture_options options;
     wire_config config;
-    int descriptor; ///< Or -1.
-    bool may_wait;  ///< The engine is offline, so the mixer has no deadline.
+    void *file;    ///< The operating system's, or NULL.
+    bool may_wait; ///< The engine is offline, so the mixer has no deadline.
     _Atomic capture_end end;
     _Atomic int error_number; ///< From the system, if writing failed.
     _Atomic uint64_t stored_bytes, backlog_bytes;

@@ -1,8 +1,7 @@
 // The thread that merges a capture's journal and notes into its file.
 #include "host/capture.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include "host/system_files.h"
 
 // The audio thread cannot wake it. A crash loses about this much, and the time since the last check.
 #define POLL_SECONDS 0.01
@@ -10,18 +9,10 @@
 static bool store(capture_recorder *recorder, const char *bytes, size_t byte_count) {
     if (recorder->options.write)
         return recorder->options.write(recorder->options.user, bytes, byte_count);
-    while (byte_count) {
-        const ssize_t count = write(recorder->descriptor, bytes, byte_count);
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count <= 0) {
-            recorder->error_number = count ? errno : EIO;
-            return false;
-        }
-        bytes += count;
-        byte_count -= (size_t)count;
-    }
-    return true;
+    if (bell_system_write(recorder->file, bytes, byte_count))
+        return true;
+    recorder->error_number = bell_system_error();
+    return false;
 }
 
 static void emit(capture_recorder *recorder, const void *bytes, size_t byte_count) {

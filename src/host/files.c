@@ -4,13 +4,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #define UNKNOWN_POSITION UINT64_MAX
 
 typedef struct file_source {
@@ -21,66 +14,19 @@ typedef struct file_source {
     uint64_t position;
 } file_source;
 
-static int descriptor_of(void *file) {
-    return (int)(intptr_t)file;
-}
-
-// The system's functions leave the reason for a failure in errno.
-static bell_result system_open(void *user, const char *path, void **file, uint64_t *byte_count) {
-    (void)user;
-    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return errno == ENOENT || errno == ENOTDIR ? BELL_ERROR_NOT_FOUND : BELL_ERROR_IO;
-    struct stat status;
-    const int reason = fstat(descriptor, &status) != 0 ? errno
-                       : S_ISDIR(status.st_mode)       ? EISDIR
-                       : !S_ISREG(status.st_mode)      ? ESPIPE
-                                                       : 0;
-    if (reason) {
-        close(descriptor);
-        errno = reason;
-        return BELL_ERROR_IO;
-    }
-    *file = (void *)(intptr_t)descriptor; // NOLINT(performance-no-int-to-ptr): only a token
-    *byte_count = (uint64_t)status.st_size;
-    return BELL_OK;
-}
-
-static int64_t system_read(void *user, void *file, void *bytes, size_t byte_count) {
-    (void)user;
-    ssize_t count;
-    do
-        count = read(descriptor_of(file), bytes, byte_count);
-    while (count < 0 && errno == EINTR);
-    return count;
-}
-
-static bool system_seek(void *user, void *file, uint64_t offset) {
-    (void)user;
-    return lseek(descriptor_of(file), (off_t)offset, SEEK_SET) >= 0;
-}
-
-static void system_close(void *user, void *file) {
-    (void)user;
-    close(descriptor_of(file));
-}
-
 bell_file_system bell_file_system_or_default(const bell_file_system *chosen) {
-    return chosen ? *chosen : (bell_file_system){system_open, system_read, system_seek, system_close, NULL};
+    return chosen ? *chosen
+                  : (bell_file_system){bell_system_open, bell_system_read, bell_system_seek,
+                                       bell_system_close, NULL};
 }
 
 static bell_result fail(const bell_file_system *files, bell_result code, const char *action,
                         bell_error *error) {
-    char reason[128];
-    if (files->open != system_open)
-        snprintf(reason, sizeof reason, "the game's file system %s",
-                 code == BELL_ERROR_NOT_FOUND ? "has no such file" : "failed");
-    else if (errno == ESPIPE)
-        snprintf(reason, sizeof reason, "it is a pipe or a device, not a regular file");
-    else
-        strerror_r(errno, reason, sizeof reason);
-    return BELL_FAIL(error, code, NULL, "cannot %s the file: %s", action, reason);
+    if (files->open != bell_system_open)
+        return BELL_FAIL(error, code, NULL, "cannot %s the file: the game's file system %s", action,
+                         code == BELL_ERROR_NOT_FOUND ? "has no such file" : "failed");
+    const system_reason reason = bell_system_reason(bell_system_error());
+    return BELL_FAIL(error, code, NULL, "cannot %s the file: %s", action, reason.text);
 }
 
 static bell_result read_file(byte_source *source, uint64_t offset, void *bytes, size_t byte_count,
@@ -124,4 +70,17 @@ bell_result bell_file_source_open(const bell_file_system *files, const bell_allo
     *self = opened;
     *source = &self->source;
     return BELL_OK;
+}
+
+bell_result bell_folder_list(const bell_file_system *files, const char *folder, system_name_visitor *visit,
+                             void *user, bell_error *error) {
+    if (files->open != bell_system_open)
+        return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Give the names in `files`.",
+                         "the game's own file system cannot list a folder");
+    if (bell_system_list(*folder ? folder : ".", visit, user))
+        return BELL_OK;
+    const system_reason reason = bell_system_reason(bell_system_error());
+    bell_error_set(error, reason.code, NULL, "cannot list the folder: %s", reason.text);
+    bell_error_add_subject(error, folder);
+    return reason.code;
 }

@@ -7,18 +7,18 @@
 
 #include "base/memory.h"
 #include "host/http_reply.h"
+#include "host/thread.h"
 
 #include <curl/curl.h>
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 #include <strings.h>
-#include <time.h>
 
 enum {
     CANCEL_POLL_MILLISECONDS = 10,
     MAX_REDIRECTS = 5,
+    LANE_IS_FREED = 0, // The monitor's condition.
 };
 
 // libcurl cannot share connections between threads, so they belong to lanes, and a thread borrows a lane.
@@ -33,8 +33,7 @@ struct http_client {
     bell_allocator allocator;
     float timeout_seconds;
     char *certificate_file;
-    pthread_mutex_t lock;
-    pthread_cond_t lane_freed;
+    thread_monitor monitor;
     lane lanes[HTTP_MAX_READS];
 };
 
@@ -192,18 +191,12 @@ static lane *first_free_lane(http_client *client) {
 // NULL if the read is cancelled first.
 static lane *borrow_lane(http_client *client, const source_watch *watch) {
     lane *route = NULL;
-    pthread_mutex_lock(&client->lock);
-    while (!watch->is_cancelled && !(route = first_free_lane(client))) {
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_nsec += CANCEL_POLL_MILLISECONDS * 1000000L;
-        until.tv_sec += until.tv_nsec / 1000000000;
-        until.tv_nsec %= 1000000000;
-        pthread_cond_timedwait(&client->lane_freed, &client->lock, &until);
-    }
+    bell_monitor_enter(&client->monitor);
+    while (!watch->is_cancelled && !(route = first_free_lane(client)))
+        bell_monitor_wait(&client->monitor, LANE_IS_FREED, CANCEL_POLL_MILLISECONDS / 1000.0);
     if (route)
         route->is_busy = true;
-    pthread_mutex_unlock(&client->lock);
+    bell_monitor_leave(&client->monitor);
     return route;
 }
 
@@ -212,10 +205,10 @@ bell_result bell_http_client_get(http_client *client, const http_request *reques
     if (!route)
         return fail_cancelled(error);
     const bell_result result = get_on(client, route, request, error);
-    pthread_mutex_lock(&client->lock);
+    bell_monitor_enter(&client->monitor);
     route->is_busy = false;
-    pthread_cond_signal(&client->lane_freed);
-    pthread_mutex_unlock(&client->lock);
+    bell_monitor_signal(&client->monitor, LANE_IS_FREED, false);
+    bell_monitor_leave(&client->monitor);
     return result;
 }
 
@@ -223,15 +216,14 @@ bell_result bell_http_client_open(const bell_http_options *options, const bell_a
                                   http_client **client, bell_error *error) {
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         return BELL_FAIL(error, BELL_ERROR_NETWORK, "Check libcurl's installation.", "libcurl did not start");
-    http_client *self = bell_allocate(allocator, sizeof *self);
-    if (!self) {
+    http_client *self = bell_allocate_zeroed(allocator, 1, sizeof *self);
+    if (!self || !bell_monitor_init(&self->monitor)) {
+        bell_free(allocator, self);
         curl_global_cleanup();
         return BELL_FAIL_MEMORY(error, "HTTP");
     }
-    *self = (http_client){.allocator = *allocator,
-                          .timeout_seconds = options->timeout_seconds,
-                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .lane_freed = PTHREAD_COND_INITIALIZER};
+    self->allocator = *allocator;
+    self->timeout_seconds = options->timeout_seconds;
     if (options->certificate_file) {
         self->certificate_file = bell_copy_string(allocator, options->certificate_file);
         if (!self->certificate_file) {
@@ -250,8 +242,7 @@ void bell_http_client_close(http_client *client) {
         curl_multi_cleanup(client->lanes[i].connections);
     }
     curl_global_cleanup();
-    pthread_cond_destroy(&client->lane_freed);
-    pthread_mutex_destroy(&client->lock);
+    bell_monitor_destroy(&client->monitor);
     bell_free(&allocator, client->certificate_file);
     bell_free(&allocator, client);
 }

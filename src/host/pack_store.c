@@ -34,11 +34,11 @@ typedef struct asset_origin {
 static char *locate(const pack_store *store, const char *name) {
     const char *folder = store->folder;
     const size_t length = strcspn(folder, bell_is_url(folder) ? "?#" : "");
-    const size_t capacity = strlen(folder) + strlen(name) + 2;
+    const char *separator = bell_separator_after(folder, length);
+    const size_t capacity = strlen(folder) + strlen(separator) + strlen(name) + 1;
     char *location = bell_allocate(&store->allocator, capacity);
     if (location)
-        snprintf(location, capacity, "%.*s%s%s%s", (int)length, folder,
-                 length && folder[length - 1] != '/' ? "/" : "", name, folder + length);
+        snprintf(location, capacity, "%.*s%s%s%s", (int)length, folder, separator, name, folder + length);
     return location;
 }
 

@@ -7,8 +7,6 @@
 
 #include <bellcote/take.h>
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,6 +24,13 @@ typedef struct take_loader {
     gathering *gatherings;
 } take_loader;
 
+typedef struct folder_reader {
+    bell_engine *engine;
+    const char *folder;
+    path_list *paths;
+    bell_result result;
+} folder_reader;
+
 typedef struct take_finder {
     const char *const *cues;
     bell_take_visitor *visit;
@@ -40,50 +45,29 @@ void bell_take_options_init(bell_take_options *options, size_t size) {
 
 static bell_result add_path(bell_engine *engine, path_list *paths, const char *folder, const char *name) {
     BELL_TRY(bell_check_given(&engine->error, "one of the files", name));
-    const size_t folder_bytes = strlen(folder), byte_count = folder_bytes + strlen(name) + 2;
+    const char *separator = bell_separator_after(folder, strlen(folder));
+    const size_t byte_count = strlen(folder) + strlen(separator) + strlen(name) + 1;
     char *path = BELL_RESERVE(&engine->allocator, *paths, paths->count + 1)
                      ? bell_allocate(&engine->allocator, byte_count)
                      : NULL;
     if (!path)
         return BELL_FAIL_MEMORY(&engine->error, "finding takes");
-    snprintf(path, byte_count, "%s%s%s", folder, folder_bytes && folder[folder_bytes - 1] != '/' ? "/" : "",
-             name);
+    snprintf(path, byte_count, "%s%s%s", folder, separator, name);
     paths->items[paths->count++] = path;
     return BELL_OK;
 }
 
-#ifdef __wasm__
-static bell_result list_folder(bell_engine *engine, const char *folder, path_list *paths) {
-    (void)folder, (void)paths;
-    return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Give the names in `files`.",
-                     "a browser cannot list a folder");
-}
-#else
-static bell_result fail_to_list(bell_engine *engine, const char *folder) {
-    const bell_result code = errno == ENOENT || errno == ENOTDIR ? BELL_ERROR_NOT_FOUND : BELL_ERROR_IO;
-    char reason[128];
-    strerror_r(errno, reason, sizeof reason);
-    bell_error_set(&engine->error, code, NULL, "cannot list the folder: %s", reason);
-    bell_error_add_subject(&engine->error, folder);
-    return code;
+static bool add_listed(void *user, const char *name) {
+    folder_reader *reader = user;
+    reader->result = add_path(reader->engine, reader->paths, reader->folder, name);
+    return reader->result == BELL_OK;
 }
 
 static bell_result list_folder(bell_engine *engine, const char *folder, path_list *paths) {
-    if (engine->host->files.open != bell_file_system_or_default(NULL).open)
-        return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Give the names in `files`.",
-                         "the game's own file system cannot list a folder");
-    DIR *listing = opendir(*folder ? folder : ".");
-    if (!listing)
-        return fail_to_list(engine, folder);
-    bell_result result = BELL_OK;
-    for (const struct dirent *entry; result == BELL_OK && (errno = 0, entry = readdir(listing));)
-        result = add_path(engine, paths, folder, entry->d_name);
-    if (result == BELL_OK && errno)
-        result = fail_to_list(engine, folder);
-    closedir(listing);
-    return result;
+    folder_reader reader = {engine, folder, paths, BELL_OK};
+    BELL_TRY(bell_folder_list(&engine->host->files, folder, add_listed, &reader, &engine->error));
+    return reader.result;
 }
-#endif
 
 static int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);

@@ -1,16 +1,25 @@
-// The operating system's threads, locks and clock, as far as the host needs them.
+// The operating system's threads, locks and clock, as far as the host needs them. posix/ and windows/ each
+// define all of it.
 #ifndef BELL_HOST_THREAD_H
 #define BELL_HOST_THREAD_H
 
-#include <pthread.h>
 #include <stdbool.h>
 
+#ifdef _WIN32
+// Each of Windows' types is one pointer. Its header would bring macros such as `near` and `min` into the
+// host.
+typedef void *thread_handle, *thread_lock, *thread_condition;
+#else
+#include <pthread.h>
 typedef pthread_t thread_handle;
+typedef pthread_mutex_t thread_lock;
+typedef pthread_cond_t thread_condition;
+#endif
 
 /// A lock, and two conditions to wait for under it.
 typedef struct thread_monitor {
-    pthread_mutex_t lock;
-    pthread_cond_t conditions[2];
+    thread_lock lock;
+    thread_condition conditions[2];
 } thread_monitor;
 
 /// Starts a thread that takes none of the game's signals. Returns false if the system refuses.
@@ -39,7 +48,12 @@ void bell_monitor_leave(thread_monitor *monitor);
 void bell_monitor_wait(thread_monitor *monitor, int condition, double seconds);
 
 /// The same, up to a time of bell_monotonic_seconds. Returns false, at once, if that has passed.
-bool bell_monitor_wait_until(thread_monitor *monitor, int condition, double deadline);
+static inline bool bell_monitor_wait_until(thread_monitor *monitor, int condition, double deadline) {
+    const double seconds = deadline - bell_monotonic_seconds();
+    if (seconds > 0)
+        bell_monitor_wait(monitor, condition, seconds);
+    return seconds > 0;
+}
 
 /// Wakes one of the threads that wait for a condition, or all of them.
 void bell_monitor_signal(thread_monitor *monitor, int condition, bool wakes_all);

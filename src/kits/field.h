@@ -69,8 +69,8 @@ static inline field bell_field_after(const field *object, const char *previous) 
 }
 
 /// Records a problem as "path: place: reason". `hint` may be NULL. With BELL_OK it is only a warning.
-__attribute__((format(printf, 4, 5))) void bell_complain(const field *at, bell_result code, const char *hint,
-                                                         const char *format, ...);
+BELL_PRINTF(4)
+void bell_complain(const field *at, bell_result code, const char *hint, const char *format, ...);
 
 /// Records an error that came from elsewhere as a problem at this place.
 void bell_complain_of(const field *at, const bell_error *error);

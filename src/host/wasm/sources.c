@@ -48,6 +48,17 @@ bell_result bell_file_source_open(const bell_file_system *files, const bell_allo
     return BELL_OK;
 }
 
+bell_result bell_folder_list(const bell_file_system *files, const char *folder, system_name_visitor *visit,
+                             void *user, bell_error *error) {
+    (void)files, (void)folder, (void)visit, (void)user;
+    return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Give the names in `files`.",
+                     "a browser cannot list a folder");
+}
+
+const char *bell_separator_after(const char *folder, size_t byte_count) {
+    return byte_count && folder[byte_count - 1] != '/' ? "/" : "";
+}
+
 static bell_result open_url(http_transport *transport, const char *url, size_t read_ahead_bytes,
                             source_watch *watch, byte_source **source, bell_error *error) {
     (void)transport, (void)read_ahead_bytes, (void)watch;

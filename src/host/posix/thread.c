@@ -73,13 +73,6 @@ void bell_monitor_wait(thread_monitor *monitor, int condition, double seconds) {
     pthread_cond_timedwait(&monitor->conditions[condition], &monitor->lock, &until);
 }
 
-bool bell_monitor_wait_until(thread_monitor *monitor, int condition, double deadline) {
-    const double seconds = deadline - bell_monotonic_seconds();
-    if (seconds > 0)
-        bell_monitor_wait(monitor, condition, seconds);
-    return seconds > 0;
-}
-
 void bell_monitor_signal(thread_monitor *monitor, int condition, bool wakes_all) {
     if (wakes_all)
         pthread_cond_broadcast(&monitor->conditions[condition]);
