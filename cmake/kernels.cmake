@@ -10,10 +10,25 @@ function(bell_add_kernels isa lanes)
   target_sources(bellcote PRIVATE $<TARGET_OBJECTS:bellcote_${isa}>)
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+# On Apple's systems the processor is the building machine's, whatever the build is for.
+set(processor ${CMAKE_SYSTEM_PROCESSOR})
+if(APPLE AND CMAKE_OSX_ARCHITECTURES)
+  set(processor "${CMAKE_OSX_ARCHITECTURES}")
+  if(processor MATCHES ";")
+    message(FATAL_ERROR "Build Bellcote for one architecture at a time, and join the libraries with lipo.")
+  endif()
+endif()
+
+if(processor MATCHES "^(x86_64|AMD64|amd64)$")
+  # On Windows, GCC spills wide vectors with aligned moves to a stack that it aligns to 16 bytes only.
+  if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set(wide_flags -Wa,-muse-unaligned-vector-move)
+  endif()
   bell_add_kernels(sse2 4 -msse2)
-  bell_add_kernels(avx2 8 -mavx2)
-  bell_add_kernels(avx512 16 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+  bell_add_kernels(avx2 8 ${wide_flags} -mavx2)
+  bell_add_kernels(avx512 16 ${wide_flags} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+elseif(processor MATCHES "^(aarch64|arm64e?|ARM64)$")
+  bell_add_kernels(neon 4)
 elseif(NOT is_native)
   # A module cannot choose at run time: one vector instruction makes it invalid where they are unknown.
   option(BELL_WASM_SIMD "Use WebAssembly's vector instructions" ON)

@@ -14,6 +14,8 @@ bool bell_isa_is_available(bell_isa isa) {
     case BELL_ISA_SCALAR:
 #ifdef __x86_64__
     case BELL_ISA_SSE2:
+#elif defined(__aarch64__)
+    case BELL_ISA_NEON:
 #endif
         return true;
 #ifdef __x86_64__
@@ -49,8 +51,10 @@ void bell_kernels_init(kernel_table *table, bell_isa isa) {
         FILL(table, avx2);
     if (isa >= BELL_ISA_AVX512)
         FILL(table, avx512);
-#endif
-#ifdef __wasm_simd128__
+#elif defined(__aarch64__)
+    if (isa == BELL_ISA_NEON)
+        FILL(table, neon);
+#elif defined(__wasm_simd128__)
     FILL(table, simd128);
 #endif
 }

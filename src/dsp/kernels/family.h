@@ -9,6 +9,7 @@
     void bell_##family##_kernels_sse2(family##_kernels *table);                                              \
     void bell_##family##_kernels_avx2(family##_kernels *table);                                              \
     void bell_##family##_kernels_avx512(family##_kernels *table);                                            \
+    void bell_##family##_kernels_neon(family##_kernels *table);                                              \
     void bell_##family##_kernels_simd128(family##_kernels *table)
 
 /// The name of a family's fill function for the instruction set being compiled.
