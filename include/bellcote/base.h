@@ -141,6 +141,7 @@ typedef enum bell_isa {
     BELL_ISA_AVX2 = 3,
     BELL_ISA_AVX512 = 4,
     BELL_ISA_NEON = 5,
+    BELL_ISA_SIMD128 = 6, ///< WebAssembly's.
 } bell_isa;
 
 /// How a clip is read when its rate differs from the output's.

@@ -31,7 +31,7 @@ static bell_result check_options(const bell_engine_options *options, bell_error 
     BELL_TRY(bell_check_range(error, "rate", options->rate, 8000, 192000));
     BELL_TRY(bell_check_range(error, "max_clips", options->max_clips, 0, MAX_CLIPS));
     BELL_TRY(bell_check_range(error, "latency_seconds", options->latency_seconds, 0, 1));
-    BELL_TRY(bell_check_range(error, "isa", options->isa, 0, BELL_ISA_NEON));
+    BELL_TRY(bell_check_range(error, "isa", options->isa, 0, BELL_ISA_SIMD128));
     const uint32_t channels = options->channel_count;
     if (channels != 1 && (channels < 2 || channels > BELL_MAX_CHANNELS || channels % 2))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "channel_count is %u, but must be 1, 2, 4, 6 or 8",

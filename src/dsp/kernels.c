@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 const char *bell_isa_name(bell_isa isa) {
-    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon"};
+    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", "simd128"};
     return (size_t)isa < BELL_COUNT_OF(names) ? names[isa] : NULL;
 }
 
@@ -16,6 +16,8 @@ bool bell_isa_is_available(bell_isa isa) {
     case BELL_ISA_SSE2:
 #elif defined(__aarch64__)
     case BELL_ISA_NEON:
+#elif defined(__wasm_simd128__)
+    case BELL_ISA_SIMD128:
 #endif
         return true;
 #ifdef __x86_64__
@@ -40,7 +42,7 @@ bool bell_isa_is_available(bell_isa isa) {
 
 void bell_kernels_init(kernel_table *table, bell_isa isa) {
     if (isa == BELL_ISA_BEST)
-        for (isa = BELL_ISA_NEON; !bell_isa_is_available(isa);)
+        for (isa = BELL_ISA_SIMD128; !bell_isa_is_available(isa);)
             isa--;
     table->isa = isa;
     FILL(table, plain);
@@ -55,6 +57,7 @@ void bell_kernels_init(kernel_table *table, bell_isa isa) {
     if (isa == BELL_ISA_NEON)
         FILL(table, neon);
 #elif defined(__wasm_simd128__)
-    FILL(table, simd128);
+    if (isa == BELL_ISA_SIMD128)
+        FILL(table, simd128);
 #endif
 }

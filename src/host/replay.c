@@ -15,7 +15,7 @@ void bell_replay_options_init(bell_replay_options *options, size_t size) {
 }
 
 static bell_result check_options(const bell_replay_options *options, bell_error *error) {
-    BELL_TRY(bell_check_range(error, "isa", options->isa, 0, BELL_ISA_NEON));
+    BELL_TRY(bell_check_range(error, "isa", options->isa, 0, BELL_ISA_SIMD128));
     if (!bell_isa_is_available(options->isa))
         return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Choose another; all give the same sound.",
                          "this processor or build has no %s", bell_isa_name(options->isa));
