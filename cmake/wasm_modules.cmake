@@ -7,9 +7,6 @@ set(CMAKE_EXECUTABLE_SUFFIX .wasm)
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 set_target_properties(bellcote PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
-# The default snprintf complains on stderr about long doubles, which would import the system's files.
-target_link_libraries(bellcote PRIVATE c-printscan-long-double)
-
 # The browser decodes, and the host's files that need no system are shared with the native build.
 get_target_property(sources bellcote SOURCES)
 list(FILTER sources EXCLUDE REGEX "/src/asset/(ogg|vorbis|opus|flac|mp3|sha256)\\.c$")
@@ -29,7 +26,7 @@ target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)
 function(bell_add_module name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE -Wl,--whole-archive bellcote -Wl,--no-whole-archive)
-  target_link_options(${name} PRIVATE LINKER:--wrap=bell_open_by_content,--strip-all,-O2)
+  target_link_options(${name} PRIVATE LINKER:--wrap=bell_open_by_content,--wrap=fputs,--strip-all,-O2)
 endfunction()
 
 bell_add_module(module src/host/wasm/callbacks.c)

@@ -7,6 +7,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { generateBindings } from "./bindings.js";
+import { reasonFor } from "./unbound.js";
 
 const wasmFolder = process.argv[2] && resolve(process.argv[2]);
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -27,6 +28,7 @@ if (wasmFolder) {
         minify: true,
         sourcemap: true,
     });
+    const script = readFileSync("dist/bellcote.js", "utf8");
     const { default: binaryen } = await import("binaryen");
     binaryen.setOptimizeLevel(2);
     binaryen.setShrinkLevel(1);
@@ -34,10 +36,14 @@ if (wasmFolder) {
         ["simd128", "bellcote"],
         ["scalar", "bellcote-scalar"],
     ]) {
-        // It is about 2% smaller gzipped for this.
         const module = binaryen.readBinary(readFileSync(join(wasmFolder, folder, "bellcote.wasm")));
         const { BulkMemory, BulkMemoryOpt, NontrappingFPToInt, SignExt, SIMD128 } = binaryen.Features;
         module.setFeatures(BulkMemory | BulkMemoryOpt | NontrappingFPToInt | SignExt | SIMD128);
+        // What only a C program would call goes, with all that only it needs.
+        for (let i = module.getNumExports(); i-- > 0;) {
+            const { name } = binaryen.getExportInfo(module.getExportByIndex(i));
+            if (reasonFor(name) && !script.includes(`.${name}(`)) module.removeExport(name);
+        }
         module.optimize();
         writeFileSync(`dist/${name}.wasm`, module.emitBinary());
     }
