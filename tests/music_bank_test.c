@@ -74,9 +74,11 @@ static void a_reload_keeps_the_music_and_the_value_and_is_all_or_nothing(void **
     assert_ok(bell_music_play(engine, NULL, "t", &again));
     assert_near(settle(scene), 0.375, 0);
 
+    assert_true(bell_track_exists(engine, "t"));
     assert_ok(bell_bank_unload(engine, bank));
     assert_near(settle(scene), 0.25, 0);
     assert_int_equal(bell_list_dials(engine, NULL, 0), 0);
+    assert_false(bell_track_exists(engine, "t"));
     assert_result(bell_track_remove(engine, "t"), BELL_ERROR_NOT_FOUND);
     stage_close(scene);
 }

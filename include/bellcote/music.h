@@ -108,6 +108,9 @@ BELL_API bell_result bell_track_declare(bell_engine *engine, const char *name,
 /// Forgets a declared track. Where it is playing it plays on.
 BELL_API bell_result bell_track_remove(bell_engine *engine, const char *name);
 
+/// Whether a track of this name is declared. It leaves bell_last_error alone.
+BELL_API bool bell_track_exists(const bell_engine *engine, const char *name);
+
 /// Crossfades a channel to a track. The old one plays on until the new one is ready to sound, and also if the
 /// new one fails. The current track again changes only its level, so a game may call this on every tick.
 BELL_API bell_result bell_music_play(bell_engine *engine, const char *channel, const char *track,

@@ -117,3 +117,8 @@ bell_result bell_track_remove(bell_engine *engine, const char *name) {
     bell_track_drop(engine, bell_roster_put(&music->tracks, name, NULL));
     return BELL_OK;
 }
+
+bool bell_track_exists(const bell_engine *engine, const char *name) {
+    const music_state *music = engine && name ? bell_music_find(engine) : NULL;
+    return music && bell_roster_get(&music->tracks, name);
+}

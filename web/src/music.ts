@@ -77,6 +77,10 @@ export class Music extends MusicChannel {
         this.c.track_declare(name, options);
     }
 
+    hasTrack(name: string): boolean {
+        return this.c.track_exists(name);
+    }
+
     removeTrack(name: string): void {
         this.c.track_remove(name);
     }
