@@ -42,7 +42,7 @@ struct command {
 extern const command info_command, convert_command, render_command, play_command, devices_command,
     check_command;
 
-extern const command cook_command, verify_command, replay_command;
+extern const command cook_command, verify_command, replay_command, hrtf_command;
 
 /// Runs a command on the words after its name, or shows its help, or says what is wrong with them.
 exit_code command_run(const command *chosen, int word_count, char **words);

@@ -7,7 +7,8 @@
 
 static const command *const commands[] = {
     &info_command,  &convert_command, &render_command, &play_command,   &devices_command,
-    &check_command, &cook_command,    &verify_command, &replay_command, NULL,
+    &check_command, &cook_command,    &verify_command, &replay_command, &hrtf_command,
+    NULL,
 };
 
 static void print_help(FILE *out) {

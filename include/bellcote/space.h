@@ -116,9 +116,18 @@ BELL_API bell_result bell_set_default_profile(bell_engine *engine, const bell_pr
 /// Sets the panning that voices and profiles inherit, also while they play. The default is HRTF.
 BELL_API bell_result bell_set_panning(bell_engine *engine, bell_panning panning);
 
-/// Changes to the head in a SOFA file, or with NULL back to the built-in one. It takes a few tenths of a
-/// second on the calling thread. Voices that are playing pass through equal-power panning, without a click.
+/// Changes to the head in a SOFA file or a cooked one, or with NULL back to the built-in one. A SOFA file
+/// takes a few tenths of a second on the calling thread. Voices that are playing pass through equal-power
+/// panning, without a click.
 BELL_API bell_result bell_load_hrtf(bell_engine *engine, const char *path);
+
+/// Room for any file that this version cooks.
+#define BELL_MAX_COOKED_HRTF_BYTES 65536
+
+/// Gives the bytes of a cooked file for the head at `path`. It loads at once, in every build and in a
+/// browser. The engine's own head stays. Fails with BELL_ERROR_LIMIT if they do not fit `capacity`.
+BELL_API bell_result bell_cook_hrtf(bell_engine *engine, const char *path, void *bytes, size_t capacity,
+                                    size_t *byte_count);
 
 /// Works out, without an engine, what a voice would get. `mix` needs its size set. A NULL `listener` is no
 /// listener, and a NULL `profile` is the default one. Any thread may call it.

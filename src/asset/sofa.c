@@ -171,8 +171,9 @@ bell_result bell_sofa_read(const bell_allocator *allocator, const void *bytes, s
 bell_result bell_sofa_read(const bell_allocator *allocator, const void *bytes, size_t byte_count,
                            const char *system_path, hrtf_model *model, bell_error *error) {
     (void)allocator, (void)bytes, (void)byte_count, (void)system_path, (void)model;
-    return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Install libmysofa and build with BELL_WITH_SOFA.",
-                     "this build cannot read SOFA files");
+    return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED,
+                     "Cook it with `bellcote hrtf`, or natively build with libmysofa and BELL_WITH_SOFA.",
+                     "it is not a cooked head, and this build cannot read SOFA files");
 }
 
 #endif

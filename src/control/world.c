@@ -21,7 +21,7 @@ static bell_result add_head(bell_engine *engine, const hrtf_model *model, uint32
 bell_result bell_world_init(bell_engine *engine) {
     engine->world.panning = BELL_PANNING_HRTF;
     BELL_TRY(bell_set_default_profile(engine, NULL));
-    return add_head(engine, bell_hrtf_built_in(), &engine->world.head_block);
+    return add_head(engine, BELL_HRTF_BUILT_IN, &engine->world.head_block);
 }
 
 bell_result bell_set_listener(bell_engine *engine, const bell_listener *listener) {

@@ -1,6 +1,9 @@
 // Prepares a model of a head for one sample rate.
 #include "dsp/hrtf.h"
 
+#include "dsp/hrtf_kemar.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 /// How far the filter that changes the rate reaches each way, in frames of the lower rate.
@@ -31,7 +34,7 @@ static void tabulate_delays(hrtf *head) {
     }
 }
 
-static void convert_filters(hrtf *head, const hrtf_model *model, uint32_t rate) {
+static void convert_filters(hrtf *head, const int16_t (*filters)[BELL_HRTF_MODEL_TAPS], uint32_t rate) {
     const double ratio = (double)rate / BELL_HRTF_MODEL_RATE, stretch = ratio > 1 ? ratio : 1;
     const double reach_frames = rate == BELL_HRTF_MODEL_RATE ? 0 : CONVERSION_REACH * stretch;
     // The outer quarter of the window holds next to nothing, and is not worth waiting for.
@@ -45,17 +48,37 @@ static void convert_filters(hrtf *head, const hrtf_model *model, uint32_t rate) 
             const double share =
                 windowed_sinc(distance, CONVERSION_REACH, 0.08) / stretch / BELL_HRTF_TAP_ONE;
             for (uint32_t filter = 0; filter < BELL_HRTF_FILTERS - 1; filter++)
-                head->filters[filter][head->tap_count - 1 - frame] +=
-                    (float)(share * model->filters[filter][tap]);
+                head->filters[filter][head->tap_count - 1 - frame] += (float)(share * filters[filter][tap]);
+        }
+}
+
+static void unpack_kemar(hrtf_node *nodes) {
+    const int8_t *next = bell_kemar_differences;
+    int16_t plane[BELL_HRTF_NODES];
+    for (uint32_t index = 0; index < BELL_KEMAR_PLANES; index++)
+        for (uint32_t node = 0; node < BELL_HRTF_NODES; node++) {
+            int value = bell_kemar_predict(plane, node);
+            do
+                value += *next;
+            while (abs(*next++) == BELL_KEMAR_CARRY);
+            plane[node] = (int16_t)value;
+            if (index < BELL_HRTF_FILTERS)
+                nodes[node].weights[index] =
+                    nodes[bell_kemar_mirror(node)].weights[BELL_HRTF_FILTERS + index] = plane[node];
+            else
+                nodes[node].delay_microseconds = plane[node];
         }
 }
 
 void bell_hrtf_init(hrtf *head, const hrtf_model *model, uint32_t rate) {
     memset(head, 0, sizeof *head);
     tabulate_delays(head);
-    convert_filters(head, model, rate);
+    convert_filters(head, model ? model->filters : bell_kemar_filters, rate);
     head->frames_per_microsecond = (float)rate / 1e6f;
     const uint32_t reach = rate * BELL_HRTF_MAX_DELAY_MICROSECONDS / 1000000 + BELL_DELAY_TAPS;
     head->history_frames = (reach / BELL_DELAY_RUN_FRAMES + 1) * BELL_DELAY_RUN_FRAMES;
-    memcpy(head->nodes, model->nodes, sizeof head->nodes);
+    if (model)
+        memcpy(head->nodes, model->nodes, sizeof head->nodes);
+    else
+        unpack_kemar(head->nodes);
 }

@@ -51,8 +51,8 @@ typedef struct hrtf {
     hrtf_node nodes[BELL_HRTF_NODES];
 } hrtf;
 
-/// The KEMAR dummy head, measured by Bill Gardner and Keith Martin at the MIT Media Lab.
-const hrtf_model *bell_hrtf_built_in(void);
+/// In place of a model: the KEMAR dummy head, measured by Bill Gardner and Keith Martin at the MIT Media Lab.
+#define BELL_HRTF_BUILT_IN NULL
 
 /// Prepares `model` for a `rate` from 8000 to 192000 Hz.
 void bell_hrtf_init(hrtf *head, const hrtf_model *model, uint32_t rate);

@@ -62,7 +62,7 @@ static bell_result bind_hrtf(bell_replay *replay, const capture_block *given, re
     replay_block *block;
     BELL_TRY(bell_replay_add_block(replay, given, sizeof(hrtf), &block));
     hrtf *head = bell_replay_memory(block);
-    bell_hrtf_init(head, bell_hrtf_built_in(), replay->mix->config.rate);
+    bell_hrtf_init(head, BELL_HRTF_BUILT_IN, replay->mix->config.rate);
     memcpy(head->filters, stored + offsetof(hrtf, filters), sizeof head->filters);
     memcpy(head->nodes, stored + offsetof(hrtf, nodes), sizeof head->nodes);
     for (uint32_t node = 0; node < BELL_HRTF_NODES; node++)

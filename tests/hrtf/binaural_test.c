@@ -47,7 +47,7 @@ static void every_direction_is_about_as_loud_as_equal_power(void **state) {
     enum {
         COUNT = 600
     };
-    rig_init(&set, bell_hrtf_built_in(), RATE);
+    rig_init(&set, BELL_HRTF_BUILT_IN, RATE);
     double mean = 0, lowest = 0, highest = 0;
     for (int i = 0; i < COUNT; i++) {
         const bell_vec3 direction = direction_at(137.508 * i, asin(2.0 * i / (COUNT - 1) - 1) * 180 / PI);
@@ -66,7 +66,7 @@ static void every_direction_is_about_as_loud_as_equal_power(void **state) {
 static void the_middle_of_the_head_is_unfiltered_and_late_by_the_stated_latency(void **state) {
     (void)state;
     for (size_t r = 0; r < BELL_COUNT_OF(rates); r++) {
-        rig_init(&set, bell_hrtf_built_in(), rates[r]);
+        rig_init(&set, BELL_HRTF_BUILT_IN, rates[r]);
         const ear_responses inside = rig_impulse(&set, (bell_vec3){0, 0, 0}, 0);
         const ear_responses spread = rig_impulse(&set, direction_at(70, 20), 1);
         for (uint32_t i = 0; i < 2 * RESPONSE_FRAMES; i++) {
@@ -75,7 +75,7 @@ static void the_middle_of_the_head_is_unfiltered_and_late_by_the_stated_latency(
             assert_near(spread.ears[i % 2][i / 2], expected, 1e-7);
         }
     }
-    rig_init(&set, bell_hrtf_built_in(), RATE);
+    rig_init(&set, BELL_HRTF_BUILT_IN, RATE);
     assert_int_equal(bell_binaural_latency_frames(&set.head), 3);
 }
 
@@ -105,7 +105,7 @@ static double response_distance(bell_vec3 a, bell_vec3 b) {
 
 static void responses_meet_across_the_grids_folds(void **state) {
     (void)state;
-    rig_init(&set, bell_hrtf_built_in(), RATE);
+    rig_init(&set, BELL_HRTF_BUILT_IN, RATE);
     const float near = 1e-5f;
     for (int degrees = 0; degrees < 360; degrees += 3) {
         const float a = (float)sin(degrees * PI / 180), b = (float)cos(degrees * PI / 180);
@@ -117,7 +117,7 @@ static void responses_meet_across_the_grids_folds(void **state) {
 
 static void sound_from_below_the_measurements_keeps_its_side_and_closes_to_the_middle(void **state) {
     (void)state;
-    rig_init(&set, bell_hrtf_built_in(), RATE);
+    rig_init(&set, BELL_HRTF_BUILT_IN, RATE);
     double previous = INFINITY;
     for (int elevation = -40; elevation >= -90; elevation -= 10) {
         const ear_responses response = rig_impulse(&set, direction_at(90, elevation), 0);
@@ -139,7 +139,7 @@ static double fly_by_noise_db(float offset, float speed) {
         ORDER = 4
     };
     static float ears[2][BLOCKS * BLOCK];
-    rig_init(&set, bell_hrtf_built_in(), RATE);
+    rig_init(&set, BELL_HRTF_BUILT_IN, RATE);
     for (int block = 0; block < BLOCKS; block++) {
         if (block % BLOCKS_PER_AIM == 0) {
             const float x = speed * ((float)block - 0.51f * BLOCKS) * BLOCK / RATE;
@@ -207,7 +207,7 @@ static void a_moving_delay_does_not_make_a_high_tone_flutter(void **state) {
 
 static void level_and_route_gain_glide_frame_by_frame(void **state) {
     (void)state;
-    rig_init(&set, bell_hrtf_built_in(), RATE);
+    rig_init(&set, BELL_HRTF_BUILT_IN, RATE);
     float ones[BLOCK];
     for (int i = 0; i < BLOCK; i++)
         ones[i] = 1;
@@ -239,7 +239,7 @@ static void voices_that_share_a_bus_sound_as_they_do_alone(void **state) {
     binaural_voice voices[VOICES];
     random_source random = {1};
     for (int v = 0; v < VOICES; v++) {
-        rig_init(&set, bell_hrtf_built_in(), RATE);
+        rig_init(&set, BELL_HRTF_BUILT_IN, RATE);
         bell_binaural_aim(&set.voice, &set.head, direction_at(80 * v, 30 * v - 60), 0.5f, 0, BLOCKS - v);
         voices[v] = set.voice;
         for (int b = 0; b < BLOCKS; b++) {
@@ -250,7 +250,7 @@ static void voices_that_share_a_bus_sound_as_they_do_alone(void **state) {
                 apart[b][i] += stereo[i];
         }
     }
-    rig_init(&set, bell_hrtf_built_in(), RATE);
+    rig_init(&set, BELL_HRTF_BUILT_IN, RATE);
     for (int b = 0; b < BLOCKS; b++) {
         float together[2 * BLOCK] = {0};
         for (int v = 0; v < VOICES; v++) {
@@ -290,7 +290,7 @@ static void check_tail(const hrtf_model *model, uint32_t rate) {
 static void the_stated_tail_loses_nothing_and_the_bus_then_rests_at_zero(void **state) {
     (void)state;
     for (size_t r = 0; r < BELL_COUNT_OF(rates); r++) {
-        check_tail(bell_hrtf_built_in(), rates[r]);
+        check_tail(BELL_HRTF_BUILT_IN, rates[r]);
         check_tail(delaying_head(), rates[r]);
     }
 }
@@ -298,7 +298,7 @@ static void the_stated_tail_loses_nothing_and_the_bus_then_rests_at_zero(void **
 static void every_instruction_set_gives_the_same_bits(void **state) {
     (void)state;
     for (size_t r = 0; r < BELL_COUNT_OF(rates); r++) {
-        rig_init(&set, bell_hrtf_built_in(), rates[r]);
+        rig_init(&set, BELL_HRTF_BUILT_IN, rates[r]);
         other = set;
         bell_kernels_init(&other.kernels, BELL_ISA_SCALAR);
         random_source random = {3};

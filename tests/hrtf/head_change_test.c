@@ -2,6 +2,8 @@
 #include "support/stage.h"
 #include "support/temp_folder.h"
 
+#include "asset/hrtf_file.h"
+#include "base/memory.h"
 #include "base/random.h"
 
 static void play_to_the_right(stage *scene) {
@@ -46,10 +48,67 @@ static void a_damaged_or_missing_file_is_refused_by_name_and_the_head_stays(void
     stage_close(scene);
 }
 
+static stage *heard_through(const char *path) {
+    stage *scene = stage_open();
+    assert_ok(bell_load_hrtf(scene->engine, path));
+    play_to_the_right(scene);
+    stage_run(scene, TICK);
+    return scene;
+}
+
+static void assert_refused(const char *folder, const hrtf_file *file, size_t byte_count, bell_result code) {
+    const test_path path = path_join(folder, "bad.bellhrtf");
+    file_write(path.text, file, byte_count);
+    stage *scene = stage_open();
+    assert_result(bell_load_hrtf(scene->engine, path.text), code);
+    assert_contains(bell_last_error(scene->engine)->hint, "bellcote hrtf");
+    stage_close(scene);
+}
+
+static void a_cooked_head_sounds_as_its_source_and_is_refused_once_damaged(void **state) {
+    static hrtf_file files[2];
+    hrtf_file *file = files;
+    size_t byte_count;
+    stage *built_in = heard_through(NULL);
+    assert_result(bell_cook_hrtf(built_in->engine, KEMAR_SOFA, file, sizeof *file - 1, &byte_count),
+                  BELL_ERROR_LIMIT);
+    assert_ok(bell_cook_hrtf(built_in->engine, KEMAR_SOFA, file, sizeof *file, &byte_count));
+
+    // The fit that was just made is also what the stored table must unpack to.
+    static hrtf fitted, unpacked;
+    bell_hrtf_init(&fitted, &file->model, RATE);
+    bell_hrtf_init(&unpacked, BELL_HRTF_BUILT_IN, RATE);
+    assert_memory_equal(&fitted, &unpacked, sizeof fitted);
+
+    // At half the weights, so that it cannot be taken for the built-in head.
+    for (size_t node = 0; node < BELL_HRTF_NODES; node++)
+        for (size_t i = 0; i < BELL_COUNT_OF(file->model.nodes->weights); i++)
+            file->model.nodes[node].weights[i] /= 2;
+    assert_refused(*state, file, byte_count, BELL_ERROR_FORMAT);
+    bell_hrtf_file_seal(file);
+    const test_path path = path_join(*state, "half.bellhrtf");
+    file_write(path.text, file, byte_count);
+    stage *half = heard_through(path.text);
+    for (uint32_t i = 0; i < TICK; i++)
+        assert_near(stage_at(half, i, RIGHT), stage_at(built_in, i, RIGHT) / 2, 0.005);
+    stage_close(half);
+    stage_close(built_in);
+
+    const size_t wrong_counts[] = {sizeof file->magic, byte_count - 1, byte_count + 1};
+    for (size_t i = 0; i < BELL_COUNT_OF(wrong_counts); i++)
+        assert_refused(*state, file, wrong_counts[i], BELL_ERROR_FORMAT);
+    file->model.nodes[7].delay_microseconds = BELL_HRTF_MAX_DELAY_MICROSECONDS + 1;
+    bell_hrtf_file_seal(file);
+    assert_refused(*state, file, byte_count, BELL_ERROR_FORMAT);
+    file->version++;
+    assert_refused(*state, file, byte_count, BELL_ERROR_UNSUPPORTED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_change_of_head_passes_through_equal_power_without_a_click),
         temp_folder_test(a_damaged_or_missing_file_is_refused_by_name_and_the_head_stays),
+        temp_folder_test(a_cooked_head_sounds_as_its_source_and_is_refused_once_damaged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

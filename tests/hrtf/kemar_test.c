@@ -55,7 +55,7 @@ static int read_measurements(void **state) {
 
 /// Over every `stride`th direction, and the bands that fit below 0.41 times the rate.
 static void check_accuracy(uint32_t rate, size_t stride) {
-    rig_init(&kemar, bell_hrtf_built_in(), rate);
+    rig_init(&kemar, BELL_HRTF_BUILT_IN, rate);
     double sums[BANDS] = {0}, squares[BANDS] = {0}, count = 0, worst_microseconds = 0;
     for (size_t i = 0; i < DIRECTIONS; i += stride) {
         const ear_responses response = rig_impulse(&kemar, directions[i], 0);

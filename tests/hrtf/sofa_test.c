@@ -75,7 +75,7 @@ static void the_same_head_in_another_layout_sounds_the_same(void **state) {
     (void)state;
     assert_ok(load(byte_count, lay_out_differently, NULL));
     rig_init(&loaded, &model, 48000);
-    rig_init(&built_in, bell_hrtf_built_in(), 48000);
+    rig_init(&built_in, BELL_HRTF_BUILT_IN, 48000);
     for (int i = 0; i < 50; i++) {
         const bell_vec3 direction = direction_at(47 * i, 3 * i - 70);
         const ear_responses heard = rig_impulse(&loaded, direction, 0),

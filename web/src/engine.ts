@@ -1,7 +1,7 @@
 // The engine, as a game sees it.
 import { type Bank, type BankOptions, type JsonSource, loadBank } from "./bank.js";
 import { type Bus, Buses, Snapshots } from "./bus.js";
-import { type Clip, Clips, type FileSource, type LoadOptions } from "./clip.js";
+import { type Clip, Clips, type FileSource, type LoadOptions, locate } from "./clip.js";
 import { Core } from "./core.js";
 import { Cues } from "./cues.js";
 import { errorOf, refuse } from "./error.js";
@@ -208,6 +208,13 @@ export class Engine extends Section {
     /** The panning that voices and profiles inherit, also while they play. Default "hrtf". */
     setPanning(panning: Panning): void {
         this.c.set_panning(panning);
+    }
+
+    /** Changes to a head that `bellcote hrtf` has cooked, or with null back to the built-in one. */
+    async loadHrtf(source: FileSource | null): Promise<void> {
+        if (source === null) return this.c.load_hrtf(null);
+        const { errand, path } = locate(this.core, source);
+        await this.core.loads.run(() => this.c.load_hrtf(path), errand);
     }
 
     /** A profile for 2D that is silent from `range` on. */
