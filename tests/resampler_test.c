@@ -174,9 +174,38 @@ static void a_sliding_rate_hears_no_jump_between_filters(void **state) {
     }
 }
 
-static void the_highest_step_keeps_the_low_band(void **state) {
+static void each_step_has_the_taps_and_the_band_that_the_manual_gives(void **state) {
     (void)state;
-    assert_near(respond_at_output(64, 2800).gain_db, 0, 0.1);
+    const struct {
+        double step;
+        uint32_t tap_count;
+        double flat_hz, half_power_hz;
+    } rows[] = {
+        {8000.0 / OUTPUT_RATE, 32, 3200, 3600},
+        {cd_step / 2, 32, 8800, 9800},
+        {cd_step, 16, 15200, 18900},
+        {1.13, 16, 13400, 17900},
+        {cd_step * 1.5, 32, 15900, 19700},
+        {2, 32, 16600, 20600},
+        {4, 64, 16600, 20600},
+        {32, 512, 16600, 20600},
+        {64, 512, 2800, 11100},
+    };
+    for (size_t i = 0; i < BELL_COUNT_OF(rows); i++) {
+        assert_int_equal(2 * sinc_at(rows[i].step).reach, rows[i].tap_count);
+        assert_near(respond_at_output(rows[i].step, rows[i].flat_hz).gain_db, 0, 0.1);
+        // The manual gives it to a tenth of a kilohertz.
+        assert_at_most(-3, respond_at_output(rows[i].step, rows[i].half_power_hz - 100).gain_db);
+        assert_at_most(respond_at_output(rows[i].step, rows[i].half_power_hz + 100).gain_db, -3);
+    }
+}
+
+static void cubic_has_the_spurs_that_the_manual_gives(void **state) {
+    (void)state;
+    const resampling cubic = bell_resampling_for(BELL_RESAMPLER_CUBIC, (uint64_t)(cd_step * BELL_UNIT_STEP));
+    assert_near(respond(cubic, 1000.0 / 44100).spurs_db, -89, 1);
+    assert_near(respond(cubic, 10000.0 / 44100).spurs_db, -27, 1);
+    assert_near(respond(cubic, 15000.0 / 44100).spurs_db, -15, 1);
 }
 
 static resampling draw_resampling(random_source *random) {
@@ -266,7 +295,8 @@ int main(void) {
         cmocka_unit_test(the_pass_band_is_flat_clean_and_undelayed_at_every_step),
         cmocka_unit_test(nothing_aliases_below_18_khz_at_any_step),
         cmocka_unit_test(a_sliding_rate_hears_no_jump_between_filters),
-        cmocka_unit_test(the_highest_step_keeps_the_low_band),
+        cmocka_unit_test(each_step_has_the_taps_and_the_band_that_the_manual_gives),
+        cmocka_unit_test(cubic_has_the_spurs_that_the_manual_gives),
         cmocka_unit_test(a_constant_stays_constant_whatever_lies_out_of_reach),
         cmocka_unit_test(splitting_a_block_changes_no_bit),
         cmocka_unit_test(cubic_follows_the_catmull_rom_formula),
