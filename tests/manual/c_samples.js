@@ -34,6 +34,7 @@ export function checkC(sample, desk, build) {
     const compiled = desk.run(build.compiler, [
         ...build.flags,
         ...WARNINGS,
+        "-Wl,--allow-shlib-undefined", // Or the linker reads every library that ours uses, which is most of the time.
         ...(isWhole ? ["-include", "offline.h", build.offline] : ["-Wno-unused", "-Wno-unused-parameter"]),
         ...["include", "tests/manual"].map((folder) => `-I${join(ROOT, folder)}`),
         ...[
