@@ -6,7 +6,6 @@
 #include <bellcote/bellcote.h>
 
 #define TICK_SECONDS 0.01
-#define HELLO (TEST_PROGRAMS "/hello")
 
 enum {
     TONE_FRAMES = SERVER_RATE / 2,
@@ -194,6 +193,12 @@ static void write_tone(const char *path) {
     file_write(path, &file, sizeof file);
 }
 
+// scripts/check_packages.sh names the copies that it builds.
+static const char *hello(void) {
+    const char *path = getenv("HELLO_PROGRAM");
+    return path ? path : TEST_PROGRAMS "/hello";
+}
+
 // Its short buffer may run dry on a busy machine, which adds gaps but leaves the energy as it is.
 static void hello_plays_a_file(void **state) {
     sound_server *server = *state;
@@ -201,7 +206,7 @@ static void hello_plays_a_file(void **state) {
     write_tone(path.text);
     sound_server_start(server);
     sound_server_record(server);
-    assert_int_equal(run_program(HELLO, path.text).exit_code, 0);
+    assert_int_equal(run_program(hello(), path.text).exit_code, 0);
 
     const recording heard = sound_server_finish_recording(server);
     double energy = 0;
@@ -213,12 +218,15 @@ static void hello_plays_a_file(void **state) {
 
 static void hello_names_a_missing_file(void **state) {
     const program_result result =
-        run_program(HELLO, path_join(((sound_server *)*state)->folder, "gone.wav").text);
+        run_program(hello(), path_join(((sound_server *)*state)->folder, "gone.wav").text);
     assert_int_equal(result.exit_code, 1);
     assert_contains(result.errors, "gone.wav");
 }
 
-int main(void) {
+// An argument is a pattern for the tests to run.
+int main(int argc, char **argv) {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         sound_server_test(a_tone_arrives_whole_at_its_frequency_and_level),
         sound_server_test(what_passes_full_scale_is_clipped),
