@@ -17,8 +17,9 @@ if(NOT WIN32)
   set_target_properties(bellcote_shared PROPERTIES OUTPUT_NAME bellcote LINKER_LANGUAGE C
                                                    VERSION ${version} SOVERSION ${soname_number})
   if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
-    # A dependency that is an archive would otherwise add its symbols to ours.
-    target_link_options(bellcote_shared PRIVATE LINKER:--exclude-libs,ALL)
+    # Hidden visibility does not cover the linker's own symbols, nor those of a dependency that is an archive.
+    file(CONFIGURE OUTPUT exports.map CONTENT "{ global: bell_*; local: *; };\n")
+    target_link_options(bellcote_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
   endif()
   if(NOT BELL_SHARED AND NOT BELL_INSTALL)
     set_target_properties(bellcote_shared PROPERTIES EXCLUDE_FROM_ALL ON)
