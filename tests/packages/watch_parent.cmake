@@ -1,0 +1,41 @@
+# Included just after a game's project(), it fails the configuration if fetching Bellcote changes the game's settings.
+# It also adds a program whose output shows how the fetched library does its maths.
+
+# Sets `out` to a list of NAME=HASH for the variables and folder properties that belong to the game.
+function(read_settings out)
+  get_directory_property(cached CACHE_VARIABLES)
+  get_directory_property(plain VARIABLES)
+  list(FILTER plain INCLUDE REGEX "^(CMAKE_(C_|BUILD|POSITION|INSTALL|PROJECT|RUNTIME|EXPORT)|BUILD_|CPACK)")
+  # Finding a library or git leaves its result in the cache, as it does for any project.
+  list(FILTER cached EXCLUDE REGEX "BELL_|^bellcote_|^cubeb_DIR$|PKG_CONFIG|PTHREAD|^FETCHCONTENT_|^GIT_|^FIND_PACKAGE_")
+  set(settings "")
+  foreach(name ${cached} ${plain})
+    string(SHA1 hash "${${name}}")
+    list(APPEND settings ${name}=${hash})
+  endforeach()
+  foreach(name COMPILE_OPTIONS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES LINK_OPTIONS)
+    get_directory_property(value ${name})
+    string(SHA1 hash "${value}")
+    list(APPEND settings ${name}=${hash})
+  endforeach()
+  set(${out} ${settings} PARENT_SCOPE)
+endfunction()
+
+function(check_settings)
+  read_settings(changed)
+  list(REMOVE_ITEM changed ${settings_before})
+  if(changed)
+    message(FATAL_ERROR "Bellcote changed its parent's settings: ${changed}")
+  endif()
+  foreach(name COMPILE_OPTIONS COMPILE_DEFINITIONS COMPILE_FEATURES LINK_OPTIONS)
+    get_target_property(value bellcote::bellcote INTERFACE_${name})
+    if(value)
+      message(FATAL_ERROR "Bellcote hands ${value} to the programs that link it.")
+    endif()
+  endforeach()
+  add_executable(render render.c)
+  target_link_libraries(render PRIVATE bellcote::bellcote)
+endfunction()
+
+read_settings(settings_before)
+cmake_language(DEFER CALL check_settings)
