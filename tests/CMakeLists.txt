@@ -1,29 +1,52 @@
 # Each *_test.c is one cmocka program. A folder with needs of its own has its own CMakeLists.txt.
+#
+# A program that is of no use without some optional libraries names them in a line such as "// Needs: JSON HTTP", and
+# a build that lacks one leaves it out. A single test says so with skip_without, from support/test.h.
 
 if(PkgConfig_FOUND)
   pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
   pkg_check_modules(EBUR128 QUIET IMPORTED_TARGET libebur128)
 endif()
 
-if(CMOCKA_FOUND AND EBUR128_FOUND AND BELL_HAS_JSON)
+# Adds NAME.c of the calling folder as a test, if its needs are met. The other arguments are libraries to link.
+function(bell_add_test name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.c)
+  file(STRINGS ${name}.c line REGEX "^// Needs: ")
+  string(REGEX REPLACE "^// Needs: " "" needs "${line}")
+  separate_arguments(needs)
+  foreach(need ${needs})
+    if(NOT need IN_LIST optional_libraries)
+      message(FATAL_ERROR "${name}.c needs ${need}, which is not one of ${optional_libraries}.")
+    elseif(NOT BELL_HAS_${need})
+      message(STATUS "Leaving out ${name}, which needs BELL_WITH_${need}.")
+      return()
+    endif()
+  endforeach()
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE test_support ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+if(CMOCKA_FOUND AND EBUR128_FOUND)
   file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
   add_library(test_support STATIC ${support_sources})
   target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
                                                  TEST_PROGRAMS="${PROJECT_BINARY_DIR}")
+  foreach(library ${optional_libraries})
+    target_compile_definitions(test_support PUBLIC BELL_WITH_${library}=$<BOOL:${BELL_HAS_${library}}>)
+  endforeach()
   target_link_libraries(test_support PUBLIC bellcote PkgConfig::CMOCKA PkgConfig::EBUR128 Threads::Threads m
-                                            PkgConfig::BELL_JSON)
+                                            $<$<BOOL:${BELL_HAS_JSON}>:PkgConfig::BELL_JSON>)
 
   file(GLOB test_sources CONFIGURE_DEPENDS *_test.c)
   foreach(source ${test_sources})
     get_filename_component(name ${source} NAME_WE)
-    add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE test_support)
-    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    add_test(NAME ${name} COMMAND ${name})
+    bell_add_test(${name})
   endforeach()
 else()
-  bell_skip("the tests" "libcmocka-dev, libebur128-dev and libjansson-dev")
+  bell_skip("the tests" "libcmocka-dev and libebur128-dev")
 endif()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,4 +1,5 @@
 // Every file of data/audio-files does what its manifest says. Each is a test named after the file.
+// Needs: JSON VORBIS OPUS FLAC MP3
 #include "support/decoded.h"
 #include "support/test.h"
 

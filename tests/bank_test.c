@@ -1,4 +1,5 @@
 // Loading banks into a game's engine, and reloading them while it plays.
+// Needs: JSON
 #include "support/scene_rig.h"
 
 #include <stdio.h>

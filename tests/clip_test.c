@@ -4,6 +4,8 @@
 #define FILES TEST_DATA "/audio-files/"
 
 static void info_and_samples_are_those_of_the_decoder(void **state) {
+    skip_without(FLAC);
+    skip_without(VORBIS);
     stage *scene = *state;
     const char *const paths[] = {FILES "wav/cue_markers.wav", FILES "flac/loop_tags.flac",
                                  FILES "damaged/truncated.wav", FILES "vorbis/layout_5_1.ogg"};
@@ -218,6 +220,7 @@ static void keep_part(bell_clip_draft *draft, void *user) {
 }
 
 static void an_editor_trims_a_clip_and_its_loop_moves_to_match(void **state) {
+    skip_without(FLAC);
     stage *scene = *state;
     const char *path = FILES "flac/loop_tags.flac";
     bell_clip whole, part;

@@ -1,4 +1,5 @@
 // The `bellcote` command: its usage, `info` and `convert`.
+// Needs: JSON VORBIS OPUS FLAC MP3
 #include "support/decoded.h"
 #include "support/program.h"
 #include "support/test.h"

@@ -119,6 +119,7 @@ static void autoplay_waits_for_a_clip_that_is_given_later(void **state) {
 }
 
 static void more_sources_can_wait_for_a_load_than_voices_can(void **state) {
+    skip_without(FLAC);
     stage *scene = *state;
     bell_clip_options load = bell_clip_defaults();
     load.background = true;

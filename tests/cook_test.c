@@ -1,4 +1,5 @@
 // `bellcote cook` and `bellcote verify`.
+// Needs: JSON SHA256 HTTP VORBIS OPUS FLAC MP3
 #include "support/decoded.h"
 #include "support/pack_project.h"
 #include "support/web_server.h"

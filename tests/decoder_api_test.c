@@ -52,6 +52,7 @@ static bell_decoder_info info_of(const bell_decoder *decoder) {
 }
 
 static void reads_are_interleaved_and_stop_at_the_end(void **state) {
+    skip_without(VORBIS);
     (void)state;
     decoded *straight = decode_path(AUDIO_FILES "vorbis/layout_5_1.ogg");
     bell_decoder *decoder;
@@ -73,6 +74,7 @@ static void reads_are_interleaved_and_stop_at_the_end(void **state) {
 }
 
 static void the_games_files_and_memory_are_used(void **state) {
+    skip_without(FLAC);
     (void)state;
     decoded *straight = decode_path(LONG_AUDIO "bare.flac");
     slow_file file = {.content = straight->content};

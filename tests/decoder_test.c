@@ -1,4 +1,5 @@
 // The decoder on long, joined and damaged files, on sources that fail, and with little memory.
+// Needs: VORBIS OPUS FLAC MP3
 #include "base/memory.h"
 #include "base/random.h"
 #include "support/counting_allocator.h"

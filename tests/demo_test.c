@@ -1,4 +1,5 @@
 // The demo, and the bank of the example game.
+// Needs: JSON
 #include "support/scene_rig.h"
 
 #define EXAMPLES TEST_DATA "/../../examples"

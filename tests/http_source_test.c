@@ -1,4 +1,5 @@
 // URLs as byte sources, against a loopback server that misbehaves in each known way.
+// Needs: HTTP
 #include "base/maths.h"
 #include "base/random.h"
 #include "host/host.h"

@@ -1,4 +1,5 @@
 // Clips from URLs, through the public API.
+// Needs: HTTP JSON SHA256 VORBIS OPUS FLAC MP3
 #include "support/decoded.h"
 #include "support/pack_project.h"
 #include "support/web_server.h"

@@ -220,11 +220,9 @@ static double hiss_db(studio *self) {
 }
 
 static void the_stages_start_on_and_switch_one_by_one(void **state) {
+    skip_without(SPEEX);
     studio *self = *state;
-    const bell_result result = bell_microphone_open(self->engine, NULL, &self->microphone);
-    if (result == BELL_ERROR_UNSUPPORTED)
-        skip();
-    assert_ok(result);
+    assert_ok(bell_microphone_open(self->engine, NULL, &self->microphone));
     bell_microphone_info info = info_of(self);
     assert_true(info.cancels_echo && info.suppresses_noise && info.controls_gain);
     assert_ok(bell_microphone_set_processing(self->engine, self->microphone, false, true, false));

@@ -1,4 +1,5 @@
 // Tracks and dials in banks, and their actions in scenes.
+// Needs: JSON
 #include "support/scene_rig.h"
 
 #define SONG                                                                                                 \

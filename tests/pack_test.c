@@ -1,4 +1,5 @@
 // Opening packs, and loading from them by GUID.
+// Needs: JSON SHA256 HTTP
 #include "asset/sha256.h"
 #include "host/files.h"
 #include "support/pack_project.h"

@@ -1,4 +1,5 @@
 // `bellcote render` and `bellcote check`, the example scene, and the JSON Schema.
+// Needs: JSON
 #include "support/decoded.h"
 #include "support/program.h"
 #include "support/scene_rig.h"

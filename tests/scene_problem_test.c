@@ -1,4 +1,5 @@
 // What is said about a bad bank or scene, before anything is rendered.
+// Needs: JSON
 #include "support/scene_rig.h"
 
 #include <stdio.h>

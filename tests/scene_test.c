@@ -1,4 +1,5 @@
 // What a scene's timeline does, held to the samples that come out.
+// Needs: JSON
 #include "support/scene_rig.h"
 
 #include <stdio.h>

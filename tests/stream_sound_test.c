@@ -61,19 +61,33 @@ static void loop_and_seek(stage *scene, bell_clip clip, double rate) {
     stage_run(scene, RATE / 2);
 }
 
-static void every_format_streams_as_it_loads(void **state) {
-    (void)state;
-    const char *const paths[] = {
-        FILES "gapless/loop.wav",          FILES "gapless/loop.flac",     FILES "gapless/loop.ogg",
-        FILES "gapless/loop.opus",         FILES "gapless/loop_vbr.mp3",  FILES "mp3/cbr_no_header.mp3",
-        FILES "aiff/loop_inst.aiff",       FILES "aiff/ima4.aifc",        FILES "flac/loop_tags.flac",
-        FILES "vorbis/loop_start_end.ogg", FILES "opus/loop_tags.opus",   FILES "vorbis/chained.ogg",
-        FILES "opus/layout_7_1.opus",      FILES "damaged/truncated.mp3", FILES "damaged/nan_inf.wav",
-        FILES "flac/s24_192000.flac",      FILES "names/爆発 взрыв ß.wav"};
-    for (size_t i = 0; i < BELL_COUNT_OF(paths); i++) {
+static void compare_each(const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++) {
         assert_at_least(compare(paths[i], loop_and_seek, 1), 0.01);
         assert_at_least(compare(paths[i], loop_and_seek, 1.37), 0.01);
     }
+}
+
+static void wav_and_aiff_stream_as_they_load(void **state) {
+    (void)state;
+    const char *const paths[] = {FILES "gapless/loop.wav", FILES "aiff/loop_inst.aiff",
+                                 FILES "aiff/ima4.aifc", FILES "damaged/nan_inf.wav",
+                                 FILES "names/爆発 взрыв ß.wav"};
+    compare_each(paths, BELL_COUNT_OF(paths));
+}
+
+static void every_other_format_streams_as_it_loads(void **state) {
+    (void)state;
+    skip_without(VORBIS);
+    skip_without(OPUS);
+    skip_without(FLAC);
+    skip_without(MP3);
+    const char *const paths[] = {
+        FILES "gapless/loop.flac",         FILES "gapless/loop.ogg",      FILES "gapless/loop.opus",
+        FILES "gapless/loop_vbr.mp3",      FILES "mp3/cbr_no_header.mp3", FILES "flac/loop_tags.flac",
+        FILES "vorbis/loop_start_end.ogg", FILES "opus/loop_tags.opus",   FILES "vorbis/chained.ogg",
+        FILES "opus/layout_7_1.opus",      FILES "damaged/truncated.mp3", FILES "flac/s24_192000.flac"};
+    compare_each(paths, BELL_COUNT_OF(paths));
 }
 
 static void play_once(stage *scene, bell_clip clip, double loops) {
@@ -88,7 +102,8 @@ static void the_shortest_files_stream(void **state) {
     for (int loops = 0; loops < 2; loops++) {
         assert_near(compare(FILES "tiny/zero_frames.wav", play_once, loops), 0, 0);
         compare(FILES "tiny/one_frame.wav", play_once, loops);
-        assert_at_least(compare(FILES "tiny/100_frames.mp3", play_once, loops), 0.01);
+        if (BELL_WITH_MP3)
+            assert_at_least(compare(FILES "tiny/100_frames.mp3", play_once, loops), 0.01);
     }
 }
 
@@ -194,6 +209,7 @@ static void a_loop_with_an_intro_has_no_gap_while_the_game_stalls(void **state) 
 }
 
 static void an_mp3_loop_has_the_period_of_its_length_or_of_the_points_given(void **state) {
+    skip_without(MP3);
     (void)state;
     for (int i = 0; i < 4; i++) {
         const bool is_stream = i % 2, has_header = i / 2;
@@ -265,7 +281,8 @@ static void bytes_can_be_streamed_after_the_game_has_freed_them(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_format_streams_as_it_loads),
+        cmocka_unit_test(wav_and_aiff_stream_as_they_load),
+        cmocka_unit_test(every_other_format_streams_as_it_loads),
         cmocka_unit_test(the_shortest_files_stream),
         cmocka_unit_test(a_long_stream_is_the_same_at_any_rate),
         cmocka_unit_test(random_seeks_rates_loops_and_spells_as_a_virtual_voice_are_the_same),

@@ -1,4 +1,5 @@
 // Reading JSON through the value interface.
+// Needs: JSON
 #include "support/test.h"
 
 #include <bellcote/value.h>

@@ -1,5 +1,6 @@
 // Echo, noise and gain on a synthetic room. Echo is judged with the other two stages off, as they would
 // flatter it.
+// Needs: SPEEX
 #include "support/counting_allocator.h"
 #include "support/test.h"
 

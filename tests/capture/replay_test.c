@@ -1,4 +1,5 @@
 // Replaying the stored capture: whole, cut short, damaged and forged, and through the command.
+// Needs: JSON
 #include "rig.h"
 #include "session.h"
 

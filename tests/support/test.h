@@ -26,6 +26,9 @@
 #define assert_result(call, expected) assert_string_equal(bell_result_name(call), bell_result_name(expected))
 #define assert_ok(call) assert_result(call, BELL_OK)
 
+/// Ends the test as skipped in a build that lacks an optional library, such as FLAC.
+#define skip_without(library) (BELL_WITH_##library ? (void)0 : skip())
+
 void check_between(double value, double low, double high, const char *text, const char *file, int line);
 void check_contains(const char *text, const char *part, const char *file, int line);
 
