@@ -22,12 +22,6 @@ quietly() {
     "$@" >"$scratch/log" 2>&1 || fail "$(cat "$scratch/log")"$'\n'"This failed: $*"
 }
 
-# Prints the page's code sample that has a word in it.
-sample() {
-    awk -v word="$1" '/^```/ { if (is_code && index(text, word)) printf "%s", text; is_code = !is_code; text = ""; next }
-                      { text = text $0 "\n" }' "$root/docs/building.md"
-}
-
 # Makes a game's folder and goes there.
 start_game() {
     mkdir "$scratch/$1"
@@ -70,7 +64,7 @@ expect_lean() {
 
 # Takes the folder of the libraries.
 use_pkg_config() {
-    PKG_CONFIG_PATH=$1/pkgconfig quietly bash -ec "$(sample 'pkg-config --cflags')"
+    PKG_CONFIG_PATH=$1/pkgconfig quietly bash -ec "$(grep '^cc hello.c' "$root/docs/building.md")"
     expect_shared hello_shared
     LD_LIBRARY_PATH=$1 expect_tone hello_shared
     expect_lean hello_static
@@ -78,7 +72,7 @@ use_pkg_config() {
 }
 
 use_find_package() {
-    sample 'find_package(' >CMakeLists.txt
+    cp "$root/tests/packages/found/CMakeLists.txt" .
     build_game static -DCMAKE_PREFIX_PATH="$1"
     grep -q "^bellcote_DIR:PATH=$1/" static/CMakeCache.txt || fail "CMake found another Bellcote than that in $1."
     expect_lean static/hello
@@ -149,7 +143,7 @@ route_fetch() {
     "${git[@]}" commit --quiet --no-verify --no-gpg-sign --message "The working tree"
 
     start_game fetch
-    sample FetchContent_Declare | sed "s|/path/to/bellcote|$scratch/snapshot.git|" >CMakeLists.txt
+    sed "s|/path/to/bellcote|$scratch/snapshot.git|" "$root/tests/packages/fetched/CMakeLists.txt" >CMakeLists.txt
     build_game build -DCMAKE_C_FLAGS="-ffast-math -ffp-contract=fast -march=native" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
         -DCMAKE_PROJECT_game_INCLUDE="$root/tests/packages/watch_parent.cmake"
     jq --exit-status '[.[] | select(.file | contains("/bellcote-src/"))] | length > 0 and all(

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.20)
+project(game C)
+include(FetchContent)
+FetchContent_Declare(bellcote GIT_REPOSITORY file:///path/to/bellcote GIT_TAG main)
+FetchContent_MakeAvailable(bellcote)
+add_executable(hello hello.c)
+target_link_libraries(hello PRIVATE bellcote::bellcote)

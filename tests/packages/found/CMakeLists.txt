@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(game C)
+find_package(bellcote 0.1 REQUIRED)
+add_executable(hello hello.c)
+target_link_libraries(hello PRIVATE bellcote::bellcote)
