@@ -127,6 +127,10 @@ BELL_API bell_result bell_clip_find(bell_engine *engine, const char *name, bell_
 /// Whether a clip has this name. It leaves bell_last_error alone, and spends no time on a suggestion.
 BELL_API bool bell_clip_exists(const bell_engine *engine, const char *name);
 
+/// Writes up to `capacity` clips, without holds and in no set order, and returns how many there are. Those
+/// that the engine made for cues, music and microphones are among them.
+BELL_API size_t bell_list_clips(const bell_engine *engine, bell_clip *clips, size_t capacity);
+
 /// Takes one more hold.
 BELL_API bell_result bell_clip_hold(bell_engine *engine, bell_clip clip);
 

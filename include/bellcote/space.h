@@ -116,6 +116,9 @@ BELL_API bell_result bell_set_default_profile(bell_engine *engine, const bell_pr
 /// Sets the panning that voices and profiles inherit, also while they play. The default is HRTF.
 BELL_API bell_result bell_set_panning(bell_engine *engine, bell_panning panning);
 
+/// The panning that voices and profiles inherit.
+BELL_API bell_panning bell_get_panning(const bell_engine *engine);
+
 /// Changes to the head in a SOFA file or a cooked one, or with NULL back to the built-in one. A SOFA file
 /// takes a few tenths of a second on the calling thread. Voices that are playing pass through equal-power
 /// panning, without a click.

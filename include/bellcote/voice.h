@@ -112,6 +112,8 @@ typedef struct bell_voice_info {
     bell_bool loop;
     bell_bool is_virtual;  ///< It keeps time, but is silent or outranked and is not mixed.
     bell_bool is_stopping; ///< A stop is scheduled or under way.
+    bell_panning panning;  ///< Its own, which may be BELL_PANNING_INHERIT.
+    bell_resampler resampler;
 } bell_voice_info;
 
 /// A share of a voice's sound that goes to a bus other than its own.

@@ -23,6 +23,18 @@ bool bell_clip_exists(const bell_engine *engine, const char *name) {
     return engine && name && bell_clip_named(engine, name);
 }
 
+size_t bell_list_clips(const bell_engine *engine, bell_clip *clips, size_t capacity) {
+    if (!engine)
+        return 0;
+    const handle_pool *pool = &engine->clips.pool;
+    for (size_t index = 0, written = 0; clips && index < pool->entries.count && written < capacity; index++) {
+        const clip_entry *entry = pool->entries.items[index].item;
+        if (entry)
+            clips[written++] = entry->record->handle;
+    }
+    return pool->live_count;
+}
+
 bell_result bell_clip_find(bell_engine *engine, const char *name, bell_clip *clip) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "clip", clip));

@@ -44,6 +44,8 @@ bell_result bell_voice_get_info(bell_engine *engine, bell_voice handle, bell_voi
         .loop = voice.motion.loop.end != 0,
         .is_virtual = voice.tally == TALLY_VIRTUAL,
         .is_stopping = voice.motion.stop_frame != BELL_NEVER,
+        .panning = voice.panning,
+        .resampler = voice.resampler,
     };
     return bell_sized_write(out, &info, "bell_voice_info", &engine->error);
 }

@@ -65,6 +65,10 @@ bell_result bell_set_panning(bell_engine *engine, bell_panning panning) {
     return BELL_OK;
 }
 
+bell_panning bell_get_panning(const bell_engine *engine) {
+    return engine ? engine->world.panning : BELL_PANNING_INHERIT;
+}
+
 static void finish_head_change(bell_engine *engine) {
     world *space = &engine->world;
     bell_block_retire(engine, space->head_block);

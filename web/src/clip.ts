@@ -253,6 +253,11 @@ export class Clips extends Section {
         return this.c.clip_exists(name);
     }
 
+    /** Every clip, without holds. */
+    list(): Clip[] {
+        return this.c.list_clips();
+    }
+
     /** A file's facts and interleaved samples, without making a clip. */
     async decode(
         source: FileSource,

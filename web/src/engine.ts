@@ -210,6 +210,10 @@ export class Engine extends Section {
         this.c.set_panning(panning);
     }
 
+    get panning(): Panning {
+        return this.c.get_panning();
+    }
+
     /** Changes to a head that `bellcote hrtf` has cooked, or with null back to the built-in one. */
     async loadHrtf(source: FileSource | null): Promise<void> {
         if (source === null) return this.c.load_hrtf(null);
