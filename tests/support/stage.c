@@ -84,6 +84,11 @@ uint32_t stage_run(stage *scene, uint32_t frame_count) {
     return first;
 }
 
+float stage_settled(stage *scene, uint32_t channel) {
+    stage_run(scene, 4 * TICK);
+    return stage_at(scene, scene->frame_count - 1, channel);
+}
+
 static bell_clip clip_of(stage *scene, float *samples, uint32_t frame_count) {
     bell_clip clip;
     const bell_result result = bell_clip_load_pcm(scene->engine, samples, frame_count, 1, RATE, NULL, &clip);

@@ -55,6 +55,9 @@ void stage_game_frame(stage *scene);
 /// Updates, then renders and updates in turn, a TICK at a time. Returns the first frame that it rendered.
 uint32_t stage_run(stage *scene, uint32_t frame_count);
 
+/// Runs until smooth changes and glides are over, and returns the last sample.
+float stage_settled(stage *scene, uint32_t channel);
+
 /// Mono clips at RATE: a constant, a sine that starts at phase 0, seeded noise within 0.5 of 0, and a
 /// staircase whose frame i is (i + 1) / 2^20, so that a sample tells its position.
 bell_clip stage_constant(stage *scene, float value, uint32_t frame_count);
