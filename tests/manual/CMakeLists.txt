@@ -1,7 +1,8 @@
 # The manual's samples, links and names. docs/writing.md says what is checked, and how to mark a sample.
 
-if(NOT TARGET bellcote_command OR NOT BELL_HAS_JSON OR NOT BELL_HAS_SHA256 OR CMAKE_CROSSCOMPILING
-   OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+# The pages show every feature, so a build that leaves one out cannot try them.
+if(NOT TARGET bellcote_command OR NOT BELL_HAS_JSON OR NOT BELL_HAS_SHA256 OR NOT BELL_HAS_SOFA OR NOT BELL_KEMAR_SOFA
+   OR NOT BELL_PNG_FOUND OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 
@@ -19,3 +20,4 @@ add_dependencies(manual_offline bellcote_shared)
 add_test(NAME manual_test
          COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.js $<TARGET_FILE:bellcote_command>
                  $<TARGET_FILE:bellcote_shared> $<TARGET_OBJECTS:manual_offline> ${CMAKE_C_COMPILER} "${CMAKE_C_FLAGS}")
+set_tests_properties(manual_test PROPERTIES ENVIRONMENT KEMAR_SOFA=${BELL_KEMAR_SOFA})

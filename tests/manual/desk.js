@@ -2,10 +2,13 @@
 import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, extname, join, resolve } from "node:path";
 import { ROOT } from "./pages.js";
 
 const AUDIO = /\.(wav|aiff?|ogg|opus|flac|mp3)$/;
+
+/** @type {Record<string, string | undefined>} */
+const STORED = { ".bellcap": "tests/data/capture/version-1.bellcap", ".sofa": process.env.KEMAR_SOFA };
 
 /** Ten seconds of a tone, as a WAV file. Content decides a file's format, so it serves under any name. */
 function tone() {
@@ -42,16 +45,13 @@ export class Desk {
         writeFileSync(this.place(name), content);
     }
 
-    /** Supplies each project file, sound and capture that a sample names by a relative path. @param {string} text */
+    /** Supplies each project file, sound, head and capture that a sample names by a relative path. @param {string} text */
     supply(text) {
         for (const name of text.match(/(?<![\w./:-])\w[\w./-]*\.\w+/g) ?? []) {
             if (name.includes("..") || existsSync(join(this.folder, name))) continue;
-            const stored = name.endsWith(".bellcap") ? "tests/data/capture/version-1.bellcap" : name;
-            if (
-                !name.startsWith("build/") &&
-                statSync(join(ROOT, stored), { throwIfNoEntry: false })?.isFile()
-            )
-                copyFileSync(join(ROOT, stored), this.place(name));
+            const stored = resolve(ROOT, STORED[extname(name)] ?? name);
+            if (!name.startsWith("build/") && statSync(stored, { throwIfNoEntry: false })?.isFile())
+                copyFileSync(stored, this.place(name));
             else if (AUDIO.test(name)) this.write(name, TONE);
         }
     }

@@ -1,7 +1,8 @@
 // Checks every page of the manual. Usage: node manual_test.js COMMAND LIBRARY OFFLINE_OBJECT COMPILER [FLAGS]
 import assert from "node:assert/strict";
 import { checkPage } from "./checks.js";
-import { parsePage, readPages } from "./pages.js";
+import { filesUnder, parsePage, read, readPages } from "./pages.js";
+import { checkNames } from "./prose.js";
 
 const [command, library, offline, compiler, flags = ""] = process.argv.slice(2);
 const build = { command, library, offline, compiler, flags: flags.match(/\S+/g) ?? [] };
@@ -56,7 +57,11 @@ for (const [text, complaint] of FAULTS) {
 }
 
 const pages = readPages();
-const problems = pages.flatMap((page) => checkPage(page, build));
+// The headers are the reference, so their comments are prose too.
+const headers = filesUnder("include").map((path) =>
+    parsePage(path, read(path).replace(/^(.*?\/\/+ *|.*)/gm, "")),
+);
+const problems = [...pages.flatMap((page) => checkPage(page, build)), ...headers.flatMap(checkNames)];
 for (const problem of problems) console.error(problem);
 const sampleCount = pages.flatMap((page) => page.samples).length;
 console.log(`${pages.length} pages, ${sampleCount} blocks, ${problems.length} problems`);
