@@ -47,6 +47,9 @@ const FAULTS = [
     ["`-DBELL_WITH_GONE=OFF`", /have no BELL_WITH_GONE/],
     ["`bell_kernels_init`", /have no bell_kernels_init/],
     ["`max_gone_bytes`", /have no max_gone_bytes/],
+    ["`play->gone_seconds`", /have no gone_seconds/],
+    ['`{"at": 1, "stpe": "stone"}`', /have no stpe/],
+    ["`bell_update(0.1, engine)`", /belongs in a block/],
     ["`<bellcote/gone.h>`", /no header <bellcote\/gone.h>/],
     ["| `BELL_ERROR_` |\n|---|\n| `STALE` |\n| `GONE` |", /:4: .* no BELL_ERROR_GONE/],
 ];

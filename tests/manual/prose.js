@@ -84,7 +84,16 @@ export function checkNames(page) {
     );
     return [
         ...unknown([...page.prose, ...page.samples, ...prefixedNames(page)], /(?<=\b|-D)(bell|BELL)_\w*/g),
-        ...unknown(spans, /^(?!bell_)[a-z\d]*_[a-z\d_]+$/g),
+        ...unknown(spans, /(?<=^|^\w+(\.|->))(?!bell_)[a-z\d]*_[a-z\d_]+$/g),
+        ...unknown(
+            spans.filter(({ text }) => /^[{"]/.test(text)),
+            /(?<=")[a-z_]+(?=":)/g,
+        ),
+        ...spans
+            .filter(({ text }) => /\bbell_\w+\([^)]*,/.test(text))
+            .map((span) =>
+                at(span, "a call with several arguments belongs in a block, where it is compiled"),
+            ),
         ...headers.map((span) => at(span, `there is no header ${span.text}`)),
     ];
 }
