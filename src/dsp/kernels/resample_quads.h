@@ -113,7 +113,11 @@ static inline floats sum_quads(const floats rows[4]) {
         SHUFFLE_IN_QUADS(rows[0], rows[1], 0, 1, 4, 5) + SHUFFLE_IN_QUADS(rows[0], rows[1], 2, 3, 6, 7);
     const floats second =
         SHUFFLE_IN_QUADS(rows[2], rows[3], 0, 1, 4, 5) + SHUFFLE_IN_QUADS(rows[2], rows[3], 2, 3, 6, 7);
+#ifdef __aarch64__
+    return vpaddq_f32(first, second);
+#else
     return SHUFFLE_IN_QUADS(first, second, 0, 2, 4, 6) + SHUFFLE_IN_QUADS(first, second, 1, 3, 5, 7);
+#endif
 }
 
 #endif

@@ -9,6 +9,18 @@ typedef float floats __attribute__((vector_size(BELL_LANES * sizeof(float))));
 typedef int32_t integers __attribute__((vector_size(BELL_LANES * sizeof(int32_t))));
 typedef uint32_t naturals __attribute__((vector_size(BELL_LANES * sizeof(uint32_t))));
 
+#ifdef __aarch64__
+#include <arm_neon.h>
+
+// GCC would take a memcpy through the general registers, and move each half across.
+static inline floats load(const float *from) {
+    return vld1q_f32(from);
+}
+
+static inline void store(float *to, floats value) {
+    vst1q_f32(to, value);
+}
+#else
 static inline floats load(const float *from) {
     floats value;
     memcpy(&value, from, sizeof value);
@@ -18,6 +30,7 @@ static inline floats load(const float *from) {
 static inline void store(float *to, floats value) {
     memcpy(to, &value, sizeof value);
 }
+#endif
 
 /// Subtracting zero keeps the sign of a zero, which adding would not.
 static inline floats splat(float value) {
