@@ -46,10 +46,12 @@ include(cmake/shared.cmake)
 if(BELL_BUILD_PROGRAMS)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   enable_testing()
-  add_subdirectory(cli)
-  add_subdirectory(examples)
-  add_subdirectory(tools)
-  add_subdirectory(bench benchmark) # The program is build/bench, so its folder needs another name there.
+  if(NOT is_foreign)
+    add_subdirectory(cli)
+    add_subdirectory(examples)
+    add_subdirectory(tools)
+    add_subdirectory(bench benchmark) # The program is build/bench, so its folder needs another name there.
+  endif()
   add_subdirectory(tests)
 endif()
 

@@ -1,9 +1,42 @@
-# What depends on the operating system. `system_sources` is its folder of src/host.
+# What depends on the operating system: its folder of src/host, the DLL's exports, and which programs can be built.
+
+# A DLL exports what the headers mark with BELL_API. Were the objects to say so themselves, they could not serve the
+# static library too: a game that linked it would export them again.
+function(bell_write_export_list path)
+  file(GLOB headers CONFIGURE_DEPENDS include/bellcote/*.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  set(names EXPORTS)
+  foreach(header ${headers})
+    file(READ ${header} text)
+    string(REGEX REPLACE "BELL_PRINTF\\([0-9]+\\)" "" text "${text}")
+    string(REGEX MATCHALL "\nBELL_API[^(]*" starts "${text}")
+    list(TRANSFORM starts REPLACE "^.*[^a-z0-9_]" "")
+    list(APPEND names ${starts})
+  endforeach()
+  list(JOIN names "\n" lines)
+  file(CONFIGURE OUTPUT ${path} CONTENT "${lines}\n")
+endfunction()
+
+# The command, the tools and the benchmark call POSIX, and most tests need libraries that a cross build lacks.
+if(WIN32 OR CMAKE_CROSSCOMPILING)
+  set(is_foreign ON)
+else()
+  set(is_foreign OFF)
+endif()
 
 if(WIN32)
   file(GLOB system_sources CONFIGURE_DEPENDS src/host/windows/*.c)
   # The printf of msvcrt.dll knows no %zu, and does not end text that it cuts short.
   add_compile_definitions(WIN32_LEAN_AND_MEAN __USE_MINGW_ANSI_STDIO=1)
+  add_link_options($<$<C_COMPILER_ID:GNU>:-static-libgcc>) # Or the DLL would need one of MinGW's beside it.
+  set(export_list ${PROJECT_BINARY_DIR}/bellcote.def)
+  bell_write_export_list(${export_list})
 elseif(is_native)
   file(GLOB system_sources CONFIGURE_DEPENDS src/host/posix/*.c)
+  set(export_list "")
+  if(APPLE)
+    add_compile_definitions(_DARWIN_C_SOURCE) # For a wait of a given length, which POSIX lacks.
+  endif()
+else()
+  set(system_sources "")
 endif()

@@ -4,6 +4,31 @@
 #include <signal.h>
 #include <time.h>
 
+static struct timespec timespec_of(double seconds) {
+    return (struct timespec){(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
+}
+
+// A wait must not follow the calendar, which can be set back. Apple's conditions have no choice of clock.
+#ifdef __APPLE__
+static void choose_clock(pthread_condattr_t *attributes) {
+    (void)attributes;
+}
+
+static void wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds) {
+    const struct timespec span = timespec_of(seconds);
+    pthread_cond_timedwait_relative_np(condition, lock, &span);
+}
+#else
+static void choose_clock(pthread_condattr_t *attributes) {
+    pthread_condattr_setclock(attributes, CLOCK_MONOTONIC);
+}
+
+static void wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds) {
+    const struct timespec until = timespec_of(bell_monotonic_seconds() + seconds);
+    pthread_cond_timedwait(condition, lock, &until);
+}
+#endif
+
 bool bell_thread_start(thread_handle *thread, void *(*run)(void *user), void *user) {
     sigset_t all, before;
     sigfillset(&all);
@@ -40,7 +65,7 @@ bool bell_monitor_init(thread_monitor *monitor) {
     pthread_condattr_t attributes;
     if (pthread_condattr_init(&attributes) != 0)
         return false;
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    choose_clock(&attributes);
     const bool has_first = pthread_cond_init(&monitor->conditions[0], &attributes) == 0;
     const bool has_both = has_first && pthread_cond_init(&monitor->conditions[1], &attributes) == 0;
     if (has_first && !has_both)
@@ -64,13 +89,10 @@ void bell_monitor_leave(thread_monitor *monitor) {
 }
 
 void bell_monitor_wait(thread_monitor *monitor, int condition, double seconds) {
-    if (seconds <= 0) {
+    if (seconds > 0)
+        wait_at_most(&monitor->conditions[condition], &monitor->lock, seconds);
+    else
         pthread_cond_wait(&monitor->conditions[condition], &monitor->lock);
-        return;
-    }
-    const double end = bell_monotonic_seconds() + seconds;
-    const struct timespec until = {(time_t)end, (long)((end - (double)(time_t)end) * 1e9)};
-    pthread_cond_timedwait(&monitor->conditions[condition], &monitor->lock, &until);
 }
 
 void bell_monitor_signal(thread_monitor *monitor, int condition, bool wakes_all) {

@@ -14,6 +14,12 @@ enum {
     PATTERN_ROOM = 2,
 };
 
+// Errors of our own, in the range that Windows leaves to programs.
+enum {
+    IS_FOLDER = APPLICATION_ERROR_MASK,
+    IS_DEVICE,
+};
+
 // Without these, an open stream would stop an editor from saving over its file.
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
@@ -102,9 +108,9 @@ static bell_result code_of(DWORD error_number) {
 
 static const char *own_words(DWORD error_number) {
     switch (error_number) {
-    case ERROR_DIRECTORY_NOT_SUPPORTED:
+    case IS_FOLDER:
         return "it is a directory";
-    case ERROR_SEEK_ON_DEVICE:
+    case IS_DEVICE:
         return "it is a pipe or a device, not a regular file";
     case ERROR_NO_UNICODE_TRANSLATION:
         return "its path is not UTF-8";
@@ -142,11 +148,11 @@ system_reason bell_system_reason(int error_number) {
 static DWORD measure(HANDLE file, uint64_t *byte_count) {
     BY_HANDLE_FILE_INFORMATION facts;
     if (GetFileType(file) != FILE_TYPE_DISK)
-        return ERROR_SEEK_ON_DEVICE;
+        return IS_DEVICE;
     if (!GetFileInformationByHandle(file, &facts))
         return GetLastError();
     *byte_count = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow;
-    return facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? ERROR_DIRECTORY_NOT_SUPPORTED : 0;
+    return facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? IS_FOLDER : 0;
 }
 
 bell_result bell_system_open(void *user, const char *path, void **file, uint64_t *byte_count) {
