@@ -28,6 +28,11 @@ function(bell_add_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+if(is_foreign)
+  include(platform/foreign/tests.cmake)
+  return()
+endif()
+
 if(CMOCKA_FOUND AND EBUR128_FOUND)
   file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
   add_library(test_support STATIC ${support_sources})

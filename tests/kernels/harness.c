@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include "base/memory.h"
+#include "support/aligned.h"
 #include "support/test.h"
 
 #include <stdio.h>
@@ -58,7 +59,7 @@ static float *add_buffer(kernel_trial *trial, size_t count, size_t misalignment)
     assert_true(trial->buffer_count < MOST_BUFFERS);
     const size_t start = GUARD_FLOATS + misalignment;
     const size_t byte_count = bell_align((start + count + GUARD_FLOATS) * sizeof(float));
-    float *memory = aligned_alloc(BELL_ALIGNMENT, byte_count);
+    float *memory = aligned_take(BELL_ALIGNMENT, byte_count);
     if (!memory)
         abort();
     memset(memory, GUARD_BYTE, byte_count);
@@ -107,7 +108,7 @@ static kernel_trial run_trial(const kernel_case *subject, bell_isa isa, uint64_t
 
 static void end_trial(kernel_trial *trial) {
     for (uint32_t i = 0; i < trial->buffer_count; i++)
-        free(trial->buffers[i].memory);
+        aligned_give_back(trial->buffers[i].memory);
 }
 
 static uint32_t bits_at(const guarded_buffer *buffer, size_t index) {

@@ -1,7 +1,8 @@
 // An allocator that counts what is out and can be told to refuse.
 #include "support/counting_allocator.h"
 
-#include <stdlib.h>
+#include "support/aligned.h"
+
 #include <string.h>
 
 enum {
@@ -10,9 +11,11 @@ enum {
 
 static void *allocate(void *user, size_t byte_count, size_t alignment) {
     counting_allocator *counter = user;
-    void *memory;
     if (atomic_fetch_add(&counter->allocation_count, 1) + 1 == counter->refuse_number ||
-        alignment > HEADER_BYTES || posix_memalign(&memory, HEADER_BYTES, HEADER_BYTES + byte_count) != 0)
+        alignment > HEADER_BYTES)
+        return NULL;
+    void *memory = aligned_take(HEADER_BYTES, HEADER_BYTES + byte_count);
+    if (!memory)
         return NULL;
     memcpy(memory, &byte_count, sizeof byte_count);
     const size_t live = atomic_fetch_add(&counter->live_bytes, byte_count) + byte_count;
@@ -29,7 +32,7 @@ static void release(void *user, void *memory) {
     memcpy(&byte_count, header, sizeof byte_count);
     counter->live_bytes -= byte_count;
     counter->release_count++;
-    free(header);
+    aligned_give_back(header);
 }
 
 void counting_allocator_init(counting_allocator *counter) {

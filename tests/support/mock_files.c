@@ -2,8 +2,7 @@
 #include "support/mock_files.h"
 
 #include "host/host.h"
-
-#include <time.h>
+#include "host/thread.h"
 
 enum {
     HEADER_BYTES = 44,
@@ -16,7 +15,7 @@ typedef struct open_file {
 } open_file;
 
 static void nap(void) {
-    nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
+    bell_thread_sleep(0.0002);
 }
 
 void mock_nap(uint32_t nap_count) {

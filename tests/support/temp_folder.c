@@ -1,4 +1,4 @@
-// A folder of a test's own, and whole files in and out.
+// The part of temp_folder.h that calls POSIX.
 #define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier): how a program asks for nftw
 
 #include "support/temp_folder.h"
@@ -7,13 +7,6 @@
 
 #include <dirent.h>
 #include <ftw.h>
-#include <stdio.h>
-
-test_path path_join(const char *folder, const char *name) {
-    test_path path;
-    assert_true(snprintf(path.text, sizeof path.text, "%s/%s", folder, name) < (int)sizeof path.text);
-    return path;
-}
 
 int temp_folder_setup(void **state) {
     const char *parent = getenv("TMPDIR");
@@ -44,21 +37,10 @@ int folder_entry_count(const char *folder) {
     return count;
 }
 
-file_content file_read(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        fail_msg("%s is missing", path);
-    const file_content content = {calloc(1, (size_t)status.st_size + 1), (size_t)status.st_size};
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    assert_int_equal(fread(content.bytes, 1, content.byte_count, file), content.byte_count);
-    fclose(file);
-    return content;
+void folder_make(const char *path) {
+    assert_int_equal(mkdir(path, 0777), 0);
 }
 
-void file_write(const char *path, const void *bytes, size_t byte_count) {
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(bytes, 1, byte_count, file), byte_count);
-    assert_int_equal(fclose(file), 0);
+FILE *file_open(const char *path, const char *mode) {
+    return fopen(path, mode);
 }

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 /// A path held by value.
 typedef struct test_path {
@@ -29,7 +30,11 @@ int temp_folder_teardown(void **state);
 /// How many files and folders are directly in a folder, hidden ones too, or -1 if it cannot be read.
 int folder_entry_count(const char *folder);
 
+/// fopen, with a UTF-8 path on every system.
+FILE *file_open(const char *path, const char *mode);
+
 /// These fail the test if they cannot.
+void folder_make(const char *path);
 file_content file_read(const char *path);
 void file_write(const char *path, const void *bytes, size_t byte_count);
 

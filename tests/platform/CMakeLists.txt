@@ -1,0 +1,10 @@
+# The tests of what differs between systems. They also run on ARM and Windows: see foreign/.
+
+if(NOT TARGET test_support)
+  return()
+endif()
+
+add_library(platform_sounds STATIC sounds.c)
+target_link_libraries(platform_sounds PUBLIC test_support)
+bell_add_test(platform_test platform_sounds)
+bell_add_test(system_threads_test platform_sounds)
