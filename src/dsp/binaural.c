@@ -1,9 +1,12 @@
 // Aims voices, delays their far ears, and runs a bus's basis filters.
 #include "dsp/binaural.h"
 
-#include <string.h>
+#include "dsp/quad.h"
 
 #define WEIGHTS (2 * BELL_HRTF_FILTERS)
+
+_Static_assert(WEIGHTS % BELL_QUAD_LANES == 0 && BELL_DELAY_TAPS % BELL_QUAD_LANES == 0,
+               "both are worked in quads");
 
 /// A fade between two delays dulls the highs as it passes its middle: by 0.3 dB at a third of the sample
 /// rate when they are this many frames apart. A faster glide is cut into shorter fades.
@@ -16,42 +19,56 @@ void bell_binaural_aim(binaural_voice *voice, const hrtf *head, bell_vec3 direct
     const float focus = bell_minf(length, 1) * (1 - spread);
     const hrtf_cell cell = bell_hrtf_cell(direction);
 
-    binaural_pose pose = {0};
-    pose.weights[0] = pose.weights[BELL_HRTF_FILTERS] = (1 - focus) * level * sqrtf(0.5f);
+    const hrtf_node *nodes[4];
+    float scales[4], delay_frames = 0;
     for (uint32_t corner = 0; corner < 4; corner++) {
-        const hrtf_node *node = &head->nodes[cell.nodes[corner]];
-        const float share = cell.shares[corner] * focus, scale = share * level / BELL_HRTF_WEIGHT_ONE;
-        for (uint32_t i = 0; i < WEIGHTS; i++)
-            pose.weights[i] += scale * (float)node->weights[i];
-        pose.delay_frames += share * head->frames_per_microsecond * (float)node->delay_microseconds;
+        const float share = cell.shares[corner] * focus;
+        nodes[corner] = &head->nodes[cell.nodes[corner]];
+        scales[corner] = share * level / BELL_HRTF_WEIGHT_ONE;
+        delay_frames += share * head->frames_per_microsecond * (float)nodes[corner]->delay_microseconds;
     }
-    voice->target = pose;
+    const float middle = (1 - focus) * level * sqrtf(0.5f);
+    const float unfiltered[WEIGHTS] = {[0] = middle, [BELL_HRTF_FILTERS] = middle};
+    for (uint32_t i = 0; i < WEIGHTS; i += BELL_QUAD_LANES) {
+        quad sum = bell_quad_load(unfiltered + i);
+#pragma GCC unroll 4
+        for (uint32_t corner = 0; corner < 4; corner++)
+            sum += scales[corner] * bell_quad_load_int16(nodes[corner]->weights + i);
+        bell_quad_store(voice->target.weights + i, sum);
+    }
+    voice->target.delay_frames = delay_frames;
     voice->blocks_left = block_count;
     if (block_count == 0)
-        voice->now = pose;
+        voice->now = voice->target;
 }
 
-static void glide(binaural_voice *voice) {
-    if (voice->blocks_left == 0)
-        return;
-    // Reckoned back from the target, which is then met exactly.
-    const float rest = 1 - 1 / (float)voice->blocks_left--;
+/// Moves the pose on by a block, and gives `block` the weights from before and after.
+static void glide(binaural_voice *voice, binaural_block *block) {
     binaural_pose *now = &voice->now;
     const binaural_pose *target = &voice->target;
-    for (uint32_t i = 0; i < WEIGHTS; i++)
-        now->weights[i] = target->weights[i] + (now->weights[i] - target->weights[i]) * rest;
-    now->delay_frames = target->delay_frames + (now->delay_frames - target->delay_frames) * rest;
+    const bool moves = voice->blocks_left > 0;
+    // Reckoned back from the target, which is then met exactly.
+    const float rest = moves ? 1 - 1 / (float)voice->blocks_left-- : 0;
+    for (uint32_t i = 0; i < WEIGHTS; i += BELL_QUAD_LANES) {
+        const quad first = bell_quad_load(now->weights + i);
+        const quad next = moves ? bell_quad_blend(bell_quad_load(target->weights + i), first, rest) : first;
+        bell_quad_store(block->first_weights + i, first);
+        bell_quad_store(block->next_weights + i, next);
+        bell_quad_store(now->weights + i, next);
+    }
+    if (moves)
+        now->delay_frames = target->delay_frames + (now->delay_frames - target->delay_frames) * rest;
 }
 
-static void set_reader(delay_reader *restrict reader, const hrtf *head, const float *present, float frames) {
+static inline void set_reader(delay_reader *reader, const hrtf *head, const float *present, float frames) {
     const float steps = bell_maxf(frames, 0) * BELL_DELAY_PHASES;
-    const uint32_t step = (uint32_t)steps;
-    const float between = steps - (float)step;
-    const float *less = head->delay_taps[step % BELL_DELAY_PHASES];
-    const float *more = head->delay_taps[step % BELL_DELAY_PHASES + 1];
-    reader->source = present - step / BELL_DELAY_PHASES - (BELL_DELAY_TAPS - 1);
-    for (uint32_t tap = 0; tap < BELL_DELAY_TAPS; tap++)
-        reader->taps[tap] = less[tap] + (more[tap] - less[tap]) * between;
+    const int32_t step = (int32_t)steps;
+    const uint32_t phase = (uint32_t)step % BELL_DELAY_PHASES;
+    const float *less = head->delay_taps[phase], *more = head->delay_taps[phase + 1];
+    reader->source = present - (uint32_t)step / BELL_DELAY_PHASES - (BELL_DELAY_TAPS - 1);
+    for (uint32_t tap = 0; tap < BELL_DELAY_TAPS; tap += BELL_QUAD_LANES)
+        bell_quad_store(reader->taps + tap, bell_quad_blend(bell_quad_load(less + tap),
+                                                            bell_quad_load(more + tap), steps - (float)step));
 }
 
 /// Gives the block at `present` with a delay that glides from `first` to `next` frames. Less than none is
@@ -74,14 +91,11 @@ static const float *delay_ear(const kernel_table *kernels, const hrtf *head, flo
 }
 
 void bell_binaural_advance(const kernel_table *kernels, const hrtf *head, binaural_voice *voice,
-                           const float *mono, binaural_block *block) {
-    kernels->binaural.extend(block->line, voice->history, head->history_frames, mono);
-    const float *present = block->line + head->history_frames;
-
+                           const float *mono, float gain, binaural_block *block) {
     const float first_delay = voice->now.delay_frames;
-    memcpy(block->first_weights, voice->now.weights, sizeof block->first_weights);
-    glide(voice);
-    memcpy(block->next_weights, voice->now.weights, sizeof block->next_weights);
+    glide(voice, block);
+    kernels->binaural.extend(block->line, voice->history, head->history_frames, mono, gain);
+    const float *present = block->line + head->history_frames;
     block->ears[0] =
         delay_ear(kernels, head, block->delayed[0], present, first_delay, voice->now.delay_frames);
     block->ears[1] =
@@ -91,9 +105,11 @@ void bell_binaural_advance(const kernel_table *kernels, const hrtf *head, binaur
 void bell_binaural_add(const kernel_table *kernels, const binaural_block *block, float first_gain,
                        float next_gain, binaural_bus *bus) {
     float weights[WEIGHTS], slopes[WEIGHTS];
-    for (uint32_t i = 0; i < WEIGHTS; i++) {
-        weights[i] = block->first_weights[i] * first_gain;
-        slopes[i] = (block->next_weights[i] * next_gain - weights[i]) / BELL_BLOCK_FRAMES;
+    for (uint32_t i = 0; i < WEIGHTS; i += BELL_QUAD_LANES) {
+        const quad first = bell_quad_load(block->first_weights + i) * first_gain;
+        const quad next = bell_quad_load(block->next_weights + i) * next_gain;
+        bell_quad_store(weights + i, first);
+        bell_quad_store(slopes + i, (next - first) * (1.0f / BELL_BLOCK_FRAMES));
     }
     for (uint32_t ear = 0; ear < 2; ear++)
         kernels->binaural.weigh(bus->rows[ear] + BELL_MAX_FILTER_TAPS, block->ears[ear],

@@ -26,7 +26,7 @@ typedef struct binaural_pose {
 typedef struct binaural_voice {
     binaural_pose now, target;
     uint32_t blocks_left;
-    float history[BELL_BINAURAL_HISTORY_FRAMES];
+    _Alignas(64) float history[BELL_BINAURAL_HISTORY_FRAMES];
 } binaural_voice;
 
 /// One block of a voice on its way to its buses. Scratch: one serves every voice in turn.
@@ -52,9 +52,9 @@ typedef struct binaural_bus {
 void bell_binaural_aim(binaural_voice *voice, const hrtf *head, bell_vec3 direction, float level,
                        float spread, uint32_t block_count);
 
-/// Takes a voice's next BELL_BLOCK_FRAMES frames from `mono`, and moves its glide on by a block.
+/// Takes a voice's next BELL_BLOCK_FRAMES frames from `mono` times `gain`, and moves its glide on by a block.
 void bell_binaural_advance(const kernel_table *kernels, const hrtf *head, binaural_voice *voice,
-                           const float *mono, binaural_block *block);
+                           const float *mono, float gain, binaural_block *block);
 
 /// Adds a voice's block to a bus, at a gain that goes from `first_gain` on this block's first frame to
 /// `next_gain` on the next block's.

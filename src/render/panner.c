@@ -180,7 +180,7 @@ static const float *mono_of(mixer *mix, const panner *pan, const float *samples)
 
 void bell_panner_mix(mixer *mix, panner *pan, const float *samples, float gain) {
     if (pan->uses_binaural && (samples || pan->binaural.blocks_left))
-        bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, mono_of(mix, pan, samples),
+        bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, mono_of(mix, pan, samples), 1,
                               &mix->ears);
     for (uint32_t i = pan->route_count; i-- > 0;) {
         panner_route *route = &pan->routes[i];

@@ -1,13 +1,21 @@
 // All the slots of a mixer, and the short way through a block that most of them take.
 #include "render/slots.h"
 
-#include "render/envelope.h"
 #include "render/slot.h"
 
 enum {
     PREFETCH_SLOTS = 4,
     LINE_FRAMES = 16
 };
+
+// WebAssembly has no prefetch. Plain loads do stall, but a batch of them waits for all its misses at once.
+#ifdef __wasm__
+#define PREFETCH(sample) (void)*(const volatile float *)(sample)
+#define PREFETCH_BATCH 16
+#else
+#define PREFETCH(sample) __builtin_prefetch(sample)
+#define PREFETCH_BATCH 1
+#endif
 
 static slot *slot_in(const slot_page *page, uint32_t place) {
     return (slot *)(page->memory + (size_t)place * WIRE_SLOT_BYTES);
@@ -94,9 +102,7 @@ static void mix_by_shortcut(mixer *mix, slot *voice) {
 
     panner *pan = &voice->pan;
     if (pan->uses_binaural) {
-        bell_gains_fill(mix->gains, shortcut->gain);
-        mix->kernels.mix.multiply(mix->voice_samples, samples, mix->gains);
-        bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, mix->voice_samples, &mix->ears);
+        bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, samples, shortcut->gain, &mix->ears);
         bell_binaural_add(&mix->kernels, &mix->ears, 1, 1, bell_bus_binaural(shortcut->bus));
         return;
     }
@@ -116,16 +122,19 @@ static inline void prefetch_samples(const slot *voice) {
     const float *first = shortcut->samples + (shortcut->position >> 32);
     const uint32_t frame_count =
         (uint32_t)(shortcut->how.step * BELL_BLOCK_FRAMES >> 32) + shortcut->how.reach;
-    for (uint32_t frame = 0; frame < frame_count + LINE_FRAMES; frame += LINE_FRAMES)
-        __builtin_prefetch(first + frame);
+    for (uint32_t frame = 0; frame < frame_count; frame += LINE_FRAMES)
+        PREFETCH(first + frame);
+    PREFETCH(first + frame_count - 1);
 }
 
 void bell_slots_mix(mixer *mix) {
     slot_walk walk = walk_slots(mix), ahead = walk;
     for (int i = 0; i < PREFETCH_SLOTS; i++)
         prefetch_samples(next_slot(&ahead));
-    for (slot *voice; (voice = next_slot(&walk));) {
-        prefetch_samples(next_slot(&ahead));
+    uint32_t count = 0;
+    for (slot *voice; (voice = next_slot(&walk)); count++) {
+        for (int i = 0; count % PREFETCH_BATCH == 0 && i < PREFETCH_BATCH; i++)
+            prefetch_samples(next_slot(&ahead));
         if (voice->shortcut.block_count)
             mix_by_shortcut(mix, voice);
         else

@@ -217,7 +217,7 @@ static void level_and_route_gain_glide_frame_by_frame(void **state) {
             bell_binaural_aim(&set.voice, &set.head, (bell_vec3){0, 0, 0}, sqrtf(2), 0, 3);
         binaural_block block;
         float stereo[2 * BLOCK] = {0};
-        bell_binaural_advance(&set.kernels, &set.head, &set.voice, ones, &block);
+        bell_binaural_advance(&set.kernels, &set.head, &set.voice, ones, 1, &block);
         bell_binaural_add(&set.kernels, &block, index > 5 ? 0.5f : 1, index >= 5 ? 0.5f : 1, &set.bus);
         bell_binaural_finish(&set.kernels, &set.head, &set.bus, stereo);
         for (int i = 0; i < 2 * BLOCK; i++) {
@@ -255,7 +255,7 @@ static void voices_that_share_a_bus_sound_as_they_do_alone(void **state) {
         float together[2 * BLOCK] = {0};
         for (int v = 0; v < VOICES; v++) {
             binaural_block block;
-            bell_binaural_advance(&set.kernels, &set.head, &voices[v], mono[v][b], &block);
+            bell_binaural_advance(&set.kernels, &set.head, &voices[v], mono[v][b], 1, &block);
             bell_binaural_add(&set.kernels, &block, 1, 1, &set.bus);
         }
         bell_binaural_finish(&set.kernels, &set.head, &set.bus, together);

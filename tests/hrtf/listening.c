@@ -11,7 +11,7 @@ void rig_init(rig *set, const hrtf_model *model, uint32_t rate) {
 void rig_render(rig *set, const float *mono, float *left, float *right) {
     binaural_block block;
     float stereo[2 * BELL_BLOCK_FRAMES] = {0};
-    bell_binaural_advance(&set->kernels, &set->head, &set->voice, mono, &block);
+    bell_binaural_advance(&set->kernels, &set->head, &set->voice, mono, 1, &block);
     bell_binaural_add(&set->kernels, &block, 1, 1, &set->bus);
     bell_binaural_finish(&set->kernels, &set->head, &set->bus, stereo);
     memcpy(left, stereo, sizeof stereo / 2);

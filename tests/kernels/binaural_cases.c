@@ -10,8 +10,9 @@ static void extend(kernel_trial *trial, const kernel_table *kernels) {
     float *line = trial_aligned_floats(trial, history_frames + BELL_BLOCK_FRAMES);
     float *history = trial_floats(trial, history_frames);
     const float *in = trial_floats(trial, BELL_BLOCK_FRAMES);
+    const float gain = bell_random_between(trial_random(trial), 0, 2);
     while (trial_repeats(trial))
-        kernels->binaural.extend(line, history, history_frames, in);
+        kernels->binaural.extend(line, history, history_frames, in, gain);
 }
 
 static void delay(kernel_trial *trial, const kernel_table *kernels) {

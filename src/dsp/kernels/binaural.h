@@ -33,9 +33,9 @@ typedef struct delay_reader {
 } delay_reader;
 
 typedef struct binaural_kernels {
-    /// Writes `history` and then a block to `line`, and keeps the end of that as the new history. Its length
-    /// is a multiple of BELL_DELAY_RUN_FRAMES.
-    void (*extend)(float *line, float *history, uint32_t history_frames, const float *in);
+    /// Writes `history` and then a block times `gain` to `line`, and keeps the end of that as the new
+    /// history. Its length is a multiple of BELL_DELAY_RUN_FRAMES.
+    void (*extend)(float *line, float *history, uint32_t history_frames, const float *in, float gain);
     /// Writes `count` frames that fade in a straight line from one delayed signal to another.
     void (*delay)(float *out, const delay_reader *from, const delay_reader *to, uint32_t count);
     /// Adds a block to each of BELL_HRTF_FILTERS rows: rows[f][i] += in[i] * (weights[f] + slopes[f] * i)

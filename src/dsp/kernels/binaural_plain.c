@@ -3,9 +3,10 @@
 
 #include <string.h>
 
-static void extend(float *line, float *history, uint32_t history_frames, const float *in) {
+static void extend(float *line, float *history, uint32_t history_frames, const float *in, float gain) {
     memcpy(line, history, history_frames * sizeof *line);
-    memcpy(line + history_frames, in, BELL_BLOCK_FRAMES * sizeof *line);
+    for (size_t i = 0; i < BELL_BLOCK_FRAMES; i++)
+        line[history_frames + i] = in[i] * gain;
     memcpy(history, line + BELL_BLOCK_FRAMES, history_frames * sizeof *line);
 }
 

@@ -20,10 +20,10 @@ static inline floats load_once(const float *from) {
     return value;
 }
 
-static void extend(float *line, float *history, uint32_t history_frames, const float *in) {
+static void extend(float *line, float *history, uint32_t history_frames, const float *in, float gain) {
     UNROLLED
     for (size_t i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES)
-        store(line + history_frames + i, load(in + i));
+        store(line + history_frames + i, load(in + i) * gain);
     for (size_t i = 0; i < history_frames; i += BELL_LANES) {
         const size_t later = i + BELL_BLOCK_FRAMES;
         store(line + i, load(history + i));
@@ -31,16 +31,8 @@ static void extend(float *line, float *history, uint32_t history_frames, const f
     }
 }
 
-static inline floats read_delayed(const float *source, const floats *taps) {
-    floats sum = taps[0] * load(source);
-    UNROLLED
-    for (size_t tap = 1; tap < BELL_DELAY_TAPS; tap++)
-        sum += taps[tap] * load(source + tap);
-    return sum;
-}
-
 INLINED void fade_delays(float *restrict out, const float *from, const float *from_taps, const float *to,
-                         const float *to_taps, uint32_t count) {
+                         const float *to_taps, uint32_t count, bool share_source) {
     floats leaving_taps[BELL_DELAY_TAPS], arriving_taps[BELL_DELAY_TAPS];
     UNROLLED
     for (size_t tap = 0; tap < BELL_DELAY_TAPS; tap++) {
@@ -51,8 +43,14 @@ INLINED void fade_delays(float *restrict out, const float *from, const float *fr
     const float step = 1 / (float)count;
     floats progress = lane_numbers() * step;
     for (size_t i = 0; i < count; i += BELL_LANES) {
-        const floats leaving = read_delayed(from + i, leaving_taps);
-        store(out + i, leaving + (read_delayed(to + i, arriving_taps) - leaving) * progress);
+        floats leaving = leaving_taps[0] * load(from + i), arriving = arriving_taps[0] * load(to + i);
+        UNROLLED
+        for (size_t tap = 1; tap < BELL_DELAY_TAPS; tap++) {
+            const floats samples = load_once(from + i + tap);
+            leaving += leaving_taps[tap] * samples;
+            arriving += arriving_taps[tap] * (share_source ? samples : load(to + i + tap));
+        }
+        store(out + i, leaving + (arriving - leaving) * progress);
         progress += BELL_LANES * step;
     }
 }
@@ -60,9 +58,9 @@ INLINED void fade_delays(float *restrict out, const float *from, const float *fr
 static void delay(float *out, const delay_reader *from, const delay_reader *to, uint32_t count) {
     // Mostly the two differ by a fraction alone, and a copy of the loop that knows it loads half as much.
     if (from->source == to->source)
-        fade_delays(out, from->source, from->taps, from->source, to->taps, count);
+        fade_delays(out, from->source, from->taps, from->source, to->taps, count, true);
     else
-        fade_delays(out, from->source, from->taps, to->source, to->taps, count);
+        fade_delays(out, from->source, from->taps, to->source, to->taps, count, false);
 }
 
 static void weigh(float *restrict rows, const float *in, const float *weights, const float *slopes) {
