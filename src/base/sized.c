@@ -45,6 +45,10 @@ bell_result bell_sized_write(void *out, const void *value, const char *type, bel
 
 void bell_sized_init(void *options, size_t size, const void *defaults) {
     const uint32_t stored = (uint32_t)size;
+    if (stored == size_of(defaults)) {
+        memcpy(options, defaults, size);
+        return;
+    }
     memset(options, 0, size);
     memcpy(options, &stored, sizeof stored);
     copy_fields(options, defaults);

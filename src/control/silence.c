@@ -134,7 +134,8 @@ static bool blame_level(const bell_engine *engine, const voice_record *voice, be
         return say(answer, BELL_SILENCE_ZERO_VOLUME, "its gain is %g", gain);
     return say(answer, BELL_SILENCE_OUT_OF_RANGE,
                "it is %g from the listener, where distance, cone and occlusion leave a gain of %.2g",
-               bell_acoustic_distance(&engine->world.listener, bell_voice_source(engine, voice, 0).position),
+               bell_acoustic_distance(&engine->world.listener,
+                                      bell_voice_source(&engine->voices, voice, 0).position),
                world_gain);
 }
 

@@ -45,7 +45,7 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     wire_start *start = bell_packet_append(packet, WIRE_SLOTS, WIRE_START, voice->slot, sizeof *start);
     start->motion = voice->motion;
     start->motion_frame = was_running || voice->motion.keeps_time ? voice->motion_frame : BELL_NEVER;
-    start->placement = bell_world_place(engine, voice, 0);
+    bell_world_place(engine, voice, 0, &start->placement);
     start->source_block = slot->source_block;
     start->frame_count = clip->frame_count;
     start->clip_rate = clip->rate;
@@ -131,9 +131,10 @@ static void write_slot(bell_engine *engine, wire_packet *packet, slot_record *sl
         changes |= CHANGED_PLACE;
     if (changes & ~(uint32_t)CHANGED_PLACE)
         write_changes(engine, packet, slot, changes);
-    if (changes & CHANGED_PLACE)
-        APPEND(wire_place, WIRE_PLACE,
-               bell_world_place(engine, voice, slot->placement_jumps ? 0 : glide_blocks));
+    if (changes & CHANGED_PLACE) {
+        wire_place *place = bell_packet_append(packet, WIRE_SLOTS, WIRE_PLACE, voice->slot, sizeof *place);
+        bell_world_place(engine, voice, slot->placement_jumps ? 0 : glide_blocks, &place->placement);
+    }
     if (slot->is_withdrawn != slot->sent_withdrawn) {
         APPEND(wire_switch, WIRE_WITHDRAW, slot->is_withdrawn, engine->config.smooth_frames);
         slot->sent_withdrawn = slot->is_withdrawn;

@@ -81,7 +81,7 @@ static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot
         bell_voice_end(engine, voice);
     } else if (!is_outdated) {
         voice->motion.position = report->position;
-        slot->report_flags = report->flags;
+        slot->report_flags = (uint8_t)report->flags;
         if (report->flags & WIRE_SLOT_SILENCED && can_give_up_slot(slot)) {
             bell_voice_catch_up(engine, voice);
             bell_slot_release(engine, voice);

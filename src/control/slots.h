@@ -9,16 +9,17 @@ typedef struct slot_record {
     voice_record *voice;     ///< NULL while it is free.
     uint64_t start_sequence; ///< Reports from before this packet are about another voice,
     uint64_t move_sequence;  ///< and those from before this one have an outdated position or silence.
-    uint32_t source_block;
-    void *feed;                                       ///< The clip_feed's own.
-    uint32_t report_flags, underrun_count;            ///< From the newest report that is not outdated.
-    uint32_t seek_frames, pause_frames, route_frames; ///< The fades of changes that have yet to be sent.
-    ramp left_reach; ///< Of the buses that it is crossfading away from, as of `reroute_frame`.
     uint64_t reroute_frame;
-    bool is_starting;  ///< Its start has yet to be sent.
-    bool is_debut;     ///< It starts a voice that has never run.
-    bool is_chosen;    ///< By the ranking that is under way.
-    bool is_withdrawn; ///< It is fading to virtual.
+    void *feed; ///< The clip_feed's own.
+    uint32_t source_block;
+    uint32_t seek_frames, pause_frames, route_frames; ///< The fades of changes that have yet to be sent.
+    ramp left_reach;         ///< Of the buses that it is crossfading away from, as of `reroute_frame`.
+    uint32_t underrun_count; ///< From the newest report,
+    uint8_t report_flags;    ///< and from the newest that is not outdated.
+    bool is_starting;        ///< Its start has yet to be sent.
+    bool is_debut;           ///< It starts a voice that has never run.
+    bool is_chosen;          ///< By the ranking that is under way.
+    bool is_withdrawn;       ///< It is fading to virtual.
     bool sent_withdrawn, needs_release;
     bool placement_jumps; ///< The next placement has no glide.
 } slot_record;

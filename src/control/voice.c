@@ -133,15 +133,6 @@ void bell_voice_recount(bell_engine *engine, voice_record *voice) {
     engine->voices.tallies[voice->tally]++;
 }
 
-bell_source bell_voice_source(const bell_engine *engine, const voice_record *voice, uint32_t frames_ahead) {
-    const voice_page *page = bell_voice_page(&engine->voices, voice->index);
-    const uint32_t i = voice->index % VOICE_PAGE_SIZE;
-    return (bell_source){{page->x[i], page->y[i], page->z[i]},
-                         voice->direction,
-                         voice->velocity,
-                         bell_ramp_at(&voice->occlusion, frames_ahead)};
-}
-
 static void set_due(bell_engine *engine, const voice_record *voice, uint64_t frame) {
     voice_page *page = bell_voice_page(&engine->voices, voice->index);
     page->due_frame[voice->index % VOICE_PAGE_SIZE] = frame;

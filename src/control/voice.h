@@ -163,6 +163,17 @@ static inline voice_scale bell_voice_scale(const voice_record *voice) {
     return voice->extras && voice->extras->scale.rate != 0 ? voice->extras->scale : (voice_scale){1, 1};
 }
 
+/// Its place in the world, with the occlusion that it will have `frames_ahead` from now.
+static inline bell_source bell_voice_source(const voice_store *store, const voice_record *voice,
+                                            uint32_t frames_ahead) {
+    const voice_page *page = bell_voice_page(store, voice->index);
+    const uint32_t i = voice->index % VOICE_PAGE_SIZE;
+    return (bell_source){{page->x[i], page->y[i], page->z[i]},
+                         voice->direction,
+                         voice->velocity,
+                         bell_ramp_at(&voice->occlusion, frames_ahead)};
+}
+
 /// The record of a voice that has not ended, or NULL.
 static inline voice_record *bell_voice_get(const voice_store *store, bell_voice handle) {
     if (bell_handle_index(handle.id) >= store->used_count)
@@ -201,9 +212,6 @@ void bell_voices_touch_all(bell_engine *engine);
 
 /// Puts a voice in the right count, after a change to its life, its pause or its slot.
 void bell_voice_recount(bell_engine *engine, voice_record *voice);
-
-/// Its place in the world, with the occlusion that it will have `frames_ahead` from now.
-bell_source bell_voice_source(const bell_engine *engine, const voice_record *voice, uint32_t frames_ahead);
 
 /// Whether a voice with no slot has nothing more to play, as of its motion's frame.
 bool bell_voice_has_run_out(const voice_record *voice);

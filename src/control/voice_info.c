@@ -38,7 +38,7 @@ bell_result bell_voice_get_info(bell_engine *engine, bell_voice handle, bell_voi
         .detune_cents = values[MOTION_DETUNE].target,
         .pan = values[MOTION_PAN].target,
         .placement = voice.placement,
-        .source = bell_voice_source(engine, &voice, UINT32_MAX),
+        .source = bell_voice_source(&engine->voices, &voice, UINT32_MAX),
         .priority = bell_voice_page(&engine->voices, voice.index)->priority[voice.index % VOICE_PAGE_SIZE],
         .loudness = bell_voice_loudness(engine, &voice),
         .loop = voice.motion.loop.end != 0,

@@ -99,7 +99,7 @@ void bell_world_advance(bell_engine *engine) {
 float bell_world_gain(const bell_engine *engine, const voice_record *voice) {
     if (voice->placement != BELL_PLACEMENT_WORLD || !engine->world.has_listener)
         return 1;
-    bell_source source = bell_voice_source(engine, voice, 0);
+    bell_source source = bell_voice_source(&engine->voices, voice, 0);
     source.occlusion = bell_minf(source.occlusion, voice->occlusion.target);
     return bell_acoustic_gain(&engine->world.listener, &source, &voice->profile->value);
 }
@@ -112,32 +112,35 @@ static wire_spread spread_for(const bell_engine *engine, bell_panning panning) {
     return panning == BELL_PANNING_HRTF && has_ears ? WIRE_BINAURAL : WIRE_SPEAKERS;
 }
 
-wire_placement bell_world_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks) {
+void bell_world_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
+                      wire_placement *placement) {
     const voice_scale scale = bell_voice_scale(voice);
-    if (voice->placement != BELL_PLACEMENT_WORLD)
-        return (wire_placement){.spread =
-                                    voice->placement == BELL_PLACEMENT_PANNED ? WIRE_PANNED : WIRE_DIRECT,
-                                .level = scale.gain,
-                                .doppler_rate = scale.rate,
-                                .glide_blocks = glide_blocks};
+    if (voice->placement != BELL_PLACEMENT_WORLD) {
+        *placement =
+            (wire_placement){.spread = voice->placement == BELL_PLACEMENT_PANNED ? WIRE_PANNED : WIRE_DIRECT,
+                             .level = scale.gain,
+                             .doppler_rate = scale.rate,
+                             .glide_blocks = glide_blocks};
+        return;
+    }
     const world *space = &engine->world;
     const bell_profile *profile = &voice->profile->value;
     const bell_panning panning = voice->panning     ? voice->panning
                                  : profile->panning ? profile->panning
                                                     : space->panning;
-    const bell_source source = bell_voice_source(engine, voice, glide_blocks * BELL_BLOCK_FRAMES);
+    const bell_source source = bell_voice_source(&engine->voices, voice, glide_blocks * BELL_BLOCK_FRAMES);
     const bell_spatial_mix mix =
         bell_acoustic_mix(space->has_listener ? &space->listener : NULL, &source, profile, panning);
 
     const float focus = mix.distance < profile->head_radius ? mix.distance / profile->head_radius : 1;
     const bell_vec3 direction = {mix.direction.x * focus, mix.direction.y * focus, mix.direction.z * focus};
-    return (wire_placement){.spread = spread_for(engine, panning),
-                            .direction =
-                                panning == BELL_PANNING_PLANAR ? (bell_vec3){mix.pan, 0, 0} : direction,
-                            .level = mix.gain * scale.gain,
-                            .cutoff_hz = mix.cutoff_hz,
-                            .doppler_rate = mix.doppler_rate * scale.rate,
-                            .glide_blocks = glide_blocks};
+    *placement =
+        (wire_placement){.spread = spread_for(engine, panning),
+                         .direction = panning == BELL_PANNING_PLANAR ? (bell_vec3){mix.pan, 0, 0} : direction,
+                         .level = mix.gain * scale.gain,
+                         .cutoff_hz = mix.cutoff_hz,
+                         .doppler_rate = mix.doppler_rate * scale.rate,
+                         .glide_blocks = glide_blocks};
 }
 
 size_t bell_world_packet_bytes(const bell_engine *engine) {

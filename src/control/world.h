@@ -48,8 +48,8 @@ bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model);
 float bell_world_gain(const bell_engine *engine, const struct voice_record *voice);
 
 /// What render needs to place a voice, `glide_blocks` from now.
-wire_placement bell_world_place(const bell_engine *engine, const struct voice_record *voice,
-                                uint32_t glide_blocks);
+void bell_world_place(const bell_engine *engine, const struct voice_record *voice, uint32_t glide_blocks,
+                      wire_placement *placement);
 
 /// Finishes a change of head. Called on every update.
 void bell_world_advance(bell_engine *engine);

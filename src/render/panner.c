@@ -32,17 +32,18 @@ static float side_share(uint32_t side, uint32_t output, uint32_t output_count) {
     return is_middle ? 0.5f : (float)(output % 2 == side);
 }
 
-static void glide_matrix(const mixer *mix, panner *pan, float pan_value, uint32_t block_count) {
-    const uint32_t output_count = mix->config.channel_count;
+static inline void glide_gains(panner *pan, float pan_value, uint32_t block_count, uint32_t input_count,
+                               uint32_t output_count) {
     const float blocks_left = (float)(int32_t)pan->glide_blocks;
     const float per_block = block_count ? 1 / (float)(int32_t)block_count : 0;
+    const bool is_widened = input_count == 2 && pan->is_widened;
     float matrix[BELL_MATRIX_SIZE];
-    fill_matrix(matrix, &pan->placement, pan_value, pan->is_widened ? 1 : pan->input_count, output_count);
-    for (uint32_t output = 0; pan->is_widened && output < output_count; output++) {
+    fill_matrix(matrix, &pan->placement, pan_value, is_widened ? 1 : input_count, output_count);
+    for (uint32_t output = 0; is_widened && output < output_count; output++) {
         matrix[output_count + output] = matrix[output] * side_share(1, output, output_count);
         matrix[output] *= side_share(0, output, output_count);
     }
-    for (uint32_t i = 0; i < pan->input_count * output_count; i++) {
+    for (uint32_t i = 0; i < input_count * output_count; i++) {
         gliding_gain *line = &pan->gains[i];
         const float now = pan->uses_matrix ? line->target - line->slope * blocks_left : 0;
         const float target = matrix[i] * pan->placement.level;
@@ -50,6 +51,14 @@ static void glide_matrix(const mixer *mix, panner *pan, float pan_value, uint32_
     }
     pan->glide_blocks = block_count;
     pan->uses_matrix = true;
+}
+
+// Mono to stereo is by far the commonest, and a copy that knows its counts has no loops.
+static void glide_matrix(const mixer *mix, panner *pan, float pan_value, uint32_t block_count) {
+    if (pan->input_count == 1 && mix->config.channel_count == 2)
+        glide_gains(pan, pan_value, block_count, 1, 2);
+    else
+        glide_gains(pan, pan_value, block_count, pan->input_count, mix->config.channel_count);
 }
 
 // Whichever of the two ways has faded to nothing stops costing.
@@ -63,8 +72,6 @@ static void retire_unused(panner *pan) {
 void bell_panner_place(mixer *mix, panner *pan, const wire_placement *placement, float pan_value) {
     const bool is_binaural = placement->spread == WIRE_BINAURAL;
     const bool was_binaural = pan->placement.spread == WIRE_BINAURAL;
-    const bell_vec3 old_direction = pan->placement.direction;
-    pan->placement = *placement;
     // The way that is left is faded out once. Placements that follow do not prolong its fade.
     if (is_binaural) {
         if (!pan->uses_binaural)
@@ -73,8 +80,9 @@ void bell_panner_place(mixer *mix, panner *pan, const wire_placement *placement,
         bell_binaural_aim(&pan->binaural, mix->head, placement->direction, placement->level, 0,
                           placement->glide_blocks);
     } else if (was_binaural) {
-        bell_binaural_aim(&pan->binaural, mix->head, old_direction, 0, 0, placement->glide_blocks);
+        bell_binaural_aim(&pan->binaural, mix->head, pan->placement.direction, 0, 0, placement->glide_blocks);
     }
+    pan->placement = *placement;
     if (!is_binaural || (!was_binaural && pan->uses_matrix))
         glide_matrix(mix, pan, pan_value, placement->glide_blocks);
     retire_unused(pan);
@@ -87,7 +95,7 @@ void bell_panner_start(mixer *mix, panner *pan, uint32_t input_count, mix_bus *b
     pan->route_count = 1;
     pan->is_widened = pan->uses_matrix = pan->uses_binaural = false;
     pan->routes[0] = (panner_route){bus, bell_ramp_still(1)};
-    pan->placement = *placement;
+    pan->placement.spread = placement->spread;
     bell_panner_place(mix, pan, placement, pan_value);
 }
 

@@ -8,13 +8,12 @@
 
 #include <string.h>
 
-void bell_playhead_start(playhead *play, source clip, uint64_t position, loop_span loop, bool keeps_time) {
-    if (clip.kind == WIRE_SOURCE_PUSHED) {
-        const wire_pushed *ring = clip.block;
+void bell_playhead_start(playhead *play, uint64_t position, loop_span loop, bool keeps_time) {
+    if (play->clip.kind == WIRE_SOURCE_PUSHED) {
+        const wire_pushed *ring = play->clip.block;
         position = (uint64_t)atomic_load_explicit(&ring->played, memory_order_relaxed) << 32;
-        clip.is_open = true;
+        play->clip.is_open = true;
     }
-    play->clip = clip;
     play->head = (cursor){.position = position, .loop = loop};
     play->state = keeps_time ? PLAYHEAD_CHASING : PLAYHEAD_HELD;
     play->fade_in_frames = play->underrun_count = play->fading_count = 0;
@@ -108,12 +107,10 @@ static void follow_feed(playhead *play, uint32_t smooth_frames, bool is_paused) 
             play->underrun_count++;
         }
     } else if (play->state != PLAYHEAD_STARVING && !is_paused) {
-        if (bell_playhead_is_primed(play, smooth_frames)) {
-            bell_ramp_to(&play->head.level, 1, play->fade_in_frames);
-            play->state = PLAYHEAD_MOVING;
-        } else if (play->state == PLAYHEAD_CHASING) {
+        if (bell_playhead_is_primed(play, smooth_frames))
+            bell_playhead_set_off(play);
+        else if (play->state == PLAYHEAD_CHASING)
             play->fade_in_frames = smooth_frames;
-        }
     }
 }
 

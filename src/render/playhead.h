@@ -27,8 +27,9 @@ typedef struct playhead {
     cursor fading[PLAYHEAD_FADING_CURSORS];
 } playhead;
 
-/// Starts at `position`. One that `keeps_time` does not wait in place for its feed.
-void bell_playhead_start(playhead *play, source clip, uint64_t position, loop_span loop, bool keeps_time);
+/// Starts at `position` of `play->clip`, which the caller has set. One that `keeps_time` does not wait in
+/// place for its feed.
+void bell_playhead_start(playhead *play, uint64_t position, loop_span loop, bool keeps_time);
 
 /// Crossfades to `position`.
 void bell_playhead_seek(playhead *play, uint64_t position, uint32_t fade_frames);
@@ -41,6 +42,12 @@ void bell_playhead_request(playhead *play, bool is_paused);
 
 /// Whether its feed holds enough for it to start.
 bool bell_playhead_is_primed(const playhead *play, uint32_t smooth_frames);
+
+/// Starts a head that is primed moving.
+static inline void bell_playhead_set_off(playhead *play) {
+    bell_ramp_to(&play->head.level, 1, play->fade_in_frames);
+    play->state = PLAYHEAD_MOVING;
+}
 
 /// Fills a block of planar channels: `count` frames from `first`, and silence around them. Returns false,
 /// having written nothing, if there is no sound at all.

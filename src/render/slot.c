@@ -156,9 +156,14 @@ void bell_slot_update_flags(const mixer *mix, slot *voice) {
     voice->shortcut.report_flags = flags_at(mix, voice, mix->frame);
 }
 
+// A plain copy reads no frames but those that it plays.
+static uint32_t reach_of(const playhead *play) {
+    return play->how.step == BELL_UNIT_STEP && !(uint32_t)play->head.position ? 0 : play->how.reach;
+}
+
 // How many blocks can be read straight from the clip before an edge of it, or of the loop, comes into reach.
 static uint64_t blocks_before_edge(const playhead *play) {
-    const uint32_t frame = (uint32_t)(play->head.position >> 32), reach = play->how.reach;
+    const uint32_t frame = (uint32_t)(play->head.position >> 32), reach = reach_of(play);
     const bool is_looping = frame < play->head.loop.end;
     const uint64_t low = is_looping && play->head.has_looped ? play->head.loop.start : 0;
     const uint64_t high = is_looping ? play->head.loop.end : play->clip.frame_count;
@@ -186,7 +191,30 @@ static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
     shortcut->bus = voice->pan.routes[0].bus;
     shortcut->position = play->head.position;
     shortcut->how = play->how;
+    shortcut->how.reach = reach_of(play);
     shortcut->is_taken = true;
+}
+
+static uint32_t tail_blocks_of(const mixer *mix, const slot *voice) {
+    return voice->pan.uses_binaural ? bell_binaural_tail_blocks(mix->head)
+                                    : bell_muffle_is_active(&voice->low_pass);
+}
+
+bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
+    playhead *play = &voice->play;
+    const voice_motion *motion = &voice->motion;
+    if (play->state != PLAYHEAD_HELD || play->clip.kind != WIRE_SOURCE_SAMPLES || motion->paused ||
+        motion->start_frame > mix->frame || motion->stop_frame <= mix->frame + BELL_BLOCK_FRAMES)
+        return false;
+    bell_slot_update_speed(voice);
+    bell_playhead_set_off(play);
+    open_shortcut(mix, voice, mix->frame);
+    if (!voice->shortcut.block_count)
+        return false;
+    voice->is_ringing = false;
+    voice->tail_blocks = tail_blocks_of(mix, voice);
+    voice->shortcut.report_flags = 0;
+    return true;
 }
 
 void bell_slot_mix(mixer *mix, slot *voice) {
@@ -205,8 +233,7 @@ void bell_slot_mix(mixer *mix, slot *voice) {
         if (voice->taps)
             bell_taps_listen(mix, voice->taps, true, samples, voice->pan.input_count, gain);
         if (!is_shut(&voice->present))
-            voice->tail_blocks = voice->pan.uses_binaural ? bell_binaural_tail_blocks(mix->head)
-                                                          : bell_muffle_is_active(&voice->low_pass);
+            voice->tail_blocks = tail_blocks_of(mix, voice);
         else
             voice->tail_blocks -= voice->tail_blocks > 0;
     } else if (voice->tail_blocks) {

@@ -50,6 +50,9 @@ static inline void bell_slot_leave_shortcut(slot *voice) {
 /// Works out the playhead's resampling for the coming block, if the speed is changing.
 void bell_slot_update_speed(slot *voice);
 
+/// Opens the shortcut for this very block, if the voice begins with it and needs nothing more.
+bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice);
+
 /// Mixes one block the long way, and opens the shortcut if the next ones can take it.
 void bell_slot_mix(mixer *mix, slot *voice);
 

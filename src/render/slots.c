@@ -135,7 +135,7 @@ void bell_slots_mix(mixer *mix) {
     for (slot *voice; (voice = next_slot(&walk)); count++) {
         for (int i = 0; count % PREFETCH_BATCH == 0 && i < PREFETCH_BATCH; i++)
             prefetch_samples(next_slot(&ahead));
-        if (voice->shortcut.block_count)
+        if (voice->shortcut.block_count || bell_slot_begin_by_shortcut(mix, voice))
             mix_by_shortcut(mix, voice);
         else
             bell_slot_mix(mix, voice);
