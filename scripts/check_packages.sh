@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Builds examples/hello.c outside the checkout by each route of docs/building.md, with that page's own samples, and has
-# it play. Usage: check_packages.sh [BUILD_FOLDER [install|debian|fetch...]]. The folder is made if there is none.
+# it play. Usage: check_packages.sh BUILD_FOLDER [install|debian|fetch...]. It reuses that build, or makes one there.
 set -euo pipefail
-build=$(realpath -m "${1:-$(dirname "$0")/../build}")
+build=$(realpath -m "${1:?give a build folder}")
 cd "$(dirname "$0")/.."
 root=$PWD
 routes=("${@:2}")
@@ -163,7 +163,10 @@ route_fetch() {
 for route in "${routes[@]}"; do
     [[ $(type -t "route_$route") ]] || fail "There is no route named $route. The routes are: install debian fetch"
 done
-[[ -f $build/CMakeCache.txt ]] || quietly cmake -S . -B "$build" -DBELL_REQUIRE_ALL=ON
+if [[ ! -f $build/CMakeCache.txt ]]; then
+    # Or CPack would first build every test.
+    quietly cmake -S . -B "$build" -DBELL_REQUIRE_ALL=ON -DCMAKE_SKIP_INSTALL_ALL_DEPENDENCY=ON
+fi
 quietly cmake --build "$build" --target bellcote_shared bellcote_command device_test
 for route in "${routes[@]}"; do
     cd "$root"
