@@ -11,13 +11,15 @@ static void check_refusal(bell_result result, const bell_error *error, const cha
     assert_contains(error->hint, option);
 }
 
+static void check_outcome(bool is_built, bell_result result, const bell_error *error, const char *option) {
+    if (is_built)
+        assert_ok(result);
+    else
+        check_refusal(result, error, option);
+}
+
 #define assert_works_only_with(library, call, error)                                                         \
-    do {                                                                                                     \
-        if (BELL_WITH_##library)                                                                             \
-            assert_ok(call);                                                                                 \
-        else                                                                                                 \
-            check_refusal(call, error, "BELL_WITH_" #library);                                               \
-    } while (0)
+    check_outcome(BELL_WITH_##library, call, error, "BELL_WITH_" #library)
 
 static void each_codec_names_its_option_and_a_refusal_leaves_no_clip(void **state) {
     stage *scene = *state;
