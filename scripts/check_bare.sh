@@ -6,7 +6,7 @@ build=build/ci/bare
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 mapfile -t switches < <(grep -ohE 'BELL_WITH_[A-Z0-9]+' -r src | sort -u | sed 's/.*/-D&=OFF/')
-# At -O0 the tests take longer than this takes to compile.
+# -O1 is quick to compile, and the tests mix a lot of sound.
 cmake -S . -B $build --log-level=ERROR -DBELL_WARNINGS_AS_ERRORS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 \
     "${switches[@]}" "$@"
 cmake --build $build --parallel "$jobs" >/dev/null
