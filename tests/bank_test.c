@@ -307,6 +307,46 @@ static void a_broken_edit_does_not_stop_the_loop_of_a_cue_that_it_changes(void *
     stage_close(self.scene);
 }
 
+#define CAMP(file, entities)                                                                                 \
+    BANK("'cues': {'hum': {'file': '" file "'}}, 'footsteps': {'surfaces': {'mud': {'step': 'hum'}}},"       \
+         "'dials': {'" file "': {}}, 'entities': {" entities "}")
+#define SOURCE(id, fields)                                                                                   \
+    "'" id "': {'source': {'loop': true, 'autoplay': true, 'spatial': false, " fields "}}"
+
+static void count_event(bell_engine *engine, const bell_event *event, void *count) {
+    (void)engine, (void)event;
+    ++*(int *)count;
+}
+
+static void a_reload_that_fails_after_its_cues_leaves_every_loop_running(void **state) {
+    game self;
+    start(&self, *state, CAMP("half.wav", SOURCE("1", "'cue': 'hum'") "," SOURCE("2", "'cue': 'hum'")));
+    int stop_count = 0;
+    assert_ok(bell_subscribe(self.engine, BELL_EVENT_CUE_STOPPED, count_event, &stop_count));
+    assert_ok(bell_cue_loop(self.engine, "hum", NULL, NULL));
+    const uint64_t clip_bytes = stage_status(self.scene).clip_bytes;
+
+    // Only a play finds that the new entity's loop lies past the end of its take.
+    assert_result(edit(&self, CAMP("quarter.wav", SOURCE("1", "'file': 'short.wav'") "," SOURCE(
+                                                      "3", "'cue': 'hum', 'loop_start': 9"))),
+                  BELL_ERROR_ARGUMENT);
+    bell_result result = BELL_ERROR_MEMORY;
+    for (size_t number = 1; result != BELL_OK; number++) {
+        assert_result(result, BELL_ERROR_MEMORY);
+        assert_near(settle(&self), 3 * 0.5, 0);
+        assert_int_equal(stop_count, 0);
+        assert_int_equal(stage_status(self.scene).clip_bytes, clip_bytes);
+        assert_true(number > 1 || self.scene->ended_count == 0);
+        self.scene->memory.refuse_number = self.scene->memory.allocation_count + number;
+        result =
+            edit(&self, CAMP("quarter.wav", SOURCE("1", "'cue': 'hum'") "," SOURCE("3", "'cue': 'hum'")));
+        self.scene->memory.refuse_number = 0;
+    }
+    assert_int_equal(stop_count, 1);
+    assert_near(settle(&self), 0.5 + 0.25, 0);
+    stage_close(self.scene);
+}
+
 static void a_cue_that_is_left_with_no_sound_is_a_warning(void **state) {
     game self;
     start(&self, *state, BANK("'takes': {'files': ['half.wav']}, 'cues': {'half': {}, 'zoom': {}}"));
@@ -357,6 +397,7 @@ int main(void) {
         cmocka_unit_test(a_bank_of_version_1_loads_clips_from_a_pack),
         temp_folder_test(a_handler_may_play_during_a_reload_but_not_change_the_banks),
         temp_folder_test(a_broken_edit_does_not_stop_the_loop_of_a_cue_that_it_changes),
+        temp_folder_test(a_reload_that_fails_after_its_cues_leaves_every_loop_running),
         temp_folder_test(a_cue_that_is_left_with_no_sound_is_a_warning),
         temp_folder_test(the_presets_bank_sounds_like_the_preset),
     };

@@ -40,6 +40,13 @@ BELL_API BELL_PRINTF(4) void bell_kit_fail(bell_error *error, bell_result code, 
 /// only from a handler, where a bell_close is put off.
 BELL_API bell_result bell_kit_fire(bell_engine *engine, const bell_event *event);
 
+/// Changes to make together. Returns whether they are to stay.
+typedef bool bell_kit_attempt(bell_engine *engine, void *user);
+
+/// Runs `attempt`. A cue that it replaces or removes is set aside, and its loop stops only once `attempt` has
+/// returned true. After false, every cue is back as it was. Inside an attempt it fails with BELL_ERROR_STATE.
+BELL_API bell_result bell_kit_try_cues(bell_engine *engine, bell_kit_attempt *attempt, void *user);
+
 /// The body of a defaults function: copies as much of `defaults` as fits in `size` bytes.
 BELL_API void bell_kit_init_options(void *options, size_t size, const void *defaults);
 

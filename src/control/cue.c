@@ -3,12 +3,13 @@
 
 #include "base/sized.h"
 
+#include <bellcote/kit.h>
+
 #include <stdio.h>
 
 // One declaration on its way in.
 typedef struct cue_change {
     cue_record *old, *fresh; ///< Either may be NULL, and both are if the cue stays as it is.
-    cue_report stopped;
 } cue_change;
 
 cue_record *bell_cue_get(const bell_engine *engine, const char *name) {
@@ -140,24 +141,81 @@ static void unname(bell_engine *engine, const cue_record *cue) {
     bell_pool_remove(&engine->cues.pool, cue->id);
 }
 
-static void commit(bell_engine *engine, cue_change *change) {
-    if (change->old) {
-        unname(engine, change->old);
-        change->stopped = bell_cue_end_loop(engine, change->old, engine->config.smooth_frames);
-        bell_cue_release_clips(engine, change->old);
+static void give_name(bell_engine *engine, cue_record *cue) {
+    cue->id = bell_pool_add(&engine->cues.pool, cue);
+    bell_table_put(&engine->cues.names, BELL_NAME_KEY(cue->name), cue->id);
+}
+
+// Returns the list's new end.
+static cue_record **append(cue_record **end, cue_record *cue) {
+    cue->next = NULL;
+    *end = cue;
+    return &cue->next;
+}
+
+// Handlers run only once every loop in the list has stopped.
+static void retire(bell_engine *engine, cue_record *first) {
+    for (cue_record *cue = first; cue; cue = cue->next) {
+        cue->loop = bell_cue_end_loop(engine, cue, engine->config.smooth_frames);
+        bell_cue_release_clips(engine, cue);
     }
-    if (change->fresh) {
-        change->fresh->id = bell_pool_add(&engine->cues.pool, change->fresh);
-        bell_table_put(&engine->cues.names, BELL_NAME_KEY(change->fresh->name), change->fresh->id);
+    while (first) {
+        cue_record *cue = first;
+        first = cue->next;
+        const cue_report stopped = cue->loop;
+        cue->loop.voice.id = 0;
+        if (stopped.voice.id)
+            bell_cue_announce(engine, cue, BELL_EVENT_CUE_STOPPED, &stopped);
+        bell_cue_drop(engine, cue);
     }
 }
 
-static void bid_farewell(bell_engine *engine, const cue_change *change) {
-    if (!change->old)
-        return;
-    if (change->stopped.voice.id)
-        bell_cue_announce(engine, change->old, BELL_EVENT_CUE_STOPPED, &change->stopped);
-    bell_cue_drop(engine, change->old);
+static void commit(bell_engine *engine, const cue_change *changes, size_t count) {
+    cue_store *store = &engine->cues;
+    cue_record *gone = NULL, **gone_end = &gone;
+    for (const cue_change *change = changes; change < changes + count; change++) {
+        if (change->old) {
+            unname(engine, change->old);
+            if (store->aside_end && !change->old->is_on_trial)
+                store->aside_end = append(store->aside_end, change->old);
+            else
+                gone_end = append(gone_end, change->old);
+        }
+        if (change->fresh) {
+            change->fresh->is_on_trial = store->aside_end != NULL;
+            give_name(engine, change->fresh);
+        }
+    }
+    retire(engine, gone);
+}
+
+bell_result bell_kit_try_cues(bell_engine *engine, bell_kit_attempt *attempt, void *user) {
+    BELL_REQUIRE_ENGINE(engine);
+    cue_store *store = &engine->cues;
+    if (!attempt)
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "attempt is NULL");
+    if (store->aside_end)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Do it once that call has returned.",
+                         "other changes to the cues are being tried");
+    cue_record *aside = NULL, *refused = NULL, **refused_end = &refused;
+    store->aside_end = &aside;
+    const bool stays = attempt(engine, user);
+    store->aside_end = NULL;
+    for (uint32_t index = 0; index < store->pool.entries.count; index++) {
+        cue_record *cue = store->pool.entries.items[index].item;
+        if (!cue || !cue->is_on_trial)
+            continue;
+        cue->is_on_trial = false;
+        if (!stays) {
+            unname(engine, cue);
+            refused_end = append(refused_end, cue);
+        }
+    }
+    // The pool and the table never shrink, so they have room for all that they held before.
+    for (cue_record *cue = aside; cue && !stays; cue = cue->next)
+        give_name(engine, cue);
+    retire(engine, stays ? aside : refused);
+    return BELL_OK;
 }
 
 bell_result bell_cues_declare(bell_engine *engine, const bell_cue_declaration *declarations, size_t count,
@@ -172,15 +230,11 @@ bell_result bell_cues_declare(bell_engine *engine, const bell_cue_declaration *d
     const bell_result result =
         prepare_all(engine, declarations, (uint32_t)count, keep_unchanged, &seen, changes);
     bell_table_free(&seen, &engine->allocator);
-    for (size_t i = 0; changes && i < count; i++) {
-        if (result == BELL_OK)
-            commit(engine, &changes[i]);
-        else if (changes[i].fresh)
+    if (result == BELL_OK)
+        commit(engine, changes, count);
+    for (size_t i = 0; result != BELL_OK && changes && i < count; i++)
+        if (changes[i].fresh)
             bell_cue_drop(engine, changes[i].fresh);
-    }
-    // Handlers run only once every change has been made.
-    for (size_t i = 0; result == BELL_OK && i < count; i++)
-        bid_farewell(engine, &changes[i]);
     bell_free(&engine->allocator, changes);
     return result;
 }
@@ -200,8 +254,7 @@ bell_result bell_cue_declare_layer(bell_engine *engine, const char *name, const 
 bell_result bell_cue_remove(bell_engine *engine, const char *name) {
     cue_change change = {0};
     BELL_TRY(bell_cue_resolve(engine, name, &change.old));
-    commit(engine, &change);
-    bid_farewell(engine, &change);
+    commit(engine, &change, 1);
     return BELL_OK;
 }
 

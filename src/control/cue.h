@@ -51,6 +51,8 @@ typedef struct cue_record {
     struct voice_record *oldest, *newest; ///< The ends of the list of the voices that count.
     cue_report loop;                      ///< Its voice is null once the stop has been announced.
     cue_history last;
+    bool is_on_trial;        ///< It was declared in an attempt that is still under way.
+    struct cue_record *next; ///< In a list of cues that have lost their names.
 } cue_record;
 
 /// A voice's part.
@@ -71,6 +73,7 @@ typedef struct cue_store {
     bell_profile default_profile;
     uint64_t seed;
     uint32_t one_shot_count;
+    cue_record **aside_end; ///< During an attempt, the end of the list of the cues set aside. Otherwise NULL.
 } cue_store;
 
 // cue_options.c

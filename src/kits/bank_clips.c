@@ -159,8 +159,8 @@ static void commit(const field *section, const field *old) {
 
 const bank_section bell_clips_section = {
     {"clips", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &clip_shape)},
-    prepare,
-    commit,
+    .prepare = prepare,
+    .commit = commit,
 };
 
 static void open_pack(const field *section) {

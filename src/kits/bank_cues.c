@@ -99,8 +99,8 @@ static void commit_cues(const field *section, const field *old) {
 
 const bank_section bell_cues_section = {
     {"cues", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &cue_shape)},
-    bell_prepare_takes,
-    commit_cues,
+    .prepare = bell_prepare_takes,
+    .commit = commit_cues,
 };
 
 static void commit_rules(const field *section, const field *old) {

@@ -164,9 +164,10 @@ static void commit(const field *section, const field *old) {
     EACH_FIELD (entry, section)
         if (!bell_value_equals(entry.value, bell_value_field(old->value, entry.name)))
             declare(&entry);
-    // Undoing a removal would not bring back the value that the game had set.
-    if (section->file->problem_count)
-        return;
+}
+
+// Undoing a removal would not bring back the value that the game had set.
+static void finish(const field *section, const field *old) {
     EACH_FIELD (entry, old)
         if (!bell_value_field(section->value, entry.name))
             bell_dial_remove(bell_engine_of(section), entry.name);
@@ -175,4 +176,5 @@ static void commit(const field *section, const field *old) {
 const bank_section bell_dials_section = {
     {"dials", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &dial_shape)},
     .commit = commit,
+    .finish = finish,
 };

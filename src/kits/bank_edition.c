@@ -1,13 +1,13 @@
 // Checks, prepares and commits an edition of a bank, section by section.
 #include "kits/bank_edition.h"
 
-// In this order, whatever a section names has been committed before it. An undo cannot bring back a loop
-// that a changed cue has stopped, so the cues come as late as they can.
+// In this order, whatever a section names has been committed before it. An undo can only start a
+// changed entity's sound over, so the entities come last.
 static const bank_section *const sections[] = {
     &bell_profiles_section,  &bell_pack_section,    &bell_clips_section,     &bell_buses_section,
     &bell_snapshots_section, &bell_regions_section, &bell_tracks_section,    &bell_rules_section,
-    &bell_takes_section,     &bell_cues_section,    &bell_footsteps_section, &bell_entities_section,
-    &bell_dials_section,
+    &bell_takes_section,     &bell_cues_section,    &bell_footsteps_section, &bell_dials_section,
+    &bell_entities_section,
 };
 
 static uint32_t list_sections(uint32_t variant, field_rule *rules) {
@@ -76,23 +76,42 @@ void bell_edition_prepare(edition *next, const field_shape *shape) {
     }
 }
 
-static void commit_section(const bank_section *section, const edition *next, const edition *old) {
+static void run_step(const bank_section *section, void (*step)(const field *, const field *),
+                     const edition *next, const edition *old) {
     const field wanted = bell_field(&next->root, section->rule.name),
                 present = bell_field(&old->root, section->rule.name);
-    if (section->commit && (wanted.value || present.value))
-        section->commit(&wanted, &present);
+    if (step && (wanted.value || present.value))
+        step(&wanted, &present);
 }
 
-// The sections are undone in the order of a commit, so that each finds the names that it had before.
-static void undo(edition *failed, edition *old, size_t section_count) {
+static void finish(const edition *next, const edition *old, size_t section_count) {
+    for (size_t i = 0; i < section_count; i++)
+        run_step(sections[i], sections[i]->finish, next, old);
+}
+
+static bool commit_sections(bell_engine *engine, void *user) {
+    (void)engine;
+    edition *next = user;
+    while (next->committed_count < KIT_COUNT_OF(sections) && !next->file.problem_count) {
+        const bank_section *section = sections[next->committed_count++];
+        run_step(section, section->commit, next, next->replaces);
+    }
+    return !next->file.problem_count;
+}
+
+// The sections are undone in the order of a commit, so that each finds the names that it had before. The
+// engine has already put the cues back.
+static void undo(edition *failed, edition *old) {
     edition empty = {
         .file = {.path = failed->file.path, .memory = {.allocator = failed->file.memory.allocator}},
         .engine = failed->engine,
         .shelf = failed->shelf,
         .root = {.file = &empty.file},
         .id = failed->id};
-    for (size_t i = 0; i < section_count; i++)
-        commit_section(sections[i], old ? old : &empty, failed);
+    for (size_t i = 0; i < failed->committed_count; i++)
+        if (sections[i] != &bell_cues_section)
+            run_step(sections[i], sections[i]->commit, old ? old : &empty, failed);
+    finish(old ? old : &empty, failed, failed->committed_count);
     bell_arena_free(&empty.file.memory);
 }
 
@@ -102,16 +121,15 @@ bell_result bell_edition_commit(edition *next) {
     while (*link && *link != next->replaces)
         link = &(*link)->next;
     edition *old = *link;
-    size_t done = 0;
     shelf->is_committing = true;
-    while (done < KIT_COUNT_OF(sections) && !next->file.problem_count)
-        commit_section(sections[done++], next, next->replaces);
+    bell_succeeds(&next->root, bell_kit_try_cues(shelf->engine, commit_sections, next));
 
     const bell_error problem = next->file.first_problem;
     if (problem.code != BELL_OK) {
-        undo(next, old, done);
+        undo(next, old);
         bell_edition_close(next);
     } else {
+        finish(next, next->replaces, next->committed_count);
         next->next = old ? old->next : NULL;
         next->replaces = &nothing;
         *link = next->document ? next : next->next;

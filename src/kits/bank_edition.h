@@ -1,10 +1,11 @@
 // An edition is one reading of a bank's file. A section is one of its top-level fields.
 //
-// A new edition goes through three steps, each for every section in turn:
+// A new edition goes through four steps, each for every section in turn:
 //
 //     check    finds every problem, and changes nothing
 //     prepare  gets what is slow or may fail, such as clips, but changes no sound
 //     commit   makes the engine follow this edition in place of another
+//     finish   does what cannot be undone, and cannot fail
 //
 // If a commit fails, the old edition is committed again in place of the new one. To unload is to commit an
 // edition that has no document. Whichever edition loses is then closed.
@@ -43,6 +44,7 @@ struct edition {
     const edition *replaces; ///< While it is checked and prepared: the one in force. Never NULL then.
     edition *next;
     bool rereads_audio;
+    size_t committed_count; ///< The sections whose commit has begun.
     bell_pack pack;
     struct held_clip *held_clips;
     struct cue_takes *cue_takes;
@@ -56,6 +58,8 @@ typedef struct bank_section {
     /// Optional. Either value may be missing, and `old` may have been committed only in part. It does nothing
     /// for what is the same in both. A failure is recorded as a problem.
     void (*commit)(const field *section, const field *old);
+    /// Optional. It runs once every section has been committed.
+    void (*finish)(const field *section, const field *old);
 } bank_section;
 
 extern const bank_section bell_profiles_section, bell_pack_section, bell_takes_section, bell_clips_section,

@@ -193,12 +193,21 @@ static void commit_entity(const field *entity, const bell_value *before) {
         bell_succeeds(entity, attach(entity, id, &draft));
 }
 
+// New entities go first, so that a refused one has not cost an old one its voice.
 static void commit(const field *section, const field *old) {
+    const uint32_t problem_count = section->file->problem_count;
     const name_list names = bell_names_of(section);
-    for (uint32_t i = 0; i < names.count; i++) {
-        const field entity = bell_field(section, names.names[i]);
-        commit_entity(&entity, bell_value_field(old->value, entity.name));
+    for (int takes_old = 0; takes_old < 2 && section->file->problem_count == problem_count; takes_old++) {
+        for (uint32_t i = 0; i < names.count; i++) {
+            const field entity = bell_field(section, names.names[i]);
+            const bell_value *before = bell_value_field(old->value, entity.name);
+            if ((before != NULL) == takes_old)
+                commit_entity(&entity, before);
+        }
     }
+}
+
+static void finish(const field *section, const field *old) {
     uint64_t id;
     EACH_FIELD (entity, old)
         if (!bell_value_field(section->value, entity.name) && read_id(entity.name, &id))
@@ -207,6 +216,7 @@ static void commit(const field *section, const field *old) {
 
 const bank_section bell_entities_section = {
     {"entities", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &entity_shape, .check = check_entity)},
-    prepare,
-    commit,
+    .prepare = prepare,
+    .commit = commit,
+    .finish = finish,
 };

@@ -124,6 +124,6 @@ static void commit(const field *section, const field *old) {
 
 const bank_section bell_tracks_section = {
     {"tracks", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &track_shape)},
-    prepare,
-    commit,
+    .prepare = prepare,
+    .commit = commit,
 };
