@@ -1,7 +1,5 @@
 // Chains of effects on buses and voices, through the public API and the edits that the bus graph makes.
 #include "base/random.h"
-#include "control/effect.h"
-#include "control/engine.h"
 #include "support/counting_allocator.h"
 #include "support/effect_rig.h"
 #include "support/test.h"
@@ -546,18 +544,6 @@ static void a_tail_does_not_wait_behind_a_bypass_or_a_mute(void **state) {
     }
 }
 
-static bell_result replace_chain(stage *on, const bell_effect_options *options, uint32_t count) {
-    const bell_effect_options *pointers[BELL_MAX_EFFECTS];
-    for (uint32_t i = 0; i < count; i++)
-        pointers[i] = &options[i];
-    bus_record *bus;
-    chain_edit *edit;
-    assert_ok(bell_bus_resolve(on->engine, bell_sfx_bus, &bus));
-    BELL_TRY(bell_chain_prepare(on->engine, bus, pointers, count, NULL, &edit));
-    bell_chain_commit(on->engine, edit, SECOND / 100);
-    return BELL_OK;
-}
-
 static void a_whole_chain_is_replaced_all_or_nothing_and_what_stays_keeps_its_tail(void **state) {
     stage *on = *state;
     add(on, gain_of(0.5f));
@@ -566,9 +552,10 @@ static void a_whole_chain_is_replaced_all_or_nothing_and_what_stays_keeps_its_ta
     run(on, 1);
     bell_effect_options wanted[] = {echoes(), gain_of(0.25f), gain_of(NAN)};
     wanted[1].name = "after";
-    assert_result(replace_chain(on, wanted, 3), BELL_ERROR_ARGUMENT);
+    assert_result(bell_bus_set_effects(on->engine, bell_sfx_bus, wanted, 3, BELL_SMOOTH),
+                  BELL_ERROR_ARGUMENT);
     assert_near(run(on, 1), 0.25, 1e-6);
-    assert_ok(replace_chain(on, wanted, 2));
+    assert_ok(bell_bus_set_effects(on->engine, bell_sfx_bus, wanted, 2, BELL_SMOOTH));
     run(on, 1);
     assert_near(run(on, 1), 0.0625 * 0.25, 1e-6);
     bell_effect first;
@@ -632,7 +619,7 @@ static void edit_at_random(stage *on, random_source *random) {
         set(on, effect, BELL_PARAMETER_BYPASS, (float)bell_random_below(random, 2));
         break;
     default:
-        assert_ok(replace_chain(on, options, 3));
+        assert_ok(bell_bus_set_effects(on->engine, bell_sfx_bus, options, 3, BELL_SMOOTH));
     }
 }
 

@@ -208,6 +208,15 @@ BELL_API bell_result bell_bus_add_effect(bell_engine *engine, bell_bus bus,
 BELL_API bell_result bell_voice_add_effect(bell_engine *engine, bell_voice voice,
                                            const bell_effect_options *options, bell_effect *effect);
 
+/// Crossfades a bus's chain to these `count` effects, all or none. An effect stays, with its handle and
+/// state, if one of them has its name or, for one with no name, its type.
+BELL_API bell_result bell_bus_set_effects(bell_engine *engine, bell_bus bus,
+                                          const bell_effect_options *effects, size_t count, float seconds);
+
+/// Replaces a voice's chain, like bell_bus_set_effects.
+BELL_API bell_result bell_voice_set_effects(bell_engine *engine, bell_voice voice,
+                                            const bell_effect_options *effects, size_t count, float seconds);
+
 /// Turns `bus` down by `depth_db`, a positive number, while `under` sounds. It adds a compressor with a side
 /// chain and no latency, which can be tuned or removed like any other. `effect` may be NULL.
 BELL_API bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, float depth_db,

@@ -53,3 +53,7 @@ void bell_sized_init(void *options, size_t size, const void *defaults) {
     memcpy(options, &stored, sizeof stored);
     copy_fields(options, defaults);
 }
+
+const void *bell_sized_item(const void *array, size_t index) {
+    return (const char *)array + index * size_of(array);
+}

@@ -14,4 +14,7 @@ bell_result bell_sized_write(void *out, const void *value, const char *type, bel
 /// The body of a defaults function: copies as much of `defaults` as fits in `size` bytes.
 void bell_sized_init(void *options, size_t size, const void *defaults);
 
+/// An item of the caller's array of such structs, whose size is therefore the stride.
+const void *bell_sized_item(const void *array, size_t index);
+
 #endif

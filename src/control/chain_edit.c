@@ -1,4 +1,5 @@
-// Replacing a bus's whole chain, all or nothing.
+// Replacing a whole chain, all or nothing.
+#include "base/sized.h"
 #include "control/effect.h"
 #include "control/engine.h"
 
@@ -26,14 +27,13 @@ static effect_record *claim(effect_record **unclaimed, uint32_t count, const bel
     return NULL;
 }
 
-static bell_result prepare_each(bell_engine *engine, chain_edit *edit,
-                                const bell_effect_options *const *options, uint32_t count,
-                                const bus_finder *finder) {
+static bell_result prepare_each(bell_engine *engine, chain_edit *edit, const bell_effect_options *options,
+                                uint32_t count, const bus_finder *finder) {
     effect_record *unclaimed[BELL_MAX_EFFECTS];
     const uint32_t old_count = bell_chain_list(edit->chain, unclaimed);
     for (; edit->count < count; edit->count++) {
         bell_effect_options wanted;
-        BELL_TRY(bell_effect_options_read(&wanted, options[edit->count], &engine->error));
+        BELL_TRY(bell_effect_options_read(&wanted, bell_sized_item(options, edit->count), &engine->error));
         for (uint32_t index = 0; wanted.name && index < edit->count; index++)
             if (is_match(edit->effects[index].options, &wanted))
                 return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "two effects are named \"%.255s\"",
@@ -44,22 +44,22 @@ static bell_result prepare_each(bell_engine *engine, chain_edit *edit,
     return bell_chain_reserve(engine, edit->chain, count);
 }
 
-bell_result bell_chain_prepare(bell_engine *engine, bus_record *bus,
-                               const bell_effect_options *const *options, uint32_t count,
-                               const bus_finder *finder, chain_edit **edit) {
+bell_result bell_chain_prepare(bell_engine *engine, chain_record *chain, const bell_effect_options *options,
+                               size_t count, const bus_finder *finder, chain_edit **edit) {
     *edit = NULL;
     if (count > BELL_MAX_EFFECTS)
-        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL, "there are %u effects, but a chain holds %d",
-                         count, BELL_MAX_EFFECTS);
-    if (!count && !bus->chain)
+        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL,
+                         "there are %zu effects, but a chain holds %d", count, BELL_MAX_EFFECTS);
+    if (!chain)
         return BELL_OK;
-    BELL_TRY(bell_bus_need_chain(engine, bus));
+    if (count)
+        BELL_TRY(bell_check_given(&engine->error, "effects", options));
     chain_edit *prepared =
         bell_allocate_zeroed(&engine->allocator, 1, sizeof *prepared + count * sizeof(effect_edit));
     if (!prepared)
         return BELL_FAIL_MEMORY(&engine->error, "a chain");
-    prepared->chain = bus->chain;
-    const bell_result result = prepare_each(engine, prepared, options, count, finder);
+    prepared->chain = chain;
+    const bell_result result = prepare_each(engine, prepared, options, (uint32_t)count, finder);
     if (result == BELL_OK)
         *edit = prepared;
     else

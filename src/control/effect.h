@@ -78,13 +78,12 @@ void bell_effect_forget_handle(bell_engine *engine, effect_record *effect);
 /// Frees a record that no member needs.
 void bell_effect_free(bell_engine *engine, effect_record *effect);
 
-/// Prepares to make `bus`'s chain the `count` effects of `options`. An effect stays, with its handle and
-/// state, if one of `options` has its name; those without names are paired by type, in order. The bus may be
-/// one that is not yet in the graph: if it is then dropped, abandon every edit first, and then free its
-/// chain.
-bell_result bell_chain_prepare(bell_engine *engine, struct bus_record *bus,
-                               const bell_effect_options *const *options, uint32_t count,
-                               const bus_finder *finder, chain_edit **edit);
+/// Prepares to make `chain`, which may be NULL if `count` is 0, the effects in the game's array. An effect
+/// stays, with its handle and state, if one of `options` has its name; those without names are paired by
+/// type, in order. The chain may be of a bus that is not yet in the graph: if that is then dropped, abandon
+/// every edit first, and then free its chain.
+bell_result bell_chain_prepare(bell_engine *engine, chain_record *chain, const bell_effect_options *options,
+                               size_t count, const bus_finder *finder, chain_edit **edit);
 
 /// Applies an edit, with ramps and fades of `frame_count`, and frees it. NULL is allowed.
 void bell_chain_commit(bell_engine *engine, chain_edit *edit, uint32_t frame_count);

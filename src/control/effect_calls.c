@@ -48,6 +48,33 @@ bell_result bell_voice_add_effect(bell_engine *engine, bell_voice voice, const b
     return add(engine, record->extras->chain, options, effect);
 }
 
+static bell_result replace(bell_engine *engine, chain_record *chain, const bell_effect_options *effects,
+                           size_t count, float seconds) {
+    chain_edit *edit;
+    BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
+    BELL_TRY(bell_chain_prepare(engine, chain, effects, count, NULL, &edit));
+    bell_chain_commit(engine, edit, bell_frames_of(engine, seconds));
+    return BELL_OK;
+}
+
+bell_result bell_bus_set_effects(bell_engine *engine, bell_bus bus, const bell_effect_options *effects,
+                                 size_t count, float seconds) {
+    bus_record *record;
+    BELL_TRY(bell_bus_resolve(engine, bus, &record));
+    if (count)
+        BELL_TRY(bell_bus_need_chain(engine, record));
+    return replace(engine, record->chain, effects, count, seconds);
+}
+
+bell_result bell_voice_set_effects(bell_engine *engine, bell_voice voice, const bell_effect_options *effects,
+                                   size_t count, float seconds) {
+    voice_record *record;
+    BELL_TRY(bell_voice_resolve(engine, voice, &record));
+    if (count)
+        BELL_TRY(bell_voice_need_chain(engine, record));
+    return replace(engine, record->extras ? record->extras->chain : NULL, effects, count, seconds);
+}
+
 bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, float depth_db,
                           bell_effect *effect) {
     bus_record *ducked, *source;

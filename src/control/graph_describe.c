@@ -29,13 +29,6 @@ typedef struct graph_plan {
     bus_plan plans[];
 } graph_plan;
 
-// An element of the caller's array of structs that start with their size, which is therefore the stride.
-static const void *element(const void *array, size_t index) {
-    uint32_t size;
-    memcpy(&size, array, sizeof size);
-    return (const char *)array + index * size;
-}
-
 static bool is_described(const graph_plan *graph, const char *name) {
     return bell_table_get(&graph->numbers, BELL_NAME_KEY(name)) != 0;
 }
@@ -74,7 +67,7 @@ static bell_result gather(graph_plan *graph, const bell_bus_options *given, size
         return BELL_FAIL_MEMORY(&engine->error, "the buses");
     for (size_t i = 0; i < count; i++) {
         bell_bus_options options = default_options;
-        BELL_TRY(bell_sized_read(&options, element(given, i), "bell_bus_options", &engine->error));
+        BELL_TRY(bell_sized_read(&options, bell_sized_item(given, i), "bell_bus_options", &engine->error));
         BELL_TRY(bell_check_name(engine, "a bus's name", options.name));
         BELL_TRY(add_plan(graph, &options));
     }
@@ -142,11 +135,8 @@ static bell_result check_gains(graph_plan *graph, bus_plan *plan) {
 static bell_result plan_effects(graph_plan *graph, bus_plan *plan) {
     const bell_bus_options *options = &plan->options;
     if (options->effect_count)
-        BELL_TRY(bell_check_given(&graph->engine->error, "effects", options->effects));
-    const bell_effect_options *effects[BELL_MAX_EFFECTS];
-    for (uint32_t i = 0; i < options->effect_count && i < BELL_MAX_EFFECTS; i++)
-        effects[i] = element(options->effects, i);
-    return bell_chain_prepare(graph->engine, plan->bus, effects, options->effect_count,
+        BELL_TRY(bell_bus_need_chain(graph->engine, plan->bus));
+    return bell_chain_prepare(graph->engine, plan->bus->chain, options->effects, options->effect_count,
                               &(bus_finder){find, graph}, &plan->chain);
 }
 

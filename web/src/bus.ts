@@ -75,6 +75,11 @@ export class Bus extends Handle {
         return this.c.bus_add_effect(this, options);
     }
 
+    /** Replaces its whole chain, all or nothing. An effect of the same name, or else type, keeps its state. */
+    setEffects(effects: readonly EffectOptions[], seconds = SMOOTH): void {
+        this.c.bus_set_effects(this, effects, effects.length, seconds);
+    }
+
     /** The effect of that name. */
     effect(name: string): Effect {
         return this.c.bus_find_effect(this, name);

@@ -80,6 +80,11 @@ export class Voice extends Handle {
         return this.c.voice_add_effect(this, options);
     }
 
+    /** Replaces its whole chain, as on a bus. */
+    setEffects(effects: readonly EffectOptions[], seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_effects(this, effects, effects.length, seconds));
+    }
+
     addTap(options?: TapOptions): Tap {
         return this.c.voice_add_tap(this, options);
     }

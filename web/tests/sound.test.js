@@ -191,6 +191,23 @@ test("music that cannot be opened is an error, unless the game listens for it", 
     assert.deepEqual(heard, ["error not_found", "music_failed not_found"]);
 });
 
+test("the chain of a voice or a bus is replaced whole, or not at all", async () => {
+    const result = await run(async () => {
+        const audio = await bellcote.open({ offline: true });
+        const voice = audio.play(kit.steady(audio), { loop: true });
+        const settle = () => (audio.update(0.1), audio.render(4800).at(-1));
+        const half = /** @type {const} */ ({ type: "gain", gain: 0.5 });
+        voice?.setEffects([half, half]);
+        audio.bus("sfx").setEffects([half]);
+        const levels = [settle()];
+        const { code } = await kit.failure(() => voice?.setEffects([{ type: "gain", gain: NaN }]));
+        levels.push(settle());
+        voice?.setEffects([]);
+        return [code, ...levels, settle()];
+    });
+    assert.deepEqual(result, ["argument", 0.0625, 0.0625, 0.25]);
+});
+
 test("a voice and the listener follow objects, and a voice that has ended says so", async () => {
     const result = await run(async () => {
         const audio = await bellcote.open({ offline: true });
