@@ -16,7 +16,7 @@ typedef enum bell_event_kind {
     BELL_EVENT_CLOSING = 6,    ///< Inside bell_close, while the engine still works.
     BELL_EVENT_CUE_PLAYED = 7, ///< Inside every bell_cue_play that is no mistake, also a dropped one.
     BELL_EVENT_CUE_LOOPED = 8, ///< Inside the bell_cue_loop that starts a cue's loop.
-    /// Once for every loop: inside the cue's call that stops it, or in an update if it ends in another way.
+    /// Once for every loop: inside the cue's call or the bell_close that stops it, or else in an update.
     BELL_EVENT_CUE_STOPPED = 9,
     BELL_EVENT_UNLOCKED = 10,       ///< Inside bell_set_locked.
     BELL_EVENT_TAKE_SKIPPED = 11,   ///< Inside bell_takes_load, with the cue's name and `error`.

@@ -32,6 +32,9 @@ struct control_witness {
 /// Checks the options and makes the control half.
 bell_result bell_control_create(const bell_engine_options *given, bell_engine **made, bell_error *error);
 
+/// Stops the cues' loops, and fires BELL_EVENT_CLOSING.
+void bell_control_announce_closing(bell_engine *engine);
+
 /// Frees it and every block. Render must have stopped.
 void bell_control_destroy(bell_engine *engine);
 

@@ -77,6 +77,16 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
     return BELL_OK;
 }
 
+void bell_control_announce_closing(bell_engine *engine) {
+    const handle_pool *cues = &engine->cues.pool;
+    for (uint32_t index = 0; index < cues->entries.count; index++) {
+        const cue_record *cue = cues->entries.items[index].item;
+        if (cue)
+            (void)bell_cue_stop(engine, cue->name, 0);
+    }
+    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_CLOSING});
+}
+
 void bell_control_destroy(bell_engine *engine) {
     bell_kits_destroy(engine);
     bell_voices_destroy(engine);

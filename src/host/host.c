@@ -79,7 +79,7 @@ void bell_close(bell_engine *engine) {
     if (engine->is_updating || engine->events.depth)
         return;
     engine->host->is_closing = true;
-    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_CLOSING});
+    bell_control_announce_closing(engine);
     destroy(engine);
 }
 

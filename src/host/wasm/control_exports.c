@@ -36,7 +36,7 @@ void bell_close(bell_engine *engine) {
     if (engine->is_updating || engine->events.depth)
         return;
     host->is_closing = true;
-    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_CLOSING});
+    bell_control_announce_closing(engine);
     const bell_allocator allocator = engine->allocator;
     bell_page_close_readers(engine, true);
     for (uint32_t i = 0; i < engine->clips.jobs.count; i++)
