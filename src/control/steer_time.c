@@ -25,6 +25,9 @@ static bell_result set_value(bell_engine *engine, bell_voice handle, motion_valu
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
     BELL_TRY(bell_check_value(&engine->error, value, target));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
+    // Nothing can click yet, and a ramp would give the sound's attack the old value.
+    if (voice->life == VOICE_FRESH && seconds == BELL_SMOOTH)
+        seconds = 0;
     bell_steer_value(engine, voice, value, target, bell_frames_of(engine, seconds));
     if (value == MOTION_PAN && voice->placement != BELL_PLACEMENT_PANNED) {
         bell_steer_placement(engine, voice, BELL_PLACEMENT_PANNED);
