@@ -67,8 +67,10 @@ static const char *hint_for(enum json_error_code code) {
         return "Save the file as UTF-8.";
     case json_error_duplicate_key:
         return "Remove or rename one of the two.";
+    case json_error_null_character:
+        return "Remove the \\u0000 from that string.";
     default:
-        return "JSON has no comments and no comma before a closing bracket, and writes \\ as \\\\.";
+        return "JSON has no comments, no NaN and no comma before a closing bracket, and writes \\ as \\\\.";
     }
 }
 
@@ -194,7 +196,7 @@ bell_result bell_document_parse(const void *text, size_t byte_count, bell_docume
     *document = NULL;
     BELL_TRY(check_length(byte_count, error));
     if (byte_count == 0)
-        return BELL_FAIL(error, BELL_ERROR_FORMAT, NULL, "it is empty");
+        return BELL_FAIL(error, BELL_ERROR_FORMAT, "Check that the file was saved whole.", "it is empty");
     BELL_TRY(bell_check_given(error, "text", text));
     const size_t mark_bytes = byte_count >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     return parse((const char *)text + mark_bytes, byte_count - mark_bytes, document, error);
