@@ -1,5 +1,7 @@
-// Chains of effects on buses and voices, through the public API and the edits that the bus graph makes.
+// Chains of effects on buses and voices, through the public API and the overlays that snapshots lay.
 #include "base/random.h"
+#include "control/effect.h"
+#include "control/engine.h"
 #include "support/counting_allocator.h"
 #include "support/effect_rig.h"
 #include "support/test.h"
