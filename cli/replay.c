@@ -93,12 +93,12 @@ static void print_json(const bell_replay_info *info, const play_list *list, FILE
     }
     char *library = printable(info->library_version);
     json_t *root = json_pack(
-        "{siss?sisisIsIsbsIsIsbss?so}", "version", (int)info->version, "library", library, "rate",
+        "{siss?sisisIsIsbsIsIsbsbss?so}", "version", (int)info->version, "library", library, "rate",
         (int)info->rate, "channels", (int)info->channel_count, "first_frame", (json_int_t)info->first_frame,
         "frames", (json_int_t)info->frame_count, "matched", !info->has_differed, "matched_frames",
         (json_int_t)info->matched_frames, "bypassed_effects", (json_int_t)info->bypassed_effect_count,
-        "silenced_microphone", (int)info->has_silenced_microphone, "warning", or_else(info->warning, NULL),
-        "plays", plays);
+        "silenced_microphone", (int)info->has_silenced_microphone, "lacks_tails", (int)info->lacks_tails,
+        "warning", or_else(info->warning, NULL), "plays", plays);
     json_dumpf(root, out, JSON_REAL_PRECISION(12));
     fputc('\n', out);
     json_decref(root);
@@ -127,6 +127,8 @@ static void warn(const char *path, const bell_replay_info *info) {
         report_warning(path, "the game's own effects cannot be replayed, and were bypassed");
     if (info->has_silenced_microphone)
         report_warning(path, "the microphone was left out of the capture, and is silent");
+    if (info->lacks_tails)
+        report_warning(path, "what some effects held at the start was left out of the capture");
     if (info->has_differed)
         report_warning(path, "the output differs from what the game mixed");
 }

@@ -1,6 +1,5 @@
 // Recording all that reaches the mixer, and mixing it again to the same bits on any machine.
 //
-//     bell_open(NULL, &engine, &error);
 //     bell_capture_start(engine, "session.bellcap", NULL);
 //
 // and later: bellcote replay session.bellcap -o session.wav
@@ -18,6 +17,7 @@ typedef struct bell_capture_options {
     uint64_t max_file_bytes;       ///< Recording ends here. From 4096 up. Default 4 GiB.
     uint64_t max_backlog_bytes;    ///< For the clips and packets that wait to be written. Default 512 MiB.
     uint64_t buffer_bytes;         ///< For streamed sound that waits: 1 MiB to 1 GiB. Default 16 MiB.
+    uint64_t max_tail_bytes;       ///< For what effects hold at the start. Default 32 MiB.
     bell_capture_write *write;     ///< Takes the place of a file. Default NULL.
     void *user;                    ///< For `write`.
 } bell_capture_options;
@@ -26,7 +26,7 @@ typedef struct bell_capture_info {
     uint32_t size;
     bell_bool is_recording;
     uint64_t byte_count;     ///< Written so far.
-    const bell_error *error; ///< Why it ended early, or NULL. It lasts as long as the engine.
+    const bell_error *error; ///< Why it ended early, or NULL. It lasts until the next start.
     const void *reserved;    ///< NULL.
 } bell_capture_info;
 
@@ -41,7 +41,7 @@ static inline bell_capture_options bell_capture_defaults(void) {
 }
 
 /// Records to the operating system's file at `path`, which it replaces, or with a NULL `path` to the options'
-/// `write`. Call it before the first update and the first effect, or it fails with BELL_ERROR_STATE. If
+/// `write`. It takes hold with the next update, at any time in the game, and one runs at a time. If
 /// recording fails later, the game plays on, BELL_EVENT_CAPTURE_FAILED fires, and what was written replays.
 BELL_API bell_result bell_capture_start(bell_engine *engine, const char *path,
                                         const bell_capture_options *options);
@@ -91,7 +91,7 @@ typedef struct bell_replay_info {
     bell_bool has_differed;         ///< Whether some of the 2048 frames after those were not.
     uint32_t bypassed_effect_count; ///< The game's own effects, which cannot be replayed.
     bell_bool has_silenced_microphone; ///< One was open, and was left out.
-    uint32_t reserved;
+    bell_bool lacks_tails;             ///< What effects held at the start was left out, so they begin empty.
 } bell_replay_info;
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_replay_defaults.

@@ -28,6 +28,11 @@ typedef struct block_store {
     block_list unbound, retiring, retired, unused;
 } block_store;
 
+/// Whether render has the block once the packets so far are applied, or will get it with the next.
+static inline bool bell_block_is_lent(const block_record *block) {
+    return block->memory && !block->unbind_sequence;
+}
+
 /// Makes sure that the next `count` additions cannot fail.
 bell_result bell_blocks_reserve(bell_engine *engine, uint32_t count);
 

@@ -19,12 +19,9 @@ typedef struct outgoing_packet {
     size_t report_bytes;         ///< The room that reports need once it has been applied.
 } outgoing_packet;
 
-/// Told, on the game's thread, of all that control prepares for render.
+/// Told, on the game's thread, of each packet for render.
 typedef struct control_witness control_witness;
-struct effect_design;
 struct control_witness {
-    /// An effect's state has been built from `design`, as block `id`.
-    void (*effect)(control_witness *self, uint32_t id, const struct effect_design *design);
     /// A packet has been composed. Render has yet to touch the blocks that it binds.
     void (*packet)(control_witness *self, const wire_packet *packet);
 };

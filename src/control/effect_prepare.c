@@ -15,25 +15,48 @@ static size_t string_bytes(const char *text) {
     return text ? strlen(text) + 1 : 0;
 }
 
-static bell_result copy_options(bell_engine *engine, const bell_effect_options *options,
-                                bell_effect_options **out) {
-    const size_t numerator_bytes = options->numerator_count * sizeof(double);
-    const size_t denominator_bytes = options->denominator_count * sizeof(double);
-    const size_t curve_bytes = options->curve_count * sizeof(float);
-    bell_effect_options *copy = bell_allocate(
-        &engine->allocator, sizeof *copy + numerator_bytes + denominator_bytes + curve_bytes +
-                                string_bytes(options->name) + string_bytes(options->side_chain));
-    if (!copy)
-        return BELL_FAIL_MEMORY(&engine->error, "an effect");
+static size_t options_bytes(const bell_effect_options *options) {
+    return sizeof *options + (options->numerator_count + options->denominator_count) * sizeof(double) +
+           options->curve_count * sizeof(float) + string_bytes(options->name) +
+           string_bytes(options->side_chain);
+}
+
+static bell_effect_options *keep_options(void *memory, const bell_effect_options *options) {
+    bell_effect_options *copy = memory;
     char *room = (char *)(copy + 1);
     *copy = *options;
-    copy->numerator = keep(&room, options->numerator, numerator_bytes);
-    copy->denominator = keep(&room, options->denominator, denominator_bytes);
-    copy->curve = keep(&room, options->curve, curve_bytes);
+    copy->numerator = keep(&room, options->numerator, options->numerator_count * sizeof(double));
+    copy->denominator = keep(&room, options->denominator, options->denominator_count * sizeof(double));
+    copy->curve = keep(&room, options->curve, options->curve_count * sizeof(float));
     copy->name = keep(&room, options->name, string_bytes(options->name));
     copy->side_chain = keep(&room, options->side_chain, string_bytes(options->side_chain));
-    *out = copy;
+    return copy;
+}
+
+static bell_result copy_options(bell_engine *engine, const bell_effect_options *options,
+                                bell_effect_options **out) {
+    void *memory = bell_allocate(&engine->allocator, options_bytes(options));
+    if (!memory)
+        return BELL_FAIL_MEMORY(&engine->error, "an effect");
+    *out = keep_options(memory, options);
     return BELL_OK;
+}
+
+static size_t response_bytes(const effect_design *design) {
+    return sizeof(float) * design->response.channel_count * design->response.frame_count;
+}
+
+static size_t design_bytes(const effect_design *design) {
+    return bell_align(sizeof *design + response_bytes(design)) + options_bytes(design->options);
+}
+
+// By the time that a capture starts, the settings may have changed and the response may have been released.
+static void keep_design(effect_design *copy, const effect_design *design) {
+    char *room = (char *)(copy + 1);
+    *copy = *design;
+    copy->response.samples = keep(&room, design->response.samples, response_bytes(design));
+    copy->options =
+        keep_options((char *)copy + bell_align(sizeof *copy + response_bytes(design)), design->options);
 }
 
 static bell_result find_bus(bell_engine *engine, const bus_finder *finder, const char *name,
@@ -83,7 +106,8 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
     size_t byte_count;
     BELL_TRY(bell_effect_measure(&design, &byte_count, &engine->error));
     BELL_TRY(bell_blocks_reserve(engine, 1));
-    effect_state *state = bell_allocate_zeroed(&engine->allocator, 1, byte_count);
+    effect_state *state = bell_allocate_zeroed(&engine->allocator, 1,
+                                               byte_count + (BELL_CAN_CAPTURE ? design_bytes(&design) : 0));
     const bell_result result = state ? bell_effect_build(state, &design, &engine->error)
                                      : BELL_FAIL_MEMORY(&engine->error, "an effect");
     if (result != BELL_OK) {
@@ -91,8 +115,8 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
         return result;
     }
     edit->block = bell_block_add(engine, BLOCK_EFFECT, state, byte_count, NULL);
-    if (engine->witness)
-        engine->witness->effect(engine->witness, edit->block, &design);
+    if (BELL_CAN_CAPTURE)
+        keep_design(bell_effect_design_of(state, byte_count), &design);
     edit->response_frames = (uint32_t)bell_response_frames(&design);
     edit->widens = edit->options->type == BELL_EFFECT_PAN ||
                    (edit->response_frames && bell_response_channel_count(&design) > 1);

@@ -42,6 +42,7 @@ struct bell_engine {
     host_health health;
     bool is_updating;
     bool has_played;
+    bool has_played_microphone; ///< So effects may hold its sound.
     bool is_locked;
 
     block_store blocks;

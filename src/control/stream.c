@@ -1,5 +1,6 @@
 // The voices of streamed and pushed clips: their buffers, their counts and their failures.
 #include "control/engine.h"
+#include "dsp/archive.h"
 
 #include "base/sized.h"
 
@@ -99,6 +100,8 @@ static bell_result attach(bell_engine *engine, voice_record *voice, slot_record 
         }
         slot->source_block = seat->block;
     }
+    if (BELL_CAN_CAPTURE && voice->clip->source_kind == WIRE_SOURCE_PUSHED && !voice->clip->is_internal)
+        engine->has_played_microphone |= voice->clip->content->queue->ring->is_microphone;
     seat->voice = voice;
     slot->feed = store->seats.items[store->seats.count++] = seat;
     return BELL_OK;

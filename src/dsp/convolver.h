@@ -2,6 +2,7 @@
 #ifndef BELL_DSP_CONVOLVER_H
 #define BELL_DSP_CONVOLVER_H
 
+#include "dsp/archive.h"
 #include "dsp/kernels.h"
 
 /// The longest response: 87 s at 48 kHz, 21 s at 192 kHz.
@@ -29,5 +30,8 @@ bool bell_convolver_process(convolver *self, const kernel_table *kernels, float 
 
 /// Forgets all input, in constant time.
 void bell_convolver_reset(convolver *self);
+
+/// Saves or loads what it holds of its input.
+void bell_convolver_archive(archive *store, convolver *self);
 
 #endif

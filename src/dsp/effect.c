@@ -269,3 +269,19 @@ effect_outcome bell_effect_process(effect_state *effect, const effect_ports *por
     bell_effect_skip(effect, BELL_BLOCK_FRAMES);
     return outcome;
 }
+
+void bell_effect_archive(archive *store, effect_state *effect) {
+    for (int i = 0; i < RAMP_COUNT; i++) {
+        const bell_parameter_info *info = i < ENGAGED ? bell_parameter_describe(i) : NULL;
+        bell_archive_ramp(store, &effect->ramps[i], info ? info->low : 0, info ? info->high : 1);
+    }
+    BELL_ARCHIVE_COUNT(store, effect->moving_frames, BELL_BRIEF_FRAMES);
+    BELL_ARCHIVE_COUNT(store, effect->has_moved, true);
+    if (!bell_archive_has_sound(store))
+        return;
+    BELL_ARCHIVE_COUNT(store, effect->is_ringing, true);
+    BELL_ARCHIVE_COUNT(store, effect->dry_is_ringing, true);
+    bell_lag_archive(store, &effect->dry);
+    if (kind_of(effect->type)->archive)
+        kind_of(effect->type)->archive(store, kind_state(effect));
+}

@@ -2,6 +2,7 @@
 #ifndef BELL_DSP_EFFECT_H
 #define BELL_DSP_EFFECT_H
 
+#include "dsp/archive.h"
 #include "dsp/effect_options.h"
 #include "dsp/resampler.h"
 
@@ -74,5 +75,13 @@ bool bell_effect_is_spent(const effect_state *effect);
 
 /// Whether it holds sound that is still to come.
 bool bell_effect_is_ringing(const effect_state *effect);
+
+/// Saves its ramps and its tail, or loads them into one that was built from the same design.
+void bell_effect_archive(archive *store, effect_state *effect);
+
+/// Natively, control keeps a whole copy of the design after each state of `byte_count` bytes, for a capture.
+static inline effect_design *bell_effect_design_of(void *effect, size_t byte_count) {
+    return (effect_design *)((char *)effect + byte_count);
+}
 
 #endif

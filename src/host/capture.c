@@ -1,6 +1,7 @@
 // Starts and ends a capture, and tells the game how it is going.
 #include "host/capture.h"
 
+#include "base/maths.h"
 #include "base/sized.h"
 #include "host/host.h"
 #include "host/system_files.h"
@@ -8,7 +9,8 @@
 static const bell_capture_options default_options = {.size = sizeof default_options,
                                                      .max_file_bytes = (uint64_t)4 << 30,
                                                      .max_backlog_bytes = 512 << 20,
-                                                     .buffer_bytes = 16 << 20};
+                                                     .buffer_bytes = 16 << 20,
+                                                     .max_tail_bytes = 32 << 20};
 
 void bell_capture_options_init(bell_capture_options *options, size_t size) {
     bell_sized_init(options, size, &default_options);
@@ -40,18 +42,52 @@ static const bell_error *failure_of(capture_recorder *recorder) {
     return &recorder->error;
 }
 
-static void announce_failure(bell_engine *engine, const bell_event *event, void *user) {
-    (void)event;
-    capture_recorder *recorder = user;
+static void free_buffers(capture_recorder *recorder) {
+    bell_opening_free(recorder);
+    bell_free(&recorder->allocator, recorder->journal.ring);
+    bell_free(&recorder->allocator, recorder->journal.marks);
+    recorder->journal.ring = NULL;
+    recorder->journal.marks = NULL;
+}
+
+static bool is_out_of_the_mixer(const bell_engine *engine, const capture_recorder *recorder) {
+    return recorder->last_sequence && recorder->last_sequence <= engine->acknowledged;
+}
+
+// The newest recorder stays, without its buffers, to tell how it went.
+static void collect(const bell_engine *engine, capture_recorder *newest) {
+    if (is_out_of_the_mixer(engine, newest))
+        free_buffers(newest);
+    for (capture_recorder *recorder = newest; recorder->older; recorder = recorder->older) {
+        if (is_out_of_the_mixer(engine, recorder->older)) {
+            bell_capture_close(recorder->older);
+            recorder->older = NULL;
+            return;
+        }
+    }
+}
+
+// A handler may start another capture, so the event points to a copy of the error.
+static void update(bell_engine *engine, const bell_event *event, void *user) {
+    (void)event, (void)user;
+    capture_recorder *recorder = engine->host->capture;
+    if (!recorder)
+        return;
+    collect(engine, recorder);
     if (recorder->has_announced || !has_failed(recorder))
         return;
     recorder->has_announced = true;
-    engine->error = *failure_of(recorder);
-    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_CAPTURE_FAILED, .error = &recorder->error});
+    const bell_error error = engine->error = *failure_of(recorder);
+    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_CAPTURE_FAILED, .error = &error});
 }
 
 static void finish(capture_recorder *recorder) {
-    recorder->engine->witness = NULL;
+    if (recorder->last_sequence)
+        return;
+    bell_engine *engine = recorder->engine;
+    engine->witness = NULL;
+    bell_mixer_set_witness(engine->host->mix, NULL);
+    recorder->last_sequence = engine->sequence;
     bell_monitor_enter(&recorder->monitor);
     bell_capture_end(recorder, CAPTURE_STOPPED);
     bell_monitor_signal(&recorder->monitor, WRITER_IS_NEEDED, false);
@@ -66,32 +102,32 @@ static void finish(capture_recorder *recorder) {
     recorder->file = NULL;
     for (capture_note *note; (note = bell_capture_take_note(recorder));)
         bell_capture_free_note(recorder, note);
+    // The mixer touches no buffer before the opening.
+    if (!recorder->first_sequence)
+        free_buffers(recorder);
 }
 
 void bell_capture_close(capture_recorder *recorder) {
-    if (!recorder)
-        return;
-    finish(recorder);
-    bell_monitor_destroy(&recorder->monitor);
-    const bell_allocator allocator = recorder->allocator;
-    bell_free(&allocator, recorder->journal.ring);
-    bell_free(&allocator, recorder->journal.marks);
-    bell_free(&allocator, recorder->writer.record);
-    bell_free(&allocator, recorder);
+    for (capture_recorder *older; recorder; recorder = older) {
+        older = recorder->older;
+        finish(recorder);
+        free_buffers(recorder);
+        bell_monitor_destroy(&recorder->monitor);
+        const bell_allocator allocator = recorder->allocator;
+        bell_free(&allocator, recorder->writer.record);
+        bell_free(&allocator, recorder);
+    }
 }
 
-// The mixer's state is not stored, so a capture must see all that builds it up.
-static bell_result check_moment(bell_engine *engine) {
-    bool has_effect = false;
-    for (uint32_t id = 1; id < engine->blocks.records.count; id++)
-        has_effect |= engine->blocks.records.items[id].kind == BLOCK_EFFECT;
-    if (engine->host->capture)
-        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Open a new engine for another.",
-                         "an engine records one capture");
-    if (has_effect || engine->sequence > 1 || engine->is_updating)
-        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Start it right after bell_open.",
-                         "a capture must start before the first update and the first effect");
-    return BELL_OK;
+// All that the streams and rings hold reaches the journal with the first block.
+static uint64_t feed_bytes(const bell_engine *engine) {
+    uint64_t byte_count = 0;
+    for (uint32_t id = 1; id < engine->blocks.records.count; id++) {
+        const block_record *block = &engine->blocks.records.items[id];
+        if (bell_block_is_lent(block) && (block->kind == BLOCK_WINDOWS || block->kind == BLOCK_PUSHED))
+            byte_count += block->byte_count;
+    }
+    return byte_count;
 }
 
 static bell_result check_options(const char *path, const bell_capture_options *options, bell_error *error) {
@@ -104,15 +140,17 @@ static bell_result check_options(const char *path, const bell_capture_options *o
 
 static bell_result launch(capture_recorder *recorder, const char *path) {
     bell_engine *engine = recorder->engine;
+    recorder->journal.ring_bytes = bell_min64(recorder->options.buffer_bytes + feed_bytes(engine), SIZE_MAX);
     // Zeroing them also brings their pages in, which the audio thread must not wait for.
     recorder->journal.ring =
-        bell_allocate_zeroed(&engine->allocator, 1, (size_t)recorder->options.buffer_bytes);
+        bell_allocate_zeroed(&engine->allocator, 1, (size_t)recorder->journal.ring_bytes);
     recorder->journal.marks =
         bell_allocate_zeroed(&engine->allocator, engine->config.block_capacity, sizeof(feed_mark));
     recorder->writer.record = bell_allocate(&engine->allocator, JOURNAL_RECORD_BYTES);
     if (!recorder->journal.ring || !recorder->journal.marks || !recorder->writer.record)
         return BELL_FAIL_MEMORY(&engine->error, "a capture's buffers");
-    BELL_TRY(bell_subscribe(engine, BELL_EVENT_UPDATE, announce_failure, recorder));
+    if (!engine->host->capture)
+        BELL_TRY(bell_subscribe(engine, BELL_EVENT_UPDATE, update, NULL));
     if (path && !(recorder->file = bell_system_create(path))) {
         fail_in_system(&engine->error, "cannot create the file", bell_system_error());
         bell_error_add_subject(&engine->error, path);
@@ -127,7 +165,13 @@ bell_result bell_capture_start(bell_engine *engine, const char *path, const bell
     bell_capture_options options = default_options;
     BELL_TRY(bell_sized_read(&options, given, "bell_capture_options", &engine->error));
     BELL_TRY(check_options(path, &options, &engine->error));
-    BELL_TRY(check_moment(engine));
+    capture_recorder *before = engine->host->capture;
+    if (before && before->end == CAPTURE_RUNNING)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Call bell_capture_stop first.",
+                         "a capture is being recorded");
+    // It may be writing to the same place.
+    if (before)
+        finish(before);
     capture_recorder *recorder = bell_allocate_zeroed(&engine->allocator, 1, sizeof *recorder);
     if (!recorder || !bell_monitor_init(&recorder->monitor)) {
         bell_free(&engine->allocator, recorder);
@@ -142,11 +186,13 @@ bell_result bell_capture_start(bell_engine *engine, const char *path, const bell
     recorder->may_wait = engine->options.output == BELL_OUTPUT_OFFLINE;
     if (launch(recorder, path) != BELL_OK) {
         const bell_error error = engine->error;
-        (void)bell_unsubscribe(engine, BELL_EVENT_UPDATE, announce_failure, recorder);
+        if (!before)
+            (void)bell_unsubscribe(engine, BELL_EVENT_UPDATE, update, NULL);
         bell_capture_close(recorder);
         engine->error = error;
         return error.code;
     }
+    recorder->older = before;
     engine->host->capture = recorder;
     engine->witness = &recorder->witness;
     bell_mixer_set_witness(engine->host->mix, &recorder->journal.witness);

@@ -3,6 +3,8 @@
 // The game's thread queues notes: each packet, and the blocks and names that go with it. The mixer's thread
 // keeps a journal in a ring: when each packet applied, what its feeds held, and a hash of its output. The
 // writer follows the journal, and takes the notes up to a packet wherever one applied.
+//
+// In place of the first packet comes the opening, which tells how the mixer stood once that had applied.
 #ifndef BELL_HOST_CAPTURE_H
 #define BELL_HOST_CAPTURE_H
 
@@ -46,11 +48,20 @@ typedef struct capture_journal {
     char *ring;
     _Atomic uint64_t written_bytes, read_bytes;
     uint64_t next_byte; ///< Of a record that is not yet published.
+    uint64_t ring_bytes;
     uint64_t hash;
     bool has_begun;
     feed_mark *marks;                       ///< By block id.
     uint32_t source_blocks[WIRE_MAX_SLOTS]; ///< By slot.
 } capture_journal;
+
+/// The game's thread prepares it, the mixer's fills it, and the writer frees it.
+typedef struct capture_opening {
+    struct lent_block *by_id, *by_memory;
+    uint32_t block_count;
+    bool omits_sound;
+    capture_record *packet, *state; ///< Until they are filled, their lengths are the room that they have.
+} capture_opening;
 
 /// The writer's own.
 typedef struct capture_writer {
@@ -78,6 +89,12 @@ typedef struct capture_recorder {
     thread_handle thread;
     bell_error error;
 
+    uint64_t
+        last_sequence; ///< The game's: once this packet has applied, the mixer has let go. 0 until the stop.
+    struct capture_recorder *older; ///< The game's: one that has been replaced, and waits for that.
+
+    _Atomic uint64_t first_sequence; ///< Of the packet that the opening follows. 0 until it is composed.
+    capture_opening opening;
     thread_monitor monitor;
     capture_note *first_note, *last_note; ///< The monitor's.
     capture_journal journal;
@@ -103,6 +120,14 @@ capture_note *bell_capture_take_note(capture_recorder *recorder);
 
 void bell_capture_free_note(capture_recorder *recorder, capture_note *note);
 
+/// Makes room for the opening, once its packet has been composed. Returns false if memory is refused.
+bool bell_opening_prepare(capture_recorder *recorder);
+
+/// Fills the opening on the mixer's thread, and returns its packet.
+const wire_packet *bell_opening_fill(capture_recorder *recorder, mixer *mix);
+
+void bell_opening_free(capture_recorder *recorder);
+
 /// What keeps the journal.
 mixer_witness bell_capture_journal_keeper(void);
 
@@ -115,7 +140,7 @@ void *bell_capture_run_writer(void *user);
 /// Lets the writer work for a moment, if the engine is offline and there is work. Returns whether it did.
 bool bell_capture_await_writer(capture_recorder *recorder);
 
-/// Finishes the file and frees the recorder, once the mixer has stopped. NULL is allowed.
+/// Finishes the file and frees the recorder and the older ones, once the mixer has stopped. NULL is allowed.
 void bell_capture_close(capture_recorder *recorder);
 
 #endif

@@ -43,6 +43,7 @@ typedef enum record_kind {
     RECORD_PUSHED = 6,  ///< capture_run
     RECORD_CHECK = 7,   ///< capture_check
     RECORD_END = 8,     ///< capture_check
+    RECORD_STATE = 9,   ///< As host/mixer_state.c lists it, and then each block's id, kind and state.
 } record_kind;
 
 /// Its payload follows, padded with zeros to a multiple of eight bytes.
@@ -61,7 +62,7 @@ typedef struct capture_block {
     uint32_t is_microphone, is_silenced; ///< The runs of a silenced ring have no samples.
 } capture_block;
 
-/// What an effect is built from. Its state is not stored, so a replay need not trust one.
+/// What an effect is built from. Its sizes and offsets are not stored, so a replay need not trust them.
 /// The numerator, the denominator, the curve and the response follow.
 typedef struct capture_effect {
     uint32_t type, channel_count, is_spread_mono, normalize;

@@ -10,16 +10,16 @@ static capture_recorder *recorder_of(mixer_witness *witness) {
 
 static void put(capture_recorder *recorder, const void *bytes, size_t byte_count) {
     capture_journal *journal = &recorder->journal;
-    const size_t at = (size_t)(journal->next_byte % recorder->options.buffer_bytes);
-    const size_t first = (size_t)bell_min64(byte_count, recorder->options.buffer_bytes - at);
+    const size_t at = (size_t)(journal->next_byte % recorder->journal.ring_bytes);
+    const size_t first = (size_t)bell_min64(byte_count, recorder->journal.ring_bytes - at);
     memcpy(journal->ring + at, bytes, first);
     memcpy(journal->ring, (const char *)bytes + first, byte_count - first);
     journal->next_byte += byte_count;
 }
 
 static void get(const capture_recorder *recorder, uint64_t from, void *bytes, size_t byte_count) {
-    const size_t at = (size_t)(from % recorder->options.buffer_bytes);
-    const size_t first = (size_t)bell_min64(byte_count, recorder->options.buffer_bytes - at);
+    const size_t at = (size_t)(from % recorder->journal.ring_bytes);
+    const size_t first = (size_t)bell_min64(byte_count, recorder->journal.ring_bytes - at);
     memcpy(bytes, recorder->journal.ring + at, first);
     memcpy((char *)bytes + first, recorder->journal.ring, byte_count - first);
 }
@@ -35,7 +35,7 @@ bool bell_journal_peek(const capture_recorder *recorder, capture_record *record)
 
 static bool has_room(const capture_recorder *recorder, size_t byte_count) {
     return recorder->journal.next_byte - recorder->journal.read_bytes + sizeof(capture_record) + byte_count <=
-           recorder->options.buffer_bytes;
+           recorder->journal.ring_bytes;
 }
 
 // Returns false if the recording has ended. Otherwise the caller puts the payload, and publishes it.
@@ -76,9 +76,14 @@ static void add_run(capture_recorder *recorder, record_kind kind, uint64_t frame
     publish(recorder);
 }
 
-static void see_packet(mixer_witness *self, uint64_t frame, const wire_packet *packet) {
+static void see_packet(mixer_witness *self, mixer *mix, const wire_packet *packet) {
     capture_recorder *recorder = recorder_of(self);
     capture_journal *journal = &recorder->journal;
+    if (recorder->end != CAPTURE_RUNNING ||
+        (!journal->has_begun && packet->sequence != recorder->first_sequence))
+        return;
+    if (!journal->has_begun)
+        packet = bell_opening_fill(recorder, mix);
     journal->has_begun = true;
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
         if (command->family == WIRE_BLOCKS)
@@ -86,7 +91,7 @@ static void see_packet(mixer_witness *self, uint64_t frame, const wire_packet *p
         else if (command->family == WIRE_SLOTS && command->operation == WIRE_START)
             journal->source_blocks[command->target] = ((const wire_start *)command)->source_block;
     }
-    add(recorder, RECORD_PACKET, frame, packet, 0);
+    add(recorder, RECORD_PACKET, mix->frame, packet, 0);
 }
 
 // Which tickets render hands out can depend on when a failure was seen, so they are stored too.
@@ -139,6 +144,8 @@ static void see_ring(capture_recorder *recorder, uint64_t frame, uint32_t id, co
 
 static void see_feed(mixer_witness *self, uint64_t frame, uint32_t slot_number, const playhead *play) {
     capture_recorder *recorder = recorder_of(self);
+    if (!recorder->journal.has_begun || recorder->end != CAPTURE_RUNNING)
+        return;
     const uint32_t id = recorder->journal.source_blocks[slot_number];
     if (play->clip.kind == WIRE_SOURCE_WINDOWS)
         see_windows(recorder, frame, id, &play->clip);

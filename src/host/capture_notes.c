@@ -58,7 +58,7 @@ void bell_capture_free_note(capture_recorder *recorder, capture_note *note) {
     bell_free(&recorder->allocator, note);
 }
 
-static void note_effect(control_witness *self, uint32_t id, const effect_design *design) {
+static void note_effect(capture_recorder *recorder, uint32_t id, const effect_design *design) {
     const bell_effect_options *options = design->options;
     const effect_response *response = &design->response;
     const capture_block block = {.id = id, .kind = BLOCK_EFFECT};
@@ -81,15 +81,17 @@ static void note_effect(control_witness *self, uint32_t id, const effect_design 
         {options->denominator, sizeof(double) * options->denominator_count},
         {options->curve, sizeof(float) * options->curve_count},
         {response->samples, sizeof(float) * response->channel_count * response->frame_count}};
-    add_note((capture_recorder *)self, RECORD_BLOCK, pieces, BELL_COUNT_OF(pieces));
+    add_note(recorder, RECORD_BLOCK, pieces, BELL_COUNT_OF(pieces));
 }
 
 // Other threads may be filling a feed already, so only its settings are read.
 static void note_block(capture_recorder *recorder, uint32_t id) {
     const block_record *given = &recorder->engine->blocks.records.items[id];
     capture_block block = {.id = id, .kind = given->kind};
-    if (given->kind == BLOCK_EFFECT)
+    if (given->kind == BLOCK_EFFECT) {
+        note_effect(recorder, id, bell_effect_design_of(given->memory, given->byte_count));
         return;
+    }
     if (given->kind == BLOCK_WINDOWS)
         block.channel_count = (uint32_t)((given->byte_count - bell_windows_bytes(0)) /
                                          (bell_windows_bytes(1) - bell_windows_bytes(0)));
@@ -133,8 +135,27 @@ static void note_label(capture_recorder *recorder, uint32_t slot_number) {
     add_note(recorder, RECORD_LABEL, pieces, BELL_COUNT_OF(pieces));
 }
 
+// A note of a state, which is empty, marks the opening's place.
+static void note_opening(capture_recorder *recorder, uint64_t sequence) {
+    const bell_engine *engine = recorder->engine;
+    for (uint32_t id = 1; id < engine->blocks.records.count; id++)
+        if (bell_block_is_lent(&engine->blocks.records.items[id]))
+            note_block(recorder, id);
+    for (uint32_t number = 0; number < engine->slots.records.count; number++)
+        if (engine->slots.records.items[number].voice)
+            note_label(recorder, number);
+    add_note(recorder, RECORD_STATE, NULL, 0);
+    if (recorder->end == CAPTURE_RUNNING && !bell_opening_prepare(recorder))
+        bell_capture_end(recorder, CAPTURE_NO_MEMORY);
+    recorder->first_sequence = sequence;
+}
+
 static void note_packet(control_witness *self, const wire_packet *packet) {
     capture_recorder *recorder = (capture_recorder *)self;
+    if (!recorder->first_sequence) {
+        note_opening(recorder, packet->sequence);
+        return;
+    }
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
         if (command->family == WIRE_BLOCKS && command->operation == WIRE_BIND)
             note_block(recorder, command->target);
@@ -145,5 +166,5 @@ static void note_packet(control_witness *self, const wire_packet *packet) {
 }
 
 control_witness bell_capture_note_taker(void) {
-    return (control_witness){note_effect, note_packet};
+    return (control_witness){note_packet};
 }

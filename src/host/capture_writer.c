@@ -59,10 +59,18 @@ static bool write_record(capture_recorder *recorder, capture_record *record) {
     return !recorder->writer.has_failed;
 }
 
+static bool write_opening(capture_recorder *recorder) {
+    const bool is_written =
+        write_record(recorder, recorder->opening.packet) && write_record(recorder, recorder->opening.state);
+    bell_opening_free(recorder);
+    return is_written;
+}
+
 static bool write_notes(capture_recorder *recorder) {
     for (capture_note *note; (note = bell_capture_take_note(recorder));) {
-        const bool is_last = note->record.kind == RECORD_PACKET;
-        const bool is_written = write_record(recorder, &note->record);
+        const bool is_opening = note->record.kind == RECORD_STATE;
+        const bool is_last = is_opening || note->record.kind == RECORD_PACKET;
+        const bool is_written = is_opening ? write_opening(recorder) : write_record(recorder, &note->record);
         bell_capture_free_note(recorder, note);
         if (is_last || !is_written)
             return is_written;

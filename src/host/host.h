@@ -26,7 +26,7 @@ typedef struct engine_host {
     device_output device;
     load_meter meter;
     sample_ring *_Atomic played; ///< The output in mono, to cancel its echo. NULL until a microphone opens.
-    struct capture_recorder *capture; ///< NULL until bell_capture_start.
+    struct capture_recorder *capture; ///< The newest, or NULL.
     bool must_close, is_closing;
 } engine_host;
 

@@ -106,6 +106,8 @@ static bell_result take_record(bell_replay *replay) {
         return bell_replay_label(replay, payload);
     case RECORD_PACKET:
         return bell_replay_apply(replay, payload);
+    case RECORD_STATE:
+        return bell_replay_load_state(replay, payload);
     case RECORD_MAILBOX:
         return bell_replay_set_mailbox(replay, payload);
     case RECORD_WINDOW:

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "host/capture_format.h"
-#include "render/slot.h"
+#include "host/mixer_state.h"
 
 #include <bellcote/capture.h>
 
@@ -80,14 +80,6 @@ static inline void *bell_replay_memory(replay_block *block) {
     return block + 1;
 }
 
-/// The slot of that number if it is playing, or NULL.
-static inline slot *bell_replay_slot(const bell_replay *replay, uint32_t number) {
-    const uint32_t index = number / WIRE_PAGE_SLOTS, place = number % WIRE_PAGE_SLOTS;
-    if (index >= replay->mix->page_count || !(replay->mix->pages[index].used_bits >> place & 1))
-        return NULL;
-    return (slot *)(replay->mix->pages[index].memory + (size_t)place * WIRE_SLOT_BYTES);
-}
-
 /// Reads the header, and finds how far the records are whole and how many frames they cover.
 bell_result bell_replay_survey(bell_replay *replay);
 
@@ -116,6 +108,9 @@ void bell_replay_collect(bell_replay *replay);
 /// Checks and applies a RECORD_PACKET.
 bell_result bell_replay_apply(bell_replay *replay, replay_payload payload);
 
+/// Checks and loads a RECORD_STATE.
+bell_result bell_replay_load_state(bell_replay *replay, replay_payload payload);
+
 /// Checks a WIRE_SLOTS command of the right length, and gives it the replay's own block ids.
 bell_result bell_replay_admit_slot_command(bell_replay *replay, wire_command *command);
 
@@ -128,12 +123,12 @@ static inline bool bell_replay_translate(const bell_replay *replay, uint32_t *id
 
 /// Whether a number is far from overflowing. NaN is not.
 static inline bool bell_replay_is_modest(float value) {
-    return value >= -1e12f && value <= 1e12f;
+    return value >= -BELL_MODEST && value <= BELL_MODEST;
 }
 
 /// Whether a length in frames is at most an hour and a half at the highest rate.
 static inline bool bell_replay_is_brief(uint64_t frame_count) {
-    return frame_count <= 1U << 30;
+    return frame_count <= BELL_BRIEF_FRAMES;
 }
 
 static inline bool bell_replay_is_sound_change(const wire_change *change) {

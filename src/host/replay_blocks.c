@@ -164,8 +164,8 @@ static void reach_all(const bell_replay *replay) {
     for (uint32_t index = 0; index < mix->page_count; index++)
         reach(mix, mix->pages[index].memory);
     for (uint32_t number = 0; number < mix->page_count * WIRE_PAGE_SLOTS; number++)
-        if (bell_replay_slot(replay, number))
-            reach_from_slot(mix, bell_replay_slot(replay, number));
+        if (bell_mixer_slot(replay->mix, number))
+            reach_from_slot(mix, bell_mixer_slot(replay->mix, number));
     for (uint32_t i = 0; i < replay->blocks.count; i++)
         if (replay->blocks.items[i]->is_bound)
             reach(mix, bell_replay_memory(replay->blocks.items[i]));

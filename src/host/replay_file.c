@@ -5,9 +5,9 @@
 
 #include <stdio.h>
 
-// Above what any engine has, and over four days at the highest rate.
+// Above what any engine has, and over eight months at the highest rate.
 #define MAX_BLOCK_CAPACITY (1U << 21)
-#define MAX_FIRST_FRAME ((uint64_t)1 << 36)
+#define MAX_FIRST_FRAME ((uint64_t)1 << 42)
 
 static const char cut_short[] = "is cut short", damaged[] = "is damaged";
 

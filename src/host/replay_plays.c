@@ -42,7 +42,7 @@ bell_result bell_replay_begin_play(bell_replay *replay, uint32_t slot_number, ui
 void bell_replay_watch_plays(bell_replay *replay) {
     for (uint32_t number = 0; number < replay->mix->page_count * WIRE_PAGE_SLOTS; number++) {
         replay_play *play = replay->plays[number];
-        const slot *voice = bell_replay_slot(replay, number);
+        const slot *voice = bell_mixer_slot(replay->mix, number);
         if (!play || !voice)
             continue;
         if (!(voice->shortcut.report_flags & (WIRE_SLOT_ENDED | WIRE_SLOT_SILENCED)))

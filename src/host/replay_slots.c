@@ -166,7 +166,7 @@ bell_result bell_replay_admit_slot_command(bell_replay *replay, wire_command *co
         bell_replay_end_play(replay, command->target, false);
         return BELL_OK;
     }
-    const slot *voice = bell_replay_slot(replay, command->target);
+    const slot *voice = bell_mixer_slot(replay->mix, command->target);
     REPLAY_REQUIRE(!voice == (command->operation == WIRE_START),
                    voice ? "it starts a slot that is in use" : "it changes a slot that is not in use");
     return voice ? admit_change(replay, &voice->play.clip, command)

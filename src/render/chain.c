@@ -243,3 +243,31 @@ void bell_chain_reset(mixer *mix, effect_chain *chain) {
         bell_effect_reset(state_of(mix, one));
     chain->is_quiet = true;
 }
+
+void bell_chain_describe(const effect_chain *chain, wire_packet *packet, uint32_t id, uint32_t bus_block) {
+    if (!chain->channel_count)
+        return;
+    wire_arrange *command = bell_packet_append(packet, WIRE_EFFECTS, WIRE_ARRANGE, id,
+                                               sizeof *command + chain->count * sizeof(wire_member));
+    *command =
+        (wire_arrange){command->command,    bus_block,   chain->output_block, (uint16_t)chain->channel_count,
+                       chain->spreads_mono, chain->count};
+    for (uint32_t index = 0; index < chain->count; index++) {
+        const member *one = &chain->members[index];
+        command->members[index] = (wire_member){
+            one->block,          one->group, one->side_chain_block, one->fade_frames, one->life_frames,
+            one->has_side_chain, false};
+    }
+}
+
+void bell_chain_archive(archive *store, effect_chain *chain) {
+    bell_archive_bytes(store, &chain->frame, sizeof chain->frame);
+    BELL_ARCHIVE_COUNT(store, chain->is_quiet, true);
+    for (member *one = chain->members; one < chain->members + chain->count; one++) {
+        BELL_ARCHIVE_COUNT(store, one->rank, WIRE_MAX_MEMBERS);
+        bool *const flags[] = {&one->is_new, &one->is_moving, &one->is_leaving, &one->is_engaged,
+                               &one->is_revealed};
+        for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+            BELL_ARCHIVE_COUNT(store, *flags[i], true);
+    }
+}

@@ -30,9 +30,6 @@ void bell_mixer_set_witness(mixer *mix, mixer_witness *witness) {
 }
 
 void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memories) {
-    mixer_witness *witness = mix->witness;
-    if (witness)
-        witness->packet(witness, mix->frame, packet);
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
         switch ((wire_family)command->family) {
         case WIRE_BLOCKS:
@@ -53,6 +50,9 @@ void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memori
         }
     }
     mix->sequence = packet->sequence;
+    mixer_witness *witness = mix->witness;
+    if (witness)
+        witness->packet(witness, mix, packet);
 }
 
 // Finite samples and gains can still sum to infinity, and that must not reach a speaker.

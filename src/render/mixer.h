@@ -12,8 +12,8 @@ typedef struct mixer mixer;
 typedef struct mixer_witness mixer_witness;
 struct playhead;
 struct mixer_witness {
-    /// A packet is about to apply, before the block that starts at `frame`.
-    void (*packet)(mixer_witness *self, uint64_t frame, const wire_packet *packet);
+    /// A packet has been applied.
+    void (*packet)(mixer_witness *self, mixer *mix, const wire_packet *packet);
     /// What a slot's stream or ring holds for the block that starts at `frame`.
     void (*feed)(mixer_witness *self, uint64_t frame, uint32_t slot_number, const struct playhead *play);
     /// The planar block that ends at `frame`.
@@ -26,7 +26,8 @@ size_t bell_mixer_bytes(const wire_config *config);
 /// Builds a mixer, off the audio thread.
 mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa);
 
-/// Sets a witness, which must last as long as the mixer runs. Any thread may call it.
+/// Sets a witness, or none. Any thread may call it. The one before must last until a packet that is sent
+/// after this call has been applied.
 void bell_mixer_set_witness(mixer *mix, mixer_witness *witness);
 
 /// Applies a whole packet. `memories` has the memory for each WIRE_BIND in it, in order.

@@ -43,22 +43,44 @@ static void record(stage *scene, disk *to, bell_capture_options options) {
     assert_ok(bell_subscribe(scene->engine, BELL_EVENT_CAPTURE_FAILED, count_failure, to));
 }
 
+// Stops a capture that is whole, checks it against what the stage rendered, and starts another.
+static void record_anew(stage *scene, disk *to) {
+    assert_ok(bell_capture_stop(scene->engine));
+    const replayed out = assert_replays_as(to->file, scene);
+    assert_int_equal(out.info.matched_frames, out.info.frame_count);
+    assert_at_least(out.info.frame_count, BELL_BLOCK_FRAMES);
+    free(to->file.bytes);
+    to->file = (file_content){0};
+    bell_capture_options options = bell_capture_defaults();
+    options.write = write_to_disk;
+    options.user = to;
+    options.buffer_bytes = 4 << 20;
+    assert_ok(bell_capture_start(scene->engine, NULL, &options));
+}
+
 static bell_engine_options live_options(void) {
     bell_engine_options options = stage_defaults();
     options.output = BELL_OUTPUT_CALLBACK;
     return options;
 }
 
-static void a_session_replays_to_the_same_bits(void **state) {
+// Every start leaves the live sound as it is, too.
+static void a_session_replays_to_the_same_bits_from_any_tick(void **state) {
     const test_path path = path_join(*state, "game.bellcap");
-    stage *scene = session_record(path.text);
-    const file_content file = file_read(path.text);
-    const replayed out = assert_replays_as(file, scene);
-    assert_int_equal(out.info.matched_frames, SESSION_FRAMES);
-    assert_string_equal(out.warning, "");
-    assert_at_least(stage_rms(scene, LEFT, 0, SESSION_FRAMES), 0.01);
-    free(file.bytes);
-    stage_close(scene);
+    stage *uncaptured = session_record(path.text, SESSION_FRAMES / SESSION_TICK_FRAMES - 1);
+    assert_at_least(stage_rms(uncaptured, LEFT, 0, SESSION_FRAMES), 0.01);
+    for (uint32_t first = 0; first < SESSION_FRAMES; first += SESSION_TICK_FRAMES) {
+        stage *scene = session_record(path.text, first / SESSION_TICK_FRAMES);
+        const file_content file = file_read(path.text);
+        const replayed out = assert_replays_as(file, uncaptured);
+        assert_int_equal(out.info.first_frame, first);
+        assert_int_equal(out.info.matched_frames, SESSION_FRAMES - first);
+        assert_string_equal(out.warning, "");
+        assert_false(out.info.lacks_tails);
+        free(file.bytes);
+        stage_close(scene);
+    }
+    stage_close(uncaptured);
 }
 
 typedef struct audio_thread {
@@ -97,6 +119,8 @@ static void streams_that_starve_and_fail_on_other_threads_replay_the_same(void *
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, run_audio, &audio), 0);
     for (uint32_t step = 0; step < STEP_COUNT; step++) {
+        if (step % 9 == 8)
+            record_anew(scene, &to);
         file->is_stalled = step % 20 >= 12;
         file->first_bad = step % 30 >= 25 ? 410000 : 0;
         if (step % 5 == 0)
@@ -165,16 +189,20 @@ static void a_game_on_a_device_replays_through_an_unplug(void **state) {
 
 // Many of these calls are refused, which does no harm.
 static void act_at_random(stage *scene, random_source *random, bell_voice *voice, bell_bus *bus) {
+    static const bell_effect_type types[] = {BELL_EFFECT_LOWPASS, BELL_EFFECT_PAN, BELL_EFFECT_DELAY,
+                                             BELL_EFFECT_LIMITER, BELL_EFFECT_REVERB};
     bell_engine *engine = scene->engine;
     const uint32_t pick = (uint32_t)bell_random_bits(random);
     const float amount = (float)(pick >> 8 & 255) / 255;
-    const bell_effect_options effect = bell_effect_defaults(pick % 2 ? BELL_EFFECT_LOWPASS : BELL_EFFECT_PAN);
+    bell_effect_options effect = bell_effect_defaults(types[(pick >> 24) % 5]);
+    effect.time_seconds = effect.max_time_seconds = effect.decay_seconds = 0.01f + amount / 10;
+    effect.ceiling_db = -20;
     bell_play_options options = bell_play_defaults();
     options.bus = *bus;
     options.loop = pick >> 20 & 1;
     options.placement = (pick >> 21) % 3;
     const char name[] = {(char)('a' + (pick >> 16) % 20), 0};
-    switch (pick % 251 % 12) {
+    switch (pick % 251 % 16) {
     case 0:
     case 1: {
         const bell_clip clip = stage_noise(scene, pick, 500 + pick % 4000);
@@ -210,13 +238,25 @@ static void act_at_random(stage *scene, random_source *random, bell_voice *voice
     case 10:
         bell_voice_set_paused(engine, *voice, pick >> 9 & 1, BELL_SMOOTH);
         break;
+    case 11:
+        bell_voice_seek(engine, *voice, amount / 100, amount / 20);
+        break;
+    case 12:
+        bell_voice_set_position(engine, *voice, (bell_vec3){amount * 9 - 4, 1, -amount});
+        break;
+    case 13:
+        bell_voice_set_occlusion(engine, *voice, pick >> 9 & 1 ? amount : 0, BELL_SMOOTH);
+        break;
+    case 14:
+        bell_bus_set_parent(engine, *bus, bus[1], amount / 10);
+        break;
     default:
         bell_voice_add_tap(engine, *voice, NULL, &(bell_tap){0});
         break;
     }
 }
 
-static void no_command_of_a_random_game_is_refused(void **state) {
+static void a_random_game_replays_through_one_capture_after_another(void **state) {
     stage *scene = *state;
     disk to = {0};
     record(scene, &to, bell_capture_defaults());
@@ -230,11 +270,18 @@ static void no_command_of_a_random_game_is_refused(void **state) {
             stage_update(scene);
         if (step % 12 == 0)
             stage_render(scene, 2 * BELL_BLOCK_FRAMES);
+        if (step % 131 == 130)
+            record_anew(scene, &to);
     }
     assert_ok(bell_capture_stop(scene->engine));
-    assert_int_equal(assert_replays_as(to.file, scene).info.matched_frames, scene->frame_count);
     assert_at_least(scene->ended_count, 100);
     free(to.file.bytes);
+}
+
+static bell_effect add_effect(stage *scene, bell_effect_options options) {
+    bell_effect effect;
+    assert_ok(bell_bus_add_effect(scene->engine, bell_sfx_bus, &options, &effect));
+    return effect;
 }
 
 static bell_clip open_ring(stage *scene) {
@@ -279,6 +326,22 @@ static void speak(stage *scene, mock_devices *mock, bell_microphone microphone, 
     }
 }
 
+static bell_microphone open_webcam(stage *scene, mock_devices *mock) {
+    mock_devices_attach(mock, scene->engine);
+    mock_plug(mock, BELL_DEVICE_INPUT, "webcam", RATE, 1, true);
+    bell_microphone_options raw = bell_microphone_defaults();
+    raw.cancels_echo = raw.suppresses_noise = raw.controls_gain = false;
+    bell_microphone microphone;
+    assert_ok(bell_microphone_open(scene->engine, &raw, &microphone));
+    return microphone;
+}
+
+static void play_microphone(stage *scene, bell_microphone microphone) {
+    bell_microphone_info info = {.size = sizeof info};
+    assert_ok(bell_microphone_get_info(scene->engine, microphone, &info));
+    stage_play(scene, info.clip, NULL);
+}
+
 // Its tap has a voice of its own, so the mixer gets its samples even before the game plays it.
 static void the_microphone_is_left_out_unless_asked_for(void **state) {
     (void)state;
@@ -286,21 +349,14 @@ static void the_microphone_is_left_out_unless_asked_for(void **state) {
     for (bell_bool is_asked = 0; is_asked < 2; is_asked++) {
         stage *scene = stage_open();
         mock_devices *mock = mock_devices_open();
-        mock_devices_attach(mock, scene->engine);
-        mock_plug(mock, BELL_DEVICE_INPUT, "webcam", RATE, 1, true);
         disk to = {0};
         bell_capture_options options = bell_capture_defaults();
         options.includes_microphone = is_asked;
         record(scene, &to, options);
-        bell_microphone_options raw = bell_microphone_defaults();
-        raw.cancels_echo = raw.suppresses_noise = raw.controls_gain = false;
-        bell_microphone microphone;
-        assert_ok(bell_microphone_open(scene->engine, &raw, &microphone));
+        const bell_microphone microphone = open_webcam(scene, mock);
         speak(scene, mock, microphone, unplayed, 4);
         speak(scene, mock, microphone, secret, 16);
-        bell_microphone_info info = {.size = sizeof info};
-        assert_ok(bell_microphone_get_info(scene->engine, microphone, &info));
-        stage_play(scene, info.clip, NULL);
+        play_microphone(scene, microphone);
         speak(scene, mock, microphone, secret, 12);
         assert_ok(bell_capture_stop(scene->engine));
         const uint32_t last = scene->frame_count - 1;
@@ -312,6 +368,37 @@ static void the_microphone_is_left_out_unless_asked_for(void **state) {
         assert_near(out.samples[2 * last], is_asked ? secret : 0, 1e-6);
         assert_int_equal(out.info.has_silenced_microphone, !is_asked);
         assert_int_equal(out.info.has_differed, !is_asked);
+        free(out.samples);
+        free(to.file.bytes);
+        stage_close(scene);
+        mock_devices_close(mock);
+    }
+}
+
+// One that is only open has been through no effect, so the tails are kept.
+static void what_effects_hold_of_a_microphone_is_left_out_unless_asked_for(void **state) {
+    (void)state;
+    const float secret = 0.1234567f;
+    for (int manner = 0; manner < 3; manner++) {
+        const bool is_played = manner > 0, is_asked = manner == 2;
+        stage *scene = stage_open();
+        mock_devices *mock = mock_devices_open();
+        const bell_microphone microphone = open_webcam(scene, mock);
+        add_effect(scene, bell_effect_defaults(BELL_EFFECT_DELAY));
+        if (is_played)
+            play_microphone(scene, microphone);
+        speak(scene, mock, microphone, secret, 16);
+        speak(scene, mock, microphone, 0, 16);
+        disk to = {0};
+        bell_capture_options options = bell_capture_defaults();
+        options.includes_microphone = is_asked;
+        record(scene, &to, options);
+        speak(scene, mock, microphone, 0, 8);
+        assert_ok(bell_capture_stop(scene->engine));
+        const replayed out = replay_bytes(to.file);
+        assert_int_equal(holds_sample(to.file, secret), is_asked);
+        assert_int_equal(out.info.lacks_tails, is_played && !is_asked);
+        assert_int_equal(out.info.has_differed, is_played && !is_asked);
         free(out.samples);
         free(to.file.bytes);
         stage_close(scene);
@@ -457,14 +544,55 @@ static void a_start_that_fails_says_why_and_changes_nothing(void **state) {
     assert_ok(result);
     assert_result(bell_capture_start(engine, path.text, NULL), BELL_ERROR_STATE);
     stage_close(scene);
+}
 
-    for (int has_effect = 0; has_effect < 2; has_effect++) {
-        scene = stage_open();
-        assert_ok(has_effect ? bell_bus_duck(scene->engine, bell_music_bus, bell_ui_bus, 6, NULL)
-                             : bell_update(scene->engine, 0));
-        assert_result(bell_capture_start(scene->engine, path.text, NULL), BELL_ERROR_STATE);
+// Nothing of the noise is left but in the effects, of which one is gone and one has lost its response.
+static void tails_from_before_the_start_replay_unless_they_are_over_the_budget(void **state) {
+    (void)state;
+    for (int has_room = 0; has_room < 2; has_room++) {
+        stage *scene = stage_open();
+        bell_effect_options room = bell_effect_defaults(BELL_EFFECT_CONVOLUTION);
+        room.response = stage_noise(scene, 2, RATE);
+        add_effect(scene, room);
+        assert_ok(bell_clip_release(scene->engine, room.response));
+        const bell_effect echo = add_effect(scene, bell_effect_defaults(BELL_EFFECT_DELAY));
+        stage_play(scene, stage_noise(scene, 1, 1000), NULL);
+        stage_run(scene, 30 * TICK);
+        assert_ok(bell_effect_remove(scene->engine, echo, BELL_SMOOTH));
+        stage_run(scene, 2 * TICK);
+        disk to = {0};
+        bell_capture_options options = bell_capture_defaults();
+        options.max_tail_bytes = has_room ? options.max_tail_bytes : 1000;
+        record(scene, &to, options);
+        stage_run(scene, 40 * TICK);
+        assert_ok(bell_capture_stop(scene->engine));
+        assert_at_least(stage_peak(scene, LEFT, 60 * TICK, 72 * TICK), 0.001);
+        const replayed out = has_room ? assert_replays_as(to.file, scene) : replay_bytes(to.file);
+        assert_int_equal(out.info.frame_count, 40 * TICK);
+        assert_int_equal(out.info.lacks_tails, !has_room);
+        for (size_t i = 0; !has_room && i < 2 * 40 * TICK; i++)
+            assert_near(out.samples[i], 0, 0);
+        free(out.samples);
+        free(to.file.bytes);
         stage_close(scene);
     }
+}
+
+static void a_stopped_capture_gives_its_memory_back(void **state) {
+    stage *scene = *state;
+    stage_loop(scene, stage_noise(scene, 1, 1000));
+    stage_run(scene, 2 * TICK);
+    const size_t before = scene->memory.live_bytes;
+    disk to = {0};
+    record(scene, &to, bell_capture_defaults());
+    for (int round = 0; round < 20; round++) {
+        stage_run(scene, TICK);
+        record_anew(scene, &to);
+    }
+    assert_ok(bell_capture_stop(scene->engine));
+    stage_run(scene, 3 * TICK);
+    assert_at_most(scene->memory.live_bytes, before + (1 << 20));
+    free(to.file.bytes);
 }
 
 static void closing_finishes_the_file_and_the_clock_need_not_start_at_zero(void **state) {
@@ -487,11 +615,12 @@ static void closing_finishes_the_file_and_the_clock_need_not_start_at_zero(void 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        temp_folder_test(a_session_replays_to_the_same_bits),
+        temp_folder_test(a_session_replays_to_the_same_bits_from_any_tick),
         cmocka_unit_test(streams_that_starve_and_fail_on_other_threads_replay_the_same),
         cmocka_unit_test(a_game_on_a_device_replays_through_an_unplug),
-        stage_test(no_command_of_a_random_game_is_refused),
+        stage_test(a_random_game_replays_through_one_capture_after_another),
         cmocka_unit_test(the_microphone_is_left_out_unless_asked_for),
+        cmocka_unit_test(what_effects_hold_of_a_microphone_is_left_out_unless_asked_for),
         stage_test(the_games_own_effect_is_bypassed_and_its_pointers_stay_out),
         cmocka_unit_test(a_full_disk_ends_only_the_capture),
         cmocka_unit_test(a_capture_ends_at_its_size_limit),
@@ -499,6 +628,8 @@ int main(void) {
         stage_test(an_offline_engine_waits_for_the_writer),
         cmocka_unit_test(a_clip_over_the_backlog_or_a_refused_allocation_ends_only_the_capture),
         temp_folder_test(a_start_that_fails_says_why_and_changes_nothing),
+        cmocka_unit_test(tails_from_before_the_start_replay_unless_they_are_over_the_budget),
+        stage_test(a_stopped_capture_gives_its_memory_back),
         temp_folder_test(closing_finishes_the_file_and_the_clock_need_not_start_at_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-// Records the session into a folder, under the name of the format's version.
+// Records the session into a folder, whole and from mid-game, under the name of the format's version.
 #include "session.h"
 
 #include "host/capture_format.h"
@@ -12,6 +12,8 @@ int main(int argc, char **argv) {
     }
     char path[4096];
     snprintf(path, sizeof path, "%s/version-%d.bellcap", argv[1], CAPTURE_VERSION);
-    stage_close(session_record(path));
+    stage_close(session_record(path, 0));
+    snprintf(path, sizeof path, "%s/version-%d-mid-game.bellcap", argv[1], CAPTURE_VERSION);
+    stage_close(session_record(path, SESSION_MID_TICK));
     return 0;
 }

@@ -12,11 +12,10 @@
 #include <jansson.h>
 
 #define STORED (TEST_DATA "/capture/version-1.bellcap")
+#define STORED_MID_GAME (TEST_DATA "/capture/version-1-mid-game.bellcap")
 
-// Users keep captures. If this fails, see "Versions" in docs/capture.md.
-static void the_stored_capture_gives_its_own_hash_on_every_instruction_set(void **state) {
-    (void)state;
-    const file_content file = file_read(STORED);
+static void assert_matches_on_every_instruction_set(const char *path, uint32_t frame_count) {
+    const file_content file = file_read(path);
     bell_replay_options options = bell_replay_defaults();
     for (; bell_isa_name(options.isa); options.isa++) {
         if (!bell_isa_is_available(options.isa))
@@ -24,11 +23,19 @@ static void the_stored_capture_gives_its_own_hash_on_every_instruction_set(void 
         const replayed out = replay_with(file, options, 1 + 77 * options.isa, 0);
         assert_string_equal(out.error.message, "");
         assert_string_equal(out.warning, "");
-        assert_int_equal(out.info.frame_count, SESSION_FRAMES);
-        assert_int_equal(out.info.matched_frames, SESSION_FRAMES);
+        assert_int_equal(out.info.frame_count, frame_count);
+        assert_int_equal(out.info.matched_frames, frame_count);
         free(out.samples);
     }
     free(file.bytes);
+}
+
+// Users keep captures. If this fails, see "Versions" in docs/capture.md.
+static void the_stored_captures_give_their_own_hashes_on_every_instruction_set(void **state) {
+    (void)state;
+    assert_matches_on_every_instruction_set(STORED, SESSION_FRAMES);
+    assert_matches_on_every_instruction_set(STORED_MID_GAME,
+                                            SESSION_FRAMES - SESSION_MID_TICK * SESSION_TICK_FRAMES);
 }
 
 static void the_stored_capture_has_every_record_command_block_and_effect(void **state) {
@@ -49,9 +56,9 @@ static void the_stored_capture_has_every_record_command_block_and_effect(void **
     while (bell_effect_type_name(type_count))
         type_count++;
     assert_int_equal(effects, (1U << type_count) - 1);
-    assert_int_equal(records, (2U << RECORD_END) - 2);
+    assert_int_equal(records, (2U << RECORD_STATE) - 2);
     assert_int_equal(blocks, (2U << BLOCK_BUS_OUTPUT) - 2);
-    const int last[] = {WIRE_UNBIND, WIRE_INSERT, WIRE_BUS_SORT, WIRE_EFFECT_SET, WIRE_TAP_SEEN};
+    const int last[] = {WIRE_UNBIND, WIRE_RESAMPLE, WIRE_BUS_SORT, WIRE_EFFECT_SET, WIRE_TAP_SEEN};
     for (int family = 0; family <= WIRE_TAPS; family++)
         assert_int_equal(operations[family], (2U << last[family]) - 1);
     free(file.bytes);
@@ -84,6 +91,18 @@ static void it_lists_what_played_when(void **state) {
     assert_int_equal(before->voice.id, after->voice.id);
     assert_between(before->end_frame, 10 * SESSION_TICK_FRAMES, 13 * SESSION_TICK_FRAMES);
     assert_int_equal(after->start_frame, 15 * SESSION_TICK_FRAMES);
+    free(out.samples);
+    free(file.bytes);
+}
+
+static void what_played_at_the_start_is_listed_from_there(void **state) {
+    (void)state;
+    const file_content file = file_read(STORED_MID_GAME);
+    const replayed out = replay_bytes(file);
+    const bell_replay_play *cave = find_play(&out, "buzz///cave", 0);
+    assert_int_equal(cave->start_frame, 0);
+    assert_int_equal(cave->end_frame, (15 - SESSION_MID_TICK) * SESSION_TICK_FRAMES + 160);
+    assert_true(find_play(&out, "theme//music/music", 0)->is_unfinished);
     free(out.samples);
     free(file.bytes);
 }
@@ -200,6 +219,24 @@ static void a_forged_command_is_refused_before_the_mixer_sees_it(void **state) {
     }
 }
 
+// The fuzzer tries every word. These are the first bus's flag, and the last word of all.
+static void a_forged_or_shortened_state_is_refused(void **state) {
+    (void)state;
+    for (int is_shortened = 0; is_shortened < 2; is_shortened++) {
+        file_content file = file_read(STORED_MID_GAME);
+        capture_record *record = NULL;
+        while ((record = next_record(file, record))->kind != RECORD_STATE)
+            continue;
+        if (is_shortened)
+            record->byte_count -= 2;
+        else
+            *(uint32_t *)(record + 1) = 2;
+        record->checksum = bell_record_checksum(record);
+        assert_fails(replay_bytes(file), BELL_ERROR_FORMAT, "the mixer's state");
+        free(file.bytes);
+    }
+}
+
 static void a_block_that_is_unbound_while_in_use_stays_for_the_mixer(void **state) {
     (void)state;
     const file_content file = file_read(STORED);
@@ -263,12 +300,14 @@ static void the_command_writes_the_sound_and_the_list(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_stored_capture_gives_its_own_hash_on_every_instruction_set),
+        cmocka_unit_test(the_stored_captures_give_their_own_hashes_on_every_instruction_set),
         cmocka_unit_test(the_stored_capture_has_every_record_command_block_and_effect),
         cmocka_unit_test(it_lists_what_played_when),
+        cmocka_unit_test(what_played_at_the_start_is_listed_from_there),
         cmocka_unit_test(a_file_that_is_cut_or_damaged_replays_up_to_there),
         cmocka_unit_test(other_files_newer_versions_and_big_needs_are_refused),
         cmocka_unit_test(a_forged_command_is_refused_before_the_mixer_sees_it),
+        cmocka_unit_test(a_forged_or_shortened_state_is_refused),
         cmocka_unit_test(a_block_that_is_unbound_while_in_use_stays_for_the_mixer),
         cmocka_unit_test(each_refused_allocation_is_an_error_and_no_leak),
         temp_folder_test(the_command_writes_the_sound_and_the_list),

@@ -120,6 +120,7 @@ static void steer(session *game) {
     assert_ok(bell_voice_set_loop(engine, game->engine_noise, true, 0.01, 0.03));
     assert_ok(bell_voice_set_position(engine, game->wind, (bell_vec3){-2, 0, 1}));
     assert_ok(bell_voice_set_routes(engine, game->wind, &(bell_route){game->cave, 0.4f}, 1, 0.05f));
+    assert_ok(bell_voice_set_resampler(engine, game->wind, BELL_RESAMPLER_CUBIC));
     assert_ok(bell_voice_seek(engine, game->music, 0.01, BELL_SMOOTH));
     assert_ok(
         bell_effect_set(engine, game->effects[BELL_EFFECT_LOWPASS], BELL_PARAMETER_FREQUENCY, 3000, 0.1f));
@@ -150,15 +151,19 @@ static void leave_cave(session *game) {
     assert_ok(bell_bus_remove(game->engine, game->cave));
 }
 
-stage *session_record(const char *path) {
+stage *session_record(const char *path, uint32_t first_tick) {
     static void (*const acts[SESSION_FRAMES / SESSION_TICK_FRAMES])(session *) = {
         [0] = begin, [2] = speak, [6] = steer, [10] = thin_out, [15] = come_back, [19] = leave_cave};
     bell_engine_options options = stage_defaults();
     options.rate = SESSION_RATE;
     session game = {.scene = stage_open_with(options)};
     game.engine = game.scene->engine;
-    assert_ok(bell_capture_start(game.engine, path, NULL));
     for (size_t tick = 0; tick < sizeof acts / sizeof *acts; tick++) {
+        if (tick == first_tick) {
+            assert_ok(bell_capture_start(game.engine, path, NULL));
+            // So that the tick's own commands are in the capture, and not only what they did.
+            stage_update(game.scene);
+        }
         if (acts[tick])
             acts[tick](&game);
         stage_update(game.scene);

@@ -1,7 +1,7 @@
 // Replays captures whose checksums have been put right, as a forger's would be.
 //
-// An input that starts like a capture is one. Any other is a list of edits to the stored capture, since most
-// commands mean something only after many others.
+// An input that starts like a capture is one. Any other is a list of edits to a stored capture, since most
+// commands mean something only after many others. An odd length picks the one that starts in mid-game.
 #include "fuzz.h"
 
 #include "host/capture_format.h"
@@ -9,7 +9,7 @@
 enum {
     MAX_RECORDS = 1024,
     MAX_FRAMES = 8192,
-    /// Past this, a record that is not a packet has only samples.
+    /// Past this, a record that is not a packet or a state has only samples.
     FIELD_BYTES = 256,
 };
 
@@ -34,7 +34,8 @@ static size_t list_records(uint8_t *bytes, size_t byte_count, capture_record **r
 static void apply(const edit *change, capture_record **records, size_t record_count) {
     size_t place = change->place;
     for (size_t i = 0;; i = (i + 1) % record_count) {
-        const bool is_all_fields = records[i]->kind == RECORD_PACKET || records[i]->byte_count < FIELD_BYTES;
+        const bool is_all_fields = records[i]->kind == RECORD_PACKET || records[i]->kind == RECORD_STATE ||
+                                   records[i]->byte_count < FIELD_BYTES;
         const size_t word_count = (is_all_fields ? (size_t)records[i]->byte_count : FIELD_BYTES) / 4;
         if (place < word_count) {
             uint32_t *word = (uint32_t *)(records[i] + 1) + place;
@@ -79,7 +80,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t byte_count) {
     const bool is_whole = byte_count >= 8 && memcmp(bytes, CAPTURE_MAGIC, 8) == 0;
     const shelf_file file =
         is_whole ? (shelf_file){"capture", memcpy(malloc(byte_count), bytes, byte_count), byte_count}
-                 : shelf_copy("capture", TEST_DATA "/capture/version-1.bellcap");
+                 : shelf_copy("capture", byte_count % 2 ? TEST_DATA "/capture/version-1-mid-game.bellcap"
+                                                        : TEST_DATA "/capture/version-1.bellcap");
     uint8_t *own = (uint8_t *)file.bytes;
     capture_record *records[MAX_RECORDS];
     const size_t record_count = list_records(own, file.byte_count, records);

@@ -12,18 +12,6 @@ static bool store(void *user, const void *bytes, size_t byte_count) {
     return true;
 }
 
-static void start_capture(busy_game *game) {
-    game->is_captured = bell_get_time(game->engine) == 0; // It cannot start later.
-    if (!game->is_captured)
-        return;
-    bell_capture_options options = bell_capture_defaults();
-    options.write = store;
-    options.user = &game->files[0];
-    options.buffer_bytes = game->output == BELL_OUTPUT_OFFLINE ? 1 << 20 : options.buffer_bytes;
-    DO(bell_capture_start(game->engine, NULL, &options));
-    busy_loop(game, game->noise, bell_sfx_bus);
-}
-
 static bell_result replay(busy_game *game) {
     bell_replay_options options = bell_replay_defaults();
     options.allocator = bell_get_allocator(game->engine);
@@ -46,11 +34,24 @@ static bell_result replay(busy_game *game) {
 static void finish_capture(busy_game *game) {
     if (!game->is_captured)
         return;
+    game->is_captured = false;
     if (bell_capture_stop(game->engine) != BELL_OK) {
         game->failure_event_count++;
         return;
     }
     DO(replay(game));
+}
+
+static void start_capture(busy_game *game) {
+    finish_capture(game);
+    game->files[0].byte_count = 0;
+    bell_capture_options options = bell_capture_defaults();
+    options.write = store;
+    options.user = &game->files[0];
+    options.buffer_bytes = game->output == BELL_OUTPUT_OFFLINE ? 1 << 20 : options.buffer_bytes;
+    DO(bell_capture_start(game->engine, NULL, &options));
+    game->is_captured = true;
+    busy_loop(game, game->noise, bell_sfx_bus);
 }
 
 const busy_part busy_capture_parts[] = {

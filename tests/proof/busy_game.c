@@ -101,8 +101,9 @@ void busy_run(busy_game *game, uint32_t tick_count) {
 }
 
 const busy_part *busy_part_at(size_t index) {
-    static const busy_part *const lists[] = {busy_capture_parts, busy_mixing_parts, busy_sound_parts,
-                                             busy_kit_parts, NULL};
+    // The first capture sees each feature's commands, and the second opens on the state of them all.
+    static const busy_part *const lists[] = {busy_capture_parts, busy_mixing_parts,  busy_sound_parts,
+                                             busy_kit_parts,     busy_capture_parts, NULL};
     for (size_t i = 0; lists[i]; i++)
         for (const busy_part *part = lists[i]; part->name; part++)
             if (index-- == 0)

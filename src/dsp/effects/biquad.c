@@ -139,4 +139,15 @@ static void reset(void *state) {
     self->has_shape = false;
 }
 
-const effect_kind bell_biquad_kind = {.measure = measure, .build = build, .process = process, .reset = reset};
+static void archive_state(archive *store, void *state) {
+    biquad *self = state;
+    BELL_ARCHIVE_COUNT(store, self->has_shape, true);
+    bell_archive_doubles(store, &self->shape, sizeof self->shape);
+    bell_archive_doubles(store, self->channels, sizeof self->channels);
+}
+
+const effect_kind bell_biquad_kind = {.measure = measure,
+                                      .build = build,
+                                      .process = process,
+                                      .reset = reset,
+                                      .archive = BELL_ARCHIVER(archive_state)};

@@ -117,5 +117,19 @@ static void reset(void *state) {
     bell_lag_reset(&self->audio);
 }
 
-const effect_kind bell_compressor_kind = {
-    .measure = measure, .build = build, .process = process, .reset = reset, .latency = latency};
+static void archive_state(archive *store, void *state) {
+    compressor *self = state;
+    bell_archive_floats(store, &self->peak, sizeof self->peak);
+    bell_archive_floats(store, &self->last_peak, sizeof self->last_peak);
+    BELL_ARCHIVE_COUNT(store, self->frames_in_span, UINT32_MAX);
+    bell_archive_number(store, &self->reduction_db, -1000, 1000);
+    bell_archive_floats(store, &self->gain, sizeof self->gain);
+    bell_lag_archive(store, &self->audio);
+}
+
+const effect_kind bell_compressor_kind = {.measure = measure,
+                                          .build = build,
+                                          .process = process,
+                                          .reset = reset,
+                                          .archive = BELL_ARCHIVER(archive_state),
+                                          .latency = latency};

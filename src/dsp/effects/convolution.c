@@ -29,5 +29,12 @@ static void reset(void *state) {
     bell_convolver_reset(state);
 }
 
-const effect_kind bell_convolution_kind = {
-    .measure = measure, .build = build, .process = process, .reset = reset};
+static void archive_state(archive *store, void *state) {
+    bell_convolver_archive(store, state);
+}
+
+const effect_kind bell_convolution_kind = {.measure = measure,
+                                           .build = build,
+                                           .process = process,
+                                           .reset = reset,
+                                           .archive = BELL_ARCHIVER(archive_state)};

@@ -2,7 +2,7 @@
 #include "dsp/effects/kind.h"
 
 typedef struct delay {
-    uint32_t capacity, cursor;
+    uint32_t capacity, channel_count, cursor;
     uint32_t held_frames;  // Older samples count as zero, so a reset need not wipe them.
     uint32_t quiet_frames; // Since anything but zero went in.
     float lines[];         // One channel after another.
@@ -23,7 +23,7 @@ static size_t measure(const effect_design *design) {
 }
 
 static bool build(void *state, const effect_design *design) {
-    ((delay *)state)->capacity = capacity_for(design);
+    *(delay *)state = (delay){.capacity = capacity_for(design), .channel_count = design->channel_count};
     return true;
 }
 
@@ -94,4 +94,21 @@ static void reset(void *state) {
     ((delay *)state)->held_frames = 0;
 }
 
-const effect_kind bell_delay_kind = {.measure = measure, .build = build, .process = process, .reset = reset};
+static void archive_state(archive *store, void *state) {
+    delay *self = state;
+    BELL_ARCHIVE_COUNT(store, self->cursor, self->capacity - 1);
+    BELL_ARCHIVE_COUNT(store, self->held_frames, self->capacity);
+    BELL_ARCHIVE_COUNT(store, self->quiet_frames, self->capacity);
+    const uint32_t newer = bell_min32(self->held_frames, self->cursor), older = self->held_frames - newer;
+    for (uint32_t channel = 0; channel < self->channel_count; channel++) {
+        float *line = self->lines + (size_t)channel * self->capacity;
+        bell_archive_floats(store, line + self->capacity - older, sizeof(float) * older);
+        bell_archive_floats(store, line + self->cursor - newer, sizeof(float) * newer);
+    }
+}
+
+const effect_kind bell_delay_kind = {.measure = measure,
+                                     .build = build,
+                                     .process = process,
+                                     .reset = reset,
+                                     .archive = BELL_ARCHIVER(archive_state)};

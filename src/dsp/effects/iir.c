@@ -51,4 +51,14 @@ static void reset(void *state) {
     memset(self->sums, 0, sizeof self->sums);
 }
 
-const effect_kind bell_iir_kind = {.measure = measure, .build = build, .process = process, .reset = reset};
+static void archive_state(archive *store, void *state) {
+    iir *self = state;
+    for (int channel = 0; channel < BELL_MAX_CHANNELS; channel++)
+        bell_archive_doubles(store, self->sums[channel], sizeof(double) * self->order);
+}
+
+const effect_kind bell_iir_kind = {.measure = measure,
+                                   .build = build,
+                                   .process = process,
+                                   .reset = reset,
+                                   .archive = BELL_ARCHIVER(archive_state)};

@@ -29,12 +29,17 @@ typedef struct effect_kind {
     bool (*process)(void *state, const effect_block *block);
     /// May be NULL.
     void (*reset)(void *state);
+    /// Lists all that `process` changes. May be NULL.
+    void (*archive)(archive *store, void *state);
     /// How many frames late its output is. May be NULL.
     uint32_t (*latency)(const effect_design *design);
     /// It is faded at its output, since it would undo a fade of its input. The others are faded at their
     /// input, which keeps the tail.
     bool fades_output;
 } effect_kind;
+
+/// For a kind's `archive`.
+#define BELL_ARCHIVER(function) (BELL_CAN_CAPTURE ? (function) : NULL)
 
 extern const effect_kind bell_gain_kind, bell_pan_kind, bell_biquad_kind, bell_iir_kind, bell_delay_kind,
     bell_shaper_kind, bell_compressor_kind, bell_limiter_kind, bell_convolution_kind, bell_custom_kind;

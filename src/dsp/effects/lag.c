@@ -27,3 +27,12 @@ bool bell_lag_process(lag_line *line, float *samples, bool is_silent) {
                                    : line->frame_count;
     return line->sound_frames > 0;
 }
+
+void bell_lag_archive(archive *store, lag_line *line) {
+    if (!line->frame_count)
+        return;
+    BELL_ARCHIVE_COUNT(store, line->cursor, line->frame_count - 1);
+    BELL_ARCHIVE_COUNT(store, line->sound_frames, line->frame_count);
+    if (BELL_ARCHIVE_COUNT(store, line->held_frames, line->frame_count))
+        bell_archive_floats(store, line + 1, bell_lag_bytes(line->frame_count, line->channel_count));
+}

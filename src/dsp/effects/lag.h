@@ -2,7 +2,7 @@
 #ifndef BELL_DSP_EFFECTS_LAG_H
 #define BELL_DSP_EFFECTS_LAG_H
 
-#include <bellcote/base.h>
+#include "dsp/archive.h"
 
 /// Its samples follow it in memory, so it comes last in a state.
 typedef struct lag_line {
@@ -19,6 +19,8 @@ static inline size_t bell_lag_bytes(uint32_t frame_count, uint32_t channel_count
 
 /// Delays a block in place. Returns whether sound is still to come out.
 bool bell_lag_process(lag_line *line, float *samples, bool is_silent);
+
+void bell_lag_archive(archive *store, lag_line *line);
 
 static inline void bell_lag_reset(lag_line *line) {
     line->cursor = line->held_frames = line->sound_frames = 0;

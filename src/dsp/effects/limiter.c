@@ -174,5 +174,40 @@ static bool process(void *state, const effect_block *block) {
     return holds_audio || self->cut_sum > 0;
 }
 
-const effect_kind bell_limiter_kind = {
-    .measure = measure, .build = build, .process = process, .reset = reset, .latency = latency};
+// The queue stays within its ring only because each limit in it is newer than the last, and in the window.
+static void archive_queue(archive *store, limiter *self) {
+    BELL_ARCHIVE_COUNT(store, self->frame, UINT32_MAX);
+    BELL_ARCHIVE_COUNT(store, self->queue_count, self->window_frames);
+    uint32_t age = self->window_frames;
+    for (uint32_t place = 0; place < self->queue_count; place++) {
+        ring_entry *entry = queued(self, place);
+        bell_archive_number(store, &entry->limit, 0, 1);
+        BELL_ARCHIVE_COUNT(store, entry->limit_frame, UINT32_MAX);
+        bell_archive_require(store, self->frame - entry->limit_frame < age);
+        age = self->frame - entry->limit_frame;
+    }
+}
+
+static void archive_state(archive *store, void *state) {
+    limiter *self = state;
+    bell_archive_doubles(store, &self->gain, sizeof self->gain);
+    bell_archive_require(store, self->gain >= 0 && self->gain <= 1);
+    bell_archive_bytes(store, &self->cut_sum, sizeof self->cut_sum);
+    BELL_ARCHIVE_COUNT(store, self->cut_cursor, self->slope_frames - 1);
+    BELL_ARCHIVE_COUNT(store, self->cut_count, self->slope_frames);
+    for (uint32_t i = 0; i < self->cut_count; i++)
+        BELL_ARCHIVE_COUNT(store, self->ring[i].cut, UNITY);
+    archive_queue(store, self);
+    const uint32_t channel_count = audio_of(self)->channel_count;
+    bell_archive_floats(store, self->inputs, channel_count * sizeof *self->inputs);
+    bell_archive_floats(store, self->last_points, sizeof self->last_points);
+    bell_archive_floats(store, self->last_blind_peaks, sizeof self->last_blind_peaks);
+    bell_lag_archive(store, audio_of(self));
+}
+
+const effect_kind bell_limiter_kind = {.measure = measure,
+                                       .build = build,
+                                       .process = process,
+                                       .reset = reset,
+                                       .archive = BELL_ARCHIVER(archive_state),
+                                       .latency = latency};

@@ -101,9 +101,16 @@ static void reset(void *state) {
     self->silent_blocks = 0;
 }
 
+static void archive_state(archive *store, void *state) {
+    shaper *self = state;
+    BELL_ARCHIVE_COUNT(store, self->silent_blocks, UINT32_MAX);
+    bell_archive_floats(store, self->channels, self->channel_count * sizeof *self->channels);
+}
+
 const effect_kind bell_shaper_kind = {.measure = measure,
                                       .build = build,
                                       .process = process,
                                       .reset = reset,
+                                      .archive = BELL_ARCHIVER(archive_state),
                                       .latency = latency,
                                       .fades_output = true};
