@@ -46,7 +46,8 @@ static inline bell_capture_options bell_capture_defaults(void) {
 BELL_API bell_result bell_capture_start(bell_engine *engine, const char *path,
                                         const bell_capture_options *options);
 
-/// Ends the capture, waits until it is written, and fails if it ended early. bell_close also ends it.
+/// Ends the capture, waits until it is written, and fails if it ended early. It gives up on a disk that takes
+/// 3 s over one write, but waits for a call of `write`. bell_close also ends it.
 BELL_API bell_result bell_capture_stop(bell_engine *engine);
 
 /// Fills `info`, whose size the caller has set. It is all zero if no capture was started.

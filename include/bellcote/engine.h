@@ -78,9 +78,10 @@ static inline bell_engine_options bell_engine_defaults(void) {
 /// Makes an engine. On failure `*engine` is NULL, which every function refuses harmlessly.
 BELL_API bell_result bell_open(const bell_engine_options *options, bell_engine **engine, bell_error *error);
 
-/// Lets the device play what it has been given, then frees everything. A sound server that is stuck is left
-/// behind after 0.75 s and three latencies. With BELL_OUTPUT_CALLBACK, stop
-/// calling bell_render first. From an event handler it takes effect as bell_update returns.
+/// Lets the device play what it has been given, then frees everything. A sound server or a disk that is stuck
+/// is left behind within seconds, but a call to one of the game's own functions is waited for. With
+/// BELL_OUTPUT_CALLBACK, stop calling bell_render first. From an event handler it takes effect as bell_update
+/// returns.
 BELL_API void bell_close(bell_engine *engine);
 
 /// Call once a game frame, with the seconds since the last call. It reads the mixer's progress, fires events,

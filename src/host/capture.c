@@ -33,7 +33,10 @@ static const bell_error *failure_of(capture_recorder *recorder) {
     const bell_result code = end == CAPTURE_WRITE_FAILED ? BELL_ERROR_IO
                              : end == CAPTURE_NO_MEMORY  ? BELL_ERROR_MEMORY
                                                          : BELL_ERROR_LIMIT;
-    if (recorder->error_number)
+    if (recorder->error_number == CAPTURE_FILE_STALLED)
+        bell_error_set(&recorder->error, code, NULL, "the disk has not answered for %g s",
+                       CAPTURE_PATIENCE_SECONDS);
+    else if (recorder->error_number)
         fail_in_system(&recorder->error, bell_capture_end_reason(end), recorder->error_number);
     else
         bell_error_set(&recorder->error, code, "What was written up to then can be replayed.", "%s",
@@ -95,8 +98,9 @@ static void finish(capture_recorder *recorder) {
     if (recorder->has_thread)
         bell_thread_join(recorder->thread);
     recorder->has_thread = false;
-    if (recorder->file && !bell_system_finish(recorder->file) && !has_failed(recorder)) {
-        recorder->error_number = bell_system_error();
+    const int error_number = recorder->file ? bell_capture_file_close(recorder->file) : 0;
+    if (error_number && !has_failed(recorder)) {
+        recorder->error_number = error_number;
         recorder->end = CAPTURE_WRITE_FAILED;
     }
     recorder->file = NULL;
@@ -151,12 +155,15 @@ static bell_result launch(capture_recorder *recorder, const char *path) {
         return BELL_FAIL_MEMORY(&engine->error, "a capture's buffers");
     if (!engine->host->capture)
         BELL_TRY(bell_subscribe(engine, BELL_EVENT_UPDATE, update, NULL));
-    if (path && !(recorder->file = bell_system_create(path))) {
+    void *system_file = path ? bell_system_create(path) : NULL;
+    if (path && !system_file) {
         fail_in_system(&engine->error, "cannot create the file", bell_system_error());
         bell_error_add_subject(&engine->error, path);
         return BELL_ERROR_IO;
     }
-    recorder->has_thread = bell_thread_start(&recorder->thread, bell_capture_run_writer, recorder);
+    recorder->file = path ? bell_capture_file_open(system_file) : NULL;
+    recorder->has_thread =
+        (!path || recorder->file) && bell_thread_start(&recorder->thread, bell_capture_run_writer, recorder);
     return recorder->has_thread ? BELL_OK : BELL_FAIL_MEMORY(&engine->error, "a capture's thread");
 }
 

@@ -9,7 +9,7 @@
 #define BELL_HOST_CAPTURE_H
 
 #include "control/control.h"
-#include "host/capture_format.h"
+#include "host/capture_file.h"
 #include "host/thread.h"
 #include "render/mixer.h"
 #include "wire/slot.h"
@@ -79,10 +79,10 @@ typedef struct capture_recorder {
     bell_allocator allocator;
     bell_capture_options options;
     wire_config config;
-    void *file;    ///< The operating system's, or NULL.
-    bool may_wait; ///< The engine is offline, so the mixer has no deadline.
+    capture_file *file; ///< Or NULL.
+    bool may_wait;      ///< The engine is offline, so the mixer has no deadline.
     _Atomic capture_end end;
-    _Atomic int error_number; ///< From the system, if writing failed.
+    _Atomic int error_number; ///< From the file, if writing failed.
     _Atomic uint64_t stored_bytes, backlog_bytes;
 
     bool has_thread, has_announced; ///< These three are the game's.

@@ -1,18 +1,14 @@
 // The thread that merges a capture's journal and notes into its file.
 #include "host/capture.h"
 
-#include "host/system_files.h"
-
 // The audio thread cannot wake it. A crash loses about this much, and the time since the last check.
 #define POLL_SECONDS 0.01
 
 static bool store(capture_recorder *recorder, const char *bytes, size_t byte_count) {
     if (recorder->options.write)
         return recorder->options.write(recorder->options.user, bytes, byte_count);
-    if (bell_system_write(recorder->file, bytes, byte_count))
-        return true;
-    recorder->error_number = bell_system_error();
-    return false;
+    recorder->error_number = bell_capture_file_write(recorder->file, bytes, byte_count, &recorder->end);
+    return !recorder->error_number;
 }
 
 static void emit(capture_recorder *recorder, const void *bytes, size_t byte_count) {

@@ -14,7 +14,11 @@ static void destroy(bell_engine *engine) {
     if (host) {
         bell_keeper_close(host->device.keeper);
         bell_capture_close(host->capture);
-        bell_workers_close(engine);
+        // The thread may yet come back to the engine's memory. Kits hold microphones, and the game's things.
+        if (!bell_workers_close(engine, host->may_outlive_game)) {
+            bell_kits_destroy(engine);
+            return;
+        }
     }
     bell_control_destroy(engine);
     if (host) {
@@ -63,6 +67,7 @@ bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell
     host->device.client =
         (device_client){BELL_DEVICE_OUTPUT, options.rate, options.channel_count, .pull = pull, .user = host};
     host->device.wish.latency_seconds = options.latency_seconds;
+    host->may_outlive_game = !options.allocator && !options.file_system;
     host->files = bell_file_system_or_default(options.file_system);
     if (!bell_workers_open(engine, options.output == BELL_OUTPUT_OFFLINE)) {
         destroy(engine);

@@ -4,6 +4,7 @@
 
 #define POLL_SECONDS 0.005
 #define TIMEOUT_SECONDS 10.0
+#define CLOSING_SECONDS 3.0
 
 enum {
     WORK_HAS_COME,
@@ -238,10 +239,10 @@ void bell_workers_feed(worker_pool *pool) {
     bell_monitor_leave(&pool->monitor);
 }
 
-void bell_workers_close(bell_engine *engine) {
+bool bell_workers_close(bell_engine *engine, bool may_leave) {
     worker_pool *pool = &engine->host->workers;
     if (!pool->is_open)
-        return;
+        return true;
     bell_monitor_enter(&pool->monitor);
     pool->is_stopping = true;
     for (uint32_t i = 0; i < engine->clips.jobs.count; i++)
@@ -249,14 +250,21 @@ void bell_workers_close(bell_engine *engine) {
     for (uint32_t i = 0; i < pool->readers.count; i++)
         pool->readers.items[i]->watch.is_cancelled = true;
     bell_monitor_signal(&pool->monitor, WORK_HAS_COME, true);
+    const double deadline = bell_monotonic_seconds() + CLOSING_SECONDS;
+    while (pool->busy_count && bell_monitor_wait_until(&pool->monitor, TASK_HAS_ENDED, deadline))
+        continue;
+    const bool leaves = may_leave && pool->busy_count;
     bell_monitor_leave(&pool->monitor);
 
     for (uint32_t i = 0; i < pool->thread_count; i++)
-        bell_thread_join(pool->threads[i]);
+        (leaves ? bell_thread_detach : bell_thread_join)(pool->threads[i]);
+    if (leaves)
+        return false;
     for (load_job *job = pool->first_job; job; job = job->next)
         bell_job_run(job);
     for (uint32_t i = 0; i < pool->readers.count; i++)
         bell_reader_close(pool->readers.items[i]);
     bell_free(&engine->allocator, pool->readers.items);
     bell_monitor_destroy(&pool->monitor);
+    return true;
 }

@@ -47,6 +47,7 @@ bool bell_workers_open(bell_engine *engine, bool feeds_in_turn);
 void bell_workers_feed(worker_pool *pool);
 
 /// Cancels everything, waits for the reads under way and closes every reader. Every job is then done.
-void bell_workers_close(bell_engine *engine);
+/// If it `may_leave` a read that hangs, it returns false after 3 s, and the engine must never be freed.
+bool bell_workers_close(bell_engine *engine, bool may_leave);
 
 #endif
