@@ -20,6 +20,9 @@ enum {
 struct device_session {
     cubeb *lister, *player;
     cubeb_stream *stream;
+    device_gate *gate;
+    char pinned_id[sizeof(bell_device_info){0}.id]; ///< Of an input that PulseAudio must not replace, or
+                                                    ///< empty.
 };
 
 static bell_result open_context(cubeb **context, const char *system, bell_error *error) {
@@ -90,20 +93,33 @@ static void list(device_session *session, bell_device_kind kind, bell_device_vis
     cubeb_device_collection_destroy(session->lister, &devices);
 }
 
+// PulseAudio moves a stream whose device vanishes, and cubeb has no flag against it and no notice of it. The
+// client library knows before the first moved sample, on the thread that records, and answers from memory.
+static bool has_been_moved(const device_session *session, cubeb_stream *stream) {
+    cubeb_device *device;
+    if (!session->pinned_id[0] || cubeb_stream_get_current_device(stream, &device) != CUBEB_OK)
+        return false;
+    const bool is_other = device->input_name && strcmp(device->input_name, session->pinned_id) != 0;
+    cubeb_stream_device_destroy(stream, device);
+    return is_other;
+}
+
 // Giving fewer frames than were asked for tells cubeb to play out what it has and stop.
-static long exchange(cubeb_stream *stream, void *gate, const void *input, void *output, long frame_count) {
-    (void)stream;
+static long exchange(cubeb_stream *stream, void *user, const void *input, void *output, long frame_count) {
+    const device_session *session = user;
     if (output)
-        return bell_gate_play(gate, output, (uint32_t)frame_count);
-    if (input)
-        bell_gate_hear(gate, input, (uint32_t)frame_count);
+        return bell_gate_play(session->gate, output, (uint32_t)frame_count);
+    if (has_been_moved(session, stream))
+        session->gate->has_ended = true;
+    else if (input)
+        bell_gate_hear(session->gate, input, (uint32_t)frame_count);
     return frame_count;
 }
 
-static void note_state(cubeb_stream *stream, void *gate, cubeb_state state) {
+static void note_state(cubeb_stream *stream, void *session, cubeb_state state) {
     (void)stream;
     if (state == CUBEB_STATE_DRAINED || state == CUBEB_STATE_ERROR)
-        ((device_gate *)gate)->has_ended = true;
+        ((device_session *)session)->gate->has_ended = true;
 }
 
 static bool open_stream(device_session *session, cubeb_devid device, uint32_t latency_frames,
@@ -117,11 +133,13 @@ static bool open_stream(device_session *session, cubeb_devid device, uint32_t la
     cubeb_stream_params format = {CUBEB_SAMPLE_FLOAT32NE, client->rate, client->channel_count,
                                   layouts[client->channel_count], CUBEB_STREAM_PREF_NONE};
     const bool is_input = client->kind == BELL_DEVICE_INPUT;
+    if (is_input && device)
+        format.prefs = CUBEB_STREAM_PREF_DISABLE_DEVICE_SWITCHING;
     cubeb_stream *stream;
     if (cubeb_stream_init(session->player, &stream, is_input ? "Microphone" : "Game",
                           is_input ? device : NULL, is_input ? &format : NULL, is_input ? NULL : device,
                           is_input ? NULL : &format, bell_min32(latency_frames, MAX_LATENCY_FRAMES), exchange,
-                          note_state, gate) != CUBEB_OK)
+                          note_state, session) != CUBEB_OK)
         return false;
     session->stream = stream;
     return true;
@@ -144,6 +162,9 @@ static bell_result start(device_session *session, const char *id, uint32_t laten
                          bell_error *error) {
     const char *system = cubeb_get_backend_id(session->lister), *noun = bell_device_noun(gate->client.kind);
     BELL_TRY(open_context(&session->player, system, error));
+    session->gate = gate;
+    if (id && gate->client.kind == BELL_DEVICE_INPUT && strcmp(system, "pulse") == 0)
+        snprintf(session->pinned_id, sizeof session->pinned_id, "%s", id);
     if (!(id ? open_stream_by_id(session, id, latency_frames, gate)
              : open_stream(session, NULL, latency_frames, gate)))
         return BELL_FAIL(error, BELL_ERROR_DEVICE, NULL, "no %s would open through %s", noun, system);

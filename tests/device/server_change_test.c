@@ -204,6 +204,34 @@ static void the_virtual_microphone_is_read_and_tapped_but_a_monitor_is_no_microp
     stage_close(played.scene);
 }
 
+// The chosen one hears only silence, and the server moves its stream to the default, which hears the tone.
+static void a_microphone_that_was_chosen_hears_no_other_when_it_is_unplugged(void **state) {
+    game played;
+    start_tone(&played, *state);
+    plug_microphone();
+    sound_server_ask("load-module", "module-null-sink", "sink_name=quiet norewinds=1");
+    program_result module =
+        sound_server_ask("load-module", "module-remap-source", "source_name=chosen master=quiet.monitor");
+    bell_microphone_options options = bell_microphone_defaults();
+    options.cancels_echo = options.suppresses_noise = options.controls_gain = false;
+    options.device = "chosen";
+    bell_microphone microphone;
+    assert_ok(bell_microphone_open(played.engine, &options, &microphone));
+    read_half_second(&played, microphone);
+    sound_server_ask("unload-module", strtok(module.output, "\n"));
+    bell_microphone_info info = {.size = sizeof info};
+    await(info.state == BELL_DEVICE_MISSING, {
+        tick(&played);
+        assert_ok(bell_microphone_get_info(played.engine, microphone, &info));
+    });
+    static float samples[RATE];
+    uint32_t count;
+    assert_ok(bell_microphone_read(played.engine, microphone, samples, RATE, &count));
+    for (uint32_t i = 0; i < count; i++)
+        assert_near(samples[i], 0, 0);
+    stage_close(played.scene);
+}
+
 static double power_db(const float *samples) {
     const stage heard = {.channel_count = 1, .samples = (float *)samples, .frame_count = RATE / 2};
     return 20 * log10(stage_rms(&heard, 0, 0, RATE / 2));
@@ -244,6 +272,7 @@ int main(void) {
         sound_server_test(a_frozen_server_holds_up_neither_updates_nor_closing),
         sound_server_test(the_command_lists_devices_and_plays_on_a_chosen_one),
         sound_server_test(the_virtual_microphone_is_read_and_tapped_but_a_monitor_is_no_microphone),
+        sound_server_test(a_microphone_that_was_chosen_hears_no_other_when_it_is_unplugged),
         sound_server_test(the_games_own_sound_is_taken_out_of_the_microphone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
