@@ -1,6 +1,7 @@
 // The table of result codes, and the wording of errors.
 #include "base/error.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -77,4 +78,14 @@ void bell_error_add_subject(bell_error *error, const char *subject) {
         tail++;
     bell_error_set(error, error->code, error->hint, "%s%s: %s", tail == subject ? "" : "...", tail,
                    error->message);
+}
+
+// Counts of up to ten digits are shown whole. Other limits are floats, whose last digits are only rounding.
+static int digits_of(double number, int fewest) {
+    return fabs(number) >= 1e7 && fabs(number) < 1e10 ? 10 : fewest;
+}
+
+void bell_error_set_range(bell_error *error, const char *field, double value, double low, double high) {
+    bell_error_set(error, BELL_ERROR_ARGUMENT, NULL, "%s is %.*g, but must be from %.*g to %.*g", field,
+                   digits_of(value, 9), value, digits_of(low, 7), low, digits_of(high, 7), high);
 }

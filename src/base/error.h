@@ -29,13 +29,16 @@ __attribute__((cold)) void bell_error_set(bell_error *error, bell_result code, c
 /// Puts "subject: " before the message. A long subject loses its start, so that the reason always fits.
 void bell_error_add_subject(bell_error *error, const char *subject);
 
+/// The wording of bell_check_range.
+void bell_error_set_range(bell_error *error, const char *field, double value, double low, double high);
+
 /// Fails, naming `field`, unless `low <= value <= high`. NaN is in no range.
 static inline bell_result bell_check_range(bell_error *error, const char *field, double value, double low,
                                            double high) {
     if (value >= low && value <= high)
         return BELL_OK;
-    return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "%s is %.9g, but must be from %.9g to %.9g", field,
-                     value, low, high);
+    bell_error_set_range(error, field, value, low, high);
+    return BELL_ERROR_ARGUMENT;
 }
 
 /// Fails, naming `argument`, if `pointer` is NULL.

@@ -9,8 +9,10 @@ bell_result bell_kit_check_range(bell_engine *engine, const char *what, double v
                                  double high) {
     if (value >= low && value <= high)
         return BELL_OK;
-    return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "%s is %.9g, but must be from %.9g to %.9g", what,
-                    value, low, high);
+    // Counts of up to ten digits are shown whole. A float's last digits are only rounding.
+    const int digits = high >= 1e7 && high < 1e10 ? 10 : 7;
+    return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "%s is %.10g, but must be from %.*g to %.*g", what,
+                    value, digits, low, digits, high);
 }
 
 bell_result bell_kit_check_short_name(bell_engine *engine, const char *what, const char *name,

@@ -51,8 +51,16 @@ void bell_reading_record(reading *file, const bell_error *problem) {
         file->on_problem(file->user, problem);
 }
 
+// The usual hints for these codes speak to a programmer, or of a sound file.
+static const char *usual_hint(bell_result code) {
+    if (code == BELL_ERROR_ARGUMENT || code == BELL_ERROR_FORMAT || code == BELL_ERROR_LIMIT)
+        return "Change it to fit: bank.schema.json has every field and range.";
+    return NULL;
+}
+
 void bell_complain(const field *at, bell_result code, const char *hint, const char *format, ...) {
-    bell_error problem = {.code = code};
+    bell_error problem;
+    bell_kit_fail(&problem, code, hint ? hint : usual_hint(code), "%s", "");
     char reason[2 * sizeof problem.message];
     va_list values;
     va_start(values, format);
@@ -63,7 +71,6 @@ void bell_complain(const field *at, bell_result code, const char *hint, const ch
     append_place(problem.message, sizeof problem.message, at);
     append(problem.message, sizeof problem.message, ": ");
     append(problem.message, sizeof problem.message, reason);
-    append(problem.hint, sizeof problem.hint, hint ? hint : "");
     bell_reading_record(at->file, &problem);
 }
 

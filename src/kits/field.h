@@ -68,7 +68,7 @@ static inline field bell_field_after(const field *object, const char *previous) 
     return name ? bell_field(object, name) : (field){0};
 }
 
-/// Records a problem as "path: place: reason". `hint` may be NULL. With BELL_OK it is only a warning.
+/// Records a problem as "path: place: reason". A NULL `hint` is the usual one. BELL_OK is a warning.
 BELL_PRINTF(4)
 void bell_complain(const field *at, bell_result code, const char *hint, const char *format, ...);
 

@@ -69,4 +69,5 @@ void list_problem(void *list, const bell_error *problem) {
     snprintf(problems->text + used, sizeof problems->text - used, "%s%s\n",
              problem->code ? "" : "warning: ", problem->message);
     problems->count++;
+    assert_true(problem->code == BELL_OK || problem->hint[0]);
 }
