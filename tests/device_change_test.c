@@ -1,7 +1,7 @@
 // Devices that vanish, change and freeze, on a mock sound system, and the engine's health.
 #include "support/mock_devices.h"
 
-#include "host/thread.h"
+#include "host/host.h"
 
 #include <stdio.h>
 
@@ -152,6 +152,66 @@ static void pitch_and_times_hold_through_a_change_to_hands_free_and_back(void **
         assert_tone_is_heard(self);
         assert_times_hold(self, voice);
     }
+}
+
+// One filter is tuned above all that the hands-free device can play. The other has a gain of its Q at the
+// tone.
+static void filters_stay_stable_through_a_change_to_hands_free_and_back(void **state) {
+    game *self = *state;
+    const float settings[][2] = {{12000, 10}, {440, 1.5f}};
+    for (int i = 0; i < 2; i++) {
+        bell_effect_options filter = bell_effect_defaults(BELL_EFFECT_LOWPASS);
+        filter.frequency_hz = settings[i][0];
+        filter.q = settings[i][1];
+        assert_ok(bell_bus_add_effect(self->engine, bell_sfx_bus, &filter, NULL));
+    }
+    const double ratio = tan(PI * 440 / RATE) / tan(PI * 12000 / RATE);
+    const double level = 0.5 * 1.5 / hypot(1 - ratio * ratio, ratio / 10);
+    start_tone(self);
+    run(self, 10);
+    for (int i = 0; i < 2; i++) {
+        mock_plug(self->mock, BELL_DEVICE_OUTPUT, "speakers", i ? RATE : 16000, i ? 2 : 1, true);
+        await_event(self, "speakers");
+        run(self, 30);
+        const stage *heard = &self->mock->heard;
+        assert_near(stage_tone(heard, 0, heard->frame_count - heard->rate / 4, heard->frame_count, 440),
+                    level, 1e-4);
+        assert_at_most(stage_peak(heard, 0, 0, heard->frame_count), level + 1e-4);
+    }
+    assert_int_equal(stage_status(self->scene).fault_count, 0);
+}
+
+// The time is reckoned, so that a busy machine does not count: a whole wait for each look that came before
+// the new stream, all the time that the old one may take to drain, and then the frames until the tone is
+// whole.
+static void assert_sound_is_back_within_two_seconds(game *self, const char *device) {
+    await_event(self, device);
+    run(self, 30);
+    const stage *heard = &self->mock->heard;
+    uint32_t quiet_frames = 0;
+    while (quiet_frames < heard->frame_count && fabs(stage_at(heard, quiet_frames, 0)) < 0.49)
+        quiet_frames++;
+    assert_true(quiet_frames < heard->frame_count);
+    const device_gate slowest = {.buffer_seconds = 2 * bell_engine_defaults().latency_seconds};
+    assert_at_most(self->mock->looks_before_start * BELL_DEVICE_LOOK_SECONDS +
+                       bell_gate_drain_seconds(&slowest) + (double)quiet_frames / heard->rate,
+                   2);
+}
+
+static void sound_is_back_within_two_seconds_of_each_kind_of_change(void **state) {
+    game *self = *state;
+    start_tone(self);
+    mock_plug(self->mock, BELL_DEVICE_OUTPUT, "headset", RATE, 2, true);
+    assert_sound_is_back_within_two_seconds(self, "headset");
+    mock_plug(self->mock, BELL_DEVICE_OUTPUT, "headset", 16000, 1, true);
+    assert_sound_is_back_within_two_seconds(self, "headset");
+    mock_unplug(self->mock, "headset");
+    assert_sound_is_back_within_two_seconds(self, "speakers");
+    // As when the server restarts.
+    mock_unplug(self->mock, "speakers");
+    await_event(self, "");
+    mock_plug(self->mock, BELL_DEVICE_OUTPUT, "speakers", RATE, 2, true);
+    assert_sound_is_back_within_two_seconds(self, "speakers");
 }
 
 static void the_default_is_followed_and_stands_in_for_an_absent_choice(void **state) {
@@ -314,6 +374,8 @@ int main(void) {
         game_test(sound_returns_when_another_device_appears_after_an_unplug),
         game_test(a_first_device_is_picked_up_even_while_the_game_does_not_update),
         game_test(pitch_and_times_hold_through_a_change_to_hands_free_and_back),
+        game_test(filters_stay_stable_through_a_change_to_hands_free_and_back),
+        game_test(sound_is_back_within_two_seconds_of_each_kind_of_change),
         game_test(the_default_is_followed_and_stands_in_for_an_absent_choice),
         game_test(the_latency_that_is_read_is_the_one_that_the_device_measures),
         game_test(suspending_fades_releases_the_device_and_keeps_every_place),

@@ -51,6 +51,11 @@ static inline void bell_gate_give(device_gate *gate) {
     atomic_store_explicit(&gate->is_taken, false, memory_order_release);
 }
 
+/// How long an output is given to fade and play out, if it never says that it has.
+static inline double bell_gate_drain_seconds(const device_gate *gate) {
+    return 0.25 + 3 * gate->buffer_seconds;
+}
+
 /// Readies it for a new stream, while there is none.
 void bell_gate_reset(device_gate *gate, float buffer_seconds, bool fades_in);
 

@@ -8,10 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-// Between two looks at the devices. Looking catches every kind of change on every sound system, which their
-// notifications do not.
-#define LOOK_SECONDS 0.4
-
 #define NAP_SECONDS 0.002
 
 /// The game's side of noticing a stream that moves no sound.
@@ -72,10 +68,6 @@ static bell_result find_device(device_keeper *keeper, const device_wish *wish, b
     return BELL_OK;
 }
 
-static double drain_seconds(const device_gate *gate) {
-    return 0.25 + 3 * gate->buffer_seconds;
-}
-
 static void disconnect(device_keeper *keeper) {
     keeper->backend->disconnect(keeper->session);
     keeper->session = NULL;
@@ -86,7 +78,7 @@ static void end_stream(device_keeper *keeper) {
     if (!keeper->session)
         return;
     gate->must_drain = true;
-    const double deadline = bell_monotonic_seconds() + drain_seconds(gate);
+    const double deadline = bell_monotonic_seconds() + bell_gate_drain_seconds(gate);
     while (gate->client.kind == BELL_DEVICE_OUTPUT && !gate->has_ended && bell_monotonic_seconds() < deadline)
         bell_thread_sleep(NAP_SECONDS);
     disconnect(keeper);
@@ -171,7 +163,7 @@ static void keep(void *state) {
         keeper->report = report;
         bell_monitor_signal(monitor, ERRAND_OWNER, false);
         if (!keeper->must_end && !keeper->has_new_wish)
-            bell_monitor_wait(monitor, ERRAND_RUNNER, wish.is_suspended ? 0 : LOOK_SECONDS);
+            bell_monitor_wait(monitor, ERRAND_RUNNER, wish.is_suspended ? 0 : BELL_DEVICE_LOOK_SECONDS);
     }
     bell_monitor_leave(monitor);
     end_stream(keeper);
@@ -272,7 +264,7 @@ void bell_keeper_close(device_keeper *keeper) {
     keeper->must_end = true;
     bell_monitor_signal(&keeper->task.monitor, ERRAND_RUNNER, false);
     bell_monitor_leave(&keeper->task.monitor);
-    bell_errand_wait(&keeper->task, drain_seconds(&keeper->gate) + 0.5);
+    bell_errand_wait(&keeper->task, bell_gate_drain_seconds(&keeper->gate) + 0.5);
     // The gate stays taken, so a stream that was left behind can never reach the client.
     while (!bell_gate_take(&keeper->gate))
         bell_thread_sleep(NAP_SECONDS);

@@ -10,6 +10,10 @@
 /// How long a sound system may take to answer, or a device to move sound. A wireless one can need 2 s.
 #define BELL_DEVICE_PATIENCE_SECONDS 3.0
 
+/// Between two looks at the devices. Looking catches every kind of change on every sound system, which their
+/// notifications do not.
+#define BELL_DEVICE_LOOK_SECONDS 0.4
+
 typedef struct device_keeper device_keeper;
 
 typedef struct device_wish {

@@ -1,6 +1,7 @@
 // What `bellcote play` sends to a sound device, and what it says when there is none.
 #include "sound_server.h"
 
+#include "support/mock_devices.h"
 #include "support/scene_rig.h"
 
 #include <signal.h>
@@ -73,6 +74,36 @@ static void watching_plays_each_good_edit_and_reports_each_bad_one(void **state)
     free(heard.memory);
 }
 
+// The scene is far longer than the test, so the command is still playing when it is interrupted.
+static void playing_goes_on_when_a_lost_device_comes_back(void **state) {
+    sound_server *server = *state;
+    write_clips(server->folder);
+    const test_path scene = write_json(server->folder, "scene.json",
+                                       "{'version': 1, 'seconds': 600, " RIG_CLIPS
+                                       ", 'timeline': [{'at': 0, 'play': 'half', 'loop': true}]}");
+    sound_server_start(server);
+    const program running = program_start((const char *[]){BELLCOTE_PROGRAM, "play", scene.text, NULL});
+    await(sound_server_stream_count() == 1, continue);
+    // Until the command has seen its device run, a loss counts as there being none.
+    sound_server_record(server);
+    sound_server_await_frames(server, SERVER_RATE);
+    free(sound_server_finish_recording(server).memory);
+    sound_server_ask("unload-module", "module-null-sink");
+    await_words(running, 0);
+    sound_server_ask("load-module", "module-null-sink",
+                     "sink_name=speakers format=float32le rate=48000 norewinds=1");
+    await(sound_server_stream_count() == 1, continue);
+    sound_server_record(server);
+    sound_server_await_frames(server, SERVER_RATE / 2);
+    kill(running.id, SIGINT);
+    const program_result result = program_finish(running);
+    const recording heard = sound_server_finish_recording(server);
+    assert_int_equal(result.exit_code, 128 + SIGINT);
+    assert_contains(result.errors, "playing on in silence");
+    assert_at_least(frames_at(&heard, 0.5f), SERVER_RATE / 10);
+    free(heard.memory);
+}
+
 // The server stays up with no outputs, or the command would go on to the machine's other sound systems.
 static void with_no_device_or_no_such_cue_it_fails_with_the_cause(void **state) {
     sound_server *server = *state;
@@ -98,6 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         sound_server_test(a_file_a_scene_and_a_cue_play_to_their_ends),
         sound_server_test(watching_plays_each_good_edit_and_reports_each_bad_one),
+        sound_server_test(playing_goes_on_when_a_lost_device_comes_back),
         sound_server_test(with_no_device_or_no_such_cue_it_fails_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

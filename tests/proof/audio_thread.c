@@ -1,6 +1,8 @@
-// A thread that calls bell_render. The two threads keep in step through relaxed counters alone, which order
-// nothing, so that they hide no race from ThreadSanitizer.
+// A thread that mixes, as the game's callback and as a device. The two threads keep in step through relaxed
+// counters alone, which order nothing, so that they hide no race from ThreadSanitizer.
 #include "proof/audio_thread.h"
+
+#include "host/host.h"
 
 #include <time.h>
 
@@ -10,18 +12,23 @@
 void *audio_thread_mix(void *user) {
     audio_thread *audio = user;
     static const uint32_t first_frames[] = {1, 100, BELL_BLOCK_FRAMES, 255};
+    device_gate gate = {.client = audio->game.engine->host->device.client};
+    bell_gate_reset(&gate, 0.025f, true);
     while (!PEEK(audio->must_stop)) {
         const uint32_t tick = PEEK(audio->mixed_ticks), split = first_frames[tick % COUNT_OF(first_frames)];
         if (tick == PEEK(audio->allowed_ticks))
             continue;
         float samples[2 * BUSY_TICK_FRAMES];
         bell_render(audio->game.engine, samples, split);
-        bell_render(audio->game.engine, samples + 2 * split, BUSY_TICK_FRAMES - split);
+        bell_gate_play(&gate, samples + 2 * split, BUSY_TICK_FRAMES - split);
         for (size_t i = 0; i < COUNT_OF(samples); i++)
             if (isnan(samples[i]) || fabsf(samples[i]) > audio->peak)
                 audio->peak = fabsf(samples[i]);
         BUMP(audio->mixed_ticks);
     }
+    gate.must_drain = true;
+    for (float samples[2 * BUSY_TICK_FRAMES]; bell_gate_play(&gate, samples, BUSY_TICK_FRAMES);)
+        continue;
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-// A thread that calls bell_render for the busy game, and itself makes no allocation, lock or system call.
+// A thread that mixes for the busy game, and itself makes no allocation, lock or system call.
 #ifndef TEST_PROOF_AUDIO_THREAD_H
 #define TEST_PROOF_AUDIO_THREAD_H
 

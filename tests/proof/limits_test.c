@@ -3,6 +3,9 @@
 // far too large comes with an array that is not, so one that read before it looked would crash.
 #include "proof/busy_game.h"
 
+#include "control/engine.h"
+#include "kits/entity.h"
+
 #include <stdio.h>
 #include <sys/resource.h>
 
@@ -88,7 +91,8 @@ static void clips(void **state) {
     bell_clip clip;
     REFUSES(bell_clip_load_pcm(engine, samples, 1, 9, 48000, NULL, &clip), "8");
     REFUSES(bell_clip_load_pcm(engine, samples, 1, 1, 768001, NULL, &clip), "768000");
-    REFUSES(bell_clip_load_pcm(engine, samples, UINT32_MAX, 1, 48000, NULL, &clip), "frame_count");
+    REFUSES(bell_clip_load_pcm(engine, samples, UINT32_MAX, 1, 48000, NULL, &clip),
+            "frame_count is 4294967295, but must be from 0 to 2147483647");
     REFUSES(bell_clip_load_pcm(engine, samples, FAR_TOO_MANY, 8, 48000, NULL, &clip), "max_clip_bytes");
     bell_clip_options options = bell_clip_defaults();
     options.name = text_of(256);
@@ -180,6 +184,50 @@ static void voices(void **state) {
     FILLS_UP(bell_play(engine, game.noise, &options, NULL), 1024, "max_waiting_voices");
     assert_ok(bell_bus_stop_voices(engine, bell_master_bus, 0));
     assert_ok(bell_set_locked(engine, false));
+}
+
+// So many would not fit under the cap, so the counts are set as if they were there.
+static void crowds(void **state) {
+    (void)state;
+    voice_store *store = &engine->voices;
+    assert_int_equal(store->used_count + store->free_count, 0);
+    store->used_count = BELL_MAX_VOICES;
+    REFUSES(bell_play(engine, game.noise, NULL, NULL), "16777216");
+    store->used_count = 0;
+    entity_kit *kit;
+    assert_ok(bell_entity_attach(engine, 1, NULL));
+    assert_ok(bell_entity_kit(engine, &kit));
+    kit->entities.count = BELL_MAX_ENTITIES;
+    REFUSES(bell_entity_attach(engine, 2, NULL), "16777216");
+    kit->entities.count = 1;
+}
+
+static bool discard(void *user, const void *bytes, size_t byte_count) {
+    (void)user, (void)bytes, (void)byte_count;
+    return true;
+}
+
+static bell_result capture_with(uint64_t file_bytes, uint64_t backlog_bytes, uint64_t buffer_bytes) {
+    const bell_capture_options options = {sizeof options, .max_file_bytes = file_bytes,
+                                          .max_backlog_bytes = backlog_bytes, .buffer_bytes = buffer_bytes,
+                                          .write = discard};
+    const bell_result result = bell_capture_start(engine, NULL, &options);
+    busy_run(&game, 2);
+    return result == BELL_OK ? bell_capture_stop(engine) : result;
+}
+
+static void captures(void **state) {
+    (void)state;
+    REFUSES(capture_with(UINT64_MAX, UINT64_MAX, UINT64_MAX), "to 1073741824");
+    REFUSES(capture_with(4096, UINT64_MAX, 1 << 20), "max_file_bytes");
+    REFUSES(capture_with(UINT64_MAX, 4096, 1 << 20), "max_backlog_bytes");
+    assert_ok(capture_with(UINT64_MAX, UINT64_MAX, 1 << 20));
+    bell_replay_options options = bell_replay_defaults();
+    options.max_bytes = 4096;
+    bell_error error;
+    check_refused(
+        bell_replay_open(TEST_DATA "/capture/version-1.bellcap", &options, &(bell_replay *){0}, &error),
+        &error, "budget", __LINE__);
 }
 
 static bell_bus bus_of(uint32_t number) {
@@ -341,9 +389,9 @@ int main(void) {
         return 1;
     }
     const struct CMUnitTest tests[] = {
-        LIMITS_OF(engines), LIMITS_OF(clips),   LIMITS_OF(files),  LIMITS_OF(voices),
-        LIMITS_OF(buses),   LIMITS_OF(effects), LIMITS_OF(taps),   LIMITS_OF(cues),
-        LIMITS_OF(kits),    LIMITS_OF(scenes),  LIMITS_OF(blocks), LIMITS_OF(microphones),
+        LIMITS_OF(engines), LIMITS_OF(clips),       LIMITS_OF(files),  LIMITS_OF(voices),   LIMITS_OF(buses),
+        LIMITS_OF(effects), LIMITS_OF(taps),        LIMITS_OF(cues),   LIMITS_OF(kits),     LIMITS_OF(scenes),
+        LIMITS_OF(blocks),  LIMITS_OF(microphones), LIMITS_OF(crowds), LIMITS_OF(captures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,6 +47,7 @@ static bell_result connect_session(const device_backend *backend, device_session
 static void list(device_session *session, bell_device_kind kind, bell_device_visitor *visit, void *user) {
     mock_devices *mock = session->mock;
     enter(mock);
+    mock->look_count++;
     for (int i = 0; i < MOCK_DEVICE_LIMIT; i++)
         if (mock->devices[i].info.id[0] && mock->devices[i].kind == kind)
             visit(&mock->devices[i].info, user);
@@ -62,6 +63,7 @@ static bell_result start(device_session *session, const char *id, uint32_t laten
             (id ? strcmp(id, device->info.id) == 0 : device->info.is_default)) {
             *session = (device_session){mock, gate, latency_frames};
             device->session = session;
+            mock->looks_before_start = mock->look_count;
             mock->start_count++;
         }
     }
@@ -109,6 +111,7 @@ void mock_plug(mock_devices *mock, bell_device_kind kind, const char *id, uint32
     for (int i = 0; i < MOCK_DEVICE_LIMIT; i++)
         mock->devices[i].info.is_default &= !is_default || mock->devices[i].kind != kind;
     mock_device *device = find(mock, find(mock, id) ? id : "");
+    mock->look_count = 0;
     device->kind = kind;
     device->info = (bell_device_info){sizeof device->info, is_default, rate, channel_count, "", ""};
     snprintf(device->info.id, sizeof device->info.id, "%s", id);
@@ -122,6 +125,7 @@ void mock_unplug(mock_devices *mock, const char *id) {
     if (device->session)
         device->session->gate->has_ended = true;
     *device = (mock_device){0};
+    mock->look_count = 0;
     pthread_mutex_unlock(&mock->lock);
 }
 

@@ -23,6 +23,8 @@ typedef struct mock_devices {
     mock_device devices[MOCK_DEVICE_LIMIT];
     atomic_bool is_frozen; ///< Every call into it waits meanwhile.
     atomic_int session_count, start_count;
+    /// How often the devices have been listed since they last changed, and what that was at the last start.
+    atomic_int look_count, looks_before_start;
     /// The first channel that the newest output stream has played, at its device's rate, for stage's
     /// measures.
     stage heard;
