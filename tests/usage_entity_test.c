@@ -166,6 +166,7 @@ static bell_result wait_for_clip(stage *scene, uint64_t entity) {
 #define BROOK "{\"source\": {\"file\": \"brook.wav\", \"autoplay\": true, \"spatial\": false}}"
 
 static void a_saved_scene_does_not_wait_for_its_clip_and_its_sources_share_one_load(void **state) {
+    skip_without(JSON);
     mock_stage *mock = *state;
     mock_file *file = mock_add(mock, "brook.wav", RATE, 0.25f);
     file->is_stalled = true;
@@ -181,6 +182,7 @@ static void a_saved_scene_does_not_wait_for_its_clip_and_its_sources_share_one_l
 }
 
 static void a_saved_scene_whose_clip_is_missing_still_loads_and_says_which(void **state) {
+    skip_without(JSON);
     mock_stage *mock = *state;
     load_saved(mock->scene, WASP, BROOK, NULL);
     assert_result(wait_for_clip(mock->scene, WASP), BELL_ERROR_NOT_FOUND);
@@ -190,6 +192,8 @@ static void a_saved_scene_whose_clip_is_missing_still_loads_and_says_which(void 
 }
 
 static void a_saved_scene_names_its_listener_and_finds_its_clip_by_guid(void **state) {
+    skip_without(SHA256);
+    skip_without(JSON);
     const project *game = *state;
     project_cook(game, 0);
     stage *scene = stage_open();
