@@ -1,6 +1,7 @@
 // Banks and scenes, from a URL or from JSON that the game holds.
+import { allOptions, check, URL_KIND } from "./checks.js";
 import type { Core } from "./core.js";
-import { checkOptions } from "./error.js";
+import { refuse } from "./error.js";
 import { Handle } from "./handle.js";
 import { RAW } from "./options.js";
 import { readFailure } from "./text.js";
@@ -17,7 +18,7 @@ export interface Problem {
 
 export interface JsonOptions {
     /** For JSON that is given: the URL that its paths are relative to. Default: beside the page. */
-    url?: string;
+    url?: string | URL;
     /** Hears of every problem, where the error has only the first. */
     onProblem?: (problem: Problem) => void;
 }
@@ -27,11 +28,17 @@ export interface BankOptions extends JsonOptions {
     rereadsAudio?: boolean;
 }
 
+export const JSON_OPTIONS = { url: URL_KIND, onProblem: "function" };
+
 export function jsonBytes(json: object): Uint8Array | Blob {
     if (json instanceof Blob || json instanceof Uint8Array) return json;
-    return json instanceof ArrayBuffer
-        ? new Uint8Array(json)
-        : new TextEncoder().encode(JSON.stringify(json));
+    if (json instanceof ArrayBuffer) return new Uint8Array(json);
+    check("the JSON", json, "object");
+    try {
+        return new TextEncoder().encode(JSON.stringify(json));
+    } catch (cause) {
+        refuse(`it cannot be written as JSON: ${(cause as Error).message}`);
+    }
 }
 
 /** Runs C's calls on one JSON file, and tells of the problems of the try that counted. */
@@ -49,7 +56,7 @@ export class JsonFile {
         usualName: string,
     ) {
         const isUrl = typeof source === "string" || source instanceof URL;
-        this.path = isUrl ? String(source) : (options.url ?? usualName);
+        this.path = isUrl ? String(source) : String(options.url ?? usualName);
         this.#json = isUrl ? undefined : jsonBytes(source);
         const user = core.retain((at: number) => {
             const { code, message, hint } = readFailure(core.wasm, at);
@@ -60,7 +67,7 @@ export class JsonFile {
 
     async run<T>(call: () => T, cache: RequestCache, json?: object): Promise<T> {
         const errand = this.core.newErrand();
-        const bytes = json ? jsonBytes(json) : this.#json;
+        const bytes = json === undefined ? this.#json : jsonBytes(json);
         errand.cache = cache;
         if (bytes) errand.given.set(this.path, bytes);
         try {
@@ -90,8 +97,8 @@ export class Bank extends Handle {
     }
 }
 
-export async function loadBank(core: Core, source: JsonSource, options: BankOptions = {}): Promise<Bank> {
-    checkOptions(options, ["url", "onProblem", "rereadsAudio"]);
+export async function loadBank(core: Core, source: JsonSource, given?: BankOptions): Promise<Bank> {
+    const options = allOptions(given, { ...JSON_OPTIONS, rereadsAudio: "boolean" });
     const file = new JsonFile(core, source, options, "bank.json");
     const full = { rereadsAudio: options.rereadsAudio, [RAW]: file.raw };
     try {

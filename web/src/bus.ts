@@ -1,4 +1,5 @@
 // Buses, and the snapshots that blend their settings.
+import { countOf } from "./checks.js";
 import type { Effect } from "./effect.js";
 import type {
     BusInfo,
@@ -122,12 +123,12 @@ export class Buses extends Section {
 
     /** Makes the whole graph match a description, or changes nothing. Effects that stay keep their state. */
     replace(buses: readonly BusOptions[]): void {
-        this.c.buses_replace(buses, buses.length);
+        this.c.buses_replace(buses, countOf(buses));
     }
 
     /** Like `replace`, but buses that are left out stay as they are. */
     merge(buses: readonly BusOptions[]): void {
-        this.c.buses_merge(buses, buses.length);
+        this.c.buses_merge(buses, countOf(buses));
     }
 }
 

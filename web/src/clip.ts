@@ -1,5 +1,6 @@
 // Clips, and the ways to make them.
-import { checkOptions, refuse } from "./error.js";
+import { allOptions, check, countOf, newSamples, someOptions, URL_KIND } from "./checks.js";
+import { refuse } from "./error.js";
 import type {
     AssetInfo,
     ClipInfo,
@@ -61,7 +62,8 @@ export function locate(core: Core, source: FileSource) {
     return { errand, path };
 }
 
-function clipOptions(core: Core, { edit, ...options }: LoadOptions = {}): ClipOptions {
+function clipOptions(core: Core, given?: LoadOptions): ClipOptions {
+    const { edit, ...options } = someOptions(given);
     if (edit !== undefined && edit !== "clean" && typeof edit !== "function")
         refuse('edit must be "clean" or a function');
     const raw =
@@ -114,9 +116,12 @@ export class Clip extends Handle {
     }
 
     /** Copies out interleaved frames of a clip in memory: by default all. */
-    read(firstFrame = 0, frameCount = this.info.frameCount - firstFrame): Float32Array {
+    read(
+        firstFrame = 0,
+        frameCount = Math.max(0, this.info.frameCount - check("firstFrame", firstFrame, "number")),
+    ): Float32Array {
         const { channelCount, frameCount: length } = this.info;
-        const samples = new Float32Array(Math.max(0, Math.min(frameCount, length)) * channelCount);
+        const samples = newSamples(Math.min(check("frameCount", frameCount, "number"), length), channelCount);
         this.c.clip_read(this, firstFrame, frameCount, samples);
         return samples;
     }
@@ -215,7 +220,8 @@ export class Clips extends Section {
 
     /** Loads several at a time. If one fails, none is kept. */
     async loadAll(sources: readonly FileSource[], options?: Omit<LoadOptions, "name">): Promise<Clip[]> {
-        checkOptions(options ?? {}, ["stream", "edit"]);
+        check("sources", sources, "array");
+        allOptions(options, { stream: "boolean", edit: "string or function" });
         const outcomes = await Promise.allSettled(sources.map((source) => this.load(source, options)));
         const clips = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? outcome.value : []));
         const failed = outcomes.find((outcome) => outcome.status === "rejected");
@@ -226,12 +232,16 @@ export class Clips extends Section {
 
     /** How far a set of clips has come. */
     progress(clips: readonly Clip[]): LoadProgress {
-        return this.c.clips_get_progress(clips, clips.length);
+        return this.c.clips_get_progress(clips, countOf(clips));
     }
 
     /** Copies samples. The clip is ready at once. */
     fromPcm(pcm: Pcm | AudioBuffer, options?: Omit<LoadOptions, "stream">): Clip {
-        const { samples, rate, channelCount = 1 } = "getChannelData" in pcm ? interleave(pcm) : pcm;
+        const {
+            samples,
+            rate,
+            channelCount = 1,
+        } = "getChannelData" in check("pcm", pcm, "object") ? interleave(pcm as AudioBuffer) : (pcm as Pcm);
         const frameCount = frameCountOf(samples, channelCount);
         return this.c.clip_load_pcm(samples, frameCount, channelCount, rate, clipOptions(this.core, options));
     }
@@ -240,7 +250,8 @@ export class Clips extends Section {
         return new PushQueue(openRing(this.core, options, true).clip);
     }
 
-    openPack(folder: string | URL): Promise<Pack> {
+    async openPack(folder: string | URL): Promise<Pack> {
+        check("folder", folder, URL_KIND);
         return this.core.loads.run(() => this.c.pack_open(String(folder)));
     }
 
@@ -261,18 +272,20 @@ export class Clips extends Section {
     /** A file's facts and interleaved samples, without making a clip. */
     async decode(
         source: FileSource,
-        range: { firstFrame?: number; frameCount?: number } = {},
+        range?: { firstFrame?: number; frameCount?: number },
     ): Promise<DecoderInfo & Pcm> {
-        checkOptions(range, ["firstFrame", "frameCount"]);
+        const { firstFrame = 0, frameCount = Infinity } = allOptions(range, {
+            firstFrame: "number",
+            frameCount: "number",
+        });
         const { errand, path } = locate(this.core, source);
         return this.core.loads.run(() => {
             const decoder = this.c.decoder_open(path, null);
             try {
-                const { firstFrame = 0, frameCount = Infinity } = range;
                 this.c.decoder_seek(decoder, firstFrame);
                 const info = this.c.decoder_get_info(decoder);
                 const count = Math.min(frameCount, info.frameCount - firstFrame);
-                const samples = new Float32Array(Math.max(0, count) * info.channelCount);
+                const samples = newSamples(count, info.channelCount);
                 this.c.decoder_read(decoder, samples, count);
                 return { ...this.c.decoder_get_info(decoder), samples };
             } finally {

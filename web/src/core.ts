@@ -1,8 +1,9 @@
 // One instance of the module on the game's thread: its calls, its handles and its callbacks.
+import type { Bus } from "./bus.js";
 import { documentImports } from "./documents.js";
 import { Errand, errandImports } from "./errand.js";
-import { BellcoteError, refuse } from "./error.js";
-import { clipDraftAt } from "./generated/offsets.js";
+import { BellcoteError, type ErrorCode, refuse } from "./error.js";
+import { clipDraftAt, errorAt } from "./generated/offsets.js";
 import { schema } from "./generated/tables.js";
 import type { Calls } from "./generated/calls.js";
 import type { EffectOptions } from "./generated/types.js";
@@ -86,6 +87,43 @@ export class Core implements Context {
         } finally {
             this.#depth--;
         }
+    }
+
+    /** Makes a call whose failure may be no mistake of the game's. Then it leaves `status.lastError` as it was. */
+    unnoted<T>(call: () => T, isExpected: (error: unknown) => boolean): T {
+        this.checkOpen();
+        const { wasm } = this;
+        // A scene's engine has no status to read, and is gone when its call ends.
+        const at = this.session ? wasm.exports.bell_last_error(this.address) : 0;
+        const before = at ? wasm.bytes(at, errorAt.end).slice() : undefined;
+        try {
+            return call();
+        } catch (error) {
+            if (before && !this.isClosed && isExpected(error)) wasm.bytes(at, errorAt.end).set(before);
+            throw error;
+        }
+    }
+
+    /** Null if the call fails with `code`. */
+    orNull<T>(code: ErrorCode, call: () => T): T | null {
+        const isExpected = (error: unknown) => error instanceof BellcoteError && error.code === code;
+        try {
+            return this.unnoted(call, isExpected);
+        } catch (error) {
+            if (isExpected(error)) return null;
+            throw error;
+        }
+    }
+
+    /** A struct of C's with every field at zero. */
+    blank<T>(type: string): T {
+        return this.marshal.scoped(() => this.marshal.read(type, this.marshal.blank(type)) as T);
+    }
+
+    /** The living bus that a value is, or names. */
+    bus(given: Bus | string): Bus {
+        this.c.bus_get_info(given);
+        return typeof given === "string" ? this.c.bus_find(given) : given;
     }
 
     newErrand(): Errand {

@@ -1,4 +1,5 @@
 // Cues: sounds that the game plays by name.
+import { check, countOf } from "./checks.js";
 import { type FileSource, locate } from "./clip.js";
 import type { BellcoteError } from "./error.js";
 import type {
@@ -44,7 +45,10 @@ export class Cues extends Section {
 
     /** Declares several, and removes those that are null: all or none. */
     declareAll(cues: Record<string, CueOptions | null>, keepUnchanged = false): void {
-        const declarations = Object.entries(cues).map(([name, options]) => ({ name, options }));
+        const declarations = Object.entries(check("cues", cues, "object")).map(([name, options]) => ({
+            name,
+            options,
+        }));
         this.c.cues_declare(declarations, declarations.length, keepUnchanged);
     }
 
@@ -110,7 +114,7 @@ export class Cues extends Section {
 
     /** Gives every declared cue the takes that are named after it. Its recipe stands in while they load. */
     loadTakes(options: TakeFiles): void {
-        this.c.takes_load({ ...options, background: true });
+        this.c.takes_load({ ...check("options", options, "object"), background: true });
     }
 
     /** Matches files to the names in `cues`, and loads nothing. */
@@ -120,7 +124,7 @@ export class Cues extends Section {
             matches.push({ cue, path, nearMiss }),
         );
         try {
-            this.c.takes_find(options, cues, cues.length, this.core.addressOf("visit_take"), user);
+            this.c.takes_find(options, cues, countOf(cues), this.core.addressOf("visit_take"), user);
         } finally {
             this.core.release(user);
         }

@@ -1,4 +1,5 @@
 // One effect in the chain of a bus or a voice.
+import { check } from "./checks.js";
 import type { EffectOptions, Parameter } from "./generated/types.js";
 import { Handle } from "./handle.js";
 import { RAW, SMOOTH } from "./options.js";
@@ -40,7 +41,7 @@ export class Effect extends Handle {
     /** Changes the options that are given. With another `type`, the rest take that type's defaults. */
     configure(changes: Partial<EffectOptions>, seconds = SMOOTH): void {
         const present: EffectOptions = this.options;
-        if (changes.processor) Reflect.deleteProperty(present, RAW);
+        if (check("changes", changes, "object").processor) Reflect.deleteProperty(present, RAW);
         const { type = present.type } = changes;
         this.c.effect_set_options(
             this,

@@ -1,6 +1,7 @@
 // The engine, as a game sees it.
 import { type Bank, type BankOptions, type JsonSource, loadBank } from "./bank.js";
 import { type Bus, Buses, Snapshots } from "./bus.js";
+import { check, newSamples, resolveUrl, someOptions } from "./checks.js";
 import { type Clip, Clips, type FileSource, type LoadOptions, locate } from "./clip.js";
 import { Core } from "./core.js";
 import { Cues } from "./cues.js";
@@ -37,7 +38,7 @@ import {
 import { type Followed, type Point, poseOf } from "./options.js";
 import { type AnyStage, remoteStage } from "./remote.js";
 import { type Events, Session } from "./session.js";
-import { decodeAudio, type Device, Stage, type StageOptions } from "./stage.js";
+import { decodeAudio, type Device, Stage, STAGE_OPTIONS, type StageOptions } from "./stage.js";
 import type { Voice } from "./voice.js";
 import { Dials, Entities, Footsteps, Regions } from "./world.js";
 
@@ -51,7 +52,7 @@ export interface OpenOptions extends StageOptions, Omit<EngineOptions, "output" 
 }
 
 /** Fetches the WebAssembly module and makes an engine. The AudioContext waits for a gesture or a play. */
-export async function open(options: OpenOptions = {}): Promise<Engine> {
+export async function open(options?: OpenOptions): Promise<Engine> {
     const {
         autoUpdate = true,
         port,
@@ -61,7 +62,12 @@ export async function open(options: OpenOptions = {}): Promise<Engine> {
         pauseInBackground,
         audioSession,
         ...rest
-    } = options;
+    } = someOptions(options, {
+        ...STAGE_OPTIONS,
+        autoUpdate: "boolean",
+        port: "MessagePort",
+        offline: "boolean",
+    });
     for (const name of ["output", "isa"]) if (name in rest) refuse(`there is no option "${name}"`);
     if ([port, offline, context].filter(Boolean).length > 1)
         refuse("port, offline and context exclude each other");
@@ -105,7 +111,7 @@ export class Engine extends Section {
     readonly cues: Cues = new Cues(this.core);
     readonly buses: Buses = new Buses(this.core);
     readonly snapshots: Snapshots = new Snapshots(this.core);
-    readonly music: Music = new Music(this.core, "music");
+    readonly music: Music = new Music(this.core);
     readonly dials: Dials = new Dials(this.core);
     readonly regions: Regions = new Regions(this.core);
     readonly footsteps: Footsteps = new Footsteps(this.core);
@@ -141,12 +147,7 @@ export class Engine extends Section {
 
     /** The voice that holds a key, or null. */
     voice(key: string): Voice | null {
-        try {
-            return this.c.voice_find(key);
-        } catch (error) {
-            if ((error as { code?: string }).code === "not_found") return null;
-            throw error;
-        }
+        return this.core.orNull("not_found", () => this.c.voice_find(key));
     }
 
     /** The voices that the mixer holds. */
@@ -165,19 +166,14 @@ export class Engine extends Section {
 
     /** Moves many voices in one call, and gives how many of them have ended. */
     setPositions(voices: readonly Voice[], positions: readonly Point[]): number {
-        if (voices.length !== positions.length)
+        if (check("voices", voices, "array").length !== check("positions", positions, "array").length)
             refuse(`there are ${voices.length} voices and ${positions.length} positions`);
         return this.c.voices_set_positions(voices, positions, voices.length);
     }
 
     /** Null if there is none, as at first. Every voice in the world is then centred and at full gain. */
     get listener(): Required<Listener> | null {
-        try {
-            return this.c.get_listener();
-        } catch (error) {
-            if ((error as { code?: string }).code === "not_found") return null;
-            throw error;
-        }
+        return this.core.orNull("not_found", () => this.c.get_listener());
     }
 
     setListener(listener: Listener | null): void {
@@ -187,7 +183,7 @@ export class Engine extends Section {
     /** Keeps the listener where an object is, now and in every update, or with null lets it be. */
     follow(target: Followed | null): void {
         const { tasks } = this.core.session;
-        if (target) this.setListener(poseOf(target));
+        if (target !== null) this.setListener(poseOf(target));
         if (this.#follower) tasks.delete(this.#follower);
         if (!target) return;
         this.#follower = () => {
@@ -287,7 +283,7 @@ export class Engine extends Section {
     }
 
     /** The seconds from the mixer to the speakers, as the context last told them. */
-    get latency(): number {
+    get latencySeconds(): number {
         return this.core.session.state.latencySeconds;
     }
 
@@ -314,7 +310,7 @@ export class Engine extends Section {
 
     /** Of an offline engine: mixes the next interleaved frames. */
     render(frameCount: number): Float32Array {
-        const samples = new Float32Array(Math.max(0, frameCount) * this.status.channelCount);
+        const samples = newSamples(frameCount, this.status.channelCount);
         this.c.render(samples, frameCount);
         return samples;
     }
@@ -340,21 +336,21 @@ export class Engine extends Section {
 
     /** Stops the audio clock and locks the engine, or lets it go on. Gestures do not undo it. */
     async setSuspended(suspended: boolean): Promise<void> {
-        await this.#stage.setSuspended(suspended);
+        await this.#stage.setSuspended(check("suspended", suspended, "boolean"));
     }
 
     async listDevices(kind: "output" | "input" = "output"): Promise<Device[]> {
-        return this.#stage.listDevices(kind);
+        return this.#stage.listDevices(check("kind", kind, ["output", "input"]));
     }
 
     /** Plays on the output with this id, or with null on the default. */
     async setDevice(id: string | null): Promise<void> {
-        await this.#stage.setDevice(id);
+        await this.#stage.setDevice(check("id", id, "string or null"));
     }
 
     /** Loads a script into the worklet, where it may call `registerBellcoteEffect(name, processor)`. */
     async addEffectModule(url: string | URL): Promise<void> {
-        await this.#stage.addModule(new URL(url, this.core.errand.base).href);
+        await this.#stage.addModule(resolveUrl(url, this.core.errand.base));
     }
 
     get #stage(): AnyStage {
@@ -382,9 +378,11 @@ export class Engine extends Section {
         return divertBus(this.core, bus);
     }
 
-    /** Streams compressed music through a media element. */
+    /** Streams a long compressed file through a media element, as a music channel does, but beside any others. */
     playMedia(url: string | URL, options?: MediaOptions): Media {
-        return playMedia(this.core, String(url), options);
+        return playMedia(this.core, url, options, {
+            onFailure: (error) => this.core.session.complain(error),
+        });
     }
 
     /** Asks for the microphone. A refusal has the code "device". */

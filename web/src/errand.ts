@@ -2,6 +2,7 @@
 //
 // C asks for a file, a range or decoded audio. An errand that lacks the answer starts to get it, and has the
 // call fail. A call that fails changes nothing, so it is made again once the answers are in.
+import { resolveUrl } from "./checks.js";
 import { BellcoteError, errorOf, failureOf } from "./error.js";
 import { fetchRange, fetchWhole, type Piece } from "./fetching.js";
 import { readString, writeFailure } from "./text.js";
@@ -117,7 +118,7 @@ export class Errand {
     }
 
     async #openFile(path: string, isStream: boolean, init: RequestInit): Promise<OpenFile> {
-        let from = this.given.get(path) ?? new URL(path, this.base).href;
+        let from = this.given.get(path) ?? resolveUrl(path, this.base);
         if (isStream && from instanceof Uint8Array) from = new Blob([from as Uint8Array<ArrayBuffer>]);
         if (isStream && typeof from === "string" && !/^https?:/.test(from))
             from = await (await fetch(from, init)).blob();

@@ -37,10 +37,3 @@ export function failureOf(thrown: unknown, code: ErrorCode, hint: string): Failu
 export function refuse(message: string, hint = "Check the value against its description."): never {
     throw new BellcoteError("argument", message, hint);
 }
-
-/** Refuses an option that is not among `known`. */
-export function checkOptions(options: object, known: readonly string[]): void {
-    for (const name of Object.keys(options))
-        if (!known.includes(name))
-            refuse(`there is no option "${name}"`, `The options are: ${known.join(", ")}.`);
-}

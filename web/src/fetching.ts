@@ -14,6 +14,11 @@ async function request(url: string, init: RequestInit): Promise<Response> {
     throw new BellcoteError("network", message, "Check the server.");
 }
 
+/** Fails as a fetch of the file would, but takes none of it. */
+export async function probe(url: string): Promise<void> {
+    void (await request(url, { signal: AbortSignal.timeout(RANGE_TIMEOUT_MS) })).body?.cancel();
+}
+
 export async function fetchWhole(url: string, init: RequestInit): Promise<Uint8Array> {
     return new Uint8Array(await (await request(url, init)).arrayBuffer());
 }

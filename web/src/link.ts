@@ -12,6 +12,7 @@ import {
     type ToWorklet,
     uniqueKey,
 } from "./messages.js";
+import { startFeeder } from "./own_files.js";
 import { copyRing } from "./ring.js";
 import { writeFailure } from "./text.js";
 import type { Wasm } from "./wasm.js";
@@ -36,16 +37,6 @@ export interface LinkListener {
     onError(error: BellcoteError, isFatal: boolean): void;
 }
 
-function startWorker(): Worker {
-    // A Worker's script must have the page's origin. Bundlers look for exactly the first form.
-    if (new URL(import.meta.url).origin === location.origin)
-        return new Worker(new URL("./feeder.js", import.meta.url), { type: "module" });
-    const script = `import ${JSON.stringify(import.meta.url.replace(/[^/]*$/, "feeder.js"))}`;
-    return new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), {
-        type: "module",
-    });
-}
-
 export class Link {
     readonly #channel = new MessageChannel();
     readonly #feeds = new Map<number, Feed>();
@@ -55,6 +46,8 @@ export class Link {
     readonly #error: number;
     readonly #spent: ArrayBuffer[] = [];
     #sending: Promise<void> | undefined;
+    /** Gives back its memory once the worklet has copied it. */
+    #lastPiece = Promise.resolve<ArrayBuffer | undefined>(undefined);
     #feeder: Worker | undefined;
     #isClosed = false;
     isReady = false;
@@ -124,19 +117,15 @@ export class Link {
         return !block || this.wasm.exports.bell_page_block(this.engine, block) >>> 0 === address;
     }
 
-    /** Sends a block a piece at a time, each once the last has been copied, and gives its key. */
+    /** Sends a block in pieces, and gives its key. Blocks take turns, so only one piece is ever on its way. */
     async #upload(address: number, byteCount: number): Promise<number> {
         const key = uniqueKey();
-        let buffer: ArrayBuffer | undefined = new ArrayBuffer(Math.min(byteCount, PIECE_BYTES));
-        for (let offset = 0; buffer && offset < byteCount; offset += PIECE_BYTES) {
-            const bytes: Uint8Array<ArrayBuffer> = new Uint8Array(
-                buffer,
-                0,
-                Math.min(PIECE_BYTES, byteCount - offset),
-            );
-            bytes.set(this.wasm.bytes(address + offset, bytes.length));
-            buffer = await this.#ask({ kind: "piece", key, byteCount, offset, bytes }, [buffer]);
-        }
+        for (let offset = 0; offset < byteCount && !this.#isClosed; offset += PIECE_BYTES)
+            await (this.#lastPiece = this.#lastPiece.then((buffer = new ArrayBuffer(PIECE_BYTES)) => {
+                const bytes = new Uint8Array(buffer, 0, Math.min(PIECE_BYTES, byteCount - offset));
+                bytes.set(this.wasm.bytes(address + offset, bytes.length));
+                return this.#ask({ kind: "piece", key, byteCount, offset, bytes }, [buffer]);
+            }));
         return key;
     }
 
@@ -270,7 +259,7 @@ export class Link {
     needFeeder(): Worker {
         if (this.#feeder) return this.#feeder;
         const { port1, port2 } = new MessageChannel();
-        const worker = (this.#feeder = startWorker());
+        const worker = (this.#feeder = startFeeder());
         const hint = "Serve every file of the package, and allow workers in any content security policy.";
         worker.onerror = () =>
             this.listener.onError(

@@ -68,7 +68,10 @@ export class Loads {
         return errand.finish(async () => {
             // It could not wait for a job that has the same file.
             while (this.#jobs.size) await Promise.all([...this.#jobs.values()].map(({ done }) => done));
-            return this.within(errand, call);
+            return this.#core.unnoted(
+                () => this.within(errand, call),
+                () => errand.isWaiting,
+            );
         });
     }
 

@@ -1,4 +1,5 @@
 // Calls the C API with JavaScript's values, by the tables that were made from its headers.
+import { check, show } from "./checks.js";
 import { errorOf, refuse } from "./error.js";
 import { errorAt } from "./generated/offsets.js";
 import { schema } from "./generated/tables.js";
@@ -30,12 +31,6 @@ const SIZES: Record<string, number> = { f64: 8, u64: 8, vec3: 12, text: 1 };
 
 const isHandle = (type: string) => schema.handles.includes(type);
 const sizeOf = (type: string) => (isHandle(type) ? 8 : (schema.structs[type]?.size ?? SIZES[type] ?? 4));
-const show = (value: unknown) =>
-    typeof value === "string"
-        ? `"${value}"`
-        : value instanceof Object
-          ? `an ${Array.isArray(value) ? "array" : "object"}`
-          : String(value);
 
 export class Marshal {
     readonly #wasm: Wasm;
@@ -71,7 +66,7 @@ export class Marshal {
         return this.#allocated[this.#allocated.length - 1];
     }
 
-    #blank(type: string, options?: Options): number {
+    blank(type: string, options?: Options): number {
         const size = sizeOf(type);
         const address = this.reserve(size);
         this.#initialize(type, address, options);
@@ -96,11 +91,7 @@ export class Marshal {
         }
         if (type === "string") return value === null ? 0 : this.#encodeString(value, name);
         const names = schema.enums[type];
-        if (names) {
-            const index = names.indexOf(value as string);
-            if (index < 0) refuse(`${name} cannot be ${show(value)}`, `It is one of: ${names.join(", ")}.`);
-            return index;
-        }
+        if (names) return names.indexOf(check(name, value as string, names));
         if (isHandle(type)) return value === null ? 0 : this.#context.idOf(type, value, name);
         if (typeof value !== "number") refuse(`${name} is ${show(value)}, but must be a number`);
         const range = RANGES[type];
@@ -143,7 +134,7 @@ export class Marshal {
     }
 
     #writeStruct(type: string, address: number, value: unknown, name: string): void {
-        if (!(value instanceof Object) || Array.isArray(value))
+        if (typeof value !== "object" || !value || Array.isArray(value))
             refuse(`${name} is ${show(value)}, but must be an object`);
         const { fields } = schema.structs[type];
         const options = this.#context.adapt(type, value) as Options;
@@ -299,7 +290,7 @@ export class Marshal {
             if (role === "engine") return this.#context.address;
             if (role === "capacity") return capacity;
             if (role === "error") return (at.error = this.reserve(errorAt.end));
-            if (role === "out") return (at.out = this.#blank((outType = type)));
+            if (role === "out") return (at.out = this.blank((outType = type)));
             if (role === "list") return (at.list = this.reserve(capacity * sizeOf((listType = type))));
             const argument = this.#argument(parameter, values[next++]);
             if (role === "samples")

@@ -1,30 +1,51 @@
-// Long compressed music, streamed by a media element.
+// Long compressed sound, streamed by a media element.
 import type { Bus } from "./bus.js";
+import { allOptions, checkRange, resolveUrl } from "./checks.js";
 import type { Core } from "./core.js";
-import { BellcoteError, checkOptions, refuse } from "./error.js";
+import { BellcoteError, errorOf, failureOf } from "./error.js";
+import { probe } from "./fetching.js";
+import type { FadeCurve } from "./generated/types.js";
 import { playNode, stageOf } from "./nodes.js";
 import { SMOOTH } from "./options.js";
+import { Stage } from "./stage.js";
 import type { Voice } from "./voice.js";
 
+/**
+ * "graph" plays it as a voice, through its bus's effects and taps. "element" moves the element's own volume by
+ * its buses' volumes, up to 1, and needs no CORS. "auto" is "element" unless the browser locks that volume.
+ */
+export type MediaRoute = "graph" | "element" | "auto";
+
 export interface MediaOptions {
-    /**
-     * "graph" plays it as a voice, through its bus's effects and taps. "element" moves the element's own volume
-     * by its buses' volumes, and needs no CORS. "auto", the default, is "element" unless that volume is locked.
-     */
-    route?: "auto" | "graph" | "element";
-    /** It holds one at a time. The same URL again changes only its gain, and another is crossfaded to. */
-    key?: string;
+    /** Default "graph". */
+    route?: MediaRoute;
     /** Default "music". */
-    bus?: Bus | string;
-    /** Default 1. By the element's volume, it and the buses' together count up to 1. */
+    bus?: Bus | string | null;
+    /** Default 1. */
     gain?: number;
-    /** Default true. */
+    /** Default false. */
     loop?: boolean;
-    /** For one that takes another's key. Default 1.2. */
-    crossfadeSeconds?: number;
+    /** Where in the file to start. Default 0. */
+    offsetSeconds?: number;
+    /** Default 0. */
+    fadeInSeconds?: number;
+    /** Of that fade, and of its stop. Default "equal_power". */
+    fadeCurve?: FadeCurve;
+    /** Of its voice. Default: the highest. */
+    priority?: number;
 }
 
-const keyed = new WeakMap<Core, Map<string, Media>>();
+/** What becomes of a media element. */
+interface Watcher {
+    onStart?(): void;
+    onFinish?(): void;
+    onFailure(error: unknown): void;
+}
+
+export const MEDIA_ROUTES = ["graph", "element", "auto"];
+const MAX_GAIN = 1000;
+const MAX_SECONDS = 3600;
+const NEVER = 2 ** 53 - 1;
 
 function volumeIsLocked(element: HTMLAudioElement): boolean {
     element.volume = 0.5;
@@ -34,83 +55,127 @@ function volumeIsLocked(element: HTMLAudioElement): boolean {
     );
 }
 
-/** It starts once the engine is unlocked, and pauses with the music. */
+/** An element says the same of a missing file as of a damaged one, so the server is asked. */
+async function explain(element: HTMLAudioElement, url: string): Promise<BellcoteError> {
+    const { code, message } = element.error ?? {};
+    let failure = failureOf(
+        message || "the browser cannot play it",
+        code === MediaError.MEDIA_ERR_NETWORK ? "network" : "format",
+        "Check the URL and the format.",
+    );
+    await probe(element.src).catch((thrown) => {
+        // By the element's own volume it needs no CORS, though the question does.
+        if (thrown instanceof BellcoteError || element.crossOrigin)
+            failure = failureOf(
+                thrown,
+                "network",
+                'Let the server allow this origin, or use the route "element".',
+            );
+    });
+    return errorOf({ ...failure, message: `${url}: ${failure.message}` });
+}
+
+/** It starts once the engine is unlocked, and pauses with the music. Like a voice, it is harmless once it is over. */
 export class Media {
     readonly element = new Audio();
     readonly route: "graph" | "element";
     readonly url: string;
     /** Resolves once it sounds, or is stopped first. It rejects if the file cannot be played. */
     readonly started: Promise<void>;
-    /** Whether the game holds it. It also rests while the engine is locked or the music is paused. */
-    paused = false;
     readonly #core: Core;
     readonly #bus: Bus;
+    readonly #curve: FadeCurve;
+    readonly #watcher: Watcher;
     #voice: Voice | undefined;
     #gain: number;
-    #fade = { from: 0, to: 0, startMs: 0, endMs: 0 };
+    #fade = { from: 0, to: 0, power: 1, startMs: 0, endMs: 0 };
     #life: "starting" | "playing" | "stopping" | "over" = "starting";
-    #replaced: Media | undefined;
+    #isPaused = false;
     #isRefused = false;
-    #settle!: (error?: Error) => void;
+    #settle!: (error?: unknown) => void;
     readonly #listeners = new AbortController();
     readonly #tend = () => this.#update();
 
     /** @internal */
-    constructor(core: Core, url: string, options: MediaOptions, replaced: Media | undefined) {
-        const { route = "auto", bus = "music", gain = 1, loop = true, crossfadeSeconds = 1.2 } = options;
+    constructor(core: Core, url: string | URL, given: MediaOptions | undefined, watcher: Watcher) {
+        const options = allOptions(given, {
+            route: MEDIA_ROUTES,
+            bus: "string or object or null",
+            gain: "number",
+            loop: "boolean",
+            offsetSeconds: "number",
+            fadeInSeconds: "number",
+            fadeCurve: ["linear", "equal_power"],
+            priority: "number",
+        });
+        const { route = "graph", gain = 1, loop = false, offsetSeconds = 0, fadeInSeconds = 0 } = options;
         const { element } = this;
+        const src = resolveUrl(url, core.errand.base);
+        checkRange("gain", gain, MAX_GAIN);
+        checkRange("offsetSeconds", offsetSeconds, 1e9);
+        checkRange("fadeInSeconds", fadeInSeconds, MAX_SECONDS);
         this.#core = core;
-        this.#bus = typeof bus === "string" ? core.c.bus_find(bus) : bus;
+        this.#bus = core.bus(options.bus ?? "music");
         this.#gain = gain;
-        this.#replaced = replaced;
-        this.url = url;
+        this.#curve = options.fadeCurve ?? "equal_power";
+        this.#watcher = watcher;
+        this.url = String(url);
         this.route = route === "auto" ? (volumeIsLocked(element) ? "graph" : "element") : route;
         this.started = new Promise(
             (resolve, reject) => (this.#settle = (error) => (error ? reject(error) : resolve())),
         );
-        this.started.catch((error) => core.session.complain(error));
+        // The watcher hears of it.
+        this.started.catch(() => undefined);
+        const isGraph = this.route === "graph";
+        const crossOrigin = isGraph ? "anonymous" : null;
         Object.assign(element, {
             loop,
-            volume: this.route === "graph" ? 1 : 0,
-            crossOrigin: this.route === "graph" ? "anonymous" : null,
-            src: url,
+            volume: Number(isGraph),
+            crossOrigin,
+            src,
+            currentTime: offsetSeconds,
         });
+
         const { signal } = this.#listeners;
-        element.addEventListener(
-            "error",
-            () => {
-                const message = `${url}: ${element.error?.message || "the browser cannot play it"}`;
-                this.#end(
-                    new BellcoteError(
-                        element.error?.code === MediaError.MEDIA_ERR_NETWORK ? "network" : "format",
-                        message,
-                        "Check the URL and the format.",
-                    ),
-                );
-            },
-            { signal },
-        );
-        element.addEventListener("ended", () => this.#end(), { signal });
-        element.addEventListener("playing", () => this.#begin(crossfadeSeconds), { signal });
-        document.addEventListener("visibilitychange", this.#tend, { signal });
+        const listen = (target: EventTarget, type: string, handler: () => void) =>
+            target.addEventListener(type, handler, { signal });
+        listen(element, "error", () => void explain(element, this.url).then((error) => this.#end(error)));
+        listen(element, "playing", () => this.#begin(fadeInSeconds));
+        listen(element, "ended", () => {
+            const { isAlive } = this;
+            // The last of it is still on its way to the mixer.
+            this.#end(undefined, 0.1);
+            if (isAlive) watcher.onFinish?.();
+        });
+        listen(document, "visibilitychange", this.#tend);
         // A start that the browser refused is tried again inside the next gesture.
         for (const type of ["touchend", "keydown", "click"])
-            addEventListener(type, () => ((this.#isRefused = false), this.#update()), { signal });
+            listen(window, type, () => ((this.#isRefused = false), this.#update()));
         core.session.tasks.add(this.#tend);
         signal.addEventListener(
             "abort",
             core.session.on("closing", () => this.#end()),
         );
-        if (this.route === "graph") this.#connect().catch((error: Error) => this.#end(error));
+        if (isGraph) this.#connect(fadeInSeconds, options.priority).catch((error) => this.#end(error));
         core.session.play(this.#tend);
     }
 
-    async #connect(): Promise<void> {
+    async #connect(fadeInSeconds: number, priority = 2 ** 31 - 1): Promise<void> {
         const source = (stageOf(this.#core).context as AudioContext).createMediaElementSource(this.element);
-        const voice = await playNode(this.#core, source, { bus: this.#bus, gain: 0, priority: 2 ** 31 - 1 });
+        const voice = await playNode(this.#core, source, {
+            bus: this.#bus,
+            gain: 0,
+            priority,
+            fadeInSeconds,
+            fadeCurve: this.#curve,
+            // A fade must wait for the sound.
+            startFrame: fadeInSeconds && NEVER,
+        });
         this.#voice = voice;
         this.#core.session.whenEnded(voice, () => this.#end());
         if (this.#life === "over") voice.stop(0);
+        else voice.setGain(this.#gain, 0);
+        this.#core.session.updateSoon();
     }
 
     /** By the route "graph", once it has started: for effects, taps and a place in the world. */
@@ -123,50 +188,86 @@ export class Media {
         return this.#life === "starting" || this.#life === "playing";
     }
 
-    setGain(gain: number, seconds = SMOOTH): void {
-        checkRange("gain", gain, 1000);
-        checkRange("seconds", seconds, 3600);
+    /** @internal */
+    get hasStarted(): boolean {
+        return this.#life !== "starting";
+    }
+
+    setGain(gain: number, seconds = SMOOTH): boolean {
+        checkRange("gain", gain, MAX_GAIN);
+        checkRange("seconds", seconds, MAX_SECONDS);
+        if (!this.isAlive) return false;
         this.#gain = gain;
-        if (this.#life === "playing") this.#fadeTo(gain, seconds);
+        this.#voice?.setGain(gain, seconds);
+        if (this.hasStarted) this.#fadeTo(gain, seconds, "linear");
+        return true;
+    }
+
+    pause(): boolean {
+        return this.#setPaused(true);
+    }
+
+    resume(): boolean {
+        return this.#setPaused(false);
+    }
+
+    #setPaused(isPaused: boolean): boolean {
+        this.#isPaused = isPaused;
+        this.#update();
+        return this.isAlive;
+    }
+
+    /** Jumps to another place, with no crossfade. */
+    seek(positionSeconds: number): boolean {
+        checkRange("positionSeconds", positionSeconds, 1e9);
+        if (this.isAlive) this.element.currentTime = positionSeconds;
+        return this.isAlive;
     }
 
     /** Fades out, and frees the element. */
-    stop(seconds = SMOOTH): void {
-        checkRange("seconds", seconds, 3600);
-        this.#replaced?.stop(seconds);
-        if (this.#life === "starting") this.#end();
-        if (this.#life !== "playing") return;
-        this.#life = "stopping";
-        this.#fadeTo(0, seconds);
+    stop(seconds = SMOOTH): boolean {
+        checkRange("seconds", seconds, MAX_SECONDS);
+        return this.fadeOut(seconds, this.#curve);
     }
 
-    // The one that it replaces plays on until now, and also if this one fails.
-    #begin(crossfadeSeconds: number): void {
+    /** @internal */
+    fadeOut(seconds: number, curve: FadeCurve): boolean {
+        const { isAlive } = this;
+        if (this.#life === "starting") this.#end();
+        if (this.#life === "over" || (!isAlive && performance.now() + 1000 * seconds >= this.#fade.endMs))
+            return isAlive;
+        this.#life = "stopping";
+        this.#voice?.setFadeCurve(curve);
+        this.#voice?.stop(seconds);
+        this.#fadeTo(0, seconds, curve);
+        return isAlive;
+    }
+
+    #begin(fadeInSeconds: number): void {
         if (this.#life !== "starting") return;
         this.#life = "playing";
-        this.#fadeTo(this.#gain, this.#replaced ? crossfadeSeconds : 0);
-        this.#replaced?.stop(crossfadeSeconds);
-        this.#replaced = undefined;
+        if (fadeInSeconds) this.#voice?.startAt(this.#core.c.get_frame());
+        this.#fadeTo(this.#gain, fadeInSeconds, this.#curve);
+        this.#watcher.onStart?.();
+        this.#core.session.updateSoon();
         this.#settle();
     }
 
-    /** @internal The one that still sounds under its key. */
-    get survivor(): Media | undefined {
-        return this.isAlive ? this : this.#replaced?.survivor;
-    }
-
-    // At equal power.
+    // A voice fades on the audio clock. This is for the element's own volume.
     get #level(): number {
-        const { from, to, startMs, endMs } = this.#fade;
+        const { from, to, power, startMs, endMs } = this.#fade;
         const now = performance.now();
-        return now >= endMs
-            ? to
-            : Math.sqrt(from ** 2 + ((to ** 2 - from ** 2) * (now - startMs)) / (endMs - startMs));
+        if (now >= endMs) return to;
+        return (
+            (from ** power + ((to ** power - from ** power) * (now - startMs)) / (endMs - startMs)) **
+            (1 / power)
+        );
     }
 
-    #fadeTo(to: number, seconds: number): void {
+    #fadeTo(to: number, seconds: number, curve: FadeCurve): void {
         const startMs = performance.now();
-        this.#fade = { from: this.#level, to, startMs, endMs: startMs + 1000 * seconds };
+        const power = curve === "linear" ? 1 : 2;
+        this.#fade = { from: this.#level, to, power, startMs, endMs: startMs + 1000 * seconds };
         this.#update();
     }
 
@@ -174,19 +275,20 @@ export class Media {
         const { element } = this;
         const { session, c } = this.#core;
         if (this.#life === "over") return;
-        if (this.#life === "stopping" && performance.now() >= this.#fade.endMs) return this.#end();
-        const isConnected = this.route === "element" || this.#voice !== undefined;
+        const isGraph = this.route === "graph";
         const rests =
-            this.paused ||
+            this.#isPaused ||
             c.is_locked() ||
             c.music_is_paused() ||
             session.state.isInBackground ||
-            !isConnected;
+            (isGraph && !this.#voice);
+        if (this.#life === "stopping" && (rests || (!isGraph && performance.now() >= this.#fade.endMs)))
+            return this.#end();
         if (rests && !element.paused) element.pause();
-        if (!rests && element.paused && !this.#isRefused)
+        if (!rests && element.paused && !element.ended && !element.error && !this.#isRefused)
             element.play().catch(({ name }: Error) => (this.#isRefused = name === "NotAllowedError"));
+        if (isGraph) return;
         let level = this.#level;
-        if (this.route === "graph") return void this.#voice?.setGain(level, 2 * SMOOTH);
         for (let bus: Bus | null = this.#bus; bus?.name; bus = bus.info.parent) {
             const { muted, trim, audibleVolume } = bus.info;
             level *= muted ? 0 : trim * audibleVolume;
@@ -194,37 +296,36 @@ export class Media {
         element.volume = Math.min(level, 1);
     }
 
-    #end(error?: Error): void {
+    #end(error?: unknown, tailSeconds = 0): void {
         if (this.#life === "over") return;
+        const { session, c } = this.#core;
         this.#life = "over";
         this.#listeners.abort();
-        this.#core.session.tasks.delete(this.#tend);
-        this.#voice?.stop();
+        session.tasks.delete(this.#tend);
+        if (this.#voice?.isAlive)
+            this.#voice.stopAt(c.get_frame() + Math.round(tailSeconds * c.get_status().rate));
         this.element.removeAttribute("src");
         this.element.load();
         this.#settle(error);
+        if (error) this.#watcher.onFailure(error);
     }
 }
 
-function checkRange(name: string, value: number, most: number): void {
-    if (!(value >= 0 && value <= most)) refuse(`${name} is ${value}, but must be from 0 to ${most}`);
-}
+/** Whether an engine can have media elements. */
+export const hasMedia = (core: Core) => core.session.stage instanceof Stage && core.session.stage.isLive;
 
-export function playMedia(core: Core, url: string, options: MediaOptions = {}): Media {
-    checkOptions(options, ["route", "key", "bus", "gain", "loop", "crossfadeSeconds"]);
-    const { key, route = "auto", gain = 1, crossfadeSeconds = 1.2 } = options;
-    if (!["auto", "graph", "element"].includes(route))
-        refuse(`route cannot be "${route}"`, "It is one of: auto, graph, element.");
-    checkRange("gain", gain, 1000);
-    checkRange("crossfadeSeconds", crossfadeSeconds, 3600);
-    stageOf(core);
-    const byKey = keyed.get(core) ?? new Map<string, Media>();
-    const current = key === undefined ? undefined : byKey.get(key)?.survivor;
-    if (current?.url === url) {
-        current.setGain(gain, crossfadeSeconds);
-        return current;
-    }
-    const media = new Media(core, url, options, current);
-    if (key !== undefined) keyed.set(core, byKey.set(key, media));
-    return media;
+export function playMedia(
+    core: Core,
+    url: string | URL,
+    options: MediaOptions | undefined,
+    watcher: Watcher,
+): Media {
+    core.checkOpen();
+    if (!hasMedia(core))
+        throw new BellcoteError(
+            "unsupported",
+            "a media element needs a live context on the engine's thread",
+            "Open the engine in the page.",
+        );
+    return new Media(core, url, options, watcher);
 }

@@ -1,5 +1,6 @@
 // Fetches and compiles the WebAssembly module, once for each thread that asks.
 import { BellcoteError } from "./error.js";
+import { moduleUrl } from "./own_files.js";
 
 // A module whose one function returns a vector.
 const SIMD_PROBE =
@@ -8,10 +9,9 @@ const SIMD_PROBE =
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 async function compile(): Promise<WebAssembly.Module> {
-    // Bundlers look for exactly this form.
-    const url = WebAssembly.validate(Uint8Array.from(SIMD_PROBE, (letter) => letter.charCodeAt(0)))
-        ? new URL("./bellcote.wasm", import.meta.url)
-        : new URL("./bellcote-scalar.wasm", import.meta.url);
+    const url = moduleUrl(
+        WebAssembly.validate(Uint8Array.from(SIMD_PROBE, (letter) => letter.charCodeAt(0))),
+    );
     try {
         const response = await fetch(url);
         if (!response.ok) throw new Error(`the server answered ${response.status}`);

@@ -1,53 +1,111 @@
 // Music: channels that each play one track at a time, with crossfades, beats, stingers and stems.
+import { check, checkRange, someOptions, URL_KIND } from "./checks.js";
 import type { Core } from "./core.js";
+import { refuse } from "./error.js";
 import type { MusicInfo, MusicOptions, Sync, TrackOptions } from "./generated/types.js";
 import { Section } from "./handle.js";
+import { hasMedia, type Media, MEDIA_ROUTES, type MediaRoute } from "./media.js";
+import { CROSSFADE_SECONDS, MediaTracks } from "./media_tracks.js";
 import { SMOOTH } from "./options.js";
 
-const CROSSFADE_SECONDS = 1.2;
+const COMPRESSED = /^[^?#]*\.(ogg|oga|opus|mp3|flac|m4a|mp4|aac|webm|weba)([?#]|$)/i;
+// A channel that no game has, where a stop only checks its options.
+const UNUSED_CHANNEL = "\x7f";
 
 /** Files always open in the background here, and a bad one fires "music_failed", or with no handler "error". */
-export type TrackPlayOptions = Omit<MusicOptions, "background">;
+export interface TrackPlayOptions extends Omit<MusicOptions, "background"> {
+    /**
+     * "exact" is the engine's own stream, with loop points, no gap and timing to the sample. It decodes a
+     * compressed file whole. The others stream a URL through a media element, in little memory. The default
+     * is "graph" for the URL of a compressed file, if there can be an element and no `sync` or `startFrame` is
+     * given, and otherwise "exact".
+     */
+    route?: MediaRoute | "exact";
+}
+
+export type StingerOptions = Omit<MusicOptions, "background" | "crossfadeSeconds" | "loop" | "restart">;
+
+export type StopOptions = Pick<MusicOptions, "sync" | "startFrame" | "crossfadeSeconds" | "curve">;
 
 /** A track is named by what `declareTrack` called it, or else by a clip's name, or else by a URL. */
 export class MusicChannel extends Section {
+    /** @internal */
+    readonly tracks: MediaTracks;
+
     /** @internal */
     constructor(
         core: Core,
         readonly name: string,
     ) {
         super(core);
+        this.tracks = new MediaTracks(core, name);
     }
 
     /** The track that it was last asked for, or null once that is stopped or over. */
     get current(): string | null {
-        return this.c.music_current(this.name);
+        return this.media?.url ?? this.c.music_current(this.name);
+    }
+
+    /** The media element of the current track, if it has one. */
+    get media(): Media | null {
+        return this.tracks.media ?? null;
     }
 
     get info(): MusicInfo {
-        return this.c.music_get_info(this.name);
+        return this.tracks.describe(this.c.music_get_info(this.name));
     }
 
     /** Crossfades to a track once it is ready. The current track again changes only its level. */
-    play(track: string, options?: TrackPlayOptions): void {
-        this.core.session.play(() => this.c.music_play(this.name, track, { ...options, background: true }));
+    play(track: string | URL, options?: TrackPlayOptions): void {
+        const { c, core, name, tracks } = this;
+        const source = String(check("track", track, URL_KIND));
+        const { route, ...rest } = someOptions(options, { route: [...MEDIA_ROUTES, "exact"] });
+        c.music_stop_with(UNUSED_CHANNEL, rest);
+        if (route !== "exact" && this.#isMedia(source, route, rest)) return tracks.play(source, route, rest);
+
+        const isInherited = (rest.fadeInSeconds ?? -1) < 0;
+        if (tracks.isHeard && isInherited) rest.fadeInSeconds = rest.crossfadeSeconds ?? CROSSFADE_SECONDS;
+        core.session.play(() => c.music_play(name, source, { ...rest, background: true }));
+        tracks.giveWay(rest, () => c.music_get_info(name).state === "playing");
     }
 
-    /** Plays a track once over the channel's own, in time with it. */
-    playStinger(track: string, options?: TrackPlayOptions): void {
-        this.core.session.play(() =>
-            this.c.music_play_stinger(this.name, track, { ...options, background: true }),
-        );
+    #isMedia(
+        source: string,
+        route: MediaRoute | undefined,
+        { sync = "now", startFrame }: MusicOptions,
+    ): boolean {
+        const { c } = this;
+        if (source === this.media?.url) return true;
+        const isExact =
+            sync !== "now" || !!startFrame || c.track_exists(source) || source === c.music_current(this.name);
+        if (!route)
+            return !isExact && COMPRESSED.test(source) && !c.clip_exists(source) && hasMedia(this.core);
+        if (isExact && source !== c.music_current(this.name))
+            refuse(
+                `the route "${route}" cannot play a declared track, or keep sync or startFrame`,
+                'Use "exact".',
+            );
+        return !isExact;
     }
 
-    /** Fades out over some seconds, or as the options' `sync`, `startFrame`, `crossfadeSeconds` and `curve` say. */
-    stop(how: number | TrackPlayOptions = CROSSFADE_SECONDS): void {
+    /** Plays a track once over the channel's own, in time with it. Its route is "exact". */
+    playStinger(track: string | URL, options?: StingerOptions): void {
+        const source = String(check("track", track, URL_KIND));
+        const full = { ...someOptions(options), background: true };
+        this.core.session.play(() => this.c.music_play_stinger(this.name, source, full));
+    }
+
+    /** Fades out over some seconds, or as the options say. */
+    stop(how: number | StopOptions = CROSSFADE_SECONDS): void {
         if (typeof how === "number") this.c.music_stop(this.name, how);
         else this.c.music_stop_with(this.name, how);
+        this.tracks.stop(typeof how === "number" ? { crossfadeSeconds: how } : someOptions(how));
     }
 
+    /** Crossfades over `seconds` to another place. A media element jumps there. */
     seek(positionSeconds: number, seconds = SMOOTH): void {
-        this.c.music_seek(this.name, positionSeconds, seconds);
+        checkRange("seconds", seconds, 3600);
+        if (!this.media?.seek(positionSeconds)) this.c.music_seek(this.name, positionSeconds, seconds);
     }
 
     /** Moves the gain of a stem of the current track. */
@@ -67,9 +125,19 @@ export class MusicChannel extends Section {
 
 /** It is itself the channel named "music". */
 export class Music extends MusicChannel {
+    readonly #channels = new Map<string, MusicChannel>([["music", this]]);
+
+    /** @internal */
+    constructor(core: Core) {
+        super(core, "music");
+    }
+
     /** A channel is made on first use. */
     channel(name: string): MusicChannel {
-        return new MusicChannel(this.core, name);
+        this.c.music_get_info(check("name", name, "string"));
+        const channel = this.#channels.get(name) ?? new MusicChannel(this.core, name);
+        this.#channels.set(name, channel);
+        return channel;
     }
 
     /** Names a track that has a tempo, loop points or stems. */
@@ -88,6 +156,7 @@ export class Music extends MusicChannel {
     /** Fades out every channel, with its stingers. */
     stopAll(seconds = CROSSFADE_SECONDS): void {
         this.c.music_stop_all(seconds);
+        for (const { tracks } of this.#channels.values()) tracks.stop({ crossfadeSeconds: seconds });
     }
 
     /** Whether every channel is held where it is. */

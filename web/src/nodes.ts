@@ -1,8 +1,9 @@
 // The ways between the mixer and the browser's own nodes: any node in, a bus out, and the microphone.
 import type { Bus } from "./bus.js";
+import { allOptions, check, someOptions } from "./checks.js";
 import { openRing } from "./clip.js";
 import type { Core } from "./core.js";
-import { BellcoteError, checkOptions, refuse } from "./error.js";
+import { BellcoteError, refuse } from "./error.js";
 import type { PlayOptions } from "./generated/types.js";
 import { processorId, SMOOTH } from "./options.js";
 import { uniqueKey } from "./messages.js";
@@ -27,14 +28,11 @@ export interface InputOptions extends PlayOptions {
 }
 
 /** Plays a node's output as a voice. Once that ends, the node is disconnected from the engine. */
-export async function playNode(
-    core: Core,
-    source: AudioNode,
-    { channelCount = 2, ...options }: InputOptions = {},
-): Promise<Voice> {
+export async function playNode(core: Core, source: AudioNode, given?: InputOptions): Promise<Voice> {
+    const { channelCount = 2, ...options } = someOptions(given);
     const stage = stageOf(core);
     const { context } = stage;
-    if (source?.context !== context)
+    if (check("node", source, "AudioNode").context !== context)
         refuse("the node is not one of the engine's context", "Make it from engine.context.");
     await stage.node;
     const rate = context.sampleRate;
@@ -88,7 +86,7 @@ export async function divertBus(core: Core, given: Bus | string): Promise<Outlet
     const stage = stageOf(core);
     const mixer = await stage.node;
     const { c } = core;
-    const bus = typeof given === "string" ? c.bus_find(given) : given;
+    const bus = core.bus(given);
     const { parent } = c.bus_get_info(bus);
     if (!parent) refuse("the master leaves through the engine's own node", "See the option `destination`.");
     // The bus gets a parent whose one effect takes the sound away. Its tap keeps the voices from going virtual.
@@ -156,6 +154,7 @@ export class Microphone {
     }
 
     set muted(muted: boolean) {
+        check("muted", muted, "boolean");
         for (const track of this.stream.getTracks()) track.enabled = !muted;
     }
 
@@ -166,12 +165,20 @@ export class Microphone {
     }
 }
 
-export async function openMicrophone(core: Core, options: MicrophoneOptions = {}): Promise<Microphone> {
-    checkOptions(options, ["echoCancellation", "noiseSuppression", "autoGainControl", "device", "bus"]);
+export async function openMicrophone(core: Core, given?: MicrophoneOptions): Promise<Microphone> {
+    const options = allOptions(given, {
+        echoCancellation: "boolean",
+        noiseSuppression: "boolean",
+        autoGainControl: "boolean",
+        device: "string",
+        bus: "string or object",
+    });
     const { echoCancellation = true, noiseSuppression = true, autoGainControl = true, device, bus } = options;
     const { context } = stageOf(core);
     if (!(context instanceof AudioContext))
         throw new BellcoteError("state", "an offline context has no microphone", "Use a live one.");
+    // The player is not asked for a call that is going to fail.
+    if (bus !== undefined) core.bus(bus);
     // The ambient session forbids recording.
     const session = (navigator as { audioSession?: { type: string } }).audioSession;
     if (session?.type === "ambient") session.type = "play-and-record";

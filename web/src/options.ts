@@ -1,4 +1,5 @@
 // Options that are written differently in JavaScript than in C.
+import { check, show } from "./checks.js";
 import { refuse } from "./error.js";
 import type { EffectOptions, Layer, PlayOptions, Wave } from "./generated/types.js";
 
@@ -38,7 +39,8 @@ export function processorId(name: string): number {
 }
 
 export function adaptPlay({ position, ...options }: PlayOptions): PlayOptions {
-    if (position !== undefined) options.source = { ...options.source, position };
+    if (position !== undefined)
+        options.source = { ...check("source", options.source ?? {}, "object"), position };
     options.placement ??= options.source?.position
         ? "world"
         : options.pan === undefined
@@ -48,6 +50,7 @@ export function adaptPlay({ position, ...options }: PlayOptions): PlayOptions {
 }
 
 export function adaptEffect({ processor, ...options }: EffectOptions, process: number): object {
+    if (options.type !== "custom" && processor !== undefined) refuse("only a custom effect has a processor");
     if (options.type !== "custom" || RAW in options) return options;
     if (typeof processor !== "string") refuse("a custom effect needs the name of its processor");
     return { ...options, [RAW]: { process, user: processorId(processor), stateBytes: 4 * STATE_COUNT } };
@@ -73,10 +76,10 @@ export interface Pose {
 }
 
 export function poseOf(target: Followed): Pose {
-    if (typeof target !== "object")
-        refuse(`only an object or a point can be followed, not a ${typeof target}`);
+    if (typeof target !== "object") refuse(`only an object or a point can be followed, not ${show(target)}`);
     if ("matrixWorld" in target) {
-        const m = target.matrixWorld.elements;
+        const m = target.matrixWorld?.elements;
+        if (m?.length !== 16) refuse("matrixWorld.elements must be 16 numbers");
         return { position: [m[12], m[13], m[14]], forward: [-m[8], -m[9], -m[10]], up: [m[4], m[5], m[6]] };
     }
     if (!("position" in target)) return { position: target };

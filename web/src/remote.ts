@@ -1,5 +1,6 @@
 // Carries an engine's calls from a Worker to the page's stage.
-import { checkOptions, errorOf, type Failure, failureOf } from "./error.js";
+import { allOptions } from "./checks.js";
+import { errorOf, type Failure, failureOf } from "./error.js";
 import { Stage, STAGE_OPTIONS, type StageCalls, type StageOptions, type StageState } from "./stage.js";
 
 interface Call {
@@ -25,9 +26,8 @@ export interface Server {
 }
 
 /** Lets one engine in a Worker sound through this page. */
-export function serve(options: StageOptions = {}): Server {
-    checkOptions(options, STAGE_OPTIONS);
-    const stage = new Stage(options);
+export function serve(options?: StageOptions): Server {
+    const stage = new Stage(allOptions(options, STAGE_OPTIONS));
     const { port1, port2 } = new MessageChannel();
     const answer = (message: Answer, transfer: Transferable[] = []) => port1.postMessage(message, transfer);
     stage.onState = (state) => answer({ state });

@@ -1,4 +1,5 @@
 // An engine's life: its updates, its events, its lock and its closing.
+import { check } from "./checks.js";
 import type { Clip } from "./clip.js";
 import type { Core } from "./core.js";
 import { BellcoteError, errorOf, refuse } from "./error.js";
@@ -81,6 +82,18 @@ export class Session {
         return () => void handlers.delete(own);
     }
 
+    /** Fires an event of C's kind, for what is done here in C's place. */
+    fire(kind: EventKind, fields: Partial<Event>): void {
+        const { core } = this;
+        if (!core.isClosed)
+            this.#emit(kind, {
+                ...core.blank<Event>("event"),
+                kind,
+                timeSeconds: core.c.get_time(),
+                ...fields,
+            });
+    }
+
     #emit(kind: string, value?: unknown): void {
         for (const handler of [...(this.#handlers.get(kind) ?? [])]) {
             try {
@@ -115,6 +128,7 @@ export class Session {
 
     update(seconds?: number): void {
         const now = performance.now();
+        if (seconds !== undefined) check("seconds", seconds, "number");
         for (const task of this.tasks) task();
         this.core.c.update(seconds ?? (now - this.#lastUpdateMs) / 1000);
         this.#lastUpdateMs = now;

@@ -1,7 +1,8 @@
 // The page's part: the AudioContext, its lock, and the mixer's node. The game may be here or in a Worker.
-import { BellcoteError, type Failure, failureOf } from "./error.js";
+import { BellcoteError, type Failure, failureOf, refuse } from "./error.js";
 import type { MixerOptions } from "./messages.js";
 import { loadModule } from "./module.js";
+import { workletUrl } from "./own_files.js";
 
 const GESTURES = ["pointerdown", "touchend", "keydown", "click"];
 // A resume that is not allowed may never settle. A wireless headset can take over a second to wake.
@@ -21,7 +22,12 @@ export interface StageOptions {
     audioSession?: "ambient" | "playback" | "play-and-record" | null;
 }
 
-export const STAGE_OPTIONS = ["context", "destination", "pauseInBackground", "audioSession"];
+export const STAGE_OPTIONS = {
+    context: "BaseAudioContext",
+    destination: "AudioNode or null",
+    pauseInBackground: "boolean",
+    audioSession: ["ambient", "playback", "play-and-record", null],
+};
 
 export interface Format {
     rate: number;
@@ -98,7 +104,14 @@ export class Stage implements StageCalls {
         }
         if (options.context?.state === "closed")
             throw new BellcoteError("state", "the AudioContext is closed", "Make a new one.");
+        if (options.destination && options.destination.context !== options.context)
+            refuse("destination is not a node of the borrowed context", "Give its context too.");
         this.#options = options;
+    }
+
+    /** Whether its context runs in real time, or will. */
+    get isLive(): boolean {
+        return !(this.#options.context instanceof OfflineAudioContext);
     }
 
     async borrowedRate(): Promise<number | undefined> {
@@ -146,10 +159,7 @@ export class Stage implements StageCalls {
         } = this.#connection;
         try {
             if (!loadedWorklets.has(context))
-                loadedWorklets.set(
-                    context,
-                    context.audioWorklet.addModule(new URL("./worklet.js", import.meta.url)),
-                );
+                loadedWorklets.set(context, context.audioWorklet.addModule(workletUrl()));
             const [module] = await Promise.all([loadModule(), loadedWorklets.get(context)]);
             const processorOptions: MixerOptions = { module, config, channelCount };
             const node = new AudioWorkletNode(context, "bellcote", {

@@ -1,4 +1,5 @@
 // A listening point on a bus or a voice.
+import { check, countOf } from "./checks.js";
 import type { Levels, TapOptions } from "./generated/types.js";
 import { Handle } from "./handle.js";
 
@@ -14,24 +15,24 @@ export class Tap extends Handle {
 
     /** Changes the options that are given. */
     configure(changes: TapOptions): void {
-        this.c.tap_set_options(this, { ...this.options, ...changes });
+        this.c.tap_set_options(this, { ...this.options, ...check("changes", changes, "object") });
     }
 
     /** The newest samples, oldest first: at most a window of them. */
     readWaveform(into: Float32Array = new Float32Array(this.options.windowFrames)): Float32Array {
-        this.c.tap_read_waveform(this, into, into.length);
+        this.c.tap_read_waveform(this, into, countOf(into));
         return into;
     }
 
     /** Half a window of bins in dB. Bin i is at i * rate / window Hz, and silence is minus infinity. */
     readSpectrum(into: Float32Array = new Float32Array(this.options.windowFrames / 2)): Float32Array {
-        this.c.tap_read_spectrum(this, into, into.length);
+        this.c.tap_read_spectrum(this, into, countOf(into));
         return into;
     }
 
     /** The level of each band from 0 to 1, lowest first. They are equally wide in octaves. */
     readBands(into: Float32Array = new Float32Array(this.options.bandCount)): Float32Array {
-        this.c.tap_read_bands(this, into, into.length);
+        this.c.tap_read_bands(this, into, countOf(into));
         return into;
     }
 

@@ -1,5 +1,6 @@
 // One playing of a clip or a cue.
 import type { Bus } from "./bus.js";
+import { countOf } from "./checks.js";
 import type { Effect } from "./effect.js";
 import type {
     EffectOptions,
@@ -46,11 +47,8 @@ export class Voice extends Handle {
 
     /** @internal */
     get isStreamed(): boolean {
-        try {
-            return this.streamInfo.state !== "ended";
-        } catch {
-            return false;
-        }
+        const info = this.core.orNull("state", () => this.streamInfo);
+        return info !== null && info.state !== "ended";
     }
 
     /** Resolves with why it ended. If that was before this was first read, the reason is "finished". */
@@ -104,7 +102,7 @@ export class Voice extends Handle {
                 ? this.setPose(position, forward, velocity)
                 : this.setPosition(position);
         };
-        if (target && !move(target)) return false;
+        if (target !== null && !move(target)) return false;
         if (this.#follower) tasks.delete(this.#follower);
         if (!target) return this.isAlive;
         const follower = (this.#follower = () => {
@@ -226,7 +224,7 @@ export class Voice extends Handle {
 
     /** Sends shares of its sound to up to four other buses. The rest goes to its own. */
     setRoutes(routes: readonly Route[], seconds = SMOOTH): boolean {
-        return this.#steer(() => this.c.voice_set_routes(this, routes, routes.length, seconds));
+        return this.#steer(() => this.c.voice_set_routes(this, routes, countOf(routes), seconds));
     }
 
     /** Gives it an entity's pose in every update, until the entity is detached. */

@@ -1,5 +1,6 @@
 // The kits that tie sound to a game's world: dials, regions, footsteps and entities.
 import { jsonBytes } from "./bank.js";
+import { check, someOptions } from "./checks.js";
 import type {
     DialInfo,
     DialOptions,
@@ -48,7 +49,10 @@ export class Regions extends Section {
 
     /** Declares several, and removes those that are null: all or none. */
     declareAll(regions: Record<string, RegionOptions | null>): void {
-        const declarations = Object.entries(regions).map(([name, options]) => ({ name, options }));
+        const declarations = Object.entries(check("regions", regions, "object")).map(([name, options]) => ({
+            name,
+            options,
+        }));
         this.c.regions_declare(declarations, declarations.length);
     }
 
@@ -93,7 +97,9 @@ export class Footsteps extends Section {
 
     /** Sets the look-up that names what the ground at a point is made of. */
     setFinder(finder: ((position: Vector) => string | null | undefined) | null): void {
-        const user = finder ? this.core.retain((position: Vector) => finder(position)) : 0;
+        const user = check("finder", finder, "function or null")
+            ? this.core.retain((position: Vector) => finder?.(position))
+            : 0;
         this.c.footsteps_set_finder(user && this.core.addressOf("find_surface"), user);
         this.core.release(this.#finder);
         this.#finder = user;
@@ -123,10 +129,13 @@ export class Entities extends Section {
 
     /** Like `attach`, from JSON such as `{ source: { file: "bee.ogg", autoplay: true } }`. */
     load(entity: number, components: object, options?: Omit<EntityLoadOptions, "background">): void {
-        const text = jsonBytes({ ...components }) as Uint8Array;
+        const text = jsonBytes({ ...check("components", components, "object") }) as Uint8Array;
         const document = this.c.document_parse(text, text.length);
         try {
-            this.c.entity_load(entity, this.c.document_root(document), { ...options, background: true });
+            this.c.entity_load(entity, this.c.document_root(document), {
+                ...someOptions(options),
+                background: true,
+            });
         } finally {
             this.c.document_close(document);
         }
