@@ -20,8 +20,8 @@ test-native:
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
 
 node_modules: package-lock.json
-	@printf 'v20.19\n%s\n' "$$(node --version)" | sort -CV || \
-		{ echo "The web package's tools need Node.js 20.19 or later, and this is $$(node --version)." >&2; exit 1; }
+	@printf 'v18.19\n%s\n' "$$(node --version)" | sort -CV || \
+		{ echo "The web package's tools need Node.js 18.19 or later, and this is $$(node --version)." >&2; exit 1; }
 	npm ci --no-audit --no-fund
 	touch $@
 

@@ -1,10 +1,10 @@
 // The package reaches all of the C API, and stays small.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { readHeaders } from "../tools/headers.js";
 import { reasonFor } from "../tools/unbound.js";
+import { test } from "./runner.js";
 
 /** @param {string} path */
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url));

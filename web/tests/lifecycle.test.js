@@ -1,7 +1,7 @@
 // The context, its lock and its closing.
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { assertNear, startRig, toneFile } from "./rig.js";
+import { test } from "./runner.js";
 
 const { site, browser, run } = await startRig(
     "--autoplay-policy=document-user-activation-required",
@@ -29,75 +29,85 @@ async function visit(script) {
     return { page, next };
 }
 
-test(
-    "before a click one-shots are dropped and loops wait, and the click's own sound is heard",
-    { timeout: 60_000 },
-    async () => {
-        const { page, next } = await visit(async () => {
-            const audio = await bellcote.open();
-            const clip = kit.steady(audio, 0.25);
-            const tap = audio.bus("master").addTap();
-            const early = audio.play(clip);
-            const drop = audio.lastDrop;
-            const loop = audio.play(clip, { loop: true, gain: 0.5 });
-            let unlockCount = 0;
-            audio.on("unlocked", () => unlockCount++);
-            const clicked = new Promise((resolve) => (onclick = () => resolve(audio.play(clip)?.ended)));
-            await kit.sleep(300);
-            console.log(JSON.stringify([early, drop, loop?.info?.state, audio.ready, audio.context.state]));
-            console.log(JSON.stringify([await clicked, tap.levels.maxPeak, audio.ready, unlockCount]));
-        });
-        assert.deepEqual(await next(), [null, "locked", "waiting", false, "suspended"]);
-        await page.mouse.click(10, 10);
-        assert.deepEqual(await next(), ["finished", 0.375, true, 1]);
-        await page.close();
-    },
-);
+test("before a click one-shots are dropped and loops wait, and the click's own sound is heard", async () => {
+    const { page, next } = await visit(async () => {
+        const audio = await bellcote.open();
+        const clip = kit.steady(audio, 0.25);
+        const tap = audio.bus("master").addTap();
+        const early = audio.play(clip);
+        const drop = audio.lastDrop;
+        const loop = audio.play(clip, { loop: true, gain: 0.5 });
+        let unlockCount = 0;
+        audio.on("unlocked", () => unlockCount++);
+        const clicked = new Promise((resolve) => (onclick = () => resolve(audio.play(clip)?.ended)));
+        await kit.sleep(300);
+        console.log(JSON.stringify([early, drop, loop?.info?.state, audio.ready, audio.context.state]));
+        console.log(JSON.stringify([await clicked, tap.levels.maxPeak, audio.ready, unlockCount]));
+    });
+    assert.deepEqual(await next(), [null, "locked", "waiting", false, "suspended"]);
+    await page.mouse.click(10, 10);
+    assert.deepEqual(await next(), ["finished", 0.375, true, 1]);
+    await page.close();
+});
 
-test(
-    "after an interruption and a refused resume, a key brings loops back and no one-shot bursts out",
-    { timeout: 60_000 },
-    async () => {
-        const { page, next } = await visit(async () => {
-            const audio = await bellcote.open();
-            const loop = audio.play(kit.steady(audio, 0.125), { loop: true });
-            const shot = kit.steady(audio, 0.5);
-            console.log("1");
-            await audio.unlock();
-            const tap = audio.bus("master").addTap();
-            const context = /** @type {AudioContext} */ (audio.context);
-            await kit.hear(audio, 0.1);
-            // Chromium cannot be interrupted on request, so a suspended context says that it has been.
-            Object.defineProperty(context, "state", { get: () => "interrupted", configurable: true });
-            context.resume = () => kit.sleep(50).then(() => Promise.reject(new Error("refused")));
-            await context.suspend();
-            await kit.until(() => !audio.ready);
-            const refused = new Promise((resolve) =>
-                addEventListener("click", () => resolve(audio.play(shot)?.ended), { once: true }),
-            );
-            console.log("2");
-            await Promise.race([
-                refused,
-                kit.until(() => navigator.userActivation.isActive).then(() => kit.sleep(1500)),
-            ]);
-            audio.play(shot);
-            await kit.sleep(300);
-            for (const name of ["state", "resume"]) Reflect.deleteProperty(context, name);
-            console.log(JSON.stringify(audio.ready));
-            await kit.until(() => audio.ready);
-            await kit.hear(audio, 0.3);
-            console.log(JSON.stringify([loop?.isAlive, tap.levels.peak, tap.levels.maxPeak]));
-        });
-        for (const step of [1, 2]) {
-            assert.equal(await next(), step);
-            await page.mouse.click(10, 10);
-        }
-        assert.equal(await next(), false);
-        await page.keyboard.press("a");
-        assert.deepEqual(await next(), [true, 0.125, 0.125]);
-        await page.close();
-    },
-);
+test("after an interruption and a refused resume, a key brings loops back and no one-shot bursts out", async () => {
+    const { page, next } = await visit(async () => {
+        const audio = await bellcote.open();
+        const loop = audio.play(kit.steady(audio, 0.125), { loop: true });
+        const shot = kit.steady(audio, 0.5);
+        console.log("1");
+        await audio.unlock();
+        const tap = audio.bus("master").addTap();
+        const context = /** @type {AudioContext} */ (audio.context);
+        await kit.hear(audio, 0.1);
+        // Chromium cannot be interrupted on request, so a suspended context says that it has been.
+        Object.defineProperty(context, "state", { get: () => "interrupted", configurable: true });
+        context.resume = () => kit.sleep(50).then(() => Promise.reject(new Error("refused")));
+        await context.suspend();
+        await kit.until(() => !audio.ready);
+        const refused = new Promise((resolve) =>
+            addEventListener("click", () => resolve(audio.play(shot)?.ended), { once: true }),
+        );
+        console.log("2");
+        await Promise.race([
+            refused,
+            kit.until(() => navigator.userActivation.isActive).then(() => kit.sleep(1500)),
+        ]);
+        audio.play(shot);
+        await kit.sleep(300);
+        for (const name of ["state", "resume"]) Reflect.deleteProperty(context, name);
+        console.log(JSON.stringify(audio.ready));
+        await kit.until(() => audio.ready);
+        await kit.hear(audio, 0.3);
+        console.log(JSON.stringify([loop?.isAlive, tap.levels.peak, tap.levels.maxPeak]));
+    });
+    for (const step of [1, 2]) {
+        assert.equal(await next(), step);
+        await page.mouse.click(10, 10);
+    }
+    assert.equal(await next(), false);
+    await page.keyboard.press("a");
+    assert.deepEqual(await next(), [true, 0.125, 0.125]);
+    await page.close();
+});
+
+test("music in a media element waits for the click, and closing frees the element", async () => {
+    const { page, next } = await visit(async () => {
+        const audio = await bellcote.open();
+        const tap = audio.bus("master").addTap();
+        audio.music.play("/tests/data/audio-files/gapless/loop.ogg");
+        const { media } = audio.music;
+        await kit.sleep(300);
+        console.log(JSON.stringify([audio.music.info.state, media?.element.paused]));
+        await kit.until(() => tap.levels.peak > 0.05);
+        await audio.close();
+        console.log(JSON.stringify([media?.isAlive, media?.element.src]));
+    });
+    assert.deepEqual(await next(), ["waiting", true]);
+    await page.mouse.click(10, 10);
+    assert.deepEqual(await next(), [false, ""]);
+    await page.close();
+});
 
 test("each of the four gestures makes the context by itself, and no other event does", async () => {
     const counts = await run(async () => {
@@ -177,6 +187,25 @@ test("a borrowed context sets the rate, is never closed, and its closing is noti
         return [rate, state, (await kit.failure(() => bellcote.open({ context }))).code];
     });
     assert.deepEqual(result, [44100, "running", "state"]);
+});
+
+test("a suspended engine holds its clock and its lock through a gesture, and then goes on", async () => {
+    const result = await run(async () => {
+        const audio = await bellcote.open();
+        const clip = kit.steady(audio);
+        const tap = audio.bus("master").addTap();
+        audio.play(clip, { loop: true, gain: 0.5 });
+        await kit.hear(audio, 0.1);
+        await audio.setSuspended(true);
+        const { currentTime } = audio.context;
+        document.body.dispatchEvent(new Event("click"));
+        await kit.sleep(200);
+        const held = [audio.context.currentTime - currentTime, audio.ready, audio.play(clip), audio.lastDrop];
+        await audio.setSuspended(false);
+        await kit.hear(audio, 0.2);
+        return [...held, audio.ready, tap.levels.peak, tap.levels.maxPeak];
+    });
+    assert.deepEqual(result, [0, false, null, "locked", true, 0.25, 0.25]);
 });
 
 test("music pauses while the page is hidden, if that is asked for", async () => {

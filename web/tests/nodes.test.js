@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
 import { assertNear, startBrowser, startRig, tempFolder, toneFile } from "./rig.js";
+import { test } from "./runner.js";
 
 const tonePath = join(tempFolder(), "tone.wav");
 writeFileSync(tonePath, toneFile(5));
@@ -13,7 +13,6 @@ const { site, run } = await startRig(
     "--use-fake-ui-for-media-stream",
     `--use-file-for-fake-audio-capture=${tonePath}`,
 );
-site.files.set("/tone.wav", toneFile(5)).set("/other.wav", toneFile(5));
 
 test("a bus goes out through a node after its fader, and comes back in as a voice", async () => {
     const levels = await run(async () => {
@@ -60,29 +59,6 @@ test("the game's own effect runs in the worklet with its values", async () => {
     assert.equal(peak, 0.125);
 });
 
-test("media plays into the graph, or by its own volume, and a key crossfades between them", async () => {
-    const result = await run(async () => {
-        const audio = await bellcote.open();
-        audio.musicVolume = 0.5;
-        const tap = audio.bus("master").addTap();
-        const first = audio.playMedia("tone.wav", { route: "graph", key: "theme", gain: 0.5 });
-        await first.started;
-        await kit.until(() => Math.abs(tap.levels.peak - 0.125) < 0.002);
-        const isKept = audio.playMedia("tone.wav", { key: "theme" }) === first;
-        audio.on("error", () => undefined);
-        const { code } = await kit.failure(() => audio.playMedia("gone.ogg", { key: "theme" }).started);
-        const survives = first.isAlive;
-        const second = audio.playMedia("other.wav", { key: "theme", gain: 0.5, crossfadeSeconds: 0.1 });
-        await kit.until(
-            () => !first.voice?.isAlive && second.element.volume === 0.25 && tap.levels.peak === 0,
-        );
-        audio.music.paused = true;
-        await kit.until(() => second.element.paused);
-        return [isKept, code, survives, second.route];
-    });
-    assert.deepEqual(result, [true, "format", true, "element"]);
-});
-
 test("the microphone is measured but not heard, and takes its three switches", async () => {
     const result = await run(async () => {
         const audio = await bellcote.open();
@@ -105,6 +81,22 @@ test("the microphone is measured but not heard, and takes its three switches", a
     });
     assertNear(result.hz, 1000, 24);
     assert.deepEqual(result.rest, [false, false, false, 0, "ended"]);
+});
+
+test("the output moves to a listed device and back, and an unknown one is refused", async () => {
+    const result = await run(async () => {
+        const audio = await bellcote.open();
+        const context = /** @type {{sinkId?: string}} */ (audio.context);
+        // Ids are given out once the microphone is allowed.
+        await audio.openMicrophone();
+        const { id } = (await audio.listDevices()).filter(({ id }) => id !== "default")[0];
+        await audio.setDevice(id);
+        const { code } = await kit.failure(() => audio.setDevice("unplugged"));
+        const hasMoved = context.sinkId === id;
+        await audio.setDevice(null);
+        return [hasMoved, code, context.sinkId, await audio.play(kit.steady(audio, 0.5, 0.25))?.ended];
+    });
+    assert.deepEqual(result, [true, "device", "", "finished"]);
 });
 
 test("a refused microphone says so", async () => {

@@ -1,15 +1,14 @@
 // The packed tarball, installed in an empty project.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
 import { build, createServer } from "vite";
 import { ROOT, startBrowser, startServer, tempFolder, toneFile } from "./rig.js";
+import { closeAtEnd, execute, test } from "./runner.js";
 
 const folder = tempFolder();
 /** @param {string} program @param {string[]} words */
-const inProject = (program, ...words) => execFileSync(program, words, { cwd: folder }).toString().trim();
+const inProject = (program, ...words) => execute(program, words, folder);
 /** @param {string} name @param {string | Buffer} content */
 const write = (name, content) => writeFileSync(join(folder, name), content);
 
@@ -25,12 +24,12 @@ mkdirSync(join(folder, "public"));
 write("public/tone.wav", toneFile(0.25));
 write("tone.wav", toneFile(0.25));
 
-// A stream needs every file of the package.
-const GAME = `const audio = await open();
+// A stream needs every file of the package. Vite 6 builds for browsers that have no top-level await.
+const GAME = `void (async () => { const audio = await open();
 const tone = await audio.load("tone.wav", { stream: true });
 const tap = audio.bus("master").addTap();
 onclick = async () => (document.title = [await audio.play(tone)?.ended, tap.levels.maxPeak].join());
-document.title = "loaded";`;
+document.title = "loaded"; })();`;
 write("game.ts", `import { open } from "bellcote";\n${GAME}`);
 write("index.html", '<script type="module" src="game.ts"></script>');
 
@@ -39,8 +38,10 @@ const browser = await startBrowser();
 /** @param {string} url */
 async function assertSounds(url) {
     const page = await browser.newPage();
+    page.on("pageerror", (error) => void page.evaluate((text) => (document.title = text), error.message));
     await page.goto(url);
-    await page.waitForFunction(() => document.title === "loaded");
+    await page.waitForFunction(() => document.title);
+    assert.equal(await page.title(), "loaded");
     await page.mouse.click(10, 10);
     await page.waitForFunction(() => document.title !== "loaded");
     assert.equal(await page.title(), "finished,0.5");
@@ -66,7 +67,7 @@ test("it sounds from Vite's build and from its server, with no configuration", a
         logLevel: "error",
         server: { host: "127.0.0.1", port: 0 },
     });
-    after(() => server.close());
+    closeAtEnd(() => server.close());
     await server.listen();
     await assertSounds(server.resolvedUrls?.local[0] ?? "");
 });

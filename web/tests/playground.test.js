@@ -1,8 +1,8 @@
 // Uses the playground as a visitor would, and judges it by its own meters.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
 import { serveSite } from "../tools/site.js";
 import { startBrowser, toneFile } from "./rig.js";
+import { closeAtEnd, test } from "./runner.js";
 
 /** @import {Page} from "playwright-core" */
 
@@ -10,7 +10,7 @@ const MARKUP = "<img src=x onerror=document.title=1><b>";
 const SILENT_DB = -60;
 
 const site = await serveSite("playground", 0);
-after(site.close);
+closeAtEnd(site.close);
 const browser = await startBrowser(
     "--autoplay-policy=document-user-activation-required",
     "--use-fake-device-for-media-stream",
@@ -44,7 +44,13 @@ async function meterReads(page, name, lowDb, highDb = 0) {
         lowDb,
         highDb,
     ]);
-    await page.waitForFunction(([{ value }, low, high]) => value >= low && value <= high, given);
+    await page
+        .waitForFunction(([{ value }, low, high]) => value >= low && value <= high, given)
+        .catch(async () =>
+            assert.fail(
+                `${name} reads ${await given[0].evaluate(({ value }) => value)}, not ${lowDb} to ${highDb}`,
+            ),
+        );
 }
 
 /** @param {Page} page @param {string} selector @param {string | RegExp} hasText */
@@ -102,7 +108,8 @@ visit(
         await meterReads(page, "left", -47, -45);
         await page.getByLabel("Distortion amount").fill("1");
         await page.getByLabel("Distortion", { exact: true }).check();
-        await meterReads(page, "left", -52, -47.2);
+        // A square wave of 0.34, at a wet gain of 0.35, has 10.4 dB less of the tone.
+        await meterReads(page, "left", -57.2, -56);
         await page.getByLabel("Move Distortion later").click();
         await meterReads(page, "left", -35, -5);
         assert.match(await page.locator("#chain").innerText(), /^\s*Low-pass[^]*Distortion/);
@@ -127,6 +134,57 @@ visit("cues, music and thousands of voices play", async (page) => {
     await shows(page, "#virtual", /^2468$/);
     await page.locator("#crowd").fill("0");
     await shows(page, "#real", /^0$/);
+});
+
+visit("through a crossfade both tracks sound, and then only the new one", async (page) => {
+    await page.locator("#crossfade").fill("6");
+    // Each track has three stems.
+    await page.getByLabel("Meadow").check();
+    await shows(page, "#real", /^3$/);
+    await Promise.all([shows(page, "#real", /^6$/), page.getByLabel("Battle").check()]);
+    await shows(page, "#real", /^3$/);
+    await meterReads(page, "music", -30);
+});
+
+/** Waits for the ink in a row of a canvas to be as `holds` wants. It is given the middle of each stroke, from 0 to 1. @param {Page} page @param {string} id @param {number} height From the top, 0 to 1. @param {(middles: number[]) => boolean} holds */
+function rowShows(page, id, height, holds) {
+    const strokes = (/** @type {string} */ id, /** @type {number} */ height) => {
+        const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById(id));
+        const { width } = canvas;
+        const row = canvas.getContext("2d")?.getImageData(0, height * canvas.height, width, 1).data ?? [];
+        // The marks of the axis are dark.
+        const inked = Array.from({ length: width }, (_, x) =>
+            Number(row[4 * x + 1] > 120 && row[4 * x + 3] > 60),
+        );
+        return [...inked.join("").matchAll(/1+/g)].map(
+            ({ index, 0: run }) => (index + run.length / 2) / width,
+        );
+    };
+    return page.waitForFunction(`(${holds})((${strokes})("${id}", ${height}))`);
+}
+
+visit("the plots show a tone's cycles, and its peak on the log and the linear scale", async (page) => {
+    await meterReads(page, "left", SILENT_DB, SILENT_DB);
+    await rowShows(page, "spectrum", 0.3, (middles) => middles.length === 0);
+    await drop(page, "tone.wav", toneFile(1));
+    await page.getByLabel("Equal power").check();
+    await dragTo(page, 2);
+    // 1024 frames of 1 kHz are 21 1/3 cycles, and each passes a height twice.
+    await rowShows(page, "waveform", 0.4, ({ length }) => length === 43);
+    // From 40 Hz to 16 kHz by octaves, and then from 0 to 24 kHz.
+    await rowShows(
+        page,
+        "spectrum",
+        0.3,
+        (all) => all.length > 0 && all.every((x) => Math.abs(x - Math.log(25) / Math.log(400)) < 0.03),
+    );
+    await page.locator("#scale").getByLabel("Linear").check();
+    await rowShows(
+        page,
+        "spectrum",
+        0.3,
+        (all) => all.length > 0 && all.every((x) => Math.abs(x - 1 / 24) < 0.01),
+    );
 });
 
 visit("an edited bank is heard, and a broken one leaves it in force", async (page) => {

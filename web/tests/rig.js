@@ -4,9 +4,9 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
-import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { launchChromium } from "../tools/chromium.js";
+import { closeAtEnd } from "./runner.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const COMMAND = join(process.env.BELL_BUILD ?? join(ROOT, "build"), "bellcote");
@@ -55,14 +55,17 @@ export async function startServer(folder = ROOT) {
     });
     await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(null)));
     site.url = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}`;
-    after(() => server.close().closeAllConnections());
+    closeAtEnd(() => {
+        server.close();
+        server.closeAllConnections();
+    });
     return site;
 }
 
 /** @param {string[]} flags */
 export async function startBrowser(...flags) {
     const browser = await launchChromium(...flags);
-    after(() => browser.close());
+    closeAtEnd(() => browser.close());
     return browser;
 }
 

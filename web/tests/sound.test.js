@@ -1,11 +1,10 @@
 // The browser gives the native samples, and the API takes JavaScript's values.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
 import { assertNear, COMMAND, ROOT, startRig, tempFolder, toneFile, wavFile } from "./rig.js";
+import { execute, test } from "./runner.js";
 
 const { site, run } = await startRig();
 const saw = wavFile(30000, (frame) => (frame % 100) * 200 - 10000, 1, 44100);
@@ -28,7 +27,7 @@ function nativeHash(scene) {
     const folder = tempFolder();
     writeFileSync(join(folder, "saw.wav"), saw);
     writeFileSync(join(folder, "scene.json"), JSON.stringify(scene));
-    execFileSync(COMMAND, ["render", "scene.json", "-o", "out.wav"], { cwd: folder, stdio: "pipe" });
+    execute(COMMAND, ["render", "scene.json", "-o", "out.wav"], folder);
     const file = readFileSync(join(folder, "out.wav"));
     const samples = file.subarray(file.indexOf("data") + 8).subarray(0, 8 * 48000);
     assert.ok(samples.some((byte) => byte));
@@ -50,14 +49,16 @@ for (const build of ["bellcote.wasm", "bellcote-scalar.wasm"]) {
             ],
         };
         site.requests.length = 0;
-        const hash = await run(
+        const [hash, isa] = await run(
             async ({ scene, build }) => {
                 if (build.includes("scalar")) WebAssembly.validate = () => false;
-                return kit.hash((await bellcote.renderScene(scene)).samples);
+                const { status } = await bellcote.open({ offline: true });
+                return [await kit.hash((await bellcote.renderScene(scene)).samples), status.isa];
             },
             { scene, build },
         );
         assert.equal(hash, nativeHash(scene));
+        assert.equal(isa, build.includes("scalar") ? "scalar" : "simd128");
         assert.ok(site.requests.some(({ path }) => path.endsWith(build)));
     });
 }
@@ -100,7 +101,7 @@ test("the browser decodes at the file's own rate and length, and loop points are
     }, paths);
     paths.forEach((path, i) => {
         const { format, rate, channels, frames, loops } = JSON.parse(
-            execFileSync(COMMAND, ["info", join(ROOT, path), "--json"]).toString(),
+            execute(COMMAND, ["info", join(ROOT, path), "--json"]),
         );
         const spans = (/** @type {{start: number, end: number}[]} */ list) =>
             list.map(({ start, end }) => [start, end]);
@@ -159,7 +160,7 @@ test("mistakes are refused by name, with a code and a hint", async () => {
         /^argument: .*"gian".*nearest is "gain"/,
         /^argument: .*"volume".*nearest is "gain"/,
         /^argument: the handler of "update"/,
-        /^argument: .*followed, not a string/,
+        /^argument: .*followed, not "camera"/,
         /^argument: gain is nan/i,
         /^argument: gain is "1"/,
         /^argument: .*"left".*equal_power/,
@@ -279,6 +280,90 @@ test("a bank reloads all or nothing, and the kits answer", async () => {
         ];
     });
     assert.deepEqual(result, [["a"], true, 0.5, 0.5, true, 2, 900, 100, true]);
+});
+
+test("a snapshot blends a bus by its weight, and lets go when it is removed", async () => {
+    const result = await run(async () => {
+        const audio = await bellcote.open({ offline: true });
+        audio.play(kit.steady(audio), { loop: true });
+        const made = audio.snapshots.create({
+            name: "hush",
+            values: [{ bus: "sfx", setting: "volume", value: 0.25 }],
+        });
+        const level = () => (audio.update(0.1), audio.render(4800).at(-1));
+        const levels = [level()];
+        audio.snapshots.get("hush").setWeight(1);
+        levels.push(level());
+        const listed = [audio.snapshots.list()[0] === made, made.info.weight];
+        made.remove();
+        return [...levels, level(), ...listed, made.name];
+    });
+    assert.deepEqual(result, [0.5, 0.125, 0.5, true, 1, null]);
+});
+
+test("takes are matched to cues by name, and play in place of the recipe, never twice running", async () => {
+    for (const [name, frameCount] of Object.entries({ hit_1: 4800, hit_2: 9600 }))
+        site.files.set(
+            `/takes/${name}.wav`,
+            wavFile(frameCount, (frame) => (frame % 2 ? 8000 : -8000)),
+        );
+    const { matches, lengths } = await run(async () => {
+        const audio = await bellcote.open({ offline: true });
+        const files = ["takes/hit_1.wav", "takes/hit_2.wav", "takes/other.wav"];
+        const matches = audio.cues.findTakes({ files }, ["hit"]);
+        audio.cues.declareLayer("hit", bellcote.bleep("sine", 440, 440, 0.2, 0.01));
+        audio.cues.loadTakes({ files });
+        await Promise.all(files.slice(0, 2).map((file) => audio.clips.get(file).loaded));
+        const lengths = [0, 1, 2, 3].map(() => {
+            audio.update(1);
+            audio.play("hit");
+            audio.update(0);
+            return Math.round(audio.render(14400).filter(Boolean).length / 9600);
+        });
+        return { matches, lengths };
+    });
+    assert.deepEqual(
+        matches,
+        [1, 2].map((n) => ({ cue: "hit", path: `takes/hit_${n}.wav`, nearMiss: null })),
+    );
+    assert.match(lengths.join(""), /^(1212|2121)$/);
+});
+
+const KEMAR = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa";
+
+test("a head that the command cooks loads by URL, and a SOFA file is refused with the way to cook it", async () => {
+    const folder = tempFolder();
+    execute(COMMAND, ["hrtf", KEMAR, "-o", "kemar.bellhrtf"], folder);
+    const cooked = readFileSync(join(folder, "kemar.bellhrtf"));
+    // After 16 bytes of header come the filters. With none, a head is only gains and a delay.
+    const bare = Buffer.from(cooked).fill(0, 16, 16 + 9 * 48 * 2);
+    const checksum = bare
+        .subarray(16, -2)
+        .reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5);
+    bare.writeInt32LE(checksum, 12);
+    site.files
+        .set("/kemar.bellhrtf", cooked)
+        .set("/bare.bellhrtf", bare)
+        .set("/kemar.sofa", readFileSync(KEMAR));
+    const { hashes, refusal } = await run(async () => {
+        const hashes = [];
+        for (const heads of [[], ["kemar.bellhrtf"], ["bare.bellhrtf", null], ["bare.bellhrtf"]]) {
+            const audio = await bellcote.open({ offline: true });
+            for (const head of heads) await audio.loadHrtf(head);
+            audio.setListener({});
+            audio.play(await audio.load("saw.wav"), { position: [2, 1, -1] });
+            audio.update(0);
+            hashes.push(await kit.hash(audio.render(4800)));
+        }
+        const audio = await bellcote.open({ offline: true });
+        return { hashes, refusal: await kit.failure(() => audio.loadHrtf("kemar.sofa")) };
+    });
+    assert.deepEqual(
+        hashes.map((hash) => hash === hashes[0]),
+        [true, true, true, false],
+    );
+    assert.equal(refusal.code, "unsupported");
+    assert.match(refusal.hint, /bellcote hrtf/);
 });
 
 test("a handler that throws leaves the engine working", async () => {

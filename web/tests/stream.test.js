@@ -1,10 +1,9 @@
 // Streams, pushed clips and large loads, in real time.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
 import { COMMAND, startRig, tempFolder, wavFile } from "./rig.js";
+import { execute, test } from "./runner.js";
 
 const { site, run } = await startRig();
 // Each sample tells its frame, and none is 0.
@@ -50,7 +49,7 @@ test("a server that ignores Range is refused for PCM, and a compressed track pla
     const { code, hint } = await run(async () => {
         const audio = await bellcote.open();
         const tap = audio.bus("music").addTap();
-        audio.music.play("plain.ogg");
+        audio.music.play("plain.ogg", { route: "exact" });
         await kit.until(() => tap.levels.peak > 0.05);
         return kit.failure(() => audio.load("plain.wav", { stream: true }));
     });
@@ -63,7 +62,7 @@ test("a pack's stream is checked: a damaged window fails, and a seek after its r
     mkdirSync(join(folder, "in"));
     writeFileSync(join(folder, "in/count.wav"), counting);
     writeFileSync(join(folder, "in/count.wav.cook.json"), JSON.stringify({ playback: "streamed" }));
-    execFileSync(COMMAND, ["cook", "in", "-o", "out"], { cwd: folder, stdio: "pipe" });
+    execute(COMMAND, ["cook", "in", "-o", "out"], folder);
     const paths = readdirSync(join(folder, "out"), { recursive: true, encoding: "utf8" }).filter((path) =>
         statSync(join(folder, "out", path)).isFile(),
     );
@@ -110,48 +109,50 @@ test("pushed samples reach the worklet in order, round the ring", async () => {
     assert.equal(playedFrames, 48000);
 });
 
-// A clock would make this flaky, so it counts: the audio thread is never handed more than a piece at a time.
-test("a 90 MB clip loads during playback in pieces, holds up no parcel and breaks no block", async () => {
+test("while a 90 MB clip and others load, no block waits for more than one piece, and none is missing", async () => {
     const frameCount = 11_500_000;
-    site.files.set("/huge.wav", wavFile(frameCount, count, 2));
+    site.files.set("/huge.wav", wavFile(frameCount, count, 2)).set("/bed.wav", wavFile(30011, count));
     const result = await run(async (frameCount) => {
-        const audio = await bellcote.open();
-        const samples = await kit.record(await audio.node);
-        const bed = audio.play(kit.steady(audio, 0.25), { loop: true });
+        const context = new AudioContext({ sampleRate: 48000 });
+        await context.audioWorklet.addModule("/web/tests/intake_spy.js");
+        const audio = await bellcote.open({ context });
+        const node = /** @type {AudioWorkletNode} */ (await audio.node);
+        let most = { received: 0, copied: 0 };
+        node.port.onmessage = ({ data }) => (most = data);
+        const samples = await kit.record(node);
+        const bed = audio.play(await audio.load("bed.wav"), { loop: true });
         await kit.until(() => samples.at(-1));
-        const { postMessage } = MessagePort.prototype;
-        const sent = { most: 0, pieces: 0, mostUnanswered: 0, parcelsBetween: 0 };
-        let answers = 0;
-        MessagePort.prototype.postMessage = function (
-            /** @type {{kind: string}} */ message,
-            /** @type {any} */ transfer,
-        ) {
-            sent.most = Math.max(
-                sent.most,
-                transfer.reduce(
-                    (/** @type {number} */ sum, /** @type {ArrayBuffer} */ buffer) => sum + buffer.byteLength,
-                    0,
-                ),
-            );
-            if (message.kind === "piece" && sent.pieces++ === 0)
-                this.addEventListener("message", ({ data }) => (answers += Number(data.kind === "done")));
-            sent.mostUnanswered = Math.max(sent.mostUnanswered, sent.pieces - answers);
-            if (message.kind === "parcel" && sent.pieces > answers) sent.parcelsBetween++;
-            postMessage.call(this, message, transfer);
-        };
-        const clip = await audio.load("huge.wav");
         await audio.flush();
-        MessagePort.prototype.postMessage = postMessage;
-        const isUnbroken = samples.slice(samples.indexOf(0.25)).every((sample) => sample === 0.25);
+
+        const loading = audio.load("huge.wav");
+        await kit.until(() => most.received >= 256 * 1024);
+        // They cross while it does, and it holds up neither them nor the parcel that brings them.
+        await audio.clips.loadAll(["count.wav?1", "count.wav?2", "count.wav?3"]);
+        await audio.flush();
+        const stateMeanwhile = audio.clips.get("huge.wav").info.state;
+        const clip = await loading;
+        await audio.flush();
+        const heard = samples.slice(samples.findIndex(Boolean));
+        const firstBreak = heard.findIndex((sample, frame) => sample * 32768 !== 1 + (frame % 30011));
+
         bed?.stop(0);
         await audio.play(clip, { offsetSeconds: (frameCount - 4800) / 48000 })?.ended;
-        await kit.sleep(100);
-        return { ...sent, isUnbroken, byteCount: clip.info.byteCount, last: samples.filter(Boolean).at(-1) };
+        await kit.until(() => samples.at(-1) === 0);
+        const last = samples.filter(Boolean).at(-1);
+        return {
+            most,
+            stateMeanwhile,
+            firstBreak,
+            heardCount: heard.length,
+            byteCount: clip.info.byteCount,
+            last,
+        };
     }, frameCount);
     assert.equal(result.byteCount, 92_000_000);
-    assert.equal(result.most, 256 * 1024);
-    // The engine hears each answer, and sends the next piece, just before this test hears it.
-    assert.ok(result.mostUnanswered <= 2 && result.parcelsBetween > 0, JSON.stringify(result));
-    assert.ok(result.isUnbroken);
+    // A piece takes about a tenth of a block's time. The rest is for packets and reports.
+    for (const byteCount of Object.values(result.most))
+        assert.ok(byteCount >= 256 * 1024 && byteCount <= 320 * 1024, JSON.stringify(result));
+    assert.ok(result.heardCount >= (128 * result.byteCount) / (256 * 1024));
+    assert.deepEqual([result.firstBreak, result.stateMeanwhile], [-1, "loading"]);
     assert.equal(result.last, count(frameCount - 1) / 32768);
 });

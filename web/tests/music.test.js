@@ -1,0 +1,170 @@
+// Media elements, by themselves and as the tracks of music channels.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { startRig, wavFile } from "./rig.js";
+import { test } from "./runner.js";
+
+const { site, run } = await startRig();
+// Steady levels add up exactly. An element goes by the content, so they may have a compressed file's name.
+const steadyFile = (/** @type {number} */ level, seconds = 20) =>
+    wavFile(48000 * seconds, () => -32768 * level);
+site.files
+    .set("/half.ogg", steadyFile(0.5))
+    .set("/eighth.mp3", steadyFile(0.125))
+    .set("/short.ogg", steadyFile(0.5, 0.5))
+    .set("/quarter.wav", steadyFile(0.25))
+    .set(
+        "/real.ogg",
+        readFileSync(new URL("../../tests/data/audio-files/gapless/loop.ogg", import.meta.url)),
+    );
+
+test("a compressed track streams through an element and its bus, and is never decoded whole", async () => {
+    const result = await run(async () => {
+        let decodeCount = 0;
+        const { decodeAudioData } = BaseAudioContext.prototype;
+        BaseAudioContext.prototype.decodeAudioData = function (/** @type {ArrayBuffer} */ bytes) {
+            decodeCount++;
+            return decodeAudioData.call(this, bytes);
+        };
+        const audio = await bellcote.open();
+        const { music } = audio;
+        const tap = audio.bus("music").addTap();
+        music.play("real.ogg");
+        const waiting = [music.current, music.info.state];
+        await kit.until(() => tap.levels.peak > 0.05);
+        await kit.until(() => audio.voice("music") === music.media?.voice);
+        const playing = [music.info.state, music.media?.route];
+        const counts = [decodeCount];
+        music.stop(0);
+        await kit.until(() => tap.levels.peak === 0);
+        music.play("real.ogg", { route: "exact" });
+        await kit.until(() => tap.levels.peak > 0.05);
+        return [waiting, playing, [...counts, decodeCount], music.media];
+    });
+    assert.deepEqual(result, [["real.ogg", "waiting"], ["playing", "graph"], [0, 1], null]);
+});
+
+test("a channel crossfades between elements and exact tracks, and a failure leaves its track playing", async () => {
+    const result = await run(async () => {
+        const audio = await bellcote.open();
+        const { music } = audio;
+        const samples = await kit.record(await audio.node);
+        /** @param {number} level */
+        const reaches = (level) => kit.until(() => samples.slice(-4800).every((sample) => sample === -level));
+        /** @type {unknown[]} */
+        const log = [];
+        audio.on("music_failed", ({ name, error }) => log.push([name, error?.code, music.current]));
+        music.play("half.ogg");
+        await kit.until(() => samples.length > 4800);
+        await reaches(0.5);
+        const first = music.media;
+        music.play("half.ogg", { gain: 0.5, crossfadeSeconds: 0 });
+        await reaches(0.25);
+        for (const missing of ["gone.ogg", "gone.wav"]) {
+            const count = log.length;
+            music.play(missing);
+            await kit.until(() => log.length > count);
+        }
+        // Back to it, before the other has loaded.
+        music.play("quarter.wav");
+        music.play("half.ogg", { gain: 0.5 });
+        await kit.hear(audio, 0.3);
+        await reaches(0.25);
+        log.push(music.media === first, music.info.gain);
+        /** @type {[string, number][]} */
+        const changes = [
+            ["eighth.mp3", 0.125],
+            ["quarter.wav", 0.25],
+            ["half.ogg", 0.5],
+        ];
+        for (const [track, level] of changes) {
+            const start = samples.length;
+            const before = -samples[start - 1];
+            music.play(track, { crossfadeSeconds: 1 });
+            await reaches(level);
+            // At equal power the two are together louder than either, and never as loud as both in full.
+            const peak = -samples.slice(start).reduce((least, sample) => Math.min(least, sample));
+            log.push([music.current, peak > Math.max(before, level) && peak < before + level]);
+        }
+        music.stopAll(0.05);
+        await reaches(0);
+        return [...log, music.current, first?.element.src];
+    });
+    assert.deepEqual(result, [
+        ["music", "not_found", "half.ogg"],
+        ["music", "not_found", "half.ogg"],
+        true,
+        0.5,
+        ["eighth.mp3", true],
+        ["quarter.wav", true],
+        ["half.ogg", true],
+        null,
+        "",
+    ]);
+});
+
+test("an element's track starts at its offset, seeks, pauses with the music and tells of its end", async () => {
+    const result = await run(async () => {
+        const audio = await bellcote.open();
+        const wind = audio.music.channel("wind");
+        wind.play("half.ogg", { offsetSeconds: 5, route: "element" });
+        await wind.media?.started;
+        audio.music.paused = true;
+        await kit.until(() => wind.media?.element.paused);
+        const { state, positionSeconds } = wind.info;
+        wind.seek(2);
+        const sought = wind.info.positionSeconds;
+        audio.music.paused = false;
+        const ended = new Promise((resolve) => audio.on("music_ended", ({ name }) => resolve(name)));
+        audio.music.channel("wind").play("short.ogg", { loop: false, crossfadeSeconds: 0 });
+        return [state, positionSeconds >= 5, sought, await ended, wind.current];
+    });
+    assert.deepEqual(result, ["paused", true, 2, "wind", null]);
+});
+
+test("what needs exact timing is not given to an element", async () => {
+    const result = await run(async () => {
+        const [{ music }, offline] = [await bellcote.open(), await bellcote.open({ offline: true })];
+        music.declareTrack("boss.ogg", { source: "real.ogg", beatsPerMinute: 120 });
+        music.play("boss.ogg");
+        const media = [music.media];
+        music.play("real.ogg", { sync: "bar" });
+        offline.music.play("real.ogg");
+        const refusals = [
+            await kit.failure(() => music.play("boss.ogg", { route: "graph" })),
+            await kit.failure(() => offline.music.play("half.ogg", { route: "element" })),
+        ];
+        return [
+            ...media,
+            music.media,
+            offline.music.current,
+            music.hasTrack("boss.ogg"),
+            ...refusals.map(({ code }) => code),
+        ];
+    });
+    assert.deepEqual(result, [null, null, "real.ogg", true, "argument", "unsupported"]);
+});
+
+test('the route "auto" moves the volume of the element, or uses the graph where that is locked', async () => {
+    const result = await run(async () => {
+        const audio = await bellcote.open();
+        audio.musicVolume = 0.5;
+        const tap = audio.bus("master").addTap();
+        const free = audio.playMedia("half.ogg", { route: "auto", gain: 0.5 });
+        await kit.until(() => free.element.volume === 0.25);
+        const unheard = tap.levels.maxPeak;
+        audio.bus("master").setMuted(true);
+        await kit.until(() => free.element.volume === 0);
+        audio.bus("master").setMuted(false);
+        // As on iOS.
+        Object.defineProperty(HTMLMediaElement.prototype, "volume", { get: () => 1, set() {} });
+        const locked = audio.playMedia("half.ogg", { route: "auto", gain: 0.5 });
+        await kit.until(() => tap.levels.peak === 0.125);
+        locked.pause();
+        await kit.until(() => tap.levels.peak === 0);
+        audio.on("error", () => undefined);
+        const { code } = await kit.failure(() => audio.playMedia("blank.html").started);
+        return [free.route, unheard, locked.route, locked.stop(), locked.setGain(1), code];
+    });
+    assert.deepEqual(result, ["element", 0, "graph", true, false, "format"]);
+});

@@ -1,0 +1,31 @@
+// Tests that cannot hang, and a way to close what a file's tests share.
+import { execFileSync } from "node:child_process";
+import { test as nodeTest } from "node:test";
+
+const TEST_TIMEOUT_MS = 180_000;
+
+/** @type {(() => unknown)[]} */
+const closers = [];
+let unfinishedCount = 0;
+
+// For a hang outside any test, as a file sets up or closes. Chromium ends with this process.
+const watchdog = setTimeout(() => {
+    console.error("The tests have stopped making progress.");
+    process.exit(1);
+}, 2 * TEST_TIMEOUT_MS).unref();
+
+/** On Node.js 18 a file's `after` waits until nothing is open, so it can close nothing. @param {() => unknown} close */
+export const closeAtEnd = (close) => void closers.push(close);
+
+/** A file must declare all its tests with no `await` between them. @param {string} name @param {(context: import("node:test").TestContext) => void | Promise<void>} work */
+export function test(name, work) {
+    unfinishedCount++;
+    void nodeTest(name, { timeout: TEST_TIMEOUT_MS }, work).finally(async () => {
+        watchdog.refresh();
+        if (--unfinishedCount === 0) for (const close of closers.reverse()) await close();
+    });
+}
+
+/** Runs a program to its end, and gives its output. @param {string} program @param {string[]} words @param {string} [cwd] */
+export const execute = (program, words, cwd) =>
+    execFileSync(program, words, { cwd, stdio: "pipe", encoding: "utf8", timeout: TEST_TIMEOUT_MS }).trim();
