@@ -7,4 +7,6 @@ export default [
     ...typescript.configs.strict,
     // tsc knows which names exist, in JavaScript too.
     { rules: { "no-undef": "off", "@typescript-eslint/no-invalid-void-type": "off" } },
+    // These take their tests from runner.js, which gives them a time limit and closes what they open.
+    { files: ["web/tests/*.test.js"], rules: { "no-restricted-imports": ["error", "node:test"] } },
 ];

@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { test } from "node:test";
 import ts from "typescript";
 import { at, parsePage, readPages, spansOf, wordsOf } from "../../tests/manual/pages.js";
 import { ROOT, startBrowser, startServer, tempFolder } from "./rig.js";
+import { test } from "./runner.js";
 
 /** @typedef {import("../../tests/manual/pages.js").Page} Page */
 /** @typedef {import("../../tests/manual/pages.js").Line & {given?: string, language?: string}} Script */

@@ -1,6 +1,6 @@
 // Tests that cannot hang, and a way to close what a file's tests share.
 import { execFileSync } from "node:child_process";
-import { test as nodeTest } from "node:test";
+import { after, test as nodeTest } from "node:test";
 
 const TEST_TIMEOUT_MS = 180_000;
 
@@ -14,7 +14,12 @@ const watchdog = setTimeout(() => {
     process.exit(1);
 }, 2 * TEST_TIMEOUT_MS).unref();
 
-/** On Node.js 18 a file's `after` waits until nothing is open, so it can close nothing. @param {() => unknown} close */
+async function closeAll() {
+    for (const close of closers.splice(0).reverse()) await close();
+}
+after(closeAll);
+
+/** On Node.js 18 a file's `after` waits until nothing is open, so the last test closes it too. @param {() => unknown} close */
 export const closeAtEnd = (close) => void closers.push(close);
 
 /** A file must declare all its tests with no `await` between them. @param {string} name @param {(context: import("node:test").TestContext) => void | Promise<void>} work */
@@ -22,7 +27,7 @@ export function test(name, work) {
     unfinishedCount++;
     void nodeTest(name, { timeout: TEST_TIMEOUT_MS }, work).finally(async () => {
         watchdog.refresh();
-        if (--unfinishedCount === 0) for (const close of closers.reverse()) await close();
+        if (--unfinishedCount === 0) await closeAll();
     });
 }
 

@@ -1,7 +1,7 @@
 // A game's use of what a browser does its own way: fetching, bytes, and listening to the microphone.
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { startRig, toneFile } from "./rig.js";
+import { test } from "./runner.js";
 
 const { site, run } = await startRig("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream");
 site.files.set("/tone.wav", toneFile(1)).set("/flaky.wav", toneFile(1));
