@@ -20,14 +20,10 @@ if(APPLE AND CMAKE_OSX_ARCHITECTURES)
 endif()
 
 if(processor MATCHES "^(x86_64|AMD64|amd64)$")
-  # On Windows, GCC spills wide vectors with aligned moves to a stack that it aligns to 16 bytes only.
-  if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
-    set(wide_flags -Wa,-muse-unaligned-vector-move)
-  endif()
   # Each turns off the wider sets, which a flag such as -march=native would bring into its narrower vectors.
   bell_add_kernels(sse2 4 -msse2 -mno-avx)
-  bell_add_kernels(avx2 8 ${wide_flags} -mavx2 -mno-avx512f)
-  bell_add_kernels(avx512 16 ${wide_flags} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+  bell_add_kernels(avx2 8 -mavx2 -mno-avx512f)
+  bell_add_kernels(avx512 16 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 elseif(processor MATCHES "^(aarch64|arm64e?|ARM64)$")
   bell_add_kernels(neon 4)
 elseif(NOT is_native)

@@ -29,6 +29,11 @@ if(WIN32)
   # The printf of msvcrt.dll knows no %zu, and does not end text that it cuts short.
   add_compile_definitions(WIN32_LEAN_AND_MEAN __USE_MINGW_ANSI_STDIO=1)
   add_link_options($<$<C_COMPILER_ID:GNU>:-static-libgcc>) # Or the DLL would need one of MinGW's beside it.
+  # GCC spills AVX vectors with aligned moves, to a stack that it aligns to 16 bytes only. A game's own -mavx2 would
+  # bring that to every file.
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
+  endif()
   set(export_list ${PROJECT_BINARY_DIR}/bellcote.def)
   bell_write_export_list(${export_list})
 elseif(is_native)

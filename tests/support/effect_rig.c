@@ -91,9 +91,9 @@ double largest_of(const float *samples, size_t count) {
 }
 
 double largest_step_of(const float *samples, size_t count) {
-    double largest = 0;
+    float largest = 0;
     for (size_t i = 1; i < count; i++)
-        largest = fmax(largest, fabsf(samples[i] - samples[i - 1]));
+        largest = fmaxf(largest, fabsf(samples[i] - samples[i - 1]));
     return isfinite(largest_of(samples, count)) ? largest : NAN;
 }
 

@@ -2,7 +2,7 @@
 # tests/CMakeLists.txt includes this in place of its own, and scripts/test_platform.sh runs them.
 
 set(foreign ${CMAKE_CURRENT_LIST_DIR})
-set(support_sources counting_allocator cue_rig mock_files stage test whole_files)
+set(support_sources band counting_allocator cue_rig effect_rig mock_files stage test whole_files)
 list(TRANSFORM support_sources REPLACE ".+" "support/\\0.c")
 add_library(portable_support STATIC ${support_sources} ${foreign}/cmocka.c
                                     $<IF:$<BOOL:${WIN32}>,${foreign}/windows_folder.c,support/temp_folder.c>)
