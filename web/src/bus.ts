@@ -78,7 +78,7 @@ export class Bus extends Handle {
 
     /** Replaces its whole chain, all or nothing. An effect of the same name, or else type, keeps its state. */
     setEffects(effects: readonly EffectOptions[], seconds = SMOOTH): void {
-        this.c.bus_set_effects(this, effects, effects.length, seconds);
+        this.c.bus_set_effects(this, effects, countOf(effects), seconds);
     }
 
     /** The effect of that name. */

@@ -80,7 +80,7 @@ export class Voice extends Handle {
 
     /** Replaces its whole chain, as on a bus. */
     setEffects(effects: readonly EffectOptions[], seconds = SMOOTH): boolean {
-        return this.#steer(() => this.c.voice_set_effects(this, effects, effects.length, seconds));
+        return this.#steer(() => this.c.voice_set_effects(this, effects, countOf(effects), seconds));
     }
 
     addTap(options?: TapOptions): Tap {
