@@ -47,15 +47,15 @@ static void a_source_starts_at_a_position_and_seeks_with_its_settings_kept(void 
     options.gain = 0.5f;
     options.loop = true;
     const bell_voice voice = stage_play(game, stage_stairs(game, RATE), &options);
-    assert_near(stage_at(game, stage_run(game, TICK), LEFT), 0.5 * STAIR(RATE / 4), 0);
+    assert_near(stage_at(game, stage_run(game, TICK), LEFT), 0.5 * STAIR(RATE * 0.25), 0);
 
     for (int repeat = 0; repeat < 2; repeat++) {
         assert_ok(bell_voice_seek(game->engine, voice, 3.5, 0));
-        assert_near(stage_at(game, stage_run(game, TICK), LEFT), 0.5 * STAIR(RATE / 2), 0);
+        assert_near(stage_at(game, stage_run(game, TICK), LEFT), 0.5 * STAIR(RATE * 0.5), 0);
     }
     assert_result(bell_voice_seek(game->engine, voice, -1, 0), BELL_ERROR_ARGUMENT);
     assert_result(bell_voice_seek(game->engine, voice, NAN, 0), BELL_ERROR_ARGUMENT);
-    assert_near(stage_at(game, stage_run(game, TICK), LEFT), 0.5 * STAIR(RATE / 2 + TICK), 0);
+    assert_near(stage_at(game, stage_run(game, TICK), LEFT), 0.5 * STAIR(RATE * 0.5 + TICK), 0);
 }
 
 static void a_paused_seek_moves_only_the_place_and_one_past_the_end_ends_it(void **state) {
@@ -66,7 +66,7 @@ static void a_paused_seek_moves_only_the_place_and_one_past_the_end_ends_it(void
     assert_ok(bell_voice_seek(game->engine, voice, 0.75, 0));
     assert_near(stage_settle(game), 0, 0);
     assert_ok(bell_voice_set_paused(game->engine, voice, false, 0));
-    assert_near(stage_at(game, stage_run(game, TICK), LEFT), STAIR(RATE * 3 / 4), 0);
+    assert_near(stage_at(game, stage_run(game, TICK), LEFT), STAIR(RATE * 0.75), 0);
 
     assert_ok(bell_voice_set_paused(game->engine, voice, true, 0));
     stage_run(game, TICK);
@@ -84,7 +84,7 @@ static void a_seek_leaves_an_effects_tail_and_a_pause_silences_it(void **state) 
     stage_run(game, 10 * TICK);
     assert_ok(bell_voice_seek(game->engine, voice, 0.5, 0));
     const uint32_t sought = stage_run(game, TICK);
-    assert_near(stage_at(game, sought + 500, LEFT), STAIR(RATE / 2 + 500) + STAIR(500), 1e-7);
+    assert_near(stage_at(game, sought + 500, LEFT), STAIR(RATE * 0.5 + 500) + STAIR(500), 1e-7);
 
     assert_ok(bell_voice_set_paused(game->engine, voice, true, BELL_SMOOTH));
     const uint32_t paused = stage_run(game, 4 * TICK);

@@ -55,7 +55,7 @@ static void a_play_that_waits_starts_with_the_latest_of_every_control(void **sta
     assert_ok(bell_clips_wait(game->engine, &line, 1));
     assert_near(stage_settle(game), 0, 0);
     assert_ok(bell_voice_set_paused(game->engine, voice, false, 0));
-    assert_near(stage_at(game, stage_run(game, TICK) + 100, LEFT), STAIR(RATE / 2 + 200) * 0.5 / 4, 2e-7);
+    assert_near(stage_at(game, stage_run(game, TICK) + 100, LEFT), STAIR(RATE * 0.5 + 200) * 0.5 / 4, 2e-7);
 }
 
 static void a_load_that_ends_late_neither_revives_a_stopped_play_nor_beats_a_newer_load(void **state) {
