@@ -232,6 +232,7 @@ static void a_long_schedule_takes_few_slots_and_every_note_lands(void **state) {
 
 enum {
     CROWD = 5000,
+    CAMPERS = 2048,
     BUDGET = 40
 };
 
@@ -260,6 +261,20 @@ static void gather_crowd(stage *scene, random_source *random, bell_voice *voices
     }
 }
 
+static void assert_the_best_are_real(stage *scene, const bell_voice *voices, int count, bool *was_real) {
+    double worst_real = INFINITY, best_virtual = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        const bell_voice_info info = stage_voice(scene, voices[i]);
+        const double merit = info.loudness > 1e-4f
+                                 ? info.priority * 100 + info.loudness * (was_real[i] ? 1.25 : 1)
+                                 : -INFINITY;
+        was_real[i] = !info.is_virtual;
+        worst_real = was_real[i] ? fmin(worst_real, merit) : worst_real;
+        best_virtual = was_real[i] ? best_virtual : fmax(best_virtual, merit);
+    }
+    assert_at_least(worst_real, best_virtual);
+}
+
 static void in_a_moving_crowd_no_virtual_voice_outranks_a_real_one(void **state) {
     stage *scene = *state;
     static bell_voice voices[CROWD];
@@ -279,19 +294,57 @@ static void in_a_moving_crowd_no_virtual_voice_outranks_a_real_one(void **state)
                                           bell_random_between(&random, 0, 2), 0));
         }
         stage_update(scene);
-        double worst_real = INFINITY, best_virtual = -INFINITY;
-        for (int i = 0; i < CROWD; i++) {
-            const bell_voice_info info = stage_voice(scene, voices[i]);
-            const double merit = info.loudness > 1e-4f
-                                     ? info.priority * 100 + info.loudness * (was_real[i] ? 1.25 : 1)
-                                     : -INFINITY;
-            was_real[i] = !info.is_virtual;
-            worst_real = was_real[i] ? fmin(worst_real, merit) : worst_real;
-            best_virtual = was_real[i] ? best_virtual : fmax(best_virtual, merit);
-        }
-        assert_at_least(worst_real, best_virtual);
+        assert_the_best_are_real(scene, voices, CROWD, was_real);
         assert_int_equal(stage_status(scene).real_count, BUDGET);
         stage_render(scene, tick % 2 ? 128 : TICK);
+    }
+}
+
+// Voices that are played together lie together, as in a level, so that ranking can pass over most of them.
+static void scatter_in_camps(stage *scene, random_source *random, bell_voice *voices,
+                             const bell_profile *profile) {
+    const bell_clip clip = stage_constant(scene, 0.01f, 100);
+    for (int i = 0; i < CAMPERS; i++) {
+        bell_play_options options = bell_play_defaults();
+        options.loop = true;
+        options.priority = i == CAMPERS / 2;
+        options.gain = options.priority ? 0.01f : bell_random_between(random, 0.1f, 1);
+        options.profile = profile;
+        options.placement = BELL_PLACEMENT_WORLD;
+        const int camp = i / 256;
+        options.source.position = (bell_vec3){60 * (float)camp, bell_random_between(random, 5, 40), 0};
+        voices[i] = stage_play(scene, clip, &options);
+    }
+}
+
+static void a_crowd_that_seldom_changes_is_ranked_truly_as_the_listener_walks_through_it(void **state) {
+    (void)state;
+    for (int curve = 0; curve <= BELL_CURVE_POWER; curve++) {
+        stage *scene = stage_open();
+        bell_voice voices[CAMPERS];
+        bool was_real[CAMPERS] = {0};
+        random_source random = {7};
+        bell_profile profile = bell_profile_defaults();
+        profile.curve = curve;
+        profile.max_distance = 50;
+        assert_ok(bell_set_voice_budget(scene->engine, BUDGET));
+        scatter_in_camps(scene, &random, voices, &profile);
+        bell_listener listener = bell_listener_defaults();
+        for (int tick = 1; tick < 400; tick++) {
+            listener.position.x += 1;
+            assert_ok(bell_set_listener(scene->engine, tick % 150 ? &listener : NULL));
+            const bell_voice chosen = voices[bell_random_below(&random, CAMPERS)];
+            if (tick % 30 == 0)
+                assert_ok(bell_voice_set_position(scene->engine, chosen, listener.position));
+            if (tick % 30 == 10)
+                assert_ok(bell_voice_set_gain(scene->engine, chosen, 16, 0));
+            if (tick % 30 == 20)
+                assert_ok(bell_voice_set_priority(scene->engine, chosen, 1));
+            stage_update(scene);
+            assert_the_best_are_real(scene, voices, CAMPERS, was_real);
+            stage_render(scene, TICK);
+        }
+        stage_close(scene);
     }
 }
 
@@ -334,6 +387,7 @@ int main(void) {
         stage_test(scheduled_voices_start_while_the_game_stalls_whatever_the_budget),
         stage_test(a_long_schedule_takes_few_slots_and_every_note_lands),
         stage_test(in_a_moving_crowd_no_virtual_voice_outranks_a_real_one),
+        cmocka_unit_test(a_crowd_that_seldom_changes_is_ranked_truly_as_the_listener_walks_through_it),
         stage_test(a_virtual_voice_takes_under_256_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -104,8 +104,7 @@ static void keep(bell_engine *engine, voice_record *voice, const play_request *p
     bell_steer_loop(engine, voice, loop_of(options), play->loop);
     bell_steer_pause(engine, voice, options->paused, smooth);
     bell_steer_bus(engine, voice, play->bus, smooth);
-    bell_voice_page(&engine->voices, voice->index)->priority[voice->index % VOICE_PAGE_SIZE] =
-        options->priority;
+    bell_steer_priority(engine, voice, options->priority);
 }
 
 static bool is_out_of_range(const bell_engine *engine, const play_request *play) {

@@ -14,6 +14,8 @@
 #define EARLY_SLOTS 1024
 // Keeps the scan's bounds on the safe side of rounding.
 #define SLACK 1.001f
+// A survey costs several scans and may be of no use, so a page has one on only one update in this many.
+#define SURVEY_PERIOD 16
 
 static bool is_tapped(const voice_record *voice) {
     return voice->extras && voice->extras->taps_block;
@@ -136,6 +138,7 @@ static void set_bounds(bell_engine *engine, const voice_record *voice) {
     page->gain[i] = voice->motion.paused || bell_voice_has_run_out(voice) ? 0 : gain;
     page->carry[i] = fades_with_distance && gain > 0 ? gain * voice->profile->bounds.carry : INFINITY;
     page->range[i] = fades_with_distance ? voice->profile->bounds.range * SLACK : INFINITY;
+    bell_survey_forget(&page->survey);
 }
 
 static bell_result finish_changes(ranking *rank, voice_record *voice) {
@@ -152,21 +155,37 @@ static bell_result finish_changes(ranking *rank, voice_record *voice) {
     return BELL_OK;
 }
 
+// What a voice's bounds must reach, before the buses, for it to get onto the shortlist.
+typedef struct hurdle {
+    int32_t priority;
+    float loudness;
+    float silent; ///< All that a higher priority must reach.
+} hurdle;
+
+static hurdle hurdle_of(const ranking *rank) {
+    const float max_reach = rank->engine->buses.max_reach, silent = SILENT / max_reach;
+    return (hurdle){bell_merit_priority(rank->best.bar),
+                    bell_maxf(bell_merit_loudness(rank->best.bar) / max_reach, silent), silent};
+}
+
+static bool is_ruled_out(const world *space, const page_survey *survey, hurdle bar) {
+    const float loudest = space->has_listener ? bell_survey_loudest(survey, &space->listener) : INFINITY;
+    if (survey->top_priority < bar.priority)
+        return loudest < INFINITY;
+    return loudest < (survey->top_priority > bar.priority ? bar.silent : bar.loudness);
+}
+
 // Flags the voices of a page whose bounds allow them onto the shortlist. It has no branches, so that
 // compilers turn it into vectors.
-static bool flag_hopeful(const ranking *rank, const voice_page *page, int32_t *restrict flags) {
-    const bell_engine *engine = rank->engine;
-    const bell_vec3 ear = engine->world.listener.given.position;
-    const float distance_counts = engine->world.has_listener;
-    const int32_t bar_priority = bell_merit_priority(rank->best.bar);
-    const float silent = SILENT / engine->buses.max_reach;
-    const float bar = bell_maxf(bell_merit_loudness(rank->best.bar) / engine->buses.max_reach, silent);
+static bool flag_hopeful(const world *space, const voice_page *page, hurdle bar, int32_t *restrict flags) {
+    const bell_vec3 ear = space->listener.given.position;
+    const float distance_counts = space->has_listener;
     int32_t any = 0;
     for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++) {
         const float x = page->x[i] - ear.x, y = page->y[i] - ear.y, z = page->z[i] - ear.z;
         const float squared = (x * x + y * y + z * z) * distance_counts;
-        const float needed = page->priority[i] > bar_priority ? silent : bar;
-        flags[i] = (page->priority[i] >= bar_priority) & (page->gain[i] >= needed) &
+        const float needed = page->priority[i] > bar.priority ? bar.silent : bar.loudness;
+        flags[i] = (page->priority[i] >= bar.priority) & (page->gain[i] >= needed) &
                    (page->carry[i] * page->carry[i] >= needed * needed * squared) &
                    (page->range[i] * page->range[i] >= squared);
         any |= flags[i];
@@ -176,12 +195,19 @@ static bool flag_hopeful(const ranking *rank, const voice_page *page, int32_t *r
 
 static void offer_virtual(ranking *rank) {
     const voice_store *store = &rank->engine->voices;
+    const world *space = &rank->engine->world;
     bell_shortlist_prune(&rank->best);
     for (uint32_t number = 0; number < store->pages.count; number++) {
-        const voice_page *page = store->pages.items[number];
-        int32_t flags[VOICE_PAGE_SIZE];
-        if (!flag_hopeful(rank, page, flags))
+        voice_page *page = store->pages.items[number];
+        const hurdle bar = hurdle_of(rank);
+        if (is_ruled_out(space, &page->survey, bar))
             continue;
+        int32_t flags[VOICE_PAGE_SIZE];
+        if (!flag_hopeful(space, page, bar, flags)) {
+            if (space->has_listener && (rank->engine->sequence + number) % SURVEY_PERIOD == 0)
+                page->survey = bell_survey_page(page, &space->listener);
+            continue;
+        }
         for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++)
             if (flags[i] && page->records[i].motion.start_frame <= rank->horizon_frame)
                 offer(rank, &page->records[i], 1);

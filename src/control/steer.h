@@ -63,6 +63,8 @@ void bell_steer_occlusion(bell_engine *engine, voice_record *voice, float occlus
 void bell_steer_profile(bell_engine *engine, voice_record *voice, shared_profile *profile,
                         bell_panning panning);
 
+void bell_steer_priority(bell_engine *engine, const voice_record *voice, int32_t priority);
+
 void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, uint32_t fade_frames);
 
 #endif

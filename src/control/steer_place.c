@@ -21,9 +21,12 @@ bell_result bell_voice_set_placement(bell_engine *engine, bell_voice handle, bel
 static void move(bell_engine *engine, voice_record *voice, bell_vec3 position) {
     voice_page *page = bell_voice_page(&engine->voices, voice->index);
     const uint32_t i = voice->index % VOICE_PAGE_SIZE;
-    if (voice->slot != VOICE_NO_SLOT &&
-        (page->x[i] != position.x || page->y[i] != position.y || page->z[i] != position.z))
-        voice->changes |= CHANGED_PLACE;
+    if (page->x[i] != position.x || page->y[i] != position.y || page->z[i] != position.z) {
+        if (voice->slot != VOICE_NO_SLOT)
+            voice->changes |= CHANGED_PLACE;
+        else
+            bell_survey_forget(&page->survey);
+    }
     page->x[i] = position.x;
     page->y[i] = position.y;
     page->z[i] = position.z;
@@ -125,10 +128,17 @@ bell_result bell_voice_set_panning(bell_engine *engine, bell_voice handle, bell_
     return BELL_OK;
 }
 
+void bell_steer_priority(bell_engine *engine, const voice_record *voice, int32_t priority) {
+    voice_page *page = bell_voice_page(&engine->voices, voice->index);
+    if (priority > page->survey.top_priority)
+        bell_survey_forget(&page->survey);
+    page->priority[voice->index % VOICE_PAGE_SIZE] = priority;
+}
+
 bell_result bell_voice_set_priority(bell_engine *engine, bell_voice handle, int32_t priority) {
     voice_record *voice;
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
-    bell_voice_page(&engine->voices, voice->index)->priority[voice->index % VOICE_PAGE_SIZE] = priority;
+    bell_steer_priority(engine, voice, priority);
     return BELL_OK;
 }
 
