@@ -65,8 +65,20 @@ static void sinc_long(kernel_trial *trial, const kernel_table *kernels) {
     sinc_with(trial, kernels, trial_number(trial, 3, 2 * BELL_MAX_REACH / BELL_TAP_GROUP, 4));
 }
 
+static void add_phase(kernel_trial *trial, const kernel_table *kernels) {
+    float *out = trial_floats(trial, BELL_BLOCK_FRAMES);
+    const float *in = trial_floats(trial, BELL_BLOCK_FRAMES + BELL_PHASE_TAPS - 1);
+    const float *taps = trial_floats(trial, BELL_PHASE_TAPS);
+    while (trial_repeats(trial))
+        kernels->resample.add_phase(out, in, taps);
+}
+
 const kernel_case resample_cases[] = {
-    {"resample.cubic", cubic},          {"resample.cubic, high step", cubic_fast},
-    {"resample.sinc, 16 taps", sinc},   {"resample.sinc, 32 taps", sinc_doubled},
-    {"resample.sinc, long", sinc_long}, {0},
+    {"resample.cubic", cubic},
+    {"resample.cubic, high step", cubic_fast},
+    {"resample.sinc, 16 taps", sinc},
+    {"resample.sinc, 32 taps", sinc_doubled},
+    {"resample.sinc, long", sinc_long},
+    {"resample.add_phase", add_phase},
+    {0},
 };

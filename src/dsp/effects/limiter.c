@@ -96,7 +96,7 @@ static void raise_to_crests(float *restrict peaks, const float *before, const fl
 
 static float hidden_level(limiter *self, const effect_block *block, uint32_t channel) {
     float band[BELL_BLOCK_FRAMES];
-    bell_oversampler_blind_band(&self->filter, &self->inputs[channel], band);
+    bell_oversampler_blind_band(block->ports->kernels, &self->filter, &self->inputs[channel], band);
     const float last_peak = self->last_blind_peaks[channel];
     self->last_blind_peaks[channel] = block->ports->kernels->mix.peak(band);
     return BLIND_ALLOWANCE * bell_maxf(last_peak, self->last_blind_peaks[channel]);
@@ -108,7 +108,8 @@ static void find_peaks(limiter *self, const effect_block *block, uint32_t channe
     bell_run_append(&self->inputs[channel], bell_channel_of(block, channel));
     const float hidden = hidden_level(self, block, channel);
     for (uint32_t phase = 0; phase < MAX_OVERSAMPLING; phase++)
-        bell_oversampler_raise(&self->filter, &self->inputs[channel], phase, phases[phase] + 1);
+        bell_oversampler_raise(block->ports->kernels, &self->filter, &self->inputs[channel], phase,
+                               phases[phase] + 1);
     for (int i = 0; i < 2; i++) {
         phases[2 + i][0] = self->last_points[channel][i];
         self->last_points[channel][i] = phases[2 + i][BELL_BLOCK_FRAMES];

@@ -6,11 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-// As many sums as fit in the registers of the narrowest vector unit.
-enum {
-    TILE_FRAMES = 32
-};
-
 // The Bessel function I0 is summed as its series.
 static double kaiser(double place) {
     const double beta = 8, quarter_square = beta * beta * (1 - place * place) / 4;
@@ -53,45 +48,33 @@ void bell_run_append(sample_run *run, const float *block) {
     memcpy(run->samples + OVERSAMPLER_TAPS, block, BELL_BLOCK_FRAMES * sizeof(float));
 }
 
-// Each frame's sum is made in the order of the taps, so vectorising across frames changes no bits.
-static void add_filtered(float *restrict out, const float *restrict in, const float *restrict taps) {
-    for (size_t start = 0; start < BELL_BLOCK_FRAMES; start += TILE_FRAMES) {
-        float sums[TILE_FRAMES];
-        memcpy(sums, out + start, sizeof sums);
-        for (size_t tap = 0; tap < OVERSAMPLER_TAPS; tap += 4)
-            for (size_t i = 0; i < TILE_FRAMES; i++) {
-                const float *from = in + start + tap + i;
-                sums[i] += (taps[tap] * from[0] + taps[tap + 1] * from[1]) +
-                           (taps[tap + 2] * from[2] + taps[tap + 3] * from[3]);
-            }
-        memcpy(out + start, sums, sizeof sums);
-    }
-}
-
 // Phase 0 falls on the frames themselves, where a sinc is only a delay.
 static void copy_delayed(float *out, const sample_run *run) {
     memcpy(out, run->samples + OVERSAMPLER_TAPS - OVERSAMPLER_LATENCY, BELL_BLOCK_FRAMES * sizeof(float));
 }
 
-void bell_oversampler_raise(const oversampler *self, const sample_run *run, uint32_t phase, float *out) {
+void bell_oversampler_raise(const kernel_table *kernels, const oversampler *self, const sample_run *run,
+                            uint32_t phase, float *out) {
     if (phase == 0) {
         copy_delayed(out, run);
         return;
     }
     memset(out, 0, BELL_BLOCK_FRAMES * sizeof(float));
-    add_filtered(out, run->samples + 1, self->taps[phase]);
+    kernels->resample.add_phase(out, run->samples + 1, self->taps[phase]);
 }
 
-void bell_oversampler_blind_band(const oversampler *self, const sample_run *run, float *out) {
+void bell_oversampler_blind_band(const kernel_table *kernels, const oversampler *self, const sample_run *run,
+                                 float *out) {
     memset(out, 0, BELL_BLOCK_FRAMES * sizeof(float));
-    add_filtered(out, run->samples + 1, self->blind_taps);
+    kernels->resample.add_phase(out, run->samples + 1, self->blind_taps);
 }
 
 // Seen from phase p, a frame lies (factor - p) / factor after that phase's sample in the frame before.
-void bell_oversampler_lower(const oversampler *self, const sample_run *phases, float *out) {
+void bell_oversampler_lower(const kernel_table *kernels, const oversampler *self, const sample_run *phases,
+                            float *out) {
     copy_delayed(out, &phases[0]);
     for (uint32_t phase = 1; phase < self->factor; phase++)
-        add_filtered(out, phases[phase].samples, self->taps[self->factor - phase]);
+        kernels->resample.add_phase(out, phases[phase].samples, self->taps[self->factor - phase]);
     const float share = 1.0f / (float)self->factor;
     for (int frame = 0; frame < BELL_BLOCK_FRAMES; frame++)
         out[frame] *= share;

@@ -5,13 +5,13 @@
 #ifndef BELL_DSP_EFFECTS_OVERSAMPLER_H
 #define BELL_DSP_EFFECTS_OVERSAMPLER_H
 
-#include <bellcote/base.h>
+#include "dsp/kernels.h"
 
 enum {
     MAX_OVERSAMPLING = 4,
+    OVERSAMPLER_TAPS = BELL_PHASE_TAPS,
     /// The latency of raising, and again of lowering, in frames.
-    OVERSAMPLER_LATENCY = 16,
-    OVERSAMPLER_TAPS = 2 * OVERSAMPLER_LATENCY,
+    OVERSAMPLER_LATENCY = OVERSAMPLER_TAPS / 2,
 };
 
 typedef struct oversampler {
@@ -31,12 +31,15 @@ void bell_oversampler_init(oversampler *self, uint32_t factor);
 void bell_run_append(sample_run *run, const float *block);
 
 /// Writes a block of one phase of the signal in `run`.
-void bell_oversampler_raise(const oversampler *self, const sample_run *run, uint32_t phase, float *out);
+void bell_oversampler_raise(const kernel_table *kernels, const oversampler *self, const sample_run *run,
+                            uint32_t phase, float *out);
 
 /// Writes a block of what `run` holds so close to half the rate that raising cannot place it between frames.
-void bell_oversampler_blind_band(const oversampler *self, const sample_run *run, float *out);
+void bell_oversampler_blind_band(const kernel_table *kernels, const oversampler *self, const sample_run *run,
+                                 float *out);
 
 /// Writes a block at the base rate, from a run for each phase.
-void bell_oversampler_lower(const oversampler *self, const sample_run *phases, float *out);
+void bell_oversampler_lower(const kernel_table *kernels, const oversampler *self, const sample_run *phases,
+                            float *out);
 
 #endif

@@ -66,14 +66,15 @@ static void shape(shaper *self, float *samples, const float *amounts) {
         distort(samples, amounts);
 }
 
-static void shape_oversampled(shaper *self, shaper_channel *channel, float *samples, const float *amounts) {
+static void shape_oversampled(const kernel_table *kernels, shaper *self, shaper_channel *channel,
+                              float *samples, const float *amounts) {
     bell_run_append(&channel->input, samples);
     for (uint32_t phase = 0; phase < self->filter.factor; phase++) {
-        bell_oversampler_raise(&self->filter, &channel->input, phase, samples);
+        bell_oversampler_raise(kernels, &self->filter, &channel->input, phase, samples);
         shape(self, samples, amounts);
         bell_run_append(&channel->phases[phase], samples);
     }
-    bell_oversampler_lower(&self->filter, channel->phases, samples);
+    bell_oversampler_lower(kernels, &self->filter, channel->phases, samples);
 }
 
 static bool process(void *state, const effect_block *block) {
@@ -82,7 +83,8 @@ static bool process(void *state, const effect_block *block) {
     bell_ramp_fill(&block->values[BELL_PARAMETER_AMOUNT], values);
     for (uint32_t channel = 0; channel < block->channel_count; channel++) {
         if (self->filter.factor > 1)
-            shape_oversampled(self, &self->channels[channel], bell_channel_of(block, channel), values);
+            shape_oversampled(block->ports->kernels, self, &self->channels[channel],
+                              bell_channel_of(block, channel), values);
         else
             shape(self, bell_channel_of(block, channel), values);
     }

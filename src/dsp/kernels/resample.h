@@ -1,6 +1,7 @@
 // Kernels that read a signal between its frames.
 //
-// Frame i of `out` is `source` at (fraction + i * step) / 2^32. `count` is at most BELL_BLOCK_FRAMES.
+// For `cubic` and `sinc`, frame i of `out` is `source` at (fraction + i * step) / 2^32. `count` is at most
+// BELL_BLOCK_FRAMES.
 #ifndef BELL_DSP_KERNELS_RESAMPLE_H
 #define BELL_DSP_KERNELS_RESAMPLE_H
 
@@ -11,6 +12,9 @@
 
 /// How many bits of a position's fraction count: all that a float holds.
 #define BELL_FRACTION_BITS 24
+
+/// The length of a filter that reads at one fixed fraction.
+#define BELL_PHASE_TAPS 32
 
 /// A low-pass filter sampled at `phase_count` (at most 128) even fractions of a frame, and linear between
 /// them. Each phase is `tap_count` weights, then as many differences to the next phase's.
@@ -25,6 +29,8 @@ typedef struct resample_kernels {
     /// Reads `tap_count` frames from each position on: the caller centres the filter.
     void (*sinc)(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count,
                  const polyphase_filter *filter);
+    /// Over a block, out[i] += the sum of taps[t] * in[i + t], for BELL_PHASE_TAPS taps.
+    void (*add_phase)(float *out, const float *in, const float *taps);
 } resample_kernels;
 
 BELL_DECLARE_KERNELS(resample);

@@ -50,6 +50,15 @@ void bell_sinc_plain(float *out, const float *source, uint32_t fraction, uint64_
     }
 }
 
+static void add_phase(float *restrict out, const float *in, const float *taps) {
+    for (size_t tap = 0; tap < BELL_PHASE_TAPS; tap += 4)
+        for (size_t i = 0; i < BELL_BLOCK_FRAMES; i++) {
+            const float *from = in + tap + i;
+            out[i] += (taps[tap] * from[0] + taps[tap + 1] * from[1]) +
+                      (taps[tap + 2] * from[2] + taps[tap + 3] * from[3]);
+        }
+}
+
 void bell_resample_kernels_plain(resample_kernels *table) {
-    *table = (resample_kernels){.cubic = bell_cubic_plain, .sinc = bell_sinc_plain};
+    *table = (resample_kernels){.cubic = bell_cubic_plain, .sinc = bell_sinc_plain, .add_phase = add_phase};
 }

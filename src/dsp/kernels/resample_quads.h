@@ -23,7 +23,8 @@
 #define QUAD(quad) PICKS(quad, 0, 1, 2, 3)
 
 // `load_quads` fills each quad from its own address, and `repeat_quad` all from one. `fold_quads` gives each
-// vector one quad of the result, by adding its upper half to its lower until a quad is left.
+// vector one quad of the result, by adding its upper half to its lower until a quad is left. `pick_tap` gives
+// each lane window[index + tap], for taps up to 3 that lie within WINDOW_FRAMES.
 #if BELL_LANES == 4
 
 #define EACH_QUAD(...) PICKS(0, __VA_ARGS__)
@@ -57,6 +58,12 @@ static inline floats fold_quads(const floats vectors[QUAD_COUNT]) {
            __builtin_shufflevector(vectors[0], vectors[1], QUAD(1), QUAD(2));
 }
 
+#define WINDOW_FRAMES (BELL_LANES + 3)
+
+static inline floats pick_tap(const float *window, naturals indices, uint32_t tap) {
+    return _mm256_permutevar8x32_ps(load(window + tap), (__m256i)indices);
+}
+
 #else
 
 #define EACH_QUAD(...)                                                                                       \
@@ -82,6 +89,12 @@ static inline floats fold_quads(const floats vectors[QUAD_COUNT]) {
     const floats first = fold_halves(vectors[0], vectors[1]), second = fold_halves(vectors[2], vectors[3]);
     return __builtin_shufflevector(first, second, QUAD(0), QUAD(2), QUAD(4), QUAD(6)) +
            __builtin_shufflevector(first, second, QUAD(1), QUAD(3), QUAD(5), QUAD(7));
+}
+
+#define WINDOW_FRAMES (2 * BELL_LANES)
+
+static inline floats pick_tap(const float *window, naturals indices, uint32_t tap) {
+    return _mm512_permutex2var_ps(load(window), (__m512i)(indices + tap), load(window + BELL_LANES));
 }
 
 #endif

@@ -58,12 +58,12 @@ static void cubic(float *out, const float *source, uint32_t fraction, uint64_t s
         bell_cubic_plain(out, source + (position >> 32), (uint32_t)position, step, count);
 }
 
-#ifdef __AVX512F__
-/// Loads a window of two vectors and permutes it into place, which only AVX-512 does cheaply. It serves whole
-/// vectors of frames whose taps fit the window, from a source that fills it.
+#if BELL_LANES > 4
+/// Loads a window of the source and permutes it into place, which beats a load for each frame. It serves
+/// whole vectors of frames whose taps fit the window, from a source that fills it.
 static void cubic_by_window(float *out, const float *source, uint32_t fraction, uint64_t step,
                             uint32_t count) {
-    const uint64_t window = 2 * BELL_LANES, readable = ((fraction + (count - 1) * step) >> 32) + 4;
+    const uint64_t window = WINDOW_FRAMES, readable = ((fraction + (count - 1) * step) >> 32) + 4;
     if (count % BELL_LANES != 0 || readable < window || (BELL_LANES - 1) * step > (window - 4) << 32) {
         cubic(out, source, fraction, step, count);
         return;
@@ -74,14 +74,13 @@ static void cubic_by_window(float *out, const float *source, uint32_t fraction, 
     uint64_t position = fraction;
     for (uint32_t first = 0; first < count; first += BELL_LANES, position += step * BELL_LANES) {
         const uint64_t start = bell_min64(position >> 32, readable - window);
-        const floats low = load(source - 1 + start), high = load(source - 1 + start + BELL_LANES);
         // A lane whose fraction wrapped is one frame further on, and a true comparison is -1.
         const naturals indices =
             whole_steps + (uint32_t)((position >> 32) - start) - (naturals)(fractions < (uint32_t)position);
         floats taps[4];
 #pragma GCC unroll 4
         for (uint32_t i = 0; i < 4; i++)
-            taps[i] = _mm512_permutex2var_ps(low, (__m512i)(indices + i), high);
+            taps[i] = pick_tap(source - 1 + start, indices, i);
         store(out + first, catmull_rom(taps, fractions));
         fractions += (uint32_t)step * BELL_LANES;
     }
@@ -167,9 +166,32 @@ static void sinc(float *out, const float *source, uint32_t fraction, uint64_t st
         sinc_of_length(out, source, fraction, step, count, filter, filter->tap_count);
 }
 
+static void add_phase(float *restrict out, const float *in, const float *taps) {
+    enum {
+        HELD = 4 ///< Vectors of sums in registers at once.
+    };
+    for (size_t start = 0; start < BELL_BLOCK_FRAMES; start += HELD * BELL_LANES) {
+        floats sums[HELD];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < HELD; i++)
+            sums[i] = load(out + start + i * BELL_LANES);
+        for (size_t tap = 0; tap < BELL_PHASE_TAPS; tap += 4) {
+#pragma GCC unroll 4
+            for (size_t i = 0; i < HELD; i++) {
+                const float *from = in + start + tap + i * BELL_LANES;
+                sums[i] += (taps[tap] * load(from) + taps[tap + 1] * load(from + 1)) +
+                           (taps[tap + 2] * load(from + 2) + taps[tap + 3] * load(from + 3));
+            }
+        }
+#pragma GCC unroll 4
+        for (size_t i = 0; i < HELD; i++)
+            store(out + start + i * BELL_LANES, sums[i]);
+    }
+}
+
 void BELL_VECTOR_KERNELS(resample)(resample_kernels *table) {
-    *table = (resample_kernels){.cubic = cubic, .sinc = sinc};
-#ifdef __AVX512F__
+    *table = (resample_kernels){.cubic = cubic, .sinc = sinc, .add_phase = add_phase};
+#if BELL_LANES > 4
     table->cubic = cubic_by_window;
 #endif
 }
