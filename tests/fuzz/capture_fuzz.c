@@ -31,6 +31,13 @@ static size_t list_records(uint8_t *bytes, size_t byte_count, capture_record **r
     return count;
 }
 
+// Most of a state is samples. Its other fields lie around the counts and flags that are not zero.
+static size_t near_a_field(const uint32_t *words, size_t word_count, size_t place, uint8_t distance) {
+    while (place < word_count && (!words[place] || words[place] >> 20))
+        place++;
+    return (place + word_count + distance % 16 - 4) % word_count;
+}
+
 static void apply(const edit *change, capture_record **records, size_t record_count) {
     size_t place = change->place;
     for (size_t i = 0;; i = (i + 1) % record_count) {
@@ -38,7 +45,10 @@ static void apply(const edit *change, capture_record **records, size_t record_co
                                    records[i]->byte_count < FIELD_BYTES;
         const size_t word_count = (is_all_fields ? (size_t)records[i]->byte_count : FIELD_BYTES) / 4;
         if (place < word_count) {
-            uint32_t *word = (uint32_t *)(records[i] + 1) + place;
+            uint32_t *words = (uint32_t *)(records[i] + 1);
+            if (records[i]->kind == RECORD_STATE && change->manner & 4)
+                place = near_a_field(words, word_count, place, change->manner >> 4);
+            uint32_t *word = words + place;
             const uint32_t outcomes[] = {change->value, change->value % 64, *word ^ 1U << change->shift % 32,
                                          *word + change->value % 9 - 4};
             *word = outcomes[change->manner % 4];
