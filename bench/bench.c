@@ -58,7 +58,7 @@ void require(const bell_engine *engine, bell_result result) {
 bell_engine *open_pulled_engine(bell_isa isa, const bell_allocator *allocator) {
     bell_engine_options options = bell_engine_defaults();
     options.output = BELL_OUTPUT_CALLBACK;
-    options.rate = RATE;
+    options.sample_rate = RATE;
     options.isa = isa;
     options.allocator = allocator;
     bell_engine *engine;

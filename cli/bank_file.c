@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-static void print_problem(void *user, const bell_error *problem) {
+static void print_problem(const bell_error *problem, void *user) {
     problem_printer *printer = user;
     if (problem->code == BELL_OK)
         fprintf(stderr, "bellcote: warning: %s\n", problem->message);
@@ -26,14 +26,14 @@ exit_code report_problems(problem_printer *printer, const bell_error *error) {
 bool is_scene_file(const char *path) {
     bell_document *document;
     bell_document_load(path, NULL, NULL, &document, NULL);
-    const bell_value *root = bell_document_root(document);
-    const bool is_scene = bell_value_field(root, "seconds") || bell_value_field(root, "timeline");
+    const bell_value *root = bell_document_get_root(document);
+    const bool is_scene = bell_value_get_field(root, "seconds") || bell_value_get_field(root, "timeline");
     bell_document_close(document);
     return is_scene;
 }
 
 // In a build without HTTP this fails, and a load of a URL then says so.
-static void enable_http(void *user, bell_engine *engine) {
+static void enable_http(bell_engine *engine, void *user) {
     (void)user;
     bell_enable_http(engine, NULL);
 }
@@ -54,7 +54,7 @@ bell_scene *open_scene(const char *path, bell_isa isa, problem_printer *printer)
 bell_engine *open_engine(bell_output output, uint32_t rate, uint32_t channel_count) {
     bell_engine_options options = bell_engine_defaults();
     options.output = output;
-    options.rate = rate;
+    options.sample_rate = rate;
     options.channel_count = channel_count;
     options.max_clip_bytes = (uint64_t)2 << 30;
     options.max_clips = 65536;
@@ -69,7 +69,7 @@ bell_engine *open_engine(bell_output output, uint32_t rate, uint32_t channel_cou
 
 bell_bank load_bank(bell_engine *engine, const char *path, problem_printer *printer) {
     bell_bank_options options = bell_bank_defaults();
-    options.rereads_audio = true;
+    options.reread_audio = true;
     options.on_problem = print_problem;
     options.user = printer;
     bell_bank bank;

@@ -21,8 +21,9 @@ static exit_code run(const arguments *given) {
         return report_failure(&error);
     bell_decoder_info info = {.size = sizeof info};
     bell_decoder_get_info(decoder, &info, NULL);
-    const wav_job job = {"Converting", info.rate, info.channel_count, info.speaker_mask, info.frame_count,
-                         fill,         decoder};
+    const wav_job job = {
+        "Converting", info.sample_rate, info.channel_count, info.speaker_mask, info.frame_count,
+        fill,         decoder};
     const bool is_written = wav_write(given->values[OUTPUT], &job, &error);
     report_warning(path, info.warning);
     bell_decoder_close(decoder);

@@ -51,9 +51,9 @@ static bool decode(cooking *job) {
     bool is_going = true;
     for (uint32_t done = 0, count = 0; is_going && done < job->info.frame_count; done += count) {
         progress_update(&line, done, job->info.frame_count);
-        is_going =
-            bell_decoder_read(job->decoder, job->samples, job->info.rate, &count, job->error) == BELL_OK &&
-            (!job->windows || write_window(job, count));
+        is_going = bell_decoder_read(job->decoder, job->samples, job->info.sample_rate, &count, job->error) ==
+                       BELL_OK &&
+                   (!job->windows || write_window(job, count));
     }
     progress_end(&line);
     return is_going;
@@ -65,7 +65,7 @@ static bool write_streamed(cooking *job, json_t *entry) {
     job->windows = json_array();
     json_object_update_new(entry, json_pack("{sIsssIso}", "header_bytes", (json_int_t)header.byte_count,
                                             "header_sha256", hash_bytes(header.bytes, header.byte_count).text,
-                                            "window_bytes", (json_int_t)job->info.rate * frame_bytes,
+                                            "window_bytes", (json_int_t)job->info.sample_rate * frame_bytes,
                                             "windows", job->windows));
     const bool is_begun =
         check_size(job, header.byte_count + (uint64_t)job->info.frame_count * frame_bytes) &&
@@ -126,7 +126,7 @@ bool artifact_cook(const pack_folder *folder, const source_file *source, json_t 
     if (bell_decoder_open(source->path, NULL, &job.decoder, error) != BELL_OK)
         return false;
     bell_decoder_get_info(job.decoder, &job.info, NULL);
-    const size_t sample_count = (size_t)job.info.rate * job.info.channel_count;
+    const size_t sample_count = (size_t)job.info.sample_rate * job.info.channel_count;
     job.samples = or_exit(malloc(sample_count * sizeof(float)));
     job.pcm = or_exit(malloc(sample_count * 2));
     const bool is_written = write_artifact(&job, folder, entry);

@@ -52,7 +52,7 @@ static bool read_fields(const char *path, const bell_value *root, import_setting
     if (bell_value_get_type(root) != BELL_VALUE_OBJECT)
         return fail_with(error, BELL_ERROR_FORMAT, HINT_FORM, "%s: the settings must be an object", path);
     for (const char *name = NULL; (name = bell_value_next_name(root, name));)
-        if (!read_field(path, name, bell_value_string(bell_value_field(root, name)), settings, error))
+        if (!read_field(path, name, bell_value_get_string(bell_value_get_field(root, name)), settings, error))
             return false;
     return true;
 }
@@ -65,7 +65,7 @@ bool settings_read(const char *source_path, import_settings *settings, bell_erro
     if (result != BELL_OK)
         return result == BELL_ERROR_NOT_FOUND;
     settings->has_file = true;
-    const bool is_read = read_fields(path.text, bell_document_root(document), settings, error);
+    const bool is_read = read_fields(path.text, bell_document_get_root(document), settings, error);
     bell_document_close(document);
     return is_read;
 }
@@ -91,7 +91,7 @@ bool settings_complete(const char *source_path, import_settings *settings, bell_
         bell_decoder_info info = {.size = sizeof info};
         bell_decoder_get_info(decoder, &info, NULL);
         bell_decoder_close(decoder);
-        settings->is_streamed = info.frame_count >= STREAM_SECONDS * info.rate;
+        settings->is_streamed = info.frame_count >= STREAM_SECONDS * info.sample_rate;
     }
     return make_guid(&settings->guid, error);
 }

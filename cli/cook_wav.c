@@ -48,8 +48,8 @@ static void put_format(pcm16_header *header, const bell_decoder_info *info) {
     const bool has_mask = info->channel_count > 2;
     const uint32_t frame_bytes = 2 * info->channel_count;
     const size_t start = begin_chunk(header, "fmt ");
-    PUT_NUMBERS(header, (has_mask ? TAG_EXTENSIBLE : TAG_PCM) | info->channel_count << 16, info->rate,
-                info->rate * frame_bytes, frame_bytes | 16 << 16);
+    PUT_NUMBERS(header, (has_mask ? TAG_EXTENSIBLE : TAG_PCM) | info->channel_count << 16, info->sample_rate,
+                info->sample_rate * frame_bytes, frame_bytes | 16 << 16);
     if (has_mask) {
         PUT_NUMBERS(header, 22 | 16 << 16, info->speaker_mask);
         put_bytes(header, "\1\0\0\0\0\0\x10\0\x80\0\0\xAA\0\x38\x9B\x71", 16); // The GUID for PCM.
@@ -59,11 +59,12 @@ static void put_format(pcm16_header *header, const bell_decoder_info *info) {
 
 // The chunk names a loop's last frame, not the one after it.
 static void put_loops(pcm16_header *header, const bell_decoder_info *info) {
-    const uint32_t frame_nanoseconds = 1000000000 / info->rate, middle_c = 60;
+    const uint32_t frame_nanoseconds = 1000000000 / info->sample_rate, middle_c = 60;
     const size_t start = begin_chunk(header, "smpl");
     PUT_NUMBERS(header, 0, 0, frame_nanoseconds, middle_c, 0, 0, 0, info->loop_count, 0);
     for (uint32_t i = 0; i < info->loop_count; i++)
-        PUT_NUMBERS(header, 0, info->loops[i].mode, info->loops[i].start, info->loops[i].end - 1, 0, 0);
+        PUT_NUMBERS(header, 0, info->loops[i].mode, info->loops[i].start_frame, info->loops[i].end_frame - 1,
+                    0, 0);
     end_chunk(header, start);
 }
 

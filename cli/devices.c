@@ -13,7 +13,7 @@ enum {
 
 static void append(const bell_device_info *device, void *list) {
     json_array_append_new(list, json_pack("{sssssisisb}", "id", device->id, "name", device->name, "rate",
-                                          (int)device->rate, "channels", (int)device->channel_count,
+                                          (int)device->sample_rate, "channels", (int)device->channel_count,
                                           "default", (int)device->is_default));
 }
 

@@ -14,20 +14,20 @@ static const char *const mode_names[] = {
     [BELL_LOOP_FORWARD] = "forward", [BELL_LOOP_PINGPONG] = "pingpong", [BELL_LOOP_BACKWARD] = "backward"};
 
 static double seconds_of(const bell_decoder_info *info) {
-    return (double)info->frame_count / info->rate;
+    return (double)info->frame_count / info->sample_rate;
 }
 
 static void print_json(const bell_decoder_info *info) {
     json_t *loops = json_array(), *markers = json_array();
     for (uint32_t i = 0; i < info->loop_count; i++) {
         const bell_loop *loop = &info->loops[i];
-        json_array_append_new(loops, json_pack("{sIsIss}", "start", (json_int_t)loop->start, "end",
-                                               (json_int_t)loop->end, "mode", mode_names[loop->mode]));
+        json_array_append_new(loops, json_pack("{sIsIss}", "start", (json_int_t)loop->start_frame, "end",
+                                               (json_int_t)loop->end_frame, "mode", mode_names[loop->mode]));
     }
     for (uint32_t i = 0; i < info->marker_count; i++)
         json_array_append_new(markers, json_pack("{sIss}", "frame", (json_int_t)info->markers[i].frame,
                                                  "label", info->markers[i].label));
-    json_t *root = json_pack("{sssisisIsfsososs*}", "format", info->format, "rate", (int)info->rate,
+    json_t *root = json_pack("{sssisisIsfsososs*}", "format", info->format, "rate", (int)info->sample_rate,
                              "channels", (int)info->channel_count, "frames", (json_int_t)info->frame_count,
                              "seconds", seconds_of(info), "loops", loops, "markers", markers, "warning",
                              info->warning[0] ? info->warning : NULL);
@@ -46,10 +46,10 @@ static void print_marker(const bell_marker *marker) {
 }
 
 static void print_text(const bell_decoder_info *info) {
-    printf("Format:   %s\nRate:     %u Hz\nChannels: %u\nFrames:   %u (%.3f s)\n", info->format, info->rate,
-           info->channel_count, info->frame_count, seconds_of(info));
+    printf("Format:   %s\nRate:     %u Hz\nChannels: %u\nFrames:   %u (%.3f s)\n", info->format,
+           info->sample_rate, info->channel_count, info->frame_count, seconds_of(info));
     for (uint32_t i = 0; i < info->loop_count; i++)
-        printf("Loop:     %u to %u, %s\n", info->loops[i].start, info->loops[i].end,
+        printf("Loop:     %u to %u, %s\n", info->loops[i].start_frame, info->loops[i].end_frame,
                mode_names[info->loops[i].mode]);
     for (uint32_t i = 0; i < info->marker_count; i++)
         print_marker(&info->markers[i]);

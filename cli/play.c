@@ -78,7 +78,7 @@ static void follow_stream(bell_engine *engine, bell_voice voice, const bell_clip
     bell_stream_info stream = {.size = sizeof stream};
     while (play_on(engine, error) && bell_voice_get_stream_info(engine, voice, &stream) == BELL_OK &&
            stream.state != BELL_STREAM_ENDED && stream.state != BELL_STREAM_FAILED)
-        progress_update(&line, (uint64_t)(stream.position_seconds * clip->rate), clip->frame_count);
+        progress_update(&line, (uint64_t)(stream.position_seconds * clip->sample_rate), clip->frame_count);
     progress_end(&line);
     if (stream.state == BELL_STREAM_FAILED)
         *error = stream.error;

@@ -43,10 +43,10 @@ static bool top_up(scene_player *player) {
 
 static void play_through(scene_player *player, const bell_status *status) {
     bell_push_options options = bell_push_defaults();
-    options.rate = status->rate;
+    options.sample_rate = status->sample_rate;
     options.channel_count = status->channel_count;
     bell_voice voice;
-    if (!succeeds(player, bell_push_open(player->engine, &options, &player->queue)) || !top_up(player) ||
+    if (!succeeds(player, bell_push_create(player->engine, &options, &player->queue)) || !top_up(player) ||
         !succeeds(player, bell_play(player->engine, player->queue, NULL, &voice)))
         return;
     progress line = progress_start("Playing");
@@ -64,7 +64,7 @@ exit_code play_scene(const char *path, const char *device) {
     bell_status status = {.size = sizeof status};
     bell_get_status(bell_scene_get_engine(scene), &status);
     scene_player player = {.scene = scene,
-                           .engine = open_player(device, status.rate, status.channel_count),
+                           .engine = open_player(device, status.sample_rate, status.channel_count),
                            .left_frames = bell_scene_get_frame_count(scene),
                            .info = {.size = sizeof player.info}};
     const bool is_open = player.engine;

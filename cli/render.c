@@ -81,7 +81,7 @@ static exit_code render(const arguments *given, bell_isa isa, uint32_t block_fra
                      .block_frames = block_frames,
                      .left_frames = bell_scene_get_frame_count(scene)};
     bell_error error = {BELL_ERROR_MEMORY, "no memory for a block", ""};
-    const bool is_written = job.block && write_outputs(given, &job, status.rate, &error);
+    const bool is_written = job.block && write_outputs(given, &job, status.sample_rate, &error);
     meter_close(job.meter);
     free(job.block);
     bell_scene_close(scene);

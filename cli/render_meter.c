@@ -41,12 +41,12 @@ render_meter *meter_open(uint32_t rate, uint32_t channel_count, uint64_t frame_c
 
     bell_engine_options options = bell_engine_defaults();
     options.output = BELL_OUTPUT_OFFLINE;
-    options.rate = rate;
+    options.sample_rate = rate;
     options.channel_count = channel_count;
     bell_tap_options tap = bell_tap_defaults();
     tap.window_frames = WINDOW_FRAMES;
     tap.smoothing = 0;
-    tap.measures_loudness = true;
+    tap.measure_loudness = true;
     if (bell_open(&options, &meter->engine, error) == BELL_OK) {
         if (bell_bus_add_tap(meter->engine, bell_master_bus, &tap, &meter->tap) == BELL_OK)
             return meter;

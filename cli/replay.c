@@ -83,22 +83,23 @@ static void print_json(const bell_replay_info *info, const play_list *list, FILE
     json_t *plays = json_array();
     for (size_t i = 0; i < list->count; i++) {
         const listed_play *play = &list->plays[i];
-        json_array_append_new(
-            plays,
-            json_pack("{sfsfsIsIsbsIss?ss?ss?ss}", "start", (double)play->start_frame / info->rate, "end",
-                      (double)play->end_frame / info->rate, "start_frame", (json_int_t)play->start_frame,
-                      "end_frame", (json_int_t)play->end_frame, "unfinished", play->is_unfinished, "voice",
-                      (json_int_t)play->voice, "clip", or_else(play->clip, NULL), "cue",
-                      or_else(play->cue, NULL), "key", or_else(play->key, NULL), "bus", play->bus));
+        json_array_append_new(plays, json_pack("{sfsfsIsIsbsIss?ss?ss?ss}", "start",
+                                               (double)play->start_frame / info->sample_rate, "end",
+                                               (double)play->end_frame / info->sample_rate, "start_frame",
+                                               (json_int_t)play->start_frame, "end_frame",
+                                               (json_int_t)play->end_frame, "unfinished", play->is_unfinished,
+                                               "voice", (json_int_t)play->voice, "clip",
+                                               or_else(play->clip, NULL), "cue", or_else(play->cue, NULL),
+                                               "key", or_else(play->key, NULL), "bus", play->bus));
     }
     char *library = printable(info->library_version);
     json_t *root = json_pack(
         "{siss?sisisIsIsbsIsIsbsbss?so}", "version", (int)info->version, "library", library, "rate",
-        (int)info->rate, "channels", (int)info->channel_count, "first_frame", (json_int_t)info->first_frame,
-        "frames", (json_int_t)info->frame_count, "matched", !info->has_differed, "matched_frames",
-        (json_int_t)info->matched_frames, "bypassed_effects", (json_int_t)info->bypassed_effect_count,
-        "silenced_microphone", (int)info->has_silenced_microphone, "lacks_tails", (int)info->lacks_tails,
-        "warning", or_else(info->warning, NULL), "plays", plays);
+        (int)info->sample_rate, "channels", (int)info->channel_count, "first_frame",
+        (json_int_t)info->first_frame, "frames", (json_int_t)info->frame_count, "matched",
+        !info->has_differed, "matched_frames", (json_int_t)info->matched_frames, "bypassed_effects",
+        (json_int_t)info->bypassed_effect_count, "silenced_microphone", (int)info->has_silenced_microphone,
+        "lacks_tails", (int)info->lacks_tails, "warning", or_else(info->warning, NULL), "plays", plays);
     json_dumpf(root, out, JSON_REAL_PRECISION(12));
     fputc('\n', out);
     json_decref(root);
@@ -109,16 +110,17 @@ static void print_text(const bell_replay_info *info, const play_list *list, FILE
     fprintf(out, "%9s %9s  %-10s %-16s %-12s %s\n", "Start", "End", "Bus", "Cue", "Key", "Clip");
     for (size_t i = 0; i < list->count; i++) {
         const listed_play *play = &list->plays[i];
-        fprintf(out, "%9.3f %9.3f%c %-10s %-16s %-12s %s\n", (double)play->start_frame / info->rate,
-                (double)play->end_frame / info->rate, play->is_unfinished ? '+' : ' ', play->bus,
+        fprintf(out, "%9.3f %9.3f%c %-10s %-16s %-12s %s\n", (double)play->start_frame / info->sample_rate,
+                (double)play->end_frame / info->sample_rate, play->is_unfinished ? '+' : ' ', play->bus,
                 or_else(play->cue, "-"), or_else(play->key, "-"), or_else(play->clip, "-"));
     }
-    fprintf(out, "Replayed %.3f s. ", (double)info->frame_count / info->rate);
+    fprintf(out, "Replayed %.3f s. ", (double)info->frame_count / info->sample_rate);
     if (info->matched_frames == info->frame_count)
         fputs("The output is bit for bit what the game mixed.\n", out);
     else
         fprintf(out, "The first %.3f s are bit for bit what the game mixed, and the rest %s.\n",
-                (double)info->matched_frames / info->rate, info->has_differed ? "is not" : "has no hash");
+                (double)info->matched_frames / info->sample_rate,
+                info->has_differed ? "is not" : "has no hash");
 }
 
 static void warn(const char *path, const bell_replay_info *info) {
@@ -140,9 +142,13 @@ static bell_result fill(void *user, float *samples, uint32_t frame_count, bell_e
 static exit_code write_outputs(const arguments *given, bell_replay *replay, play_list *list) {
     bell_replay_info info = {.size = sizeof info};
     bell_replay_get_info(replay, &info, NULL);
-    const wav_job wav = {
-        "Replaying", info.rate, info.channel_count, wav_speaker_mask(info.channel_count), info.frame_count,
-        fill,        replay};
+    const wav_job wav = {"Replaying",
+                         info.sample_rate,
+                         info.channel_count,
+                         wav_speaker_mask(info.channel_count),
+                         info.frame_count,
+                         fill,
+                         replay};
     bell_error error = {BELL_ERROR_MEMORY, "no memory for the list of plays", ""};
     if (!wav_write(given->values[OUTPUT], &wav, &error) || list->lacks_memory)
         return report_failure(&error);
@@ -158,7 +164,7 @@ static exit_code write_outputs(const arguments *given, bell_replay *replay, play
 static exit_code run(const arguments *given) {
     play_list list = {0};
     bell_replay_options options = bell_replay_defaults();
-    options.handler = list_play;
+    options.on_play = list_play;
     options.user = &list;
     if (!read_isa(given, ISA, &options.isa))
         return EXIT_USAGE;

@@ -76,8 +76,8 @@ static void check_loops_and_markers(const json_t *entry, const audio_facts *fact
     const json_t *loops = json_object_get(entry, "loops"), *cues = json_object_get(entry, "cues");
     assert_int_equal(facts->loop_count, json_array_size(loops));
     for (uint32_t i = 0; i < facts->loop_count; i++) {
-        assert_int_equal(facts->loops[i].start, number(json_array_get(loops, i), "start"));
-        assert_int_equal(facts->loops[i].end, number(json_array_get(loops, i), "end"));
+        assert_int_equal(facts->loops[i].start_frame, number(json_array_get(loops, i), "start"));
+        assert_int_equal(facts->loops[i].end_frame, number(json_array_get(loops, i), "end"));
         assert_string_equal(modes[facts->loops[i].mode], text(json_array_get(loops, i), "mode"));
     }
     if (cues)

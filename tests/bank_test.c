@@ -229,7 +229,7 @@ static void a_reload_takes_in_a_changed_audio_file_if_asked_to(void **state) {
     start(&self, *state, "{'version': 1}");
     const test_path path = write_json(*state, "other.json", FIRST);
     bell_bank_options options = bell_bank_defaults();
-    options.rereads_audio = true;
+    options.reread_audio = true;
     assert_ok(bell_bank_load(self.engine, path.text, &options, &self.bank));
     write_level(*state, "half.wav", 0.75f, RATE);
     assert_ok(bell_bank_reload(self.engine, self.bank));

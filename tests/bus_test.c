@@ -100,8 +100,8 @@ static void the_strip_runs_in_its_order(void **state) {
     assert_near(desk_settle(scene), mixed * (0.1 + 0.3 + 0.07), 1e-6);
 
     bell_send sends[2];
-    uint32_t count;
-    assert_ok(bell_bus_get_sends(scene->engine, bell_sfx_bus, sends, 1, &count));
+    size_t count;
+    assert_ok(bell_bus_list_sends(scene->engine, bell_sfx_bus, sends, 1, &count));
     assert_int_equal(count, 2);
     assert_string_equal(sends[0].to, "ui");
     assert_true(sends[0].pre_fader && sends[0].gain == 0.3f);

@@ -24,7 +24,7 @@ static void info_and_samples_are_those_of_the_decoder(void **state) {
         assert_string_equal(info.name, path);
         assert_string_equal(info.format, facts.format);
         assert_string_equal(info.warning, facts.warning);
-        assert_int_equal(info.rate, facts.rate);
+        assert_int_equal(info.sample_rate, facts.sample_rate);
         assert_int_equal(info.channel_count, facts.channel_count);
         assert_int_equal(info.frame_count, facts.frame_count);
         assert_int_equal(info.loop_count, facts.loop_count);
@@ -226,13 +226,13 @@ static void an_editor_trims_a_clip_and_its_loop_moves_to_match(void **state) {
     bell_clip whole, part;
     assert_ok(bell_clip_load(scene->engine, path, NULL, &whole));
     const bell_clip_info before = stage_clip(scene, whole);
-    uint32_t span[] = {10, before.loops[0].end - 30};
-    const bell_clip_options options = CLIP_OPTIONS(.edit = keep_part, .edit_user = span);
+    uint32_t span[] = {10, before.loops[0].end_frame - 30};
+    const bell_clip_options options = CLIP_OPTIONS(.edit = keep_part, .user = span);
     assert_ok(bell_clip_load(scene->engine, path, &options, &part));
     const bell_clip_info after = stage_clip(scene, part);
     assert_int_equal(after.channel_count, 1);
-    assert_int_equal(after.loops[0].start, before.loops[0].start - 10);
-    assert_int_equal(after.loops[0].end, span[1]);
+    assert_int_equal(after.loops[0].start_frame, before.loops[0].start_frame - 10);
+    assert_int_equal(after.loops[0].end_frame, span[1]);
     float samples[2], original[BELL_MAX_CHANNELS];
     assert_ok(bell_clip_read(scene->engine, part, 0, 2, samples));
     assert_ok(bell_clip_read(scene->engine, whole, 11, 1, original));
@@ -277,14 +277,13 @@ static void load_and_play_everything(mock_stage *mock, const void *bytes, size_t
     bell_engine *engine = mock->engine;
     bell_clip clips[8];
     uint32_t span[] = {1, 50};
-    (void)bell_clip_load(engine, "a", &CLIP_OPTIONS(.name = "x", .edit = keep_part, .edit_user = span),
-                         clips);
+    (void)bell_clip_load(engine, "a", &CLIP_OPTIONS(.name = "x", .edit = keep_part, .user = span), clips);
     (void)bell_clip_load(engine, "a", &CLIP_OPTIONS(.stream = true), &clips[1]);
     (void)bell_clip_load_bytes(engine, bytes, byte_count, &CLIP_OPTIONS(.name = "x", .background = true),
                                clips + 2);
     (void)bell_clips_wait(engine, &clips[2], 1);
     (void)bell_clip_load_pcm(engine, &(float){0}, 1, 1, RATE, &CLIP_OPTIONS(.name = "y"), &clips[3]);
-    (void)bell_push_open(engine, NULL, &clips[4]);
+    (void)bell_push_create(engine, NULL, &clips[4]);
     (void)bell_clips_load(engine, (const char *[]){"a", "b"}, 2, NULL, &clips[5]);
     (void)bell_clip_reload(engine, clips[1], false);
     clips[7] = clips[1];

@@ -57,7 +57,7 @@ static void a_play_goes_on_top_of_its_cue(void **state) {
     const bell_voice_info info = stage_voice(scene, cue_play(scene, "click", &play));
     assert_near(stage_settle(scene), 0.5 * 0.5 * 0.5 * 0.5, 1e-4);
     assert_true(info.rate == 3 && info.priority == 7 && info.bus.id == bell_ui_bus.id);
-    play.force_bus = true;
+    play.bus = bell_sfx_bus;
     assert_int_equal(stage_voice(scene, cue_play(scene, "click", &play)).bus.id, bell_sfx_bus.id);
     play = bell_play_defaults();
     play.bus = bell_voice_bus;

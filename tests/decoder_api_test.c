@@ -66,7 +66,7 @@ static void reads_are_interleaved_and_stop_at_the_end(void **state) {
     assert_int_equal(count, 2007);
     for (uint32_t i = 0; i < count * 6; i++)
         assert_true(samples[i / 6][i % 6] == straight->samples[i % 6 * 12007 + 10000 + i / 6]);
-    assert_int_equal(info_of(decoder).position, 12007);
+    assert_int_equal(info_of(decoder).position_frame, 12007);
     assert_ok(bell_decoder_read(decoder, samples[0], 3000, &count, NULL));
     assert_int_equal(count, 0);
     bell_decoder_close(decoder);

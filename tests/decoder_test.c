@@ -309,8 +309,8 @@ static void id3_text_gives_a_loop_by_time_or_frame(void **state) {
     (void)state;
     decoded *file = decode_path(LONG_AUDIO "vbr.mp3");
     assert_int_equal(file->facts->loop_count, 1);
-    assert_int_equal(file->facts->loops[0].start, 66150);
-    assert_int_equal(file->facts->loops[0].end, 88200);
+    assert_int_equal(file->facts->loops[0].start_frame, 66150);
+    assert_int_equal(file->facts->loops[0].end_frame, 88200);
     decoded_free(file);
 }
 

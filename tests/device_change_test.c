@@ -147,7 +147,7 @@ static void pitch_and_times_hold_through_a_change_to_hands_free_and_back(void **
     for (int i = 0; i < 2; i++) {
         mock_plug(self->mock, BELL_DEVICE_OUTPUT, "speakers", formats[i][0], formats[i][1], true);
         await_event(self, "speakers");
-        assert_int_equal(device_in_use(self).rate, formats[i][0]);
+        assert_int_equal(device_in_use(self).sample_rate, formats[i][0]);
         assert_int_equal(device_in_use(self).channel_count, formats[i][1]);
         assert_tone_is_heard(self);
         assert_times_hold(self, voice);

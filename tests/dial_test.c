@@ -40,7 +40,7 @@ static void a_curve_is_piecewise_with_steps_and_level_ends(void **state) {
     const bell_curve_point expected[] = {{-9, 0.5f},     {-1, 0.75f}, {0, 1},        {3, 0.25f},
                                          {3.5f, 0.125f}, {4, 0.25f},  {3e38f, 0.25f}};
     for (size_t i = 0; i < sizeof expected / sizeof *expected; i++) {
-        assert_ok(bell_dial_set(group->engine, "x", expected[i].input));
+        assert_ok(bell_dial_set(group->engine, "x", expected[i].input, BELL_INHERIT));
         assert_near(settle(group), expected[i].output, 1e-6);
     }
     assert_at_most(stage_step(group->scene, LEFT, 0, group->scene->frame_count), 0.75 / SMOOTH_FRAMES);
@@ -55,7 +55,7 @@ static void it_eases_and_setting_it_every_frame_neither_delays_it_nor_allocates(
     const size_t allocation_count = group->scene->memory.allocation_count;
     const uint32_t start = group->scene->frame_count;
     for (int tick = 0; tick < 25; tick++) {
-        assert_ok(bell_dial_set(group->engine, "x", 1));
+        assert_ok(bell_dial_set(group->engine, "x", 1, BELL_INHERIT));
         assert_ok(bell_update(group->engine, (double)TICK / RATE));
         stage_render(group->scene, TICK);
     }
@@ -78,7 +78,7 @@ static void every_voice_of_a_cue_is_scaled_from_its_first_frame(void **state) {
     assert_ok(bell_cue_play(group->engine, "hum", NULL, NULL));
     assert_ok(bell_subscribe(group->engine, BELL_EVENT_UPDATE, play_hum, NULL));
     assert_near(stage_at(group->scene, stage_run(group->scene, TICK), LEFT), 0.375, 0);
-    assert_ok(bell_dial_set(group->engine, "x", 0));
+    assert_ok(bell_dial_set(group->engine, "x", 0, BELL_INHERIT));
     assert_near(settle(group), 0, 0);
     assert_int_equal(stage_status(group->scene).virtual_count, 3);
     assert_ok(bell_dial_remove(group->engine, "x"));
@@ -108,7 +108,7 @@ static void dials_multiply_each_other_and_a_fade_also_once_the_key_is_lost(void 
     assert_near(settle(group), 0.25, 0);
     assert_ok(bell_voice_stop(group->engine, voice, 1));
     assert_near(settle(group), 0.25 * (1 - (3.0 * TICK - 1) / RATE), 1e-5);
-    assert_ok(bell_dial_set(group->engine, "b", 1));
+    assert_ok(bell_dial_set(group->engine, "b", 1, BELL_INHERIT));
     assert_near(settle(group), 0.5 * (1 - (6.0 * TICK - 1) / RATE), 1e-5);
 }
 
@@ -121,7 +121,7 @@ static void it_drives_a_stem_of_a_track_that_starts_later(void **state) {
     band_run_to(group, BAR);
     const uint32_t start = (uint32_t)band_info(group).start_frame;
     band_expect_stairs(group, start, BAR, 0, 1);
-    assert_ok(bell_dial_set(group->engine, "tension", 1));
+    assert_ok(bell_dial_set(group->engine, "tension", 1, BELL_INHERIT));
     band_run_to(group, 2 * BAR);
     band_expect_stairs(group, BAR + BEAT, 2 * BAR, BAR + BEAT - start, 2);
 }
@@ -161,7 +161,7 @@ static void it_drives_a_bus_volume_and_a_snapshot(void **state) {
     assert_ok(declare(group, "a", (bell_drive){"sfx", .kind = BELL_DRIVE_BUS_VOLUME, IDENTITY}, 0.5f, 0));
     assert_ok(declare(group, "b", (bell_drive){"under", .kind = BELL_DRIVE_SNAPSHOT, IDENTITY}, 0, 0));
     assert_near(stage_at(group->scene, stage_run(group->scene, TICK), LEFT), 0.5, 0);
-    assert_ok(bell_dial_set(group->engine, "b", 0.75f));
+    assert_ok(bell_dial_set(group->engine, "b", 0.75f, BELL_INHERIT));
     assert_near(settle(group), 0.125, 1e-6);
 }
 
@@ -188,10 +188,10 @@ static void mistakes_are_named_and_change_nothing(void **state) {
         assert_int_not_equal(declare(group, "rpm", cases[i].drive, 1, 0), BELL_OK);
         assert_contains(error->message, cases[i].message);
     }
-    assert_result(bell_dial_set(group->engine, "rpm", INFINITY), BELL_ERROR_ARGUMENT);
-    assert_result(bell_dial_set(group->engine, "rmp", 1), BELL_ERROR_NOT_FOUND);
+    assert_result(bell_dial_set(group->engine, "rpm", INFINITY, BELL_INHERIT), BELL_ERROR_ARGUMENT);
+    assert_result(bell_dial_set(group->engine, "rmp", 1, BELL_INHERIT), BELL_ERROR_NOT_FOUND);
     assert_contains(error->message, "the nearest is \"rpm\"");
-    assert_result(bell_dial_set(NULL, "rpm", 1), BELL_ERROR_ARGUMENT);
+    assert_result(bell_dial_set(NULL, "rpm", 1, BELL_INHERIT), BELL_ERROR_ARGUMENT);
     assert_near(settle(group), 0.5, 0);
 }
 

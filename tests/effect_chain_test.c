@@ -187,8 +187,8 @@ static void a_full_chain_runs_in_order_and_refuses_one_more(void **state) {
         added[i] = add(on, gain_of(0.99f));
     const bell_effect_options options = gain_of(1);
     assert_result(bell_bus_add_effect(on->engine, bell_sfx_bus, &options, NULL), BELL_ERROR_LIMIT);
-    uint32_t count;
-    assert_ok(bell_bus_get_effects(on->engine, bell_sfx_bus, listed, BELL_MAX_EFFECTS, &count));
+    size_t count;
+    assert_ok(bell_bus_list_effects(on->engine, bell_sfx_bus, listed, BELL_MAX_EFFECTS, &count));
     assert_int_equal(count, BELL_MAX_EFFECTS);
     assert_memory_equal(listed, added, sizeof added);
     play_impulse(on);
@@ -325,7 +325,7 @@ static void render_all_effects(bell_isa isa, uint32_t rate, uint32_t channel_cou
     bell_engine_options setup = bell_engine_defaults();
     setup.output = BELL_OUTPUT_OFFLINE;
     setup.isa = isa;
-    setup.rate = rate;
+    setup.sample_rate = rate;
     setup.channel_count = channel_count;
     bell_engine *engine;
     bell_clip clip;
@@ -561,8 +561,8 @@ static void a_whole_chain_is_replaced_all_or_nothing_and_what_stays_keeps_its_ta
     run(on, 1);
     assert_near(run(on, 1), 0.0625 * 0.25, 1e-6);
     bell_effect first;
-    uint32_t count;
-    assert_ok(bell_bus_get_effects(on->engine, bell_sfx_bus, &first, 1, &count));
+    size_t count;
+    assert_ok(bell_bus_list_effects(on->engine, bell_sfx_bus, &first, 1, &count));
     assert_int_equal(count, 2);
     assert_int_equal(first.id, delay.id);
 }
@@ -599,8 +599,8 @@ static bell_effect_options transparent_effect(random_source *random) {
 
 static void edit_at_random(stage *on, random_source *random) {
     bell_effect effects[BELL_MAX_EFFECTS];
-    uint32_t count;
-    assert_ok(bell_bus_get_effects(on->engine, bell_sfx_bus, effects, BELL_MAX_EFFECTS, &count));
+    size_t count;
+    assert_ok(bell_bus_list_effects(on->engine, bell_sfx_bus, effects, BELL_MAX_EFFECTS, &count));
     const bell_effect_options options[] = {transparent_effect(random), transparent_effect(random),
                                            transparent_effect(random)};
     const bell_effect effect = count ? effects[bell_random_below(random, count)] : (bell_effect){0};

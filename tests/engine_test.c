@@ -13,7 +13,7 @@ static void assert_refused(bell_engine_options options, bell_result code, const 
 static void bad_options_are_refused_by_name(void **state) {
     (void)state;
     bell_engine_options options = stage_defaults();
-    options.rate = 100;
+    options.sample_rate = 100;
     assert_refused(options, BELL_ERROR_ARGUMENT, "rate is 100");
     options = stage_defaults();
     options.channel_count = 3;
@@ -92,7 +92,7 @@ static void pitch_and_fades_keep_their_seconds_at_any_rate(void **state) {
     const uint32_t rates[] = {8000, 44100, 192000};
     for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
         bell_engine_options options = stage_defaults();
-        options.rate = rates[i];
+        options.sample_rate = rates[i];
         stage *scene = stage_open_with(options);
         const bell_voice voice = stage_loop(scene, stage_sine(scene, 400, 0.5f, 120));
         assert_ok(bell_voice_stop(scene->engine, voice, 0.2f));

@@ -38,7 +38,7 @@ static double own_step(stage *scene, float x, const char *variant, const char *s
     step.local = true;
     step.variant = variant;
     step.surface = surface;
-    assert_ok(bell_footstep_play(scene->engine, (bell_vec3){x, 0, 0}, &step, NULL));
+    assert_ok(bell_footsteps_play(scene->engine, (bell_vec3){x, 0, 0}, &step, NULL));
     return stage_at(scene, stage_run(scene, 2 * TICK), LEFT);
 }
 
@@ -68,9 +68,9 @@ static void the_steps_of_others_lie_in_the_world_and_have_a_range(void **state) 
     assert_ok(bell_set_panning(scene->engine, BELL_PANNING_EQUAL_POWER));
     bell_step_options step = bell_step_defaults();
     step.gain = 0.5f;
-    assert_ok(bell_footstep_play(scene->engine, (bell_vec3){4, 0, 0}, &step, NULL));
+    assert_ok(bell_footsteps_play(scene->engine, (bell_vec3){4, 0, 0}, &step, NULL));
     assert_near(stage_at(scene, stage_run(scene, 2 * TICK), RIGHT), GRASS * 0.8 * 0.5 / 4, 1e-6);
-    assert_ok(bell_footstep_play(scene->engine, (bell_vec3){31, 0, 0}, NULL, NULL));
+    assert_ok(bell_footsteps_play(scene->engine, (bell_vec3){31, 0, 0}, NULL, NULL));
     assert_int_equal(bell_last_drop(scene->engine), BELL_DROP_OUT_OF_RANGE);
     assert_near(own_step(scene, 31, NULL, NULL), GRASS * 0.8, 1e-6);
 }
@@ -94,7 +94,7 @@ static void refuse(stage *scene, bell_footsteps_options bad, bell_result code, c
 
 static void mistakes_are_named_and_the_accepted_footsteps_stay(void **state) {
     stage *scene = *state;
-    assert_result(bell_footstep_play(scene->engine, (bell_vec3){0}, NULL, NULL), BELL_ERROR_STATE);
+    assert_result(bell_footsteps_play(scene->engine, (bell_vec3){0}, NULL, NULL), BELL_ERROR_STATE);
     const bell_footsteps_options good = prepare(scene);
     bell_footsteps_options bad = good;
     bad.fallback = "gras";
@@ -111,14 +111,15 @@ static void mistakes_are_named_and_the_accepted_footsteps_stay(void **state) {
     refuse(scene, bad, BELL_ERROR_NOT_FOUND, "\"step_stone\"");
     scene->memory.refuse_number = scene->memory.allocation_count + 1;
     refuse(scene, good, BELL_ERROR_MEMORY, "footsteps");
-    assert_result(bell_footstep_play(scene->engine, (bell_vec3){NAN, 0, 0}, NULL, NULL), BELL_ERROR_ARGUMENT);
+    assert_result(bell_footsteps_play(scene->engine, (bell_vec3){NAN, 0, 0}, NULL, NULL),
+                  BELL_ERROR_ARGUMENT);
 
     bad = good;
     bad.fallback = NULL;
     assert_ok(bell_footsteps_declare(scene->engine, &bad));
     bell_step_options step = bell_step_defaults();
     step.surface = "stoen";
-    assert_result(bell_footstep_play(scene->engine, (bell_vec3){0}, &step, NULL), BELL_ERROR_NOT_FOUND);
+    assert_result(bell_footsteps_play(scene->engine, (bell_vec3){0}, &step, NULL), BELL_ERROR_NOT_FOUND);
     assert_contains(bell_last_error(scene->engine)->message, "the nearest is \"stone\"");
 }
 

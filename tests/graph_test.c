@@ -84,13 +84,13 @@ static void an_effect_that_stays_keeps_its_handle_and_its_tail(void **state) {
     buses[0].effect_count = 1;
     assert_ok(replace(scene, buses));
     bell_effect before, after;
-    uint32_t count;
-    assert_ok(bell_bus_get_effects(scene->engine, desk_find(scene, "cave"), &before, 1, &count));
+    size_t count;
+    assert_ok(bell_bus_list_effects(scene->engine, desk_find(scene, "cave"), &before, 1, &count));
     desk_play(scene, desk_find(scene, "cave"), stage_constant(scene, 1, 1), false);
     stage_run(scene, 3840);
     buses[0].parent = "ui";
     assert_ok(replace(scene, buses));
-    assert_ok(bell_bus_get_effects(scene->engine, desk_find(scene, "cave"), &after, 1, &count));
+    assert_ok(bell_bus_list_effects(scene->engine, desk_find(scene, "cave"), &after, 1, &count));
     assert_int_equal(before.id, after.id);
     stage_run(scene, 3840);
     assert_near(stage_at(scene, 6000, LEFT), 0.5, 1e-6);
@@ -235,8 +235,8 @@ static void a_full_graph_can_be_replaced_by_another(void **state) {
 static double gain_from(stage *scene, bell_bus bus) {
     const bell_bus_info info = desk_info(scene, bus);
     bell_send sends[BELL_MAX_SENDS];
-    uint32_t count;
-    assert_ok(bell_bus_get_sends(scene->engine, bus, sends, BELL_MAX_SENDS, &count));
+    size_t count;
+    assert_ok(bell_bus_list_sends(scene->engine, bus, sends, BELL_MAX_SENDS, &count));
     double gain = info.volume * (info.parent.id ? gain_from(scene, info.parent) : 1);
     for (uint32_t i = 0; i < count; i++)
         gain += sends[i].gain * (sends[i].pre_fader ? 1 : info.volume) *

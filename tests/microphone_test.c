@@ -42,7 +42,7 @@ static int close_studio(void **state) {
 
 static bell_result open_raw(studio *self, const char *device) {
     bell_microphone_options options = bell_microphone_defaults();
-    options.cancels_echo = options.suppresses_noise = options.controls_gain = false;
+    options.cancel_echo = options.suppress_noise = options.control_gain = false;
     options.device = device;
     return bell_microphone_open(self->engine, &options, &self->microphone);
 }
@@ -127,7 +127,7 @@ static void mute_keeps_the_device_and_stop_releases_it(void **state) {
     assert_near(level_of(self), 0.5 / sqrt(2), 1e-3);
     assert_at_most(stage_step(self->scene, LEFT, 7 * PIECE, self->scene->frame_count), 0.052);
 
-    assert_ok(bell_microphone_stop(self->engine, self->microphone));
+    assert_ok(bell_microphone_close(self->engine, self->microphone));
     assert_false(mock_is_in_use(self->mock, "webcam"));
     assert_result(bell_microphone_set_muted(self->engine, self->microphone, true), BELL_ERROR_STALE);
     assert_result(bell_tap_reset(self->engine, info.tap), BELL_ERROR_STALE);
@@ -224,10 +224,10 @@ static void the_stages_start_on_and_switch_one_by_one(void **state) {
     studio *self = *state;
     assert_ok(bell_microphone_open(self->engine, NULL, &self->microphone));
     bell_microphone_info info = info_of(self);
-    assert_true(info.cancels_echo && info.suppresses_noise && info.controls_gain);
+    assert_true(info.cancel_echo && info.suppress_noise && info.control_gain);
     assert_ok(bell_microphone_set_processing(self->engine, self->microphone, false, true, false));
     info = info_of(self);
-    assert_true(!info.cancels_echo && info.suppresses_noise && !info.controls_gain);
+    assert_true(!info.cancel_echo && info.suppress_noise && !info.control_gain);
     assert_at_most(hiss_db(self), -6);
     assert_ok(bell_microphone_set_processing(self->engine, self->microphone, false, false, false));
     assert_near(hiss_db(self), 0, 0);
@@ -249,9 +249,9 @@ static void any_one_allocation_may_fail_without_a_leak(void **state) {
 }
 
 // The voice starts after the ring has wrapped, and skips ahead after a pause.
-static void record_a_voice(studio *self, const char *path, bool includes_microphone) {
+static void record_a_voice(studio *self, const char *path, bool include_microphone) {
     bell_capture_options options = bell_capture_defaults();
-    options.includes_microphone = includes_microphone;
+    options.include_microphone = include_microphone;
     assert_ok(bell_capture_start(self->engine, path, &options));
     assert_ok(open_raw(self, NULL));
     hum(self, 301, 150);
@@ -265,17 +265,17 @@ static void record_a_voice(studio *self, const char *path, bool includes_microph
     assert_near(stage_peak(self->scene, LEFT, 195 * PIECE, 200 * PIECE), 0.5, 0.01);
 }
 
-static void assert_replay(studio *self, bool includes_microphone) {
+static void assert_replay(studio *self, bool include_microphone) {
     void *folder;
     assert_int_equal(temp_folder_setup(&folder), 0);
     const test_path path = path_join(folder, "talk.bellcap");
-    record_a_voice(self, path.text, includes_microphone);
+    record_a_voice(self, path.text, include_microphone);
     bell_replay *replay;
     assert_ok(bell_replay_open(path.text, NULL, &replay, NULL));
     for (uint32_t frame = 0; frame < 199 * PIECE; frame++) {
         float samples[2];
         assert_ok(bell_replay_render(replay, samples, 1, NULL));
-        assert_near(samples[LEFT], includes_microphone ? stage_at(self->scene, frame, LEFT) : 0, 0);
+        assert_near(samples[LEFT], include_microphone ? stage_at(self->scene, frame, LEFT) : 0, 0);
     }
     bell_replay_close(replay);
     assert_int_equal(temp_folder_teardown(&folder), 0);

@@ -58,7 +58,7 @@ static void a_reload_keeps_the_music_and_the_value_and_is_all_or_nothing(void **
     assert_ok(bell_bank_load(engine, write_json(*state, "b.json", BANK("{'file': 'half.wav'}", "1")).text,
                              NULL, &bank));
     assert_ok(bell_music_play(engine, NULL, "t", NULL));
-    assert_ok(bell_dial_set(engine, "x", 0.5f));
+    assert_ok(bell_dial_set(engine, "x", 0.5f, BELL_INHERIT));
     assert_near(settle(scene), 0.25, 0);
 
     write_json(*state, "b.json", BANK("{'clip': 'quarter'}", "3"));

@@ -15,9 +15,9 @@ static void run_for(band *group, uint32_t frame_count) {
 
 static void a_path_is_streamed_and_loops_on_the_music_bus(void **state) {
     band *group = *state;
-    assert_null(bell_music_current(group->engine, NULL));
+    assert_null(bell_music_get_track(group->engine, NULL));
     assert_ok(bell_music_play(group->engine, NULL, "stairs", NULL));
-    assert_string_equal(bell_music_current(group->engine, "music"), "stairs");
+    assert_string_equal(bell_music_get_track(group->engine, "music"), "stairs");
     band_run_to(group, 9 * BAR);
     band_expect_stairs(group, 0, 9 * BAR, 0, 1);
     bell_voice voice;
@@ -35,7 +35,7 @@ static void a_crossfade_is_equal_power_for_1200_ms_or_linear_on_request(void **s
     for (int linear = 0; linear < 2; linear++) {
         run_for(group, TICK);
         const uint32_t start = group->scene->frame_count;
-        options.curve = linear ? BELL_FADE_LINEAR : options.curve;
+        options.crossfade_curve = linear ? BELL_FADE_LINEAR : options.crossfade_curve;
         assert_ok(bell_music_play(group->engine, NULL, linear ? "half" : "quarter", &options));
         run_for(group, length + TICK);
         for (uint32_t i = 0; i < length + TICK; i++) {
@@ -74,7 +74,7 @@ static void channels_layer_and_stop_alone_or_together(void **state) {
     run_for(group, TICK);
     assert_near(heard_last(group), 0.75, 0);
     assert_ok(bell_music_stop(group->engine, "wind", 0.1f));
-    assert_null(bell_music_current(group->engine, "wind"));
+    assert_null(bell_music_get_track(group->engine, "wind"));
     band_run_to(group, 10 * TICK);
     assert_near(heard(group, TICK + 2400), 0.5 + 0.25 * sqrt(0.5), 1e-4);
     assert_near(heard(group, TICK + 4800), 0.5, 0);
@@ -119,7 +119,7 @@ static void a_pause_does_not_revive_a_track_that_was_just_stopped(void **state) 
     }
     run_for(group, 2 * TICK);
     assert_near(heard_last(group), 0, 0);
-    assert_null(bell_music_current(group->engine, NULL));
+    assert_null(bell_music_get_track(group->engine, NULL));
 }
 
 static void music_that_is_asked_for_while_locked_starts_at_the_unlock(void **state) {
@@ -177,7 +177,7 @@ static void a_track_that_fails_leaves_the_old_one_playing(void **state) {
     run_for(group, 10 * TICK);
     assert_int_equal(group->failed_count, 2);
     assert_contains(group->failure.message, "track \"song\"");
-    assert_string_equal(bell_music_current(group->engine, NULL), "half");
+    assert_string_equal(bell_music_get_track(group->engine, NULL), "half");
     assert_near(stage_step(group->scene, LEFT, 10 * TICK, group->scene->frame_count), 0, 0);
 }
 
@@ -208,7 +208,7 @@ static void a_channel_is_a_key(void **state) {
     stage_play(group->scene, stage_constant(group->scene, 0.125f, 100), &options);
     run_for(group, TICK);
     assert_near(heard_last(group), 0.125, 0);
-    assert_null(bell_music_current(group->engine, NULL));
+    assert_null(bell_music_get_track(group->engine, NULL));
     assert_int_equal(group->ended_count, 1);
     band_play(group, "half", BELL_SYNC_NOW, 0);
     run_for(group, TICK);
@@ -220,12 +220,12 @@ static void the_two_volumes_are_separate(void **state) {
     band_play(group, "half", BELL_SYNC_NOW, 0);
     stage_loop(group->scene, stage_constant(group->scene, 0.125f, 100));
     assert_ok(bell_set_music_volume(group->engine, 0.5f));
-    assert_ok(bell_set_effects_volume(group->engine, 0.25f));
-    assert_result(bell_set_effects_volume(group->engine, NAN), BELL_ERROR_ARGUMENT);
+    assert_ok(bell_set_sfx_volume(group->engine, 0.25f));
+    assert_result(bell_set_sfx_volume(group->engine, NAN), BELL_ERROR_ARGUMENT);
     run_for(group, TICK);
     assert_near(heard_last(group), 0.5 * 0.5 + 0.125 * 0.25, 0);
     assert_near(bell_get_music_volume(group->engine), 0.5, 0);
-    assert_near(bell_get_effects_volume(group->engine), 0.25, 0);
+    assert_near(bell_get_sfx_volume(group->engine), 0.25, 0);
 }
 
 static void expect_error(const band *group, bell_result result, const char *part) {
@@ -258,7 +258,7 @@ static void mistakes_are_named(void **state) {
     assert_contains(bell_last_error(engine)->message, "hgih");
     assert_result(bell_music_play(NULL, NULL, "half", NULL), BELL_ERROR_ARGUMENT);
     assert_result(bell_music_stop(NULL, NULL, 0), BELL_ERROR_ARGUMENT);
-    assert_null(bell_music_current(NULL, NULL));
+    assert_null(bell_music_get_track(NULL, NULL));
 }
 
 static void any_allocation_may_fail_and_the_music_can_still_be_played(void **state) {

@@ -315,7 +315,7 @@ static void after_any_run_of_calls_only_the_last_track_is_heard(void **state) {
         const char *wanted = NULL;
         for (uint32_t i = 0, seed = run; i < 40; i++) {
             wanted = meddle(group, &seed, wanted);
-            const char *current = bell_music_current(group->engine, NULL);
+            const char *current = bell_music_get_track(group->engine, NULL);
             assert_string_equal(current ? current : "", wanted ? wanted : "");
         }
         assert_ok(bell_music_set_paused(group->engine, false));

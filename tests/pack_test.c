@@ -241,11 +241,11 @@ static void a_version_1_pack_still_opens(void **state) {
         assert_near(samples[i], (10 * i - 12000) / 32768.0, 0);
     const bell_clip theme = load(scene, pack, THEME_GUID);
     const bell_clip_info facts = info_of(scene, theme);
-    assert_int_equal(facts.rate, 1000);
+    assert_int_equal(facts.sample_rate, 1000);
     assert_int_equal(facts.frame_count, 2500);
     assert_int_equal(facts.loop_count, 1);
-    assert_int_equal(facts.loops[0].start, 500);
-    assert_int_equal(facts.loops[0].end, 2000);
+    assert_int_equal(facts.loops[0].start_frame, 500);
+    assert_int_equal(facts.loops[0].end_frame, 2000);
     assert_int_equal(facts.marker_count, 1);
     assert_int_equal(facts.markers[0].frame, 1234);
     assert_string_equal(facts.markers[0].label, "drop");

@@ -15,7 +15,7 @@ static bell_push_info push_of(stage *scene, bell_clip clip) {
 
 static bell_clip open_with(stage *scene, const bell_push_options *options) {
     bell_clip clip;
-    assert_ok(bell_push_open(scene->engine, options, &clip));
+    assert_ok(bell_push_create(scene->engine, options, &clip));
     return clip;
 }
 
@@ -95,7 +95,7 @@ static void a_pushed_clip_at_another_rate_is_the_same_as_in_memory(void **state)
     stage_run(loaded, RATE / 2);
 
     bell_push_options options = bell_push_defaults();
-    options.rate = CLIP_RATE;
+    options.sample_rate = CLIP_RATE;
     options.capacity_seconds = 0.1f;
     clip = open_with(pushed, &options);
     stage_play(pushed, clip, NULL);
@@ -188,11 +188,11 @@ static void a_write_that_is_too_long_not_finite_or_too_late_takes_nothing(void *
     bell_clip refused;
     bell_push_options options = bell_push_defaults();
     options.start_seconds = NAN;
-    assert_result(bell_push_open(engine, &options, &refused), BELL_ERROR_ARGUMENT);
+    assert_result(bell_push_create(engine, &options, &refused), BELL_ERROR_ARGUMENT);
     options = bell_push_defaults();
     options.channel_count = 8;
     options.capacity_seconds = 600;
-    assert_result(bell_push_open(engine, &options, &refused), BELL_ERROR_LIMIT);
+    assert_result(bell_push_create(engine, &options, &refused), BELL_ERROR_LIMIT);
     assert_contains(bell_last_error(engine)->message, "max_clip_bytes");
 }
 

@@ -210,7 +210,7 @@ static void a_recipe_may_name_its_rate(void **state) {
     (void)state;
     const bell_layer layer = held(BELL_WAVE_SINE, 441, 1);
     bell_recipe recipe = bell_recipe_of(&layer, 1);
-    recipe.rate = 22050;
+    recipe.sample_rate = 22050;
     assert_int_equal(render(recipe, BELL_RECIPE_ONE_SHOT), 22050);
     assert_near(samples[20010], 0.5 * sin(2 * PI * 10 / 50), 1e-6);
 }

@@ -341,7 +341,7 @@ static void every_voice_of_a_crowd_gets_the_regions_around_it(void **state) {
             const double weight = fmax(0, 1 - fabs(x - 10 * nearest) / 4);
             bell_route routes[BELL_MAX_ROUTES];
             size_t count;
-            assert_ok(bell_voice_get_routes(w->engine, voices[i], routes, &count));
+            assert_ok(bell_voice_list_routes(w->engine, voices[i], routes, BELL_MAX_ROUTES, &count));
             assert_int_equal(count, weight > 0);
             assert_near(count ? routes[0].weight : 0, weight, 1e-6);
             assert_true(!count || routes[0].bus.id == ((int)nearest % 2 ? w->hall : w->cave).id);

@@ -59,7 +59,7 @@ static void closing_leaves_a_read_that_hangs_behind_and_releases_the_microphone(
     mock_devices_attach(mock, left_engine);
     mock_plug(mock, BELL_DEVICE_INPUT, "webcam", RATE, 1, true);
     bell_microphone_options raw = bell_microphone_defaults();
-    raw.cancels_echo = raw.suppresses_noise = raw.controls_gain = false;
+    raw.cancel_echo = raw.suppress_noise = raw.control_gain = false;
     assert_ok(bell_microphone_open(left_engine, &raw, &(bell_microphone){0}));
     assert_ok(bell_clip_load(left_engine, path.text, &CLIP_OPTIONS(.background = true), &(bell_clip){0}));
     AWAIT(has_read_begun);

@@ -87,7 +87,7 @@ static void a_voice_tells_what_holds_it_back(void **state) {
     assert_because(explain(scene, voice), "ended", "ended");
     assert_because(explain(scene, (bell_voice){0}), "never_played", "null");
     bell_clip queue;
-    assert_ok(bell_push_open(engine, NULL, &queue));
+    assert_ok(bell_push_create(engine, NULL, &queue));
     const bell_voice starved = stage_play(scene, queue, NULL);
     stage_settle(scene);
     assert_because(explain(scene, starved), "buffering", "data");

@@ -362,7 +362,7 @@ static void the_game_the_mixer_and_the_feeders_can_all_run_at_once(void **state)
     mock_add(mock, "b", RATE, 0.125f);
     const bell_clip stream = mock_load(mock, "a", STREAM);
     bell_clip pushed, loading = {0};
-    assert_ok(bell_push_open(engine, NULL, &pushed));
+    assert_ok(bell_push_create(engine, NULL, &pushed));
     stage_play(mock->scene, pushed, NULL);
     audio_thread audio = {.engine = engine};
     thread_handle thread;

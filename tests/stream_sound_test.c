@@ -46,7 +46,7 @@ static double compare(const char *path, script *run, double setting) {
 // Loops, seeks back and forth, and then plays out.
 static void loop_and_seek(stage *scene, bell_clip clip, double rate) {
     const bell_clip_info info = stage_clip(scene, clip);
-    const double seconds = (double)info.frame_count / info.rate;
+    const double seconds = (double)info.frame_count / info.sample_rate;
     bell_play_options options = bell_play_defaults();
     options.loop = true;
     options.rate = (float)rate;
@@ -214,21 +214,21 @@ static void an_mp3_loop_has_the_period_of_its_length_or_of_the_points_given(void
     for (int i = 0; i < 4; i++) {
         const bool is_stream = i % 2, has_header = i / 2;
         bell_engine_options setup = stage_defaults();
-        setup.rate = 44100;
+        setup.sample_rate = 44100;
         stage *scene = stage_open_with(setup);
         bell_clip clip, source;
         assert_ok(bell_clip_load(scene->engine,
                                  has_header ? FILES "gapless/loop_cbr.mp3" : FILES "mp3/cbr_no_header.mp3",
                                  &CLIP_OPTIONS(.stream = is_stream), &clip));
         assert_ok(bell_clip_load(scene->engine, FILES "gapless/loop.wav", NULL, &source));
-        assert_int_equal(stage_clip(scene, clip).rate, setup.rate);
+        assert_int_equal(stage_clip(scene, clip).sample_rate, setup.sample_rate);
         const uint32_t start = has_header ? 0 : 1105;
         const uint32_t period = has_header ? stage_clip(scene, source).frame_count : 9001;
         bell_play_options options = bell_play_defaults();
         options.loop = true;
         if (!has_header) {
-            options.loop_start_seconds = (double)start / setup.rate;
-            options.loop_end_seconds = (double)(start + period) / setup.rate;
+            options.loop_start_seconds = (double)start / setup.sample_rate;
+            options.loop_end_seconds = (double)(start + period) / setup.sample_rate;
         }
         stage_play(scene, clip, &options);
         stage_run(scene, start + 3 * period);

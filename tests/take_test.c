@@ -7,7 +7,7 @@
 
 static cue_log events;
 
-static void note(void *user, const char *cue, const char *path, const bell_error *near_miss) {
+static void note(const char *cue, const char *path, const bell_error *near_miss, void *user) {
     char *text = user;
     snprintf(text + strlen(text), 64, "%s%s%s ", path, near_miss ? "~" : "=", cue);
     if (near_miss)

@@ -199,7 +199,7 @@ static void assert_agrees(float ours, int (*read)(ebur128_state *, double *), eb
 static void loudness_misses_nothing_between_updates_seconds_apart(void **state) {
     stage *scene = *state;
     bell_tap_options options = bell_tap_defaults();
-    options.measures_loudness = true;
+    options.measure_loudness = true;
     options.window_frames = 32;
     const bell_voice voice = stage_loop(scene, stage_noise(scene, 3, RATE));
     const bell_tap taps[] = {tap_bus(scene, bell_master_bus, options), tap_voice(scene, voice, options)};

@@ -18,7 +18,7 @@ static float level_after(stage *game, double seconds) {
 static bell_music_options linear_fade(float seconds) {
     bell_music_options options = bell_music_defaults();
     options.crossfade_seconds = options.fade_in_seconds = seconds;
-    options.curve = BELL_FADE_LINEAR;
+    options.crossfade_curve = BELL_FADE_LINEAR;
     return options;
 }
 
@@ -28,7 +28,7 @@ static void a_track_is_streamed_fades_in_and_loops(void **state) {
     assert_ok(bell_music_play(game->engine, NULL, "woods.wav", &options));
     assert_near(level_after(game, 0.6), 0.25, 0.015);
     assert_near(level_after(game, 1), 0.5, 0);
-    assert_string_equal(bell_music_current(game->engine, NULL), "woods.wav");
+    assert_string_equal(bell_music_get_track(game->engine, NULL), "woods.wav");
     bell_stream_totals streams = {.size = sizeof streams};
     assert_ok(bell_get_stream_totals(game->engine, &streams));
     assert_int_equal(streams.stream_count, 1);
@@ -46,7 +46,7 @@ static void a_new_track_crossfades_its_own_channel_alone(void **state) {
     assert_near(level_after(game, 0.4), -0.25 + 0.125, 0);
 
     assert_ok(bell_music_stop_all(game->engine, 2));
-    assert_null(bell_music_current(game->engine, NULL));
+    assert_null(bell_music_get_track(game->engine, NULL));
     assert_between(level_after(game, 1), -0.11, -0.05);
     assert_near(level_after(game, 1.1), 0, 0);
 }
@@ -77,7 +77,7 @@ static void a_track_that_does_not_loop_leaves_its_channel_empty(void **state) {
     assert_ok(bell_music_play(game->engine, NULL, "woods.wav", &once));
     assert_near(level_after(game, 0.4), 0.5, 0);
     assert_near(level_after(game, 0.2), 0, 0);
-    assert_null(bell_music_current(game->engine, NULL));
+    assert_null(bell_music_get_track(game->engine, NULL));
 }
 
 static void pausing_holds_every_channel_where_it_is(void **state) {
@@ -106,17 +106,17 @@ static void music_asked_for_before_the_first_gesture_waits_for_it(void **state) 
 static void two_sliders_set_music_and_effects_apart(void **state) {
     stage *game = with_tracks(*state);
     assert_ok(bell_apply_preset(game->engine, BELL_PRESET_LEAN_2D));
-    assert_near(bell_get_effects_volume(game->engine), 0.8f, 0);
+    assert_near(bell_get_sfx_volume(game->engine), 0.8f, 0);
     assert_near(bell_get_music_volume(game->engine), 0.6f, 0);
     bell_music_options half = bell_music_defaults();
     half.gain = 0.5f;
     assert_ok(bell_music_play(game->engine, NULL, "woods.wav", &half));
     stage_loop(game, stage_constant(game, 1, 100));
 
-    assert_ok(bell_set_effects_volume(game->engine, 0));
+    assert_ok(bell_set_sfx_volume(game->engine, 0));
     assert_ok(bell_set_music_volume(game->engine, 0.4f));
     assert_near(level_after(game, 0.1), 0.5 * 0.5 * 0.4, 1e-6);
-    assert_ok(bell_set_effects_volume(game->engine, 0.6f));
+    assert_ok(bell_set_sfx_volume(game->engine, 0.6f));
     assert_ok(bell_set_music_volume(game->engine, 0));
     assert_near(level_after(game, 0.1), 0.5 * 0.6, 1e-4);
 }

@@ -67,7 +67,7 @@ static void a_recipe_renders_with_no_engine_and_never_clips(void **state) {
     layers[1].delay_seconds = 0.3f;
     layers[1].highpass_start_hz = 500;
     bell_recipe zap = bell_recipe_of(layers, 2);
-    zap.rate = 22050;
+    zap.sample_rate = 22050;
 
     static float samples[22050];
     uint32_t frame_count;
@@ -344,7 +344,7 @@ static void a_step_sounds_like_the_ground_and_falls_back_by_variant_and_by_surfa
         bell_step_options step = bell_step_defaults();
         step.local = true;
         step.variant = walk[i].variant;
-        assert_ok(bell_footstep_play(game->engine, (bell_vec3){walk[i].x, 0, 0}, &step, NULL));
+        assert_ok(bell_footsteps_play(game->engine, (bell_vec3){walk[i].x, 0, 0}, &step, NULL));
         assert_near(listen(game).left, walk[i].level * 0.5 * EFFECTS_LEVEL, 1e-4);
     }
 }
@@ -352,16 +352,16 @@ static void a_step_sounds_like_the_ground_and_falls_back_by_variant_and_by_surfa
 static void the_steps_of_others_carry_a_short_way_and_are_the_first_to_yield(void **state) {
     stage *game = *state;
     declare_footsteps(game);
-    assert_ok(bell_footstep_play(game->engine, (bell_vec3){100, 0, 0}, NULL, NULL));
+    assert_ok(bell_footsteps_play(game->engine, (bell_vec3){100, 0, 0}, NULL, NULL));
     assert_near(listen(game).power, 0.25 * 0.5 * REMOTE_WEIGHT * EFFECTS_LEVEL * pow(0.5, 1.5), 1e-5);
-    assert_ok(bell_footstep_play(game->engine, (bell_vec3){201, 0, 0}, NULL, NULL));
+    assert_ok(bell_footsteps_play(game->engine, (bell_vec3){201, 0, 0}, NULL, NULL));
     assert_int_equal(bell_last_drop(game->engine), BELL_DROP_OUT_OF_RANGE);
 
     for (int blow = 0; blow < 6; blow++) {
         assert_ok(bell_cue_play(game->engine, "clop", NULL, NULL));
         assert_ok(bell_update(game->engine, 0.1));
     }
-    assert_ok(bell_footstep_play(game->engine, (bell_vec3){0}, NULL, NULL));
+    assert_ok(bell_footsteps_play(game->engine, (bell_vec3){0}, NULL, NULL));
     assert_int_equal(bell_last_drop(game->engine), BELL_DROP_BUSY_MIX);
 }
 

@@ -153,7 +153,7 @@ static void load_saved(stage *scene, uint64_t entity, const char *json,
                        const bell_entity_load_options *options) {
     bell_document *saved;
     assert_ok(bell_document_parse(json, strlen(json), &saved, NULL));
-    assert_ok(bell_entity_load(scene->engine, entity, bell_document_root(saved), options));
+    assert_ok(bell_entity_load(scene->engine, entity, bell_document_get_root(saved), options));
     bell_document_close(saved);
 }
 

@@ -110,7 +110,7 @@ static void gains_ramp_in_ten_milliseconds_from_wherever_they_are(void **state) 
 static void settings_restored_at_startup_hold_from_the_first_sample(void **state) {
     stage *game = *state;
     assert_ok(bell_set_music_volume(game->engine, 0));
-    assert_ok(bell_set_effects_volume(game->engine, 0.25f));
+    assert_ok(bell_set_sfx_volume(game->engine, 0.25f));
     assert_ok(bell_bus_set_muted(game->engine, bell_voice_bus, true, BELL_SMOOTH));
     hum_on(game, "music");
     hum_on(game, "sfx");

@@ -87,8 +87,8 @@ static bell_microphone_info microphone_info(computer *self, bell_microphone micr
 
 static bell_microphone open_for_a_tuner(computer *self) {
     bell_microphone_options options = bell_microphone_defaults();
-    assert_true(options.cancels_echo && options.suppresses_noise && options.controls_gain);
-    options.cancels_echo = options.suppresses_noise = options.controls_gain = false;
+    assert_true(options.cancel_echo && options.suppress_noise && options.control_gain);
+    options.cancel_echo = options.suppress_noise = options.control_gain = false;
     bell_microphone microphone;
     assert_ok(bell_microphone_open(self->engine, &options, &microphone));
     return microphone;
@@ -142,7 +142,7 @@ static void muting_keeps_the_microphone_open_and_stopping_lets_it_go(void **stat
     assert_ok(bell_microphone_set_muted(self->engine, microphone, false));
     assert_near(sing(self, microphone), 0.5 * sqrt(0.5), 1e-3);
 
-    assert_ok(bell_microphone_stop(self->engine, microphone));
+    assert_ok(bell_microphone_close(self->engine, microphone));
     await(!mock_is_in_use(self->devices, "headset"), continue);
     assert_result(bell_microphone_set_muted(self->engine, microphone, false), BELL_ERROR_STALE);
 }
@@ -151,7 +151,7 @@ static void a_game_with_no_microphone_is_told_so(void **state) {
     computer *self = *state;
     mock_unplug(self->devices, "headset");
     bell_microphone_options options = bell_microphone_defaults();
-    options.cancels_echo = options.suppresses_noise = options.controls_gain = false;
+    options.cancel_echo = options.suppress_noise = options.control_gain = false;
     bell_microphone microphone;
     assert_result(bell_microphone_open(self->engine, &options, &microphone), BELL_ERROR_DEVICE);
     assert_int_equal(microphone.id, 0);

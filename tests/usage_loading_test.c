@@ -9,8 +9,8 @@ static void a_clip_tells_its_name_length_channels_and_rate(void **state) {
     const bell_clip_info info = stage_clip(mock->scene, door);
     assert_string_equal(info.name, "door.wav");
     assert_int_equal(info.channel_count, 2);
-    assert_int_equal(info.rate, RATE);
-    assert_near((double)info.frame_count / info.rate, 0.5, 0);
+    assert_int_equal(info.sample_rate, RATE);
+    assert_near((double)info.frame_count / info.sample_rate, 0.5, 0);
 }
 
 static void a_path_is_read_once_and_always_gives_the_same_clip(void **state) {

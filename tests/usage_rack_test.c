@@ -169,8 +169,8 @@ static void effects_run_in_the_order_added_and_can_be_moved_and_cleared(void **s
     assert_near(stage_settled(scene, LEFT), 0.1 * soft_clip(0.5, radio.amount), 1e-4);
 
     bell_effect chain[BELL_MAX_EFFECTS];
-    uint32_t count;
-    assert_ok(bell_bus_get_effects(scene->engine, bell_sfx_bus, chain, BELL_MAX_EFFECTS, &count));
+    size_t count;
+    assert_ok(bell_bus_list_effects(scene->engine, bell_sfx_bus, chain, BELL_MAX_EFFECTS, &count));
     for (uint32_t i = 0; i < count; i++)
         assert_ok(bell_effect_remove(scene->engine, chain[i], BELL_SMOOTH));
     assert_near(stage_settled(scene, LEFT), 0.5, 0);

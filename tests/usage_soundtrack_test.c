@@ -22,7 +22,7 @@ static void a_track_that_is_already_loaded_plays_once_if_asked(void **state) {
     assert_near(stage_settled(mock->scene, LEFT), 0.5, 0);
     stage_run(mock->scene, RATE / 4);
     assert_near(stage_settled(mock->scene, LEFT), 0, 0);
-    assert_null(bell_music_current(mock->engine, NULL));
+    assert_null(bell_music_get_track(mock->engine, NULL));
     assert_int_equal(file->open_count, 1);
 }
 
@@ -31,7 +31,7 @@ static uint32_t crossfade(mock_stage *mock, bell_fade_curve curve) {
     const char *const names[] = {"day", "night"};
     bell_music_options options = bell_music_defaults();
     options.crossfade_seconds = 0.8f;
-    options.curve = curve;
+    options.crossfade_curve = curve;
     uint32_t from = 0;
     for (int track = 0; track < 2; track++) {
         float samples[RATE / 100];
@@ -59,7 +59,7 @@ static void a_linear_crossfade_moves_both_tracks_over_the_same_frames(void **sta
         assert_near(level_at(mock, from + quarter * RATE / 5, 2000), quarter / 4.0, 1e-3);
     }
     // The old track's end must not be taken for the new one's.
-    assert_string_equal(bell_music_current(mock->engine, NULL), "night");
+    assert_string_equal(bell_music_get_track(mock->engine, NULL), "night");
     assert_int_equal(stage_status(mock->scene).playing_count, 1);
 }
 
@@ -75,7 +75,7 @@ static void the_first_track_fades_in_and_a_stop_fades_it_out(void **state) {
     mock_add(mock, "meadow.wav", RATE, 1);
     bell_music_options options = bell_music_defaults();
     options.fade_in_seconds = 0.4f;
-    options.curve = BELL_FADE_LINEAR;
+    options.crossfade_curve = BELL_FADE_LINEAR;
     assert_ok(bell_music_play(mock->engine, NULL, "meadow.wav", &options));
     stage_run(mock->scene, 32 * TICK);
     assert_near(stage_at(mock->scene, RATE / 5, LEFT), 0.5, 1e-3);

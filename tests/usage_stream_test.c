@@ -40,11 +40,11 @@ static void check_report(const project *assets, const char *guid, const char *ch
     const program_result report = run_bellcote("verify", assets->pack.text, "--guid", guid, "--json");
     bell_document *document;
     assert_ok(bell_document_parse(report.output, report.output_bytes, &document, NULL));
-    const bell_value *root = bell_document_root(document),
-                     *asset = bell_value_item(bell_value_field(root, "assets"), 0);
-    const bell_value *result = bell_value_field(bell_value_field(root, check) ? root : asset, check);
-    assert_string_equal(bell_value_string(bell_value_field(result, "state")), expected);
-    assert_non_null(bell_value_string(bell_value_field(result, "hint")));
+    const bell_value *root = bell_document_get_root(document),
+                     *asset = bell_value_get_item(bell_value_get_field(root, "assets"), 0);
+    const bell_value *result = bell_value_get_field(bell_value_get_field(root, check) ? root : asset, check);
+    assert_string_equal(bell_value_get_string(bell_value_get_field(result, "state")), expected);
+    assert_non_null(bell_value_get_string(bell_value_get_field(result, "hint")));
     bell_document_close(document);
 }
 

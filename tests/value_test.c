@@ -14,16 +14,16 @@ static void every_kind_of_value_reads_back(void **state) {
     (void)state;
     bell_document *document = parse("\xEF\xBB\xBF{\"a\": [1, -2.5e3, 99999999999999999999],\r\n\t"
                                     "\"\\u00df\": \"x\\\\y\", \"on\": true, \"no\": null}");
-    const bell_value *root = bell_document_root(document), *list = bell_value_field(root, "a");
-    assert_int_equal(bell_value_count(list), 3);
-    assert_near(bell_value_number(bell_value_item(list, 1)), -2500, 0);
-    assert_near(bell_value_number(bell_value_item(list, 2)), 1e20, 0);
-    assert_string_equal(bell_value_string(bell_value_field(root, "\xC3\x9F")), "x\\y");
-    assert_true(bell_value_flag(bell_value_field(root, "on")));
-    assert_int_equal(bell_value_get_type(bell_value_field(root, "no")), BELL_VALUE_NULL);
+    const bell_value *root = bell_document_get_root(document), *list = bell_value_get_field(root, "a");
+    assert_int_equal(bell_value_get_count(list), 3);
+    assert_near(bell_value_get_number(bell_value_get_item(list, 1)), -2500, 0);
+    assert_near(bell_value_get_number(bell_value_get_item(list, 2)), 1e20, 0);
+    assert_string_equal(bell_value_get_string(bell_value_get_field(root, "\xC3\x9F")), "x\\y");
+    assert_true(bell_value_get_flag(bell_value_get_field(root, "on")));
+    assert_int_equal(bell_value_get_type(bell_value_get_field(root, "no")), BELL_VALUE_NULL);
     uint32_t name_count = 0;
     for (const char *name = NULL; (name = bell_value_next_name(root, name)); name_count++)
-        assert_non_null(bell_value_field(root, name));
+        assert_non_null(bell_value_get_field(root, name));
     assert_int_equal(name_count, 4);
     bell_document_close(document);
 }
@@ -31,12 +31,12 @@ static void every_kind_of_value_reads_back(void **state) {
 static void look_ups_chain_through_what_is_missing_or_of_another_type(void **state) {
     (void)state;
     bell_document *document = parse("{\"a\": 1}");
-    const bell_value *number = bell_value_field(bell_document_root(document), "a");
-    assert_int_equal(bell_value_get_type(bell_value_item(bell_value_field(number, "b"), 3)),
+    const bell_value *number = bell_value_get_field(bell_document_get_root(document), "a");
+    assert_int_equal(bell_value_get_type(bell_value_get_item(bell_value_get_field(number, "b"), 3)),
                      BELL_VALUE_MISSING);
-    assert_null(bell_value_string(number));
+    assert_null(bell_value_get_string(number));
     assert_null(bell_value_next_name(number, NULL));
-    assert_int_equal(bell_value_count(NULL), 0);
+    assert_int_equal(bell_value_get_count(NULL), 0);
     bell_document_close(document);
 }
 
@@ -44,10 +44,10 @@ static void equality_ignores_the_order_of_fields_and_the_spelling_of_numbers(voi
     (void)state;
     bell_document *document =
         parse("[{\"a\": 1, \"b\": [2]}, {\"b\": [2.0], \"a\": 1e0}, {\"a\": 1, \"b\": [3]}]");
-    const bell_value *root = bell_document_root(document);
-    assert_true(bell_value_equals(bell_value_item(root, 0), bell_value_item(root, 1)));
-    assert_false(bell_value_equals(bell_value_item(root, 0), bell_value_item(root, 2)));
-    assert_false(bell_value_equals(bell_value_item(root, 0), NULL));
+    const bell_value *root = bell_document_get_root(document);
+    assert_true(bell_value_equals(bell_value_get_item(root, 0), bell_value_get_item(root, 1)));
+    assert_false(bell_value_equals(bell_value_get_item(root, 0), bell_value_get_item(root, 2)));
+    assert_false(bell_value_equals(bell_value_get_item(root, 0), NULL));
     bell_document_close(document);
 }
 

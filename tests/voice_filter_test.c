@@ -151,12 +151,12 @@ static void a_talker_is_kept_and_does_not_throw_the_alignment(void **state) {
 }
 
 // The gain in dB, at the end of ten seconds, on steady noise or on a quiet voice.
-static double gain_db(bool is_voice, bool suppresses_noise, bool controls_gain) {
+static double gain_db(bool is_voice, bool suppress_noise, bool control_gain) {
     counting_allocator memory;
     counting_allocator_init(&memory);
     voice_filter *filter;
     assert_ok(bell_voice_filter_open(&memory.allocator, 16000, &filter, NULL));
-    bell_voice_filter_switch(filter, false, suppresses_noise, controls_gain);
+    bell_voice_filter_switch(filter, false, suppress_noise, control_gain);
     random_source random = {4};
     double in = 0, out = 0;
     for (uint32_t first = 0; first < 160000; first += 160) {

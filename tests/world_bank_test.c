@@ -27,7 +27,7 @@ static double own_step(stage *scene) {
     bell_step_options step = bell_step_defaults();
     step.local = true;
     bell_voice voice;
-    assert_ok(bell_footstep_play(scene->engine, (bell_vec3){0}, &step, &voice));
+    assert_ok(bell_footsteps_play(scene->engine, (bell_vec3){0}, &step, &voice));
     const double level = settled(scene) - before;
     assert_ok(bell_voice_stop(scene->engine, voice, 0));
     return level;
@@ -70,7 +70,7 @@ static void a_world_reloads_all_or_nothing(void **state) {
     assert_ok(bell_bank_unload(scene->engine, bank));
     assert_near(settled(scene), 0, 0);
     assert_false(bell_region_exists(scene->engine, "cave"));
-    assert_result(bell_footstep_play(scene->engine, (bell_vec3){0}, NULL, NULL), BELL_ERROR_STATE);
+    assert_result(bell_footsteps_play(scene->engine, (bell_vec3){0}, NULL, NULL), BELL_ERROR_STATE);
     assert_int_equal(stage_status(scene).bus_count, 5);
     stage_close(scene);
 }
@@ -155,7 +155,7 @@ static bell_result load_entity(stage *scene, const char *folder, uint64_t entity
     assert_ok(bell_document_load(path.text, NULL, NULL, &document, NULL));
     options.path = path.text;
     const bell_result result =
-        bell_entity_load(scene->engine, entity, bell_document_root(document), &options);
+        bell_entity_load(scene->engine, entity, bell_document_get_root(document), &options);
     bell_document_close(document);
     return result;
 }

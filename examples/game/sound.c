@@ -49,7 +49,7 @@ static void tread(bell_engine *engine, const walker *who, const char *variant, b
     step.variant = variant;
     step.local = is_player;
     if (who->has_stepped)
-        sound_check(engine, bell_footstep_play(engine, who->position, &step, NULL));
+        sound_check(engine, bell_footsteps_play(engine, who->position, &step, NULL));
 }
 
 void sound_tick(bell_engine *engine, const level *game, float seconds) {
@@ -67,6 +67,6 @@ void sound_tick(bell_engine *engine, const level *game, float seconds) {
         on_the_beat.sync = BELL_SYNC_BEAT;
         sound_check(engine, bell_music_play_stinger(engine, NULL, "fanfare", &on_the_beat));
     }
-    sound_check(engine, bell_dial_set(engine, "progress", (float)game->score / GEM_COUNT));
+    sound_check(engine, bell_dial_set(engine, "progress", (float)game->score / GEM_COUNT, BELL_INHERIT));
     sound_check(engine, bell_update(engine, seconds));
 }

@@ -20,12 +20,12 @@ typedef struct bell_bank {
 
 /// Is told of one problem in a file, which lasts until it returns. One whose code is BELL_OK is a warning,
 /// and fails nothing. It may not call the engine.
-typedef void bell_problem_handler(void *user, const bell_error *problem);
+typedef void bell_problem_handler(const bell_error *problem, void *user);
 
 typedef struct bell_bank_options {
     uint32_t size;
     /// A reload also decodes every audio file again, to take in changes to them. Default false.
-    bell_bool rereads_audio;
+    bell_bool reread_audio;
     /// Hears of every problem in the load and in each reload, where the error has only the first.
     bell_problem_handler *on_problem;
     void *user; ///< Must last as long as the bank.

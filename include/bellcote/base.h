@@ -3,6 +3,9 @@
 // A struct that may grow starts with `size`. Options come from their defaults function, and NULL means the
 // defaults. A struct that the library fills needs only its size: `bell_clip_info info = {.size = sizeof
 // info}`.
+//
+// Arguments come in one order: the engine, the subject, the values, `seconds`, and then the outputs. A
+// callback takes its `user` last. The allocator and the file system are objects, and take theirs first.
 #ifndef BELLCOTE_BASE_H
 #define BELLCOTE_BASE_H
 
@@ -52,6 +55,9 @@
 
 /// The usual time for a change, in seconds: too short to hear as a fade, too long to click.
 #define BELL_SMOOTH 0.01f
+
+/// In place of a number, where a comment allows it: whatever was declared, or the default rules say.
+#define BELL_INHERIT (-1)
 
 /// An engine. One thread at a time may use it, except where a function says otherwise.
 typedef struct bell_engine bell_engine;

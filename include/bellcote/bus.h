@@ -123,7 +123,7 @@ BELL_API bell_result bell_bus_remove_send(bell_engine *engine, bell_bus bus, bel
 
 /// Lists a bus's sends: writes up to `capacity`, and gives how many there are. Each name lasts as long as the
 /// bus that has it.
-BELL_API bell_result bell_bus_get_sends(bell_engine *engine, bell_bus bus, bell_send *sends,
-                                        uint32_t capacity, uint32_t *count);
+BELL_API bell_result bell_bus_list_sends(bell_engine *engine, bell_bus bus, bell_send *sends, size_t capacity,
+                                         size_t *count);
 
 #endif

@@ -9,17 +9,17 @@
 #include <bellcote/base.h>
 
 /// Stores the next bytes of a capture, on a thread of its own. Returns false unless it stored them all.
-typedef bool bell_capture_write(void *user, const void *bytes, size_t byte_count);
+typedef bool bell_capture_write(const void *bytes, size_t byte_count, void *user);
 
 typedef struct bell_capture_options {
     uint32_t size;
-    bell_bool includes_microphone; ///< Default false: its samples never reach the file.
-    uint64_t max_file_bytes;       ///< Recording ends here. From 4096 up. Default 4 GiB.
-    uint64_t max_backlog_bytes;    ///< For the clips and packets that wait to be written. Default 512 MiB.
-    uint64_t buffer_bytes;         ///< For streamed sound that waits: 1 MiB to 1 GiB. Default 16 MiB.
-    uint64_t max_tail_bytes;       ///< For what effects hold at the start. Default 32 MiB.
-    bell_capture_write *write;     ///< Takes the place of a file. Default NULL.
-    void *user;                    ///< For `write`.
+    bell_bool include_microphone; ///< Default false: its samples never reach the file.
+    uint64_t max_file_bytes;      ///< Recording ends here. From 4096 up. Default 4 GiB.
+    uint64_t max_backlog_bytes;   ///< For the clips and packets that wait to be written. Default 512 MiB.
+    uint64_t buffer_bytes;        ///< For streamed sound that waits: 1 MiB to 1 GiB. Default 16 MiB.
+    uint64_t max_tail_bytes;      ///< For what effects hold at the start. Default 32 MiB.
+    bell_capture_write *write;    ///< Takes the place of a file. Default NULL.
+    void *user;                   ///< For `write`.
 } bell_capture_options;
 
 typedef struct bell_capture_info {
@@ -75,14 +75,14 @@ typedef struct bell_replay_options {
     uint64_t max_bytes;                  ///< Budget for clips, effects and the like. Default 2 GiB.
     const bell_allocator *allocator;     ///< Copied. NULL for the C library's.
     const bell_file_system *file_system; ///< Copied. NULL for the operating system's.
-    bell_replay_handler *handler;        ///< Default NULL.
-    void *user;                          ///< For `handler`.
+    bell_replay_handler *on_play;        ///< Default NULL.
+    void *user;                          ///< For `on_play`.
 } bell_replay_options;
 
 typedef struct bell_replay_info {
     uint32_t size;
     uint32_t version; ///< Of the file's format.
-    uint32_t rate, channel_count;
+    uint32_t sample_rate, channel_count;
     uint64_t first_frame;        ///< What bell_get_frame's clock read at the first frame of the output.
     uint64_t frame_count;        ///< In the whole output.
     const char *library_version; ///< That recorded it. Like `warning`, it lasts as long as the replay.

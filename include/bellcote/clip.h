@@ -15,7 +15,7 @@
 /// Freshly decoded samples, for a bell_clip_editor to change.
 typedef struct bell_clip_draft {
     uint32_t size;
-    uint32_t rate;          ///< A change is ignored.
+    uint32_t sample_rate;   ///< A change is ignored.
     uint32_t channel_count; ///< Lower it to keep only the first channels.
     uint32_t first_frame;   ///< 0. Raise it to trim the start. Loops and markers move to match.
     uint32_t frame_count;   ///< How many frames to keep, from `first_frame` on.
@@ -35,7 +35,7 @@ typedef struct bell_clip_options {
     /// replaced.
     const char *name;
     bell_clip_editor *edit; ///< Default NULL. A stream cannot have one.
-    void *edit_user;        ///< Must last until the engine closes.
+    void *user;             ///< Must last until the engine closes.
     bell_bool stream;       ///< Read only the headers now, and decode as each voice plays. Default false.
     uint32_t reserved;      ///< Must be 0.
 } bell_clip_options;
@@ -43,7 +43,7 @@ typedef struct bell_clip_options {
 typedef enum bell_clip_kind {
     BELL_CLIP_IN_MEMORY = 0,
     BELL_CLIP_STREAMED = 1,
-    BELL_CLIP_PUSHED = 2, ///< See bell_push_open.
+    BELL_CLIP_PUSHED = 2, ///< See bell_push_create.
 } bell_clip_kind;
 
 typedef enum bell_clip_state {
@@ -57,7 +57,7 @@ typedef struct bell_clip_info {
     uint32_t size;
     bell_clip_state state;
     bell_clip_kind kind;
-    uint32_t rate, channel_count, frame_count;
+    uint32_t sample_rate, channel_count, frame_count;
     uint32_t loop_count, marker_count;
     const bell_loop *loops;     ///< A looping voice uses the first unless it is told otherwise.
     const bell_marker *markers; ///< In order of frame.
@@ -101,7 +101,7 @@ BELL_API bell_result bell_clip_load_bytes(bell_engine *engine, const void *bytes
 /// Copies interleaved samples in WAV channel order. NaN and infinity are refused. The clip is ready at once,
 /// whatever `background` says, and cannot be streamed.
 BELL_API bell_result bell_clip_load_pcm(bell_engine *engine, const float *samples, uint32_t frame_count,
-                                        uint32_t channel_count, uint32_t rate,
+                                        uint32_t channel_count, uint32_t sample_rate,
                                         const bell_clip_options *options, bell_clip *clip);
 
 /// Loads `count` files, several at a time, each going by its path: the options may not have a name. If the

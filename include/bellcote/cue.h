@@ -11,9 +11,6 @@
 /// The most takes of one cue.
 #define BELL_MAX_TAKES 1024
 
-/// As the value of a rule: whatever the engine's default rules say, now or later.
-#define BELL_INHERIT (-1)
-
 /// What a play does when its cue already has `max_instances` voices.
 typedef enum bell_overflow {
     BELL_OVERFLOW_INHERIT = 0,
@@ -36,7 +33,8 @@ typedef struct bell_cue_options {
     bell_bool loop;            ///< Every play loops. Default false.
     bell_bool minor;           ///< Every play is held to `minor_mix_limit`. Default false.
 
-    // The rules. Each inherits by default. An engine starts with every one off, as given in brackets.
+    // The rules. By default each is BELL_INHERIT, and follows the engine's default rules, now or later. An
+    // engine starts with every one off, as given in brackets.
     const bell_profile *profile; ///< Copied. NULL inherits. [the engine's default profile]
     float cooldown_seconds;      ///< Game time after a one-shot in which another is dropped. [0]
     float pitch_jitter;          ///< Each play's rate is times 1 plus or minus up to this; 0 to 0.9. [0]
@@ -105,7 +103,7 @@ BELL_API bell_result bell_set_cue_seed(bell_engine *engine, uint64_t seed);
 
 /// Plays a cue as bell_play plays a clip, and fires BELL_EVENT_CUE_PLAYED. `options` go on top of the cue's:
 /// gains and rates multiply, priorities add, either can ask for `loop` or `minor`, and the smaller `range`
-/// and `max_seconds` hold. A profile in `options` wins, and so does a bus other than sfx or with `force_bus`.
+/// and `max_seconds` hold. A profile or a bus in `options` wins.
 ///
 /// A key that holds a voice of this cue keeps it, with its take and jitter. That is no new play: it meets no
 /// rule and fires no event.
@@ -127,11 +125,6 @@ BELL_API bell_result bell_cue_stop(bell_engine *engine, const char *name, float 
 /// Moves the cue's loop to a point in the world. Without a loop it does nothing.
 BELL_API bell_result bell_cue_place(bell_engine *engine, const char *name, bell_vec3 position);
 
-/// Turns a play's gain and rate into those that this voice would have had from them, with its cue's values,
-/// its take and its jitter, for bell_voice_set_gain and bell_voice_set_rate. A plain clip's stay as they are.
-BELL_API bell_result bell_cue_combine(bell_engine *engine, bell_voice voice, bool local, float *gain,
-                                      float *rate);
-
 /// Whether a cue has this name. It leaves bell_last_error alone.
 BELL_API bool bell_cue_exists(const bell_engine *engine, const char *name);
 
@@ -140,7 +133,7 @@ BELL_API bell_result bell_cue_get_info(bell_engine *engine, const char *name, be
 
 /// Writes up to `capacity` of a cue's voices that have not begun to stop, and returns how many there are. An
 /// unknown name has none, and leaves bell_last_error alone.
-BELL_API size_t bell_list_cue_voices(const bell_engine *engine, const char *name, bell_voice *voices,
+BELL_API size_t bell_cue_list_voices(const bell_engine *engine, const char *name, bell_voice *voices,
                                      size_t capacity);
 
 /// Writes up to `capacity` names, in no set order, and returns how many cues there are. A name lasts until

@@ -18,8 +18,8 @@ typedef enum bell_loop_mode {
 
 /// A loop that a file names, in frames. It is never empty and lies within the file.
 typedef struct bell_loop {
-    uint32_t start;
-    uint32_t end; ///< The first frame after the loop.
+    uint32_t start_frame;
+    uint32_t end_frame; ///< The first frame after the loop.
     bell_loop_mode mode;
 } bell_loop;
 
@@ -40,11 +40,11 @@ typedef struct bell_decoder_options {
 /// What a file holds. The pointers stay valid until the decoder is closed.
 typedef struct bell_decoder_info {
     uint32_t size;
-    uint32_t rate; ///< Frames per second.
+    uint32_t sample_rate; ///< Frames per second.
     uint32_t channel_count;
-    uint32_t speaker_mask; ///< A bit for each channel, as in a WAV file's channel mask.
-    uint32_t frame_count;  ///< Exact: this many frames can be read.
-    uint32_t position;     ///< The frame that the next read starts at.
+    uint32_t speaker_mask;   ///< A bit for each channel, as in a WAV file's channel mask.
+    uint32_t frame_count;    ///< Exact: this many frames can be read.
+    uint32_t position_frame; ///< The frame that the next read starts at.
     uint32_t loop_count;
     uint32_t marker_count;
     const bell_loop *loops;     ///< In the file's order.

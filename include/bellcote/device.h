@@ -17,7 +17,7 @@ typedef struct bell_device_info {
     uint32_t size;
     bell_bool is_default;
     /// The device's own, or 0 if unknown. The engine keeps its format, and the sound system converts.
-    uint32_t rate, channel_count;
+    uint32_t sample_rate, channel_count;
     char id[256];   ///< What to choose it by, and to save in the game's settings.
     char name[256]; ///< What to show the player.
 } bell_device_info;

@@ -50,7 +50,7 @@ typedef struct bell_dial_options {
     uint32_t drive_count;
     const bell_drive *drives; ///< Each cue, bus, effect and snapshot that they name must exist.
     float value;              ///< To start with. Default 0.
-    float ease_seconds;       ///< How long bell_dial_set takes to arrive. Default 0: by the next update.
+    float ease_seconds;       ///< The usual time for a change. Default 0: by the next update.
 } bell_dial_options;
 
 typedef struct bell_dial_info {
@@ -77,12 +77,10 @@ BELL_API bell_result bell_dial_declare(bell_engine *engine, const char *name,
 /// Removes a dial. Voices go back to their own gain and rate, and settings stay where it left them.
 BELL_API bell_result bell_dial_remove(bell_engine *engine, const char *name);
 
-/// Eases a dial to any finite `value`. It allocates nothing, and is cheap enough for every frame. An unknown
-/// name fails with BELL_ERROR_NOT_FOUND and names the nearest one.
-BELL_API bell_result bell_dial_set(bell_engine *engine, const char *name, float value);
-
-/// bell_dial_set, over `seconds` in place of the dial's own time.
-BELL_API bell_result bell_dial_move(bell_engine *engine, const char *name, float value, float seconds);
+/// Eases a dial to any finite `value` over `seconds`, or with BELL_INHERIT over its own `ease_seconds`. It
+/// allocates nothing, and is cheap enough for every frame. An unknown name fails with BELL_ERROR_NOT_FOUND
+/// and names the nearest one.
+BELL_API bell_result bell_dial_set(bell_engine *engine, const char *name, float value, float seconds);
 
 /// Fills `info`, whose size the caller has set.
 BELL_API bell_result bell_dial_get_info(bell_engine *engine, const char *name, bell_dial_info *info);

@@ -223,12 +223,12 @@ BELL_API bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus u
                                    bell_effect *effect);
 
 /// Lists a bus's chain in order: writes up to `capacity` effects, and gives how many there are.
-BELL_API bell_result bell_bus_get_effects(bell_engine *engine, bell_bus bus, bell_effect *effects,
-                                          uint32_t capacity, uint32_t *count);
+BELL_API bell_result bell_bus_list_effects(bell_engine *engine, bell_bus bus, bell_effect *effects,
+                                           size_t capacity, size_t *count);
 
-/// Lists a voice's chain, like bell_bus_get_effects.
-BELL_API bell_result bell_voice_get_effects(bell_engine *engine, bell_voice voice, bell_effect *effects,
-                                            uint32_t capacity, uint32_t *count);
+/// Lists a voice's chain, like bell_bus_list_effects.
+BELL_API bell_result bell_voice_list_effects(bell_engine *engine, bell_voice voice, bell_effect *effects,
+                                             size_t capacity, size_t *count);
 
 /// Finds the effect of that name on a bus.
 BELL_API bell_result bell_bus_find_effect(bell_engine *engine, bell_bus bus, const char *name,

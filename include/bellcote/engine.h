@@ -22,7 +22,7 @@ typedef enum bell_output {
 typedef struct bell_engine_options {
     uint32_t size;
     bell_output output;                  ///< Default BELL_OUTPUT_DEVICE.
-    uint32_t rate;                       ///< Frames per second, 8000 to 192000. Default 48000.
+    uint32_t sample_rate;                ///< Frames per second, 8000 to 192000. Default 48000.
     uint32_t channel_count;              ///< 1, 2, 4 (quad), 6 (5.1) or 8 (7.1), in WAV order. Default 2.
     const bell_allocator *allocator;     ///< Copied. NULL for the C library's.
     const bell_file_system *file_system; ///< Copied. NULL for the operating system's.
@@ -46,7 +46,7 @@ typedef enum bell_device_state {
 typedef struct bell_status {
     uint32_t size;
     bell_device_state device_state;
-    uint32_t rate, channel_count;
+    uint32_t sample_rate, channel_count;
     bell_isa isa;           ///< The one in use.
     uint32_t playing_count; ///< Voices that are neither paused nor waiting, scheduled ones included.
     uint32_t real_count;    ///< Of those playing, the ones that the last update gave to the mixer.

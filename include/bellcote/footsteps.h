@@ -37,7 +37,7 @@ typedef struct bell_step_options {
 } bell_step_options;
 
 /// The game's look-up: names what the ground at a point is made of, or gives NULL. It runs inside
-/// bell_footstep_play, and may call the engine.
+/// bell_footsteps_play, and may call the engine.
 typedef const char *bell_surface_finder(bell_vec3 position, void *user);
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_footsteps_defaults.
@@ -67,7 +67,7 @@ BELL_API bell_result bell_footsteps_declare(bell_engine *engine, const bell_foot
 BELL_API bell_result bell_footsteps_set_finder(bell_engine *engine, bell_surface_finder *finder, void *user);
 
 /// Plays a step as a minor sound, through bell_cue_play. `voice` may be NULL.
-BELL_API bell_result bell_footstep_play(bell_engine *engine, bell_vec3 position,
-                                        const bell_step_options *options, bell_voice *voice);
+BELL_API bell_result bell_footsteps_play(bell_engine *engine, bell_vec3 position,
+                                         const bell_step_options *options, bell_voice *voice);
 
 #endif

@@ -47,6 +47,19 @@ typedef bool bell_kit_attempt(bell_engine *engine, void *user);
 /// returned true. After false, every cue is back as it was. Inside an attempt it fails with BELL_ERROR_STATE.
 BELL_API bell_result bell_kit_try_cues(bell_engine *engine, bell_kit_attempt *attempt, void *user);
 
+/// Checks options as bell_play would, or with `for_cue` as bell_cue_play would, all but how they fit the
+/// sound.
+BELL_API bell_result bell_play_check(bell_engine *engine, const bell_play_options *options, bool for_cue);
+
+/// Multiplies the voice's own gain and rate, whose ramps run on undisturbed. Both factors start at 1, and
+/// glide to a new value until the next update. Dials act through this.
+BELL_API bell_result bell_voice_set_scale(bell_engine *engine, bell_voice voice, float gain, float rate);
+
+/// Turns a play's gain and rate into those that this voice would have had from them, with its cue's values,
+/// its take and its jitter, for bell_voice_set_gain and bell_voice_set_rate. A plain clip's stay as they are.
+BELL_API bell_result bell_cue_combine(bell_engine *engine, bell_voice voice, bool local, float *gain,
+                                      float *rate);
+
 /// The body of a defaults function: copies as much of `defaults` as fits in `size` bytes.
 BELL_API void bell_kit_init_options(void *options, size_t size, const void *defaults);
 

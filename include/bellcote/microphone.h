@@ -18,9 +18,9 @@ typedef struct bell_microphone {
 /// The three stages suit speech. Switch them off for music or measurement.
 typedef struct bell_microphone_options {
     uint32_t size;
-    bell_bool cancels_echo;     ///< Removes what this engine plays. Default true.
-    bell_bool suppresses_noise; ///< Default true.
-    bell_bool controls_gain;    ///< Default true.
+    bell_bool cancel_echo;    ///< Removes what this engine plays. Default true.
+    bell_bool suppress_noise; ///< Default true.
+    bell_bool control_gain;   ///< Default true.
     const char *device; ///< An id from bell_list_devices. Default NULL, which follows the default input.
 } bell_microphone_options;
 
@@ -33,8 +33,8 @@ typedef struct bell_microphone_info {
     /// Its level, waveform and spectrum, whether or not it is played. In bell_tap_set_options, keep its
     /// point.
     bell_tap tap;
-    bell_bool muted, cancels_echo, suppresses_noise, controls_gain;
-    uint32_t rate;
+    bell_bool muted, cancel_echo, suppress_noise, control_gain;
+    uint32_t sample_rate;
     uint32_t unread_frames; ///< What bell_microphone_read could give now.
     uint64_t missed_frames; ///< That reads have skipped, for being more than a second old.
 } bell_microphone_info;
@@ -56,15 +56,14 @@ BELL_API bell_result bell_microphone_open(bell_engine *engine, const bell_microp
                                           bell_microphone *microphone);
 
 /// Releases the device, the tap and the clip, whose voice then ends. Closing the engine does it too.
-BELL_API bell_result bell_microphone_stop(bell_engine *engine, bell_microphone microphone);
+BELL_API bell_result bell_microphone_close(bell_engine *engine, bell_microphone microphone);
 
 /// Turns its sound to silence everywhere, or back, over 10 ms. The device stays open.
 BELL_API bell_result bell_microphone_set_muted(bell_engine *engine, bell_microphone microphone, bool muted);
 
 /// Switches each of the three stages on or off.
 BELL_API bell_result bell_microphone_set_processing(bell_engine *engine, bell_microphone microphone,
-                                                    bool cancels_echo, bool suppresses_noise,
-                                                    bool controls_gain);
+                                                    bool cancel_echo, bool suppress_noise, bool control_gain);
 
 /// Takes up to `capacity` of the frames that have not been read, oldest first, and gives how many. It never
 /// waits, needs no update, and takes nothing from the clip or the tap. The last second is kept.

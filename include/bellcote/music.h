@@ -50,9 +50,9 @@ typedef struct bell_music_options {
     float gain;              ///< Its level, times the track's own. Default 1.
     float crossfade_seconds; ///< For the old track to fade out, or a level to move. Default 1.2.
     float fade_in_seconds;   ///< Default BELL_INHERIT: the crossfade's if it replaces a track, or else 0.
-    bell_fade_curve curve;   ///< Default BELL_FADE_EQUAL_POWER.
-    bell_bool loop;          ///< Default true. A track loops if both this and its own option say so.
-    bell_bool restart;       ///< Crossfade even from the same track. Default false.
+    bell_fade_curve crossfade_curve; ///< Default BELL_FADE_EQUAL_POWER.
+    bell_bool loop;                  ///< Default true. A track loops if both this and its own option say so.
+    bell_bool restart;               ///< Crossfade even from the same track. Default false.
     /// Open files on another thread, as for a URL. A bad one then fires BELL_EVENT_MUSIC_FAILED in place of
     /// failing the call. Default false.
     bell_bool background;
@@ -124,7 +124,8 @@ BELL_API bell_result bell_music_play_stinger(bell_engine *engine, const char *ch
 /// Fades a channel's track out over `seconds`. Stingers play on. A silent channel is no error.
 BELL_API bell_result bell_music_stop(bell_engine *engine, const char *channel, float seconds);
 
-/// bell_music_stop, timed by the `sync`, `start_frame`, `crossfade_seconds` and `curve` of the options.
+/// bell_music_stop, timed by the `sync`, `start_frame`, `crossfade_seconds` and `crossfade_curve` of the
+/// options.
 BELL_API bell_result bell_music_stop_with(bell_engine *engine, const char *channel,
                                           const bell_music_options *options);
 
@@ -152,7 +153,7 @@ BELL_API bell_result bell_music_get_stem(bell_engine *engine, const char *channe
 
 /// The track that a channel was last asked for, or NULL once that is stopped or over. The name lasts until
 /// the next update or call on the music.
-BELL_API const char *bell_music_current(const bell_engine *engine, const char *channel);
+BELL_API const char *bell_music_get_track(const bell_engine *engine, const char *channel);
 
 /// Fills `info`, whose size the caller has set. A silent channel is no error.
 BELL_API bell_result bell_music_get_info(bell_engine *engine, const char *channel, bell_music_info *info);
@@ -165,12 +166,12 @@ BELL_API bell_result bell_music_get_next_frame(bell_engine *engine, const char *
 BELL_API bell_result bell_set_music_volume(bell_engine *engine, float volume);
 
 /// Likewise for the sfx and ui buses together.
-BELL_API bell_result bell_set_effects_volume(bell_engine *engine, float volume);
+BELL_API bell_result bell_set_sfx_volume(bell_engine *engine, float volume);
 
 /// The volume of the music bus.
 BELL_API float bell_get_music_volume(bell_engine *engine);
 
 /// The volume of the sfx bus.
-BELL_API float bell_get_effects_volume(bell_engine *engine);
+BELL_API float bell_get_sfx_volume(bell_engine *engine);
 
 #endif

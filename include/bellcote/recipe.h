@@ -66,7 +66,7 @@ typedef struct bell_recipe {
     uint32_t size;
     uint32_t layer_count;     ///< 1 to BELL_MAX_LAYERS.
     const bell_layer *layers; ///< An array.
-    uint32_t rate;            ///< 8000 to 192000. Default 0: the engine's, or without an engine 48000.
+    uint32_t sample_rate;     ///< 8000 to 192000. Default 0: the engine's, or without an engine 48000.
     uint32_t seed;            ///< For the noise. Default 0.
 } bell_recipe;
 

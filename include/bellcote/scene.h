@@ -16,7 +16,7 @@ typedef struct bell_scene_options {
     const bell_allocator *allocator;     ///< Copied. NULL for the C library's.
     const bell_file_system *file_system; ///< Copied. NULL for the operating system's.
     /// Called with the new engine before anything is loaded, to enable HTTP, say. May be NULL.
-    void (*on_engine)(void *user, bell_engine *engine);
+    void (*on_engine)(bell_engine *engine, void *user);
     bell_problem_handler *on_problem; ///< Hears of every problem, where the error has only the first.
     void *user;                       ///< For both. Must last as long as the scene.
     void *reserved;                   ///< Must be NULL.

@@ -50,7 +50,7 @@ BELL_API bell_result bell_get_stream_totals(bell_engine *engine, bell_stream_tot
 
 typedef struct bell_push_options {
     uint32_t size;
-    uint32_t rate;          ///< Default 48000.
+    uint32_t sample_rate;   ///< Default 48000.
     uint32_t channel_count; ///< Default 1.
     float capacity_seconds; ///< The most that can be queued, 0.1 to 600. Default 1.
     /// How much must be queued before it starts, or goes on after starving: at most half the capacity. More
@@ -89,7 +89,7 @@ static inline bell_push_options bell_push_defaults(void) {
 
 /// Makes a clip that is a queue of samples. One voice at a time can play it, and that voice cannot seek or
 /// loop, and is never virtual. Releasing the clip marks its end.
-BELL_API bell_result bell_push_open(bell_engine *engine, const bell_push_options *options, bell_clip *clip);
+BELL_API bell_result bell_push_create(bell_engine *engine, const bell_push_options *options, bell_clip *clip);
 
 /// Queues interleaved frames, which the mixer sees without an update. If they do not all fit, it takes none
 /// and fails with BELL_ERROR_LIMIT. NaN and infinity are refused.

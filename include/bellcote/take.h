@@ -22,7 +22,7 @@ typedef struct bell_take_options {
 
 /// Is told of one file. `near_miss` is NULL for a take of `cue`. Otherwise the file is nobody's take but
 /// looks meant for `cue`, and it says why. The pointers last until the call returns.
-typedef void bell_take_visitor(void *user, const char *cue, const char *path, const bell_error *near_miss);
+typedef void bell_take_visitor(const char *cue, const char *path, const bell_error *near_miss, void *user);
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_take_defaults.
 BELL_API void bell_take_options_init(bell_take_options *options, size_t size);

@@ -32,13 +32,13 @@ typedef enum bell_tap_point {
 
 typedef struct bell_tap_options {
     uint32_t size;
-    bell_tap_point point;        ///< Default BELL_TAP_AFTER_EFFECTS.
-    int32_t channel;             ///< The one to listen to, from 0. Default BELL_ALL_CHANNELS.
-    uint32_t window_frames;      ///< A power of two from 32 to 32768. Default 2048.
-    float smoothing;             ///< How much of the last spectrum each new one keeps, 0 to 1. Default 0.8.
-    bell_bool measures_loudness; ///< To EBU R 128, on the audio thread. Default false.
-    uint32_t band_count;         ///< 1 to BELL_MAX_BANDS, of equal width in octaves. Default 32.
-    float low_hz, high_hz;       ///< The bands' outer edges. Default 20 and 20000.
+    bell_tap_point point;       ///< Default BELL_TAP_AFTER_EFFECTS.
+    int32_t channel;            ///< The one to listen to, from 0. Default BELL_ALL_CHANNELS.
+    uint32_t window_frames;     ///< A power of two from 32 to 32768. Default 2048.
+    float smoothing;            ///< How much of the last spectrum each new one keeps, 0 to 1. Default 0.8.
+    bell_bool measure_loudness; ///< To EBU R 128, on the audio thread. Default false.
+    uint32_t band_count;        ///< 1 to BELL_MAX_BANDS, of equal width in octaves. Default 32.
+    float low_hz, high_hz;      ///< The bands' outer edges. Default 20 and 20000.
     float floor_db, ceiling_db; ///< Where a band reads 0 and 1. A full-scale sine is 0 dB. Default -70 and 0.
     float attack_seconds;       ///< The time constant of a band's rise. Default 0.02.
     float release_seconds;      ///< The time constant of a band's fall. Default 0.25.
@@ -74,7 +74,7 @@ BELL_API bell_result bell_bus_add_tap(bell_engine *engine, bell_bus bus, const b
 BELL_API bell_result bell_voice_add_tap(bell_engine *engine, bell_voice voice,
                                         const bell_tap_options *options, bell_tap *tap);
 
-/// Changes a tap's settings. A new point, channel, window or `measures_loudness` starts it again from
+/// Changes a tap's settings. A new point, channel, window or `measure_loudness` starts it again from
 /// silence.
 BELL_API bell_result bell_tap_set_options(bell_engine *engine, bell_tap tap, const bell_tap_options *options);
 

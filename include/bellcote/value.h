@@ -42,28 +42,28 @@ BELL_API bell_result bell_document_load(const char *path, const bell_allocator *
 BELL_API void bell_document_close(bell_document *document);
 
 /// The outermost value.
-BELL_API const bell_value *bell_document_root(const bell_document *document);
+BELL_API const bell_value *bell_document_get_root(const bell_document *document);
 
 /// Which kind of value it is.
 BELL_API bell_value_type bell_value_get_type(const bell_value *value);
 
 /// Whether it is `true`.
-BELL_API bool bell_value_flag(const bell_value *value);
+BELL_API bool bell_value_get_flag(const bell_value *value);
 
 /// The number, which is finite, or 0 if it is not one.
-BELL_API double bell_value_number(const bell_value *value);
+BELL_API double bell_value_get_number(const bell_value *value);
 
 /// The string, in UTF-8 with no NUL inside, or NULL if it is not one.
-BELL_API const char *bell_value_string(const bell_value *value);
+BELL_API const char *bell_value_get_string(const bell_value *value);
 
 /// How many items an array has, or fields an object. 0 for anything else.
-BELL_API uint32_t bell_value_count(const bell_value *value);
+BELL_API uint32_t bell_value_get_count(const bell_value *value);
 
 /// An array's item, or NULL.
-BELL_API const bell_value *bell_value_item(const bell_value *array, uint32_t index);
+BELL_API const bell_value *bell_value_get_item(const bell_value *array, uint32_t index);
 
 /// An object's field, or NULL. It takes constant time.
-BELL_API const bell_value *bell_value_field(const bell_value *object, const char *name);
+BELL_API const bell_value *bell_value_get_field(const bell_value *object, const char *name);
 
 /// Walks an object's names: the first if `previous` is NULL, else the one after that, which must be the
 /// pointer that this function gave. NULL at the end. Parsers differ in the order, so give it no meaning.

@@ -41,7 +41,7 @@ typedef enum bell_fade_curve {
 typedef struct bell_play_options {
     uint32_t size;
     bell_bool loop;            ///< Default false.
-    bell_bus bus;              ///< Default bell_sfx_bus.
+    bell_bus bus;              ///< Default null: the cue's, or for a clip bell_sfx_bus.
     uint64_t start_frame;      ///< When to start, on bell_get_frame's clock. Default 0: as soon as possible.
     uint64_t user_data;        ///< Comes back in the voice's info and its ended event.
     double offset_seconds;     ///< Where in the clip to start. Default 0.
@@ -68,14 +68,12 @@ typedef struct bell_play_options {
     /// Skip whatever a late start or a starved stream has missed, in place of holding the position. Voices
     /// with one `start_frame` then stay in phase. Default false.
     bell_bool keep_time;
-    uint32_t reserved; ///< Unused.
 
     // For cues. bell_play refuses them.
-    bell_bool local;     ///< The player's own: it has full weight and no place in the world. Default false.
-    bell_bool minor;     ///< It yields to a busy mix. Default false.
-    float range;         ///< Shrinks the cue's range. Default 0, which leaves it.
-    float max_seconds;   ///< Shortens the cue's time limit. Default 0, which leaves it.
-    bell_bool force_bus; ///< `bus` wins over the cue's even if it is sfx. Default false.
+    bell_bool local;   ///< The player's own: it has full weight and no place in the world. Default false.
+    bell_bool minor;   ///< It yields to a busy mix. Default false.
+    float range;       ///< Shrinks the cue's range. Default 0, which leaves it.
+    float max_seconds; ///< Shortens the cue's time limit. Default 0, which leaves it.
 } bell_play_options;
 
 /// Why a play that was no mistake made no voice.
@@ -139,10 +137,6 @@ static inline bell_play_options bell_play_defaults(void) {
 BELL_API bell_result bell_play(bell_engine *engine, bell_clip clip, const bell_play_options *options,
                                bell_voice *voice);
 
-/// Checks options as bell_play would, or with `for_cue` as bell_cue_play would, all but how they fit the
-/// sound.
-BELL_API bell_result bell_play_check(bell_engine *engine, const bell_play_options *options, bool for_cue);
-
 /// Why the last play of a clip or cue made no voice although it succeeded.
 BELL_API bell_drop bell_last_drop(const bell_engine *engine);
 
@@ -195,10 +189,6 @@ BELL_API bell_result bell_voice_set_gain(bell_engine *engine, bell_voice voice, 
 /// Moves the rate. With detune, Doppler and the clip's own rate, a voice reads at most 64 frames a frame.
 BELL_API bell_result bell_voice_set_rate(bell_engine *engine, bell_voice voice, float rate, float seconds);
 
-/// Multiplies the voice's own gain and rate, whose ramps run on undisturbed. Both factors start at 1, and
-/// glide to a new value until the next update. Dials act through this.
-BELL_API bell_result bell_voice_set_scale(bell_engine *engine, bell_voice voice, float gain, float rate);
-
 /// Moves the detune.
 BELL_API bell_result bell_voice_set_detune(bell_engine *engine, bell_voice voice, float cents, float seconds);
 
@@ -248,9 +238,9 @@ BELL_API bell_result bell_voice_set_bus(bell_engine *engine, bell_voice voice, b
 BELL_API bell_result bell_voice_set_routes(bell_engine *engine, bell_voice voice, const bell_route *routes,
                                            size_t count, float seconds);
 
-/// Gives the routes that a voice was last given, and how many they are.
-BELL_API bell_result bell_voice_get_routes(bell_engine *engine, bell_voice voice,
-                                           bell_route routes[BELL_MAX_ROUTES], size_t *count);
+/// Lists the routes that a voice was last given: writes up to `capacity`, and gives how many there are.
+BELL_API bell_result bell_voice_list_routes(bell_engine *engine, bell_voice voice, bell_route *routes,
+                                            size_t capacity, size_t *count);
 
 /// Sets how many voices are heard at once, up to BELL_MAX_REAL_VOICES. The default is 256. The others are
 /// virtual. Silent voices are always virtual; the rest rank by priority, then loudness, then age.

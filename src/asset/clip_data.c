@@ -45,8 +45,8 @@ bell_result bell_clip_data_set_facts(clip_data *data, const audio_facts *facts,
 static void trim_points(clip_data *data, uint32_t first, uint32_t end) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < data->loop_count; i++) {
-        const uint32_t from = bell_max32(data->loops[i].start, first),
-                       to = bell_min32(data->loops[i].end, end);
+        const uint32_t from = bell_max32(data->loops[i].start_frame, first),
+                       to = bell_min32(data->loops[i].end_frame, end);
         if (from < to)
             data->loops[kept++] = (bell_loop){from - first, to - first, data->loops[i].mode};
     }
@@ -82,7 +82,7 @@ static bell_result keep_part(clip_data *data, const bell_clip_draft *draft, cons
 bell_result bell_clip_data_edit(clip_data *data, bell_clip_editor *edit, void *user,
                                 const bell_allocator *allocator, bell_error *error) {
     bell_clip_draft draft = {.size = sizeof draft,
-                             .rate = data->rate,
+                             .sample_rate = data->rate,
                              .channel_count = data->channel_count,
                              .frame_count = data->frame_count};
     for (size_t channel = 0; channel < data->channel_count; channel++)

@@ -123,8 +123,8 @@ static void fit_loops(file_decoder *decoder) {
     audio_facts *facts = &decoder->facts;
     for (uint32_t i = 0; i < decoder->loops.count; i++) {
         bell_loop loop = decoder->loops.items[i];
-        loop.end = bell_min32(loop.end, facts->frame_count);
-        if (loop.start < loop.end)
+        loop.end_frame = bell_min32(loop.end_frame, facts->frame_count);
+        if (loop.start_frame < loop.end_frame)
             decoder->loops.items[facts->loop_count++] = loop;
         else
             bell_facts_warn(decoder, FLAW_BAD_LOOP);

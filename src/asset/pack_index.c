@@ -17,7 +17,7 @@ enum {
 
 static bell_result read_count(const bell_value *object, const char *field, uint32_t most, uint32_t *count,
                               bell_error *error) {
-    const double number = bell_value_number(bell_value_field(object, field));
+    const double number = bell_value_get_number(bell_value_get_field(object, field));
     if (number < 1 || number > most || number != floor(number))
         return FAIL_DAMAGED(error, "\"%s\" must be a whole number from 1 to %u", field, most);
     *count = (uint32_t)number;
@@ -26,7 +26,7 @@ static bell_result read_count(const bell_value *object, const char *field, uint3
 
 static bell_result read_text(const bell_value *object, const char *field, const char **text,
                              bell_error *error) {
-    *text = bell_value_string(bell_value_field(object, field));
+    *text = bell_value_get_string(bell_value_get_field(object, field));
     return *text ? BELL_OK : FAIL_DAMAGED(error, "\"%s\" must be a string", field);
 }
 
@@ -45,21 +45,21 @@ static bell_result read_digest(const char *text, const char *field, sha256_diges
 
 static bell_result read_windows(const bell_value *entry, const bell_allocator *allocator,
                                 artifact_layout *layout, bell_error *error) {
-    const bell_value *windows = bell_value_field(entry, "windows");
-    const char *header_hash = bell_value_string(bell_value_field(entry, "header_sha256"));
+    const bell_value *windows = bell_value_get_field(entry, "windows");
+    const char *header_hash = bell_value_get_string(bell_value_get_field(entry, "header_sha256"));
     BELL_TRY(read_count(entry, "header_bytes", MAX_HEADER_BYTES, &layout->head_bytes, error));
     BELL_TRY(read_count(entry, "window_bytes", MAX_WINDOW_BYTES, &layout->window_bytes, error));
     if (layout->head_bytes >= layout->byte_count)
         return FAIL_DAMAGED(error, "\"header_bytes\" must be less than \"bytes\"");
     const uint32_t count = (layout->byte_count - layout->head_bytes - 1) / layout->window_bytes + 1;
-    if (bell_value_count(windows) != count)
-        return FAIL_DAMAGED(error, "\"windows\" has %u hashes for %u windows", bell_value_count(windows),
+    if (bell_value_get_count(windows) != count)
+        return FAIL_DAMAGED(error, "\"windows\" has %u hashes for %u windows", bell_value_get_count(windows),
                             count);
     layout->digests = bell_allocate_zeroed(allocator, (size_t)count + 1, sizeof *layout->digests);
     if (!layout->digests)
         return BELL_FAIL_MEMORY(error, "a pack's index");
     for (uint32_t i = 0; i < count; i++)
-        BELL_TRY(read_digest(bell_value_string(bell_value_item(windows, i)), "windows",
+        BELL_TRY(read_digest(bell_value_get_string(bell_value_get_item(windows, i)), "windows",
                              &layout->digests[i + 1], error));
     return read_digest(header_hash, "header_sha256", layout->digests, error);
 }
@@ -107,14 +107,14 @@ static bell_result read_assets(pack_index *index, const bell_value *list, const 
                                bell_error *error) {
     if (bell_value_get_type(list) != BELL_VALUE_ARRAY)
         return FAIL_DAMAGED(error, "\"assets\" must be an array");
-    const uint32_t count = bell_value_count(list);
+    const uint32_t count = bell_value_get_count(list);
     if (count == 0)
         return BELL_OK;
     index->assets = bell_allocate_zeroed(allocator, count, sizeof *index->assets);
     if (!index->assets || !bell_table_reserve(&index->numbers, allocator, count))
         return BELL_FAIL_MEMORY(error, "a pack's index");
     for (uint32_t i = 0; i < count; i++) {
-        const bell_result result = add_asset(index, bell_value_item(list, i), allocator, error);
+        const bell_result result = add_asset(index, bell_value_get_item(list, i), allocator, error);
         if (result != BELL_OK) {
             char place[32];
             snprintf(place, sizeof place, "assets[%u]", i);
@@ -135,7 +135,7 @@ bell_result bell_pack_index_read(const bell_value *root, const bell_allocator *a
                          "Update Bellcote, or cook into a new folder with this version.",
                          "the pack has format version %u, and Bellcote %s reads up to version %d", version,
                          BELL_VERSION, BELL_PACK_VERSION);
-    const bell_result result = read_assets(index, bell_value_field(root, "assets"), allocator, error);
+    const bell_result result = read_assets(index, bell_value_get_field(root, "assets"), allocator, error);
     if (result != BELL_OK)
         bell_pack_index_free(index, allocator);
     return result;

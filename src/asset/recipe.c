@@ -79,10 +79,10 @@ bell_result bell_recipe_read(recipe_room *room, const bell_recipe *given, uint32
     BELL_TRY(bell_check_range(error, "layer_count", recipe.layer_count, 1, BELL_MAX_LAYERS));
     BELL_TRY(bell_check_given(error, "layers", recipe.layers));
     recipe_plan *plan = &room->plan;
-    plan->rate = recipe.rate ? recipe.rate : usual_rate;
+    plan->rate = recipe.sample_rate ? recipe.sample_rate : usual_rate;
     plan->seed = recipe.seed;
     plan->layer_count = recipe.layer_count;
-    BELL_TRY(bell_check_range(error, "the recipe's rate", plan->rate, 8000, 192000));
+    BELL_TRY(bell_check_range(error, "the recipe's sample rate", plan->rate, 8000, 192000));
     for (uint32_t i = 0; i < recipe.layer_count; i++) {
         // The game's layers have the size that its headers gave them.
         const char *layer = (const char *)recipe.layers + (size_t)i * recipe.layers->size;

@@ -33,10 +33,10 @@ static void trim(bell_clip_draft *draft, float peak) {
     while (fabsf(samples[end - 1]) < SILENCE * peak)
         end--;
     // A very short take keeps its attack.
-    const uint32_t fade = bell_min32((uint32_t)(FADE_SECONDS * draft->rate + 0.5), (end - start) / 2);
+    const uint32_t fade = bell_min32((uint32_t)(FADE_SECONDS * draft->sample_rate + 0.5), (end - start) / 2);
     for (uint32_t i = 0; i < fade; i++)
         samples[end - 1 - i] *= (float)i / (float)fade;
-    start -= bell_min32(start, (uint32_t)(LEAD_SECONDS * draft->rate + 0.5));
+    start -= bell_min32(start, (uint32_t)(LEAD_SECONDS * draft->sample_rate + 0.5));
     draft->first_frame += start;
     draft->frame_count = end - start;
 }

@@ -60,7 +60,7 @@ bell_result bell_bus_set_parent(bell_engine *engine, bell_bus bus, bell_bus pare
 }
 
 // Writes up to `capacity` of a bus's sends, and returns how many there are.
-static uint32_t list_sends(const bus_record *bus, bell_send *sends, uint32_t capacity) {
+static uint32_t list_sends(const bus_record *bus, bell_send *sends, size_t capacity) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < bus->outlets.count; i++) {
         const outlet_record *outlet = &bus->outlets.items[i];
@@ -96,8 +96,8 @@ bell_result bell_bus_remove_send(bell_engine *engine, bell_bus bus, bell_bus to,
     return BELL_OK;
 }
 
-bell_result bell_bus_get_sends(bell_engine *engine, bell_bus handle, bell_send *sends, uint32_t capacity,
-                               uint32_t *count) {
+bell_result bell_bus_list_sends(bell_engine *engine, bell_bus handle, bell_send *sends, size_t capacity,
+                                size_t *count) {
     bus_record *bus;
     BELL_TRY(bell_bus_resolve(engine, handle, &bus));
     BELL_TRY(bell_check_given(&engine->error, "count", count));

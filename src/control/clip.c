@@ -86,7 +86,7 @@ void bell_clip_settle(bell_engine *engine, clip_entry *entry) {
     clip->samples = data->samples;
     clip->block = content->block;
     if (data->loop_count)
-        clip->loop = (loop_span){data->loops[0].start, data->loops[0].end};
+        clip->loop = (loop_span){data->loops[0].start_frame, data->loops[0].end_frame};
     if (clip->state == CLIP_VOID && entry->fallback) {
         entry->record = entry->fallback;
         entry->fallback = clip;

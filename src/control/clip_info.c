@@ -28,7 +28,7 @@ bell_result bell_clip_get_info(bell_engine *engine, bell_clip handle, bell_clip_
         .size = sizeof info,
         .state = states[clip->state],
         .kind = kinds[clip->source_kind],
-        .rate = data.rate,
+        .sample_rate = data.rate,
         .channel_count = data.channel_count,
         .frame_count = data.frame_count,
         .loop_count = data.loop_count,

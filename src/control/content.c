@@ -61,7 +61,7 @@ bell_result bell_content_edit(bell_engine *engine, const load_manner *manner, cl
         return BELL_OK;
     const uint64_t before = paid_bytes(data);
     const bell_result result =
-        bell_clip_data_edit(data, manner->edit, manner->edit_user, &engine->allocator, error);
+        bell_clip_data_edit(data, manner->edit, manner->user, &engine->allocator, error);
     bell_budget_return(engine, before - paid_bytes(data));
     return result;
 }

@@ -15,7 +15,7 @@ typedef enum clip_state {
 /// What is made of an origin's bytes. It has no padding, since it is compared as bytes.
 typedef struct load_manner {
     bell_clip_editor *edit;
-    void *edit_user;
+    void *user;
     uintptr_t is_stream;
 } load_manner;
 

@@ -72,7 +72,7 @@ static bell_result merge_options(bell_engine *engine, cue_play *play) {
     options->priority = add_priorities(options->priority, rules->priority);
     options->range = tighter(options->range, rules->range);
     options->max_seconds = tighter(options->max_seconds, rules->max_seconds);
-    if (options->bus.id == bell_sfx_bus.id && !options->force_bus)
+    if (!options->bus.id)
         options->bus = rules->bus;
     play->report = (cue_report){.bus = options->bus,
                                 .user_data = options->user_data,

@@ -106,7 +106,7 @@ bell_result bell_cue_place(bell_engine *engine, const char *name, bell_vec3 posi
     return bell_voice_set_position(engine, cue->loop.voice, position);
 }
 
-size_t bell_list_cue_voices(const bell_engine *engine, const char *name, bell_voice *voices,
+size_t bell_cue_list_voices(const bell_engine *engine, const char *name, bell_voice *voices,
                             size_t capacity) {
     const cue_record *cue = engine && name ? bell_cue_get(engine, name) : NULL;
     if (!cue)

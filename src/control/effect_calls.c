@@ -98,27 +98,27 @@ bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, flo
     return bell_bus_add_effect(engine, bus, &options, effect);
 }
 
-static bell_result list(bell_engine *engine, const chain_record *chain, bell_effect *effects,
-                        uint32_t capacity, uint32_t *count) {
+static bell_result list(bell_engine *engine, const chain_record *chain, bell_effect *effects, size_t capacity,
+                        size_t *count) {
     BELL_TRY(bell_check_given(&engine->error, "count", count));
     if (capacity)
         BELL_TRY(bell_check_given(&engine->error, "effects", effects));
     effect_record *records[BELL_MAX_EFFECTS];
-    const uint32_t total = *count = bell_chain_list(chain, records);
-    for (uint32_t index = 0; index < total && index < capacity; index++)
+    *count = bell_chain_list(chain, records);
+    for (size_t index = 0; index < *count && index < capacity; index++)
         effects[index] = records[index]->handle;
     return BELL_OK;
 }
 
-bell_result bell_bus_get_effects(bell_engine *engine, bell_bus bus, bell_effect *effects, uint32_t capacity,
-                                 uint32_t *count) {
+bell_result bell_bus_list_effects(bell_engine *engine, bell_bus bus, bell_effect *effects, size_t capacity,
+                                  size_t *count) {
     bus_record *record;
     BELL_TRY(bell_bus_resolve(engine, bus, &record));
     return list(engine, record->chain, effects, capacity, count);
 }
 
-bell_result bell_voice_get_effects(bell_engine *engine, bell_voice voice, bell_effect *effects,
-                                   uint32_t capacity, uint32_t *count) {
+bell_result bell_voice_list_effects(bell_engine *engine, bell_voice voice, bell_effect *effects,
+                                    size_t capacity, size_t *count) {
     voice_record *record;
     BELL_TRY(bell_voice_resolve(engine, voice, &record));
     return list(engine, record->extras ? record->extras->chain : NULL, effects, capacity, count);

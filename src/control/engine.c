@@ -13,7 +13,7 @@ enum {
 static const bell_engine_options default_options = {
     .size = sizeof default_options,
     .output = BELL_OUTPUT_DEVICE,
-    .rate = 48000,
+    .sample_rate = 48000,
     .channel_count = 2,
     .max_clip_bytes = 256 << 20,
     .max_clips = 4096,
@@ -28,7 +28,7 @@ void bell_engine_options_init(bell_engine_options *options, size_t size) {
 
 static bell_result check_options(const bell_engine_options *options, bell_error *error) {
     BELL_TRY(bell_check_range(error, "output", options->output, 0, BELL_OUTPUT_OFFLINE));
-    BELL_TRY(bell_check_range(error, "rate", options->rate, 8000, 192000));
+    BELL_TRY(bell_check_range(error, "sample_rate", options->sample_rate, 8000, 192000));
     BELL_TRY(bell_check_range(error, "max_clips", options->max_clips, 0, MAX_CLIPS));
     BELL_TRY(bell_check_range(error, "latency_seconds", options->latency_seconds, 0, 1));
     BELL_TRY(bell_check_range(error, "isa", options->isa, 0, BELL_ISA_SIMD128));
@@ -63,7 +63,7 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
     engine->options.allocator = NULL;
     engine->options.file_system = NULL;
     engine->config =
-        (wire_config){options.rate, options.channel_count, options.max_clips + BLOCKS_BESIDE_CLIPS, 0};
+        (wire_config){options.sample_rate, options.channel_count, options.max_clips + BLOCKS_BESIDE_CLIPS, 0};
     engine->config.smooth_frames = bell_frames_of(engine, BELL_SMOOTH);
     engine->sequence = 1;
     engine->voices.budget = 256;
@@ -135,7 +135,7 @@ bell_result bell_get_status(bell_engine *engine, bell_status *out) {
     const bell_status status = {
         .size = sizeof status,
         .device_state = engine->device_state,
-        .rate = engine->config.rate,
+        .sample_rate = engine->config.rate,
         .channel_count = engine->config.channel_count,
         .isa = engine->kernels.isa,
         .playing_count = tallies[TALLY_UNRANKED] + tallies[TALLY_REAL] + tallies[TALLY_VIRTUAL],

@@ -101,7 +101,7 @@ static bell_result load_with(bell_engine *engine, clip_origin *origin, const bel
                              bell_clip *clip) {
     bell_clip_options options;
     BELL_TRY(bell_clip_begin_load(engine, given, &options, clip));
-    const load_manner manner = {options.edit, options.edit ? options.edit_user : NULL, options.stream != 0};
+    const load_manner manner = {options.edit, options.edit ? options.user : NULL, options.stream != 0};
     clip_content *wanted;
     BELL_TRY(bell_content_create(engine, options.stream ? WIRE_SOURCE_WINDOWS : WIRE_SOURCE_SAMPLES, origin,
                                  manner, &wanted));

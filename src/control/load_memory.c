@@ -107,24 +107,25 @@ static bell_result fill_with_pcm(bell_engine *engine, clip_content *content, cli
 }
 
 bell_result bell_clip_load_pcm(bell_engine *engine, const float *samples, uint32_t frame_count,
-                               uint32_t channel_count, uint32_t rate, const bell_clip_options *given,
+                               uint32_t channel_count, uint32_t sample_rate, const bell_clip_options *given,
                                bell_clip *clip) {
     bell_clip_options options;
     BELL_TRY(bell_clip_begin_load(engine, given, &options, clip));
     BELL_TRY(bell_check_given(&engine->error, "samples", samples));
     BELL_TRY(bell_check_range(&engine->error, "frame_count", frame_count, 0, BELL_MAX_CLIP_FRAMES));
     BELL_TRY(bell_check_range(&engine->error, "channel_count", channel_count, 1, BELL_MAX_CHANNELS));
-    BELL_TRY(bell_check_range(&engine->error, "rate", rate, BELL_MIN_CLIP_RATE, BELL_MAX_CLIP_RATE));
+    BELL_TRY(
+        bell_check_range(&engine->error, "sample_rate", sample_rate, BELL_MIN_CLIP_RATE, BELL_MAX_CLIP_RATE));
     if (options.stream)
-        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "To write PCM as it plays, see bell_push_open.",
-                         "PCM cannot be streamed");
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT,
+                         "To write PCM as it plays, see bell_push_create.", "PCM cannot be streamed");
     clip_entry *entry = bell_clip_named(engine, options.name);
     BELL_TRY(bell_clip_check_room(engine, entry));
     clip_content *content;
     BELL_TRY(bell_content_create(engine, WIRE_SOURCE_SAMPLES, NULL,
-                                 (load_manner){options.edit, options.edit_user, false}, &content));
+                                 (load_manner){options.edit, options.user, false}, &content));
     clip_data data = {
-        .format = "pcm", .rate = rate, .channel_count = channel_count, .frame_count = frame_count};
+        .format = "pcm", .rate = sample_rate, .channel_count = channel_count, .frame_count = frame_count};
     bell_result result = fill_with_pcm(engine, content, &data, samples);
     if (result == BELL_OK)
         result = bell_clip_publish(engine, entry, options.name, content, clip);

@@ -8,7 +8,6 @@
 
 static const bell_play_options default_options = {
     .size = sizeof default_options,
-    .bus = {0x1000001}, // bell_sfx_bus, which C does not count as a constant
     .loop_start_seconds = BELL_CLIP_LOOP_POINT,
     .loop_end_seconds = BELL_CLIP_LOOP_POINT,
     .gain = 1,
@@ -259,6 +258,10 @@ static bell_result refuse_cue_options(bell_engine *engine, const bell_play_optio
     return BELL_OK;
 }
 
+static bell_bus bus_of(const bell_play_options *options) {
+    return options->bus.id ? options->bus : bell_sfx_bus;
+}
+
 bell_result bell_play_check(bell_engine *engine, const bell_play_options *options, bool for_cue) {
     BELL_REQUIRE_ENGINE(engine);
     bell_play_options completed;
@@ -269,7 +272,7 @@ bell_result bell_play_check(bell_engine *engine, const bell_play_options *option
         BELL_TRY(refuse_cue_options(engine, options));
     BELL_TRY(bell_check_range(&engine->error, "range", options->range, 0, BELL_MAX_COORDINATE));
     BELL_TRY(bell_check_seconds(engine, "max_seconds", options->max_seconds));
-    BELL_TRY(bell_bus_resolve(engine, options->bus, &bus));
+    BELL_TRY(bell_bus_resolve(engine, bus_of(options), &bus));
     return bell_profile_read(&profile, options->profile, &engine->error);
 }
 
@@ -285,7 +288,7 @@ __attribute__((flatten)) bell_result bell_play(bell_engine *engine, bell_clip cl
     BELL_TRY(refuse_cue_options(engine, options));
     play_request play = {.options = options};
     BELL_TRY(bell_clip_resolve(engine, clip, &play.clip));
-    BELL_TRY(bell_bus_resolve(engine, options->bus, &play.bus));
+    BELL_TRY(bell_bus_resolve(engine, bus_of(options), &play.bus));
     voice_record *voice = NULL;
     BELL_TRY(bell_play_submit(engine, &play, &voice));
     if (voice && handle)

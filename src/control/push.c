@@ -4,7 +4,7 @@
 #include "base/sized.h"
 
 static const bell_push_options default_options = {.size = sizeof default_options,
-                                                  .rate = 48000,
+                                                  .sample_rate = 48000,
                                                   .channel_count = 1,
                                                   .capacity_seconds = 1,
                                                   .start_seconds = 0.05f};
@@ -15,7 +15,8 @@ void bell_push_options_init(bell_push_options *options, size_t size) {
 
 static bell_result check_options(bell_engine *engine, const bell_push_options *options) {
     bell_error *error = &engine->error;
-    BELL_TRY(bell_check_range(error, "rate", options->rate, BELL_MIN_CLIP_RATE, BELL_MAX_CLIP_RATE));
+    BELL_TRY(
+        bell_check_range(error, "sample_rate", options->sample_rate, BELL_MIN_CLIP_RATE, BELL_MAX_CLIP_RATE));
     BELL_TRY(bell_check_range(error, "channel_count", options->channel_count, 1, BELL_MAX_CHANNELS));
     BELL_TRY(bell_check_range(error, "capacity_seconds", options->capacity_seconds, 0.1, 600));
     BELL_TRY(
@@ -25,7 +26,7 @@ static bell_result check_options(bell_engine *engine, const bell_push_options *o
 }
 
 static uint32_t frames_in(const bell_push_options *options, float seconds) {
-    return (uint32_t)((double)seconds * options->rate + 0.5);
+    return (uint32_t)((double)seconds * options->sample_rate + 0.5);
 }
 
 static bell_result make_queue(bell_engine *engine, const bell_push_options *options, clip_content *content) {
@@ -48,12 +49,12 @@ static bell_result make_queue(bell_engine *engine, const bell_push_options *opti
     *content->queue = (push_queue){ring, limit_frames, 0};
     content->block = bell_block_add(engine, BLOCK_PUSHED, ring, (size_t)byte_count, NULL);
     content->data =
-        (clip_data){.format = "pcm", .rate = options->rate, .channel_count = options->channel_count};
+        (clip_data){.format = "pcm", .rate = options->sample_rate, .channel_count = options->channel_count};
     content->state = CLIP_READY;
     return BELL_OK;
 }
 
-bell_result bell_push_open(bell_engine *engine, const bell_push_options *given, bell_clip *clip) {
+bell_result bell_push_create(bell_engine *engine, const bell_push_options *given, bell_clip *clip) {
     if (clip)
         clip->id = 0;
     BELL_REQUIRE_ENGINE(engine);
@@ -74,7 +75,7 @@ bell_result bell_push_open(bell_engine *engine, const bell_push_options *given, 
 static bell_result resolve(bell_engine *engine, bell_clip handle, clip_record **clip) {
     BELL_TRY(bell_clip_resolve(engine, handle, clip));
     if ((*clip)->source_kind != WIRE_SOURCE_PUSHED)
-        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Make one with bell_push_open.",
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Make one with bell_push_create.",
                          "the clip is not a pushed one");
     if ((*clip)->content->queue->ring->is_microphone)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "See bell_microphone_get_info.",

@@ -52,7 +52,7 @@ static bell_result read_options(bell_engine *engine, const tap_group *group, con
 static bell_result build_block(bell_engine *engine, const tap_group *group, const bell_tap_options *options,
                                tap_history *history) {
     const size_t ring_bytes = bell_align(sizeof(wire_tap) + history->chunk_count * sizeof(wire_chunk));
-    const size_t byte_count = ring_bytes + (options->measures_loudness ? bell_loudness_bytes() : 0);
+    const size_t byte_count = ring_bytes + (options->measure_loudness ? bell_loudness_bytes() : 0);
     BELL_TRY(bell_blocks_reserve(engine, 1));
     wire_tap *tap = bell_allocate_zeroed(&engine->allocator, 1, byte_count);
     if (!tap)
@@ -61,7 +61,7 @@ static bell_result build_block(bell_engine *engine, const tap_group *group, cons
                       .point = options->point,
                       .channel = options->channel,
                       .chunk_count = history->chunk_count,
-                      .meter_offset = options->measures_loudness ? (uint32_t)ring_bytes : 0};
+                      .meter_offset = options->measure_loudness ? (uint32_t)ring_bytes : 0};
     if (tap->meter_offset)
         bell_loudness_init((char *)tap + tap->meter_offset, engine->config.rate,
                            options->channel == BELL_ALL_CHANNELS ? engine->config.channel_count : 1);
@@ -222,7 +222,7 @@ bell_result bell_tap_set_options(bell_engine *engine, bell_tap handle, const bel
     BELL_TRY(read_options(engine, tap->group, given, &options));
     const bell_tap_options *old = &tap->options;
     if (options.point != old->point || options.channel != old->channel ||
-        options.window_frames != old->window_frames || !options.measures_loudness != !old->measures_loudness)
+        options.window_frames != old->window_frames || !options.measure_loudness != !old->measure_loudness)
         BELL_TRY(restart(engine, tap, &options));
     tap->options = options;
     return BELL_OK;

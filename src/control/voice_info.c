@@ -50,15 +50,16 @@ bell_result bell_voice_get_info(bell_engine *engine, bell_voice handle, bell_voi
     return bell_sized_write(out, &info, "bell_voice_info", &engine->error);
 }
 
-bell_result bell_voice_get_routes(bell_engine *engine, bell_voice handle, bell_route routes[BELL_MAX_ROUTES],
-                                  size_t *count) {
+bell_result bell_voice_list_routes(bell_engine *engine, bell_voice handle, bell_route *routes,
+                                   size_t capacity, size_t *count) {
     voice_record *voice;
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
-    BELL_TRY(bell_check_given(&engine->error, "routes", routes));
     BELL_TRY(bell_check_given(&engine->error, "count", count));
+    if (capacity)
+        BELL_TRY(bell_check_given(&engine->error, "routes", routes));
     const voice_extras *extras = voice->extras;
     *count = extras ? extras->route_count : 0;
-    for (size_t i = 0; i < *count; i++)
+    for (size_t i = 0; i < *count && i < capacity; i++)
         routes[i] = (bell_route){bell_bus_at(&engine->buses, extras->routes[i].bus_index)->handle,
                                  extras->routes[i].weight};
     return BELL_OK;

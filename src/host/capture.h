@@ -109,7 +109,7 @@ static inline void bell_capture_end(capture_recorder *recorder, capture_end end)
 
 /// Whether a ring's samples are kept out of the file.
 static inline bool bell_capture_silences(const capture_recorder *recorder, const wire_pushed *ring) {
-    return ring->is_microphone && !recorder->options.includes_microphone;
+    return ring->is_microphone && !recorder->options.include_microphone;
 }
 
 /// What queues the notes.

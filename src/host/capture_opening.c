@@ -80,7 +80,7 @@ bool bell_opening_prepare(capture_recorder *recorder) {
     opening->by_memory = memcpy(opening->by_id + opening->block_count, opening->by_id,
                                 opening->block_count * sizeof(lent_block));
     qsort(opening->by_memory, opening->block_count, sizeof(lent_block), compare_memory);
-    opening->omits_sound = engine->has_played_microphone && !recorder->options.includes_microphone;
+    opening->omits_sound = engine->has_played_microphone && !recorder->options.include_microphone;
     opening->packet = allocate_record(recorder, RECORD_PACKET, packet_bytes);
     opening->state = allocate_record(
         recorder, RECORD_STATE, state_bytes + bell_min64(effect_bytes, recorder->options.max_tail_bytes));

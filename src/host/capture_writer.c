@@ -6,7 +6,7 @@
 
 static bool store(capture_recorder *recorder, const char *bytes, size_t byte_count) {
     if (recorder->options.write)
-        return recorder->options.write(recorder->options.user, bytes, byte_count);
+        return recorder->options.write(bytes, byte_count, recorder->options.user);
     recorder->error_number = bell_capture_file_write(recorder->file, bytes, byte_count, &recorder->end);
     return !recorder->error_number;
 }

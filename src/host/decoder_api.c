@@ -99,11 +99,11 @@ bell_result bell_decoder_get_info(const bell_decoder *decoder, bell_decoder_info
     const audio_facts *facts = bell_decode_facts(decoder->file);
     const bell_decoder_info value = {
         .size = sizeof value,
-        .rate = facts->rate,
+        .sample_rate = facts->rate,
         .channel_count = facts->channel_count,
         .speaker_mask = facts->speaker_mask,
         .frame_count = facts->frame_count,
-        .position = decoder->position,
+        .position_frame = decoder->position,
         .loop_count = facts->loop_count,
         .marker_count = facts->marker_count,
         .loops = facts->loops,

@@ -65,7 +65,7 @@ static bool is_usable(const cubeb_device_info *device) {
 static bell_device_info describe(const cubeb_device_info *device) {
     bell_device_info info = {.size = sizeof info,
                              .is_default = (device->preferred & CUBEB_DEVICE_PREF_MULTIMEDIA) != 0,
-                             .rate = device->default_rate,
+                             .sample_rate = device->default_rate,
                              .channel_count = device->max_channels};
     snprintf(info.id, sizeof info.id, "%s", device->device_id);
     const char *name = device->friendly_name ? device->friendly_name : device->device_id;

@@ -116,7 +116,7 @@ static bool stream_still_serves(device_keeper *keeper, const device_wish *wish) 
     if (!keeper->session || keeper->gate.has_ended || find_device(keeper, wish, &best, NULL) != BELL_OK)
         return false;
     keeper->device.is_default = best.is_default;
-    return strcmp(best.id, keeper->device.id) == 0 && best.rate == keeper->device.rate &&
+    return strcmp(best.id, keeper->device.id) == 0 && best.sample_rate == keeper->device.sample_rate &&
            best.channel_count == keeper->device.channel_count;
 }
 

@@ -48,7 +48,7 @@ bell_result bell_document_load(const char *path, const bell_allocator *allocator
     return result;
 }
 
-const bell_value *bell_document_root(const bell_document *document) {
+const bell_value *bell_document_get_root(const bell_document *document) {
     return (const bell_value *)document;
 }
 
@@ -100,27 +100,27 @@ bell_value_type bell_value_get_type(const bell_value *value) {
     return value ? types[json_typeof(json_of(value))] : BELL_VALUE_MISSING;
 }
 
-bool bell_value_flag(const bell_value *value) {
+bool bell_value_get_flag(const bell_value *value) {
     return json_is_true(json_of(value));
 }
 
-double bell_value_number(const bell_value *value) {
+double bell_value_get_number(const bell_value *value) {
     return json_number_value(json_of(value));
 }
 
-const char *bell_value_string(const bell_value *value) {
+const char *bell_value_get_string(const bell_value *value) {
     return json_string_value(json_of(value));
 }
 
-uint32_t bell_value_count(const bell_value *value) {
+uint32_t bell_value_get_count(const bell_value *value) {
     return (uint32_t)(json_array_size(json_of(value)) + json_object_size(json_of(value)));
 }
 
-const bell_value *bell_value_item(const bell_value *array, uint32_t index) {
+const bell_value *bell_value_get_item(const bell_value *array, uint32_t index) {
     return (const bell_value *)json_array_get(json_of(array), index);
 }
 
-const bell_value *bell_value_field(const bell_value *object, const char *name) {
+const bell_value *bell_value_get_field(const bell_value *object, const char *name) {
     return (const bell_value *)json_object_get(json_of(object), name);
 }
 
@@ -155,27 +155,27 @@ bell_value_type bell_value_get_type(const bell_value *value) {
     return BELL_VALUE_MISSING;
 }
 
-bool bell_value_flag(const bell_value *value) {
+bool bell_value_get_flag(const bell_value *value) {
     return false;
 }
 
-double bell_value_number(const bell_value *value) {
+double bell_value_get_number(const bell_value *value) {
     return 0;
 }
 
-const char *bell_value_string(const bell_value *value) {
+const char *bell_value_get_string(const bell_value *value) {
     return NULL;
 }
 
-uint32_t bell_value_count(const bell_value *value) {
+uint32_t bell_value_get_count(const bell_value *value) {
     return 0;
 }
 
-const bell_value *bell_value_item(const bell_value *array, uint32_t index) {
+const bell_value *bell_value_get_item(const bell_value *array, uint32_t index) {
     return NULL;
 }
 
-const bell_value *bell_value_field(const bell_value *object, const char *name) {
+const bell_value *bell_value_get_field(const bell_value *object, const char *name) {
     return NULL;
 }
 

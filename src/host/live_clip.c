@@ -21,8 +21,8 @@ enum {
 
 bell_result bell_live_open(bell_engine *engine, live_clip *live) {
     bell_push_options options = bell_push_defaults();
-    options.rate = engine->config.rate;
-    BELL_TRY(bell_push_open(engine, &options, &live->handle));
+    options.sample_rate = engine->config.rate;
+    BELL_TRY(bell_push_create(engine, &options, &live->handle));
     clip_record *record;
     BELL_TRY(bell_clip_resolve(engine, live->handle, &record));
     live->content = bell_content_share(record->content);

@@ -22,9 +22,9 @@ void bell_microphone_options_init(bell_microphone_options *options, size_t size)
     bell_sized_init(options, size, &default_options);
 }
 
-static unsigned stages_of(bool cancels_echo, bool suppresses_noise, bool controls_gain) {
-    return (cancels_echo ? STAGE_ECHO : 0) | (suppresses_noise ? STAGE_NOISE : 0) |
-           (controls_gain ? STAGE_GAIN : 0);
+static unsigned stages_of(bool cancel_echo, bool suppress_noise, bool control_gain) {
+    return (cancel_echo ? STAGE_ECHO : 0) | (suppress_noise ? STAGE_NOISE : 0) |
+           (control_gain ? STAGE_GAIN : 0);
 }
 
 // The silent voice under the tap ends with its clip.
@@ -106,7 +106,7 @@ static bell_result start(bell_engine *engine, microphone_record *microphone,
     BELL_TRY(bell_wish_set_id(&wish, options->device, &engine->error));
     BELL_TRY(bell_microphone_feed_open(
         engine, &microphone->feed,
-        stages_of(options->cancels_echo, options->suppresses_noise, options->controls_gain)));
+        stages_of(options->cancel_echo, options->suppress_noise, options->control_gain)));
     follow_output(engine, microphone);
     const device_client client = {BELL_DEVICE_INPUT, engine->config.rate, 1,
                                   .push = bell_microphone_feed_hear, .user = &microphone->feed};
@@ -150,7 +150,7 @@ static bell_result resolve(bell_engine *engine, bell_microphone handle, micropho
     return *microphone ? BELL_OK : bell_fail_stale(engine, "microphone", handle.id);
 }
 
-bell_result bell_microphone_stop(bell_engine *engine, bell_microphone handle) {
+bell_result bell_microphone_close(bell_engine *engine, bell_microphone handle) {
     microphone_record *microphone;
     BELL_TRY(resolve(engine, handle, &microphone));
     bell_pool_remove(bell_kit_find(engine, &kit), handle.id);
@@ -165,12 +165,12 @@ bell_result bell_microphone_set_muted(bell_engine *engine, bell_microphone handl
     return BELL_OK;
 }
 
-bell_result bell_microphone_set_processing(bell_engine *engine, bell_microphone handle, bool cancels_echo,
-                                           bool suppresses_noise, bool controls_gain) {
+bell_result bell_microphone_set_processing(bell_engine *engine, bell_microphone handle, bool cancel_echo,
+                                           bool suppress_noise, bool control_gain) {
     microphone_record *microphone;
     BELL_TRY(resolve(engine, handle, &microphone));
     return bell_microphone_feed_switch(engine, &microphone->feed,
-                                       stages_of(cancels_echo, suppresses_noise, controls_gain));
+                                       stages_of(cancel_echo, suppress_noise, control_gain));
 }
 
 bell_result bell_microphone_read(bell_engine *engine, bell_microphone handle, float *samples,
@@ -196,10 +196,10 @@ bell_result bell_microphone_get_info(bell_engine *engine, bell_microphone handle
                                        .clip = feed->playable.handle,
                                        .tap = microphone->tap,
                                        .muted = feed->is_muted,
-                                       .cancels_echo = (feed->stages & STAGE_ECHO) != 0,
-                                       .suppresses_noise = (feed->stages & STAGE_NOISE) != 0,
-                                       .controls_gain = (feed->stages & STAGE_GAIN) != 0,
-                                       .rate = engine->config.rate,
+                                       .cancel_echo = (feed->stages & STAGE_ECHO) != 0,
+                                       .suppress_noise = (feed->stages & STAGE_NOISE) != 0,
+                                       .control_gain = (feed->stages & STAGE_GAIN) != 0,
+                                       .sample_rate = engine->config.rate,
                                        .unread_frames =
                                            bell_ring_unread(feed->cleaned, microphone->read_cursor),
                                        .missed_frames = microphone->missed_frames};

@@ -58,7 +58,7 @@ static bell_result read_index(pack_store *store, const char *location, bell_erro
     bell_result result = bell_document_read(source, &store->allocator, &document, error);
     source->close(source);
     BELL_TRY(result);
-    result = bell_pack_index_read(bell_document_root(document), &store->allocator, &store->index, error);
+    result = bell_pack_index_read(bell_document_get_root(document), &store->allocator, &store->index, error);
     bell_document_close(document);
     return result;
 }

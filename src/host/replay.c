@@ -44,7 +44,7 @@ static bell_result set_up(bell_replay *replay, const char *path) {
     replay->mix->frame = replay->info.first_frame;
     replay->info.size = sizeof replay->info;
     replay->info.version = replay->header.version;
-    replay->info.rate = config.rate;
+    replay->info.sample_rate = config.rate;
     replay->info.channel_count = config.channel_count;
     replay->info.library_version = replay->header.library_version;
     replay->info.warning = replay->warning;

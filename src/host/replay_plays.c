@@ -70,8 +70,8 @@ void bell_replay_end_play(bell_replay *replay, uint32_t slot_number, bool is_at_
     report.cue = next_name(report.clip);
     report.key = next_name(report.cue);
     report.bus = next_name(report.key);
-    if (replay->options.handler && play->start_frame < end_frame)
-        replay->options.handler(&report, replay->options.user);
+    if (replay->options.on_play && play->start_frame < end_frame)
+        replay->options.on_play(&report, replay->options.user);
     replay->plays[slot_number] = NULL;
     bell_free(&replay->allocator, play);
 }

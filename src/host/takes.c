@@ -102,7 +102,7 @@ static bell_result search_files(bell_engine *engine, const bell_take_options *op
 
 static void tell_visitor(void *user, size_t cue, const char *path, const bell_error *near_miss) {
     const take_finder *finder = user;
-    finder->visit(finder->user, finder->cues[cue], path, near_miss);
+    finder->visit(finder->cues[cue], path, near_miss, finder->user);
 }
 
 bell_result bell_takes_find(bell_engine *engine, const bell_take_options *given, const char *const *cues,

@@ -26,7 +26,7 @@ struct voice_filter {
     SpeexEchoState *canceller;
     SpeexPreprocessState *cleaner;
     uint32_t frame_count;
-    bool cancels_echo, cleans;
+    bool cancel_echo, cleans;
 };
 
 bell_result bell_voice_filter_open(const bell_allocator *allocator, uint32_t rate, voice_filter **opened,
@@ -57,17 +57,17 @@ uint32_t bell_voice_filter_frames(const voice_filter *filter) {
     return filter->frame_count;
 }
 
-void bell_voice_filter_switch(voice_filter *filter, bool cancels_echo, bool suppresses_noise,
-                              bool controls_gain) {
-    int denoise = suppresses_noise, agc = controls_gain;
-    filter->cancels_echo = cancels_echo;
-    filter->cleans = suppresses_noise || controls_gain;
+void bell_voice_filter_switch(voice_filter *filter, bool cancel_echo, bool suppress_noise,
+                              bool control_gain) {
+    int denoise = suppress_noise, agc = control_gain;
+    filter->cancel_echo = cancel_echo;
+    filter->cleans = suppress_noise || control_gain;
     speex_preprocess_ctl(filter->cleaner, SPEEX_PREPROCESS_SET_DENOISE, &denoise);
     speex_preprocess_ctl(filter->cleaner, SPEEX_PREPROCESS_SET_AGC, &agc);
     // With this, noise suppression also takes out what is left of the echo, and gain control does not raise
     // it.
     speex_preprocess_ctl(filter->cleaner, SPEEX_PREPROCESS_SET_ECHO_STATE,
-                         cancels_echo ? filter->canceller : NULL);
+                         cancel_echo ? filter->canceller : NULL);
 }
 
 void bell_voice_filter_played(voice_filter *filter, const float *mono, uint32_t frame_count) {
@@ -85,7 +85,7 @@ void bell_voice_filter_process(voice_filter *filter, float *mono) {
     const bool has_jumped = bell_echo_aligner_align(filter->aligner, mono, reference, filter->frame_count);
     int16_t heard[MAX_FRAME], played[MAX_FRAME], cancelled[MAX_FRAME], *result = heard;
     to_integers(heard, mono, filter->frame_count);
-    if (filter->cancels_echo) {
+    if (filter->cancel_echo) {
         to_integers(played, reference, filter->frame_count);
         speex_echo_cancellation(filter->canceller, heard, played, result = cancelled);
     }
@@ -93,7 +93,7 @@ void bell_voice_filter_process(voice_filter *filter, float *mono) {
         speex_echo_state_reset(filter->canceller);
     if (filter->cleans)
         speex_preprocess_run(filter->cleaner, result);
-    for (uint32_t i = 0; (filter->cancels_echo || filter->cleans) && i < filter->frame_count; i++)
+    for (uint32_t i = 0; (filter->cancel_echo || filter->cleans) && i < filter->frame_count; i++)
         mono[i] = (float)result[i] / 32768;
 }
 
@@ -124,9 +124,9 @@ uint32_t bell_voice_filter_frames(const voice_filter *filter) {
     return 0;
 }
 
-void bell_voice_filter_switch(voice_filter *filter, bool cancels_echo, bool suppresses_noise,
-                              bool controls_gain) {
-    (void)filter, (void)cancels_echo, (void)suppresses_noise, (void)controls_gain;
+void bell_voice_filter_switch(voice_filter *filter, bool cancel_echo, bool suppress_noise,
+                              bool control_gain) {
+    (void)filter, (void)cancel_echo, (void)suppress_noise, (void)control_gain;
 }
 
 void bell_voice_filter_played(voice_filter *filter, const float *mono, uint32_t frame_count) {

@@ -15,8 +15,7 @@ bell_result bell_voice_filter_open(const bell_allocator *allocator, uint32_t rat
 uint32_t bell_voice_filter_frames(const voice_filter *filter);
 
 /// With all three off, the sound passes untouched. Either of the last two delays it by a frame.
-void bell_voice_filter_switch(voice_filter *filter, bool cancels_echo, bool suppresses_noise,
-                              bool controls_gain);
+void bell_voice_filter_switch(voice_filter *filter, bool cancel_echo, bool suppress_noise, bool control_gain);
 
 /// Takes what went to the speakers, in any pieces and without gaps. Give it all so far before each frame.
 void bell_voice_filter_played(voice_filter *filter, const float *mono, uint32_t frame_count);

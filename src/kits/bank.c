@@ -43,7 +43,7 @@ static bell_result read_edition(bell_engine *engine, const char *path, bell_prob
     if (result == BELL_OK)
         return bell_edition_open(engine, path, document, on_problem, user, next);
     if (on_problem)
-        on_problem(user, bell_last_error(engine));
+        on_problem(bell_last_error(engine), user);
     return result;
 }
 
@@ -63,7 +63,7 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
     edition *next = NULL;
     KIT_TRY(read_edition(engine, path, options.on_problem, options.user, &next));
     const uint64_t id = next->id;
-    next->rereads_audio = options.rereads_audio;
+    next->reread_audio = options.reread_audio;
     KIT_TRY(put_in_force(next));
     if (bank)
         bank->id = id;
@@ -82,7 +82,7 @@ static bell_result resolve(bell_engine *engine, bell_bank bank, const edition **
 static edition *as_successor(edition *next, const edition *old) {
     next->id = old->id;
     next->replaces = old;
-    next->rereads_audio = old->rereads_audio;
+    next->reread_audio = old->reread_audio;
     return next;
 }
 
@@ -92,7 +92,7 @@ bell_result bell_bank_reload(bell_engine *engine, bell_bank bank) {
     KIT_TRY(resolve(engine, bank, &old));
     KIT_TRY(read_edition(engine, old->file.path, old->file.on_problem, old->file.user, &next));
     KIT_TRY(put_in_force(as_successor(next, old)));
-    if (next->rereads_audio)
+    if (next->reread_audio)
         bell_edition_reread_clips(next);
     return BELL_OK;
 }

@@ -46,7 +46,7 @@ void bell_check_bus_named(const field *at, const char *name) {
 }
 
 void bell_check_bus_name(const field *at) {
-    bell_check_bus_named(at, bell_value_string(at->value));
+    bell_check_bus_named(at, bell_value_get_string(at->value));
 }
 
 const field_shape bell_send_shape = {
@@ -58,11 +58,11 @@ const field_shape bell_send_shape = {
 
 static void check_sends(const field *list) {
     EACH_ITEM (send, list) {
-        const bell_value *to = bell_value_field(send.value, "to");
-        for (uint32_t i = 0; bell_value_string(to) && i < send.index; i++)
-            if (bell_value_equals(to, bell_value_field(bell_value_item(list->value, i), "to")))
+        const bell_value *to = bell_value_get_field(send.value, "to");
+        for (uint32_t i = 0; bell_value_get_string(to) && i < send.index; i++)
+            if (bell_value_equals(to, bell_value_get_field(bell_value_get_item(list->value, i), "to")))
                 bell_complain(&send, BELL_ERROR_EXISTS, NULL, "send %u also goes to \"%s\"", (unsigned)i,
-                              bell_value_string(to));
+                              bell_value_get_string(to));
     }
 }
 
@@ -108,7 +108,7 @@ static void follow(cycle_search *search, const field *link, const char *name) {
     const field bus = bell_field(search->section, name), parent = bell_field(&bus, "parent"),
                 sends = bell_field(&bus, "sends");
     if (strcmp(name, "master") != 0)
-        follow(search, &parent, parent.value ? bell_value_string(parent.value) : "master");
+        follow(search, &parent, parent.value ? bell_value_get_string(parent.value) : "master");
     EACH_ITEM (send, &sends)
         follow(search, &send, bell_string_in(send.value, "to"));
     search->marks[place] = DONE;
@@ -117,9 +117,9 @@ static void follow(cycle_search *search, const field *link, const char *name) {
 // The engine refuses every cycle, but only the first and only once all else is right. This lists those that
 // lie within the file, with their places.
 static void check_graph(const field *section) {
-    if (bell_value_count(section->value) > BELL_MAX_BUSES) {
+    if (bell_value_get_count(section->value) > BELL_MAX_BUSES) {
         bell_complain(section, BELL_ERROR_LIMIT, NULL, "has %u buses, but may have at most %d",
-                      (unsigned)bell_value_count(section->value), BELL_MAX_BUSES);
+                      (unsigned)bell_value_get_count(section->value), BELL_MAX_BUSES);
         return;
     }
     cycle_search search = {.section = section, .buses = bell_names_of(section)};
@@ -132,8 +132,8 @@ static bool describe(const field *bus, arena *memory, bell_bus_options *options)
     *options = bell_bus_defaults();
     options->name = bus->name;
     bell_shape_read(bus->value, &bus_shape, options);
-    options->send_count = bell_value_count(sends.value);
-    options->effect_count = bell_value_count(effects.value);
+    options->send_count = bell_value_get_count(sends.value);
+    options->effect_count = bell_value_get_count(effects.value);
     bell_send *list = bell_field_allocate(&sends, options->send_count, sizeof *list);
     if (!list)
         return false;
@@ -150,9 +150,9 @@ static bool describe(const field *bus, arena *memory, bell_bus_options *options)
 static bool may_differ(const field *bus, const field *old) {
     const field effects = bell_field(bus, "effects");
     EACH_ITEM (effect, &effects)
-        if (bell_value_field(effect.value, "response"))
+        if (bell_value_get_field(effect.value, "response"))
             return true;
-    return !bell_value_equals(bus->value, bell_value_field(old->value, bus->name));
+    return !bell_value_equals(bus->value, bell_value_get_field(old->value, bus->name));
 }
 
 // The buses go in by name, because the order of a sum shows in the last bit, and parsers differ in theirs.
@@ -170,7 +170,8 @@ static bool merge(const field *section, const field *old, arena *memory) {
     }
     for (size_t i = 0; i < KIT_COUNT_OF(default_names); i++) {
         const field bus = bell_field(section, default_names[i]);
-        if (!bus.value && bell_value_field(old->value, bus.name) && !describe(&bus, memory, &buses[count++]))
+        if (!bus.value && bell_value_get_field(old->value, bus.name) &&
+            !describe(&bus, memory, &buses[count++]))
             return false;
     }
     return bell_succeeds(section, bell_buses_merge(bell_engine_of(section), buses, count));

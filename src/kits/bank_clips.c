@@ -22,22 +22,23 @@ void bell_check_clip_name(const field *at) {
 static void check_guid(const field *at) {
     bell_guid guid;
     bell_error error;
-    if (bell_guid_parse(bell_value_string(at->value), &guid, &error) != BELL_OK)
+    if (bell_guid_parse(bell_value_get_string(at->value), &guid, &error) != BELL_OK)
         bell_complain_of(at, &error);
-    else if (!bell_value_field(bell_edition_of(at)->root.value, "pack"))
+    else if (!bell_value_get_field(bell_edition_of(at)->root.value, "pack"))
         bell_complain(at, BELL_ERROR_NOT_FOUND, NULL, "the bank names no \"pack\" to find it in");
 }
 
 static void check_clip(const field *at) {
     bell_check_definition(at, "clip", game_has_clip);
-    const bool has_guid = bell_value_field(at->value, "guid"), has_file = bell_value_field(at->value, "file"),
-               has_recipe = bell_value_field(at->value, "recipe");
+    const bool has_guid = bell_value_get_field(at->value, "guid"),
+               has_file = bell_value_get_field(at->value, "file"),
+               has_recipe = bell_value_get_field(at->value, "recipe");
     if (has_guid + has_file + has_recipe != 1)
         bell_complain(at, BELL_ERROR_FORMAT, NULL,
                       "it needs either a \"file\" or a \"guid\" or a \"recipe\"");
-    else if (has_recipe && bell_value_field(at->value, "stream"))
+    else if (has_recipe && bell_value_get_field(at->value, "stream"))
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"stream\" is for a file");
-    else if (has_guid && bell_value_field(at->value, "stream"))
+    else if (has_guid && bell_value_get_field(at->value, "stream"))
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"stream\" is for a file: a pack says what it streams");
 }
 
@@ -76,7 +77,7 @@ bell_clip bell_edition_load_asset(const field *guid, const bell_clip_options *op
     const edition *bank = bell_edition_of(guid);
     bell_clip clip = {0};
     return hold(guid,
-                bell_pack_load(bank->engine, bank->pack, bell_value_string(guid->value), options, &clip),
+                bell_pack_load(bank->engine, bank->pack, bell_value_get_string(guid->value), options, &clip),
                 &clip);
 }
 
@@ -106,7 +107,7 @@ static void synthesize(const field *at, const bell_clip_options *options) {
     if (!bell_read_recipe(at, &recipe))
         return;
     bell_get_status(engine, &status);
-    recipe.rate = recipe.rate ? recipe.rate : status.rate;
+    recipe.sample_rate = recipe.sample_rate ? recipe.sample_rate : status.sample_rate;
     if (bell_recipe_measure(&recipe, BELL_RECIPE_ONE_SHOT, &frame_count, NULL) != BELL_OK)
         return;
     float *samples = bell_kit_allocate(engine, frame_count, sizeof *samples);
@@ -115,7 +116,7 @@ static void synthesize(const field *at, const bell_clip_options *options) {
                                  : KIT_FAIL_MEMORY(engine, "its samples");
     bell_clip clip = {0};
     if (result == BELL_OK)
-        result = bell_clip_load_pcm(engine, samples, frame_count, 1, recipe.rate, options, &clip);
+        result = bell_clip_load_pcm(engine, samples, frame_count, 1, recipe.sample_rate, options, &clip);
     bell_kit_free(engine, samples);
     hold(at, result, &clip);
 }
@@ -132,28 +133,28 @@ static void load(const field *entry, const char *name) {
         synthesize(&recipe, &options);
     else if (!guid.value)
         bell_edition_load_clip(&file, bell_field_path(&file), &options);
-    else if (bank->pack.id && bell_guid_parse(bell_value_string(guid.value), &parsed, NULL) == BELL_OK)
+    else if (bank->pack.id && bell_guid_parse(bell_value_get_string(guid.value), &parsed, NULL) == BELL_OK)
         bell_edition_load_asset(&guid, &options);
 }
 
 // The same GUID may stand for other samples in a pack that was cooked again.
 static bool is_unchanged(const field *entry, const bell_value *old_section) {
-    return bell_value_equals(entry->value, bell_value_field(old_section, entry->name)) &&
-           !bell_value_field(entry->value, "guid");
+    return bell_value_equals(entry->value, bell_value_get_field(old_section, entry->name)) &&
+           !bell_value_get_field(entry->value, "guid");
 }
 
 // A load under a name that is taken would replace the samples, so that is left to the commit. Here they are
 // only decoded, and the commit finds them in the cache.
 static void prepare(const field *section) {
     const edition *next = bell_edition_of(section);
-    const bell_value *old = bell_value_field(next->replaces->root.value, section->name);
+    const bell_value *old = bell_value_get_field(next->replaces->root.value, section->name);
     EACH_FIELD (entry, section)
         load(&entry, is_unchanged(&entry, old) || !game_has_clip(next, entry.name) ? entry.name : NULL);
 }
 
 static void commit(const field *section, const field *old) {
     EACH_FIELD (entry, section)
-        if (bell_value_field(old->value, entry.name) && !is_unchanged(&entry, old->value))
+        if (bell_value_get_field(old->value, entry.name) && !is_unchanged(&entry, old->value))
             load(&entry, entry.name);
 }
 

@@ -82,17 +82,17 @@ static void declare(const field *section, const field *old, cue_draft *drafts, b
         count++;
     }
     EACH_FIELD (cue, old)
-        if (!bell_value_field(section->value, cue.name))
+        if (!bell_value_get_field(section->value, cue.name))
             list[count++] = (bell_cue_declaration){cue.name, NULL};
     bell_succeeds(section, bell_cues_declare(bell_engine_of(section), list, count, true));
 }
 
 // Every cue is declared, because one whose own text is the same may still have a new profile or new takes.
 static void commit_cues(const field *section, const field *old) {
-    const uint32_t count = bell_value_count(section->value);
+    const uint32_t count = bell_value_get_count(section->value);
     cue_draft *drafts = bell_field_allocate(section, count, sizeof *drafts);
     bell_cue_declaration *list =
-        drafts ? bell_field_allocate(section, count + bell_value_count(old->value), sizeof *list) : NULL;
+        drafts ? bell_field_allocate(section, count + bell_value_get_count(old->value), sizeof *list) : NULL;
     if (list)
         declare(section, old, drafts, list);
 }

@@ -18,7 +18,7 @@ void bell_check_dial_name(const field *at) {
 }
 
 static void check_parameter_name(const field *at) {
-    suggestion search = {.unknown = bell_value_string(at->value)};
+    suggestion search = {.unknown = bell_value_get_string(at->value)};
     if (bell_parameter_named(search.unknown) >= 0)
         return;
     for (bell_parameter parameter = 0; bell_parameter_describe(parameter); parameter++)
@@ -48,7 +48,7 @@ static const field_shape drive_shape = {
 static uint32_t read_target(const field *at, bell_drive *drive) {
     uint32_t count = 0;
     for (bell_drive_kind kind = 0; kind <= BELL_DRIVE_SNAPSHOT; kind++) {
-        if (bell_value_field(at->value, drive_shape.rules[kind].name)) {
+        if (bell_value_get_field(at->value, drive_shape.rules[kind].name)) {
             *drive = (bell_drive){bell_string_in(at->value, drive_shape.rules[kind].name), .kind = kind};
             count++;
         }
@@ -67,13 +67,13 @@ static uint32_t read_target(const field *at, bell_drive *drive) {
 
 static bool read_curve(const field *at, bell_drive *drive) {
     const field curve = bell_field(at, "curve");
-    bell_curve_point *points = bell_field_allocate(at, bell_value_count(curve.value), sizeof *points);
+    bell_curve_point *points = bell_field_allocate(at, bell_value_get_count(curve.value), sizeof *points);
     if (!points)
         return false;
     EACH_ITEM (pair, &curve)
         points[drive->point_count++] =
-            (bell_curve_point){(float)bell_value_number(bell_value_item(pair.value, 0)),
-                               (float)bell_value_number(bell_value_item(pair.value, 1))};
+            (bell_curve_point){(float)bell_value_get_number(bell_value_get_item(pair.value, 0)),
+                               (float)bell_value_get_number(bell_value_get_item(pair.value, 1))};
     drive->points = points;
     bell_shape_read(at->value, &drive_shape, drive);
     return true;
@@ -100,7 +100,7 @@ static void check_stem(const field *at, const char *name) {
 static void check_effect(const field *at, const bell_drive *drive) {
     const bell_value *bus = bell_edition_look_up(bell_edition_of(at), "buses", drive->target);
     const char *type =
-        bell_string_in(bell_effect_named(bell_value_field(bus, "effects"), drive->part), "type");
+        bell_string_in(bell_effect_named(bell_value_get_field(bus, "effects"), drive->part), "type");
     const bell_parameter_info *info = bell_parameter_describe(drive->parameter);
     bell_check_bus_effect(at, drive->target, drive->part, true);
     for (bell_effect_type known = 0; type && bell_effect_type_name(known); known++)
@@ -117,9 +117,9 @@ static void check_drive(const field *at) {
         bell_complain(at, BELL_ERROR_FORMAT,
                       "Give cue_gain, cue_rate, key_gain, key_rate, stem, bus_volume, effect or snapshot.",
                       "it must name one thing to drive");
-    } else if (is_effect != !!bell_value_field(at->value, "bus") || is_effect != !!parameter) {
+    } else if (is_effect != !!bell_value_get_field(at->value, "bus") || is_effect != !!parameter) {
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"effect\", \"bus\" and \"parameter\" go together");
-    } else if (drive.kind != BELL_DRIVE_STEM && bell_value_field(at->value, "channel")) {
+    } else if (drive.kind != BELL_DRIVE_STEM && bell_value_get_field(at->value, "channel")) {
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"channel\" is for a \"stem\"");
     } else if (drive.target && drive.part && (!parameter || bell_parameter_named(parameter) >= 0) &&
                read_curve(at, &drive) && drive.point_count &&
@@ -145,7 +145,7 @@ static const field_shape dial_shape = {
 
 static void declare(const field *entry) {
     const field list = bell_field(entry, "drives");
-    bell_drive *drives = bell_field_allocate(entry, bell_value_count(list.value), sizeof *drives);
+    bell_drive *drives = bell_field_allocate(entry, bell_value_get_count(list.value), sizeof *drives);
     if (!drives)
         return;
     EACH_ITEM (item, &list) {
@@ -156,20 +156,20 @@ static void declare(const field *entry) {
     bell_dial_options options = bell_dial_defaults();
     bell_shape_read(entry->value, &dial_shape, &options);
     options.drives = drives;
-    options.drive_count = bell_value_count(list.value);
+    options.drive_count = bell_value_get_count(list.value);
     bell_succeeds(entry, bell_dial_declare(bell_engine_of(entry), entry->name, &options));
 }
 
 static void commit(const field *section, const field *old) {
     EACH_FIELD (entry, section)
-        if (!bell_value_equals(entry.value, bell_value_field(old->value, entry.name)))
+        if (!bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)))
             declare(&entry);
 }
 
 // Undoing a removal would not bring back the value that the game had set.
 static void finish(const field *section, const field *old) {
     EACH_FIELD (entry, old)
-        if (!bell_value_field(section->value, entry.name))
+        if (!bell_value_get_field(section->value, entry.name))
             bell_dial_remove(bell_engine_of(section), entry.name);
 }
 

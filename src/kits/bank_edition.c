@@ -41,7 +41,7 @@ bell_result bell_edition_open(bell_engine *engine, const char *path, bell_docume
                       .engine = engine,
                       .shelf = shelf,
                       .document = document,
-                      .root = {.value = bell_document_root(document), .file = &next->file},
+                      .root = {.value = bell_document_get_root(document), .file = &next->file},
                       .id = ++shelf->last_id,
                       .replaces = &nothing};
     return BELL_OK;
@@ -58,10 +58,10 @@ bool bell_edition_check_version(edition *next) {
     if (bell_value_get_type(next->root.value) != BELL_VALUE_OBJECT)
         bell_complain(&next->root, BELL_ERROR_FORMAT, "Start it with {\"version\": 1,",
                       "a bank or scene must be a JSON object");
-    else if (bell_value_number(version.value) > BELL_BANK_VERSION)
+    else if (bell_value_get_number(version.value) > BELL_BANK_VERSION)
         bell_complain(&version, BELL_ERROR_UNSUPPORTED, "Open it with a newer Bellcote.",
-                      "is %g, but the newest that Bellcote %s reads is %d", bell_value_number(version.value),
-                      bell_version(), BELL_BANK_VERSION);
+                      "is %g, but the newest that Bellcote %s reads is %d",
+                      bell_value_get_number(version.value), bell_version(), BELL_BANK_VERSION);
     return !next->file.problem_count;
 }
 

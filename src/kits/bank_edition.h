@@ -43,7 +43,7 @@ struct edition {
     uint64_t id;             ///< Of its bank.
     const edition *replaces; ///< While it is checked and prepared: the one in force. Never NULL then.
     edition *next;
-    bool rereads_audio;
+    bool reread_audio;
     size_t committed_count; ///< The sections whose commit has begun.
     bell_pack pack;
     struct held_clip *held_clips;

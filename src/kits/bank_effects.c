@@ -61,7 +61,7 @@ static uint32_t list_rules(uint32_t variant, field_rule *rules) {
 
 static int32_t choose_type(const field *effect) {
     const field name = bell_field(effect, "type");
-    suggestion search = {.unknown = bell_value_string(name.value)};
+    suggestion search = {.unknown = bell_value_get_string(name.value)};
     const int32_t type = type_named(search.unknown);
     if (type >= 0)
         return type - (type > BELL_EFFECT_CUSTOM);
@@ -77,7 +77,7 @@ static int32_t choose_type(const field *effect) {
 }
 
 static bool read_numbers(const field *list, const bell_parameter_info *info, arena *memory, char *options) {
-    const uint32_t count = bell_value_count(list->value);
+    const uint32_t count = bell_value_get_count(list->value);
     void *numbers = bell_arena_take(memory, count, sizeof(double));
     if (!numbers) {
         bell_complain(list, BELL_ERROR_MEMORY, NULL, "no memory to read it");
@@ -85,9 +85,9 @@ static bool read_numbers(const field *list, const bell_parameter_info *info, are
     }
     EACH_ITEM (item, list) {
         if (info->kind == BELL_PARAMETER_KIND_FLOATS)
-            ((float *)numbers)[item.index] = (float)bell_value_number(item.value);
+            ((float *)numbers)[item.index] = (float)bell_value_get_number(item.value);
         else
-            ((double *)numbers)[item.index] = bell_value_number(item.value);
+            ((double *)numbers)[item.index] = bell_value_get_number(item.value);
     }
     memcpy(options + info->offset, (const void *)&numbers, sizeof numbers);
     memcpy(options + info->count_offset, &count, sizeof count);
@@ -110,7 +110,7 @@ static bool read_effect(const field *effect, arena *memory, bell_effect_options 
 static bool has_all_arrays(const field *effect, bell_effect_type type) {
     const bell_parameter_info *info;
     EACH_PARAMETER (parameter, info) {
-        const uint32_t count = bell_value_count(bell_value_field(effect->value, info->name));
+        const uint32_t count = bell_value_get_count(bell_value_get_field(effect->value, info->name));
         if (has(type, info) && info->count_offset && ((float)count < info->low || (float)count > info->high))
             return false;
     }
@@ -133,7 +133,7 @@ const field_shape bell_effect_shape = {
 };
 
 bell_effect_options *bell_read_chain(const field *list, arena *memory) {
-    bell_effect_options *chain = bell_arena_take(memory, bell_value_count(list->value), sizeof *chain);
+    bell_effect_options *chain = bell_arena_take(memory, bell_value_get_count(list->value), sizeof *chain);
     if (!chain) {
         bell_complain(list, BELL_ERROR_MEMORY, NULL, "no memory to read it");
         return NULL;
@@ -150,10 +150,10 @@ bell_effect_options *bell_read_chain(const field *list, arena *memory) {
 }
 
 const bell_value *bell_effect_named(const bell_value *list, const char *name) {
-    for (uint32_t i = 0; i < bell_value_count(list); i++) {
-        const char *own = bell_string_in(bell_value_item(list, i), "name");
+    for (uint32_t i = 0; i < bell_value_get_count(list); i++) {
+        const char *own = bell_string_in(bell_value_get_item(list, i), "name");
         if (own && strcmp(own, name) == 0)
-            return bell_value_item(list, i);
+            return bell_value_get_item(list, i);
     }
     return NULL;
 }
@@ -209,13 +209,14 @@ static bool engine_has_effect(bell_engine *engine, const char *bus_name, const c
 
 void bell_check_bus_effect(const field *values, const char *bus, const char *name, bool must_ramp) {
     const bell_value *described = bell_edition_look_up(bell_edition_of(values), "buses", bus),
-                     *list = bell_value_field(described, "effects"), *effect = bell_effect_named(list, name);
+                     *list = bell_value_get_field(described, "effects"),
+                     *effect = bell_effect_named(list, name);
     if (effect || (!described && engine_has_effect(bell_engine_of(values), bus, name))) {
         bell_check_parameters(values, effect, must_ramp);
         return;
     }
     suggestion search = {.unknown = name};
-    for (uint32_t i = 0; i < bell_value_count(list); i++)
-        bell_suggest(&search, bell_string_in(bell_value_item(list, i), "name"));
+    for (uint32_t i = 0; i < bell_value_get_count(list); i++)
+        bell_suggest(&search, bell_string_in(bell_value_get_item(list, i), "name"));
     bell_complain_unknown(values, "effect", &search);
 }

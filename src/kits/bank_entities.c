@@ -19,17 +19,17 @@ static void check_source(const field *at) {
     static const char *const sounds[] = {"file", "guid", "clip", "cue"};
     size_t count = 0;
     for (size_t i = 0; i < KIT_COUNT_OF(sounds); i++)
-        count += bell_value_field(at->value, sounds[i]) != NULL;
-    const bell_value *spatial = bell_value_field(at->value, "spatial");
+        count += bell_value_get_field(at->value, sounds[i]) != NULL;
+    const bell_value *spatial = bell_value_get_field(at->value, "spatial");
     if (count != 1)
         bell_complain(at, BELL_ERROR_FORMAT, NULL,
                       "it needs exactly one of \"file\", \"guid\", \"clip\" and \"cue\"");
-    if (bell_value_field(at->value, "stream") && !bell_value_field(at->value, "file"))
+    if (bell_value_get_field(at->value, "stream") && !bell_value_get_field(at->value, "file"))
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"stream\" is for a \"file\"");
-    if (bell_value_field(at->value, "pan") && (!spatial || bell_value_flag(spatial)))
+    if (bell_value_get_field(at->value, "pan") && (!spatial || bell_value_get_flag(spatial)))
         bell_complain(at, BELL_ERROR_ARGUMENT, "Set \"spatial\" to false.",
                       "a source in the world has no \"pan\"");
-    if (bell_value_field(at->value, "profile") && bell_value_field(at->value, "own_profile"))
+    if (bell_value_get_field(at->value, "profile") && bell_value_get_field(at->value, "own_profile"))
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "it has both \"profile\" and \"own_profile\"");
     bell_check_loop_points(at);
 }
@@ -58,7 +58,7 @@ static const field_shape entity_shape = {
 // The edition has a hold on a clip that is loaded here. A failure is recorded and gives null.
 static bell_clip load_clip(const field *source, const bell_clip_options *options) {
     const field file = bell_field(source, "file"), guid = bell_field(source, "guid");
-    if (!bell_value_string(guid.value))
+    if (!bell_value_get_string(guid.value))
         return bell_edition_load_clip(&file, bell_field_path(&file), options);
     if (bell_edition_of(source)->pack.id)
         return bell_edition_load_asset(&guid, options);
@@ -80,16 +80,15 @@ static bell_result attach(const field *entity, uint64_t id, entity_draft *draft)
     bell_engine *engine = bell_engine_of(entity);
     const field source = bell_field(entity, "source"), profile = bell_field(&source, "profile");
     const char *clip = bell_string_in(source.value, "clip"), *bus = bell_string_in(source.value, "bus");
-    const bell_value *own_profile = bell_value_field(source.value, "own_profile");
+    const bell_value *own_profile = bell_value_get_field(source.value, "own_profile");
     if (clip)
         KIT_TRY(bell_clip_find(engine, clip, &draft->options.clip));
     if (bus)
         KIT_TRY(bell_bus_find(engine, bus, &draft->play.bus));
-    draft->play.force_bus = bus != NULL;
     draft->profile = bell_profile_from(own_profile);
     draft->play.profile = own_profile ? &draft->profile : bell_read_profile(&profile, &draft->profile);
     draft->play.placement =
-        bell_value_field(source.value, "pan") ? BELL_PLACEMENT_PANNED : BELL_PLACEMENT_DIRECT;
+        bell_value_get_field(source.value, "pan") ? BELL_PLACEMENT_PANNED : BELL_PLACEMENT_DIRECT;
     draft->options.play = &draft->play;
     return bell_entity_attach(engine, id, &draft->options);
 }
@@ -154,7 +153,8 @@ static void check_entity(const field *at) {
 
 // Null for a clip that this edition changes, since its name stands for the old samples until the commit.
 static bell_clip find_settled_clip(const edition *next, const char *name) {
-    const bell_value *before = bell_value_field(bell_value_field(next->replaces->root.value, "clips"), name);
+    const bell_value *before =
+        bell_value_get_field(bell_value_get_field(next->replaces->root.value, "clips"), name);
     bell_clip clip = {0};
     if (!before || bell_value_equals(before, bell_edition_look_up(next, "clips", name)))
         bell_clip_find(next->engine, name, &clip);
@@ -200,7 +200,7 @@ static void commit(const field *section, const field *old) {
     for (int takes_old = 0; takes_old < 2 && section->file->problem_count == problem_count; takes_old++) {
         for (uint32_t i = 0; i < names.count; i++) {
             const field entity = bell_field(section, names.names[i]);
-            const bell_value *before = bell_value_field(old->value, entity.name);
+            const bell_value *before = bell_value_get_field(old->value, entity.name);
             if ((before != NULL) == takes_old)
                 commit_entity(&entity, before);
         }
@@ -210,7 +210,7 @@ static void commit(const field *section, const field *old) {
 static void finish(const field *section, const field *old) {
     uint64_t id;
     EACH_FIELD (entity, old)
-        if (!bell_value_field(section->value, entity.name) && read_id(entity.name, &id))
+        if (!bell_value_get_field(section->value, entity.name) && read_id(entity.name, &id))
             bell_entity_detach(bell_engine_of(section), id);
 }
 

@@ -5,8 +5,8 @@
 
 void bell_check_surface_name(const field *at) {
     const bell_value *surfaces = bell_edition_look_up(bell_edition_of(at), "footsteps", "surfaces");
-    suggestion search = {.unknown = bell_value_string(at->value)};
-    if (bell_value_field(surfaces, search.unknown))
+    suggestion search = {.unknown = bell_value_get_string(at->value)};
+    if (bell_value_get_field(surfaces, search.unknown))
         return;
     for (const char *name = NULL; (name = bell_value_next_name(surfaces, name));)
         bell_suggest(&search, name);
@@ -14,7 +14,7 @@ void bell_check_surface_name(const field *at) {
 }
 
 static void check_surface(const field *at) {
-    if (!bell_value_field(at->value, BELL_PLAIN_STEP))
+    if (!bell_value_get_field(at->value, BELL_PLAIN_STEP))
         bell_complain(at, BELL_ERROR_FORMAT, "Every surface needs one, to stand in for other variants.",
                       "the field \"" BELL_PLAIN_STEP "\" is missing");
 }
@@ -34,7 +34,7 @@ static void commit(const field *section, const field *old) {
     const field surfaces = bell_field(section, "surfaces");
     size_t count = 0;
     EACH_FIELD (surface, &surfaces)
-        count += bell_value_count(surface.value);
+        count += bell_value_get_count(surface.value);
     bell_step_sound *sounds = bell_field_allocate(section, count, sizeof *sounds);
     if (!sounds)
         return;
@@ -44,7 +44,7 @@ static void commit(const field *section, const field *old) {
     EACH_FIELD (surface, &surfaces)
         EACH_FIELD (variant, &surface)
             sounds[options.sound_count++] =
-                (bell_step_sound){surface.name, variant.name, bell_value_string(variant.value)};
+                (bell_step_sound){surface.name, variant.name, bell_value_get_string(variant.value)};
     bell_succeeds(section, bell_footsteps_declare(bell_engine_of(section), &options));
 }
 

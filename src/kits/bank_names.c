@@ -2,7 +2,7 @@
 #include "kits/bank_edition.h"
 
 static const bell_value *defined_in(const edition *bank, const char *section, const char *name) {
-    return bell_value_field(bell_value_field(bank->root.value, section), name);
+    return bell_value_get_field(bell_value_get_field(bank->root.value, section), name);
 }
 
 static const edition *other_owner(const edition *from, const char *section, const char *name) {
@@ -42,7 +42,7 @@ bool bell_edition_knows(const edition *from, const char *section, const char *na
 }
 
 void bell_check_reference(const field *at, const char *section, const char *noun, game_has *has) {
-    suggestion search = {.unknown = bell_value_string(at->value)};
+    suggestion search = {.unknown = bell_value_get_string(at->value)};
     if (bell_edition_knows(bell_edition_of(at), section, search.unknown, has))
         return;
     bell_edition_suggest(bell_edition_of(at), section, &search);
@@ -60,7 +60,7 @@ void bell_check_definition(const field *member, const char *noun, game_has *has)
 void bell_check_sole_section(const field *section) {
     const edition *from = bell_edition_of(section);
     for (const edition *other = from->shelf->editions; other; other = other->next)
-        if (other->id != from->id && bell_value_field(other->root.value, section->name))
+        if (other->id != from->id && bell_value_get_field(other->root.value, section->name))
             bell_complain(section, BELL_ERROR_EXISTS,
                           "They hold for the whole engine, so keep them in one bank.",
                           "%s already has the %s", other->file.path, section->name);

@@ -14,8 +14,8 @@ const field_shape bell_place_shape = {
 };
 
 static bool has_pose(const bell_value *object) {
-    return bell_value_field(object, "position") || bell_value_field(object, "forward") ||
-           bell_value_field(object, "up");
+    return bell_value_get_field(object, "position") || bell_value_get_field(object, "forward") ||
+           bell_value_get_field(object, "up");
 }
 
 // Writes the unit vector along a times b, or zero, into a column.
@@ -28,18 +28,18 @@ static void cross_into(float *column, bell_vec3 a, bell_vec3 b) {
 }
 
 static void read_matrix(const bell_value *object, float transform[16]) {
-    const bell_value *numbers = bell_value_field(object, "transform");
+    const bell_value *numbers = bell_value_get_field(object, "transform");
     for (uint32_t i = 0; i < 16; i++)
         transform[i] =
-            numbers ? (float)bell_value_number(bell_value_item(numbers, i)) : IDENTITY_TRANSFORM[i];
+            numbers ? (float)bell_value_get_number(bell_value_get_item(numbers, i)) : IDENTITY_TRANSFORM[i];
 }
 
 static bell_vec3 vector_in(const bell_value *object, const char *name, bell_vec3 otherwise) {
-    const bell_value *list = bell_value_field(object, name);
+    const bell_value *list = bell_value_get_field(object, name);
     float parts[3];
     for (uint32_t k = 0; k < 3; k++)
-        parts[k] = (float)bell_value_number(bell_value_item(list, k));
-    return bell_value_count(list) == 3 ? (bell_vec3){parts[0], parts[1], parts[2]} : otherwise;
+        parts[k] = (float)bell_value_get_number(bell_value_get_item(list, k));
+    return bell_value_get_count(list) == 3 ? (bell_vec3){parts[0], parts[1], parts[2]} : otherwise;
 }
 
 static void lay_pose(const bell_value *object, float transform[16]) {
@@ -48,7 +48,7 @@ static void lay_pose(const bell_value *object, float transform[16]) {
                     forward = vector_in(object, "forward", (bell_vec3){-back.x, -back.y, -back.z}),
                     up = vector_in(object, "up", bell_transform_column(transform, 1));
     memcpy(transform + 12, &position, sizeof position);
-    if (!bell_value_field(object, "forward") && !bell_value_field(object, "up"))
+    if (!bell_value_get_field(object, "forward") && !bell_value_get_field(object, "up"))
         return;
     cross_into(transform, forward, up);
     cross_into(transform + 4, bell_transform_column(transform, 0), forward);
@@ -56,7 +56,7 @@ static void lay_pose(const bell_value *object, float transform[16]) {
 }
 
 const float *bell_read_place(const bell_value *object, const bell_value *base, float transform[16]) {
-    if (bell_value_field(object, "transform")) {
+    if (bell_value_get_field(object, "transform")) {
         read_matrix(object, transform);
         return transform;
     }
@@ -67,7 +67,7 @@ const float *bell_read_place(const bell_value *object, const bell_value *base, f
 }
 
 void bell_check_place(const field *object) {
-    const bell_value *numbers = bell_value_field(object->value, "transform");
+    const bell_value *numbers = bell_value_get_field(object->value, "transform");
     float transform[16];
     bell_error error;
     bell_read_place(object->value, NULL, transform);
@@ -75,7 +75,7 @@ void bell_check_place(const field *object) {
     if (numbers && has_pose(object->value))
         bell_complain(object, BELL_ERROR_FORMAT, NULL,
                       "a \"transform\" does not go with \"position\", \"forward\" or \"up\"");
-    else if (bell_value_count(numbers) == 16 && bell_transform_check(transform, &error) != BELL_OK)
+    else if (bell_value_get_count(numbers) == 16 && bell_transform_check(transform, &error) != BELL_OK)
         bell_complain_of(object, &error);
     else if (!numbers && right.x == 0 && right.y == 0 && right.z == 0)
         bell_complain(object, BELL_ERROR_ARGUMENT, "\"up\" is +Y unless it is given.",

@@ -53,10 +53,10 @@ void bell_check_profile_name(const field *at) {
 }
 
 const bell_profile *bell_read_profile(const field *name, bell_profile *profile) {
-    if (!bell_value_string(name->value))
+    if (!bell_value_get_string(name->value))
         return NULL;
     *profile = bell_profile_from(
-        bell_edition_look_up(bell_edition_of(name), "profiles", bell_value_string(name->value)));
+        bell_edition_look_up(bell_edition_of(name), "profiles", bell_value_get_string(name->value)));
     return profile;
 }
 

@@ -38,19 +38,19 @@ const field_shape bell_recipe_shape = {
     "recipe",
     RULES({"layers", RULE_LIST, .is_required = true, FROM(1, BELL_MAX_LAYERS),
            OF(.kind = RULE_OBJECT, .shape = &layer_shape, .check = check_layer)},
-          {"rate", RULE_WHOLE, STORED_IN(bell_recipe, rate), FROM(8000, 192000)},
+          {"rate", RULE_WHOLE, STORED_IN(bell_recipe, sample_rate), FROM(8000, 192000)},
           {"seed", RULE_WHOLE, STORED_IN(bell_recipe, seed), FROM(0, UINT32_MAX)}, ),
 };
 
 const bell_recipe *bell_read_recipe(const field *at, bell_recipe *recipe) {
     const field list = bell_field(at, "layers");
     bell_layer *layers =
-        at->value ? bell_field_allocate(at, bell_value_count(list.value), sizeof *layers) : NULL;
+        at->value ? bell_field_allocate(at, bell_value_get_count(list.value), sizeof *layers) : NULL;
     if (!layers)
         return NULL;
     EACH_ITEM (layer, &list)
         layers[layer.index] = layer_from(layer.value);
-    *recipe = bell_recipe_of(layers, bell_value_count(list.value));
+    *recipe = bell_recipe_of(layers, bell_value_get_count(list.value));
     bell_shape_read(at->value, &bell_recipe_shape, recipe);
     return recipe;
 }

@@ -61,7 +61,7 @@ static void commit(const field *section, const field *old) {
     const name_list names = bell_names_of(section);
     region_draft *drafts = names.names ? bell_field_allocate(section, names.count, sizeof *drafts) : NULL;
     bell_region_declaration *list =
-        drafts ? bell_field_allocate(section, names.count + bell_value_count(old->value), sizeof *list)
+        drafts ? bell_field_allocate(section, names.count + bell_value_get_count(old->value), sizeof *list)
                : NULL;
     if (!list)
         return;
@@ -69,7 +69,7 @@ static void commit(const field *section, const field *old) {
     for (uint32_t i = 0; i < names.count; i++) {
         const field entry = bell_field(section, names.names[i]), overlay = bell_field(&entry, "listener");
         bell_region_options *options = &drafts[i].options;
-        if (bell_value_equals(entry.value, bell_value_field(old->value, entry.name)))
+        if (bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)))
             continue;
         read_region(&entry, &drafts[i]);
         if (!(options->values = bell_read_bus_values(&overlay, &options->value_count)))
@@ -77,7 +77,7 @@ static void commit(const field *section, const field *old) {
         list[count++] = (bell_region_declaration){entry.name, options};
     }
     EACH_FIELD (entry, old)
-        if (!bell_value_field(section->value, entry.name))
+        if (!bell_value_get_field(section->value, entry.name))
             list[count++] = (bell_region_declaration){entry.name, NULL};
     bell_succeeds(section, bell_regions_declare(bell_engine_of(section), list, count));
 }

@@ -14,10 +14,10 @@ void bell_check_snapshot_name(const field *at) {
 
 static void check_send(const field *gain) {
     const bell_value *bus = bell_edition_look_up(bell_edition_of(gain), "buses", gain->parent->parent->name),
-                     *sends = bell_value_field(bus, "sends");
+                     *sends = bell_value_get_field(bus, "sends");
     suggestion search = {.unknown = gain->name};
-    for (uint32_t i = 0; i < bell_value_count(sends); i++) {
-        const char *to = bell_string_in(bell_value_item(sends, i), "to");
+    for (uint32_t i = 0; i < bell_value_get_count(sends); i++) {
+        const char *to = bell_string_in(bell_value_get_item(sends, i), "to");
         if (to && strcmp(to, gain->name) == 0)
             return;
         bell_suggest(&search, to);
@@ -63,7 +63,7 @@ typedef struct value_list {
 } value_list;
 
 static void add(value_list *list, const field *number, bell_snapshot_value value) {
-    value.value = (float)bell_value_number(number->value);
+    value.value = (float)bell_value_get_number(number->value);
     if (number->value && list->values)
         list->values[list->count] = value;
     list->count += number->value != NULL;
@@ -128,12 +128,12 @@ static void commit(const field *section, const field *old) {
     const name_list names = bell_names_of(section);
     for (uint32_t i = 0; i < names.count; i++) {
         const field entry = bell_field(section, names.names[i]);
-        const bell_value *before = bell_value_field(old->value, entry.name);
+        const bell_value *before = bell_value_get_field(old->value, entry.name);
         if (!bell_value_equals(entry.value, before))
             replace(&entry, before);
     }
     EACH_FIELD (entry, old)
-        if (!bell_value_field(section->value, entry.name))
+        if (!bell_value_get_field(section->value, entry.name))
             remove_snapshot(bell_engine_of(section), entry.name, 0);
 }
 

@@ -22,10 +22,11 @@ static void load_take(const field *at, const char *cue, const char *path, const 
     *list = take;
 }
 
-static void take_found(void *user, const char *cue, const char *path, const bell_error *near_miss) {
+static void take_found(const char *cue, const char *path, const bell_error *near_miss, void *user) {
     const field *section = user;
     bell_clip_options options = bell_clip_defaults();
-    options.edit = bell_value_flag(bell_value_field(section->value, "clean")) ? bell_take_clean : NULL;
+    options.edit =
+        bell_value_get_flag(bell_value_get_field(section->value, "clean")) ? bell_take_clean : NULL;
     if (near_miss)
         bell_complain(section, BELL_OK, near_miss->hint, "%s", near_miss->message);
     else
@@ -35,7 +36,7 @@ static void take_found(void *user, const char *cue, const char *path, const bell
 static void find_takes(field *section, const name_list *cues) {
     const field folder = bell_field(section, "folder"), files = bell_field(section, "files");
     const char **paths =
-        (const char **)bell_field_allocate(&files, bell_value_count(files.value), sizeof *paths);
+        (const char **)bell_field_allocate(&files, bell_value_get_count(files.value), sizeof *paths);
     if (!paths)
         return;
     bell_take_options options = bell_take_defaults();
@@ -51,7 +52,7 @@ static void find_takes(field *section, const name_list *cues) {
 }
 
 static void check_takes(const field *section) {
-    if (!bell_value_field(section->value, "folder") == !bell_value_field(section->value, "files"))
+    if (!bell_value_get_field(section->value, "folder") == !bell_value_get_field(section->value, "files"))
         bell_complain(section, BELL_ERROR_FORMAT, NULL,
                       "it needs either a \"folder\" or a list of \"files\"");
 }
@@ -82,7 +83,7 @@ void bell_prepare_takes(const field *cues) {
     // The game may yet give it takes, so this is only a warning.
     EACH_FIELD (cue, cues)
         if (!cues->file->problem_count && !bell_has(&cue, "recipe") &&
-            !bell_value_count(bell_field(&cue, "takes").value) &&
+            !bell_value_get_count(bell_field(&cue, "takes").value) &&
             !takes->lists[bell_names_find(&names, cue.name)])
             bell_complain(&cue, BELL_OK, NULL, "it is silent: it has no recipe, and no file or take");
 }
@@ -91,7 +92,7 @@ const bell_clip *bell_read_takes(const field *cue, uint32_t *count) {
     const cue_takes *takes = bell_edition_of(cue)->cue_takes;
     const loaded_take *loaded = takes->lists[bell_names_find(&takes->cues, cue->name)];
     const field names = bell_field(cue, "takes");
-    *count = bell_value_count(names.value);
+    *count = bell_value_get_count(names.value);
     for (const loaded_take *take = loaded; take; take = take->next)
         ++*count;
     bell_clip *clips = bell_field_allocate(cue, *count, sizeof *clips);
@@ -100,7 +101,7 @@ const bell_clip *bell_read_takes(const field *cue, uint32_t *count) {
     for (uint32_t place = *count; loaded; loaded = loaded->next)
         clips[--place] = loaded->clip;
     EACH_ITEM (name, &names)
-        if (!bell_succeeds(&name, bell_clip_find(bell_engine_of(cue), bell_value_string(name.value),
+        if (!bell_succeeds(&name, bell_clip_find(bell_engine_of(cue), bell_value_get_string(name.value),
                                                  &clips[name.index])))
             return NULL;
     return clips;

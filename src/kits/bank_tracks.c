@@ -15,16 +15,17 @@ static bool game_has_track(const edition *from, const char *name) {
 }
 
 void bell_check_track_name(const field *at) {
-    if (!bell_edition_knows_clip(bell_edition_of(at), bell_value_string(at->value)))
+    if (!bell_edition_knows_clip(bell_edition_of(at), bell_value_get_string(at->value)))
         bell_check_reference(at, "tracks", "track", game_has_track);
 }
 
 void bell_check_music_name(const field *at) {
-    bell_succeeds(at, bell_music_check_name(bell_engine_of(at), "the name", bell_value_string(at->value)));
+    bell_succeeds(at,
+                  bell_music_check_name(bell_engine_of(at), "the name", bell_value_get_string(at->value)));
 }
 
 static int source_count(const field *at) {
-    return !!bell_value_field(at->value, "file") + !!bell_value_field(at->value, "clip");
+    return !!bell_value_get_field(at->value, "file") + !!bell_value_get_field(at->value, "clip");
 }
 
 static void check_stem(const field *at) {
@@ -32,7 +33,7 @@ static void check_stem(const field *at) {
     if (source_count(at) != 1)
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "it needs either a \"file\" or a \"clip\"");
     for (uint32_t i = 0; name && i < at->index && i < BELL_MAX_STEMS; i++) {
-        const char *earlier = bell_string_in(bell_value_item(at->parent->value, i), "name");
+        const char *earlier = bell_string_in(bell_value_get_item(at->parent->value, i), "name");
         if (earlier && strcmp(earlier, name) == 0)
             bell_complain(at, BELL_ERROR_EXISTS, NULL, "an earlier stem is named \"%s\"", name);
     }
@@ -48,7 +49,7 @@ static const field_shape stem_shape = {
 
 static void check_track(const field *at) {
     bell_check_definition(at, "track", game_has_track);
-    if (source_count(at) + !!bell_value_field(at->value, "stems") != 1)
+    if (source_count(at) + !!bell_value_get_field(at->value, "stems") != 1)
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "it needs one of \"file\", \"clip\" and \"stems\"");
 }
 
@@ -114,11 +115,11 @@ static bell_result declare(const field *entry) {
 static void commit(const field *section, const field *old) {
     bell_engine *engine = bell_engine_of(section);
     EACH_FIELD (entry, section)
-        if (bell_value_equals(entry.value, bell_value_field(old->value, entry.name)) ||
+        if (bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)) ||
             bell_succeeds(&entry, declare(&entry)))
             bell_succeeds(&entry, rehearse(engine, entry.name));
     EACH_FIELD (entry, old)
-        if (!bell_value_field(section->value, entry.name))
+        if (!bell_value_get_field(section->value, entry.name))
             bell_track_remove(engine, entry.name);
 }
 

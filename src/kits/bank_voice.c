@@ -30,7 +30,8 @@ void bell_check_loop_start(const field *voice, bell_clip clip) {
     const field start = bell_field(voice, "loop_start");
     bell_clip_info info = {.size = sizeof info};
     if (start.value && bell_clip_get_info(bell_engine_of(voice), clip, &info) == BELL_OK &&
-        info.state == BELL_CLIP_READY && bell_value_number(start.value) * info.rate + 0.5 >= info.frame_count)
+        info.state == BELL_CLIP_READY &&
+        bell_value_get_number(start.value) * info.sample_rate + 0.5 >= info.frame_count)
         bell_complain(&start, BELL_ERROR_ARGUMENT, NULL, "is %g s, but the clip lasts %g s",
-                      bell_value_number(start.value), (double)info.frame_count / info.rate);
+                      bell_value_get_number(start.value), (double)info.frame_count / info.sample_rate);
 }

@@ -71,8 +71,8 @@ static bell_result run_voices(exchange *console) {
 static bell_result find_reverb(bell_engine *engine, bell_bus bus, bell_effect *reverb,
                                bell_effect_options *options) {
     bell_effect effects[BELL_MAX_EFFECTS];
-    uint32_t count;
-    KIT_TRY(bell_bus_get_effects(engine, bus, effects, BELL_MAX_EFFECTS, &count));
+    size_t count;
+    KIT_TRY(bell_bus_list_effects(engine, bus, effects, BELL_MAX_EFFECTS, &count));
     options->size = sizeof *options;
     for (uint32_t i = 0; i < count; i++) {
         *reverb = effects[i];

@@ -219,7 +219,12 @@ bell_result bell_dial_remove(bell_engine *engine, const char *name) {
     return BELL_OK;
 }
 
-static bell_result move(bell_engine *engine, dial_record *dial, float value, float seconds) {
+bell_result bell_dial_set(bell_engine *engine, const char *name, float value, float seconds) {
+    dial_record *dial;
+    KIT_TRY(resolve(engine, name, &dial));
+    if (seconds == BELL_INHERIT)
+        seconds = dial->ease_seconds;
+    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
     KIT_TRY(bell_kit_blame(engine, "dial", dial->name,
                            bell_kit_check_range(engine, "value", value, -FLT_MAX, FLT_MAX)));
     dial_motion *motion = &dial->motion;
@@ -230,19 +235,6 @@ static bell_result move(bell_engine *engine, dial_record *dial, float value, flo
         motion->seconds_left = seconds;
     }
     return BELL_OK;
-}
-
-bell_result bell_dial_set(bell_engine *engine, const char *name, float value) {
-    dial_record *dial;
-    KIT_TRY(resolve(engine, name, &dial));
-    return move(engine, dial, value, dial->ease_seconds);
-}
-
-bell_result bell_dial_move(bell_engine *engine, const char *name, float value, float seconds) {
-    dial_record *dial;
-    KIT_TRY(resolve(engine, name, &dial));
-    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
-    return move(engine, dial, value, seconds);
 }
 
 bell_result bell_dial_get_info(bell_engine *engine, const char *name, bell_dial_info *out) {

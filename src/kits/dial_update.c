@@ -110,12 +110,12 @@ static int compare_bonds(const void *first, const void *second) {
 // Lists a drive's voices in the state's room. Without memory it lists none, and the next update tries again.
 static size_t list_voices(bell_engine *engine, dial_state *dials, const bell_drive *drive) {
     const bool is_key = drive->kind >= BELL_DRIVE_KEY_GAIN;
-    const size_t count = is_key ? 1 : bell_list_cue_voices(engine, drive->target, NULL, 0);
+    const size_t count = is_key ? 1 : bell_cue_list_voices(engine, drive->target, NULL, 0);
     if (!count || !make_room(engine, &dials->voices, &dials->voice_capacity, count, sizeof *dials->voices))
         return 0;
     if (is_key)
         return bell_voice_find(engine, drive->target, dials->voices) == BELL_OK;
-    return bell_list_cue_voices(engine, drive->target, dials->voices, count);
+    return bell_cue_list_voices(engine, drive->target, dials->voices, count);
 }
 
 static void bind_new_voices(bell_engine *engine, dial_state *dials, const dial_record *dial,

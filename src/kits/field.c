@@ -48,7 +48,7 @@ void bell_reading_record(reading *file, const bell_error *problem) {
     if (problem->code != BELL_OK && !file->problem_count++)
         file->first_problem = *problem;
     if (file->on_problem)
-        file->on_problem(file->user, problem);
+        file->on_problem(problem, file->user);
 }
 
 // The usual hints for these codes speak to a programmer, or of a sound file.
@@ -98,7 +98,7 @@ static bool is_absolute(const char *path) {
 }
 
 const char *bell_field_path(const field *at) {
-    const char *written = bell_value_string(at->value), *file = at->file->path;
+    const char *written = bell_value_get_string(at->value), *file = at->file->path;
     if (!written || !written[0])
         return NULL;
     size_t folder_bytes = is_absolute(written) ? 0 : strlen(file);
@@ -164,7 +164,7 @@ void bell_names_sort(name_list *list) {
 
 name_list bell_names_of(const field *object) {
     name_list list = {
-        (const char **)bell_field_allocate(object, bell_value_count(object->value), sizeof(char *)), 0};
+        (const char **)bell_field_allocate(object, bell_value_get_count(object->value), sizeof(char *)), 0};
     if (list.names)
         EACH_FIELD (member, object)
             list.names[list.count++] = member.name;

@@ -28,28 +28,28 @@ typedef struct field {
 
 /// An object's field.
 static inline field bell_field(const field *object, const char *name) {
-    return (field){bell_value_field(object->value, name), object->file, object, name, 0};
+    return (field){bell_value_get_field(object->value, name), object->file, object, name, 0};
 }
 
 /// An array's item.
 static inline field bell_item(const field *array, uint32_t index) {
-    return (field){bell_value_item(array->value, index), array->file, array, NULL, index};
+    return (field){bell_value_get_item(array->value, index), array->file, array, NULL, index};
 }
 
 /// Whether an object has a field.
 static inline bool bell_has(const field *object, const char *name) {
-    return bell_value_field(object->value, name);
+    return bell_value_get_field(object->value, name);
 }
 
 /// The string in an object's field, or NULL.
 static inline const char *bell_string_in(const bell_value *object, const char *name) {
-    return bell_value_string(bell_value_field(object, name));
+    return bell_value_get_string(bell_value_get_field(object, name));
 }
 
 /// The number in an object's field, or `otherwise`.
 static inline double bell_number_in(const bell_value *object, const char *name, double otherwise) {
-    const bell_value *value = bell_value_field(object, name);
-    return bell_value_get_type(value) == BELL_VALUE_NUMBER ? bell_value_number(value) : otherwise;
+    const bell_value *value = bell_value_get_field(object, name);
+    return bell_value_get_type(value) == BELL_VALUE_NUMBER ? bell_value_get_number(value) : otherwise;
 }
 
 /// Loops over the items of `array`, a pointer to a field, as the field `it`. Anything else has none.

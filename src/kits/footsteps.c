@@ -176,8 +176,8 @@ static bell_result play_on(bell_engine *engine, const step_table *table, const c
     return bell_cue_play(engine, bell_kit_pack_text(&room, (sound ? sound : plain)->cue), &options, voice);
 }
 
-bell_result bell_footstep_play(bell_engine *engine, bell_vec3 position, const bell_step_options *given,
-                               bell_voice *voice) {
+bell_result bell_footsteps_play(bell_engine *engine, bell_vec3 position, const bell_step_options *given,
+                                bell_voice *voice) {
     if (voice)
         voice->id = 0;
     void *state;

@@ -9,7 +9,7 @@ static const bell_music_options default_options = {
     .gain = 1,
     .crossfade_seconds = 1.2f,
     .fade_in_seconds = BELL_INHERIT,
-    .curve = BELL_FADE_EQUAL_POWER,
+    .crossfade_curve = BELL_FADE_EQUAL_POWER,
     .loop = true,
     .priority = INT32_MAX,
 };
@@ -21,7 +21,7 @@ void bell_music_options_init(bell_music_options *options, size_t size) {
 static bell_result open_music(bell_engine *engine, void *state) {
     bell_status status = {.size = sizeof status};
     KIT_TRY(bell_get_status(engine, &status));
-    ((music_state *)state)->rate = status.rate;
+    ((music_state *)state)->rate = status.sample_rate;
     return bell_subscribe(engine, BELL_EVENT_UPDATE, bell_music_update, state);
 }
 
@@ -100,7 +100,8 @@ static bell_result read_options(bell_engine *engine, const bell_music_options *g
     *options = default_options;
     KIT_TRY(bell_kit_read_options(options, given, "bell_music_options", bell_kit_error(engine)));
     KIT_TRY(bell_kit_check_range(engine, "sync", options->sync, 0, BELL_SYNC_BAR));
-    KIT_TRY(bell_kit_check_range(engine, "curve", options->curve, 0, BELL_FADE_EQUAL_POWER));
+    KIT_TRY(
+        bell_kit_check_range(engine, "crossfade_curve", options->crossfade_curve, 0, BELL_FADE_EQUAL_POWER));
     KIT_TRY(bell_kit_check_range(engine, "start_frame", (double)options->start_frame, 0, 0x1p48));
     KIT_TRY(bell_kit_check_range(engine, "offset_seconds", options->offset_seconds, 0, 1e9));
     KIT_TRY(bell_kit_check_range(engine, "gain", options->gain, 0, BELL_MAX_GAIN));

@@ -75,7 +75,7 @@ bell_result bell_music_get_stem(bell_engine *engine, const char *channel, const 
     return BELL_OK;
 }
 
-const char *bell_music_current(const bell_engine *engine, const char *channel) {
+const char *bell_music_get_track(const bell_engine *engine, const char *channel) {
     const performance *piece = bell_channel_current(bell_channel_find(engine, channel));
     return piece ? piece->track->name : NULL;
 }
@@ -135,7 +135,7 @@ bell_result bell_set_music_volume(bell_engine *engine, float volume) {
     return set_volume(engine, bell_music_bus, volume);
 }
 
-bell_result bell_set_effects_volume(bell_engine *engine, float volume) {
+bell_result bell_set_sfx_volume(bell_engine *engine, float volume) {
     KIT_TRY(set_volume(engine, bell_sfx_bus, volume));
     return set_volume(engine, bell_ui_bus, volume);
 }
@@ -144,6 +144,6 @@ float bell_get_music_volume(bell_engine *engine) {
     return get_volume(engine, bell_music_bus);
 }
 
-float bell_get_effects_volume(bell_engine *engine) {
+float bell_get_sfx_volume(bell_engine *engine) {
     return get_volume(engine, bell_sfx_bus);
 }

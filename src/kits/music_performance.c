@@ -21,25 +21,27 @@ static bell_result hold_source(bell_engine *engine, const char *source, bool bac
 }
 
 static double frame_at(const bell_clip_info *clip, double seconds, double otherwise) {
-    return seconds == BELL_CLIP_LOOP_POINT ? otherwise : floor(seconds * clip->rate + 0.5);
+    return seconds == BELL_CLIP_LOOP_POINT ? otherwise : floor(seconds * clip->sample_rate + 0.5);
 }
 
 // Finds the loop, or the end, from the first stem, and makes sure that the others can keep in step with it.
 static bell_result fit_stems(bell_engine *engine, performance *piece, const bell_clip_info *clips) {
     const bell_track_options *track = &piece->track->options;
     const bell_clip_info *first = &clips[0];
-    const bell_loop named = first->loop_count ? first->loops[0] : (bell_loop){.end = first->frame_count};
-    const double start = frame_at(first, track->loop_start_seconds, named.start);
-    double end = fmin(frame_at(first, track->loop_end_seconds, named.end), first->frame_count);
+    const bell_loop named =
+        first->loop_count ? first->loops[0] : (bell_loop){.end_frame = first->frame_count};
+    const double start = frame_at(first, track->loop_start_seconds, named.start_frame);
+    double end = fmin(frame_at(first, track->loop_end_seconds, named.end_frame), first->frame_count);
     if (piece->options.loop && start >= end)
         return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, "Give a start before the end, and within the clip.",
-                        "the loop from %g s to %g s is empty", start / first->rate, end / first->rate);
+                        "the loop from %g s to %g s is empty", start / first->sample_rate,
+                        end / first->sample_rate);
     for (uint32_t i = 0; i < piece->stem_count; i++) {
         const char *name = track->stems[i].name;
-        if (clips[i].rate != first->rate)
+        if (clips[i].sample_rate != first->sample_rate)
             return KIT_FAIL(engine, BELL_ERROR_FORMAT, "Export all stems at one rate.",
-                            "the stem \"%s\" is at %u Hz, but the first is at %u Hz", name, clips[i].rate,
-                            first->rate);
+                            "the stem \"%s\" is at %u Hz, but the first is at %u Hz", name,
+                            clips[i].sample_rate, first->sample_rate);
         if (!piece->options.loop)
             end = fmax(end, clips[i].frame_count);
         else if (clips[i].frame_count < end)
@@ -47,8 +49,8 @@ static bell_result fit_stems(bell_engine *engine, performance *piece, const bell
                             "the stem \"%s\" has %u frames, but the loop ends at %.0f", name,
                             clips[i].frame_count, end);
     }
-    piece->loop_start_seconds = start / first->rate;
-    piece->end_seconds = end / first->rate;
+    piece->loop_start_seconds = start / first->sample_rate;
+    piece->end_seconds = end / first->sample_rate;
     piece->options.offset_seconds = bell_performance_wrap(piece, piece->options.offset_seconds);
     return BELL_OK;
 }
@@ -111,7 +113,7 @@ void bell_performance_stop(bell_engine *engine, const performance *piece, uint64
 void bell_performance_remove(bell_engine *engine, performance **link, float seconds) {
     performance *piece = *link;
     *link = piece->next;
-    bell_performance_stop(engine, piece, 0, seconds, piece->options.curve);
+    bell_performance_stop(engine, piece, 0, seconds, piece->options.crossfade_curve);
     for (uint32_t i = 0; i < piece->stem_count; i++)
         bell_clip_release(engine, piece->stems[i].clip);
     bell_track_drop(engine, piece->track);
@@ -157,7 +159,7 @@ bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bo
     options.loop_start_seconds = piece->loop_start_seconds;
     options.loop_end_seconds = piece->end_seconds;
     options.fade_in_seconds = fade_in_seconds(piece, replaces_track);
-    options.fade_curve = piece->options.curve;
+    options.fade_curve = piece->options.crossfade_curve;
     for (uint32_t i = 0; i < piece->stem_count; i++) {
         options.offset_seconds = bell_performance_position(engine, piece);
         options.keep_time = keeps_time(piece);

@@ -120,7 +120,7 @@ static void fade_out(const conductor *at, performance *old, const performance *s
     old->silent_frame = silent_frame;
     set_keys(at, old, false);
     bell_performance_stop(at->engine, old, old->end_frame,
-                          seconds < BELL_MAX_SECONDS ? seconds : BELL_MAX_SECONDS, options->curve);
+                          seconds < BELL_MAX_SECONDS ? seconds : BELL_MAX_SECONDS, options->crossfade_curve);
 }
 
 static uint64_t start_frame_of(const conductor *at, const performance *piece, uint64_t earliest) {

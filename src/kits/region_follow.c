@@ -165,7 +165,7 @@ static bool have_same_routes(const routed_voice *a, const routed_voice *b) {
 static void route(bell_engine *engine, region_kit *kit, const placed_voice *voice) {
     routed_voice present = {.voice = voice->voice}, wanted = present;
     routed_voice *given = bell_id_list_find(&kit->routed, voice->voice.id);
-    bell_voice_get_routes(engine, voice->voice, present.routes, &present.count);
+    bell_voice_list_routes(engine, voice->voice, present.routes, BELL_MAX_ROUTES, &present.count);
     const bool is_free = !present.count || (given && have_same_routes(given, &present));
     if (is_free && voice->is_in_world) {
         const size_t hit_count = find_hits(engine, kit, voice);

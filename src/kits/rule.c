@@ -52,7 +52,7 @@ static bool expect(const field *at, bell_value_type type, const char *wanted) {
 static bool read_number(const field *at, const field_rule *rule, double *number) {
     if (!expect(at, BELL_VALUE_NUMBER, "a number"))
         return false;
-    const double value = *number = bell_value_number(at->value);
+    const double value = *number = bell_value_get_number(at->value);
     // A float's limits are floats: 0.001 must pass for 0.001f.
     const bool is_in_range = rule->kind == RULE_DOUBLE || rule->kind == RULE_WHOLE
                                  ? value >= rule->low && value <= rule->high
@@ -69,9 +69,9 @@ static bool read_floats(const field *at, const field_rule *rule, uint32_t count,
                         float *out) {
     if (!expect(at, BELL_VALUE_ARRAY, form))
         return false;
-    if (bell_value_count(at->value) != count) {
+    if (bell_value_get_count(at->value) != count) {
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "has %u items, but must be %s",
-                      (unsigned)bell_value_count(at->value), form);
+                      (unsigned)bell_value_get_count(at->value), form);
         return false;
     }
     bool is_valid = true;
@@ -86,7 +86,7 @@ static bool read_floats(const field *at, const field_rule *rule, uint32_t count,
 static bool read_choice(const field *at, const field_rule *rule, uint32_t *index) {
     if (!expect(at, BELL_VALUE_STRING, "a string"))
         return false;
-    suggestion search = {.unknown = bell_value_string(at->value)};
+    suggestion search = {.unknown = bell_value_get_string(at->value)};
     for (*index = 0; rule->choices[*index]; ++*index)
         if (strcmp(rule->choices[*index], search.unknown) == 0)
             return true;
@@ -123,7 +123,7 @@ static size_t read_plain(const field *at, const field_rule *rule, stored_value *
     double number;
     switch (rule->kind) {
     case RULE_FLAG:
-        out->whole = bell_value_flag(at->value);
+        out->whole = bell_value_get_flag(at->value);
         return expect(at, BELL_VALUE_FLAG, "true or false") ? sizeof out->whole : 0;
     case RULE_DOUBLE:
         return read_number(at, rule, &out->number) ? sizeof out->number : 0;
@@ -146,7 +146,7 @@ static size_t read_plain(const field *at, const field_rule *rule, stored_value *
         return read_choice(at, rule, &out->whole) ? sizeof out->whole : 0;
     case RULE_NAME:
     case RULE_TEXT:
-        out->text = bell_value_string(at->value);
+        out->text = bell_value_get_string(at->value);
         return expect(at, BELL_VALUE_STRING, "a string") && check_text(at, out->text, rule->kind == RULE_NAME)
                    ? sizeof out->text
                    : 0;
@@ -203,7 +203,7 @@ static bool check_object(const field *object, const field_shape *shape) {
 static bool check_list(const field *list, const field_rule *rule) {
     if (!expect(list, BELL_VALUE_ARRAY, "an array"))
         return false;
-    const uint32_t count = bell_value_count(list->value);
+    const uint32_t count = bell_value_get_count(list->value);
     const bool is_short = count<rule->low, is_long = rule->high> 0 && count > rule->high;
     if (is_short || is_long)
         bell_complain(list, BELL_ERROR_LIMIT, NULL, "has %u items, but must have at %s %.0f", (unsigned)count,

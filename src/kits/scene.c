@@ -15,16 +15,16 @@ static bool is_layout(double channel_count) {
 }
 
 static void check_channels(const field *at) {
-    if (!is_layout(bell_value_number(at->value)))
+    if (!is_layout(bell_value_get_number(at->value)))
         bell_complain(at, BELL_ERROR_ARGUMENT, NULL, "is %g, but must be 1, 2, 4, 6 or 8",
-                      bell_value_number(at->value));
+                      bell_value_get_number(at->value));
 }
 
 const field_shape bell_scene_shape = {
     "scene",
     RULES({.kind = RULE_INCLUDE, .shape = &bell_bank_shape},
           {"seconds", RULE_DOUBLE, .is_required = true, FROM(0, BELL_MAX_SCENE_SECONDS)},
-          {"rate", RULE_WHOLE, AT(engine.rate), FROM(8000, 192000)},
+          {"rate", RULE_WHOLE, AT(engine.sample_rate), FROM(8000, 192000)},
           {"channels", RULE_WHOLE, AT(engine.channel_count), FROM(1, BELL_MAX_CHANNELS),
            .check = check_channels},
           {"banks", RULE_LIST, OF(.kind = RULE_TEXT)},
@@ -57,7 +57,7 @@ static scene_settings read_settings(const bell_value *root, const bell_scene_opt
     return settings;
 }
 
-static void pass_on_problem(void *file, const bell_error *problem) {
+static void pass_on_problem(const bell_error *problem, void *file) {
     bell_reading_record(file, problem);
 }
 
@@ -90,7 +90,7 @@ static void apply_settings(bell_scene *scene, const scene_settings *settings) {
     bell_set_default_profile(scene->engine, bell_read_profile(&profile_name, &profile));
     bell_set_panning(scene->engine, BELL_PANNING_HRTF + settings->panning);
     bell_set_cue_seed(scene->engine, settings->seed);
-    if (bell_value_field(root->value, "voice_budget"))
+    if (bell_value_get_field(root->value, "voice_budget"))
         bell_set_voice_budget(scene->engine, settings->voice_budget);
     scene->frame_count = bell_scene_frame_at(scene, bell_number_in(root->value, "seconds", 0));
 }
@@ -99,7 +99,7 @@ static void prepare(edition *bank, const scene_settings *settings) {
     bell_scene *scene = bank->scene = bell_field_allocate(&bank->root, 1, sizeof *scene);
     if (!scene || !bell_edition_check_version(bank))
         return;
-    const uint32_t rate = settings->engine.rate, smooth_frames = (rate + 50) / 100;
+    const uint32_t rate = settings->engine.sample_rate, smooth_frames = (rate + 50) / 100;
     *scene = (bell_scene){.engine = bank->engine,
                           .bank = bank,
                           .rate = rate,
@@ -125,7 +125,7 @@ static bell_result load(bell_engine *engine, const char *path, bell_document *do
                         const bell_scene_options *options, const scene_settings *settings,
                         bell_scene **scene) {
     if (options->on_engine)
-        options->on_engine(options->user, engine);
+        options->on_engine(engine, options->user);
     edition *bank;
     KIT_TRY(bell_edition_open(engine, path, document, options->on_problem, options->user, &bank));
     prepare(bank, settings);
@@ -148,10 +148,10 @@ bell_result bell_scene_open(const char *path, const bell_scene_options *given, b
     bell_document *document;
     if (bell_document_load(path, options.allocator, options.file_system, &document, error) != BELL_OK) {
         if (options.on_problem)
-            options.on_problem(options.user, error);
+            options.on_problem(error, options.user);
         return error->code;
     }
-    const scene_settings settings = read_settings(bell_document_root(document), &options);
+    const scene_settings settings = read_settings(bell_document_get_root(document), &options);
     bell_engine *engine;
     if (bell_open(&settings.engine, &engine, error) != BELL_OK) {
         bell_document_close(document);

@@ -16,7 +16,8 @@ typedef void effect_visitor(bell_scene *scene, const field *effect, const char *
 
 static void visit_effects(bell_scene *scene, effect_visitor *visit) {
     EACH_ITEM (action, &scene->timeline) {
-        const char *key = bell_string_in(action.value, bell_value_field(action.value, "set") ? "set" : "key");
+        const char *key =
+            bell_string_in(action.value, bell_value_get_field(action.value, "set") ? "set" : "key");
         const field effects = bell_field(&action, "effects");
         EACH_ITEM (effect, &effects) {
             const char *name = bell_string_in(effect.value, "name");
@@ -46,8 +47,8 @@ static void place_effect(bell_scene *scene, const field *effect, const char *pai
     if (place < 0)
         return;
     const bell_value **known = &scene->key_effects[place];
-    const bool agrees = !*known || bell_value_equals(bell_value_field(*known, "type"),
-                                                     bell_value_field(effect->value, "type"));
+    const bool agrees = !*known || bell_value_equals(bell_value_get_field(*known, "type"),
+                                                     bell_value_get_field(effect->value, "type"));
     *known = agrees ? effect->value : scene->timeline.value;
 }
 
@@ -67,12 +68,12 @@ static void collect_effects(bell_scene *scene) {
 
 void bell_keys_collect(bell_scene *scene) {
     name_list *list = &scene->key_names;
-    list->names = (const char **)bell_field_allocate(&scene->timeline,
-                                                     bell_value_count(scene->timeline.value), sizeof(char *));
+    list->names = (const char **)bell_field_allocate(
+        &scene->timeline, bell_value_get_count(scene->timeline.value), sizeof(char *));
     if (!list->names)
         return;
     EACH_ITEM (action, &scene->timeline)
-        if (bell_value_field(action.value, "play") && bell_string_in(action.value, "key"))
+        if (bell_value_get_field(action.value, "play") && bell_string_in(action.value, "key"))
             list->names[list->count++] = bell_string_in(action.value, "key");
     bell_names_sort(list);
     scene->keys = bell_field_allocate(&scene->timeline, list->count, sizeof(scene_key));
@@ -81,7 +82,7 @@ void bell_keys_collect(bell_scene *scene) {
 
 void bell_check_key_name(const field *at) {
     const name_list *keys = &bell_edition_of(at)->scene->key_names;
-    suggestion search = {.unknown = bell_value_string(at->value)};
+    suggestion search = {.unknown = bell_value_get_string(at->value)};
     if (bell_names_find(keys, search.unknown) >= 0)
         return;
     for (uint32_t i = 0; bell_wants_suggestion(at) && i < keys->count; i++)

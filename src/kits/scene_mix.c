@@ -24,9 +24,9 @@ static bell_result set_bus(bell_scene *scene, const field *action, uint64_t fram
     bell_bus bus, other;
     KIT_TRY(find_bus(action, "set_bus", &bus));
     for (size_t i = 0; i < KIT_COUNT_OF(levels); i++) {
-        const bell_value *level = bell_value_field(action->value, levels[i].name);
+        const bell_value *level = bell_value_get_field(action->value, levels[i].name);
         if (level)
-            KIT_TRY(levels[i].set(scene->engine, bus, (float)bell_value_number(level), fade));
+            KIT_TRY(levels[i].set(scene->engine, bus, (float)bell_value_get_number(level), fade));
     }
     EACH_ITEM (item, &sends) {
         bell_send send = {.gain = 1};
@@ -34,11 +34,12 @@ static bell_result set_bus(bell_scene *scene, const field *action, uint64_t fram
         KIT_TRY(find_bus(&item, "to", &other));
         KIT_TRY(bell_bus_set_send(scene->engine, bus, other, send.gain, send.pre_fader, fade));
     }
-    if (bell_value_field(action->value, "parent")) {
+    if (bell_value_get_field(action->value, "parent")) {
         KIT_TRY(find_bus(action, "parent", &other));
         KIT_TRY(bell_bus_set_parent(scene->engine, bus, other, fade));
     }
-    return muted.value ? bell_bus_set_muted(scene->engine, bus, bell_value_flag(muted.value), fade) : BELL_OK;
+    return muted.value ? bell_bus_set_muted(scene->engine, bus, bell_value_get_flag(muted.value), fade)
+                       : BELL_OK;
 }
 
 const scene_action bell_set_bus_action = {
@@ -62,8 +63,8 @@ const scene_action bell_stop_bus_action = {{RULES(BUS_VERB("stop_bus"), FADE_RUL
 // Null if the key's voice has ended, or has no such effect at present.
 static bell_effect find_voice_effect(bell_engine *engine, bell_voice voice, const char *name) {
     bell_effect chain[BELL_MAX_EFFECTS];
-    uint32_t count;
-    if (bell_voice_get_effects(engine, voice, chain, BELL_MAX_EFFECTS, &count) != BELL_OK)
+    size_t count;
+    if (bell_voice_list_effects(engine, voice, chain, BELL_MAX_EFFECTS, &count) != BELL_OK)
         return (bell_effect){0};
     for (uint32_t i = 0; i < count; i++) {
         bell_effect_options options = {.size = sizeof options};
@@ -87,9 +88,10 @@ static bell_result set_effect(bell_scene *scene, const field *action, uint64_t f
         KIT_TRY(bell_bus_find_effect(scene->engine, bus, name, &effect));
     }
     for (bell_parameter parameter = 0; effect.id && bell_parameter_describe(parameter); parameter++) {
-        const bell_value *value = bell_value_field(action->value, bell_parameter_describe(parameter)->name);
+        const bell_value *value =
+            bell_value_get_field(action->value, bell_parameter_describe(parameter)->name);
         if (value)
-            KIT_TRY(bell_effect_set(scene->engine, effect, parameter, (float)bell_value_number(value),
+            KIT_TRY(bell_effect_set(scene->engine, effect, parameter, (float)bell_value_get_number(value),
                                     bell_fade_of(action)));
     }
     return BELL_OK;

@@ -51,12 +51,12 @@ static uint64_t frames_of_fade(const bell_scene *scene, const field *action) {
 // A position with no fade is a jump, which has no velocity of its own and leaves the given one alone.
 static void move(scene_pose *pose, const bell_value *named, bell_vec3 position, bell_vec3 velocity,
                  uint64_t frame, uint64_t frame_count) {
-    if (bell_value_field(named, "position")) {
+    if (bell_value_get_field(named, "position")) {
         head_for(&pose->position, position, frame, frame_count);
         pose->has_velocity = false;
         pose->velocity = frame_count ? (bell_vec3){0, 0, 0} : pose->velocity;
     }
-    if (bell_value_field(named, "velocity")) {
+    if (bell_value_get_field(named, "velocity")) {
         pose->velocity = velocity;
         pose->has_velocity = true;
     }
@@ -71,7 +71,7 @@ void bell_scene_start_move(bell_scene *scene, scene_key *key, const field *actio
     }
     const uint64_t frame_count = frames_of_fade(scene, action);
     move(&key->pose, action->value, source->position, source->velocity, frame, frame_count);
-    if (bell_value_field(action->value, "direction"))
+    if (bell_value_get_field(action->value, "direction"))
         head_for(&key->pose.direction, source->direction, frame, frame_count);
 }
 
@@ -132,14 +132,14 @@ static void turn(glide *line, bell_vec3 to, uint64_t frame, uint64_t frame_count
 }
 
 static bell_result set_listener(bell_scene *scene, const field *action, uint64_t frame) {
-    const bell_value *named = bell_value_field(action->value, "set_listener");
+    const bell_value *named = bell_value_get_field(action->value, "set_listener");
     const uint64_t frame_count = frames_of_fade(scene, action);
     bell_listener target = bell_listener_defaults();
     bell_shape_read(named, &bell_listener_shape, &target);
     move(&scene->listener, named, target.position, target.velocity, frame, frame_count);
-    if (bell_value_field(named, "forward"))
+    if (bell_value_get_field(named, "forward"))
         turn(&scene->listener.direction, target.forward, frame, frame_count);
-    if (bell_value_field(named, "up"))
+    if (bell_value_get_field(named, "up"))
         turn(&scene->listener.up, target.up, frame, frame_count);
     // A play in this block is judged to be in or out of range at once, so a jump cannot wait for the update.
     const bell_listener now = listener_at(scene, frame);

@@ -14,7 +14,7 @@
 static const field_shape timing_shape = {
     "music_timing",
     RULES({"sync", RULE_CHOICE, AT(sync), AMONG("now", "beat", "bar")},
-          {"curve", RULE_CHOICE, AT(curve), AMONG("linear", "equal_power")}, ),
+          {"curve", RULE_CHOICE, AT(crossfade_curve), AMONG("linear", "equal_power")}, ),
 };
 
 static const field_shape start_shape = {
@@ -71,7 +71,7 @@ const scene_action bell_stop_music_action = {
 static bell_result pause_all(bell_scene *scene, const field *action, uint64_t frame) {
     (void)frame;
     return bell_music_set_paused(scene->engine,
-                                 bell_value_flag(bell_value_field(action->value, "pause_music")));
+                                 bell_value_get_flag(bell_value_get_field(action->value, "pause_music")));
 }
 
 const scene_action bell_pause_music_action = {{RULES({"pause_music", RULE_FLAG, .is_required = true}, )},
@@ -106,8 +106,8 @@ static bell_result set_dial(bell_scene *scene, const field *action, uint64_t fra
     const double ease = bell_number_in(bell_edition_look_up(scene->bank, "dials", name), "ease", 0);
     const double seconds = bell_number_in(action->value, "fade", ease);
     bell_scene_stay_busy(scene, frame + bell_scene_frame_at(scene, seconds) + scene->glide_frames);
-    return bell_dial_move(scene->engine, name, (float)bell_number_in(action->value, "value", 0),
-                          (float)seconds);
+    return bell_dial_set(scene->engine, name, (float)bell_number_in(action->value, "value", 0),
+                         (float)seconds);
 }
 
 const scene_action bell_set_dial_action = {

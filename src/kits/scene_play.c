@@ -13,11 +13,11 @@ static const field_shape route_shape = {
 static void check_routes(const field *list) {
     double sum = 0;
     EACH_ITEM (route, list) {
-        const bell_value *bus = bell_value_field(route.value, "bus");
-        for (uint32_t i = 0; bell_value_string(bus) && i < route.index; i++)
-            if (bell_value_equals(bus, bell_value_field(bell_value_item(list->value, i), "bus")))
+        const bell_value *bus = bell_value_get_field(route.value, "bus");
+        for (uint32_t i = 0; bell_value_get_string(bus) && i < route.index; i++)
+            if (bell_value_equals(bus, bell_value_get_field(bell_value_get_item(list->value, i), "bus")))
                 bell_complain(&route, BELL_ERROR_EXISTS, "Add their weights.",
-                              "route %u also leads to \"%s\"", (unsigned)i, bell_value_string(bus));
+                              "route %u also leads to \"%s\"", (unsigned)i, bell_value_get_string(bus));
         sum += bell_number_in(route.value, "weight", 0);
     }
     if (sum > 1 + 1e-6)
@@ -33,7 +33,7 @@ void bell_check_controls(const field *action) {
 
 static void check_sound(const field *at) {
     const edition *bank = bell_edition_of(at);
-    suggestion search = {.unknown = bell_value_string(at->value)};
+    suggestion search = {.unknown = bell_value_get_string(at->value)};
     if (bell_edition_knows_cue(bank, search.unknown) || bell_edition_knows_clip(bank, search.unknown))
         return;
     bell_edition_suggest(bank, "cues", &search);
@@ -80,15 +80,15 @@ static bell_result set_routes(const field *action, bell_voice voice, float secon
         KIT_TRY(bell_read_bus(&route, &routes[route.index].bus));
     }
     return list.value ? bell_voice_set_routes(bell_engine_of(action), voice, routes,
-                                              bell_value_count(list.value), seconds)
+                                              bell_value_get_count(list.value), seconds)
                       : BELL_OK;
 }
 
 static bell_result replace_chain(bell_engine *engine, bell_voice voice, const bell_effect_options *chain,
                                  uint32_t count, float seconds) {
     bell_effect present[BELL_MAX_EFFECTS];
-    uint32_t present_count, kept = 0;
-    KIT_TRY(bell_voice_get_effects(engine, voice, present, BELL_MAX_EFFECTS, &present_count));
+    size_t present_count, kept = 0;
+    KIT_TRY(bell_voice_list_effects(engine, voice, present, BELL_MAX_EFFECTS, &present_count));
     // Effects stay, with their state, for as far as the two chains agree in their names.
     for (; kept < count && kept < present_count; kept++) {
         bell_effect_options before = {.size = sizeof before};
@@ -111,7 +111,7 @@ static bell_result set_effects(const field *action, bell_voice voice, float seco
     arena memory = {.allocator = action->file->memory.allocator};
     const bell_effect_options *chain = bell_read_chain(&list, &memory);
     const bell_result result =
-        chain ? replace_chain(bell_engine_of(action), voice, chain, bell_value_count(list.value), seconds)
+        chain ? replace_chain(bell_engine_of(action), voice, chain, bell_value_get_count(list.value), seconds)
               : BELL_ERROR_MEMORY;
     bell_arena_free(&memory);
     return result;
@@ -145,7 +145,7 @@ static bool ends_by(const bell_scene *scene, bell_voice voice, uint64_t frame) {
         info.state != BELL_VOICE_PLAYING || bell_clip_get_info(scene->engine, info.clip, &clip) != BELL_OK)
         return false;
     const double seconds = info.position_seconds + (double)(frame - scene->frame) * info.rate / scene->rate;
-    return seconds * clip.rate + 0.5 >= clip.frame_count;
+    return seconds * clip.sample_rate + 0.5 >= clip.frame_count;
 }
 
 static bell_result play(bell_scene *scene, const field *action, uint64_t frame) {
@@ -164,7 +164,6 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     KIT_TRY(bell_read_bus(action, &options.bus));
     bell_voice voice;
     if (bell_cue_exists(scene->engine, name)) {
-        options.force_bus = bell_has(action, "bus");
         KIT_TRY(bell_cue_play(scene->engine, name, &options, &voice));
     } else {
         bell_clip clip;

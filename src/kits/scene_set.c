@@ -41,7 +41,7 @@ static bell_result set_course(const scene_key *key, const field *action) {
 
 static double rule_of(const bell_scene *scene, const scene_key *key, const char *name, double off) {
     const bell_value *inherited = key->cue ? bell_edition_look_up(scene->bank, "rules", name) : NULL;
-    return bell_number_in(key->cue, name, inherited ? bell_value_number(inherited) : off);
+    return bell_number_in(key->cue, name, inherited ? bell_value_get_number(inherited) : off);
 }
 
 // As in a play, it counts from the voice's start and cannot outlast the cue's own limit.

@@ -25,7 +25,7 @@ static const char *verb_of(size_t kind) {
 
 static int32_t kind_of(const bell_value *action, size_t first) {
     for (size_t kind = first; kind < KIT_COUNT_OF(kinds); kind++)
-        if (bell_value_field(action, verb_of(kind)))
+        if (bell_value_get_field(action, verb_of(kind)))
             return (int32_t)kind;
     return -1;
 }
@@ -94,7 +94,8 @@ static int compare_actions(const void *first, const void *second) {
 
 void bell_timeline_sort(bell_scene *scene) {
     const field *timeline = &scene->timeline;
-    scene->actions = bell_field_allocate(timeline, bell_value_count(timeline->value), sizeof(timed_action));
+    scene->actions =
+        bell_field_allocate(timeline, bell_value_get_count(timeline->value), sizeof(timed_action));
     if (!scene->actions)
         return;
     EACH_ITEM (action, timeline) {

@@ -12,9 +12,9 @@ typedef struct step_draft {
 static bell_result step(bell_scene *scene, const field *action, uint64_t frame) {
     (void)frame;
     step_draft draft = {.options = bell_step_defaults()};
-    draft.options.local = !bell_value_field(action->value, "position");
+    draft.options.local = !bell_value_get_field(action->value, "position");
     bell_shape_read(action->value, &bell_step_action.shape, &draft);
-    return bell_footstep_play(scene->engine, draft.position, &draft.options, NULL);
+    return bell_footsteps_play(scene->engine, draft.position, &draft.options, NULL);
 }
 
 const scene_action bell_step_action = {
@@ -29,11 +29,11 @@ const scene_action bell_step_action = {
 static bell_result set_region(bell_scene *scene, const field *action, uint64_t frame) {
     (void)frame;
     const char *name = bell_string_in(action->value, "set_region");
-    const bell_value *enabled = bell_value_field(action->value, "enabled");
+    const bell_value *enabled = bell_value_get_field(action->value, "enabled");
     float transform[16];
     if (bell_read_place(action->value, bell_edition_look_up(scene->bank, "regions", name), transform))
         KIT_TRY(bell_region_set_transform(scene->engine, name, transform));
-    return enabled ? bell_region_set_enabled(scene->engine, name, bell_value_flag(enabled)) : BELL_OK;
+    return enabled ? bell_region_set_enabled(scene->engine, name, bell_value_get_flag(enabled)) : BELL_OK;
 }
 
 const scene_action bell_set_region_action = {

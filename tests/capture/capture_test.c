@@ -17,7 +17,7 @@ typedef struct disk {
     bell_error failure;
 } disk;
 
-static bool write_to_disk(void *user, const void *bytes, size_t byte_count) {
+static bool write_to_disk(const void *bytes, size_t byte_count, void *user) {
     disk *self = user;
     AWAIT(!self->is_stalled);
     const bool fits = !self->limit_bytes || self->file.byte_count + byte_count <= self->limit_bytes;
@@ -286,7 +286,7 @@ static bell_effect add_effect(stage *scene, bell_effect_options options) {
 
 static bell_clip open_ring(stage *scene) {
     bell_clip clip;
-    assert_ok(bell_push_open(scene->engine, NULL, &clip));
+    assert_ok(bell_push_create(scene->engine, NULL, &clip));
     stage_play(scene, clip, NULL);
     return clip;
 }
@@ -330,7 +330,7 @@ static bell_microphone open_webcam(stage *scene, mock_devices *mock) {
     mock_devices_attach(mock, scene->engine);
     mock_plug(mock, BELL_DEVICE_INPUT, "webcam", RATE, 1, true);
     bell_microphone_options raw = bell_microphone_defaults();
-    raw.cancels_echo = raw.suppresses_noise = raw.controls_gain = false;
+    raw.cancel_echo = raw.suppress_noise = raw.control_gain = false;
     bell_microphone microphone;
     assert_ok(bell_microphone_open(scene->engine, &raw, &microphone));
     return microphone;
@@ -351,7 +351,7 @@ static void the_microphone_is_left_out_unless_asked_for(void **state) {
         mock_devices *mock = mock_devices_open();
         disk to = {0};
         bell_capture_options options = bell_capture_defaults();
-        options.includes_microphone = is_asked;
+        options.include_microphone = is_asked;
         record(scene, &to, options);
         const bell_microphone microphone = open_webcam(scene, mock);
         speak(scene, mock, microphone, unplayed, 4);
@@ -391,7 +391,7 @@ static void what_effects_hold_of_a_microphone_is_left_out_unless_asked_for(void 
         speak(scene, mock, microphone, 0, 16);
         disk to = {0};
         bell_capture_options options = bell_capture_defaults();
-        options.includes_microphone = is_asked;
+        options.include_microphone = is_asked;
         record(scene, &to, options);
         speak(scene, mock, microphone, 0, 8);
         assert_ok(bell_capture_stop(scene->engine));

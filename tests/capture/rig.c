@@ -39,7 +39,7 @@ replayed replay_with(file_content file, bell_replay_options options, uint32_t st
     memory.refuse_number = refuse_number;
     options.allocator = &memory.allocator;
     options.file_system = &shelf.file_system;
-    options.handler = hear;
+    options.on_play = hear;
     options.user = &out;
     bell_replay *replay;
     out.result = bell_replay_open(shelved.path, &options, &replay, &out.error);

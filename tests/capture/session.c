@@ -105,10 +105,10 @@ static void begin(session *game) {
 static void speak(session *game) {
     bell_push_options options = bell_push_defaults();
     options.name = "chat";
-    options.rate = SESSION_RATE;
+    options.sample_rate = SESSION_RATE;
     options.channel_count = 2;
     options.capacity_seconds = 0.1f;
-    assert_ok(bell_push_open(game->engine, &options, &game->pushed));
+    assert_ok(bell_push_create(game->engine, &options, &game->pushed));
     assert_ok(bell_push_write(game->engine, game->pushed, game->samples, CLIP_FRAMES));
     stage_play(game->scene, game->pushed, NULL);
 }
@@ -155,7 +155,7 @@ stage *session_record(const char *path, uint32_t first_tick) {
     static void (*const acts[SESSION_FRAMES / SESSION_TICK_FRAMES])(session *) = {
         [0] = begin, [2] = speak, [6] = steer, [10] = thin_out, [15] = come_back, [19] = leave_cave};
     bell_engine_options options = stage_defaults();
-    options.rate = SESSION_RATE;
+    options.sample_rate = SESSION_RATE;
     session game = {.scene = stage_open_with(options)};
     game.engine = game.scene->engine;
     for (size_t tick = 0; tick < sizeof acts / sizeof *acts; tick++) {

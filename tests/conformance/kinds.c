@@ -267,7 +267,7 @@ static bell_layer read_layer(trial *run) {
 static void run_oscillator(trial *run) {
     const bell_layer layer = read_layer(run);
     bell_recipe recipe = bell_recipe_of(&layer, 1);
-    recipe.rate = run->rate;
+    recipe.sample_rate = run->rate;
     bell_error error;
     signal_buffer sound = {.channel_count = 1};
     if (bell_recipe_measure(&recipe, BELL_RECIPE_ONE_SHOT, &sound.frame_count, &error) != BELL_OK)

@@ -93,7 +93,7 @@ void trial_open(trial *run, const char *folder, const json_t *entry, uint32_t ra
     run->output.channel_count = trial_count(run, entry, "channels");
     bell_engine_options options = bell_engine_defaults();
     options.output = BELL_OUTPUT_OFFLINE;
-    options.rate = rate;
+    options.sample_rate = rate;
     options.channel_count = run->output.channel_count;
     bell_error error;
     if (bell_open(&options, &run->engine, &error) != BELL_OK)

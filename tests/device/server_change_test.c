@@ -157,10 +157,10 @@ static void the_command_lists_devices_and_plays_on_a_chosen_one(void **state) {
     free(heard.memory);
 }
 
-static bell_result open_microphone(game *self, bool cancels_echo, bell_microphone *microphone) {
+static bell_result open_microphone(game *self, bool cancel_echo, bell_microphone *microphone) {
     bell_microphone_options options = bell_microphone_defaults();
-    options.cancels_echo = cancels_echo;
-    options.suppresses_noise = options.controls_gain = false;
+    options.cancel_echo = cancel_echo;
+    options.suppress_noise = options.control_gain = false;
     return bell_microphone_open(self->engine, &options, microphone);
 }
 
@@ -199,7 +199,7 @@ static void the_virtual_microphone_is_read_and_tapped_but_a_monitor_is_no_microp
         assert_ok(bell_tap_read_levels(played.engine, info.tap, &levels));
     });
     assert_contains(sound_server_ask("list", "source-outputs").output, "Bellcote");
-    assert_ok(bell_microphone_stop(played.engine, microphone));
+    assert_ok(bell_microphone_close(played.engine, microphone));
     assert_null(strstr(sound_server_ask("list", "source-outputs").output, "Bellcote"));
     stage_close(played.scene);
 }
@@ -213,7 +213,7 @@ static void a_microphone_that_was_chosen_hears_no_other_when_it_is_unplugged(voi
     program_result module =
         sound_server_ask("load-module", "module-remap-source", "source_name=chosen master=quiet.monitor");
     bell_microphone_options options = bell_microphone_defaults();
-    options.cancels_echo = options.suppresses_noise = options.controls_gain = false;
+    options.cancel_echo = options.suppress_noise = options.control_gain = false;
     options.device = "chosen";
     bell_microphone microphone;
     assert_ok(bell_microphone_open(played.engine, &options, &microphone));

@@ -70,7 +70,7 @@ static void replay_file(const shelf_file *file) {
     bell_replay_options options = bell_replay_defaults();
     options.file_system = &shelf.file_system;
     options.max_bytes = 16 << 20;
-    options.handler = check_play;
+    options.on_play = check_play;
     bell_replay *replay;
     bell_error error;
     if (!fuzz_succeeds(bell_replay_open(file->path, &options, &replay, &error), &error))

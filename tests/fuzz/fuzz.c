@@ -25,11 +25,12 @@ void fuzz_check_samples(const float *samples, size_t count) {
 }
 
 static void check_facts(const bell_decoder_info *info) {
-    REQUIRE(info->rate >= BELL_MIN_CLIP_RATE && info->rate <= BELL_MAX_CLIP_RATE);
+    REQUIRE(info->sample_rate >= BELL_MIN_CLIP_RATE && info->sample_rate <= BELL_MAX_CLIP_RATE);
     REQUIRE(info->channel_count >= 1 && info->channel_count <= BELL_MAX_CHANNELS);
     REQUIRE(info->frame_count <= BELL_MAX_CLIP_FRAMES);
     for (uint32_t i = 0; i < info->loop_count; i++)
-        REQUIRE(info->loops[i].start < info->loops[i].end && info->loops[i].end <= info->frame_count);
+        REQUIRE(info->loops[i].start_frame < info->loops[i].end_frame &&
+                info->loops[i].end_frame <= info->frame_count);
     for (uint32_t i = 0; i < info->marker_count; i++) {
         REQUIRE(i == 0 || info->markers[i - 1].frame <= info->markers[i].frame);
         REQUIRE(memchr(info->markers[i].label, 0, sizeof info->markers[i].label));
@@ -65,7 +66,7 @@ void fuzz_decode(const uint8_t *bytes, size_t byte_count) {
 bell_engine *fuzz_open(file_shelf *shelf) {
     bell_engine_options options = bell_engine_defaults();
     options.output = BELL_OUTPUT_OFFLINE;
-    options.rate = 8000;
+    options.sample_rate = 8000;
     options.max_clip_bytes = 16 << 20;
     options.file_system = shelf ? &shelf->file_system : NULL;
     bell_engine *engine;

@@ -23,7 +23,7 @@ bell_result manual_update(bell_engine *engine, double elapsed_seconds) {
     if (status.last_error.code != BELL_OK)
         fprintf(stderr, "%s\n", status.last_error.message);
     float peak = 0;
-    for (long frame = 0; frame < lround(elapsed_seconds * status.rate); frame += BELL_BLOCK_FRAMES) {
+    for (long frame = 0; frame < lround(elapsed_seconds * status.sample_rate); frame += BELL_BLOCK_FRAMES) {
         float samples[BELL_BLOCK_FRAMES * BELL_MAX_CHANNELS] = {0};
         bell_render(engine, samples, BELL_BLOCK_FRAMES);
         for (uint32_t i = 0; i < BELL_BLOCK_FRAMES * status.channel_count; i++)

@@ -116,7 +116,7 @@ static void a_file_can_be_saved_again_while_it_streams(void **state) {
     stage_close(scene);
 }
 
-static void note_take(void *user, const char *cue, const char *path, const bell_error *near_miss) {
+static void note_take(const char *cue, const char *path, const bell_error *near_miss, void *user) {
     assert_string_equal(cue, FOREIGN);
     assert_null(near_miss);
     test_path *found = user;

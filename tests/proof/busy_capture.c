@@ -1,7 +1,7 @@
 // The busy game's capture, and its replay.
 #include "proof/busy_game.h"
 
-static bool store(void *user, const void *bytes, size_t byte_count) {
+static bool store(const void *bytes, size_t byte_count, void *user) {
     shelf_file *file = user;
     char *grown = realloc((void *)file->bytes, file->byte_count + byte_count);
     if (!grown)

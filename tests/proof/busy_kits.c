@@ -76,7 +76,7 @@ static void start_footsteps(busy_game *game) {
     options.fallback = "grass";
     DO(bell_cue_declare_file(game->engine, "rustle", "hit_2.aiff", NULL));
     DO(bell_footsteps_declare(game->engine, &options));
-    DO(bell_footstep_play(game->engine, (bell_vec3){1, 0, 0}, NULL, NULL));
+    DO(bell_footsteps_play(game->engine, (bell_vec3){1, 0, 0}, NULL, NULL));
 }
 
 static void finish_footsteps(busy_game *game) {
@@ -111,7 +111,7 @@ static void start_music(busy_game *game) {
     DO(bell_music_play(engine, NULL, "theme", &options));
     await_music(game);
     DO(bell_dial_declare(engine, "tension", &tension));
-    DO(bell_dial_set(engine, "tension", 1));
+    DO(bell_dial_set(engine, "tension", 1, BELL_INHERIT));
     options.sync = BELL_SYNC_BEAT;
     DO(bell_music_play_stinger(engine, NULL, "hit_2.aiff", &options));
     busy_run(game, 12);

@@ -111,7 +111,7 @@ static void start_effects(busy_game *game) {
 static void start_taps(busy_game *game) {
     bell_engine *engine = game->engine;
     bell_tap_options options = bell_tap_defaults();
-    options.measures_loudness = true;
+    options.measure_loudness = true;
     options.window_frames = 256;
     bell_tap on_voice;
     const bell_voice voice = busy_loop(game, game->noise, bell_ui_bus);

@@ -137,10 +137,10 @@ static void start_streams(busy_game *game) {
 
 static void start_push(busy_game *game) {
     bell_push_options options = bell_push_defaults();
-    options.rate = 16000;
+    options.sample_rate = 16000;
     options.start_seconds = 0.01f;
     bell_clip clip;
-    DO(bell_push_open(game->engine, &options, &clip));
+    DO(bell_push_create(game->engine, &options, &clip));
     busy_keep(game, clip);
     DO(bell_play(game->engine, clip, NULL, NULL));
     for (int i = 0; i < 3; i++) {
@@ -170,7 +170,7 @@ static void start_microphone(busy_game *game) {
 }
 
 static void finish_microphone(busy_game *game) {
-    DO(bell_microphone_stop(game->engine, game->microphone));
+    DO(bell_microphone_close(game->engine, game->microphone));
 }
 
 static void start_cues(busy_game *game) {
@@ -178,7 +178,7 @@ static void start_cues(busy_game *game) {
     bell_engine *engine = game->engine;
     const bell_layer layer = bell_bleep(BELL_WAVE_SAW, 400, 800, 0.1f, 0.02f);
     bell_recipe recipe = bell_recipe_of(&layer, 1);
-    recipe.rate = 8000;
+    recipe.sample_rate = 8000;
     bell_cue_options options = bell_cue_defaults();
     options.recipe = &recipe;
     options.pitch_jitter = 0.1f;

@@ -79,7 +79,7 @@ static int hear_and_close(void **state) {
 
 static void engines(void **state) {
     (void)state;
-    OPEN_REFUSES(rate, 192001, "192000");
+    OPEN_REFUSES(sample_rate, 192001, "192000");
     OPEN_REFUSES(channel_count, 9, "8");
     OPEN_REFUSES(max_clips, UINT32_MAX, "1048576");
     OPEN_REFUSES(latency_seconds, 2, "latency_seconds");
@@ -99,10 +99,10 @@ static void clips(void **state) {
     REFUSES(bell_clip_load(engine, "marked.wav", &options, &clip), "255");
     bell_push_options push = bell_push_defaults();
     push.capacity_seconds = 601;
-    REFUSES(bell_push_open(engine, &push, &clip), "600");
+    REFUSES(bell_push_create(engine, &push, &clip), "600");
     push = (bell_push_options){sizeof push, 768000, 8, .capacity_seconds = 600};
-    REFUSES(bell_push_open(engine, &push, &clip), "max_clip_bytes");
-    assert_ok(bell_push_open(engine, NULL, &clip));
+    REFUSES(bell_push_create(engine, &push, &clip), "max_clip_bytes");
+    assert_ok(bell_push_create(engine, NULL, &clip));
     REFUSES(bell_push_write(engine, clip, samples, FAR_TOO_MANY), "room");
     FILLS_UP(bell_clip_load_pcm(engine, &(float){(float)i}, 1, 1, 48000, NULL, &clip), 4096 - 2, "max_clips");
 }
@@ -202,7 +202,7 @@ static void crowds(void **state) {
     kit->entities.count = 1;
 }
 
-static bool discard(void *user, const void *bytes, size_t byte_count) {
+static bool discard(const void *bytes, size_t byte_count, void *user) {
     (void)user, (void)bytes, (void)byte_count;
     return true;
 }
@@ -312,7 +312,7 @@ static void taps(void **state) {
 // A mock device takes one stream, so each is unplugged in turn. Its microphone stays open.
 static bell_result open_another_microphone(uint32_t number) {
     bell_microphone_options options = bell_microphone_defaults();
-    options.cancels_echo = options.suppresses_noise = options.controls_gain = false;
+    options.cancel_echo = options.suppress_noise = options.control_gain = false;
     options.device = name_of(number);
     mock_plug(game.devices, BELL_DEVICE_INPUT, options.device, RATE, 1, false);
     const bell_result result = bell_microphone_open(engine, &options, &(bell_microphone){0});

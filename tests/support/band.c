@@ -19,7 +19,7 @@ static void note(bell_engine *engine, const bell_event *event, void *user) {
 band *band_open(bell_output output, uint32_t rate) {
     bell_engine_options options = stage_defaults();
     options.output = output;
-    options.rate = rate;
+    options.sample_rate = rate;
     band *group = calloc(1, sizeof *group);
     assert_non_null(group);
     group->mock = mock_open(options);

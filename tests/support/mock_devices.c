@@ -147,7 +147,7 @@ static void play_on(mock_devices *mock, const mock_device *device) {
     if (mock->heard_start != mock->start_count)
         heard->frame_count = 0;
     mock->heard_start = mock->start_count;
-    heard->rate = device->info.rate;
+    heard->rate = device->info.sample_rate;
     if (heard->frame_count + heard->rate / 100 > HEARD_FRAMES) {
         heard->frame_count -= HEARD_FRAMES / 2;
         memmove(heard->samples, heard->samples + HEARD_FRAMES / 2, heard->frame_count * sizeof(float));

@@ -43,7 +43,7 @@ stage *render_file(const char *path, uint32_t block_frames, bell_isa isa) {
         fail_msg("%s", error.message);
     bell_status status = {.size = sizeof status};
     assert_ok(bell_get_status(bell_scene_get_engine(scene), &status));
-    out->rate = status.rate;
+    out->rate = status.sample_rate;
     out->channel_count = status.channel_count;
     out->frame_count = (uint32_t)bell_scene_get_frame_count(scene);
     out->samples = calloc((size_t)out->frame_count + block_frames, sizeof(float) * out->channel_count);
@@ -63,7 +63,7 @@ stage *render_fields(const char *folder, const char *fields) {
     return render_file(path.text, 1000, BELL_ISA_BEST);
 }
 
-void list_problem(void *list, const bell_error *problem) {
+void list_problem(const bell_error *problem, void *list) {
     problem_list *problems = list;
     const size_t used = strlen(problems->text);
     snprintf(problems->text + used, sizeof problems->text - used, "%s%s\n",

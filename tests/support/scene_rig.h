@@ -33,6 +33,6 @@ typedef struct problem_list {
 } problem_list;
 
 /// A bell_problem_handler whose `user` is a problem_list.
-void list_problem(void *list, const bell_error *problem);
+void list_problem(const bell_error *problem, void *list);
 
 #endif

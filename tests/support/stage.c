@@ -22,7 +22,7 @@ stage *stage_open_with(bell_engine_options options) {
     stage *scene = calloc(1, sizeof *scene);
     counting_allocator_init(&scene->memory);
     options.allocator = &scene->memory.allocator;
-    scene->rate = options.rate;
+    scene->rate = options.sample_rate;
     scene->channel_count = options.channel_count;
     assert_ok(bell_open(&options, &scene->engine, NULL));
     assert_ok(bell_subscribe(scene->engine, BELL_EVENT_VOICE_ENDED, note_ended, scene));

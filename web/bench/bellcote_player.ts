@@ -7,7 +7,7 @@ export const openBellcote: Opener = async (context, scene) => {
     audio.voiceBudget = scene.voices.length;
     audio.setPanning(scene.isBinaural ? "hrtf" : "equal_power");
     audio.setListener({});
-    const clips = scene.clips.map((samples) => audio.clips.fromPcm({ samples, rate: CLIP_RATE }));
+    const clips = scene.clips.map((samples) => audio.clips.fromPcm({ samples, sampleRate: CLIP_RATE }));
     const voices = scene.voices.flatMap(
         ({ clip, gain, rate, offsetSeconds, position }) =>
             audio.play(clips[clip], {

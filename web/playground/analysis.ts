@@ -25,7 +25,7 @@ export function setUpAnalysis(audio: Engine): (seconds: number) => void {
     const spectrum = find("spectrum", HTMLCanvasElement);
     const master = audio.bus("master");
     const bandOptions = { bandCount: BAND_COUNT, lowHz: LOW_HZ, highHz: HIGH_HZ, floorDb: FLOOR_DB };
-    const tap = master.addTap({ windowFrames: WINDOW_FRAMES, measuresLoudness: true, ...bandOptions });
+    const tap = master.addTap({ windowFrames: WINDOW_FRAMES, measureLoudness: true, ...bandOptions });
     const samples = new Float32Array(WINDOW_FRAMES / 2);
     const binsDb = new Float32Array(WINDOW_FRAMES / 2);
     const bands = new Float32Array(BAND_COUNT);
@@ -48,13 +48,13 @@ export function setUpAnalysis(audio: Engine): (seconds: number) => void {
     });
 
     return (seconds) => {
-        const { rate, realCount, virtualCount } = audio.status;
+        const { sampleRate, realCount, virtualCount } = audio.status;
         const { shortTermLufs, peak } = tap.levels;
         tap.readWaveform(samples);
         drawWaveform(freshSheet(waveform), samples);
         if (isLinear) {
             tap.readSpectrum(binsDb);
-            drawLinearSpectrum(freshSheet(spectrum), binsDb, rate);
+            drawLinearSpectrum(freshSheet(spectrum), binsDb, sampleRate);
         } else {
             tap.readBands(bands);
             drawLogSpectrum(freshSheet(spectrum), bands);

@@ -53,12 +53,12 @@ export function drawLogSpectrum(sheet: Sheet, bands: Float32Array): void {
 }
 
 /** Each bar is the loudest of a few bins. */
-export function drawLinearSpectrum(sheet: Sheet, binsDb: Float32Array, rate: number): void {
+export function drawLinearSpectrum(sheet: Sheet, binsDb: Float32Array, sampleRate: number): void {
     const barCount = 128;
     const binsPerBar = binsDb.length / barCount;
     const levels = Array.from({ length: barCount }, (_, bar) => {
         const loudestDb = Math.max(...binsDb.subarray(bar * binsPerBar, (bar + 1) * binsPerBar));
         return 1 - (loudestDb - FULL_SCALE_BIN_DB) / FLOOR_DB;
     });
-    drawBars(sheet, levels, [5000, 10000, 15000, 20000], (hz) => hz / (rate / 2));
+    drawBars(sheet, levels, [5000, 10000, 15000, 20000], (hz) => hz / (sampleRate / 2));
 }

@@ -25,7 +25,7 @@ export interface JsonOptions {
 
 export interface BankOptions extends JsonOptions {
     /** A reload also fetches every audio file again. Default false. */
-    rereadsAudio?: boolean;
+    rereadAudio?: boolean;
 }
 
 export const JSON_OPTIONS = { url: URL_KIND, onProblem: "function" };
@@ -98,9 +98,9 @@ export class Bank extends Handle {
 }
 
 export async function loadBank(core: Core, source: JsonSource, given?: BankOptions): Promise<Bank> {
-    const options = allOptions(given, { ...JSON_OPTIONS, rereadsAudio: "boolean" });
+    const options = allOptions(given, { ...JSON_OPTIONS, rereadAudio: "boolean" });
     const file = new JsonFile(core, source, options, "bank.json");
-    const full = { rereadsAudio: options.rereadsAudio, [RAW]: file.raw };
+    const full = { rereadAudio: options.rereadAudio, [RAW]: file.raw };
     try {
         const bank = await file.run(() => core.c.bank_load(file.path, full), "default");
         files.set(bank, file);

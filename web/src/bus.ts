@@ -26,12 +26,12 @@ export class Bus extends Handle {
     }
 
     get sends(): Required<Send>[] {
-        return this.c.bus_get_sends(this);
+        return this.c.bus_list_sends(this);
     }
 
     /** In their order. */
     get effects(): Effect[] {
-        return this.c.bus_get_effects(this);
+        return this.c.bus_list_effects(this);
     }
 
     setVolume(volume: number, seconds = SMOOTH): void {

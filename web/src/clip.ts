@@ -20,7 +20,7 @@ export type FileSource = string | URL | ArrayBuffer | ArrayBufferView | Blob;
 
 /** Freshly decoded samples, for an editor to change in place. */
 export interface ClipDraft {
-    readonly rate: number;
+    readonly sampleRate: number;
     readonly channels: readonly Float32Array[];
     /** Lower it to keep only the first channels. */
     channelCount: number;
@@ -38,7 +38,7 @@ export interface LoadOptions extends Omit<ClipOptions, "background"> {
 /** Samples, with the channels of each frame together. */
 export interface Pcm {
     samples: Float32Array;
-    rate: number;
+    sampleRate: number;
     /** Default 1. */
     channelCount?: number;
 }
@@ -69,7 +69,7 @@ function clipOptions(core: Core, given?: LoadOptions): ClipOptions {
     const raw =
         edit === "clean"
             ? { edit: core.wasm.exports.bell_address_of_take_clean() }
-            : edit && { edit: core.addressOf("edit_clip"), editUser: core.retain(edit) };
+            : edit && { edit: core.addressOf("edit_clip"), user: core.retain(edit) };
     return { ...options, background: true, [RAW]: raw } as ClipOptions;
 }
 
@@ -98,8 +98,8 @@ export class Clip extends Handle {
 
     /** Its length, or 0 until it is ready. */
     get seconds(): number {
-        const { frameCount, rate } = this.info;
-        return rate && frameCount / rate;
+        const { frameCount, sampleRate } = this.info;
+        return sampleRate && frameCount / sampleRate;
     }
 
     /** Resolves once it is ready, and rejects if it fails or is released. */
@@ -167,7 +167,7 @@ export class PushQueue {
 
 /** Opens a pushed clip, and gives the key of its ring. */
 export function openRing(core: Core, options: PushOptions | undefined, isWrittenHere: boolean) {
-    const clip = core.c.push_open(options);
+    const clip = core.c.push_create(options);
     const ring = core.wasm.exports.bell_ring_of(core.address, BigInt(clip.id)) >>> 0;
     return { clip, key: core.link?.addRing(ring, clip.info.channelCount, isWrittenHere) };
 }
@@ -239,11 +239,17 @@ export class Clips extends Section {
     fromPcm(pcm: Pcm | AudioBuffer, options?: Omit<LoadOptions, "stream">): Clip {
         const {
             samples,
-            rate,
+            sampleRate,
             channelCount = 1,
         } = "getChannelData" in check("pcm", pcm, "object") ? interleave(pcm as AudioBuffer) : (pcm as Pcm);
         const frameCount = frameCountOf(samples, channelCount);
-        return this.c.clip_load_pcm(samples, frameCount, channelCount, rate, clipOptions(this.core, options));
+        return this.c.clip_load_pcm(
+            samples,
+            frameCount,
+            channelCount,
+            sampleRate,
+            clipOptions(this.core, options),
+        );
     }
 
     openQueue(options?: PushOptions): PushQueue {
@@ -300,5 +306,5 @@ function interleave(buffer: AudioBuffer): Pcm {
     const samples = new Float32Array(buffer.length * channelCount);
     for (let c = 0; c < channelCount; c++)
         buffer.getChannelData(c).forEach((sample, i) => (samples[i * channelCount + c] = sample));
-    return { samples, channelCount, rate: buffer.sampleRate };
+    return { samples, channelCount, sampleRate: buffer.sampleRate };
 }

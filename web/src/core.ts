@@ -193,8 +193,8 @@ export class Core implements Context {
         const read = (type: string, address: number) => (address ? this.marshal.read(type, address) : null);
         return {
             on_event: (_engine, event, user) => this.#callBack(user, read("event", event)),
-            on_problem: (user, problem) => this.#callBack(user, problem),
-            visit_take: (user, cue, path, miss) =>
+            on_problem: (problem, user) => this.#callBack(user, problem),
+            visit_take: (cue, path, miss, user) =>
                 this.#callBack(
                     user,
                     readString(this.wasm, cue),
@@ -219,7 +219,7 @@ export class Core implements Context {
             wasm.floats(word("channels", c), frameCount),
         );
         const draft: ClipDraft = {
-            rate: word("rate"),
+            sampleRate: word("sampleRate"),
             channels,
             channelCount: channels.length,
             firstFrame: 0,

@@ -70,7 +70,7 @@ export class Cues extends Section {
 
     /** Those of its voices that have not begun to stop. */
     voices(name: string): Voice[] {
-        return this.c.list_cue_voices(name);
+        return this.c.cue_list_voices(name);
     }
 
     /** Gives null if a rule drops the play: see the engine's `lastDrop`. `options` go on top of the cue's. */

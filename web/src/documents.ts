@@ -91,17 +91,17 @@ export function documentImports(of: { readonly wasm: Wasm }): Imports {
             const { value } = nodeOf(id);
             return TYPES.indexOf(value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
         },
-        value_flag: (id) => nodeOf(id).value === true,
-        value_number: (id) => (typeof nodeOf(id).value === "number" ? nodeOf(id).value : 0),
-        value_string(id) {
+        value_get_flag: (id) => nodeOf(id).value === true,
+        value_get_number: (id) => (typeof nodeOf(id).value === "number" ? nodeOf(id).value : 0),
+        value_get_string(id) {
             const node = nodeOf(id);
             return typeof node.value === "string"
                 ? (node.strings ??= [allocateString(of.wasm, node.value)])[0]
                 : 0;
         },
-        value_count: (id) => nodeOf(id).parts?.size ?? 0,
-        value_item: (id, index) => nodeOf(id).parts?.get(index) ?? 0,
-        value_field: (id, name) => (name && nodeOf(id).parts?.get(readString(of.wasm, name))) ?? 0,
+        value_get_count: (id) => nodeOf(id).parts?.size ?? 0,
+        value_get_item: (id, index) => nodeOf(id).parts?.get(index) ?? 0,
+        value_get_field: (id, name) => (name && nodeOf(id).parts?.get(readString(of.wasm, name))) ?? 0,
         value_next_name(id, previous) {
             const node = nodeOf(id);
             if (!node.parts || Array.isArray(node.value)) return 0;

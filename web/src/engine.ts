@@ -77,24 +77,27 @@ export async function open(options?: OpenOptions): Promise<Engine> {
             ? remoteStage(port)
             : new Stage({ context, destination, pauseInBackground, audioSession });
     const [module, borrowedRate] = await Promise.all([loadModule(), stage?.borrowedRate()]);
-    if (borrowedRate && rest.rate && rest.rate !== borrowedRate)
-        refuse(`rate is ${rest.rate}, but the context's is ${borrowedRate}`);
+    if (borrowedRate && rest.sampleRate && rest.sampleRate !== borrowedRate)
+        refuse(`sampleRate is ${rest.sampleRate}, but the context's is ${borrowedRate}`);
 
-    const core = new Core(module, stage ? (bytes, rate) => stage.decode(bytes, rate) : decodeAudio);
+    const core = new Core(
+        module,
+        stage ? (bytes, sampleRate) => stage.decode(bytes, sampleRate) : decodeAudio,
+    );
     core.address = core.c.open({
         ...rest,
-        rate: borrowedRate ?? rest.rate,
+        sampleRate: borrowedRate ?? rest.sampleRate,
         output: offline ? "offline" : "device",
     });
     const session = new Session(core, stage, autoUpdate && !offline);
     if (stage) {
         const { wasm } = core;
-        const { rate, channelCount } = core.c.get_status();
+        const { sampleRate, channelCount } = core.c.get_status();
         const config = wasm.span(wasm.exports.bell_page_config(core.address)).slice();
         core.link = new Link(module, wasm, core.address, session);
         try {
             await stage.connect(
-                { rate, channelCount, latencySeconds: rest.latencySeconds, config },
+                { sampleRate, channelCount, latencySeconds: rest.latencySeconds, config },
                 core.link.port,
             );
         } catch (error) {
@@ -237,12 +240,12 @@ export class Engine extends Section {
     }
 
     /** Likewise the sfx and ui buses together. */
-    get effectsVolume(): number {
-        return this.c.get_effects_volume();
+    get sfxVolume(): number {
+        return this.c.get_sfx_volume();
     }
 
-    set effectsVolume(volume: number) {
-        this.c.set_effects_volume(volume);
+    set sfxVolume(volume: number) {
+        this.c.set_sfx_volume(volume);
     }
 
     applyPreset(preset: Preset): void {

@@ -49,7 +49,10 @@ export class Errand {
 
     constructor(
         readonly base: string,
-        readonly decodeAudio?: (bytes: ArrayBuffer, rate: number) => Promise<Float32Array<ArrayBuffer>[]>,
+        readonly decodeAudio?: (
+            bytes: ArrayBuffer,
+            sampleRate: number,
+        ) => Promise<Float32Array<ArrayBuffer>[]>,
     ) {}
 
     /** Whether the last try lacked something. */
@@ -168,11 +171,11 @@ export class Errand {
         }
     }
 
-    decode(bytes: Uint8Array, digest: string, rate: number): number {
+    decode(bytes: Uint8Array, digest: string, sampleRate: number): number {
         const audio: Decoded = this.#ask(`audio ${digest}`, async () => {
             if (!this.decodeAudio)
                 throw new BellcoteError("format", "the file's format has changed", "Load it again.");
-            return { channels: await this.decodeAudio(bytes.slice().buffer, rate) };
+            return { channels: await this.decodeAudio(bytes.slice().buffer, sampleRate) };
         });
         this.onStream?.({ planar: (audio.planar ??= new Blob(audio.channels)) });
         return idIn(this.#audio, audio);
@@ -202,12 +205,12 @@ export function errandImports(of: { readonly wasm: Wasm; readonly errand: Errand
             }),
         read_file: (file, offset, bytes, count, error) =>
             answer(error, () => of.errand.read(file, offset, of.wasm.bytes(bytes, count))),
-        decode_audio: (bytes, count, digest, rate, audio, error) =>
+        decode_audio: (bytes, count, digest, sampleRate, audio, error) =>
             answer(error, () => {
                 const id = of.errand.decode(
                     of.wasm.bytes(bytes, count),
                     of.wasm.bytes(digest, 32).join(),
-                    rate,
+                    sampleRate,
                 );
                 const channels = of.errand.channels(id);
                 [id, channels.length, channels[0].length].forEach((word, i) =>

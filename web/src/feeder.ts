@@ -20,13 +20,13 @@ class Stream {
 
     constructor(feeder: Feeder, start: StreamStart) {
         const { wasm } = feeder;
-        const { source, layout, digests, rate, channelCount, frameCount } = start;
+        const { source, layout, digests, sampleRate, channelCount, frameCount } = start;
         const file = "file" in source ? source.file : source.planar;
         if (file instanceof Blob) this.#errand.given.set(GIVEN_PATH, file);
         this.#errand.onStream = () => undefined;
         const path = allocateString(wasm, file instanceof Blob ? GIVEN_PATH : file);
         this.#owned = [path, layout.length && wasm.adopt(layout), wasm.adopt(digests)];
-        this.#address = wasm.exports.bell_feeder_open(...this.#owned, rate, channelCount, frameCount);
+        this.#address = wasm.exports.bell_feeder_open(...this.#owned, sampleRate, channelCount, frameCount);
         this.#feeder = feeder;
         this.#start = start;
     }

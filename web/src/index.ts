@@ -1,7 +1,7 @@
 // Bellcote, a game audio engine. Importing it fetches and makes nothing.
 export { open } from "./engine.js";
 export { BellcoteError } from "./error.js";
-export { bleep, SMOOTH } from "./options.js";
+export { bleep, INHERIT, SMOOTH } from "./options.js";
 export { serve } from "./remote.js";
 export { renderScene } from "./scene.js";
 

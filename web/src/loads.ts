@@ -28,14 +28,23 @@ export class Loads {
             link.needFeeder();
         },
         forget_stream: (origin) => this.#sources.delete(origin),
-        start_reader: (reader, cache, headerBytes, origin, rate, channelCount, frameCount, ...spans) => {
+        start_reader: (
+            reader,
+            cache,
+            headerBytes,
+            origin,
+            sampleRate,
+            channelCount,
+            frameCount,
+            ...spans
+        ) => {
             const { wasm, link } = this.#core;
             const source = this.#sources.get(origin) as StreamSource;
             const layout = wasm.bytes(spans[0], spans[1]).slice();
             const digests = wasm.bytes(spans[2], spans[3]).slice();
             link?.addStream(reader, cache >>> 0, headerBytes, {
                 source,
-                rate,
+                sampleRate,
                 channelCount,
                 frameCount,
                 layout,

@@ -303,7 +303,7 @@ export class Media {
         this.#listeners.abort();
         session.tasks.delete(this.#tend);
         if (this.#voice?.isAlive)
-            this.#voice.stopAt(c.get_frame() + Math.round(tailSeconds * c.get_status().rate));
+            this.#voice.stopAt(c.get_frame() + Math.round(tailSeconds * c.get_status().sampleRate));
         this.element.removeAttribute("src");
         this.element.load();
         this.#settle(error);

@@ -3,6 +3,7 @@ import type { Core } from "./core.js";
 import { BellcoteError } from "./error.js";
 import type { FadeCurve, MusicInfo, MusicOptions } from "./generated/types.js";
 import { type Media, type MediaRoute, playMedia } from "./media.js";
+import { INHERIT } from "./options.js";
 
 export const CROSSFADE_SECONDS = 1.2;
 
@@ -27,7 +28,7 @@ export class MediaTracks {
 
     /** The one that the channel was last asked for, unless that is C's or is over. */
     get #current(): Track | undefined {
-        if (this.#handover && this.core.c.music_current(this.channel) !== null) return undefined;
+        if (this.#handover && this.core.c.music_get_track(this.channel) !== null) return undefined;
         return [this.#coming, this.#heard].find((track) => track?.media.isAlive);
     }
 
@@ -56,7 +57,11 @@ export class MediaTracks {
     play(url: string, route: MediaRoute | undefined, options: MusicOptions): void {
         const { core, channel } = this;
         const { gain = 1, loop = true, bus, offsetSeconds, priority, restart } = options;
-        const { crossfadeSeconds = CROSSFADE_SECONDS, curve = "equal_power", fadeInSeconds = -1 } = options;
+        const {
+            crossfadeSeconds = CROSSFADE_SECONDS,
+            crossfadeCurve = "equal_power",
+            fadeInSeconds = INHERIT,
+        } = options;
         const same = [this.#coming, this.#heard].find((one) => one?.media.isAlive && one.media.url === url);
         if (same && !restart) {
             if (same !== this.#coming) this.#callOff();
@@ -68,15 +73,24 @@ export class MediaTracks {
         const media = playMedia(
             core,
             url,
-            { route, bus, gain, loop, offsetSeconds, priority, fadeCurve: curve, fadeInSeconds: fade },
+            {
+                route,
+                bus,
+                gain,
+                loop,
+                offsetSeconds,
+                priority,
+                fadeCurve: crossfadeCurve,
+                fadeInSeconds: fade,
+            },
             {
                 onStart: () => {
-                    this.#stopExact({ crossfadeSeconds, curve });
-                    this.#fadeOut(crossfadeSeconds, curve);
+                    this.#stopExact({ crossfadeSeconds, crossfadeCurve });
+                    this.#fadeOut(crossfadeSeconds, crossfadeCurve);
                     [this.#heard, this.#coming] = [this.#coming, undefined];
                 },
                 onFinish: () => {
-                    if (!this.#current && core.c.music_current(channel) === null)
+                    if (!this.#current && core.c.music_get_track(channel) === null)
                         core.session.fire("music_ended", { name: channel });
                 },
                 onFailure: (error) =>
@@ -117,12 +131,12 @@ export class MediaTracks {
         this.#handover = undefined;
     }
 
-    #fadeOut(seconds: number, curve: FadeCurve): void {
+    #fadeOut(seconds: number, crossfadeCurve: FadeCurve): void {
         if (this.#heard) this.#fading.add(this.#heard.media);
         this.#heard = undefined;
         // A later change may cut an earlier fade short.
         for (const media of this.#fading) {
-            media.fadeOut(seconds, curve);
+            media.fadeOut(seconds, crossfadeCurve);
             if (!media.element.src) this.#fading.delete(media);
         }
     }
@@ -133,24 +147,24 @@ export class MediaTracks {
         this.#coming = undefined;
         this.#endHandover();
         if (!this.isHeard) return;
-        const { crossfadeSeconds = CROSSFADE_SECONDS, curve = "equal_power" } = options;
+        const { crossfadeSeconds = CROSSFADE_SECONDS, crossfadeCurve = "equal_power" } = options;
         this.#handover = () => {
             if (this.isHeard && !isDue()) return;
             this.#endHandover();
-            this.#fadeOut(crossfadeSeconds, curve);
+            this.#fadeOut(crossfadeSeconds, crossfadeCurve);
         };
         this.core.session.tasks.add(this.#handover);
     }
 
     stop({
         crossfadeSeconds = CROSSFADE_SECONDS,
-        curve = "equal_power",
+        crossfadeCurve = "equal_power",
         startFrame = 0,
     }: MusicOptions): void {
         const { c } = this.core;
-        this.giveWay({ crossfadeSeconds, curve }, () => c.get_frame() >= startFrame);
+        this.giveWay({ crossfadeSeconds, crossfadeCurve }, () => c.get_frame() >= startFrame);
         if (c.get_frame() < startFrame) return;
         this.#endHandover();
-        this.#fadeOut(crossfadeSeconds, curve);
+        this.#fadeOut(crossfadeSeconds, crossfadeCurve);
     }
 }

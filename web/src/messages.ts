@@ -72,7 +72,7 @@ export type FromWorklet =
 export interface StreamStart {
     key: number;
     source: StreamSource;
-    rate: number;
+    sampleRate: number;
     channelCount: number;
     frameCount: number;
     /** Both are empty unless the stream is checked. */

@@ -25,7 +25,7 @@ export interface TrackPlayOptions extends Omit<MusicOptions, "background"> {
 
 export type StingerOptions = Omit<MusicOptions, "background" | "crossfadeSeconds" | "loop" | "restart">;
 
-export type StopOptions = Pick<MusicOptions, "sync" | "startFrame" | "crossfadeSeconds" | "curve">;
+export type StopOptions = Pick<MusicOptions, "sync" | "startFrame" | "crossfadeSeconds" | "crossfadeCurve">;
 
 /** A track is named by what `declareTrack` called it, or else by a clip's name, or else by a URL. */
 export class MusicChannel extends Section {
@@ -43,7 +43,7 @@ export class MusicChannel extends Section {
 
     /** The track that it was last asked for, or null once that is stopped or over. */
     get current(): string | null {
-        return this.media?.url ?? this.c.music_current(this.name);
+        return this.media?.url ?? this.c.music_get_track(this.name);
     }
 
     /** The media element of the current track, if it has one. */
@@ -77,10 +77,13 @@ export class MusicChannel extends Section {
         const { c } = this;
         if (source === this.media?.url) return true;
         const isExact =
-            sync !== "now" || !!startFrame || c.track_exists(source) || source === c.music_current(this.name);
+            sync !== "now" ||
+            !!startFrame ||
+            c.track_exists(source) ||
+            source === c.music_get_track(this.name);
         if (!route)
             return !isExact && COMPRESSED.test(source) && !c.clip_exists(source) && hasMedia(this.core);
-        if (isExact && source !== c.music_current(this.name))
+        if (isExact && source !== c.music_get_track(this.name))
             refuse(
                 `the route "${route}" cannot play a declared track, or keep sync or startFrame`,
                 'Use "exact".',

@@ -35,10 +35,10 @@ export async function playNode(core: Core, source: AudioNode, given?: InputOptio
     if (check("node", source, "AudioNode").context !== context)
         refuse("the node is not one of the engine's context", "Make it from engine.context.");
     await stage.node;
-    const rate = context.sampleRate;
+    const sampleRate = context.sampleRate;
     const { clip, key } = openRing(
         core,
-        { rate, channelCount, capacitySeconds: 0.1, startSeconds: 256 / rate },
+        { sampleRate, channelCount, capacitySeconds: 0.1, startSeconds: 256 / sampleRate },
         false,
     );
     let voice: Voice | null = null;

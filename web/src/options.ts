@@ -25,6 +25,9 @@ export interface EffectOptionsExtras {
 /** The time for a change without a click, in seconds. */
 export const SMOOTH = 0.01;
 
+/** In place of a number: whatever was declared, or the default rules say. */
+export const INHERIT = -1;
+
 /** Under this key, options carry the fields that hold addresses. */
 export const RAW = Symbol();
 

@@ -18,13 +18,13 @@ export async function renderScene(source: JsonSource, options?: JsonOptions): Pr
         const scene = c.scene_open(file.path, { [RAW]: file.raw } as object);
         try {
             core.address = c.scene_get_engine(scene);
-            const { rate, channelCount } = c.get_status();
+            const { sampleRate, channelCount } = c.get_status();
             const samples = newSamples(c.scene_get_frame_count(scene), channelCount);
             for (let at = 0; at < samples.length; at += STEP_FRAMES * channelCount) {
                 const step = samples.subarray(at, at + STEP_FRAMES * channelCount);
                 c.scene_render(scene, step, step.length / channelCount);
             }
-            return { samples, rate, channelCount };
+            return { samples, sampleRate, channelCount };
         } finally {
             c.scene_close(scene);
         }

@@ -30,7 +30,7 @@ export const STAGE_OPTIONS = {
 };
 
 export interface Format {
-    rate: number;
+    sampleRate: number;
     channelCount: number;
     latencySeconds?: number;
     config: Uint8Array;
@@ -58,16 +58,19 @@ export interface StageCalls {
     wake(): Promise<void>;
     setSuspended(suspended: boolean): Promise<void>;
     addModule(url: string): Promise<void>;
-    decode(bytes: ArrayBuffer, rate: number): Promise<Float32Array<ArrayBuffer>[]>;
+    decode(bytes: ArrayBuffer, sampleRate: number): Promise<Float32Array<ArrayBuffer>[]>;
     listDevices(kind: "output" | "input"): Promise<Device[]>;
     setDevice(id: string | null): Promise<void>;
     close(): Promise<void>;
 }
 
-export async function decodeAudio(bytes: ArrayBuffer, rate: number): Promise<Float32Array<ArrayBuffer>[]> {
+export async function decodeAudio(
+    bytes: ArrayBuffer,
+    sampleRate: number,
+): Promise<Float32Array<ArrayBuffer>[]> {
     try {
         // A context resamples what it decodes to its own rate.
-        const audio = await new OfflineAudioContext(1, 1, rate).decodeAudioData(bytes);
+        const audio = await new OfflineAudioContext(1, 1, sampleRate).decodeAudioData(bytes);
         return Array.from({ length: audio.numberOfChannels }, (_, c) => audio.getChannelData(c));
     } catch (cause) {
         const hint = "Check the file, or convert it to a format that this browser plays.";
@@ -134,11 +137,11 @@ export class Stage implements StageCalls {
     get context(): BaseAudioContext {
         if (this.#context) return this.#context;
         const { context: borrowed, audioSession = borrowed ? null : "ambient" } = this.#options;
-        const { rate, channelCount, latencySeconds } = this.#connection.format;
+        const { sampleRate, channelCount, latencySeconds } = this.#connection.format;
         const session = (navigator as { audioSession?: { type: string } }).audioSession;
         if (session && audioSession) session.type = audioSession;
         const context =
-            borrowed ?? new AudioContext({ sampleRate: rate, latencyHint: latencySeconds ?? "interactive" });
+            borrowed ?? new AudioContext({ sampleRate, latencyHint: latencySeconds ?? "interactive" });
         if (!borrowed && channelCount > 2 && channelCount <= context.destination.maxChannelCount)
             context.destination.channelCount = channelCount;
         this.#context = context;

@@ -61,11 +61,11 @@ export class Voice extends Handle {
     }
 
     get routes(): Required<Route>[] {
-        return this.isAlive ? this.c.voice_get_routes(this) : [];
+        return this.isAlive ? this.c.voice_list_routes(this) : [];
     }
 
     get effects(): Effect[] {
-        return this.isAlive ? this.c.voice_get_effects(this) : [];
+        return this.isAlive ? this.c.voice_list_effects(this) : [];
     }
 
     /** Why it cannot be heard. */

@@ -13,7 +13,7 @@ import type {
     StepOptions,
 } from "./generated/types.js";
 import { Section } from "./handle.js";
-import type { Point, Vector } from "./options.js";
+import { INHERIT, type Point, type Vector } from "./options.js";
 import type { Voice } from "./voice.js";
 
 /** Game parameters, such as "rpm", that drive the sound through curves. */
@@ -27,9 +27,8 @@ export class Dials extends Section {
     }
 
     /** Eases a dial to a value, by default in its own time. */
-    set(name: string, value: number, seconds?: number): void {
-        if (seconds === undefined) this.c.dial_set(name, value);
-        else this.c.dial_move(name, value, seconds);
+    set(name: string, value: number, seconds = INHERIT): void {
+        this.c.dial_set(name, value, seconds);
     }
 
     info(name: string): DialInfo {
@@ -106,7 +105,7 @@ export class Footsteps extends Section {
     }
 
     play(position: Point, options?: StepOptions): Voice | null {
-        return this.core.session.play(() => this.c.footstep_play(position, options));
+        return this.core.session.play(() => this.c.footsteps_play(position, options));
     }
 }
 
@@ -132,7 +131,7 @@ export class Entities extends Section {
         const text = jsonBytes({ ...check("components", components, "object") }) as Uint8Array;
         const document = this.c.document_parse(text, text.length);
         try {
-            this.c.entity_load(entity, this.c.document_root(document), {
+            this.c.entity_load(entity, this.c.document_get_root(document), {
                 ...someOptions(options),
                 background: true,
             });

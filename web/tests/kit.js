@@ -11,7 +11,7 @@ export async function until(check) {
 
 /** Lets the audio clock move on. @param {import("../src/index.js").Engine} audio @param {number} seconds */
 export function hear(audio, seconds) {
-    const end = audio.frame + seconds * audio.status.rate;
+    const end = audio.frame + seconds * audio.status.sampleRate;
     return until(() => audio.frame >= end);
 }
 
@@ -28,7 +28,7 @@ export async function failure(call) {
 
 /** A clip whose every sample is `level`. @param {import("../src/index.js").Engine} audio */
 export const steady = (audio, level = 0.5, seconds = 1) =>
-    audio.clips.fromPcm({ samples: new Float32Array(48000 * seconds).fill(level), rate: 48000 });
+    audio.clips.fromPcm({ samples: new Float32Array(48000 * seconds).fill(level), sampleRate: 48000 });
 
 /** @param {Float32Array} samples */
 export async function hash(samples) {

@@ -177,14 +177,14 @@ test("a borrowed context sets the rate, is never closed, and its closing is noti
     const result = await run(async () => {
         const context = new AudioContext({ sampleRate: 44100 });
         const [first, second] = await Promise.all([bellcote.open({ context }), bellcote.open({ context })]);
-        const { rate } = first.status;
+        const { sampleRate } = first.status;
         await first.unlock();
         await first.close();
         await kit.hear(second, 0.1);
         const { state } = context;
         await context.close();
         await kit.until(() => second.isClosed);
-        return [rate, state, (await kit.failure(() => bellcote.open({ context }))).code];
+        return [sampleRate, state, (await kit.failure(() => bellcote.open({ context }))).code];
     });
     assert.deepEqual(result, [44100, "running", "state"]);
 });

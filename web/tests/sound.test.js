@@ -103,12 +103,11 @@ test("the browser decodes at the file's own rate and length, and loop points are
         const { format, rate, channels, frames, loops } = JSON.parse(
             execute(COMMAND, ["info", join(ROOT, path), "--json"]),
         );
-        const spans = (/** @type {{start: number, end: number}[]} */ list) =>
-            list.map(({ start, end }) => [start, end]);
         const info = infos[i];
+        const spans = info.loops.map((loop) => ({ start: loop.startFrame, end: loop.endFrame }));
         assert.deepEqual(
-            [info.format, info.rate, info.channelCount, info.frameCount, spans(info.loops)],
-            [format, rate, channels, frames, spans(loops)],
+            [info.format, info.sampleRate, info.channelCount, info.frameCount, spans],
+            [format, rate, channels, frames, loops.map(({ start, end }) => ({ start, end }))],
             path,
         );
     });

@@ -29,12 +29,12 @@ void bell_document_close(bell_document *document) {
 
 // clang-format off
 FORWARD(bell_value_type, value_get_type, (const bell_value *value), value)
-FORWARD(bool, value_flag, (const bell_value *value), value)
-FORWARD(double, value_number, (const bell_value *value), value)
-FORWARD(const char *, value_string, (const bell_value *value), value)
-FORWARD(uint32_t, value_count, (const bell_value *value), value)
-FORWARD(const bell_value *, value_item, (const bell_value *array, uint32_t index), array, index)
-FORWARD(const bell_value *, value_field, (const bell_value *object, const char *name), object, name)
+FORWARD(bool, value_get_flag, (const bell_value *value), value)
+FORWARD(double, value_get_number, (const bell_value *value), value)
+FORWARD(const char *, value_get_string, (const bell_value *value), value)
+FORWARD(uint32_t, value_get_count, (const bell_value *value), value)
+FORWARD(const bell_value *, value_get_item, (const bell_value *array, uint32_t index), array, index)
+FORWARD(const bell_value *, value_get_field, (const bell_value *object, const char *name), object, name)
 FORWARD(const char *, value_next_name, (const bell_value *object, const char *previous), object, previous)
 FORWARD(bool, value_equals, (const bell_value *a, const bell_value *b), a, b)
 // clang-format on
