@@ -47,7 +47,7 @@ if (wasmFolder) {
         module.optimize();
         writeFileSync(`dist/${name}.wasm`, module.emitBinary());
     }
-    copyFileSync("../LICENSE", "dist/LICENSE");
+    for (const name of ["LICENSE", "NOTICES.md"]) copyFileSync(`../${name}`, `dist/${name}`);
     const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
     execFileSync(process.execPath, [tsc, "--project", "."], { stdio: "inherit" });
 }
