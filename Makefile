@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B build --log-level=WARNING -DBELL_BUILD_WASM=ON $(CMAKE_FLAGS)
 BUILD = MAKEFLAGS=--no-print-directory cmake --build build --parallel $(JOBS)
 
-.PHONY: all test test-native test-web web playground bench-web demo clean
+.PHONY: all test test-native test-web test-arm test-windows web playground bench-web demo clean
 .NOTPARALLEL:
 
 all:
@@ -38,6 +38,14 @@ test-web: web
 	$(CONFIGURE)
 	$(BUILD) --target bellcote_command
 	node --test --test-concurrency=1 --test-reporter=spec web/tests/*.test.js
+
+test-arm:
+	scripts/install.sh arm
+	scripts/test_platform.sh aarch64
+
+test-windows:
+	scripts/install.sh windows
+	scripts/test_platform.sh windows
 
 playground: web
 	node web/playground/serve.js $(PORT)

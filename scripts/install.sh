@@ -65,6 +65,25 @@ checks() { # What .ci/run adds.
     need clang-tidy has_command clang-tidy
     need shellcheck has_command shellcheck
     need npm has_command npm
+    need jq has_command jq
+    need dpkg-dev has_command dpkg-shlibdeps
+    need file has_command file
+}
+
+arm() { # The core's tests for 64-bit ARM.
+    need make has_command make
+    need cmake has_command cmake
+    need gcc-aarch64-linux-gnu has_command aarch64-linux-gnu-gcc
+    need libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/include/stdio.h
+    need qemu-user has_command qemu-aarch64
+}
+
+windows() { # The same for Windows.
+    need make has_command make
+    need cmake has_command cmake
+    need gcc-mingw-w64-x86-64-win32 has_command x86_64-w64-mingw32-gcc
+    need wine has_command wine
+    need wine64 test -e /usr/lib/wine/wine64
 }
 
 missing=()
@@ -74,9 +93,9 @@ need() {
 
 for purpose in "${@:-}"; do
     case $purpose in
-    build | tests | web | browser | checks) "$purpose" ;;
+    build | tests | web | browser | checks | arm | windows) "$purpose" ;;
     *)
-        echo "Usage: $0 build|tests|web|browser|checks..." >&2
+        echo "Usage: $0 build|tests|web|browser|checks|arm|windows..." >&2
         exit 2
         ;;
     esac

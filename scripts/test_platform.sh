@@ -52,7 +52,7 @@ start_wine() {
 }
 
 for program in "${programs[@]}"; do
-    command -v "$program" >/dev/null || fail "$program is missing. docs/platforms.md lists the packages."
+    command -v "$program" >/dev/null || fail "$program is missing. scripts/install.sh lists the packages."
 done
 mapfile -t switches < <(sed -En 's/^(bell_optional_library\(|option\(BELL_WITH_)([A-Z0-9]+) .*/-DBELL_WITH_\2=OFF/p' \
     cmake/libraries.cmake)
