@@ -1,12 +1,26 @@
 import js from "@eslint/js";
+import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default [
     { ignores: ["build", "tests/data", "web/dist", "web/src/generated"] },
     js.configs.recommended,
     ...typescript.configs.strict,
-    // tsc knows which names exist, in JavaScript too.
+    // In the source, tsc knows which names exist.
     { rules: { "no-undef": "off", "@typescript-eslint/no-invalid-void-type": "off" } },
+    {
+        files: ["tests/**", "web/tests/**"],
+        rules: { "no-undef": "error" },
+        // rig.js puts the last two in every page.
+        languageOptions: {
+            globals: {
+                ...globals.node,
+                ...globals.browser,
+                bellcote: false,
+                kit: false,
+            },
+        },
+    },
     // These take their tests from runner.js, which gives them a time limit and closes what they open.
     { files: ["web/tests/*.test.js"], rules: { "no-restricted-imports": ["error", "node:test"] } },
 ];

@@ -2,15 +2,13 @@
 import { dirname, join } from "node:path";
 import { at, ROOT } from "./pages.js";
 
-/** @typedef {import("./pages.js").Sample} Sample */
-
 const WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
 const ASSUMED = "bell_engine *engine; bell_error error; bell_clip clip; bell_voice voice;";
 
 // These reach the sound system even from an offline engine.
 const NEEDS_DEVICE = /microphone|device/;
 
-/** A fragment's includes and static functions stay outside, and the rest becomes main. @param {Sample} sample */
+/** A fragment's includes and static functions stay outside, and the rest becomes main. */
 function programAround({ text, given, page, line }) {
     const parts = { outside: "", inside: "" };
     let isInFunction = false;
@@ -24,7 +22,6 @@ function programAround({ text, given, page, line }) {
 ${parts.outside}int main(void) {\n${parts.inside}}\n`;
 }
 
-/** @type {import("./checks.js").SampleCheck} */
 export function checkC(sample, desk, build) {
     const isWhole = /^int main\(/m.test(sample.text);
     desk.write(

@@ -8,14 +8,8 @@ import { at, filesUnder, read, ROOT, spansOf } from "./pages.js";
 import { checkLinks, checkNames } from "./prose.js";
 import { checkShell, missingFrom } from "./shell_samples.js";
 
-/**
- * @typedef {{command: string, library: string, offline: string, compiler: string, flags: string[]}} Build
- * @typedef {(sample: import("./pages.js").Sample, desk: Desk, build: Build) => string[]} SampleCheck
- */
-
-/** CMake is too slow to run here, so a sample must be lines of a project that another test builds. @type {SampleCheck} */
+/** CMake is too slow to run here, so a sample must be lines of a project that another test builds. */
 function checkCmake(sample) {
-    /** @param {string} text */
     const commandsOf = (text) =>
         text
             .replace(/#.*/g, "")
@@ -29,10 +23,8 @@ function checkCmake(sample) {
         .map((command) => at(sample, `no CMakeLists.txt of the tests or examples has ${command}`));
 }
 
-/** @type {SampleCheck} */
 const elsewhere = () => [];
 
-/** @type {Record<string, SampleCheck | undefined>} */
 const CHECKS = {
     c: checkC,
     json: checkJson,
@@ -45,7 +37,6 @@ const CHECKS = {
     text: () => [], // A diagram, or output.
 };
 
-/** @type {SampleCheck} */
 function checkSample(sample, desk, build) {
     const check = CHECKS[sample.language];
     if (!check)
@@ -61,7 +52,7 @@ function checkSample(sample, desk, build) {
     return check(sample, desk, build);
 }
 
-/** Every problem of a page. @param {import("./pages.js").Page} page @param {Build} build */
+/** Every problem of a page. */
 export function checkPage(page, build) {
     const desk = new Desk(page);
     return [

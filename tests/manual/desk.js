@@ -7,7 +7,6 @@ import { ROOT } from "./pages.js";
 
 const AUDIO = /\.(wav|aiff?|ogg|opus|flac|mp3)$/;
 
-/** @type {Record<string, string | undefined>} */
 const STORED = { ".bellcap": "tests/data/capture/version-1.bellcap", ".sofa": process.env.KEMAR_SOFA };
 
 /** Ten seconds of a tone, as a WAV file. Content decides a file's format, so it serves under any name. */
@@ -28,24 +27,23 @@ process.on("exit", () => rmSync(parent, { recursive: true }));
 export class Desk {
     folder = mkdtempSync(join(parent, "page-"));
 
-    /** It starts with the page's samples that are labelled as files. @param {import("./pages.js").Page} page */
+    /** It starts with the page's samples that are labelled as files. */
     constructor(page) {
         for (const { labels, text } of page.samples) if (labels.file) this.write(labels.file, text);
     }
 
-    /** The whole path of a file, whose folder then exists. @param {string} name */
+    /** The whole path of a file, whose folder then exists. */
     place(name) {
         const path = join(this.folder, name);
         mkdirSync(dirname(path), { recursive: true });
         return path;
     }
 
-    /** @param {string} name @param {string | Buffer} content */
     write(name, content) {
         writeFileSync(this.place(name), content);
     }
 
-    /** Supplies each project file, sound, head and capture that a sample names by a relative path. @param {string} text */
+    /** Supplies each project file, sound, head and capture that a sample names by a relative path. */
     supply(text) {
         for (const name of text.match(/(?<![\w./:-])\w[\w./-]*\.\w+/g) ?? []) {
             if (name.includes("..") || existsSync(join(this.folder, name))) continue;
@@ -56,7 +54,6 @@ export class Desk {
         }
     }
 
-    /** @param {string} program @param {string[]} words */
     run(program, words) {
         const { status, stdout, stderr, error } = spawnSync(program, words, {
             cwd: this.folder,

@@ -1,10 +1,10 @@
 // Hands the manual's JSON to the command that reads it.
 import { at } from "./pages.js";
 
-/** A whole object, or only some of its fields. @param {string} text @returns {Record<string, unknown>} */
+/** A whole object, or only some of its fields. */
 const parse = (text) => JSON.parse(text.trim().startsWith("{") ? text : `{${text}}`);
 
-/** A bank around a part of one. Its text stays as written, for the loader to judge. @param {import("./pages.js").Sample} sample */
+/** A bank around a part of one. Its text stays as written, for the loader to judge. */
 function bankAround({ text, labels, given }) {
     if (text.startsWith("{") && !labels.in) return text;
     let fields = text;
@@ -13,7 +13,6 @@ function bankAround({ text, labels, given }) {
     return `${JSON.stringify({ version: 1, ...parse(given) }).slice(0, -1)}, ${fields}}`;
 }
 
-/** @type {import("./checks.js").SampleCheck} */
 export function checkJson(sample, desk, build) {
     const name = sample.labels.file ?? "sample.json";
     const source = /^(.*)\.cook\.json$/.exec(name)?.[1];

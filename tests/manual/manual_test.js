@@ -7,10 +7,8 @@ import { checkNames } from "./prose.js";
 const [command, library, offline, compiler, flags = ""] = process.argv.slice(2);
 const build = { command, library, offline, compiler, flags: flags.match(/\S+/g) ?? [] };
 
-/** @param {string} label @param {string} text */
 const block = (label, text) => `\`\`\`${label}\n${text}\n\`\`\``;
 
-/** @param {string} body */
 const program = (body) =>
     block(
         "c",
@@ -18,7 +16,7 @@ const program = (body) =>
 ${body} bell_update(engine, 0.1); bell_close(engine); }`,
     );
 
-/** A page with one fault, and what must be said of it. @type {[string, RegExp][]} */
+/** A page with one fault, and what must be said of it. */
 const FAULTS = [
     [block("", "x"), /:2: a block must be fenced, and labelled/],
     [block("python", "x"), /:2: a block must be fenced, and labelled/],

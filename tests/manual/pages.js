@@ -5,24 +5,9 @@ import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-/**
- * @typedef {object} Line
- * @property {string} text
- * @property {string} page The path from the project's root.
- * @property {number} line Counted from 1.
- *
- * @typedef {object} Marks
- * @property {string} language The first word after the fence. Empty for a block that has none, or is indented.
- * @property {Record<string, string>} labels The other words, each written as name=value.
- * @property {string} given What a comment before the block supplies, in the block's language.
- *
- * @typedef {Line & Marks} Sample Its line is the first of its text.
- * @typedef {{path: string, samples: Sample[], prose: Line[], names: string[]}} Page
- */
-
 const OUTSIDE = /(^|\/)(node_modules|\.git)$|^(build|tests\/data|web\/dist|web\/src\/generated)$/;
 
-/** The project's own files under a folder, by their paths from the root. @returns {string[]} */
+/** The project's own files under a folder, by their paths from the root. */
 export function filesUnder(folder = "") {
     return readdirSync(join(ROOT, folder), { withFileTypes: true }).flatMap((entry) => {
         const path = join(folder, entry.name);
@@ -31,16 +16,12 @@ export function filesUnder(folder = "") {
     });
 }
 
-/** @param {string} path */
 export const read = (path) => readFileSync(join(ROOT, path), "utf8");
 
-/** @param {string} path @param {string} text @returns {Page} */
 export function parsePage(path, text) {
-    /** @type {Page} */
     const page = { path, samples: [], prose: [], names: [] };
     const lines = text.split("\n");
     let given = "";
-    /** @param {number} from @param {(text: string) => boolean} isLast */
     const lastOf = (from, isLast) => {
         const last = lines.findIndex((text, i) => i >= from && isLast(text));
         if (last < 0) throw new Error(`${path}:${from}: this block or comment is never closed`);
@@ -75,7 +56,7 @@ export const readPages = () =>
         .filter((path) => path.endsWith(".md"))
         .map((path) => parsePage(path, read(path)));
 
-/** What a page has between backticks, which may be wrapped over two lines. @param {Page} page @returns {Line[]} */
+/** What a page has between backticks, which may be wrapped over two lines. */
 export function spansOf({ prose }) {
     const text = prose.map(({ text }) => text).join("\n");
     return [...text.matchAll(/`([^`]+)`/g)].map((span) => ({
@@ -84,8 +65,8 @@ export function spansOf({ prose }) {
     }));
 }
 
-/** Code without its comments, as a set of words. @param {string} code */
+/** Code without its comments, as a set of words. */
 export const wordsOf = (code) => new Set(code.replace(/(^|\s)\/\/.*|\/\*\*[^]*?\*\//g, "").match(/\w+/g));
 
-/** A problem, in the form that editors follow. @param {Line} place @param {string} message */
+/** A problem, in the form that editors follow. */
 export const at = ({ page, line }, message) => `${page}:${line}: ${message}`;

@@ -3,9 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { at, filesUnder, parsePage, read, ROOT, spansOf, wordsOf } from "./pages.js";
 
-/** @typedef {import("./pages.js").Page} Page */
-
-/** The anchors that GitHub gives to a page's headings. @param {Page} page */
+/** The anchors that GitHub gives to a page's headings. */
 const anchorsOf = ({ prose }) =>
     prose
         .filter(({ text }) => /^#+ /.test(text))
@@ -16,7 +14,6 @@ const anchorsOf = ({ prose }) =>
                 .replaceAll(" ", "-"),
         );
 
-/** @param {Page} page */
 export function checkLinks(page) {
     return page.prose.flatMap((line) =>
         [...line.text.replace(/`[^`]*`/g, "").matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(
@@ -33,7 +30,6 @@ export function checkLinks(page) {
 
 const FILES = filesUnder().filter((path) => !/\.(md|png)$|^tests\/manual\//.test(path));
 
-/** @param {(path: string) => boolean} isWanted */
 const codeOf = (isWanted) => FILES.filter(isWanted).map(read).join("\n");
 
 const HEADERS = codeOf((path) => path.startsWith("include/"));
@@ -48,7 +44,7 @@ const PUBLIC_NAMES = new Set([
 const STRINGS = codeOf((path) => /^(src|cli|bench|web\/src)\//.test(path)).match(/"(\\.|[^"\\\n])*"/g) ?? [];
 const OTHER_NAMES = wordsOf([...STRINGS, ...FILES, read("docs/bank.schema.json")].join(" "));
 
-/** The names in the first column of a table whose heading gives their start, such as `BELL_ERROR_`. @param {Page} page */
+/** The names in the first column of a table whose heading gives their start, such as `BELL_ERROR_`. */
 function prefixedNames({ prose }) {
     let prefix = "";
     return prose.flatMap((line) => {
@@ -59,19 +55,16 @@ function prefixedNames({ prose }) {
     });
 }
 
-/** @param {Page} page */
 export function checkNames(page) {
     const folders = page.names.filter((name) => name.endsWith("/"));
     const own = wordsOf(
         `${page.names.join(" ")} ${codeOf((path) => folders.some((name) => path.startsWith(name)))}`,
     );
-    /** @param {string} name */
     const isKnown = (name) => {
         if (own.has(name) || PUBLIC_NAMES.has(name)) return true;
         if (name.endsWith("_")) return [...PUBLIC_NAMES].some((known) => known.startsWith(name));
         return !/^bell_/i.test(name) && OTHER_NAMES.has(name);
     };
-    /** @param {import("./pages.js").Line[]} lines @param {RegExp} pattern */
     const unknown = (lines, pattern) =>
         lines.flatMap((line) =>
             (line.text.match(pattern) ?? [])

@@ -3,8 +3,6 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { at, filesUnder, read, ROOT } from "./pages.js";
 
-/** @typedef {import("./checks.js").Build} Build @typedef {import("./desk.js").Desk} Desk */
-
 const COMMAND = /^(build\/)?bellcote$/;
 const NEEDS_DEVICE_OR_SERVER = /bellcote (play|devices)\b|:\/\//;
 const FILES = filesUnder();
@@ -20,7 +18,7 @@ const PROGRAMS = new Set([
     ),
 ]);
 
-/** Whether a word is no path into the project, or is one that exists. Capitals stand for any name. @param {string} word */
+/** Whether a word is no path into the project, or is one that exists. Capitals stand for any name. */
 function isSoundPath(word) {
     const path = word.replace(/^\.\//, "");
     if (!/^[\w./-]+$/.test(path) || !path.includes("/") || !FOLDERS.has(path.split("/")[0])) return true;
@@ -28,10 +26,9 @@ function isSoundPath(word) {
     return /^web\/(dist|src\/generated)\b/.test(fixed) || existsSync(join(ROOT, fixed));
 }
 
-/** @type {Map<string, string>} */
 const helps = new Map();
 
-/** The words of a `bellcote` command that its help does not know. @param {string[]} words @param {Desk} desk @param {Build} build */
+/** The words of a `bellcote` command that its help does not know. */
 function unknownWords([name, ...words], desk, build) {
     if (!name || !/^[a-z]/.test(name)) return [];
     if (!helps.has(name)) helps.set(name, desk.run(build.command, [name, "--help"]).output);
@@ -41,7 +38,7 @@ function unknownWords([name, ...words], desk, build) {
     return options.filter((option) => !help.split(/[\s[\],]+/).includes(option));
 }
 
-/** What a command line names that does not exist. @param {string} line @param {Desk} desk @param {Build} build */
+/** What a command line names that does not exist. */
 export function missingFrom(line, desk, build) {
     return line.split(/&&|\|\||[;|] /).flatMap((command) => {
         const all = command.replace(/\w+=("[^"]*"|\S*)/g, "").match(/\S+/g) ?? [""];
@@ -56,9 +53,8 @@ export function missingFrom(line, desk, build) {
     });
 }
 
-/** Each command, with the output that a `console` block shows under it. @param {import("./pages.js").Sample} sample */
+/** Each command, with the output that a `console` block shows under it. */
 function commandsOf({ text, language, page, line }) {
-    /** @type {(import("./pages.js").Line & {shown: string[]})[]} */
     const commands = [];
     text.split("\n").forEach((text, i) => {
         const last = commands.at(-1);
@@ -69,7 +65,7 @@ function commandsOf({ text, language, page, line }) {
     return commands;
 }
 
-/** The first shown line that is not in the output after those before it. @param {string[]} shown @param {string} output */
+/** The first shown line that is not in the output after those before it. */
 function firstUnprinted(shown, output) {
     let rest = output.replace(/\s/g, "");
     return shown.find((line) => {
@@ -80,14 +76,12 @@ function firstUnprinted(shown, output) {
     });
 }
 
-/** @type {import("./checks.js").SampleCheck} */
 export function checkShell(sample, desk, build) {
     const commands = commandsOf(sample);
     if (!commands.length) return [at(sample, 'a console block needs a command after "$ "')];
     const parsed = desk.run("bash", ["-n", "-c", commands.map(({ text }) => text).join("\n")]);
     if (!parsed.isClean) return [at(sample, parsed.errors)];
 
-    /** @param {string} script */
     const run = (script) =>
         desk.run("bash", ["-ec", `exec 2>&1; PATH="$0:$PATH"; ${script}`, dirname(build.command)]);
     desk.supply(sample.given + sample.text);

@@ -9,41 +9,33 @@ const CHANNEL_COUNT = 2;
 const OUTPUT_DEVICE = 0;
 const ISA_BEST = 0;
 
-/**
- * What crosses from control to render.
- * @typedef {{packet: Uint8Array, reportBytes: number, blocks: Uint8Array[]}} Parcel
- */
+/** What crosses from control to render. */
 
 const page = new Proxy({}, { get: (_, name) => () => assert.fail(`it called ${String(name)}`) });
 
 /** An instance with a memory of its own. It may want nothing of the system, and call nothing of a page's. */
 class Half {
-    /** @param {string} file */
     constructor(file) {
         const module = new WebAssembly.Module(readFileSync(join(process.argv[2], file)));
         const { exports } = new WebAssembly.Instance(module, { page });
-        this.memory = /** @type {WebAssembly.Memory} */ (exports.memory);
-        this.call = /** @type {Record<string, (...values: number[]) => number>} */ (exports);
+        this.memory = exports.memory;
+        this.call = exports;
         this.call._initialize();
     }
 
-    /** @param {number} address @param {number} count */
     words(address, count) {
         return new Uint32Array(this.memory.buffer, address, count);
     }
 
-    /** @param {number} address @param {number} count */
     bytes(address, count) {
         return new Uint8Array(this.memory.buffer, address, count);
     }
 
-    /** @param {number} span The address of a byte_span. */
     copyOut(span) {
         const [address, count] = this.words(span, 2);
         return this.bytes(address, count).slice();
     }
 
-    /** @param {number} address @param {Uint8Array} bytes */
     copyIn(address, bytes) {
         assert.ok(address, "out of memory");
         this.bytes(address, bytes.length).set(bytes);
@@ -63,7 +55,7 @@ class Control extends Half {
         return this.copyOut(this.call.bell_page_config(this.engine));
     }
 
-    /** Returns how many frames to mix. @param {Uint8Array | undefined} report */
+    /** Returns how many frames to mix. */
     tick(report) {
         if (report) this.copyIn(this.call.bell_page_report_room(this.engine, report.length), report);
         const frameCount = this.call.scene_tick(this.scene);
@@ -71,7 +63,6 @@ class Control extends Half {
         return frameCount;
     }
 
-    /** @returns {Parcel} */
     takeParcel() {
         const parcel = this.call.bell_page_take_parcel(this.engine);
         assert.ok(parcel);
@@ -82,7 +73,6 @@ class Control extends Half {
 }
 
 class Render extends Half {
-    /** @param {Uint8Array} config @param {number} callbackFrames */
     constructor(config, callbackFrames) {
         super("bellcote.wasm");
         this.worklet = this.call.bell_worklet_open(this.adopt(config));
@@ -91,12 +81,10 @@ class Render extends Half {
         this.output = this.adopt(new Uint8Array(4 * CHANNEL_COUNT * callbackFrames));
     }
 
-    /** @param {Uint8Array} bytes */
     adopt(bytes) {
         return this.copyIn(this.call.bell_worklet_allocate(bytes.length), bytes);
     }
 
-    /** @param {Parcel} parcel */
     apply(parcel) {
         const addresses = Uint32Array.from(parcel.blocks, (block) => this.adopt(block));
         const blocks = this.adopt(new Uint8Array(addresses.buffer));
@@ -106,7 +94,6 @@ class Render extends Half {
         this.call.bell_worklet_free(blocks);
     }
 
-    /** @param {number} frameCount */
     mix(frameCount) {
         const samples = new Float32Array(CHANNEL_COUNT * frameCount);
         for (let done = 0; done < frameCount; done += this.callbackFrames) {
@@ -126,7 +113,7 @@ class Render extends Half {
     }
 }
 
-/** Yields the samples of each game frame. @param {number} callbackFrames */
+/** Yields the samples of each game frame. */
 function* playScene(callbackFrames) {
     const control = new Control();
     const render = new Render(control.config(), callbackFrames);
@@ -138,7 +125,7 @@ function* playScene(callbackFrames) {
     }
 }
 
-/** FNV-1a, as in golden_test.c. @param {Float32Array[]} pieces */
+/** FNV-1a, as in golden_test.c. */
 function hashOf(pieces) {
     let hash = 0xcbf29ce484222325n;
     for (const samples of pieces)

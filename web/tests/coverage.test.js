@@ -6,7 +6,6 @@ import { readHeaders } from "../tools/headers.js";
 import { reasonFor } from "../tools/unbound.js";
 import { test } from "./runner.js";
 
-/** @param {string} path */
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url));
 
 test("every public C function is called and exported, or has a reason not to be", () => {

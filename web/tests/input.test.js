@@ -59,12 +59,11 @@ test("no method or setter lets any other error through, whatever it is given", a
 test("a value of the wrong type is refused by name, also where JavaScript reads it", async () => {
     const outcomes = await run(async () => {
         const audio = await bellcote.open();
-        const any = (/** @type {unknown} */ value) => /** @type {never} */ (value);
+        const any = (value) => value;
         const { open, serve, renderScene } = bellcote;
         const { music, clips, cues } = audio;
         const bus = audio.bus("ui");
         const bank = await audio.loadBank({ version: 1 });
-        /** @type {[string, () => unknown][]} */
         const calls = [
             ["options", () => open(any(2))],
             ["context", () => open({ context: any({}) })],
@@ -117,7 +116,7 @@ test("a value of the wrong type is refused by name, also where JavaScript reads 
 test("the last error is the game's own, never one of waiting or of a question", async () => {
     const codes = await run(async () => {
         const audio = await bellcote.open({ offline: true });
-        await audio.load("tone.wav", /** @type {never} */ (null));
+        await audio.load("tone.wav", null);
         await audio.loadBank({ version: 1, cues: { a: { file: "tone.wav?2" } } });
         await audio.cues.declareFile("b", "tone.wav?3");
         const answers = [audio.voice("nobody"), audio.listener, audio.status.lastError];

@@ -2,15 +2,11 @@
 //
 // It keeps back every message until the next block is due, which is the worst that a busy machine could do. So the
 // measure needs no clock. The mixer's node is told whenever it rises.
-const scope = /** @type {{registerProcessor(name: string, made: unknown): void}} */ (
-    /** @type {unknown} */ (globalThis)
-);
-/** @type {(() => void)[] | undefined} */
+const scope = globalThis;
 let held;
 const most = { received: 0, copied: 0 };
 let taken = { ...most };
 
-/** @param {unknown} value @returns {number} */
 function bytesIn(value) {
     if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return value.byteLength;
     return value instanceof Object ? Object.values(value).reduce((sum, part) => sum + bytesIn(part), 0) : 0;
@@ -19,7 +15,7 @@ function bytesIn(value) {
 const listen = Object.getOwnPropertyDescriptor(MessagePort.prototype, "onmessage")?.set;
 Object.defineProperty(MessagePort.prototype, "onmessage", {
     set(handler) {
-        listen?.call(this, (/** @type {MessageEvent} */ event) => {
+        listen?.call(this, (event) => {
             if (!held) return handler(event);
             taken.received += bytesIn(event.data);
             held.push(() => handler(event));
@@ -29,20 +25,18 @@ Object.defineProperty(MessagePort.prototype, "onmessage", {
 
 const typedArrays = Object.getPrototypeOf(Uint8Array.prototype);
 const { set } = typedArrays;
-typedArrays.set = function (/** @type {Uint8Array} */ from, /** @type {number} */ offset) {
+typedArrays.set = function (from, offset) {
     taken.copied += from.byteLength;
     set.call(this, from, offset);
 };
 
 const { registerProcessor } = scope;
-/** @param {string} name @param {new () => {port: MessagePort, process(...values: unknown[]): boolean}} Processor */
 scope.registerProcessor = (name, Processor) =>
     registerProcessor(
         name,
         name !== "bellcote"
             ? Processor
             : class extends Processor {
-                  /** @param {unknown[]} values */
                   process(...values) {
                       for (const deliver of (held ??= []).splice(0)) deliver();
                       const goesOn = super.process(...values);

@@ -1,42 +1,40 @@
 // What the tests use inside a page, as `kit`.
 
-/** @param {number} ms */
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Polls until `check` holds. The runner's own limit ends a wait that never would. @param {() => unknown} check */
+/** Polls until `check` holds. The runner's own limit ends a wait that never would. */
 export async function until(check) {
     for (const startMs = performance.now(); !check(); await sleep(5))
         if (performance.now() - startMs > 20_000) throw new Error(`it never came to hold: ${check}`);
 }
 
-/** Lets the audio clock move on. @param {import("../src/index.js").Engine} audio @param {number} seconds */
+/** Lets the audio clock move on. */
 export function hear(audio, seconds) {
     const end = audio.frame + seconds * audio.status.sampleRate;
     return until(() => audio.frame >= end);
 }
 
-/** The error of a call that must fail. @param {() => unknown} call */
+/** The error of a call that must fail. */
 export async function failure(call) {
     try {
         await call();
     } catch (error) {
-        const { name, code, message, hint } = /** @type {import("../src/index.js").BellcoteError} */ (error);
+        const { name, code, message, hint } = error;
         return { name, code, message, hint };
     }
     throw new Error(`it did not fail: ${call}`);
 }
 
-/** A clip whose every sample is `level`. @param {import("../src/index.js").Engine} audio */
+/** A clip whose every sample is `level`. */
 export const steady = (audio, level = 0.5, seconds = 1) =>
     audio.clips.fromPcm({ samples: new Float32Array(48000 * seconds).fill(level), sampleRate: 48000 });
 
-/** @param {Float32Array} samples */
 export async function hash(samples) {
     const digest = await crypto.subtle.digest("SHA-256", samples.slice());
     return [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** Keeps every sample of the first channel that leaves a node, whatever the page is doing. @param {AudioNode} node */
+/** Keeps every sample of the first channel that leaves a node, whatever the page is doing. */
 export async function record(node) {
     const script = `registerProcessor("recorder", class extends AudioWorkletProcessor {
         process([[samples]]) { this.port.postMessage(samples ?? new Float32Array(128)); return true; } });`;
@@ -45,7 +43,6 @@ export async function record(node) {
     );
     const recorder = new AudioWorkletNode(node.context, "recorder");
     node.connect(recorder).connect(node.context.destination);
-    /** @type {number[]} */
     const samples = [];
     recorder.port.onmessage = ({ data }) => samples.push(...data);
     return samples;

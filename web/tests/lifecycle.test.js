@@ -9,7 +9,7 @@ const { site, browser, run } = await startRig(
 );
 site.files.set("/tone.wav", toneFile(1));
 
-/** Evaluating counts as a gesture, so this page runs by itself and speaks through the console. @param {() => Promise<void>} script */
+/** Evaluating counts as a gesture, so this page runs by itself and speaks through the console. */
 async function visit(script) {
     site.files.set(
         "/game.html",
@@ -17,7 +17,6 @@ async function visit(script) {
         import * as kit from "/web/tests/kit.js"; await (${script})();</script>`,
     );
     const page = await browser.newPage();
-    /** @type {unknown[]} */
     const said = [];
     page.on("console", (message) => message.type() === "log" && said.push(JSON.parse(message.text())));
     page.on("pageerror", (error) => said.push(error.message));
@@ -58,7 +57,7 @@ test("after an interruption and a refused resume, a key brings loops back and no
         console.log("1");
         await audio.unlock();
         const tap = audio.bus("master").addTap();
-        const context = /** @type {AudioContext} */ (audio.context);
+        const context = audio.context;
         await kit.hear(audio, 0.1);
         // Chromium cannot be interrupted on request, so a suspended context says that it has been.
         Object.defineProperty(context, "state", { get: () => "interrupted", configurable: true });
@@ -155,7 +154,7 @@ test("closing closes its own context once, also from a handler, and settles what
         const audio = await bellcote.open();
         const voice = audio.play(kit.steady(audio), { loop: true });
         await audio.unlock();
-        const context = /** @type {AudioContext} */ (audio.context);
+        const context = audio.context;
         let closeCount = 0;
         context.close = () => (closeCount++, AudioContext.prototype.close.call(context));
         const waits = [voice?.ended, kit.failure(() => audio.load("never.wav")).then(({ code }) => code)];
@@ -279,7 +278,7 @@ test("an engine in a Worker has synchronous handles and events, and sounds throu
         worker.postMessage(port, [port]);
         return new Promise((resolve, reject) =>
             Object.assign(worker, {
-                onmessage: (/** @type {MessageEvent} */ { data }) => resolve(data),
+                onmessage: ({ data }) => resolve(data),
                 onerror: reject,
             }),
         );

@@ -7,9 +7,6 @@ import { at, parsePage, readPages, spansOf, wordsOf } from "../../tests/manual/p
 import { ROOT, startBrowser, startServer, tempFolder } from "./rig.js";
 import { test } from "./runner.js";
 
-/** @typedef {import("../../tests/manual/pages.js").Page} Page */
-/** @typedef {import("../../tests/manual/pages.js").Line & {given?: string, language?: string}} Script */
-
 const PRELUDE = `import * as bellcote from "bellcote";
 declare global {
     const audio: bellcote.Engine, clip: bellcote.Clip, voice: bellcote.Voice, bus: bellcote.Bus;
@@ -28,7 +25,7 @@ function newProject() {
     return folder;
 }
 
-/** A page's blocks of script, with each script in its HTML on the lines that it has there. @param {Page} page @returns {Script[]} */
+/** A page's blocks of script, with each script in its HTML on the lines that it has there. */
 const scriptsOf = (page) =>
     page.samples.flatMap((sample) => {
         if (sample.language !== "html") return ["js", "ts"].includes(sample.language) ? [sample] : [];
@@ -40,14 +37,12 @@ const scriptsOf = (page) =>
         );
     });
 
-/** What the compiler finds, and the names in camelCase that no type has. @param {Page[]} pages */
+/** What the compiler finds, and the names in camelCase that no type has. */
 function typeProblems(pages) {
     const folder = newProject();
     const spans = pages.flatMap(spansOf);
     const calls = spans.filter(({ text }) => CALL.test(text));
-    /** @type {Map<string, Script>} */
     const scripts = new Map();
-    /** @type {Script[]} */
     const all = [...pages.flatMap(scriptsOf), ...calls];
     for (const script of all) {
         const path = join(folder, `${scripts.size}.${script.language === "ts" ? "ts" : "js"}`);
@@ -132,11 +127,9 @@ for (const { path, samples } of pages)
                 readFileSync(join(ROOT, "web/dist/bellcote.js")),
             );
             const tab = await browser.newPage();
-            /** @type {string[]} */
             const errors = [];
             tab.on("pageerror", (error) => errors.push(error.message));
             tab.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-            /** @param {string} condition */
             const until = (condition) =>
                 tab.waitForFunction(condition).catch(() => assert.fail(`never ${condition}: ${errors}`));
 

@@ -6,8 +6,7 @@ import { test } from "./runner.js";
 
 const { site, run } = await startRig();
 // Steady levels add up exactly. An element goes by the content, so they may have a compressed file's name.
-const steadyFile = (/** @type {number} */ level, seconds = 20) =>
-    wavFile(48000 * seconds, () => -32768 * level);
+const steadyFile = (level, seconds = 20) => wavFile(48000 * seconds, () => -32768 * level);
 site.files
     .set("/half.ogg", steadyFile(0.5))
     .set("/eighth.mp3", steadyFile(0.125))
@@ -22,7 +21,7 @@ test("a compressed track streams through an element and its bus, and is never de
     const result = await run(async () => {
         let decodeCount = 0;
         const { decodeAudioData } = BaseAudioContext.prototype;
-        BaseAudioContext.prototype.decodeAudioData = function (/** @type {ArrayBuffer} */ bytes) {
+        BaseAudioContext.prototype.decodeAudioData = function (bytes) {
             decodeCount++;
             return decodeAudioData.call(this, bytes);
         };
@@ -49,9 +48,7 @@ test("a channel crossfades between elements and exact tracks, and a failure leav
         const audio = await bellcote.open();
         const { music } = audio;
         const samples = await kit.record(await audio.node);
-        /** @param {number} level */
         const reaches = (level) => kit.until(() => samples.slice(-4800).every((sample) => sample === -level));
-        /** @type {unknown[]} */
         const log = [];
         audio.on("music_failed", ({ name, error }) => log.push([name, error?.code, music.current]));
         music.play("half.ogg");
@@ -71,7 +68,6 @@ test("a channel crossfades between elements and exact tracks, and a failure leav
         await kit.hear(audio, 0.3);
         await reaches(0.25);
         log.push(music.media === first, music.info.gain);
-        /** @type {[string, number][]} */
         const changes = [
             ["eighth.mp3", 0.125],
             ["quarter.wav", 0.25],

@@ -86,7 +86,7 @@ test("the microphone is measured but not heard, and takes its three switches", a
 test("the output moves to a listed device and back, and an unknown one is refused", async () => {
     const result = await run(async () => {
         const audio = await bellcote.open();
-        const context = /** @type {{sinkId?: string}} */ (audio.context);
+        const context = audio.context;
         // Ids are given out once the microphone is allowed.
         await audio.openMicrophone();
         const { id } = (await audio.listDevices()).filter(({ id }) => id !== "default")[0];

@@ -7,9 +7,7 @@ import { ROOT, startBrowser, startServer, tempFolder, toneFile } from "./rig.js"
 import { closeAtEnd, execute, test } from "./runner.js";
 
 const folder = tempFolder();
-/** @param {string} program @param {string[]} words */
 const inProject = (program, ...words) => execute(program, words, folder);
-/** @param {string} name @param {string | Buffer} content */
 const write = (name, content) => writeFileSync(join(folder, name), content);
 
 write("package.json", '{"type": "module"}');
@@ -35,7 +33,6 @@ write("index.html", '<script type="module" src="game.ts"></script>');
 
 const browser = await startBrowser();
 
-/** @param {string} url */
 async function assertSounds(url) {
     const page = await browser.newPage();
     page.on("pageerror", (error) => void page.evaluate((text) => (document.title = text), error.message));

@@ -4,8 +4,6 @@ import { serveSite } from "../tools/site.js";
 import { startBrowser, toneFile } from "./rig.js";
 import { closeAtEnd, test } from "./runner.js";
 
-/** @import {Page} from "playwright-core" */
-
 const MARKUP = "<img src=x onerror=document.title=1><b>";
 const SILENT_DB = -60;
 
@@ -17,12 +15,11 @@ const browser = await startBrowser(
     "--use-fake-ui-for-media-stream",
 );
 
-/** A test that starts with the sound unlocked and no source. @param {string} name @param {(page: Page) => Promise<void>} work */
+/** A test that starts with the sound unlocked and no source. */
 function visit(name, work) {
     test(name, async (context) => {
         const page = await browser.newPage({ viewport: { width: 375, height: 700 } });
         context.after(() => page.close());
-        /** @type {Error[]} */
         const errors = [];
         page.on("pageerror", (error) => errors.push(error));
         await page.goto(site.url);
@@ -36,14 +33,10 @@ function visit(name, work) {
     });
 }
 
-/** Waits for a meter to read from `lowDb` to `highDb`. @param {Page} page @param {string} name @param {number} lowDb */
+/** Waits for a meter to read from `lowDb` to `highDb`. */
 async function meterReads(page, name, lowDb, highDb = 0) {
     const meter = await page.locator(`meter[aria-label="${name}"]`).elementHandle();
-    const given = /** @type {const} */ ([
-        /** @type {import("playwright-core").ElementHandle<HTMLMeterElement>} */ (meter),
-        lowDb,
-        highDb,
-    ]);
+    const given = [meter, lowDb, highDb];
     await page
         .waitForFunction(([{ value }, low, high]) => value >= low && value <= high, given)
         .catch(async () =>
@@ -53,10 +46,8 @@ async function meterReads(page, name, lowDb, highDb = 0) {
         );
 }
 
-/** @param {Page} page @param {string} selector @param {string | RegExp} hasText */
 const shows = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor({ state: "attached" });
 
-/** @param {Page} page @param {string} name @param {Buffer} bytes */
 async function drop(page, name, bytes) {
     const dataTransfer = await page.evaluateHandle(
         (file) => {
@@ -71,7 +62,7 @@ async function drop(page, name, bytes) {
     await page.dispatchEvent("h1", "drop", { dataTransfer });
 }
 
-/** Drags the source to a place on the left-right axis. @param {Page} page @param {number} metres */
+/** Drags the source to a place on the left-right axis. */
 async function dragTo(page, metres) {
     await page.locator("#stage").hover();
     const box = await page.locator("#stage").boundingBox();
@@ -84,7 +75,6 @@ async function dragTo(page, metres) {
     await page.mouse.up();
 }
 
-/** @param {Page} page @param {object} cues */
 const editBank = (page, cues) => page.locator("#bank").fill(JSON.stringify({ version: 1, cues }));
 
 visit(
@@ -146,10 +136,10 @@ visit("through a crossfade both tracks sound, and then only the new one", async 
     await meterReads(page, "music", -30);
 });
 
-/** Waits for the ink in a row of a canvas to be as `holds` wants. It is given the middle of each stroke, from 0 to 1. @param {Page} page @param {string} id @param {number} height From the top, 0 to 1. @param {(middles: number[]) => boolean} holds */
+/** Waits for the ink in a row of a canvas to be as `holds` wants. It is given the middle of each stroke, from 0 to 1. */
 function rowShows(page, id, height, holds) {
-    const strokes = (/** @type {string} */ id, /** @type {number} */ height) => {
-        const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById(id));
+    const strokes = (id, height) => {
+        const canvas = document.getElementById(id);
         const { width } = canvas;
         const row = canvas.getContext("2d")?.getImageData(0, height * canvas.height, width, 1).data ?? [];
         // The marks of the axis are dark.
@@ -212,7 +202,6 @@ visit("the microphone is metered, and heard only on request", async (page) => {
 });
 
 visit("names, file names and error messages stay text", async (page) => {
-    /** @param {string} selector */
     async function showsAsText(selector) {
         await shows(page, selector, MARKUP);
         assert.equal(await page.locator("img, b").count(), 0);

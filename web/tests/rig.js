@@ -11,7 +11,6 @@ import { closeAtEnd } from "./runner.js";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const COMMAND = join(process.env.BELL_BUILD ?? join(ROOT, "build"), "bellcote");
 
-/** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 const PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><script type="module">
 import * as bellcote from "/web/dist/bellcote.js";
@@ -19,17 +18,13 @@ import * as kit from "/web/tests/kit.js";
 Object.assign(window, { bellcote, kit });
 </script>`;
 
-/** @typedef {(request: import("node:http").IncomingMessage, response: import("node:http").ServerResponse) => boolean} Hook */
-
 /** Serves `files`, and behind them a folder, with Range requests. */
 export async function startServer(folder = ROOT) {
     const site = {
         url: "",
-        /** @type {Map<string, Uint8Array | string>} */
         files: new Map([["/blank.html", PAGE]]),
-        /** Each answers the requests for a path in the server's place, if it returns true. @type {Map<string, Hook>} */
+        /** Each answers the requests for a path in the server's place, if it returns true. */
         hooks: new Map(),
-        /** @type {{path: string, range?: string}[]} */
         requests: [],
     };
     const server = createServer((request, response) => {
@@ -54,7 +49,7 @@ export async function startServer(folder = ROOT) {
         response.end(bytes.subarray(first, last + 1));
     });
     await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(null)));
-    site.url = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}`;
+    site.url = `http://127.0.0.1:${server.address().port}`;
     closeAtEnd(() => {
         server.close();
         server.closeAllConnections();
@@ -62,7 +57,6 @@ export async function startServer(folder = ROOT) {
     return site;
 }
 
-/** @param {string[]} flags */
 export async function startBrowser(...flags) {
     const browser = await launchChromium(...flags);
     closeAtEnd(() => browser.close());
@@ -72,19 +66,16 @@ export async function startBrowser(...flags) {
 /**
  * A server and a browser, and `run`, which calls a function in a new page. That counts as a gesture. An error
  * that the page does not catch fails the test.
- * @param {string[]} flags
  */
 export async function startRig(...flags) {
     const [site, browser] = await Promise.all([startServer(), startBrowser(...flags)]);
-    /** @template T, A @param {(argument: A) => Promise<T>} work @param {A} [argument] @returns {Promise<T>} */
     async function run(work, argument) {
         const page = await browser.newPage();
-        /** @type {Error[]} */
         const errors = [];
         page.on("pageerror", (error) => errors.push(error));
         try {
             await page.goto(`${site.url}/blank.html`);
-            const result = await page.evaluate(/** @type {() => Promise<T>} */ (work), argument);
+            const result = await page.evaluate(work, argument);
             assert.deepEqual(errors, []);
             return result;
         } finally {
@@ -94,7 +85,7 @@ export async function startRig(...flags) {
     return { site, browser, run };
 }
 
-/** A 16-bit WAV file. @param {number} frameCount @param {(frame: number, channel: number) => number} sampleAt */
+/** A 16-bit WAV file. */
 export function wavFile(frameCount, sampleAt, channelCount = 1, rate = 48000) {
     const file = Buffer.alloc(44 + 2 * frameCount * channelCount);
     file.write("RIFF....WAVEfmt ....................data");
@@ -117,11 +108,10 @@ export function wavFile(frameCount, sampleAt, channelCount = 1, rate = 48000) {
     return file;
 }
 
-/** A sine of 1 kHz at half scale. @param {number} seconds */
+/** A sine of 1 kHz at half scale. */
 export const toneFile = (seconds) =>
     wavFile(48000 * seconds, (frame) => 16384 * Math.sin((frame * Math.PI) / 24));
 
-/** @param {number} actual @param {number} expected @param {number} tolerance */
 export function assertNear(actual, expected, tolerance) {
     assert.ok(
         Math.abs(actual - expected) <= tolerance,

@@ -4,7 +4,6 @@ import { after, test as nodeTest } from "node:test";
 
 const TEST_TIMEOUT_MS = 180_000;
 
-/** @type {(() => unknown)[]} */
 const closers = [];
 let unfinishedCount = 0;
 
@@ -19,10 +18,10 @@ async function closeAll() {
 }
 after(closeAll);
 
-/** On Node.js 18 a file's `after` waits until nothing is open, so the last test closes it too. @param {() => unknown} close */
+/** On Node.js 18 a file's `after` waits until nothing is open, so the last test closes it too. */
 export const closeAtEnd = (close) => void closers.push(close);
 
-/** A file must declare all its tests with no `await` between them. @param {string} name @param {(context: import("node:test").TestContext) => void | Promise<void>} work */
+/** A file must declare all its tests with no `await` between them. */
 export function test(name, work) {
     unfinishedCount++;
     void nodeTest(name, { timeout: TEST_TIMEOUT_MS }, work).finally(async () => {
@@ -31,6 +30,6 @@ export function test(name, work) {
     });
 }
 
-/** Runs a program to its end, and gives its output. @param {string} program @param {string[]} words @param {string} [cwd] */
+/** Runs a program to its end, and gives its output. */
 export const execute = (program, words, cwd) =>
     execFileSync(program, words, { cwd, stdio: "pipe", encoding: "utf8", timeout: TEST_TIMEOUT_MS }).trim();

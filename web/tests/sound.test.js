@@ -22,7 +22,7 @@ const bank = {
 };
 const firstPlay = { at: 0, play: "saw", key: "a", bus: "cave", loop: true, position: [2, 0, -1] };
 
-/** The SHA-256 of the samples that the command renders. @param {object} scene */
+/** The SHA-256 of the samples that the command renders. */
 function nativeHash(scene) {
     const folder = tempFolder();
     writeFileSync(join(folder, "saw.wav"), saw);
@@ -116,7 +116,7 @@ test("the browser decodes at the file's own rate and length, and loop points are
 test("a Vorbis loop has its sound to the last frame", async () => {
     const error = await run(async () => {
         const { clips } = await bellcote.open({ offline: true });
-        const tailOf = async (/** @type {string} */ name) =>
+        const tailOf = async (name) =>
             (await clips.decode(`/tests/data/audio-files/gapless/${name}`, { firstFrame: 22050 - 128 }))
                 .samples;
         const [lossy, exact] = [await tailOf("loop.ogg"), await tailOf("loop.wav")];
@@ -131,12 +131,12 @@ test("mistakes are refused by name, with a code and a hint", async () => {
         const audio = await bellcote.open({ offline: true });
         const other = await bellcote.open({ offline: true });
         const clip = kit.steady(audio);
-        const play = (/** @type {object} */ options) => () => audio.play(clip, options);
+        const play = (options) => () => audio.play(clip, options);
         const calls = [
             play({ gian: 1 }),
             play({ volume: 1 }),
-            () => audio.on("update", /** @type {never} */ (undefined)),
-            () => audio.follow(/** @type {never} */ ("camera")),
+            () => audio.on("update", undefined),
+            () => audio.follow("camera"),
             play({ gain: NaN }),
             play({ gain: "1" }),
             play({ panning: "left" }),
@@ -178,7 +178,6 @@ test("mistakes are refused by name, with a code and a hint", async () => {
 test("music that cannot be opened is an error, unless the game listens for it", async () => {
     const heard = await run(async () => {
         const audio = await bellcote.open();
-        /** @type {string[]} */
         const heard = [];
         audio.on("error", ({ code }) => heard.push(`error ${code}`));
         audio.music.play("gone.ogg");
@@ -196,7 +195,7 @@ test("the chain of a voice or a bus is replaced whole, or not at all", async () 
         const audio = await bellcote.open({ offline: true });
         const voice = audio.play(kit.steady(audio), { loop: true });
         const settle = () => (audio.update(0.1), audio.render(4800).at(-1));
-        const half = /** @type {const} */ ({ type: "gain", gain: 0.5 });
+        const half = { type: "gain", gain: 0.5 };
         voice?.setEffects([half, half]);
         audio.bus("sfx").setEffects([half]);
         const levels = [settle()];
@@ -268,7 +267,7 @@ test("a bank reloads all or nothing, and the kits answer", async () => {
         audio.update(0.1);
         return [
             names,
-            audio.cues.voices("step").includes(/** @type {never} */ (step)),
+            audio.cues.voices("step").includes(step),
             audio.bus("ui").info.volume,
             audio.regions.weightAt("hall", [1.5, 0, 0]),
             audio.entities.info(7).voice?.isAlive,

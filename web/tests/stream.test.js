@@ -7,11 +7,10 @@ import { execute, test } from "./runner.js";
 
 const { site, run } = await startRig();
 // Each sample tells its frame, and none is 0.
-const count = (/** @type {number} */ frame) => 1 + (frame % 30011);
+const count = (frame) => 1 + (frame % 30011);
 const counting = wavFile(48000 * 4, count);
 site.files.set("/count.wav", counting);
 
-/** @param {number[]} samples @param {number} frameCount */
 function assertCounts(samples, frameCount) {
     const heard = samples.filter((sample) => sample !== 0);
     assert.equal(heard.length, frameCount);
@@ -67,9 +66,9 @@ test("a pack's stream is checked: a damaged window fails, and a seek after its r
         statSync(join(folder, "out", path)).isFile(),
     );
     for (const path of paths) site.files.set(`/pack/${path}`, readFileSync(join(folder, "out", path)));
-    const artifact = /** @type {Buffer} */ (
-        [...site.files].find(([path, file]) => path.startsWith("/pack/") && file.length > 300_000)?.[1]
-    );
+    const artifact = [...site.files].find(
+        ([path, file]) => path.startsWith("/pack/") && file.length > 300_000,
+    )?.[1];
     const flip = () => (artifact[artifact.length - 48000 * 3] ^= 1);
     flip();
     site.hooks.set("/repair", (_, response) => (flip(), !!response.end()));
@@ -116,7 +115,7 @@ test("while a 90 MB clip and others load, no block waits for more than one piece
         const context = new AudioContext({ sampleRate: 48000 });
         await context.audioWorklet.addModule("/web/tests/intake_spy.js");
         const audio = await bellcote.open({ context });
-        const node = /** @type {AudioWorkletNode} */ (await audio.node);
+        const node = await audio.node;
         let most = { received: 0, copied: 0 };
         node.port.onmessage = ({ data }) => (most = data);
         const samples = await kit.record(node);
