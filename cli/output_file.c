@@ -75,14 +75,36 @@ static FILE *open_temporary(const char *target, mode_t mode) {
 }
 
 // Standard output may lead to a regular file, which its owner has open and would lose to a rename.
-static bool names_standard_output(const char *path) {
+bool output_is_standard(const char *path) {
     return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 || strcmp(path, "/dev/fd/1") == 0;
+}
+
+// One spelling for a file that need not exist yet. If its folder is missing too, that is the one given.
+static void resolve(const char *path, char resolved[PATH_MAX]) {
+    if (realpath(path, resolved))
+        return;
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    if (realpath(folder, resolved))
+        snprintf(resolved + strlen(resolved), PATH_MAX - strlen(resolved), "/%s", name);
+    else
+        snprintf(resolved, PATH_MAX, "%s", path);
+}
+
+bool output_is_same(const char *path, const char *other) {
+    if (output_is_standard(path) || output_is_standard(other))
+        return output_is_standard(path) && output_is_standard(other);
+    char first[PATH_MAX], second[PATH_MAX];
+    resolve(path, first);
+    resolve(other, second);
+    return strcmp(first, second) == 0;
 }
 
 bool output_open(output_file *file, const char *path, bell_error *error) {
     *file = (output_file){.path = path};
     struct stat status;
-    if (names_standard_output(path)) {
+    if (output_is_standard(path)) {
         file->stream = fdopen(dup(STDOUT_FILENO), "wb");
     } else if (stat(path, &status) != 0) {
         snprintf(file->target, sizeof file->target, "%s", path);

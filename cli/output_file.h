@@ -18,6 +18,12 @@ typedef struct output_file {
     char target[PATH_MAX]; ///< The path with its links followed, or empty if it is written directly.
 } output_file;
 
+/// Whether a path is one of the names of standard output, where nothing else may then be printed.
+bool output_is_standard(const char *path);
+
+/// Whether two paths lead to one place.
+bool output_is_same(const char *path, const char *other);
+
 bool output_open(output_file *file, const char *path, bell_error *error);
 
 bool output_write(output_file *file, const void *bytes, size_t byte_count, bell_error *error);

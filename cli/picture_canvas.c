@@ -3,6 +3,7 @@
 
 #include "output_file.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define GLYPH_WIDTH 6
@@ -73,7 +74,8 @@ bool canvas_write(const canvas *page, const char *path, bell_error *error) {
     if (png_image_write_to_stdio(&image, file.stream, false, page->pixels, 0, NULL))
         return output_commit(&file, error);
     *error = (bell_error){.code = BELL_ERROR_IO};
-    snprintf(error->message, sizeof error->message, "%s: cannot write the picture: %s", path, image.message);
+    snprintf(error->message, sizeof error->message, "%s: cannot write the picture: %s", path,
+             ferror(file.stream) ? strerror(errno) : image.message);
     output_discard(&file);
     return false;
 }

@@ -1,5 +1,6 @@
 // `bellcote render`: renders a scene to a WAV of floats.
 #include "bank_file.h"
+#include "output_file.h"
 #include "render_meter.h"
 #include "wav_writer.h"
 
@@ -62,7 +63,7 @@ static bool write_outputs(const arguments *given, rendering *job, uint32_t rate,
         return false;
     if (!wav_write(path, &wav, error))
         return false;
-    const bool uses_stdout = strcmp(path, "-") == 0 || (picture_path && strcmp(picture_path, "-") == 0);
+    const bool uses_stdout = output_is_standard(path) || (picture_path && output_is_standard(picture_path));
     if (given->values[LEVELS])
         meter_print_levels(job->meter, uses_stdout ? stderr : stdout);
     return !picture_path || picture_write(picture_path, meter_finish_chart(job->meter), error);
@@ -98,7 +99,7 @@ static exit_code run(const arguments *given) {
     if (*end || block_frames < 1 || block_frames > MAX_BLOCK_FRAMES)
         return report_usage(given->command, "--block is %s, but must be a whole number from 1 to %d", block,
                             MAX_BLOCK_FRAMES);
-    if (given->values[PICTURE] && strcmp(given->values[PICTURE], given->values[OUTPUT]) == 0)
+    if (given->values[PICTURE] && output_is_same(given->values[PICTURE], given->values[OUTPUT]))
         return report_usage(given->command, "--picture and --output name the same file");
     return render(given, isa, (uint32_t)block_frames);
 }

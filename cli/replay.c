@@ -1,5 +1,6 @@
 // `bellcote replay`: mixes a capture again, and lists what played when.
 #include "command.h"
+#include "output_file.h"
 #include "wav_writer.h"
 
 #include <bellcote/capture.h>
@@ -155,7 +156,7 @@ static exit_code write_outputs(const arguments *given, bell_replay *replay, play
     bell_replay_get_info(replay, &info, NULL);
     if (list->count)
         qsort(list->plays, list->count, sizeof *list->plays, by_start);
-    FILE *out = strcmp(given->values[OUTPUT], "-") == 0 ? stderr : stdout;
+    FILE *out = output_is_standard(given->values[OUTPUT]) ? stderr : stdout;
     (given->values[JSON] ? print_json : print_text)(&info, list, out);
     warn(given->operands[0], &info);
     return EXIT_DONE;

@@ -42,6 +42,17 @@ static void render_prints_the_levels_and_draws_a_picture(void **state) {
     decoded_free(file);
 }
 
+static void the_levels_stay_out_of_a_wav_on_standard_output_by_any_of_its_names(void **state) {
+    const test_path scene = write_json(*state, "tone.json", TONE);
+    const size_t byte_count = run_bellcote("render", scene.text, "-o", "-").output_bytes;
+    const char *const names[] = {"-", "/dev/stdout", "/dev/fd/1"};
+    for (int i = 0; i < 3; i++) {
+        const program_result result = run_bellcote("render", scene.text, "-o", names[i], "--levels");
+        assert_int_equal(result.output_bytes, byte_count);
+        assert_contains(result.errors, "LUFS");
+    }
+}
+
 static void a_failed_render_names_the_cause_and_leaves_no_file(void **state) {
     const test_path wav = path_join(*state, "out.wav"), nowhere = path_join(*state, "no/out.png");
     test_path scene = write_json(*state, "scene.json", TONE);
@@ -55,6 +66,26 @@ static void a_failed_render_names_the_cause_and_leaves_no_file(void **state) {
     assert_int_equal(result.exit_code, 1);
     assert_contains(result.errors, "scene.json: timeline[0]: ");
     assert_int_equal(folder_entry_count(*state), 1);
+}
+
+static void a_picture_may_not_take_the_place_of_the_wav_however_it_is_spelled(void **state) {
+    const test_path scene = write_json(*state, "scene.json", TONE), wav = path_join(*state, "out"),
+                    same = path_join(*state, "./out");
+    const char *const pairs[][2] = {{wav.text, wav.text}, {wav.text, same.text}, {"-", "/dev/stdout"}};
+    for (int i = 0; i < 3; i++) {
+        const program_result result =
+            run_bellcote("render", scene.text, "-o", pairs[i][0], "--picture", pairs[i][1]);
+        assert_int_equal(result.exit_code, 2);
+        assert_contains(result.errors, "the same file");
+    }
+    assert_int_equal(folder_entry_count(*state), 1);
+}
+
+static void a_picture_that_does_not_fit_on_the_disk_says_so(void **state) {
+    const test_path scene = write_json(*state, "scene.json", TONE);
+    const program_result result = run_bellcote("render", scene.text, "-o", "-", "--picture", "/dev/full");
+    assert_int_equal(result.exit_code, 1);
+    assert_contains(result.errors, "/dev/full: cannot write the picture: No space left");
 }
 
 static void wrong_usage_exits_with_2(void **state) {
@@ -110,7 +141,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(render_writes_the_scenes_samples_whatever_its_options),
         temp_folder_test(render_prints_the_levels_and_draws_a_picture),
+        temp_folder_test(the_levels_stay_out_of_a_wav_on_standard_output_by_any_of_its_names),
         temp_folder_test(a_failed_render_names_the_cause_and_leaves_no_file),
+        temp_folder_test(a_picture_may_not_take_the_place_of_the_wav_however_it_is_spelled),
+        temp_folder_test(a_picture_that_does_not_fit_on_the_disk_says_so),
         temp_folder_test(wrong_usage_exits_with_2),
         temp_folder_test(check_lists_every_problem_of_every_file),
         cmocka_unit_test(the_example_flies_from_left_to_right_and_drops_in_pitch),

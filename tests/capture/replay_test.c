@@ -282,6 +282,8 @@ static void the_command_writes_the_sound_and_the_list(void **state) {
     const size_t sample_bytes = 2 * sizeof(float) * SESSION_FRAMES;
     assert_memory_equal(written.bytes + written.byte_count - sample_bytes, whole.samples, sample_bytes);
 
+    assert_int_equal(run_bellcote("replay", STORED, "-o", "/dev/stdout").output_bytes, written.byte_count);
+
     file_write(cut.text, file.bytes, file.byte_count - 100);
     run = run_bellcote("replay", cut.text, "-o", wav.text);
     assert_int_equal(run.exit_code, 0);
