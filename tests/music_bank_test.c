@@ -26,6 +26,18 @@ static void a_scene_changes_tracks_on_the_bar(void **state) {
     stage_close(scene);
 }
 
+static void a_scenes_music_names_its_curves_as_a_play_does(void **state) {
+    stage *scene = render_fields(
+        *state, "'seconds': 1, 'timeline': [{'at': 0, 'play_music': 'half'},"
+                "{'at': 0.1, 'play_music': 'quarter', 'crossfade': 0.2, 'crossfade_curve': 'linear'},"
+                "{'at': 0.4, 'stop_music': 'music', 'fade': 0.2, 'fade_curve': 'linear'},"
+                "{'at': 0.7, 'play_stinger': 'half', 'fade_in': 0.2, 'fade_curve': 'linear'}]");
+    assert_near(stage_at(scene, RATE * 2 / 10, LEFT), (0.5 + 0.25) / 2, 1e-4);
+    assert_near(stage_at(scene, RATE * 5 / 10, LEFT), 0.25 / 2, 1e-4);
+    assert_near(stage_at(scene, RATE * 8 / 10, LEFT), 0.5 / 2, 1e-4);
+    stage_close(scene);
+}
+
 static void a_scene_seeks_and_turns_a_dial(void **state) {
     stage *scene = render_fields(
         *state,
@@ -128,6 +140,7 @@ static void every_problem_is_listed_with_its_place(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_scene_changes_tracks_on_the_bar),
+        temp_folder_test(a_scenes_music_names_its_curves_as_a_play_does),
         temp_folder_test(a_scene_seeks_and_turns_a_dial),
         temp_folder_test(a_reload_keeps_the_music_and_the_value_and_is_all_or_nothing),
         temp_folder_test(every_problem_is_listed_with_its_place),

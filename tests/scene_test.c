@@ -50,11 +50,49 @@ static void a_second_stop_in_one_block_does_not_put_off_the_first(void **state) 
     stage_close(out);
 }
 
+static void of_two_stops_in_one_block_the_one_that_ends_sooner_holds(void **state) {
+    const char *const stops[] = {
+        "{'at': 0.003, 'stop': 'k', 'fade': 0}, {'at': 0.005, 'stop': 'k', 'fade': 1}",
+        "{'at': 0.003, 'stop': 'k', 'fade': 1}, {'at': 0.005, 'stop': 'k', 'fade': 0}"};
+    const uint32_t ends[] = {144, 240};
+    for (int i = 0; i < 2; i++) {
+        char fields[256];
+        snprintf(fields, sizeof fields,
+                 "'seconds': 0.1, 'timeline': [{'at': 0, 'play': 'half', 'key': 'k'}, %s]", stops[i]);
+        stage *out = render_fields(*state, fields);
+        // A fade of 1 s takes a thousandth off in the 96 frames between the stops.
+        assert_near(stage_at(out, ends[i] - 1, LEFT), 0.5, 0.001);
+        assert_near(stage_peak(out, LEFT, ends[i], out->frame_count), 0, 0);
+        stage_close(out);
+    }
+}
+
 static void a_key_plays_again_on_the_very_frame_that_its_voice_ends(void **state) {
     stage *out = render_fields(*state, "'seconds': 0.2, 'timeline': [{'at': 0, 'play': 'short', 'key': 'k'},"
                                        "{'at': 0.1, 'play': 'short', 'key': 'k'}]");
     for (uint32_t frame = 0; frame < out->frame_count; frame++)
         assert_near(stage_at(out, frame, LEFT), STAIR(frame % 4800), 0);
+    stage_close(out);
+}
+
+static void a_key_plays_again_just_after_a_detuned_voice_has_ended(void **state) {
+    stage *out = render_fields(*state, "'seconds': 0.2, 'timeline': ["
+                                       "{'at': 0, 'play': 'short', 'key': 'k', 'detune': 1200},"
+                                       "{'at': 0.0501, 'play': 'short', 'key': 'k'}]");
+    for (uint32_t frame = 0; frame < 4800; frame++)
+        assert_near(stage_at(out, 2405 + frame, LEFT), STAIR(frame), 0);
+    stage_close(out);
+}
+
+static void a_key_plays_again_in_the_block_of_its_last_play_only_if_that_has_ended(void **state) {
+    // Each play is the clip's last 48 frames. The second finds the first playing, and the third finds it
+    // over.
+    stage *out = render_fields(*state, "'seconds': 0.1, 'timeline': ["
+                                       "{'at': 0.003, 'play': 'short', 'key': 'k', 'offset': 0.099},"
+                                       "{'at': 0.0039, 'play': 'short', 'key': 'k', 'offset': 0.099},"
+                                       "{'at': 0.005, 'play': 'short', 'key': 'k', 'offset': 0.099}]");
+    for (uint32_t frame = 0; frame < 144; frame++)
+        assert_near(stage_at(out, 144 + frame, LEFT), frame % 96 < 48 ? STAIR(4752 + frame % 96) : 0, 0);
     stage_close(out);
 }
 
@@ -178,6 +216,17 @@ static void a_voices_effects_can_be_tuned_replaced_and_removed(void **state) {
     const double levels[] = {0.25, 1, 0.2, 0.5};
     for (int i = 0; i < 4; i++)
         assert_near(left_at(out, 0.09 + 0.1 * i), levels[i], 1e-6);
+    stage_close(out);
+}
+
+static void an_effect_keeps_its_state_when_a_set_removes_the_one_before_it(void **state) {
+    stage *out = render_fields(
+        *state, "'seconds': 0.7, 'timeline': [{'at': 0, 'play': 'short', 'key': 'k', 'effects': ["
+                "{'type': 'gain', 'name': 'g'}, {'type': 'delay', 'name': 'd', 'feedback': 0}]},"
+                "{'at': 0.15, 'set': 'k', 'effects': [{'type': 'delay', 'name': 'd', 'feedback': 0}]}]");
+    assert_near(left_at(out, 0.3), 0.5 * STAIR(2400), 1e-9);
+    // A delay that was made anew would repeat the old one's echo.
+    assert_near(stage_peak(out, LEFT, RATE * 2 / 5, out->frame_count), 0, 0);
     stage_close(out);
 }
 
@@ -323,7 +372,10 @@ int main(void) {
         temp_folder_test(a_play_and_a_stop_land_on_their_frames_in_an_unsorted_timeline),
         temp_folder_test(actions_at_one_time_run_in_the_order_written),
         temp_folder_test(a_second_stop_in_one_block_does_not_put_off_the_first),
+        temp_folder_test(of_two_stops_in_one_block_the_one_that_ends_sooner_holds),
         temp_folder_test(a_key_plays_again_on_the_very_frame_that_its_voice_ends),
+        temp_folder_test(a_key_plays_again_just_after_a_detuned_voice_has_ended),
+        temp_folder_test(a_key_plays_again_in_the_block_of_its_last_play_only_if_that_has_ended),
         temp_folder_test(actions_on_a_voice_that_has_ended_are_harmless),
         temp_folder_test(seek_pause_and_resume_take_effect_within_a_block),
         temp_folder_test(loop_points_hold_until_a_set_changes_them),
@@ -333,6 +385,7 @@ int main(void) {
         temp_folder_test(a_move_over_time_has_the_doppler_shift_of_its_speed),
         temp_folder_test(the_timeline_reaches_buses_sends_routes_and_snapshots),
         temp_folder_test(a_voices_effects_can_be_tuned_replaced_and_removed),
+        temp_folder_test(an_effect_keeps_its_state_when_a_set_removes_the_one_before_it),
         temp_folder_test(the_voice_budget_goes_by_priority),
         cmocka_unit_test(a_scene_of_version_1_has_the_same_bits_for_any_block_and_instruction_set),
         temp_folder_test(a_longer_scene_takes_no_more_memory),

@@ -3,6 +3,7 @@
 
 #include <bellcote/engine.h>
 
+#include <math.h>
 #include <string.h>
 
 bell_result bell_kit_check_range(bell_engine *engine, const char *what, double value, double low,
@@ -58,6 +59,19 @@ void bell_kit_free(const bell_engine *engine, void *memory) {
     const bell_allocator *allocator = bell_get_allocator(engine);
     if (memory)
         allocator->release(allocator->user, memory);
+}
+
+double bell_kit_fractional_power(double base, double exponent) {
+    double power = 1;
+    for (int bit = 0; bit < 40 && exponent > 0; bit++) {
+        base = sqrt(base);
+        exponent *= 2;
+        if (exponent >= 1) {
+            power *= base;
+            exponent -= 1;
+        }
+    }
+    return power;
 }
 
 const char *bell_kit_pack_text(char **room, const char *text) {

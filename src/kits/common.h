@@ -57,6 +57,9 @@ void *bell_kit_allocate(const bell_engine *engine, size_t count, size_t item_byt
 /// Frees such memory. NULL is allowed.
 void bell_kit_free(const bell_engine *engine, void *memory);
 
+/// `base` to a power from 0 to 1, by square roots, which unlike pow give the same bits everywhere.
+double bell_kit_fractional_power(double base, double exponent);
+
 /// Copies a string to `*room`, and moves that past it.
 const char *bell_kit_pack_text(char **room, const char *text);
 

@@ -8,20 +8,6 @@
 // A setting glides over the time between updates, but a stall must not make the next move slow.
 #define LONGEST_GLIDE_SECONDS 0.1
 
-// `base` to a power from 0 to 1, by square roots, which unlike pow give the same bits everywhere.
-static double fractional_power(double base, double exponent) {
-    double power = 1;
-    for (int bit = 0; bit < 40 && exponent > 0; bit++) {
-        base = sqrt(base);
-        exponent *= 2;
-        if (exponent >= 1) {
-            power *= base;
-            exponent -= 1;
-        }
-    }
-    return power;
-}
-
 static float curve_at(const bell_drive *drive, double input) {
     uint32_t low = 0, high = drive->point_count;
     while (low < high) {
@@ -35,8 +21,9 @@ static float curve_at(const bell_drive *drive, double input) {
         return drive->points[low ? low - 1 : 0].output;
     const bell_curve_point from = drive->points[low - 1], to = drive->points[low];
     const double share = (input - from.input) / ((double)to.input - from.input);
-    return (float)(drive->geometric ? from.output * fractional_power((double)to.output / from.output, share)
-                                    : from.output + ((double)to.output - from.output) * share);
+    return (float)(drive->geometric
+                       ? from.output * bell_kit_fractional_power((double)to.output / from.output, share)
+                       : from.output + ((double)to.output - from.output) * share);
 }
 
 static void ease(dial_motion *motion, double elapsed_seconds) {

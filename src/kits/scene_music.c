@@ -10,20 +10,17 @@
     { verb, RULE_NAME, .is_required = true, .check = bell_check_track_name }
 #define CROSSFADE_RULE(name)                                                                                 \
     { name, RULE_FLOAT, AT(crossfade_seconds), FROM(0, BELL_MAX_SECONDS) }
-
-static const field_shape timing_shape = {
-    "music_timing",
-    RULES({"sync", RULE_CHOICE, AT(sync), AMONG("now", "beat", "bar")},
-          {"curve", RULE_CHOICE, AT(crossfade_curve), AMONG("linear", "equal_power")}, ),
-};
+#define CURVE_RULE(name)                                                                                     \
+    { name, RULE_CHOICE, AT(crossfade_curve), AMONG("linear", "equal_power") }
+#define SYNC_RULE                                                                                            \
+    { "sync", RULE_CHOICE, AT(sync), AMONG("now", "beat", "bar") }
 
 static const field_shape start_shape = {
     "music_start",
     RULES(CHANNEL_RULE("channel", false), {"bus", RULE_NAME, .check = bell_check_bus_name},
           {"gain", RULE_FLOAT, AT(gain), FROM(0, BELL_MAX_GAIN)},
           {"offset", RULE_DOUBLE, AT(offset_seconds), FROM(0, 1e6)},
-          {"fade_in", RULE_FLOAT, AT(fade_in_seconds), FROM(0, BELL_MAX_SECONDS)},
-          {.kind = RULE_INCLUDE, .shape = &timing_shape}, ),
+          {"fade_in", RULE_FLOAT, AT(fade_in_seconds), FROM(0, BELL_MAX_SECONDS)}, SYNC_RULE, ),
 };
 
 static const char *channel_of(const field *action) {
@@ -35,7 +32,8 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
                *bus = bell_string_in(action->value, "bus");
     bell_music_options options = bell_music_defaults();
     options.start_frame = frame;
-    bell_shape_read(action->value, &bell_play_music_action.shape, &options);
+    bell_shape_read(action->value, track ? &bell_play_music_action.shape : &bell_play_stinger_action.shape,
+                    &options);
     if (bus)
         KIT_TRY(bell_bus_find(scene->engine, bus, &options.bus));
     if (track)
@@ -45,13 +43,15 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
 }
 
 const scene_action bell_play_music_action = {
-    {RULES(TRACK_VERB("play_music"), CROSSFADE_RULE("crossfade"), {"loop", RULE_FLAG, AT(loop)},
-           {"restart", RULE_FLAG, AT(restart)}, {.kind = RULE_INCLUDE, .shape = &start_shape}, )},
+    {RULES(TRACK_VERB("play_music"), CROSSFADE_RULE("crossfade"), CURVE_RULE("crossfade_curve"),
+           {"loop", RULE_FLAG, AT(loop)}, {"restart", RULE_FLAG, AT(restart)},
+           {.kind = RULE_INCLUDE, .shape = &start_shape}, )},
     .run = play,
 };
 
 const scene_action bell_play_stinger_action = {
-    {RULES(TRACK_VERB("play_stinger"), {.kind = RULE_INCLUDE, .shape = &start_shape}, )},
+    {RULES(TRACK_VERB("play_stinger"), CURVE_RULE("fade_curve"),
+           {.kind = RULE_INCLUDE, .shape = &start_shape}, )},
     .run = play,
 };
 
@@ -63,8 +63,7 @@ static bell_result stop(bell_scene *scene, const field *action, uint64_t frame) 
 }
 
 const scene_action bell_stop_music_action = {
-    {RULES(CHANNEL_RULE("stop_music", true), CROSSFADE_RULE("fade"),
-           {.kind = RULE_INCLUDE, .shape = &timing_shape}, )},
+    {RULES(CHANNEL_RULE("stop_music", true), CROSSFADE_RULE("fade"), CURVE_RULE("fade_curve"), SYNC_RULE, )},
     .run = stop,
 };
 

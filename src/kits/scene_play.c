@@ -1,6 +1,8 @@
 // The action "play", and the fields that "set" shares with it.
 #include "kits/scene_state.h"
 
+#include <math.h>
+
 #define AT(member) STORED_IN(bell_play_options, member)
 #define FADE_CURVES AMONG("linear", "equal_power")
 
@@ -84,35 +86,15 @@ static bell_result set_routes(const field *action, bell_voice voice, float secon
                       : BELL_OK;
 }
 
-static bell_result replace_chain(bell_engine *engine, bell_voice voice, const bell_effect_options *chain,
-                                 uint32_t count, float seconds) {
-    bell_effect present[BELL_MAX_EFFECTS];
-    size_t present_count, kept = 0;
-    KIT_TRY(bell_voice_list_effects(engine, voice, present, BELL_MAX_EFFECTS, &present_count));
-    // Effects stay, with their state, for as far as the two chains agree in their names.
-    for (; kept < count && kept < present_count; kept++) {
-        bell_effect_options before = {.size = sizeof before};
-        KIT_TRY(bell_effect_get_options(engine, present[kept], &before));
-        if (strcmp(before.name ? before.name : "", chain[kept].name ? chain[kept].name : "") != 0)
-            break;
-        KIT_TRY(bell_effect_set_options(engine, present[kept], &chain[kept], seconds));
-    }
-    for (uint32_t i = kept; i < present_count; i++)
-        KIT_TRY(bell_effect_remove(engine, present[i], seconds));
-    for (uint32_t i = kept; i < count; i++)
-        KIT_TRY(bell_voice_add_effect(engine, voice, &chain[i], NULL));
-    return BELL_OK;
-}
-
 static bell_result set_effects(const field *action, bell_voice voice, float seconds) {
     const field list = bell_field(action, "effects");
     if (!list.value)
         return BELL_OK;
     arena memory = {.allocator = action->file->memory.allocator};
     const bell_effect_options *chain = bell_read_chain(&list, &memory);
-    const bell_result result =
-        chain ? replace_chain(bell_engine_of(action), voice, chain, bell_value_get_count(list.value), seconds)
-              : BELL_ERROR_MEMORY;
+    const bell_result result = chain ? bell_voice_set_effects(bell_engine_of(action), voice, chain,
+                                                              bell_value_get_count(list.value), seconds)
+                                     : BELL_ERROR_MEMORY;
     bell_arena_free(&memory);
     return result;
 }
@@ -126,7 +108,7 @@ static void remember(scene_key *key, bell_voice voice, const bell_value *cue,
                      const bell_play_options *options) {
     const bell_source *source = &options->source;
     const bool is_listed = key->pose.is_moving;
-    key->stop_frame = voice.id == key->voice.id ? key->stop_frame : UINT64_MAX;
+    key->end_frame = voice.id == key->voice.id ? key->end_frame : UINT64_MAX;
     const uint64_t start_frame = voice.id == key->voice.id ? key->options.start_frame : options->start_frame;
     key->voice = voice;
     key->cue = cue;
@@ -138,13 +120,18 @@ static void remember(scene_key *key, bell_voice voice, const bell_value *cue,
 }
 
 // The engine would keep a key's voice for the same sound, although it ends in this block before the play.
-static bool ends_by(const bell_scene *scene, bell_voice voice, uint64_t frame) {
+static bool ends_by(const bell_scene *scene, const scene_key *key, uint64_t frame) {
     bell_voice_info info = {.size = sizeof info};
     bell_clip_info clip = {.size = sizeof clip};
-    if (bell_voice_get_info(scene->engine, voice, &info) != BELL_OK || info.loop ||
-        info.state != BELL_VOICE_PLAYING || bell_clip_get_info(scene->engine, info.clip, &clip) != BELL_OK)
+    if (bell_voice_get_info(scene->engine, key->voice, &info) != BELL_OK || info.loop ||
+        (info.state != BELL_VOICE_PLAYING && info.state != BELL_VOICE_SCHEDULED) ||
+        bell_clip_get_info(scene->engine, info.clip, &clip) != BELL_OK)
         return false;
-    const double seconds = info.position_seconds + (double)(frame - scene->frame) * info.rate / scene->rate;
+    const uint64_t since = key->options.start_frame > scene->frame ? key->options.start_frame : scene->frame;
+    // The detune is within 9600 cents of 0, which is a ratio of 256.
+    const double speed = info.rate * bell_kit_fractional_power(info.detune_cents < 0 ? 1.0 / 256 : 256,
+                                                               fabs(info.detune_cents / 9600.0));
+    const double seconds = info.position_seconds + (double)(frame - since) * speed / scene->rate;
     return seconds * clip.sample_rate + 0.5 >= clip.frame_count;
 }
 
@@ -156,7 +143,7 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     bell_shape_read(action->value, &bell_play_action.shape, &options);
     scene_key *key = bell_key_in(scene, action, "key");
     options.start_frame = frame;
-    options.restart |= key && ends_by(scene, key->voice, frame);
+    options.restart |= key && ends_by(scene, key, frame);
     options.profile = bell_read_profile(&profile_name, &profile);
     options.placement = bell_has(action, "position") ? BELL_PLACEMENT_WORLD
                         : bell_has(action, "pan")    ? BELL_PLACEMENT_PANNED

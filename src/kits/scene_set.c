@@ -47,7 +47,7 @@ static double rule_of(const bell_scene *scene, const scene_key *key, const char 
 // As in a play, it counts from the voice's start and cannot outlast the cue's own limit.
 static bell_result limit_time(const bell_scene *scene, const scene_key *key) {
     const double seconds = key->options.max_seconds, own_seconds = rule_of(scene, key, "max_seconds", 0);
-    if (seconds == 0 || (own_seconds != 0 && own_seconds < seconds) || key->stop_frame != UINT64_MAX)
+    if (seconds == 0 || (own_seconds != 0 && own_seconds < seconds) || key->end_frame != UINT64_MAX)
         return BELL_OK;
     const double fade = fmin(rule_of(scene, key, "max_fade", USUAL_MAX_FADE_SECONDS), seconds / 2);
     return bell_voice_stop_at(scene->engine, key->voice,

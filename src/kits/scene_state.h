@@ -26,7 +26,7 @@ typedef struct scene_key {
     const bell_value *cue; ///< NULL for a clip.
     scene_pose pose;
     bell_play_options options; ///< Its play's, with those of each set on top. They have no profile.
-    uint64_t stop_frame;
+    uint64_t end_frame;        ///< Where the soonest of its stops leaves it silent, or UINT64_MAX.
     struct scene_key *next_moving;
 } scene_key;
 

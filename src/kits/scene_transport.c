@@ -11,10 +11,13 @@ static bell_result unless_stale(bell_result result) {
 
 static bell_result stop(bell_scene *scene, const field *action, uint64_t frame) {
     scene_key *key = bell_key_in(scene, action, "stop");
-    // A second stop in one block would replace the first, which has not begun, and put it off.
-    if (key->stop_frame < scene->frame || key->stop_frame > frame)
-        key->stop_frame = frame;
-    return unless_stale(bell_voice_stop_at(scene->engine, key->voice, key->stop_frame, bell_fade_of(action)));
+    const float fade = bell_fade_of(action);
+    const uint64_t end_frame = frame + bell_scene_frame_at(scene, fade);
+    // The engine lets a stop replace one that has not begun, such as an earlier one in this block.
+    if (key->end_frame <= end_frame)
+        return BELL_OK;
+    key->end_frame = end_frame;
+    return unless_stale(bell_voice_stop_at(scene->engine, key->voice, frame, fade));
 }
 
 const scene_action bell_stop_action = {{RULES(KEY_VERB("stop"), FADE_RULE, )}, .run = stop};
