@@ -64,7 +64,8 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
     KIT_TRY(read_edition(engine, path, options.on_problem, options.user, &next));
     const uint64_t id = next->id;
     next->reread_audio = options.reread_audio;
-    KIT_TRY(put_in_force(next));
+    const bell_error before = *bell_last_error(engine);
+    KIT_TRY(bell_kit_keep_error(engine, &before, put_in_force(next)));
     if (bank)
         bank->id = id;
     return BELL_OK;
@@ -91,10 +92,11 @@ bell_result bell_bank_reload(bell_engine *engine, bell_bank bank) {
     edition *next = NULL;
     KIT_TRY(resolve(engine, bank, &old));
     KIT_TRY(read_edition(engine, old->file.path, old->file.on_problem, old->file.user, &next));
+    const bell_error before = *bell_last_error(engine);
     KIT_TRY(put_in_force(as_successor(next, old)));
     if (next->reread_audio)
         bell_edition_reread_clips(next);
-    return BELL_OK;
+    return bell_kit_keep_error(engine, &before, BELL_OK);
 }
 
 bell_result bell_bank_unload(bell_engine *engine, bell_bank bank) {
@@ -102,5 +104,6 @@ bell_result bell_bank_unload(bell_engine *engine, bell_bank bank) {
     edition *next;
     KIT_TRY(resolve(engine, bank, &old));
     KIT_TRY(bell_edition_open(engine, old->file.path, NULL, NULL, NULL, &next));
-    return bell_edition_commit(as_successor(next, old));
+    const bell_error before = *bell_last_error(engine);
+    return bell_kit_keep_error(engine, &before, bell_edition_commit(as_successor(next, old)));
 }

@@ -46,6 +46,12 @@ bell_result bell_kit_blame(bell_engine *engine, const char *noun, const char *na
     return result;
 }
 
+bell_result bell_kit_keep_error(bell_engine *engine, const bell_error *before, bell_result result) {
+    if (result == BELL_OK)
+        *bell_kit_error(engine) = *before;
+    return result;
+}
+
 void *bell_kit_allocate(const bell_engine *engine, size_t count, size_t item_bytes) {
     if (item_bytes && count > SIZE_MAX / 2 / item_bytes)
         return NULL;

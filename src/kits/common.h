@@ -51,6 +51,9 @@ bell_result bell_kit_follow_updates(bell_engine *engine, bell_event_handler *on_
 /// Passes `result` on. If it is a failure, puts `noun "name": ` before the last error's message.
 bell_result bell_kit_blame(bell_engine *engine, const char *noun, const char *name, bell_result result);
 
+/// Passes `result` on. If it is a success, the last error is `before` again, whatever look-ups have missed.
+bell_result bell_kit_keep_error(bell_engine *engine, const bell_error *before, bell_result result);
+
 /// Zeroed memory from the engine's allocator for `count` items, which may be 0, or NULL.
 void *bell_kit_allocate(const bell_engine *engine, size_t count, size_t item_bytes);
 

@@ -3,6 +3,7 @@
 
 #include <bellcote/bus.h>
 #include <bellcote/cue.h>
+#include <bellcote/engine.h>
 #include <bellcote/preset.h>
 
 #define RANGE 480.0f
@@ -55,7 +56,8 @@ static bell_result set_rules(bell_engine *engine) {
 bell_result bell_apply_preset(bell_engine *engine, bell_preset preset) {
     KIT_TRY(bell_kit_check_range(engine, "preset", preset, 0, BELL_PRESET_LEAN_2D));
     // Only this step can fail.
-    KIT_TRY(soften_highs(engine));
+    const bell_error before = *bell_last_error(engine);
+    KIT_TRY(bell_kit_keep_error(engine, &before, soften_highs(engine)));
     KIT_TRY(set_rules(engine));
     // The trim keeps effects modest beside music, and leaves the volume to the settings screen.
     KIT_TRY(bell_bus_set_trim(engine, bell_sfx_bus, 0.5f, BELL_SMOOTH));
