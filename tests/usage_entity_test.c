@@ -78,6 +78,26 @@ static void a_source_waits_to_be_played_and_playing_again_restarts_it(void **sta
     assert_near(stage_settled(scene, LEFT), 0, 0);
 }
 
+static void a_source_lets_go_of_a_voice_that_has_ended_and_can_play_again(void **state) {
+    stage *scene = *state;
+    bell_entity_options door = bell_entity_defaults();
+    door.clip = stage_stairs(scene, TICK);
+    door.spatial = false;
+    door.playing = true;
+    assert_ok(bell_entity_attach(scene->engine, OTHER, &door));
+    bell_entity_info info = {.size = sizeof info};
+    assert_ok(bell_entity_get_info(scene->engine, OTHER, &info));
+    assert_true(bell_voice_is_alive(scene->engine, info.voice));
+    stage_run(scene, 2 * TICK);
+    assert_ok(bell_entity_get_info(scene->engine, OTHER, &info));
+    assert_int_equal(info.voice.id, 0);
+
+    assert_ok(bell_entity_play(scene->engine, OTHER, NULL));
+    const uint32_t from = stage_run(scene, TICK);
+    for (uint32_t i = 0; i < TICK; i++)
+        assert_near(stage_at(scene, from + i, LEFT), STAIR(i), 0);
+}
+
 static void a_source_plays_by_its_fields_and_its_voice_can_be_steered(void **state) {
     stage *scene = *state;
     add_camera(scene, CAMERA, pose(0, 0, 0));
@@ -216,6 +236,7 @@ int main(void) {
         stage_test(the_listener_and_a_source_ride_their_world_matrices),
         stage_test(a_second_camera_is_heard_from_only_once_the_first_has_gone),
         stage_test(a_source_waits_to_be_played_and_playing_again_restarts_it),
+        stage_test(a_source_lets_go_of_a_voice_that_has_ended_and_can_play_again),
         stage_test(a_source_plays_by_its_fields_and_its_voice_can_be_steered),
         stage_test(a_source_with_no_clip_is_silent_until_it_is_given_one),
         stage_test(shots_from_one_object_overlap_and_go_with_it),

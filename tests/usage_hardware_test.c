@@ -133,7 +133,23 @@ static void a_microphone_is_always_metered_and_heard_only_while_it_is_played(voi
     assert_near(note_on_the_speakers(self), 0, 0);
 }
 
-static void muting_keeps_the_microphone_open_and_stopping_lets_it_go(void **state) {
+static void a_tuner_gives_the_microphones_tap_a_window_of_its_own_and_finds_the_note(void **state) {
+    computer *self = *state;
+    const bell_microphone microphone = open_for_a_tuner(self);
+    const bell_tap tap = microphone_info(self, microphone).tap;
+    bell_tap_options options = {.size = sizeof options};
+    assert_ok(bell_tap_get_options(self->engine, tap, &options));
+    options.window_frames = 512;
+    options.smoothing = 0;
+    assert_ok(bell_tap_set_options(self->engine, tap, &options));
+    sing(self, microphone);
+    float bins[256];
+    assert_ok(bell_tap_read_spectrum(self->engine, tap, bins, 256));
+    // A sine shows as half its amplitude, times the Blackman window's mean.
+    assert_near(bins[1500 * 512 / RATE], 20 * log10(0.5 / 2 * 0.42), 0.01);
+}
+
+static void muting_keeps_the_microphone_open_and_closing_lets_it_go(void **state) {
     computer *self = *state;
     const bell_microphone microphone = open_for_a_tuner(self);
     assert_ok(bell_microphone_set_muted(self->engine, microphone, true));
@@ -162,7 +178,8 @@ int main(void) {
         live_test(the_speakers_open_with_the_first_sound_and_close_with_the_engine),
         stage_test(a_shot_before_the_unlock_costs_nothing_and_is_never_heard),
         offline_test(a_microphone_is_always_metered_and_heard_only_while_it_is_played),
-        offline_test(muting_keeps_the_microphone_open_and_stopping_lets_it_go),
+        offline_test(a_tuner_gives_the_microphones_tap_a_window_of_its_own_and_finds_the_note),
+        offline_test(muting_keeps_the_microphone_open_and_closing_lets_it_go),
         offline_test(a_game_with_no_microphone_is_told_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

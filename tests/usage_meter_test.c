@@ -97,6 +97,20 @@ static void a_tap_before_the_effects_hears_the_trim_and_not_the_chain(void **sta
     assert_near(rms_of(scene, after), 0.75, 1e-6);
 }
 
+static void a_tap_stays_on_its_bus_while_effects_come_and_go(void **state) {
+    stage *scene = *state;
+    const bell_tap meter = tap_on(scene, bell_sfx_bus, NULL);
+    stage_loop(scene, stage_constant(scene, 0.25f, 100));
+    bell_effect_options boost = bell_effect_defaults(BELL_EFFECT_GAIN);
+    boost.gain = 3;
+    const size_t counts[] = {0, 1, 0};
+    for (size_t i = 0; i < 3; i++) {
+        assert_ok(bell_bus_set_effects(scene->engine, bell_sfx_bus, &boost, counts[i], BELL_SMOOTH));
+        stage_run(scene, 5 * TICK);
+        assert_near(rms_of(scene, meter), counts[i] ? 0.75 : 0.25, 1e-6);
+    }
+}
+
 static void a_muted_bus_of_its_own_analyses_a_sound_that_nobody_hears(void **state) {
     stage *scene = *state;
     bell_play_options play = bell_play_defaults();
@@ -172,6 +186,7 @@ int main(void) {
         stage_test(a_tone_lands_in_its_bin_at_every_size_of_window),
         stage_test(smoothing_lets_the_spectrum_sink_while_the_waveform_is_already_flat),
         stage_test(a_tap_before_the_effects_hears_the_trim_and_not_the_chain),
+        stage_test(a_tap_stays_on_its_bus_while_effects_come_and_go),
         stage_test(a_muted_bus_of_its_own_analyses_a_sound_that_nobody_hears),
         stage_test(each_octave_up_lights_the_next_bar),
         stage_test(a_bar_jumps_up_and_sinks_at_its_release_time),

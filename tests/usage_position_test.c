@@ -78,6 +78,18 @@ static void a_linear_curve_cuts_a_sound_out_at_its_range(void **state) {
     assert_true(stage_voice(scene, beacon).is_virtual);
 }
 
+static void a_game_asks_how_loud_a_far_shot_would_be_before_it_plays_it(void **state) {
+    stage *scene = *state;
+    bell_listener ears = {.size = sizeof ears};
+    assert_ok(bell_get_listener(scene->engine, &ears));
+    const bell_source shot = {.position = {40, 0, 0}};
+    bell_spatial_mix mix = {.size = sizeof mix};
+    assert_ok(bell_compute_spatial_mix(&ears, &shot, NULL, &mix, NULL));
+    assert_near(mix.gain, 1.0 / 40, 1e-7);
+    hum_at(scene, shot.position, NULL);
+    assert_near(stage_settled(scene, RIGHT), mix.gain, 1e-6);
+}
+
 static void a_change_of_gain_leaves_the_direction_alone(void **state) {
     stage *scene = *state;
     const bell_voice beacon = hum_at(scene, (bell_vec3){1, 0, -1}, NULL);
@@ -230,6 +242,7 @@ int main(void) {
         world_test(one_profile_gives_the_whole_game_full_gain_within_five_metres),
         world_test(each_distance_curve_follows_its_formula),
         world_test(a_linear_curve_cuts_a_sound_out_at_its_range),
+        world_test(a_game_asks_how_loud_a_far_shot_would_be_before_it_plays_it),
         world_test(a_change_of_gain_leaves_the_direction_alone),
         world_test(the_default_panning_tells_behind_and_above_from_ahead_and_equal_power_does_not),
         world_test(a_phone_turns_to_cheap_panning_in_one_place_and_one_sound_keeps_its_own),

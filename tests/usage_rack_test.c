@@ -176,6 +176,21 @@ static void effects_run_in_the_order_added_and_can_be_moved_and_cleared(void **s
     assert_near(stage_settled(scene, LEFT), 0.5, 0);
 }
 
+static void an_echo_that_is_under_way_survives_a_move_along_the_chain(void **state) {
+    stage *scene = *state;
+    bell_effect_options quiet = bell_effect_defaults(BELL_EFFECT_GAIN);
+    quiet.gain = 0.5f;
+    const bell_effect_options canyon = bell_effect_defaults(BELL_EFFECT_DELAY);
+    insert(scene, bell_sfx_bus, &quiet);
+    const bell_effect echo = insert(scene, bell_sfx_bus, &canyon);
+    stage_play(scene, stage_constant(scene, 1, 1), NULL);
+    stage_run(scene, 2 * TICK);
+    assert_ok(bell_effect_move(scene->engine, echo, 0));
+    stage_run(scene, RATE / 4);
+    // The click passed the gain on its way in, and its echo passes it again.
+    assert_near(stage_at(scene, RATE / 4, LEFT), 0.5 * canyon.wet * 0.5, 1e-6);
+}
+
 static void closing_the_trim_lets_a_tail_ring_and_a_mute_does_not(void **state) {
     stage *scene = *state;
     const bell_effect_options canyon = bell_effect_defaults(BELL_EFFECT_DELAY);
@@ -203,6 +218,7 @@ int main(void) {
         stage_test(the_default_compressor_narrows_the_gap_between_soft_and_loud),
         stage_test(a_limiter_on_the_master_keeps_a_pile_of_voices_from_clipping),
         stage_test(effects_run_in_the_order_added_and_can_be_moved_and_cleared),
+        stage_test(an_echo_that_is_under_way_survives_a_move_along_the_chain),
         stage_test(closing_the_trim_lets_a_tail_ring_and_a_mute_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

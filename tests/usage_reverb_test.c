@@ -130,6 +130,42 @@ static void a_room_that_is_built_at_load_time_fades_in_and_out_frame_by_frame(vo
     assert_near(stage_peak(scene, LEFT, 65 * TICK, scene->frame_count), 0, 0);
 }
 
+static void a_room_that_was_switched_off_comes_back_the_same_without_being_built_again(void **state) {
+    stage *scene = *state;
+    bell_effect_options underpass = bell_effect_defaults(BELL_EFFECT_REVERB);
+    underpass.decay_seconds = 0.5f;
+    const bell_effect room = add_room(scene, &underpass);
+    const uint32_t length = 8 * TICK, first = clap(scene, length);
+    assert_ok(bell_effect_set(scene->engine, room, BELL_PARAMETER_WET, 0, BELL_SMOOTH));
+    stage_run(scene, 2 * TICK);
+
+    const size_t allocation_count = scene->memory.allocation_count;
+    assert_ok(bell_effect_set(scene->engine, room, BELL_PARAMETER_WET, underpass.wet, BELL_SMOOTH));
+    assert_int_equal(scene->memory.allocation_count, allocation_count);
+    const uint32_t back = stage_run(scene, 2 * TICK);
+    // The first clap would still be ringing.
+    assert_near(stage_peak(scene, LEFT, back, scene->frame_count), 0, 0);
+    const uint32_t second = clap(scene, length);
+    assert_at_least(stage_peak(scene, LEFT, second + 1, second + length), 1e-3);
+    for (uint32_t i = 0; i < length; i++)
+        assert_near(stage_at(scene, second + i, LEFT), stage_at(scene, first + i, LEFT), 1e-6);
+}
+
+static void every_sound_under_a_bus_shares_its_one_room(void **state) {
+    stage *scene = *state;
+    bell_effect_options closet = bell_effect_defaults(BELL_EFFECT_REVERB);
+    closet.decay_seconds = 0.1f;
+    add_room(scene, &closet);
+    const uint32_t length = 16 * TICK, alone = clap(scene, length);
+    bell_play_options options = bell_play_defaults();
+    assert_ok(bell_bus_create(scene->engine, "steps", bell_sfx_bus, &options.bus));
+    stage_play(scene, stage_constant(scene, 0.5f, 1), &options);
+    const uint32_t together = clap(scene, length);
+    assert_at_least(stage_peak(scene, LEFT, alone + 1, together), 1e-3);
+    for (uint32_t i = 0; i < length; i++)
+        assert_near(stage_at(scene, together + i, LEFT), 1.5 * stage_at(scene, alone + i, LEFT), 1e-6);
+}
+
 static void a_room_changes_size_without_a_click(void **state) {
     stage *scene = *state;
     bell_effect_options cave = bell_effect_defaults(BELL_EFFECT_REVERB);
@@ -207,6 +243,8 @@ int main(void) {
         stage_test(a_room_waits_for_its_pre_delay_and_falls_60_db_over_its_decay),
         stage_test(damping_takes_the_highs_out_of_the_tail),
         stage_test(a_room_that_is_built_at_load_time_fades_in_and_out_frame_by_frame),
+        stage_test(a_room_that_was_switched_off_comes_back_the_same_without_being_built_again),
+        stage_test(every_sound_under_a_bus_shares_its_one_room),
         stage_test(a_room_changes_size_without_a_click),
         stage_test(settings_that_start_from_the_defaults_forget_the_earlier_ones),
         stage_test(a_setting_out_of_range_is_refused_by_name),
