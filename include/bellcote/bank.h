@@ -1,4 +1,4 @@
-// Banks: JSON files of clips, buses, snapshots and cues, which can be reloaded while the game runs.
+// Banks: JSON files of clips, buses, cues, music and more, which can be reloaded while the game runs.
 //
 //     bell_bank_load(engine, "sounds/level1.json", NULL, &bank);
 //     bell_cue_play(engine, "jump", NULL, NULL);

@@ -1,8 +1,9 @@
 // What every other header builds on: the version, handles, errors, and the game's own memory and files.
 //
 // A struct that may grow starts with `size`. Options come from their defaults function, and NULL means the
-// defaults. A struct that the library fills needs only its size: `bell_clip_info info = {.size = sizeof
-// info}`.
+// defaults. A struct that the library fills needs only its size:
+//
+//     bell_clip_info info = {.size = sizeof info};
 //
 // Arguments come in one order: the engine, the subject, the values, `seconds`, and then the outputs. A
 // callback takes its `user` last. The allocator and the file system are objects, and take theirs first.

@@ -35,7 +35,7 @@ typedef struct bell_clip_options {
     /// replaced.
     const char *name;
     bell_clip_editor *edit; ///< Default NULL. A stream cannot have one.
-    void *user;             ///< Must last until the engine closes.
+    void *user;             ///< For `edit`. Must last until the engine closes.
     bell_bool stream;       ///< Read only the headers now, and decode as each voice plays. Default false.
     uint32_t reserved;      ///< Must be 0.
 } bell_clip_options;

@@ -106,7 +106,7 @@ BELL_API bell_result bell_set_cue_seed(bell_engine *engine, uint64_t seed);
 /// and `max_seconds` hold. A profile or a bus in `options` wins.
 ///
 /// A key that holds a voice of this cue keeps it, with its take and jitter. That is no new play: it meets no
-/// rule and fires no event.
+/// rule and fires no event. `voice` may be NULL.
 BELL_API bell_result bell_cue_play(bell_engine *engine, const char *name, const bell_play_options *options,
                                    bell_voice *voice);
 

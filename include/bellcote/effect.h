@@ -2,7 +2,7 @@
 //
 //     bell_effect_options options = bell_effect_defaults(BELL_EFFECT_LOWPASS);
 //     options.frequency_hz = 600;
-//     bell_bus_add_effect(engine, sfx, &options, &muffle);
+//     bell_bus_add_effect(engine, bell_sfx_bus, &options, &muffle);
 //     bell_effect_set(engine, muffle, BELL_PARAMETER_FREQUENCY, 8000, 0.5f);
 #ifndef BELLCOTE_EFFECT_H
 #define BELLCOTE_EFFECT_H

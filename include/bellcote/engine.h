@@ -108,7 +108,8 @@ BELL_API double bell_get_time(const bell_engine *engine);
 /// Fills `status`, whose size the caller has set.
 BELL_API bell_result bell_get_status(bell_engine *engine, bell_status *status);
 
-/// Why the last failed call on this engine failed. Never NULL. The next failure overwrites it.
+/// Why the last failed call on this engine failed, or why its device went missing. Never NULL. The next
+/// failure overwrites it, and a success does not clear it.
 BELL_API const bell_error *bell_last_error(const bell_engine *engine);
 
 #endif

@@ -46,7 +46,7 @@ typedef struct bell_event {
     bell_voice voice;
     bell_clip clip;
     uint64_t user_data;      ///< From the voice's options.
-    const char *name;        ///< The voice's key, or the name of the clip, cue or channel.
+    const char *name;        ///< The voice's key, a device's id, or the name of the clip, cue or channel.
     const bell_error *error; ///< What went wrong, if anything did.
     bell_end_reason reason;
     bell_drop drop;      ///< Why a cue's play made no voice.

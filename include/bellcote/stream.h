@@ -8,8 +8,7 @@
 #include <bellcote/base.h>
 
 typedef enum bell_stream_state {
-    BELL_STREAM_BUFFERING =
-        0, ///< Silent and still until there is more: at the start, after a seek, or starved.
+    BELL_STREAM_BUFFERING = 0, ///< Silent until there is more: at the start, after a seek, or starved.
     BELL_STREAM_PLAYING = 1,
     BELL_STREAM_PAUSED = 2,
     BELL_STREAM_ENDED = 3,
@@ -73,7 +72,7 @@ typedef struct bell_push_info {
     bell_push_state state;
     uint32_t queued_frames;  ///< Written and not yet played.
     uint32_t free_frames;    ///< The most that one write would take.
-    uint64_t played_frames;  ///< Since it was opened: a clock for video to follow.
+    uint64_t played_frames;  ///< Since it was created: a clock for video to follow.
     uint64_t underrun_count; ///< How often it has starved.
 } bell_push_info;
 
