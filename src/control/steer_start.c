@@ -15,8 +15,8 @@ bell_result bell_voice_start_at(bell_engine *engine, bell_voice handle, uint64_t
     voice->motion.start_frame = bell_max64(frame, engine->frame);
     slot_record *slot = bell_voice_slot(engine, voice);
     if (slot) {
-        // Its start is sent again. A stream's windows lie outside the slot, so they stay filled.
-        slot->is_starting = slot->is_debut = true;
+        // It is released and started again. A stream's windows lie outside the slot, so they stay filled.
+        slot->needs_release = slot->is_starting = slot->is_debut = true;
         slot->sent_withdrawn = false;
         slot->start_sequence = BELL_NEVER;
     }

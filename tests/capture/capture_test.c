@@ -278,6 +278,24 @@ static void a_random_game_replays_through_one_capture_after_another(void **state
     free(to.file.bytes);
 }
 
+static void a_voice_whose_start_is_moved_replays_and_is_listed_once(void **state) {
+    stage *scene = *state;
+    disk to = {0};
+    record(scene, &to, bell_capture_defaults());
+    bell_play_options options = bell_play_defaults();
+    options.start_frame = 3 * TICK;
+    const bell_voice voice = stage_play(scene, stage_noise(scene, 1, 1000), &options);
+    stage_run(scene, TICK);
+    assert_ok(bell_voice_start_at(scene->engine, voice, 5 * TICK + 7));
+    stage_run(scene, 8 * TICK);
+    assert_ok(bell_capture_stop(scene->engine));
+    const replayed out = assert_replays_as(to.file, scene);
+    assert_int_equal(out.info.matched_frames, scene->frame_count);
+    assert_int_equal(out.play_count, 1);
+    assert_int_equal(out.plays[0].play.start_frame, 5 * TICK + 7);
+    free(to.file.bytes);
+}
+
 static bell_effect add_effect(stage *scene, bell_effect_options options) {
     bell_effect effect;
     assert_ok(bell_bus_add_effect(scene->engine, bell_sfx_bus, &options, &effect));
@@ -619,6 +637,7 @@ int main(void) {
         cmocka_unit_test(streams_that_starve_and_fail_on_other_threads_replay_the_same),
         cmocka_unit_test(a_game_on_a_device_replays_through_an_unplug),
         stage_test(a_random_game_replays_through_one_capture_after_another),
+        stage_test(a_voice_whose_start_is_moved_replays_and_is_listed_once),
         cmocka_unit_test(the_microphone_is_left_out_unless_asked_for),
         cmocka_unit_test(what_effects_hold_of_a_microphone_is_left_out_unless_asked_for),
         stage_test(the_games_own_effect_is_bypassed_and_its_pointers_stay_out),
