@@ -73,10 +73,48 @@ static void closing_leaves_a_read_that_hangs_behind_and_releases_the_microphone(
     AWAIT(job->is_done);
 }
 
+#define PATIENCE_SECONDS 0.1
+
+typedef struct slow_editor {
+    bell_engine *engine;
+    atomic_bool has_begun, has_ended;
+    const load_job *_Atomic job;
+} slow_editor;
+
+static void edit_past_the_close(bell_clip_draft *draft, void *user) {
+    (void)draft;
+    slow_editor *editor = user;
+    editor->has_begun = true;
+    while (!editor->job || !editor->job->watch.is_cancelled)
+        bell_thread_sleep(0.001);
+    bell_thread_sleep(4 * PATIENCE_SECONDS);
+    editor->has_ended = true;
+}
+
+static void closing_waits_for_the_games_editor_however_long_it_takes(void **state) {
+    (void)state;
+    static slow_editor editor;
+    bell_engine_options options = bell_engine_defaults();
+    options.output = BELL_OUTPUT_CALLBACK;
+    assert_ok(bell_open(&options, &editor.engine, NULL));
+    editor.engine->host->workers.closing_seconds = PATIENCE_SECONDS;
+    size_t byte_count;
+    void *bytes = mock_bytes(&(mock_file){.frame_count = 100, .channel_count = 1}, &byte_count);
+    const bell_clip_options edited =
+        CLIP_OPTIONS(.background = true, .edit = edit_past_the_close, .user = &editor);
+    assert_ok(bell_clip_load_bytes(editor.engine, bytes, byte_count, &edited, &(bell_clip){0}));
+    free(bytes);
+    editor.job = editor.engine->clips.jobs.items[0];
+    AWAIT(editor.has_begun);
+    bell_close(editor.engine);
+    assert_true(editor.has_ended);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_capture_leaves_a_disk_that_hangs_behind),
         temp_folder_test(closing_leaves_a_read_that_hangs_behind_and_releases_the_microphone),
+        cmocka_unit_test(closing_waits_for_the_games_editor_however_long_it_takes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

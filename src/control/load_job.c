@@ -7,6 +7,21 @@ static bool report_progress(void *user, uint32_t frames_done, uint32_t frame_cou
     return !job->watch.is_cancelled;
 }
 
+static bell_result check_is_wanted(load_job *job) {
+    return job->watch.is_cancelled
+               ? BELL_FAIL(&job->error, BELL_ERROR_CANCELLED, NULL, "the load was cancelled")
+               : BELL_OK;
+}
+
+static bell_result edit(load_job *job) {
+    job->is_editing = job->manner.edit != NULL;
+    bell_result result = check_is_wanted(job);
+    if (result == BELL_OK)
+        result = bell_content_edit(job->engine, &job->manner, &job->data, &job->error);
+    job->is_editing = false;
+    return result;
+}
+
 static bell_result decode(load_job *job, file_decoder *decoder) {
     bell_engine *engine = job->engine;
     const audio_facts *facts = bell_decode_facts(decoder);
@@ -21,12 +36,11 @@ static bell_result decode(load_job *job, file_decoder *decoder) {
         }
     }
     BELL_TRY(bell_clip_data_set_facts(&job->data, facts, &engine->allocator, &job->error));
-    return bell_content_edit(engine, &job->manner, &job->data, &job->error);
+    return edit(job);
 }
 
 static bell_result open_and_decode(load_job *job) {
-    if (job->watch.is_cancelled)
-        return BELL_FAIL(&job->error, BELL_ERROR_CANCELLED, NULL, "the load was cancelled");
+    BELL_TRY(check_is_wanted(job));
     const source_use use = job->manner.is_stream ? SOURCE_FOR_STREAMING : SOURCE_FOR_LOADING;
     byte_source *source;
     BELL_TRY(job->origin->open(job->origin, use, &job->watch, &source, &job->error));

@@ -13,6 +13,8 @@ typedef struct load_job {
     load_manner manner;
     source_watch watch;
     _Atomic float progress;
+    /// The game's editor may be running. Once a cancelled job has been seen without it, that never runs.
+    atomic_bool is_editing;
     atomic_bool is_done; ///< The runner's last touch, after which `error` and `data` are the game's thread's.
     clip_data data;
     clip_content *content; ///< For the game's thread alone. NULL once nobody wants the result.

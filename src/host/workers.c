@@ -228,6 +228,7 @@ bool bell_workers_open(bell_engine *engine, bool feeds_in_turn) {
     worker_pool *pool = &engine->host->workers;
     pool->feeds_in_turn = feeds_in_turn;
     pool->timeout_seconds = TIMEOUT_SECONDS;
+    pool->closing_seconds = CLOSING_SECONDS;
     engine->clips.host = &threads;
     return pool->is_open = bell_monitor_init(&pool->monitor);
 }
@@ -237,6 +238,26 @@ void bell_workers_feed(worker_pool *pool) {
     while (try_reader(pool))
         continue;
     bell_monitor_leave(&pool->monitor);
+}
+
+static bool is_in_an_editor(const bell_engine *engine) {
+    for (uint32_t i = 0; i < engine->clips.jobs.count; i++)
+        if (engine->clips.jobs.items[i]->is_editing)
+            return true;
+    return false;
+}
+
+// The time that the game's own code takes is not held against the disk.
+static void await_cancelled_tasks(const bell_engine *engine, worker_pool *pool) {
+    double deadline = bell_monotonic_seconds() + pool->closing_seconds;
+    while (pool->busy_count) {
+        const double now = bell_monotonic_seconds();
+        if (is_in_an_editor(engine))
+            deadline = now + pool->closing_seconds;
+        else if (now >= deadline)
+            return;
+        bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, POLL_SECONDS);
+    }
 }
 
 bool bell_workers_close(bell_engine *engine, bool may_leave) {
@@ -250,9 +271,7 @@ bool bell_workers_close(bell_engine *engine, bool may_leave) {
     for (uint32_t i = 0; i < pool->readers.count; i++)
         pool->readers.items[i]->watch.is_cancelled = true;
     bell_monitor_signal(&pool->monitor, WORK_HAS_COME, true);
-    const double deadline = bell_monotonic_seconds() + CLOSING_SECONDS;
-    while (pool->busy_count && bell_monitor_wait_until(&pool->monitor, TASK_HAS_ENDED, deadline))
-        continue;
+    await_cancelled_tasks(engine, pool);
     const bool leaves = may_leave && pool->busy_count;
     bell_monitor_leave(&pool->monitor);
 

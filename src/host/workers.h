@@ -31,6 +31,7 @@ typedef struct worker_pool {
     bool feeds_in_turn; ///< Streams are left to bell_workers_feed.
     bool has_poller, is_stopping;
     double timeout_seconds; ///< For one read of a stream.
+    double closing_seconds; ///< For the reads that are under way at the close.
     thread_handle threads[WORKERS_MAX_THREADS];
     uint32_t thread_count, idle_count;
     uint32_t busy_count, load_count; ///< Tasks under way, and the loads among them.
@@ -47,7 +48,8 @@ bool bell_workers_open(bell_engine *engine, bool feeds_in_turn);
 void bell_workers_feed(worker_pool *pool);
 
 /// Cancels everything, waits for the reads under way and closes every reader. Every job is then done.
-/// If it `may_leave` a read that hangs, it returns false after 3 s, and the engine must never be freed.
+/// If it `may_leave` a read that hangs, it returns false after 3 s, and the engine must never be freed. It
+/// always waits for a clip's editor.
 bool bell_workers_close(bell_engine *engine, bool may_leave);
 
 #endif
