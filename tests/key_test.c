@@ -35,6 +35,17 @@ static void the_same_clip_again_is_kept_and_takes_the_new_gain(void **state) {
     assert_int_equal(stage_status(scene).playing_count, 1);
 }
 
+static void a_voice_that_is_kept_before_it_has_sounded_starts_with_the_new_gain(void **state) {
+    stage *scene = *state;
+    const bell_clip clip = stage_constant(scene, 0.5f, 100);
+    bell_play_options options = keyed();
+    stage_play(scene, clip, &options);
+    options.gain = 0.25f;
+    stage_play(scene, clip, &options);
+    stage_run(scene, TICK);
+    assert_near(stage_at(scene, 0, LEFT), 0.125, 0);
+}
+
 static void a_restart_keeps_its_attack_while_the_old_voice_fades(void **state) {
     stage *scene = *state;
     const bell_clip clip = stage_stairs(scene, RATE);
@@ -148,6 +159,7 @@ static void thousands_of_keys_come_and_go(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(the_same_clip_again_is_kept_and_takes_the_new_gain),
+        stage_test(a_voice_that_is_kept_before_it_has_sounded_starts_with_the_new_gain),
         stage_test(a_restart_keeps_its_attack_while_the_old_voice_fades),
         stage_test(another_clip_crossfades_at_equal_power_from_its_start_frame),
         stage_test(a_crossfade_can_be_linear_and_be_interrupted),

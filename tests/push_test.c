@@ -159,6 +159,20 @@ static void one_voice_at_a_time_plays_it_and_the_next_goes_on_from_there(void **
     assert_near(stage_at(scene, stage_run(scene, TICK), LEFT), STAIR(2 * TICK), 0);
 }
 
+static void a_voice_that_waits_for_the_unlock_is_its_one_voice(void **state) {
+    stage *scene = *state;
+    const bell_clip clip = open_with(scene, NULL);
+    uint32_t written = 0;
+    for (int i = 0; i < 10; i++)
+        write_packet(scene, clip, &written);
+    assert_ok(bell_set_locked(scene->engine, true));
+    stage_play(scene, clip, NULL);
+    assert_result(bell_play(scene->engine, clip, NULL, NULL), BELL_ERROR_IN_USE);
+    assert_ok(bell_set_locked(scene->engine, false));
+    stage_run(scene, 2 * TICK);
+    assert_near(stage_at(scene, TICK, LEFT), STAIR(TICK), 0);
+}
+
 static void releasing_it_plays_out_what_is_queued(void **state) {
     stage *scene = *state;
     const bell_clip clip = open_with(scene, NULL);
@@ -202,6 +216,7 @@ int main(void) {
         cmocka_unit_test(a_pushed_clip_at_another_rate_is_the_same_as_in_memory),
         stage_test(the_counts_pass_two_to_the_thirty_second_frames),
         stage_test(one_voice_at_a_time_plays_it_and_the_next_goes_on_from_there),
+        stage_test(a_voice_that_waits_for_the_unlock_is_its_one_voice),
         stage_test(releasing_it_plays_out_what_is_queued),
         stage_test(a_write_that_is_too_long_not_finite_or_too_late_takes_nothing),
     };

@@ -94,7 +94,7 @@ static void keep(bell_engine *engine, voice_record *voice, const play_request *p
                                                options->pan};
     for (int i = 0; i < MOTION_VALUE_COUNT; i++)
         if (voice->motion.values[i].target != targets[i])
-            bell_steer_value(engine, voice, i, targets[i], smooth);
+            bell_steer_value(engine, voice, i, targets[i], voice->life == VOICE_FRESH ? 0 : smooth);
     if (options->placement == BELL_PLACEMENT_WORLD)
         bell_steer_pose(engine, voice, &options->source);
     bell_steer_placement(engine, voice, options->placement);
@@ -128,9 +128,11 @@ static bool can_start(const bell_engine *engine, const play_request *play) {
 
 // Gets everything that a new voice needs, so that nothing can fail once it exists.
 static bell_result reserve(bell_engine *engine, const play_request *play, voice_extras **extras) {
-    if (!can_start(engine, play))
+    const bool waits = !can_start(engine, play);
+    if (waits)
         BELL_TRY(bell_waiting_reserve(engine));
-    else if (play->clip->feed)
+    // A stream that waits needs no buffer yet, but a pushed clip's one voice is taken all the same.
+    if (play->clip->feed && (!waits || play->clip->source_kind == WIRE_SOURCE_PUSHED))
         BELL_TRY(play->clip->feed->admit(engine, play->clip));
     BELL_TRY(bell_voices_reserve(engine));
     const char *given_key = play->options->key;
