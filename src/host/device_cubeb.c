@@ -149,8 +149,10 @@ static bool open_stream(device_session *session, cubeb_devid device, uint32_t la
 static bool open_stream_by_id(device_session *session, const char *id, uint32_t latency_frames,
                               device_gate *gate) {
     cubeb_device_collection devices;
+    // The default may stand in for an output, but never for a microphone.
     if (enumerate(session->player, gate->client.kind, &devices) != CUBEB_OK)
-        return open_stream(session, NULL, latency_frames, gate);
+        return (gate->client.kind == BELL_DEVICE_OUTPUT || strcmp(id, "default") == 0) &&
+               open_stream(session, NULL, latency_frames, gate);
     for (size_t i = 0; i < devices.count && !session->stream; i++)
         if (is_usable(&devices.device[i]) && strcmp(devices.device[i].device_id, id) == 0)
             open_stream(session, devices.device[i].devid, latency_frames, gate);

@@ -128,7 +128,7 @@ bell_result bell_microphone_open(bell_engine *engine, const bell_microphone_opti
     BELL_TRY(bell_kit_attach(engine, &kit, &state));
     handle_pool *pool = state;
     if (pool->live_count == BELL_MAX_MICROPHONES)
-        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Stop one first.",
+        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Close one first.",
                          "%d microphones are open already", BELL_MAX_MICROPHONES);
     microphone_record *microphone = bell_pool_reserve(pool, &engine->allocator, 1)
                                         ? bell_allocate_zeroed(&engine->allocator, 1, sizeof *microphone)
