@@ -106,6 +106,11 @@ static void start_effects(busy_game *game) {
     DO(bell_effect_move(engine, effects[BELL_EFFECT_PAN], 5));
     DO(bell_effect_remove(engine, effects[BELL_EFFECT_SHAPED_REVERB], BELL_SMOOTH));
     busy_run(game, 2);
+    bell_effect_options chain[] = {room, busy_effect(game, BELL_EFFECT_COMPRESSOR), echo};
+    chain[1].side_chain = "sfx";
+    DO(bell_voice_set_effects(engine, voice, chain, COUNT_OF(chain), BELL_SMOOTH));
+    DO(bell_bus_set_effects(engine, rack, chain, COUNT_OF(chain), BELL_SMOOTH));
+    busy_run(game, 2);
 }
 
 static void start_taps(busy_game *game) {

@@ -16,7 +16,8 @@ static void start_voices(busy_game *game) {
     busy_run(game, 2);
     options.start_frame = bell_get_frame(engine) + 1000;
     busy_keep(game, stereo);
-    DO(bell_play(engine, stereo, &options, NULL));
+    bell_voice late;
+    DO(bell_play(engine, stereo, &options, &late));
     const bell_route route = {bell_music_bus, 0.5};
     DO(bell_voice_set_routes(engine, voice, &route, 1, BELL_SMOOTH));
     DO(bell_voice_set_bus(engine, voice, bell_ui_bus, BELL_SMOOTH));
@@ -24,6 +25,10 @@ static void start_voices(busy_game *game) {
     DO(bell_voice_set_pan(engine, voice, -0.5f, BELL_SMOOTH));
     DO(bell_voice_seek(engine, voice, 0.03, BELL_SMOOTH));
     busy_run(game, 2);
+    DO(bell_voice_start_at(engine, late, options.start_frame + 100));
+    DO(bell_voice_set_key(engine, voice, "fan"));
+    DO(bell_voice_set_scale(engine, voice, 0.5f, 1.1f));
+    DO(bell_voice_set_resampler(engine, voice, BELL_RESAMPLER_CUBIC));
     DO(bell_voice_set_paused(engine, voice, true, 0.002f));
     busy_run(game, 2);
     DO(bell_voice_set_paused(engine, voice, false, 0.002f));
@@ -61,6 +66,8 @@ static void start_world(busy_game *game) {
     assert_true(status.virtual_count > 0);
     DO(bell_set_voice_budget(engine, 300));
     DO(bell_voice_set_occlusion(engine, voices[0], 1, BELL_SMOOTH));
+    profile.rolloff = 2;
+    DO(bell_voice_set_profile(engine, voices[1], &profile));
     DO(bell_voice_set_panning(engine, voices[2], BELL_PANNING_HRTF));
     DO(bell_load_hrtf(engine, NULL));
 }
