@@ -28,6 +28,12 @@ test("every public C function is called and exported, or has a reason not to be"
     );
 });
 
+test("the types give the values of C's constants, whose names JavaScript does not have", () => {
+    const types = read("dist/types/generated/types.d.ts").toString();
+    assert.match(types, /0 to 1000\b/);
+    assert.deepEqual(types.match(/\bBELL_\w+|\bbell_\w+_bus\b/g), null);
+});
+
 test("all that a browser can fetch, with the HRTF, is under 250 KB gzipped", (context) => {
     const files = ["bellcote.js", "worklet.js", "feeder.js", "bellcote.wasm"];
     const sizes = files.map((name) => gzipSync(read(`dist/${name}`), { level: 9 }).length);

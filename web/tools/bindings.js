@@ -2,7 +2,7 @@
 //
 // It goes by the headers' conventions: `size` starts a growable struct, a pointer field with a `_count` is an
 // array, a pointer argument that is not const is an output, and one before `capacity` or `count` is a list.
-import { compile, readHeaders } from "./headers.js";
+import { compile, readConstants, readHeaders } from "./headers.js";
 import { reasonFor } from "./unbound.js";
 
 /** @import {Member} from "./headers.js" */
@@ -197,16 +197,20 @@ function markInput(type) {
 for (const { parameters } of Object.values(functions))
     for (const { type, role } of parameters) if (role === "pointer" || role === "array") markInput(type);
 
+const constants = readConstants().set("BELL_INHERIT", "INHERIT").set("BELL_SMOOTH", "SMOOTH");
+
 /** A header's comment, with constants as JavaScript has them. @param {string | undefined} doc */
 function comment(doc) {
     const spell = (/** @type {string} */ constant) => {
         const owner = api.enums.find(({ members }) => members.some(({ name }) => name === constant));
         const index = owner?.members.findIndex(({ name }) => name === constant) ?? 0;
-        return owner ? `"${enums[bare(owner.name)][index]}"` : constant;
+        return owner ? `"${enums[bare(owner.name)][index]}"` : (constants.get(constant) ?? constant);
     };
     const text = doc
         ?.replace(/BELL_\w+/g, spell)
         .replace(/\bNULL\b/g, "null")
+        .replace(/\bbell_(master|sfx|music|ui|voice)_bus\b/g, '"$1"')
+        .replace(/bell_get_frame's clock/g, "the clock of the engine's `frame`")
         .replace(/`\w+`/g, camel);
     return text ? `/** ${text} */\n` : "";
 }

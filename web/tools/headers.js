@@ -8,10 +8,10 @@ import { fileURLToPath } from "node:url";
  * @typedef {{name: string, type: string, doc: string}} Member
  */
 
-const CLANG = ["--target=wasm32-wasi", "-ffreestanding", "-nostdlibinc", "-fsyntax-only", "-x", "c", "-"];
+const CLANG = ["--target=wasm32-wasi", "-ffreestanding", "-nostdlibinc", "-x", "c", "-"];
 
 /** Compiles `source` after the headers. @param {string} source @param {string[]} flags */
-export function compile(source, flags = []) {
+export function compile(source, flags = ["-fsyntax-only"]) {
     const include = fileURLToPath(new URL("../../include", import.meta.url));
     const input = `#include <bellcote/bellcote.h>\n${source}`;
     return execFileSync("clang", ["-I", include, ...flags, ...CLANG], { input, maxBuffer: 1 << 28 });
@@ -30,8 +30,17 @@ const memberOf = (node) => ({
     doc: partsOf(node, "FullComment").map(textOf).join("").trim(),
 });
 
+/** The macros that are a plain number or string, each with its value as JavaScript writes it. */
+export function readConstants() {
+    const macros = compile("", ["-E", "-dM"]).toString();
+    const found = macros.matchAll(/^#define (BELL_\w+) \(?(?:(-?\d[\d.e]*)[fU]?|(".*"))\)?$/gm);
+    return new Map([...found].map(([, name, number, text]) => [name, text ?? String(Number(number))]));
+}
+
 export function readHeaders() {
-    const unit = /** @type {Node} */ (JSON.parse(compile("", ["-Xclang", "-ast-dump=json"]).toString()));
+    const unit = /** @type {Node} */ (
+        JSON.parse(compile("", ["-fsyntax-only", "-Xclang", "-ast-dump=json"]).toString())
+    );
     /** @param {string} kind */
     const all = (kind) => partsOf(unit, kind).filter((node) => node.name?.startsWith("bell_"));
     return {
