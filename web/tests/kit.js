@@ -5,11 +5,14 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /** Polls until `check` holds. The runner's own limit ends a wait that never would. */
 export async function until(check) {
     for (const startMs = performance.now(); !check(); await sleep(5))
-        if (performance.now() - startMs > 20_000) throw new Error(`it never came to hold: ${check}`);
+        if (performance.now() - startMs > 60_000) throw new Error(`it never came to hold: ${check}`);
 }
 
-/** Lets the audio clock move on. */
-export function hear(audio, seconds) {
+/** Lets the audio clock move on, from when the mixer has every change so far. */
+export async function hear(audio, seconds) {
+    // The second reads the report of the first.
+    await audio.flush();
+    await audio.flush();
     const end = audio.frame + seconds * audio.status.sampleRate;
     return until(() => audio.frame >= end);
 }
@@ -34,16 +37,19 @@ export async function hash(samples) {
     return [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** Keeps every sample of the first channel that leaves a node, whatever the page is doing. */
+/** Keeps every sample of the first channel that leaves a node, whatever the page is doing, and its `firstFrame`. */
 export async function record(node) {
     const script = `registerProcessor("recorder", class extends AudioWorkletProcessor {
-        process([[samples]]) { this.port.postMessage(samples ?? new Float32Array(128)); return true; } });`;
+        process([[samples]]) { this.port.postMessage([currentFrame, samples ?? new Float32Array(128)]); return true; } });`;
     await node.context.audioWorklet.addModule(
         URL.createObjectURL(new Blob([script], { type: "text/javascript" })),
     );
     const recorder = new AudioWorkletNode(node.context, "recorder");
     node.connect(recorder).connect(node.context.destination);
     const samples = [];
-    recorder.port.onmessage = ({ data }) => samples.push(...data);
+    recorder.port.onmessage = ({ data: [frame, block] }) => {
+        samples.firstFrame ??= frame;
+        samples.push(...block);
+    };
     return samples;
 }

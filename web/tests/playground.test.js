@@ -46,6 +46,22 @@ async function meterReads(page, name, lowDb, highDb = 0) {
         );
 }
 
+/** For a sound that passes: the page watches from before `action`, so that a slow test cannot miss it. */
+async function meterReaches(page, name, lowDb, highDb, action) {
+    const watch = await page.locator(`meter[aria-label="${name}"]`).evaluateHandle(
+        (meter, [low, high]) => {
+            const watch = { hasReached: false };
+            new MutationObserver(
+                () => (watch.hasReached ||= meter.value >= low && meter.value <= high),
+            ).observe(meter, { attributes: true });
+            return watch;
+        },
+        [lowDb, highDb],
+    );
+    await action();
+    await page.waitForFunction(({ hasReached }) => hasReached, watch);
+}
+
 const shows = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor({ state: "attached" });
 
 async function drop(page, name, bytes) {
@@ -108,8 +124,7 @@ visit(
 
 visit("cues, music and thousands of voices play", async (page) => {
     await meterReads(page, "sfx", SILENT_DB, SILENT_DB);
-    await page.getByRole("button", { name: "bell" }).click();
-    await meterReads(page, "sfx", -30);
+    await meterReaches(page, "sfx", -30, 0, () => page.getByRole("button", { name: "bell" }).click());
     await page.locator("#crossfade").fill("0.2");
     for (const track of ["Meadow", "Battle"]) {
         await page.getByLabel(track).check();
@@ -178,17 +193,15 @@ visit("the plots show a tone's cycles, and its peak on the log and the linear sc
 });
 
 visit("an edited bank is heard, and a broken one leaves it in force", async (page) => {
-    await editBank(page, {
-        hum: { recipe: { layers: [{ freq: 200, seconds: 3, gain: 0.1, decay: "none" }] } },
-    });
-    await meterReads(page, "sfx", -20.2, -19.8);
+    const hum = { recipe: { layers: [{ freq: 200, seconds: 3, gain: 0.1, decay: "none" }] } };
+    await meterReads(page, "sfx", SILENT_DB, SILENT_DB);
+    await meterReaches(page, "sfx", -20.2, -19.8, () => editBank(page, { hum }));
     await editBank(page, { buzz: { recipe: { layers: [{ frq: 200 }] } } });
     await shows(page, "#bank-note.error", /frq.*freq/);
     await page.locator("#bank").fill("{");
     await shows(page, "#bank-note.error", /JSON/);
     await meterReads(page, "sfx", SILENT_DB, SILENT_DB);
-    await page.locator("#pads button").click();
-    await meterReads(page, "sfx", -20.2, -19.8);
+    await meterReaches(page, "sfx", -20.2, -19.8, () => page.locator("#pads button").click());
 });
 
 visit("the microphone is metered, and heard only on request", async (page) => {

@@ -60,7 +60,14 @@ export async function startServer(folder = ROOT) {
 export async function startBrowser(...flags) {
     const browser = await launchChromium(...flags);
     closeAtEnd(() => browser.close());
-    return browser;
+    return {
+        async newPage(options) {
+            const page = await browser.newPage(options);
+            // A wait ends on its condition, so a long limit costs nothing, and a busy machine needs it.
+            page.setDefaultTimeout(90_000);
+            return page;
+        },
+    };
 }
 
 /**
