@@ -49,9 +49,9 @@ export function setUpCrowd(audio: Engine): Crowd {
         find("budget", HTMLInputElement),
         (power) => `${2 ** power} voices`,
         (power) => {
-            audio.voiceBudget = 2 ** power;
+            audio.setVoiceBudget(2 ** power);
             showCall(
-                `audio.voiceBudget = ${2 ** power}; // The rest are virtual: they keep time, and cost no mixing.`,
+                `audio.setVoiceBudget(${2 ** power}); // The rest are virtual: they keep time, and cost no mixing.`,
             );
         },
     );

@@ -14,8 +14,6 @@ export function setUpMicrophone(audio: Engine): (seconds: number) => void {
 
     async function start() {
         const opened = (microphone = await audio.openMicrophone());
-        // It must not lose its place to the crowd.
-        opened.voice.setPriority(2);
         applyMonitor();
         button.ariaPressed = "true";
         say("microphone-note", "Listening. Put on headphones before you hear it, or it may howl.");

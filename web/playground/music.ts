@@ -32,8 +32,8 @@ export function setUpMusic(audio: Engine): () => void {
         find("volume", HTMLInputElement),
         (volume) => volume.toFixed(2),
         (volume) => {
-            audio.musicVolume = volume;
-            showCall(`audio.musicVolume = ${volume};`);
+            audio.setMusicVolume(volume);
+            showCall(`audio.setMusicVolume(${volume});`);
         },
     );
 

@@ -1,5 +1,5 @@
 // Clips, and the ways to make them.
-import { allOptions, check, countOf, newSamples, someOptions, URL_KIND } from "./checks.js";
+import { allOptions, check, countOf, newSamples, show, someOptions, URL_KIND } from "./checks.js";
 import { refuse } from "./error.js";
 import type {
     AssetInfo,
@@ -75,6 +75,8 @@ function clipOptions(core: Core, given?: LoadOptions): ClipOptions {
 
 function frameCountOf(samples: Float32Array, channelCount: number): number {
     if (!(samples instanceof Float32Array)) refuse("samples must be a Float32Array");
+    if (!Number.isInteger(channelCount) || channelCount < 1)
+        refuse(`channelCount is ${show(channelCount)}, but must be a whole number above 0`);
     if (samples.length % channelCount)
         refuse(`${samples.length} samples are not whole frames of ${channelCount}`);
     return samples.length / channelCount;
@@ -252,7 +254,7 @@ export class Clips extends Section {
         );
     }
 
-    openQueue(options?: PushOptions): PushQueue {
+    createPushQueue(options?: PushOptions): PushQueue {
         return new PushQueue(openRing(this.core, options, true).clip);
     }
 

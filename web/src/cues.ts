@@ -78,10 +78,6 @@ export class Cues extends Section {
         return this.core.session.play(() => this.c.cue_play(name, options));
     }
 
-    playAt(name: string, position: Point): Voice | null {
-        return this.core.session.play(() => this.c.cue_play_at(name, position));
-    }
-
     /** Starts the cue's one loop. If it is looping this only gives the voice, so it may be called every tick. */
     loop(name: string, options?: PlayOptions): Voice | null {
         return this.core.session.play(() => this.c.cue_loop(name, options));

@@ -71,6 +71,9 @@ export async function open(options?: OpenOptions): Promise<Engine> {
     for (const name of ["output", "isa"]) if (name in rest) refuse(`there is no option "${name}"`);
     if ([port, offline, context].filter(Boolean).length > 1)
         refuse("port, offline and context exclude each other");
+    for (const [name, value] of Object.entries({ destination, pauseInBackground, audioSession }))
+        if (port && value !== undefined)
+            refuse(`with a port, ${name} is an option of serve()`, "Give it in the page.");
     let stage: AnyStage | undefined;
     if (!offline)
         stage = port
@@ -94,7 +97,7 @@ export async function open(options?: OpenOptions): Promise<Engine> {
         const { wasm } = core;
         const { sampleRate, channelCount } = core.c.get_status();
         const config = wasm.span(wasm.exports.bell_page_config(core.address)).slice();
-        core.link = new Link(module, wasm, core.address, session);
+        core.link = new Link(module, wasm, core.address, session, borrowedRate === undefined);
         try {
             await stage.connect(
                 { sampleRate, channelCount, latencySeconds: rest.latencySeconds, config },
@@ -163,7 +166,12 @@ export class Engine extends Section {
         return this.c.get_voice_budget();
     }
 
+    /** @internal */
     set voiceBudget(count: number) {
+        this.setVoiceBudget(count);
+    }
+
+    setVoiceBudget(count: number): void {
         this.c.set_voice_budget(count);
     }
 
@@ -235,7 +243,7 @@ export class Engine extends Section {
         return this.c.get_music_volume();
     }
 
-    set musicVolume(volume: number) {
+    setMusicVolume(volume: number): void {
         this.c.set_music_volume(volume);
     }
 
@@ -244,7 +252,7 @@ export class Engine extends Section {
         return this.c.get_sfx_volume();
     }
 
-    set sfxVolume(volume: number) {
+    setSfxVolume(volume: number): void {
         this.c.set_sfx_volume(volume);
     }
 

@@ -49,6 +49,8 @@ export class Link {
     /** Gives back its memory once the worklet has copied it. */
     #lastPiece = Promise.resolve<ArrayBuffer | undefined>(undefined);
     #feeder: Worker | undefined;
+    /** Not until an update has reached a new context: no sound is there to disturb, and the first one waits. */
+    #isMetered: boolean;
     #isClosed = false;
     isReady = false;
     readonly ready: Promise<unknown>;
@@ -58,7 +60,9 @@ export class Link {
         readonly wasm: Wasm,
         readonly engine: number,
         readonly listener: LinkListener,
+        hasOwnContext: boolean,
     ) {
+        this.#isMetered = !hasOwnContext;
         this.#error = wasm.allocate(errorAt.end);
         this.ready = new Promise((resolve) => this.#waiters.push(resolve));
         this.#channel.port1.onmessage = ({ data }: MessageEvent<FromWorklet>) => this.#receive(data);
@@ -86,7 +90,7 @@ export class Link {
         this.isReady = true;
         this.#waiters.shift()?.(message.kind === "done" ? message.buffer : undefined);
         if (message.kind !== "ready") return;
-        this.send();
+        this.#sendParcel();
         this.listener.onReady();
     }
 
@@ -140,6 +144,11 @@ export class Link {
 
     /** Sends what the last update left, unless a parcel is still on its way. */
     send(): void {
+        this.#sendParcel();
+        this.#isMetered ||= this.isReady;
+    }
+
+    #sendParcel(): void {
         const { wasm } = this;
         if (!this.isReady || this.#sending || this.#isClosed) return;
         const at = wasm.exports.bell_page_take_parcel(this.engine);
@@ -160,7 +169,7 @@ export class Link {
         );
         const large: (() => Promise<unknown>)[] = [];
         const started: [Feed, number][] = [];
-        for (let i = 0, room = PIECE_BYTES; i < blockCount; i++) {
+        for (let i = 0, room = this.#isMetered ? PIECE_BYTES : Infinity; i < blockCount; i++) {
             const address = wasm.word(spans + 8 * i);
             const byteCount = wasm.word(spans + 8 * i + 4);
             const feed = unsent.get(address);
@@ -237,7 +246,12 @@ export class Link {
     async flush(): Promise<void> {
         await this.ready;
         while (this.#sending) await this.#sending;
-        await this.#ask({ kind: "flush" });
+        await this.refresh();
+    }
+
+    /** Resolves once there is a report that was made after this call. */
+    refresh(): Promise<unknown> {
+        return this.#ask({ kind: "flush" });
     }
 
     /** Gives the key by which a node in the worklet can write the ring, if the game does not. */

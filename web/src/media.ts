@@ -31,8 +31,6 @@ export interface MediaOptions {
     fadeInSeconds?: number;
     /** Of that fade, and of its stop. Default "equal_power". */
     fadeCurve?: FadeCurve;
-    /** Of its voice. Default: the highest. */
-    priority?: number;
 }
 
 /** What becomes of a media element. */
@@ -45,6 +43,7 @@ interface Watcher {
 export const MEDIA_ROUTES = ["graph", "element", "auto"];
 const MAX_GAIN = 1000;
 const MAX_SECONDS = 3600;
+const FADE_STEP_MS = 15;
 const NEVER = 2 ** 53 - 1;
 
 function volumeIsLocked(element: HTMLAudioElement): boolean {
@@ -57,20 +56,23 @@ function volumeIsLocked(element: HTMLAudioElement): boolean {
 
 /** An element says the same of a missing file as of a damaged one, so the server is asked. */
 async function explain(element: HTMLAudioElement, url: string): Promise<BellcoteError> {
+    const { src } = element;
     const { code, message } = element.error ?? {};
     let failure = failureOf(
         message || "the browser cannot play it",
         code === MediaError.MEDIA_ERR_NETWORK ? "network" : "format",
         "Check the URL and the format.",
     );
-    await probe(element.src).catch((thrown) => {
+    await probe(src).catch((thrown) => {
+        if (thrown instanceof BellcoteError || new URL(src).origin === location.origin)
+            failure = failureOf(thrown, "network", "Check the connection and the server.");
         // By the element's own volume it needs no CORS, though the question does.
-        if (thrown instanceof BellcoteError || element.crossOrigin)
-            failure = failureOf(
-                thrown,
-                "network",
-                'Let the server allow this origin, or use the route "element".',
-            );
+        else if (element.crossOrigin)
+            failure = {
+                code: "network",
+                message: "the server cannot be reached, or does not allow this origin by CORS",
+                hint: 'Let it send Access-Control-Allow-Origin, or use the route "element".',
+            };
     });
     return errorOf({ ...failure, message: `${url}: ${failure.message}` });
 }
@@ -92,6 +94,7 @@ export class Media {
     #life: "starting" | "playing" | "stopping" | "over" = "starting";
     #isPaused = false;
     #isRefused = false;
+    #fadeTimer: ReturnType<typeof setTimeout> | undefined;
     #settle!: (error?: unknown) => void;
     readonly #listeners = new AbortController();
     readonly #tend = () => this.#update();
@@ -106,7 +109,6 @@ export class Media {
             offsetSeconds: "number",
             fadeInSeconds: "number",
             fadeCurve: ["linear", "equal_power"],
-            priority: "number",
         });
         const { route = "graph", gain = 1, loop = false, offsetSeconds = 0, fadeInSeconds = 0 } = options;
         const { element } = this;
@@ -138,7 +140,7 @@ export class Media {
 
         const { signal } = this.#listeners;
         const listen = (target: EventTarget, type: string, handler: () => void) =>
-            target.addEventListener(type, handler, { signal });
+            target.addEventListener(type, handler, { signal, capture: true });
         listen(element, "error", () => void explain(element, this.url).then((error) => this.#end(error)));
         listen(element, "playing", () => this.#begin(fadeInSeconds));
         listen(element, "ended", () => {
@@ -156,16 +158,15 @@ export class Media {
             "abort",
             core.session.on("closing", () => this.#end()),
         );
-        if (isGraph) this.#connect(fadeInSeconds, options.priority).catch((error) => this.#end(error));
+        if (isGraph) this.#connect(fadeInSeconds).catch((error) => this.#end(error));
         core.session.play(this.#tend);
     }
 
-    async #connect(fadeInSeconds: number, priority = 2 ** 31 - 1): Promise<void> {
+    async #connect(fadeInSeconds: number): Promise<void> {
         const source = (stageOf(this.#core).context as AudioContext).createMediaElementSource(this.element);
         const voice = await playNode(this.#core, source, {
             bus: this.#bus,
             gain: 0,
-            priority,
             fadeInSeconds,
             fadeCurve: this.#curve,
             // A fade must wait for the sound.
@@ -276,20 +277,27 @@ export class Media {
         const { session, c } = this.#core;
         if (this.#life === "over") return;
         const isGraph = this.route === "graph";
+        const nowMs = performance.now();
         const rests =
             this.#isPaused ||
             c.is_locked() ||
             c.music_is_paused() ||
             session.state.isInBackground ||
             (isGraph && !this.#voice);
-        if (this.#life === "stopping" && (rests || (!isGraph && performance.now() >= this.#fade.endMs)))
+        if (this.#life === "stopping" && (rests || (!isGraph && nowMs >= this.#fade.endMs)))
             return this.#end();
         if (rests && !element.paused) element.pause();
         if (!rests && element.paused && !element.ended && !element.error && !this.#isRefused)
             element.play().catch(({ name }: Error) => (this.#isRefused = name === "NotAllowedError"));
         if (isGraph) return;
+        // A game that makes its own updates makes none while it is hidden, and a fade must still end.
+        clearTimeout(this.#fadeTimer);
+        if (!session.updatesItself && nowMs < this.#fade.endMs)
+            this.#fadeTimer = setTimeout(this.#tend, FADE_STEP_MS);
         let level = this.#level;
-        for (let bus: Bus | null = this.#bus; bus?.name; bus = bus.info.parent) {
+        // With no voice on it, its bus can be removed.
+        const first = this.#bus.name === null ? c.bus_find("master") : this.#bus;
+        for (let bus: Bus | null = first; bus; bus = bus.info.parent) {
             const { muted, trim, audibleVolume } = bus.info;
             level *= muted ? 0 : trim * audibleVolume;
         }

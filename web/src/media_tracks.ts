@@ -19,6 +19,8 @@ export class MediaTracks {
     /** Set while the one that is heard waits to give way to a track of C's. */
     #handover: (() => void) | undefined;
     #updatesUntilKey = 0;
+    /** Whether a track of C's was heard when C was last asked for another. */
+    #wasExactHeard = false;
     readonly #fading = new Set<Media>();
 
     constructor(
@@ -40,6 +42,16 @@ export class MediaTracks {
         return this.#heard?.media.isAlive ?? false;
     }
 
+    get #isExactHeard(): boolean {
+        const { state } = this.core.c.music_get_info(this.channel);
+        return state === "waiting" ? this.#wasExactHeard : state !== "stopped";
+    }
+
+    /** Before C is asked for a track. While that waits, C does not say whether another plays on. */
+    noteExact(): void {
+        this.#wasExactHeard = this.#isExactHeard;
+    }
+
     /** Puts the facts of the current one in place of C's. */
     describe(info: MusicInfo): MusicInfo {
         const track = this.#current;
@@ -56,7 +68,7 @@ export class MediaTracks {
 
     play(url: string, route: MediaRoute | undefined, options: MusicOptions): void {
         const { core, channel } = this;
-        const { gain = 1, loop = true, bus, offsetSeconds, priority, restart } = options;
+        const { gain = 1, loop = true, bus, offsetSeconds, restart } = options;
         const {
             crossfadeSeconds = CROSSFADE_SECONDS,
             crossfadeCurve = "equal_power",
@@ -68,7 +80,7 @@ export class MediaTracks {
             if (same.gain !== gain) same.media.setGain((same.gain = gain), crossfadeSeconds);
             return;
         }
-        const replaces = this.isHeard || core.c.music_get_info(channel).state === "playing";
+        const replaces = this.isHeard || this.#isExactHeard;
         const fade = fadeInSeconds >= 0 ? fadeInSeconds : replaces ? crossfadeSeconds : 0;
         const media = playMedia(
             core,
@@ -79,7 +91,6 @@ export class MediaTracks {
                 gain,
                 loop,
                 offsetSeconds,
-                priority,
                 fadeCurve: crossfadeCurve,
                 fadeInSeconds: fade,
             },
@@ -100,6 +111,9 @@ export class MediaTracks {
             },
         );
         this.#callOff();
+        // A track of C's that is still waiting must not start ahead of this one.
+        if (!replaces && core.c.music_get_track(channel) !== null)
+            this.#stopExact({ crossfadeSeconds, crossfadeCurve });
         this.#coming = { media, gain };
     }
 
@@ -131,12 +145,12 @@ export class MediaTracks {
         this.#handover = undefined;
     }
 
-    #fadeOut(seconds: number, crossfadeCurve: FadeCurve): void {
+    #fadeOut(seconds: number, curve: FadeCurve): void {
         if (this.#heard) this.#fading.add(this.#heard.media);
         this.#heard = undefined;
         // A later change may cut an earlier fade short.
         for (const media of this.#fading) {
-            media.fadeOut(seconds, crossfadeCurve);
+            media.fadeOut(seconds, curve);
             if (!media.element.src) this.#fading.delete(media);
         }
     }

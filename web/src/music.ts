@@ -42,7 +42,7 @@ export class MusicChannel extends Section {
     }
 
     /** The track that it was last asked for, or null once that is stopped or over. */
-    get current(): string | null {
+    get track(): string | null {
         return this.media?.url ?? this.c.music_get_track(this.name);
     }
 
@@ -65,6 +65,7 @@ export class MusicChannel extends Section {
 
         const isInherited = (rest.fadeInSeconds ?? -1) < 0;
         if (tracks.isHeard && isInherited) rest.fadeInSeconds = rest.crossfadeSeconds ?? CROSSFADE_SECONDS;
+        tracks.noteExact();
         core.session.play(() => c.music_play(name, source, { ...rest, background: true }));
         tracks.giveWay(rest, () => c.music_get_info(name).state === "playing");
     }
@@ -162,12 +163,16 @@ export class Music extends MusicChannel {
         for (const { tracks } of this.#channels.values()) tracks.stop({ crossfadeSeconds: seconds });
     }
 
-    /** Whether every channel is held where it is. */
-    get paused(): boolean {
-        return this.c.music_is_paused();
+    /** Holds every channel and every media element where it is. What is played meanwhile waits. */
+    pauseAll(): void {
+        this.c.music_set_paused(true);
     }
 
-    set paused(paused: boolean) {
-        this.c.music_set_paused(paused);
+    resumeAll(): void {
+        this.c.music_set_paused(false);
+    }
+
+    get isPaused(): boolean {
+        return this.c.music_is_paused();
     }
 }

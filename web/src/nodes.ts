@@ -33,7 +33,7 @@ export async function playNode(core: Core, source: AudioNode, given?: InputOptio
     const stage = stageOf(core);
     const { context } = stage;
     if (check("node", source, "AudioNode").context !== context)
-        refuse("the node is not one of the engine's context", "Make it from engine.context.");
+        refuse("the node is not one of the engine's context", "Make it on the engine's `context`.");
     await stage.node;
     const sampleRate = context.sampleRate;
     const { clip, key } = openRing(
@@ -118,9 +118,9 @@ export async function divertBus(core: Core, given: Bus | string): Promise<Outlet
 
 export interface MicrophoneOptions {
     /** Each of the three is on by default, which suits speech. Turn them off for an instrument. */
-    echoCancellation?: boolean;
-    noiseSuppression?: boolean;
-    autoGainControl?: boolean;
+    cancelEcho?: boolean;
+    suppressNoise?: boolean;
+    controlGain?: boolean;
     /** From `listDevices("input")`. Default: the player's choice. */
     device?: string;
     /** Where it is heard. Default: nowhere, since speakers would feed back into it. */
@@ -148,12 +148,12 @@ export class Microphone {
         for (const track of stream.getTracks()) track.onended = () => this.close();
     }
 
-    /** Muting keeps the device open, so that unmuting is instant. */
-    get muted(): boolean {
+    get isMuted(): boolean {
         return !this.stream.getTracks()[0].enabled;
     }
 
-    set muted(muted: boolean) {
+    /** Muting keeps the device open, so that unmuting is instant. */
+    setMuted(muted: boolean): void {
         check("muted", muted, "boolean");
         for (const track of this.stream.getTracks()) track.enabled = !muted;
     }
@@ -167,13 +167,13 @@ export class Microphone {
 
 export async function openMicrophone(core: Core, given?: MicrophoneOptions): Promise<Microphone> {
     const options = allOptions(given, {
-        echoCancellation: "boolean",
-        noiseSuppression: "boolean",
-        autoGainControl: "boolean",
+        cancelEcho: "boolean",
+        suppressNoise: "boolean",
+        controlGain: "boolean",
         device: "string",
         bus: "string or object",
     });
-    const { echoCancellation = true, noiseSuppression = true, autoGainControl = true, device, bus } = options;
+    const { cancelEcho = true, suppressNoise = true, controlGain = true, device, bus } = options;
     const { context } = stageOf(core);
     if (!(context instanceof AudioContext))
         throw new BellcoteError("state", "an offline context has no microphone", "Use a live one.");
@@ -183,9 +183,9 @@ export async function openMicrophone(core: Core, given?: MicrophoneOptions): Pro
     const session = (navigator as { audioSession?: { type: string } }).audioSession;
     if (session?.type === "ambient") session.type = "play-and-record";
     const audio = {
-        echoCancellation,
-        noiseSuppression,
-        autoGainControl,
+        echoCancellation: cancelEcho,
+        noiseSuppression: suppressNoise,
+        autoGainControl: controlGain,
         deviceId: device && { exact: device },
     };
     const stream = await navigator.mediaDevices.getUserMedia({ audio }).catch(({ name, message }: Error) => {

@@ -13,6 +13,8 @@ import type { Voice } from "./voice.js";
 
 // Past this without an animation frame, as in a hidden tab, the mixer's reports drive the updates.
 const IDLE_MS = 50;
+// Past this without an update, the last report's clock is too old to schedule by.
+const STALL_MS = 100;
 
 /** What each event's handler is given. "error" is for a failure that no call is there to throw. */
 export type Events = Record<Exclude<EventKind, "unlocked">, Event> & {
@@ -34,6 +36,7 @@ export class Session {
     #lastUpdateMs = performance.now();
     #frameRequest = 0;
     #isUpdateQueued = false;
+    #isCatchingUp = false;
     #hasPausedMusic = false;
     #closing: Promise<void> | undefined;
     state: StageState = { lock: "locked", isInBackground: false, latencySeconds: 0 };
@@ -137,7 +140,20 @@ export class Session {
         this.#wakeWatchers();
     }
 
+    /** After a stall it waits for a new report, or a music change would start in the past and skip its fade. */
     #updateNow(): void {
+        const { link } = this.core;
+        const hasStalled = performance.now() - this.#lastUpdateMs > STALL_MS;
+        if (!hasStalled || !link?.isReady || this.state.lock !== "running") return this.#tryUpdate();
+        if (this.#isCatchingUp) return;
+        this.#isCatchingUp = true;
+        void link.refresh().then(() => {
+            this.#isCatchingUp = false;
+            this.#tryUpdate();
+        });
+    }
+
+    #tryUpdate(): void {
         try {
             if (!this.core.isClosed) this.update();
         } catch (error) {

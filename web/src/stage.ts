@@ -9,7 +9,7 @@ const GESTURES = ["pointerdown", "touchend", "keydown", "click"];
 const RESUME_TIMEOUT_MS = 2000;
 
 export interface StageOptions {
-    /** A context to borrow, live or offline. It is never closed by the engine, whose rate becomes its own. */
+    /** A context to borrow, live or offline. It is never closed by the engine, which takes its sample rate. */
     context?: BaseAudioContext;
     /** Where the mixer's node is connected. Default: the context's destination. With null, nowhere. */
     destination?: AudioNode | null;

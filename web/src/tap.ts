@@ -24,7 +24,7 @@ export class Tap extends Handle {
         return into;
     }
 
-    /** Half a window of bins in dB. Bin i is at i * rate / window Hz, and silence is minus infinity. */
+    /** Half a window of bins in dB. Bin i is at i * sampleRate / windowFrames Hz, and silence is minus infinity. */
     readSpectrum(into: Float32Array = new Float32Array(this.options.windowFrames / 2)): Float32Array {
         this.c.tap_read_spectrum(this, into, countOf(into));
         return into;

@@ -14,7 +14,7 @@ test("no method or setter lets any other error through, whatever it is given", a
         const clip = kit.steady(audio);
         const things = [
             ...[audio, audio.clips, audio.cues, audio.buses, audio.snapshots, audio.music, audio.dials],
-            ...[audio.regions, audio.footsteps, audio.entities, audio.clips.openQueue()],
+            ...[audio.regions, audio.footsteps, audio.entities, audio.clips.createPushQueue()],
             ...[
                 audio.play(clip, { loop: true }),
                 audio.bus("ui").addTap(),
@@ -70,6 +70,11 @@ test("a value of the wrong type is refused by name, also where JavaScript reads 
             ["autoUpdate", () => open({ autoUpdate: any("no") })],
             ["offline", () => open({ offline: any(1) })],
             ["port", () => open({ port: any({}) })],
+            ["serve", () => open({ port: new MessageChannel().port1, pauseInBackground: true })],
+            [
+                "channelCount",
+                () => clips.fromPcm({ samples: new Float32Array(4), sampleRate: 48000, channelCount: 0 }),
+            ],
             ["audioSession", () => open({ audioSession: any("loud") })],
             ["destination", () => open({ destination: audio.context.destination })],
             ["pauseInBackground", () => serve({ pauseInBackground: any("yes") })],
@@ -100,7 +105,7 @@ test("a value of the wrong type is refused by name, also where JavaScript reads 
             ["suspended", () => audio.setSuspended(any("no"))],
             ["kind", () => audio.listDevices(any("speakers"))],
             ["id", () => audio.setDevice(any(1))],
-            ["noiseSuppression", () => audio.openMicrophone({ noiseSuppression: any("no") })],
+            ["suppressNoise", () => audio.openMicrophone({ suppressNoise: any("no") })],
             ["node", () => audio.playNode(any({}))],
         ];
         const outcomes = [];

@@ -64,14 +64,13 @@ test("after an interruption and a refused resume, a key brings loops back and no
         context.resume = () => kit.sleep(50).then(() => Promise.reject(new Error("refused")));
         await context.suspend();
         await kit.until(() => !audio.ready);
-        const refused = new Promise((resolve) =>
-            addEventListener("click", () => resolve(audio.play(shot)?.ended), { once: true }),
+        const clicked = new Promise((resolve) =>
+            addEventListener("click", () => resolve(audio.play(shot)), { once: true }),
         );
         console.log("2");
-        await Promise.race([
-            refused,
-            kit.until(() => navigator.userActivation.isActive).then(() => kit.sleep(1500)),
-        ]);
+        await clicked;
+        // Timers fire in order, so each of these sleeps outlasts the refusal before it.
+        await kit.sleep(300);
         audio.play(shot);
         await kit.sleep(300);
         for (const name of ["state", "resume"]) Reflect.deleteProperty(context, name);
@@ -201,6 +200,7 @@ test("a suspended engine holds its clock and its lock through a gesture, and the
         await kit.sleep(200);
         const held = [audio.context.currentTime - currentTime, audio.ready, audio.play(clip), audio.lastDrop];
         await audio.setSuspended(false);
+        await kit.until(() => audio.ready);
         await kit.hear(audio, 0.2);
         return [...held, audio.ready, tap.levels.peak, tap.levels.maxPeak];
     });
@@ -213,7 +213,7 @@ test("music pauses while the page is hidden, if that is asked for", async () => 
         return [true, false].flatMap((hidden) => {
             Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
             document.dispatchEvent(new Event("visibilitychange"));
-            return engines.map(({ music }) => music.paused);
+            return engines.map(({ music }) => music.isPaused);
         });
     });
     assert.deepEqual(states, [true, false, false, false]);
@@ -226,7 +226,7 @@ test("on a touch device music pauses in the background by default", async () => 
         const { music } = await bellcote.open();
         Object.defineProperty(document, "hidden", { value: true });
         document.dispatchEvent(new Event("visibilitychange"));
-        return music.paused;
+        return music.isPaused;
     });
     await page.close();
     assert.equal(isPaused, true);

@@ -64,9 +64,9 @@ test("the microphone is measured but not heard, and takes its three switches", a
         const audio = await bellcote.open();
         const master = audio.bus("master").addTap();
         const microphone = await audio.openMicrophone({
-            echoCancellation: false,
-            noiseSuppression: false,
-            autoGainControl: false,
+            cancelEcho: false,
+            suppressNoise: false,
+            controlGain: false,
         });
         const [track] = microphone.stream.getTracks();
         const { echoCancellation, noiseSuppression, autoGainControl } = track.getSettings();
@@ -74,7 +74,7 @@ test("the microphone is measured but not heard, and takes its three switches", a
         const bins = microphone.tap.readSpectrum();
         const hz = (bins.indexOf(Math.max(...bins)) * 48000) / 2048;
         const heard = master.levels.maxPeak;
-        microphone.muted = true;
+        microphone.setMuted(true);
         await kit.until(() => microphone.tap.levels.peak === 0);
         await audio.close();
         return { hz, rest: [echoCancellation, noiseSuppression, autoGainControl, heard, track.readyState] };

@@ -26,13 +26,13 @@ test("a stream goes on by Range, sample for sample, while the game stalls for lo
         const samples = await kit.record(await audio.node);
         const voice = audio.play(await audio.load("count.wav", { stream: true }));
         await kit.until(() => voice?.info?.positionSeconds);
-        for (const endMs = performance.now() + 3000; performance.now() < endMs;);
-        const stallEnd = audio.context.currentTime * 48000;
+        const { context } = audio;
+        const stallEnd = context.currentTime + 3;
+        while (context.currentTime < stallEnd);
         await voice?.ended;
-        await kit.sleep(100);
-        const stalledFrames = samples
-            .slice(0, stallEnd - (audio.context.currentTime * 48000 - samples.length))
-            .filter(Boolean).length;
+        const end = context.currentTime;
+        await kit.until(() => samples.firstFrame + samples.length > end * 48000);
+        const stalledFrames = samples.slice(0, stallEnd * 48000 - samples.firstFrame).filter(Boolean).length;
         return { samples, stalledFrames };
     });
     assertCounts(samples, 48000 * 4);
@@ -90,22 +90,39 @@ test("a pack's stream is checked: a damaged window fails, and a seek after its r
 });
 
 test("pushed samples reach the worklet in order, round the ring", async () => {
-    const { samples, playedFrames } = await run(async () => {
-        const audio = await bellcote.open();
-        const samples = await kit.record(await audio.node);
-        const queue = audio.clips.openQueue({ capacitySeconds: 0.3 });
+    const { samples, playedFrames, isAlive } = await run(async () => {
+        // It stops for each write, so a slow page cannot starve the queue.
+        const context = new OfflineAudioContext(2, 60000, 48000);
+        const audio = await bellcote.open({ context, autoUpdate: false });
+        const queue = audio.clips.createPushQueue({ capacitySeconds: 0.3 });
         const voice = audio.play(queue.clip);
-        for (let first = 0; first < 48000; first += 4800) {
-            await kit.until(() => queue.info.freeFrames >= 4800);
-            queue.write(Float32Array.from({ length: 4800 }, (_, i) => (1 + ((first + i) % 30011)) / 32768));
+        let first = 0;
+        async function fill() {
+            await audio.flush();
+            for (; first < 48000 && queue.info.freeFrames >= 4800; first += 4800)
+                queue.write(
+                    Float32Array.from({ length: 4800 }, (_, i) => (1 + ((first + i) % 30011)) / 32768),
+                );
+            if (first === 48000) queue.end();
+            await audio.flush();
         }
-        queue.end();
-        await voice?.ended;
-        await kit.sleep(100);
-        return { samples, playedFrames: queue.info.playedFrames };
+        await fill();
+        for (let tenth = 1; tenth < 10; tenth++)
+            void context
+                .suspend(tenth / 10)
+                .then(fill)
+                .finally(() => context.resume());
+        const afterwards = context.suspend(1.2);
+        const rendering = context.startRendering();
+        await afterwards;
+        await audio.flush();
+        await audio.flush();
+        const ending = { playedFrames: queue.info.playedFrames, isAlive: voice.isAlive };
+        await context.resume();
+        return { samples: [...(await rendering).getChannelData(0)], ...ending };
     });
     assertCounts(samples, 48000);
-    assert.equal(playedFrames, 48000);
+    assert.deepEqual([playedFrames, isAlive], [48000, false]);
 });
 
 test("while a 90 MB clip and others load, no block waits for more than one piece, and none is missing", async () => {
@@ -123,10 +140,11 @@ test("while a 90 MB clip and others load, no block waits for more than one piece
         await kit.until(() => samples.at(-1));
         await audio.flush();
 
+        const bytes = await (await fetch("count.wav")).arrayBuffer();
         const loading = audio.load("huge.wav");
         await kit.until(() => most.received >= 256 * 1024);
         // They cross while it does, and it holds up neither them nor the parcel that brings them.
-        await audio.clips.loadAll(["count.wav?1", "count.wav?2", "count.wav?3"]);
+        await audio.clips.loadAll([bytes, bytes, bytes]);
         await audio.flush();
         const stateMeanwhile = audio.clips.get("huge.wav").info.state;
         const clip = await loading;
@@ -154,4 +172,25 @@ test("while a 90 MB clip and others load, no block waits for more than one piece
     assert.ok(result.heardCount >= (128 * result.byteCount) / (256 * 1024));
     assert.deepEqual([result.firstBreak, result.stateMeanwhile], [-1, "loading"]);
     assert.equal(result.last, count(frameCount - 1) / 32768);
+});
+
+test("what was loaded before the first gesture holds up no sound, and later loads cross in pieces", async () => {
+    const counts = await run(async () => {
+        let pieceCount = 0;
+        const { postMessage } = MessagePort.prototype;
+        MessagePort.prototype.postMessage = function (message, transfer) {
+            pieceCount += message?.kind === "piece";
+            postMessage.call(this, message, transfer);
+        };
+        const audio = await bellcote.open();
+        const tap = audio.bus("master").addTap();
+        await audio.load("count.wav");
+        audio.play(kit.steady(audio, 0.5, 60), { offsetSeconds: 59, loop: true });
+        await kit.until(() => tap.levels.peak === 0.5);
+        const beforeSound = pieceCount;
+        kit.steady(audio, 0.5, 4);
+        await audio.flush();
+        return [beforeSound, pieceCount];
+    });
+    assert.deepEqual(counts, [0, 3]);
 });

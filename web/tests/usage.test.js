@@ -64,7 +64,7 @@ test("a microphone is set for speech, is heard on the bus it is given, and is re
         const [track] = microphone.stream.getTracks();
         const { echoCancellation, noiseSuppression, autoGainControl } = track.getSettings();
         await kit.until(() => heard.levels.maxPeak > 0.01);
-        microphone.muted = true;
+        microphone.setMuted(true);
         const states = [track.readyState];
         microphone.close();
         states.push(track.readyState);

@@ -15,6 +15,7 @@ const REASONS = [
         "The call that takes the value checks it, and changes nothing.",
     ],
     [/^name_distance$|^last_error$|^take_clean$/, "The bindings use it directly."],
+    [/^cue_play_at$/, "A play takes the option `position`."],
     [/^clips_load$/, "clips.loadAll does it with promises."],
     [/^decoder_open_bytes$/, "clips.decode takes bytes as a file."],
     [/^unsubscribe$/, "The engine subscribes once to each kind, and keeps the handlers itself."],
