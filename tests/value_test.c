@@ -70,12 +70,34 @@ static void bad_text_is_refused_with_its_line_and_column(void **state) {
     }
 }
 
+static void text_that_is_cut_short_gets_a_hint_of_its_own(void **state) {
+    (void)state;
+    const char text[] = "{\"cues\": [\"hit\", 1]}";
+    for (size_t length = 1; length < strlen(text); length++) {
+        bell_document *document;
+        bell_error error;
+        assert_result(bell_document_parse(text, length, &document, &error), BELL_ERROR_FORMAT);
+        assert_contains(error.hint, "saved whole");
+    }
+}
+
+static void control_characters_in_a_name_do_not_reach_the_message(void **state) {
+    (void)state;
+    bell_document *document;
+    bell_error error;
+    assert_int_not_equal(bell_document_load("a\x1B[2J\n\x7F\xC3\xA9.json", NULL, NULL, &document, &error),
+                         BELL_OK);
+    assert_contains(error.message, "a?[2J??\xC3\xA9.json: ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_value_reads_back),
         cmocka_unit_test(look_ups_chain_through_what_is_missing_or_of_another_type),
         cmocka_unit_test(equality_ignores_the_order_of_fields_and_the_spelling_of_numbers),
         cmocka_unit_test(bad_text_is_refused_with_its_line_and_column),
+        cmocka_unit_test(text_that_is_cut_short_gets_a_hint_of_its_own),
+        cmocka_unit_test(control_characters_in_a_name_do_not_reach_the_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -44,7 +44,8 @@ static bool continues_character(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-// Copies as many whole UTF-8 characters as fit.
+// Copies as many whole UTF-8 characters as fit. A name in the text must not break a log's line or steer a
+// terminal, so control characters become question marks.
 static void copy_text(char *to, size_t capacity, const char *from) {
     size_t length = strlen(from);
     if (length >= capacity) {
@@ -54,6 +55,9 @@ static void copy_text(char *to, size_t capacity, const char *from) {
     }
     memmove(to, from, length);
     to[length] = '\0';
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)to[i] < ' ' || to[i] == '\x7F')
+            to[i] = '?';
 }
 
 void bell_error_set(bell_error *error, bell_result code, const char *hint, const char *format, ...) {

@@ -69,6 +69,8 @@ static const char *hint_for(enum json_error_code code) {
         return "Remove or rename one of the two.";
     case json_error_null_character:
         return "Remove the \\u0000 from that string.";
+    case json_error_premature_end_of_input:
+        return "Check that the file was saved whole, and that every bracket and quote is closed.";
     default:
         return "JSON has no comments, no NaN and no comma before a closing bracket, and writes \\ as \\\\.";
     }
