@@ -106,9 +106,14 @@ bool output_open(output_file *file, const char *path, bell_error *error) {
     struct stat status;
     if (output_is_standard(path)) {
         file->stream = fdopen(dup(STDOUT_FILENO), "wb");
-    } else if (stat(path, &status) != 0) {
+    } else if (lstat(path, &status) != 0) {
         snprintf(file->target, sizeof file->target, "%s", path);
         file->stream = errno == ENOENT ? open_temporary(path, new_file_mode()) : NULL;
+    } else if (stat(path, &status) != 0) {
+        *error = (bell_error){BELL_ERROR_IO, "", "Remove the link, or name the file itself."};
+        snprintf(error->message, sizeof error->message, "%.600s: cannot follow the link: %s", path,
+                 strerror(errno));
+        return false;
     } else if (!S_ISREG(status.st_mode)) {
         file->stream = fopen(path, "wb");
     } else if (access(path, W_OK) == 0 && realpath(path, file->target)) {

@@ -108,8 +108,9 @@ static void convert_writes_to_standard_output_pipes_and_links(void **state) {
     assert_int_equal(result.output_bytes, 58 + 5519 * 8);
 
     const test_path target = path_join(*state, "target"), link = path_join(*state, "link");
-    file_write(target.text, "old", 3);
     assert_int_equal(symlink("target", link.text), 0);
+    check_exit(run_bellcote("convert", sound, "-o", link.text), 1, "cannot follow the link");
+    file_write(target.text, "old", 3);
     check_exit(run_bellcote("convert", sound, "-o", link.text), 0, "");
     decoded_free(decode_path(target.text));
 
