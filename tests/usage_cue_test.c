@@ -59,6 +59,7 @@ static void a_recording_takes_a_placeholders_name_and_is_read_only_once(void **s
 }
 
 static void a_level_brings_its_own_cues_from_its_folder_and_the_games_outlive_it(void **state) {
+    skip_without(JSON);
     stage *game = stage_open();
     declare_level(game, "engine", 0.125f);
     assert_ok(bell_cue_loop(game->engine, "engine", NULL, NULL));

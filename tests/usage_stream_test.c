@@ -1,4 +1,5 @@
 // A game that ships a cooked pack: it loads by GUID, and streams its long tracks from a server.
+// Needs: JSON SHA256 HTTP
 #include "support/cue_rig.h"
 #include "support/mock_files.h"
 #include "support/pack_project.h"
