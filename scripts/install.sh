@@ -63,6 +63,7 @@ checks() { # What .ci/run adds.
     need libclang-rt-dev has_clang_runtime
     need clang-format has_command clang-format
     need clang-tidy has_command clang-tidy
+    need mingw-w64-x86-64-dev test -e /usr/x86_64-w64-mingw32/include/windows.h
     need shellcheck has_command shellcheck
     need npm has_command npm
     need jq has_command jq
