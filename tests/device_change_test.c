@@ -189,7 +189,7 @@ static void assert_sound_is_back_within_two_seconds(game *self, const char *devi
     run(self, 30);
     const stage *heard = &self->mock->heard;
     uint32_t quiet_frames = 0;
-    while (quiet_frames < heard->frame_count && fabs(stage_at(heard, quiet_frames, 0)) < 0.49)
+    while (quiet_frames < heard->frame_count && fabsf(stage_at(heard, quiet_frames, 0)) < 0.49f)
         quiet_frames++;
     assert_true(quiet_frames < heard->frame_count);
     const device_gate slowest = {.buffer_seconds = 2 * bell_engine_defaults().latency_seconds};

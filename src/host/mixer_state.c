@@ -104,7 +104,7 @@ static void archive_panner(archive *store, const mixer *mix, panner *pan) {
     if (BELL_ARCHIVE_COUNT(store, pan->uses_matrix, true))
         bell_archive_floats(store, pan->gains,
                             sizeof *pan->gains * pan->input_count * mix->config.channel_count);
-    if (BELL_ARCHIVE_COUNT(store, pan->uses_binaural, mix->head != NULL))
+    if (BELL_ARCHIVE_COUNT(store, pan->uses_binaural, mix->head != NULL) && mix->head)
         archive_binaural(store, mix->head, &pan->binaural);
 }
 

@@ -100,7 +100,7 @@ static void playing_goes_on_when_a_lost_device_comes_back(void **state) {
     const recording heard = sound_server_finish_recording(server);
     assert_int_equal(result.exit_code, 128 + SIGINT);
     assert_contains(result.errors, "playing on in silence");
-    assert_at_least(frames_at(&heard, 0.5f), SERVER_RATE / 10);
+    assert_at_least(frames_at(&heard, 0.5f), SERVER_RATE / 10.0);
     free(heard.memory);
 }
 
