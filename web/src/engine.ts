@@ -316,7 +316,7 @@ export class Engine extends Section {
             await link.flush();
         }
         session.update(0);
-        await link?.flush();
+        await link?.settle();
     }
 
     /** Of an offline engine: mixes the next interleaved frames. */

@@ -17,6 +17,9 @@ import { copyRing } from "./ring.js";
 import { writeFailure } from "./text.js";
 import type { Wasm } from "./wasm.js";
 
+/** The size of a `wire_packet`. One that has no commands changes no sound, whenever it arrives. */
+const EMPTY_PACKET_BYTES = 16;
+
 interface Feed {
     key: number;
     /** Of its block, in control's memory. */
@@ -48,6 +51,8 @@ export class Link {
     #sending: Promise<void> | undefined;
     /** Gives back its memory once the worklet has copied it. */
     #lastPiece = Promise.resolve<ArrayBuffer | undefined>(undefined);
+    /** Forgotten when more work is sent after it. */
+    #lastFlush: Promise<unknown> | undefined;
     #feeder: Worker | undefined;
     /** Not until an update has reached a new context: no sound is there to disturb, and the first one waits. */
     #isMetered: boolean;
@@ -84,7 +89,11 @@ export class Link {
     }
 
     #receive(message: FromWorklet): void {
-        if (message.kind === "report") return this.#takeReport(message.report, message.feeds);
+        if (message.kind === "report") {
+            this.#takeReport(message.report, message.feeds);
+            if (message.answersFlush) this.#waiters.shift()?.();
+            return;
+        }
         if ("failure" in message)
             return this.listener.onError(errorOf(message.failure), message.kind === "fault");
         this.isReady = true;
@@ -205,6 +214,7 @@ export class Link {
         }
         parcel.writes = this.#collectWrites();
         parcel.spent = this.#spent.splice(0);
+        if (parcel.packet.length > EMPTY_PACKET_BYTES || parcel.writes.length) this.#lastFlush = undefined;
         const buffers = parcel.blocks.flatMap((block) =>
             typeof block === "number" ? [] : block.bytes.buffer,
         );
@@ -235,11 +245,12 @@ export class Link {
     /** Sends what the game has pushed, which needs no update. */
     sendWrites(): void {
         const writes = this.#collectWrites();
-        if (writes.length)
-            this.#post(
-                { kind: "writes", writes },
-                writes.map(({ samples }) => samples.buffer),
-            );
+        if (!writes.length) return;
+        this.#lastFlush = undefined;
+        this.#post(
+            { kind: "writes", writes },
+            writes.map(({ samples }) => samples.buffer),
+        );
     }
 
     /** Resolves once all that was sent has been applied, and reported on. */
@@ -249,9 +260,15 @@ export class Link {
         await this.refresh();
     }
 
+    /** The same, but with no trip to the worklet if it has had no work since the last one. */
+    async settle(): Promise<void> {
+        while (this.#sending) await this.#sending;
+        await (this.#lastFlush ?? this.flush());
+    }
+
     /** Resolves once there is a report that was made after this call. */
     refresh(): Promise<unknown> {
-        return this.#ask({ kind: "flush" });
+        return (this.#lastFlush = this.#ask({ kind: "flush" }));
     }
 
     /** Gives the key by which a node in the worklet can write the ring, if the game does not. */

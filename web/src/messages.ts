@@ -62,8 +62,8 @@ export interface FeedState {
 
 export type FromWorklet =
     | { kind: "ready" }
-    | { kind: "report"; report: Uint8Array<ArrayBuffer>; feeds: FeedState[] }
-    /** Answers a piece, whose memory it gives back, or a flush. */
+    | { kind: "report"; report: Uint8Array<ArrayBuffer>; feeds: FeedState[]; answersFlush: boolean }
+    /** Answers a piece, whose memory it gives back, or a flush when there is nothing yet to report. */
     | { kind: "done"; buffer?: ArrayBuffer }
     | { kind: "warning"; failure: Failure }
     /** The mixer has stopped for good. */

@@ -117,8 +117,7 @@ class Mixer extends AudioWorkletProcessor {
                 this.#feeder.onmessage = ({ data }: MessageEvent<WindowAnswer>) => this.#takeWindow(data);
                 return;
             case "flush":
-                this.#report();
-                return this.#send({ kind: "done" });
+                return this.#report(true);
             case "close":
                 return this.#close();
         }
@@ -228,16 +227,16 @@ class Mixer extends AudioWorkletProcessor {
         return isChanged || isRevived;
     }
 
-    #report(): void {
+    #report(answersFlush = false): void {
         const span = this.wasm.exports.bell_worklet_report(this.#self);
-        if (!span) return;
+        if (!span) return answersFlush ? this.#send({ kind: "done" }) : undefined;
         const bytes = this.wasm.span(span);
         const spare = this.#spare.pop();
         const buffer = spare && spare.byteLength >= bytes.length ? spare : new ArrayBuffer(bytes.length);
         const report = new Uint8Array(buffer, 0, bytes.length);
         report.set(bytes);
         const feeds = this.#feeds.filter((feed) => this.#hasNews(feed)).map(({ state }) => state);
-        this.#send({ kind: "report", report, feeds }, [buffer]);
+        this.#send({ kind: "report", report, feeds, answersFlush }, [buffer]);
         this.#unreadCount++;
         this.#blocksSinceReport = 0;
     }
