@@ -28,6 +28,17 @@ export async function failure(call) {
     throw new Error(`it did not fail: ${call}`);
 }
 
+/** Counts the messages of one kind that the page posts from now on. */
+export function countMessages(kind) {
+    const posted = { count: 0 };
+    const { postMessage } = MessagePort.prototype;
+    MessagePort.prototype.postMessage = function (message, transfer) {
+        posted.count += message?.kind === kind;
+        postMessage.call(this, message, transfer);
+    };
+    return posted;
+}
+
 /** A clip whose every sample is `level`. */
 export const steady = (audio, level = 0.5, seconds = 1) =>
     audio.clips.fromPcm({ samples: new Float32Array(48000 * seconds).fill(level), sampleRate: 48000 });

@@ -289,22 +289,17 @@ test("an engine in a Worker has synchronous handles and events, and sounds throu
 
 test("a flush makes a second trip to the worklet only for what its own update sends", async () => {
     const result = await run(async () => {
-        let tripCount = 0;
-        const { postMessage } = MessagePort.prototype;
-        MessagePort.prototype.postMessage = function (message, transfer) {
-            tripCount += message?.kind === "flush";
-            postMessage.call(this, message, transfer);
-        };
+        const trips = kit.countMessages("flush");
         const context = new OfflineAudioContext(2, 4800, 48000);
         const audio = await bellcote.open({ context, autoUpdate: false });
         const tripsOfFlush = async () => {
-            tripCount = 0;
+            trips.count = 0;
             await audio.flush();
-            return tripCount;
+            return trips.count;
         };
         audio.play(kit.steady(audio, 0.5, 1), { loop: true });
-        const trips = [await tripsOfFlush(), await tripsOfFlush()];
-        return { trips, last: (await context.startRendering()).getChannelData(0).at(-1) };
+        const counts = [await tripsOfFlush(), await tripsOfFlush()];
+        return { trips: counts, last: (await context.startRendering()).getChannelData(0).at(-1) };
     });
     assert.deepEqual(result, { trips: [2, 1], last: 0.5 });
 });

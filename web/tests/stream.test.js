@@ -176,21 +176,16 @@ test("while a 90 MB clip and others load, no block waits for more than one piece
 
 test("what was loaded before the first gesture holds up no sound, and later loads cross in pieces", async () => {
     const counts = await run(async () => {
-        let pieceCount = 0;
-        const { postMessage } = MessagePort.prototype;
-        MessagePort.prototype.postMessage = function (message, transfer) {
-            pieceCount += message?.kind === "piece";
-            postMessage.call(this, message, transfer);
-        };
+        const pieces = kit.countMessages("piece");
         const audio = await bellcote.open();
         const tap = audio.bus("master").addTap();
         await audio.load("count.wav");
         audio.play(kit.steady(audio, 0.5, 60), { offsetSeconds: 59, loop: true });
         await kit.until(() => tap.levels.peak === 0.5);
-        const beforeSound = pieceCount;
+        const beforeSound = pieces.count;
         kit.steady(audio, 0.5, 4);
         await audio.flush();
-        return [beforeSound, pieceCount];
+        return [beforeSound, pieces.count];
     });
     assert.deepEqual(counts, [0, 3]);
 });
