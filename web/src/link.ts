@@ -90,9 +90,8 @@ export class Link {
 
     #receive(message: FromWorklet): void {
         if (message.kind === "report") {
-            this.#takeReport(message.report, message.feeds);
             if (message.answersFlush) this.#waiters.shift()?.();
-            return;
+            return this.#takeReport(message.report, message.feeds);
         }
         if ("failure" in message)
             return this.listener.onError(errorOf(message.failure), message.kind === "fault");
