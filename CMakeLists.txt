@@ -23,11 +23,8 @@ string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_PROCESSOR}" wasm32 is_native)
 include(cmake/flags.cmake)
 
 include(cmake/platform.cmake)
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/dsp/effects/*.c src/dsp/kernels/*_plain.c)
-list(APPEND sources ${system_sources})
-if(NOT is_native)
-  list(FILTER sources EXCLUDE REGEX "/src/host/[^/]*$")
-endif()
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/(${other_platforms})/|_vector\\.c$")
 add_library(bellcote STATIC ${sources})
 target_include_directories(bellcote PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 

@@ -1,5 +1,5 @@
 // The `bellcote` command: picks a subcommand.
-#include "command.h"
+#include "io/command.h"
 
 #include <errno.h>
 #include <stdio.h>

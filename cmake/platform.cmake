@@ -1,4 +1,5 @@
-# What depends on the operating system: its folder of src/host, the DLL's exports, and which programs can be built.
+# What depends on the operating system: the folders of src/ that it leaves out, the DLL's exports, and which
+# programs can be built.
 
 # A DLL exports what the headers mark with BELL_API. Were the objects to say so themselves, they could not serve the
 # static library too: a game that linked it would export them again.
@@ -25,7 +26,7 @@ else()
 endif()
 
 if(WIN32)
-  file(GLOB system_sources CONFIGURE_DEPENDS src/host/windows/*.c)
+  set(other_platforms "host/os/posix|host/wasm")
   # The printf of msvcrt.dll knows no %zu, and does not end text that it cuts short.
   add_compile_definitions(WIN32_LEAN_AND_MEAN __USE_MINGW_ANSI_STDIO=1)
   add_link_options($<$<C_COMPILER_ID:GNU>:-static-libgcc>) # Or the DLL would need one of MinGW's beside it.
@@ -37,11 +38,11 @@ if(WIN32)
   set(export_list ${PROJECT_BINARY_DIR}/bellcote.def)
   bell_write_export_list(${export_list})
 elseif(is_native)
-  file(GLOB system_sources CONFIGURE_DEPENDS src/host/posix/*.c)
+  set(other_platforms "host/os/windows|host/wasm")
   set(export_list "")
   if(APPLE)
     add_compile_definitions(_DARWIN_C_SOURCE) # For a wait of a given length, which POSIX lacks.
   endif()
 else()
-  set(system_sources "")
+  set(other_platforms "host/os|host/native|capture")
 endif()

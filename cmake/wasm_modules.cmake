@@ -7,18 +7,15 @@ set(CMAKE_EXECUTABLE_SUFFIX .wasm)
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 set_target_properties(bellcote PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
-# The browser decodes, and the host's files that need no system are shared with the native build.
+# The browser decodes.
 get_target_property(sources bellcote SOURCES)
-list(FILTER sources EXCLUDE REGEX "/src/asset/(ogg|vorbis|opus|flac|mp3|sha256)\\.c$")
-file(GLOB page_sources CONFIGURE_DEPENDS src/host/wasm/*.c)
-list(FILTER page_sources EXCLUDE REGEX "/callbacks\\.c$")
-set(shared_sources decoder_api json load load_hrtf pack pack_store takes url)
-list(TRANSFORM shared_sources REPLACE ".+" "src/host/\\0.c")
-set_target_properties(bellcote PROPERTIES SOURCES "${sources};${page_sources};${shared_sources}")
+list(FILTER sources EXCLUDE REGEX "/src/asset/(codecs/(ogg|vorbis|opus|flac|mp3)|pack/sha256)\\.c$|/wasm/callbacks\\.c$")
+set_target_properties(bellcote PROPERTIES SOURCES "${sources}")
 
 # Only what runs for every sample is worth its size in speed.
-set(small_sources ${sources} ${page_sources} ${shared_sources})
-list(FILTER small_sources INCLUDE REGEX "src/(kits|asset|control|host|base)/|/(effect_options|effect_table|hrtf|response|spectrum)\\.c$")
+set(small_sources ${sources})
+list(FILTER small_sources INCLUDE REGEX
+     "/src/(asset|base|control|documents|host|kits|options)/|/src/dsp/.*/(options|types|hrtf|response|spectrum)\\.c$")
 list(FILTER small_sources EXCLUDE REGEX "/(pcm|decoder|sha256|maths)\\.c$")
 set_source_files_properties(${small_sources} PROPERTIES COMPILE_OPTIONS -Oz)
 target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)

@@ -1,4 +1,4 @@
-# Each *_test.c is one cmocka program. A folder with needs of its own has its own CMakeLists.txt.
+# Each *_test.c is one cmocka program. A folder with needs of its own has a CMakeLists.txt, which adds its tests.
 #
 # A program that is of no use without some optional libraries names them in a line such as "// Needs: JSON HTTP", and
 # a build that lacks one leaves it out. A single test says so with skip_without, from support/test.h.
@@ -8,10 +8,12 @@ if(PkgConfig_FOUND)
   pkg_check_modules(EBUR128 QUIET IMPORTED_TARGET libebur128)
 endif()
 
-# Adds NAME.c of the calling folder as a test, if its needs are met. The other arguments are libraries to link.
-function(bell_add_test name)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.c)
-  file(STRINGS ${name}.c line REGEX "^// Needs: ")
+# Adds PATH.c, from the calling folder, as a test if its needs are met. The other arguments are libraries to link.
+function(bell_add_test path)
+  cmake_path(GET path FILENAME name)
+  cmake_path(GET path PARENT_PATH folder)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path}.c)
+  file(STRINGS ${path}.c line REGEX "^// Needs: ")
   string(REGEX REPLACE "^// Needs: " "" needs "${line}")
   separate_arguments(needs)
   foreach(need ${needs})
@@ -22,9 +24,9 @@ function(bell_add_test name)
       return()
     endif()
   endforeach()
-  add_executable(${name} ${name}.c)
+  add_executable(${name} ${path}.c)
   target_link_libraries(${name} PRIVATE test_support ${ARGN})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
@@ -34,7 +36,7 @@ if(is_foreign)
 endif()
 
 if(CMOCKA_FOUND AND EBUR128_FOUND)
-  file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+  file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.c)
   add_library(test_support STATIC ${support_sources})
   target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
@@ -45,10 +47,13 @@ if(CMOCKA_FOUND AND EBUR128_FOUND)
   target_link_libraries(test_support PUBLIC bellcote PkgConfig::CMOCKA PkgConfig::EBUR128 Threads::Threads m
                                             $<$<BOOL:${BELL_HAS_JSON}>:PkgConfig::BELL_JSON>)
 
-  file(GLOB test_sources CONFIGURE_DEPENDS *_test.c)
+  file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
   foreach(source ${test_sources})
-    get_filename_component(name ${source} NAME_WE)
-    bell_add_test(${name})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(REMOVE_EXTENSION source)
+    if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      bell_add_test(${source})
+    endif()
   endforeach()
 else()
   bell_skip("the tests" "libcmocka-dev and libebur128-dev")

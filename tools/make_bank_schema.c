@@ -1,5 +1,5 @@
 // Writes docs/bank.schema.json to standard output, from the tables that the loader reads by.
-#include "kits/scene_state.h"
+#include "documents/scene/state.h"
 
 #include <jansson.h>
 #include <stdlib.h>

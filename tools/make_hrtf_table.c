@@ -1,7 +1,7 @@
-// Writes the built-in head, src/dsp/hrtf_kemar.c, from the MIT KEMAR set that comes with libmysofa.
-#include "asset/sofa.h"
+// Writes the built-in head, src/dsp/space/hrtf_kemar.c, from the MIT KEMAR set that comes with libmysofa.
+#include "asset/hrtf/sofa.h"
 #include "base/memory.h"
-#include "dsp/hrtf_kemar.h"
+#include "dsp/space/hrtf_kemar.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,7 +40,7 @@ static void print_model(const hrtf_model *model) {
            "//\n"
            "// Fitted to the KEMAR measurements of Bill Gardner and Keith Martin, copyright 1994 MIT Media\n"
            "// Laboratory, which are free to use provided that the authors are credited.\n"
-           "#include \"dsp/hrtf_kemar.h\"\n\n"
+           "#include \"dsp/space/hrtf_kemar.h\"\n\n"
            "// clang-format off\n"
            "const int16_t bell_kemar_filters[BELL_HRTF_FILTERS - 1][BELL_HRTF_MODEL_TAPS] = {\n");
     for (size_t filter = 0; filter < BELL_COUNT_OF(model->filters); filter++) {
@@ -55,7 +55,7 @@ static void print_model(const hrtf_model *model) {
 
 int main(int argument_count, char **arguments) {
     if (argument_count != 2) {
-        fprintf(stderr, "usage: make_hrtf_table MIT_KEMAR_normal_pinna.sofa > src/dsp/hrtf_kemar.c\n");
+        fprintf(stderr, "usage: make_hrtf_table MIT_KEMAR_normal_pinna.sofa > src/dsp/space/hrtf_kemar.c\n");
         return 2;
     }
     FILE *file = fopen(arguments[1], "rb");

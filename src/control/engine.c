@@ -1,7 +1,7 @@
 // Makes and frees the control half, and answers for the engine as a whole.
 #include "control/engine.h"
 
-#include "base/ledger.h"
+#include "base/counting_allocator.h"
 #include "base/sized.h"
 
 enum {

@@ -1,7 +1,7 @@
 // The lock that a browser puts on sound until the first gesture.
 #include "control/engine.h"
 
-#include "control/waiting.h"
+#include "control/voices/waiting.h"
 
 #include <bellcote/silence.h>
 

@@ -1,8 +1,8 @@
 // One update: the report comes in, time moves on, and a packet goes out.
 #include "control/engine.h"
 
-#include "control/rank.h"
-#include "control/waiting.h"
+#include "control/ranking/rank.h"
+#include "control/voices/waiting.h"
 
 /// A part of control that has something to say to render.
 typedef struct sender {

@@ -3,7 +3,7 @@
 #define BELL_DSP_CONVOLVER_H
 
 #include "dsp/archive.h"
-#include "dsp/kernels.h"
+#include "dsp/kernels/table.h"
 
 /// The longest response: 87 s at 48 kHz, 21 s at 192 kHz.
 #define BELL_MAX_RESPONSE_FRAMES (1U << 22)

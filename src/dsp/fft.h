@@ -4,7 +4,7 @@
 #ifndef BELL_DSP_FFT_H
 #define BELL_DSP_FFT_H
 
-#include "dsp/kernels.h"
+#include "dsp/kernels/table.h"
 
 /// The most samples in a real_fft.
 #define BELL_MAX_FFT_SAMPLES 32768

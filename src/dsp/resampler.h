@@ -4,7 +4,7 @@
 #ifndef BELL_DSP_RESAMPLER_H
 #define BELL_DSP_RESAMPLER_H
 
-#include "dsp/kernels.h"
+#include "dsp/kernels/table.h"
 
 /// A step of one source frame per output frame.
 #define BELL_UNIT_STEP ((uint64_t)1 << 32)

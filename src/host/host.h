@@ -7,12 +7,12 @@
 #else
 
 #include "control/engine.h"
-#include "host/device_output.h"
-#include "host/http.h"
-#include "host/link.h"
-#include "host/load_meter.h"
-#include "host/sample_ring.h"
-#include "host/workers.h"
+#include "host/common/url.h"
+#include "host/native/device/output.h"
+#include "host/native/link.h"
+#include "host/native/load_meter.h"
+#include "host/native/microphone/sample_ring.h"
+#include "host/native/workers.h"
 
 typedef struct engine_host {
     thread_link link;

@@ -1,5 +1,5 @@
 // Commands for a developer console, from text to text.
-#include "kits/common.h"
+#include "kits/common/kit.h"
 
 #include <bellcote/bus.h>
 #include <bellcote/console.h>

@@ -1,8 +1,8 @@
 // Turns a step into the cue for its surface and variant.
 #include <bellcote/footsteps.h>
 
-#include "kits/common.h"
-#include "kits/transform.h"
+#include "kits/common/kit.h"
+#include "kits/common/transform.h"
 
 #include <stdlib.h>
 #include <string.h>

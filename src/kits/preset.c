@@ -1,5 +1,5 @@
 // Whole mixes, made of default rules, bus levels and effects.
-#include "kits/common.h"
+#include "kits/common/kit.h"
 
 #include <bellcote/bus.h>
 #include <bellcote/cue.h>

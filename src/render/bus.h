@@ -2,7 +2,7 @@
 #ifndef BELL_RENDER_BUS_H
 #define BELL_RENDER_BUS_H
 
-#include "dsp/binaural.h"
+#include "dsp/space/binaural.h"
 #include "render/chain.h"
 #include "wire/bus.h"
 #include "wire/tap.h"

@@ -47,7 +47,7 @@ static uint32_t find_window(const wire_windows *cache, uint32_t number) {
     return NOWHERE;
 }
 
-const float *bell_feed_locate(const source *clip, uint32_t channel, path_run *run) {
+const float *bell_feed_locate(const clip_reader *clip, uint32_t channel, path_run *run) {
     if (clip->kind == WIRE_SOURCE_PUSHED) {
         const wire_pushed *ring = clip->block;
         const uint32_t within = run->frame & (ring->capacity_frames - 1);
@@ -63,10 +63,11 @@ const float *bell_feed_locate(const source *clip, uint32_t channel, path_run *ru
            within;
 }
 
-uint32_t bell_feed_ready_frames(const source *clip, const cursor *at, const resampling *how, uint32_t limit) {
+uint32_t bell_feed_ready_frames(const clip_reader *clip, const cursor *at, const resampling *how,
+                                uint32_t limit) {
     const uint32_t margin = 2 * how->reach + 2, needed = (uint32_t)(limit * how->step >> 32) + margin;
     for (uint32_t done = 0; done < needed;) {
-        path_run run = bell_source_run(clip, at, (int32_t)done - (int32_t)how->reach, needed - done);
+        path_run run = bell_reader_run(clip, at, (int32_t)done - (int32_t)how->reach, needed - done);
         if (run.is_silence ? clip->is_open : !bell_feed_locate(clip, 0, &run))
             return done > margin ? (uint32_t)(((uint64_t)(done - margin) << 32) / how->step) : 0;
         done += run.frame_count;
@@ -74,7 +75,8 @@ uint32_t bell_feed_ready_frames(const source *clip, const cursor *at, const resa
     return limit;
 }
 
-bool bell_feed_is_primed(const source *clip, const cursor *at, const resampling *how, uint32_t frame_count) {
+bool bell_feed_is_primed(const clip_reader *clip, const cursor *at, const resampling *how,
+                         uint32_t frame_count) {
     if (clip->is_open && clip->frame_count - (uint32_t)(at->position >> 32) < clip->start_frames)
         return false;
     const resampling unchanged = {.step = BELL_UNIT_STEP};
@@ -92,7 +94,7 @@ static bool is_planned(const window_plan *plan, uint32_t number) {
 }
 
 // Adds the windows under `frame_count` frames of a cursor's path, and those just behind it.
-static void plan_path(window_plan *plan, const source *clip, const cursor *at, uint32_t frame_count,
+static void plan_path(window_plan *plan, const clip_reader *clip, const cursor *at, uint32_t frame_count,
                       uint32_t window_limit) {
     // Once round a loop visits all of its windows, however short it is.
     if (at->position >> 32 < at->loop.end)
@@ -100,7 +102,7 @@ static void plan_path(window_plan *plan, const source *clip, const cursor *at, u
                                  at->loop.end - bell_min32(at->loop.start, (uint32_t)(at->position >> 32)));
     frame_count += BELL_MAX_REACH;
     for (uint32_t done = 0; done < frame_count && plan->count < window_limit;) {
-        const path_run run = bell_source_run(clip, at, (int32_t)done - BELL_MAX_REACH, frame_count - done);
+        const path_run run = bell_reader_run(clip, at, (int32_t)done - BELL_MAX_REACH, frame_count - done);
         const uint32_t number = run.frame / WIRE_WINDOW_FRAMES;
         if (!run.is_silence && !is_planned(plan, number))
             plan->numbers[plan->count++] = number;
@@ -132,8 +134,8 @@ static uint32_t frames_under(const resampling *how, uint32_t frame_count) {
     return (uint32_t)(frame_count * how->step >> 32) + how->reach + 2;
 }
 
-void bell_feed_request(const source *clip, const cursor *head, const cursor *fading, uint32_t fading_count,
-                       const resampling *how) {
+void bell_feed_request(const clip_reader *clip, const cursor *head, const cursor *fading,
+                       uint32_t fading_count, const resampling *how) {
     wire_windows *cache = clip->block;
     // In order of need: what it takes to start and to make this block, and then what lies ahead.
     window_plan plan = {.count = 0};
@@ -164,7 +166,7 @@ void bell_feed_request(const source *clip, const cursor *head, const cursor *fad
     latch_arrivals(cache);
 }
 
-void bell_feed_revive(const source *clip) {
+void bell_feed_revive(const clip_reader *clip) {
     wire_windows *cache = clip->block;
     if (!atomic_load_explicit(&cache->has_failed, memory_order_acquire))
         return;
@@ -172,7 +174,7 @@ void bell_feed_revive(const source *clip) {
     atomic_store_explicit(&cache->has_failed, false, memory_order_release);
 }
 
-void bell_feed_receive(source *clip) {
+void bell_feed_receive(clip_reader *clip) {
     wire_pushed *ring = clip->block;
     // In this order, a count that was read after the final mark is the last.
     clip->is_open = !atomic_load_explicit(&ring->is_final, memory_order_acquire);
@@ -180,7 +182,7 @@ void bell_feed_receive(source *clip) {
     clip->start_frames = ring->start_frames;
 }
 
-void bell_feed_acknowledge(const source *clip, const cursor *head) {
+void bell_feed_acknowledge(const clip_reader *clip, const cursor *head) {
     wire_pushed *ring = clip->block;
     atomic_store_explicit(&ring->played, (uint32_t)(head->position >> 32), memory_order_release);
 }

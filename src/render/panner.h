@@ -2,7 +2,7 @@
 #ifndef BELL_RENDER_PANNER_H
 #define BELL_RENDER_PANNER_H
 
-#include "dsp/panning.h"
+#include "dsp/space/panning.h"
 #include "render/state.h"
 
 /// A voice's own bus and its routes, and room for some that are fading away. Past it the quietest is cut.

@@ -2,7 +2,7 @@
 #ifndef BELL_RENDER_PLAYHEAD_H
 #define BELL_RENDER_PLAYHEAD_H
 
-#include "render/source.h"
+#include "render/clip_reader.h"
 
 /// Enough for a seek on every block with the usual crossfade. Past it the quietest is cut.
 enum {
@@ -19,7 +19,7 @@ typedef enum playhead_state {
 typedef struct playhead {
     resampling how;
     cursor head;
-    source clip;
+    clip_reader clip;
     playhead_state state;
     bool keeps_time;         ///< It is never held by its feed, but chases.
     uint32_t fade_in_frames; ///< For when it next starts to move.
@@ -56,7 +56,7 @@ bool bell_playhead_read(mixer *mix, playhead *play, float *samples, uint32_t fir
 
 /// Whether it has nothing more to play.
 static inline bool bell_playhead_is_over(const playhead *play) {
-    return !play->fading_count && bell_source_is_over(&play->clip, &play->head);
+    return !play->fading_count && bell_reader_is_over(&play->clip, &play->head);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef BELL_RENDER_SLOT_H
 #define BELL_RENDER_SLOT_H
 
-#include "dsp/muffle.h"
+#include "dsp/space/muffle.h"
 #include "render/chain.h"
 #include "render/panner.h"
 #include "render/playhead.h"

@@ -36,10 +36,10 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     else if (motion->stop_frame < mix->frame)
         motion->stop_frame = mix->frame;
 
-    voice->play.clip = (source){.block = mix->blocks[command->source_block],
-                                .frame_count = command->frame_count,
-                                .kind = command->source_kind,
-                                .channel_count = command->channel_count};
+    voice->play.clip = (clip_reader){.block = mix->blocks[command->source_block],
+                                     .frame_count = command->frame_count,
+                                     .kind = command->source_kind,
+                                     .channel_count = command->channel_count};
     bell_playhead_start(&voice->play, motion->position, motion->loop,
                         comes_back && motion->start_frame < mix->frame);
     voice->play.keeps_time = motion->keeps_time;

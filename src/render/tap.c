@@ -2,8 +2,8 @@
 #include "render/tap.h"
 
 #include "base/maths.h"
-#include "dsp/loudness.h"
-#include "dsp/panning.h"
+#include "dsp/analysis/loudness.h"
+#include "dsp/space/panning.h"
 #include "render/state.h"
 
 #include <math.h>

@@ -3,8 +3,8 @@
 #include "session.h"
 
 #include "base/random.h"
-#include "support/mock_devices.h"
-#include "support/mock_files.h"
+#include "support/mocks/mock_devices.h"
+#include "support/mocks/mock_files.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 // Records the session into a folder, whole and from mid-game, under the name of the format's version.
 #include "session.h"
 
-#include "host/capture_format.h"
+#include "capture/format.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #include "rig.h"
 
 #include "base/maths.h"
-#include "support/shelf.h"
+#include "support/mocks/memory_files.h"
 
 #include <stdio.h>
 

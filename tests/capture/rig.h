@@ -2,7 +2,7 @@
 #ifndef TEST_CAPTURE_RIG_H
 #define TEST_CAPTURE_RIG_H
 
-#include "host/capture_format.h"
+#include "capture/format.h"
 #include "support/stage.h"
 #include "support/temp_folder.h"
 

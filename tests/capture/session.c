@@ -1,7 +1,7 @@
 // The session that the stored captures hold.
 #include "session.h"
 
-#include "support/mock_files.h"
+#include "support/mocks/mock_files.h"
 
 enum {
     CLIP_FRAMES = 400

@@ -1,8 +1,8 @@
 // Runs a set of Web Audio reference cases through the public API, and judges each by its tolerance.
 #include "trial.h"
 
-#include "output_file.h"
-#include "wav_writer.h"
+#include "io/output_file.h"
+#include "io/wav_writer.h"
 
 #include <errno.h>
 #include <math.h>

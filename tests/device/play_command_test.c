@@ -1,7 +1,7 @@
 // What `bellcote play` sends to a sound device, and what it says when there is none.
 #include "sound_server.h"
 
-#include "support/mock_devices.h"
+#include "support/mocks/mock_devices.h"
 #include "support/scene_rig.h"
 
 #include <signal.h>

@@ -1,8 +1,8 @@
 // A real sound server that restarts, changes its devices and freezes, and its virtual microphone.
 #include "sound_server.h"
 
-#include "host/thread.h"
-#include "support/mock_devices.h"
+#include "host/os/thread.h"
+#include "support/mocks/mock_devices.h"
 
 #define HEADSET "sink_name=headset rate=16000 channels=1 norewinds=1"
 

@@ -2,7 +2,8 @@
 
 option(BELL_BUILD_FUZZERS "Instrument the library for libFuzzer, which needs clang, and link the targets" OFF)
 
-add_library(fuzz_support STATIC fuzz.c json_mutator.c ../support/counting_allocator.c ../support/shelf.c)
+add_library(fuzz_support STATIC fuzz.c json_mutator.c ../support/mocks/counting_allocator.c
+                                ../support/mocks/memory_files.c)
 target_include_directories(fuzz_support PUBLIC .. ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(fuzz_support PUBLIC TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
 target_link_libraries(fuzz_support PUBLIC bellcote m)

@@ -4,7 +4,7 @@
 // commands mean something only after many others. An odd length picks the one that starts in mid-game.
 #include "fuzz.h"
 
-#include "host/capture_format.h"
+#include "capture/format.h"
 
 enum {
     MAX_RECORDS = 1024,

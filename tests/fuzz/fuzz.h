@@ -2,7 +2,7 @@
 #ifndef TEST_FUZZ_FUZZ_H
 #define TEST_FUZZ_FUZZ_H
 
-#include "support/shelf.h"
+#include "support/mocks/memory_files.h"
 
 #include <bellcote/bellcote.h>
 

@@ -24,7 +24,7 @@ if(BELL_KEMAR_SOFA AND BELL_HAS_SOFA)
   add_hrtf_test(sofa_test PkgConfig::BELL_SOFA -Wl,--wrap=mysofa_load_data)
   add_test(NAME hrtf_table_is_what_the_tool_makes
            COMMAND sh -c "\"$0\" \"$1\" | cmp - \"$2\"" $<TARGET_FILE:make_hrtf_table> ${BELL_KEMAR_SOFA}
-                   ${PROJECT_SOURCE_DIR}/src/dsp/hrtf_kemar.c)
+                   ${PROJECT_SOURCE_DIR}/src/dsp/space/hrtf_kemar.c)
 else()
   bell_skip("the tests against KEMAR" "libmysofa-dev and its data")
 endif()

@@ -2,7 +2,7 @@
 #include "support/stage.h"
 #include "support/temp_folder.h"
 
-#include "asset/hrtf_file.h"
+#include "asset/hrtf/cooked_file.h"
 #include "base/memory.h"
 #include "base/random.h"
 

@@ -1,8 +1,8 @@
 // Fits heads whose responses follow a formula, and refuses measurements that make no sense.
 #include "listening.h"
 
-#include "asset/hrtf_fit.h"
-#include "support/counting_allocator.h"
+#include "asset/hrtf/fit.h"
+#include "support/mocks/counting_allocator.h"
 
 enum {
     AZIMUTHS = 18,

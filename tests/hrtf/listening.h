@@ -2,7 +2,7 @@
 #ifndef TEST_HRTF_LISTENING_H
 #define TEST_HRTF_LISTENING_H
 
-#include "dsp/binaural.h"
+#include "dsp/space/binaural.h"
 #include "support/test.h"
 
 #include <complex.h>

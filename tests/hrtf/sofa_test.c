@@ -4,8 +4,8 @@
 
 #include "listening.h"
 
-#include "asset/sofa.h"
-#include "support/counting_allocator.h"
+#include "asset/hrtf/sofa.h"
+#include "support/mocks/counting_allocator.h"
 
 #include <stdio.h>
 

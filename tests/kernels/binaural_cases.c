@@ -1,7 +1,7 @@
 // The harness's cases for the binaural kernels.
 #include "harness.h"
 
-#include "dsp/binaural.h"
+#include "dsp/space/binaural.h"
 
 static void extend(kernel_trial *trial, const kernel_table *kernels) {
     const uint32_t runs =

@@ -6,7 +6,7 @@
 #define TEST_KERNELS_HARNESS_H
 
 #include "base/random.h"
-#include "dsp/kernels.h"
+#include "dsp/kernels/table.h"
 
 /// One run of one case on one variant.
 typedef struct kernel_trial kernel_trial;

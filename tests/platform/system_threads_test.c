@@ -1,7 +1,7 @@
 // The contract of host/thread.h, and an engine whose four kinds of thread all run at once.
 #include "sounds.h"
 
-#include "host/thread.h"
+#include "host/os/thread.h"
 
 #include <stdatomic.h>
 

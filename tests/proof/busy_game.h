@@ -2,8 +2,8 @@
 #ifndef TEST_PROOF_BUSY_GAME_H
 #define TEST_PROOF_BUSY_GAME_H
 
-#include "support/mock_devices.h"
-#include "support/shelf.h"
+#include "support/mocks/memory_files.h"
+#include "support/mocks/mock_devices.h"
 #include "support/test.h"
 
 #include <bellcote/bellcote.h>

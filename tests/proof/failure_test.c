@@ -4,7 +4,7 @@
 // run with no failure, bit for bit. Only a failure that an event reports, or that puts work off, may change
 // it.
 #include "proof/busy_game.h"
-#include "support/counting_allocator.h"
+#include "support/mocks/counting_allocator.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include "proof/busy_game.h"
 
 #include "control/engine.h"
-#include "kits/entity.h"
+#include "kits/entities/entity.h"
 
 #include <stdio.h>
 #include <sys/resource.h>

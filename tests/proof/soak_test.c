@@ -2,7 +2,7 @@
 // and the output finite. `soak_test 24` renders 24 hours with a million edits; with no argument it is brief.
 #include "base/random.h"
 #include "proof/busy_game.h"
-#include "support/counting_allocator.h"
+#include "support/mocks/counting_allocator.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef TEST_SUPPORT_BAND_H
 #define TEST_SUPPORT_BAND_H
 
-#include "support/mock_files.h"
+#include "support/mocks/mock_files.h"
 
 /// The tempo of band_declare. Its beat is no whole number of blocks.
 enum {

@@ -2,8 +2,8 @@
 #ifndef TEST_SUPPORT_DECODED_H
 #define TEST_SUPPORT_DECODED_H
 
-#include "asset/decoder.h"
-#include "asset/memory_source.h"
+#include "asset/decode/decoder.h"
+#include "asset/io/memory_source.h"
 #include "support/temp_folder.h"
 
 #define AUDIO_FILES TEST_DATA "/audio-files/"

@@ -1,7 +1,7 @@
 // Banks and scenes written out as text in a test.
 #include "support/scene_rig.h"
 
-#include "support/mock_files.h"
+#include "support/mocks/mock_files.h"
 
 #include <stdio.h>
 

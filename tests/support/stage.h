@@ -2,7 +2,7 @@
 #ifndef TEST_SUPPORT_STAGE_H
 #define TEST_SUPPORT_STAGE_H
 
-#include "support/counting_allocator.h"
+#include "support/mocks/counting_allocator.h"
 #include "support/test.h"
 
 #include <bellcote/bellcote.h>

@@ -1,23 +1,23 @@
 // One instance of the module on the game's thread: its calls, its handles and its callbacks.
-import type { Bus } from "./bus.js";
-import { documentImports } from "./documents.js";
-import { Errand, errandImports } from "./errand.js";
-import { BellcoteError, type ErrorCode, refuse } from "./error.js";
+import type { Bus } from "./api/bus.js";
+import { documentImports } from "./bindings/documents.js";
+import { Errand, errandImports } from "./loading/fetch_cache.js";
+import { BellcoteError, type ErrorCode, refuse } from "./bindings/error.js";
 import { clipDraftAt, errorAt } from "./generated/offsets.js";
 import { schema } from "./generated/tables.js";
 import type { Calls } from "./generated/calls.js";
 import type { EffectOptions } from "./generated/types.js";
-import type { Handle } from "./handle.js";
-import * as classes from "./handles.js";
-import type { ClipDraft } from "./clip.js";
-import type { Link } from "./link.js";
-import { Loads } from "./loads.js";
-import { type Context, Marshal } from "./marshal.js";
-import { adaptEffect, adaptPlay } from "./options.js";
+import type { Handle } from "./api/handle.js";
+import * as classes from "./api/handles.js";
+import type { ClipDraft } from "./api/clip.js";
+import type { Link } from "./audio_thread/link.js";
+import { Loads } from "./loading/loads.js";
+import { type Context, Marshal } from "./bindings/marshal.js";
+import { adaptEffect, adaptPlay } from "./api/options.js";
 import type { Session } from "./session.js";
-import type { StageCalls } from "./stage.js";
-import { allocateString, readString } from "./text.js";
-import { type Imports, Wasm } from "./wasm.js";
+import type { StageCalls } from "./audio_thread/stage.js";
+import { allocateString, readString } from "./bindings/text.js";
+import { type Imports, Wasm } from "./bindings/wasm.js";
 
 type Callback = (...values: never[]) => unknown;
 type CallbackKind =

@@ -1,15 +1,15 @@
 // An engine's life: its updates, its events, its lock and its closing.
-import { check } from "./checks.js";
-import type { Clip } from "./clip.js";
+import { check } from "./bindings/checks.js";
+import type { Clip } from "./api/clip.js";
 import type { Core } from "./core.js";
-import { BellcoteError, errorOf, refuse } from "./error.js";
+import { BellcoteError, errorOf, refuse } from "./bindings/error.js";
 import { errorAt } from "./generated/offsets.js";
 import { schema } from "./generated/tables.js";
 import type { DeviceState, Event, EventKind } from "./generated/types.js";
-import type { AnyStage } from "./remote.js";
-import type { StageState } from "./stage.js";
-import { writeFailure } from "./text.js";
-import type { Voice } from "./voice.js";
+import type { AnyStage } from "./audio_thread/remote.js";
+import type { StageState } from "./audio_thread/stage.js";
+import { writeFailure } from "./bindings/text.js";
+import type { Voice } from "./api/voice.js";
 
 // Past this without an animation frame, as in a hidden tab, the mixer's reports drive the updates.
 const IDLE_MS = 50;

@@ -9,7 +9,9 @@ import { test } from "./runner.js";
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url));
 
 test("every public C function is called and exported, or has a reason not to be", () => {
-    const files = readdirSync(new URL("../src", import.meta.url)).filter((name) => name.endsWith(".ts"));
+    const files = readdirSync(new URL("../src", import.meta.url), { recursive: true }).filter((name) =>
+        name.endsWith(".ts"),
+    );
     const code = files.map((name) => read(`src/${name}`)).join("");
     const called = new Set([...code.matchAll(/\bc\.(\w+)\(/g)].map(([, name]) => `bell_${name}`));
     const exported = WebAssembly.Module.exports(new WebAssembly.Module(read("dist/bellcote.wasm")));

@@ -1,4 +1,4 @@
-// Turns the public headers into tables for src/marshal.ts, and into TypeScript's types.
+// Turns the public headers into tables for src/bindings/marshal.ts, and into TypeScript's types.
 //
 // It goes by the headers' conventions: `size` starts a growable struct, a pointer field with a `_count` is an
 // array, a pointer argument that is not const is an output, and one before `capacity` or `count` is a list.
@@ -6,7 +6,7 @@ import { compile, readConstants, readHeaders } from "./headers.js";
 import { reasonFor } from "./unbound.js";
 
 /** @import {Member} from "./headers.js" */
-/** @import {Field, Parameter, Signature, Struct} from "../src/schema.js" */
+/** @import {Field, Parameter, Signature, Struct} from "../src/bindings/schema.js" */
 
 /** @type {Record<string, string>} */
 const PRIMITIVES = {
@@ -15,7 +15,7 @@ const PRIMITIVES = {
 };
 /** @type {Record<string, number>} */
 const SIZES = { f64: 8, u64: 8, vec3: 12, text: 1 };
-// What options take beside the struct's own fields. See src/options.ts.
+// What options take beside the struct's own fields. See src/api/options.ts.
 const EXTENDED = ["play_options", "effect_options"];
 // These are read without the tables, where the tables are not worth their size.
 const OFFSETS = ["error", "custom_block", "clip_draft"];
@@ -253,13 +253,13 @@ function declareFunction([name, { returns, parameters }]) {
 export function generateBindings() {
     compile(assertions);
     const head = "// Made from the C headers by web/tools/bindings.js.\n";
-    const handleImports = `import type { ${handles.map(pascal).join(", ")} } from "../handles.js";\n`;
+    const handleImports = `import type { ${handles.map(pascal).join(", ")} } from "../api/handles.js";\n`;
     const shown = records.filter(
         ({ name }) => !/^bell_(error|guid|allocator|file_system|custom_block|clip_draft)$/.test(name),
     );
     const types = [
-        `import type { BellcoteError } from "../error.js";\n${handleImports}`,
-        `import type { Point, Vector, ${EXTENDED.map((type) => `${pascal(type)}Extras`).join()} } from "../options.js";\n`,
+        `import type { BellcoteError } from "../bindings/error.js";\n${handleImports}`,
+        `import type { Point, Vector, ${EXTENDED.map((type) => `${pascal(type)}Extras`).join()} } from "../api/options.js";\n`,
         ...api.enums.map(({ name, doc, members }) => {
             const names = enums[bare(name)].map((one, index) => `${comment(members[index].doc)}| "${one}"\n`);
             return `${comment(doc)}export type ${pascal(bare(name))} =\n${names.join("")};\n`;
@@ -273,11 +273,11 @@ export function generateBindings() {
     });
     return {
         "types.ts": head + types.join("\n"),
-        "calls.ts": `${head}${handleImports}import type { Point } from "../options.js";
+        "calls.ts": `${head}${handleImports}import type { Point } from "../api/options.js";
 import type { ${[...api.enums, ...shown].map(({ name }) => pascal(bare(name))).join(", ")} } from "./types.js";
 export interface Calls {\n${Object.entries(functions).map(declareFunction).join("")}}\n`,
         "offsets.ts": `${head}${offsets.join("")}export const results = ${JSON.stringify(enums.result)} as const;\n`,
-        "tables.ts": `${head}import type { Schema } from "../schema.js";
+        "tables.ts": `${head}import type { Schema } from "../bindings/schema.js";
 export const schema: Schema = ${JSON.stringify({ enums, handles, structs, functions })};\n`,
     };
 }

@@ -19,7 +19,11 @@ for (const [name, text] of Object.entries(generateBindings()))
 if (wasmFolder) {
     rmSync("dist", { recursive: true, force: true });
     await build({
-        entryPoints: { bellcote: "src/index.ts", worklet: "src/worklet.ts", feeder: "src/feeder.ts" },
+        entryPoints: {
+            bellcote: "src/index.ts",
+            worklet: "src/audio_thread/worklet.ts",
+            feeder: "src/loading/feeder.ts",
+        },
         outdir: "dist",
         absWorkingDir: process.cwd(),
         bundle: true,

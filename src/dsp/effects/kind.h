@@ -4,7 +4,7 @@
 
 #include "base/maths.h"
 #include "base/ramp.h"
-#include "dsp/effect.h"
+#include "dsp/effects/effect.h"
 
 #include <math.h>
 #include <string.h>

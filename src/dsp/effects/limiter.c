@@ -2,9 +2,9 @@
 //
 // Each frame's peak, between samples too, sets the most gain that it can bear. The least such gain over a
 // window is averaged over the look-ahead, so the gain slopes down ahead of a peak and is level around it.
+#include "dsp/delay_line.h"
 #include "dsp/effects/kind.h"
-#include "dsp/effects/lag.h"
-#include "dsp/effects/oversampler.h"
+#include "dsp/oversampler.h"
 
 // A true peak is made of the samples around it, so they all need its gain.
 enum {

@@ -2,7 +2,7 @@
 #ifndef BELL_DSP_EFFECTS_RESPONSE_H
 #define BELL_DSP_EFFECTS_RESPONSE_H
 
-#include "dsp/effect.h"
+#include "dsp/effects/effect.h"
 
 /// Fails if the design has a response that is empty or too long.
 bell_result bell_response_check(const effect_design *design, bell_error *error);

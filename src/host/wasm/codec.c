@@ -1,10 +1,10 @@
 // Compressed formats, which the browser decodes. Their headers are read here, because it would not tell their
 // rate or their loop points. This stands in for ogg.c, flac.c and mp3.c.
-#include "asset/facts.h"
-#include "asset/mpeg_frames.h"
-#include "asset/ogg_pages.h"
-#include "asset/sha256.h"
-#include "asset/tags.h"
+#include "asset/codecs/facts.h"
+#include "asset/codecs/mpeg_frames.h"
+#include "asset/codecs/ogg_pages.h"
+#include "asset/codecs/tags.h"
+#include "asset/pack/sha256.h"
 #include "host/wasm/export.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "host/wasm/feeds.h"
 
 #include "control/engine.h"
-#include "host/files.h"
+#include "host/common/files.h"
 
 double bell_windows_next(wire_windows *cache) {
     window_reader reader;

@@ -3,7 +3,7 @@
 #ifndef BELL_HOST_WASM_FEEDS_H
 #define BELL_HOST_WASM_FEEDS_H
 
-#include "asset/pack_source.h"
+#include "asset/pack/checked_source.h"
 #include "host/wasm/export.h"
 #include "wire/feed.h"
 

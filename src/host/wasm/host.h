@@ -3,7 +3,7 @@
 #define BELL_HOST_WASM_HOST_H
 
 #include "control/engine.h"
-#include "host/http.h"
+#include "host/common/url.h"
 #include "host/wasm/control_exports.h"
 #include "render/mixer.h"
 

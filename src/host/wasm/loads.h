@@ -2,8 +2,8 @@
 #ifndef BELL_HOST_WASM_LOADS_H
 #define BELL_HOST_WASM_LOADS_H
 
-#include "asset/pack_source.h"
-#include "control/load_job.h"
+#include "asset/pack/checked_source.h"
+#include "control/clips/load_job.h"
 #include "host/wasm/export.h"
 
 /// Asks the page to try a job until it has an outcome, and then to finish it.

@@ -2,7 +2,7 @@
 # tests/CMakeLists.txt includes this in place of its own, and scripts/test_platform.sh runs them.
 
 set(foreign ${CMAKE_CURRENT_LIST_DIR})
-set(support_sources band counting_allocator cue_rig effect_rig mock_files stage test whole_files)
+set(support_sources band mocks/counting_allocator cue_rig effect_rig mocks/mock_files stage test whole_files)
 list(TRANSFORM support_sources REPLACE ".+" "support/\\0.c")
 add_library(portable_support STATIC ${support_sources} ${foreign}/cmocka.c
                                     $<IF:$<BOOL:${WIN32}>,${foreign}/windows_folder.c,support/temp_folder.c>)
@@ -26,7 +26,7 @@ add_subdirectory(platform)
 add_subdirectory(wasm)
 
 # Those that most depend on threads or on how a float becomes an integer.
-set(BELL_PORTABLE_TESTS background_load_test stream_feed_test voice_faults_test
+set(BELL_PORTABLE_TESTS control/background_load_test control/stream_feed_test control/voice_faults_test
     CACHE STRING "More tests from tests/ to run on this target")
 foreach(name ${BELL_PORTABLE_TESTS})
   bell_add_test(${name})

@@ -1,0 +1,192 @@
+// `bellcote cook`: makes a pack that holds exactly the given sources.
+#include "cook/artifact.h"
+#include "cook/record.h"
+#include "io/command.h"
+
+#include <string.h>
+
+enum {
+    OUTPUT
+};
+
+typedef struct kitchen {
+    source_list sources;
+    pack_folder folder;
+    cook_record old;
+    json_t *old_entries; // By GUID.
+    json_t *entries, *receipts;
+    size_t cooked_count, unchanged_count;
+} kitchen;
+
+static json_t *entries_by_guid(const json_t *index) {
+    json_t *entries = json_object();
+    const json_t *assets = json_object_get(index, "assets");
+    for (size_t i = 0; i < json_array_size(assets); i++)
+        json_object_set(entries, json_field(json_array_get(assets, i), "guid"), json_array_get(assets, i));
+    return entries;
+}
+
+// The artifact is checked too, so that cooking mends a damaged pack.
+static bool can_keep(const kitchen *self, const char *guid, const json_t *receipt) {
+    return json_object_get(self->old_entries, guid) &&
+           !receipt_change(record_receipt(&self->old, guid), receipt) &&
+           bell_pack_check(self->old.engine, self->old.pack, guid) == BELL_OK;
+}
+
+// A receipt must describe the bytes that were cooked, so a source that is saved meanwhile is refused.
+static bool is_still(const source_file *source, const json_t *receipt, bell_error *error) {
+    json_t *after = receipt_for(source, error);
+    const bool is_same =
+        after && (!receipt_change(receipt, after) ||
+                  fail_with(error, BELL_ERROR_IO, "Cook again once nothing is writing to it.",
+                            "%s: it changed while it was being cooked", source->path));
+    json_decref(after);
+    return is_same;
+}
+
+static bool add_asset(kitchen *self, const source_file *source, bell_error *error) {
+    const char *guid = source->settings.guid.text, *playback = playback_name(&source->settings);
+    json_t *receipt = receipt_for(source, error);
+    if (!receipt)
+        return false;
+    json_t *entry =
+        json_pack("{sssoss}", "guid", guid, "name", json_text(source->name), "playback", playback);
+    json_array_append_new(self->entries, entry);
+    json_object_set_new(self->receipts, guid, receipt);
+    if (can_keep(self, guid, receipt)) {
+        json_object_update_missing(entry, json_object_get(self->old_entries, guid));
+        json_object_update_missing(receipt, record_receipt(&self->old, guid));
+        self->unchanged_count++;
+        return true;
+    }
+    if (!artifact_cook(&self->folder, source, entry, receipt, error) || !is_still(source, receipt, error))
+        return false;
+    report_warning(source->path, json_field(receipt, "warning"));
+    self->cooked_count++;
+    return true;
+}
+
+// A new GUID is saved only once its source has cooked, and before any pack names it.
+static bool cook_source(kitchen *self, source_file *source, bell_error *error) {
+    const bool is_new = !source->settings.guid.text[0];
+    const size_t cooked_before = self->cooked_count;
+    if ((is_new && !settings_complete(source->path, &source->settings, error)) ||
+        !add_asset(self, source, error) ||
+        (is_new && !settings_write(source->path, &source->settings, error)))
+        return false;
+    if (self->cooked_count > cooked_before)
+        printf("%-8s %s  %s  %s\n", is_new ? "new" : "cooked", source->settings.guid.text,
+               playback_name(&source->settings), source->name);
+    return true;
+}
+
+// It goes on past a failure, so that one run names every bad source.
+static bool cook_sources(kitchen *self, bell_error *error) {
+    size_t failed_count = 0;
+    for (size_t i = 0; i < self->sources.count; i++) {
+        source_file *source = &self->sources.items[i];
+        if (source->problem.code != BELL_OK || !cook_source(self, source, &source->problem)) {
+            report_failure(&source->problem);
+            failed_count++;
+        }
+    }
+    return failed_count == 0 ||
+           fail_with(error, BELL_ERROR_FORMAT, "", "%s: left as it was, because %zu of %zu sources failed",
+                     self->folder.path, failed_count, self->sources.count);
+}
+
+static void print_summary(const kitchen *self) {
+    size_t removed_count = 0;
+    const char *guid;
+    json_t *name;
+    json_object_foreach(self->old.names, guid, name) {
+        if (!json_object_get(self->receipts, guid)) {
+            printf("%-8s %s  %s\n", "removed", guid, json_string_value(name));
+            removed_count++;
+        }
+    }
+    printf("%s: %zu cooked, %zu unchanged, %zu removed\n", self->folder.path, self->cooked_count,
+           self->unchanged_count, removed_count);
+}
+
+// The operands are kept as seen from the pack, so that `verify` finds them wherever the project is moved.
+static bool publish(const kitchen *self, const arguments *given, bell_error *error) {
+    json_t *roots = json_array();
+    for (int i = 0; i < given->operand_count; i++)
+        json_array_append_new(roots, json_text(path_between(self->folder.path, given->operands[i]).text));
+    json_t *receipts = json_pack("{sosO}", "sources", roots, "assets", self->receipts);
+    json_t *index = json_pack("{sisnsO}", "version", BELL_PACK_VERSION, "receipts", "assets", self->entries);
+    const bool is_published = folder_publish(&self->folder, index, receipts, error);
+    if (is_published) {
+        folder_sweep(&self->folder, index);
+        print_summary(self);
+    }
+    json_decref(receipts);
+    json_decref(index);
+    return is_published;
+}
+
+// Without an index to go by, nothing can be told to be left over.
+static void sweep_to_old_pack(const kitchen *self) {
+    if (self->old.index || self->old.problem.code == BELL_ERROR_NOT_FOUND)
+        folder_sweep(&self->folder, self->old.index);
+}
+
+static bool replace_pack(kitchen *self, const arguments *given, bell_error *error) {
+    const bell_result old_state = self->old.problem.code;
+    if (old_state == BELL_ERROR_FORMAT) {
+        report_warning("cooking everything again", self->old.problem.message);
+    } else if (old_state != BELL_OK && old_state != BELL_ERROR_NOT_FOUND) {
+        *error = self->old.problem;
+        return false;
+    }
+    sweep_to_old_pack(self);
+    self->old_entries = entries_by_guid(self->old.index);
+    self->entries = json_array();
+    self->receipts = json_object();
+    const bool is_done = cook_sources(self, error) && publish(self, given, error);
+    if (!is_done)
+        sweep_to_old_pack(self);
+    json_decref(self->old_entries);
+    json_decref(self->entries);
+    json_decref(self->receipts);
+    return is_done;
+}
+
+static bool cook(kitchen *self, const arguments *given, bell_error *error) {
+    const char *path = given->values[OUTPUT] ? given->values[OUTPUT] : DEFAULT_PACK;
+    if (strstr(path, "://"))
+        return fail_with(error, BELL_ERROR_ARGUMENT, "Cook into a folder, and upload that.",
+                         "%s: a pack cannot be written to a URL", path);
+    if (self->sources.count == 0)
+        return fail_with(error, BELL_ERROR_NOT_FOUND, "Name audio files, or folders that hold some.",
+                         "%s: there is nothing to cook", given->operands[0]);
+    if (!folder_claim(&self->folder, path, error))
+        return false;
+    const bool is_done = record_open(&self->old, path, error) && replace_pack(self, given, error);
+    record_close(&self->old);
+    folder_release(&self->folder);
+    return is_done;
+}
+
+static exit_code run(const arguments *given) {
+    bell_error error;
+    if (!hash_is_built(&error))
+        return report_failure(&error);
+    json_exit_without_memory();
+    kitchen self = {0};
+    for (int i = 0; i < given->operand_count; i++)
+        sources_add(&self.sources, given->operands[i]);
+    const bool is_done = cook(&self, given, &error);
+    sources_free(&self.sources);
+    return is_done ? EXIT_DONE : report_failure(&error);
+}
+
+const command cook_command = {
+    .name = "cook",
+    .summary = "Make a pack of audio files, or of the folders that hold them, to load by GUID",
+    .operand = "SOURCE",
+    .takes_many = true,
+    .options = {[OUTPUT] = {"--output", "-o", "PACK", "The pack's folder; default " DEFAULT_PACK, false}},
+    .run = run,
+};

@@ -1,0 +1,154 @@
+// `bellcote play`: plays an audio file, a scene or a cue on a sound device.
+#include "commands/play.h"
+
+#include "io/progress.h"
+
+#include <bellcote/bellcote.h>
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+enum {
+    CUE,
+    WATCH,
+    DEVICE
+};
+
+static volatile sig_atomic_t interruption;
+
+static void note_interruption(int signal_number) {
+    interruption = signal_number;
+}
+
+// A device that is lost midway may come back, so playing goes on. It is a failure only if it is still gone.
+static struct {
+    bool has_run;
+    bell_error error;
+} outage;
+
+static void note_device(bell_engine *engine, const bell_event *event, void *user) {
+    (void)engine, (void)user;
+    outage.error = event->error ? *event->error : (bell_error){0};
+    outage.has_run |= !event->error;
+    if (outage.has_run)
+        report_warning("playing on in silence", outage.error.message);
+}
+
+static void strike_off(const bell_device_info *device, void *user) {
+    const char **sought = user;
+    if (*sought && strcmp(*sought, device->id) == 0)
+        *sought = NULL;
+}
+
+// The engine would let the default stand in for a mistyped id.
+static bool choose_device(bell_engine *engine, const char *id) {
+    const char *sought = id;
+    if (bell_list_devices(engine, BELL_DEVICE_OUTPUT, strike_off, &sought) != BELL_OK)
+        return false;
+    if (sought)
+        bell_kit_fail(bell_kit_error(engine), BELL_ERROR_NOT_FOUND, "`bellcote devices` lists the ids.",
+                      "no output has the id \"%s\"", id);
+    return !sought && bell_set_device(engine, id) == BELL_OK;
+}
+
+bell_engine *open_player(const char *device, uint32_t rate, uint32_t channel_count) {
+    bell_engine *engine = open_engine(BELL_OUTPUT_DEVICE, rate, channel_count);
+    if (!engine || (bell_subscribe(engine, BELL_EVENT_DEVICE_CHANGED, note_device, NULL) == BELL_OK &&
+                    (!device || choose_device(engine, device))))
+        return engine;
+    report_failure(bell_last_error(engine));
+    bell_close(engine);
+    return NULL;
+}
+
+bool play_on(bell_engine *engine, bell_error *error) {
+    nanosleep(&(struct timespec){.tv_nsec = (long)(PLAY_STEP_SECONDS * 1e9)}, NULL);
+    if (bell_update(engine, PLAY_STEP_SECONDS) == BELL_OK && (outage.has_run || outage.error.code == BELL_OK))
+        return !interruption;
+    *error = *bell_last_error(engine);
+    return false;
+}
+
+static void follow_stream(bell_engine *engine, bell_voice voice, const bell_clip_info *clip,
+                          bell_error *error) {
+    progress line = progress_start("Playing");
+    bell_stream_info stream = {.size = sizeof stream};
+    while (play_on(engine, error) && bell_voice_get_stream_info(engine, voice, &stream) == BELL_OK &&
+           stream.state != BELL_STREAM_ENDED && stream.state != BELL_STREAM_FAILED)
+        progress_update(&line, (uint64_t)(stream.position_seconds * clip->sample_rate), clip->frame_count);
+    progress_end(&line);
+    if (stream.state == BELL_STREAM_FAILED)
+        *error = stream.error;
+}
+
+static exit_code play_file(const char *path, const char *device) {
+    bell_engine *engine = open_player(device, 48000, 2);
+    if (!engine)
+        return EXIT_FAILED;
+    bell_clip_options options = bell_clip_defaults();
+    options.stream = true;
+    bell_clip clip;
+    bell_clip_info info = {.size = sizeof info};
+    bell_voice voice;
+    bell_error error = {0};
+    if (bell_clip_load(engine, path, &options, &clip) == BELL_OK &&
+        bell_play(engine, clip, NULL, &voice) == BELL_OK &&
+        bell_clip_get_info(engine, clip, &info) == BELL_OK) {
+        report_warning(path, info.warning);
+        follow_stream(engine, voice, &info, &error);
+    } else {
+        error = *bell_last_error(engine);
+    }
+    bell_close(engine);
+    return error.code == BELL_OK ? EXIT_DONE : report_failure(&error);
+}
+
+// No audio format starts with a brace. Opening a pipe would wait for a writer, so that is left to the engine.
+static bool starts_as_json(const char *path) {
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    int byte;
+    do
+        byte = getc(file);
+    while (byte > 0 && strchr(" \t\r\n\xEF\xBB\xBF", byte));
+    fclose(file);
+    return byte == '{';
+}
+
+static exit_code play(const arguments *given) {
+    const char *path = given->operands[0], *cue = given->values[CUE], *device = given->values[DEVICE];
+    if (given->values[WATCH] && !cue)
+        return report_usage(given->command, "--watch needs --cue");
+    if (!cue && !starts_as_json(path))
+        return play_file(path, device);
+    if (!is_scene_file(path))
+        return play_cue(path, cue, given->values[WATCH], device);
+    return cue ? report_usage(given->command, "--cue is for a bank, but %s is a scene", path)
+               : play_scene(path, device);
+}
+
+// Ctrl-C lets the engine fade out and close, and only then ends the program as the shell expects.
+static exit_code run(const arguments *given) {
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interruption, .sa_flags = (int)SA_RESETHAND},
+              NULL);
+    const exit_code code = play(given);
+    if (interruption)
+        raise(interruption);
+    return code == EXIT_DONE && outage.error.code != BELL_OK ? report_failure(&outage.error) : code;
+}
+
+const command play_command = {
+    .name = "play",
+    .summary = "Play an audio file, a scene or a bank's cue",
+    .operand = "FILE|SCENE|BANK",
+    .options = {[CUE] = {"--cue", NULL, "NAME", "The cue or clip of a bank to play", false},
+                [WATCH] = {"--watch", NULL, NULL, "Play it again whenever the bank is saved, until Ctrl-C",
+                           false},
+                [DEVICE] = {"--device", NULL, "ID", "The output to play on, from `bellcote devices`", false}},
+    .run = run,
+};

@@ -1,0 +1,15 @@
+// Turns one source into an artifact.
+#ifndef BELL_CLI_COOK_ARTIFACT_H
+#define BELL_CLI_COOK_ARTIFACT_H
+
+#include "cook/folder.h"
+#include "cook/sources.h"
+
+/// Raise it whenever the same source and settings would give another artifact. Older cooks become stale.
+#define COOKER_REVISION 1
+
+/// Writes the artifact. It adds the artifact's fields to the index's `entry`, and any warning to `receipt`.
+bool artifact_cook(const pack_folder *folder, const source_file *source, json_t *entry, json_t *receipt,
+                   bell_error *error);
+
+#endif

@@ -1,0 +1,57 @@
+// Changes a pack's folder so that, whenever the work stops, it holds the old pack or the new one, whole.
+//
+// Every file but the index is named by its hash, so nothing that the old index needs is overwritten with
+// other bytes. Renaming the new index into place is the one step that changes the pack.
+#ifndef BELL_CLI_COOK_FOLDER_H
+#define BELL_CLI_COOK_FOLDER_H
+
+#include "cook/hash.h"
+#include "cook/text.h"
+#include "io/output_file.h"
+
+/// A kind of file that is named by its hash.
+typedef struct pack_shelf {
+    const char *folder, *ending;
+} pack_shelf;
+
+extern const pack_shelf artifact_shelf, receipt_shelf;
+
+typedef struct pack_folder {
+    const char *path;
+    int descriptor; ///< Holds the lock, which the system drops however the process ends.
+    bool was_made;
+} pack_folder;
+
+/// A file on its way into the pack. One may be open at a time.
+typedef struct staged_file {
+    const pack_folder *folder;
+    path_text path;
+    output_file file;
+    hasher *running;
+    uint64_t byte_count;
+} staged_file;
+
+path_text shelf_path(const char *pack_path, const pack_shelf *shelf, const char *hash);
+
+/// Makes the folder if need be, and fails if another cook has it.
+bool folder_claim(pack_folder *folder, const char *path, bell_error *error);
+
+/// Removes the cook's files that `index` does not name. NULL names none. Other files are left alone.
+void folder_sweep(const pack_folder *folder, const json_t *index);
+
+/// Unlocks the folder, and removes what folder_claim made if nothing came of it.
+void folder_release(const pack_folder *folder);
+
+bool staged_open(staged_file *staged, const pack_folder *folder, bell_error *error);
+
+bool staged_write(staged_file *staged, const void *bytes, size_t byte_count, bell_error *error);
+
+/// Closes the file. If it `is_whole`, it goes on `shelf` under its hash, or becomes the index if that is
+/// NULL. Otherwise it is dropped, and this fails with `error` as it was.
+bool staged_finish(staged_file *staged, bool is_whole, const pack_shelf *shelf, hash_text *hash,
+                   bell_error *error);
+
+/// Writes the receipts, names them in `index`, and makes that the pack's index.
+bool folder_publish(const pack_folder *folder, json_t *index, const json_t *receipts, bell_error *error);
+
+#endif

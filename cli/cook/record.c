@@ -1,0 +1,76 @@
+// Reads what an earlier cook left, and compares receipts.
+#include "cook/record.h"
+
+#include "cook/artifact.h"
+
+#include <bellcote/engine.h>
+#include <bellcote/http.h>
+
+#include <string.h>
+
+static void list_assets(cook_record *record) {
+    bell_pack_info info = {.size = sizeof info};
+    bell_pack_get_info(record->engine, record->pack, &info);
+    for (uint32_t i = 0; i < info.asset_count; i++) {
+        bell_asset_info asset = {.size = sizeof asset};
+        bell_pack_get_asset(record->engine, record->pack, i, &asset);
+        json_object_set_new(record->names, asset.guid.text, json_text(asset.name));
+    }
+}
+
+static void read_receipts(cook_record *record, const char *folder) {
+    record->index = json_load_file(path_within(folder, BELL_PACK_INDEX).text, 0, NULL);
+    const char *hash = json_field(record->index, "receipts");
+    if (is_hash_with(hash, ""))
+        record->receipts = json_load_file(shelf_path(folder, &receipt_shelf, hash).text, 0, NULL);
+}
+
+bool record_open(cook_record *record, const char *location, bell_error *error) {
+    *record = (cook_record){0};
+    bell_engine_options options = bell_engine_defaults();
+    options.output = BELL_OUTPUT_OFFLINE;
+    if (bell_open(&options, &record->engine, error) != BELL_OK)
+        return false;
+    record->names = json_object();
+    if ((strstr(location, "://") && bell_enable_http(record->engine, NULL) != BELL_OK) ||
+        bell_pack_open(record->engine, location, &record->pack) != BELL_OK) {
+        record->problem = *bell_last_error(record->engine);
+        return true;
+    }
+    list_assets(record);
+    read_receipts(record, location);
+    return true;
+}
+
+void record_close(cook_record *record) {
+    bell_close(record->engine);
+    json_decref(record->names);
+    json_decref(record->index);
+    json_decref(record->receipts);
+}
+
+json_t *record_receipt(const cook_record *record, const char *guid) {
+    return json_object_get(json_object_get(record->receipts, "assets"), guid);
+}
+
+json_t *receipt_for(const source_file *source, bell_error *error) {
+    hash_text hash;
+    if (!hash_file(source->path, &hash, error))
+        return NULL;
+    return json_pack("{sssssi}", "source_sha256", hash.text, "playback", playback_name(&source->settings),
+                     "cooker", COOKER_REVISION);
+}
+
+const char *receipt_change(const json_t *then, const json_t *now) {
+    static const struct {
+        const char *field, *change;
+    } inputs[] = {
+        {"source_sha256", "the source has changed since it was cooked"},
+        {"playback", "its settings have changed since it was cooked"},
+        {"cooker", "it was cooked by another revision of the cooker"},
+    };
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
+        if (!json_equal(json_object_get(then, inputs[i].field), json_object_get(now, inputs[i].field)))
+            return inputs[i].change;
+    return NULL;
+}

@@ -1,0 +1,33 @@
+// What an earlier cook left: the pack as the engine sees it, and the receipts that say what went into it.
+#ifndef BELL_CLI_COOK_RECORD_H
+#define BELL_CLI_COOK_RECORD_H
+
+#include "cook/hash.h"
+#include "cook/sources.h"
+
+#define DEFAULT_PACK "pack"
+
+typedef struct cook_record {
+    bell_engine *engine;
+    bell_pack pack;
+    bell_error problem; ///< Why the pack would not open, with BELL_ERROR_NOT_FOUND if there is none.
+    json_t *names;      ///< From each GUID in the pack to its name.
+    json_t *index;      ///< NULL unless the pack opened from a folder.
+    json_t *receipts;   ///< NULL if they are missing or unreadable.
+} cook_record;
+
+/// Opens the pack in a folder or at a URL. One that is missing or damaged is no failure here.
+bool record_open(cook_record *record, const char *location, bell_error *error);
+
+void record_close(cook_record *record);
+
+/// An asset's receipt, or NULL.
+json_t *record_receipt(const cook_record *record, const char *guid);
+
+/// The receipt that cooking `source` now would leave, but for warnings. NULL if it cannot be read.
+json_t *receipt_for(const source_file *source, bell_error *error);
+
+/// Says what differs between two receipts, or gives NULL if their artifacts would be the same.
+const char *receipt_change(const json_t *then, const json_t *now);
+
+#endif

@@ -1,0 +1,79 @@
+// Opens banks and scenes for the subcommands, and prints their problems.
+#include "io/bank_file.h"
+
+#include <bellcote/bellcote.h>
+
+#include <stdio.h>
+
+static void print_problem(const bell_error *problem, void *user) {
+    problem_printer *printer = user;
+    if (problem->code == BELL_OK)
+        fprintf(stderr, "bellcote: warning: %s\n", problem->message);
+    else if (printer->count++ < printer->limit)
+        report_failure(problem);
+}
+
+exit_code report_problems(problem_printer *printer, const bell_error *error) {
+    if (!printer->count)
+        report_failure(error);
+    else if (printer->count > printer->limit)
+        fprintf(stderr, "bellcote: and %u more, which `bellcote check` lists\n",
+                printer->count - printer->limit);
+    printer->count = 0;
+    return EXIT_FAILED;
+}
+
+bool is_scene_file(const char *path) {
+    bell_document *document;
+    bell_document_load(path, NULL, NULL, &document, NULL);
+    const bell_value *root = bell_document_get_root(document);
+    const bool is_scene = bell_value_get_field(root, "seconds") || bell_value_get_field(root, "timeline");
+    bell_document_close(document);
+    return is_scene;
+}
+
+// In a build without HTTP this fails, and a load of a URL then says so.
+static void enable_http(bell_engine *engine, void *user) {
+    (void)user;
+    bell_enable_http(engine, NULL);
+}
+
+bell_scene *open_scene(const char *path, bell_isa isa, problem_printer *printer) {
+    bell_scene_options options = bell_scene_defaults();
+    options.isa = isa;
+    options.on_engine = enable_http;
+    options.on_problem = print_problem;
+    options.user = printer;
+    bell_scene *scene;
+    bell_error error;
+    if (bell_scene_open(path, &options, &scene, &error) != BELL_OK)
+        report_problems(printer, &error);
+    return scene;
+}
+
+bell_engine *open_engine(bell_output output, uint32_t rate, uint32_t channel_count) {
+    bell_engine_options options = bell_engine_defaults();
+    options.output = output;
+    options.sample_rate = rate;
+    options.channel_count = channel_count;
+    options.max_clip_bytes = (uint64_t)2 << 30;
+    options.max_clips = 65536;
+    bell_engine *engine;
+    bell_error error;
+    if (bell_open(&options, &engine, &error) == BELL_OK)
+        enable_http(NULL, engine);
+    else
+        report_failure(&error);
+    return engine;
+}
+
+bell_bank load_bank(bell_engine *engine, const char *path, problem_printer *printer) {
+    bell_bank_options options = bell_bank_defaults();
+    options.reread_audio = true;
+    options.on_problem = print_problem;
+    options.user = printer;
+    bell_bank bank;
+    if (bell_bank_load(engine, path, &options, &bank) != BELL_OK)
+        report_problems(printer, bell_last_error(engine));
+    return bank;
+}

@@ -1,0 +1,37 @@
+// Walks the chunks that WAV and AIFF files are made of.
+#ifndef BELL_ASSET_CODECS_CHUNKS_H
+#define BELL_ASSET_CODECS_CHUNKS_H
+
+#include "asset/io/byte_reader.h"
+
+#include <string.h>
+
+typedef struct chunk {
+    char id[5];
+    bool big_endian;
+    uint64_t offset; ///< Of the content. 0 marks a chunk that was never found.
+    uint64_t size;   ///< As claimed, so it may reach past the end of the file.
+} chunk;
+
+/// A place to start from: the next chunk after this one is at `offset`.
+static inline chunk bell_chunks_from(uint64_t offset, bool big_endian) {
+    return (chunk){.big_endian = big_endian, .offset = offset};
+}
+
+static inline bool bell_chunk_is(const chunk *it, const char *id) {
+    return strcmp(it->id, id) == 0;
+}
+
+/// Moves to the next chunk, or returns false if what follows is not one.
+bool bell_chunk_next(byte_reader *reader, chunk *it);
+
+/// The bytes at `offset` within a chunk, or NULL if it lacks any of them.
+const uint8_t *bell_chunk_peek(byte_reader *reader, const chunk *it, uint64_t offset, size_t byte_count);
+
+/// Whether the file ends within this chunk or the heading of the next.
+bool bell_chunk_is_last(const byte_reader *reader, const chunk *it);
+
+/// Stretches a chunk of samples to the end of the file, and says so, if its writer never filled in its size.
+bool bell_chunk_mend_size(byte_reader *reader, chunk *it);
+
+#endif

@@ -1,0 +1,143 @@
+// The codec for the sample encodings of WAV and AIFF.
+#include "asset/codecs/pcm.h"
+
+#include "asset/codecs/facts.h"
+
+#include <string.h>
+
+enum {
+    BATCH_FRAMES = 1024
+};
+
+typedef struct pcm_codec {
+    file_decoder *decoder;
+    pcm_layout layout;
+    uint32_t batch_bytes, batch_frames; // A batch is what one call decodes.
+    uint64_t next_batch;
+    float samples[];
+} pcm_codec;
+
+static int a_law(uint8_t byte) {
+    const int code = byte ^ 0x55, exponent = code >> 4 & 7, step = (code & 15) * 16 + 8;
+    const int magnitude = exponent ? (step + 256) << (exponent - 1) : step;
+    return code & 0x80 ? magnitude : -magnitude;
+}
+
+static int mu_law(uint8_t byte) {
+    const int code = byte ^ 0xFF, magnitude = (((code & 15) * 8 + 132) << (code >> 4 & 7)) - 132;
+    return code & 0x80 ? -magnitude : magnitude;
+}
+
+static inline float sample_at(const uint8_t *bytes, pcm_encoding encoding, uint32_t width, bool big_endian) {
+    if (encoding == PCM_A_LAW || encoding == PCM_MU_LAW)
+        return (float)(encoding == PCM_A_LAW ? a_law(*bytes) : mu_law(*bytes)) * 0x1p-15f;
+    const uint64_t bits = bell_number(bytes, width, big_endian);
+    if (encoding == PCM_FLOAT && width == 8)
+        return (float)(union {
+                   uint64_t bits;
+                   double value;
+               }){bits}
+            .value;
+    if (encoding == PCM_FLOAT)
+        return (union {
+                   uint32_t bits;
+                   float value;
+               }){(uint32_t)bits}
+            .value;
+    const uint32_t top = (uint32_t)(width <= 4 ? bits << (32 - 8 * width) : bits >> (8 * width - 32));
+    return (float)(int32_t)(encoding == PCM_UNSIGNED ? top ^ 0x80000000U : top) * 0x1p-31f;
+}
+
+static inline void convert_as(const uint8_t *restrict bytes, size_t count, float *restrict samples,
+                              pcm_encoding encoding, uint32_t width, bool big_endian) {
+    for (size_t i = 0; i < count; i++)
+        samples[i] = sample_at(bytes + i * width, encoding, width, big_endian);
+}
+
+// The common encodings are spelled out so that the compiler makes a tight loop for each.
+static void convert(const pcm_layout *layout, const uint8_t *bytes, uint32_t frame_count, float *samples) {
+    const uint32_t width = layout->block_bytes / layout->channel_count;
+    const size_t count = frame_count * layout->channel_count;
+    if (layout->encoding == PCM_SIGNED && width == 2 && !layout->big_endian)
+        convert_as(bytes, count, samples, PCM_SIGNED, 2, false);
+    else if (layout->encoding == PCM_SIGNED && width == 3 && !layout->big_endian)
+        convert_as(bytes, count, samples, PCM_SIGNED, 3, false);
+    else if (layout->encoding == PCM_FLOAT && width == 4 && !layout->big_endian)
+        convert_as(bytes, count, samples, PCM_FLOAT, 4, false);
+    else
+        convert_as(bytes, count, samples, layout->encoding, width, layout->big_endian);
+}
+
+uint64_t bell_pcm_frame_count(const pcm_layout *layout, uint64_t byte_count) {
+    const uint64_t block_count = byte_count / layout->block_bytes;
+    if (!bell_pcm_is_adpcm(layout))
+        return block_count;
+    return bell_min64(block_count, UINT32_MAX) * bell_adpcm_frame_count(layout, layout->block_bytes) +
+           bell_adpcm_frame_count(layout, (uint32_t)(byte_count % layout->block_bytes));
+}
+
+static bell_result seek_pcm(void *codec, uint32_t frame) {
+    pcm_codec *self = codec;
+    self->next_batch = frame / self->batch_frames;
+    return BELL_OK;
+}
+
+static bell_result next_pcm(void *codec, sample_block *block) {
+    pcm_codec *self = codec;
+    const pcm_layout *layout = &self->layout;
+    const uint64_t start = bell_min64(self->next_batch * self->batch_bytes, layout->byte_count);
+    const size_t byte_count = (size_t)bell_min64(layout->byte_count - start, self->batch_bytes);
+    const uint32_t frame_count = (uint32_t)bell_pcm_frame_count(layout, byte_count);
+    const uint8_t *bytes = bell_peek(&self->decoder->reader, layout->offset + start, byte_count);
+    if (!bytes || frame_count == 0)
+        return BELL_OK;
+    const bool is_planar = bell_pcm_is_adpcm(layout);
+    if (!is_planar)
+        convert(layout, bytes, frame_count, self->samples);
+    block->first_frame = (int64_t)(self->next_batch++ * self->batch_frames);
+    block->frame_count = frame_count;
+    block->stride = is_planar ? 1 : layout->channel_count;
+    for (uint32_t c = 0; c < layout->channel_count; c++) {
+        float *channel = self->samples + c * (is_planar ? frame_count : 1);
+        block->channels[c] = channel;
+        if (is_planar)
+            bell_adpcm_decode(layout, bytes, c, frame_count, channel);
+    }
+    return BELL_OK;
+}
+
+static void close_pcm(void *codec) {
+    (void)codec;
+}
+
+static bool is_decodable(const pcm_layout *layout) {
+    const uint32_t width = layout->block_bytes / layout->channel_count;
+    switch (layout->encoding) {
+    case PCM_SIGNED:
+    case PCM_UNSIGNED:
+        return width >= 1 && width <= 8;
+    case PCM_FLOAT:
+        return width == 4 || width == 8;
+    case PCM_A_LAW:
+    case PCM_MU_LAW:
+        return width == 1;
+    default:
+        return bell_adpcm_frame_count(layout, layout->block_bytes) > 0;
+    }
+}
+
+bell_result bell_pcm_open(file_decoder *decoder, const pcm_layout *layout) {
+    static const codec_methods methods = {seek_pcm, next_pcm, close_pcm};
+    if (!is_decodable(layout))
+        return BELL_FAIL_DAMAGED(decoder, decoder->facts.format,
+                                 "its sample size does not suit its encoding");
+    const uint32_t batch_bytes = layout->block_bytes * (bell_pcm_is_adpcm(layout) ? 1 : BATCH_FRAMES);
+    const uint32_t batch_frames = (uint32_t)bell_pcm_frame_count(layout, batch_bytes);
+    pcm_codec *self = bell_codec_attach(decoder, &methods,
+                                        sizeof *self + batch_frames * layout->channel_count * sizeof(float));
+    if (!self)
+        return BELL_FAIL_MEMORY(&decoder->error, "a decoder");
+    *self = (pcm_codec){decoder, *layout, batch_bytes, batch_frames, 0};
+    self->layout.byte_count = bell_min64(layout->byte_count, decoder->reader.end - layout->offset);
+    return BELL_OK;
+}

@@ -1,0 +1,183 @@
+// Serves any range of frames from the blocks that a codec hands out.
+#include "asset/decode/decoder.h"
+
+#include "asset/codecs/codec.h"
+#include "asset/codecs/facts.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    NEAR_FRAMES = 16384,     // Decoding through this many is about as cheap as a seek.
+    PROGRESS_FRAMES = 65536, // Between two reports.
+};
+
+#define NOWHERE INT64_MAX
+
+void *bell_codec_attach(file_decoder *decoder, const codec_methods *methods, size_t state_bytes) {
+    decoder->methods = methods;
+    decoder->codec = bell_allocate_zeroed(&decoder->allocator, 1, state_bytes);
+    return decoder->codec;
+}
+
+// A failure of the source outranks whatever a parser made of the missing bytes.
+static bell_result outcome(file_decoder *decoder, bell_result result, bell_error *error) {
+    if (decoder->reader.failure.code != BELL_OK) {
+        decoder->error = decoder->reader.failure;
+        result = decoder->error.code;
+    }
+    if (result != BELL_OK && error)
+        *error = decoder->error;
+    return result;
+}
+
+static bell_result read_headers(file_decoder *decoder) {
+    BELL_TRY(bell_open_by_content(decoder));
+    return bell_facts_finish(decoder);
+}
+
+bell_result bell_decode_open(byte_source *source, const bell_allocator *allocator, file_decoder **decoder,
+                             bell_error *error) {
+    const size_t window_bytes = (size_t)bell_min64(source->byte_count, BELL_PEEK_BYTES);
+    file_decoder *self = bell_allocate(allocator, sizeof *self + window_bytes);
+    if (!self)
+        return BELL_FAIL_MEMORY(error, "a decoder");
+    *self = (file_decoder){
+        .allocator = *allocator,
+        .reader = {.source = source, .end = source->byte_count, .window = (uint8_t *)(self + 1)},
+        .gap_start = NOWHERE,
+    };
+    const bell_result result = outcome(self, read_headers(self), error);
+    if (result == BELL_OK)
+        *decoder = self;
+    else
+        bell_decode_close(self);
+    return result;
+}
+
+const audio_facts *bell_decode_facts(const file_decoder *decoder) {
+    return &decoder->facts;
+}
+
+static int64_t end_of(const sample_block *block) {
+    return block->first_frame + block->frame_count;
+}
+
+// Decodes until the block holds `frame`, or lies beyond it because the file lacks it.
+static bell_result reach(file_decoder *decoder, uint32_t frame) {
+    sample_block *block = &decoder->block;
+    if (frame < decoder->gap_start || frame > end_of(block) + NEAR_FRAMES) {
+        BELL_TRY(decoder->methods->seek(decoder->codec, frame));
+        *block = (sample_block){.first_frame = frame};
+    }
+    while (end_of(block) <= frame && decoder->reader.failure.code == BELL_OK) {
+        *block = (sample_block){0};
+        BELL_TRY(decoder->methods->next(decoder->codec, block));
+        if (block->frame_count == 0)
+            block->first_frame = decoder->facts.frame_count;
+        decoder->gap_start = block->first_frame < frame ? block->first_frame : frame;
+    }
+    return decoder->reader.failure.code;
+}
+
+// Returns whether every sample was finite.
+static bool copy_finite(float *restrict to, const float *restrict from, size_t stride, uint32_t count) {
+    if (stride == 1)
+        memcpy(to, from, count * sizeof *to);
+    else
+        for (size_t i = 0; i < count; i++)
+            to[i] = from[i * stride];
+    uint32_t finite_count = 0;
+    for (size_t i = 0; i < count; i++)
+        finite_count += fabsf(to[i]) <= FLT_MAX;
+    for (size_t i = 0; finite_count < count && i < count; i++)
+        to[i] = isfinite(to[i]) ? to[i] : 0;
+    return finite_count == count;
+}
+
+// Writes what the block, or the gap before it, has from `frame` on. Returns how many frames that is.
+static uint32_t deliver(file_decoder *decoder, uint32_t frame, uint32_t most, float *const *channels,
+                        uint32_t written) {
+    const sample_block *block = &decoder->block;
+    const bool in_gap = frame < block->first_frame;
+    const int64_t end = in_gap ? block->first_frame : end_of(block);
+    const uint32_t count = (uint32_t)bell_min64((uint64_t)(end - frame), most);
+    for (uint32_t c = 0; c < decoder->facts.channel_count; c++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): codecs keep the channel count
+        float *to = channels[c] + written;
+        if (in_gap) {
+            memset(to, 0, count * sizeof *to);
+            bell_facts_warn(decoder, FLAW_DAMAGED);
+        } else if (!copy_finite(to, block->channels[c] + (frame - block->first_frame) * block->stride,
+                                block->stride, count)) {
+            bell_facts_warn(decoder, FLAW_NON_FINITE);
+        }
+    }
+    return count;
+}
+
+bell_result bell_decode_read(file_decoder *decoder, uint32_t first_frame, uint32_t frame_count,
+                             float *const *channels, bell_error *error) {
+    BELL_TRY(bell_check_range(error, "the end of a read", (double)first_frame + frame_count, 0,
+                              decoder->facts.frame_count));
+    decoder->reader.failure.code = BELL_OK;
+    for (uint32_t written = 0; written < frame_count;) {
+        const bell_result result = reach(decoder, first_frame + written);
+        if (result != BELL_OK) {
+            decoder->gap_start = NOWHERE;
+            return outcome(decoder, result, error);
+        }
+        written += deliver(decoder, first_frame + written, frame_count - written, channels, written);
+    }
+    return BELL_OK;
+}
+
+static bell_result read_all(file_decoder *decoder, const decode_progress *progress, float *samples,
+                            bell_error *error) {
+    const uint32_t frame_count = decoder->facts.frame_count;
+    for (uint32_t done = 0; done < frame_count;) {
+        float *channels[BELL_MAX_CHANNELS];
+        for (size_t c = 0; c < decoder->facts.channel_count; c++)
+            channels[c] = samples + c * frame_count + done;
+        const uint32_t count = bell_min32(frame_count - done, PROGRESS_FRAMES);
+        BELL_TRY(bell_decode_read(decoder, done, count, channels, error));
+        done += count;
+        if (progress && !progress->report(progress->user, done, frame_count))
+            return BELL_FAIL(error, BELL_ERROR_CANCELLED, NULL, "decoding was cancelled");
+    }
+    return BELL_OK;
+}
+
+bell_result bell_decode_whole(file_decoder *decoder, uint64_t budget_bytes, const decode_progress *progress,
+                              float **samples, bell_error *error) {
+    const uint64_t byte_count =
+        (uint64_t)decoder->facts.frame_count * decoder->facts.channel_count * sizeof(float);
+    const uint64_t room = bell_min64(budget_bytes, SIZE_MAX);
+    if (byte_count > room)
+        return BELL_FAIL(error, BELL_ERROR_LIMIT,
+                         "Stream the file, release other clips, or raise the budget.",
+                         "its samples take %llu bytes, but the budget has room for %llu",
+                         (unsigned long long)byte_count, (unsigned long long)room);
+    float *memory = bell_allocate(&decoder->allocator, (size_t)byte_count);
+    if (!memory)
+        return BELL_FAIL_MEMORY(error, "the file's samples");
+    const bell_result result = read_all(decoder, progress, memory, error);
+    if (result == BELL_OK)
+        *samples = memory;
+    else
+        bell_free(&decoder->allocator, memory);
+    return result;
+}
+
+void bell_decode_close(file_decoder *decoder) {
+    if (!decoder)
+        return;
+    const bell_allocator allocator = decoder->allocator;
+    if (decoder->codec)
+        decoder->methods->close(decoder->codec);
+    bell_free(&allocator, decoder->codec);
+    bell_free(&allocator, decoder->loops.items);
+    bell_free(&allocator, decoder->markers.items);
+    bell_free(&allocator, decoder);
+}

@@ -1,0 +1,55 @@
+// Turns the bytes of an audio file into float samples. The content decides the format.
+//
+// Messages have no subject: the caller, who knows the file's name, adds it. A failure of the byte source
+// comes back as the source gave it. `error` may be NULL throughout.
+#ifndef BELL_ASSET_DECODE_DECODER_H
+#define BELL_ASSET_DECODE_DECODER_H
+
+#include "asset/io/byte_source.h"
+
+#include <bellcote/decoder.h>
+
+/// One thread at a time may use it. Its memory does not grow with the length of the file.
+typedef struct file_decoder file_decoder;
+
+/// What a file holds, within the limits of base.h. The arrays belong to the decoder.
+typedef struct audio_facts {
+    const char *format; ///< A string literal: "wav", "aiff", "vorbis", "opus", "flac" or "mp3".
+    uint32_t rate, channel_count;
+    uint32_t speaker_mask; ///< A bit for each channel, as in a WAV file's channel mask.
+    uint32_t frame_count;  ///< Exact, and may be 0.
+    uint32_t loop_count, marker_count;
+    const bell_loop *loops;
+    const bell_marker *markers;
+    char warning[256]; ///< Empty for a sound file. Reading adds damage and non-finite samples as they show.
+} audio_facts;
+
+/// Told how far a long decode has come. Returning false cancels it.
+typedef struct decode_progress {
+    bool (*report)(void *user, uint32_t frames_done, uint32_t frame_count);
+    void *user;
+} decode_progress;
+
+/// Reads the headers. The source is borrowed: close it after the decoder. The allocator is copied.
+bell_result bell_decode_open(byte_source *source, const bell_allocator *allocator, file_decoder **decoder,
+                             bell_error *error);
+
+/// Valid until the decoder is closed.
+const audio_facts *bell_decode_facts(const file_decoder *decoder);
+
+/// Writes exactly `frame_count` finite frames, which lie within the file, to an array for each channel, in
+/// WAV order. Going on from the last read is cheap; any other place costs a seek and gives the same samples.
+/// A damaged stretch reads as silence, with a warning. The decoder still works after a failure.
+bell_result bell_decode_read(file_decoder *decoder, uint32_t first_frame, uint32_t frame_count,
+                             float *const *channels, bell_error *error);
+
+/// Decodes the whole file into one allocation from the decoder's allocator, with channel c at
+/// `c * frame_count`. Fails with BELL_ERROR_LIMIT, before allocating, if that is over `budget_bytes`.
+/// `progress` may be NULL.
+bell_result bell_decode_whole(file_decoder *decoder, uint64_t budget_bytes, const decode_progress *progress,
+                              float **samples, bell_error *error);
+
+/// NULL is allowed.
+void bell_decode_close(file_decoder *decoder);
+
+#endif

@@ -1,0 +1,143 @@
+// Tells a file's format from its first bytes, and names the files that are something else.
+#include "asset/codecs/facts.h"
+#include "asset/codecs/mpeg_frames.h"
+#include "asset/codecs/tags.h"
+
+#include <string.h>
+
+#define UNSUPPORTED(what) BELL_ERROR_UNSUPPORTED, "unsupported format: " what, BELL_HINT_CONVERT
+#define NOT_AUDIO(what)                                                                                      \
+    BELL_ERROR_FORMAT, "not audio: the file is " what, "Check that the path names a sound."
+#define WEB_PAGE                                                                                             \
+    BELL_ERROR_FORMAT, "not audio: the file is an HTML web page",                                            \
+        "A download probably saved an error or sign-in page. Fetch the file itself again."
+
+// In a pattern, ? stands for any byte.
+static const struct {
+    const char *pattern, *name;
+    bell_result (*open)(file_decoder *decoder, uint64_t offset);
+} formats[] = {
+    {"RIFF????WAVE", "WAV", bell_wav_open},   {"RIFX????WAVE", "WAV", bell_wav_open},
+    {"RF64????WAVE", "WAV", bell_wav_open},   {"BW64????WAVE", "WAV", bell_wav_open},
+    {"FORM????AIFF", "AIFF", bell_aiff_open}, {"FORM????AIFC", "AIFF", bell_aiff_open},
+    {"fLaC", "FLAC", bell_flac_open},         {"OggS", "Ogg", bell_ogg_open},
+};
+
+typedef struct stranger {
+    const char *pattern;
+    bell_result code;
+    const char *message, *hint;
+} stranger;
+
+static const stranger binary_strangers[] = {
+    {"????ftyp", UNSUPPORTED("MP4 (M4A), which usually holds AAC")},
+    {"\xFF\xF0", UNSUPPORTED("AAC (ADTS)")},
+    {"\xFF\xF1", UNSUPPORTED("AAC (ADTS)")},
+    {"\xFF\xF8", UNSUPPORTED("AAC (ADTS)")},
+    {"\xFF\xF9", UNSUPPORTED("AAC (ADTS)")},
+    {"ADIF", UNSUPPORTED("AAC (ADIF)")},
+    {"\x1A\x45\xDF\xA3", UNSUPPORTED("WebM or Matroska")},
+    {"\x30\x26\xB2\x75", UNSUPPORTED("WMA (Windows Media Audio)")},
+    {"RIFF????XWMA", UNSUPPORTED("xWMA (Windows Media Audio)")},
+    {"MThd", BELL_ERROR_UNSUPPORTED, "unsupported format: MIDI, which holds notes and no sound",
+     "Render it to WAV with a synthesizer, such as FluidSynth."},
+    {"RIFF????RMID", UNSUPPORTED("MIDI, which holds notes and no sound")},
+    {"RIFF????AVI ", UNSUPPORTED("AVI video")},
+    {"FLV\x01", UNSUPPORTED("Flash video")},
+    {"???\xBA\x44", UNSUPPORTED("MPEG video")},
+    {"???\xBA\x21", UNSUPPORTED("MPEG video")},
+    {"G@\x11\x10", UNSUPPORTED("an MPEG transport stream")},
+    {"riff\x2E\x91", UNSUPPORTED("Wave64")},
+    {"caff", UNSUPPORTED("CAF (Core Audio)")},
+    {".snd", UNSUPPORTED("Sun AU")},
+    {"Creative Voice", UNSUPPORTED("Creative VOC")},
+    {"wvpk", UNSUPPORTED("WavPack")},
+    {"MAC ", UNSUPPORTED("Monkey's Audio")},
+    {"\x0B\x77", UNSUPPORTED("AC-3")},
+    {"#!AMR", UNSUPPORTED("AMR")},
+    {"FSB5", UNSUPPORTED("an FSB sound bank")},
+    {"Extended Module", UNSUPPORTED("a tracker module (XM)")},
+    {"IMPM", UNSUPPORTED("a tracker module (IT)")},
+    {"\x89PNG", NOT_AUDIO("a PNG picture")},
+    {"\xFF\xD8\xFF", NOT_AUDIO("a JPEG picture")},
+    {"PK\x03\x04", NOT_AUDIO("a ZIP archive")},
+    {"\x1F\x8B\x08", NOT_AUDIO("compressed with gzip")},
+};
+
+// These may follow white space, in either letter case.
+static const stranger text_strangers[] = {
+    {"version https://git-lfs", BELL_ERROR_FORMAT, "the file is a Git LFS pointer, not the audio itself",
+     "Install Git LFS and run: git lfs pull"},
+    {"<!doctype html", WEB_PAGE},
+    {"<html", WEB_PAGE},
+    {"<head", WEB_PAGE},
+    {"<body", WEB_PAGE},
+    {"<!--", WEB_PAGE},
+    {"<?xml", NOT_AUDIO("XML text, such as a server's error page")},
+    {"{\"", NOT_AUDIO("JSON text")},
+    {"#extm3u", NOT_AUDIO("a playlist")},
+};
+
+// How many of the pattern's bytes stand at `offset`, before one differs or the file ends.
+static size_t matching_bytes(byte_reader *reader, uint64_t offset, const char *pattern, bool any_case) {
+    size_t count = 0;
+    for (const uint8_t *byte; pattern[count] && (byte = bell_peek(reader, offset + count, 1)); count++) {
+        const int lowered = any_case && *byte >= 'A' && *byte <= 'Z' ? *byte + 'a' - 'A' : *byte;
+        if (pattern[count] != '?' && lowered != (uint8_t)pattern[count])
+            break;
+    }
+    return count;
+}
+
+static bell_result refuse_strangers(file_decoder *decoder, uint64_t offset, const stranger *strangers,
+                                    size_t count, bool any_case) {
+    for (const stranger *it = strangers; it < strangers + count; it++)
+        if (!it->pattern[matching_bytes(&decoder->reader, offset, it->pattern, any_case)])
+            return BELL_FAIL(&decoder->error, it->code, it->hint, "%s", it->message);
+    return BELL_OK;
+}
+
+// Passes over a byte order mark too.
+static uint64_t skip_white_space(byte_reader *reader, uint64_t offset) {
+    const uint64_t limit = offset + BELL_FETCH_BYTES;
+    const uint8_t *byte;
+    while (offset < limit && (byte = bell_peek(reader, offset, 1)) && *byte &&
+           strchr(" \t\r\n\xEF\xBB\xBF", *byte))
+        offset++;
+    return offset;
+}
+
+bell_result bell_open_by_content(file_decoder *decoder) {
+    byte_reader *reader = &decoder->reader;
+    if (reader->end == 0)
+        return BELL_FAIL(&decoder->error, BELL_ERROR_FORMAT, BELL_HINT_COPY_AGAIN, "the file is empty");
+    const uint64_t start = bell_id3_skip(reader, 0);
+    if (start > reader->end)
+        return BELL_FAIL_TRUNCATED(decoder, "ID3");
+    if (start == reader->end)
+        return BELL_FAIL_NO_AUDIO(decoder, "the file holds an ID3 tag and nothing else");
+
+    for (size_t i = 0; i < BELL_COUNT_OF(formats); i++) {
+        const size_t count = matching_bytes(reader, start, formats[i].pattern, false);
+        if (!formats[i].pattern[count])
+            return formats[i].open(decoder, start);
+        if (start + count == reader->end)
+            return BELL_FAIL_TRUNCATED(decoder, formats[i].name);
+    }
+    BELL_TRY(refuse_strangers(decoder, start, binary_strangers, BELL_COUNT_OF(binary_strangers), false));
+    BELL_TRY(refuse_strangers(decoder, skip_white_space(reader, start), text_strangers,
+                              BELL_COUNT_OF(text_strangers), true));
+
+    // MP3 has no signature, so it comes last.
+    mpeg_frame first;
+    const uint64_t end = bell_trailing_tags_start(reader, start);
+    if (bell_mpeg_first_frame(reader, start, end, &first)) {
+        BELL_TRY(bell_mp3_open(decoder, start, end));
+        return bell_id3_read_loop(decoder);
+    }
+    if (start > 0)
+        return BELL_FAIL_NO_AUDIO(decoder, "no whole MP3 frame follows the ID3 tag");
+    return BELL_FAIL(&decoder->error, BELL_ERROR_FORMAT,
+                     "Check that the path names a sound. Raw samples need a header: save them as WAV.",
+                     "not audio in a known format: the content is not WAV, AIFF, Ogg, FLAC or MP3");
+}

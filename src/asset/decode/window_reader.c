@@ -1,0 +1,67 @@
+// Decodes the windows that render asks of one streamed voice.
+#include "asset/decode/window_reader.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+
+window_request bell_reader_next(const window_reader *reader) {
+    window_request next = {0};
+    if (reader->cache->has_failed)
+        return next;
+    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
+        const wire_window *window = &reader->cache->windows[place];
+        const uint64_t ticket = window->wanted;
+        if (ticket && ticket != window->held && (!next.ticket || ticket < next.ticket))
+            next = (window_request){ticket, place};
+    }
+    return next;
+}
+
+static bell_result open_decoder(window_reader *reader, bell_error *error) {
+    BELL_TRY(bell_decode_open(reader->source, reader->allocator, &reader->decoder, error));
+    const audio_facts *facts = bell_decode_facts(reader->decoder);
+    if (facts->rate != reader->rate || facts->channel_count != reader->channel_count ||
+        facts->frame_count != reader->frame_count)
+        return BELL_FAIL(error, BELL_ERROR_FORMAT, "Call bell_clip_reload, and play it again.",
+                         "the file's rate, channels or length have changed since the clip was loaded");
+    return BELL_OK;
+}
+
+bell_result bell_reader_open(window_reader *reader, bell_error *error) {
+    byte_source *source;
+    BELL_TRY(reader->origin->open(reader->origin, SOURCE_FOR_STREAMING, &reader->watch, &source, error));
+    reader->source = source;
+    const bell_result result = open_decoder(reader, error);
+    if (result != BELL_OK)
+        bell_reader_close(reader);
+    return result;
+}
+
+bell_result bell_reader_fill(window_reader *reader, window_request request, bell_error *error) {
+    float *samples = bell_window_samples(reader->cache, request.place, reader->channel_count);
+    float *channels[BELL_MAX_CHANNELS];
+    for (uint32_t channel = 0; channel < reader->channel_count; channel++)
+        channels[channel] = samples + channel * WIRE_WINDOW_FRAMES;
+    const uint32_t first = bell_ticket_window_number(request.ticket) * WIRE_WINDOW_FRAMES;
+    BELL_TRY(bell_decode_read(reader->decoder, first,
+                              bell_min32(WIRE_WINDOW_FRAMES, reader->frame_count - first), channels, error));
+    reader->cache->windows[request.place].held = request.ticket;
+    return BELL_OK;
+}
+
+void bell_reader_fail(window_reader *reader, const bell_error *error) {
+    if (reader->cache->has_failed)
+        return;
+    reader->error = *error;
+    if (reader->origin->label)
+        bell_error_add_subject(&reader->error, reader->origin->label);
+    reader->cache->has_failed = true;
+}
+
+void bell_reader_close(window_reader *reader) {
+    bell_decode_close(reader->decoder);
+    if (reader->source)
+        reader->source->close(reader->source);
+    reader->decoder = NULL;
+    reader->source = NULL;
+}

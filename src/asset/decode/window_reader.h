@@ -1,0 +1,49 @@
+// Decodes the windows that render asks of one streamed voice. It has no thread: a host takes its steps.
+#ifndef BELL_ASSET_DECODE_WINDOW_READER_H
+#define BELL_ASSET_DECODE_WINDOW_READER_H
+
+#include "asset/decode/decoder.h"
+#include "asset/io/origin.h"
+#include "wire/feed.h"
+
+/// Control sets it up, and then touches only its atomics, and `error` while the cache says it has failed.
+typedef struct window_reader {
+    wire_windows *cache;
+    const clip_origin *origin;
+    const bell_allocator *allocator;
+    uint32_t rate, channel_count, frame_count; ///< What the file must still be.
+    source_watch watch;
+    atomic_bool is_dropped; ///< By control: nothing more is wanted.
+    atomic_bool is_closed;  ///< By the host, as its last touch.
+    byte_source *source;
+    file_decoder *decoder;
+    bell_error error;
+} window_reader;
+
+/// A window to fill.
+typedef struct window_request {
+    uint64_t ticket; ///< 0 for none.
+    uint32_t place;
+} window_request;
+
+/// The most urgent request. There is none while the reader has failed.
+window_request bell_reader_next(const window_reader *reader);
+
+/// Whether render still wants a window.
+static inline bool bell_reader_wants(const window_reader *reader, window_request request) {
+    return reader->cache->windows[request.place].wanted == request.ticket;
+}
+
+/// Opens the file.
+bell_result bell_reader_open(window_reader *reader, bell_error *error);
+
+/// Fills a window of an open reader, and hands it to render.
+bell_result bell_reader_fill(window_reader *reader, window_request request, bell_error *error);
+
+/// Stops the reading until render seeks. Only the first failure counts.
+void bell_reader_fail(window_reader *reader, const bell_error *error);
+
+/// Closes the file if it is open. It can be opened again.
+void bell_reader_close(window_reader *reader);
+
+#endif

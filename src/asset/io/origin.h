@@ -1,0 +1,52 @@
+// Where a clip's bytes come from: something that can be opened again and again, on any thread.
+#ifndef BELL_ASSET_IO_ORIGIN_H
+#define BELL_ASSET_IO_ORIGIN_H
+
+#include "asset/io/byte_source.h"
+
+#include <stdatomic.h>
+
+/// Shared between the thread that reads a source and any other. All zero is a fresh one.
+typedef struct source_watch {
+    /// While it is set, a read that needs the file or the network fails with BELL_ERROR_CANCELLED, as soon as
+    /// it can. The source stays good: clear it and read on.
+    atomic_bool is_cancelled;
+    _Atomic uint64_t byte_count; ///< Read from the file or the network.
+    _Atomic uint64_t read_count; ///< Reads or requests made.
+} source_watch;
+
+typedef enum source_use {
+    SOURCE_FOR_LOADING,   ///< It will be read to its end and closed.
+    SOURCE_FOR_STREAMING, ///< It stays open while it plays, or only its headers are read.
+} source_use;
+
+typedef struct clip_origin clip_origin;
+
+/// The first member of each kind of origin.
+struct clip_origin {
+    /// Opens a source that obeys `watch`, which outlasts it. Several threads may call at once.
+    bell_result (*open)(const clip_origin *origin, source_use use, source_watch *watch, byte_source **source,
+                        bell_error *error);
+    /// Frees the origin, on the game's thread, once every source is closed.
+    void (*close)(clip_origin *origin);
+    const char *label; ///< The subject of its errors, and a clip's name if it is given none. May be NULL.
+    /// Origins with equal identities give equal bytes, and are decoded once. A file's is its path; other
+    /// kinds start theirs with a zero byte and a letter of their own.
+    const void *identity;
+    uint32_t identity_bytes;
+    uint32_t stream_bytes; ///< The buffers of a source that is open for streaming, for the budget.
+    bool has_time_limit;   ///< Its reads give up by themselves, and need no watchdog.
+    /// The size of the file, if it is held in memory, for the budget. Such an origin is closed once decoded.
+    uint64_t held_bytes;
+    /// How its sources are checked, for a host that streams it in another memory. May be NULL.
+    const struct artifact_layout *layout;
+    void (*before_close)(const clip_origin *origin); ///< A host's own. May be NULL.
+    uint32_t reference_count;                        ///< The engine's own, as is the next.
+    bool is_paid_for;
+};
+
+/// Makes `*source`, which knows nothing of watches, obey one. On failure it is closed.
+bell_result bell_source_add_watch(byte_source **source, source_watch *watch, const bell_allocator *allocator,
+                                  bell_error *error);
+
+#endif

@@ -1,0 +1,105 @@
+// A byte source that gives out nothing that it has not checked against a hash.
+#include "asset/pack/checked_source.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+typedef struct checked_source {
+    byte_source source;
+    byte_source *inner;
+    const artifact_layout *layout;
+    bell_allocator allocator;
+    uint64_t held_start, held_end; // The part in `held`, which has passed.
+    uint8_t *held;
+} checked_source;
+
+// The head is part 0.
+static uint32_t part_at(const artifact_layout *layout, uint64_t offset) {
+    return offset < layout->head_bytes ? 0
+                                       : 1 + (uint32_t)(offset - layout->head_bytes) / layout->window_bytes;
+}
+
+static uint64_t part_start(const artifact_layout *layout, uint64_t part) {
+    return part ? bell_min64(layout->head_bytes + (part - 1) * layout->window_bytes, layout->byte_count) : 0;
+}
+
+static bell_result hold_part(checked_source *self, uint32_t part, bell_error *error) {
+    const artifact_layout *layout = self->layout;
+    const uint64_t start = part_start(layout, part), end = part_start(layout, (uint64_t)part + 1);
+    sha256_digest digest;
+    self->held_start = self->held_end = 0;
+    BELL_TRY(self->inner->read(self->inner, start, self->held, (size_t)(end - start), error));
+    BELL_TRY(bell_sha256(self->held, (size_t)(end - start), &digest, error));
+    if (memcmp(&digest, &layout->digests[part], sizeof digest) != 0)
+        return part ? BELL_FAIL(error, BELL_ERROR_INTEGRITY, NULL,
+                                "corrupt window: the one from %u s to %u s does not match its SHA-256",
+                                part - 1, part)
+                    : BELL_FAIL(error, BELL_ERROR_INTEGRITY, NULL,
+                                "corrupt artifact: %s does not match its SHA-256",
+                                layout->window_bytes ? "its header" : "it");
+    self->held_start = start;
+    self->held_end = end;
+    return BELL_OK;
+}
+
+static bell_result read_checked(byte_source *source, uint64_t offset, void *bytes, size_t byte_count,
+                                bell_error *error) {
+    checked_source *self = (checked_source *)source;
+    for (size_t done = 0; done < byte_count;) {
+        const uint64_t at = offset + done;
+        if (at < self->held_start || at >= self->held_end)
+            BELL_TRY(hold_part(self, part_at(self->layout, at), error));
+        const size_t count = (size_t)bell_min64(byte_count - done, self->held_end - at);
+        memcpy((uint8_t *)bytes + done, self->held + (at - self->held_start), count);
+        done += count;
+    }
+    return BELL_OK;
+}
+
+static void close_checked(byte_source *source) {
+    const checked_source self = *(checked_source *)source;
+    self.inner->close(self.inner);
+    bell_free(&self.allocator, self.held);
+    bell_free(&self.allocator, source);
+}
+
+static bell_result wrap(byte_source **source, const artifact_layout *layout, const bell_allocator *allocator,
+                        bell_error *error) {
+    if ((*source)->byte_count != layout->byte_count)
+        return BELL_FAIL(error, BELL_ERROR_INTEGRITY, NULL,
+                         "corrupt artifact: it has %llu bytes, and the index says %u",
+                         (unsigned long long)(*source)->byte_count, layout->byte_count);
+    uint8_t *held = bell_allocate(allocator, bell_artifact_part_bytes(layout));
+    checked_source *self = held ? bell_allocate(allocator, sizeof *self) : NULL;
+    if (!self) {
+        bell_free(allocator, held);
+        return BELL_FAIL_MEMORY(error, "checking an artifact");
+    }
+    *self = (checked_source){
+        .source = {.read = read_checked, .close = close_checked, .byte_count = layout->byte_count},
+        .inner = *source,
+        .layout = layout,
+        .allocator = *allocator,
+        .held = held};
+    *source = &self->source;
+    return BELL_OK;
+}
+
+bell_result bell_source_add_checks(byte_source **source, const artifact_layout *layout,
+                                   const bell_allocator *allocator, bell_error *error) {
+    const bell_result result = wrap(source, layout, allocator, error);
+    if (result != BELL_OK)
+        (*source)->close(*source);
+    return result;
+}
+
+bell_result bell_source_check_all(byte_source *source, const artifact_layout *layout, bell_error *error) {
+    const uint32_t last_part = part_at(layout, layout->byte_count - 1);
+    uint8_t byte;
+    for (uint32_t part = 0; part <= last_part; part++)
+        BELL_TRY(source->read(source, part_start(layout, part), &byte, 1, error));
+    return BELL_OK;
+}

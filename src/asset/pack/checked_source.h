@@ -1,0 +1,28 @@
+// A byte source that gives out nothing that it has not checked against a hash.
+#ifndef BELL_ASSET_PACK_CHECKED_SOURCE_H
+#define BELL_ASSET_PACK_CHECKED_SOURCE_H
+
+#include "asset/io/byte_source.h"
+#include "asset/pack/sha256.h"
+
+/// How an artifact is cut for hashing: a head, then windows, of which the last may be short. A buffered
+/// artifact is all head.
+typedef struct artifact_layout {
+    uint32_t byte_count, head_bytes;
+    uint32_t window_bytes;  ///< 0 if it is buffered.
+    sha256_digest *digests; ///< The head's, then each window's.
+} artifact_layout;
+
+/// The buffer that a checked source holds: room for one part.
+static inline uint32_t bell_artifact_part_bytes(const artifact_layout *layout) {
+    return layout->head_bytes > layout->window_bytes ? layout->head_bytes : layout->window_bytes;
+}
+
+/// Makes `*source` check each part as it is read. `layout` must outlast it. On failure it is closed.
+bell_result bell_source_add_checks(byte_source **source, const artifact_layout *layout,
+                                   const bell_allocator *allocator, bell_error *error);
+
+/// Reads every part of a source that checks `layout`.
+bell_result bell_source_check_all(byte_source *source, const artifact_layout *layout, bell_error *error);
+
+#endif

@@ -1,0 +1,32 @@
+// What a mixer holds from one block to the next that no command can set, as it goes into and out of a
+// capture.
+//
+// It is loaded over a mixer that commands have given the same buses, chains and voices.
+#ifndef BELL_CAPTURE_MIXER_STATE_H
+#define BELL_CAPTURE_MIXER_STATE_H
+
+#include "dsp/archive.h"
+#include "render/slot.h"
+
+typedef struct mixer_archive mixer_archive;
+struct mixer_archive {
+    archive store;
+    /// Saves or loads a bus as its block's id, and returns it. Id 0 is NULL.
+    mix_bus *(*archive_bus)(mixer_archive *self, mix_bus *bus);
+};
+
+/// The slot of that number if it is playing, or NULL.
+static inline slot *bell_mixer_slot(const mixer *mix, uint32_t number) {
+    const uint32_t index = number / WIRE_PAGE_SLOTS, place = number % WIRE_PAGE_SLOTS;
+    if (index >= mix->page_count || !(mix->pages[index].used_bits >> place & 1))
+        return NULL;
+    return (slot *)(mix->pages[index].memory + (size_t)place * WIRE_SLOT_BYTES);
+}
+
+/// The buses and the slots.
+void bell_mixer_archive(mixer_archive *self, mixer *mix);
+
+/// One block of any other kind. Some kinds have nothing.
+void bell_block_archive(archive *store, block_kind kind, void *memory);
+
+#endif

@@ -1,0 +1,168 @@
+// The mixer's side of a capture: a ring of records, which it fills without allocating, locking or waiting.
+#include "capture/record/recorder.h"
+
+#include "base/maths.h"
+#include "render/playhead.h"
+
+static capture_recorder *recorder_of(mixer_witness *witness) {
+    return (capture_recorder *)((char *)witness - offsetof(capture_recorder, journal.witness));
+}
+
+static void put(capture_recorder *recorder, const void *bytes, size_t byte_count) {
+    capture_journal *journal = &recorder->journal;
+    const size_t at = (size_t)(journal->next_byte % recorder->journal.ring_bytes);
+    const size_t first = (size_t)bell_min64(byte_count, recorder->journal.ring_bytes - at);
+    memcpy(journal->ring + at, bytes, first);
+    memcpy(journal->ring, (const char *)bytes + first, byte_count - first);
+    journal->next_byte += byte_count;
+}
+
+static void get(const capture_recorder *recorder, uint64_t from, void *bytes, size_t byte_count) {
+    const size_t at = (size_t)(from % recorder->journal.ring_bytes);
+    const size_t first = (size_t)bell_min64(byte_count, recorder->journal.ring_bytes - at);
+    memcpy(bytes, recorder->journal.ring + at, first);
+    memcpy((char *)bytes + first, recorder->journal.ring, byte_count - first);
+}
+
+bool bell_journal_peek(const capture_recorder *recorder, capture_record *record) {
+    const uint64_t from = recorder->journal.read_bytes;
+    if (from == recorder->journal.written_bytes)
+        return false;
+    get(recorder, from, record, sizeof *record);
+    get(recorder, from + sizeof *record, record + 1, (size_t)record->byte_count);
+    return true;
+}
+
+static bool has_room(const capture_recorder *recorder, size_t byte_count) {
+    return recorder->journal.next_byte - recorder->journal.read_bytes + sizeof(capture_record) + byte_count <=
+           recorder->journal.ring_bytes;
+}
+
+// Returns false if the recording has ended. Otherwise the caller puts the payload, and publishes it.
+static bool begin(capture_recorder *recorder, record_kind kind, uint64_t frame, size_t byte_count) {
+    while (!has_room(recorder, byte_count) && bell_capture_await_writer(recorder)) {
+    }
+    if (!has_room(recorder, byte_count))
+        bell_capture_end(recorder, CAPTURE_BUFFER_FULL);
+    if (recorder->end != CAPTURE_RUNNING)
+        return false;
+    put(recorder, &(capture_record){.kind = kind, .frame = frame, .byte_count = byte_count},
+        sizeof(capture_record));
+    return true;
+}
+
+static void publish(capture_recorder *recorder) {
+    atomic_store_explicit(&recorder->journal.written_bytes, recorder->journal.next_byte,
+                          memory_order_release);
+}
+
+static void add(capture_recorder *recorder, record_kind kind, uint64_t frame, const void *payload,
+                size_t byte_count) {
+    if (!begin(recorder, kind, frame, byte_count))
+        return;
+    put(recorder, payload, byte_count);
+    publish(recorder);
+}
+
+// The channels of `samples` are `stride` frames apart.
+static void add_run(capture_recorder *recorder, record_kind kind, uint64_t frame, capture_run run,
+                    const float *samples, uint32_t channel_count, size_t stride) {
+    const size_t channel_bytes = sizeof(float) * run.frame_count;
+    if (!begin(recorder, kind, frame, sizeof run + channel_bytes * channel_count))
+        return;
+    put(recorder, &run, sizeof run);
+    for (uint32_t channel = 0; channel < channel_count; channel++)
+        put(recorder, samples + channel * stride, channel_bytes);
+    publish(recorder);
+}
+
+static void see_packet(mixer_witness *self, mixer *mix, const wire_packet *packet) {
+    capture_recorder *recorder = recorder_of(self);
+    capture_journal *journal = &recorder->journal;
+    if (recorder->end != CAPTURE_RUNNING ||
+        (!journal->has_begun && packet->sequence != recorder->first_sequence))
+        return;
+    if (!journal->has_begun)
+        packet = bell_opening_fill(recorder, mix);
+    journal->has_begun = true;
+    for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
+        if (command->family == WIRE_BLOCKS)
+            journal->marks[command->target] = (feed_mark){0};
+        else if (command->family == WIRE_SLOTS && command->operation == WIRE_START)
+            journal->source_blocks[command->target] = ((const wire_start *)command)->source_block;
+    }
+    add(recorder, RECORD_PACKET, mix->frame, packet, 0);
+}
+
+// Which tickets render hands out can depend on when a failure was seen, so they are stored too.
+static void see_windows(capture_recorder *recorder, uint64_t frame, uint32_t id, const clip_reader *clip) {
+    wire_windows *cache = clip->block;
+    feed_mark *mark = &recorder->journal.marks[id];
+    if (cache->last_serial == mark->last_serial && cache->arrived_bits == mark->arrived_bits)
+        return;
+    capture_mailbox mailbox = {id, cache->arrived_bits, cache->last_serial, {0}};
+    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
+        const uint64_t ticket = mailbox.tickets[place] = cache->windows[place].wanted;
+        const bool is_known =
+            mark->arrived_bits >> place & 1 && ticket < bell_window_ticket(mark->last_serial + 1, 0);
+        if (is_known || !(cache->arrived_bits >> place & 1))
+            continue;
+        const uint32_t first = bell_ticket_window_number(ticket) * WIRE_WINDOW_FRAMES;
+        const capture_run run = {
+            id, bell_min32(WIRE_WINDOW_FRAMES, clip->frame_count - first), place, 0, false, 0};
+        add_run(recorder, RECORD_WINDOW, frame, run, bell_window_samples(cache, place, clip->channel_count),
+                clip->channel_count, WIRE_WINDOW_FRAMES);
+    }
+    add(recorder, RECORD_MAILBOX, frame, &mailbox, sizeof mailbox);
+    *mark = (feed_mark){.last_serial = cache->last_serial, .arrived_bits = cache->arrived_bits};
+}
+
+// What the head can still reach cannot have been overwritten. What it has skipped is left out.
+static void see_ring(capture_recorder *recorder, uint64_t frame, uint32_t id, const playhead *play) {
+    const clip_reader *clip = &play->clip;
+    const wire_pushed *ring = clip->block;
+    feed_mark *mark = &recorder->journal.marks[id];
+    const uint32_t queued = clip->frame_count - (uint32_t)(play->head.position >> 32);
+    const uint32_t within_reach = bell_min32(queued, ring->capacity_frames) + WIRE_PUSH_HISTORY_FRAMES;
+    if (clip->frame_count - mark->written_frames > within_reach)
+        mark->written_frames = clip->frame_count - within_reach;
+    while (mark->written_frames != clip->frame_count || mark->is_final == clip->is_open ||
+           mark->start_frames != clip->start_frames) {
+        const uint32_t within = mark->written_frames & (ring->capacity_frames - 1);
+        const uint32_t count =
+            bell_min32(bell_min32(clip->frame_count - mark->written_frames, CAPTURE_RUN_FRAMES),
+                       ring->capacity_frames - within);
+        mark->written_frames += count;
+        mark->start_frames = clip->start_frames;
+        mark->is_final = !clip->is_open && mark->written_frames == clip->frame_count;
+        add_run(recorder, RECORD_PUSHED, frame,
+                (capture_run){id, count, mark->written_frames - count, clip->start_frames, mark->is_final, 0},
+                ring->samples + within, bell_capture_silences(recorder, ring) ? 0 : clip->channel_count,
+                ring->capacity_frames);
+    }
+}
+
+static void see_feed(mixer_witness *self, uint64_t frame, uint32_t slot_number, const playhead *play) {
+    capture_recorder *recorder = recorder_of(self);
+    if (!recorder->journal.has_begun || recorder->end != CAPTURE_RUNNING)
+        return;
+    const uint32_t id = recorder->journal.source_blocks[slot_number];
+    if (play->clip.kind == WIRE_SOURCE_WINDOWS)
+        see_windows(recorder, frame, id, &play->clip);
+    else
+        see_ring(recorder, frame, id, play);
+}
+
+static void see_block(mixer_witness *self, uint64_t frame, const float *samples) {
+    capture_recorder *recorder = recorder_of(self);
+    capture_journal *journal = &recorder->journal;
+    if (!journal->has_begun || recorder->end != CAPTURE_RUNNING)
+        return;
+    journal->hash = bell_capture_hash(journal->hash, samples,
+                                      sizeof(float) * BELL_BLOCK_FRAMES * recorder->config.channel_count);
+    add(recorder, RECORD_CHECK, frame, &(capture_check){.hash = journal->hash}, sizeof(capture_check));
+}
+
+mixer_witness bell_capture_journal_keeper(void) {
+    return (mixer_witness){see_packet, see_feed, see_block};
+}

@@ -1,0 +1,193 @@
+// What a capture opens with: a packet that sets a new mixer up like the running one, and then its state.
+//
+// The game's thread makes the room, and the mixer's thread fills it between two blocks.
+#include "capture/record/recorder.h"
+
+#include "base/maths.h"
+#include "capture/mixer_state.h"
+#include "control/engine.h"
+#include "dsp/effects/effect.h"
+
+#include <stdlib.h>
+
+enum {
+    ARRANGE_BYTES = sizeof(wire_arrange) + WIRE_MAX_MEMBERS * sizeof(wire_member),
+    /// For a block's id and kind, and for an effect without its tail.
+    ENTRY_BYTES = 512,
+};
+
+typedef struct lent_block {
+    void *memory;
+    size_t byte_count;
+    uint32_t id;
+    block_kind kind;
+} lent_block;
+
+typedef struct state_saver {
+    mixer_archive archive;
+    const capture_opening *opening;
+} state_saver;
+
+static int compare_memory(const void *a, const void *b) {
+    const uintptr_t first = (uintptr_t)((const lent_block *)a)->memory,
+                    second = (uintptr_t)((const lent_block *)b)->memory;
+    return (first > second) - (first < second);
+}
+
+static uint32_t id_of(const capture_opening *opening, const void *memory) {
+    const lent_block *found = bsearch(&(lent_block){.memory = (void *)memory}, opening->by_memory,
+                                      opening->block_count, sizeof *found, compare_memory);
+    return found ? found->id : 0;
+}
+
+// The state of the game's own effect is the game's secret, and a replay has no use for it.
+static bool is_custom(const block_record *block) {
+    return block->kind == BLOCK_EFFECT &&
+           bell_effect_design_of(block->memory, block->byte_count)->options->type == BELL_EFFECT_CUSTOM;
+}
+
+static capture_record *allocate_record(const capture_recorder *recorder, record_kind kind, uint64_t room) {
+    // Zeroing it also brings its pages in, which the audio thread must not wait for.
+    capture_record *record =
+        room < SIZE_MAX / 2 ? bell_allocate_zeroed(&recorder->allocator, 1, bell_record_bytes(room)) : NULL;
+    if (record)
+        *record = (capture_record){.kind = kind, .byte_count = room};
+    return record;
+}
+
+bool bell_opening_prepare(capture_recorder *recorder) {
+    const bell_engine *engine = recorder->engine;
+    capture_opening *opening = &recorder->opening;
+    opening->by_id =
+        bell_allocate_zeroed(&recorder->allocator, engine->blocks.records.count, 2 * sizeof(lent_block));
+    if (!opening->by_id)
+        return false;
+    uint64_t packet_bytes = ENTRY_BYTES, state_bytes = ENTRY_BYTES, effect_bytes = 0;
+    for (uint32_t id = 1; id < engine->blocks.records.count; id++) {
+        const block_record *block = &engine->blocks.records.items[id];
+        if (!bell_block_is_lent(block) || is_custom(block))
+            continue;
+        opening->by_id[opening->block_count++] =
+            (lent_block){block->memory, block->byte_count, id, block->kind};
+        state_bytes += ENTRY_BYTES + (block->kind >= BLOCK_SLOT_PAGE ? block->byte_count : 0);
+        effect_bytes += block->kind == BLOCK_EFFECT ? block->byte_count : 0;
+        if (block->kind == BLOCK_SLOT_PAGE)
+            packet_bytes +=
+                sizeof(wire_command) + WIRE_PAGE_SLOTS * (sizeof(wire_start) + sizeof(wire_insert));
+        else if (block->kind == BLOCK_BUS || block->kind == BLOCK_CHAIN)
+            packet_bytes += sizeof(wire_bus_state) + ARRANGE_BYTES;
+    }
+    opening->by_memory = memcpy(opening->by_id + opening->block_count, opening->by_id,
+                                opening->block_count * sizeof(lent_block));
+    qsort(opening->by_memory, opening->block_count, sizeof(lent_block), compare_memory);
+    opening->omits_sound = engine->has_played_microphone && !recorder->options.include_microphone;
+    opening->packet = allocate_record(recorder, RECORD_PACKET, packet_bytes);
+    opening->state = allocate_record(
+        recorder, RECORD_STATE, state_bytes + bell_min64(effect_bytes, recorder->options.max_tail_bytes));
+    return opening->packet && opening->state;
+}
+
+void bell_opening_free(capture_recorder *recorder) {
+    bell_free(&recorder->allocator, recorder->opening.by_id);
+    bell_free(&recorder->allocator, recorder->opening.packet);
+    bell_free(&recorder->allocator, recorder->opening.state);
+    recorder->opening = (capture_opening){0};
+}
+
+// Each goes to the front of the mixer's list, so the oldest comes first. Returns that one, the master.
+static uint32_t describe_buses(const capture_opening *opening, const mixer *mix, wire_packet *packet) {
+    wire_bus_state *state = NULL;
+    for (const mix_bus *bus = mix->buses.newest; bus; bus = bus->next)
+        state = bell_packet_append(packet, WIRE_BUSES, WIRE_BUS_STATE, 0, sizeof *state);
+    uint32_t id = 0;
+    for (const mix_bus *bus = mix->buses.newest; bus; bus = bus->next, state--) {
+        state->command.target = id = id_of(opening, bus);
+        state->life = bus->life;
+    }
+    return id;
+}
+
+static void describe_chains(const capture_opening *opening, const mixer *mix, wire_packet *packet) {
+    for (const lent_block *block = opening->by_id; block < opening->by_id + opening->block_count; block++)
+        if (block->kind == BLOCK_CHAIN)
+            bell_chain_describe(block->memory, packet, block->id, 0);
+    for (const mix_bus *bus = mix->buses.newest; bus; bus = bus->next)
+        if (bus->chain)
+            bell_chain_describe(bus->chain, packet, id_of(opening, bus->chain), id_of(opening, bus));
+}
+
+// Its routes come with the state, so any bus will do.
+static void describe_slot(const capture_opening *opening, const mixer *mix, wire_packet *packet,
+                          uint32_t number, uint32_t bus_block) {
+    const slot *voice = bell_mixer_slot(mix, number);
+    const clip_reader *clip = &voice->play.clip;
+    wire_start *start = bell_packet_append(packet, WIRE_SLOTS, WIRE_START, number, sizeof *start);
+    *start = (wire_start){.command = start->command,
+                          .motion = voice->motion,
+                          .motion_frame = BELL_NEVER,
+                          .placement = voice->pan.placement,
+                          .source_block = id_of(opening, clip->block),
+                          .frame_count = clip->kind == WIRE_SOURCE_PUSHED ? 0 : clip->frame_count,
+                          .clip_rate = (uint32_t)(voice->base_speed * mix->config.rate + 0.5),
+                          .bus_block = bus_block,
+                          .source_kind = clip->kind,
+                          .channel_count = clip->channel_count,
+                          .resampler = (uint8_t)voice->resampler};
+    if (!voice->chain)
+        return;
+    wire_insert *insert = bell_packet_append(packet, WIRE_SLOTS, WIRE_INSERT, number, sizeof *insert);
+    insert->chain_block = id_of(opening, voice->chain);
+    insert->chain_channel_count = voice->pan.input_count;
+}
+
+static void describe(const capture_opening *opening, const mixer *mix, wire_packet *packet) {
+    *packet = (wire_packet){mix->sequence, sizeof *packet};
+    const uint32_t master = describe_buses(opening, mix, packet);
+    describe_chains(opening, mix, packet);
+    if (mix->head)
+        bell_packet_append(packet, WIRE_SLOTS, WIRE_USE_HRTF, id_of(opening, mix->head),
+                           sizeof(wire_command));
+    for (uint32_t index = 0; index < mix->page_count; index++)
+        bell_packet_append(packet, WIRE_SLOTS, WIRE_ADD_PAGE, id_of(opening, mix->pages[index].memory),
+                           sizeof(wire_command));
+    for (uint32_t number = 0; number < mix->page_count * WIRE_PAGE_SLOTS; number++)
+        if (bell_mixer_slot(mix, number))
+            describe_slot(opening, mix, packet, number, master);
+}
+
+static mix_bus *save_bus(mixer_archive *self, mix_bus *bus) {
+    bell_archive_count(&self->store, id_of(((state_saver *)self)->opening, bus), UINT32_MAX);
+    return bus;
+}
+
+// Effects draw on `tail_bytes` by what they use, which for one at rest is next to nothing.
+static void save_blocks(const capture_opening *opening, archive *store, uint64_t tail_bytes) {
+    for (const lent_block *block = opening->by_id; block < opening->by_id + opening->block_count; block++) {
+        const bool is_effect = block->kind == BLOCK_EFFECT;
+        bell_archive_count(store, block->id, UINT32_MAX);
+        bell_archive_count(store, block->kind, UINT32_MAX);
+        store->omits_sound = opening->omits_sound || (is_effect && block->byte_count > tail_bytes);
+        const size_t before = store->left_bytes;
+        bell_block_archive(store, block->kind, block->memory);
+        tail_bytes -= is_effect ? bell_min64(tail_bytes, before - store->left_bytes) : 0;
+    }
+}
+
+const wire_packet *bell_opening_fill(capture_recorder *recorder, mixer *mix) {
+    const capture_opening *opening = &recorder->opening;
+    wire_packet *packet = (wire_packet *)(opening->packet + 1);
+    describe(opening, mix, packet);
+    opening->packet->byte_count = packet->byte_count;
+    state_saver saver = {.archive = {.store = {.next = (char *)(opening->state + 1),
+                                               .left_bytes = (size_t)opening->state->byte_count,
+                                               .omits_sound = opening->omits_sound},
+                                     .archive_bus = save_bus},
+                         .opening = opening};
+    archive *store = &saver.archive.store;
+    bell_mixer_archive(&saver.archive, mix);
+    save_blocks(opening, store, recorder->options.max_tail_bytes);
+    opening->state->byte_count -= store->left_bytes;
+    if (store->has_failed)
+        bell_capture_end(recorder, CAPTURE_NO_MEMORY);
+    return packet;
+}

@@ -1,0 +1,77 @@
+// Works out what played when, from a capture's labels and the mixer's own slots.
+#include "capture/replay/replay.h"
+
+#include "base/maths.h"
+
+struct replay_play {
+    uint64_t voice;
+    uint64_t start_frame, end_frame; ///< On the mixer's clock. The end is BELL_NEVER until it has come.
+    char names[];
+};
+
+bell_result bell_replay_label(bell_replay *replay, replay_payload payload) {
+    const capture_label *label = bell_payload_take(&payload, 1, sizeof *label);
+    REPLAY_REQUIRE(label && label->slot < WIRE_MAX_SLOTS && !replay->labels[label->slot],
+                   "a label's slot is out of range or taken");
+    const char *names = payload.bytes;
+    for (int i = 0; i < CAPTURE_LABEL_NAMES; i++) {
+        const char *end =
+            memchr(payload.bytes, 0, (size_t)bell_min64(payload.byte_count, CAPTURE_MAX_NAME_BYTES + 1));
+        REPLAY_REQUIRE(end, "a name has no end");
+        bell_payload_take(&payload, (uint64_t)(end + 1 - payload.bytes), 1);
+    }
+    const size_t name_bytes = (size_t)(payload.bytes - names);
+    replay_play *play = replay->labels[label->slot] =
+        bell_allocate(&replay->allocator, sizeof *play + name_bytes);
+    if (!play)
+        return BELL_FAIL_MEMORY(&replay->error, "a label");
+    *play = (replay_play){label->voice, 0, BELL_NEVER};
+    memcpy(play->names, names, name_bytes);
+    return BELL_OK;
+}
+
+bell_result bell_replay_begin_play(bell_replay *replay, uint32_t slot_number, uint64_t start_frame) {
+    REPLAY_REQUIRE(replay->labels[slot_number], "a start has no label");
+    replay->plays[slot_number] = replay->labels[slot_number];
+    replay->labels[slot_number] = NULL;
+    replay->plays[slot_number]->start_frame = bell_max64(start_frame, replay->mix->frame);
+    return BELL_OK;
+}
+
+// A slot is released some time after it falls silent, and until then a seek or a resume can bring it back.
+void bell_replay_watch_plays(bell_replay *replay) {
+    for (uint32_t number = 0; number < replay->mix->page_count * WIRE_PAGE_SLOTS; number++) {
+        replay_play *play = replay->plays[number];
+        const slot *voice = bell_mixer_slot(replay->mix, number);
+        if (!play || !voice)
+            continue;
+        if (!(voice->shortcut.report_flags & (WIRE_SLOT_ENDED | WIRE_SLOT_SILENCED)))
+            play->end_frame = BELL_NEVER;
+        else if (play->end_frame == BELL_NEVER)
+            play->end_frame = bell_min64(replay->mix->frame, bell_motion_stop_end(&voice->motion));
+    }
+}
+
+static const char *next_name(const char *name) {
+    return name + strlen(name) + 1;
+}
+
+void bell_replay_end_play(bell_replay *replay, uint32_t slot_number, bool is_at_end) {
+    replay_play *play = replay->plays[slot_number];
+    if (!play)
+        return;
+    const uint64_t end_frame = bell_min64(play->end_frame, replay->mix->frame);
+    bell_replay_play report = {.size = sizeof report,
+                               .is_unfinished = is_at_end && play->end_frame == BELL_NEVER,
+                               .voice = {play->voice},
+                               .start_frame = play->start_frame - replay->info.first_frame,
+                               .end_frame = end_frame - replay->info.first_frame,
+                               .clip = play->names};
+    report.cue = next_name(report.clip);
+    report.key = next_name(report.cue);
+    report.bus = next_name(report.key);
+    if (replay->options.on_play && play->start_frame < end_frame)
+        replay->options.on_play(&report, replay->options.user);
+    replay->plays[slot_number] = NULL;
+    bell_free(&replay->allocator, play);
+}

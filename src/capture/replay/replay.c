@@ -1,0 +1,199 @@
+// Opens a capture, and takes its records and the mixer's blocks in turn.
+#include "capture/replay/replay.h"
+
+#include "base/maths.h"
+#include "base/sized.h"
+#include "host/common/files.h"
+
+#include <stdio.h>
+
+static const bell_replay_options default_options = {.size = sizeof default_options,
+                                                    .max_bytes = (uint64_t)2 << 30};
+
+void bell_replay_options_init(bell_replay_options *options, size_t size) {
+    bell_sized_init(options, size, &default_options);
+}
+
+static bell_result check_options(const bell_replay_options *options, bell_error *error) {
+    BELL_TRY(bell_check_range(error, "isa", options->isa, 0, BELL_ISA_SIMD128));
+    if (!bell_isa_is_available(options->isa))
+        return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Choose another; all give the same sound.",
+                         "this processor or build has no %s", bell_isa_name(options->isa));
+    const bell_allocator *allocator = options->allocator;
+    const bell_file_system *files = options->file_system;
+    if ((allocator && (!allocator->allocate || !allocator->release)) ||
+        (files && (!files->open || !files->read || !files->seek || !files->close)))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
+                         "the allocator or the file system lacks a function");
+    return BELL_OK;
+}
+
+static bell_result set_up(bell_replay *replay, const char *path) {
+    const bell_file_system files = bell_file_system_or_default(replay->options.file_system);
+    BELL_TRY(bell_file_source_open(&files, &replay->allocator, path, &replay->file, &replay->error));
+    BELL_TRY(bell_replay_survey(replay));
+    wire_config config = replay->header.config;
+    replay->path = bell_copy_string(&replay->allocator, path);
+    replay->own_ids = bell_allocate_zeroed(&replay->allocator, config.block_capacity, sizeof(uint32_t));
+    config.block_capacity *= 2; // Some blocks outlive their ids in the file.
+    void *memory =
+        replay->path && replay->own_ids ? bell_allocate(&replay->allocator, bell_mixer_bytes(&config)) : NULL;
+    if (!memory)
+        return BELL_FAIL_MEMORY(&replay->error, "the mixer");
+    replay->mix = bell_mixer_init(memory, &config, replay->options.isa);
+    replay->mix->frame = replay->info.first_frame;
+    replay->info.size = sizeof replay->info;
+    replay->info.version = replay->header.version;
+    replay->info.sample_rate = config.rate;
+    replay->info.channel_count = config.channel_count;
+    replay->info.library_version = replay->header.library_version;
+    replay->info.warning = replay->warning;
+    return BELL_OK;
+}
+
+static bell_result pass_on(const bell_replay *replay, const char *path, bell_error *error) {
+    if (error) {
+        *error = replay->error;
+        bell_error_add_subject(error, path);
+    }
+    return replay->error.code;
+}
+
+bell_result bell_replay_open(const char *path, const bell_replay_options *given, bell_replay **made,
+                             bell_error *error) {
+    BELL_TRY(bell_check_given(error, "replay", made));
+    *made = NULL;
+    BELL_TRY(bell_check_given(error, "path", path));
+    bell_replay_options options = default_options;
+    BELL_TRY(bell_sized_read(&options, given, "bell_replay_options", error));
+    BELL_TRY(check_options(&options, error));
+    const bell_allocator allocator = bell_allocator_or_default(options.allocator);
+    bell_replay *replay = bell_allocate_zeroed(&allocator, 1, sizeof *replay);
+    if (!replay)
+        return BELL_FAIL_MEMORY(error, "a replay");
+    replay->allocator = allocator;
+    replay->options = options;
+    const bell_result result = set_up(replay, path);
+    if (result != BELL_OK) {
+        pass_on(replay, path, error);
+        bell_replay_close(replay);
+        return result;
+    }
+    *made = replay;
+    return BELL_OK;
+}
+
+bell_result bell_replay_get_info(const bell_replay *replay, bell_replay_info *info, bell_error *error) {
+    BELL_TRY(bell_check_given(error, "replay", replay));
+    return bell_sized_write(info, &replay->info, "bell_replay_info", error);
+}
+
+static bell_result compare(bell_replay *replay, replay_payload payload) {
+    const capture_check *check = bell_payload_take(&payload, 1, sizeof *check);
+    REPLAY_REQUIRE(check, "a check has no hash");
+    replay->info.has_differed |= check->hash != replay->hash;
+    if (!replay->info.has_differed)
+        replay->info.matched_frames = replay->mix->frame - replay->info.first_frame;
+    return BELL_OK;
+}
+
+static bell_result take_record(bell_replay *replay) {
+    const replay_payload payload = {(const char *)(replay->record + 1), replay->record->byte_count};
+    switch ((record_kind)replay->record->kind) {
+    case RECORD_BLOCK:
+        return bell_replay_bind(replay, payload);
+    case RECORD_LABEL:
+        return bell_replay_label(replay, payload);
+    case RECORD_PACKET:
+        return bell_replay_apply(replay, payload);
+    case RECORD_STATE:
+        return bell_replay_load_state(replay, payload);
+    case RECORD_MAILBOX:
+        return bell_replay_set_mailbox(replay, payload);
+    case RECORD_WINDOW:
+        return bell_replay_fill_window(replay, payload);
+    case RECORD_PUSHED:
+        return bell_replay_push(replay, payload);
+    case RECORD_CHECK:
+    case RECORD_END:
+        return compare(replay, payload);
+    }
+    return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, NULL, "its kind is unknown");
+}
+
+static bell_result take_due_records(bell_replay *replay) {
+    while (replay->is_record_waiting || replay->offset < replay->end_offset) {
+        if (!replay->is_record_waiting)
+            BELL_TRY(bell_replay_read_record(replay));
+        replay->is_record_waiting = replay->record->frame > replay->mix->frame;
+        if (replay->is_record_waiting)
+            break;
+        if (take_record(replay) != BELL_OK) {
+            char place[48];
+            snprintf(place, sizeof place, "the record at byte %llu",
+                     (unsigned long long)(replay->offset - bell_record_bytes(replay->record->byte_count)));
+            bell_error_add_subject(&replay->error, place);
+            return replay->error.code;
+        }
+    }
+    return BELL_OK;
+}
+
+static bell_result render(bell_replay *replay, float *samples, uint32_t frame_count) {
+    mixer *mix = replay->mix;
+    while (frame_count) {
+        const uint32_t in_hand = bell_mixer_frames_in_hand(mix);
+        const uint32_t count = bell_min32(frame_count, in_hand ? in_hand : BELL_BLOCK_FRAMES);
+        if (!in_hand)
+            BELL_TRY(take_due_records(replay));
+        bell_mixer_render(mix, samples, count);
+        if (!in_hand) {
+            replay->hash = bell_capture_hash(replay->hash, mix->output,
+                                             sizeof(float) * BELL_BLOCK_FRAMES * mix->config.channel_count);
+            bell_replay_watch_plays(replay);
+        }
+        samples += (size_t)count * mix->config.channel_count;
+        frame_count -= count;
+        replay->rendered_frames += count;
+    }
+    if (replay->rendered_frames < replay->info.frame_count)
+        return BELL_OK;
+    BELL_TRY(take_due_records(replay));
+    for (uint32_t number = 0; number < mix->page_count * WIRE_PAGE_SLOTS; number++)
+        bell_replay_end_play(replay, number, true);
+    return BELL_OK;
+}
+
+bell_result bell_replay_render(bell_replay *replay, float *samples, uint32_t frame_count, bell_error *error) {
+    BELL_TRY(bell_check_given(error, "replay", replay));
+    if (frame_count)
+        BELL_TRY(bell_check_given(error, "samples", samples));
+    BELL_TRY(bell_check_range(error, "frame_count", frame_count, 0,
+                              (double)(replay->info.frame_count - replay->rendered_frames)));
+    if (replay->error.code == BELL_OK && render(replay, samples, frame_count) == BELL_OK)
+        return BELL_OK;
+    return pass_on(replay, replay->path, error);
+}
+
+void bell_replay_close(bell_replay *replay) {
+    if (!replay)
+        return;
+    const bell_allocator allocator = replay->allocator;
+    if (replay->file)
+        replay->file->close(replay->file);
+    for (uint32_t i = 0; i < replay->blocks.count; i++)
+        bell_free(&allocator, replay->blocks.items[i]);
+    for (uint32_t number = 0; number < WIRE_MAX_SLOTS; number++) {
+        bell_free(&allocator, replay->labels[number]);
+        bell_free(&allocator, replay->plays[number]);
+    }
+    void *const parts[] = {replay->blocks.items,
+                           replay->spare_ids.items,
+                           replay->own_ids,
+                           replay->mix,
+                           replay->record,
+                           replay->path,
+                           replay};
+    for (size_t i = 0; i < BELL_COUNT_OF(parts); i++)
+        bell_free(&allocator, parts[i]);
+}

@@ -1,0 +1,156 @@
+// A capture that is being mixed again. The mixer trusts what it is given, so nothing reaches it unchecked.
+//
+// The file's block ids never reach it either. Each block gets an id of the replay's own, and keeps it and its
+// memory for as long as the mixer can reach it, whenever the file unbinds it.
+#ifndef BELL_CAPTURE_REPLAY_REPLAY_H
+#define BELL_CAPTURE_REPLAY_REPLAY_H
+
+#include "asset/io/byte_source.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "capture/format.h"
+#include "capture/mixer_state.h"
+
+#include <bellcote/capture.h>
+
+/// Fails the calling function, which has a `replay`, unless something holds of the file.
+#define REPLAY_REQUIRE(condition, fault)                                                                     \
+    do {                                                                                                     \
+        if (!(condition))                                                                                    \
+            return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, "No engine wrote this record.", "%s",        \
+                             fault);                                                                         \
+    } while (0)
+
+/// It lies just before the memory that the mixer sees.
+typedef struct replay_block {
+    _Alignas(BELL_ALIGNMENT) block_kind kind;
+    uint32_t id;
+    uint64_t byte_count;
+    uint32_t channel_count; ///< Of a feed.
+    uint32_t held_count;    ///< The ids that a chain's last arrangement named.
+    uint32_t *held_ids;
+    bool is_bound, is_reached;
+    bool is_in_use;   ///< A page that has been added.
+    bool is_stand_in; ///< For a microphone, or for one of the game's own effects.
+} replay_block;
+
+/// A play that has a label, or that has started.
+typedef struct replay_play replay_play;
+
+/// What is left of a record's payload.
+typedef struct replay_payload {
+    const char *bytes;
+    uint64_t byte_count;
+} replay_payload;
+
+struct bell_replay {
+    bell_allocator allocator;
+    bell_replay_options options;
+    bell_replay_info info;
+    bell_error error; ///< Once it has a code, the replay is over.
+    char *path;
+    char warning[160];
+
+    byte_source *file;
+    capture_header header;
+    uint64_t offset, end_offset; ///< Of the next record, and past the last good one.
+    capture_record *record;      ///< The one that was read last, and its payload.
+    size_t record_capacity;
+    bool is_record_waiting; ///< Its frame has yet to come.
+
+    mixer *mix;
+    uint64_t hash, rendered_frames;
+    uint32_t *own_ids; ///< By the file's id.
+    BELL_ARRAY(replay_block *) blocks;
+    BELL_ARRAY(uint32_t) spare_ids;
+    uint64_t block_bytes;
+    replay_play *labels[WIRE_MAX_SLOTS], *plays[WIRE_MAX_SLOTS];
+};
+
+/// Takes `count` items from the front of a payload, or gives NULL if it has fewer.
+static inline const void *bell_payload_take(replay_payload *payload, uint64_t count, size_t item_bytes) {
+    if (count > payload->byte_count / item_bytes)
+        return NULL;
+    payload->bytes += count * item_bytes;
+    payload->byte_count -= count * item_bytes;
+    return payload->bytes - count * item_bytes;
+}
+
+static inline void *bell_replay_memory(replay_block *block) {
+    return block + 1;
+}
+
+/// Reads the header, and finds how far the records are whole and how many frames they cover.
+bell_result bell_replay_survey(bell_replay *replay);
+
+/// Reads the next of the records that the survey found.
+bell_result bell_replay_read_record(bell_replay *replay);
+
+/// Makes the block of a RECORD_BLOCK.
+bell_result bell_replay_bind(bell_replay *replay, replay_payload payload);
+
+/// Makes a zeroed block for an id of the file that is free.
+bell_result bell_replay_add_block(bell_replay *replay, const capture_block *given, uint64_t byte_count,
+                                  replay_block **made);
+
+/// Builds an effect's block from its design.
+bell_result bell_replay_build_effect(bell_replay *replay, const capture_block *given, replay_payload payload);
+
+/// The block that the file has bound to an id, if it is of that kind, or NULL.
+replay_block *bell_replay_find(const bell_replay *replay, uint32_t file_id, block_kind kind);
+
+/// Frees an id of the file.
+bell_result bell_replay_unbind(bell_replay *replay, uint32_t file_id);
+
+/// Frees the unbound blocks that the mixer cannot reach.
+void bell_replay_collect(bell_replay *replay);
+
+/// Checks and applies a RECORD_PACKET.
+bell_result bell_replay_apply(bell_replay *replay, replay_payload payload);
+
+/// Checks and loads a RECORD_STATE.
+bell_result bell_replay_load_state(bell_replay *replay, replay_payload payload);
+
+/// Checks a WIRE_SLOTS command of the right length, and gives it the replay's own block ids.
+bell_result bell_replay_admit_slot_command(bell_replay *replay, wire_command *command);
+
+/// Turns the file's id of a block of that kind into the replay's own. Returns false if there is none.
+static inline bool bell_replay_translate(const bell_replay *replay, uint32_t *id, block_kind kind) {
+    const replay_block *block = bell_replay_find(replay, *id, kind);
+    *id = block ? block->id : 0;
+    return block;
+}
+
+/// Whether a number is far from overflowing. NaN is not.
+static inline bool bell_replay_is_modest(float value) {
+    return value >= -BELL_MODEST && value <= BELL_MODEST;
+}
+
+/// Whether a length in frames is at most an hour and a half at the highest rate.
+static inline bool bell_replay_is_brief(uint64_t frame_count) {
+    return frame_count <= BELL_BRIEF_FRAMES;
+}
+
+static inline bool bell_replay_is_sound_change(const wire_change *change) {
+    return bell_replay_is_modest(change->target) && bell_replay_is_modest(change->from) &&
+           bell_replay_is_brief(change->frame_count);
+}
+
+/// These take in a RECORD_MAILBOX, a RECORD_WINDOW and a RECORD_PUSHED.
+bell_result bell_replay_set_mailbox(bell_replay *replay, replay_payload payload);
+bell_result bell_replay_fill_window(bell_replay *replay, replay_payload payload);
+bell_result bell_replay_push(bell_replay *replay, replay_payload payload);
+
+/// Keeps a RECORD_LABEL for its slot's next start.
+bell_result bell_replay_label(bell_replay *replay, replay_payload payload);
+
+/// Begins the play that a slot has a label for.
+bell_result bell_replay_begin_play(bell_replay *replay, uint32_t slot_number, uint64_t start_frame);
+
+/// Notes the plays that ended in the last block.
+void bell_replay_watch_plays(bell_replay *replay);
+
+/// Gives a slot's play, if it has one, to the handler.
+void bell_replay_end_play(bell_replay *replay, uint32_t slot_number, bool is_at_end);
+
+#endif

@@ -1,0 +1,71 @@
+// How much of what enters each bus is heard: at the output, by a tap or by a side chain.
+#include "base/maths.h"
+#include "control/effects/effect.h"
+#include "control/engine.h"
+
+// Keeps a deep graph of large gains finite.
+#define LARGEST_REACH 1e9f
+
+void bell_buses_notice_chain(bell_engine *engine, const chain_record *chain) {
+    engine->buses.has_new_side_chains = true;
+    engine->snapshots.has_new_targets |= chain->bus != NULL;
+}
+
+static void mark_side_chains(bell_engine *engine) {
+    bus_graph *graph = &engine->buses;
+    for (uint32_t rank = 0; rank < graph->pool.live_count; rank++)
+        graph->order[rank]->is_side_chain = false;
+    for (uint32_t index = 0; index < engine->effects.chains.count; index++) {
+        effect_record *effects[BELL_MAX_EFFECTS];
+        for (uint32_t i = bell_chain_list(engine->effects.chains.items[index], effects); i-- > 0;) {
+            const char *name = effects[i]->options->side_chain;
+            bus_record *source = name ? bell_bus_named(graph, name) : NULL;
+            if (source)
+                source->is_side_chain = true;
+        }
+    }
+    graph->has_new_side_chains = false;
+}
+
+static float ceiling(const bus_level *level) {
+    wire_level highest;
+    for (int line = 0; line < LINE_COUNT; line++) {
+        const ramp *moving = &level->picture.lines[line];
+        const float quiet_value = level->quiet_bits >> line & 1 ? level->quiet_values[line] : 0;
+        highest.lines[line] =
+            bell_ramp_still(bell_maxf(bell_maxf(bell_ramp_at(moving, 0), moving->target), quiet_value));
+    }
+    return bell_level_at(&highest, 0);
+}
+
+// Works back from the outlets to the input. An outlet that is fading out may lead to a bus that comes later
+// in the order, whose reach is then that of the last update.
+static float reach_of(const bus_graph *graph, const bus_record *bus) {
+    float before_fader = 0;
+    float after_fader =
+        !bus->parent || bus->is_side_chain || bell_taps_are_at(bus->taps, BELL_TAP_AFTER_EFFECTS);
+    for (uint32_t i = 0; i < bus->outlets.count; i++) {
+        const outlet_record *outlet = &bus->outlets.items[i];
+        float *best = outlet->kind == OUTLET_PRE_FADER ? &before_fader : &after_fader;
+        *best = bell_maxf(*best,
+                          ceiling(&outlet->level) * graph->reach[bell_handle_index(outlet->to->handle.id)]);
+    }
+    const bus_level *values = bus->values;
+    const float after_mute = bell_maxf(before_fader, after_fader * ceiling(&values[BUS_VOLUME]));
+    const float after_trim =
+        after_mute * ceiling(&values[BUS_UNMUTED]) * (ceiling(&values[BUS_WET]) + ceiling(&values[BUS_DRY]));
+    return bell_maxf(after_trim, bell_taps_are_at(bus->taps, BELL_TAP_BEFORE_EFFECTS)) *
+           ceiling(&values[BUS_TRIM]);
+}
+
+void bell_buses_measure_reach(bell_engine *engine) {
+    bus_graph *graph = &engine->buses;
+    if (graph->has_new_side_chains)
+        mark_side_chains(engine);
+    graph->max_reach = 1;
+    for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
+        const float reach = bell_minf(reach_of(graph, graph->order[rank]), LARGEST_REACH);
+        graph->reach[bell_handle_index(graph->order[rank]->handle.id)] = reach;
+        graph->max_reach = bell_maxf(graph->max_reach, reach);
+    }
+}

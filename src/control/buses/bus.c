@@ -1,0 +1,209 @@
+// Buses' records: making, finding and removing them.
+#include "control/effects/effect.h"
+#include "control/engine.h"
+
+#include "dsp/space/binaural.h"
+
+bell_result bell_bus_resolve(bell_engine *engine, bell_bus bus, bus_record **record) {
+    BELL_REQUIRE_ENGINE(engine);
+    *record = bell_pool_get(&engine->buses.pool, bus.id);
+    return *record ? BELL_OK : bell_fail_stale(engine, "bus", bus.id);
+}
+
+bus_record *bell_bus_named(const bus_graph *graph, const char *name) {
+    return bell_pool_get(&graph->pool, bell_table_get(&graph->names, BELL_NAME_KEY(name)));
+}
+
+bool bell_bus_is_under(const bus_record *bus, const bus_record *ancestor) {
+    while (bus && bus != ancestor)
+        bus = bus->parent;
+    return bus != NULL;
+}
+
+bell_result bell_buses_reserve(bell_engine *engine, uint32_t count) {
+    if (!bell_pool_reserve(&engine->buses.pool, &engine->allocator, count) ||
+        !bell_table_reserve(&engine->buses.names, &engine->allocator, count))
+        return BELL_FAIL_MEMORY(&engine->error, "a bus");
+    return BELL_OK;
+}
+
+bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **made) {
+    bus_record *bus = bell_allocate_zeroed(&engine->allocator, 1, sizeof *bus + strlen(name) + 1);
+    if (!bus)
+        return BELL_FAIL_MEMORY(&engine->error, "a bus");
+    bell_result result = bell_bus_reserve_outlets(engine, bus, 1);
+    if (result == BELL_OK)
+        result = bell_block_add_zeroed(engine, BLOCK_BUS, WIRE_BUS_BYTES + sizeof(binaural_bus), "a bus",
+                                       &bus->block);
+    if (result != BELL_OK) {
+        bell_bus_free(engine, bus);
+        return result;
+    }
+    bus->name = memcpy(bus + 1, name, strlen(name) + 1);
+    for (bus_value value = 0; value < BUS_VALUE_COUNT; value++)
+        bus->values[value].picture = bell_level_default(value);
+    *made = bus;
+    return BELL_OK;
+}
+
+static void set_life(bell_engine *engine, bus_record *bus, bus_life life) {
+    bus->life = life;
+    bus->has_new_state = engine->buses.has_new_shape = engine->snapshots.has_new_targets = true;
+    bell_bus_touch(&engine->buses, bus);
+}
+
+void bell_bus_enrol(bell_engine *engine, bus_record *bus) {
+    bus_graph *graph = &engine->buses;
+    bus->rank = graph->pool.live_count;
+    graph->order[bus->rank] = bus;
+    bus->handle.id = bell_pool_add(&graph->pool, bus);
+    bell_table_put(&graph->names, BELL_NAME_KEY(bus->name), bus->handle.id);
+    set_life(engine, bus, BUS_LIVE);
+}
+
+static bell_result add_bus(bell_engine *engine, const char *name, bus_record *parent, bell_bus *handle) {
+    bus_record *bus;
+    BELL_TRY(bell_buses_reserve(engine, 1));
+    BELL_TRY(bell_bus_draft(engine, name, &bus));
+    bell_bus_enrol(engine, bus);
+    if (parent)
+        bell_bus_open_parent(engine, bus, parent, 0);
+    float *reach = engine->buses.reach;
+    reach[bell_handle_index(bus->handle.id)] = parent ? reach[bell_handle_index(parent->handle.id)] : 1;
+    if (handle)
+        *handle = bus->handle;
+    return BELL_OK;
+}
+
+bell_result bell_buses_init(bell_engine *engine) {
+    static const char *const names[DEFAULT_BUS_COUNT] = {"master", "sfx", "music", "ui", "voice"};
+    engine->buses.max_reach = 1;
+    for (int i = 0; i < DEFAULT_BUS_COUNT; i++)
+        BELL_TRY(add_bus(engine, names[i], i ? bell_bus_at(&engine->buses, 0) : NULL, NULL));
+    return BELL_OK;
+}
+
+bell_result bell_bus_create(bell_engine *engine, const char *name, bell_bus parent, bell_bus *bus) {
+    bus_record *above;
+    BELL_TRY(bell_bus_resolve(engine, parent, &above));
+    BELL_TRY(bell_check_name(engine, "the bus's name", name));
+    if (bell_bus_named(&engine->buses, name))
+        return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "there is already a bus \"%s\"", name);
+    if (engine->buses.pool.live_count == BELL_MAX_BUSES)
+        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL, "bus \"%s\": the limit is %d buses", name,
+                         BELL_MAX_BUSES);
+    return add_bus(engine, name, above, bus);
+}
+
+bell_result bell_bus_find(bell_engine *engine, const char *name, bell_bus *bus) {
+    BELL_REQUIRE_ENGINE(engine);
+    BELL_TRY(bell_check_given(&engine->error, "name", name));
+    BELL_TRY(bell_check_given(&engine->error, "bus", bus));
+    bus->id = bell_table_get(&engine->buses.names, BELL_NAME_KEY(name));
+    if (!bus->id)
+        return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, NULL,
+                         "there is no bus \"%.255s\"; the nearest is \"%s\"", name,
+                         bell_table_nearest(&engine->buses.names, name));
+    return BELL_OK;
+}
+
+bell_result bell_bus_check_no_voices(bell_engine *engine, const bus_record *bus) {
+    if (bus->user_count)
+        return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, "Stop or reroute them, and call bell_update.",
+                         "bus \"%s\" cannot be removed: voices use it (%u)", bus->name, bus->user_count);
+    for (uint32_t i = 0; bus->chain && bus->chain->output_block && i < engine->effects.chains.count; i++) {
+        const chain_record *chain = engine->effects.chains.items[i];
+        if (chain->voice && bell_chain_listens_to(chain, bus))
+            return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, NULL,
+                             "bus \"%s\" cannot be removed: it is the side chain of an effect on a voice",
+                             bus->name);
+    }
+    return BELL_OK;
+}
+
+// How `other` depends on `bus`, or NULL if it does not.
+static const char *dependence(const bus_record *other, const bus_record *bus) {
+    if (other->parent == bus)
+        return "is its child";
+    if (bell_bus_send_to(other, bus))
+        return "sends to it";
+    return other != bus && bell_chain_listens_to(other->chain, bus) ? "has it as a side chain" : NULL;
+}
+
+static bell_result check_unused(bell_engine *engine, const bus_record *bus) {
+    if (bell_bus_is_default(bus))
+        return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, "Mute it, or leave it idle.",
+                         "bus \"%s\" cannot be removed: every engine has it", bus->name);
+    for (uint32_t rank = 0; rank < engine->buses.pool.live_count; rank++) {
+        const bus_record *other = engine->buses.order[rank];
+        const char *reason = dependence(other, bus);
+        if (reason)
+            return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, NULL,
+                             "bus \"%s\" cannot be removed: \"%s\" %s", bus->name, other->name, reason);
+    }
+    return bell_bus_check_no_voices(engine, bus);
+}
+
+// The effects run on unchanged through the fade: taking them out could let through what they held back.
+void bell_bus_dismiss(bell_engine *engine, bus_record *bus) {
+    effect_record *effects[BELL_MAX_EFFECTS];
+    for (uint32_t i = bell_chain_list(bus->chain, effects); i-- > 0;)
+        bell_effect_forget_handle(engine, effects[i]);
+    bell_tap_group_free(engine, bus->taps);
+    for (uint32_t i = 0; i < bus->outlets.count; i++)
+        bell_bus_shut(engine, bus, &bus->outlets.items[i], BELL_DECLICK);
+    bell_table_remove(&engine->buses.names, BELL_NAME_KEY(bus->name));
+    bell_pool_remove(&engine->buses.pool, bus->handle.id);
+    bus->remove_sequence = engine->sequence;
+    engine->buses.has_new_side_chains = true;
+    set_life(engine, bus, BUS_FADING);
+}
+
+// Such an outlet is fading out, so its bus is busy. Render leaves it as it is until the other bus has gone,
+// and the sound through both is then faded just once.
+void bell_buses_prune(bus_graph *graph) {
+    for (bus_record *bus = graph->first_busy; bus; bus = bus->next_busy) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < bus->outlets.count; i++)
+            if (bus->outlets.items[i].to->life == BUS_LIVE)
+                bus->outlets.items[kept++] = bus->outlets.items[i];
+        bus->outlets.count = kept;
+    }
+}
+
+bell_result bell_bus_remove(bell_engine *engine, bell_bus handle) {
+    bus_record *bus;
+    BELL_TRY(bell_bus_resolve(engine, handle, &bus));
+    BELL_TRY(check_unused(engine, bus));
+    bus_graph *graph = &engine->buses;
+    bell_bus_dismiss(engine, bus);
+    for (uint32_t rank = bus->rank; rank < graph->pool.live_count; rank++)
+        (graph->order[rank] = graph->order[rank + 1])->rank = rank;
+    bell_buses_prune(graph);
+    return BELL_OK;
+}
+
+void bell_bus_let_go(bell_engine *engine, bus_record *bus) {
+    bell_tap_group_free(engine, bus->taps);
+    bell_chain_free(engine, bus->chain);
+    bell_block_retire(engine, bus->block);
+}
+
+void bell_bus_free(bell_engine *engine, bus_record *bus) {
+    bell_free(&engine->allocator, bus->outlets.items);
+    bell_free(&engine->allocator, bus);
+}
+
+void bell_buses_destroy(bell_engine *engine) {
+    bus_graph *graph = &engine->buses;
+    for (uint32_t rank = 0; rank < graph->pool.live_count; rank++)
+        bell_bus_touch(graph, graph->order[rank]);
+    for (bus_record *bus = graph->first_busy, *next; bus; bus = next) {
+        next = bus->next_busy;
+        if (bus->life != BUS_GONE)
+            bell_bus_let_go(engine, bus);
+        bell_bus_free(engine, bus);
+    }
+    bell_pool_free(&graph->pool, &engine->allocator);
+    bell_table_free(&graph->names, &engine->allocator);
+}

@@ -1,0 +1,83 @@
+// What clips play, shared by all that have the same, and the budget that it is paid from.
+#ifndef BELL_CONTROL_CLIPS_CONTENT_H
+#define BELL_CONTROL_CLIPS_CONTENT_H
+
+#include "asset/decode/clip_data.h"
+#include "asset/io/origin.h"
+#include "wire/slot.h"
+
+typedef enum clip_state {
+    CLIP_READY,
+    CLIP_LOADING, ///< Voices wait for it.
+    CLIP_VOID,    ///< It will never be ready, and the voices that waited for it end.
+} clip_state;
+
+/// What is made of an origin's bytes. It has no padding, since it is compared as bytes.
+typedef struct load_manner {
+    bell_clip_editor *edit;
+    void *user;
+    uintptr_t is_stream;
+} load_manner;
+
+typedef struct clip_content {
+    uint32_t reference_count;
+    clip_state state;
+    wire_source_kind kind;
+    uint32_t block;      ///< Owns the samples or the ring, once it is not 0.
+    uint64_t byte_count; ///< Taken from the budget.
+    clip_data data;
+    clip_origin *origin;       ///< NULL if there is nothing to read again.
+    struct load_job *job;      ///< While it loads.
+    bell_error *error;         ///< Once it has failed.
+    struct push_queue *queue;  ///< Of a pushed clip.
+    bell_clip nameless_handle; ///< What a load of it without a name last gave.
+    uint64_t underrun_count;
+    uint32_t key_bytes;
+    /// The key is the manner, and after it the origin's identity. Equal keys give equal samples.
+    load_manner manner;
+    char identity[];
+} clip_content;
+
+/// Takes bytes from `max_clip_bytes`, or fails and says that `what` does not fit. Any thread may call it.
+bell_result bell_budget_take(bell_engine *engine, uint64_t byte_count, const char *what, bell_error *error);
+
+/// Gives bytes back. Any thread may call it.
+void bell_budget_return(bell_engine *engine, uint64_t byte_count);
+
+/// Gives up a reference to an origin, which may be NULL. The last one closes it.
+void bell_origin_drop(bell_engine *engine, clip_origin *origin);
+
+/// Makes content that is yet to load, with one reference. It shares `origin`, which may be NULL.
+bell_result bell_content_create(bell_engine *engine, wire_source_kind kind, clip_origin *origin,
+                                load_manner manner, clip_content **made);
+
+/// Edits the content's samples as its manner says, and gives back to the budget what that saves. Any thread
+/// may call it on data of its own.
+bell_result bell_content_edit(bell_engine *engine, const load_manner *manner, clip_data *data,
+                              bell_error *error);
+
+/// Makes content ready with data whose samples are paid for. It takes the data over, also if it fails.
+bell_result bell_content_fill(bell_engine *engine, clip_content *content, clip_data *data, bell_error *error);
+
+/// Frees data that no content took, and gives its samples' bytes back. Any thread may call it.
+void bell_content_discard(bell_engine *engine, clip_data *data);
+
+/// Whether the two have one key.
+bool bell_content_matches(const clip_content *a, const clip_content *b);
+
+/// The content that is listed under the same key, or NULL.
+clip_content *bell_content_find(const bell_engine *engine, const clip_content *like);
+
+/// Lists content under its key, in place of any other. The table must have room.
+void bell_content_list(bell_engine *engine, clip_content *content);
+
+/// Takes a reference.
+static inline clip_content *bell_content_share(clip_content *content) {
+    content->reference_count++;
+    return content;
+}
+
+/// Gives up a reference. The last one cancels its load and frees it. NULL is allowed.
+void bell_content_drop(bell_engine *engine, clip_content *content);
+
+#endif

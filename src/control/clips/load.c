@@ -1,0 +1,201 @@
+// Decides what a load shares, what it replaces and what it must decode.
+#include "control/clips/load.h"
+
+#include "base/sized.h"
+#include "control/engine.h"
+
+void bell_clip_options_init(bell_clip_options *options, size_t size) {
+    bell_sized_init(options, size, &(bell_clip_options){.size = sizeof *options});
+}
+
+static bell_result read_options(bell_engine *engine, const bell_clip_options *given,
+                                bell_clip_options *options) {
+    *options = bell_clip_defaults();
+    BELL_TRY(bell_sized_read(options, given, "bell_clip_options", &engine->error));
+    BELL_TRY(bell_check_range(&engine->error, "reserved", options->reserved, 0, 0));
+    if (options->stream && options->edit)
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Edit the file, or load it into memory.",
+                         "a stream cannot have an editor");
+    if (options->stream && !engine->clips.host)
+        return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Load it into memory.",
+                         "this host cannot stream");
+    return options->name ? bell_check_name(engine, "name", options->name) : BELL_OK;
+}
+
+bell_result bell_clip_begin_load(bell_engine *engine, const bell_clip_options *given,
+                                 bell_clip_options *options, bell_clip *clip) {
+    if (clip)
+        clip->id = 0;
+    BELL_REQUIRE_ENGINE(engine);
+    BELL_TRY(bell_check_given(&engine->error, "clip", clip));
+    return read_options(engine, given, options);
+}
+
+static bell_result fail_with(bell_engine *engine, const bell_error *error) {
+    engine->error = *error;
+    return error->code;
+}
+
+static bell_result begin(bell_engine *engine, clip_content *content, bool in_background) {
+    clip_origin *origin = content->origin;
+    if (!bell_table_reserve(&engine->clips.contents, &engine->allocator, 1))
+        return BELL_FAIL_MEMORY(&engine->error, "a clip");
+    // A blocking load into memory is over before the origin's bytes could matter.
+    if (!origin->is_paid_for && (in_background || content->manner.is_stream)) {
+        BELL_TRY(bell_budget_take(engine, origin->held_bytes, "a copy of the file", &engine->error));
+        origin->is_paid_for = true;
+    }
+    BELL_TRY(bell_job_begin(engine, content, in_background));
+    return content->error ? fail_with(engine, content->error) : BELL_OK;
+}
+
+// With no name, a load may join a clip of the same key, but never replaces another.
+static clip_entry *nameless_entry(const bell_engine *engine, const clip_content *wanted,
+                                  const clip_content *listed) {
+    clip_entry *candidates[2] = {bell_clip_named(engine, wanted->origin->label),
+                                 listed ? bell_pool_get(&engine->clips.pool, listed->nameless_handle.id)
+                                        : NULL};
+    for (size_t i = 0; i < 2; i++)
+        if (candidates[i] && bell_content_matches(candidates[i]->record->content, wanted))
+            return candidates[i];
+    return NULL;
+}
+
+// Whether a load can share this content. One that has failed unnoticed is noticed first, and tried again.
+static bool can_share(bell_engine *engine, clip_content *content, const clip_content *wanted) {
+    if (!content || !bell_content_matches(content, wanted))
+        return false;
+    if (content->job && content->job->is_done && content->job->error.code != BELL_OK)
+        bell_job_wait(engine, content);
+    return content->state != CLIP_VOID;
+}
+
+static bell_result load(bell_engine *engine, clip_content *wanted, const bell_clip_options *options,
+                        bell_clip *clip) {
+    clip_content *listed = bell_content_find(engine, wanted);
+    clip_entry *entry =
+        options->name ? bell_clip_named(engine, options->name) : nameless_entry(engine, wanted, listed);
+    BELL_TRY(bell_clip_check_room(engine, entry));
+    clip_content *own = entry ? entry->record->content : NULL;
+    clip_content *content = can_share(engine, own, wanted)      ? own
+                            : can_share(engine, listed, wanted) ? listed
+                                                                : wanted;
+    const char *name = options->name ? options->name : wanted->origin->label;
+    if (content == wanted) {
+        wanted->nameless_handle = listed ? listed->nameless_handle : (bell_clip){0};
+        BELL_TRY(begin(engine, wanted, options->background));
+    } else if (!options->background) {
+        bell_job_wait(engine, content);
+        if (content->error)
+            return fail_with(engine, content->error);
+    }
+    BELL_TRY(bell_clip_publish(engine, entry, name, content, clip));
+    if (content == wanted)
+        bell_content_list(engine, content);
+    if (!options->name)
+        content->nameless_handle = *clip;
+    return BELL_OK;
+}
+
+static bell_result load_with(bell_engine *engine, clip_origin *origin, const bell_clip_options *given,
+                             bell_clip *clip) {
+    bell_clip_options options;
+    BELL_TRY(bell_clip_begin_load(engine, given, &options, clip));
+    const load_manner manner = {options.edit, options.edit ? options.user : NULL, options.stream != 0};
+    clip_content *wanted;
+    BELL_TRY(bell_content_create(engine, options.stream ? WIRE_SOURCE_WINDOWS : WIRE_SOURCE_SAMPLES, origin,
+                                 manner, &wanted));
+    const bell_result result = load(engine, wanted, &options, clip);
+    bell_content_drop(engine, wanted);
+    return result;
+}
+
+bell_result bell_clip_load_origin(bell_engine *engine, clip_origin *origin, const bell_clip_options *options,
+                                  bell_clip *clip) {
+    origin->reference_count = 1;
+    origin->is_paid_for = false;
+    const bell_result result = load_with(engine, origin, options, clip);
+    bell_origin_drop(engine, origin);
+    return result;
+}
+
+bell_result bell_clip_reload(bell_engine *engine, bell_clip clip, bool background) {
+    clip_entry *entry;
+    BELL_TRY(bell_clip_resolve_entry(engine, clip, &entry));
+    const clip_content *old = entry->failure ? entry->failure : entry->record->content;
+    if (!old->origin)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Load the new content under the clip's name.",
+                         "the clip has no file to read again");
+    clip_content *content;
+    BELL_TRY(bell_content_create(engine, old->kind, old->origin, old->manner, &content));
+    content->nameless_handle = old->nameless_handle;
+    bell_result result = begin(engine, content, background);
+    if (result == BELL_OK)
+        result = bell_clip_replace(engine, entry, content);
+    if (result == BELL_OK)
+        bell_content_list(engine, content);
+    bell_content_drop(engine, content);
+    return result;
+}
+
+bell_result bell_clips_wait(bell_engine *engine, const bell_clip *clips, size_t count) {
+    BELL_REQUIRE_ENGINE(engine);
+    if (count)
+        BELL_TRY(bell_check_given(&engine->error, "clips", clips));
+    clip_entry *entry;
+    for (size_t i = 0; i < count; i++)
+        BELL_TRY(bell_clip_resolve_entry(engine, clips[i], &entry));
+    const bell_error *first_error = NULL;
+    for (size_t i = 0; i < count; i++) {
+        entry = bell_pool_get(&engine->clips.pool, clips[i].id);
+        bell_job_wait(engine, entry->record->content);
+        bell_clip_settle(engine, entry);
+        first_error = first_error ? first_error : bell_clip_error(entry);
+    }
+    return first_error ? fail_with(engine, first_error) : BELL_OK;
+}
+
+// A blocking load has no event.
+static void cancel_events(bell_engine *engine, uint32_t kept_count) {
+    clip_store *store = &engine->clips;
+    while (store->awaited.count > kept_count) {
+        clip_entry *entry = bell_pool_get(&store->pool, store->awaited.items[store->awaited.count - 1].id);
+        if (entry && entry->record->state == CLIP_LOADING)
+            return;
+        if (entry)
+            entry->is_awaited = false;
+        store->awaited.count--;
+    }
+}
+
+bell_result bell_clips_load_with(bell_engine *engine, path_loader *load_path, const char *const *paths,
+                                 size_t count, const bell_clip_options *given, bell_clip *clips) {
+    for (size_t i = 0; clips && i < count; i++)
+        clips[i].id = 0;
+    BELL_REQUIRE_ENGINE(engine);
+    bell_clip_options options;
+    BELL_TRY(read_options(engine, given, &options));
+    if (options.name)
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Load named clips one by one.",
+                         "a batch cannot have a name");
+    if (!count)
+        return BELL_OK;
+    BELL_TRY(bell_check_given(&engine->error, "paths", paths));
+    BELL_TRY(bell_check_given(&engine->error, "clips", clips));
+
+    const bool blocks = !options.background;
+    const uint32_t awaited_count = engine->clips.awaited.count;
+    options.background = true;
+    bell_result result = BELL_OK;
+    for (size_t i = 0; i < count && result == BELL_OK; i++)
+        result = load_path(engine, paths[i], &options, &clips[i]);
+    if (result == BELL_OK && blocks)
+        result = bell_clips_wait(engine, clips, count);
+    for (size_t i = 0; result != BELL_OK && i < count && clips[i].id; i++) {
+        (void)bell_clip_release(engine, clips[i]);
+        clips[i].id = 0;
+    }
+    if (blocks)
+        cancel_events(engine, awaited_count);
+    return result;
+}

@@ -1,0 +1,157 @@
+// Cues, and what ties a voice to its cue.
+#ifndef BELL_CONTROL_CUES_CUE_H
+#define BELL_CONTROL_CUES_CUE_H
+
+#include "asset/synth/recipe.h"
+#include "base/pool.h"
+#include "base/random.h"
+#include "base/table.h"
+#include "control/clips/clip.h"
+
+#include <bellcote/cue.h>
+#include <bellcote/event.h>
+
+struct voice_record;
+
+/// What an event says about a play.
+typedef struct cue_report {
+    bell_voice voice; ///< Null after a drop.
+    bell_drop drop;
+    bell_bus bus;
+    uint64_t user_data;
+    float gain;
+    bool has_position;
+    bell_vec3 position;
+} cue_report;
+
+/// What it takes to explain a cue's last play.
+typedef struct cue_history {
+    bool has_played, has_ended;
+    bell_voice voice;
+    bell_drop drop;
+    double measure, limit;      ///< What the rule that dropped it saw, and what it allows.
+    bell_end_reason end_reason; ///< Once it has ended, as is `failure`.
+    char *failure;              ///< The message of its error, or NULL.
+} cue_history;
+
+/// One declaration. When it is replaced or removed it lives on, nameless to the game, until its voices end.
+typedef struct cue_record {
+    const char *name;
+    uint64_t id;
+    uint32_t reference_count; ///< The name's, one for each voice, and one while its event fires.
+    bell_cue_options options; ///< Its takes and profile are the record's own, and `plan` is its recipe.
+    bell_profile profile;
+    recipe_plan *plan;  ///< NULL for none.
+    bell_clip forms[2]; ///< By bell_recipe_form. The drone is null until it is needed.
+
+    random_source random;
+    uint32_t last_take;        ///< Or UINT32_MAX.
+    double last_one_shot_time; ///< Or minus infinity.
+    uint32_t voice_count;
+    struct voice_record *oldest, *newest; ///< The ends of the list of the voices that count.
+    cue_report loop;                      ///< Its voice is null once the stop has been announced.
+    cue_history last;
+    bool is_on_trial;        ///< It was declared in an attempt that is still under way.
+    struct cue_record *next; ///< In a list of cues that have lost their names.
+} cue_record;
+
+/// A voice's part.
+typedef struct cue_link {
+    cue_record *record; ///< NULL for a voice of a plain clip.
+    struct voice_record *older, *newer;
+    float gain_factor, rate_factor; ///< Its jitter.
+    bool is_take, is_drone;
+    bool is_counted;  ///< Against the instance limit, until it begins to stop.
+    bool is_one_shot; ///< While it is counted, it also counts against the mix limits.
+} cue_link;
+
+/// All zero but for the default rules is an empty store.
+typedef struct cue_store {
+    handle_pool pool;
+    id_table names;
+    bell_cue_options default_rules;
+    bell_profile default_profile;
+    uint64_t seed;
+    uint32_t one_shot_count;
+    cue_record **aside_end; ///< During an attempt, the end of the list of the cues set aside. Otherwise NULL.
+} cue_store;
+
+// cue_options.c
+
+/// The game's options, checked, with copies of what they point to but the takes.
+typedef struct cue_description {
+    bell_cue_options options; ///< Its profile, if any, points to the next field.
+    bell_profile profile;
+    recipe_room recipe; ///< If `options.recipe` is not NULL.
+} cue_description;
+
+bell_result bell_cue_read(cue_description *description, const bell_cue_options *given, uint32_t rate,
+                          bell_error *error);
+
+/// `own`, with each rule that inherits taken from `base`.
+bell_cue_options bell_cue_inherit(const bell_cue_options *own, const bell_cue_options *base);
+
+/// Whether two sets of options have equal numbers, profiles and takes.
+bool bell_cue_options_are_equal(const bell_cue_options *a, const bell_cue_options *b);
+
+// cue.c
+
+/// The cue of a name, or NULL.
+cue_record *bell_cue_get(const bell_engine *engine, const char *name);
+
+/// Like bell_cue_get, with an error. A NULL engine is refused.
+bell_result bell_cue_resolve(bell_engine *engine, const char *name, cue_record **cue);
+
+/// Puts the cue's name before the engine's error, unless `result` is BELL_OK. Returns `result`.
+bell_result bell_cue_blame(bell_engine *engine, const char *name, bell_result result);
+
+/// Gives up a reference. The last one frees the record.
+void bell_cue_drop(bell_engine *engine, cue_record *cue);
+
+/// Call it after the voices are destroyed.
+void bell_cues_destroy(bell_engine *engine);
+
+// cue_sound.c
+
+/// Replaces a cue's takes, and takes a hold on each new one.
+bell_result bell_cue_set_takes(bell_engine *engine, cue_record *cue, const bell_clip *takes, uint32_t count);
+
+/// Renders a form of the cue's recipe, unless that has been done.
+bell_result bell_cue_render(bell_engine *engine, cue_record *cue, bell_recipe_form form);
+
+/// Gives back the holds on its takes and forms.
+void bell_cue_release_clips(bell_engine *engine, cue_record *cue);
+
+/// The clip of a take, or NULL if the game released it too often.
+clip_record *bell_cue_take(bell_engine *engine, const cue_record *cue, uint32_t index);
+
+/// Chooses a take that is ready, else the recipe, else a take that is loading, else leaves `*clip` NULL.
+/// `*take` is the take's index, or UINT32_MAX.
+bell_result bell_cue_choose(bell_engine *engine, cue_record *cue, bool loop, random_source *random,
+                            clip_record **clip, uint32_t *take);
+
+// cue_voices.c
+
+/// Ties a new voice, which has extras, to its cue.
+void bell_cue_adopt(bell_engine *engine, struct voice_record *voice, cue_link link);
+
+/// Stops counting a voice against the limits. It is harmless on any voice with extras.
+void bell_cue_uncount(bell_engine *engine, struct voice_record *voice);
+
+/// Notes that a voice has begun or ceased to loop. It is harmless on any voice with extras.
+void bell_cue_recount(bell_engine *engine, struct voice_record *voice, bool is_one_shot);
+
+/// Lets go of a voice that is gone, as described by its ended event.
+void bell_cue_bury(bell_engine *engine, cue_record *cue, const bell_event *ended, bool fires_event);
+
+/// The voice of the cue's loop, or NULL if it has none or that has begun to stop.
+struct voice_record *bell_cue_running_loop(const bell_engine *engine, const cue_record *cue);
+
+/// Fades the loop out and forgets it. Returns what to announce, whose voice is null if there is nothing.
+cue_report bell_cue_end_loop(bell_engine *engine, cue_record *cue, uint32_t fade_frames);
+
+/// Fires an event, whose handlers may change anything. The caller must hold a reference to the cue.
+void bell_cue_announce(bell_engine *engine, const cue_record *cue, bell_event_kind kind,
+                       const cue_report *report);
+
+#endif

@@ -1,0 +1,352 @@
+// Plays a cue: lays the play's options over the cue's, applies its rules, and hands it to the play path.
+#include "control/voices/steer.h"
+
+#include "base/maths.h"
+#include "control/voices/play.h"
+
+// Game time is a sum of floats, so a play that comes exactly one cooldown later may seem this much early.
+#define COOLDOWN_SLACK_SECONDS 1e-6
+
+typedef struct cue_play {
+    cue_record *cue;
+    bool is_own_loop;
+    bell_cue_options rules;    ///< The cue's options, with nothing left to inherit.
+    bell_play_options options; ///< The game's, and then the two merged.
+    bell_profile profile;      ///< For `options` to point to.
+    play_request request;
+    voice_record *holder;   ///< Of the key, if that voice has not begun to stop.
+    voice_record *leaver;   ///< The cue's oldest voice, if that will have ended when this one starts.
+    random_source sequence; ///< The cue's, one step on.
+    uint32_t take;
+    cue_link link;
+    cue_history history;
+    cue_report report;
+} cue_play;
+
+// The smaller of two limits, where 0 is none.
+static float tighter(float a, float b) {
+    return a == 0 || (b != 0 && b < a) ? b : a;
+}
+
+static int32_t add_priorities(int32_t a, int32_t b) {
+    const int64_t sum = (int64_t)a + b;
+    return sum > INT32_MAX ? INT32_MAX : sum < INT32_MIN ? INT32_MIN : (int32_t)sum;
+}
+
+// A range shortens a curve that has one, and leaves the profile's muffling and panning as they are.
+static bell_result merge_profile(bell_engine *engine, cue_play *play) {
+    bell_play_options *options = &play->options;
+    if (options->profile) {
+        BELL_TRY(bell_profile_read(&play->profile, options->profile, &engine->error));
+    } else {
+        options->profile = play->rules.profile;
+        play->profile = options->profile ? *options->profile : engine->world.default_profile.value;
+    }
+    if (play->profile.curve == BELL_CURVE_POWER) {
+        options->range = tighter(options->range, play->profile.max_distance);
+        if (options->range < play->profile.max_distance) {
+            play->profile.max_distance = bell_maxf(options->range, 1e-6f);
+            options->profile = &play->profile;
+        }
+    }
+    return BELL_OK;
+}
+
+// What bell_play_options_read leaves out. A recipe ignores loop points, but a mistake in them is still one.
+static bell_result check_options(bell_engine *engine, const bell_play_options *options) {
+    if (options->loop_start_seconds != BELL_CLIP_LOOP_POINT)
+        BELL_TRY(bell_check_clip_time(&engine->error, "loop_start_seconds", options->loop_start_seconds));
+    if (options->loop_end_seconds != BELL_CLIP_LOOP_POINT)
+        BELL_TRY(bell_check_clip_time(&engine->error, "loop_end_seconds", options->loop_end_seconds));
+    BELL_TRY(bell_check_range(&engine->error, "range", options->range, 0, BELL_MAX_COORDINATE));
+    return bell_check_seconds(engine, "max_seconds", options->max_seconds);
+}
+
+// All but the gain and the rate, which depend on the voice.
+static bell_result merge_options(bell_engine *engine, cue_play *play) {
+    const bell_cue_options *rules = &play->rules;
+    bell_play_options *options = &play->options;
+    BELL_TRY(check_options(engine, options));
+    options->loop = options->loop || rules->loop || play->is_own_loop;
+    options->minor = options->minor || rules->minor;
+    options->priority = add_priorities(options->priority, rules->priority);
+    options->range = tighter(options->range, rules->range);
+    options->max_seconds = tighter(options->max_seconds, rules->max_seconds);
+    if (!options->bus.id)
+        options->bus = rules->bus;
+    play->report = (cue_report){.bus = options->bus,
+                                .user_data = options->user_data,
+                                .has_position = options->placement == BELL_PLACEMENT_WORLD,
+                                .position = options->source.position};
+    if (options->local && options->placement == BELL_PLACEMENT_WORLD) {
+        options->placement = BELL_PLACEMENT_DIRECT;
+        options->source = (bell_source){0};
+    }
+    BELL_TRY(bell_bus_resolve(engine, options->bus, &play->request.bus));
+    return merge_profile(engine, play);
+}
+
+// The rest, once the clip and the jitter are known.
+static void merge_sound(cue_play *play) {
+    const bell_cue_options *rules = &play->rules;
+    bell_play_options *options = &play->options;
+    const float weight = options->local ? 1 : rules->remote_gain;
+    play->report.gain =
+        bell_minf(options->gain * rules->gain * weight * play->link.gain_factor, rules->max_gain);
+    options->gain = bell_minf(play->report.gain * (play->link.is_take ? rules->take_gain : 1), BELL_MAX_GAIN);
+    options->rate = bell_clampf(options->rate * rules->rate * play->link.rate_factor, 0.001f, 64);
+    // Loop points are meant for takes. A drone is seamless only as a whole.
+    if (!play->link.is_take)
+        options->loop_start_seconds = options->loop_end_seconds = BELL_CLIP_LOOP_POINT;
+}
+
+static const cue_link *holder_link(const cue_play *play) {
+    return play->holder ? &play->holder->extras->cue : NULL;
+}
+
+// A recipe's one-shot and its drone are different sounds, but a take can begin or cease to loop.
+static bool is_held_by_key(const cue_play *play) {
+    const cue_link *held = holder_link(play);
+    return held && held->record == play->cue && play->holder->clip->state != CLIP_VOID &&
+           (held->is_take || held->is_drone == play->options.loop);
+}
+
+static bell_drop refuse(cue_play *play, bell_drop drop, double measure, double limit) {
+    play->history.measure = measure;
+    play->history.limit = limit;
+    return drop;
+}
+
+// The voice that the play takes the key from makes room for it.
+static bool frees_an_instance(const cue_play *play) {
+    const cue_link *held = holder_link(play);
+    return held && held->is_counted && held->record == play->cue;
+}
+
+static bool is_cue_full(const cue_play *play) {
+    return play->rules.max_instances && !play->is_own_loop &&
+           play->cue->voice_count - frees_an_instance(play) - (play->leaver != NULL) >=
+               (uint32_t)play->rules.max_instances;
+}
+
+static bell_drop judge_mix(const bell_engine *engine, cue_play *play) {
+    const cue_link *held = holder_link(play);
+    const uint32_t count =
+        engine->cues.one_shot_count - (held && held->is_counted && held->is_one_shot) -
+        ((play->leaver || is_cue_full(play)) && play->cue->oldest->extras->cue.is_one_shot);
+    const float limit =
+        tighter((float)play->rules.mix_limit, play->options.minor ? (float)play->rules.minor_mix_limit : 0);
+    return limit != 0 && (float)count >= limit ? refuse(play, BELL_DROP_BUSY_MIX, count, limit)
+                                               : BELL_DROP_NONE;
+}
+
+// The game time at which the play will begin.
+static double start_time(const bell_engine *engine, const cue_play *play) {
+    const uint64_t frames_ahead = bell_max64(play->options.start_frame, engine->frame) - engine->frame;
+    return engine->time + (double)frames_ahead / engine->config.rate;
+}
+
+// A loop may come into range later, and loops often start together, so only the instance limit binds them.
+static bell_drop judge(const bell_engine *engine, cue_play *play) {
+    const bell_play_options *options = &play->options;
+    const bell_cue_options *rules = &play->rules;
+    if (!options->loop && options->range != 0 && options->placement == BELL_PLACEMENT_WORLD &&
+        engine->world.has_listener) {
+        const float distance = bell_acoustic_distance(&engine->world.listener, options->source.position);
+        if (distance >= options->range)
+            return refuse(play, BELL_DROP_OUT_OF_RANGE, distance, options->range);
+    }
+    // The last one may itself lie ahead. Each of two start frames may have been rounded by half of one.
+    const double elapsed = fabs(start_time(engine, play) - play->cue->last_one_shot_time);
+    const double slack = COOLDOWN_SLACK_SECONDS + (options->start_frame ? 1.0 / engine->config.rate : 0);
+    if (!options->loop && elapsed + slack < rules->cooldown_seconds)
+        return refuse(play, BELL_DROP_COOLDOWN, elapsed, rules->cooldown_seconds);
+    if (is_cue_full(play) && rules->overflow == BELL_OVERFLOW_DROP)
+        return refuse(play, BELL_DROP_INSTANCE_LIMIT, play->cue->voice_count, rules->max_instances);
+    return options->loop ? BELL_DROP_NONE : judge_mix(engine, play);
+}
+
+// Every play takes one step of the cue's sequence, so its jitter does not depend on what was dropped or
+// loaded before it.
+static bell_result draw(bell_engine *engine, cue_play *play) {
+    play->sequence = play->cue->random;
+    random_source random = {bell_random_bits(&play->sequence)};
+    play->link =
+        (cue_link){.record = play->cue, .is_counted = !play->is_own_loop, .is_one_shot = !play->options.loop};
+    play->link.gain_factor = 1 + play->rules.gain_jitter * bell_random_between(&random, -1, 1);
+    play->link.rate_factor = 1 + play->rules.pitch_jitter * bell_random_between(&random, -1, 1);
+    BELL_TRY(
+        bell_cue_choose(engine, play->cue, play->options.loop, &random, &play->request.clip, &play->take));
+    play->link.is_take = play->take != UINT32_MAX;
+    play->link.is_drone = !play->link.is_take && play->options.loop;
+    return BELL_OK;
+}
+
+static void limit_time(bell_engine *engine, const cue_play *play, voice_record *voice) {
+    const uint32_t length = bell_max32(bell_frames_of(engine, play->options.max_seconds), 1);
+    const uint32_t fade = bell_min32(bell_frames_of(engine, play->rules.max_fade_seconds), length / 2);
+    const uint64_t start = bell_max64(play->options.start_frame, engine->frame);
+    bell_steer_stop(engine, voice, start + length - fade, fade, voice->fade_curve, BELL_END_STOPPED);
+}
+
+static void welcome(bell_engine *engine, const cue_play *play, voice_record *voice) {
+    cue_record *cue = play->cue;
+    if (play->holder)
+        bell_cue_uncount(engine, play->holder);
+    if (play->leaver)
+        bell_cue_uncount(engine, play->leaver);
+    const uint32_t limit = play->is_own_loop ? 0 : (uint32_t)play->rules.max_instances;
+    while (limit && cue->voice_count >= limit) {
+        voice_record *oldest = cue->oldest;
+        bell_cue_uncount(engine, oldest);
+        // A later stop would replace the one that it has.
+        if (bell_motion_stop_end(&oldest->motion) <= play->options.start_frame)
+            continue;
+        bell_steer_stop(engine, oldest, play->options.start_frame, engine->config.smooth_frames,
+                        BELL_FADE_LINEAR, BELL_END_STOLEN);
+    }
+    bell_cue_adopt(engine, voice, play->link);
+    if (play->link.is_take)
+        cue->last_take = play->take;
+    if (!play->options.loop)
+        cue->last_one_shot_time = start_time(engine, play);
+    if (play->options.max_seconds != 0)
+        limit_time(engine, play, voice);
+}
+
+static bell_result keep(bell_engine *engine, cue_play *play) {
+    voice_record *voice = NULL;
+    play->link = *holder_link(play);
+    play->request.clip = play->holder->clip;
+    merge_sound(play);
+    BELL_TRY(bell_play_submit(engine, &play->request, &voice));
+    play->report.voice = bell_voice_handle(play->holder);
+    return BELL_OK;
+}
+
+// The new voice takes its place in the count, so that only matters to a cue that has no other room.
+static voice_record *find_leaver(const bell_engine *engine, cue_play *play) {
+    voice_record *oldest = play->cue->oldest;
+    if (play->options.start_frame <= engine->frame || !is_cue_full(play))
+        return NULL;
+    return bell_voice_ends_by(engine, oldest, play->options.start_frame) ? oldest : NULL;
+}
+
+static bell_result start(bell_engine *engine, cue_play *play) {
+    voice_record *voice = NULL;
+    play->leaver = find_leaver(engine, play);
+    BELL_TRY(draw(engine, play));
+    merge_sound(play);
+    play->options.restart = true;
+    play->request.is_retrigger = is_held_by_key(play);
+    if (play->request.clip) {
+        play->request.verdict = judge(engine, play);
+        BELL_TRY(bell_play_submit(engine, &play->request, &voice));
+    } else {
+        engine->voices.last_drop = BELL_DROP_NO_SOUND;
+    }
+    if (voice) {
+        welcome(engine, play, voice);
+        play->report.voice = bell_voice_handle(voice);
+    }
+    cue_record *cue = play->cue;
+    cue->random = play->sequence;
+    bell_free(&engine->allocator, cue->last.failure);
+    cue->last = play->history;
+    cue->last.has_played = true;
+    cue->last.voice = play->report.voice;
+    cue->last.drop = play->report.drop = engine->voices.last_drop;
+    return BELL_OK;
+}
+
+static void announce(bell_engine *engine, const cue_play *play) {
+    cue_record *cue = play->cue;
+    cue->reference_count++;
+    if (!play->is_own_loop) {
+        bell_cue_announce(engine, cue, BELL_EVENT_CUE_PLAYED, &play->report);
+    } else if (play->report.voice.id) {
+        // The loop before this one was stopped through its voice, and has yet to be announced.
+        const cue_report stopped = cue->loop;
+        cue->loop = play->report;
+        if (stopped.voice.id)
+            bell_cue_announce(engine, cue, BELL_EVENT_CUE_STOPPED, &stopped);
+        bell_cue_announce(engine, cue, BELL_EVENT_CUE_LOOPED, &play->report);
+    }
+    bell_cue_drop(engine, cue);
+    // A handler may have played something else.
+    engine->voices.last_drop = play->report.drop;
+}
+
+static bell_result perform(bell_engine *engine, cue_play *play, const bell_play_options *given) {
+    BELL_TRY(bell_play_options_read(engine, &given, &play->options));
+    if (given != &play->options)
+        play->options = *given;
+    play->rules = bell_cue_inherit(&play->cue->options, &engine->cues.default_rules);
+    play->request = (play_request){.options = &play->options, .is_cue = true};
+    play->history = (cue_history){0};
+    play->leaver = NULL;
+    BELL_TRY(merge_options(engine, play));
+    if (play->is_own_loop && bell_cue_running_loop(engine, play->cue)) {
+        play->report.voice = play->cue->loop.voice;
+        return BELL_OK;
+    }
+    play->holder = bell_key_holder(engine, play->options.key);
+    if (play->holder && bell_voice_is_stopping_by(engine, play->holder, play->options.start_frame))
+        play->holder = NULL;
+    const bool is_kept = is_held_by_key(play) && !play->options.restart;
+    BELL_TRY(is_kept ? keep(engine, play) : start(engine, play));
+    if (!is_kept || play->is_own_loop)
+        announce(engine, play);
+    return BELL_OK;
+}
+
+static bell_result play_by_name(bell_engine *engine, const char *name, bool is_own_loop,
+                                const bell_play_options *options, bell_voice *voice) {
+    if (voice)
+        voice->id = 0;
+    BELL_REQUIRE_ENGINE(engine);
+    engine->voices.last_drop = BELL_DROP_NONE;
+    cue_play play;
+    play.is_own_loop = is_own_loop;
+    BELL_TRY(bell_cue_resolve(engine, name, &play.cue));
+    BELL_TRY(bell_cue_blame(engine, name, perform(engine, &play, options)));
+    if (voice)
+        *voice = play.report.voice;
+    return BELL_OK;
+}
+
+bell_result bell_cue_play(bell_engine *engine, const char *name, const bell_play_options *options,
+                          bell_voice *voice) {
+    return play_by_name(engine, name, false, options, voice);
+}
+
+bell_result bell_cue_combine(bell_engine *engine, bell_voice handle, bool local, float *gain, float *rate) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_given(&engine->error, "gain", gain));
+    BELL_TRY(bell_check_given(&engine->error, "rate", rate));
+    BELL_TRY(bell_check_value(&engine->error, MOTION_GAIN, *gain));
+    BELL_TRY(bell_check_value(&engine->error, MOTION_RATE, *rate));
+    const cue_record *cue = voice->extras ? voice->extras->cue.record : NULL;
+    if (!cue)
+        return BELL_OK;
+    cue_play play = {.rules = bell_cue_inherit(&cue->options, &engine->cues.default_rules),
+                     .options = {.gain = *gain, .rate = *rate, .local = local},
+                     .link = voice->extras->cue};
+    merge_sound(&play);
+    *gain = play.options.gain;
+    *rate = play.options.rate;
+    return BELL_OK;
+}
+
+bell_result bell_cue_play_at(bell_engine *engine, const char *name, bell_vec3 position, bell_voice *voice) {
+    bell_play_options options = bell_play_defaults();
+    options.placement = BELL_PLACEMENT_WORLD;
+    options.source.position = position;
+    return play_by_name(engine, name, false, &options, voice);
+}
+
+bell_result bell_cue_loop(bell_engine *engine, const char *name, const bell_play_options *options,
+                          bell_voice *voice) {
+    return play_by_name(engine, name, true, options, voice);
+}

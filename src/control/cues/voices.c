@@ -1,0 +1,121 @@
+// A cue's voices once they exist: their count, its loop, and its events.
+#include "control/voices/steer.h"
+
+#include "control/explain.h"
+#include "control/voices/play.h"
+
+static cue_link *link_of(const voice_record *voice) {
+    return &voice->extras->cue;
+}
+
+void bell_cue_adopt(bell_engine *engine, voice_record *voice, cue_link link) {
+    cue_record *cue = link.record;
+    cue->reference_count++;
+    if (link.is_counted) {
+        link.older = cue->newest;
+        *(cue->newest ? &link_of(cue->newest)->newer : &cue->oldest) = voice;
+        cue->newest = voice;
+        cue->voice_count++;
+        engine->cues.one_shot_count += link.is_one_shot;
+    }
+    *link_of(voice) = link;
+}
+
+void bell_cue_uncount(bell_engine *engine, voice_record *voice) {
+    cue_link *link = link_of(voice);
+    if (!link->is_counted)
+        return;
+    cue_record *cue = link->record;
+    *(link->older ? &link_of(link->older)->newer : &cue->oldest) = link->newer;
+    *(link->newer ? &link_of(link->newer)->older : &cue->newest) = link->older;
+    cue->voice_count--;
+    engine->cues.one_shot_count -= link->is_one_shot;
+    link->is_counted = false;
+}
+
+void bell_cue_recount(bell_engine *engine, voice_record *voice, bool is_one_shot) {
+    cue_link *link = link_of(voice);
+    if (link->is_counted)
+        engine->cues.one_shot_count += (uint32_t)is_one_shot - link->is_one_shot;
+    link->is_one_shot = is_one_shot;
+}
+
+void bell_cue_announce(bell_engine *engine, const cue_record *cue, bell_event_kind kind,
+                       const cue_report *report) {
+    if (!engine->events.subscriptions.count)
+        return;
+    bell_events_fire(engine,
+                     &(bell_event){.kind = kind,
+                                   .voice = report->voice,
+                                   .user_data = report->user_data,
+                                   .name = cue->name,
+                                   .drop = report->drop,
+                                   .gain = bell_bus_is_under_mute(engine, report->bus) ? 0 : report->gain,
+                                   .has_position = report->has_position,
+                                   .position = report->position});
+}
+
+voice_record *bell_cue_running_loop(const bell_engine *engine, const cue_record *cue) {
+    voice_record *voice = bell_voice_get(&engine->voices, cue->loop.voice);
+    return voice && !bell_voice_is_stopping_by(engine, voice, 0) ? voice : NULL;
+}
+
+cue_report bell_cue_end_loop(bell_engine *engine, cue_record *cue, uint32_t fade_frames) {
+    const cue_report stopped = cue->loop;
+    voice_record *voice = bell_cue_running_loop(engine, cue);
+    if (voice)
+        bell_steer_stop(engine, voice, 0, fade_frames, voice->fade_curve, BELL_END_STOPPED);
+    cue->loop.voice.id = 0;
+    return stopped;
+}
+
+void bell_cue_bury(bell_engine *engine, cue_record *cue, const bell_event *ended, bool fires_event) {
+    if (cue->last.voice.id == ended->voice.id) {
+        cue->last.has_ended = true;
+        cue->last.end_reason = ended->reason;
+        cue->last.failure = ended->error ? bell_copy_string(&engine->allocator, ended->error->message) : NULL;
+    }
+    if (fires_event && cue->loop.voice.id == ended->voice.id) {
+        const cue_report stopped = bell_cue_end_loop(engine, cue, 0);
+        bell_cue_announce(engine, cue, BELL_EVENT_CUE_STOPPED, &stopped);
+    }
+    bell_cue_drop(engine, cue);
+}
+
+bell_result bell_cue_stop(bell_engine *engine, const char *name, float seconds) {
+    cue_record *cue;
+    BELL_TRY(bell_cue_resolve(engine, name, &cue));
+    BELL_TRY(bell_cue_blame(engine, name, bell_check_seconds(engine, "seconds", seconds)));
+    const cue_report stopped = bell_cue_end_loop(engine, cue, bell_frames_of(engine, seconds));
+    if (stopped.voice.id) {
+        cue->reference_count++;
+        bell_cue_announce(engine, cue, BELL_EVENT_CUE_STOPPED, &stopped);
+        bell_cue_drop(engine, cue);
+    }
+    return BELL_OK;
+}
+
+bell_result bell_cue_place(bell_engine *engine, const char *name, bell_vec3 position) {
+    cue_record *cue;
+    BELL_TRY(bell_cue_resolve(engine, name, &cue));
+    BELL_TRY(bell_cue_blame(engine, name, bell_check_vector(&engine->error, "position", position)));
+    if (!bell_cue_running_loop(engine, cue))
+        return BELL_OK;
+    cue->loop.has_position = true;
+    cue->loop.position = position;
+    return bell_voice_set_position(engine, cue->loop.voice, position);
+}
+
+size_t bell_cue_list_voices(const bell_engine *engine, const char *name, bell_voice *voices,
+                            size_t capacity) {
+    const cue_record *cue = engine && name ? bell_cue_get(engine, name) : NULL;
+    if (!cue)
+        return 0;
+    const voice_record *loop = bell_cue_running_loop(engine, cue);
+    const voice_record *voice = loop ? loop : cue->oldest;
+    for (size_t i = 0; voices && voice && i < capacity; i++) {
+        voices[i] = bell_voice_handle(voice);
+        voice = voice == loop ? cue->oldest : link_of(voice)->newer;
+    }
+    return cue->voice_count + (loop != NULL);
+}

@@ -1,0 +1,240 @@
+// The ordered chains of effects on buses and voices.
+#include "control/effects/effect.h"
+#include "control/engine.h"
+
+static bell_result create(bell_engine *engine, chain_record start, chain_record **created) {
+    effect_store *store = &engine->effects;
+    chain_record *chain = bell_allocate(&engine->allocator, sizeof *chain);
+    const bell_result result =
+        chain && BELL_RESERVE(&engine->allocator, store->chains, store->chains.count + 1)
+            ? bell_block_add_zeroed(engine, BLOCK_CHAIN, WIRE_CHAIN_BYTES, "a chain", &start.block)
+            : BELL_FAIL_MEMORY(&engine->error, "a chain");
+    if (result != BELL_OK) {
+        bell_free(&engine->allocator, chain);
+        return result;
+    }
+    *chain = start;
+    chain->index = store->chains.count++;
+    *created = store->chains.items[chain->index] = chain;
+    return BELL_OK;
+}
+
+bell_result bell_bus_need_chain(bell_engine *engine, bus_record *bus) {
+    if (bus->chain)
+        return BELL_OK;
+    return create(engine, (chain_record){.bus = bus, .channel_count = engine->config.channel_count},
+                  &bus->chain);
+}
+
+// A clip that is still loading is taken to be stereo, until bell_chain_fit_clip.
+static void follow_clip(const bell_engine *engine, chain_record *chain) {
+    const uint32_t clip_count = chain->voice->clip->channel_count;
+    chain->spreads_mono = clip_count == 1 && engine->config.channel_count > 1;
+    chain->channel_count = chain->spreads_mono || !clip_count ? 2 : clip_count;
+}
+
+bell_result bell_voice_need_chain(bell_engine *engine, voice_record *voice) {
+    BELL_TRY(bell_voice_need_extras(engine, voice));
+    if (voice->extras->chain)
+        return BELL_OK;
+    chain_record start = {.voice = voice};
+    follow_clip(engine, &start);
+    return create(engine, start, &voice->extras->chain);
+}
+
+void bell_chain_touch(bell_engine *engine, chain_record *chain) {
+    chain->is_rearranged = engine->effects.has_changes = true;
+    bell_buses_notice_chain(engine, chain);
+}
+
+static bool is_leaving(const chain_member *member) {
+    return member->wire.life_frames != 0;
+}
+
+static chain_member take_out(chain_record *chain, uint32_t index) {
+    chain_member *members = chain->members.items;
+    const chain_member member = members[index];
+    memmove(members + index, members + index + 1, (--chain->members.count - index) * sizeof member);
+    return member;
+}
+
+static void put_in(chain_record *chain, uint32_t index, chain_member member) {
+    chain_member *members = chain->members.items;
+    memmove(members + index + 1, members + index, (chain->members.count++ - index) * sizeof member);
+    members[index] = member;
+}
+
+static void drop(bell_engine *engine, chain_record *chain, uint32_t index) {
+    const chain_member member = take_out(chain, index);
+    bell_block_retire(engine, member.wire.block);
+    engine->effects.leaving_count -= is_leaving(&member);
+    if (--member.effect->member_count == 0)
+        bell_effect_free(engine, member.effect);
+    bell_chain_touch(engine, chain);
+}
+
+bell_result bell_chain_fit_clip(bell_engine *engine, voice_record *voice) {
+    chain_record *chain = voice->extras ? voice->extras->chain : NULL;
+    if (!chain)
+        return BELL_OK;
+    const chain_record guess = *chain;
+    follow_clip(engine, chain);
+    for (uint32_t index = chain->members.count; index-- > 0;) {
+        chain_member *member = &chain->members.items[index];
+        if (is_leaving(member))
+            drop(engine, chain, index);
+        else if (chain->channel_count != guess.channel_count ||
+                 (member->type == BELL_EFFECT_PAN && chain->spreads_mono != guess.spreads_mono))
+            BELL_TRY(bell_effect_rebuild(engine, member));
+    }
+    // Of a mono clip, or one that was loading, more than one channel is heard only if an effect widens it.
+    uint32_t *heard_count = &voice->extras->chain_channel_count;
+    *heard_count = *heard_count > 1 ? chain->channel_count : voice->clip->channel_count;
+    bell_chain_touch(engine, chain);
+    return BELL_OK;
+}
+
+bell_result bell_chain_reserve(bell_engine *engine, chain_record *chain, uint32_t count) {
+    if (!BELL_RESERVE(&engine->allocator, chain->members, chain->members.count + count))
+        return BELL_FAIL_MEMORY(&engine->error, "a chain");
+    return BELL_OK;
+}
+
+// The member that has been leaving for longest.
+static uint32_t first_to_leave(const chain_record *chain) {
+    uint32_t first = 0;
+    uint64_t sequence = UINT64_MAX;
+    for (uint32_t index = 0; index < chain->members.count; index++) {
+        const chain_member *member = &chain->members.items[index];
+        if (is_leaving(member) && member->leave_sequence < sequence) {
+            first = index;
+            sequence = member->leave_sequence;
+        }
+    }
+    return first;
+}
+
+void bell_chain_insert(bell_engine *engine, chain_record *chain, uint32_t index, chain_member member) {
+    member.effect->member_count++;
+    put_in(chain, index, member);
+    bell_chain_touch(engine, chain);
+    // What render never had can go at once, so that it takes no room from tails.
+    for (uint32_t other = chain->members.count; other-- > 0;)
+        if (is_leaving(&chain->members.items[other]) && !chain->members.items[other].is_sent)
+            drop(engine, chain, other);
+    if (chain->members.count > WIRE_MAX_MEMBERS)
+        drop(engine, chain, first_to_leave(chain));
+}
+
+void bell_chain_dismiss(bell_engine *engine, chain_record *chain, chain_member *member, uint32_t fade_frames,
+                        uint32_t life_frames) {
+    // Render starts the last fade up to a block early, and needs the time for it.
+    life_frames += engine->config.smooth_frames + 2 * BELL_BLOCK_FRAMES;
+    if (is_leaving(member) && member->wire.life_frames <= life_frames)
+        return;
+    engine->effects.leaving_count += !is_leaving(member);
+    member->wire.fade_frames = fade_frames;
+    member->wire.life_frames = life_frames;
+    member->leave_sequence = engine->sequence;
+    member->end_frame = 0;
+    bell_chain_touch(engine, chain);
+}
+
+uint32_t bell_chain_list(const chain_record *chain, effect_record *effects[BELL_MAX_EFFECTS]) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; chain && index < chain->members.count; index++)
+        if (!is_leaving(&chain->members.items[index]))
+            effects[count++] = chain->members.items[index].effect;
+    return count;
+}
+
+effect_record *bell_chain_find(const chain_record *chain, const char *name) {
+    effect_record *effects[BELL_MAX_EFFECTS];
+    for (uint32_t index = bell_chain_list(chain, effects); index-- > 0;)
+        if (effects[index]->options->name && strcmp(effects[index]->options->name, name) == 0)
+            return effects[index];
+    return NULL;
+}
+
+static uint32_t first_member_of(const effect_record *effect) {
+    uint32_t index = 0;
+    while (effect->chain->members.items[index].effect != effect)
+        index++;
+    return index;
+}
+
+// An effect's members lie together, so it moves by passing them one at a time over the others.
+void bell_chain_move(bell_engine *engine, effect_record *effect, uint32_t index) {
+    chain_record *chain = effect->chain;
+    effect_record *effects[BELL_MAX_EFFECTS];
+    if (index >= bell_chain_list(chain, effects) || effects[index] == effect)
+        return;
+    const uint32_t from = first_member_of(effect), other = first_member_of(effects[index]);
+    const uint32_t last_of_other = other + effects[index]->member_count - 1;
+    for (uint32_t i = 0; i < effect->member_count; i++) {
+        chain_member member = take_out(chain, other < from ? from + i : from);
+        member.wire.has_moved = true;
+        put_in(chain, other < from ? other + i : last_of_other, member);
+    }
+    bell_chain_touch(engine, chain);
+}
+
+bool bell_chain_listens_to(const chain_record *chain, const bus_record *bus) {
+    const uint32_t output_block = bus->chain ? bus->chain->output_block : 0;
+    for (uint32_t index = 0; chain && output_block && index < chain->members.count; index++) {
+        const chain_member *member = &chain->members.items[index];
+        if (!is_leaving(member) && member->wire.side_chain_block == output_block)
+            return true;
+    }
+    return false;
+}
+
+static void silence_listeners(bell_engine *engine, uint32_t output_block) {
+    for (uint32_t index = 0; index < engine->effects.chains.count; index++) {
+        chain_record *chain = engine->effects.chains.items[index];
+        for (uint32_t i = 0; i < chain->members.count; i++) {
+            if (chain->members.items[i].wire.side_chain_block == output_block) {
+                chain->members.items[i].wire.side_chain_block = 0;
+                bell_chain_touch(engine, chain);
+            }
+        }
+    }
+}
+
+void bell_chain_free(bell_engine *engine, chain_record *chain) {
+    if (!chain)
+        return;
+    effect_store *store = &engine->effects;
+    while (chain->members.count)
+        drop(engine, chain, chain->members.count - 1);
+    store->chains.items[chain->index] = store->chains.items[--store->chains.count];
+    store->chains.items[chain->index]->index = chain->index;
+    if (chain->output_block)
+        silence_listeners(engine, chain->output_block);
+    bell_block_retire(engine, chain->output_block);
+    bell_block_retire(engine, chain->block);
+    bell_free(&engine->allocator, chain->members.items);
+    bell_free(&engine->allocator, chain);
+}
+
+// The count starts only when render has the news, so a slow packet cannot cut a tail short.
+static bool is_over(const bell_engine *engine, chain_member *member) {
+    if (!member->end_frame && member->leave_sequence <= engine->acknowledged)
+        member->end_frame = engine->frame + member->wire.life_frames;
+    return !member->is_sent || (member->end_frame && member->end_frame <= engine->frame);
+}
+
+void bell_chains_advance(bell_engine *engine) {
+    const effect_store *store = &engine->effects;
+    for (uint32_t index = 0; store->leaving_count && index < store->chains.count; index++) {
+        chain_record *chain = store->chains.items[index];
+        for (uint32_t i = chain->members.count; i-- > 0;)
+            if (is_leaving(&chain->members.items[i]) && is_over(engine, &chain->members.items[i]))
+                drop(engine, chain, i);
+    }
+}
+
+void bell_chains_destroy(bell_engine *engine) {
+    bell_pool_free(&engine->effects.pool, &engine->allocator);
+    bell_free(&engine->allocator, engine->effects.chains.items);
+}

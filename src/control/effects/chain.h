@@ -1,0 +1,97 @@
+// The ordered chains of effects on buses and voices, and what is sent to render about them.
+#ifndef BELL_CONTROL_EFFECTS_CHAIN_H
+#define BELL_CONTROL_EFFECTS_CHAIN_H
+
+#include "base/pool.h"
+#include "wire/effect.h"
+
+struct bus_record;
+struct effect_record;
+struct voice_record;
+
+/// One state in render. An effect has one that is current, and any that it replaced while they ring out.
+typedef struct chain_member {
+    struct effect_record *effect;
+    wire_member wire;
+    bell_effect_type type;
+    uint32_t response_frames;
+    bool is_sent;
+    uint64_t leave_sequence; ///< The packet that tells render how long it has left.
+    uint64_t end_frame;      ///< When it is surely over. 0 until that packet has been applied.
+} chain_member;
+
+/// The chain on one bus or voice.
+typedef struct chain_record {
+    struct bus_record *bus;
+    struct voice_record *voice;
+    BELL_ARRAY(chain_member) members;
+    uint32_t block;
+    uint32_t output_block; ///< Where a bus leaves its output for side chains, once one has asked.
+    uint32_t channel_count;
+    uint32_t index;    ///< In the store.
+    bool spreads_mono; ///< Its voice is mono, and is processed as a pair so that an effect can widen it.
+    bool is_rearranged, has_new_values;
+} chain_record;
+
+/// All zero is an empty store.
+typedef struct effect_store {
+    handle_pool pool;
+    BELL_ARRAY(chain_record *) chains;
+    uint32_t last_group, leaving_count;
+    bool has_changes;
+} effect_store;
+
+/// Gives a bus a chain if it has none. An empty one changes nothing.
+bell_result bell_bus_need_chain(bell_engine *engine, struct bus_record *bus);
+
+/// Gives a voice a chain if it has none.
+bell_result bell_voice_need_chain(bell_engine *engine, struct voice_record *voice);
+
+/// Fits the effects that a waiting voice was given to the channels that its clip turns out to have. After a
+/// failure the voice must end.
+bell_result bell_chain_fit_clip(bell_engine *engine, struct voice_record *voice);
+
+/// Makes sure that `count` more members can be inserted.
+bell_result bell_chain_reserve(bell_engine *engine, chain_record *chain, uint32_t count);
+
+/// Inserts a member for which room was reserved.
+void bell_chain_insert(bell_engine *engine, chain_record *chain, uint32_t index, chain_member member);
+
+/// Has a member leave, and be gone within `life_frames`. It stays in the array until the next update.
+void bell_chain_dismiss(bell_engine *engine, chain_record *chain, chain_member *member, uint32_t fade_frames,
+                        uint32_t life_frames);
+
+/// Marks the chain's members to be sent again.
+void bell_chain_touch(bell_engine *engine, chain_record *chain);
+
+/// Lists the effects in order, and returns how many. `chain` may be NULL.
+uint32_t bell_chain_list(const chain_record *chain, struct effect_record *effects[BELL_MAX_EFFECTS]);
+
+/// The effect of that name, or NULL. `chain` may be NULL.
+struct effect_record *bell_chain_find(const chain_record *chain, const char *name);
+
+/// Moves an effect to `index` in the order of bell_chain_list.
+void bell_chain_move(bell_engine *engine, struct effect_record *effect, uint32_t index);
+
+/// Whether an effect in `chain` has `bus` as its side chain. `chain` may be NULL. A side chain is heard one
+/// block late, so it puts no demands on the order of buses and cannot make a cycle. If its bus is freed all
+/// the same, it hears silence.
+bool bell_chain_listens_to(const chain_record *chain, const struct bus_record *bus);
+
+/// Frees a chain and its effects, along with its owner: the next packet must end render's use of it.
+/// NULL is allowed.
+void bell_chain_free(bell_engine *engine, chain_record *chain);
+
+/// Does what time has made due. Called on every update.
+void bell_chains_advance(bell_engine *engine);
+
+/// At least the room that bell_chains_write needs.
+size_t bell_chains_packet_bytes(const bell_engine *engine);
+
+/// Appends what changed.
+void bell_chains_write(bell_engine *engine, wire_packet *packet);
+
+/// Frees the store, after the voices and buses have freed their chains.
+void bell_chains_destroy(bell_engine *engine);
+
+#endif

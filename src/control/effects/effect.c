@@ -1,0 +1,171 @@
+// Effects' records: their values, and the comings and goings of their states.
+#include "control/effects/effect.h"
+
+#include "base/maths.h"
+#include "control/engine.h"
+
+#include <math.h>
+
+// How long a state that leaves is given to ring out, where its settings do not say, and at the most.
+#define FILTER_TAIL_SECONDS 2.0
+#define CUSTOM_TAIL_SECONDS 60.0
+#define LONGEST_TAIL_SECONDS 600.0
+
+bell_result bell_effect_resolve(bell_engine *engine, bell_effect effect, effect_record **record) {
+    BELL_REQUIRE_ENGINE(engine);
+    *record = bell_pool_get(&engine->effects.pool, effect.id);
+    return *record ? BELL_OK : bell_fail_stale(engine, "effect", effect.id);
+}
+
+static float heard_value(const effect_record *effect, bell_parameter parameter) {
+    const bell_parameter_info *info = bell_parameter_describe(parameter);
+    const effect_overlay overlay = effect->overlays[parameter];
+    return bell_clampf(bell_effect_number(effect->options, parameter) * overlay.share + overlay.offset,
+                       info->low, info->high);
+}
+
+// A jump is remembered, so that a ramp asked for in the same update starts from it.
+static void send(bell_engine *engine, effect_record *effect, bell_parameter parameter, uint32_t frame_count) {
+    wire_change *change = &effect->changes[parameter];
+    const float target = heard_value(effect, parameter);
+    if (!frame_count || !(effect->changed_bits >> parameter & 1))
+        *change = (wire_change){.from = target, .jumps = !frame_count};
+    change->target = target;
+    change->frame_count = frame_count;
+    effect->changed_bits |= 1U << parameter;
+    effect->chain->has_new_values = engine->effects.has_changes = true;
+}
+
+void bell_effect_change(bell_engine *engine, effect_record *effect, bell_parameter parameter, float value,
+                        uint32_t frame_count) {
+    bell_effect_store_number(effect->options, parameter, value);
+    send(engine, effect, parameter, frame_count);
+}
+
+static bool is_same_overlay(effect_overlay a, effect_overlay b) {
+    return a.share == b.share && a.offset == b.offset;
+}
+
+void bell_effect_set_overlay(bell_engine *engine, effect_record *effect, bell_parameter parameter,
+                             effect_overlay overlay, uint32_t frame_count) {
+    if (!bell_effect_type_has(effect->options->type, parameter))
+        return;
+    effect->overlays[parameter] = overlay;
+    send(engine, effect, parameter, frame_count);
+}
+
+// Render lets a state rest as soon as it has rung out. This only decides when its memory is freed.
+static double tail_seconds(const effect_record *effect) {
+    if (effect->options->type == BELL_EFFECT_CUSTOM)
+        return CUSTOM_TAIL_SECONDS;
+    if (effect->options->type != BELL_EFFECT_DELAY)
+        return FILTER_TAIL_SECONDS;
+    const double db_per_echo = bell_db_from_gain(fabsf(heard_value(effect, BELL_PARAMETER_FEEDBACK)));
+    return fmin(heard_value(effect, BELL_PARAMETER_TIME) * (1 - 200 / db_per_echo), LONGEST_TAIL_SECONDS);
+}
+
+// The current state is the last of an effect's members.
+static uint32_t current_index(const effect_record *effect) {
+    uint32_t index = effect->chain->members.count - 1;
+    while (effect->chain->members.items[index].effect != effect)
+        index--;
+    return index;
+}
+
+static void dismiss_current(bell_engine *engine, effect_record *effect, uint32_t frame_count) {
+    chain_member *member = &effect->chain->members.items[current_index(effect)];
+    const uint32_t tail_frames = member->response_frames
+                                     ? member->response_frames
+                                     : bell_frames_of(engine, (float)tail_seconds(effect));
+    bell_chain_dismiss(engine, effect->chain, member, frame_count, frame_count + tail_frames);
+}
+
+// Only the latest state to be replaced rings out, so that many changes in a row do not pile up.
+static void make_way(bell_engine *engine, effect_record *effect, uint32_t frame_count) {
+    chain_member *current = &effect->chain->members.items[current_index(effect)];
+    for (uint32_t age = 1; current->is_sent && age < effect->member_count; age++)
+        bell_chain_dismiss(engine, effect->chain, current - age, frame_count, 0);
+    dismiss_current(engine, effect, frame_count);
+}
+
+static void take_options(bell_engine *engine, const effect_edit *edit, uint32_t frame_count) {
+    effect_record *effect = edit->effect;
+    bell_effect_options *before = effect->options;
+    const bool has_same_type = before && before->type == edit->options->type;
+    effect->options = edit->options;
+    if (!has_same_type)
+        effect->changed_bits = 0;
+    for (bell_parameter parameter = 0; (int)parameter < RAMPED_PARAMETER_COUNT; parameter++) {
+        if (!has_same_type)
+            effect->overlays[parameter] = BELL_NO_OVERLAY;
+        else if (bell_effect_number(before, parameter) != bell_effect_number(effect->options, parameter))
+            send(engine, effect, parameter, frame_count);
+        // A new state is built with the explicit values.
+        if (edit->block && !is_same_overlay(effect->overlays[parameter], BELL_NO_OVERLAY))
+            send(engine, effect, parameter, 0);
+    }
+    bell_free(&engine->allocator, before);
+}
+
+static void connect_side_chain(bell_engine *engine, const effect_edit *edit) {
+    chain_record *chain = edit->effect->chain;
+    wire_member *member = &chain->members.items[current_index(edit->effect)].wire;
+    const uint32_t block = edit->side_chain ? edit->side_chain->output_block : 0;
+    if (member->side_chain_block == block && member->has_side_chain == (block != 0))
+        return;
+    member->side_chain_block = block;
+    member->has_side_chain = block != 0;
+    bell_chain_touch(engine, chain);
+    if (edit->side_chain)
+        bell_chain_touch(engine, edit->side_chain);
+}
+
+// Once a voice has been widened it stays so, since a tail may still be ringing on both sides.
+static void connect_voice(bell_engine *engine, const chain_record *chain, bool widens) {
+    voice_extras *extras = chain->voice->extras;
+    const uint32_t channel_count = widens ? chain->channel_count : chain->voice->clip->channel_count;
+    if (extras->chain_block && extras->chain_channel_count >= channel_count)
+        return;
+    extras->chain_block = chain->block;
+    extras->chain_channel_count = channel_count;
+    bell_voice_touch(engine, chain->voice, CHANGED_INSERTS);
+}
+
+void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t frame_count) {
+    effect_record *effect = edit->effect;
+    chain_record *chain = effect->chain;
+    if (edit->block) {
+        effect->response_block = edit->response_block;
+        if (effect->member_count)
+            make_way(engine, effect, frame_count);
+        const chain_member member = {
+            .effect = effect,
+            .wire = {.block = edit->block, .group = effect->group, .fade_frames = frame_count},
+            .type = edit->options->type,
+            .response_frames = edit->response_frames};
+        bell_chain_insert(engine, chain,
+                          effect->member_count ? current_index(effect) + 1 : chain->members.count, member);
+    }
+    take_options(engine, edit, frame_count);
+    connect_side_chain(engine, edit);
+    bell_buses_notice_chain(engine, chain);
+    if (chain->voice)
+        connect_voice(engine, chain, edit->widens);
+}
+
+void bell_effect_forget_handle(bell_engine *engine, effect_record *effect) {
+    if (effect->handle.id)
+        bell_pool_remove(&engine->effects.pool, effect->handle.id);
+    effect->handle.id = 0;
+}
+
+void bell_effect_dismiss(bell_engine *engine, effect_record *effect, uint32_t frame_count) {
+    dismiss_current(engine, effect, frame_count);
+    bell_effect_forget_handle(engine, effect);
+}
+
+void bell_effect_free(bell_engine *engine, effect_record *effect) {
+    bell_effect_forget_handle(engine, effect);
+    bell_free(&engine->allocator, effect->options);
+    bell_free(&engine->allocator, effect);
+}

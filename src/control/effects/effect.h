@@ -1,0 +1,94 @@
+// Effects' records, and edits to them in two steps: prepare, which may fail, and commit, which cannot.
+#ifndef BELL_CONTROL_EFFECTS_EFFECT_H
+#define BELL_CONTROL_EFFECTS_EFFECT_H
+
+#include "control/effects/chain.h"
+#include "dsp/effects/options.h"
+
+/// What snapshots do to a parameter: render gets its explicit value times `share`, plus `offset`.
+typedef struct effect_overlay {
+    float share, offset;
+} effect_overlay;
+
+/// The overlay that changes nothing.
+#define BELL_NO_OVERLAY ((effect_overlay){1, 0})
+
+typedef struct effect_record {
+    bell_effect handle; ///< Null once it has been removed, while its tail rings out.
+    chain_record *chain;
+    bell_effect_options
+        *options; ///< The explicit settings, with their strings and arrays, in one allocation.
+    uint32_t group, member_count;
+    uint32_t response_block; ///< Of the samples that a convolution was built from.
+    uint32_t changed_bits;   ///< By parameter: which of `changes` are to be sent.
+    wire_change changes[RAMPED_PARAMETER_COUNT];
+    effect_overlay overlays[RAMPED_PARAMETER_COUNT];
+} effect_record;
+
+/// Looks up a side chain's bus, in a graph that is still being prepared. Returns NULL if there is none.
+typedef struct bus_finder {
+    struct bus_record *(*find)(void *user, const char *name);
+    void *user;
+} bus_finder;
+
+/// A prepared change to one effect, or a new one.
+typedef struct effect_edit {
+    effect_record *effect;
+    bell_effect_options *options;
+    chain_record *side_chain;
+    uint32_t block; ///< Of a new state, or 0 if ramps will do.
+    uint32_t response_frames, response_block;
+    bool widens; ///< It would make a mono signal stereo.
+} effect_edit;
+
+/// A prepared replacement of a whole chain.
+typedef struct chain_edit chain_edit;
+
+/// The record of a handle. A NULL engine is refused.
+bell_result bell_effect_resolve(bell_engine *engine, bell_effect effect, effect_record **record);
+
+/// Checks `given` and builds all that it needs, for `effect`, or for a new effect at the end of `chain` if
+/// that is NULL. A NULL `finder` means the engine's buses. Commit or abandon it before the call returns.
+bell_result bell_effect_prepare(bell_engine *engine, chain_record *chain, effect_record *effect,
+                                const bell_effect_options *given, const bus_finder *finder,
+                                effect_edit *edit);
+
+/// Applies an edit, with ramps and fades of `frame_count`. The chain must have room for a member.
+void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t frame_count);
+
+void bell_effect_abandon(bell_engine *engine, const effect_edit *edit);
+
+/// Gives a member that has never been heard a new state, for its chain's present channels.
+bell_result bell_effect_rebuild(bell_engine *engine, chain_member *member);
+
+/// Sets the explicit value, already checked, of a parameter that ramps.
+void bell_effect_change(bell_engine *engine, effect_record *effect, bell_parameter parameter, float value,
+                        uint32_t frame_count);
+
+/// Sets the overlay of a parameter that ramps. One that the effect's type lacks is ignored.
+void bell_effect_set_overlay(bell_engine *engine, effect_record *effect, bell_parameter parameter,
+                             effect_overlay overlay, uint32_t frame_count);
+
+/// Takes an effect out of its chain, and makes its handle stale.
+void bell_effect_dismiss(bell_engine *engine, effect_record *effect, uint32_t frame_count);
+
+/// Makes an effect's handle stale, and leaves it running.
+void bell_effect_forget_handle(bell_engine *engine, effect_record *effect);
+
+/// Frees a record that no member needs.
+void bell_effect_free(bell_engine *engine, effect_record *effect);
+
+/// Prepares to make `chain`, which may be NULL if `count` is 0, the effects in the game's array. An effect
+/// stays, with its handle and state, if one of `options` has its name; those without names are paired by
+/// type, in order. The chain may be of a bus that is not yet in the graph: if that is then dropped, abandon
+/// every edit first, and then free its chain.
+bell_result bell_chain_prepare(bell_engine *engine, chain_record *chain, const bell_effect_options *options,
+                               size_t count, const bus_finder *finder, chain_edit **edit);
+
+/// Applies an edit, with ramps and fades of `frame_count`, and frees it. NULL is allowed.
+void bell_chain_commit(bell_engine *engine, chain_edit *edit, uint32_t frame_count);
+
+/// Frees an edit without applying it. NULL is allowed.
+void bell_chain_abandon(bell_engine *engine, chain_edit *edit);
+
+#endif

@@ -1,0 +1,186 @@
+// Checks an effect's settings, and builds off the audio thread all that they need.
+#include "control/effects/effect.h"
+#include "control/engine.h"
+#include "dsp/effects/response.h"
+
+// Copies `byte_count` bytes to `*room`, moves that on, and returns the copy.
+static const void *keep(char **room, const void *bytes, size_t byte_count) {
+    if (!bytes)
+        return NULL;
+    *room += byte_count;
+    return memcpy(*room - byte_count, bytes, byte_count);
+}
+
+static size_t string_bytes(const char *text) {
+    return text ? strlen(text) + 1 : 0;
+}
+
+static size_t options_bytes(const bell_effect_options *options) {
+    return sizeof *options + (options->numerator_count + options->denominator_count) * sizeof(double) +
+           options->curve_count * sizeof(float) + string_bytes(options->name) +
+           string_bytes(options->side_chain);
+}
+
+static bell_effect_options *keep_options(void *memory, const bell_effect_options *options) {
+    bell_effect_options *copy = memory;
+    char *room = (char *)(copy + 1);
+    *copy = *options;
+    copy->numerator = keep(&room, options->numerator, options->numerator_count * sizeof(double));
+    copy->denominator = keep(&room, options->denominator, options->denominator_count * sizeof(double));
+    copy->curve = keep(&room, options->curve, options->curve_count * sizeof(float));
+    copy->name = keep(&room, options->name, string_bytes(options->name));
+    copy->side_chain = keep(&room, options->side_chain, string_bytes(options->side_chain));
+    return copy;
+}
+
+static bell_result copy_options(bell_engine *engine, const bell_effect_options *options,
+                                bell_effect_options **out) {
+    void *memory = bell_allocate(&engine->allocator, options_bytes(options));
+    if (!memory)
+        return BELL_FAIL_MEMORY(&engine->error, "an effect");
+    *out = keep_options(memory, options);
+    return BELL_OK;
+}
+
+static size_t response_bytes(const effect_design *design) {
+    return sizeof(float) * design->response.channel_count * design->response.frame_count;
+}
+
+static size_t design_bytes(const effect_design *design) {
+    return bell_align(sizeof *design + response_bytes(design)) + options_bytes(design->options);
+}
+
+// By the time that a capture starts, the settings may have changed and the response may have been released.
+static void keep_design(effect_design *copy, const effect_design *design) {
+    char *room = (char *)(copy + 1);
+    *copy = *design;
+    copy->response.samples = keep(&room, design->response.samples, response_bytes(design));
+    copy->options =
+        keep_options((char *)copy + bell_align(sizeof *copy + response_bytes(design)), design->options);
+}
+
+static bell_result find_bus(bell_engine *engine, const bus_finder *finder, const char *name,
+                            bus_record **bus) {
+    if (finder) {
+        *bus = finder->find(finder->user, name);
+        return *bus ? BELL_OK
+                    : BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, NULL,
+                                "there is no bus \"%.255s\" for a side chain", name);
+    }
+    bell_bus handle;
+    BELL_TRY(bell_bus_find(engine, name, &handle));
+    return bell_bus_resolve(engine, handle, bus);
+}
+
+static bell_result prepare_side_chain(bell_engine *engine, const bus_finder *finder, effect_edit *edit) {
+    bus_record *bus;
+    BELL_TRY(find_bus(engine, finder, edit->options->side_chain, &bus));
+    BELL_TRY(bell_bus_need_chain(engine, bus));
+    edit->side_chain = bus->chain;
+    if (bus->chain->output_block)
+        return BELL_OK;
+    return bell_block_add_zeroed(engine, BLOCK_BUS_OUTPUT, sizeof(wire_bus_output), "a side chain",
+                                 &bus->chain->output_block);
+}
+
+static bell_result find_response(bell_engine *engine, bell_clip handle, effect_response *response) {
+    clip_record *clip;
+    BELL_TRY(bell_clip_resolve(engine, handle, &clip));
+    if (clip->state != CLIP_READY || clip->source_kind != WIRE_SOURCE_SAMPLES)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE,
+                         "Load the response whole, and wait until it is ready.",
+                         "the response is a stream, or has not loaded");
+    *response = (effect_response){clip->samples, clip->channel_count, clip->frame_count, clip->rate};
+    return BELL_OK;
+}
+
+static bell_result build_state(bell_engine *engine, const chain_record *chain, effect_edit *edit) {
+    effect_design design = {.options = edit->options,
+                            .kernels = &engine->kernels,
+                            .allocator = &engine->allocator,
+                            .rate = engine->config.rate,
+                            .channel_count = chain->channel_count,
+                            .is_spread_mono = chain->spreads_mono};
+    if (edit->options->type == BELL_EFFECT_CONVOLUTION)
+        BELL_TRY(find_response(engine, edit->options->response, &design.response));
+    size_t byte_count;
+    BELL_TRY(bell_effect_measure(&design, &byte_count, &engine->error));
+    BELL_TRY(bell_blocks_reserve(engine, 1));
+    effect_state *state = bell_allocate_zeroed(&engine->allocator, 1,
+                                               byte_count + (BELL_CAN_CAPTURE ? design_bytes(&design) : 0));
+    const bell_result result = state ? bell_effect_build(state, &design, &engine->error)
+                                     : BELL_FAIL_MEMORY(&engine->error, "an effect");
+    if (result != BELL_OK) {
+        bell_free(&engine->allocator, state);
+        return result;
+    }
+    edit->block = bell_block_add(engine, BLOCK_EFFECT, state, byte_count, NULL);
+    if (BELL_CAN_CAPTURE)
+        keep_design(bell_effect_design_of(state, byte_count), &design);
+    edit->response_frames = (uint32_t)bell_response_frames(&design);
+    edit->widens = edit->options->type == BELL_EFFECT_PAN ||
+                   (edit->response_frames && bell_response_channel_count(&design) > 1);
+    return BELL_OK;
+}
+
+bell_result bell_effect_rebuild(bell_engine *engine, chain_member *member) {
+    effect_edit edit = {.options = member->effect->options};
+    BELL_TRY(build_state(engine, member->effect->chain, &edit));
+    bell_block_retire(engine, member->wire.block);
+    member->wire.block = edit.block;
+    member->response_frames = edit.response_frames;
+    member->is_sent = false;
+    return BELL_OK;
+}
+
+static bell_result create(bell_engine *engine, chain_record *chain, effect_edit *edit) {
+    effect_record *effect = bell_allocate_zeroed(&engine->allocator, 1, sizeof *effect);
+    if (!effect || !bell_pool_reserve(&engine->effects.pool, &engine->allocator, 1)) {
+        bell_free(&engine->allocator, effect);
+        return BELL_FAIL_MEMORY(&engine->error, "an effect");
+    }
+    effect->handle.id = bell_pool_add(&engine->effects.pool, effect);
+    effect->chain = chain;
+    effect->group = ++engine->effects.last_group;
+    for (int parameter = 0; parameter < RAMPED_PARAMETER_COUNT; parameter++)
+        effect->overlays[parameter] = BELL_NO_OVERLAY;
+    edit->effect = effect;
+    return BELL_OK;
+}
+
+static bell_result gather(bell_engine *engine, chain_record *chain, const bell_effect_options *given,
+                          const bus_finder *finder, effect_edit *edit) {
+    bell_effect_options options;
+    BELL_TRY(bell_effect_options_read(&options, given, &engine->error));
+    if (options.name)
+        BELL_TRY(bell_check_name(engine, "the effect's name", options.name));
+    BELL_TRY(copy_options(engine, &options, &edit->options));
+    if (options.side_chain)
+        BELL_TRY(prepare_side_chain(engine, finder, edit));
+    // A clip keeps its handle when its samples are replaced.
+    clip_record *response = NULL;
+    if (options.type == BELL_EFFECT_CONVOLUTION &&
+        bell_clip_resolve(engine, options.response, &response) == BELL_OK)
+        edit->response_block = response->block;
+    if (!edit->effect || !bell_effect_can_ramp(edit->effect->options, &options) ||
+        (response && response->block != edit->effect->response_block))
+        BELL_TRY(build_state(engine, chain, edit));
+    return edit->effect ? BELL_OK : create(engine, chain, edit);
+}
+
+bell_result bell_effect_prepare(bell_engine *engine, chain_record *chain, effect_record *effect,
+                                const bell_effect_options *given, const bus_finder *finder,
+                                effect_edit *edit) {
+    *edit = (effect_edit){.effect = effect};
+    const bell_result result = gather(engine, chain, given, finder, edit);
+    if (result != BELL_OK)
+        bell_effect_abandon(engine, edit);
+    return result;
+}
+
+void bell_effect_abandon(bell_engine *engine, const effect_edit *edit) {
+    bell_block_retire(engine, edit->block);
+    bell_free(&engine->allocator, edit->options);
+    if (edit->effect && !edit->effect->member_count)
+        bell_effect_free(engine, edit->effect);
+}

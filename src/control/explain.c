@@ -1,0 +1,258 @@
+// Answers "why is it silent?".
+#include "control/explain.h"
+
+#include "base/maths.h"
+#include "base/sized.h"
+#include "control/engine.h"
+#include "control/ranking/rank.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const char *const names[] = {
+    [BELL_SILENCE_NONE] = "audible",
+    [BELL_SILENCE_LOCKED] = "locked",
+    [BELL_SILENCE_MUTED_BUS] = "muted_bus",
+    [BELL_SILENCE_ZERO_VOLUME] = "zero_volume",
+    [BELL_SILENCE_OUT_OF_RANGE] = "out_of_range",
+    [BELL_SILENCE_VIRTUAL] = "virtual",
+    [BELL_SILENCE_PAUSED] = "paused",
+    [BELL_SILENCE_SCHEDULED] = "scheduled",
+    [BELL_SILENCE_COOLDOWN] = "cooldown",
+    [BELL_SILENCE_INSTANCE_LIMIT] = "instance_limit",
+    [BELL_SILENCE_BUSY_MIX] = "busy_mix",
+    [BELL_SILENCE_LOADING] = "loading",
+    [BELL_SILENCE_BUFFERING] = "buffering",
+    [BELL_SILENCE_FAILED] = "failed",
+    [BELL_SILENCE_ENDED] = "ended",
+    [BELL_SILENCE_NO_DEVICE] = "no_device",
+    [BELL_SILENCE_NEVER_PLAYED] = "never_played",
+};
+
+const char *bell_silence_name(bell_silence reason) {
+    return (size_t)reason < BELL_COUNT_OF(names) ? names[reason] : NULL;
+}
+
+// Yields true, which the functions below return to say that they have the answer.
+BELL_PRINTF(3) static bool say(bell_explanation *answer, bell_silence reason, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(answer->text, sizeof answer->text, format, arguments);
+    va_end(arguments);
+    answer->reason = reason;
+    return true;
+}
+
+static const bus_record *first_muted(const bus_record *bus) {
+    while (bus && bell_level_own(&bus->values[BUS_UNMUTED]) != 0)
+        bus = bus->parent;
+    return bus;
+}
+
+bool bell_bus_is_under_mute(const bell_engine *engine, bell_bus bus) {
+    return first_muted(bell_pool_get(&engine->buses.pool, bus.id)) != NULL;
+}
+
+// Where a level is heading, with any snapshot.
+static float target_of(const bus_level *level) {
+    return bell_level_at(&level->picture, UINT32_MAX);
+}
+
+static float gain_before_fader(const bus_record *bus) {
+    const bus_level *values = bus->values;
+    return target_of(&values[BUS_TRIM]) * (target_of(&values[BUS_WET]) + target_of(&values[BUS_DRY])) *
+           target_of(&values[BUS_UNMUTED]);
+}
+
+// Unlike the reach that ranks voices, this follows the latest settings, and no tap or side chain counts.
+static float gain_to_output(const bus_graph *graph, const voice_record *voice) {
+    float gains[WIRE_MAX_BUSES] = {0};
+    for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
+        const bus_record *bus = graph->order[rank];
+        const float volume = target_of(&bus->values[BUS_VOLUME]);
+        float best = bus->parent ? 0 : volume;
+        for (uint32_t i = 0; i < bus->outlets.count; i++) {
+            const outlet_record *outlet = &bus->outlets.items[i];
+            best =
+                bell_maxf(best, (outlet->kind == OUTLET_PRE_FADER ? 1 : volume) * target_of(&outlet->level) *
+                                    gains[bell_handle_index(outlet->to->handle.id)]);
+        }
+        gains[bell_handle_index(bus->handle.id)] = bell_minf(best * gain_before_fader(bus), 1e9f);
+    }
+    float gain = gains[voice->bus_index];
+    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
+        gain += voice->extras->routes[i].weight *
+                (gains[voice->extras->routes[i].bus_index] - gains[voice->bus_index]);
+    return gain;
+}
+
+static float strip_gain(const bus_record *bus) {
+    return gain_before_fader(bus) * target_of(&bus->values[BUS_VOLUME]);
+}
+
+// Of the buses from the voice's main one up, a muted one is to blame, or else the quietest.
+static bool blame_bus(const bus_graph *graph, const voice_record *voice, bell_explanation *answer) {
+    uint32_t index = voice->bus_index;
+    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
+        index = voice->extras->routes[i].weight >= 0.5f ? voice->extras->routes[i].bus_index : index;
+    const bus_record *quietest = bell_bus_at(graph, index);
+    const bus_record *above = quietest->parent, *muted = first_muted(quietest);
+    for (const bus_record *bus = above; bus; bus = bus->parent)
+        quietest = strip_gain(bus) < strip_gain(quietest) ? bus : quietest;
+    answer->bus = (muted ? muted : quietest)->handle;
+    if (muted)
+        return say(answer, BELL_SILENCE_MUTED_BUS, "the bus \"%s\" is muted", muted->name);
+    return say(answer, BELL_SILENCE_ZERO_VOLUME, "the bus \"%s\" is turned down to %g", quietest->name,
+               strip_gain(quietest));
+}
+
+static bool blame_time(const bell_engine *engine, const voice_record *voice, bell_explanation *answer) {
+    if (engine->is_locked)
+        return say(answer, BELL_SILENCE_LOCKED, "the engine is locked until the player's first gesture");
+    if (voice->life == VOICE_WAITING && voice->clip->state == CLIP_VOID)
+        return say(answer, BELL_SILENCE_FAILED, "its clip did not load: %s",
+                   voice->clip->error ? voice->clip->error->message : "it was released or replaced");
+    if (voice->life == VOICE_WAITING)
+        return say(answer, BELL_SILENCE_LOADING, "its clip is still loading");
+    if (voice->motion.paused)
+        return say(answer, BELL_SILENCE_PAUSED, "it is paused");
+    return voice->motion.start_frame > engine->frame &&
+           say(answer, BELL_SILENCE_SCHEDULED, "it starts in %.3f s",
+               (double)(voice->motion.start_frame - engine->frame) / engine->config.rate);
+}
+
+// Of the three gains on its way, the smallest is to blame if together they are too small.
+static bool blame_level(const bell_engine *engine, const voice_record *voice, bell_explanation *answer) {
+    const ramp *line = &voice->motion.values[MOTION_GAIN];
+    const float gain = bell_maxf(line->target, bell_ramp_at(line, 0));
+    const float bus_gain = gain_to_output(&engine->buses, voice), world_gain = bell_world_gain(engine, voice);
+    if (gain * bus_gain * world_gain > SILENT)
+        return false;
+    if (bus_gain <= gain && bus_gain <= world_gain)
+        return blame_bus(&engine->buses, voice, answer);
+    if (gain <= world_gain)
+        return say(answer, BELL_SILENCE_ZERO_VOLUME, "its gain is %g", gain);
+    return say(answer, BELL_SILENCE_OUT_OF_RANGE,
+               "it is %g from the listener, where distance, cone and occlusion leave a gain of %.2g",
+               bell_acoustic_distance(&engine->world.listener,
+                                      bell_voice_source(&engine->voices, voice, 0).position),
+               world_gain);
+}
+
+static bool blame_mixer(const bell_engine *engine, const voice_record *voice, bell_explanation *answer) {
+    const voice_store *store = &engine->voices;
+    if (voice->tally == TALLY_VIRTUAL && store->tallies[TALLY_REAL] >= store->budget)
+        return say(answer, BELL_SILENCE_VIRTUAL,
+                   "it is virtual: the budget of %u real voices goes to louder ones or a higher priority",
+                   store->budget);
+    if (engine->device_state == BELL_DEVICE_MISSING)
+        return say(answer, BELL_SILENCE_NO_DEVICE, "there is no sound device");
+    if (voice->tally != TALLY_REAL)
+        return say(answer, BELL_SILENCE_SCHEDULED, "it waits for the next bell_update");
+    return voice->clip->source_kind != WIRE_SOURCE_SAMPLES &&
+           engine->slots.records.items[voice->slot].report_flags & WIRE_SLOT_BUFFERING &&
+           say(answer, BELL_SILENCE_BUFFERING, "its stream is waiting for data");
+}
+
+static void explain_living(bell_engine *engine, const voice_record *stored, bell_explanation *answer) {
+    // A copy catches up, so that asking cannot change how a ramp is rounded and with it the sound.
+    voice_record voice = *stored;
+    bell_voice_catch_up(engine, &voice);
+    if (!blame_time(engine, &voice, answer) && !blame_level(engine, &voice, answer) &&
+        !blame_mixer(engine, &voice, answer))
+        say(answer, BELL_SILENCE_NONE, "it is playing on the bus \"%s\", and reaches the listener at %.1f dB",
+            bell_bus_at(&engine->buses, voice.bus_index)->name,
+            bell_db_from_gain(bell_maxf(bell_voice_loudness(engine, &voice), SILENT)));
+}
+
+static bool explain_end(bell_end_reason reason, const char *failure, bell_explanation *answer) {
+    if (failure)
+        return say(answer, BELL_SILENCE_FAILED, "it could not be played: %s", failure);
+    switch (reason) {
+    case BELL_END_FINISHED:
+        return say(answer, BELL_SILENCE_ENDED, "it played to its end");
+    case BELL_END_STOPPED:
+        return say(answer, BELL_SILENCE_ENDED, "it was stopped");
+    case BELL_END_REPLACED:
+        return say(answer, BELL_SILENCE_ENDED, "another voice took its key");
+    case BELL_END_STOLEN:
+        return say(answer, BELL_SILENCE_INSTANCE_LIMIT, "a newer voice of its cue took its place");
+    case BELL_END_UNLOADED:
+        return say(answer, BELL_SILENCE_LOADING, "its clip failed, went away or took too long to load");
+    default:
+        return say(answer, BELL_SILENCE_FAILED, "it could not be played, for the cause in its ended event");
+    }
+}
+
+// A voice's record tells why it ended until another voice takes it, and with what error until its event.
+static void explain_voice(bell_engine *engine, bell_voice handle, bell_explanation *answer) {
+    const uint32_t index = bell_handle_index(handle.id);
+    const voice_record *voice =
+        index < engine->voices.used_count ? bell_voice_at(&engine->voices, index) : NULL;
+    answer->voice = handle;
+    if (!handle.id) {
+        say(answer, BELL_SILENCE_NEVER_PLAYED,
+            "the handle is null, as after a play that failed or was dropped");
+    } else if (!voice || bell_voice_handle(voice).id != handle.id) {
+        say(answer, BELL_SILENCE_ENDED, "it has ended");
+    } else if (voice->life > VOICE_OVER) {
+        explain_living(engine, voice, answer);
+    } else {
+        const bell_error *error = voice->life == VOICE_OVER ? bell_voice_end_error(engine, voice) : NULL;
+        explain_end(voice->end_reason, error ? error->message : NULL, answer);
+    }
+}
+
+bell_result bell_voice_explain(bell_engine *engine, bell_voice voice, bell_explanation *explanation) {
+    BELL_REQUIRE_ENGINE(engine);
+    bell_explanation answer = {.size = sizeof answer};
+    explain_voice(engine, voice, &answer);
+    return bell_sized_write(explanation, &answer, "bell_explanation", &engine->error);
+}
+
+static bool explain_no_sound(bell_engine *engine, const cue_record *cue, bell_explanation *answer) {
+    for (uint32_t i = 0; i < cue->options.take_count; i++) {
+        const clip_record *take = bell_cue_take(engine, cue, i);
+        if (take && take->error)
+            return say(answer, BELL_SILENCE_FAILED, "it has no recipe, and no take loaded: %s",
+                       take->error->message);
+    }
+    return say(answer, BELL_SILENCE_FAILED, "it had neither a recipe nor a take to play");
+}
+
+static bool explain_drop(bell_engine *engine, const cue_record *cue, bell_explanation *answer) {
+    const double measure = cue->last.measure, limit = cue->last.limit;
+    switch (cue->last.drop) {
+    case BELL_DROP_LOCKED:
+        return say(answer, BELL_SILENCE_LOCKED, "it was dropped, because the engine was locked");
+    case BELL_DROP_OUT_OF_RANGE:
+        return say(answer, BELL_SILENCE_OUT_OF_RANGE, "it was %g from the listener, and its range is %g",
+                   measure, limit);
+    case BELL_DROP_COOLDOWN:
+        return say(answer, BELL_SILENCE_COOLDOWN,
+                   "it came %.3f s after the last, within the cooldown of %g s", measure, limit);
+    case BELL_DROP_INSTANCE_LIMIT:
+        return say(answer, BELL_SILENCE_INSTANCE_LIMIT, "its voices were at their limit of %.0f", limit);
+    case BELL_DROP_BUSY_MIX:
+        return say(answer, BELL_SILENCE_BUSY_MIX, "the mix was busy: %.0f playing, and its limit is %.0f",
+                   measure, limit);
+    default:
+        return explain_no_sound(engine, cue, answer);
+    }
+}
+
+bell_result bell_cue_explain(bell_engine *engine, const char *name, bell_explanation *explanation) {
+    cue_record *cue;
+    BELL_TRY(bell_cue_resolve(engine, name, &cue));
+    bell_explanation answer = {.size = sizeof answer};
+    if (!cue->last.has_played)
+        say(&answer, BELL_SILENCE_NEVER_PLAYED, "it has not been played since it was declared");
+    else if (cue->last.drop != BELL_DROP_NONE)
+        explain_drop(engine, cue, &answer);
+    else if (cue->last.has_ended)
+        explain_end(cue->last.end_reason, cue->last.failure, &answer);
+    else
+        explain_voice(engine, cue->last.voice, &answer);
+    answer.voice = cue->last.voice;
+    return bell_sized_write(explanation, &answer, "bell_explanation", &engine->error);
+}

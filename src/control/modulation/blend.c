@@ -1,0 +1,200 @@
+// Turns snapshots' weights into an overlay on each setting: a share of its explicit value, and an offset.
+//
+// Render moves an overlay in a straight line, so each is aimed at the moment when the first of the fades that
+// act on it ends, and is aimed again then.
+#include "base/maths.h"
+#include "control/effects/effect.h"
+#include "control/engine.h"
+
+_Static_assert(BUS_VOLUME == (int)BELL_SETTING_VOLUME && BUS_TRIM == (int)BELL_SETTING_TRIM &&
+                   BUS_WET == (int)BELL_SETTING_WET && BUS_DRY == (int)BELL_SETTING_DRY,
+               "a setting of the strip is used as a bus_value");
+
+// What a setting's names stand for just now. All is NULL if they name nothing.
+typedef struct setting_target {
+    bus_record *bus;
+    bus_level *level;
+    effect_record *effect;
+} setting_target;
+
+static setting_target locate(const bell_engine *engine, const setting_record *setting) {
+    bus_record *bus = bell_bus_named(&engine->buses, setting->bus);
+    if (!bus)
+        return (setting_target){0};
+    if (setting->kind == BELL_SETTING_EFFECT)
+        return (setting_target){.effect = bell_chain_find(bus->chain, setting->target)};
+    if (setting->kind != BELL_SETTING_SEND)
+        return (setting_target){bus, &bus->values[setting->kind], NULL};
+    outlet_record *send = bell_bus_send_to(bus, bell_bus_named(&engine->buses, setting->target));
+    return (setting_target){bus, send ? &send->level : NULL, NULL};
+}
+
+static effect_overlay overlay_at(const setting_record *setting, uint32_t frames_ahead) {
+    double share = 1, offset = 0;
+    for (const snapshot_claim *claim = setting->first_claim; claim;) {
+        const int32_t priority = claim->snapshot->priority;
+        double total = 0, sum = 0;
+        for (; claim && claim->snapshot->priority == priority; claim = claim->next) {
+            const double weight = bell_maxf(bell_ramp_at(&claim->snapshot->weight, frames_ahead), 0);
+            total += weight;
+            sum += weight * claim->value;
+        }
+        share = total < 1 ? share * (1 - total) : 0;
+        offset = total < 1 ? offset * (1 - total) + sum : sum / total;
+    }
+    return (effect_overlay){(float)share, (float)offset};
+}
+
+// The frames until the first running fade ends, or 0 if none runs.
+static uint32_t horizon(const setting_record *setting) {
+    uint32_t soonest = 0;
+    for (const snapshot_claim *claim = setting->first_claim; claim; claim = claim->next) {
+        const uint32_t frames_left = claim->snapshot->weight.frames_left;
+        if (frames_left && (!soonest || frames_left < soonest))
+            soonest = frames_left;
+    }
+    return soonest;
+}
+
+static bool is_heading_for(setting_target target, const setting_record *setting, effect_overlay overlay) {
+    const effect_overlay now = target.effect
+                                   ? target.effect->overlays[setting->parameter]
+                                   : (effect_overlay){target.level->picture.lines[LINE_SHARE].target,
+                                                      target.level->picture.lines[LINE_OFFSET].target};
+    return now.share == overlay.share && now.offset == overlay.offset;
+}
+
+static bool has_been_heard(const effect_record *effect) {
+    const chain_record *chain = effect->chain;
+    for (uint32_t i = 0; i < chain->members.count; i++)
+        if (chain->members.items[i].effect == effect && chain->members.items[i].is_sent)
+            return true;
+    return false;
+}
+
+static void lay(bell_engine *engine, setting_record *setting, setting_target target, effect_overlay overlay,
+                uint32_t frame_count) {
+    if (target.level) {
+        bell_bus_move(engine, target.bus, target.level, LINE_SHARE, overlay.share, frame_count);
+        bell_bus_move(engine, target.bus, target.level, LINE_OFFSET, overlay.offset, frame_count);
+    } else {
+        if (frame_count == BELL_DECLICK)
+            frame_count = has_been_heard(target.effect) ? engine->config.smooth_frames : 0;
+        bell_effect_set_overlay(engine, target.effect, setting->parameter, overlay, frame_count);
+        setting->effect = target.effect->handle;
+    }
+}
+
+// Why a setting is blended.
+typedef enum blend_cause {
+    BLEND_JUMP,    // A weight jumped.
+    BLEND_FADE,    // A weight began to fade.
+    BLEND_ARRIVAL, // A fade ended.
+    BLEND_TARGET,  // The names may stand for something new.
+} blend_cause;
+
+static void blend(bell_engine *engine, setting_record *setting, blend_cause cause) {
+    const setting_target target = locate(engine, setting);
+    if (!target.level && !target.effect)
+        return;
+    const uint32_t frames_ahead = horizon(setting);
+    const effect_overlay goal = overlay_at(setting, frames_ahead);
+    if (cause >= BLEND_ARRIVAL && is_heading_for(target, setting, goal))
+        return;
+    if (cause == BLEND_JUMP || cause == BLEND_TARGET)
+        lay(engine, setting, target, overlay_at(setting, 0), cause == BLEND_JUMP ? 0 : BELL_DECLICK);
+    if (frames_ahead || cause == BLEND_ARRIVAL)
+        lay(engine, setting, target, goal,
+            cause == BLEND_FADE ? frames_ahead : bell_max32(frames_ahead, engine->config.smooth_frames));
+}
+
+// A setting is blended once for each blend number, however many snapshots share it.
+static void blend_claims(bell_engine *engine, const snapshot_record *snapshot, blend_cause cause) {
+    for (uint32_t i = 0; i < snapshot->claim_count; i++) {
+        setting_record *setting = snapshot->claims[i].setting;
+        if (setting->blend_number != engine->snapshots.blend_number)
+            blend(engine, setting, cause);
+        setting->blend_number = engine->snapshots.blend_number;
+    }
+}
+
+void bell_snapshot_move(bell_engine *engine, snapshot_record *snapshot, float weight, uint32_t frame_count) {
+    // Otherwise a weight that is set on every frame would never quite arrive.
+    if (snapshot->weight.target == weight && snapshot->weight.frames_left <= frame_count)
+        return;
+    if (!snapshot->is_unsent)
+        snapshot->running = snapshot->weight;
+    bell_change_ramp(&snapshot->weight, weight, frame_count);
+    snapshot->is_unsent = frame_count != 0;
+    engine->snapshots.is_busy = true;
+    if (!frame_count) {
+        snapshot->is_unheard = false;
+        engine->snapshots.blend_number++;
+        blend_claims(engine, snapshot, BLEND_JUMP);
+    }
+}
+
+// An effect that has been renamed gives its overlay back.
+static void release_renamed(bell_engine *engine, setting_record *setting) {
+    effect_record *old = bell_pool_get(&engine->effects.pool, setting->effect.id);
+    if (!old || old == locate(engine, setting).effect)
+        return;
+    bell_effect_set_overlay(engine, old, setting->parameter, BELL_NO_OVERLAY, engine->config.smooth_frames);
+    setting->effect.id = 0;
+}
+
+static void follow_targets(bell_engine *engine) {
+    snapshot_store *store = &engine->snapshots;
+    for (const snapshot_record *snapshot = store->first; snapshot; snapshot = snapshot->next)
+        for (uint32_t i = 0; i < snapshot->claim_count; i++)
+            release_renamed(engine, snapshot->claims[i].setting);
+    store->blend_number++;
+    for (const snapshot_record *snapshot = store->first; snapshot; snapshot = snapshot->next)
+        blend_claims(engine, snapshot, BLEND_TARGET);
+    store->has_new_targets = false;
+}
+
+static void advance_weights(snapshot_store *store, uint64_t frame_count) {
+    store->is_busy = false;
+    for (snapshot_record *snapshot = store->first; snapshot; snapshot = snapshot->next) {
+        const bool was_moving = snapshot->weight.frames_left;
+        if (snapshot->is_unsent)
+            bell_change_wait(&snapshot->weight, &snapshot->running, frame_count);
+        else
+            bell_ramp_advance(&snapshot->weight, frame_count);
+        snapshot->has_arrived = was_moving && !snapshot->weight.frames_left;
+        store->is_busy |= snapshot->weight.frames_left != 0;
+    }
+}
+
+static void follow_weights(bell_engine *engine) {
+    snapshot_store *store = &engine->snapshots;
+    store->blend_number++;
+    for (snapshot_record *snapshot = store->first; snapshot; snapshot = snapshot->next) {
+        if (snapshot->is_unsent)
+            blend_claims(engine, snapshot, BLEND_FADE);
+        snapshot->is_unsent = snapshot->is_unheard = false;
+    }
+    for (snapshot_record **link = &store->first, *snapshot; (snapshot = *link);) {
+        if (snapshot->has_arrived)
+            blend_claims(engine, snapshot, BLEND_ARRIVAL);
+        if (snapshot->handle.id || snapshot->weight.frames_left) {
+            link = &snapshot->next;
+        } else {
+            *link = snapshot->next;
+            bell_snapshot_free(engine, snapshot);
+        }
+    }
+}
+
+void bell_snapshots_advance(bell_engine *engine) {
+    snapshot_store *store = &engine->snapshots;
+    const bool was_busy = store->is_busy;
+    if (was_busy)
+        advance_weights(store, engine->frame - store->ramp_frame);
+    store->ramp_frame = engine->frame;
+    if (store->has_new_targets)
+        follow_targets(engine);
+    if (was_busy)
+        follow_weights(engine);
+}

@@ -1,0 +1,262 @@
+// Chooses the voices that are heard.
+#include "control/ranking/rank.h"
+
+#include "base/maths.h"
+#include "control/engine.h"
+#include "control/ranking/shortlist.h"
+
+// So that voices of nearly equal loudness do not swap back and forth.
+#define HEARD_BONUS 1.25f
+// A voice that starts later than this has a slot outside the budget, so that it starts even if the game
+// stalls.
+#define HORIZON_SECONDS 0.1f
+// Each such slot costs the mixer a little on every block. Past this many, a voice waits for the horizon.
+#define EARLY_SLOTS 1024
+// Keeps the scan's bounds on the safe side of rounding.
+#define SLACK 1.001f
+// A survey costs several scans and may be of no use, so a page has one on only one update in this many.
+#define SURVEY_PERIOD 16
+
+static bool is_tapped(const voice_record *voice) {
+    return voice->extras && voice->extras->taps_block;
+}
+
+static float own_gain(const bell_engine *engine, const voice_record *voice) {
+    const ramp *gain = &voice->motion.values[MOTION_GAIN];
+    if (!gain->frames_left)
+        return gain->target * bell_voice_scale(voice).gain;
+    const bool has_begun = voice->life == VOICE_RUNNING && !(voice->changes & CHANGED_VALUE << MOTION_GAIN);
+    const uint64_t elapsed = has_begun ? engine->frame - voice->motion_frame : 0;
+    return bell_maxf(gain->target, bell_ramp_at(gain, (uint32_t)bell_min64(elapsed, UINT32_MAX))) *
+           bell_voice_scale(voice).gain;
+}
+
+float bell_voice_reach(const bell_engine *engine, const voice_record *voice) {
+    const float own = engine->buses.reach[voice->bus_index];
+    float reach = own;
+    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
+        reach +=
+            voice->extras->routes[i].weight * (engine->buses.reach[voice->extras->routes[i].bus_index] - own);
+    const slot_record *slot = bell_voice_slot(engine, voice);
+    if (!slot || !slot->left_reach.frames_left)
+        return reach;
+    const uint64_t elapsed = bell_min64(engine->frame - slot->reroute_frame, UINT32_MAX);
+    return bell_maxf(reach, bell_ramp_at(&slot->left_reach, (uint32_t)elapsed));
+}
+
+float bell_voice_loudness(const bell_engine *engine, const voice_record *voice) {
+    float gain = own_gain(engine, voice);
+    if (voice->motion.stop_frame < engine->frame && !(voice->changes & CHANGED_STOP))
+        gain *= bell_motion_stop_level(&voice->motion, engine->frame);
+    const float heard = gain * bell_world_gain(engine, voice) * bell_voice_reach(engine, voice);
+    return is_tapped(voice) ? bell_maxf(heard, bell_maxf(gain, 2 * SILENT)) : heard;
+}
+
+typedef struct ranking {
+    bell_engine *engine;
+    shortlist best;
+    uint64_t horizon_frame;
+} ranking;
+
+static int32_t priority_of(const bell_engine *engine, const voice_record *voice) {
+    return bell_voice_page(&engine->voices, voice->index)->priority[voice->index % VOICE_PAGE_SIZE];
+}
+
+// A pushed source is consumed as it plays, so it cannot keep time without a slot.
+static bool is_outside_budget(const ranking *rank, const voice_record *voice) {
+    return voice->motion.start_frame > rank->horizon_frame || voice->clip->source_kind == WIRE_SOURCE_PUSHED;
+}
+
+static void offer(ranking *rank, const voice_record *voice, float bonus) {
+    const float loudness = bell_voice_loudness(rank->engine, voice);
+    if (loudness > SILENT)
+        bell_shortlist_offer(&rank->best,
+                             (rank_entry){bell_merit(priority_of(rank->engine, voice), loudness * bonus),
+                                          voice->serial, voice->index});
+}
+
+static void offer_slotted(ranking *rank) {
+    bell_engine *engine = rank->engine;
+    for (uint32_t number = 0; number < engine->slots.records.count; number++) {
+        slot_record *slot = &engine->slots.records.items[number];
+        voice_record *voice = slot->voice;
+        if (!voice)
+            continue;
+        if (voice->occlusion.frames_left)
+            bell_voice_catch_up(engine, voice);
+        if (voice->motion.paused || is_outside_budget(rank, voice)) {
+            slot->is_chosen = !slot->is_withdrawn;
+            continue;
+        }
+        slot->is_chosen = false;
+        const bool is_heard = !slot->is_withdrawn && voice->motion.start_frame <= engine->frame;
+        offer(rank, voice, is_heard ? HEARD_BONUS : 1);
+    }
+}
+
+typedef bell_result touched_visitor(ranking *rank, voice_record *voice);
+
+static inline bell_result visit_touched(ranking *rank, touched_visitor *visit) {
+    for (uint32_t number = 0; number < rank->engine->voices.pages.count; number++) {
+        voice_page *page = rank->engine->voices.pages.items[number];
+        for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++)
+            for (uint64_t bits = page->touched_bits[word]; bits; bits &= bits - 1)
+                BELL_TRY(visit(rank, &page->records[word * 64 + (uint32_t)__builtin_ctzll(bits)]));
+    }
+    return BELL_OK;
+}
+
+// A change begins now, not when it was asked for. The scan's bounds on a changed voice are outdated, so it is
+// offered here instead.
+static bell_result begin_changes(ranking *rank, voice_record *voice) {
+    bell_engine *engine = rank->engine;
+    if (voice->life < VOICE_FRESH)
+        return BELL_OK;
+    bell_voice_catch_up(engine, voice);
+    if (voice->changes & CHANGED_STOP)
+        voice->motion.stop_frame = bell_max64(voice->motion.stop_frame, engine->frame);
+    if (voice->slot != VOICE_NO_SLOT)
+        return BELL_OK;
+    bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
+    if (bell_voice_has_run_out(voice) ||
+        (voice->motion.paused && voice->clip->source_kind != WIRE_SOURCE_PUSHED))
+        return BELL_OK;
+    if (!is_outside_budget(rank, voice))
+        offer(rank, voice, 1);
+    else if (voice->clip->source_kind == WIRE_SOURCE_PUSHED ||
+             engine->slots.used_count < engine->voices.budget + EARLY_SLOTS)
+        return bell_slot_assign(engine, voice);
+    return BELL_OK;
+}
+
+// Sets the bounds that the scan reads, for a voice that stays virtual.
+static void set_bounds(bell_engine *engine, const voice_record *voice) {
+    voice_page *page = bell_voice_page(&engine->voices, voice->index);
+    const uint32_t i = voice->index % VOICE_PAGE_SIZE;
+    const bool fades_with_distance = voice->placement == BELL_PLACEMENT_WORLD && !is_tapped(voice);
+    const float gain = bell_maxf(own_gain(engine, voice), is_tapped(voice) ? 2 * SILENT : 0) * SLACK;
+    page->gain[i] = voice->motion.paused || bell_voice_has_run_out(voice) ? 0 : gain;
+    page->carry[i] = fades_with_distance && gain > 0 ? gain * voice->profile->bounds.carry : INFINITY;
+    page->range[i] = fades_with_distance ? voice->profile->bounds.range * SLACK : INFINITY;
+    bell_survey_forget(&page->survey);
+}
+
+static bell_result finish_changes(ranking *rank, voice_record *voice) {
+    bell_engine *engine = rank->engine;
+    bell_voice_page(&engine->voices, voice->index)->touched_bits[voice->index % VOICE_PAGE_SIZE / 64] &=
+        ~((uint64_t)1 << voice->index % 64);
+    if (voice->life < VOICE_FRESH || voice->slot != VOICE_NO_SLOT)
+        return BELL_OK;
+    voice->life = VOICE_RUNNING;
+    voice->changes = 0;
+    bell_voice_recount(engine, voice);
+    bell_voice_schedule_end(engine, voice);
+    set_bounds(engine, voice);
+    return BELL_OK;
+}
+
+// What a voice's bounds must reach, before the buses, for it to get onto the shortlist.
+typedef struct hurdle {
+    int32_t priority;
+    float loudness;
+    float silent; ///< All that a higher priority must reach.
+} hurdle;
+
+static hurdle hurdle_of(const ranking *rank) {
+    const float max_reach = rank->engine->buses.max_reach, silent = SILENT / max_reach;
+    return (hurdle){bell_merit_priority(rank->best.bar),
+                    bell_maxf(bell_merit_loudness(rank->best.bar) / max_reach, silent), silent};
+}
+
+static bool is_ruled_out(const world *space, const page_survey *survey, hurdle bar) {
+    const float loudest = space->has_listener ? bell_survey_loudest(survey, &space->listener) : INFINITY;
+    if (survey->top_priority < bar.priority)
+        return loudest < INFINITY;
+    return loudest < (survey->top_priority > bar.priority ? bar.silent : bar.loudness);
+}
+
+// Flags the voices of a page whose bounds allow them onto the shortlist. It has no branches, so that
+// compilers turn it into vectors.
+static bool flag_hopeful(const world *space, const voice_page *page, hurdle bar, int32_t *restrict flags) {
+    const bell_vec3 ear = space->listener.given.position;
+    const float distance_counts = space->has_listener;
+    int32_t any = 0;
+    for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++) {
+        const float x = page->x[i] - ear.x, y = page->y[i] - ear.y, z = page->z[i] - ear.z;
+        const float squared = (x * x + y * y + z * z) * distance_counts;
+        const float needed = page->priority[i] > bar.priority ? bar.silent : bar.loudness;
+        flags[i] = (page->priority[i] >= bar.priority) & (page->gain[i] >= needed) &
+                   (page->carry[i] * page->carry[i] >= needed * needed * squared) &
+                   (page->range[i] * page->range[i] >= squared);
+        any |= flags[i];
+    }
+    return any;
+}
+
+static void offer_virtual(ranking *rank) {
+    const voice_store *store = &rank->engine->voices;
+    const world *space = &rank->engine->world;
+    bell_shortlist_prune(&rank->best);
+    for (uint32_t number = 0; number < store->pages.count; number++) {
+        voice_page *page = store->pages.items[number];
+        const hurdle bar = hurdle_of(rank);
+        if (is_ruled_out(space, &page->survey, bar))
+            continue;
+        int32_t flags[VOICE_PAGE_SIZE];
+        if (!flag_hopeful(space, page, bar, flags)) {
+            if (space->has_listener && (rank->engine->sequence + number) % SURVEY_PERIOD == 0)
+                page->survey = bell_survey_page(page, &space->listener);
+            continue;
+        }
+        for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++)
+            if (flags[i] && page->records[i].motion.start_frame <= rank->horizon_frame)
+                offer(rank, &page->records[i], 1);
+    }
+}
+
+static bell_result seat_chosen(ranking *rank) {
+    bell_engine *engine = rank->engine;
+    bell_shortlist_prune(&rank->best);
+    for (uint32_t i = 0; i < rank->best.count; i++) {
+        voice_record *voice = bell_voice_at(&engine->voices, rank->best.entries[i].index);
+        if (voice->slot == VOICE_NO_SLOT)
+            BELL_TRY(bell_slot_assign(engine, voice));
+        else
+            engine->slots.records.items[voice->slot].is_chosen = true;
+    }
+    for (uint32_t number = 0; number < engine->slots.records.count; number++) {
+        slot_record *slot = &engine->slots.records.items[number];
+        if (slot->voice && slot->is_withdrawn == slot->is_chosen) {
+            slot->is_withdrawn = !slot->is_chosen;
+            bell_voice_recount(engine, slot->voice);
+        }
+    }
+    return BELL_OK;
+}
+
+bell_result bell_rank_voices(bell_engine *engine) {
+    voice_store *store = &engine->voices;
+    const uint32_t capacity = 2 * bell_min32(store->budget, store->used_count) + 1;
+    if (!BELL_RESERVE(&engine->allocator, store->entries, capacity))
+        return BELL_FAIL_MEMORY(&engine->error, "ranking the voices");
+    ranking rank = {engine,
+                    {.entries = store->entries.items, .capacity = capacity, .wanted = store->budget},
+                    engine->frame + bell_frames_of(engine, HORIZON_SECONDS)};
+    BELL_TRY(visit_touched(&rank, begin_changes));
+    offer_slotted(&rank);
+    if (store->tallies[TALLY_VIRTUAL])
+        offer_virtual(&rank);
+    BELL_TRY(seat_chosen(&rank));
+    return visit_touched(&rank, finish_changes);
+}
+
+bell_result bell_set_voice_budget(bell_engine *engine, uint32_t real_count) {
+    BELL_REQUIRE_ENGINE(engine);
+    BELL_TRY(bell_check_range(&engine->error, "real_count", real_count, 0, BELL_MAX_REAL_VOICES));
+    engine->voices.budget = real_count;
+    return BELL_OK;
+}
+
+uint32_t bell_get_voice_budget(const bell_engine *engine) {
+    return engine ? engine->voices.budget : 0;
+}

@@ -1,0 +1,175 @@
+// How a listener hears a source.
+#include "control/space/spatial_mix.h"
+
+#include "base/maths.h"
+#include "base/sized.h"
+
+// Occlusion lowers the cutoff from here.
+#define OPEN_HZ 20000.0
+
+static bell_vec3 minus(bell_vec3 a, bell_vec3 b) {
+    return (bell_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static bell_vec3 times(bell_vec3 a, float factor) {
+    return (bell_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+
+static float dot(bell_vec3 a, bell_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static bell_vec3 cross(bell_vec3 a, bell_vec3 b) {
+    return (bell_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+// In double, so that the square of a tiny vector does not vanish. Zero stays zero.
+static bell_vec3 unit(bell_vec3 a) {
+    const double length = sqrt((double)a.x * a.x + (double)a.y * a.y + (double)a.z * a.z);
+    return length > 0 ? (bell_vec3){(float)(a.x / length), (float)(a.y / length), (float)(a.z / length)} : a;
+}
+
+static const bell_listener default_listener = {
+    .size = sizeof default_listener, .forward = {0, 0, -1}, .up = {0, 1, 0}};
+
+void bell_listener_init(bell_listener *listener, size_t size) {
+    bell_sized_init(listener, size, &default_listener);
+}
+
+bell_result bell_listener_read(listener_frame *frame, const bell_listener *given, bell_error *error) {
+    bell_listener listener = default_listener;
+    BELL_TRY(bell_sized_read(&listener, given, "bell_listener", error));
+    BELL_TRY(bell_check_vector(error, "the listener's position", listener.position));
+    BELL_TRY(bell_check_vector(error, "the listener's forward", listener.forward));
+    BELL_TRY(bell_check_vector(error, "the listener's up", listener.up));
+    BELL_TRY(bell_check_vector(error, "the listener's velocity", listener.velocity));
+    if (bell_vector_is_zero(listener.forward))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "the listener's forward is zero");
+    const bell_vec3 forward = unit(listener.forward), side = cross(forward, unit(listener.up));
+    if (dot(side, side) < 1e-12f)
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT,
+                         "Pass the camera's own up vector rather than the world's.",
+                         "the listener's up is zero or lies along its forward");
+    *frame = (listener_frame){listener, unit(side), cross(unit(side), forward), forward};
+    return BELL_OK;
+}
+
+// x^y with the commonest exponents made cheap.
+static float power(float x, float y) {
+    if (y == 1 || y == 1.5f || y == 2)
+        return x * (y == 1 ? 1 : y == 2 ? x : sqrtf(x));
+    return (float)bell_pow(x, y);
+}
+
+static float distance_gain(const bell_profile *profile, float distance) {
+    const float near = profile->reference_distance, far = profile->max_distance;
+    const float beyond = bell_maxf(distance - near, 0);
+    switch (profile->curve) {
+    case BELL_CURVE_LINEAR:
+        return 1 - bell_minf(profile->rolloff, 1) * bell_minf(beyond / (far - near), 1);
+    case BELL_CURVE_EXPONENTIAL:
+        return power(near / (near + beyond), profile->rolloff);
+    case BELL_CURVE_POWER:
+        return distance < far ? power(1 - distance / far, profile->rolloff) : 0;
+    default:
+        return near / (near + profile->rolloff * beyond);
+    }
+}
+
+curve_bounds bell_acoustic_bounds(const bell_profile *profile) {
+    const float near = profile->reference_distance, rolloff = profile->rolloff;
+    if (profile->curve == BELL_CURVE_POWER || (profile->curve == BELL_CURVE_LINEAR && rolloff >= 1))
+        return (curve_bounds){profile->max_distance, profile->max_distance};
+    if (profile->curve != BELL_CURVE_LINEAR && rolloff >= 1)
+        return (curve_bounds){near, INFINITY};
+    return (curve_bounds){profile->curve == BELL_CURVE_INVERSE && rolloff > 0 ? near / rolloff : INFINITY,
+                          INFINITY};
+}
+
+static float cone_gain(const bell_profile *profile, bell_vec3 direction, bell_vec3 to_source) {
+    const bell_vec3 facing = unit(direction), to_listener = unit(times(to_source, -1)),
+                    across = cross(facing, to_listener);
+    const float degrees =
+        (float)(bell_atan2(sqrtf(dot(across, across)), dot(facing, to_listener)) * (360 / BELL_PI));
+    if (degrees <= profile->cone_inner_degrees)
+        return 1;
+    if (degrees >= profile->cone_outer_degrees)
+        return profile->cone_outer_gain;
+    const float share =
+        (degrees - profile->cone_inner_degrees) / (profile->cone_outer_degrees - profile->cone_inner_degrees);
+    return 1 + share * (profile->cone_outer_gain - 1);
+}
+
+static float gain_at(const bell_source *source, const bell_profile *profile, bell_vec3 offset,
+                     float distance) {
+    float gain = distance_gain(profile, distance) * (1 + source->occlusion * (profile->occluded_gain - 1));
+    if (profile->cone_inner_degrees < 360 && !bell_vector_is_zero(source->direction))
+        gain *= cone_gain(profile, source->direction, offset);
+    return gain;
+}
+
+float bell_acoustic_distance(const listener_frame *listener, bell_vec3 position) {
+    const bell_vec3 offset = minus(position, listener->given.position);
+    return sqrtf(dot(offset, offset));
+}
+
+float bell_acoustic_gain(const listener_frame *listener, const bell_source *source,
+                         const bell_profile *profile) {
+    const bell_vec3 offset = minus(source->position, listener->given.position);
+    return gain_at(source, profile, offset, sqrtf(dot(offset, offset)));
+}
+
+// Both sweeps are even in pitch, and the lower wins.
+static float cutoff_hz(const bell_profile *profile, float distance, float occlusion) {
+    double cutoff = INFINITY;
+    if (profile->muffle_distance > 0)
+        cutoff = profile->muffle_near_hz * bell_pow((double)profile->muffle_far_hz / profile->muffle_near_hz,
+                                                    bell_minf(distance / profile->muffle_distance, 1));
+    if (occlusion > 0)
+        cutoff = fmin(cutoff, OPEN_HZ * bell_pow(profile->occluded_hz / OPEN_HZ, occlusion));
+    return isinf(cutoff) ? 0 : (float)cutoff;
+}
+
+static float doppler_rate(const listener_frame *listener, const bell_source *source,
+                          const bell_profile *profile, bell_vec3 to_source) {
+    const float meeting =
+        profile->speed_of_sound + profile->doppler_factor * dot(listener->given.velocity, to_source);
+    const float leaving =
+        profile->speed_of_sound + profile->doppler_factor * dot(source->velocity, to_source);
+    if (meeting == leaving)
+        return 1;
+    return leaving > 0 ? bell_clampf(meeting / leaving, 0.25f, 4) : 4;
+}
+
+bell_spatial_mix bell_acoustic_mix(const listener_frame *listener, const bell_source *source,
+                                   const bell_profile *profile, bell_panning panning) {
+    bell_spatial_mix mix = {.size = sizeof mix, .gain = 1, .doppler_rate = 1};
+    if (!listener)
+        return mix;
+    const bell_vec3 offset = minus(source->position, listener->given.position);
+    mix.distance = sqrtf(dot(offset, offset));
+    const bell_vec3 to_source = times(offset, mix.distance > 1e-15f ? 1 / mix.distance : 0);
+    mix.gain = gain_at(source, profile, offset, mix.distance);
+    mix.direction = (bell_vec3){dot(to_source, listener->right), dot(to_source, listener->up),
+                                -dot(to_source, listener->forward)};
+    mix.cutoff_hz = cutoff_hz(profile, mix.distance, source->occlusion);
+    if (profile->doppler_factor > 0)
+        mix.doppler_rate = doppler_rate(listener, source, profile, to_source);
+    if (panning == BELL_PANNING_PLANAR)
+        mix.pan = bell_clampf(dot(offset, listener->right) / profile->pan_width, -1, 1) * profile->max_pan;
+    return mix;
+}
+
+bell_result bell_compute_spatial_mix(const bell_listener *listener, const bell_source *source,
+                                     const bell_profile *given, bell_spatial_mix *out, bell_error *error) {
+    listener_frame frame;
+    bell_profile profile;
+    BELL_TRY(bell_listener_read(&frame, listener, error));
+    BELL_TRY(bell_check_given(error, "source", source));
+    BELL_TRY(bell_check_source(error, source));
+    BELL_TRY(bell_profile_read(&profile, given, error));
+    bell_spatial_mix mix = bell_acoustic_mix(listener ? &frame : NULL, source, &profile, profile.panning);
+    if (profile.panning != BELL_PANNING_PLANAR)
+        mix.pan = (float)(bell_atan2(mix.direction.x, fabsf(mix.direction.z)) * (2 / BELL_PI));
+    return bell_sized_write(out, &mix, "bell_spatial_mix", error);
+}

@@ -1,0 +1,65 @@
+// The listener, the profiles and the HRTF, and where they put a voice.
+#ifndef BELL_CONTROL_SPACE_WORLD_H
+#define BELL_CONTROL_SPACE_WORLD_H
+
+#include "base/pool.h"
+#include "base/table.h"
+#include "control/core/countdown.h"
+#include "control/space/spatial_mix.h"
+#include "dsp/space/hrtf.h"
+#include "wire/slot.h"
+
+struct voice_record;
+
+typedef struct shared_profile {
+    bell_profile value;
+    curve_bounds bounds;
+    uint32_t reference_count;
+    uint64_t id;
+} shared_profile;
+
+typedef struct world {
+    listener_frame listener;
+    bool has_listener;
+    bool has_changed; ///< Every voice in the world must be placed again.
+    bell_panning panning;
+    shared_profile default_profile;
+    handle_pool profiles;
+    id_table profile_ids; ///< By value.
+
+    // A change of HRTF passes through equal-power panning, since one head's weights mean nothing to another.
+    uint32_t head_block, next_head_block;
+    bool head_is_sent;
+    countdown head_wait;
+} world;
+
+bell_result bell_world_init(bell_engine *engine);
+
+/// Checks a profile and takes a reference to its shared copy. NULL gives the default one.
+bell_result bell_profile_acquire(bell_engine *engine, const bell_profile *given, shared_profile **shared);
+
+/// Gives up a reference.
+void bell_profile_drop(bell_engine *engine, shared_profile *profile);
+
+/// Changes to another head without a click.
+bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model);
+
+/// The gain that the world gives a voice: 1 unless it is in the world and there is a listener.
+float bell_world_gain(const bell_engine *engine, const struct voice_record *voice);
+
+/// What render needs to place a voice, `glide_blocks` from now.
+void bell_world_place(const bell_engine *engine, const struct voice_record *voice, uint32_t glide_blocks,
+                      wire_placement *placement);
+
+/// Finishes a change of head. Called on every update.
+void bell_world_advance(bell_engine *engine);
+
+/// At least the room that bell_world_write needs.
+size_t bell_world_packet_bytes(const bell_engine *engine);
+
+/// Appends what changed.
+void bell_world_write(bell_engine *engine, wire_packet *packet);
+
+void bell_world_destroy(bell_engine *engine);
+
+#endif

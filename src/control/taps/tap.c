@@ -1,0 +1,262 @@
+// Adding, changing and removing taps.
+#include "base/maths.h"
+#include "base/sized.h"
+#include "control/engine.h"
+#include "dsp/analysis/loudness.h"
+
+#include <math.h>
+
+static const bell_tap_options default_options = {.size = sizeof default_options,
+                                                 .channel = BELL_ALL_CHANNELS,
+                                                 .window_frames = 2048,
+                                                 .smoothing = 0.8f,
+                                                 .band_count = 32,
+                                                 .low_hz = 20,
+                                                 .high_hz = 20000,
+                                                 .floor_db = -70,
+                                                 .attack_seconds = 0.02f,
+                                                 .release_seconds = 0.25f};
+
+void bell_tap_options_init(bell_tap_options *options, size_t size) {
+    bell_sized_init(options, size, &default_options);
+}
+
+static bell_result check_bands(bell_engine *engine, const bell_tap_options *options) {
+    bell_error *error = &engine->error;
+    BELL_TRY(bell_check_range(error, "band_count", options->band_count, 1, BELL_MAX_BANDS));
+    BELL_TRY(bell_check_range(error, "low_hz", options->low_hz, 1, 1e6));
+    BELL_TRY(bell_check_range(error, "high_hz", options->high_hz, options->low_hz + 1, 1e6));
+    BELL_TRY(bell_check_range(error, "floor_db", options->floor_db, -300, 100));
+    BELL_TRY(bell_check_range(error, "ceiling_db", options->ceiling_db, options->floor_db + 1, 101));
+    BELL_TRY(bell_check_seconds(engine, "attack_seconds", options->attack_seconds));
+    return bell_check_seconds(engine, "release_seconds", options->release_seconds);
+}
+
+static bell_result read_options(bell_engine *engine, const tap_group *group, const bell_tap_options *given,
+                                bell_tap_options *options) {
+    bell_error *error = &engine->error;
+    *options = default_options;
+    BELL_TRY(bell_sized_read(options, given, "bell_tap_options", error));
+    const uint32_t channel_count = group->bus ? engine->config.channel_count : BELL_MAX_CHANNELS;
+    const uint32_t window = options->window_frames;
+    BELL_TRY(bell_check_range(error, "point", options->point, 0, BELL_TAP_BEFORE_EFFECTS));
+    BELL_TRY(bell_check_range(error, "channel", options->channel, BELL_ALL_CHANNELS, channel_count - 1));
+    if (window < BELL_MIN_SPECTRUM_POINTS || window > BELL_MAX_SPECTRUM_POINTS || window & (window - 1))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
+                         "window_frames is %u, but must be a power of two from %d to %d", window,
+                         BELL_MIN_SPECTRUM_POINTS, BELL_MAX_SPECTRUM_POINTS);
+    BELL_TRY(bell_check_range(error, "smoothing", options->smoothing, 0, 1));
+    return check_bands(engine, options);
+}
+
+static bell_result build_block(bell_engine *engine, const tap_group *group, const bell_tap_options *options,
+                               tap_history *history) {
+    const size_t ring_bytes = bell_align(sizeof(wire_tap) + history->chunk_count * sizeof(wire_chunk));
+    const size_t byte_count = ring_bytes + (options->measure_loudness ? bell_loudness_bytes() : 0);
+    BELL_TRY(bell_blocks_reserve(engine, 1));
+    wire_tap *tap = bell_allocate_zeroed(&engine->allocator, 1, byte_count);
+    if (!tap)
+        return BELL_FAIL_MEMORY(&engine->error, "a tap");
+    *tap = (wire_tap){.set_block = group->block,
+                      .point = options->point,
+                      .channel = options->channel,
+                      .chunk_count = history->chunk_count,
+                      .meter_offset = options->measure_loudness ? (uint32_t)ring_bytes : 0};
+    if (tap->meter_offset)
+        bell_loudness_init((char *)tap + tap->meter_offset, engine->config.rate,
+                           options->channel == BELL_ALL_CHANNELS ? engine->config.channel_count : 1);
+    history->block = bell_block_add(engine, BLOCK_TAP, tap, byte_count, NULL);
+    return BELL_OK;
+}
+
+static bell_result build_history(bell_engine *engine, const tap_group *group, const bell_tap_options *options,
+                                 tap_history **made) {
+    const uint32_t window = options->window_frames;
+    const uint32_t chunk_count = bell_max32(window, BELL_BLOCK_FRAMES) / WIRE_CHUNK_FRAMES;
+    const size_t window_offset = bell_align(sizeof(tap_history) + chunk_count * sizeof(wire_chunk));
+    const size_t spectrum_offset = window_offset + window * sizeof(float);
+    tap_history *history =
+        bell_allocate_zeroed(&engine->allocator, 1, spectrum_offset + bell_spectrum_bytes(window));
+    if (!history)
+        return BELL_FAIL_MEMORY(&engine->error, "a tap");
+    history->start_sequence = engine->sequence;
+    history->band_frame = engine->frame;
+    history->levels = (bell_levels){sizeof(bell_levels), 0, 0, 0, -INFINITY, -INFINITY, -INFINITY, 0};
+    history->window = (float *)((char *)history + window_offset);
+    history->analyser = bell_spectrum_init((char *)history + spectrum_offset, window);
+    history->chunk_count = chunk_count;
+    const bell_result result = build_block(engine, group, options, history);
+    if (result != BELL_OK)
+        bell_free(&engine->allocator, history);
+    else
+        *made = history;
+    return result;
+}
+
+// Gives a tap another history, or none.
+static void set_history(bell_engine *engine, tap_record *tap, tap_history *history) {
+    tap_store *store = &engine->taps;
+    if (tap->history) {
+        store->report_bytes -= bell_tap_report_bytes(tap->history->chunk_count);
+        bell_block_retire(engine, tap->history->block);
+        bell_free(&engine->allocator, tap->history);
+    }
+    tap->history = history;
+    store->report_bytes += history ? bell_tap_report_bytes(history->chunk_count) : 0;
+    const uint32_t number = bell_handle_index(tap->handle.id);
+    store->changed_bits[number / 64] |= (uint64_t)1 << number % 64;
+    if (tap->group->bus)
+        bell_bus_touch(&engine->buses, tap->group->bus);
+}
+
+// Gives the owner of `group` the group `kept`, which is either that one or NULL.
+static void connect(bell_engine *engine, const tap_group *group, tap_group *kept) {
+    if (group->bus) {
+        group->bus->taps = kept;
+        group->bus->taps_block = kept ? kept->block : 0;
+        group->bus->has_new_state = true;
+        bell_bus_touch(&engine->buses, group->bus);
+    } else {
+        group->voice->extras->taps = kept;
+        group->voice->extras->taps_block = kept ? kept->block : 0;
+        if (group->voice->life > VOICE_OVER)
+            bell_voice_touch(engine, group->voice, CHANGED_INSERTS);
+    }
+}
+
+static void free_tap(bell_engine *engine, tap_record *tap) {
+    tap_record **link = &tap->group->first;
+    while (*link != tap)
+        link = &(*link)->next;
+    *link = tap->next;
+    set_history(engine, tap, NULL);
+    bell_pool_remove(&engine->taps.pool, tap->handle.id);
+    bell_free(&engine->allocator, tap);
+}
+
+void bell_tap_group_free(bell_engine *engine, tap_group *group) {
+    if (!group)
+        return;
+    for (tap_record *tap = group->first, *next; tap; tap = next) {
+        next = tap->next;
+        free_tap(engine, tap);
+    }
+    connect(engine, group, NULL);
+    bell_block_retire(engine, group->block);
+    bell_free(&engine->allocator, group);
+}
+
+static bell_result add_to_group(bell_engine *engine, tap_group *group, const bell_tap_options *given,
+                                bell_tap *handle) {
+    bell_tap_options options;
+    tap_history *history;
+    BELL_TRY(bell_check_given(&engine->error, "tap", handle));
+    BELL_TRY(read_options(engine, group, given, &options));
+    if (engine->taps.pool.live_count == BELL_MAX_TAPS)
+        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL, "the limit is %d taps", BELL_MAX_TAPS);
+    if (!group->block)
+        BELL_TRY(bell_block_add_zeroed(engine, BLOCK_TAP_SET, sizeof(tap_set), "a tap", &group->block));
+    tap_record *tap = bell_allocate(&engine->allocator, sizeof *tap);
+    const bell_result result = tap && bell_pool_reserve(&engine->taps.pool, &engine->allocator, 1)
+                                   ? build_history(engine, group, &options, &history)
+                                   : BELL_FAIL_MEMORY(&engine->error, "a tap");
+    if (result != BELL_OK) {
+        bell_free(&engine->allocator, tap);
+        return result;
+    }
+    *tap = (tap_record){{bell_pool_add(&engine->taps.pool, tap)}, options, group, group->first, NULL};
+    group->first = tap;
+    set_history(engine, tap, history);
+    connect(engine, group, group);
+    *handle = tap->handle;
+    return BELL_OK;
+}
+
+// `group` is the one that `owner` has, if any.
+static bell_result add(bell_engine *engine, tap_group *group, tap_group owner,
+                       const bell_tap_options *options, bell_tap *tap) {
+    if (!group) {
+        group = bell_allocate(&engine->allocator, sizeof *group);
+        if (!group)
+            return BELL_FAIL_MEMORY(&engine->error, "a tap");
+        *group = owner;
+    }
+    const bell_result result = add_to_group(engine, group, options, tap);
+    if (!group->first)
+        bell_tap_group_free(engine, group);
+    return result;
+}
+
+bell_result bell_bus_add_tap(bell_engine *engine, bell_bus handle, const bell_tap_options *options,
+                             bell_tap *tap) {
+    bus_record *bus;
+    BELL_TRY(bell_bus_resolve(engine, handle, &bus));
+    return add(engine, bus->taps, (tap_group){.bus = bus}, options, tap);
+}
+
+bell_result bell_voice_add_tap(bell_engine *engine, bell_voice handle, const bell_tap_options *options,
+                               bell_tap *tap) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_voice_need_extras(engine, voice));
+    return add(engine, voice->extras->taps, (tap_group){.voice = voice}, options, tap);
+}
+
+bell_result bell_tap_resolve(bell_engine *engine, bell_tap tap, tap_record **record) {
+    BELL_REQUIRE_ENGINE(engine);
+    *record = bell_pool_get(&engine->taps.pool, tap.id);
+    return *record ? BELL_OK : bell_fail_stale(engine, "tap", tap.id);
+}
+
+static bell_result restart(bell_engine *engine, tap_record *tap, const bell_tap_options *options) {
+    tap_history *history;
+    BELL_TRY(build_history(engine, tap->group, options, &history));
+    set_history(engine, tap, history);
+    return BELL_OK;
+}
+
+bell_result bell_tap_set_options(bell_engine *engine, bell_tap handle, const bell_tap_options *given) {
+    tap_record *tap;
+    bell_tap_options options;
+    BELL_TRY(bell_tap_resolve(engine, handle, &tap));
+    BELL_TRY(read_options(engine, tap->group, given, &options));
+    const bell_tap_options *old = &tap->options;
+    if (options.point != old->point || options.channel != old->channel ||
+        options.window_frames != old->window_frames || !options.measure_loudness != !old->measure_loudness)
+        BELL_TRY(restart(engine, tap, &options));
+    tap->options = options;
+    return BELL_OK;
+}
+
+bell_result bell_tap_get_options(bell_engine *engine, bell_tap handle, bell_tap_options *options) {
+    tap_record *tap;
+    BELL_TRY(bell_tap_resolve(engine, handle, &tap));
+    return bell_sized_write(options, &tap->options, "bell_tap_options", &engine->error);
+}
+
+bell_result bell_tap_reset(bell_engine *engine, bell_tap handle) {
+    tap_record *tap;
+    BELL_TRY(bell_tap_resolve(engine, handle, &tap));
+    return restart(engine, tap, &tap->options);
+}
+
+bell_result bell_tap_remove(bell_engine *engine, bell_tap handle) {
+    tap_record *tap;
+    BELL_TRY(bell_tap_resolve(engine, handle, &tap));
+    tap_group *group = tap->group;
+    free_tap(engine, tap);
+    if (!group->first)
+        bell_tap_group_free(engine, group);
+    return BELL_OK;
+}
+
+bool bell_taps_are_at(const tap_group *group, bell_tap_point point) {
+    const tap_record *tap = group ? group->first : NULL;
+    while (tap && tap->options.point != point)
+        tap = tap->next;
+    return tap != NULL;
+}
+
+void bell_taps_destroy(bell_engine *engine) {
+    bell_pool_free(&engine->taps.pool, &engine->allocator);
+}

@@ -1,0 +1,316 @@
+// The one way into a voice: check, resolve, admit, and settle the key.
+#include "control/voices/play.h"
+
+#include "base/maths.h"
+#include "base/sized.h"
+#include "control/voices/steer.h"
+#include "control/voices/waiting.h"
+
+static const bell_play_options default_options = {
+    .size = sizeof default_options,
+    .loop_start_seconds = BELL_CLIP_LOOP_POINT,
+    .loop_end_seconds = BELL_CLIP_LOOP_POINT,
+    .gain = 1,
+    .rate = 1,
+    .crossfade_seconds = 1.2f,
+    .crossfade_curve = BELL_FADE_EQUAL_POWER,
+    .wait_seconds = 0.25f,
+};
+
+void bell_play_options_init(bell_play_options *options, size_t size) {
+    bell_sized_init(options, size, &default_options);
+}
+
+static bell_result check_placement(bell_error *error, const bell_play_options *options) {
+    BELL_TRY(bell_check_range(error, "placement", options->placement, 0, BELL_PLACEMENT_WORLD));
+    BELL_TRY(bell_check_range(error, "panning", options->panning, 0, BELL_PANNING_PLANAR));
+    BELL_TRY(bell_check_value(error, MOTION_PAN, options->pan));
+    BELL_TRY(bell_check_source(error, &options->source));
+    if (options->pan != 0 && options->placement != BELL_PLACEMENT_PANNED)
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Set placement to BELL_PLACEMENT_PANNED.",
+                         "pan is set, but the voice is not panned");
+    if (options->placement != BELL_PLACEMENT_WORLD && !bell_vector_is_zero(options->source.position))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Set placement to BELL_PLACEMENT_WORLD.",
+                         "position is set, but the voice is not in the world");
+    return BELL_OK;
+}
+
+static bell_result check_options(bell_engine *engine, const bell_play_options *options) {
+    bell_error *error = &engine->error;
+    BELL_TRY(bell_check_value(error, MOTION_GAIN, options->gain));
+    BELL_TRY(bell_check_value(error, MOTION_RATE, options->rate));
+    BELL_TRY(bell_check_value(error, MOTION_DETUNE, options->detune_cents));
+    BELL_TRY(bell_check_frame(error, "start_frame", options->start_frame));
+    BELL_TRY(bell_check_clip_time(error, "offset_seconds", options->offset_seconds));
+    BELL_TRY(bell_check_seconds(engine, "fade_in_seconds", options->fade_in_seconds));
+    BELL_TRY(bell_check_seconds(engine, "crossfade_seconds", options->crossfade_seconds));
+    BELL_TRY(bell_check_seconds(engine, "wait_seconds", options->wait_seconds));
+    BELL_TRY(bell_check_range(error, "fade_curve", options->fade_curve, 0, BELL_FADE_EQUAL_POWER));
+    BELL_TRY(bell_check_range(error, "crossfade_curve", options->crossfade_curve, 0, BELL_FADE_EQUAL_POWER));
+    BELL_TRY(bell_check_range(error, "resampler", options->resampler, 0, BELL_RESAMPLER_CUBIC));
+    if (options->key)
+        BELL_TRY(bell_check_name(engine, "key", options->key));
+    return check_placement(error, options);
+}
+
+bell_result bell_play_options_read(bell_engine *engine, const bell_play_options **options,
+                                   bell_play_options *room) {
+    if (*options && (*options)->size == sizeof *room)
+        return check_options(engine, *options);
+    const bell_play_options *given = *options;
+    *room = default_options;
+    *options = room;
+    BELL_TRY(bell_sized_read(room, given, "bell_play_options", &engine->error));
+    return given ? check_options(engine, room) : BELL_OK;
+}
+
+static loop_request loop_of(const bell_play_options *options) {
+    return (loop_request){options->loop, options->loop_start_seconds, options->loop_end_seconds};
+}
+
+static bell_result resolve(bell_engine *engine, play_request *play) {
+    if (play->clip->state == CLIP_VOID && play->clip->error) {
+        engine->error = *play->clip->error;
+        return engine->error.code;
+    }
+    BELL_TRY(bell_loop_resolve(engine, play->clip, loop_of(play->options), &play->loop));
+    return bell_profile_acquire(engine, play->options->profile, &play->profile);
+}
+
+voice_record *bell_key_holder(const bell_engine *engine, const char *key) {
+    const voice_store *store = &engine->voices;
+    return key ? bell_voice_get(store, (bell_voice){bell_table_get(&store->keys, BELL_NAME_KEY(key))}) : NULL;
+}
+
+bool bell_voice_is_stopping_by(const bell_engine *engine, const voice_record *voice, uint64_t frame) {
+    return voice->motion.stop_frame <= bell_max64(frame, engine->frame);
+}
+
+// A game may ask for the same thing on every frame, so only what differs is changed.
+static void keep(bell_engine *engine, voice_record *voice, const play_request *play) {
+    const bell_play_options *options = play->options;
+    const uint32_t smooth = engine->config.smooth_frames;
+    const float targets[MOTION_VALUE_COUNT] = {options->gain, options->rate, options->detune_cents,
+                                               options->pan};
+    for (int i = 0; i < MOTION_VALUE_COUNT; i++)
+        if (voice->motion.values[i].target != targets[i])
+            bell_steer_value(engine, voice, i, targets[i], voice->life == VOICE_FRESH ? 0 : smooth);
+    if (options->placement == BELL_PLACEMENT_WORLD)
+        bell_steer_pose(engine, voice, &options->source);
+    bell_steer_placement(engine, voice, options->placement);
+    bell_steer_occlusion(engine, voice, options->source.occlusion, smooth);
+    bell_steer_profile(engine, voice, play->profile, options->panning);
+    bell_steer_loop(engine, voice, loop_of(options), play->loop);
+    bell_steer_pause(engine, voice, options->paused, smooth);
+    bell_steer_bus(engine, voice, play->bus, smooth);
+    bell_steer_priority(engine, voice, options->priority);
+}
+
+static bool is_out_of_range(const bell_engine *engine, const play_request *play) {
+    const bell_profile *profile = &play->profile->value;
+    return profile->curve == BELL_CURVE_POWER && !play->options->loop && engine->world.has_listener &&
+           play->options->placement == BELL_PLACEMENT_WORLD &&
+           bell_acoustic_distance(&engine->world.listener, play->options->source.position) >=
+               profile->max_distance;
+}
+
+// A one-shot that came at the unlock would be late, which is worse than none.
+static bell_drop judge(const bell_engine *engine, const play_request *play) {
+    if (engine->is_locked && !play->options->loop && !play->options->paused &&
+        play->clip->source_kind == WIRE_SOURCE_SAMPLES)
+        return BELL_DROP_LOCKED;
+    return is_out_of_range(engine, play) ? BELL_DROP_OUT_OF_RANGE : play->verdict;
+}
+
+static bool can_start(const bell_engine *engine, const play_request *play) {
+    return play->clip->state == CLIP_READY && !engine->is_locked;
+}
+
+// Gets everything that a new voice needs, so that nothing can fail once it exists.
+static bell_result reserve(bell_engine *engine, const play_request *play, voice_extras **extras) {
+    const bool waits = !can_start(engine, play);
+    if (waits)
+        BELL_TRY(bell_waiting_reserve(engine));
+    // A stream that waits needs no buffer yet, but a pushed clip's one voice is taken all the same.
+    if (play->clip->feed && (!waits || play->clip->source_kind == WIRE_SOURCE_PUSHED))
+        BELL_TRY(play->clip->feed->admit(engine, play->clip));
+    BELL_TRY(bell_voices_reserve(engine));
+    const char *given_key = play->options->key;
+    if (!given_key && !play->is_cue)
+        return BELL_OK;
+    char *key = given_key ? bell_copy_string(&engine->allocator, given_key) : NULL;
+    *extras = bell_allocate(&engine->allocator, sizeof **extras);
+    if (!*extras ||
+        (given_key && (!key || !bell_table_reserve(&engine->voices.keys, &engine->allocator, 1)))) {
+        bell_free(&engine->allocator, key);
+        bell_free(&engine->allocator, *extras);
+        return BELL_FAIL_MEMORY(&engine->error, "a voice");
+    }
+    **extras = (voice_extras){.key = key, .holds_key = key != NULL};
+    return BELL_OK;
+}
+
+static void fade_in(const bell_engine *engine, voice_record *voice, float seconds, bell_fade_curve curve) {
+    voice->motion.fade_in = bell_ramp_still(0);
+    voice->motion.fade_in_curve = (uint8_t)curve;
+    bell_ramp_to(&voice->motion.fade_in, 1, bell_frames_of(engine, seconds));
+}
+
+static voice_record *add_voice(bell_engine *engine, const play_request *play, voice_extras *extras) {
+    const bell_play_options *options = play->options;
+    const bool is_ready = can_start(engine, play);
+    voice_record *voice = bell_voice_add(engine);
+    voice_motion *motion = &voice->motion;
+    motion->position = is_ready && options->offset_seconds > 0
+                           ? bell_clip_position(play->clip, play->loop, options->offset_seconds)
+                           : 0;
+    motion->start_frame = options->start_frame;
+    motion->stop_frame = BELL_NEVER;
+    motion->loop = play->loop;
+    motion->values[MOTION_GAIN] = bell_ramp_still(options->gain);
+    motion->values[MOTION_RATE] = bell_ramp_still(options->rate);
+    motion->values[MOTION_DETUNE] = bell_ramp_still(options->detune_cents);
+    motion->values[MOTION_PAN] = bell_ramp_still(options->pan);
+    motion->paused = options->paused;
+    motion->keeps_time = options->keep_time && play->clip->source_kind != WIRE_SOURCE_PUSHED;
+    fade_in(engine, voice, options->fade_in_seconds, options->fade_curve);
+    voice->motion_frame = engine->frame;
+    voice->user_data = options->user_data;
+    voice->clip = play->clip;
+    voice->profile = play->profile;
+    voice->extras = extras;
+    voice->direction = options->source.direction;
+    voice->velocity = options->source.velocity;
+    voice->occlusion = bell_ramp_still(options->source.occlusion);
+    voice->slot = VOICE_NO_SLOT;
+    voice->bus_index = (uint16_t)bell_handle_index(play->bus->handle.id);
+    voice->changes = 0;
+    voice->life = is_ready ? VOICE_FRESH : VOICE_WAITING;
+    voice->placement = (uint8_t)options->placement;
+    voice->panning = (uint8_t)options->panning;
+    voice->resampler = (uint8_t)options->resampler;
+    voice->fade_curve = options->fade_curve;
+    voice->end_reason = BELL_END_FINISHED;
+
+    voice_page *page = bell_voice_page(&engine->voices, voice->index);
+    const uint32_t i = voice->index % VOICE_PAGE_SIZE;
+    page->x[i] = options->source.position.x;
+    page->y[i] = options->source.position.y;
+    page->z[i] = options->source.position.z;
+    page->priority[i] = options->priority;
+    play->clip->reference_count++;
+    play->clip->newest_voice = bell_voice_handle(voice);
+    play->bus->user_count++;
+    if (!is_ready)
+        bell_waiting_add(engine, voice, options);
+    bell_voice_touch(engine, voice, 0);
+    bell_voice_recount(engine, voice);
+    return voice;
+}
+
+// The same sound again is retriggered and keeps its attack. Another is crossfaded.
+static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *voice,
+                          const play_request *play) {
+    const bell_play_options *options = play->options;
+    bell_table_put(&engine->voices.keys, BELL_NAME_KEY(voice->extras->key), bell_voice_handle(voice).id);
+    if (!old)
+        return;
+    old->extras->holds_key = false;
+    if (bell_voice_is_stopping_by(engine, old, options->start_frame))
+        return;
+    const bool crossfades = !play->is_retrigger && old->clip->handle.id != voice->clip->handle.id;
+    if (crossfades && old->life != VOICE_WAITING && options->crossfade_seconds > options->fade_in_seconds)
+        fade_in(engine, voice, options->crossfade_seconds, options->crossfade_curve);
+    bell_steer_stop(engine, old, options->start_frame,
+                    bell_frames_of(engine, crossfades ? options->crossfade_seconds : BELL_SMOOTH),
+                    crossfades ? options->crossfade_curve : BELL_FADE_LINEAR, BELL_END_REPLACED);
+}
+
+static bell_result admit(bell_engine *engine, const play_request *play, voice_record **voice) {
+    voice_record *old = bell_key_holder(engine, play->options->key);
+    if (old && old->clip == play->clip && !play->options->restart &&
+        !bell_voice_is_stopping_by(engine, old, play->options->start_frame)) {
+        keep(engine, *voice = old, play);
+        return BELL_OK;
+    }
+    engine->voices.last_drop = judge(engine, play);
+    if (engine->voices.last_drop != BELL_DROP_NONE)
+        return BELL_OK;
+    voice_extras *extras = NULL;
+    BELL_TRY(reserve(engine, play, &extras));
+    *voice = add_voice(engine, play, extras);
+    if (play->options->key)
+        hand_over_key(engine, old, *voice, play);
+    engine->has_played = true;
+    return BELL_OK;
+}
+
+bell_result bell_play_submit(bell_engine *engine, play_request *play, voice_record **voice) {
+    BELL_TRY(resolve(engine, play));
+    const bell_result result = admit(engine, play, voice);
+    if (!*voice)
+        bell_profile_drop(engine, play->profile);
+    return result;
+}
+
+static bell_result refuse_cue_options(bell_engine *engine, const bell_play_options *options) {
+    if (options->local | options->minor | (options->range != 0) | (options->max_seconds != 0))
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Declare a cue with the clip as its take.",
+                         "local, minor, range and max_seconds are for cues");
+    return BELL_OK;
+}
+
+static bell_bus bus_of(const bell_play_options *options) {
+    return options->bus.id ? options->bus : bell_sfx_bus;
+}
+
+bell_result bell_play_check(bell_engine *engine, const bell_play_options *options, bool for_cue) {
+    BELL_REQUIRE_ENGINE(engine);
+    bell_play_options completed;
+    bell_profile profile;
+    bus_record *bus;
+    BELL_TRY(bell_play_options_read(engine, &options, &completed));
+    if (!for_cue)
+        BELL_TRY(refuse_cue_options(engine, options));
+    BELL_TRY(bell_check_range(&engine->error, "range", options->range, 0, BELL_MAX_COORDINATE));
+    BELL_TRY(bell_check_seconds(engine, "max_seconds", options->max_seconds));
+    BELL_TRY(bell_bus_resolve(engine, bus_of(options), &bus));
+    return bell_profile_read(&profile, options->profile, &engine->error);
+}
+
+// Flattened, so that sharing its steps with cues costs a plain clip no calls.
+__attribute__((flatten)) bell_result bell_play(bell_engine *engine, bell_clip clip,
+                                               const bell_play_options *options, bell_voice *handle) {
+    if (handle)
+        handle->id = 0;
+    BELL_REQUIRE_ENGINE(engine);
+    engine->voices.last_drop = BELL_DROP_NONE;
+    bell_play_options completed;
+    BELL_TRY(bell_play_options_read(engine, &options, &completed));
+    BELL_TRY(refuse_cue_options(engine, options));
+    play_request play = {.options = options};
+    BELL_TRY(bell_clip_resolve(engine, clip, &play.clip));
+    BELL_TRY(bell_bus_resolve(engine, bus_of(options), &play.bus));
+    voice_record *voice = NULL;
+    BELL_TRY(bell_play_submit(engine, &play, &voice));
+    if (voice && handle)
+        *handle = bell_voice_handle(voice);
+    return BELL_OK;
+}
+
+bell_drop bell_last_drop(const bell_engine *engine) {
+    return engine ? engine->voices.last_drop : BELL_DROP_NONE;
+}
+
+bell_result bell_voice_find(bell_engine *engine, const char *key, bell_voice *handle) {
+    BELL_REQUIRE_ENGINE(engine);
+    BELL_TRY(bell_check_given(&engine->error, "voice", handle));
+    handle->id = 0;
+    BELL_TRY(bell_check_name(engine, "key", key));
+    const voice_record *voice = bell_key_holder(engine, key);
+    if (!voice || bell_voice_is_stopping_by(engine, voice, 0))
+        return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "It may have ended.",
+                         "the key \"%s\" has no voice", key);
+    *handle = bell_voice_handle(voice);
+    return BELL_OK;
+}

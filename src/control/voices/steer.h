@@ -1,0 +1,70 @@
+// Changes to a voice, with arguments that have been checked. The public setters, keys and plays share them.
+#ifndef BELL_CONTROL_VOICES_STEER_H
+#define BELL_CONTROL_VOICES_STEER_H
+
+#include "control/engine.h"
+
+/// Loop points as the game gives them.
+typedef struct loop_request {
+    bool is_on;
+    double start_seconds, end_seconds;
+} loop_request;
+
+/// Checks the target of one of a voice's ramps.
+static inline bell_result bell_check_value(bell_error *error, motion_value value, float target) {
+    switch (value) {
+    case MOTION_GAIN:
+        return bell_check_range(error, "gain", target, 0, BELL_MAX_GAIN);
+    case MOTION_RATE:
+        return bell_check_range(error, "rate", target, 0.001, 64);
+    case MOTION_DETUNE:
+        return bell_check_range(error, "detune_cents", target, -9600, 9600);
+    default:
+        return bell_check_range(error, "pan", target, -1, 1);
+    }
+}
+
+/// Checks a time within a clip, which may lie past its end.
+static inline bell_result bell_check_clip_time(bell_error *error, const char *field, double seconds) {
+    return bell_check_range(error, field, seconds, 0, 1e9);
+}
+
+/// Checks a frame on the audio clock.
+static inline bell_result bell_check_frame(bell_error *error, const char *field, uint64_t frame) {
+    return frame < (uint64_t)1 << 53 ? BELL_OK : bell_check_range(error, field, (double)frame, 0, 0x1p53 - 1);
+}
+
+/// Checks loop points and turns them into frames. For a clip that is loading, any loop stands in for them.
+bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, loop_request request,
+                              loop_span *loop);
+
+/// The position of the frame nearest a checked time, wrapped into the loop or held at the clip's end.
+uint64_t bell_clip_position(const clip_record *clip, loop_span loop, double seconds);
+
+void bell_steer_value(bell_engine *engine, voice_record *voice, motion_value value, float target,
+                      uint32_t frame_count);
+
+void bell_steer_stop(bell_engine *engine, voice_record *voice, uint64_t frame, uint32_t fade_frames,
+                     bell_fade_curve curve, bell_end_reason reason);
+
+void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uint32_t fade_frames);
+
+/// `loop` is what bell_loop_resolve made of `request`.
+void bell_steer_loop(bell_engine *engine, voice_record *voice, loop_request request, loop_span loop);
+
+void bell_steer_placement(bell_engine *engine, voice_record *voice, bell_placement placement);
+
+/// Puts the voice in the world.
+void bell_steer_pose(bell_engine *engine, voice_record *voice, const bell_source *source);
+
+void bell_steer_occlusion(bell_engine *engine, voice_record *voice, float occlusion, uint32_t frame_count);
+
+/// Takes over a reference to `profile`.
+void bell_steer_profile(bell_engine *engine, voice_record *voice, shared_profile *profile,
+                        bell_panning panning);
+
+void bell_steer_priority(bell_engine *engine, const voice_record *voice, int32_t priority);
+
+void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, uint32_t fade_frames);
+
+#endif

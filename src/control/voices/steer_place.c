@@ -1,0 +1,229 @@
+// Changes to where a voice is: in the world, in the ranking and among the buses.
+#include "control/ranking/rank.h"
+#include "control/voices/steer.h"
+
+void bell_steer_placement(bell_engine *engine, voice_record *voice, bell_placement placement) {
+    if (voice->placement == placement)
+        return;
+    voice->placement = (uint8_t)placement;
+    bell_voice_touch(engine, voice, CHANGED_PLACE);
+}
+
+bell_result bell_voice_set_placement(bell_engine *engine, bell_voice handle, bell_placement placement) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_range(&engine->error, "placement", placement, 0, BELL_PLACEMENT_WORLD));
+    bell_steer_placement(engine, voice, placement);
+    return BELL_OK;
+}
+
+// Ranking reads every position afresh, so a move needs no touch, and a virtual voice no mark at all.
+static void move(bell_engine *engine, voice_record *voice, bell_vec3 position) {
+    voice_page *page = bell_voice_page(&engine->voices, voice->index);
+    const uint32_t i = voice->index % VOICE_PAGE_SIZE;
+    if (page->x[i] != position.x || page->y[i] != position.y || page->z[i] != position.z) {
+        if (voice->slot != VOICE_NO_SLOT)
+            voice->changes |= CHANGED_PLACE;
+        else
+            bell_survey_forget(&page->survey);
+    }
+    page->x[i] = position.x;
+    page->y[i] = position.y;
+    page->z[i] = position.z;
+    bell_steer_placement(engine, voice, BELL_PLACEMENT_WORLD);
+}
+
+bell_result bell_voice_set_position(bell_engine *engine, bell_voice handle, bell_vec3 position) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_vector(&engine->error, "position", position));
+    move(engine, voice, position);
+    return BELL_OK;
+}
+
+bell_result bell_voices_set_positions(bell_engine *engine, const bell_voice *voices,
+                                      const bell_vec3 *positions, size_t count, size_t *stale_count) {
+    BELL_REQUIRE_ENGINE(engine);
+    if (count) {
+        BELL_TRY(bell_check_given(&engine->error, "voices", voices));
+        BELL_TRY(bell_check_given(&engine->error, "positions", positions));
+    }
+    for (size_t i = 0; i < count; i++)
+        if (bell_check_vector(&engine->error, "position", positions[i]) != BELL_OK)
+            return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "item %zu: %s", i,
+                             engine->error.message);
+    size_t stale = 0;
+    for (size_t i = 0; i < count; i++) {
+        voice_record *voice = bell_voice_get(&engine->voices, voices[i]);
+        if (voice)
+            move(engine, voice, positions[i]);
+        stale += !voice;
+    }
+    if (stale_count)
+        *stale_count = stale;
+    return BELL_OK;
+}
+
+void bell_steer_pose(bell_engine *engine, voice_record *voice, const bell_source *source) {
+    voice->direction = source->direction;
+    voice->velocity = source->velocity;
+    voice->changes |= voice->slot != VOICE_NO_SLOT ? CHANGED_PLACE : 0;
+    move(engine, voice, source->position);
+}
+
+bell_result bell_voice_set_pose(bell_engine *engine, bell_voice handle, bell_vec3 position,
+                                bell_vec3 direction, bell_vec3 velocity) {
+    voice_record *voice;
+    const bell_source source = {position, direction, velocity, 0};
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_source(&engine->error, &source));
+    bell_steer_pose(engine, voice, &source);
+    return BELL_OK;
+}
+
+void bell_steer_occlusion(bell_engine *engine, voice_record *voice, float occlusion, uint32_t frame_count) {
+    // A game sets it from a ray cast on every frame, and that must not keep putting off the end of the ramp.
+    if (voice->occlusion.target == occlusion && frame_count)
+        return;
+    bell_voice_catch_up(engine, voice);
+    bell_voice_change_ramp(engine, voice, &voice->occlusion, occlusion,
+                           voice->life == VOICE_RUNNING ? frame_count : 0, CHANGED_OCCLUSION,
+                           JUMPED_OCCLUSION);
+    voice->changes |= CHANGED_PLACE;
+}
+
+bell_result bell_voice_set_occlusion(bell_engine *engine, bell_voice handle, float occlusion, float seconds) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_range(&engine->error, "occlusion", occlusion, 0, 1));
+    BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
+    bell_steer_occlusion(engine, voice, occlusion, bell_frames_of(engine, seconds));
+    return BELL_OK;
+}
+
+void bell_steer_profile(bell_engine *engine, voice_record *voice, shared_profile *profile,
+                        bell_panning panning) {
+    if (profile != voice->profile || panning != voice->panning)
+        bell_voice_touch(engine, voice, CHANGED_PLACE);
+    bell_profile_drop(engine, voice->profile);
+    voice->profile = profile;
+    voice->panning = (uint8_t)panning;
+}
+
+bell_result bell_voice_set_profile(bell_engine *engine, bell_voice handle, const bell_profile *given) {
+    voice_record *voice;
+    shared_profile *profile;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_profile_acquire(engine, given, &profile));
+    bell_steer_profile(engine, voice, profile, voice->panning);
+    return BELL_OK;
+}
+
+bell_result bell_voice_set_panning(bell_engine *engine, bell_voice handle, bell_panning panning) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_range(&engine->error, "panning", panning, 0, BELL_PANNING_PLANAR));
+    voice->panning = (uint8_t)panning;
+    bell_voice_touch(engine, voice, CHANGED_PLACE);
+    return BELL_OK;
+}
+
+void bell_steer_priority(bell_engine *engine, const voice_record *voice, int32_t priority) {
+    voice_page *page = bell_voice_page(&engine->voices, voice->index);
+    if (priority > page->survey.top_priority)
+        bell_survey_forget(&page->survey);
+    page->priority[voice->index % VOICE_PAGE_SIZE] = priority;
+}
+
+bell_result bell_voice_set_priority(bell_engine *engine, bell_voice handle, int32_t priority) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    bell_steer_priority(engine, voice, priority);
+    return BELL_OK;
+}
+
+// Call it while the voice still has its old buses.
+static void reroute(bell_engine *engine, voice_record *voice, uint32_t fade_frames) {
+    if (voice->slot == VOICE_NO_SLOT)
+        return;
+    slot_record *slot = bell_voice_slot(engine, voice);
+    slot->left_reach = bell_ramp_still(bell_voice_reach(engine, voice));
+    bell_ramp_to(&slot->left_reach, 0, fade_frames);
+    slot->reroute_frame = engine->frame;
+    slot->route_frames = fade_frames;
+    voice->changes |= CHANGED_ROUTES;
+}
+
+void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, uint32_t fade_frames) {
+    bus_record *old = bell_bus_at(&engine->buses, voice->bus_index);
+    if (old == bus)
+        return;
+    reroute(engine, voice, fade_frames);
+    old->user_count--;
+    bus->user_count++;
+    voice->bus_index = (uint16_t)bell_handle_index(bus->handle.id);
+}
+
+bell_result bell_voice_set_bus(bell_engine *engine, bell_voice handle, bell_bus bus, float seconds) {
+    voice_record *voice;
+    bus_record *target;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_bus_resolve(engine, bus, &target));
+    BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
+    bell_steer_bus(engine, voice, target, bell_frames_of(engine, seconds));
+    return BELL_OK;
+}
+
+static bell_result check_routes(bell_engine *engine, const bell_route *routes, size_t count) {
+    BELL_TRY(bell_check_range(&engine->error, "the number of routes", (double)count, 0, BELL_MAX_ROUTES));
+    if (count)
+        BELL_TRY(bell_check_given(&engine->error, "routes", routes));
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        bus_record *bus;
+        BELL_TRY(bell_bus_resolve(engine, routes[i].bus, &bus));
+        BELL_TRY(bell_check_range(&engine->error, "a route's weight", routes[i].weight, 0, 1));
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (routes[earlier].bus.id == routes[i].bus.id)
+                return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Add their weights.",
+                                 "two routes lead to bus \"%s\"", bus->name);
+        sum += routes[i].weight;
+    }
+    // Weights that were floats may sum to a little over 1.
+    if (sum > 1 + 1e-6)
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL,
+                         "the routes' weights sum to %g, which is over 1", sum);
+    return BELL_OK;
+}
+
+static bool has_routes(const voice_extras *extras, const bell_route *routes, size_t count) {
+    if (count != (extras ? extras->route_count : 0))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (extras->routes[i].bus_index != bell_handle_index(routes[i].bus.id) ||
+            extras->routes[i].weight != (float)routes[i].weight)
+            return false;
+    return true;
+}
+
+bell_result bell_voice_set_routes(bell_engine *engine, bell_voice handle, const bell_route *routes,
+                                  size_t count, float seconds) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(check_routes(engine, routes, count));
+    BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
+    if (has_routes(voice->extras, routes, count))
+        return BELL_OK;
+    BELL_TRY(bell_voice_need_extras(engine, voice));
+    reroute(engine, voice, bell_frames_of(engine, seconds));
+    voice_extras *extras = voice->extras;
+    for (uint32_t i = 0; i < extras->route_count; i++)
+        bell_bus_at(&engine->buses, extras->routes[i].bus_index)->user_count--;
+    extras->route_count = (uint32_t)count;
+    for (size_t i = 0; i < count; i++) {
+        extras->routes[i].bus_index = bell_handle_index(routes[i].bus.id);
+        extras->routes[i].weight = (float)routes[i].weight;
+        bell_bus_at(&engine->buses, extras->routes[i].bus_index)->user_count++;
+    }
+    return BELL_OK;
+}

@@ -1,0 +1,241 @@
+// Every voice's logical state. A voice is real while it has a slot, and virtual while it only keeps time
+// here.
+#ifndef BELL_CONTROL_VOICES_VOICE_H
+#define BELL_CONTROL_VOICES_VOICE_H
+
+#include "control/buses/bus.h"
+#include "control/clips/clip.h"
+#include "control/cues/cue.h"
+#include "control/effects/chain.h"
+#include "control/ranking/page_summary.h"
+#include "control/space/world.h"
+#include "control/taps/tap.h"
+
+#include <bellcote/event.h>
+
+enum {
+    VOICE_PAGE_SIZE = 256,
+    VOICE_NO_SLOT = UINT16_MAX
+};
+
+typedef enum voice_life {
+    VOICE_FREE,
+    VOICE_OVER,    ///< Its handle is stale, and its event has yet to fire.
+    VOICE_WAITING, ///< For its clip, or for the unlock.
+    VOICE_FRESH,   ///< Not yet ranked. Its time has not begun to run.
+    VOICE_RUNNING,
+} voice_life;
+
+/// Which count of bell_status a voice is in.
+typedef enum voice_tally {
+    TALLY_NONE,
+    TALLY_WAITING,
+    TALLY_PAUSED,
+    TALLY_UNRANKED,
+    TALLY_REAL,
+    TALLY_VIRTUAL,
+    TALLY_COUNT,
+} voice_tally;
+
+/// What has changed since the last packet. A change takes effect when it is sent, so time does not act on it
+/// before then.
+enum {
+    CHANGED_VALUE = 1,                      ///< Shifted left by the motion_value.
+    JUMPED_VALUE = 1 << MOTION_VALUE_COUNT, ///< Likewise: it was set with no ramp.
+    CHANGED_PLACE = 1 << 2 * MOTION_VALUE_COUNT,
+    CHANGED_ROUTES = CHANGED_PLACE << 1,
+    CHANGED_LOOP = CHANGED_PLACE << 2,
+    CHANGED_POSITION = CHANGED_PLACE << 3,
+    CHANGED_PAUSE = CHANGED_PLACE << 4,
+    CHANGED_STOP = CHANGED_PLACE << 5,
+    CHANGED_INSERTS = CHANGED_PLACE << 6,
+    CHANGED_OCCLUSION = CHANGED_PLACE << 7,
+    JUMPED_OCCLUSION = CHANGED_PLACE << 8,
+    JUMPED_FROM_SILENCE = CHANGED_PLACE << 9, ///< Its gain did.
+    CHANGED_RESAMPLER = CHANGED_PLACE << 10,
+};
+
+/// Factors over a voice's own gain and rate. They reach render as part of its placement.
+typedef struct voice_scale {
+    float gain, rate;
+} voice_scale;
+
+/// What few voices have. After changing a block or a channel count here, touch the voice with
+/// CHANGED_INSERTS.
+typedef struct voice_extras {
+    char *key;
+    bool holds_key;    ///< False once another voice has taken it.
+    voice_scale scale; ///< A rate of 0 means that it has none.
+    uint32_t route_count;
+    struct {
+        uint32_t bus_index;
+        float weight;
+    } routes[BELL_MAX_ROUTES];
+    chain_record *chain;
+    uint32_t chain_block, chain_channel_count;
+    struct voice_stream *stream;
+    tap_group *taps;
+    uint32_t taps_block; ///< While it is not 0 the voice counts as heard.
+    cue_link cue;
+} voice_extras;
+
+typedef struct voice_record {
+    /// As of `motion_frame`, except that a real voice's position is as of the last report.
+    voice_motion motion;
+    uint64_t motion_frame;
+    uint64_t user_data;
+    clip_record *clip;
+    shared_profile *profile;
+    voice_extras *extras;
+    bell_vec3 direction, velocity;
+    ramp occlusion;
+    uint32_t index, generation;
+    union {
+        uint32_t serial; ///< Counts plays, and wraps.
+        uint32_t next_free;
+    };
+    uint32_t changes;
+    uint16_t slot, bus_index;
+    uint8_t life, tally, placement, panning, resampler;
+    uint8_t fade_curve : 4, end_reason : 4;
+} voice_record;
+
+/// Pages never move. What ranking reads of every voice lies in arrays of its own, so that it scans them fast.
+typedef struct voice_page {
+    _Alignas(64) float x[VOICE_PAGE_SIZE], y[VOICE_PAGE_SIZE], z[VOICE_PAGE_SIZE];
+    int32_t priority[VOICE_PAGE_SIZE];
+    /// Upper bounds on the loudness of a virtual voice that could become real: its gain, which is 0 for every
+    /// other voice, and the curve_bounds of its profile, the carry being times the gain.
+    float gain[VOICE_PAGE_SIZE], carry[VOICE_PAGE_SIZE], range[VOICE_PAGE_SIZE];
+    uint64_t due_frame[VOICE_PAGE_SIZE]; ///< When a voice with no slot may end.
+    uint64_t first_due_frame;
+    page_survey survey;
+    uint64_t touched_bits[VOICE_PAGE_SIZE / 64]; ///< Voices that have changed since they were last ranked.
+    voice_record records[VOICE_PAGE_SIZE];
+} voice_page;
+
+/// What a voice that waits for its clip cannot yet turn into frames.
+typedef struct waiting_voice {
+    bell_voice voice;
+    double deadline, offset_seconds, loop_start_seconds, loop_end_seconds;
+} waiting_voice;
+
+/// A ramp that was under way when the game changed it. It runs on until the next update.
+typedef struct overtaken_ramp {
+    bell_voice voice;
+    ramp *line;
+    ramp running;
+    uint32_t jumped_flag; ///< The change that makes it moot.
+} overtaken_ramp;
+
+/// A voice in the running for a slot.
+typedef struct rank_entry {
+    uint64_t merit; ///< Priority, then loudness.
+    uint32_t serial, index;
+} rank_entry;
+
+typedef struct voice_store {
+    BELL_ARRAY(voice_page *) pages;
+    uint32_t used_count; ///< Indices below this have been handed out.
+    uint32_t free_count, first_free, next_serial;
+    uint32_t tallies[TALLY_COUNT];
+    uint32_t budget;
+    bell_drop last_drop;
+    id_table keys;
+    BELL_ARRAY(waiting_voice) waiting;
+    BELL_ARRAY(overtaken_ramp) overtaken;
+    uint64_t overtaken_frame; ///< When those ramps held.
+    BELL_ARRAY(rank_entry) entries;
+    bell_error failure; ///< Why a voice last ended with BELL_END_FAILED.
+} voice_store;
+
+static inline voice_page *bell_voice_page(const voice_store *store, uint32_t index) {
+    return store->pages.items[index / VOICE_PAGE_SIZE];
+}
+
+static inline voice_record *bell_voice_at(const voice_store *store, uint32_t index) {
+    return &bell_voice_page(store, index)->records[index % VOICE_PAGE_SIZE];
+}
+
+static inline bell_voice bell_voice_handle(const voice_record *voice) {
+    return (bell_voice){bell_handle_id(voice->index, voice->generation)};
+}
+
+static inline voice_scale bell_voice_scale(const voice_record *voice) {
+    return voice->extras && voice->extras->scale.rate != 0 ? voice->extras->scale : (voice_scale){1, 1};
+}
+
+/// Its place in the world, with the occlusion that it will have `frames_ahead` from now.
+static inline bell_source bell_voice_source(const voice_store *store, const voice_record *voice,
+                                            uint32_t frames_ahead) {
+    const voice_page *page = bell_voice_page(store, voice->index);
+    const uint32_t i = voice->index % VOICE_PAGE_SIZE;
+    return (bell_source){{page->x[i], page->y[i], page->z[i]},
+                         voice->direction,
+                         voice->velocity,
+                         bell_ramp_at(&voice->occlusion, frames_ahead)};
+}
+
+/// The record of a voice that has not ended, or NULL.
+static inline voice_record *bell_voice_get(const voice_store *store, bell_voice handle) {
+    if (bell_handle_index(handle.id) >= store->used_count)
+        return NULL;
+    voice_record *voice = bell_voice_at(store, bell_handle_index(handle.id));
+    return bell_voice_handle(voice).id == handle.id && voice->life > VOICE_OVER ? voice : NULL;
+}
+
+/// Like bell_voice_get, with an error. A NULL engine is refused.
+bell_result bell_voice_resolve(bell_engine *engine, bell_voice handle, voice_record **voice);
+
+/// Makes sure that the next bell_voice_add cannot fail.
+bell_result bell_voices_reserve(bell_engine *engine);
+
+/// A free record, with only its index, generation and serial set.
+voice_record *bell_voice_add(bell_engine *engine);
+
+/// Gives a voice extras if it has none.
+bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice);
+
+/// Brings a voice's motion up to the engine's frame. Call it before changing the motion.
+void bell_voice_catch_up(const bell_engine *engine, voice_record *voice);
+
+/// Marks changes for the next packet, and the voice for the next ranking.
+void bell_voice_touch(bell_engine *engine, voice_record *voice, uint32_t changes);
+
+/// Changes one of a voice's ramps, and touches it with `changed_flag`, and with `jumped_flag` for a jump.
+void bell_voice_change_ramp(bell_engine *engine, voice_record *voice, ramp *line, float target,
+                            uint32_t frame_count, uint32_t changed_flag, uint32_t jumped_flag);
+
+/// Starts each ramp that has changed from where the one before it is now. Called on every update.
+void bell_voices_advance_overtaken(bell_engine *engine);
+
+/// Marks every voice for the next ranking.
+void bell_voices_touch_all(bell_engine *engine);
+
+/// Puts a voice in the right count, after a change to its life, its pause or its slot.
+void bell_voice_recount(bell_engine *engine, voice_record *voice);
+
+/// Whether a voice with no slot has nothing more to play, as of its motion's frame.
+bool bell_voice_has_run_out(const voice_record *voice);
+
+/// Whether a voice will have played to its clip's end by `frame`, if nothing changes.
+bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t frame);
+
+/// Works out when a voice with no slot will end.
+void bell_voice_schedule_end(bell_engine *engine, voice_record *voice);
+
+/// Ends a voice now, without a fade, for the reason that it holds. Its event fires with the next update.
+void bell_voice_end(bell_engine *engine, voice_record *voice);
+
+/// Ends a voice with the engine's last error.
+void bell_voice_fail(bell_engine *engine, voice_record *voice);
+
+/// What went wrong with a voice that is over, or NULL.
+const bell_error *bell_voice_end_error(const bell_engine *engine, const voice_record *voice);
+
+/// Ends the virtual voices whose time has come, and fires the event of each voice that has ended.
+void bell_voices_end_due(bell_engine *engine);
+
+void bell_voices_destroy(bell_engine *engine);
+
+#endif

@@ -1,0 +1,73 @@
+// Voices that wait for their clip to load.
+#include "control/voices/waiting.h"
+
+#include "control/voices/steer.h"
+
+bell_result bell_waiting_reserve(bell_engine *engine) {
+    voice_store *store = &engine->voices;
+    if (store->tallies[TALLY_WAITING] >= engine->options.max_waiting_voices)
+        return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL,
+                         "max_waiting_voices is %u, and that many are waiting",
+                         engine->options.max_waiting_voices);
+    if (!BELL_RESERVE(&engine->allocator, store->waiting, store->waiting.count + 1))
+        return BELL_FAIL_MEMORY(&engine->error, "a voice");
+    return BELL_OK;
+}
+
+void bell_waiting_add(bell_engine *engine, const voice_record *voice, const bell_play_options *options) {
+    engine->voices.waiting.items[engine->voices.waiting.count++] =
+        (waiting_voice){bell_voice_handle(voice), engine->time + options->wait_seconds,
+                        options->offset_seconds, options->loop_start_seconds, options->loop_end_seconds};
+}
+
+waiting_voice *bell_waiting_find(const bell_engine *engine, const voice_record *voice) {
+    waiting_voice *entry = engine->voices.waiting.items;
+    while (entry->voice.id != bell_voice_handle(voice).id)
+        entry++;
+    return entry;
+}
+
+static void start(bell_engine *engine, voice_record *voice, const waiting_voice *entry) {
+    const loop_request request = {voice->motion.loop.end != 0, entry->loop_start_seconds,
+                                  entry->loop_end_seconds};
+    if (bell_loop_resolve(engine, voice->clip, request, &voice->motion.loop) != BELL_OK ||
+        bell_chain_fit_clip(engine, voice) != BELL_OK) {
+        bell_voice_fail(engine, voice);
+        return;
+    }
+    voice->motion.position = bell_clip_position(voice->clip, voice->motion.loop, entry->offset_seconds);
+    voice->life = VOICE_FRESH;
+    bell_voice_touch(engine, voice, 0);
+    bell_voice_recount(engine, voice);
+}
+
+// A late one-shot is worse than none. A stream, a loop, and a voice that is not yet due are worth waiting
+// for.
+static bool is_too_late(const bell_engine *engine, const voice_record *voice, const waiting_voice *entry) {
+    return engine->time > entry->deadline && voice->clip->source_kind == WIRE_SOURCE_SAMPLES &&
+           !voice->motion.loop.end && !voice->motion.paused && voice->motion.start_frame <= engine->frame;
+}
+
+static void advance_voice(bell_engine *engine, voice_record *voice, const waiting_voice *entry) {
+    if (voice->motion.stop_frame <= engine->frame) {
+        bell_voice_end(engine, voice);
+    } else if (voice->clip->state == CLIP_READY && !engine->is_locked) {
+        start(engine, voice, entry);
+    } else if (voice->clip->state == CLIP_VOID || is_too_late(engine, voice, entry)) {
+        voice->end_reason = BELL_END_UNLOADED;
+        bell_voice_end(engine, voice);
+    }
+}
+
+void bell_waiting_advance(bell_engine *engine) {
+    voice_store *store = &engine->voices;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < store->waiting.count; i++) {
+        voice_record *voice = bell_voice_get(store, store->waiting.items[i].voice);
+        if (voice)
+            advance_voice(engine, voice, &store->waiting.items[i]);
+        if (voice && voice->life == VOICE_WAITING)
+            store->waiting.items[kept++] = store->waiting.items[i];
+    }
+    store->waiting.count = kept;
+}

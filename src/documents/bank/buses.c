@@ -1,0 +1,223 @@
+// The "buses" of a bank, which are merged into the engine's graph.
+#include "documents/bank/revision.h"
+
+#define AT(member) STORED_IN(bell_bus_options, member)
+#define GAIN FROM(0, BELL_MAX_GAIN)
+
+static const char *const default_names[] = {"master", "sfx", "music", "ui", "voice"};
+
+static bool is_default(const char *name) {
+    for (size_t i = 0; i < KIT_COUNT_OF(default_names); i++)
+        if (strcmp(default_names[i], name) == 0)
+            return true;
+    return false;
+}
+
+static uint32_t place_among_leaving(const bank_shelf *shelf, bell_bus bus) {
+    uint32_t place = 0;
+    while (place < shelf->leaving_count && shelf->leaving[place].id != bus.id)
+        place++;
+    return place;
+}
+
+// Null if there is none. bell_bus_find would spend most of its time on a suggestion.
+static bell_bus bus_named(bell_engine *engine, const char *name) {
+    bell_bus buses[BELL_MAX_BUSES];
+    for (size_t i = bell_list_buses(engine, buses, BELL_MAX_BUSES); i--;)
+        if (strcmp(bell_bus_get_name(engine, buses[i]), name) == 0)
+            return buses[i];
+    return (bell_bus){0};
+}
+
+static bool game_has_bus(const edition *from, const char *name) {
+    const bell_bus bus = bus_named(from->engine, name);
+    return bus.id && !is_default(name) && place_among_leaving(from->shelf, bus) == from->shelf->leaving_count;
+}
+
+void bell_check_bus_named(const field *at, const char *name) {
+    suggestion search = {.unknown = name};
+    if (is_default(search.unknown) ||
+        bell_edition_knows(bell_edition_of(at), "buses", search.unknown, game_has_bus))
+        return;
+    for (size_t i = 0; i < KIT_COUNT_OF(default_names); i++)
+        bell_suggest(&search, default_names[i]);
+    bell_edition_suggest(bell_edition_of(at), "buses", &search);
+    bell_complain_unknown(at, "bus", &search);
+}
+
+void bell_check_bus_name(const field *at) {
+    bell_check_bus_named(at, bell_value_get_string(at->value));
+}
+
+const field_shape bell_send_shape = {
+    "send",
+    RULES({"to", RULE_NAME, .is_required = true, STORED_IN(bell_send, to), .check = bell_check_bus_name},
+          {"gain", RULE_FLOAT, STORED_IN(bell_send, gain), GAIN},
+          {"pre_fader", RULE_FLAG, STORED_IN(bell_send, pre_fader)}, ),
+};
+
+static void check_sends(const field *list) {
+    EACH_ITEM (send, list) {
+        const bell_value *to = bell_value_get_field(send.value, "to");
+        for (uint32_t i = 0; bell_value_get_string(to) && i < send.index; i++)
+            if (bell_value_equals(to, bell_value_get_field(bell_value_get_item(list->value, i), "to")))
+                bell_complain(&send, BELL_ERROR_EXISTS, NULL, "send %u also goes to \"%s\"", (unsigned)i,
+                              bell_value_get_string(to));
+    }
+}
+
+static void check_bus(const field *at) {
+    bell_check_definition(at, "bus", game_has_bus);
+    const field parent = bell_field(at, "parent");
+    if (parent.value && strcmp(at->name, "master") == 0)
+        bell_complain(&parent, BELL_ERROR_ARGUMENT, NULL, "the master has no parent");
+}
+
+static const field_shape bus_shape = {
+    "bus",
+    RULES({"parent", RULE_NAME, AT(parent), .check = bell_check_bus_name},
+          {"volume", RULE_FLOAT, AT(volume), GAIN}, {"muted", RULE_FLAG, AT(muted)},
+          {"trim", RULE_FLOAT, AT(trim), GAIN}, {"wet", RULE_FLOAT, AT(wet), GAIN},
+          {"dry", RULE_FLOAT, AT(dry), GAIN},
+          {"sends", RULE_LIST, FROM(0, BELL_MAX_SENDS), OF(.kind = RULE_OBJECT, .shape = &bell_send_shape),
+           .check = check_sends},
+          {"effects", RULE_LIST, FROM(0, BELL_MAX_EFFECTS),
+           OF(.kind = RULE_OBJECT, .shape = &bell_effect_shape), .check = bell_check_chain}, ),
+    .check = check_bus,
+};
+
+typedef struct cycle_search {
+    const field *section;
+    name_list buses;
+    enum {
+        UNSEEN,
+        ON_PATH,
+        DONE
+    } marks[BELL_MAX_BUSES];
+} cycle_search;
+
+static void follow(cycle_search *search, const field *link, const char *name) {
+    const int32_t place = bell_names_find(&search->buses, name);
+    if (place < 0 || search->marks[place] == DONE)
+        return;
+    if (search->marks[place] == ON_PATH) {
+        bell_complain(link, BELL_ERROR_CYCLE, NULL, "it makes a cycle: bus \"%s\" would feed itself", name);
+        return;
+    }
+    search->marks[place] = ON_PATH;
+    const field bus = bell_field(search->section, name), parent = bell_field(&bus, "parent"),
+                sends = bell_field(&bus, "sends");
+    if (strcmp(name, "master") != 0)
+        follow(search, &parent, parent.value ? bell_value_get_string(parent.value) : "master");
+    EACH_ITEM (send, &sends)
+        follow(search, &send, bell_string_in(send.value, "to"));
+    search->marks[place] = DONE;
+}
+
+// The engine refuses every cycle, but only the first and only once all else is right. This lists those that
+// lie within the file, with their places.
+static void check_graph(const field *section) {
+    if (bell_value_get_count(section->value) > BELL_MAX_BUSES) {
+        bell_complain(section, BELL_ERROR_LIMIT, NULL, "has %u buses, but may have at most %d",
+                      (unsigned)bell_value_get_count(section->value), BELL_MAX_BUSES);
+        return;
+    }
+    cycle_search search = {.section = section, .buses = bell_names_of(section)};
+    for (uint32_t i = 0; i < search.buses.count; i++)
+        follow(&search, section, search.buses.names[i]);
+}
+
+static bool describe(const field *bus, arena *memory, bell_bus_options *options) {
+    const field sends = bell_field(bus, "sends"), effects = bell_field(bus, "effects");
+    *options = bell_bus_defaults();
+    options->name = bus->name;
+    bell_shape_read(bus->value, &bus_shape, options);
+    options->send_count = bell_value_get_count(sends.value);
+    options->effect_count = bell_value_get_count(effects.value);
+    bell_send *list = bell_field_allocate(&sends, options->send_count, sizeof *list);
+    if (!list)
+        return false;
+    EACH_ITEM (send, &sends) {
+        list[send.index].gain = 1;
+        bell_shape_read(send.value, &bell_send_shape, &list[send.index]);
+    }
+    options->sends = list;
+    options->effects = bell_read_chain(&effects, memory);
+    return options->effects;
+}
+
+// A response may have other samples under the same name.
+static bool may_differ(const field *bus, const field *old) {
+    const field effects = bell_field(bus, "effects");
+    EACH_ITEM (effect, &effects)
+        if (bell_value_get_field(effect.value, "response"))
+            return true;
+    return !bell_value_equals(bus->value, bell_value_get_field(old->value, bus->name));
+}
+
+// The buses go in by name, because the order of a sum shows in the last bit, and parsers differ in theirs.
+static bool merge(const field *section, const field *old, arena *memory) {
+    const name_list names = bell_names_of(section);
+    bell_bus_options *buses =
+        bell_field_allocate(section, names.count + KIT_COUNT_OF(default_names), sizeof *buses);
+    if (!names.names || !buses)
+        return false;
+    size_t count = 0;
+    for (uint32_t i = 0; i < names.count; i++) {
+        const field bus = bell_field(section, names.names[i]);
+        if (may_differ(&bus, old) && !describe(&bus, memory, &buses[count++]))
+            return false;
+    }
+    for (size_t i = 0; i < KIT_COUNT_OF(default_names); i++) {
+        const field bus = bell_field(section, default_names[i]);
+        if (!bus.value && bell_value_get_field(old->value, bus.name) &&
+            !describe(&bus, memory, &buses[count++]))
+            return false;
+    }
+    return bell_succeeds(section, bell_buses_merge(bell_engine_of(section), buses, count));
+}
+
+static void set_leaving(bank_shelf *shelf, const char *name, bool is_leaving) {
+    const bell_bus bus = bus_named(shelf->engine, name);
+    if (!bus.id || is_default(name))
+        return;
+    const uint32_t place = place_among_leaving(shelf, bus);
+    if (is_leaving && place == shelf->leaving_count && place < BELL_MAX_BUSES)
+        shelf->leaving[shelf->leaving_count++] = bus;
+    else if (!is_leaving && place < shelf->leaving_count)
+        shelf->leaving[place] = shelf->leaving[--shelf->leaving_count];
+}
+
+static void commit(const field *section, const field *old) {
+    arena memory = {.allocator = section->file->memory.allocator};
+    const bool is_merged = merge(section, old, &memory);
+    bell_arena_free(&memory);
+    if (!is_merged)
+        return;
+    bank_shelf *shelf = bell_edition_of(section)->shelf;
+    EACH_FIELD (bus, old)
+        set_leaving(shelf, bus.name, true);
+    EACH_FIELD (bus, section)
+        set_leaving(shelf, bus.name, false);
+}
+
+void bell_shelf_remove_buses(bank_shelf *shelf) {
+    if (!shelf->leaving_count)
+        return;
+    const bell_error last_error = *bell_last_error(shelf->engine);
+    // Each removal may free a parent, so the walk goes on until a whole round has removed nothing.
+    for (uint32_t before = 0; before != shelf->leaving_count;) {
+        before = shelf->leaving_count;
+        for (uint32_t i = before; i--;) {
+            const bell_result result = bell_bus_remove(shelf->engine, shelf->leaving[i]);
+            if (result == BELL_OK || result == BELL_ERROR_STALE)
+                shelf->leaving[i] = shelf->leaving[--shelf->leaving_count];
+        }
+    }
+    *bell_kit_error(shelf->engine) = last_error;
+}
+
+const bank_section bell_buses_section = {
+    {"buses", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &bus_shape), .check = check_graph},
+    .commit = commit,
+};

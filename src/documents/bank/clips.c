@@ -1,0 +1,174 @@
+// The "clips" of a bank, and the "pack" that some come from. An edition has a hold on each clip, so a clip
+// goes with the last edition that names it.
+#include "documents/bank/revision.h"
+
+typedef struct held_clip {
+    bell_clip clip;
+    struct held_clip *next;
+} held_clip;
+
+static bool game_has_clip(const edition *from, const char *name) {
+    return bell_clip_exists(from->engine, name);
+}
+
+bool bell_edition_knows_clip(const edition *from, const char *name) {
+    return bell_edition_knows(from, "clips", name, game_has_clip);
+}
+
+void bell_check_clip_name(const field *at) {
+    bell_check_reference(at, "clips", "clip", game_has_clip);
+}
+
+static void check_guid(const field *at) {
+    bell_guid guid;
+    bell_error error;
+    if (bell_guid_parse(bell_value_get_string(at->value), &guid, &error) != BELL_OK)
+        bell_complain_of(at, &error);
+    else if (!bell_value_get_field(bell_edition_of(at)->root.value, "pack"))
+        bell_complain(at, BELL_ERROR_NOT_FOUND, NULL, "the bank names no \"pack\" to find it in");
+}
+
+static void check_clip(const field *at) {
+    bell_check_definition(at, "clip", game_has_clip);
+    const bool has_guid = bell_value_get_field(at->value, "guid"),
+               has_file = bell_value_get_field(at->value, "file"),
+               has_recipe = bell_value_get_field(at->value, "recipe");
+    if (has_guid + has_file + has_recipe != 1)
+        bell_complain(at, BELL_ERROR_FORMAT, NULL,
+                      "it needs either a \"file\" or a \"guid\" or a \"recipe\"");
+    else if (has_recipe && bell_value_get_field(at->value, "stream"))
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"stream\" is for a file");
+    else if (has_guid && bell_value_get_field(at->value, "stream"))
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"stream\" is for a file: a pack says what it streams");
+}
+
+static const field_shape clip_shape = {
+    "clip",
+    RULES({"file", .kind = RULE_TEXT}, {"guid", RULE_TEXT, .check = check_guid},
+          {"recipe", RULE_OBJECT, .shape = &bell_recipe_shape},
+          {"stream", RULE_FLAG, STORED_IN(bell_clip_options, stream)}, ),
+    .check = check_clip,
+};
+
+// Takes over the hold of a load, if that succeeded.
+static bell_clip hold(const field *at, bell_result loaded, const bell_clip *clip) {
+    edition *bank = bell_edition_of(at);
+    if (!bell_succeeds(at, loaded))
+        return (bell_clip){0};
+    held_clip *held = bell_field_allocate(at, 1, sizeof *held);
+    if (!held) {
+        bell_clip_release(bank->engine, *clip);
+        return (bell_clip){0};
+    }
+    *held = (held_clip){*clip, bank->held_clips};
+    bank->held_clips = held;
+    bell_clip_info info = {.size = sizeof info};
+    if (bell_clip_get_info(bank->engine, *clip, &info) == BELL_OK && info.warning[0])
+        bell_complain(at, BELL_OK, NULL, "%s: %s", info.name, info.warning);
+    return *clip;
+}
+
+bell_clip bell_edition_load_clip(const field *at, const char *path, const bell_clip_options *options) {
+    bell_clip clip = {0};
+    return path ? hold(at, bell_clip_load(bell_engine_of(at), path, options, &clip), &clip) : clip;
+}
+
+bell_clip bell_edition_load_asset(const field *guid, const bell_clip_options *options) {
+    const edition *bank = bell_edition_of(guid);
+    bell_clip clip = {0};
+    return hold(guid,
+                bell_pack_load(bank->engine, bank->pack, bell_value_get_string(guid->value), options, &clip),
+                &clip);
+}
+
+void bell_edition_reread_clips(edition *bank) {
+    for (const held_clip *held = bank->held_clips; held; held = held->next) {
+        // A recipe has no file to read.
+        const bell_result result = bell_clip_reload(bank->engine, held->clip, false);
+        if (result != BELL_OK && result != BELL_ERROR_STATE)
+            bell_complain(&bank->root, BELL_OK, NULL, "%s; the old samples stay",
+                          bell_last_error(bank->engine)->message);
+    }
+}
+
+void bell_edition_release_clips(edition *old) {
+    for (const held_clip *held = old->held_clips; held; held = held->next)
+        bell_clip_release(old->engine, held->clip);
+    if (old->pack.id)
+        bell_pack_close(old->engine, old->pack);
+}
+
+// The check has already listed what is wrong with a recipe that cannot be measured.
+static void synthesize(const field *at, const bell_clip_options *options) {
+    bell_engine *engine = bell_engine_of(at);
+    bell_status status = {.size = sizeof status};
+    bell_recipe recipe;
+    uint32_t frame_count;
+    if (!bell_read_recipe(at, &recipe))
+        return;
+    bell_get_status(engine, &status);
+    recipe.sample_rate = recipe.sample_rate ? recipe.sample_rate : status.sample_rate;
+    if (bell_recipe_measure(&recipe, BELL_RECIPE_ONE_SHOT, &frame_count, NULL) != BELL_OK)
+        return;
+    float *samples = bell_kit_allocate(engine, frame_count, sizeof *samples);
+    bell_result result = samples ? bell_recipe_render(&recipe, BELL_RECIPE_ONE_SHOT, samples, frame_count,
+                                                      bell_kit_error(engine))
+                                 : KIT_FAIL_MEMORY(engine, "its samples");
+    bell_clip clip = {0};
+    if (result == BELL_OK)
+        result = bell_clip_load_pcm(engine, samples, frame_count, 1, recipe.sample_rate, options, &clip);
+    bell_kit_free(engine, samples);
+    hold(at, result, &clip);
+}
+
+static void load(const field *entry, const char *name) {
+    const edition *bank = bell_edition_of(entry);
+    const field file = bell_field(entry, "file"), guid = bell_field(entry, "guid"),
+                recipe = bell_field(entry, "recipe");
+    bell_clip_options options = bell_clip_defaults();
+    bell_shape_read(entry->value, &clip_shape, &options);
+    options.name = name;
+    bell_guid parsed;
+    if (recipe.value)
+        synthesize(&recipe, &options);
+    else if (!guid.value)
+        bell_edition_load_clip(&file, bell_field_path(&file), &options);
+    else if (bank->pack.id && bell_guid_parse(bell_value_get_string(guid.value), &parsed, NULL) == BELL_OK)
+        bell_edition_load_asset(&guid, &options);
+}
+
+// The same GUID may stand for other samples in a pack that was cooked again.
+static bool is_unchanged(const field *entry, const bell_value *old_section) {
+    return bell_value_equals(entry->value, bell_value_get_field(old_section, entry->name)) &&
+           !bell_value_get_field(entry->value, "guid");
+}
+
+// A load under a name that is taken would replace the samples, so that is left to the commit. Here they are
+// only decoded, and the commit finds them in the cache.
+static void prepare(const field *section) {
+    const edition *next = bell_edition_of(section);
+    const bell_value *old = bell_value_get_field(next->replaces->root.value, section->name);
+    EACH_FIELD (entry, section)
+        load(&entry, is_unchanged(&entry, old) || !game_has_clip(next, entry.name) ? entry.name : NULL);
+}
+
+static void commit(const field *section, const field *old) {
+    EACH_FIELD (entry, section)
+        if (bell_value_get_field(old->value, entry.name) && !is_unchanged(&entry, old->value))
+            load(&entry, entry.name);
+}
+
+const bank_section bell_clips_section = {
+    {"clips", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &clip_shape)},
+    .prepare = prepare,
+    .commit = commit,
+};
+
+static void open_pack(const field *section) {
+    edition *bank = bell_edition_of(section);
+    const char *folder = bell_field_path(section);
+    if (folder)
+        bell_succeeds(section, bell_pack_open(bank->engine, folder, &bank->pack));
+}
+
+const bank_section bell_pack_section = {{"pack", .kind = RULE_TEXT}, .prepare = open_pack};

@@ -1,0 +1,116 @@
+// The "cues" of a bank, and the "rules" that all cues inherit.
+#include "documents/bank/revision.h"
+
+#define AT(member) STORED_IN(bell_cue_options, member)
+#define GAIN FROM(0, BELL_MAX_GAIN)
+#define SECONDS FROM(0, BELL_MAX_SECONDS)
+#define COUNT FROM(0, BELL_MAX_VOICES)
+
+/// A cue's description, with what it points to.
+typedef struct cue_draft {
+    bell_cue_options options;
+    bell_profile profile;
+    bell_recipe recipe;
+} cue_draft;
+
+static bool game_has_cue(const edition *from, const char *name) {
+    return bell_cue_exists(from->engine, name);
+}
+
+bool bell_edition_knows_cue(const edition *from, const char *name) {
+    return bell_edition_knows(from, "cues", name, game_has_cue);
+}
+
+void bell_check_cue_name(const field *at) {
+    bell_check_reference(at, "cues", "cue", game_has_cue);
+}
+
+static const field_shape rules_shape = {
+    "rules",
+    RULES({"profile", RULE_NAME, .check = bell_check_profile_name},
+          {"cooldown", RULE_FLOAT, AT(cooldown_seconds), SECONDS},
+          {"pitch_jitter", RULE_FLOAT, AT(pitch_jitter), FROM(0, 0.9)},
+          {"gain_jitter", RULE_FLOAT, AT(gain_jitter), FROM(0, 1)},
+          {"max_instances", RULE_WHOLE, AT(max_instances), COUNT},
+          {"overflow", RULE_CHOICE, AT(overflow), AMONG("inherit", "drop", "steal")},
+          {"mix_limit", RULE_WHOLE, AT(mix_limit), COUNT},
+          {"minor_mix_limit", RULE_WHOLE, AT(minor_mix_limit), COUNT},
+          {"range", RULE_FLOAT, AT(range), FROM(0, BELL_MAX_COORDINATE)},
+          {"max_seconds", RULE_FLOAT, AT(max_seconds), SECONDS},
+          {"max_fade", RULE_FLOAT, AT(max_fade_seconds), SECONDS},
+          {"remote_gain", RULE_FLOAT, AT(remote_gain), GAIN}, {"max_gain", RULE_FLOAT, AT(max_gain), GAIN}, ),
+};
+
+static void check_cue(const field *at) {
+    bell_check_definition(at, "cue", game_has_cue);
+}
+
+static const field_shape cue_shape = {
+    "cue",
+    RULES({"recipe", RULE_OBJECT, .shape = &bell_recipe_shape}, {"file", .kind = RULE_TEXT},
+          {"takes", RULE_LIST, FROM(0, BELL_MAX_TAKES), OF(.kind = RULE_NAME, .check = bell_check_clip_name)},
+          {"bus", RULE_NAME, .check = bell_check_bus_name}, {"gain", RULE_FLOAT, AT(gain), GAIN},
+          {"take_gain", RULE_FLOAT, AT(take_gain), GAIN}, {"rate", RULE_FLOAT, AT(rate), FROM(0.001, 64)},
+          {"priority", RULE_WHOLE, AT(priority), FROM(INT32_MIN, INT32_MAX)}, {"loop", RULE_FLAG, AT(loop)},
+          {"minor", RULE_FLAG, AT(minor)}, {.kind = RULE_INCLUDE, .shape = &rules_shape}, ),
+    .check = check_cue,
+};
+
+static void read_options(const field *at, const field_shape *shape, cue_draft *draft) {
+    const field profile = bell_field(at, "profile");
+    draft->options = bell_cue_defaults();
+    bell_shape_read(at->value, shape, &draft->options);
+    draft->options.profile = bell_read_profile(&profile, &draft->profile);
+}
+
+static bool describe(const field *cue, cue_draft *draft) {
+    const field recipe = bell_field(cue, "recipe");
+    const char *bus = bell_string_in(cue->value, "bus");
+    read_options(cue, &cue_shape, draft);
+    draft->options.recipe = bell_read_recipe(&recipe, &draft->recipe);
+    draft->options.takes = bell_read_takes(cue, &draft->options.take_count);
+    return draft->options.takes && (draft->options.recipe || !recipe.value) &&
+           (!bus || bell_succeeds(cue, bell_bus_find(bell_engine_of(cue), bus, &draft->options.bus)));
+}
+
+static void declare(const field *section, const field *old, cue_draft *drafts, bell_cue_declaration *list) {
+    size_t count = 0;
+    EACH_FIELD (cue, section) {
+        if (!describe(&cue, &drafts[count]))
+            return;
+        list[count] = (bell_cue_declaration){cue.name, &drafts[count].options};
+        count++;
+    }
+    EACH_FIELD (cue, old)
+        if (!bell_value_get_field(section->value, cue.name))
+            list[count++] = (bell_cue_declaration){cue.name, NULL};
+    bell_succeeds(section, bell_cues_declare(bell_engine_of(section), list, count, true));
+}
+
+// Every cue is declared, because one whose own text is the same may still have a new profile or new takes.
+static void commit_cues(const field *section, const field *old) {
+    const uint32_t count = bell_value_get_count(section->value);
+    cue_draft *drafts = bell_field_allocate(section, count, sizeof *drafts);
+    bell_cue_declaration *list =
+        drafts ? bell_field_allocate(section, count + bell_value_get_count(old->value), sizeof *list) : NULL;
+    if (list)
+        declare(section, old, drafts, list);
+}
+
+const bank_section bell_cues_section = {
+    {"cues", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &cue_shape)},
+    .prepare = bell_prepare_takes,
+    .commit = commit_cues,
+};
+
+static void commit_rules(const field *section, const field *old) {
+    (void)old;
+    cue_draft draft;
+    read_options(section, &rules_shape, &draft);
+    bell_succeeds(section, bell_set_default_rules(bell_engine_of(section), &draft.options));
+}
+
+const bank_section bell_rules_section = {
+    {"rules", RULE_OBJECT, .shape = &rules_shape, .check = bell_check_sole_section},
+    .commit = commit_rules,
+};

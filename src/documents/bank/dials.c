@@ -1,0 +1,180 @@
+// The "dials" of a bank.
+#include "documents/bank/revision.h"
+
+#include "kits/dials/dial.h"
+#include "kits/music/music.h"
+
+#include <float.h>
+
+#define ANY FROM(-FLT_MAX, FLT_MAX)
+
+static bool game_has_dial(const edition *from, const char *name) {
+    return bell_dial_get_info(from->engine, name, &(bell_dial_info){.size = sizeof(bell_dial_info)}) ==
+           BELL_OK;
+}
+
+void bell_check_dial_name(const field *at) {
+    bell_check_reference(at, "dials", "dial", game_has_dial);
+}
+
+static void check_parameter_name(const field *at) {
+    suggestion search = {.unknown = bell_value_get_string(at->value)};
+    if (bell_parameter_named(search.unknown) >= 0)
+        return;
+    for (bell_parameter parameter = 0; bell_parameter_describe(parameter); parameter++)
+        bell_suggest(&search, bell_parameter_describe(parameter)->name);
+    bell_complain_unknown(at, "parameter", &search);
+}
+
+static void check_drive(const field *at);
+
+// The first rules are the kinds, in the order of bell_drive_kind.
+static const field_shape drive_shape = {
+    "drive",
+    RULES({"cue_gain", RULE_NAME, .check = bell_check_cue_name},
+          {"cue_rate", RULE_NAME, .check = bell_check_cue_name}, {"key_gain", .kind = RULE_NAME},
+          {"key_rate", .kind = RULE_NAME}, {"stem", .kind = RULE_NAME},
+          {"bus_volume", RULE_NAME, .check = bell_check_bus_name}, {"effect", .kind = RULE_NAME},
+          {"snapshot", RULE_NAME, .check = bell_check_snapshot_name}, {"channel", .kind = RULE_NAME},
+          {"bus", RULE_NAME, .check = bell_check_bus_name},
+          {"parameter", RULE_NAME, .check = check_parameter_name},
+          {"geometric", RULE_FLAG, STORED_IN(bell_drive, geometric)},
+          {"curve", RULE_LIST, .is_required = true, FROM(1, BELL_MAX_CURVE_POINTS),
+           OF(.kind = RULE_LIST, FROM(2, 2), OF(.kind = RULE_FLOAT, ANY))}, ),
+    .check = check_drive,
+};
+
+// Returns how many kinds it names.
+static uint32_t read_target(const field *at, bell_drive *drive) {
+    uint32_t count = 0;
+    for (bell_drive_kind kind = 0; kind <= BELL_DRIVE_SNAPSHOT; kind++) {
+        if (bell_value_get_field(at->value, drive_shape.rules[kind].name)) {
+            *drive = (bell_drive){bell_string_in(at->value, drive_shape.rules[kind].name), .kind = kind};
+            count++;
+        }
+    }
+    const char *channel = bell_string_in(at->value, "channel"),
+               *parameter = bell_string_in(at->value, "parameter");
+    drive->part = drive->target;
+    if (drive->kind == BELL_DRIVE_STEM)
+        drive->target = channel ? channel : MUSIC_DEFAULT_CHANNEL;
+    if (drive->kind == BELL_DRIVE_EFFECT)
+        drive->target = bell_string_in(at->value, "bus");
+    if (parameter && bell_parameter_named(parameter) >= 0)
+        drive->parameter = (bell_parameter)bell_parameter_named(parameter);
+    return count;
+}
+
+static bool read_curve(const field *at, bell_drive *drive) {
+    const field curve = bell_field(at, "curve");
+    bell_curve_point *points = bell_field_allocate(at, bell_value_get_count(curve.value), sizeof *points);
+    if (!points)
+        return false;
+    EACH_ITEM (pair, &curve)
+        points[drive->point_count++] =
+            (bell_curve_point){(float)bell_value_get_number(bell_value_get_item(pair.value, 0)),
+                               (float)bell_value_get_number(bell_value_get_item(pair.value, 1))};
+    drive->points = points;
+    bell_shape_read(at->value, &drive_shape, drive);
+    return true;
+}
+
+static void check_stem(const field *at, const char *name) {
+    const field tracks = bell_field(&bell_edition_of(at)->root, "tracks");
+    suggestion search = {.unknown = name};
+    EACH_FIELD (track, &tracks) {
+        const field stems = bell_field(&track, "stems");
+        EACH_ITEM (stem, &stems) {
+            const char *known = bell_string_in(stem.value, "name");
+            if (known && strcmp(known, name) == 0)
+                return;
+            bell_suggest(&search, known);
+        }
+    }
+    // Tracks may come from other banks or from the game, so this is only a warning.
+    if (search.nearest)
+        bell_complain(at, BELL_OK, NULL, "no track in this file has a stem \"%s\"; the nearest is \"%s\"",
+                      name, search.nearest);
+}
+
+static void check_effect(const field *at, const bell_drive *drive) {
+    const bell_value *bus = bell_edition_look_up(bell_edition_of(at), "buses", drive->target);
+    const char *type =
+        bell_string_in(bell_effect_named(bell_value_get_field(bus, "effects"), drive->part), "type");
+    const bell_parameter_info *info = bell_parameter_describe(drive->parameter);
+    bell_check_bus_effect(at, drive->target, drive->part, true);
+    for (bell_effect_type known = 0; type && bell_effect_type_name(known); known++)
+        if (strcmp(type, bell_effect_type_name(known)) == 0 && !(info->types >> known & 1))
+            bell_complain(at, BELL_ERROR_ARGUMENT, NULL, "a %s effect has no %s", type, info->name);
+}
+
+static void check_drive(const field *at) {
+    bell_drive drive = {0};
+    const char *parameter = bell_string_in(at->value, "parameter");
+    const uint32_t kind_count = read_target(at, &drive);
+    const bool is_effect = drive.kind == BELL_DRIVE_EFFECT;
+    if (kind_count != 1) {
+        bell_complain(at, BELL_ERROR_FORMAT,
+                      "Give cue_gain, cue_rate, key_gain, key_rate, stem, bus_volume, effect or snapshot.",
+                      "it must name one thing to drive");
+    } else if (is_effect != !!bell_value_get_field(at->value, "bus") || is_effect != !!parameter) {
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"effect\", \"bus\" and \"parameter\" go together");
+    } else if (drive.kind != BELL_DRIVE_STEM && bell_value_get_field(at->value, "channel")) {
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"channel\" is for a \"stem\"");
+    } else if (drive.target && drive.part && (!parameter || bell_parameter_named(parameter) >= 0) &&
+               read_curve(at, &drive) && drive.point_count &&
+               bell_succeeds(at, bell_drive_check(bell_engine_of(at), &drive))) {
+        if (is_effect)
+            check_effect(at, &drive);
+        if (drive.kind == BELL_DRIVE_STEM)
+            check_stem(at, drive.part);
+    }
+}
+
+static void check_dial(const field *at) {
+    bell_check_definition(at, "dial", game_has_dial);
+}
+
+static const field_shape dial_shape = {
+    "dial",
+    RULES({"value", RULE_FLOAT, STORED_IN(bell_dial_options, value), ANY},
+          {"ease", RULE_FLOAT, STORED_IN(bell_dial_options, ease_seconds), FROM(0, BELL_MAX_SECONDS)},
+          {"drives", RULE_LIST, FROM(0, BELL_MAX_DRIVES), OF(.kind = RULE_OBJECT, .shape = &drive_shape)}, ),
+    .check = check_dial,
+};
+
+static void declare(const field *entry) {
+    const field list = bell_field(entry, "drives");
+    bell_drive *drives = bell_field_allocate(entry, bell_value_get_count(list.value), sizeof *drives);
+    if (!drives)
+        return;
+    EACH_ITEM (item, &list) {
+        read_target(&item, &drives[item.index]);
+        if (!read_curve(&item, &drives[item.index]))
+            return;
+    }
+    bell_dial_options options = bell_dial_defaults();
+    bell_shape_read(entry->value, &dial_shape, &options);
+    options.drives = drives;
+    options.drive_count = bell_value_get_count(list.value);
+    bell_succeeds(entry, bell_dial_declare(bell_engine_of(entry), entry->name, &options));
+}
+
+static void commit(const field *section, const field *old) {
+    EACH_FIELD (entry, section)
+        if (!bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)))
+            declare(&entry);
+}
+
+// Undoing a removal would not bring back the value that the game had set.
+static void finish(const field *section, const field *old) {
+    EACH_FIELD (entry, old)
+        if (!bell_value_get_field(section->value, entry.name))
+            bell_dial_remove(bell_engine_of(section), entry.name);
+}
+
+const bank_section bell_dials_section = {
+    {"dials", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &dial_shape)},
+    .commit = commit,
+    .finish = finish,
+};

@@ -1,0 +1,83 @@
+// Places in a bank, which become transforms.
+#include "documents/bank/world.h"
+
+#include "kits/common/transform.h"
+
+#include <math.h>
+
+#define COORDINATES FROM(-BELL_MAX_COORDINATE, BELL_MAX_COORDINATE)
+
+const field_shape bell_place_shape = {
+    RULES({"position", RULE_VECTOR, COORDINATES}, {"forward", RULE_VECTOR, COORDINATES},
+          {"up", RULE_VECTOR, COORDINATES},
+          {"transform", RULE_LIST, FROM(16, 16), OF(.kind = RULE_FLOAT, COORDINATES)}, ),
+};
+
+static bool has_pose(const bell_value *object) {
+    return bell_value_get_field(object, "position") || bell_value_get_field(object, "forward") ||
+           bell_value_get_field(object, "up");
+}
+
+// Writes the unit vector along a times b, or zero, into a column.
+static void cross_into(float *column, bell_vec3 a, bell_vec3 b) {
+    const double product[3] = {(double)a.y * b.z - (double)a.z * b.y, (double)a.z * b.x - (double)a.x * b.z,
+                               (double)a.x * b.y - (double)a.y * b.x};
+    const double length = sqrt(product[0] * product[0] + product[1] * product[1] + product[2] * product[2]);
+    for (int k = 0; k < 3; k++)
+        column[k] = length > 0 ? (float)(product[k] / length) : 0;
+}
+
+static void read_matrix(const bell_value *object, float transform[16]) {
+    const bell_value *numbers = bell_value_get_field(object, "transform");
+    for (uint32_t i = 0; i < 16; i++)
+        transform[i] =
+            numbers ? (float)bell_value_get_number(bell_value_get_item(numbers, i)) : IDENTITY_TRANSFORM[i];
+}
+
+static bell_vec3 vector_in(const bell_value *object, const char *name, bell_vec3 otherwise) {
+    const bell_value *list = bell_value_get_field(object, name);
+    float parts[3];
+    for (uint32_t k = 0; k < 3; k++)
+        parts[k] = (float)bell_value_get_number(bell_value_get_item(list, k));
+    return bell_value_get_count(list) == 3 ? (bell_vec3){parts[0], parts[1], parts[2]} : otherwise;
+}
+
+static void lay_pose(const bell_value *object, float transform[16]) {
+    const bell_vec3 back = bell_transform_column(transform, 2),
+                    position = vector_in(object, "position", bell_transform_column(transform, 3)),
+                    forward = vector_in(object, "forward", (bell_vec3){-back.x, -back.y, -back.z}),
+                    up = vector_in(object, "up", bell_transform_column(transform, 1));
+    memcpy(transform + 12, &position, sizeof position);
+    if (!bell_value_get_field(object, "forward") && !bell_value_get_field(object, "up"))
+        return;
+    cross_into(transform, forward, up);
+    cross_into(transform + 4, bell_transform_column(transform, 0), forward);
+    cross_into(transform + 8, bell_transform_column(transform, 0), bell_transform_column(transform, 1));
+}
+
+const float *bell_read_place(const bell_value *object, const bell_value *base, float transform[16]) {
+    if (bell_value_get_field(object, "transform")) {
+        read_matrix(object, transform);
+        return transform;
+    }
+    read_matrix(base, transform);
+    lay_pose(base, transform);
+    lay_pose(object, transform);
+    return has_pose(object) ? transform : NULL;
+}
+
+void bell_check_place(const field *object) {
+    const bell_value *numbers = bell_value_get_field(object->value, "transform");
+    float transform[16];
+    bell_error error;
+    bell_read_place(object->value, NULL, transform);
+    const bell_vec3 right = bell_transform_column(transform, 0);
+    if (numbers && has_pose(object->value))
+        bell_complain(object, BELL_ERROR_FORMAT, NULL,
+                      "a \"transform\" does not go with \"position\", \"forward\" or \"up\"");
+    else if (bell_value_get_count(numbers) == 16 && bell_transform_check(transform, &error) != BELL_OK)
+        bell_complain_of(object, &error);
+    else if (!numbers && right.x == 0 && right.y == 0 && right.z == 0)
+        bell_complain(object, BELL_ERROR_ARGUMENT, "\"up\" is +Y unless it is given.",
+                      "\"forward\" and \"up\" must not be zero or lie along each other");
+}

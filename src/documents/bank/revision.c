@@ -1,0 +1,146 @@
+// Checks, prepares and commits an edition of a bank, section by section.
+#include "documents/bank/revision.h"
+
+// In this order, whatever a section names has been committed before it. An undo can only start a
+// changed entity's sound over, so the entities come last.
+static const bank_section *const sections[] = {
+    &bell_profiles_section,  &bell_pack_section,    &bell_clips_section,     &bell_buses_section,
+    &bell_snapshots_section, &bell_regions_section, &bell_tracks_section,    &bell_rules_section,
+    &bell_takes_section,     &bell_cues_section,    &bell_footsteps_section, &bell_dials_section,
+    &bell_entities_section,
+};
+
+static uint32_t list_sections(uint32_t variant, field_rule *rules) {
+    for (size_t i = 0; i < KIT_COUNT_OF(sections); i++)
+        rules[i] = sections[i]->rule;
+    return variant ? 0 : KIT_COUNT_OF(sections);
+}
+
+const field_shape bell_bank_shape = {
+    "bank",
+    RULES({"$schema", .kind = RULE_TEXT},
+          {"version", RULE_WHOLE, .is_required = true, FROM(1, BELL_BANK_VERSION)}, ),
+    .variant = list_sections,
+};
+
+// What the first edition of a bank replaces.
+static const edition nothing = {0};
+
+bell_result bell_edition_open(bell_engine *engine, const char *path, bell_document *document,
+                              bell_problem_handler *on_problem, void *user, edition **opened) {
+    void *state = NULL;
+    bank_shelf *shelf = bell_kit_attach(engine, &bell_bank_kit, &state) == BELL_OK ? state : NULL;
+    arena memory = {.allocator = bell_get_allocator(engine)};
+    const size_t path_bytes = strlen(path) + 1;
+    edition *next = *opened = shelf ? bell_arena_take(&memory, 1, sizeof *next + path_bytes) : NULL;
+    if (!next) {
+        bell_document_close(document);
+        return KIT_FAIL_MEMORY(engine, "a bank");
+    }
+    *next = (edition){.file = {memcpy(next + 1, path, path_bytes), memory, .on_problem = on_problem, user},
+                      .engine = engine,
+                      .shelf = shelf,
+                      .document = document,
+                      .root = {.value = bell_document_get_root(document), .file = &next->file},
+                      .id = ++shelf->last_id,
+                      .replaces = &nothing};
+    return BELL_OK;
+}
+
+void bell_edition_close(edition *old) {
+    bell_edition_release_clips(old);
+    bell_document_close(old->document);
+    bell_arena_free(&old->file.memory);
+}
+
+bool bell_edition_check_version(edition *next) {
+    const field version = bell_field(&next->root, "version");
+    if (bell_value_get_type(next->root.value) != BELL_VALUE_OBJECT)
+        bell_complain(&next->root, BELL_ERROR_FORMAT, "Start it with {\"version\": 1,",
+                      "a bank or scene must be a JSON object");
+    else if (bell_value_get_number(version.value) > BELL_BANK_VERSION)
+        bell_complain(&version, BELL_ERROR_UNSUPPORTED, "Open it with a newer Bellcote.",
+                      "is %g, but the newest that Bellcote %s reads is %d",
+                      bell_value_get_number(version.value), bell_version(), BELL_BANK_VERSION);
+    return !next->file.problem_count;
+}
+
+void bell_edition_prepare(edition *next, const field_shape *shape) {
+    bell_field_check(&next->root, &(field_rule){.kind = RULE_OBJECT, .shape = shape});
+    // With nobody to hear of more problems, there is no use in decoding files to find them.
+    for (size_t i = 0; i < KIT_COUNT_OF(sections) && (!next->file.problem_count || next->file.on_problem);
+         i++) {
+        const field section = bell_field(&next->root, sections[i]->rule.name);
+        if (sections[i]->prepare)
+            sections[i]->prepare(&section);
+    }
+}
+
+static void run_step(const bank_section *section, void (*step)(const field *, const field *),
+                     const edition *next, const edition *old) {
+    const field wanted = bell_field(&next->root, section->rule.name),
+                present = bell_field(&old->root, section->rule.name);
+    if (step && (wanted.value || present.value))
+        step(&wanted, &present);
+}
+
+static void finish(const edition *next, const edition *old, size_t section_count) {
+    for (size_t i = 0; i < section_count; i++)
+        run_step(sections[i], sections[i]->finish, next, old);
+}
+
+static bool commit_sections(bell_engine *engine, void *user) {
+    (void)engine;
+    edition *next = user;
+    while (next->committed_count < KIT_COUNT_OF(sections) && !next->file.problem_count) {
+        const bank_section *section = sections[next->committed_count++];
+        run_step(section, section->commit, next, next->replaces);
+    }
+    return !next->file.problem_count;
+}
+
+// The sections are undone in the order of a commit, so that each finds the names that it had before. The
+// engine has already put the cues back.
+static void undo(edition *failed, edition *old) {
+    edition empty = {
+        .file = {.path = failed->file.path, .memory = {.allocator = failed->file.memory.allocator}},
+        .engine = failed->engine,
+        .shelf = failed->shelf,
+        .root = {.file = &empty.file},
+        .id = failed->id};
+    for (size_t i = 0; i < failed->committed_count; i++)
+        if (sections[i] != &bell_cues_section)
+            run_step(sections[i], sections[i]->commit, old ? old : &empty, failed);
+    finish(old ? old : &empty, failed, failed->committed_count);
+    bell_arena_free(&empty.file.memory);
+}
+
+bell_result bell_edition_commit(edition *next) {
+    bank_shelf *shelf = next->shelf;
+    edition **link = &shelf->editions;
+    while (*link && *link != next->replaces)
+        link = &(*link)->next;
+    edition *old = *link;
+    shelf->is_committing = true;
+    bell_succeeds(&next->root, bell_kit_try_cues(shelf->engine, commit_sections, next));
+
+    const bell_error problem = next->file.first_problem;
+    if (problem.code != BELL_OK) {
+        undo(next, old);
+        bell_edition_close(next);
+    } else {
+        finish(next, next->replaces, next->committed_count);
+        next->next = old ? old->next : NULL;
+        next->replaces = &nothing;
+        *link = next->document ? next : next->next;
+        if (old)
+            bell_edition_close(old);
+        if (!next->document)
+            bell_edition_close(next);
+    }
+    shelf->is_committing = false;
+    bell_shelf_remove_buses(shelf);
+    if (problem.code != BELL_OK)
+        *bell_kit_error(shelf->engine) = problem;
+    return problem.code;
+}

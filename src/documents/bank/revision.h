@@ -1,0 +1,227 @@
+// An edition is one reading of a bank's file. A section is one of its top-level fields.
+//
+// A new edition goes through four steps, each for every section in turn:
+//
+//     check    finds every problem, and changes nothing
+//     prepare  gets what is slow or may fail, such as clips, but changes no sound
+//     commit   makes the engine follow this edition in place of another
+//     finish   does what cannot be undone, and cannot fail
+//
+// If a commit fails, the old edition is committed again in place of the new one. To unload is to commit an
+// edition that has no document. Whichever edition loses is then closed.
+//
+// To add a section, write its file and add its row to the table in bank_edition.c.
+#ifndef BELL_DOCUMENTS_BANK_REVISION_H
+#define BELL_DOCUMENTS_BANK_REVISION_H
+
+#include "documents/schema/rule.h"
+#include "kits/common/kit.h"
+
+#include <bellcote/bellcote.h>
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct edition edition;
+
+/// All the banks of one engine.
+typedef struct bank_shelf {
+    bell_engine *engine;
+    edition *editions; ///< Those in force, in a list.
+    uint64_t last_id;
+    bool is_committing;               ///< The events of cues may fire meanwhile.
+    bell_bus leaving[BELL_MAX_BUSES]; ///< Buses that no bank has any more, but that are still in use.
+    uint32_t leaving_count;
+} bank_shelf;
+
+struct edition {
+    reading file; ///< First, so that a field leads to its edition. The edition lies in this memory.
+    bell_engine *engine;
+    bank_shelf *shelf;
+    bell_document *document;
+    field root;
+    uint64_t id;             ///< Of its bank.
+    const edition *replaces; ///< While it is checked and prepared: the one in force. Never NULL then.
+    edition *next;
+    bool reread_audio;
+    size_t committed_count; ///< The sections whose commit has begun.
+    bell_pack pack;
+    struct held_clip *held_clips;
+    struct cue_takes *cue_takes;
+    struct bell_scene *scene; ///< NULL for a bank.
+};
+
+typedef struct bank_section {
+    field_rule rule; ///< Its name and form. The rule's checks are the section's.
+    /// Optional. It runs even if there are problems, so that its own are listed with them.
+    void (*prepare)(const field *section);
+    /// Optional. Either value may be missing, and `old` may have been committed only in part. It does nothing
+    /// for what is the same in both. A failure is recorded as a problem.
+    void (*commit)(const field *section, const field *old);
+    /// Optional. It runs once every section has been committed.
+    void (*finish)(const field *section, const field *old);
+} bank_section;
+
+extern const bank_section bell_profiles_section, bell_pack_section, bell_takes_section, bell_clips_section,
+    bell_buses_section, bell_snapshots_section, bell_rules_section, bell_cues_section, bell_tracks_section,
+    bell_dials_section;
+
+extern const bank_section bell_regions_section, bell_footsteps_section, bell_entities_section;
+
+/// The version and the sections.
+extern const field_shape bell_bank_shape;
+
+/// The edition that a field belongs to.
+static inline edition *bell_edition_of(const field *at) {
+    return (edition *)at->file;
+}
+
+/// The engine that a field is meant for.
+static inline bell_engine *bell_engine_of(const field *at) {
+    return bell_edition_of(at)->engine;
+}
+
+/// Whether a call on the engine succeeded. If not, its error is recorded as a problem at this place.
+static inline bool bell_succeeds(const field *at, bell_result result) {
+    if (result != BELL_OK)
+        bell_complain_of(at, bell_last_error(bell_engine_of(at)));
+    return result == BELL_OK;
+}
+
+/// Its state is the engine's bank_shelf.
+extern const bell_kit bell_bank_kit;
+
+/// Makes an edition of a document, which it closes even if it fails, and gives it the id of a new bank. Fails
+/// in the engine's last error.
+bell_result bell_edition_open(bell_engine *engine, const char *path, bell_document *document,
+                              bell_problem_handler *on_problem, void *user, edition **opened);
+
+/// Checks that the file is an object of a version that can be read. If not, nothing else is worth checking.
+bool bell_edition_check_version(edition *next);
+
+/// Checks the file against `shape`, and prepares each section.
+void bell_edition_prepare(edition *next, const field_shape *shape);
+
+/// If there has been no problem, puts the edition in force and closes the one that it replaces. Otherwise, or
+/// if that fails, closes it and leaves its first problem as the engine's last error.
+bell_result bell_edition_commit(edition *next);
+
+/// Gives up all that an edition holds, and frees it.
+void bell_edition_close(edition *old);
+
+/// What a name in a section stands for, in this edition or else in another bank. NULL if none defines it.
+const bell_value *bell_edition_look_up(const edition *from, const char *section, const char *name);
+
+/// Offers all the names that bell_edition_look_up would find.
+void bell_edition_suggest(const edition *from, const char *section, suggestion *search);
+
+/// Whether the game has made a thing of this name by its own calls.
+typedef bool game_has(const edition *from, const char *name);
+
+/// Whether a name may be used: a bank defines it, or the game made it. `has` may be NULL.
+bool bell_edition_knows(const edition *from, const char *section, const char *name, game_has *has);
+
+/// For a string that refers to a section: records a problem unless the name may be used.
+void bell_check_reference(const field *at, const char *section, const char *noun, game_has *has);
+
+/// For a member of a section: records a problem if another bank or the game has its name. `has` may be NULL.
+void bell_check_definition(const field *member, const char *noun, game_has *has);
+
+/// For a section that only one bank may have: records a problem if another has it.
+void bell_check_sole_section(const field *section);
+
+// What the sections offer to each other, and to scenes.
+
+/// Checks for a rule whose string names a profile, a clip, a cue, a bus or a snapshot.
+void bell_check_profile_name(const field *at);
+void bell_check_clip_name(const field *at);
+void bell_check_cue_name(const field *at);
+void bell_check_bus_name(const field *at);
+void bell_check_snapshot_name(const field *at);
+
+/// Checks for a rule whose string names a track or a clip, names a dial, or could name a channel or a stem.
+void bell_check_track_name(const field *at);
+void bell_check_dial_name(const field *at);
+void bell_check_music_name(const field *at);
+
+/// bell_check_bus_name for a name that is not the field's string.
+void bell_check_bus_named(const field *at, const char *name);
+
+/// Whether a name may be used as that of a clip, or of a cue.
+bool bell_edition_knows_clip(const edition *from, const char *name);
+bool bell_edition_knows_cue(const edition *from, const char *name);
+
+/// Reads the profile that a string names into `profile`, and returns that. NULL if the field is missing.
+const bell_profile *bell_read_profile(const field *name, bell_profile *profile);
+
+/// A profile's fields, and the profile that they describe.
+extern const field_shape bell_profile_shape;
+bell_profile bell_profile_from(const bell_value *object);
+
+/// How a voice plays, apart from its pose. It is stored as bell_play_options, but for the bus and the
+/// profile.
+extern const field_shape bell_voice_shape;
+
+/// For an object of that shape: records a problem if its loop is empty, or begins past the end of `clip`.
+void bell_check_loop_points(const field *voice);
+void bell_check_loop_start(const field *voice, bell_clip clip);
+
+/// What a snapshot sets on one bus.
+extern const field_shape bell_bus_values_shape;
+
+/// Reads a map from buses to such values. A failure is recorded and gives NULL.
+const bell_snapshot_value *bell_read_bus_values(const field *buses, uint32_t *count);
+
+/// Loads a clip, on which the edition has a hold until it is closed. A failure is recorded and gives null.
+bell_clip bell_edition_load_clip(const field *at, const char *path, const bell_clip_options *options);
+
+/// The same for the GUID in a string, from the edition's pack.
+bell_clip bell_edition_load_asset(const field *guid, const bell_clip_options *options);
+
+/// Decodes the files of an edition's clips again. One that fails keeps its old samples, with a warning.
+void bell_edition_reread_clips(edition *bank);
+
+/// Gives up an edition's holds, and its pack.
+void bell_edition_release_clips(edition *old);
+
+/// Loads the files of the cues' takes.
+void bell_prepare_takes(const field *cues);
+
+/// All the takes of a cue. A failure is recorded and gives NULL.
+const bell_clip *bell_read_takes(const field *cue, uint32_t *count);
+
+/// A recipe's fields.
+extern const field_shape bell_recipe_shape;
+
+/// Reads a recipe into `recipe`, and returns that. NULL if it is missing, or after a failure is recorded.
+const bell_recipe *bell_read_recipe(const field *at, bell_recipe *recipe);
+
+/// Removes those of the shelf's leaving buses that nothing uses any more.
+void bell_shelf_remove_buses(bank_shelf *shelf);
+
+/// The choices of bell_panning, and a send, which is stored as a bell_send.
+extern const char *const bell_panning_names[];
+extern const field_shape bell_send_shape;
+
+/// One effect, with its type; and any parameters that are numbers, of any type.
+extern const field_shape bell_effect_shape, bell_parameters_shape;
+
+/// Checks a list of effects for a name that comes twice.
+void bell_check_chain(const field *list);
+
+/// Reads a list of effects into `memory`. A failure is recorded and gives NULL.
+bell_effect_options *bell_read_chain(const field *list, arena *memory);
+
+/// The parameter that is a number and has this name, or -1.
+int32_t bell_parameter_named(const char *name);
+
+/// The effect of that name in a list, or NULL.
+const bell_value *bell_effect_named(const bell_value *list, const char *name);
+
+/// Records a problem for each parameter in `values` that `effect` lacks or, if they `must_ramp`, cannot ramp.
+void bell_check_parameters(const field *values, const bell_value *effect, bool must_ramp);
+
+/// The same for an effect on a bus, given by their names. It passes over one that the game has added.
+void bell_check_bus_effect(const field *values, const char *bus, const char *name, bool must_ramp);
+
+#endif

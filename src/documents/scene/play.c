@@ -1,0 +1,181 @@
+// The action "play", and the fields that "set" shares with it.
+#include "documents/scene/state.h"
+
+#include <math.h>
+
+#define AT(member) STORED_IN(bell_play_options, member)
+#define FADE_CURVES AMONG("linear", "equal_power")
+
+static const field_shape route_shape = {
+    "route",
+    RULES({"bus", RULE_NAME, .is_required = true, .check = bell_check_bus_name},
+          {"weight", RULE_DOUBLE, .is_required = true, FROM(0, 1)}, ),
+};
+
+static void check_routes(const field *list) {
+    double sum = 0;
+    EACH_ITEM (route, list) {
+        const bell_value *bus = bell_value_get_field(route.value, "bus");
+        for (uint32_t i = 0; bell_value_get_string(bus) && i < route.index; i++)
+            if (bell_value_equals(bus, bell_value_get_field(bell_value_get_item(list->value, i), "bus")))
+                bell_complain(&route, BELL_ERROR_EXISTS, "Add their weights.",
+                              "route %u also leads to \"%s\"", (unsigned)i, bell_value_get_string(bus));
+        sum += bell_number_in(route.value, "weight", 0);
+    }
+    if (sum > 1 + 1e-6)
+        bell_complain(list, BELL_ERROR_ARGUMENT, NULL, "the weights sum to %g, which is over 1", sum);
+}
+
+void bell_check_controls(const field *action) {
+    if (bell_has(action, "pan") && bell_has(action, "position"))
+        bell_complain(action, BELL_ERROR_ARGUMENT, "A voice is either panned or in the world.",
+                      "it has both \"pan\" and \"position\"");
+    bell_check_loop_points(action);
+}
+
+static void check_sound(const field *at) {
+    const edition *bank = bell_edition_of(at);
+    suggestion search = {.unknown = bell_value_get_string(at->value)};
+    if (bell_edition_knows_cue(bank, search.unknown) || bell_edition_knows_clip(bank, search.unknown))
+        return;
+    bell_edition_suggest(bank, "cues", &search);
+    bell_edition_suggest(bank, "clips", &search);
+    bell_complain_unknown(at, "cue or clip", &search);
+}
+
+static void check_for_cue(const field *at) {
+    const char *name = bell_string_in(at->parent->value, "play");
+    if (name && !bell_edition_knows_cue(bell_edition_of(at), name) &&
+        bell_edition_knows_clip(bell_edition_of(at), name))
+        bell_complain(at, BELL_ERROR_ARGUMENT, NULL, "is for cues, but \"%s\" is a clip", name);
+}
+
+const field_shape bell_controls_shape = {
+    RULES({"key", RULE_NAME, AT(key)}, {.kind = RULE_INCLUDE, .shape = &bell_voice_shape},
+          {"position", RULE_VECTOR, AT(source.position), COORDINATES},
+          {"direction", RULE_VECTOR, AT(source.direction), COORDINATES},
+          {"velocity", RULE_VECTOR, AT(source.velocity), COORDINATES},
+          {"routes", RULE_LIST, FROM(0, BELL_MAX_ROUTES), OF(.kind = RULE_OBJECT, .shape = &route_shape),
+           .check = check_routes},
+          {"effects", RULE_LIST, FROM(0, BELL_MAX_EFFECTS),
+           OF(.kind = RULE_OBJECT, .shape = &bell_effect_shape), .check = bell_check_chain},
+          {"resampler", RULE_CHOICE, AT(resampler), AMONG("sinc", "cubic")},
+          {"fade_curve", RULE_CHOICE, AT(fade_curve), FADE_CURVES}, {"restart", RULE_FLAG, AT(restart)},
+          {"crossfade", RULE_FLOAT, AT(crossfade_seconds), FROM(0, BELL_MAX_SECONDS)},
+          {"crossfade_curve", RULE_CHOICE, AT(crossfade_curve), FADE_CURVES},
+          {"local", RULE_FLAG, AT(local), .check = check_for_cue},
+          {"minor", RULE_FLAG, AT(minor), .check = check_for_cue},
+          {"range", RULE_FLOAT, AT(range), FROM(0, BELL_MAX_COORDINATE), .check = check_for_cue},
+          {"max_seconds", RULE_FLOAT, AT(max_seconds), FROM(0, BELL_MAX_SECONDS), .check = check_for_cue}, ),
+};
+
+bell_result bell_read_bus(const field *object, bell_bus *bus) {
+    const char *name = bell_string_in(object->value, "bus");
+    return name ? bell_bus_find(bell_engine_of(object), name, bus) : BELL_OK;
+}
+
+static bell_result set_routes(const field *action, bell_voice voice, float seconds) {
+    const field list = bell_field(action, "routes");
+    bell_route routes[BELL_MAX_ROUTES];
+    EACH_ITEM (route, &list) {
+        routes[route.index].weight = bell_number_in(route.value, "weight", 0);
+        KIT_TRY(bell_read_bus(&route, &routes[route.index].bus));
+    }
+    return list.value ? bell_voice_set_routes(bell_engine_of(action), voice, routes,
+                                              bell_value_get_count(list.value), seconds)
+                      : BELL_OK;
+}
+
+static bell_result set_effects(const field *action, bell_voice voice, float seconds) {
+    const field list = bell_field(action, "effects");
+    if (!list.value)
+        return BELL_OK;
+    arena memory = {.allocator = action->file->memory.allocator};
+    const bell_effect_options *chain = bell_read_chain(&list, &memory);
+    const bell_result result = chain ? bell_voice_set_effects(bell_engine_of(action), voice, chain,
+                                                              bell_value_get_count(list.value), seconds)
+                                     : BELL_ERROR_MEMORY;
+    bell_arena_free(&memory);
+    return result;
+}
+
+bell_result bell_set_routes_and_effects(const field *action, bell_voice voice, float seconds) {
+    KIT_TRY(set_routes(action, voice, seconds));
+    return set_effects(action, voice, seconds);
+}
+
+static void remember(scene_key *key, bell_voice voice, const bell_value *cue,
+                     const bell_play_options *options) {
+    const bell_source *source = &options->source;
+    const bool is_listed = key->pose.is_moving;
+    key->end_frame = voice.id == key->voice.id ? key->end_frame : UINT64_MAX;
+    const uint64_t start_frame = voice.id == key->voice.id ? key->options.start_frame : options->start_frame;
+    key->voice = voice;
+    key->cue = cue;
+    key->pose = bell_pose_still(source->position, source->direction, (bell_vec3){0, 0, 0}, source->velocity);
+    key->pose.is_moving = is_listed;
+    key->options = *options;
+    key->options.start_frame = start_frame;
+    key->options.profile = NULL;
+}
+
+// The engine would keep a key's voice for the same sound, although it ends in this block before the play.
+static bool ends_by(const bell_scene *scene, const scene_key *key, uint64_t frame) {
+    bell_voice_info info = {.size = sizeof info};
+    bell_clip_info clip = {.size = sizeof clip};
+    if (bell_voice_get_info(scene->engine, key->voice, &info) != BELL_OK || info.loop ||
+        (info.state != BELL_VOICE_PLAYING && info.state != BELL_VOICE_SCHEDULED) ||
+        bell_clip_get_info(scene->engine, info.clip, &clip) != BELL_OK)
+        return false;
+    const uint64_t since = key->options.start_frame > scene->frame ? key->options.start_frame : scene->frame;
+    // The detune is within 9600 cents of 0, which is a ratio of 256.
+    const double speed = info.rate * bell_kit_fractional_power(info.detune_cents < 0 ? 1.0 / 256 : 256,
+                                                               fabs(info.detune_cents / 9600.0));
+    const double seconds = info.position_seconds + (double)(frame - since) * speed / scene->rate;
+    return seconds * clip.sample_rate + 0.5 >= clip.frame_count;
+}
+
+static bell_result play(bell_scene *scene, const field *action, uint64_t frame) {
+    const char *name = bell_string_in(action->value, "play");
+    const field profile_name = bell_field(action, "profile");
+    bell_profile profile;
+    bell_play_options options = bell_play_defaults();
+    bell_shape_read(action->value, &bell_play_action.shape, &options);
+    scene_key *key = bell_key_in(scene, action, "key");
+    options.start_frame = frame;
+    options.restart |= key && ends_by(scene, key, frame);
+    options.profile = bell_read_profile(&profile_name, &profile);
+    options.placement = bell_has(action, "position") ? BELL_PLACEMENT_WORLD
+                        : bell_has(action, "pan")    ? BELL_PLACEMENT_PANNED
+                                                     : BELL_PLACEMENT_DIRECT;
+    KIT_TRY(bell_read_bus(action, &options.bus));
+    bell_voice voice;
+    if (bell_cue_exists(scene->engine, name)) {
+        KIT_TRY(bell_cue_play(scene->engine, name, &options, &voice));
+    } else {
+        bell_clip clip;
+        KIT_TRY(bell_clip_find(scene->engine, name, &clip));
+        KIT_TRY(bell_play(scene->engine, clip, &options, &voice));
+    }
+    if (!voice.id)
+        return BELL_OK;
+    if (key)
+        remember(key, voice, bell_edition_look_up(scene->bank, "cues", name), &options);
+    return bell_set_routes_and_effects(action, voice, BELL_SMOOTH);
+}
+
+static void rehearse_play(bell_scene *scene, const field *action) {
+    const char *name = bell_string_in(action->value, "play");
+    bell_clip clip;
+    if (bell_has(action, "loop_start") && name && !bell_edition_knows_cue(scene->bank, name) &&
+        bell_clip_find(scene->engine, name, &clip) == BELL_OK)
+        bell_check_loop_start(action, clip);
+}
+
+const scene_action bell_play_action = {
+    {RULES({"play", RULE_NAME, .is_required = true, .check = check_sound},
+           {.kind = RULE_INCLUDE, .shape = &bell_controls_shape}, ),
+     .check = bell_check_controls},
+    play,
+    rehearse_play,
+};

@@ -1,0 +1,57 @@
+// Renders a scene. The frames at which it updates follow from the scene alone, never from the size of a
+// request, and so do the output's bits.
+#include "documents/scene/state.h"
+
+// While nothing fades, moves or waits for a place in the mix, updates are this many glides apart.
+#define IDLE_GLIDES 8
+
+static bool is_busy(bell_scene *scene) {
+    bell_status status = {.size = sizeof status};
+    bell_get_status(scene->engine, &status);
+    return scene->frame < scene->busy_end_frame || status.virtual_count || status.waiting_count;
+}
+
+static void plan_next_update(bell_scene *scene) {
+    const uint64_t period = (uint64_t)scene->glide_frames * (is_busy(scene) ? 1 : IDLE_GLIDES),
+                   tick = (scene->frame / period + 1) * period,
+                   action = bell_timeline_next_frame(scene) / BELL_BLOCK_FRAMES * BELL_BLOCK_FRAMES;
+    scene->last_update_frame = scene->frame;
+    scene->next_update_frame = action < tick ? action : tick;
+}
+
+// The first update brings the engine's clocks to this block, so that the actions see what has ended. The
+// second sends what they changed.
+static void step(bell_scene *scene) {
+    const field *root = &scene->bank->root;
+    const uint32_t done_before = scene->done_count;
+    bell_succeeds(
+        root, bell_update(scene->engine, (double)(scene->frame - scene->last_update_frame) / scene->rate));
+    while (!root->file->problem_count && bell_timeline_next_frame(scene) < scene->frame + BELL_BLOCK_FRAMES)
+        bell_timeline_run_next(scene);
+    if (bell_scene_move(scene) || scene->done_count != done_before)
+        bell_succeeds(root, bell_update(scene->engine, 0));
+    plan_next_update(scene);
+}
+
+bell_result bell_scene_render(bell_scene *scene, float *samples, uint32_t frame_count, bell_error *error) {
+    if (!scene || (!samples && frame_count)) {
+        bell_kit_fail(error, BELL_ERROR_ARGUMENT, NULL, "%s is NULL", scene ? "samples" : "scene");
+        return BELL_ERROR_ARGUMENT;
+    }
+    const reading *file = &scene->bank->file;
+    while (frame_count && !file->problem_count) {
+        if (scene->frame == scene->next_update_frame) {
+            step(scene);
+            continue;
+        }
+        const uint64_t room = scene->next_update_frame - scene->frame;
+        const uint32_t count = room < frame_count ? (uint32_t)room : frame_count;
+        bell_render(scene->engine, samples, count);
+        samples += (size_t)count * scene->channel_count;
+        frame_count -= count;
+        scene->frame += count;
+    }
+    if (error && file->problem_count)
+        *error = file->first_problem;
+    return file->first_problem.code;
+}

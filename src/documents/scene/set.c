@@ -1,0 +1,126 @@
+// The action "set", which gives a key's voice the fields of a play.
+#include "documents/scene/state.h"
+
+#include <math.h>
+
+#define USUAL_MAX_FADE_SECONDS 0.08
+
+static bell_result set_levels(const scene_key *key, const field *action) {
+    bell_engine *engine = bell_engine_of(action);
+    const bell_play_options *to = &key->options;
+    const float fade = bell_fade_of(action);
+    float gain = to->gain, rate = to->rate;
+    KIT_TRY(bell_cue_combine(engine, key->voice, to->local, &gain, &rate));
+    if (bell_has(action, "gain") || bell_has(action, "local"))
+        KIT_TRY(bell_voice_set_gain(engine, key->voice, gain, fade));
+    if (bell_has(action, "rate"))
+        KIT_TRY(bell_voice_set_rate(engine, key->voice, rate, fade));
+    if (bell_has(action, "detune"))
+        KIT_TRY(bell_voice_set_detune(engine, key->voice, to->detune_cents, fade));
+    if (bell_has(action, "resampler"))
+        KIT_TRY(bell_voice_set_resampler(engine, key->voice, to->resampler));
+    if (!bell_has(action, "priority"))
+        return BELL_OK;
+    const double priority = to->priority + bell_number_in(key->cue, "priority", 0);
+    return bell_voice_set_priority(engine, key->voice, (int32_t)fmax(fmin(priority, INT32_MAX), INT32_MIN));
+}
+
+static bell_result set_course(const scene_key *key, const field *action) {
+    bell_engine *engine = bell_engine_of(action);
+    const bell_play_options *to = &key->options;
+    const float fade = bell_fade_of(action);
+    if (bell_has(action, "loop") || bell_has(action, "loop_start") || bell_has(action, "loop_end"))
+        KIT_TRY(
+            bell_voice_set_loop(engine, key->voice, to->loop, to->loop_start_seconds, to->loop_end_seconds));
+    if (bell_has(action, "offset") || to->restart)
+        KIT_TRY(bell_voice_seek(engine, key->voice, to->offset_seconds, fade));
+    if (bell_has(action, "fade_curve"))
+        KIT_TRY(bell_voice_set_fade_curve(engine, key->voice, to->fade_curve));
+    return bell_has(action, "paused") ? bell_voice_set_paused(engine, key->voice, to->paused, fade) : BELL_OK;
+}
+
+static double rule_of(const bell_scene *scene, const scene_key *key, const char *name, double off) {
+    const bell_value *inherited = key->cue ? bell_edition_look_up(scene->bank, "rules", name) : NULL;
+    return bell_number_in(key->cue, name, inherited ? bell_value_get_number(inherited) : off);
+}
+
+// As in a play, it counts from the voice's start and cannot outlast the cue's own limit.
+static bell_result limit_time(const bell_scene *scene, const scene_key *key) {
+    const double seconds = key->options.max_seconds, own_seconds = rule_of(scene, key, "max_seconds", 0);
+    if (seconds == 0 || (own_seconds != 0 && own_seconds < seconds) || key->end_frame != UINT64_MAX)
+        return BELL_OK;
+    const double fade = fmin(rule_of(scene, key, "max_fade", USUAL_MAX_FADE_SECONDS), seconds / 2);
+    return bell_voice_stop_at(scene->engine, key->voice,
+                              key->options.start_frame + bell_scene_frame_at(scene, seconds - fade),
+                              (float)fade);
+}
+
+static bell_result set_place(const scene_key *key, const field *action) {
+    bell_engine *engine = bell_engine_of(action);
+    const bell_play_options *to = &key->options;
+    const float fade = bell_fade_of(action);
+    const field profile_name = bell_field(action, "profile");
+    bell_profile profile;
+    bell_bus bus = {0};
+    KIT_TRY(bell_read_bus(action, &bus));
+    if (bus.id)
+        KIT_TRY(bell_voice_set_bus(engine, key->voice, bus, fade));
+    if (bell_has(action, "pan"))
+        KIT_TRY(bell_voice_set_pan(engine, key->voice, to->pan, fade));
+    if (bell_has(action, "occlusion"))
+        KIT_TRY(bell_voice_set_occlusion(engine, key->voice, to->source.occlusion, fade));
+    if (profile_name.value)
+        KIT_TRY(bell_voice_set_profile(engine, key->voice, bell_read_profile(&profile_name, &profile)));
+    return bell_has(action, "panning") ? bell_voice_set_panning(engine, key->voice, to->panning) : BELL_OK;
+}
+
+// A local voice has no place in the world, but keeps its position for when it is local no more.
+static bell_result set_pose(bell_scene *scene, scene_key *key, const field *action, bell_placement present,
+                            uint64_t frame) {
+    bell_play_options *to = &key->options;
+    to->placement = bell_has(action, "position") ? BELL_PLACEMENT_WORLD
+                    : bell_has(action, "pan")    ? BELL_PLACEMENT_PANNED
+                                                 : to->placement;
+    const bool is_placed = to->placement == BELL_PLACEMENT_WORLD,
+               enters = is_placed && !to->local && present != BELL_PLACEMENT_WORLD;
+    if (is_placed && to->local)
+        KIT_TRY(bell_voice_set_placement(scene->engine, key->voice, BELL_PLACEMENT_DIRECT));
+    if (enters)
+        KIT_TRY(bell_voice_set_position(scene->engine, key->voice, key->pose.position.to));
+    if (enters || bell_has(action, "position") || bell_has(action, "direction") ||
+        bell_has(action, "velocity"))
+        bell_scene_start_move(scene, key, action, &to->source, frame);
+    return BELL_OK;
+}
+
+static bell_result set(bell_scene *scene, const field *action, uint64_t frame) {
+    scene_key *key = bell_key_in(scene, action, "set");
+    bell_voice_info info = {.size = sizeof info};
+    if (bell_voice_get_info(scene->engine, key->voice, &info) != BELL_OK)
+        return BELL_OK;
+    key->options.loop = info.loop;
+    key->options.restart = false;
+    key->options.offset_seconds = 0;
+    bell_shape_read(action->value, &bell_controls_shape, &key->options);
+    KIT_TRY(set_levels(key, action));
+    KIT_TRY(set_course(key, action));
+    KIT_TRY(set_place(key, action));
+    KIT_TRY(set_pose(scene, key, action, info.placement, frame));
+    KIT_TRY(bell_set_routes_and_effects(action, key->voice, bell_fade_of(action)));
+    return bell_has(action, "max_seconds") ? limit_time(scene, key) : BELL_OK;
+}
+
+static void check_set(const field *action) {
+    const char *held = bell_string_in(action->value, "set"), *key = bell_string_in(action->value, "key");
+    if (held && key && strcmp(held, key) != 0)
+        bell_complain(action, BELL_ERROR_ARGUMENT, "A voice keeps the key of its play.",
+                      "it sets \"%s\", but its \"key\" is \"%s\"", held, key);
+    bell_check_controls(action);
+}
+
+const scene_action bell_set_action = {
+    {RULES({"set", RULE_NAME, .is_required = true, .check = bell_check_key_name},
+           {.kind = RULE_INCLUDE, .shape = &bell_controls_shape}, ),
+     .check = check_set},
+    .run = set,
+};

@@ -1,0 +1,251 @@
+// Checks values against rules, and stores them.
+#include "documents/schema/rule.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MAX_NAME_BYTES 255
+
+static uint32_t append_rules(const field_shape *shape, uint32_t variant, uint32_t offset, field_rule *rules) {
+    uint32_t count = shape->variant ? shape->variant(variant, rules) : 0;
+    if (!count && (variant || shape->variant))
+        return 0;
+    for (const field_rule *rule = shape->rules; rule && rule->kind != RULE_END; rule++) {
+        if (rule->kind == RULE_INCLUDE)
+            count += append_rules(rule->shape, 0, rule->offset, rules + count);
+        else
+            rules[count++] = *rule;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        rules[i].offset += offset;
+    return count;
+}
+
+uint32_t bell_shape_list(const field_shape *shape, uint32_t variant, field_rule rules[MAX_RULES]) {
+    return append_rules(shape, variant, 0, rules);
+}
+
+static uint32_t rules_for(const field *object, const field_shape *shape, field_rule rules[MAX_RULES]) {
+    const int32_t variant = shape->choose ? shape->choose(object) : 0;
+    return variant < 0 ? 0 : bell_shape_list(shape, (uint32_t)variant, rules);
+}
+
+static const field_rule *find_rule(const field_rule *rules, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(rules[i].name, name) == 0)
+            return &rules[i];
+    return NULL;
+}
+
+static bool expect(const field *at, bell_value_type type, const char *wanted) {
+    static const char *const found[] = {[BELL_VALUE_MISSING] = "missing",    [BELL_VALUE_NULL] = "null",
+                                        [BELL_VALUE_FLAG] = "true or false", [BELL_VALUE_NUMBER] = "a number",
+                                        [BELL_VALUE_STRING] = "a string",    [BELL_VALUE_ARRAY] = "an array",
+                                        [BELL_VALUE_OBJECT] = "an object"};
+    const bell_value_type actual = bell_value_get_type(at->value);
+    if (actual != type)
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "is %s, but must be %s", found[actual], wanted);
+    return actual == type;
+}
+
+static bool read_number(const field *at, const field_rule *rule, double *number) {
+    if (!expect(at, BELL_VALUE_NUMBER, "a number"))
+        return false;
+    const double value = *number = bell_value_get_number(at->value);
+    // A float's limits are floats: 0.001 must pass for 0.001f.
+    const bool is_in_range = rule->kind == RULE_DOUBLE || rule->kind == RULE_WHOLE
+                                 ? value >= rule->low && value <= rule->high
+                                 : (float)value >= (float)rule->low && (float)value <= (float)rule->high;
+    if (is_in_range && (rule->kind != RULE_WHOLE || value == floor(value)))
+        return true;
+    const int digits = rule->kind == RULE_WHOLE ? 10 : 7;
+    bell_complain(at, BELL_ERROR_ARGUMENT, NULL, "is %.12g, but must be %sfrom %.*g to %.*g", value,
+                  rule->kind == RULE_WHOLE ? "a whole number " : "", digits, rule->low, digits, rule->high);
+    return false;
+}
+
+static bool read_floats(const field *at, const field_rule *rule, uint32_t count, const char *form,
+                        float *out) {
+    if (!expect(at, BELL_VALUE_ARRAY, form))
+        return false;
+    if (bell_value_get_count(at->value) != count) {
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "has %u items, but must be %s",
+                      (unsigned)bell_value_get_count(at->value), form);
+        return false;
+    }
+    bool is_valid = true;
+    EACH_ITEM (item, at) {
+        double number = 0;
+        is_valid &= read_number(&item, rule, &number);
+        out[item.index] = (float)number;
+    }
+    return is_valid;
+}
+
+static bool read_choice(const field *at, const field_rule *rule, uint32_t *index) {
+    if (!expect(at, BELL_VALUE_STRING, "a string"))
+        return false;
+    suggestion search = {.unknown = bell_value_get_string(at->value)};
+    for (*index = 0; rule->choices[*index]; ++*index)
+        if (strcmp(rule->choices[*index], search.unknown) == 0)
+            return true;
+    char hint[256] = "The choices are";
+    for (const char *const *choice = rule->choices; *choice; choice++) {
+        bell_suggest(&search, *choice);
+        snprintf(hint + strlen(hint), sizeof hint - strlen(hint), " %s%c", *choice, choice[1] ? ',' : '.');
+    }
+    bell_complain(at, BELL_ERROR_ARGUMENT, hint, "unknown choice \"%s\"; the nearest is \"%s\"",
+                  search.unknown, search.nearest);
+    return false;
+}
+
+static bool check_text(const field *at, const char *text, bool is_name) {
+    if (!text[0])
+        bell_complain(at, BELL_ERROR_ARGUMENT, NULL, is_name ? "the name is empty" : "is empty");
+    else if (is_name && strlen(text) > MAX_NAME_BYTES)
+        bell_complain(at, BELL_ERROR_LIMIT, NULL, "the name has %zu bytes, but may have at most %d",
+                      strlen(text), MAX_NAME_BYTES);
+    else
+        return true;
+    return false;
+}
+
+typedef union stored_value {
+    uint32_t whole;
+    double number;
+    float floats[3];
+    const char *text;
+} stored_value;
+
+// Returns how many bytes of `out` hold the value, or 0 if it is wrong or is not a plain one.
+static size_t read_plain(const field *at, const field_rule *rule, stored_value *out) {
+    double number;
+    switch (rule->kind) {
+    case RULE_FLAG:
+        out->whole = bell_value_get_flag(at->value);
+        return expect(at, BELL_VALUE_FLAG, "true or false") ? sizeof out->whole : 0;
+    case RULE_DOUBLE:
+        return read_number(at, rule, &out->number) ? sizeof out->number : 0;
+    case RULE_WHOLE:
+        if (!read_number(at, rule, &number))
+            return 0;
+        out->whole = (uint32_t)(int64_t)number;
+        return sizeof out->whole;
+    case RULE_FLOAT:
+    case RULE_SWEEP:
+        if (rule->kind == RULE_SWEEP && bell_value_get_type(at->value) != BELL_VALUE_NUMBER)
+            return read_floats(at, rule, 2, "a number or [start, end]", out->floats) ? 2 * sizeof(float) : 0;
+        if (!read_number(at, rule, &number))
+            return 0;
+        out->floats[0] = (float)number;
+        return sizeof(float);
+    case RULE_VECTOR:
+        return read_floats(at, rule, 3, "[x, y, z]", out->floats) ? sizeof out->floats : 0;
+    case RULE_CHOICE:
+        return read_choice(at, rule, &out->whole) ? sizeof out->whole : 0;
+    case RULE_NAME:
+    case RULE_TEXT:
+        out->text = bell_value_get_string(at->value);
+        return expect(at, BELL_VALUE_STRING, "a string") && check_text(at, out->text, rule->kind == RULE_NAME)
+                   ? sizeof out->text
+                   : 0;
+    default:
+        return 0;
+    }
+}
+
+// The tag of the first variant that has a field, or NULL.
+static const char *variant_with(const field_shape *shape, const char *name) {
+    field_rule rules[MAX_RULES];
+    for (uint32_t variant = 0, count; (count = bell_shape_list(shape, variant, rules)); variant++)
+        if (find_rule(rules, count, name))
+            return rules[0].only ? rules[0].only : rules[0].name;
+    return NULL;
+}
+
+static void complain_unknown_field(const field *member, const field_shape *shape, const field_rule *rules,
+                                   uint32_t count) {
+    suggestion search = {.unknown = member->name};
+    for (uint32_t i = 0; i < count; i++)
+        bell_suggest(&search, rules[i].name);
+    const char *owner = variant_with(shape, member->name);
+    if (owner)
+        bell_complain(member->parent, BELL_ERROR_NOT_FOUND, NULL,
+                      "unknown field \"%s\", which is for \"%s\"; the nearest here is \"%s\"", member->name,
+                      owner, search.nearest);
+    else
+        bell_complain_unknown(member->parent, "field", &search);
+}
+
+static bool check_object(const field *object, const field_shape *shape) {
+    field_rule rules[MAX_RULES];
+    const uint32_t count =
+        expect(object, BELL_VALUE_OBJECT, "an object") ? rules_for(object, shape, rules) : 0;
+    if (!count)
+        return false;
+    // Misspellings come first, because they are often the cause of what else is wrong.
+    EACH_FIELD (member, object)
+        if (!find_rule(rules, count, member.name) && strcmp(member.name, "$comment") != 0)
+            complain_unknown_field(&member, shape, rules, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const field member = bell_field(object, rules[i].name);
+        if (member.value)
+            bell_field_check(&member, &rules[i]);
+        else if (rules[i].is_required)
+            bell_complain(object, BELL_ERROR_FORMAT, NULL, "the field \"%s\" is missing", rules[i].name);
+    }
+    if (shape->check)
+        shape->check(object);
+    return true;
+}
+
+static bool check_list(const field *list, const field_rule *rule) {
+    if (!expect(list, BELL_VALUE_ARRAY, "an array"))
+        return false;
+    const uint32_t count = bell_value_get_count(list->value);
+    const bool is_short = count<rule->low, is_long = rule->high> 0 && count > rule->high;
+    if (is_short || is_long)
+        bell_complain(list, BELL_ERROR_LIMIT, NULL, "has %u items, but must have at %s %.0f", (unsigned)count,
+                      is_short ? "least" : "most", is_short ? rule->low : rule->high);
+    EACH_ITEM (item, list)
+        bell_field_check(&item, rule->item);
+    return !is_short && !is_long;
+}
+
+static bool check_map(const field *map, const field_rule *rule) {
+    if (!expect(map, BELL_VALUE_OBJECT, "an object"))
+        return false;
+    EACH_FIELD (member, map) {
+        check_text(&member, member.name, true);
+        bell_field_check(&member, rule->item);
+    }
+    return true;
+}
+
+void bell_field_check(const field *at, const field_rule *rule) {
+    stored_value unused;
+    const bool has_form = rule->kind == RULE_OBJECT ? check_object(at, rule->shape)
+                          : rule->kind == RULE_LIST ? check_list(at, rule)
+                          : rule->kind == RULE_MAP  ? check_map(at, rule)
+                                                    : read_plain(at, rule, &unused) > 0;
+    if (has_form && rule->check)
+        rule->check(at);
+}
+
+void bell_shape_read(const bell_value *object, const field_shape *shape, void *out) {
+    reading unheard = {.path = ""};
+    const field root = {.value = object, .file = &unheard};
+    field_rule rules[MAX_RULES];
+    const uint32_t count = rules_for(&root, shape, rules);
+    EACH_FIELD (member, &root) {
+        const field_rule *rule = find_rule(rules, count, member.name);
+        if (!rule || !rule->is_stored)
+            continue;
+        stored_value value;
+        if (rule->kind == RULE_OBJECT)
+            bell_shape_read(member.value, rule->shape, (char *)out + rule->offset);
+        else
+            memcpy((char *)out + rule->offset, &value, read_plain(&member, rule, &value));
+    }
+}

@@ -1,0 +1,287 @@
+// One running effect. With x the input, F the kind's DSP and D a delay that matches its latency,
+//
+//     out += level * (wet * F(wake * feed * x) + dry * D(feed * x) - feed * x)
+//
+// so closing `feed` hands the signal back and leaves the tail, while closing `level` takes both.
+#include "dsp/effects/effect.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "dsp/delay_line.h"
+#include "dsp/effects/kind.h"
+#include "dsp/effects/response.h"
+
+// No real signal is 180 dB over full scale, and anything under it can be mixed without overflow.
+#define ABSURD_LEVEL 1e9f
+
+// Ramps that follow the parameters' in one array.
+enum {
+    ENGAGED = RAMPED_PARAMETER_COUNT,
+    REVEALED,
+    RESUMED, // Eases the input in after a bypass, or the emptied state would see a step.
+    AWAKE,   // The same after a time with no wet signal.
+    RAMP_COUNT,
+};
+
+struct effect_state {
+    bell_effect_type type;
+    uint32_t rate, channel_count;
+    uint32_t kind_offset;
+    uint32_t moving_frames; // Until the last ramp is over.
+    bell_bool has_moved, is_ringing, dry_is_ringing;
+    ramp ramps[RAMP_COUNT];
+    lag_line dry;
+};
+
+// A gain for each frame of a block.
+typedef struct block_gains {
+    float feed[BELL_BLOCK_FRAMES], level[BELL_BLOCK_FRAMES];
+} block_gains;
+
+static const effect_kind *kind_of(bell_effect_type type) {
+    static const effect_kind *const kinds[EFFECT_TYPE_COUNT] = {
+        [BELL_EFFECT_GAIN] = &bell_gain_kind,
+        [BELL_EFFECT_PAN] = &bell_pan_kind,
+        [BELL_EFFECT_LOWPASS] = &bell_biquad_kind,
+        [BELL_EFFECT_HIGHPASS] = &bell_biquad_kind,
+        [BELL_EFFECT_BANDPASS] = &bell_biquad_kind,
+        [BELL_EFFECT_NOTCH] = &bell_biquad_kind,
+        [BELL_EFFECT_ALLPASS] = &bell_biquad_kind,
+        [BELL_EFFECT_PEAKING] = &bell_biquad_kind,
+        [BELL_EFFECT_LOWSHELF] = &bell_biquad_kind,
+        [BELL_EFFECT_HIGHSHELF] = &bell_biquad_kind,
+        [BELL_EFFECT_IIR] = &bell_iir_kind,
+        [BELL_EFFECT_DELAY] = &bell_delay_kind,
+        [BELL_EFFECT_SHAPER] = &bell_shaper_kind,
+        [BELL_EFFECT_DISTORTION] = &bell_shaper_kind,
+        [BELL_EFFECT_COMPRESSOR] = &bell_compressor_kind,
+        [BELL_EFFECT_LIMITER] = &bell_limiter_kind,
+        [BELL_EFFECT_CONVOLUTION] = &bell_convolution_kind,
+        [BELL_EFFECT_REVERB] = &bell_convolution_kind,
+        [BELL_EFFECT_SHAPED_REVERB] = &bell_convolution_kind,
+        [BELL_EFFECT_CUSTOM] = &bell_custom_kind,
+    };
+    return kinds[type];
+}
+
+static void *kind_state(effect_state *effect) {
+    return (char *)effect + effect->kind_offset;
+}
+
+static uint32_t latency_of(const effect_design *design) {
+    const effect_kind *kind = kind_of(design->options->type);
+    return kind->latency ? kind->latency(design) : 0;
+}
+
+static size_t kind_offset(const effect_design *design) {
+    return bell_align(sizeof(effect_state) + bell_lag_bytes(latency_of(design), design->channel_count));
+}
+
+bell_result bell_effect_measure(const effect_design *design, size_t *byte_count, bell_error *error) {
+    BELL_TRY(bell_response_check(design, error));
+    *byte_count = kind_offset(design) + bell_align(kind_of(design->options->type)->measure(design));
+    return BELL_OK;
+}
+
+bell_result bell_effect_build(effect_state *effect, const effect_design *design, bell_error *error) {
+    *effect = (effect_state){
+        .type = design->options->type,
+        .rate = design->rate,
+        .channel_count = design->channel_count,
+        .kind_offset = (uint32_t)kind_offset(design),
+        .has_moved = true,
+        .dry = {.frame_count = latency_of(design), .channel_count = design->channel_count},
+    };
+    for (int i = 0; i < RAMP_COUNT; i++)
+        effect->ramps[i] = bell_ramp_still(i < ENGAGED ? bell_effect_number(design->options, i) : 1);
+    const effect_kind *kind = kind_of(effect->type);
+    if (kind->build && !kind->build(kind_state(effect), design))
+        return BELL_FAIL_MEMORY(error, "an effect's response");
+    return BELL_OK;
+}
+
+static bool rests_at(const effect_state *effect, int index, float value) {
+    return effect->ramps[index].frames_left == 0 && effect->ramps[index].target == value;
+}
+
+static void move(effect_state *effect, int index, float target, uint32_t frame_count) {
+    bell_ramp_to(&effect->ramps[index], target, frame_count);
+    effect->moving_frames = bell_max32(effect->moving_frames, effect->ramps[index].frames_left);
+    effect->has_moved = true;
+}
+
+static void ease_in(effect_state *effect, int index, uint32_t frame_count) {
+    effect->ramps[index] = bell_ramp_still(0);
+    move(effect, index, 1, bell_min32(frame_count, bell_frames_in(BELL_SMOOTH, effect->rate)));
+}
+
+static void reset_wet(effect_state *effect) {
+    const effect_kind *kind = kind_of(effect->type);
+    if (effect->is_ringing && kind->reset)
+        kind->reset(kind_state(effect));
+    effect->is_ringing = false;
+}
+
+void bell_effect_reset(effect_state *effect) {
+    reset_wet(effect);
+    bell_lag_reset(&effect->dry);
+    effect->dry_is_ringing = false;
+}
+
+void bell_effect_ramp(effect_state *effect, bell_parameter parameter, float target, uint32_t frame_count) {
+    if (parameter == BELL_PARAMETER_WET && rests_at(effect, parameter, 0) && target != 0)
+        ease_in(effect, AWAKE, frame_count);
+    if (parameter == BELL_PARAMETER_BYPASS && rests_at(effect, parameter, 1) && target != 1)
+        ease_in(effect, RESUMED, frame_count);
+    move(effect, parameter, target, frame_count);
+}
+
+void bell_effect_engage(effect_state *effect, bool is_in, uint32_t frame_count) {
+    if (is_in && kind_of(effect->type)->fades_output && rests_at(effect, ENGAGED, 0))
+        ease_in(effect, AWAKE, frame_count / 2);
+    move(effect, ENGAGED, is_in, frame_count);
+}
+
+void bell_effect_reveal(effect_state *effect, bool is_heard, uint32_t frame_count) {
+    move(effect, REVEALED, is_heard, frame_count);
+}
+
+bool bell_effect_is_hidden(const effect_state *effect) {
+    return rests_at(effect, REVEALED, 0);
+}
+
+bool bell_effect_is_ringing(const effect_state *effect) {
+    return effect->is_ringing || effect->dry_is_ringing;
+}
+
+bool bell_effect_is_spent(const effect_state *effect) {
+    return rests_at(effect, ENGAGED, 0) &&
+           (kind_of(effect->type)->fades_output || !bell_effect_is_ringing(effect));
+}
+
+void bell_effect_skip(effect_state *effect, uint64_t frame_count) {
+    if (!effect->moving_frames)
+        return;
+    for (int i = 0; i < RAMP_COUNT; i++)
+        bell_ramp_advance(&effect->ramps[i], frame_count);
+    effect->moving_frames -= (uint32_t)bell_min64(effect->moving_frames, frame_count);
+    effect->has_moved = true;
+}
+
+// Multiplies `gains` by one of the ramps.
+static void scale_by(const effect_state *effect, int index, float *gains) {
+    if (rests_at(effect, index, 1))
+        return;
+    float values[BELL_BLOCK_FRAMES];
+    bell_ramp_fill(&effect->ramps[index], values);
+    for (int frame = 0; frame < BELL_BLOCK_FRAMES; frame++)
+        gains[frame] *= values[frame];
+}
+
+static void find_gains(const effect_state *effect, block_gains *gains) {
+    const ramp *bypass = &effect->ramps[BELL_PARAMETER_BYPASS];
+    bell_ramp_fill(&(ramp){1 - bypass->target, -bypass->slope, bypass->frames_left}, gains->level);
+    bell_ramp_fill(&effect->ramps[RESUMED], gains->feed);
+    scale_by(effect, ENGAGED, kind_of(effect->type)->fades_output ? gains->level : gains->feed);
+    scale_by(effect, REVEALED, gains->feed);
+    scale_by(effect, REVEALED, gains->level);
+}
+
+static void multiply(const effect_state *effect, const effect_ports *ports, float *out, const float *in,
+                     const float *gains) {
+    for (uint32_t start = 0; start < effect->channel_count * BELL_BLOCK_FRAMES; start += BELL_BLOCK_FRAMES)
+        ports->kernels->mix.multiply(out + start, in + start, gains);
+}
+
+// out += samples * gains
+static void accumulate(const effect_state *effect, float *restrict out, const float *restrict samples,
+                       const float *restrict gains) {
+    for (uint32_t start = 0; start < effect->channel_count * BELL_BLOCK_FRAMES; start += BELL_BLOCK_FRAMES)
+        for (size_t frame = 0; frame < BELL_BLOCK_FRAMES; frame++)
+            out[start + frame] += samples[start + frame] * gains[frame];
+}
+
+// Adds `samples` to the output at the level times a parameter.
+static void add_part(const effect_state *effect, const effect_ports *ports, const float *samples,
+                     const block_gains *gains, bell_parameter parameter) {
+    float part[BELL_BLOCK_FRAMES];
+    memcpy(part, gains->level, sizeof part);
+    scale_by(effect, parameter, part);
+    accumulate(effect, ports->out, samples, part);
+}
+
+// Turns `samples` into the wet signal. Returns false if that is unfit to hear.
+static bool make_wet(effect_state *effect, const effect_ports *ports, float *samples, bool is_silent) {
+    const effect_block block = {samples,
+                                effect->ramps,
+                                ports,
+                                effect->rate,
+                                effect->channel_count,
+                                is_silent,
+                                effect->has_moved || effect->moving_frames};
+    const bool holds_sound = kind_of(effect->type)->process(kind_state(effect), &block);
+    bool is_sound = true;
+    for (uint32_t channel = 0; channel < effect->channel_count; channel++)
+        is_sound &= ports->kernels->mix.peak(bell_channel_of(&block, channel)) < ABSURD_LEVEL;
+    effect->has_moved = false;
+    effect->is_ringing = true;
+    if (!is_sound || (is_silent && !holds_sound))
+        reset_wet(effect);
+    return is_sound;
+}
+
+static effect_outcome run(effect_state *effect, const effect_ports *ports, bool is_silent) {
+    _Alignas(BELL_ALIGNMENT) float fed[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
+    _Alignas(BELL_ALIGNMENT) float wet[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
+    float part[BELL_BLOCK_FRAMES];
+    block_gains gains;
+    find_gains(effect, &gains);
+    multiply(effect, ports, fed, ports->in, gains.feed);
+    for (int frame = 0; frame < BELL_BLOCK_FRAMES; frame++)
+        part[frame] = -gains.level[frame];
+    accumulate(effect, ports->out, fed, part);
+
+    bool is_sound = true;
+    if (!rests_at(effect, BELL_PARAMETER_WET, 0)) {
+        bell_ramp_fill(&effect->ramps[AWAKE], part);
+        multiply(effect, ports, wet, fed, part);
+        is_sound = make_wet(effect, ports, wet, is_silent);
+        if (is_sound)
+            add_part(effect, ports, wet, &gains, BELL_PARAMETER_WET);
+    }
+    effect->dry_is_ringing = bell_lag_process(&effect->dry, fed, is_silent);
+    if (!rests_at(effect, BELL_PARAMETER_DRY, 0))
+        add_part(effect, ports, fed, &gains, BELL_PARAMETER_DRY);
+    return is_sound ? EFFECT_RAN : EFFECT_FAULTED;
+}
+
+effect_outcome bell_effect_process(effect_state *effect, const effect_ports *ports) {
+    const bool is_off = rests_at(effect, BELL_PARAMETER_BYPASS, 1) || bell_effect_is_spent(effect);
+    const bool has_no_wet = rests_at(effect, BELL_PARAMETER_WET, 0);
+    const bool is_wire = has_no_wet && rests_at(effect, BELL_PARAMETER_DRY, 1) && !effect->dry.frame_count;
+    if (is_off)
+        bell_effect_reset(effect);
+    else if (has_no_wet)
+        reset_wet(effect);
+    const bool is_silent = ports->is_silent || rests_at(effect, ENGAGED, 0);
+    const bool is_idle = is_off || is_wire || (is_silent && !bell_effect_is_ringing(effect));
+    const effect_outcome outcome = is_idle ? EFFECT_IDLE : run(effect, ports, is_silent);
+    bell_effect_skip(effect, BELL_BLOCK_FRAMES);
+    return outcome;
+}
+
+void bell_effect_archive(archive *store, effect_state *effect) {
+    for (int i = 0; i < RAMP_COUNT; i++) {
+        const bell_parameter_info *info = i < ENGAGED ? bell_parameter_describe(i) : NULL;
+        bell_archive_ramp(store, &effect->ramps[i], info ? info->low : 0, info ? info->high : 1);
+    }
+    BELL_ARCHIVE_COUNT(store, effect->moving_frames, BELL_BRIEF_FRAMES);
+    BELL_ARCHIVE_COUNT(store, effect->has_moved, true);
+    if (!bell_archive_has_sound(store))
+        return;
+    BELL_ARCHIVE_COUNT(store, effect->is_ringing, true);
+    BELL_ARCHIVE_COUNT(store, effect->dry_is_ringing, true);
+    bell_lag_archive(store, &effect->dry);
+    if (kind_of(effect->type)->archive)
+        kind_of(effect->type)->archive(store, kind_state(effect));
+}

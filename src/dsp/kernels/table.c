@@ -1,0 +1,63 @@
+// Finds what the processor can do and fills the kernel table to match.
+#include "dsp/kernels/table.h"
+
+#include "base/memory.h"
+
+const char *bell_isa_name(bell_isa isa) {
+    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", "simd128"};
+    return (size_t)isa < BELL_COUNT_OF(names) ? names[isa] : NULL;
+}
+
+bool bell_isa_is_available(bell_isa isa) {
+    switch (isa) {
+    case BELL_ISA_BEST:
+    case BELL_ISA_SCALAR:
+#ifdef __x86_64__
+    case BELL_ISA_SSE2:
+#elif defined(__aarch64__)
+    case BELL_ISA_NEON:
+#elif defined(__wasm_simd128__)
+    case BELL_ISA_SIMD128:
+#endif
+        return true;
+#ifdef __x86_64__
+    case BELL_ISA_AVX2:
+        return __builtin_cpu_supports("avx2");
+    case BELL_ISA_AVX512:
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+#endif
+    default:
+        return false;
+    }
+}
+
+#define FILL(table, isa)                                                                                     \
+    do {                                                                                                     \
+        bell_mix_kernels_##isa(&(table)->mix);                                                               \
+        bell_resample_kernels_##isa(&(table)->resample);                                                     \
+        bell_fft_kernels_##isa(&(table)->fft);                                                               \
+        bell_binaural_kernels_##isa(&(table)->binaural);                                                     \
+    } while (0)
+
+void bell_kernels_init(kernel_table *table, bell_isa isa) {
+    if (isa == BELL_ISA_BEST)
+        for (isa = BELL_ISA_SIMD128; !bell_isa_is_available(isa);)
+            isa--;
+    table->isa = isa;
+    FILL(table, plain);
+#ifdef __x86_64__
+    if (isa >= BELL_ISA_SSE2)
+        FILL(table, sse2);
+    if (isa >= BELL_ISA_AVX2)
+        FILL(table, avx2);
+    if (isa >= BELL_ISA_AVX512)
+        FILL(table, avx512);
+#elif defined(__aarch64__)
+    if (isa == BELL_ISA_NEON)
+        FILL(table, neon);
+#elif defined(__wasm_simd128__)
+    if (isa == BELL_ISA_SIMD128)
+        FILL(table, simd128);
+#endif
+}

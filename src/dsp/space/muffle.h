@@ -1,0 +1,34 @@
+// The low-pass of a distant or occluded voice: second order, Butterworth, and smooth as its cutoff moves.
+#ifndef BELL_DSP_SPACE_MUFFLE_H
+#define BELL_DSP_SPACE_MUFFLE_H
+
+#include "base/ramp.h"
+
+#include <bellcote/base.h>
+
+typedef struct muffle {
+    ramp depth;   ///< From 0, out of the signal's way, to 1.
+    ramp octaves; ///< The cutoff, as log2 of its share of the rate.
+    float tuned_octaves, tuning;
+    float states[BELL_MAX_CHANNELS][2];
+} muffle;
+
+/// Takes it out of the signal's way at once. This is all the initialisation that it needs.
+static inline void bell_muffle_clear(muffle *filter) {
+    filter->depth = bell_ramp_still(0);
+}
+
+static inline bool bell_muffle_is_active(const muffle *filter) {
+    return filter->depth.target != 0 || filter->depth.frames_left;
+}
+
+/// Moves the cutoff, given as a share of the rate. A cutoff of 0 fades the filter out.
+void bell_muffle_aim(muffle *filter, float cutoff, uint32_t frame_count);
+
+/// Filters a block of planar channels in place.
+void bell_muffle_process(muffle *filter, float *samples, uint32_t channel_count);
+
+/// Moves on by a block in which the voice is silent.
+void bell_muffle_skip(muffle *filter);
+
+#endif

@@ -1,0 +1,13 @@
+// JSON documents from any byte source.
+#ifndef BELL_HOST_COMMON_JSON_H
+#define BELL_HOST_COMMON_JSON_H
+
+#include "asset/io/byte_source.h"
+
+#include <bellcote/value.h>
+
+/// Reads all of `source` and parses it, as bell_document_parse does.
+bell_result bell_document_read(byte_source *source, const bell_allocator *allocator, bell_document **document,
+                               bell_error *error);
+
+#endif

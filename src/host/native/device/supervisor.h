@@ -1,0 +1,61 @@
+// Keeps a stream open on the right device, whatever becomes of devices. It has a thread of its own, so that
+// the game never waits for the sound system.
+#ifndef BELL_HOST_NATIVE_DEVICE_SUPERVISOR_H
+#define BELL_HOST_NATIVE_DEVICE_SUPERVISOR_H
+
+#include "host/native/device/backend.h"
+
+#include <bellcote/engine.h>
+
+/// How long a sound system may take to answer, or a device to move sound. A wireless one can need 2 s.
+#define BELL_DEVICE_PATIENCE_SECONDS 3.0
+
+/// Between two looks at the devices. Looking catches every kind of change on every sound system, which their
+/// notifications do not.
+#define BELL_DEVICE_LOOK_SECONDS 0.4
+
+typedef struct device_keeper device_keeper;
+
+typedef struct device_wish {
+    /// Empty for the default. The default stands in for an absent output, but never for an absent input.
+    char id[sizeof(bell_device_info){0}.id];
+    float latency_seconds;
+    bool is_suspended;
+} device_wish;
+
+typedef struct device_report {
+    bell_device_state state; ///< Never BELL_DEVICE_CLOSED.
+    uint32_t stream_number;  ///< Changes with each stream that starts.
+    bool has_failed;         ///< The stream is dead, which the state may not show yet.
+    float latency_seconds;   ///< Like `device`, zero unless it is running.
+    bell_device_info device;
+    bell_error error; ///< Why it is missing.
+} device_report;
+
+/// Copies a caller's id, which may be NULL, into a wish, or fails if it is too long.
+bell_result bell_wish_set_id(device_wish *wish, const char *id, bell_error *error);
+
+/// Starts to open a device, and returns at once.
+bell_result bell_keeper_open(const device_backend *backend, const device_client *client,
+                             const device_wish *wish, device_keeper **keeper, bell_error *error);
+
+/// Ends the stream, and starts another as `wish` says.
+void bell_keeper_wish(device_keeper *keeper, const device_wish *wish);
+
+/// How things stand. Call it regularly: it is what notices a device that has stopped without a word.
+void bell_keeper_poll(device_keeper *keeper, device_report *report);
+
+/// Waits, within the patience, until the first attempt has succeeded or failed.
+bell_result bell_keeper_await(device_keeper *keeper, bell_error *error);
+
+/// The gate of its streams.
+device_gate *bell_keeper_gate(device_keeper *keeper);
+
+/// Lets an output fade and play out, and releases the device. If the sound system is stuck, that is left to
+/// happen later. Either way the client is never called again. NULL is allowed.
+void bell_keeper_close(device_keeper *keeper);
+
+/// Fails because the sound system did not answer within the patience.
+bell_result bell_fail_unanswered(bell_error *error);
+
+#endif

@@ -1,0 +1,158 @@
+// Opens, drives and closes a native engine.
+#include "host/host.h"
+
+#include "base/maths.h"
+#include "base/sized.h"
+#include "capture/record/recorder.h"
+#include "host/common/files.h"
+
+#include <bellcote/kit.h>
+
+static void destroy(bell_engine *engine) {
+    const bell_allocator allocator = engine->allocator;
+    engine_host *host = engine->host;
+    if (host) {
+        bell_keeper_close(host->device.keeper);
+        bell_capture_close(host->capture);
+        // The thread may yet come back to the engine's memory. Kits hold microphones, and the game's things.
+        if (!bell_workers_close(engine, host->may_outlive_game)) {
+            bell_kits_destroy(engine);
+            return;
+        }
+    }
+    bell_control_destroy(engine);
+    if (host) {
+        bell_link_free(&host->link, &allocator);
+        bell_free(&allocator, host->mix);
+        bell_free(&allocator, host->played);
+        if (host->http)
+            host->http->close(host->http);
+    }
+    bell_free(&allocator, host);
+}
+
+// The audio thread's whole job.
+static void pull(void *user, float *samples, uint32_t frame_count) {
+    engine_host *host = user;
+    bell_meter_start(&host->meter);
+    bell_link_apply(&host->link, host->mix);
+    for (uint32_t done = 0; done < frame_count; done += BELL_BLOCK_FRAMES) {
+        bell_mixer_render(host->mix, samples + (size_t)done * host->channel_count,
+                          bell_min32(frame_count - done, BELL_BLOCK_FRAMES));
+        bell_meter_lap(&host->meter);
+    }
+    bell_link_report(&host->link, host->mix);
+    if (host->played)
+        bell_ring_write(host->played, samples, frame_count, host->channel_count);
+    bell_meter_stop(&host->meter, (double)frame_count / host->device.client.rate);
+}
+
+bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell_error *error) {
+    BELL_TRY(bell_check_given(error, "engine", made));
+    *made = NULL;
+    bell_engine *engine;
+    BELL_TRY(bell_control_create(given, &engine, error));
+    engine_host *host = engine->host = bell_allocate_zeroed(&engine->allocator, 1, sizeof *host);
+    void *memory = host ? bell_allocate(&engine->allocator, bell_mixer_bytes(&engine->config)) : NULL;
+    if (!memory) {
+        destroy(engine);
+        return BELL_FAIL_MEMORY(error, "the mixer");
+    }
+    bell_engine_options options = bell_engine_defaults();
+    (void)bell_sized_read(&options, given, "bell_engine_options", NULL);
+    host->mix = bell_mixer_init(memory, &engine->config, options.isa);
+    host->output = options.output;
+    host->channel_count = options.channel_count;
+    host->backend = bell_system_backend();
+    host->device.client = (device_client){BELL_DEVICE_OUTPUT, options.sample_rate, options.channel_count,
+                                          .pull = pull, .user = host};
+    host->device.wish.latency_seconds = options.latency_seconds;
+    host->may_outlive_game = !options.allocator && !options.file_system;
+    host->files = bell_file_system_or_default(options.file_system);
+    if (!bell_workers_open(engine, options.output == BELL_OUTPUT_OFFLINE)) {
+        destroy(engine);
+        return BELL_FAIL_MEMORY(error, "a lock");
+    }
+    *made = engine;
+    return BELL_OK;
+}
+
+void bell_close(bell_engine *engine) {
+    if (!engine || engine->host->is_closing)
+        return;
+    engine->host->must_close = true;
+    if (engine->is_updating || engine->events.depth)
+        return;
+    engine->host->is_closing = true;
+    bell_control_announce_closing(engine);
+    destroy(engine);
+}
+
+const bell_file_system *bell_get_file_system(const bell_engine *engine) {
+    return engine ? &engine->host->files : NULL;
+}
+
+// Streams are fed before each block, so that they never starve.
+static void render_offline(engine_host *host, float *samples, uint32_t frame_count) {
+    while (frame_count && host->workers.readers.count) {
+        const uint32_t in_hand = bell_mixer_frames_in_hand(host->mix);
+        if (!in_hand) {
+            bell_mixer_request_windows(host->mix);
+            bell_workers_feed(&host->workers);
+        }
+        const uint32_t count = bell_min32(frame_count, in_hand ? in_hand : BELL_BLOCK_FRAMES);
+        bell_mixer_render(host->mix, samples, count);
+        samples += count * host->channel_count;
+        frame_count -= count;
+    }
+    bell_mixer_render(host->mix, samples, frame_count);
+}
+
+bell_result bell_render(bell_engine *engine, float *samples, uint32_t frame_count) {
+    if (!engine || (!samples && frame_count))
+        return BELL_ERROR_ARGUMENT;
+    engine_host *host = engine->host;
+    if (host->output == BELL_OUTPUT_DEVICE)
+        return BELL_ERROR_STATE;
+    if (host->output == BELL_OUTPUT_CALLBACK)
+        pull(host, samples, frame_count);
+    else
+        render_offline(host, samples, frame_count);
+    return BELL_OK;
+}
+
+// Does the audio thread's job, unheard, while there is no audio thread.
+static void stand_in(engine_host *host, uint32_t block_count, bool reports) {
+    if (host->output == BELL_OUTPUT_CALLBACK || !bell_output_take_mixer(&host->device))
+        return;
+    bell_link_apply(&host->link, host->mix);
+    float discarded[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
+    for (uint32_t i = 0; i < block_count; i++)
+        bell_mixer_render(host->mix, discarded, BELL_BLOCK_FRAMES);
+    if (reports)
+        bell_link_report(&host->link, host->mix);
+    bell_output_give_mixer(&host->device);
+}
+
+bell_result bell_update(bell_engine *engine, double elapsed_seconds) {
+    BELL_REQUIRE_ENGINE(engine);
+    BELL_TRY(bell_control_begin(engine, elapsed_seconds));
+    engine_host *host = engine->host;
+    engine->health.audio_load = host->meter.load;
+    engine->health.worst_block_seconds = host->meter.worst_lap_seconds;
+    stand_in(host, host->output == BELL_OUTPUT_DEVICE ? bell_output_begin(engine) : 0, true);
+    const wire_report *report = bell_link_newest_report(&host->link, &engine->allocator);
+    if (report)
+        bell_control_receive(engine, report);
+    bell_control_advance(engine);
+    const bell_result result = bell_link_send(&host->link, engine);
+    stand_in(host, 0, false);
+    if (host->output == BELL_OUTPUT_DEVICE)
+        bell_output_end(engine);
+    if (host->output == BELL_OUTPUT_OFFLINE && host->workers.readers.count)
+        bell_workers_feed(&host->workers);
+    bell_control_end(engine);
+    if (host->must_close)
+        bell_close(engine);
+    return result;
+}

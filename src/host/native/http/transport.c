@@ -1,0 +1,128 @@
+// URLs as byte sources with read-ahead, and the call that gives an engine its transport.
+#include "host/common/url.h"
+
+#include "base/maths.h"
+#include "base/sized.h"
+#include "host/host.h"
+#include "host/native/http/client.h"
+
+#include <string.h>
+
+// A longer read is made in parts, so that the time-out asks for the same speed whatever the file's size.
+#define MAX_REQUEST_BYTES HTTP_LOAD_READ_AHEAD
+
+typedef struct client_transport {
+    http_transport transport;
+    bell_allocator allocator;
+    http_client *client;
+} client_transport;
+
+typedef struct url_source {
+    byte_source source;
+    client_transport *owner;
+    const char *url;
+    http_identity identity;
+    source_watch *watch, own_watch;
+    uint64_t next_offset; // Where the last read ended.
+    uint64_t held_offset;
+    size_t held_bytes, capacity;
+    uint8_t held[]; // The URL follows.
+} url_source;
+
+static bell_result fetch(url_source *self, uint64_t offset, void *bytes, size_t byte_count,
+                         bell_error *error) {
+    const http_request request = {self->url, offset, byte_count, bytes, &self->identity, self->watch};
+    return bell_http_client_get(self->owner->client, &request, error);
+}
+
+static bell_result read_ahead(url_source *self, uint64_t offset, bell_error *error) {
+    self->held_bytes = 0;
+    BELL_TRY(fetch(self, offset, self->held, self->capacity, error));
+    self->held_offset = offset;
+    self->held_bytes = (size_t)bell_min64(self->capacity, self->identity.byte_count - offset);
+    return BELL_OK;
+}
+
+static bool holds(const url_source *self, uint64_t offset) {
+    return offset >= self->held_offset && offset - self->held_offset < self->held_bytes;
+}
+
+// Only a reader that goes straight on is read ahead of: one that jumps is searching, and will jump again.
+static bell_result read_url(byte_source *source, uint64_t offset, void *bytes, size_t byte_count,
+                            bell_error *error) {
+    url_source *self = (url_source *)source;
+    for (uint8_t *to = bytes; byte_count > 0;) {
+        if (!holds(self, offset) && offset == self->next_offset && byte_count < self->capacity)
+            BELL_TRY(read_ahead(self, offset, error));
+        size_t count = (size_t)bell_min64(byte_count, MAX_REQUEST_BYTES);
+        if (holds(self, offset)) {
+            count = (size_t)bell_min64(count, self->held_offset + self->held_bytes - offset);
+            memcpy(to, self->held + (offset - self->held_offset), count);
+        } else {
+            BELL_TRY(fetch(self, offset, to, count, error));
+        }
+        to += count;
+        byte_count -= count;
+        self->next_offset = offset += count;
+    }
+    return BELL_OK;
+}
+
+static void close_url(byte_source *source) {
+    bell_free(&((url_source *)source)->owner->allocator, source);
+}
+
+static bell_result open_url(http_transport *transport, const char *url, size_t read_ahead_bytes,
+                            source_watch *watch, byte_source **source, bell_error *error) {
+    client_transport *owner = (client_transport *)transport;
+    if (!bell_is_url(url))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "a URL must start with http:// or https://");
+    // The first request needs a byte to ask for.
+    const size_t capacity = (size_t)bell_max64(read_ahead_bytes, 1), url_bytes = strlen(url) + 1;
+    url_source *self = bell_allocate(&owner->allocator, sizeof *self + capacity + url_bytes);
+    if (!self)
+        return BELL_FAIL_MEMORY(error, "an open URL");
+    *self = (url_source){.source = {.read = read_url, .close = close_url},
+                         .owner = owner,
+                         .watch = watch ? watch : &self->own_watch,
+                         .capacity = capacity};
+    self->url = memcpy(self->held + capacity, url, url_bytes);
+    const bell_result result = read_ahead(self, 0, error);
+    if (result != BELL_OK) {
+        close_url(&self->source);
+        return result;
+    }
+    self->source.byte_count = self->identity.byte_count;
+    *source = &self->source;
+    return BELL_OK;
+}
+
+static void close_transport(http_transport *transport) {
+    const client_transport self = *(client_transport *)transport;
+    bell_http_client_close(self.client);
+    bell_free(&self.allocator, transport);
+}
+
+void bell_http_options_init(bell_http_options *options, size_t size) {
+    bell_sized_init(options, size, &(bell_http_options){.size = sizeof *options, .timeout_seconds = 10});
+}
+
+bell_result bell_enable_http(bell_engine *engine, const bell_http_options *given) {
+    BELL_REQUIRE_ENGINE(engine);
+    bell_error *error = &engine->error;
+    bell_http_options options = bell_http_defaults();
+    BELL_TRY(bell_sized_read(&options, given, "bell_http_options", error));
+    BELL_TRY(bell_check_range(error, "timeout_seconds", options.timeout_seconds, 0.001, 3600));
+    if (engine->host->http)
+        return BELL_FAIL(error, BELL_ERROR_STATE, "Call bell_enable_http once.", "HTTP is already on");
+    http_client *client;
+    BELL_TRY(bell_http_client_open(&options, &engine->allocator, &client, error));
+    client_transport *self = bell_allocate(&engine->allocator, sizeof *self);
+    if (!self) {
+        bell_http_client_close(client);
+        return BELL_FAIL_MEMORY(error, "HTTP");
+    }
+    *self = (client_transport){{open_url, close_transport}, engine->allocator, client};
+    engine->host->http = &self->transport;
+    return BELL_OK;
+}

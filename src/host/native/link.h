@@ -1,0 +1,52 @@
+// The way between control and render on two threads of one process: a queue of packets one way, and the
+// newest report the other. Neither side ever waits, and render's side never allocates.
+#ifndef BELL_HOST_NATIVE_LINK_H
+#define BELL_HOST_NATIVE_LINK_H
+
+#include "control/control.h"
+#include "render/mixer.h"
+
+#include <stdatomic.h>
+
+enum {
+    LINK_PACKETS = 16
+};
+
+/// Three buffers for reports: one that each side holds, and one between them.
+typedef struct report_box report_box;
+
+typedef struct link_envelope {
+    outgoing_packet outgoing;
+    report_box *box; ///< Where reports go from this packet on. Reports grow by a change of box.
+} link_envelope;
+
+/// All zero is an empty link.
+typedef struct thread_link {
+    // Control writes these. The envelopes lie between the two sides' counts, which keeps them off one cache
+    // line.
+    report_box *oldest_box, *newest_box;
+    atomic_uint sent_count;
+    bool is_composed; ///< The next envelope is written but not yet sent.
+    link_envelope envelopes[LINK_PACKETS];
+    // Render writes these.
+    atomic_uint applied_count;
+    report_box *render_box;
+} thread_link;
+
+/// Control: composes a packet and sends it. If the queue is full it does nothing, and the changes stay
+/// marked.
+bell_result bell_link_send(thread_link *link, bell_engine *engine);
+
+/// Control: the newest report, or NULL if there has been none. Valid until the next call.
+const wire_report *bell_link_newest_report(thread_link *link, const bell_allocator *allocator);
+
+/// Render: applies every packet that has been sent.
+void bell_link_apply(thread_link *link, mixer *mix);
+
+/// Render: publishes a report.
+void bell_link_report(thread_link *link, mixer *mix);
+
+/// Frees its memory, once render has stopped.
+void bell_link_free(thread_link *link, const bell_allocator *allocator);
+
+#endif

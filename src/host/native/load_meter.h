@@ -1,0 +1,39 @@
+// Times the audio thread. The clock is read in user space, with no system call.
+#ifndef BELL_HOST_NATIVE_LOAD_METER_H
+#define BELL_HOST_NATIVE_LOAD_METER_H
+
+#include "host/os/thread.h"
+
+#include <stdatomic.h>
+
+/// All zero is a meter that has seen nothing. Any thread may read the last two fields.
+typedef struct load_meter {
+    double start_time, lap_time;
+    double busy_seconds, sound_seconds; ///< Since `load` was last worked out.
+    _Atomic float load, worst_lap_seconds;
+} load_meter;
+
+/// The thread starts to work.
+static inline void bell_meter_start(load_meter *meter) {
+    meter->start_time = meter->lap_time = bell_monotonic_seconds();
+}
+
+/// It has finished a block.
+static inline void bell_meter_lap(load_meter *meter) {
+    const double now = bell_monotonic_seconds();
+    if (now - meter->lap_time > meter->worst_lap_seconds)
+        meter->worst_lap_seconds = (float)(now - meter->lap_time);
+    meter->lap_time = now;
+}
+
+/// It rests, having made `sound_seconds` of sound. The load is over each quarter of a second of sound.
+static inline void bell_meter_stop(load_meter *meter, double sound_seconds) {
+    meter->busy_seconds += bell_monotonic_seconds() - meter->start_time;
+    meter->sound_seconds += sound_seconds;
+    if (meter->sound_seconds < 0.25)
+        return;
+    meter->load = (float)(meter->busy_seconds / meter->sound_seconds);
+    meter->busy_seconds = meter->sound_seconds = 0;
+}
+
+#endif

@@ -1,0 +1,31 @@
+// A pushed clip that a thread writes by another clock than the mixer's. It gains or loses a frame now and
+// then, so that the drift between the two builds up neither latency nor gaps.
+#ifndef BELL_HOST_NATIVE_MICROPHONE_LIVE_CLIP_H
+#define BELL_HOST_NATIVE_MICROPHONE_LIVE_CLIP_H
+
+#include "control/clips/clip.h"
+
+/// All zero is one that is not open.
+typedef struct live_clip {
+    bell_clip handle;
+    clip_content *content; ///< Shared, so that the ring lasts even if the game releases the clip.
+
+    // The writer's.
+    uint32_t last_played;
+    uint32_t look_count, least_queued; ///< Since the queue was last judged.
+    int32_t owed_frames;               ///< To add, or if negative to drop.
+} live_clip;
+
+/// Makes a mono clip at the engine's rate.
+bell_result bell_live_open(bell_engine *engine, live_clip *live);
+
+/// Sets how far behind the writer a voice starts, to suit a mixer that takes `latency_seconds` at a time.
+void bell_live_set_latency(live_clip *live, float latency_seconds);
+
+/// Any one thread: appends a piece of about 10 ms.
+void bell_live_write(live_clip *live, const float *samples, uint32_t frame_count);
+
+/// Ends the clip and releases it, once the writer has stopped.
+void bell_live_close(bell_engine *engine, live_clip *live);
+
+#endif

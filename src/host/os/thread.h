@@ -1,0 +1,61 @@
+// The operating system's threads, locks and clock, as far as the host needs them. posix/ and windows/ each
+// define all of it.
+#ifndef BELL_HOST_OS_THREAD_H
+#define BELL_HOST_OS_THREAD_H
+
+#include <stdbool.h>
+
+#ifdef _WIN32
+// Each of Windows' types is one pointer. Its header would bring macros such as `near` and `min` into the
+// host.
+typedef void *thread_handle, *thread_lock, *thread_condition;
+#else
+#include <pthread.h>
+typedef pthread_t thread_handle;
+typedef pthread_mutex_t thread_lock;
+typedef pthread_cond_t thread_condition;
+#endif
+
+/// A lock, and two conditions to wait for under it.
+typedef struct thread_monitor {
+    thread_lock lock;
+    thread_condition conditions[2];
+} thread_monitor;
+
+/// Starts a thread that takes none of the game's signals. Returns false if the system refuses.
+bool bell_thread_start(thread_handle *thread, void *(*run)(void *user), void *user);
+
+/// Waits for a thread to end.
+void bell_thread_join(thread_handle thread);
+
+/// Lets a thread end by itself, with nobody to wait for it.
+void bell_thread_detach(thread_handle thread);
+
+/// Sleeps for less than a second.
+void bell_thread_sleep(double seconds);
+
+/// Seconds on a clock that never goes back.
+double bell_monotonic_seconds(void);
+
+/// Returns false if the system refuses.
+bool bell_monitor_init(thread_monitor *monitor);
+void bell_monitor_destroy(thread_monitor *monitor);
+
+void bell_monitor_enter(thread_monitor *monitor);
+void bell_monitor_leave(thread_monitor *monitor);
+
+/// Leaves until the condition is signalled, or with `seconds` above 0 at most that long. It may return early.
+void bell_monitor_wait(thread_monitor *monitor, int condition, double seconds);
+
+/// The same, up to a time of bell_monotonic_seconds. Returns false, at once, if that has passed.
+static inline bool bell_monitor_wait_until(thread_monitor *monitor, int condition, double deadline) {
+    const double seconds = deadline - bell_monotonic_seconds();
+    if (seconds > 0)
+        bell_monitor_wait(monitor, condition, seconds);
+    return seconds > 0;
+}
+
+/// Wakes one of the threads that wait for a condition, or all of them.
+void bell_monitor_signal(thread_monitor *monitor, int condition, bool wakes_all);
+
+#endif

@@ -1,0 +1,251 @@
+// Declares dials, and sets them.
+#include "kits/dials/dial.h"
+
+#include "kits/music/music.h"
+
+#include <float.h>
+#include <string.h>
+
+static const bell_dial_options default_options = {.size = sizeof default_options};
+
+void bell_dial_options_init(bell_dial_options *options, size_t size) {
+    bell_kit_init_options(options, size, &default_options);
+}
+
+static bell_result open_dials(bell_engine *engine, void *state) {
+    ((dial_state *)state)->time_seconds = bell_get_time(engine);
+    return bell_kit_follow_updates(engine, bell_dials_update, bell_dials_update, state);
+}
+
+static void close_dials(bell_engine *engine, void *state) {
+    dial_state *dials = state;
+    bell_unsubscribe(engine, BELL_EVENT_UPDATE, bell_dials_update, state);
+    bell_unsubscribe(engine, BELL_EVENT_RANKED, bell_dials_update, state);
+    for (uint32_t i = 0; i < dials->dials.count; i++)
+        bell_kit_free(engine, dials->dials.entries[i].item);
+    bell_kit_free(engine, dials->dials.entries);
+    bell_kit_free(engine, dials->bonds);
+    bell_kit_free(engine, dials->voices);
+}
+
+static const bell_kit dial_kit = {sizeof dial_kit, sizeof(dial_state), open_dials, close_dials};
+
+static bell_result attach(bell_engine *engine, dial_state **dials) {
+    void *state = NULL;
+    const bell_result result = bell_kit_attach(engine, &dial_kit, &state);
+    *dials = state;
+    return result;
+}
+
+static bell_result check_output(bell_engine *engine, const bell_drive *drive, float output) {
+    if (drive->geometric && output <= 0)
+        return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL,
+                        "an output is %g, but a geometric curve must stay above 0", output);
+    const bell_parameter_info *info = bell_parameter_describe(drive->parameter);
+    switch (drive->kind) {
+    case BELL_DRIVE_CUE_RATE:
+    case BELL_DRIVE_KEY_RATE:
+        return bell_kit_check_range(engine, "an output", output, 0.001, 64);
+    case BELL_DRIVE_EFFECT:
+        return bell_kit_check_range(engine, "an output", output, info->low, info->high);
+    case BELL_DRIVE_SNAPSHOT:
+        return bell_kit_check_range(engine, "an output", output, 0, 1);
+    default:
+        return bell_kit_check_range(engine, "an output", output, 0, BELL_MAX_GAIN);
+    }
+}
+
+static bell_result check_curve(bell_engine *engine, const bell_drive *drive) {
+    KIT_TRY(bell_kit_check_range(engine, "point_count", drive->point_count, 1, BELL_MAX_CURVE_POINTS));
+    KIT_TRY(bell_kit_check_given(engine, "points", drive->points));
+    for (uint32_t i = 0; i < drive->point_count; i++) {
+        const float input = drive->points[i].input;
+        KIT_TRY(bell_kit_check_range(engine, "an input", input, -FLT_MAX, FLT_MAX));
+        if (i && input < drive->points[i - 1].input)
+            return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, "List the points in rising order of input.",
+                            "the input %g comes after %g", input, drive->points[i - 1].input);
+        KIT_TRY(check_output(engine, drive, drive->points[i].output));
+    }
+    return BELL_OK;
+}
+
+bell_result bell_drive_check(bell_engine *engine, const bell_drive *drive) {
+    KIT_TRY(bell_kit_check_range(engine, "kind", drive->kind, 0, BELL_DRIVE_SNAPSHOT));
+    KIT_TRY(bell_kit_check_name(engine, "target", drive->target));
+    if (drive->kind == BELL_DRIVE_STEM) {
+        KIT_TRY(bell_music_check_name(engine, "target", drive->target));
+        KIT_TRY(bell_music_check_name(engine, "part", drive->part));
+    } else if (drive->kind == BELL_DRIVE_EFFECT) {
+        const bell_parameter_info *info = bell_parameter_describe(drive->parameter);
+        KIT_TRY(bell_kit_check_name(engine, "part", drive->part));
+        if (!info || !info->ramps)
+            return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "the parameter \"%s\" is not one that ramps",
+                            info ? info->name : "?");
+    }
+    return check_curve(engine, drive);
+}
+
+static bell_result check_target(bell_engine *engine, const bell_drive *drive) {
+    bell_bus bus;
+    bell_effect effect;
+    switch (drive->kind) {
+    case BELL_DRIVE_CUE_GAIN:
+    case BELL_DRIVE_CUE_RATE:
+        return bell_cue_get_info(engine, drive->target, &(bell_cue_info){.size = sizeof(bell_cue_info)});
+    case BELL_DRIVE_BUS_VOLUME:
+        return bell_bus_find(engine, drive->target, &bus);
+    case BELL_DRIVE_EFFECT:
+        KIT_TRY(bell_bus_find(engine, drive->target, &bus));
+        KIT_TRY(bell_bus_find_effect(engine, bus, drive->part, &effect));
+        return bell_effect_get(engine, effect, drive->parameter, &(float){0});
+    case BELL_DRIVE_SNAPSHOT:
+        return bell_snapshot_find(engine, drive->target, &(bell_snapshot){0});
+    default:
+        return BELL_OK;
+    }
+}
+
+typedef bell_result drive_check(bell_engine *engine, const bell_drive *drive);
+
+static bell_result check_drive(bell_engine *engine, const bell_drive *drive, uint32_t index,
+                               drive_check *check) {
+    const bell_result result = check(engine, drive);
+    const bell_error *error = bell_last_error(engine);
+    return result == BELL_OK ? result
+                             : KIT_FAIL(engine, result, error->hint, "drive %u: %s", index, error->message);
+}
+
+static bell_result check_options(bell_engine *engine, const bell_dial_options *options) {
+    KIT_TRY(bell_kit_check_range(engine, "value", options->value, -FLT_MAX, FLT_MAX));
+    KIT_TRY(bell_kit_check_range(engine, "ease_seconds", options->ease_seconds, 0, BELL_MAX_SECONDS));
+    KIT_TRY(bell_kit_check_range(engine, "drive_count", options->drive_count, 0, BELL_MAX_DRIVES));
+    if (options->drive_count)
+        KIT_TRY(bell_kit_check_given(engine, "drives", options->drives));
+    for (uint32_t i = 0; i < options->drive_count; i++)
+        KIT_TRY(check_drive(engine, &options->drives[i], i, bell_drive_check));
+    return BELL_OK;
+}
+
+static const char *part_of(const bell_drive *drive) {
+    return drive->kind == BELL_DRIVE_STEM || drive->kind == BELL_DRIVE_EFFECT ? drive->part : "";
+}
+
+static void copy_drive(bell_drive *copy, const bell_drive *drive, bell_curve_point **points, char **text) {
+    char key[KIT_NAME_BYTES];
+    const bool is_stem = drive->kind == BELL_DRIVE_STEM;
+    bell_stem_key(key, drive->target, is_stem ? drive->part : "");
+    *copy = *drive;
+    copy->kind = is_stem ? BELL_DRIVE_KEY_GAIN : drive->kind;
+    copy->target = bell_kit_pack_text(text, key);
+    copy->part = drive->kind == BELL_DRIVE_EFFECT ? bell_kit_pack_text(text, drive->part) : NULL;
+    copy->points = memcpy(*points, drive->points, drive->point_count * sizeof **points);
+    *points += drive->point_count;
+}
+
+static bell_result make_dial(bell_engine *engine, const char *name, const bell_dial_options *given,
+                             dial_record **made) {
+    bell_dial_options options = default_options;
+    KIT_TRY(bell_kit_read_options(&options, given, "bell_dial_options", bell_kit_error(engine)));
+    KIT_TRY(bell_kit_blame(engine, "dial", name, check_options(engine, &options)));
+    size_t point_count = 0, text_bytes = strlen(name) + 1;
+    for (uint32_t i = 0; i < options.drive_count; i++) {
+        const bell_drive *drive = &options.drives[i];
+        point_count += drive->point_count;
+        text_bytes += strlen(drive->target) + strlen(part_of(drive)) + 2;
+    }
+    dial_record *dial = *made = bell_kit_allocate(engine, 1,
+                                                  sizeof *dial + options.drive_count * sizeof *dial->drives +
+                                                      point_count * sizeof(bell_curve_point) + text_bytes);
+    if (!dial)
+        return KIT_FAIL_MEMORY(engine, "a dial");
+
+    bell_curve_point *points = (bell_curve_point *)(dial->drives + options.drive_count);
+    char *text = (char *)(points + point_count);
+    dial->name = bell_kit_pack_text(&text, name);
+    dial->ease_seconds = options.ease_seconds;
+    dial->motion = (dial_motion){.value = options.value, .audible_value = options.value};
+    for (; dial->drive_count < options.drive_count; dial->drive_count++)
+        copy_drive(&dial->drives[dial->drive_count].given, &options.drives[dial->drive_count], &points,
+                   &text);
+    return BELL_OK;
+}
+
+// Gives a name a dial, for which room was reserved, or with NULL removes it.
+static void install(bell_engine *engine, dial_state *dials, const char *name, dial_record *dial) {
+    dial_record *old = bell_roster_put(&dials->dials, dial ? dial->name : name, dial);
+    if (!old)
+        return;
+    if (dial && old->motion.has_been_set)
+        dial->motion = old->motion;
+    for (size_t i = 0; i < dials->bond_count; i++)
+        if (dials->bonds[i].dial == old)
+            dials->bonds[i].dial = NULL;
+    bell_kit_free(engine, old);
+}
+
+bell_result bell_dial_declare(bell_engine *engine, const char *name, const bell_dial_options *options) {
+    dial_state *dials;
+    dial_record *dial;
+    KIT_TRY(attach(engine, &dials));
+    KIT_TRY(bell_kit_check_name(engine, "name", name));
+    KIT_TRY(bell_roster_reserve(engine, &dials->dials, 1));
+    KIT_TRY(make_dial(engine, name, options, &dial));
+    for (uint32_t i = 0; i < dial->drive_count; i++) {
+        const bell_result result = check_drive(engine, &dial->drives[i].given, i, check_target);
+        if (result != BELL_OK) {
+            bell_kit_free(engine, dial);
+            return bell_kit_blame(engine, "dial", name, result);
+        }
+    }
+    install(engine, dials, name, dial);
+    return BELL_OK;
+}
+
+static bell_result resolve(bell_engine *engine, const char *name, dial_record **dial) {
+    dial_state *dials;
+    KIT_TRY(attach(engine, &dials));
+    KIT_TRY(bell_kit_check_given(engine, "name", name));
+    *dial = bell_roster_get(&dials->dials, name);
+    if (*dial)
+        return BELL_OK;
+    bell_roster_fail(engine, &dials->dials, "dial", name);
+    return BELL_ERROR_NOT_FOUND;
+}
+
+bell_result bell_dial_remove(bell_engine *engine, const char *name) {
+    dial_record *dial;
+    KIT_TRY(resolve(engine, name, &dial));
+    install(engine, bell_kit_find(engine, &dial_kit), name, NULL);
+    return BELL_OK;
+}
+
+bell_result bell_dial_set(bell_engine *engine, const char *name, float value, float seconds) {
+    dial_record *dial;
+    KIT_TRY(resolve(engine, name, &dial));
+    if (seconds == BELL_INHERIT)
+        seconds = dial->ease_seconds;
+    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
+    KIT_TRY(bell_kit_blame(engine, "dial", dial->name,
+                           bell_kit_check_range(engine, "value", value, -FLT_MAX, FLT_MAX)));
+    dial_motion *motion = &dial->motion;
+    motion->has_been_set = true;
+    // The same value on every frame must not keep putting off its arrival.
+    if (value != motion->value || seconds == 0) {
+        motion->value = value;
+        motion->seconds_left = seconds;
+    }
+    return BELL_OK;
+}
+
+bell_result bell_dial_get_info(bell_engine *engine, const char *name, bell_dial_info *out) {
+    dial_record *dial;
+    KIT_TRY(resolve(engine, name, &dial));
+    const bell_dial_info info = {sizeof info, dial->drive_count, dial->motion.value,
+                                 (float)dial->motion.audible_value};
+    return bell_kit_write_info(out, &info, "bell_dial_info", bell_kit_error(engine));
+}
+
+size_t bell_list_dials(const bell_engine *engine, const char **names, size_t capacity) {
+    const dial_state *dials = bell_kit_find(engine, &dial_kit);
+    return dials ? bell_roster_list(&dials->dials, names, capacity) : 0;
+}

@@ -1,0 +1,53 @@
+// The state of the dials.
+#ifndef BELL_KITS_DIALS_DIAL_H
+#define BELL_KITS_DIALS_DIAL_H
+
+#include "kits/common/kit.h"
+
+#include <bellcote/bellcote.h>
+
+typedef struct dial_drive {
+    bell_drive given; ///< With copies of what it points to. A stem has become the gain of its key.
+    float output;     ///< As of the last update.
+} dial_drive;
+
+/// A straight line in game time.
+typedef struct dial_motion {
+    double audible_value, seconds_left;
+    float value;
+    bool has_been_set;
+} dial_motion;
+
+/// In one allocation with its drives, curves and names.
+typedef struct dial_record {
+    const char *name;
+    float ease_seconds;
+    dial_motion motion;
+    bool has_outputs; ///< An update has seen it.
+    uint32_t drive_count;
+    dial_drive drives[];
+} dial_record;
+
+/// A drive's hold on a voice. It outlasts the voice's hold on its key, so a fading voice does not jump.
+typedef struct dial_bond {
+    bell_voice voice;
+    const dial_record *dial; ///< NULL once the dial has gone, until the voice has been set back.
+    uint32_t drive_index;
+} dial_bond;
+
+typedef struct dial_state {
+    roster dials;
+    double time_seconds; ///< Of the last update.
+    dial_bond *bonds;    ///< Between updates: each once, and in order of voice.
+    size_t bond_count, bond_capacity;
+    bell_voice *voices; ///< Room to list a cue's.
+    size_t voice_capacity;
+} dial_state;
+
+/// Checks all of a drive but that its target exists.
+bell_result bell_drive_check(bell_engine *engine, const bell_drive *drive);
+
+/// The handler of BELL_EVENT_UPDATE, and of BELL_EVENT_RANKED for voices that later handlers have started.
+void bell_dials_update(bell_engine *engine, const bell_event *event, void *state);
+
+#endif

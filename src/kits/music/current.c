@@ -1,0 +1,149 @@
+// The calls on a channel's current track, and the volumes of a settings screen.
+#include "kits/music/music.h"
+
+#include <math.h>
+#include <string.h>
+
+static bell_result need_current(bell_engine *engine, const char *name, performance **piece) {
+    KIT_TRY(bell_channel_check(engine, name));
+    *piece = bell_channel_current(bell_channel_find(engine, name));
+    if (*piece)
+        return BELL_OK;
+    return KIT_FAIL(engine, BELL_ERROR_STATE, "Play a track on it first.", "the channel \"%s\" has no track",
+                    name ? name : MUSIC_DEFAULT_CHANNEL);
+}
+
+static bool has_begun(const bell_engine *engine, const performance *piece) {
+    return piece->stage == PERFORMANCE_SCHEDULED && piece->start_frame < bell_get_frame(engine);
+}
+
+bell_result bell_music_seek(bell_engine *engine, const char *channel, double position_seconds,
+                            float seconds) {
+    performance *piece;
+    KIT_TRY(need_current(engine, channel, &piece));
+    KIT_TRY(bell_kit_check_range(engine, "position_seconds", position_seconds, 0, 1e9));
+    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
+    bell_music_options options = piece->options;
+    options.offset_seconds = position_seconds;
+    options.restart = true;
+    // A track that has yet to begin keeps its beat and its crossfade.
+    if (piece->is_resumed || has_begun(engine, piece)) {
+        options.sync = BELL_SYNC_NOW;
+        options.crossfade_seconds = options.fade_in_seconds = seconds;
+    }
+    KIT_TRY(bell_performance_make(engine, piece->track, &options, &piece));
+    bell_channel_append(engine, bell_channel_find(engine, channel), piece);
+    return BELL_OK;
+}
+
+static bell_result find_stem(bell_engine *engine, const char *channel, const char *name, performance **piece,
+                             uint32_t *index) {
+    KIT_TRY(need_current(engine, channel, piece));
+    KIT_TRY(bell_music_check_name(engine, "stem", name));
+    const music_track *track = (*piece)->track;
+    roster_entry entries[BELL_MAX_STEMS];
+    for (*index = 0; *index < track->options.stem_count; ++*index) {
+        if (strcmp(track->stems[*index].name, name) == 0)
+            return BELL_OK;
+        entries[*index].name = track->stems[*index].name;
+    }
+    bell_roster_fail(engine, &(roster){entries, *index, *index}, "stem", name);
+    bell_kit_blame(engine, "track", track->name, BELL_ERROR_NOT_FOUND);
+    return BELL_ERROR_NOT_FOUND;
+}
+
+bell_result bell_music_set_stem(bell_engine *engine, const char *channel, const char *stem, float gain,
+                                float seconds) {
+    performance *current;
+    uint32_t index;
+    KIT_TRY(find_stem(engine, channel, stem, &current, &index));
+    KIT_TRY(bell_kit_check_range(engine, "gain", gain, 0, BELL_MAX_GAIN));
+    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
+    // Until a seek is ready, an earlier performance of the track is the one that is heard.
+    for (performance *piece = bell_channel_find(engine, channel)->tracks; piece; piece = piece->next)
+        if (piece->track == current->track && piece->end_frame > bell_get_frame(engine))
+            bell_performance_set_stem(engine, piece, index, gain, seconds);
+    return BELL_OK;
+}
+
+bell_result bell_music_get_stem(bell_engine *engine, const char *channel, const char *stem, float *gain) {
+    performance *piece;
+    uint32_t index;
+    KIT_TRY(find_stem(engine, channel, stem, &piece, &index));
+    KIT_TRY(bell_kit_check_given(engine, "gain", gain));
+    *gain = piece->stems[index].gain;
+    return BELL_OK;
+}
+
+const char *bell_music_get_track(const bell_engine *engine, const char *channel) {
+    const performance *piece = bell_channel_current(bell_channel_find(engine, channel));
+    return piece ? piece->track->name : NULL;
+}
+
+static void describe(bell_engine *engine, const performance *piece, bell_music_info *info) {
+    const bell_track_options *track = &piece->track->options;
+    const bool is_scheduled = piece->stage == PERFORMANCE_SCHEDULED;
+    info->state = bell_music_is_paused(engine)                                   ? BELL_MUSIC_PAUSED
+                  : is_scheduled && piece->start_frame <= bell_get_frame(engine) ? BELL_MUSIC_PLAYING
+                                                                                 : BELL_MUSIC_WAITING;
+    info->start_frame = is_scheduled ? piece->start_frame : 0;
+    info->position_seconds = bell_performance_position(engine, piece);
+    info->beats_per_minute = track->beats_per_minute;
+    info->beats_per_bar = track->beats_per_bar;
+    info->gain = piece->options.gain;
+    info->stem_count = track->stem_count;
+    // A beat falls on its nearest frame.
+    const double seconds = info->position_seconds + 0.5 / piece->rate - track->first_beat_seconds;
+    if (seconds < 0 || track->beats_per_minute == 0)
+        return;
+    const double beats = seconds * track->beats_per_minute / 60;
+    info->bar = (uint32_t)((uint64_t)beats / track->beats_per_bar) + 1;
+    info->beat = (uint32_t)((uint64_t)beats % track->beats_per_bar) + 1;
+    info->beat_fraction = (float)(beats - floor(beats));
+}
+
+bell_result bell_music_get_info(bell_engine *engine, const char *channel, bell_music_info *out) {
+    KIT_TRY(bell_channel_check(engine, channel));
+    const performance *piece = bell_channel_current(bell_channel_find(engine, channel));
+    bell_music_info info = {.size = sizeof info};
+    if (piece)
+        describe(engine, piece, &info);
+    return bell_kit_write_info(out, &info, "bell_music_info", bell_kit_error(engine));
+}
+
+bell_result bell_music_get_next_frame(bell_engine *engine, const char *channel, bell_sync sync,
+                                      uint64_t *frame) {
+    KIT_TRY(bell_channel_check(engine, channel));
+    KIT_TRY(bell_kit_check_range(engine, "sync", sync, 0, BELL_SYNC_BAR));
+    KIT_TRY(bell_kit_check_given(engine, "frame", frame));
+    *frame = bell_channel_next_frame(bell_channel_find(engine, channel), sync,
+                                     bell_get_frame(engine) + bell_get_lead_frames(engine));
+    return BELL_OK;
+}
+
+static bell_result set_volume(bell_engine *engine, bell_bus bus, float volume) {
+    KIT_TRY(bell_kit_check_range(engine, "volume", volume, 0, 1));
+    return bell_bus_set_volume(engine, bus, volume, BELL_SMOOTH);
+}
+
+static float get_volume(bell_engine *engine, bell_bus bus) {
+    bell_bus_info info = {.size = sizeof info};
+    return bell_bus_get_info(engine, bus, &info) == BELL_OK ? info.volume : 0;
+}
+
+bell_result bell_set_music_volume(bell_engine *engine, float volume) {
+    return set_volume(engine, bell_music_bus, volume);
+}
+
+bell_result bell_set_sfx_volume(bell_engine *engine, float volume) {
+    KIT_TRY(set_volume(engine, bell_sfx_bus, volume));
+    return set_volume(engine, bell_ui_bus, volume);
+}
+
+float bell_get_music_volume(bell_engine *engine) {
+    return get_volume(engine, bell_music_bus);
+}
+
+float bell_get_sfx_volume(bell_engine *engine) {
+    return get_volume(engine, bell_sfx_bus);
+}

@@ -1,0 +1,250 @@
+// The calls that tell a music channel what to play.
+#include "kits/music/music.h"
+
+#include <string.h>
+
+static const bell_music_options default_options = {
+    .size = sizeof default_options,
+    .bus = {0x1000002}, // bell_music_bus, which C does not count as a constant
+    .gain = 1,
+    .crossfade_seconds = 1.2f,
+    .fade_in_seconds = BELL_INHERIT,
+    .crossfade_curve = BELL_FADE_EQUAL_POWER,
+    .loop = true,
+    .priority = INT32_MAX,
+};
+
+void bell_music_options_init(bell_music_options *options, size_t size) {
+    bell_kit_init_options(options, size, &default_options);
+}
+
+static bell_result open_music(bell_engine *engine, void *state) {
+    bell_status status = {.size = sizeof status};
+    KIT_TRY(bell_get_status(engine, &status));
+    ((music_state *)state)->rate = status.sample_rate;
+    return bell_subscribe(engine, BELL_EVENT_UPDATE, bell_music_update, state);
+}
+
+static void remove_all(bell_engine *engine, performance **list) {
+    while (*list)
+        bell_performance_remove(engine, list, 0);
+}
+
+static void close_music(bell_engine *engine, void *state) {
+    music_state *music = state;
+    bell_unsubscribe(engine, BELL_EVENT_UPDATE, bell_music_update, state);
+    for (uint32_t i = 0; i < music->channels.count; i++) {
+        music_channel *channel = music->channels.entries[i].item;
+        remove_all(engine, &channel->tracks);
+        remove_all(engine, &channel->stingers);
+        bell_kit_free(engine, channel);
+    }
+    for (uint32_t i = 0; i < music->tracks.count; i++)
+        bell_track_drop(engine, music->tracks.entries[i].item);
+    bell_kit_free(engine, music->channels.entries);
+    bell_kit_free(engine, music->tracks.entries);
+}
+
+static const bell_kit music_kit = {sizeof music_kit, sizeof(music_state), open_music, close_music};
+
+bell_result bell_music_attach(bell_engine *engine, music_state **music) {
+    void *state = NULL;
+    const bell_result result = bell_kit_attach(engine, &music_kit, &state);
+    *music = state;
+    return result;
+}
+
+music_state *bell_music_find(const bell_engine *engine) {
+    return bell_kit_find(engine, &music_kit);
+}
+
+bell_result bell_music_check_name(bell_engine *engine, const char *what, const char *name) {
+    return bell_kit_check_short_name(engine, what, name, MUSIC_NAME_BYTES);
+}
+
+bell_result bell_channel_check(bell_engine *engine, const char *name) {
+    KIT_TRY(bell_kit_check_given(engine, "engine", engine));
+    return name ? bell_music_check_name(engine, "channel", name) : BELL_OK;
+}
+
+music_channel *bell_channel_find(const bell_engine *engine, const char *name) {
+    const music_state *music = bell_music_find(engine);
+    return music ? bell_roster_get(&music->channels, name ? name : MUSIC_DEFAULT_CHANNEL) : NULL;
+}
+
+performance *bell_channel_current(const music_channel *channel) {
+    performance *last = channel ? channel->tracks : NULL;
+    while (last && last->next)
+        last = last->next;
+    return last && last->track && last->end_frame == MUSIC_NEVER ? last : NULL;
+}
+
+static bell_result need_channel(bell_engine *engine, const char *name, music_channel **channel) {
+    music_state *music;
+    KIT_TRY(bell_music_attach(engine, &music));
+    *channel = bell_channel_find(engine, name);
+    if (*channel)
+        return BELL_OK;
+    KIT_TRY(bell_roster_reserve(engine, &music->channels, 1));
+    *channel = bell_kit_allocate(engine, 1, sizeof **channel);
+    if (!*channel)
+        return KIT_FAIL_MEMORY(engine, "a music channel");
+    char *room = (*channel)->name;
+    bell_roster_put(&music->channels, bell_kit_pack_text(&room, name ? name : MUSIC_DEFAULT_CHANNEL),
+                    *channel);
+    return BELL_OK;
+}
+
+static bell_result read_options(bell_engine *engine, const bell_music_options *given,
+                                bell_music_options *options) {
+    *options = default_options;
+    KIT_TRY(bell_kit_read_options(options, given, "bell_music_options", bell_kit_error(engine)));
+    KIT_TRY(bell_kit_check_range(engine, "sync", options->sync, 0, BELL_SYNC_BAR));
+    KIT_TRY(
+        bell_kit_check_range(engine, "crossfade_curve", options->crossfade_curve, 0, BELL_FADE_EQUAL_POWER));
+    KIT_TRY(bell_kit_check_range(engine, "start_frame", (double)options->start_frame, 0, 0x1p48));
+    KIT_TRY(bell_kit_check_range(engine, "offset_seconds", options->offset_seconds, 0, 1e9));
+    KIT_TRY(bell_kit_check_range(engine, "gain", options->gain, 0, BELL_MAX_GAIN));
+    KIT_TRY(
+        bell_kit_check_range(engine, "crossfade_seconds", options->crossfade_seconds, 0, BELL_MAX_SECONDS));
+    if (options->fade_in_seconds != BELL_INHERIT)
+        KIT_TRY(
+            bell_kit_check_range(engine, "fade_in_seconds", options->fade_in_seconds, 0, BELL_MAX_SECONDS));
+    if (!bell_bus_get_name(engine, options->bus))
+        return KIT_FAIL(engine, BELL_ERROR_STALE, NULL, "the bus is null or gone");
+    return BELL_OK;
+}
+
+// A name that is no track and no clip is taken for a path, so the error of a typo would not say enough.
+static bell_result explain(bell_engine *engine, const char *name, bell_result result) {
+    const roster *tracks = &bell_music_find(engine)->tracks;
+    if (result != BELL_ERROR_NOT_FOUND || !tracks->count)
+        return result;
+    const bell_error cause = *bell_last_error(engine);
+    bell_roster_fail(engine, tracks, "track", name);
+    return KIT_FAIL(engine, result, NULL, "%s; as a path, %s", bell_last_error(engine)->message,
+                    cause.message);
+}
+
+static bell_result perform(bell_engine *engine, const char *name, const bell_music_options *options,
+                           performance **piece) {
+    music_track *track = bell_roster_get(&bell_music_find(engine)->tracks, name);
+    if (track)
+        return bell_kit_blame(engine, "track", name, bell_performance_make(engine, track, options, piece));
+    bell_track_options plain = bell_track_defaults();
+    plain.source = name;
+    KIT_TRY(bell_track_make(engine, name, &plain, &track));
+    const bell_result result = bell_performance_make(engine, track, options, piece);
+    bell_track_drop(engine, track);
+    return explain(engine, name, result);
+}
+
+void bell_channel_append(bell_engine *engine, music_channel *channel, performance *piece) {
+    performance **link = &channel->tracks;
+    while (*link) {
+        const performance *old = *link;
+        // The update may find that this is the same track going on, so its stems must agree.
+        const bool is_same = old->track == piece->track && old->end_frame > bell_get_frame(engine);
+        for (uint32_t i = 0; is_same && i < piece->stem_count; i++)
+            piece->stems[i].gain = old->stems[i].gain;
+        if (old->stage != PERFORMANCE_SCHEDULED && !old->is_resumed)
+            bell_performance_remove(engine, link, 0);
+        else
+            link = &(*link)->next;
+    }
+    *link = piece;
+}
+
+static bell_result begin_play(bell_engine *engine, const char *name, const char *track,
+                              const bell_music_options *given, bell_music_options *options,
+                              music_channel **channel) {
+    KIT_TRY(bell_channel_check(engine, name));
+    KIT_TRY(bell_kit_check_given(engine, "track", track));
+    KIT_TRY(read_options(engine, given, options));
+    return need_channel(engine, name, channel);
+}
+
+bell_result bell_music_play(bell_engine *engine, const char *name, const char *track,
+                            const bell_music_options *given) {
+    bell_music_options options;
+    music_channel *channel;
+    KIT_TRY(begin_play(engine, name, track, given, &options, &channel));
+    performance *piece = bell_channel_current(channel);
+    if (piece && !options.restart && strcmp(piece->track->name, track) == 0) {
+        bell_performance_set_level(engine, piece, options.gain, options.crossfade_seconds);
+        return BELL_OK;
+    }
+    KIT_TRY(perform(engine, track, &options, &piece));
+    bell_channel_append(engine, channel, piece);
+    return BELL_OK;
+}
+
+bell_result bell_music_play_stinger(bell_engine *engine, const char *name, const char *track,
+                                    const bell_music_options *given) {
+    bell_music_options options;
+    music_channel *channel;
+    performance *piece;
+    KIT_TRY(begin_play(engine, name, track, given, &options, &channel));
+    options.loop = false;
+    KIT_TRY(perform(engine, track, &options, &piece));
+    piece->next = channel->stingers;
+    channel->stingers = piece;
+    return BELL_OK;
+}
+
+bell_result bell_music_stop_with(bell_engine *engine, const char *name, const bell_music_options *given) {
+    bell_music_options options;
+    KIT_TRY(bell_channel_check(engine, name));
+    KIT_TRY(read_options(engine, given, &options));
+    music_channel *channel = bell_channel_find(engine, name);
+    if (!channel)
+        return BELL_OK;
+    performance *silence;
+    KIT_TRY(bell_performance_make(engine, NULL, &options, &silence));
+    bell_channel_append(engine, channel, silence);
+    return BELL_OK;
+}
+
+bell_result bell_music_stop(bell_engine *engine, const char *channel, float seconds) {
+    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
+    bell_music_options options = default_options;
+    options.crossfade_seconds = seconds;
+    return bell_music_stop_with(engine, channel, &options);
+}
+
+bell_result bell_music_stop_all(bell_engine *engine, float seconds) {
+    music_state *music;
+    KIT_TRY(bell_music_attach(engine, &music));
+    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
+    bell_music_options options = default_options;
+    options.crossfade_seconds = seconds;
+    performance *silences = NULL, **link = &silences;
+    for (uint32_t i = 0; i < music->channels.count; i++, link = &(*link)->next) {
+        if (bell_performance_make(engine, NULL, &options, link) != BELL_OK) {
+            remove_all(engine, &silences);
+            return BELL_ERROR_MEMORY;
+        }
+    }
+    for (uint32_t i = 0; silences; i++) {
+        music_channel *channel = music->channels.entries[i].item;
+        performance *silence = silences;
+        silences = silence->next;
+        silence->next = NULL;
+        bell_channel_append(engine, channel, silence);
+        while (channel->stingers)
+            bell_performance_remove(engine, &channel->stingers, seconds);
+    }
+    return BELL_OK;
+}
+
+bell_result bell_music_set_paused(bell_engine *engine, bool paused) {
+    music_state *music;
+    KIT_TRY(bell_music_attach(engine, &music));
+    music->is_paused = paused;
+    return BELL_OK;
+}
+
+bool bell_music_is_paused(const bell_engine *engine) {
+    const music_state *music = bell_music_find(engine);
+    return music && music->is_paused;
+}

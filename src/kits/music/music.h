@@ -1,0 +1,168 @@
+// The music kit's state. Calls only write down what is wanted, and the update, whose clock is fresh, acts on
+// it.
+//
+// Each start, seek or resumption is a performance: a set of voices that are readied in silence and then given
+// one start frame. They keep time from there, so stems and beats follow from the clock alone.
+#ifndef BELL_KITS_MUSIC_MUSIC_H
+#define BELL_KITS_MUSIC_MUSIC_H
+
+#include "kits/common/kit.h"
+
+#include <bellcote/bellcote.h>
+
+/// The last frame that the engine accepts, which never comes.
+#define MUSIC_NEVER (((uint64_t)1 << 53) - 1)
+
+/// The channel that NULL names.
+#define MUSIC_DEFAULT_CHANNEL "music"
+
+/// The longest name of a channel or stem, so that "channel/stem" can be a key.
+#define MUSIC_NAME_BYTES 127
+
+/// A description that never changes, in one allocation. A plain source is one stem with an empty name.
+typedef struct music_track {
+    const char *name;
+    uint32_t reference_count;
+    bell_track_options options;
+    bell_stem stems[];
+} music_track;
+
+typedef struct stem_voice {
+    bell_clip clip; ///< Held.
+    bell_voice voice;
+    float gain;
+    uint64_t settled_frame; ///< When its own fade is over.
+} stem_voice;
+
+typedef enum performance_stage {
+    PERFORMANCE_WANTED,    ///< It has no voices.
+    PERFORMANCE_STANDBY,   ///< Its voices are filling their buffers.
+    PERFORMANCE_SCHEDULED, ///< It has a start frame, which may have passed.
+} performance_stage;
+
+typedef struct performance {
+    struct performance *next;
+    music_track *track; ///< NULL for silence, which takes over a channel like any track.
+    bell_music_options options;
+    performance_stage stage;
+    bool is_resumed;
+    uint32_t rate;                          ///< The engine's.
+    double loop_start_seconds, end_seconds; ///< Of the loop, if it loops.
+    uint64_t start_frame;
+    uint64_t end_frame, silent_frame; ///< The fade that gives way to the next, or MUSIC_NEVER.
+    uint64_t played_frames;           ///< From `offset_seconds` to where it was last paused.
+    uint64_t announced_frame;         ///< The beats before it have fired.
+    uint32_t stem_count;
+    stem_voice stems[];
+} performance;
+
+typedef struct music_channel {
+    performance *tracks; ///< Oldest first, so the scheduled ones come before the others.
+    performance *stingers;
+    char name[MUSIC_NAME_BYTES + 1];
+} music_channel;
+
+typedef struct music_state {
+    roster tracks, channels;
+    uint32_t rate;
+    bool is_paused;
+} music_state;
+
+// music.c
+
+/// The engine's music, which is made if there is none.
+bell_result bell_music_attach(bell_engine *engine, music_state **music);
+
+/// The engine's music, or NULL.
+music_state *bell_music_find(const bell_engine *engine);
+
+/// The channel of a name, which may be NULL for the default, or NULL.
+music_channel *bell_channel_find(const bell_engine *engine, const char *name);
+
+/// The performance that a channel, which may be NULL, was last asked for, or NULL if it is to be silent.
+performance *bell_channel_current(const music_channel *channel);
+
+/// Makes a performance the one that a channel is asked for, in place of any that has yet to be scheduled.
+void bell_channel_append(bell_engine *engine, music_channel *channel, performance *piece);
+
+/// Checks the name of a channel or a stem.
+bell_result bell_music_check_name(bell_engine *engine, const char *what, const char *name);
+
+/// Checks the engine, and a channel's name unless it is NULL.
+bell_result bell_channel_check(bell_engine *engine, const char *name);
+
+// music_track.c
+
+/// Checks and copies a description. It starts with one reference.
+bell_result bell_track_make(bell_engine *engine, const char *name, const bell_track_options *given,
+                            music_track **made);
+
+/// Gives up a reference. NULL is allowed.
+void bell_track_drop(bell_engine *engine, music_track *track);
+
+/// Writes the key that a stem's voice holds: "channel/stem", or the channel's name for a plain source.
+void bell_stem_key(char key[KIT_NAME_BYTES], const char *channel, const char *stem);
+
+// music_performance.c
+
+/// Makes a performance that is wanted, with holds on its track, which may be NULL, and on its clips.
+bell_result bell_performance_make(bell_engine *engine, music_track *track, const bell_music_options *options,
+                                  performance **made);
+
+/// Takes a performance out of its list and frees it. Its voices fade out over `seconds` at most.
+void bell_performance_remove(bell_engine *engine, performance **link, float seconds);
+
+/// Gives a wanted performance its voices, unless a clip is still loading.
+bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bool replaces_track);
+
+/// Whether a performance on standby could sound at once. Fails if one of its streams has.
+bell_result bell_performance_poll(bell_engine *engine, const performance *piece, bool *is_ready);
+
+/// Schedules a performance on standby.
+void bell_performance_start(bell_engine *engine, performance *piece, uint64_t frame);
+
+/// Fades its voices out from `frame`.
+void bell_performance_stop(bell_engine *engine, const performance *piece, uint64_t frame, float seconds,
+                           bell_fade_curve curve);
+
+/// Stops a scheduled performance and leaves it wanted, to go on from where it is now.
+void bell_performance_suspend(bell_engine *engine, performance *piece);
+
+/// Whether any of its voices is alive.
+bool bell_performance_is_alive(const bell_engine *engine, const performance *piece);
+
+/// Where it is in its track now.
+double bell_performance_position(bell_engine *engine, const performance *piece);
+
+/// Moves its level, if that differs.
+void bell_performance_set_level(bell_engine *engine, performance *piece, float gain, float seconds);
+
+/// Moves one stem's gain, if that differs.
+void bell_performance_set_stem(bell_engine *engine, performance *piece, uint32_t index, float gain,
+                               float seconds);
+
+// music_beats.c
+
+typedef struct music_beat {
+    uint64_t frame;  ///< On the audio clock, or MUSIC_NEVER if there is no such beat.
+    uint64_t number; ///< From 0, by its place in the track.
+} music_beat;
+
+/// A time on a performance's way through its loops, as a time in the track.
+double bell_performance_wrap(const performance *piece, double seconds);
+
+/// A scheduled performance's first beat, or first beat of a bar, from `frame` on and before it gives way.
+music_beat bell_performance_next_beat(const performance *piece, bell_sync sync, uint64_t frame);
+
+/// The first frame from `frame` on that suits `sync` on a channel, which may be NULL.
+uint64_t bell_channel_next_frame(const music_channel *channel, bell_sync sync, uint64_t frame);
+
+/// Fires the events of the beats that have been mixed. Their handlers may change the channel's lists.
+void bell_channel_announce_beats(bell_engine *engine, const music_channel *channel);
+
+// music_update.c
+
+/// The handler of BELL_EVENT_UPDATE.
+void bell_music_update(bell_engine *engine, const bell_event *event, void *state);
+
+#endif

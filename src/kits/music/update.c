@@ -1,0 +1,248 @@
+// Turns what the game has asked of each channel into starts and stops on the audio clock.
+#include "kits/music/music.h"
+
+#include <string.h>
+
+typedef struct conductor {
+    bell_engine *engine;
+    music_channel *channel;
+    uint32_t rate;
+    uint64_t now, safe_frame; ///< What is sent now reaches the mixer before the second.
+    bool is_paused, is_locked;
+} conductor;
+
+static void notify(const conductor *at, bell_event_kind kind, const bell_error *error) {
+    bell_kit_fire(
+        at->engine,
+        &(bell_event){.size = sizeof(bell_event), .kind = kind, .name = at->channel->name, .error = error});
+}
+
+// Removes a performance that has failed with the engine's last error. The handlers may change the lists.
+static void abandon(const conductor *at, performance **link) {
+    bell_kit_blame(at->engine, "track", (*link)->track->name, bell_last_error(at->engine)->code);
+    const bell_error error = *bell_last_error(at->engine);
+    bell_performance_remove(at->engine, link, 0);
+    notify(at, BELL_EVENT_MUSIC_FAILED, &error);
+}
+
+static bell_result set_keys(const conductor *at, const performance *piece, bool holds) {
+    for (uint32_t i = 0; i < piece->stem_count; i++) {
+        char key[KIT_NAME_BYTES];
+        bell_stem_key(key, at->channel->name, piece->track->stems[i].name);
+        if (bell_voice_is_alive(at->engine, piece->stems[i].voice))
+            KIT_TRY(bell_voice_set_key(at->engine, piece->stems[i].voice, holds ? key : NULL));
+    }
+    return BELL_OK;
+}
+
+// The game may stop a track's voices, or play something else on their keys.
+static bool holds_a_key(const conductor *at, const performance *piece) {
+    for (uint32_t i = 0; i < piece->stem_count; i++) {
+        char key[KIT_NAME_BYTES];
+        bell_voice holder;
+        bell_stem_key(key, at->channel->name, piece->track->stems[i].name);
+        if (bell_voice_find(at->engine, key, &holder) == BELL_OK && holder.id == piece->stems[i].voice.id)
+            return true;
+    }
+    return false;
+}
+
+static bool is_over(const conductor *at, const performance *piece) {
+    if (!piece->track)
+        return piece->stage == PERFORMANCE_SCHEDULED && piece->start_frame <= at->now;
+    return piece->stage != PERFORMANCE_WANTED && !bell_performance_is_alive(at->engine, piece);
+}
+
+static void remove_finished(const conductor *at, performance **link) {
+    while (*link) {
+        if (is_over(at, *link))
+            bell_performance_remove(at->engine, link, 0);
+        else
+            link = &(*link)->next;
+    }
+}
+
+static void notice_endings(const conductor *at) {
+    const bool had_track = bell_channel_current(at->channel) != NULL;
+    for (performance *piece = at->channel->tracks; piece; piece = piece->next)
+        if (piece->stage == PERFORMANCE_SCHEDULED && piece->track && piece->end_frame == MUSIC_NEVER &&
+            !holds_a_key(at, piece))
+            piece->end_frame = at->now;
+    remove_finished(at, &at->channel->tracks);
+    remove_finished(at, &at->channel->stingers);
+    if (had_track && !bell_channel_current(at->channel))
+        notify(at, BELL_EVENT_MUSIC_ENDED, NULL);
+}
+
+// What was already fading away does not come back.
+static void suspend(const conductor *at, performance **link) {
+    while (*link) {
+        if ((*link)->end_frame <= at->now) {
+            bell_performance_remove(at->engine, link, BELL_SMOOTH);
+            continue;
+        }
+        if ((*link)->stage == PERFORMANCE_SCHEDULED)
+            bell_performance_suspend(at->engine, *link);
+        link = &(*link)->next;
+    }
+}
+
+// A change that is still waiting for its beat gives way to a newer one, and the track before it plays on.
+static void call_off_queued(const conductor *at) {
+    performance *before = NULL, **link = &at->channel->tracks;
+    for (; *link && (*link)->next && (*link)->next->stage == PERFORMANCE_SCHEDULED; link = &(*link)->next)
+        before = *link;
+    const performance *queued = *link;
+    if (!queued || !queued->next || queued->stage != PERFORMANCE_SCHEDULED ||
+        queued->start_frame <= at->safe_frame)
+        return;
+    if (before && before->end_frame == queued->start_frame) {
+        before->end_frame = before->silent_frame = MUSIC_NEVER;
+        bell_performance_stop(at->engine, before, MUSIC_NEVER, 0, BELL_FADE_LINEAR);
+        // Without memory for its keys it counts as ended, and fades with the next change.
+        set_keys(at, before, true);
+    }
+    bell_performance_remove(at->engine, link, 0);
+}
+
+static void fade_out(const conductor *at, performance *old, const performance *successor) {
+    const bell_music_options *options = &successor->options;
+    const uint64_t silent_frame =
+        successor->start_frame + (uint64_t)((double)options->crossfade_seconds * at->rate + 0.5);
+    if (silent_frame >= old->silent_frame)
+        return;
+    float seconds = options->crossfade_seconds;
+    if (old->end_frame == MUSIC_NEVER)
+        old->end_frame = successor->start_frame;
+    else
+        seconds =
+            (float)(silent_frame - (old->end_frame > at->now ? old->end_frame : at->now)) / (float)at->rate;
+    old->silent_frame = silent_frame;
+    set_keys(at, old, false);
+    bell_performance_stop(at->engine, old, old->end_frame,
+                          seconds < BELL_MAX_SECONDS ? seconds : BELL_MAX_SECONDS, options->crossfade_curve);
+}
+
+static uint64_t start_frame_of(const conductor *at, const performance *piece, uint64_t earliest) {
+    // Silence needs no time to get ready, unless it has a beat to meet.
+    const uint64_t soonest = piece->track || piece->options.sync ? at->safe_frame : at->now;
+    earliest = earliest > soonest ? earliest : soonest;
+    earliest = earliest > piece->options.start_frame ? earliest : piece->options.start_frame;
+    return bell_channel_next_frame(at->channel, piece->options.sync, earliest);
+}
+
+static bool is_in(const performance *list, bell_voice voice) {
+    for (; list; list = list->next)
+        for (uint32_t i = 0; i < list->stem_count; i++)
+            if (list->stems[i].voice.id == voice.id)
+                return true;
+    return false;
+}
+
+static bell_result take_over(const conductor *at, performance *piece) {
+    bell_voice guest;
+    const bool has_guest = bell_voice_find(at->engine, at->channel->name, &guest) == BELL_OK &&
+                           !is_in(at->channel->tracks, guest);
+    KIT_TRY(set_keys(at, piece, true));
+    uint64_t earliest = 0;
+    for (performance **link = &at->channel->tracks; *link != piece;) {
+        if ((*link)->stage != PERFORMANCE_SCHEDULED) {
+            bell_performance_remove(at->engine, link, 0);
+        } else {
+            earliest = (*link)->start_frame;
+            link = &(*link)->next;
+        }
+    }
+    bell_performance_start(at->engine, piece, start_frame_of(at, piece, earliest));
+    for (performance *old = at->channel->tracks; old != piece; old = old->next)
+        fade_out(at, old, piece);
+    if (has_guest)
+        bell_voice_stop_at(at->engine, guest, piece->start_frame, piece->options.crossfade_seconds);
+    return BELL_OK;
+}
+
+static bell_result get_ready(const conductor *at, performance *piece, bool replaces_track, bool *is_ready) {
+    *is_ready = false;
+    if (piece->stage == PERFORMANCE_WANTED && !at->is_locked)
+        KIT_TRY(bell_performance_prepare(at->engine, piece, replaces_track));
+    if (piece->stage == PERFORMANCE_STANDBY)
+        KIT_TRY(bell_performance_poll(at->engine, piece, is_ready));
+    *is_ready = (*is_ready && !at->is_paused && !at->is_locked) || (!piece->track && !piece->options.sync);
+    return BELL_OK;
+}
+
+static bell_result advance_track(const conductor *at, performance *piece, const performance *before) {
+    bool is_ready;
+    KIT_TRY(get_ready(at, piece, before && before->track && before->end_frame == MUSIC_NEVER, &is_ready));
+    const bool needs_beats = piece->options.sync && before && before->stage != PERFORMANCE_SCHEDULED;
+    return is_ready && !needs_beats ? take_over(at, piece) : BELL_OK;
+}
+
+static bool goes_on(const performance *before, const performance *piece) {
+    return before && before->track && before->end_frame == MUSIC_NEVER && piece->track &&
+           !piece->options.restart && strcmp(before->track->name, piece->track->name) == 0;
+}
+
+static void advance_tracks(const conductor *at) {
+    call_off_queued(at);
+    performance *before = NULL;
+    for (performance **link = &at->channel->tracks; *link; link = &before->next) {
+        performance *piece = *link;
+        if (piece->stage != PERFORMANCE_SCHEDULED && goes_on(before, piece)) {
+            bell_performance_set_level(at->engine, before, piece->options.gain,
+                                       piece->options.crossfade_seconds);
+            bell_performance_remove(at->engine, link, 0);
+            continue;
+        }
+        if (piece->stage != PERFORMANCE_SCHEDULED && advance_track(at, piece, before) != BELL_OK) {
+            abandon(at, link);
+            return;
+        }
+        before = piece;
+    }
+}
+
+static void advance_stingers(const conductor *at) {
+    const performance *track = at->channel->tracks;
+    const bool track_is_resuming = track && track->is_resumed && track->stage != PERFORMANCE_SCHEDULED;
+    for (performance **link = &at->channel->stingers; *link; link = &(*link)->next) {
+        bool is_ready = false;
+        if ((*link)->stage != PERFORMANCE_SCHEDULED && get_ready(at, *link, false, &is_ready) != BELL_OK) {
+            abandon(at, link);
+            return;
+        }
+        if (is_ready && !track_is_resuming)
+            bell_performance_start(at->engine, *link, start_frame_of(at, *link, 0));
+    }
+}
+
+static void update_channel(bell_engine *engine, const music_state *music, music_channel *channel) {
+    const uint64_t now = bell_get_frame(engine);
+    conductor at = {engine, channel, music->rate, now, now + bell_get_lead_frames(engine), false, false};
+    bell_channel_announce_beats(engine, channel);
+    notice_endings(&at);
+    at.is_paused = music->is_paused;
+    at.is_locked = bell_is_locked(engine);
+    if (at.is_paused) {
+        suspend(&at, &channel->tracks);
+        suspend(&at, &channel->stingers);
+    }
+    advance_tracks(&at);
+    advance_stingers(&at);
+}
+
+void bell_music_update(bell_engine *engine, const bell_event *event, void *state) {
+    (void)event;
+    music_state *music = state;
+    // Looking for voices that may be gone is no failure of the game's.
+    const bell_error last_error = *bell_last_error(engine);
+    // A handler may add a channel. That moves none back, and a second visit does no harm.
+    for (uint32_t i = 0; i < music->channels.count; i++)
+        update_channel(engine, music, music->channels.entries[i].item);
+    for (uint32_t i = music->channels.count; i-- > 0;) {
+        music_channel *channel = music->channels.entries[i].item;
+        if (!channel->tracks && !channel->stingers)
+            bell_kit_free(engine, bell_roster_put(&music->channels, channel->name, NULL));
+    }
+    *bell_kit_error(engine) = last_error;
+}

@@ -1,0 +1,258 @@
+// Declaring, changing and asking about regions.
+#include "kits/regions/region.h"
+
+#include "kits/common/transform.h"
+
+#include <bellcote/engine.h>
+
+#include <string.h>
+
+static const bell_region_options default_options = {
+    .size = sizeof default_options,
+    .half_size = {1, 1, 1},
+    .radius = 1,
+    .blend_distance = 0.25f,
+    .enabled = true,
+};
+
+void bell_region_options_init(bell_region_options *options, size_t size) {
+    bell_kit_init_options(options, size, &default_options);
+}
+
+static bell_result open_kit(bell_engine *engine, void *state) {
+    region_kit *kit = state;
+    kit->routed.item_bytes = sizeof(routed_voice);
+    kit->last_time = bell_get_time(engine);
+    return bell_kit_follow_updates(engine, bell_regions_follow_listener, bell_regions_follow_voices, kit);
+}
+
+static void close_kit(bell_engine *engine, void *state) {
+    region_kit *kit = state;
+    for (uint32_t i = 0; i < kit->regions.count; i++)
+        bell_kit_free(engine, kit->regions.entries[i].item);
+    bell_kit_free(engine, kit->regions.entries);
+    bell_id_list_free(engine, &kit->routed);
+    bell_kit_free(engine, kit->groups);
+    bell_kit_free(engine, kit->hits);
+    bell_kit_free(engine, kit->voices);
+}
+
+static const bell_kit regions_kit = {sizeof regions_kit, sizeof(region_kit), open_kit, close_kit};
+
+static bell_result read_options(const bell_region_options *given, bell_region_options *options,
+                                region_volume *volume, bell_error *error) {
+    *options = default_options;
+    KIT_TRY(bell_kit_read_options(options, given, "bell_region_options", error));
+    if (options->reserved) {
+        bell_kit_fail(error, BELL_ERROR_ARGUMENT, NULL, "reserved is not 0");
+        return BELL_ERROR_ARGUMENT;
+    }
+    return bell_volume_make(volume, options, error);
+}
+
+bell_result bell_region_check(const bell_region_options *given, bell_error *error) {
+    bell_region_options options;
+    region_volume volume;
+    return read_options(given, &options, &volume, error);
+}
+
+static size_t bytes_of(const char *name) {
+    return name ? strlen(name) + 1 : 0;
+}
+
+static bell_result take_bus(bell_engine *engine, const char *name, char *room, named_bus *bus) {
+    if (!name)
+        return BELL_OK;
+    bus->name = memcpy(room, name, bytes_of(name));
+    return bell_bus_find(engine, name, &bus->handle);
+}
+
+// `*made` must be discarded after a failure too.
+static bell_result make(bell_engine *engine, const bell_region_declaration *declaration, region **made) {
+    bell_region_options options;
+    region_volume volume;
+    KIT_TRY(read_options(declaration->options, &options, &volume, bell_kit_error(engine)));
+    const size_t name_bytes = bytes_of(declaration->name), bus_bytes = bytes_of(options.bus);
+    region *fresh = *made =
+        bell_kit_allocate(engine, 1, sizeof *fresh + name_bytes + bus_bytes + bytes_of(options.from));
+    if (!fresh)
+        return KIT_FAIL_MEMORY(engine, "a region");
+    fresh->volume = volume;
+    fresh->is_enabled = options.enabled;
+    fresh->is_nested = options.nested;
+    fresh->priority = options.priority;
+    memcpy(fresh->name, declaration->name, name_bytes);
+    KIT_TRY(take_bus(engine, options.bus, fresh->name + name_bytes, &fresh->bus));
+    KIT_TRY(take_bus(engine, options.from, fresh->name + name_bytes + bus_bytes, &fresh->from));
+    bell_snapshot_options overlay = bell_snapshot_defaults();
+    overlay.priority = INT32_MIN;
+    overlay.values = options.values;
+    overlay.value_count = options.value_count;
+    return overlay.value_count ? bell_snapshot_create(engine, &overlay, &fresh->overlay) : BELL_OK;
+}
+
+static void discard(bell_engine *engine, region *old, float seconds) {
+    if (old && old->overlay.id)
+        bell_snapshot_remove(engine, old->overlay, seconds);
+    bell_kit_free(engine, old);
+}
+
+// Checks the names against each other, and counts the regions that there will be.
+static bell_result check_names(bell_engine *engine, const region_kit *kit,
+                               const bell_region_declaration *declarations, size_t count, roster *seen) {
+    size_t total = kit->regions.count;
+    KIT_TRY(bell_roster_reserve(engine, seen, count));
+    for (size_t i = 0; i < count; i++) {
+        const char *name = declarations[i].name;
+        KIT_TRY(bell_kit_check_name(engine, "the region's name", name));
+        if (bell_roster_put(seen, name, seen))
+            return KIT_FAIL(engine, BELL_ERROR_EXISTS, NULL, "region \"%s\" is declared twice", name);
+        total = total + (declarations[i].options != NULL) - (bell_roster_get(&kit->regions, name) != NULL);
+    }
+    if (total > BELL_MAX_REGIONS)
+        return KIT_FAIL(engine, BELL_ERROR_LIMIT, NULL, "there would be %zu regions, but the most is %d",
+                        total, BELL_MAX_REGIONS);
+    return BELL_OK;
+}
+
+static bell_result reserve(bell_engine *engine, region_kit *kit, size_t count) {
+    KIT_TRY(bell_roster_reserve(engine, &kit->regions, count));
+    const size_t capacity = kit->regions.capacity;
+    if (capacity == kit->region_capacity)
+        return BELL_OK;
+    region_group *groups = bell_kit_allocate(engine, capacity / LANES + 1, sizeof *groups);
+    region_hit *hits = groups ? bell_kit_allocate(engine, capacity, sizeof *hits) : NULL;
+    if (!hits) {
+        bell_kit_free(engine, groups);
+        return KIT_FAIL_MEMORY(engine, "more regions");
+    }
+    bell_kit_free(engine, kit->groups);
+    bell_kit_free(engine, kit->hits);
+    kit->groups = groups;
+    kit->hits = hits;
+    kit->region_capacity = capacity;
+    return BELL_OK;
+}
+
+// Puts a region, or with NULL none, in the place of a name. Returns whether a bus lost its region.
+static bool install(bell_engine *engine, region_kit *kit, const char *name, region *fresh) {
+    region *old = bell_roster_put(&kit->regions, fresh ? fresh->name : name, fresh);
+    if (!old)
+        return false;
+    const bool frees_a_bus = old->bus.name && (!fresh || fresh->bus.handle.id != old->bus.handle.id);
+    if (fresh && fresh->overlay.id) {
+        fresh->listener_weight = old->listener_weight;
+        bell_snapshot_set_weight(engine, fresh->overlay, fresh->listener_weight, BELL_SMOOTH);
+    }
+    discard(engine, old, BELL_SMOOTH);
+    return frees_a_bus;
+}
+
+static bell_result declare_all(bell_engine *engine, region_kit *kit,
+                               const bell_region_declaration *declarations, size_t count, region **made) {
+    size_t made_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!declarations[i].options)
+            continue;
+        KIT_TRY(
+            bell_kit_blame(engine, "region", declarations[i].name, make(engine, &declarations[i], &made[i])));
+        made_count++;
+    }
+    KIT_TRY(reserve(engine, kit, made_count));
+    bool frees_a_bus = false;
+    for (size_t i = 0; i < count; i++)
+        frees_a_bus |= install(engine, kit, declarations[i].name, made[i]);
+    if (frees_a_bus)
+        bell_regions_reroute(engine, kit);
+    return BELL_OK;
+}
+
+bell_result bell_regions_declare(bell_engine *engine, const bell_region_declaration *declarations,
+                                 size_t count) {
+    void *kit;
+    KIT_TRY(bell_kit_attach(engine, &regions_kit, &kit));
+    if (count > 2 * (size_t)BELL_MAX_REGIONS)
+        return KIT_FAIL(engine, BELL_ERROR_LIMIT, NULL,
+                        "there are %zu declarations, but the most regions is %d", count, BELL_MAX_REGIONS);
+    if (count)
+        KIT_TRY(bell_kit_check_given(engine, "declarations", declarations));
+    roster seen = {0};
+    bell_result result = check_names(engine, kit, declarations, count, &seen);
+    bell_kit_free(engine, seen.entries);
+    KIT_TRY(result);
+
+    region **made = bell_kit_allocate(engine, count, sizeof(region *));
+    if (!made)
+        return KIT_FAIL_MEMORY(engine, "regions");
+    result = declare_all(engine, kit, declarations, count, made);
+    for (size_t i = 0; result != BELL_OK && i < count; i++)
+        discard(engine, made[i], 0);
+    bell_kit_free(engine, made);
+    return result;
+}
+
+bell_result bell_region_declare(bell_engine *engine, const char *name, const bell_region_options *options) {
+    return bell_regions_declare(engine,
+                                &(bell_region_declaration){name, options ? options : &default_options}, 1);
+}
+
+static bell_result resolve(bell_engine *engine, const char *name, region **found) {
+    void *state;
+    KIT_TRY(bell_kit_attach(engine, &regions_kit, &state));
+    KIT_TRY(bell_kit_check_given(engine, "the region's name", name));
+    const region_kit *kit = state;
+    *found = bell_roster_get(&kit->regions, name);
+    if (*found)
+        return BELL_OK;
+    bell_roster_fail(engine, &kit->regions, "region", name);
+    return BELL_ERROR_NOT_FOUND;
+}
+
+bell_result bell_region_remove(bell_engine *engine, const char *name) {
+    region *found;
+    KIT_TRY(resolve(engine, name, &found));
+    region_kit *kit = bell_kit_find(engine, &regions_kit);
+    if (install(engine, kit, name, NULL))
+        bell_regions_reroute(engine, kit);
+    return BELL_OK;
+}
+
+bell_result bell_region_set_transform(bell_engine *engine, const char *name, const float transform[16]) {
+    region *found;
+    KIT_TRY(resolve(engine, name, &found));
+    return bell_kit_blame(engine, "region", name,
+                          bell_volume_place(&found->volume, transform, bell_kit_error(engine)));
+}
+
+bell_result bell_region_set_enabled(bell_engine *engine, const char *name, bool enabled) {
+    region *found;
+    KIT_TRY(resolve(engine, name, &found));
+    found->is_enabled = enabled;
+    return BELL_OK;
+}
+
+bell_result bell_region_get_weight(bell_engine *engine, const char *name, bell_vec3 position, float *weight) {
+    region *found;
+    KIT_TRY(resolve(engine, name, &found));
+    KIT_TRY(bell_point_check("position", position, bell_kit_error(engine)));
+    KIT_TRY(bell_kit_check_given(engine, "weight", weight));
+    *weight = bell_volume_weigh(&found->volume, position);
+    return BELL_OK;
+}
+
+bool bell_region_exists(const bell_engine *engine, const char *name) {
+    const region_kit *kit = bell_kit_find(engine, &regions_kit);
+    return kit && name && bell_roster_get(&kit->regions, name);
+}
+
+bell_result bell_region_get_info(bell_engine *engine, const char *name, bell_region_info *out) {
+    region *found;
+    KIT_TRY(resolve(engine, name, &found));
+    const bell_region_info info = {sizeof info, found->is_enabled, found->listener_weight};
+    return bell_kit_write_info(out, &info, "bell_region_info", bell_kit_error(engine));
+}
+
+size_t bell_list_regions(const bell_engine *engine, const char **names, size_t capacity) {
+    const region_kit *kit = bell_kit_find(engine, &regions_kit);
+    return kit ? bell_roster_list(&kit->regions, names, capacity) : 0;
+}

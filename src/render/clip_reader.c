@@ -1,0 +1,102 @@
+// Reads a clip along the path that a voice takes through it.
+#include "render/clip_reader.h"
+
+#include "base/maths.h"
+#include "render/feed.h"
+
+#include <string.h>
+
+static bool is_looping(const cursor *at) {
+    return at->position >> 32 < at->loop.end;
+}
+
+static path_run run_up_to(int64_t frame, int64_t end, uint32_t limit, bool is_silence) {
+    return (path_run){(uint32_t)frame, (uint32_t)bell_min64((uint64_t)(end - frame), limit), is_silence};
+}
+
+path_run bell_reader_run(const clip_reader *clip, const cursor *at, int32_t offset, uint32_t limit) {
+    int64_t frame = (int64_t)(at->position >> 32) + offset;
+    if (clip->kind == WIRE_SOURCE_PUSHED) {
+        const int32_t queued = (int32_t)(clip->frame_count - (uint32_t)frame);
+        return run_up_to(frame, frame + (queued > 0 ? (uint32_t)queued : limit), limit, queued <= 0);
+    }
+    int64_t end = clip->frame_count;
+    if (is_looping(at)) {
+        const int64_t start = at->loop.start, length = at->loop.end - start;
+        end = at->loop.end;
+        if (frame >= end || (frame < start && at->has_looped))
+            frame = start + ((frame - start) % length + length) % length;
+    }
+    if (frame < 0)
+        return run_up_to(frame, 0, limit, true);
+    return run_up_to(frame, frame < end ? end : frame + limit, limit, frame >= end);
+}
+
+// The distance to the end, with 32 bits of fraction; UINT64_MAX if there is none.
+static uint64_t distance_left(const clip_reader *clip, const cursor *at) {
+    if (clip->is_open || is_looping(at))
+        return UINT64_MAX;
+    const int64_t distance = (int64_t)(((uint64_t)clip->frame_count << 32) - at->position);
+    return distance > 0 ? (uint64_t)distance : 0;
+}
+
+bool bell_reader_is_over(const clip_reader *clip, const cursor *at) {
+    return distance_left(clip, at) == 0;
+}
+
+void bell_reader_skip(const clip_reader *clip, cursor *at, uint64_t distance) {
+    const bool was_looping = is_looping(at);
+    at->position += bell_min64(distance, distance_left(clip, at));
+    if (was_looping && !is_looping(at)) {
+        at->position = bell_loop_wrap(at->loop, at->position);
+        at->has_looped = true;
+    }
+}
+
+// Where a run's samples are, or NULL for silence. It shortens the run to what is together in memory.
+static const float *locate(const clip_reader *clip, uint32_t channel, path_run *run) {
+    if (run->is_silence)
+        return NULL;
+    if (clip->kind == WIRE_SOURCE_SAMPLES)
+        return (const float *)clip->block + (size_t)channel * clip->frame_count + run->frame;
+    return bell_feed_locate(clip, channel, run);
+}
+
+// `count` frames of the path from `offset` on: in place if they are together in memory, or else copied.
+static const float *gather(mixer *mix, const clip_reader *clip, const cursor *at, uint32_t channel,
+                           int32_t offset, uint32_t count) {
+    for (uint32_t done = 0; done < count;) {
+        path_run run = bell_reader_run(clip, at, offset + (int32_t)done, count - done);
+        const float *samples = locate(clip, channel, &run);
+        if (samples && run.frame_count == count)
+            return samples;
+        if (samples)
+            memcpy(mix->span + done, samples, sizeof(float) * run.frame_count);
+        else
+            memset(mix->span + done, 0, sizeof(float) * run.frame_count);
+        done += run.frame_count;
+    }
+    return mix->span;
+}
+
+void bell_reader_read(mixer *mix, const clip_reader *clip, cursor *at, const resampling *how, float *out,
+                      uint32_t count) {
+    const uint64_t left = distance_left(clip, at);
+    const uint32_t sounding =
+        left >= count * how->step ? count : (uint32_t)((left + how->step - 1) / how->step);
+    const uint32_t fraction = (uint32_t)at->position;
+    for (uint32_t channel = 0; channel < clip->channel_count; channel++, out += BELL_BLOCK_FRAMES) {
+        if (sounding < count)
+            memset(out + sounding, 0, sizeof(float) * (count - sounding));
+        if (!sounding)
+            continue;
+        if (how->step == BELL_UNIT_STEP && !fraction) {
+            memcpy(out, gather(mix, clip, at, channel, 0, sounding), sizeof(float) * sounding);
+            continue;
+        }
+        const uint32_t spanned = (uint32_t)((fraction + (sounding - 1) * how->step) >> 32) + 1;
+        const float *span = gather(mix, clip, at, channel, -(int32_t)how->reach, spanned + 2 * how->reach);
+        bell_resample(&mix->kernels, mix->sinc, how, out, span + how->reach, fraction, sounding);
+    }
+    bell_reader_skip(clip, at, count * how->step);
+}

@@ -1,0 +1,44 @@
+// Reads a clip along the path that a voice takes through it, whether the clip is in memory, streamed or
+// pushed.
+#ifndef BELL_RENDER_CLIP_READER_H
+#define BELL_RENDER_CLIP_READER_H
+
+#include "render/state.h"
+
+typedef struct clip_reader {
+    void *block;
+    uint32_t frame_count;  ///< For a pushed source, how many have been written, as of this block.
+    uint32_t start_frames; ///< A pushed source's, as of this block.
+    uint8_t kind, channel_count;
+    bool is_open; ///< A pushed source that may yet get more.
+} clip_reader;
+
+/// A place in a source. The loop applies while it is before the loop's end.
+typedef struct cursor {
+    uint64_t position; ///< In clip frames, with 32 bits of fraction.
+    loop_span loop;    ///< Its own, so that one that fades out goes on as it was when the loop changes.
+    ramp level;
+    bool has_looped; ///< What lies behind the loop's start is now its end, not the intro.
+} cursor;
+
+/// A stretch of the path that is unbroken in the clip.
+typedef struct path_run {
+    uint32_t frame, frame_count;
+    bool is_silence; ///< It lies before the clip or after it.
+} path_run;
+
+/// The run of up to `limit` frames that starts `offset` frames along the path from the cursor.
+path_run bell_reader_run(const clip_reader *clip, const cursor *at, int32_t offset, uint32_t limit);
+
+/// Whether the cursor has passed the last frame that there will be.
+bool bell_reader_is_over(const clip_reader *clip, const cursor *at);
+
+/// Moves the cursor on by `distance` clip frames, with 32 bits of fraction.
+void bell_reader_skip(const clip_reader *clip, cursor *at, uint64_t distance);
+
+/// Resamples `count` frames into each planar channel of `out`, and moves the cursor past them. What lies
+/// beyond the end, or has not arrived, is silence.
+void bell_reader_read(mixer *mix, const clip_reader *clip, cursor *at, const resampling *how, float *out,
+                      uint32_t count);
+
+#endif

@@ -1,0 +1,341 @@
+// `bellcote cook` and `bellcote verify`.
+// Needs: JSON SHA256 HTTP VORBIS OPUS FLAC MP3
+#include "support/decoded.h"
+#include "support/mocks/web_server.h"
+#include "support/pack_project.h"
+
+#include <jansson.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *state_of(const json_t *owner, const char *check) {
+    const json_t *found = json_object_get(owner, check);
+    assert_true(json_string_length(json_object_get(found, "message")) > 0);
+    assert_true(json_string_length(json_object_get(found, "hint")) > 0);
+    return json_string_value(json_object_get(found, "state"));
+}
+
+// `expected` is the package's state, then "cook/artifact" for each asset.
+static void check_report(program_result result, int exit_code, const char *expected) {
+    json_t *report = json_loads(result.output, 0, NULL);
+    assert_non_null(report);
+    char text[1024];
+    int length = snprintf(text, sizeof text, "%s", state_of(report, "package"));
+    const json_t *rows = json_object_get(report, "assets");
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        length += snprintf(text + length, sizeof text - (size_t)length, " %s/%s",
+                           state_of(json_array_get(rows, i), "cook"),
+                           state_of(json_array_get(rows, i), "artifact"));
+    assert_string_equal(text, expected);
+    assert_int_equal(result.exit_code, exit_code);
+    assert_int_equal(json_is_true(json_object_get(report, "ok")), exit_code == 0);
+    json_decref(report);
+}
+
+static void check_verify(const project *it, int exit_code, const char *expected) {
+    check_report(run_bellcote("verify", it->pack.text, "--json"), exit_code, expected);
+}
+
+#define ALL_WELL "passed current/passed current/passed"
+
+static void check_cook(const project *it, int exit_code, const char *words) {
+    const program_result result = project_cook(it, exit_code);
+    assert_contains(exit_code ? result.errors : result.output, words);
+}
+
+static void check_same_file(const char *path, file_content expected) {
+    const file_content content = file_read(path);
+    assert_int_equal(content.byte_count, expected.byte_count);
+    assert_true(memcmp(content.bytes, expected.bytes, content.byte_count) == 0);
+    free(content.bytes);
+    free(expected.bytes);
+}
+
+static void check_file_has(const char *path, const char *words) {
+    const file_content content = file_read(path);
+    assert_contains((const char *)content.bytes, words);
+    free(content.bytes);
+}
+
+static void copy_in(const project *it, const char *from, const char *name) {
+    const file_content content = file_read(from);
+    file_write(path_join(it->audio.text, name).text, content.bytes, content.byte_count);
+    free(content.bytes);
+}
+
+static int artifact_count(const project *it) {
+    return folder_entry_count(path_join(it->pack.text, "artifacts").text);
+}
+
+static void only_what_changed_is_cooked_again(void **state) {
+    const project *it = *state;
+    check_cook(it, 0, "2 cooked, 0 unchanged");
+    check_same_file(project_artifact(it, HIT_GUID).text, file_read(it->hit.text));
+    check_same_file(project_artifact(it, THEME_GUID).text, file_read(it->theme.text));
+    const file_content index = file_read(it->index.text);
+    check_cook(it, 0, "0 cooked, 2 unchanged");
+    check_same_file(it->index.text, index);
+    check_verify(it, 0, ALL_WELL);
+
+    file_flip(it->hit.text, 100);
+    check_verify(it, 1, "passed stale/passed current/passed");
+    check_cook(it, 0, "1 cooked, 1 unchanged");
+    settings_file_write(it->theme.text, "{\"guid\": \"" THEME_GUID "\", \"playback\": \"buffered\"}");
+    check_verify(it, 1, "passed current/passed stale/passed");
+    check_cook(it, 0, "1 cooked, 1 unchanged");
+    check_verify(it, 0, ALL_WELL);
+
+    unlink(it->hit.text);
+    check_verify(it, 0, "passed current/passed unknown/passed");
+    const program_result result = project_cook(it, 0);
+    assert_contains(result.output, "removed  " HIT_GUID);
+    assert_contains(result.errors, "hit.wav.cook.json: its source is gone");
+    assert_int_equal(artifact_count(it), 1);
+    assert_int_equal(folder_entry_count(path_join(it->pack.text, "receipts").text), 1);
+}
+
+static void a_new_source_gets_settings_and_keeps_its_guid(void **state) {
+    const project *it = *state;
+    project_cook(it, 0);
+    mkdir(path_join(it->audio.text, "more").text, 0777);
+    copy_in(it, it->hit.text, "more/D\xC3\xB6r slam.WAV");
+    copy_in(it, it->index.text, "notes.txt");
+    copy_in(it, it->index.text, "._hit.wav");
+    assert_int_equal(symlink("..", path_join(it->audio.text, "more/circle").text), 0);
+    noise_file_write(path_join(it->audio.text, "wind.wav").text, 30 * RATE, 3);
+    check_verify(it, 1, "passed current/passed not_cooked/not_checked current/passed not_cooked/not_checked");
+    check_cook(it, 0, "buffered  more/D\xC3\xB6r slam.WAV");
+    const test_path settings = path_join(it->audio.text, "wind.wav.cook.json");
+    check_file_has(settings.text, "\"streamed\"");
+    const file_content before = file_read(settings.text);
+    const test_path moved = path_join(it->audio.text, "gale.wav.cook.json");
+    rename(settings.text, moved.text);
+    rename(path_join(it->audio.text, "wind.wav").text, path_join(it->audio.text, "gale.wav").text);
+    check_cook(it, 0, "0 cooked, 4 unchanged, 0 removed");
+    check_same_file(moved.text, before);
+    check_file_has(it->index.text, "gale.wav");
+}
+
+static void check_stream_of(const project *it, const char *path) {
+    copy_in(it, path, "theme.wav");
+    project_cook(it, 0);
+    decoded *source = decode_path(path), *cooked = decode_path(project_artifact(it, THEME_GUID).text);
+    const audio_facts *a = source->facts, *b = cooked->facts;
+    assert_int_equal(a->rate, b->rate);
+    assert_int_equal(a->channel_count, b->channel_count);
+    assert_int_equal(a->speaker_mask, b->speaker_mask);
+    assert_int_equal(a->frame_count, b->frame_count);
+    assert_int_equal(a->loop_count, b->loop_count);
+    assert_int_equal(a->marker_count, b->marker_count);
+    assert_memory_equal(a->loops, b->loops, a->loop_count * sizeof *a->loops);
+    for (uint32_t i = 0; i < a->marker_count; i++) {
+        assert_int_equal(a->markers[i].frame, b->markers[i].frame);
+        assert_string_equal(a->markers[i].label, b->markers[i].label);
+    }
+    for (size_t i = 0; i < (size_t)a->frame_count * a->channel_count; i++)
+        assert_near(cooked->samples[i], fmax(-1, fmin(source->samples[i], 32767 / 32768.0)), 0.5 / 32768);
+    decoded_free(source);
+    decoded_free(cooked);
+}
+
+static void any_format_streams_with_its_loops_and_markers(void **state) {
+    static const char *const names[] = {
+        "wav/loop_smpl.wav",        "wav/cue_markers.wav",  "aiff/loop_inst.aiff",
+        "flac/layout_5_1side.flac", "flac/s24_192000.flac", "vorbis/loop_start_end.ogg",
+        "opus/loop_tags.opus",      "gapless/loop_vbr.mp3", "tiny/one_frame.wav"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        check_stream_of(*state, path_join(AUDIO_FILES, names[i]).text);
+}
+
+static void clipping_and_damage_are_warned_of(void **state) {
+    const project *it = *state;
+    file_content loud = file_read(it->hit.text);
+    const float samples[] = {0.25f, 2, -3.98f, 1};
+    loud.bytes[20] = 3, loud.bytes[22] = 1, loud.bytes[34] = 32; // Mono floats.
+    memcpy(loud.bytes + 40, &(uint32_t){sizeof samples}, 4);
+    memcpy(loud.bytes + WAV_HEADER_BYTES, samples, sizeof samples);
+    const test_path loud_path = path_join(it->root, "loud.wav");
+    file_write(loud_path.text, loud.bytes, WAV_HEADER_BYTES + sizeof samples);
+    free(loud.bytes);
+    copy_in(it, AUDIO_FILES "damaged/truncated.ogg", "hit.wav");
+    check_stream_of(it, loud_path.text);
+    project_cook(it, 0);
+    const program_result result = run_bellcote("verify", it->pack.text);
+    assert_contains(result.output, "2 samples were clipped to fit 16 bits; lower the source by 12.0 dB");
+    assert_contains(result.output, "truncated");
+}
+
+static void settings_may_be_saved_by_any_editor(void **state) {
+    const project *it = *state;
+    project_cook(it, 0);
+    settings_file_write(it->hit.text,
+                        "\xEF\xBB\xBF{\r\n\t\"guid\": \"{0A0A0A0A-1111-4111-8111-00000000000A}\"\r\n}\r\n");
+    check_cook(it, 0, "0 cooked, 2 unchanged");
+    settings_file_write(it->hit.text, "{\"playback\": \"Streamed\"}");
+    check_cook(it, 0, "1 cooked, 1 unchanged, 1 removed");
+    check_file_has(path_join(it->audio.text, "hit.wav.cook.json").text, "\"streamed\"");
+    check_verify(it, 0, ALL_WELL);
+}
+
+static void bad_settings_are_named_and_change_nothing(void **state) {
+    static const char *const cases[][2] = {
+        {"{\"guid\": \"0B0B0B0B22224222822200000000000B\"}", "is also that of"},
+        {"{\"GUID\": \"" HIT_GUID "\"}", "unknown field \"GUID\"; did you mean \"guid\"?"},
+        {"{\"playback\": \"stream\"}", "did you mean \"streamed\"?"},
+        {"{\"playback\": true}", "\"playback\" must be a string"},
+        {"{\"guid\": \"12\"}", "\"12\" is not a GUID"},
+        {"{\n\"guid\": \"" HIT_GUID "\",\n}", "hit.wav.cook.json: line 3"},
+        {"[]", "must be an object"},
+        {"", "empty"},
+    };
+    const project *it = *state;
+    project_cook(it, 0);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const file_content index = file_read(it->index.text);
+        settings_file_write(it->hit.text, cases[i][0]);
+        check_cook(it, 1, cases[i][1]);
+        check_same_file(it->index.text, index);
+        const program_result result = run_bellcote("verify", it->pack.text);
+        assert_int_equal(result.exit_code, 1);
+        assert_contains(result.output, cases[i][1]);
+    }
+}
+
+static void every_bad_source_is_named_and_no_pack_is_left(void **state) {
+    const project *it = *state;
+    copy_in(it, AUDIO_FILES "errors/lfs_pointer.wav", "a.wav");
+    copy_in(it, AUDIO_FILES "tiny/zero_frames.wav", "z.wav");
+    const program_result result = project_cook(it, 1);
+    assert_contains(result.errors, "git lfs pull");
+    assert_contains(result.errors, "z.wav: it holds no samples");
+    assert_int_equal(folder_entry_count(it->pack.text), -1);
+    assert_int_equal(folder_entry_count(it->audio.text), 6);
+    mkdir(it->pack.text, 0777);
+    const program_result empty = run_bellcote("cook", it->pack.text, "-o", it->pack.text);
+    assert_contains(empty.errors, "nothing to cook");
+}
+
+static void a_killed_cook_leaves_the_old_pack_and_the_next_cleans_up(void **state) {
+    const project *it = *state;
+    project_cook(it, 0);
+    const file_content index = file_read(it->index.text);
+    file_flip(it->hit.text, 100);
+    noise_file_write(it->theme.text, 200 * RATE, 4);
+    const program cook =
+        program_start((const char *[]){BELLCOTE_PROGRAM, "cook", it->audio.text, "-o", it->pack.text, NULL});
+    // Two old artifacts, the first new one, and the start of the second.
+    for (int i = 0; i < 30000 && artifact_count(it) < 4; i++)
+        poll(NULL, 0, 1);
+    kill(cook.id, SIGSTOP);
+    const program_result rival = run_bellcote("cook", it->audio.text, "-o", it->pack.text);
+    kill(cook.id, SIGKILL);
+    assert_int_equal(program_finish(cook).exit_code, 128 + SIGKILL);
+    assert_contains(rival.errors, "another cook is writing this pack");
+    assert_int_equal(artifact_count(it), 4);
+    check_same_file(it->index.text, index);
+    noise_file_write(it->theme.text, 100, 5);
+    check_verify(it, 1, "passed stale/passed stale/passed");
+
+    const test_path foreign = path_join(it->pack.text, "artifacts/mine.audio");
+    file_write(foreign.text, "mine", 4);
+    project_cook(it, 0);
+    assert_int_equal(artifact_count(it), 3);
+    check_file_has(foreign.text, "mine");
+    check_verify(it, 0, ALL_WELL);
+}
+
+static void a_full_disk_leaves_the_old_pack(void **state) {
+    const project *it = *state;
+    project_cook(it, 0);
+    file_flip(it->hit.text, 100);
+    file_flip(it->theme.text, 100);
+    struct rlimit before;
+    getrlimit(RLIMIT_FSIZE, &before);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){SECOND_BYTES, before.rlim_max});
+    const program cook =
+        program_start((const char *[]){BELLCOTE_PROGRAM, "cook", it->audio.text, "-o", it->pack.text, NULL});
+    setrlimit(RLIMIT_FSIZE, &before);
+    assert_int_equal(program_finish(cook).exit_code, 1);
+    assert_int_equal(artifact_count(it), 2);
+    check_verify(it, 1, "passed stale/passed stale/passed");
+}
+
+static void damage_is_reported_apart_and_mended_by_cooking(void **state) {
+    const project *it = *state;
+    project_cook(it, 0);
+    file_flip(project_artifact(it, THEME_GUID).text, WAV_HEADER_BYTES + 4 * THEME_FRAMES - 1);
+    check_verify(it, 1, "passed current/passed current/failed");
+    check_report(run_bellcote("verify", it->pack.text, "--json", "--guid", HIT_GUID), 0,
+                 "passed current/passed");
+    unlink(project_artifact(it, HIT_GUID).text);
+    check_verify(it, 1, "passed current/failed current/failed");
+    check_cook(it, 0, "2 cooked");
+    file_write(it->index.text, "{\"vers", 6);
+    check_report(run_bellcote("verify", it->pack.text, "--json", "--sources", it->audio.text), 1,
+                 "failed unknown/not_checked unknown/not_checked");
+    check_cook(it, 0, "2 cooked");
+    check_verify(it, 0, ALL_WELL);
+}
+
+static void a_newer_pack_is_not_overwritten(void **state) {
+    const project *it = *state;
+    project_cook(it, 0);
+    file_write(it->index.text, "{\"version\": 2}", 14);
+    check_cook(it, 1, "format version 2");
+    assert_int_equal(artifact_count(it), 2);
+    check_verify(it, 1, "failed");
+}
+
+static void verify_says_what_it_cannot_know(void **state) {
+    const project *it = *state;
+    check_verify(it, 1, "not_checked");
+    check_report(run_bellcote("verify", it->pack.text, "--json", "--sources", it->audio.text), 1,
+                 "not_checked not_cooked/not_checked not_cooked/not_checked");
+    project_cook(it, 0);
+    check_report(run_bellcote("verify", it->pack.text, "--json", "--guid", OTHER_GUID), 1,
+                 "passed not_cooked/not_checked");
+    assert_int_equal(run_bellcote("verify", it->pack.text, "--guid", "hit").exit_code, 2);
+    web_server *server = web_server_start(it->root);
+    check_report(run_bellcote("verify", web_server_url(server, "pack").text, "--json"), 0,
+                 "passed unknown/passed unknown/passed");
+    web_server_stop(server);
+    rename(path_join(it->pack.text, "receipts").text, path_join(it->root, "receipts").text);
+    check_report(run_bellcote("verify", it->pack.text, "--json", "--sources", it->audio.text), 0,
+                 "passed unknown/passed unknown/passed");
+}
+
+static void a_project_can_be_moved_and_needs_no_paths_typed(void **state) {
+    const project *it = *state;
+    const test_path moved = path_join(it->root, "moved");
+    assert_int_equal(chdir(it->root), 0);
+    assert_int_equal(run_bellcote("cook", "audio/", "./audio/hit.wav", "audio/hit.wav.cook.json").exit_code,
+                     0);
+    mkdir(moved.text, 0777);
+    rename("audio", "moved/audio");
+    rename("pack", "moved/pack");
+    assert_int_equal(chdir("moved"), 0);
+    check_report(run_bellcote("verify", "--json"), 0, ALL_WELL);
+    assert_int_equal(chdir("/"), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        project_test(only_what_changed_is_cooked_again),
+        project_test(a_new_source_gets_settings_and_keeps_its_guid),
+        project_test(any_format_streams_with_its_loops_and_markers),
+        project_test(clipping_and_damage_are_warned_of),
+        project_test(settings_may_be_saved_by_any_editor),
+        project_test(bad_settings_are_named_and_change_nothing),
+        project_test(every_bad_source_is_named_and_no_pack_is_left),
+        project_test(a_killed_cook_leaves_the_old_pack_and_the_next_cleans_up),
+        project_test(a_full_disk_leaves_the_old_pack),
+        project_test(damage_is_reported_apart_and_mended_by_cooking),
+        project_test(a_newer_pack_is_not_overwritten),
+        project_test(verify_says_what_it_cannot_know),
+        project_test(a_project_can_be_moved_and_needs_no_paths_typed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,312 @@
+// Clips, and the ways to make them.
+import { allOptions, check, countOf, newSamples, show, someOptions, URL_KIND } from "../bindings/checks.js";
+import { refuse } from "../bindings/error.js";
+import type {
+    AssetInfo,
+    ClipInfo,
+    ClipOptions,
+    DecoderInfo,
+    LoadProgress,
+    PushInfo,
+    PushOptions,
+} from "../generated/types.js";
+import { Handle, Section } from "./handle.js";
+import type { Core } from "../core.js";
+import { uniqueKey } from "../audio_thread/messages.js";
+import { RAW } from "./options.js";
+
+/** A URL, which may be relative to the page, or a file's bytes. */
+export type FileSource = string | URL | ArrayBuffer | ArrayBufferView | Blob;
+
+/** Freshly decoded samples, for an editor to change in place. */
+export interface ClipDraft {
+    readonly sampleRate: number;
+    readonly channels: readonly Float32Array[];
+    /** Lower it to keep only the first channels. */
+    channelCount: number;
+    /** Raise it to trim the start. */
+    firstFrame: number;
+    /** How many frames to keep, from `firstFrame` on. */
+    frameCount: number;
+}
+
+export interface LoadOptions extends Omit<ClipOptions, "background"> {
+    /** Changes the samples before anything can play them. "clean" makes them mono, trimmed and level. */
+    edit?: "clean" | ((draft: ClipDraft) => void);
+}
+
+/** Samples, with the channels of each frame together. */
+export interface Pcm {
+    samples: Float32Array;
+    sampleRate: number;
+    /** Default 1. */
+    channelCount?: number;
+}
+
+const isUrl = (source: unknown): source is string | URL =>
+    typeof source === "string" || source instanceof URL;
+
+function bytesOf(source: unknown): Uint8Array {
+    if (source instanceof ArrayBuffer) return new Uint8Array(source);
+    if (ArrayBuffer.isView(source))
+        return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+    refuse("the source is not a URL, bytes or a Blob");
+}
+
+/** Gives C a path for any source, and the errand that knows it. */
+export function locate(core: Core, source: FileSource) {
+    const errand = core.newErrand();
+    if (isUrl(source)) return { errand, path: String(source) };
+    const path = `${source instanceof File ? source.name : "bytes"} (${uniqueKey().toString(36)})`;
+    errand.given.set(path, source instanceof Blob ? source : bytesOf(source).slice());
+    return { errand, path };
+}
+
+function clipOptions(core: Core, given?: LoadOptions): ClipOptions {
+    const { edit, ...options } = someOptions(given);
+    if (edit !== undefined && edit !== "clean" && typeof edit !== "function")
+        refuse('edit must be "clean" or a function');
+    const raw =
+        edit === "clean"
+            ? { edit: core.wasm.exports.bell_address_of_take_clean() }
+            : edit && { edit: core.addressOf("edit_clip"), user: core.retain(edit) };
+    return { ...options, background: true, [RAW]: raw } as ClipOptions;
+}
+
+function frameCountOf(samples: Float32Array, channelCount: number): number {
+    if (!(samples instanceof Float32Array)) refuse("samples must be a Float32Array");
+    if (!Number.isInteger(channelCount) || channelCount < 1)
+        refuse(`channelCount is ${show(channelCount)}, but must be a whole number above 0`);
+    if (samples.length % channelCount)
+        refuse(`${samples.length} samples are not whole frames of ${channelCount}`);
+    return samples.length / channelCount;
+}
+
+/** Gives a clip once it has loaded, and keeps no hold on one that fails. */
+async function settle(clip: Clip): Promise<Clip> {
+    try {
+        return await clip.loaded;
+    } catch (error) {
+        if (!clip.core.isClosed && (error as { code?: string }).code !== "stale") clip.release();
+        throw error;
+    }
+}
+
+/** Samples to play. Each load is one hold on it. */
+export class Clip extends Handle {
+    get info(): ClipInfo {
+        return this.c.clip_get_info(this);
+    }
+
+    /** Its length, or 0 until it is ready. */
+    get seconds(): number {
+        const { frameCount, sampleRate } = this.info;
+        return sampleRate && frameCount / sampleRate;
+    }
+
+    /** Resolves once it is ready, and rejects if it fails or is released. */
+    get loaded(): Promise<Clip> {
+        return this.core.session.whenLoaded(this);
+    }
+
+    /** Fetches its URL again. If that fails, the old samples stay. */
+    async reload(): Promise<void> {
+        const errand = this.core.newErrand();
+        errand.cache = "no-cache";
+        this.core.loads.within(errand, () => this.c.clip_reload(this, true));
+        await this.loaded;
+    }
+
+    /** Copies out interleaved frames of a clip in memory: by default all. */
+    read(
+        firstFrame = 0,
+        frameCount = Math.max(0, this.info.frameCount - check("firstFrame", firstFrame, "number")),
+    ): Float32Array {
+        const { channelCount, frameCount: length } = this.info;
+        const samples = newSamples(Math.min(check("frameCount", frameCount, "number"), length), channelCount);
+        this.c.clip_read(this, firstFrame, frameCount, samples);
+        return samples;
+    }
+
+    hold(): void {
+        this.c.clip_hold(this);
+    }
+
+    /** Gives back a hold. With the last one the clip goes, once its voices have ended. */
+    release(): void {
+        this.c.clip_release(this);
+    }
+}
+
+/** A queue of samples that the game writes while its clip plays. */
+export class PushQueue {
+    readonly #channelCount: number;
+
+    /** @internal */
+    constructor(
+        /** To play, with one voice at a time. Releasing it marks the end. */
+        readonly clip: Clip,
+    ) {
+        this.#channelCount = clip.info.channelCount;
+    }
+
+    get info(): PushInfo {
+        return this.clip.c.push_get_info(this.clip);
+    }
+
+    /** Queues interleaved frames. If they do not all fit it takes none, and throws with the code "limit". */
+    write(samples: Float32Array): void {
+        this.clip.c.push_write(this.clip, samples, frameCountOf(samples, this.#channelCount));
+        this.clip.core.link?.sendWrites();
+    }
+
+    /** Says that nothing more will come. The voice plays what is queued, and ends. */
+    end(): void {
+        this.clip.c.push_end(this.clip);
+        this.clip.core.link?.sendWrites();
+    }
+}
+
+/** Opens a pushed clip, and gives the key of its ring. */
+export function openRing(core: Core, options: PushOptions | undefined, isWrittenHere: boolean) {
+    const clip = core.c.push_create(options);
+    const ring = core.wasm.exports.bell_ring_of(core.address, BigInt(clip.id)) >>> 0;
+    return { clip, key: core.link?.addRing(ring, clip.info.channelCount, isWrittenHere) };
+}
+
+/** A folder that `bellcote cook` wrote. Its assets are checked against their hashes before they play. */
+export class Pack extends Handle {
+    get assets(): AssetInfo[] {
+        return Array.from({ length: this.c.pack_get_info(this).assetCount }, (_, i) =>
+            this.c.pack_get_asset(this, i),
+        );
+    }
+
+    /** The pack decides whether it is streamed. Unless it is given a name, the clip goes by its GUID. */
+    async load(guid: string, options?: LoadOptions): Promise<Clip> {
+        return settle(this.request(guid, options));
+    }
+
+    /** Like `load`, but gives the clip at once. */
+    request(guid: string, options?: LoadOptions): Clip {
+        return this.c.pack_load(this, guid, clipOptions(this.core, options));
+    }
+
+    /** Fetches all of an asset and checks it, without loading it. */
+    check(guid: string): Promise<void> {
+        return this.core.loads.run(() => this.c.pack_check(this, guid));
+    }
+
+    /** Clips from it go on loading and streaming. */
+    close(): void {
+        this.c.pack_close(this);
+    }
+}
+
+export class Clips extends Section {
+    /** Loading what is already loaded costs nothing, and gives the same clip. */
+    async load(source: FileSource, options?: LoadOptions): Promise<Clip> {
+        return settle(this.request(source, options));
+    }
+
+    /** Like `load`, but gives the clip at once. It can be played meanwhile, and `loaded` says how it went. */
+    request(source: FileSource, options?: LoadOptions): Clip {
+        const full = clipOptions(this.core, options);
+        if (!isUrl(source) && !(source instanceof Blob) && !full.stream) {
+            const bytes = bytesOf(source);
+            return this.c.clip_load_bytes(bytes, bytes.length, full);
+        }
+        const { errand, path } = locate(this.core, source);
+        return this.core.loads.within(errand, () => this.c.clip_load(path, full));
+    }
+
+    /** Loads several at a time. If one fails, none is kept. */
+    async loadAll(sources: readonly FileSource[], options?: Omit<LoadOptions, "name">): Promise<Clip[]> {
+        check("sources", sources, "array");
+        allOptions(options, { stream: "boolean", edit: "string or function" });
+        const outcomes = await Promise.allSettled(sources.map((source) => this.load(source, options)));
+        const clips = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? outcome.value : []));
+        const failed = outcomes.find((outcome) => outcome.status === "rejected");
+        if (!failed) return clips;
+        if (!this.core.isClosed) for (const clip of clips) clip.release();
+        throw failed.reason;
+    }
+
+    /** How far a set of clips has come. */
+    progress(clips: readonly Clip[]): LoadProgress {
+        return this.c.clips_get_progress(clips, countOf(clips));
+    }
+
+    /** Copies samples. The clip is ready at once. */
+    fromPcm(pcm: Pcm | AudioBuffer, options?: Omit<LoadOptions, "stream">): Clip {
+        const {
+            samples,
+            sampleRate,
+            channelCount = 1,
+        } = "getChannelData" in check("pcm", pcm, "object") ? interleave(pcm as AudioBuffer) : (pcm as Pcm);
+        const frameCount = frameCountOf(samples, channelCount);
+        return this.c.clip_load_pcm(
+            samples,
+            frameCount,
+            channelCount,
+            sampleRate,
+            clipOptions(this.core, options),
+        );
+    }
+
+    createPushQueue(options?: PushOptions): PushQueue {
+        return new PushQueue(openRing(this.core, options, true).clip);
+    }
+
+    async openPack(folder: string | URL): Promise<Pack> {
+        check("folder", folder, URL_KIND);
+        return this.core.loads.run(() => this.c.pack_open(String(folder)));
+    }
+
+    /** The clip of a name, without a hold. */
+    get(name: string): Clip {
+        return this.c.clip_find(name);
+    }
+
+    has(name: string): boolean {
+        return this.c.clip_exists(name);
+    }
+
+    /** Every clip, without holds. */
+    list(): Clip[] {
+        return this.c.list_clips();
+    }
+
+    /** A file's facts and interleaved samples, without making a clip. */
+    async decode(
+        source: FileSource,
+        range?: { firstFrame?: number; frameCount?: number },
+    ): Promise<DecoderInfo & Pcm> {
+        const { firstFrame = 0, frameCount = Infinity } = allOptions(range, {
+            firstFrame: "number",
+            frameCount: "number",
+        });
+        const { errand, path } = locate(this.core, source);
+        return this.core.loads.run(() => {
+            const decoder = this.c.decoder_open(path, null);
+            try {
+                this.c.decoder_seek(decoder, firstFrame);
+                const info = this.c.decoder_get_info(decoder);
+                const count = Math.min(frameCount, info.frameCount - firstFrame);
+                const samples = newSamples(count, info.channelCount);
+                this.c.decoder_read(decoder, samples, count);
+                return { ...this.c.decoder_get_info(decoder), samples };
+            } finally {
+                this.c.decoder_close(decoder);
+            }
+        }, errand);
+    }
+}
+
+function interleave(buffer: AudioBuffer): Pcm {
+    const channelCount = buffer.numberOfChannels;
+    const samples = new Float32Array(buffer.length * channelCount);
+    for (let c = 0; c < channelCount; c++)
+        buffer.getChannelData(c).forEach((sample, i) => (samples[i * channelCount + c] = sample));
+    return { samples, channelCount, sampleRate: buffer.sampleRate };
+}

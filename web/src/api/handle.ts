@@ -1,0 +1,38 @@
+// What every object that stands for a C handle has.
+import type { Core } from "../core.js";
+import type { Calls } from "../generated/calls.js";
+
+/** The engine gives the same object for the same thing, so they can be compared with `===`. */
+export class Handle {
+    /** @internal */
+    readonly core: Core;
+    /** Unique among an engine's things of one kind, and never used again. */
+    readonly id: number;
+
+    /** @internal */
+    constructor(core: Core, id: number) {
+        this.core = core;
+        this.id = id;
+    }
+
+    /** @internal */
+    get c(): Calls {
+        return this.core.c;
+    }
+}
+
+/** A group of an engine's calls. */
+export class Section {
+    /** @internal */
+    readonly core: Core;
+
+    /** @internal */
+    constructor(core: Core) {
+        this.core = core;
+    }
+
+    /** @internal */
+    get c(): Calls {
+        return this.core.c;
+    }
+}

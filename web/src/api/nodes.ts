@@ -1,0 +1,205 @@
+// The ways between the mixer and the browser's own nodes: any node in, a bus out, and the microphone.
+import type { Bus } from "./bus.js";
+import { allOptions, check, someOptions } from "../bindings/checks.js";
+import { openRing } from "./clip.js";
+import type { Core } from "../core.js";
+import { BellcoteError, refuse } from "../bindings/error.js";
+import type { PlayOptions } from "../generated/types.js";
+import { processorId, SMOOTH } from "./options.js";
+import { uniqueKey } from "../audio_thread/messages.js";
+import { Stage } from "../audio_thread/stage.js";
+import type { Tap } from "./tap.js";
+import type { Voice } from "./voice.js";
+
+export function stageOf(core: Core): Stage {
+    const { stage } = core.session;
+    core.checkOpen();
+    if (stage instanceof Stage) return stage;
+    throw new BellcoteError(
+        "unsupported",
+        "this engine has no AudioContext on its own thread",
+        "Open it in the page.",
+    );
+}
+
+export interface InputOptions extends PlayOptions {
+    /** What the node's output is mixed up or down to. Default 2. */
+    channelCount?: number;
+}
+
+/** Plays a node's output as a voice. Once that ends, the node is disconnected from the engine. */
+export async function playNode(core: Core, source: AudioNode, given?: InputOptions): Promise<Voice> {
+    const { channelCount = 2, ...options } = someOptions(given);
+    const stage = stageOf(core);
+    const { context } = stage;
+    if (check("node", source, "AudioNode").context !== context)
+        refuse("the node is not one of the engine's context", "Make it on the engine's `context`.");
+    await stage.node;
+    const sampleRate = context.sampleRate;
+    const { clip, key } = openRing(
+        core,
+        { sampleRate, channelCount, capacitySeconds: 0.1, startSeconds: 256 / sampleRate },
+        false,
+    );
+    let voice: Voice | null = null;
+    try {
+        voice = core.session.play(() => core.c.play(clip, options));
+    } finally {
+        if (!voice) clip.release();
+    }
+    if (!voice)
+        throw new BellcoteError(
+            "state",
+            `the play was dropped: ${core.c.last_drop()}`,
+            "Start it within range.",
+        );
+    // It has no tie to the mixer's node, so a bus may go out through nodes and come back in without a cycle.
+    const inlet = new AudioWorkletNode(context, "bellcote-inlet", {
+        channelCount,
+        channelCountMode: "explicit",
+        outputChannelCount: [1],
+        processorOptions: { key },
+    });
+    source.connect(inlet).connect(context.destination);
+    core.session.whenEnded(voice, () => {
+        inlet.port.postMessage(null);
+        inlet.disconnect();
+        if (!core.isClosed) clip.release();
+        try {
+            source.disconnect(inlet);
+        } catch {
+            // The game has disconnected it already.
+        }
+    });
+    return voice;
+}
+
+/** A bus's way out to the browser's nodes. */
+export interface Outlet {
+    /** It has the bus's sound after its fader. Connect it to anything. */
+    readonly node: AudioNode;
+    /** Gives the bus back to the parent that it had. */
+    close(): void;
+}
+
+export async function divertBus(core: Core, given: Bus | string): Promise<Outlet> {
+    const stage = stageOf(core);
+    const mixer = await stage.node;
+    const { c } = core;
+    const bus = core.bus(given);
+    const { parent } = c.bus_get_info(bus);
+    if (!parent) refuse("the master leaves through the engine's own node", "See the option `destination`.");
+    // The bus gets a parent whose one effect takes the sound away. Its tap keeps the voices from going virtual.
+    const processor = `outlet ${uniqueKey()}`;
+    const exit = c.bus_create(`${bus.name} (outlet)`, "master");
+    exit.addEffect({ type: "custom", processor });
+    exit.addTap({ point: "before_effects", windowFrames: 32 });
+    const node = new AudioWorkletNode(stage.context, "bellcote-outlet", {
+        outputChannelCount: [c.get_status().channelCount],
+        processorOptions: { key: processorId(processor) },
+    });
+    mixer.connect(node);
+    bus.setParent(exit);
+    core.session.updateSoon();
+    let isOpen = true;
+    const close = () => {
+        if (!isOpen) return;
+        isOpen = false;
+        node.port.postMessage(null);
+        if (core.isClosed) return;
+        mixer.disconnect(node);
+        if (bus.name !== null && bus.info.parent === exit)
+            bus.setParent(parent.name === null ? "master" : parent, 0);
+        if (exit.name !== null) exit.remove();
+    };
+    core.session.on("closing", () => node.port.postMessage(null));
+    return { node, close };
+}
+
+export interface MicrophoneOptions {
+    /** Each of the three is on by default, which suits speech. Turn them off for an instrument. */
+    cancelEcho?: boolean;
+    suppressNoise?: boolean;
+    controlGain?: boolean;
+    /** From `listDevices("input")`. Default: the player's choice. */
+    device?: string;
+    /** Where it is heard. Default: nowhere, since speakers would feed back into it. */
+    bus?: Bus | string;
+}
+
+const REFUSALS: Record<string, [string, string]> = {
+    NotAllowedError: ["the microphone was refused", "Ask the player to allow it in the site's settings."],
+    NotFoundError: ["there is no microphone", "Ask the player to connect one."],
+    OverconstrainedError: ["there is no such microphone", "Take an id from listDevices()."],
+};
+
+export class Microphone {
+    /** Its level, waveform and spectrum, whether or not it is heard. */
+    readonly tap: Tap;
+
+    /** @internal */
+    constructor(
+        /** Its gain starts at 0 unless it was given a bus. Steer it like any other. */
+        readonly voice: Voice,
+        readonly stream: MediaStream,
+    ) {
+        this.tap = voice.addTap({ point: "before_effects" });
+        voice.core.session.whenEnded(voice, () => this.close());
+        for (const track of stream.getTracks()) track.onended = () => this.close();
+    }
+
+    get isMuted(): boolean {
+        return !this.stream.getTracks()[0].enabled;
+    }
+
+    /** Muting keeps the device open, so that unmuting is instant. */
+    setMuted(muted: boolean): void {
+        check("muted", muted, "boolean");
+        for (const track of this.stream.getTracks()) track.enabled = !muted;
+    }
+
+    /** Releases the device, and ends the voice. */
+    close(): void {
+        for (const track of this.stream.getTracks()) track.stop();
+        this.voice.stop(SMOOTH);
+    }
+}
+
+export async function openMicrophone(core: Core, given?: MicrophoneOptions): Promise<Microphone> {
+    const options = allOptions(given, {
+        cancelEcho: "boolean",
+        suppressNoise: "boolean",
+        controlGain: "boolean",
+        device: "string",
+        bus: "string or object",
+    });
+    const { cancelEcho = true, suppressNoise = true, controlGain = true, device, bus } = options;
+    const { context } = stageOf(core);
+    if (!(context instanceof AudioContext))
+        throw new BellcoteError("state", "an offline context has no microphone", "Use a live one.");
+    // The player is not asked for a call that is going to fail.
+    if (bus !== undefined) core.bus(bus);
+    // The ambient session forbids recording.
+    const session = (navigator as { audioSession?: { type: string } }).audioSession;
+    if (session?.type === "ambient") session.type = "play-and-record";
+    const audio = {
+        echoCancellation: cancelEcho,
+        noiseSuppression: suppressNoise,
+        autoGainControl: controlGain,
+        deviceId: device && { exact: device },
+    };
+    const stream = await navigator.mediaDevices.getUserMedia({ audio }).catch(({ name, message }: Error) => {
+        const [reason, hint] = REFUSALS[name] ?? [
+            "the microphone would not open",
+            "Close other programs that use it.",
+        ];
+        throw new BellcoteError("device", `${reason}: ${message || name}`, hint);
+    });
+    try {
+        const play = { channelCount: 1, bus: bus ?? "voice", gain: bus ? 1 : 0 };
+        return new Microphone(await playNode(core, context.createMediaStreamSource(stream), play), stream);
+    } catch (error) {
+        for (const track of stream.getTracks()) track.stop();
+        throw error;
+    }
+}

@@ -1,0 +1,90 @@
+// Options that are written differently in JavaScript than in C.
+import { check, show } from "../bindings/checks.js";
+import { refuse } from "../bindings/error.js";
+import type { EffectOptions, Layer, PlayOptions, Wave } from "../generated/types.js";
+
+export interface Vector {
+    x: number;
+    y: number;
+    z: number;
+}
+
+/** A point or a direction. Without `z` it is 0. Any other properties are ignored. */
+export type Point = { readonly x: number; readonly y: number; readonly z?: number } | readonly number[];
+
+export interface PlayOptionsExtras {
+    /** Short for `source.position` with the placement "world". Likewise `pan` implies "panned". */
+    position?: Point;
+}
+
+export interface EffectOptionsExtras {
+    /** Custom: the name that a module gave to `registerBellcoteEffect`. */
+    processor?: string;
+}
+
+/** The time for a change without a click, in seconds. */
+export const SMOOTH = 0.01;
+
+/** In place of a number: whatever was declared, or the default rules say. */
+export const INHERIT = -1;
+
+/** Under this key, options carry the fields that hold addresses. */
+export const RAW = Symbol();
+
+/** The floats of state that each custom effect has. */
+export const STATE_COUNT = 16384;
+
+/** FNV-1a. A custom effect reaches the worklet as this number. */
+export function processorId(name: string): number {
+    let hash = 0x811c9dc5;
+    for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 0x01000193);
+    return hash >>> 0;
+}
+
+export function adaptPlay({ position, ...options }: PlayOptions): PlayOptions {
+    if (position !== undefined)
+        options.source = { ...check("source", options.source ?? {}, "object"), position };
+    options.placement ??= options.source?.position
+        ? "world"
+        : options.pan === undefined
+          ? undefined
+          : "panned";
+    return options;
+}
+
+export function adaptEffect({ processor, ...options }: EffectOptions, process: number): object {
+    if (options.type !== "custom" && processor !== undefined) refuse("only a custom effect has a processor");
+    if (options.type !== "custom" || RAW in options) return options;
+    if (typeof processor !== "string") refuse("a custom effect needs the name of its processor");
+    return { ...options, [RAW]: { process, user: processorId(processor), stateBytes: 4 * STATE_COUNT } };
+}
+
+/** The five-number bleep, as a layer of a recipe: a linear sweep with no attack and an exponential decay. */
+export function bleep(wave: Wave, startHz: number, endHz: number, gain: number, seconds: number): Layer {
+    return { wave, startHz, endHz, gain, seconds, sweep: "linear", attackSeconds: 0, decay: "exponential" };
+}
+
+/** Something in the world that is read again in every update. */
+export type Followed =
+    | Point
+    | { readonly position: Point; readonly forward?: Point; readonly up?: Point; readonly velocity?: Point }
+    /** As in three.js: 16 numbers, column-major. It faces its own -Z. */
+    | { readonly matrixWorld: { readonly elements: ArrayLike<number> } };
+
+export interface Pose {
+    position: Point;
+    forward?: Point;
+    up?: Point;
+    velocity?: Point;
+}
+
+export function poseOf(target: Followed): Pose {
+    if (typeof target !== "object") refuse(`only an object or a point can be followed, not ${show(target)}`);
+    if ("matrixWorld" in target) {
+        const m = target.matrixWorld?.elements;
+        if (m?.length !== 16) refuse("matrixWorld.elements must be 16 numbers");
+        return { position: [m[12], m[13], m[14]], forward: [-m[8], -m[9], -m[10]], up: [m[4], m[5], m[6]] };
+    }
+    if (!("position" in target)) return { position: target };
+    return { position: target.position, forward: target.forward, up: target.up, velocity: target.velocity };
+}

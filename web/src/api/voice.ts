@@ -1,0 +1,234 @@
+// One playing of a clip or a cue.
+import type { Bus } from "./bus.js";
+import { countOf } from "../bindings/checks.js";
+import type { Effect } from "./effect.js";
+import type {
+    EffectOptions,
+    EndReason,
+    Explanation,
+    FadeCurve,
+    Panning,
+    Placement,
+    Profile,
+    Resampler,
+    Route,
+    StreamInfo,
+    TapOptions,
+    VoiceInfo,
+} from "../generated/types.js";
+import { Handle } from "./handle.js";
+import { type Followed, type Point, poseOf, SMOOTH } from "./options.js";
+import type { Tap } from "./tap.js";
+
+const ZERO = [0, 0, 0];
+
+/**
+ * A voice can end at any moment, so steering one that has is no error: the method returns false. A method
+ * that takes `seconds` moves the value there on the audio clock, by default just slowly enough not to click.
+ */
+export class Voice extends Handle {
+    #ended: Promise<EndReason> | undefined;
+    #follower: (() => void) | undefined;
+
+    /** True until it ends, also while it is paused, waiting or virtual. */
+    get isAlive(): boolean {
+        return !this.core.isClosed && this.c.voice_is_alive(this);
+    }
+
+    /** Null once it has ended. */
+    get info(): VoiceInfo | null {
+        return this.isAlive ? this.c.voice_get_info(this) : null;
+    }
+
+    /** Of a voice whose clip is streamed or pushed. */
+    get streamInfo(): StreamInfo {
+        return this.c.voice_get_stream_info(this);
+    }
+
+    /** @internal */
+    get isStreamed(): boolean {
+        const info = this.core.orNull("state", () => this.streamInfo);
+        return info !== null && info.state !== "ended";
+    }
+
+    /** Resolves with why it ended. If that was before this was first read, the reason is "finished". */
+    get ended(): Promise<EndReason> {
+        return (this.#ended ??= new Promise((resolve) => {
+            if (this.isAlive)
+                this.core.session.whenEnded(this, (event) => resolve(event?.reason ?? "stopped"));
+            else resolve("finished");
+        }));
+    }
+
+    get routes(): Required<Route>[] {
+        return this.isAlive ? this.c.voice_list_routes(this) : [];
+    }
+
+    get effects(): Effect[] {
+        return this.isAlive ? this.c.voice_list_effects(this) : [];
+    }
+
+    /** Why it cannot be heard. */
+    explain(): Explanation {
+        return this.c.voice_explain(this);
+    }
+
+    /** Adds an effect before its gain and panning. It throws once the voice has ended, as does `addTap`. */
+    addEffect(options: EffectOptions): Effect {
+        return this.c.voice_add_effect(this, options);
+    }
+
+    /** Replaces its whole chain, as on a bus. */
+    setEffects(effects: readonly EffectOptions[], seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_effects(this, effects, countOf(effects), seconds));
+    }
+
+    addTap(options?: TapOptions): Tap {
+        return this.c.voice_add_tap(this, options);
+    }
+
+    #steer(call: () => void): boolean {
+        const { isAlive } = this;
+        if (isAlive) call();
+        return isAlive;
+    }
+
+    /** Keeps it where an object is, now and in every update, or with null lets it be. */
+    follow(target: Followed | null): boolean {
+        const { tasks } = this.core.session;
+        const move = (followed: Followed) => {
+            const { position, forward, velocity } = poseOf(followed);
+            return forward || velocity
+                ? this.setPose(position, forward, velocity)
+                : this.setPosition(position);
+        };
+        if (target !== null && !move(target)) return false;
+        if (this.#follower) tasks.delete(this.#follower);
+        if (!target) return this.isAlive;
+        const follower = (this.#follower = () => {
+            try {
+                if (!move(target)) tasks.delete(follower);
+            } catch {
+                // While the object is at no finite place, the voice stays where it was.
+            }
+        });
+        tasks.add(follower);
+        return true;
+    }
+
+    /** Fades out, and ends. */
+    stop(seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_stop(this, seconds));
+    }
+
+    /** Like `stop`, with a fade that begins at a frame of the audio clock. */
+    stopAt(frame: number, seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_stop_at(this, frame, seconds));
+    }
+
+    /** Moves the start of a voice that has yet to start. */
+    startAt(frame: number): boolean {
+        return this.#steer(() => this.c.voice_start_at(this, frame));
+    }
+
+    pause(seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_paused(this, true, seconds));
+    }
+
+    resume(seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_paused(this, false, seconds));
+    }
+
+    /** Crossfades over `seconds` to another place in the clip. */
+    seek(positionSeconds: number, seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_seek(this, positionSeconds, seconds));
+    }
+
+    /** A loop point that is left out is the one that the file names, or else that end of the clip. */
+    setLoop(loop: boolean, startSeconds = -1, endSeconds = -1): boolean {
+        return this.#steer(() => this.c.voice_set_loop(this, loop, startSeconds, endSeconds));
+    }
+
+    setGain(gain: number, seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_gain(this, gain, seconds));
+    }
+
+    /** Speed and pitch together. */
+    setRate(rate: number, seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_rate(this, rate, seconds));
+    }
+
+    setDetune(cents: number, seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_detune(this, cents, seconds));
+    }
+
+    /** Multiplies the voice's own gain and rate, whose ramps run on undisturbed. */
+    setScale(gain: number, rate: number): boolean {
+        return this.#steer(() => this.c.voice_set_scale(this, gain, rate));
+    }
+
+    /** From -1 at the left to 1 at the right. */
+    setPan(pan: number, seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_pan(this, pan, seconds));
+    }
+
+    /** Puts it in the world. The sound glides there until the next update. */
+    setPosition(position: Point): boolean {
+        return this.#steer(() => this.c.voice_set_position(this, position));
+    }
+
+    /** Like `setPosition`, with the direction of its cone and its velocity. */
+    setPose(position: Point, direction: Point = ZERO, velocity: Point = ZERO): boolean {
+        return this.#steer(() => this.c.voice_set_pose(this, position, direction, velocity));
+    }
+
+    /** From 0, in the open, to 1, fully blocked. */
+    setOcclusion(occlusion: number, seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_occlusion(this, occlusion, seconds));
+    }
+
+    /** With null it returns to the engine's default profile. */
+    setProfile(profile: Profile | null): boolean {
+        return this.#steer(() => this.c.voice_set_profile(this, profile));
+    }
+
+    setPanning(panning: Panning): boolean {
+        return this.#steer(() => this.c.voice_set_panning(this, panning));
+    }
+
+    setResampler(resampler: Resampler): boolean {
+        return this.#steer(() => this.c.voice_set_resampler(this, resampler));
+    }
+
+    setPlacement(placement: Placement): boolean {
+        return this.#steer(() => this.c.voice_set_placement(this, placement));
+    }
+
+    setPriority(priority: number): boolean {
+        return this.#steer(() => this.c.voice_set_priority(this, priority));
+    }
+
+    /** The curve of the stops that follow. */
+    setFadeCurve(curve: FadeCurve): boolean {
+        return this.#steer(() => this.c.voice_set_fade_curve(this, curve));
+    }
+
+    /** A voice that held the key plays on without it. */
+    setKey(key: string | null): boolean {
+        return this.#steer(() => this.c.voice_set_key(this, key));
+    }
+
+    setBus(bus: Bus | string, seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_bus(this, bus, seconds));
+    }
+
+    /** Sends shares of its sound to up to four other buses. The rest goes to its own. */
+    setRoutes(routes: readonly Route[], seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_routes(this, routes, countOf(routes), seconds));
+    }
+
+    /** Gives it an entity's pose in every update, until the entity is detached. */
+    followEntity(entity: number): boolean {
+        return this.#steer(() => this.c.voice_follow_entity(this, entity));
+    }
+}

@@ -1,0 +1,138 @@
+// A Worker that fetches, checks and decodes the windows of streams. It talks to the worklet directly, so
+// streams go on while the game stalls or its tab is hidden.
+import { Errand, errandImports } from "./fetch_cache.js";
+import { errorOf, failureOf } from "../bindings/error.js";
+import { errorAt } from "../generated/offsets.js";
+import type { StreamStart, ToFeeder, WindowAnswer, WindowRequest } from "../audio_thread/messages.js";
+import { allocateString, readFailure } from "../bindings/text.js";
+import { Wasm } from "../bindings/wasm.js";
+
+const GIVEN_PATH = "given:";
+
+class Stream {
+    readonly #errand = new Errand(location.href);
+    readonly #feeder: Feeder;
+    readonly #start: StreamStart;
+    readonly #owned: number[];
+    readonly #address: number;
+    #request: WindowRequest | undefined;
+    #isServing = false;
+
+    constructor(feeder: Feeder, start: StreamStart) {
+        const { wasm } = feeder;
+        const { source, layout, digests, sampleRate, channelCount, frameCount } = start;
+        const file = "file" in source ? source.file : source.planar;
+        if (file instanceof Blob) this.#errand.given.set(GIVEN_PATH, file);
+        this.#errand.onStream = () => undefined;
+        const path = allocateString(wasm, file instanceof Blob ? GIVEN_PATH : file);
+        this.#owned = [path, layout.length && wasm.adopt(layout), wasm.adopt(digests)];
+        this.#address = wasm.exports.bell_feeder_open(...this.#owned, sampleRate, channelCount, frameCount);
+        this.#feeder = feeder;
+        this.#start = start;
+    }
+
+    /** A request in place of one that is under way means that render has sought away from it. */
+    request(request: WindowRequest | undefined): void {
+        this.#request = request?.ticket ? request : undefined;
+        if (this.#isServing) this.#errand.abort();
+        else void this.#serve();
+    }
+
+    close(): void {
+        this.request(undefined);
+        const { wasm } = this.#feeder;
+        wasm.exports.bell_feeder_close(this.#address);
+        for (const address of this.#owned) wasm.free(address);
+    }
+
+    async #serve(): Promise<void> {
+        this.#isServing = true;
+        for (let request; (request = this.#request);) {
+            const { key, ticket, spent } = request;
+            const length = this.#feeder.wasm.exports.bell_window_frames() * this.#start.channelCount;
+            const samples = spent ?? new Float32Array(length);
+            const failure = await this.#fill(request, samples).then(
+                () => undefined,
+                (thrown) => failureOf(thrown, "io", "Load it again."),
+            );
+            const { byteCount, readCount } = this.#errand;
+            // What has failed is fetched anew, in case it has been repaired.
+            this.#errand.trim(failure ? 0 : 1);
+            if (request !== this.#request) continue;
+            this.#request = undefined;
+            const answer: WindowAnswer = {
+                key,
+                ticket,
+                byteCount,
+                readCount,
+                ...(failure ? { failure } : { samples }),
+            };
+            this.#feeder.port.postMessage(answer, failure ? [] : [samples.buffer]);
+        }
+        this.#isServing = false;
+    }
+
+    async #fill(request: WindowRequest, samples: Float32Array): Promise<void> {
+        const { wasm, error } = this.#feeder;
+        const { source, channelCount, frameCount } = this.#start;
+        if ("planar" in source) {
+            const windowFrames = samples.length / channelCount;
+            const first = wasm.exports.bell_window_start(request.ticket);
+            const end = Math.min(first + windowFrames, frameCount);
+            for (let c = 0; c < channelCount; c++) {
+                const slice = source.planar.slice(4 * (c * frameCount + first), 4 * (c * frameCount + end));
+                samples.set(new Float32Array(await slice.arrayBuffer()), c * windowFrames);
+            }
+            return;
+        }
+        await this.#errand.finish(() => {
+            if (request !== this.#request) return;
+            this.#feeder.errand = this.#errand;
+            const window = wasm.exports.bell_feeder_fill(this.#address, request.ticket, error);
+            if (!window) throw errorOf(readFailure(wasm, error));
+            samples.set(wasm.floats(window, samples.length));
+        });
+    }
+}
+
+class Feeder {
+    readonly wasm: Wasm;
+    readonly error: number;
+    /** Of the stream that is being decoded. */
+    errand!: Errand;
+    readonly #streams = new Map<number, Stream>();
+    // Control opens a stream, and the worklet asks of it, by different ways.
+    readonly #early = new Map<number, WindowRequest>();
+
+    constructor(
+        module: WebAssembly.Module,
+        readonly port: MessagePort,
+    ) {
+        this.wasm = new Wasm(module, errandImports(this));
+        this.error = this.wasm.allocate(errorAt.end);
+        port.onmessage = ({ data }: MessageEvent<WindowRequest>) => {
+            const stream = this.#streams.get(data.key);
+            if (stream) stream.request(data);
+            else if (data.ticket && !data.spent) this.#early.set(data.key, data);
+        };
+    }
+
+    open(start: StreamStart): void {
+        const stream = new Stream(this, start);
+        this.#streams.set(start.key, stream);
+        stream.request(this.#early.get(start.key));
+        this.#early.delete(start.key);
+    }
+
+    close(key: number): void {
+        this.#streams.get(key)?.close();
+        this.#streams.delete(key);
+    }
+}
+
+let feeder: Feeder;
+onmessage = ({ data }: MessageEvent<ToFeeder>) => {
+    if (data.kind === "start") feeder = new Feeder(data.module, data.port);
+    else if (data.kind === "open") feeder.open(data);
+    else feeder.close(data.key);
+};

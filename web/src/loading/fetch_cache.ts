@@ -1,0 +1,225 @@
+// Lets C, which cannot wait, use what a browser gives only later.
+//
+// C asks for a file, a range or decoded audio. An errand that lacks the answer starts to get it, and has the
+// call fail. A call that fails changes nothing, so it is made again once the answers are in.
+import { resolveUrl } from "../bindings/checks.js";
+import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
+import { fetchRange, fetchWhole, type Piece } from "./fetching.js";
+import { readString, writeFailure } from "../bindings/text.js";
+import type { Imports, Wasm } from "../bindings/wasm.js";
+
+const READ_AHEAD_BYTES = 128 * 1024;
+const NETWORK_HINT = "Check the connection, and that the server allows this origin.";
+
+export interface Decoded {
+    channels: Float32Array<ArrayBuffer>[];
+    planar?: Blob;
+}
+
+/** Where a stream's feeder reads: a file, or float samples with one channel after another. */
+export type StreamSource = { file: string | Blob } | { planar: Blob };
+
+/** It is empty while it is on its way. */
+interface Answer {
+    value?: unknown;
+    error?: BellcoteError;
+}
+
+interface OpenFile {
+    from: string | Blob;
+    byteCount: number;
+    pieces: Piece[];
+}
+
+const idIn = <T>(list: T[], item: T) => (list.includes(item) ? list.indexOf(item) : list.push(item) - 1);
+
+export class Errand {
+    readonly #answers = new Map<string, Answer>();
+    readonly #files: OpenFile[] = [];
+    readonly #audio: Decoded[] = [];
+    readonly #awaited: Promise<unknown>[] = [];
+    #abort = new AbortController();
+    /** Files that the game has given in place of a URL's. */
+    readonly given = new Map<string, Uint8Array | Blob>();
+    /** While it is set, files are read by ranges, and what is learnt of their source goes here. */
+    onStream: ((source: StreamSource) => void) | undefined;
+    cache: RequestCache = "default";
+    byteCount = 0;
+    readCount = 0;
+
+    constructor(
+        readonly base: string,
+        readonly decodeAudio?: (
+            bytes: ArrayBuffer,
+            sampleRate: number,
+        ) => Promise<Float32Array<ArrayBuffer>[]>,
+    ) {}
+
+    /** Whether the last try lacked something. */
+    get isWaiting(): boolean {
+        return this.#awaited.length > 0;
+    }
+
+    async settle(): Promise<void> {
+        await Promise.all(this.#awaited.splice(0));
+    }
+
+    /** Repeats `attempt` until it lacks nothing. */
+    async finish<T>(attempt: () => T | Promise<T>): Promise<T> {
+        for (;;) {
+            try {
+                const result = await attempt();
+                if (!this.isWaiting) return result;
+            } catch (error) {
+                if (!this.isWaiting) throw error;
+            }
+            await this.settle();
+        }
+    }
+
+    /** Takes on the answers that another has had. */
+    keep(other: Errand): void {
+        for (const [key, answer] of other.#answers)
+            if (answer.value !== undefined) this.#answers.set(key, answer);
+    }
+
+    /** Abandons what is under way. */
+    abort(): void {
+        this.#abort.abort();
+        this.#abort = new AbortController();
+    }
+
+    /** Forgets failures, and all but the newest `keptCount` ranges of each file. */
+    trim(keptCount: number): void {
+        for (const [key, { error }] of this.#answers)
+            if (error || key.startsWith("range")) this.#answers.delete(key);
+        for (const { pieces } of this.#files) pieces.splice(0, pieces.length - keptCount);
+    }
+
+    #ask<T>(key: string, get: (init: RequestInit) => Promise<T>): T {
+        let answer = this.#answers.get(key);
+        if (!answer) {
+            const fresh: Answer = (answer = {});
+            this.#answers.set(key, fresh);
+            this.#awaited.push(
+                get({ signal: this.#abort.signal, cache: this.cache }).then(
+                    (value) => (fresh.value = value),
+                    (thrown) => (fresh.error = errorOf(failureOf(thrown, "network", NETWORK_HINT))),
+                ),
+            );
+        }
+        if (answer.value === undefined)
+            throw answer.error ?? new BellcoteError("cancelled", "it is on its way", "");
+        return answer.value as T;
+    }
+
+    async #fetchPiece(from: string | Blob, offset: number, byteCount: number, init: RequestInit) {
+        this.readCount++;
+        const piece = await fetchRange(from, offset, Math.max(byteCount, READ_AHEAD_BYTES), init);
+        this.byteCount += piece.bytes.length;
+        return piece;
+    }
+
+    async #openFile(path: string, isStream: boolean, init: RequestInit): Promise<OpenFile> {
+        let from = this.given.get(path) ?? resolveUrl(path, this.base);
+        if (isStream && from instanceof Uint8Array) from = new Blob([from as Uint8Array<ArrayBuffer>]);
+        if (isStream && typeof from === "string" && !/^https?:/.test(from))
+            from = await (await fetch(from, init)).blob();
+        let piece: Piece;
+        if (from instanceof Uint8Array) piece = { offset: 0, bytes: from, fileBytes: from.length };
+        else if (isStream || from instanceof Blob)
+            piece = await this.#fetchPiece(from, 0, isStream ? 0 : Infinity, init);
+        else
+            piece = await fetchWhole(from, init).then((bytes) => ({
+                offset: 0,
+                bytes,
+                fileBytes: bytes.length,
+            }));
+        return {
+            from: from instanceof Uint8Array ? path : from,
+            byteCount: piece.fileBytes,
+            pieces: [piece],
+        };
+    }
+
+    open(path: string): { id: number; byteCount: number } {
+        const isStream = this.onStream !== undefined;
+        const file = this.#ask(`${isStream ? "stream" : "file"} ${path}`, (init) =>
+            this.#openFile(path, isStream, init),
+        );
+        this.onStream?.({ file: file.from });
+        return { id: idIn(this.#files, file), byteCount: file.byteCount };
+    }
+
+    read(id: number, offset: number, into: Uint8Array): void {
+        const file = this.#files[id];
+        for (let done = 0; done < into.length;) {
+            const at = offset + done;
+            const rest = into.length - done;
+            const piece =
+                file.pieces.find(({ offset, bytes }) => at >= offset && at < offset + bytes.length) ??
+                this.#ask(`range ${id} ${at}`, async (init) => {
+                    const fetched = await this.#fetchPiece(file.from, at, rest, init);
+                    if (fetched.fileBytes !== file.byteCount)
+                        throw new BellcoteError("io", "the file has changed on the server", "Load it again.");
+                    file.pieces.push(fetched);
+                    return fetched;
+                });
+            const bytes = piece.bytes.subarray(at - piece.offset, at - piece.offset + rest);
+            into.set(bytes, done);
+            done += bytes.length;
+        }
+    }
+
+    decode(bytes: Uint8Array, digest: string, sampleRate: number): number {
+        const audio: Decoded = this.#ask(`audio ${digest}`, async () => {
+            if (!this.decodeAudio)
+                throw new BellcoteError("format", "the file's format has changed", "Load it again.");
+            return { channels: await this.decodeAudio(bytes.slice().buffer, sampleRate) };
+        });
+        this.onStream?.({ planar: (audio.planar ??= new Blob(audio.channels)) });
+        return idIn(this.#audio, audio);
+    }
+
+    channels(id: number): Float32Array[] {
+        return this.#audio[id].channels;
+    }
+}
+
+/** The imports through which C asks the errand that is being run. */
+export function errandImports(of: { readonly wasm: Wasm; readonly errand: Errand }): Imports {
+    const answer = (error: number, work: () => void) => {
+        try {
+            work();
+            return 0;
+        } catch (thrown) {
+            return writeFailure(of.wasm, error, failureOf(thrown, "io", ""));
+        }
+    };
+    return {
+        open_file: (path, file, size, error) =>
+            answer(error, () => {
+                const { id, byteCount } = of.errand.open(readString(of.wasm, path));
+                of.wasm.setWord(file, id);
+                of.wasm.view.setFloat64(size, byteCount, true);
+            }),
+        read_file: (file, offset, bytes, count, error) =>
+            answer(error, () => of.errand.read(file, offset, of.wasm.bytes(bytes, count))),
+        decode_audio: (bytes, count, digest, sampleRate, audio, error) =>
+            answer(error, () => {
+                const id = of.errand.decode(
+                    of.wasm.bytes(bytes, count),
+                    of.wasm.bytes(digest, 32).join(),
+                    sampleRate,
+                );
+                const channels = of.errand.channels(id);
+                [id, channels.length, channels[0].length].forEach((word, i) =>
+                    of.wasm.setWord(audio + 4 * i, word),
+                );
+            }),
+        read_audio: (id, channel, first, count, samples) =>
+            of.wasm
+                .floats(samples, count)
+                .set(of.errand.channels(id)[channel].subarray(first, first + count)),
+    };
+}

@@ -1,0 +1,339 @@
+// Long compressed sound, streamed by a media element.
+import type { Bus } from "../api/bus.js";
+import { allOptions, checkRange, resolveUrl } from "../bindings/checks.js";
+import type { Core } from "../core.js";
+import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
+import { probe } from "../loading/fetching.js";
+import type { FadeCurve } from "../generated/types.js";
+import { playNode, stageOf } from "../api/nodes.js";
+import { SMOOTH } from "../api/options.js";
+import { Stage } from "../audio_thread/stage.js";
+import type { Voice } from "../api/voice.js";
+
+/**
+ * "graph" plays it as a voice, through its bus's effects and taps. "element" moves the element's own volume by
+ * its buses' volumes, up to 1, and needs no CORS. "auto" is "element" unless the browser locks that volume.
+ */
+export type MediaRoute = "graph" | "element" | "auto";
+
+export interface MediaOptions {
+    /** Default "graph". */
+    route?: MediaRoute;
+    /** Default "music". */
+    bus?: Bus | string | null;
+    /** Default 1. */
+    gain?: number;
+    /** Default false. */
+    loop?: boolean;
+    /** Where in the file to start. Default 0. */
+    offsetSeconds?: number;
+    /** Default 0. */
+    fadeInSeconds?: number;
+    /** Of that fade, and of its stop. Default "equal_power". */
+    fadeCurve?: FadeCurve;
+}
+
+/** What becomes of a media element. */
+interface Watcher {
+    onStart?(): void;
+    onFinish?(): void;
+    onFailure(error: unknown): void;
+}
+
+export const MEDIA_ROUTES = ["graph", "element", "auto"];
+const MAX_GAIN = 1000;
+const MAX_SECONDS = 3600;
+const FADE_STEP_MS = 15;
+const NEVER = 2 ** 53 - 1;
+
+function volumeIsLocked(element: HTMLAudioElement): boolean {
+    element.volume = 0.5;
+    return (
+        element.volume !== 0.5 ||
+        (CSS.supports("selector(:volume-locked)") && element.matches(":volume-locked"))
+    );
+}
+
+/** An element says the same of a missing file as of a damaged one, so the server is asked. */
+async function explain(element: HTMLAudioElement, url: string): Promise<BellcoteError> {
+    const { src } = element;
+    const { code, message } = element.error ?? {};
+    let failure = failureOf(
+        message || "the browser cannot play it",
+        code === MediaError.MEDIA_ERR_NETWORK ? "network" : "format",
+        "Check the URL and the format.",
+    );
+    await probe(src).catch((thrown) => {
+        if (thrown instanceof BellcoteError || new URL(src).origin === location.origin)
+            failure = failureOf(thrown, "network", "Check the connection and the server.");
+        // By the element's own volume it needs no CORS, though the question does.
+        else if (element.crossOrigin)
+            failure = {
+                code: "network",
+                message: "the server cannot be reached, or does not allow this origin by CORS",
+                hint: 'Let it send Access-Control-Allow-Origin, or use the route "element".',
+            };
+    });
+    return errorOf({ ...failure, message: `${url}: ${failure.message}` });
+}
+
+/** It starts once the engine is unlocked, and pauses with the music. Like a voice, it is harmless once it is over. */
+export class Media {
+    readonly element = new Audio();
+    readonly route: "graph" | "element";
+    readonly url: string;
+    /** Resolves once it sounds, or is stopped first. It rejects if the file cannot be played. */
+    readonly started: Promise<void>;
+    readonly #core: Core;
+    readonly #bus: Bus;
+    readonly #curve: FadeCurve;
+    readonly #watcher: Watcher;
+    #voice: Voice | undefined;
+    #gain: number;
+    #fade = { from: 0, to: 0, power: 1, startMs: 0, endMs: 0 };
+    #life: "starting" | "playing" | "stopping" | "over" = "starting";
+    #isPaused = false;
+    #isRefused = false;
+    #fadeTimer: ReturnType<typeof setTimeout> | undefined;
+    #settle!: (error?: unknown) => void;
+    readonly #listeners = new AbortController();
+    readonly #tend = () => this.#update();
+
+    /** @internal */
+    constructor(core: Core, url: string | URL, given: MediaOptions | undefined, watcher: Watcher) {
+        const options = allOptions(given, {
+            route: MEDIA_ROUTES,
+            bus: "string or object or null",
+            gain: "number",
+            loop: "boolean",
+            offsetSeconds: "number",
+            fadeInSeconds: "number",
+            fadeCurve: ["linear", "equal_power"],
+        });
+        const { route = "graph", gain = 1, loop = false, offsetSeconds = 0, fadeInSeconds = 0 } = options;
+        const { element } = this;
+        const src = resolveUrl(url, core.errand.base);
+        checkRange("gain", gain, MAX_GAIN);
+        checkRange("offsetSeconds", offsetSeconds, 1e9);
+        checkRange("fadeInSeconds", fadeInSeconds, MAX_SECONDS);
+        this.#core = core;
+        this.#bus = core.bus(options.bus ?? "music");
+        this.#gain = gain;
+        this.#curve = options.fadeCurve ?? "equal_power";
+        this.#watcher = watcher;
+        this.url = String(url);
+        this.route = route === "auto" ? (volumeIsLocked(element) ? "graph" : "element") : route;
+        this.started = new Promise(
+            (resolve, reject) => (this.#settle = (error) => (error ? reject(error) : resolve())),
+        );
+        // The watcher hears of it.
+        this.started.catch(() => undefined);
+        const isGraph = this.route === "graph";
+        const crossOrigin = isGraph ? "anonymous" : null;
+        Object.assign(element, {
+            loop,
+            volume: Number(isGraph),
+            crossOrigin,
+            src,
+            currentTime: offsetSeconds,
+        });
+
+        const { signal } = this.#listeners;
+        const listen = (target: EventTarget, type: string, handler: () => void) =>
+            target.addEventListener(type, handler, { signal, capture: true });
+        listen(element, "error", () => void explain(element, this.url).then((error) => this.#end(error)));
+        listen(element, "playing", () => this.#begin(fadeInSeconds));
+        listen(element, "ended", () => {
+            const { isAlive } = this;
+            // The last of it is still on its way to the mixer.
+            this.#end(undefined, 0.1);
+            if (isAlive) watcher.onFinish?.();
+        });
+        listen(document, "visibilitychange", this.#tend);
+        // A start that the browser refused is tried again inside the next gesture.
+        for (const type of ["touchend", "keydown", "click"])
+            listen(window, type, () => ((this.#isRefused = false), this.#update()));
+        core.session.tasks.add(this.#tend);
+        signal.addEventListener(
+            "abort",
+            core.session.on("closing", () => this.#end()),
+        );
+        if (isGraph) this.#connect(fadeInSeconds).catch((error) => this.#end(error));
+        core.session.play(this.#tend);
+    }
+
+    async #connect(fadeInSeconds: number): Promise<void> {
+        const source = (stageOf(this.#core).context as AudioContext).createMediaElementSource(this.element);
+        const voice = await playNode(this.#core, source, {
+            bus: this.#bus,
+            gain: 0,
+            fadeInSeconds,
+            fadeCurve: this.#curve,
+            // A fade must wait for the sound.
+            startFrame: fadeInSeconds && NEVER,
+        });
+        this.#voice = voice;
+        this.#core.session.whenEnded(voice, () => this.#end());
+        if (this.#life === "over") voice.stop(0);
+        else voice.setGain(this.#gain, 0);
+        this.#core.session.updateSoon();
+    }
+
+    /** By the route "graph", once it has started: for effects, taps and a place in the world. */
+    get voice(): Voice | null {
+        return this.#voice ?? null;
+    }
+
+    /** True until it is stopped, ends or fails. */
+    get isAlive(): boolean {
+        return this.#life === "starting" || this.#life === "playing";
+    }
+
+    /** @internal */
+    get hasStarted(): boolean {
+        return this.#life !== "starting";
+    }
+
+    setGain(gain: number, seconds = SMOOTH): boolean {
+        checkRange("gain", gain, MAX_GAIN);
+        checkRange("seconds", seconds, MAX_SECONDS);
+        if (!this.isAlive) return false;
+        this.#gain = gain;
+        this.#voice?.setGain(gain, seconds);
+        if (this.hasStarted) this.#fadeTo(gain, seconds, "linear");
+        return true;
+    }
+
+    pause(): boolean {
+        return this.#setPaused(true);
+    }
+
+    resume(): boolean {
+        return this.#setPaused(false);
+    }
+
+    #setPaused(isPaused: boolean): boolean {
+        this.#isPaused = isPaused;
+        this.#update();
+        return this.isAlive;
+    }
+
+    /** Jumps to another place, with no crossfade. */
+    seek(positionSeconds: number): boolean {
+        checkRange("positionSeconds", positionSeconds, 1e9);
+        if (this.isAlive) this.element.currentTime = positionSeconds;
+        return this.isAlive;
+    }
+
+    /** Fades out, and frees the element. */
+    stop(seconds = SMOOTH): boolean {
+        checkRange("seconds", seconds, MAX_SECONDS);
+        return this.fadeOut(seconds, this.#curve);
+    }
+
+    /** @internal */
+    fadeOut(seconds: number, curve: FadeCurve): boolean {
+        const { isAlive } = this;
+        if (this.#life === "starting") this.#end();
+        if (this.#life === "over" || (!isAlive && performance.now() + 1000 * seconds >= this.#fade.endMs))
+            return isAlive;
+        this.#life = "stopping";
+        this.#voice?.setFadeCurve(curve);
+        this.#voice?.stop(seconds);
+        this.#fadeTo(0, seconds, curve);
+        return isAlive;
+    }
+
+    #begin(fadeInSeconds: number): void {
+        if (this.#life !== "starting") return;
+        this.#life = "playing";
+        if (fadeInSeconds) this.#voice?.startAt(this.#core.c.get_frame());
+        this.#fadeTo(this.#gain, fadeInSeconds, this.#curve);
+        this.#watcher.onStart?.();
+        this.#core.session.updateSoon();
+        this.#settle();
+    }
+
+    // A voice fades on the audio clock. This is for the element's own volume.
+    get #level(): number {
+        const { from, to, power, startMs, endMs } = this.#fade;
+        const now = performance.now();
+        if (now >= endMs) return to;
+        return (
+            (from ** power + ((to ** power - from ** power) * (now - startMs)) / (endMs - startMs)) **
+            (1 / power)
+        );
+    }
+
+    #fadeTo(to: number, seconds: number, curve: FadeCurve): void {
+        const startMs = performance.now();
+        const power = curve === "linear" ? 1 : 2;
+        this.#fade = { from: this.#level, to, power, startMs, endMs: startMs + 1000 * seconds };
+        this.#update();
+    }
+
+    #update(): void {
+        const { element } = this;
+        const { session, c } = this.#core;
+        if (this.#life === "over") return;
+        const isGraph = this.route === "graph";
+        const nowMs = performance.now();
+        const rests =
+            this.#isPaused ||
+            c.is_locked() ||
+            c.music_is_paused() ||
+            session.state.isInBackground ||
+            (isGraph && !this.#voice);
+        if (this.#life === "stopping" && (rests || (!isGraph && nowMs >= this.#fade.endMs)))
+            return this.#end();
+        if (rests && !element.paused) element.pause();
+        if (!rests && element.paused && !element.ended && !element.error && !this.#isRefused)
+            element.play().catch(({ name }: Error) => (this.#isRefused = name === "NotAllowedError"));
+        if (isGraph) return;
+        // A game that makes its own updates makes none while it is hidden, and a fade must still end.
+        clearTimeout(this.#fadeTimer);
+        if (!session.updatesItself && nowMs < this.#fade.endMs)
+            this.#fadeTimer = setTimeout(this.#tend, FADE_STEP_MS);
+        let level = this.#level;
+        // With no voice on it, its bus can be removed.
+        const first = this.#bus.name === null ? c.bus_find("master") : this.#bus;
+        for (let bus: Bus | null = first; bus; bus = bus.info.parent) {
+            const { muted, trim, audibleVolume } = bus.info;
+            level *= muted ? 0 : trim * audibleVolume;
+        }
+        element.volume = Math.min(level, 1);
+    }
+
+    #end(error?: unknown, tailSeconds = 0): void {
+        if (this.#life === "over") return;
+        const { session, c } = this.#core;
+        this.#life = "over";
+        this.#listeners.abort();
+        session.tasks.delete(this.#tend);
+        if (this.#voice?.isAlive)
+            this.#voice.stopAt(c.get_frame() + Math.round(tailSeconds * c.get_status().sampleRate));
+        this.element.removeAttribute("src");
+        this.element.load();
+        this.#settle(error);
+        if (error) this.#watcher.onFailure(error);
+    }
+}
+
+/** Whether an engine can have media elements. */
+export const hasMedia = (core: Core) => core.session.stage instanceof Stage && core.session.stage.isLive;
+
+export function playMedia(
+    core: Core,
+    url: string | URL,
+    options: MediaOptions | undefined,
+    watcher: Watcher,
+): Media {
+    core.checkOpen();
+    if (!hasMedia(core))
+        throw new BellcoteError(
+            "unsupported",
+            "a media element needs a live context on the engine's thread",
+            "Open the engine in the page.",
+        );
+    return new Media(core, url, options, watcher);
+}

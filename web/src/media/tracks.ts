@@ -1,0 +1,184 @@
+// The music channels' tracks that media elements stream, and their turns with the tracks that C plays.
+import type { Core } from "../core.js";
+import { BellcoteError } from "../bindings/error.js";
+import type { FadeCurve, MusicInfo, MusicOptions } from "../generated/types.js";
+import { type Media, type MediaRoute, playMedia } from "./media.js";
+import { INHERIT } from "../api/options.js";
+
+export const CROSSFADE_SECONDS = 1.2;
+
+interface Track {
+    media: Media;
+    gain: number;
+}
+
+/** One channel's. As in C, the track that is heard plays on until the next one sounds, and also if that fails. */
+export class MediaTracks {
+    #heard: Track | undefined;
+    #coming: Track | undefined;
+    /** Set while the one that is heard waits to give way to a track of C's. */
+    #handover: (() => void) | undefined;
+    #updatesUntilKey = 0;
+    /** Whether a track of C's was heard when C was last asked for another. */
+    #wasExactHeard = false;
+    readonly #fading = new Set<Media>();
+
+    constructor(
+        readonly core: Core,
+        readonly channel: string,
+    ) {}
+
+    /** The one that the channel was last asked for, unless that is C's or is over. */
+    get #current(): Track | undefined {
+        if (this.#handover && this.core.c.music_get_track(this.channel) !== null) return undefined;
+        return [this.#coming, this.#heard].find((track) => track?.media.isAlive);
+    }
+
+    get media(): Media | undefined {
+        return this.#current?.media;
+    }
+
+    get isHeard(): boolean {
+        return this.#heard?.media.isAlive ?? false;
+    }
+
+    get #isExactHeard(): boolean {
+        const { state } = this.core.c.music_get_info(this.channel);
+        return state === "waiting" ? this.#wasExactHeard : state !== "stopped";
+    }
+
+    /** Before C is asked for a track. While that waits, C does not say whether another plays on. */
+    noteExact(): void {
+        this.#wasExactHeard = this.#isExactHeard;
+    }
+
+    /** Puts the facts of the current one in place of C's. */
+    describe(info: MusicInfo): MusicInfo {
+        const track = this.#current;
+        if (!track) return info;
+        const { hasStarted, element } = track.media;
+        const state = this.core.c.music_is_paused() ? "paused" : hasStarted ? "playing" : "waiting";
+        return {
+            ...this.core.blank<MusicInfo>("music_info"),
+            state,
+            gain: track.gain,
+            positionSeconds: element.currentTime,
+        };
+    }
+
+    play(url: string, route: MediaRoute | undefined, options: MusicOptions): void {
+        const { core, channel } = this;
+        const { gain = 1, loop = true, bus, offsetSeconds, restart } = options;
+        const {
+            crossfadeSeconds = CROSSFADE_SECONDS,
+            crossfadeCurve = "equal_power",
+            fadeInSeconds = INHERIT,
+        } = options;
+        const same = [this.#coming, this.#heard].find((one) => one?.media.isAlive && one.media.url === url);
+        if (same && !restart) {
+            if (same !== this.#coming) this.#callOff();
+            if (same.gain !== gain) same.media.setGain((same.gain = gain), crossfadeSeconds);
+            return;
+        }
+        const replaces = this.isHeard || this.#isExactHeard;
+        const fade = fadeInSeconds >= 0 ? fadeInSeconds : replaces ? crossfadeSeconds : 0;
+        const media = playMedia(
+            core,
+            url,
+            {
+                route,
+                bus,
+                gain,
+                loop,
+                offsetSeconds,
+                fadeCurve: crossfadeCurve,
+                fadeInSeconds: fade,
+            },
+            {
+                onStart: () => {
+                    this.#stopExact({ crossfadeSeconds, crossfadeCurve });
+                    this.#fadeOut(crossfadeSeconds, crossfadeCurve);
+                    [this.#heard, this.#coming] = [this.#coming, undefined];
+                },
+                onFinish: () => {
+                    if (!this.#current && core.c.music_get_track(channel) === null)
+                        core.session.fire("music_ended", { name: channel });
+                },
+                onFailure: (error) =>
+                    error instanceof BellcoteError
+                        ? core.session.fire("music_failed", { name: channel, error })
+                        : core.session.complain(error),
+            },
+        );
+        this.#callOff();
+        // A track of C's that is still waiting must not start ahead of this one.
+        if (!replaces && core.c.music_get_track(channel) !== null)
+            this.#stopExact({ crossfadeSeconds, crossfadeCurve });
+        this.#coming = { media, gain };
+    }
+
+    /** A stop in C also takes the voice that holds the channel's key. So the key comes after that update. */
+    #stopExact(options: MusicOptions): void {
+        const { c, session } = this.core;
+        this.#heard?.media.voice?.setKey(null);
+        c.music_stop_with(this.channel, options);
+        this.#updatesUntilKey = 1;
+        session.tasks.add(this.#takeKey);
+    }
+
+    readonly #takeKey = () => {
+        if (this.#updatesUntilKey-- > 0) return;
+        this.core.session.tasks.delete(this.#takeKey);
+        if (this.isHeard && !this.#handover) this.#heard?.media.voice?.setKey(this.channel);
+    };
+
+    /** Drops whatever is yet to take over from the one that is heard. */
+    #callOff(): void {
+        this.#coming?.media.stop();
+        this.#coming = undefined;
+        if (this.#handover) this.#stopExact({ crossfadeSeconds: 0 });
+        this.#endHandover();
+    }
+
+    #endHandover(): void {
+        if (this.#handover) this.core.session.tasks.delete(this.#handover);
+        this.#handover = undefined;
+    }
+
+    #fadeOut(seconds: number, curve: FadeCurve): void {
+        if (this.#heard) this.#fading.add(this.#heard.media);
+        this.#heard = undefined;
+        // A later change may cut an earlier fade short.
+        for (const media of this.#fading) {
+            media.fadeOut(seconds, curve);
+            if (!media.element.src) this.#fading.delete(media);
+        }
+    }
+
+    /** After C was asked for a track, or for a stop at a frame: gives way once that happens. */
+    giveWay(options: MusicOptions, isDue: () => boolean): void {
+        this.#coming?.media.stop();
+        this.#coming = undefined;
+        this.#endHandover();
+        if (!this.isHeard) return;
+        const { crossfadeSeconds = CROSSFADE_SECONDS, crossfadeCurve = "equal_power" } = options;
+        this.#handover = () => {
+            if (this.isHeard && !isDue()) return;
+            this.#endHandover();
+            this.#fadeOut(crossfadeSeconds, crossfadeCurve);
+        };
+        this.core.session.tasks.add(this.#handover);
+    }
+
+    stop({
+        crossfadeSeconds = CROSSFADE_SECONDS,
+        crossfadeCurve = "equal_power",
+        startFrame = 0,
+    }: MusicOptions): void {
+        const { c } = this.core;
+        this.giveWay({ crossfadeSeconds, crossfadeCurve }, () => c.get_frame() >= startFrame);
+        if (c.get_frame() < startFrame) return;
+        this.#endHandover();
+        this.#fadeOut(crossfadeSeconds, crossfadeCurve);
+    }
+}
