@@ -14,7 +14,7 @@ static path_run run_up_to(int64_t frame, int64_t end, uint32_t limit, bool is_si
     return (path_run){(uint32_t)frame, (uint32_t)bell_min64((uint64_t)(end - frame), limit), is_silence};
 }
 
-path_run bell_reader_run(const clip_reader *clip, const cursor *at, int32_t offset, uint32_t limit) {
+path_run bell_clip_reader_run(const clip_reader *clip, const cursor *at, int32_t offset, uint32_t limit) {
     int64_t frame = (int64_t)(at->position >> 32) + offset;
     if (clip->kind == WIRE_SOURCE_PUSHED) {
         const int32_t queued = (int32_t)(clip->frame_count - (uint32_t)frame);
@@ -40,11 +40,11 @@ static uint64_t distance_left(const clip_reader *clip, const cursor *at) {
     return distance > 0 ? (uint64_t)distance : 0;
 }
 
-bool bell_reader_is_over(const clip_reader *clip, const cursor *at) {
+bool bell_clip_reader_is_over(const clip_reader *clip, const cursor *at) {
     return distance_left(clip, at) == 0;
 }
 
-void bell_reader_skip(const clip_reader *clip, cursor *at, uint64_t distance) {
+void bell_clip_reader_skip(const clip_reader *clip, cursor *at, uint64_t distance) {
     const bool was_looping = is_looping(at);
     at->position += bell_min64(distance, distance_left(clip, at));
     if (was_looping && !is_looping(at)) {
@@ -66,7 +66,7 @@ static const float *locate(const clip_reader *clip, uint32_t channel, path_run *
 static const float *gather(mixer *mix, const clip_reader *clip, const cursor *at, uint32_t channel,
                            int32_t offset, uint32_t count) {
     for (uint32_t done = 0; done < count;) {
-        path_run run = bell_reader_run(clip, at, offset + (int32_t)done, count - done);
+        path_run run = bell_clip_reader_run(clip, at, offset + (int32_t)done, count - done);
         const float *samples = locate(clip, channel, &run);
         if (samples && run.frame_count == count)
             return samples;
@@ -79,7 +79,7 @@ static const float *gather(mixer *mix, const clip_reader *clip, const cursor *at
     return mix->span;
 }
 
-void bell_reader_read(mixer *mix, const clip_reader *clip, cursor *at, const resampling *how, float *out,
+void bell_clip_reader_read(mixer *mix, const clip_reader *clip, cursor *at, const resampling *how, float *out,
                       uint32_t count) {
     const uint64_t left = distance_left(clip, at);
     const uint32_t sounding =
@@ -98,5 +98,5 @@ void bell_reader_read(mixer *mix, const clip_reader *clip, cursor *at, const res
         const float *span = gather(mix, clip, at, channel, -(int32_t)how->reach, spanned + 2 * how->reach);
         bell_resample(&mix->kernels, mix->sinc, how, out, span + how->reach, fraction, sounding);
     }
-    bell_reader_skip(clip, at, count * how->step);
+    bell_clip_reader_skip(clip, at, count * how->step);
 }

@@ -28,17 +28,17 @@ typedef struct path_run {
 } path_run;
 
 /// The run of up to `limit` frames that starts `offset` frames along the path from the cursor.
-path_run bell_reader_run(const clip_reader *clip, const cursor *at, int32_t offset, uint32_t limit);
+path_run bell_clip_reader_run(const clip_reader *clip, const cursor *at, int32_t offset, uint32_t limit);
 
 /// Whether the cursor has passed the last frame that there will be.
-bool bell_reader_is_over(const clip_reader *clip, const cursor *at);
+bool bell_clip_reader_is_over(const clip_reader *clip, const cursor *at);
 
 /// Moves the cursor on by `distance` clip frames, with 32 bits of fraction.
-void bell_reader_skip(const clip_reader *clip, cursor *at, uint64_t distance);
+void bell_clip_reader_skip(const clip_reader *clip, cursor *at, uint64_t distance);
 
 /// Resamples `count` frames into each planar channel of `out`, and moves the cursor past them. What lies
 /// beyond the end, or has not arrived, is silence.
-void bell_reader_read(mixer *mix, const clip_reader *clip, cursor *at, const resampling *how, float *out,
+void bell_clip_reader_read(mixer *mix, const clip_reader *clip, cursor *at, const resampling *how, float *out,
                       uint32_t count);
 
 #endif

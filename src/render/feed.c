@@ -67,7 +67,7 @@ uint32_t bell_feed_ready_frames(const clip_reader *clip, const cursor *at, const
                                 uint32_t limit) {
     const uint32_t margin = 2 * how->reach + 2, needed = (uint32_t)(limit * how->step >> 32) + margin;
     for (uint32_t done = 0; done < needed;) {
-        path_run run = bell_reader_run(clip, at, (int32_t)done - (int32_t)how->reach, needed - done);
+        path_run run = bell_clip_reader_run(clip, at, (int32_t)done - (int32_t)how->reach, needed - done);
         if (run.is_silence ? clip->is_open : !bell_feed_locate(clip, 0, &run))
             return done > margin ? (uint32_t)(((uint64_t)(done - margin) << 32) / how->step) : 0;
         done += run.frame_count;
@@ -102,7 +102,7 @@ static void plan_path(window_plan *plan, const clip_reader *clip, const cursor *
                                  at->loop.end - bell_min32(at->loop.start, (uint32_t)(at->position >> 32)));
     frame_count += BELL_MAX_REACH;
     for (uint32_t done = 0; done < frame_count && plan->count < window_limit;) {
-        const path_run run = bell_reader_run(clip, at, (int32_t)done - BELL_MAX_REACH, frame_count - done);
+        const path_run run = bell_clip_reader_run(clip, at, (int32_t)done - BELL_MAX_REACH, frame_count - done);
         const uint32_t number = run.frame / WIRE_WINDOW_FRAMES;
         if (!run.is_silence && !is_planned(plan, number))
             plan->numbers[plan->count++] = number;

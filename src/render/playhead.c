@@ -121,7 +121,7 @@ static void read_cursor(mixer *mix, playhead *play, cursor *at, float *samples, 
         count = bell_min32(count, at->level.frames_left);
     if (count < BELL_BLOCK_FRAMES)
         memset(samples, 0, sizeof(float) * BELL_BLOCK_FRAMES * play->clip.channel_count);
-    bell_reader_read(mix, &play->clip, at, &play->how, samples + first, count);
+    bell_clip_reader_read(mix, &play->clip, at, &play->how, samples + first, count);
     if (!at->level.frames_left)
         return;
     bell_gains_fill(mix->gains, 1);
@@ -138,15 +138,15 @@ bool bell_playhead_read(mixer *mix, playhead *play, float *samples, uint32_t fir
         return false;
     }
     if (play->state == PLAYHEAD_CHASING)
-        bell_reader_skip(&play->clip, &play->head, count * play->how.step);
+        bell_clip_reader_skip(&play->clip, &play->head, count * play->how.step);
 
-    bool has_sound = play->state <= PLAYHEAD_STARVING && !bell_reader_is_over(&play->clip, &play->head);
+    bool has_sound = play->state <= PLAYHEAD_STARVING && !bell_clip_reader_is_over(&play->clip, &play->head);
     const bool runs_dry = play->state == PLAYHEAD_STARVING && play->head.level.frames_left < count;
     const uint32_t missed = runs_dry && play->keeps_time ? count - play->head.level.frames_left : 0;
     if (has_sound)
         read_cursor(mix, play, &play->head, samples, first, count);
     if (missed)
-        bell_reader_skip(&play->clip, &play->head, missed * play->how.step);
+        bell_clip_reader_skip(&play->clip, &play->head, missed * play->how.step);
     if (play->clip.kind == WIRE_SOURCE_PUSHED)
         bell_feed_acknowledge(&play->clip, &play->head);
     for (uint32_t i = play->fading_count; i-- > 0; has_sound = true) {

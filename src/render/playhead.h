@@ -56,7 +56,7 @@ bool bell_playhead_read(mixer *mix, playhead *play, float *samples, uint32_t fir
 
 /// Whether it has nothing more to play.
 static inline bool bell_playhead_is_over(const playhead *play) {
-    return !play->fading_count && bell_reader_is_over(&play->clip, &play->head);
+    return !play->fading_count && bell_clip_reader_is_over(&play->clip, &play->head);
 }
 
 #endif
