@@ -1,8 +1,8 @@
 // `bellcote render`: renders a scene to a WAV of floats.
+#include "analysis/meter.h"
 #include "io/bank_file.h"
 #include "io/output_file.h"
 #include "io/wav_writer.h"
-#include "render/meter.h"
 
 #include <stdio.h>
 #include <stdlib.h>

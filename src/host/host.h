@@ -11,7 +11,7 @@
 #include "host/native/device/output.h"
 #include "host/native/link.h"
 #include "host/native/load_meter.h"
-#include "host/native/microphone/sample_ring.h"
+#include "host/native/sample_ring.h"
 #include "host/native/workers.h"
 
 typedef struct engine_host {

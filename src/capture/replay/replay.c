@@ -3,7 +3,7 @@
 
 #include "base/maths.h"
 #include "base/sized.h"
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 #include <stdio.h>
 

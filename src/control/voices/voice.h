@@ -7,9 +7,9 @@
 #include "control/clips/clip.h"
 #include "control/cues/cue.h"
 #include "control/effects/chain.h"
-#include "control/ranking/page_summary.h"
 #include "control/space/world.h"
 #include "control/taps/tap.h"
+#include "control/voices/page_summary.h"
 
 #include <bellcote/event.h>
 

@@ -7,7 +7,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/sized.h"
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Loads clips from files and URLs.
 #include "control/clips/load.h"
 
-#include "host/common/files.h"
 #include "host/host.h"
+#include "host/os/files.h"
 
 typedef struct path_origin {
     clip_origin origin;

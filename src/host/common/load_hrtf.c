@@ -3,7 +3,7 @@
 
 #include "asset/hrtf/cooked_file.h"
 #include "asset/hrtf/sofa.h"
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 // Several times the largest published sets.
 #define MAX_SOFA_BYTES ((uint64_t)1 << 30)

@@ -2,9 +2,9 @@
 #include "host/common/pack_store.h"
 
 #include "base/maths.h"
-#include "host/common/files.h"
 #include "host/common/json.h"
 #include "host/host.h"
+#include "host/os/files.h"
 
 #include <stdio.h>
 

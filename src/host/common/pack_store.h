@@ -3,7 +3,7 @@
 #define BELL_HOST_COMMON_PACK_STORE_H
 
 #include "asset/io/origin.h"
-#include "asset/pack/index.h"
+#include "host/common/pack_index.h"
 
 typedef struct pack_store pack_store;
 

@@ -3,7 +3,7 @@
 
 #include "asset/takes/names.h"
 #include "base/sized.h"
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 #include <bellcote/take.h>
 

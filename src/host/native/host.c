@@ -4,7 +4,7 @@
 #include "base/maths.h"
 #include "base/sized.h"
 #include "capture/record/recorder.h"
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 #include <bellcote/kit.h>
 

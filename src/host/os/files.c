@@ -1,5 +1,5 @@
 // Files as byte sources, through the game's file system or the operating system's.
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 #include "base/error.h"
 #include "base/memory.h"

@@ -2,7 +2,7 @@
 #include "host/wasm/feeds.h"
 
 #include "control/engine.h"
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 double bell_windows_next(wire_windows *cache) {
     window_reader reader;

@@ -4,7 +4,7 @@
 // the call. A call that fails changes nothing, and the page makes it again once the answers are in.
 #include "host/wasm/host.h"
 
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 BELL_IMPORT(open_file)
 bell_result bell_page_open_file(const char *path, uint32_t *file, double *byte_count, bell_error *error);

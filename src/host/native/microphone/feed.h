@@ -3,8 +3,8 @@
 #define BELL_HOST_NATIVE_MICROPHONE_FEED_H
 
 #include "host/native/microphone/live_clip.h"
-#include "host/native/microphone/sample_ring.h"
 #include "host/native/microphone/voice_filter.h"
+#include "host/native/sample_ring.h"
 #include "host/os/thread.h"
 
 /// The bits of a feed's `stages`.

@@ -1,7 +1,7 @@
 // Files and folders on POSIX.
 #include "host/os/system_files.h"
 
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 #include <dirent.h>
 #include <errno.h>

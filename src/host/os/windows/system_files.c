@@ -1,7 +1,7 @@
 // Files and folders on Windows. Every path goes in as UTF-16, whatever the code page is.
 #include "host/os/system_files.h"
 
-#include "host/common/files.h"
+#include "host/os/files.h"
 
 #include <stdio.h>
 #include <string.h>

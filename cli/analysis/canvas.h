@@ -1,6 +1,6 @@
 // Pixels to draw on, with just enough of a font to label axes.
-#ifndef BELL_CLI_RENDER_CANVAS_H
-#define BELL_CLI_RENDER_CANVAS_H
+#ifndef BELL_CLI_ANALYSIS_CANVAS_H
+#define BELL_CLI_ANALYSIS_CANVAS_H
 
 #include <bellcote/base.h>
 

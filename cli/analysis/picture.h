@@ -1,6 +1,6 @@
 // A picture of a sound: each channel's waveform above a spectrogram, as a PNG file.
-#ifndef BELL_CLI_RENDER_PICTURE_H
-#define BELL_CLI_RENDER_PICTURE_H
+#ifndef BELL_CLI_ANALYSIS_PICTURE_H
+#define BELL_CLI_ANALYSIS_PICTURE_H
 
 #include <bellcote/base.h>
 

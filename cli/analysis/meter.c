@@ -1,6 +1,6 @@
 // Measures a render by playing it through a tap on a second engine. A tap on the scene's own engine would
 // need updates of its own, and those could change the sound.
-#include "render/meter.h"
+#include "analysis/meter.h"
 
 #include <bellcote/bellcote.h>
 

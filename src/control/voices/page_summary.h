@@ -1,6 +1,6 @@
 // A summary of a page's virtual voices, by which ranking passes over the page while they stay as they are.
-#ifndef BELL_CONTROL_RANKING_PAGE_SUMMARY_H
-#define BELL_CONTROL_RANKING_PAGE_SUMMARY_H
+#ifndef BELL_CONTROL_VOICES_PAGE_SUMMARY_H
+#define BELL_CONTROL_VOICES_PAGE_SUMMARY_H
 
 #include "control/space/spatial_mix.h"
 

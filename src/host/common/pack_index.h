@@ -1,6 +1,6 @@
 // A pack's index, read from its JSON. docs/packs.md describes the format.
-#ifndef BELL_ASSET_PACK_INDEX_H
-#define BELL_ASSET_PACK_INDEX_H
+#ifndef BELL_HOST_COMMON_PACK_INDEX_H
+#define BELL_HOST_COMMON_PACK_INDEX_H
 
 #include "asset/pack/checked_source.h"
 #include "base/table.h"

@@ -1,8 +1,8 @@
 // Lays out and draws the picture of a sound.
-#include "render/picture.h"
+#include "analysis/picture.h"
 
+#include "analysis/canvas.h"
 #include "io/output_file.h"
-#include "render/canvas.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Summarises a page's virtual voices, and bounds their loudness as the listener moves on.
-#include "control/ranking/page_summary.h"
+#include "control/voices/page_summary.h"
 
 #include "base/maths.h"
 #include "control/voices/voice.h"

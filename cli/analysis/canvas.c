@@ -1,5 +1,5 @@
 // Pixels to draw on, with just enough of a font to label axes, and the one use of libpng.
-#include "render/canvas.h"
+#include "analysis/canvas.h"
 
 #include "io/output_file.h"
 

@@ -1,5 +1,5 @@
 // A ring of the newest samples. They are atomic so that a reader that is overtaken gets only wrong sound.
-#include "host/native/microphone/sample_ring.h"
+#include "host/native/sample_ring.h"
 
 #include "base/maths.h"
 #include "base/memory.h"

@@ -1,8 +1,8 @@
 // Measures a render as it goes by, in constant memory: its levels, and what its picture shows.
-#ifndef BELL_CLI_RENDER_METER_H
-#define BELL_CLI_RENDER_METER_H
+#ifndef BELL_CLI_ANALYSIS_METER_H
+#define BELL_CLI_ANALYSIS_METER_H
 
-#include "render/picture.h"
+#include "analysis/picture.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // Files as byte sources, through the game's file system or the operating system's.
-#ifndef BELL_HOST_COMMON_FILES_H
-#define BELL_HOST_COMMON_FILES_H
+#ifndef BELL_HOST_OS_FILES_H
+#define BELL_HOST_OS_FILES_H
 
 #include "asset/io/byte_source.h"
 #include "host/os/system_files.h"

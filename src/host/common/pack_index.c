@@ -1,5 +1,5 @@
 // Reads a pack's index, and holds it to the format.
-#include "asset/pack/index.h"
+#include "host/common/pack_index.h"
 
 #include "base/error.h"
 #include "base/memory.h"

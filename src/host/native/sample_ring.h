@@ -1,7 +1,7 @@
 // The newest samples of one channel, from one writer that never waits to any number of readers. A reader that
 // falls behind loses the oldest.
-#ifndef BELL_HOST_NATIVE_MICROPHONE_SAMPLE_RING_H
-#define BELL_HOST_NATIVE_MICROPHONE_SAMPLE_RING_H
+#ifndef BELL_HOST_NATIVE_SAMPLE_RING_H
+#define BELL_HOST_NATIVE_SAMPLE_RING_H
 
 #include <bellcote/base.h>
 
