@@ -5,7 +5,6 @@
 #include "base/sized.h"
 
 enum {
-    MAX_NAME_BYTES = 255,
     MAX_CLIPS = 1 << 20,
     BLOCKS_BESIDE_CLIPS = 1 << 15
 };
@@ -13,7 +12,7 @@ enum {
 static const bell_engine_options default_options = {
     .size = sizeof default_options,
     .output = BELL_OUTPUT_DEVICE,
-    .sample_rate = 48000,
+    .sample_rate = DEFAULT_SAMPLE_RATE,
     .channel_count = 2,
     .max_clip_bytes = 256 << 20,
     .max_clips = 4096,
@@ -103,15 +102,6 @@ void bell_control_destroy(bell_engine *engine) {
     bell_blocks_destroy(engine);
     const bell_allocator allocator = engine->allocator;
     bell_free(&allocator, engine);
-}
-
-bell_result bell_check_name(bell_engine *engine, const char *field, const char *name) {
-    BELL_TRY(bell_check_given(&engine->error, field, name));
-    const size_t length = strlen(name);
-    if (length == 0 || length > MAX_NAME_BYTES)
-        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL,
-                         "%s has %zu bytes, but must have from 1 to %d", field, length, MAX_NAME_BYTES);
-    return BELL_OK;
 }
 
 uint64_t bell_get_frame(const bell_engine *engine) {

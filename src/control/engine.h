@@ -9,6 +9,7 @@
 #include "control/control.h"
 #include "control/core/blocks.h"
 #include "control/core/events.h"
+#include "control/cues/cue.h"
 #include "control/effects/chain.h"
 #include "control/kit.h"
 #include "control/modulation/snapshot.h"
@@ -18,6 +19,10 @@
 #include "control/voices/stream.h"
 #include "control/voices/voice.h"
 #include "dsp/kernels/table.h"
+
+enum {
+    DEFAULT_SAMPLE_RATE = 48000
+};
 
 /// What only the host can measure. It fills this in, for bell_status.
 typedef struct host_health {

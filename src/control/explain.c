@@ -1,10 +1,10 @@
 // Answers "why is it silent?".
-#include "control/explain.h"
-
 #include "base/maths.h"
 #include "base/sized.h"
 #include "control/engine.h"
-#include "control/ranking/rank.h"
+#include "control/voices/placement.h"
+
+#include <bellcote/silence.h>
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -41,16 +41,6 @@ BELL_PRINTF(3) static bool say(bell_explanation *answer, bell_silence reason, co
     va_end(arguments);
     answer->reason = reason;
     return true;
-}
-
-static const bus_record *first_muted(const bus_record *bus) {
-    while (bus && bell_level_own(&bus->values[BUS_UNMUTED]) != 0)
-        bus = bus->parent;
-    return bus;
-}
-
-bool bell_bus_is_under_mute(const bell_engine *engine, bell_bus bus) {
-    return first_muted(bell_pool_get(&engine->buses.pool, bus.id)) != NULL;
 }
 
 // Where a level is heading, with any snapshot.
@@ -96,7 +86,7 @@ static bool blame_bus(const bus_graph *graph, const voice_record *voice, bell_ex
     for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
         index = voice->extras->routes[i].weight >= 0.5f ? voice->extras->routes[i].bus_index : index;
     const bus_record *quietest = bell_bus_at(graph, index);
-    const bus_record *above = quietest->parent, *muted = first_muted(quietest);
+    const bus_record *above = quietest->parent, *muted = bell_bus_first_muted(quietest);
     for (const bus_record *bus = above; bus; bus = bus->parent)
         quietest = strip_gain(bus) < strip_gain(quietest) ? bus : quietest;
     answer->bus = (muted ? muted : quietest)->handle;
@@ -125,7 +115,8 @@ static bool blame_time(const bell_engine *engine, const voice_record *voice, bel
 static bool blame_level(const bell_engine *engine, const voice_record *voice, bell_explanation *answer) {
     const ramp *line = &voice->motion.values[MOTION_GAIN];
     const float gain = bell_maxf(line->target, bell_ramp_at(line, 0));
-    const float bus_gain = gain_to_output(&engine->buses, voice), world_gain = bell_world_gain(engine, voice);
+    const float bus_gain = gain_to_output(&engine->buses, voice),
+                world_gain = bell_voice_world_gain(engine, voice);
     if (gain * bus_gain * world_gain > SILENT)
         return false;
     if (bus_gain <= gain && bus_gain <= world_gain)

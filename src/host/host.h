@@ -27,7 +27,8 @@ typedef struct engine_host {
     load_meter meter;
     sample_ring *_Atomic played; ///< The output in mono, to cancel its echo. NULL until a microphone opens.
     struct capture_recorder *capture; ///< The newest, or NULL.
-    bool may_outlive_game;            ///< It reads with none of the game's functions.
+    void (*close_capture)(struct capture_recorder *capture);
+    bool may_outlive_game; ///< It reads with none of the game's functions.
     bool must_close, is_closing;
 } engine_host;
 

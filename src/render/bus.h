@@ -46,9 +46,6 @@ static inline binaural_bus *bell_bus_binaural(mix_bus *bus) {
 /// Applies a WIRE_BUSES command.
 void bell_buses_apply(mixer *mix, const wire_command *command);
 
-/// Has a bus run `chain`, which it may be running already.
-void bell_bus_attach_chain(mixer *mix, mix_bus *bus, effect_chain *chain);
-
 /// Runs a bus's ramps up to the mixer's frame, and drops the outlets that have shut. An idle bus lags behind.
 void bell_bus_catch_up(const mixer *mix, mix_bus *bus);
 

@@ -2,12 +2,6 @@
 #include "render/slots.h"
 #include "render/state.h"
 
-void bell_bus_attach_chain(mixer *mix, mix_bus *bus, effect_chain *chain) {
-    if (!bus->chain && !bus->was_sounding)
-        bell_chain_reset(mix, chain);
-    bus->chain = chain;
-}
-
 static void advance(wire_level *level, level_line first, uint64_t frame_count) {
     for (level_line line = first; line < LINE_COUNT; line++)
         bell_ramp_advance(&level->lines[line], frame_count);

@@ -102,6 +102,12 @@ static void arrange(effect_chain *chain, const wire_arrange *command) {
     chain->spreads_mono = command->spreads_mono;
 }
 
+static void attach_to_bus(mixer *mix, mix_bus *bus, effect_chain *chain) {
+    if (!bus->chain && !bus->was_sounding)
+        bell_chain_reset(mix, chain);
+    bus->chain = chain;
+}
+
 void bell_chains_apply(mixer *mix, const wire_command *command) {
     effect_chain *chain = mix->blocks[command->target];
     catch_up(mix, chain);
@@ -109,7 +115,7 @@ void bell_chains_apply(mixer *mix, const wire_command *command) {
         const wire_arrange *arrangement = (const wire_arrange *)command;
         arrange(chain, arrangement);
         if (arrangement->bus_block)
-            bell_bus_attach_chain(mix, mix->blocks[arrangement->bus_block], chain);
+            attach_to_bus(mix, mix->blocks[arrangement->bus_block], chain);
         return;
     }
     const wire_effect_set *set = (const wire_effect_set *)command;

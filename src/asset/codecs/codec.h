@@ -6,7 +6,7 @@
 #ifndef BELL_ASSET_CODECS_CODEC_H
 #define BELL_ASSET_CODECS_CODEC_H
 
-#include "asset/decode/decoder.h"
+#include "asset/codecs/audio_facts.h"
 #include "asset/io/byte_reader.h"
 #include "base/error.h"
 #include "base/maths.h"
@@ -41,7 +41,7 @@ typedef enum file_flaw {
 /// The most loops, and the most markers, that are kept.
 #define BELL_MAX_MARKS 65536
 
-struct file_decoder {
+typedef struct file_decoder {
     audio_facts facts;
     bell_allocator allocator;
     byte_reader reader;
@@ -53,7 +53,7 @@ struct file_decoder {
     void *codec;
     sample_block block;
     int64_t gap_start; ///< The file has nothing from here to the block. INT64_MAX forces a seek.
-};
+} file_decoder;
 
 /// Gives the decoder a codec with `state_bytes` of zeroed state, or returns NULL for want of memory.
 void *bell_codec_attach(file_decoder *decoder, const codec_methods *methods, size_t state_bytes);

@@ -160,3 +160,9 @@ bell_result bell_facts_finish(file_decoder *decoder) {
     fit_markers(decoder);
     return BELL_OK;
 }
+
+void *bell_codec_attach(file_decoder *decoder, const codec_methods *methods, size_t state_bytes) {
+    decoder->methods = methods;
+    decoder->codec = bell_allocate_zeroed(&decoder->allocator, 1, state_bytes);
+    return decoder->codec;
+}

@@ -15,12 +15,6 @@ enum {
 
 #define NOWHERE INT64_MAX
 
-void *bell_codec_attach(file_decoder *decoder, const codec_methods *methods, size_t state_bytes) {
-    decoder->methods = methods;
-    decoder->codec = bell_allocate_zeroed(&decoder->allocator, 1, state_bytes);
-    return decoder->codec;
-}
-
 // A failure of the source outranks whatever a parser made of the missing bytes.
 static bell_result outcome(file_decoder *decoder, bell_result result, bell_error *error) {
     if (decoder->reader.failure.code != BELL_OK) {

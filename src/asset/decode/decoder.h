@@ -5,24 +5,11 @@
 #ifndef BELL_ASSET_DECODE_DECODER_H
 #define BELL_ASSET_DECODE_DECODER_H
 
+#include "asset/codecs/audio_facts.h"
 #include "asset/io/byte_source.h"
-
-#include <bellcote/decoder.h>
 
 /// One thread at a time may use it. Its memory does not grow with the length of the file.
 typedef struct file_decoder file_decoder;
-
-/// What a file holds, within the limits of base.h. The arrays belong to the decoder.
-typedef struct audio_facts {
-    const char *format; ///< A string literal: "wav", "aiff", "vorbis", "opus", "flac" or "mp3".
-    uint32_t rate, channel_count;
-    uint32_t speaker_mask; ///< A bit for each channel, as in a WAV file's channel mask.
-    uint32_t frame_count;  ///< Exact, and may be 0.
-    uint32_t loop_count, marker_count;
-    const bell_loop *loops;
-    const bell_marker *markers;
-    char warning[256]; ///< Empty for a sound file. Reading adds damage and non-finite samples as they show.
-} audio_facts;
 
 /// Told how far a long decode has come. Returning false cancels it.
 typedef struct decode_progress {

@@ -124,7 +124,8 @@ static const char *clip_name(const bell_engine *engine, const clip_record *clip)
 static void note_label(capture_recorder *recorder, uint32_t slot_number) {
     const bell_engine *engine = recorder->engine;
     const voice_record *voice = engine->slots.records.items[slot_number].voice;
-    const cue_record *cue = voice->extras ? voice->extras->cue.record : NULL;
+    const cue_link *link = bell_cue_link_of(voice);
+    const cue_record *cue = link ? link->record : NULL;
     const capture_label label = {.voice = bell_voice_handle(voice).id, .slot = slot_number};
     const piece pieces[1 + CAPTURE_LABEL_NAMES] = {
         {&label, sizeof label},

@@ -201,6 +201,7 @@ bell_result bell_capture_start(bell_engine *engine, const char *path, const bell
     }
     recorder->older = before;
     engine->host->capture = recorder;
+    engine->host->close_capture = bell_capture_close;
     engine->witness = &recorder->witness;
     bell_mixer_set_witness(engine->host->mix, &recorder->journal.witness);
     return BELL_OK;

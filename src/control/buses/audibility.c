@@ -6,11 +6,6 @@
 // Keeps a deep graph of large gains finite.
 #define LARGEST_REACH 1e9f
 
-void bell_buses_notice_chain(bell_engine *engine, const chain_record *chain) {
-    engine->buses.has_new_side_chains = true;
-    engine->snapshots.has_new_targets |= chain->bus != NULL;
-}
-
 static void mark_side_chains(bell_engine *engine) {
     bus_graph *graph = &engine->buses;
     for (uint32_t rank = 0; rank < graph->pool.live_count; rank++)
@@ -24,7 +19,7 @@ static void mark_side_chains(bell_engine *engine) {
                 source->is_side_chain = true;
         }
     }
-    graph->has_new_side_chains = false;
+    engine->effects.has_new_side_chains = false;
 }
 
 static float ceiling(const bus_level *level) {
@@ -43,7 +38,7 @@ static float ceiling(const bus_level *level) {
 static float reach_of(const bus_graph *graph, const bus_record *bus) {
     float before_fader = 0;
     float after_fader =
-        !bus->parent || bus->is_side_chain || bell_taps_are_at(bus->taps, BELL_TAP_AFTER_EFFECTS);
+        !bus->parent || bus->is_side_chain || bell_taps_are_at(bus->inserts.taps, BELL_TAP_AFTER_EFFECTS);
     for (uint32_t i = 0; i < bus->outlets.count; i++) {
         const outlet_record *outlet = &bus->outlets.items[i];
         float *best = outlet->kind == OUTLET_PRE_FADER ? &before_fader : &after_fader;
@@ -54,13 +49,13 @@ static float reach_of(const bus_graph *graph, const bus_record *bus) {
     const float after_mute = bell_maxf(before_fader, after_fader * ceiling(&values[BUS_VOLUME]));
     const float after_trim =
         after_mute * ceiling(&values[BUS_UNMUTED]) * (ceiling(&values[BUS_WET]) + ceiling(&values[BUS_DRY]));
-    return bell_maxf(after_trim, bell_taps_are_at(bus->taps, BELL_TAP_BEFORE_EFFECTS)) *
+    return bell_maxf(after_trim, bell_taps_are_at(bus->inserts.taps, BELL_TAP_BEFORE_EFFECTS)) *
            ceiling(&values[BUS_TRIM]);
 }
 
 void bell_buses_measure_reach(bell_engine *engine) {
     bus_graph *graph = &engine->buses;
-    if (graph->has_new_side_chains)
+    if (engine->effects.has_new_side_chains)
         mark_side_chains(engine);
     graph->max_reach = 1;
     for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {

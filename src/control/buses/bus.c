@@ -20,11 +20,31 @@ bool bell_bus_is_under(const bus_record *bus, const bus_record *ancestor) {
     return bus != NULL;
 }
 
+const bus_record *bell_bus_first_muted(const bus_record *bus) {
+    while (bus && bell_level_own(&bus->values[BUS_UNMUTED]) != 0)
+        bus = bus->parent;
+    return bus;
+}
+
 bell_result bell_buses_reserve(bell_engine *engine, uint32_t count) {
     if (!bell_pool_reserve(&engine->buses.pool, &engine->allocator, count) ||
         !bell_table_reserve(&engine->buses.names, &engine->allocator, count))
         return BELL_FAIL_MEMORY(&engine->error, "a bus");
     return BELL_OK;
+}
+
+static void on_inserts_change(bell_engine *engine, void *owner, inserts_change change) {
+    bus_record *bus = owner;
+    if (change == INSERTS_EFFECTS) {
+        engine->buses.has_new_targets = true;
+        return;
+    }
+    bus->has_new_state |= change == INSERTS_CONNECTION;
+    bell_bus_touch(&engine->buses, bus);
+}
+
+bell_result bell_bus_need_chain(bell_engine *engine, bus_record *bus) {
+    return bell_chain_need(engine, &bus->inserts, bus->block, engine->config.channel_count);
 }
 
 bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **made) {
@@ -40,6 +60,7 @@ bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **m
         return result;
     }
     bus->name = memcpy(bus + 1, name, strlen(name) + 1);
+    bus->inserts = (inserts){.on_change = on_inserts_change, .owner = bus};
     for (bus_value value = 0; value < BUS_VALUE_COUNT; value++)
         bus->values[value].picture = bell_level_default(value);
     *made = bus;
@@ -48,7 +69,7 @@ bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **m
 
 static void set_life(bell_engine *engine, bus_record *bus, bus_life life) {
     bus->life = life;
-    bus->has_new_state = engine->buses.has_new_shape = engine->snapshots.has_new_targets = true;
+    bus->has_new_state = engine->buses.has_new_shape = engine->buses.has_new_targets = true;
     bell_bus_touch(&engine->buses, bus);
 }
 
@@ -75,9 +96,21 @@ static bell_result add_bus(bell_engine *engine, const char *name, bus_record *pa
     return BELL_OK;
 }
 
+static bell_result find_side_chain(bell_engine *engine, void *user, const char *name, chain_record **chain) {
+    (void)user;
+    bell_bus handle;
+    bus_record *bus;
+    BELL_TRY(bell_bus_find(engine, name, &handle));
+    BELL_TRY(bell_bus_resolve(engine, handle, &bus));
+    BELL_TRY(bell_bus_need_chain(engine, bus));
+    *chain = bus->inserts.chain;
+    return BELL_OK;
+}
+
 bell_result bell_buses_init(bell_engine *engine) {
     static const char *const names[DEFAULT_BUS_COUNT] = {"master", "sfx", "music", "ui", "voice"};
     engine->buses.max_reach = 1;
+    engine->effects.buses.find = find_side_chain;
     for (int i = 0; i < DEFAULT_BUS_COUNT; i++)
         BELL_TRY(add_bus(engine, names[i], i ? bell_bus_at(&engine->buses, 0) : NULL, NULL));
     return BELL_OK;
@@ -111,9 +144,10 @@ bell_result bell_bus_check_no_voices(bell_engine *engine, const bus_record *bus)
     if (bus->user_count)
         return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, "Stop or reroute them, and call bell_update.",
                          "bus \"%s\" cannot be removed: voices use it (%u)", bus->name, bus->user_count);
-    for (uint32_t i = 0; bus->chain && bus->chain->output_block && i < engine->effects.chains.count; i++) {
+    for (uint32_t i = 0;
+         bus->inserts.chain && bus->inserts.chain->output_block && i < engine->effects.chains.count; i++) {
         const chain_record *chain = engine->effects.chains.items[i];
-        if (chain->voice && bell_chain_listens_to(chain, bus))
+        if (!chain->bus_block && bell_chain_listens_to(chain, bus->inserts.chain))
             return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, NULL,
                              "bus \"%s\" cannot be removed: it is the side chain of an effect on a voice",
                              bus->name);
@@ -127,7 +161,9 @@ static const char *dependence(const bus_record *other, const bus_record *bus) {
         return "is its child";
     if (bell_bus_send_to(other, bus))
         return "sends to it";
-    return other != bus && bell_chain_listens_to(other->chain, bus) ? "has it as a side chain" : NULL;
+    return other != bus && bell_chain_listens_to(other->inserts.chain, bus->inserts.chain)
+               ? "has it as a side chain"
+               : NULL;
 }
 
 static bell_result check_unused(bell_engine *engine, const bus_record *bus) {
@@ -147,15 +183,15 @@ static bell_result check_unused(bell_engine *engine, const bus_record *bus) {
 // The effects run on unchanged through the fade: taking them out could let through what they held back.
 void bell_bus_dismiss(bell_engine *engine, bus_record *bus) {
     effect_record *effects[BELL_MAX_EFFECTS];
-    for (uint32_t i = bell_chain_list(bus->chain, effects); i-- > 0;)
+    for (uint32_t i = bell_chain_list(bus->inserts.chain, effects); i-- > 0;)
         bell_effect_forget_handle(engine, effects[i]);
-    bell_tap_group_free(engine, bus->taps);
+    bell_tap_group_free(engine, bus->inserts.taps);
     for (uint32_t i = 0; i < bus->outlets.count; i++)
         bell_bus_shut(engine, bus, &bus->outlets.items[i], BELL_DECLICK);
     bell_table_remove(&engine->buses.names, BELL_NAME_KEY(bus->name));
     bell_pool_remove(&engine->buses.pool, bus->handle.id);
-    bus->remove_sequence = engine->sequence;
-    engine->buses.has_new_side_chains = true;
+    bus->fade_out = bell_countdown_start(engine, engine->config.smooth_frames);
+    engine->effects.has_new_side_chains = true;
     set_life(engine, bus, BUS_FADING);
 }
 
@@ -184,8 +220,8 @@ bell_result bell_bus_remove(bell_engine *engine, bell_bus handle) {
 }
 
 void bell_bus_let_go(bell_engine *engine, bus_record *bus) {
-    bell_tap_group_free(engine, bus->taps);
-    bell_chain_free(engine, bus->chain);
+    bell_tap_group_free(engine, bus->inserts.taps);
+    bell_chain_free(engine, bus->inserts.chain);
     bell_block_retire(engine, bus->block);
 }
 

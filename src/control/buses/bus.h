@@ -4,6 +4,8 @@
 
 #include "base/pool.h"
 #include "base/table.h"
+#include "control/core/countdown.h"
+#include "control/core/inserts.h"
 #include "wire/bus.h"
 
 enum {
@@ -33,9 +35,8 @@ typedef struct bus_record {
     bell_bus handle;
     const char *name;
     struct bus_record *parent;
-    struct chain_record *chain; ///< NULL until it has an effect, or is a side chain.
-    struct tap_group *taps;
-    uint32_t block, taps_block;
+    inserts inserts;
+    uint32_t block;
     uint32_t user_count; ///< Voices that have it as their own bus or as a route.
     uint32_t rank;       ///< Its place in the graph's order.
     bus_life life;
@@ -45,7 +46,7 @@ typedef struct bus_record {
     bool is_side_chain; ///< As of the last update.
     bool has_new_state, is_busy;
     struct bus_record *next_busy;
-    uint64_t remove_sequence, end_frame; ///< While it fades: the packet that says so, and when it is over.
+    countdown fade_out; ///< Once it has been removed.
 
     // These mean something only during an edit.
     struct bus_record *const *planned_targets; ///< If not NULL, the buses that it is going to feed.
@@ -66,7 +67,8 @@ typedef struct bus_graph {
     bus_record *order[WIRE_MAX_BUSES]; ///< Each after all that it feeds. There are `pool.live_count`.
     bus_record *first_busy;            ///< Those with changes to send or ramps running, and removed ones.
     uint64_t ramp_frame;
-    bool has_new_shape, has_new_side_chains;
+    bool has_new_shape;
+    bool has_new_targets; ///< Buses, sends or effects have come or gone. Modulation clears it.
     /// By index: the gain along the best path to the output, a tap or a side chain, at the larger end of any
     /// running ramp.
     float reach[WIRE_MAX_BUSES];
@@ -96,6 +98,9 @@ static inline bool bell_bus_is_default(const bus_record *bus) {
 /// Whether `bus` is `ancestor` or lies under it.
 bool bell_bus_is_under(const bus_record *bus, const bus_record *ancestor);
 
+/// The nearest muted one of `bus`, which may be NULL, and those above it, or NULL.
+const bus_record *bell_bus_first_muted(const bus_record *bus);
+
 /// Makes sure that `count` more buses can be enrolled.
 bell_result bell_buses_reserve(bell_engine *engine, uint32_t count);
 
@@ -104,6 +109,9 @@ bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **m
 
 /// Gives a draft its handle and its name, and the last place in the order.
 void bell_bus_enrol(bell_engine *engine, bus_record *bus);
+
+/// Gives a bus a chain if it has none.
+bell_result bell_bus_need_chain(bell_engine *engine, bus_record *bus);
 
 /// Fails if a voice, or an effect on one, uses the bus.
 bell_result bell_bus_check_no_voices(bell_engine *engine, const bus_record *bus);
@@ -170,9 +178,6 @@ void bell_buses_set_order(bus_graph *graph, bus_record *const *sorted);
 bell_result bell_buses_allow(bell_engine *engine, bus_record *bus, bus_record *to);
 
 // Updates.
-
-/// Tells the graph and the snapshots that the effects in a chain, or their names or side chains, changed.
-void bell_buses_notice_chain(bell_engine *engine, const struct chain_record *chain);
 
 /// Works out every reach.
 void bell_buses_measure_reach(bell_engine *engine);

@@ -38,8 +38,7 @@ static bool is_doomed(const graph_plan *graph, const bus_record *bus) {
 }
 
 // The bus that will have a name, or NULL.
-static bus_record *find(void *user, const char *name) {
-    const graph_plan *graph = user;
+static bus_record *find(const graph_plan *graph, const char *name) {
     const uint64_t number = bell_table_get(&graph->numbers, BELL_NAME_KEY(name));
     if (number)
         return graph->plans[number - 1].bus;
@@ -132,12 +131,22 @@ static bell_result check_gains(graph_plan *graph, bus_plan *plan) {
     return bell_check_range(error, "dry", plan->options.dry, 0, BELL_MAX_GAIN);
 }
 
+static bell_result find_side_chain(bell_engine *engine, void *graph, const char *name, chain_record **chain) {
+    bus_record *bus = find(graph, name);
+    if (!bus)
+        return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, NULL,
+                         "there is no bus \"%.255s\" for a side chain", name);
+    BELL_TRY(bell_bus_need_chain(engine, bus));
+    *chain = bus->inserts.chain;
+    return BELL_OK;
+}
+
 static bell_result plan_effects(graph_plan *graph, bus_plan *plan) {
     const bell_bus_options *options = &plan->options;
     if (options->effect_count)
         BELL_TRY(bell_bus_need_chain(graph->engine, plan->bus));
-    return bell_chain_prepare(graph->engine, plan->bus->chain, options->effects, options->effect_count,
-                              &(bus_finder){find, graph}, &plan->chain);
+    return bell_chain_prepare(graph->engine, plan->bus->inserts.chain, options->effects,
+                              options->effect_count, &(bus_finder){find_side_chain, graph}, &plan->chain);
 }
 
 static bell_result for_each_plan(graph_plan *graph, bell_result (*step)(graph_plan *, bus_plan *)) {

@@ -97,7 +97,7 @@ void bell_bus_open_send(bell_engine *engine, bus_record *bus, bus_record *to, fl
         // One that comes back while fading out has missed what the snapshots did meanwhile.
         bell_bus_move(engine, bus, &send->level, LINE_SHARE, 1, BELL_DECLICK);
         bell_bus_move(engine, bus, &send->level, LINE_OFFSET, 0, BELL_DECLICK);
-        engine->snapshots.has_new_targets = true;
+        engine->buses.has_new_targets = true;
     } else if (send->level.picture.lines[LINE_GATE].frames_left) {
         bell_bus_move(engine, bus, &send->level, LINE_GATE, 1, frame_count);
     }

@@ -28,11 +28,8 @@ static bool advance_levels(bus_record *bus, uint64_t frame_count) {
     return is_busy;
 }
 
-// The count starts only when render has the news, so a slow packet cannot cut the fade short.
 static void advance_removal(bell_engine *engine, bus_record *bus) {
-    if (!bus->end_frame && bus->remove_sequence <= engine->acknowledged)
-        bus->end_frame = engine->frame + engine->config.smooth_frames;
-    if (bus->end_frame && bus->end_frame <= engine->frame) {
+    if (bell_countdown_is_over(engine, &bus->fade_out)) {
         bell_bus_let_go(engine, bus);
         bus->life = BUS_GONE;
         bus->has_new_state = engine->buses.has_new_shape = true;
@@ -41,7 +38,7 @@ static void advance_removal(bell_engine *engine, bus_record *bus) {
 
 void bell_buses_advance(bell_engine *engine) {
     bus_graph *graph = &engine->buses;
-    const bool has_changed = graph->first_busy || graph->has_new_side_chains;
+    const bool has_changed = graph->first_busy || engine->effects.has_new_side_chains;
     for (bus_record **link = &graph->first_busy, *bus; (bus = *link);) {
         if (bus->life == BUS_FADING)
             advance_removal(engine, bus);
@@ -75,7 +72,7 @@ static void write_state(wire_packet *packet, bus_record *bus) {
     if (!bus->has_new_state)
         return;
     wire_bus_state *state = bell_packet_append(packet, WIRE_BUSES, WIRE_BUS_STATE, bus->block, sizeof *state);
-    *state = (wire_bus_state){state->command, bus->life, bus->taps_block};
+    *state = (wire_bus_state){state->command, bus->life, bell_taps_block(bus->inserts.taps)};
     bus->has_new_state = false;
 }
 

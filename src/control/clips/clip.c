@@ -1,4 +1,5 @@
 // Clips' handles, names and holds.
+#include "control/clips/push.h"
 #include "control/engine.h"
 
 bell_result bell_clip_resolve_entry(bell_engine *engine, bell_clip clip, clip_entry **entry) {
@@ -115,7 +116,6 @@ static void install(bell_engine *engine, clip_entry *entry, bell_clip handle, cl
                             .reference_count = 1,
                             .state = CLIP_LOADING,
                             .source_kind = content->kind,
-                            .feed = content->kind == WIRE_SOURCE_SAMPLES ? NULL : bell_stream_feed(),
                             .content = bell_content_share(content)};
     if (entry->record && entry->record->state == CLIP_READY)
         entry->fallback = entry->record;

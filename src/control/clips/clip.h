@@ -9,9 +9,6 @@
 #include "base/table.h"
 #include "control/clips/content.h"
 
-struct voice_record;
-struct slot_record;
-
 typedef struct clip_record {
     bell_clip handle;
     uint32_t reference_count; ///< The entry's, and one for each voice.
@@ -20,24 +17,12 @@ typedef struct clip_record {
     uint32_t rate, channel_count, frame_count;
     loop_span loop; ///< The one that the file names, if any.
     uint32_t block;
-    bool is_internal;     ///< Its voice is the engine's own, which stopping a bus's voices leaves alone.
-    const float *samples; ///< The block's memory, which nobody writes: one channel after another.
-    const struct clip_feed *feed; ///< NULL for a clip in memory.
-    const bell_error *error;      ///< Why it is void, or NULL.
+    bool is_internal;        ///< Its voice is the engine's own, which stopping a bus's voices leaves alone.
+    const float *samples;    ///< The block's memory, which nobody writes: one channel after another.
+    const bell_error *error; ///< Why it is void, or NULL.
     bell_voice newest_voice;
     clip_content *content; ///< NULL once it has been abandoned.
 } clip_record;
-
-/// How a clip that is not in memory gives a voice its source block.
-typedef struct clip_feed {
-    /// Refuses a new voice of a ready clip that could not be fed.
-    bell_result (*admit)(bell_engine *engine, const clip_record *clip);
-    /// The voice has got a slot: set the slot's `source_block`, and its `feed` to anything. On failure the
-    /// voice ends with the engine's error.
-    bell_result (*attach)(bell_engine *engine, struct voice_record *voice, struct slot_record *slot);
-    /// The voice gives the slot up, with the next packet.
-    void (*detach)(bell_engine *engine, struct voice_record *voice, struct slot_record *slot);
-} clip_feed;
 
 typedef struct clip_entry {
     clip_record *record;
@@ -60,6 +45,11 @@ typedef struct clip_store {
     _Atomic uint64_t byte_count;
     const struct clip_host *host; ///< NULL where there are no threads.
 } clip_store;
+
+/// Whether its samples arrive while it plays: it is streamed or pushed.
+static inline bool bell_clip_is_fed(const clip_record *clip) {
+    return clip->source_kind != WIRE_SOURCE_SAMPLES;
+}
 
 /// The entry of a handle. A NULL engine is refused.
 bell_result bell_clip_resolve_entry(bell_engine *engine, bell_clip clip, clip_entry **entry);

@@ -1,7 +1,8 @@
 // Clips that the game writes while they play.
-#include "control/engine.h"
+#include "control/clips/push.h"
 
 #include "base/sized.h"
+#include "control/engine.h"
 
 static const bell_push_options default_options = {.size = sizeof default_options,
                                                   .sample_rate = 48000,
@@ -72,7 +73,7 @@ bell_result bell_push_create(bell_engine *engine, const bell_push_options *given
     return result;
 }
 
-static bell_result resolve(bell_engine *engine, bell_clip handle, clip_record **clip) {
+bell_result bell_push_resolve(bell_engine *engine, bell_clip handle, clip_record **clip) {
     BELL_TRY(bell_clip_resolve(engine, handle, clip));
     if ((*clip)->source_kind != WIRE_SOURCE_PUSHED)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Make one with bell_push_create.",
@@ -83,20 +84,20 @@ static bell_result resolve(bell_engine *engine, bell_clip handle, clip_record **
     return BELL_OK;
 }
 
-static uint32_t queued_frames(const push_queue *queue) {
+uint32_t bell_push_queued_frames(const push_queue *queue) {
     return (uint32_t)queue->written_frames - queue->ring->played;
 }
 
 bell_result bell_push_write(bell_engine *engine, bell_clip handle, const float *samples,
                             uint32_t frame_count) {
     clip_record *clip;
-    BELL_TRY(resolve(engine, handle, &clip));
+    BELL_TRY(bell_push_resolve(engine, handle, &clip));
     push_queue *queue = clip->content->queue;
     wire_pushed *ring = queue->ring;
     BELL_TRY(bell_check_given(&engine->error, "samples", samples));
     if (ring->is_final)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Open another.", "the clip's end has been marked");
-    const uint32_t free_frames = queue->limit_frames - queued_frames(queue);
+    const uint32_t free_frames = queue->limit_frames - bell_push_queued_frames(queue);
     if (frame_count > free_frames)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Write them later, or raise capacity_seconds.",
                          "%u frames do not fit in the queue, which has room for %u", frame_count,
@@ -115,32 +116,7 @@ bell_result bell_push_write(bell_engine *engine, bell_clip handle, const float *
 
 bell_result bell_push_end(bell_engine *engine, bell_clip handle) {
     clip_record *clip;
-    BELL_TRY(resolve(engine, handle, &clip));
+    BELL_TRY(bell_push_resolve(engine, handle, &clip));
     bell_push_mark_end(clip->content);
     return BELL_OK;
-}
-
-static bell_push_state state_of(const bell_engine *engine, const clip_record *clip, uint32_t queued) {
-    if (clip->content->queue->ring->is_final && !queued)
-        return BELL_PUSH_ENDED;
-    const voice_record *voice = bell_voice_get(&engine->voices, clip->newest_voice);
-    if (!voice || !voice->extras || !voice->extras->stream || voice->motion.paused)
-        return BELL_PUSH_IDLE;
-    if (bell_stream_state_of(engine, voice) == BELL_STREAM_PLAYING)
-        return BELL_PUSH_PLAYING;
-    return voice->extras->stream->underrun_count ? BELL_PUSH_STARVED : BELL_PUSH_IDLE;
-}
-
-bell_result bell_push_get_info(bell_engine *engine, bell_clip handle, bell_push_info *out) {
-    clip_record *clip;
-    BELL_TRY(resolve(engine, handle, &clip));
-    const push_queue *queue = clip->content->queue;
-    const uint32_t queued = queued_frames(queue);
-    const bell_push_info info = {.size = sizeof info,
-                                 .state = state_of(engine, clip, queued),
-                                 .queued_frames = queued,
-                                 .free_frames = queue->ring->is_final ? 0 : queue->limit_frames - queued,
-                                 .played_frames = queue->written_frames - queued,
-                                 .underrun_count = clip->content->underrun_count};
-    return bell_sized_write(out, &info, "bell_push_info", &engine->error);
 }

@@ -20,7 +20,7 @@ bell_result bell_blocks_reserve(bell_engine *engine, uint32_t count) {
     // Room is kept for the pages of slots. An update that was refused one could never send what frees a
     // block.
     const uint32_t room = engine->config.block_capacity - WIRE_MAX_SLOTS / WIRE_PAGE_SLOTS;
-    if (total > room + engine->slots.page_blocks.count)
+    if (total > room + store->slot_page_count)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT,
                          "Call bell_update so that released ones are freed, or raise max_clips.",
                          "the mixer has room for %u clips, streams, effects and taps together", room - 1);

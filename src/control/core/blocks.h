@@ -26,6 +26,7 @@ typedef struct block_list {
 typedef struct block_store {
     BELL_ARRAY(block_record) records; ///< By id.
     block_list unbound, retiring, retired, unused;
+    uint32_t slot_page_count; ///< They have room of their own.
 } block_store;
 
 /// Whether render has the block once the packets so far are applied, or will get it with the next.

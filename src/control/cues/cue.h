@@ -6,12 +6,10 @@
 #include "base/pool.h"
 #include "base/random.h"
 #include "base/table.h"
-#include "control/clips/clip.h"
+#include "control/voices/voice.h"
 
 #include <bellcote/cue.h>
 #include <bellcote/event.h>
-
-struct voice_record;
 
 /// What an event says about a play.
 typedef struct cue_report {
@@ -48,8 +46,8 @@ typedef struct cue_record {
     uint32_t last_take;        ///< Or UINT32_MAX.
     double last_one_shot_time; ///< Or minus infinity.
     uint32_t voice_count;
-    struct voice_record *oldest, *newest; ///< The ends of the list of the voices that count.
-    cue_report loop;                      ///< Its voice is null once the stop has been announced.
+    voice_record *oldest, *newest; ///< The ends of the list of the voices that count.
+    cue_report loop;               ///< Its voice is null once the stop has been announced.
     cue_history last;
     bool is_on_trial;        ///< It was declared in an attempt that is still under way.
     struct cue_record *next; ///< In a list of cues that have lost their names.
@@ -57,13 +55,19 @@ typedef struct cue_record {
 
 /// A voice's part.
 typedef struct cue_link {
-    cue_record *record; ///< NULL for a voice of a plain clip.
-    struct voice_record *older, *newer;
+    cue_record *record;
+    voice_record *older, *newer;
     float gain_factor, rate_factor; ///< Its jitter.
     bool is_take, is_drone;
     bool is_counted;  ///< Against the instance limit, until it begins to stop.
     bool is_one_shot; ///< While it is counted, it also counts against the mix limits.
 } cue_link;
+
+/// The extras of a cue's voice.
+typedef struct cue_extras {
+    voice_extras voice;
+    cue_link link;
+} cue_extras;
 
 /// All zero but for the default rules is an empty store.
 typedef struct cue_store {
@@ -132,20 +136,22 @@ bell_result bell_cue_choose(bell_engine *engine, cue_record *cue, bool loop, ran
 
 // cue_voices.c
 
-/// Ties a new voice, which has extras, to its cue.
-void bell_cue_adopt(bell_engine *engine, struct voice_record *voice, cue_link link);
+/// The owner of every cue's voices.
+extern const voice_owner bell_cue_owner;
 
-/// Stops counting a voice against the limits. It is harmless on any voice with extras.
-void bell_cue_uncount(bell_engine *engine, struct voice_record *voice);
+/// A voice's part, or NULL if it is not a cue's.
+static inline cue_link *bell_cue_link_of(const voice_record *voice) {
+    return bell_voice_owner(voice) == &bell_cue_owner ? &((cue_extras *)voice->extras)->link : NULL;
+}
 
-/// Notes that a voice has begun or ceased to loop. It is harmless on any voice with extras.
-void bell_cue_recount(bell_engine *engine, struct voice_record *voice, bool is_one_shot);
+/// Ties a new voice of that owner to its cue.
+void bell_cue_adopt(bell_engine *engine, voice_record *voice, cue_link link);
 
-/// Lets go of a voice that is gone, as described by its ended event.
-void bell_cue_bury(bell_engine *engine, cue_record *cue, const bell_event *ended, bool fires_event);
+/// Stops counting a cue's voice against the limits, if it still counts.
+void bell_cue_uncount(bell_engine *engine, voice_record *voice);
 
 /// The voice of the cue's loop, or NULL if it has none or that has begun to stop.
-struct voice_record *bell_cue_running_loop(const bell_engine *engine, const cue_record *cue);
+voice_record *bell_cue_running_loop(const bell_engine *engine, const cue_record *cue);
 
 /// Fades the loop out and forgets it. Returns what to announce, whose voice is null if there is nothing.
 cue_report bell_cue_end_loop(bell_engine *engine, cue_record *cue, uint32_t fade_frames);

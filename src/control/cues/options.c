@@ -63,7 +63,7 @@ bell_result bell_cue_read(cue_description *description, const bell_cue_options *
 
 bell_result bell_cue_check(const bell_cue_options *options, bell_error *error) {
     cue_description description;
-    return bell_cue_read(&description, options, bell_engine_defaults().sample_rate, error);
+    return bell_cue_read(&description, options, DEFAULT_SAMPLE_RATE, error);
 }
 
 bell_cue_options bell_cue_inherit(const bell_cue_options *own, const bell_cue_options *base) {

@@ -101,7 +101,7 @@ static void merge_sound(cue_play *play) {
 }
 
 static const cue_link *holder_link(const cue_play *play) {
-    return play->holder ? &play->holder->extras->cue : NULL;
+    return play->holder ? bell_cue_link_of(play->holder) : NULL;
 }
 
 // A recipe's one-shot and its drone are different sounds, but a take can begin or cease to loop.
@@ -133,7 +133,7 @@ static bell_drop judge_mix(const bell_engine *engine, cue_play *play) {
     const cue_link *held = holder_link(play);
     const uint32_t count =
         engine->cues.one_shot_count - (held && held->is_counted && held->is_one_shot) -
-        ((play->leaver || is_cue_full(play)) && play->cue->oldest->extras->cue.is_one_shot);
+        ((play->leaver || is_cue_full(play)) && bell_cue_link_of(play->cue->oldest)->is_one_shot);
     const float limit =
         tighter((float)play->rules.mix_limit, play->options.minor ? (float)play->rules.minor_mix_limit : 0);
     return limit != 0 && (float)count >= limit ? refuse(play, BELL_DROP_BUSY_MIX, count, limit)
@@ -191,7 +191,7 @@ static void limit_time(bell_engine *engine, const cue_play *play, voice_record *
 
 static void welcome(bell_engine *engine, const cue_play *play, voice_record *voice) {
     cue_record *cue = play->cue;
-    if (play->holder)
+    if (holder_link(play))
         bell_cue_uncount(engine, play->holder);
     if (play->leaver)
         bell_cue_uncount(engine, play->leaver);
@@ -282,7 +282,7 @@ static bell_result perform(bell_engine *engine, cue_play *play, const bell_play_
     if (given != &play->options)
         play->options = *given;
     play->rules = bell_cue_inherit(&play->cue->options, &engine->cues.default_rules);
-    play->request = (play_request){.options = &play->options, .is_cue = true};
+    play->request = (play_request){.options = &play->options, .owner = &bell_cue_owner};
     play->history = (cue_history){0};
     play->leaver = NULL;
     BELL_TRY(merge_options(engine, play));
@@ -327,12 +327,12 @@ bell_result bell_cue_combine(bell_engine *engine, bell_voice handle, bool local,
     BELL_TRY(bell_check_given(&engine->error, "rate", rate));
     BELL_TRY(bell_check_value(&engine->error, MOTION_GAIN, *gain));
     BELL_TRY(bell_check_value(&engine->error, MOTION_RATE, *rate));
-    const cue_record *cue = voice->extras ? voice->extras->cue.record : NULL;
-    if (!cue)
+    const cue_link *link = bell_cue_link_of(voice);
+    if (!link)
         return BELL_OK;
-    cue_play play = {.rules = bell_cue_inherit(&cue->options, &engine->cues.default_rules),
+    cue_play play = {.rules = bell_cue_inherit(&link->record->options, &engine->cues.default_rules),
                      .options = {.gain = *gain, .rate = *rate, .local = local},
-                     .link = voice->extras->cue};
+                     .link = *link};
     merge_sound(&play);
     *gain = play.options.gain;
     *rate = play.options.rate;

@@ -1,11 +1,10 @@
 // A cue's voices once they exist: their count, its loop, and its events.
 #include "control/voices/steer.h"
 
-#include "control/explain.h"
 #include "control/voices/play.h"
 
 static cue_link *link_of(const voice_record *voice) {
-    return &voice->extras->cue;
+    return &((cue_extras *)voice->extras)->link;
 }
 
 void bell_cue_adopt(bell_engine *engine, voice_record *voice, cue_link link) {
@@ -33,7 +32,8 @@ void bell_cue_uncount(bell_engine *engine, voice_record *voice) {
     link->is_counted = false;
 }
 
-void bell_cue_recount(bell_engine *engine, voice_record *voice, bool is_one_shot) {
+static void on_loop(bell_engine *engine, voice_record *voice, bool loops) {
+    const bool is_one_shot = !loops;
     cue_link *link = link_of(voice);
     if (link->is_counted)
         engine->cues.one_shot_count += (uint32_t)is_one_shot - link->is_one_shot;
@@ -44,15 +44,15 @@ void bell_cue_announce(bell_engine *engine, const cue_record *cue, bell_event_ki
                        const cue_report *report) {
     if (!engine->events.subscriptions.count)
         return;
-    bell_events_fire(engine,
-                     &(bell_event){.kind = kind,
-                                   .voice = report->voice,
-                                   .user_data = report->user_data,
-                                   .name = cue->name,
-                                   .drop = report->drop,
-                                   .gain = bell_bus_is_under_mute(engine, report->bus) ? 0 : report->gain,
-                                   .has_position = report->has_position,
-                                   .position = report->position});
+    const bool is_muted = bell_bus_first_muted(bell_pool_get(&engine->buses.pool, report->bus.id));
+    bell_events_fire(engine, &(bell_event){.kind = kind,
+                                           .voice = report->voice,
+                                           .user_data = report->user_data,
+                                           .name = cue->name,
+                                           .drop = report->drop,
+                                           .gain = is_muted ? 0 : report->gain,
+                                           .has_position = report->has_position,
+                                           .position = report->position});
 }
 
 voice_record *bell_cue_running_loop(const bell_engine *engine, const cue_record *cue) {
@@ -69,7 +69,8 @@ cue_report bell_cue_end_loop(bell_engine *engine, cue_record *cue, uint32_t fade
     return stopped;
 }
 
-void bell_cue_bury(bell_engine *engine, cue_record *cue, const bell_event *ended, bool fires_event) {
+static void on_end(bell_engine *engine, voice_extras *extras, const bell_event *ended, bool fires_event) {
+    cue_record *cue = ((cue_extras *)extras)->link.record;
     if (cue->last.voice.id == ended->voice.id) {
         cue->last.has_ended = true;
         cue->last.end_reason = ended->reason;
@@ -81,6 +82,8 @@ void bell_cue_bury(bell_engine *engine, cue_record *cue, const bell_event *ended
     }
     bell_cue_drop(engine, cue);
 }
+
+const voice_owner bell_cue_owner = {sizeof(cue_extras), bell_cue_uncount, on_loop, on_end};
 
 bell_result bell_cue_stop(bell_engine *engine, const char *name, float seconds) {
     cue_record *cue;

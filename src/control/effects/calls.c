@@ -8,7 +8,7 @@ static bell_result apply(bell_engine *engine, chain_record *chain, effect_record
                          const bell_effect_options *options, uint32_t frame_count) {
     effect_edit edit;
     BELL_TRY(bell_chain_reserve(engine, chain, 1));
-    BELL_TRY(bell_effect_prepare(engine, chain, *effect, options, NULL, &edit));
+    BELL_TRY(bell_effect_prepare(engine, chain, *effect, options, &engine->effects.buses, &edit));
     const effect_record *namesake = edit.options->name ? bell_chain_find(chain, edit.options->name) : NULL;
     if (namesake && namesake != *effect) {
         bell_effect_abandon(engine, &edit);
@@ -20,8 +20,8 @@ static bell_result apply(bell_engine *engine, chain_record *chain, effect_record
     return BELL_OK;
 }
 
-static bell_result add(bell_engine *engine, chain_record *chain, const bell_effect_options *options,
-                       bell_effect *handle) {
+bell_result bell_chain_add_effect(bell_engine *engine, chain_record *chain,
+                                  const bell_effect_options *options, bell_effect *handle) {
     effect_record *effects[BELL_MAX_EFFECTS], *effect = NULL;
     if (bell_chain_list(chain, effects) == BELL_MAX_EFFECTS)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Remove one, or put the rest on a parent bus.",
@@ -32,74 +32,17 @@ static bell_result add(bell_engine *engine, chain_record *chain, const bell_effe
     return BELL_OK;
 }
 
-bell_result bell_bus_add_effect(bell_engine *engine, bell_bus bus, const bell_effect_options *options,
-                                bell_effect *effect) {
-    bus_record *record;
-    BELL_TRY(bell_bus_resolve(engine, bus, &record));
-    BELL_TRY(bell_bus_need_chain(engine, record));
-    return add(engine, record->chain, options, effect);
-}
-
-bell_result bell_voice_add_effect(bell_engine *engine, bell_voice voice, const bell_effect_options *options,
-                                  bell_effect *effect) {
-    voice_record *record;
-    BELL_TRY(bell_voice_resolve(engine, voice, &record));
-    BELL_TRY(bell_voice_need_chain(engine, record));
-    return add(engine, record->extras->chain, options, effect);
-}
-
-static bell_result replace(bell_engine *engine, chain_record *chain, const bell_effect_options *effects,
-                           size_t count, float seconds) {
+bell_result bell_chain_set_effects(bell_engine *engine, chain_record *chain,
+                                   const bell_effect_options *effects, size_t count, float seconds) {
     chain_edit *edit;
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
-    BELL_TRY(bell_chain_prepare(engine, chain, effects, count, NULL, &edit));
+    BELL_TRY(bell_chain_prepare(engine, chain, effects, count, &engine->effects.buses, &edit));
     bell_chain_commit(engine, edit, bell_frames_of(engine, seconds));
     return BELL_OK;
 }
 
-bell_result bell_bus_set_effects(bell_engine *engine, bell_bus bus, const bell_effect_options *effects,
-                                 size_t count, float seconds) {
-    bus_record *record;
-    BELL_TRY(bell_bus_resolve(engine, bus, &record));
-    if (count)
-        BELL_TRY(bell_bus_need_chain(engine, record));
-    return replace(engine, record->chain, effects, count, seconds);
-}
-
-bell_result bell_voice_set_effects(bell_engine *engine, bell_voice voice, const bell_effect_options *effects,
-                                   size_t count, float seconds) {
-    voice_record *record;
-    BELL_TRY(bell_voice_resolve(engine, voice, &record));
-    if (count)
-        BELL_TRY(bell_voice_need_chain(engine, record));
-    return replace(engine, record->extras ? record->extras->chain : NULL, effects, count, seconds);
-}
-
-bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, float depth_db,
-                          bell_effect *effect) {
-    bus_record *ducked, *source;
-    BELL_TRY(bell_bus_resolve(engine, bus, &ducked));
-    BELL_TRY(bell_bus_resolve(engine, under, &source));
-    BELL_TRY(bell_check_range(&engine->error, "depth_db", depth_db, 0, 60));
-    if (bell_bus_is_under(ducked, source))
-        return BELL_FAIL(&engine->error, BELL_ERROR_CYCLE, "Duck it under a bus that it does not feed.",
-                         "\"%s\" is heard in \"%s\", so it would duck under itself", ducked->name,
-                         source->name);
-    bell_effect_options options = bell_effect_defaults(BELL_EFFECT_COMPRESSOR);
-    options.side_chain = source->name;
-    // The whole depth is reached by a peak of about -35 dB, which quiet speech has and its noise floor has
-    // not.
-    options.threshold_db = -35 - depth_db;
-    options.knee_db = options.makeup = options.lookahead_seconds = 0;
-    options.ratio = 100;
-    options.range_db = depth_db;
-    options.attack_seconds = 0.03f;
-    options.release_seconds = 0.5f;
-    return bell_bus_add_effect(engine, bus, &options, effect);
-}
-
-static bell_result list(bell_engine *engine, const chain_record *chain, bell_effect *effects, size_t capacity,
-                        size_t *count) {
+bell_result bell_chain_list_effects(bell_engine *engine, const chain_record *chain, bell_effect *effects,
+                                    size_t capacity, size_t *count) {
     BELL_TRY(bell_check_given(&engine->error, "count", count));
     if (capacity)
         BELL_TRY(bell_check_given(&engine->error, "effects", effects));
@@ -107,33 +50,6 @@ static bell_result list(bell_engine *engine, const chain_record *chain, bell_eff
     *count = bell_chain_list(chain, records);
     for (size_t index = 0; index < *count && index < capacity; index++)
         effects[index] = records[index]->handle;
-    return BELL_OK;
-}
-
-bell_result bell_bus_list_effects(bell_engine *engine, bell_bus bus, bell_effect *effects, size_t capacity,
-                                  size_t *count) {
-    bus_record *record;
-    BELL_TRY(bell_bus_resolve(engine, bus, &record));
-    return list(engine, record->chain, effects, capacity, count);
-}
-
-bell_result bell_voice_list_effects(bell_engine *engine, bell_voice voice, bell_effect *effects,
-                                    size_t capacity, size_t *count) {
-    voice_record *record;
-    BELL_TRY(bell_voice_resolve(engine, voice, &record));
-    return list(engine, record->extras ? record->extras->chain : NULL, effects, capacity, count);
-}
-
-bell_result bell_bus_find_effect(bell_engine *engine, bell_bus bus, const char *name, bell_effect *effect) {
-    bus_record *record;
-    BELL_TRY(bell_bus_resolve(engine, bus, &record));
-    BELL_TRY(bell_check_name(engine, "the effect's name", name));
-    BELL_TRY(bell_check_given(&engine->error, "effect", effect));
-    const effect_record *found = bell_chain_find(record->chain, name);
-    if (!found)
-        return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, NULL, "bus \"%s\" has no effect \"%s\"",
-                         record->name, name);
-    *effect = found->handle;
     return BELL_OK;
 }
 

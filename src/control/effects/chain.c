@@ -2,49 +2,43 @@
 #include "control/effects/effect.h"
 #include "control/engine.h"
 
-static bell_result create(bell_engine *engine, chain_record start, chain_record **created) {
+// A clip that is still loading is taken to be stereo, until bell_chain_fit_input.
+static void follow_input(const bell_engine *engine, chain_record *chain, uint32_t input_channel_count) {
+    chain->input_channel_count = input_channel_count;
+    chain->spreads_mono = input_channel_count == 1 && engine->config.channel_count > 1;
+    chain->channel_count = chain->spreads_mono || !input_channel_count ? 2 : input_channel_count;
+}
+
+bell_result bell_chain_need(bell_engine *engine, inserts *holder, uint32_t bus_block,
+                            uint32_t input_channel_count) {
+    if (holder->chain)
+        return BELL_OK;
     effect_store *store = &engine->effects;
-    chain_record *chain = bell_allocate(&engine->allocator, sizeof *chain);
+    chain_record *chain = bell_allocate_zeroed(&engine->allocator, 1, sizeof *chain);
     const bell_result result =
         chain && BELL_RESERVE(&engine->allocator, store->chains, store->chains.count + 1)
-            ? bell_block_add_zeroed(engine, BLOCK_CHAIN, WIRE_CHAIN_BYTES, "a chain", &start.block)
+            ? bell_block_add_zeroed(engine, BLOCK_CHAIN, WIRE_CHAIN_BYTES, "a chain", &chain->block)
             : BELL_FAIL_MEMORY(&engine->error, "a chain");
     if (result != BELL_OK) {
         bell_free(&engine->allocator, chain);
         return result;
     }
-    *chain = start;
+    chain->holder = holder;
+    chain->bus_block = bus_block;
+    follow_input(engine, chain, input_channel_count);
     chain->index = store->chains.count++;
-    *created = store->chains.items[chain->index] = chain;
+    holder->chain = store->chains.items[chain->index] = chain;
     return BELL_OK;
 }
 
-bell_result bell_bus_need_chain(bell_engine *engine, bus_record *bus) {
-    if (bus->chain)
-        return BELL_OK;
-    return create(engine, (chain_record){.bus = bus, .channel_count = engine->config.channel_count},
-                  &bus->chain);
-}
-
-// A clip that is still loading is taken to be stereo, until bell_chain_fit_clip.
-static void follow_clip(const bell_engine *engine, chain_record *chain) {
-    const uint32_t clip_count = chain->voice->clip->channel_count;
-    chain->spreads_mono = clip_count == 1 && engine->config.channel_count > 1;
-    chain->channel_count = chain->spreads_mono || !clip_count ? 2 : clip_count;
-}
-
-bell_result bell_voice_need_chain(bell_engine *engine, voice_record *voice) {
-    BELL_TRY(bell_voice_need_extras(engine, voice));
-    if (voice->extras->chain)
-        return BELL_OK;
-    chain_record start = {.voice = voice};
-    follow_clip(engine, &start);
-    return create(engine, start, &voice->extras->chain);
+void bell_chain_announce(bell_engine *engine, const chain_record *chain) {
+    engine->effects.has_new_side_chains = true;
+    bell_inserts_notify(engine, chain->holder, INSERTS_EFFECTS);
 }
 
 void bell_chain_touch(bell_engine *engine, chain_record *chain) {
     chain->is_rearranged = engine->effects.has_changes = true;
-    bell_buses_notice_chain(engine, chain);
+    bell_chain_announce(engine, chain);
 }
 
 static bool is_leaving(const chain_member *member) {
@@ -73,12 +67,11 @@ static void drop(bell_engine *engine, chain_record *chain, uint32_t index) {
     bell_chain_touch(engine, chain);
 }
 
-bell_result bell_chain_fit_clip(bell_engine *engine, voice_record *voice) {
-    chain_record *chain = voice->extras ? voice->extras->chain : NULL;
+bell_result bell_chain_fit_input(bell_engine *engine, chain_record *chain, uint32_t input_channel_count) {
     if (!chain)
         return BELL_OK;
     const chain_record guess = *chain;
-    follow_clip(engine, chain);
+    follow_input(engine, chain, input_channel_count);
     for (uint32_t index = chain->members.count; index-- > 0;) {
         chain_member *member = &chain->members.items[index];
         if (is_leaving(member))
@@ -88,8 +81,7 @@ bell_result bell_chain_fit_clip(bell_engine *engine, voice_record *voice) {
             BELL_TRY(bell_effect_rebuild(engine, member));
     }
     // Of a mono clip, or one that was loading, more than one channel is heard only if an effect widens it.
-    uint32_t *heard_count = &voice->extras->chain_channel_count;
-    *heard_count = *heard_count > 1 ? chain->channel_count : voice->clip->channel_count;
+    chain->heard_channel_count = chain->heard_channel_count > 1 ? chain->channel_count : input_channel_count;
     bell_chain_touch(engine, chain);
     return BELL_OK;
 }
@@ -106,9 +98,9 @@ static uint32_t first_to_leave(const chain_record *chain) {
     uint64_t sequence = UINT64_MAX;
     for (uint32_t index = 0; index < chain->members.count; index++) {
         const chain_member *member = &chain->members.items[index];
-        if (is_leaving(member) && member->leave_sequence < sequence) {
+        if (is_leaving(member) && member->leaving.sequence < sequence) {
             first = index;
-            sequence = member->leave_sequence;
+            sequence = member->leaving.sequence;
         }
     }
     return first;
@@ -135,8 +127,7 @@ void bell_chain_dismiss(bell_engine *engine, chain_record *chain, chain_member *
     engine->effects.leaving_count += !is_leaving(member);
     member->wire.fade_frames = fade_frames;
     member->wire.life_frames = life_frames;
-    member->leave_sequence = engine->sequence;
-    member->end_frame = 0;
+    member->leaving = bell_countdown_start(engine, life_frames);
     bell_chain_touch(engine, chain);
 }
 
@@ -179,8 +170,8 @@ void bell_chain_move(bell_engine *engine, effect_record *effect, uint32_t index)
     bell_chain_touch(engine, chain);
 }
 
-bool bell_chain_listens_to(const chain_record *chain, const bus_record *bus) {
-    const uint32_t output_block = bus->chain ? bus->chain->output_block : 0;
+bool bell_chain_listens_to(const chain_record *chain, const chain_record *source) {
+    const uint32_t output_block = source ? source->output_block : 0;
     for (uint32_t index = 0; chain && output_block && index < chain->members.count; index++) {
         const chain_member *member = &chain->members.items[index];
         if (!is_leaving(member) && member->wire.side_chain_block == output_block)
@@ -217,11 +208,8 @@ void bell_chain_free(bell_engine *engine, chain_record *chain) {
     bell_free(&engine->allocator, chain);
 }
 
-// The count starts only when render has the news, so a slow packet cannot cut a tail short.
 static bool is_over(const bell_engine *engine, chain_member *member) {
-    if (!member->end_frame && member->leave_sequence <= engine->acknowledged)
-        member->end_frame = engine->frame + member->wire.life_frames;
-    return !member->is_sent || (member->end_frame && member->end_frame <= engine->frame);
+    return !member->is_sent || bell_countdown_is_over(engine, &member->leaving);
 }
 
 void bell_chains_advance(bell_engine *engine) {

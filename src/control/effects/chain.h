@@ -3,11 +3,11 @@
 #define BELL_CONTROL_EFFECTS_CHAIN_H
 
 #include "base/pool.h"
+#include "control/core/countdown.h"
+#include "control/core/inserts.h"
 #include "wire/effect.h"
 
-struct bus_record;
 struct effect_record;
-struct voice_record;
 
 /// One state in render. An effect has one that is current, and any that it replaced while they ring out.
 typedef struct chain_member {
@@ -16,40 +16,49 @@ typedef struct chain_member {
     bell_effect_type type;
     uint32_t response_frames;
     bool is_sent;
-    uint64_t leave_sequence; ///< The packet that tells render how long it has left.
-    uint64_t end_frame;      ///< When it is surely over. 0 until that packet has been applied.
+    countdown leaving; ///< Until it is surely over.
 } chain_member;
 
 /// The chain on one bus or voice.
 typedef struct chain_record {
-    struct bus_record *bus;
-    struct voice_record *voice;
+    const inserts *holder;
+    uint32_t bus_block; ///< Of the bus that runs it, or 0 on a voice.
     BELL_ARRAY(chain_member) members;
     uint32_t block;
-    uint32_t output_block; ///< Where a bus leaves its output for side chains, once one has asked.
-    uint32_t channel_count;
-    uint32_t index;    ///< In the store.
+    uint32_t output_block;        ///< Where a bus leaves its output for side chains, once one has asked.
+    uint32_t input_channel_count; ///< 0 while its voice's clip is loading.
+    uint32_t channel_count;       ///< That the effects process.
+    uint32_t
+        heard_channel_count; ///< Of those, how many go on: more than the input's once an effect widens it.
+    bool is_connected;       ///< It is a voice's and has had an effect, so the slot runs it.
+    uint32_t index;          ///< In the store.
     bool spreads_mono; ///< Its voice is mono, and is processed as a pair so that an effect can widen it.
     bool is_rearranged, has_new_values;
 } chain_record;
 
-/// All zero is an empty store.
+/// Looks up the bus that a side chain names, and gives its chain, which is made if need be.
+typedef struct bus_finder {
+    bell_result (*find)(bell_engine *engine, void *user, const char *name, chain_record **chain);
+    void *user;
+} bus_finder;
+
+/// All zero but for `buses` is an empty store.
 typedef struct effect_store {
     handle_pool pool;
     BELL_ARRAY(chain_record *) chains;
+    bus_finder buses; ///< Among the engine's buses as they stand.
     uint32_t last_group, leaving_count;
     bool has_changes;
+    bool has_new_side_chains; ///< Perhaps. The buses clear it.
 } effect_store;
 
-/// Gives a bus a chain if it has none. An empty one changes nothing.
-bell_result bell_bus_need_chain(bell_engine *engine, struct bus_record *bus);
+/// Gives a set of inserts a chain if it has none. An empty one changes nothing.
+bell_result bell_chain_need(bell_engine *engine, inserts *holder, uint32_t bus_block,
+                            uint32_t input_channel_count);
 
-/// Gives a voice a chain if it has none.
-bell_result bell_voice_need_chain(bell_engine *engine, struct voice_record *voice);
-
-/// Fits the effects that a waiting voice was given to the channels that its clip turns out to have. After a
-/// failure the voice must end.
-bell_result bell_chain_fit_clip(bell_engine *engine, struct voice_record *voice);
+/// Fits the effects that a waiting voice was given to the channels that its clip turns out to have. `chain`
+/// may be NULL. After a failure the voice must end.
+bell_result bell_chain_fit_input(bell_engine *engine, chain_record *chain, uint32_t input_channel_count);
 
 /// Makes sure that `count` more members can be inserted.
 bell_result bell_chain_reserve(bell_engine *engine, chain_record *chain, uint32_t count);
@@ -64,6 +73,9 @@ void bell_chain_dismiss(bell_engine *engine, chain_record *chain, chain_member *
 /// Marks the chain's members to be sent again.
 void bell_chain_touch(bell_engine *engine, chain_record *chain);
 
+/// Tells the chain's owner and the buses that its effects, or their names or side chains, have changed.
+void bell_chain_announce(bell_engine *engine, const chain_record *chain);
+
 /// Lists the effects in order, and returns how many. `chain` may be NULL.
 uint32_t bell_chain_list(const chain_record *chain, struct effect_record *effects[BELL_MAX_EFFECTS]);
 
@@ -73,10 +85,10 @@ struct effect_record *bell_chain_find(const chain_record *chain, const char *nam
 /// Moves an effect to `index` in the order of bell_chain_list.
 void bell_chain_move(bell_engine *engine, struct effect_record *effect, uint32_t index);
 
-/// Whether an effect in `chain` has `bus` as its side chain. `chain` may be NULL. A side chain is heard one
-/// block late, so it puts no demands on the order of buses and cannot make a cycle. If its bus is freed all
-/// the same, it hears silence.
-bool bell_chain_listens_to(const chain_record *chain, const struct bus_record *bus);
+/// Whether an effect in `chain` has the bus of `source` as its side chain. Either may be NULL. A side chain
+/// is heard one block late, so it puts no demands on the order of buses and cannot make a cycle. If its bus
+/// is freed all the same, it hears silence.
+bool bell_chain_listens_to(const chain_record *chain, const chain_record *source);
 
 /// Frees a chain and its effects, along with its owner: the next packet must end render's use of it.
 /// NULL is allowed.

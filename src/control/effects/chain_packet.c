@@ -32,7 +32,7 @@ static void write_members(chain_record *chain, wire_packet *packet) {
     wire_arrange *arrange =
         bell_packet_append(packet, WIRE_EFFECTS, WIRE_ARRANGE, chain->block, arrange_bytes(chain));
     *arrange = (wire_arrange){.command = arrange->command,
-                              .bus_block = chain->bus ? chain->bus->block : 0,
+                              .bus_block = chain->bus_block,
                               .output_block = chain->output_block,
                               .channel_count = (uint16_t)chain->channel_count,
                               .spreads_mono = chain->spreads_mono,

@@ -121,14 +121,13 @@ static void connect_side_chain(bell_engine *engine, const effect_edit *edit) {
 }
 
 // Once a voice has been widened it stays so, since a tail may still be ringing on both sides.
-static void connect_voice(bell_engine *engine, const chain_record *chain, bool widens) {
-    voice_extras *extras = chain->voice->extras;
-    const uint32_t channel_count = widens ? chain->channel_count : chain->voice->clip->channel_count;
-    if (extras->chain_block && extras->chain_channel_count >= channel_count)
+static void connect_voice(bell_engine *engine, chain_record *chain, bool widens) {
+    const uint32_t channel_count = widens ? chain->channel_count : chain->input_channel_count;
+    if (chain->bus_block || (chain->is_connected && chain->heard_channel_count >= channel_count))
         return;
-    extras->chain_block = chain->block;
-    extras->chain_channel_count = channel_count;
-    bell_voice_touch(engine, chain->voice, CHANGED_INSERTS);
+    chain->is_connected = true;
+    chain->heard_channel_count = channel_count;
+    bell_inserts_notify(engine, chain->holder, INSERTS_CONNECTION);
 }
 
 void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t frame_count) {
@@ -148,9 +147,8 @@ void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t f
     }
     take_options(engine, edit, frame_count);
     connect_side_chain(engine, edit);
-    bell_buses_notice_chain(engine, chain);
-    if (chain->voice)
-        connect_voice(engine, chain, edit->widens);
+    bell_chain_announce(engine, chain);
+    connect_voice(engine, chain, edit->widens);
 }
 
 void bell_effect_forget_handle(bell_engine *engine, effect_record *effect) {

@@ -25,12 +25,6 @@ typedef struct effect_record {
     effect_overlay overlays[RAMPED_PARAMETER_COUNT];
 } effect_record;
 
-/// Looks up a side chain's bus, in a graph that is still being prepared. Returns NULL if there is none.
-typedef struct bus_finder {
-    struct bus_record *(*find)(void *user, const char *name);
-    void *user;
-} bus_finder;
-
 /// A prepared change to one effect, or a new one.
 typedef struct effect_edit {
     effect_record *effect;
@@ -48,7 +42,7 @@ typedef struct chain_edit chain_edit;
 bell_result bell_effect_resolve(bell_engine *engine, bell_effect effect, effect_record **record);
 
 /// Checks `given` and builds all that it needs, for `effect`, or for a new effect at the end of `chain` if
-/// that is NULL. A NULL `finder` means the engine's buses. Commit or abandon it before the call returns.
+/// that is NULL. Commit or abandon it before the call returns.
 bell_result bell_effect_prepare(bell_engine *engine, chain_record *chain, effect_record *effect,
                                 const bell_effect_options *given, const bus_finder *finder,
                                 effect_edit *edit);
@@ -90,5 +84,17 @@ void bell_chain_commit(bell_engine *engine, chain_edit *edit, uint32_t frame_cou
 
 /// Frees an edit without applying it. NULL is allowed.
 void bell_chain_abandon(bell_engine *engine, chain_edit *edit);
+
+// The bodies of the public calls of these names on a bus and on a voice. `chain` may be NULL unless there is
+// an effect to put in it.
+
+bell_result bell_chain_add_effect(bell_engine *engine, chain_record *chain,
+                                  const bell_effect_options *options, bell_effect *handle);
+
+bell_result bell_chain_set_effects(bell_engine *engine, chain_record *chain,
+                                   const bell_effect_options *effects, size_t count, float seconds);
+
+bell_result bell_chain_list_effects(bell_engine *engine, const chain_record *chain, bell_effect *effects,
+                                    size_t capacity, size_t *count);
 
 #endif

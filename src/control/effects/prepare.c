@@ -59,28 +59,12 @@ static void keep_design(effect_design *copy, const effect_design *design) {
         keep_options((char *)copy + bell_align(sizeof *copy + response_bytes(design)), design->options);
 }
 
-static bell_result find_bus(bell_engine *engine, const bus_finder *finder, const char *name,
-                            bus_record **bus) {
-    if (finder) {
-        *bus = finder->find(finder->user, name);
-        return *bus ? BELL_OK
-                    : BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, NULL,
-                                "there is no bus \"%.255s\" for a side chain", name);
-    }
-    bell_bus handle;
-    BELL_TRY(bell_bus_find(engine, name, &handle));
-    return bell_bus_resolve(engine, handle, bus);
-}
-
 static bell_result prepare_side_chain(bell_engine *engine, const bus_finder *finder, effect_edit *edit) {
-    bus_record *bus;
-    BELL_TRY(find_bus(engine, finder, edit->options->side_chain, &bus));
-    BELL_TRY(bell_bus_need_chain(engine, bus));
-    edit->side_chain = bus->chain;
-    if (bus->chain->output_block)
+    BELL_TRY(finder->find(engine, finder->user, edit->options->side_chain, &edit->side_chain));
+    if (edit->side_chain->output_block)
         return BELL_OK;
     return bell_block_add_zeroed(engine, BLOCK_BUS_OUTPUT, sizeof(wire_bus_output), "a side chain",
-                                 &bus->chain->output_block);
+                                 &edit->side_chain->output_block);
 }
 
 static bell_result find_response(bell_engine *engine, bell_clip handle, effect_response *response) {

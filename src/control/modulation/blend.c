@@ -22,7 +22,7 @@ static setting_target locate(const bell_engine *engine, const setting_record *se
     if (!bus)
         return (setting_target){0};
     if (setting->kind == BELL_SETTING_EFFECT)
-        return (setting_target){.effect = bell_chain_find(bus->chain, setting->target)};
+        return (setting_target){.effect = bell_chain_find(bus->inserts.chain, setting->target)};
     if (setting->kind != BELL_SETTING_SEND)
         return (setting_target){bus, &bus->values[setting->kind], NULL};
     outlet_record *send = bell_bus_send_to(bus, bell_bus_named(&engine->buses, setting->target));
@@ -151,7 +151,7 @@ static void follow_targets(bell_engine *engine) {
     store->blend_number++;
     for (const snapshot_record *snapshot = store->first; snapshot; snapshot = snapshot->next)
         blend_claims(engine, snapshot, BLEND_TARGET);
-    store->has_new_targets = false;
+    engine->buses.has_new_targets = false;
 }
 
 static void advance_weights(snapshot_store *store, uint64_t frame_count) {
@@ -193,7 +193,7 @@ void bell_snapshots_advance(bell_engine *engine) {
     if (was_busy)
         advance_weights(store, engine->frame - store->ramp_frame);
     store->ramp_frame = engine->frame;
-    if (store->has_new_targets)
+    if (engine->buses.has_new_targets)
         follow_targets(engine);
     if (was_busy)
         follow_weights(engine);

@@ -176,7 +176,7 @@ bell_result bell_snapshot_create(bell_engine *engine, const bell_snapshot_option
     if (options.weight > 0) {
         // A level fade, whose end is when the settings must have got there if sound is passing.
         snapshot->weight = (ramp){options.weight, 0, engine->config.smooth_frames};
-        snapshot->is_unheard = snapshot->is_unsent = store->is_busy = store->has_new_targets = true;
+        snapshot->is_unheard = snapshot->is_unsent = store->is_busy = engine->buses.has_new_targets = true;
     }
     if (handle)
         *handle = snapshot->handle;

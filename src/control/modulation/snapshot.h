@@ -49,8 +49,7 @@ typedef struct snapshot_store {
     id_table settings; ///< From a key to the address of its record.
     snapshot_record *first;
     uint64_t ramp_frame, blend_number;
-    bool is_busy;         ///< Some weight is moving, or some snapshot is to be freed.
-    bool has_new_targets; ///< Buses, sends or effects have come or gone.
+    bool is_busy; ///< Some weight is moving, or some snapshot is to be freed.
 } snapshot_store;
 
 /// Sets a weight, already checked. A jump reaches the settings at once, and a fade with the next update.

@@ -17,41 +17,6 @@
 // A survey costs several scans and may be of no use, so a page has one on only one update in this many.
 #define SURVEY_PERIOD 16
 
-static bool is_tapped(const voice_record *voice) {
-    return voice->extras && voice->extras->taps_block;
-}
-
-static float own_gain(const bell_engine *engine, const voice_record *voice) {
-    const ramp *gain = &voice->motion.values[MOTION_GAIN];
-    if (!gain->frames_left)
-        return gain->target * bell_voice_scale(voice).gain;
-    const bool has_begun = voice->life == VOICE_RUNNING && !(voice->changes & CHANGED_VALUE << MOTION_GAIN);
-    const uint64_t elapsed = has_begun ? engine->frame - voice->motion_frame : 0;
-    return bell_maxf(gain->target, bell_ramp_at(gain, (uint32_t)bell_min64(elapsed, UINT32_MAX))) *
-           bell_voice_scale(voice).gain;
-}
-
-float bell_voice_reach(const bell_engine *engine, const voice_record *voice) {
-    const float own = engine->buses.reach[voice->bus_index];
-    float reach = own;
-    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
-        reach +=
-            voice->extras->routes[i].weight * (engine->buses.reach[voice->extras->routes[i].bus_index] - own);
-    const slot_record *slot = bell_voice_slot(engine, voice);
-    if (!slot || !slot->left_reach.frames_left)
-        return reach;
-    const uint64_t elapsed = bell_min64(engine->frame - slot->reroute_frame, UINT32_MAX);
-    return bell_maxf(reach, bell_ramp_at(&slot->left_reach, (uint32_t)elapsed));
-}
-
-float bell_voice_loudness(const bell_engine *engine, const voice_record *voice) {
-    float gain = own_gain(engine, voice);
-    if (voice->motion.stop_frame < engine->frame && !(voice->changes & CHANGED_STOP))
-        gain *= bell_motion_stop_level(&voice->motion, engine->frame);
-    const float heard = gain * bell_world_gain(engine, voice) * bell_voice_reach(engine, voice);
-    return is_tapped(voice) ? bell_maxf(heard, bell_maxf(gain, 2 * SILENT)) : heard;
-}
-
 typedef struct ranking {
     bell_engine *engine;
     shortlist best;
@@ -133,8 +98,9 @@ static bell_result begin_changes(ranking *rank, voice_record *voice) {
 static void set_bounds(bell_engine *engine, const voice_record *voice) {
     voice_page *page = bell_voice_page(&engine->voices, voice->index);
     const uint32_t i = voice->index % VOICE_PAGE_SIZE;
-    const bool fades_with_distance = voice->placement == BELL_PLACEMENT_WORLD && !is_tapped(voice);
-    const float gain = bell_maxf(own_gain(engine, voice), is_tapped(voice) ? 2 * SILENT : 0) * SLACK;
+    const bool fades_with_distance = voice->placement == BELL_PLACEMENT_WORLD && !bell_voice_is_tapped(voice);
+    const float gain =
+        bell_maxf(bell_voice_own_gain(engine, voice), bell_voice_is_tapped(voice) ? 2 * SILENT : 0) * SLACK;
     page->gain[i] = voice->motion.paused || bell_voice_has_run_out(voice) ? 0 : gain;
     page->carry[i] = fades_with_distance && gain > 0 ? gain * voice->profile->bounds.carry : INFINITY;
     page->range[i] = fades_with_distance ? voice->profile->bounds.range * SLACK : INFINITY;
@@ -239,6 +205,9 @@ bell_result bell_rank_voices(bell_engine *engine) {
     const uint32_t capacity = 2 * bell_min32(store->budget, store->used_count) + 1;
     if (!BELL_RESERVE(&engine->allocator, store->entries, capacity))
         return BELL_FAIL_MEMORY(&engine->error, "ranking the voices");
+    if (engine->world.has_new_bounds)
+        bell_voices_touch_all(engine);
+    engine->world.has_new_bounds = false;
     ranking rank = {engine,
                     {.entries = store->entries.items, .capacity = capacity, .wanted = store->budget},
                     engine->frame + bell_frames_of(engine, HORIZON_SECONDS)};

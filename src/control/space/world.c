@@ -1,9 +1,7 @@
-// The listener and the HRTF, and where they put a voice.
+// The listener and the HRTF.
 #include "control/engine.h"
 
-#include "base/maths.h"
 #include "base/sized.h"
-#include "control/ranking/rank.h"
 
 // Long enough for the slowest glide, and then for the HRTF's filters to ring out.
 #define HEAD_CHANGE_SECONDS 0.125f
@@ -52,8 +50,8 @@ bell_result bell_set_default_profile(bell_engine *engine, const bell_profile *gi
     const curve_bounds before = profile->bounds;
     *profile = (shared_profile){.value = value, .bounds = bell_acoustic_bounds(&value)};
     engine->world.has_changed = true;
-    if (before.carry != profile->bounds.carry || before.range != profile->bounds.range)
-        bell_voices_touch_all(engine);
+    engine->world.has_new_bounds |=
+        before.carry != profile->bounds.carry || before.range != profile->bounds.range;
     return BELL_OK;
 }
 
@@ -78,7 +76,7 @@ static void finish_head_change(bell_engine *engine) {
     space->has_changed = true;
 }
 
-bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model) {
+bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model, bool is_in_use) {
     world *space = &engine->world;
     uint32_t block;
     BELL_TRY(add_head(engine, model, &block));
@@ -86,7 +84,7 @@ bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model) {
     space->next_head_block = block;
     space->head_wait = bell_countdown_start(engine, bell_frames_of(engine, HEAD_CHANGE_SECONDS));
     space->has_changed = true;
-    if (!engine->slots.used_count)
+    if (!is_in_use)
         finish_head_change(engine);
     return BELL_OK;
 }
@@ -94,53 +92,6 @@ bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model) {
 void bell_world_advance(bell_engine *engine) {
     if (engine->world.next_head_block && bell_countdown_is_over(engine, &engine->world.head_wait))
         finish_head_change(engine);
-}
-
-float bell_world_gain(const bell_engine *engine, const voice_record *voice) {
-    if (voice->placement != BELL_PLACEMENT_WORLD || !engine->world.has_listener)
-        return 1;
-    bell_source source = bell_voice_source(&engine->voices, voice, 0);
-    source.occlusion = bell_minf(source.occlusion, voice->occlusion.target);
-    return bell_acoustic_gain(&engine->world.listener, &source, &voice->profile->value);
-}
-
-static wire_spread spread_for(const bell_engine *engine, bell_panning panning) {
-    if (panning == BELL_PANNING_PLANAR)
-        return WIRE_PLANAR;
-    const bool has_ears =
-        engine->config.channel_count == 2 && engine->world.has_listener && !engine->world.next_head_block;
-    return panning == BELL_PANNING_HRTF && has_ears ? WIRE_BINAURAL : WIRE_SPEAKERS;
-}
-
-void bell_world_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
-                      wire_placement *placement) {
-    const voice_scale scale = bell_voice_scale(voice);
-    if (voice->placement != BELL_PLACEMENT_WORLD) {
-        *placement =
-            (wire_placement){.spread = voice->placement == BELL_PLACEMENT_PANNED ? WIRE_PANNED : WIRE_DIRECT,
-                             .level = scale.gain,
-                             .doppler_rate = scale.rate,
-                             .glide_blocks = glide_blocks};
-        return;
-    }
-    const world *space = &engine->world;
-    const bell_profile *profile = &voice->profile->value;
-    const bell_panning panning = voice->panning     ? voice->panning
-                                 : profile->panning ? profile->panning
-                                                    : space->panning;
-    const bell_source source = bell_voice_source(&engine->voices, voice, glide_blocks * BELL_BLOCK_FRAMES);
-    const bell_spatial_mix mix =
-        bell_acoustic_mix(space->has_listener ? &space->listener : NULL, &source, profile, panning);
-
-    const float focus = mix.distance < profile->head_radius ? mix.distance / profile->head_radius : 1;
-    const bell_vec3 direction = {mix.direction.x * focus, mix.direction.y * focus, mix.direction.z * focus};
-    *placement =
-        (wire_placement){.spread = spread_for(engine, panning),
-                         .direction = panning == BELL_PANNING_PLANAR ? (bell_vec3){mix.pan, 0, 0} : direction,
-                         .level = mix.gain * scale.gain,
-                         .cutoff_hz = mix.cutoff_hz,
-                         .doppler_rate = mix.doppler_rate * scale.rate,
-                         .glide_blocks = glide_blocks};
 }
 
 size_t bell_world_packet_bytes(const bell_engine *engine) {

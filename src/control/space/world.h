@@ -1,4 +1,4 @@
-// The listener, the profiles and the HRTF, and where they put a voice.
+// The listener, the profiles and the HRTF.
 #ifndef BELL_CONTROL_SPACE_WORLD_H
 #define BELL_CONTROL_SPACE_WORLD_H
 
@@ -8,8 +8,6 @@
 #include "control/space/spatial_mix.h"
 #include "dsp/space/hrtf.h"
 #include "wire/slot.h"
-
-struct voice_record;
 
 typedef struct shared_profile {
     bell_profile value;
@@ -21,7 +19,8 @@ typedef struct shared_profile {
 typedef struct world {
     listener_frame listener;
     bool has_listener;
-    bool has_changed; ///< Every voice in the world must be placed again.
+    bool has_changed;    ///< Every voice in the world must be placed again.
+    bool has_new_bounds; ///< Of the default profile, so every voice must be ranked again.
     bell_panning panning;
     shared_profile default_profile;
     handle_pool profiles;
@@ -41,15 +40,8 @@ bell_result bell_profile_acquire(bell_engine *engine, const bell_profile *given,
 /// Gives up a reference.
 void bell_profile_drop(bell_engine *engine, shared_profile *profile);
 
-/// Changes to another head without a click.
-bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model);
-
-/// The gain that the world gives a voice: 1 unless it is in the world and there is a listener.
-float bell_world_gain(const bell_engine *engine, const struct voice_record *voice);
-
-/// What render needs to place a voice, `glide_blocks` from now.
-void bell_world_place(const bell_engine *engine, const struct voice_record *voice, uint32_t glide_blocks,
-                      wire_placement *placement);
+/// Changes to another head: without a click if it `is_in_use`, and otherwise at once.
+bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model, bool is_in_use);
 
 /// Finishes a change of head. Called on every update.
 void bell_world_advance(bell_engine *engine);

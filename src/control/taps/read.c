@@ -6,7 +6,8 @@
 #include <math.h>
 
 static bool is_paused(const tap_record *tap) {
-    return tap->group->voice && tap->group->voice->motion.paused;
+    const bool *flag = tap->group->holder->is_paused;
+    return flag && *flag;
 }
 
 // The chunk that starts `age` chunks before now.

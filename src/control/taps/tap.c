@@ -37,10 +37,10 @@ static bell_result read_options(bell_engine *engine, const tap_group *group, con
     bell_error *error = &engine->error;
     *options = default_options;
     BELL_TRY(bell_sized_read(options, given, "bell_tap_options", error));
-    const uint32_t channel_count = group->bus ? engine->config.channel_count : BELL_MAX_CHANNELS;
     const uint32_t window = options->window_frames;
     BELL_TRY(bell_check_range(error, "point", options->point, 0, BELL_TAP_BEFORE_EFFECTS));
-    BELL_TRY(bell_check_range(error, "channel", options->channel, BELL_ALL_CHANNELS, channel_count - 1));
+    BELL_TRY(
+        bell_check_range(error, "channel", options->channel, BELL_ALL_CHANNELS, group->channel_count - 1));
     if (window < BELL_MIN_SPECTRUM_POINTS || window > BELL_MAX_SPECTRUM_POINTS || window & (window - 1))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
                          "window_frames is %u, but must be a power of two from %d to %d", window,
@@ -105,23 +105,12 @@ static void set_history(bell_engine *engine, tap_record *tap, tap_history *histo
     store->report_bytes += history ? bell_tap_report_bytes(history->chunk_count) : 0;
     const uint32_t number = bell_handle_index(tap->handle.id);
     store->changed_bits[number / 64] |= (uint64_t)1 << number % 64;
-    if (tap->group->bus)
-        bell_bus_touch(&engine->buses, tap->group->bus);
+    bell_inserts_notify(engine, tap->group->holder, INSERTS_TAPS);
 }
 
-// Gives the owner of `group` the group `kept`, which is either that one or NULL.
-static void connect(bell_engine *engine, const tap_group *group, tap_group *kept) {
-    if (group->bus) {
-        group->bus->taps = kept;
-        group->bus->taps_block = kept ? kept->block : 0;
-        group->bus->has_new_state = true;
-        bell_bus_touch(&engine->buses, group->bus);
-    } else {
-        group->voice->extras->taps = kept;
-        group->voice->extras->taps_block = kept ? kept->block : 0;
-        if (group->voice->life > VOICE_OVER)
-            bell_voice_touch(engine, group->voice, CHANGED_INSERTS);
-    }
+static void connect(bell_engine *engine, inserts *holder, tap_group *group) {
+    holder->taps = group;
+    bell_inserts_notify(engine, holder, INSERTS_CONNECTION);
 }
 
 static void free_tap(bell_engine *engine, tap_record *tap) {
@@ -141,7 +130,7 @@ void bell_tap_group_free(bell_engine *engine, tap_group *group) {
         next = tap->next;
         free_tap(engine, tap);
     }
-    connect(engine, group, NULL);
+    connect(engine, group->holder, NULL);
     bell_block_retire(engine, group->block);
     bell_free(&engine->allocator, group);
 }
@@ -167,39 +156,24 @@ static bell_result add_to_group(bell_engine *engine, tap_group *group, const bel
     *tap = (tap_record){{bell_pool_add(&engine->taps.pool, tap)}, options, group, group->first, NULL};
     group->first = tap;
     set_history(engine, tap, history);
-    connect(engine, group, group);
+    connect(engine, group->holder, group);
     *handle = tap->handle;
     return BELL_OK;
 }
 
-// `group` is the one that `owner` has, if any.
-static bell_result add(bell_engine *engine, tap_group *group, tap_group owner,
-                       const bell_tap_options *options, bell_tap *tap) {
+bell_result bell_tap_add(bell_engine *engine, inserts *holder, uint32_t channel_count,
+                         const bell_tap_options *options, bell_tap *tap) {
+    tap_group *group = holder->taps;
     if (!group) {
         group = bell_allocate(&engine->allocator, sizeof *group);
         if (!group)
             return BELL_FAIL_MEMORY(&engine->error, "a tap");
-        *group = owner;
+        *group = (tap_group){.holder = holder, .channel_count = channel_count};
     }
     const bell_result result = add_to_group(engine, group, options, tap);
     if (!group->first)
         bell_tap_group_free(engine, group);
     return result;
-}
-
-bell_result bell_bus_add_tap(bell_engine *engine, bell_bus handle, const bell_tap_options *options,
-                             bell_tap *tap) {
-    bus_record *bus;
-    BELL_TRY(bell_bus_resolve(engine, handle, &bus));
-    return add(engine, bus->taps, (tap_group){.bus = bus}, options, tap);
-}
-
-bell_result bell_voice_add_tap(bell_engine *engine, bell_voice handle, const bell_tap_options *options,
-                               bell_tap *tap) {
-    voice_record *voice;
-    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
-    BELL_TRY(bell_voice_need_extras(engine, voice));
-    return add(engine, voice->extras->taps, (tap_group){.voice = voice}, options, tap);
 }
 
 bell_result bell_tap_resolve(bell_engine *engine, bell_tap tap, tap_record **record) {

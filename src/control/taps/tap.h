@@ -3,14 +3,15 @@
 #define BELL_CONTROL_TAPS_TAP_H
 
 #include "base/pool.h"
+#include "control/core/inserts.h"
 #include "dsp/analysis/spectrum.h"
 #include "wire/report.h"
 #include "wire/tap.h"
 
 /// The taps on one bus or voice. It exists only while there are some.
 typedef struct tap_group {
-    struct bus_record *bus;
-    struct voice_record *voice;
+    inserts *holder;
+    uint32_t channel_count; ///< The most that the sound there can have.
     struct tap_record *first;
     uint32_t block; ///< A tap_set.
 } tap_group;
@@ -45,6 +46,15 @@ typedef struct tap_store {
 
 /// The record of a handle. A NULL engine is refused.
 bell_result bell_tap_resolve(bell_engine *engine, bell_tap tap, tap_record **record);
+
+/// Adds a tap to a bus or a voice, whose sound has at most `channel_count` channels.
+bell_result bell_tap_add(bell_engine *engine, inserts *holder, uint32_t channel_count,
+                         const bell_tap_options *options, bell_tap *tap);
+
+/// The block of a group, or 0 for NULL.
+static inline uint32_t bell_taps_block(const tap_group *group) {
+    return group ? group->block : 0;
+}
 
 /// Whether a group, which may be NULL, has a tap at `point`.
 bool bell_taps_are_at(const tap_group *group, bell_tap_point point);

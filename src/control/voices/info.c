@@ -1,8 +1,8 @@
-// Answers questions about a voice.
+// Answers questions about a voice, and about the stream or the pushed clip that feeds it.
 #include "control/engine.h"
 
 #include "base/sized.h"
-#include "control/ranking/rank.h"
+#include "control/voices/placement.h"
 #include "control/voices/waiting.h"
 
 bool bell_voice_is_alive(const bell_engine *engine, bell_voice voice) {
@@ -63,4 +63,55 @@ bell_result bell_voice_list_routes(bell_engine *engine, bell_voice handle, bell_
         routes[i] = (bell_route){bell_bus_at(&engine->buses, extras->routes[i].bus_index)->handle,
                                  extras->routes[i].weight};
     return BELL_OK;
+}
+
+bell_result bell_voice_get_stream_info(bell_engine *engine, bell_voice handle, bell_stream_info *out) {
+    BELL_REQUIRE_ENGINE(engine);
+    if (!handle.id)
+        return bell_fail_stale(engine, "voice", 0);
+    bell_stream_info info = {.size = sizeof info, .state = BELL_STREAM_ENDED};
+    const voice_record *voice = bell_voice_get(&engine->voices, handle);
+    if (!voice)
+        return bell_sized_write(out, &info, "bell_stream_info", &engine->error);
+    if (!bell_clip_is_fed(voice->clip))
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "See bell_voice_get_info.",
+                         "the voice's clip is in memory, not streamed");
+    bell_voice_info plain = {.size = sizeof plain};
+    BELL_TRY(bell_voice_get_info(engine, handle, &plain));
+    info.state = bell_stream_state_of(engine, voice);
+    info.position_seconds = plain.position_seconds;
+    const voice_stream *stream = voice->extras ? voice->extras->stream : NULL;
+    if (stream) {
+        info.byte_count = stream->byte_count;
+        info.read_count = stream->read_count;
+        info.underrun_count = stream->underrun_count;
+        info.is_seek_pending = stream->is_seek_pending && info.state == BELL_STREAM_BUFFERING;
+        info.error = stream->error;
+    }
+    return bell_sized_write(out, &info, "bell_stream_info", &engine->error);
+}
+
+static bell_push_state push_state_of(const bell_engine *engine, const clip_record *clip, uint32_t queued) {
+    if (clip->content->queue->ring->is_final && !queued)
+        return BELL_PUSH_ENDED;
+    const voice_record *voice = bell_voice_get(&engine->voices, clip->newest_voice);
+    if (!voice || !voice->extras || !voice->extras->stream || voice->motion.paused)
+        return BELL_PUSH_IDLE;
+    if (bell_stream_state_of(engine, voice) == BELL_STREAM_PLAYING)
+        return BELL_PUSH_PLAYING;
+    return voice->extras->stream->underrun_count ? BELL_PUSH_STARVED : BELL_PUSH_IDLE;
+}
+
+bell_result bell_push_get_info(bell_engine *engine, bell_clip handle, bell_push_info *out) {
+    clip_record *clip;
+    BELL_TRY(bell_push_resolve(engine, handle, &clip));
+    const push_queue *queue = clip->content->queue;
+    const uint32_t queued = bell_push_queued_frames(queue);
+    const bell_push_info info = {.size = sizeof info,
+                                 .state = push_state_of(engine, clip, queued),
+                                 .queued_frames = queued,
+                                 .free_frames = queue->ring->is_final ? 0 : queue->limit_frames - queued,
+                                 .played_frames = queue->written_frames - queued,
+                                 .underrun_count = clip->content->underrun_count};
+    return bell_sized_write(out, &info, "bell_push_info", &engine->error);
 }

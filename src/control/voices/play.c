@@ -132,21 +132,21 @@ static bell_result reserve(bell_engine *engine, const play_request *play, voice_
     if (waits)
         BELL_TRY(bell_waiting_reserve(engine));
     // A stream that waits needs no buffer yet, but a pushed clip's one voice is taken all the same.
-    if (play->clip->feed && (!waits || play->clip->source_kind == WIRE_SOURCE_PUSHED))
-        BELL_TRY(play->clip->feed->admit(engine, play->clip));
+    if (bell_clip_is_fed(play->clip) && (!waits || play->clip->source_kind == WIRE_SOURCE_PUSHED))
+        BELL_TRY(bell_stream_admit(engine, play->clip));
     BELL_TRY(bell_voices_reserve(engine));
     const char *given_key = play->options->key;
-    if (!given_key && !play->is_cue)
+    if (!given_key && !play->owner)
         return BELL_OK;
     char *key = given_key ? bell_copy_string(&engine->allocator, given_key) : NULL;
-    *extras = bell_allocate(&engine->allocator, sizeof **extras);
+    *extras = bell_allocate(&engine->allocator, play->owner ? play->owner->extras_bytes : sizeof **extras);
     if (!*extras ||
         (given_key && (!key || !bell_table_reserve(&engine->voices.keys, &engine->allocator, 1)))) {
         bell_free(&engine->allocator, key);
         bell_free(&engine->allocator, *extras);
         return BELL_FAIL_MEMORY(&engine->error, "a voice");
     }
-    **extras = (voice_extras){.key = key, .holds_key = key != NULL};
+    **extras = (voice_extras){.owner = play->owner, .key = key, .holds_key = key != NULL};
     return BELL_OK;
 }
 

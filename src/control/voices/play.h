@@ -8,9 +8,9 @@ typedef struct play_request {
     const bell_play_options *options; ///< Checked.
     clip_record *clip;
     bus_record *bus;
-    bool is_cue;       ///< A new voice gets extras.
-    bool is_retrigger; ///< The key's voice counts as the same sound, even with another clip.
-    bell_drop verdict; ///< Of a cue's rules. The lock and the profile's range come before it.
+    const voice_owner *owner; ///< May be NULL. It must fill in its part of a new voice's extras.
+    bool is_retrigger;        ///< The key's voice counts as the same sound, even with another clip.
+    bell_drop verdict;        ///< Of a cue's rules. The lock and the profile's range come before it.
 
     // bell_play_submit's own.
     shared_profile *profile;

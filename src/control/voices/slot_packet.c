@@ -2,6 +2,7 @@
 #include "control/engine.h"
 
 #include "base/maths.h"
+#include "control/voices/placement.h"
 
 // A voice glides to each position over the time between updates, within these bounds.
 #define SHORTEST_GLIDE_SECONDS BELL_SMOOTH
@@ -25,6 +26,11 @@ static uint32_t bus_block(const bell_engine *engine, uint32_t index) {
     return bell_bus_at(&engine->buses, index)->block;
 }
 
+static const chain_record *connected_chain(const voice_record *voice) {
+    const chain_record *chain = bell_voice_chain(voice);
+    return chain && chain->is_connected ? chain : NULL;
+}
+
 // A voice that was virtual fades in, unless it is just now being brought in from silence by the game.
 static bool needs_fade_in(const slot_record *slot) {
     const voice_record *voice = slot->voice;
@@ -45,7 +51,7 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     wire_start *start = bell_packet_append(packet, WIRE_SLOTS, WIRE_START, voice->slot, sizeof *start);
     start->motion = voice->motion;
     start->motion_frame = was_running || voice->motion.keeps_time ? voice->motion_frame : BELL_NEVER;
-    bell_world_place(engine, voice, 0, &start->placement);
+    bell_voice_place(engine, voice, 0, &start->placement);
     start->source_block = slot->source_block;
     start->frame_count = clip->frame_count;
     start->clip_rate = clip->rate;
@@ -69,7 +75,7 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     }
     if (voice->extras && voice->extras->route_count)
         changes |= CHANGED_ROUTES;
-    if (voice->extras && (voice->extras->chain_block || voice->extras->taps_block))
+    if (connected_chain(voice) || bell_voice_is_tapped(voice))
         changes |= CHANGED_INSERTS;
     return changes;
 }
@@ -105,9 +111,11 @@ static void write_changes(const bell_engine *engine, wire_packet *packet, slot_r
                    i, 0);
     if (changes & CHANGED_ROUTES)
         write_routes(engine, packet, slot);
-    if (changes & CHANGED_INSERTS && voice->extras)
-        APPEND(wire_insert, WIRE_INSERT, voice->extras->chain_block, voice->extras->chain_channel_count,
-               voice->extras->taps_block, 0);
+    if (changes & CHANGED_INSERTS && voice->extras) {
+        const chain_record *chain = connected_chain(voice);
+        APPEND(wire_insert, WIRE_INSERT, chain ? chain->block : 0, chain ? chain->heard_channel_count : 0,
+               bell_taps_block(voice->extras->inserts.taps), 0);
+    }
     if (changes & CHANGED_POSITION)
         APPEND(wire_seek, WIRE_SEEK, (uint32_t)(motion->position >> 32), slot->seek_frames);
     if (changes & CHANGED_RESAMPLER)
@@ -133,7 +141,7 @@ static void write_slot(bell_engine *engine, wire_packet *packet, slot_record *sl
         write_changes(engine, packet, slot, changes);
     if (changes & CHANGED_PLACE) {
         wire_place *place = bell_packet_append(packet, WIRE_SLOTS, WIRE_PLACE, voice->slot, sizeof *place);
-        bell_world_place(engine, voice, slot->placement_jumps ? 0 : glide_blocks, &place->placement);
+        bell_voice_place(engine, voice, slot->placement_jumps ? 0 : glide_blocks, &place->placement);
     }
     if (slot->is_withdrawn != slot->sent_withdrawn) {
         APPEND(wire_switch, WIRE_WITHDRAW, slot->is_withdrawn, engine->config.smooth_frames);

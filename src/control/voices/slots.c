@@ -9,13 +9,15 @@ static bell_result add_page(bell_engine *engine) {
         !BELL_RESERVE(&engine->allocator, store->page_blocks, store->page_blocks.count + 1))
         return BELL_FAIL_MEMORY(&engine->error, "more real voices");
     // It counts first, to claim the room that the blocks keep for it.
-    uint32_t *block = &store->page_blocks.items[store->page_blocks.count++];
-    const bell_result result = bell_block_add_zeroed(
-        engine, BLOCK_SLOT_PAGE, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES, "more real voices", block);
-    if (result == BELL_OK)
+    engine->blocks.slot_page_count++;
+    const bell_result result =
+        bell_block_add_zeroed(engine, BLOCK_SLOT_PAGE, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES,
+                              "more real voices", &store->page_blocks.items[store->page_blocks.count]);
+    if (result == BELL_OK) {
+        store->page_blocks.count++;
         store->records.count += WIRE_PAGE_SLOTS;
-    else
-        store->page_blocks.count--;
+    }
+    engine->blocks.slot_page_count = store->page_blocks.count;
     return result;
 }
 
@@ -37,7 +39,7 @@ bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
                           .is_debut = voice->life == VOICE_FRESH,
                           .is_chosen = true,
                           .needs_release = slot->needs_release};
-    if (voice->clip->feed && voice->clip->feed->attach(engine, voice, slot) != BELL_OK) {
+    if (bell_clip_is_fed(voice->clip) && bell_stream_attach(engine, voice, slot) != BELL_OK) {
         bell_voice_fail(engine, voice);
         return BELL_OK;
     }
@@ -53,8 +55,8 @@ bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
 void bell_slot_release(bell_engine *engine, voice_record *voice) {
     slot_store *store = &engine->slots;
     slot_record *slot = &store->records.items[voice->slot];
-    if (voice->clip->feed)
-        voice->clip->feed->detach(engine, voice, slot);
+    if (bell_clip_is_fed(voice->clip))
+        bell_stream_detach(engine, voice, slot);
     slot->voice = NULL;
     slot->needs_release = true;
     store->used_count--;
@@ -67,7 +69,7 @@ static bool can_give_up_slot(const slot_record *slot) {
     const voice_record *voice = slot->voice;
     if (slot->is_withdrawn)
         return slot->sent_withdrawn;
-    return voice->motion.paused && !voice->clip->feed && !(voice->extras && voice->extras->chain);
+    return voice->motion.paused && !bell_clip_is_fed(voice->clip) && !bell_voice_chain(voice);
 }
 
 static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot_report *report) {

@@ -10,7 +10,7 @@ typedef struct slot_record {
     uint64_t start_sequence; ///< Reports from before this packet are about another voice,
     uint64_t move_sequence;  ///< and those from before this one have an outdated position or silence.
     uint64_t reroute_frame;
-    void *feed; ///< The clip_feed's own.
+    struct stream_seat *feed; ///< Of a streamed or pushed clip.
     uint32_t source_block;
     uint32_t seek_frames, pause_frames, route_frames; ///< The fades of changes that have yet to be sent.
     ramp left_reach;         ///< Of the buses that it is crossfading away from, as of `reroute_frame`.

@@ -1,5 +1,5 @@
 // Changes to where a voice is: in the world, in the ranking and among the buses.
-#include "control/ranking/rank.h"
+#include "control/voices/placement.h"
 #include "control/voices/steer.h"
 
 void bell_steer_placement(bell_engine *engine, voice_record *voice, bell_placement placement) {

@@ -2,7 +2,7 @@
 #include "control/voices/steer.h"
 
 #include "base/maths.h"
-#include "control/ranking/rank.h"
+#include "control/voices/placement.h"
 #include "control/voices/waiting.h"
 
 void bell_steer_value(bell_engine *engine, voice_record *voice, motion_value value, float target,
@@ -56,8 +56,8 @@ bell_result bell_voice_set_pan(bell_engine *engine, bell_voice voice, float pan,
 void bell_steer_stop(bell_engine *engine, voice_record *voice, uint64_t frame, uint32_t fade_frames,
                      bell_fade_curve curve, bell_end_reason reason) {
     voice_motion *motion = &voice->motion;
-    if (voice->extras && frame <= engine->frame)
-        bell_cue_uncount(engine, voice);
+    if (bell_voice_owner(voice) && frame <= engine->frame)
+        bell_voice_owner(voice)->on_stop(engine, voice);
     if (voice->life == VOICE_WAITING && frame <= engine->frame) {
         voice->end_reason = reason;
         bell_voice_end(engine, voice);
@@ -208,8 +208,8 @@ void bell_steer_loop(bell_engine *engine, voice_record *voice, loop_request requ
     if (loop.start == voice->motion.loop.start && loop.end == voice->motion.loop.end)
         return;
     bell_voice_catch_up(engine, voice);
-    if (voice->extras)
-        bell_cue_recount(engine, voice, !loop.end);
+    if (bell_voice_owner(voice))
+        bell_voice_owner(voice)->on_loop(engine, voice, loop.end != 0);
     voice->motion.loop = loop;
     voice->motion.position = bell_loop_wrap(loop, voice->motion.position);
     bell_voice_touch(engine, voice, CHANGED_LOOP);

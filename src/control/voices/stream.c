@@ -26,10 +26,10 @@ static bell_result take_buffer_bytes(bell_engine *engine, const clip_record *cli
     return result;
 }
 
-static bell_result admit(bell_engine *engine, const clip_record *clip) {
+bell_result bell_stream_admit(bell_engine *engine, const clip_record *clip) {
     stream_store *store = &engine->streams;
     if (clip->source_kind == WIRE_SOURCE_PUSHED) {
-        if (!bell_voice_is_alive(engine, clip->newest_voice))
+        if (!bell_voice_get(&engine->voices, clip->newest_voice))
             return BELL_OK;
         return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, "Steer that voice, or wait until it has ended.",
                          "a pushed clip has one voice at a time");
@@ -82,7 +82,7 @@ static bell_result give_buffer(bell_engine *engine, const voice_record *voice, s
     return BELL_OK;
 }
 
-static bell_result attach(bell_engine *engine, voice_record *voice, slot_record *slot) {
+bell_result bell_stream_attach(bell_engine *engine, voice_record *voice, slot_record *slot) {
     stream_store *store = &engine->streams;
     store->promised_bytes = store->promised_count = 0;
     BELL_TRY(bell_voice_need_extras(engine, voice));
@@ -128,7 +128,7 @@ static void count(bell_engine *engine, stream_seat *seat) {
     totals->underrun_count += underrun_count;
 }
 
-static void detach(bell_engine *engine, voice_record *voice, slot_record *slot) {
+void bell_stream_detach(bell_engine *engine, voice_record *voice, slot_record *slot) {
     stream_seat *seat = slot->feed;
     count(engine, seat);
     voice->extras->stream->is_seek_pending = false;
@@ -139,11 +139,6 @@ static void detach(bell_engine *engine, voice_record *voice, slot_record *slot) 
     bell_budget_return(engine, buffer_bytes(voice->clip));
     engine->streams.totals.stream_count--;
     engine->streams.totals.buffer_bytes -= buffer_bytes(voice->clip);
-}
-
-const clip_feed *bell_stream_feed(void) {
-    static const clip_feed feed = {admit, attach, detach};
-    return &feed;
 }
 
 void bell_stream_note_seek(voice_record *voice) {
@@ -220,32 +215,6 @@ void bell_streams_destroy(bell_engine *engine) {
     for (uint32_t i = 0; i < engine->streams.seats.count; i++)
         free_seat(engine, engine->streams.seats.items[i]);
     bell_free(&engine->allocator, engine->streams.seats.items);
-}
-
-bell_result bell_voice_get_stream_info(bell_engine *engine, bell_voice handle, bell_stream_info *out) {
-    BELL_REQUIRE_ENGINE(engine);
-    if (!handle.id)
-        return bell_fail_stale(engine, "voice", 0);
-    bell_stream_info info = {.size = sizeof info, .state = BELL_STREAM_ENDED};
-    const voice_record *voice = bell_voice_get(&engine->voices, handle);
-    if (!voice)
-        return bell_sized_write(out, &info, "bell_stream_info", &engine->error);
-    if (!voice->clip->feed)
-        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "See bell_voice_get_info.",
-                         "the voice's clip is in memory, not streamed");
-    bell_voice_info plain = {.size = sizeof plain};
-    BELL_TRY(bell_voice_get_info(engine, handle, &plain));
-    info.state = bell_stream_state_of(engine, voice);
-    info.position_seconds = plain.position_seconds;
-    const voice_stream *stream = voice->extras ? voice->extras->stream : NULL;
-    if (stream) {
-        info.byte_count = stream->byte_count;
-        info.read_count = stream->read_count;
-        info.underrun_count = stream->underrun_count;
-        info.is_seek_pending = stream->is_seek_pending && info.state == BELL_STREAM_BUFFERING;
-        info.error = stream->error;
-    }
-    return bell_sized_write(out, &info, "bell_stream_info", &engine->error);
 }
 
 bell_result bell_get_stream_totals(bell_engine *engine, bell_stream_totals *out) {

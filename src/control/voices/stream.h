@@ -3,9 +3,12 @@
 #define BELL_CONTROL_VOICES_STREAM_H
 
 #include "asset/decode/window_reader.h"
-#include "control/clips/clip.h"
+#include "control/clips/push.h"
 
 #include <bellcote/stream.h>
+
+struct slot_record;
+struct voice_record;
 
 /// What such a voice keeps for its whole life, real or virtual.
 typedef struct voice_stream {
@@ -34,15 +37,14 @@ typedef struct stream_store {
     uint64_t promised_bytes;
 } stream_store;
 
-/// The game's side of a pushed clip.
-typedef struct push_queue {
-    wire_pushed *ring;
-    uint32_t limit_frames;
-    uint64_t written_frames;
-} push_queue;
+/// Refuses a new voice of a ready clip that could not be fed.
+bell_result bell_stream_admit(bell_engine *engine, const clip_record *clip);
 
-/// The feed of every clip that is not in memory.
-const clip_feed *bell_stream_feed(void);
+/// Starts to feed a voice that is getting `slot`. On failure the voice must end with the engine's error.
+bell_result bell_stream_attach(bell_engine *engine, struct voice_record *voice, struct slot_record *slot);
+
+/// Stops feeding a voice that gives its slot up with the next packet.
+void bell_stream_detach(bell_engine *engine, struct voice_record *voice, struct slot_record *slot);
 
 /// A seek is pending from now, and puts a failure behind it. A voice of a clip in memory is left alone.
 void bell_stream_note_seek(struct voice_record *voice);
@@ -55,10 +57,5 @@ void bell_streams_advance(bell_engine *engine);
 
 /// After the voices. The host must have closed every reader.
 void bell_streams_destroy(bell_engine *engine);
-
-/// Lets a pushed clip's voice end when the queue runs out.
-static inline void bell_push_mark_end(const clip_content *content) {
-    content->queue->ring->is_final = true;
-}
 
 #endif

@@ -174,8 +174,8 @@ void bell_voice_end(bell_engine *engine, voice_record *voice) {
         bell_slot_release(engine, voice);
     if (voice->extras && voice->extras->holds_key)
         bell_table_remove(&engine->voices.keys, BELL_NAME_KEY(voice->extras->key));
-    if (voice->extras)
-        bell_cue_uncount(engine, voice);
+    if (bell_voice_owner(voice))
+        bell_voice_owner(voice)->on_stop(engine, voice);
     voice->life = VOICE_OVER;
     bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
     bell_voice_recount(engine, voice);
@@ -194,17 +194,16 @@ const bell_error *bell_voice_end_error(const bell_engine *engine, const voice_re
     return voice->end_reason == BELL_END_UNLOADED ? voice->clip->error : NULL;
 }
 
-// Frees all but the clip and the key, which the event still needs.
+// Frees all but the clip, the extras and the key, which the event still needs.
 static void let_go(bell_engine *engine, voice_record *voice) {
     bell_bus_at(&engine->buses, voice->bus_index)->user_count--;
     bell_profile_drop(engine, voice->profile);
     if (voice->extras) {
         for (uint32_t i = 0; i < voice->extras->route_count; i++)
             bell_bus_at(&engine->buses, voice->extras->routes[i].bus_index)->user_count--;
-        bell_chain_free(engine, voice->extras->chain);
-        bell_tap_group_free(engine, voice->extras->taps);
+        bell_chain_free(engine, voice->extras->inserts.chain);
+        bell_tap_group_free(engine, voice->extras->inserts.taps);
         bell_free(&engine->allocator, voice->extras->stream);
-        bell_free(&engine->allocator, voice->extras);
     }
     voice->life = VOICE_FREE;
     voice->next_free = engine->voices.first_free;
@@ -214,8 +213,8 @@ static void let_go(bell_engine *engine, voice_record *voice) {
 
 static void bury(bell_engine *engine, voice_record *voice, bool fires_event) {
     clip_record *clip = voice->clip;
-    char *key = voice->extras ? voice->extras->key : NULL;
-    cue_record *cue = voice->extras ? voice->extras->cue.record : NULL;
+    voice_extras *extras = voice->extras;
+    char *key = extras ? extras->key : NULL;
     bell_event event = {.kind = BELL_EVENT_VOICE_ENDED,
                         .voice = bell_voice_handle(voice),
                         .clip = clip->handle,
@@ -224,8 +223,9 @@ static void bury(bell_engine *engine, voice_record *voice, bool fires_event) {
                         .error = bell_voice_end_error(engine, voice),
                         .reason = voice->end_reason};
     let_go(engine, voice);
-    if (cue)
-        bell_cue_bury(engine, cue, &event, fires_event);
+    if (extras && extras->owner)
+        extras->owner->on_end(engine, extras, &event, fires_event);
+    bell_free(&engine->allocator, extras);
     if (fires_event)
         bell_events_fire(engine, &event);
     bell_free(&engine->allocator, key);

@@ -5,7 +5,6 @@
 
 #include "control/buses/bus.h"
 #include "control/clips/clip.h"
-#include "control/cues/cue.h"
 #include "control/effects/chain.h"
 #include "control/space/world.h"
 #include "control/taps/tap.h"
@@ -60,9 +59,24 @@ typedef struct voice_scale {
     float gain, rate;
 } voice_scale;
 
-/// What few voices have. After changing a block or a channel count here, touch the voice with
-/// CHANGED_INSERTS.
+struct voice_extras;
+struct voice_record;
+
+/// What made a voice and keeps track of it, such as a cue.
+typedef struct voice_owner {
+    size_t extras_bytes; ///< Of a struct of the owner's that starts with the voice's extras.
+    /// The voice has begun to stop, or has ended. It may be told more than once.
+    void (*on_stop)(bell_engine *engine, struct voice_record *voice);
+    /// The voice has begun or ceased to loop.
+    void (*on_loop)(bell_engine *engine, struct voice_record *voice, bool loops);
+    /// The voice is gone. `ended` fires next, if it `fires_event`.
+    void (*on_end)(bell_engine *engine, struct voice_extras *extras, const bell_event *ended,
+                   bool fires_event);
+} voice_owner;
+
+/// What few voices have.
 typedef struct voice_extras {
+    const voice_owner *owner; ///< NULL for a voice of a plain clip.
     char *key;
     bool holds_key;    ///< False once another voice has taken it.
     voice_scale scale; ///< A rate of 0 means that it has none.
@@ -71,12 +85,8 @@ typedef struct voice_extras {
         uint32_t bus_index;
         float weight;
     } routes[BELL_MAX_ROUTES];
-    chain_record *chain;
-    uint32_t chain_block, chain_channel_count;
+    inserts inserts;
     struct voice_stream *stream;
-    tap_group *taps;
-    uint32_t taps_block; ///< While it is not 0 the voice counts as heard.
-    cue_link cue;
 } voice_extras;
 
 typedef struct voice_record {
@@ -159,6 +169,21 @@ static inline voice_record *bell_voice_at(const voice_store *store, uint32_t ind
 
 static inline bell_voice bell_voice_handle(const voice_record *voice) {
     return (bell_voice){bell_handle_id(voice->index, voice->generation)};
+}
+
+/// NULL for a voice of a plain clip.
+static inline const voice_owner *bell_voice_owner(const voice_record *voice) {
+    return voice->extras ? voice->extras->owner : NULL;
+}
+
+/// NULL if it has never had an effect.
+static inline chain_record *bell_voice_chain(const voice_record *voice) {
+    return voice->extras ? voice->extras->inserts.chain : NULL;
+}
+
+/// While it is, it counts as heard.
+static inline bool bell_voice_is_tapped(const voice_record *voice) {
+    return voice->extras && voice->extras->inserts.taps;
 }
 
 static inline voice_scale bell_voice_scale(const voice_record *voice) {

@@ -76,7 +76,8 @@ static const char *hint_for(enum json_error_code code) {
     }
 }
 
-static bell_result parse(const char *text, size_t byte_count, bell_document **document, bell_error *error) {
+bell_result bell_json_parse(const char *text, size_t byte_count, bell_document **document,
+                            bell_error *error) {
     json_error_t fault;
     *document = (bell_document *)json_loadb(
         text, byte_count, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault);
@@ -136,17 +137,14 @@ bool bell_value_equals(const bell_value *a, const bell_value *b) {
     return a == b || json_equal(json_of(a), json_of(b));
 }
 
-#elif defined __wasm__
-
-#include "host/wasm/documents.h"
-
-#else
+#elif !defined __wasm__ // There the page parses: see host/wasm/documents.c.
 
 // No document can exist, so every value is a missing one.
 // NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-static bell_result parse(const char *text, size_t byte_count, bell_document **document, bell_error *error) {
+bell_result bell_json_parse(const char *text, size_t byte_count, bell_document **document,
+                            bell_error *error) {
     return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Build with jansson and BELL_WITH_JSON.",
                      "this build cannot read JSON");
 }
@@ -201,5 +199,5 @@ bell_result bell_document_parse(const void *text, size_t byte_count, bell_docume
         return BELL_FAIL(error, BELL_ERROR_FORMAT, "Check that the file was saved whole.", "it is empty");
     BELL_TRY(bell_check_given(error, "text", text));
     const size_t mark_bytes = byte_count >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    return parse((const char *)text + mark_bytes, byte_count - mark_bytes, document, error);
+    return bell_json_parse((const char *)text + mark_bytes, byte_count - mark_bytes, document, error);
 }

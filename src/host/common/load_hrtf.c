@@ -56,11 +56,11 @@ static bell_result load(bell_engine *engine, const char *path, hrtf_file **file)
 bell_result bell_load_hrtf(bell_engine *engine, const char *path) {
     BELL_REQUIRE_ENGINE(engine);
     if (!path)
-        return bell_world_set_head(engine, BELL_HRTF_BUILT_IN);
+        return bell_world_set_head(engine, BELL_HRTF_BUILT_IN, engine->slots.used_count);
     hrtf_file *file;
     bell_result result = load(engine, path, &file);
     if (result == BELL_OK)
-        result = bell_world_set_head(engine, &file->model);
+        result = bell_world_set_head(engine, &file->model, engine->slots.used_count);
     bell_free(&engine->allocator, file);
     return result;
 }

@@ -3,7 +3,6 @@
 
 #include "base/maths.h"
 #include "base/sized.h"
-#include "capture/record/recorder.h"
 #include "host/os/files.h"
 
 #include <bellcote/kit.h>
@@ -13,7 +12,8 @@ static void destroy(bell_engine *engine) {
     engine_host *host = engine->host;
     if (host) {
         bell_keeper_close(host->device.keeper);
-        bell_capture_close(host->capture);
+        if (host->capture)
+            host->close_capture(host->capture);
         // The thread may yet come back to the engine's memory. Kits hold microphones, and the game's things.
         if (!bell_workers_close(engine, host->may_outlive_game)) {
             bell_kits_destroy(engine);

@@ -1,7 +1,5 @@
 // JSON documents through the page's JSON.parse. A value's address is a number that only the page understands.
-// Only host/json.c includes this.
-#ifndef BELL_HOST_WASM_DOCUMENTS_H
-#define BELL_HOST_WASM_DOCUMENTS_H
+#include "host/common/json.h"
 
 #include "host/wasm/export.h"
 
@@ -10,7 +8,8 @@
 BELL_IMPORT(document_parse)
 bell_result bell_page_parse(const char *text, size_t byte_count, bell_document **document, bell_error *error);
 
-static bell_result parse(const char *text, size_t byte_count, bell_document **document, bell_error *error) {
+bell_result bell_json_parse(const char *text, size_t byte_count, bell_document **document,
+                            bell_error *error) {
     return bell_page_parse(text, byte_count, document, error);
 }
 
@@ -38,5 +37,3 @@ FORWARD(const bell_value *, value_get_field, (const bell_value *object, const ch
 FORWARD(const char *, value_next_name, (const bell_value *object, const char *previous), object, previous)
 FORWARD(bool, value_equals, (const bell_value *a, const bell_value *b), a, b)
 // clang-format on
-
-#endif

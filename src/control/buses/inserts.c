@@ -1,0 +1,70 @@
+// The public functions on a bus's effects and taps.
+#include "control/effects/effect.h"
+#include "control/engine.h"
+
+bell_result bell_bus_add_effect(bell_engine *engine, bell_bus bus, const bell_effect_options *options,
+                                bell_effect *effect) {
+    bus_record *record;
+    BELL_TRY(bell_bus_resolve(engine, bus, &record));
+    BELL_TRY(bell_bus_need_chain(engine, record));
+    return bell_chain_add_effect(engine, record->inserts.chain, options, effect);
+}
+
+bell_result bell_bus_set_effects(bell_engine *engine, bell_bus bus, const bell_effect_options *effects,
+                                 size_t count, float seconds) {
+    bus_record *record;
+    BELL_TRY(bell_bus_resolve(engine, bus, &record));
+    if (count)
+        BELL_TRY(bell_bus_need_chain(engine, record));
+    return bell_chain_set_effects(engine, record->inserts.chain, effects, count, seconds);
+}
+
+bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, float depth_db,
+                          bell_effect *effect) {
+    bus_record *ducked, *source;
+    BELL_TRY(bell_bus_resolve(engine, bus, &ducked));
+    BELL_TRY(bell_bus_resolve(engine, under, &source));
+    BELL_TRY(bell_check_range(&engine->error, "depth_db", depth_db, 0, 60));
+    if (bell_bus_is_under(ducked, source))
+        return BELL_FAIL(&engine->error, BELL_ERROR_CYCLE, "Duck it under a bus that it does not feed.",
+                         "\"%s\" is heard in \"%s\", so it would duck under itself", ducked->name,
+                         source->name);
+    bell_effect_options options = bell_effect_defaults(BELL_EFFECT_COMPRESSOR);
+    options.side_chain = source->name;
+    // The whole depth is reached by a peak of about -35 dB, which quiet speech has and its noise floor has
+    // not.
+    options.threshold_db = -35 - depth_db;
+    options.knee_db = options.makeup = options.lookahead_seconds = 0;
+    options.ratio = 100;
+    options.range_db = depth_db;
+    options.attack_seconds = 0.03f;
+    options.release_seconds = 0.5f;
+    return bell_bus_add_effect(engine, bus, &options, effect);
+}
+
+bell_result bell_bus_list_effects(bell_engine *engine, bell_bus bus, bell_effect *effects, size_t capacity,
+                                  size_t *count) {
+    bus_record *record;
+    BELL_TRY(bell_bus_resolve(engine, bus, &record));
+    return bell_chain_list_effects(engine, record->inserts.chain, effects, capacity, count);
+}
+
+bell_result bell_bus_find_effect(bell_engine *engine, bell_bus bus, const char *name, bell_effect *effect) {
+    bus_record *record;
+    BELL_TRY(bell_bus_resolve(engine, bus, &record));
+    BELL_TRY(bell_check_name(engine, "the effect's name", name));
+    BELL_TRY(bell_check_given(&engine->error, "effect", effect));
+    const effect_record *found = bell_chain_find(record->inserts.chain, name);
+    if (!found)
+        return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, NULL, "bus \"%s\" has no effect \"%s\"",
+                         record->name, name);
+    *effect = found->handle;
+    return BELL_OK;
+}
+
+bell_result bell_bus_add_tap(bell_engine *engine, bell_bus bus, const bell_tap_options *options,
+                             bell_tap *tap) {
+    bus_record *record;
+    BELL_TRY(bell_bus_resolve(engine, bus, &record));
+    return bell_tap_add(engine, &record->inserts, engine->config.channel_count, options, tap);
+}

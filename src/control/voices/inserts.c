@@ -1,0 +1,54 @@
+// The public functions on a voice's effects and taps.
+#include "control/effects/effect.h"
+#include "control/engine.h"
+
+static void on_change(bell_engine *engine, void *owner, inserts_change change) {
+    voice_record *voice = owner;
+    if (change == INSERTS_CONNECTION && voice->life > VOICE_OVER)
+        bell_voice_touch(engine, voice, CHANGED_INSERTS);
+}
+
+static bell_result need_inserts(bell_engine *engine, voice_record *voice) {
+    BELL_TRY(bell_voice_need_extras(engine, voice));
+    voice->extras->inserts.on_change = on_change;
+    voice->extras->inserts.owner = voice;
+    voice->extras->inserts.is_paused = &voice->motion.paused;
+    return BELL_OK;
+}
+
+static bell_result need_chain(bell_engine *engine, voice_record *voice) {
+    BELL_TRY(need_inserts(engine, voice));
+    return bell_chain_need(engine, &voice->extras->inserts, 0, voice->clip->channel_count);
+}
+
+bell_result bell_voice_add_effect(bell_engine *engine, bell_voice voice, const bell_effect_options *options,
+                                  bell_effect *effect) {
+    voice_record *record;
+    BELL_TRY(bell_voice_resolve(engine, voice, &record));
+    BELL_TRY(need_chain(engine, record));
+    return bell_chain_add_effect(engine, bell_voice_chain(record), options, effect);
+}
+
+bell_result bell_voice_set_effects(bell_engine *engine, bell_voice voice, const bell_effect_options *effects,
+                                   size_t count, float seconds) {
+    voice_record *record;
+    BELL_TRY(bell_voice_resolve(engine, voice, &record));
+    if (count)
+        BELL_TRY(need_chain(engine, record));
+    return bell_chain_set_effects(engine, bell_voice_chain(record), effects, count, seconds);
+}
+
+bell_result bell_voice_list_effects(bell_engine *engine, bell_voice voice, bell_effect *effects,
+                                    size_t capacity, size_t *count) {
+    voice_record *record;
+    BELL_TRY(bell_voice_resolve(engine, voice, &record));
+    return bell_chain_list_effects(engine, bell_voice_chain(record), effects, capacity, count);
+}
+
+bell_result bell_voice_add_tap(bell_engine *engine, bell_voice voice, const bell_tap_options *options,
+                               bell_tap *tap) {
+    voice_record *record;
+    BELL_TRY(bell_voice_resolve(engine, voice, &record));
+    BELL_TRY(need_inserts(engine, record));
+    return bell_tap_add(engine, &record->extras->inserts, BELL_MAX_CHANNELS, options, tap);
+}

@@ -1,0 +1,83 @@
+// How a voice is heard: where it is placed, and how loud it arrives.
+#include "control/voices/placement.h"
+
+#include "base/maths.h"
+#include "control/engine.h"
+
+float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice) {
+    if (voice->placement != BELL_PLACEMENT_WORLD || !engine->world.has_listener)
+        return 1;
+    bell_source source = bell_voice_source(&engine->voices, voice, 0);
+    source.occlusion = bell_minf(source.occlusion, voice->occlusion.target);
+    return bell_acoustic_gain(&engine->world.listener, &source, &voice->profile->value);
+}
+
+static wire_spread spread_for(const bell_engine *engine, bell_panning panning) {
+    if (panning == BELL_PANNING_PLANAR)
+        return WIRE_PLANAR;
+    const bool has_ears =
+        engine->config.channel_count == 2 && engine->world.has_listener && !engine->world.next_head_block;
+    return panning == BELL_PANNING_HRTF && has_ears ? WIRE_BINAURAL : WIRE_SPEAKERS;
+}
+
+void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
+                      wire_placement *placement) {
+    const voice_scale scale = bell_voice_scale(voice);
+    if (voice->placement != BELL_PLACEMENT_WORLD) {
+        *placement =
+            (wire_placement){.spread = voice->placement == BELL_PLACEMENT_PANNED ? WIRE_PANNED : WIRE_DIRECT,
+                             .level = scale.gain,
+                             .doppler_rate = scale.rate,
+                             .glide_blocks = glide_blocks};
+        return;
+    }
+    const world *space = &engine->world;
+    const bell_profile *profile = &voice->profile->value;
+    const bell_panning panning = voice->panning     ? voice->panning
+                                 : profile->panning ? profile->panning
+                                                    : space->panning;
+    const bell_source source = bell_voice_source(&engine->voices, voice, glide_blocks * BELL_BLOCK_FRAMES);
+    const bell_spatial_mix mix =
+        bell_acoustic_mix(space->has_listener ? &space->listener : NULL, &source, profile, panning);
+
+    const float focus = mix.distance < profile->head_radius ? mix.distance / profile->head_radius : 1;
+    const bell_vec3 direction = {mix.direction.x * focus, mix.direction.y * focus, mix.direction.z * focus};
+    *placement =
+        (wire_placement){.spread = spread_for(engine, panning),
+                         .direction = panning == BELL_PANNING_PLANAR ? (bell_vec3){mix.pan, 0, 0} : direction,
+                         .level = mix.gain * scale.gain,
+                         .cutoff_hz = mix.cutoff_hz,
+                         .doppler_rate = mix.doppler_rate * scale.rate,
+                         .glide_blocks = glide_blocks};
+}
+
+float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice) {
+    const ramp *gain = &voice->motion.values[MOTION_GAIN];
+    if (!gain->frames_left)
+        return gain->target * bell_voice_scale(voice).gain;
+    const bool has_begun = voice->life == VOICE_RUNNING && !(voice->changes & CHANGED_VALUE << MOTION_GAIN);
+    const uint64_t elapsed = has_begun ? engine->frame - voice->motion_frame : 0;
+    return bell_maxf(gain->target, bell_ramp_at(gain, (uint32_t)bell_min64(elapsed, UINT32_MAX))) *
+           bell_voice_scale(voice).gain;
+}
+
+float bell_voice_reach(const bell_engine *engine, const voice_record *voice) {
+    const float own = engine->buses.reach[voice->bus_index];
+    float reach = own;
+    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
+        reach +=
+            voice->extras->routes[i].weight * (engine->buses.reach[voice->extras->routes[i].bus_index] - own);
+    const slot_record *slot = bell_voice_slot(engine, voice);
+    if (!slot || !slot->left_reach.frames_left)
+        return reach;
+    const uint64_t elapsed = bell_min64(engine->frame - slot->reroute_frame, UINT32_MAX);
+    return bell_maxf(reach, bell_ramp_at(&slot->left_reach, (uint32_t)elapsed));
+}
+
+float bell_voice_loudness(const bell_engine *engine, const voice_record *voice) {
+    float gain = bell_voice_own_gain(engine, voice);
+    if (voice->motion.stop_frame < engine->frame && !(voice->changes & CHANGED_STOP))
+        gain *= bell_motion_stop_level(&voice->motion, engine->frame);
+    const float heard = gain * bell_voice_world_gain(engine, voice) * bell_voice_reach(engine, voice);
+    return bell_voice_is_tapped(voice) ? bell_maxf(heard, bell_maxf(gain, 2 * SILENT)) : heard;
+}

@@ -1,0 +1,26 @@
+// How a voice is heard: where it is placed, and how loud it arrives.
+#ifndef BELL_CONTROL_VOICES_PLACEMENT_H
+#define BELL_CONTROL_VOICES_PLACEMENT_H
+
+#include "control/voices/voice.h"
+
+/// A voice this quiet is never real.
+#define SILENT 1e-4f
+
+/// What render needs to place a voice, `glide_blocks` from now.
+void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
+                      wire_placement *placement);
+
+/// The gain that the world gives a voice: 1 unless it is in the world and there is a listener.
+float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice);
+
+/// Its gain and scale together, at the larger end of any running ramp.
+float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice);
+
+/// How much of a voice is heard through its buses, or through those that it is crossfading away from.
+float bell_voice_reach(const bell_engine *engine, const voice_record *voice);
+
+/// The gain that reaches the listener or a tap, at the larger end of any running ramp.
+float bell_voice_loudness(const bell_engine *engine, const voice_record *voice);
+
+#endif
