@@ -9,7 +9,7 @@ set_target_properties(bellcote PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 # The browser decodes.
 get_target_property(sources bellcote SOURCES)
-list(FILTER sources EXCLUDE REGEX "/src/asset/(codecs/(ogg|vorbis|opus|flac|mp3)|pack/sha256)\\.c$|/wasm/callbacks\\.c$")
+list(FILTER sources EXCLUDE REGEX "/src/asset/codecs/(ogg|vorbis|opus|flac|mp3)\\.c$|/wasm/callbacks\\.c$")
 set_target_properties(bellcote PROPERTIES SOURCES "${sources}")
 
 # Only what runs for every sample is worth its size in speed.

@@ -1,7 +1,7 @@
 // What a game is told when it asks for something that its build lacks, and that a build which has it agrees.
 #include "support/mocks/mock_devices.h"
 
-#include "asset/pack/sha256.h"
+#include "base/sha256.h"
 
 #define LOOPS TEST_DATA "/audio-files/gapless/"
 

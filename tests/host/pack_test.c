@@ -1,6 +1,6 @@
 // Opening packs, and loading from them by GUID.
 // Needs: JSON SHA256 HTTP
-#include "asset/pack/sha256.h"
+#include "base/sha256.h"
 #include "host/os/files.h"
 #include "support/mocks/web_server.h"
 #include "support/pack_project.h"

@@ -3,7 +3,7 @@
 #define BELL_ASSET_PACK_CHECKED_SOURCE_H
 
 #include "asset/io/byte_source.h"
-#include "asset/pack/sha256.h"
+#include "base/sha256.h"
 
 /// How an artifact is cut for hashing: a head, then windows, of which the last may be short. A buffered
 /// artifact is all head.

@@ -4,7 +4,7 @@
 #include "asset/codecs/mpeg_frames.h"
 #include "asset/codecs/ogg_pages.h"
 #include "asset/codecs/tags.h"
-#include "asset/pack/sha256.h"
+#include "base/sha256.h"
 #include "host/wasm/export.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // SHA-256, as FIPS 180-4 defines it. A browser's own answers only later, and a checked source cannot wait.
-#include "asset/pack/sha256.h"
+#include "base/sha256.h"
 
 #include <string.h>
 
