@@ -7,11 +7,9 @@ endif()
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS *.c)
 add_executable(bellcote_command ${command_sources})
-target_include_directories(bellcote_command PRIVATE .)
+target_include_directories(bellcote_command PRIVATE . ${PROJECT_SOURCE_DIR}/src) # For base/sha256.h alone.
 set_target_properties(bellcote_command PROPERTIES OUTPUT_NAME bellcote)
 target_link_libraries(bellcote_command PRIVATE bellcote PkgConfig::BELL_JSON m)
-target_link_libraries(bellcote_command PRIVATE $<$<BOOL:${BELL_HAS_SHA256}>:PkgConfig::BELL_SHA256>)
-target_compile_definitions(bellcote_command PRIVATE BELL_WITH_SHA256=$<BOOL:${BELL_HAS_SHA256}>)
 
 option(BELL_WITH_PNG "Let the command draw pictures of a render" ON)
 if(BELL_WITH_PNG)

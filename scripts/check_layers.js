@@ -44,8 +44,11 @@ const STORES = {
     snapshots: "modulation",
 };
 
-/** These see only the public headers. */
-const CLIENTS = ["include", "cli", "examples", "bench"];
+/**
+ * These see only the public headers, and the private ones that are named here.
+ * @type {Record<string, string[]>}
+ */
+const CLIENTS = { include: [], cli: ["base/sha256.h"], examples: [], bench: [] };
 
 /** The most files in one cycle of calls. */
 const LARGEST_CYCLE = 5;
@@ -90,8 +93,10 @@ function checkIncludes() {
                 if (name.includes("..") || !mayUse(path, `src/${name}`))
                     faults.push(`${path}: may not include ${name}`);
     }
-    for (const path of CLIENTS.flatMap(sourcesIn))
-        for (const name of privateIncludes(path)) faults.push(`${path}: may not include ${name}`);
+    for (const [client, allowed] of Object.entries(CLIENTS))
+        for (const path of sourcesIn(client))
+            for (const name of privateIncludes(path))
+                if (!allowed.includes(name)) faults.push(`${path}: may not include ${name}`);
 }
 
 // The engine's struct holds every store, so the includes alone would let any file reach any of them.

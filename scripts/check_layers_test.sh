@@ -40,6 +40,7 @@ echo 'void bell_voice_end(void); void cue(void) { bell_voice_end(); }' >src/cont
 echo 'void bell_play(void); void kit(void) { bell_play(); }' >src/kits/kit.c
 printf '#include "%s"\n' wire/packet.h control/engine.h control/buses/bus.h >src/control/voices/fine.c
 echo 'engine->buses; engine->slots;' >>src/control/voices/fine.c
+echo '#include "base/sha256.h"' >cli/fine.c
 check
 
 plant src/control/planted.c '#include "render/mixer.h"' 'may not include'
@@ -48,6 +49,8 @@ plant src/control/buses/planted.c '#include "control/voices/voice.h"' 'may not i
 plant src/dsp/planted.c '#include <wire/packet.h>' 'may not include'
 plant src/kits/planted.c '#include "control/engine.h"' 'may not include'
 plant cli/planted.c '#include "../src/base/memory.h"' 'may not include'
+plant cli/planted.c '#include "base/memory.h"' 'may not include'
+plant examples/planted.c '#include "base/sha256.h"' 'may not include'
 plant bench/planted.cpp '#include "dsp/fft.h"' 'may not include'
 plant src/control/buses/planted.c 'engine->slots;' 'may not reach'
 plant src/control/buses/planted.c 'void bell_play(void); void f(void) { bell_play(); }' 'may not call'

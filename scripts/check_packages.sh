@@ -53,7 +53,7 @@ expect_shared() {
 # Prints what a game of clips and voices should be without.
 extras_of() {
     { needed_by "$1" && nm --format=just-symbols "$1"; } |
-        grep -iE 'libbellcote|curl|http|^socket|microphone|speex|voice_filter|echo_|jansson|json|sofa|libmd\.|sha256' || true
+        grep -iE 'libbellcote|curl|http|^socket|microphone|speex|voice_filter|echo_|jansson|json|sofa|sha256' || true
 }
 
 expect_lean() {

@@ -21,7 +21,6 @@ build() { # The library with all its features, and the command.
     need libmpg123-dev has_module libmpg123
     need libjansson-dev has_module jansson
     need libcurl4-openssl-dev has_module libcurl
-    need libmd-dev has_module libmd
     need libmysofa-dev has_module libmysofa
     need libspeexdsp-dev has_module speexdsp
     need libpng-dev has_module libpng

@@ -171,8 +171,6 @@ static bool cook(kitchen *self, const arguments *given, bell_error *error) {
 
 static exit_code run(const arguments *given) {
     bell_error error;
-    if (!hash_is_built(&error))
-        return report_failure(&error);
     json_exit_without_memory();
     kitchen self = {0};
     for (int i = 0; i < given->operand_count; i++)

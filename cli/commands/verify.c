@@ -194,7 +194,7 @@ static exit_code run(const arguments *given) {
     if (given->values[GUID] && bell_guid_parse(given->values[GUID], &self.only, &error) != BELL_OK)
         return report_usage(given->command, "%s", error.message);
     json_exit_without_memory();
-    if (!hash_is_built(&error) || !record_open(&self.record, given->operands[0], &error))
+    if (!record_open(&self.record, given->operands[0], &error))
         return report_failure(&error);
     inspect(&self, given);
     error = self.record.problem;

@@ -91,12 +91,12 @@ bool staged_open(staged_file *staged, const pack_folder *folder, bell_error *err
         .path = path_within(path_within(folder->path, artifact_shelf.folder).text, STAGING_PREFIX "next")};
     if (!output_open(&staged->file, staged->path.text, error))
         return false;
-    staged->running = hash_start();
+    staged->running = bell_sha256_start();
     return true;
 }
 
 bool staged_write(staged_file *staged, const void *bytes, size_t byte_count, bell_error *error) {
-    hash_add(staged->running, bytes, byte_count);
+    bell_sha256_add(&staged->running, bytes, byte_count);
     staged->byte_count += byte_count;
     return output_write(&staged->file, bytes, byte_count, error);
 }
@@ -115,7 +115,7 @@ static bool put_in_place(staged_file *staged, bool is_whole, const char *target,
 
 bool staged_finish(staged_file *staged, bool is_whole, const pack_shelf *shelf, hash_text *hash,
                    bell_error *error) {
-    *hash = hash_finish(staged->running);
+    *hash = hash_to_text(bell_sha256_finish(staged->running));
     const char *pack_path = staged->folder->path;
     const path_text target =
         shelf ? shelf_path(pack_path, shelf, hash->text) : path_within(pack_path, BELL_PACK_INDEX);

@@ -27,7 +27,7 @@ typedef struct staged_file {
     const pack_folder *folder;
     path_text path;
     output_file file;
-    hasher *running;
+    sha256_context running;
     uint64_t byte_count;
 } staged_file;
 

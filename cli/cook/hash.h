@@ -1,6 +1,8 @@
-// SHA-256 in hexadecimal. All of the command's use of libmd is behind this file.
+// SHA-256 in hexadecimal.
 #ifndef BELL_CLI_COOK_HASH_H
 #define BELL_CLI_COOK_HASH_H
+
+#include "base/sha256.h"
 
 #include <bellcote/base.h>
 
@@ -8,17 +10,7 @@ typedef struct hash_text {
     char text[65];
 } hash_text;
 
-typedef struct hasher hasher;
-
-/// Fails in a build without SHA-256, where nothing else here may be called.
-bool hash_is_built(bell_error *error);
-
-hasher *hash_start(void);
-
-void hash_add(hasher *running, const void *bytes, size_t byte_count);
-
-/// Frees the hasher.
-hash_text hash_finish(hasher *running);
+hash_text hash_to_text(sha256_digest digest);
 
 hash_text hash_bytes(const void *bytes, size_t byte_count);
 

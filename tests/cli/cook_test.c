@@ -1,5 +1,5 @@
 // `bellcote cook` and `bellcote verify`.
-// Needs: JSON SHA256 HTTP VORBIS OPUS FLAC MP3
+// Needs: JSON HTTP VORBIS OPUS FLAC MP3
 #include "support/decoded.h"
 #include "support/mocks/web_server.h"
 #include "support/pack_project.h"

@@ -1,5 +1,5 @@
 // Regions, footsteps, entities and synthesized clips in JSON.
-// Needs: JSON SHA256
+// Needs: JSON
 #include "support/pack_project.h"
 #include "support/scene_rig.h"
 

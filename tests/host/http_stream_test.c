@@ -1,5 +1,5 @@
 // Clips from URLs, through the public API.
-// Needs: HTTP JSON SHA256 VORBIS OPUS FLAC MP3
+// Needs: HTTP JSON VORBIS OPUS FLAC MP3
 #include "support/decoded.h"
 #include "support/mocks/web_server.h"
 #include "support/pack_project.h"

@@ -1,8 +1,6 @@
 // What a game is told when it asks for something that its build lacks, and that a build which has it agrees.
 #include "support/mocks/mock_devices.h"
 
-#include "base/sha256.h"
-
 #define LOOPS TEST_DATA "/audio-files/gapless/"
 
 static void check_refusal(bell_result result, const bell_error *error, const char *option) {
@@ -63,13 +61,6 @@ static void banks_scenes_and_packs_pass_on_the_lack_of_json(void **state) {
                   "BELL_WITH_JSON");
 }
 
-static void hashes_need_libmd(void **state) {
-    (void)state;
-    sha256_digest digest;
-    bell_error error;
-    assert_works_only_with(SHA256, bell_sha256("", 0, &digest, &error), &error);
-}
-
 static void http_needs_libcurl(void **state) {
     bell_engine *engine = ((stage *)*state)->engine;
     assert_works_only_with(HTTP, bell_enable_http(engine, NULL), bell_last_error(engine));
@@ -118,7 +109,6 @@ int main(void) {
         stage_test(each_codec_names_its_option_and_a_refusal_leaves_no_clip),
         cmocka_unit_test(documents_need_json),
         stage_test(banks_scenes_and_packs_pass_on_the_lack_of_json),
-        cmocka_unit_test(hashes_need_libmd),
         stage_test(http_needs_libcurl),
         stage_test(only_libmysofa_can_tell_that_a_file_is_no_hrtf),
         cmocka_unit_test(cleaning_a_microphone_needs_speexdsp),

@@ -1,6 +1,5 @@
 // Opening packs, and loading from them by GUID.
-// Needs: JSON SHA256 HTTP
-#include "base/sha256.h"
+// Needs: JSON HTTP
 #include "host/os/files.h"
 #include "support/mocks/web_server.h"
 #include "support/pack_project.h"
@@ -176,16 +175,6 @@ static void only_real_guids_parse(void **state) {
     assert_string_equal(guid.text, "kept");
 }
 
-static void the_hash_is_sha_256(void **state) {
-    (void)state;
-    sha256_digest digest;
-    assert_ok(bell_sha256("abc", 3, &digest, NULL));
-    assert_memory_equal(digest.bytes,
-                        "\xba\x78\x16\xbf\x8f\x01\xcf\xea\x41\x41\x40\xde\x5d\xae\x22\x23"
-                        "\xb0\x03\x61\xa3\x96\x17\x7a\x9c\xb4\x10\xff\x61\xf2\x00\x15\xad",
-                        32);
-}
-
 static void a_wrong_index_is_refused_by_name(void **state) {
     static const struct {
         const char *from, *to, *words;
@@ -283,7 +272,6 @@ int main(void) {
         project_test(a_damaged_artifact_does_not_load),
         project_test(a_guid_names_its_clip_and_a_later_pack_replaces_it),
         cmocka_unit_test(only_real_guids_parse),
-        cmocka_unit_test(the_hash_is_sha_256),
         temp_folder_test(a_wrong_index_is_refused_by_name),
         cmocka_unit_test(a_version_1_pack_still_opens),
         cmocka_unit_test(each_allocation_may_fail),

@@ -1,7 +1,7 @@
 # The manual's samples, links and names. docs/writing.md says what is checked, and how to mark a sample.
 
 # The pages show every feature, so a build that leaves one out cannot try them.
-if(NOT TARGET bellcote_command OR NOT BELL_HAS_JSON OR NOT BELL_HAS_SHA256 OR NOT BELL_HAS_SOFA OR NOT BELL_KEMAR_SOFA
+if(NOT TARGET bellcote_command OR NOT BELL_HAS_JSON OR NOT BELL_HAS_SOFA OR NOT BELL_KEMAR_SOFA
    OR NOT BELL_PNG_FOUND OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()

@@ -3,9 +3,8 @@
 if(NOT TARGET test_support)
   return()
 endif()
-if(NOT (BELL_HAS_VORBIS AND BELL_HAS_OPUS AND BELL_HAS_FLAC AND BELL_HAS_MP3 AND BELL_HAS_SHA256
-        AND BELL_HAS_SPEEX))
-  bell_skip("the proofs" "every codec's library, libmd-dev and libspeexdsp-dev")
+if(NOT (BELL_HAS_VORBIS AND BELL_HAS_OPUS AND BELL_HAS_FLAC AND BELL_HAS_MP3 AND BELL_HAS_SPEEX AND BELL_HAS_JSON))
+  bell_skip("the proofs" "every codec's library, libjansson-dev and libspeexdsp-dev")
   return()
 endif()
 

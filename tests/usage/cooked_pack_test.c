@@ -1,5 +1,5 @@
 // A game that ships a cooked pack: it loads by GUID, and streams its long tracks from a server.
-// Needs: JSON SHA256 HTTP
+// Needs: JSON HTTP
 #include "support/cue_rig.h"
 #include "support/mocks/mock_files.h"
 #include "support/mocks/web_server.h"

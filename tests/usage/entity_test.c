@@ -212,7 +212,6 @@ static void a_saved_scene_whose_clip_is_missing_still_loads_and_says_which(void 
 }
 
 static void a_saved_scene_names_its_listener_and_finds_its_clip_by_guid(void **state) {
-    skip_without(SHA256);
     skip_without(JSON);
     const project *game = *state;
     project_cook(game, 0);

@@ -29,10 +29,9 @@ static uint64_t part_start(const artifact_layout *layout, uint64_t part) {
 static bell_result hold_part(checked_source *self, uint32_t part, bell_error *error) {
     const artifact_layout *layout = self->layout;
     const uint64_t start = part_start(layout, part), end = part_start(layout, (uint64_t)part + 1);
-    sha256_digest digest;
     self->held_start = self->held_end = 0;
     BELL_TRY(self->inner->read(self->inner, start, self->held, (size_t)(end - start), error));
-    BELL_TRY(bell_sha256(self->held, (size_t)(end - start), &digest, error));
+    const sha256_digest digest = bell_sha256(self->held, (size_t)(end - start));
     if (memcmp(&digest, &layout->digests[part], sizeof digest) != 0)
         return part ? BELL_FAIL(error, BELL_ERROR_INTEGRITY, NULL,
                                 "corrupt window: the one from %u s to %u s does not match its SHA-256",

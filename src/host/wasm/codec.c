@@ -79,14 +79,13 @@ static bell_result ask_browser(file_decoder *decoder, uint32_t rate, const page_
     void *bytes = byte_count == source->byte_count ? bell_allocate(&decoder->allocator, byte_count) : NULL;
     if (!bytes)
         return BELL_FAIL_MEMORY(&decoder->error, "the file");
-    sha256_digest digest;
     bell_result result = source->read(source, 0, bytes, byte_count, &decoder->error);
     if (result == BELL_OK && last)
         overstate_length((uint8_t *)bytes + last->offset, (size_t)(last->end - last->offset), last->granule);
-    if (result == BELL_OK)
-        result = bell_sha256(bytes, byte_count, &digest, &decoder->error);
-    if (result == BELL_OK)
+    if (result == BELL_OK) {
+        const sha256_digest digest = bell_sha256(bytes, byte_count);
         result = bell_page_decode_audio(bytes, byte_count, &digest, rate, audio, &decoder->error);
+    }
     bell_free(&decoder->allocator, bytes);
     return result;
 }
