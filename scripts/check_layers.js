@@ -15,20 +15,21 @@ const LAYERS = {
     base: { uses: "" },
     options: { uses: "base" },
     wire: { uses: "base" },
-    dsp: { uses: "base options", order: "kernels . space analysis effects" },
-    render: { uses: "base dsp wire" },
+    dsp: { uses: "base options", order: "kernels . space analysis" },
+    effects: { uses: "base options dsp", order: ".|types" },
+    render: { uses: "base dsp effects wire" },
     asset: { uses: "base options dsp wire", order: "io codecs decode hrtf pack synth takes" },
     control: {
-        uses: "base options dsp wire asset",
+        uses: "base options dsp effects wire asset",
         order: "core clips space effects taps buses modulation voices ranking cues .",
     },
     host: {
-        uses: "base options dsp wire asset control render",
+        uses: "base options dsp effects wire asset control render",
         order: "os|os/posix|os/windows common native/device native native/http native/microphone wasm .",
     },
-    capture: { uses: "base options dsp wire asset control render host", order: ". record replay" },
+    capture: { uses: "base options dsp effects wire asset control render host", order: ". record replay" },
     kits: { uses: "base options", order: "common music dials regions entities ." },
-    documents: { uses: "base options kits", order: "schema bank scene" },
+    documents: { uses: "base options effects kits", order: "schema bank scene" },
 };
 
 /** Each declares the struct that holds its layer's state, so every folder of that layer may include it. */

@@ -2,7 +2,7 @@
 #include "capture/mixer_state.h"
 
 #include "base/maths.h"
-#include "dsp/effects/effect.h"
+#include "effects/effect.h"
 #include "wire/effect.h"
 #include "wire/feed.h"
 

@@ -2,7 +2,7 @@
 #include "render/chain.h"
 
 #include "base/maths.h"
-#include "dsp/effects/effect.h"
+#include "effects/effect.h"
 #include "render/state.h"
 #include "wire/effect.h"
 

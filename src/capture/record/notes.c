@@ -3,8 +3,8 @@
 
 #include "base/maths.h"
 #include "control/engine.h"
-#include "dsp/effects/effect.h"
 #include "dsp/space/hrtf.h"
+#include "effects/effect.h"
 
 typedef struct piece {
     const void *bytes;

@@ -6,7 +6,7 @@
 #include "base/maths.h"
 #include "capture/mixer_state.h"
 #include "control/engine.h"
-#include "dsp/effects/effect.h"
+#include "effects/effect.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Builds a replay's effects from their stored settings, under the checks that a game's settings get.
 #include "capture/replay/replay.h"
 
-#include "dsp/effects/effect.h"
+#include "effects/effect.h"
 
 static bell_result read_response(bell_replay *replay, const capture_effect *stored, replay_payload payload,
                                  effect_response *response) {

@@ -2,7 +2,7 @@
 #include "capture/replay/replay.h"
 
 #include "base/maths.h"
-#include "dsp/effects/options.h"
+#include "effects/options.h"
 #include "wire/effect.h"
 
 // The length of each command of version 1, by family and operation. An arrangement's members come on top.

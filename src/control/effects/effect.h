@@ -3,7 +3,7 @@
 #define BELL_CONTROL_EFFECTS_EFFECT_H
 
 #include "control/effects/chain.h"
-#include "dsp/effects/options.h"
+#include "effects/options.h"
 
 /// What snapshots do to a parameter: render gets its explicit value times `share`, plus `offset`.
 typedef struct effect_overlay {

@@ -1,7 +1,7 @@
 // Checks an effect's settings, and builds off the audio thread all that they need.
 #include "control/effects/effect.h"
 #include "control/engine.h"
-#include "dsp/effects/response.h"
+#include "effects/types/convolution.h"
 
 // Copies `byte_count` bytes to `*room`, moves that on, and returns the copy.
 static const void *keep(char **room, const void *bytes, size_t byte_count) {

@@ -1,10 +1,10 @@
 // One running effect: its DSP, its ramps, and the mix of wet and dry around it.
-#ifndef BELL_DSP_EFFECTS_EFFECT_H
-#define BELL_DSP_EFFECTS_EFFECT_H
+#ifndef BELL_EFFECTS_EFFECT_H
+#define BELL_EFFECTS_EFFECT_H
 
 #include "dsp/archive.h"
-#include "dsp/effects/options.h"
 #include "dsp/resampler.h"
+#include "effects/options.h"
 
 /// One block of memory. Only that of the game's own effect holds pointers.
 typedef struct effect_state effect_state;

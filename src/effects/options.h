@@ -1,6 +1,6 @@
 // Checking and comparing effects' settings, by the table of parameters.
-#ifndef BELL_DSP_EFFECTS_OPTIONS_H
-#define BELL_DSP_EFFECTS_OPTIONS_H
+#ifndef BELL_EFFECTS_OPTIONS_H
+#define BELL_EFFECTS_OPTIONS_H
 
 #include <bellcote/effect.h>
 

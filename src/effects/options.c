@@ -1,5 +1,5 @@
 // Checking and comparing effects' settings, by the table of parameters.
-#include "dsp/effects/options.h"
+#include "effects/options.h"
 
 #include "base/error.h"
 #include "base/maths.h"

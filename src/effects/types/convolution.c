@@ -1,8 +1,8 @@
 // Convolution and the reverbs, which differ only in where the response comes from.
+#include "effects/types/convolution.h"
 #include "base/memory.h"
 #include "dsp/convolver.h"
-#include "dsp/effects/kind.h"
-#include "dsp/effects/response.h"
+#include "effects/descriptor.h"
 
 static size_t measure(const effect_design *design) {
     return bell_convolver_bytes(design->channel_count, bell_response_channel_count(design),

@@ -1,5 +1,5 @@
 // The gain and stereo pan effects.
-#include "dsp/effects/kind.h"
+#include "effects/descriptor.h"
 
 static size_t measure_gain(const effect_design *design) {
     (void)design;

@@ -1,6 +1,6 @@
 // The game's own effect.
 #include "base/memory.h"
-#include "dsp/effects/kind.h"
+#include "effects/descriptor.h"
 
 typedef struct custom {
     bell_custom_process *process;

@@ -1,8 +1,8 @@
 // The responses that convolution and the reverbs convolve with, at the mixer's rate.
-#ifndef BELL_DSP_EFFECTS_RESPONSE_H
-#define BELL_DSP_EFFECTS_RESPONSE_H
+#ifndef BELL_EFFECTS_TYPES_CONVOLUTION_H
+#define BELL_EFFECTS_TYPES_CONVOLUTION_H
 
-#include "dsp/effects/effect.h"
+#include "effects/effect.h"
 
 /// Fails if the design has a response that is empty or too long.
 bell_result bell_response_check(const effect_design *design, bell_error *error);

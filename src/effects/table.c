@@ -1,5 +1,5 @@
 // The effect types and their parameters: names, fields, ranges and defaults.
-#include "dsp/effects/options.h"
+#include "effects/options.h"
 
 #include "base/sized.h"
 

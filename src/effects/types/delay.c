@@ -1,5 +1,5 @@
 // The feedback delay: a line fed by the input and by its own output, read between frames.
-#include "dsp/effects/kind.h"
+#include "effects/descriptor.h"
 
 typedef struct delay {
     uint32_t capacity, channel_count, cursor;

@@ -3,8 +3,8 @@
 // Each frame's peak, between samples too, sets the most gain that it can bear. The least such gain over a
 // window is averaged over the look-ahead, so the gain slopes down ahead of a peak and is level around it.
 #include "dsp/delay_line.h"
-#include "dsp/effects/kind.h"
 #include "dsp/oversampler.h"
+#include "effects/descriptor.h"
 
 // A true peak is made of the samples around it, so they all need its gain.
 enum {

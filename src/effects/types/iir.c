@@ -1,5 +1,5 @@
 // A filter given by its coefficients, in transposed direct form II and double precision.
-#include "dsp/effects/kind.h"
+#include "effects/descriptor.h"
 
 typedef struct iir {
     double numerator[MAX_IIR_COEFFICIENTS], denominator[MAX_IIR_COEFFICIENTS];

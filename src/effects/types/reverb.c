@@ -1,11 +1,11 @@
 // Responses: a clip brought to the mixer's rate and level, or decaying noise.
-#include "dsp/effects/response.h"
+#include "effects/types/convolution.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "dsp/convolver.h"
-#include "dsp/effects/kind.h"
+#include "effects/descriptor.h"
 
 // Web Audio's normalisation: the RMS that a response gets at 44.1 kHz, and the least that it counts as
 // having.

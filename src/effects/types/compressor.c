@@ -1,6 +1,6 @@
 // The compressor: a peak detector, a curve with a quadratic knee, and a gain that moves evenly in dB.
 #include "dsp/delay_line.h"
-#include "dsp/effects/kind.h"
+#include "effects/descriptor.h"
 
 // The gain is worked out this often, with straight lines between.
 enum {

@@ -1,10 +1,10 @@
 // What each kind of effect provides. A kind makes the wet signal only; dsp/effect.c does the rest.
-#ifndef BELL_DSP_EFFECTS_KIND_H
-#define BELL_DSP_EFFECTS_KIND_H
+#ifndef BELL_EFFECTS_DESCRIPTOR_H
+#define BELL_EFFECTS_DESCRIPTOR_H
 
 #include "base/maths.h"
 #include "base/ramp.h"
-#include "dsp/effects/effect.h"
+#include "effects/effect.h"
 
 #include <math.h>
 #include <string.h>

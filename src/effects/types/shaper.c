@@ -1,6 +1,6 @@
 // The wave shaper and the built-in distortion, with oversampling.
-#include "dsp/effects/kind.h"
 #include "dsp/oversampler.h"
+#include "effects/descriptor.h"
 
 typedef struct shaper_channel {
     sample_run input, phases[MAX_OVERSAMPLING];

@@ -2,7 +2,7 @@
 //
 // Its response is that of the Audio EQ Cookbook. Unlike a direct form it stays stable and smooth however
 // fast it is swept, because its state means the same under all coefficients.
-#include "dsp/effects/kind.h"
+#include "effects/descriptor.h"
 
 // A moving filter is designed this often, with straight lines between.
 enum {

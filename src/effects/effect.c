@@ -3,13 +3,13 @@
 //     out += level * (wet * F(wake * feed * x) + dry * D(feed * x) - feed * x)
 //
 // so closing `feed` hands the signal back and leaves the tail, while closing `level` takes both.
-#include "dsp/effects/effect.h"
+#include "effects/effect.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "dsp/delay_line.h"
-#include "dsp/effects/kind.h"
-#include "dsp/effects/response.h"
+#include "effects/descriptor.h"
+#include "effects/types/convolution.h"
 
 // No real signal is 180 dB over full scale, and anything under it can be mixed without overflow.
 #define ABSURD_LEVEL 1e9f
