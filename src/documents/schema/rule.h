@@ -4,6 +4,7 @@
 #define BELL_DOCUMENTS_SCHEMA_RULE_H
 
 #include "documents/schema/field.h"
+#include "options/option.h"
 
 /// The most fields that one object can have.
 #define MAX_RULES 64
@@ -56,14 +57,8 @@ struct field_shape {
 /// In a rule: stores the value in a member of `type`.
 #define STORED_IN(type, member) .is_stored = true, .offset = offsetof(type, member)
 
-/// In a rule: the range.
-#define FROM(lowest, highest) .low = (lowest), .high = (highest)
-
 /// In a rule: the rule of its items.
 #define OF(...) .item = (&(const field_rule){__VA_ARGS__})
-
-/// In a rule: its choices.
-#define AMONG(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
 /// A shape's rules.
 #define RULES(...) .rules = ((const field_rule[]){__VA_ARGS__{.kind = RULE_END}})
