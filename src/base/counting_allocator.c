@@ -10,19 +10,20 @@ typedef struct ledger {
     atomic_size_t lent_bytes;
 } ledger;
 
-typedef struct ledger_entry {
+typedef struct counted_allocation {
     size_t lead_bytes, total_bytes;
-} ledger_entry;
+} counted_allocation;
 
 static void *allocate(void *user, size_t byte_count, size_t alignment) {
     ledger *book = user;
-    const size_t lead_bytes = alignment > sizeof(ledger_entry) ? alignment : sizeof(ledger_entry);
+    const size_t lead_bytes = alignment > sizeof(counted_allocation) ? alignment : sizeof(counted_allocation);
     if (byte_count > SIZE_MAX - lead_bytes)
         return NULL;
     char *start = book->source.allocate(book->source.user, lead_bytes + byte_count, lead_bytes);
     if (!start)
         return NULL;
-    ((ledger_entry *)(start + lead_bytes))[-1] = (ledger_entry){lead_bytes, lead_bytes + byte_count};
+    ((counted_allocation *)(start + lead_bytes))[-1] =
+        (counted_allocation){lead_bytes, lead_bytes + byte_count};
     atomic_fetch_add_explicit(&book->lent_bytes, lead_bytes + byte_count, memory_order_relaxed);
     return start + lead_bytes;
 }
@@ -30,7 +31,7 @@ static void *allocate(void *user, size_t byte_count, size_t alignment) {
 static void release(void *user, void *memory) {
     ledger *book = user;
     const bell_allocator source = book->source;
-    const ledger_entry entry = ((ledger_entry *)memory)[-1];
+    const counted_allocation entry = ((counted_allocation *)memory)[-1];
     bell_free(&source, (char *)memory - entry.lead_bytes);
     // Only the last one out acquires, so that counting orders no threads and hides no race from a sanitizer.
     const size_t before =
@@ -39,7 +40,8 @@ static void release(void *user, void *memory) {
         bell_free(&source, book);
 }
 
-void *bell_ledger_open(const bell_allocator *source, size_t byte_count, bell_allocator *counting) {
+void *bell_counting_allocator_open(const bell_allocator *source, size_t byte_count,
+                                   bell_allocator *counting) {
     ledger *book = bell_allocate_zeroed(source, 1, sizeof *book);
     if (!book)
         return NULL;
@@ -51,7 +53,7 @@ void *bell_ledger_open(const bell_allocator *source, size_t byte_count, bell_all
     return first;
 }
 
-size_t bell_ledger_bytes(const bell_allocator *counting) {
+size_t bell_counting_allocator_bytes(const bell_allocator *counting) {
     ledger *book = counting->user;
     return sizeof *book + book->lent_bytes;
 }

@@ -6,9 +6,9 @@
 
 /// Opens a ledger with a first, zeroed allocation, and returns that or NULL. The ledger frees itself with the
 /// last memory that it has lent.
-void *bell_ledger_open(const bell_allocator *source, size_t byte_count, bell_allocator *counting);
+void *bell_counting_allocator_open(const bell_allocator *source, size_t byte_count, bell_allocator *counting);
 
 /// All that the ledger holds of its source's memory now, with its own records.
-size_t bell_ledger_bytes(const bell_allocator *counting);
+size_t bell_counting_allocator_bytes(const bell_allocator *counting);
 
 #endif

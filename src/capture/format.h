@@ -35,15 +35,15 @@ typedef struct capture_header {
 
 /// Each with the struct that its payload starts with.
 typedef enum record_kind {
-    RECORD_BLOCK = 1,   ///< capture_block. It takes the place of the WIRE_BIND in the next packet.
-    RECORD_LABEL = 2,   ///< capture_label, for a WIRE_START in the next packet.
-    RECORD_PACKET = 3,  ///< wire_packet
-    RECORD_MAILBOX = 4, ///< capture_mailbox
-    RECORD_WINDOW = 5,  ///< capture_run
-    RECORD_PUSHED = 6,  ///< capture_run
-    RECORD_CHECK = 7,   ///< capture_check
-    RECORD_END = 8,     ///< capture_check
-    RECORD_STATE = 9,   ///< As host/mixer_state.c lists it, and then each block's id, kind and state.
+    RECORD_RESOURCE = 1, ///< capture_resource. It takes the place of the WIRE_BIND in the next packet.
+    RECORD_LABEL = 2,    ///< capture_label, for a WIRE_START in the next packet.
+    RECORD_PACKET = 3,   ///< wire_packet
+    RECORD_MAILBOX = 4,  ///< capture_mailbox
+    RECORD_WINDOW = 5,   ///< capture_run
+    RECORD_PUSHED = 6,   ///< capture_run
+    RECORD_CHECK = 7,    ///< capture_check
+    RECORD_END = 8,      ///< capture_check
+    RECORD_STATE = 9,    ///< As host/mixer_state.c lists it, and then each resource's id, kind and state.
 } record_kind;
 
 /// Its payload follows, padded with zeros to a multiple of eight bytes.
@@ -55,12 +55,12 @@ typedef struct capture_record {
 } capture_record;
 
 /// Samples and an HRTF follow it as they are, and an effect as a capture_effect. Others have no content.
-typedef struct capture_block {
+typedef struct capture_resource {
     uint32_t id, kind;
     uint32_t channel_count;              ///< Of windows and of a ring.
     uint32_t capacity_frames;            ///< Of a ring.
     uint32_t is_microphone, is_silenced; ///< The runs of a silenced ring have no samples.
-} capture_block;
+} capture_resource;
 
 /// What an effect is built from. Its sizes and offsets are not stored, so a replay need not trust them.
 /// The numerator, the denominator, the curve and the response follow.
@@ -79,14 +79,14 @@ typedef struct capture_label {
 
 /// How render has left a stream's cache for the coming block.
 typedef struct capture_mailbox {
-    uint32_t block, arrived_bits;
+    uint32_t resource, arrived_bits;
     uint64_t last_serial;
     uint64_t tickets[WIRE_WINDOW_COUNT];
 } capture_mailbox;
 
 /// Frames that render sees for the first time. They follow, one channel after another.
 typedef struct capture_run {
-    uint32_t block, frame_count;
+    uint32_t resource, frame_count;
     uint32_t place; ///< Of a window in its cache. For a ring, the number of the first frame.
     uint32_t start_frames, is_final, unused; ///< Of a ring.
 } capture_run;

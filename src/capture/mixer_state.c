@@ -1,4 +1,4 @@
-// Lists the fields of buses, slots and blocks for a capture, with the ranges that the mixer relies on.
+// Lists the fields of buses, slots and resources for a capture, with the ranges that the mixer relies on.
 #include "capture/mixer_state.h"
 
 #include "base/maths.h"
@@ -157,13 +157,13 @@ static void archive_ring(archive *store, wire_pushed *ring) {
     BELL_ARCHIVE_COUNT(store, ring->played, UINT32_MAX);
 }
 
-void bell_block_archive(archive *store, block_kind kind, void *memory) {
-    if (kind == BLOCK_EFFECT)
+void bell_resource_archive(archive *store, resource_kind kind, void *memory) {
+    if (kind == RESOURCE_EFFECT)
         bell_effect_archive(store, memory);
-    else if (kind == BLOCK_CHAIN)
+    else if (kind == RESOURCE_CHAIN)
         bell_chain_archive(store, memory);
-    else if (kind == BLOCK_BUS_OUTPUT)
+    else if (kind == RESOURCE_BUS_OUTPUT)
         archive_bus_output(store, memory);
-    else if (kind == BLOCK_PUSHED)
+    else if (kind == RESOURCE_PUSHED)
         archive_ring(store, memory);
 }

@@ -11,7 +11,7 @@
 typedef struct mixer_archive mixer_archive;
 struct mixer_archive {
     archive store;
-    /// Saves or loads a bus as its block's id, and returns it. Id 0 is NULL.
+    /// Saves or loads a bus as its resource's id, and returns it. Id 0 is NULL.
     mix_bus *(*archive_bus)(mixer_archive *self, mix_bus *bus);
 };
 
@@ -26,7 +26,7 @@ static inline slot *bell_mixer_slot(const mixer *mix, uint32_t number) {
 /// The buses and the slots.
 void bell_mixer_archive(mixer_archive *self, mixer *mix);
 
-/// One block of any other kind. Some kinds have nothing.
-void bell_block_archive(archive *store, block_kind kind, void *memory);
+/// One resource of any other kind. Some kinds have nothing.
+void bell_resource_archive(archive *store, resource_kind kind, void *memory);
 
 #endif

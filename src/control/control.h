@@ -20,10 +20,10 @@ typedef struct outgoing_packet {
 } outgoing_packet;
 
 /// Told, on the game's thread, of each packet for render.
-typedef struct control_witness control_witness;
-struct control_witness {
-    /// A packet has been composed. Render has yet to touch the blocks that it binds.
-    void (*packet)(control_witness *self, const wire_packet *packet);
+typedef struct control_observer control_observer;
+struct control_observer {
+    /// A packet has been composed. Render has yet to touch the resources that it binds.
+    void (*packet)(control_observer *self, const wire_packet *packet);
 };
 
 /// Checks the options and makes the control half.
@@ -32,7 +32,7 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
 /// Stops the cues' loops, and fires BELL_EVENT_CLOSING.
 void bell_control_announce_closing(bell_engine *engine);
 
-/// Frees it and every block. Render must have stopped.
+/// Frees it and every resource. Render must have stopped.
 void bell_control_destroy(bell_engine *engine);
 
 /// Starts an update and moves game time on.

@@ -6,7 +6,7 @@
 
 enum {
     MAX_CLIPS = 1 << 20,
-    BLOCKS_BESIDE_CLIPS = 1 << 15
+    RESOURCES_BESIDE_CLIPS = 1 << 15
 };
 
 static const bell_engine_options default_options = {
@@ -53,7 +53,7 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
     BELL_TRY(check_options(&options, error));
     const bell_allocator source = bell_allocator_or_default(options.allocator);
     bell_allocator allocator;
-    bell_engine *engine = bell_ledger_open(&source, sizeof *engine, &allocator);
+    bell_engine *engine = bell_counting_allocator_open(&source, sizeof *engine, &allocator);
     if (!engine)
         return BELL_FAIL_MEMORY(error, "the engine");
 
@@ -61,8 +61,8 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
     engine->options = options;
     engine->options.allocator = NULL;
     engine->options.file_system = NULL;
-    engine->config =
-        (wire_config){options.sample_rate, options.channel_count, options.max_clips + BLOCKS_BESIDE_CLIPS, 0};
+    engine->config = (wire_config){options.sample_rate, options.channel_count,
+                                   options.max_clips + RESOURCES_BESIDE_CLIPS, 0};
     engine->config.smooth_frames = bell_frames_of(engine, BELL_SMOOTH);
     engine->sequence = 1;
     engine->voices.budget = 256;
@@ -99,7 +99,7 @@ void bell_control_destroy(bell_engine *engine) {
     bell_streams_destroy(engine);
     bell_clips_destroy(engine);
     bell_events_destroy(engine);
-    bell_blocks_destroy(engine);
+    bell_resources_destroy(engine);
     const bell_allocator allocator = engine->allocator;
     bell_free(&allocator, engine);
 }
@@ -139,7 +139,7 @@ bell_result bell_get_status(bell_engine *engine, bell_status *out) {
         .clipped_block_count = engine->clipped_block_count,
         .fault_count = engine->fault_count,
         .underrun_count = engine->health.underrun_count,
-        .memory_bytes = bell_ledger_bytes(&engine->allocator),
+        .memory_bytes = bell_counting_allocator_bytes(&engine->allocator),
         .audio_load = engine->health.audio_load,
         .worst_block_seconds = engine->health.worst_block_seconds,
         .last_error = engine->error,

@@ -34,9 +34,9 @@ struct bell_engine {
     bell_allocator allocator;
     bell_engine_options options; ///< Its pointers are cleared.
     wire_config config;
-    kernel_table kernels; ///< For preparing blocks and for analysis.
+    kernel_table kernels; ///< For preparing resources and for analysis.
     struct engine_host *host;
-    control_witness *witness; ///< NULL unless a capture runs.
+    control_observer *observer; ///< NULL unless a capture runs.
 
     double time, elapsed_seconds;
     uint64_t frame;        ///< From the newest report, as are the next three.
@@ -50,7 +50,7 @@ struct bell_engine {
     bool has_played_microphone; ///< So effects may hold its sound.
     bool is_locked;
 
-    block_store blocks;
+    resource_store resources;
     event_hub events;
     clip_store clips;
     stream_store streams;

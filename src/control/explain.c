@@ -45,7 +45,7 @@ BELL_PRINTF(3) static bool say(bell_explanation *answer, bell_silence reason, co
 
 // Where a level is heading, with any snapshot.
 static float target_of(const bus_level *level) {
-    return bell_level_at(&level->picture, UINT32_MAX);
+    return bell_level_at(&level->copy, UINT32_MAX);
 }
 
 static float gain_before_fader(const bus_record *bus) {
@@ -123,11 +123,11 @@ static bool blame_level(const bell_engine *engine, const voice_record *voice, be
         return blame_bus(&engine->buses, voice, answer);
     if (gain <= world_gain)
         return say(answer, BELL_SILENCE_ZERO_VOLUME, "its gain is %g", gain);
-    return say(answer, BELL_SILENCE_OUT_OF_RANGE,
-               "it is %g from the listener, where distance, cone and occlusion leave a gain of %.2g",
-               bell_acoustic_distance(&engine->world.listener,
-                                      bell_voice_source(&engine->voices, voice, 0).position),
-               world_gain);
+    return say(
+        answer, BELL_SILENCE_OUT_OF_RANGE,
+        "it is %g from the listener, where distance, cone and occlusion leave a gain of %.2g",
+        bell_spatial_distance(&engine->world.listener, bell_voice_source(&engine->voices, voice, 0).position),
+        world_gain);
 }
 
 static bool blame_mixer(const bell_engine *engine, const voice_record *voice, bell_explanation *answer) {

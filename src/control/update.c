@@ -36,7 +36,7 @@ void bell_control_receive(bell_engine *engine, const wire_report *report) {
     engine->fault_count = report->fault_count;
     bell_slots_receive(engine, report);
     bell_taps_receive(engine, report);
-    bell_blocks_collect(engine);
+    bell_resources_collect(engine);
 }
 
 void bell_control_advance(bell_engine *engine) {
@@ -56,24 +56,24 @@ bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing)
     BELL_TRY(bell_rank_voices(engine));
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_RANKED});
 
-    size_t byte_count = sizeof(wire_packet) + bell_blocks_packet_bytes(engine);
+    size_t byte_count = sizeof(wire_packet) + bell_resources_packet_bytes(engine);
     for (size_t i = 0; i < BELL_COUNT_OF(senders); i++)
         byte_count += senders[i].packet_bytes(engine);
     if (!BELL_RESERVE(&engine->allocator, outgoing->words, byte_count / sizeof(uint64_t) + 1) ||
-        !BELL_RESERVE(&engine->allocator, outgoing->memories, engine->blocks.unbound.count))
+        !BELL_RESERVE(&engine->allocator, outgoing->memories, engine->resources.unbound.count))
         return BELL_FAIL_MEMORY(&engine->error, "a packet");
 
     wire_packet *packet = (wire_packet *)outgoing->words.items;
     *packet = (wire_packet){engine->sequence, sizeof *packet};
-    bell_blocks_write_binds(engine, packet, outgoing->memories.items);
+    bell_resources_write_binds(engine, packet, outgoing->memories.items);
     for (size_t i = 0; i < BELL_COUNT_OF(senders); i++)
         senders[i].write(engine, packet);
-    bell_blocks_write_unbinds(engine, packet);
+    bell_resources_write_unbinds(engine, packet);
     outgoing->report_bytes = sizeof(wire_report) + sizeof(wire_slot_report) * engine->slots.records.count +
                              bell_taps_report_bytes(engine);
     engine->sequence++;
-    if (engine->witness)
-        engine->witness->packet(engine->witness, packet);
+    if (engine->observer)
+        engine->observer->packet(engine->observer, packet);
     return BELL_OK;
 }
 

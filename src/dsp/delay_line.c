@@ -11,7 +11,7 @@ static void exchange(float *restrict samples, float *restrict stored, uint32_t c
     }
 }
 
-bool bell_lag_process(lag_line *line, float *samples, bool is_silent) {
+bool bell_delay_line_process(delay_line *line, float *samples, bool is_silent) {
     float *stored = (float *)(line + 1);
     for (uint32_t done = 0; line->frame_count && done < BELL_BLOCK_FRAMES;) {
         const uint32_t count = bell_min32(BELL_BLOCK_FRAMES - done, line->frame_count - line->cursor);
@@ -28,11 +28,11 @@ bool bell_lag_process(lag_line *line, float *samples, bool is_silent) {
     return line->sound_frames > 0;
 }
 
-void bell_lag_archive(archive *store, lag_line *line) {
+void bell_delay_line_archive(archive *store, delay_line *line) {
     if (!line->frame_count)
         return;
     BELL_ARCHIVE_COUNT(store, line->cursor, line->frame_count - 1);
     BELL_ARCHIVE_COUNT(store, line->sound_frames, line->frame_count);
     if (BELL_ARCHIVE_COUNT(store, line->held_frames, line->frame_count))
-        bell_archive_floats(store, line + 1, bell_lag_bytes(line->frame_count, line->channel_count));
+        bell_archive_floats(store, line + 1, bell_delay_line_bytes(line->frame_count, line->channel_count));
 }

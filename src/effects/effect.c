@@ -30,7 +30,7 @@ struct effect_state {
     uint32_t moving_frames; // Until the last ramp is over.
     bell_bool has_moved, is_ringing, dry_is_ringing;
     ramp ramps[RAMP_COUNT];
-    lag_line dry;
+    delay_line dry;
 };
 
 // A gain for each frame of a block.
@@ -74,7 +74,8 @@ static uint32_t latency_of(const effect_design *design) {
 }
 
 static size_t kind_offset(const effect_design *design) {
-    return bell_align(sizeof(effect_state) + bell_lag_bytes(latency_of(design), design->channel_count));
+    return bell_align(sizeof(effect_state) +
+                      bell_delay_line_bytes(latency_of(design), design->channel_count));
 }
 
 bell_result bell_effect_measure(const effect_design *design, size_t *byte_count, bell_error *error) {
@@ -124,7 +125,7 @@ static void reset_wet(effect_state *effect) {
 
 void bell_effect_reset(effect_state *effect) {
     reset_wet(effect);
-    bell_lag_reset(&effect->dry);
+    bell_delay_line_reset(&effect->dry);
     effect->dry_is_ringing = false;
 }
 
@@ -220,14 +221,14 @@ static bool make_wet(effect_state *effect, const effect_ports *ports, float *sam
                                 is_silent,
                                 effect->has_moved || effect->moving_frames};
     const bool holds_sound = kind_of(effect->type)->process(kind_state(effect), &block);
-    bool is_sound = true;
+    bool is_valid = true;
     for (uint32_t channel = 0; channel < effect->channel_count; channel++)
-        is_sound &= ports->kernels->mix.peak(bell_channel_of(&block, channel)) < ABSURD_LEVEL;
+        is_valid &= ports->kernels->mix.peak(bell_channel_of(&block, channel)) < ABSURD_LEVEL;
     effect->has_moved = false;
     effect->is_ringing = true;
-    if (!is_sound || (is_silent && !holds_sound))
+    if (!is_valid || (is_silent && !holds_sound))
         reset_wet(effect);
-    return is_sound;
+    return is_valid;
 }
 
 static effect_outcome run(effect_state *effect, const effect_ports *ports, bool is_silent) {
@@ -241,18 +242,18 @@ static effect_outcome run(effect_state *effect, const effect_ports *ports, bool 
         part[frame] = -gains.level[frame];
     accumulate(effect, ports->out, fed, part);
 
-    bool is_sound = true;
+    bool is_valid = true;
     if (!rests_at(effect, BELL_PARAMETER_WET, 0)) {
         bell_ramp_fill(&effect->ramps[AWAKE], part);
         multiply(effect, ports, wet, fed, part);
-        is_sound = make_wet(effect, ports, wet, is_silent);
-        if (is_sound)
+        is_valid = make_wet(effect, ports, wet, is_silent);
+        if (is_valid)
             add_part(effect, ports, wet, &gains, BELL_PARAMETER_WET);
     }
-    effect->dry_is_ringing = bell_lag_process(&effect->dry, fed, is_silent);
+    effect->dry_is_ringing = bell_delay_line_process(&effect->dry, fed, is_silent);
     if (!rests_at(effect, BELL_PARAMETER_DRY, 0))
         add_part(effect, ports, fed, &gains, BELL_PARAMETER_DRY);
-    return is_sound ? EFFECT_RAN : EFFECT_FAULTED;
+    return is_valid ? EFFECT_RAN : EFFECT_FAULTED;
 }
 
 effect_outcome bell_effect_process(effect_state *effect, const effect_ports *ports) {
@@ -281,7 +282,7 @@ void bell_effect_archive(archive *store, effect_state *effect) {
         return;
     BELL_ARCHIVE_COUNT(store, effect->is_ringing, true);
     BELL_ARCHIVE_COUNT(store, effect->dry_is_ringing, true);
-    bell_lag_archive(store, &effect->dry);
+    bell_delay_line_archive(store, &effect->dry);
     if (kind_of(effect->type)->archive)
         kind_of(effect->type)->archive(store, kind_state(effect));
 }

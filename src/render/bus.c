@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(mix_bus) <= WIRE_BUS_BYTES, "a bus must fit its block");
+_Static_assert(sizeof(mix_bus) <= WIRE_BUS_BYTES, "a bus must fit its resource");
 
 static size_t block_bytes(const mixer *mix) {
     return sizeof(float) * BELL_BLOCK_FRAMES * mix->config.channel_count;

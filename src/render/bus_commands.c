@@ -30,7 +30,7 @@ static void set_state(mixer *mix, mix_bus *bus, const wire_bus_state *state) {
         mix->buses.newest = bus;
     }
     bus->life = state->life;
-    bus->taps = mix->blocks[state->taps_block];
+    bus->taps = mix->resources[state->taps_resource];
     if (bus->life == BUS_GONE)
         bell_slots_forget_bus(mix, bus);
 }
@@ -53,7 +53,7 @@ static bus_outlet *make_room(mix_bus *bus) {
 
 // NULL if it has shut, and the command does not open it.
 static bus_outlet *outlet_for(const mixer *mix, mix_bus *bus, const wire_bus_set *set) {
-    mix_bus *to = mix->blocks[set->to_block];
+    mix_bus *to = mix->resources[set->to_resource];
     for (bus_outlet *outlet = bus->outlets; outlet < bus->outlets + bus->outlet_count; outlet++)
         if (outlet->to == to && outlet->kind == set->which)
             return outlet;
@@ -76,7 +76,7 @@ static void set_line(wire_level *level, const wire_bus_set *set, bool is_new, bo
 
 static void set_level(const mixer *mix, mix_bus *bus, const wire_bus_set *set) {
     bell_bus_catch_up(mix, bus);
-    if (!set->to_block) {
+    if (!set->to_resource) {
         set_line(&bus->values[set->which], set, false, !bus->was_sounding);
         return;
     }
@@ -88,10 +88,10 @@ static void set_level(const mixer *mix, mix_bus *bus, const wire_bus_set *set) {
 void bell_buses_apply(mixer *mix, const wire_command *command) {
     switch ((wire_bus_operation)command->operation) {
     case WIRE_BUS_STATE:
-        set_state(mix, mix->blocks[command->target], (const wire_bus_state *)command);
+        set_state(mix, mix->resources[command->target], (const wire_bus_state *)command);
         break;
     case WIRE_BUS_SET:
-        set_level(mix, mix->blocks[command->target], (const wire_bus_set *)command);
+        set_level(mix, mix->resources[command->target], (const wire_bus_set *)command);
         break;
     case WIRE_BUS_SORT:
         bell_buses_sort(mix);

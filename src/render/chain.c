@@ -10,7 +10,7 @@
 #include <string.h>
 
 typedef struct member {
-    uint32_t block, group, side_chain_block;
+    uint32_t resource, group, side_chain_resource;
     uint32_t fade_frames;
     uint32_t life_frames; // What is left to one that leaves.
     uint32_t rank;        // Its place in the last arrangement.
@@ -22,16 +22,16 @@ typedef struct member {
 
 struct effect_chain {
     uint64_t frame; // Up to which the members' ramps have run.
-    uint32_t output_block, channel_count, count;
+    uint32_t output_resource, channel_count, count;
     bool spreads_mono;
     bool is_quiet; // Nothing passed in the last block, so edits need no fade.
     member members[WIRE_MAX_MEMBERS];
 };
 
-_Static_assert(sizeof(effect_chain) <= WIRE_CHAIN_BYTES, "a chain must fit its block");
+_Static_assert(sizeof(effect_chain) <= WIRE_CHAIN_BYTES, "a chain must fit its resource");
 
 static effect_state *state_of(const mixer *mix, const member *one) {
-    return mix->blocks[one->block];
+    return mix->resources[one->resource];
 }
 
 static void age(member *one, uint64_t frame_count) {
@@ -67,7 +67,7 @@ static void follow(member *one, const wire_arrange *command, uint32_t rank) {
     const wire_member *given = &command->members[rank];
     one->rank = rank;
     one->group = given->group;
-    one->side_chain_block = given->side_chain_block;
+    one->side_chain_resource = given->side_chain_resource;
     one->has_side_chain = given->has_side_chain;
     one->is_moving |= given->has_moved && !one->is_new;
     one->fade_frames = given->fade_frames;
@@ -80,7 +80,8 @@ static void arrange(effect_chain *chain, const wire_arrange *command) {
     bool is_placed[WIRE_MAX_MEMBERS] = {false};
     for (uint32_t index = chain->count; index-- > 0;) {
         uint32_t rank = 0;
-        while (rank < command->member_count && command->members[rank].block != chain->members[index].block)
+        while (rank < command->member_count &&
+               command->members[rank].resource != chain->members[index].resource)
             rank++;
         // One that has not been heard yet can simply be placed anew.
         if (rank == command->member_count || chain->members[index].is_new) {
@@ -93,11 +94,11 @@ static void arrange(effect_chain *chain, const wire_arrange *command) {
     for (uint32_t rank = 0; rank < command->member_count; rank++) {
         if (is_placed[rank])
             continue;
-        member one = {.block = command->members[rank].block, .is_new = true, .is_revealed = true};
+        member one = {.resource = command->members[rank].resource, .is_new = true, .is_revealed = true};
         follow(&one, command, rank);
         put_in_place(chain, one);
     }
-    chain->output_block = command->output_block;
+    chain->output_resource = command->output_resource;
     chain->channel_count = command->channel_count;
     chain->spreads_mono = command->spreads_mono;
 }
@@ -109,19 +110,20 @@ static void attach_to_bus(mixer *mix, mix_bus *bus, effect_chain *chain) {
 }
 
 void bell_chains_apply(mixer *mix, const wire_command *command) {
-    effect_chain *chain = mix->blocks[command->target];
+    effect_chain *chain = mix->resources[command->target];
     catch_up(mix, chain);
     if (command->operation == WIRE_ARRANGE) {
         const wire_arrange *arrangement = (const wire_arrange *)command;
         arrange(chain, arrangement);
-        if (arrangement->bus_block)
-            attach_to_bus(mix, mix->blocks[arrangement->bus_block], chain);
+        if (arrangement->bus_resource)
+            attach_to_bus(mix, mix->resources[arrangement->bus_resource], chain);
         return;
     }
     const wire_effect_set *set = (const wire_effect_set *)command;
     if (set->change.jumps)
-        bell_effect_ramp(mix->blocks[set->block], set->parameter, set->change.from, 0);
-    bell_effect_ramp(mix->blocks[set->block], set->parameter, set->change.target, set->change.frame_count);
+        bell_effect_ramp(mix->resources[set->resource], set->parameter, set->change.from, 0);
+    bell_effect_ramp(mix->resources[set->resource], set->parameter, set->change.target,
+                     set->change.frame_count);
 }
 
 static void finish_moves(const mixer *mix, effect_chain *chain) {
@@ -177,7 +179,7 @@ static size_t half_for(uint64_t end_frame) {
 }
 
 void bell_chain_publish(mixer *mix, const effect_chain *chain, const float *samples) {
-    wire_bus_output *output = mix->blocks[chain->output_block];
+    wire_bus_output *output = mix->resources[chain->output_resource];
     const uint64_t end_frame = mix->frame + BELL_BLOCK_FRAMES;
     if (!output)
         return;
@@ -187,7 +189,7 @@ void bell_chain_publish(mixer *mix, const effect_chain *chain, const float *samp
 }
 
 static const float *side_chain_of(const mixer *mix, const member *one) {
-    const wire_bus_output *output = mix->blocks[one->side_chain_block];
+    const wire_bus_output *output = mix->resources[one->side_chain_resource];
     const size_t half = half_for(mix->frame);
     return output && output->end_frames[half] == mix->frame ? output->samples[half] : NULL;
 }
@@ -250,18 +252,18 @@ void bell_chain_reset(mixer *mix, effect_chain *chain) {
     chain->is_quiet = true;
 }
 
-void bell_chain_describe(const effect_chain *chain, wire_packet *packet, uint32_t id, uint32_t bus_block) {
+void bell_chain_describe(const effect_chain *chain, wire_packet *packet, uint32_t id, uint32_t bus_resource) {
     if (!chain->channel_count)
         return;
     wire_arrange *command = bell_packet_append(packet, WIRE_EFFECTS, WIRE_ARRANGE, id,
                                                sizeof *command + chain->count * sizeof(wire_member));
-    *command =
-        (wire_arrange){command->command,    bus_block,   chain->output_block, (uint16_t)chain->channel_count,
-                       chain->spreads_mono, chain->count};
+    *command = (wire_arrange){command->command,       bus_resource,
+                              chain->output_resource, (uint16_t)chain->channel_count,
+                              chain->spreads_mono,    chain->count};
     for (uint32_t index = 0; index < chain->count; index++) {
         const member *one = &chain->members[index];
         command->members[index] = (wire_member){
-            one->block,          one->group, one->side_chain_block, one->fade_frames, one->life_frames,
+            one->resource,       one->group, one->side_chain_resource, one->fade_frames, one->life_frames,
             one->has_side_chain, false};
     }
 }

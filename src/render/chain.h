@@ -5,7 +5,7 @@
 #include "dsp/archive.h"
 #include "render/mixer.h"
 
-/// A block, which control builds.
+/// A resource, which control builds.
 typedef struct effect_chain effect_chain;
 
 /// Applies a WIRE_EFFECTS command.
@@ -21,8 +21,8 @@ void bell_chain_publish(mixer *mix, const effect_chain *chain, const float *samp
 /// Forgets every tail, and lets the next edits apply without fades. For a chain whose owner was silent.
 void bell_chain_reset(mixer *mix, effect_chain *chain);
 
-/// Appends the arrangement that gives an empty chain, of block `id`, these members in their present order.
-void bell_chain_describe(const effect_chain *chain, wire_packet *packet, uint32_t id, uint32_t bus_block);
+/// Appends the arrangement that gives an empty chain, of resource `id`, these members in their present order.
+void bell_chain_describe(const effect_chain *chain, wire_packet *packet, uint32_t id, uint32_t bus_resource);
 
 /// Saves what that arrangement leaves out, or loads it into a chain that has had the arrangement.
 void bell_chain_archive(archive *store, effect_chain *chain);

@@ -58,7 +58,7 @@ static const float *locate(const clip_reader *clip, uint32_t channel, path_run *
     if (run->is_silence)
         return NULL;
     if (clip->kind == WIRE_SOURCE_SAMPLES)
-        return (const float *)clip->block + (size_t)channel * clip->frame_count + run->frame;
+        return (const float *)clip->resource + (size_t)channel * clip->frame_count + run->frame;
     return bell_feed_locate(clip, channel, run);
 }
 
@@ -80,7 +80,7 @@ static const float *gather(mixer *mix, const clip_reader *clip, const cursor *at
 }
 
 void bell_clip_reader_read(mixer *mix, const clip_reader *clip, cursor *at, const resampling *how, float *out,
-                      uint32_t count) {
+                           uint32_t count) {
     const uint64_t left = distance_left(clip, at);
     const uint32_t sounding =
         left >= count * how->step ? count : (uint32_t)((left + how->step - 1) / how->step);

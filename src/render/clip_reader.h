@@ -6,7 +6,7 @@
 #include "render/state.h"
 
 typedef struct clip_reader {
-    void *block;
+    void *resource;
     uint32_t frame_count;  ///< For a pushed source, how many have been written, as of this block.
     uint32_t start_frames; ///< A pushed source's, as of this block.
     uint8_t kind, channel_count;
@@ -39,6 +39,6 @@ void bell_clip_reader_skip(const clip_reader *clip, cursor *at, uint64_t distanc
 /// Resamples `count` frames into each planar channel of `out`, and moves the cursor past them. What lies
 /// beyond the end, or has not arrived, is silence.
 void bell_clip_reader_read(mixer *mix, const clip_reader *clip, cursor *at, const resampling *how, float *out,
-                      uint32_t count);
+                           uint32_t count);
 
 #endif

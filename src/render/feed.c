@@ -49,17 +49,17 @@ static uint32_t find_window(const wire_windows *cache, uint32_t number) {
 
 const float *bell_feed_locate(const clip_reader *clip, uint32_t channel, path_run *run) {
     if (clip->kind == WIRE_SOURCE_PUSHED) {
-        const wire_pushed *ring = clip->block;
+        const wire_pushed *ring = clip->resource;
         const uint32_t within = run->frame & (ring->capacity_frames - 1);
         run->frame_count = bell_min32(run->frame_count, ring->capacity_frames - within);
         return ring->samples + (size_t)channel * ring->capacity_frames + within;
     }
     const uint32_t within = run->frame % WIRE_WINDOW_FRAMES;
-    const uint32_t place = find_window(clip->block, run->frame / WIRE_WINDOW_FRAMES);
+    const uint32_t place = find_window(clip->resource, run->frame / WIRE_WINDOW_FRAMES);
     run->frame_count = bell_min32(run->frame_count, WIRE_WINDOW_FRAMES - within);
-    if (place == NOWHERE || !has_arrived(clip->block, place))
+    if (place == NOWHERE || !has_arrived(clip->resource, place))
         return NULL;
-    return bell_window_samples(clip->block, place, clip->channel_count) + channel * WIRE_WINDOW_FRAMES +
+    return bell_window_samples(clip->resource, place, clip->channel_count) + channel * WIRE_WINDOW_FRAMES +
            within;
 }
 
@@ -102,7 +102,8 @@ static void plan_path(window_plan *plan, const clip_reader *clip, const cursor *
                                  at->loop.end - bell_min32(at->loop.start, (uint32_t)(at->position >> 32)));
     frame_count += BELL_MAX_REACH;
     for (uint32_t done = 0; done < frame_count && plan->count < window_limit;) {
-        const path_run run = bell_clip_reader_run(clip, at, (int32_t)done - BELL_MAX_REACH, frame_count - done);
+        const path_run run =
+            bell_clip_reader_run(clip, at, (int32_t)done - BELL_MAX_REACH, frame_count - done);
         const uint32_t number = run.frame / WIRE_WINDOW_FRAMES;
         if (!run.is_silence && !is_planned(plan, number))
             plan->numbers[plan->count++] = number;
@@ -136,7 +137,7 @@ static uint32_t frames_under(const resampling *how, uint32_t frame_count) {
 
 void bell_feed_request(const clip_reader *clip, const cursor *head, const cursor *fading,
                        uint32_t fading_count, const resampling *how) {
-    wire_windows *cache = clip->block;
+    wire_windows *cache = clip->resource;
     // In order of need: what it takes to start and to make this block, and then what lies ahead.
     window_plan plan = {.count = 0};
     if (head)
@@ -167,7 +168,7 @@ void bell_feed_request(const clip_reader *clip, const cursor *head, const cursor
 }
 
 void bell_feed_revive(const clip_reader *clip) {
-    wire_windows *cache = clip->block;
+    wire_windows *cache = clip->resource;
     if (!atomic_load_explicit(&cache->has_failed, memory_order_acquire))
         return;
     cancel_unplanned(cache, &(window_plan){.count = 0});
@@ -175,7 +176,7 @@ void bell_feed_revive(const clip_reader *clip) {
 }
 
 void bell_feed_receive(clip_reader *clip) {
-    wire_pushed *ring = clip->block;
+    wire_pushed *ring = clip->resource;
     // In this order, a count that was read after the final mark is the last.
     clip->is_open = !atomic_load_explicit(&ring->is_final, memory_order_acquire);
     clip->frame_count = atomic_load_explicit(&ring->written, memory_order_acquire);
@@ -183,6 +184,6 @@ void bell_feed_receive(clip_reader *clip) {
 }
 
 void bell_feed_acknowledge(const clip_reader *clip, const cursor *head) {
-    wire_pushed *ring = clip->block;
+    wire_pushed *ring = clip->resource;
     atomic_store_explicit(&ring->played, (uint32_t)(head->position >> 32), memory_order_release);
 }

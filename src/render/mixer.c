@@ -10,7 +10,7 @@
 #include <string.h>
 
 static size_t state_bytes(const wire_config *config) {
-    return bell_align(sizeof(mixer) + sizeof(void *) * config->block_capacity);
+    return bell_align(sizeof(mixer) + sizeof(void *) * config->resource_capacity);
 }
 
 size_t bell_mixer_bytes(const wire_config *config) {
@@ -25,15 +25,15 @@ mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa) {
     return mix;
 }
 
-void bell_mixer_set_witness(mixer *mix, mixer_witness *witness) {
-    mix->witness = witness;
+void bell_mixer_set_observer(mixer *mix, mixer_observer *observer) {
+    mix->observer = observer;
 }
 
 void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memories) {
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
         switch ((wire_family)command->family) {
-        case WIRE_BLOCKS:
-            mix->blocks[command->target] = command->operation == WIRE_BIND ? *memories++ : NULL;
+        case WIRE_RESOURCES:
+            mix->resources[command->target] = command->operation == WIRE_BIND ? *memories++ : NULL;
             break;
         case WIRE_SLOTS:
             bell_slots_apply(mix, command);
@@ -50,9 +50,9 @@ void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memori
         }
     }
     mix->sequence = packet->sequence;
-    mixer_witness *witness = mix->witness;
-    if (witness)
-        witness->packet(witness, mix, packet);
+    mixer_observer *observer = mix->observer;
+    if (observer)
+        observer->packet(observer, mix, packet);
 }
 
 // Finite samples and gains can still sum to infinity, and that must not reach a speaker.
@@ -69,18 +69,18 @@ static void guard_output(mixer *mix) {
 }
 
 static void mix_block(mixer *mix) {
-    mixer_witness *witness = mix->witness;
+    mixer_observer *observer = mix->observer;
     bell_mixer_request_windows(mix);
-    if (witness)
-        bell_slots_show_feeds(mix, witness);
+    if (observer)
+        bell_slots_show_feeds(mix, observer);
     bell_slots_mix(mix);
     bell_buses_mix(mix, mix->output);
     bell_taps_finish_block(mix);
     guard_output(mix);
     mix->frame += BELL_BLOCK_FRAMES;
     mix->frames_in_hand = BELL_BLOCK_FRAMES;
-    if (witness)
-        witness->block(witness, mix->frame, mix->output);
+    if (observer)
+        observer->block(observer, mix->frame, mix->output);
 }
 
 void bell_mixer_render(mixer *mix, float *samples, uint32_t frame_count) {

@@ -9,15 +9,15 @@
 typedef struct mixer mixer;
 
 /// Told, on the mixer's thread, of all that decides the output. It is under the same rules as the mixer.
-typedef struct mixer_witness mixer_witness;
+typedef struct mixer_observer mixer_observer;
 struct playhead;
-struct mixer_witness {
+struct mixer_observer {
     /// A packet has been applied.
-    void (*packet)(mixer_witness *self, mixer *mix, const wire_packet *packet);
+    void (*packet)(mixer_observer *self, mixer *mix, const wire_packet *packet);
     /// What a slot's stream or ring holds for the block that starts at `frame`.
-    void (*feed)(mixer_witness *self, uint64_t frame, uint32_t slot_number, const struct playhead *play);
+    void (*feed)(mixer_observer *self, uint64_t frame, uint32_t slot_number, const struct playhead *play);
     /// The planar block that ends at `frame`.
-    void (*block)(mixer_witness *self, uint64_t frame, const float *samples);
+    void (*block)(mixer_observer *self, uint64_t frame, const float *samples);
 };
 
 /// How much aligned memory a mixer needs. It holds no other, so freeing that memory is the end of it.
@@ -26,9 +26,9 @@ size_t bell_mixer_bytes(const wire_config *config);
 /// Builds a mixer, off the audio thread.
 mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa);
 
-/// Sets a witness, or none. Any thread may call it. The one before must last until a packet that is sent
+/// Sets an observer, or none. Any thread may call it. The one before must last until a packet that is sent
 /// after this call has been applied.
-void bell_mixer_set_witness(mixer *mix, mixer_witness *witness);
+void bell_mixer_set_observer(mixer *mix, mixer_observer *observer);
 
 /// Applies a whole packet. `memories` has the memory for each WIRE_BIND in it, in order.
 void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memories);

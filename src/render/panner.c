@@ -142,7 +142,7 @@ static panner_route *claim_route(panner *pan, mix_bus *bus) {
 
 static bool is_listed(const mixer *mix, const wire_route *route, const mix_bus *bus) {
     for (uint32_t i = 0; i < route->route_count; i++)
-        if (mix->blocks[route->routes[i].bus_block] == bus)
+        if (mix->resources[route->routes[i].bus_resource] == bus)
             return true;
     return false;
 }
@@ -152,7 +152,7 @@ void bell_panner_route(mixer *mix, panner *pan, const wire_route *route) {
         if (!is_listed(mix, route, pan->routes[i].bus))
             bell_ramp_to(&pan->routes[i].weight, 0, route->fade_frames);
     for (uint32_t i = 0; i < route->route_count; i++)
-        bell_ramp_to(&claim_route(pan, mix->blocks[route->routes[i].bus_block])->weight,
+        bell_ramp_to(&claim_route(pan, mix->resources[route->routes[i].bus_resource])->weight,
                      route->routes[i].weight, route->fade_frames);
 }
 

@@ -10,7 +10,7 @@
 
 void bell_playhead_start(playhead *play, uint64_t position, loop_span loop, bool keeps_time) {
     if (play->clip.kind == WIRE_SOURCE_PUSHED) {
-        const wire_pushed *ring = play->clip.block;
+        const wire_pushed *ring = play->clip.resource;
         position = (uint64_t)atomic_load_explicit(&ring->played, memory_order_relaxed) << 32;
         play->clip.is_open = true;
     }
@@ -56,7 +56,7 @@ void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames
 
 // A microphone is heard from the present: when its voice starts or goes on, and after a stall on either side.
 static void skip_stale_sound(playhead *play) {
-    const wire_pushed *ring = play->clip.block;
+    const wire_pushed *ring = play->clip.resource;
     const uint32_t lead = play->clip.start_frames;
     const uint32_t queued = play->clip.frame_count - (uint32_t)(play->head.position >> 32);
     if (!ring->is_microphone || queued <= (play->state == PLAYHEAD_HELD ? lead : 3 * lead))

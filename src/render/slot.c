@@ -187,7 +187,7 @@ static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
     shortcut->block_count =
         (uint32_t)bell_min64(bell_min64(blocks_before_edge(play), before_stop), UINT32_MAX);
     shortcut->gain = steady_gain(voice);
-    shortcut->samples = play->clip.block;
+    shortcut->samples = play->clip.resource;
     shortcut->bus = voice->pan.routes[0].bus;
     shortcut->position = play->head.position;
     shortcut->how = play->how;

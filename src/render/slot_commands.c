@@ -36,7 +36,7 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     else if (motion->stop_frame < mix->frame)
         motion->stop_frame = mix->frame;
 
-    voice->play.clip = (clip_reader){.block = mix->blocks[command->source_block],
+    voice->play.clip = (clip_reader){.resource = mix->resources[command->source_resource],
                                      .frame_count = command->frame_count,
                                      .kind = command->source_kind,
                                      .channel_count = command->channel_count};
@@ -55,7 +55,7 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     bell_ramp_to(&voice->present, 1, fade_if_started(mix, voice, command->fade_frames));
     bell_muffle_clear(&voice->low_pass);
     colour(mix, voice, &command->placement);
-    bell_panner_start(mix, &voice->pan, command->channel_count, mix->blocks[command->bus_block],
+    bell_panner_start(mix, &voice->pan, command->channel_count, mix->resources[command->bus_resource],
                       &command->placement, pan_of(voice));
 }
 
@@ -86,7 +86,7 @@ static bool is_entering_mid_sound(const slot *voice) {
 }
 
 static void insert(mixer *mix, slot *voice, const wire_insert *command) {
-    effect_chain *chain = mix->blocks[command->chain_block];
+    effect_chain *chain = mix->resources[command->chain_resource];
     // A chain that arrives with the voice may still hold the sound of its last time in a slot.
     if (chain && chain != voice->chain && voice->play.state >= PLAYHEAD_HELD && !voice->is_ringing)
         bell_chain_reset(mix, chain);
@@ -95,7 +95,7 @@ static void insert(mixer *mix, slot *voice, const wire_insert *command) {
     if (chain && command->chain_channel_count != voice->pan.input_count)
         bell_panner_set_input(mix, &voice->pan, command->chain_channel_count, pan_of(voice));
     voice->chain = chain;
-    voice->taps = mix->blocks[command->taps_block];
+    voice->taps = mix->resources[command->taps_resource];
 }
 
 void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {

@@ -48,11 +48,11 @@ static inline slot *next_slot(slot_walk *walk) {
 
 void bell_slots_apply(mixer *mix, const wire_command *command) {
     if (command->operation == WIRE_ADD_PAGE) {
-        mix->pages[mix->page_count++].memory = mix->blocks[command->target];
+        mix->pages[mix->page_count++].memory = mix->resources[command->target];
         return;
     }
     if (command->operation == WIRE_USE_HRTF) {
-        mix->head = mix->blocks[command->target];
+        mix->head = mix->resources[command->target];
         return;
     }
     slot_page *page = &mix->pages[command->target / WIRE_PAGE_SLOTS];
@@ -80,11 +80,11 @@ void bell_mixer_request_windows(mixer *mix) {
     }
 }
 
-void bell_slots_show_feeds(const mixer *mix, mixer_witness *witness) {
+void bell_slots_show_feeds(const mixer *mix, mixer_observer *observer) {
     for (uint32_t index = 0; index < mix->page_count; index++)
         for (uint32_t bits = mix->pages[index].feed_bits; bits; bits &= bits - 1)
-            witness->feed(witness, mix->frame, index * WIRE_PAGE_SLOTS + lowest_bit(bits),
-                          &slot_in(&mix->pages[index], lowest_bit(bits))->play);
+            observer->feed(observer, mix->frame, index * WIRE_PAGE_SLOTS + lowest_bit(bits),
+                           &slot_in(&mix->pages[index], lowest_bit(bits))->play);
 }
 
 // Gives the same bits as bell_slot_mix.

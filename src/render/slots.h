@@ -7,8 +7,8 @@
 /// Applies a WIRE_SLOTS command.
 void bell_slots_apply(mixer *mix, const wire_command *command);
 
-/// Shows a witness every slot that plays a stream or a ring.
-void bell_slots_show_feeds(const mixer *mix, mixer_witness *witness);
+/// Shows an observer every slot that plays a stream or a ring.
+void bell_slots_show_feeds(const mixer *mix, mixer_observer *observer);
 
 /// Adds one block of every slot in use to its buses.
 void bell_slots_mix(mixer *mix);

@@ -36,14 +36,14 @@ struct mixer {
     kernel_table kernels;
     const sinc_bank *sinc;
     const hrtf *head;
-    mixer_witness *_Atomic witness;
+    mixer_observer *_Atomic observer;
     uint64_t frame; ///< The first of the block being mixed, or of the next.
     uint64_t sequence, clipped_block_count, fault_count;
     bus_schedule buses;
     tap_list taps;
     uint32_t page_count;
     slot_page pages[WIRE_MAX_SLOTS / WIRE_PAGE_SLOTS];
-    void *blocks[]; ///< By id. Entry 0 is NULL.
+    void *resources[]; ///< By id. Entry 0 is NULL.
 };
 
 #endif

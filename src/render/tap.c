@@ -20,20 +20,20 @@ typedef struct tapped_sound {
     float gain;
 } tapped_sound;
 
-static void place(mixer *mix, uint32_t number, uint32_t block) {
+static void place(mixer *mix, uint32_t number, uint32_t resource) {
     tap_list *list = &mix->taps;
     const wire_tap *old = list->by_number[number];
     if (old) {
-        uint32_t *link = &((tap_set *)mix->blocks[old->set_block])->first_block;
-        while (mix->blocks[*link] != old)
-            link = &((wire_tap *)mix->blocks[*link])->next_block;
-        *link = old->next_block;
+        uint32_t *link = &((tap_set *)mix->resources[old->set_resource])->first_resource;
+        while (mix->resources[*link] != old)
+            link = &((wire_tap *)mix->resources[*link])->next_resource;
+        *link = old->next_resource;
     }
-    wire_tap *tap = list->by_number[number] = mix->blocks[block];
+    wire_tap *tap = list->by_number[number] = mix->resources[resource];
     if (tap) {
-        tap_set *set = mix->blocks[tap->set_block];
-        tap->next_block = set->first_block;
-        set->first_block = block;
+        tap_set *set = mix->resources[tap->set_resource];
+        tap->next_resource = set->first_resource;
+        set->first_resource = resource;
     }
     list->count = bell_max32(list->count, number + 1);
     while (list->count && !list->by_number[list->count - 1])
@@ -42,7 +42,7 @@ static void place(mixer *mix, uint32_t number, uint32_t block) {
 
 void bell_taps_apply(mixer *mix, const wire_command *command) {
     if (command->operation == WIRE_TAP_PLACE)
-        place(mix, command->target, ((const wire_tap_place *)command)->block);
+        place(mix, command->target, ((const wire_tap_place *)command)->resource);
     else
         mix->taps.seen_frame = ((const wire_tap_seen *)command)->frame;
 }
@@ -113,7 +113,8 @@ static bool is_finite(const mixer *mix, tapped_sound sound) {
 
 void bell_taps_listen(mixer *mix, tap_set *taps, bool is_after_effects, const float *samples,
                       uint32_t channel_count, float gain) {
-    for (wire_tap *tap = mix->blocks[taps->first_block]; tap; tap = mix->blocks[tap->next_block]) {
+    for (wire_tap *tap = mix->resources[taps->first_resource]; tap;
+         tap = mix->resources[tap->next_resource]) {
         if ((tap->point == BELL_TAP_AFTER_EFFECTS) != is_after_effects ||
             tap->channel >= (int32_t)channel_count)
             continue;

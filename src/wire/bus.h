@@ -10,11 +10,11 @@ enum {
     WIRE_MAX_BUSES = BELL_MAX_BUSES,
     /// A parent and the sends, and as many again that are fading out.
     WIRE_MAX_OUTLETS = 2 * (1 + BELL_MAX_SENDS),
-    /// A bus is a zeroed block: this many bytes, then a binaural_bus.
+    /// A bus is a zeroed resource: this many bytes, then a binaural_bus.
     WIRE_BUS_BYTES = 64 * (64 + 6 + WIRE_MAX_OUTLETS),
 };
 
-/// The target is the bus's block.
+/// The target is the bus's resource.
 typedef enum wire_bus_operation {
     WIRE_BUS_STATE, ///< wire_bus_state. The first one adds the bus.
     WIRE_BUS_SET,   ///< wire_bus_set
@@ -56,21 +56,21 @@ typedef enum bus_life {
     BUS_UNBORN,
     BUS_LIVE,
     BUS_FADING, ///< It has been removed, and its outlets are shutting.
-    BUS_GONE,   ///< Its block is unbound with this packet.
+    BUS_GONE,   ///< Its resource is unbound with this packet.
 } bus_life;
 
 typedef struct wire_bus_state {
     wire_command command;
     bus_life life;
-    uint32_t taps_block;
+    uint32_t taps_resource;
 } wire_bus_state;
 
 /// A change to one line of a level. Opening the gate of an outlet that is not there makes it.
 typedef struct wire_bus_set {
     wire_command command;
     wire_change change;
-    uint32_t to_block; ///< The bus that an outlet leads to, or 0 for a level of the strip.
-    uint32_t which;    ///< An outlet_kind or a bus_value.
+    uint32_t to_resource; ///< The bus that an outlet leads to, or 0 for a level of the strip.
+    uint32_t which;       ///< An outlet_kind or a bus_value.
     uint16_t line;
     uint16_t has_quiet_value; ///< If no sound is passing, the line jumps to `quiet_value` first.
     float quiet_value;

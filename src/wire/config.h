@@ -6,8 +6,8 @@
 
 typedef struct wire_config {
     uint32_t rate, channel_count;
-    uint32_t block_capacity; ///< Block ids are below this.
-    uint32_t smooth_frames;  ///< BELL_SMOOTH at this rate.
+    uint32_t resource_capacity; ///< Block ids are below this.
+    uint32_t smooth_frames;     ///< BELL_SMOOTH at this rate.
 } wire_config;
 
 #endif

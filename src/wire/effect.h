@@ -1,4 +1,4 @@
-// Commands for chains of effects. A chain is a zeroed block, and each of its members is an effect's state.
+// Commands for chains of effects. A chain is a zeroed resource, and each of its members is an effect's state.
 #ifndef BELL_WIRE_EFFECT_H
 #define BELL_WIRE_EFFECT_H
 
@@ -12,13 +12,13 @@ enum {
     WIRE_CHAIN_BYTES = 64 + 32 * WIRE_MAX_MEMBERS
 };
 
-/// The target is the chain's block.
+/// The target is the chain's resource.
 typedef enum wire_effect_operation {
     WIRE_ARRANGE,    ///< wire_arrange
     WIRE_EFFECT_SET, ///< wire_effect_set
 } wire_effect_operation;
 
-/// A zeroed block in which a bus leaves its output for side chains. They read it in the next block, so the
+/// A zeroed resource in which a bus leaves its output for side chains. They read it in the next block, so the
 /// order in which voices and buses are mixed does not matter.
 typedef struct wire_bus_output {
     float samples[2][BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
@@ -26,11 +26,11 @@ typedef struct wire_bus_output {
 } wire_bus_output;
 
 typedef struct wire_member {
-    uint32_t block;
-    uint32_t group;            ///< The states of one effect share this, and run side by side.
-    uint32_t side_chain_block; ///< A wire_bus_output, or 0 for silence.
-    uint32_t fade_frames;      ///< For coming in, if it is new, or for leaving.
-    uint32_t life_frames;      ///< Not 0 if it leaves: by then it is faded away, even if it still rings.
+    uint32_t resource;
+    uint32_t group;               ///< The states of one effect share this, and run side by side.
+    uint32_t side_chain_resource; ///< A wire_bus_output, or 0 for silence.
+    uint32_t fade_frames;         ///< For coming in, if it is new, or for leaving.
+    uint32_t life_frames;         ///< Not 0 if it leaves: by then it is faded away, even if it still rings.
     uint16_t has_side_chain;
     uint16_t has_moved; ///< Whether it changed places among the others since the last arrangement.
 } wire_member;
@@ -38,8 +38,8 @@ typedef struct wire_member {
 /// All of a chain's members, in order. Any others are dropped at once.
 typedef struct wire_arrange {
     wire_command command;
-    uint32_t bus_block;    ///< Of the bus that runs the chain. 0 for a voice.
-    uint32_t output_block; ///< The wire_bus_output for that bus to write, or 0.
+    uint32_t bus_resource;    ///< Of the bus that runs the chain. 0 for a voice.
+    uint32_t output_resource; ///< The wire_bus_output for that bus to write, or 0.
     uint16_t channel_count;
     uint16_t spreads_mono; ///< Whether the second channel starts as a copy of the first.
     uint32_t member_count;
@@ -49,7 +49,7 @@ typedef struct wire_arrange {
 typedef struct wire_effect_set {
     wire_command command;
     wire_change change;
-    uint32_t block;
+    uint32_t resource;
     bell_parameter parameter;
 } wire_effect_set;
 

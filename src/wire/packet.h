@@ -13,7 +13,7 @@ typedef struct wire_packet {
 
 /// Which part of the mixer a command is for. Each family numbers its own operations.
 typedef enum wire_family {
-    WIRE_BLOCKS,
+    WIRE_RESOURCES,
     WIRE_SLOTS,
     WIRE_BUSES,
     WIRE_EFFECTS,
@@ -24,31 +24,31 @@ typedef enum wire_family {
 typedef struct wire_command {
     uint8_t family, operation;
     uint16_t word_count; ///< The command's length in eight-byte words.
-    uint32_t target;     ///< A slot number or a block id.
+    uint32_t target;     ///< A slot number or a resource id.
 } wire_command;
 
-/// Bulk data and state reach render as blocks: memory that control prepares, that holds no pointers when
-/// it is sent, and that commands name by an id. Id 0 is no block.
-typedef enum wire_block_operation {
+/// Bulk data and state reach render as resources: memory that control prepares, that holds no pointers when
+/// it is sent, and that commands name by an id. Id 0 is no resource.
+typedef enum wire_resource_operation {
     WIRE_BIND,   ///< wire_bind. The host supplies the memory.
-    WIRE_UNBIND, ///< Render no longer uses the block once it has applied this packet.
-} wire_block_operation;
+    WIRE_UNBIND, ///< Render no longer uses the resource once it has applied this packet.
+} wire_resource_operation;
 
-/// What a block holds. Captures store these numbers.
-typedef enum block_kind {
-    BLOCK_SAMPLES = 1,
-    BLOCK_WINDOWS = 2,
-    BLOCK_PUSHED = 3,
-    BLOCK_EFFECT = 4,
-    BLOCK_HRTF = 5,
-    BLOCK_TAP = 6,
+/// What a resource holds. Captures store these numbers.
+typedef enum resource_kind {
+    RESOURCE_SAMPLES = 1,
+    RESOURCE_WINDOWS = 2,
+    RESOURCE_PUSHED = 3,
+    RESOURCE_EFFECT = 4,
+    RESOURCE_HRTF = 5,
+    RESOURCE_TAP = 6,
     // The rest start all zero.
-    BLOCK_TAP_SET = 7,
-    BLOCK_SLOT_PAGE = 8,
-    BLOCK_BUS = 9,
-    BLOCK_CHAIN = 10,
-    BLOCK_BUS_OUTPUT = 11,
-} block_kind;
+    RESOURCE_TAP_SET = 7,
+    RESOURCE_SLOT_PAGE = 8,
+    RESOURCE_BUS = 9,
+    RESOURCE_CHAIN = 10,
+    RESOURCE_BUS_OUTPUT = 11,
+} resource_kind;
 
 typedef struct wire_bind {
     wire_command command;
@@ -63,7 +63,7 @@ typedef struct wire_change {
     uint32_t jumps;
 } wire_change;
 
-/// Sets a ramp that control keeps as a picture of render's. It holds the length even if it seems to be at
+/// Sets a ramp that control keeps as a copy of render's. It holds the length even if it seems to be at
 /// the target already, since render's may not be.
 static inline void bell_change_ramp(ramp *line, float target, uint32_t frame_count) {
     bell_ramp_to(line, target, frame_count);

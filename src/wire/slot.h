@@ -5,9 +5,9 @@
 #include "wire/motion.h"
 #include "wire/packet.h"
 
-/// Slots come in pages, each a zeroed block, so the mixer grows without allocating. There are more slots than
-/// real voices because scheduled, paused and departing voices hold them too. A slot is an odd number of cache
-/// lines long, so that the first lines of neighbours do not compete for the same cache sets.
+/// Slots come in pages, each a zeroed resource, so the mixer grows without allocating. There are more slots
+/// than real voices because scheduled, paused and departing voices hold them too. A slot is an odd number of
+/// cache lines long, so that the first lines of neighbours do not compete for the same cache sets.
 enum {
     WIRE_SLOT_BYTES = 39 * 64,
     WIRE_PAGE_SLOTS = 32,
@@ -16,8 +16,8 @@ enum {
 
 /// Each with the struct that it starts, if it is more than a wire_command.
 typedef enum wire_slot_operation {
-    WIRE_ADD_PAGE, ///< The target is the page's block.
-    WIRE_USE_HRTF, ///< The target is the block of the HRTF for all slots.
+    WIRE_ADD_PAGE, ///< The target is the page's resource.
+    WIRE_USE_HRTF, ///< The target is the resource of the HRTF for all slots.
     WIRE_START,    ///< wire_start
     WIRE_RELEASE,  ///< The slot falls silent at once and may be started again.
     WIRE_SET,      ///< wire_set
@@ -32,7 +32,7 @@ typedef enum wire_slot_operation {
     WIRE_RESAMPLE, ///< wire_resample
 } wire_slot_operation;
 
-/// What a slot's source block holds.
+/// What a slot's source resource holds.
 typedef enum wire_source_kind {
     WIRE_SOURCE_SAMPLES, ///< The whole clip, one channel after another.
     WIRE_SOURCE_WINDOWS, ///< A wire_windows.
@@ -62,8 +62,8 @@ typedef struct wire_start {
     voice_motion motion;
     uint64_t motion_frame; ///< When `motion` held, for a voice that comes back; BELL_NEVER for a new one.
     wire_placement placement;
-    uint32_t source_block, frame_count, clip_rate;
-    uint32_t bus_block;
+    uint32_t source_resource, frame_count, clip_rate;
+    uint32_t bus_resource;
     uint32_t fade_frames; ///< For a voice that comes back.
     uint8_t source_kind, channel_count, resampler, unused;
 } wire_start;
@@ -85,7 +85,7 @@ typedef struct wire_route {
     wire_command command;
     uint32_t fade_frames, route_count;
     struct {
-        uint32_t bus_block;
+        uint32_t bus_resource;
         float weight;
     } routes[BELL_MAX_ROUTES + 1];
 } wire_route;
@@ -120,7 +120,7 @@ typedef struct wire_stop {
 /// The effects and taps on a slot. The clip is mixed to `chain_channel_count` channels for the effects.
 typedef struct wire_insert {
     wire_command command;
-    uint32_t chain_block, chain_channel_count, taps_block, unused;
+    uint32_t chain_resource, chain_channel_count, taps_resource, unused;
 } wire_insert;
 
 #endif

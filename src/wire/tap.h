@@ -1,4 +1,4 @@
-// Taps: their blocks, their commands and their section of a report.
+// Taps: their resources, their commands and their section of a report.
 //
 // Render keeps each tap's newest window. Control says how far it has read, and a report holds what came after
 // that, so reports are short while the game keeps up, and any one of them completes the window.
@@ -20,20 +20,20 @@ typedef struct wire_chunk {
     float mean_square, peak; ///< Over the channels, which could cancel in `mono`.
 } wire_chunk;
 
-/// The taps on one voice or bus: a zeroed block.
+/// The taps on one voice or bus: a zeroed resource.
 typedef struct tap_set {
-    uint32_t first_block;
+    uint32_t first_resource;
 } tap_set;
 
-/// A tap's block starts with this. Then come a ring of chunks and any loudness_meter.
+/// A tap's resource starts with this. Then come a ring of chunks and any loudness_meter.
 typedef struct wire_tap {
-    uint32_t set_block;
+    uint32_t set_resource;
     bell_tap_point point;
     int32_t channel;
     uint32_t chunk_count;  ///< A power of two, and at least a block's worth.
-    uint32_t meter_offset; ///< In bytes from the start of the block, or 0 for no meter.
+    uint32_t meter_offset; ///< In bytes from the start of the resource, or 0 for no meter.
     // The rest is render's own, and starts at zero.
-    uint32_t next_block; ///< In its set.
+    uint32_t next_resource; ///< In its set.
     float max_peak;
     uint32_t has_heard; ///< In this block.
     wire_chunk chunks[];
@@ -47,7 +47,7 @@ typedef enum wire_tap_operation {
 /// Gives a number to a tap, and ends whichever had it.
 typedef struct wire_tap_place {
     wire_command command;
-    uint32_t block; ///< 0 for none.
+    uint32_t resource; ///< 0 for none.
     uint32_t unused;
 } wire_tap_place;
 

@@ -43,10 +43,10 @@ static void the_stored_capture_has_every_record_command_block_and_effect(void **
     const file_content file = file_read(STORED);
     uint32_t records = 0, blocks = 0, effects = 0, operations[WIRE_TAPS + 1] = {0}, type_count = 0;
     for (capture_record *record = NULL; (record = next_record(file, record));) {
-        const capture_block *block = (const capture_block *)(record + 1);
+        const capture_resource *block = (const capture_resource *)(record + 1);
         records |= 1U << record->kind;
-        blocks |= record->kind == RECORD_BLOCK ? 1U << block->kind : 0;
-        if (record->kind == RECORD_BLOCK && block->kind == BLOCK_EFFECT)
+        blocks |= record->kind == RECORD_RESOURCE ? 1U << block->kind : 0;
+        if (record->kind == RECORD_RESOURCE && block->kind == RESOURCE_EFFECT)
             effects |= 1U << ((const capture_effect *)(block + 1))->type;
         for (const wire_command *command = NULL;
              record->kind == RECORD_PACKET &&
@@ -57,7 +57,7 @@ static void the_stored_capture_has_every_record_command_block_and_effect(void **
         type_count++;
     assert_int_equal(effects, (1U << type_count) - 1);
     assert_int_equal(records, (2U << RECORD_STATE) - 2);
-    assert_int_equal(blocks, (2U << BLOCK_BUS_OUTPUT) - 2);
+    assert_int_equal(blocks, (2U << RESOURCE_BUS_OUTPUT) - 2);
     const int last[] = {WIRE_UNBIND, WIRE_RESAMPLE, WIRE_BUS_SORT, WIRE_EFFECT_SET, WIRE_TAP_SEEN};
     for (int family = 0; family <= WIRE_TAPS; family++)
         assert_int_equal(operations[family], (2U << last[family]) - 1);
@@ -197,7 +197,7 @@ static void a_forged_command_is_refused_before_the_mixer_sees_it(void **state) {
         {WIRE_SLOTS, WIRE_START, 0, WIRE_SLOTS | WIRE_START << 8 | 1 << 16, "length is wrong"},
         {WIRE_SLOTS, WIRE_START, 0, WIRE_SLOTS | 99 << 8 | 1 << 16, "unknown"},
         {WIRE_SLOTS, WIRE_START, target, WIRE_PAGE_SLOTS, "slot is out of range"},
-        {WIRE_SLOTS, WIRE_START, offsetof(wire_start, source_block), 1, "source is missing"},
+        {WIRE_SLOTS, WIRE_START, offsetof(wire_start, source_resource), 1, "source is missing"},
         {WIRE_SLOTS, WIRE_START, offsetof(wire_start, frame_count), UINT32_MAX, "format is out of range"},
         {WIRE_SLOTS, WIRE_START, offsetof(wire_start, motion.loop.end), 1 << 20, "loop"},
         {WIRE_SLOTS, WIRE_SET, target, 31, "not in use"},
@@ -209,7 +209,7 @@ static void a_forged_command_is_refused_before_the_mixer_sees_it(void **state) {
         {WIRE_BUSES, WIRE_BUS_SET, offsetof(wire_bus_set, which), BUS_VALUE_COUNT, "out of range"},
         {WIRE_EFFECTS, WIRE_ARRANGE, offsetof(wire_arrange, member_count), 100, "length is wrong"},
         {WIRE_EFFECTS, WIRE_EFFECT_SET, offsetof(wire_effect_set, parameter), 30, "out of range"},
-        {WIRE_BLOCKS, WIRE_UNBIND, target, 0, "not bound"},
+        {WIRE_RESOURCES, WIRE_UNBIND, target, 0, "not bound"},
     };
     for (size_t i = 0; i < sizeof lies / sizeof *lies; i++) {
         const file_content file = file_read(STORED);
@@ -242,9 +242,9 @@ static void a_block_that_is_unbound_while_in_use_stays_for_the_mixer(void **stat
     const file_content file = file_read(STORED);
     uint32_t page = 0;
     for (capture_record *record = NULL; (record = next_record(file, record));)
-        if (record->kind == RECORD_BLOCK && ((capture_block *)(record + 1))->kind == BLOCK_SLOT_PAGE)
-            page = ((capture_block *)(record + 1))->id;
-    forge(file, &(forgery){WIRE_BLOCKS, WIRE_UNBIND, offsetof(wire_command, target), page, NULL});
+        if (record->kind == RECORD_RESOURCE && ((capture_resource *)(record + 1))->kind == RESOURCE_SLOT_PAGE)
+            page = ((capture_resource *)(record + 1))->id;
+    forge(file, &(forgery){WIRE_RESOURCES, WIRE_UNBIND, offsetof(wire_command, target), page, NULL});
     const replayed out = replay_bytes(file);
     assert_int_equal(out.info.matched_frames, SESSION_FRAMES);
     free(out.samples);
@@ -290,7 +290,7 @@ static void the_command_writes_the_sound_and_the_list(void **state) {
     assert_contains(run.errors, "cut short");
     assert_contains(run.output, "theme");
 
-    forge(file, &(forgery){WIRE_BLOCKS, WIRE_UNBIND, offsetof(wire_command, target), 0, NULL});
+    forge(file, &(forgery){WIRE_RESOURCES, WIRE_UNBIND, offsetof(wire_command, target), 0, NULL});
     file_write(cut.text, file.bytes, file.byte_count);
     assert_int_equal(run_bellcote("replay", cut.text, "-o", path_join(*state, "no.wav").text).exit_code, 1);
     assert_int_equal(folder_entry_count(*state), 2);

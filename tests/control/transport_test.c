@@ -55,7 +55,7 @@ static void send(run *self) {
     *next = (parcel){copy_of(packet, packet->byte_count), copy_of(NULL, packet->byte_count)};
     size_t count = 0;
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
-        if (command->family == WIRE_BLOCKS && command->operation == WIRE_BIND) {
+        if (command->family == WIRE_RESOURCES && command->operation == WIRE_BIND) {
             next->copies[count] =
                 copy_of(self->outgoing.memories.items[count], ((const wire_bind *)command)->byte_count);
             count++;
@@ -68,7 +68,7 @@ static void deliver(run *self) {
     bell_mixer_apply(self->mix, next.packet, next.copies);
     size_t count = 0;
     for (const wire_command *command = NULL; (command = bell_packet_next(next.packet, command));) {
-        if (command->family == WIRE_BLOCKS) {
+        if (command->family == WIRE_RESOURCES) {
             free(self->copies[command->target]);
             self->copies[command->target] = command->operation == WIRE_BIND ? next.copies[count++] : NULL;
         }
@@ -214,7 +214,7 @@ static run *perform(uint64_t seed, random_source *weather) {
     assert_ok(bell_control_create(&options, &self->engine, NULL));
     const wire_config *config = &self->engine->config;
     self->mix = bell_mixer_init(copy_of(NULL, bell_mixer_bytes(config)), config, BELL_ISA_BEST);
-    self->copies = calloc(config->block_capacity, sizeof *self->copies);
+    self->copies = calloc(config->resource_capacity, sizeof *self->copies);
     self->report = calloc(1, REPORT_BYTES);
     assert_ok(bell_subscribe(self->engine, BELL_EVENT_VOICE_ENDED, count_ended, self));
     self->buses[0] = bell_master_bus;
@@ -237,7 +237,7 @@ static run *perform(uint64_t seed, random_source *weather) {
 }
 
 static void finish(run *self) {
-    for (uint32_t id = 0; id < self->engine->config.block_capacity; id++)
+    for (uint32_t id = 0; id < self->engine->config.resource_capacity; id++)
         free(self->copies[id]);
     bell_outgoing_free(&self->outgoing, &self->engine->allocator);
     bell_control_destroy(self->engine);

@@ -1,4 +1,4 @@
-// Writes a capture's file on an errand, from a buffer of the errand's own.
+// Writes a capture's file on a detachable thread, from a buffer of the detachable thread's own.
 #include "capture/record/file.h"
 
 #include "base/maths.h"
@@ -13,9 +13,9 @@ enum {
 };
 
 struct capture_file {
-    errand task;
+    detachable_thread task;
     void *system_file;
-    // The monitor's. `piece` is the errand's while `piece_bytes` is not 0.
+    // The monitor's. `piece` is the detachable thread's while `piece_bytes` is not 0.
     size_t piece_bytes;
     bool must_close;
     int error_number;
@@ -28,7 +28,7 @@ static void serve(void *state) {
     for (bool is_last = false; !is_last;) {
         bell_monitor_enter(monitor);
         while (!file->piece_bytes && !file->must_close)
-            bell_monitor_wait(monitor, ERRAND_RUNNER, 0);
+            bell_monitor_wait(monitor, DETACHABLE_RUNNER, 0);
         const size_t byte_count = file->piece_bytes;
         bell_monitor_leave(monitor);
         is_last = !byte_count;
@@ -38,14 +38,14 @@ static void serve(void *state) {
         bell_monitor_enter(monitor);
         file->error_number = error_number;
         file->piece_bytes = 0;
-        bell_monitor_signal(monitor, ERRAND_OWNER, false);
+        bell_monitor_signal(monitor, DETACHABLE_OWNER, false);
         bell_monitor_leave(monitor);
     }
 }
 
 capture_file *bell_capture_file_open(void *system_file) {
     const capture_file fresh = {.system_file = system_file};
-    capture_file *file = bell_errand_start(&fresh, sizeof fresh, PIECE_BYTES, serve);
+    capture_file *file = bell_detachable_start(&fresh, sizeof fresh, PIECE_BYTES, serve);
     if (!file)
         (void)bell_system_finish(system_file);
     return file;
@@ -58,9 +58,9 @@ static int write_piece(capture_file *file, const char *bytes, size_t byte_count,
     bell_monitor_enter(monitor);
     memcpy(file->piece, bytes, byte_count);
     file->piece_bytes = byte_count;
-    bell_monitor_signal(monitor, ERRAND_RUNNER, false);
+    bell_monitor_signal(monitor, DETACHABLE_RUNNER, false);
     while (file->piece_bytes && (*end == CAPTURE_RUNNING || bell_monotonic_seconds() < deadline))
-        bell_monitor_wait(monitor, ERRAND_OWNER, POLL_SECONDS);
+        bell_monitor_wait(monitor, DETACHABLE_OWNER, POLL_SECONDS);
     const int error_number = file->piece_bytes ? CAPTURE_FILE_STALLED : file->error_number;
     bell_monitor_leave(monitor);
     return error_number;
@@ -79,10 +79,10 @@ int bell_capture_file_close(capture_file *file) {
     bell_monitor_enter(&file->task.monitor);
     const bool is_stalled = file->piece_bytes;
     file->must_close = true;
-    bell_monitor_signal(&file->task.monitor, ERRAND_RUNNER, false);
+    bell_monitor_signal(&file->task.monitor, DETACHABLE_RUNNER, false);
     bell_monitor_leave(&file->task.monitor);
-    const bool is_closed = !is_stalled && bell_errand_wait(&file->task, CAPTURE_PATIENCE_SECONDS);
+    const bool is_closed = !is_stalled && bell_detachable_wait(&file->task, CAPTURE_PATIENCE_SECONDS);
     const int error_number = is_closed ? file->error_number : CAPTURE_FILE_STALLED;
-    bell_errand_release(&file->task);
+    bell_detachable_release(&file->task);
     return error_number;
 }

@@ -1,4 +1,5 @@
-// The operating system's file of a capture. An errand writes it, so a disk that hangs can be left behind.
+// The operating system's file of a capture. A detachable thread writes it, so a disk that hangs can be left
+// behind.
 #ifndef BELL_CAPTURE_RECORD_FILE_H
 #define BELL_CAPTURE_RECORD_FILE_H
 

@@ -4,8 +4,8 @@
 #include "base/maths.h"
 #include "render/playhead.h"
 
-static capture_recorder *recorder_of(mixer_witness *witness) {
-    return (capture_recorder *)((char *)witness - offsetof(capture_recorder, journal.witness));
+static capture_recorder *recorder_of(mixer_observer *observer) {
+    return (capture_recorder *)((char *)observer - offsetof(capture_recorder, journal.observer));
 }
 
 static void put(capture_recorder *recorder, const void *bytes, size_t byte_count) {
@@ -76,7 +76,7 @@ static void add_run(capture_recorder *recorder, record_kind kind, uint64_t frame
     publish(recorder);
 }
 
-static void see_packet(mixer_witness *self, mixer *mix, const wire_packet *packet) {
+static void see_packet(mixer_observer *self, mixer *mix, const wire_packet *packet) {
     capture_recorder *recorder = recorder_of(self);
     capture_journal *journal = &recorder->journal;
     if (recorder->end != CAPTURE_RUNNING ||
@@ -86,17 +86,17 @@ static void see_packet(mixer_witness *self, mixer *mix, const wire_packet *packe
         packet = bell_opening_fill(recorder, mix);
     journal->has_begun = true;
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
-        if (command->family == WIRE_BLOCKS)
+        if (command->family == WIRE_RESOURCES)
             journal->marks[command->target] = (feed_mark){0};
         else if (command->family == WIRE_SLOTS && command->operation == WIRE_START)
-            journal->source_blocks[command->target] = ((const wire_start *)command)->source_block;
+            journal->source_resources[command->target] = ((const wire_start *)command)->source_resource;
     }
     add(recorder, RECORD_PACKET, mix->frame, packet, 0);
 }
 
 // Which tickets render hands out can depend on when a failure was seen, so they are stored too.
 static void see_windows(capture_recorder *recorder, uint64_t frame, uint32_t id, const clip_reader *clip) {
-    wire_windows *cache = clip->block;
+    wire_windows *cache = clip->resource;
     feed_mark *mark = &recorder->journal.marks[id];
     if (cache->last_serial == mark->last_serial && cache->arrived_bits == mark->arrived_bits)
         return;
@@ -120,7 +120,7 @@ static void see_windows(capture_recorder *recorder, uint64_t frame, uint32_t id,
 // What the head can still reach cannot have been overwritten. What it has skipped is left out.
 static void see_ring(capture_recorder *recorder, uint64_t frame, uint32_t id, const playhead *play) {
     const clip_reader *clip = &play->clip;
-    const wire_pushed *ring = clip->block;
+    const wire_pushed *ring = clip->resource;
     feed_mark *mark = &recorder->journal.marks[id];
     const uint32_t queued = clip->frame_count - (uint32_t)(play->head.position >> 32);
     const uint32_t within_reach = bell_min32(queued, ring->capacity_frames) + WIRE_PUSH_HISTORY_FRAMES;
@@ -142,18 +142,18 @@ static void see_ring(capture_recorder *recorder, uint64_t frame, uint32_t id, co
     }
 }
 
-static void see_feed(mixer_witness *self, uint64_t frame, uint32_t slot_number, const playhead *play) {
+static void see_feed(mixer_observer *self, uint64_t frame, uint32_t slot_number, const playhead *play) {
     capture_recorder *recorder = recorder_of(self);
     if (!recorder->journal.has_begun || recorder->end != CAPTURE_RUNNING)
         return;
-    const uint32_t id = recorder->journal.source_blocks[slot_number];
+    const uint32_t id = recorder->journal.source_resources[slot_number];
     if (play->clip.kind == WIRE_SOURCE_WINDOWS)
         see_windows(recorder, frame, id, &play->clip);
     else
         see_ring(recorder, frame, id, play);
 }
 
-static void see_block(mixer_witness *self, uint64_t frame, const float *samples) {
+static void see_block(mixer_observer *self, uint64_t frame, const float *samples) {
     capture_recorder *recorder = recorder_of(self);
     capture_journal *journal = &recorder->journal;
     if (!journal->has_begun || recorder->end != CAPTURE_RUNNING)
@@ -163,6 +163,6 @@ static void see_block(mixer_witness *self, uint64_t frame, const float *samples)
     add(recorder, RECORD_CHECK, frame, &(capture_check){.hash = journal->hash}, sizeof(capture_check));
 }
 
-mixer_witness bell_capture_journal_keeper(void) {
-    return (mixer_witness){see_packet, see_feed, see_block};
+mixer_observer bell_capture_journal_observer(void) {
+    return (mixer_observer){see_packet, see_feed, see_block};
 }

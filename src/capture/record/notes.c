@@ -1,4 +1,4 @@
-// The game's side of a capture: copies each packet, with its blocks and names, for the writer.
+// The game's side of a capture: copies each packet, with its resources and names, for the writer.
 #include "capture/record/recorder.h"
 
 #include "base/maths.h"
@@ -61,7 +61,7 @@ void bell_capture_free_note(capture_recorder *recorder, capture_note *note) {
 static void note_effect(capture_recorder *recorder, uint32_t id, const effect_design *design) {
     const bell_effect_options *options = design->options;
     const effect_response *response = &design->response;
-    const capture_block block = {.id = id, .kind = BLOCK_EFFECT};
+    const capture_resource resource = {.id = id, .kind = RESOURCE_EFFECT};
     capture_effect effect = {.type = options->type,
                              .channel_count = design->channel_count,
                              .is_spread_mono = design->is_spread_mono,
@@ -75,37 +75,38 @@ static void note_effect(capture_recorder *recorder, uint32_t id, const effect_de
     for (int parameter = 0; parameter < CAPTURE_EFFECT_NUMBERS; parameter++)
         effect.numbers[parameter] = bell_effect_number(options, parameter);
     const piece pieces[] = {
-        {&block, sizeof block},
+        {&resource, sizeof resource},
         {&effect, sizeof effect},
         {options->numerator, sizeof(double) * options->numerator_count},
         {options->denominator, sizeof(double) * options->denominator_count},
         {options->curve, sizeof(float) * options->curve_count},
         {response->samples, sizeof(float) * response->channel_count * response->frame_count}};
-    add_note(recorder, RECORD_BLOCK, pieces, BELL_COUNT_OF(pieces));
+    add_note(recorder, RECORD_RESOURCE, pieces, BELL_COUNT_OF(pieces));
 }
 
 // Other threads may be filling a feed already, so only its settings are read.
-static void note_block(capture_recorder *recorder, uint32_t id) {
-    const block_record *given = &recorder->engine->blocks.records.items[id];
-    capture_block block = {.id = id, .kind = given->kind};
-    if (given->kind == BLOCK_EFFECT) {
+static void note_resource(capture_recorder *recorder, uint32_t id) {
+    const resource_record *given = &recorder->engine->resources.records.items[id];
+    capture_resource resource = {.id = id, .kind = given->kind};
+    if (given->kind == RESOURCE_EFFECT) {
         note_effect(recorder, id, bell_effect_design_of(given->memory, given->byte_count));
         return;
     }
-    if (given->kind == BLOCK_WINDOWS)
-        block.channel_count = (uint32_t)((given->byte_count - bell_windows_bytes(0)) /
-                                         (bell_windows_bytes(1) - bell_windows_bytes(0)));
-    if (given->kind == BLOCK_PUSHED) {
+    if (given->kind == RESOURCE_WINDOWS)
+        resource.channel_count = (uint32_t)((given->byte_count - bell_windows_bytes(0)) /
+                                            (bell_windows_bytes(1) - bell_windows_bytes(0)));
+    if (given->kind == RESOURCE_PUSHED) {
         const wire_pushed *ring = given->memory;
-        block.channel_count =
+        resource.channel_count =
             (uint32_t)((given->byte_count - sizeof *ring) / sizeof(float) / ring->capacity_frames);
-        block.capacity_frames = ring->capacity_frames;
-        block.is_microphone = ring->is_microphone != 0;
-        block.is_silenced = bell_capture_silences(recorder, ring);
+        resource.capacity_frames = ring->capacity_frames;
+        resource.is_microphone = ring->is_microphone != 0;
+        resource.is_silenced = bell_capture_silences(recorder, ring);
     }
-    const bool has_content = given->kind == BLOCK_SAMPLES || given->kind == BLOCK_HRTF;
-    const piece pieces[] = {{&block, sizeof block}, {given->memory, has_content ? given->byte_count : 0}};
-    add_note(recorder, RECORD_BLOCK, pieces, BELL_COUNT_OF(pieces));
+    const bool has_content = given->kind == RESOURCE_SAMPLES || given->kind == RESOURCE_HRTF;
+    const piece pieces[] = {{&resource, sizeof resource},
+                            {given->memory, has_content ? given->byte_count : 0}};
+    add_note(recorder, RECORD_RESOURCE, pieces, BELL_COUNT_OF(pieces));
 }
 
 // A clip that has been released has only its file's name left. A long one keeps its end.
@@ -139,9 +140,9 @@ static void note_label(capture_recorder *recorder, uint32_t slot_number) {
 // A note of a state, which is empty, marks the opening's place.
 static void note_opening(capture_recorder *recorder, uint64_t sequence) {
     const bell_engine *engine = recorder->engine;
-    for (uint32_t id = 1; id < engine->blocks.records.count; id++)
-        if (bell_block_is_lent(&engine->blocks.records.items[id]))
-            note_block(recorder, id);
+    for (uint32_t id = 1; id < engine->resources.records.count; id++)
+        if (bell_resource_is_lent(&engine->resources.records.items[id]))
+            note_resource(recorder, id);
     for (uint32_t number = 0; number < engine->slots.records.count; number++)
         if (engine->slots.records.items[number].voice)
             note_label(recorder, number);
@@ -151,21 +152,21 @@ static void note_opening(capture_recorder *recorder, uint64_t sequence) {
     recorder->first_sequence = sequence;
 }
 
-static void note_packet(control_witness *self, const wire_packet *packet) {
+static void note_packet(control_observer *self, const wire_packet *packet) {
     capture_recorder *recorder = (capture_recorder *)self;
     if (!recorder->first_sequence) {
         note_opening(recorder, packet->sequence);
         return;
     }
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
-        if (command->family == WIRE_BLOCKS && command->operation == WIRE_BIND)
-            note_block(recorder, command->target);
+        if (command->family == WIRE_RESOURCES && command->operation == WIRE_BIND)
+            note_resource(recorder, command->target);
         else if (command->family == WIRE_SLOTS && command->operation == WIRE_START)
             note_label(recorder, command->target);
     }
     add_note(recorder, RECORD_PACKET, &(piece){packet, (size_t)packet->byte_count}, 1);
 }
 
-control_witness bell_capture_note_taker(void) {
-    return (control_witness){note_packet};
+control_observer bell_capture_note_taker(void) {
+    return (control_observer){note_packet};
 }

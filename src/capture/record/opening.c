@@ -12,16 +12,16 @@
 
 enum {
     ARRANGE_BYTES = sizeof(wire_arrange) + WIRE_MAX_MEMBERS * sizeof(wire_member),
-    /// For a block's id and kind, and for an effect without its tail.
+    /// For a resource's id and kind, and for an effect without its tail.
     ENTRY_BYTES = 512,
 };
 
-typedef struct lent_block {
+typedef struct lent_resource {
     void *memory;
     size_t byte_count;
     uint32_t id;
-    block_kind kind;
-} lent_block;
+    resource_kind kind;
+} lent_resource;
 
 typedef struct state_saver {
     mixer_archive archive;
@@ -29,21 +29,21 @@ typedef struct state_saver {
 } state_saver;
 
 static int compare_memory(const void *a, const void *b) {
-    const uintptr_t first = (uintptr_t)((const lent_block *)a)->memory,
-                    second = (uintptr_t)((const lent_block *)b)->memory;
+    const uintptr_t first = (uintptr_t)((const lent_resource *)a)->memory,
+                    second = (uintptr_t)((const lent_resource *)b)->memory;
     return (first > second) - (first < second);
 }
 
 static uint32_t id_of(const capture_opening *opening, const void *memory) {
-    const lent_block *found = bsearch(&(lent_block){.memory = (void *)memory}, opening->by_memory,
-                                      opening->block_count, sizeof *found, compare_memory);
+    const lent_resource *found = bsearch(&(lent_resource){.memory = (void *)memory}, opening->by_memory,
+                                         opening->resource_count, sizeof *found, compare_memory);
     return found ? found->id : 0;
 }
 
 // The state of the game's own effect is the game's secret, and a replay has no use for it.
-static bool is_custom(const block_record *block) {
-    return block->kind == BLOCK_EFFECT &&
-           bell_effect_design_of(block->memory, block->byte_count)->options->type == BELL_EFFECT_CUSTOM;
+static bool is_custom(const resource_record *resource) {
+    return resource->kind == RESOURCE_EFFECT &&
+           bell_effect_design_of(resource->memory, resource->byte_count)->options->type == BELL_EFFECT_CUSTOM;
 }
 
 static capture_record *allocate_record(const capture_recorder *recorder, record_kind kind, uint64_t room) {
@@ -58,28 +58,28 @@ static capture_record *allocate_record(const capture_recorder *recorder, record_
 bool bell_opening_prepare(capture_recorder *recorder) {
     const bell_engine *engine = recorder->engine;
     capture_opening *opening = &recorder->opening;
-    opening->by_id =
-        bell_allocate_zeroed(&recorder->allocator, engine->blocks.records.count, 2 * sizeof(lent_block));
+    opening->by_id = bell_allocate_zeroed(&recorder->allocator, engine->resources.records.count,
+                                          2 * sizeof(lent_resource));
     if (!opening->by_id)
         return false;
     uint64_t packet_bytes = ENTRY_BYTES, state_bytes = ENTRY_BYTES, effect_bytes = 0;
-    for (uint32_t id = 1; id < engine->blocks.records.count; id++) {
-        const block_record *block = &engine->blocks.records.items[id];
-        if (!bell_block_is_lent(block) || is_custom(block))
+    for (uint32_t id = 1; id < engine->resources.records.count; id++) {
+        const resource_record *resource = &engine->resources.records.items[id];
+        if (!bell_resource_is_lent(resource) || is_custom(resource))
             continue;
-        opening->by_id[opening->block_count++] =
-            (lent_block){block->memory, block->byte_count, id, block->kind};
-        state_bytes += ENTRY_BYTES + (block->kind >= BLOCK_SLOT_PAGE ? block->byte_count : 0);
-        effect_bytes += block->kind == BLOCK_EFFECT ? block->byte_count : 0;
-        if (block->kind == BLOCK_SLOT_PAGE)
+        opening->by_id[opening->resource_count++] =
+            (lent_resource){resource->memory, resource->byte_count, id, resource->kind};
+        state_bytes += ENTRY_BYTES + (resource->kind >= RESOURCE_SLOT_PAGE ? resource->byte_count : 0);
+        effect_bytes += resource->kind == RESOURCE_EFFECT ? resource->byte_count : 0;
+        if (resource->kind == RESOURCE_SLOT_PAGE)
             packet_bytes +=
                 sizeof(wire_command) + WIRE_PAGE_SLOTS * (sizeof(wire_start) + sizeof(wire_insert));
-        else if (block->kind == BLOCK_BUS || block->kind == BLOCK_CHAIN)
+        else if (resource->kind == RESOURCE_BUS || resource->kind == RESOURCE_CHAIN)
             packet_bytes += sizeof(wire_bus_state) + ARRANGE_BYTES;
     }
-    opening->by_memory = memcpy(opening->by_id + opening->block_count, opening->by_id,
-                                opening->block_count * sizeof(lent_block));
-    qsort(opening->by_memory, opening->block_count, sizeof(lent_block), compare_memory);
+    opening->by_memory = memcpy(opening->by_id + opening->resource_count, opening->by_id,
+                                opening->resource_count * sizeof(lent_resource));
+    qsort(opening->by_memory, opening->resource_count, sizeof(lent_resource), compare_memory);
     opening->omits_sound = engine->has_played_microphone && !recorder->options.include_microphone;
     opening->packet = allocate_record(recorder, RECORD_PACKET, packet_bytes);
     opening->state = allocate_record(
@@ -108,9 +108,10 @@ static uint32_t describe_buses(const capture_opening *opening, const mixer *mix,
 }
 
 static void describe_chains(const capture_opening *opening, const mixer *mix, wire_packet *packet) {
-    for (const lent_block *block = opening->by_id; block < opening->by_id + opening->block_count; block++)
-        if (block->kind == BLOCK_CHAIN)
-            bell_chain_describe(block->memory, packet, block->id, 0);
+    for (const lent_resource *resource = opening->by_id; resource < opening->by_id + opening->resource_count;
+         resource++)
+        if (resource->kind == RESOURCE_CHAIN)
+            bell_chain_describe(resource->memory, packet, resource->id, 0);
     for (const mix_bus *bus = mix->buses.newest; bus; bus = bus->next)
         if (bus->chain)
             bell_chain_describe(bus->chain, packet, id_of(opening, bus->chain), id_of(opening, bus));
@@ -118,7 +119,7 @@ static void describe_chains(const capture_opening *opening, const mixer *mix, wi
 
 // Its routes come with the state, so any bus will do.
 static void describe_slot(const capture_opening *opening, const mixer *mix, wire_packet *packet,
-                          uint32_t number, uint32_t bus_block) {
+                          uint32_t number, uint32_t bus_resource) {
     const slot *voice = bell_mixer_slot(mix, number);
     const clip_reader *clip = &voice->play.clip;
     wire_start *start = bell_packet_append(packet, WIRE_SLOTS, WIRE_START, number, sizeof *start);
@@ -126,17 +127,17 @@ static void describe_slot(const capture_opening *opening, const mixer *mix, wire
                           .motion = voice->motion,
                           .motion_frame = BELL_NEVER,
                           .placement = voice->pan.placement,
-                          .source_block = id_of(opening, clip->block),
+                          .source_resource = id_of(opening, clip->resource),
                           .frame_count = clip->kind == WIRE_SOURCE_PUSHED ? 0 : clip->frame_count,
                           .clip_rate = (uint32_t)(voice->base_speed * mix->config.rate + 0.5),
-                          .bus_block = bus_block,
+                          .bus_resource = bus_resource,
                           .source_kind = clip->kind,
                           .channel_count = clip->channel_count,
                           .resampler = (uint8_t)voice->resampler};
     if (!voice->chain)
         return;
     wire_insert *insert = bell_packet_append(packet, WIRE_SLOTS, WIRE_INSERT, number, sizeof *insert);
-    insert->chain_block = id_of(opening, voice->chain);
+    insert->chain_resource = id_of(opening, voice->chain);
     insert->chain_channel_count = voice->pan.input_count;
 }
 
@@ -161,14 +162,15 @@ static mix_bus *save_bus(mixer_archive *self, mix_bus *bus) {
 }
 
 // Effects draw on `tail_bytes` by what they use, which for one at rest is next to nothing.
-static void save_blocks(const capture_opening *opening, archive *store, uint64_t tail_bytes) {
-    for (const lent_block *block = opening->by_id; block < opening->by_id + opening->block_count; block++) {
-        const bool is_effect = block->kind == BLOCK_EFFECT;
-        bell_archive_count(store, block->id, UINT32_MAX);
-        bell_archive_count(store, block->kind, UINT32_MAX);
-        store->omits_sound = opening->omits_sound || (is_effect && block->byte_count > tail_bytes);
+static void save_resources(const capture_opening *opening, archive *store, uint64_t tail_bytes) {
+    for (const lent_resource *resource = opening->by_id; resource < opening->by_id + opening->resource_count;
+         resource++) {
+        const bool is_effect = resource->kind == RESOURCE_EFFECT;
+        bell_archive_count(store, resource->id, UINT32_MAX);
+        bell_archive_count(store, resource->kind, UINT32_MAX);
+        store->omits_sound = opening->omits_sound || (is_effect && resource->byte_count > tail_bytes);
         const size_t before = store->left_bytes;
-        bell_block_archive(store, block->kind, block->memory);
+        bell_resource_archive(store, resource->kind, resource->memory);
         tail_bytes -= is_effect ? bell_min64(tail_bytes, before - store->left_bytes) : 0;
     }
 }
@@ -185,7 +187,7 @@ const wire_packet *bell_opening_fill(capture_recorder *recorder, mixer *mix) {
                          .opening = opening};
     archive *store = &saver.archive.store;
     bell_mixer_archive(&saver.archive, mix);
-    save_blocks(opening, store, recorder->options.max_tail_bytes);
+    save_resources(opening, store, recorder->options.max_tail_bytes);
     opening->state->byte_count -= store->left_bytes;
     if (store->has_failed)
         bell_capture_end(recorder, CAPTURE_NO_MEMORY);

@@ -88,8 +88,8 @@ static void finish(capture_recorder *recorder) {
     if (recorder->last_sequence)
         return;
     bell_engine *engine = recorder->engine;
-    engine->witness = NULL;
-    bell_mixer_set_witness(engine->host->mix, NULL);
+    engine->observer = NULL;
+    bell_mixer_set_observer(engine->host->mix, NULL);
     recorder->last_sequence = engine->sequence;
     bell_monitor_enter(&recorder->monitor);
     bell_capture_end(recorder, CAPTURE_STOPPED);
@@ -123,13 +123,14 @@ void bell_capture_close(capture_recorder *recorder) {
     }
 }
 
-// All that the streams and rings hold reaches the journal with the first block.
+// All that the streams and rings hold reaches the journal with the first resource.
 static uint64_t feed_bytes(const bell_engine *engine) {
     uint64_t byte_count = 0;
-    for (uint32_t id = 1; id < engine->blocks.records.count; id++) {
-        const block_record *block = &engine->blocks.records.items[id];
-        if (bell_block_is_lent(block) && (block->kind == BLOCK_WINDOWS || block->kind == BLOCK_PUSHED))
-            byte_count += block->byte_count;
+    for (uint32_t id = 1; id < engine->resources.records.count; id++) {
+        const resource_record *resource = &engine->resources.records.items[id];
+        if (bell_resource_is_lent(resource) &&
+            (resource->kind == RESOURCE_WINDOWS || resource->kind == RESOURCE_PUSHED))
+            byte_count += resource->byte_count;
     }
     return byte_count;
 }
@@ -149,7 +150,7 @@ static bell_result launch(capture_recorder *recorder, const char *path) {
     recorder->journal.ring =
         bell_allocate_zeroed(&engine->allocator, 1, (size_t)recorder->journal.ring_bytes);
     recorder->journal.marks =
-        bell_allocate_zeroed(&engine->allocator, engine->config.block_capacity, sizeof(feed_mark));
+        bell_allocate_zeroed(&engine->allocator, engine->config.resource_capacity, sizeof(feed_mark));
     recorder->writer.record = bell_allocate(&engine->allocator, JOURNAL_RECORD_BYTES);
     if (!recorder->journal.ring || !recorder->journal.marks || !recorder->writer.record)
         return BELL_FAIL_MEMORY(&engine->error, "a capture's buffers");
@@ -184,8 +185,8 @@ bell_result bell_capture_start(bell_engine *engine, const char *path, const bell
         bell_free(&engine->allocator, recorder);
         return BELL_FAIL_MEMORY(&engine->error, "a capture");
     }
-    recorder->witness = bell_capture_note_taker();
-    recorder->journal.witness = bell_capture_journal_keeper();
+    recorder->observer = bell_capture_note_taker();
+    recorder->journal.observer = bell_capture_journal_observer();
     recorder->engine = engine;
     recorder->allocator = engine->allocator;
     recorder->options = options;
@@ -202,8 +203,8 @@ bell_result bell_capture_start(bell_engine *engine, const char *path, const bell
     recorder->older = before;
     engine->host->capture = recorder;
     engine->host->close_capture = bell_capture_close;
-    engine->witness = &recorder->witness;
-    bell_mixer_set_witness(engine->host->mix, &recorder->journal.witness);
+    engine->observer = &recorder->observer;
+    bell_mixer_set_observer(engine->host->mix, &recorder->journal.observer);
     return BELL_OK;
 }
 

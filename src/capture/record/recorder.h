@@ -1,8 +1,8 @@
 // A capture that is being recorded, on three threads.
 //
-// The game's thread queues notes: each packet, and the blocks and names that go with it. The mixer's thread
-// keeps a journal in a ring: when each packet applied, what its feeds held, and a hash of its output. The
-// writer follows the journal, and takes the notes up to a packet wherever one applied.
+// The game's thread queues notes: each packet, and the resources and names that go with it. The mixer's
+// thread keeps a journal in a ring: when each packet applied, what its feeds held, and a hash of its output.
+// The writer follows the journal, and takes the notes up to a packet wherever one applied.
 //
 // In place of the first packet comes the opening, which tells how the mixer stood once that had applied.
 #ifndef BELL_CAPTURE_RECORD_RECORDER_H
@@ -44,21 +44,21 @@ typedef struct feed_mark {
 
 /// The mixer's thread owns all but `read_bytes`.
 typedef struct capture_journal {
-    mixer_witness witness;
+    mixer_observer observer;
     char *ring;
     _Atomic uint64_t written_bytes, read_bytes;
     uint64_t next_byte; ///< Of a record that is not yet published.
     uint64_t ring_bytes;
     uint64_t hash;
     bool has_begun;
-    feed_mark *marks;                       ///< By block id.
-    uint32_t source_blocks[WIRE_MAX_SLOTS]; ///< By slot.
+    feed_mark *marks;                          ///< By resource id.
+    uint32_t source_resources[WIRE_MAX_SLOTS]; ///< By slot.
 } capture_journal;
 
 /// The game's thread prepares it, the mixer's fills it, and the writer frees it.
 typedef struct capture_opening {
-    struct lent_block *by_id, *by_memory;
-    uint32_t block_count;
+    struct lent_resource *by_id, *by_memory;
+    uint32_t resource_count;
     bool omits_sound;
     capture_record *packet, *state; ///< Until they are filled, their lengths are the room that they have.
 } capture_opening;
@@ -74,7 +74,7 @@ typedef struct capture_writer {
 } capture_writer;
 
 typedef struct capture_recorder {
-    control_witness witness;
+    control_observer observer;
     bell_engine *engine;
     bell_allocator allocator;
     bell_capture_options options;
@@ -113,7 +113,7 @@ static inline bool bell_capture_silences(const capture_recorder *recorder, const
 }
 
 /// What queues the notes.
-control_witness bell_capture_note_taker(void);
+control_observer bell_capture_note_taker(void);
 
 /// Takes the oldest note off the queue, or gives NULL.
 capture_note *bell_capture_take_note(capture_recorder *recorder);
@@ -129,7 +129,7 @@ const wire_packet *bell_opening_fill(capture_recorder *recorder, mixer *mix);
 void bell_opening_free(capture_recorder *recorder);
 
 /// What keeps the journal.
-mixer_witness bell_capture_journal_keeper(void);
+mixer_observer bell_capture_journal_observer(void);
 
 /// Copies the oldest record of the journal, but leaves it there. Returns false if there is none.
 bool bell_journal_peek(const capture_recorder *recorder, capture_record *record);

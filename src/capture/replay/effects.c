@@ -44,7 +44,7 @@ static bell_result read_design(bell_replay *replay, const capture_effect *stored
     return bell_effect_measure(design, byte_count, &replay->error);
 }
 
-bell_result bell_replay_build_effect(bell_replay *replay, const capture_block *given,
+bell_result bell_replay_build_effect(bell_replay *replay, const capture_resource *given,
                                      replay_payload payload) {
     const capture_effect *stored = bell_payload_take(&payload, 1, sizeof *stored);
     REPLAY_REQUIRE(stored && stored->type < EFFECT_TYPE_COUNT && stored->channel_count &&
@@ -60,9 +60,9 @@ bell_result bell_replay_build_effect(bell_replay *replay, const capture_block *g
     size_t byte_count;
     if (read_design(replay, stored, payload, &options, &design, &byte_count) != BELL_OK)
         return replay->error.code = BELL_ERROR_FORMAT;
-    replay_block *block;
-    BELL_TRY(bell_replay_add_block(replay, given, byte_count, &block));
-    block->is_stand_in = stored->type == BELL_EFFECT_CUSTOM;
-    replay->info.bypassed_effect_count += block->is_stand_in;
-    return bell_effect_build(bell_replay_memory(block), &design, &replay->error);
+    replay_resource *resource;
+    BELL_TRY(bell_replay_add_resource(replay, given, byte_count, &resource));
+    resource->is_stand_in = stored->type == BELL_EFFECT_CUSTOM;
+    replay->info.bypassed_effect_count += resource->is_stand_in;
+    return bell_effect_build(bell_replay_memory(resource), &design, &replay->error);
 }

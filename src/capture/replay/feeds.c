@@ -11,9 +11,10 @@ static bool repeats_a_window(const capture_mailbox *mailbox, uint32_t place) {
 
 bell_result bell_replay_set_mailbox(bell_replay *replay, replay_payload payload) {
     const capture_mailbox *mailbox = bell_payload_take(&payload, 1, sizeof *mailbox);
-    replay_block *block = mailbox ? bell_replay_find(replay, mailbox->block, BLOCK_WINDOWS) : NULL;
-    REPLAY_REQUIRE(block, "a mailbox has no stream");
-    wire_windows *cache = bell_replay_memory(block);
+    replay_resource *resource =
+        mailbox ? bell_replay_find(replay, mailbox->resource, RESOURCE_WINDOWS) : NULL;
+    REPLAY_REQUIRE(resource, "a mailbox has no stream");
+    wire_windows *cache = bell_replay_memory(resource);
     cache->last_serial = mailbox->last_serial;
     cache->arrived_bits = mailbox->arrived_bits;
     for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
@@ -24,9 +25,9 @@ bell_result bell_replay_set_mailbox(bell_replay *replay, replay_payload payload)
 }
 
 // The channels of `to` are `stride` frames apart.
-static bell_result copy_run(bell_replay *replay, const replay_block *block, const capture_run *run,
+static bell_result copy_run(bell_replay *replay, const replay_resource *resource, const capture_run *run,
                             replay_payload payload, float *to, size_t stride) {
-    for (uint32_t channel = 0; !block->is_stand_in && channel < block->channel_count; channel++) {
+    for (uint32_t channel = 0; !resource->is_stand_in && channel < resource->channel_count; channel++) {
         const void *samples = bell_payload_take(&payload, run->frame_count, sizeof(float));
         REPLAY_REQUIRE(samples, "a feed's samples are missing");
         memcpy(to + channel * stride, samples, sizeof(float) * run->frame_count);
@@ -36,23 +37,23 @@ static bell_result copy_run(bell_replay *replay, const replay_block *block, cons
 
 bell_result bell_replay_fill_window(bell_replay *replay, replay_payload payload) {
     const capture_run *run = bell_payload_take(&payload, 1, sizeof *run);
-    replay_block *block = run ? bell_replay_find(replay, run->block, BLOCK_WINDOWS) : NULL;
-    REPLAY_REQUIRE(block && run->place < WIRE_WINDOW_COUNT && run->frame_count <= WIRE_WINDOW_FRAMES,
+    replay_resource *resource = run ? bell_replay_find(replay, run->resource, RESOURCE_WINDOWS) : NULL;
+    REPLAY_REQUIRE(resource && run->place < WIRE_WINDOW_COUNT && run->frame_count <= WIRE_WINDOW_FRAMES,
                    "a window has no place in a stream");
-    return copy_run(replay, block, run, payload,
-                    bell_window_samples(bell_replay_memory(block), run->place, block->channel_count),
+    return copy_run(replay, resource, run, payload,
+                    bell_window_samples(bell_replay_memory(resource), run->place, resource->channel_count),
                     WIRE_WINDOW_FRAMES);
 }
 
 bell_result bell_replay_push(bell_replay *replay, replay_payload payload) {
     const capture_run *run = bell_payload_take(&payload, 1, sizeof *run);
-    replay_block *block = run ? bell_replay_find(replay, run->block, BLOCK_PUSHED) : NULL;
-    REPLAY_REQUIRE(block, "pushed frames have no ring");
-    wire_pushed *ring = bell_replay_memory(block);
+    replay_resource *resource = run ? bell_replay_find(replay, run->resource, RESOURCE_PUSHED) : NULL;
+    REPLAY_REQUIRE(resource, "pushed frames have no ring");
+    wire_pushed *ring = bell_replay_memory(resource);
     const uint32_t within = run->place & (ring->capacity_frames - 1);
     REPLAY_REQUIRE(run->frame_count <= ring->capacity_frames - within, "pushed frames overrun their ring");
     ring->written = run->place + run->frame_count;
     ring->start_frames = run->start_frames;
     ring->is_final = run->is_final;
-    return copy_run(replay, block, run, payload, ring->samples + within, ring->capacity_frames);
+    return copy_run(replay, resource, run, payload, ring->samples + within, ring->capacity_frames);
 }

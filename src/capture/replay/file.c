@@ -6,16 +6,16 @@
 #include <stdio.h>
 
 // Above what any engine has, and over eight months at the highest rate.
-#define MAX_BLOCK_CAPACITY (1U << 21)
+#define MAX_RESOURCE_CAPACITY (1U << 21)
 #define MAX_FIRST_FRAME ((uint64_t)1 << 42)
 
 static const char cut_short[] = "is cut short", damaged[] = "is damaged";
 
-static bool is_sound_config(const wire_config *config) {
+static bool is_valid_config(const wire_config *config) {
     const uint32_t channels = config->channel_count;
     return config->rate >= 8000 && config->rate <= 192000 && channels && channels <= BELL_MAX_CHANNELS &&
-           (channels == 1 || channels % 2 == 0) && config->block_capacity &&
-           config->block_capacity <= MAX_BLOCK_CAPACITY && config->smooth_frames <= config->rate / 50;
+           (channels == 1 || channels % 2 == 0) && config->resource_capacity &&
+           config->resource_capacity <= MAX_RESOURCE_CAPACITY && config->smooth_frames <= config->rate / 50;
 }
 
 static bell_result read_header(bell_replay *replay, const char **fault) {
@@ -36,7 +36,7 @@ static bell_result read_header(bell_replay *replay, const char **fault) {
         *fault = cut_short;
         return BELL_OK;
     }
-    if (header->checksum != bell_header_checksum(header) || !is_sound_config(&header->config))
+    if (header->checksum != bell_header_checksum(header) || !is_valid_config(&header->config))
         return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, NULL, "the capture's header is damaged");
     header->library_version[sizeof header->library_version - 1] = 0;
     return BELL_OK;
@@ -104,7 +104,7 @@ static void explain_end(bell_replay *replay) {
                  bell_capture_end_reason(check->end));
 }
 
-bell_result bell_replay_survey(bell_replay *replay) {
+bell_result bell_replay_scan(bell_replay *replay) {
     const char *fault = NULL;
     BELL_TRY(read_header(replay, &fault));
     const uint64_t start = replay->end_offset = replay->offset;

@@ -7,7 +7,7 @@
 
 // The length of each command of version 1, by family and operation. An arrangement's members come on top.
 static const uint16_t command_bytes[][WIRE_RESAMPLE + 1] = {
-    [WIRE_BLOCKS] = {[WIRE_BIND] = sizeof(wire_bind), [WIRE_UNBIND] = sizeof(wire_command)},
+    [WIRE_RESOURCES] = {[WIRE_BIND] = sizeof(wire_bind), [WIRE_UNBIND] = sizeof(wire_command)},
     [WIRE_SLOTS] = {[WIRE_ADD_PAGE] = sizeof(wire_command),
                     [WIRE_USE_HRTF] = sizeof(wire_command),
                     [WIRE_START] = sizeof(wire_start),
@@ -45,28 +45,29 @@ static bool has_right_length(const wire_command *command) {
 }
 
 static bus_life life_of(const bell_replay *replay, uint32_t id) {
-    return ((const mix_bus *)replay->mix->blocks[id])->life;
+    return ((const mix_bus *)replay->mix->resources[id])->life;
 }
 
 static bell_result admit_bus_state(bell_replay *replay, wire_bus_state *state) {
     REPLAY_REQUIRE(life_of(replay, state->command.target) != BUS_GONE && state->life != BUS_UNBORN &&
                        (uint32_t)state->life <= BUS_GONE,
                    "a bus's state is out of order");
-    REPLAY_REQUIRE(!state->taps_block || bell_replay_translate(replay, &state->taps_block, BLOCK_TAP_SET),
+    REPLAY_REQUIRE(!state->taps_resource ||
+                       bell_replay_translate(replay, &state->taps_resource, RESOURCE_TAP_SET),
                    "a bus's taps are missing");
     return BELL_OK;
 }
 
 // A bus that is gone may have left the mixer's list, so no outlet may lead to it or from it.
 static bell_result admit_bus_set(bell_replay *replay, wire_bus_set *set, bool *is_needed) {
-    const uint32_t which_count = set->to_block ? OUTLET_PRE_FADER + 1 : BUS_VALUE_COUNT;
-    REPLAY_REQUIRE(!set->to_block || bell_replay_translate(replay, &set->to_block, BLOCK_BUS),
+    const uint32_t which_count = set->to_resource ? OUTLET_PRE_FADER + 1 : BUS_VALUE_COUNT;
+    REPLAY_REQUIRE(!set->to_resource || bell_replay_translate(replay, &set->to_resource, RESOURCE_BUS),
                    "an outlet leads to no bus");
     REPLAY_REQUIRE(set->which < which_count && set->line < LINE_COUNT &&
-                       bell_replay_is_sound_change(&set->change) && bell_replay_is_modest(set->quiet_value),
+                       bell_replay_is_valid_change(&set->change) && bell_replay_is_modest(set->quiet_value),
                    "a change to a bus is out of range");
     const bus_life from = life_of(replay, set->command.target);
-    const bus_life to = set->to_block ? life_of(replay, set->to_block) : from;
+    const bus_life to = set->to_resource ? life_of(replay, set->to_resource) : from;
     REPLAY_REQUIRE(from != BUS_UNBORN && to != BUS_UNBORN, "it changes a bus that has not been added");
     *is_needed = from != BUS_GONE && to != BUS_GONE;
     return BELL_OK;
@@ -75,55 +76,57 @@ static bell_result admit_bus_set(bell_replay *replay, wire_bus_set *set, bool *i
 static bell_result admit_bus_command(bell_replay *replay, wire_command *command, bool *is_needed) {
     if (command->operation == WIRE_BUS_SORT)
         return BELL_OK;
-    REPLAY_REQUIRE(bell_replay_translate(replay, &command->target, BLOCK_BUS), "a bus is missing");
+    REPLAY_REQUIRE(bell_replay_translate(replay, &command->target, RESOURCE_BUS), "a bus is missing");
     return command->operation == WIRE_BUS_STATE ? admit_bus_state(replay, (wire_bus_state *)command)
                                                 : admit_bus_set(replay, (wire_bus_set *)command, is_needed);
 }
 
 static bell_result admit_member(bell_replay *replay, wire_arrange *arrange, uint32_t index) {
     wire_member *member = &arrange->members[index];
-    REPLAY_REQUIRE(bell_replay_translate(replay, &member->block, BLOCK_EFFECT), "an effect is missing");
+    REPLAY_REQUIRE(bell_replay_translate(replay, &member->resource, RESOURCE_EFFECT), "an effect is missing");
     REPLAY_REQUIRE(bell_replay_is_brief(member->fade_frames), "a fade is too long");
     for (uint32_t other = 0; other < index; other++)
-        REPLAY_REQUIRE(arrange->members[other].block != member->block, "an effect is in its chain twice");
+        REPLAY_REQUIRE(arrange->members[other].resource != member->resource,
+                       "an effect is in its chain twice");
     // One that is not there is silence.
-    bell_replay_translate(replay, &member->side_chain_block, BLOCK_BUS_OUTPUT);
+    bell_replay_translate(replay, &member->side_chain_resource, RESOURCE_BUS_OUTPUT);
     return BELL_OK;
 }
 
-static bell_result admit_arrange(bell_replay *replay, replay_block *chain, wire_arrange *arrange) {
+static bell_result admit_arrange(bell_replay *replay, replay_resource *chain, wire_arrange *arrange) {
     REPLAY_REQUIRE(arrange->channel_count && arrange->channel_count <= BELL_MAX_CHANNELS,
                    "a chain's channel count is out of range");
-    REPLAY_REQUIRE((!arrange->bus_block || bell_replay_translate(replay, &arrange->bus_block, BLOCK_BUS)) &&
-                       (!arrange->output_block ||
-                        bell_replay_translate(replay, &arrange->output_block, BLOCK_BUS_OUTPUT)),
-                   "a chain's bus or output is missing");
-    chain->held_ids[0] = arrange->output_block;
+    REPLAY_REQUIRE(
+        (!arrange->bus_resource || bell_replay_translate(replay, &arrange->bus_resource, RESOURCE_BUS)) &&
+            (!arrange->output_resource ||
+             bell_replay_translate(replay, &arrange->output_resource, RESOURCE_BUS_OUTPUT)),
+        "a chain's bus or output is missing");
+    chain->held_ids[0] = arrange->output_resource;
     chain->held_count = 1;
     for (uint32_t index = 0; index < arrange->member_count; index++) {
         BELL_TRY(admit_member(replay, arrange, index));
-        chain->held_ids[chain->held_count++] = arrange->members[index].block;
-        chain->held_ids[chain->held_count++] = arrange->members[index].side_chain_block;
+        chain->held_ids[chain->held_count++] = arrange->members[index].resource;
+        chain->held_ids[chain->held_count++] = arrange->members[index].side_chain_resource;
     }
     return BELL_OK;
 }
 
 // A blend of two values can round to just outside their range, so a value is clamped rather than refused.
 static bell_result admit_effect_set(bell_replay *replay, wire_effect_set *set, bool *is_needed) {
-    const replay_block *effect = bell_replay_find(replay, set->block, BLOCK_EFFECT);
+    const replay_resource *effect = bell_replay_find(replay, set->resource, RESOURCE_EFFECT);
     REPLAY_REQUIRE(effect && (uint32_t)set->parameter < RAMPED_PARAMETER_COUNT &&
-                       bell_replay_is_sound_change(&set->change),
+                       bell_replay_is_valid_change(&set->change),
                    "a change has no effect, or is out of range");
     const bell_parameter_info *info = bell_parameter_describe(set->parameter);
     set->change.target = bell_clampf(set->change.target, info->low, info->high);
     set->change.from = bell_clampf(set->change.from, info->low, info->high);
-    set->block = effect->id;
+    set->resource = effect->id;
     *is_needed = !effect->is_stand_in;
     return BELL_OK;
 }
 
 static bell_result admit_effect_command(bell_replay *replay, wire_command *command, bool *is_needed) {
-    replay_block *chain = bell_replay_find(replay, command->target, BLOCK_CHAIN);
+    replay_resource *chain = bell_replay_find(replay, command->target, RESOURCE_CHAIN);
     REPLAY_REQUIRE(chain, "a chain is missing");
     command->target = chain->id;
     return command->operation == WIRE_ARRANGE
@@ -139,7 +142,7 @@ static bell_result admit(bell_replay *replay, wire_command *command, bool *is_ne
         return admit_bus_command(replay, command, is_needed);
     case WIRE_EFFECTS:
         return admit_effect_command(replay, command, is_needed);
-    case WIRE_BLOCKS:
+    case WIRE_RESOURCES:
         *is_needed = false;
         return command->operation == WIRE_UNBIND ? bell_replay_unbind(replay, command->target) : BELL_OK;
     case WIRE_TAPS: // Nobody reads them, and they do not change the sound.
@@ -162,7 +165,7 @@ bell_result bell_replay_apply(bell_replay *replay, replay_payload payload) {
         REPLAY_REQUIRE(payload.byte_count >= sizeof *command && command->word_count &&
                            bell_payload_take(&payload, command->word_count, 8) && has_right_length(command),
                        "a command is unknown, or its length is wrong");
-        has_unbound |= command->family == WIRE_BLOCKS && command->operation == WIRE_UNBIND;
+        has_unbound |= command->family == WIRE_RESOURCES && command->operation == WIRE_UNBIND;
         bool is_needed = true;
         BELL_TRY(admit(replay, command, &is_needed));
         if (!is_needed)

@@ -31,11 +31,11 @@ static bell_result check_options(const bell_replay_options *options, bell_error 
 static bell_result set_up(bell_replay *replay, const char *path) {
     const bell_file_system files = bell_file_system_or_default(replay->options.file_system);
     BELL_TRY(bell_file_source_open(&files, &replay->allocator, path, &replay->file, &replay->error));
-    BELL_TRY(bell_replay_survey(replay));
+    BELL_TRY(bell_replay_scan(replay));
     wire_config config = replay->header.config;
     replay->path = bell_copy_string(&replay->allocator, path);
-    replay->own_ids = bell_allocate_zeroed(&replay->allocator, config.block_capacity, sizeof(uint32_t));
-    config.block_capacity *= 2; // Some blocks outlive their ids in the file.
+    replay->own_ids = bell_allocate_zeroed(&replay->allocator, config.resource_capacity, sizeof(uint32_t));
+    config.resource_capacity *= 2; // Some resources outlive their ids in the file.
     void *memory =
         replay->path && replay->own_ids ? bell_allocate(&replay->allocator, bell_mixer_bytes(&config)) : NULL;
     if (!memory)
@@ -100,7 +100,7 @@ static bell_result compare(bell_replay *replay, replay_payload payload) {
 static bell_result take_record(bell_replay *replay) {
     const replay_payload payload = {(const char *)(replay->record + 1), replay->record->byte_count};
     switch ((record_kind)replay->record->kind) {
-    case RECORD_BLOCK:
+    case RECORD_RESOURCE:
         return bell_replay_bind(replay, payload);
     case RECORD_LABEL:
         return bell_replay_label(replay, payload);
@@ -181,13 +181,13 @@ void bell_replay_close(bell_replay *replay) {
     const bell_allocator allocator = replay->allocator;
     if (replay->file)
         replay->file->close(replay->file);
-    for (uint32_t i = 0; i < replay->blocks.count; i++)
-        bell_free(&allocator, replay->blocks.items[i]);
+    for (uint32_t i = 0; i < replay->resources.count; i++)
+        bell_free(&allocator, replay->resources.items[i]);
     for (uint32_t number = 0; number < WIRE_MAX_SLOTS; number++) {
         bell_free(&allocator, replay->labels[number]);
         bell_free(&allocator, replay->plays[number]);
     }
-    void *const parts[] = {replay->blocks.items,
+    void *const parts[] = {replay->resources.items,
                            replay->spare_ids.items,
                            replay->own_ids,
                            replay->mix,

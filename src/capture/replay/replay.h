@@ -1,7 +1,7 @@
 // A capture that is being mixed again. The mixer trusts what it is given, so nothing reaches it unchecked.
 //
-// The file's block ids never reach it either. Each block gets an id of the replay's own, and keeps it and its
-// memory for as long as the mixer can reach it, whenever the file unbinds it.
+// The file's resource ids never reach it either. Each resource gets an id of the replay's own, and keeps it
+// and its memory for as long as the mixer can reach it, whenever the file unbinds it.
 #ifndef BELL_CAPTURE_REPLAY_REPLAY_H
 #define BELL_CAPTURE_REPLAY_REPLAY_H
 
@@ -22,8 +22,8 @@
     } while (0)
 
 /// It lies just before the memory that the mixer sees.
-typedef struct replay_block {
-    _Alignas(BELL_ALIGNMENT) block_kind kind;
+typedef struct replay_resource {
+    _Alignas(BELL_ALIGNMENT) resource_kind kind;
     uint32_t id;
     uint64_t byte_count;
     uint32_t channel_count; ///< Of a feed.
@@ -32,7 +32,7 @@ typedef struct replay_block {
     bool is_bound, is_reached;
     bool is_in_use;   ///< A page that has been added.
     bool is_stand_in; ///< For a microphone, or for one of the game's own effects.
-} replay_block;
+} replay_resource;
 
 /// A play that has a label, or that has started.
 typedef struct replay_play replay_play;
@@ -61,9 +61,9 @@ struct bell_replay {
     mixer *mix;
     uint64_t hash, rendered_frames;
     uint32_t *own_ids; ///< By the file's id.
-    BELL_ARRAY(replay_block *) blocks;
+    BELL_ARRAY(replay_resource *) resources;
     BELL_ARRAY(uint32_t) spare_ids;
-    uint64_t block_bytes;
+    uint64_t resource_bytes;
     replay_play *labels[WIRE_MAX_SLOTS], *plays[WIRE_MAX_SLOTS];
 };
 
@@ -76,33 +76,34 @@ static inline const void *bell_payload_take(replay_payload *payload, uint64_t co
     return payload->bytes - count * item_bytes;
 }
 
-static inline void *bell_replay_memory(replay_block *block) {
-    return block + 1;
+static inline void *bell_replay_memory(replay_resource *resource) {
+    return resource + 1;
 }
 
 /// Reads the header, and finds how far the records are whole and how many frames they cover.
-bell_result bell_replay_survey(bell_replay *replay);
+bell_result bell_replay_scan(bell_replay *replay);
 
 /// Reads the next of the records that the survey found.
 bell_result bell_replay_read_record(bell_replay *replay);
 
-/// Makes the block of a RECORD_BLOCK.
+/// Makes the resource of a RECORD_RESOURCE.
 bell_result bell_replay_bind(bell_replay *replay, replay_payload payload);
 
-/// Makes a zeroed block for an id of the file that is free.
-bell_result bell_replay_add_block(bell_replay *replay, const capture_block *given, uint64_t byte_count,
-                                  replay_block **made);
+/// Makes a zeroed resource for an id of the file that is free.
+bell_result bell_replay_add_resource(bell_replay *replay, const capture_resource *given, uint64_t byte_count,
+                                     replay_resource **made);
 
-/// Builds an effect's block from its design.
-bell_result bell_replay_build_effect(bell_replay *replay, const capture_block *given, replay_payload payload);
+/// Builds an effect's resource from its design.
+bell_result bell_replay_build_effect(bell_replay *replay, const capture_resource *given,
+                                     replay_payload payload);
 
-/// The block that the file has bound to an id, if it is of that kind, or NULL.
-replay_block *bell_replay_find(const bell_replay *replay, uint32_t file_id, block_kind kind);
+/// The resource that the file has bound to an id, if it is of that kind, or NULL.
+replay_resource *bell_replay_find(const bell_replay *replay, uint32_t file_id, resource_kind kind);
 
 /// Frees an id of the file.
 bell_result bell_replay_unbind(bell_replay *replay, uint32_t file_id);
 
-/// Frees the unbound blocks that the mixer cannot reach.
+/// Frees the unbound resources that the mixer cannot reach.
 void bell_replay_collect(bell_replay *replay);
 
 /// Checks and applies a RECORD_PACKET.
@@ -111,14 +112,14 @@ bell_result bell_replay_apply(bell_replay *replay, replay_payload payload);
 /// Checks and loads a RECORD_STATE.
 bell_result bell_replay_load_state(bell_replay *replay, replay_payload payload);
 
-/// Checks a WIRE_SLOTS command of the right length, and gives it the replay's own block ids.
+/// Checks a WIRE_SLOTS command of the right length, and gives it the replay's own resource ids.
 bell_result bell_replay_admit_slot_command(bell_replay *replay, wire_command *command);
 
-/// Turns the file's id of a block of that kind into the replay's own. Returns false if there is none.
-static inline bool bell_replay_translate(const bell_replay *replay, uint32_t *id, block_kind kind) {
-    const replay_block *block = bell_replay_find(replay, *id, kind);
-    *id = block ? block->id : 0;
-    return block;
+/// Turns the file's id of a resource of that kind into the replay's own. Returns false if there is none.
+static inline bool bell_replay_translate(const bell_replay *replay, uint32_t *id, resource_kind kind) {
+    const replay_resource *resource = bell_replay_find(replay, *id, kind);
+    *id = resource ? resource->id : 0;
+    return resource;
 }
 
 /// Whether a number is far from overflowing. NaN is not.
@@ -131,7 +132,7 @@ static inline bool bell_replay_is_brief(uint64_t frame_count) {
     return frame_count <= BELL_BRIEF_FRAMES;
 }
 
-static inline bool bell_replay_is_sound_change(const wire_change *change) {
+static inline bool bell_replay_is_valid_change(const wire_change *change) {
     return bell_replay_is_modest(change->target) && bell_replay_is_modest(change->from) &&
            bell_replay_is_brief(change->frame_count);
 }

@@ -6,20 +6,20 @@
 // Above any detune, and so far above any pan or rate. A gain does no harm at any size.
 #define MAX_MOTION_VALUE 16384.0f
 
-static bool is_sound_value(motion_value which, float value) {
+static bool is_valid_value(motion_value which, float value) {
     return which == MOTION_GAIN ? bell_replay_is_modest(value) : fabsf(value) <= MAX_MOTION_VALUE;
 }
 
-static bool is_sound_ramp(motion_value which, const ramp *line) {
-    return bell_replay_is_brief(line->frames_left) && is_sound_value(which, line->target) &&
-           is_sound_value(which, bell_ramp_at(line, 0));
+static bool is_valid_ramp(motion_value which, const ramp *line) {
+    return bell_replay_is_brief(line->frames_left) && is_valid_value(which, line->target) &&
+           is_valid_value(which, bell_ramp_at(line, 0));
 }
 
-static bool is_sound_flag(const bool *flag) {
+static bool is_valid_flag(const bool *flag) {
     return *(const unsigned char *)flag <= 1;
 }
 
-static bool is_sound_loop(loop_span loop, uint32_t frame_count) {
+static bool is_valid_loop(loop_span loop, uint32_t frame_count) {
     return !loop.end || (loop.start < loop.end && loop.end <= frame_count);
 }
 
@@ -36,32 +36,33 @@ static bell_result check_placement(bell_replay *replay, const wire_placement *pl
 }
 
 static bell_result check_motion(bell_replay *replay, const voice_motion *motion, uint32_t frame_count) {
-    bool is_sound = is_sound_flag(&motion->paused) && is_sound_flag(&motion->keeps_time) &&
-                    is_sound_ramp(MOTION_PAN, &motion->fade_in) &&
-                    bell_replay_is_modest(motion->stop_level) && is_sound_loop(motion->loop, frame_count);
+    bool is_valid = is_valid_flag(&motion->paused) && is_valid_flag(&motion->keeps_time) &&
+                    is_valid_ramp(MOTION_PAN, &motion->fade_in) &&
+                    bell_replay_is_modest(motion->stop_level) && is_valid_loop(motion->loop, frame_count);
     for (motion_value which = 0; which < MOTION_VALUE_COUNT; which++)
-        is_sound &= is_sound_ramp(which, &motion->values[which]);
-    REPLAY_REQUIRE(is_sound, "a voice's ramps or loop are out of range");
+        is_valid &= is_valid_ramp(which, &motion->values[which]);
+    REPLAY_REQUIRE(is_valid, "a voice's ramps or loop are out of range");
     return BELL_OK;
 }
 
 static bell_result admit_source(bell_replay *replay, wire_start *start) {
-    static const block_kind kinds[] = {[WIRE_SOURCE_SAMPLES] = BLOCK_SAMPLES,
-                                       [WIRE_SOURCE_WINDOWS] = BLOCK_WINDOWS,
-                                       [WIRE_SOURCE_PUSHED] = BLOCK_PUSHED};
-    const replay_block *block = start->source_kind < BELL_COUNT_OF(kinds)
-                                    ? bell_replay_find(replay, start->source_block, kinds[start->source_kind])
-                                    : NULL;
+    static const resource_kind kinds[] = {[WIRE_SOURCE_SAMPLES] = RESOURCE_SAMPLES,
+                                          [WIRE_SOURCE_WINDOWS] = RESOURCE_WINDOWS,
+                                          [WIRE_SOURCE_PUSHED] = RESOURCE_PUSHED};
+    const replay_resource *resource =
+        start->source_kind < BELL_COUNT_OF(kinds)
+            ? bell_replay_find(replay, start->source_resource, kinds[start->source_kind])
+            : NULL;
     REPLAY_REQUIRE(start->channel_count && start->channel_count <= BELL_MAX_CHANNELS &&
                        start->frame_count <= BELL_MAX_CLIP_FRAMES && start->clip_rate <= BELL_MAX_CLIP_RATE,
                    "a clip's format is out of range");
     const uint64_t byte_count = sizeof(float) * (uint64_t)start->frame_count * start->channel_count;
-    const bool is_empty = start->source_kind == WIRE_SOURCE_SAMPLES && !start->source_block && !byte_count;
-    REPLAY_REQUIRE(
-        is_empty || (block && (block->kind == BLOCK_SAMPLES ? byte_count <= block->byte_count
-                                                            : start->channel_count == block->channel_count)),
-        "a voice's source is missing or too small");
-    start->source_block = block ? block->id : 0;
+    const bool is_empty = start->source_kind == WIRE_SOURCE_SAMPLES && !start->source_resource && !byte_count;
+    REPLAY_REQUIRE(is_empty || (resource && (resource->kind == RESOURCE_SAMPLES
+                                                 ? byte_count <= resource->byte_count
+                                                 : start->channel_count == resource->channel_count)),
+                   "a voice's source is missing or too small");
+    start->source_resource = resource ? resource->id : 0;
     return BELL_OK;
 }
 
@@ -74,7 +75,7 @@ static bell_result admit_start(bell_replay *replay, wire_start *start) {
     BELL_TRY(admit_source(replay, start));
     BELL_TRY(check_motion(replay, &start->motion, loop_limit(start->source_kind, start->frame_count)));
     BELL_TRY(check_placement(replay, &start->placement));
-    REPLAY_REQUIRE(bell_replay_translate(replay, &start->bus_block, BLOCK_BUS), "a voice has no bus");
+    REPLAY_REQUIRE(bell_replay_translate(replay, &start->bus_resource, RESOURCE_BUS), "a voice has no bus");
     REPLAY_REQUIRE(bell_replay_is_brief(start->fade_frames), "a fade is too long");
     REPLAY_REQUIRE(start->source_kind == WIRE_SOURCE_PUSHED ||
                        start->motion.position >> 32 <= BELL_MAX_CLIP_FRAMES,
@@ -87,24 +88,25 @@ static bell_result admit_route(bell_replay *replay, wire_route *route) {
                        bell_replay_is_brief(route->fade_frames),
                    "there are too many routes, or their fade is too long");
     for (uint32_t i = 0; i < route->route_count; i++)
-        REPLAY_REQUIRE(bell_replay_translate(replay, &route->routes[i].bus_block, BLOCK_BUS) &&
+        REPLAY_REQUIRE(bell_replay_translate(replay, &route->routes[i].bus_resource, RESOURCE_BUS) &&
                            bell_replay_is_modest(route->routes[i].weight),
                        "a route has no bus or no weight");
     return BELL_OK;
 }
 
 static bell_result admit_insert(bell_replay *replay, wire_insert *insert) {
-    REPLAY_REQUIRE(!insert->chain_block ||
-                       (bell_replay_translate(replay, &insert->chain_block, BLOCK_CHAIN) &&
+    REPLAY_REQUIRE(!insert->chain_resource ||
+                       (bell_replay_translate(replay, &insert->chain_resource, RESOURCE_CHAIN) &&
                         insert->chain_channel_count && insert->chain_channel_count <= BELL_MAX_CHANNELS),
                    "a voice's chain is missing, or its channel count is out of range");
-    REPLAY_REQUIRE(!insert->taps_block || bell_replay_translate(replay, &insert->taps_block, BLOCK_TAP_SET),
+    REPLAY_REQUIRE(!insert->taps_resource ||
+                       bell_replay_translate(replay, &insert->taps_resource, RESOURCE_TAP_SET),
                    "a voice's taps are missing");
     return BELL_OK;
 }
 
 static bell_result admit_page(bell_replay *replay, wire_command *command) {
-    replay_block *page = bell_replay_find(replay, command->target, BLOCK_SLOT_PAGE);
+    replay_resource *page = bell_replay_find(replay, command->target, RESOURCE_SLOT_PAGE);
     REPLAY_REQUIRE(page && !page->is_in_use && replay->mix->page_count < BELL_COUNT_OF(replay->mix->pages),
                    "a page of slots is missing, in use, or one too many");
     page->is_in_use = true;
@@ -114,8 +116,8 @@ static bell_result admit_page(bell_replay *replay, wire_command *command) {
 
 static bell_result check_set(bell_replay *replay, const wire_set *set) {
     REPLAY_REQUIRE(
-        (uint32_t)set->value < MOTION_VALUE_COUNT && is_sound_value(set->value, set->change.target) &&
-            is_sound_value(set->value, set->change.from) && bell_replay_is_brief(set->change.frame_count),
+        (uint32_t)set->value < MOTION_VALUE_COUNT && is_valid_value(set->value, set->change.target) &&
+            is_valid_value(set->value, set->change.from) && bell_replay_is_brief(set->change.frame_count),
         "a change to a voice is out of range");
     return BELL_OK;
 }
@@ -133,7 +135,7 @@ static bell_result admit_change(bell_replay *replay, const clip_reader *clip, wi
         return admit_insert(replay, (wire_insert *)command);
     case WIRE_LOOP:
         REPLAY_REQUIRE(
-            is_sound_loop(((const wire_loop *)command)->loop, loop_limit(clip->kind, clip->frame_count)),
+            is_valid_loop(((const wire_loop *)command)->loop, loop_limit(clip->kind, clip->frame_count)),
             "a loop is out of range");
         return BELL_OK;
     case WIRE_SEEK:
@@ -158,7 +160,7 @@ bell_result bell_replay_admit_slot_command(bell_replay *replay, wire_command *co
     if (command->operation == WIRE_ADD_PAGE)
         return admit_page(replay, command);
     if (command->operation == WIRE_USE_HRTF) {
-        REPLAY_REQUIRE(bell_replay_translate(replay, &command->target, BLOCK_HRTF), "an HRTF is missing");
+        REPLAY_REQUIRE(bell_replay_translate(replay, &command->target, RESOURCE_HRTF), "an HRTF is missing");
         return BELL_OK;
     }
     REPLAY_REQUIRE(command->target < replay->mix->page_count * WIRE_PAGE_SLOTS, "a slot is out of range");

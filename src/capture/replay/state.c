@@ -6,15 +6,15 @@ typedef struct state_loader {
     const bell_replay *replay;
 } state_loader;
 
-static void *find(const bell_replay *replay, archive *store, uint32_t file_id, block_kind kind) {
-    replay_block *block = bell_replay_find(replay, file_id, kind);
-    return bell_archive_require(store, block) ? bell_replay_memory(block) : NULL;
+static void *find(const bell_replay *replay, archive *store, uint32_t file_id, resource_kind kind) {
+    replay_resource *resource = bell_replay_find(replay, file_id, kind);
+    return bell_archive_require(store, resource) ? bell_replay_memory(resource) : NULL;
 }
 
 static mix_bus *load_bus(mixer_archive *self, mix_bus *bus) {
     (void)bus;
     const uint32_t id = bell_archive_count(&self->store, 0, UINT32_MAX);
-    return id ? find(((state_loader *)self)->replay, &self->store, id, BLOCK_BUS) : NULL;
+    return id ? find(((state_loader *)self)->replay, &self->store, id, RESOURCE_BUS) : NULL;
 }
 
 bell_result bell_replay_load_state(bell_replay *replay, replay_payload payload) {
@@ -28,10 +28,10 @@ bell_result bell_replay_load_state(bell_replay *replay, replay_payload payload) 
     bell_mixer_archive(&loader.archive, replay->mix);
     while (store->left_bytes && !store->has_failed) {
         const uint32_t id = bell_archive_count(store, 0, UINT32_MAX);
-        const block_kind kind = bell_archive_count(store, 0, BLOCK_BUS_OUTPUT);
+        const resource_kind kind = bell_archive_count(store, 0, RESOURCE_BUS_OUTPUT);
         void *memory = find(replay, store, id, kind);
         if (memory)
-            bell_block_archive(store, kind, memory);
+            bell_resource_archive(store, kind, memory);
     }
     REPLAY_REQUIRE(!store->has_failed, "the mixer's state is out of range, or does not fit its blocks");
     replay->info.lacks_tails |= store->omitted_count > 0;

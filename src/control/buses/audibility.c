@@ -25,7 +25,7 @@ static void mark_side_chains(bell_engine *engine) {
 static float ceiling(const bus_level *level) {
     wire_level highest;
     for (int line = 0; line < LINE_COUNT; line++) {
-        const ramp *moving = &level->picture.lines[line];
+        const ramp *moving = &level->copy.lines[line];
         const float quiet_value = level->quiet_bits >> line & 1 ? level->quiet_values[line] : 0;
         highest.lines[line] =
             bell_ramp_still(bell_maxf(bell_maxf(bell_ramp_at(moving, 0), moving->target), quiet_value));

@@ -44,7 +44,7 @@ static void on_inserts_change(bell_engine *engine, void *owner, inserts_change c
 }
 
 bell_result bell_bus_need_chain(bell_engine *engine, bus_record *bus) {
-    return bell_chain_need(engine, &bus->inserts, bus->block, engine->config.channel_count);
+    return bell_chain_need(engine, &bus->inserts, bus->resource, engine->config.channel_count);
 }
 
 bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **made) {
@@ -53,8 +53,8 @@ bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **m
         return BELL_FAIL_MEMORY(&engine->error, "a bus");
     bell_result result = bell_bus_reserve_outlets(engine, bus, 1);
     if (result == BELL_OK)
-        result = bell_block_add_zeroed(engine, BLOCK_BUS, WIRE_BUS_BYTES + sizeof(binaural_bus), "a bus",
-                                       &bus->block);
+        result = bell_resource_add_zeroed(engine, RESOURCE_BUS, WIRE_BUS_BYTES + sizeof(binaural_bus),
+                                          "a bus", &bus->resource);
     if (result != BELL_OK) {
         bell_bus_free(engine, bus);
         return result;
@@ -62,7 +62,7 @@ bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **m
     bus->name = memcpy(bus + 1, name, strlen(name) + 1);
     bus->inserts = (inserts){.on_change = on_inserts_change, .owner = bus};
     for (bus_value value = 0; value < BUS_VALUE_COUNT; value++)
-        bus->values[value].picture = bell_level_default(value);
+        bus->values[value].copy = bell_level_default(value);
     *made = bus;
     return BELL_OK;
 }
@@ -145,9 +145,9 @@ bell_result bell_bus_check_no_voices(bell_engine *engine, const bus_record *bus)
         return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, "Stop or reroute them, and call bell_update.",
                          "bus \"%s\" cannot be removed: voices use it (%u)", bus->name, bus->user_count);
     for (uint32_t i = 0;
-         bus->inserts.chain && bus->inserts.chain->output_block && i < engine->effects.chains.count; i++) {
+         bus->inserts.chain && bus->inserts.chain->output_resource && i < engine->effects.chains.count; i++) {
         const chain_record *chain = engine->effects.chains.items[i];
-        if (!chain->bus_block && bell_chain_listens_to(chain, bus->inserts.chain))
+        if (!chain->bus_resource && bell_chain_listens_to(chain, bus->inserts.chain))
             return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, NULL,
                              "bus \"%s\" cannot be removed: it is the side chain of an effect on a voice",
                              bus->name);
@@ -222,7 +222,7 @@ bell_result bell_bus_remove(bell_engine *engine, bell_bus handle) {
 void bell_bus_let_go(bell_engine *engine, bus_record *bus) {
     bell_tap_group_free(engine, bus->inserts.taps);
     bell_chain_free(engine, bus->inserts.chain);
-    bell_block_retire(engine, bus->block);
+    bell_resource_retire(engine, bus->resource);
 }
 
 void bell_bus_free(bell_engine *engine, bus_record *bus) {

@@ -16,9 +16,9 @@ enum {
 /// with the change has the new value from its first frame.
 #define BELL_DECLICK UINT32_MAX
 
-/// A picture of one of render's levels. Time does not act on a line until its change has been sent.
+/// A copy of one of render's levels. Time does not act on a line until its change has been sent.
 typedef struct bus_level {
-    wire_level picture;
+    wire_level copy;
     ramp running[LINE_COUNT]; ///< What render does meanwhile with a line whose change has yet to be sent.
     float quiet_values[LINE_COUNT];
     uint8_t changed_bits, jumped_bits, quiet_bits; ///< By line.
@@ -36,7 +36,7 @@ typedef struct bus_record {
     const char *name;
     struct bus_record *parent;
     inserts inserts;
-    uint32_t block;
+    uint32_t resource;
     uint32_t user_count; ///< Voices that have it as their own bus or as a route.
     uint32_t rank;       ///< Its place in the graph's order.
     bus_life life;
@@ -122,7 +122,7 @@ void bell_bus_dismiss(bell_engine *engine, bus_record *bus);
 /// Forgets the outlets that lead to buses that were dismissed.
 void bell_buses_prune(bus_graph *graph);
 
-/// Gives up a bus's blocks and its chain.
+/// Gives up a bus's resources and its chain.
 void bell_bus_let_go(bell_engine *engine, bus_record *bus);
 
 /// Frees a record that has let go.
@@ -141,12 +141,12 @@ void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level
 
 /// The explicit value of a level.
 static inline float bell_level_own(const bus_level *level) {
-    return level->picture.lines[LINE_OWN].target;
+    return level->copy.lines[LINE_OWN].target;
 }
 
 /// Whether it is a send that has not been removed.
 static inline bool bell_outlet_is_send(const outlet_record *outlet) {
-    return outlet->kind != OUTLET_PARENT && bell_level_is_open(&outlet->level.picture);
+    return outlet->kind != OUTLET_PARENT && bell_level_is_open(&outlet->level.copy);
 }
 
 /// A bus's send to another, or NULL.

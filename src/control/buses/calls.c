@@ -122,7 +122,7 @@ bell_result bell_bus_get_info(bell_engine *engine, bell_bus handle, bell_bus_inf
                           .trim = bell_level_own(&bus->values[BUS_TRIM]),
                           .wet = bell_level_own(&bus->values[BUS_WET]),
                           .dry = bell_level_own(&bus->values[BUS_DRY]),
-                          .audible_volume = bell_level_at(&bus->values[BUS_VOLUME].picture, 0),
+                          .audible_volume = bell_level_at(&bus->values[BUS_VOLUME].copy, 0),
                           .send_count = list_sends(bus, NULL, 0),
                           .voice_count = bus->user_count};
     for (const bus_record *above = bus->parent; above; above = above->parent)

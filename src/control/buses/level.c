@@ -14,7 +14,7 @@ void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level
                    uint32_t frame_count) {
     const unsigned bit = 1U << line;
     if (!(level->changed_bits & bit))
-        level->running[line] = level->picture.lines[line];
+        level->running[line] = level->copy.lines[line];
     if (frame_count == BELL_DECLICK) {
         frame_count = engine->config.smooth_frames;
         level->quiet_values[line] = target;
@@ -24,7 +24,7 @@ void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level
         level->jumped_bits |= bit;
         level->quiet_bits &= ~bit;
     }
-    bell_change_ramp(&level->picture.lines[line], target, frame_count);
+    bell_change_ramp(&level->copy.lines[line], target, frame_count);
     level->changed_bits |= bit;
     bell_bus_touch(&engine->buses, bus);
 }
@@ -65,7 +65,7 @@ static outlet_record *open_outlet(bell_engine *engine, bus_record *bus, bus_reco
     outlet_record *outlet = find(bus, to, kind);
     if (!outlet) {
         outlet = &bus->outlets.items[bus->outlets.count++];
-        *outlet = (outlet_record){to, kind, {.picture = bell_level_still(0, gain)}};
+        *outlet = (outlet_record){to, kind, {.copy = bell_level_still(0, gain)}};
     }
     outlet->level.changed_bits = (1U << LINE_COUNT) - 1;
     move_gate(engine, bus, outlet, 1, frame_count);
@@ -88,7 +88,7 @@ void bell_bus_open_send(bell_engine *engine, bus_record *bus, bus_record *to, fl
     const outlet_kind kind = pre_fader ? OUTLET_PRE_FADER : OUTLET_POST_FADER;
     outlet_record *send = bell_bus_send_to(bus, to);
     if (send && send->kind == kind && bell_level_own(&send->level) == gain &&
-        !bell_level_is_moving(&send->level.picture))
+        !bell_level_is_moving(&send->level.copy))
         return;
     if (send && send->kind != kind)
         bell_bus_shut(engine, bus, send, frame_count);
@@ -98,7 +98,7 @@ void bell_bus_open_send(bell_engine *engine, bus_record *bus, bus_record *to, fl
         bell_bus_move(engine, bus, &send->level, LINE_SHARE, 1, BELL_DECLICK);
         bell_bus_move(engine, bus, &send->level, LINE_OFFSET, 0, BELL_DECLICK);
         engine->buses.has_new_targets = true;
-    } else if (send->level.picture.lines[LINE_GATE].frames_left) {
+    } else if (send->level.copy.lines[LINE_GATE].frames_left) {
         bell_bus_move(engine, bus, &send->level, LINE_GATE, 1, frame_count);
     }
     bell_bus_move(engine, bus, &send->level, LINE_OWN, gain, frame_count);

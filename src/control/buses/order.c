@@ -9,7 +9,7 @@ static bus_record *next_target(bus_record *bus) {
         return bus->visited_count < bus->planned_count ? bus->planned_targets[bus->visited_count++] : NULL;
     while (bus->visited_count < bus->outlets.count) {
         const outlet_record *outlet = &bus->outlets.items[bus->visited_count++];
-        if (bell_level_is_open(&outlet->level.picture))
+        if (bell_level_is_open(&outlet->level.copy))
             return outlet->to;
     }
     return NULL;

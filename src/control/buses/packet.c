@@ -5,11 +5,11 @@
 static bool advance_level(bus_level *level, uint64_t frame_count) {
     for (int line = 0; line < LINE_COUNT; line++) {
         if (level->changed_bits >> line & 1)
-            bell_change_wait(&level->picture.lines[line], &level->running[line], frame_count);
+            bell_change_wait(&level->copy.lines[line], &level->running[line], frame_count);
         else
-            bell_ramp_advance(&level->picture.lines[line], frame_count);
+            bell_ramp_advance(&level->copy.lines[line], frame_count);
     }
-    return level->changed_bits || bell_level_is_moving(&level->picture);
+    return level->changed_bits || bell_level_is_moving(&level->copy);
 }
 
 static bool advance_levels(bus_record *bus, uint64_t frame_count) {
@@ -21,7 +21,7 @@ static bool advance_levels(bus_record *bus, uint64_t frame_count) {
         bus_level *level = &bus->outlets.items[i].level;
         const bool is_level_busy = advance_level(level, frame_count);
         is_busy |= is_level_busy;
-        if (is_level_busy || bell_level_is_open(&level->picture))
+        if (is_level_busy || bell_level_is_open(&level->copy))
             bus->outlets.items[kept++] = bus->outlets.items[i];
     }
     bus->outlets.count = kept;
@@ -71,20 +71,21 @@ size_t bell_buses_packet_bytes(const bell_engine *engine) {
 static void write_state(wire_packet *packet, bus_record *bus) {
     if (!bus->has_new_state)
         return;
-    wire_bus_state *state = bell_packet_append(packet, WIRE_BUSES, WIRE_BUS_STATE, bus->block, sizeof *state);
-    *state = (wire_bus_state){state->command, bus->life, bell_taps_block(bus->inserts.taps)};
+    wire_bus_state *state =
+        bell_packet_append(packet, WIRE_BUSES, WIRE_BUS_STATE, bus->resource, sizeof *state);
+    *state = (wire_bus_state){state->command, bus->life, bell_taps_resource(bus->inserts.taps)};
     bus->has_new_state = false;
 }
 
-static void write_level(wire_packet *packet, const bus_record *bus, bus_level *level, uint32_t to_block,
+static void write_level(wire_packet *packet, const bus_record *bus, bus_level *level, uint32_t to_resource,
                         uint32_t which) {
     for (unsigned bits = level->changed_bits; bits; bits &= bits - 1) {
         const int line = __builtin_ctz(bits);
-        wire_bus_set *set = bell_packet_append(packet, WIRE_BUSES, WIRE_BUS_SET, bus->block, sizeof *set);
+        wire_bus_set *set = bell_packet_append(packet, WIRE_BUSES, WIRE_BUS_SET, bus->resource, sizeof *set);
         *set = (wire_bus_set){
             .command = set->command,
-            .change = bell_change_from_ramp(&level->picture.lines[line], level->jumped_bits >> line & 1),
-            .to_block = to_block,
+            .change = bell_change_from_ramp(&level->copy.lines[line], level->jumped_bits >> line & 1),
+            .to_resource = to_resource,
             .which = which,
             .line = (uint16_t)line,
             .has_quiet_value = level->quiet_bits >> line & 1,
@@ -105,7 +106,7 @@ void bell_buses_write(bell_engine *engine, wire_packet *packet) {
             write_level(packet, bus, &bus->values[value], 0, value);
         for (uint32_t i = 0; i < bus->outlets.count; i++) {
             outlet_record *outlet = &bus->outlets.items[i];
-            write_level(packet, bus, &outlet->level, outlet->to->block, outlet->kind);
+            write_level(packet, bus, &outlet->level, outlet->to->resource, outlet->kind);
         }
     }
     if (graph->has_new_shape)

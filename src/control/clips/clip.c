@@ -85,7 +85,7 @@ void bell_clip_settle(bell_engine *engine, clip_entry *entry) {
     clip->channel_count = data->channel_count;
     clip->frame_count = data->frame_count;
     clip->samples = data->samples;
-    clip->block = content->block;
+    clip->resource = content->resource;
     if (data->loop_count)
         clip->loop = (loop_span){data->loops[0].start_frame, data->loops[0].end_frame};
     if (clip->state == CLIP_VOID && entry->fallback) {

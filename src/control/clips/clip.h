@@ -16,9 +16,9 @@ typedef struct clip_record {
     wire_source_kind source_kind;
     uint32_t rate, channel_count, frame_count;
     loop_span loop; ///< The one that the file names, if any.
-    uint32_t block;
+    uint32_t resource;
     bool is_internal;        ///< Its voice is the engine's own, which stopping a bus's voices leaves alone.
-    const float *samples;    ///< The block's memory, which nobody writes: one channel after another.
+    const float *samples;    ///< The resource's memory, which nobody writes: one channel after another.
     const bell_error *error; ///< Why it is void, or NULL.
     bell_voice newest_voice;
     clip_content *content; ///< NULL once it has been abandoned.

@@ -1,9 +1,9 @@
 // What clips play, shared by all that have the same, and the budget that it is paid from.
 #include "control/engine.h"
 
-#define CONTENT_KEY(content) &(content)->manner, (content)->key_bytes
+#define CONTENT_KEY(content) &(content)->mode, (content)->key_bytes
 
-_Static_assert(offsetof(clip_content, identity) == offsetof(clip_content, manner) + sizeof(load_manner),
+_Static_assert(offsetof(clip_content, identity) == offsetof(clip_content, mode) + sizeof(load_mode),
                "the key is unbroken");
 
 bell_result bell_budget_take(bell_engine *engine, uint64_t byte_count, const char *what, bell_error *error) {
@@ -35,17 +35,17 @@ void bell_origin_drop(bell_engine *engine, clip_origin *origin) {
 }
 
 bell_result bell_content_create(bell_engine *engine, wire_source_kind kind, clip_origin *origin,
-                                load_manner manner, clip_content **made) {
+                                load_mode mode, clip_content **made) {
     const uint32_t identity_bytes = origin ? origin->identity_bytes : 0;
     clip_content *content = *made =
         bell_allocate_record(&engine->allocator, sizeof *content + identity_bytes);
     if (!content)
         return BELL_FAIL_MEMORY(&engine->error, "a clip");
     *content = (clip_content){
-        .reference_count = 1, .state = CLIP_LOADING, .kind = kind, .origin = origin, .manner = manner};
+        .reference_count = 1, .state = CLIP_LOADING, .kind = kind, .origin = origin, .mode = mode};
     if (origin) {
         origin->reference_count++;
-        content->key_bytes = sizeof manner + identity_bytes;
+        content->key_bytes = sizeof mode + identity_bytes;
         memcpy(content->identity, origin->identity, identity_bytes);
     }
     return BELL_OK;
@@ -55,13 +55,12 @@ static uint64_t paid_bytes(const clip_data *data) {
     return data->samples ? bell_sample_bytes(data->frame_count, data->channel_count) : 0;
 }
 
-bell_result bell_content_edit(bell_engine *engine, const load_manner *manner, clip_data *data,
+bell_result bell_content_edit(bell_engine *engine, const load_mode *mode, clip_data *data,
                               bell_error *error) {
-    if (!manner->edit)
+    if (!mode->edit)
         return BELL_OK;
     const uint64_t before = paid_bytes(data);
-    const bell_result result =
-        bell_clip_data_edit(data, manner->edit, manner->user, &engine->allocator, error);
+    const bell_result result = bell_clip_data_edit(data, mode->edit, mode->user, &engine->allocator, error);
     bell_budget_return(engine, before - paid_bytes(data));
     return result;
 }
@@ -74,14 +73,14 @@ void bell_content_discard(bell_engine *engine, clip_data *data) {
 bell_result bell_content_fill(bell_engine *engine, clip_content *content, clip_data *data,
                               bell_error *error) {
     if (data->samples) {
-        if (bell_blocks_reserve(engine, 1) != BELL_OK) {
+        if (bell_resources_reserve(engine, 1) != BELL_OK) {
             bell_content_discard(engine, data);
             *error = engine->error;
             return error->code;
         }
         content->byte_count = paid_bytes(data);
-        content->block =
-            bell_block_add(engine, BLOCK_SAMPLES, data->samples, (size_t)content->byte_count, NULL);
+        content->resource =
+            bell_resource_add(engine, RESOURCE_SAMPLES, data->samples, (size_t)content->byte_count, NULL);
     }
     content->data = *data;
     *data = (clip_data){0};
@@ -90,7 +89,7 @@ bell_result bell_content_fill(bell_engine *engine, clip_content *content, clip_d
 }
 
 bool bell_content_matches(const clip_content *a, const clip_content *b) {
-    return a->key_bytes == b->key_bytes && memcmp(&a->manner, CONTENT_KEY(b)) == 0;
+    return a->key_bytes == b->key_bytes && memcmp(&a->mode, CONTENT_KEY(b)) == 0;
 }
 
 clip_content *bell_content_find(const bell_engine *engine, const clip_content *like) {
@@ -111,7 +110,7 @@ void bell_content_drop(bell_engine *engine, clip_content *content) {
         bell_job_abandon(content->job);
     bell_origin_drop(engine, content->origin);
     bell_budget_return(engine, content->byte_count);
-    bell_block_retire(engine, content->block);
+    bell_resource_retire(engine, content->resource);
     content->data.samples = NULL;
     bell_clip_data_free(&content->data, &engine->allocator);
     bell_free(&engine->allocator, content->queue);

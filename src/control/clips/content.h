@@ -13,17 +13,17 @@ typedef enum clip_state {
 } clip_state;
 
 /// What is made of an origin's bytes. It has no padding, since it is compared as bytes.
-typedef struct load_manner {
+typedef struct load_mode {
     bell_clip_editor *edit;
     void *user;
     uintptr_t is_stream;
-} load_manner;
+} load_mode;
 
 typedef struct clip_content {
     uint32_t reference_count;
     clip_state state;
     wire_source_kind kind;
-    uint32_t block;      ///< Owns the samples or the ring, once it is not 0.
+    uint32_t resource;   ///< Owns the samples or the ring, once it is not 0.
     uint64_t byte_count; ///< Taken from the budget.
     clip_data data;
     clip_origin *origin;       ///< NULL if there is nothing to read again.
@@ -33,8 +33,8 @@ typedef struct clip_content {
     bell_clip nameless_handle; ///< What a load of it without a name last gave.
     uint64_t underrun_count;
     uint32_t key_bytes;
-    /// The key is the manner, and after it the origin's identity. Equal keys give equal samples.
-    load_manner manner;
+    /// The key is the mode, and after it the origin's identity. Equal keys give equal samples.
+    load_mode mode;
     char identity[];
 } clip_content;
 
@@ -49,12 +49,11 @@ void bell_origin_drop(bell_engine *engine, clip_origin *origin);
 
 /// Makes content that is yet to load, with one reference. It shares `origin`, which may be NULL.
 bell_result bell_content_create(bell_engine *engine, wire_source_kind kind, clip_origin *origin,
-                                load_manner manner, clip_content **made);
+                                load_mode mode, clip_content **made);
 
-/// Edits the content's samples as its manner says, and gives back to the budget what that saves. Any thread
+/// Edits the content's samples as its mode says, and gives back to the budget what that saves. Any thread
 /// may call it on data of its own.
-bell_result bell_content_edit(bell_engine *engine, const load_manner *manner, clip_data *data,
-                              bell_error *error);
+bell_result bell_content_edit(bell_engine *engine, const load_mode *mode, clip_data *data, bell_error *error);
 
 /// Makes content ready with data whose samples are paid for. It takes the data over, also if it fails.
 bell_result bell_content_fill(bell_engine *engine, clip_content *content, clip_data *data, bell_error *error);

@@ -41,7 +41,7 @@ static bell_result begin(bell_engine *engine, clip_content *content, bool in_bac
     if (!bell_table_reserve(&engine->clips.contents, &engine->allocator, 1))
         return BELL_FAIL_MEMORY(&engine->error, "a clip");
     // A blocking load into memory is over before the origin's bytes could matter.
-    if (!origin->is_paid_for && (in_background || content->manner.is_stream)) {
+    if (!origin->is_paid_for && (in_background || content->mode.is_stream)) {
         BELL_TRY(bell_budget_take(engine, origin->held_bytes, "a copy of the file", &engine->error));
         origin->is_paid_for = true;
     }
@@ -101,10 +101,10 @@ static bell_result load_with(bell_engine *engine, clip_origin *origin, const bel
                              bell_clip *clip) {
     bell_clip_options options;
     BELL_TRY(bell_clip_begin_load(engine, given, &options, clip));
-    const load_manner manner = {options.edit, options.edit ? options.user : NULL, options.stream != 0};
+    const load_mode mode = {options.edit, options.edit ? options.user : NULL, options.stream != 0};
     clip_content *wanted;
     BELL_TRY(bell_content_create(engine, options.stream ? WIRE_SOURCE_WINDOWS : WIRE_SOURCE_SAMPLES, origin,
-                                 manner, &wanted));
+                                 mode, &wanted));
     const bell_result result = load(engine, wanted, &options, clip);
     bell_content_drop(engine, wanted);
     return result;
@@ -127,7 +127,7 @@ bell_result bell_clip_reload(bell_engine *engine, bell_clip clip, bool backgroun
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Load the new content under the clip's name.",
                          "the clip has no file to read again");
     clip_content *content;
-    BELL_TRY(bell_content_create(engine, old->kind, old->origin, old->manner, &content));
+    BELL_TRY(bell_content_create(engine, old->kind, old->origin, old->mode, &content));
     content->nameless_handle = old->nameless_handle;
     bell_result result = begin(engine, content, background);
     if (result == BELL_OK)

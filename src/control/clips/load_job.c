@@ -14,10 +14,10 @@ static bell_result check_is_wanted(load_job *job) {
 }
 
 static bell_result edit(load_job *job) {
-    job->is_editing = job->manner.edit != NULL;
+    job->is_editing = job->mode.edit != NULL;
     bell_result result = check_is_wanted(job);
     if (result == BELL_OK)
-        result = bell_content_edit(job->engine, &job->manner, &job->data, &job->error);
+        result = bell_content_edit(job->engine, &job->mode, &job->data, &job->error);
     job->is_editing = false;
     return result;
 }
@@ -25,7 +25,7 @@ static bell_result edit(load_job *job) {
 static bell_result decode(load_job *job, file_decoder *decoder) {
     bell_engine *engine = job->engine;
     const audio_facts *facts = bell_decode_facts(decoder);
-    if (!job->manner.is_stream) {
+    if (!job->mode.is_stream) {
         const uint64_t byte_count = bell_sample_bytes(facts->frame_count, facts->channel_count);
         BELL_TRY(bell_budget_take(engine, byte_count, "its samples", &job->error));
         const bell_result result = bell_decode_whole(
@@ -41,7 +41,7 @@ static bell_result decode(load_job *job, file_decoder *decoder) {
 
 static bell_result open_and_decode(load_job *job) {
     BELL_TRY(check_is_wanted(job));
-    const source_use use = job->manner.is_stream ? SOURCE_FOR_STREAMING : SOURCE_FOR_LOADING;
+    const source_use use = job->mode.is_stream ? SOURCE_FOR_STREAMING : SOURCE_FOR_LOADING;
     byte_source *source;
     BELL_TRY(job->origin->open(job->origin, use, &job->watch, &source, &job->error));
     file_decoder *decoder = NULL;
@@ -73,7 +73,7 @@ static void deliver(bell_engine *engine, load_job *job) {
             bell_error_add_subject(&job->error, job->origin->label);
         content->state = CLIP_VOID;
         content->error = &job->error;
-    } else if (content->origin->held_bytes && !content->manner.is_stream) {
+    } else if (content->origin->held_bytes && !content->mode.is_stream) {
         bell_origin_drop(engine, content->origin);
         content->origin = NULL;
     }
@@ -95,8 +95,7 @@ bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_b
                         : NULL;
     if (!job)
         return BELL_FAIL_MEMORY(&engine->error, "a load");
-    *job = (load_job){
-        .engine = engine, .origin = content->origin, .manner = content->manner, .content = content};
+    *job = (load_job){.engine = engine, .origin = content->origin, .mode = content->mode, .content = content};
     if (!store->host) {
         bell_job_run(job);
     } else if (!in_background) {

@@ -10,7 +10,7 @@ typedef struct load_job {
     bell_error error;
     bell_engine *engine; ///< The runner uses only its allocator and its budget.
     clip_origin *origin;
-    load_manner manner;
+    load_mode mode;
     source_watch watch;
     _Atomic float progress;
     /// The game's editor may be running. Once a cancelled job has been seen without it, that never runs.

@@ -102,7 +102,7 @@ static bell_result fill_with_pcm(bell_engine *engine, clip_content *content, cli
         for (size_t frame = 0; frame < data->frame_count; frame++)
             data->samples[channel * data->frame_count + frame] =
                 interleaved[frame * data->channel_count + channel];
-    BELL_TRY(bell_content_edit(engine, &content->manner, data, &engine->error));
+    BELL_TRY(bell_content_edit(engine, &content->mode, data, &engine->error));
     return bell_content_fill(engine, content, data, &engine->error);
 }
 
@@ -123,7 +123,7 @@ bell_result bell_clip_load_pcm(bell_engine *engine, const float *samples, uint32
     BELL_TRY(bell_clip_check_room(engine, entry));
     clip_content *content;
     BELL_TRY(bell_content_create(engine, WIRE_SOURCE_SAMPLES, NULL,
-                                 (load_manner){options.edit, options.user, false}, &content));
+                                 (load_mode){options.edit, options.user, false}, &content));
     clip_data data = {
         .format = "pcm", .rate = sample_rate, .channel_count = channel_count, .frame_count = frame_count};
     bell_result result = fill_with_pcm(engine, content, &data, samples);

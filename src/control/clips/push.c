@@ -38,7 +38,7 @@ static bell_result make_queue(bell_engine *engine, const bell_push_options *opti
     const uint64_t byte_count = sizeof(wire_pushed) + bell_sample_bytes(ring_frames, options->channel_count);
     BELL_TRY(bell_budget_take(engine, byte_count, "the queue", &engine->error));
     content->byte_count = byte_count;
-    BELL_TRY(bell_blocks_reserve(engine, 1));
+    BELL_TRY(bell_resources_reserve(engine, 1));
     content->queue = bell_allocate(&engine->allocator, sizeof *content->queue);
     wire_pushed *ring = content->queue && byte_count <= SIZE_MAX
                             ? bell_allocate_zeroed(&engine->allocator, 1, (size_t)byte_count)
@@ -48,7 +48,7 @@ static bell_result make_queue(bell_engine *engine, const bell_push_options *opti
     ring->capacity_frames = ring_frames;
     ring->start_frames = frames_in(options, options->start_seconds);
     *content->queue = (push_queue){ring, limit_frames, 0};
-    content->block = bell_block_add(engine, BLOCK_PUSHED, ring, (size_t)byte_count, NULL);
+    content->resource = bell_resource_add(engine, RESOURCE_PUSHED, ring, (size_t)byte_count, NULL);
     content->data =
         (clip_data){.format = "pcm", .rate = options->sample_rate, .channel_count = options->channel_count};
     content->state = CLIP_READY;
@@ -64,7 +64,7 @@ bell_result bell_push_create(bell_engine *engine, const bell_push_options *given
     BELL_TRY(bell_sized_read(&options, given, "bell_push_options", &engine->error));
     BELL_TRY(check_options(engine, &options));
     clip_content *content;
-    BELL_TRY(bell_content_create(engine, WIRE_SOURCE_PUSHED, NULL, (load_manner){0}, &content));
+    BELL_TRY(bell_content_create(engine, WIRE_SOURCE_PUSHED, NULL, (load_mode){0}, &content));
     bell_result result = make_queue(engine, &options, content);
     if (result == BELL_OK)
         result =

@@ -1,5 +1,5 @@
 // Time on the audio clock that starts to run when render applies the next packet, such as a fade after which
-// a block can be retired. A slow packet therefore cannot cut the fade short.
+// a resource can be retired. A slow packet therefore cannot cut the fade short.
 #ifndef BELL_CONTROL_CORE_COUNTDOWN_H
 #define BELL_CONTROL_CORE_COUNTDOWN_H
 

@@ -152,7 +152,7 @@ static bell_drop judge(const bell_engine *engine, cue_play *play) {
     const bell_cue_options *rules = &play->rules;
     if (!options->loop && options->range != 0 && options->placement == BELL_PLACEMENT_WORLD &&
         engine->world.has_listener) {
-        const float distance = bell_acoustic_distance(&engine->world.listener, options->source.position);
+        const float distance = bell_spatial_distance(&engine->world.listener, options->source.position);
         if (distance >= options->range)
             return refuse(play, BELL_DROP_OUT_OF_RANGE, distance, options->range);
     }

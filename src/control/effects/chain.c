@@ -9,7 +9,7 @@ static void follow_input(const bell_engine *engine, chain_record *chain, uint32_
     chain->channel_count = chain->spreads_mono || !input_channel_count ? 2 : input_channel_count;
 }
 
-bell_result bell_chain_need(bell_engine *engine, inserts *holder, uint32_t bus_block,
+bell_result bell_chain_need(bell_engine *engine, inserts *holder, uint32_t bus_resource,
                             uint32_t input_channel_count) {
     if (holder->chain)
         return BELL_OK;
@@ -17,14 +17,14 @@ bell_result bell_chain_need(bell_engine *engine, inserts *holder, uint32_t bus_b
     chain_record *chain = bell_allocate_zeroed(&engine->allocator, 1, sizeof *chain);
     const bell_result result =
         chain && BELL_RESERVE(&engine->allocator, store->chains, store->chains.count + 1)
-            ? bell_block_add_zeroed(engine, BLOCK_CHAIN, WIRE_CHAIN_BYTES, "a chain", &chain->block)
+            ? bell_resource_add_zeroed(engine, RESOURCE_CHAIN, WIRE_CHAIN_BYTES, "a chain", &chain->resource)
             : BELL_FAIL_MEMORY(&engine->error, "a chain");
     if (result != BELL_OK) {
         bell_free(&engine->allocator, chain);
         return result;
     }
     chain->holder = holder;
-    chain->bus_block = bus_block;
+    chain->bus_resource = bus_resource;
     follow_input(engine, chain, input_channel_count);
     chain->index = store->chains.count++;
     holder->chain = store->chains.items[chain->index] = chain;
@@ -60,7 +60,7 @@ static void put_in(chain_record *chain, uint32_t index, chain_member member) {
 
 static void drop(bell_engine *engine, chain_record *chain, uint32_t index) {
     const chain_member member = take_out(chain, index);
-    bell_block_retire(engine, member.wire.block);
+    bell_resource_retire(engine, member.wire.resource);
     engine->effects.leaving_count -= is_leaving(&member);
     if (--member.effect->member_count == 0)
         bell_effect_free(engine, member.effect);
@@ -171,21 +171,21 @@ void bell_chain_move(bell_engine *engine, effect_record *effect, uint32_t index)
 }
 
 bool bell_chain_listens_to(const chain_record *chain, const chain_record *source) {
-    const uint32_t output_block = source ? source->output_block : 0;
-    for (uint32_t index = 0; chain && output_block && index < chain->members.count; index++) {
+    const uint32_t output_resource = source ? source->output_resource : 0;
+    for (uint32_t index = 0; chain && output_resource && index < chain->members.count; index++) {
         const chain_member *member = &chain->members.items[index];
-        if (!is_leaving(member) && member->wire.side_chain_block == output_block)
+        if (!is_leaving(member) && member->wire.side_chain_resource == output_resource)
             return true;
     }
     return false;
 }
 
-static void silence_listeners(bell_engine *engine, uint32_t output_block) {
+static void silence_listeners(bell_engine *engine, uint32_t output_resource) {
     for (uint32_t index = 0; index < engine->effects.chains.count; index++) {
         chain_record *chain = engine->effects.chains.items[index];
         for (uint32_t i = 0; i < chain->members.count; i++) {
-            if (chain->members.items[i].wire.side_chain_block == output_block) {
-                chain->members.items[i].wire.side_chain_block = 0;
+            if (chain->members.items[i].wire.side_chain_resource == output_resource) {
+                chain->members.items[i].wire.side_chain_resource = 0;
                 bell_chain_touch(engine, chain);
             }
         }
@@ -200,10 +200,10 @@ void bell_chain_free(bell_engine *engine, chain_record *chain) {
         drop(engine, chain, chain->members.count - 1);
     store->chains.items[chain->index] = store->chains.items[--store->chains.count];
     store->chains.items[chain->index]->index = chain->index;
-    if (chain->output_block)
-        silence_listeners(engine, chain->output_block);
-    bell_block_retire(engine, chain->output_block);
-    bell_block_retire(engine, chain->block);
+    if (chain->output_resource)
+        silence_listeners(engine, chain->output_resource);
+    bell_resource_retire(engine, chain->output_resource);
+    bell_resource_retire(engine, chain->resource);
     bell_free(&engine->allocator, chain->members.items);
     bell_free(&engine->allocator, chain);
 }

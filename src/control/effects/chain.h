@@ -22,10 +22,10 @@ typedef struct chain_member {
 /// The chain on one bus or voice.
 typedef struct chain_record {
     const inserts *holder;
-    uint32_t bus_block; ///< Of the bus that runs it, or 0 on a voice.
+    uint32_t bus_resource; ///< Of the bus that runs it, or 0 on a voice.
     BELL_ARRAY(chain_member) members;
-    uint32_t block;
-    uint32_t output_block;        ///< Where a bus leaves its output for side chains, once one has asked.
+    uint32_t resource;
+    uint32_t output_resource;     ///< Where a bus leaves its output for side chains, once one has asked.
     uint32_t input_channel_count; ///< 0 while its voice's clip is loading.
     uint32_t channel_count;       ///< That the effects process.
     uint32_t
@@ -53,7 +53,7 @@ typedef struct effect_store {
 } effect_store;
 
 /// Gives a set of inserts a chain if it has none. An empty one changes nothing.
-bell_result bell_chain_need(bell_engine *engine, inserts *holder, uint32_t bus_block,
+bell_result bell_chain_need(bell_engine *engine, inserts *holder, uint32_t bus_resource,
                             uint32_t input_channel_count);
 
 /// Fits the effects that a waiting voice was given to the channels that its clip turns out to have. `chain`

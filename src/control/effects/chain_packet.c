@@ -30,10 +30,10 @@ size_t bell_chains_packet_bytes(const bell_engine *engine) {
 
 static void write_members(chain_record *chain, wire_packet *packet) {
     wire_arrange *arrange =
-        bell_packet_append(packet, WIRE_EFFECTS, WIRE_ARRANGE, chain->block, arrange_bytes(chain));
+        bell_packet_append(packet, WIRE_EFFECTS, WIRE_ARRANGE, chain->resource, arrange_bytes(chain));
     *arrange = (wire_arrange){.command = arrange->command,
-                              .bus_block = chain->bus_block,
-                              .output_block = chain->output_block,
+                              .bus_resource = chain->bus_resource,
+                              .output_resource = chain->output_resource,
                               .channel_count = (uint16_t)chain->channel_count,
                               .spreads_mono = chain->spreads_mono,
                               .member_count = chain->members.count};
@@ -51,8 +51,8 @@ static void write_values(const chain_record *chain, wire_packet *packet) {
         for (uint32_t bits = changes_for(member); bits; bits &= bits - 1) {
             const bell_parameter parameter = __builtin_ctz(bits);
             wire_effect_set *set =
-                bell_packet_append(packet, WIRE_EFFECTS, WIRE_EFFECT_SET, chain->block, sizeof *set);
-            *set = (wire_effect_set){set->command, member->effect->changes[parameter], member->wire.block,
+                bell_packet_append(packet, WIRE_EFFECTS, WIRE_EFFECT_SET, chain->resource, sizeof *set);
+            *set = (wire_effect_set){set->command, member->effect->changes[parameter], member->wire.resource,
                                      parameter};
         }
     }

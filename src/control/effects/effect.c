@@ -101,7 +101,7 @@ static void take_options(bell_engine *engine, const effect_edit *edit, uint32_t 
         else if (bell_effect_number(before, parameter) != bell_effect_number(effect->options, parameter))
             send(engine, effect, parameter, frame_count);
         // A new state is built with the explicit values.
-        if (edit->block && !is_same_overlay(effect->overlays[parameter], BELL_NO_OVERLAY))
+        if (edit->resource && !is_same_overlay(effect->overlays[parameter], BELL_NO_OVERLAY))
             send(engine, effect, parameter, 0);
     }
     bell_free(&engine->allocator, before);
@@ -110,11 +110,11 @@ static void take_options(bell_engine *engine, const effect_edit *edit, uint32_t 
 static void connect_side_chain(bell_engine *engine, const effect_edit *edit) {
     chain_record *chain = edit->effect->chain;
     wire_member *member = &chain->members.items[current_index(edit->effect)].wire;
-    const uint32_t block = edit->side_chain ? edit->side_chain->output_block : 0;
-    if (member->side_chain_block == block && member->has_side_chain == (block != 0))
+    const uint32_t resource = edit->side_chain ? edit->side_chain->output_resource : 0;
+    if (member->side_chain_resource == resource && member->has_side_chain == (resource != 0))
         return;
-    member->side_chain_block = block;
-    member->has_side_chain = block != 0;
+    member->side_chain_resource = resource;
+    member->has_side_chain = resource != 0;
     bell_chain_touch(engine, chain);
     if (edit->side_chain)
         bell_chain_touch(engine, edit->side_chain);
@@ -123,7 +123,7 @@ static void connect_side_chain(bell_engine *engine, const effect_edit *edit) {
 // Once a voice has been widened it stays so, since a tail may still be ringing on both sides.
 static void connect_voice(bell_engine *engine, chain_record *chain, bool widens) {
     const uint32_t channel_count = widens ? chain->channel_count : chain->input_channel_count;
-    if (chain->bus_block || (chain->is_connected && chain->heard_channel_count >= channel_count))
+    if (chain->bus_resource || (chain->is_connected && chain->heard_channel_count >= channel_count))
         return;
     chain->is_connected = true;
     chain->heard_channel_count = channel_count;
@@ -133,13 +133,13 @@ static void connect_voice(bell_engine *engine, chain_record *chain, bool widens)
 void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t frame_count) {
     effect_record *effect = edit->effect;
     chain_record *chain = effect->chain;
-    if (edit->block) {
-        effect->response_block = edit->response_block;
+    if (edit->resource) {
+        effect->response_resource = edit->response_resource;
         if (effect->member_count)
             make_way(engine, effect, frame_count);
         const chain_member member = {
             .effect = effect,
-            .wire = {.block = edit->block, .group = effect->group, .fade_frames = frame_count},
+            .wire = {.resource = edit->resource, .group = effect->group, .fade_frames = frame_count},
             .type = edit->options->type,
             .response_frames = edit->response_frames};
         bell_chain_insert(engine, chain,

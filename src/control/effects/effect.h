@@ -19,8 +19,8 @@ typedef struct effect_record {
     bell_effect_options
         *options; ///< The explicit settings, with their strings and arrays, in one allocation.
     uint32_t group, member_count;
-    uint32_t response_block; ///< Of the samples that a convolution was built from.
-    uint32_t changed_bits;   ///< By parameter: which of `changes` are to be sent.
+    uint32_t response_resource; ///< Of the samples that a convolution was built from.
+    uint32_t changed_bits;      ///< By parameter: which of `changes` are to be sent.
     wire_change changes[RAMPED_PARAMETER_COUNT];
     effect_overlay overlays[RAMPED_PARAMETER_COUNT];
 } effect_record;
@@ -30,8 +30,8 @@ typedef struct effect_edit {
     effect_record *effect;
     bell_effect_options *options;
     chain_record *side_chain;
-    uint32_t block; ///< Of a new state, or 0 if ramps will do.
-    uint32_t response_frames, response_block;
+    uint32_t resource; ///< Of a new state, or 0 if ramps will do.
+    uint32_t response_frames, response_resource;
     bool widens; ///< It would make a mono signal stereo.
 } effect_edit;
 

@@ -61,10 +61,10 @@ static void keep_design(effect_design *copy, const effect_design *design) {
 
 static bell_result prepare_side_chain(bell_engine *engine, const bus_finder *finder, effect_edit *edit) {
     BELL_TRY(finder->find(engine, finder->user, edit->options->side_chain, &edit->side_chain));
-    if (edit->side_chain->output_block)
+    if (edit->side_chain->output_resource)
         return BELL_OK;
-    return bell_block_add_zeroed(engine, BLOCK_BUS_OUTPUT, sizeof(wire_bus_output), "a side chain",
-                                 &edit->side_chain->output_block);
+    return bell_resource_add_zeroed(engine, RESOURCE_BUS_OUTPUT, sizeof(wire_bus_output), "a side chain",
+                                    &edit->side_chain->output_resource);
 }
 
 static bell_result find_response(bell_engine *engine, bell_clip handle, effect_response *response) {
@@ -89,7 +89,7 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
         BELL_TRY(find_response(engine, edit->options->response, &design.response));
     size_t byte_count;
     BELL_TRY(bell_effect_measure(&design, &byte_count, &engine->error));
-    BELL_TRY(bell_blocks_reserve(engine, 1));
+    BELL_TRY(bell_resources_reserve(engine, 1));
     effect_state *state = bell_allocate_zeroed(&engine->allocator, 1,
                                                byte_count + (BELL_CAN_CAPTURE ? design_bytes(&design) : 0));
     const bell_result result = state ? bell_effect_build(state, &design, &engine->error)
@@ -98,7 +98,7 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
         bell_free(&engine->allocator, state);
         return result;
     }
-    edit->block = bell_block_add(engine, BLOCK_EFFECT, state, byte_count, NULL);
+    edit->resource = bell_resource_add(engine, RESOURCE_EFFECT, state, byte_count, NULL);
     if (BELL_CAN_CAPTURE)
         keep_design(bell_effect_design_of(state, byte_count), &design);
     edit->response_frames = (uint32_t)bell_response_frames(&design);
@@ -110,8 +110,8 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
 bell_result bell_effect_rebuild(bell_engine *engine, chain_member *member) {
     effect_edit edit = {.options = member->effect->options};
     BELL_TRY(build_state(engine, member->effect->chain, &edit));
-    bell_block_retire(engine, member->wire.block);
-    member->wire.block = edit.block;
+    bell_resource_retire(engine, member->wire.resource);
+    member->wire.resource = edit.resource;
     member->response_frames = edit.response_frames;
     member->is_sent = false;
     return BELL_OK;
@@ -145,9 +145,9 @@ static bell_result gather(bell_engine *engine, chain_record *chain, const bell_e
     clip_record *response = NULL;
     if (options.type == BELL_EFFECT_CONVOLUTION &&
         bell_clip_resolve(engine, options.response, &response) == BELL_OK)
-        edit->response_block = response->block;
+        edit->response_resource = response->resource;
     if (!edit->effect || !bell_effect_can_ramp(edit->effect->options, &options) ||
-        (response && response->block != edit->effect->response_block))
+        (response && response->resource != edit->effect->response_resource))
         BELL_TRY(build_state(engine, chain, edit));
     return edit->effect ? BELL_OK : create(engine, chain, edit);
 }
@@ -163,7 +163,7 @@ bell_result bell_effect_prepare(bell_engine *engine, chain_record *chain, effect
 }
 
 void bell_effect_abandon(bell_engine *engine, const effect_edit *edit) {
-    bell_block_retire(engine, edit->block);
+    bell_resource_retire(engine, edit->resource);
     bell_free(&engine->allocator, edit->options);
     if (edit->effect && !edit->effect->member_count)
         bell_effect_free(engine, edit->effect);

@@ -14,8 +14,8 @@
 #define EARLY_SLOTS 1024
 // Keeps the scan's bounds on the safe side of rounding.
 #define SLACK 1.001f
-// A survey costs several scans and may be of no use, so a page has one on only one update in this many.
-#define SURVEY_PERIOD 16
+// A summary costs several scans and may be of no use, so a page has one on only one update in this many.
+#define SUMMARY_PERIOD 16
 
 typedef struct ranking {
     bell_engine *engine;
@@ -104,7 +104,7 @@ static void set_bounds(bell_engine *engine, const voice_record *voice) {
     page->gain[i] = voice->motion.paused || bell_voice_has_run_out(voice) ? 0 : gain;
     page->carry[i] = fades_with_distance && gain > 0 ? gain * voice->profile->bounds.carry : INFINITY;
     page->range[i] = fades_with_distance ? voice->profile->bounds.range * SLACK : INFINITY;
-    bell_survey_forget(&page->survey);
+    bell_page_summary_invalidate(&page->summary);
 }
 
 static bell_result finish_changes(ranking *rank, voice_record *voice) {
@@ -134,11 +134,12 @@ static hurdle hurdle_of(const ranking *rank) {
                     bell_maxf(bell_merit_loudness(rank->best.bar) / max_reach, silent), silent};
 }
 
-static bool is_ruled_out(const world *space, const page_survey *survey, hurdle bar) {
-    const float loudest = space->has_listener ? bell_survey_loudest(survey, &space->listener) : INFINITY;
-    if (survey->top_priority < bar.priority)
+static bool is_ruled_out(const world *space, const page_summary *summary, hurdle bar) {
+    const float loudest =
+        space->has_listener ? bell_page_summary_loudest(summary, &space->listener) : INFINITY;
+    if (summary->top_priority < bar.priority)
         return loudest < INFINITY;
-    return loudest < (survey->top_priority > bar.priority ? bar.silent : bar.loudness);
+    return loudest < (summary->top_priority > bar.priority ? bar.silent : bar.loudness);
 }
 
 // Flags the voices of a page whose bounds allow them onto the shortlist. It has no branches, so that
@@ -166,12 +167,12 @@ static void offer_virtual(ranking *rank) {
     for (uint32_t number = 0; number < store->pages.count; number++) {
         voice_page *page = store->pages.items[number];
         const hurdle bar = hurdle_of(rank);
-        if (is_ruled_out(space, &page->survey, bar))
+        if (is_ruled_out(space, &page->summary, bar))
             continue;
         int32_t flags[VOICE_PAGE_SIZE];
         if (!flag_hopeful(space, page, bar, flags)) {
-            if (space->has_listener && (rank->engine->sequence + number) % SURVEY_PERIOD == 0)
-                page->survey = bell_survey_page(page, &space->listener);
+            if (space->has_listener && (rank->engine->sequence + number) % SUMMARY_PERIOD == 0)
+                page->summary = bell_page_summarize(page, &space->listener);
             continue;
         }
         for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++)

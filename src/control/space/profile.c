@@ -85,8 +85,7 @@ bell_result bell_profile_acquire(bell_engine *engine, const bell_profile *given,
         shared_profile *made = bell_allocate(&engine->allocator, sizeof *made);
         if (!made)
             return BELL_FAIL_MEMORY(&engine->error, "a profile");
-        *made =
-            (shared_profile){value, bell_acoustic_bounds(&value), 0, bell_pool_add(&space->profiles, made)};
+        *made = (shared_profile){value, bell_curve_bounds(&value), 0, bell_pool_add(&space->profiles, made)};
         bell_table_put(&space->profile_ids, &made->value, sizeof value, made->id);
         *shared = made;
     }

@@ -76,7 +76,7 @@ static float distance_gain(const bell_profile *profile, float distance) {
     }
 }
 
-curve_bounds bell_acoustic_bounds(const bell_profile *profile) {
+curve_bounds bell_curve_bounds(const bell_profile *profile) {
     const float near = profile->reference_distance, rolloff = profile->rolloff;
     if (profile->curve == BELL_CURVE_POWER || (profile->curve == BELL_CURVE_LINEAR && rolloff >= 1))
         return (curve_bounds){profile->max_distance, profile->max_distance};
@@ -108,13 +108,13 @@ static float gain_at(const bell_source *source, const bell_profile *profile, bel
     return gain;
 }
 
-float bell_acoustic_distance(const listener_frame *listener, bell_vec3 position) {
+float bell_spatial_distance(const listener_frame *listener, bell_vec3 position) {
     const bell_vec3 offset = minus(position, listener->given.position);
     return sqrtf(dot(offset, offset));
 }
 
-float bell_acoustic_gain(const listener_frame *listener, const bell_source *source,
-                         const bell_profile *profile) {
+float bell_spatial_gain(const listener_frame *listener, const bell_source *source,
+                        const bell_profile *profile) {
     const bell_vec3 offset = minus(source->position, listener->given.position);
     return gain_at(source, profile, offset, sqrtf(dot(offset, offset)));
 }
@@ -141,8 +141,8 @@ static float doppler_rate(const listener_frame *listener, const bell_source *sou
     return leaving > 0 ? bell_clampf(meeting / leaving, 0.25f, 4) : 4;
 }
 
-bell_spatial_mix bell_acoustic_mix(const listener_frame *listener, const bell_source *source,
-                                   const bell_profile *profile, bell_panning panning) {
+bell_spatial_mix bell_spatial_mix_of(const listener_frame *listener, const bell_source *source,
+                                     const bell_profile *profile, bell_panning panning) {
     bell_spatial_mix mix = {.size = sizeof mix, .gain = 1, .doppler_rate = 1};
     if (!listener)
         return mix;
@@ -168,7 +168,7 @@ bell_result bell_compute_spatial_mix(const bell_listener *listener, const bell_s
     BELL_TRY(bell_check_given(error, "source", source));
     BELL_TRY(bell_check_source(error, source));
     BELL_TRY(bell_profile_read(&profile, given, error));
-    bell_spatial_mix mix = bell_acoustic_mix(listener ? &frame : NULL, source, &profile, profile.panning);
+    bell_spatial_mix mix = bell_spatial_mix_of(listener ? &frame : NULL, source, &profile, profile.panning);
     if (profile.panning != BELL_PANNING_PLANAR)
         mix.pan = (float)(bell_atan2(mix.direction.x, fabsf(mix.direction.z)) * (2 / BELL_PI));
     return bell_sized_write(out, &mix, "bell_spatial_mix", error);

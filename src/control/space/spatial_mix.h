@@ -42,16 +42,16 @@ bell_result bell_listener_read(listener_frame *frame, const bell_listener *given
 bell_result bell_profile_read(bell_profile *profile, const bell_profile *given, bell_error *error);
 
 /// The distance from the listener to a point.
-float bell_acoustic_distance(const listener_frame *listener, bell_vec3 position);
+float bell_spatial_distance(const listener_frame *listener, bell_vec3 position);
 
 /// The gain from distance, cone and occlusion.
-float bell_acoustic_gain(const listener_frame *listener, const bell_source *source,
-                         const bell_profile *profile);
+float bell_spatial_gain(const listener_frame *listener, const bell_source *source,
+                        const bell_profile *profile);
 
 /// Everything but the pan by angle, which only bell_compute_spatial_mix needs. `panning` is resolved.
 /// A NULL `listener` is none.
-bell_spatial_mix bell_acoustic_mix(const listener_frame *listener, const bell_source *source,
-                                   const bell_profile *profile, bell_panning panning);
+bell_spatial_mix bell_spatial_mix_of(const listener_frame *listener, const bell_source *source,
+                                     const bell_profile *profile, bell_panning panning);
 
 /// Bounds on the distance curve, for ruling voices out cheaply: its gain at distance d is at most
 /// `carry` / d, and is 0 from `range` on. Either may be infinite.
@@ -59,6 +59,6 @@ typedef struct curve_bounds {
     float carry, range;
 } curve_bounds;
 
-curve_bounds bell_acoustic_bounds(const bell_profile *profile);
+curve_bounds bell_curve_bounds(const bell_profile *profile);
 
 #endif

@@ -6,20 +6,20 @@
 // Long enough for the slowest glide, and then for the HRTF's filters to ring out.
 #define HEAD_CHANGE_SECONDS 0.125f
 
-static bell_result add_head(bell_engine *engine, const hrtf_model *model, uint32_t *block) {
-    BELL_TRY(bell_blocks_reserve(engine, 1));
+static bell_result add_head(bell_engine *engine, const hrtf_model *model, uint32_t *resource) {
+    BELL_TRY(bell_resources_reserve(engine, 1));
     hrtf *head = bell_allocate_zeroed(&engine->allocator, 1, sizeof *head);
     if (!head)
         return BELL_FAIL_MEMORY(&engine->error, "an HRTF");
     bell_hrtf_init(head, model, engine->config.rate);
-    *block = bell_block_add(engine, BLOCK_HRTF, head, sizeof *head, NULL);
+    *resource = bell_resource_add(engine, RESOURCE_HRTF, head, sizeof *head, NULL);
     return BELL_OK;
 }
 
 bell_result bell_world_init(bell_engine *engine) {
     engine->world.panning = BELL_PANNING_HRTF;
     BELL_TRY(bell_set_default_profile(engine, NULL));
-    return add_head(engine, BELL_HRTF_BUILT_IN, &engine->world.head_block);
+    return add_head(engine, BELL_HRTF_BUILT_IN, &engine->world.hrtf_resource);
 }
 
 bell_result bell_set_listener(bell_engine *engine, const bell_listener *listener) {
@@ -48,7 +48,7 @@ bell_result bell_set_default_profile(bell_engine *engine, const bell_profile *gi
     BELL_TRY(bell_profile_read(&value, given, &engine->error));
     shared_profile *profile = &engine->world.default_profile;
     const curve_bounds before = profile->bounds;
-    *profile = (shared_profile){.value = value, .bounds = bell_acoustic_bounds(&value)};
+    *profile = (shared_profile){.value = value, .bounds = bell_curve_bounds(&value)};
     engine->world.has_changed = true;
     engine->world.has_new_bounds |=
         before.carry != profile->bounds.carry || before.range != profile->bounds.range;
@@ -69,19 +69,19 @@ bell_panning bell_get_panning(const bell_engine *engine) {
 
 static void finish_head_change(bell_engine *engine) {
     world *space = &engine->world;
-    bell_block_retire(engine, space->head_block);
-    space->head_block = space->next_head_block;
-    space->next_head_block = 0;
+    bell_resource_retire(engine, space->hrtf_resource);
+    space->hrtf_resource = space->next_hrtf_resource;
+    space->next_hrtf_resource = 0;
     space->head_is_sent = false;
     space->has_changed = true;
 }
 
 bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model, bool is_in_use) {
     world *space = &engine->world;
-    uint32_t block;
-    BELL_TRY(add_head(engine, model, &block));
-    bell_block_retire(engine, space->next_head_block);
-    space->next_head_block = block;
+    uint32_t resource;
+    BELL_TRY(add_head(engine, model, &resource));
+    bell_resource_retire(engine, space->next_hrtf_resource);
+    space->next_hrtf_resource = resource;
     space->head_wait = bell_countdown_start(engine, bell_frames_of(engine, HEAD_CHANGE_SECONDS));
     space->has_changed = true;
     if (!is_in_use)
@@ -90,7 +90,7 @@ bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model, bo
 }
 
 void bell_world_advance(bell_engine *engine) {
-    if (engine->world.next_head_block && bell_countdown_is_over(engine, &engine->world.head_wait))
+    if (engine->world.next_hrtf_resource && bell_countdown_is_over(engine, &engine->world.head_wait))
         finish_head_change(engine);
 }
 
@@ -100,7 +100,8 @@ size_t bell_world_packet_bytes(const bell_engine *engine) {
 
 void bell_world_write(bell_engine *engine, wire_packet *packet) {
     if (!engine->world.head_is_sent)
-        bell_packet_append(packet, WIRE_SLOTS, WIRE_USE_HRTF, engine->world.head_block, sizeof(wire_command));
+        bell_packet_append(packet, WIRE_SLOTS, WIRE_USE_HRTF, engine->world.hrtf_resource,
+                           sizeof(wire_command));
     engine->world.head_is_sent = true;
 }
 

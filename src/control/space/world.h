@@ -27,7 +27,7 @@ typedef struct world {
     id_table profile_ids; ///< By value.
 
     // A change of HRTF passes through equal-power panning, since one head's weights mean nothing to another.
-    uint32_t head_block, next_head_block;
+    uint32_t hrtf_resource, next_hrtf_resource;
     bool head_is_sent;
     countdown head_wait;
 } world;

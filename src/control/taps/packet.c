@@ -39,7 +39,7 @@ void bell_taps_write(bell_engine *engine, wire_packet *packet) {
             const tap_history *history = history_of(store, number);
             wire_tap_place *place =
                 bell_packet_append(packet, WIRE_TAPS, WIRE_TAP_PLACE, number, sizeof *place);
-            *place = (wire_tap_place){place->command, history ? history->block : 0, 0};
+            *place = (wire_tap_place){place->command, history ? history->resource : 0, 0};
         }
     }
     if (store->pool.live_count) {

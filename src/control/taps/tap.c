@@ -49,15 +49,15 @@ static bell_result read_options(bell_engine *engine, const tap_group *group, con
     return check_bands(engine, options);
 }
 
-static bell_result build_block(bell_engine *engine, const tap_group *group, const bell_tap_options *options,
-                               tap_history *history) {
+static bell_result build_resource(bell_engine *engine, const tap_group *group,
+                                  const bell_tap_options *options, tap_history *history) {
     const size_t ring_bytes = bell_align(sizeof(wire_tap) + history->chunk_count * sizeof(wire_chunk));
     const size_t byte_count = ring_bytes + (options->measure_loudness ? bell_loudness_bytes() : 0);
-    BELL_TRY(bell_blocks_reserve(engine, 1));
+    BELL_TRY(bell_resources_reserve(engine, 1));
     wire_tap *tap = bell_allocate_zeroed(&engine->allocator, 1, byte_count);
     if (!tap)
         return BELL_FAIL_MEMORY(&engine->error, "a tap");
-    *tap = (wire_tap){.set_block = group->block,
+    *tap = (wire_tap){.set_resource = group->resource,
                       .point = options->point,
                       .channel = options->channel,
                       .chunk_count = history->chunk_count,
@@ -65,7 +65,7 @@ static bell_result build_block(bell_engine *engine, const tap_group *group, cons
     if (tap->meter_offset)
         bell_loudness_init((char *)tap + tap->meter_offset, engine->config.rate,
                            options->channel == BELL_ALL_CHANNELS ? engine->config.channel_count : 1);
-    history->block = bell_block_add(engine, BLOCK_TAP, tap, byte_count, NULL);
+    history->resource = bell_resource_add(engine, RESOURCE_TAP, tap, byte_count, NULL);
     return BELL_OK;
 }
 
@@ -85,7 +85,7 @@ static bell_result build_history(bell_engine *engine, const tap_group *group, co
     history->window = (float *)((char *)history + window_offset);
     history->analyser = bell_spectrum_init((char *)history + spectrum_offset, window);
     history->chunk_count = chunk_count;
-    const bell_result result = build_block(engine, group, options, history);
+    const bell_result result = build_resource(engine, group, options, history);
     if (result != BELL_OK)
         bell_free(&engine->allocator, history);
     else
@@ -98,7 +98,7 @@ static void set_history(bell_engine *engine, tap_record *tap, tap_history *histo
     tap_store *store = &engine->taps;
     if (tap->history) {
         store->report_bytes -= bell_tap_report_bytes(tap->history->chunk_count);
-        bell_block_retire(engine, tap->history->block);
+        bell_resource_retire(engine, tap->history->resource);
         bell_free(&engine->allocator, tap->history);
     }
     tap->history = history;
@@ -131,7 +131,7 @@ void bell_tap_group_free(bell_engine *engine, tap_group *group) {
         free_tap(engine, tap);
     }
     connect(engine, group->holder, NULL);
-    bell_block_retire(engine, group->block);
+    bell_resource_retire(engine, group->resource);
     bell_free(&engine->allocator, group);
 }
 
@@ -143,8 +143,9 @@ static bell_result add_to_group(bell_engine *engine, tap_group *group, const bel
     BELL_TRY(read_options(engine, group, given, &options));
     if (engine->taps.pool.live_count == BELL_MAX_TAPS)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL, "the limit is %d taps", BELL_MAX_TAPS);
-    if (!group->block)
-        BELL_TRY(bell_block_add_zeroed(engine, BLOCK_TAP_SET, sizeof(tap_set), "a tap", &group->block));
+    if (!group->resource)
+        BELL_TRY(
+            bell_resource_add_zeroed(engine, RESOURCE_TAP_SET, sizeof(tap_set), "a tap", &group->resource));
     tap_record *tap = bell_allocate(&engine->allocator, sizeof *tap);
     const bell_result result = tap && bell_pool_reserve(&engine->taps.pool, &engine->allocator, 1)
                                    ? build_history(engine, group, &options, &history)

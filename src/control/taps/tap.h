@@ -13,12 +13,12 @@ typedef struct tap_group {
     inserts *holder;
     uint32_t channel_count; ///< The most that the sound there can have.
     struct tap_record *first;
-    uint32_t block; ///< A tap_set.
+    uint32_t resource; ///< A tap_set.
 } tap_group;
 
 /// All that a tap has heard since it started, in one allocation.
 typedef struct tap_history {
-    uint32_t block;          ///< Render's wire_tap.
+    uint32_t resource;       ///< Render's wire_tap.
     uint64_t start_sequence; ///< Reports from before this packet are about another tap.
     uint64_t band_frame;     ///< When the bands were last moved.
     bell_levels levels;      ///< From the newest report, but for `rms` and `peak`.
@@ -51,9 +51,9 @@ bell_result bell_tap_resolve(bell_engine *engine, bell_tap tap, tap_record **rec
 bell_result bell_tap_add(bell_engine *engine, inserts *holder, uint32_t channel_count,
                          const bell_tap_options *options, bell_tap *tap);
 
-/// The block of a group, or 0 for NULL.
-static inline uint32_t bell_taps_block(const tap_group *group) {
-    return group ? group->block : 0;
+/// The resource of a group, or 0 for NULL.
+static inline uint32_t bell_taps_resource(const tap_group *group) {
+    return group ? group->resource : 0;
 }
 
 /// Whether a group, which may be NULL, has a tap at `point`.

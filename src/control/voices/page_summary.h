@@ -7,23 +7,23 @@
 struct voice_page;
 
 /// How the voices stood as heard from one place. All zero rules nothing out.
-typedef struct page_survey {
+typedef struct page_summary {
     bell_vec3 ear;
     /// No voice was nearer than this, and none that was out of range was nearer than this to coming into it.
     float clearance;
     float loudest; ///< An upper bound, before the buses.
     int32_t top_priority;
-} page_survey;
+} page_summary;
 
 /// Surveys a page from where the listener is.
-page_survey bell_survey_page(const struct voice_page *page, const listener_frame *listener);
+page_summary bell_page_summarize(const struct voice_page *page, const listener_frame *listener);
 
 /// An upper bound on the loudness of the same voices from where the listener is now. It may be infinite.
-float bell_survey_loudest(const page_survey *survey, const listener_frame *listener);
+float bell_page_summary_loudest(const page_summary *summary, const listener_frame *listener);
 
 /// Call it when a virtual voice moves, or its priority or its bounds change.
-static inline void bell_survey_forget(page_survey *survey) {
-    survey->clearance = 0;
+static inline void bell_page_summary_invalidate(page_summary *summary) {
+    summary->clearance = 0;
 }
 
 #endif

@@ -9,14 +9,14 @@ float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice
         return 1;
     bell_source source = bell_voice_source(&engine->voices, voice, 0);
     source.occlusion = bell_minf(source.occlusion, voice->occlusion.target);
-    return bell_acoustic_gain(&engine->world.listener, &source, &voice->profile->value);
+    return bell_spatial_gain(&engine->world.listener, &source, &voice->profile->value);
 }
 
 static wire_spread spread_for(const bell_engine *engine, bell_panning panning) {
     if (panning == BELL_PANNING_PLANAR)
         return WIRE_PLANAR;
     const bool has_ears =
-        engine->config.channel_count == 2 && engine->world.has_listener && !engine->world.next_head_block;
+        engine->config.channel_count == 2 && engine->world.has_listener && !engine->world.next_hrtf_resource;
     return panning == BELL_PANNING_HRTF && has_ears ? WIRE_BINAURAL : WIRE_SPEAKERS;
 }
 
@@ -38,7 +38,7 @@ void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint
                                                     : space->panning;
     const bell_source source = bell_voice_source(&engine->voices, voice, glide_blocks * BELL_BLOCK_FRAMES);
     const bell_spatial_mix mix =
-        bell_acoustic_mix(space->has_listener ? &space->listener : NULL, &source, profile, panning);
+        bell_spatial_mix_of(space->has_listener ? &space->listener : NULL, &source, profile, panning);
 
     const float focus = mix.distance < profile->head_radius ? mix.distance / profile->head_radius : 1;
     const bell_vec3 direction = {mix.direction.x * focus, mix.direction.y * focus, mix.direction.z * focus};

@@ -110,7 +110,7 @@ static bool is_out_of_range(const bell_engine *engine, const play_request *play)
     const bell_profile *profile = &play->profile->value;
     return profile->curve == BELL_CURVE_POWER && !play->options->loop && engine->world.has_listener &&
            play->options->placement == BELL_PLACEMENT_WORLD &&
-           bell_acoustic_distance(&engine->world.listener, play->options->source.position) >=
+           bell_spatial_distance(&engine->world.listener, play->options->source.position) >=
                profile->max_distance;
 }
 

@@ -22,8 +22,8 @@
         *made = (type){made->command, __VA_ARGS__};                                                          \
     } while (0)
 
-static uint32_t bus_block(const bell_engine *engine, uint32_t index) {
-    return bell_bus_at(&engine->buses, index)->block;
+static uint32_t bus_resource(const bell_engine *engine, uint32_t index) {
+    return bell_bus_at(&engine->buses, index)->resource;
 }
 
 static const chain_record *connected_chain(const voice_record *voice) {
@@ -38,7 +38,7 @@ static bool needs_fade_in(const slot_record *slot) {
         voice->changes & JUMPED_FROM_SILENCE || (voice->changes & CHANGED_VALUE << MOTION_GAIN &&
                                                  bell_ramp_at(&voice->motion.values[MOTION_GAIN], 0) < 1e-6f);
     // One that keeps time may find that its start has passed. Render leaves out the fade if it has not.
-    if (slot->is_debut)
+    if (slot->is_first_start)
         return voice->motion.keeps_time && voice->motion.start_frame;
     return !gain_rises && !(voice->changes & CHANGED_PAUSE);
 }
@@ -47,15 +47,15 @@ static bool needs_fade_in(const slot_record *slot) {
 static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_record *slot) {
     const voice_record *voice = slot->voice;
     const clip_record *clip = voice->clip;
-    const bool was_running = !slot->is_debut && !(voice->changes & (CHANGED_POSITION | CHANGED_PAUSE));
+    const bool was_running = !slot->is_first_start && !(voice->changes & (CHANGED_POSITION | CHANGED_PAUSE));
     wire_start *start = bell_packet_append(packet, WIRE_SLOTS, WIRE_START, voice->slot, sizeof *start);
     start->motion = voice->motion;
     start->motion_frame = was_running || voice->motion.keeps_time ? voice->motion_frame : BELL_NEVER;
     bell_voice_place(engine, voice, 0, &start->placement);
-    start->source_block = slot->source_block;
+    start->source_resource = slot->source_resource;
     start->frame_count = clip->frame_count;
     start->clip_rate = clip->rate;
-    start->bus_block = bus_block(engine, voice->bus_index);
+    start->bus_resource = bus_resource(engine, voice->bus_index);
     start->fade_frames = needs_fade_in(slot) ? engine->config.smooth_frames : 0;
     start->source_kind = (uint8_t)clip->source_kind;
     start->channel_count = (uint8_t)clip->channel_count;
@@ -89,13 +89,13 @@ static void write_routes(const bell_engine *engine, wire_packet *packet, const s
         const uint32_t bus_index = voice->extras->routes[i].bus_index;
         const float weight = voice->extras->routes[i].weight;
         if (bus_index != voice->bus_index && weight > 0) {
-            route->routes[route->route_count].bus_block = bus_block(engine, bus_index);
+            route->routes[route->route_count].bus_resource = bus_resource(engine, bus_index);
             route->routes[route->route_count++].weight = weight;
             rest -= weight;
         }
     }
     if (rest > 1e-6f) {
-        route->routes[route->route_count].bus_block = bus_block(engine, voice->bus_index);
+        route->routes[route->route_count].bus_resource = bus_resource(engine, voice->bus_index);
         route->routes[route->route_count++].weight = rest;
     }
 }
@@ -113,8 +113,8 @@ static void write_changes(const bell_engine *engine, wire_packet *packet, slot_r
         write_routes(engine, packet, slot);
     if (changes & CHANGED_INSERTS && voice->extras) {
         const chain_record *chain = connected_chain(voice);
-        APPEND(wire_insert, WIRE_INSERT, chain ? chain->block : 0, chain ? chain->heard_channel_count : 0,
-               bell_taps_block(voice->extras->inserts.taps), 0);
+        APPEND(wire_insert, WIRE_INSERT, chain ? chain->resource : 0, chain ? chain->heard_channel_count : 0,
+               bell_taps_resource(voice->extras->inserts.taps), 0);
     }
     if (changes & CHANGED_POSITION)
         APPEND(wire_seek, WIRE_SEEK, (uint32_t)(motion->position >> 32), slot->seek_frames);
@@ -154,15 +154,15 @@ static void write_slot(bell_engine *engine, wire_packet *packet, slot_record *sl
 
 size_t bell_slots_packet_bytes(const bell_engine *engine) {
     const slot_store *store = &engine->slots;
-    return (store->page_blocks.count + store->records.count) * sizeof(wire_command) +
+    return (store->page_resources.count + store->records.count) * sizeof(wire_command) +
            store->used_count * (sizeof(wire_place) + OTHER_BYTES);
 }
 
 void bell_slots_write(bell_engine *engine, wire_packet *packet) {
     slot_store *store = &engine->slots;
-    for (; store->sent_page_count < store->page_blocks.count; store->sent_page_count++)
+    for (; store->sent_page_count < store->page_resources.count; store->sent_page_count++)
         bell_packet_append(packet, WIRE_SLOTS, WIRE_ADD_PAGE,
-                           store->page_blocks.items[store->sent_page_count], sizeof(wire_command));
+                           store->page_resources.items[store->sent_page_count], sizeof(wire_command));
     const float glide_seconds =
         bell_clampf((float)engine->elapsed_seconds, SHORTEST_GLIDE_SECONDS, LONGEST_GLIDE_SECONDS);
     const uint32_t glide_blocks =

@@ -6,18 +6,18 @@
 static bell_result add_page(bell_engine *engine) {
     slot_store *store = &engine->slots;
     if (!BELL_RESERVE(&engine->allocator, store->records, store->records.count + WIRE_PAGE_SLOTS) ||
-        !BELL_RESERVE(&engine->allocator, store->page_blocks, store->page_blocks.count + 1))
+        !BELL_RESERVE(&engine->allocator, store->page_resources, store->page_resources.count + 1))
         return BELL_FAIL_MEMORY(&engine->error, "more real voices");
     // It counts first, to claim the room that the blocks keep for it.
-    engine->blocks.slot_page_count++;
-    const bell_result result =
-        bell_block_add_zeroed(engine, BLOCK_SLOT_PAGE, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES,
-                              "more real voices", &store->page_blocks.items[store->page_blocks.count]);
+    engine->resources.slot_page_count++;
+    const bell_result result = bell_resource_add_zeroed(
+        engine, RESOURCE_SLOT_PAGE, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES, "more real voices",
+        &store->page_resources.items[store->page_resources.count]);
     if (result == BELL_OK) {
-        store->page_blocks.count++;
+        store->page_resources.count++;
         store->records.count += WIRE_PAGE_SLOTS;
     }
-    engine->blocks.slot_page_count = store->page_blocks.count;
+    engine->resources.slot_page_count = store->page_resources.count;
     return result;
 }
 
@@ -33,10 +33,10 @@ bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
     bell_voice_catch_up(engine, voice);
     slot_record *slot = &store->records.items[store->first_free];
     *slot = (slot_record){.start_sequence = BELL_NEVER,
-                          .source_block = voice->clip->block,
+                          .source_resource = voice->clip->resource,
                           .report_flags = WIRE_SLOT_BUFFERING,
                           .is_starting = true,
-                          .is_debut = voice->life == VOICE_FRESH,
+                          .is_first_start = voice->life == VOICE_FRESH,
                           .is_chosen = true,
                           .needs_release = slot->needs_release};
     if (bell_clip_is_fed(voice->clip) && bell_stream_attach(engine, voice, slot) != BELL_OK) {
@@ -112,5 +112,5 @@ size_t bell_list_real_voices(const bell_engine *engine, bell_voice *voices, size
 
 void bell_slots_destroy(bell_engine *engine) {
     bell_free(&engine->allocator, engine->slots.records.items);
-    bell_free(&engine->allocator, engine->slots.page_blocks.items);
+    bell_free(&engine->allocator, engine->slots.page_resources.items);
 }

@@ -11,13 +11,13 @@ typedef struct slot_record {
     uint64_t move_sequence;  ///< and those from before this one have an outdated position or silence.
     uint64_t reroute_frame;
     struct stream_seat *feed; ///< Of a streamed or pushed clip.
-    uint32_t source_block;
+    uint32_t source_resource;
     uint32_t seek_frames, pause_frames, route_frames; ///< The fades of changes that have yet to be sent.
     ramp left_reach;         ///< Of the buses that it is crossfading away from, as of `reroute_frame`.
     uint32_t underrun_count; ///< From the newest report,
     uint8_t report_flags;    ///< and from the newest that is not outdated.
     bool is_starting;        ///< Its start has yet to be sent.
-    bool is_debut;           ///< It starts a voice that has never run.
+    bool is_first_start;     ///< It starts a voice that has never run.
     bool is_chosen;          ///< By the ranking that is under way.
     bool is_withdrawn;       ///< It is fading to virtual.
     bool sent_withdrawn, needs_release;
@@ -27,7 +27,7 @@ typedef struct slot_record {
 /// All zero is an empty store.
 typedef struct slot_store {
     BELL_ARRAY(slot_record) records;
-    BELL_ARRAY(uint32_t) page_blocks;
+    BELL_ARRAY(uint32_t) page_resources;
     uint32_t sent_page_count, used_count;
     uint32_t first_free; ///< No slot below it is free.
 } slot_store;

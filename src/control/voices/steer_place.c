@@ -25,7 +25,7 @@ static void move(bell_engine *engine, voice_record *voice, bell_vec3 position) {
         if (voice->slot != VOICE_NO_SLOT)
             voice->changes |= CHANGED_PLACE;
         else
-            bell_survey_forget(&page->survey);
+            bell_page_summary_invalidate(&page->summary);
     }
     page->x[i] = position.x;
     page->y[i] = position.y;
@@ -130,8 +130,8 @@ bell_result bell_voice_set_panning(bell_engine *engine, bell_voice handle, bell_
 
 void bell_steer_priority(bell_engine *engine, const voice_record *voice, int32_t priority) {
     voice_page *page = bell_voice_page(&engine->voices, voice->index);
-    if (priority > page->survey.top_priority)
-        bell_survey_forget(&page->survey);
+    if (priority > page->summary.top_priority)
+        bell_page_summary_invalidate(&page->summary);
     page->priority[voice->index % VOICE_PAGE_SIZE] = priority;
 }
 

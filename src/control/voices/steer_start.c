@@ -16,7 +16,7 @@ bell_result bell_voice_start_at(bell_engine *engine, bell_voice handle, uint64_t
     slot_record *slot = bell_voice_slot(engine, voice);
     if (slot) {
         // It is released and started again. A stream's windows lie outside the slot, so they stay filled.
-        slot->needs_release = slot->is_starting = slot->is_debut = true;
+        slot->needs_release = slot->is_starting = slot->is_first_start = true;
         slot->sent_withdrawn = false;
         slot->start_sequence = BELL_NEVER;
     }

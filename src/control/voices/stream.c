@@ -46,7 +46,7 @@ bell_result bell_stream_admit(bell_engine *engine, const clip_record *clip) {
 
 static bell_result start_reader(bell_engine *engine, const voice_record *voice, stream_seat *seat) {
     const clip_record *clip = voice->clip;
-    BELL_TRY(bell_blocks_reserve(engine, 1));
+    BELL_TRY(bell_resources_reserve(engine, 1));
     wire_windows *cache = bell_allocate(&engine->allocator, bell_windows_bytes(clip->channel_count));
     if (!cache)
         return BELL_FAIL_MEMORY(&engine->error, "a stream's buffer");
@@ -65,7 +65,8 @@ static bell_result start_reader(bell_engine *engine, const voice_record *voice, 
         bell_free(&engine->allocator, cache);
         return engine->error.code;
     }
-    seat->block = bell_block_add(engine, BLOCK_WINDOWS, cache, bell_windows_bytes(clip->channel_count), NULL);
+    seat->resource =
+        bell_resource_add(engine, RESOURCE_WINDOWS, cache, bell_windows_bytes(clip->channel_count), NULL);
     seat->origin = clip->content->origin;
     seat->origin->reference_count++;
     return BELL_OK;
@@ -98,7 +99,7 @@ bell_result bell_stream_attach(bell_engine *engine, voice_record *voice, slot_re
             bell_free(&engine->allocator, seat);
             return engine->error.code;
         }
-        slot->source_block = seat->block;
+        slot->source_resource = seat->resource;
     }
     if (BELL_CAN_CAPTURE && voice->clip->source_kind == WIRE_SOURCE_PUSHED && !voice->clip->is_internal)
         engine->has_played_microphone |= voice->clip->content->queue->ring->is_microphone;
@@ -190,7 +191,7 @@ static void follow_reader(bell_engine *engine, const stream_seat *seat) {
 }
 
 static void free_seat(bell_engine *engine, stream_seat *seat) {
-    bell_block_retire(engine, seat->block);
+    bell_resource_retire(engine, seat->resource);
     bell_origin_drop(engine, seat->origin);
     bell_free(&engine->allocator, seat);
 }

@@ -22,7 +22,7 @@ typedef struct voice_stream {
 typedef struct stream_seat {
     struct voice_record *voice; ///< NULL once it has given up the slot.
     clip_origin *origin;        ///< NULL for a pushed clip, which has no reader.
-    uint32_t block;
+    uint32_t resource;
     uint32_t counted_underruns;
     uint64_t counted_bytes, counted_reads;
     window_reader reader;

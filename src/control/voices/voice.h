@@ -119,7 +119,7 @@ typedef struct voice_page {
     float gain[VOICE_PAGE_SIZE], carry[VOICE_PAGE_SIZE], range[VOICE_PAGE_SIZE];
     uint64_t due_frame[VOICE_PAGE_SIZE]; ///< When a voice with no slot may end.
     uint64_t first_due_frame;
-    page_survey survey;
+    page_summary summary;
     uint64_t touched_bits[VOICE_PAGE_SIZE / 64]; ///< Voices that have changed since they were last ranked.
     voice_record records[VOICE_PAGE_SIZE];
 } voice_page;

@@ -1,25 +1,25 @@
 // Loads, reloads and unloads the banks of an engine.
 #include "documents/bank/revision.h"
 
-static void on_update(bell_engine *engine, const bell_event *event, void *shelf) {
+static void on_update(bell_engine *engine, const bell_event *event, void *store) {
     (void)engine, (void)event;
-    bell_shelf_remove_buses(shelf);
+    bell_bank_store_remove_buses(store);
 }
 
-static bell_result open_shelf(bell_engine *engine, void *state) {
-    ((bank_shelf *)state)->engine = engine;
+static bell_result open_store(bell_engine *engine, void *state) {
+    ((bank_store *)state)->engine = engine;
     return bell_subscribe(engine, BELL_EVENT_UPDATE, on_update, state);
 }
 
-static void close_shelf(bell_engine *engine, void *state) {
+static void close_store(bell_engine *engine, void *state) {
     bell_unsubscribe(engine, BELL_EVENT_UPDATE, on_update, state);
-    for (edition *bank = ((bank_shelf *)state)->editions, *next; bank; bank = next) {
+    for (revision *bank = ((bank_store *)state)->revisions, *next; bank; bank = next) {
         next = bank->next;
-        bell_edition_close(bank);
+        bell_revision_close(bank);
     }
 }
 
-const bell_kit bell_bank_kit = {sizeof(bell_kit), sizeof(bank_shelf), open_shelf, close_shelf};
+const bell_kit bell_bank_kit = {sizeof(bell_kit), sizeof(bank_store), open_store, close_store};
 
 void bell_bank_options_init(bell_bank_options *options, size_t size) {
     bell_kit_init_options(options, size, &(bell_bank_options){.size = sizeof *options});
@@ -28,29 +28,29 @@ void bell_bank_options_init(bell_bank_options *options, size_t size) {
 static bell_result check_idle(bell_engine *engine) {
     if (!engine)
         return BELL_ERROR_ARGUMENT;
-    const bank_shelf *shelf = bell_kit_find(engine, &bell_bank_kit);
-    if (shelf && shelf->is_committing)
+    const bank_store *store = bell_kit_find(engine, &bell_bank_kit);
+    if (store && store->is_committing)
         return KIT_FAIL(engine, BELL_ERROR_STATE, "Do it once that call has returned.",
                         "an event handler changed the banks while one was being put in force");
     return BELL_OK;
 }
 
-static bell_result read_edition(bell_engine *engine, const char *path, bell_problem_handler *on_problem,
-                                void *user, edition **next) {
+static bell_result read_revision(bell_engine *engine, const char *path, bell_problem_handler *on_problem,
+                                 void *user, revision **next) {
     bell_document *document;
     const bell_result result = bell_document_load(
         path, bell_get_allocator(engine), bell_get_file_system(engine), &document, bell_kit_error(engine));
     if (result == BELL_OK)
-        return bell_edition_open(engine, path, document, on_problem, user, next);
+        return bell_revision_open(engine, path, document, on_problem, user, next);
     if (on_problem)
         on_problem(bell_last_error(engine), user);
     return result;
 }
 
-static bell_result put_in_force(edition *next) {
-    if (bell_edition_check_version(next))
-        bell_edition_prepare(next, &bell_bank_shape);
-    return bell_edition_commit(next);
+static bell_result put_in_force(revision *next) {
+    if (bell_revision_check_version(next))
+        bell_revision_prepare(next, &bell_bank_shape);
+    return bell_revision_commit(next);
 }
 
 bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_bank_options *given,
@@ -60,8 +60,8 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
     KIT_TRY(check_idle(engine));
     bell_bank_options options = bell_bank_defaults();
     KIT_TRY(bell_kit_read_options(&options, given, "bell_bank_options", bell_kit_error(engine)));
-    edition *next = NULL;
-    KIT_TRY(read_edition(engine, path, options.on_problem, options.user, &next));
+    revision *next = NULL;
+    KIT_TRY(read_revision(engine, path, options.on_problem, options.user, &next));
     const uint64_t id = next->id;
     next->reread_audio = options.reread_audio;
     const bell_error before = *bell_last_error(engine);
@@ -71,16 +71,16 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
     return BELL_OK;
 }
 
-static bell_result resolve(bell_engine *engine, bell_bank bank, const edition **found) {
+static bell_result resolve(bell_engine *engine, bell_bank bank, const revision **found) {
     KIT_TRY(check_idle(engine));
-    const bank_shelf *shelf = bell_kit_find(engine, &bell_bank_kit);
-    for (*found = shelf ? shelf->editions : NULL; *found; *found = (*found)->next)
+    const bank_store *store = bell_kit_find(engine, &bell_bank_kit);
+    for (*found = store ? store->revisions : NULL; *found; *found = (*found)->next)
         if ((*found)->id == bank.id)
             return BELL_OK;
     return KIT_FAIL(engine, BELL_ERROR_STALE, NULL, bank.id ? "the bank is gone" : "the bank handle is null");
 }
 
-static edition *as_successor(edition *next, const edition *old) {
+static revision *as_successor(revision *next, const revision *old) {
     next->id = old->id;
     next->replaces = old;
     next->reread_audio = old->reread_audio;
@@ -88,22 +88,22 @@ static edition *as_successor(edition *next, const edition *old) {
 }
 
 bell_result bell_bank_reload(bell_engine *engine, bell_bank bank) {
-    const edition *old;
-    edition *next = NULL;
+    const revision *old;
+    revision *next = NULL;
     KIT_TRY(resolve(engine, bank, &old));
-    KIT_TRY(read_edition(engine, old->file.path, old->file.on_problem, old->file.user, &next));
+    KIT_TRY(read_revision(engine, old->file.path, old->file.on_problem, old->file.user, &next));
     const bell_error before = *bell_last_error(engine);
     KIT_TRY(put_in_force(as_successor(next, old)));
     if (next->reread_audio)
-        bell_edition_reread_clips(next);
+        bell_revision_reread_clips(next);
     return bell_kit_keep_error(engine, &before, BELL_OK);
 }
 
 bell_result bell_bank_unload(bell_engine *engine, bell_bank bank) {
-    const edition *old;
-    edition *next;
+    const revision *old;
+    revision *next;
     KIT_TRY(resolve(engine, bank, &old));
-    KIT_TRY(bell_edition_open(engine, old->file.path, NULL, NULL, NULL, &next));
+    KIT_TRY(bell_revision_open(engine, old->file.path, NULL, NULL, NULL, &next));
     const bell_error before = *bell_last_error(engine);
-    return bell_kit_keep_error(engine, &before, bell_edition_commit(as_successor(next, old)));
+    return bell_kit_keep_error(engine, &before, bell_revision_commit(as_successor(next, old)));
 }

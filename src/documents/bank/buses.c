@@ -13,9 +13,9 @@ static bool is_default(const char *name) {
     return false;
 }
 
-static uint32_t place_among_leaving(const bank_shelf *shelf, bell_bus bus) {
+static uint32_t place_among_leaving(const bank_store *store, bell_bus bus) {
     uint32_t place = 0;
-    while (place < shelf->leaving_count && shelf->leaving[place].id != bus.id)
+    while (place < store->leaving_count && store->leaving[place].id != bus.id)
         place++;
     return place;
 }
@@ -29,19 +29,19 @@ static bell_bus bus_named(bell_engine *engine, const char *name) {
     return (bell_bus){0};
 }
 
-static bool game_has_bus(const edition *from, const char *name) {
+static bool game_has_bus(const revision *from, const char *name) {
     const bell_bus bus = bus_named(from->engine, name);
-    return bus.id && !is_default(name) && place_among_leaving(from->shelf, bus) == from->shelf->leaving_count;
+    return bus.id && !is_default(name) && place_among_leaving(from->store, bus) == from->store->leaving_count;
 }
 
 void bell_check_bus_named(const field *at, const char *name) {
     suggestion search = {.unknown = name};
     if (is_default(search.unknown) ||
-        bell_edition_knows(bell_edition_of(at), "buses", search.unknown, game_has_bus))
+        bell_revision_knows(bell_revision_of(at), "buses", search.unknown, game_has_bus))
         return;
     for (size_t i = 0; i < KIT_COUNT_OF(default_names); i++)
         bell_suggest(&search, default_names[i]);
-    bell_edition_suggest(bell_edition_of(at), "buses", &search);
+    bell_revision_suggest(bell_revision_of(at), "buses", &search);
     bell_complain_unknown(at, "bus", &search);
 }
 
@@ -177,15 +177,15 @@ static bool merge(const field *section, const field *old, arena *memory) {
     return bell_succeeds(section, bell_buses_merge(bell_engine_of(section), buses, count));
 }
 
-static void set_leaving(bank_shelf *shelf, const char *name, bool is_leaving) {
-    const bell_bus bus = bus_named(shelf->engine, name);
+static void set_leaving(bank_store *store, const char *name, bool is_leaving) {
+    const bell_bus bus = bus_named(store->engine, name);
     if (!bus.id || is_default(name))
         return;
-    const uint32_t place = place_among_leaving(shelf, bus);
-    if (is_leaving && place == shelf->leaving_count && place < BELL_MAX_BUSES)
-        shelf->leaving[shelf->leaving_count++] = bus;
-    else if (!is_leaving && place < shelf->leaving_count)
-        shelf->leaving[place] = shelf->leaving[--shelf->leaving_count];
+    const uint32_t place = place_among_leaving(store, bus);
+    if (is_leaving && place == store->leaving_count && place < BELL_MAX_BUSES)
+        store->leaving[store->leaving_count++] = bus;
+    else if (!is_leaving && place < store->leaving_count)
+        store->leaving[place] = store->leaving[--store->leaving_count];
 }
 
 static void commit(const field *section, const field *old) {
@@ -194,27 +194,27 @@ static void commit(const field *section, const field *old) {
     bell_arena_free(&memory);
     if (!is_merged)
         return;
-    bank_shelf *shelf = bell_edition_of(section)->shelf;
+    bank_store *store = bell_revision_of(section)->store;
     EACH_FIELD (bus, old)
-        set_leaving(shelf, bus.name, true);
+        set_leaving(store, bus.name, true);
     EACH_FIELD (bus, section)
-        set_leaving(shelf, bus.name, false);
+        set_leaving(store, bus.name, false);
 }
 
-void bell_shelf_remove_buses(bank_shelf *shelf) {
-    if (!shelf->leaving_count)
+void bell_bank_store_remove_buses(bank_store *store) {
+    if (!store->leaving_count)
         return;
-    const bell_error last_error = *bell_last_error(shelf->engine);
+    const bell_error last_error = *bell_last_error(store->engine);
     // Each removal may free a parent, so the walk goes on until a whole round has removed nothing.
-    for (uint32_t before = 0; before != shelf->leaving_count;) {
-        before = shelf->leaving_count;
+    for (uint32_t before = 0; before != store->leaving_count;) {
+        before = store->leaving_count;
         for (uint32_t i = before; i--;) {
-            const bell_result result = bell_bus_remove(shelf->engine, shelf->leaving[i]);
+            const bell_result result = bell_bus_remove(store->engine, store->leaving[i]);
             if (result == BELL_OK || result == BELL_ERROR_STALE)
-                shelf->leaving[i] = shelf->leaving[--shelf->leaving_count];
+                store->leaving[i] = store->leaving[--store->leaving_count];
         }
     }
-    *bell_kit_error(shelf->engine) = last_error;
+    *bell_kit_error(store->engine) = last_error;
 }
 
 const bank_section bell_buses_section = {

@@ -1,5 +1,5 @@
-// The "clips" of a bank, and the "pack" that some come from. An edition has a hold on each clip, so a clip
-// goes with the last edition that names it.
+// The "clips" of a bank, and the "pack" that some come from. A revision has a hold on each clip, so a clip
+// goes with the last revision that names it.
 #include "documents/bank/revision.h"
 
 typedef struct held_clip {
@@ -7,12 +7,12 @@ typedef struct held_clip {
     struct held_clip *next;
 } held_clip;
 
-static bool game_has_clip(const edition *from, const char *name) {
+static bool game_has_clip(const revision *from, const char *name) {
     return bell_clip_exists(from->engine, name);
 }
 
-bool bell_edition_knows_clip(const edition *from, const char *name) {
-    return bell_edition_knows(from, "clips", name, game_has_clip);
+bool bell_revision_knows_clip(const revision *from, const char *name) {
+    return bell_revision_knows(from, "clips", name, game_has_clip);
 }
 
 void bell_check_clip_name(const field *at) {
@@ -24,7 +24,7 @@ static void check_guid(const field *at) {
     bell_error error;
     if (bell_guid_parse(bell_value_get_string(at->value), &guid, &error) != BELL_OK)
         bell_complain_of(at, &error);
-    else if (!bell_value_get_field(bell_edition_of(at)->root.value, "pack"))
+    else if (!bell_value_get_field(bell_revision_of(at)->root.value, "pack"))
         bell_complain(at, BELL_ERROR_NOT_FOUND, NULL, "the bank names no \"pack\" to find it in");
 }
 
@@ -52,7 +52,7 @@ static const field_shape clip_shape = {
 
 // Takes over the hold of a load, if that succeeded.
 static bell_clip hold(const field *at, bell_result loaded, const bell_clip *clip) {
-    edition *bank = bell_edition_of(at);
+    revision *bank = bell_revision_of(at);
     if (!bell_succeeds(at, loaded))
         return (bell_clip){0};
     held_clip *held = bell_field_allocate(at, 1, sizeof *held);
@@ -68,20 +68,20 @@ static bell_clip hold(const field *at, bell_result loaded, const bell_clip *clip
     return *clip;
 }
 
-bell_clip bell_edition_load_clip(const field *at, const char *path, const bell_clip_options *options) {
+bell_clip bell_revision_load_clip(const field *at, const char *path, const bell_clip_options *options) {
     bell_clip clip = {0};
     return path ? hold(at, bell_clip_load(bell_engine_of(at), path, options, &clip), &clip) : clip;
 }
 
-bell_clip bell_edition_load_asset(const field *guid, const bell_clip_options *options) {
-    const edition *bank = bell_edition_of(guid);
+bell_clip bell_revision_load_asset(const field *guid, const bell_clip_options *options) {
+    const revision *bank = bell_revision_of(guid);
     bell_clip clip = {0};
     return hold(guid,
                 bell_pack_load(bank->engine, bank->pack, bell_value_get_string(guid->value), options, &clip),
                 &clip);
 }
 
-void bell_edition_reread_clips(edition *bank) {
+void bell_revision_reread_clips(revision *bank) {
     for (const held_clip *held = bank->held_clips; held; held = held->next) {
         // A recipe has no file to read.
         const bell_result result = bell_clip_reload(bank->engine, held->clip, false);
@@ -91,7 +91,7 @@ void bell_edition_reread_clips(edition *bank) {
     }
 }
 
-void bell_edition_release_clips(edition *old) {
+void bell_revision_release_clips(revision *old) {
     for (const held_clip *held = old->held_clips; held; held = held->next)
         bell_clip_release(old->engine, held->clip);
     if (old->pack.id)
@@ -122,7 +122,7 @@ static void synthesize(const field *at, const bell_clip_options *options) {
 }
 
 static void load(const field *entry, const char *name) {
-    const edition *bank = bell_edition_of(entry);
+    const revision *bank = bell_revision_of(entry);
     const field file = bell_field(entry, "file"), guid = bell_field(entry, "guid"),
                 recipe = bell_field(entry, "recipe");
     bell_clip_options options = bell_clip_defaults();
@@ -132,9 +132,9 @@ static void load(const field *entry, const char *name) {
     if (recipe.value)
         synthesize(&recipe, &options);
     else if (!guid.value)
-        bell_edition_load_clip(&file, bell_field_path(&file), &options);
+        bell_revision_load_clip(&file, bell_field_path(&file), &options);
     else if (bank->pack.id && bell_guid_parse(bell_value_get_string(guid.value), &parsed, NULL) == BELL_OK)
-        bell_edition_load_asset(&guid, &options);
+        bell_revision_load_asset(&guid, &options);
 }
 
 // The same GUID may stand for other samples in a pack that was cooked again.
@@ -146,7 +146,7 @@ static bool is_unchanged(const field *entry, const bell_value *old_section) {
 // A load under a name that is taken would replace the samples, so that is left to the commit. Here they are
 // only decoded, and the commit finds them in the cache.
 static void prepare(const field *section) {
-    const edition *next = bell_edition_of(section);
+    const revision *next = bell_revision_of(section);
     const bell_value *old = bell_value_get_field(next->replaces->root.value, section->name);
     EACH_FIELD (entry, section)
         load(&entry, is_unchanged(&entry, old) || !game_has_clip(next, entry.name) ? entry.name : NULL);
@@ -165,7 +165,7 @@ const bank_section bell_clips_section = {
 };
 
 static void open_pack(const field *section) {
-    edition *bank = bell_edition_of(section);
+    revision *bank = bell_revision_of(section);
     const char *folder = bell_field_path(section);
     if (folder)
         bell_succeeds(section, bell_pack_open(bank->engine, folder, &bank->pack));

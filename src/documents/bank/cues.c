@@ -13,12 +13,12 @@ typedef struct cue_draft {
     bell_recipe recipe;
 } cue_draft;
 
-static bool game_has_cue(const edition *from, const char *name) {
+static bool game_has_cue(const revision *from, const char *name) {
     return bell_cue_exists(from->engine, name);
 }
 
-bool bell_edition_knows_cue(const edition *from, const char *name) {
-    return bell_edition_knows(from, "cues", name, game_has_cue);
+bool bell_revision_knows_cue(const revision *from, const char *name) {
+    return bell_revision_knows(from, "cues", name, game_has_cue);
 }
 
 void bell_check_cue_name(const field *at) {

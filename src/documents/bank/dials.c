@@ -8,7 +8,7 @@
 
 #define ANY FROM(-FLT_MAX, FLT_MAX)
 
-static bool game_has_dial(const edition *from, const char *name) {
+static bool game_has_dial(const revision *from, const char *name) {
     return bell_dial_get_info(from->engine, name, &(bell_dial_info){.size = sizeof(bell_dial_info)}) ==
            BELL_OK;
 }
@@ -80,7 +80,7 @@ static bool read_curve(const field *at, bell_drive *drive) {
 }
 
 static void check_stem(const field *at, const char *name) {
-    const field tracks = bell_field(&bell_edition_of(at)->root, "tracks");
+    const field tracks = bell_field(&bell_revision_of(at)->root, "tracks");
     suggestion search = {.unknown = name};
     EACH_FIELD (track, &tracks) {
         const field stems = bell_field(&track, "stems");
@@ -98,7 +98,7 @@ static void check_stem(const field *at, const char *name) {
 }
 
 static void check_effect(const field *at, const bell_drive *drive) {
-    const bell_value *bus = bell_edition_look_up(bell_edition_of(at), "buses", drive->target);
+    const bell_value *bus = bell_revision_look_up(bell_revision_of(at), "buses", drive->target);
     const char *type =
         bell_string_in(bell_effect_named(bell_value_get_field(bus, "effects"), drive->part), "type");
     const bell_parameter_info *info = bell_parameter_describe(drive->parameter);

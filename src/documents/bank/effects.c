@@ -208,7 +208,7 @@ static bool engine_has_effect(bell_engine *engine, const char *bus_name, const c
 }
 
 void bell_check_bus_effect(const field *values, const char *bus, const char *name, bool must_ramp) {
-    const bell_value *described = bell_edition_look_up(bell_edition_of(values), "buses", bus),
+    const bell_value *described = bell_revision_look_up(bell_revision_of(values), "buses", bus),
                      *list = bell_value_get_field(described, "effects"),
                      *effect = bell_effect_named(list, name);
     if (effect || (!described && engine_has_effect(bell_engine_of(values), bus, name))) {

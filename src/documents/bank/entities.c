@@ -55,13 +55,13 @@ static const field_shape entity_shape = {
     .check = bell_check_place,
 };
 
-// The edition has a hold on a clip that is loaded here. A failure is recorded and gives null.
+// The revision has a hold on a clip that is loaded here. A failure is recorded and gives null.
 static bell_clip load_clip(const field *source, const bell_clip_options *options) {
     const field file = bell_field(source, "file"), guid = bell_field(source, "guid");
     if (!bell_value_get_string(guid.value))
-        return bell_edition_load_clip(&file, bell_field_path(&file), options);
-    if (bell_edition_of(source)->pack.id)
-        return bell_edition_load_asset(&guid, options);
+        return bell_revision_load_clip(&file, bell_field_path(&file), options);
+    if (bell_revision_of(source)->pack.id)
+        return bell_revision_load_asset(&guid, options);
     bell_complain(&guid, BELL_ERROR_NOT_FOUND, NULL, "there is no pack to find it in");
     return (bell_clip){0};
 }
@@ -105,9 +105,9 @@ bell_result bell_entity_load(bell_engine *engine, uint64_t entity, const bell_va
         return BELL_ERROR_ARGUMENT;
     bell_entity_load_options options = bell_entity_load_defaults();
     KIT_TRY(bell_kit_read_options(&options, given, "bell_entity_load_options", bell_kit_error(engine)));
-    edition *context;
+    revision *context;
     KIT_TRY(
-        bell_edition_open(engine, options.path ? options.path : "components", NULL, NULL, NULL, &context));
+        bell_revision_open(engine, options.path ? options.path : "components", NULL, NULL, NULL, &context));
     context->root.value = components;
     context->pack = options.pack;
     entity_draft draft;
@@ -120,7 +120,7 @@ bell_result bell_entity_load(bell_engine *engine, uint64_t entity, const bell_va
     }
     const bell_error problem = context->file.first_problem;
     context->pack.id = 0;
-    bell_edition_close(context);
+    bell_revision_close(context);
     if (problem.code != BELL_OK)
         *bell_kit_error(engine) = problem;
     return problem.code;
@@ -137,7 +137,7 @@ static bool has_entity(bell_engine *engine, uint64_t id) {
     return bell_entity_get_info(engine, id, &(bell_entity_info){.size = sizeof(bell_entity_info)}) == BELL_OK;
 }
 
-static bool game_has_entity(const edition *from, const char *name) {
+static bool game_has_entity(const revision *from, const char *name) {
     uint64_t id;
     return read_id(name, &id) && has_entity(from->engine, id);
 }
@@ -151,12 +151,12 @@ static void check_entity(const field *at) {
                       "an entity's name must be its id: a 64-bit number in decimal");
 }
 
-// Null for a clip that this edition changes, since its name stands for the old samples until the commit.
-static bell_clip find_settled_clip(const edition *next, const char *name) {
+// Null for a clip that this revision changes, since its name stands for the old samples until the commit.
+static bell_clip find_settled_clip(const revision *next, const char *name) {
     const bell_value *before =
         bell_value_get_field(bell_value_get_field(next->replaces->root.value, "clips"), name);
     bell_clip clip = {0};
-    if (!before || bell_value_equals(before, bell_edition_look_up(next, "clips", name)))
+    if (!before || bell_value_equals(before, bell_revision_look_up(next, "clips", name)))
         bell_clip_find(next->engine, name, &clip);
     return clip;
 }
@@ -168,7 +168,7 @@ static void prepare(const field *section) {
         const char *clip = bell_string_in(source.value, "clip");
         read_entity(&entity, false, &draft);
         if (bell_has(&source, "loop_start"))
-            bell_check_loop_start(&source, clip ? find_settled_clip(bell_edition_of(section), clip)
+            bell_check_loop_start(&source, clip ? find_settled_clip(bell_revision_of(section), clip)
                                                 : draft.options.clip);
     }
 }

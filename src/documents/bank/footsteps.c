@@ -4,7 +4,7 @@
 #define AT(member) STORED_IN(bell_footsteps_options, member)
 
 void bell_check_surface_name(const field *at) {
-    const bell_value *surfaces = bell_edition_look_up(bell_edition_of(at), "footsteps", "surfaces");
+    const bell_value *surfaces = bell_revision_look_up(bell_revision_of(at), "footsteps", "surfaces");
     suggestion search = {.unknown = bell_value_get_string(at->value)};
     if (bell_value_get_field(surfaces, search.unknown))
         return;

@@ -1,65 +1,65 @@
-// Who defines a name: this edition of a bank, another bank, or the game.
+// Who defines a name: this revision of a bank, another bank, or the game.
 #include "documents/bank/revision.h"
 
-static const bell_value *defined_in(const edition *bank, const char *section, const char *name) {
+static const bell_value *defined_in(const revision *bank, const char *section, const char *name) {
     return bell_value_get_field(bell_value_get_field(bank->root.value, section), name);
 }
 
-static const edition *other_owner(const edition *from, const char *section, const char *name) {
-    const edition *other = from->shelf->editions;
+static const revision *other_owner(const revision *from, const char *section, const char *name) {
+    const revision *other = from->store->revisions;
     while (other && (other->id == from->id || !defined_in(other, section, name)))
         other = other->next;
     return other;
 }
 
-const bell_value *bell_edition_look_up(const edition *from, const char *section, const char *name) {
-    const edition *owner = defined_in(from, section, name) ? from : other_owner(from, section, name);
+const bell_value *bell_revision_look_up(const revision *from, const char *section, const char *name) {
+    const revision *owner = defined_in(from, section, name) ? from : other_owner(from, section, name);
     return owner ? defined_in(owner, section, name) : NULL;
 }
 
-static void suggest_from(const edition *bank, const char *section, suggestion *search) {
+static void suggest_from(const revision *bank, const char *section, suggestion *search) {
     const field members = bell_field(&bank->root, section);
     EACH_FIELD (member, &members)
         bell_suggest(search, member.name);
 }
 
-void bell_edition_suggest(const edition *from, const char *section, suggestion *search) {
+void bell_revision_suggest(const revision *from, const char *section, suggestion *search) {
     if (!bell_wants_suggestion(&from->root))
         return;
     suggest_from(from, section, search);
-    for (const edition *other = from->shelf->editions; other; other = other->next)
+    for (const revision *other = from->store->revisions; other; other = other->next)
         if (other->id != from->id)
             suggest_from(other, section, search);
 }
 
-// The engine also has what the edition in force defined, but that is about to go.
-static bool is_the_games(const edition *from, const char *section, const char *name, game_has *has) {
+// The engine also has what the revision in force defined, but that is about to go.
+static bool is_the_games(const revision *from, const char *section, const char *name, game_has *has) {
     return has && !defined_in(from->replaces, section, name) && has(from, name);
 }
 
-bool bell_edition_knows(const edition *from, const char *section, const char *name, game_has *has) {
-    return bell_edition_look_up(from, section, name) || is_the_games(from, section, name, has);
+bool bell_revision_knows(const revision *from, const char *section, const char *name, game_has *has) {
+    return bell_revision_look_up(from, section, name) || is_the_games(from, section, name, has);
 }
 
 void bell_check_reference(const field *at, const char *section, const char *noun, game_has *has) {
     suggestion search = {.unknown = bell_value_get_string(at->value)};
-    if (bell_edition_knows(bell_edition_of(at), section, search.unknown, has))
+    if (bell_revision_knows(bell_revision_of(at), section, search.unknown, has))
         return;
-    bell_edition_suggest(bell_edition_of(at), section, &search);
+    bell_revision_suggest(bell_revision_of(at), section, &search);
     bell_complain_unknown(at, noun, &search);
 }
 
 void bell_check_definition(const field *member, const char *noun, game_has *has) {
-    const edition *from = bell_edition_of(member),
-                  *owner = other_owner(from, member->parent->name, member->name);
+    const revision *from = bell_revision_of(member),
+                   *owner = other_owner(from, member->parent->name, member->name);
     if (owner || is_the_games(from, member->parent->name, member->name, has))
         bell_complain(member, BELL_ERROR_EXISTS, "Rename one of the two, or define it in one place only.",
                       "%s already has a %s of this name", owner ? owner->file.path : "the game", noun);
 }
 
 void bell_check_sole_section(const field *section) {
-    const edition *from = bell_edition_of(section);
-    for (const edition *other = from->shelf->editions; other; other = other->next)
+    const revision *from = bell_revision_of(section);
+    for (const revision *other = from->store->revisions; other; other = other->next)
         if (other->id != from->id && bell_value_get_field(other->root.value, section->name))
             bell_complain(section, BELL_ERROR_EXISTS,
                           "They hold for the whole engine, so keep them in one bank.",

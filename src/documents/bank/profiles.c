@@ -56,7 +56,7 @@ const bell_profile *bell_read_profile(const field *name, bell_profile *profile) 
     if (!bell_value_get_string(name->value))
         return NULL;
     *profile = bell_profile_from(
-        bell_edition_look_up(bell_edition_of(name), "profiles", bell_value_get_string(name->value)));
+        bell_revision_look_up(bell_revision_of(name), "profiles", bell_value_get_string(name->value)));
     return profile;
 }
 

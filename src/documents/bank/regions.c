@@ -10,7 +10,7 @@ typedef struct region_draft {
     float transform[16];
 } region_draft;
 
-static bool game_has_region(const edition *from, const char *name) {
+static bool game_has_region(const revision *from, const char *name) {
     return bell_region_exists(from->engine, name);
 }
 

@@ -1,4 +1,4 @@
-// Checks, prepares and commits an edition of a bank, section by section.
+// Checks, prepares and commits a revision of a bank, section by section.
 #include "documents/bank/revision.h"
 
 // In this order, whatever a section names has been committed before it. An undo can only start a
@@ -23,37 +23,37 @@ const field_shape bell_bank_shape = {
     .variant = list_sections,
 };
 
-// What the first edition of a bank replaces.
-static const edition nothing = {0};
+// What the first revision of a bank replaces.
+static const revision nothing = {0};
 
-bell_result bell_edition_open(bell_engine *engine, const char *path, bell_document *document,
-                              bell_problem_handler *on_problem, void *user, edition **opened) {
+bell_result bell_revision_open(bell_engine *engine, const char *path, bell_document *document,
+                               bell_problem_handler *on_problem, void *user, revision **opened) {
     void *state = NULL;
-    bank_shelf *shelf = bell_kit_attach(engine, &bell_bank_kit, &state) == BELL_OK ? state : NULL;
+    bank_store *store = bell_kit_attach(engine, &bell_bank_kit, &state) == BELL_OK ? state : NULL;
     arena memory = {.allocator = bell_get_allocator(engine)};
     const size_t path_bytes = strlen(path) + 1;
-    edition *next = *opened = shelf ? bell_arena_take(&memory, 1, sizeof *next + path_bytes) : NULL;
+    revision *next = *opened = store ? bell_arena_take(&memory, 1, sizeof *next + path_bytes) : NULL;
     if (!next) {
         bell_document_close(document);
         return KIT_FAIL_MEMORY(engine, "a bank");
     }
-    *next = (edition){.file = {memcpy(next + 1, path, path_bytes), memory, .on_problem = on_problem, user},
-                      .engine = engine,
-                      .shelf = shelf,
-                      .document = document,
-                      .root = {.value = bell_document_get_root(document), .file = &next->file},
-                      .id = ++shelf->last_id,
-                      .replaces = &nothing};
+    *next = (revision){.file = {memcpy(next + 1, path, path_bytes), memory, .on_problem = on_problem, user},
+                       .engine = engine,
+                       .store = store,
+                       .document = document,
+                       .root = {.value = bell_document_get_root(document), .file = &next->file},
+                       .id = ++store->last_id,
+                       .replaces = &nothing};
     return BELL_OK;
 }
 
-void bell_edition_close(edition *old) {
-    bell_edition_release_clips(old);
+void bell_revision_close(revision *old) {
+    bell_revision_release_clips(old);
     bell_document_close(old->document);
     bell_arena_free(&old->file.memory);
 }
 
-bool bell_edition_check_version(edition *next) {
+bool bell_revision_check_version(revision *next) {
     const field version = bell_field(&next->root, "version");
     if (bell_value_get_type(next->root.value) != BELL_VALUE_OBJECT)
         bell_complain(&next->root, BELL_ERROR_FORMAT, "Start it with {\"version\": 1,",
@@ -65,7 +65,7 @@ bool bell_edition_check_version(edition *next) {
     return !next->file.problem_count;
 }
 
-void bell_edition_prepare(edition *next, const field_shape *shape) {
+void bell_revision_prepare(revision *next, const field_shape *shape) {
     bell_field_check(&next->root, &(field_rule){.kind = RULE_OBJECT, .shape = shape});
     // With nobody to hear of more problems, there is no use in decoding files to find them.
     for (size_t i = 0; i < KIT_COUNT_OF(sections) && (!next->file.problem_count || next->file.on_problem);
@@ -77,21 +77,21 @@ void bell_edition_prepare(edition *next, const field_shape *shape) {
 }
 
 static void run_step(const bank_section *section, void (*step)(const field *, const field *),
-                     const edition *next, const edition *old) {
+                     const revision *next, const revision *old) {
     const field wanted = bell_field(&next->root, section->rule.name),
                 present = bell_field(&old->root, section->rule.name);
     if (step && (wanted.value || present.value))
         step(&wanted, &present);
 }
 
-static void finish(const edition *next, const edition *old, size_t section_count) {
+static void finish(const revision *next, const revision *old, size_t section_count) {
     for (size_t i = 0; i < section_count; i++)
         run_step(sections[i], sections[i]->finish, next, old);
 }
 
 static bool commit_sections(bell_engine *engine, void *user) {
     (void)engine;
-    edition *next = user;
+    revision *next = user;
     while (next->committed_count < KIT_COUNT_OF(sections) && !next->file.problem_count) {
         const bank_section *section = sections[next->committed_count++];
         run_step(section, section->commit, next, next->replaces);
@@ -101,11 +101,11 @@ static bool commit_sections(bell_engine *engine, void *user) {
 
 // The sections are undone in the order of a commit, so that each finds the names that it had before. The
 // engine has already put the cues back.
-static void undo(edition *failed, edition *old) {
-    edition empty = {
+static void undo(revision *failed, revision *old) {
+    revision empty = {
         .file = {.path = failed->file.path, .memory = {.allocator = failed->file.memory.allocator}},
         .engine = failed->engine,
-        .shelf = failed->shelf,
+        .store = failed->store,
         .root = {.file = &empty.file},
         .id = failed->id};
     for (size_t i = 0; i < failed->committed_count; i++)
@@ -115,32 +115,32 @@ static void undo(edition *failed, edition *old) {
     bell_arena_free(&empty.file.memory);
 }
 
-bell_result bell_edition_commit(edition *next) {
-    bank_shelf *shelf = next->shelf;
-    edition **link = &shelf->editions;
+bell_result bell_revision_commit(revision *next) {
+    bank_store *store = next->store;
+    revision **link = &store->revisions;
     while (*link && *link != next->replaces)
         link = &(*link)->next;
-    edition *old = *link;
-    shelf->is_committing = true;
-    bell_succeeds(&next->root, bell_kit_try_cues(shelf->engine, commit_sections, next));
+    revision *old = *link;
+    store->is_committing = true;
+    bell_succeeds(&next->root, bell_kit_try_cues(store->engine, commit_sections, next));
 
     const bell_error problem = next->file.first_problem;
     if (problem.code != BELL_OK) {
         undo(next, old);
-        bell_edition_close(next);
+        bell_revision_close(next);
     } else {
         finish(next, next->replaces, next->committed_count);
         next->next = old ? old->next : NULL;
         next->replaces = &nothing;
         *link = next->document ? next : next->next;
         if (old)
-            bell_edition_close(old);
+            bell_revision_close(old);
         if (!next->document)
-            bell_edition_close(next);
+            bell_revision_close(next);
     }
-    shelf->is_committing = false;
-    bell_shelf_remove_buses(shelf);
+    store->is_committing = false;
+    bell_bank_store_remove_buses(store);
     if (problem.code != BELL_OK)
-        *bell_kit_error(shelf->engine) = problem;
+        *bell_kit_error(store->engine) = problem;
     return problem.code;
 }

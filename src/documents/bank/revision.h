@@ -1,16 +1,16 @@
-// An edition is one reading of a bank's file. A section is one of its top-level fields.
+// A revision is one reading of a bank's file. A section is one of its top-level fields.
 //
-// A new edition goes through four steps, each for every section in turn:
+// A new revision goes through four steps, each for every section in turn:
 //
 //     check    finds every problem, and changes nothing
 //     prepare  gets what is slow or may fail, such as clips, but changes no sound
-//     commit   makes the engine follow this edition in place of another
+//     commit   makes the engine follow this revision in place of another
 //     finish   does what cannot be undone, and cannot fail
 //
-// If a commit fails, the old edition is committed again in place of the new one. To unload is to commit an
-// edition that has no document. Whichever edition loses is then closed.
+// If a commit fails, the old revision is committed again in place of the new one. To unload is to commit an
+// revision that has no document. Whichever revision loses is then closed.
 //
-// To add a section, write its file and add its row to the table in bank_edition.c.
+// To add a section, write its file and add its row to the table in bank_revision.c.
 #ifndef BELL_DOCUMENTS_BANK_REVISION_H
 #define BELL_DOCUMENTS_BANK_REVISION_H
 
@@ -22,27 +22,27 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct edition edition;
+typedef struct revision revision;
 
 /// All the banks of one engine.
-typedef struct bank_shelf {
+typedef struct bank_store {
     bell_engine *engine;
-    edition *editions; ///< Those in force, in a list.
+    revision *revisions; ///< Those in force, in a list.
     uint64_t last_id;
     bool is_committing;               ///< The events of cues may fire meanwhile.
     bell_bus leaving[BELL_MAX_BUSES]; ///< Buses that no bank has any more, but that are still in use.
     uint32_t leaving_count;
-} bank_shelf;
+} bank_store;
 
-struct edition {
-    reading file; ///< First, so that a field leads to its edition. The edition lies in this memory.
+struct revision {
+    reading file; ///< First, so that a field leads to its revision. The revision lies in this memory.
     bell_engine *engine;
-    bank_shelf *shelf;
+    bank_store *store;
     bell_document *document;
     field root;
-    uint64_t id;             ///< Of its bank.
-    const edition *replaces; ///< While it is checked and prepared: the one in force. Never NULL then.
-    edition *next;
+    uint64_t id;              ///< Of its bank.
+    const revision *replaces; ///< While it is checked and prepared: the one in force. Never NULL then.
+    revision *next;
     bool reread_audio;
     size_t committed_count; ///< The sections whose commit has begun.
     bell_pack pack;
@@ -71,14 +71,14 @@ extern const bank_section bell_regions_section, bell_footsteps_section, bell_ent
 /// The version and the sections.
 extern const field_shape bell_bank_shape;
 
-/// The edition that a field belongs to.
-static inline edition *bell_edition_of(const field *at) {
-    return (edition *)at->file;
+/// The revision that a field belongs to.
+static inline revision *bell_revision_of(const field *at) {
+    return (revision *)at->file;
 }
 
 /// The engine that a field is meant for.
 static inline bell_engine *bell_engine_of(const field *at) {
-    return bell_edition_of(at)->engine;
+    return bell_revision_of(at)->engine;
 }
 
 /// Whether a call on the engine succeeded. If not, its error is recorded as a problem at this place.
@@ -88,38 +88,38 @@ static inline bool bell_succeeds(const field *at, bell_result result) {
     return result == BELL_OK;
 }
 
-/// Its state is the engine's bank_shelf.
+/// Its state is the engine's bank_store.
 extern const bell_kit bell_bank_kit;
 
-/// Makes an edition of a document, which it closes even if it fails, and gives it the id of a new bank. Fails
+/// Makes a revision of a document, which it closes even if it fails, and gives it the id of a new bank. Fails
 /// in the engine's last error.
-bell_result bell_edition_open(bell_engine *engine, const char *path, bell_document *document,
-                              bell_problem_handler *on_problem, void *user, edition **opened);
+bell_result bell_revision_open(bell_engine *engine, const char *path, bell_document *document,
+                               bell_problem_handler *on_problem, void *user, revision **opened);
 
 /// Checks that the file is an object of a version that can be read. If not, nothing else is worth checking.
-bool bell_edition_check_version(edition *next);
+bool bell_revision_check_version(revision *next);
 
 /// Checks the file against `shape`, and prepares each section.
-void bell_edition_prepare(edition *next, const field_shape *shape);
+void bell_revision_prepare(revision *next, const field_shape *shape);
 
-/// If there has been no problem, puts the edition in force and closes the one that it replaces. Otherwise, or
-/// if that fails, closes it and leaves its first problem as the engine's last error.
-bell_result bell_edition_commit(edition *next);
+/// If there has been no problem, puts the revision in force and closes the one that it replaces. Otherwise,
+/// or if that fails, closes it and leaves its first problem as the engine's last error.
+bell_result bell_revision_commit(revision *next);
 
-/// Gives up all that an edition holds, and frees it.
-void bell_edition_close(edition *old);
+/// Gives up all that a revision holds, and frees it.
+void bell_revision_close(revision *old);
 
-/// What a name in a section stands for, in this edition or else in another bank. NULL if none defines it.
-const bell_value *bell_edition_look_up(const edition *from, const char *section, const char *name);
+/// What a name in a section stands for, in this revision or else in another bank. NULL if none defines it.
+const bell_value *bell_revision_look_up(const revision *from, const char *section, const char *name);
 
-/// Offers all the names that bell_edition_look_up would find.
-void bell_edition_suggest(const edition *from, const char *section, suggestion *search);
+/// Offers all the names that bell_revision_look_up would find.
+void bell_revision_suggest(const revision *from, const char *section, suggestion *search);
 
 /// Whether the game has made a thing of this name by its own calls.
-typedef bool game_has(const edition *from, const char *name);
+typedef bool game_has(const revision *from, const char *name);
 
 /// Whether a name may be used: a bank defines it, or the game made it. `has` may be NULL.
-bool bell_edition_knows(const edition *from, const char *section, const char *name, game_has *has);
+bool bell_revision_knows(const revision *from, const char *section, const char *name, game_has *has);
 
 /// For a string that refers to a section: records a problem unless the name may be used.
 void bell_check_reference(const field *at, const char *section, const char *noun, game_has *has);
@@ -148,8 +148,8 @@ void bell_check_music_name(const field *at);
 void bell_check_bus_named(const field *at, const char *name);
 
 /// Whether a name may be used as that of a clip, or of a cue.
-bool bell_edition_knows_clip(const edition *from, const char *name);
-bool bell_edition_knows_cue(const edition *from, const char *name);
+bool bell_revision_knows_clip(const revision *from, const char *name);
+bool bell_revision_knows_cue(const revision *from, const char *name);
 
 /// Reads the profile that a string names into `profile`, and returns that. NULL if the field is missing.
 const bell_profile *bell_read_profile(const field *name, bell_profile *profile);
@@ -172,17 +172,17 @@ extern const field_shape bell_bus_values_shape;
 /// Reads a map from buses to such values. A failure is recorded and gives NULL.
 const bell_snapshot_value *bell_read_bus_values(const field *buses, uint32_t *count);
 
-/// Loads a clip, on which the edition has a hold until it is closed. A failure is recorded and gives null.
-bell_clip bell_edition_load_clip(const field *at, const char *path, const bell_clip_options *options);
+/// Loads a clip, on which the revision has a hold until it is closed. A failure is recorded and gives null.
+bell_clip bell_revision_load_clip(const field *at, const char *path, const bell_clip_options *options);
 
-/// The same for the GUID in a string, from the edition's pack.
-bell_clip bell_edition_load_asset(const field *guid, const bell_clip_options *options);
+/// The same for the GUID in a string, from the revision's pack.
+bell_clip bell_revision_load_asset(const field *guid, const bell_clip_options *options);
 
-/// Decodes the files of an edition's clips again. One that fails keeps its old samples, with a warning.
-void bell_edition_reread_clips(edition *bank);
+/// Decodes the files of a revision's clips again. One that fails keeps its old samples, with a warning.
+void bell_revision_reread_clips(revision *bank);
 
-/// Gives up an edition's holds, and its pack.
-void bell_edition_release_clips(edition *old);
+/// Gives up a revision's holds, and its pack.
+void bell_revision_release_clips(revision *old);
 
 /// Loads the files of the cues' takes.
 void bell_prepare_takes(const field *cues);
@@ -196,8 +196,8 @@ extern const field_shape bell_recipe_shape;
 /// Reads a recipe into `recipe`, and returns that. NULL if it is missing, or after a failure is recorded.
 const bell_recipe *bell_read_recipe(const field *at, bell_recipe *recipe);
 
-/// Removes those of the shelf's leaving buses that nothing uses any more.
-void bell_shelf_remove_buses(bank_shelf *shelf);
+/// Removes those of the store's leaving buses that nothing uses any more.
+void bell_bank_store_remove_buses(bank_store *store);
 
 /// The choices of bell_panning, and a send, which is stored as a bell_send.
 extern const char *const bell_panning_names[];

@@ -3,7 +3,7 @@
 
 #define GAIN FROM(0, BELL_MAX_GAIN)
 
-static bool game_has_snapshot(const edition *from, const char *name) {
+static bool game_has_snapshot(const revision *from, const char *name) {
     bell_snapshot snapshot;
     return bell_snapshot_find(from->engine, name, &snapshot) == BELL_OK;
 }
@@ -13,7 +13,8 @@ void bell_check_snapshot_name(const field *at) {
 }
 
 static void check_send(const field *gain) {
-    const bell_value *bus = bell_edition_look_up(bell_edition_of(gain), "buses", gain->parent->parent->name),
+    const bell_value *bus =
+                         bell_revision_look_up(bell_revision_of(gain), "buses", gain->parent->parent->name),
                      *sends = bell_value_get_field(bus, "sends");
     suggestion search = {.unknown = gain->name};
     for (uint32_t i = 0; i < bell_value_get_count(sends); i++) {

@@ -13,12 +13,12 @@ typedef struct cue_takes {
 } cue_takes;
 
 static void load_take(const field *at, const char *cue, const char *path, const bell_clip_options *options) {
-    cue_takes *takes = bell_edition_of(at)->cue_takes;
+    cue_takes *takes = bell_revision_of(at)->cue_takes;
     loaded_take *take = path ? bell_field_allocate(at, 1, sizeof *take) : NULL;
     if (!take)
         return;
     loaded_take **list = &takes->lists[bell_names_find(&takes->cues, cue)];
-    *take = (loaded_take){bell_edition_load_clip(at, path, options), *list};
+    *take = (loaded_take){bell_revision_load_clip(at, path, options), *list};
     *list = take;
 }
 
@@ -72,7 +72,7 @@ void bell_prepare_takes(const field *cues) {
     if (!names.names || !takes)
         return;
     takes->cues = names;
-    bell_edition_of(cues)->cue_takes = takes;
+    bell_revision_of(cues)->cue_takes = takes;
     EACH_FIELD (cue, cues) {
         const field file = bell_field(&cue, "file");
         load_take(&file, cue.name, bell_field_path(&file), NULL);
@@ -89,7 +89,7 @@ void bell_prepare_takes(const field *cues) {
 }
 
 const bell_clip *bell_read_takes(const field *cue, uint32_t *count) {
-    const cue_takes *takes = bell_edition_of(cue)->cue_takes;
+    const cue_takes *takes = bell_revision_of(cue)->cue_takes;
     const loaded_take *loaded = takes->lists[bell_names_find(&takes->cues, cue->name)];
     const field names = bell_field(cue, "takes");
     *count = bell_value_get_count(names.value);

@@ -9,13 +9,13 @@
         "clip", RULE_NAME, .check = bell_check_clip_name                                                     \
     }
 
-static bool game_has_track(const edition *from, const char *name) {
+static bool game_has_track(const revision *from, const char *name) {
     const music_state *music = bell_music_find(from->engine);
-    return music && bell_roster_get(&music->tracks, name);
+    return music && bell_name_map_get(&music->tracks, name);
 }
 
 void bell_check_track_name(const field *at) {
-    if (!bell_edition_knows_clip(bell_edition_of(at), bell_value_get_string(at->value)))
+    if (!bell_revision_knows_clip(bell_revision_of(at), bell_value_get_string(at->value)))
         bell_check_reference(at, "tracks", "track", game_has_track);
 }
 
@@ -71,7 +71,7 @@ static void open_file(const field *object) {
     const field file = bell_field(object, "file");
     bell_clip_options options = bell_clip_defaults();
     options.stream = true;
-    bell_edition_load_clip(&file, bell_field_path(&file), &options);
+    bell_revision_load_clip(&file, bell_field_path(&file), &options);
 }
 
 static void prepare(const field *section) {
@@ -92,7 +92,7 @@ static const char *source_of(const field *object) {
 static bell_result rehearse(bell_engine *engine, const char *name) {
     const bell_music_options options = bell_music_defaults();
     performance *piece;
-    KIT_TRY(bell_performance_make(engine, bell_roster_get(&bell_music_find(engine)->tracks, name), &options,
+    KIT_TRY(bell_performance_make(engine, bell_name_map_get(&bell_music_find(engine)->tracks, name), &options,
                                   &piece));
     bell_performance_remove(engine, &piece, 0);
     return BELL_OK;

@@ -81,7 +81,7 @@ void bell_keys_collect(bell_scene *scene) {
 }
 
 void bell_check_key_name(const field *at) {
-    const name_list *keys = &bell_edition_of(at)->scene->key_names;
+    const name_list *keys = &bell_revision_of(at)->scene->key_names;
     suggestion search = {.unknown = bell_value_get_string(at->value)};
     if (bell_names_find(keys, search.unknown) >= 0)
         return;
@@ -100,7 +100,7 @@ scene_key *bell_key_in(const bell_scene *scene, const field *action, const char 
 }
 
 void bell_check_key_effect(const field *values, const char *key, const char *effect) {
-    const bell_scene *scene = bell_edition_of(values)->scene;
+    const bell_scene *scene = bell_revision_of(values)->scene;
     const name_list *pairs = &scene->key_effect_names;
     const pair_name pair = pair_of(key, effect), prefix = pair_of(key, "");
     const int32_t place = bell_names_find(pairs, pair.text);

@@ -102,7 +102,7 @@ const scene_action bell_set_stem_action = {
 
 static bell_result set_dial(bell_scene *scene, const field *action, uint64_t frame) {
     const char *name = bell_string_in(action->value, "set_dial");
-    const double ease = bell_number_in(bell_edition_look_up(scene->bank, "dials", name), "ease", 0);
+    const double ease = bell_number_in(bell_revision_look_up(scene->bank, "dials", name), "ease", 0);
     const double seconds = bell_number_in(action->value, "fade", ease);
     bell_scene_stay_busy(scene, frame + bell_scene_frame_at(scene, seconds) + scene->glide_frames);
     return bell_dial_set(scene->engine, name, (float)bell_number_in(action->value, "value", 0),

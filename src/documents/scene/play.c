@@ -34,19 +34,19 @@ void bell_check_controls(const field *action) {
 }
 
 static void check_sound(const field *at) {
-    const edition *bank = bell_edition_of(at);
+    const revision *bank = bell_revision_of(at);
     suggestion search = {.unknown = bell_value_get_string(at->value)};
-    if (bell_edition_knows_cue(bank, search.unknown) || bell_edition_knows_clip(bank, search.unknown))
+    if (bell_revision_knows_cue(bank, search.unknown) || bell_revision_knows_clip(bank, search.unknown))
         return;
-    bell_edition_suggest(bank, "cues", &search);
-    bell_edition_suggest(bank, "clips", &search);
+    bell_revision_suggest(bank, "cues", &search);
+    bell_revision_suggest(bank, "clips", &search);
     bell_complain_unknown(at, "cue or clip", &search);
 }
 
 static void check_for_cue(const field *at) {
     const char *name = bell_string_in(at->parent->value, "play");
-    if (name && !bell_edition_knows_cue(bell_edition_of(at), name) &&
-        bell_edition_knows_clip(bell_edition_of(at), name))
+    if (name && !bell_revision_knows_cue(bell_revision_of(at), name) &&
+        bell_revision_knows_clip(bell_revision_of(at), name))
         bell_complain(at, BELL_ERROR_ARGUMENT, NULL, "is for cues, but \"%s\" is a clip", name);
 }
 
@@ -160,14 +160,14 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     if (!voice.id)
         return BELL_OK;
     if (key)
-        remember(key, voice, bell_edition_look_up(scene->bank, "cues", name), &options);
+        remember(key, voice, bell_revision_look_up(scene->bank, "cues", name), &options);
     return bell_set_routes_and_effects(action, voice, BELL_SMOOTH);
 }
 
 static void rehearse_play(bell_scene *scene, const field *action) {
     const char *name = bell_string_in(action->value, "play");
     bell_clip clip;
-    if (bell_has(action, "loop_start") && name && !bell_edition_knows_cue(scene->bank, name) &&
+    if (bell_has(action, "loop_start") && name && !bell_revision_knows_cue(scene->bank, name) &&
         bell_clip_find(scene->engine, name, &clip) == BELL_OK)
         bell_check_loop_start(action, clip);
 }

@@ -61,7 +61,7 @@ static void pass_on_problem(const bell_error *problem, void *file) {
     bell_reading_record(file, problem);
 }
 
-static void load_banks(edition *bank) {
+static void load_banks(revision *bank) {
     const field list = bell_field(&bank->root, "banks");
     bell_bank_options options = bell_bank_defaults();
     options.on_problem = pass_on_problem;
@@ -95,9 +95,9 @@ static void apply_settings(bell_scene *scene, const scene_settings *settings) {
     scene->frame_count = bell_scene_frame_at(scene, bell_number_in(root->value, "seconds", 0));
 }
 
-static void prepare(edition *bank, const scene_settings *settings) {
+static void prepare(revision *bank, const scene_settings *settings) {
     bell_scene *scene = bank->scene = bell_field_allocate(&bank->root, 1, sizeof *scene);
-    if (!scene || !bell_edition_check_version(bank))
+    if (!scene || !bell_revision_check_version(bank))
         return;
     const uint32_t rate = settings->engine.sample_rate, smooth_frames = (rate + 50) / 100;
     *scene = (bell_scene){.engine = bank->engine,
@@ -113,7 +113,7 @@ static void prepare(edition *bank, const scene_settings *settings) {
         bell_keys_collect(scene);
     if (bank->file.problem_count)
         return;
-    bell_edition_prepare(bank, &bell_scene_shape);
+    bell_revision_prepare(bank, &bell_scene_shape);
     const field listener = bell_field(&bank->root, "listener");
     bell_succeeds(&listener, bell_set_listener(scene->engine, &settings->listener));
     bell_timeline_sort(scene);
@@ -126,10 +126,10 @@ static bell_result load(bell_engine *engine, const char *path, bell_document *do
                         bell_scene **scene) {
     if (options->on_engine)
         options->on_engine(engine, options->user);
-    edition *bank;
-    KIT_TRY(bell_edition_open(engine, path, document, options->on_problem, options->user, &bank));
+    revision *bank;
+    KIT_TRY(bell_revision_open(engine, path, document, options->on_problem, options->user, &bank));
     prepare(bank, settings);
-    KIT_TRY(bell_edition_commit(bank));
+    KIT_TRY(bell_revision_commit(bank));
     *scene = bank->scene;
     return BELL_OK;
 }

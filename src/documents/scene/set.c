@@ -40,7 +40,7 @@ static bell_result set_course(const scene_key *key, const field *action) {
 }
 
 static double rule_of(const bell_scene *scene, const scene_key *key, const char *name, double off) {
-    const bell_value *inherited = key->cue ? bell_edition_look_up(scene->bank, "rules", name) : NULL;
+    const bell_value *inherited = key->cue ? bell_revision_look_up(scene->bank, "rules", name) : NULL;
     return bell_number_in(key->cue, name, inherited ? bell_value_get_number(inherited) : off);
 }
 

@@ -32,7 +32,7 @@ typedef struct scene_key {
 
 struct bell_scene {
     bell_engine *engine;
-    edition *bank; ///< The scene lies in its memory.
+    revision *bank; ///< The scene lies in its memory.
     uint32_t rate, channel_count;
     uint64_t frame_count;
 

@@ -16,7 +16,7 @@ typedef struct compressor {
     uint32_t span_frames, frames_in_span;
     float reduction_db;
     float gain; // At the start of the next step, or 0 before the first.
-    lag_line audio;
+    delay_line audio;
 } compressor;
 
 static uint32_t latency(const effect_design *design) {
@@ -24,13 +24,13 @@ static uint32_t latency(const effect_design *design) {
 }
 
 static size_t measure(const effect_design *design) {
-    return sizeof(compressor) + bell_lag_bytes(latency(design), design->channel_count);
+    return sizeof(compressor) + bell_delay_line_bytes(latency(design), design->channel_count);
 }
 
 static bool build(void *state, const effect_design *design) {
     compressor *self = state;
     self->span_frames = bell_max32(latency(design), bell_frames_in(LEAST_HOLD_SECONDS, design->rate));
-    self->audio = (lag_line){.frame_count = latency(design), .channel_count = design->channel_count};
+    self->audio = (delay_line){.frame_count = latency(design), .channel_count = design->channel_count};
     return true;
 }
 
@@ -105,7 +105,7 @@ static bool process(void *state, const effect_block *block) {
             gains[start + i] = self->gain + (next - self->gain) * ((float)i / STEP_FRAMES);
         self->gain = next;
     }
-    const bool holds_audio = bell_lag_process(&self->audio, block->samples, block->is_silent);
+    const bool holds_audio = bell_delay_line_process(&self->audio, block->samples, block->is_silent);
     bell_apply_gains(block, gains);
     return holds_audio || (self->reduction_db > 0 && !is_keyed(block));
 }
@@ -114,7 +114,7 @@ static void reset(void *state) {
     compressor *self = state;
     self->peak = self->last_peak = self->reduction_db = self->gain = 0;
     self->frames_in_span = 0;
-    bell_lag_reset(&self->audio);
+    bell_delay_line_reset(&self->audio);
 }
 
 static void archive_state(archive *store, void *state) {
@@ -124,7 +124,7 @@ static void archive_state(archive *store, void *state) {
     BELL_ARCHIVE_COUNT(store, self->frames_in_span, UINT32_MAX);
     bell_archive_number(store, &self->reduction_db, -1000, 1000);
     bell_archive_floats(store, &self->gain, sizeof self->gain);
-    bell_lag_archive(store, &self->audio);
+    bell_delay_line_archive(store, &self->audio);
 }
 
 const effect_kind bell_compressor_kind = {.measure = measure,

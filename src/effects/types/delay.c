@@ -62,9 +62,9 @@ static bool run_line(delay *at, float *line, float *samples, const read_heads *h
         const float older = read_back(at, line, heads->whole[frame] + 1);
         const float echo = newer + (older - newer) * heads->fraction[frame];
         const float sum = samples[frame] + feedback[frame] * echo;
-        const bool is_sound = fabsf(sum) >= BELL_EFFECT_QUIET;
-        line[at->cursor] = is_sound ? sum : 0;
-        took_sound |= is_sound;
+        const bool is_audible = fabsf(sum) >= BELL_EFFECT_QUIET;
+        line[at->cursor] = is_audible ? sum : 0;
+        took_sound |= is_audible;
         samples[frame] = echo;
         at->cursor = at->cursor + 1 < at->capacity ? at->cursor + 1 : 0;
         at->held_frames++;

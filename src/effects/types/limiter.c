@@ -58,12 +58,12 @@ static uint32_t latency(const effect_design *design) {
 }
 
 static size_t measure(const effect_design *design) {
-    return sizeof(limiter) + window_frames(design) * sizeof(ring_entry) + sizeof(lag_line) +
-           bell_lag_bytes(latency(design), design->channel_count);
+    return sizeof(limiter) + window_frames(design) * sizeof(ring_entry) + sizeof(delay_line) +
+           bell_delay_line_bytes(latency(design), design->channel_count);
 }
 
-static lag_line *audio_of(limiter *self) {
-    return (lag_line *)(self->ring + self->window_frames);
+static delay_line *audio_of(limiter *self) {
+    return (delay_line *)(self->ring + self->window_frames);
 }
 
 static void reset(void *state) {
@@ -73,7 +73,7 @@ static void reset(void *state) {
     memset(self->inputs, 0, sizeof self->inputs);
     memset(self->last_points, 0, sizeof self->last_points);
     memset(self->last_blind_peaks, 0, sizeof self->last_blind_peaks);
-    bell_lag_reset(audio_of(self));
+    bell_delay_line_reset(audio_of(self));
 }
 
 static bool build(void *state, const effect_design *design) {
@@ -81,7 +81,7 @@ static bool build(void *state, const effect_design *design) {
     bell_oversampler_init(&self->filter, MAX_OVERSAMPLING);
     self->slope_frames = slope_frames(design);
     self->window_frames = window_frames(design);
-    *audio_of(self) = (lag_line){.frame_count = latency(design), .channel_count = design->channel_count};
+    *audio_of(self) = (delay_line){.frame_count = latency(design), .channel_count = design->channel_count};
     reset(self);
     return true;
 }
@@ -170,7 +170,7 @@ static bool process(void *state, const effect_block *block) {
         self->gain = allowed < recovered ? allowed : recovered;
         gains[frame] = average_gain(self);
     }
-    const bool holds_audio = bell_lag_process(audio_of(self), block->samples, block->is_silent);
+    const bool holds_audio = bell_delay_line_process(audio_of(self), block->samples, block->is_silent);
     bell_apply_gains(block, gains);
     return holds_audio || self->cut_sum > 0;
 }
@@ -203,7 +203,7 @@ static void archive_state(archive *store, void *state) {
     bell_archive_floats(store, self->inputs, channel_count * sizeof *self->inputs);
     bell_archive_floats(store, self->last_points, sizeof self->last_points);
     bell_archive_floats(store, self->last_blind_peaks, sizeof self->last_blind_peaks);
-    bell_lag_archive(store, audio_of(self));
+    bell_delay_line_archive(store, audio_of(self));
 }
 
 const effect_kind bell_limiter_kind = {.measure = measure,

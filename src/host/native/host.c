@@ -11,7 +11,7 @@ static void destroy(bell_engine *engine) {
     const bell_allocator allocator = engine->allocator;
     engine_host *host = engine->host;
     if (host) {
-        bell_keeper_close(host->device.keeper);
+        bell_supervisor_close(host->device.supervisor);
         if (host->capture)
             host->close_capture(host->capture);
         // The thread may yet come back to the engine's memory. Kits hold microphones, and the game's things.
@@ -66,7 +66,7 @@ bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell
     host->backend = bell_system_backend();
     host->device.client = (device_client){BELL_DEVICE_OUTPUT, options.sample_rate, options.channel_count,
                                           .pull = pull, .user = host};
-    host->device.wish.latency_seconds = options.latency_seconds;
+    host->device.request.latency_seconds = options.latency_seconds;
     host->may_outlive_game = !options.allocator && !options.file_system;
     host->files = bell_file_system_or_default(options.file_system);
     if (!bell_workers_open(engine, options.output == BELL_OUTPUT_OFFLINE)) {

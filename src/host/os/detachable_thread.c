@@ -5,32 +5,33 @@
 
 #include <string.h>
 
-static void destroy(errand *task) {
+static void destroy(detachable_thread *task) {
     const bell_allocator system = bell_allocator_or_default(NULL);
     bell_monitor_destroy(&task->monitor);
     bell_free(&system, task);
 }
 
 static void *run_and_report(void *user) {
-    errand *task = user;
+    detachable_thread *task = user;
     task->run(task);
     bell_monitor_enter(&task->monitor);
     task->is_done = true;
     const bool is_abandoned = task->is_abandoned;
-    bell_monitor_signal(&task->monitor, ERRAND_OWNER, false);
+    bell_monitor_signal(&task->monitor, DETACHABLE_OWNER, false);
     bell_monitor_leave(&task->monitor);
     if (is_abandoned)
         destroy(task);
     return NULL;
 }
 
-void *bell_errand_start(const void *state, size_t byte_count, size_t spare_bytes, void (*run)(void *state)) {
+void *bell_detachable_start(const void *state, size_t byte_count, size_t spare_bytes,
+                            void (*run)(void *state)) {
     const bell_allocator system = bell_allocator_or_default(NULL);
-    errand *task = bell_allocate(&system, byte_count + spare_bytes);
+    detachable_thread *task = bell_allocate(&system, byte_count + spare_bytes);
     if (!task)
         return NULL;
     memcpy(task, state, byte_count);
-    *task = (errand){.run = run};
+    *task = (detachable_thread){.run = run};
     if (!bell_monitor_init(&task->monitor)) {
         bell_free(&system, task);
         return NULL;
@@ -41,17 +42,17 @@ void *bell_errand_start(const void *state, size_t byte_count, size_t spare_bytes
     return NULL;
 }
 
-bool bell_errand_wait(errand *task, double seconds) {
+bool bell_detachable_wait(detachable_thread *task, double seconds) {
     const double deadline = bell_monotonic_seconds() + seconds;
     bell_monitor_enter(&task->monitor);
-    while (!task->is_done && bell_monitor_wait_until(&task->monitor, ERRAND_OWNER, deadline))
+    while (!task->is_done && bell_monitor_wait_until(&task->monitor, DETACHABLE_OWNER, deadline))
         continue;
     const bool is_done = task->is_done;
     bell_monitor_leave(&task->monitor);
     return is_done;
 }
 
-void bell_errand_release(errand *task) {
+void bell_detachable_release(detachable_thread *task) {
     const thread_handle thread = task->thread;
     bell_monitor_enter(&task->monitor);
     const bool is_done = task->is_done;

@@ -43,9 +43,9 @@ void bell_close(bell_engine *engine) {
         engine->clips.jobs.items[i]->is_done = true;
     bell_control_destroy(engine);
     bell_outgoing_free(&host->outgoing, &allocator);
-    bell_free(&allocator, host->blocks.items);
+    bell_free(&allocator, host->resources.items);
     bell_free(&allocator, host->report.items);
-    bell_free(&allocator, host->block_ids.items);
+    bell_free(&allocator, host->resource_ids.items);
     bell_free(&allocator, host->readers.items);
     bell_free(&allocator, host->mix);
     bell_free(&allocator, host);
@@ -122,27 +122,27 @@ const parcel *bell_page_take_parcel(bell_engine *engine) {
     const wire_packet *packet = (const wire_packet *)host->outgoing.words.items;
     size_t count = 0;
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
-        if (command->family != WIRE_BLOCKS || command->operation != WIRE_BIND)
+        if (command->family != WIRE_RESOURCES || command->operation != WIRE_BIND)
             continue;
-        if (!BELL_RESERVE(&engine->allocator, host->blocks, count + 1) ||
-            !BELL_RESERVE(&engine->allocator, host->block_ids, count + 1))
+        if (!BELL_RESERVE(&engine->allocator, host->resources, count + 1) ||
+            !BELL_RESERVE(&engine->allocator, host->resource_ids, count + 1))
             return NULL;
-        host->block_ids.items[count] = command->target;
-        host->blocks.items[count] =
+        host->resource_ids.items[count] = command->target;
+        host->resources.items[count] =
             (byte_span){host->outgoing.memories.items[count], ((const wire_bind *)command)->byte_count};
         count++;
     }
     host->parcel = (parcel){{packet, packet->byte_count},
                             host->outgoing.report_bytes,
                             count,
-                            host->blocks.items,
-                            host->block_ids.items};
+                            host->resources.items,
+                            host->resource_ids.items};
     host->has_packet = false;
     return &host->parcel;
 }
 
-const void *bell_page_block(bell_engine *engine, uint32_t id) {
-    return engine->blocks.records.items[id].memory;
+const void *bell_page_resource(bell_engine *engine, uint32_t id) {
+    return engine->resources.records.items[id].memory;
 }
 
 void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error) {

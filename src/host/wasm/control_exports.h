@@ -10,14 +10,14 @@
 
 #include <bellcote/engine.h>
 
-/// A packet and the blocks that it brings. It is valid until the next bell_update.
+/// A packet and the resources that it brings. It is valid until the next bell_update.
 typedef struct parcel {
     byte_span packet;
     size_t report_bytes; ///< For bell_worklet_apply.
-    size_t block_count;
+    size_t resource_count;
     /// Their bytes last until a report shows that the packet was applied, so they can be copied in pieces.
-    byte_span *blocks;
-    uint32_t *block_ids;
+    byte_span *resources;
+    uint32_t *resource_ids;
 } parcel;
 
 /// The bytes for bell_worklet_open.
@@ -29,8 +29,8 @@ BELL_EXPORT(bell_page_report_room) void *bell_page_report_room(bell_engine *engi
 /// What bell_update left to be sent, or NULL. Until it is taken, changes stay marked and go with a later one.
 BELL_EXPORT(bell_page_take_parcel) const parcel *bell_page_take_parcel(bell_engine *engine);
 
-/// The memory of a block, or NULL once it has been freed.
-BELL_EXPORT(bell_page_block) const void *bell_page_block(bell_engine *engine, uint32_t id);
+/// The memory of a resource, or NULL once it has been freed.
+BELL_EXPORT(bell_page_resource) const void *bell_page_resource(bell_engine *engine, uint32_t id);
 
 /// Sets the device's state, and fires its event. `error` may be NULL.
 BELL_EXPORT(bell_page_set_device)

@@ -1,4 +1,4 @@
-// Each side's hold on its copy of a stream's or a pushed clip's block.
+// Each side's hold on its copy of a stream's or a pushed clip's resource.
 #include "host/wasm/feeds.h"
 
 #include "control/engine.h"

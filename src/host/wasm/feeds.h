@@ -1,4 +1,4 @@
-// Streams and pushed clips, whose blocks have a copy in each memory. JavaScript keeps the copies in step.
+// Streams and pushed clips, whose resources have a copy in each memory. JavaScript keeps the copies in step.
 // A ticket crosses as a double, which holds it exactly.
 #ifndef BELL_HOST_WASM_FEEDS_H
 #define BELL_HOST_WASM_FEEDS_H

@@ -13,8 +13,8 @@ typedef struct engine_host {
     http_transport transport;
     byte_span config;
     outgoing_packet outgoing;
-    BELL_ARRAY(byte_span) blocks;
-    BELL_ARRAY(uint32_t) block_ids;
+    BELL_ARRAY(byte_span) resources;
+    BELL_ARRAY(uint32_t) resource_ids;
     BELL_ARRAY(uint64_t) report;
     parcel parcel;
     mixer *mix; ///< Of an offline engine, which needs no worklet. Otherwise NULL.

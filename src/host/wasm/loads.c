@@ -4,12 +4,12 @@
 #include "host/wasm/host.h"
 
 static void run(load_job *job) {
-    if (job->manner.is_stream) {
+    if (job->mode.is_stream) {
         job->origin->before_close = bell_page_forget_stream;
         bell_page_note_stream(job->origin);
     }
     bell_job_run(job);
-    if (job->manner.is_stream)
+    if (job->mode.is_stream)
         bell_page_note_stream(NULL);
 }
 

@@ -1,4 +1,4 @@
-// A mixer that owns copies of its blocks, because control's are in another WebAssembly memory.
+// A mixer that owns copies of its resources, because control's are in another WebAssembly memory.
 #include "host/wasm/render_exports.h"
 
 #include "base/memory.h"
@@ -8,7 +8,7 @@ struct worklet {
     mixer *mix;
     BELL_ARRAY(uint64_t) report;
     byte_span report_span;
-    void *blocks[]; ///< By id.
+    void *resources[]; ///< By id.
 };
 
 void *bell_worklet_allocate(size_t byte_count) {
@@ -22,25 +22,26 @@ void bell_worklet_free(void *memory) {
 }
 
 worklet *bell_worklet_open(const wire_config *config) {
-    const size_t own_bytes = bell_align(sizeof(worklet) + config->block_capacity * sizeof(void *));
+    const size_t own_bytes = bell_align(sizeof(worklet) + config->resource_capacity * sizeof(void *));
     worklet *self = bell_worklet_allocate(own_bytes + bell_mixer_bytes(config));
     if (self)
         *self = (worklet){.mix = bell_mixer_init((char *)self + own_bytes, config, BELL_ISA_BEST)};
     return self;
 }
 
-bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *blocks, size_t report_bytes) {
+bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *resources,
+                        size_t report_bytes) {
     const bell_allocator allocator = bell_allocator_or_default(NULL);
     if (!BELL_RESERVE(&allocator, self->report, report_bytes / sizeof(uint64_t) + 1))
         return false;
     self->report_span = (byte_span){self->report.items, report_bytes};
-    bell_mixer_apply(self->mix, packet, blocks);
+    bell_mixer_apply(self->mix, packet, resources);
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
-        if (command->family != WIRE_BLOCKS)
+        if (command->family != WIRE_RESOURCES)
             continue;
         if (command->operation == WIRE_UNBIND)
-            bell_worklet_free(self->blocks[command->target]);
-        self->blocks[command->target] = command->operation == WIRE_BIND ? *blocks++ : NULL;
+            bell_worklet_free(self->resources[command->target]);
+        self->resources[command->target] = command->operation == WIRE_BIND ? *resources++ : NULL;
     }
     return true;
 }
@@ -56,6 +57,6 @@ const byte_span *bell_worklet_report(worklet *self) {
     return &self->report_span;
 }
 
-void *bell_worklet_block(worklet *self, uint32_t id) {
-    return self->blocks[id];
+void *bell_worklet_resource(worklet *self, uint32_t id) {
+    return self->resources[id];
 }

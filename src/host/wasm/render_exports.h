@@ -22,10 +22,11 @@ BELL_EXPORT(bell_worklet_free) void bell_worklet_free(void *memory);
 /// long as the module.
 BELL_EXPORT(bell_worklet_open) worklet *bell_worklet_open(const wire_config *config);
 
-/// Applies a copy of a parcel. It takes over the blocks and frees each when a packet unbinds it; the packet
-/// and the list stay the caller's. If memory is short it returns false, and has done nothing.
+/// Applies a copy of a parcel. It takes over the resources and frees each when a packet unbinds it; the
+/// packet and the list stay the caller's. If memory is short it returns false, and has done nothing.
 BELL_EXPORT(bell_worklet_apply)
-bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *blocks, size_t report_bytes);
+bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *resources,
+                        size_t report_bytes);
 
 /// Writes interleaved frames.
 BELL_EXPORT(bell_worklet_render)
@@ -34,7 +35,7 @@ void bell_worklet_render(worklet *self, float *samples, uint32_t frame_count);
 /// The bytes for bell_page_report_room, valid until the next call here. NULL before the first packet.
 BELL_EXPORT(bell_worklet_report) const byte_span *bell_worklet_report(worklet *self);
 
-/// The memory of a block, or NULL once it has been unbound.
-BELL_EXPORT(bell_worklet_block) void *bell_worklet_block(worklet *self, uint32_t id);
+/// The memory of a resource, or NULL once it has been unbound.
+BELL_EXPORT(bell_worklet_resource) void *bell_worklet_resource(worklet *self, uint32_t id);
 
 #endif

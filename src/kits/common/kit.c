@@ -87,11 +87,11 @@ const char *bell_kit_pack_text(char **room, const char *text) {
     return copy;
 }
 
-bell_result bell_roster_reserve(bell_engine *engine, roster *list, size_t count) {
+bell_result bell_name_map_reserve(bell_engine *engine, name_map *list, size_t count) {
     if (count <= list->capacity - list->count)
         return BELL_OK;
     const size_t capacity = 2 * (size_t)list->count + count;
-    roster_entry *entries = count < INT32_MAX ? bell_kit_allocate(engine, capacity, sizeof *entries) : NULL;
+    name_map_entry *entries = count < INT32_MAX ? bell_kit_allocate(engine, capacity, sizeof *entries) : NULL;
     if (!entries)
         return KIT_FAIL_MEMORY(engine, "a table of names");
     if (list->count)
@@ -103,7 +103,7 @@ bell_result bell_roster_reserve(bell_engine *engine, roster *list, size_t count)
 }
 
 // Where a name is, or would go.
-static uint32_t place_of(const roster *list, const char *name, bool *is_there) {
+static uint32_t place_of(const name_map *list, const char *name, bool *is_there) {
     uint32_t low = 0, high = list->count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
@@ -116,33 +116,34 @@ static uint32_t place_of(const roster *list, const char *name, bool *is_there) {
     return low;
 }
 
-void *bell_roster_put(roster *list, const char *name, void *item) {
+void *bell_name_map_put(name_map *list, const char *name, void *item) {
     bool is_there;
     const uint32_t place = place_of(list, name, &is_there);
     if (!is_there && !item)
         return NULL;
-    roster_entry *entry = &list->entries[place];
+    name_map_entry *entry = &list->entries[place];
     void *old = is_there ? entry->item : NULL;
     memmove(entry + (item != NULL), entry + is_there, (list->count - place - is_there) * sizeof *entry);
     list->count = list->count - is_there + (item != NULL);
     if (item)
-        *entry = (roster_entry){name, item};
+        *entry = (name_map_entry){name, item};
     return old;
 }
 
-void *bell_roster_get(const roster *list, const char *name) {
+void *bell_name_map_get(const name_map *list, const char *name) {
     bool is_there;
     const uint32_t place = place_of(list, name, &is_there);
     return is_there ? list->entries[place].item : NULL;
 }
 
-size_t bell_roster_list(const roster *list, const char **names, size_t capacity) {
+size_t bell_name_map_list(const name_map *list, const char **names, size_t capacity) {
     for (size_t i = 0; names && i < list->count && i < capacity; i++)
         names[i] = list->entries[i].name;
     return list->count;
 }
 
-bell_result bell_roster_fail(bell_engine *engine, const roster *list, const char *noun, const char *name) {
+bell_result bell_name_map_fail(bell_engine *engine, const name_map *list, const char *noun,
+                               const char *name) {
     const char *nearest = NULL;
     uint32_t least = UINT32_MAX;
     for (uint32_t i = 0; i < list->count; i++) {

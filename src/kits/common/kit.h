@@ -66,31 +66,31 @@ double bell_kit_fractional_power(double base, double exponent);
 /// Copies a string to `*room`, and moves that past it.
 const char *bell_kit_pack_text(char **room, const char *text);
 
-typedef struct roster_entry {
+typedef struct name_map_entry {
     const char *name;
     void *item;
-} roster_entry;
+} name_map_entry;
 
 /// Things in the order of their names, which it borrows. All zero is an empty one. Free `entries` at the end.
-typedef struct roster {
-    roster_entry *entries;
+typedef struct name_map {
+    name_map_entry *entries;
     uint32_t count, capacity;
-} roster;
+} name_map;
 
 /// Makes sure that the next `count` additions cannot fail.
-bell_result bell_roster_reserve(bell_engine *engine, roster *list, size_t count);
+bell_result bell_name_map_reserve(bell_engine *engine, name_map *list, size_t count);
 
 /// Gives a name this item, for which room was reserved, or with NULL removes it. Returns the item that it
 /// had.
-void *bell_roster_put(roster *list, const char *name, void *item);
+void *bell_name_map_put(name_map *list, const char *name, void *item);
 
 /// A name's item, or NULL.
-void *bell_roster_get(const roster *list, const char *name);
+void *bell_name_map_get(const name_map *list, const char *name);
 
 /// Writes up to `capacity` names in order, and returns how many there are.
-size_t bell_roster_list(const roster *list, const char **names, size_t capacity);
+size_t bell_name_map_list(const name_map *list, const char **names, size_t capacity);
 
 /// Fails with BELL_ERROR_NOT_FOUND, saying that no `noun` has that name and which is nearest.
-bell_result bell_roster_fail(bell_engine *engine, const roster *list, const char *noun, const char *name);
+bell_result bell_name_map_fail(bell_engine *engine, const name_map *list, const char *noun, const char *name);
 
 #endif

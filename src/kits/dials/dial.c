@@ -172,7 +172,7 @@ static bell_result make_dial(bell_engine *engine, const char *name, const bell_d
 
 // Gives a name a dial, for which room was reserved, or with NULL removes it.
 static void install(bell_engine *engine, dial_state *dials, const char *name, dial_record *dial) {
-    dial_record *old = bell_roster_put(&dials->dials, dial ? dial->name : name, dial);
+    dial_record *old = bell_name_map_put(&dials->dials, dial ? dial->name : name, dial);
     if (!old)
         return;
     if (dial && old->motion.has_been_set)
@@ -188,7 +188,7 @@ bell_result bell_dial_declare(bell_engine *engine, const char *name, const bell_
     dial_record *dial;
     KIT_TRY(attach(engine, &dials));
     KIT_TRY(bell_kit_check_name(engine, "name", name));
-    KIT_TRY(bell_roster_reserve(engine, &dials->dials, 1));
+    KIT_TRY(bell_name_map_reserve(engine, &dials->dials, 1));
     KIT_TRY(make_dial(engine, name, options, &dial));
     for (uint32_t i = 0; i < dial->drive_count; i++) {
         const bell_result result = check_drive(engine, &dial->drives[i].given, i, check_target);
@@ -205,10 +205,10 @@ static bell_result resolve(bell_engine *engine, const char *name, dial_record **
     dial_state *dials;
     KIT_TRY(attach(engine, &dials));
     KIT_TRY(bell_kit_check_given(engine, "name", name));
-    *dial = bell_roster_get(&dials->dials, name);
+    *dial = bell_name_map_get(&dials->dials, name);
     if (*dial)
         return BELL_OK;
-    bell_roster_fail(engine, &dials->dials, "dial", name);
+    bell_name_map_fail(engine, &dials->dials, "dial", name);
     return BELL_ERROR_NOT_FOUND;
 }
 
@@ -247,5 +247,5 @@ bell_result bell_dial_get_info(bell_engine *engine, const char *name, bell_dial_
 
 size_t bell_list_dials(const bell_engine *engine, const char **names, size_t capacity) {
     const dial_state *dials = bell_kit_find(engine, &dial_kit);
-    return dials ? bell_roster_list(&dials->dials, names, capacity) : 0;
+    return dials ? bell_name_map_list(&dials->dials, names, capacity) : 0;
 }

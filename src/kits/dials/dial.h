@@ -36,7 +36,7 @@ typedef struct dial_bond {
 } dial_bond;
 
 typedef struct dial_state {
-    roster dials;
+    name_map dials;
     double time_seconds; ///< Of the last update.
     dial_bond *bonds;    ///< Between updates: each once, and in order of voice.
     size_t bond_count, bond_capacity;

@@ -41,13 +41,13 @@ static bell_result find_stem(bell_engine *engine, const char *channel, const cha
     KIT_TRY(need_current(engine, channel, piece));
     KIT_TRY(bell_music_check_name(engine, "stem", name));
     const music_track *track = (*piece)->track;
-    roster_entry entries[BELL_MAX_STEMS];
+    name_map_entry entries[BELL_MAX_STEMS];
     for (*index = 0; *index < track->options.stem_count; ++*index) {
         if (strcmp(track->stems[*index].name, name) == 0)
             return BELL_OK;
         entries[*index].name = track->stems[*index].name;
     }
-    bell_roster_fail(engine, &(roster){entries, *index, *index}, "stem", name);
+    bell_name_map_fail(engine, &(name_map){entries, *index, *index}, "stem", name);
     bell_kit_blame(engine, "track", track->name, BELL_ERROR_NOT_FOUND);
     return BELL_ERROR_NOT_FOUND;
 }

@@ -69,7 +69,7 @@ bell_result bell_channel_check(bell_engine *engine, const char *name) {
 
 music_channel *bell_channel_find(const bell_engine *engine, const char *name) {
     const music_state *music = bell_music_find(engine);
-    return music ? bell_roster_get(&music->channels, name ? name : MUSIC_DEFAULT_CHANNEL) : NULL;
+    return music ? bell_name_map_get(&music->channels, name ? name : MUSIC_DEFAULT_CHANNEL) : NULL;
 }
 
 performance *bell_channel_current(const music_channel *channel) {
@@ -85,13 +85,13 @@ static bell_result need_channel(bell_engine *engine, const char *name, music_cha
     *channel = bell_channel_find(engine, name);
     if (*channel)
         return BELL_OK;
-    KIT_TRY(bell_roster_reserve(engine, &music->channels, 1));
+    KIT_TRY(bell_name_map_reserve(engine, &music->channels, 1));
     *channel = bell_kit_allocate(engine, 1, sizeof **channel);
     if (!*channel)
         return KIT_FAIL_MEMORY(engine, "a music channel");
     char *room = (*channel)->name;
-    bell_roster_put(&music->channels, bell_kit_pack_text(&room, name ? name : MUSIC_DEFAULT_CHANNEL),
-                    *channel);
+    bell_name_map_put(&music->channels, bell_kit_pack_text(&room, name ? name : MUSIC_DEFAULT_CHANNEL),
+                      *channel);
     return BELL_OK;
 }
 
@@ -117,18 +117,18 @@ static bell_result read_options(bell_engine *engine, const bell_music_options *g
 
 // A name that is no track and no clip is taken for a path, so the error of a typo would not say enough.
 static bell_result explain(bell_engine *engine, const char *name, bell_result result) {
-    const roster *tracks = &bell_music_find(engine)->tracks;
+    const name_map *tracks = &bell_music_find(engine)->tracks;
     if (result != BELL_ERROR_NOT_FOUND || !tracks->count)
         return result;
     const bell_error cause = *bell_last_error(engine);
-    bell_roster_fail(engine, tracks, "track", name);
+    bell_name_map_fail(engine, tracks, "track", name);
     return KIT_FAIL(engine, result, NULL, "%s; as a path, %s", bell_last_error(engine)->message,
                     cause.message);
 }
 
 static bell_result perform(bell_engine *engine, const char *name, const bell_music_options *options,
                            performance **piece) {
-    music_track *track = bell_roster_get(&bell_music_find(engine)->tracks, name);
+    music_track *track = bell_name_map_get(&bell_music_find(engine)->tracks, name);
     if (track)
         return bell_kit_blame(engine, "track", name, bell_performance_make(engine, track, options, piece));
     bell_track_options plain = bell_track_defaults();

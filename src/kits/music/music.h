@@ -63,7 +63,7 @@ typedef struct music_channel {
 } music_channel;
 
 typedef struct music_state {
-    roster tracks, channels;
+    name_map tracks, channels;
     uint32_t rate;
     bool is_paused;
 } music_state;

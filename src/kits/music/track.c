@@ -102,9 +102,9 @@ bell_result bell_track_declare(bell_engine *engine, const char *name, const bell
     music_track *track;
     KIT_TRY(bell_music_attach(engine, &music));
     KIT_TRY(bell_kit_check_name(engine, "name", name));
-    KIT_TRY(bell_roster_reserve(engine, &music->tracks, 1));
+    KIT_TRY(bell_name_map_reserve(engine, &music->tracks, 1));
     KIT_TRY(bell_track_make(engine, name, options, &track));
-    bell_track_drop(engine, bell_roster_put(&music->tracks, track->name, track));
+    bell_track_drop(engine, bell_name_map_put(&music->tracks, track->name, track));
     return BELL_OK;
 }
 
@@ -112,13 +112,13 @@ bell_result bell_track_remove(bell_engine *engine, const char *name) {
     music_state *music;
     KIT_TRY(bell_music_attach(engine, &music));
     KIT_TRY(bell_kit_check_name(engine, "name", name));
-    if (!bell_roster_get(&music->tracks, name))
-        return bell_roster_fail(engine, &music->tracks, "track", name);
-    bell_track_drop(engine, bell_roster_put(&music->tracks, name, NULL));
+    if (!bell_name_map_get(&music->tracks, name))
+        return bell_name_map_fail(engine, &music->tracks, "track", name);
+    bell_track_drop(engine, bell_name_map_put(&music->tracks, name, NULL));
     return BELL_OK;
 }
 
 bool bell_track_exists(const bell_engine *engine, const char *name) {
     const music_state *music = engine && name ? bell_music_find(engine) : NULL;
-    return music && bell_roster_get(&music->tracks, name);
+    return music && bell_name_map_get(&music->tracks, name);
 }

@@ -242,7 +242,7 @@ void bell_music_update(bell_engine *engine, const bell_event *event, void *state
     for (uint32_t i = music->channels.count; i-- > 0;) {
         music_channel *channel = music->channels.entries[i].item;
         if (!channel->tracks && !channel->stingers)
-            bell_kit_free(engine, bell_roster_put(&music->channels, channel->name, NULL));
+            bell_kit_free(engine, bell_name_map_put(&music->channels, channel->name, NULL));
     }
     *bell_kit_error(engine) = last_error;
 }

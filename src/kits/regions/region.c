@@ -99,15 +99,15 @@ static void discard(bell_engine *engine, region *old, float seconds) {
 
 // Checks the names against each other, and counts the regions that there will be.
 static bell_result check_names(bell_engine *engine, const region_kit *kit,
-                               const bell_region_declaration *declarations, size_t count, roster *seen) {
+                               const bell_region_declaration *declarations, size_t count, name_map *seen) {
     size_t total = kit->regions.count;
-    KIT_TRY(bell_roster_reserve(engine, seen, count));
+    KIT_TRY(bell_name_map_reserve(engine, seen, count));
     for (size_t i = 0; i < count; i++) {
         const char *name = declarations[i].name;
         KIT_TRY(bell_kit_check_name(engine, "the region's name", name));
-        if (bell_roster_put(seen, name, seen))
+        if (bell_name_map_put(seen, name, seen))
             return KIT_FAIL(engine, BELL_ERROR_EXISTS, NULL, "region \"%s\" is declared twice", name);
-        total = total + (declarations[i].options != NULL) - (bell_roster_get(&kit->regions, name) != NULL);
+        total = total + (declarations[i].options != NULL) - (bell_name_map_get(&kit->regions, name) != NULL);
     }
     if (total > BELL_MAX_REGIONS)
         return KIT_FAIL(engine, BELL_ERROR_LIMIT, NULL, "there would be %zu regions, but the most is %d",
@@ -116,7 +116,7 @@ static bell_result check_names(bell_engine *engine, const region_kit *kit,
 }
 
 static bell_result reserve(bell_engine *engine, region_kit *kit, size_t count) {
-    KIT_TRY(bell_roster_reserve(engine, &kit->regions, count));
+    KIT_TRY(bell_name_map_reserve(engine, &kit->regions, count));
     const size_t capacity = kit->regions.capacity;
     if (capacity == kit->region_capacity)
         return BELL_OK;
@@ -136,7 +136,7 @@ static bell_result reserve(bell_engine *engine, region_kit *kit, size_t count) {
 
 // Puts a region, or with NULL none, in the place of a name. Returns whether a bus lost its region.
 static bool install(bell_engine *engine, region_kit *kit, const char *name, region *fresh) {
-    region *old = bell_roster_put(&kit->regions, fresh ? fresh->name : name, fresh);
+    region *old = bell_name_map_put(&kit->regions, fresh ? fresh->name : name, fresh);
     if (!old)
         return false;
     const bool frees_a_bus = old->bus.name && (!fresh || fresh->bus.handle.id != old->bus.handle.id);
@@ -176,7 +176,7 @@ bell_result bell_regions_declare(bell_engine *engine, const bell_region_declarat
                         "there are %zu declarations, but the most regions is %d", count, BELL_MAX_REGIONS);
     if (count)
         KIT_TRY(bell_kit_check_given(engine, "declarations", declarations));
-    roster seen = {0};
+    name_map seen = {0};
     bell_result result = check_names(engine, kit, declarations, count, &seen);
     bell_kit_free(engine, seen.entries);
     KIT_TRY(result);
@@ -201,10 +201,10 @@ static bell_result resolve(bell_engine *engine, const char *name, region **found
     KIT_TRY(bell_kit_attach(engine, &regions_kit, &state));
     KIT_TRY(bell_kit_check_given(engine, "the region's name", name));
     const region_kit *kit = state;
-    *found = bell_roster_get(&kit->regions, name);
+    *found = bell_name_map_get(&kit->regions, name);
     if (*found)
         return BELL_OK;
-    bell_roster_fail(engine, &kit->regions, "region", name);
+    bell_name_map_fail(engine, &kit->regions, "region", name);
     return BELL_ERROR_NOT_FOUND;
 }
 
@@ -242,7 +242,7 @@ bell_result bell_region_get_weight(bell_engine *engine, const char *name, bell_v
 
 bool bell_region_exists(const bell_engine *engine, const char *name) {
     const region_kit *kit = bell_kit_find(engine, &regions_kit);
-    return kit && name && bell_roster_get(&kit->regions, name);
+    return kit && name && bell_name_map_get(&kit->regions, name);
 }
 
 bell_result bell_region_get_info(bell_engine *engine, const char *name, bell_region_info *out) {
@@ -254,5 +254,5 @@ bell_result bell_region_get_info(bell_engine *engine, const char *name, bell_reg
 
 size_t bell_list_regions(const bell_engine *engine, const char **names, size_t capacity) {
     const region_kit *kit = bell_kit_find(engine, &regions_kit);
-    return kit ? bell_roster_list(&kit->regions, names, capacity) : 0;
+    return kit ? bell_name_map_list(&kit->regions, names, capacity) : 0;
 }

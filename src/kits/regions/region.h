@@ -48,7 +48,7 @@ typedef struct routed_voice {
 } routed_voice;
 
 typedef struct region_kit {
-    roster regions;
+    name_map regions;
     id_list routed;
     uint32_t next_routed; ///< Where the round of virtual voices goes on.
     double last_time;

@@ -126,7 +126,7 @@ export class Link {
     }
 
     #isAlive({ block, address }: Feed): boolean {
-        return !block || this.wasm.exports.bell_page_block(this.engine, block) >>> 0 === address;
+        return !block || this.wasm.exports.bell_page_resource(this.engine, block) >>> 0 === address;
     }
 
     /** Sends a block in pieces, and gives its key. Blocks take turns, so only one piece is ever on its way. */

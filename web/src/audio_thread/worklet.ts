@@ -149,7 +149,7 @@ class Mixer extends AudioWorkletProcessor {
         wasm.free(copy);
         wasm.free(list);
 
-        const addressOf = (block: number) => wasm.exports.bell_worklet_block(this.#self, block);
+        const addressOf = (block: number) => wasm.exports.bell_worklet_resource(this.#self, block);
         this.#feeds = this.#feeds.filter(
             (feed) => addressOf(feed.block) === feed.address || !feedsByKey.delete(feed.state.key),
         );

@@ -1,4 +1,4 @@
-// What the engine needs of a sound system. Any call may block for ever, so only errands make them.
+// What the engine needs of a sound system. Any call may block for ever, so only detachable threads make them.
 #ifndef BELL_HOST_NATIVE_DEVICE_BACKEND_H
 #define BELL_HOST_NATIVE_DEVICE_BACKEND_H
 

@@ -7,7 +7,7 @@ enum {
 };
 
 typedef struct device_census {
-    errand task;
+    detachable_thread task;
     const device_backend *backend;
     bell_device_kind kind;
     bell_error error;
@@ -31,7 +31,7 @@ static void take_census(void *state) {
 }
 
 static bell_result await(device_census *census, bell_error *error) {
-    if (!bell_errand_wait(&census->task, BELL_DEVICE_PATIENCE_SECONDS))
+    if (!bell_detachable_wait(&census->task, BELL_DEVICE_PATIENCE_SECONDS))
         return bell_fail_unanswered(error);
     if (census->error.code != BELL_OK)
         *error = census->error;
@@ -46,12 +46,12 @@ bell_result bell_list_devices(bell_engine *engine, bell_device_kind kind, bell_d
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "visit is NULL");
     const device_census blank = {.backend = engine->host->backend, .kind = kind};
     device_census *census =
-        bell_errand_start(&blank, sizeof blank, MAX_DEVICES * sizeof *census->devices, take_census);
+        bell_detachable_start(&blank, sizeof blank, MAX_DEVICES * sizeof *census->devices, take_census);
     if (!census)
         return BELL_FAIL_MEMORY(&engine->error, "the list of devices");
     const bell_result result = await(census, &engine->error);
     for (uint32_t i = 0; result == BELL_OK && i < census->count; i++)
         visit(&census->devices[i], user);
-    bell_errand_release(&census->task);
+    bell_detachable_release(&census->task);
     return result;
 }

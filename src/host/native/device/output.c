@@ -12,7 +12,7 @@
 #define MAX_SILENT_SECONDS 1.0
 
 static bell_device_state state_of(const device_output *output) {
-    if (output->wish.is_suspended)
+    if (output->request.is_suspended)
         return BELL_DEVICE_SUSPENDED;
     return output->report.state == BELL_DEVICE_SUSPENDED ? BELL_DEVICE_OPENING : output->report.state;
 }
@@ -34,9 +34,9 @@ static uint32_t count_silent_blocks(device_output *output, double elapsed_second
 
 uint32_t bell_output_begin(bell_engine *engine) {
     device_output *output = &engine->host->device;
-    if (output->keeper) {
-        bell_keeper_poll(output->keeper, &output->report);
-        engine->health.underrun_count = bell_keeper_gate(output->keeper)->underrun_count;
+    if (output->supervisor) {
+        bell_supervisor_poll(output->supervisor, &output->report);
+        engine->health.underrun_count = bell_supervisor_gate(output->supervisor)->underrun_count;
     }
     engine->device_state = state_of(output);
     return count_silent_blocks(output, engine->elapsed_seconds);
@@ -44,16 +44,16 @@ uint32_t bell_output_begin(bell_engine *engine) {
 
 bool bell_output_take_mixer(device_output *output) {
     const device_report *report = &output->report;
-    if (!output->keeper)
+    if (!output->supervisor)
         return true;
     if (report->state == BELL_DEVICE_OPENING || (report->state == BELL_DEVICE_RUNNING && !report->has_failed))
         return false;
-    return bell_gate_take(bell_keeper_gate(output->keeper));
+    return bell_gate_take(bell_supervisor_gate(output->supervisor));
 }
 
 void bell_output_give_mixer(device_output *output) {
-    if (output->keeper)
-        bell_gate_give(bell_keeper_gate(output->keeper));
+    if (output->supervisor)
+        bell_gate_give(bell_supervisor_gate(output->supervisor));
 }
 
 static void announce(bell_engine *engine, device_output *output) {
@@ -74,56 +74,57 @@ static void announce(bell_engine *engine, device_output *output) {
 
 void bell_output_end(bell_engine *engine) {
     device_output *output = &engine->host->device;
-    if (!output->keeper && engine->has_played && !output->wish.is_suspended) {
-        const bell_result result = bell_keeper_open(engine->host->backend, &output->client, &output->wish,
-                                                    &output->keeper, &output->report.error);
+    if (!output->supervisor && engine->has_played && !output->request.is_suspended) {
+        const bell_result result =
+            bell_supervisor_open(engine->host->backend, &output->client, &output->request,
+                                 &output->supervisor, &output->report.error);
         engine->device_state = output->report.state =
             result == BELL_OK ? BELL_DEVICE_OPENING : BELL_DEVICE_MISSING;
     }
     announce(engine, output);
 }
 
-static bell_result copy_wish(bell_engine *engine, device_wish *wish) {
+static bell_result copy_request(bell_engine *engine, device_request *request) {
     BELL_REQUIRE_ENGINE(engine);
     if (engine->host->output != BELL_OUTPUT_DEVICE)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Open it with BELL_OUTPUT_DEVICE.",
                          "this engine does not play on a device");
-    *wish = engine->host->device.wish;
+    *request = engine->host->device.request;
     return BELL_OK;
 }
 
-static bell_result grant(bell_engine *engine, const device_wish *wish) {
+static bell_result grant(bell_engine *engine, const device_request *request) {
     device_output *output = &engine->host->device;
-    const bool is_new = strcmp(wish->id, output->wish.id) != 0 ||
-                        wish->latency_seconds != output->wish.latency_seconds ||
-                        wish->is_suspended != output->wish.is_suspended;
-    output->wish = *wish;
-    if (is_new && output->keeper)
-        bell_keeper_wish(output->keeper, wish);
+    const bool is_new = strcmp(request->id, output->request.id) != 0 ||
+                        request->latency_seconds != output->request.latency_seconds ||
+                        request->is_suspended != output->request.is_suspended;
+    output->request = *request;
+    if (is_new && output->supervisor)
+        bell_supervisor_request(output->supervisor, request);
     engine->device_state = state_of(output);
     return BELL_OK;
 }
 
 bell_result bell_set_device(bell_engine *engine, const char *id) {
-    device_wish wish;
-    BELL_TRY(copy_wish(engine, &wish));
-    BELL_TRY(bell_wish_set_id(&wish, id, &engine->error));
-    return grant(engine, &wish);
+    device_request request;
+    BELL_TRY(copy_request(engine, &request));
+    BELL_TRY(bell_device_request_set_id(&request, id, &engine->error));
+    return grant(engine, &request);
 }
 
 bell_result bell_set_latency(bell_engine *engine, float seconds) {
-    device_wish wish;
-    BELL_TRY(copy_wish(engine, &wish));
+    device_request request;
+    BELL_TRY(copy_request(engine, &request));
     BELL_TRY(bell_check_range(&engine->error, "seconds", seconds, 0, 1));
-    wish.latency_seconds = seconds;
-    return grant(engine, &wish);
+    request.latency_seconds = seconds;
+    return grant(engine, &request);
 }
 
 bell_result bell_set_suspended(bell_engine *engine, bool suspended) {
-    device_wish wish;
-    BELL_TRY(copy_wish(engine, &wish));
-    wish.is_suspended = suspended;
-    grant(engine, &wish);
+    device_request request;
+    BELL_TRY(copy_request(engine, &request));
+    request.is_suspended = suspended;
+    grant(engine, &request);
     device_output *output = &engine->host->device;
     if (suspended ? engine->is_locked : !output->has_locked)
         return BELL_OK;

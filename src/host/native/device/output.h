@@ -6,16 +6,17 @@
 
 typedef struct device_output {
     device_client client;
-    device_wish wish;
-    device_keeper *keeper; ///< NULL until the first sound plays.
-    device_report report;  ///< As of this update.
+    device_request request;
+    device_supervisor *supervisor; ///< NULL until the first sound plays.
+    device_report report;          ///< As of this update.
     bell_device_state announced_state;
     uint32_t announced_stream;
     bool has_locked;       ///< Suspending locked the engine, so resuming unlocks it.
     double silent_seconds; ///< Game time that has yet to be mixed while no device does it.
 } device_output;
 
-/// Starts an update: takes in the keeper's report, and returns how many blocks are due to be mixed silently.
+/// Starts an update: takes in the supervisor's report, and returns how many blocks are due to be mixed
+/// silently.
 uint32_t bell_output_begin(bell_engine *engine);
 
 /// Tries to get the mixer for the game's thread, which succeeds while no device is playing.

@@ -16,15 +16,15 @@ typedef struct stall_watch {
     uint64_t frame_count, frames_at_stall;
 } stall_watch;
 
-struct device_keeper {
-    errand task;
+struct device_supervisor {
+    detachable_thread task;
     const device_backend *backend;
     device_gate gate;
     stall_watch watch;
 
-    // The monitor's. Only the game writes `wish`, and only the keeper's thread writes `report`.
-    device_wish wish;
-    bool has_new_wish, must_end;
+    // The monitor's. Only the game writes `request`, and only the supervisor's thread writes `report`.
+    device_request request;
+    bool has_new_request, must_end;
     device_report report;
 
     // The thread's.
@@ -54,126 +54,133 @@ static void consider(const bell_device_info *device, void *user) {
         *search = (device_search){search->id, rank, *device};
 }
 
-static bell_result find_device(device_keeper *keeper, const device_wish *wish, bell_device_info *device,
-                               bell_error *error) {
-    const bell_device_kind kind = keeper->gate.client.kind;
-    device_search search = {.id = wish->id};
-    keeper->backend->list(keeper->session, kind, consider, &search);
-    if (kind == BELL_DEVICE_INPUT && wish->id[0] && search.rank != RANK_CHOSEN)
+static bell_result find_device(device_supervisor *supervisor, const device_request *request,
+                               bell_device_info *device, bell_error *error) {
+    const bell_device_kind kind = supervisor->gate.client.kind;
+    device_search search = {.id = request->id};
+    supervisor->backend->list(supervisor->session, kind, consider, &search);
+    if (kind == BELL_DEVICE_INPUT && request->id[0] && search.rank != RANK_CHOSEN)
         return BELL_FAIL(error, BELL_ERROR_NOT_FOUND, "`bellcote devices` lists the ids.",
-                         "no microphone has the id \"%s\"", wish->id);
+                         "no microphone has the id \"%s\"", request->id);
     if (search.rank == RANK_NONE)
         return BELL_FAIL(error, BELL_ERROR_DEVICE, NULL, "no %s is connected", bell_device_noun(kind));
     *device = search.best;
     return BELL_OK;
 }
 
-static void disconnect(device_keeper *keeper) {
-    keeper->backend->disconnect(keeper->session);
-    keeper->session = NULL;
+static void disconnect(device_supervisor *supervisor) {
+    supervisor->backend->disconnect(supervisor->session);
+    supervisor->session = NULL;
 }
 
-static void end_stream(device_keeper *keeper) {
-    device_gate *gate = &keeper->gate;
-    if (!keeper->session)
+static void end_stream(device_supervisor *supervisor) {
+    device_gate *gate = &supervisor->gate;
+    if (!supervisor->session)
         return;
     gate->must_drain = true;
     const double deadline = bell_monotonic_seconds() + bell_gate_drain_seconds(gate);
     while (gate->client.kind == BELL_DEVICE_OUTPUT && !gate->has_ended && bell_monotonic_seconds() < deadline)
         bell_thread_sleep(NAP_SECONDS);
-    disconnect(keeper);
+    disconnect(supervisor);
 }
 
-static bell_result start_on_best_device(device_keeper *keeper, const device_wish *wish, bell_error *error) {
-    BELL_TRY(find_device(keeper, wish, &keeper->device, error));
-    const uint32_t rate = keeper->gate.client.rate;
+static bell_result start_on_best_device(device_supervisor *supervisor, const device_request *request,
+                                        bell_error *error) {
+    BELL_TRY(find_device(supervisor, request, &supervisor->device, error));
+    const uint32_t rate = supervisor->gate.client.rate;
     const uint32_t latency_frames =
-        bell_max32((uint32_t)lround((double)wish->latency_seconds * rate), BELL_BLOCK_FRAMES);
+        bell_max32((uint32_t)lround((double)request->latency_seconds * rate), BELL_BLOCK_FRAMES);
     // The very first sound keeps its attack. Later streams begin in the middle of something.
-    bell_gate_reset(&keeper->gate, (float)latency_frames / (float)rate,
-                    keeper->report.state != BELL_DEVICE_OPENING);
+    bell_gate_reset(&supervisor->gate, (float)latency_frames / (float)rate,
+                    supervisor->report.state != BELL_DEVICE_OPENING);
     // Naming no device leaves the player free to route the game in the system's mixer.
-    const bool is_named = !keeper->device.is_default || strcmp(keeper->device.id, wish->id) == 0;
-    BELL_TRY(keeper->backend->start(keeper->session, is_named ? keeper->device.id : NULL, latency_frames,
-                                    &keeper->gate, error));
+    const bool is_named = !supervisor->device.is_default || strcmp(supervisor->device.id, request->id) == 0;
+    BELL_TRY(supervisor->backend->start(supervisor->session, is_named ? supervisor->device.id : NULL,
+                                        latency_frames, &supervisor->gate, error));
     // An idle device may take on the format of its first stream, which must not count as a change.
     bell_device_info started;
-    if (find_device(keeper, wish, &started, NULL) == BELL_OK && strcmp(started.id, keeper->device.id) == 0)
-        keeper->device = started;
+    if (find_device(supervisor, request, &started, NULL) == BELL_OK &&
+        strcmp(started.id, supervisor->device.id) == 0)
+        supervisor->device = started;
     return BELL_OK;
 }
 
-static bell_result start_stream(device_keeper *keeper, const device_wish *wish, bell_error *error) {
-    BELL_TRY(keeper->backend->connect(keeper->backend, &keeper->session, error));
-    const bell_result result = start_on_best_device(keeper, wish, error);
+static bell_result start_stream(device_supervisor *supervisor, const device_request *request,
+                                bell_error *error) {
+    BELL_TRY(supervisor->backend->connect(supervisor->backend, &supervisor->session, error));
+    const bell_result result = start_on_best_device(supervisor, request, error);
     if (result != BELL_OK)
-        disconnect(keeper);
+        disconnect(supervisor);
     return result;
 }
 
-static bool stream_still_serves(device_keeper *keeper, const device_wish *wish) {
+static bool stream_still_serves(device_supervisor *supervisor, const device_request *request) {
     bell_device_info best;
-    if (!keeper->session || keeper->gate.has_ended || find_device(keeper, wish, &best, NULL) != BELL_OK)
+    if (!supervisor->session || supervisor->gate.has_ended ||
+        find_device(supervisor, request, &best, NULL) != BELL_OK)
         return false;
-    keeper->device.is_default = best.is_default;
-    return strcmp(best.id, keeper->device.id) == 0 && best.sample_rate == keeper->device.sample_rate &&
-           best.channel_count == keeper->device.channel_count;
+    supervisor->device.is_default = best.is_default;
+    return strcmp(best.id, supervisor->device.id) == 0 &&
+           best.sample_rate == supervisor->device.sample_rate &&
+           best.channel_count == supervisor->device.channel_count;
 }
 
-static device_report measure(device_keeper *keeper, const device_wish *wish) {
-    device_gate *gate = &keeper->gate;
-    device_report report = keeper->report;
-    report.device = keeper->device;
-    const uint32_t frame_count = keeper->backend->latency_frames(keeper->session);
+static device_report measure(device_supervisor *supervisor, const device_request *request) {
+    device_gate *gate = &supervisor->gate;
+    device_report report = supervisor->report;
+    report.device = supervisor->device;
+    const uint32_t frame_count = supervisor->backend->latency_frames(supervisor->session);
     if (frame_count)
         report.latency_seconds = (float)frame_count / (float)gate->client.rate;
-    gate->buffer_seconds = bell_maxf(wish->latency_seconds, report.latency_seconds);
+    gate->buffer_seconds = bell_maxf(request->latency_seconds, report.latency_seconds);
     return report;
 }
 
-static device_report replace_stream(device_keeper *keeper, const device_wish *wish) {
-    end_stream(keeper);
-    device_report report = {.state = BELL_DEVICE_SUSPENDED, .stream_number = keeper->report.stream_number};
-    if (wish->is_suspended)
+static device_report replace_stream(device_supervisor *supervisor, const device_request *request) {
+    end_stream(supervisor);
+    device_report report = {.state = BELL_DEVICE_SUSPENDED,
+                            .stream_number = supervisor->report.stream_number};
+    if (request->is_suspended)
         return report;
-    if (start_stream(keeper, wish, &report.error) == BELL_OK)
+    if (start_stream(supervisor, request, &report.error) == BELL_OK)
         return (device_report){.state = BELL_DEVICE_RUNNING,
                                .stream_number = report.stream_number + 1,
-                               .latency_seconds = keeper->gate.buffer_seconds,
-                               .device = keeper->device};
+                               .latency_seconds = supervisor->gate.buffer_seconds,
+                               .device = supervisor->device};
     report.state = BELL_DEVICE_MISSING;
-    if (keeper->report.state == BELL_DEVICE_RUNNING)
+    if (supervisor->report.state == BELL_DEVICE_RUNNING)
         bell_error_add_subject(&report.error, "the device was lost");
-    return keeper->report.state == BELL_DEVICE_MISSING ? keeper->report : report;
+    return supervisor->report.state == BELL_DEVICE_MISSING ? supervisor->report : report;
 }
 
 static void keep(void *state) {
-    device_keeper *keeper = state;
-    thread_monitor *monitor = &keeper->task.monitor;
+    device_supervisor *supervisor = state;
+    thread_monitor *monitor = &supervisor->task.monitor;
     bell_monitor_enter(monitor);
-    while (!keeper->must_end) {
-        const device_wish wish = keeper->wish;
-        const bool is_new = keeper->has_new_wish;
-        keeper->has_new_wish = false;
+    while (!supervisor->must_end) {
+        const device_request request = supervisor->request;
+        const bool is_new = supervisor->has_new_request;
+        supervisor->has_new_request = false;
         bell_monitor_leave(monitor);
-        const device_report report = !is_new && stream_still_serves(keeper, &wish)
-                                         ? measure(keeper, &wish)
-                                         : replace_stream(keeper, &wish);
+        const device_report report = !is_new && stream_still_serves(supervisor, &request)
+                                         ? measure(supervisor, &request)
+                                         : replace_stream(supervisor, &request);
         bell_monitor_enter(monitor);
-        keeper->report = report;
-        bell_monitor_signal(monitor, ERRAND_OWNER, false);
-        if (!keeper->must_end && !keeper->has_new_wish)
-            bell_monitor_wait(monitor, ERRAND_RUNNER, wish.is_suspended ? 0 : BELL_DEVICE_LOOK_SECONDS);
+        supervisor->report = report;
+        bell_monitor_signal(monitor, DETACHABLE_OWNER, false);
+        if (!supervisor->must_end && !supervisor->has_new_request)
+            bell_monitor_wait(monitor, DETACHABLE_RUNNER,
+                              request.is_suspended ? 0 : BELL_DEVICE_LOOK_SECONDS);
     }
     bell_monitor_leave(monitor);
-    end_stream(keeper);
+    end_stream(supervisor);
 }
 
-bell_result bell_wish_set_id(device_wish *wish, const char *id, bell_error *error) {
+bell_result bell_device_request_set_id(device_request *request, const char *id, bell_error *error) {
     const size_t length = id ? strlen(id) : 0;
     BELL_TRY(
-        bell_check_range(error, "the length of the device's id", (double)length, 0, sizeof wish->id - 1));
-    memcpy(wish->id, id ? id : "", length + 1);
+        bell_check_range(error, "the length of the device's id", (double)length, 0, sizeof request->id - 1));
+    memcpy(request->id, id ? id : "", length + 1);
     return BELL_OK;
 }
 
@@ -182,30 +189,31 @@ bell_result bell_fail_unanswered(bell_error *error) {
                      "the sound system has not answered for %g s", BELL_DEVICE_PATIENCE_SECONDS);
 }
 
-bell_result bell_keeper_open(const device_backend *backend, const device_client *client,
-                             const device_wish *wish, device_keeper **keeper, bell_error *error) {
-    const device_keeper fresh = {.backend = backend,
-                                 .gate.client = *client,
-                                 .watch.poll_time = bell_monotonic_seconds(),
-                                 .wish = *wish,
-                                 .report.state = BELL_DEVICE_OPENING};
-    *keeper = bell_errand_start(&fresh, sizeof fresh, 0, keep);
-    return *keeper ? BELL_OK : BELL_FAIL_MEMORY(error, "the device's thread");
+bell_result bell_supervisor_open(const device_backend *backend, const device_client *client,
+                                 const device_request *request, device_supervisor **supervisor,
+                                 bell_error *error) {
+    const device_supervisor fresh = {.backend = backend,
+                                     .gate.client = *client,
+                                     .watch.poll_time = bell_monotonic_seconds(),
+                                     .request = *request,
+                                     .report.state = BELL_DEVICE_OPENING};
+    *supervisor = bell_detachable_start(&fresh, sizeof fresh, 0, keep);
+    return *supervisor ? BELL_OK : BELL_FAIL_MEMORY(error, "the device's thread");
 }
 
-void bell_keeper_wish(device_keeper *keeper, const device_wish *wish) {
-    bell_monitor_enter(&keeper->task.monitor);
-    keeper->wish = *wish;
-    keeper->has_new_wish = true;
-    bell_monitor_signal(&keeper->task.monitor, ERRAND_RUNNER, false);
-    bell_monitor_leave(&keeper->task.monitor);
+void bell_supervisor_request(device_supervisor *supervisor, const device_request *request) {
+    bell_monitor_enter(&supervisor->task.monitor);
+    supervisor->request = *request;
+    supervisor->has_new_request = true;
+    bell_monitor_signal(&supervisor->task.monitor, DETACHABLE_RUNNER, false);
+    bell_monitor_leave(&supervisor->task.monitor);
 }
 
 // A long time between two polls counts for little: the whole process may have been stopped in a debugger.
-static bool is_stalled(device_keeper *keeper, bool should_move) {
-    stall_watch *watch = &keeper->watch;
+static bool is_stalled(device_supervisor *supervisor, bool should_move) {
+    stall_watch *watch = &supervisor->watch;
     const double now = bell_monotonic_seconds();
-    const uint64_t frame_count = keeper->gate.frame_count;
+    const uint64_t frame_count = supervisor->gate.frame_count;
     const bool is_still = should_move && frame_count == watch->frame_count;
     watch->still_seconds = is_still ? watch->still_seconds + fmin(now - watch->poll_time, 0.25) : 0;
     watch->poll_time = now;
@@ -214,37 +222,37 @@ static bool is_stalled(device_keeper *keeper, bool should_move) {
 }
 
 // A new stream may cure a stall. If the last one did no more than fill its buffer, another would not.
-static void retry_after_stall(device_keeper *keeper) {
-    stall_watch *watch = &keeper->watch;
+static void retry_after_stall(device_supervisor *supervisor) {
+    stall_watch *watch = &supervisor->watch;
     const double moved_seconds =
-        (double)(watch->frame_count - watch->frames_at_stall) / keeper->gate.client.rate;
+        (double)(watch->frame_count - watch->frames_at_stall) / supervisor->gate.client.rate;
     watch->frames_at_stall = watch->frame_count;
-    if (moved_seconds > 2 * keeper->gate.buffer_seconds)
-        bell_keeper_wish(keeper, &keeper->wish);
+    if (moved_seconds > 2 * supervisor->gate.buffer_seconds)
+        bell_supervisor_request(supervisor, &supervisor->request);
 }
 
-void bell_keeper_poll(device_keeper *keeper, device_report *report) {
-    bell_monitor_enter(&keeper->task.monitor);
-    *report = keeper->report;
-    bell_monitor_leave(&keeper->task.monitor);
-    report->has_failed = keeper->gate.has_ended && !keeper->gate.must_drain;
-    if (report->state == BELL_DEVICE_SUSPENDED && !keeper->wish.is_suspended)
+void bell_supervisor_poll(device_supervisor *supervisor, device_report *report) {
+    bell_monitor_enter(&supervisor->task.monitor);
+    *report = supervisor->report;
+    bell_monitor_leave(&supervisor->task.monitor);
+    report->has_failed = supervisor->gate.has_ended && !supervisor->gate.must_drain;
+    if (report->state == BELL_DEVICE_SUSPENDED && !supervisor->request.is_suspended)
         report->state = BELL_DEVICE_OPENING;
-    if (!is_stalled(keeper, report->state == BELL_DEVICE_RUNNING || report->state == BELL_DEVICE_OPENING))
+    if (!is_stalled(supervisor, report->state == BELL_DEVICE_RUNNING || report->state == BELL_DEVICE_OPENING))
         return;
     *report = (device_report){.state = BELL_DEVICE_MISSING, .stream_number = report->stream_number};
     bell_fail_unanswered(&report->error);
-    retry_after_stall(keeper);
+    retry_after_stall(supervisor);
 }
 
-bell_result bell_keeper_await(device_keeper *keeper, bell_error *error) {
-    thread_monitor *monitor = &keeper->task.monitor;
+bell_result bell_supervisor_await(device_supervisor *supervisor, bell_error *error) {
+    thread_monitor *monitor = &supervisor->task.monitor;
     const double deadline = bell_monotonic_seconds() + BELL_DEVICE_PATIENCE_SECONDS;
     bell_monitor_enter(monitor);
-    while (keeper->report.state == BELL_DEVICE_OPENING &&
-           bell_monitor_wait_until(monitor, ERRAND_OWNER, deadline))
+    while (supervisor->report.state == BELL_DEVICE_OPENING &&
+           bell_monitor_wait_until(monitor, DETACHABLE_OWNER, deadline))
         continue;
-    const device_report report = keeper->report;
+    const device_report report = supervisor->report;
     bell_monitor_leave(monitor);
     if (report.state == BELL_DEVICE_OPENING)
         return bell_fail_unanswered(error);
@@ -253,20 +261,20 @@ bell_result bell_keeper_await(device_keeper *keeper, bell_error *error) {
     return report.error.code;
 }
 
-device_gate *bell_keeper_gate(device_keeper *keeper) {
-    return &keeper->gate;
+device_gate *bell_supervisor_gate(device_supervisor *supervisor) {
+    return &supervisor->gate;
 }
 
-void bell_keeper_close(device_keeper *keeper) {
-    if (!keeper)
+void bell_supervisor_close(device_supervisor *supervisor) {
+    if (!supervisor)
         return;
-    bell_monitor_enter(&keeper->task.monitor);
-    keeper->must_end = true;
-    bell_monitor_signal(&keeper->task.monitor, ERRAND_RUNNER, false);
-    bell_monitor_leave(&keeper->task.monitor);
-    bell_errand_wait(&keeper->task, bell_gate_drain_seconds(&keeper->gate) + 0.5);
+    bell_monitor_enter(&supervisor->task.monitor);
+    supervisor->must_end = true;
+    bell_monitor_signal(&supervisor->task.monitor, DETACHABLE_RUNNER, false);
+    bell_monitor_leave(&supervisor->task.monitor);
+    bell_detachable_wait(&supervisor->task, bell_gate_drain_seconds(&supervisor->gate) + 0.5);
     // The gate stays taken, so a stream that was left behind can never reach the client.
-    while (!bell_gate_take(&keeper->gate))
+    while (!bell_gate_take(&supervisor->gate))
         bell_thread_sleep(NAP_SECONDS);
-    bell_errand_release(&keeper->task);
+    bell_detachable_release(&supervisor->task);
 }

@@ -14,14 +14,14 @@
 /// notifications do not.
 #define BELL_DEVICE_LOOK_SECONDS 0.4
 
-typedef struct device_keeper device_keeper;
+typedef struct device_supervisor device_supervisor;
 
-typedef struct device_wish {
+typedef struct device_request {
     /// Empty for the default. The default stands in for an absent output, but never for an absent input.
     char id[sizeof(bell_device_info){0}.id];
     float latency_seconds;
     bool is_suspended;
-} device_wish;
+} device_request;
 
 typedef struct device_report {
     bell_device_state state; ///< Never BELL_DEVICE_CLOSED.
@@ -32,28 +32,29 @@ typedef struct device_report {
     bell_error error; ///< Why it is missing.
 } device_report;
 
-/// Copies a caller's id, which may be NULL, into a wish, or fails if it is too long.
-bell_result bell_wish_set_id(device_wish *wish, const char *id, bell_error *error);
+/// Copies a caller's id, which may be NULL, into a request, or fails if it is too long.
+bell_result bell_device_request_set_id(device_request *request, const char *id, bell_error *error);
 
 /// Starts to open a device, and returns at once.
-bell_result bell_keeper_open(const device_backend *backend, const device_client *client,
-                             const device_wish *wish, device_keeper **keeper, bell_error *error);
+bell_result bell_supervisor_open(const device_backend *backend, const device_client *client,
+                                 const device_request *request, device_supervisor **supervisor,
+                                 bell_error *error);
 
-/// Ends the stream, and starts another as `wish` says.
-void bell_keeper_wish(device_keeper *keeper, const device_wish *wish);
+/// Ends the stream, and starts another as `request` says.
+void bell_supervisor_request(device_supervisor *supervisor, const device_request *request);
 
 /// How things stand. Call it regularly: it is what notices a device that has stopped without a word.
-void bell_keeper_poll(device_keeper *keeper, device_report *report);
+void bell_supervisor_poll(device_supervisor *supervisor, device_report *report);
 
 /// Waits, within the patience, until the first attempt has succeeded or failed.
-bell_result bell_keeper_await(device_keeper *keeper, bell_error *error);
+bell_result bell_supervisor_await(device_supervisor *supervisor, bell_error *error);
 
 /// The gate of its streams.
-device_gate *bell_keeper_gate(device_keeper *keeper);
+device_gate *bell_supervisor_gate(device_supervisor *supervisor);
 
 /// Lets an output fade and play out, and releases the device. If the sound system is stuck, that is left to
 /// happen later. Either way the client is never called again. NULL is allowed.
-void bell_keeper_close(device_keeper *keeper);
+void bell_supervisor_close(device_supervisor *supervisor);
 
 /// Fails because the sound system did not answer within the patience.
 bell_result bell_fail_unanswered(bell_error *error);

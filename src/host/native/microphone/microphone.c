@@ -10,7 +10,7 @@
 
 typedef struct microphone_record {
     microphone_feed feed;
-    device_keeper *keeper;
+    device_supervisor *supervisor;
     device_report report; ///< As last announced.
     bell_tap tap;
     uint64_t read_cursor, missed_frames;
@@ -29,7 +29,7 @@ static unsigned stages_of(bool cancel_echo, bool suppress_noise, bool control_ga
 
 // The silent voice under the tap ends with its clip.
 static void destroy(bell_engine *engine, microphone_record *microphone) {
-    bell_keeper_close(microphone->keeper);
+    bell_supervisor_close(microphone->supervisor);
     if (bell_pool_get(&engine->taps.pool, microphone->tap.id))
         bell_tap_remove(engine, microphone->tap);
     bell_microphone_feed_close(engine, &microphone->feed);
@@ -37,7 +37,7 @@ static void destroy(bell_engine *engine, microphone_record *microphone) {
 }
 
 static void follow_output(const bell_engine *engine, microphone_record *microphone) {
-    const float seconds = engine->host->device.wish.latency_seconds;
+    const float seconds = engine->host->device.request.latency_seconds;
     bell_live_set_latency(&microphone->feed.playable, seconds);
     bell_live_set_latency(&microphone->feed.tapped, seconds);
 }
@@ -45,7 +45,7 @@ static void follow_output(const bell_engine *engine, microphone_record *micropho
 // A handler may stop the microphone, so the event points into a copy of the report.
 static void follow_input(bell_engine *engine, microphone_record *microphone) {
     device_report report;
-    bell_keeper_poll(microphone->keeper, &report);
+    bell_supervisor_poll(microphone->supervisor, &report);
     if (report.state == microphone->report.state && report.stream_number == microphone->report.stream_number)
         return;
     microphone->report = report;
@@ -102,17 +102,18 @@ static bell_result add_tap(bell_engine *engine, microphone_record *microphone) {
 
 static bell_result start(bell_engine *engine, microphone_record *microphone,
                          const bell_microphone_options *options) {
-    device_wish wish = {.latency_seconds = INPUT_LATENCY_SECONDS};
-    BELL_TRY(bell_wish_set_id(&wish, options->device, &engine->error));
+    device_request request = {.latency_seconds = INPUT_LATENCY_SECONDS};
+    BELL_TRY(bell_device_request_set_id(&request, options->device, &engine->error));
     BELL_TRY(bell_microphone_feed_open(
         engine, &microphone->feed,
         stages_of(options->cancel_echo, options->suppress_noise, options->control_gain)));
     follow_output(engine, microphone);
     const device_client client = {BELL_DEVICE_INPUT, engine->config.rate, 1,
                                   .push = bell_microphone_feed_hear, .user = &microphone->feed};
-    BELL_TRY(bell_keeper_open(engine->host->backend, &client, &wish, &microphone->keeper, &engine->error));
-    BELL_TRY(bell_keeper_await(microphone->keeper, &engine->error));
-    bell_keeper_poll(microphone->keeper, &microphone->report);
+    BELL_TRY(bell_supervisor_open(engine->host->backend, &client, &request, &microphone->supervisor,
+                                  &engine->error));
+    BELL_TRY(bell_supervisor_await(microphone->supervisor, &engine->error));
+    bell_supervisor_poll(microphone->supervisor, &microphone->report);
     return add_tap(engine, microphone);
 }
 
