@@ -3,6 +3,7 @@
 #define BELL_DOCUMENTS_SCHEMA_FIELD_H
 
 #include "base/arena.h"
+#include "base/error.h"
 
 #include <bellcote/bank.h>
 #include <bellcote/value.h>
