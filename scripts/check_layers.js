@@ -13,7 +13,7 @@ import { dirname, join, relative, resolve } from "node:path";
  */
 const LAYERS = {
     base: { uses: "" },
-    options: { uses: "base" },
+    options: { uses: "base", order: ".|tables" },
     wire: { uses: "base" },
     dsp: { uses: "base options", order: "kernels . space analysis" },
     effects: { uses: "base options dsp", order: ".|types" },

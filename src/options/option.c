@@ -59,6 +59,8 @@ void bell_option_reset(const option *row, void *options) {
         bell_option_set(row, options, row->initial);
     else if (bell_option_is_array(row))
         bell_option_set_array(row, options, NULL, 0);
+    else if (row->initial_value)
+        memcpy((char *)options + row->offset, row->initial_value, row->byte_count);
     else
         memset((char *)options + row->offset, 0, row->byte_count);
 }
@@ -96,10 +98,36 @@ bell_result bell_option_check_number(const option *row, const char *label, doubl
 
 static bell_result check_vector(const option *row, const char *label, const void *options,
                                 bell_error *error) {
-    float parts[3];
-    memcpy(parts, (const char *)options + row->offset, sizeof parts);
-    for (int i = 0; i < 3; i++)
-        BELL_TRY(bell_option_check_number(row, label, parts[i], error));
+    bell_vec3 vector;
+    memcpy(&vector, (const char *)options + row->offset, sizeof vector);
+    const float low = (float)row->low, high = (float)row->high;
+    if (vector.x >= low && vector.x <= high && vector.y >= low && vector.y <= high && vector.z >= low &&
+        vector.z <= high)
+        return BELL_OK;
+    return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
+                     "%s is (%g, %g, %g), but each must be finite and from %g to %g", label, vector.x,
+                     vector.y, vector.z, low, high);
+}
+
+static bell_result check_text(const option *row, const char *label, const void *options, bell_error *error) {
+    const char *text;
+    memcpy((void *)&text, (const char *)options + row->offset, sizeof text);
+    if (!text || row->high == 0)
+        return BELL_OK;
+    const size_t length = strlen(text);
+    if (length < (size_t)row->low || length > (size_t)row->high)
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
+                         "%s has %zu bytes, but must have from %.0f to %.0f", label, length, row->low,
+                         row->high);
+    return BELL_OK;
+}
+
+static bell_result check_reserved(const option *row, const char *label, const void *options,
+                                  bell_error *error) {
+    for (size_t i = 0; i < row->byte_count; i++)
+        if (((const char *)options)[row->offset + i])
+            return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Start from the defaults function.",
+                             "%s is set, but must be %s", label, bell_option_is_number(row) ? "0" : "NULL");
     return BELL_OK;
 }
 
@@ -120,6 +148,12 @@ static bell_result check_array(const option *row, const char *label, const void 
 }
 
 bell_result bell_option_check(const option *row, const char *label, const void *options, bell_error *error) {
+    if (row->form == OPTION_COUNT)
+        return BELL_OK;
+    if (row->form == OPTION_RESERVED)
+        return check_reserved(row, label, options, error);
+    if (row->type == OPTION_TEXT)
+        return check_text(row, label, options, error);
     if (bell_option_is_number(row))
         return bell_option_check_number(row, label, bell_option_get(row, options), error);
     if (row->type == OPTION_VECTOR)

@@ -2,7 +2,7 @@
 // once, in its row, and its default, its check, its JSON field and its line in the reference come from there.
 //
 //     #define AT(member) OPTION_AT(bell_play_options, member)
-//     {AT(gain), "gain", FROM(0, 1000), .initial = 1},
+//     {AT(gain), "gain", WITHIN(GAIN_RANGE), .initial = 1},
 #ifndef BELL_OPTIONS_OPTION_H
 #define BELL_OPTIONS_OPTION_H
 
@@ -20,7 +20,7 @@ typedef enum option_type {
     OPTION_UNSIGNED, ///< Of 4 or 8 bytes. Flags and enums are stored so.
     OPTION_VECTOR,   ///< bell_vec3
     OPTION_TEXT,     ///< const char *
-    OPTION_FLOATS,   ///< const float *, with a uint32_t count at `count_offset`.
+    OPTION_FLOATS,   ///< const float *. It is an array if it has a uint32_t count at `count_offset`.
     OPTION_DOUBLES,  ///< const double *, likewise.
     OPTION_CLIP,     ///< bell_clip
     OPTION_BUS,      ///< bell_bus
@@ -32,6 +32,10 @@ typedef enum option_form {
     OPTION_PLAIN,
     OPTION_FLAG,     ///< A bell_bool.
     OPTION_BUS_NAME, ///< Text that names a bus.
+    OPTION_PATH,     ///< Text that names a file or a folder.
+    OPTION_SWEEP,    ///< The start of a sweep, whose end is the next member. JSON has one field for both.
+    OPTION_COUNT,    ///< The length of a list. The code that checks the list's items checks this too.
+    OPTION_RESERVED, ///< It must be zero.
 } option_form;
 
 /// One member of an options struct.
@@ -42,8 +46,10 @@ typedef struct option {
     const char *name; ///< Its name in JSON. NULL if a file cannot hold it.
     option_form form;
     uint16_t count_offset;
-    double low, high;           ///< The range of a number, of a vector's parts, or of an array's count.
-    double initial;             ///< A number's default. Other members start as zero.
+    /// The range of a number, of a vector's parts, of an array's count, or of the bytes in text that has one.
+    double low, high;
+    double initial;             ///< A number's default.
+    const void *initial_value;  ///< Any other member's default. NULL for all zero.
     const char *const *choices; ///< An enum's names in order, and then NULL.
 } option;
 
@@ -62,6 +68,9 @@ typedef struct option {
 /// In a row: the range.
 #define FROM(lowest, highest) .low = (lowest), .high = (highest)
 
+/// In a row: one of the ranges in ranges.h.
+#define WITHIN(range) FROM(range)
+
 /// In a row: an enum's names.
 #define AMONG(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -70,7 +79,7 @@ static inline bool bell_option_is_number(const option *row) {
 }
 
 static inline bool bell_option_is_array(const option *row) {
-    return row->type == OPTION_FLOATS || row->type == OPTION_DOUBLES;
+    return row->count_offset != 0;
 }
 
 /// The items that an array's member points to.

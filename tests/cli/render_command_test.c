@@ -128,15 +128,6 @@ static void the_example_flies_from_left_to_right_and_drops_in_pitch(void **state
     stage_close(out);
 }
 
-static void the_schema_has_the_fields_that_the_loader_reads(void **state) {
-    (void)state;
-    const program_result result =
-        run_program("sh", "-c", "\"$0\" | cmp - \"$1\"", TEST_PROGRAMS "/tools/make_bank_schema",
-                    PROJECT "docs/bank.schema.json");
-    if (result.exit_code != 0)
-        fail_msg("%sRun: build/tools/make_bank_schema > docs/bank.schema.json", result.output);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(render_writes_the_scenes_samples_whatever_its_options),
@@ -148,7 +139,6 @@ int main(void) {
         temp_folder_test(wrong_usage_exits_with_2),
         temp_folder_test(check_lists_every_problem_of_every_file),
         cmocka_unit_test(the_example_flies_from_left_to_right_and_drops_in_pitch),
-        cmocka_unit_test(the_schema_has_the_fields_that_the_loader_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,27 @@
+// The table of each public options struct. Each concept's is a file in tables/, so that a game links only
+// those of the calls that it makes. An effect's rows are in its descriptor.
+#ifndef BELL_OPTIONS_TABLES_H
+#define BELL_OPTIONS_TABLES_H
+
+#include "options/table.h"
+
+extern const option_table bell_engine_table, bell_play_table, bell_cue_table, bell_listener_table,
+    bell_profile_table, bell_clip_table, bell_push_table, bell_take_table, bell_bus_table,
+    bell_snapshot_table, bell_tap_table, bell_layer_table, bell_recipe_table, bell_decoder_table,
+    bell_http_table, bell_microphone_table, bell_capture_table, bell_replay_table, bell_bank_table,
+    bell_scene_table, bell_entity_load_table, bell_track_table, bell_music_table, bell_dial_table,
+    bell_region_table, bell_entity_table, bell_footsteps_table, bell_step_table;
+
+/// The part of bell_cue_table that a cue inherits from the default rules.
+extern const option_table bell_rule_table;
+
+/// Every table, and then NULL. It is for the generators and the tests.
+extern const option_table *const bell_option_tables[];
+
+// The choices that several tables share. They are defined here so that the compiler can count them.
+static const char *const bell_panning_names[] = {"inherit", "hrtf", "equal_power", "planar", NULL};
+static const char *const bell_fade_curve_names[] = {"linear", "equal_power", NULL};
+static const char *const bell_isa_names[] = {"best",   "scalar", "sse2",    "avx2",
+                                             "avx512", "neon",   "simd128", NULL};
+
+#endif

@@ -1,0 +1,42 @@
+// The options of a track, and of playing one.
+#include "options/tables.h"
+
+#include <bellcote/bus.h>
+#include <bellcote/music.h>
+
+#define AT(member) OPTION_AT(bell_track_options, member)
+static const option track_rows[] = {
+    {AT(stem_count), .form = OPTION_COUNT, FROM(1, BELL_MAX_STEMS)},
+    {AT(source)},
+    {AT(stems), "stems"},
+    {AT(beats_per_minute), "bpm", FROM(1, 1000)},
+    {AT(first_beat_seconds), "first_beat", WITHIN(CLIP_TIME_RANGE)},
+    {AT(loop_start_seconds), "loop_start", WITHIN(CLIP_TIME_RANGE), .initial = BELL_CLIP_LOOP_POINT},
+    {AT(loop_end_seconds), "loop_end", WITHIN(CLIP_TIME_RANGE), .initial = BELL_CLIP_LOOP_POINT},
+    {AT(beats_per_bar), "beats_per_bar", FROM(1, 1024), .initial = 4},
+    {AT(loop), "loop", .form = OPTION_FLAG, .initial = true},
+    {AT(gain), "gain", WITHIN(GAIN_RANGE), .initial = 1},
+    {AT(reserved), .form = OPTION_RESERVED},
+};
+
+const option_table bell_track_table = {OPTION_TABLE(bell_track_options, track_rows)};
+
+#undef AT
+#define AT(member) OPTION_AT(bell_music_options, member)
+static const option music_rows[] = {
+    {AT(sync), "sync", AMONG("now", "beat", "bar")},
+    {AT(bus), "bus", .initial_value = &bell_music_bus},
+    {AT(start_frame), FROM(0, 0x1p48)},
+    {AT(offset_seconds), "offset", WITHIN(CLIP_TIME_RANGE)},
+    {AT(gain), "gain", WITHIN(GAIN_RANGE), .initial = 1},
+    {AT(crossfade_seconds), "crossfade", WITHIN(SECONDS_RANGE), .initial = DEFAULT_CROSSFADE_SECONDS},
+    {AT(fade_in_seconds), "fade_in", WITHIN(SECONDS_RANGE), .initial = BELL_INHERIT},
+    {AT(crossfade_curve), "crossfade_curve", .choices = bell_fade_curve_names,
+     .initial = BELL_FADE_EQUAL_POWER},
+    {AT(loop), "loop", .form = OPTION_FLAG, .initial = true},
+    {AT(restart), "restart", .form = OPTION_FLAG},
+    {AT(background), "background", .form = OPTION_FLAG},
+    {AT(priority), "priority", WITHIN(PRIORITY_RANGE), .initial = INT32_MAX},
+};
+
+const option_table bell_music_table = {OPTION_TABLE(bell_music_options, music_rows)};
