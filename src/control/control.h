@@ -1,7 +1,8 @@
 // What a host needs of the control half. The rest of it is the public API.
 //
-// An update is: begin, receive the newest report if there is one, advance, compose a packet if there is room
-// to send one, and end.
+// Control runs on the game's thread and knows every voice. It sends render packets of changes, and gets back
+// reports of the mixer's state. A host runs each update in five steps: begin, receive the newest report if
+// there is one, advance, compose a packet if there is room to send one, and end.
 #ifndef BELL_CONTROL_CONTROL_H
 #define BELL_CONTROL_CONTROL_H
 
@@ -19,7 +20,7 @@ typedef struct outgoing_packet {
     size_t report_bytes;         ///< The room that reports need once it has been applied.
 } outgoing_packet;
 
-/// Told, on the game's thread, of each packet for render.
+/// A hook that sees each packet for render, on the game's thread. A capture records through it.
 typedef struct control_observer control_observer;
 struct control_observer {
     /// A packet has been composed. Render has yet to touch the resources that it binds.
@@ -41,7 +42,7 @@ bell_result bell_control_begin(bell_engine *engine, double elapsed_seconds);
 /// Takes in a report. One that is no newer than the last changes nothing.
 void bell_control_receive(bell_engine *engine, const wire_report *report);
 
-/// Does what time has made due, and fires the events.
+/// Advances loads, streams, voices, effects and buses to the present, and fires their events.
 void bell_control_advance(bell_engine *engine);
 
 /// Ranks the voices and writes all that changed. The packet must then be sent. On failure the changes stay

@@ -108,7 +108,8 @@ uint64_t bell_get_frame(const bell_engine *engine) {
     return engine ? engine->frame : 0;
 }
 
-// The report may be one buffer old, and the packet may wait for the next. The rest is for the game's frame.
+// A report may be one device buffer old, and a packet may wait for the next buffer. The extra 30 ms allow for
+// one frame of the game.
 uint32_t bell_get_lead_frames(const bell_engine *engine) {
     if (!engine || engine->options.output == BELL_OUTPUT_OFFLINE)
         return 0;

@@ -33,7 +33,8 @@ const char *bell_silence_name(bell_silence reason) {
     return (size_t)reason < BELL_COUNT_OF(names) ? names[reason] : NULL;
 }
 
-// Yields true, which the functions below return to say that they have the answer.
+// Fills in the answer. It returns true, which the functions below return to say that they have found the
+// cause.
 BELL_PRINTF(3) static bool say(bell_explanation *answer, bell_silence reason, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -43,7 +44,7 @@ BELL_PRINTF(3) static bool say(bell_explanation *answer, bell_silence reason, co
     return true;
 }
 
-// Where a level is heading, with any snapshot.
+// The value that a level will have when its ramps end, including modulation.
 static float target_of(const bus_level *level) {
     return bell_level_at(&level->copy, UINT32_MAX);
 }
@@ -54,7 +55,8 @@ static float gain_before_fader(const bus_record *bus) {
            target_of(&values[BUS_UNMUTED]);
 }
 
-// Unlike the reach that ranks voices, this follows the latest settings, and no tap or side chain counts.
+// Unlike the audibility that ranks voices, this uses the targets of ramps, and counts only the output, not
+// taps or side chains.
 static float gain_to_output(const bus_graph *graph, const voice_record *voice) {
     float gains[WIRE_MAX_BUSES] = {0};
     for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
@@ -111,7 +113,8 @@ static bool blame_time(const bell_engine *engine, const voice_record *voice, bel
                (double)(voice->motion.start_frame - engine->frame) / engine->config.rate);
 }
 
-// Of the three gains on its way, the smallest is to blame if together they are too small.
+// If the voice's own gain, its buses' gain and its spatial gain together make it silent, the smallest is to
+// blame.
 static bool blame_level(const bell_engine *engine, const voice_record *voice, bell_explanation *answer) {
     const ramp *line = &voice->motion.values[MOTION_GAIN];
     const float gain = bell_maxf(line->target, bell_ramp_at(line, 0));
@@ -146,7 +149,8 @@ static bool blame_mixer(const bell_engine *engine, const voice_record *voice, be
 }
 
 static void explain_living(bell_engine *engine, const voice_record *stored, bell_explanation *answer) {
-    // A copy catches up, so that asking cannot change how a ramp is rounded and with it the sound.
+    // Advances a copy. Advancing the voice itself would change how its ramps round, and so asking would
+    // change the output.
     voice_record voice = *stored;
     bell_voice_catch_up(engine, &voice);
     if (!blame_time(engine, &voice, answer) && !blame_level(engine, &voice, answer) &&
@@ -175,7 +179,8 @@ static bool explain_end(bell_end_reason reason, const char *failure, bell_explan
     }
 }
 
-// A voice's record tells why it ended until another voice takes it, and with what error until its event.
+// An ended voice's record keeps the reason until another voice reuses it, and the error until its ended event
+// fires.
 static void explain_voice(bell_engine *engine, bell_voice handle, bell_explanation *answer) {
     const uint32_t index = bell_handle_index(handle.id);
     const voice_record *voice =

@@ -4,9 +4,9 @@
 #include "control/ranking/rank.h"
 #include "control/voices/waiting.h"
 
-/// A part of control that has something to say to render.
+/// A part of control that writes commands into packets.
 typedef struct sender {
-    size_t (*packet_bytes)(const bell_engine *engine); ///< At least what `write` will append.
+    size_t (*packet_bytes)(const bell_engine *engine); ///< An upper bound on what `write` will append.
     void (*write)(bell_engine *engine, wire_packet *packet);
 } sender;
 

@@ -1,4 +1,5 @@
-// How much of what enters each bus is heard: at the output, by a tap or by a side chain.
+// Works out each bus's audibility: the gain from its input to wherever it is heard, which is the output, a
+// tap or a side chain. Ranking multiplies a voice's loudness by it.
 #include "base/maths.h"
 #include "control/effects/effect.h"
 #include "control/engine.h"
@@ -34,7 +35,7 @@ static float ceiling(const bus_level *level) {
 }
 
 // Works back from the outlets to the input. An outlet that is fading out may lead to a bus that comes later
-// in the order, whose reach is then that of the last update.
+// in the order, whose audibility is then that of the last update.
 static float reach_of(const bus_graph *graph, const bus_record *bus) {
     float before_fader = 0;
     float after_fader =

@@ -1,4 +1,10 @@
-// The graph of buses: their records, their levels and the outlets between them.
+// The mixer graph, as control sees it.
+//
+// A bus has levels (volume, mute, trim, wet and dry) and outlets. An outlet is a connection to another bus,
+// either its parent or the target of a send, and has a level too. A level is made of a few ramps, its lines,
+// which wire/bus.h describes. Control keeps a copy of each, marks the lines that change, and sends those with
+// the next packet. Buses with anything under way are in a list of busy ones, so idle buses cost an update
+// nothing.
 #ifndef BELL_CONTROL_BUSES_BUS_H
 #define BELL_CONTROL_BUSES_BUS_H
 
@@ -12,19 +18,22 @@ enum {
     DEFAULT_BUS_COUNT = 5
 };
 
-/// As a frame count: BELL_SMOOTH while sound is passing, and otherwise at once, so that what starts along
-/// with the change has the new value from its first frame.
+/// A special ramp length. It is BELL_SMOOTH while sound passes through the bus. On a silent bus the change is
+/// instant, so that a voice which starts along with it has the new value from its first frame.
 #define BELL_DECLICK UINT32_MAX
 
-/// A copy of one of render's levels. Time does not act on a line until its change has been sent.
+/// Control's copy of a gain that render is ramping. A new ramp starts when its packet is sent.
 typedef struct bus_level {
     wire_level copy;
-    ramp running[LINE_COUNT]; ///< What render does meanwhile with a line whose change has yet to be sent.
+    /// For each line with an unsent change: the old ramp, which render is still running.
+    ramp running[LINE_COUNT];
     float quiet_values[LINE_COUNT];
-    uint8_t changed_bits, jumped_bits, quiet_bits; ///< By line.
+    /// One bit for each line: it has an unsent change, was set with no ramp, or was set with BELL_DECLICK and
+    /// so takes its `quiet_values` entry at once on a silent bus.
+    uint8_t changed_bits, jumped_bits, quiet_bits;
 } bus_level;
 
-/// It stays in its bus's array until it has faded out.
+/// A connection to the parent or a send. A removed one stays in its bus's array until it has faded out.
 typedef struct outlet_record {
     struct bus_record *to;
     outlet_kind kind;
@@ -38,7 +47,7 @@ typedef struct bus_record {
     inserts inserts;
     uint32_t resource;
     uint32_t user_count; ///< Voices that have it as their own bus or as a route.
-    uint32_t rank;       ///< Its place in the graph's order.
+    uint32_t rank;       ///< Its index in the graph's `order`.
     bus_life life;
     bus_level values[BUS_VALUE_COUNT];
     BELL_ARRAY(outlet_record) outlets;
@@ -48,7 +57,7 @@ typedef struct bus_record {
     struct bus_record *next_busy;
     countdown fade_out; ///< Once it has been removed.
 
-    // These mean something only during an edit.
+    // Scratch for the search that sorts the graph and finds cycles. It is valid only during an edit.
     struct bus_record *const *planned_targets; ///< If not NULL, the buses that it is going to feed.
     uint32_t planned_count;
     uint32_t visited_count;
@@ -64,13 +73,15 @@ typedef struct bus_record {
 typedef struct bus_graph {
     handle_pool pool;
     id_table names;
-    bus_record *order[WIRE_MAX_BUSES]; ///< Each after all that it feeds. There are `pool.live_count`.
-    bus_record *first_busy;            ///< Those with changes to send or ramps running, and removed ones.
+    /// The `pool.live_count` buses, each after all that it feeds, so the master is first.
+    bus_record *order[WIRE_MAX_BUSES];
+    /// The list of buses that have unsent changes or running ramps, or are being removed.
+    bus_record *first_busy;
     uint64_t ramp_frame;
     bool has_new_shape;
     bool has_new_targets; ///< Buses, sends or effects have come or gone. Modulation clears it.
-    /// By index: the gain along the best path to the output, a tap or a side chain, at the larger end of any
-    /// running ramp.
+    /// By bus index: the gain along the loudest path from the bus's input to the output, a tap or a side
+    /// chain. A running ramp counts at its louder end.
     float reach[WIRE_MAX_BUSES];
     float max_reach; ///< At least 1.
 } bus_graph;
@@ -101,10 +112,10 @@ bool bell_bus_is_under(const bus_record *bus, const bus_record *ancestor);
 /// The nearest muted one of `bus`, which may be NULL, and those above it, or NULL.
 const bus_record *bell_bus_first_muted(const bus_record *bus);
 
-/// Makes sure that `count` more buses can be enrolled.
+/// Makes sure that `count` more buses can be registered.
 bell_result bell_buses_reserve(bell_engine *engine, uint32_t count);
 
-/// Makes a record that is not yet in the graph, with room for an outlet. Enrol it or free it.
+/// Makes a draft: a record that is not yet in the graph, with room for one outlet. Register it or free it.
 bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **made);
 
 /// Gives a draft its handle and its name, and the last place in the order.
@@ -116,30 +127,31 @@ bell_result bell_bus_need_chain(bell_engine *engine, bus_record *bus);
 /// Fails if a voice, or an effect on one, uses the bus.
 bell_result bell_bus_check_no_voices(bell_engine *engine, const bus_record *bus);
 
-/// Takes away a bus's handle and name, and fades it out. Then mend the order, and call bell_buses_prune.
+/// Takes away a bus's handle and name, and fades it out. The caller must then take it out of the order, and
+/// call bell_buses_prune.
 void bell_bus_dismiss(bell_engine *engine, bus_record *bus);
 
-/// Forgets the outlets that lead to buses that were dismissed.
+/// Forgets the outlets that lead to removed buses.
 void bell_buses_prune(bus_graph *graph);
 
-/// Gives up a bus's resources and its chain.
+/// Retires a bus's resources, and frees its chain and its taps.
 void bell_bus_let_go(bell_engine *engine, bus_record *bus);
 
-/// Frees a record that has let go.
+/// Frees a record whose resources have been released.
 void bell_bus_free(bell_engine *engine, bus_record *bus);
 
 void bell_buses_destroy(bell_engine *engine);
 
 // Levels and outlets.
 
-/// Has the next update look at a bus.
+/// Marks a bus as busy, so that the next update looks at it.
 void bell_bus_touch(bus_graph *graph, bus_record *bus);
 
-/// Moves a line of one of a bus's levels.
+/// Ramps one line of one of a bus's levels to `target`.
 void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level_line line, float target,
                    uint32_t frame_count);
 
-/// The explicit value of a level.
+/// The value that the game set for a level, before any modulation.
 static inline float bell_level_own(const bus_level *level) {
     return level->copy.lines[LINE_OWN].target;
 }
@@ -167,25 +179,27 @@ void bell_bus_shut(bell_engine *engine, bus_record *bus, outlet_record *outlet, 
 
 // The order.
 
-/// Writes `buses` to `sorted`, each after all that it feeds or is planned to. Fails, naming a cycle.
+/// Sorts `buses` into `sorted`, each after all that it feeds or is planned to feed. If there is a cycle, it
+/// fails and names it.
 bell_result bell_buses_arrange(bell_engine *engine, bus_record *const *buses, uint32_t count,
                                bus_record **sorted);
 
 /// Makes `sorted`, which has every live bus, the graph's order.
 void bell_buses_set_order(bus_graph *graph, bus_record *const *sorted);
 
-/// Changes the order so that `bus` may feed `to`. Fails, naming a cycle.
+/// Reorders the buses so that `bus` may feed `to`. If that would make a cycle, it fails and names the cycle.
 bell_result bell_buses_allow(bell_engine *engine, bus_record *bus, bus_record *to);
 
 // Updates.
 
-/// Works out every reach.
+/// Works out the audibility of every bus.
 void bell_buses_measure_reach(bell_engine *engine);
 
-/// Lets time pass, and brings the reaches up to date. Called on every update, before voices are ranked.
+/// Advances control's copies of the ramps, and updates the audibilities. Called on every update, before
+/// voices are ranked.
 void bell_buses_advance(bell_engine *engine);
 
-/// At least the room that bell_buses_write needs.
+/// An upper bound on the bytes that bell_buses_write appends.
 size_t bell_buses_packet_bytes(const bell_engine *engine);
 
 /// Appends what changed.

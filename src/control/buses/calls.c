@@ -35,7 +35,7 @@ bell_result bell_bus_set_dry(bell_engine *engine, bell_bus bus, float dry, float
     return set_value(engine, bus, BUS_DRY, "dry", dry, seconds);
 }
 
-// A change to the way from one bus into another.
+// The checked arguments of a call that changes a connection between two buses.
 typedef struct outlet_call {
     bus_record *bus, *to;
     uint32_t frame_count;

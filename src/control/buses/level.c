@@ -9,7 +9,8 @@ void bell_bus_touch(bus_graph *graph, bus_record *bus) {
     graph->first_busy = bus;
 }
 
-// A jump is remembered, as is the value for silence, so that a ramp in the same update starts from it.
+// If the line is set at once or with BELL_DECLICK and then ramped in the same update, the ramp must start
+// from the value that was set. So both are remembered until the packet is sent.
 void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level_line line, float target,
                    uint32_t frame_count) {
     const unsigned bit = 1U << line;
@@ -59,7 +60,8 @@ void bell_bus_shut(bell_engine *engine, bus_record *bus, outlet_record *outlet, 
     move_gate(engine, bus, outlet, 0, frame_count);
 }
 
-// Render may have dropped an outlet that is still fading here, so it is sent all of the level again.
+// An outlet that is still fading out here may already be gone in render, so every line of its level is sent
+// again.
 static outlet_record *open_outlet(bell_engine *engine, bus_record *bus, bus_record *to, outlet_kind kind,
                                   float gain, uint32_t frame_count) {
     outlet_record *outlet = find(bus, to, kind);
@@ -75,7 +77,7 @@ static outlet_record *open_outlet(bell_engine *engine, bus_record *bus, bus_reco
 void bell_bus_open_parent(bell_engine *engine, bus_record *bus, bus_record *parent, uint32_t frame_count) {
     if (bus->parent == parent)
         return;
-    // Every earlier parent is given the same time, so that the shares always sum to 1.
+    // Every earlier parent fades out over the same time, so that the parents' gains always sum to 1.
     for (uint32_t i = 0; i < bus->outlets.count; i++)
         if (bus->outlets.items[i].kind == OUTLET_PARENT && bus->outlets.items[i].to != parent)
             bell_bus_shut(engine, bus, &bus->outlets.items[i], frame_count);
@@ -94,7 +96,7 @@ void bell_bus_open_send(bell_engine *engine, bus_record *bus, bus_record *to, fl
         bell_bus_shut(engine, bus, send, frame_count);
     if (!send || send->kind != kind) {
         send = open_outlet(engine, bus, to, kind, gain, frame_count);
-        // One that comes back while fading out has missed what the snapshots did meanwhile.
+        // A send that is restored while it fades out has missed any modulation since its removal.
         bell_bus_move(engine, bus, &send->level, LINE_SHARE, 1, BELL_DECLICK);
         bell_bus_move(engine, bus, &send->level, LINE_OFFSET, 0, BELL_DECLICK);
         engine->buses.has_new_targets = true;

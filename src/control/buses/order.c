@@ -1,4 +1,4 @@
-// Keeps the buses in an order in which each comes after all that it feeds, and so finds cycles.
+// Keeps the buses topologically sorted, each after all that it feeds, and detects cycles.
 #include "control/engine.h"
 
 #include <stdio.h>
@@ -26,7 +26,8 @@ static bell_result fail_cycle(bell_engine *engine, const bus_record *first, cons
                      first->name, path, length < sizeof path ? "it" : "...");
 }
 
-// A search in depth, whose stack is the `visitor` links, since a graph can be a thousand buses deep.
+// A depth-first search. Its stack is the `visitor` links and not the call stack, since a graph can be a
+// thousand buses deep.
 static bell_result visit(bell_engine *engine, bus_record *bus, bus_record ***sorted) {
     bus->visitor = NULL;
     while (bus) {

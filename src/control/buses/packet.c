@@ -1,4 +1,4 @@
-// Lets time pass for the buses that are busy, and tells render what has changed in them.
+// Advances the ramps of the busy buses, and writes their changes into the packet.
 #include "control/engine.h"
 
 // Returns whether the level is still busy.
@@ -97,7 +97,7 @@ static void write_level(wire_packet *packet, const bus_record *bus, bus_level *l
 
 void bell_buses_write(bell_engine *engine, wire_packet *packet) {
     bus_graph *graph = &engine->buses;
-    // Render takes the first bus that it hears of for the master.
+    // Render treats the first bus that it is sent as the master.
     write_state(packet, graph->order[0]);
     for (bus_record *bus = graph->first_busy; bus; bus = bus->next_busy)
         write_state(packet, bus);

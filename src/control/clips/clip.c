@@ -59,7 +59,8 @@ void bell_clip_drop(bell_engine *engine, clip_record *clip) {
     bell_free(&engine->allocator, clip);
 }
 
-// An entry lets go of a record, which may be NULL. Voices that wait for it must not keep its load going.
+// Drops an entry's reference to a record, which may be NULL. A load in progress is given up, even if voices
+// are waiting for it.
 static void abandon(bell_engine *engine, clip_record *clip) {
     if (!clip)
         return;
@@ -101,7 +102,7 @@ const bell_error *bell_clip_error(const clip_entry *entry) {
     return entry->failure ? entry->failure->error : entry->record->error;
 }
 
-// Allocates a record, and room for an entry to be awaited.
+// Allocates a record, and makes room for one more entry in the `awaited` list.
 static bell_result reserve_record(bell_engine *engine, clip_record **record) {
     clip_store *store = &engine->clips;
     *record = BELL_RESERVE(&engine->allocator, store->awaited, store->awaited.count + 1)
@@ -212,7 +213,8 @@ bell_result bell_clip_release(bell_engine *engine, bell_clip clip) {
 }
 
 static void announce(bell_engine *engine, clip_entry *entry) {
-    // A handler may release or reload the clip, and the next handler must still find the event whole.
+    // A handler may release or reload the clip, so the error is copied: later handlers must still be able to
+    // read it.
     const bell_error *failure = bell_clip_error(entry);
     const bell_error error = failure ? *failure : (bell_error){0};
     entry->is_awaited = false;

@@ -1,7 +1,8 @@
-// Clips' handles, names and holds.
+// Clips' handles, names and holds (the game's reference counts).
 //
-// A handle is a clip_entry. It points to a clip_record, which is what voices play, and which outlives a
-// release or a replacement for as long as they do. Records of equal content share a clip_content.
+// A clip has three layers. A handle leads to a clip_entry, which has the name and the holds. The entry points
+// to a clip_record, which is what voices play. When the clip is released or reloaded, the old record lives on
+// until its voices end. Records that have the same samples share one clip_content, which owns them.
 #ifndef BELL_CONTROL_CLIPS_CLIP_H
 #define BELL_CONTROL_CLIPS_CLIP_H
 
@@ -17,21 +18,23 @@ typedef struct clip_record {
     uint32_t rate, channel_count, frame_count;
     loop_span loop; ///< The one that the file names, if any.
     uint32_t resource;
-    bool is_internal;        ///< Its voice is the engine's own, which stopping a bus's voices leaves alone.
+    /// The engine plays it for its own purposes, so bell_bus_stop_voices leaves its voice alone.
+    bool is_internal;
     const float *samples;    ///< The resource's memory, which nobody writes: one channel after another.
-    const bell_error *error; ///< Why it is void, or NULL.
+    const bell_error *error; ///< Why its load failed, or NULL.
     bell_voice newest_voice;
-    clip_content *content; ///< NULL once it has been abandoned.
+    clip_content *content; ///< NULL if the clip was released or replaced while it loaded.
 } clip_record;
 
 typedef struct clip_entry {
     clip_record *record;
-    clip_record *fallback; ///< The ready one that `record` replaces, until that has loaded.
+    /// While a replacement loads: the ready record before it, which comes back if the load fails.
+    clip_record *fallback;
     clip_content *failure; ///< A replacement that failed, for its error.
     uint32_t hold_count;
     bool owns_name;    ///< It is in the table of names.
-    bool is_awaited;   ///< It is in the list of those that are owed an event.
-    bool is_announced; ///< Its event is firing, so a release must leave its memory.
+    bool is_awaited;   ///< It is in the store's `awaited` list: its loaded or failed event has yet to fire.
+    bool is_announced; ///< Its event is firing, so a handler that releases it must not free it yet.
     char name[];
 } clip_entry;
 
@@ -39,7 +42,7 @@ typedef struct clip_entry {
 typedef struct clip_store {
     handle_pool pool;
     id_table names;
-    id_table contents; ///< From a key to the address of its newest content.
+    id_table contents; ///< From a content's key to the address of the newest content with that key.
     BELL_ARRAY(bell_clip) awaited;
     BELL_ARRAY(struct load_job *) jobs;
     _Atomic uint64_t byte_count;
@@ -60,17 +63,19 @@ bell_result bell_clip_resolve(bell_engine *engine, bell_clip clip, clip_record *
 /// The entry of a name, or NULL, also for a NULL name.
 clip_entry *bell_clip_named(const bell_engine *engine, const char *name);
 
-/// Checks that max_clips allows a new entry, unless `entry` is an old one.
+/// Checks that there is room for one more hold on `entry`, or if that is NULL, that max_clips allows a new
+/// one.
 bell_result bell_clip_check_room(bell_engine *engine, const clip_entry *entry);
 
-/// Points an entry at `content`. What it had is replaced, unless that is the same.
+/// Points an entry at `content`, in place of what it had. The same content is left as it is.
 bell_result bell_clip_replace(bell_engine *engine, clip_entry *entry, clip_content *content);
 
-/// Takes a hold on `entry`, now with `content`, or if it is NULL on a new one with `name`, which may be NULL.
+/// Gives the game a hold on a clip with `content`. It replaces the content of `entry`, or if that is NULL
+/// makes a new entry called `name`, which may be NULL.
 bell_result bell_clip_publish(bell_engine *engine, clip_entry *entry, const char *name, clip_content *content,
                               bell_clip *clip);
 
-/// Brings an entry up to date with its content's load.
+/// If the load of an entry's content has ended, copies the result into its record.
 void bell_clip_settle(bell_engine *engine, clip_entry *entry);
 
 /// Why an entry's last load failed, or NULL.
@@ -79,7 +84,7 @@ const bell_error *bell_clip_error(const clip_entry *entry);
 /// Gives up a reference. The last one frees the record.
 void bell_clip_drop(bell_engine *engine, clip_record *clip);
 
-/// Takes in the loads that have ended, and fires their events.
+/// Collects the loads that have ended, and fires their events.
 void bell_clips_advance(bell_engine *engine);
 
 /// The host's threads must have stopped.

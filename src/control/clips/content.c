@@ -1,4 +1,4 @@
-// What clips play, shared by all that have the same, and the budget that it is paid from.
+// Shared clip content, and the memory budget that it is charged to.
 #include "control/engine.h"
 
 #define CONTENT_KEY(content) &(content)->mode, (content)->key_bytes

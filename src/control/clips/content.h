@@ -1,4 +1,7 @@
-// What clips play, shared by all that have the same, and the budget that it is paid from.
+// The audio behind a clip: decoded samples, a file to stream, or a queue that the game writes.
+//
+// Clips that load the same file in the same mode share one content. Its memory counts against the budget,
+// `max_clip_bytes`.
 #ifndef BELL_CONTROL_CLIPS_CONTENT_H
 #define BELL_CONTROL_CLIPS_CONTENT_H
 
@@ -9,10 +12,11 @@
 typedef enum clip_state {
     CLIP_READY,
     CLIP_LOADING, ///< Voices wait for it.
-    CLIP_VOID,    ///< It will never be ready, and the voices that waited for it end.
+    CLIP_VOID,    ///< Its load failed or was cancelled. The voices that waited for it end.
 } clip_state;
 
-/// What is made of an origin's bytes. It has no padding, since it is compared as bytes.
+/// How a file is loaded: streamed or decoded whole, and with which editor. It has no padding, since it is
+/// compared as bytes.
 typedef struct load_mode {
     bell_clip_editor *edit;
     void *user;
@@ -23,17 +27,19 @@ typedef struct clip_content {
     uint32_t reference_count;
     clip_state state;
     wire_source_kind kind;
-    uint32_t resource;   ///< Owns the samples or the ring, once it is not 0.
+    uint32_t resource;   ///< The resource that owns the samples or the ring. 0 until there is one.
     uint64_t byte_count; ///< Taken from the budget.
     clip_data data;
-    clip_origin *origin;       ///< NULL if there is nothing to read again.
-    struct load_job *job;      ///< While it loads.
-    bell_error *error;         ///< Once it has failed.
-    struct push_queue *queue;  ///< Of a pushed clip.
-    bell_clip nameless_handle; ///< What a load of it without a name last gave.
+    clip_origin *origin;      ///< NULL if there is nothing to read again.
+    struct load_job *job;     ///< While it loads.
+    bell_error *error;        ///< Once it has failed.
+    struct push_queue *queue; ///< Of a pushed clip.
+    /// The handle that the last nameless load of it returned, which the next one shares.
+    bell_clip nameless_handle;
     uint64_t underrun_count;
     uint32_t key_bytes;
-    /// The key is the mode, and after it the origin's identity. Equal keys give equal samples.
+    /// The key by which contents are shared: the mode, followed by the origin's identity. Equal keys give
+    /// equal samples.
     load_mode mode;
     char identity[];
 } clip_content;
@@ -55,13 +61,14 @@ bell_result bell_content_create(bell_engine *engine, wire_source_kind kind, clip
 /// may call it on data of its own.
 bell_result bell_content_edit(bell_engine *engine, const load_mode *mode, clip_data *data, bell_error *error);
 
-/// Makes content ready with data whose samples are paid for. It takes the data over, also if it fails.
+/// Makes content ready with `data`, whose samples are already charged to the budget. It takes the data over,
+/// even if it fails.
 bell_result bell_content_fill(bell_engine *engine, clip_content *content, clip_data *data, bell_error *error);
 
 /// Frees data that no content took, and gives its samples' bytes back. Any thread may call it.
 void bell_content_discard(bell_engine *engine, clip_data *data);
 
-/// Whether the two have one key.
+/// Whether the two have the same key.
 bool bell_content_matches(const clip_content *a, const clip_content *b);
 
 /// The content that is listed under the same key, or NULL.

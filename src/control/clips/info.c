@@ -4,7 +4,7 @@
 #include "base/maths.h"
 #include "base/sized.h"
 
-// The most that a load shows before it has been taken in.
+// The highest progress that a load shows until an update has collected it.
 #define NEARLY_DONE 0.999f
 
 static float progress_of(const clip_record *clip) {

@@ -6,7 +6,7 @@
 
 #include <bellcote/clip.h>
 
-/// Opens a public load: clears `clip`, and completes and checks the options.
+/// The first step of every public load: clears `clip`, and completes and checks the options.
 bell_result bell_clip_begin_load(bell_engine *engine, const bell_clip_options *given,
                                  bell_clip_options *options, bell_clip *clip);
 

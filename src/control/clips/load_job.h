@@ -1,4 +1,7 @@
-// One decode, which any thread can run, and what a host does to run it elsewhere.
+// A load job decodes one file.
+//
+// The game's thread makes the job, any thread (the runner) runs it, and the game's thread collects the
+// result. A host that has threads supplies them through clip_host. Without one, a job runs at once.
 #ifndef BELL_CONTROL_CLIPS_LOAD_JOB_H
 #define BELL_CONTROL_CLIPS_LOAD_JOB_H
 
@@ -6,39 +9,43 @@
 #include "control/clips/content.h"
 
 typedef struct load_job {
-    /// First, so that a job that has failed can stay on as its content's error, with no need for memory.
+    /// It comes first, so that a failed job's memory can serve as its content's error, and reporting a
+    /// failure needs no allocation.
     bell_error error;
     bell_engine *engine; ///< The runner uses only its allocator and its budget.
     clip_origin *origin;
     load_mode mode;
     source_watch watch;
     _Atomic float progress;
-    /// The game's editor may be running. Once a cancelled job has been seen without it, that never runs.
+    /// True while the game's editor may be running. Once a job is cancelled and this has been seen false, the
+    /// editor will never run.
     atomic_bool is_editing;
-    atomic_bool is_done; ///< The runner's last touch, after which `error` and `data` are the game's thread's.
+    /// The runner sets it last. From then on `error` and `data` belong to the game's thread.
+    atomic_bool is_done;
     clip_data data;
     clip_content *content; ///< For the game's thread alone. NULL once nobody wants the result.
     uint32_t index;        ///< In the store, for a job in the background.
-    struct load_job *next; ///< The host's own.
+    struct load_job *next; ///< A link for the host's queue.
 } load_job;
 
-/// A host's threads.
+/// The threads that a host provides for loading and streaming.
 typedef struct clip_host {
     /// Has a job run on another thread.
     bell_result (*start_job)(bell_engine *engine, load_job *job);
-    /// Returns once a job is done. It runs one that is not `is_started`, or has not had its turn, itself.
+    /// Returns once a job is done. If the job was never queued (`is_started` is false) or is still in the
+    /// queue, it runs on the calling thread.
     void (*finish_job)(bell_engine *engine, load_job *job, bool is_started);
-    /// Serves a reader until it is dropped, and then closes it.
+    /// Keeps a stream's reader running until it is marked as dropped, and then closes it.
     bell_result (*add_reader)(bell_engine *engine, window_reader *reader);
 } clip_host;
 
 /// Does the work, on any thread.
 void bell_job_run(load_job *job);
 
-/// Begins to load content. Unless it is `in_background`, the content is ready or void on return.
+/// Begins to load content. Unless it is `in_background`, the content is ready or failed on return.
 bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_background);
 
-/// Blocks until content that has begun to load is ready or void.
+/// Waits until content that has begun to load is ready or has failed.
 void bell_job_wait(bell_engine *engine, clip_content *content);
 
 /// Cancels a job, whose result nobody wants.

@@ -18,7 +18,8 @@ typedef struct bytes_origin {
     char copy[];
 } bytes_origin;
 
-// It tells files apart at the speed of memory. It is no defence against bytes that are made to collide.
+// A fast hash that tells files apart. It is not cryptographic, so it is no defence against deliberate
+// collisions.
 static void hash(uint64_t lanes[LANE_COUNT], const char *bytes, size_t byte_count) {
     uint64_t words[LANE_COUNT];
     for (size_t at = 0; at < byte_count; at += sizeof words) {

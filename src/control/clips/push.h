@@ -1,4 +1,4 @@
-// Clips that the game writes while they play.
+// Pushed clips, whose samples the game writes into a ring buffer while they play.
 #ifndef BELL_CONTROL_CLIPS_PUSH_H
 #define BELL_CONTROL_CLIPS_PUSH_H
 

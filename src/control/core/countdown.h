@@ -1,5 +1,5 @@
-// Time on the audio clock that starts to run when render applies the next packet, such as a fade after which
-// a resource can be retired. A slow packet therefore cannot cut the fade short.
+// A timer on the audio clock that starts only when render has applied the next packet. It waits for a fade to
+// end before a resource is retired, for example, so a packet that is delayed cannot cut the fade short.
 #ifndef BELL_CONTROL_CORE_COUNTDOWN_H
 #define BELL_CONTROL_CORE_COUNTDOWN_H
 
@@ -12,7 +12,7 @@ typedef struct countdown {
 
 countdown bell_countdown_start(const bell_engine *engine, uint32_t frame_count);
 
-/// Ask on every update.
+/// Call it on every update: the timer starts on the first call after render has acknowledged the packet.
 bool bell_countdown_is_over(const bell_engine *engine, countdown *wait);
 
 #endif

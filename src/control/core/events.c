@@ -43,7 +43,7 @@ void bell_events_fire(bell_engine *engine, bell_event *event) {
     event->size = sizeof *event;
     event->time_seconds = engine->time;
     hub->depth++;
-    // One who subscribes during an event hears only later ones.
+    // A handler that is added during this event gets only later ones.
     const uint32_t count = hub->subscriptions.count;
     for (uint32_t i = 0; i < count; i++) {
         const subscription entry = hub->subscriptions.items[i];

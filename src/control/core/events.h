@@ -1,4 +1,5 @@
-// Subscriptions to events.
+// The game's event handlers, and the firing of events. Handlers run on the game's thread, and may subscribe
+// and unsubscribe while they run.
 #ifndef BELL_CONTROL_CORE_EVENTS_H
 #define BELL_CONTROL_CORE_EVENTS_H
 
@@ -7,7 +8,8 @@
 #include <bellcote/event.h>
 
 typedef struct subscription {
-    bell_event_handler *handler; ///< NULL once it has been undone, until no handler is running.
+    /// NULL after an unsubscribe. The entry is removed only when no handler is running.
+    bell_event_handler *handler;
     void *user;
     bell_event_kind kind;
 } subscription;

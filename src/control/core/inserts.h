@@ -1,5 +1,5 @@
-// The effects and taps on one bus or voice. Each of those holds a set of inserts, so effects and taps need to
-// know neither.
+// The effects and taps on one bus or voice. Buses and voices both embed this struct, so the code for effects
+// and taps need not know which of the two it serves.
 #ifndef BELL_CONTROL_CORE_INSERTS_H
 #define BELL_CONTROL_CORE_INSERTS_H
 

@@ -17,8 +17,8 @@ bell_result bell_resources_reserve(bell_engine *engine, uint32_t count) {
     resource_store *store = &engine->resources;
     const size_t total =
         (size_t)(store->records.count ? store->records.count : 1) - store->unused.count + count;
-    // Room is kept for the pages of slots. An update that was refused one could never send what frees a
-    // resource.
+    // Ids are set aside for the pages of slots. If an update failed for want of one, it could never send the
+    // unbinds that free others.
     const uint32_t room = engine->config.resource_capacity - WIRE_MAX_SLOTS / WIRE_PAGE_SLOTS;
     if (total > room + store->slot_page_count)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT,

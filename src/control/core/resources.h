@@ -1,4 +1,8 @@
-// Resources: memory that control prepares, lends to render by id, and frees once render has let go of it.
+// Resources: memory that control prepares and lends to render, such as a clip's samples or an effect's state.
+//
+// The audio thread may not allocate or free, so control does both. A packet binds the memory to an id, by
+// which later commands name it. When control retires the resource, a packet unbinds the id, and the memory is
+// freed once a report shows that render has applied that packet.
 #ifndef BELL_CONTROL_CORE_RESOURCES_H
 #define BELL_CONTROL_CORE_RESOURCES_H
 
@@ -8,7 +12,9 @@
 /// Frees a resource that needs more than bell_free.
 typedef void resource_disposer(bell_engine *engine, void *memory);
 
-/// A resource goes through the store's lists in order. It can be in `unbound` and `retiring` at once.
+/// A resource passes through the store's lists in order: `unbound` until its bind is sent, `retiring` until
+/// its unbind is sent, `retired` until render acknowledges that, and then `unused`. It can be in `unbound`
+/// and `retiring` at once.
 typedef struct resource_record {
     void *memory;
     size_t byte_count;
@@ -26,7 +32,8 @@ typedef struct resource_list {
 typedef struct resource_store {
     BELL_ARRAY(resource_record) records; ///< By id.
     resource_list unbound, retiring, retired, unused;
-    uint32_t slot_page_count; ///< They have room of their own.
+    /// Pages of slots have ids set aside for them, so they do not count against the limit.
+    uint32_t slot_page_count;
 } resource_store;
 
 /// Whether render has the resource once the packets so far are applied, or will get it with the next.
@@ -47,8 +54,8 @@ uint32_t bell_resource_add(bell_engine *engine, resource_kind kind, void *memory
 bell_result bell_resource_add_zeroed(bell_engine *engine, resource_kind kind, size_t byte_count,
                                      const char *purpose, uint32_t *id);
 
-/// Frees a resource, later: the next packet must end render's use of it. Id 0 is ignored. Not while a packet
-/// is being written.
+/// Schedules a resource to be freed. The next packet must end render's use of it. Id 0 is ignored. Do not
+/// call it while a packet is being written.
 void bell_resource_retire(bell_engine *engine, uint32_t id);
 
 /// The room for the binds and unbinds of the next packet.

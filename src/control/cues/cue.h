@@ -1,4 +1,8 @@
-// Cues, and what ties a voice to its cue.
+// Cues: named sounds with variations (takes) and playback rules, like FMOD's events.
+//
+// Playing a cue picks a take or its synthesized recipe, applies the rules (cooldown, range, and limits on
+// instances and on the whole mix), and starts an ordinary voice. A cue_link in the voice's extras ties it to
+// the cue, so that it is counted until it stops.
 #ifndef BELL_CONTROL_CUES_CUE_H
 #define BELL_CONTROL_CUES_CUE_H
 
@@ -27,37 +31,42 @@ typedef struct cue_history {
     bool has_played, has_ended;
     bell_voice voice;
     bell_drop drop;
-    double measure, limit;      ///< What the rule that dropped it saw, and what it allows.
+    double measure, limit;      ///< For a dropped play: the value that broke the rule, and the rule's limit.
     bell_end_reason end_reason; ///< Once it has ended, as is `failure`.
     char *failure;              ///< The message of its error, or NULL.
 } cue_history;
 
-/// One declaration. When it is replaced or removed it lives on, nameless to the game, until its voices end.
+/// One declaration of a cue. When it is replaced or removed it loses its name, but lives on until its voices
+/// end.
 typedef struct cue_record {
     const char *name;
     uint64_t id;
     uint32_t reference_count; ///< The name's, one for each voice, and one while its event fires.
-    bell_cue_options options; ///< Its takes and profile are the record's own, and `plan` is its recipe.
+    /// `takes` and `profile` point to the record's own copies. The recipe is in `plan`.
+    bell_cue_options options;
     bell_profile profile;
-    recipe_plan *plan;  ///< NULL for none.
-    bell_clip forms[2]; ///< By bell_recipe_form. The drone is null until it is needed.
+    recipe_plan *plan; ///< NULL for none.
+    /// The recipe rendered as a one-shot and as a drone, by bell_recipe_form. The drone is null until it is
+    /// needed.
+    bell_clip forms[2];
 
     random_source random;
     uint32_t last_take;        ///< Or UINT32_MAX.
     double last_one_shot_time; ///< Or minus infinity.
     uint32_t voice_count;
-    voice_record *oldest, *newest; ///< The ends of the list of the voices that count.
-    cue_report loop;               ///< Its voice is null once the stop has been announced.
+    voice_record *oldest, *newest; ///< The ends of the list of voices that count against the instance limit.
+    /// The cue's own loop, from bell_cue_loop. Its voice is null once the stopped event has fired.
+    cue_report loop;
     cue_history last;
-    bool is_on_trial;        ///< It was declared in an attempt that is still under way.
+    bool is_on_trial;        ///< It was declared inside bell_kit_try_cues, which may yet roll it back.
     struct cue_record *next; ///< In a list of cues that have lost their names.
 } cue_record;
 
-/// A voice's part.
+/// What a voice knows of its cue.
 typedef struct cue_link {
     cue_record *record;
     voice_record *older, *newer;
-    float gain_factor, rate_factor; ///< Its jitter.
+    float gain_factor, rate_factor; ///< The random gain and pitch variation that this play drew.
     bool is_take, is_drone;
     bool is_counted;  ///< Against the instance limit, until it begins to stop.
     bool is_one_shot; ///< While it is counted, it also counts against the mix limits.
@@ -77,10 +86,12 @@ typedef struct cue_store {
     bell_profile default_profile;
     uint64_t seed;
     uint32_t one_shot_count;
-    cue_record **aside_end; ///< During an attempt, the end of the list of the cues set aside. Otherwise NULL.
+    /// Inside bell_kit_try_cues: the end of the list of replaced cues, which are kept for a rollback.
+    /// Otherwise NULL.
+    cue_record **aside_end;
 } cue_store;
 
-// cue_options.c
+// options.c
 
 /// The game's options, checked, with copies of what they point to but the takes.
 typedef struct cue_description {
@@ -106,7 +117,7 @@ cue_record *bell_cue_get(const bell_engine *engine, const char *name);
 /// Like bell_cue_get, with an error. A NULL engine is refused.
 bell_result bell_cue_resolve(bell_engine *engine, const char *name, cue_record **cue);
 
-/// Puts the cue's name before the engine's error, unless `result` is BELL_OK. Returns `result`.
+/// Prefixes the engine's error with the cue's name, unless `result` is BELL_OK. Returns `result`.
 bell_result bell_cue_blame(bell_engine *engine, const char *name, bell_result result);
 
 /// Gives up a reference. The last one frees the record.
@@ -115,7 +126,7 @@ void bell_cue_drop(bell_engine *engine, cue_record *cue);
 /// Call it after the voices are destroyed.
 void bell_cues_destroy(bell_engine *engine);
 
-// cue_sound.c
+// takes.c
 
 /// Replaces a cue's takes, and takes a hold on each new one.
 bell_result bell_cue_set_takes(bell_engine *engine, cue_record *cue, const bell_clip *takes, uint32_t count);
@@ -134,17 +145,17 @@ clip_record *bell_cue_take(bell_engine *engine, const cue_record *cue, uint32_t 
 bell_result bell_cue_choose(bell_engine *engine, cue_record *cue, bool loop, random_source *random,
                             clip_record **clip, uint32_t *take);
 
-// cue_voices.c
+// voices.c
 
 /// The owner of every cue's voices.
 extern const voice_owner bell_cue_owner;
 
-/// A voice's part, or NULL if it is not a cue's.
+/// A voice's link to its cue, or NULL if no cue played it.
 static inline cue_link *bell_cue_link_of(const voice_record *voice) {
     return bell_voice_owner(voice) == &bell_cue_owner ? &((cue_extras *)voice->extras)->link : NULL;
 }
 
-/// Ties a new voice of that owner to its cue.
+/// Links a new voice, whose owner is bell_cue_owner, to its cue.
 void bell_cue_adopt(bell_engine *engine, voice_record *voice, cue_link link);
 
 /// Stops counting a cue's voice against the limits, if it still counts.
@@ -153,7 +164,8 @@ void bell_cue_uncount(bell_engine *engine, voice_record *voice);
 /// The voice of the cue's loop, or NULL if it has none or that has begun to stop.
 voice_record *bell_cue_running_loop(const bell_engine *engine, const cue_record *cue);
 
-/// Fades the loop out and forgets it. Returns what to announce, whose voice is null if there is nothing.
+/// Fades the cue's loop out and forgets it. Returns the report for the stopped event, whose voice is null if
+/// there was no loop.
 cue_report bell_cue_end_loop(bell_engine *engine, cue_record *cue, uint32_t fade_frames);
 
 /// Fires an event, whose handlers may change anything. The caller must hold a reference to the cue.

@@ -1,4 +1,5 @@
-// Plays a cue: lays the play's options over the cue's, applies its rules, and hands it to the play path.
+// Plays a cue: merges the play's options with the cue's, applies its rules, and passes it to
+// bell_play_submit.
 #include "control/voices/steer.h"
 
 #include "base/maths.h"
@@ -14,9 +15,9 @@ typedef struct cue_play {
     bell_play_options options; ///< The game's, and then the two merged.
     bell_profile profile;      ///< For `options` to point to.
     play_request request;
-    voice_record *holder;   ///< Of the key, if that voice has not begun to stop.
-    voice_record *leaver;   ///< The cue's oldest voice, if that will have ended when this one starts.
-    random_source sequence; ///< The cue's, one step on.
+    voice_record *holder;       ///< The voice that holds the play's key, unless it has begun to stop.
+    voice_record *ending_voice; ///< The cue's oldest voice, if that will have ended when this one starts.
+    random_source sequence;     ///< The cue's random state after this play.
     uint32_t take;
     cue_link link;
     cue_history history;
@@ -52,7 +53,8 @@ static bell_result merge_profile(bell_engine *engine, cue_play *play) {
     return BELL_OK;
 }
 
-// What bell_play_options_read leaves out. A recipe ignores loop points, but a mistake in them is still one.
+// The checks that bell_play_options_read leaves out. A recipe ignores loop points, but invalid ones are still
+// refused.
 static bell_result check_options(bell_engine *engine, const bell_play_options *options) {
     if (options->loop_start_seconds != BELL_CLIP_LOOP_POINT)
         BELL_TRY(bell_check_clip_time(&engine->error, "loop_start_seconds", options->loop_start_seconds));
@@ -62,7 +64,7 @@ static bell_result check_options(bell_engine *engine, const bell_play_options *o
     return bell_check_seconds(engine, "max_seconds", options->max_seconds);
 }
 
-// All but the gain and the rate, which depend on the voice.
+// Merges all but the gain and the rate, which depend on the take and the jitter.
 static bell_result merge_options(bell_engine *engine, cue_play *play) {
     const bell_cue_options *rules = &play->rules;
     bell_play_options *options = &play->options;
@@ -86,8 +88,8 @@ static bell_result merge_options(bell_engine *engine, cue_play *play) {
     return merge_profile(engine, play);
 }
 
-// The rest, once the clip and the jitter are known.
-static void merge_sound(cue_play *play) {
+// Merges the gain, the rate and the loop points, once the clip and the jitter are known.
+static void merge_gain_and_rate(cue_play *play) {
     const bell_cue_options *rules = &play->rules;
     bell_play_options *options = &play->options;
     const float weight = options->local ? 1 : rules->remote_gain;
@@ -104,7 +106,8 @@ static const cue_link *holder_link(const cue_play *play) {
     return play->holder ? bell_cue_link_of(play->holder) : NULL;
 }
 
-// A recipe's one-shot and its drone are different sounds, but a take can begin or cease to loop.
+// Whether the key's voice already plays this sound. A recipe's one-shot and its drone are different sounds,
+// but a take is the same sound whether or not it loops.
 static bool is_held_by_key(const cue_play *play) {
     const cue_link *held = holder_link(play);
     return held && held->record == play->cue && play->holder->clip->state != CLIP_VOID &&
@@ -117,7 +120,7 @@ static bell_drop refuse(cue_play *play, bell_drop drop, double measure, double l
     return drop;
 }
 
-// The voice that the play takes the key from makes room for it.
+// Whether the play takes its key from a counted voice of the same cue, which then makes room for it.
 static bool frees_an_instance(const cue_play *play) {
     const cue_link *held = holder_link(play);
     return held && held->is_counted && held->record == play->cue;
@@ -125,15 +128,15 @@ static bool frees_an_instance(const cue_play *play) {
 
 static bool is_cue_full(const cue_play *play) {
     return play->rules.max_instances && !play->is_own_loop &&
-           play->cue->voice_count - frees_an_instance(play) - (play->leaver != NULL) >=
+           play->cue->voice_count - frees_an_instance(play) - (play->ending_voice != NULL) >=
                (uint32_t)play->rules.max_instances;
 }
 
-static bell_drop judge_mix(const bell_engine *engine, cue_play *play) {
+static bell_drop mix_drop_reason(const bell_engine *engine, cue_play *play) {
     const cue_link *held = holder_link(play);
     const uint32_t count =
         engine->cues.one_shot_count - (held && held->is_counted && held->is_one_shot) -
-        ((play->leaver || is_cue_full(play)) && bell_cue_link_of(play->cue->oldest)->is_one_shot);
+        ((play->ending_voice || is_cue_full(play)) && bell_cue_link_of(play->cue->oldest)->is_one_shot);
     const float limit =
         tighter((float)play->rules.mix_limit, play->options.minor ? (float)play->rules.minor_mix_limit : 0);
     return limit != 0 && (float)count >= limit ? refuse(play, BELL_DROP_BUSY_MIX, count, limit)
@@ -146,8 +149,9 @@ static double start_time(const bell_engine *engine, const cue_play *play) {
     return engine->time + (double)frames_ahead / engine->config.rate;
 }
 
-// A loop may come into range later, and loops often start together, so only the instance limit binds them.
-static bell_drop judge(const bell_engine *engine, cue_play *play) {
+// Why the cue's rules drop this play, if they do. Only the instance limit applies to loops, since a loop may
+// come into range later, and loops often start together.
+static bell_drop drop_reason(const bell_engine *engine, cue_play *play) {
     const bell_play_options *options = &play->options;
     const bell_cue_options *rules = &play->rules;
     if (!options->loop && options->range != 0 && options->placement == BELL_PLACEMENT_WORLD &&
@@ -156,19 +160,20 @@ static bell_drop judge(const bell_engine *engine, cue_play *play) {
         if (distance >= options->range)
             return refuse(play, BELL_DROP_OUT_OF_RANGE, distance, options->range);
     }
-    // The last one may itself lie ahead. Each of two start frames may have been rounded by half of one.
+    // The last one-shot may be scheduled after this one, hence the absolute value. Each of the two start
+    // frames may be off by half a frame.
     const double elapsed = fabs(start_time(engine, play) - play->cue->last_one_shot_time);
     const double slack = COOLDOWN_SLACK_SECONDS + (options->start_frame ? 1.0 / engine->config.rate : 0);
     if (!options->loop && elapsed + slack < rules->cooldown_seconds)
         return refuse(play, BELL_DROP_COOLDOWN, elapsed, rules->cooldown_seconds);
     if (is_cue_full(play) && rules->overflow == BELL_OVERFLOW_DROP)
         return refuse(play, BELL_DROP_INSTANCE_LIMIT, play->cue->voice_count, rules->max_instances);
-    return options->loop ? BELL_DROP_NONE : judge_mix(engine, play);
+    return options->loop ? BELL_DROP_NONE : mix_drop_reason(engine, play);
 }
 
-// Every play takes one step of the cue's sequence, so its jitter does not depend on what was dropped or
-// loaded before it.
-static bell_result draw(bell_engine *engine, cue_play *play) {
+// Picks the take and the jitter. Every play advances the cue's random sequence by one step, so its jitter
+// does not depend on what was dropped or loaded before it.
+static bell_result pick_variation(bell_engine *engine, cue_play *play) {
     play->sequence = play->cue->random;
     random_source random = {bell_random_bits(&play->sequence)};
     play->link =
@@ -189,17 +194,17 @@ static void limit_time(bell_engine *engine, const cue_play *play, voice_record *
     bell_steer_stop(engine, voice, start + length - fade, fade, voice->fade_curve, BELL_END_STOPPED);
 }
 
-static void welcome(bell_engine *engine, const cue_play *play, voice_record *voice) {
+static void register_voice(bell_engine *engine, const cue_play *play, voice_record *voice) {
     cue_record *cue = play->cue;
     if (holder_link(play))
         bell_cue_uncount(engine, play->holder);
-    if (play->leaver)
-        bell_cue_uncount(engine, play->leaver);
+    if (play->ending_voice)
+        bell_cue_uncount(engine, play->ending_voice);
     const uint32_t limit = play->is_own_loop ? 0 : (uint32_t)play->rules.max_instances;
     while (limit && cue->voice_count >= limit) {
         voice_record *oldest = cue->oldest;
         bell_cue_uncount(engine, oldest);
-        // A later stop would replace the one that it has.
+        // If it ends before the new voice starts, leave it: a later stop would replace the one that it has.
         if (bell_motion_stop_end(&oldest->motion) <= play->options.start_frame)
             continue;
         bell_steer_stop(engine, oldest, play->options.start_frame, engine->config.smooth_frames,
@@ -218,14 +223,15 @@ static bell_result keep(bell_engine *engine, cue_play *play) {
     voice_record *voice = NULL;
     play->link = *holder_link(play);
     play->request.clip = play->holder->clip;
-    merge_sound(play);
+    merge_gain_and_rate(play);
     BELL_TRY(bell_play_submit(engine, &play->request, &voice));
     play->report.voice = bell_voice_handle(play->holder);
     return BELL_OK;
 }
 
-// The new voice takes its place in the count, so that only matters to a cue that has no other room.
-static voice_record *find_leaver(const bell_engine *engine, cue_play *play) {
+// For a scheduled play of a cue that is at its limit: the oldest voice, if that will have ended by the start.
+// The new voice takes its place in the count.
+static voice_record *find_ending_voice(const bell_engine *engine, cue_play *play) {
     voice_record *oldest = play->cue->oldest;
     if (play->options.start_frame <= engine->frame || !is_cue_full(play))
         return NULL;
@@ -234,19 +240,19 @@ static voice_record *find_leaver(const bell_engine *engine, cue_play *play) {
 
 static bell_result start(bell_engine *engine, cue_play *play) {
     voice_record *voice = NULL;
-    play->leaver = find_leaver(engine, play);
-    BELL_TRY(draw(engine, play));
-    merge_sound(play);
+    play->ending_voice = find_ending_voice(engine, play);
+    BELL_TRY(pick_variation(engine, play));
+    merge_gain_and_rate(play);
     play->options.restart = true;
     play->request.is_retrigger = is_held_by_key(play);
     if (play->request.clip) {
-        play->request.verdict = judge(engine, play);
+        play->request.verdict = drop_reason(engine, play);
         BELL_TRY(bell_play_submit(engine, &play->request, &voice));
     } else {
         engine->voices.last_drop = BELL_DROP_NO_SOUND;
     }
     if (voice) {
-        welcome(engine, play, voice);
+        register_voice(engine, play, voice);
         play->report.voice = bell_voice_handle(voice);
     }
     cue_record *cue = play->cue;
@@ -265,7 +271,7 @@ static void announce(bell_engine *engine, const cue_play *play) {
     if (!play->is_own_loop) {
         bell_cue_announce(engine, cue, BELL_EVENT_CUE_PLAYED, &play->report);
     } else if (play->report.voice.id) {
-        // The loop before this one was stopped through its voice, and has yet to be announced.
+        // The previous loop was stopped through its voice handle, and its stopped event has yet to fire.
         const cue_report stopped = cue->loop;
         cue->loop = play->report;
         if (stopped.voice.id)
@@ -277,14 +283,14 @@ static void announce(bell_engine *engine, const cue_play *play) {
     engine->voices.last_drop = play->report.drop;
 }
 
-static bell_result perform(bell_engine *engine, cue_play *play, const bell_play_options *given) {
+static bell_result play_cue(bell_engine *engine, cue_play *play, const bell_play_options *given) {
     BELL_TRY(bell_play_options_read(engine, &given, &play->options));
     if (given != &play->options)
         play->options = *given;
     play->rules = bell_cue_inherit(&play->cue->options, &engine->cues.default_rules);
     play->request = (play_request){.options = &play->options, .owner = &bell_cue_owner};
     play->history = (cue_history){0};
-    play->leaver = NULL;
+    play->ending_voice = NULL;
     BELL_TRY(merge_options(engine, play));
     if (play->is_own_loop && bell_cue_running_loop(engine, play->cue)) {
         play->report.voice = play->cue->loop.voice;
@@ -309,7 +315,7 @@ static bell_result play_by_name(bell_engine *engine, const char *name, bool is_o
     cue_play play;
     play.is_own_loop = is_own_loop;
     BELL_TRY(bell_cue_resolve(engine, name, &play.cue));
-    BELL_TRY(bell_cue_blame(engine, name, perform(engine, &play, options)));
+    BELL_TRY(bell_cue_blame(engine, name, play_cue(engine, &play, options)));
     if (voice)
         *voice = play.report.voice;
     return BELL_OK;
@@ -333,7 +339,7 @@ bell_result bell_cue_combine(bell_engine *engine, bell_voice handle, bool local,
     cue_play play = {.rules = bell_cue_inherit(&link->record->options, &engine->cues.default_rules),
                      .options = {.gain = *gain, .rate = *rate, .local = local},
                      .link = *link};
-    merge_sound(&play);
+    merge_gain_and_rate(&play);
     *gain = play.options.gain;
     *rate = play.options.rate;
     return BELL_OK;

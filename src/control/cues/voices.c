@@ -1,4 +1,4 @@
-// A cue's voices once they exist: their count, its loop, and its events.
+// A cue's voices after they have started: the instance count, the cue's own loop, and its events.
 #include "control/voices/steer.h"
 
 #include "control/voices/play.h"

@@ -5,16 +5,19 @@
 #include "control/engine.h"
 #include "control/ranking/shortlist.h"
 
-// So that voices of nearly equal loudness do not swap back and forth.
-#define HEARD_BONUS 1.25f
-// A voice that starts later than this has a slot outside the budget, so that it starts even if the game
-// stalls.
+// Hysteresis: a voice that is already audible counts as this much louder, so that near equals do not swap
+// back and forth.
+#define AUDIBLE_BONUS 1.25f
+// A voice that is scheduled further ahead than this gets a slot outside the budget, so that it starts on time
+// even if the game stalls.
 #define HORIZON_SECONDS 0.1f
-// Each such slot costs the mixer a little on every block. Past this many, a voice waits for the horizon.
+// Each such slot costs the mixer a little on every block. Beyond this many, a voice gets none until it is
+// within the horizon.
 #define EARLY_SLOTS 1024
-// Keeps the scan's bounds on the safe side of rounding.
+// Widens the upper bounds on loudness a little, so that rounding never rules a voice out wrongly.
 #define SLACK 1.001f
-// A summary costs several scans and may be of no use, so a page has one on only one update in this many.
+// A summary costs as much as several scans and may turn out useless, so a page is summarized at most once in
+// this many updates.
 #define SUMMARY_PERIOD 16
 
 typedef struct ranking {
@@ -27,7 +30,7 @@ static int32_t priority_of(const bell_engine *engine, const voice_record *voice)
     return bell_voice_page(&engine->voices, voice->index)->priority[voice->index % VOICE_PAGE_SIZE];
 }
 
-// A pushed source is consumed as it plays, so it cannot keep time without a slot.
+// A pushed clip is consumed as it plays, so it cannot keep time without a slot.
 static bool is_outside_budget(const ranking *rank, const voice_record *voice) {
     return voice->motion.start_frame > rank->horizon_frame || voice->clip->source_kind == WIRE_SOURCE_PUSHED;
 }
@@ -36,7 +39,7 @@ static void offer(ranking *rank, const voice_record *voice, float bonus) {
     const float loudness = bell_voice_loudness(rank->engine, voice);
     if (loudness > SILENT)
         bell_shortlist_offer(&rank->best,
-                             (rank_entry){bell_merit(priority_of(rank->engine, voice), loudness * bonus),
+                             (rank_entry){bell_rank_score(priority_of(rank->engine, voice), loudness * bonus),
                                           voice->serial, voice->index});
 }
 
@@ -55,7 +58,7 @@ static void offer_slotted(ranking *rank) {
         }
         slot->is_chosen = false;
         const bool is_heard = !slot->is_withdrawn && voice->motion.start_frame <= engine->frame;
-        offer(rank, voice, is_heard ? HEARD_BONUS : 1);
+        offer(rank, voice, is_heard ? AUDIBLE_BONUS : 1);
     }
 }
 
@@ -71,8 +74,8 @@ static inline bell_result visit_touched(ranking *rank, touched_visitor *visit) {
     return BELL_OK;
 }
 
-// A change begins now, not when it was asked for. The scan's bounds on a changed voice are outdated, so it is
-// offered here instead.
+// Starts a changed voice's changes at the present frame, not at the time of the call. Its upper bounds in the
+// page are out of date, so it is offered to the shortlist here and not by the scan.
 static bell_result begin_changes(ranking *rank, voice_record *voice) {
     bell_engine *engine = rank->engine;
     if (voice->life < VOICE_FRESH)
@@ -94,7 +97,7 @@ static bell_result begin_changes(ranking *rank, voice_record *voice) {
     return BELL_OK;
 }
 
-// Sets the bounds that the scan reads, for a voice that stays virtual.
+// Stores the upper bounds on loudness that the scan reads, for a voice that stays virtual.
 static void set_bounds(bell_engine *engine, const voice_record *voice) {
     voice_page *page = bell_voice_page(&engine->voices, voice->index);
     const uint32_t i = voice->index % VOICE_PAGE_SIZE;
@@ -121,38 +124,39 @@ static bell_result finish_changes(ranking *rank, voice_record *voice) {
     return BELL_OK;
 }
 
-// What a voice's bounds must reach, before the buses, for it to get onto the shortlist.
-typedef struct hurdle {
+// What a voice's upper bounds must reach, before bus gains, for it to have a chance of the shortlist.
+typedef struct threshold {
     int32_t priority;
     float loudness;
-    float silent; ///< All that a higher priority must reach.
-} hurdle;
+    float silent; ///< The loudness that is enough for a voice of higher priority.
+} threshold;
 
-static hurdle hurdle_of(const ranking *rank) {
+static threshold threshold_of(const ranking *rank) {
     const float max_reach = rank->engine->buses.max_reach, silent = SILENT / max_reach;
-    return (hurdle){bell_merit_priority(rank->best.bar),
-                    bell_maxf(bell_merit_loudness(rank->best.bar) / max_reach, silent), silent};
+    return (threshold){bell_rank_score_priority(rank->best.min_score),
+                       bell_maxf(bell_rank_score_loudness(rank->best.min_score) / max_reach, silent), silent};
 }
 
-static bool is_ruled_out(const world *space, const page_summary *summary, hurdle bar) {
+static bool is_ruled_out(const world *space, const page_summary *summary, threshold least) {
     const float loudest =
         space->has_listener ? bell_page_summary_loudest(summary, &space->listener) : INFINITY;
-    if (summary->top_priority < bar.priority)
+    if (summary->top_priority < least.priority)
         return loudest < INFINITY;
-    return loudest < (summary->top_priority > bar.priority ? bar.silent : bar.loudness);
+    return loudest < (summary->top_priority > least.priority ? least.silent : least.loudness);
 }
 
 // Flags the voices of a page whose bounds allow them onto the shortlist. It has no branches, so that
-// compilers turn it into vectors.
-static bool flag_hopeful(const world *space, const voice_page *page, hurdle bar, int32_t *restrict flags) {
+// compilers can vectorize it.
+static bool flag_candidates(const world *space, const voice_page *page, threshold least,
+                            int32_t *restrict flags) {
     const bell_vec3 ear = space->listener.given.position;
     const float distance_counts = space->has_listener;
     int32_t any = 0;
     for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++) {
         const float x = page->x[i] - ear.x, y = page->y[i] - ear.y, z = page->z[i] - ear.z;
         const float squared = (x * x + y * y + z * z) * distance_counts;
-        const float needed = page->priority[i] > bar.priority ? bar.silent : bar.loudness;
-        flags[i] = (page->priority[i] >= bar.priority) & (page->gain[i] >= needed) &
+        const float needed = page->priority[i] > least.priority ? least.silent : least.loudness;
+        flags[i] = (page->priority[i] >= least.priority) & (page->gain[i] >= needed) &
                    (page->carry[i] * page->carry[i] >= needed * needed * squared) &
                    (page->range[i] * page->range[i] >= squared);
         any |= flags[i];
@@ -166,11 +170,11 @@ static void offer_virtual(ranking *rank) {
     bell_shortlist_prune(&rank->best);
     for (uint32_t number = 0; number < store->pages.count; number++) {
         voice_page *page = store->pages.items[number];
-        const hurdle bar = hurdle_of(rank);
-        if (is_ruled_out(space, &page->summary, bar))
+        const threshold least = threshold_of(rank);
+        if (is_ruled_out(space, &page->summary, least))
             continue;
         int32_t flags[VOICE_PAGE_SIZE];
-        if (!flag_hopeful(space, page, bar, flags)) {
+        if (!flag_candidates(space, page, least, flags)) {
             if (space->has_listener && (rank->engine->sequence + number) % SUMMARY_PERIOD == 0)
                 page->summary = bell_page_summarize(page, &space->listener);
             continue;
@@ -181,7 +185,7 @@ static void offer_virtual(ranking *rank) {
     }
 }
 
-static bell_result seat_chosen(ranking *rank) {
+static bell_result assign_slots(ranking *rank) {
     bell_engine *engine = rank->engine;
     bell_shortlist_prune(&rank->best);
     for (uint32_t i = 0; i < rank->best.count; i++) {
@@ -216,7 +220,7 @@ bell_result bell_rank_voices(bell_engine *engine) {
     offer_slotted(&rank);
     if (store->tallies[TALLY_VIRTUAL])
         offer_virtual(&rank);
-    BELL_TRY(seat_chosen(&rank));
+    BELL_TRY(assign_slots(&rank));
     return visit_touched(&rank, finish_changes);
 }
 

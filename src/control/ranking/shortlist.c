@@ -5,7 +5,7 @@
 #include "base/random.h"
 
 static bool is_better(rank_entry a, rank_entry b) {
-    return a.merit != b.merit ? a.merit > b.merit : (int32_t)(a.serial - b.serial) < 0;
+    return a.score != b.score ? a.score > b.score : (int32_t)(a.serial - b.serial) < 0;
 }
 
 // Moves the `wanted` best to the front.
@@ -36,7 +36,7 @@ void bell_shortlist_prune(shortlist *list) {
         return;
     select_best(list->entries, list->count, list->wanted);
     list->count = list->wanted;
-    list->bar = bell_merit(INT32_MAX, INFINITY);
+    list->min_score = bell_rank_score(INT32_MAX, INFINITY);
     for (uint32_t i = 0; i < list->count; i++)
-        list->bar = bell_min64(list->bar, list->entries[i].merit);
+        list->min_score = bell_min64(list->min_score, list->entries[i].score);
 }

@@ -1,4 +1,4 @@
-// How a listener hears a source.
+// Distance attenuation, cones, occlusion, Doppler shift and direction.
 #include "control/space/spatial_mix.h"
 
 #include "base/maths.h"
@@ -119,7 +119,8 @@ float bell_spatial_gain(const listener_frame *listener, const bell_source *sourc
     return gain_at(source, profile, offset, sqrtf(dot(offset, offset)));
 }
 
-// Both sweeps are even in pitch, and the lower wins.
+// The low-pass cutoff from distance and from occlusion. Each sweeps it on a logarithmic scale, and the lower
+// one applies.
 static float cutoff_hz(const bell_profile *profile, float distance, float occlusion) {
     double cutoff = INFINITY;
     if (profile->muffle_distance > 0)

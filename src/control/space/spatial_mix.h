@@ -1,4 +1,7 @@
-// How a listener hears a source: pure functions of the two and a profile.
+// The maths of 3D sound: distance attenuation, cones, occlusion, Doppler shift and direction.
+//
+// These are pure functions of a listener, a source (the position, direction, velocity and occlusion of an
+// emitter) and a profile (its attenuation settings).
 #ifndef BELL_CONTROL_SPACE_SPATIAL_MIX_H
 #define BELL_CONTROL_SPACE_SPATIAL_MIX_H
 
@@ -38,7 +41,7 @@ static inline bool bell_vector_is_zero(bell_vec3 vector) {
 /// Checks the game's listener and builds its frame.
 bell_result bell_listener_read(listener_frame *frame, const bell_listener *given, bell_error *error);
 
-/// Lays the game's profile, which may be NULL, over the defaults and checks it.
+/// Completes the game's profile, which may be NULL, with the defaults, and checks it.
 bell_result bell_profile_read(bell_profile *profile, const bell_profile *given, bell_error *error);
 
 /// The distance from the listener to a point.
@@ -48,13 +51,13 @@ float bell_spatial_distance(const listener_frame *listener, bell_vec3 position);
 float bell_spatial_gain(const listener_frame *listener, const bell_source *source,
                         const bell_profile *profile);
 
-/// Everything but the pan by angle, which only bell_compute_spatial_mix needs. `panning` is resolved.
-/// A NULL `listener` is none.
+/// The whole spatial mix, except the pan for speakers, which only bell_compute_spatial_mix needs. The caller
+/// has already resolved an inherited `panning`. `listener` is NULL if there is none.
 bell_spatial_mix bell_spatial_mix_of(const listener_frame *listener, const bell_source *source,
                                      const bell_profile *profile, bell_panning panning);
 
-/// Bounds on the distance curve, for ruling voices out cheaply: its gain at distance d is at most
-/// `carry` / d, and is 0 from `range` on. Either may be infinite.
+/// Bounds on the distance curve, for ruling voices out cheaply. At distance d its gain is at most `carry` /
+/// d, so `carry` says how far the sound carries. From `range` on it is 0. Either may be infinite.
 typedef struct curve_bounds {
     float carry, range;
 } curve_bounds;

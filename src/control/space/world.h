@@ -1,4 +1,5 @@
-// The listener, the profiles and the HRTF.
+// What all 3D voices share: the listener, the attenuation profiles and the HRTF. Voices with equal profiles
+// share one copy.
 #ifndef BELL_CONTROL_SPACE_WORLD_H
 #define BELL_CONTROL_SPACE_WORLD_H
 
@@ -19,14 +20,16 @@ typedef struct shared_profile {
 typedef struct world {
     listener_frame listener;
     bool has_listener;
-    bool has_changed;    ///< Every voice in the world must be placed again.
-    bool has_new_bounds; ///< Of the default profile, so every voice must be ranked again.
+    bool has_changed; ///< Every 3D voice needs a new placement.
+    /// The default profile's curve_bounds have changed, so every voice must be ranked again.
+    bool has_new_bounds;
     bell_panning panning;
     shared_profile default_profile;
     handle_pool profiles;
     id_table profile_ids; ///< By value.
 
-    // A change of HRTF passes through equal-power panning, since one head's weights mean nothing to another.
+    // While the HRTF changes, voices use equal-power panning, since the filter weights of one HRTF mean
+    // nothing to another.
     uint32_t hrtf_resource, next_hrtf_resource;
     bool head_is_sent;
     countdown head_wait;
@@ -40,13 +43,13 @@ bell_result bell_profile_acquire(bell_engine *engine, const bell_profile *given,
 /// Gives up a reference.
 void bell_profile_drop(bell_engine *engine, shared_profile *profile);
 
-/// Changes to another head: without a click if it `is_in_use`, and otherwise at once.
+/// Changes to another HRTF: without a click if the old one `is_in_use`, and otherwise at once.
 bell_result bell_world_set_head(bell_engine *engine, const hrtf_model *model, bool is_in_use);
 
-/// Finishes a change of head. Called on every update.
+/// Completes a change of HRTF when its wait is over. Called on every update.
 void bell_world_advance(bell_engine *engine);
 
-/// At least the room that bell_world_write needs.
+/// An upper bound on the bytes that bell_world_write appends.
 size_t bell_world_packet_bytes(const bell_engine *engine);
 
 /// Appends what changed.

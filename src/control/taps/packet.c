@@ -1,4 +1,4 @@
-// What goes back and forth about taps.
+// The taps' part of packets and reports.
 #include "control/engine.h"
 
 static tap_history *history_of(const tap_store *store, uint32_t number) {

@@ -44,8 +44,8 @@ bell_result bell_tap_read_waveform(bell_engine *engine, bell_tap handle, float *
     return BELL_OK;
 }
 
-// A pause wipes out what smoothing has kept. It is stamped with an odd frame, which no report has, so that it
-// counts as new even if no time has passed.
+// A pause clears the smoothed spectrum. It is given frame 1, which no report can have, so that the analyser
+// sees it as new even if no time has passed.
 static const spectrum *analyse(const bell_engine *engine, const tap_record *tap) {
     tap_history *history = tap->history;
     copy_newest(engine, tap, history->window, tap->options.window_frames);

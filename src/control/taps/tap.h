@@ -1,4 +1,8 @@
-// Taps on voices and buses.
+// Taps: meters and analysers on voices and buses.
+//
+// Render writes what passes a tap into a ring of short chunks, and each report carries the chunks that
+// control has not seen. Control keeps a copy of the ring, and computes spectra and levels from it on the
+// game's thread when the game asks.
 #ifndef BELL_CONTROL_TAPS_TAP_H
 #define BELL_CONTROL_TAPS_TAP_H
 
@@ -11,7 +15,7 @@
 /// The taps on one bus or voice. It exists only while there are some.
 typedef struct tap_group {
     inserts *holder;
-    uint32_t channel_count; ///< The most that the sound there can have.
+    uint32_t channel_count; ///< The most channels that the tapped signal can have.
     struct tap_record *first;
     uint32_t resource; ///< A tap_set.
 } tap_group;
@@ -20,7 +24,7 @@ typedef struct tap_group {
 typedef struct tap_history {
     uint32_t resource;       ///< Render's wire_tap.
     uint64_t start_sequence; ///< Reports from before this packet are about another tap.
-    uint64_t band_frame;     ///< When the bands were last moved.
+    uint64_t band_frame;     ///< When the bands were last updated.
     bell_levels levels;      ///< From the newest report, but for `rms` and `peak`.
     spectrum *analyser;
     float *window; ///< Scratch, for the samples in order.
@@ -65,7 +69,7 @@ void bell_tap_group_free(bell_engine *engine, tap_group *group);
 /// Takes the taps' section of a report.
 void bell_taps_receive(bell_engine *engine, const wire_report *report);
 
-/// At least the room that bell_taps_write needs.
+/// An upper bound on the bytes that bell_taps_write appends.
 size_t bell_taps_packet_bytes(const bell_engine *engine);
 
 /// Appends what changed.

@@ -20,7 +20,8 @@ static bell_voice_state state_of(const bell_engine *engine, const voice_record *
 bell_result bell_voice_get_info(bell_engine *engine, bell_voice handle, bell_voice_info *out) {
     voice_record *stored;
     BELL_TRY(bell_voice_resolve(engine, handle, &stored));
-    // A copy catches up, so that asking cannot change how a ramp is rounded and with it the sound.
+    // Advances a copy. Advancing the voice itself would change how its ramps round, and so asking would
+    // change the output.
     voice_record voice = *stored;
     bell_voice_catch_up(engine, &voice);
     const ramp *values = voice.motion.values;

@@ -1,4 +1,4 @@
-// Summarises a page's virtual voices, and bounds their loudness as the listener moves on.
+// Summarizes a page's virtual voices, and bounds their loudness as the listener moves on.
 #include "control/voices/page_summary.h"
 
 #include "base/maths.h"
@@ -6,7 +6,7 @@
 
 page_summary bell_page_summarize(const voice_page *page, const listener_frame *listener) {
     page_summary summary = {
-        .ear = listener->given.position, .clearance = INFINITY, .top_priority = INT32_MIN};
+        .listener_position = listener->given.position, .clearance = INFINITY, .top_priority = INT32_MIN};
     for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++) {
         if (page->gain[i] == 0)
             continue;
@@ -25,10 +25,10 @@ page_summary bell_page_summarize(const voice_page *page, const listener_frame *l
     return summary;
 }
 
-// Every voice is still at least `kept` of its old distance away, and its bound goes as one over that. Past
-// half the clearance, rounding would count for more and more.
+// The listener has moved by `walked`, so every voice is still at least `kept` times its old distance away,
+// and its bound grows at most by 1 / `kept`. Beyond half the clearance, rounding errors would grow too large.
 float bell_page_summary_loudest(const page_summary *summary, const listener_frame *listener) {
-    const float walked = bell_spatial_distance(listener, summary->ear);
+    const float walked = bell_spatial_distance(listener, summary->listener_position);
     if (2 * walked >= summary->clearance)
         return INFINITY;
     const float kept = 1 - walked / summary->clearance;

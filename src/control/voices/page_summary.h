@@ -1,4 +1,5 @@
-// A summary of a page's virtual voices, by which ranking passes over the page while they stay as they are.
+// A summary of the virtual voices in one page. While none of them moves or changes, it bounds their loudness
+// as the listener moves, so ranking can skip the whole page.
 #ifndef BELL_CONTROL_VOICES_PAGE_SUMMARY_H
 #define BELL_CONTROL_VOICES_PAGE_SUMMARY_H
 
@@ -6,16 +7,17 @@
 
 struct voice_page;
 
-/// How the voices stood as heard from one place. All zero rules nothing out.
+/// The page as heard from one listener position. All zero rules nothing out.
 typedef struct page_summary {
-    bell_vec3 ear;
-    /// No voice was nearer than this, and none that was out of range was nearer than this to coming into it.
+    bell_vec3 listener_position;
+    /// No voice was nearer than this, and none that was out of range was within this distance of coming into
+    /// range.
     float clearance;
     float loudest; ///< An upper bound, before the buses.
     int32_t top_priority;
 } page_summary;
 
-/// Surveys a page from where the listener is.
+/// Summarizes a page from the listener's present position.
 page_summary bell_page_summarize(const struct voice_page *page, const listener_frame *listener);
 
 /// An upper bound on the loudness of the same voices from where the listener is now. It may be infinite.

@@ -1,4 +1,5 @@
-// How a voice is heard: where it is placed, and how loud it arrives.
+// A voice's placement (its direction, level, low-pass and Doppler rate, as render needs them), and the
+// loudness by which it is ranked.
 #ifndef BELL_CONTROL_VOICES_PLACEMENT_H
 #define BELL_CONTROL_VOICES_PLACEMENT_H
 
@@ -11,13 +12,14 @@
 void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
                       wire_placement *placement);
 
-/// The gain that the world gives a voice: 1 unless it is in the world and there is a listener.
+/// A voice's gain from distance, cone and occlusion. It is 1 unless the voice is in the world and there is a
+/// listener.
 float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice);
 
 /// Its gain and scale together, at the larger end of any running ramp.
 float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice);
 
-/// How much of a voice is heard through its buses, or through those that it is crossfading away from.
+/// The audibility of a voice's buses, or of those that it is crossfading away from if that is greater.
 float bell_voice_reach(const bell_engine *engine, const voice_record *voice);
 
 /// The gain that reaches the listener or a tap, at the larger end of any running ramp.

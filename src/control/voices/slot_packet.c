@@ -37,13 +37,14 @@ static bool needs_fade_in(const slot_record *slot) {
     const bool gain_rises =
         voice->changes & JUMPED_FROM_SILENCE || (voice->changes & CHANGED_VALUE << MOTION_GAIN &&
                                                  bell_ramp_at(&voice->motion.values[MOTION_GAIN], 0) < 1e-6f);
-    // One that keeps time may find that its start has passed. Render leaves out the fade if it has not.
+    // A new voice that keeps time may start late, and so in mid-sound. Render skips the fade if it starts on
+    // time.
     if (slot->is_first_start)
         return voice->motion.keeps_time && voice->motion.start_frame;
     return !gain_rises && !(voice->changes & CHANGED_PAUSE);
 }
 
-// Returns the changes that a start cannot carry.
+// Writes a slot's start command. Returns the changes that must follow as commands of their own.
 static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_record *slot) {
     const voice_record *voice = slot->voice;
     const clip_record *clip = voice->clip;
@@ -65,7 +66,8 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     slot->start_sequence = slot->move_sequence = packet->sequence;
     slot->route_frames = 0;
 
-    // Render makes up for the time that the packet took, and that must not use up a ramp that begins now.
+    // Render advances the motion by the time that the packet took. A ramp that begins now must not lose that
+    // time, so it is sent separately.
     uint32_t changes = 0;
     for (int i = 0; was_running && i < MOTION_VALUE_COUNT; i++) {
         if (voice->changes & CHANGED_VALUE << i) {

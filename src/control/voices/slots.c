@@ -8,7 +8,7 @@ static bell_result add_page(bell_engine *engine) {
     if (!BELL_RESERVE(&engine->allocator, store->records, store->records.count + WIRE_PAGE_SLOTS) ||
         !BELL_RESERVE(&engine->allocator, store->page_resources, store->page_resources.count + 1))
         return BELL_FAIL_MEMORY(&engine->error, "more real voices");
-    // It counts first, to claim the room that the blocks keep for it.
+    // Counting the page first lets it use one of the resource ids that are set aside for pages.
     engine->resources.slot_page_count++;
     const bell_result result = bell_resource_add_zeroed(
         engine, RESOURCE_SLOT_PAGE, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES, "more real voices",
@@ -74,7 +74,7 @@ static bool can_give_up_slot(const slot_record *slot) {
 
 static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot_report *report) {
     voice_record *voice = slot->voice;
-    // Until render has a seek, its word that the clip has ended does not stand: the seek will revive it.
+    // Until render has applied a seek, ignore its report that the clip has ended: the seek will restart it.
     const bool is_outdated = engine->acknowledged < slot->move_sequence ||
                              voice->changes & (CHANGED_POSITION | CHANGED_LOOP | CHANGED_PAUSE);
     const bool is_stopped = bell_motion_stop_end(&voice->motion) <= engine->frame;

@@ -1,4 +1,7 @@
-// Which voice has which of the mixer's slots, and what goes back and forth about each.
+// Slots: the mixer's playback channels, one for each real voice.
+//
+// Control assigns them, sends each the changes to its voice, and reads back its position and whether it has
+// ended. A report may be older than a command, so each slot notes the packets that started and last moved it.
 #ifndef BELL_CONTROL_VOICES_SLOTS_H
 #define BELL_CONTROL_VOICES_SLOTS_H
 
@@ -7,19 +10,22 @@
 
 typedef struct slot_record {
     voice_record *voice;     ///< NULL while it is free.
-    uint64_t start_sequence; ///< Reports from before this packet are about another voice,
-    uint64_t move_sequence;  ///< and those from before this one have an outdated position or silence.
+    uint64_t start_sequence; ///< The packet that started it. Earlier reports are about another voice.
+    /// The packet with its last seek, pause, loop change or fade to or from virtual. Earlier reports have an
+    /// outdated position.
+    uint64_t move_sequence;
     uint64_t reroute_frame;
     struct stream_seat *feed; ///< Of a streamed or pushed clip.
     uint32_t source_resource;
     uint32_t seek_frames, pause_frames, route_frames; ///< The fades of changes that have yet to be sent.
-    ramp left_reach;         ///< Of the buses that it is crossfading away from, as of `reroute_frame`.
-    uint32_t underrun_count; ///< From the newest report,
-    uint8_t report_flags;    ///< and from the newest that is not outdated.
+    /// The audibility of the buses that it is crossfading away from, as of `reroute_frame`.
+    ramp left_reach;
+    uint32_t underrun_count; ///< From the newest report.
+    uint8_t report_flags;    ///< From the newest report that is not outdated.
     bool is_starting;        ///< Its start has yet to be sent.
     bool is_first_start;     ///< It starts a voice that has never run.
     bool is_chosen;          ///< By the ranking that is under way.
-    bool is_withdrawn;       ///< It is fading to virtual.
+    bool is_withdrawn;       ///< It lost the ranking, and is fading out to become virtual.
     bool sent_withdrawn, needs_release;
     bool placement_jumps; ///< The next placement has no glide.
 } slot_record;
@@ -32,11 +38,12 @@ typedef struct slot_store {
     uint32_t first_free; ///< No slot below it is free.
 } slot_store;
 
-/// A voice's slot, or NULL. It moves when another is assigned.
+/// A voice's slot, or NULL. Assigning another slot may invalidate the pointer.
 #define bell_voice_slot(engine, voice)                                                                       \
     ((voice)->slot == VOICE_NO_SLOT ? NULL : &(engine)->slots.records.items[(voice)->slot])
 
-/// Gives a voice a slot. It may stay virtual, if all WIRE_MAX_SLOTS are taken, or end, if its feed fails.
+/// Gives a voice a slot. The voice stays virtual if all WIRE_MAX_SLOTS are taken, and ends if its stream
+/// cannot start.
 bell_result bell_slot_assign(bell_engine *engine, voice_record *voice);
 
 /// Takes a voice's slot away, with the next packet.
@@ -45,7 +52,7 @@ void bell_slot_release(bell_engine *engine, voice_record *voice);
 /// Updates positions, ends the voices that have ended and frees the slots of those that have faded away.
 void bell_slots_receive(bell_engine *engine, const wire_report *report);
 
-/// At least the room that bell_slots_write needs.
+/// An upper bound on the bytes that bell_slots_write appends.
 size_t bell_slots_packet_bytes(const bell_engine *engine);
 
 /// Appends what changed.

@@ -1,4 +1,5 @@
-// Changes to a voice, with arguments that have been checked. The public setters, keys and plays share them.
+// Changes to a playing voice. The bell_steer functions take arguments that are already checked, so that the
+// public setters and a play that reuses a key's voice can share them.
 #ifndef BELL_CONTROL_VOICES_STEER_H
 #define BELL_CONTROL_VOICES_STEER_H
 
@@ -34,7 +35,8 @@ static inline bell_result bell_check_frame(bell_error *error, const char *field,
     return frame < (uint64_t)1 << 53 ? BELL_OK : bell_check_range(error, field, (double)frame, 0, 0x1p53 - 1);
 }
 
-/// Checks loop points and turns them into frames. For a clip that is loading, any loop stands in for them.
+/// Checks loop points and turns them into frames. For a clip that is still loading, it gives a placeholder
+/// that only says whether there is a loop.
 bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, loop_request request,
                               loop_span *loop);
 

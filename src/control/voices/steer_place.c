@@ -17,7 +17,8 @@ bell_result bell_voice_set_placement(bell_engine *engine, bell_voice handle, bel
     return BELL_OK;
 }
 
-// Ranking reads every position afresh, so a move needs no touch, and a virtual voice no mark at all.
+// Ranking reads every position on each update, so a move need not touch the voice. Only a real voice has a
+// change to send.
 static void move(bell_engine *engine, voice_record *voice, bell_vec3 position) {
     voice_page *page = bell_voice_page(&engine->voices, voice->index);
     const uint32_t i = voice->index % VOICE_PAGE_SIZE;

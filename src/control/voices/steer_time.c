@@ -118,7 +118,7 @@ void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uin
     if (slot) {
         slot->pause_frames = fade_frames;
     } else if (!paused && (!is_start || fade_frames > engine->config.smooth_frames)) {
-        // With no slot there is no pause to fade out of, so the fade in does that job.
+        // A virtual voice has no slot to fade back in from the pause, so its fade in does that job.
         const uint32_t frame_count = bell_max32(fade_frames, voice->motion.fade_in.frames_left);
         voice->motion.fade_in = bell_ramp_still(0);
         bell_ramp_to(&voice->motion.fade_in, 1, frame_count);

@@ -34,7 +34,8 @@ bell_result bell_stream_admit(bell_engine *engine, const clip_record *clip) {
         return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, "Steer that voice, or wait until it has ended.",
                          "a pushed clip has one voice at a time");
     }
-    // Past the budget of voices, it can only be heard in another's place.
+    // With as many streams as the voice budget allows, this one can become real only in place of another,
+    // whose buffer it then gets.
     if (store->promised_count + store->totals.stream_count >= engine->voices.budget)
         return BELL_OK;
     BELL_TRY(take_buffer_bytes(engine, clip, store->promised_bytes));
@@ -44,37 +45,37 @@ bell_result bell_stream_admit(bell_engine *engine, const clip_record *clip) {
     return BELL_OK;
 }
 
-static bell_result start_reader(bell_engine *engine, const voice_record *voice, stream_seat *seat) {
+static bell_result start_reader(bell_engine *engine, const voice_record *voice, stream_seat *feed) {
     const clip_record *clip = voice->clip;
     BELL_TRY(bell_resources_reserve(engine, 1));
     wire_windows *cache = bell_allocate(&engine->allocator, bell_windows_bytes(clip->channel_count));
     if (!cache)
         return BELL_FAIL_MEMORY(&engine->error, "a stream's buffer");
     memset(cache, 0, sizeof *cache);
-    // A failure lasts through a time as a virtual voice.
+    // A stream that has failed stays failed when its voice goes virtual and comes back.
     const bell_error *error = &voice->extras->stream->error;
     cache->has_failed = error->code != BELL_OK;
-    seat->reader = (window_reader){.cache = cache,
+    feed->reader = (window_reader){.cache = cache,
                                    .origin = clip->content->origin,
                                    .allocator = &engine->allocator,
                                    .rate = clip->rate,
                                    .channel_count = clip->channel_count,
                                    .frame_count = clip->frame_count,
                                    .error = *error};
-    if (engine->clips.host->add_reader(engine, &seat->reader) != BELL_OK) {
+    if (engine->clips.host->add_reader(engine, &feed->reader) != BELL_OK) {
         bell_free(&engine->allocator, cache);
         return engine->error.code;
     }
-    seat->resource =
+    feed->resource =
         bell_resource_add(engine, RESOURCE_WINDOWS, cache, bell_windows_bytes(clip->channel_count), NULL);
-    seat->origin = clip->content->origin;
-    seat->origin->reference_count++;
+    feed->origin = clip->content->origin;
+    feed->origin->reference_count++;
     return BELL_OK;
 }
 
-static bell_result give_buffer(bell_engine *engine, const voice_record *voice, stream_seat *seat) {
+static bell_result give_buffer(bell_engine *engine, const voice_record *voice, stream_seat *feed) {
     BELL_TRY(take_buffer_bytes(engine, voice->clip, 0));
-    if (start_reader(engine, voice, seat) != BELL_OK) {
+    if (start_reader(engine, voice, feed) != BELL_OK) {
         bell_budget_return(engine, buffer_bytes(voice->clip));
         return engine->error.code;
     }
@@ -91,52 +92,52 @@ bell_result bell_stream_attach(bell_engine *engine, voice_record *voice, slot_re
         voice->extras->stream = bell_allocate_zeroed(&engine->allocator, 1, sizeof(voice_stream));
     const bool has_room =
         voice->extras->stream && BELL_RESERVE(&engine->allocator, store->seats, store->seats.count + 1);
-    stream_seat *seat = has_room ? bell_allocate_zeroed(&engine->allocator, 1, sizeof *seat) : NULL;
-    if (!seat)
+    stream_seat *feed = has_room ? bell_allocate_zeroed(&engine->allocator, 1, sizeof *feed) : NULL;
+    if (!feed)
         return BELL_FAIL_MEMORY(&engine->error, "a stream");
     if (voice->clip->source_kind == WIRE_SOURCE_WINDOWS) {
-        if (give_buffer(engine, voice, seat) != BELL_OK) {
-            bell_free(&engine->allocator, seat);
+        if (give_buffer(engine, voice, feed) != BELL_OK) {
+            bell_free(&engine->allocator, feed);
             return engine->error.code;
         }
-        slot->source_resource = seat->resource;
+        slot->source_resource = feed->resource;
     }
     if (BELL_CAN_CAPTURE && voice->clip->source_kind == WIRE_SOURCE_PUSHED && !voice->clip->is_internal)
         engine->has_played_microphone |= voice->clip->content->queue->ring->is_microphone;
-    seat->voice = voice;
-    slot->feed = store->seats.items[store->seats.count++] = seat;
+    feed->voice = voice;
+    slot->feed = store->seats.items[store->seats.count++] = feed;
     return BELL_OK;
 }
 
-static void count(bell_engine *engine, stream_seat *seat) {
+static void count(bell_engine *engine, stream_seat *feed) {
     bell_stream_totals *totals = &engine->streams.totals;
-    const uint64_t byte_count = seat->reader.watch.byte_count - seat->counted_bytes;
-    const uint64_t read_count = seat->reader.watch.read_count - seat->counted_reads;
-    seat->counted_bytes += byte_count;
-    seat->counted_reads += read_count;
+    const uint64_t byte_count = feed->reader.watch.byte_count - feed->counted_bytes;
+    const uint64_t read_count = feed->reader.watch.read_count - feed->counted_reads;
+    feed->counted_bytes += byte_count;
+    feed->counted_reads += read_count;
     totals->byte_count += byte_count;
     totals->read_count += read_count;
-    if (!seat->voice)
+    if (!feed->voice)
         return;
     const uint32_t underrun_count =
-        engine->slots.records.items[seat->voice->slot].underrun_count - seat->counted_underruns;
-    voice_stream *stream = seat->voice->extras->stream;
+        engine->slots.records.items[feed->voice->slot].underrun_count - feed->counted_underruns;
+    voice_stream *stream = feed->voice->extras->stream;
     stream->byte_count += byte_count;
     stream->read_count += read_count;
     stream->underrun_count += underrun_count;
-    seat->counted_underruns += underrun_count;
-    seat->voice->clip->content->underrun_count += underrun_count;
+    feed->counted_underruns += underrun_count;
+    feed->voice->clip->content->underrun_count += underrun_count;
     totals->underrun_count += underrun_count;
 }
 
 void bell_stream_detach(bell_engine *engine, voice_record *voice, slot_record *slot) {
-    stream_seat *seat = slot->feed;
-    count(engine, seat);
+    stream_seat *feed = slot->feed;
+    count(engine, feed);
     voice->extras->stream->is_seek_pending = false;
-    seat->voice = NULL;
-    if (!seat->origin)
+    feed->voice = NULL;
+    if (!feed->origin)
         return;
-    seat->reader.is_dropped = true;
+    feed->reader.is_dropped = true;
     bell_budget_return(engine, buffer_bytes(voice->clip));
     engine->streams.totals.stream_count--;
     engine->streams.totals.buffer_bytes -= buffer_bytes(voice->clip);
@@ -150,7 +151,7 @@ void bell_stream_note_seek(voice_record *voice) {
     stream->error = (bell_error){0};
 }
 
-// Whether render has yet to answer for the voice's last seek, pause or change of loop.
+// Whether render has yet to acknowledge the voice's last seek, pause or change of loop.
 static bool is_moving(const bell_engine *engine, const voice_record *voice) {
     return voice->changes & CHANGED_POSITION ||
            engine->acknowledged < engine->slots.records.items[voice->slot].move_sequence;
@@ -169,17 +170,18 @@ bell_stream_state bell_stream_state_of(const bell_engine *engine, const voice_re
     return BELL_STREAM_PLAYING;
 }
 
-// Only a seek clears the cache's mark of failure, so with none under way the reader's error holds still.
-static void follow_reader(bell_engine *engine, const stream_seat *seat) {
-    const voice_record *voice = seat->voice;
+// Only a seek clears the cache's failure flag. No seek is under way here, so the reader's thread cannot be
+// changing its error.
+static void follow_reader(bell_engine *engine, const stream_seat *feed) {
+    const voice_record *voice = feed->voice;
     voice_stream *stream = voice->extras->stream;
     if (!(engine->slots.records.items[voice->slot].report_flags & WIRE_SLOT_BUFFERING) ||
         voice->motion.paused)
         stream->is_seek_pending = false;
     const bool had_failed = stream->error.code != BELL_OK;
-    if (had_failed == (seat->reader.cache->has_failed != 0))
+    if (had_failed == (feed->reader.cache->has_failed != 0))
         return;
-    const bell_error error = had_failed ? (bell_error){0} : seat->reader.error;
+    const bell_error error = had_failed ? (bell_error){0} : feed->reader.error;
     stream->error = error;
     if (!had_failed)
         bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_STREAM_FAILED,
@@ -190,31 +192,31 @@ static void follow_reader(bell_engine *engine, const stream_seat *seat) {
                                                .error = &error});
 }
 
-static void free_seat(bell_engine *engine, stream_seat *seat) {
-    bell_resource_retire(engine, seat->resource);
-    bell_origin_drop(engine, seat->origin);
-    bell_free(&engine->allocator, seat);
+static void free_feed(bell_engine *engine, stream_seat *feed) {
+    bell_resource_retire(engine, feed->resource);
+    bell_origin_drop(engine, feed->origin);
+    bell_free(&engine->allocator, feed);
 }
 
 void bell_streams_advance(bell_engine *engine) {
     stream_store *store = &engine->streams;
     store->promised_bytes = store->promised_count = 0;
     for (uint32_t i = store->seats.count; i-- > 0;) {
-        stream_seat *seat = store->seats.items[i];
-        const bool is_over = !seat->voice && (!seat->origin || seat->reader.is_closed);
-        count(engine, seat);
+        stream_seat *feed = store->seats.items[i];
+        const bool is_over = !feed->voice && (!feed->origin || feed->reader.is_closed);
+        count(engine, feed);
         if (is_over) {
             store->seats.items[i] = store->seats.items[--store->seats.count];
-            free_seat(engine, seat);
-        } else if (seat->voice && seat->origin && !is_moving(engine, seat->voice)) {
-            follow_reader(engine, seat);
+            free_feed(engine, feed);
+        } else if (feed->voice && feed->origin && !is_moving(engine, feed->voice)) {
+            follow_reader(engine, feed);
         }
     }
 }
 
 void bell_streams_destroy(bell_engine *engine) {
     for (uint32_t i = 0; i < engine->streams.seats.count; i++)
-        free_seat(engine, engine->streams.seats.items[i]);
+        free_feed(engine, engine->streams.seats.items[i]);
     bell_free(&engine->allocator, engine->streams.seats.items);
 }
 
@@ -223,10 +225,10 @@ bell_result bell_get_stream_totals(bell_engine *engine, bell_stream_totals *out)
     bell_stream_totals totals = engine->streams.totals;
     totals.size = sizeof totals;
     for (uint32_t i = 0; i < engine->streams.seats.count; i++) {
-        const stream_seat *seat = engine->streams.seats.items[i];
-        if (!seat->voice || !seat->origin)
+        const stream_seat *feed = engine->streams.seats.items[i];
+        if (!feed->voice || !feed->origin)
             continue;
-        const bell_stream_state state = bell_stream_state_of(engine, seat->voice);
+        const bell_stream_state state = bell_stream_state_of(engine, feed->voice);
         totals.buffering_count += state == BELL_STREAM_BUFFERING;
         totals.failed_count += state == BELL_STREAM_FAILED;
     }

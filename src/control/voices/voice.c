@@ -72,7 +72,8 @@ void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
             motion->values[i] = before.values[i];
     if (voice->changes & CHANGED_PAUSE)
         motion->fade_in = before.fade_in;
-    // A real voice is placed once more when its occlusion arrives, since a stall may have leapt over the end.
+    // A real voice gets one more placement when its occlusion ramp ends, since a long update may have skipped
+    // past the end.
     if (voice->occlusion.frames_left && !(voice->changes & CHANGED_OCCLUSION)) {
         bell_ramp_advance(&voice->occlusion, engine->frame - from);
         voice->changes |= slot ? CHANGED_PLACE : 0;
@@ -85,8 +86,9 @@ void bell_voice_touch(bell_engine *engine, voice_record *voice, uint32_t changes
         (uint64_t)1 << voice->index % 64;
 }
 
-// Between updates the clock is a game frame old. Without a note of the ramp that ran through that frame, a
-// value that is set on every frame would never move. A note that finds no memory only loses that one frame.
+// Between updates, control's clock is one game frame behind render's. The interrupted ramp is saved so that
+// the next update can account for that frame: otherwise a value that is set on every frame would never move.
+// If there is no memory to save it, only that frame's progress is lost.
 void bell_voice_change_ramp(bell_engine *engine, voice_record *voice, ramp *line, float target,
                             uint32_t frame_count, uint32_t changed_flag, uint32_t jumped_flag) {
     voice_store *store = &engine->voices;
@@ -195,7 +197,7 @@ const bell_error *bell_voice_end_error(const bell_engine *engine, const voice_re
 }
 
 // Frees all but the clip, the extras and the key, which the event still needs.
-static void let_go(bell_engine *engine, voice_record *voice) {
+static void release_record(bell_engine *engine, voice_record *voice) {
     bell_bus_at(&engine->buses, voice->bus_index)->user_count--;
     bell_profile_drop(engine, voice->profile);
     if (voice->extras) {
@@ -211,7 +213,7 @@ static void let_go(bell_engine *engine, voice_record *voice) {
     engine->voices.free_count++;
 }
 
-static void bury(bell_engine *engine, voice_record *voice, bool fires_event) {
+static void free_voice(bell_engine *engine, voice_record *voice, bool fires_event) {
     clip_record *clip = voice->clip;
     voice_extras *extras = voice->extras;
     char *key = extras ? extras->key : NULL;
@@ -222,7 +224,7 @@ static void bury(bell_engine *engine, voice_record *voice, bool fires_event) {
                         .name = key,
                         .error = bell_voice_end_error(engine, voice),
                         .reason = voice->end_reason};
-    let_go(engine, voice);
+    release_record(engine, voice);
     if (extras && extras->owner)
         extras->owner->on_end(engine, extras, &event, fires_event);
     bell_free(&engine->allocator, extras);
@@ -244,7 +246,7 @@ static void visit_due(bell_engine *engine, voice_page *page, uint32_t i) {
     }
     page->due_frame[i] = BELL_NEVER;
     if (voice->life == VOICE_OVER)
-        bury(engine, voice, true);
+        free_voice(engine, voice, true);
 }
 
 void bell_voices_end_due(bell_engine *engine) {
@@ -270,7 +272,7 @@ void bell_voices_destroy(bell_engine *engine) {
         if (voice->life > VOICE_OVER)
             bell_voice_end(engine, voice);
         if (voice->life == VOICE_OVER)
-            bury(engine, voice, false);
+            free_voice(engine, voice, false);
     }
     for (uint32_t number = 0; number < store->pages.count; number++)
         bell_free(&engine->allocator, store->pages.items[number]);

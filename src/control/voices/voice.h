@@ -1,5 +1,9 @@
-// Every voice's logical state. A voice is real while it has a slot, and virtual while it only keeps time
-// here.
+// Every voice's state on the game's thread.
+//
+// A voice is real while it has one of the mixer's slots, and virtual while it only keeps time here. A virtual
+// voice costs almost nothing: its position and ramps are brought up to date only when something asks. A
+// setter changes the record and marks the change, and the next update sends the marked changes of the real
+// voices to render.
 #ifndef BELL_CONTROL_VOICES_VOICE_H
 #define BELL_CONTROL_VOICES_VOICE_H
 
@@ -19,8 +23,8 @@ enum {
 
 typedef enum voice_life {
     VOICE_FREE,
-    VOICE_OVER,    ///< Its handle is stale, and its event has yet to fire.
-    VOICE_WAITING, ///< For its clip, or for the unlock.
+    VOICE_OVER,    ///< It has ended and its handle is stale, but its ended event has yet to fire.
+    VOICE_WAITING, ///< It waits for its clip to load, or for the browser's lock to open.
     VOICE_FRESH,   ///< Not yet ranked. Its time has not begun to run.
     VOICE_RUNNING,
 } voice_life;
@@ -36,8 +40,8 @@ typedef enum voice_tally {
     TALLY_COUNT,
 } voice_tally;
 
-/// What has changed since the last packet. A change takes effect when it is sent, so time does not act on it
-/// before then.
+/// Flags for what has changed since the last packet. A change takes effect when it is sent, so a new ramp
+/// does not advance until then.
 enum {
     CHANGED_VALUE = 1,                      ///< Shifted left by the motion_value.
     JUMPED_VALUE = 1 << MOTION_VALUE_COUNT, ///< Likewise: it was set with no ramp.
@@ -50,11 +54,11 @@ enum {
     CHANGED_INSERTS = CHANGED_PLACE << 6,
     CHANGED_OCCLUSION = CHANGED_PLACE << 7,
     JUMPED_OCCLUSION = CHANGED_PLACE << 8,
-    JUMPED_FROM_SILENCE = CHANGED_PLACE << 9, ///< Its gain did.
+    JUMPED_FROM_SILENCE = CHANGED_PLACE << 9, ///< Its gain was set with no ramp, from silence.
     CHANGED_RESAMPLER = CHANGED_PLACE << 10,
 };
 
-/// Factors over a voice's own gain and rate. They reach render as part of its placement.
+/// Factors that multiply a voice's own gain and rate. They reach render as part of its placement.
 typedef struct voice_scale {
     float gain, rate;
 } voice_scale;
@@ -64,17 +68,17 @@ struct voice_record;
 
 /// What made a voice and keeps track of it, such as a cue.
 typedef struct voice_owner {
-    size_t extras_bytes; ///< Of a struct of the owner's that starts with the voice's extras.
+    size_t extras_bytes; ///< The size of the owner's struct, whose first field is the voice_extras.
     /// The voice has begun to stop, or has ended. It may be told more than once.
     void (*on_stop)(bell_engine *engine, struct voice_record *voice);
     /// The voice has begun or ceased to loop.
     void (*on_loop)(bell_engine *engine, struct voice_record *voice, bool loops);
-    /// The voice is gone. `ended` fires next, if it `fires_event`.
+    /// The voice is gone. If `fires_event` is true, the event `ended` fires next.
     void (*on_end)(bell_engine *engine, struct voice_extras *extras, const bell_event *ended,
                    bool fires_event);
 } voice_owner;
 
-/// What few voices have.
+/// State that few voices need, allocated on demand to keep voice_record small.
 typedef struct voice_extras {
     const voice_owner *owner; ///< NULL for a voice of a plain clip.
     char *key;
@@ -110,12 +114,14 @@ typedef struct voice_record {
     uint8_t fade_curve : 4, end_reason : 4;
 } voice_record;
 
-/// Pages never move. What ranking reads of every voice lies in arrays of its own, so that it scans them fast.
+/// Voices are stored in pages, which never move. The fields that ranking reads for every voice are in arrays
+/// of their own (a structure of arrays), so that the scan is fast.
 typedef struct voice_page {
     _Alignas(64) float x[VOICE_PAGE_SIZE], y[VOICE_PAGE_SIZE], z[VOICE_PAGE_SIZE];
     int32_t priority[VOICE_PAGE_SIZE];
-    /// Upper bounds on the loudness of a virtual voice that could become real: its gain, which is 0 for every
-    /// other voice, and the curve_bounds of its profile, the carry being times the gain.
+    /// Upper bounds on the loudness of a virtual voice that could become real. `gain` is its own gain, and is
+    /// 0 for every other voice. `carry` and `range` are the curve_bounds of its profile, with `carry`
+    /// multiplied by the gain.
     float gain[VOICE_PAGE_SIZE], carry[VOICE_PAGE_SIZE], range[VOICE_PAGE_SIZE];
     uint64_t due_frame[VOICE_PAGE_SIZE]; ///< When a voice with no slot may end.
     uint64_t first_due_frame;
@@ -124,23 +130,25 @@ typedef struct voice_page {
     voice_record records[VOICE_PAGE_SIZE];
 } voice_page;
 
-/// What a voice that waits for its clip cannot yet turn into frames.
+/// The times that a waiting voice asked for. They stay in seconds until its clip has loaded and its rate is
+/// known.
 typedef struct waiting_voice {
     bell_voice voice;
     double deadline, offset_seconds, loop_start_seconds, loop_end_seconds;
 } waiting_voice;
 
-/// A ramp that was under way when the game changed it. It runs on until the next update.
+/// A ramp that was running when the game set a new target. Render runs it on until the next packet, so the
+/// new ramp must start from where this one has got to by then.
 typedef struct overtaken_ramp {
     bell_voice voice;
     ramp *line;
     ramp running;
-    uint32_t jumped_flag; ///< The change that makes it moot.
+    uint32_t jumped_flag; ///< The flag of a change with no ramp, which makes this entry irrelevant.
 } overtaken_ramp;
 
-/// A voice in the running for a slot.
+/// A voice that competes for a slot.
 typedef struct rank_entry {
-    uint64_t merit; ///< Priority, then loudness.
+    uint64_t score; ///< Priority, then loudness.
     uint32_t serial, index;
 } rank_entry;
 
@@ -154,7 +162,7 @@ typedef struct voice_store {
     id_table keys;
     BELL_ARRAY(waiting_voice) waiting;
     BELL_ARRAY(overtaken_ramp) overtaken;
-    uint64_t overtaken_frame; ///< When those ramps held.
+    uint64_t overtaken_frame; ///< The frame at which those ramps were saved.
     BELL_ARRAY(rank_entry) entries;
     bell_error failure; ///< Why a voice last ended with BELL_END_FAILED.
 } voice_store;
@@ -181,7 +189,7 @@ static inline chain_record *bell_voice_chain(const voice_record *voice) {
     return voice->extras ? voice->extras->inserts.chain : NULL;
 }
 
-/// While it is, it counts as heard.
+/// A tapped voice counts as audible, so that it can stay real.
 static inline bool bell_voice_is_tapped(const voice_record *voice) {
     return voice->extras && voice->extras->inserts.taps;
 }
@@ -231,7 +239,7 @@ void bell_voice_touch(bell_engine *engine, voice_record *voice, uint32_t changes
 void bell_voice_change_ramp(bell_engine *engine, voice_record *voice, ramp *line, float target,
                             uint32_t frame_count, uint32_t changed_flag, uint32_t jumped_flag);
 
-/// Starts each ramp that has changed from where the one before it is now. Called on every update.
+/// Moves the start of each new ramp to where the ramp that it interrupted has got to. Called on every update.
 void bell_voices_advance_overtaken(bell_engine *engine);
 
 /// Marks every voice for the next ranking.
@@ -249,7 +257,8 @@ bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t
 /// Works out when a voice with no slot will end.
 void bell_voice_schedule_end(bell_engine *engine, voice_record *voice);
 
-/// Ends a voice now, without a fade, for the reason that it holds. Its event fires with the next update.
+/// Ends a voice now, without a fade, for the reason in its `end_reason`. Its event fires with the next
+/// update.
 void bell_voice_end(bell_engine *engine, voice_record *voice);
 
 /// Ends a voice with the engine's last error.

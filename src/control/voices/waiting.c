@@ -41,8 +41,8 @@ static void start(bell_engine *engine, voice_record *voice, const waiting_voice 
     bell_voice_recount(engine, voice);
 }
 
-// A late one-shot is worse than none. A stream, a loop, and a voice that is not yet due are worth waiting
-// for.
+// Playing a one-shot late is worse than not at all. A stream, a loop, and a voice that is paused or not yet
+// due are worth waiting for.
 static bool is_too_late(const bell_engine *engine, const voice_record *voice, const waiting_voice *entry) {
     return engine->time > entry->deadline && voice->clip->source_kind == WIRE_SOURCE_SAMPLES &&
            !voice->motion.loop.end && !voice->motion.paused && voice->motion.start_frame <= engine->frame;

@@ -1,4 +1,5 @@
-// Voices that wait for their clip to load.
+// Voices that were played before their clip had loaded, or while the browser's lock was on. They start when
+// they can, and a one-shot that has waited too long is ended.
 #ifndef BELL_CONTROL_VOICES_WAITING_H
 #define BELL_CONTROL_VOICES_WAITING_H
 
@@ -13,7 +14,7 @@ void bell_waiting_add(bell_engine *engine, const voice_record *voice, const bell
 /// The entry of a voice that is waiting.
 waiting_voice *bell_waiting_find(const bell_engine *engine, const voice_record *voice);
 
-/// Starts the voices whose clip has come, and ends those that have waited in vain.
+/// Starts the voices that can start now, and ends those whose clip failed or took too long.
 void bell_waiting_advance(bell_engine *engine);
 
 #endif
