@@ -7,7 +7,11 @@ static uint32_t hash_of(const void *key, size_t key_bytes) {
     uint64_t hash = key_bytes;
     for (size_t at = 0; at < key_bytes; at += sizeof hash) {
         uint64_t word = 0;
-        memcpy(&word, (const char *)key + at, key_bytes - at < sizeof word ? key_bytes - at : sizeof word);
+        // A copy of a constant size is a plain load.
+        if (key_bytes - at >= sizeof word)
+            memcpy(&word, (const char *)key + at, sizeof word);
+        else
+            memcpy(&word, (const char *)key + at, key_bytes - at);
         hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32;
     }

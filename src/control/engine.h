@@ -3,6 +3,7 @@
 #define BELL_CONTROL_ENGINE_H
 
 #include "base/error.h"
+#include "base/names.h"
 #include "control/buses/bus.h"
 #include "control/clips/clip.h"
 #include "control/clips/load_job.h"
@@ -82,9 +83,6 @@ static inline bell_result bell_check_seconds(bell_engine *engine, const char *fi
 static inline uint32_t bell_frames_of(const bell_engine *engine, float seconds) {
     return (uint32_t)((double)seconds * engine->config.rate + 0.5);
 }
-
-/// Checks that a name is there, not empty and at most 255 bytes long.
-bell_result bell_check_name(bell_engine *engine, const char *field, const char *name);
 
 /// Fails with BELL_ERROR_STALE, saying whether the handle to a `noun` is null or outdated.
 static inline bell_result bell_fail_stale(bell_engine *engine, const char *noun, uint64_t id) {

@@ -38,27 +38,28 @@ static bell_result read_number(const exchange *console, size_t index, const char
     char *end;
     *number = strtod(console->words[index], &end);
     if (*end || end == console->words[index] || !isfinite(*number))
-        return KIT_FAIL(console->engine, BELL_ERROR_ARGUMENT, NULL, "%s is \"%.255s\", but must be a number",
-                        what, console->words[index]);
+        return BELL_FAIL(bell_kit_error(console->engine), BELL_ERROR_ARGUMENT, NULL,
+                         "%s is \"%.255s\", but must be a number", what, console->words[index]);
     return BELL_OK;
 }
 
 static bell_result set_budget(const exchange *console) {
     double budget = BELL_MAX_REAL_VOICES;
     if (strcmp(console->words[1], "inf") != 0)
-        KIT_TRY(read_number(console, 1, "the budget", &budget));
-    KIT_TRY(bell_kit_check_range(console->engine, "the budget", budget, 0, BELL_MAX_REAL_VOICES));
+        BELL_TRY(read_number(console, 1, "the budget", &budget));
+    BELL_TRY(
+        bell_check_range(bell_kit_error(console->engine), "the budget", budget, 0, BELL_MAX_REAL_VOICES));
     if (budget != floor(budget))
-        return KIT_FAIL(console->engine, BELL_ERROR_ARGUMENT, NULL, "the budget is %g, but must be whole",
-                        budget);
+        return BELL_FAIL(bell_kit_error(console->engine), BELL_ERROR_ARGUMENT, NULL,
+                         "the budget is %g, but must be whole", budget);
     return bell_set_voice_budget(console->engine, (uint32_t)budget);
 }
 
 static bell_result run_voices(exchange *console) {
     if (console->word_count > 1)
-        KIT_TRY(set_budget(console));
+        BELL_TRY(set_budget(console));
     bell_status status = {.size = sizeof status};
-    KIT_TRY(bell_get_status(console->engine, &status));
+    BELL_TRY(bell_get_status(console->engine, &status));
     char budget[16] = "inf";
     if (bell_get_voice_budget(console->engine) < BELL_MAX_REAL_VOICES)
         snprintf(budget, sizeof budget, "%u", bell_get_voice_budget(console->engine));
@@ -72,11 +73,11 @@ static bell_result find_reverb(bell_engine *engine, bell_bus bus, bell_effect *r
                                bell_effect_options *options) {
     bell_effect effects[BELL_MAX_EFFECTS];
     size_t count;
-    KIT_TRY(bell_bus_list_effects(engine, bus, effects, BELL_MAX_EFFECTS, &count));
+    BELL_TRY(bell_bus_list_effects(engine, bus, effects, BELL_MAX_EFFECTS, &count));
     options->size = sizeof *options;
     for (uint32_t i = 0; i < count; i++) {
         *reverb = effects[i];
-        KIT_TRY(bell_effect_get_options(engine, *reverb, options));
+        BELL_TRY(bell_effect_get_options(engine, *reverb, options));
         if (options->type == BELL_EFFECT_REVERB)
             return BELL_OK;
     }
@@ -90,9 +91,9 @@ static bell_result change_reverb(const exchange *console, bell_bus bus, bell_eff
     static const char *const names[] = {"wet", "decay", "preDelay", "damping"};
     float *const fields[] = {&options->wet, &options->decay_seconds, &options->pre_delay_seconds,
                              &options->damping};
-    for (size_t i = 0; i < sizeof names / sizeof *names && i + 2 < console->word_count; i++) {
+    for (size_t i = 0; i < BELL_COUNT_OF(names) && i + 2 < console->word_count; i++) {
         double number;
-        KIT_TRY(read_number(console, i + 2, names[i], &number));
+        BELL_TRY(read_number(console, i + 2, names[i], &number));
         *fields[i] = (float)number;
     }
     return reverb->id ? bell_effect_set_options(console->engine, *reverb, options, BELL_SMOOTH)
@@ -104,14 +105,14 @@ static bell_result run_reverb(exchange *console) {
     bell_bus bus;
     bell_effect reverb;
     bell_effect_options options;
-    KIT_TRY(bell_bus_find(console->engine, name, &bus));
-    KIT_TRY(find_reverb(console->engine, bus, &reverb, &options));
+    BELL_TRY(bell_bus_find(console->engine, name, &bus));
+    BELL_TRY(find_reverb(console->engine, bus, &reverb, &options));
     if (console->word_count == 3 && !strcmp(console->words[2], "off")) {
         if (reverb.id)
-            KIT_TRY(bell_effect_remove(console->engine, reverb, BELL_SMOOTH));
+            BELL_TRY(bell_effect_remove(console->engine, reverb, BELL_SMOOTH));
         reverb.id = 0;
     } else if (console->word_count > 2) {
-        KIT_TRY(change_reverb(console, bus, &reverb, &options));
+        BELL_TRY(change_reverb(console, bus, &reverb, &options));
     }
     if (reverb.id)
         snprintf(console->answer, sizeof console->answer,
@@ -127,9 +128,9 @@ static bell_result run_why(exchange *console) {
     bell_explanation explanation = {.size = sizeof explanation};
     bell_voice voice;
     if (!bell_cue_exists(console->engine, name) && bell_voice_find(console->engine, name, &voice) == BELL_OK)
-        KIT_TRY(bell_voice_explain(console->engine, voice, &explanation));
+        BELL_TRY(bell_voice_explain(console->engine, voice, &explanation));
     else
-        KIT_TRY(bell_cue_explain(console->engine, name, &explanation));
+        BELL_TRY(bell_cue_explain(console->engine, name, &explanation));
     snprintf(console->answer, sizeof console->answer, "%.255s: %s: %s", name,
              bell_silence_name(explanation.reason), explanation.text);
     return BELL_OK;
@@ -142,9 +143,9 @@ static const command commands[] = {
 };
 
 static bell_result split(exchange *console, const char *line) {
-    KIT_TRY(bell_kit_check_given(console->engine, "line", line));
-    KIT_TRY(
-        bell_kit_check_range(console->engine, "the line's length", (double)strlen(line), 0, MAX_LINE_BYTES));
+    BELL_TRY(bell_check_given(bell_kit_error(console->engine), "line", line));
+    BELL_TRY(bell_check_range(bell_kit_error(console->engine), "the line's length", (double)strlen(line), 0,
+                              MAX_LINE_BYTES));
     char *next = memcpy(console->line, line, strlen(line) + 1);
     for (next += strspn(next, SPACES); *next && console->word_count < MAX_WORDS;
          next += strspn(next, SPACES)) {
@@ -153,7 +154,8 @@ static bell_result split(exchange *console, const char *line) {
         console->words[console->word_count++] = next;
         next += strcspn(next, is_quoted ? "\"" : SPACES);
         if (is_quoted && !*next)
-            return KIT_FAIL(console->engine, BELL_ERROR_ARGUMENT, NULL, "a quote is not closed");
+            return BELL_FAIL(bell_kit_error(console->engine), BELL_ERROR_ARGUMENT, NULL,
+                             "a quote is not closed");
         if (*next)
             *next++ = '\0';
     }
@@ -161,19 +163,19 @@ static bell_result split(exchange *console, const char *line) {
 }
 
 static bell_result run(exchange *console, const char *line) {
-    KIT_TRY(split(console, line));
+    BELL_TRY(split(console, line));
     const char *name = console->word_count ? console->words[0] : "";
-    for (const command *entry = commands; entry < commands + sizeof commands / sizeof *commands; entry++) {
+    for (const command *entry = commands; entry < commands + BELL_COUNT_OF(commands); entry++) {
         if (strcmp(name, entry->name) != 0)
             continue;
         if (console->word_count <= entry->fewest || console->word_count > entry->most + 1)
-            return KIT_FAIL(console->engine, BELL_ERROR_ARGUMENT, NULL, "usage: %s %s", name,
-                            entry->arguments);
+            return BELL_FAIL(bell_kit_error(console->engine), BELL_ERROR_ARGUMENT, NULL, "usage: %s %s", name,
+                             entry->arguments);
         return entry->run(console);
     }
-    return KIT_FAIL(console->engine, BELL_ERROR_NOT_FOUND, NULL,
-                    "there is no command \"%.255s\"; there are audio_voices, audio_reverb and audio_why",
-                    name);
+    return BELL_FAIL(bell_kit_error(console->engine), BELL_ERROR_NOT_FOUND, NULL,
+                     "there is no command \"%.255s\"; there are audio_voices, audio_reverb and audio_why",
+                     name);
 }
 
 // Copies as many whole UTF-8 characters as fit.
@@ -187,7 +189,7 @@ static void write_answer(char *answer, size_t capacity, const char *text) {
 
 bell_result bell_console_run(bell_engine *engine, const char *line, char *answer, size_t capacity) {
     if (capacity)
-        KIT_TRY(bell_kit_check_given(engine, "answer", answer));
+        BELL_TRY(bell_check_given(bell_kit_error(engine), "answer", answer));
     exchange console = {.engine = engine};
     const bell_result result = engine ? run(&console, line) : BELL_ERROR_ARGUMENT;
     if (capacity)

@@ -34,7 +34,7 @@ void bell_step_options_init(bell_step_options *options, size_t size) {
 }
 
 static void close_kit(bell_engine *engine, void *state) {
-    bell_kit_free(engine, ((footsteps_kit *)state)->table);
+    bell_free(bell_get_allocator(engine), ((footsteps_kit *)state)->table);
 }
 
 static const bell_kit steps_kit = {sizeof steps_kit, sizeof(footsteps_kit), NULL, close_kit};
@@ -55,23 +55,24 @@ static const bell_step_sound *find_sound(const step_table *table, const char *su
 }
 
 static bell_result check_sound(bell_engine *engine, const bell_step_sound *sound) {
-    KIT_TRY(bell_kit_check_name(engine, "the variant", variant_or_plain(sound->variant)));
-    KIT_TRY(bell_kit_check_name(engine, "the cue's name", sound->cue));
+    BELL_TRY(bell_check_name(bell_kit_error(engine), "the variant", variant_or_plain(sound->variant)));
+    BELL_TRY(bell_check_name(bell_kit_error(engine), "the cue's name", sound->cue));
     return bell_cue_get_info(engine, sound->cue, &(bell_cue_info){.size = sizeof(bell_cue_info)});
 }
 
 static bell_result check_options(bell_engine *engine, const bell_footsteps_options *options) {
-    KIT_TRY(bell_kit_check_range(engine, "gain", options->gain, 0, BELL_MAX_GAIN));
-    KIT_TRY(bell_kit_check_range(engine, "range", options->range, 0, BELL_MAX_COORDINATE));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", options->gain, 0, BELL_MAX_GAIN));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "range", options->range, 0, BELL_MAX_COORDINATE));
     if (options->sound_count > BELL_MAX_STEP_SOUNDS)
-        return KIT_FAIL(engine, BELL_ERROR_LIMIT, NULL, "there are %u step sounds, but the most is %d",
-                        options->sound_count, BELL_MAX_STEP_SOUNDS);
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_LIMIT, NULL,
+                         "there are %u step sounds, but the most is %d", options->sound_count,
+                         BELL_MAX_STEP_SOUNDS);
     if (options->sound_count)
-        KIT_TRY(bell_kit_check_given(engine, "sounds", options->sounds));
+        BELL_TRY(bell_check_given(bell_kit_error(engine), "sounds", options->sounds));
     for (uint32_t i = 0; i < options->sound_count; i++) {
         const bell_step_sound *sound = &options->sounds[i];
-        KIT_TRY(bell_kit_check_name(engine, "a surface's name", sound->surface));
-        KIT_TRY(bell_kit_blame(engine, "surface", sound->surface, check_sound(engine, sound)));
+        BELL_TRY(bell_check_name(bell_kit_error(engine), "a surface's name", sound->surface));
+        BELL_TRY(bell_kit_blame(engine, "surface", sound->surface, check_sound(engine, sound)));
     }
     return BELL_OK;
 }
@@ -82,7 +83,7 @@ static step_table *copy_table(const bell_engine *engine, const bell_footsteps_op
     for (uint32_t i = 0; i < options->sound_count; i++)
         byte_count += strlen(sounds[i].surface) + strlen(variant_or_plain(sounds[i].variant)) +
                       strlen(sounds[i].cue) + 3;
-    step_table *table = bell_kit_allocate(engine, 1, byte_count);
+    step_table *table = bell_allocate_record(bell_get_allocator(engine), byte_count);
     if (!table)
         return NULL;
     *table = (step_table){.gain = options->gain, .range = options->range, .count = options->sound_count};
@@ -98,26 +99,23 @@ static step_table *copy_table(const bell_engine *engine, const bell_footsteps_op
 
 static bell_result fail_surface(bell_engine *engine, const step_table *table, const char *hint,
                                 const char *surface) {
-    if (!table->count)
-        return KIT_FAIL(engine, BELL_ERROR_NOT_FOUND, hint, "there is no surface \"%s\"", surface);
-    const char *nearest = table->sounds[0].surface;
+    const char *nearest = table->count ? table->sounds[0].surface : NULL;
     for (uint32_t i = 1; i < table->count; i++)
         if (bell_name_distance(surface, table->sounds[i].surface) < bell_name_distance(surface, nearest))
             nearest = table->sounds[i].surface;
-    return KIT_FAIL(engine, BELL_ERROR_NOT_FOUND, hint, "there is no surface \"%s\"; the nearest is \"%s\"",
-                    surface, nearest);
+    return BELL_FAIL_UNKNOWN(bell_kit_error(engine), hint, "surface", surface, nearest);
 }
 
 static bell_result finish_table(bell_engine *engine, step_table *table, const char *fallback) {
     for (uint32_t i = 0; i < table->count; i++) {
         const bell_step_sound *sound = &table->sounds[i];
         if (i && compare_sounds(sound - 1, sound) == 0)
-            return KIT_FAIL(engine, BELL_ERROR_EXISTS, "Give one cue several takes instead.",
-                            "surface \"%s\" has two sounds for \"%s\"", sound->surface, sound->variant);
+            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_EXISTS, "Give one cue several takes instead.",
+                             "surface \"%s\" has two sounds for \"%s\"", sound->surface, sound->variant);
         if (!find_sound(table, sound->surface, BELL_PLAIN_STEP))
-            return KIT_FAIL(engine, BELL_ERROR_ARGUMENT,
-                            "Every surface needs one, to stand in for other variants.",
-                            "surface \"%s\" has no sound for \"" BELL_PLAIN_STEP "\"", sound->surface);
+            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT,
+                             "Every surface needs one, to stand in for other variants.",
+                             "surface \"%s\" has no sound for \"" BELL_PLAIN_STEP "\"", sound->surface);
     }
     const bell_step_sound *sound = find_sound(table, fallback, BELL_PLAIN_STEP);
     if (fallback && !sound)
@@ -128,16 +126,16 @@ static bell_result finish_table(bell_engine *engine, step_table *table, const ch
 
 bell_result bell_footsteps_declare(bell_engine *engine, const bell_footsteps_options *given) {
     void *state;
-    KIT_TRY(bell_kit_attach(engine, &steps_kit, &state));
+    BELL_TRY(bell_kit_attach(engine, &steps_kit, &state));
     footsteps_kit *kit = state;
     bell_footsteps_options options = default_footsteps;
-    KIT_TRY(bell_kit_read_options(&options, given, "bell_footsteps_options", bell_kit_error(engine)));
-    KIT_TRY(check_options(engine, &options));
+    BELL_TRY(bell_kit_read_options(&options, given, "bell_footsteps_options", bell_kit_error(engine)));
+    BELL_TRY(check_options(engine, &options));
     step_table *table = copy_table(engine, &options);
     if (!table)
-        return KIT_FAIL_MEMORY(engine, "footsteps");
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "footsteps");
     const bell_result result = finish_table(engine, table, options.fallback);
-    bell_kit_free(engine, result == BELL_OK ? kit->table : table);
+    bell_free(bell_get_allocator(engine), result == BELL_OK ? kit->table : table);
     if (result == BELL_OK)
         kit->table = table;
     return result;
@@ -145,7 +143,7 @@ bell_result bell_footsteps_declare(bell_engine *engine, const bell_footsteps_opt
 
 bell_result bell_footsteps_set_finder(bell_engine *engine, bell_surface_finder *finder, void *user) {
     void *state;
-    KIT_TRY(bell_kit_attach(engine, &steps_kit, &state));
+    BELL_TRY(bell_kit_attach(engine, &steps_kit, &state));
     footsteps_kit *kit = state;
     kit->finder = finder;
     kit->user = user;
@@ -155,9 +153,9 @@ bell_result bell_footsteps_set_finder(bell_engine *engine, bell_surface_finder *
 static bell_result play_on(bell_engine *engine, const step_table *table, const char *surface,
                            bell_vec3 position, const bell_step_options *step, bell_voice *voice) {
     if (!table || !table->count)
-        return KIT_FAIL(engine, BELL_ERROR_STATE,
-                        "Call bell_footsteps_declare, or load a bank that has footsteps.",
-                        "there are no footsteps");
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STATE,
+                         "Call bell_footsteps_declare, or load a bank that has footsteps.",
+                         "there are no footsteps");
     const bell_step_sound *plain = find_sound(table, surface, BELL_PLAIN_STEP);
     if (!plain && !(plain = find_sound(table, table->fallback, BELL_PLAIN_STEP)))
         return fail_surface(engine, table, "Give it sounds, or give the footsteps a fallback.",
@@ -172,7 +170,7 @@ static bell_result play_on(bell_engine *engine, const step_table *table, const c
     options.placement = BELL_PLACEMENT_WORLD;
     options.source.position = position;
     // A handler of the cue's event may replace the table.
-    char cue[KIT_NAME_BYTES], *room = cue;
+    char cue[MAX_NAME_BYTES + 1], *room = cue;
     return bell_cue_play(engine, bell_kit_pack_text(&room, (sound ? sound : plain)->cue), &options, voice);
 }
 
@@ -181,12 +179,12 @@ bell_result bell_footsteps_play(bell_engine *engine, bell_vec3 position, const b
     if (voice)
         voice->id = 0;
     void *state;
-    KIT_TRY(bell_kit_attach(engine, &steps_kit, &state));
+    BELL_TRY(bell_kit_attach(engine, &steps_kit, &state));
     const footsteps_kit *kit = state;
     bell_step_options step = default_step;
-    KIT_TRY(bell_kit_read_options(&step, given, "bell_step_options", bell_kit_error(engine)));
-    KIT_TRY(bell_kit_check_range(engine, "gain", step.gain, 0, BELL_MAX_GAIN));
-    KIT_TRY(bell_point_check("position", position, bell_kit_error(engine)));
+    BELL_TRY(bell_kit_read_options(&step, given, "bell_step_options", bell_kit_error(engine)));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", step.gain, 0, BELL_MAX_GAIN));
+    BELL_TRY(bell_point_check("position", position, bell_kit_error(engine)));
     const char *surface = step.surface || !kit->finder ? step.surface : kit->finder(position, kit->user);
     return play_on(engine, kit->table, surface, position, &step, voice);
 }

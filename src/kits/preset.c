@@ -29,7 +29,7 @@ static bell_result soften_highs(bell_engine *engine) {
     cut.name = "preset_cut";
     cut.frequency_hz = 11000;
     bell_effect added = {0};
-    KIT_TRY(put_effect(engine, &shelf, &added));
+    BELL_TRY(put_effect(engine, &shelf, &added));
     const bell_result result = put_effect(engine, &cut, NULL);
     if (result != BELL_OK && added.id)
         (void)bell_effect_remove(engine, added, 0);
@@ -54,13 +54,13 @@ static bell_result set_rules(bell_engine *engine) {
 }
 
 bell_result bell_apply_preset(bell_engine *engine, bell_preset preset) {
-    KIT_TRY(bell_kit_check_range(engine, "preset", preset, 0, BELL_PRESET_LEAN_2D));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "preset", preset, 0, BELL_PRESET_LEAN_2D));
     // Only this step can fail.
     const bell_error before = *bell_last_error(engine);
-    KIT_TRY(bell_kit_keep_error(engine, &before, soften_highs(engine)));
-    KIT_TRY(set_rules(engine));
+    BELL_TRY(bell_kit_keep_error(engine, &before, soften_highs(engine)));
+    BELL_TRY(set_rules(engine));
     // The trim keeps effects modest beside music, and leaves the volume to the settings screen.
-    KIT_TRY(bell_bus_set_trim(engine, bell_sfx_bus, 0.5f, BELL_SMOOTH));
-    KIT_TRY(bell_bus_set_volume(engine, bell_sfx_bus, 0.8f, BELL_SMOOTH));
+    BELL_TRY(bell_bus_set_trim(engine, bell_sfx_bus, 0.5f, BELL_SMOOTH));
+    BELL_TRY(bell_bus_set_volume(engine, bell_sfx_bus, 0.8f, BELL_SMOOTH));
     return bell_bus_set_volume(engine, bell_music_bus, 0.6f, BELL_SMOOTH);
 }

@@ -119,7 +119,7 @@ bell_result bell_buses_init(bell_engine *engine) {
 bell_result bell_bus_create(bell_engine *engine, const char *name, bell_bus parent, bell_bus *bus) {
     bus_record *above;
     BELL_TRY(bell_bus_resolve(engine, parent, &above));
-    BELL_TRY(bell_check_name(engine, "the bus's name", name));
+    BELL_TRY(bell_check_name(&engine->error, "the bus's name", name));
     if (bell_bus_named(&engine->buses, name))
         return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "there is already a bus \"%s\"", name);
     if (engine->buses.pool.live_count == BELL_MAX_BUSES)
@@ -134,9 +134,8 @@ bell_result bell_bus_find(bell_engine *engine, const char *name, bell_bus *bus) 
     BELL_TRY(bell_check_given(&engine->error, "bus", bus));
     bus->id = bell_table_get(&engine->buses.names, BELL_NAME_KEY(name));
     if (!bus->id)
-        return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, NULL,
-                         "there is no bus \"%.255s\"; the nearest is \"%s\"", name,
-                         bell_table_nearest(&engine->buses.names, name));
+        return BELL_FAIL_UNKNOWN(&engine->error, NULL, "bus", name,
+                                 bell_table_nearest(&engine->buses.names, name));
     return BELL_OK;
 }
 

@@ -67,7 +67,7 @@ static bell_result gather(graph_plan *graph, const bell_bus_options *given, size
     for (size_t i = 0; i < count; i++) {
         bell_bus_options options = default_options;
         BELL_TRY(bell_sized_read(&options, bell_sized_item(given, i), "bell_bus_options", &engine->error));
-        BELL_TRY(bell_check_name(engine, "a bus's name", options.name));
+        BELL_TRY(bell_check_name(&engine->error, "a bus's name", options.name));
         BELL_TRY(add_plan(graph, &options));
     }
     for (uint32_t index = 0; graph->removes_the_rest && index < DEFAULT_BUS_COUNT; index++) {
@@ -88,7 +88,7 @@ static const char *nearest_name(const graph_plan *graph, const char *name) {
 }
 
 static bell_result add_target(graph_plan *graph, bus_plan *plan, const char *role, const char *name) {
-    BELL_TRY(bell_check_name(graph->engine, role, name));
+    BELL_TRY(bell_check_name(&graph->engine->error, role, name));
     bus_record *target = find(graph, name);
     if (!target)
         return BELL_FAIL(&graph->engine->error, BELL_ERROR_NOT_FOUND, NULL,

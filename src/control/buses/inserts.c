@@ -52,7 +52,7 @@ bell_result bell_bus_list_effects(bell_engine *engine, bell_bus bus, bell_effect
 bell_result bell_bus_find_effect(bell_engine *engine, bell_bus bus, const char *name, bell_effect *effect) {
     bus_record *record;
     BELL_TRY(bell_bus_resolve(engine, bus, &record));
-    BELL_TRY(bell_check_name(engine, "the effect's name", name));
+    BELL_TRY(bell_check_name(&engine->error, "the effect's name", name));
     BELL_TRY(bell_check_given(&engine->error, "effect", effect));
     const effect_record *found = bell_chain_find(record->inserts.chain, name);
     if (!found)

@@ -19,7 +19,7 @@ static bell_result read_options(bell_engine *engine, const bell_clip_options *gi
     if (options->stream && !engine->clips.host)
         return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Load it into memory.",
                          "this host cannot stream");
-    return options->name ? bell_check_name(engine, "name", options->name) : BELL_OK;
+    return options->name ? bell_check_name(&engine->error, "name", options->name) : BELL_OK;
 }
 
 bell_result bell_clip_begin_load(bell_engine *engine, const bell_clip_options *given,

@@ -23,7 +23,7 @@ static bell_result check_options(bell_engine *engine, const bell_push_options *o
     BELL_TRY(
         bell_check_range(error, "start_seconds", options->start_seconds, 0, options->capacity_seconds / 2));
     BELL_TRY(bell_check_range(error, "reserved", options->reserved, 0, 0));
-    return options->name ? bell_check_name(engine, "name", options->name) : BELL_OK;
+    return options->name ? bell_check_name(&engine->error, "name", options->name) : BELL_OK;
 }
 
 static uint32_t frames_in(const bell_push_options *options, float seconds) {

@@ -125,7 +125,7 @@ static bell_result prepare_all(bell_engine *engine, const bell_cue_declaration *
         return BELL_FAIL_MEMORY(&engine->error, "cues");
     for (uint32_t i = 0; i < count; i++) {
         const char *name = declarations[i].name;
-        BELL_TRY(bell_check_name(engine, "the cue's name", name));
+        BELL_TRY(bell_check_name(&engine->error, "the cue's name", name));
         if (bell_table_get(seen, BELL_NAME_KEY(name)))
             return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "cue \"%s\" is in the list twice",
                              name);

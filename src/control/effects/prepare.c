@@ -137,7 +137,7 @@ static bell_result gather(bell_engine *engine, chain_record *chain, const bell_e
     bell_effect_options options;
     BELL_TRY(bell_effect_options_read(&options, given, &engine->error));
     if (options.name)
-        BELL_TRY(bell_check_name(engine, "the effect's name", options.name));
+        BELL_TRY(bell_check_name(&engine->error, "the effect's name", options.name));
     BELL_TRY(copy_options(engine, &options, &edit->options));
     if (options.side_chain)
         BELL_TRY(prepare_side_chain(engine, finder, edit));

@@ -38,13 +38,13 @@ static bell_result check_value(bell_engine *engine, const bell_snapshot_value *v
     bell_bus handle;
     bus_record *bus;
     BELL_TRY(bell_check_range(&engine->error, "setting", value->setting, 0, BELL_SETTING_EFFECT));
-    BELL_TRY(bell_check_name(engine, "the bus's name", value->bus));
+    BELL_TRY(bell_check_name(&engine->error, "the bus's name", value->bus));
     BELL_TRY(bell_bus_find(engine, value->bus, &handle));
     BELL_TRY(bell_bus_resolve(engine, handle, &bus));
     if (value->setting == BELL_SETTING_EFFECT)
         return check_effect_value(engine, bus, value);
     if (value->setting == BELL_SETTING_SEND) {
-        BELL_TRY(bell_check_name(engine, "the send's target", value->target));
+        BELL_TRY(bell_check_name(&engine->error, "the send's target", value->target));
         if (!bell_bus_send_to(bus, bell_bus_named(&engine->buses, value->target)))
             return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "Give the bus that send, at a gain of 0.",
                              "bus \"%s\" has no send to \"%s\"", bus->name, value->target);
@@ -123,7 +123,7 @@ static bell_result check_options(bell_engine *engine, const bell_snapshot_option
         BELL_TRY(bell_check_given(&engine->error, "values", options->values));
     if (!options->name)
         return BELL_OK;
-    BELL_TRY(bell_check_name(engine, "the snapshot's name", options->name));
+    BELL_TRY(bell_check_name(&engine->error, "the snapshot's name", options->name));
     if (bell_table_get(&engine->snapshots.names, BELL_NAME_KEY(options->name)))
         return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "there is already a snapshot \"%s\"",
                          options->name);
@@ -190,11 +190,8 @@ bell_result bell_snapshot_find(bell_engine *engine, const char *name, bell_snaps
     snapshot->id = bell_table_get(&engine->snapshots.names, BELL_NAME_KEY(name));
     if (snapshot->id)
         return BELL_OK;
-    const char *nearest = bell_table_nearest(&engine->snapshots.names, name);
-    if (!nearest)
-        return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, NULL, "there is no snapshot \"%.255s\"", name);
-    return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, NULL,
-                     "there is no snapshot \"%.255s\"; the nearest is \"%s\"", name, nearest);
+    return BELL_FAIL_UNKNOWN(&engine->error, NULL, "snapshot", name,
+                             bell_table_nearest(&engine->snapshots.names, name));
 }
 
 static bell_result resolve(bell_engine *engine, bell_snapshot snapshot, snapshot_record **record) {

@@ -49,7 +49,7 @@ static bell_result check_options(bell_engine *engine, const bell_play_options *o
     BELL_TRY(bell_check_range(error, "crossfade_curve", options->crossfade_curve, 0, BELL_FADE_EQUAL_POWER));
     BELL_TRY(bell_check_range(error, "resampler", options->resampler, 0, BELL_RESAMPLER_CUBIC));
     if (options->key)
-        BELL_TRY(bell_check_name(engine, "key", options->key));
+        BELL_TRY(bell_check_name(&engine->error, "key", options->key));
     return check_placement(error, options);
 }
 
@@ -306,7 +306,7 @@ bell_result bell_voice_find(bell_engine *engine, const char *key, bell_voice *ha
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "voice", handle));
     handle->id = 0;
-    BELL_TRY(bell_check_name(engine, "key", key));
+    BELL_TRY(bell_check_name(&engine->error, "key", key));
     const voice_record *voice = bell_key_holder(engine, key);
     if (!voice || bell_voice_is_stopping_by(engine, voice, 0))
         return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "It may have ended.",

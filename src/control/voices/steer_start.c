@@ -55,7 +55,7 @@ bell_result bell_voice_set_key(bell_engine *engine, bell_voice handle, const cha
         release_key(engine, voice);
         return BELL_OK;
     }
-    BELL_TRY(bell_check_name(engine, "key", key));
+    BELL_TRY(bell_check_name(&engine->error, "key", key));
     BELL_TRY(bell_voice_need_extras(engine, voice));
     const bool has_room = bell_table_reserve(&engine->voices.keys, &engine->allocator, 1);
     char *copy = has_room ? bell_copy_string(&engine->allocator, key) : NULL;

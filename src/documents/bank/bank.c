@@ -30,8 +30,8 @@ static bell_result check_idle(bell_engine *engine) {
         return BELL_ERROR_ARGUMENT;
     const bank_store *store = bell_kit_find(engine, &bell_bank_kit);
     if (store && store->is_committing)
-        return KIT_FAIL(engine, BELL_ERROR_STATE, "Do it once that call has returned.",
-                        "an event handler changed the banks while one was being put in force");
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STATE, "Do it once that call has returned.",
+                         "an event handler changed the banks while one was being put in force");
     return BELL_OK;
 }
 
@@ -57,27 +57,28 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
                            bell_bank *bank) {
     if (bank)
         bank->id = 0;
-    KIT_TRY(check_idle(engine));
+    BELL_TRY(check_idle(engine));
     bell_bank_options options = bell_bank_defaults();
-    KIT_TRY(bell_kit_read_options(&options, given, "bell_bank_options", bell_kit_error(engine)));
+    BELL_TRY(bell_kit_read_options(&options, given, "bell_bank_options", bell_kit_error(engine)));
     revision *next = NULL;
-    KIT_TRY(read_revision(engine, path, options.on_problem, options.user, &next));
+    BELL_TRY(read_revision(engine, path, options.on_problem, options.user, &next));
     const uint64_t id = next->id;
     next->reread_audio = options.reread_audio;
     const bell_error before = *bell_last_error(engine);
-    KIT_TRY(bell_kit_keep_error(engine, &before, put_in_force(next)));
+    BELL_TRY(bell_kit_keep_error(engine, &before, put_in_force(next)));
     if (bank)
         bank->id = id;
     return BELL_OK;
 }
 
 static bell_result resolve(bell_engine *engine, bell_bank bank, const revision **found) {
-    KIT_TRY(check_idle(engine));
+    BELL_TRY(check_idle(engine));
     const bank_store *store = bell_kit_find(engine, &bell_bank_kit);
     for (*found = store ? store->revisions : NULL; *found; *found = (*found)->next)
         if ((*found)->id == bank.id)
             return BELL_OK;
-    return KIT_FAIL(engine, BELL_ERROR_STALE, NULL, bank.id ? "the bank is gone" : "the bank handle is null");
+    return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STALE, NULL,
+                     bank.id ? "the bank is gone" : "the bank handle is null");
 }
 
 static revision *as_successor(revision *next, const revision *old) {
@@ -90,10 +91,10 @@ static revision *as_successor(revision *next, const revision *old) {
 bell_result bell_bank_reload(bell_engine *engine, bell_bank bank) {
     const revision *old;
     revision *next = NULL;
-    KIT_TRY(resolve(engine, bank, &old));
-    KIT_TRY(read_revision(engine, old->file.path, old->file.on_problem, old->file.user, &next));
+    BELL_TRY(resolve(engine, bank, &old));
+    BELL_TRY(read_revision(engine, old->file.path, old->file.on_problem, old->file.user, &next));
     const bell_error before = *bell_last_error(engine);
-    KIT_TRY(put_in_force(as_successor(next, old)));
+    BELL_TRY(put_in_force(as_successor(next, old)));
     if (next->reread_audio)
         bell_revision_reread_clips(next);
     return bell_kit_keep_error(engine, &before, BELL_OK);
@@ -102,8 +103,8 @@ bell_result bell_bank_reload(bell_engine *engine, bell_bank bank) {
 bell_result bell_bank_unload(bell_engine *engine, bell_bank bank) {
     const revision *old;
     revision *next;
-    KIT_TRY(resolve(engine, bank, &old));
-    KIT_TRY(bell_revision_open(engine, old->file.path, NULL, NULL, NULL, &next));
+    BELL_TRY(resolve(engine, bank, &old));
+    BELL_TRY(bell_revision_open(engine, old->file.path, NULL, NULL, NULL, &next));
     const bell_error before = *bell_last_error(engine);
     return bell_kit_keep_error(engine, &before, bell_revision_commit(as_successor(next, old)));
 }

@@ -7,7 +7,7 @@
 static const char *const default_names[] = {"master", "sfx", "music", "ui", "voice"};
 
 static bool is_default(const char *name) {
-    for (size_t i = 0; i < KIT_COUNT_OF(default_names); i++)
+    for (size_t i = 0; i < BELL_COUNT_OF(default_names); i++)
         if (strcmp(default_names[i], name) == 0)
             return true;
     return false;
@@ -39,7 +39,7 @@ void bell_check_bus_named(const field *at, const char *name) {
     if (is_default(search.unknown) ||
         bell_revision_knows(bell_revision_of(at), "buses", search.unknown, game_has_bus))
         return;
-    for (size_t i = 0; i < KIT_COUNT_OF(default_names); i++)
+    for (size_t i = 0; i < BELL_COUNT_OF(default_names); i++)
         bell_suggest(&search, default_names[i]);
     bell_revision_suggest(bell_revision_of(at), "buses", &search);
     bell_complain_unknown(at, "bus", &search);
@@ -159,7 +159,7 @@ static bool may_differ(const field *bus, const field *old) {
 static bool merge(const field *section, const field *old, arena *memory) {
     const name_list names = bell_names_of(section);
     bell_bus_options *buses =
-        bell_field_allocate(section, names.count + KIT_COUNT_OF(default_names), sizeof *buses);
+        bell_field_allocate(section, names.count + BELL_COUNT_OF(default_names), sizeof *buses);
     if (!names.names || !buses)
         return false;
     size_t count = 0;
@@ -168,7 +168,7 @@ static bool merge(const field *section, const field *old, arena *memory) {
         if (may_differ(&bus, old) && !describe(&bus, memory, &buses[count++]))
             return false;
     }
-    for (size_t i = 0; i < KIT_COUNT_OF(default_names); i++) {
+    for (size_t i = 0; i < BELL_COUNT_OF(default_names); i++) {
         const field bus = bell_field(section, default_names[i]);
         if (!bus.value && bell_value_get_field(old->value, bus.name) &&
             !describe(&bus, memory, &buses[count++]))

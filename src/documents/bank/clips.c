@@ -110,14 +110,14 @@ static void synthesize(const field *at, const bell_clip_options *options) {
     recipe.sample_rate = recipe.sample_rate ? recipe.sample_rate : status.sample_rate;
     if (bell_recipe_measure(&recipe, BELL_RECIPE_ONE_SHOT, &frame_count, NULL) != BELL_OK)
         return;
-    float *samples = bell_kit_allocate(engine, frame_count, sizeof *samples);
+    float *samples = bell_allocate_zeroed(bell_get_allocator(engine), frame_count, sizeof *samples);
     bell_result result = samples ? bell_recipe_render(&recipe, BELL_RECIPE_ONE_SHOT, samples, frame_count,
                                                       bell_kit_error(engine))
-                                 : KIT_FAIL_MEMORY(engine, "its samples");
+                                 : BELL_FAIL_MEMORY(bell_kit_error(engine), "its samples");
     bell_clip clip = {0};
     if (result == BELL_OK)
         result = bell_clip_load_pcm(engine, samples, frame_count, 1, recipe.sample_rate, options, &clip);
-    bell_kit_free(engine, samples);
+    bell_free(bell_get_allocator(engine), samples);
     hold(at, result, &clip);
 }
 

@@ -18,7 +18,7 @@ typedef struct entity_draft {
 static void check_source(const field *at) {
     static const char *const sounds[] = {"file", "guid", "clip", "cue"};
     size_t count = 0;
-    for (size_t i = 0; i < KIT_COUNT_OF(sounds); i++)
+    for (size_t i = 0; i < BELL_COUNT_OF(sounds); i++)
         count += bell_value_get_field(at->value, sounds[i]) != NULL;
     const bell_value *spatial = bell_value_get_field(at->value, "spatial");
     if (count != 1)
@@ -82,9 +82,9 @@ static bell_result attach(const field *entity, uint64_t id, entity_draft *draft)
     const char *clip = bell_string_in(source.value, "clip"), *bus = bell_string_in(source.value, "bus");
     const bell_value *own_profile = bell_value_get_field(source.value, "own_profile");
     if (clip)
-        KIT_TRY(bell_clip_find(engine, clip, &draft->options.clip));
+        BELL_TRY(bell_clip_find(engine, clip, &draft->options.clip));
     if (bus)
-        KIT_TRY(bell_bus_find(engine, bus, &draft->play.bus));
+        BELL_TRY(bell_bus_find(engine, bus, &draft->play.bus));
     draft->profile = bell_profile_from(own_profile);
     draft->play.profile = own_profile ? &draft->profile : bell_read_profile(&profile, &draft->profile);
     draft->play.placement =
@@ -104,9 +104,9 @@ bell_result bell_entity_load(bell_engine *engine, uint64_t entity, const bell_va
     if (!engine)
         return BELL_ERROR_ARGUMENT;
     bell_entity_load_options options = bell_entity_load_defaults();
-    KIT_TRY(bell_kit_read_options(&options, given, "bell_entity_load_options", bell_kit_error(engine)));
+    BELL_TRY(bell_kit_read_options(&options, given, "bell_entity_load_options", bell_kit_error(engine)));
     revision *context;
-    KIT_TRY(
+    BELL_TRY(
         bell_revision_open(engine, options.path ? options.path : "components", NULL, NULL, NULL, &context));
     context->root.value = components;
     context->pack = options.pack;

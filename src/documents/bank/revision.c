@@ -11,9 +11,9 @@ static const bank_section *const sections[] = {
 };
 
 static uint32_t list_sections(uint32_t variant, field_rule *rules) {
-    for (size_t i = 0; i < KIT_COUNT_OF(sections); i++)
+    for (size_t i = 0; i < BELL_COUNT_OF(sections); i++)
         rules[i] = sections[i]->rule;
-    return variant ? 0 : KIT_COUNT_OF(sections);
+    return variant ? 0 : BELL_COUNT_OF(sections);
 }
 
 const field_shape bell_bank_shape = {
@@ -35,7 +35,7 @@ bell_result bell_revision_open(bell_engine *engine, const char *path, bell_docum
     revision *next = *opened = store ? bell_arena_take(&memory, 1, sizeof *next + path_bytes) : NULL;
     if (!next) {
         bell_document_close(document);
-        return KIT_FAIL_MEMORY(engine, "a bank");
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "a bank");
     }
     *next = (revision){.file = {memcpy(next + 1, path, path_bytes), memory, .on_problem = on_problem, user},
                        .engine = engine,
@@ -68,7 +68,7 @@ bool bell_revision_check_version(revision *next) {
 void bell_revision_prepare(revision *next, const field_shape *shape) {
     bell_field_check(&next->root, &(field_rule){.kind = RULE_OBJECT, .shape = shape});
     // With nobody to hear of more problems, there is no use in decoding files to find them.
-    for (size_t i = 0; i < KIT_COUNT_OF(sections) && (!next->file.problem_count || next->file.on_problem);
+    for (size_t i = 0; i < BELL_COUNT_OF(sections) && (!next->file.problem_count || next->file.on_problem);
          i++) {
         const field section = bell_field(&next->root, sections[i]->rule.name);
         if (sections[i]->prepare)
@@ -92,7 +92,7 @@ static void finish(const revision *next, const revision *old, size_t section_cou
 static bool commit_sections(bell_engine *engine, void *user) {
     (void)engine;
     revision *next = user;
-    while (next->committed_count < KIT_COUNT_OF(sections) && !next->file.problem_count) {
+    while (next->committed_count < BELL_COUNT_OF(sections) && !next->file.problem_count) {
         const bank_section *section = sections[next->committed_count++];
         run_step(section, section->commit, next, next->replaces);
     }

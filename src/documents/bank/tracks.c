@@ -92,8 +92,8 @@ static const char *source_of(const field *object) {
 static bell_result rehearse(bell_engine *engine, const char *name) {
     const bell_music_options options = bell_music_defaults();
     performance *piece;
-    KIT_TRY(bell_performance_make(engine, bell_name_map_get(&bell_music_find(engine)->tracks, name), &options,
-                                  &piece));
+    BELL_TRY(bell_performance_make(engine, bell_name_map_get(&bell_music_find(engine)->tracks, name),
+                                   &options, &piece));
     bell_performance_remove(engine, &piece, 0);
     return BELL_OK;
 }

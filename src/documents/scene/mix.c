@@ -22,21 +22,21 @@ static bell_result set_bus(bell_scene *scene, const field *action, uint64_t fram
     const float fade = bell_fade_of(action);
     const field sends = bell_field(action, "sends"), muted = bell_field(action, "muted");
     bell_bus bus, other;
-    KIT_TRY(find_bus(action, "set_bus", &bus));
-    for (size_t i = 0; i < KIT_COUNT_OF(levels); i++) {
+    BELL_TRY(find_bus(action, "set_bus", &bus));
+    for (size_t i = 0; i < BELL_COUNT_OF(levels); i++) {
         const bell_value *level = bell_value_get_field(action->value, levels[i].name);
         if (level)
-            KIT_TRY(levels[i].set(scene->engine, bus, (float)bell_value_get_number(level), fade));
+            BELL_TRY(levels[i].set(scene->engine, bus, (float)bell_value_get_number(level), fade));
     }
     EACH_ITEM (item, &sends) {
         bell_send send = {.gain = 1};
         bell_shape_read(item.value, &bell_send_shape, &send);
-        KIT_TRY(find_bus(&item, "to", &other));
-        KIT_TRY(bell_bus_set_send(scene->engine, bus, other, send.gain, send.pre_fader, fade));
+        BELL_TRY(find_bus(&item, "to", &other));
+        BELL_TRY(bell_bus_set_send(scene->engine, bus, other, send.gain, send.pre_fader, fade));
     }
     if (bell_value_get_field(action->value, "parent")) {
-        KIT_TRY(find_bus(action, "parent", &other));
-        KIT_TRY(bell_bus_set_parent(scene->engine, bus, other, fade));
+        BELL_TRY(find_bus(action, "parent", &other));
+        BELL_TRY(bell_bus_set_parent(scene->engine, bus, other, fade));
     }
     return muted.value ? bell_bus_set_muted(scene->engine, bus, bell_value_get_flag(muted.value), fade)
                        : BELL_OK;
@@ -54,7 +54,7 @@ const scene_action bell_set_bus_action = {
 static bell_result stop_bus(bell_scene *scene, const field *action, uint64_t frame) {
     (void)frame;
     bell_bus bus;
-    KIT_TRY(find_bus(action, "stop_bus", &bus));
+    BELL_TRY(find_bus(action, "stop_bus", &bus));
     return bell_bus_stop_voices(scene->engine, bus, bell_fade_of(action));
 }
 
@@ -84,15 +84,15 @@ static bell_result set_effect(bell_scene *scene, const field *action, uint64_t f
     if (key) {
         effect = find_voice_effect(scene->engine, key->voice, name);
     } else {
-        KIT_TRY(find_bus(action, "bus", &bus));
-        KIT_TRY(bell_bus_find_effect(scene->engine, bus, name, &effect));
+        BELL_TRY(find_bus(action, "bus", &bus));
+        BELL_TRY(bell_bus_find_effect(scene->engine, bus, name, &effect));
     }
     for (bell_parameter parameter = 0; effect.id && bell_parameter_describe(parameter); parameter++) {
         const bell_value *value =
             bell_value_get_field(action->value, bell_parameter_describe(parameter)->name);
         if (value)
-            KIT_TRY(bell_effect_set(scene->engine, effect, parameter, (float)bell_value_get_number(value),
-                                    bell_fade_of(action)));
+            BELL_TRY(bell_effect_set(scene->engine, effect, parameter, (float)bell_value_get_number(value),
+                                     bell_fade_of(action)));
     }
     return BELL_OK;
 }
@@ -119,7 +119,7 @@ const scene_action bell_set_effect_action = {
 static bell_result blend(bell_scene *scene, const field *action, uint64_t frame) {
     (void)frame;
     bell_snapshot snapshot;
-    KIT_TRY(bell_snapshot_find(scene->engine, bell_string_in(action->value, "snapshot"), &snapshot));
+    BELL_TRY(bell_snapshot_find(scene->engine, bell_string_in(action->value, "snapshot"), &snapshot));
     return bell_snapshot_set_weight(scene->engine, snapshot,
                                     (float)bell_number_in(action->value, "weight", 1), bell_fade_of(action));
 }

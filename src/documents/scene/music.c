@@ -35,7 +35,7 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     bell_shape_read(action->value, track ? &bell_play_music_action.shape : &bell_play_stinger_action.shape,
                     &options);
     if (bus)
-        KIT_TRY(bell_bus_find(scene->engine, bus, &options.bus));
+        BELL_TRY(bell_bus_find(scene->engine, bus, &options.bus));
     if (track)
         return bell_music_play(scene->engine, channel_of(action), track, &options);
     return bell_music_play_stinger(scene->engine, channel_of(action),

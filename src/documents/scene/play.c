@@ -1,6 +1,8 @@
 // The action "play", and the fields that "set" shares with it.
 #include "documents/scene/state.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 
 #define AT(member) STORED_IN(bell_play_options, member)
@@ -79,7 +81,7 @@ static bell_result set_routes(const field *action, bell_voice voice, float secon
     bell_route routes[BELL_MAX_ROUTES];
     EACH_ITEM (route, &list) {
         routes[route.index].weight = bell_number_in(route.value, "weight", 0);
-        KIT_TRY(bell_read_bus(&route, &routes[route.index].bus));
+        BELL_TRY(bell_read_bus(&route, &routes[route.index].bus));
     }
     return list.value ? bell_voice_set_routes(bell_engine_of(action), voice, routes,
                                               bell_value_get_count(list.value), seconds)
@@ -100,7 +102,7 @@ static bell_result set_effects(const field *action, bell_voice voice, float seco
 }
 
 bell_result bell_set_routes_and_effects(const field *action, bell_voice voice, float seconds) {
-    KIT_TRY(set_routes(action, voice, seconds));
+    BELL_TRY(set_routes(action, voice, seconds));
     return set_effects(action, voice, seconds);
 }
 
@@ -128,9 +130,7 @@ static bool ends_by(const bell_scene *scene, const scene_key *key, uint64_t fram
         bell_clip_get_info(scene->engine, info.clip, &clip) != BELL_OK)
         return false;
     const uint64_t since = key->options.start_frame > scene->frame ? key->options.start_frame : scene->frame;
-    // The detune is within 9600 cents of 0, which is a ratio of 256.
-    const double speed = info.rate * bell_kit_fractional_power(info.detune_cents < 0 ? 1.0 / 256 : 256,
-                                                               fabs(info.detune_cents / 9600.0));
+    const double speed = info.rate * bell_exp2(info.detune_cents / 1200.0);
     const double seconds = info.position_seconds + (double)(frame - since) * speed / scene->rate;
     return seconds * clip.sample_rate + 0.5 >= clip.frame_count;
 }
@@ -148,14 +148,14 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     options.placement = bell_has(action, "position") ? BELL_PLACEMENT_WORLD
                         : bell_has(action, "pan")    ? BELL_PLACEMENT_PANNED
                                                      : BELL_PLACEMENT_DIRECT;
-    KIT_TRY(bell_read_bus(action, &options.bus));
+    BELL_TRY(bell_read_bus(action, &options.bus));
     bell_voice voice;
     if (bell_cue_exists(scene->engine, name)) {
-        KIT_TRY(bell_cue_play(scene->engine, name, &options, &voice));
+        BELL_TRY(bell_cue_play(scene->engine, name, &options, &voice));
     } else {
         bell_clip clip;
-        KIT_TRY(bell_clip_find(scene->engine, name, &clip));
-        KIT_TRY(bell_play(scene->engine, clip, &options, &voice));
+        BELL_TRY(bell_clip_find(scene->engine, name, &clip));
+        BELL_TRY(bell_play(scene->engine, clip, &options, &voice));
     }
     if (!voice.id)
         return BELL_OK;

@@ -127,9 +127,9 @@ static bell_result load(bell_engine *engine, const char *path, bell_document *do
     if (options->on_engine)
         options->on_engine(engine, options->user);
     revision *bank;
-    KIT_TRY(bell_revision_open(engine, path, document, options->on_problem, options->user, &bank));
+    BELL_TRY(bell_revision_open(engine, path, document, options->on_problem, options->user, &bank));
     prepare(bank, settings);
-    KIT_TRY(bell_revision_commit(bank));
+    BELL_TRY(bell_revision_commit(bank));
     *scene = bank->scene;
     return BELL_OK;
 }
@@ -142,7 +142,7 @@ bell_result bell_scene_open(const char *path, const bell_scene_options *given, b
     }
     *scene = NULL;
     bell_scene_options options = bell_scene_defaults();
-    KIT_TRY(bell_kit_read_options(&options, given, "bell_scene_options", error));
+    BELL_TRY(bell_kit_read_options(&options, given, "bell_scene_options", error));
     bell_error own_error;
     error = error ? error : &own_error;
     bell_document *document;

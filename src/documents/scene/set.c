@@ -10,15 +10,15 @@ static bell_result set_levels(const scene_key *key, const field *action) {
     const bell_play_options *to = &key->options;
     const float fade = bell_fade_of(action);
     float gain = to->gain, rate = to->rate;
-    KIT_TRY(bell_cue_combine(engine, key->voice, to->local, &gain, &rate));
+    BELL_TRY(bell_cue_combine(engine, key->voice, to->local, &gain, &rate));
     if (bell_has(action, "gain") || bell_has(action, "local"))
-        KIT_TRY(bell_voice_set_gain(engine, key->voice, gain, fade));
+        BELL_TRY(bell_voice_set_gain(engine, key->voice, gain, fade));
     if (bell_has(action, "rate"))
-        KIT_TRY(bell_voice_set_rate(engine, key->voice, rate, fade));
+        BELL_TRY(bell_voice_set_rate(engine, key->voice, rate, fade));
     if (bell_has(action, "detune"))
-        KIT_TRY(bell_voice_set_detune(engine, key->voice, to->detune_cents, fade));
+        BELL_TRY(bell_voice_set_detune(engine, key->voice, to->detune_cents, fade));
     if (bell_has(action, "resampler"))
-        KIT_TRY(bell_voice_set_resampler(engine, key->voice, to->resampler));
+        BELL_TRY(bell_voice_set_resampler(engine, key->voice, to->resampler));
     if (!bell_has(action, "priority"))
         return BELL_OK;
     const double priority = to->priority + bell_number_in(key->cue, "priority", 0);
@@ -30,12 +30,12 @@ static bell_result set_course(const scene_key *key, const field *action) {
     const bell_play_options *to = &key->options;
     const float fade = bell_fade_of(action);
     if (bell_has(action, "loop") || bell_has(action, "loop_start") || bell_has(action, "loop_end"))
-        KIT_TRY(
+        BELL_TRY(
             bell_voice_set_loop(engine, key->voice, to->loop, to->loop_start_seconds, to->loop_end_seconds));
     if (bell_has(action, "offset") || to->restart)
-        KIT_TRY(bell_voice_seek(engine, key->voice, to->offset_seconds, fade));
+        BELL_TRY(bell_voice_seek(engine, key->voice, to->offset_seconds, fade));
     if (bell_has(action, "fade_curve"))
-        KIT_TRY(bell_voice_set_fade_curve(engine, key->voice, to->fade_curve));
+        BELL_TRY(bell_voice_set_fade_curve(engine, key->voice, to->fade_curve));
     return bell_has(action, "paused") ? bell_voice_set_paused(engine, key->voice, to->paused, fade) : BELL_OK;
 }
 
@@ -62,15 +62,15 @@ static bell_result set_place(const scene_key *key, const field *action) {
     const field profile_name = bell_field(action, "profile");
     bell_profile profile;
     bell_bus bus = {0};
-    KIT_TRY(bell_read_bus(action, &bus));
+    BELL_TRY(bell_read_bus(action, &bus));
     if (bus.id)
-        KIT_TRY(bell_voice_set_bus(engine, key->voice, bus, fade));
+        BELL_TRY(bell_voice_set_bus(engine, key->voice, bus, fade));
     if (bell_has(action, "pan"))
-        KIT_TRY(bell_voice_set_pan(engine, key->voice, to->pan, fade));
+        BELL_TRY(bell_voice_set_pan(engine, key->voice, to->pan, fade));
     if (bell_has(action, "occlusion"))
-        KIT_TRY(bell_voice_set_occlusion(engine, key->voice, to->source.occlusion, fade));
+        BELL_TRY(bell_voice_set_occlusion(engine, key->voice, to->source.occlusion, fade));
     if (profile_name.value)
-        KIT_TRY(bell_voice_set_profile(engine, key->voice, bell_read_profile(&profile_name, &profile)));
+        BELL_TRY(bell_voice_set_profile(engine, key->voice, bell_read_profile(&profile_name, &profile)));
     return bell_has(action, "panning") ? bell_voice_set_panning(engine, key->voice, to->panning) : BELL_OK;
 }
 
@@ -84,9 +84,9 @@ static bell_result set_pose(bell_scene *scene, scene_key *key, const field *acti
     const bool is_placed = to->placement == BELL_PLACEMENT_WORLD,
                enters = is_placed && !to->local && present != BELL_PLACEMENT_WORLD;
     if (is_placed && to->local)
-        KIT_TRY(bell_voice_set_placement(scene->engine, key->voice, BELL_PLACEMENT_DIRECT));
+        BELL_TRY(bell_voice_set_placement(scene->engine, key->voice, BELL_PLACEMENT_DIRECT));
     if (enters)
-        KIT_TRY(bell_voice_set_position(scene->engine, key->voice, key->pose.position.to));
+        BELL_TRY(bell_voice_set_position(scene->engine, key->voice, key->pose.position.to));
     if (enters || bell_has(action, "position") || bell_has(action, "direction") ||
         bell_has(action, "velocity"))
         bell_scene_start_move(scene, key, action, &to->source, frame);
@@ -102,11 +102,11 @@ static bell_result set(bell_scene *scene, const field *action, uint64_t frame) {
     key->options.restart = false;
     key->options.offset_seconds = 0;
     bell_shape_read(action->value, &bell_controls_shape, &key->options);
-    KIT_TRY(set_levels(key, action));
-    KIT_TRY(set_course(key, action));
-    KIT_TRY(set_place(key, action));
-    KIT_TRY(set_pose(scene, key, action, info.placement, frame));
-    KIT_TRY(bell_set_routes_and_effects(action, key->voice, bell_fade_of(action)));
+    BELL_TRY(set_levels(key, action));
+    BELL_TRY(set_course(key, action));
+    BELL_TRY(set_place(key, action));
+    BELL_TRY(set_pose(scene, key, action, info.placement, frame));
+    BELL_TRY(bell_set_routes_and_effects(action, key->voice, bell_fade_of(action)));
     return bell_has(action, "max_seconds") ? limit_time(scene, key) : BELL_OK;
 }
 

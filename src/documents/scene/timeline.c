@@ -24,7 +24,7 @@ static const char *verb_of(size_t kind) {
 }
 
 static int32_t kind_of(const bell_value *action, size_t first) {
-    for (size_t kind = first; kind < KIT_COUNT_OF(kinds); kind++)
+    for (size_t kind = first; kind < BELL_COUNT_OF(kinds); kind++)
         if (bell_value_get_field(action, verb_of(kind)))
             return (int32_t)kind;
     return -1;
@@ -32,7 +32,7 @@ static int32_t kind_of(const bell_value *action, size_t first) {
 
 static bool is_known_field(const char *name) {
     field_rule rules[MAX_RULES];
-    for (uint32_t kind = 0; kind < KIT_COUNT_OF(kinds); kind++)
+    for (uint32_t kind = 0; kind < BELL_COUNT_OF(kinds); kind++)
         for (uint32_t i = bell_shape_list(&bell_action_shape, kind, rules); i--;)
             if (strcmp(rules[i].name, name) == 0)
                 return true;
@@ -42,9 +42,9 @@ static bool is_known_field(const char *name) {
 static void complain_no_verb(const field *action) {
     char hint[256] = "An action has one of";
     suggestion best = {.distance = UINT32_MAX};
-    for (size_t kind = 0; kind < KIT_COUNT_OF(kinds); kind++) {
+    for (size_t kind = 0; kind < BELL_COUNT_OF(kinds); kind++) {
         snprintf(hint + strlen(hint), sizeof hint - strlen(hint), " %s%c", verb_of(kind),
-                 kind + 1 < KIT_COUNT_OF(kinds) ? ',' : '.');
+                 kind + 1 < BELL_COUNT_OF(kinds) ? ',' : '.');
         EACH_FIELD (member, action) {
             const uint32_t distance = bell_name_distance(member.name, verb_of(kind));
             if (distance < best.distance && !is_known_field(member.name))
@@ -70,7 +70,7 @@ static int32_t choose_kind(const field *action) {
 }
 
 static uint32_t list_rules(uint32_t kind, field_rule *rules) {
-    return kind < KIT_COUNT_OF(kinds) ? bell_shape_list(&kinds[kind]->shape, 0, rules) : 0;
+    return kind < BELL_COUNT_OF(kinds) ? bell_shape_list(&kinds[kind]->shape, 0, rules) : 0;
 }
 
 static void check_action(const field *action) {

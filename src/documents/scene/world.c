@@ -32,7 +32,7 @@ static bell_result set_region(bell_scene *scene, const field *action, uint64_t f
     const bell_value *enabled = bell_value_get_field(action->value, "enabled");
     float transform[16];
     if (bell_read_place(action->value, bell_revision_look_up(scene->bank, "regions", name), transform))
-        KIT_TRY(bell_region_set_transform(scene->engine, name, transform));
+        BELL_TRY(bell_region_set_transform(scene->engine, name, transform));
     return enabled ? bell_region_set_enabled(scene->engine, name, bell_value_get_flag(enabled)) : BELL_OK;
 }
 

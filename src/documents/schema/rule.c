@@ -1,11 +1,11 @@
 // Checks values against rules, and stores them.
 #include "documents/schema/rule.h"
 
+#include "base/names.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-#define MAX_NAME_BYTES 255
 
 static uint32_t append_rules(const field_shape *shape, uint32_t variant, uint32_t offset, field_rule *rules) {
     uint32_t count = shape->variant ? shape->variant(variant, rules) : 0;

@@ -114,7 +114,7 @@ bell_result bell_takes_find(bell_engine *engine, const bell_take_options *given,
     if (!visit)
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "visit is NULL");
     for (size_t i = 0; i < cue_count; i++)
-        BELL_TRY(bell_check_name(engine, "the cue's name", cues ? cues[i] : NULL));
+        BELL_TRY(bell_check_name(&engine->error, "the cue's name", cues ? cues[i] : NULL));
     take_finder finder = {cues, visit, user};
     return search_files(
         engine, &options,
@@ -194,7 +194,7 @@ bell_result bell_cue_declare_file(bell_engine *engine, const char *name, const c
     BELL_REQUIRE_ENGINE(engine);
     bell_cue_options options = bell_cue_defaults();
     bell_clip clip;
-    BELL_TRY(bell_check_name(engine, "the cue's name", name));
+    BELL_TRY(bell_check_name(&engine->error, "the cue's name", name));
     BELL_TRY(bell_sized_read(&options, given, "bell_cue_options", &engine->error));
     BELL_TRY(bell_cue_blame(engine, name, bell_clip_load(engine, path, NULL, &clip)));
     options.takes = &clip;

@@ -2,6 +2,7 @@
 #ifndef BELL_KITS_COMMON_ID_LIST_H
 #define BELL_KITS_COMMON_ID_LIST_H
 
+#include "base/table.h"
 #include "kits/common/kit.h"
 
 /// Every item starts with its id, a uint64_t. With `item_bytes` set and the rest zero, the list is empty.
@@ -10,7 +11,7 @@ typedef struct id_list {
     size_t item_bytes;
     uint32_t count, capacity;
     char *items;
-    uint32_t *buckets; ///< Twice `capacity` of them, each an item's index plus 1, or 0.
+    id_table places; ///< From an id to its item's index plus 1.
 } id_list;
 
 /// The item at an index below the count.

@@ -22,10 +22,10 @@ static void close_dials(bell_engine *engine, void *state) {
     bell_unsubscribe(engine, BELL_EVENT_UPDATE, bell_dials_update, state);
     bell_unsubscribe(engine, BELL_EVENT_RANKED, bell_dials_update, state);
     for (uint32_t i = 0; i < dials->dials.count; i++)
-        bell_kit_free(engine, dials->dials.entries[i].item);
-    bell_kit_free(engine, dials->dials.entries);
-    bell_kit_free(engine, dials->bonds);
-    bell_kit_free(engine, dials->voices);
+        bell_free(bell_get_allocator(engine), dials->dials.items[i].item);
+    bell_free(bell_get_allocator(engine), dials->dials.items);
+    bell_free(bell_get_allocator(engine), dials->bonds.items);
+    bell_free(bell_get_allocator(engine), dials->voices.items);
 }
 
 static const bell_kit dial_kit = {sizeof dial_kit, sizeof(dial_state), open_dials, close_dials};
@@ -39,48 +39,50 @@ static bell_result attach(bell_engine *engine, dial_state **dials) {
 
 static bell_result check_output(bell_engine *engine, const bell_drive *drive, float output) {
     if (drive->geometric && output <= 0)
-        return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL,
-                        "an output is %g, but a geometric curve must stay above 0", output);
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL,
+                         "an output is %g, but a geometric curve must stay above 0", output);
     const bell_parameter_info *info = bell_parameter_describe(drive->parameter);
     switch (drive->kind) {
     case BELL_DRIVE_CUE_RATE:
     case BELL_DRIVE_KEY_RATE:
-        return bell_kit_check_range(engine, "an output", output, 0.001, 64);
+        return bell_check_range(bell_kit_error(engine), "an output", output, 0.001, 64);
     case BELL_DRIVE_EFFECT:
-        return bell_kit_check_range(engine, "an output", output, info->low, info->high);
+        return bell_check_range(bell_kit_error(engine), "an output", output, info->low, info->high);
     case BELL_DRIVE_SNAPSHOT:
-        return bell_kit_check_range(engine, "an output", output, 0, 1);
+        return bell_check_range(bell_kit_error(engine), "an output", output, 0, 1);
     default:
-        return bell_kit_check_range(engine, "an output", output, 0, BELL_MAX_GAIN);
+        return bell_check_range(bell_kit_error(engine), "an output", output, 0, BELL_MAX_GAIN);
     }
 }
 
 static bell_result check_curve(bell_engine *engine, const bell_drive *drive) {
-    KIT_TRY(bell_kit_check_range(engine, "point_count", drive->point_count, 1, BELL_MAX_CURVE_POINTS));
-    KIT_TRY(bell_kit_check_given(engine, "points", drive->points));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "point_count", drive->point_count, 1,
+                              BELL_MAX_CURVE_POINTS));
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "points", drive->points));
     for (uint32_t i = 0; i < drive->point_count; i++) {
         const float input = drive->points[i].input;
-        KIT_TRY(bell_kit_check_range(engine, "an input", input, -FLT_MAX, FLT_MAX));
+        BELL_TRY(bell_check_range(bell_kit_error(engine), "an input", input, -FLT_MAX, FLT_MAX));
         if (i && input < drive->points[i - 1].input)
-            return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, "List the points in rising order of input.",
-                            "the input %g comes after %g", input, drive->points[i - 1].input);
-        KIT_TRY(check_output(engine, drive, drive->points[i].output));
+            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT,
+                             "List the points in rising order of input.", "the input %g comes after %g",
+                             input, drive->points[i - 1].input);
+        BELL_TRY(check_output(engine, drive, drive->points[i].output));
     }
     return BELL_OK;
 }
 
 bell_result bell_drive_check(bell_engine *engine, const bell_drive *drive) {
-    KIT_TRY(bell_kit_check_range(engine, "kind", drive->kind, 0, BELL_DRIVE_SNAPSHOT));
-    KIT_TRY(bell_kit_check_name(engine, "target", drive->target));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "kind", drive->kind, 0, BELL_DRIVE_SNAPSHOT));
+    BELL_TRY(bell_check_name(bell_kit_error(engine), "target", drive->target));
     if (drive->kind == BELL_DRIVE_STEM) {
-        KIT_TRY(bell_music_check_name(engine, "target", drive->target));
-        KIT_TRY(bell_music_check_name(engine, "part", drive->part));
+        BELL_TRY(bell_music_check_name(engine, "target", drive->target));
+        BELL_TRY(bell_music_check_name(engine, "part", drive->part));
     } else if (drive->kind == BELL_DRIVE_EFFECT) {
         const bell_parameter_info *info = bell_parameter_describe(drive->parameter);
-        KIT_TRY(bell_kit_check_name(engine, "part", drive->part));
+        BELL_TRY(bell_check_name(bell_kit_error(engine), "part", drive->part));
         if (!info || !info->ramps)
-            return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "the parameter \"%s\" is not one that ramps",
-                            info ? info->name : "?");
+            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL,
+                             "the parameter \"%s\" is not one that ramps", info ? info->name : "?");
     }
     return check_curve(engine, drive);
 }
@@ -95,8 +97,8 @@ static bell_result check_target(bell_engine *engine, const bell_drive *drive) {
     case BELL_DRIVE_BUS_VOLUME:
         return bell_bus_find(engine, drive->target, &bus);
     case BELL_DRIVE_EFFECT:
-        KIT_TRY(bell_bus_find(engine, drive->target, &bus));
-        KIT_TRY(bell_bus_find_effect(engine, bus, drive->part, &effect));
+        BELL_TRY(bell_bus_find(engine, drive->target, &bus));
+        BELL_TRY(bell_bus_find_effect(engine, bus, drive->part, &effect));
         return bell_effect_get(engine, effect, drive->parameter, &(float){0});
     case BELL_DRIVE_SNAPSHOT:
         return bell_snapshot_find(engine, drive->target, &(bell_snapshot){0});
@@ -112,17 +114,20 @@ static bell_result check_drive(bell_engine *engine, const bell_drive *drive, uin
     const bell_result result = check(engine, drive);
     const bell_error *error = bell_last_error(engine);
     return result == BELL_OK ? result
-                             : KIT_FAIL(engine, result, error->hint, "drive %u: %s", index, error->message);
+                             : BELL_FAIL(bell_kit_error(engine), result, error->hint, "drive %u: %s", index,
+                                         error->message);
 }
 
 static bell_result check_options(bell_engine *engine, const bell_dial_options *options) {
-    KIT_TRY(bell_kit_check_range(engine, "value", options->value, -FLT_MAX, FLT_MAX));
-    KIT_TRY(bell_kit_check_range(engine, "ease_seconds", options->ease_seconds, 0, BELL_MAX_SECONDS));
-    KIT_TRY(bell_kit_check_range(engine, "drive_count", options->drive_count, 0, BELL_MAX_DRIVES));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "value", options->value, -FLT_MAX, FLT_MAX));
+    BELL_TRY(
+        bell_check_range(bell_kit_error(engine), "ease_seconds", options->ease_seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(
+        bell_check_range(bell_kit_error(engine), "drive_count", options->drive_count, 0, BELL_MAX_DRIVES));
     if (options->drive_count)
-        KIT_TRY(bell_kit_check_given(engine, "drives", options->drives));
+        BELL_TRY(bell_check_given(bell_kit_error(engine), "drives", options->drives));
     for (uint32_t i = 0; i < options->drive_count; i++)
-        KIT_TRY(check_drive(engine, &options->drives[i], i, bell_drive_check));
+        BELL_TRY(check_drive(engine, &options->drives[i], i, bell_drive_check));
     return BELL_OK;
 }
 
@@ -131,7 +136,7 @@ static const char *part_of(const bell_drive *drive) {
 }
 
 static void copy_drive(bell_drive *copy, const bell_drive *drive, bell_curve_point **points, char **text) {
-    char key[KIT_NAME_BYTES];
+    char key[MAX_NAME_BYTES + 1];
     const bool is_stem = drive->kind == BELL_DRIVE_STEM;
     bell_stem_key(key, drive->target, is_stem ? drive->part : "");
     *copy = *drive;
@@ -145,19 +150,19 @@ static void copy_drive(bell_drive *copy, const bell_drive *drive, bell_curve_poi
 static bell_result make_dial(bell_engine *engine, const char *name, const bell_dial_options *given,
                              dial_record **made) {
     bell_dial_options options = default_options;
-    KIT_TRY(bell_kit_read_options(&options, given, "bell_dial_options", bell_kit_error(engine)));
-    KIT_TRY(bell_kit_blame(engine, "dial", name, check_options(engine, &options)));
+    BELL_TRY(bell_kit_read_options(&options, given, "bell_dial_options", bell_kit_error(engine)));
+    BELL_TRY(bell_kit_blame(engine, "dial", name, check_options(engine, &options)));
     size_t point_count = 0, text_bytes = strlen(name) + 1;
     for (uint32_t i = 0; i < options.drive_count; i++) {
         const bell_drive *drive = &options.drives[i];
         point_count += drive->point_count;
         text_bytes += strlen(drive->target) + strlen(part_of(drive)) + 2;
     }
-    dial_record *dial = *made = bell_kit_allocate(engine, 1,
-                                                  sizeof *dial + options.drive_count * sizeof *dial->drives +
-                                                      point_count * sizeof(bell_curve_point) + text_bytes);
+    dial_record *dial = *made = bell_allocate_record(
+        bell_get_allocator(engine), sizeof *dial + options.drive_count * sizeof *dial->drives +
+                                        point_count * sizeof(bell_curve_point) + text_bytes);
     if (!dial)
-        return KIT_FAIL_MEMORY(engine, "a dial");
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "a dial");
 
     bell_curve_point *points = (bell_curve_point *)(dial->drives + options.drive_count);
     char *text = (char *)(points + point_count);
@@ -177,23 +182,23 @@ static void install(bell_engine *engine, dial_state *dials, const char *name, di
         return;
     if (dial && old->motion.has_been_set)
         dial->motion = old->motion;
-    for (size_t i = 0; i < dials->bond_count; i++)
-        if (dials->bonds[i].dial == old)
-            dials->bonds[i].dial = NULL;
-    bell_kit_free(engine, old);
+    for (size_t i = 0; i < dials->bonds.count; i++)
+        if (dials->bonds.items[i].dial == old)
+            dials->bonds.items[i].dial = NULL;
+    bell_free(bell_get_allocator(engine), old);
 }
 
 bell_result bell_dial_declare(bell_engine *engine, const char *name, const bell_dial_options *options) {
     dial_state *dials;
     dial_record *dial;
-    KIT_TRY(attach(engine, &dials));
-    KIT_TRY(bell_kit_check_name(engine, "name", name));
-    KIT_TRY(bell_name_map_reserve(engine, &dials->dials, 1));
-    KIT_TRY(make_dial(engine, name, options, &dial));
+    BELL_TRY(attach(engine, &dials));
+    BELL_TRY(bell_check_name(bell_kit_error(engine), "name", name));
+    BELL_TRY(bell_name_map_reserve(engine, &dials->dials, 1));
+    BELL_TRY(make_dial(engine, name, options, &dial));
     for (uint32_t i = 0; i < dial->drive_count; i++) {
         const bell_result result = check_drive(engine, &dial->drives[i].given, i, check_target);
         if (result != BELL_OK) {
-            bell_kit_free(engine, dial);
+            bell_free(bell_get_allocator(engine), dial);
             return bell_kit_blame(engine, "dial", name, result);
         }
     }
@@ -203,8 +208,8 @@ bell_result bell_dial_declare(bell_engine *engine, const char *name, const bell_
 
 static bell_result resolve(bell_engine *engine, const char *name, dial_record **dial) {
     dial_state *dials;
-    KIT_TRY(attach(engine, &dials));
-    KIT_TRY(bell_kit_check_given(engine, "name", name));
+    BELL_TRY(attach(engine, &dials));
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "name", name));
     *dial = bell_name_map_get(&dials->dials, name);
     if (*dial)
         return BELL_OK;
@@ -214,19 +219,19 @@ static bell_result resolve(bell_engine *engine, const char *name, dial_record **
 
 bell_result bell_dial_remove(bell_engine *engine, const char *name) {
     dial_record *dial;
-    KIT_TRY(resolve(engine, name, &dial));
+    BELL_TRY(resolve(engine, name, &dial));
     install(engine, bell_kit_find(engine, &dial_kit), name, NULL);
     return BELL_OK;
 }
 
 bell_result bell_dial_set(bell_engine *engine, const char *name, float value, float seconds) {
     dial_record *dial;
-    KIT_TRY(resolve(engine, name, &dial));
+    BELL_TRY(resolve(engine, name, &dial));
     if (seconds == BELL_INHERIT)
         seconds = dial->ease_seconds;
-    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
-    KIT_TRY(bell_kit_blame(engine, "dial", dial->name,
-                           bell_kit_check_range(engine, "value", value, -FLT_MAX, FLT_MAX)));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(bell_kit_blame(engine, "dial", dial->name,
+                            bell_check_range(bell_kit_error(engine), "value", value, -FLT_MAX, FLT_MAX)));
     dial_motion *motion = &dial->motion;
     motion->has_been_set = true;
     // The same value on every frame must not keep putting off its arrival.
@@ -239,7 +244,7 @@ bell_result bell_dial_set(bell_engine *engine, const char *name, float value, fl
 
 bell_result bell_dial_get_info(bell_engine *engine, const char *name, bell_dial_info *out) {
     dial_record *dial;
-    KIT_TRY(resolve(engine, name, &dial));
+    BELL_TRY(resolve(engine, name, &dial));
     const bell_dial_info info = {sizeof info, dial->drive_count, dial->motion.value,
                                  (float)dial->motion.audible_value};
     return bell_kit_write_info(out, &info, "bell_dial_info", bell_kit_error(engine));

@@ -2,7 +2,7 @@
 #ifndef BELL_KITS_DIALS_DIAL_H
 #define BELL_KITS_DIALS_DIAL_H
 
-#include "kits/common/kit.h"
+#include "kits/common/name_map.h"
 
 #include <bellcote/bellcote.h>
 
@@ -37,11 +37,9 @@ typedef struct dial_bond {
 
 typedef struct dial_state {
     name_map dials;
-    double time_seconds; ///< Of the last update.
-    dial_bond *bonds;    ///< Between updates: each once, and in order of voice.
-    size_t bond_count, bond_capacity;
-    bell_voice *voices; ///< Room to list a cue's.
-    size_t voice_capacity;
+    double time_seconds;           ///< Of the last update.
+    BELL_ARRAY(dial_bond) bonds;   ///< Between updates: each once, and in order of voice.
+    BELL_ARRAY(bell_voice) voices; ///< Room to list a cue's.
 } dial_state;
 
 /// Checks all of a drive but that its target exists.

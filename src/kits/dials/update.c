@@ -1,6 +1,8 @@
 // Eases the dials, and passes their curves' outputs on to voices and settings.
 #include "kits/dials/dial.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,9 +23,8 @@ static float curve_at(const bell_drive *drive, double input) {
         return drive->points[low ? low - 1 : 0].output;
     const bell_curve_point from = drive->points[low - 1], to = drive->points[low];
     const double share = (input - from.input) / ((double)to.input - from.input);
-    return (float)(drive->geometric
-                       ? from.output * bell_kit_fractional_power((double)to.output / from.output, share)
-                       : from.output + ((double)to.output - from.output) * share);
+    return (float)(drive->geometric ? from.output * bell_pow((double)to.output / from.output, share)
+                                    : from.output + ((double)to.output - from.output) * share);
 }
 
 static void ease(dial_motion *motion, double elapsed_seconds) {
@@ -43,45 +44,30 @@ static bell_result hold_setting(bell_engine *engine, const dial_drive *drive, fl
     if (given->kind == BELL_DRIVE_SNAPSHOT) {
         bell_snapshot snapshot;
         bell_snapshot_info info = {.size = sizeof info};
-        KIT_TRY(bell_snapshot_find(engine, given->target, &snapshot));
-        KIT_TRY(bell_snapshot_get_info(engine, snapshot, &info));
+        BELL_TRY(bell_snapshot_find(engine, given->target, &snapshot));
+        BELL_TRY(bell_snapshot_get_info(engine, snapshot, &info));
         return info.weight == drive->output
                    ? BELL_OK
                    : bell_snapshot_set_weight(engine, snapshot, drive->output, seconds);
     }
     bell_bus bus;
-    KIT_TRY(bell_bus_find(engine, given->target, &bus));
+    BELL_TRY(bell_bus_find(engine, given->target, &bus));
     if (given->kind == BELL_DRIVE_BUS_VOLUME) {
         bell_bus_info info = {.size = sizeof info};
-        KIT_TRY(bell_bus_get_info(engine, bus, &info));
+        BELL_TRY(bell_bus_get_info(engine, bus, &info));
         return info.volume == drive->output ? BELL_OK
                                             : bell_bus_set_volume(engine, bus, drive->output, seconds);
     }
     bell_effect effect;
     float value;
-    KIT_TRY(bell_bus_find_effect(engine, bus, given->part, &effect));
-    KIT_TRY(bell_effect_get(engine, effect, given->parameter, &value));
+    BELL_TRY(bell_bus_find_effect(engine, bus, given->part, &effect));
+    BELL_TRY(bell_effect_get(engine, effect, given->parameter, &value));
     return value == drive->output ? BELL_OK
                                   : bell_effect_set(engine, effect, given->parameter, drive->output, seconds);
 }
 
 static bool scales_voices(const bell_drive *drive) {
     return drive->kind <= BELL_DRIVE_KEY_RATE;
-}
-
-static bool make_room(bell_engine *engine, void *address, size_t *capacity, size_t total, size_t item_bytes) {
-    if (total <= *capacity)
-        return true;
-    void *old, *items = bell_kit_allocate(engine, 2 * total, item_bytes);
-    if (!items)
-        return false;
-    memcpy(&old, address, sizeof old);
-    if (old)
-        memcpy(items, old, *capacity * item_bytes);
-    bell_kit_free(engine, old);
-    memcpy(address, &items, sizeof items);
-    *capacity = 2 * total;
-    return true;
 }
 
 // The order of the dials fixes the order in which their outputs multiply, and so the result's bits.
@@ -98,11 +84,11 @@ static int compare_bonds(const void *first, const void *second) {
 static size_t list_voices(bell_engine *engine, dial_state *dials, const bell_drive *drive) {
     const bool is_key = drive->kind >= BELL_DRIVE_KEY_GAIN;
     const size_t count = is_key ? 1 : bell_cue_list_voices(engine, drive->target, NULL, 0);
-    if (!count || !make_room(engine, &dials->voices, &dials->voice_capacity, count, sizeof *dials->voices))
+    if (!count || !BELL_RESERVE(bell_get_allocator(engine), dials->voices, count))
         return 0;
     if (is_key)
-        return bell_voice_find(engine, drive->target, dials->voices) == BELL_OK;
-    return bell_cue_list_voices(engine, drive->target, dials->voices, count);
+        return bell_voice_find(engine, drive->target, dials->voices.items) == BELL_OK;
+    return bell_cue_list_voices(engine, drive->target, dials->voices.items, count);
 }
 
 static void bind_new_voices(bell_engine *engine, dial_state *dials, const dial_record *dial,
@@ -111,37 +97,37 @@ static void bind_new_voices(bell_engine *engine, dial_state *dials, const dial_r
         const bell_drive *drive = &dial->drives[index].given;
         const size_t count = scales_voices(drive) ? list_voices(engine, dials, drive) : 0;
         for (size_t i = 0; i < count; i++) {
-            const dial_bond bond = {dials->voices[i], dial, index};
-            if (known_count && bsearch(&bond, dials->bonds, known_count, sizeof bond, compare_bonds))
+            const dial_bond bond = {dials->voices.items[i], dial, index};
+            if (known_count && bsearch(&bond, dials->bonds.items, known_count, sizeof bond, compare_bonds))
                 continue;
-            if (make_room(engine, &dials->bonds, &dials->bond_capacity, dials->bond_count + 1, sizeof bond))
-                dials->bonds[dials->bond_count++] = bond;
+            if (BELL_RESERVE(bell_get_allocator(engine), dials->bonds, dials->bonds.count + 1))
+                dials->bonds.items[dials->bonds.count++] = bond;
         }
     }
 }
 
 static void drop_dead_bonds(bell_engine *engine, dial_state *dials) {
     size_t kept = 0;
-    for (size_t i = 0; i < dials->bond_count; i++) {
-        const dial_bond bond = dials->bonds[i];
+    for (size_t i = 0; i < dials->bonds.count; i++) {
+        const dial_bond bond = dials->bonds.items[i];
         if (!bond.dial)
             bell_voice_set_scale(engine, bond.voice, 1, 1);
         else if (bell_voice_is_alive(engine, bond.voice))
-            dials->bonds[kept++] = bond;
+            dials->bonds.items[kept++] = bond;
     }
-    dials->bond_count = kept;
+    dials->bonds.count = (uint32_t)kept;
 }
 
 static void scale_voices(bell_engine *engine, const dial_state *dials) {
     double gain = 1, rate = 1;
-    for (size_t i = 0; i < dials->bond_count; i++) {
-        const dial_bond *bond = &dials->bonds[i];
+    for (size_t i = 0; i < dials->bonds.count; i++) {
+        const dial_bond *bond = &dials->bonds.items[i];
         const dial_drive *drive = &bond->dial->drives[bond->drive_index];
         if (drive->given.kind == BELL_DRIVE_CUE_RATE || drive->given.kind == BELL_DRIVE_KEY_RATE)
             rate *= drive->output;
         else
             gain *= drive->output;
-        if (i + 1 < dials->bond_count && bond[1].voice.id == bond->voice.id)
+        if (i + 1 < dials->bonds.count && bond[1].voice.id == bond->voice.id)
             continue;
         bell_voice_set_scale(engine, bond->voice, (float)fmin(gain, BELL_MAX_GAIN),
                              (float)fmin(fmax(rate, 0.001), 64));
@@ -166,17 +152,17 @@ void bell_dials_update(bell_engine *engine, const bell_event *event, void *state
     // A drive whose target is missing rests, and that is no failure of the game's.
     const bell_error last_error = *bell_last_error(engine);
     drop_dead_bonds(engine, dials);
-    const size_t known_count = dials->bond_count;
+    const size_t known_count = dials->bonds.count;
     for (uint32_t i = 0; i < dials->dials.count; i++) {
-        dial_record *dial = dials->dials.entries[i].item;
+        dial_record *dial = dials->dials.items[i].item;
         if (event->kind == BELL_EVENT_UPDATE || !dial->has_outputs)
             advance_dial(engine, dial, event->time_seconds - dials->time_seconds);
         dial->has_outputs = true;
         bind_new_voices(engine, dials, dial, known_count);
     }
     dials->time_seconds = event->time_seconds;
-    if (dials->bond_count != known_count)
-        qsort(dials->bonds, dials->bond_count, sizeof *dials->bonds, compare_bonds);
+    if (dials->bonds.count != known_count)
+        qsort(dials->bonds.items, dials->bonds.count, sizeof *dials->bonds.items, compare_bonds);
     scale_voices(engine, dials);
     *bell_kit_error(engine) = last_error;
 }

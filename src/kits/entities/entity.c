@@ -35,7 +35,7 @@ static void drop_sound(bell_engine *engine, const entity_record *entity, bell_cl
     if (entity->clip.id && entity->clip.id != other_clip.id)
         bell_clip_release(engine, entity->clip);
     if (entity->cue != other_cue)
-        bell_kit_free(engine, entity->cue);
+        bell_free(bell_get_allocator(engine), entity->cue);
 }
 
 static void close_kit(bell_engine *engine, void *state) {
@@ -50,24 +50,25 @@ static const bell_kit entities_kit = {sizeof entities_kit, sizeof(entity_kit), o
 
 bell_result bell_entity_kit(bell_engine *engine, entity_kit **kit) {
     void *state;
-    KIT_TRY(bell_kit_attach(engine, &entities_kit, &state));
+    BELL_TRY(bell_kit_attach(engine, &entities_kit, &state));
     *kit = state;
     return BELL_OK;
 }
 
 bell_result bell_entity_resolve(bell_engine *engine, uint64_t id, entity_kit **kit, entity_record **entity) {
-    KIT_TRY(bell_entity_kit(engine, kit));
+    BELL_TRY(bell_entity_kit(engine, kit));
     *entity = bell_id_list_find(&(*kit)->entities, id);
     return *entity ? BELL_OK
-                   : KIT_FAIL(engine, BELL_ERROR_NOT_FOUND, "Attach it first.", "there is no entity %" PRIu64,
-                              id);
+                   : BELL_FAIL(bell_kit_error(engine), BELL_ERROR_NOT_FOUND, "Attach it first.",
+                               "there is no entity %" PRIu64, id);
 }
 
 bell_result bell_entity_blame(bell_engine *engine, uint64_t id, bell_result result) {
     if (result == BELL_OK)
         return BELL_OK;
     const bell_error *error = bell_last_error(engine);
-    return KIT_FAIL(engine, result, error->hint, "entity %" PRIu64 ": %s", id, error->message);
+    return BELL_FAIL(bell_kit_error(engine), result, error->hint, "entity %" PRIu64 ": %s", id,
+                     error->message);
 }
 
 static entity_pose pose_of(const float transform[16], const bell_vec3 *velocity) {
@@ -80,7 +81,7 @@ static entity_pose pose_of(const float transform[16], const bell_vec3 *velocity)
 
 static bell_result read_pose(bell_engine *engine, const float transform[16], const bell_vec3 *velocity,
                              entity_pose *pose) {
-    KIT_TRY(bell_transform_check(transform, bell_kit_error(engine)));
+    BELL_TRY(bell_transform_check(transform, bell_kit_error(engine)));
     *pose = pose_of(transform, velocity);
     return bell_point_check("velocity", pose->velocity, bell_kit_error(engine));
 }
@@ -133,18 +134,17 @@ static void set_listening(bell_engine *engine, entity_kit *kit, entity_record *e
 // Gives `next`, a copy of the entity as it is, the sound that the options name.
 static bell_result take_sound(bell_engine *engine, const bell_entity_options *options, entity_record *next) {
     if (options->clip.id && options->cue)
-        return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, "Give it one of them.", "it has both a clip and a cue");
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, "Give it one of them.",
+                         "it has both a clip and a cue");
     if (options->clip.id && options->clip.id != next->clip.id)
-        KIT_TRY(bell_clip_hold(engine, options->clip));
+        BELL_TRY(bell_clip_hold(engine, options->clip));
     next->clip = options->clip;
     if (!options->cue) {
         next->cue = NULL;
     } else if (!next->cue || strcmp(next->cue, options->cue) != 0) {
-        KIT_TRY(bell_cue_get_info(engine, options->cue, &(bell_cue_info){.size = sizeof(bell_cue_info)}));
-        const size_t byte_count = strlen(options->cue) + 1;
-        if (!(next->cue = bell_kit_allocate(engine, byte_count, 1)))
-            return KIT_FAIL_MEMORY(engine, "a cue's name");
-        memcpy(next->cue, options->cue, byte_count);
+        BELL_TRY(bell_cue_get_info(engine, options->cue, &(bell_cue_info){.size = sizeof(bell_cue_info)}));
+        if (!(next->cue = bell_copy_string(bell_get_allocator(engine), options->cue)))
+            return BELL_FAIL_MEMORY(bell_kit_error(engine), "a cue's name");
     }
     return BELL_OK;
 }
@@ -155,11 +155,11 @@ static bell_result change(bell_engine *engine, entity_kit *kit, entity_record *e
     const entity_record old = *entity;
     entity_record next = old;
     if (options->transform)
-        KIT_TRY(read_pose(engine, options->transform, options->velocity, &next.pose));
+        BELL_TRY(read_pose(engine, options->transform, options->velocity, &next.pose));
     if (options->listener)
-        KIT_TRY(check_listener(engine, &next.pose));
-    KIT_TRY(bell_entity_read_source(engine, options, &old, &next.settings));
-    KIT_TRY(take_sound(engine, options, &next));
+        BELL_TRY(check_listener(engine, &next.pose));
+    BELL_TRY(bell_entity_read_source(engine, options, &old, &next.settings));
+    BELL_TRY(take_sound(engine, options, &next));
     next.is_playing = options->playing;
     *entity = next;
     const bell_result result = bell_entity_change_voice(engine, kit, entity, &old);
@@ -177,15 +177,15 @@ static bell_result change(bell_engine *engine, entity_kit *kit, entity_record *e
 static bell_result attach(bell_engine *engine, uint64_t id, const bell_entity_options *given,
                           bool is_declared) {
     entity_kit *kit;
-    KIT_TRY(bell_entity_kit(engine, &kit));
+    BELL_TRY(bell_entity_kit(engine, &kit));
     entity_record *entity = bell_id_list_find(&kit->entities, id);
     const bool is_new = !entity;
     if (is_new) {
         if (kit->entities.count == BELL_MAX_ENTITIES)
-            return KIT_FAIL(engine, BELL_ERROR_LIMIT, NULL, "there are already %u entities",
-                            BELL_MAX_ENTITIES);
+            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_LIMIT, NULL, "there are already %u entities",
+                             BELL_MAX_ENTITIES);
         if (!(entity = bell_id_list_need(engine, &kit->entities, id)))
-            return KIT_FAIL_MEMORY(engine, "an entity");
+            return BELL_FAIL_MEMORY(bell_kit_error(engine), "an entity");
         entity->pose = pose_of(IDENTITY_TRANSFORM, NULL);
         entity->attached_at = ++kit->counter;
     }
@@ -195,7 +195,7 @@ static bell_result attach(bell_engine *engine, uint64_t id, const bell_entity_op
     bell_result result =
         bell_kit_read_options(&options, given, "bell_entity_options", bell_kit_error(engine));
     if (result == BELL_OK && options.reserved)
-        result = KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "reserved is not 0");
+        result = BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL, "reserved is not 0");
     if (result == BELL_OK)
         result = change(engine, kit, entity, &options);
     if (result != BELL_OK && is_new)
@@ -221,14 +221,14 @@ static void detach(bell_engine *engine, entity_kit *kit, entity_record *entity) 
 bell_result bell_entity_detach(bell_engine *engine, uint64_t id) {
     entity_kit *kit;
     entity_record *entity;
-    KIT_TRY(bell_entity_resolve(engine, id, &kit, &entity));
+    BELL_TRY(bell_entity_resolve(engine, id, &kit, &entity));
     detach(engine, kit, entity);
     return BELL_OK;
 }
 
 bell_result bell_entities_sweep(bell_engine *engine) {
     entity_kit *kit;
-    KIT_TRY(bell_entity_kit(engine, &kit));
+    BELL_TRY(bell_entity_kit(engine, &kit));
     for (uint32_t i = kit->entities.count; i--;) {
         entity_record *entity = bell_id_list_at(&kit->entities, i);
         if (entity->is_declared && !entity->was_seen)
@@ -244,10 +244,10 @@ bell_result bell_entity_move(bell_engine *engine, uint64_t id, const float trans
     entity_kit *kit;
     entity_record *entity;
     entity_pose pose;
-    KIT_TRY(bell_entity_resolve(engine, id, &kit, &entity));
-    KIT_TRY(bell_entity_blame(engine, id, read_pose(engine, transform, velocity, &pose)));
+    BELL_TRY(bell_entity_resolve(engine, id, &kit, &entity));
+    BELL_TRY(bell_entity_blame(engine, id, read_pose(engine, transform, velocity, &pose)));
     if (entity->listening_since)
-        KIT_TRY(bell_entity_blame(engine, id, check_listener(engine, &pose)));
+        BELL_TRY(bell_entity_blame(engine, id, check_listener(engine, &pose)));
     entity->pose = pose;
     bell_entity_place_voice(engine, entity);
     if (is_the_listener(kit, entity))
@@ -258,7 +258,7 @@ bell_result bell_entity_move(bell_engine *engine, uint64_t id, const float trans
 bell_result bell_entity_get_info(bell_engine *engine, uint64_t id, bell_entity_info *out) {
     entity_kit *kit;
     entity_record *entity;
-    KIT_TRY(bell_entity_resolve(engine, id, &kit, &entity));
+    BELL_TRY(bell_entity_resolve(engine, id, &kit, &entity));
     const bell_entity_info info = {
         .size = sizeof info,
         .is_listener = is_the_listener(kit, entity),

@@ -35,7 +35,7 @@ static bell_result check_voice(bell_engine *engine, bell_voice voice) {
 static bell_result begin(bell_engine *engine, entity_kit *kit, follower wanted) {
     follower *one = bell_id_list_need(engine, &kit->followers, wanted.voice.id);
     if (!one)
-        return KIT_FAIL_MEMORY(engine, "a voice that follows");
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "a voice that follows");
     *one = wanted;
     catch_up(engine, kit, one);
     return BELL_OK;
@@ -43,10 +43,10 @@ static bell_result begin(bell_engine *engine, entity_kit *kit, follower wanted) 
 
 bell_result bell_voice_follow(bell_engine *engine, bell_voice voice, const bell_vec3 *target) {
     entity_kit *kit;
-    KIT_TRY(bell_entity_kit(engine, &kit));
-    KIT_TRY(check_voice(engine, voice));
+    BELL_TRY(bell_entity_kit(engine, &kit));
+    BELL_TRY(check_voice(engine, voice));
     if (target) {
-        KIT_TRY(bell_point_check("target", *target, bell_kit_error(engine)));
+        BELL_TRY(bell_point_check("target", *target, bell_kit_error(engine)));
         return begin(engine, kit, (follower){.voice = voice, .target = target});
     }
     follower *one = bell_id_list_find(&kit->followers, voice.id);
@@ -58,7 +58,7 @@ bell_result bell_voice_follow(bell_engine *engine, bell_voice voice, const bell_
 bell_result bell_voice_follow_entity(bell_engine *engine, bell_voice voice, uint64_t id) {
     entity_kit *kit;
     entity_record *entity;
-    KIT_TRY(bell_entity_resolve(engine, id, &kit, &entity));
-    KIT_TRY(check_voice(engine, voice));
+    BELL_TRY(bell_entity_resolve(engine, id, &kit, &entity));
+    BELL_TRY(check_voice(engine, voice));
     return begin(engine, kit, (follower){voice, NULL, id, entity->attached_at});
 }

@@ -33,10 +33,10 @@ bell_result bell_entity_read_source(bell_engine *engine, const bell_entity_optio
                                     const entity_record *old, source_settings *settings) {
     *settings = (source_settings){.play = bell_play_defaults(), .stop_seconds = options->stop_seconds};
     bell_play_options *play = &settings->play;
-    KIT_TRY(bell_kit_read_options(play, options->play, "bell_play_options", bell_kit_error(engine)));
+    BELL_TRY(bell_kit_read_options(play, options->play, "bell_play_options", bell_kit_error(engine)));
     if (play->profile) {
         settings->profile = bell_profile_defaults();
-        KIT_TRY(
+        BELL_TRY(
             bell_kit_read_options(&settings->profile, play->profile, "bell_profile", bell_kit_error(engine)));
     }
     play->key = NULL;
@@ -51,7 +51,8 @@ bell_result bell_entity_read_source(bell_engine *engine, const bell_entity_optio
         play->placement = BELL_PLACEMENT_DIRECT;
     if (have_same_settings(settings, &old->settings) && options->clip.id == old->clip.id)
         return BELL_OK;
-    KIT_TRY(bell_kit_check_range(engine, "stop_seconds", options->stop_seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(
+        bell_check_range(bell_kit_error(engine), "stop_seconds", options->stop_seconds, 0, BELL_MAX_SECONDS));
     const bell_play_options whole = options_of(settings);
     return bell_play_check(engine, &whole, !options->clip.id);
 }
@@ -87,7 +88,7 @@ static bell_clip_state state_of(bell_engine *engine, bell_clip clip) {
 static bell_result play(bell_engine *engine, entity_kit *kit, entity_record *entity, bool restart,
                         float occlusion, bell_voice *voice) {
     const uint64_t id = entity->id, now = entity->commanded_at = ++kit->counter;
-    KIT_TRY(submit(engine, entity, restart, occlusion, voice));
+    BELL_TRY(submit(engine, entity, restart, occlusion, voice));
     entity = bell_id_list_find(&kit->entities, id);
     if (!entity || entity->commanded_at != now) {
         // A handler has had a later word.
@@ -130,12 +131,12 @@ static bell_result update(bell_engine *engine, entity_kit *kit, entity_record *e
     const bell_play_options wanted = entity->settings.play;
     // Games set occlusion on the voice, from their ray casts.
     bell_voice_info info = {.size = sizeof info};
-    KIT_TRY(bell_voice_get_info(engine, entity->voice, &info));
+    BELL_TRY(bell_voice_get_info(engine, entity->voice, &info));
     const float occlusion =
         wanted.source.occlusion != old->source.occlusion ? wanted.source.occlusion : info.source.occlusion;
     const bell_voice before = entity->voice;
     bell_voice voice;
-    KIT_TRY(play(engine, kit, entity, false, occlusion, &voice));
+    BELL_TRY(play(engine, kit, entity, false, occlusion, &voice));
     if (voice.id == before.id && wanted.offset_seconds != old->offset_seconds)
         return bell_voice_seek(engine, voice, wanted.offset_seconds, BELL_SMOOTH);
     return BELL_OK;
@@ -184,14 +185,14 @@ bell_result bell_entity_play(bell_engine *engine, uint64_t id, bell_voice *voice
     voice->id = 0;
     entity_kit *kit;
     entity_record *entity;
-    KIT_TRY(bell_entity_resolve(engine, id, &kit, &entity));
+    BELL_TRY(bell_entity_resolve(engine, id, &kit, &entity));
     return bell_entity_blame(engine, id, start(engine, kit, entity, voice));
 }
 
 bell_result bell_entity_stop(bell_engine *engine, uint64_t id) {
     entity_kit *kit;
     entity_record *entity;
-    KIT_TRY(bell_entity_resolve(engine, id, &kit, &entity));
+    BELL_TRY(bell_entity_resolve(engine, id, &kit, &entity));
     bell_entity_stop_voice(engine, kit, entity);
     return BELL_OK;
 }

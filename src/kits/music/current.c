@@ -5,12 +5,12 @@
 #include <string.h>
 
 static bell_result need_current(bell_engine *engine, const char *name, performance **piece) {
-    KIT_TRY(bell_channel_check(engine, name));
+    BELL_TRY(bell_channel_check(engine, name));
     *piece = bell_channel_current(bell_channel_find(engine, name));
     if (*piece)
         return BELL_OK;
-    return KIT_FAIL(engine, BELL_ERROR_STATE, "Play a track on it first.", "the channel \"%s\" has no track",
-                    name ? name : MUSIC_DEFAULT_CHANNEL);
+    return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STATE, "Play a track on it first.",
+                     "the channel \"%s\" has no track", name ? name : MUSIC_DEFAULT_CHANNEL);
 }
 
 static bool has_begun(const bell_engine *engine, const performance *piece) {
@@ -20,9 +20,9 @@ static bool has_begun(const bell_engine *engine, const performance *piece) {
 bell_result bell_music_seek(bell_engine *engine, const char *channel, double position_seconds,
                             float seconds) {
     performance *piece;
-    KIT_TRY(need_current(engine, channel, &piece));
-    KIT_TRY(bell_kit_check_range(engine, "position_seconds", position_seconds, 0, 1e9));
-    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(need_current(engine, channel, &piece));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "position_seconds", position_seconds, 0, 1e9));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, 0, BELL_MAX_SECONDS));
     bell_music_options options = piece->options;
     options.offset_seconds = position_seconds;
     options.restart = true;
@@ -31,23 +31,23 @@ bell_result bell_music_seek(bell_engine *engine, const char *channel, double pos
         options.sync = BELL_SYNC_NOW;
         options.crossfade_seconds = options.fade_in_seconds = seconds;
     }
-    KIT_TRY(bell_performance_make(engine, piece->track, &options, &piece));
+    BELL_TRY(bell_performance_make(engine, piece->track, &options, &piece));
     bell_channel_append(engine, bell_channel_find(engine, channel), piece);
     return BELL_OK;
 }
 
 static bell_result find_stem(bell_engine *engine, const char *channel, const char *name, performance **piece,
                              uint32_t *index) {
-    KIT_TRY(need_current(engine, channel, piece));
-    KIT_TRY(bell_music_check_name(engine, "stem", name));
+    BELL_TRY(need_current(engine, channel, piece));
+    BELL_TRY(bell_music_check_name(engine, "stem", name));
     const music_track *track = (*piece)->track;
-    name_map_entry entries[BELL_MAX_STEMS];
+    name_map_entry names[BELL_MAX_STEMS];
     for (*index = 0; *index < track->options.stem_count; ++*index) {
         if (strcmp(track->stems[*index].name, name) == 0)
             return BELL_OK;
-        entries[*index].name = track->stems[*index].name;
+        names[*index].name = track->stems[*index].name;
     }
-    bell_name_map_fail(engine, &(name_map){entries, *index, *index}, "stem", name);
+    bell_name_map_fail(engine, &(name_map){names, *index, *index}, "stem", name);
     bell_kit_blame(engine, "track", track->name, BELL_ERROR_NOT_FOUND);
     return BELL_ERROR_NOT_FOUND;
 }
@@ -56,9 +56,9 @@ bell_result bell_music_set_stem(bell_engine *engine, const char *channel, const 
                                 float seconds) {
     performance *current;
     uint32_t index;
-    KIT_TRY(find_stem(engine, channel, stem, &current, &index));
-    KIT_TRY(bell_kit_check_range(engine, "gain", gain, 0, BELL_MAX_GAIN));
-    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(find_stem(engine, channel, stem, &current, &index));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", gain, 0, BELL_MAX_GAIN));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, 0, BELL_MAX_SECONDS));
     // Until a seek is ready, an earlier performance of the track is the one that is heard.
     for (performance *piece = bell_channel_find(engine, channel)->tracks; piece; piece = piece->next)
         if (piece->track == current->track && piece->end_frame > bell_get_frame(engine))
@@ -69,8 +69,8 @@ bell_result bell_music_set_stem(bell_engine *engine, const char *channel, const 
 bell_result bell_music_get_stem(bell_engine *engine, const char *channel, const char *stem, float *gain) {
     performance *piece;
     uint32_t index;
-    KIT_TRY(find_stem(engine, channel, stem, &piece, &index));
-    KIT_TRY(bell_kit_check_given(engine, "gain", gain));
+    BELL_TRY(find_stem(engine, channel, stem, &piece, &index));
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "gain", gain));
     *gain = piece->stems[index].gain;
     return BELL_OK;
 }
@@ -103,7 +103,7 @@ static void describe(bell_engine *engine, const performance *piece, bell_music_i
 }
 
 bell_result bell_music_get_info(bell_engine *engine, const char *channel, bell_music_info *out) {
-    KIT_TRY(bell_channel_check(engine, channel));
+    BELL_TRY(bell_channel_check(engine, channel));
     const performance *piece = bell_channel_current(bell_channel_find(engine, channel));
     bell_music_info info = {.size = sizeof info};
     if (piece)
@@ -113,16 +113,16 @@ bell_result bell_music_get_info(bell_engine *engine, const char *channel, bell_m
 
 bell_result bell_music_get_next_frame(bell_engine *engine, const char *channel, bell_sync sync,
                                       uint64_t *frame) {
-    KIT_TRY(bell_channel_check(engine, channel));
-    KIT_TRY(bell_kit_check_range(engine, "sync", sync, 0, BELL_SYNC_BAR));
-    KIT_TRY(bell_kit_check_given(engine, "frame", frame));
+    BELL_TRY(bell_channel_check(engine, channel));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "sync", sync, 0, BELL_SYNC_BAR));
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "frame", frame));
     *frame = bell_channel_next_frame(bell_channel_find(engine, channel), sync,
                                      bell_get_frame(engine) + bell_get_lead_frames(engine));
     return BELL_OK;
 }
 
 static bell_result set_volume(bell_engine *engine, bell_bus bus, float volume) {
-    KIT_TRY(bell_kit_check_range(engine, "volume", volume, 0, 1));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "volume", volume, 0, 1));
     return bell_bus_set_volume(engine, bus, volume, BELL_SMOOTH);
 }
 
@@ -136,7 +136,7 @@ bell_result bell_set_music_volume(bell_engine *engine, float volume) {
 }
 
 bell_result bell_set_sfx_volume(bell_engine *engine, float volume) {
-    KIT_TRY(set_volume(engine, bell_sfx_bus, volume));
+    BELL_TRY(set_volume(engine, bell_sfx_bus, volume));
     return set_volume(engine, bell_ui_bus, volume);
 }
 

@@ -20,7 +20,7 @@ void bell_music_options_init(bell_music_options *options, size_t size) {
 
 static bell_result open_music(bell_engine *engine, void *state) {
     bell_status status = {.size = sizeof status};
-    KIT_TRY(bell_get_status(engine, &status));
+    BELL_TRY(bell_get_status(engine, &status));
     ((music_state *)state)->rate = status.sample_rate;
     return bell_subscribe(engine, BELL_EVENT_UPDATE, bell_music_update, state);
 }
@@ -34,15 +34,15 @@ static void close_music(bell_engine *engine, void *state) {
     music_state *music = state;
     bell_unsubscribe(engine, BELL_EVENT_UPDATE, bell_music_update, state);
     for (uint32_t i = 0; i < music->channels.count; i++) {
-        music_channel *channel = music->channels.entries[i].item;
+        music_channel *channel = music->channels.items[i].item;
         remove_all(engine, &channel->tracks);
         remove_all(engine, &channel->stingers);
-        bell_kit_free(engine, channel);
+        bell_free(bell_get_allocator(engine), channel);
     }
     for (uint32_t i = 0; i < music->tracks.count; i++)
-        bell_track_drop(engine, music->tracks.entries[i].item);
-    bell_kit_free(engine, music->channels.entries);
-    bell_kit_free(engine, music->tracks.entries);
+        bell_track_drop(engine, music->tracks.items[i].item);
+    bell_free(bell_get_allocator(engine), music->channels.items);
+    bell_free(bell_get_allocator(engine), music->tracks.items);
 }
 
 static const bell_kit music_kit = {sizeof music_kit, sizeof(music_state), open_music, close_music};
@@ -59,11 +59,11 @@ music_state *bell_music_find(const bell_engine *engine) {
 }
 
 bell_result bell_music_check_name(bell_engine *engine, const char *what, const char *name) {
-    return bell_kit_check_short_name(engine, what, name, MUSIC_NAME_BYTES);
+    return bell_check_short_name(bell_kit_error(engine), what, name, MUSIC_NAME_BYTES);
 }
 
 bell_result bell_channel_check(bell_engine *engine, const char *name) {
-    KIT_TRY(bell_kit_check_given(engine, "engine", engine));
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "engine", engine));
     return name ? bell_music_check_name(engine, "channel", name) : BELL_OK;
 }
 
@@ -81,14 +81,14 @@ performance *bell_channel_current(const music_channel *channel) {
 
 static bell_result need_channel(bell_engine *engine, const char *name, music_channel **channel) {
     music_state *music;
-    KIT_TRY(bell_music_attach(engine, &music));
+    BELL_TRY(bell_music_attach(engine, &music));
     *channel = bell_channel_find(engine, name);
     if (*channel)
         return BELL_OK;
-    KIT_TRY(bell_name_map_reserve(engine, &music->channels, 1));
-    *channel = bell_kit_allocate(engine, 1, sizeof **channel);
+    BELL_TRY(bell_name_map_reserve(engine, &music->channels, 1));
+    *channel = bell_allocate_record(bell_get_allocator(engine), sizeof **channel);
     if (!*channel)
-        return KIT_FAIL_MEMORY(engine, "a music channel");
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "a music channel");
     char *room = (*channel)->name;
     bell_name_map_put(&music->channels, bell_kit_pack_text(&room, name ? name : MUSIC_DEFAULT_CHANNEL),
                       *channel);
@@ -98,20 +98,21 @@ static bell_result need_channel(bell_engine *engine, const char *name, music_cha
 static bell_result read_options(bell_engine *engine, const bell_music_options *given,
                                 bell_music_options *options) {
     *options = default_options;
-    KIT_TRY(bell_kit_read_options(options, given, "bell_music_options", bell_kit_error(engine)));
-    KIT_TRY(bell_kit_check_range(engine, "sync", options->sync, 0, BELL_SYNC_BAR));
-    KIT_TRY(
-        bell_kit_check_range(engine, "crossfade_curve", options->crossfade_curve, 0, BELL_FADE_EQUAL_POWER));
-    KIT_TRY(bell_kit_check_range(engine, "start_frame", (double)options->start_frame, 0, 0x1p48));
-    KIT_TRY(bell_kit_check_range(engine, "offset_seconds", options->offset_seconds, 0, 1e9));
-    KIT_TRY(bell_kit_check_range(engine, "gain", options->gain, 0, BELL_MAX_GAIN));
-    KIT_TRY(
-        bell_kit_check_range(engine, "crossfade_seconds", options->crossfade_seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(bell_kit_read_options(options, given, "bell_music_options", bell_kit_error(engine)));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "sync", options->sync, 0, BELL_SYNC_BAR));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "crossfade_curve", options->crossfade_curve, 0,
+                              BELL_FADE_EQUAL_POWER));
+    BELL_TRY(
+        bell_check_range(bell_kit_error(engine), "start_frame", (double)options->start_frame, 0, 0x1p48));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "offset_seconds", options->offset_seconds, 0, 1e9));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", options->gain, 0, BELL_MAX_GAIN));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "crossfade_seconds", options->crossfade_seconds, 0,
+                              BELL_MAX_SECONDS));
     if (options->fade_in_seconds != BELL_INHERIT)
-        KIT_TRY(
-            bell_kit_check_range(engine, "fade_in_seconds", options->fade_in_seconds, 0, BELL_MAX_SECONDS));
+        BELL_TRY(bell_check_range(bell_kit_error(engine), "fade_in_seconds", options->fade_in_seconds, 0,
+                                  BELL_MAX_SECONDS));
     if (!bell_bus_get_name(engine, options->bus))
-        return KIT_FAIL(engine, BELL_ERROR_STALE, NULL, "the bus is null or gone");
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STALE, NULL, "the bus is null or gone");
     return BELL_OK;
 }
 
@@ -122,8 +123,8 @@ static bell_result explain(bell_engine *engine, const char *name, bell_result re
         return result;
     const bell_error cause = *bell_last_error(engine);
     bell_name_map_fail(engine, tracks, "track", name);
-    return KIT_FAIL(engine, result, NULL, "%s; as a path, %s", bell_last_error(engine)->message,
-                    cause.message);
+    return BELL_FAIL(bell_kit_error(engine), result, NULL, "%s; as a path, %s",
+                     bell_last_error(engine)->message, cause.message);
 }
 
 static bell_result perform(bell_engine *engine, const char *name, const bell_music_options *options,
@@ -133,7 +134,7 @@ static bell_result perform(bell_engine *engine, const char *name, const bell_mus
         return bell_kit_blame(engine, "track", name, bell_performance_make(engine, track, options, piece));
     bell_track_options plain = bell_track_defaults();
     plain.source = name;
-    KIT_TRY(bell_track_make(engine, name, &plain, &track));
+    BELL_TRY(bell_track_make(engine, name, &plain, &track));
     const bell_result result = bell_performance_make(engine, track, options, piece);
     bell_track_drop(engine, track);
     return explain(engine, name, result);
@@ -158,9 +159,9 @@ void bell_channel_append(bell_engine *engine, music_channel *channel, performanc
 static bell_result begin_play(bell_engine *engine, const char *name, const char *track,
                               const bell_music_options *given, bell_music_options *options,
                               music_channel **channel) {
-    KIT_TRY(bell_channel_check(engine, name));
-    KIT_TRY(bell_kit_check_given(engine, "track", track));
-    KIT_TRY(read_options(engine, given, options));
+    BELL_TRY(bell_channel_check(engine, name));
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "track", track));
+    BELL_TRY(read_options(engine, given, options));
     return need_channel(engine, name, channel);
 }
 
@@ -168,13 +169,13 @@ bell_result bell_music_play(bell_engine *engine, const char *name, const char *t
                             const bell_music_options *given) {
     bell_music_options options;
     music_channel *channel;
-    KIT_TRY(begin_play(engine, name, track, given, &options, &channel));
+    BELL_TRY(begin_play(engine, name, track, given, &options, &channel));
     performance *piece = bell_channel_current(channel);
     if (piece && !options.restart && strcmp(piece->track->name, track) == 0) {
         bell_performance_set_level(engine, piece, options.gain, options.crossfade_seconds);
         return BELL_OK;
     }
-    KIT_TRY(perform(engine, track, &options, &piece));
+    BELL_TRY(perform(engine, track, &options, &piece));
     bell_channel_append(engine, channel, piece);
     return BELL_OK;
 }
@@ -184,9 +185,9 @@ bell_result bell_music_play_stinger(bell_engine *engine, const char *name, const
     bell_music_options options;
     music_channel *channel;
     performance *piece;
-    KIT_TRY(begin_play(engine, name, track, given, &options, &channel));
+    BELL_TRY(begin_play(engine, name, track, given, &options, &channel));
     options.loop = false;
-    KIT_TRY(perform(engine, track, &options, &piece));
+    BELL_TRY(perform(engine, track, &options, &piece));
     piece->next = channel->stingers;
     channel->stingers = piece;
     return BELL_OK;
@@ -194,19 +195,19 @@ bell_result bell_music_play_stinger(bell_engine *engine, const char *name, const
 
 bell_result bell_music_stop_with(bell_engine *engine, const char *name, const bell_music_options *given) {
     bell_music_options options;
-    KIT_TRY(bell_channel_check(engine, name));
-    KIT_TRY(read_options(engine, given, &options));
+    BELL_TRY(bell_channel_check(engine, name));
+    BELL_TRY(read_options(engine, given, &options));
     music_channel *channel = bell_channel_find(engine, name);
     if (!channel)
         return BELL_OK;
     performance *silence;
-    KIT_TRY(bell_performance_make(engine, NULL, &options, &silence));
+    BELL_TRY(bell_performance_make(engine, NULL, &options, &silence));
     bell_channel_append(engine, channel, silence);
     return BELL_OK;
 }
 
 bell_result bell_music_stop(bell_engine *engine, const char *channel, float seconds) {
-    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, 0, BELL_MAX_SECONDS));
     bell_music_options options = default_options;
     options.crossfade_seconds = seconds;
     return bell_music_stop_with(engine, channel, &options);
@@ -214,8 +215,8 @@ bell_result bell_music_stop(bell_engine *engine, const char *channel, float seco
 
 bell_result bell_music_stop_all(bell_engine *engine, float seconds) {
     music_state *music;
-    KIT_TRY(bell_music_attach(engine, &music));
-    KIT_TRY(bell_kit_check_range(engine, "seconds", seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(bell_music_attach(engine, &music));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, 0, BELL_MAX_SECONDS));
     bell_music_options options = default_options;
     options.crossfade_seconds = seconds;
     performance *silences = NULL, **link = &silences;
@@ -226,7 +227,7 @@ bell_result bell_music_stop_all(bell_engine *engine, float seconds) {
         }
     }
     for (uint32_t i = 0; silences; i++) {
-        music_channel *channel = music->channels.entries[i].item;
+        music_channel *channel = music->channels.items[i].item;
         performance *silence = silences;
         silences = silence->next;
         silence->next = NULL;
@@ -239,7 +240,7 @@ bell_result bell_music_stop_all(bell_engine *engine, float seconds) {
 
 bell_result bell_music_set_paused(bell_engine *engine, bool paused) {
     music_state *music;
-    KIT_TRY(bell_music_attach(engine, &music));
+    BELL_TRY(bell_music_attach(engine, &music));
     music->is_paused = paused;
     return BELL_OK;
 }

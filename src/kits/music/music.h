@@ -6,7 +6,7 @@
 #ifndef BELL_KITS_MUSIC_MUSIC_H
 #define BELL_KITS_MUSIC_MUSIC_H
 
-#include "kits/common/kit.h"
+#include "kits/common/name_map.h"
 
 #include <bellcote/bellcote.h>
 
@@ -101,7 +101,7 @@ bell_result bell_track_make(bell_engine *engine, const char *name, const bell_tr
 void bell_track_drop(bell_engine *engine, music_track *track);
 
 /// Writes the key that a stem's voice holds: "channel/stem", or the channel's name for a plain source.
-void bell_stem_key(char key[KIT_NAME_BYTES], const char *channel, const char *stem);
+void bell_stem_key(char key[MAX_NAME_BYTES + 1], const char *channel, const char *stem);
 
 // music_performance.c
 

@@ -7,7 +7,7 @@ static bell_result hold_source(bell_engine *engine, const char *source, bool bac
     const bell_error before = *bell_last_error(engine);
     if (bell_clip_find(engine, source, clip) == BELL_OK) {
         bell_clip_info info = {.size = sizeof info};
-        KIT_TRY(bell_clip_get_info(engine, *clip, &info));
+        BELL_TRY(bell_clip_get_info(engine, *clip, &info));
         // A file that failed in the background goes by its path too, and deserves another try.
         const bool is_retried = info.state == BELL_CLIP_FAILED;
         const bell_result result = is_retried ? bell_clip_reload(engine, *clip, background) : BELL_OK;
@@ -33,21 +33,21 @@ static bell_result fit_stems(bell_engine *engine, performance *piece, const bell
     const double start = frame_at(first, track->loop_start_seconds, named.start_frame);
     double end = fmin(frame_at(first, track->loop_end_seconds, named.end_frame), first->frame_count);
     if (piece->options.loop && start >= end)
-        return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, "Give a start before the end, and within the clip.",
-                        "the loop from %g s to %g s is empty", start / first->sample_rate,
-                        end / first->sample_rate);
+        return BELL_FAIL(
+            bell_kit_error(engine), BELL_ERROR_ARGUMENT, "Give a start before the end, and within the clip.",
+            "the loop from %g s to %g s is empty", start / first->sample_rate, end / first->sample_rate);
     for (uint32_t i = 0; i < piece->stem_count; i++) {
         const char *name = track->stems[i].name;
         if (clips[i].sample_rate != first->sample_rate)
-            return KIT_FAIL(engine, BELL_ERROR_FORMAT, "Export all stems at one rate.",
-                            "the stem \"%s\" is at %u Hz, but the first is at %u Hz", name,
-                            clips[i].sample_rate, first->sample_rate);
+            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_FORMAT, "Export all stems at one rate.",
+                             "the stem \"%s\" is at %u Hz, but the first is at %u Hz", name,
+                             clips[i].sample_rate, first->sample_rate);
         if (!piece->options.loop)
             end = fmax(end, clips[i].frame_count);
         else if (clips[i].frame_count < end)
-            return KIT_FAIL(engine, BELL_ERROR_FORMAT, "Export all stems at one length.",
-                            "the stem \"%s\" has %u frames, but the loop ends at %.0f", name,
-                            clips[i].frame_count, end);
+            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_FORMAT, "Export all stems at one length.",
+                             "the stem \"%s\" has %u frames, but the loop ends at %.0f", name,
+                             clips[i].frame_count, end);
     }
     piece->loop_start_seconds = start / first->sample_rate;
     piece->end_seconds = end / first->sample_rate;
@@ -60,10 +60,10 @@ static bell_result measure(bell_engine *engine, performance *piece, bool *is_loa
     *is_loaded = true;
     for (uint32_t i = 0; i < piece->stem_count; i++) {
         clips[i].size = sizeof *clips;
-        KIT_TRY(bell_clip_get_info(engine, piece->stems[i].clip, &clips[i]));
+        BELL_TRY(bell_clip_get_info(engine, piece->stems[i].clip, &clips[i]));
         if (clips[i].state == BELL_CLIP_FAILED)
-            return KIT_FAIL(engine, clips[i].error->code, clips[i].error->hint, "%s",
-                            clips[i].error->message);
+            return BELL_FAIL(bell_kit_error(engine), clips[i].error->code, clips[i].error->hint, "%s",
+                             clips[i].error->message);
         *is_loaded &= clips[i].state == BELL_CLIP_READY;
     }
     return *is_loaded && piece->stem_count ? fit_stems(engine, piece, clips) : BELL_OK;
@@ -73,8 +73,8 @@ static bell_result hold_stems(bell_engine *engine, performance *piece, uint32_t 
     for (; piece->stem_count < count; piece->stem_count++) {
         const bell_stem *stem = &piece->track->stems[piece->stem_count];
         piece->stems[piece->stem_count].gain = (float)stem->gain;
-        KIT_TRY(hold_source(engine, stem->source, piece->options.background,
-                            &piece->stems[piece->stem_count].clip));
+        BELL_TRY(hold_source(engine, stem->source, piece->options.background,
+                             &piece->stems[piece->stem_count].clip));
     }
     bool is_loaded;
     return measure(engine, piece, &is_loaded);
@@ -83,9 +83,10 @@ static bell_result hold_stems(bell_engine *engine, performance *piece, uint32_t 
 bell_result bell_performance_make(bell_engine *engine, music_track *track, const bell_music_options *options,
                                   performance **made) {
     const uint32_t count = !track ? 0 : track->options.stem_count ? track->options.stem_count : 1;
-    performance *piece = *made = bell_kit_allocate(engine, 1, sizeof *piece + count * sizeof *piece->stems);
+    performance *piece = *made =
+        bell_allocate_record(bell_get_allocator(engine), sizeof *piece + count * sizeof *piece->stems);
     if (!piece)
-        return KIT_FAIL_MEMORY(engine, "the music");
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "the music");
     piece->track = track;
     piece->rate = bell_music_find(engine)->rate;
     piece->options = *options;
@@ -117,7 +118,7 @@ void bell_performance_remove(bell_engine *engine, performance **link, float seco
     for (uint32_t i = 0; i < piece->stem_count; i++)
         bell_clip_release(engine, piece->stems[i].clip);
     bell_track_drop(engine, piece->track);
-    bell_kit_free(engine, piece);
+    bell_free(bell_get_allocator(engine), piece);
 }
 
 // A track with no beats and no stems has nothing to keep in step with, and would rather wait than skip.
@@ -148,7 +149,7 @@ static float fade_in_seconds(const performance *piece, bool replaces_track) {
 
 bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bool replaces_track) {
     bool is_loaded;
-    KIT_TRY(measure(engine, piece, &is_loaded));
+    BELL_TRY(measure(engine, piece, &is_loaded));
     if (!is_loaded)
         return BELL_OK;
     bell_play_options options = bell_play_defaults();
@@ -164,7 +165,7 @@ bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bo
         options.offset_seconds = bell_performance_position(engine, piece);
         options.keep_time = keeps_time(piece);
         options.gain = voice_gain(piece, i);
-        KIT_TRY(bell_play(engine, piece->stems[i].clip, &options, &piece->stems[i].voice));
+        BELL_TRY(bell_play(engine, piece->stems[i].clip, &options, &piece->stems[i].voice));
     }
     piece->stage = PERFORMANCE_STANDBY;
     return BELL_OK;
@@ -178,7 +179,8 @@ bell_result bell_performance_poll(bell_engine *engine, const performance *piece,
         if (bell_voice_get_stream_info(engine, piece->stems[i].voice, &stream) != BELL_OK)
             continue;
         if (stream.state == BELL_STREAM_FAILED)
-            return KIT_FAIL(engine, stream.error.code, stream.error.hint, "%s", stream.error.message);
+            return BELL_FAIL(bell_kit_error(engine), stream.error.code, stream.error.hint, "%s",
+                             stream.error.message);
         // An engine that needs no lead waits for its streams.
         *is_ready &= stream.state != BELL_STREAM_BUFFERING || !bell_get_lead_frames(engine);
     }

@@ -17,33 +17,36 @@ void bell_track_options_init(bell_track_options *options, size_t size) {
     bell_kit_init_options(options, size, &default_options);
 }
 
-void bell_stem_key(char key[KIT_NAME_BYTES], const char *channel, const char *stem) {
-    snprintf(key, KIT_NAME_BYTES, "%s%s%s", channel, *stem ? "/" : "", stem);
+void bell_stem_key(char key[MAX_NAME_BYTES + 1], const char *channel, const char *stem) {
+    snprintf(key, MAX_NAME_BYTES + 1, "%s%s%s", channel, *stem ? "/" : "", stem);
 }
 
 static bell_result check_source(bell_engine *engine, const char *source) {
-    KIT_TRY(bell_kit_check_given(engine, "source", source));
-    return *source ? BELL_OK : KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "source is empty");
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "source", source));
+    return *source ? BELL_OK
+                   : BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL, "source is empty");
 }
 
 static bell_result check_stem(bell_engine *engine, const bell_stem *stems, uint32_t index) {
-    KIT_TRY(check_source(engine, stems[index].source));
+    BELL_TRY(check_source(engine, stems[index].source));
     for (uint32_t i = 0; i < index; i++)
         if (strcmp(stems[i].name, stems[index].name) == 0)
-            return KIT_FAIL(engine, BELL_ERROR_EXISTS, NULL, "an earlier stem has that name");
-    return bell_kit_check_range(engine, "gain", stems[index].gain, 0, BELL_MAX_GAIN);
+            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_EXISTS, NULL,
+                             "an earlier stem has that name");
+    return bell_check_range(bell_kit_error(engine), "gain", stems[index].gain, 0, BELL_MAX_GAIN);
 }
 
 static bell_result check_sound(bell_engine *engine, const bell_track_options *options) {
     if (!options->source == !options->stem_count)
-        return KIT_FAIL(engine, BELL_ERROR_ARGUMENT, NULL, "it needs either a source or stems");
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL,
+                         "it needs either a source or stems");
     if (options->source)
         return check_source(engine, options->source);
-    KIT_TRY(bell_kit_check_range(engine, "stem_count", options->stem_count, 1, BELL_MAX_STEMS));
-    KIT_TRY(bell_kit_check_given(engine, "stems", options->stems));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "stem_count", options->stem_count, 1, BELL_MAX_STEMS));
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "stems", options->stems));
     for (uint32_t i = 0; i < options->stem_count; i++) {
-        KIT_TRY(bell_music_check_name(engine, "a stem's name", options->stems[i].name));
-        KIT_TRY(
+        BELL_TRY(bell_music_check_name(engine, "a stem's name", options->stems[i].name));
+        BELL_TRY(
             bell_kit_blame(engine, "stem", options->stems[i].name, check_stem(engine, options->stems, i)));
     }
     return BELL_OK;
@@ -52,31 +55,34 @@ static bell_result check_sound(bell_engine *engine, const bell_track_options *op
 static bell_result check_options(bell_engine *engine, const bell_track_options *options) {
     const double start = options->loop_start_seconds, end = options->loop_end_seconds;
     if (options->beats_per_minute != 0)
-        KIT_TRY(bell_kit_check_range(engine, "beats_per_minute", options->beats_per_minute, 1, 1000));
-    KIT_TRY(bell_kit_check_range(engine, "beats_per_bar", options->beats_per_bar, 1, 1024));
-    KIT_TRY(bell_kit_check_range(engine, "first_beat_seconds", options->first_beat_seconds, 0, 1e9));
+        BELL_TRY(
+            bell_check_range(bell_kit_error(engine), "beats_per_minute", options->beats_per_minute, 1, 1000));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "beats_per_bar", options->beats_per_bar, 1, 1024));
+    BELL_TRY(
+        bell_check_range(bell_kit_error(engine), "first_beat_seconds", options->first_beat_seconds, 0, 1e9));
     if (start != BELL_CLIP_LOOP_POINT)
-        KIT_TRY(bell_kit_check_range(engine, "loop_start_seconds", start, 0, 1e9));
+        BELL_TRY(bell_check_range(bell_kit_error(engine), "loop_start_seconds", start, 0, 1e9));
     if (end != BELL_CLIP_LOOP_POINT)
-        KIT_TRY(bell_kit_check_range(engine, "loop_end_seconds", end, start > 0 ? start : 0, 1e9));
-    KIT_TRY(bell_kit_check_range(engine, "gain", options->gain, 0, BELL_MAX_GAIN));
-    KIT_TRY(bell_kit_check_range(engine, "reserved", options->reserved, 0, 0));
+        BELL_TRY(
+            bell_check_range(bell_kit_error(engine), "loop_end_seconds", end, start > 0 ? start : 0, 1e9));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", options->gain, 0, BELL_MAX_GAIN));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "reserved", options->reserved, 0, 0));
     return check_sound(engine, options);
 }
 
 bell_result bell_track_make(bell_engine *engine, const char *name, const bell_track_options *given,
                             music_track **made) {
     bell_track_options options = default_options;
-    KIT_TRY(bell_kit_read_options(&options, given, "bell_track_options", bell_kit_error(engine)));
-    KIT_TRY(bell_kit_blame(engine, "track", name, check_options(engine, &options)));
+    BELL_TRY(bell_kit_read_options(&options, given, "bell_track_options", bell_kit_error(engine)));
+    BELL_TRY(bell_kit_blame(engine, "track", name, check_options(engine, &options)));
     const bell_stem *stems = options.source ? &(bell_stem){"", options.source, 1} : options.stems;
     const uint32_t count = options.source ? 1 : options.stem_count;
     size_t byte_count = sizeof(music_track) + count * sizeof *stems + strlen(name) + 1;
     for (uint32_t i = 0; i < count; i++)
         byte_count += strlen(stems[i].name) + strlen(stems[i].source) + 2;
-    music_track *track = *made = bell_kit_allocate(engine, 1, byte_count);
+    music_track *track = *made = bell_allocate_record(bell_get_allocator(engine), byte_count);
     if (!track)
-        return KIT_FAIL_MEMORY(engine, "a track");
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "a track");
 
     char *text = (char *)(track->stems + count);
     track->name = bell_kit_pack_text(&text, name);
@@ -94,24 +100,24 @@ bell_result bell_track_make(bell_engine *engine, const char *name, const bell_tr
 
 void bell_track_drop(bell_engine *engine, music_track *track) {
     if (track && --track->reference_count == 0)
-        bell_kit_free(engine, track);
+        bell_free(bell_get_allocator(engine), track);
 }
 
 bell_result bell_track_declare(bell_engine *engine, const char *name, const bell_track_options *options) {
     music_state *music;
     music_track *track;
-    KIT_TRY(bell_music_attach(engine, &music));
-    KIT_TRY(bell_kit_check_name(engine, "name", name));
-    KIT_TRY(bell_name_map_reserve(engine, &music->tracks, 1));
-    KIT_TRY(bell_track_make(engine, name, options, &track));
+    BELL_TRY(bell_music_attach(engine, &music));
+    BELL_TRY(bell_check_name(bell_kit_error(engine), "name", name));
+    BELL_TRY(bell_name_map_reserve(engine, &music->tracks, 1));
+    BELL_TRY(bell_track_make(engine, name, options, &track));
     bell_track_drop(engine, bell_name_map_put(&music->tracks, track->name, track));
     return BELL_OK;
 }
 
 bell_result bell_track_remove(bell_engine *engine, const char *name) {
     music_state *music;
-    KIT_TRY(bell_music_attach(engine, &music));
-    KIT_TRY(bell_kit_check_name(engine, "name", name));
+    BELL_TRY(bell_music_attach(engine, &music));
+    BELL_TRY(bell_check_name(bell_kit_error(engine), "name", name));
     if (!bell_name_map_get(&music->tracks, name))
         return bell_name_map_fail(engine, &music->tracks, "track", name);
     bell_track_drop(engine, bell_name_map_put(&music->tracks, name, NULL));

@@ -27,10 +27,10 @@ static void abandon(const conductor *at, performance **link) {
 
 static bell_result set_keys(const conductor *at, const performance *piece, bool holds) {
     for (uint32_t i = 0; i < piece->stem_count; i++) {
-        char key[KIT_NAME_BYTES];
+        char key[MAX_NAME_BYTES + 1];
         bell_stem_key(key, at->channel->name, piece->track->stems[i].name);
         if (bell_voice_is_alive(at->engine, piece->stems[i].voice))
-            KIT_TRY(bell_voice_set_key(at->engine, piece->stems[i].voice, holds ? key : NULL));
+            BELL_TRY(bell_voice_set_key(at->engine, piece->stems[i].voice, holds ? key : NULL));
     }
     return BELL_OK;
 }
@@ -38,7 +38,7 @@ static bell_result set_keys(const conductor *at, const performance *piece, bool 
 // The game may stop a track's voices, or play something else on their keys.
 static bool holds_a_key(const conductor *at, const performance *piece) {
     for (uint32_t i = 0; i < piece->stem_count; i++) {
-        char key[KIT_NAME_BYTES];
+        char key[MAX_NAME_BYTES + 1];
         bell_voice holder;
         bell_stem_key(key, at->channel->name, piece->track->stems[i].name);
         if (bell_voice_find(at->engine, key, &holder) == BELL_OK && holder.id == piece->stems[i].voice.id)
@@ -143,7 +143,7 @@ static bell_result take_over(const conductor *at, performance *piece) {
     bell_voice guest;
     const bool has_guest = bell_voice_find(at->engine, at->channel->name, &guest) == BELL_OK &&
                            !is_in(at->channel->tracks, guest);
-    KIT_TRY(set_keys(at, piece, true));
+    BELL_TRY(set_keys(at, piece, true));
     uint64_t earliest = 0;
     for (performance **link = &at->channel->tracks; *link != piece;) {
         if ((*link)->stage != PERFORMANCE_SCHEDULED) {
@@ -164,16 +164,16 @@ static bell_result take_over(const conductor *at, performance *piece) {
 static bell_result get_ready(const conductor *at, performance *piece, bool replaces_track, bool *is_ready) {
     *is_ready = false;
     if (piece->stage == PERFORMANCE_WANTED && !at->is_locked)
-        KIT_TRY(bell_performance_prepare(at->engine, piece, replaces_track));
+        BELL_TRY(bell_performance_prepare(at->engine, piece, replaces_track));
     if (piece->stage == PERFORMANCE_STANDBY)
-        KIT_TRY(bell_performance_poll(at->engine, piece, is_ready));
+        BELL_TRY(bell_performance_poll(at->engine, piece, is_ready));
     *is_ready = (*is_ready && !at->is_paused && !at->is_locked) || (!piece->track && !piece->options.sync);
     return BELL_OK;
 }
 
 static bell_result advance_track(const conductor *at, performance *piece, const performance *before) {
     bool is_ready;
-    KIT_TRY(get_ready(at, piece, before && before->track && before->end_frame == MUSIC_NEVER, &is_ready));
+    BELL_TRY(get_ready(at, piece, before && before->track && before->end_frame == MUSIC_NEVER, &is_ready));
     const bool needs_beats = piece->options.sync && before && before->stage != PERFORMANCE_SCHEDULED;
     return is_ready && !needs_beats ? take_over(at, piece) : BELL_OK;
 }
@@ -238,11 +238,11 @@ void bell_music_update(bell_engine *engine, const bell_event *event, void *state
     const bell_error last_error = *bell_last_error(engine);
     // A handler may add a channel. That moves none back, and a second visit does no harm.
     for (uint32_t i = 0; i < music->channels.count; i++)
-        update_channel(engine, music, music->channels.entries[i].item);
+        update_channel(engine, music, music->channels.items[i].item);
     for (uint32_t i = music->channels.count; i-- > 0;) {
-        music_channel *channel = music->channels.entries[i].item;
+        music_channel *channel = music->channels.items[i].item;
         if (!channel->tracks && !channel->stingers)
-            bell_kit_free(engine, bell_name_map_put(&music->channels, channel->name, NULL));
+            bell_free(bell_get_allocator(engine), bell_name_map_put(&music->channels, channel->name, NULL));
     }
     *bell_kit_error(engine) = last_error;
 }

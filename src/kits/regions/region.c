@@ -29,12 +29,12 @@ static bell_result open_kit(bell_engine *engine, void *state) {
 static void close_kit(bell_engine *engine, void *state) {
     region_kit *kit = state;
     for (uint32_t i = 0; i < kit->regions.count; i++)
-        bell_kit_free(engine, kit->regions.entries[i].item);
-    bell_kit_free(engine, kit->regions.entries);
+        bell_free(bell_get_allocator(engine), kit->regions.items[i].item);
+    bell_free(bell_get_allocator(engine), kit->regions.items);
     bell_id_list_free(engine, &kit->routed);
-    bell_kit_free(engine, kit->groups);
-    bell_kit_free(engine, kit->hits);
-    bell_kit_free(engine, kit->voices);
+    bell_free(bell_get_allocator(engine), kit->groups);
+    bell_free(bell_get_allocator(engine), kit->hits);
+    bell_free(bell_get_allocator(engine), kit->voices.items);
 }
 
 static const bell_kit regions_kit = {sizeof regions_kit, sizeof(region_kit), open_kit, close_kit};
@@ -42,11 +42,9 @@ static const bell_kit regions_kit = {sizeof regions_kit, sizeof(region_kit), ope
 static bell_result read_options(const bell_region_options *given, bell_region_options *options,
                                 region_volume *volume, bell_error *error) {
     *options = default_options;
-    KIT_TRY(bell_kit_read_options(options, given, "bell_region_options", error));
-    if (options->reserved) {
-        bell_kit_fail(error, BELL_ERROR_ARGUMENT, NULL, "reserved is not 0");
-        return BELL_ERROR_ARGUMENT;
-    }
+    BELL_TRY(bell_kit_read_options(options, given, "bell_region_options", error));
+    if (options->reserved)
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "reserved is not 0");
     return bell_volume_make(volume, options, error);
 }
 
@@ -71,19 +69,19 @@ static bell_result take_bus(bell_engine *engine, const char *name, char *room, n
 static bell_result make(bell_engine *engine, const bell_region_declaration *declaration, region **made) {
     bell_region_options options;
     region_volume volume;
-    KIT_TRY(read_options(declaration->options, &options, &volume, bell_kit_error(engine)));
+    BELL_TRY(read_options(declaration->options, &options, &volume, bell_kit_error(engine)));
     const size_t name_bytes = bytes_of(declaration->name), bus_bytes = bytes_of(options.bus);
-    region *fresh = *made =
-        bell_kit_allocate(engine, 1, sizeof *fresh + name_bytes + bus_bytes + bytes_of(options.from));
+    region *fresh = *made = bell_allocate_record(
+        bell_get_allocator(engine), sizeof *fresh + name_bytes + bus_bytes + bytes_of(options.from));
     if (!fresh)
-        return KIT_FAIL_MEMORY(engine, "a region");
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "a region");
     fresh->volume = volume;
     fresh->is_enabled = options.enabled;
     fresh->is_nested = options.nested;
     fresh->priority = options.priority;
     memcpy(fresh->name, declaration->name, name_bytes);
-    KIT_TRY(take_bus(engine, options.bus, fresh->name + name_bytes, &fresh->bus));
-    KIT_TRY(take_bus(engine, options.from, fresh->name + name_bytes + bus_bytes, &fresh->from));
+    BELL_TRY(take_bus(engine, options.bus, fresh->name + name_bytes, &fresh->bus));
+    BELL_TRY(take_bus(engine, options.from, fresh->name + name_bytes + bus_bytes, &fresh->from));
     bell_snapshot_options overlay = bell_snapshot_defaults();
     overlay.priority = INT32_MIN;
     overlay.values = options.values;
@@ -94,40 +92,45 @@ static bell_result make(bell_engine *engine, const bell_region_declaration *decl
 static void discard(bell_engine *engine, region *old, float seconds) {
     if (old && old->overlay.id)
         bell_snapshot_remove(engine, old->overlay, seconds);
-    bell_kit_free(engine, old);
+    bell_free(bell_get_allocator(engine), old);
 }
 
 // Checks the names against each other, and counts the regions that there will be.
 static bell_result check_names(bell_engine *engine, const region_kit *kit,
-                               const bell_region_declaration *declarations, size_t count, name_map *seen) {
+                               const bell_region_declaration *declarations, size_t count, id_table *seen) {
     size_t total = kit->regions.count;
-    KIT_TRY(bell_name_map_reserve(engine, seen, count));
+    if (!bell_table_reserve(seen, bell_get_allocator(engine), (uint32_t)count))
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "regions");
     for (size_t i = 0; i < count; i++) {
         const char *name = declarations[i].name;
-        KIT_TRY(bell_kit_check_name(engine, "the region's name", name));
-        if (bell_name_map_put(seen, name, seen))
-            return KIT_FAIL(engine, BELL_ERROR_EXISTS, NULL, "region \"%s\" is declared twice", name);
+        BELL_TRY(bell_check_name(bell_kit_error(engine), "the region's name", name));
+        if (bell_table_get(seen, BELL_NAME_KEY(name)))
+            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_EXISTS, NULL,
+                             "region \"%s\" is declared twice", name);
+        bell_table_put(seen, BELL_NAME_KEY(name), 1);
         total = total + (declarations[i].options != NULL) - (bell_name_map_get(&kit->regions, name) != NULL);
     }
     if (total > BELL_MAX_REGIONS)
-        return KIT_FAIL(engine, BELL_ERROR_LIMIT, NULL, "there would be %zu regions, but the most is %d",
-                        total, BELL_MAX_REGIONS);
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_LIMIT, NULL,
+                         "there would be %zu regions, but the most is %d", total, BELL_MAX_REGIONS);
     return BELL_OK;
 }
 
 static bell_result reserve(bell_engine *engine, region_kit *kit, size_t count) {
-    KIT_TRY(bell_name_map_reserve(engine, &kit->regions, count));
+    BELL_TRY(bell_name_map_reserve(engine, &kit->regions, count));
     const size_t capacity = kit->regions.capacity;
     if (capacity == kit->region_capacity)
         return BELL_OK;
-    region_group *groups = bell_kit_allocate(engine, capacity / LANES + 1, sizeof *groups);
-    region_hit *hits = groups ? bell_kit_allocate(engine, capacity, sizeof *hits) : NULL;
+    region_group *groups =
+        bell_allocate_zeroed(bell_get_allocator(engine), capacity / LANES + 1, sizeof *groups);
+    region_hit *hits =
+        groups ? bell_allocate_zeroed(bell_get_allocator(engine), capacity, sizeof *hits) : NULL;
     if (!hits) {
-        bell_kit_free(engine, groups);
-        return KIT_FAIL_MEMORY(engine, "more regions");
+        bell_free(bell_get_allocator(engine), groups);
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "more regions");
     }
-    bell_kit_free(engine, kit->groups);
-    bell_kit_free(engine, kit->hits);
+    bell_free(bell_get_allocator(engine), kit->groups);
+    bell_free(bell_get_allocator(engine), kit->hits);
     kit->groups = groups;
     kit->hits = hits;
     kit->region_capacity = capacity;
@@ -154,11 +157,11 @@ static bell_result declare_all(bell_engine *engine, region_kit *kit,
     for (size_t i = 0; i < count; i++) {
         if (!declarations[i].options)
             continue;
-        KIT_TRY(
+        BELL_TRY(
             bell_kit_blame(engine, "region", declarations[i].name, make(engine, &declarations[i], &made[i])));
         made_count++;
     }
-    KIT_TRY(reserve(engine, kit, made_count));
+    BELL_TRY(reserve(engine, kit, made_count));
     bool frees_a_bus = false;
     for (size_t i = 0; i < count; i++)
         frees_a_bus |= install(engine, kit, declarations[i].name, made[i]);
@@ -170,24 +173,24 @@ static bell_result declare_all(bell_engine *engine, region_kit *kit,
 bell_result bell_regions_declare(bell_engine *engine, const bell_region_declaration *declarations,
                                  size_t count) {
     void *kit;
-    KIT_TRY(bell_kit_attach(engine, &regions_kit, &kit));
+    BELL_TRY(bell_kit_attach(engine, &regions_kit, &kit));
     if (count > 2 * (size_t)BELL_MAX_REGIONS)
-        return KIT_FAIL(engine, BELL_ERROR_LIMIT, NULL,
-                        "there are %zu declarations, but the most regions is %d", count, BELL_MAX_REGIONS);
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_LIMIT, NULL,
+                         "there are %zu declarations, but the most regions is %d", count, BELL_MAX_REGIONS);
     if (count)
-        KIT_TRY(bell_kit_check_given(engine, "declarations", declarations));
-    name_map seen = {0};
+        BELL_TRY(bell_check_given(bell_kit_error(engine), "declarations", declarations));
+    id_table seen = {0};
     bell_result result = check_names(engine, kit, declarations, count, &seen);
-    bell_kit_free(engine, seen.entries);
-    KIT_TRY(result);
+    bell_table_free(&seen, bell_get_allocator(engine));
+    BELL_TRY(result);
 
-    region **made = bell_kit_allocate(engine, count, sizeof(region *));
+    region **made = bell_allocate_zeroed(bell_get_allocator(engine), count, sizeof(region *));
     if (!made)
-        return KIT_FAIL_MEMORY(engine, "regions");
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "regions");
     result = declare_all(engine, kit, declarations, count, made);
     for (size_t i = 0; result != BELL_OK && i < count; i++)
         discard(engine, made[i], 0);
-    bell_kit_free(engine, made);
+    bell_free(bell_get_allocator(engine), made);
     return result;
 }
 
@@ -198,8 +201,8 @@ bell_result bell_region_declare(bell_engine *engine, const char *name, const bel
 
 static bell_result resolve(bell_engine *engine, const char *name, region **found) {
     void *state;
-    KIT_TRY(bell_kit_attach(engine, &regions_kit, &state));
-    KIT_TRY(bell_kit_check_given(engine, "the region's name", name));
+    BELL_TRY(bell_kit_attach(engine, &regions_kit, &state));
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "the region's name", name));
     const region_kit *kit = state;
     *found = bell_name_map_get(&kit->regions, name);
     if (*found)
@@ -210,7 +213,7 @@ static bell_result resolve(bell_engine *engine, const char *name, region **found
 
 bell_result bell_region_remove(bell_engine *engine, const char *name) {
     region *found;
-    KIT_TRY(resolve(engine, name, &found));
+    BELL_TRY(resolve(engine, name, &found));
     region_kit *kit = bell_kit_find(engine, &regions_kit);
     if (install(engine, kit, name, NULL))
         bell_regions_reroute(engine, kit);
@@ -219,23 +222,23 @@ bell_result bell_region_remove(bell_engine *engine, const char *name) {
 
 bell_result bell_region_set_transform(bell_engine *engine, const char *name, const float transform[16]) {
     region *found;
-    KIT_TRY(resolve(engine, name, &found));
+    BELL_TRY(resolve(engine, name, &found));
     return bell_kit_blame(engine, "region", name,
                           bell_volume_place(&found->volume, transform, bell_kit_error(engine)));
 }
 
 bell_result bell_region_set_enabled(bell_engine *engine, const char *name, bool enabled) {
     region *found;
-    KIT_TRY(resolve(engine, name, &found));
+    BELL_TRY(resolve(engine, name, &found));
     found->is_enabled = enabled;
     return BELL_OK;
 }
 
 bell_result bell_region_get_weight(bell_engine *engine, const char *name, bell_vec3 position, float *weight) {
     region *found;
-    KIT_TRY(resolve(engine, name, &found));
-    KIT_TRY(bell_point_check("position", position, bell_kit_error(engine)));
-    KIT_TRY(bell_kit_check_given(engine, "weight", weight));
+    BELL_TRY(resolve(engine, name, &found));
+    BELL_TRY(bell_point_check("position", position, bell_kit_error(engine)));
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "weight", weight));
     *weight = bell_volume_weigh(&found->volume, position);
     return BELL_OK;
 }
@@ -247,7 +250,7 @@ bool bell_region_exists(const bell_engine *engine, const char *name) {
 
 bell_result bell_region_get_info(bell_engine *engine, const char *name, bell_region_info *out) {
     region *found;
-    KIT_TRY(resolve(engine, name, &found));
+    BELL_TRY(resolve(engine, name, &found));
     const bell_region_info info = {sizeof info, found->is_enabled, found->listener_weight};
     return bell_kit_write_info(out, &info, "bell_region_info", bell_kit_error(engine));
 }

@@ -3,6 +3,7 @@
 #define BELL_KITS_REGIONS_REGION_H
 
 #include "kits/common/id_list.h"
+#include "kits/common/name_map.h"
 #include "kits/regions/shape.h"
 
 #include <bellcote/event.h>
@@ -57,8 +58,8 @@ typedef struct region_kit {
     // Room to work in. The first two can hold every region.
     region_group *groups;
     region_hit *hits;
-    bell_voice *voices;
-    size_t region_capacity, group_count, voice_capacity;
+    BELL_ARRAY(bell_voice) voices;
+    size_t region_capacity, group_count;
 } region_kit;
 
 /// Handles BELL_EVENT_UPDATE: weighs the overlays at the listener.

@@ -1,7 +1,7 @@
 // Boxes and spheres under a transform.
 #include "kits/regions/shape.h"
 
-#include "kits/common/kit.h"
+#include "base/error.h"
 #include "kits/common/transform.h"
 
 #include <math.h>
@@ -28,11 +28,9 @@ static bell_result invert(region_volume *volume, const float transform[16], bell
     }
     const double determinant =
         axes[0][0] * normals[0][0] + axes[0][1] * normals[0][1] + axes[0][2] * normals[0][2];
-    if (fabs(determinant) <= FLAT * length_of(axes[0]) * length_of(axes[1]) * length_of(axes[2])) {
-        bell_kit_fail(error, BELL_ERROR_ARGUMENT, "Give every axis a scale other than 0.",
-                      "the transform flattens the region, so nothing can be inside it");
-        return BELL_ERROR_ARGUMENT;
-    }
+    if (fabs(determinant) <= FLAT * length_of(axes[0]) * length_of(axes[1]) * length_of(axes[2]))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Give every axis a scale other than 0.",
+                         "the transform flattens the region, so nothing can be inside it");
     for (int i = 0; i < 3; i++) {
         for (int k = 0; k < 3; k++)
             volume->to_local[i][k] = normals[i][k] / determinant;
@@ -42,8 +40,8 @@ static bell_result invert(region_volume *volume, const float transform[16], bell
 }
 
 bell_result bell_volume_place(region_volume *volume, const float transform[16], bell_error *error) {
-    KIT_TRY(bell_transform_check(transform, error));
-    KIT_TRY(invert(volume, transform, error));
+    BELL_TRY(bell_transform_check(transform, error));
+    BELL_TRY(invert(volume, transform, error));
     for (int k = 0; k < 3; k++) {
         double spans[3];
         for (int axis = 0; axis < 3; axis++)
@@ -60,24 +58,21 @@ bell_result bell_volume_place(region_volume *volume, const float transform[16], 
 static bell_result check_length(const char *what, float length, bool may_be_zero, bell_error *error) {
     if ((length > 0 || (may_be_zero && length == 0)) && length <= BELL_MAX_COORDINATE)
         return BELL_OK;
-    bell_kit_fail(error, BELL_ERROR_ARGUMENT, NULL, "%s is %g, but must be %s 0 and at most %g", what, length,
-                  may_be_zero ? "at least" : "above", BELL_MAX_COORDINATE);
-    return BELL_ERROR_ARGUMENT;
+    return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "%s is %g, but must be %s 0 and at most %g", what,
+                     length, may_be_zero ? "at least" : "above", BELL_MAX_COORDINATE);
 }
 
 bell_result bell_volume_make(region_volume *volume, const bell_region_options *options, bell_error *error) {
-    if ((uint32_t)options->shape > BELL_REGION_SPHERE) {
-        bell_kit_fail(error, BELL_ERROR_ARGUMENT, NULL, "shape is %d, which is neither a box nor a sphere",
-                      (int)options->shape);
-        return BELL_ERROR_ARGUMENT;
-    }
+    if ((uint32_t)options->shape > BELL_REGION_SPHERE)
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "shape is %d, which is neither a box nor a sphere",
+                         (int)options->shape);
     *volume = (region_volume){.shape = options->shape,
                               .half_size = {options->half_size.x, options->half_size.y, options->half_size.z},
                               .blend_distance = options->blend_distance};
-    KIT_TRY(check_length("radius", options->radius, false, error));
-    KIT_TRY(check_length("blend_distance", options->blend_distance, true, error));
+    BELL_TRY(check_length("radius", options->radius, false, error));
+    BELL_TRY(check_length("blend_distance", options->blend_distance, true, error));
     for (int axis = 0; axis < 3; axis++) {
-        KIT_TRY(check_length("a half size", volume->half_size[axis], false, error));
+        BELL_TRY(check_length("a half size", volume->half_size[axis], false, error));
         if (options->shape == BELL_REGION_SPHERE)
             volume->half_size[axis] = options->radius;
     }

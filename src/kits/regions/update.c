@@ -60,7 +60,7 @@ static void put_in_lane(region_kit *kit, size_t index, region *member, const bou
 static void gather(region_kit *kit, const bounds *box) {
     size_t count = 0;
     for (uint32_t i = 0; i < kit->regions.count; i++) {
-        region *member = kit->regions.entries[i].item;
+        region *member = kit->regions.items[i].item;
         if (member->is_enabled && member->bus.name && overlap(&member->volume.around, box))
             put_in_lane(kit, count++, member, &member->volume.around);
     }
@@ -225,14 +225,9 @@ void bell_regions_reroute(bell_engine *engine, region_kit *kit) {
 
 static size_t list_real_voices(bell_engine *engine, region_kit *kit) {
     const size_t count = bell_list_real_voices(engine, NULL, 0);
-    bell_voice *voices =
-        count > kit->voice_capacity ? bell_kit_allocate(engine, 2 * count, sizeof *voices) : NULL;
-    if (voices) {
-        bell_kit_free(engine, kit->voices);
-        kit->voices = voices;
-        kit->voice_capacity = 2 * count;
-    }
-    return count <= kit->voice_capacity ? bell_list_real_voices(engine, kit->voices, count) : 0;
+    if (!BELL_RESERVE(bell_get_allocator(engine), kit->voices, count))
+        return 0;
+    return bell_list_real_voices(engine, kit->voices.items, count);
 }
 
 void bell_regions_follow_voices(bell_engine *engine, const bell_event *event, void *user) {
@@ -243,7 +238,7 @@ void bell_regions_follow_voices(bell_engine *engine, const bell_event *event, vo
     const bell_error last_error = *bell_last_error(engine);
     const size_t count = list_real_voices(engine, kit);
     for (size_t first = 0; first < count; first += BATCH)
-        route_batch(engine, kit, kit->voices + first, count - first < BATCH ? count - first : BATCH);
+        route_batch(engine, kit, kit->voices.items + first, count - first < BATCH ? count - first : BATCH);
     if (!kit->next_routed || kit->next_routed > kit->routed.count)
         kit->next_routed = kit->routed.count;
     revisit(engine, kit, &kit->next_routed, VIRTUAL_ROUND);
@@ -261,7 +256,7 @@ static size_t find_listener_hits(bell_engine *engine, region_kit *kit) {
     widen(&point, listener.position);
     size_t count = 0;
     for (uint32_t i = 0; i < kit->regions.count; i++) {
-        region *member = kit->regions.entries[i].item;
+        region *member = kit->regions.items[i].item;
         if (member->is_enabled && member->overlay.id && overlap(&member->volume.around, &point))
             kit->hits[count++] =
                 (region_hit){member, bell_volume_weigh(&member->volume, listener.position), 0};
@@ -278,7 +273,7 @@ void bell_regions_follow_listener(bell_engine *engine, const bell_event *event, 
     share_out(kit->hits, count);
     // The hits are in the order of the regions.
     for (size_t i = 0, hit = 0; i < kit->regions.count; i++) {
-        region *member = kit->regions.entries[i].item;
+        region *member = kit->regions.items[i].item;
         const float weight = hit < count && kit->hits[hit].region == member ? kit->hits[hit++].share : 0;
         // Before the first block there is nothing to glide from.
         if (weight != member->listener_weight)
