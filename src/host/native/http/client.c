@@ -6,7 +6,7 @@
 #if BELL_WITH_HTTP
 
 #include "base/memory.h"
-#include "host/native/http/reply.h"
+#include "host/common/range_reply.h"
 #include "host/os/thread.h"
 
 #include <curl/curl.h>

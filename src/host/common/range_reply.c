@@ -1,5 +1,5 @@
 // Judges the head of a reply to a Range request.
-#include "host/native/http/reply.h"
+#include "host/common/range_reply.h"
 
 #include "base/error.h"
 #include "base/maths.h"

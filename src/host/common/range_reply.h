@@ -1,6 +1,6 @@
 // Judges the head of a reply to a Range request.
-#ifndef BELL_HOST_NATIVE_HTTP_REPLY_H
-#define BELL_HOST_NATIVE_HTTP_REPLY_H
+#ifndef BELL_HOST_COMMON_RANGE_REPLY_H
+#define BELL_HOST_COMMON_RANGE_REPLY_H
 
 #include "host/native/http/client.h"
 
