@@ -127,7 +127,11 @@ export class Core implements Context {
     }
 
     newErrand(): Errand {
-        return new Errand(typeof document === "undefined" ? location.href : document.baseURI, this.decode);
+        return new Errand(
+            this,
+            typeof document === "undefined" ? location.href : document.baseURI,
+            this.decode,
+        );
     }
 
     wrap(type: string, id: number): Handle {

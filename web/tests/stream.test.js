@@ -66,12 +66,16 @@ test("a pack's stream is checked: a damaged window fails, and a seek after its r
         statSync(join(folder, "out", path)).isFile(),
     );
     for (const path of paths) site.files.set(`/pack/${path}`, readFileSync(join(folder, "out", path)));
-    const artifact = [...site.files].find(
+    const [artifactPath, artifact] = [...site.files].find(
         ([path, file]) => path.startsWith("/pack/") && file.length > 300_000,
-    )?.[1];
+    );
     const flip = () => (artifact[artifact.length - 48000 * 3] ^= 1);
     flip();
     site.hooks.set("/repair", (_, response) => (flip(), !!response.end()));
+    site.hooks.set(
+        artifactPath,
+        (_, response) => void response.setHeader("ETag", `"${artifact.at(-48000 * 3)}"`),
+    );
     const result = await run(async () => {
         const audio = await bellcote.open();
         const pack = await audio.clips.openPack("pack");

@@ -1,4 +1,4 @@
-// Judges the head of a reply to a Range request.
+// Judges the reply to an HTTP Range request.
 #include "host/common/range_reply.h"
 
 #include "base/error.h"
@@ -13,7 +13,21 @@
 // No real length has more, and these cannot overflow.
 #define MAX_DIGITS 18
 
-static bell_result refuse_status(long status, bell_error *error) {
+// A header's value, or "" if there is none.
+typedef struct header {
+    char text[sizeof((http_identity){0}.tag)];
+} header;
+
+// The text may go into a message, so anything but printable ASCII is replaced.
+static header read_header(const range_reply *reply, const char *name) {
+    header copy = {{0}};
+    const char *value = reply->find_header(reply->headers, name);
+    for (size_t i = 0; value && value[i] && i < sizeof copy.text - 1; i++)
+        copy.text[i] = value[i] < ' ' || value[i] > '~' ? '?' : value[i];
+    return copy;
+}
+
+static bell_result refuse_status(int status, bell_error *error) {
     switch (status) {
     case 200:
         return BELL_FAIL(error, BELL_ERROR_NETWORK, HINT_RANGES,
@@ -21,25 +35,30 @@ static bell_result refuse_status(long status, bell_error *error) {
     case 401:
     case 403:
         return BELL_FAIL(error, BELL_ERROR_NETWORK, "Check the file's permissions, and any token in the URL.",
-                         "the server denies access (HTTP %ld)", status);
+                         "the server denies access (HTTP %d)", status);
     case 404:
     case 410:
-        return BELL_FAIL(error, BELL_ERROR_NOT_FOUND, NULL, "the server has no such file (HTTP %ld)", status);
+        return BELL_FAIL(error, BELL_ERROR_NOT_FOUND, NULL, "the server has no such file (HTTP %d)", status);
     case 416:
         return BELL_FAIL(error, BELL_ERROR_NETWORK, "Load it again if it was replaced.",
                          "the file on the server does not reach the range that was asked for (HTTP 416)");
     default:
-        return BELL_FAIL(error, BELL_ERROR_NETWORK, NULL, "the server %s (HTTP %ld)",
+        return BELL_FAIL(error, BELL_ERROR_NETWORK, NULL, "the server %s (HTTP %d)",
                          status >= 500 ? "failed" : "did not send the file", status);
     }
 }
 
+static bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
 // Takes a decimal number and the character after it.
 static bool take_number(const char **text, char after, uint64_t *number) {
-    const size_t digit_count = strspn(*text, "0123456789");
-    if (digit_count == 0 || digit_count > MAX_DIGITS || (*text)[digit_count] != after)
+    size_t digit_count = 0;
+    for (*number = 0; digit_count < MAX_DIGITS && is_digit((*text)[digit_count]); digit_count++)
+        *number = *number * 10 + (uint64_t)((*text)[digit_count] - '0');
+    if (digit_count == 0 || (*text)[digit_count] != after)
         return false;
-    *number = strtoumax(*text, NULL, 10);
     *text += digit_count + 1;
     return true;
 }
@@ -52,47 +71,64 @@ static bool parse_range(const char *text, uint64_t *first, uint64_t *last, uint6
            take_number(&text, '\0', total) && *first <= *last && *last < *total;
 }
 
-static bell_result check_identity(http_identity *known, uint64_t total, const char *tag, bell_error *error) {
+static bell_result check_identity(http_identity *known, uint64_t total, const range_reply *reply,
+                                  bell_error *error) {
     static const char hint[] = "Load it again. Publish a new version under a new URL.";
+    const header tag = read_header(reply, "ETag");
     if (!known->is_known) {
         *known = (http_identity){.is_known = true, .byte_count = total};
-        strncat(known->tag, tag, sizeof known->tag - 1);
+        memcpy(known->tag, tag.text, sizeof known->tag);
     }
     if (total != known->byte_count)
         return BELL_FAIL(error, BELL_ERROR_NETWORK, hint,
                          "the file changed on the server: it had %" PRIu64 " bytes and now has %" PRIu64,
                          known->byte_count, total);
-    if (tag[0] && known->tag[0] && strcmp(tag, known->tag) != 0)
+    if (tag.text[0] && known->tag[0] && strcmp(tag.text, known->tag) != 0)
         return BELL_FAIL(error, BELL_ERROR_NETWORK, hint,
-                         "the file changed on the server: its ETag was %s and is now %s", known->tag, tag);
+                         "the file changed on the server: its ETag was %s and is now %s", known->tag,
+                         tag.text);
     return BELL_OK;
 }
 
-bell_result bell_http_reply_check(const http_reply *reply, const http_request *request, size_t *body_bytes,
+bell_result bell_range_check_head(const range_reply *reply, http_identity *identity, size_t *body_bytes,
                                   bell_error *error) {
+    const header range = read_header(reply, "Content-Range");
     // An empty file has no range to give.
-    if (reply->status == 416 && strcasecmp(reply->range, "bytes */0") == 0) {
+    if (reply->status == 416 && strcasecmp(range.text, "bytes */0") == 0) {
         *body_bytes = 0;
-        return check_identity(request->identity, 0, reply->tag, error);
+        return check_identity(identity, 0, reply, error);
     }
     if (reply->status != 206)
         return refuse_status(reply->status, error);
-    if (reply->encoding[0] && strcasecmp(reply->encoding, "identity") != 0)
+    const header encoding = read_header(reply, "Content-Encoding");
+    if (encoding.text[0] && strcasecmp(encoding.text, "identity") != 0)
         return BELL_FAIL(error, BELL_ERROR_NETWORK, "Switch off the server's compression for these files.",
-                         "the server compressed its reply (Content-Encoding: %s)", reply->encoding);
-    const uint64_t asked_last = request->offset + request->byte_count - 1;
+                         "the server compressed its reply (Content-Encoding: %s)", encoding.text);
+    const uint64_t asked_last = reply->offset + reply->byte_count - 1;
     uint64_t first, last, total, length;
-    if (!parse_range(reply->range, &first, &last, &total) || first != request->offset ||
+    if (!parse_range(range.text, &first, &last, &total) || first != reply->offset ||
         last != bell_min64(asked_last, total - 1))
         return BELL_FAIL(error, BELL_ERROR_NETWORK, HINT_RANGES,
                          "wrong Content-Range: the server answered \"%s\" to a request for bytes %" PRIu64
                          "-%" PRIu64,
-                         reply->range, request->offset, asked_last);
+                         range.text, reply->offset, asked_last);
     *body_bytes = (size_t)(last - first + 1);
-    const char *text = reply->length;
+    const header announced = read_header(reply, "Content-Length");
+    const char *text = announced.text;
     if (take_number(&text, '\0', &length) && length != *body_bytes)
         return BELL_FAIL(error, BELL_ERROR_NETWORK, HINT_RANGES,
                          "%s reply: the server announced %" PRIu64 " bytes for a range of %zu",
                          length > *body_bytes ? "oversized" : "short", length, *body_bytes);
-    return check_identity(request->identity, total, reply->tag, error);
+    return check_identity(identity, total, reply, error);
+}
+
+bell_result bell_range_check_body(size_t body_bytes, size_t received_bytes, bool has_ended,
+                                  bell_error *error) {
+    if (received_bytes > body_bytes)
+        return BELL_FAIL(error, BELL_ERROR_NETWORK, NULL,
+                         "oversized reply: the server sent more than the %zu bytes of the range", body_bytes);
+    if (has_ended && received_bytes < body_bytes)
+        return BELL_FAIL(error, BELL_ERROR_NETWORK, NULL, "short reply: it ended after %zu of %zu bytes",
+                         received_bytes, body_bytes);
+    return BELL_OK;
 }

@@ -1,18 +1,33 @@
-// Judges the head of a reply to a Range request.
+// Judges the reply to an HTTP Range request, whether libcurl or a browser made it.
 #ifndef BELL_HOST_COMMON_RANGE_REPLY_H
 #define BELL_HOST_COMMON_RANGE_REPLY_H
 
-#include "host/native/http/client.h"
+#include <bellcote/base.h>
 
-/// A header that is absent is "".
-typedef struct http_reply {
-    long status;
-    char range[96], length[32], encoding[32], tag[128];
-} http_reply;
+/// What a server has said of a file. A later reply must say the same. It starts as zeros.
+typedef struct http_identity {
+    bool is_known;
+    uint64_t byte_count;
+    char tag[128]; ///< The start of its ETag, or empty.
+} http_identity;
 
-/// Fails unless the reply promises exactly what was asked for, of the same file as before. Gives the length
-/// that the body must have, and fills in the request's identity.
-bell_result bell_http_reply_check(const http_reply *reply, const http_request *request, size_t *body_bytes,
+/// The head of a reply, and the range that was asked for.
+typedef struct range_reply {
+    uint64_t offset;
+    size_t byte_count; ///< At least 1.
+    int status;
+    /// Gives a header's value, which need only last until the next call, or NULL if there is none.
+    const char *(*find_header)(void *headers, const char *name);
+    void *headers;
+} range_reply;
+
+/// Fails unless the head promises exactly what was asked for, of the same file as before. The first reply
+/// fills in `identity`. Gives the length that the body must have, which is less only where the file ends.
+bell_result bell_range_check_head(const range_reply *reply, http_identity *identity, size_t *body_bytes,
+                                  bell_error *error);
+
+/// Fails if the body so far is too long, or has ended and is too short.
+bell_result bell_range_check_body(size_t body_bytes, size_t received_bytes, bool has_ended,
                                   bell_error *error);
 
 #endif

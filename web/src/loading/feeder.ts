@@ -10,25 +10,43 @@ import { Wasm } from "../bindings/wasm.js";
 const GIVEN_PATH = "given:";
 
 class Stream {
-    readonly #errand = new Errand(location.href);
+    readonly #errand: Errand;
     readonly #feeder: Feeder;
     readonly #start: StreamStart;
     readonly #owned: number[];
-    readonly #address: number;
+    #address: number;
     #request: WindowRequest | undefined;
     #isServing = false;
 
     constructor(feeder: Feeder, start: StreamStart) {
         const { wasm } = feeder;
-        const { source, layout, digests, sampleRate, channelCount, frameCount } = start;
+        const { source, layout, digests } = start;
+        this.#errand = new Errand(feeder, location.href);
         const file = "file" in source ? source.file : source.planar;
         if (file instanceof Blob) this.#errand.given.set(GIVEN_PATH, file);
         this.#errand.onStream = () => undefined;
         const path = allocateString(wasm, file instanceof Blob ? GIVEN_PATH : file);
         this.#owned = [path, layout.length && wasm.adopt(layout), wasm.adopt(digests)];
-        this.#address = wasm.exports.bell_feeder_open(...this.#owned, sampleRate, channelCount, frameCount);
         this.#feeder = feeder;
         this.#start = start;
+        this.#address = this.#open();
+    }
+
+    #open(): number {
+        const { sampleRate, channelCount, frameCount } = this.#start;
+        return this.#feeder.wasm.exports.bell_feeder_open(
+            ...this.#owned,
+            sampleRate,
+            channelCount,
+            frameCount,
+        );
+    }
+
+    // The next try takes the file as it is then, so that one which has been repaired may have another ETag.
+    #reopen(): void {
+        this.#feeder.wasm.exports.bell_feeder_close(this.#address);
+        this.#errand.clear();
+        this.#address = this.#open();
     }
 
     /** A request in place of one that is under way means that render has sought away from it. */
@@ -60,6 +78,7 @@ class Stream {
             this.#errand.trim(failure ? 0 : 1);
             if (request !== this.#request) continue;
             this.#request = undefined;
+            if (failure) this.#reopen();
             const answer: WindowAnswer = {
                 key,
                 ticket,

@@ -4,7 +4,8 @@
 // call fail. A call that fails changes nothing, so it is made again once the answers are in.
 import { resolveUrl } from "../bindings/checks.js";
 import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
-import { fetchRange, fetchWhole, type Piece } from "./fetching.js";
+import { fetchRange, fetchWhole, type Piece, type RangedFile } from "./fetching.js";
+import { RangeJudge } from "./range_judge.js";
 import { readString, writeFailure } from "../bindings/text.js";
 import type { Imports, Wasm } from "../bindings/wasm.js";
 
@@ -25,8 +26,7 @@ interface Answer {
     error?: BellcoteError;
 }
 
-interface OpenFile {
-    from: string | Blob;
+interface OpenFile extends RangedFile {
     byteCount: number;
     pieces: Piece[];
 }
@@ -48,6 +48,7 @@ export class Errand {
     readCount = 0;
 
     constructor(
+        readonly owner: { readonly wasm: Wasm },
         readonly base: string,
         readonly decodeAudio?: (
             bytes: ArrayBuffer,
@@ -96,6 +97,12 @@ export class Errand {
         for (const { pieces } of this.#files) pieces.splice(0, pieces.length - keptCount);
     }
 
+    /** Forgets every file, once C has closed them. */
+    clear(): void {
+        this.#answers.clear();
+        this.#files.length = 0;
+    }
+
     #ask<T>(key: string, get: (init: RequestInit) => Promise<T>): T {
         let answer = this.#answers.get(key);
         if (!answer) {
@@ -113,9 +120,9 @@ export class Errand {
         return answer.value as T;
     }
 
-    async #fetchPiece(from: string | Blob, offset: number, byteCount: number, init: RequestInit) {
+    async #fetchPiece(file: RangedFile, offset: number, byteCount: number, init: RequestInit) {
         this.readCount++;
-        const piece = await fetchRange(from, offset, Math.max(byteCount, READ_AHEAD_BYTES), init);
+        const piece = await fetchRange(file, offset, Math.max(byteCount, READ_AHEAD_BYTES), init);
         this.byteCount += piece.bytes.length;
         return piece;
     }
@@ -125,10 +132,11 @@ export class Errand {
         if (isStream && from instanceof Uint8Array) from = new Blob([from as Uint8Array<ArrayBuffer>]);
         if (isStream && typeof from === "string" && !/^https?:/.test(from))
             from = await (await fetch(from, init)).blob();
+        const judge = new RangeJudge(this.owner.wasm);
         let piece: Piece;
         if (from instanceof Uint8Array) piece = { offset: 0, bytes: from, fileBytes: from.length };
         else if (isStream || from instanceof Blob)
-            piece = await this.#fetchPiece(from, 0, isStream ? 0 : Infinity, init);
+            piece = await this.#fetchPiece({ from, judge }, 0, isStream ? 0 : Infinity, init);
         else
             piece = await fetchWhole(from, init).then((bytes) => ({
                 offset: 0,
@@ -137,6 +145,7 @@ export class Errand {
             }));
         return {
             from: from instanceof Uint8Array ? path : from,
+            judge,
             byteCount: piece.fileBytes,
             pieces: [piece],
         };
@@ -159,9 +168,7 @@ export class Errand {
             const piece =
                 file.pieces.find(({ offset, bytes }) => at >= offset && at < offset + bytes.length) ??
                 this.#ask(`range ${id} ${at}`, async (init) => {
-                    const fetched = await this.#fetchPiece(file.from, at, rest, init);
-                    if (fetched.fileBytes !== file.byteCount)
-                        throw new BellcoteError("io", "the file has changed on the server", "Load it again.");
+                    const fetched = await this.#fetchPiece(file, at, rest, init);
                     file.pieces.push(fetched);
                     return fetched;
                 });

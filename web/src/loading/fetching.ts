@@ -1,8 +1,10 @@
 // Whole files and ranges of them, from a server.
 import { BellcoteError } from "../bindings/error.js";
+import type { RangeJudge } from "./range_judge.js";
 
 const RANGE_TIMEOUT_MS = 10_000;
-const RANGE_HINT = "Serve it uncompressed with Range requests, and across origins expose Content-Range.";
+const URL_HINT = "Check the URL, which is relative to the page.";
+const EXPOSE_HINT = "Across origins, name Content-Range in Access-Control-Expose-Headers.";
 
 async function request(url: string, init: RequestInit): Promise<Response> {
     const response = await fetch(url, init);
@@ -10,7 +12,7 @@ async function request(url: string, init: RequestInit): Promise<Response> {
     void response.body?.cancel();
     const message = `the server answered ${response.status}`;
     if (response.status === 404 || response.status === 410)
-        throw new BellcoteError("not_found", message, "Check the URL, which is relative to the page.");
+        throw new BellcoteError("not_found", message, URL_HINT);
     throw new BellcoteError("network", message, "Check the server.");
 }
 
@@ -29,26 +31,51 @@ export interface Piece {
     fileBytes: number;
 }
 
-// A compressed file is decoded whole in any case, so for that alone a server need not know ranges.
-async function acceptCompressed(response: Response): Promise<Piece> {
+/** A file that is read by ranges. */
+export interface RangedFile {
+    from: string | Blob;
+    judge: RangeJudge;
+}
+
+// Whether the browser must decode the file, which it can only do whole. Then a server need not know ranges.
+async function isCompressed(response: Response): Promise<boolean> {
     const reader = response.clone().body?.getReader();
     const start = (await reader?.read())?.value ?? new Uint8Array();
     void reader?.cancel();
-    if (/^(RIF[FX]|RF64|FORM)/.test(String.fromCharCode(...start.subarray(0, 4)))) {
-        void response.body?.cancel();
-        throw new BellcoteError(
-            "network",
-            "the server answered a Range request with the whole file",
-            RANGE_HINT,
-        );
+    return !/^(RIF[FX]|RF64|FORM)/.test(String.fromCharCode(...start.subarray(0, 4)));
+}
+
+// Two refusals have a likelier cause in a browser than the one that C suggests.
+function withPageHint(thrown: unknown, { status, type, headers }: Response): unknown {
+    if (!(thrown instanceof BellcoteError)) return thrown;
+    if (thrown.code === "not_found") return new BellcoteError(thrown.code, thrown.message, URL_HINT);
+    const isHidden = status === 206 && type === "cors" && !headers.has("Content-Range");
+    return isHidden ? new BellcoteError(thrown.code, thrown.message, EXPOSE_HINT) : thrown;
+}
+
+async function readRange(response: Response, judge: RangeJudge, offset: number, byteCount: number) {
+    const reader = response.body?.getReader();
+    try {
+        const { bodyBytes, fileBytes } = judge.checkHead(response, offset, byteCount);
+        const bytes = new Uint8Array(bodyBytes);
+        // An empty file's reply is a 416, whose body is no part of it.
+        for (let received = 0, hasEnded = bodyBytes === 0; !hasEnded;) {
+            const { value: chunk = new Uint8Array(), done = true } = (await reader?.read()) ?? {};
+            judge.checkBody(bodyBytes, received + chunk.length, (hasEnded = done));
+            bytes.set(chunk, received);
+            received += chunk.length;
+        }
+        return { offset, bytes, fileBytes };
+    } catch (thrown) {
+        throw withPageHint(thrown, response);
+    } finally {
+        reader?.cancel().catch(() => undefined);
     }
-    const bytes = new Uint8Array(await response.arrayBuffer());
-    return { offset: 0, bytes, fileBytes: bytes.length };
 }
 
 /** Gives `byteCount` bytes, or fewer at the end of the file. */
 export async function fetchRange(
-    from: string | Blob,
+    { from, judge }: RangedFile,
     offset: number,
     byteCount: number,
     init: RequestInit,
@@ -62,33 +89,17 @@ export async function fetchRange(
     // Ten seconds, and one more for each 64 KiB of a large range.
     const timer = setTimeout(giveUp, RANGE_TIMEOUT_MS + Math.floor(byteCount / 2 ** 20) * 16_000);
     try {
-        const response = await request(from, {
+        const response = await fetch(from, {
             ...init,
             signal: AbortSignal.any([late.signal, ...(init.signal ? [init.signal] : [])]),
             headers: { Range: `bytes=${offset}-${offset + byteCount - 1}` },
         });
-        if (response.status === 200 && offset === 0) {
+        if (response.status === 200 && offset === 0 && !judge.hasSeenFile && (await isCompressed(response))) {
             clearTimeout(timer);
-            return await acceptCompressed(response);
+            const bytes = new Uint8Array(await response.arrayBuffer());
+            return { offset, bytes, fileBytes: bytes.length };
         }
-        const range = /^bytes (\d+)-(\d+)\/(\d+)$/.exec(response.headers.get("Content-Range") ?? "");
-        const [first, last, fileBytes] = range?.slice(1).map(Number) ?? [];
-        if (
-            response.status !== 206 ||
-            first !== offset ||
-            last !== Math.min(offset + byteCount, fileBytes) - 1
-        ) {
-            void response.body?.cancel();
-            throw new BellcoteError(
-                "network",
-                "the server did not answer with the range asked for",
-                RANGE_HINT,
-            );
-        }
-        const bytes = new Uint8Array(await response.arrayBuffer());
-        if (bytes.length !== last - first + 1)
-            throw new BellcoteError("network", "the server's answer is not as long as its range", RANGE_HINT);
-        return { offset, bytes, fileBytes };
+        return await readRange(response, judge, offset, byteCount);
     } finally {
         clearTimeout(timer);
     }

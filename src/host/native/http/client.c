@@ -6,7 +6,6 @@
 #if BELL_WITH_HTTP
 
 #include "base/memory.h"
-#include "host/common/range_reply.h"
 #include "host/os/thread.h"
 
 #include <curl/curl.h>
@@ -46,14 +45,9 @@ typedef struct transfer {
     bell_error *error;
 } transfer;
 
-// The text may go into a message, so anything but printable ASCII is replaced.
-static void copy_header(CURL *handle, const char *name, char *text, size_t capacity) {
+static const char *find_header(void *handle, const char *name) {
     struct curl_header *header;
-    const bool is_there = curl_easy_header(handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK;
-    snprintf(text, capacity, "%s", is_there ? header->value : "");
-    for (; *text; text++)
-        if (*text < ' ' || *text > '~')
-            *text = '?';
+    return curl_easy_header(handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value : NULL;
 }
 
 // The reply is judged at the empty line that ends its head, before any of its body is read.
@@ -63,18 +57,15 @@ static size_t take_header(const char *line, size_t one, size_t byte_count, void 
     CURL *handle = self->route->handle;
     if (self->is_judged || (line[0] != '\r' && line[0] != '\n'))
         return byte_count;
-    http_reply reply;
-    char location[2];
-    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &reply.status);
-    copy_header(handle, "Location", location, sizeof location);
-    if (reply.status / 100 == 1 || (reply.status / 100 == 3 && location[0]))
+    long status = 0;
+    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+    const char *location = find_header(handle, "Location");
+    if (status / 100 == 1 || (status / 100 == 3 && location && location[0]))
         return byte_count;
-    copy_header(handle, "Content-Range", reply.range, sizeof reply.range);
-    copy_header(handle, "Content-Length", reply.length, sizeof reply.length);
-    copy_header(handle, "Content-Encoding", reply.encoding, sizeof reply.encoding);
-    copy_header(handle, "ETag", reply.tag, sizeof reply.tag);
+    const http_request *request = self->request;
+    const range_reply reply = {request->offset, request->byte_count, (int)status, find_header, handle};
     self->is_judged = true;
-    self->refusal = bell_http_reply_check(&reply, self->request, &self->body_bytes, self->error);
+    self->refusal = bell_range_check_head(&reply, request->identity, &self->body_bytes, self->error);
     return self->refusal == BELL_OK && self->body_bytes > 0 ? byte_count : 0;
 }
 
@@ -82,12 +73,10 @@ static size_t take_body(const char *bytes, size_t one, size_t byte_count, void *
     (void)one;
     transfer *self = user;
     self->request->watch->byte_count += byte_count;
-    if (byte_count > self->body_bytes - self->received_bytes) {
-        self->refusal = BELL_FAIL(self->error, BELL_ERROR_NETWORK, NULL,
-                                  "oversized reply: the server sent more than the %zu bytes of the range",
-                                  self->body_bytes);
+    self->refusal =
+        bell_range_check_body(self->body_bytes, self->received_bytes + byte_count, false, self->error);
+    if (self->refusal != BELL_OK)
         return 0;
-    }
     memcpy((char *)self->request->bytes + self->received_bytes, bytes, byte_count);
     self->received_bytes += byte_count;
     return byte_count;
@@ -146,15 +135,15 @@ static bell_result conclude(const http_client *client, const transfer *self, CUR
     BELL_TRY(self->refusal);
     if (code == CURLE_ABORTED_BY_CALLBACK)
         return fail_cancelled(error);
-    if (self->is_judged && (self->body_bytes == 0 || (!code && self->received_bytes == self->body_bytes)))
+    if (self->is_judged && self->body_bytes == 0)
         return BELL_OK;
     if (code == CURLE_OPERATION_TIMEDOUT)
         return BELL_FAIL(error, BELL_ERROR_NETWORK, "Check the connection, or raise timeout_seconds.",
                          "timed out after %g s, with %zu bytes received", client->timeout_seconds,
                          self->received_bytes);
     if (code == CURLE_OK || code == CURLE_PARTIAL_FILE)
-        return BELL_FAIL(error, BELL_ERROR_NETWORK, NULL, "short reply: it ended after %zu of %zu bytes",
-                         self->received_bytes, self->request->byte_count);
+        return bell_range_check_body(self->is_judged ? self->body_bytes : self->request->byte_count,
+                                     self->received_bytes, true, error);
     if (code == CURLE_URL_MALFORMAT)
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Percent-encode the URL: a space is %20.",
                          "the URL is malformed");

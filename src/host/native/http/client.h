@@ -2,18 +2,12 @@
 #ifndef BELL_HOST_NATIVE_HTTP_CLIENT_H
 #define BELL_HOST_NATIVE_HTTP_CLIENT_H
 
+#include "host/common/range_reply.h"
 #include "host/common/url.h"
 
 #include <bellcote/http.h>
 
 typedef struct http_client http_client;
-
-/// What a server has said of a file. A later reply must say the same.
-typedef struct http_identity {
-    bool is_known;
-    uint64_t byte_count;
-    char tag[128]; ///< The start of its ETag, or empty.
-} http_identity;
 
 typedef struct http_request {
     const char *url;
