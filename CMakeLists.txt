@@ -17,6 +17,7 @@ option(BELL_BUILD_PROGRAMS "Build the command, the examples, the tests and the b
 option(BELL_INSTALL "Give `cmake --install` and CPack something to install" ${top_level})
 option(BELL_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 option(BELL_ASSERTS "Abort if one of the engine's own invariants breaks, as a Debug build always does" OFF)
+option(BELL_VALIDATE "Also check the whole engine after each update, which is slow" OFF)
 option(BELL_REQUIRE_ALL "Fail, rather than leave a part out, if something that it needs is missing" OFF)
 option(BELL_BUILD_WASM "Also build the WebAssembly modules, and test them" OFF)
 string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_PROCESSOR}" wasm32 is_native)
@@ -26,6 +27,9 @@ include(cmake/flags.cmake)
 include(cmake/platform.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/(${other_platforms})/|_vector\\.c$")
+if(NOT BELL_VALIDATE)
+  list(FILTER sources EXCLUDE REGEX "/src/control/validate/") # The tests then build it for themselves.
+endif()
 add_library(bellcote STATIC ${sources})
 target_include_directories(bellcote PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 

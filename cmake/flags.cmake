@@ -16,7 +16,8 @@ endif()
 # A fused multiply-add rounds once where other targets round twice, which would change the output's bits.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_definitions(_POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
-add_compile_definitions($<$<OR:$<CONFIG:Debug>,$<BOOL:${BELL_ASSERTS}>>:BELL_ASSERTS>)
+add_compile_definitions($<$<OR:$<CONFIG:Debug>,$<BOOL:${BELL_ASSERTS}>,$<BOOL:${BELL_VALIDATE}>>:BELL_ASSERTS>
+                        $<$<BOOL:${BELL_VALIDATE}>:BELL_VALIDATE>)
 
 if(top_level)
   add_compile_options(-Wall -Wextra -Wshadow -Wvla

@@ -37,7 +37,10 @@ endif()
 
 if(CMOCKA_FOUND AND EBUR128_FOUND)
   file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.c)
-  add_library(test_support STATIC ${support_sources})
+  if(NOT BELL_VALIDATE)
+    file(GLOB validator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/control/validate/*.c)
+  endif()
+  add_library(test_support STATIC ${support_sources} ${validator_sources})
   target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
                                                  TEST_PROGRAMS="${PROJECT_BINARY_DIR}")

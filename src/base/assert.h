@@ -7,6 +7,9 @@
 
 #ifdef BELL_ASSERTS
 
+/// For work that only an assert needs.
+#define BELL_HAS_ASSERTS 1
+
 /// Prints what does not hold and where, then aborts. WebAssembly only traps.
 __attribute__((cold, noreturn)) void bell_assert_fail(const char *invariant, const char *file, int line);
 
@@ -14,6 +17,8 @@ __attribute__((cold, noreturn)) void bell_assert_fail(const char *invariant, con
 #define BELL_ASSERT(condition) ((condition) ? (void)0 : bell_assert_fail(#condition, __FILE__, __LINE__))
 
 #else
+
+#define BELL_HAS_ASSERTS 0
 
 // The condition is still compiled, so it cannot rot and what it names counts as used.
 #define BELL_ASSERT(condition) ((void)(0 && (condition)))

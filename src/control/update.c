@@ -1,7 +1,9 @@
 // One update: the report comes in, time moves on, and a packet goes out.
 #include "control/engine.h"
 
+#include "base/assert.h"
 #include "control/ranking/rank.h"
+#include "control/validate/validate.h"
 #include "control/voices/waiting.h"
 
 /// A part of control that writes commands into packets.
@@ -52,6 +54,13 @@ void bell_control_advance(bell_engine *engine) {
     bell_world_advance(engine);
 }
 
+// Each part keeps to its own estimate, so that one's slack cannot hide another's excess.
+static void write_part(bell_engine *engine, const sender *part, wire_packet *packet) {
+    const uint64_t limit = BELL_HAS_ASSERTS ? packet->byte_count + part->packet_bytes(engine) : 0;
+    part->write(engine, packet);
+    BELL_ASSERT(packet->byte_count <= limit);
+}
+
 bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing) {
     BELL_TRY(bell_rank_voices(engine));
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_RANKED});
@@ -67,8 +76,9 @@ bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing)
     *packet = (wire_packet){engine->sequence, sizeof *packet};
     bell_resources_write_binds(engine, packet, outgoing->memories.items);
     for (size_t i = 0; i < BELL_COUNT_OF(senders); i++)
-        senders[i].write(engine, packet);
+        write_part(engine, &senders[i], packet);
     bell_resources_write_unbinds(engine, packet);
+    BELL_ASSERT(packet->byte_count <= byte_count);
     outgoing->report_bytes = sizeof(wire_report) + sizeof(wire_slot_report) * engine->slots.records.count +
                              bell_taps_report_bytes(engine);
     engine->sequence++;
@@ -79,6 +89,11 @@ bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing)
 
 void bell_control_end(bell_engine *engine) {
     engine->is_updating = false;
+#ifdef BELL_VALIDATE
+    const char *violation = bell_validation_is_due(engine) ? bell_validate(engine) : NULL;
+    if (violation)
+        bell_assert_fail(violation, __FILE__, __LINE__);
+#endif
 }
 
 void bell_outgoing_free(outgoing_packet *outgoing, const bell_allocator *allocator) {

@@ -1,4 +1,4 @@
-// Upsamples a block and downsamples it again.
+// Raising a block's rate and lowering it again.
 #include "dsp/oversampler.h"
 
 #include "base/maths.h"

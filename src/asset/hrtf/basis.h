@@ -1,4 +1,4 @@
-// Finds a few basis filters whose weighted sums best approximate an HRTF in every direction.
+// Finds the few filters whose weighted sums come closest to every response of a head.
 #ifndef BELL_ASSET_HRTF_BASIS_H
 #define BELL_ASSET_HRTF_BASIS_H
 

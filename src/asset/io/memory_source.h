@@ -4,7 +4,7 @@
 
 #include "asset/io/byte_source.h"
 
-/// It owns nothing and may live on the stack. Closing it does nothing.
+/// Lives wherever its user puts it. It owns nothing, so closing it does nothing.
 typedef struct memory_source {
     byte_source source;
     const uint8_t *bytes;

@@ -1,5 +1,4 @@
-// Prepares a recording to be a take: mixes it to mono, trims silence from its ends, and normalizes its
-// loudness.
+// Makes a recording fit to be a take: mono, without silence at its ends, and as loud as the others.
 #include "base/maths.h"
 
 #include <bellcote/take.h>

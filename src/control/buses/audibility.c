@@ -36,7 +36,7 @@ static float ceiling(const bus_level *level) {
 
 // Works back from the outlets to the input. An outlet that is fading out may lead to a bus that comes later
 // in the order, whose audibility is then that of the last update.
-static float reach_of(const bus_graph *graph, const bus_record *bus) {
+float bell_bus_reach(const bus_graph *graph, const bus_record *bus) {
     float before_fader = 0;
     float after_fader =
         !bus->parent || bus->is_side_chain || bell_taps_are_at(bus->inserts.taps, BELL_TAP_AFTER_EFFECTS);
@@ -50,8 +50,8 @@ static float reach_of(const bus_graph *graph, const bus_record *bus) {
     const float after_mute = bell_maxf(before_fader, after_fader * ceiling(&values[BUS_VOLUME]));
     const float after_trim =
         after_mute * ceiling(&values[BUS_UNMUTED]) * (ceiling(&values[BUS_WET]) + ceiling(&values[BUS_DRY]));
-    return bell_maxf(after_trim, bell_taps_are_at(bus->inserts.taps, BELL_TAP_BEFORE_EFFECTS)) *
-           ceiling(&values[BUS_TRIM]);
+    const bool is_tapped = bell_taps_are_at(bus->inserts.taps, BELL_TAP_BEFORE_EFFECTS);
+    return bell_minf(bell_maxf(after_trim, is_tapped) * ceiling(&values[BUS_TRIM]), LARGEST_REACH);
 }
 
 void bell_buses_measure_reach(bell_engine *engine) {
@@ -60,7 +60,7 @@ void bell_buses_measure_reach(bell_engine *engine) {
         mark_side_chains(engine);
     graph->max_reach = 1;
     for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
-        const float reach = bell_minf(reach_of(graph, graph->order[rank]), LARGEST_REACH);
+        const float reach = bell_bus_reach(graph, graph->order[rank]);
         graph->reach[bell_handle_index(graph->order[rank]->handle.id)] = reach;
         graph->max_reach = bell_maxf(graph->max_reach, reach);
     }

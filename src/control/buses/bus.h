@@ -192,6 +192,9 @@ bell_result bell_buses_allow(bell_engine *engine, bus_record *bus, bus_record *t
 
 // Updates.
 
+/// A bus's audibility, given those of the buses that it feeds.
+float bell_bus_reach(const bus_graph *graph, const bus_record *bus);
+
 /// Works out the audibility of every bus.
 void bell_buses_measure_reach(bell_engine *engine);
 

@@ -10,7 +10,7 @@ enum {
     DECODER_CHANNEL_BYTES = 56 * 1024
 };
 
-static uint64_t buffer_bytes(const clip_record *clip) {
+uint64_t bell_stream_buffer_bytes(const clip_record *clip) {
     return bell_windows_bytes(clip->channel_count) + DECODER_BYTES +
            DECODER_CHANNEL_BYTES * clip->channel_count + clip->content->origin->stream_bytes;
 }
@@ -18,7 +18,7 @@ static uint64_t buffer_bytes(const clip_record *clip) {
 static bell_result take_buffer_bytes(bell_engine *engine, const clip_record *clip, uint64_t promised_bytes) {
     const char *label = clip->content->origin->label;
     const bell_result result = bell_budget_take(
-        engine, buffer_bytes(clip) + promised_bytes,
+        engine, bell_stream_buffer_bytes(clip) + promised_bytes,
         promised_bytes ? "the buffers of the streams that are starting" : "the stream's buffer",
         &engine->error);
     if (result != BELL_OK && label)
@@ -39,8 +39,8 @@ bell_result bell_stream_admit(bell_engine *engine, const clip_record *clip) {
     if (store->promised_count + store->totals.stream_count >= engine->voices.budget)
         return BELL_OK;
     BELL_TRY(take_buffer_bytes(engine, clip, store->promised_bytes));
-    bell_budget_return(engine, buffer_bytes(clip) + store->promised_bytes);
-    store->promised_bytes += buffer_bytes(clip);
+    bell_budget_return(engine, bell_stream_buffer_bytes(clip) + store->promised_bytes);
+    store->promised_bytes += bell_stream_buffer_bytes(clip);
     store->promised_count++;
     return BELL_OK;
 }
@@ -76,11 +76,11 @@ static bell_result start_reader(bell_engine *engine, const voice_record *voice, 
 static bell_result give_buffer(bell_engine *engine, const voice_record *voice, stream_seat *feed) {
     BELL_TRY(take_buffer_bytes(engine, voice->clip, 0));
     if (start_reader(engine, voice, feed) != BELL_OK) {
-        bell_budget_return(engine, buffer_bytes(voice->clip));
+        bell_budget_return(engine, bell_stream_buffer_bytes(voice->clip));
         return engine->error.code;
     }
     engine->streams.totals.stream_count++;
-    engine->streams.totals.buffer_bytes += buffer_bytes(voice->clip);
+    engine->streams.totals.buffer_bytes += bell_stream_buffer_bytes(voice->clip);
     return BELL_OK;
 }
 
@@ -138,9 +138,9 @@ void bell_stream_detach(bell_engine *engine, voice_record *voice, slot_record *s
     if (!feed->origin)
         return;
     feed->reader.is_dropped = true;
-    bell_budget_return(engine, buffer_bytes(voice->clip));
+    bell_budget_return(engine, bell_stream_buffer_bytes(voice->clip));
     engine->streams.totals.stream_count--;
-    engine->streams.totals.buffer_bytes -= buffer_bytes(voice->clip);
+    engine->streams.totals.buffer_bytes -= bell_stream_buffer_bytes(voice->clip);
 }
 
 void bell_stream_note_seek(voice_record *voice) {

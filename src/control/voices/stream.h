@@ -43,6 +43,9 @@ typedef struct stream_store {
     uint64_t promised_bytes;
 } stream_store;
 
+/// What each real voice of a streamed clip takes from the budget.
+uint64_t bell_stream_buffer_bytes(const clip_record *clip);
+
 /// Checks that a new voice of a ready clip could be fed: the budget has room for a stream's buffer, or a
 /// pushed clip has no other voice.
 bell_result bell_stream_admit(bell_engine *engine, const clip_record *clip);
