@@ -1,4 +1,5 @@
-// A native engine: the two halves, the link between them, and the device.
+// The host is the platform's part of an engine: it owns the mixer, the threads and the device, and carries
+// packets and reports between control and render. This is the native one. wasm/host.h has the browser's.
 #ifndef BELL_HOST_HOST_H
 #define BELL_HOST_HOST_H
 
@@ -28,7 +29,9 @@ typedef struct engine_host {
     sample_ring *_Atomic played; ///< The output in mono, to cancel its echo. NULL until a microphone opens.
     struct capture_recorder *capture; ///< The newest, or NULL.
     void (*close_capture)(struct capture_recorder *capture);
-    bool may_outlive_game; ///< It reads with none of the game's functions.
+    /// The engine uses neither the game's allocator nor its file system, so a read that hangs can be left
+    /// running when it closes.
+    bool may_outlive_game;
     bool must_close, is_closing;
 } engine_host;
 

@@ -193,7 +193,7 @@ static void assert_sound_is_back_within_two_seconds(game *self, const char *devi
         quiet_frames++;
     assert_true(quiet_frames < heard->frame_count);
     const device_gate slowest = {.buffer_seconds = 2 * bell_engine_defaults().latency_seconds};
-    assert_at_most(self->mock->looks_before_start * BELL_DEVICE_LOOK_SECONDS +
+    assert_at_most(self->mock->looks_before_start * BELL_DEVICE_POLL_SECONDS +
                        bell_gate_drain_seconds(&slowest) + (double)quiet_frames / heard->rate,
                    2);
 }

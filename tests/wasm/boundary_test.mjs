@@ -64,7 +64,7 @@ class Control extends Half {
     }
 
     takeParcel() {
-        const parcel = this.call.bell_page_take_parcel(this.engine);
+        const parcel = this.call.bell_page_take_message(this.engine);
         assert.ok(parcel);
         const [reportBytes, length, spans] = this.words(parcel + 8, 3);
         const blocks = Array.from({ length }, (_, index) => this.copyOut(spans + 8 * index));

@@ -18,12 +18,14 @@ typedef struct checked_source {
 
 // The head is part 0.
 static uint32_t part_at(const artifact_layout *layout, uint64_t offset) {
-    return offset < layout->head_bytes ? 0
-                                       : 1 + (uint32_t)(offset - layout->head_bytes) / layout->window_bytes;
+    return offset < layout->header_bytes
+               ? 0
+               : 1 + (uint32_t)(offset - layout->header_bytes) / layout->window_bytes;
 }
 
 static uint64_t part_start(const artifact_layout *layout, uint64_t part) {
-    return part ? bell_min64(layout->head_bytes + (part - 1) * layout->window_bytes, layout->byte_count) : 0;
+    return part ? bell_min64(layout->header_bytes + (part - 1) * layout->window_bytes, layout->byte_count)
+                : 0;
 }
 
 static bell_result hold_part(checked_source *self, uint32_t part, bell_error *error) {

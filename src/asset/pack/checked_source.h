@@ -8,14 +8,14 @@
 /// How an artifact is cut for hashing: a head, then windows, of which the last may be short. A buffered
 /// artifact is all head.
 typedef struct artifact_layout {
-    uint32_t byte_count, head_bytes;
+    uint32_t byte_count, header_bytes;
     uint32_t window_bytes;  ///< 0 if it is buffered.
     sha256_digest *digests; ///< The head's, then each window's.
 } artifact_layout;
 
 /// The buffer that a checked source holds: room for one part.
 static inline uint32_t bell_artifact_part_bytes(const artifact_layout *layout) {
-    return layout->head_bytes > layout->window_bytes ? layout->head_bytes : layout->window_bytes;
+    return layout->header_bytes > layout->window_bytes ? layout->header_bytes : layout->window_bytes;
 }
 
 /// Makes `*source` check each part as it is read. `layout` must outlast it. On failure it is closed.

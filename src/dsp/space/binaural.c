@@ -47,7 +47,7 @@ static void glide(binaural_voice *voice, binaural_block *block) {
     binaural_pose *now = &voice->now;
     const binaural_pose *target = &voice->target;
     const bool moves = voice->blocks_left > 0;
-    // Reckoned back from the target, which is then met exactly.
+    // Computed back from the target, so that it is met exactly.
     const float rest = moves ? 1 - 1 / (float)voice->blocks_left-- : 0;
     for (uint32_t i = 0; i < WEIGHTS; i += BELL_QUAD_LANES) {
         const quad first = bell_quad_load(now->weights + i);
@@ -71,8 +71,8 @@ static inline void set_reader(delay_reader *reader, const hrtf *head, const floa
                                                             bell_quad_load(more + tap), steps - (float)step));
 }
 
-/// Gives the block at `present` with a delay that glides from `first` to `next` frames. Less than none is
-/// none: that is the near ear, which only waits for the far ear's taps.
+/// Returns the block at `present`, with a delay that glides from `first` to `next` frames. A negative delay
+/// counts as none: that is the near ear, which only matches the latency of the far ear's interpolator.
 static const float *delay_ear(const kernel_table *kernels, const hrtf *head, float *out, const float *present,
                               float first, float next) {
     if (first <= 0 && next <= 0)

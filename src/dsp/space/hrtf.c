@@ -6,20 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// How far the filter that changes the rate reaches each way, in frames of the lower rate.
-#define CONVERSION_REACH 8
+/// The half length of the filter that changes the rate, in frames of the lower rate.
+#define CONVERSION_RADIUS 8
 
-_Static_assert((BELL_HRTF_MODEL_TAPS + 2 * CONVERSION_REACH) * 192000 / BELL_HRTF_MODEL_RATE <=
+_Static_assert((BELL_HRTF_MODEL_TAPS + 2 * CONVERSION_RADIUS) * 192000 / BELL_HRTF_MODEL_RATE <=
                    BELL_MAX_FILTER_TAPS,
                "the filters must fit at the highest rate");
 
-/// A sinc under a raised cosine that stands on a `pedestal`, and nothing from `reach` on.
-static double windowed_sinc(double x, double reach, double pedestal) {
-    if (fabs(x) >= reach)
+/// A sinc under a raised cosine that stands on a `pedestal`, and nothing from `radius` on.
+static double windowed_sinc(double x, double radius, double pedestal) {
+    if (fabs(x) >= radius)
         return 0;
     if (x == floor(x))
         return x == 0;
-    const double window = pedestal + (1 - pedestal) * (0.5 + 0.5 * bell_cos(BELL_PI * x / reach));
+    const double window = pedestal + (1 - pedestal) * (0.5 + 0.5 * bell_cos(BELL_PI * x / radius));
     return window * bell_sin(BELL_PI * x) / (BELL_PI * x);
 }
 
@@ -36,17 +36,17 @@ static void tabulate_delays(hrtf *head) {
 
 static void convert_filters(hrtf *head, const int16_t (*filters)[BELL_HRTF_MODEL_TAPS], uint32_t rate) {
     const double ratio = (double)rate / BELL_HRTF_MODEL_RATE, stretch = ratio > 1 ? ratio : 1;
-    const double reach_frames = rate == BELL_HRTF_MODEL_RATE ? 0 : CONVERSION_REACH * stretch;
+    const double radius_frames = rate == BELL_HRTF_MODEL_RATE ? 0 : CONVERSION_RADIUS * stretch;
     // The outer quarter of the window holds next to nothing, and is not worth waiting for.
-    head->lead_frames = (uint32_t)(reach_frames * 0.75);
-    const double length = head->lead_frames + (BELL_HRTF_MODEL_TAPS - 1) * ratio + reach_frames;
+    head->lead_frames = (uint32_t)(radius_frames * 0.75);
+    const double length = head->lead_frames + (BELL_HRTF_MODEL_TAPS - 1) * ratio + radius_frames;
     head->tap_count = ((uint32_t)length / BELL_FILTER_TAP_GROUP + 1) * BELL_FILTER_TAP_GROUP;
 
     for (uint32_t frame = 0; frame < head->tap_count; frame++)
         for (uint32_t tap = 0; tap < BELL_HRTF_MODEL_TAPS; tap++) {
             const double distance = ((double)frame - head->lead_frames - tap * ratio) / stretch;
             const double share =
-                windowed_sinc(distance, CONVERSION_REACH, 0.08) / stretch / BELL_HRTF_TAP_ONE;
+                windowed_sinc(distance, CONVERSION_RADIUS, 0.08) / stretch / BELL_HRTF_TAP_ONE;
             for (uint32_t filter = 0; filter < BELL_HRTF_FILTERS - 1; filter++)
                 head->filters[filter][head->tap_count - 1 - frame] += (float)(share * filters[filter][tap]);
         }
@@ -75,8 +75,8 @@ void bell_hrtf_init(hrtf *head, const hrtf_model *model, uint32_t rate) {
     tabulate_delays(head);
     convert_filters(head, model ? model->filters : bell_kemar_filters, rate);
     head->frames_per_microsecond = (float)rate / 1e6f;
-    const uint32_t reach = rate * BELL_HRTF_MAX_DELAY_MICROSECONDS / 1000000 + BELL_DELAY_TAPS;
-    head->history_frames = (reach / BELL_DELAY_RUN_FRAMES + 1) * BELL_DELAY_RUN_FRAMES;
+    const uint32_t longest_delay = rate * BELL_HRTF_MAX_DELAY_MICROSECONDS / 1000000 + BELL_DELAY_TAPS;
+    head->history_frames = (longest_delay / BELL_DELAY_RUN_FRAMES + 1) * BELL_DELAY_RUN_FRAMES;
     if (model)
         memcpy(head->nodes, model->nodes, sizeof head->nodes);
     else

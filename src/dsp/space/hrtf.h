@@ -1,4 +1,7 @@
-// A head's responses to sound from every direction: the compact model, and its form for one sample rate.
+// A head-related transfer function (HRTF), which this code calls a head for short.
+//
+// The response of each ear in each direction is a weighted sum of a few basis filters, plus a delay between
+// the ears. An hrtf_model is the compact, stored form, and an `hrtf` is that prepared for one sample rate.
 #ifndef BELL_DSP_SPACE_HRTF_H
 #define BELL_DSP_SPACE_HRTF_H
 

@@ -1,8 +1,8 @@
 // A square grid over all directions, in which finding a direction takes one division.
 //
-// The sphere is pressed onto an octahedron and unfolded. Straight ahead is the middle of the square, right is
-// along a row and up is across the rows. The rear half folds out to the corners, so each edge is its own
-// mirror image. The horizon and the median plane lie along grid lines.
+// It is the octahedral mapping: the sphere is projected onto an octahedron, which is unfolded. Straight ahead
+// is the middle of the square, right is along a row and up is across the rows. The rear half folds out to the
+// corners, so each edge is its own mirror image. The horizon and the median plane lie along grid lines.
 #ifndef BELL_DSP_SPACE_HRTF_GRID_H
 #define BELL_DSP_SPACE_HRTF_GRID_H
 

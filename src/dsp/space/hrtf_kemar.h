@@ -20,7 +20,7 @@ static inline uint32_t bell_kemar_mirror(uint32_t node) {
     return node + BELL_HRTF_CELLS - 2 * (node % (BELL_HRTF_CELLS + 1));
 }
 
-/// Carries on the slope of the three nodes before `node` in a plane.
+/// Predicts `node` by extrapolating from the three neighbours before it in a plane.
 static inline int bell_kemar_predict(const int16_t *plane, uint32_t node) {
     const uint32_t side = BELL_HRTF_CELLS + 1;
     const bool has_left = node % side > 0, has_below = node >= side;

@@ -19,7 +19,8 @@ void bell_muffle_aim(muffle *filter, float cutoff, uint32_t frame_count) {
     if (cutoff > 0) {
         const float octaves = (float)bell_log2(bell_minf(cutoff, HIGHEST_CUTOFF));
         if (!bell_muffle_is_active(filter)) {
-            // A filter that fades in opens from the top, since a blend with the dry signal would comb.
+            // A filter that fades in sweeps down from a high cutoff, since blending it with the dry signal
+            // would cause comb filtering.
             filter->octaves = bell_ramp_still(frame_count ? bell_maxf(octaves, -1.5f) : octaves);
             memset(filter->states, 0, sizeof filter->states);
             tune(filter, filter->octaves.target);

@@ -7,13 +7,13 @@
 #include <bellcote/base.h>
 
 typedef struct muffle {
-    ramp depth;   ///< From 0, out of the signal's way, to 1.
+    ramp depth;   ///< The wet share: from 0, bypassed, to 1.
     ramp octaves; ///< The cutoff, as log2 of its share of the rate.
     float tuned_octaves, tuning;
     float states[BELL_MAX_CHANNELS][2];
 } muffle;
 
-/// Takes it out of the signal's way at once. This is all the initialisation that it needs.
+/// Bypasses it at once. This is all the initialisation that it needs.
 static inline void bell_muffle_clear(muffle *filter) {
     filter->depth = bell_ramp_still(0);
 }

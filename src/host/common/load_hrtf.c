@@ -27,7 +27,7 @@ static bell_result read_sofa(bell_engine *engine, byte_source *source, const cha
     return result;
 }
 
-static bell_result read_head(bell_engine *engine, byte_source *source, const char *path, hrtf_file *file) {
+static bell_result read_hrtf(bell_engine *engine, byte_source *source, const char *path, hrtf_file *file) {
     BELL_TRY(
         source->read(source, 0, file, (size_t)bell_min64(source->byte_count, sizeof *file), &engine->error));
     if (memcmp(file->magic, BELL_HRTF_FILE_MAGIC, sizeof file->magic) == 0)
@@ -45,7 +45,7 @@ static bell_result load(bell_engine *engine, const char *path, hrtf_file **file)
         *file ? bell_file_source_open(&engine->host->files, &engine->allocator, path, &source, &engine->error)
               : BELL_FAIL_MEMORY(&engine->error, "an HRTF");
     if (result == BELL_OK) {
-        result = read_head(engine, source, path, *file);
+        result = read_hrtf(engine, source, path, *file);
         source->close(source);
     }
     if (result != BELL_OK)

@@ -1,4 +1,4 @@
-// Reads a pack's index, and holds it to the format.
+// Reads a pack's index, and checks it against the format.
 #include "host/common/pack_index.h"
 
 #include "base/error.h"
@@ -47,11 +47,11 @@ static bell_result read_windows(const bell_value *entry, const bell_allocator *a
                                 artifact_layout *layout, bell_error *error) {
     const bell_value *windows = bell_value_get_field(entry, "windows");
     const char *header_hash = bell_value_get_string(bell_value_get_field(entry, "header_sha256"));
-    BELL_TRY(read_count(entry, "header_bytes", MAX_HEADER_BYTES, &layout->head_bytes, error));
+    BELL_TRY(read_count(entry, "header_bytes", MAX_HEADER_BYTES, &layout->header_bytes, error));
     BELL_TRY(read_count(entry, "window_bytes", MAX_WINDOW_BYTES, &layout->window_bytes, error));
-    if (layout->head_bytes >= layout->byte_count)
+    if (layout->header_bytes >= layout->byte_count)
         return FAIL_DAMAGED(error, "\"header_bytes\" must be less than \"bytes\"");
-    const uint32_t count = (layout->byte_count - layout->head_bytes - 1) / layout->window_bytes + 1;
+    const uint32_t count = (layout->byte_count - layout->header_bytes - 1) / layout->window_bytes + 1;
     if (bell_value_get_count(windows) != count)
         return FAIL_DAMAGED(error, "\"windows\" has %u hashes for %u windows", bell_value_get_count(windows),
                             count);
@@ -78,7 +78,7 @@ static bell_result read_artifact(const bell_value *entry, const bell_allocator *
         return read_windows(entry, allocator, layout, error);
     if (strcmp(playback, "buffered") != 0)
         return FAIL_DAMAGED(error, "\"playback\" must be \"buffered\" or \"streamed\"");
-    layout->head_bytes = layout->byte_count;
+    layout->header_bytes = layout->byte_count;
     layout->digests = bell_allocate(allocator, sizeof whole);
     if (!layout->digests)
         return BELL_FAIL_MEMORY(error, "a pack's index");

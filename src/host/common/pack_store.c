@@ -113,7 +113,7 @@ const pack_index *bell_pack_store_index(const pack_store *store) {
 }
 
 static uint32_t first_request_bytes(const artifact_layout *layout) {
-    return bell_min32(layout->head_bytes, MAX_FIRST_REQUEST_BYTES);
+    return bell_min32(layout->header_bytes, MAX_FIRST_REQUEST_BYTES);
 }
 
 // Parts are read whole whatever the use, so there is nothing to read ahead.
@@ -147,7 +147,7 @@ bell_result bell_pack_store_origin(pack_store *store, const pack_asset *asset, c
         bell_free(&store->allocator, location);
         return BELL_FAIL_MEMORY(error, "an asset");
     }
-    // The place is part of the identity, so that a sound copy can stand in for a damaged one.
+    // The location is part of the identity, so that an undamaged copy elsewhere can replace a damaged one.
     *self = (asset_origin){.origin = {.open = open_artifact,
                                       .close = close_origin,
                                       .label = self->text + 2,

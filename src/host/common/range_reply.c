@@ -1,4 +1,4 @@
-// Judges the reply to an HTTP Range request.
+// Validates the reply to an HTTP Range request.
 #include "host/common/range_reply.h"
 
 #include "base/error.h"
@@ -90,8 +90,8 @@ static bell_result check_identity(http_identity *known, uint64_t total, const ra
     return BELL_OK;
 }
 
-bell_result bell_range_check_head(const range_reply *reply, http_identity *identity, size_t *body_bytes,
-                                  bell_error *error) {
+bell_result bell_range_check_headers(const range_reply *reply, http_identity *identity, size_t *body_bytes,
+                                     bell_error *error) {
     const header range = read_header(reply, "Content-Range");
     // An empty file has no range to give.
     if (reply->status == 416 && strcasecmp(range.text, "bytes */0") == 0) {

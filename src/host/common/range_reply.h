@@ -1,4 +1,4 @@
-// Judges the reply to an HTTP Range request, whether libcurl or a browser made it.
+// Validates the reply to an HTTP Range request, whether libcurl or a browser made the request.
 #ifndef BELL_HOST_COMMON_RANGE_REPLY_H
 #define BELL_HOST_COMMON_RANGE_REPLY_H
 
@@ -11,7 +11,7 @@ typedef struct http_identity {
     char tag[128]; ///< The start of its ETag, or empty.
 } http_identity;
 
-/// The head of a reply, and the range that was asked for.
+/// The status and headers of a reply, and the range that was asked for.
 typedef struct range_reply {
     uint64_t offset;
     size_t byte_count; ///< At least 1.
@@ -21,10 +21,10 @@ typedef struct range_reply {
     void *headers;
 } range_reply;
 
-/// Fails unless the head promises exactly what was asked for, of the same file as before. The first reply
+/// Fails unless the headers promise exactly what was asked for, of the same file as before. The first reply
 /// fills in `identity`. Gives the length that the body must have, which is less only where the file ends.
-bell_result bell_range_check_head(const range_reply *reply, http_identity *identity, size_t *body_bytes,
-                                  bell_error *error);
+bell_result bell_range_check_headers(const range_reply *reply, http_identity *identity, size_t *body_bytes,
+                                     bell_error *error);
 
 /// Fails if the body so far is too long, or has ended and is too short.
 bell_result bell_range_check_body(size_t body_bytes, size_t received_bytes, bool has_ended,

@@ -14,7 +14,8 @@ static void destroy(bell_engine *engine) {
         bell_supervisor_close(host->device.supervisor);
         if (host->capture)
             host->close_capture(host->capture);
-        // The thread may yet come back to the engine's memory. Kits hold microphones, and the game's things.
+        // A worker is stuck in a read and may still use the engine's memory, so that is leaked. Kits are
+        // still destroyed, since they hold microphones and objects of the game's.
         if (!bell_workers_close(engine, host->may_outlive_game)) {
             bell_kits_destroy(engine);
             return;
@@ -121,8 +122,8 @@ bell_result bell_render(bell_engine *engine, float *samples, uint32_t frame_coun
     return BELL_OK;
 }
 
-// Does the audio thread's job, unheard, while there is no audio thread.
-static void stand_in(engine_host *host, uint32_t block_count, bool reports) {
+// Runs the mixer on the game's thread and discards its output, while no audio thread does.
+static void mix_without_device(engine_host *host, uint32_t block_count, bool reports) {
     if (host->output == BELL_OUTPUT_CALLBACK || !bell_output_take_mixer(&host->device))
         return;
     bell_link_apply(&host->link, host->mix);
@@ -140,13 +141,13 @@ bell_result bell_update(bell_engine *engine, double elapsed_seconds) {
     engine_host *host = engine->host;
     engine->health.audio_load = host->meter.load;
     engine->health.worst_block_seconds = host->meter.worst_lap_seconds;
-    stand_in(host, host->output == BELL_OUTPUT_DEVICE ? bell_output_begin(engine) : 0, true);
+    mix_without_device(host, host->output == BELL_OUTPUT_DEVICE ? bell_output_begin(engine) : 0, true);
     const wire_report *report = bell_link_newest_report(&host->link, &engine->allocator);
     if (report)
         bell_control_receive(engine, report);
     bell_control_advance(engine);
     const bell_result result = bell_link_send(&host->link, engine);
-    stand_in(host, 0, false);
+    mix_without_device(host, 0, false);
     if (host->output == BELL_OUTPUT_DEVICE)
         bell_output_end(engine);
     if (host->output == BELL_OUTPUT_OFFLINE && host->workers.readers.count)

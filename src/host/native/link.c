@@ -1,4 +1,4 @@
-// The way between control and render on two threads of one process.
+// The lock-free link between control and render, on two threads of one process.
 #include "host/native/link.h"
 
 #include "control/engine.h"

@@ -1,5 +1,6 @@
-// The way between control and render on two threads of one process: a queue of packets one way, and the
-// newest report the other. Neither side ever waits, and render's side never allocates.
+// The lock-free link between control and render, on two threads of one process. Packets go to render through
+// a queue. Reports come back through a triple buffer, so control reads only the newest. Neither side ever
+// waits, and render's side never allocates.
 #ifndef BELL_HOST_NATIVE_LINK_H
 #define BELL_HOST_NATIVE_LINK_H
 
@@ -12,12 +13,13 @@ enum {
     LINK_PACKETS = 16
 };
 
-/// Three buffers for reports: one that each side holds, and one between them.
+/// A triple buffer for reports: each side holds one buffer, and they swap through the third.
 typedef struct report_box report_box;
 
 typedef struct link_envelope {
     outgoing_packet outgoing;
-    report_box *box; ///< Where reports go from this packet on. Reports grow by a change of box.
+    /// Where reports go from this packet on. When reports need more room, control sends a larger box.
+    report_box *box;
 } link_envelope;
 
 /// All zero is an empty link.

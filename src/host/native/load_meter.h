@@ -13,12 +13,12 @@ typedef struct load_meter {
     _Atomic float load, worst_lap_seconds;
 } load_meter;
 
-/// The thread starts to work.
+/// Call it when the audio callback starts.
 static inline void bell_meter_start(load_meter *meter) {
     meter->start_time = meter->lap_time = bell_monotonic_seconds();
 }
 
-/// It has finished a block.
+/// Call it after each block.
 static inline void bell_meter_lap(load_meter *meter) {
     const double now = bell_monotonic_seconds();
     if (now - meter->lap_time > meter->worst_lap_seconds)
@@ -26,7 +26,8 @@ static inline void bell_meter_lap(load_meter *meter) {
     meter->lap_time = now;
 }
 
-/// It rests, having made `sound_seconds` of sound. The load is over each quarter of a second of sound.
+/// Call it when the callback ends, with the length of the audio that it made. The load is averaged over each
+/// quarter of a second of audio.
 static inline void bell_meter_stop(load_meter *meter, double sound_seconds) {
     meter->busy_seconds += bell_monotonic_seconds() - meter->start_time;
     meter->sound_seconds += sound_seconds;

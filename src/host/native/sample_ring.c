@@ -1,4 +1,5 @@
-// A ring of the newest samples. They are atomic so that a reader that is overtaken gets only wrong sound.
+// A ring of the newest samples. They are atomic, so a reader that the writer overtakes gets wrong samples but
+// no data race.
 #include "host/native/sample_ring.h"
 
 #include "base/maths.h"

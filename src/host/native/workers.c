@@ -14,15 +14,15 @@ enum {
 static void *work(void *user);
 
 static bool has_streams(const worker_pool *pool) {
-    return !pool->feeds_in_turn && pool->readers.count;
+    return !pool->feeds_inline && pool->readers.count;
 }
 
 static bool has_job_to_start(const worker_pool *pool) {
     return pool->first_job && pool->load_count < WORKERS_MAX_LOADS;
 }
 
-// Sees to it that a thread will look for work. Returns false if there is no thread at all.
-static bool recruit(worker_pool *pool) {
+// Wakes or starts a thread to look for work. Returns false if there is no thread at all.
+static bool wake_worker(worker_pool *pool) {
     if (pool->idle_count) {
         bell_monitor_signal(&pool->monitor, WORK_HAS_COME, false);
     } else if (pool->thread_count < WORKERS_MAX_THREADS &&
@@ -36,7 +36,7 @@ static bool recruit(worker_pool *pool) {
 static void begin_task(worker_pool *pool) {
     pool->busy_count++;
     if (has_streams(pool) || has_job_to_start(pool))
-        recruit(pool);
+        wake_worker(pool);
     bell_monitor_leave(&pool->monitor);
 }
 
@@ -96,7 +96,7 @@ static void take_step(worker_pool *pool, window_reader *reader, window_request r
     bell_result result = BELL_OK;
     if (request.ticket)
         result = fills ? bell_reader_fill(reader, request, &error) : bell_reader_open(reader, &error);
-    // A seek that revives the stream opens its file afresh.
+    // After a failure the file is closed, so that a seek which retries the stream opens it afresh.
     const bool has_failed = result != BELL_OK && !reader->watch.is_cancelled;
     if (has_failed || !request.ticket)
         bell_reader_close(reader);
@@ -150,7 +150,7 @@ static void supervise(worker_pool *pool) {
     }
 }
 
-static void rest(worker_pool *pool) {
+static void wait_for_work(worker_pool *pool) {
     const bool polls = has_streams(pool) && !pool->has_poller;
     pool->has_poller |= polls;
     pool->idle_count++;
@@ -168,7 +168,7 @@ static void *work(void *user) {
     pool->idle_count--;
     while (!pool->is_stopping)
         if (!(has_streams(pool) && try_reader(pool)) && !try_job(pool))
-            rest(pool);
+            wait_for_work(pool);
     bell_monitor_leave(&pool->monitor);
     return NULL;
 }
@@ -186,7 +186,7 @@ static bell_result fail_threadless(bell_engine *engine) {
 static bell_result start_job(bell_engine *engine, load_job *job) {
     worker_pool *pool = &engine->host->workers;
     bell_monitor_enter(&pool->monitor);
-    const bool has_thread = pool->load_count >= WORKERS_MAX_LOADS || recruit(pool);
+    const bool has_thread = pool->load_count >= WORKERS_MAX_LOADS || wake_worker(pool);
     if (has_thread) {
         *(pool->last_job ? &pool->last_job->next : &pool->first_job) = job;
         pool->last_job = job;
@@ -202,7 +202,7 @@ static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
         wait_for_a_turn(pool);
         run_job(pool, job);
         if (has_job_to_start(pool))
-            recruit(pool);
+            wake_worker(pool);
     }
     while (!job->is_done)
         bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, 0);
@@ -215,7 +215,7 @@ static bell_result add_reader(bell_engine *engine, window_reader *reader) {
     bell_monitor_enter(&pool->monitor);
     if (!BELL_RESERVE(&engine->allocator, pool->readers, pool->readers.count + 1))
         result = BELL_FAIL_MEMORY(&engine->error, "a stream");
-    else if (!pool->feeds_in_turn && !recruit(pool))
+    else if (!pool->feeds_inline && !wake_worker(pool))
         result = fail_threadless(engine);
     else
         pool->readers.items[pool->readers.count++] = reader;
@@ -223,10 +223,10 @@ static bell_result add_reader(bell_engine *engine, window_reader *reader) {
     return result;
 }
 
-bool bell_workers_open(bell_engine *engine, bool feeds_in_turn) {
+bool bell_workers_open(bell_engine *engine, bool feeds_inline) {
     static const clip_host threads = {start_job, finish_job, add_reader};
     worker_pool *pool = &engine->host->workers;
-    pool->feeds_in_turn = feeds_in_turn;
+    pool->feeds_inline = feeds_inline;
     pool->timeout_seconds = TIMEOUT_SECONDS;
     pool->closing_seconds = CLOSING_SECONDS;
     engine->clips.host = &threads;
@@ -247,7 +247,7 @@ static bool is_in_an_editor(const bell_engine *engine) {
     return false;
 }
 
-// The time that the game's own code takes is not held against the disk.
+// Time spent in the game's editor does not count toward the time-out.
 static void await_cancelled_tasks(const bell_engine *engine, worker_pool *pool) {
     double deadline = bell_monotonic_seconds() + pool->closing_seconds;
     while (pool->busy_count) {

@@ -16,7 +16,7 @@ enum {
     WORKERS_MAX_THREADS = WORKERS_MAX_READS + 1,
 };
 
-/// A step of a stream that a thread is taking outside the lock.
+/// One step of a stream (opening, filling a window or closing) that a thread is running outside the lock.
 typedef struct reader_step {
     window_reader *reader;  ///< NULL while the place is free.
     window_request request; ///< Its ticket is 0 unless a window is being filled.
@@ -24,11 +24,11 @@ typedef struct reader_step {
     double progress_time;   ///< and when that was.
 } reader_step;
 
-/// All but the first three fields belong to the monitor.
+/// All but the first three fields are guarded by the monitor.
 typedef struct worker_pool {
     thread_monitor monitor;
     bool is_open;
-    bool feeds_in_turn; ///< Streams are left to bell_workers_feed.
+    bool feeds_inline; ///< For an offline engine: no thread feeds the streams, and bell_workers_feed does.
     bool has_poller, is_stopping;
     double timeout_seconds; ///< For one read of a stream.
     double closing_seconds; ///< For the reads that are under way at the close.
@@ -42,13 +42,13 @@ typedef struct worker_pool {
 } worker_pool;
 
 /// Makes an engine's pool its clip_host. It starts no thread.
-bool bell_workers_open(bell_engine *engine, bool feeds_in_turn);
+bool bell_workers_open(bell_engine *engine, bool feeds_inline);
 
-/// Does, on this thread, all that the streams of a pool that `feeds_in_turn` want now.
+/// For a pool that `feeds_inline`: fills, on this thread, every window that its streams want now.
 void bell_workers_feed(worker_pool *pool);
 
-/// Cancels everything, waits for the reads under way and closes every reader. Every job is then done.
-/// If it `may_leave` a read that hangs, it returns false after 3 s, and the engine must never be freed. It
+/// Cancels everything, waits for the reads under way and closes every reader. Every job is then done. If
+/// `may_leave` is true and a read hangs, it returns false after 3 s, and the engine must never be freed. It
 /// always waits for a clip's editor.
 bool bell_workers_close(bell_engine *engine, bool may_leave);
 

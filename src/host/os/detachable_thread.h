@@ -1,4 +1,5 @@
-// A thread that may never come back from a call, so that its owner must be able to leave it behind.
+// A thread that may hang for ever in a system call. Its state is in one allocation, which the thread frees
+// itself if its owner gives up waiting and detaches it.
 #ifndef BELL_HOST_OS_DETACHABLE_THREAD_H
 #define BELL_HOST_OS_DETACHABLE_THREAD_H
 
@@ -12,7 +13,7 @@ enum {
     DETACHABLE_OWNER
 };
 
-/// The first field of all that the thread uses.
+/// It must be the first field of the thread's state.
 typedef struct detachable_thread {
     thread_monitor monitor;
     thread_handle thread;
@@ -20,8 +21,9 @@ typedef struct detachable_thread {
     bool is_done, is_abandoned;
 } detachable_thread;
 
-/// Copies `state`, which starts with a detachable thread, with `spare_bytes` after it, and runs a thread on
-/// the copy. Returns that, or NULL. The memory is the C library's, since it may outlive the game's allocator.
+/// Copies `state`, whose first field is a detachable_thread, adds `spare_bytes` after it, and runs a thread
+/// on the copy. Returns the copy, or NULL. The memory is the C library's, since it may outlive the game's
+/// allocator.
 void *bell_detachable_start(const void *state, size_t byte_count, size_t spare_bytes,
                             void (*run)(void *state));
 

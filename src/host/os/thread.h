@@ -16,7 +16,7 @@ typedef pthread_mutex_t thread_lock;
 typedef pthread_cond_t thread_condition;
 #endif
 
-/// A lock, and two conditions to wait for under it.
+/// A mutex and two condition variables.
 typedef struct thread_monitor {
     thread_lock lock;
     thread_condition conditions[2];
@@ -44,7 +44,8 @@ void bell_monitor_destroy(thread_monitor *monitor);
 void bell_monitor_enter(thread_monitor *monitor);
 void bell_monitor_leave(thread_monitor *monitor);
 
-/// Leaves until the condition is signalled, or with `seconds` above 0 at most that long. It may return early.
+/// Unlocks, waits for the condition, and locks again. With `seconds` above 0 it waits at most that long. It
+/// may return early.
 void bell_monitor_wait(thread_monitor *monitor, int condition, double seconds);
 
 /// The same, up to a time of bell_monotonic_seconds. Returns false, at once, if that has passed.

@@ -12,14 +12,15 @@
 enum {
     BLOCK_FRAMES = 8192,
     // For a format whose header is not read here. The browser resamples to it.
-    USUAL_RATE = 48000,
+    DEFAULT_RATE = 48000,
 };
 
 typedef struct decoded_audio {
     uint32_t id, channel_count, frame_count;
 } decoded_audio;
 
-/// Like a file, the audio may have to be asked for again. The digest names the bytes.
+/// Like a file read (see sources.c), it fails until the page has the answer, and is then called again. The
+/// digest identifies the bytes.
 BELL_IMPORT(decode_audio)
 bell_result bell_page_decode_audio(const void *bytes, size_t byte_count, const sha256_digest *digest,
                                    uint32_t rate, decoded_audio *audio, bell_error *error);
@@ -121,18 +122,18 @@ static bell_result read_ogg_headers(ogg_stream *stream, uint64_t offset) {
         return BELL_FAIL_TRUNCATED(decoder, "Ogg");
     stream->cursor = (ogg_cursor){.serial = first.serial, .end = decoder->reader.end, .page.end = offset};
     BELL_TRY(bell_ogg_read_header(stream));
-    const uint8_t *head = stream->packet.items;
-    const uint32_t head_bytes = stream->packet.count;
-    if (head_bytes >= 30 && memcmp(head, "\1vorbis", 7) == 0) {
-        BELL_TRY(bell_facts_set_format(decoder, "vorbis", bell_little(head + 12, 4), head[11]));
+    const uint8_t *header = stream->packet.items;
+    const uint32_t header_bytes = stream->packet.count;
+    if (header_bytes >= 30 && memcmp(header, "\1vorbis", 7) == 0) {
+        BELL_TRY(bell_facts_set_format(decoder, "vorbis", bell_little(header + 12, 4), header[11]));
         return bell_ogg_read_comments(stream, 7, true);
     }
-    if (head_bytes >= 19 && memcmp(head, "OpusHead", 8) == 0) {
-        BELL_TRY(bell_facts_set_format(decoder, "opus", 48000, head[9]));
+    if (header_bytes >= 19 && memcmp(header, "OpusHead", 8) == 0) {
+        BELL_TRY(bell_facts_set_format(decoder, "opus", 48000, header[9]));
         return bell_ogg_read_comments(stream, 8, true);
     }
-    if (head_bytes >= 51 && memcmp(head, "\177FLAC", 5) == 0) {
-        BELL_TRY(set_flac_format(decoder, head + 17));
+    if (header_bytes >= 51 && memcmp(header, "\177FLAC", 5) == 0) {
+        BELL_TRY(set_flac_format(decoder, header + 17));
         return bell_ogg_read_comments(stream, 4, true);
     }
     return BELL_FAIL(&decoder->error, BELL_ERROR_UNSUPPORTED, BELL_HINT_CONVERT,
@@ -205,9 +206,9 @@ bell_result __wrap_bell_open_by_content(file_decoder *decoder);
 bell_result __wrap_bell_open_by_content(file_decoder *decoder) {
     byte_reader *reader = &decoder->reader;
     if (bell_peek_is(reader, 4, "ftyp"))
-        return attach(decoder, "mp4", USUAL_RATE, NULL);
+        return attach(decoder, "mp4", DEFAULT_RATE, NULL);
     if (bell_peek_is(reader, 0, "\x1A\x45\xDF\xA3"))
-        return attach(decoder, "webm", USUAL_RATE, NULL);
+        return attach(decoder, "webm", DEFAULT_RATE, NULL);
     return __real_bell_open_by_content(decoder);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -115,7 +115,7 @@ void *bell_page_report_room(bell_engine *engine, size_t byte_count) {
                : NULL;
 }
 
-const parcel *bell_page_take_parcel(bell_engine *engine) {
+const packet_message *bell_page_take_message(bell_engine *engine) {
     engine_host *host = engine->host;
     if (!host->has_packet)
         return NULL;
@@ -132,13 +132,13 @@ const parcel *bell_page_take_parcel(bell_engine *engine) {
             (byte_span){host->outgoing.memories.items[count], ((const wire_bind *)command)->byte_count};
         count++;
     }
-    host->parcel = (parcel){{packet, packet->byte_count},
-                            host->outgoing.report_bytes,
-                            count,
-                            host->resources.items,
-                            host->resource_ids.items};
+    host->message = (packet_message){{packet, packet->byte_count},
+                                     host->outgoing.report_bytes,
+                                     count,
+                                     host->resources.items,
+                                     host->resource_ids.items};
     host->has_packet = false;
-    return &host->parcel;
+    return &host->message;
 }
 
 const void *bell_page_resource(bell_engine *engine, uint32_t id) {

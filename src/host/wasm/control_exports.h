@@ -2,7 +2,7 @@
 // renders, and needs to know nothing of what they mean.
 //
 // After bell_open, send the configuration. Before each bell_update, hand in the newest report, if one has
-// come. After it, take the parcel and send it.
+// come. After it, take the outgoing message and send it.
 #ifndef BELL_HOST_WASM_CONTROL_EXPORTS_H
 #define BELL_HOST_WASM_CONTROL_EXPORTS_H
 
@@ -10,15 +10,16 @@
 
 #include <bellcote/engine.h>
 
-/// A packet and the resources that it brings. It is valid until the next bell_update.
-typedef struct parcel {
+/// What the worklet must be sent after an update: a packet, and the resources that it binds. It is valid
+/// until the next bell_update.
+typedef struct packet_message {
     byte_span packet;
     size_t report_bytes; ///< For bell_worklet_apply.
     size_t resource_count;
     /// Their bytes last until a report shows that the packet was applied, so they can be copied in pieces.
     byte_span *resources;
     uint32_t *resource_ids;
-} parcel;
+} packet_message;
 
 /// The bytes for bell_worklet_open.
 BELL_EXPORT(bell_page_config) const byte_span *bell_page_config(bell_engine *engine);
@@ -27,7 +28,7 @@ BELL_EXPORT(bell_page_config) const byte_span *bell_page_config(bell_engine *eng
 BELL_EXPORT(bell_page_report_room) void *bell_page_report_room(bell_engine *engine, size_t byte_count);
 
 /// What bell_update left to be sent, or NULL. Until it is taken, changes stay marked and go with a later one.
-BELL_EXPORT(bell_page_take_parcel) const parcel *bell_page_take_parcel(bell_engine *engine);
+BELL_EXPORT(bell_page_take_message) const packet_message *bell_page_take_message(bell_engine *engine);
 
 /// The memory of a resource, or NULL once it has been freed.
 BELL_EXPORT(bell_page_resource) const void *bell_page_resource(bell_engine *engine, uint32_t id);

@@ -1,4 +1,4 @@
-// Each side's hold on its copy of a stream's or a pushed clip's resource.
+// JavaScript's access to each side's copy of a stream's cache or a pushed clip's ring.
 #include "host/wasm/feeds.h"
 
 #include "control/engine.h"

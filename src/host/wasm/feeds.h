@@ -1,5 +1,9 @@
-// Streams and pushed clips, whose resources have a copy in each memory. JavaScript keeps the copies in step.
-// A ticket crosses as a double, which holds it exactly.
+// Streams and pushed clips in a browser. Control and render are separate WebAssembly instances, so each has
+// its own copy of a stream's cache or a pushed clip's ring, and JavaScript keeps the copies in step with
+// these calls.
+//
+// A ticket identifies one request for a window (see wire/feed.h). It is passed as a double, which holds it
+// exactly.
 #ifndef BELL_HOST_WASM_FEEDS_H
 #define BELL_HOST_WASM_FEEDS_H
 

@@ -1,4 +1,5 @@
-// What an engine's host holds in a browser.
+// The host of an engine in a browser. "The page" is the JavaScript beside it, which does the work of threads,
+// files and the device.
 #ifndef BELL_HOST_WASM_HOST_H
 #define BELL_HOST_WASM_HOST_H
 
@@ -16,7 +17,7 @@ typedef struct engine_host {
     BELL_ARRAY(byte_span) resources;
     BELL_ARRAY(uint32_t) resource_ids;
     BELL_ARRAY(uint64_t) report;
-    parcel parcel;
+    packet_message message;
     mixer *mix; ///< Of an offline engine, which needs no worklet. Otherwise NULL.
     BELL_ARRAY(window_reader *) readers;
     bool has_packet, must_close, is_closing;

@@ -50,7 +50,7 @@ static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
 static size_t digest_bytes(const artifact_layout *layout) {
     if (!layout)
         return 0;
-    const size_t body_bytes = layout->byte_count - layout->head_bytes;
+    const size_t body_bytes = layout->byte_count - layout->header_bytes;
     return sizeof(sha256_digest) * (1 + (body_bytes + layout->window_bytes - 1) / layout->window_bytes);
 }
 

@@ -34,7 +34,8 @@ BELL_EXPORT(bell_page_try_job) void bell_page_try_job(load_job *job);
 /// Whether anybody still wants a job's result.
 BELL_EXPORT(bell_page_job_is_wanted) bool bell_page_job_is_wanted(const load_job *job);
 
-/// Gives the samples that a job has decoded. If it is wanted, they are a resource of the next parcel.
+/// Gives the samples that a job has decoded. If it is wanted, they are a resource of the next message to the
+/// worklet.
 BELL_EXPORT(bell_page_job_samples) void bell_page_job_samples(const load_job *job, byte_span *samples);
 
 /// Hands a job's outcome to its clip, and frees it.

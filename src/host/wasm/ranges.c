@@ -1,4 +1,4 @@
-// Lets the page have its Range replies judged as libcurl's are. See web/src/loading/range_judge.ts.
+// Lets the page have its Range replies validated as libcurl's are. See web/src/loading/range_judge.ts.
 #include "host/common/range_reply.h"
 #include "host/wasm/export.h"
 
@@ -10,9 +10,9 @@ BELL_EXPORT(bell_page_identity_bytes) size_t bell_page_identity_bytes(void);
 
 /// `headers` is names and values in turn, each ended by a zero, and then an empty name. `lengths` gets that
 /// of the body and that of the file.
-BELL_EXPORT(bell_page_check_head)
-bell_result bell_page_check_head(double offset, size_t byte_count, int status, char *headers,
-                                 http_identity *identity, double lengths[2], bell_error *error);
+BELL_EXPORT(bell_page_check_headers)
+bell_result bell_page_check_headers(double offset, size_t byte_count, int status, char *headers,
+                                    http_identity *identity, double lengths[2], bell_error *error);
 
 /// As bell_range_check_body.
 BELL_EXPORT(bell_page_check_body)
@@ -32,11 +32,11 @@ static const char *find_header(void *headers, const char *wanted) {
     return NULL;
 }
 
-bell_result bell_page_check_head(double offset, size_t byte_count, int status, char *headers,
-                                 http_identity *identity, double lengths[2], bell_error *error) {
+bell_result bell_page_check_headers(double offset, size_t byte_count, int status, char *headers,
+                                    http_identity *identity, double lengths[2], bell_error *error) {
     const range_reply reply = {(uint64_t)offset, byte_count, status, find_header, headers};
     size_t body_bytes = 0;
-    const bell_result result = bell_range_check_head(&reply, identity, &body_bytes, error);
+    const bell_result result = bell_range_check_headers(&reply, identity, &body_bytes, error);
     lengths[0] = (double)body_bytes;
     lengths[1] = (double)identity->byte_count;
     return result;

@@ -22,8 +22,8 @@ BELL_EXPORT(bell_worklet_free) void bell_worklet_free(void *memory);
 /// long as the module.
 BELL_EXPORT(bell_worklet_open) worklet *bell_worklet_open(const wire_config *config);
 
-/// Applies a copy of a parcel. It takes over the resources and frees each when a packet unbinds it; the
-/// packet and the list stay the caller's. If memory is short it returns false, and has done nothing.
+/// Applies a copy of a packet_message. It takes over the resources and frees each when a packet unbinds it;
+/// the packet and the list stay the caller's. If memory is short it returns false, and has done nothing.
 BELL_EXPORT(bell_worklet_apply)
 bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *resources,
                         size_t report_bytes);

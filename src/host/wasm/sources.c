@@ -1,7 +1,7 @@
-// Files, as the page fetches them.
+// Files, which the page fetches.
 //
-// C cannot wait for a browser. So where the page does not have an answer yet, it starts to get it and fails
-// the call. A call that fails changes nothing, and the page makes it again once the answers are in.
+// C cannot wait for a browser's promise. So if the page does not have the bytes yet, it starts to fetch them
+// and fails the call. A failed call changes nothing, and the page repeats it once the bytes have arrived.
 #include "host/wasm/host.h"
 
 #include "host/os/files.h"

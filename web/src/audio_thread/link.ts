@@ -159,7 +159,7 @@ export class Link {
     #sendParcel(): void {
         const { wasm } = this;
         if (!this.isReady || this.#sending || this.#isClosed) return;
-        const at = wasm.exports.bell_page_take_parcel(this.engine);
+        const at = wasm.exports.bell_page_take_message(this.engine);
         if (!at) return;
         const [reportBytes, blockCount, spans, ids] = [8, 12, 16, 20].map((offset) => wasm.word(at + offset));
         const packet = wasm.span(at).slice();

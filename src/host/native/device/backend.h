@@ -1,4 +1,6 @@
-// What the engine needs of a sound system. Any call may block for ever, so only detachable threads make them.
+// The interface to the operating system's audio API (the sound system), such as PulseAudio or WASAPI. Here a
+// stream is one of that API's output or input streams. Any call may hang for ever, so only detachable threads
+// make them.
 #ifndef BELL_HOST_NATIVE_DEVICE_BACKEND_H
 #define BELL_HOST_NATIVE_DEVICE_BACKEND_H
 

@@ -1,5 +1,6 @@
-// Where a device's audio thread meets the engine. It fades streams in and out, notices underruns, and lets
-// the game's thread shut the device out without either of them waiting.
+// The gate stands between a device's audio callback and the engine. It fades streams in and out and detects
+// underruns. It is also a try-lock, with which the game's thread shuts the device out without either of them
+// waiting.
 #ifndef BELL_HOST_NATIVE_DEVICE_GATE_H
 #define BELL_HOST_NATIVE_DEVICE_GATE_H
 
@@ -9,7 +10,8 @@
 
 #include <stdatomic.h>
 
-/// Whom a stream serves. The functions run on the audio thread, with interleaved frames.
+/// The mixer or microphone that a stream serves. The functions run on the audio thread, with interleaved
+/// frames.
 typedef struct device_client {
     bell_device_kind kind;
     uint32_t rate, channel_count;
@@ -18,10 +20,10 @@ typedef struct device_client {
     void *user;
 } device_client;
 
-/// A model of a device's buffer, since sound systems do not tell of underruns.
+/// A model of how full a device's buffer is, because sound systems do not report underruns.
 typedef struct buffer_model {
     double time;            ///< Of the last delivery, or 0.
-    double missing_seconds; ///< What the buffer then lacked of being full.
+    double missing_seconds; ///< How far the buffer was from full at that time.
 } buffer_model;
 
 /// It outlives its streams, of which it has one at a time.
@@ -51,7 +53,7 @@ static inline void bell_gate_give(device_gate *gate) {
     atomic_store_explicit(&gate->is_taken, false, memory_order_release);
 }
 
-/// How long an output is given to fade and play out, if it never says that it has.
+/// How long to wait for an output to fade and play out, in case the back end never reports that it has.
 static inline double bell_gate_drain_seconds(const device_gate *gate) {
     return 0.25 + 3 * gate->buffer_seconds;
 }

@@ -1,4 +1,4 @@
-// Lists devices, without trusting the sound system to answer.
+// Lists devices on a detachable thread, since the sound system may hang.
 #include "host/host.h"
 #include "host/os/detachable_thread.h"
 
@@ -6,36 +6,36 @@ enum {
     MAX_DEVICES = 256
 };
 
-typedef struct device_census {
+typedef struct device_list {
     detachable_thread task;
     const device_backend *backend;
     bell_device_kind kind;
     bell_error error;
     uint32_t count;
     bell_device_info devices[];
-} device_census;
+} device_list;
 
 static void note(const bell_device_info *device, void *user) {
-    device_census *census = user;
-    if (census->count < MAX_DEVICES)
-        census->devices[census->count++] = *device;
+    device_list *found = user;
+    if (found->count < MAX_DEVICES)
+        found->devices[found->count++] = *device;
 }
 
-static void take_census(void *state) {
-    device_census *census = state;
+static void list_devices(void *state) {
+    device_list *found = state;
     device_session *session;
-    if (census->backend->connect(census->backend, &session, &census->error) != BELL_OK)
+    if (found->backend->connect(found->backend, &session, &found->error) != BELL_OK)
         return;
-    census->backend->list(session, census->kind, note, census);
-    census->backend->disconnect(session);
+    found->backend->list(session, found->kind, note, found);
+    found->backend->disconnect(session);
 }
 
-static bell_result await(device_census *census, bell_error *error) {
-    if (!bell_detachable_wait(&census->task, BELL_DEVICE_PATIENCE_SECONDS))
+static bell_result await(device_list *found, bell_error *error) {
+    if (!bell_detachable_wait(&found->task, BELL_DEVICE_TIMEOUT_SECONDS))
         return bell_fail_unanswered(error);
-    if (census->error.code != BELL_OK)
-        *error = census->error;
-    return census->error.code;
+    if (found->error.code != BELL_OK)
+        *error = found->error;
+    return found->error.code;
 }
 
 bell_result bell_list_devices(bell_engine *engine, bell_device_kind kind, bell_device_visitor *visit,
@@ -44,14 +44,14 @@ bell_result bell_list_devices(bell_engine *engine, bell_device_kind kind, bell_d
     BELL_TRY(bell_check_range(&engine->error, "kind", kind, 0, BELL_DEVICE_INPUT));
     if (!visit)
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "visit is NULL");
-    const device_census blank = {.backend = engine->host->backend, .kind = kind};
-    device_census *census =
-        bell_detachable_start(&blank, sizeof blank, MAX_DEVICES * sizeof *census->devices, take_census);
-    if (!census)
+    const device_list blank = {.backend = engine->host->backend, .kind = kind};
+    device_list *found =
+        bell_detachable_start(&blank, sizeof blank, MAX_DEVICES * sizeof *found->devices, list_devices);
+    if (!found)
         return BELL_FAIL_MEMORY(&engine->error, "the list of devices");
-    const bell_result result = await(census, &engine->error);
-    for (uint32_t i = 0; result == BELL_OK && i < census->count; i++)
-        visit(&census->devices[i], user);
-    bell_detachable_release(&census->task);
+    const bell_result result = await(found, &engine->error);
+    for (uint32_t i = 0; result == BELL_OK && i < found->count; i++)
+        visit(&found->devices[i], user);
+    bell_detachable_release(&found->task);
     return result;
 }

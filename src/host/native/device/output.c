@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-// After a longer stall, an engine with no device lets the rest of the time go, rather than stall the game
-// again.
+// With no device, an update mixes at most this much to catch up. Mixing all of a long stall would stall the
+// game again.
 #define MAX_SILENT_SECONDS 1.0
 
 static bell_device_state state_of(const device_output *output) {
@@ -17,7 +17,8 @@ static bell_device_state state_of(const device_output *output) {
     return output->report.state == BELL_DEVICE_SUSPENDED ? BELL_DEVICE_OPENING : output->report.state;
 }
 
-// While a device opens the mixer waits, so that the first sound is whole. The time is made up if it fails.
+// While a device opens the mixer waits, so that the start of the first sound is not lost. If opening fails,
+// the time is caught up.
 static uint32_t count_silent_blocks(device_output *output, double elapsed_seconds) {
     const bell_device_state state = state_of(output);
     if (state == BELL_DEVICE_SUSPENDED || (state == BELL_DEVICE_RUNNING && !output->report.has_failed)) {
@@ -93,7 +94,7 @@ static bell_result copy_request(bell_engine *engine, device_request *request) {
     return BELL_OK;
 }
 
-static bell_result grant(bell_engine *engine, const device_request *request) {
+static bell_result submit_request(bell_engine *engine, const device_request *request) {
     device_output *output = &engine->host->device;
     const bool is_new = strcmp(request->id, output->request.id) != 0 ||
                         request->latency_seconds != output->request.latency_seconds ||
@@ -109,7 +110,7 @@ bell_result bell_set_device(bell_engine *engine, const char *id) {
     device_request request;
     BELL_TRY(copy_request(engine, &request));
     BELL_TRY(bell_device_request_set_id(&request, id, &engine->error));
-    return grant(engine, &request);
+    return submit_request(engine, &request);
 }
 
 bell_result bell_set_latency(bell_engine *engine, float seconds) {
@@ -117,14 +118,14 @@ bell_result bell_set_latency(bell_engine *engine, float seconds) {
     BELL_TRY(copy_request(engine, &request));
     BELL_TRY(bell_check_range(&engine->error, "seconds", seconds, 0, 1));
     request.latency_seconds = seconds;
-    return grant(engine, &request);
+    return submit_request(engine, &request);
 }
 
 bell_result bell_set_suspended(bell_engine *engine, bool suspended) {
     device_request request;
     BELL_TRY(copy_request(engine, &request));
     request.is_suspended = suspended;
-    grant(engine, &request);
+    submit_request(engine, &request);
     device_output *output = &engine->host->device;
     if (suspended ? engine->is_locked : !output->has_locked)
         return BELL_OK;

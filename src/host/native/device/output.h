@@ -1,4 +1,7 @@
 // The engine's output device, as the game's thread sees it.
+//
+// The device opens when the first sound plays. While there is none, the game's thread runs the mixer itself
+// and discards the output, so that voices keep time.
 #ifndef BELL_HOST_NATIVE_DEVICE_OUTPUT_H
 #define BELL_HOST_NATIVE_DEVICE_OUTPUT_H
 

@@ -8,9 +8,9 @@
 #include <math.h>
 #include <string.h>
 
-#define NAP_SECONDS 0.002
+#define SLEEP_SECONDS 0.002
 
-/// The game's side of noticing a stream that moves no sound.
+/// The state with which the game's thread detects a stream whose callback has stopped.
 typedef struct stall_watch {
     double poll_time, still_seconds;
     uint64_t frame_count, frames_at_stall;
@@ -22,12 +22,13 @@ struct device_supervisor {
     device_gate gate;
     stall_watch watch;
 
-    // The monitor's. Only the game writes `request`, and only the supervisor's thread writes `report`.
+    // Guarded by the monitor. Only the game writes `request`, and only the supervisor's thread writes
+    // `report`.
     device_request request;
     bool has_new_request, must_end;
     device_report report;
 
-    // The thread's.
+    // Used only by the supervisor's thread.
     device_session *session; ///< NULL unless a stream is running.
     bell_device_info device;
 };
@@ -80,7 +81,7 @@ static void end_stream(device_supervisor *supervisor) {
     gate->must_drain = true;
     const double deadline = bell_monotonic_seconds() + bell_gate_drain_seconds(gate);
     while (gate->client.kind == BELL_DEVICE_OUTPUT && !gate->has_ended && bell_monotonic_seconds() < deadline)
-        bell_thread_sleep(NAP_SECONDS);
+        bell_thread_sleep(SLEEP_SECONDS);
     disconnect(supervisor);
 }
 
@@ -90,7 +91,8 @@ static bell_result start_on_best_device(device_supervisor *supervisor, const dev
     const uint32_t rate = supervisor->gate.client.rate;
     const uint32_t latency_frames =
         bell_max32((uint32_t)lround((double)request->latency_seconds * rate), BELL_BLOCK_FRAMES);
-    // The very first sound keeps its attack. Later streams begin in the middle of something.
+    // The first stream has no fade in, so that the first sound keeps its attack. Later streams start in
+    // mid-sound, and fade in.
     bell_gate_reset(&supervisor->gate, (float)latency_frames / (float)rate,
                     supervisor->report.state != BELL_DEVICE_OPENING);
     // Naming no device leaves the player free to route the game in the system's mixer.
@@ -153,7 +155,7 @@ static device_report replace_stream(device_supervisor *supervisor, const device_
     return supervisor->report.state == BELL_DEVICE_MISSING ? supervisor->report : report;
 }
 
-static void keep(void *state) {
+static void supervise(void *state) {
     device_supervisor *supervisor = state;
     thread_monitor *monitor = &supervisor->task.monitor;
     bell_monitor_enter(monitor);
@@ -170,7 +172,7 @@ static void keep(void *state) {
         bell_monitor_signal(monitor, DETACHABLE_OWNER, false);
         if (!supervisor->must_end && !supervisor->has_new_request)
             bell_monitor_wait(monitor, DETACHABLE_RUNNER,
-                              request.is_suspended ? 0 : BELL_DEVICE_LOOK_SECONDS);
+                              request.is_suspended ? 0 : BELL_DEVICE_POLL_SECONDS);
     }
     bell_monitor_leave(monitor);
     end_stream(supervisor);
@@ -186,7 +188,7 @@ bell_result bell_device_request_set_id(device_request *request, const char *id, 
 
 bell_result bell_fail_unanswered(bell_error *error) {
     return BELL_FAIL(error, BELL_ERROR_DEVICE, "The sound server may be stuck.",
-                     "the sound system has not answered for %g s", BELL_DEVICE_PATIENCE_SECONDS);
+                     "the sound system has not answered for %g s", BELL_DEVICE_TIMEOUT_SECONDS);
 }
 
 bell_result bell_supervisor_open(const device_backend *backend, const device_client *client,
@@ -197,7 +199,7 @@ bell_result bell_supervisor_open(const device_backend *backend, const device_cli
                                      .watch.poll_time = bell_monotonic_seconds(),
                                      .request = *request,
                                      .report.state = BELL_DEVICE_OPENING};
-    *supervisor = bell_detachable_start(&fresh, sizeof fresh, 0, keep);
+    *supervisor = bell_detachable_start(&fresh, sizeof fresh, 0, supervise);
     return *supervisor ? BELL_OK : BELL_FAIL_MEMORY(error, "the device's thread");
 }
 
@@ -209,7 +211,8 @@ void bell_supervisor_request(device_supervisor *supervisor, const device_request
     bell_monitor_leave(&supervisor->task.monitor);
 }
 
-// A long time between two polls counts for little: the whole process may have been stopped in a debugger.
+// A long gap between two polls counts as at most 0.25 s, since the whole process may have been stopped in a
+// debugger.
 static bool is_stalled(device_supervisor *supervisor, bool should_move) {
     stall_watch *watch = &supervisor->watch;
     const double now = bell_monotonic_seconds();
@@ -218,7 +221,7 @@ static bool is_stalled(device_supervisor *supervisor, bool should_move) {
     watch->still_seconds = is_still ? watch->still_seconds + fmin(now - watch->poll_time, 0.25) : 0;
     watch->poll_time = now;
     watch->frame_count = frame_count;
-    return watch->still_seconds > BELL_DEVICE_PATIENCE_SECONDS;
+    return watch->still_seconds > BELL_DEVICE_TIMEOUT_SECONDS;
 }
 
 // A new stream may cure a stall. If the last one did no more than fill its buffer, another would not.
@@ -247,7 +250,7 @@ void bell_supervisor_poll(device_supervisor *supervisor, device_report *report) 
 
 bell_result bell_supervisor_await(device_supervisor *supervisor, bell_error *error) {
     thread_monitor *monitor = &supervisor->task.monitor;
-    const double deadline = bell_monotonic_seconds() + BELL_DEVICE_PATIENCE_SECONDS;
+    const double deadline = bell_monotonic_seconds() + BELL_DEVICE_TIMEOUT_SECONDS;
     bell_monitor_enter(monitor);
     while (supervisor->report.state == BELL_DEVICE_OPENING &&
            bell_monitor_wait_until(monitor, DETACHABLE_OWNER, deadline))
@@ -275,6 +278,6 @@ void bell_supervisor_close(device_supervisor *supervisor) {
     bell_detachable_wait(&supervisor->task, bell_gate_drain_seconds(&supervisor->gate) + 0.5);
     // The gate stays taken, so a stream that was left behind can never reach the client.
     while (!bell_gate_take(&supervisor->gate))
-        bell_thread_sleep(NAP_SECONDS);
+        bell_thread_sleep(SLEEP_SECONDS);
     bell_detachable_release(&supervisor->task);
 }

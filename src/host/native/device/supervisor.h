@@ -1,5 +1,8 @@
-// Keeps a stream open on the right device, whatever becomes of devices. It has a thread of its own, so that
-// the game never waits for the sound system.
+// The device supervisor keeps a stream open on the right device as devices are plugged in, removed or
+// changed.
+//
+// The game's thread sets a request and polls a report. The supervisor's own thread makes every call to the
+// sound system, so the game never waits for it.
 #ifndef BELL_HOST_NATIVE_DEVICE_SUPERVISOR_H
 #define BELL_HOST_NATIVE_DEVICE_SUPERVISOR_H
 
@@ -7,12 +10,13 @@
 
 #include <bellcote/engine.h>
 
-/// How long a sound system may take to answer, or a device to move sound. A wireless one can need 2 s.
-#define BELL_DEVICE_PATIENCE_SECONDS 3.0
+/// How long a sound system may take to answer, or a device to take or give audio. A wireless one can need 2
+/// s.
+#define BELL_DEVICE_TIMEOUT_SECONDS 3.0
 
-/// Between two looks at the devices. Looking catches every kind of change on every sound system, which their
-/// notifications do not.
-#define BELL_DEVICE_LOOK_SECONDS 0.4
+/// How often the list of devices is polled. Polling catches every kind of change on every sound system, which
+/// their notifications do not.
+#define BELL_DEVICE_POLL_SECONDS 0.4
 
 typedef struct device_supervisor device_supervisor;
 
@@ -43,10 +47,10 @@ bell_result bell_supervisor_open(const device_backend *backend, const device_cli
 /// Ends the stream, and starts another as `request` says.
 void bell_supervisor_request(device_supervisor *supervisor, const device_request *request);
 
-/// How things stand. Call it regularly: it is what notices a device that has stopped without a word.
+/// Gets the newest report. Call it regularly: it also detects a device that has stalled without an error.
 void bell_supervisor_poll(device_supervisor *supervisor, device_report *report);
 
-/// Waits, within the patience, until the first attempt has succeeded or failed.
+/// Waits, for at most BELL_DEVICE_TIMEOUT_SECONDS, until the first attempt to open has succeeded or failed.
 bell_result bell_supervisor_await(device_supervisor *supervisor, bell_error *error);
 
 /// The gate of its streams.
@@ -56,7 +60,7 @@ device_gate *bell_supervisor_gate(device_supervisor *supervisor);
 /// happen later. Either way the client is never called again. NULL is allowed.
 void bell_supervisor_close(device_supervisor *supervisor);
 
-/// Fails because the sound system did not answer within the patience.
+/// Fails with the error for a sound system that did not answer in time.
 bell_result bell_fail_unanswered(bell_error *error);
 
 #endif

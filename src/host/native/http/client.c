@@ -20,7 +20,8 @@ enum {
     LANE_IS_FREED = 0, // The monitor's condition.
 };
 
-// libcurl cannot share connections between threads, so they belong to lanes, and a thread borrows a lane.
+// libcurl cannot share connections between threads. So they are pooled in lanes, and a thread borrows a lane
+// for each request.
 typedef struct lane {
     CURLM *connections;
     CURL *handle;
@@ -39,7 +40,7 @@ struct http_client {
 typedef struct transfer {
     const http_request *request;
     lane *route;
-    bool is_judged;
+    bool has_checked_headers;
     size_t body_bytes, received_bytes;
     bell_result refusal; // Why a callback stopped the transfer.
     bell_error *error;
@@ -50,12 +51,12 @@ static const char *find_header(void *handle, const char *name) {
     return curl_easy_header(handle, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value : NULL;
 }
 
-// The reply is judged at the empty line that ends its head, before any of its body is read.
+// The reply is validated at the empty line that ends its headers, before any of its body is read.
 static size_t take_header(const char *line, size_t one, size_t byte_count, void *user) {
     (void)one;
     transfer *self = user;
     CURL *handle = self->route->handle;
-    if (self->is_judged || (line[0] != '\r' && line[0] != '\n'))
+    if (self->has_checked_headers || (line[0] != '\r' && line[0] != '\n'))
         return byte_count;
     long status = 0;
     curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
@@ -64,8 +65,8 @@ static size_t take_header(const char *line, size_t one, size_t byte_count, void 
         return byte_count;
     const http_request *request = self->request;
     const range_reply reply = {request->offset, request->byte_count, (int)status, find_header, handle};
-    self->is_judged = true;
-    self->refusal = bell_range_check_head(&reply, request->identity, &self->body_bytes, self->error);
+    self->has_checked_headers = true;
+    self->refusal = bell_range_check_headers(&reply, request->identity, &self->body_bytes, self->error);
     return self->refusal == BELL_OK && self->body_bytes > 0 ? byte_count : 0;
 }
 
@@ -82,7 +83,7 @@ static size_t take_body(const char *bytes, size_t one, size_t byte_count, void *
     return byte_count;
 }
 
-// Every option must take: a request without its limits is not made.
+// Every option must be accepted, so that no request is made without its limits.
 static bool configure(const http_client *client, transfer *self) {
     const http_request *request = self->request;
     CURL *handle = self->route->handle;
@@ -135,14 +136,14 @@ static bell_result conclude(const http_client *client, const transfer *self, CUR
     BELL_TRY(self->refusal);
     if (code == CURLE_ABORTED_BY_CALLBACK)
         return fail_cancelled(error);
-    if (self->is_judged && self->body_bytes == 0)
+    if (self->has_checked_headers && self->body_bytes == 0)
         return BELL_OK;
     if (code == CURLE_OPERATION_TIMEDOUT)
         return BELL_FAIL(error, BELL_ERROR_NETWORK, "Check the connection, or raise timeout_seconds.",
                          "timed out after %g s, with %zu bytes received", client->timeout_seconds,
                          self->received_bytes);
     if (code == CURLE_OK || code == CURLE_PARTIAL_FILE)
-        return bell_range_check_body(self->is_judged ? self->body_bytes : self->request->byte_count,
+        return bell_range_check_body(self->has_checked_headers ? self->body_bytes : self->request->byte_count,
                                      self->received_bytes, true, error);
     if (code == CURLE_URL_MALFORMAT)
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Percent-encode the URL: a space is %20.",

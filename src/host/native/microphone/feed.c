@@ -3,8 +3,8 @@
 
 #include "host/host.h"
 
-// An audio thread cannot wake this one, so it looks for work twice in each piece.
-#define NAP_SECONDS 0.005
+// An audio thread may not wake this one, so it polls twice for each piece.
+#define POLL_SECONDS 0.005
 
 enum {
     MAX_PIECE_FRAMES = 192000 / 100,
@@ -23,7 +23,7 @@ static void clean(microphone_feed *feed, voice_filter *filter, float *piece) {
     bell_voice_filter_process(filter, piece);
 }
 
-// It comes after the filter, which so goes on learning the room.
+// Muting comes after the filter, so that the echo canceller keeps adapting.
 static void apply_mute(microphone_feed *feed, float *piece) {
     ramp gain = bell_ramp_still(feed->gain);
     feed->gain = feed->is_muted ? 0 : 1;
@@ -52,7 +52,7 @@ static void *run(void *user) {
         if (bell_ring_unread(feed->heard, feed->heard_cursor) >= feed->piece_frames)
             pass_piece(feed);
         else
-            bell_thread_sleep(NAP_SECONDS);
+            bell_thread_sleep(POLL_SECONDS);
     }
     return NULL;
 }
@@ -78,7 +78,7 @@ bell_result bell_microphone_feed_open(bell_engine *engine, microphone_feed *feed
     if (!feed->played || !feed->heard || !feed->cleaned)
         return BELL_FAIL_MEMORY(&engine->error, "a microphone");
     feed->played_cursor = feed->played->written;
-    feed->piece_frames = rate / 100; // The voice filter's frame.
+    feed->piece_frames = rate / 100; // The voice filter's piece.
     feed->filter_stages = ALL_STAGES;
     feed->gain = 1;
     BELL_TRY(bell_microphone_feed_switch(engine, feed, stages));

@@ -1,4 +1,5 @@
-// The thread that takes a microphone's sound from its device, cleans it, and hands it on.
+// A microphone's processing thread. It takes audio from the device's callback, runs it through the voice
+// filter (echo cancellation, noise suppression and gain control), and passes it to the game and the mixer.
 #ifndef BELL_HOST_NATIVE_MICROPHONE_FEED_H
 #define BELL_HOST_NATIVE_MICROPHONE_FEED_H
 
@@ -27,7 +28,7 @@ typedef struct microphone_feed {
     thread_handle thread;
     uint32_t piece_frames;
 
-    // The thread's.
+    // Used only by the feed's thread.
     uint64_t heard_cursor, played_cursor;
     unsigned filter_stages;
     float gain;

@@ -4,19 +4,20 @@
 #include "base/maths.h"
 #include "control/engine.h"
 
-// A voice starts to fade out when it has less than 13 ms in hand.
+// A voice starts to fade out when it has less than 13 ms queued.
 #define LEAST_QUEUED_SECONDS 0.025f
 
-// A voice starts with this much in hand, beside the output's latency.
+// A voice starts with this much queued, in addition to the output's latency.
 #define MARGIN_SECONDS 0.04f
 
 // A voice may fall three times its start's distance behind, which must stay within the ring's one second.
 #define MAX_LATENCY_SECONDS 0.29f
 
 enum {
-    LOOKS_PER_JUDGEMENT = 50,
-    /// An error is mended over this many judgements, so that a small one hardly bends the pitch.
-    JUDGEMENTS_PER_CORRECTION = 8
+    SAMPLINGS_PER_CHECK = 50,
+    /// An error in the queue's length is corrected over this many checks, so that a small one hardly bends
+    /// the pitch.
+    CHECKS_PER_CORRECTION = 8
 };
 
 bell_result bell_live_open(bell_engine *engine, live_clip *live) {
@@ -35,27 +36,28 @@ void bell_live_set_latency(live_clip *live, float latency_seconds) {
     live->content->queue->ring->start_frames = (uint32_t)(seconds * (float)live->content->data.rate);
 }
 
-// The queue is at its shortest after a voice has taken from it and before a write. Its least length over a
-// while is free of both sides' bursts, and is left alone between what is safe and the length at the start.
-static void judge_queue(live_clip *live, const wire_pushed *ring) {
+// Decides how many frames to add or drop. The queue is shortest after the mixer has read from it and before a
+// write, and its minimum over a while is unaffected by either side's bursts. No correction is made while that
+// minimum lies between the safe length and the starting length.
+static void check_queue(live_clip *live, const wire_pushed *ring) {
     const uint32_t played = ring->played, queued = ring->written - played;
     if (played == live->last_played)
         return;
     live->last_played = played;
-    live->least_queued = live->look_count ? bell_min32(live->least_queued, queued) : queued;
-    if (++live->look_count < LOOKS_PER_JUDGEMENT)
+    live->least_queued = live->sampling_count ? bell_min32(live->least_queued, queued) : queued;
+    if (++live->sampling_count < SAMPLINGS_PER_CHECK)
         return;
     const uint32_t safe = (uint32_t)(LEAST_QUEUED_SECONDS * (float)live->content->data.rate);
     const uint32_t wanted = bell_max32(bell_min32(live->least_queued, ring->start_frames), safe);
-    live->owed_frames = (int32_t)(((int64_t)wanted - live->least_queued) / JUDGEMENTS_PER_CORRECTION);
-    live->look_count = 0;
+    live->owed_frames = (int32_t)(((int64_t)wanted - live->least_queued) / CHECKS_PER_CORRECTION);
+    live->sampling_count = 0;
 }
 
 void bell_live_write(live_clip *live, const float *samples, uint32_t frame_count) {
     wire_pushed *ring = live->content->queue->ring;
     if (ring->is_final)
         return;
-    judge_queue(live, ring);
+    check_queue(live, ring);
     const int32_t change = (live->owed_frames > 0) - (live->owed_frames < 0);
     live->owed_frames -= change;
     // The piece is stretched between its first and last frames, which keeps the joins smooth.

@@ -1,5 +1,5 @@
-// A pushed clip that a thread writes by another clock than the mixer's. It gains or loses a frame now and
-// then, so that the drift between the two builds up neither latency nor gaps.
+// A pushed clip that is written on another clock than the mixer's, as a microphone's is. It adds or drops a
+// frame now and then, so that drift between the clocks causes neither growing latency nor gaps.
 #ifndef BELL_HOST_NATIVE_MICROPHONE_LIVE_CLIP_H
 #define BELL_HOST_NATIVE_MICROPHONE_LIVE_CLIP_H
 
@@ -10,10 +10,10 @@ typedef struct live_clip {
     bell_clip handle;
     clip_content *content; ///< Shared, so that the ring lasts even if the game releases the clip.
 
-    // The writer's.
+    // Used only by the writer.
     uint32_t last_played;
-    uint32_t look_count, least_queued; ///< Since the queue was last judged.
-    int32_t owed_frames;               ///< To add, or if negative to drop.
+    uint32_t sampling_count, least_queued; ///< Since the last check of the queue's length.
+    int32_t owed_frames;                   ///< To add, or if negative to drop.
 } live_clip;
 
 /// Makes a mono clip at the engine's rate.

@@ -13,11 +13,11 @@
 #include <speex/speex_echo.h>
 #include <speex/speex_preprocess.h>
 
-// The canceller models this many frames of the room. More would learn more slowly.
+// The canceller models an echo path this many pieces long. A longer one would adapt more slowly.
 enum {
-    FRAMES_A_SECOND = 100,
-    TAIL_FRAMES = 15,
-    MAX_FRAME = 192000 / FRAMES_A_SECOND
+    PIECES_A_SECOND = 100,
+    TAIL_PIECES = 15,
+    MAX_PIECE_FRAMES = 192000 / PIECES_A_SECOND
 };
 
 struct voice_filter {
@@ -39,10 +39,10 @@ bell_result bell_voice_filter_open(const bell_allocator *allocator, uint32_t rat
         return BELL_FAIL_MEMORY(error, "cleaning the microphone's sound");
     }
     int hz = (int)rate;
-    const int frame_count = hz / FRAMES_A_SECOND;
+    const int frame_count = hz / PIECES_A_SECOND;
     *filter = (voice_filter){*allocator,
                              aligner,
-                             speex_echo_state_init(frame_count, TAIL_FRAMES * frame_count),
+                             speex_echo_state_init(frame_count, TAIL_PIECES * frame_count),
                              speex_preprocess_state_init(frame_count, hz),
                              (uint32_t)frame_count,
                              false,
@@ -81,9 +81,9 @@ static void to_integers(int16_t *out, const float *samples, uint32_t count) {
 
 void bell_voice_filter_process(voice_filter *filter, float *mono) {
     // The aligner runs even while it is not needed, so that switching on finds it in step.
-    float reference[MAX_FRAME];
+    float reference[MAX_PIECE_FRAMES];
     const bool has_jumped = bell_echo_aligner_align(filter->aligner, mono, reference, filter->frame_count);
-    int16_t heard[MAX_FRAME], played[MAX_FRAME], cancelled[MAX_FRAME], *result = heard;
+    int16_t heard[MAX_PIECE_FRAMES], played[MAX_PIECE_FRAMES], cancelled[MAX_PIECE_FRAMES], *result = heard;
     to_integers(heard, mono, filter->frame_count);
     if (filter->cancel_echo) {
         to_integers(played, reference, filter->frame_count);

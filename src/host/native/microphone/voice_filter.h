@@ -11,16 +11,17 @@ typedef struct voice_filter voice_filter;
 bell_result bell_voice_filter_open(const bell_allocator *allocator, uint32_t rate, voice_filter **opened,
                                    bell_error *error);
 
-/// The length of the frame that it processes: 10 ms.
+/// The length of the piece that it processes at a time: 10 ms.
 uint32_t bell_voice_filter_frames(const voice_filter *filter);
 
-/// With all three off, the sound passes untouched. Either of the last two delays it by a frame.
+/// With all three off, the sound passes untouched. Either of the last two delays it by one piece.
 void bell_voice_filter_switch(voice_filter *filter, bool cancel_echo, bool suppress_noise, bool control_gain);
 
-/// Takes what went to the speakers, in any pieces and without gaps. Give it all so far before each frame.
+/// Takes what went to the speakers, in any lengths and without gaps. Give it all so far before processing
+/// each piece.
 void bell_voice_filter_played(voice_filter *filter, const float *mono, uint32_t frame_count);
 
-/// Cleans one frame in place.
+/// Cleans one piece in place.
 void bell_voice_filter_process(voice_filter *filter, float *mono);
 
 /// NULL is allowed.
