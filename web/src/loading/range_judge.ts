@@ -29,7 +29,7 @@ export class RangeJudge {
         const owned = [allocateString(wasm, text), wasm.adopt(this.#identity), wasm.allocate(16)];
         const [, identity, lengths] = owned;
         try {
-            this.#call("bell_page_check_head", offset, byteCount, response.status, ...owned);
+            this.#call("bell_page_check_headers", offset, byteCount, response.status, ...owned);
             this.#identity.set(wasm.bytes(identity, this.#identity.length));
             this.hasSeenFile = true;
             const [bodyBytes, fileBytes] = [0, 8].map((at) => wasm.view.getFloat64(lengths + at, true));
