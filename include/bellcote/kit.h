@@ -4,6 +4,7 @@
 #define BELLCOTE_KIT_H
 
 #include <bellcote/event.h>
+#include <bellcote/snapshot.h>
 
 /// A kind of state. Its address is its identity, so make it a static constant.
 typedef struct bell_kit {
@@ -35,6 +36,24 @@ BELL_API bell_error *bell_kit_error(bell_engine *engine);
 /// may point into `error`.
 BELL_API BELL_PRINTF(4) void bell_kit_fail(bell_error *error, bell_result code, const char *hint,
                                            const char *format, ...);
+
+/// The bus of that name, or a null handle. Unlike bell_bus_find, it leaves bell_last_error alone.
+BELL_API bell_bus bell_kit_find_bus(const bell_engine *engine, const char *name);
+
+/// The effect of that name on a bus, or a null handle. It leaves bell_last_error alone.
+BELL_API bell_effect bell_kit_find_effect(const bell_engine *engine, bell_bus bus, const char *name);
+
+/// The snapshot of that name, or a null handle. It leaves bell_last_error alone.
+BELL_API bell_snapshot bell_kit_find_snapshot(const bell_engine *engine, const char *name);
+
+/// The voice that bell_voice_find would give for a key, or a null handle. It leaves bell_last_error alone.
+BELL_API bell_voice bell_kit_find_voice(const bell_engine *engine, const char *key);
+
+/// Whether bell_get_listener would succeed. It leaves bell_last_error alone.
+BELL_API bool bell_kit_has_listener(const bell_engine *engine);
+
+/// Whether bell_bus_remove would succeed. It leaves bell_last_error alone.
+BELL_API bool bell_kit_can_remove_bus(const bell_engine *engine, bell_bus bus);
 
 /// Calls the subscribers of an event, whose size the caller has set. They may call the engine. Fire events
 /// only from a handler, where a bell_close is put off.

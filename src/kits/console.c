@@ -126,8 +126,8 @@ static bell_result run_reverb(exchange *console) {
 static bell_result run_why(exchange *console) {
     const char *name = console->words[1];
     bell_explanation explanation = {.size = sizeof explanation};
-    bell_voice voice;
-    if (!bell_cue_exists(console->engine, name) && bell_voice_find(console->engine, name, &voice) == BELL_OK)
+    const bell_voice voice = bell_kit_find_voice(console->engine, name);
+    if (!bell_cue_exists(console->engine, name) && voice.id)
         BELL_TRY(bell_voice_explain(console->engine, voice, &explanation));
     else
         BELL_TRY(bell_cue_explain(console->engine, name, &explanation));

@@ -14,8 +14,8 @@ const char *bell_preset_name(bell_preset preset) {
 
 // `*added` stays null if the bus already had an effect of that name.
 static bell_result put_effect(bell_engine *engine, const bell_effect_options *options, bell_effect *added) {
-    bell_effect present;
-    if (bell_bus_find_effect(engine, bell_sfx_bus, options->name, &present) == BELL_OK)
+    const bell_effect present = bell_kit_find_effect(engine, bell_sfx_bus, options->name);
+    if (present.id)
         return bell_effect_set_options(engine, present, options, BELL_SMOOTH);
     return bell_bus_add_effect(engine, bell_sfx_bus, options, added);
 }
@@ -56,8 +56,7 @@ static bell_result set_rules(bell_engine *engine) {
 bell_result bell_apply_preset(bell_engine *engine, bell_preset preset) {
     BELL_TRY(bell_check_range(bell_kit_error(engine), "preset", preset, 0, BELL_PRESET_LEAN_2D));
     // Only this step can fail.
-    const bell_error before = *bell_last_error(engine);
-    BELL_TRY(bell_kit_keep_error(engine, &before, soften_highs(engine)));
+    BELL_TRY(soften_highs(engine));
     BELL_TRY(set_rules(engine));
     // The trim keeps effects modest beside music, and leaves the volume to the settings screen.
     BELL_TRY(bell_bus_set_trim(engine, bell_sfx_bus, 0.5f, BELL_SMOOTH));

@@ -128,26 +128,30 @@ bell_result bell_bus_create(bell_engine *engine, const char *name, bell_bus pare
     return add_bus(engine, name, above, bus);
 }
 
+bell_bus bell_kit_find_bus(const bell_engine *engine, const char *name) {
+    return (bell_bus){engine && name ? bell_table_get(&engine->buses.names, BELL_NAME_KEY(name)) : 0};
+}
+
 bell_result bell_bus_find(bell_engine *engine, const char *name, bell_bus *bus) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "name", name));
     BELL_TRY(bell_check_given(&engine->error, "bus", bus));
-    bus->id = bell_table_get(&engine->buses.names, BELL_NAME_KEY(name));
+    *bus = bell_kit_find_bus(engine, name);
     if (!bus->id)
         return BELL_FAIL_UNKNOWN(&engine->error, NULL, "bus", name,
                                  bell_table_nearest(&engine->buses.names, name));
     return BELL_OK;
 }
 
-bell_result bell_bus_check_no_voices(bell_engine *engine, const bus_record *bus) {
+bell_result bell_bus_check_no_voices(const bell_engine *engine, const bus_record *bus, bell_error *error) {
     if (bus->user_count)
-        return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, "Stop or reroute them, and call bell_update.",
+        return BELL_FAIL(error, BELL_ERROR_IN_USE, "Stop or reroute them, and call bell_update.",
                          "bus \"%s\" cannot be removed: voices use it (%u)", bus->name, bus->user_count);
     for (uint32_t i = 0;
          bus->inserts.chain && bus->inserts.chain->output_resource && i < engine->effects.chains.count; i++) {
         const chain_record *chain = engine->effects.chains.items[i];
         if (!chain->bus_resource && bell_chain_listens_to(chain, bus->inserts.chain))
-            return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, NULL,
+            return BELL_FAIL(error, BELL_ERROR_IN_USE, NULL,
                              "bus \"%s\" cannot be removed: it is the side chain of an effect on a voice",
                              bus->name);
     }
@@ -165,18 +169,23 @@ static const char *dependence(const bus_record *other, const bus_record *bus) {
                : NULL;
 }
 
-static bell_result check_unused(bell_engine *engine, const bus_record *bus) {
+static bell_result check_unused(const bell_engine *engine, const bus_record *bus, bell_error *error) {
     if (bell_bus_is_default(bus))
-        return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, "Mute it, or leave it idle.",
+        return BELL_FAIL(error, BELL_ERROR_IN_USE, "Mute it, or leave it idle.",
                          "bus \"%s\" cannot be removed: every engine has it", bus->name);
     for (uint32_t rank = 0; rank < engine->buses.pool.live_count; rank++) {
         const bus_record *other = engine->buses.order[rank];
         const char *reason = dependence(other, bus);
         if (reason)
-            return BELL_FAIL(&engine->error, BELL_ERROR_IN_USE, NULL,
-                             "bus \"%s\" cannot be removed: \"%s\" %s", bus->name, other->name, reason);
+            return BELL_FAIL(error, BELL_ERROR_IN_USE, NULL, "bus \"%s\" cannot be removed: \"%s\" %s",
+                             bus->name, other->name, reason);
     }
-    return bell_bus_check_no_voices(engine, bus);
+    return bell_bus_check_no_voices(engine, bus, error);
+}
+
+bool bell_kit_can_remove_bus(const bell_engine *engine, bell_bus handle) {
+    const bus_record *bus = engine ? bell_pool_get(&engine->buses.pool, handle.id) : NULL;
+    return bus && check_unused(engine, bus, NULL) == BELL_OK;
 }
 
 // The effects run on unchanged through the fade: taking them out could let through what they held back.
@@ -209,7 +218,7 @@ void bell_buses_prune(bus_graph *graph) {
 bell_result bell_bus_remove(bell_engine *engine, bell_bus handle) {
     bus_record *bus;
     BELL_TRY(bell_bus_resolve(engine, handle, &bus));
-    BELL_TRY(check_unused(engine, bus));
+    BELL_TRY(check_unused(engine, bus, &engine->error));
     bus_graph *graph = &engine->buses;
     bell_bus_dismiss(engine, bus);
     for (uint32_t rank = bus->rank; rank < graph->pool.live_count; rank++)

@@ -125,7 +125,7 @@ void bell_bus_enrol(bell_engine *engine, bus_record *bus);
 bell_result bell_bus_need_chain(bell_engine *engine, bus_record *bus);
 
 /// Fails if a voice, or an effect on one, uses the bus.
-bell_result bell_bus_check_no_voices(bell_engine *engine, const bus_record *bus);
+bell_result bell_bus_check_no_voices(const bell_engine *engine, const bus_record *bus, bell_error *error);
 
 /// Takes away a bus's handle and name, and fades it out. The caller must then take it out of the order, and
 /// call bell_buses_prune.

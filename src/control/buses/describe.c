@@ -173,7 +173,7 @@ static bell_result plan_order(graph_plan *graph) {
     uint32_t count = 0;
     for (uint32_t rank = 0; rank < present->pool.live_count; rank++) {
         if (is_doomed(graph, present->order[rank]))
-            BELL_TRY(bell_bus_check_no_voices(graph->engine, present->order[rank]));
+            BELL_TRY(bell_bus_check_no_voices(graph->engine, present->order[rank], &graph->engine->error));
         else
             buses[count++] = present->order[rank];
     }

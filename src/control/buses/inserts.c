@@ -49,6 +49,12 @@ bell_result bell_bus_list_effects(bell_engine *engine, bell_bus bus, bell_effect
     return bell_chain_list_effects(engine, record->inserts.chain, effects, capacity, count);
 }
 
+bell_effect bell_kit_find_effect(const bell_engine *engine, bell_bus bus, const char *name) {
+    const bus_record *record = engine && name ? bell_pool_get(&engine->buses.pool, bus.id) : NULL;
+    const effect_record *found = record ? bell_chain_find(record->inserts.chain, name) : NULL;
+    return found ? found->handle : (bell_effect){0};
+}
+
 bell_result bell_bus_find_effect(bell_engine *engine, bell_bus bus, const char *name, bell_effect *effect) {
     bus_record *record;
     BELL_TRY(bell_bus_resolve(engine, bus, &record));

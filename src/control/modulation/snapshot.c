@@ -183,11 +183,16 @@ bell_result bell_snapshot_create(bell_engine *engine, const bell_snapshot_option
     return BELL_OK;
 }
 
+bell_snapshot bell_kit_find_snapshot(const bell_engine *engine, const char *name) {
+    return (bell_snapshot){engine && name ? bell_table_get(&engine->snapshots.names, BELL_NAME_KEY(name))
+                                          : 0};
+}
+
 bell_result bell_snapshot_find(bell_engine *engine, const char *name, bell_snapshot *snapshot) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "name", name));
     BELL_TRY(bell_check_given(&engine->error, "snapshot", snapshot));
-    snapshot->id = bell_table_get(&engine->snapshots.names, BELL_NAME_KEY(name));
+    *snapshot = bell_kit_find_snapshot(engine, name);
     if (snapshot->id)
         return BELL_OK;
     return BELL_FAIL_UNKNOWN(&engine->error, NULL, "snapshot", name,

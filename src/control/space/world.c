@@ -34,6 +34,10 @@ bell_result bell_set_listener(bell_engine *engine, const bell_listener *listener
     return BELL_OK;
 }
 
+bool bell_kit_has_listener(const bell_engine *engine) {
+    return engine && engine->world.has_listener;
+}
+
 bell_result bell_get_listener(bell_engine *engine, bell_listener *listener) {
     BELL_REQUIRE_ENGINE(engine);
     if (!engine->world.has_listener)

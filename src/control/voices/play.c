@@ -302,15 +302,19 @@ bell_drop bell_last_drop(const bell_engine *engine) {
     return engine ? engine->voices.last_drop : BELL_DROP_NONE;
 }
 
+bell_voice bell_kit_find_voice(const bell_engine *engine, const char *key) {
+    const voice_record *voice = engine && key ? bell_key_holder(engine, key) : NULL;
+    return voice && !bell_voice_is_stopping_by(engine, voice, 0) ? bell_voice_handle(voice) : (bell_voice){0};
+}
+
 bell_result bell_voice_find(bell_engine *engine, const char *key, bell_voice *handle) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "voice", handle));
     handle->id = 0;
     BELL_TRY(bell_check_name(&engine->error, "key", key));
-    const voice_record *voice = bell_key_holder(engine, key);
-    if (!voice || bell_voice_is_stopping_by(engine, voice, 0))
+    *handle = bell_kit_find_voice(engine, key);
+    if (!handle->id)
         return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "It may have ended.",
                          "the key \"%s\" has no voice", key);
-    *handle = bell_voice_handle(voice);
     return BELL_OK;
 }

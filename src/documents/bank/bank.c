@@ -64,8 +64,7 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
     BELL_TRY(read_revision(engine, path, options.on_problem, options.user, &next));
     const uint64_t id = next->id;
     next->reread_audio = options.reread_audio;
-    const bell_error before = *bell_last_error(engine);
-    BELL_TRY(bell_kit_keep_error(engine, &before, put_in_force(next)));
+    BELL_TRY(put_in_force(next));
     if (bank)
         bank->id = id;
     return BELL_OK;
@@ -93,11 +92,10 @@ bell_result bell_bank_reload(bell_engine *engine, bell_bank bank) {
     revision *next = NULL;
     BELL_TRY(resolve(engine, bank, &old));
     BELL_TRY(read_revision(engine, old->file.path, old->file.on_problem, old->file.user, &next));
-    const bell_error before = *bell_last_error(engine);
     BELL_TRY(put_in_force(as_successor(next, old)));
     if (next->reread_audio)
         bell_revision_reread_clips(next);
-    return bell_kit_keep_error(engine, &before, BELL_OK);
+    return BELL_OK;
 }
 
 bell_result bell_bank_unload(bell_engine *engine, bell_bank bank) {
@@ -105,6 +103,5 @@ bell_result bell_bank_unload(bell_engine *engine, bell_bank bank) {
     revision *next;
     BELL_TRY(resolve(engine, bank, &old));
     BELL_TRY(bell_revision_open(engine, old->file.path, NULL, NULL, NULL, &next));
-    const bell_error before = *bell_last_error(engine);
-    return bell_kit_keep_error(engine, &before, bell_revision_commit(as_successor(next, old)));
+    return bell_revision_commit(as_successor(next, old));
 }

@@ -20,17 +20,8 @@ static uint32_t place_among_leaving(const bank_store *store, bell_bus bus) {
     return place;
 }
 
-// Null if there is none. bell_bus_find would spend most of its time on a suggestion.
-static bell_bus bus_named(bell_engine *engine, const char *name) {
-    bell_bus buses[BELL_MAX_BUSES];
-    for (size_t i = bell_list_buses(engine, buses, BELL_MAX_BUSES); i--;)
-        if (strcmp(bell_bus_get_name(engine, buses[i]), name) == 0)
-            return buses[i];
-    return (bell_bus){0};
-}
-
 static bool game_has_bus(const revision *from, const char *name) {
-    const bell_bus bus = bus_named(from->engine, name);
+    const bell_bus bus = bell_kit_find_bus(from->engine, name);
     return bus.id && !is_default(name) && place_among_leaving(from->store, bus) == from->store->leaving_count;
 }
 
@@ -178,7 +169,7 @@ static bool merge(const field *section, const field *old, arena *memory) {
 }
 
 static void set_leaving(bank_store *store, const char *name, bool is_leaving) {
-    const bell_bus bus = bus_named(store->engine, name);
+    const bell_bus bus = bell_kit_find_bus(store->engine, name);
     if (!bus.id || is_default(name))
         return;
     const uint32_t place = place_among_leaving(store, bus);
@@ -202,19 +193,17 @@ static void commit(const field *section, const field *old) {
 }
 
 void bell_bank_store_remove_buses(bank_store *store) {
-    if (!store->leaving_count)
-        return;
-    const bell_error last_error = *bell_last_error(store->engine);
     // Each removal may free a parent, so the walk goes on until a whole round has removed nothing.
     for (uint32_t before = 0; before != store->leaving_count;) {
         before = store->leaving_count;
         for (uint32_t i = before; i--;) {
-            const bell_result result = bell_bus_remove(store->engine, store->leaving[i]);
-            if (result == BELL_OK || result == BELL_ERROR_STALE)
+            const bell_bus bus = store->leaving[i];
+            if (bell_kit_can_remove_bus(store->engine, bus))
+                bell_bus_remove(store->engine, bus);
+            if (!bell_bus_get_name(store->engine, bus))
                 store->leaving[i] = store->leaving[--store->leaving_count];
         }
     }
-    *bell_kit_error(store->engine) = last_error;
 }
 
 const bank_section bell_buses_section = {

@@ -81,7 +81,9 @@ bell_clip bell_revision_load_asset(const field *guid, const bell_clip_options *o
                 &clip);
 }
 
+// A file that can no longer be read is only a warning, so it must not become the last error.
 void bell_revision_reread_clips(revision *bank) {
+    const bell_error last_error = *bell_last_error(bank->engine);
     for (const held_clip *held = bank->held_clips; held; held = held->next) {
         // A recipe has no file to read.
         const bell_result result = bell_clip_reload(bank->engine, held->clip, false);
@@ -89,6 +91,7 @@ void bell_revision_reread_clips(revision *bank) {
             bell_complain(&bank->root, BELL_OK, NULL, "%s; the old samples stay",
                           bell_last_error(bank->engine)->message);
     }
+    *bell_kit_error(bank->engine) = last_error;
 }
 
 void bell_revision_release_clips(revision *old) {

@@ -9,8 +9,7 @@
 #define ANY FROM(-FLT_MAX, FLT_MAX)
 
 static bool game_has_dial(const revision *from, const char *name) {
-    return bell_dial_get_info(from->engine, name, &(bell_dial_info){.size = sizeof(bell_dial_info)}) ==
-           BELL_OK;
+    return bell_dial_exists(from->engine, name);
 }
 
 void bell_check_dial_name(const field *at) {
@@ -169,7 +168,8 @@ static void commit(const field *section, const field *old) {
 // Undoing a removal would not bring back the value that the game had set.
 static void finish(const field *section, const field *old) {
     EACH_FIELD (entry, old)
-        if (!bell_value_get_field(section->value, entry.name))
+        if (!bell_value_get_field(section->value, entry.name) &&
+            bell_dial_exists(bell_engine_of(section), entry.name))
             bell_dial_remove(bell_engine_of(section), entry.name);
 }
 

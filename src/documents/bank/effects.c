@@ -202,9 +202,7 @@ void bell_check_parameters(const field *values, const bell_value *effect, bool m
 }
 
 static bool engine_has_effect(bell_engine *engine, const char *bus_name, const char *name) {
-    bell_bus bus;
-    return bell_bus_find(engine, bus_name, &bus) == BELL_OK &&
-           bell_bus_find_effect(engine, bus, name, &(bell_effect){0}) == BELL_OK;
+    return bell_kit_find_effect(engine, bell_kit_find_bus(engine, bus_name), name).id;
 }
 
 void bell_check_bus_effect(const field *values, const char *bus, const char *name, bool must_ramp) {

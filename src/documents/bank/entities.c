@@ -1,6 +1,8 @@
 // Components in JSON: the "entities" of a bank, and bell_entity_load.
 #include "documents/bank/world.h"
 
+#include "kits/entities/entity.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -133,13 +135,9 @@ static bool read_id(const char *name, uint64_t *id) {
     return !errno && name[strspn(name, "0123456789")] == 0 && (name[0] != '0' || name[1] == 0);
 }
 
-static bool has_entity(bell_engine *engine, uint64_t id) {
-    return bell_entity_get_info(engine, id, &(bell_entity_info){.size = sizeof(bell_entity_info)}) == BELL_OK;
-}
-
 static bool game_has_entity(const revision *from, const char *name) {
     uint64_t id;
-    return read_id(name, &id) && has_entity(from->engine, id);
+    return read_id(name, &id) && bell_entity_exists(from->engine, id);
 }
 
 static void check_entity(const field *at) {
@@ -156,7 +154,8 @@ static bell_clip find_settled_clip(const revision *next, const char *name) {
     const bell_value *before =
         bell_value_get_field(bell_value_get_field(next->replaces->root.value, "clips"), name);
     bell_clip clip = {0};
-    if (!before || bell_value_equals(before, bell_revision_look_up(next, "clips", name)))
+    if (bell_clip_exists(next->engine, name) &&
+        (!before || bell_value_equals(before, bell_revision_look_up(next, "clips", name))))
         bell_clip_find(next->engine, name, &clip);
     return clip;
 }
@@ -180,7 +179,7 @@ static void commit_entity(const field *entity, const bell_value *before) {
     entity_draft draft;
     float old_place[16];
     read_id(entity->name, &id);
-    const bool is_attached = has_entity(bell_engine_of(entity), id);
+    const bool is_attached = bell_entity_exists(bell_engine_of(entity), id);
     if (!is_attached && bell_value_equals(entity->value, before))
         return;
     read_entity(entity, false, &draft);
@@ -210,7 +209,8 @@ static void commit(const field *section, const field *old) {
 static void finish(const field *section, const field *old) {
     uint64_t id;
     EACH_FIELD (entity, old)
-        if (!bell_value_get_field(section->value, entity.name) && read_id(entity.name, &id))
+        if (!bell_value_get_field(section->value, entity.name) && read_id(entity.name, &id) &&
+            bell_entity_exists(bell_engine_of(section), id))
             bell_entity_detach(bell_engine_of(section), id);
 }
 

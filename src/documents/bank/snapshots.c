@@ -4,8 +4,7 @@
 #define GAIN FROM(0, BELL_MAX_GAIN)
 
 static bool game_has_snapshot(const revision *from, const char *name) {
-    bell_snapshot snapshot;
-    return bell_snapshot_find(from->engine, name, &snapshot) == BELL_OK;
+    return bell_kit_find_snapshot(from->engine, name).id;
 }
 
 void bell_check_snapshot_name(const field *at) {
@@ -101,9 +100,9 @@ const bell_snapshot_value *bell_read_bus_values(const field *buses, uint32_t *co
 
 // Returns the weight that it had, or `otherwise` if there is none of that name.
 static float remove_snapshot(bell_engine *engine, const char *name, float otherwise) {
-    bell_snapshot snapshot;
+    const bell_snapshot snapshot = bell_kit_find_snapshot(engine, name);
     bell_snapshot_info info = {.size = sizeof info};
-    if (bell_snapshot_find(engine, name, &snapshot) != BELL_OK)
+    if (!snapshot.id)
         return otherwise;
     bell_snapshot_get_info(engine, snapshot, &info);
     bell_snapshot_remove(engine, snapshot, BELL_SMOOTH);

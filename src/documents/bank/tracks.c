@@ -119,7 +119,7 @@ static void commit(const field *section, const field *old) {
             bell_succeeds(&entry, declare(&entry)))
             bell_succeeds(&entry, rehearse(engine, entry.name));
     EACH_FIELD (entry, old)
-        if (!bell_value_get_field(section->value, entry.name))
+        if (!bell_value_get_field(section->value, entry.name) && bell_track_exists(engine, entry.name))
             bell_track_remove(engine, entry.name);
 }
 

@@ -22,9 +22,9 @@ bell_result bell_kit_blame(bell_engine *engine, const char *noun, const char *na
     return result;
 }
 
-bell_result bell_kit_keep_error(bell_engine *engine, const bell_error *before, bell_result result) {
-    if (result == BELL_OK)
-        *bell_kit_error(engine) = *before;
+bell_result bell_kit_copy_failure(const bell_engine *engine, bell_result result, bell_error *error) {
+    if (result != BELL_OK)
+        *error = *bell_last_error(engine);
     return result;
 }
 

@@ -16,8 +16,8 @@ bell_result bell_kit_follow_updates(bell_engine *engine, bell_event_handler *on_
 /// Passes `result` on. If it is a failure, puts `noun "name": ` before the last error's message.
 bell_result bell_kit_blame(bell_engine *engine, const char *noun, const char *name, bell_result result);
 
-/// Passes `result` on. If it is a success, the last error is `before` again, whatever look-ups have missed.
-bell_result bell_kit_keep_error(bell_engine *engine, const bell_error *before, bell_result result);
+/// Passes `result` on. If it is a failure, copies the last error to `error`.
+bell_result bell_kit_copy_failure(const bell_engine *engine, bell_result result, bell_error *error);
 
 /// Copies a string to `*room`, and moves that past it.
 const char *bell_kit_pack_text(char **room, const char *text);

@@ -254,3 +254,8 @@ size_t bell_list_dials(const bell_engine *engine, const char **names, size_t cap
     const dial_state *dials = bell_kit_find(engine, &dial_kit);
     return dials ? bell_name_map_list(&dials->dials, names, capacity) : 0;
 }
+
+bool bell_dial_exists(const bell_engine *engine, const char *name) {
+    const dial_state *dials = bell_kit_find(engine, &dial_kit);
+    return dials && bell_name_map_get(&dials->dials, name);
+}

@@ -42,6 +42,9 @@ typedef struct dial_state {
     BELL_ARRAY(bell_voice) voices; ///< Room to list a cue's.
 } dial_state;
 
+/// Whether a dial has this name. It leaves the last error alone.
+bool bell_dial_exists(const bell_engine *engine, const char *name);
+
 /// Checks all of a drive but that its target exists.
 bell_result bell_drive_check(bell_engine *engine, const bell_drive *drive);
 

@@ -39,31 +39,28 @@ static void ease(dial_motion *motion, double elapsed_seconds) {
 }
 
 // Settings are looked up and compared every time, since a reload may have put new ones in their place.
-static bell_result hold_setting(bell_engine *engine, const dial_drive *drive, float seconds) {
+static void hold_setting(bell_engine *engine, const dial_drive *drive, float seconds) {
     const bell_drive *given = &drive->given;
     if (given->kind == BELL_DRIVE_SNAPSHOT) {
-        bell_snapshot snapshot;
+        const bell_snapshot snapshot = bell_kit_find_snapshot(engine, given->target);
         bell_snapshot_info info = {.size = sizeof info};
-        BELL_TRY(bell_snapshot_find(engine, given->target, &snapshot));
-        BELL_TRY(bell_snapshot_get_info(engine, snapshot, &info));
-        return info.weight == drive->output
-                   ? BELL_OK
-                   : bell_snapshot_set_weight(engine, snapshot, drive->output, seconds);
+        if (snapshot.id && bell_snapshot_get_info(engine, snapshot, &info) == BELL_OK &&
+            info.weight != drive->output)
+            bell_snapshot_set_weight(engine, snapshot, drive->output, seconds);
+        return;
     }
-    bell_bus bus;
-    BELL_TRY(bell_bus_find(engine, given->target, &bus));
+    const bell_bus bus = bell_kit_find_bus(engine, given->target);
     if (given->kind == BELL_DRIVE_BUS_VOLUME) {
         bell_bus_info info = {.size = sizeof info};
-        BELL_TRY(bell_bus_get_info(engine, bus, &info));
-        return info.volume == drive->output ? BELL_OK
-                                            : bell_bus_set_volume(engine, bus, drive->output, seconds);
+        if (bus.id && bell_bus_get_info(engine, bus, &info) == BELL_OK && info.volume != drive->output)
+            bell_bus_set_volume(engine, bus, drive->output, seconds);
+        return;
     }
-    bell_effect effect;
+    const bell_effect effect = bell_kit_find_effect(engine, bus, given->part);
     float value;
-    BELL_TRY(bell_bus_find_effect(engine, bus, given->part, &effect));
-    BELL_TRY(bell_effect_get(engine, effect, given->parameter, &value));
-    return value == drive->output ? BELL_OK
-                                  : bell_effect_set(engine, effect, given->parameter, drive->output, seconds);
+    if (effect.id && bell_effect_get(engine, effect, given->parameter, &value) == BELL_OK &&
+        value != drive->output)
+        bell_effect_set(engine, effect, given->parameter, drive->output, seconds);
 }
 
 static bool scales_voices(const bell_drive *drive) {
@@ -87,7 +84,7 @@ static size_t list_voices(bell_engine *engine, dial_state *dials, const bell_dri
     if (!count || !BELL_RESERVE(bell_get_allocator(engine), dials->voices, count))
         return 0;
     if (is_key)
-        return bell_voice_find(engine, drive->target, dials->voices.items) == BELL_OK;
+        return (dials->voices.items[0] = bell_kit_find_voice(engine, drive->target)).id != 0;
     return bell_cue_list_voices(engine, drive->target, dials->voices.items, count);
 }
 
@@ -110,10 +107,12 @@ static void drop_dead_bonds(bell_engine *engine, dial_state *dials) {
     size_t kept = 0;
     for (size_t i = 0; i < dials->bonds.count; i++) {
         const dial_bond bond = dials->bonds.items[i];
-        if (!bond.dial)
-            bell_voice_set_scale(engine, bond.voice, 1, 1);
-        else if (bell_voice_is_alive(engine, bond.voice))
+        if (!bell_voice_is_alive(engine, bond.voice))
+            continue;
+        if (bond.dial)
             dials->bonds.items[kept++] = bond;
+        else
+            bell_voice_set_scale(engine, bond.voice, 1, 1);
     }
     dials->bonds.count = (uint32_t)kept;
 }
@@ -149,8 +148,6 @@ static void advance_dial(bell_engine *engine, dial_record *dial, double elapsed_
 
 void bell_dials_update(bell_engine *engine, const bell_event *event, void *state) {
     dial_state *dials = state;
-    // A drive whose target is missing rests, and that is no failure of the game's.
-    const bell_error last_error = *bell_last_error(engine);
     drop_dead_bonds(engine, dials);
     const size_t known_count = dials->bonds.count;
     for (uint32_t i = 0; i < dials->dials.count; i++) {
@@ -164,5 +161,4 @@ void bell_dials_update(bell_engine *engine, const bell_event *event, void *state
     if (dials->bonds.count != known_count)
         qsort(dials->bonds.items, dials->bonds.count, sizeof *dials->bonds.items, compare_bonds);
     scale_voices(engine, dials);
-    *bell_kit_error(engine) = last_error;
 }

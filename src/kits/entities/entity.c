@@ -55,6 +55,11 @@ bell_result bell_entity_kit(bell_engine *engine, entity_kit **kit) {
     return BELL_OK;
 }
 
+bool bell_entity_exists(const bell_engine *engine, uint64_t id) {
+    const entity_kit *kit = bell_kit_find(engine, &entities_kit);
+    return kit && bell_id_list_find(&kit->entities, id);
+}
+
 bell_result bell_entity_resolve(bell_engine *engine, uint64_t id, entity_kit **kit, entity_record **entity) {
     BELL_TRY(bell_entity_kit(engine, kit));
     *entity = bell_id_list_find(&(*kit)->entities, id);

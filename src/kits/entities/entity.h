@@ -49,6 +49,9 @@ typedef struct entity_kit {
 /// Gives the engine's kit.
 bell_result bell_entity_kit(bell_engine *engine, entity_kit **kit);
 
+/// Whether an entity is attached. It leaves the last error alone.
+bool bell_entity_exists(const bell_engine *engine, uint64_t id);
+
 /// Gives the kit and an entity, or fails with BELL_ERROR_NOT_FOUND.
 bell_result bell_entity_resolve(bell_engine *engine, uint64_t id, entity_kit **kit, entity_record **entity);
 

@@ -119,11 +119,7 @@ static bool is_sounding(bell_engine *engine, const entity_record *entity) {
     bell_voice_info info = {.size = sizeof info};
     if (bell_voice_get_info(engine, entity->voice, &info) == BELL_OK && !info.is_stopping)
         return true;
-    const bell_error last_error = *bell_last_error(engine);
-    bell_voice holder;
-    bell_voice_find(engine, key_of(entity).text, &holder);
-    *bell_kit_error(engine) = last_error;
-    return holder.id == entity->voice.id;
+    return bell_kit_find_voice(engine, key_of(entity).text).id == entity->voice.id;
 }
 
 static bell_result update(bell_engine *engine, entity_kit *kit, entity_record *entity,

@@ -113,10 +113,12 @@ bell_result bell_performance_make(bell_engine *engine, music_track *track, const
 void bell_performance_remove(bell_engine *engine, performance **link, float seconds);
 
 /// Gives a wanted performance its voices, unless a clip is still loading.
-bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bool replaces_track);
+bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bool replaces_track,
+                                     bell_error *error);
 
 /// Whether a performance on standby could sound at once. Fails if one of its streams has.
-bell_result bell_performance_poll(bell_engine *engine, const performance *piece, bool *is_ready);
+bell_result bell_performance_poll(bell_engine *engine, const performance *piece, bool *is_ready,
+                                  bell_error *error);
 
 /// Schedules a performance on standby.
 void bell_performance_start(bell_engine *engine, performance *piece, uint64_t frame);

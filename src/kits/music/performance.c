@@ -4,8 +4,8 @@
 #include <math.h>
 
 static bell_result hold_source(bell_engine *engine, const char *source, bool background, bell_clip *clip) {
-    const bell_error before = *bell_last_error(engine);
-    if (bell_clip_find(engine, source, clip) == BELL_OK) {
+    if (bell_clip_exists(engine, source)) {
+        BELL_TRY(bell_clip_find(engine, source, clip));
         bell_clip_info info = {.size = sizeof info};
         BELL_TRY(bell_clip_get_info(engine, *clip, &info));
         // A file that failed in the background goes by its path too, and deserves another try.
@@ -13,7 +13,6 @@ static bell_result hold_source(bell_engine *engine, const char *source, bool bac
         const bell_result result = is_retried ? bell_clip_reload(engine, *clip, background) : BELL_OK;
         return result == BELL_OK ? bell_clip_hold(engine, *clip) : result;
     }
-    *bell_kit_error(engine) = before;
     bell_clip_options options = bell_clip_defaults();
     options.stream = true;
     options.background = background;
@@ -25,7 +24,7 @@ static double frame_at(const bell_clip_info *clip, double seconds, double otherw
 }
 
 // Finds the loop, or the end, from the first stem, and makes sure that the others can keep in step with it.
-static bell_result fit_stems(bell_engine *engine, performance *piece, const bell_clip_info *clips) {
+static bell_result fit_stems(performance *piece, const bell_clip_info *clips, bell_error *error) {
     const bell_track_options *track = &piece->track->options;
     const bell_clip_info *first = &clips[0];
     const bell_loop named =
@@ -33,19 +32,19 @@ static bell_result fit_stems(bell_engine *engine, performance *piece, const bell
     const double start = frame_at(first, track->loop_start_seconds, named.start_frame);
     double end = fmin(frame_at(first, track->loop_end_seconds, named.end_frame), first->frame_count);
     if (piece->options.loop && start >= end)
-        return BELL_FAIL(
-            bell_kit_error(engine), BELL_ERROR_ARGUMENT, "Give a start before the end, and within the clip.",
-            "the loop from %g s to %g s is empty", start / first->sample_rate, end / first->sample_rate);
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Give a start before the end, and within the clip.",
+                         "the loop from %g s to %g s is empty", start / first->sample_rate,
+                         end / first->sample_rate);
     for (uint32_t i = 0; i < piece->stem_count; i++) {
         const char *name = track->stems[i].name;
         if (clips[i].sample_rate != first->sample_rate)
-            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_FORMAT, "Export all stems at one rate.",
+            return BELL_FAIL(error, BELL_ERROR_FORMAT, "Export all stems at one rate.",
                              "the stem \"%s\" is at %u Hz, but the first is at %u Hz", name,
                              clips[i].sample_rate, first->sample_rate);
         if (!piece->options.loop)
             end = fmax(end, clips[i].frame_count);
         else if (clips[i].frame_count < end)
-            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_FORMAT, "Export all stems at one length.",
+            return BELL_FAIL(error, BELL_ERROR_FORMAT, "Export all stems at one length.",
                              "the stem \"%s\" has %u frames, but the loop ends at %.0f", name,
                              clips[i].frame_count, end);
     }
@@ -55,18 +54,19 @@ static bell_result fit_stems(bell_engine *engine, performance *piece, const bell
     return BELL_OK;
 }
 
-static bell_result measure(bell_engine *engine, performance *piece, bool *is_loaded) {
+static bell_result measure(bell_engine *engine, performance *piece, bool *is_loaded, bell_error *error) {
     bell_clip_info clips[BELL_MAX_STEMS] = {0};
     *is_loaded = true;
     for (uint32_t i = 0; i < piece->stem_count; i++) {
         clips[i].size = sizeof *clips;
-        BELL_TRY(bell_clip_get_info(engine, piece->stems[i].clip, &clips[i]));
+        BELL_TRY(bell_kit_copy_failure(engine, bell_clip_get_info(engine, piece->stems[i].clip, &clips[i]),
+                                       error));
         if (clips[i].state == BELL_CLIP_FAILED)
-            return BELL_FAIL(bell_kit_error(engine), clips[i].error->code, clips[i].error->hint, "%s",
+            return BELL_FAIL(error, clips[i].error->code, clips[i].error->hint, "%s",
                              clips[i].error->message);
         *is_loaded &= clips[i].state == BELL_CLIP_READY;
     }
-    return *is_loaded && piece->stem_count ? fit_stems(engine, piece, clips) : BELL_OK;
+    return *is_loaded && piece->stem_count ? fit_stems(piece, clips, error) : BELL_OK;
 }
 
 static bell_result hold_stems(bell_engine *engine, performance *piece, uint32_t count) {
@@ -77,7 +77,7 @@ static bell_result hold_stems(bell_engine *engine, performance *piece, uint32_t 
                              &piece->stems[piece->stem_count].clip));
     }
     bool is_loaded;
-    return measure(engine, piece, &is_loaded);
+    return measure(engine, piece, &is_loaded, bell_kit_error(engine));
 }
 
 bell_result bell_performance_make(bell_engine *engine, music_track *track, const bell_music_options *options,
@@ -147,9 +147,10 @@ static float fade_in_seconds(const performance *piece, bool replaces_track) {
     return replaces_track ? piece->options.crossfade_seconds : 0;
 }
 
-bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bool replaces_track) {
+bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bool replaces_track,
+                                     bell_error *error) {
     bool is_loaded;
-    BELL_TRY(measure(engine, piece, &is_loaded));
+    BELL_TRY(measure(engine, piece, &is_loaded, error));
     if (!is_loaded)
         return BELL_OK;
     bell_play_options options = bell_play_defaults();
@@ -165,22 +166,26 @@ bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bo
         options.offset_seconds = bell_performance_position(engine, piece);
         options.keep_time = keeps_time(piece);
         options.gain = voice_gain(piece, i);
-        BELL_TRY(bell_play(engine, piece->stems[i].clip, &options, &piece->stems[i].voice));
+        const bell_result result = bell_play(engine, piece->stems[i].clip, &options, &piece->stems[i].voice);
+        BELL_TRY(bell_kit_copy_failure(engine, result, error));
     }
     piece->stage = PERFORMANCE_STANDBY;
     return BELL_OK;
 }
 
-bell_result bell_performance_poll(bell_engine *engine, const performance *piece, bool *is_ready) {
+bell_result bell_performance_poll(bell_engine *engine, const performance *piece, bool *is_ready,
+                                  bell_error *error) {
     *is_ready = true;
     for (uint32_t i = 0; i < piece->stem_count; i++) {
+        bell_clip_info clip = {.size = sizeof clip};
         bell_stream_info stream = {.size = sizeof stream};
         // A voice of a clip in memory has no stream, and is always ready.
-        if (bell_voice_get_stream_info(engine, piece->stems[i].voice, &stream) != BELL_OK)
+        if (bell_clip_get_info(engine, piece->stems[i].clip, &clip) != BELL_OK ||
+            clip.kind == BELL_CLIP_IN_MEMORY ||
+            bell_voice_get_stream_info(engine, piece->stems[i].voice, &stream) != BELL_OK)
             continue;
         if (stream.state == BELL_STREAM_FAILED)
-            return BELL_FAIL(bell_kit_error(engine), stream.error.code, stream.error.hint, "%s",
-                             stream.error.message);
+            return BELL_FAIL(error, stream.error.code, stream.error.hint, "%s", stream.error.message);
         // An engine that needs no lead waits for its streams.
         *is_ready &= stream.state != BELL_STREAM_BUFFERING || !bell_get_lead_frames(engine);
     }
@@ -191,7 +196,8 @@ void bell_performance_start(bell_engine *engine, performance *piece, uint64_t fr
     piece->stage = PERFORMANCE_SCHEDULED;
     piece->start_frame = piece->announced_frame = frame;
     for (uint32_t i = 0; i < piece->stem_count; i++)
-        bell_voice_start_at(engine, piece->stems[i].voice, frame);
+        if (bell_voice_is_alive(engine, piece->stems[i].voice))
+            bell_voice_start_at(engine, piece->stems[i].voice, frame);
 }
 
 void bell_performance_suspend(bell_engine *engine, performance *piece) {

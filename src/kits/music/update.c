@@ -9,6 +9,7 @@ typedef struct conductor {
     uint32_t rate;
     uint64_t now, safe_frame; ///< What is sent now reaches the mixer before the second.
     bool is_paused, is_locked;
+    bell_error *failure; ///< Why a performance could not start. The game learns it from an event.
 } conductor;
 
 static void notify(const conductor *at, bell_event_kind kind, const bell_error *error) {
@@ -17,12 +18,13 @@ static void notify(const conductor *at, bell_event_kind kind, const bell_error *
         &(bell_event){.size = sizeof(bell_event), .kind = kind, .name = at->channel->name, .error = error});
 }
 
-// Removes a performance that has failed with the engine's last error. The handlers may change the lists.
+// Removes a performance that has failed. The handlers may change the lists.
 static void abandon(const conductor *at, performance **link) {
-    bell_kit_blame(at->engine, "track", (*link)->track->name, bell_last_error(at->engine)->code);
-    const bell_error error = *bell_last_error(at->engine);
+    const bell_error *cause = at->failure;
+    bell_error_set(at->failure, cause->code, cause->hint, "track \"%s\": %s", (*link)->track->name,
+                   cause->message);
     bell_performance_remove(at->engine, link, 0);
-    notify(at, BELL_EVENT_MUSIC_FAILED, &error);
+    notify(at, BELL_EVENT_MUSIC_FAILED, at->failure);
 }
 
 static bell_result set_keys(const conductor *at, const performance *piece, bool holds) {
@@ -30,7 +32,9 @@ static bell_result set_keys(const conductor *at, const performance *piece, bool 
         char key[MAX_NAME_BYTES + 1];
         bell_stem_key(key, at->channel->name, piece->track->stems[i].name);
         if (bell_voice_is_alive(at->engine, piece->stems[i].voice))
-            BELL_TRY(bell_voice_set_key(at->engine, piece->stems[i].voice, holds ? key : NULL));
+            BELL_TRY(bell_kit_copy_failure(
+                at->engine, bell_voice_set_key(at->engine, piece->stems[i].voice, holds ? key : NULL),
+                at->failure));
     }
     return BELL_OK;
 }
@@ -39,9 +43,9 @@ static bell_result set_keys(const conductor *at, const performance *piece, bool 
 static bool holds_a_key(const conductor *at, const performance *piece) {
     for (uint32_t i = 0; i < piece->stem_count; i++) {
         char key[MAX_NAME_BYTES + 1];
-        bell_voice holder;
         bell_stem_key(key, at->channel->name, piece->track->stems[i].name);
-        if (bell_voice_find(at->engine, key, &holder) == BELL_OK && holder.id == piece->stems[i].voice.id)
+        const bell_voice holder = bell_kit_find_voice(at->engine, key);
+        if (holder.id && holder.id == piece->stems[i].voice.id)
             return true;
     }
     return false;
@@ -140,9 +144,8 @@ static bool is_in(const performance *list, bell_voice voice) {
 }
 
 static bell_result take_over(const conductor *at, performance *piece) {
-    bell_voice guest;
-    const bool has_guest = bell_voice_find(at->engine, at->channel->name, &guest) == BELL_OK &&
-                           !is_in(at->channel->tracks, guest);
+    const bell_voice guest = bell_kit_find_voice(at->engine, at->channel->name);
+    const bool has_guest = guest.id && !is_in(at->channel->tracks, guest);
     BELL_TRY(set_keys(at, piece, true));
     uint64_t earliest = 0;
     for (performance **link = &at->channel->tracks; *link != piece;) {
@@ -164,9 +167,9 @@ static bell_result take_over(const conductor *at, performance *piece) {
 static bell_result get_ready(const conductor *at, performance *piece, bool replaces_track, bool *is_ready) {
     *is_ready = false;
     if (piece->stage == PERFORMANCE_WANTED && !at->is_locked)
-        BELL_TRY(bell_performance_prepare(at->engine, piece, replaces_track));
+        BELL_TRY(bell_performance_prepare(at->engine, piece, replaces_track, at->failure));
     if (piece->stage == PERFORMANCE_STANDBY)
-        BELL_TRY(bell_performance_poll(at->engine, piece, is_ready));
+        BELL_TRY(bell_performance_poll(at->engine, piece, is_ready, at->failure));
     *is_ready = (*is_ready && !at->is_paused && !at->is_locked) || (!piece->track && !piece->options.sync);
     return BELL_OK;
 }
@@ -218,7 +221,9 @@ static void advance_stingers(const conductor *at) {
 
 static void update_channel(bell_engine *engine, const music_state *music, music_channel *channel) {
     const uint64_t now = bell_get_frame(engine);
-    conductor at = {engine, channel, music->rate, now, now + bell_get_lead_frames(engine), false, false};
+    bell_error failure;
+    conductor at = {engine, channel, music->rate, now, now + bell_get_lead_frames(engine),
+                    false,  false,   &failure};
     bell_channel_announce_beats(engine, channel);
     notice_endings(&at);
     at.is_paused = music->is_paused;
@@ -234,8 +239,6 @@ static void update_channel(bell_engine *engine, const music_state *music, music_
 void bell_music_update(bell_engine *engine, const bell_event *event, void *state) {
     (void)event;
     music_state *music = state;
-    // Looking for voices that may be gone is no failure of the game's.
-    const bell_error last_error = *bell_last_error(engine);
     // A handler may add a channel. That moves none back, and a second visit does no harm.
     for (uint32_t i = 0; i < music->channels.count; i++)
         update_channel(engine, music, music->channels.items[i].item);
@@ -244,5 +247,4 @@ void bell_music_update(bell_engine *engine, const bell_event *event, void *state
         if (!channel->tracks && !channel->stingers)
             bell_free(bell_get_allocator(engine), bell_name_map_put(&music->channels, channel->name, NULL));
     }
-    *bell_kit_error(engine) = last_error;
 }

@@ -1,7 +1,6 @@
 // In every update, turns where the voices and the listener are into routes and overlay weights.
 //
-// Nothing here is a call of the game's that failed, so the last error is put back afterwards. What the
-// allocator refuses is tried again in the next update.
+// What the allocator refuses is tried again in the next update.
 #include "kits/regions/region.h"
 
 #include <bellcote/engine.h>
@@ -43,8 +42,9 @@ static bool overlap(const bounds *a, const bounds *b) {
 }
 
 static bool find_bus(bell_engine *engine, named_bus *bus) {
-    return bell_bus_get_name(engine, bus->handle) ||
-           bell_bus_find(engine, bus->name, &bus->handle) == BELL_OK;
+    if (!bell_bus_get_name(engine, bus->handle))
+        bus->handle = bell_kit_find_bus(engine, bus->name);
+    return bus->handle.id;
 }
 
 static void put_in_lane(region_kit *kit, size_t index, region *member, const bounds *box) {
@@ -217,10 +217,8 @@ static void revisit(bell_engine *engine, region_kit *kit, uint32_t *index, size_
 }
 
 void bell_regions_reroute(bell_engine *engine, region_kit *kit) {
-    const bell_error last_error = *bell_last_error(engine);
     for (uint32_t index = kit->routed.count; index;)
         revisit(engine, kit, &index, BATCH);
-    *bell_kit_error(engine) = last_error;
 }
 
 static size_t list_real_voices(bell_engine *engine, region_kit *kit) {
@@ -235,23 +233,18 @@ void bell_regions_follow_voices(bell_engine *engine, const bell_event *event, vo
     region_kit *kit = user;
     if (!kit->regions.count)
         return;
-    const bell_error last_error = *bell_last_error(engine);
     const size_t count = list_real_voices(engine, kit);
     for (size_t first = 0; first < count; first += BATCH)
         route_batch(engine, kit, kit->voices.items + first, count - first < BATCH ? count - first : BATCH);
     if (!kit->next_routed || kit->next_routed > kit->routed.count)
         kit->next_routed = kit->routed.count;
     revisit(engine, kit, &kit->next_routed, VIRTUAL_ROUND);
-    *bell_kit_error(engine) = last_error;
 }
 
 static size_t find_listener_hits(bell_engine *engine, region_kit *kit) {
-    const bell_error last_error = *bell_last_error(engine);
     bell_listener listener = {.size = sizeof listener};
-    if (bell_get_listener(engine, &listener) != BELL_OK) {
-        *bell_kit_error(engine) = last_error;
+    if (!bell_kit_has_listener(engine) || bell_get_listener(engine, &listener) != BELL_OK)
         return 0;
-    }
     bounds point = nowhere;
     widen(&point, listener.position);
     size_t count = 0;
