@@ -70,8 +70,18 @@ BELL_API bell_result bell_kit_try_cues(bell_engine *engine, bell_kit_attempt *at
 /// sound.
 BELL_API bell_result bell_play_check(bell_engine *engine, const bell_play_options *options, bool for_cue);
 
-/// Multiplies the voice's own gain and rate, whose ramps run on undisturbed. Both factors start at 1, and
-/// glide to a new value until the next update. Dials act through this.
+/// Sets the factors by which one owner multiplies a voice's gain and rate. The voice's own ramps run on
+/// beneath them, and the factors of different owners multiply, so none disturbs another.
+///
+/// `owner` is any address that the caller has to itself, such as that of its bell_kit or its state. It is
+/// never read. `gain` is from 0 to BELL_MAX_GAIN and `rate` from 0.001 to 64, and the products over all
+/// owners are held to the same ranges. Factors of 1 take the owner's part away, exactly. A change glides
+/// until the next update. It may allocate when an owner first scales a voice.
+BELL_API bell_result bell_kit_scale_voice(bell_engine *engine, bell_voice voice, const void *owner,
+                                          float gain, float rate);
+
+/// Sets the game's own factors on a voice's gain and rate: bell_kit_scale_voice with a NULL owner. Dials and
+/// other kits leave them alone.
 BELL_API bell_result bell_voice_set_scale(bell_engine *engine, bell_voice voice, float gain, float rate);
 
 /// Turns a play's gain and rate into those that this voice would have had from them, with its cue's values,

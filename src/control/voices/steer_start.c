@@ -1,5 +1,4 @@
-// Changes to what a play settled: a voice's start, its fade curve, its resampler and its key, and the scale
-// over its own values.
+// Changes to what a play settled: a voice's start, its fade curve, its resampler and its key.
 #include "control/voices/play.h"
 
 #include "base/maths.h"
@@ -67,19 +66,5 @@ bell_result bell_voice_set_key(bell_engine *engine, bell_voice handle, const cha
     voice->extras->key = copy;
     voice->extras->holds_key = true;
     bell_table_put(&engine->voices.keys, BELL_NAME_KEY(copy), handle.id);
-    return BELL_OK;
-}
-
-bell_result bell_voice_set_scale(bell_engine *engine, bell_voice handle, float gain, float rate) {
-    voice_record *voice;
-    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
-    BELL_TRY(bell_check_value(&engine->error, MOTION_GAIN, gain));
-    BELL_TRY(bell_check_value(&engine->error, MOTION_RATE, rate));
-    if (bell_voice_scale(voice).gain == gain && bell_voice_scale(voice).rate == rate)
-        return BELL_OK;
-    BELL_TRY(bell_voice_need_extras(engine, voice));
-    bell_voice_catch_up(engine, voice);
-    voice->extras->scale = (voice_scale){gain, rate};
-    bell_voice_touch(engine, voice, CHANGED_PLACE);
     return BELL_OK;
 }

@@ -206,6 +206,7 @@ static void release_record(bell_engine *engine, voice_record *voice) {
         bell_chain_free(engine, voice->extras->inserts.chain);
         bell_tap_group_free(engine, voice->extras->inserts.taps);
         bell_free(&engine->allocator, voice->extras->stream);
+        bell_free(&engine->allocator, voice->extras->factors.items);
     }
     voice->life = VOICE_FREE;
     voice->next_free = engine->voices.first_free;

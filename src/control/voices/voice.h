@@ -63,6 +63,15 @@ typedef struct voice_scale {
     float gain, rate;
 } voice_scale;
 
+/// The scale that changes nothing.
+#define BELL_NO_SCALE ((voice_scale){1, 1})
+
+/// The part of a voice's scale that the game, or one kit, has set.
+typedef struct voice_factor {
+    const void *owner;
+    voice_scale scale;
+} voice_factor;
+
 struct voice_extras;
 struct voice_record;
 
@@ -83,7 +92,7 @@ typedef struct voice_extras {
     const voice_owner *owner; ///< NULL for a voice of a plain clip.
     char *key;
     bool holds_key;    ///< False once another voice has taken it.
-    voice_scale scale; ///< A rate of 0 means that it has none.
+    voice_scale scale; ///< The product of `factors`. A rate of 0 means that it has never had any.
     uint32_t route_count;
     struct {
         uint32_t bus_index;
@@ -91,6 +100,7 @@ typedef struct voice_extras {
     } routes[BELL_MAX_ROUTES];
     inserts inserts;
     struct voice_stream *stream;
+    BELL_ARRAY(voice_factor) factors;
 } voice_extras;
 
 typedef struct voice_record {
@@ -195,7 +205,7 @@ static inline bool bell_voice_is_tapped(const voice_record *voice) {
 }
 
 static inline voice_scale bell_voice_scale(const voice_record *voice) {
-    return voice->extras && voice->extras->scale.rate != 0 ? voice->extras->scale : (voice_scale){1, 1};
+    return voice->extras && voice->extras->scale.rate != 0 ? voice->extras->scale : BELL_NO_SCALE;
 }
 
 /// Its place in the world, with the occlusion that it will have `frames_ahead` from now.

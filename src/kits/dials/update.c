@@ -112,7 +112,7 @@ static void drop_dead_bonds(bell_engine *engine, dial_state *dials) {
         if (bond.dial)
             dials->bonds.items[kept++] = bond;
         else
-            bell_voice_set_scale(engine, bond.voice, 1, 1);
+            bell_kit_scale_voice(engine, bond.voice, dials, 1, 1);
     }
     dials->bonds.count = (uint32_t)kept;
 }
@@ -128,7 +128,7 @@ static void scale_voices(bell_engine *engine, const dial_state *dials) {
             gain *= drive->output;
         if (i + 1 < dials->bonds.count && bond[1].voice.id == bond->voice.id)
             continue;
-        bell_voice_set_scale(engine, bond->voice, (float)fmin(gain, BELL_MAX_GAIN),
+        bell_kit_scale_voice(engine, bond->voice, dials, (float)fmin(gain, BELL_MAX_GAIN),
                              (float)fmin(fmax(rate, 0.001), 64));
         gain = rate = 1;
     }
