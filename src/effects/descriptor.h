@@ -1,10 +1,12 @@
-// What each kind of effect provides. A kind makes the wet signal only; dsp/effect.c does the rest.
+// How a type of effect describes itself. Each file in types/ ends with a descriptor, and table.c lists them.
+// A type makes only the wet signal: effect.c does the mix of wet and dry, the bypass and the fades.
 #ifndef BELL_EFFECTS_DESCRIPTOR_H
 #define BELL_EFFECTS_DESCRIPTOR_H
 
 #include "base/maths.h"
 #include "base/ramp.h"
 #include "effects/effect.h"
+#include "options/option.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,41 +14,106 @@
 /// Decaying state is flushed to zero below this, which is -200 dB.
 #define BELL_EFFECT_QUIET 1e-10f
 
+/// One of a type's settings: a member of bell_effect_options.
+struct effect_parameter {
+    option field;
+    bell_parameter id; ///< Unused if the field has no name in JSON.
+    /// A change ramps, and the effect reads it with bell_value_at. Otherwise a change builds the effect anew,
+    /// and crossfades to it.
+    bool glides;
+    /// Optional: a parameter that sizes the state, and so is the most that this one can glide to.
+    bell_parameter limit;
+    /// Options for other types hold the first default that a field has in the table, but never this one.
+    bool keeps_default_to_itself;
+};
+
+/// Starts a row. The field's name in JSON, its range and its default follow, as in any table of options.
+#define PARAMETER(name, member, ...)                                                                         \
+    .id = BELL_PARAMETER_##name, .field = {OPTION_AT(bell_effect_options, member), __VA_ARGS__}
+
+// clang-format off
+/// The rows that start every type's table, with its default gains.
+#define MIX_PARAMETERS(wet_gain, dry_gain)                                                                   \
+    {PARAMETER(WET, wet, "wet", FROM(0, 1000), .initial = (wet_gain)), .glides = true},                      \
+    {PARAMETER(DRY, dry, "dry", FROM(0, 1000), .initial = (dry_gain)), .glides = true},                      \
+    {PARAMETER(BYPASS, bypass, "bypass", FROM(0, 1)), .glides = true}
+// clang-format on
+
+/// The row of a type that can listen to another bus.
+#define SIDE_CHAIN_PARAMETER                                                                                 \
+    { PARAMETER(SIDE_CHAIN, side_chain, "side_chain", .form = OPTION_BUS_NAME) }
+
+/// What a type processes: BELL_BLOCK_FRAMES frames.
 typedef struct effect_block {
-    float *samples;     ///< To change in place.
-    const ramp *values; ///< By bell_parameter, as of the first frame.
+    float *samples;             ///< To change in place.
+    const ramp *ramps;          ///< As of the first frame.
+    const uint8_t *ramp_places; ///< By bell_parameter.
     const effect_ports *ports;
     uint32_t rate, channel_count;
     bool is_silent; ///< Whether `samples` is all zero.
     bool has_moved; ///< Whether a value is moving, or differs from that in the last block processed.
 } effect_block;
 
-typedef struct effect_kind {
+/// All that the engine knows of a type. Only the name, the parameters and `process` are required.
+struct effect_descriptor {
+    const char *name; ///< As written in a bank.
+    const effect_parameter *parameters;
+    uint32_t parameter_count;
+    /// Checks what the rows cannot say, after they have been checked.
+    bell_result (*check)(const bell_effect_options *options, bell_error *error);
+    /// Checks what depends on the mixer's rate or on a clip.
+    bell_result (*check_design)(const effect_design *design, bell_error *error);
+
+    size_t state_bytes;
+    /// For a state whose size varies, in place of `state_bytes`.
     size_t (*measure)(const effect_design *design);
-    /// Sets up zeroed memory. Returns false if the allocator refuses. May be NULL.
+    /// Sets up the zeroed state, off the audio thread. Returns false if the allocator refuses.
     bool (*build)(void *state, const effect_design *design);
     /// Returns whether it still holds sound. If not, it is reset before long.
     bool (*process)(void *state, const effect_block *block);
-    /// May be NULL.
+    /// Forgets the sound that it holds.
     void (*reset)(void *state);
-    /// Lists all that `process` changes. May be NULL.
+    /// Lists all that `process` changes, for a capture.
     void (*archive)(archive *store, void *state);
-    /// How many frames late its output is. May be NULL.
+
+    /// How many frames late its output is.
     uint32_t (*latency)(const effect_design *design);
+    /// How many frames it may ring on for, once it has been removed. Two seconds' worth if not given. The
+    /// design has the values that are being heard, and the shape of the response without its samples.
+    uint32_t (*tail)(const effect_design *design);
+    /// Whether it makes a mono signal stereo.
+    bool (*widens)(const effect_design *design);
+
+    /// It treats spread mono differently from stereo, so it is built anew when that changes.
+    bool heeds_spread_mono;
     /// It is faded at its output, since it would undo a fade of its input. The others are faded at their
     /// input, which keeps the tail.
     bool fades_output;
-} effect_kind;
+    /// It calls the game, so neither a bank nor a capture can hold it.
+    bool runs_game_code;
+};
 
-/// For a kind's `archive`.
+/// In a descriptor: its table.
+#define PARAMETERS(rows) .parameters = (rows), .parameter_count = sizeof(rows) / sizeof *(rows)
+
+/// For a descriptor's `archive`.
 #define BELL_ARCHIVER(function) (BELL_CAN_CAPTURE ? (function) : NULL)
 
-extern const effect_kind bell_gain_kind, bell_pan_kind, bell_biquad_kind, bell_iir_kind, bell_delay_kind,
-    bell_shaper_kind, bell_compressor_kind, bell_limiter_kind, bell_convolution_kind, bell_custom_kind;
+// NOLINTBEGIN(bugprone-macro-parentheses): `row` is declared
+/// Loops over a descriptor's parameters.
+#define EACH_PARAMETER(row, descriptor)                                                                      \
+    for (const effect_parameter *row = (descriptor)->parameters;                                             \
+         row < (descriptor)->parameters + (descriptor)->parameter_count; row++)
+// NOLINTEND(bugprone-macro-parentheses)
 
-/// A parameter's value at a frame of the block.
+/// The ramp of a parameter that glides. One that the type lacks rests at 0.
+static inline const ramp *bell_ramp_of(const effect_block *block, bell_parameter parameter) {
+    return &block->ramps[block->ramp_places[parameter]];
+}
+
+/// A gliding parameter's value at a frame of the block.
 static inline float bell_value_at(const effect_block *block, bell_parameter parameter, uint32_t frame) {
-    return bell_ramp_at(&block->values[parameter], frame);
+    return bell_ramp_at(bell_ramp_of(block, parameter), frame);
 }
 
 /// A ramp's value at each frame of a block. It is bell_ramp_at, in a form that compilers vectorise.

@@ -1,4 +1,4 @@
-// One running effect. With x the input, F the kind's DSP and D a delay that matches its latency,
+// One running effect. With x the input, F the type's DSP and D a delay that matches its latency,
 //
 //     out += level * (wet * F(wake * feed * x) + dry * D(feed * x) - feed * x)
 //
@@ -9,27 +9,35 @@
 #include "base/memory.h"
 #include "dsp/delay_line.h"
 #include "effects/descriptor.h"
-#include "effects/types/convolution.h"
 
 // No real signal is 180 dB over full scale, and anything under it can be mixed without overflow.
 #define ABSURD_LEVEL 1e9f
 
-// Ramps that follow the parameters' in one array.
+// Enough for any filter to ring out.
+#define USUAL_TAIL_SECONDS 2.0
+
+// The places of an effect's ramps. Its own come first, and then one for each parameter that glides.
 enum {
-    ENGAGED = RAMPED_PARAMETER_COUNT,
+    ABSENT, // Rests at 0, and stands for any parameter that the type lacks.
+    ENGAGED,
     REVEALED,
     RESUMED, // Eases the input in after a bypass, or the emptied state would see a step.
     AWAKE,   // The same after a time with no wet signal.
-    RAMP_COUNT,
+    FIRST_PARAMETER,
+    WET = FIRST_PARAMETER,
+    DRY,
+    BYPASS,
+    MAX_RAMPS = FIRST_PARAMETER + MAX_EFFECT_PARAMETERS,
 };
 
 struct effect_state {
     bell_effect_type type;
     uint32_t rate, channel_count;
-    uint32_t kind_offset;
+    uint32_t dsp_offset, ramp_count;
     uint32_t moving_frames; // Until the last ramp is over.
     bell_bool has_moved, is_ringing, dry_is_ringing;
-    ramp ramps[RAMP_COUNT];
+    uint8_t ramp_places[MAX_PARAMETER_IDS];
+    ramp ramps[MAX_RAMPS];
     delay_line dry;
 };
 
@@ -38,50 +46,46 @@ typedef struct block_gains {
     float feed[BELL_BLOCK_FRAMES], level[BELL_BLOCK_FRAMES];
 } block_gains;
 
-static const effect_kind *kind_of(bell_effect_type type) {
-    static const effect_kind *const kinds[EFFECT_TYPE_COUNT] = {
-        [BELL_EFFECT_GAIN] = &bell_gain_kind,
-        [BELL_EFFECT_PAN] = &bell_pan_kind,
-        [BELL_EFFECT_LOWPASS] = &bell_biquad_kind,
-        [BELL_EFFECT_HIGHPASS] = &bell_biquad_kind,
-        [BELL_EFFECT_BANDPASS] = &bell_biquad_kind,
-        [BELL_EFFECT_NOTCH] = &bell_biquad_kind,
-        [BELL_EFFECT_ALLPASS] = &bell_biquad_kind,
-        [BELL_EFFECT_PEAKING] = &bell_biquad_kind,
-        [BELL_EFFECT_LOWSHELF] = &bell_biquad_kind,
-        [BELL_EFFECT_HIGHSHELF] = &bell_biquad_kind,
-        [BELL_EFFECT_IIR] = &bell_iir_kind,
-        [BELL_EFFECT_DELAY] = &bell_delay_kind,
-        [BELL_EFFECT_SHAPER] = &bell_shaper_kind,
-        [BELL_EFFECT_DISTORTION] = &bell_shaper_kind,
-        [BELL_EFFECT_COMPRESSOR] = &bell_compressor_kind,
-        [BELL_EFFECT_LIMITER] = &bell_limiter_kind,
-        [BELL_EFFECT_CONVOLUTION] = &bell_convolution_kind,
-        [BELL_EFFECT_REVERB] = &bell_convolution_kind,
-        [BELL_EFFECT_SHAPED_REVERB] = &bell_convolution_kind,
-        [BELL_EFFECT_CUSTOM] = &bell_custom_kind,
-    };
-    return kinds[type];
+static const effect_descriptor *type_of(const effect_state *effect) {
+    return bell_effect_descriptor(effect->type);
 }
 
-static void *kind_state(effect_state *effect) {
-    return (char *)effect + effect->kind_offset;
+static void *dsp_state(effect_state *effect) {
+    return (char *)effect + effect->dsp_offset;
 }
 
 static uint32_t latency_of(const effect_design *design) {
-    const effect_kind *kind = kind_of(design->options->type);
-    return kind->latency ? kind->latency(design) : 0;
+    const effect_descriptor *type = bell_effect_descriptor(design->options->type);
+    return type->latency ? type->latency(design) : 0;
 }
 
-static size_t kind_offset(const effect_design *design) {
+static size_t dsp_offset(const effect_design *design) {
     return bell_align(sizeof(effect_state) +
                       bell_delay_line_bytes(latency_of(design), design->channel_count));
 }
 
 bell_result bell_effect_measure(const effect_design *design, size_t *byte_count, bell_error *error) {
-    BELL_TRY(bell_response_check(design, error));
-    *byte_count = kind_offset(design) + bell_align(kind_of(design->options->type)->measure(design));
+    const effect_descriptor *type = bell_effect_descriptor(design->options->type);
+    if (type->check_design)
+        BELL_TRY(type->check_design(design, error));
+    *byte_count = dsp_offset(design) + bell_align(type->measure ? type->measure(design) : type->state_bytes);
     return BELL_OK;
+}
+
+uint32_t bell_effect_tail_frames(const effect_design *design) {
+    const effect_descriptor *type = bell_effect_descriptor(design->options->type);
+    return type->tail ? type->tail(design) : bell_frames_in(USUAL_TAIL_SECONDS, design->rate);
+}
+
+static void start_ramps(effect_state *effect, const bell_effect_options *options) {
+    for (effect->ramp_count = ENGAGED; effect->ramp_count < FIRST_PARAMETER; effect->ramp_count++)
+        effect->ramps[effect->ramp_count] = bell_ramp_still(1);
+    EACH_PARAMETER (row, type_of(effect)) {
+        if (!row->glides)
+            continue;
+        effect->ramp_places[row->id] = (uint8_t)effect->ramp_count;
+        effect->ramps[effect->ramp_count++] = bell_ramp_still((float)bell_option_get(&row->field, options));
+    }
 }
 
 bell_result bell_effect_build(effect_state *effect, const effect_design *design, bell_error *error) {
@@ -89,15 +93,14 @@ bell_result bell_effect_build(effect_state *effect, const effect_design *design,
         .type = design->options->type,
         .rate = design->rate,
         .channel_count = design->channel_count,
-        .kind_offset = (uint32_t)kind_offset(design),
+        .dsp_offset = (uint32_t)dsp_offset(design),
         .has_moved = true,
         .dry = {.frame_count = latency_of(design), .channel_count = design->channel_count},
     };
-    for (int i = 0; i < RAMP_COUNT; i++)
-        effect->ramps[i] = bell_ramp_still(i < ENGAGED ? bell_effect_number(design->options, i) : 1);
-    const effect_kind *kind = kind_of(effect->type);
-    if (kind->build && !kind->build(kind_state(effect), design))
-        return BELL_FAIL_MEMORY(error, "an effect's response");
+    start_ramps(effect, design->options);
+    const effect_descriptor *type = type_of(effect);
+    if (type->build && !type->build(dsp_state(effect), design))
+        return BELL_FAIL_MEMORY(error, "an effect");
     return BELL_OK;
 }
 
@@ -117,9 +120,9 @@ static void ease_in(effect_state *effect, int index, uint32_t frame_count) {
 }
 
 static void reset_wet(effect_state *effect) {
-    const effect_kind *kind = kind_of(effect->type);
-    if (effect->is_ringing && kind->reset)
-        kind->reset(kind_state(effect));
+    const effect_descriptor *type = type_of(effect);
+    if (effect->is_ringing && type->reset)
+        type->reset(dsp_state(effect));
     effect->is_ringing = false;
 }
 
@@ -130,15 +133,17 @@ void bell_effect_reset(effect_state *effect) {
 }
 
 void bell_effect_ramp(effect_state *effect, bell_parameter parameter, float target, uint32_t frame_count) {
-    if (parameter == BELL_PARAMETER_WET && rests_at(effect, parameter, 0) && target != 0)
+    const int place = (uint32_t)parameter < MAX_PARAMETER_IDS ? effect->ramp_places[parameter] : ABSENT;
+    if (place == WET && rests_at(effect, WET, 0) && target != 0)
         ease_in(effect, AWAKE, frame_count);
-    if (parameter == BELL_PARAMETER_BYPASS && rests_at(effect, parameter, 1) && target != 1)
+    if (place == BYPASS && rests_at(effect, BYPASS, 1) && target != 1)
         ease_in(effect, RESUMED, frame_count);
-    move(effect, parameter, target, frame_count);
+    if (place != ABSENT)
+        move(effect, place, target, frame_count);
 }
 
 void bell_effect_engage(effect_state *effect, bool is_in, uint32_t frame_count) {
-    if (is_in && kind_of(effect->type)->fades_output && rests_at(effect, ENGAGED, 0))
+    if (is_in && type_of(effect)->fades_output && rests_at(effect, ENGAGED, 0))
         ease_in(effect, AWAKE, frame_count / 2);
     move(effect, ENGAGED, is_in, frame_count);
 }
@@ -156,14 +161,13 @@ bool bell_effect_is_ringing(const effect_state *effect) {
 }
 
 bool bell_effect_is_spent(const effect_state *effect) {
-    return rests_at(effect, ENGAGED, 0) &&
-           (kind_of(effect->type)->fades_output || !bell_effect_is_ringing(effect));
+    return rests_at(effect, ENGAGED, 0) && (type_of(effect)->fades_output || !bell_effect_is_ringing(effect));
 }
 
 void bell_effect_skip(effect_state *effect, uint64_t frame_count) {
     if (!effect->moving_frames)
         return;
-    for (int i = 0; i < RAMP_COUNT; i++)
+    for (uint32_t i = ENGAGED; i < effect->ramp_count; i++)
         bell_ramp_advance(&effect->ramps[i], frame_count);
     effect->moving_frames -= (uint32_t)bell_min64(effect->moving_frames, frame_count);
     effect->has_moved = true;
@@ -180,10 +184,10 @@ static void scale_by(const effect_state *effect, int index, float *gains) {
 }
 
 static void find_gains(const effect_state *effect, block_gains *gains) {
-    const ramp *bypass = &effect->ramps[BELL_PARAMETER_BYPASS];
+    const ramp *bypass = &effect->ramps[BYPASS];
     bell_ramp_fill(&(ramp){1 - bypass->target, -bypass->slope, bypass->frames_left}, gains->level);
     bell_ramp_fill(&effect->ramps[RESUMED], gains->feed);
-    scale_by(effect, ENGAGED, kind_of(effect->type)->fades_output ? gains->level : gains->feed);
+    scale_by(effect, ENGAGED, type_of(effect)->fades_output ? gains->level : gains->feed);
     scale_by(effect, REVEALED, gains->feed);
     scale_by(effect, REVEALED, gains->level);
 }
@@ -202,25 +206,21 @@ static void accumulate(const effect_state *effect, float *restrict out, const fl
             out[start + frame] += samples[start + frame] * gains[frame];
 }
 
-// Adds `samples` to the output at the level times a parameter.
+// Adds `samples` to the output at the level times one of the ramps.
 static void add_part(const effect_state *effect, const effect_ports *ports, const float *samples,
-                     const block_gains *gains, bell_parameter parameter) {
+                     const block_gains *gains, int index) {
     float part[BELL_BLOCK_FRAMES];
     memcpy(part, gains->level, sizeof part);
-    scale_by(effect, parameter, part);
+    scale_by(effect, index, part);
     accumulate(effect, ports->out, samples, part);
 }
 
 // Turns `samples` into the wet signal. Returns false if that is unfit to hear.
 static bool make_wet(effect_state *effect, const effect_ports *ports, float *samples, bool is_silent) {
-    const effect_block block = {samples,
-                                effect->ramps,
-                                ports,
-                                effect->rate,
-                                effect->channel_count,
-                                is_silent,
-                                effect->has_moved || effect->moving_frames};
-    const bool holds_sound = kind_of(effect->type)->process(kind_state(effect), &block);
+    const effect_block block = {
+        samples,      effect->ramps,         effect->ramp_places, ports,
+        effect->rate, effect->channel_count, is_silent,           effect->has_moved || effect->moving_frames};
+    const bool holds_sound = type_of(effect)->process(dsp_state(effect), &block);
     bool is_valid = true;
     for (uint32_t channel = 0; channel < effect->channel_count; channel++)
         is_valid &= ports->kernels->mix.peak(bell_channel_of(&block, channel)) < ABSURD_LEVEL;
@@ -243,23 +243,23 @@ static effect_outcome run(effect_state *effect, const effect_ports *ports, bool 
     accumulate(effect, ports->out, fed, part);
 
     bool is_valid = true;
-    if (!rests_at(effect, BELL_PARAMETER_WET, 0)) {
+    if (!rests_at(effect, WET, 0)) {
         bell_ramp_fill(&effect->ramps[AWAKE], part);
         multiply(effect, ports, wet, fed, part);
         is_valid = make_wet(effect, ports, wet, is_silent);
         if (is_valid)
-            add_part(effect, ports, wet, &gains, BELL_PARAMETER_WET);
+            add_part(effect, ports, wet, &gains, WET);
     }
     effect->dry_is_ringing = bell_delay_line_process(&effect->dry, fed, is_silent);
-    if (!rests_at(effect, BELL_PARAMETER_DRY, 0))
-        add_part(effect, ports, fed, &gains, BELL_PARAMETER_DRY);
+    if (!rests_at(effect, DRY, 0))
+        add_part(effect, ports, fed, &gains, DRY);
     return is_valid ? EFFECT_RAN : EFFECT_FAULTED;
 }
 
 effect_outcome bell_effect_process(effect_state *effect, const effect_ports *ports) {
-    const bool is_off = rests_at(effect, BELL_PARAMETER_BYPASS, 1) || bell_effect_is_spent(effect);
-    const bool has_no_wet = rests_at(effect, BELL_PARAMETER_WET, 0);
-    const bool is_wire = has_no_wet && rests_at(effect, BELL_PARAMETER_DRY, 1) && !effect->dry.frame_count;
+    const bool is_off = rests_at(effect, BYPASS, 1) || bell_effect_is_spent(effect);
+    const bool has_no_wet = rests_at(effect, WET, 0);
+    const bool is_wire = has_no_wet && rests_at(effect, DRY, 1) && !effect->dry.frame_count;
     if (is_off)
         bell_effect_reset(effect);
     else if (has_no_wet)
@@ -272,10 +272,14 @@ effect_outcome bell_effect_process(effect_state *effect, const effect_ports *por
 }
 
 void bell_effect_archive(archive *store, effect_state *effect) {
-    for (int i = 0; i < RAMP_COUNT; i++) {
-        const bell_parameter_info *info = i < ENGAGED ? bell_parameter_describe(i) : NULL;
-        bell_archive_ramp(store, &effect->ramps[i], info ? info->low : 0, info ? info->high : 1);
+    for (bell_parameter parameter = 0; (int)parameter < RAMPED_PARAMETER_COUNT; parameter++) {
+        const bell_parameter_info *info = bell_parameter_describe(parameter);
+        const int place = effect->ramp_places[parameter];
+        ramp unused = bell_ramp_still(info->low);
+        bell_archive_ramp(store, place == ABSENT ? &unused : &effect->ramps[place], info->low, info->high);
     }
+    for (int i = ENGAGED; i < FIRST_PARAMETER; i++)
+        bell_archive_ramp(store, &effect->ramps[i], 0, 1);
     BELL_ARCHIVE_COUNT(store, effect->moving_frames, BELL_BRIEF_FRAMES);
     BELL_ARCHIVE_COUNT(store, effect->has_moved, true);
     if (!bell_archive_has_sound(store))
@@ -283,6 +287,6 @@ void bell_effect_archive(archive *store, effect_state *effect) {
     BELL_ARCHIVE_COUNT(store, effect->is_ringing, true);
     BELL_ARCHIVE_COUNT(store, effect->dry_is_ringing, true);
     bell_delay_line_archive(store, &effect->dry);
-    if (kind_of(effect->type)->archive)
-        kind_of(effect->type)->archive(store, kind_state(effect));
+    if (type_of(effect)->archive)
+        type_of(effect)->archive(store, dsp_state(effect));
 }

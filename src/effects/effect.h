@@ -43,8 +43,16 @@ typedef enum effect_outcome {
     EFFECT_FAULTED, ///< It ran, but gave NaN or an absurd level. That was left out, and it was reset.
 } effect_outcome;
 
-/// The size of the state. Fails if the response is empty or too long.
+/// How many parameters a capture holds ramps for.
+enum {
+    RAMPED_PARAMETER_COUNT = BELL_PARAMETER_VALUE_3 + 1
+};
+
+/// The size of the state. Fails if the type cannot be built so, as when a response is too long.
 bell_result bell_effect_measure(const effect_design *design, size_t *byte_count, bell_error *error);
+
+/// How long the state may ring on for, at the most, once its input stops.
+uint32_t bell_effect_tail_frames(const effect_design *design);
 
 /// Builds the state in the measured bytes of zeroed, aligned memory. Too slow for the audio thread.
 bell_result bell_effect_build(effect_state *effect, const effect_design *design, bell_error *error);
@@ -58,7 +66,7 @@ void bell_effect_skip(effect_state *effect, uint64_t frame_count);
 /// Forgets the tail. The time taken does not grow with its length.
 void bell_effect_reset(effect_state *effect);
 
-/// Heads for a new value of a parameter that ramps.
+/// Heads for a new value of a parameter that glides. Any other is ignored.
 void bell_effect_ramp(effect_state *effect, bell_parameter parameter, float target, uint32_t frame_count);
 
 /// Takes the effect into the signal, or out of it with its tail left to ring. It starts in.

@@ -59,16 +59,16 @@ static void assert_refused(const bell_effect_options *options, const char *reaso
 static void every_number_is_refused_by_name_outside_its_range(void **state) {
     (void)state;
     for (bell_effect_type type = 0; bell_effect_type_name(type); type++)
-        for (bell_parameter parameter = 0; bell_parameter_describe(parameter); parameter++) {
-            const bell_parameter_info *info = bell_parameter_describe(parameter);
-            assert_int_equal(info->ramps, (int)parameter < RAMPED_PARAMETER_COUNT);
-            if (info->kind != BELL_PARAMETER_KIND_NUMBER || !bell_effect_type_has(type, parameter))
+        EACH_PARAMETER (row, bell_effect_descriptor(type)) {
+            const option *field = &row->field;
+            if (field->type != OPTION_FLOAT)
                 continue;
-            const float wrong[] = {NAN, INFINITY, nextafterf(info->low, -INFINITY), info->high * 1.01f + 1};
+            const float wrong[] = {NAN, INFINITY, nextafterf((float)field->low, -INFINITY),
+                                   nextafterf((float)field->high, INFINITY)};
             for (int i = 0; i < 4; i++) {
                 bell_effect_options options = example(type);
-                bell_effect_store_number(&options, parameter, wrong[i]);
-                assert_refused(&options, info->name);
+                bell_effect_store_number(&options, row->id, wrong[i]);
+                assert_refused(&options, field->name);
             }
         }
 }
@@ -82,6 +82,7 @@ static void bad_tables_and_unstable_filters_are_refused(void **state) {
     assert_refused(&options, "curve is NULL");
     options.curve_count = 1;
     assert_refused(&options, "curve has 1 numbers");
+    options = example(BELL_EFFECT_SHAPER);
     options.oversampling = 3;
     assert_refused(&options, "1, 2 or 4");
     options = example(BELL_EFFECT_IIR);
@@ -92,14 +93,14 @@ static void bad_tables_and_unstable_filters_are_refused(void **state) {
     assert_refused(&options, "denominator[0] is 0");
     options = bell_effect_defaults(BELL_EFFECT_CUSTOM);
     assert_refused(&options, "process is NULL");
-    options = bell_effect_defaults(BELL_EFFECT_CUSTOM + 1);
+    options = bell_effect_defaults(bell_effect_type_count());
     assert_refused(&options, "type");
     assert_refused(NULL, "NULL");
 }
 
 static void every_effect_rings_out_to_exact_zero_and_then_does_no_work(void **state) {
     (void)state;
-    for (int trial = 0; trial < 2 * EFFECT_TYPE_COUNT; trial++) {
+    for (uint32_t trial = 0; trial < 2 * bell_effect_type_count(); trial++) {
         effect_rig rig = {.design = {.rate = trial % 2 ? 8000 : 192000, .channel_count = 1 + trial % 8}};
         open_example(&rig, trial / 2);
         fill_with_noise(output, 1280 * rig.design.channel_count, 1, 2);
@@ -209,15 +210,15 @@ static void switching_any_effect_out_and_in_makes_no_click(void **state) {
 static void every_ramp_is_free_of_steps(void **state) {
     (void)state;
     for (bell_effect_type type = 0; bell_effect_type_name(type); type++)
-        for (bell_parameter parameter = 0; (int)parameter < RAMPED_PARAMETER_COUNT; parameter++) {
-            if (!bell_effect_type_has(type, parameter))
+        EACH_PARAMETER (row, bell_effect_descriptor(type)) {
+            if (!row->glides)
                 continue;
+            const bell_parameter parameter = row->id;
             effect_rig rig = {.design.channel_count = 2};
             const bell_effect_options options = example(type);
             const float usual = bell_effect_number(&options, parameter);
             // At a Q of exactly 0 an allpass turns the signal upside down, which no ramp can smooth.
-            const float least =
-                parameter == BELL_PARAMETER_Q ? 0.01f : fmaxf(bell_parameter_describe(parameter)->low, 0);
+            const float least = parameter == BELL_PARAMETER_Q ? 0.01f : fmaxf((float)row->field.low, 0);
             const float other = usual == 0 ? 1 : least;
             open_settled(&rig, type);
             for (int is_back = 0; is_back < 2; is_back++) {

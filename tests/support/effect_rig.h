@@ -2,7 +2,7 @@
 #ifndef TEST_SUPPORT_EFFECT_RIG_H
 #define TEST_SUPPORT_EFFECT_RIG_H
 
-#include "effects/effect.h"
+#include "effects/descriptor.h"
 
 /// Set `design`'s rate, channel count and response, or leave them zero for mono at 48 kHz. Then open it.
 typedef struct effect_rig {

@@ -47,7 +47,7 @@ static bell_result read_design(bell_replay *replay, const capture_effect *stored
 bell_result bell_replay_build_effect(bell_replay *replay, const capture_resource *given,
                                      replay_payload payload) {
     const capture_effect *stored = bell_payload_take(&payload, 1, sizeof *stored);
-    REPLAY_REQUIRE(stored && stored->type < EFFECT_TYPE_COUNT && stored->channel_count &&
+    REPLAY_REQUIRE(stored && stored->type < bell_effect_type_count() && stored->channel_count &&
                        stored->channel_count <= BELL_MAX_CHANNELS,
                    "an effect's type or channel count is out of range");
     bell_effect_options options;

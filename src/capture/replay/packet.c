@@ -1,5 +1,6 @@
 // Takes a capture's packet apart, checks each command, and gives the mixer those that it needs.
 #include "capture/replay/replay.h"
+#include "effects/effect.h"
 
 #include "base/maths.h"
 #include "effects/options.h"

@@ -67,8 +67,7 @@ bell_result bell_effect_set(bell_engine *engine, bell_effect effect, bell_parame
     BELL_TRY(bell_effect_resolve(engine, effect, &record));
     BELL_TRY(bell_effect_check_number(record->options->type, parameter, value, &engine->error));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
-    const bool outgrows_line = parameter == BELL_PARAMETER_TIME && value > record->options->max_time_seconds;
-    if (bell_parameter_describe(parameter)->ramps && !outgrows_line) {
+    if (bell_effect_check_glide(record->options, parameter, value, NULL) == BELL_OK) {
         bell_effect_change(engine, record, parameter, value, bell_frames_of(engine, seconds));
         return BELL_OK;
     }

@@ -1,6 +1,7 @@
 // The ordered chains of effects on buses and voices.
 #include "control/effects/effect.h"
 #include "control/engine.h"
+#include "effects/descriptor.h"
 
 // A clip that is still loading is taken to be stereo, until bell_chain_fit_input.
 static void follow_input(const bell_engine *engine, chain_record *chain, uint32_t input_channel_count) {
@@ -77,7 +78,8 @@ bell_result bell_chain_fit_input(bell_engine *engine, chain_record *chain, uint3
         if (is_leaving(member))
             drop(engine, chain, index);
         else if (chain->channel_count != guess.channel_count ||
-                 (member->type == BELL_EFFECT_PAN && chain->spreads_mono != guess.spreads_mono))
+                 (bell_effect_descriptor(member->type)->heeds_spread_mono &&
+                  chain->spreads_mono != guess.spreads_mono))
             BELL_TRY(bell_effect_rebuild(engine, member));
     }
     // Of a mono clip, or one that was loading, more than one channel is heard only if an effect widens it.

@@ -14,7 +14,6 @@ typedef struct chain_member {
     struct effect_record *effect;
     wire_member wire;
     bell_effect_type type;
-    uint32_t response_frames;
     bool is_sent;
     countdown leaving; ///< Until it is surely over.
 } chain_member;

@@ -1,12 +1,14 @@
 // Tells render what has changed in the chains.
 #include "control/effects/effect.h"
 #include "control/engine.h"
+#include "effects/descriptor.h"
 
 static size_t arrange_bytes(const chain_record *chain) {
     return sizeof(wire_arrange) + chain->members.count * sizeof(wire_member);
 }
 
-// A state that has been replaced keeps its own sound, but its tail still obeys the mix.
+// A state that has been replaced keeps its own sound, but its tail still obeys the mix. Every type's rows
+// start with those of the mix, in the order of their numbers.
 static uint32_t changes_for(const chain_member *member) {
     const effect_record *effect = member->effect;
     const uint32_t mix_bits =
@@ -49,10 +51,11 @@ static void write_values(const chain_record *chain, wire_packet *packet) {
     for (uint32_t index = 0; index < chain->members.count; index++) {
         const chain_member *member = &chain->members.items[index];
         for (uint32_t bits = changes_for(member); bits; bits &= bits - 1) {
-            const bell_parameter parameter = __builtin_ctz(bits);
+            const int row = __builtin_ctz(bits);
+            const bell_parameter parameter = bell_effect_descriptor(member->type)->parameters[row].id;
             wire_effect_set *set =
                 bell_packet_append(packet, WIRE_EFFECTS, WIRE_EFFECT_SET, chain->resource, sizeof *set);
-            *set = (wire_effect_set){set->command, member->effect->changes[parameter], member->wire.resource,
+            *set = (wire_effect_set){set->command, member->effect->changes[row], member->wire.resource,
                                      parameter};
         }
     }

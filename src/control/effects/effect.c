@@ -3,13 +3,7 @@
 
 #include "base/maths.h"
 #include "control/engine.h"
-
-#include <math.h>
-
-// How long a state that leaves is given to ring out, where its settings do not say, and at the most.
-#define FILTER_TAIL_SECONDS 2.0
-#define CUSTOM_TAIL_SECONDS 60.0
-#define LONGEST_TAIL_SECONDS 600.0
+#include "effects/descriptor.h"
 
 bell_result bell_effect_resolve(bell_engine *engine, bell_effect effect, effect_record **record) {
     BELL_REQUIRE_ENGINE(engine);
@@ -17,29 +11,39 @@ bell_result bell_effect_resolve(bell_engine *engine, bell_effect effect, effect_
     return *record ? BELL_OK : bell_fail_stale(engine, "effect", effect.id);
 }
 
-static float heard_value(const effect_record *effect, bell_parameter parameter) {
-    const bell_parameter_info *info = bell_parameter_describe(parameter);
-    const effect_overlay overlay = effect->overlays[parameter];
-    return bell_clampf(bell_effect_number(effect->options, parameter) * overlay.share + overlay.offset,
-                       info->low, info->high);
+static const effect_descriptor *type_of(const effect_record *effect) {
+    return bell_effect_descriptor(effect->options->type);
+}
+
+static size_t place_of(const effect_record *effect, const effect_parameter *row) {
+    return (size_t)(row - type_of(effect)->parameters);
+}
+
+static float heard_value(const effect_record *effect, const effect_parameter *row) {
+    const effect_overlay overlay = effect->overlays[place_of(effect, row)];
+    const float value = (float)bell_option_get(&row->field, effect->options);
+    return bell_clampf(value * overlay.share + overlay.offset, (float)row->field.low, (float)row->field.high);
 }
 
 // A jump is remembered, so that a ramp asked for in the same update starts from it.
-static void send(bell_engine *engine, effect_record *effect, bell_parameter parameter, uint32_t frame_count) {
-    wire_change *change = &effect->changes[parameter];
-    const float target = heard_value(effect, parameter);
-    if (!frame_count || !(effect->changed_bits >> parameter & 1))
+static void send(bell_engine *engine, effect_record *effect, const effect_parameter *row,
+                 uint32_t frame_count) {
+    const size_t place = place_of(effect, row);
+    wire_change *change = &effect->changes[place];
+    const float target = heard_value(effect, row);
+    if (!frame_count || !(effect->changed_bits >> place & 1))
         *change = (wire_change){.from = target, .jumps = !frame_count};
     change->target = target;
     change->frame_count = frame_count;
-    effect->changed_bits |= 1U << parameter;
+    effect->changed_bits |= 1U << place;
     effect->chain->has_new_values = engine->effects.has_changes = true;
 }
 
 void bell_effect_change(bell_engine *engine, effect_record *effect, bell_parameter parameter, float value,
                         uint32_t frame_count) {
-    bell_effect_store_number(effect->options, parameter, value);
-    send(engine, effect, parameter, frame_count);
+    const effect_parameter *row = bell_effect_parameter(effect->options->type, parameter);
+    bell_option_set(&row->field, effect->options, value);
+    send(engine, effect, row, frame_count);
 }
 
 static bool is_same_overlay(effect_overlay a, effect_overlay b) {
@@ -48,20 +52,23 @@ static bool is_same_overlay(effect_overlay a, effect_overlay b) {
 
 void bell_effect_set_overlay(bell_engine *engine, effect_record *effect, bell_parameter parameter,
                              effect_overlay overlay, uint32_t frame_count) {
-    if (!bell_effect_type_has(effect->options->type, parameter))
+    const effect_parameter *row = bell_effect_parameter(effect->options->type, parameter);
+    if (!row || !row->glides)
         return;
-    effect->overlays[parameter] = overlay;
-    send(engine, effect, parameter, frame_count);
+    effect->overlays[place_of(effect, row)] = overlay;
+    send(engine, effect, row, frame_count);
 }
 
 // Render lets a state rest as soon as it has rung out. This only decides when its memory is freed.
-static double tail_seconds(const effect_record *effect) {
-    if (effect->options->type == BELL_EFFECT_CUSTOM)
-        return CUSTOM_TAIL_SECONDS;
-    if (effect->options->type != BELL_EFFECT_DELAY)
-        return FILTER_TAIL_SECONDS;
-    const double db_per_echo = bell_db_from_gain(fabsf(heard_value(effect, BELL_PARAMETER_FEEDBACK)));
-    return fmin(heard_value(effect, BELL_PARAMETER_TIME) * (1 - 200 / db_per_echo), LONGEST_TAIL_SECONDS);
+static uint32_t tail_frames(const bell_engine *engine, const effect_record *effect) {
+    bell_effect_options heard = *effect->options;
+    EACH_PARAMETER (row, type_of(effect))
+        if (row->glides)
+            bell_option_set(&row->field, &heard, heard_value(effect, row));
+    return bell_effect_tail_frames(&(effect_design){.options = &heard,
+                                                    .rate = engine->config.rate,
+                                                    .channel_count = effect->chain->channel_count,
+                                                    .response = effect->response});
 }
 
 // The current state is the last of an effect's members.
@@ -74,10 +81,7 @@ static uint32_t current_index(const effect_record *effect) {
 
 static void dismiss_current(bell_engine *engine, effect_record *effect, uint32_t frame_count) {
     chain_member *member = &effect->chain->members.items[current_index(effect)];
-    const uint32_t tail_frames = member->response_frames
-                                     ? member->response_frames
-                                     : bell_frames_of(engine, (float)tail_seconds(effect));
-    bell_chain_dismiss(engine, effect->chain, member, frame_count, frame_count + tail_frames);
+    bell_chain_dismiss(engine, effect->chain, member, frame_count, frame_count + tail_frames(engine, effect));
 }
 
 // Only the latest state to be replaced rings out, so that many changes in a row do not pile up.
@@ -95,14 +99,15 @@ static void take_options(bell_engine *engine, const effect_edit *edit, uint32_t 
     effect->options = edit->options;
     if (!has_same_type)
         effect->changed_bits = 0;
-    for (bell_parameter parameter = 0; (int)parameter < RAMPED_PARAMETER_COUNT; parameter++) {
+    EACH_PARAMETER (row, type_of(effect)) {
+        effect_overlay *overlay = &effect->overlays[place_of(effect, row)];
         if (!has_same_type)
-            effect->overlays[parameter] = BELL_NO_OVERLAY;
-        else if (bell_effect_number(before, parameter) != bell_effect_number(effect->options, parameter))
-            send(engine, effect, parameter, frame_count);
+            *overlay = BELL_NO_OVERLAY;
+        else if (row->glides && !bell_option_is_same(&row->field, before, effect->options))
+            send(engine, effect, row, frame_count);
         // A new state is built with the explicit values.
-        if (edit->resource && !is_same_overlay(effect->overlays[parameter], BELL_NO_OVERLAY))
-            send(engine, effect, parameter, 0);
+        if (edit->resource && !is_same_overlay(*overlay, BELL_NO_OVERLAY))
+            send(engine, effect, row, 0);
     }
     bell_free(&engine->allocator, before);
 }
@@ -134,14 +139,14 @@ void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t f
     effect_record *effect = edit->effect;
     chain_record *chain = effect->chain;
     if (edit->resource) {
-        effect->response_resource = edit->response_resource;
         if (effect->member_count)
             make_way(engine, effect, frame_count);
+        effect->response_resource = edit->response_resource;
+        effect->response = edit->response;
         const chain_member member = {
             .effect = effect,
             .wire = {.resource = edit->resource, .group = effect->group, .fade_frames = frame_count},
-            .type = edit->options->type,
-            .response_frames = edit->response_frames};
+            .type = edit->options->type};
         bell_chain_insert(engine, chain,
                           effect->member_count ? current_index(effect) + 1 : chain->members.count, member);
     }

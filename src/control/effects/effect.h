@@ -3,7 +3,7 @@
 #define BELL_CONTROL_EFFECTS_EFFECT_H
 
 #include "control/effects/chain.h"
-#include "effects/options.h"
+#include "effects/effect.h"
 
 /// What snapshots do to a parameter: render gets its explicit value times `share`, plus `offset`.
 typedef struct effect_overlay {
@@ -20,9 +20,11 @@ typedef struct effect_record {
         *options; ///< The explicit settings, with their strings and arrays, in one allocation.
     uint32_t group, member_count;
     uint32_t response_resource; ///< Of the samples that a convolution was built from.
-    uint32_t changed_bits;      ///< By parameter: which of `changes` are to be sent.
-    wire_change changes[RAMPED_PARAMETER_COUNT];
-    effect_overlay overlays[RAMPED_PARAMETER_COUNT];
+    effect_response response;   ///< Their shape, without the samples.
+    // These go by the rows of the type's table of parameters.
+    uint32_t changed_bits; ///< Which of `changes` are to be sent.
+    wire_change changes[MAX_EFFECT_PARAMETERS];
+    effect_overlay overlays[MAX_EFFECT_PARAMETERS];
 } effect_record;
 
 /// A prepared change to one effect, or a new one.
@@ -31,7 +33,8 @@ typedef struct effect_edit {
     bell_effect_options *options;
     chain_record *side_chain;
     uint32_t resource; ///< Of a new state, or 0 if ramps will do.
-    uint32_t response_frames, response_resource;
+    uint32_t response_resource;
+    effect_response response;
     bool widens; ///< It would make a mono signal stereo.
 } effect_edit;
 

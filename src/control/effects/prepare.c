@@ -1,44 +1,14 @@
 // Checks an effect's settings, and builds off the audio thread all that they need.
 #include "control/effects/effect.h"
 #include "control/engine.h"
-#include "effects/types/convolution.h"
-
-// Copies `byte_count` bytes to `*room`, moves that on, and returns the copy.
-static const void *keep(char **room, const void *bytes, size_t byte_count) {
-    if (!bytes)
-        return NULL;
-    *room += byte_count;
-    return memcpy(*room - byte_count, bytes, byte_count);
-}
-
-static size_t string_bytes(const char *text) {
-    return text ? strlen(text) + 1 : 0;
-}
-
-static size_t options_bytes(const bell_effect_options *options) {
-    return sizeof *options + (options->numerator_count + options->denominator_count) * sizeof(double) +
-           options->curve_count * sizeof(float) + string_bytes(options->name) +
-           string_bytes(options->side_chain);
-}
-
-static bell_effect_options *keep_options(void *memory, const bell_effect_options *options) {
-    bell_effect_options *copy = memory;
-    char *room = (char *)(copy + 1);
-    *copy = *options;
-    copy->numerator = keep(&room, options->numerator, options->numerator_count * sizeof(double));
-    copy->denominator = keep(&room, options->denominator, options->denominator_count * sizeof(double));
-    copy->curve = keep(&room, options->curve, options->curve_count * sizeof(float));
-    copy->name = keep(&room, options->name, string_bytes(options->name));
-    copy->side_chain = keep(&room, options->side_chain, string_bytes(options->side_chain));
-    return copy;
-}
+#include "effects/descriptor.h"
 
 static bell_result copy_options(bell_engine *engine, const bell_effect_options *options,
                                 bell_effect_options **out) {
-    void *memory = bell_allocate(&engine->allocator, options_bytes(options));
+    void *memory = bell_allocate(&engine->allocator, bell_effect_options_bytes(options));
     if (!memory)
         return BELL_FAIL_MEMORY(&engine->error, "an effect");
-    *out = keep_options(memory, options);
+    *out = bell_effect_options_copy(memory, options);
     return BELL_OK;
 }
 
@@ -47,16 +17,16 @@ static size_t response_bytes(const effect_design *design) {
 }
 
 static size_t design_bytes(const effect_design *design) {
-    return bell_align(sizeof *design + response_bytes(design)) + options_bytes(design->options);
+    return bell_align(sizeof *design + response_bytes(design)) + bell_effect_options_bytes(design->options);
 }
 
 // By the time that a capture starts, the settings may have changed and the response may have been released.
 static void keep_design(effect_design *copy, const effect_design *design) {
-    char *room = (char *)(copy + 1);
     *copy = *design;
-    copy->response.samples = keep(&room, design->response.samples, response_bytes(design));
-    copy->options =
-        keep_options((char *)copy + bell_align(sizeof *copy + response_bytes(design)), design->options);
+    if (design->response.samples)
+        copy->response.samples = memcpy(copy + 1, design->response.samples, response_bytes(design));
+    copy->options = bell_effect_options_copy((char *)copy + bell_align(sizeof *copy + response_bytes(design)),
+                                             design->options);
 }
 
 static bell_result prepare_side_chain(bell_engine *engine, const bus_finder *finder, effect_edit *edit) {
@@ -65,6 +35,10 @@ static bell_result prepare_side_chain(bell_engine *engine, const bus_finder *fin
         return BELL_OK;
     return bell_resource_add_zeroed(engine, RESOURCE_BUS_OUTPUT, sizeof(wire_bus_output), "a side chain",
                                     &edit->side_chain->output_resource);
+}
+
+static bool has_response(const bell_effect_options *options) {
+    return bell_effect_parameter(options->type, BELL_PARAMETER_RESPONSE);
 }
 
 static bell_result find_response(bell_engine *engine, bell_clip handle, effect_response *response) {
@@ -85,7 +59,7 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
                             .rate = engine->config.rate,
                             .channel_count = chain->channel_count,
                             .is_spread_mono = chain->spreads_mono};
-    if (edit->options->type == BELL_EFFECT_CONVOLUTION)
+    if (has_response(edit->options))
         BELL_TRY(find_response(engine, edit->options->response, &design.response));
     size_t byte_count;
     BELL_TRY(bell_effect_measure(&design, &byte_count, &engine->error));
@@ -101,9 +75,10 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
     edit->resource = bell_resource_add(engine, RESOURCE_EFFECT, state, byte_count, NULL);
     if (BELL_CAN_CAPTURE)
         keep_design(bell_effect_design_of(state, byte_count), &design);
-    edit->response_frames = (uint32_t)bell_response_frames(&design);
-    edit->widens = edit->options->type == BELL_EFFECT_PAN ||
-                   (edit->response_frames && bell_response_channel_count(&design) > 1);
+    edit->response = design.response;
+    edit->response.samples = NULL;
+    const effect_descriptor *type = bell_effect_descriptor(edit->options->type);
+    edit->widens = type->widens && type->widens(&design);
     return BELL_OK;
 }
 
@@ -112,7 +87,7 @@ bell_result bell_effect_rebuild(bell_engine *engine, chain_member *member) {
     BELL_TRY(build_state(engine, member->effect->chain, &edit));
     bell_resource_retire(engine, member->wire.resource);
     member->wire.resource = edit.resource;
-    member->response_frames = edit.response_frames;
+    member->effect->response = edit.response;
     member->is_sent = false;
     return BELL_OK;
 }
@@ -126,8 +101,6 @@ static bell_result create(bell_engine *engine, chain_record *chain, effect_edit 
     effect->handle.id = bell_pool_add(&engine->effects.pool, effect);
     effect->chain = chain;
     effect->group = ++engine->effects.last_group;
-    for (int parameter = 0; parameter < RAMPED_PARAMETER_COUNT; parameter++)
-        effect->overlays[parameter] = BELL_NO_OVERLAY;
     edit->effect = effect;
     return BELL_OK;
 }
@@ -143,8 +116,7 @@ static bell_result gather(bell_engine *engine, chain_record *chain, const bell_e
         BELL_TRY(prepare_side_chain(engine, finder, edit));
     // A clip keeps its handle when its samples are replaced.
     clip_record *response = NULL;
-    if (options.type == BELL_EFFECT_CONVOLUTION &&
-        bell_clip_resolve(engine, options.response, &response) == BELL_OK)
+    if (has_response(&options) && bell_clip_resolve(engine, options.response, &response) == BELL_OK)
         edit->response_resource = response->resource;
     if (!edit->effect || !bell_effect_can_ramp(edit->effect->options, &options) ||
         (response && response->resource != edit->effect->response_resource))

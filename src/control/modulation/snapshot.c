@@ -18,20 +18,7 @@ static bell_result check_effect_value(bell_engine *engine, const bus_record *bus
     effect_record *effect;
     BELL_TRY(bell_bus_find_effect(engine, bus->handle, value->target, &handle));
     BELL_TRY(bell_effect_resolve(engine, handle, &effect));
-    BELL_TRY(bell_effect_check_parameter(effect->options->type, value->parameter, &engine->error));
-    const bell_parameter_info *info = bell_parameter_describe(value->parameter);
-    if (!info->ramps)
-        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT,
-                         "Blend between two effects instead, by their wet gains or the sends to them.",
-                         "%s does not ramp, so a snapshot cannot blend it", info->name);
-    BELL_TRY(bell_check_range(&engine->error, info->name, value->value, -FLT_MAX, FLT_MAX));
-    BELL_TRY(bell_effect_check_number(effect->options->type, value->parameter, (float)value->value,
-                                      &engine->error));
-    if (value->parameter == BELL_PARAMETER_TIME && (float)value->value > effect->options->max_time_seconds)
-        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Raise the delay's max_time.",
-                         "time is %g, but the delay can glide only up to %g", value->value,
-                         effect->options->max_time_seconds);
-    return BELL_OK;
+    return bell_effect_check_glide(effect->options, value->parameter, value->value, &engine->error);
 }
 
 static bell_result check_value(bell_engine *engine, const bell_snapshot_value *value) {

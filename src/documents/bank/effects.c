@@ -1,82 +1,82 @@
-// Effects in banks and scenes. Their rules come from the engine's table of parameters.
+// Effects in banks and scenes. Their rules come from the types' descriptors.
 #include "documents/bank/revision.h"
+#include "effects/descriptor.h"
 
 #include <float.h>
-
-// NOLINTBEGIN(bugprone-macro-parentheses): `parameter` is declared
-#define EACH_PARAMETER(parameter, info)                                                                      \
-    for (bell_parameter parameter = 0; ((info) = bell_parameter_describe(parameter)); parameter++)
-// NOLINTEND(bugprone-macro-parentheses)
 
 static const field_rule float_item = {.kind = RULE_FLOAT, FROM(-FLT_MAX, FLT_MAX)};
 static const field_rule double_item = {.kind = RULE_DOUBLE, FROM(-1e300, 1e300)};
 
-static bool has(bell_effect_type type, const bell_parameter_info *info) {
-    return info->types >> type & 1;
-}
-
-// The game's own effect is code, which a file cannot hold.
-static int32_t type_named(const char *name) {
-    for (bell_effect_type type = 0; name && bell_effect_type_name(type); type++)
-        if (type != BELL_EFFECT_CUSTOM && strcmp(bell_effect_type_name(type), name) == 0)
+// The variants of an effect's shape are the types that a file can hold. -1 past the last.
+static int32_t type_of_variant(uint32_t variant) {
+    for (uint32_t type = 0; type < bell_effect_type_count(); type++)
+        if (!bell_effect_descriptor(type)->runs_game_code && variant-- == 0)
             return (int32_t)type;
     return -1;
 }
 
-static field_rule rule_for(const bell_parameter_info *info) {
-    field_rule rule = {info->name, .is_stored = true, info->offset, FROM(info->low, info->high)};
-    switch (info->kind) {
-    case BELL_PARAMETER_KIND_NUMBER:
-        rule.kind = RULE_FLOAT;
-        return rule;
-    case BELL_PARAMETER_KIND_FLAG:
-        rule.kind = RULE_FLAG;
-        return rule;
-    case BELL_PARAMETER_KIND_BUS:
-        rule.kind = RULE_NAME;
-        rule.check = bell_check_bus_name;
-        return rule;
-    case BELL_PARAMETER_KIND_CLIP:
-        return (field_rule){info->name, RULE_NAME, .is_required = true, .check = bell_check_clip_name};
-    default:
-        return (field_rule){info->name, RULE_LIST, .is_required = true, FROM(info->low, info->high),
-                            .item = info->kind == BELL_PARAMETER_KIND_FLOATS ? &float_item : &double_item};
-    }
+static const char *variant_name(uint32_t variant) {
+    return bell_effect_type_name((bell_effect_type)type_of_variant(variant));
 }
 
-// The variants are the types, without the game's own.
+static int32_t variant_named(const char *name) {
+    for (uint32_t variant = 0; name && variant_name(variant); variant++)
+        if (strcmp(variant_name(variant), name) == 0)
+            return (int32_t)variant;
+    return -1;
+}
+
+// -1 if the effect names no type.
+static int32_t type_of(const bell_value *effect) {
+    return type_of_variant((uint32_t)variant_named(bell_string_in(effect, "type")));
+}
+
+static field_rule rule_for(const option *row) {
+    if (row->type == OPTION_CLIP)
+        return (field_rule){row->name, RULE_NAME, .is_required = true, .check = bell_check_clip_name};
+    if (bell_option_is_array(row))
+        return (field_rule){row->name, RULE_LIST, .is_required = true, FROM(row->low, row->high),
+                            .item = row->type == OPTION_FLOATS ? &float_item : &double_item};
+    field_rule rule = {row->name, RULE_FLOAT, .is_stored = true, row->offset,
+                       FROM((float)row->low, (float)row->high)};
+    if (row->form == OPTION_FLAG)
+        rule.kind = RULE_FLAG;
+    if (row->form == OPTION_BUS_NAME) {
+        rule.kind = RULE_NAME;
+        rule.check = bell_check_bus_name;
+    }
+    return rule;
+}
+
 static uint32_t list_rules(uint32_t variant, field_rule *rules) {
-    const bell_effect_type type = variant + (variant >= BELL_EFFECT_CUSTOM);
-    if (!bell_effect_type_name(type))
+    const effect_descriptor *type = bell_effect_descriptor((bell_effect_type)type_of_variant(variant));
+    if (!type)
         return 0;
     uint32_t count = 0;
-    rules[count++] =
-        (field_rule){"type", RULE_NAME, .is_required = true, .only = bell_effect_type_name(type)};
-    const bell_parameter_info *info;
-    EACH_PARAMETER (parameter, info)
-        if (has(type, info))
-            rules[count++] = rule_for(info);
+    rules[count++] = (field_rule){"type", RULE_NAME, .is_required = true, .only = type->name};
+    EACH_PARAMETER (row, type)
+        rules[count++] = rule_for(&row->field);
     return count;
 }
 
 static int32_t choose_type(const field *effect) {
     const field name = bell_field(effect, "type");
     suggestion search = {.unknown = bell_value_get_string(name.value)};
-    const int32_t type = type_named(search.unknown);
-    if (type >= 0)
-        return type - (type > BELL_EFFECT_CUSTOM);
+    const int32_t variant = variant_named(search.unknown);
+    if (variant >= 0)
+        return variant;
     if (!search.unknown) {
         bell_complain(effect, BELL_ERROR_FORMAT, NULL,
                       "it needs a \"type\", such as \"lowpass\" or \"reverb\"");
         return -1;
     }
-    for (bell_effect_type known = 0; bell_effect_type_name(known); known++)
-        bell_suggest(&search, known == BELL_EFFECT_CUSTOM ? NULL : bell_effect_type_name(known));
+    for (uint32_t known = 0; variant_name(known); known++)
+        bell_suggest(&search, variant_name(known));
     bell_complain_unknown(&name, "effect type", &search);
     return -1;
 }
 
-static bool read_numbers(const field *list, const bell_parameter_info *info, arena *memory, char *options) {
+static bool read_numbers(const field *list, const option *row, arena *memory, bell_effect_options *options) {
     const uint32_t count = bell_value_get_count(list->value);
     void *numbers = bell_arena_take(memory, count, sizeof(double));
     if (!numbers) {
@@ -84,36 +84,32 @@ static bool read_numbers(const field *list, const bell_parameter_info *info, are
         return false;
     }
     EACH_ITEM (item, list) {
-        if (info->kind == BELL_PARAMETER_KIND_FLOATS)
+        if (row->type == OPTION_FLOATS)
             ((float *)numbers)[item.index] = (float)bell_value_get_number(item.value);
         else
             ((double *)numbers)[item.index] = bell_value_get_number(item.value);
     }
-    memcpy(options + info->offset, (const void *)&numbers, sizeof numbers);
-    memcpy(options + info->count_offset, &count, sizeof count);
+    bell_option_set_array(row, options, numbers, count);
     return true;
 }
 
 // All but the response, which exists only once the clips have been prepared.
 static bool read_effect(const field *effect, arena *memory, bell_effect_options *options) {
-    *options = bell_effect_defaults((bell_effect_type)type_named(bell_string_in(effect->value, "type")));
+    *options = bell_effect_defaults((bell_effect_type)type_of(effect->value));
     bell_shape_read(effect->value, &bell_effect_shape, options);
-    const bell_parameter_info *info;
-    EACH_PARAMETER (parameter, info) {
-        const field list = bell_field(effect, info->name);
-        if (info->count_offset && list.value && !read_numbers(&list, info, memory, (char *)options))
+    EACH_PARAMETER (row, bell_effect_descriptor(options->type)) {
+        const field list = bell_field(effect, row->field.name);
+        if (bell_option_is_array(&row->field) && list.value &&
+            !read_numbers(&list, &row->field, memory, options))
             return false;
     }
     return true;
 }
 
-static bool has_all_arrays(const field *effect, bell_effect_type type) {
-    const bell_parameter_info *info;
-    EACH_PARAMETER (parameter, info) {
-        const uint32_t count = bell_value_get_count(bell_value_get_field(effect->value, info->name));
-        if (has(type, info) && info->count_offset && ((float)count < info->low || (float)count > info->high))
+static bool has_all_arrays(const bell_effect_options *options) {
+    EACH_PARAMETER (row, bell_effect_descriptor(options->type))
+        if (bell_option_is_array(&row->field) && bell_option_check(&row->field, "", options, NULL) != BELL_OK)
             return false;
-    }
     return true;
 }
 
@@ -121,7 +117,7 @@ static void check_effect(const field *effect) {
     arena memory = {.allocator = effect->file->memory.allocator};
     bell_effect_options options;
     bell_error error;
-    if (read_effect(effect, &memory, &options) && has_all_arrays(effect, options.type) &&
+    if (read_effect(effect, &memory, &options) && has_all_arrays(&options) &&
         bell_effect_check(&options, &error) != BELL_OK)
         bell_complain_of(effect, &error);
     bell_arena_free(&memory);
@@ -169,7 +165,7 @@ void bell_check_chain(const field *list) {
 static uint32_t list_numbers(uint32_t variant, field_rule *rules) {
     uint32_t count = 0;
     const bell_parameter_info *info;
-    EACH_PARAMETER (parameter, info)
+    for (bell_parameter parameter = 0; (info = bell_parameter_describe(parameter)); parameter++)
         if (!variant && info->kind == BELL_PARAMETER_KIND_NUMBER)
             rules[count++] = (field_rule){info->name, RULE_FLOAT, FROM(info->low, info->high)};
     return count;
@@ -179,23 +175,24 @@ const field_shape bell_parameters_shape = {"parameters", .variant = list_numbers
 
 int32_t bell_parameter_named(const char *name) {
     const bell_parameter_info *info;
-    EACH_PARAMETER (parameter, info)
+    for (bell_parameter parameter = 0; (info = bell_parameter_describe(parameter)); parameter++)
         if (info->kind == BELL_PARAMETER_KIND_NUMBER && strcmp(info->name, name) == 0)
             return (int32_t)parameter;
     return -1;
 }
 
 void bell_check_parameters(const field *values, const bell_value *effect, bool must_ramp) {
-    const int32_t type = type_named(bell_string_in(effect, "type"));
+    const int32_t type = type_of(effect);
     EACH_FIELD (value, values) {
-        const bell_parameter_info *info =
-            bell_parameter_describe((bell_parameter)bell_parameter_named(value.name));
-        if (!info || type < 0)
+        const int32_t parameter = bell_parameter_named(value.name);
+        if (parameter < 0 || type < 0)
             continue;
-        if (!has((bell_effect_type)type, info))
+        const effect_parameter *row =
+            bell_effect_parameter((bell_effect_type)type, (bell_parameter)parameter);
+        if (!row)
             bell_complain(&value, BELL_ERROR_ARGUMENT, NULL, "a %s effect has no %s",
-                          bell_effect_type_name((bell_effect_type)type), info->name);
-        else if (must_ramp && !info->ramps)
+                          bell_effect_type_name((bell_effect_type)type), value.name);
+        else if (must_ramp && !row->glides)
             bell_complain(&value, BELL_ERROR_ARGUMENT, "Blend between two effects by their wet levels.",
                           "a snapshot cannot blend it, because a change builds the effect anew");
     }

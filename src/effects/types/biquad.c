@@ -25,11 +25,6 @@ typedef struct biquad {
     bell_bool has_shape;
 } biquad;
 
-static size_t measure(const effect_design *design) {
-    (void)design;
-    return sizeof(biquad);
-}
-
 static bool build(void *state, const effect_design *design) {
     ((biquad *)state)->type = design->options->type;
     return true;
@@ -62,7 +57,8 @@ static filter_shape cookbook_shape(bell_effect_type type, double warp, double da
 // that a sweep can leave again smoothly.
 static filter_shape shape_at(const biquad *self, const effect_block *block, uint32_t frame) {
     const double turns = (double)bell_value_at(block, BELL_PARAMETER_FREQUENCY, frame) / block->rate;
-    const double q = bell_value_at(block, BELL_PARAMETER_Q, frame);
+    const bool is_shelf = self->type == BELL_EFFECT_LOWSHELF || self->type == BELL_EFFECT_HIGHSHELF;
+    const double q = is_shelf ? 1 : bell_value_at(block, BELL_PARAMETER_Q, frame);
     const double root = bell_gain_from_db(bell_value_at(block, BELL_PARAMETER_GAIN_DB, frame) / 2.0);
     const double angle = BELL_PI * fmin(fmax(turns, 1e-6), 0.4999);
     const filter_shape shape =
@@ -146,8 +142,29 @@ static void archive_state(archive *store, void *state) {
     bell_archive_doubles(store, self->channels, sizeof self->channels);
 }
 
-const effect_kind bell_biquad_kind = {.measure = measure,
-                                      .build = build,
-                                      .process = process,
-                                      .reset = reset,
-                                      .archive = BELL_ARCHIVER(archive_state)};
+// clang-format off
+#define FREQUENCY                                                                                           \
+    {PARAMETER(FREQUENCY, frequency_hz, "frequency", FROM(0, 384000), .initial = 1000), .glides = true}
+#define GAIN_DB {PARAMETER(GAIN_DB, gain_db, "gain_db", FROM(-80, 80)), .glides = true}
+#define Q(usual) PARAMETER(Q, q, "q", FROM(0, 1000), .initial = (usual)), .glides = true
+
+// The low-pass and the high-pass start as Butterworth filters, which have no peak.
+static const effect_parameter pass_rows[] = {
+    MIX_PARAMETERS(1, 0), FREQUENCY, {Q(0.70710678), .keeps_default_to_itself = true}};
+static const effect_parameter band_rows[] = {MIX_PARAMETERS(1, 0), FREQUENCY, {Q(1)}};
+static const effect_parameter peak_rows[] = {MIX_PARAMETERS(1, 0), FREQUENCY, {Q(1)}, GAIN_DB};
+static const effect_parameter shelf_rows[] = {MIX_PARAMETERS(1, 0), FREQUENCY, GAIN_DB};
+
+#define BIQUAD(type_name, rows)                                                                              \
+    {.name = (type_name), PARAMETERS(rows), .state_bytes = sizeof(biquad), .build = build,                   \
+     .process = process, .reset = reset, .archive = BELL_ARCHIVER(archive_state)}
+// clang-format on
+
+const effect_descriptor bell_lowpass_effect = BIQUAD("lowpass", pass_rows);
+const effect_descriptor bell_highpass_effect = BIQUAD("highpass", pass_rows);
+const effect_descriptor bell_bandpass_effect = BIQUAD("bandpass", band_rows);
+const effect_descriptor bell_notch_effect = BIQUAD("notch", band_rows);
+const effect_descriptor bell_allpass_effect = BIQUAD("allpass", band_rows);
+const effect_descriptor bell_peaking_effect = BIQUAD("peaking", peak_rows);
+const effect_descriptor bell_lowshelf_effect = BIQUAD("lowshelf", shelf_rows);
+const effect_descriptor bell_highshelf_effect = BIQUAD("highshelf", shelf_rows);

@@ -127,9 +127,26 @@ static void archive_state(archive *store, void *state) {
     bell_delay_line_archive(store, &self->audio);
 }
 
-const effect_kind bell_compressor_kind = {.measure = measure,
-                                          .build = build,
-                                          .process = process,
-                                          .reset = reset,
-                                          .archive = BELL_ARCHIVER(archive_state),
-                                          .latency = latency};
+static const effect_parameter parameters[] = {
+    MIX_PARAMETERS(1, 0),
+    {PARAMETER(THRESHOLD, threshold_db, "threshold", FROM(-100, 0), .initial = -24), .glides = true},
+    {PARAMETER(KNEE, knee_db, "knee", FROM(0, 40), .initial = 30), .glides = true},
+    {PARAMETER(RATIO, ratio, "ratio", FROM(1, 100), .initial = 12), .glides = true},
+    {PARAMETER(ATTACK, attack_seconds, "attack", FROM(0, 10), .initial = 0.003), .glides = true},
+    {PARAMETER(RELEASE, release_seconds, "release", FROM(0, 10), .initial = 0.25), .glides = true},
+    {PARAMETER(MAKEUP, makeup, "makeup", FROM(0, 1), .initial = 0.6), .glides = true},
+    {PARAMETER(RANGE, range_db, "range", FROM(0, 200), .initial = 200), .glides = true},
+    {PARAMETER(LOOKAHEAD, lookahead_seconds, "lookahead", FROM(0, 0.1), .initial = 0.006)},
+    SIDE_CHAIN_PARAMETER,
+};
+
+const effect_descriptor bell_compressor_effect = {
+    .name = "compressor",
+    PARAMETERS(parameters),
+    .measure = measure,
+    .build = build,
+    .process = process,
+    .reset = reset,
+    .archive = BELL_ARCHIVER(archive_state),
+    .latency = latency,
+};

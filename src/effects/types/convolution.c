@@ -1,40 +1,110 @@
-// Convolution and the reverbs, which differ only in where the response comes from.
-#include "effects/types/convolution.h"
+// Convolution with a clip, which is first brought to the mixer's rate and level.
 #include "base/memory.h"
 #include "dsp/convolver.h"
-#include "effects/descriptor.h"
+#include "effects/types/response.h"
+
+// The least RMS that Web Audio's normalisation counts a response as having.
+#define LEAST_RMS 0.000125
+
+static uint64_t frames_at_mixer_rate(const effect_design *design) {
+    const effect_response *clip = &design->response;
+    return ((uint64_t)clip->frame_count * design->rate + clip->rate - 1) / clip->rate;
+}
+
+// Once the design has been checked, this fits.
+static uint32_t response_frames(const effect_design *design) {
+    return (uint32_t)frames_at_mixer_rate(design);
+}
+
+static uint32_t response_channels(const effect_design *design) {
+    return bell_min32(design->response.channel_count, design->channel_count);
+}
+
+static uint64_t step_for(const effect_design *design) {
+    return ((uint64_t)design->response.rate * BELL_UNIT_STEP + design->rate / 2) / design->rate;
+}
+
+static bell_result check_design(const effect_design *design, bell_error *error) {
+    if (design->response.frame_count == 0)
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "the response is empty");
+    if (step_for(design) > BELL_MAX_STEP)
+        return BELL_FAIL(error, BELL_ERROR_LIMIT, "Convert the response to a lower rate.",
+                         "the response's rate of %u Hz is too far above the mixer's %u Hz",
+                         design->response.rate, design->rate);
+    return bell_response_check_length(design, frames_at_mixer_rate(design), error);
+}
+
+// Keeps the filter's gain as it is at the clip's own rate: more frames each count for less.
+static double clip_gain(const effect_design *design) {
+    const effect_response *clip = &design->response;
+    if (!design->options->normalize)
+        return (double)clip->rate / design->rate;
+    const size_t count = (size_t)clip->frame_count * clip->channel_count;
+    double energy = 0;
+    for (size_t i = 0; i < count; i++)
+        energy += (double)clip->samples[i] * clip->samples[i];
+    return NORMAL_RMS / fmax(sqrt(energy / (double)count), LEAST_RMS) * 44100 / design->rate;
+}
+
+static bool resample_clip(const effect_design *design, float *samples) {
+    const effect_response *clip = &design->response;
+    const uint32_t frame_count = response_frames(design);
+    const resampling how = bell_resampling_for(BELL_RESAMPLER_SINC, step_for(design));
+    void *bank_memory = bell_allocate(design->allocator, bell_sinc_bank_bytes());
+    float *padded = bell_allocate_zeroed(design->allocator,
+                                         (size_t)clip->frame_count + 2 * BELL_MAX_REACH + 2, sizeof(float));
+    const sinc_bank *bank = bank_memory && padded ? bell_sinc_bank_init(bank_memory) : NULL;
+    for (size_t channel = 0; bank && channel < response_channels(design); channel++) {
+        float *source = padded + BELL_MAX_REACH;
+        memcpy(source, clip->samples + channel * clip->frame_count, clip->frame_count * sizeof(float));
+        for (uint32_t start = 0; start < frame_count; start += BELL_BLOCK_FRAMES) {
+            const uint64_t position = start * how.step;
+            bell_resample(design->kernels, bank, &how, samples + channel * frame_count + start,
+                          source + (position >> 32), (uint32_t)position,
+                          bell_min32(BELL_BLOCK_FRAMES, frame_count - start));
+        }
+    }
+    bell_free(design->allocator, padded);
+    bell_free(design->allocator, bank_memory);
+    return bank != NULL;
+}
+
+static bool write_response(const effect_design *design, float *samples) {
+    const size_t count = (size_t)response_channels(design) * response_frames(design);
+    if (design->response.rate == design->rate)
+        memcpy(samples, design->response.samples, count * sizeof(float));
+    else if (!resample_clip(design, samples))
+        return false;
+    bell_response_scale(samples, count, clip_gain(design));
+    return true;
+}
 
 static size_t measure(const effect_design *design) {
-    return bell_convolver_bytes(design->channel_count, bell_response_channel_count(design),
-                                (uint32_t)bell_response_frames(design));
+    return bell_convolver_bytes(design->channel_count, response_channels(design), response_frames(design));
 }
 
 static bool build(void *state, const effect_design *design) {
-    const uint32_t frame_count = (uint32_t)bell_response_frames(design);
-    const uint32_t channel_count = bell_response_channel_count(design);
-    float *response = bell_allocate_zeroed(design->allocator, frame_count, channel_count * sizeof(float));
-    const bool has_response = response && bell_response_write(design, response);
-    if (has_response)
-        bell_convolver_init(state, design->kernels, design->channel_count, response, channel_count,
-                            frame_count, 1);
-    bell_free(design->allocator, response);
-    return has_response;
+    return bell_response_build(state, design, response_channels(design), response_frames(design),
+                               write_response);
 }
 
-static bool process(void *state, const effect_block *block) {
-    return bell_convolver_process(state, block->ports->kernels, block->samples, block->samples);
+static bool widens(const effect_design *design) {
+    return response_channels(design) > 1;
 }
 
-static void reset(void *state) {
-    bell_convolver_reset(state);
-}
+static const effect_parameter parameters[] = {
+    MIX_PARAMETERS(1, 0),
+    {PARAMETER(NORMALIZE, normalize, "normalize", .form = OPTION_FLAG, .initial = true)},
+    {PARAMETER(RESPONSE, response, "response")},
+};
 
-static void archive_state(archive *store, void *state) {
-    bell_convolver_archive(store, state);
-}
-
-const effect_kind bell_convolution_kind = {.measure = measure,
-                                           .build = build,
-                                           .process = process,
-                                           .reset = reset,
-                                           .archive = BELL_ARCHIVER(archive_state)};
+const effect_descriptor bell_convolution_effect = {
+    .name = "convolution",
+    PARAMETERS(parameters),
+    .check_design = check_design,
+    .measure = measure,
+    .build = build,
+    RUNS_CONVOLVER,
+    .tail = response_frames,
+    .widens = widens,
+};

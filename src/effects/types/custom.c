@@ -43,4 +43,35 @@ static void reset(void *state) {
     memset(self->state, 0, self->state_bytes);
 }
 
-const effect_kind bell_custom_kind = {.measure = measure, .build = build, .process = process, .reset = reset};
+static bell_result check(const bell_effect_options *options, bell_error *error) {
+    return options->process ? BELL_OK : BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "process is NULL");
+}
+
+// Only the game knows how long its effect rings.
+static uint32_t tail(const effect_design *design) {
+    return bell_frames_in(60, design->rate);
+}
+
+static const effect_parameter parameters[] = {
+    MIX_PARAMETERS(1, 0),
+    {PARAMETER(VALUE_0, values[0], "value_0", FROM(-1e9, 1e9)), .glides = true},
+    {PARAMETER(VALUE_1, values[1], "value_1", FROM(-1e9, 1e9)), .glides = true},
+    {PARAMETER(VALUE_2, values[2], "value_2", FROM(-1e9, 1e9)), .glides = true},
+    {PARAMETER(VALUE_3, values[3], "value_3", FROM(-1e9, 1e9)), .glides = true},
+    SIDE_CHAIN_PARAMETER,
+    {.field = {OPTION_AT(bell_effect_options, process)}},
+    {.field = {OPTION_AT(bell_effect_options, user)}},
+    {.field = {OPTION_AT(bell_effect_options, state_bytes), FROM(0, 1 << 28)}},
+};
+
+const effect_descriptor bell_custom_effect = {
+    .name = "custom",
+    PARAMETERS(parameters),
+    .check = check,
+    .measure = measure,
+    .build = build,
+    .process = process,
+    .reset = reset,
+    .tail = tail,
+    .runs_game_code = true,
+};

@@ -1,6 +1,8 @@
 // The feedback delay: a line fed by the input and by its own output, read between frames.
 #include "effects/descriptor.h"
 
+#define LONGEST_TAIL_SECONDS 600.0
+
 typedef struct delay {
     uint32_t capacity, channel_count, cursor;
     uint32_t held_frames;  // Older samples count as zero, so a reset need not wipe them.
@@ -37,7 +39,7 @@ static double frames_for(const delay *self, double seconds, uint32_t rate) {
 
 // A glide is reckoned in double precision, since a float's steps would be heard on a long line.
 static void place_heads(const delay *self, const effect_block *block, read_heads *heads) {
-    const ramp *time = &block->values[BELL_PARAMETER_TIME];
+    const ramp *time = bell_ramp_of(block, BELL_PARAMETER_TIME);
     double frames = 0;
     for (uint32_t frame = 0; frame < BELL_BLOCK_FRAMES; frame++) {
         if (frame <= time->frames_left)
@@ -77,7 +79,7 @@ static bool process(void *state, const effect_block *block) {
     read_heads heads;
     float feedback[BELL_BLOCK_FRAMES];
     place_heads(self, block, &heads);
-    bell_ramp_fill(&block->values[BELL_PARAMETER_FEEDBACK], feedback);
+    bell_ramp_fill(bell_ramp_of(block, BELL_PARAMETER_FEEDBACK), feedback);
     bool took_sound = false;
     for (uint32_t channel = 0; channel < block->channel_count; channel++) {
         at = *self;
@@ -107,8 +109,28 @@ static void archive_state(archive *store, void *state) {
     }
 }
 
-const effect_kind bell_delay_kind = {.measure = measure,
-                                     .build = build,
-                                     .process = process,
-                                     .reset = reset,
-                                     .archive = BELL_ARCHIVER(archive_state)};
+// Until the echoes have fallen 200 dB.
+static uint32_t tail(const effect_design *design) {
+    const double db_per_echo = bell_db_from_gain(fabsf(design->options->feedback));
+    const double seconds = design->options->time_seconds * (1 - 200 / db_per_echo);
+    return bell_frames_in((float)fmin(seconds, LONGEST_TAIL_SECONDS), design->rate);
+}
+
+static const effect_parameter parameters[] = {
+    MIX_PARAMETERS(0.5, 1),
+    {PARAMETER(TIME, time_seconds, "time", FROM(0, 180), .initial = 0.25), .glides = true,
+     .limit = BELL_PARAMETER_MAX_TIME},
+    {PARAMETER(FEEDBACK, feedback, "feedback", FROM(-0.999, 0.999), .initial = 0.35), .glides = true},
+    {PARAMETER(MAX_TIME, max_time_seconds, "max_time", FROM(0, 180), .initial = 1)},
+};
+
+const effect_descriptor bell_delay_effect = {
+    .name = "delay",
+    PARAMETERS(parameters),
+    .measure = measure,
+    .build = build,
+    .process = process,
+    .reset = reset,
+    .archive = BELL_ARCHIVER(archive_state),
+    .tail = tail,
+};

@@ -1,16 +1,15 @@
 // A filter given by its coefficients, in transposed direct form II and double precision.
 #include "effects/descriptor.h"
 
+enum {
+    MAX_COEFFICIENTS = 32
+};
+
 typedef struct iir {
-    double numerator[MAX_IIR_COEFFICIENTS], denominator[MAX_IIR_COEFFICIENTS];
-    double sums[BELL_MAX_CHANNELS][MAX_IIR_COEFFICIENTS]; // The last in use stays 0.
+    double numerator[MAX_COEFFICIENTS], denominator[MAX_COEFFICIENTS];
+    double sums[BELL_MAX_CHANNELS][MAX_COEFFICIENTS]; // The last in use stays 0.
     uint64_t order;
 } iir;
-
-static size_t measure(const effect_design *design) {
-    (void)design;
-    return sizeof(iir);
-}
 
 static bool build(void *state, const effect_design *design) {
     iir *self = state;
@@ -57,8 +56,47 @@ static void archive_state(archive *store, void *state) {
         bell_archive_doubles(store, self->sums[channel], sizeof(double) * self->order);
 }
 
-const effect_kind bell_iir_kind = {.measure = measure,
-                                   .build = build,
-                                   .process = process,
-                                   .reset = reset,
-                                   .archive = BELL_ARCHIVER(archive_state)};
+// The Schur-Cohn test: lowers the order step by step, and every reflection coefficient must be under 1.
+static bool is_stable(const double *denominator, uint32_t count) {
+    double terms[MAX_COEFFICIENTS], lower[MAX_COEFFICIENTS];
+    memcpy(terms, denominator, count * sizeof *terms);
+    for (uint32_t order = count - 1; order > 0; order--) {
+        const double reflection = terms[order] / terms[0];
+        if (!(fabs(reflection) < 1))
+            return false;
+        for (uint32_t i = 0; i < order; i++)
+            lower[i] = terms[i] - reflection * terms[order - i];
+        memcpy(terms, lower, order * sizeof *terms);
+    }
+    return true;
+}
+
+static bell_result check(const bell_effect_options *options, bell_error *error) {
+    if (options->denominator[0] == 0)
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "denominator[0] is 0");
+    if (!is_stable(options->denominator, options->denominator_count))
+        return BELL_FAIL(
+            error, BELL_ERROR_ARGUMENT,
+            "Check the signs: the output's terms are subtracted. Split a high order into biquads.",
+            "the filter is unstable: denominator has a root on or outside the unit circle");
+    return BELL_OK;
+}
+
+static const effect_parameter parameters[] = {
+    MIX_PARAMETERS(1, 0),
+    {PARAMETER(NUMERATOR, numerator, "numerator", FROM(1, MAX_COEFFICIENTS),
+               .count_offset = offsetof(bell_effect_options, numerator_count))},
+    {PARAMETER(DENOMINATOR, denominator, "denominator", FROM(1, MAX_COEFFICIENTS),
+               .count_offset = offsetof(bell_effect_options, denominator_count))},
+};
+
+const effect_descriptor bell_iir_effect = {
+    .name = "iir",
+    PARAMETERS(parameters),
+    .check = check,
+    .state_bytes = sizeof(iir),
+    .build = build,
+    .process = process,
+    .reset = reset,
+    .archive = BELL_ARCHIVER(archive_state),
+};

@@ -206,9 +206,20 @@ static void archive_state(archive *store, void *state) {
     bell_delay_line_archive(store, audio_of(self));
 }
 
-const effect_kind bell_limiter_kind = {.measure = measure,
-                                       .build = build,
-                                       .process = process,
-                                       .reset = reset,
-                                       .archive = BELL_ARCHIVER(archive_state),
-                                       .latency = latency};
+static const effect_parameter parameters[] = {
+    MIX_PARAMETERS(1, 0),
+    {PARAMETER(RELEASE, release_seconds, "release", FROM(0, 10), .initial = 0.1), .glides = true},
+    {PARAMETER(CEILING, ceiling_db, "ceiling", FROM(-60, 24), .initial = -1), .glides = true},
+    {PARAMETER(LOOKAHEAD, lookahead_seconds, "lookahead", FROM(0, 0.1), .initial = 0.003)},
+};
+
+const effect_descriptor bell_limiter_effect = {
+    .name = "limiter",
+    PARAMETERS(parameters),
+    .measure = measure,
+    .build = build,
+    .process = process,
+    .reset = reset,
+    .archive = BELL_ARCHIVER(archive_state),
+    .latency = latency,
+};

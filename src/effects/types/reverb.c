@@ -1,18 +1,9 @@
-// Responses: a clip brought to the mixer's rate and level, or decaying noise.
-#include "effects/types/convolution.h"
-
-#include "base/error.h"
-#include "base/memory.h"
+// The two reverbs: convolution with decaying noise.
 #include "base/random.h"
 #include "dsp/convolver.h"
-#include "effects/descriptor.h"
+#include "effects/types/response.h"
 
-// Web Audio's normalisation: the RMS that a response gets at 44.1 kHz, and the least that it counts as
-// having.
-#define NORMAL_RMS 0.00125
-#define LEAST_RMS 0.000125
-
-// The power gain that this normalisation gives to each second of noise at 48 kHz.
+// The power gain that Web Audio's normalisation gives to each second of noise at 48 kHz.
 #define POWER_PER_SECOND (NORMAL_RMS * NORMAL_RMS * 44100 * 44100 / 48000)
 
 // Damping slides a low-pass from the first of these toward the second.
@@ -24,7 +15,7 @@ enum {
     STEP_FRAMES = 16
 };
 
-static uint32_t tail_frames(const effect_design *design) {
+static uint32_t noise_frames(const effect_design *design) {
     const bell_effect_options *options = design->options;
     return bell_frames_in(
         options->type == BELL_EFFECT_REVERB ? options->decay_seconds : options->length_seconds, design->rate);
@@ -34,45 +25,8 @@ static uint32_t pre_delay_frames(const effect_design *design) {
     return bell_frames_in(design->options->pre_delay_seconds, design->rate);
 }
 
-static bool is_clip(const effect_design *design) {
-    return design->options->type == BELL_EFFECT_CONVOLUTION;
-}
-
-uint64_t bell_response_frames(const effect_design *design) {
-    const effect_response *clip = &design->response;
-    if (is_clip(design))
-        return ((uint64_t)clip->frame_count * design->rate + clip->rate - 1) / clip->rate;
-    const bool is_reverb = bell_effect_type_has(design->options->type, BELL_PARAMETER_PRE_DELAY);
-    return is_reverb ? pre_delay_frames(design) + tail_frames(design) : 0;
-}
-
-uint32_t bell_response_channel_count(const effect_design *design) {
-    return is_clip(design) ? bell_min32(design->response.channel_count, design->channel_count)
-                           : design->channel_count;
-}
-
-static uint64_t step_for(const effect_design *design) {
-    return ((uint64_t)design->response.rate * BELL_UNIT_STEP + design->rate / 2) / design->rate;
-}
-
-bell_result bell_response_check(const effect_design *design, bell_error *error) {
-    if (is_clip(design) && design->response.frame_count == 0)
-        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "the response is empty");
-    if (is_clip(design) && step_for(design) > BELL_MAX_STEP)
-        return BELL_FAIL(error, BELL_ERROR_LIMIT, "Convert the response to a lower rate.",
-                         "the response's rate of %u Hz is too far above the mixer's %u Hz",
-                         design->response.rate, design->rate);
-    if (bell_response_frames(design) > BELL_MAX_RESPONSE_FRAMES)
-        return BELL_FAIL(error, BELL_ERROR_LIMIT, "Shorten the response.",
-                         "the response lasts %.1f s, but the most at %u Hz is %.1f s",
-                         (double)bell_response_frames(design) / design->rate, design->rate,
-                         (double)BELL_MAX_RESPONSE_FRAMES / design->rate);
-    return BELL_OK;
-}
-
-static void scale(float *samples, size_t count, double gain) {
-    for (size_t i = 0; i < count; i++)
-        samples[i] = (float)(samples[i] * gain);
+static uint32_t response_frames(const effect_design *design) {
+    return pre_delay_frames(design) + noise_frames(design);
 }
 
 // The envelope at `share` of the way through the tail.
@@ -91,7 +45,7 @@ static double openness_at(const effect_design *design, double share) {
 
 // The level is set before the low-pass, so the bass is as loud at any damping and any rate.
 static void write_noise(const effect_design *design, float *tail, uint32_t channel) {
-    const uint32_t count = tail_frames(design);
+    const uint32_t count = noise_frames(design);
     random_source random = {(uint64_t)design->options->seed * BELL_MAX_CHANNELS + channel};
     double energy = 0, filtered = 0, from = 1;
     for (uint32_t start = 0; start < count; start += STEP_FRAMES) {
@@ -106,56 +60,68 @@ static void write_noise(const effect_design *design, float *tail, uint32_t chann
         }
         from = to;
     }
-    scale(tail, count, sqrt(POWER_PER_SECOND * count / design->rate / energy));
+    bell_response_scale(tail, count, sqrt(POWER_PER_SECOND * count / design->rate / energy));
 }
 
-// Keeps the filter's gain as it is at the clip's own rate: more frames each count for less.
-static double clip_gain(const effect_design *design) {
-    const effect_response *clip = &design->response;
-    if (!design->options->normalize)
-        return (double)clip->rate / design->rate;
-    const size_t count = (size_t)clip->frame_count * clip->channel_count;
-    double energy = 0;
-    for (size_t i = 0; i < count; i++)
-        energy += (double)clip->samples[i] * clip->samples[i];
-    return NORMAL_RMS / fmax(sqrt(energy / (double)count), LEAST_RMS) * 44100 / design->rate;
-}
-
-static bool resample_clip(const effect_design *design, float *samples) {
-    const effect_response *clip = &design->response;
-    const uint32_t frame_count = (uint32_t)bell_response_frames(design);
-    const resampling how = bell_resampling_for(BELL_RESAMPLER_SINC, step_for(design));
-    void *bank_memory = bell_allocate(design->allocator, bell_sinc_bank_bytes());
-    float *padded = bell_allocate_zeroed(design->allocator,
-                                         (size_t)clip->frame_count + 2 * BELL_MAX_REACH + 2, sizeof(float));
-    const sinc_bank *bank = bank_memory && padded ? bell_sinc_bank_init(bank_memory) : NULL;
-    for (size_t channel = 0; bank && channel < bell_response_channel_count(design); channel++) {
-        float *source = padded + BELL_MAX_REACH;
-        memcpy(source, clip->samples + channel * clip->frame_count, clip->frame_count * sizeof(float));
-        for (uint32_t start = 0; start < frame_count; start += BELL_BLOCK_FRAMES) {
-            const uint64_t position = start * how.step;
-            bell_resample(design->kernels, bank, &how, samples + channel * frame_count + start,
-                          source + (position >> 32), (uint32_t)position,
-                          bell_min32(BELL_BLOCK_FRAMES, frame_count - start));
-        }
-    }
-    bell_free(design->allocator, padded);
-    bell_free(design->allocator, bank_memory);
-    return bank != NULL;
-}
-
-bool bell_response_write(const effect_design *design, float *samples) {
-    const size_t frame_count = (size_t)bell_response_frames(design);
-    const uint32_t channel_count = bell_response_channel_count(design);
-    if (!is_clip(design)) {
-        for (uint32_t channel = 0; channel < channel_count; channel++)
-            write_noise(design, samples + channel * frame_count + pre_delay_frames(design), channel);
-        return true;
-    }
-    if (design->response.rate == design->rate)
-        memcpy(samples, design->response.samples, channel_count * frame_count * sizeof(float));
-    else if (!resample_clip(design, samples))
-        return false;
-    scale(samples, channel_count * frame_count, clip_gain(design));
+static bool write_response(const effect_design *design, float *samples) {
+    for (uint32_t channel = 0; channel < design->channel_count; channel++)
+        write_noise(design, samples + (size_t)channel * response_frames(design) + pre_delay_frames(design),
+                    channel);
     return true;
 }
+
+static bell_result check_design(const effect_design *design, bell_error *error) {
+    return bell_response_check_length(design, response_frames(design), error);
+}
+
+static size_t measure(const effect_design *design) {
+    return bell_convolver_bytes(design->channel_count, design->channel_count, response_frames(design));
+}
+
+static bool build(void *state, const effect_design *design) {
+    return bell_response_build(state, design, design->channel_count, response_frames(design), write_response);
+}
+
+// Each channel has noise of its own.
+static bool widens(const effect_design *design) {
+    return design->channel_count > 1;
+}
+
+static const effect_parameter reverb_parameters[] = {
+    MIX_PARAMETERS(0.3, 1),
+    {PARAMETER(DECAY, decay_seconds, "decay", FROM(0.01, 10), .initial = 1.5)},
+    {PARAMETER(PRE_DELAY, pre_delay_seconds, "pre_delay", FROM(0, 1), .initial = 0.02),
+     .keeps_default_to_itself = true},
+    {PARAMETER(DAMPING, damping, "damping", FROM(0, 1), .initial = 0.5)},
+    {PARAMETER(SEED, seed, "seed", FROM(0, 1 << 24))},
+};
+
+const effect_descriptor bell_reverb_effect = {
+    .name = "reverb",
+    PARAMETERS(reverb_parameters),
+    .check_design = check_design,
+    .measure = measure,
+    .build = build,
+    RUNS_CONVOLVER,
+    .tail = response_frames,
+    .widens = widens,
+};
+
+static const effect_parameter shaped_parameters[] = {
+    MIX_PARAMETERS(0.3, 1),
+    {PARAMETER(PRE_DELAY, pre_delay_seconds, "pre_delay", FROM(0, 1))},
+    {PARAMETER(LENGTH, length_seconds, "length", FROM(0.01, 30), .initial = 2)},
+    {PARAMETER(EXPONENT, exponent, "exponent", FROM(0, 100), .initial = 2)},
+    {PARAMETER(SEED, seed, "seed", FROM(0, 1 << 24))},
+};
+
+const effect_descriptor bell_shaped_reverb_effect = {
+    .name = "shaped_reverb",
+    PARAMETERS(shaped_parameters),
+    .check_design = check_design,
+    .measure = measure,
+    .build = build,
+    RUNS_CONVOLVER,
+    .tail = response_frames,
+    .widens = widens,
+};

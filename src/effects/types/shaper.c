@@ -80,7 +80,7 @@ static void shape_oversampled(const kernel_table *kernels, shaper *self, shaper_
 static bool process(void *state, const effect_block *block) {
     shaper *self = state;
     float values[BELL_BLOCK_FRAMES];
-    bell_ramp_fill(&block->values[BELL_PARAMETER_AMOUNT], values);
+    bell_ramp_fill(bell_ramp_of(block, BELL_PARAMETER_AMOUNT), values);
     for (uint32_t channel = 0; channel < block->channel_count; channel++) {
         if (self->filter.factor > 1)
             shape_oversampled(block->ports->kernels, self, &self->channels[channel],
@@ -109,10 +109,49 @@ static void archive_state(archive *store, void *state) {
     bell_archive_floats(store, self->channels, self->channel_count * sizeof *self->channels);
 }
 
-const effect_kind bell_shaper_kind = {.measure = measure,
-                                      .build = build,
-                                      .process = process,
-                                      .reset = reset,
-                                      .archive = BELL_ARCHIVER(archive_state),
-                                      .latency = latency,
-                                      .fades_output = true};
+static bell_result check(const bell_effect_options *options, bell_error *error) {
+    const float factor = options->oversampling;
+    if (factor != 1 && factor != 2 && factor != 4)
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "oversampling is %g, but must be 1, 2 or 4",
+                         factor);
+    return BELL_OK;
+}
+
+static const effect_parameter shaper_parameters[] = {
+    MIX_PARAMETERS(1, 0),
+    {PARAMETER(OVERSAMPLING, oversampling, "oversampling", FROM(1, MAX_OVERSAMPLING), .initial = 1)},
+    {PARAMETER(CURVE, curve, "curve", FROM(2, 1048576),
+               .count_offset = offsetof(bell_effect_options, curve_count))},
+};
+
+const effect_descriptor bell_shaper_effect = {
+    .name = "shaper",
+    PARAMETERS(shaper_parameters),
+    .check = check,
+    .measure = measure,
+    .build = build,
+    .process = process,
+    .reset = reset,
+    .archive = BELL_ARCHIVER(archive_state),
+    .latency = latency,
+    .fades_output = true,
+};
+
+static const effect_parameter distortion_parameters[] = {
+    MIX_PARAMETERS(1, 0),
+    {PARAMETER(AMOUNT, amount, "amount", FROM(0, 10000), .initial = 50), .glides = true},
+    {PARAMETER(OVERSAMPLING, oversampling, "oversampling", FROM(1, MAX_OVERSAMPLING), .initial = 4)},
+};
+
+const effect_descriptor bell_distortion_effect = {
+    .name = "distortion",
+    PARAMETERS(distortion_parameters),
+    .check = check,
+    .measure = measure,
+    .build = build,
+    .process = process,
+    .reset = reset,
+    .archive = BELL_ARCHIVER(archive_state),
+    .latency = latency,
+    .fades_output = true,
+};
