@@ -1,10 +1,15 @@
 // Banks: JSON files of clips, buses, cues, music and more, which can be reloaded while the game runs.
 //
+//     bell_bank bank;
 //     bell_bank_load(engine, "sounds/level1.json", NULL, &bank);
 //     bell_cue_play(engine, "jump", NULL, NULL);
 //
-// Each call changes all or nothing. An error names the file, the place in it and the cause. The handler
-// of an event that one of these calls fires may not make another: that fails with BELL_ERROR_STATE.
+// docs/reference/banks.md describes the file. Banks need Jansson.
+//
+// Each call changes all or nothing. An error names the file, the place in it and the cause. The handler of an
+// event that one of these calls fires may not make another: that fails with BELL_ERROR_STATE.
+//
+// Threads: call these on the game's thread, which loading and reloading block.
 #ifndef BELLCOTE_BANK_H
 #define BELLCOTE_BANK_H
 
@@ -22,10 +27,10 @@ typedef struct bell_bank {
 /// and fails nothing. It may not call the engine.
 typedef void bell_problem_handler(const bell_error *problem, void *user);
 
+/// How a bank is loaded and reloaded.
 typedef struct bell_bank_options {
     uint32_t size;
-    /// A reload also decodes every audio file again, to take in changes to them. Default false.
-    bell_bool reread_audio;
+    bell_bool reread_audio; ///< A reload also decodes every audio file again, to take in changes to them.
     /// Hears of every problem in the load and in each reload, where the error has only the first.
     bell_problem_handler *on_problem;
     void *user; ///< Must last as long as the bank.
@@ -43,16 +48,34 @@ static inline bell_bank_options bell_bank_defaults(void) {
 
 /// Loads a bank and its clips. It may use what the game and earlier banks have made, but fails with
 /// BELL_ERROR_EXISTS if it defines one of their names again. `bank` may be NULL.
+///
+/// A cue takes a copy of its profile, so after a change to a profile in another bank, reload the cue's bank
+/// too.
 BELL_API bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_bank_options *options,
                                     bell_bank *bank);
 
-/// Reads a bank's file again. What did not change plays on, and what was removed goes as in bell_bank_unload.
-/// After a failure the old bank is still in force. A snapshot that changed keeps its weight, but has a new
-/// handle.
+/// Reads a bank's file again. After a failure the old bank is still in force.
+///
+/// | In the new file | What happens |
+/// |---|---|
+/// | Unchanged | It plays on, with its handle and with what the game has set. |
+/// | A changed clip | It keeps its handle. Voices that have begun finish the old samples. |
+/// | A changed bus | It keeps its handle, voices, effects that stay, and a volume or mute that the game set.
+/// | | A changed snapshot | It keeps its weight, unless the file's own has changed, and has a new handle. |
+/// | A changed or removed cue | Its loop stops, and its other voices play on. |
+/// | A changed or removed track | Where it is playing, it plays on as it was. |
+/// | A changed dial | It keeps a value that the game has set. |
+/// | A changed entity | Its voice changes as it plays. It stays where the game put it until its place is
+/// edited. | | An unchanged region | It stays where the game has moved it. | | A removed bus | It goes once
+/// nothing uses it. A built-in bus goes back to its defaults. |
+///
+/// An audio file that changed under the same path is decoded again only with `reread_audio`.
+///
+/// A failed reload can be heard in one case: if it had given one entity a new sound before it refused
+/// another, the first entity's old sound starts over.
 BELL_API bell_result bell_bank_reload(bell_engine *engine, bell_bank bank);
 
-/// Removes all that a bank defined. The loops of its cues stop, other voices play on, and each of its buses
-/// goes once nothing uses it.
+/// Removes all that a bank defined, as a reload of an empty file would.
 BELL_API bell_result bell_bank_unload(bell_engine *engine, bell_bank bank);
 
 #endif

@@ -1,12 +1,38 @@
-// What every other header builds on: the version, handles, errors, and the game's own memory and files.
+// What every other header builds on: handles, options, errors, and the game's own memory and files.
 //
-// A struct that may grow starts with `size`. Options come from their defaults function, and NULL means the
-// defaults. A struct that the library fills needs only its size:
+// # Handles
+//
+// A clip, a voice, a bus and the like are handles: a number in a struct, passed by value. An id of zero is
+// null, and every id fits a JavaScript number. A handle outlives its object harmlessly: calls on it fail with
+// BELL_ERROR_STALE.
+//
+// # Options and results
+//
+// A struct that may grow in a later release starts with `size`. Get options from their defaults function and
+// change what you need, or pass NULL for the defaults. A struct that the library fills needs only its size:
 //
 //     bell_clip_info info = {.size = sizeof info};
+//     bell_clip_get_info(engine, clip, &info);
 //
 // Arguments come in one order: the engine, the subject, the values, `seconds`, and then the outputs. A
 // callback takes its `user` last. The allocator and the file system are objects, and take theirs first.
+//
+// Times are in seconds and gains are linear, unless a name says otherwise. A name or a key has up to 255
+// bytes. NaN and infinity are refused everywhere.
+//
+// # Errors
+//
+// A call that can fail returns a bell_result. A call that fails changes nothing, so it can be made again, and
+// bell_last_error says why it failed. A failure outside any call comes as an event. The released library
+// never prints or aborts. docs/reference/limits.md lists the limits.
+//
+// # The game's thread
+//
+// One thread at a time may use an engine, and these headers call it the game's thread. It need not always be
+// the same one. The engine runs its own threads for the device and for loading, and a callback's comment says
+// if it runs on one of them.
+//
+// Threads: any thread may call the functions of this header.
 #ifndef BELLCOTE_BASE_H
 #define BELLCOTE_BASE_H
 
@@ -66,9 +92,6 @@ typedef struct bell_engine bell_engine;
 /// True or false in a struct. It is four bytes wide so that structs need no padding.
 typedef uint32_t bell_bool;
 
-// Handles are passed by value. An id of zero is null, and every id fits a JavaScript number. A handle
-// outlives its object harmlessly: calls on it fail with BELL_ERROR_STALE.
-
 /// Samples to play.
 typedef struct bell_clip {
     uint64_t id;
@@ -89,12 +112,13 @@ typedef struct bell_vec3 {
     float x, y, z;
 } bell_vec3;
 
-/// The outcome of a call. A call that fails changes nothing. The numbers never change.
+/// The outcome of a call. The numbers and their names never change, but messages may.
 typedef enum bell_result {
-    BELL_OK = 0,
-    BELL_ERROR_ARGUMENT = 1,     ///< A value is missing, not finite or out of range.
-    BELL_ERROR_STALE = 2,        ///< The handle is null, or its object is gone.
-    BELL_ERROR_NOT_FOUND = 3,    ///< Nothing has that name or path.
+    BELL_OK = 0,             ///< It worked.
+    BELL_ERROR_ARGUMENT = 1, ///< A value is missing, not finite or out of range.
+    BELL_ERROR_STALE = 2,    ///< The handle is null, or its object is gone.
+    /// Nothing has that name or path. For a name, the message gives the nearest one.
+    BELL_ERROR_NOT_FOUND = 3,
     BELL_ERROR_EXISTS = 4,       ///< The name is taken.
     BELL_ERROR_IN_USE = 5,       ///< Something still depends on the object.
     BELL_ERROR_STATE = 6,        ///< The call makes no sense at this moment or in this mode.
@@ -111,6 +135,8 @@ typedef enum bell_result {
 } bell_result;
 
 /// Why a call failed, in UTF-8. Functions that have no engine take a pointer to one, which may be NULL.
+///
+/// The message and the hint are one line each, in which a name's control characters appear as "?".
 typedef struct bell_error {
     bell_result code;
     char message[764]; ///< The subject and the reason: "hit.wav: the file is empty".
@@ -128,6 +154,9 @@ typedef struct bell_allocator {
 } bell_allocator;
 
 /// The game's own files. Several threads may call at once, each on a file of its own.
+///
+/// A call cannot be interrupted, and has no time limit but its own. One that hangs takes up one of the
+/// engine's eight reads until it returns, and bell_close waits for it.
 typedef struct bell_file_system {
     /// Opens a UTF-8 path for reading, and gives a token for the other calls and the length in bytes.
     /// Returns BELL_OK, BELL_ERROR_NOT_FOUND or BELL_ERROR_IO.
@@ -136,14 +165,14 @@ typedef struct bell_file_system {
     int64_t (*read)(void *user, void *file, void *bytes, size_t byte_count);
     /// Moves to `offset` bytes from the start. Returns false on failure.
     bool (*seek)(void *user, void *file, uint64_t offset);
-    void (*close)(void *user, void *file);
+    void (*close)(void *user, void *file); ///< Ends the use of what `open` gave.
     void *user;
 } bell_file_system;
 
 /// A set of processor instructions to mix with. All give the same output bits.
 typedef enum bell_isa {
-    BELL_ISA_BEST = 0,
-    BELL_ISA_SCALAR = 1,
+    BELL_ISA_BEST = 0,   ///< The fastest that this processor has.
+    BELL_ISA_SCALAR = 1, ///< Plain C.
     BELL_ISA_SSE2 = 2,
     BELL_ISA_AVX2 = 3,
     BELL_ISA_AVX512 = 4,
@@ -151,26 +180,26 @@ typedef enum bell_isa {
     BELL_ISA_SIMD128 = 6, ///< WebAssembly's.
 } bell_isa;
 
-/// How a clip is read when its rate differs from the output's.
+/// How a clip is read when its rate differs from the output's. docs/reference/sound-quality.md measures both.
 typedef enum bell_resampler {
     BELL_RESAMPLER_SINC = 0,  ///< Windowed sinc: clean at every rate.
     BELL_RESAMPLER_CUBIC = 1, ///< Cheaper, with audible aliasing on bright sounds.
 } bell_resampler;
 
-/// The version of the library, such as "0.1.0". Any thread may call it.
+/// The version of the library, such as "0.1.0".
 BELL_API const char *bell_version(void);
 
-/// A code's stable name, such as "not_found". Any thread may call it.
+/// A code's stable name, such as "not_found".
 BELL_API const char *bell_result_name(bell_result result);
 
 /// How many bytes must be added, dropped, changed or swapped to turn one name into the other, ignoring ASCII
 /// letter case. Errors use it to suggest the nearest known name. Only the last 64 bytes count.
 BELL_API uint32_t bell_name_distance(const char *a, const char *b);
 
-/// An instruction set's name, such as "avx2", or NULL past the last one. Any thread may call it.
+/// An instruction set's name, such as "avx2", or NULL past the last one.
 BELL_API const char *bell_isa_name(bell_isa isa);
 
-/// Whether this build can use `isa` on this processor. Any thread may call it.
+/// Whether this build can use `isa` on this processor.
 BELL_API bool bell_isa_is_available(bell_isa isa);
 
 #endif

@@ -1,23 +1,61 @@
 // Buses: submixes in a tree under the master, with sends across it.
 //
-// Sound goes through a bus in this order: trim, effects, wet and dry, mute, pre-fader sends, volume, and then
-// on to the parent, the post-fader sends and any side chain that listens. No edit clicks.
+// Every voice plays into a bus, and every bus but the master into its parent. Every engine has "master", with
+// "sfx", "music", "ui" and "voice" under it. Sound passes through a bus in this order:
+//
+// | Stage | Notes |
+// |---|---|
+// | Trim | The gain into the effects. A tap before the effects listens here. |
+// | Effects | An empty chain passes its input. |
+// | Wet and dry | Independent gains, for the chain's output and for the sound that goes round it. |
+// | Mute | Silences tails and every send. |
+// | Pre-fader sends | Copies that ignore the volume. |
+// | Volume | The fader. A tap after the effects listens here, as do side chains. |
+// | Parent, post-fader sends | Where the sound goes. |
+//
+// # Changes
+//
+// Each setter takes a time, and moves in a straight line on the audio clock, also while the game stalls. With
+// BELL_SMOOTH, a silent bus has the new value from its next sound's first frame.
+//
+// No edit clicks. If one reverses a connection, as when a parent and its child change places, the old and the
+// new cannot both run. The old then fades out in 10 ms and the new fades in after it, so the sound dips. A
+// refused edit changes nothing, and its message names the buses.
+//
+// # Cost
+//
+// A bus with no sound passing costs next to nothing. A voice goes virtual when every path from its bus to the
+// output, a tap or a side chain is muted or at zero. The loudest path counts, at the louder end of any
+// running fade, and the gain of effects is not counted.
+//
+// An edit costs at most a pass over the buses and their sends. The mixer applies it whole between two blocks,
+// so make a very large one, such as tens of thousands of sends, while loading.
+//
+// Threads: call these on the game's thread.
 #ifndef BELLCOTE_BUS_H
 #define BELLCOTE_BUS_H
 
 #include <bellcote/effect.h>
 
-/// The most buses, with the five that every engine has.
+/// The most buses, with the five that every engine has. The tree may have any depth.
 #define BELL_MAX_BUSES 1024
 
 /// The most sends from one bus.
 #define BELL_MAX_SENDS 64
 
-// Every engine has these five, named "master", "sfx", "music", "ui" and "voice".
+/// The bus "master", which feeds the output.
 static const bell_bus bell_master_bus = {0x1000000};
+
+/// The bus "sfx", where clips and cues play unless they are told otherwise.
 static const bell_bus bell_sfx_bus = {0x1000001};
+
+/// The bus "music", where music plays unless it is told otherwise.
 static const bell_bus bell_music_bus = {0x1000002};
+
+/// The bus "ui", for menus.
 static const bell_bus bell_ui_bus = {0x1000003};
+
+/// The bus "voice", for dialogue.
 static const bell_bus bell_voice_bus = {0x1000004};
 
 /// A copy of a bus's sound that goes to another bus.
@@ -27,22 +65,24 @@ typedef struct bell_send {
     bell_bool pre_fader; ///< It ignores the sender's volume, though not its mute.
 } bell_send;
 
-/// The description of one bus. Strings and arrays are copied. Gains are from 0 to BELL_MAX_GAIN.
+/// The description of one bus. Strings and arrays are copied.
 typedef struct bell_bus_options {
     uint32_t size;
-    bell_bool muted;                    ///< Default false.
-    const char *name;                   ///< Up to 255 bytes.
-    const char *parent;                 ///< A name. Default NULL: the master, which itself has none.
+    bell_bool muted;                    ///< Silences it, with its tails and sends.
+    const char *name;                   ///< Unique in the engine.
+    const char *parent;                 ///< A name. NULL for the master, which itself has none.
     const bell_send *sends;             ///< Each to a different bus.
     const bell_effect_options *effects; ///< The chain, in order.
     uint32_t send_count, effect_count;
-    float volume; ///< The fader. Default 1.
-    float trim;   ///< The gain before the effects. Default 1.
-    float wet;    ///< The gain of the chain's output. An empty chain passes its input. Default 1.
-    float dry;    ///< The gain of the sound that goes round the chain. Default 0.
+    float volume; ///< The fader.
+    float trim;   ///< The gain before the effects.
+    float wet;    ///< The gain of the chain's output. An empty chain passes its input.
+    /// The gain of the sound that goes round the chain. That sound is not delayed, so if an effect has
+    /// latency, use the effect's own `dry` instead.
+    float dry;
 } bell_bus_options;
 
-/// Values that ramp are given as their targets, and without any snapshot.
+/// A bus's settings. Values that ramp are given as their targets, and without any snapshot.
 typedef struct bell_bus_info {
     uint32_t size;
     bell_bool muted;
@@ -64,12 +104,20 @@ static inline bell_bus_options bell_bus_defaults(void) {
     return options;
 }
 
-/// Makes the whole graph match a description, in any order, or fails and changes nothing.
+/// Makes the whole graph match an array of descriptions, in any order. It is all or nothing, even when memory
+/// runs out. Every difference takes 10 ms, or on a silent bus applies from the first frame.
 ///
-/// A bus whose name stays keeps its handle, voices and taps, and any volume or mute that its setters gave it.
-/// All else follows the description. An effect stays, with its handle and state, if the new chain has one of
-/// the same name or, for one with no name, of the same type. Buses that are left out are removed, except the
-/// five defaults, which go back to the default description.
+/// - A bus whose name stays keeps its handle, voices and taps.
+/// - A volume or mute that bell_bus_set_volume or bell_bus_set_muted gave stays, so that a player's settings
+///   outlive a level's mix. All else follows the description.
+/// - An effect keeps its handle and its tail if the new chain has one of the same name or, for one with no
+///   name, of the same type.
+/// - Buses that are left out are removed, except the five built-in ones, which go back to their defaults.
+///
+/// It fails with BELL_ERROR_CYCLE if a bus would feed itself through parents and sends; a side chain is heard
+/// a block late, so it makes no cycle. It fails with BELL_ERROR_NOT_FOUND if a parent, a send or a side chain
+/// names no bus, and with BELL_ERROR_EXISTS if a name is used twice or a bus has two sends to one other. A
+/// bus to remove must be free, as for bell_bus_remove.
 BELL_API bell_result bell_buses_replace(bell_engine *engine, const bell_bus_options *buses, size_t count);
 
 /// Like bell_buses_replace, but buses that are left out stay as they are, and may be referred to.
@@ -81,8 +129,9 @@ BELL_API size_t bell_list_buses(const bell_engine *engine, bell_bus *buses, size
 /// Makes a bus that feeds `parent`. `bus` may be NULL.
 BELL_API bell_result bell_bus_create(bell_engine *engine, const char *name, bell_bus parent, bell_bus *bus);
 
-/// Removes a bus with its effects and taps, and fades out any tail. Fails with BELL_ERROR_IN_USE if it is a
-/// default one, or if a voice, a child, a send or a side chain refers to it.
+/// Removes a bus with its effects and taps, and fades out any tail over 10 ms. Fails with BELL_ERROR_IN_USE
+/// if it is a built-in one, or if a voice, a child, a send or a side chain refers to it. A stopped voice
+/// counts until an update has fired its ended event.
 BELL_API bell_result bell_bus_remove(bell_engine *engine, bell_bus bus);
 
 /// Looks a bus up. An unknown name fails with BELL_ERROR_NOT_FOUND and names the nearest one.
@@ -94,7 +143,8 @@ BELL_API const char *bell_bus_get_name(const bell_engine *engine, bell_bus bus);
 /// Fills `info`, whose size the caller has set.
 BELL_API bell_result bell_bus_get_info(bell_engine *engine, bell_bus bus, bell_bus_info *info);
 
-/// Crossfades to another parent over `seconds`. Fails with BELL_ERROR_CYCLE if the bus would feed itself.
+/// Crossfades linearly to another parent over `seconds`, so the level holds. Fails with BELL_ERROR_CYCLE if
+/// the bus would feed itself.
 BELL_API bell_result bell_bus_set_parent(bell_engine *engine, bell_bus bus, bell_bus parent, float seconds);
 
 /// Moves a bus's volume to `volume` over `seconds`, from wherever it is now.
@@ -113,8 +163,8 @@ BELL_API bell_result bell_bus_set_wet(bell_engine *engine, bell_bus bus, float w
 /// Moves the gain of the sound that goes round the chain.
 BELL_API bell_result bell_bus_set_dry(bell_engine *engine, bell_bus bus, float dry, float seconds);
 
-/// Fades a send to `to` in over `seconds`, or moves the one that is there. Fails with BELL_ERROR_CYCLE if the
-/// bus would feed itself.
+/// Fades a send to `to` in over `seconds`. If there is one already, it moves its gain, and crossfades between
+/// pre- and post-fader. Fails with BELL_ERROR_CYCLE if the bus would feed itself.
 BELL_API bell_result bell_bus_set_send(bell_engine *engine, bell_bus bus, bell_bus to, float gain,
                                        bool pre_fader, float seconds);
 

@@ -1,12 +1,41 @@
 // Clips: samples to play, from a file, from bytes or from PCM.
 //
-// Loading what is already loaded, or still loading, costs nothing and gives the same handle. Each load that
-// succeeds is one hold on the handle, and each bell_clip_release gives one back, so two parts of a game can
-// load and release one file without knowing of each other.
+// A clip is decoded into memory as it loads, or with `stream` as it plays. docs/reference/audio-files.md
+// lists the formats.
 //
-// Loading other content under a name that is taken replaces the clip. The handle stays. Voices that have
-// begun finish the old samples, and plays that were still waiting end. If the new load fails, the old samples
-// stay.
+// # Sharing
+//
+// Clips are reference-counted. Each load that succeeds is one hold on the handle, and each bell_clip_release
+// gives one back, so two parts of a game can load and release one file without knowing of each other.
+//
+// Loading what is already loaded, or still loading, decodes nothing. A file is known by its path, as it is
+// spelled, and bytes are known by a hash of them. Two files with equal bytes at different paths are decoded
+// twice, and PCM is never shared.
+//
+// | A second load of | Handle | Samples |
+// |---|---|---|
+// | The same content, with the same name or none | The same | Shared |
+// | The same content, with another name | Another | Shared, and paid for once |
+// | The same path with another `stream` or `edit`, and no name | Another | Its own |
+// | Other content, with the same name | The same | Replaced |
+//
+// # Replacing
+//
+// When a clip is replaced, everyone who has the handle hears the new samples from their next play. Voices
+// that have begun finish the old samples, and plays that were still waiting end. Until the old voices and the
+// new load have ended, both count in the budget. The newest load of a name wins, whichever ends first. If it
+// fails, the old samples stay.
+//
+// # Memory
+//
+// A file's length is checked against the engine's `max_clip_bytes` before its samples are allocated. Beside
+// its samples a clip takes a few hundred bytes, plus its markers. A load that is cancelled gives its bytes
+// back at its thread's next read.
+//
+// Threads: call these on the game's thread. A blocking load of one file runs there, and never queues behind
+// background ones. Loading threads start with the first batch, background load or live stream, and sleep when
+// there is no work. They run at most four loads at once, and call the allocator, the file system and any
+// `edit`.
 #ifndef BELLCOTE_CLIP_H
 #define BELLCOTE_CLIP_H
 
@@ -26,33 +55,40 @@ typedef struct bell_clip_draft {
 /// Changes a clip before anything can play it. It may run on a loading thread, and may not call the engine.
 typedef void bell_clip_editor(bell_clip_draft *draft, void *user);
 
+/// How a clip is loaded.
 typedef struct bell_clip_options {
     uint32_t size;
     /// Return at once, and load on another thread. The clip can be played meanwhile, and
-    /// BELL_EVENT_CLIP_LOADED or BELL_EVENT_CLIP_FAILED follows if it was not ready. Default false.
+    /// BELL_EVENT_CLIP_LOADED or BELL_EVENT_CLIP_FAILED follows if it was not ready. A load through a file
+    /// system has no time-out, but can be released meanwhile.
     bell_bool background;
-    /// Up to 255 bytes. Default NULL: a file goes by its path unless another clip does, and nothing is
-    /// replaced.
+    /// What bell_clip_find knows it by. Other content under the same name replaces it. With NULL, a file goes
+    /// by its path unless another clip does, and nothing is replaced.
     const char *name;
-    bell_clip_editor *edit; ///< Default NULL. A stream cannot have one.
+    bell_clip_editor *edit; ///< May change, trim or drop channels of the samples. A stream cannot have one.
     void *user;             ///< For `edit`. Must last until the engine closes.
-    bell_bool stream;       ///< Read only the headers now, and decode as each voice plays. Default false.
+    bell_bool stream;       ///< Read only the headers now, and decode as each voice plays.
     uint32_t reserved;      ///< Must be 0.
 } bell_clip_options;
 
+/// Where a clip's samples come from.
 typedef enum bell_clip_kind {
-    BELL_CLIP_IN_MEMORY = 0,
-    BELL_CLIP_STREAMED = 1,
-    BELL_CLIP_PUSHED = 2, ///< See bell_push_create.
+    BELL_CLIP_IN_MEMORY = 0, ///< Decoded whole.
+    BELL_CLIP_STREAMED = 1,  ///< Decoded as it plays.
+    BELL_CLIP_PUSHED = 2,    ///< See bell_push_create.
 } bell_clip_kind;
 
+/// How far a clip has loaded.
 typedef enum bell_clip_state {
     BELL_CLIP_READY = 0,
     BELL_CLIP_LOADING = 1,
-    BELL_CLIP_FAILED = 2, ///< Playing it fails with its error. Load it again, or call bell_clip_reload.
+    /// It keeps its handle, and playing it fails with its error. Nothing retries by itself: load it again, or
+    /// call bell_clip_reload.
+    BELL_CLIP_FAILED = 2,
 } bell_clip_state;
 
-/// The facts are zero until the clip is ready. The pointers last until the next update, load or release.
+/// What is known of a clip. The facts are zero until it is ready. The pointers last until the next update,
+/// load or release.
 typedef struct bell_clip_info {
     uint32_t size;
     bell_clip_state state;
@@ -115,10 +151,14 @@ BELL_API bell_result bell_clips_get_progress(bell_engine *engine, const bell_cli
 
 /// Blocks until none of the clips is loading, and fails with the first error among them. Their events still
 /// fire, in the next update.
+///
+/// An offline render that must repeat exactly should call this before it plays them.
 BELL_API bell_result bell_clips_wait(bell_engine *engine, const bell_clip *clips, size_t count);
 
 /// Reads a clip's file again, to retry a failure or to take in a change, and replaces the clip as a load
 /// would. It adds no hold. Fails with BELL_ERROR_STATE for a clip that has nothing to read again.
+///
+/// After a failed background load from memory, the engine keeps its copy of the bytes for this.
 BELL_API bell_result bell_clip_reload(bell_engine *engine, bell_clip clip, bool background);
 
 /// Gives the clip of a name, without a hold. The error for an unknown name suggests the nearest one.
@@ -129,13 +169,17 @@ BELL_API bool bell_clip_exists(const bell_engine *engine, const char *name);
 
 /// Writes up to `capacity` clips, without holds and in no set order, and returns how many there are. Those
 /// that the engine made for cues, music and microphones are among them.
+///
+/// Use it to see what fills the budget, or to let a level's clips go without having kept their handles. Give
+/// back only your own holds: cues, entities, banks, music and microphones have theirs.
 BELL_API size_t bell_list_clips(const bell_engine *engine, bell_clip *clips, size_t capacity);
 
 /// Takes one more hold.
 BELL_API bell_result bell_clip_hold(bell_engine *engine, bell_clip clip);
 
-/// Gives back a hold. With the last one the handle and the name go, a load in flight is abandoned, and plays
-/// that were waiting end. Voices that have begun go on, and the memory is freed after the last one ends.
+/// Gives back a hold, which is always safe. With the last one the handle and the name go, a load in flight is
+/// cancelled with no event, and plays that were waiting end. Voices that have begun go on, and the memory is
+/// freed after the last one ends. bell_close frees whatever is still held.
 BELL_API bell_result bell_clip_release(bell_engine *engine, bell_clip clip);
 
 /// Fills `info`, whose size the caller has set.

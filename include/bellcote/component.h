@@ -1,10 +1,19 @@
 // Components: a source and a listener for the entities of any scene graph or ECS, by the game's own ids.
 //
-// A transform is 16 numbers, column-major, from the entity to the world. An entity faces its own -Z, with its
+// An entity is any 64-bit id. Its source has one voice, which holds the key "entity:ID" and moves with it. A
+// transform is 16 numbers, column-major, from the entity to the world. An entity faces its own -Z, with its
 // +Y up. Scale does not matter.
 //
 // A scene graph attaches an entity, moves it, and detaches it. An ECS declares every entity on every tick,
-// and then sweeps. Both can be used on one engine.
+// and then sweeps. Both can be used on one engine. A tick costs time in proportion to the entities, and
+// allocates only for a new entity or voice.
+//
+// A source whose clip is loading, or has yet to be given, starts when the clip is there, however long that
+// takes, with the latest options and pose. This does not count against `max_waiting_voices`. If the load
+// fails, BELL_EVENT_CLIP_FAILED says so and the source waits for a reload. While the engine is locked a loop
+// waits and a one-shot is dropped. A dropped play is not tried again.
+//
+// Threads: call these on the game's thread.
 #ifndef BELLCOTE_COMPONENT_H
 #define BELLCOTE_COMPONENT_H
 
@@ -18,20 +27,22 @@
 /// An entity's components. All is copied. It has a source once it has a clip or a cue, but not both.
 typedef struct bell_entity_options {
     uint32_t size;
-    bell_bool listener; ///< Of the entities that are listeners, the earliest is the engine's. Default false.
-    bell_clip clip;     ///< It may still be loading. The entity takes a hold on it. Default null.
-    const char *cue;    ///< Default NULL.
-    /// How the source plays. The entity supplies the key, the crossfade and the pose. Default NULL.
+    /// Of the entities that are listeners, the earliest is the engine's. When it goes, the next takes over.
+    bell_bool listener;
+    bell_clip clip;  ///< It may still be loading. The entity takes a hold on it.
+    const char *cue; ///< A cue's name, in place of a clip.
+    /// How the source plays. The entity supplies the key, the crossfade and the pose.
     const bell_play_options *play;
-    const float *transform;    ///< Default NULL: where the entity is, which at first is the origin.
-    const bell_vec3 *velocity; ///< With a transform: world units per second, for Doppler. Default NULL: zero.
-    bell_bool spatial;         ///< The source is in the world. Default true.
-    /// Turning it on starts the source, as soon as its clip is there. Turning it off stops it. Default false.
+    const float *transform;    ///< NULL leaves the entity where it is, which at first is the origin.
+    const bell_vec3 *velocity; ///< With a transform: world units per second, for Doppler. NULL for zero.
+    bell_bool spatial;         ///< The source is in the world. Otherwise it ignores the transform.
+    /// Turning it on starts the source, as soon as its clip is there. Turning it off stops it.
     bell_bool playing;
-    float stop_seconds; ///< The fade when the source is stopped, changed or detached. Default BELL_SMOOTH.
+    float stop_seconds; ///< The fade when the source is stopped, changed or detached.
     uint32_t reserved;  ///< Must be 0.
 } bell_entity_options;
 
+/// An entity's state. Its voice takes effects, taps and occlusion like any other.
 typedef struct bell_entity_info {
     uint32_t size;
     bell_bool is_listener; ///< It is the one that the engine hears from.
@@ -44,9 +55,9 @@ typedef struct bell_entity_info {
 /// Where bell_entity_load finds clips, and where it puts the entity.
 typedef struct bell_entity_load_options {
     uint32_t size;
-    bell_bool background;   ///< Clips load on another thread. Default true.
-    bell_pack pack;         ///< For clips by GUID. Default null.
-    const char *path;       ///< The file of the JSON, for relative paths and for errors. Default NULL.
+    bell_bool background;   ///< Clips load on another thread.
+    bell_pack pack;         ///< For clips by GUID.
+    const char *path;       ///< The file of the JSON, for relative paths and for errors.
     const float *transform; ///< As in bell_entity_options.
 } bell_entity_load_options;
 
@@ -70,9 +81,17 @@ static inline bell_entity_load_options bell_entity_load_defaults(void) {
     return options;
 }
 
-/// Gives an entity its components, or changes them. Only what differs from the last time acts: the voice
-/// takes a new gain, rate, pause, loop, bus or profile, seeks once to a new `offset_seconds`, and starts over
-/// with another clip or cue. A sound that has ended stays so until `playing` is turned off and on.
+/// Gives an entity its components, or changes them. Only what differs from the last time acts:
+///
+/// | What changes | What happens |
+/// |---|---|
+/// | `playing` turns on | It starts, from `play->offset_seconds`. |
+/// | `playing` turns off | It fades out over `stop_seconds`, and forgets its position. |
+/// | `play->paused` | It holds its position, or goes on. |
+/// | `play->offset_seconds` | It seeks once, also while paused. |
+/// | Anything in `play` | The voice takes its gain, rate, detune, pan, loop, pause, priority, bus and
+/// profile. | | The clip or cue | It starts over with the new one. | | Nothing, after the sound has ended |
+/// It stays silent until `playing` is turned off and on. |
 BELL_API bell_result bell_entity_attach(bell_engine *engine, uint64_t entity,
                                         const bell_entity_options *options);
 
@@ -81,10 +100,19 @@ BELL_API bell_result bell_entity_attach(bell_engine *engine, uint64_t entity,
 BELL_API bell_result bell_entity_declare(bell_engine *engine, uint64_t entity,
                                          const bell_entity_options *options);
 
-/// Ends a tick: detaches the declared entities that were not declared since the last sweep.
+/// Ends a tick: detaches the declared entities that were not declared since the last sweep. Entities that
+/// were only ever attached stay.
 BELL_API bell_result bell_entities_sweep(bell_engine *engine);
 
-/// bell_entity_attach from a JSON object, such as {"source": {"file": "bee.ogg", "autoplay": true}}.
+/// bell_entity_attach from any object of a parsed document, with the fields of an entity in a bank. See
+/// docs/reference/banks.md.
+///
+///     const char json[] = "{\"source\": {\"file\": \"bee.ogg\", \"autoplay\": true}}";
+///     bell_document *saved;
+///     if (bell_document_parse(json, sizeof json - 1, &saved, &error) == BELL_OK) {
+///         bell_entity_load(engine, 17, bell_document_get_root(saved), NULL);
+///         bell_document_close(saved);
+///     }
 BELL_API bell_result bell_entity_load(bell_engine *engine, uint64_t entity, const bell_value *components,
                                       const bell_entity_load_options *options);
 

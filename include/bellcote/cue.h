@@ -1,7 +1,26 @@
-// Cues: sounds that the game plays by name, with rules for when they may start.
+// Cues: sounds that the game plays by name, with rules for when they may start. FMOD calls them events.
 //
-// A name has up to 255 bytes, and its letter case counts. One that was never declared fails with
-// BELL_ERROR_NOT_FOUND, and the message names the nearest that was.
+// A cue has recordings (its takes), a recipe or both, defaults for its voices, and rules. Cues are usually
+// declared in a bank. A name has up to 255 bytes, and its letter case counts. One that was never declared
+// fails with BELL_ERROR_NOT_FOUND, and the message names the nearest that was. The cost of a play does not
+// grow with the number of cues or voices.
+//
+// A play picks among the takes that are ready, and never the same one twice running. While none is ready the
+// recipe stands in, and a loop that began on the recipe stays on it. With no recipe, the play waits for a
+// take as for any clip that is loading.
+//
+// # Rules
+//
+// A one-shot is any play that does not loop. A play that a rule turns away is dropped, which is no error: it
+// gives a null voice, and bell_last_drop gives the first reason that applies. The order is no sound, the
+// lock, `range`, `cooldown_seconds`, `max_instances`, `mix_limit` and `minor_mix_limit`. A voice ceases to
+// count when it ends or is told to stop.
+//
+// Of the rules that drop a play, only `max_instances` applies to one with `loop`, and none to the loop of
+// bell_cue_loop. For a play with a `start_frame`, the cooldown is measured at that frame, and at
+// `max_instances` it is still let in if the cue's oldest voice will have ended by then.
+//
+// Threads: call these on the game's thread, unless a function says otherwise.
 #ifndef BELLCOTE_CUE_H
 #define BELLCOTE_CUE_H
 
@@ -13,41 +32,55 @@
 
 /// What a play does when its cue already has `max_instances` voices.
 typedef enum bell_overflow {
-    BELL_OVERFLOW_INHERIT = 0,
-    BELL_OVERFLOW_DROP = 1,  ///< The new play is dropped.
-    BELL_OVERFLOW_STEAL = 2, ///< The cue's oldest voice is faded out.
+    BELL_OVERFLOW_INHERIT = 0, ///< As the default rules say.
+    BELL_OVERFLOW_DROP = 1,    ///< The new play is dropped.
+    BELL_OVERFLOW_STEAL = 2,   ///< The cue's oldest voice fades out in 10 ms.
 } bell_overflow;
 
-/// A cue may have neither recipe nor takes. Its plays are then dropped until it is given some.
+/// What a cue plays, and its rules. It may have neither recipe nor takes: its plays are then dropped until it
+/// is given some.
 typedef struct bell_cue_options {
     uint32_t size;
-    uint32_t take_count;       ///< Up to BELL_MAX_TAKES. Default 0.
-    bell_bus bus;              ///< Default bell_sfx_bus.
-    const bell_clip *takes;    ///< Clips, which may still be loading. The cue takes a hold on each.
-    const bell_recipe *recipe; ///< Copied. It plays while no take is ready. Default NULL.
+    uint32_t take_count;
+    /// Where it plays. The cue does not keep its bus: once that is removed, playing the cue fails.
+    bell_bus bus;
+    /// Clips, which may still be loading. The cue takes a hold on each, so the game may release its own.
+    const bell_clip *takes;
+    const bell_recipe *recipe; ///< Copied. It plays while no take is ready.
     const void *reserved;      ///< Must be NULL.
-    float gain;                ///< 0 to BELL_MAX_GAIN. Default 1.
-    float take_gain;           ///< A further gain for takes, to balance them against the recipe. Default 1.
-    float rate;                ///< 0.001 to 64. Default 1.
-    int32_t priority;          ///< Default 0.
-    bell_bool loop;            ///< Every play loops. Default false.
-    bell_bool minor;           ///< Every play is held to `minor_mix_limit`. Default false.
+    float gain;                ///< The gain that each play starts from.
+    float take_gain;           ///< A further gain for takes, to balance them against the recipe.
+    float rate;                ///< The rate that each play starts from.
+    int32_t priority;          ///< The priority that each play starts from.
+    bell_bool loop;            ///< Every play loops.
+    bell_bool minor;           ///< Every play is held to `minor_mix_limit`.
 
-    // The rules. By default each is BELL_INHERIT, and follows the engine's default rules, now or later. An
-    // engine starts with every one off, as given in brackets.
-    const bell_profile *profile; ///< Copied. NULL inherits. [the engine's default profile]
-    float cooldown_seconds;      ///< Game time after a one-shot in which another is dropped. [0]
-    float pitch_jitter;          ///< Each play's rate is times 1 plus or minus up to this; 0 to 0.9. [0]
-    float gain_jitter;           ///< Likewise for its gain; 0 to 1. [0]
-    int32_t max_instances;       ///< The most voices of this cue. [0, for no limit]
-    bell_overflow overflow;      ///< [BELL_OVERFLOW_DROP]
-    int32_t mix_limit;           ///< A one-shot is dropped while this many of any cue play. [0, for no limit]
-    int32_t minor_mix_limit;     ///< The same for a minor one. [0, for no limit]
-    float range;                 ///< A one-shot this far from the listener is dropped. [0, for no limit]
-    float max_seconds;           ///< A voice is silent and ends after this long. [0, for no limit]
-    float max_fade_seconds;      ///< The fade that leads there, in at most half of that time. [0.08]
-    float remote_gain;           ///< The weight of a play that is not `local`. [1]
-    float max_gain;              ///< A cap on the product of all the gains but `take_gain`. [BELL_MAX_GAIN]
+    // The rules. Each that is BELL_INHERIT follows bell_set_default_rules, now or later. Where nothing sets a
+    // rule it is 0, unless it says otherwise.
+    const bell_profile *profile; ///< Copied. NULL inherits, in the end from the engine's default profile.
+    float cooldown_seconds;      ///< Game time after a one-shot in which another is dropped.
+    /// Each play's rate is multiplied by a random factor, from 1 minus this to 1 plus this.
+    float pitch_jitter;
+    float gain_jitter;     ///< Likewise for its gain.
+    int32_t max_instances; ///< The most voices of this cue. 0 for no limit.
+    /// What a play does at `max_instances`. Where nothing sets it, the play is dropped.
+    bell_overflow overflow;
+    /// A one-shot is dropped while this many one-shots of any cue play. Plain clips do not count. 0 for no
+    /// limit.
+    int32_t mix_limit;
+    /// The same for a minor play, such as a footstep. Set it lower, and those give way first. 0 for no limit.
+    int32_t minor_mix_limit;
+    /// A one-shot at least this far from the listener is dropped. It also shortens a BELL_CURVE_POWER
+    /// profile, for loops too. 0 for no limit.
+    float range;
+    /// A voice fades out so as to end after this long, counted from the play or its start frame. If the game
+    /// stops it sooner, the game's fade is used. 0 for no limit.
+    float max_seconds;
+    /// The fade that leads there, in at most half of that time. Where nothing sets it, 0.08.
+    float max_fade_seconds;
+    float remote_gain; ///< The gain of a play that is not `local`. Where nothing sets it, 1.
+    /// A cap on the product of all the gains but `take_gain`. Where nothing sets it, BELL_MAX_GAIN.
+    float max_gain;
 } bell_cue_options;
 
 /// One item of bell_cues_declare.
@@ -56,6 +89,7 @@ typedef struct bell_cue_declaration {
     const bell_cue_options *options; ///< NULL removes the cue, if there is one.
 } bell_cue_declaration;
 
+/// A cue's voices and takes.
 typedef struct bell_cue_info {
     uint32_t size;
     uint32_t voice_count; ///< Its voices that count against `max_instances`.
@@ -78,8 +112,11 @@ static inline bell_cue_options bell_cue_defaults(void) {
 /// Checks all that needs no engine: everything but the handles and the budgets. Any thread may call it.
 BELL_API bell_result bell_cue_check(const bell_cue_options *options, bell_error *error);
 
-/// Declares a cue. One of the same name is replaced: its loop stops, and its other voices play on.
-/// A recipe is rendered now, into a clip that counts against the engine's budgets.
+/// Declares a cue. One of the same name is replaced: its loop stops, its other voices play on, and its
+/// cooldown, instance count and random sequence start afresh.
+///
+/// A recipe is rendered now, and again as a drone when it first loops. Each rendering is a clip that counts
+/// against `max_clips` and `max_clip_bytes`.
 BELL_API bell_result bell_cue_declare(bell_engine *engine, const char *name, const bell_cue_options *options);
 
 /// Declares a cue from one layer, such as bell_bleep gives.
@@ -98,15 +135,31 @@ BELL_API bell_result bell_cue_remove(bell_engine *engine, const char *name);
 BELL_API bell_result bell_set_default_rules(bell_engine *engine, const bell_cue_options *options);
 
 /// Restarts every cue's jitter and choice of takes from `seed`. An engine starts with 0. Each cue has its own
-/// sequence, which moves one step with every play, dropped or not.
+/// sequence, made from its name and the seed. It moves one step with every play, dropped or not, so neither
+/// other cues nor the lock change it.
 BELL_API bell_result bell_set_cue_seed(bell_engine *engine, uint64_t seed);
 
-/// Plays a cue as bell_play plays a clip, and fires BELL_EVENT_CUE_PLAYED. `options` go on top of the cue's:
-/// gains and rates multiply, priorities add, either can ask for `loop` or `minor`, and the smaller `range`
-/// and `max_seconds` hold. A profile or a bus in `options` wins.
+/// Plays a cue as bell_play plays a clip, and fires BELL_EVENT_CUE_PLAYED. `voice` may be NULL.
 ///
-/// A key that holds a voice of this cue keeps it, with its take and jitter. That is no new play: it meets no
-/// rule and fires no event. `voice` may be NULL.
+/// `options` go on top of the cue's:
+///
+/// | Value | Result |
+/// |---|---|
+/// | Gain | Play * cue * jitter * `remote_gain` unless `local`, capped at `max_gain`; then * `take_gain` |
+/// | Rate | Play * cue * jitter, held within 0.001 to 64 |
+/// | Priority | The sum |
+/// | `loop`, `minor` | True if either says so |
+/// | `range`, `max_seconds` | The smaller, where 0 is no limit |
+/// | Bus | The play's if it has one, or else the cue's |
+/// | Profile | The play's, or the cue's, or that of the default rules, or the engine's |
+/// | All else | The play's |
+///
+/// `take_gain` applies only when a take plays. The result is an ordinary voice, and bell_voice_set_gain and
+/// the other setters replace the combined value. To change only the play's part of a gain or a rate, pass it
+/// through bell_cue_combine first.
+///
+/// A key that holds a voice of this cue keeps and updates it, with its take and jitter. That is no new play:
+/// it meets no rule and fires no event. With `restart` it starts again.
 BELL_API bell_result bell_cue_play(bell_engine *engine, const char *name, const bell_play_options *options,
                                    bell_voice *voice);
 
@@ -116,6 +169,9 @@ BELL_API bell_result bell_cue_play_at(bell_engine *engine, const char *name, bel
 
 /// Starts the cue's one loop, and fires BELL_EVENT_CUE_LOOPED. If it is already looping this only gives the
 /// voice, so a game may call it on every tick. A recipe loops as a drone. `voice` may be NULL.
+///
+/// The loop plays until it is stopped, so stop it when a level ends. For several loops of one cue, use
+/// bell_cue_play with `loop` and a key for each.
 BELL_API bell_result bell_cue_loop(bell_engine *engine, const char *name, const bell_play_options *options,
                                    bell_voice *voice);
 

@@ -1,6 +1,18 @@
 // Reads an audio file without an engine: its facts, its loops and markers, and its samples as floats.
 //
+//     bell_decoder *decoder;
+//     if (bell_decoder_open("theme.ogg", NULL, &decoder, &error) == BELL_OK) {
+//         float samples[1024 * BELL_MAX_CHANNELS];
+//         uint32_t count;
+//         while (bell_decoder_read(decoder, samples, 1024, &count, &error) == BELL_OK && count > 0)
+//             printf("%u frames\n", count);
+//         bell_decoder_close(decoder);
+//     }
+//
 // The content decides the format, never the name: WAV, AIFF, Ogg Vorbis, Ogg Opus, FLAC or MP3.
+// docs/reference/audio-files.md says what each may hold, and what becomes of a damaged file.
+//
+// Threads: any thread may open a decoder, and one at a time may use it.
 #ifndef BELLCOTE_DECODER_H
 #define BELLCOTE_DECODER_H
 
@@ -9,7 +21,7 @@
 /// An open audio file. One thread at a time may use it; different decoders share nothing.
 typedef struct bell_decoder bell_decoder;
 
-/// Which way a file asks for its loop to be played.
+/// Which way a file asks for its loop to be played. A voice always plays it forward.
 typedef enum bell_loop_mode {
     BELL_LOOP_FORWARD = 0,
     BELL_LOOP_PINGPONG = 1,

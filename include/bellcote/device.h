@@ -1,18 +1,38 @@
 // Sound devices: listing them, choosing one, its latency, and suspending it.
 //
-// A game needs none of this to keep its sound. The engine follows the default device, and finds another by
-// itself when one is lost. Every change fires BELL_EVENT_DEVICE_CHANGED. The setters return at once, and fail
-// with BELL_ERROR_STATE unless the engine's output is BELL_OUTPUT_DEVICE.
+// A game needs none of this to keep its sound. The engine opens the default output when the first sound
+// plays, and a thread of its own looks at the devices every 0.4 s, whether or not the game updates:
+//
+// - If the device vanishes, the engine moves to the default, or to any other.
+// - If the default changes, the engine follows it, unless a device was chosen.
+// - If the sound server restarts or a first device appears, the engine opens it.
+// - If the server freezes, the engine reports the device missing after 3 s, and goes on when it thaws.
+// - If the device's rate or channels change, the engine opens it again.
+//
+// Every change fires BELL_EVENT_DEVICE_CHANGED, and handles stay valid throughout. The engine keeps its own
+// rate and channels and the sound system converts them, so pitch, filters and times do not depend on the
+// device.
+//
+// The setters return at once, and fail with BELL_ERROR_STATE unless the engine's output is
+// BELL_OUTPUT_DEVICE. A change of device or latency fades out over 10 ms, lets the old device play what it
+// holds, and fades in on the new one. The audio clock stands still in the gap.
+//
+// Devices are reached through cubeb. With no PulseAudio server it tries JACK, sndio and ALSA at each look,
+// and their libraries may print to standard error.
+//
+// Threads: call these on the game's thread.
 #ifndef BELLCOTE_DEVICE_H
 #define BELLCOTE_DEVICE_H
 
 #include <bellcote/base.h>
 
+/// Which devices to list.
 typedef enum bell_device_kind {
     BELL_DEVICE_OUTPUT = 0,
     BELL_DEVICE_INPUT = 1, ///< A microphone or a line input.
 } bell_device_kind;
 
+/// One output or input.
 typedef struct bell_device_info {
     uint32_t size;
     bell_bool is_default;
@@ -22,10 +42,11 @@ typedef struct bell_device_info {
     char name[256]; ///< What to show the player.
 } bell_device_info;
 
-/// `device` lasts until it returns.
+/// Is told of one device, inside bell_list_devices. `device` lasts until it returns.
 typedef void bell_device_visitor(const bell_device_info *device, void *user);
 
-/// Calls `visit` for each device of one kind, up to 256. It waits for the sound system, for at most 3 s.
+/// Calls `visit` for each device of one kind, up to 256. One whose id is longer than 255 bytes is left out.
+/// It waits for the sound system, for at most 3 s.
 BELL_API bell_result bell_list_devices(bell_engine *engine, bell_device_kind kind, bell_device_visitor *visit,
                                        void *user);
 
@@ -41,10 +62,13 @@ BELL_API bell_result bell_get_device(bell_engine *engine, bell_device_info *info
 BELL_API bell_result bell_set_latency(bell_engine *engine, float seconds);
 
 /// The seconds from the mixer to the speakers, as the device last measured them, or 0 with no device running.
+/// It can differ from what was asked for.
 BELL_API float bell_get_latency(const bell_engine *engine);
 
 /// Fades out and releases the device, or takes it again. Meanwhile the audio clock stands still, so voices
 /// and fades keep their places, and the engine is locked as by bell_set_locked, so one-shots do not pile up.
+///
+/// Call it when the game goes into the background. Microphones stay open.
 BELL_API bell_result bell_set_suspended(bell_engine *engine, bool suspended);
 
 #endif

@@ -2,8 +2,22 @@
 //
 //     bell_effect_options options = bell_effect_defaults(BELL_EFFECT_LOWPASS);
 //     options.frequency_hz = 600;
+//     bell_effect muffle;
 //     bell_bus_add_effect(engine, bell_sfx_bus, &options, &muffle);
 //     bell_effect_set(engine, muffle, BELL_PARAMETER_FREQUENCY, 8000, 0.5f);
+//
+// Every type has `wet` and `dry`, which are independent gains, and `bypass`. A parameter has three spellings:
+// `decay` in a bank, BELL_PARAMETER_DECAY as a constant, and with its unit, `decay_seconds`, as a field.
+//
+// An effect does no work once a ramp to a `bypass` of 1 or a `wet` of 0 is over, and its tail is then
+// dropped. Nor does it work while its input is silent, once its tail has fallen to -200 dB, and its output is
+// then exactly zero.
+//
+// An effect that gives NaN, infinity or a level over +180 dB loses its wet signal for that block, and is
+// reset. NaN in a chain's input is replaced by zero. Both count in the `fault_count` of bell_status.
+//
+// Threads: call these on the game's thread, unless a function says otherwise. A bell_custom_process runs on
+// the audio thread.
 #ifndef BELLCOTE_EFFECT_H
 #define BELLCOTE_EFFECT_H
 
@@ -22,37 +36,63 @@ typedef struct bell_effect {
 
 /// What an effect does. The numbers never change.
 typedef enum bell_effect_type {
-    BELL_EFFECT_GAIN = 0,
-    BELL_EFFECT_PAN = 1, ///< Equal-power, between the first two channels.
+    BELL_EFFECT_GAIN = 0, ///< Multiplies the signal. A negative gain inverts it.
+    /// Places a mono voice at equal power. In a stereo signal it keeps the near side, and shares the far side
+    /// between both. It leaves any other channels alone.
+    BELL_EFFECT_PAN = 1,
+    /// Passes what is below the frequency. This and the next seven are the biquads of the Audio EQ Cookbook,
+    /// and stay stable under any sweep. At 0 Hz, at or above half the sample rate, or with a Q of 0, each
+    /// becomes a plain gain: a low-pass at 0 Hz is silent, for instance.
     BELL_EFFECT_LOWPASS = 2,
-    BELL_EFFECT_HIGHPASS = 3,
-    BELL_EFFECT_BANDPASS = 4,
-    BELL_EFFECT_NOTCH = 5,
-    BELL_EFFECT_ALLPASS = 6,
-    BELL_EFFECT_PEAKING = 7,
-    BELL_EFFECT_LOWSHELF = 8,
-    BELL_EFFECT_HIGHSHELF = 9,
-    BELL_EFFECT_IIR = 10,        ///< Any stable filter, by its coefficients.
-    BELL_EFFECT_DELAY = 11,      ///< Echoes.
-    BELL_EFFECT_SHAPER = 12,     ///< Maps each sample through a table.
-    BELL_EFFECT_DISTORTION = 13, ///< Soft clipping.
+    BELL_EFFECT_HIGHPASS = 3,  ///< Passes what is above the frequency.
+    BELL_EFFECT_BANDPASS = 4,  ///< Passes a band around the frequency.
+    BELL_EFFECT_NOTCH = 5,     ///< Removes a band around the frequency.
+    BELL_EFFECT_ALLPASS = 6,   ///< Turns the phase around the frequency, and keeps the level.
+    BELL_EFFECT_PEAKING = 7,   ///< Raises or lowers a band around the frequency.
+    BELL_EFFECT_LOWSHELF = 8,  ///< Raises or lowers what is below the frequency.
+    BELL_EFFECT_HIGHSHELF = 9, ///< Raises or lowers what is above the frequency.
+    /// A filter by its coefficients. The output is (b0 x[n] + b1 x[n-1] + ... - a1 y[n-1] - ...) / a0, with b
+    /// the `numerator` and a the `denominator`. An unstable filter is refused.
+    BELL_EFFECT_IIR = 10,
+    /// Echoes. Echo n comes after n times the delay's time, at `wet` * `feedback`^(n - 1). The shortest time
+    /// is one frame. A change of time bends the pitch, like tape.
+    BELL_EFFECT_DELAY = 11,
+    /// Maps each sample through a table. Inputs from -1 to 1 span it, with straight lines between its points
+    /// and the ends held. If the table is not 0 in the middle, that offset is faded away once the input falls
+    /// silent.
+    BELL_EFFECT_SHAPER = 12,
+    /// Soft clipping. A sample x becomes x * (3 + k) * (pi / 9) / (pi + k |x|), where k is `amount`.
+    BELL_EFFECT_DISTORTION = 13,
+    /// Turns loud passages down. It follows the peak of all channels, or of the side chain. The knee is
+    /// quadratic, and runs upward from the threshold.
     BELL_EFFECT_COMPRESSOR = 14,
-    BELL_EFFECT_LIMITER = 15,       ///< Holds the true peak under a ceiling.
-    BELL_EFFECT_CONVOLUTION = 16,   ///< With a clip as the response, and no latency.
-    BELL_EFFECT_REVERB = 17,        ///< A room, by its decay time and damping.
-    BELL_EFFECT_SHAPED_REVERB = 18, ///< Noise under (1 - t / length)^exponent.
-    BELL_EFFECT_CUSTOM = 19,        ///< The game's own.
+    /// Holds the true peak, between samples too, under a ceiling. It delays the sound by 32 frames plus its
+    /// lookahead, which counts as at least 32 frames. A 1 kHz tone ends within 0.05 dB of the ceiling. Sound
+    /// that reaches half the sample rate, such as white noise, is held 1 to 2 dB lower, since its peaks
+    /// cannot be known from nearby samples.
+    BELL_EFFECT_LIMITER = 15,
+    /// Convolves with a clip, with no latency. A response at another sample rate is resampled. It may have up
+    /// to 2^22 frames at the engine's rate, which is 87 s at 48 kHz.
+    BELL_EFFECT_CONVOLUTION = 16,
+    /// A room, by its decay time and damping. It convolves each channel with noise of its own, which falls 60
+    /// dB over the decay. At a `wet` of 1, a 2 s reverb passes bass at -9 dB, and a 0.5 s one at -15 dB.
+    BELL_EFFECT_REVERB = 17,
+    /// The same with noise under (1 - t / length)^exponent, of up to 2^22 frames.
+    BELL_EFFECT_SHAPED_REVERB = 18,
+    /// The game's own: a function that changes a block in place. The engine gives it zeroed state and four
+    /// ramped values, and does the wet, dry, bypass and fades. See examples/custom_effect.c.
+    BELL_EFFECT_CUSTOM = 19,
 } bell_effect_type;
 
 /// What the game's own effect works on.
 typedef struct bell_custom_block {
-    float *samples; ///< To change in place. Channel c starts at `samples + c * BELL_BLOCK_FRAMES`.
-    void *state;    ///< Aligned to 64 bytes. All zero at first, and after each reset.
-    void *user;
+    float *samples;          ///< To change in place. Channel c starts at `samples + c * BELL_BLOCK_FRAMES`.
+    void *state;             ///< Aligned to 64 bytes. All zero at first, and after each reset.
+    void *user;              ///< From the effect's options.
     const float *side_chain; ///< Laid out like `samples`. NULL if there is none, or if it is silent.
     uint32_t channel_count, side_chain_channel_count;
     uint32_t sample_rate;
-    bell_bool input_is_silent;
+    bell_bool input_is_silent;             ///< The block is all zero, and only a tail is left to give.
     float values[BELL_CUSTOM_VALUES];      ///< At the first frame of this block.
     float next_values[BELL_CUSTOM_VALUES]; ///< At the first frame of the next.
 } bell_custom_block;
@@ -65,54 +105,61 @@ typedef bool bell_custom_process(const bell_custom_block *block);
 /// are copied.
 typedef struct bell_effect_options {
     uint32_t size;
-    bell_effect_type type;
-    bell_clip response;        ///< Convolution: a loaded clip. Channel c uses its channel c, wrapping round.
-    const char *name;          ///< Any: unique in the chain, for snapshots and look-ups. May be NULL.
-    const char *side_chain;    ///< Compressor, custom: the name of a bus to listen to. May be NULL.
-    const float *curve;        ///< Shaper: the outputs for inputs from -1 to 1, evenly spaced.
-    const double *numerator;   ///< IIR: the coefficients of the input, newest first.
-    const double *denominator; ///< IIR: the coefficients of the output, newest first.
-    bell_custom_process *process; ///< Custom.
+    bell_effect_type type; ///< Which effect it is.
+    bell_clip response;    ///< Convolution: a loaded clip. Channel c uses its channel c, wrapping round.
+    const char *name;      ///< Any: unique in the chain, for snapshots and look-ups. May be NULL.
+    /// Compressor, custom: the name of a bus to listen to, or NULL. That bus is heard after its fader, so
+    /// muted dialogue ducks nothing. It is heard one block late, which lets any bus or voice listen to any
+    /// bus.
+    const char *side_chain;
+    const float *curve;           ///< Shaper: the outputs for inputs from -1 to 1, evenly spaced.
+    const double *numerator;      ///< IIR: the coefficients of the input, newest first.
+    const double *denominator;    ///< IIR: the coefficients of the output, newest first.
+    bell_custom_process *process; ///< Custom: the function.
     void *user;                   ///< Custom: handed to `process` until the engine closes.
-    size_t state_bytes;           ///< Custom: how much state to give `process`.
+    size_t state_bytes;           ///< Custom: how much state to give `process`, up to 256 MiB.
     uint32_t curve_count, numerator_count, denominator_count;
 
     float wet;    ///< Any: the gain of the processed signal.
     float dry;    ///< Any: the gain of the input, which is delayed to match any latency.
     float bypass; ///< Any: 1 takes the effect out and drops its tail, and 0 puts it in.
 
-    float gain;         ///< Gain: linear.
-    float pan;          ///< Pan: from -1 at the left to 1 at the right.
-    float frequency_hz; ///< Biquads.
+    float gain;         ///< Gain: a linear factor.
+    float pan;          ///< Pan: from left to right.
+    float frequency_hz; ///< Biquads: the cutoff or the centre.
     float q;            ///< Biquads but the shelves: a plain ratio, never dB.
-    float gain_db;      ///< Peaking and shelves.
+    float gain_db;      ///< Peaking and shelves: how far to raise or lower.
 
     float time_seconds;     ///< Delay: between echoes.
     float max_time_seconds; ///< Delay: how far the time can glide. Past it, a new line is crossfaded in.
     float feedback;         ///< Delay: each echo's gain against the one before.
 
-    float amount;       ///< Distortion: 0 is clean.
-    float oversampling; ///< Shaper, distortion: 1, 2 or 4. Above 1 the latency is 32 frames.
+    float amount; ///< Distortion: 0 is clean.
+    /// Shaper, distortion: 1, 2 or 4. Above 1 it is flat to 0.42 of the sample rate, and the latency is 32
+    /// frames.
+    float oversampling;
 
     float threshold_db;      ///< Compressor: where the knee starts.
     float knee_db;           ///< Compressor: how far above the threshold the full ratio is reached.
-    float ratio;             ///< Compressor.
+    float ratio;             ///< Compressor: dB of input for each dB of output, above the knee.
     float attack_seconds;    ///< Compressor: for the gain to fall 10 dB.
     float release_seconds;   ///< Compressor, limiter: for the gain to rise 10 dB.
     float makeup;            ///< Compressor: the share it gives back of the dB it takes off full scale.
     float range_db;          ///< Compressor: the most that it takes off.
-    float lookahead_seconds; ///< Compressor, limiter.
+    float lookahead_seconds; ///< Compressor, limiter: how far ahead it listens, which delays the sound.
     float ceiling_db;        ///< Limiter: the highest true peak.
 
-    bell_bool normalize;     ///< Convolution: scale the response by its RMS, as Web Audio does.
+    /// Convolution: scale the response by 0.00125 / RMS * 44100 / sample rate, as Web Audio does.
+    bell_bool normalize;
     float decay_seconds;     ///< Reverb: for the tail to fall 60 dB.
     float pre_delay_seconds; ///< Both reverbs: before the tail starts.
-    float damping;           ///< Reverb: from 0, bright, to 1, dull.
-    float length_seconds;    ///< Shaped reverb.
-    float exponent;          ///< Shaped reverb.
-    float seed;              ///< Both reverbs: a whole number that picks the noise.
+    /// Reverb: from 0, bright, to 1, dull. It slides a low-pass over the tail from 16 kHz toward 250 Hz.
+    float damping;
+    float length_seconds; ///< Shaped reverb: the tail's length.
+    float exponent;       ///< Shaped reverb: how steeply the tail falls.
+    float seed;           ///< Both reverbs: a whole number that picks the noise.
 
-    float values[BELL_CUSTOM_VALUES]; ///< Custom.
+    float values[BELL_CUSTOM_VALUES]; ///< Custom: numbers that ramp, for `process` to read.
 } bell_effect_options;
 
 /// A field of bell_effect_options. The numbers never change.
@@ -177,10 +224,10 @@ typedef struct bell_parameter_info {
     uint32_t offset;       ///< Of its field in bell_effect_options.
     uint32_t count_offset; ///< Of an array's count.
     float low, high;       ///< The range of a number, or of an array's count.
-    bell_bool ramps;
+    bell_bool ramps;       ///< It glides, and so a snapshot or a dial can move it.
 } bell_parameter_info;
 
-/// The body of bell_effect_defaults.
+/// Fills `size` bytes of options with the defaults. Call it through bell_effect_defaults.
 BELL_API void bell_effect_options_init(bell_effect_options *options, size_t size, bell_effect_type type);
 
 /// The usual settings for a type.
@@ -199,12 +246,24 @@ BELL_API const bell_parameter_info *bell_parameter_describe(bell_parameter param
 /// Checks all that needs no engine: everything but the response and the side chain. Any thread may call it.
 BELL_API bell_result bell_effect_check(const bell_effect_options *options, bell_error *error);
 
-/// Adds an effect at the end of a bus's chain. It fades in if sound is passing. `effect` may be NULL.
+/// Adds an effect at the end of a bus's chain, which has the output's channels. If sound is passing it fades
+/// in over 10 ms, and otherwise it is in from the first frame. `effect` may be NULL.
 BELL_API bell_result bell_bus_add_effect(bell_engine *engine, bell_bus bus,
                                          const bell_effect_options *options, bell_effect *effect);
 
 /// Adds an effect at the end of a voice's chain, which comes before its gain and panning. The voice lasts
 /// until its tails have rung out, unless it is stopped. `effect` may be NULL.
+///
+/// It fades in as on a bus, and on a voice that has yet to start it is in from the first frame. The chain has
+/// the clip's channels, except that a mono clip is processed as a stereo pair. That is heard as stereo once
+/// the chain has a pan, a reverb or a stereo convolution.
+///
+/// A pause holds the chain's tails where they are. Where the clip stops or starts in mid-sound under a fade,
+/// as at a pause or after a time as a virtual voice, the chain's input also fades over 10 ms, so that no echo
+/// clicks.
+///
+/// Effects can be added while the clip is still loading. They are built for two channels, and built again if
+/// the clip turns out to have more, so keep a convolution's response loaded until the voice starts.
 BELL_API bell_result bell_voice_add_effect(bell_engine *engine, bell_voice voice,
                                            const bell_effect_options *options, bell_effect *effect);
 
@@ -219,6 +278,8 @@ BELL_API bell_result bell_voice_set_effects(bell_engine *engine, bell_voice voic
 
 /// Turns `bus` down by `depth_db`, a positive number, while `under` sounds. It adds a compressor with a side
 /// chain and no latency, which can be tuned or removed like any other. `effect` may be NULL.
+///
+/// It reaches its whole depth when `under` peaks at -35 dB, with an attack of 0.03 s and a release of 0.5 s.
 BELL_API bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, float depth_db,
                                    bell_effect *effect);
 
@@ -236,6 +297,9 @@ BELL_API bell_result bell_bus_find_effect(bell_engine *engine, bell_bus bus, con
 
 /// Moves a number to `value` over `seconds`, from wherever it is now. One that does not ramp, such as a
 /// reverb's decay, builds the effect anew in this call: the input crosses over, and the old tail rings out.
+///
+/// The old tail fades if another such change follows. Building a reverb takes milliseconds of the caller's
+/// time, so on every frame ramp its `wet`, never its decay.
 BELL_API bell_result bell_effect_set(bell_engine *engine, bell_effect effect, bell_parameter parameter,
                                      float value, float seconds);
 
@@ -251,10 +315,12 @@ BELL_API bell_result bell_effect_set_options(bell_engine *engine, bell_effect ef
 BELL_API bell_result bell_effect_get_options(bell_engine *engine, bell_effect effect,
                                              bell_effect_options *options);
 
-/// Moves an effect to `index` in its chain. It keeps its state, and dips for a moment if sound is passing.
+/// Moves an effect to `index` in its chain. It keeps its state. If sound is passing, the effect fades out
+/// over 10 ms, changes places and fades in.
 BELL_API bell_result bell_effect_move(bell_engine *engine, bell_effect effect, uint32_t index);
 
-/// Takes an effect out over `seconds`, and lets its tail ring out. The handle is stale at once.
+/// Takes an effect out over `seconds`. The handle is stale at once. Its tail rings out: for at most 10
+/// minutes from a delay, 1 minute from the game's own effect and 2 s from a filter.
 BELL_API bell_result bell_effect_remove(bell_engine *engine, bell_effect effect, float seconds);
 
 #endif

@@ -1,7 +1,15 @@
 // Opening an engine, driving it, and asking how it is doing.
 //
-// Setters change the engine's state at once, and bell_update sends all that changed to the mixer, which
-// applies it whole between two blocks.
+// A game opens one engine, and calls bell_update once a frame. Setters change the engine's state at once, and
+// getters answer from it. Nothing is heard until bell_update sends all that changed to the mixer, which
+// applies it whole between two blocks of 128 frames.
+//
+// There are two clocks. Game time is the sum of the seconds given to bell_update. The audio clock counts
+// mixed frames. Fades, loops, and scheduled starts and stops run on the audio clock, so they go on while the
+// game stalls.
+//
+// Threads: call these on the game's thread, except for bell_render with BELL_OUTPUT_CALLBACK. Any thread may
+// open an engine.
 #ifndef BELLCOTE_ENGINE_H
 #define BELLCOTE_ENGINE_H
 
@@ -19,27 +27,35 @@ typedef enum bell_output {
     BELL_OUTPUT_OFFLINE = 2,
 } bell_output;
 
+/// How an engine is opened. A call that would pass one of the three budgets fails with BELL_ERROR_LIMIT and
+/// names it. Nothing is evicted.
 typedef struct bell_engine_options {
     uint32_t size;
-    bell_output output;                  ///< Default BELL_OUTPUT_DEVICE.
-    uint32_t sample_rate;                ///< Frames per second, 8000 to 192000. Default 48000.
-    uint32_t channel_count;              ///< 1, 2, 4 (quad), 6 (5.1) or 8 (7.1), in WAV order. Default 2.
+    bell_output output;                  ///< Who mixes, and where the sound goes.
+    uint32_t sample_rate;                ///< Frames per second.
+    uint32_t channel_count;              ///< 1, 2, 4 (quad), 6 (5.1) or 8 (7.1), in WAV order.
     const bell_allocator *allocator;     ///< Copied. NULL for the C library's.
     const bell_file_system *file_system; ///< Copied. NULL for the operating system's.
-    uint64_t max_clip_bytes;             ///< Budget for samples and stream buffers. Default 256 MiB.
-    uint32_t max_clips;                  ///< Budget for clips, up to 1048576. Default 4096.
-    uint32_t max_waiting_voices;         ///< Budget for plays that wait for a clip to load. Default 1024.
-    bell_isa isa;                        ///< Default BELL_ISA_BEST.
-    float latency_seconds;               ///< A device's buffer, or a callback's; up to 1. Default 0.025.
+    /// Budget for samples at 4 bytes each, stream buffers, push queues and copies of encoded bytes.
+    uint64_t max_clip_bytes;
+    uint32_t max_clips;          ///< Budget for clip handles.
+    uint32_t max_waiting_voices; ///< Budget for plays that wait for a clip to load.
+    bell_isa isa;                ///< The instructions to mix with.
+    /// The length of the device's buffer or, with BELL_OUTPUT_CALLBACK, of the callback's.
+    float latency_seconds;
 } bell_engine_options;
 
 /// How things stand with the sound device.
 typedef enum bell_device_state {
-    BELL_DEVICE_CLOSED = 0, ///< Nothing has played yet, or the output is not a device.
-    BELL_DEVICE_RUNNING = 1,
-    BELL_DEVICE_MISSING = 2, ///< None will open, or it is stuck. The engine runs silently, and keeps trying.
-    BELL_DEVICE_OPENING = 3, ///< The audio clock waits for it, so that the first sound is whole.
-    BELL_DEVICE_SUSPENDED = 4, ///< By bell_set_suspended.
+    /// Nothing has played yet, or the output is not a device. Until a device opens, the audio clock follows
+    /// game time.
+    BELL_DEVICE_CLOSED = 0,
+    BELL_DEVICE_RUNNING = 1, ///< It plays, and the audio clock follows it.
+    /// None will open, or it has moved no sound for 3 s. The engine keeps trying, and meanwhile the audio
+    /// clock follows game time, so that voices end when they should.
+    BELL_DEVICE_MISSING = 2,
+    BELL_DEVICE_OPENING = 3, ///< It is being opened. The audio clock waits, so that the first sound is whole.
+    BELL_DEVICE_SUSPENDED = 4, ///< By bell_set_suspended. The audio clock stands still.
 } bell_device_state;
 
 /// The engine's health. Counts run from its opening.
@@ -58,11 +74,19 @@ typedef struct bell_status {
     uint64_t clip_bytes;          ///< What counts against `max_clip_bytes`.
     uint64_t clipped_block_count; ///< Blocks in which the output passed full scale.
     uint64_t fault_count;         ///< Blocks of NaN or infinity that were caught and silenced.
-    uint64_t underrun_count; ///< Times that the device ran out of sound, judged by when it was given more.
-    uint64_t memory_bytes;   ///< All that the engine holds from its allocator, clips included.
-    float audio_load; ///< The share of real time that the audio thread has lately spent mixing. 0 offline.
-    float worst_block_seconds; ///< The longest that it has taken over one block. 0 offline.
-    bell_error last_error;     ///< A copy of bell_last_error. Its code is BELL_OK if nothing has failed.
+    /// Times that the device ran out of sound. cubeb does not report these, so it is an estimate from the
+    /// times at which the device asked for more.
+    uint64_t underrun_count;
+    /// All that the engine holds from its allocator, clips included. The device thread's own state, and what
+    /// cubeb and the codecs allocate, come from the C library and are not counted.
+    uint64_t memory_bytes;
+    /// The share of real time that the audio thread spent on the last quarter second of sound. Past 1 it
+    /// cannot keep up. It is wall time, also in a callback, and 0 offline.
+    float audio_load;
+    /// The longest wall time that one block has taken, with the changes that it applied. At 48 kHz a block
+    /// lasts 2.7 ms. 0 offline.
+    float worst_block_seconds;
+    bell_error last_error; ///< A copy of bell_last_error. Its code is BELL_OK if nothing has failed.
 } bell_status;
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_engine_defaults.
@@ -78,15 +102,31 @@ static inline bell_engine_options bell_engine_defaults(void) {
 /// Makes an engine. On failure `*engine` is NULL, which every function refuses harmlessly.
 BELL_API bell_result bell_open(const bell_engine_options *options, bell_engine **engine, bell_error *error);
 
-/// Lets the device play what it has been given, then frees everything. A sound server or a disk that is stuck
-/// is left behind within seconds, but a call to one of the game's own functions is waited for. With
+/// Lets the device play what it has been given, cancels all loading, and frees everything. With
 /// BELL_OUTPUT_CALLBACK, stop calling bell_render first. From an event handler it takes effect as bell_update
 /// returns.
+///
+/// It leaves behind whatever of the system's is stuck:
+///
+/// - A sound server: it returns after 0.75 s and three latencies, for the output and for each microphone. A
+///   thread stays until the server answers. That thread never touches the engine or its allocator, but the
+///   library's code must stay loaded.
+/// - The disk under a capture: it returns once one write has taken 3 s. A thread and the open file stay until
+///   the disk answers, and what was written replays.
+/// - A read of the operating system's files: it returns after 3 s. A thread stays, and the engine's memory
+///   and open files are never freed. Devices are released, and kits closed. With the game's own allocator it
+///   waits for the read instead, because the thread then calls that allocator.
+///
+/// It always waits for a call into the game: its file system, a clip editor, a capture's `write` or a custom
+/// effect. The game may free what those use as soon as this returns, so give them time limits of their own.
 BELL_API void bell_close(bell_engine *engine);
 
 /// Call once a game frame, with the seconds since the last call. It reads the mixer's progress, fires events,
 /// chooses which voices are heard and sends what changed. If it fails, the changes go with a later call.
 /// A handler may not call it.
+///
+/// Its time has passed even if it fails. It never waits for the sound system, and never opens, reads or
+/// closes a file unless the output is offline.
 BELL_API bell_result bell_update(bell_engine *engine, double elapsed_seconds);
 
 /// Mixes any number of interleaved frames, unclipped. The samples do not depend on how many are asked for at
@@ -99,13 +139,13 @@ BELL_API bell_result bell_render(bell_engine *engine, float *samples, uint32_t f
 BELL_API uint64_t bell_get_frame(const bell_engine *engine);
 
 /// How far past bell_get_frame to schedule, so that the next update reaches the mixer in time: twice
-/// `latency_seconds` and 30 ms. Offline it is 0.
+/// `latency_seconds` plus 30 ms, which is 80 ms by default. Offline it is 0.
 BELL_API uint32_t bell_get_lead_frames(const bell_engine *engine);
 
 /// Game time: the sum of the seconds given to bell_update.
 BELL_API double bell_get_time(const bell_engine *engine);
 
-/// Fills `status`, whose size the caller has set.
+/// Fills `status`, whose size the caller has set. It is cheap enough for every frame.
 BELL_API bell_result bell_get_status(bell_engine *engine, bell_status *status);
 
 /// Why the last failed call on this engine failed, or why its device went missing. Never NULL. The next

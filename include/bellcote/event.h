@@ -1,27 +1,43 @@
-// Being told when something happens.
+// Events: callbacks that tell the game when something has happened, such as a voice's end or a beat.
+//
+// Subscribe a handler to each kind that the game wants. A failure that has no call to return from, such as
+// that of a background load or a lost device, also comes as an event, with an `error`. (What FMOD and Wwise
+// call an event is a cue here.)
+//
+// Threads: call these on the game's thread. Handlers run there too, inside bell_update unless the kind says
+// otherwise.
 #ifndef BELLCOTE_EVENT_H
 #define BELLCOTE_EVENT_H
 
 #include <bellcote/voice.h>
 
-/// Unless it says otherwise, an event fires inside bell_update.
+/// What has happened. Unless it says otherwise, an event fires inside bell_update.
 typedef enum bell_event_kind {
-    BELL_EVENT_VOICE_ENDED = 0, ///< Once for every voice. Its handle is stale by now.
+    /// Once for every voice, with its `reason` and `user_data`. Its handle is stale by now.
+    BELL_EVENT_VOICE_ENDED = 0,
     BELL_EVENT_CLIP_LOADED = 1, ///< A background load succeeded.
     BELL_EVENT_CLIP_FAILED = 2, ///< A background load failed, with `error`.
     /// The output started on the device whose id is `name`, was suspended, or went missing with `error`.
     BELL_EVENT_DEVICE_CHANGED = 3,
-    BELL_EVENT_UPDATE = 4,     ///< In every update, once the clocks have moved and before voices are ranked.
-    BELL_EVENT_RANKED = 5,     ///< In every update that sends: the last chance to adjust the real voices.
-    BELL_EVENT_CLOSING = 6,    ///< Inside bell_close, while the engine still works.
-    BELL_EVENT_CUE_PLAYED = 7, ///< Inside every bell_cue_play that is no mistake, also a dropped one.
+    BELL_EVENT_UPDATE = 4,  ///< In every update, once the clocks have moved and before voices are ranked.
+    BELL_EVENT_RANKED = 5,  ///< In every update that sends: the last chance to adjust the real voices.
+    BELL_EVENT_CLOSING = 6, ///< Inside bell_close, while the engine still works.
+    /// Inside every bell_cue_play that succeeds, also a dropped one, whose reason is in `drop`.
+    BELL_EVENT_CUE_PLAYED = 7,
     BELL_EVENT_CUE_LOOPED = 8, ///< Inside the bell_cue_loop that starts a cue's loop.
-    /// Once for every loop: inside the cue's call or the bell_close that stops it, or else in an update.
+    /// Once for every cue's loop: inside the cue's call or the bell_close that stops it. If it ends in
+    /// another way, such as through its voice, in an update.
     BELL_EVENT_CUE_STOPPED = 9,
-    BELL_EVENT_UNLOCKED = 10,       ///< Inside bell_set_locked.
-    BELL_EVENT_TAKE_SKIPPED = 11,   ///< Inside bell_takes_load, with the cue's name and `error`.
-    BELL_EVENT_STREAM_FAILED = 12,  ///< A voice's stream failed, with `error`. The voice lives on.
-    BELL_EVENT_BEAT = 13,           ///< Once for each beat that a music channel has mixed, in order.
+    BELL_EVENT_UNLOCKED = 10, ///< Inside bell_set_locked.
+    /// Inside bell_takes_load, with the cue's name and `error`: a take could not be loaded, or a file's name
+    /// just misses.
+    BELL_EVENT_TAKE_SKIPPED = 11,
+    /// A voice's stream failed, with `error`. The voice lives on, and a seek tries again.
+    BELL_EVENT_STREAM_FAILED = 12,
+    /// In the first update after a music channel has mixed a beat. Each beat fires once and in order, also
+    /// after a stall. Bars and beats count by their place in the track, so they repeat with its loop. A beat
+    /// within 1 ms of a loop's end counts as the one at its start.
+    BELL_EVENT_BEAT = 13,
     BELL_EVENT_MUSIC_ENDED = 14,    ///< A channel's current track ran out, or its voices were stopped.
     BELL_EVENT_MUSIC_FAILED = 15,   ///< A track or stinger could not begin, with `error`.
     BELL_EVENT_CAPTURE_FAILED = 16, ///< Recording has ended early, with `error`. The game plays on.
@@ -32,14 +48,17 @@ typedef enum bell_event_kind {
 /// Why a voice ended.
 typedef enum bell_end_reason {
     BELL_END_FINISHED = 0, ///< It reached the end of its clip.
-    BELL_END_STOPPED = 1,
+    BELL_END_STOPPED = 1,  ///< It was told to stop.
     BELL_END_REPLACED = 2, ///< Another voice took its key.
     BELL_END_UNLOADED = 3, ///< Its clip failed, was released or replaced, or took too long, before it began.
-    BELL_END_FAILED = 4,   ///< It could not be played.
+    BELL_END_FAILED = 4,   ///< It could not be played, as for want of memory.
     BELL_END_STOLEN = 5,   ///< A newer voice of its cue took its place under the instance limit.
 } bell_end_reason;
 
-/// Fields that do not apply to the kind are zero. The pointers last until the handler returns.
+/// One event. Fields that do not apply to the kind are zero. The pointers last until the handler returns.
+///
+/// A cue's event has its name, the game time, the gain, and the position if there is one. These are the same
+/// when the engine is locked or has no device.
 typedef struct bell_event {
     uint32_t size;
     bell_event_kind kind;
@@ -48,18 +67,20 @@ typedef struct bell_event {
     uint64_t user_data;      ///< From the voice's options.
     const char *name;        ///< The voice's key, a device's id, or the name of the clip, cue or channel.
     const bell_error *error; ///< What went wrong, if anything did.
-    bell_end_reason reason;
-    bell_drop drop;      ///< Why a cue's play made no voice.
-    double time_seconds; ///< Game time, for every kind.
-    float gain; ///< That a cue played at, before distance, buses and `take_gain`. 0 if its bus is muted.
-    bell_bool has_position;
+    bell_end_reason reason;  ///< Why a voice ended.
+    bell_drop drop;          ///< Why a cue's play made no voice.
+    double time_seconds;     ///< Game time, for every kind.
+    /// That a cue played at, before distance, buses and `take_gain`. 0 while its bus or one above it is
+    /// muted.
+    float gain;
+    bell_bool has_position; ///< A cue's play had a `position`.
     bell_vec3 position;
     uint32_t reserved;
     uint64_t frame;     ///< Of a beat, on bell_get_frame's clock.
     uint32_t bar, beat; ///< Its place in the track, each counted from 1.
 } bell_event;
 
-/// A handler may call the engine.
+/// Is told of one event. It may call the engine, but not bell_update.
 typedef void bell_event_handler(bell_engine *engine, const bell_event *event, void *user);
 
 /// Calls `handler` for every event of one kind. Handlers run in the order in which they subscribed.

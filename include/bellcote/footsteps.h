@@ -1,4 +1,10 @@
 // Footsteps: a step at a point becomes the cue for the ground there.
+//
+// The game declares a cue for each surface, such as grass, and perhaps for each variant, such as a hoof. It
+// also gives a function that names the surface at a point. A surface that has no sounds, or NULL, becomes the
+// `fallback`. A variant that a surface lacks becomes its BELL_PLAIN_STEP, which every surface must have.
+//
+// Threads: call these on the game's thread.
 #ifndef BELLCOTE_FOOTSTEPS_H
 #define BELLCOTE_FOOTSTEPS_H
 
@@ -17,23 +23,25 @@ typedef struct bell_step_sound {
     const char *cue;     ///< It must exist.
 } bell_step_sound;
 
-/// Strings and arrays are copied.
+/// All the footsteps of a game. Strings and arrays are copied.
 typedef struct bell_footsteps_options {
     uint32_t size;
     uint32_t sound_count;
-    const bell_step_sound *sounds;
-    const char *fallback; ///< The surface for any that has no sounds. Default NULL: such a step is an error.
-    float gain;           ///< 0 to BELL_MAX_GAIN. Default 0.5.
-    float range;          ///< Steps that are not local are dropped past it. 0 for no limit. Default 200.
+    const bell_step_sound *sounds; ///< The cue for each surface and variant.
+    const char *fallback; ///< The surface for any that has no sounds. With NULL, such a step is an error.
+    float gain;           ///< The gain of every step.
+    float range;          ///< Steps that are not local are dropped past it. 0 for no limit.
 } bell_footsteps_options;
 
+/// One step.
 typedef struct bell_step_options {
     uint32_t size;
-    bell_bool local;     ///< The player's own: it has full weight and no distance. Default false.
-    const char *variant; ///< Default NULL: BELL_PLAIN_STEP.
-    const char *surface; ///< Default NULL: the game's look-up says.
-    float gain;          ///< Times that of the footsteps. Default 1.
-    float rate;          ///< Default 1.
+    /// The player's own: it is not placed in the world, and the cue's `remote_gain` does not apply.
+    bell_bool local;
+    const char *variant; ///< The way of treading. NULL for BELL_PLAIN_STEP.
+    const char *surface; ///< What it lands on. NULL asks the game's look-up.
+    float gain;          ///< Times that of the footsteps.
+    float rate;          ///< Speed and pitch.
 } bell_step_options;
 
 /// The game's look-up: names what the ground at a point is made of, or gives NULL. It runs inside
@@ -66,7 +74,8 @@ BELL_API bell_result bell_footsteps_declare(bell_engine *engine, const bell_foot
 /// Sets the look-up, or with NULL removes it.
 BELL_API bell_result bell_footsteps_set_finder(bell_engine *engine, bell_surface_finder *finder, void *user);
 
-/// Plays a step as a minor sound, through bell_cue_play. `voice` may be NULL.
+/// Plays a step through bell_cue_play. It is a minor sound, so a `minor_mix_limit` drops it first. `voice`
+/// may be NULL.
 BELL_API bell_result bell_footsteps_play(bell_engine *engine, bell_vec3 position,
                                          const bell_step_options *options, bell_voice *voice);
 

@@ -1,8 +1,21 @@
 // Music: named channels that each play one track at a time, with crossfades, beats, stingers and stems.
 //
-// A channel is made on first use, and NULL is the one named "music". Its name has up to 127 bytes. A track is
-// named by what bell_track_declare called it, or else by a clip's name, or else by a path, which is streamed.
-// A call takes effect in the next update, and while the engine is locked a track waits for the unlock.
+// A channel is made on first use, and NULL is the one named "music". Its name has up to 127 bytes. A track's
+// name is looked up among those of bell_track_declare, then among the clips, and is otherwise a path to
+// stream. A stem is one layer of a track, and a stinger is a short piece that plays once over it.
+//
+// A call takes effect in the next update. Music that is asked for while the engine is locked or the music is
+// paused waits, and starts from its beginning. The `name` of a music event is the channel.
+//
+// A channel is a key: a track's voice holds the channel's name, and a stem's holds "channel/stem".
+// bell_voice_find gives that voice, for a pan or an effect, and stopping it ends the track. A pause or a seek
+// makes new voices. Do not seek, pause or change the rate of a voice whose track has a tempo or stems, or it
+// will leave the beat.
+//
+// If its stream runs dry, a stem or a track with a tempo is silent for a while and comes back in time. Any
+// other track waits, and goes on from where it stopped.
+//
+// Threads: call these on the game's thread.
 #ifndef BELLCOTE_MUSIC_H
 #define BELLCOTE_MUSIC_H
 
@@ -18,47 +31,60 @@ typedef struct bell_stem {
     double gain;        ///< To start with, from 0 to BELL_MAX_GAIN.
 } bell_stem;
 
-/// Strings and arrays are copied. Give either `source` or `stems`.
+/// A piece of music, with one tempo and one metre. Give either `source` or `stems`. Strings and arrays are
+/// copied.
 typedef struct bell_track_options {
     uint32_t size;
     uint32_t stem_count;
-    const char *source;        ///< A clip's name, or else a path.
-    const bell_stem *stems;    ///< They share one sample rate, and all take the first one's loop.
-    double beats_per_minute;   ///< 1 to 1000. Default 0: it has no beats.
-    double first_beat_seconds; ///< Where bar 1 begins. Default 0.
-    double loop_start_seconds; ///< What comes before it is an intro. Default BELL_CLIP_LOOP_POINT.
-    double loop_end_seconds;   ///< Default BELL_CLIP_LOOP_POINT.
-    uint32_t beats_per_bar;    ///< 1 to 1024. Default 4.
-    bell_bool loop;            ///< Default true.
-    float gain;                ///< 0 to BELL_MAX_GAIN. Default 1.
-    uint32_t reserved;         ///< Must be 0.
+    const char *source; ///< A clip's name, or else a path.
+    /// They share one sample rate, all take the first one's loop, and stay in phase to the frame.
+    const bell_stem *stems;
+    double beats_per_minute;   ///< The tempo. By default, 0, it has no beats.
+    double first_beat_seconds; ///< Where bar 1 begins.
+    /// Where the loop begins. What comes before it is an intro. By default, BELL_CLIP_LOOP_POINT, it is the
+    /// file's own.
+    double loop_start_seconds;
+    double loop_end_seconds; ///< Where the loop ends. By default, BELL_CLIP_LOOP_POINT, it is the file's own.
+    uint32_t beats_per_bar;  ///< The metre.
+    bell_bool loop;          ///< One that does not loop fires BELL_EVENT_MUSIC_ENDED when it runs out.
+    float gain;              ///< Its level.
+    uint32_t reserved;       ///< Must be 0.
 } bell_track_options;
 
 /// When a change happens. On a channel that is silent or has no beats, all mean now.
+///
+/// The new track and its crossfade begin on the exact frame of the old track's beat or bar, even if the game
+/// stalls, and a later call replaces a change that is waiting. A beat that is nearer than
+/// bell_get_lead_frames is passed over for the next. If a start is late even so, it skips what it has missed
+/// and stays on the beat. If a track runs out before another bar, the change comes at its end.
 typedef enum bell_sync {
     BELL_SYNC_NOW = 0,
     BELL_SYNC_BEAT = 1, ///< On the next beat that there is time to reach.
     BELL_SYNC_BAR = 2,  ///< Likewise on the next bar.
 } bell_sync;
 
+/// How a track or a stinger starts.
 typedef struct bell_music_options {
     uint32_t size;
-    bell_sync sync;          ///< Default BELL_SYNC_NOW.
-    bell_bus bus;            ///< Default bell_music_bus.
-    uint64_t start_frame;    ///< Not before this, on bell_get_frame's clock. Default 0.
-    double offset_seconds;   ///< Where in the track to start. Default 0.
-    float gain;              ///< Its level, times the track's own. Default 1.
-    float crossfade_seconds; ///< For the old track to fade out, or a level to move. Default 1.2.
-    float fade_in_seconds;   ///< Default BELL_INHERIT: the crossfade's if it replaces a track, or else 0.
-    bell_fade_curve crossfade_curve; ///< Default BELL_FADE_EQUAL_POWER.
-    bell_bool loop;                  ///< Default true. A track loops if both this and its own option say so.
-    bell_bool restart;               ///< Crossfade even from the same track. Default false.
+    bell_sync sync;          ///< Now, on the beat or on the bar.
+    bell_bus bus;            ///< Where it plays.
+    uint64_t start_frame;    ///< Not before this, on bell_get_frame's clock.
+    double offset_seconds;   ///< Where in the track to start.
+    float gain;              ///< Its level, times the track's own.
+    float crossfade_seconds; ///< For the old track to fade out, or a level to move. 0 is a hard cut.
+    /// 0 keeps the new track's attack while the old one fades. By default, BELL_INHERIT, it is the
+    /// crossfade's time if it replaces a track, or else 0.
+    float fade_in_seconds;
+    bell_fade_curve crossfade_curve; ///< The shape of the fades.
+    bell_bool loop;                  ///< A track loops if both this and its own option say so.
+    bell_bool restart;               ///< Crossfade even from the same track.
     /// Open files on another thread, as for a URL. A bad one then fires BELL_EVENT_MUSIC_FAILED in place of
-    /// failing the call. Default false.
+    /// failing the call.
     bell_bool background;
-    int32_t priority; ///< Of its voices. Default INT32_MAX.
+    int32_t priority; ///< The priority of its voices.
 } bell_music_options;
 
+/// What a channel is doing.
 typedef enum bell_music_state {
     BELL_MUSIC_STOPPED = 0,
     BELL_MUSIC_WAITING = 1, ///< For its files, the unlock or its beat. Any track before it plays on.
@@ -113,6 +139,10 @@ BELL_API bool bell_track_exists(const bell_engine *engine, const char *name);
 
 /// Crossfades a channel to a track. The old one plays on until the new one is ready to sound, and also if the
 /// new one fails. The current track again changes only its level, so a game may call this on every tick.
+///
+/// The old track stays at its full level until every stream of the new one has filled its buffer. The call
+/// reads only the files' headers, and fails if they are missing or damaged. A failure after the call fires
+/// BELL_EVENT_MUSIC_FAILED.
 BELL_API bell_result bell_music_play(bell_engine *engine, const char *channel, const char *track,
                                      const bell_music_options *options);
 
@@ -132,7 +162,8 @@ BELL_API bell_result bell_music_stop_with(bell_engine *engine, const char *chann
 /// Fades out every channel, with its stingers.
 BELL_API bell_result bell_music_stop_all(bell_engine *engine, float seconds);
 
-/// Holds every channel where it is, or lets them go on. What is played meanwhile waits.
+/// Holds every channel where it is, or lets them go on. What is played meanwhile waits. A track that was
+/// fading out does not come back.
 BELL_API bell_result bell_music_set_paused(bell_engine *engine, bool paused);
 
 /// Whether the music is paused.
@@ -143,7 +174,9 @@ BELL_API bool bell_music_is_paused(const bell_engine *engine);
 BELL_API bell_result bell_music_seek(bell_engine *engine, const char *channel, double position_seconds,
                                      float seconds);
 
-/// Moves the gain of a stem of the current track. At 0 it costs no mixing or decoding, and keeps its place.
+/// Moves the gain of a stem of the current track. At 0 it is virtual: it costs no mixing or decoding, and
+/// keeps its place. Turned up, it is heard as soon as its stream has refilled, so for an attack that must be
+/// exact, use a stinger.
 BELL_API bell_result bell_music_set_stem(bell_engine *engine, const char *channel, const char *stem,
                                          float gain, float seconds);
 

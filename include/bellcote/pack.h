@@ -1,5 +1,11 @@
-// Packs: the folders that `bellcote cook` writes, whose assets are loaded by GUID and checked against their
-// hashes before they play.
+// Packs: folders of cooked audio, whose assets are loaded by GUID and checked against their hashes.
+//
+// `bellcote cook` turns each source file into one artifact, the file that ships, and writes an index of them.
+// Since the game names an asset by its GUID, sources can be renamed and moved. Every byte is checked against
+// a SHA-256 before it plays. That catches damage, but the index is not signed, so it does not stop someone
+// who can rewrite the index. Packs need Jansson. docs/reference/packs.md describes cooking and the format.
+//
+// Threads: call these on the game's thread, unless a function says otherwise.
 #ifndef BELLCOTE_PACK_H
 #define BELLCOTE_PACK_H
 
@@ -21,11 +27,13 @@ typedef struct bell_guid {
     char text[40];
 } bell_guid;
 
+/// What a pack holds.
 typedef struct bell_pack_info {
     uint32_t size;
     uint32_t asset_count;
 } bell_pack_info;
 
+/// One asset of a pack.
 typedef struct bell_asset_info {
     uint32_t size;
     bell_bool is_streamed;
@@ -42,6 +50,9 @@ BELL_API bell_result bell_guid_parse(const char *text, bell_guid *guid, bell_err
 /// Reads the index of the pack in a folder, through the engine's file system, or at a folder's URL once
 /// bell_enable_http has been called. It blocks while it reads. A newer format fails with
 /// BELL_ERROR_UNSUPPORTED.
+///
+/// A URL's query, such as a token, goes with every request. An open pack takes 32 bytes for each second of
+/// its streams, and about 250 for each asset. If it is cooked meanwhile, open it again to load what changed.
 BELL_API bell_result bell_pack_open(bell_engine *engine, const char *folder, bell_pack *pack);
 
 /// Gives up the handle. Clips from the pack go on loading and streaming.
@@ -51,6 +62,10 @@ BELL_API bell_result bell_pack_close(bell_engine *engine, bell_pack pack);
 /// options say. Unless they give a name, the clip goes by its GUID in the standard spelling, so the same GUID
 /// from a later pack replaces it. Bytes that do not match their hash fail with BELL_ERROR_INTEGRITY: those of
 /// a buffered asset as it loads, and those of a stream when a voice comes to them.
+///
+/// A stream stops shortly before a corrupt second and reports the error, and a seek tries again. It takes a
+/// stream's buffer and one second of the artifact, under 1.5 MB in all. While a buffered asset loads it also
+/// takes the size of its artifact, which may not be more than `max_clip_bytes`.
 BELL_API bell_result bell_pack_load(bell_engine *engine, bell_pack pack, const char *guid,
                                     const bell_clip_options *options, bell_clip *clip);
 

@@ -1,4 +1,8 @@
 // Scenes: banks with a length and a timeline, rendered offline on an engine of their own.
+//
+// `bellcote render` is built on these calls. docs/reference/scenes.md describes the file.
+//
+// Threads: any thread may open a scene, and one at a time may use it.
 #ifndef BELLCOTE_SCENE_H
 #define BELLCOTE_SCENE_H
 
@@ -10,9 +14,10 @@
 /// A scene that is being rendered. One thread at a time may use it.
 typedef struct bell_scene bell_scene;
 
+/// How a scene is opened.
 typedef struct bell_scene_options {
     uint32_t size;
-    bell_isa isa;                        ///< Default BELL_ISA_BEST.
+    bell_isa isa;                        ///< The instructions to mix with.
     const bell_allocator *allocator;     ///< Copied. NULL for the C library's.
     const bell_file_system *file_system; ///< Copied. NULL for the operating system's.
     /// Called with the new engine before anything is loaded, to enable HTTP, say. May be NULL.

@@ -1,4 +1,10 @@
-// The lock that a browser puts on sound, and the answer to "why is it silent?".
+// The answer to "why is it silent?", and the lock that a browser puts on sound.
+//
+// Ask about a voice or a cue, and the engine gives a stable reason and a sentence to log. The lock is one of
+// those reasons: a browser holds sound back until the player's first gesture, and the npm package locks the
+// engine until then.
+//
+// Threads: call these on the game's thread, unless a function says otherwise.
 #ifndef BELLCOTE_SILENCE_H
 #define BELLCOTE_SILENCE_H
 
@@ -6,25 +12,28 @@
 
 /// Why something cannot be heard. The numbers never change.
 typedef enum bell_silence {
-    BELL_SILENCE_NONE = 0, ///< It is audible.
-    BELL_SILENCE_LOCKED = 1,
-    BELL_SILENCE_MUTED_BUS = 2,
-    BELL_SILENCE_ZERO_VOLUME = 3,  ///< Its own gain, or a bus's volume, is 0 or too low to hear.
-    BELL_SILENCE_OUT_OF_RANGE = 4, ///< By distance, cone or occlusion.
-    BELL_SILENCE_VIRTUAL = 5,      ///< Other voices outrank it for the budget.
-    BELL_SILENCE_PAUSED = 6,
-    BELL_SILENCE_SCHEDULED = 7, ///< Its start frame, or the update that sends it, has not come.
-    BELL_SILENCE_COOLDOWN = 8,
+    /// Nothing holds it back. The samples themselves and the effects are not examined. Its name is "audible".
+    BELL_SILENCE_NONE = 0,
+    BELL_SILENCE_LOCKED = 1,      ///< It was dropped, or waits, for the lock.
+    BELL_SILENCE_MUTED_BUS = 2,   ///< A bus on its way is muted. Sends and snapshots are followed.
+    BELL_SILENCE_ZERO_VOLUME = 3, ///< Its own gain, or a bus's volume, is 0 or too low to hear.
+    /// It was dropped for its distance, or distance, cone and occlusion leave too little.
+    BELL_SILENCE_OUT_OF_RANGE = 4,
+    BELL_SILENCE_VIRTUAL = 5,        ///< Other voices outrank it for the budget.
+    BELL_SILENCE_PAUSED = 6,         ///< The voice is paused.
+    BELL_SILENCE_SCHEDULED = 7,      ///< Its start frame, or the update that sends it, has not come.
+    BELL_SILENCE_COOLDOWN = 8,       ///< Its cue's cooldown dropped it.
     BELL_SILENCE_INSTANCE_LIMIT = 9, ///< It was dropped, or stolen.
-    BELL_SILENCE_BUSY_MIX = 10,
-    BELL_SILENCE_LOADING = 11,
-    BELL_SILENCE_BUFFERING = 12,
-    BELL_SILENCE_FAILED = 13,
-    BELL_SILENCE_ENDED = 14,
-    BELL_SILENCE_NO_DEVICE = 15,
-    BELL_SILENCE_NEVER_PLAYED = 16,
+    BELL_SILENCE_BUSY_MIX = 10,      ///< A limit on the one-shots of all cues dropped it.
+    BELL_SILENCE_LOADING = 11,       ///< Its clip is not there, or did not come in time.
+    BELL_SILENCE_BUFFERING = 12,     ///< Its stream is waiting for more.
+    BELL_SILENCE_FAILED = 13,        ///< The text has the file and the cause, where they are still known.
+    BELL_SILENCE_ENDED = 14,         ///< Its voice is over.
+    BELL_SILENCE_NO_DEVICE = 15,     ///< No sound device is running.
+    BELL_SILENCE_NEVER_PLAYED = 16,  ///< The cue has yet to be played.
 } bell_silence;
 
+/// Why a voice or a cue is silent, for a program and for a person.
 typedef struct bell_explanation {
     uint32_t size;
     bell_silence reason;
@@ -36,6 +45,9 @@ typedef struct bell_explanation {
 /// Tells the engine that its output is held back, as in a browser before the first gesture, or has been let
 /// go. While it is locked a one-shot is dropped, and a loop, a stream or a paused voice waits for the unlock.
 /// Unlocking fires BELL_EVENT_UNLOCKED inside the call. A native engine starts unlocked.
+///
+/// This holds for cues and plain clips alike. A voice that waited starts from its beginning, with its latest
+/// settings. The lock does not stop voices that are playing.
 BELL_API bell_result bell_set_locked(bell_engine *engine, bool locked);
 
 /// Whether the engine is locked. Muting is a separate state, of each bus.

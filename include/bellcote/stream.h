@@ -1,18 +1,55 @@
-// Streams: clips that are decoded as they play, and clips that the game writes as they play.
+// Streams: clips that are decoded as they play, and pushed clips, which the game writes as they play.
 //
-// Load a streamed clip with the `stream` option, and play it like any other. Each of its voices has its own
-// buffer and its own open file for as long as it is real.
+// Load a streamed clip with the `stream` option, in any format, from a file, a URL or bytes in memory. Its
+// voices have every control, route and effect, and give the same bits as the clip in memory, at any rate and
+// through loops, intros and seeks.
+//
+// # Buffering
+//
+// Loading threads keep about 60,000 frames ahead of each voice, which is 1.2 s at 48 kHz, and go on while the
+// game stalls. A start or a seek is heard once 8192 frames have arrived. To start on an exact frame, schedule
+// the play ahead with `start_frame`: the buffer fills meanwhile. With BELL_OUTPUT_OFFLINE, bell_render reads
+// what each block needs, so a stream never starves.
+//
+// A voice starves when its buffer runs dry. Just before that it fades out over 10 ms, holds its place and
+// counts one underrun. It fades in by itself when there is more, and nothing is skipped or repeated.
+//
+// A seek cancels the reads that it makes useless, so a voice has at most one under way however fast the game
+// seeks. At most eight reads are under way in an engine, loads included.
+//
+// # Memory and cost
+//
+// Each real voice has its own buffer and opens the file for itself. A virtual voice has neither, and one that
+// is paused while real keeps both. A buffer counts in `max_clip_bytes`, whatever the file's length: 1,065,216
+// bytes for stereo, with an allowance for the decoder, and 128 KiB more for a URL. The allowance covers FLAC
+// with the usual 4096 or 4608 samples to a FLAC frame. With many more, libFLAC takes more, outside the
+// budget.
+//
+// bell_play refuses a stream that would not fit. A voice gets its buffer when it becomes real, and if there
+// is no room by then it ends with BELL_END_FAILED and the same error.
+//
+// Opus costs the most to decode. While any stream has a buffer, one thread wakes every 5 ms to look for
+// requests. An MP3 with no LAME or FFmpeg header is read through each time a voice opens it, and any MP3 is
+// read up to the place of a voice's first seek. That is quick from a disk, but is a download over HTTP. The
+// other formats have neither cost.
+//
+// Threads: call these on the game's thread, bell_push_write too.
 #ifndef BELLCOTE_STREAM_H
 #define BELLCOTE_STREAM_H
 
 #include <bellcote/base.h>
 
+/// What a stream's voice is doing.
 typedef enum bell_stream_state {
     BELL_STREAM_BUFFERING = 0, ///< Silent until there is more: at the start, after a seek, or starved.
-    BELL_STREAM_PLAYING = 1,
-    BELL_STREAM_PAUSED = 2,
-    BELL_STREAM_ENDED = 3,
-    BELL_STREAM_FAILED = 4, ///< It plays what it has and then holds its place. A seek makes it try again.
+    BELL_STREAM_PLAYING = 1,   ///< Playing, or virtual.
+    BELL_STREAM_PAUSED = 2,    ///< A seek now reads nothing.
+    BELL_STREAM_ENDED = 3,     ///< The voice has ended.
+    /// Its file could not be opened or read, one read took over 10 s, or the file's sample rate, channels or
+    /// length have changed since it was loaded. BELL_EVENT_STREAM_FAILED fires once. The voice plays what it
+    /// has, and then holds its place and its buffer. Nothing retries by itself: seek to open the file again,
+    /// or stop the voice.
+    BELL_STREAM_FAILED = 4,
 } bell_stream_state;
 
 /// A voice of a streamed or pushed clip, as of the last update. The counts cover the voice's whole life.
@@ -47,18 +84,20 @@ BELL_API bell_result bell_voice_get_stream_info(bell_engine *engine, bell_voice 
 /// Fills `totals`, whose size the caller has set.
 BELL_API bell_result bell_get_stream_totals(bell_engine *engine, bell_stream_totals *totals);
 
+/// The format and the queue of a pushed clip.
 typedef struct bell_push_options {
     uint32_t size;
-    uint32_t sample_rate;   ///< Default 48000.
-    uint32_t channel_count; ///< Default 1.
-    float capacity_seconds; ///< The most that can be queued, 0.1 to 600. Default 1.
+    uint32_t sample_rate;   ///< Of what is written.
+    uint32_t channel_count; ///< Of what is written.
+    float capacity_seconds; ///< The most that can be queued.
     /// How much must be queued before it starts, or goes on after starving: at most half the capacity. More
-    /// rides out later packets, and adds as much delay. Default 0.05.
+    /// rides out later packets, and adds as much delay.
     float start_seconds;
     uint32_t reserved; ///< Must be 0.
-    const char *name;  ///< As in bell_clip_options. Default NULL.
+    const char *name;  ///< As in bell_clip_options.
 } bell_push_options;
 
+/// What a pushed clip is doing.
 typedef enum bell_push_state {
     BELL_PUSH_IDLE = 0,    ///< No voice is playing it: there is none, or it is paused or yet to start.
     BELL_PUSH_PLAYING = 1, ///< A voice is taking frames from the queue.
@@ -66,7 +105,7 @@ typedef enum bell_push_state {
     BELL_PUSH_ENDED = 3,   ///< The end was marked, and every frame has been played.
 } bell_push_state;
 
-/// The frame counts are as of now, and the rest as of the last update.
+/// A pushed clip's queue. The frame counts are as of now, and the rest as of the last update.
 typedef struct bell_push_info {
     uint32_t size;
     bell_push_state state;
@@ -86,8 +125,14 @@ static inline bell_push_options bell_push_defaults(void) {
     return options;
 }
 
-/// Makes a clip that is a queue of samples. One voice at a time can play it, and that voice cannot seek or
-/// loop, and is never virtual. Releasing the clip marks its end.
+/// Makes a clip that is a queue of samples, for voice chat, video or a synthesizer. Releasing the clip marks
+/// its end.
+///
+/// One voice at a time can play it, and a later one goes on where the last stopped. That voice cannot seek or
+/// loop. It is never virtual, so the queue drains even when it is silent.
+///
+/// Every frame plays once and in order. The voice starves while about 13 ms are still queued, since it needs
+/// them to fade out on, so keep more than that ahead of the device's next callback.
 BELL_API bell_result bell_push_create(bell_engine *engine, const bell_push_options *options, bell_clip *clip);
 
 /// Queues interleaved frames, which the mixer sees without an update. If they do not all fit, it takes none

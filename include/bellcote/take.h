@@ -1,23 +1,32 @@
-// Takes: the recordings of a cue, found by their file names.
+// Takes: the recordings of a cue, found by their file names. Other engines call them variations.
 //
-// "hit.ogg", "Hit_2.MP3" and "HIT_03.wav" are takes of the cue "hit": its name in any ASCII letter case, then
-// perhaps an underscore and a number, then the extension of an audio format. A file that has the whole name
-// of a cue "hit_2" belongs to that cue alone.
+// A take has the cue's name in any ASCII letter case, then perhaps an underscore and a number, then the
+// extension of an audio format.
+//
+// | File | For the cue "hit" |
+// |---|---|
+// | hit.ogg, Hit_2.MP3, HIT_03.wav | Takes |
+// | hit_2.ogg, if "hit_2" is a cue too | That cue's alone |
+// | hit2.mp3, hit (2).wav, hit_b.ogg, hti.ogg, hit.m4a | Near misses, which are reported |
+// | hit.ogg.meta, ._hit.ogg, music.ogg | Ignored |
+//
+// Threads: call these on the game's thread. bell_take_clean runs on the thread that loads the clip.
 #ifndef BELLCOTE_TAKE_H
 #define BELLCOTE_TAKE_H
 
 #include <bellcote/clip.h>
 #include <bellcote/cue.h>
 
+/// Where to look for takes, and how to load them.
 typedef struct bell_take_options {
     uint32_t size;
     uint32_t file_count;
-    /// Paths to choose from, under `folder` if there is one. Default NULL: the files in `folder`, which only
-    /// the operating system's file system can list.
+    /// Paths to choose from, under `folder` if there is one. NULL for the files in `folder`, which only the
+    /// operating system's file system can list.
     const char *const *files;
-    const char *folder;   ///< Default NULL.
-    bell_bool clean;      ///< Makes each take mono, trims its silence and levels it. Default false.
-    bell_bool background; ///< Loads on another thread, while the recipe stands in. Default true.
+    const char *folder;   ///< The folder to look in.
+    bell_bool clean;      ///< Makes each take mono, trims its silence and levels it.
+    bell_bool background; ///< Loads on another thread, while the recipe stands in.
 } bell_take_options;
 
 /// Is told of one file. `near_miss` is NULL for a take of `cue`. Otherwise the file is nobody's take but
@@ -48,6 +57,8 @@ BELL_API bell_result bell_takes_load(bell_engine *engine, const bell_take_option
 /// The bell_clip_editor behind `clean`. It mixes to mono, trims what is under 1% of the peak from both ends
 /// but for a lead of 2 ms, fades the last 10 ms, and levels to an RMS of 0.16 or a peak of 0.95, whichever is
 /// quieter. It ignores `user`.
+///
+/// To clean any other clip, give it as that clip's `edit`.
 BELL_API void bell_take_clean(bell_clip_draft *draft, void *user);
 
 /// Like bell_cue_declare, with the file at `path` as the cue's only take. It is decoded now, and the cue owns

@@ -2,7 +2,9 @@
 // backs with its own parser.
 //
 // Every function takes a NULL value as a missing one, so look-ups chain without checks between them. Values
-// and strings last as long as their document. One thread at a time may use a document.
+// and strings last as long as their document.
+//
+// Threads: any thread may parse a document, and one at a time may use it.
 #ifndef BELLCOTE_VALUE_H
 #define BELLCOTE_VALUE_H
 
@@ -17,6 +19,7 @@ typedef struct bell_document bell_document;
 /// A part of a document.
 typedef struct bell_value bell_value;
 
+/// What a JSON value is.
 typedef enum bell_value_type {
     BELL_VALUE_MISSING = 0, ///< The type of NULL.
     BELL_VALUE_NULL = 1,    ///< JSON's `null`.

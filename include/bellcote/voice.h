@@ -1,8 +1,35 @@
 // Voices: playing a clip, and controlling it while it plays.
 //
+// A clip is samples, and a voice is one playing of a clip. Its sound goes through its effects, its gain and
+// its panner into a bus. Once a voice has ended, calls on it fail with BELL_ERROR_STALE.
+//
 // A function that takes `seconds` moves the value there from wherever it is now, on the audio clock. Pass
-// BELL_SMOOTH for a change without a click, or 0 for a jump. Once a voice has ended, calls on it fail with
-// BELL_ERROR_STALE.
+// BELL_SMOOTH for a change without a click, or 0 for a jump. A gain, rate, detune or pan that is set with
+// BELL_SMOOTH between a play and the next update applies from the first sample. Offsets, loop points and
+// seeks are in the clip's own seconds, rounded to its nearest frame.
+//
+// # Real and virtual voices
+//
+// Only as many voices as bell_set_voice_budget allows are real, which means mixed. The rest are virtual: they
+// cost no mixing and no reading, keep time, count as playing and end on time. One that ranks high enough
+// again fades in where it would have been. A virtual voice's time ignores Doppler.
+//
+// # Channels
+//
+// Clips and outputs are in WAV order. A voice that is not panned follows Web Audio's rules:
+//
+// | Clip | To mono | To stereo | To quad | To 5.1 and 7.1 |
+// |---|---|---|---|---|
+// | Mono | As is | Both sides at 1 | Front pair at 1 | Centre |
+// | Stereo | Mean | As is | Front pair | Front pair |
+// | Quad | Mean | Mean of each side | As is | Front and rear pairs |
+// | 5.1 | 0.707 (L + R) + C + 0.5 (SL + SR) | C and surrounds at 0.707 | C at 0.707 in front | As is |
+// | 3, 5, 7 or 8 channels | The first channel | The first two | The first four | The first six or eight |
+//
+// A 5.1 clip that is mixed down loses its LFE. The last row drops the centre of a 3.0 or 7.1 clip on stereo
+// output, so export such a clip as 5.1 or stereo.
+//
+// Threads: call these on the game's thread.
 #ifndef BELLCOTE_VOICE_H
 #define BELLCOTE_VOICE_H
 
@@ -33,50 +60,60 @@ typedef enum bell_placement {
     BELL_PLACEMENT_WORLD = 2,  ///< By `source`, the profile and the listener.
 } bell_placement;
 
+/// The shape of a fade.
 typedef enum bell_fade_curve {
-    BELL_FADE_LINEAR = 0,
+    BELL_FADE_LINEAR = 0,      ///< A straight line in gain.
     BELL_FADE_EQUAL_POWER = 1, ///< A quarter of a sine, so that a crossfade keeps its loudness.
 } bell_fade_curve;
 
+/// How a voice starts. The same options serve for a clip and for a cue.
 typedef struct bell_play_options {
     uint32_t size;
-    bell_bool loop;            ///< Default false.
-    bell_bus bus;              ///< Default null: the cue's, or for a clip bell_sfx_bus.
-    uint64_t start_frame;      ///< When to start, on bell_get_frame's clock. Default 0: as soon as possible.
-    uint64_t user_data;        ///< Comes back in the voice's info and its ended event.
-    double offset_seconds;     ///< Where in the clip to start. Default 0.
-    double loop_start_seconds; ///< Default BELL_CLIP_LOOP_POINT.
-    double loop_end_seconds;   ///< Default BELL_CLIP_LOOP_POINT. A time past the clip's end is its end.
-    const char *key;           ///< A name, up to 255 bytes, that holds one voice at a time. Default NULL.
-    const bell_profile *profile; ///< Copied. Default NULL: the engine's default profile.
-    float gain;                  ///< 0 to BELL_MAX_GAIN. Default 1.
-    float rate;                  ///< Speed and pitch, 0.001 to 64. Default 1.
-    float detune_cents;          ///< Multiplies the rate by 2^(cents / 1200); within 9600 of 0. Default 0.
-    bell_placement placement;    ///< Default BELL_PLACEMENT_DIRECT.
-    float pan;                   ///< -1 (left) to 1 (right). Needs BELL_PLACEMENT_PANNED. Default 0.
-    bell_source source;          ///< Its position needs BELL_PLACEMENT_WORLD. Default all zero.
-    bell_panning panning;        ///< Default BELL_PANNING_INHERIT.
-    bell_resampler resampler;    ///< Default BELL_RESAMPLER_SINC.
-    int32_t priority;            ///< When there are too many voices, higher ones are heard first. Default 0.
-    bell_bool paused;            ///< Starts paused. Default false.
-    float fade_in_seconds;       ///< Default 0, which keeps the sound's attack.
-    bell_fade_curve fade_curve;  ///< For the fade in and for a stop. Default BELL_FADE_LINEAR.
-    bell_bool restart;           ///< With a key that holds this clip: start it again. Default false.
-    float crossfade_seconds;     ///< With a key that holds another clip. Default 1.2.
-    bell_fade_curve crossfade_curve; ///< Default BELL_FADE_EQUAL_POWER.
-    float wait_seconds;              ///< Game time that a one-shot waits for its clip to load. Default 0.25.
+    bell_bool loop; ///< Repeats between the loop points until it is stopped.
+    bell_bus bus;   ///< Where it plays. A null handle for the cue's bus, or for a clip bell_sfx_bus.
+    /// The exact frame to start on, on bell_get_frame's clock, or 0 for as soon as possible. It must lie
+    /// bell_get_lead_frames ahead, and one that has passed means the next block.
+    uint64_t start_frame;
+    uint64_t user_data;    ///< Comes back in the voice's info and its ended event.
+    double offset_seconds; ///< Where in the clip to start.
+    /// Where the loop begins. What comes before it is an intro. By default, BELL_CLIP_LOOP_POINT, it is the
+    /// file's own.
+    double loop_start_seconds;
+    /// Where the loop ends. A time past the clip's end is its end. By default, BELL_CLIP_LOOP_POINT, it is
+    /// the file's own.
+    double loop_end_seconds;
+    const char *key;             ///< A name that holds one voice at a time.
+    const bell_profile *profile; ///< Copied. NULL for the engine's default profile.
+    float gain;                  ///< A linear factor.
+    float rate;                  ///< Speed and pitch.
+    float detune_cents;          ///< Multiplies the rate by 2^(cents / 1200).
+    bell_placement placement;    ///< Direct, panned or in the world.
+    float pan;                   ///< From left to right. Needs BELL_PLACEMENT_PANNED.
+    bell_source source;          ///< Its position needs BELL_PLACEMENT_WORLD.
+    bell_panning panning;        ///< For a voice in the world. It overrides the profile's.
+    bell_resampler resampler;    ///< How the clip is read at any speed but the output's own.
+    int32_t priority;            ///< When there are too many voices, higher ones are heard first.
+    bell_bool paused;            ///< Starts paused.
+    float fade_in_seconds;       ///< The fade in. 0 keeps the sound's attack.
+    bell_fade_curve fade_curve;  ///< The shape of the fade in, and of a stop.
+    bell_bool restart; ///< With a key that holds this sound: start it again, rather than keep its voice.
+    float crossfade_seconds;         ///< With a key that holds another sound: the time of the crossfade.
+    bell_fade_curve crossfade_curve; ///< The shape of that crossfade.
+    float wait_seconds;              ///< Game time that a one-shot waits for its clip to load.
     /// Skip whatever a late start or a starved stream has missed, in place of holding the position. Voices
-    /// with one `start_frame` then stay in phase. Default false.
+    /// with one `start_frame` then stay in phase.
     bell_bool keep_time;
 
     // For cues. bell_play refuses them.
-    bell_bool local;   ///< The player's own: it has full weight and no place in the world. Default false.
-    bell_bool minor;   ///< It yields to a busy mix. Default false.
-    float range;       ///< Shrinks the cue's range. Default 0, which leaves it.
-    float max_seconds; ///< Shortens the cue's time limit. Default 0, which leaves it.
+    /// The player's own sound: the cue's `remote_gain` does not apply, and it has no place in the world,
+    /// although its event reports a position.
+    bell_bool local;
+    bell_bool minor;   ///< It is held to the cue's `minor_mix_limit`.
+    float range;       ///< Shrinks the cue's range. 0 leaves it.
+    float max_seconds; ///< Shortens the cue's time limit. 0 leaves it.
 } bell_play_options;
 
-/// Why a play that was no mistake made no voice.
+/// Why a play succeeded but made no voice. A drop is the outcome of a rule, and no error.
 typedef enum bell_drop {
     BELL_DROP_NONE = 0,
     BELL_DROP_OUT_OF_RANGE = 1,   ///< A one-shot lay beyond the range of its cue or BELL_CURVE_POWER profile.
@@ -87,14 +124,15 @@ typedef enum bell_drop {
     BELL_DROP_NO_SOUND = 6,       ///< Its cue has no recipe, and no take that loaded or is loading.
 } bell_drop;
 
+/// What a live voice is doing.
 typedef enum bell_voice_state {
-    BELL_VOICE_PLAYING = 0,
+    BELL_VOICE_PLAYING = 0, ///< Real or virtual.
     BELL_VOICE_PAUSED = 1,
     BELL_VOICE_SCHEDULED = 2, ///< Its start frame has not come.
     BELL_VOICE_WAITING = 3,   ///< Its clip is loading, or the engine is locked.
 } bell_voice_state;
 
-/// Values that ramp are given as their targets.
+/// A voice's state and settings. Values that ramp are given as their targets.
 typedef struct bell_voice_info {
     uint32_t size;
     bell_voice_state state;
@@ -132,8 +170,20 @@ static inline bell_play_options bell_play_defaults(void) {
 
 /// Plays a clip. `voice` may be NULL. It is null after a failure, and after a drop: see bell_last_drop.
 ///
-/// If the key holds a voice of the same clip, that voice is kept and takes the gain, rate, detune, placement,
-/// profile, loop, pause, priority and bus of these options. A voice of another clip is crossfaded away.
+/// A key is a name that holds one voice, as for a loop that the game plays on every frame. What a play with a
+/// key does depends on what the key holds:
+///
+/// - Nothing, or a voice that is fading to a stop: it starts as usual.
+/// - A voice of the same clip: that voice is kept, and takes the gain, rate, detune, placement, profile,
+///   loop, pause, priority and bus of these options. With `restart` it starts again with its attack, while
+///   the old voice fades in 10 ms.
+/// - A voice of another clip: it crossfades.
+///
+/// If the clip is still loading, the voice waits in BELL_VOICE_WAITING, and starts with its latest gain,
+/// rate, pause, position in the clip, loop, bus, effects and place in the world. It ends with
+/// BELL_END_UNLOADED if the clip fails, is released or is replaced, or if it is a one-shot and its
+/// `wait_seconds` pass. Loops, streams, and paused or scheduled voices wait on. A waiting voice that is
+/// stopped or loses its key ends without a sound, and one that bell_close finds goes with no event.
 BELL_API bell_result bell_play(bell_engine *engine, bell_clip clip, const bell_play_options *options,
                                bell_voice *voice);
 
@@ -149,11 +199,11 @@ BELL_API bool bell_voice_is_alive(const bell_engine *engine, bell_voice voice);
 /// Fills `info`, whose size the caller has set.
 BELL_API bell_result bell_voice_get_info(bell_engine *engine, bell_voice voice, bell_voice_info *info);
 
-/// Fades out over `seconds`, and ends. A voice that is already fading out ends at the sooner of the two
-/// times.
+/// Fades out from the present level over `seconds`, and ends. A second stop can only bring the end nearer.
 BELL_API bell_result bell_voice_stop(bell_engine *engine, bell_voice voice, float seconds);
 
-/// Like bell_voice_stop, with a fade that begins at `frame`. It replaces a stop that has not begun.
+/// Like bell_voice_stop, with a fade that begins exactly at `frame`, or in the next block if that has passed.
+/// It replaces a stop that has not begun.
 BELL_API bell_result bell_voice_stop_at(bell_engine *engine, bell_voice voice, uint64_t frame, float seconds);
 
 /// Sets the curve of the stops that follow.
@@ -167,29 +217,35 @@ BELL_API bell_result bell_voice_start_at(bell_engine *engine, bell_voice voice, 
 /// Gives a voice a key in place of its own, or with NULL none. A voice that held the key plays on without it.
 BELL_API bell_result bell_voice_set_key(bell_engine *engine, bell_voice voice, const char *key);
 
-/// Stops every voice whose own bus is `bus` or lies under it.
+/// Fades out every voice whose own bus is `bus` or lies under it, as at the end of a level.
 BELL_API bell_result bell_bus_stop_voices(bell_engine *engine, bell_bus bus, float seconds);
 
-/// Fades out over `seconds` and holds the position there, or fades in and goes on.
+/// Fades out over `seconds` and holds the position where the fade ends, or fades in and goes on.
+///
+/// Ramps and a scheduled stop run on meanwhile. A voice that began paused starts with no fade, unless it is
+/// resumed with one longer than BELL_SMOOTH.
 BELL_API bell_result bell_voice_set_paused(bell_engine *engine, bell_voice voice, bool paused, float seconds);
 
-/// Crossfades over `seconds` to the frame nearest `position_seconds`. A loop wraps a position past its end;
-/// a one-shot ends.
+/// Crossfades over `seconds` to the frame nearest `position_seconds`. Past the end, a loop wraps and a
+/// one-shot ends. A negative time is refused.
 BELL_API bell_result bell_voice_seek(bell_engine *engine, bell_voice voice, double position_seconds,
                                      float seconds);
 
-/// Turns looping on or off, with loop points as in bell_play_options. Off, the voice plays on to the clip's
-/// end.
+/// Turns looping on or off, with loop points as in bell_play_options. A loop always plays forward, whatever
+/// its file asks for. Turned off, the voice plays on to the clip's end.
 BELL_API bell_result bell_voice_set_loop(bell_engine *engine, bell_voice voice, bool loop,
                                          double start_seconds, double end_seconds);
 
-/// Moves the gain.
+/// Moves the gain to `gain` over `seconds`, a little on every frame.
 BELL_API bell_result bell_voice_set_gain(bell_engine *engine, bell_voice voice, float gain, float seconds);
 
-/// Moves the rate. With detune, Doppler and the clip's own rate, a voice reads at most 64 frames a frame.
+/// Moves the rate, which changes speed and pitch together, a little on every block.
+///
+/// It multiplies with the detune, Doppler and the clip's sample rate over the engine's. If that comes to more
+/// than 64 of the clip's frames for each output frame, the voice plays at 64.
 BELL_API bell_result bell_voice_set_rate(bell_engine *engine, bell_voice voice, float rate, float seconds);
 
-/// Moves the detune.
+/// Moves the detune, in cents, which multiplies the rate.
 BELL_API bell_result bell_voice_set_detune(bell_engine *engine, bell_voice voice, float cents, float seconds);
 
 /// Changes the resampler from the next block on.
@@ -200,11 +256,12 @@ BELL_API bell_result bell_voice_set_resampler(bell_engine *engine, bell_voice vo
 BELL_API bell_result bell_voice_set_placement(bell_engine *engine, bell_voice voice,
                                               bell_placement placement);
 
-/// Moves the pan, and makes the placement BELL_PLACEMENT_PANNED.
+/// Moves the pan, at equal power, and makes the placement BELL_PLACEMENT_PANNED. A centred mono voice is then
+/// at 0.707 on each side, where one that was never panned is at 1.
 BELL_API bell_result bell_voice_set_pan(bell_engine *engine, bell_voice voice, float pan, float seconds);
 
-/// Sets the position, and makes the placement BELL_PLACEMENT_WORLD. The sound glides there until the next
-/// update.
+/// Sets the position, and makes the placement BELL_PLACEMENT_WORLD. The sound glides there for as long as the
+/// last update took, from 10 to 100 ms.
 BELL_API bell_result bell_voice_set_position(bell_engine *engine, bell_voice voice, bell_vec3 position);
 
 /// bell_voice_set_position for `count` voices. Those that have ended are passed over and counted in
@@ -216,7 +273,9 @@ BELL_API bell_result bell_voices_set_positions(bell_engine *engine, const bell_v
 BELL_API bell_result bell_voice_set_pose(bell_engine *engine, bell_voice voice, bell_vec3 position,
                                          bell_vec3 direction, bell_vec3 velocity);
 
-/// Moves the occlusion of a voice in the world, from 0 to 1, which lowers its gain and dulls it.
+/// Moves the occlusion of a voice in the world, from 0 to 1. That eases its gain toward the profile's
+/// `occluded_gain`, and a low-pass from 20 kHz toward its `occluded_hz`. The engine casts no rays, so the
+/// game says what is occluded.
 BELL_API bell_result bell_voice_set_occlusion(bell_engine *engine, bell_voice voice, float occlusion,
                                               float seconds);
 
@@ -227,7 +286,7 @@ BELL_API bell_result bell_voice_set_profile(bell_engine *engine, bell_voice voic
 /// Crossfades to another way of panning.
 BELL_API bell_result bell_voice_set_panning(bell_engine *engine, bell_voice voice, bell_panning panning);
 
-/// Sets the priority.
+/// Sets the priority. When there are too many voices, higher ones are heard first.
 BELL_API bell_result bell_voice_set_priority(bell_engine *engine, bell_voice voice, int32_t priority);
 
 /// Crossfades to another bus.
@@ -242,8 +301,20 @@ BELL_API bell_result bell_voice_set_routes(bell_engine *engine, bell_voice voice
 BELL_API bell_result bell_voice_list_routes(bell_engine *engine, bell_voice voice, bell_route *routes,
                                             size_t capacity, size_t *count);
 
-/// Sets how many voices are heard at once, up to BELL_MAX_REAL_VOICES. The default is 256. The others are
-/// virtual. Silent voices are always virtual; the rest rank by priority, then loudness, then age.
+/// Sets how many voices are real at once, up to BELL_MAX_REAL_VOICES. The default is 256.
+///
+/// Each update ranks the voices by these rules, in order:
+///
+/// - A voice with a loudness of 0.0001 or less is silent, and is always virtual.
+/// - The higher `priority` wins.
+/// - The louder wins. Loudness is the voice's gain, times distance, cone and occlusion, times the best path
+///   through the buses, each at the larger end of any running ramp. A voice that is already heard counts 1.25
+///   times.
+/// - The older wins.
+///
+/// Paused voices, pushed clips, and voices that start more than 0.1 s ahead do not count against the budget.
+/// The mixer is told of up to 1024 of those later starts at a time, so they happen even if the game stalls.
+/// bell_get_status has the counts.
 BELL_API bell_result bell_set_voice_budget(bell_engine *engine, uint32_t real_count);
 
 /// The budget of real voices.

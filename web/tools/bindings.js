@@ -2,6 +2,7 @@
 //
 // It goes by the headers' conventions: `size` starts a growable struct, a pointer field with a `_count` is an
 // array, a pointer argument that is not const is an output, and one before `capacity` or `count` is a list.
+import { defaultOf, isSentinel, rangeOf, readOptions } from "../../tools/reference/options.js";
 import { compile, readConstants, readHeaders } from "./headers.js";
 import { reasonFor } from "./unbound.js";
 
@@ -90,6 +91,18 @@ function parseType(spelled) {
     return { type, stars, length, isConst };
 }
 
+const optionTables = readOptions().structs;
+
+/** An option's range and default, which its table has and its comment lacks. @param {string} struct @param {string} name */
+function factsOf(struct, name) {
+    const option = optionTables[struct]?.find(({ member }) => member === name);
+    if (!option) return "";
+    const initial = isSentinel(option) ? "" : defaultOf(option).replaceAll("`", '"');
+    return [rangeOf(option) && `Range: ${rangeOf(option)}.`, initial && `Default: ${initial}.`]
+        .join(" ")
+        .trim();
+}
+
 /** @type {Record<string, Struct>} */
 const structs = {};
 /** @type {Record<string, number>} */
@@ -126,7 +139,7 @@ for (const { name, members } of records) {
         if (stars) field.isPointer = true;
         if (length || member.name === "transform") field.length = length || 16;
         if (countOf(member)) field.countAt = countOf(member)?.at;
-        docs.set(field, member.doc);
+        docs.set(field, `${member.doc} ${factsOf(name, member.name)}`.trim());
         return field;
     });
     const init = functionNames.find((candidate) => candidate === `${bare(name)}_init`);
