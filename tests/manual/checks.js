@@ -23,10 +23,20 @@ function checkCmake(sample) {
         .map((command) => at(sample, `no CMakeLists.txt of the tests or examples has ${command}`));
 }
 
+const withoutSpace = (text) => text.replace(/\s/g, "");
+const HEADERS = withoutSpace(filesUnder("include").map(read).join(""));
+
+/** A prototype is not worth a compiler's run, so it must be as a public header has it. */
+const checkDeclaration = (sample) =>
+    HEADERS.includes(withoutSpace(sample.text).replace(/;$/, ""))
+        ? []
+        : [at(sample, "no public header declares it so")];
+
 const elsewhere = () => [];
 
 const CHECKS = {
     c: checkC,
+    h: checkDeclaration,
     json: checkJson,
     sh: checkShell,
     console: checkShell,

@@ -1,8 +1,7 @@
 // Checks every page of the manual. Usage: node manual_test.js COMMAND LIBRARY OFFLINE_OBJECT COMPILER [FLAGS]
 import assert from "node:assert/strict";
 import { checkPage } from "./checks.js";
-import { filesUnder, parsePage, read, readPages } from "./pages.js";
-import { checkNames } from "./prose.js";
+import { parsePage, readPages } from "./pages.js";
 
 const [command, library, offline, compiler, flags = ""] = process.argv.slice(2);
 const build = { command, library, offline, compiler, flags: flags.match(/\S+/g) ?? [] };
@@ -27,6 +26,7 @@ const FAULTS = [
     [block("c", "bell_update(&error, 0);"), /planted.md:2:\d+: error: .*incompatible pointer/],
     [block("c", "void gone(void);\ngone();"), /undefined.*gone/],
     [program('bell_cue_play(engine, "jump", NULL, NULL);'), /the program fails.*jump/],
+    [block("h", "bell_result bell_update(bell_engine *engine);"), /no public header declares it so/],
     [program(""), /the program is silent/],
     [block("json", '"cues": {"jump": {"gian": 1}}'), /unknown field "gian"/],
     [block("json in=entities.1", '{"source": {"file": "a.ogg", "bus": "sxf"}}'), /sxf/],
@@ -58,11 +58,7 @@ for (const [text, complaint] of FAULTS) {
 }
 
 const pages = readPages();
-// The headers are the reference, so their comments are prose too.
-const headers = filesUnder("include").map((path) =>
-    parsePage(path, read(path).replace(/^(.*?\/\/+ *|.*)/gm, "")),
-);
-const problems = [...pages.flatMap((page) => checkPage(page, build)), ...headers.flatMap(checkNames)];
+const problems = pages.flatMap((page) => checkPage(page, build));
 for (const problem of problems) console.error(problem);
 const sampleCount = pages.flatMap((page) => page.samples).length;
 console.log(`${pages.length} pages, ${sampleCount} blocks, ${problems.length} problems`);

@@ -14,14 +14,21 @@ const anchorsOf = ({ prose }) =>
                 .replaceAll(" ", "-"),
         );
 
+const anchorsByPath = new Map();
+
+function anchorsAt(path) {
+    if (!anchorsByPath.has(path)) anchorsByPath.set(path, anchorsOf(parsePage(path, read(path))));
+    return anchorsByPath.get(path);
+}
+
 export function checkLinks(page) {
+    const own = anchorsOf(page);
     return page.prose.flatMap((line) =>
         [...line.text.replace(/`[^`]*`/g, "").matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(
             ([, file, anchor]) => {
                 const path = join(dirname(page.path), file);
                 if (!existsSync(join(ROOT, path))) return at(line, `there is no ${path}`);
-                if (!anchor || anchorsOf(file ? parsePage(path, read(path)) : page).includes(anchor))
-                    return [];
+                if (!anchor || (file ? anchorsAt(path) : own).includes(anchor)) return [];
                 return at(line, `${file || "this page"} has no heading #${anchor}`);
             },
         ),

@@ -19,7 +19,7 @@ const PROGRAMS = new Set([
 ]);
 
 /** Whether a word is no path into the project, or is one that exists. Capitals stand for any name. */
-function isSoundPath(word) {
+function isValidPath(word) {
     const path = word.replace(/^\.\//, "");
     if (!/^[\w./-]+$/.test(path) || !path.includes("/") || !FOLDERS.has(path.split("/")[0])) return true;
     const fixed = /[A-Z]{4}/.test(basename(path)) ? dirname(path) : path;
@@ -43,7 +43,7 @@ export function missingFrom(line, desk, build) {
     return line.split(/&&|\|\||[;|] /).flatMap((command) => {
         const all = command.replace(/\w+=("[^"]*"|\S*)/g, "").match(/\S+/g) ?? [""];
         const [program, ...words] = all[0] === "sudo" ? all.slice(1) : all;
-        const missing = all.filter((word) => !isSoundPath(word));
+        const missing = all.filter((word) => !isValidPath(word));
         if (COMMAND.test(program)) missing.push(...unknownWords(words, desk, build));
         if (program === "make")
             missing.push(...words.filter((word) => /^[a-z]/.test(word) && !MAKE_TARGETS.has(word)));
