@@ -1,6 +1,6 @@
 # The shared library, linked from the static one's objects, and the choice of which is bellcote::bellcote.
 
-# Only a break of the API changes it, so it does not follow the version. See docs/building.md.
+# Only a break of the API changes it, so it does not follow the version. See docs/reference/building.md.
 set(soname_number 0)
 
 if(NOT DEFINED BELL_SHARED)

@@ -48,7 +48,7 @@ facts '[]' >"$scratch/numbers.c"
 wide=$(numbers_for x86_64-linux-gnu)
 narrow=$(numbers_for wasm32)
 {
-    echo "# The public API, as scripts/check_api.sh writes and holds it. See building.md."
+    echo "# The public API, as scripts/check_api.sh writes and holds it. See reference/building.md."
     echo "# A number such as 16/12 is for 64-bit and then for 32-bit pointers."
     readelf --dynamic "$libraries/libbellcote.so" | sed -nE 's/.*\(SONAME\).*\[(.*)\]/library soname: \1/p'
     macros

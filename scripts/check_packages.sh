@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds examples/hello.c outside the checkout by each route of docs/building.md, with that page's own samples, and has
+# Builds examples/hello.c outside the checkout by each route of docs/reference/building.md, with that page's own samples, and has
 # it play. Usage: check_packages.sh BUILD_FOLDER [install|debian|fetch...]. It reuses that build, or makes one there.
 set -euo pipefail
 build=$(realpath -m "${1:?give a build folder}")
@@ -64,7 +64,7 @@ expect_lean() {
 
 # Takes the folder of the libraries.
 use_pkg_config() {
-    PKG_CONFIG_PATH=$1/pkgconfig quietly bash -ec "$(grep '^cc hello.c' "$root/docs/building.md")"
+    PKG_CONFIG_PATH=$1/pkgconfig quietly bash -ec "$(grep '^cc hello.c' "$root/docs/reference/building.md")"
     expect_shared hello_shared
     LD_LIBRARY_PATH=$1 expect_tone hello_shared
     expect_lean hello_static

@@ -1,6 +1,6 @@
-// Past each limit of docs/errors.md, the refusal names the limit. The whole program runs under a cap on
-// memory and on processor time, so a call that set to work before it looked would be stopped. A count that is
-// far too large comes with an array that is not, so one that read before it looked would crash.
+// Past each limit of docs/reference/limits.md, the refusal names the limit. The whole program runs under a
+// cap on memory and on processor time, so a call that set to work before it looked would be stopped. A count
+// that is far too large comes with an array that is not, so one that read before it looked would crash.
 #include "proof/busy_game.h"
 
 #include "control/engine.h"

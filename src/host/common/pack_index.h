@@ -1,4 +1,4 @@
-// A pack's index, read from its JSON. docs/packs.md describes the format.
+// A pack's index, read from its JSON. docs/reference/packs.md describes the format.
 #ifndef BELL_HOST_COMMON_PACK_INDEX_H
 #define BELL_HOST_COMMON_PACK_INDEX_H
 
