@@ -61,7 +61,7 @@ static json_t *choices_of(const option *row) {
 }
 
 static void print_row(const option *row, bool is_first) {
-    const bool has_range = row->low != row->high;
+    const bool has_range = row->low != row->high && !row->choices;
     json_t *line = json_pack("{ss ss? ss so* so* so so*}", "member", row->member, "json", row->name, "type",
                              type_of(row), "low", has_range ? number_of(row, row->low) : NULL, "high",
                              has_range ? number_of(row, row->high) : NULL, "default", default_of(row),

@@ -3,38 +3,22 @@
 
 #include "base/counting_allocator.h"
 #include "base/sized.h"
+#include "options/tables.h"
 
 enum {
-    MAX_CLIPS = 1 << 20,
     RESOURCES_BESIDE_CLIPS = 1 << 15
 };
 
-static const bell_engine_options default_options = {
-    .size = sizeof default_options,
-    .output = BELL_OUTPUT_DEVICE,
-    .sample_rate = DEFAULT_SAMPLE_RATE,
-    .channel_count = 2,
-    .max_clip_bytes = 256 << 20,
-    .max_clips = 4096,
-    .max_waiting_voices = 1024,
-    .isa = BELL_ISA_BEST,
-    .latency_seconds = 0.025f,
-};
-
 void bell_engine_options_init(bell_engine_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
+    bell_options_fill(&bell_engine_table, options, size);
 }
 
 static bell_result check_options(const bell_engine_options *options, bell_error *error) {
-    BELL_TRY(bell_check_range(error, "output", options->output, 0, BELL_OUTPUT_OFFLINE));
-    BELL_TRY(bell_check_range(error, "sample_rate", options->sample_rate, 8000, 192000));
-    BELL_TRY(bell_check_range(error, "max_clips", options->max_clips, 0, MAX_CLIPS));
-    BELL_TRY(bell_check_range(error, "latency_seconds", options->latency_seconds, 0, 1));
-    BELL_TRY(bell_check_range(error, "isa", options->isa, 0, BELL_ISA_SIMD128));
     const uint32_t channels = options->channel_count;
     if (channels != 1 && (channels < 2 || channels > BELL_MAX_CHANNELS || channels % 2))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "channel_count is %u, but must be 1, 2, 4, 6 or 8",
                          channels);
+    BELL_TRY(bell_options_check(&bell_engine_table, options, error));
     if (!bell_isa_is_available(options->isa))
         return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Choose another; all give the same sound.",
                          "this processor or build has no %s", bell_isa_name(options->isa));
@@ -48,8 +32,8 @@ static bell_result check_options(const bell_engine_options *options, bell_error 
 }
 
 bell_result bell_control_create(const bell_engine_options *given, bell_engine **made, bell_error *error) {
-    bell_engine_options options = default_options;
-    BELL_TRY(bell_sized_read(&options, given, "bell_engine_options", error));
+    bell_engine_options options;
+    BELL_TRY(bell_options_complete(&bell_engine_table, &options, given, error));
     BELL_TRY(check_options(&options, error));
     const bell_allocator source = bell_allocator_or_default(options.allocator);
     bell_allocator allocator;

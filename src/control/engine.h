@@ -20,10 +20,7 @@
 #include "control/voices/stream.h"
 #include "control/voices/voice.h"
 #include "dsp/kernels/table.h"
-
-enum {
-    DEFAULT_SAMPLE_RATE = 48000
-};
+#include "options/ranges.h"
 
 /// What only the host can measure. It fills this in, for bell_status.
 typedef struct host_health {
@@ -76,7 +73,7 @@ struct bell_engine {
 
 /// Checks the length of a ramp or fade.
 static inline bell_result bell_check_seconds(bell_engine *engine, const char *field, float seconds) {
-    return bell_check_range(&engine->error, field, seconds, 0, BELL_MAX_SECONDS);
+    return bell_check_range(&engine->error, field, seconds, SECONDS_RANGE);
 }
 
 /// A checked length as the nearest number of frames.

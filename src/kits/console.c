@@ -1,6 +1,8 @@
 // Commands for a developer console, from text to text.
 #include "kits/common/kit.h"
 
+#include "options/ranges.h"
+
 #include <bellcote/bus.h>
 #include <bellcote/console.h>
 #include <bellcote/cue.h>
@@ -47,8 +49,7 @@ static bell_result set_budget(const exchange *console) {
     double budget = BELL_MAX_REAL_VOICES;
     if (strcmp(console->words[1], "inf") != 0)
         BELL_TRY(read_number(console, 1, "the budget", &budget));
-    BELL_TRY(
-        bell_check_range(bell_kit_error(console->engine), "the budget", budget, 0, BELL_MAX_REAL_VOICES));
+    BELL_TRY(bell_check_range(bell_kit_error(console->engine), "the budget", budget, VOICE_BUDGET_RANGE));
     if (budget != floor(budget))
         return BELL_FAIL(bell_kit_error(console->engine), BELL_ERROR_ARGUMENT, NULL,
                          "the budget is %g, but must be whole", budget);

@@ -3,6 +3,7 @@
 
 #include "kits/common/kit.h"
 #include "kits/common/transform.h"
+#include "options/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,16 +22,12 @@ typedef struct footsteps_kit {
     void *user;
 } footsteps_kit;
 
-static const bell_footsteps_options default_footsteps = {
-    .size = sizeof default_footsteps, .gain = 0.5f, .range = 200};
-static const bell_step_options default_step = {.size = sizeof default_step, .gain = 1, .rate = 1};
-
 void bell_footsteps_options_init(bell_footsteps_options *options, size_t size) {
-    bell_kit_init_options(options, size, &default_footsteps);
+    bell_options_fill(&bell_footsteps_table, options, size);
 }
 
 void bell_step_options_init(bell_step_options *options, size_t size) {
-    bell_kit_init_options(options, size, &default_step);
+    bell_options_fill(&bell_step_table, options, size);
 }
 
 static void close_kit(bell_engine *engine, void *state) {
@@ -61,8 +58,6 @@ static bell_result check_sound(bell_engine *engine, const bell_step_sound *sound
 }
 
 static bell_result check_options(bell_engine *engine, const bell_footsteps_options *options) {
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", options->gain, 0, BELL_MAX_GAIN));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "range", options->range, 0, BELL_MAX_COORDINATE));
     if (options->sound_count > BELL_MAX_STEP_SOUNDS)
         return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_LIMIT, NULL,
                          "there are %u step sounds, but the most is %d", options->sound_count,
@@ -128,8 +123,8 @@ bell_result bell_footsteps_declare(bell_engine *engine, const bell_footsteps_opt
     void *state;
     BELL_TRY(bell_kit_attach(engine, &steps_kit, &state));
     footsteps_kit *kit = state;
-    bell_footsteps_options options = default_footsteps;
-    BELL_TRY(bell_kit_read_options(&options, given, "bell_footsteps_options", bell_kit_error(engine)));
+    bell_footsteps_options options;
+    BELL_TRY(bell_options_read(&bell_footsteps_table, &options, given, bell_kit_error(engine)));
     BELL_TRY(check_options(engine, &options));
     step_table *table = copy_table(engine, &options);
     if (!table)
@@ -181,9 +176,8 @@ bell_result bell_footsteps_play(bell_engine *engine, bell_vec3 position, const b
     void *state;
     BELL_TRY(bell_kit_attach(engine, &steps_kit, &state));
     const footsteps_kit *kit = state;
-    bell_step_options step = default_step;
-    BELL_TRY(bell_kit_read_options(&step, given, "bell_step_options", bell_kit_error(engine)));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", step.gain, 0, BELL_MAX_GAIN));
+    bell_step_options step;
+    BELL_TRY(bell_options_read(&bell_step_table, &step, given, bell_kit_error(engine)));
     BELL_TRY(bell_point_check("position", position, bell_kit_error(engine)));
     const char *surface = step.surface || !kit->finder ? step.surface : kit->finder(position, kit->user);
     return play_on(engine, kit->table, surface, position, &step, voice);

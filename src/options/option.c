@@ -88,12 +88,7 @@ static double as_stored(const option *row, double limit) {
 bell_result bell_option_check_number(const option *row, const char *label, double value, bell_error *error) {
     if (row->form == OPTION_FLAG || value == as_stored(row, row->initial))
         return BELL_OK;
-    if (!row->choices)
-        return bell_check_range(error, label, value, as_stored(row, row->low), as_stored(row, row->high));
-    uint32_t last = 0;
-    while (row->choices[last + 1])
-        last++;
-    return bell_check_range(error, label, value, 0, last);
+    return bell_check_range(error, label, value, as_stored(row, row->low), as_stored(row, row->high));
 }
 
 static bell_result check_vector(const option *row, const char *label, const void *options,

@@ -71,8 +71,11 @@ typedef struct option {
 /// In a row: one of the ranges in ranges.h.
 #define WITHIN(range) FROM(range)
 
+/// In a row: an enum's names, as an array that ends with NULL. They give its range.
+#define CHOICES(array) .choices = (array), .high = sizeof(array) / sizeof(const char *) - 2
+
 /// In a row: an enum's names.
-#define AMONG(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define AMONG(...) CHOICES(((const char *const[]){__VA_ARGS__, NULL}))
 
 static inline bool bell_option_is_number(const option *row) {
     return row->type <= OPTION_UNSIGNED;

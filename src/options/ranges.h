@@ -3,6 +3,8 @@
 #ifndef BELL_OPTIONS_RANGES_H
 #define BELL_OPTIONS_RANGES_H
 
+#include "base/names.h"
+
 #include <bellcote/voice.h>
 
 #include <float.h>
@@ -13,7 +15,6 @@
 #define MAX_RATE 64.0f
 #define MAX_CLIP_SECONDS 1e9
 #define MIN_DISTANCE 1e-9
-#define MAX_NAME_BYTES 255
 #define MAX_FILTER_HZ 96000
 
 #define GAIN_RANGE 0, BELL_MAX_GAIN

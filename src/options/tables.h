@@ -5,6 +5,9 @@
 
 #include "options/table.h"
 
+#include <bellcote/component.h>
+#include <bellcote/cue.h>
+
 extern const option_table bell_engine_table, bell_play_table, bell_cue_table, bell_listener_table,
     bell_profile_table, bell_clip_table, bell_push_table, bell_take_table, bell_bus_table,
     bell_snapshot_table, bell_tap_table, bell_layer_table, bell_recipe_table, bell_decoder_table,
@@ -18,7 +21,17 @@ extern const option_table bell_rule_table;
 /// Every table, and then NULL. It is for the generators and the tests.
 extern const option_table *const bell_option_tables[];
 
-// The choices that several tables share. They are defined here so that the compiler can count them.
+/// A cue's options, in which each rule that is at its default is `base`'s.
+bell_cue_options bell_cue_inherit(const bell_cue_options *own, const bell_cue_options *base);
+
+// bell_options_check for the tables that are unrolled for speed. Their defaults functions are beside
+// them.
+bell_result bell_play_options_check_ranges(const bell_play_options *options, bell_error *error);
+bell_result bell_entity_options_check_ranges(const bell_entity_options *options, bell_error *error);
+bell_result bell_listener_check_ranges(const bell_listener *listener, bell_error *error);
+bell_result bell_profile_check_ranges(const bell_profile *profile, bell_error *error);
+
+// The choices that several tables share. They are defined here so that CHOICES can count them.
 static const char *const bell_panning_names[] = {"inherit", "hrtf", "equal_power", "planar", NULL};
 static const char *const bell_fade_curve_names[] = {"linear", "equal_power", NULL};
 static const char *const bell_isa_names[] = {"best",   "scalar", "sse2",    "avx2",

@@ -5,15 +5,10 @@
 #include "base/sized.h"
 #include "host/host.h"
 #include "host/os/system_files.h"
-
-static const bell_capture_options default_options = {.size = sizeof default_options,
-                                                     .max_file_bytes = (uint64_t)4 << 30,
-                                                     .max_backlog_bytes = 512 << 20,
-                                                     .buffer_bytes = 16 << 20,
-                                                     .max_tail_bytes = 32 << 20};
+#include "options/tables.h"
 
 void bell_capture_options_init(bell_capture_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
+    bell_options_fill(&bell_capture_table, options, size);
 }
 
 static bool has_failed(const capture_recorder *recorder) {
@@ -139,8 +134,7 @@ static bell_result check_options(const char *path, const bell_capture_options *o
     if (!path == !options->write)
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
                          "a capture needs either a path or a write function");
-    BELL_TRY(bell_check_range(error, "max_file_bytes", (double)options->max_file_bytes, 4096, 0x1p64));
-    return bell_check_range(error, "buffer_bytes", (double)options->buffer_bytes, 1 << 20, 1 << 30);
+    return BELL_OK;
 }
 
 static bell_result launch(capture_recorder *recorder, const char *path) {
@@ -170,8 +164,8 @@ static bell_result launch(capture_recorder *recorder, const char *path) {
 
 bell_result bell_capture_start(bell_engine *engine, const char *path, const bell_capture_options *given) {
     BELL_REQUIRE_ENGINE(engine);
-    bell_capture_options options = default_options;
-    BELL_TRY(bell_sized_read(&options, given, "bell_capture_options", &engine->error));
+    bell_capture_options options;
+    BELL_TRY(bell_options_read(&bell_capture_table, &options, given, &engine->error));
     BELL_TRY(check_options(path, &options, &engine->error));
     capture_recorder *before = engine->host->capture;
     if (before && before->end == CAPTURE_RUNNING)

@@ -4,18 +4,15 @@
 #include "base/maths.h"
 #include "base/sized.h"
 #include "host/os/files.h"
+#include "options/tables.h"
 
 #include <stdio.h>
 
-static const bell_replay_options default_options = {.size = sizeof default_options,
-                                                    .max_bytes = (uint64_t)2 << 30};
-
 void bell_replay_options_init(bell_replay_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
+    bell_options_fill(&bell_replay_table, options, size);
 }
 
 static bell_result check_options(const bell_replay_options *options, bell_error *error) {
-    BELL_TRY(bell_check_range(error, "isa", options->isa, 0, BELL_ISA_SIMD128));
     if (!bell_isa_is_available(options->isa))
         return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Choose another; all give the same sound.",
                          "this processor or build has no %s", bell_isa_name(options->isa));
@@ -64,8 +61,8 @@ bell_result bell_replay_open(const char *path, const bell_replay_options *given,
     BELL_TRY(bell_check_given(error, "replay", made));
     *made = NULL;
     BELL_TRY(bell_check_given(error, "path", path));
-    bell_replay_options options = default_options;
-    BELL_TRY(bell_sized_read(&options, given, "bell_replay_options", error));
+    bell_replay_options options;
+    BELL_TRY(bell_options_read(&bell_replay_table, &options, given, error));
     BELL_TRY(check_options(&options, error));
     const bell_allocator allocator = bell_allocator_or_default(options.allocator);
     bell_replay *replay = bell_allocate_zeroed(&allocator, 1, sizeof *replay);

@@ -2,14 +2,12 @@
 #include "base/sized.h"
 #include "control/effects/effect.h"
 #include "control/engine.h"
+#include "options/tables.h"
 
 #include <stdio.h>
 
-static const bell_bus_options default_options = {
-    .size = sizeof default_options, .volume = 1, .trim = 1, .wet = 1};
-
 void bell_bus_options_init(bell_bus_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
+    bell_options_fill(&bell_bus_table, options, size);
 }
 
 // What is to become of one bus.
@@ -65,13 +63,13 @@ static bell_result gather(graph_plan *graph, const bell_bus_options *given, size
     if (!bell_table_reserve(&graph->numbers, &engine->allocator, (uint32_t)count + DEFAULT_BUS_COUNT))
         return BELL_FAIL_MEMORY(&engine->error, "the buses");
     for (size_t i = 0; i < count; i++) {
-        bell_bus_options options = default_options;
-        BELL_TRY(bell_sized_read(&options, bell_sized_item(given, i), "bell_bus_options", &engine->error));
+        bell_bus_options options;
+        BELL_TRY(bell_options_complete(&bell_bus_table, &options, bell_sized_item(given, i), &engine->error));
         BELL_TRY(bell_check_name(&engine->error, "a bus's name", options.name));
         BELL_TRY(add_plan(graph, &options));
     }
     for (uint32_t index = 0; graph->removes_the_rest && index < DEFAULT_BUS_COUNT; index++) {
-        bell_bus_options options = default_options;
+        bell_bus_options options = bell_bus_defaults();
         options.name = bell_bus_at(&engine->buses, index)->name;
         if (!is_described(graph, options.name))
             BELL_TRY(add_plan(graph, &options));
@@ -113,7 +111,7 @@ static bell_result plan_targets(graph_plan *graph, bus_plan *plan) {
         BELL_TRY(bell_check_given(&engine->error, "sends", options->sends));
     bus_record *const *sent_to = plan->targets + plan->bus->planned_count;
     for (uint32_t i = 0; i < options->send_count; i++) {
-        BELL_TRY(bell_check_range(&engine->error, "a send's gain", options->sends[i].gain, 0, BELL_MAX_GAIN));
+        BELL_TRY(bell_check_range(&engine->error, "a send's gain", options->sends[i].gain, GAIN_RANGE));
         BELL_TRY(add_target(graph, plan, "a send's target", options->sends[i].to));
         for (uint32_t other = 0; other < i; other++)
             if (sent_to[other] == sent_to[i])
@@ -123,12 +121,8 @@ static bell_result plan_targets(graph_plan *graph, bus_plan *plan) {
     return bell_bus_reserve_outlets(engine, plan->bus, plan->bus->planned_count);
 }
 
-static bell_result check_gains(graph_plan *graph, bus_plan *plan) {
-    bell_error *error = &graph->engine->error;
-    BELL_TRY(bell_check_range(error, "volume", plan->options.volume, 0, BELL_MAX_GAIN));
-    BELL_TRY(bell_check_range(error, "trim", plan->options.trim, 0, BELL_MAX_GAIN));
-    BELL_TRY(bell_check_range(error, "wet", plan->options.wet, 0, BELL_MAX_GAIN));
-    return bell_check_range(error, "dry", plan->options.dry, 0, BELL_MAX_GAIN);
+static bell_result check_ranges(graph_plan *graph, bus_plan *plan) {
+    return bell_options_check(&bell_bus_table, &plan->options, &graph->engine->error);
 }
 
 static bell_result find_side_chain(bell_engine *engine, void *graph, const char *name, chain_record **chain) {
@@ -188,7 +182,7 @@ static bell_result plan_order(graph_plan *graph) {
 // Effects come last, since they are by far the dearest to build.
 static bell_result prepare(graph_plan *graph, const bell_bus_options *given, size_t count) {
     BELL_TRY(gather(graph, given, count));
-    BELL_TRY(for_each_plan(graph, check_gains));
+    BELL_TRY(for_each_plan(graph, check_ranges));
     BELL_TRY(for_each_plan(graph, plan_targets));
     BELL_TRY(plan_order(graph));
     BELL_TRY(bell_buses_reserve(graph->engine, graph->draft_count));

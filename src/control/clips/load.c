@@ -1,25 +1,23 @@
 // Decides what a load shares, what it replaces and what it must decode.
 #include "control/clips/load.h"
 
-#include "base/sized.h"
 #include "control/engine.h"
+#include "options/tables.h"
 
 void bell_clip_options_init(bell_clip_options *options, size_t size) {
-    bell_sized_init(options, size, &(bell_clip_options){.size = sizeof *options});
+    bell_options_fill(&bell_clip_table, options, size);
 }
 
 static bell_result read_options(bell_engine *engine, const bell_clip_options *given,
                                 bell_clip_options *options) {
-    *options = bell_clip_defaults();
-    BELL_TRY(bell_sized_read(options, given, "bell_clip_options", &engine->error));
-    BELL_TRY(bell_check_range(&engine->error, "reserved", options->reserved, 0, 0));
+    BELL_TRY(bell_options_read(&bell_clip_table, options, given, &engine->error));
     if (options->stream && options->edit)
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Edit the file, or load it into memory.",
                          "a stream cannot have an editor");
     if (options->stream && !engine->clips.host)
         return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Load it into memory.",
                          "this host cannot stream");
-    return options->name ? bell_check_name(&engine->error, "name", options->name) : BELL_OK;
+    return BELL_OK;
 }
 
 bell_result bell_clip_begin_load(bell_engine *engine, const bell_clip_options *given,

@@ -114,9 +114,8 @@ bell_result bell_clip_load_pcm(bell_engine *engine, const float *samples, uint32
     BELL_TRY(bell_clip_begin_load(engine, given, &options, clip));
     BELL_TRY(bell_check_given(&engine->error, "samples", samples));
     BELL_TRY(bell_check_range(&engine->error, "frame_count", frame_count, 0, BELL_MAX_CLIP_FRAMES));
-    BELL_TRY(bell_check_range(&engine->error, "channel_count", channel_count, 1, BELL_MAX_CHANNELS));
-    BELL_TRY(
-        bell_check_range(&engine->error, "sample_rate", sample_rate, BELL_MIN_CLIP_RATE, BELL_MAX_CLIP_RATE));
+    BELL_TRY(bell_check_range(&engine->error, "channel_count", channel_count, CHANNEL_COUNT_RANGE));
+    BELL_TRY(bell_check_range(&engine->error, "sample_rate", sample_rate, CLIP_RATE_RANGE));
     if (options.stream)
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT,
                          "To write PCM as it plays, see bell_push_create.", "PCM cannot be streamed");

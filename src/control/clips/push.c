@@ -1,29 +1,11 @@
 // Clips that the game writes while they play.
 #include "control/clips/push.h"
 
-#include "base/sized.h"
 #include "control/engine.h"
-
-static const bell_push_options default_options = {.size = sizeof default_options,
-                                                  .sample_rate = 48000,
-                                                  .channel_count = 1,
-                                                  .capacity_seconds = 1,
-                                                  .start_seconds = 0.05f};
+#include "options/tables.h"
 
 void bell_push_options_init(bell_push_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
-}
-
-static bell_result check_options(bell_engine *engine, const bell_push_options *options) {
-    bell_error *error = &engine->error;
-    BELL_TRY(
-        bell_check_range(error, "sample_rate", options->sample_rate, BELL_MIN_CLIP_RATE, BELL_MAX_CLIP_RATE));
-    BELL_TRY(bell_check_range(error, "channel_count", options->channel_count, 1, BELL_MAX_CHANNELS));
-    BELL_TRY(bell_check_range(error, "capacity_seconds", options->capacity_seconds, 0.1, 600));
-    BELL_TRY(
-        bell_check_range(error, "start_seconds", options->start_seconds, 0, options->capacity_seconds / 2));
-    BELL_TRY(bell_check_range(error, "reserved", options->reserved, 0, 0));
-    return options->name ? bell_check_name(&engine->error, "name", options->name) : BELL_OK;
+    bell_options_fill(&bell_push_table, options, size);
 }
 
 static uint32_t frames_in(const bell_push_options *options, float seconds) {
@@ -60,9 +42,10 @@ bell_result bell_push_create(bell_engine *engine, const bell_push_options *given
         clip->id = 0;
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "clip", clip));
-    bell_push_options options = default_options;
-    BELL_TRY(bell_sized_read(&options, given, "bell_push_options", &engine->error));
-    BELL_TRY(check_options(engine, &options));
+    bell_push_options options;
+    BELL_TRY(bell_options_read(&bell_push_table, &options, given, &engine->error));
+    BELL_TRY(bell_check_range(&engine->error, "start_seconds", options.start_seconds, 0,
+                              options.capacity_seconds / 2));
     clip_content *content;
     BELL_TRY(bell_content_create(engine, WIRE_SOURCE_PUSHED, NULL, (load_mode){0}, &content));
     bell_result result = make_queue(engine, &options, content);

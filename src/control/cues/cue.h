@@ -103,9 +103,6 @@ typedef struct cue_description {
 bell_result bell_cue_read(cue_description *description, const bell_cue_options *given, uint32_t rate,
                           bell_error *error);
 
-/// `own`, with each rule that inherits taken from `base`.
-bell_cue_options bell_cue_inherit(const bell_cue_options *own, const bell_cue_options *base);
-
 /// Whether two sets of options have equal numbers, profiles and takes.
 bool bell_cue_options_are_equal(const bell_cue_options *a, const bell_cue_options *b);
 

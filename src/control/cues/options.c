@@ -1,59 +1,22 @@
 // A cue's options: their defaults, their checks, and the rules that they inherit.
-#include "control/voices/steer.h"
+#include "control/engine.h"
+#include "options/tables.h"
 
-#include "base/sized.h"
-
-// Each rule that is a number: its field, its largest value, and its value when it is off.
-#define NUMERIC_RULES(X)                                                                                     \
-    X(cooldown_seconds, BELL_MAX_SECONDS, 0)                                                                 \
-    X(pitch_jitter, 0.9f, 0)                                                                                 \
-    X(gain_jitter, 1, 0)                                                                                     \
-    X(max_instances, BELL_MAX_VOICES, 0)                                                                     \
-    X(mix_limit, BELL_MAX_VOICES, 0)                                                                         \
-    X(minor_mix_limit, BELL_MAX_VOICES, 0)                                                                   \
-    X(range, BELL_MAX_COORDINATE, 0)                                                                         \
-    X(max_seconds, BELL_MAX_SECONDS, 0)                                                                      \
-    X(max_fade_seconds, BELL_MAX_SECONDS, 0.08f)                                                             \
-    X(remote_gain, BELL_MAX_GAIN, 1)                                                                         \
-    X(max_gain, BELL_MAX_GAIN, BELL_MAX_GAIN)
-
-#define INHERITED(field, high, off) .field = BELL_INHERIT,
-static const bell_cue_options default_options = {.size = sizeof default_options,
-                                                 .bus = {0x1000001}, // bell_sfx_bus
-                                                 .gain = 1,
-                                                 .take_gain = 1,
-                                                 .rate = 1,
-                                                 NUMERIC_RULES(INHERITED)};
-
-#define OFF(field, high, off) .field = (off),
-static const bell_cue_options rules_off = {.overflow = BELL_OVERFLOW_DROP, NUMERIC_RULES(OFF)};
+// The default rules of a new engine. Those that are not named are 0, which is no limit.
+static const bell_cue_options rules_off = {
+    .overflow = BELL_OVERFLOW_DROP, .max_fade_seconds = 0.08f, .remote_gain = 1, .max_gain = BELL_MAX_GAIN};
 
 void bell_cue_options_init(bell_cue_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
-}
-
-static bell_result check_rules(const bell_cue_options *options, bell_error *error) {
-#define CHECK(field, high, off)                                                                              \
-    if (options->field != BELL_INHERIT)                                                                      \
-        BELL_TRY(bell_check_range(error, #field, options->field, 0, high));
-    NUMERIC_RULES(CHECK)
-    return bell_check_range(error, "overflow", options->overflow, 0, BELL_OVERFLOW_STEAL);
+    bell_options_fill(&bell_cue_table, options, size);
 }
 
 bell_result bell_cue_read(cue_description *description, const bell_cue_options *given, uint32_t rate,
                           bell_error *error) {
     bell_cue_options *options = &description->options;
-    *options = default_options;
-    BELL_TRY(bell_sized_read(options, given, "bell_cue_options", error));
-    if (options->reserved)
-        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "reserved is set, but must be NULL");
+    BELL_TRY(bell_options_read(&bell_cue_table, options, given, error));
     BELL_TRY(bell_check_range(error, "take_count", options->take_count, 0, BELL_MAX_TAKES));
     if (options->take_count)
         BELL_TRY(bell_check_given(error, "takes", options->takes));
-    BELL_TRY(bell_check_range(error, "gain", options->gain, 0, BELL_MAX_GAIN));
-    BELL_TRY(bell_check_range(error, "take_gain", options->take_gain, 0, BELL_MAX_GAIN));
-    BELL_TRY(bell_check_value(error, MOTION_RATE, options->rate));
-    BELL_TRY(check_rules(options, error));
     if (options->profile) {
         BELL_TRY(bell_profile_read(&description->profile, options->profile, error));
         options->profile = &description->profile;
@@ -64,15 +27,6 @@ bell_result bell_cue_read(cue_description *description, const bell_cue_options *
 bell_result bell_cue_check(const bell_cue_options *options, bell_error *error) {
     cue_description description;
     return bell_cue_read(&description, options, DEFAULT_SAMPLE_RATE, error);
-}
-
-bell_cue_options bell_cue_inherit(const bell_cue_options *own, const bell_cue_options *base) {
-    bell_cue_options merged = *own;
-#define INHERIT(field, high, off) merged.field = own->field == BELL_INHERIT ? base->field : own->field;
-    NUMERIC_RULES(INHERIT)
-    merged.overflow = own->overflow == BELL_OVERFLOW_INHERIT ? base->overflow : own->overflow;
-    merged.profile = own->profile ? own->profile : base->profile;
-    return merged;
 }
 
 static bool are_same_bytes(const void *a, const void *b, size_t byte_count) {

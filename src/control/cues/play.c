@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "control/voices/play.h"
+#include "options/tables.h"
 
 // Game time is a sum of floats, so a play that comes exactly one cooldown later may seem this much early.
 #define COOLDOWN_SLACK_SECONDS 1e-6
@@ -53,22 +54,10 @@ static bell_result merge_profile(bell_engine *engine, cue_play *play) {
     return BELL_OK;
 }
 
-// The checks that bell_play_options_read leaves out. A recipe ignores loop points, but invalid ones are still
-// refused.
-static bell_result check_options(bell_engine *engine, const bell_play_options *options) {
-    if (options->loop_start_seconds != BELL_CLIP_LOOP_POINT)
-        BELL_TRY(bell_check_clip_time(&engine->error, "loop_start_seconds", options->loop_start_seconds));
-    if (options->loop_end_seconds != BELL_CLIP_LOOP_POINT)
-        BELL_TRY(bell_check_clip_time(&engine->error, "loop_end_seconds", options->loop_end_seconds));
-    BELL_TRY(bell_check_range(&engine->error, "range", options->range, 0, BELL_MAX_COORDINATE));
-    return bell_check_seconds(engine, "max_seconds", options->max_seconds);
-}
-
 // Merges all but the gain and the rate, which depend on the take and the jitter.
 static bell_result merge_options(bell_engine *engine, cue_play *play) {
     const bell_cue_options *rules = &play->rules;
     bell_play_options *options = &play->options;
-    BELL_TRY(check_options(engine, options));
     options->loop = options->loop || rules->loop || play->is_own_loop;
     options->minor = options->minor || rules->minor;
     options->priority = add_priorities(options->priority, rules->priority);
@@ -96,7 +85,7 @@ static void merge_gain_and_rate(cue_play *play) {
     play->report.gain =
         bell_minf(options->gain * rules->gain * weight * play->link.gain_factor, rules->max_gain);
     options->gain = bell_minf(play->report.gain * (play->link.is_take ? rules->take_gain : 1), BELL_MAX_GAIN);
-    options->rate = bell_clampf(options->rate * rules->rate * play->link.rate_factor, 0.001f, 64);
+    options->rate = bell_clampf(options->rate * rules->rate * play->link.rate_factor, RATE_RANGE);
     // Loop points are meant for takes. A drone is seamless only as a whole.
     if (!play->link.is_take)
         options->loop_start_seconds = options->loop_end_seconds = BELL_CLIP_LOOP_POINT;

@@ -226,7 +226,7 @@ bell_result bell_rank_voices(bell_engine *engine) {
 
 bell_result bell_set_voice_budget(bell_engine *engine, uint32_t real_count) {
     BELL_REQUIRE_ENGINE(engine);
-    BELL_TRY(bell_check_range(&engine->error, "real_count", real_count, 0, BELL_MAX_REAL_VOICES));
+    BELL_TRY(bell_check_range(&engine->error, "real_count", real_count, VOICE_BUDGET_RANGE));
     engine->voices.budget = real_count;
     return BELL_OK;
 }

@@ -1,34 +1,11 @@
-// Spatial profiles: their defaults, their checks, and one shared copy of each.
+// Spatial profiles: their checks, and one shared copy of each.
 #include "control/engine.h"
 
 #include "base/sized.h"
-
-#define SMALLEST_DISTANCE 1e-9
-
-static const bell_profile default_profile = {
-    .size = sizeof default_profile,
-    .curve = BELL_CURVE_INVERSE,
-    .reference_distance = 1,
-    .max_distance = 10000,
-    .rolloff = 1,
-    .cone_inner_degrees = 360,
-    .cone_outer_degrees = 360,
-    .head_radius = 0.1f,
-    .pan_width = 1,
-    .max_pan = 0.8f,
-    .muffle_near_hz = 18000,
-    .muffle_far_hz = 1800,
-    .speed_of_sound = 343,
-    .occluded_gain = 0.25f,
-    .occluded_hz = 800,
-};
-
-void bell_profile_init(bell_profile *profile, size_t size) {
-    bell_sized_init(profile, size, &default_profile);
-}
+#include "options/tables.h"
 
 void bell_profile_init_planar(bell_profile *profile, size_t size, float range) {
-    bell_profile planar = default_profile;
+    bell_profile planar = bell_profile_defaults();
     planar.curve = BELL_CURVE_POWER;
     planar.max_distance = planar.muffle_distance = range;
     planar.rolloff = 1.5f;
@@ -37,31 +14,12 @@ void bell_profile_init_planar(bell_profile *profile, size_t size, float range) {
     bell_sized_init(profile, size, &planar);
 }
 
-#define CHECK(field, low, high) BELL_TRY(bell_check_range(error, #field, profile->field, low, high))
-
 bell_result bell_profile_read(bell_profile *profile, const bell_profile *given, bell_error *error) {
-    *profile = default_profile;
+    bell_profile_init(profile, sizeof *profile);
     BELL_TRY(bell_sized_read(profile, given, "bell_profile", error));
-    const bool divides_by_reference =
-        profile->curve == BELL_CURVE_INVERSE || profile->curve == BELL_CURVE_EXPONENTIAL;
-    CHECK(curve, 0, BELL_CURVE_POWER);
-    CHECK(reference_distance, divides_by_reference ? SMALLEST_DISTANCE : 0, BELL_MAX_COORDINATE);
-    CHECK(max_distance, SMALLEST_DISTANCE, BELL_MAX_COORDINATE);
-    CHECK(rolloff, 0, 100);
-    CHECK(cone_inner_degrees, 0, 360);
-    CHECK(cone_outer_degrees, 0, 360);
-    CHECK(cone_outer_gain, 0, 1);
-    CHECK(panning, 0, BELL_PANNING_PLANAR);
-    CHECK(head_radius, 0, BELL_MAX_COORDINATE);
-    CHECK(pan_width, SMALLEST_DISTANCE, BELL_MAX_COORDINATE);
-    CHECK(max_pan, 0, 1);
-    CHECK(muffle_distance, 0, BELL_MAX_COORDINATE);
-    CHECK(muffle_near_hz, 10, 96000);
-    CHECK(muffle_far_hz, 10, 96000);
-    CHECK(doppler_factor, 0, 100);
-    CHECK(speed_of_sound, SMALLEST_DISTANCE, BELL_MAX_COORDINATE);
-    CHECK(occluded_gain, 0, 1);
-    CHECK(occluded_hz, 10, 20000);
+    BELL_TRY(bell_profile_check_ranges(profile, error));
+    if (profile->curve == BELL_CURVE_INVERSE || profile->curve == BELL_CURVE_EXPONENTIAL)
+        BELL_TRY(bell_check_range(error, "reference_distance", profile->reference_distance, DIVISOR_RANGE));
     if (profile->curve == BELL_CURVE_LINEAR && profile->max_distance <= profile->reference_distance)
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
                          "max_distance is %g, but the linear curve needs it beyond reference_distance, %g",

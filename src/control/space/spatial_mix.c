@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "base/sized.h"
+#include "options/tables.h"
 
 // Occlusion lowers the cutoff from here.
 #define OPEN_HZ 20000.0
@@ -29,20 +30,14 @@ static bell_vec3 unit(bell_vec3 a) {
     return length > 0 ? (bell_vec3){(float)(a.x / length), (float)(a.y / length), (float)(a.z / length)} : a;
 }
 
-static const bell_listener default_listener = {
-    .size = sizeof default_listener, .forward = {0, 0, -1}, .up = {0, 1, 0}};
-
-void bell_listener_init(bell_listener *listener, size_t size) {
-    bell_sized_init(listener, size, &default_listener);
-}
-
 bell_result bell_listener_read(listener_frame *frame, const bell_listener *given, bell_error *error) {
-    bell_listener listener = default_listener;
+    bell_listener listener;
+    bell_listener_init(&listener, sizeof listener);
     BELL_TRY(bell_sized_read(&listener, given, "bell_listener", error));
-    BELL_TRY(bell_check_vector(error, "the listener's position", listener.position));
-    BELL_TRY(bell_check_vector(error, "the listener's forward", listener.forward));
-    BELL_TRY(bell_check_vector(error, "the listener's up", listener.up));
-    BELL_TRY(bell_check_vector(error, "the listener's velocity", listener.velocity));
+    if (bell_listener_check_ranges(&listener, error) != BELL_OK) {
+        bell_error_add_subject(error, "the listener");
+        return BELL_ERROR_ARGUMENT;
+    }
     if (bell_vector_is_zero(listener.forward))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "the listener's forward is zero");
     const bell_vec3 forward = unit(listener.forward), side = cross(forward, unit(listener.up));

@@ -6,6 +6,7 @@
 #define BELL_CONTROL_SPACE_SPATIAL_MIX_H
 
 #include "base/error.h"
+#include "options/ranges.h"
 
 #include <bellcote/space.h>
 
@@ -31,7 +32,7 @@ static inline bell_result bell_check_source(bell_error *error, const bell_source
     BELL_TRY(bell_check_vector(error, "position", source->position));
     BELL_TRY(bell_check_vector(error, "direction", source->direction));
     BELL_TRY(bell_check_vector(error, "velocity", source->velocity));
-    return bell_check_range(error, "occlusion", source->occlusion, 0, 1);
+    return bell_check_range(error, "occlusion", source->occlusion, UNIT_RANGE);
 }
 
 static inline bool bell_vector_is_zero(bell_vec3 vector) {

@@ -3,50 +3,37 @@
 #include "base/sized.h"
 #include "control/engine.h"
 #include "dsp/analysis/loudness.h"
+#include "options/tables.h"
 
 #include <math.h>
 
-static const bell_tap_options default_options = {.size = sizeof default_options,
-                                                 .channel = BELL_ALL_CHANNELS,
-                                                 .window_frames = 2048,
-                                                 .smoothing = 0.8f,
-                                                 .band_count = 32,
-                                                 .low_hz = 20,
-                                                 .high_hz = 20000,
-                                                 .floor_db = -70,
-                                                 .attack_seconds = 0.02f,
-                                                 .release_seconds = 0.25f};
-
 void bell_tap_options_init(bell_tap_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
+    bell_options_fill(&bell_tap_table, options, size);
 }
 
-static bell_result check_bands(bell_engine *engine, const bell_tap_options *options) {
-    bell_error *error = &engine->error;
-    BELL_TRY(bell_check_range(error, "band_count", options->band_count, 1, BELL_MAX_BANDS));
-    BELL_TRY(bell_check_range(error, "low_hz", options->low_hz, 1, 1e6));
-    BELL_TRY(bell_check_range(error, "high_hz", options->high_hz, options->low_hz + 1, 1e6));
-    BELL_TRY(bell_check_range(error, "floor_db", options->floor_db, -300, 100));
-    BELL_TRY(bell_check_range(error, "ceiling_db", options->ceiling_db, options->floor_db + 1, 101));
-    BELL_TRY(bell_check_seconds(engine, "attack_seconds", options->attack_seconds));
-    return bell_check_seconds(engine, "release_seconds", options->release_seconds);
+static bell_result check_above(bell_error *error, const char *high_field, float high, const char *low_field,
+                               float low) {
+    if (high < low + 1)
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
+                         "%s is %g, but must be at least 1 above %s, which is %g", high_field, high,
+                         low_field, low);
+    return BELL_OK;
 }
 
 static bell_result read_options(bell_engine *engine, const tap_group *group, const bell_tap_options *given,
                                 bell_tap_options *options) {
     bell_error *error = &engine->error;
-    *options = default_options;
-    BELL_TRY(bell_sized_read(options, given, "bell_tap_options", error));
+    BELL_TRY(bell_options_complete(&bell_tap_table, options, given, error));
     const uint32_t window = options->window_frames;
-    BELL_TRY(bell_check_range(error, "point", options->point, 0, BELL_TAP_BEFORE_EFFECTS));
     BELL_TRY(
         bell_check_range(error, "channel", options->channel, BELL_ALL_CHANNELS, group->channel_count - 1));
     if (window < BELL_MIN_SPECTRUM_POINTS || window > BELL_MAX_SPECTRUM_POINTS || window & (window - 1))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
                          "window_frames is %u, but must be a power of two from %d to %d", window,
                          BELL_MIN_SPECTRUM_POINTS, BELL_MAX_SPECTRUM_POINTS);
-    BELL_TRY(bell_check_range(error, "smoothing", options->smoothing, 0, 1));
-    return check_bands(engine, options);
+    BELL_TRY(bell_options_check(&bell_tap_table, options, error));
+    BELL_TRY(check_above(error, "high_hz", options->high_hz, "low_hz", options->low_hz));
+    return check_above(error, "ceiling_db", options->ceiling_db, "floor_db", options->floor_db);
 }
 
 static bell_result build_resource(bell_engine *engine, const tap_group *group,

@@ -5,27 +5,10 @@
 #include "base/sized.h"
 #include "control/voices/steer.h"
 #include "control/voices/waiting.h"
+#include "options/tables.h"
 
-static const bell_play_options default_options = {
-    .size = sizeof default_options,
-    .loop_start_seconds = BELL_CLIP_LOOP_POINT,
-    .loop_end_seconds = BELL_CLIP_LOOP_POINT,
-    .gain = 1,
-    .rate = 1,
-    .crossfade_seconds = 1.2f,
-    .crossfade_curve = BELL_FADE_EQUAL_POWER,
-    .wait_seconds = 0.25f,
-};
-
-void bell_play_options_init(bell_play_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
-}
-
-static bell_result check_placement(bell_error *error, const bell_play_options *options) {
-    BELL_TRY(bell_check_range(error, "placement", options->placement, 0, BELL_PLACEMENT_WORLD));
-    BELL_TRY(bell_check_range(error, "panning", options->panning, 0, BELL_PANNING_PLANAR));
-    BELL_TRY(bell_check_value(error, MOTION_PAN, options->pan));
-    BELL_TRY(bell_check_source(error, &options->source));
+static bell_result check_options(bell_error *error, const bell_play_options *options) {
+    BELL_TRY(bell_play_options_check_ranges(options, error));
     if (options->pan != 0 && options->placement != BELL_PLACEMENT_PANNED)
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Set placement to BELL_PLACEMENT_PANNED.",
                          "pan is set, but the voice is not panned");
@@ -35,33 +18,15 @@ static bell_result check_placement(bell_error *error, const bell_play_options *o
     return BELL_OK;
 }
 
-static bell_result check_options(bell_engine *engine, const bell_play_options *options) {
-    bell_error *error = &engine->error;
-    BELL_TRY(bell_check_value(error, MOTION_GAIN, options->gain));
-    BELL_TRY(bell_check_value(error, MOTION_RATE, options->rate));
-    BELL_TRY(bell_check_value(error, MOTION_DETUNE, options->detune_cents));
-    BELL_TRY(bell_check_frame(error, "start_frame", options->start_frame));
-    BELL_TRY(bell_check_clip_time(error, "offset_seconds", options->offset_seconds));
-    BELL_TRY(bell_check_seconds(engine, "fade_in_seconds", options->fade_in_seconds));
-    BELL_TRY(bell_check_seconds(engine, "crossfade_seconds", options->crossfade_seconds));
-    BELL_TRY(bell_check_seconds(engine, "wait_seconds", options->wait_seconds));
-    BELL_TRY(bell_check_range(error, "fade_curve", options->fade_curve, 0, BELL_FADE_EQUAL_POWER));
-    BELL_TRY(bell_check_range(error, "crossfade_curve", options->crossfade_curve, 0, BELL_FADE_EQUAL_POWER));
-    BELL_TRY(bell_check_range(error, "resampler", options->resampler, 0, BELL_RESAMPLER_CUBIC));
-    if (options->key)
-        BELL_TRY(bell_check_name(&engine->error, "key", options->key));
-    return check_placement(error, options);
-}
-
 bell_result bell_play_options_read(bell_engine *engine, const bell_play_options **options,
                                    bell_play_options *room) {
     if (*options && (*options)->size == sizeof *room)
-        return check_options(engine, *options);
+        return check_options(&engine->error, *options);
     const bell_play_options *given = *options;
-    *room = default_options;
+    bell_play_options_init(room, sizeof *room);
     *options = room;
     BELL_TRY(bell_sized_read(room, given, "bell_play_options", &engine->error));
-    return given ? check_options(engine, room) : BELL_OK;
+    return given ? check_options(&engine->error, room) : BELL_OK;
 }
 
 static loop_request loop_of(const bell_play_options *options) {
@@ -272,8 +237,6 @@ bell_result bell_play_check(bell_engine *engine, const bell_play_options *option
     BELL_TRY(bell_play_options_read(engine, &options, &completed));
     if (!for_cue)
         BELL_TRY(refuse_cue_options(engine, options));
-    BELL_TRY(bell_check_range(&engine->error, "range", options->range, 0, BELL_MAX_COORDINATE));
-    BELL_TRY(bell_check_seconds(engine, "max_seconds", options->max_seconds));
     BELL_TRY(bell_bus_resolve(engine, bus_of(options), &bus));
     return bell_profile_read(&profile, options->profile, &engine->error);
 }

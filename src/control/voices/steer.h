@@ -15,28 +15,28 @@ typedef struct loop_request {
 static inline bell_result bell_check_value(bell_error *error, motion_value value, float target) {
     switch (value) {
     case MOTION_GAIN:
-        return bell_check_range(error, "gain", target, 0, BELL_MAX_GAIN);
+        return bell_check_range(error, "gain", target, GAIN_RANGE);
     case MOTION_RATE:
-        return bell_check_range(error, "rate", target, 0.001, 64);
+        return bell_check_range(error, "rate", target, RATE_RANGE);
     case MOTION_DETUNE:
-        return bell_check_range(error, "detune_cents", target, -9600, 9600);
+        return bell_check_range(error, "detune_cents", target, DETUNE_RANGE);
     default:
-        return bell_check_range(error, "pan", target, -1, 1);
+        return bell_check_range(error, "pan", target, PAN_RANGE);
     }
 }
 
 /// Checks a time within a clip, which may lie past its end.
 static inline bell_result bell_check_clip_time(bell_error *error, const char *field, double seconds) {
-    return bell_check_range(error, field, seconds, 0, 1e9);
+    return bell_check_range(error, field, seconds, CLIP_TIME_RANGE);
 }
 
 /// Checks a frame on the audio clock.
 static inline bell_result bell_check_frame(bell_error *error, const char *field, uint64_t frame) {
-    return frame < (uint64_t)1 << 53 ? BELL_OK : bell_check_range(error, field, (double)frame, 0, 0x1p53 - 1);
+    return bell_check_range(error, field, (double)frame, FRAME_RANGE);
 }
 
-/// Checks loop points and turns them into frames. For a clip that is still loading, it gives a placeholder
-/// that only says whether there is a loop.
+/// Turns loop points, which are in range, into frames. For a clip that is still loading, it gives a
+/// placeholder that only says whether there is a loop.
 bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, loop_request request,
                               loop_span *loop);
 

@@ -96,7 +96,7 @@ void bell_steer_occlusion(bell_engine *engine, voice_record *voice, float occlus
 bell_result bell_voice_set_occlusion(bell_engine *engine, bell_voice handle, float occlusion, float seconds) {
     voice_record *voice;
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
-    BELL_TRY(bell_check_range(&engine->error, "occlusion", occlusion, 0, 1));
+    BELL_TRY(bell_check_range(&engine->error, "occlusion", occlusion, UNIT_RANGE));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
     bell_steer_occlusion(engine, voice, occlusion, bell_frames_of(engine, seconds));
     return BELL_OK;
@@ -183,7 +183,7 @@ static bell_result check_routes(bell_engine *engine, const bell_route *routes, s
     for (size_t i = 0; i < count; i++) {
         bus_record *bus;
         BELL_TRY(bell_bus_resolve(engine, routes[i].bus, &bus));
-        BELL_TRY(bell_check_range(&engine->error, "a route's weight", routes[i].weight, 0, 1));
+        BELL_TRY(bell_check_range(&engine->error, "a route's weight", routes[i].weight, UNIT_RANGE));
         for (size_t earlier = 0; earlier < i; earlier++)
             if (routes[earlier].bus.id == routes[i].bus.id)
                 return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Add their weights.",

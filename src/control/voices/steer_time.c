@@ -176,10 +176,6 @@ bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, loop
     *loop = (loop_span){0, 0};
     const bool has_start = request.start_seconds != BELL_CLIP_LOOP_POINT,
                has_end = request.end_seconds != BELL_CLIP_LOOP_POINT;
-    if (has_start)
-        BELL_TRY(bell_check_clip_time(&engine->error, "loop_start_seconds", request.start_seconds));
-    if (has_end)
-        BELL_TRY(bell_check_clip_time(&engine->error, "loop_end_seconds", request.end_seconds));
     if (!request.is_on)
         return BELL_OK;
     BELL_TRY(check_can_move(engine, clip));
@@ -221,6 +217,10 @@ bell_result bell_voice_set_loop(bell_engine *engine, bell_voice handle, bool loo
     const loop_request request = {loop, start_seconds, end_seconds};
     loop_span span;
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    if (start_seconds != BELL_CLIP_LOOP_POINT)
+        BELL_TRY(bell_check_clip_time(&engine->error, "loop_start_seconds", start_seconds));
+    if (end_seconds != BELL_CLIP_LOOP_POINT)
+        BELL_TRY(bell_check_clip_time(&engine->error, "loop_end_seconds", end_seconds));
     BELL_TRY(bell_loop_resolve(engine, voice->clip, request, &span));
     bell_steer_loop(engine, voice, request, span);
     return BELL_OK;

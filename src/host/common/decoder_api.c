@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/sized.h"
 #include "host/os/files.h"
+#include "options/tables.h"
 
 #include <string.h>
 
@@ -25,23 +26,20 @@ struct bell_decoder {
     char name[];
 };
 
-static const bell_decoder_options defaults = {.size = sizeof defaults};
-
 void bell_decoder_options_init(bell_decoder_options *options, size_t size) {
-    bell_sized_init(options, size, &defaults);
+    bell_options_fill(&bell_decoder_table, options, size);
 }
 
 static bell_result read_options(const bell_decoder_options *given, bell_decoder_options *options,
                                 bell_error *error) {
-    *options = defaults;
-    BELL_TRY(bell_sized_read(options, given, "bell_decoder_options", error));
+    BELL_TRY(bell_options_read(&bell_decoder_table, options, given, error));
     const bell_allocator *allocator = options->allocator;
     const bell_file_system *files = options->file_system;
     if (allocator && !(allocator->allocate && allocator->release))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "the allocator lacks a function");
     if (files && !(files->open && files->read && files->seek && files->close))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "the file system lacks a function");
-    return bell_check_range(error, "reserved", options->reserved, 0, 0);
+    return BELL_OK;
 }
 
 static bell_result open_source(bell_decoder *self, const bell_decoder_options *options,

@@ -4,6 +4,7 @@
 #include "asset/takes/names.h"
 #include "base/sized.h"
 #include "host/os/files.h"
+#include "options/tables.h"
 
 #include <bellcote/take.h>
 
@@ -37,10 +38,8 @@ typedef struct take_finder {
     void *user;
 } take_finder;
 
-static const bell_take_options default_options = {.size = sizeof default_options, .background = true};
-
 void bell_take_options_init(bell_take_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
+    bell_options_fill(&bell_take_table, options, size);
 }
 
 static bell_result add_path(bell_engine *engine, path_list *paths, const char *folder, const char *name) {
@@ -108,8 +107,8 @@ static void tell_visitor(void *user, size_t cue, const char *path, const bell_er
 bell_result bell_takes_find(bell_engine *engine, const bell_take_options *given, const char *const *cues,
                             size_t cue_count, bell_take_visitor *visit, void *user) {
     BELL_REQUIRE_ENGINE(engine);
-    bell_take_options options = default_options;
-    BELL_TRY(bell_sized_read(&options, given, "bell_take_options", &engine->error));
+    bell_take_options options;
+    BELL_TRY(bell_options_read(&bell_take_table, &options, given, &engine->error));
     BELL_TRY(bell_check_range(&engine->error, "cue_count", (double)cue_count, 0, BELL_INDEX_LIMIT));
     if (!visit)
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "visit is NULL");
@@ -174,8 +173,8 @@ static bell_result load_for_all(take_loader *loader, const bell_take_options *op
 
 bell_result bell_takes_load(bell_engine *engine, const bell_take_options *given) {
     BELL_REQUIRE_ENGINE(engine);
-    bell_take_options options = default_options;
-    BELL_TRY(bell_sized_read(&options, given, "bell_take_options", &engine->error));
+    bell_take_options options;
+    BELL_TRY(bell_options_read(&bell_take_table, &options, given, &engine->error));
     const size_t count = bell_list_cues(engine, NULL, 0);
     const char **names = bell_allocate_zeroed(&engine->allocator, count + 1, sizeof *names);
     take_loader loader = {engine, bell_clip_defaults(),

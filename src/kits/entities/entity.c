@@ -2,19 +2,13 @@
 #include "kits/entities/entity.h"
 
 #include "kits/common/transform.h"
+#include "options/tables.h"
 
 #include <bellcote/cue.h>
 #include <bellcote/engine.h>
 
 #include <inttypes.h>
 #include <string.h>
-
-static const bell_entity_options default_options = {
-    .size = sizeof default_options, .spatial = true, .stop_seconds = BELL_SMOOTH};
-
-void bell_entity_options_init(bell_entity_options *options, size_t size) {
-    bell_kit_init_options(options, size, &default_options);
-}
 
 static void on_update(bell_engine *engine, const bell_event *event, void *kit) {
     (void)event;
@@ -196,11 +190,12 @@ static bell_result attach(bell_engine *engine, uint64_t id, const bell_entity_op
     }
     entity->is_declared |= is_declared;
     entity->was_seen |= is_declared;
-    bell_entity_options options = default_options;
+    bell_entity_options options;
+    bell_entity_options_init(&options, sizeof options);
     bell_result result =
         bell_kit_read_options(&options, given, "bell_entity_options", bell_kit_error(engine));
-    if (result == BELL_OK && options.reserved)
-        result = BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL, "reserved is not 0");
+    if (result == BELL_OK)
+        result = bell_entity_options_check_ranges(&options, bell_kit_error(engine));
     if (result == BELL_OK)
         result = change(engine, kit, entity, &options);
     if (result != BELL_OK && is_new)

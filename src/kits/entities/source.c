@@ -51,8 +51,6 @@ bell_result bell_entity_read_source(bell_engine *engine, const bell_entity_optio
         play->placement = BELL_PLACEMENT_DIRECT;
     if (have_same_settings(settings, &old->settings) && options->clip.id == old->clip.id)
         return BELL_OK;
-    BELL_TRY(
-        bell_check_range(bell_kit_error(engine), "stop_seconds", options->stop_seconds, 0, BELL_MAX_SECONDS));
     const bell_play_options whole = options_of(settings);
     return bell_play_check(engine, &whole, !options->clip.id);
 }

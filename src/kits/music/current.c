@@ -1,6 +1,8 @@
 // The calls on a channel's current track, and the volumes of a settings screen.
 #include "kits/music/music.h"
 
+#include "options/ranges.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -21,8 +23,8 @@ bell_result bell_music_seek(bell_engine *engine, const char *channel, double pos
                             float seconds) {
     performance *piece;
     BELL_TRY(need_current(engine, channel, &piece));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "position_seconds", position_seconds, 0, 1e9));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "position_seconds", position_seconds, CLIP_TIME_RANGE));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, SECONDS_RANGE));
     bell_music_options options = piece->options;
     options.offset_seconds = position_seconds;
     options.restart = true;
@@ -57,8 +59,8 @@ bell_result bell_music_set_stem(bell_engine *engine, const char *channel, const 
     performance *current;
     uint32_t index;
     BELL_TRY(find_stem(engine, channel, stem, &current, &index));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", gain, 0, BELL_MAX_GAIN));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", gain, GAIN_RANGE));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, SECONDS_RANGE));
     // Until a seek is ready, an earlier performance of the track is the one that is heard.
     for (performance *piece = bell_channel_find(engine, channel)->tracks; piece; piece = piece->next)
         if (piece->track == current->track && piece->end_frame > bell_get_frame(engine))
@@ -122,7 +124,7 @@ bell_result bell_music_get_next_frame(bell_engine *engine, const char *channel, 
 }
 
 static bell_result set_volume(bell_engine *engine, bell_bus bus, float volume) {
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "volume", volume, 0, 1));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "volume", volume, UNIT_RANGE));
     return bell_bus_set_volume(engine, bus, volume, BELL_SMOOTH);
 }
 

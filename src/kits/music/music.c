@@ -1,21 +1,12 @@
 // The calls that tell a music channel what to play.
 #include "kits/music/music.h"
 
+#include "options/tables.h"
+
 #include <string.h>
 
-static const bell_music_options default_options = {
-    .size = sizeof default_options,
-    .bus = {0x1000002}, // bell_music_bus, which C does not count as a constant
-    .gain = 1,
-    .crossfade_seconds = 1.2f,
-    .fade_in_seconds = BELL_INHERIT,
-    .crossfade_curve = BELL_FADE_EQUAL_POWER,
-    .loop = true,
-    .priority = INT32_MAX,
-};
-
 void bell_music_options_init(bell_music_options *options, size_t size) {
-    bell_kit_init_options(options, size, &default_options);
+    bell_options_fill(&bell_music_table, options, size);
 }
 
 static bell_result open_music(bell_engine *engine, void *state) {
@@ -97,20 +88,7 @@ static bell_result need_channel(bell_engine *engine, const char *name, music_cha
 
 static bell_result read_options(bell_engine *engine, const bell_music_options *given,
                                 bell_music_options *options) {
-    *options = default_options;
-    BELL_TRY(bell_kit_read_options(options, given, "bell_music_options", bell_kit_error(engine)));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "sync", options->sync, 0, BELL_SYNC_BAR));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "crossfade_curve", options->crossfade_curve, 0,
-                              BELL_FADE_EQUAL_POWER));
-    BELL_TRY(
-        bell_check_range(bell_kit_error(engine), "start_frame", (double)options->start_frame, 0, 0x1p48));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "offset_seconds", options->offset_seconds, 0, 1e9));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", options->gain, 0, BELL_MAX_GAIN));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "crossfade_seconds", options->crossfade_seconds, 0,
-                              BELL_MAX_SECONDS));
-    if (options->fade_in_seconds != BELL_INHERIT)
-        BELL_TRY(bell_check_range(bell_kit_error(engine), "fade_in_seconds", options->fade_in_seconds, 0,
-                                  BELL_MAX_SECONDS));
+    BELL_TRY(bell_options_read(&bell_music_table, options, given, bell_kit_error(engine)));
     if (!bell_bus_get_name(engine, options->bus))
         return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STALE, NULL, "the bus is null or gone");
     return BELL_OK;
@@ -207,8 +185,8 @@ bell_result bell_music_stop_with(bell_engine *engine, const char *name, const be
 }
 
 bell_result bell_music_stop(bell_engine *engine, const char *channel, float seconds) {
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, 0, BELL_MAX_SECONDS));
-    bell_music_options options = default_options;
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, SECONDS_RANGE));
+    bell_music_options options = bell_music_defaults();
     options.crossfade_seconds = seconds;
     return bell_music_stop_with(engine, channel, &options);
 }
@@ -216,8 +194,8 @@ bell_result bell_music_stop(bell_engine *engine, const char *channel, float seco
 bell_result bell_music_stop_all(bell_engine *engine, float seconds) {
     music_state *music;
     BELL_TRY(bell_music_attach(engine, &music));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, 0, BELL_MAX_SECONDS));
-    bell_music_options options = default_options;
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, SECONDS_RANGE));
+    bell_music_options options = bell_music_defaults();
     options.crossfade_seconds = seconds;
     performance *silences = NULL, **link = &silences;
     for (uint32_t i = 0; i < music->channels.count; i++, link = &(*link)->next) {

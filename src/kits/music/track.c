@@ -1,20 +1,13 @@
 // Checks, copies and names the descriptions of tracks.
 #include "kits/music/music.h"
 
+#include "options/tables.h"
+
 #include <stdio.h>
 #include <string.h>
 
-static const bell_track_options default_options = {
-    .size = sizeof default_options,
-    .loop_start_seconds = BELL_CLIP_LOOP_POINT,
-    .loop_end_seconds = BELL_CLIP_LOOP_POINT,
-    .beats_per_bar = 4,
-    .loop = true,
-    .gain = 1,
-};
-
 void bell_track_options_init(bell_track_options *options, size_t size) {
-    bell_kit_init_options(options, size, &default_options);
+    bell_options_fill(&bell_track_table, options, size);
 }
 
 void bell_stem_key(char key[MAX_NAME_BYTES + 1], const char *channel, const char *stem) {
@@ -33,7 +26,7 @@ static bell_result check_stem(bell_engine *engine, const bell_stem *stems, uint3
         if (strcmp(stems[i].name, stems[index].name) == 0)
             return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_EXISTS, NULL,
                              "an earlier stem has that name");
-    return bell_check_range(bell_kit_error(engine), "gain", stems[index].gain, 0, BELL_MAX_GAIN);
+    return bell_check_range(bell_kit_error(engine), "gain", stems[index].gain, GAIN_RANGE);
 }
 
 static bell_result check_sound(bell_engine *engine, const bell_track_options *options) {
@@ -54,26 +47,16 @@ static bell_result check_sound(bell_engine *engine, const bell_track_options *op
 
 static bell_result check_options(bell_engine *engine, const bell_track_options *options) {
     const double start = options->loop_start_seconds, end = options->loop_end_seconds;
-    if (options->beats_per_minute != 0)
-        BELL_TRY(
-            bell_check_range(bell_kit_error(engine), "beats_per_minute", options->beats_per_minute, 1, 1000));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "beats_per_bar", options->beats_per_bar, 1, 1024));
-    BELL_TRY(
-        bell_check_range(bell_kit_error(engine), "first_beat_seconds", options->first_beat_seconds, 0, 1e9));
-    if (start != BELL_CLIP_LOOP_POINT)
-        BELL_TRY(bell_check_range(bell_kit_error(engine), "loop_start_seconds", start, 0, 1e9));
-    if (end != BELL_CLIP_LOOP_POINT)
-        BELL_TRY(
-            bell_check_range(bell_kit_error(engine), "loop_end_seconds", end, start > 0 ? start : 0, 1e9));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "gain", options->gain, 0, BELL_MAX_GAIN));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "reserved", options->reserved, 0, 0));
+    BELL_TRY(bell_options_check(&bell_track_table, options, bell_kit_error(engine)));
+    if (end != BELL_CLIP_LOOP_POINT && start > 0)
+        BELL_TRY(bell_check_range(bell_kit_error(engine), "loop_end_seconds", end, start, MAX_CLIP_SECONDS));
     return check_sound(engine, options);
 }
 
 bell_result bell_track_make(bell_engine *engine, const char *name, const bell_track_options *given,
                             music_track **made) {
-    bell_track_options options = default_options;
-    BELL_TRY(bell_kit_read_options(&options, given, "bell_track_options", bell_kit_error(engine)));
+    bell_track_options options;
+    BELL_TRY(bell_options_complete(&bell_track_table, &options, given, bell_kit_error(engine)));
     BELL_TRY(bell_kit_blame(engine, "track", name, check_options(engine, &options)));
     const bell_stem *stems = options.source ? &(bell_stem){"", options.source, 1} : options.stems;
     const uint32_t count = options.source ? 1 : options.stem_count;

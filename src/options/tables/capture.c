@@ -19,7 +19,7 @@ const option_table bell_capture_table = {OPTION_TABLE(bell_capture_options, capt
 #undef AT
 #define AT(member) OPTION_AT(bell_replay_options, member)
 static const option replay_rows[] = {
-    {AT(isa), .choices = bell_isa_names},
+    {AT(isa), CHOICES(bell_isa_names)},
     {AT(max_bytes), WITHIN(UINT64_RANGE), .initial = 2048.0 * MEBIBYTE},
     {AT(allocator)},
     {AT(file_system)},

@@ -1,5 +1,6 @@
 // The options of a cue, and among them the rules that it inherits.
 #include "options/tables.h"
+#include "options/unrolled.h"
 
 #include <bellcote/bus.h>
 #include <bellcote/cue.h>
@@ -40,3 +41,19 @@ static const option cue_rows[] = {
 };
 
 const option_table bell_cue_table = {OPTION_TABLE(bell_cue_options, cue_rows), .rest = &bell_rule_table};
+
+UNROLLED void inherit(const option *row, char *own, const char *base) {
+    char inherited[sizeof(uint64_t)];
+    store_default(row, inherited);
+    if (memcmp(own, inherited, row->byte_count) == 0)
+        memcpy(own, base, row->byte_count);
+}
+
+bell_cue_options bell_cue_inherit(const bell_cue_options *own, const bell_cue_options *base) {
+    bell_cue_options merged = *own;
+    UNROLL_ROWS
+    for (uint32_t i = 0; i < bell_rule_table.row_count; i++)
+        inherit(&rule_rows[i], (char *)&merged + rule_rows[i].offset,
+                (const char *)base + rule_rows[i].offset);
+    return merged;
+}

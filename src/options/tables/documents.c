@@ -17,7 +17,7 @@ const option_table bell_bank_table = {OPTION_TABLE(bell_bank_options, bank_rows)
 #undef AT
 #define AT(member) OPTION_AT(bell_scene_options, member)
 static const option scene_rows[] = {
-    {AT(isa), .choices = bell_isa_names},
+    {AT(isa), CHOICES(bell_isa_names)},
     {AT(allocator)},
     {AT(file_system)},
     {AT(on_engine)},

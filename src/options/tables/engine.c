@@ -13,7 +13,7 @@ static const option rows[] = {
     {AT(max_clip_bytes), WITHIN(UINT64_RANGE), .initial = 256.0 * MEBIBYTE},
     {AT(max_clips), "max_clips", FROM(0, 1 << 20), .initial = 4096},
     {AT(max_waiting_voices), "max_waiting_voices", WITHIN(UINT32_RANGE), .initial = 1024},
-    {AT(isa), .choices = bell_isa_names},
+    {AT(isa), CHOICES(bell_isa_names)},
     {AT(latency_seconds), FROM(0, 1), .initial = 0.025f},
 };
 

@@ -1,5 +1,6 @@
 // The options of an entity.
 #include "options/tables.h"
+#include "options/unrolled.h"
 
 #include <bellcote/component.h>
 
@@ -18,3 +19,11 @@ static const option rows[] = {
 };
 
 const option_table bell_entity_table = {OPTION_TABLE(bell_entity_options, rows)};
+
+void bell_entity_options_init(bell_entity_options *options, size_t size) {
+    bell_options_fill_unrolled(&bell_entity_table, options, size);
+}
+
+bell_result bell_entity_options_check_ranges(const bell_entity_options *options, bell_error *error) {
+    return bell_options_check_unrolled(&bell_entity_table, options, error);
+}

@@ -31,7 +31,7 @@ static const option music_rows[] = {
     {AT(gain), "gain", WITHIN(GAIN_RANGE), .initial = 1},
     {AT(crossfade_seconds), "crossfade", WITHIN(SECONDS_RANGE), .initial = DEFAULT_CROSSFADE_SECONDS},
     {AT(fade_in_seconds), "fade_in", WITHIN(SECONDS_RANGE), .initial = BELL_INHERIT},
-    {AT(crossfade_curve), "crossfade_curve", .choices = bell_fade_curve_names,
+    {AT(crossfade_curve), "crossfade_curve", CHOICES(bell_fade_curve_names),
      .initial = BELL_FADE_EQUAL_POWER},
     {AT(loop), "loop", .form = OPTION_FLAG, .initial = true},
     {AT(restart), "restart", .form = OPTION_FLAG},

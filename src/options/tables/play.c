@@ -1,5 +1,6 @@
 // The options of a play.
 #include "options/tables.h"
+#include "options/unrolled.h"
 
 #include <bellcote/voice.h>
 
@@ -23,15 +24,15 @@ static const option rows[] = {
     {AT(source.direction), "direction", WITHIN(COORDINATE_RANGE)},
     {AT(source.velocity), "velocity", WITHIN(COORDINATE_RANGE)},
     {AT(source.occlusion), "occlusion", WITHIN(UNIT_RANGE)},
-    {AT(panning), "panning", .choices = bell_panning_names},
+    {AT(panning), "panning", CHOICES(bell_panning_names)},
     {AT(resampler), "resampler", AMONG("sinc", "cubic")},
     {AT(priority), "priority", WITHIN(PRIORITY_RANGE)},
     {AT(paused), "paused", .form = OPTION_FLAG},
     {AT(fade_in_seconds), "fade", WITHIN(SECONDS_RANGE)},
-    {AT(fade_curve), "fade_curve", .choices = bell_fade_curve_names},
+    {AT(fade_curve), "fade_curve", CHOICES(bell_fade_curve_names)},
     {AT(restart), "restart", .form = OPTION_FLAG},
     {AT(crossfade_seconds), "crossfade", WITHIN(SECONDS_RANGE), .initial = DEFAULT_CROSSFADE_SECONDS},
-    {AT(crossfade_curve), "crossfade_curve", .choices = bell_fade_curve_names,
+    {AT(crossfade_curve), "crossfade_curve", CHOICES(bell_fade_curve_names),
      .initial = BELL_FADE_EQUAL_POWER},
     {AT(wait_seconds), "wait", WITHIN(SECONDS_RANGE), .initial = 0.25f},
     {AT(keep_time), "keep_time", .form = OPTION_FLAG},
@@ -42,3 +43,11 @@ static const option rows[] = {
 };
 
 const option_table bell_play_table = {OPTION_TABLE(bell_play_options, rows)};
+
+void bell_play_options_init(bell_play_options *options, size_t size) {
+    bell_options_fill_unrolled(&bell_play_table, options, size);
+}
+
+bell_result bell_play_options_check_ranges(const bell_play_options *options, bell_error *error) {
+    return bell_options_check_unrolled(&bell_play_table, options, error);
+}

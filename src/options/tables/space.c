@@ -1,5 +1,6 @@
 // The listener and spatial profiles.
 #include "options/tables.h"
+#include "options/unrolled.h"
 
 #include <bellcote/space.h>
 
@@ -23,7 +24,7 @@ static const option profile_rows[] = {
     {AT(cone_inner_degrees), "cone_inner", FROM(0, 360), .initial = 360},
     {AT(cone_outer_degrees), "cone_outer", FROM(0, 360), .initial = 360},
     {AT(cone_outer_gain), "cone_outer_gain", WITHIN(UNIT_RANGE)},
-    {AT(panning), "panning", .choices = bell_panning_names},
+    {AT(panning), "panning", CHOICES(bell_panning_names)},
     {AT(head_radius), "head_radius", WITHIN(DISTANCE_RANGE), .initial = 0.1f},
     {AT(pan_width), "pan_width", WITHIN(DIVISOR_RANGE), .initial = 1},
     {AT(max_pan), "max_pan", WITHIN(UNIT_RANGE), .initial = 0.8f},
@@ -37,3 +38,19 @@ static const option profile_rows[] = {
 };
 
 const option_table bell_profile_table = {OPTION_TABLE(bell_profile, profile_rows)};
+
+void bell_listener_init(bell_listener *listener, size_t size) {
+    bell_options_fill_unrolled(&bell_listener_table, listener, size);
+}
+
+bell_result bell_listener_check_ranges(const bell_listener *listener, bell_error *error) {
+    return bell_options_check_unrolled(&bell_listener_table, listener, error);
+}
+
+void bell_profile_init(bell_profile *profile, size_t size) {
+    bell_options_fill_unrolled(&bell_profile_table, profile, size);
+}
+
+bell_result bell_profile_check_ranges(const bell_profile *profile, bell_error *error) {
+    return bell_options_check_unrolled(&bell_profile_table, profile, error);
+}

@@ -2,9 +2,9 @@
 #include "host/common/url.h"
 
 #include "base/maths.h"
-#include "base/sized.h"
 #include "host/host.h"
 #include "host/native/http/client.h"
+#include "options/tables.h"
 
 #include <string.h>
 
@@ -104,15 +104,14 @@ static void close_transport(http_transport *transport) {
 }
 
 void bell_http_options_init(bell_http_options *options, size_t size) {
-    bell_sized_init(options, size, &(bell_http_options){.size = sizeof *options, .timeout_seconds = 10});
+    bell_options_fill(&bell_http_table, options, size);
 }
 
 bell_result bell_enable_http(bell_engine *engine, const bell_http_options *given) {
     BELL_REQUIRE_ENGINE(engine);
     bell_error *error = &engine->error;
-    bell_http_options options = bell_http_defaults();
-    BELL_TRY(bell_sized_read(&options, given, "bell_http_options", error));
-    BELL_TRY(bell_check_range(error, "timeout_seconds", options.timeout_seconds, 0.001, 3600));
+    bell_http_options options;
+    BELL_TRY(bell_options_read(&bell_http_table, &options, given, error));
     if (engine->host->http)
         return BELL_FAIL(error, BELL_ERROR_STATE, "Call bell_enable_http once.", "HTTP is already on");
     http_client *client;

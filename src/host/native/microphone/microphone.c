@@ -3,6 +3,7 @@
 
 #include "base/sized.h"
 #include "host/native/microphone/feed.h"
+#include "options/tables.h"
 
 #include <bellcote/microphone.h>
 
@@ -16,10 +17,8 @@ typedef struct microphone_record {
     uint64_t read_cursor, missed_frames;
 } microphone_record;
 
-static const bell_microphone_options default_options = {sizeof default_options, true, true, true, NULL};
-
 void bell_microphone_options_init(bell_microphone_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
+    bell_options_fill(&bell_microphone_table, options, size);
 }
 
 static unsigned stages_of(bool cancel_echo, bool suppress_noise, bool control_gain) {
@@ -123,8 +122,8 @@ bell_result bell_microphone_open(bell_engine *engine, const bell_microphone_opti
         handle->id = 0;
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "microphone", handle));
-    bell_microphone_options options = default_options;
-    BELL_TRY(bell_sized_read(&options, given, "bell_microphone_options", &engine->error));
+    bell_microphone_options options;
+    BELL_TRY(bell_options_read(&bell_microphone_table, &options, given, &engine->error));
     void *state;
     BELL_TRY(bell_kit_attach(engine, &kit, &state));
     handle_pool *pool = state;
