@@ -9,20 +9,21 @@ if(BELL_HAS_SOFA)
   set_target_properties(make_hrtf_table PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
-# Adds a program that prints a file of docs/. The target `generate` rewrites the file, and a test checks that it is fresh.
+# Adds a program that prints a checked-in file. The target `generate` rewrites the file, and a test checks that it is fresh.
 function(bell_add_generator program file)
   add_executable(${program} ${program}.c)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${program} PRIVATE bellcote PkgConfig::BELL_JSON)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_custom_target(run_${program}
-                    COMMAND ${program} > ${file}
-                    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${file} ${PROJECT_SOURCE_DIR}/docs/${file})
+                    COMMAND ${program} > ${program}.out
+                    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${program}.out ${PROJECT_SOURCE_DIR}/${file})
   add_dependencies(generate run_${program})
 endfunction()
 
 if(BELL_HAS_JSON)
   add_custom_target(generate)
-  bell_add_generator(make_bank_schema bank.schema.json)
-  bell_add_generator(make_options_json options.json)
+  bell_add_generator(make_parameter_info src/effects/parameter_info.c)
+  bell_add_generator(make_bank_schema docs/bank.schema.json)
+  bell_add_generator(make_options_json docs/options.json)
 endif()

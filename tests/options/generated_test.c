@@ -21,10 +21,17 @@ static void the_list_of_options_has_the_rows_of_the_tables(void **state) {
     assert_prints(TEST_PROGRAMS "/tools/make_options_json", DOCS "options.json");
 }
 
+static void the_parameters_are_described_as_the_effects_have_them(void **state) {
+    (void)state;
+    assert_prints(TEST_PROGRAMS "/tools/make_parameter_info",
+                  TEST_DATA "/../../src/effects/parameter_info.c");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_schema_has_the_fields_that_the_loader_reads),
         cmocka_unit_test(the_list_of_options_has_the_rows_of_the_tables),
+        cmocka_unit_test(the_parameters_are_described_as_the_effects_have_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
