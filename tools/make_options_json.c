@@ -1,4 +1,5 @@
 // Writes docs/options.json to standard output: every table of options, for the reference and for JavaScript.
+#include "effects/descriptor.h"
 #include "json_numbers.h"
 #include "options/tables.h"
 
@@ -60,27 +61,47 @@ static json_t *choices_of(const option *row) {
     return list;
 }
 
-static void print_row(const option *row, bool is_first) {
+static json_t *describe(const option *row) {
     const bool has_range = row->low != row->high && !row->choices;
-    json_t *line = json_pack("{ss ss? ss so* so* so so*}", "member", row->member, "json", row->name, "type",
-                             type_of(row), "low", has_range ? number_of(row, row->low) : NULL, "high",
-                             has_range ? number_of(row, row->high) : NULL, "default", default_of(row),
-                             "choices", choices_of(row));
-    printf("%s\n    ", is_first ? "" : ",");
+    return json_pack("{ss ss? ss so* so* so so*}", "member", row->member, "json", row->name, "type",
+                     type_of(row), "low", has_range ? number_of(row, row->low) : NULL, "high",
+                     has_range ? number_of(row, row->high) : NULL, "default", default_of(row), "choices",
+                     choices_of(row));
+}
+
+// Prints a row on a line of its own, and frees it.
+static void print_row(json_t *line, bool is_first, int indent) {
+    printf("%s\n%*s", is_first ? "" : ",", indent, "");
     json_dumpf(line, stdout, NUMBER_PRECISION);
     json_decref(line);
 }
 
-int main(void) {
-    putchar('{');
-    for (const option_table *const *table = bell_option_tables; *table; table++) {
-        printf("%s\n  \"%s\": [", table == bell_option_tables ? "" : ",", (*table)->type);
-        uint32_t count = 0;
-        EACH_OPTION (row, *table)
-            if (row->form != OPTION_RESERVED)
-                print_row(row, !count++);
-        printf("\n  ]");
+static void print_struct(const option_table *table) {
+    uint32_t count = 0;
+    printf("  \"%s\": [", table->type);
+    EACH_OPTION (row, table)
+        if (row->form != OPTION_RESERVED)
+            print_row(describe(row), !count++, 4);
+    printf("\n  ],\n");
+}
+
+static void print_effect(const effect_descriptor *type, bool is_last) {
+    printf("    \"%s\": [", type->name);
+    EACH_PARAMETER (row, type) {
+        json_t *line = describe(&row->field);
+        json_object_set_new(line, "glides", json_boolean(row->glides));
+        print_row(line, row == type->parameters, 6);
     }
-    printf("\n}\n");
+    printf("\n    ]%s\n", is_last ? "" : ",");
+}
+
+int main(void) {
+    printf("{\n");
+    for (const option_table *const *table = bell_option_tables; *table; table++)
+        print_struct(*table);
+    printf("  \"effects\": {\n");
+    for (uint32_t type = 0; type < bell_effect_type_count(); type++)
+        print_effect(bell_effect_descriptor((bell_effect_type)type), type + 1 == bell_effect_type_count());
+    printf("  }\n}\n");
     return fflush(stdout) != 0;
 }
