@@ -81,6 +81,11 @@ static inline uint32_t bell_frames_of(const bell_engine *engine, float seconds) 
     return (uint32_t)((double)seconds * engine->config.rate + 0.5);
 }
 
+/// The same, except that the name BELL_SMOOTH gives BELL_DECLICK.
+static inline uint32_t bell_change_frames(const bell_engine *engine, float seconds) {
+    return seconds == BELL_SMOOTH ? BELL_DECLICK : bell_frames_of(engine, seconds);
+}
+
 /// Fails with BELL_ERROR_STALE, saying whether the handle to a `noun` is null or outdated.
 static inline bell_result bell_fail_stale(bell_engine *engine, const char *noun, uint64_t id) {
     return BELL_FAIL(&engine->error, BELL_ERROR_STALE, NULL, id ? "the %s is gone" : "the %s handle is null",

@@ -26,7 +26,7 @@ static bell_result set_value(bell_engine *engine, bell_voice handle, motion_valu
     BELL_TRY(bell_check_value(&engine->error, value, target));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
     // Nothing can click yet, and a ramp would give the sound's attack the old value.
-    if (voice->life == VOICE_FRESH && seconds == BELL_SMOOTH)
+    if (voice->life == VOICE_FRESH && bell_change_frames(engine, seconds) == BELL_DECLICK)
         seconds = 0;
     bell_steer_value(engine, voice, value, target, bell_frames_of(engine, seconds));
     if (value == MOTION_PAN && voice->placement != BELL_PLACEMENT_PANNED) {

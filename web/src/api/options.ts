@@ -22,8 +22,8 @@ export interface EffectOptionsExtras {
     processor?: string;
 }
 
-/** The time for a change without a click, in seconds. */
-export const SMOOTH = 0.01;
+/** The time for a change without a click, in seconds: 10 ms, or at once where nothing could click. */
+export const SMOOTH = 0.009999999;
 
 /** In place of a number: whatever was declared, or the default rules say. */
 export const INHERIT = -1;
