@@ -1,5 +1,13 @@
-// What it takes to build a kit: a feature, such as music, that lives on an engine and uses only its public
-// calls. A kit attaches its state on first use, and does its work in BELL_EVENT_UPDATE.
+// Kits: features, such as music, dials and regions, that are built on an engine's public calls. A game can
+// write its own.
+//
+// A kit attaches its state to the engine on first use, does its work in a handler of BELL_EVENT_UPDATE, and
+// reports a failure with bell_kit_fail. Its look-ups use the bell_kit_find calls, which leave the game's last
+// error alone.
+//
+// A kit should not overwrite what the game or another kit has set, so it has layers of its own: factors on a
+// voice's gain and rate, overrides that stand in for a setting's value as dials do, and underlays that blend
+// in as regions do. <bellcote/snapshot.h> gives their order.
 #ifndef BELLCOTE_KIT_H
 #define BELLCOTE_KIT_H
 
@@ -83,6 +91,34 @@ BELL_API bell_result bell_kit_scale_voice(bell_engine *engine, bell_voice voice,
 /// Sets the game's own factors on a voice's gain and rate: bell_kit_scale_voice with a NULL owner. Dials and
 /// other kits leave them alone.
 BELL_API bell_result bell_voice_set_scale(bell_engine *engine, bell_voice voice, float gain, float rate);
+
+/// A kit's value for one setting, in the layer of the dials.
+typedef struct bell_override {
+    uint64_t id;
+} bell_override;
+
+/// Makes an override of the setting that `setting` names, which must exist. Its `value` is not read: the
+/// override does nothing until it is first set.
+///
+/// Of the overrides of one setting, the one whose `owner` is latest in byte order counts, and of one owner's
+/// the newest. A dial's owner is its name. If the setting is removed later, the override does nothing until
+/// another has its names. The strings are copied.
+BELL_API bell_result bell_kit_add_override(bell_engine *engine, const char *owner,
+                                           const bell_snapshot_value *setting, bell_override *handle);
+
+/// Moves an override to `value` over `seconds`. It is cheap enough for every frame, and the value that it
+/// already has changes nothing. It allocates only to raise a delay's `max_time_seconds`.
+BELL_API bell_result bell_kit_set_override(bell_engine *engine, bell_override handle, float value,
+                                           float seconds);
+
+/// Removes an override. Over `seconds`, its setting goes to the next override or to the value that the game
+/// last set.
+BELL_API bell_result bell_kit_remove_override(bell_engine *engine, bell_override handle, float seconds);
+
+/// Makes a snapshot in the layer of the regions, whose priority is 0. It lies beneath all of the game's
+/// snapshots, and bell_list_snapshots leaves it out. The other calls on snapshots work on it.
+BELL_API bell_result bell_kit_create_underlay(bell_engine *engine, const bell_snapshot_options *options,
+                                              bell_snapshot *snapshot);
 
 /// Turns a play's gain and rate into those that this voice would have had from them, with its cue's values,
 /// its take and its jitter, for bell_voice_set_gain and bell_voice_set_rate. A plain clip's stay as they are.

@@ -1,5 +1,9 @@
 // Regions: boxes and spheres that change how things sound inside them, with no game code.
 //
+// A region can do two things. With a `bus`, it routes the voices that are inside it through that bus, as into
+// a cave's reverb. With `values`, it changes the mix while the listener is inside it. Those values blend in
+// over the game's own and the dials', and beneath every snapshot: <bellcote/snapshot.h> gives the order.
+//
 // A region's weight at a point is the depth inside it over its blend distance, from 0 to 1. Of the regions
 // around a point, those of the highest priority count, and share in proportion if their weights sum to more
 // than 1. That choice is made for each voice among the regions that have a bus, and separately for the
@@ -17,8 +21,8 @@ typedef enum bell_region_shape {
     BELL_REGION_SPHERE = 1,
 } bell_region_shape;
 
-/// Strings and arrays are copied. What they name must exist. If it goes later, that part of the region rests
-/// until something takes the name again.
+/// Strings and arrays are copied. What they name must exist. If it is removed later, that part of the region
+/// does nothing until another has that name.
 typedef struct bell_region_options {
     uint32_t size;
     bell_region_shape shape; ///< Centred on the transform's origin. Default BELL_REGION_BOX.
@@ -26,12 +30,12 @@ typedef struct bell_region_options {
     /// that the game has given routes is left alone. Default NULL.
     const char *bus;
     const char *from; ///< Only voices whose own bus is this one or under it. Default NULL: all.
-    /// Blended in by the weight at the listener, beneath the game's own snapshots. Default NULL.
+    /// Blended in by the weight at the listener, beneath every snapshot. Default NULL.
     const bell_snapshot_value *values;
     /// 16 numbers, column-major, from the region to the world. Default NULL: the identity.
     const float *transform;
     uint32_t value_count;
-    int32_t priority;     ///< Default 0.
+    int32_t priority;     ///< Where regions overlap, the highest counts. Default 0.
     bell_vec3 half_size;  ///< Of a box, before the transform. Default 1, 1, 1.
     float radius;         ///< Of a sphere, before the transform. Default 1.
     float blend_distance; ///< In world units, inward from the surface. 0 is a hard edge. Default 0.25.
@@ -65,7 +69,8 @@ static inline bell_region_options bell_region_defaults(void) {
 /// Checks all that needs no engine: the shape, the transform and the numbers. Any thread may call it.
 BELL_API bell_result bell_region_check(const bell_region_options *options, bell_error *error);
 
-/// Declares a region, in place of any of the same name.
+/// Declares a region, in place of any of the same name. Its values take over the old one's weight, so the
+/// sound does not dip. There can be BELL_MAX_REGIONS, and one more fails with BELL_ERROR_LIMIT.
 BELL_API bell_result bell_region_declare(bell_engine *engine, const char *name,
                                          const bell_region_options *options);
 
@@ -73,7 +78,8 @@ BELL_API bell_result bell_region_declare(bell_engine *engine, const char *name,
 BELL_API bell_result bell_regions_declare(bell_engine *engine, const bell_region_declaration *declarations,
                                           size_t count);
 
-/// Removes a region. Its voices leave its bus at once, so the bus can be removed next.
+/// Removes a region. Its values blend out over BELL_SMOOTH. Its voices leave its bus at once, so the bus can
+/// be removed next.
 BELL_API bell_result bell_region_remove(bell_engine *engine, const char *name);
 
 /// Moves a region. It allocates nothing, and is cheap enough for every frame.

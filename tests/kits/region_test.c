@@ -1,4 +1,5 @@
 // Regions, heard through buses of known volume.
+#include "control/engine.h"
 #include "support/stage.h"
 
 #include "base/random.h"
@@ -8,12 +9,12 @@
 #define CAVE 0.25
 #define HALL 0.5
 
-typedef struct world {
+typedef struct fixture {
     stage *scene;
     bell_engine *engine;
     bell_clip clip;
     bell_bus cave, hall;
-} world;
+} fixture;
 
 static bell_bus add_bus(bell_engine *engine, const char *name, float volume) {
     bell_bus bus;
@@ -24,7 +25,7 @@ static bell_bus add_bus(bell_engine *engine, const char *name, float volume) {
 
 // With no rolloff on a mono output, the sample is the gain of the way that a voice takes.
 static int setup(void **state) {
-    world *w = *state = calloc(1, sizeof *w);
+    fixture *w = *state = calloc(1, sizeof *w);
     bell_engine_options options = stage_defaults();
     options.channel_count = 1;
     w->scene = stage_open_with(options);
@@ -38,12 +39,12 @@ static int setup(void **state) {
 }
 
 static int teardown(void **state) {
-    stage_close(((world *)*state)->scene);
+    stage_close(((fixture *)*state)->scene);
     free(*state);
     return 0;
 }
 
-static bell_voice hum_at(world *w, float x) {
+static bell_voice hum_at(fixture *w, float x) {
     bell_play_options options = bell_play_defaults();
     options.loop = true;
     options.placement = BELL_PLACEMENT_WORLD;
@@ -51,17 +52,17 @@ static bell_voice hum_at(world *w, float x) {
     return stage_play(w->scene, w->clip, &options);
 }
 
-static double settled(world *w) {
+static double settled(fixture *w) {
     stage_run(w->scene, 6 * TICK);
     return stage_at(w->scene, w->scene->frame_count - 1, 0);
 }
 
-static double heard_at(world *w, bell_voice voice, float x) {
+static double heard_at(fixture *w, bell_voice voice, float x) {
     assert_ok(bell_voice_set_position(w->engine, voice, (bell_vec3){x, 0, 0}));
     return settled(w);
 }
 
-static double heard_from(world *w, float x) {
+static double heard_from(fixture *w, float x) {
     bell_listener listener = bell_listener_defaults();
     listener.position.x = x;
     assert_ok(bell_set_listener(w->engine, &listener));
@@ -76,18 +77,18 @@ static bell_region_options cube(const char *bus, float half_size, float blend_di
     return options;
 }
 
-static void declare(world *w, const char *name, bell_region_options options) {
+static void declare(fixture *w, const char *name, bell_region_options options) {
     assert_ok(bell_region_declare(w->engine, name, &options));
 }
 
-static float weight_at(world *w, const char *name, float x, float y, float z) {
+static float weight_at(fixture *w, const char *name, float x, float y, float z) {
     float weight;
     assert_ok(bell_region_get_weight(w->engine, name, (bell_vec3){x, y, z}, &weight));
     return weight;
 }
 
 static void a_voice_is_routed_by_its_depth_over_the_blend_distance(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     declare(w, "cave", cube("cave", 10, 4));
     const bell_voice voice = hum_at(w, 20);
     assert_near(settled(w), 1, 1e-6);
@@ -99,7 +100,7 @@ static void a_voice_is_routed_by_its_depth_over_the_blend_distance(void **state)
 }
 
 static void a_new_voice_is_routed_from_its_first_sample(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     declare(w, "cave", cube("cave", 10, 0));
     settled(w);
     hum_at(w, 0);
@@ -109,7 +110,7 @@ static void a_new_voice_is_routed_from_its_first_sample(void **state) {
 }
 
 static void depth_is_in_world_units_under_any_transform(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     // A quarter turn about Y, so that the box spans 2 along X, 3 along Y and 8 along Z from (100, 0, 0).
     const float turned[16] = {0, 0, -8, 0, 0, 3, 0, 0, 2, 0, 0, 0, 100, 0, 0, 1};
     bell_region_options options = cube("cave", 1, 1);
@@ -135,7 +136,7 @@ static void depth_is_in_world_units_under_any_transform(void **state) {
 }
 
 static void the_highest_priority_counts_and_ties_share(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     bell_region_options inner = cube("cave", 10, 4);
     declare(w, "outer", cube("hall", 20, 0));
     declare(w, "inner", inner);
@@ -153,7 +154,7 @@ static void the_highest_priority_counts_and_ties_share(void **state) {
 }
 
 static void regions_of_one_bus_join_and_the_heaviest_buses_are_kept(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     for (int i = 1; i <= 6; i++) {
         char name[16];
         snprintf(name, sizeof name, "room%d", i);
@@ -166,7 +167,7 @@ static void regions_of_one_bus_join_and_the_heaviest_buses_are_kept(void **state
 }
 
 static void only_voices_in_the_world_and_under_from_are_routed(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     bell_region_options options = cube("cave", 10, 0);
     options.from = "sfx";
     declare(w, "cave", options);
@@ -182,7 +183,7 @@ static void only_voices_in_the_world_and_under_from_are_routed(void **state) {
 }
 
 static void the_games_own_routes_are_left_alone(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     declare(w, "cave", cube("cave", 10, 0));
     const bell_voice voice = hum_at(w, 0);
     assert_near(settled(w), CAVE, 1e-6);
@@ -195,7 +196,7 @@ static void the_games_own_routes_are_left_alone(void **state) {
 }
 
 static void a_voice_that_a_region_silenced_comes_back_when_it_leaves(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     assert_ok(bell_bus_set_muted(w->engine, w->cave, true, 0));
     declare(w, "cave", cube("cave", 10, 0));
     const bell_voice voice = hum_at(w, 0);
@@ -206,7 +207,7 @@ static void a_voice_that_a_region_silenced_comes_back_when_it_leaves(void **stat
 }
 
 static void the_listener_gets_an_overlay_apart_from_the_routes(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     assert_ok(bell_bus_set_send(w->engine, bell_sfx_bus, w->hall, 0.2f, false, 0));
     const bell_snapshot_value values[] = {{"sfx", "hall", .setting = BELL_SETTING_SEND, .value = 1},
                                           {"hall", .setting = BELL_SETTING_WET, .value = 3}};
@@ -232,11 +233,11 @@ static void the_listener_gets_an_overlay_apart_from_the_routes(void **state) {
     heard_from(w, 0);
     assert_ok(bell_region_remove(w->engine, "room"));
     assert_near(settled(w), 1 + 0.2 * HALL, 1e-6);
-    assert_int_equal(bell_list_snapshots(w->engine, NULL, 0), 0);
+    assert_int_equal(w->engine->snapshots.pool.live_count, 0);
 }
 
 static void a_region_rests_while_its_bus_is_gone_and_frees_it_when_removed(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     declare(w, "cave", cube("cave", 10, 0));
     assert_ok(bell_bus_remove(w->engine, w->cave));
     hum_at(w, 0);
@@ -251,7 +252,7 @@ static void a_region_rests_while_its_bus_is_gone_and_frees_it_when_removed(void 
     assert_ok(bell_bus_remove(w->engine, again));
 }
 
-static void refuse(world *w, bell_region_options bad, bell_result code, const char *words) {
+static void refuse(fixture *w, bell_region_options bad, bell_result code, const char *words) {
     const bell_region_options other = cube("hall", 10, 0);
     const bell_region_declaration both[] = {{"other", &other}, {"cave", &bad}};
     assert_result(bell_regions_declare(w->engine, both, 2), code);
@@ -262,7 +263,7 @@ static void refuse(world *w, bell_region_options bad, bell_result code, const ch
 }
 
 static void bad_values_are_refused_and_the_accepted_regions_stay(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     declare(w, "cave", cube("cave", 10, 0));
     hum_at(w, 0);
     refuse(w, cube("hal", 1, 0), BELL_ERROR_NOT_FOUND, "\"hall\"");
@@ -290,7 +291,7 @@ static void bad_values_are_refused_and_the_accepted_regions_stay(void **state) {
 }
 
 static void a_refused_allocation_changes_nothing(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     hum_at(w, 0);
     settled(w);
     bell_region_options options = cube("cave", 10, 0);
@@ -305,13 +306,13 @@ static void a_refused_allocation_changes_nothing(void **state) {
         if (result == BELL_OK)
             break;
         assert_result(result, BELL_ERROR_MEMORY);
-        assert_int_equal(bell_list_regions(w->engine, NULL, 0) + bell_list_snapshots(w->engine, NULL, 0), 0);
+        assert_int_equal(bell_list_regions(w->engine, NULL, 0) + w->engine->snapshots.pool.live_count, 0);
     }
     assert_near(settled(w), CAVE, 1e-6);
 }
 
 static void every_voice_of_a_crowd_gets_the_regions_around_it(void **state) {
-    world *w = *state;
+    fixture *w = *state;
     enum {
         REGIONS = 300,
         VOICES = 600

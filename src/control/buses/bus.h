@@ -31,6 +31,8 @@ typedef struct bus_level {
     /// One bit for each line: it has an unsent change, was set with no ramp, or was set with BELL_DECLICK and
     /// so takes its `quiet_values` entry at once on a silent bus.
     uint8_t changed_bits, jumped_bits, quiet_bits;
+    bool is_overridden; ///< LINE_OWN follows an override, and the game's value waits in `game_value`.
+    float game_value;
 } bus_level;
 
 /// A connection to the parent or a send. A removed one stays in its bus's array until it has faded out.
@@ -151,9 +153,17 @@ void bell_bus_touch(bus_graph *graph, bus_record *bus);
 void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level_line line, float target,
                    uint32_t frame_count);
 
-/// The value that the game set for a level, before any modulation.
+/// Moves the game's value of a level. Under an override it is only noted.
+void bell_bus_set_own(bell_engine *engine, bus_record *bus, bus_level *level, float target,
+                      uint32_t frame_count);
+
+/// Has a level follow `*override` in place of the game's value, or with NULL the game's value again.
+void bell_bus_set_override(bell_engine *engine, bus_record *bus, bus_level *level, const float *override,
+                           uint32_t frame_count);
+
+/// The game's value of a level.
 static inline float bell_level_own(const bus_level *level) {
-    return level->copy.lines[LINE_OWN].target;
+    return level->is_overridden ? level->game_value : level->copy.lines[LINE_OWN].target;
 }
 
 /// Whether it is a send that has not been removed.

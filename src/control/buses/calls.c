@@ -8,8 +8,7 @@ static bell_result set_value(bell_engine *engine, bell_bus handle, bus_value val
     BELL_TRY(bell_bus_resolve(engine, handle, &bus));
     BELL_TRY(bell_check_range(&engine->error, field, target, 0, BELL_MAX_GAIN));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
-    bell_bus_move(engine, bus, &bus->values[value], LINE_OWN, target,
-                  bell_change_frames(engine, seconds));
+    bell_bus_set_own(engine, bus, &bus->values[value], target, bell_change_frames(engine, seconds));
     bus->has_explicit_volume |= value == BUS_VOLUME;
     bus->has_explicit_mute |= value == BUS_UNMUTED;
     return BELL_OK;

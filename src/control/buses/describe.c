@@ -205,7 +205,7 @@ static void abandon(graph_plan *graph) {
 // A value that is already right is left alone, along with any fade that is taking it there.
 static void follow(bell_engine *engine, bus_record *bus, bus_value value, float target) {
     if (bell_level_own(&bus->values[value]) != target)
-        bell_bus_move(engine, bus, &bus->values[value], LINE_OWN, target, BELL_DECLICK);
+        bell_bus_set_own(engine, bus, &bus->values[value], target, BELL_DECLICK);
 }
 
 static void commit_outlets(bell_engine *engine, const bus_plan *plan) {

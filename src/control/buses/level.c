@@ -30,6 +30,23 @@ void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level
     bell_bus_touch(&engine->buses, bus);
 }
 
+void bell_bus_set_own(bell_engine *engine, bus_record *bus, bus_level *level, float target,
+                      uint32_t frame_count) {
+    if (level->is_overridden)
+        level->game_value = target;
+    else
+        bell_bus_move(engine, bus, level, LINE_OWN, target, frame_count);
+}
+
+void bell_bus_set_override(bell_engine *engine, bus_record *bus, bus_level *level, const float *override,
+                           uint32_t frame_count) {
+    level->game_value = bell_level_own(level);
+    level->is_overridden = override != NULL;
+    const float target = override ? *override : level->game_value;
+    if (target != level->copy.lines[LINE_OWN].target)
+        bell_bus_move(engine, bus, level, LINE_OWN, target, frame_count);
+}
+
 static outlet_record *find(const bus_record *bus, const bus_record *to, outlet_kind kind) {
     for (uint32_t i = 0; i < bus->outlets.count; i++)
         if (bus->outlets.items[i].to == to && bus->outlets.items[i].kind == kind)
@@ -97,11 +114,12 @@ void bell_bus_open_send(bell_engine *engine, bus_record *bus, bus_record *to, fl
     if (!send || send->kind != kind) {
         send = open_outlet(engine, bus, to, kind, gain, frame_count);
         // A send that is restored while it fades out has missed any modulation since its removal.
+        send->level.is_overridden = false;
         bell_bus_move(engine, bus, &send->level, LINE_SHARE, 1, BELL_DECLICK);
         bell_bus_move(engine, bus, &send->level, LINE_OFFSET, 0, BELL_DECLICK);
         engine->buses.has_new_targets = true;
     } else if (send->level.copy.lines[LINE_GATE].frames_left) {
         bell_bus_move(engine, bus, &send->level, LINE_GATE, 1, frame_count);
     }
-    bell_bus_move(engine, bus, &send->level, LINE_OWN, gain, frame_count);
+    bell_bus_set_own(engine, bus, &send->level, gain, frame_count);
 }

@@ -19,9 +19,19 @@ static size_t place_of(const effect_record *effect, const effect_parameter *row)
     return (size_t)(row - type_of(effect)->parameters);
 }
 
+static bool is_overridden(const effect_record *effect, const effect_parameter *row) {
+    return effect->overridden_bits >> place_of(effect, row) & 1;
+}
+
+// What the overlay lies over.
+static float base_value(const effect_record *effect, const effect_parameter *row) {
+    return is_overridden(effect, row) ? effect->overrides[place_of(effect, row)]
+                                      : (float)bell_option_get(&row->field, effect->options);
+}
+
 static float heard_value(const effect_record *effect, const effect_parameter *row) {
     const effect_overlay overlay = effect->overlays[place_of(effect, row)];
-    const float value = (float)bell_option_get(&row->field, effect->options);
+    const float value = base_value(effect, row);
     return bell_clampf(value * overlay.share + overlay.offset, (float)row->field.low, (float)row->field.high);
 }
 
@@ -43,7 +53,8 @@ void bell_effect_change(bell_engine *engine, effect_record *effect, bell_paramet
                         uint32_t frame_count) {
     const effect_parameter *row = bell_effect_parameter(effect->options->type, parameter);
     bell_option_set(&row->field, effect->options, value);
-    send(engine, effect, row, frame_count);
+    if (!is_overridden(effect, row))
+        send(engine, effect, row, frame_count);
 }
 
 static bool is_same_overlay(effect_overlay a, effect_overlay b) {
@@ -57,6 +68,21 @@ void bell_effect_set_overlay(bell_engine *engine, effect_record *effect, bell_pa
         return;
     effect->overlays[place_of(effect, row)] = overlay;
     send(engine, effect, row, frame_count);
+}
+
+void bell_effect_set_override(bell_engine *engine, effect_record *effect, bell_parameter parameter,
+                              const float *override, uint32_t frame_count) {
+    const effect_parameter *row = bell_effect_parameter(effect->options->type, parameter);
+    if (!row || !row->glides)
+        return;
+    const size_t place = place_of(effect, row);
+    const float before = base_value(effect, row);
+    effect->overridden_bits = (effect->overridden_bits & ~(1U << place)) | (uint32_t)(override != NULL)
+                                                                               << place;
+    if (override)
+        effect->overrides[place] = *override;
+    if (base_value(effect, row) != before)
+        send(engine, effect, row, frame_count);
 }
 
 // Render lets a state rest as soon as it has rung out. This only decides when its memory is freed.
@@ -98,15 +124,16 @@ static void take_options(bell_engine *engine, const effect_edit *edit, uint32_t 
     const bool has_same_type = before && before->type == edit->options->type;
     effect->options = edit->options;
     if (!has_same_type)
-        effect->changed_bits = 0;
+        effect->changed_bits = effect->overridden_bits = 0;
     EACH_PARAMETER (row, type_of(effect)) {
         effect_overlay *overlay = &effect->overlays[place_of(effect, row)];
         if (!has_same_type)
             *overlay = BELL_NO_OVERLAY;
-        else if (row->glides && !bell_option_is_same(&row->field, before, effect->options))
+        else if (row->glides && !is_overridden(effect, row) &&
+                 !bell_option_is_same(&row->field, before, effect->options))
             send(engine, effect, row, frame_count);
         // A new state is built with the explicit values.
-        if (edit->resource && !is_same_overlay(*overlay, BELL_NO_OVERLAY))
+        if (edit->resource && (is_overridden(effect, row) || !is_same_overlay(*overlay, BELL_NO_OVERLAY)))
             send(engine, effect, row, 0);
     }
     bell_free(&engine->allocator, before);

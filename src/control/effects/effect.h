@@ -25,6 +25,8 @@ typedef struct effect_record {
     uint32_t changed_bits; ///< Which of `changes` are to be sent.
     wire_change changes[MAX_EFFECT_PARAMETERS];
     effect_overlay overlays[MAX_EFFECT_PARAMETERS];
+    uint32_t overridden_bits; ///< Which of `overrides` stand in for the game's values.
+    float overrides[MAX_EFFECT_PARAMETERS];
 } effect_record;
 
 /// A prepared change to one effect, or a new one.
@@ -65,6 +67,11 @@ void bell_effect_change(bell_engine *engine, effect_record *effect, bell_paramet
 /// Sets the overlay of a parameter that ramps. One that the effect's type lacks is ignored.
 void bell_effect_set_overlay(bell_engine *engine, effect_record *effect, bell_parameter parameter,
                              effect_overlay overlay, uint32_t frame_count);
+
+/// Has a parameter that ramps follow `*override` in place of the game's value, or with NULL the game's value
+/// again. One that the effect's type lacks is ignored.
+void bell_effect_set_override(bell_engine *engine, effect_record *effect, bell_parameter parameter,
+                              const float *override, uint32_t frame_count);
 
 /// Takes an effect out of its chain, and makes its handle stale.
 void bell_effect_dismiss(bell_engine *engine, effect_record *effect, uint32_t frame_count);

@@ -1,10 +1,11 @@
-// Turns snapshots' weights into an overlay on each setting: a share of its explicit value, and an offset.
+// Passes each setting's claims on to it: the top override, and an overlay made from the weighted claims.
 //
 // Render moves an overlay in a straight line, so each is aimed at the moment when the first of the fades that
 // act on it ends, and is aimed again then.
 #include "base/maths.h"
 #include "control/effects/effect.h"
 #include "control/engine.h"
+#include "effects/descriptor.h"
 
 _Static_assert(BUS_VOLUME == (int)BELL_SETTING_VOLUME && BUS_TRIM == (int)BELL_SETTING_TRIM &&
                    BUS_WET == (int)BELL_SETTING_WET && BUS_DRY == (int)BELL_SETTING_DRY,
@@ -15,27 +16,40 @@ typedef struct setting_target {
     bus_record *bus;
     bus_level *level;
     effect_record *effect;
+    snapshot_record *snapshot;
 } setting_target;
 
 static setting_target locate(const bell_engine *engine, const setting_record *setting) {
+    if (setting->kind == BELL_SETTING_WEIGHT) {
+        const uint64_t id = bell_table_get(&engine->snapshots.names, BELL_NAME_KEY(setting->target));
+        return (setting_target){.snapshot = bell_pool_get(&engine->snapshots.pool, id)};
+    }
     bus_record *bus = bell_bus_named(&engine->buses, setting->bus);
     if (!bus)
         return (setting_target){0};
     if (setting->kind == BELL_SETTING_EFFECT)
         return (setting_target){.effect = bell_chain_find(bus->inserts.chain, setting->target)};
     if (setting->kind != BELL_SETTING_SEND)
-        return (setting_target){bus, &bus->values[setting->kind], NULL};
+        return (setting_target){.bus = bus, .level = &bus->values[setting->kind]};
     outlet_record *send = bell_bus_send_to(bus, bell_bus_named(&engine->buses, setting->target));
-    return (setting_target){bus, send ? &send->level : NULL, NULL};
+    return (setting_target){.bus = bus, .level = send ? &send->level : NULL};
+}
+
+static const setting_claim *first_weighted(const setting_record *setting) {
+    const setting_claim *claim = setting->first_claim;
+    while (claim && !claim->weight)
+        claim = claim->next;
+    return claim;
 }
 
 static effect_overlay overlay_at(const setting_record *setting, uint32_t frames_ahead) {
     double share = 1, offset = 0;
-    for (const snapshot_claim *claim = setting->first_claim; claim;) {
-        const int32_t priority = claim->snapshot->priority;
+    for (const setting_claim *claim = first_weighted(setting); claim;) {
+        const setting_claim *first = claim;
         double total = 0, sum = 0;
-        for (; claim && claim->snapshot->priority == priority; claim = claim->next) {
-            const double weight = bell_maxf(bell_ramp_at(&claim->snapshot->weight, frames_ahead), 0);
+        for (; claim && claim->layer == first->layer && claim->priority == first->priority;
+             claim = claim->next) {
+            const double weight = bell_maxf(bell_ramp_at(claim->weight, frames_ahead), 0);
             total += weight;
             sum += weight * claim->value;
         }
@@ -48,8 +62,8 @@ static effect_overlay overlay_at(const setting_record *setting, uint32_t frames_
 // The frames until the first running fade ends, or 0 if none runs.
 static uint32_t horizon(const setting_record *setting) {
     uint32_t soonest = 0;
-    for (const snapshot_claim *claim = setting->first_claim; claim; claim = claim->next) {
-        const uint32_t frames_left = claim->snapshot->weight.frames_left;
+    for (const setting_claim *claim = first_weighted(setting); claim; claim = claim->next) {
+        const uint32_t frames_left = claim->weight->frames_left;
         if (frames_left && (!soonest || frames_left < soonest))
             soonest = frames_left;
     }
@@ -71,15 +85,21 @@ static bool has_been_heard(const effect_record *effect) {
     return false;
 }
 
+// BELL_DECLICK as a number of frames.
+static uint32_t effect_frames(const bell_engine *engine, const effect_record *effect, uint32_t frame_count) {
+    if (frame_count != BELL_DECLICK)
+        return frame_count;
+    return has_been_heard(effect) ? engine->config.smooth_frames : 0;
+}
+
 static void lay(bell_engine *engine, setting_record *setting, setting_target target, effect_overlay overlay,
                 uint32_t frame_count) {
     if (target.level) {
         bell_bus_move(engine, target.bus, target.level, LINE_SHARE, overlay.share, frame_count);
         bell_bus_move(engine, target.bus, target.level, LINE_OFFSET, overlay.offset, frame_count);
     } else {
-        if (frame_count == BELL_DECLICK)
-            frame_count = has_been_heard(target.effect) ? engine->config.smooth_frames : 0;
-        bell_effect_set_overlay(engine, target.effect, setting->parameter, overlay, frame_count);
+        bell_effect_set_overlay(engine, target.effect, setting->parameter, overlay,
+                                effect_frames(engine, target.effect, frame_count));
         setting->effect = target.effect->handle;
     }
 }
@@ -133,20 +153,69 @@ void bell_snapshot_move(bell_engine *engine, snapshot_record *snapshot, float we
     }
 }
 
-// An effect that has been renamed gives its overlay back.
+// An effect that has been renamed is rid of the setting's layers.
 static void release_renamed(bell_engine *engine, setting_record *setting) {
     effect_record *old = bell_pool_get(&engine->effects.pool, setting->effect.id);
     if (!old || old == locate(engine, setting).effect)
         return;
     bell_effect_set_overlay(engine, old, setting->parameter, BELL_NO_OVERLAY, engine->config.smooth_frames);
+    bell_effect_set_override(engine, old, setting->parameter, NULL, engine->config.smooth_frames);
     setting->effect.id = 0;
 }
 
+// A value past a limit that the effect was built with, such as a delay's max_time, raises it, as
+// bell_effect_set does.
+static void override_effect(bell_engine *engine, effect_record *effect, bell_parameter parameter,
+                            const float *override, uint32_t frame_count) {
+    frame_count = effect_frames(engine, effect, frame_count);
+    bell_effect_set_override(engine, effect, parameter, override, frame_count);
+    const effect_parameter *row = bell_effect_parameter(effect->options->type, parameter);
+    if (!override || !row || !row->limit || *override <= bell_effect_number(effect->options, row->limit))
+        return;
+    bell_effect_set(engine, effect->handle, row->limit, *override,
+                    (float)((double)frame_count / engine->config.rate));
+}
+
+static void override_weight(bell_engine *engine, snapshot_record *snapshot, const float *override,
+                            uint32_t frame_count) {
+    const float weight = override ? *override : snapshot->game_weight;
+    snapshot->is_overridden = override != NULL;
+    if (weight != snapshot->weight.target)
+        bell_snapshot_move(engine, snapshot, weight,
+                           frame_count == BELL_DECLICK ? engine->config.smooth_frames : frame_count);
+}
+
+void bell_setting_follow_override(bell_engine *engine, setting_record *setting, uint32_t frame_count) {
+    release_renamed(engine, setting);
+    const setting_target target = locate(engine, setting);
+    const float *override = bell_setting_override(setting);
+    if (target.level) {
+        bell_bus_set_override(engine, target.bus, target.level, override, frame_count);
+    } else if (target.effect) {
+        override_effect(engine, target.effect, setting->parameter, override, frame_count);
+        setting->effect = target.effect->handle;
+    } else if (target.snapshot) {
+        override_weight(engine, target.snapshot, override, frame_count);
+    }
+}
+
+// The setting in a place of the store's table, or NULL.
+static setting_record *setting_at(const snapshot_store *store, uint32_t place) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the table's ids are addresses
+    return (setting_record *)(uintptr_t)store->settings.entries[place].id;
+}
+
+// Two effects may have swapped names, so all are released before any is claimed.
 static void follow_targets(bell_engine *engine) {
     snapshot_store *store = &engine->snapshots;
-    for (const snapshot_record *snapshot = store->first; snapshot; snapshot = snapshot->next)
-        for (uint32_t i = 0; i < snapshot->claim_count; i++)
-            release_renamed(engine, snapshot->claims[i].setting);
+    for (uint32_t place = 0; place < store->settings.capacity; place++)
+        if (setting_at(store, place))
+            release_renamed(engine, setting_at(store, place));
+    for (uint32_t i = 0; i < store->overrides.entries.count; i++) {
+        const setting_claim *claim = store->overrides.entries.items[i].item;
+        if (claim)
+            bell_setting_follow_override(engine, claim->setting, BELL_DECLICK);
+    }
     store->blend_number++;
     for (const snapshot_record *snapshot = store->first; snapshot; snapshot = snapshot->next)
         blend_claims(engine, snapshot, BLEND_TARGET);

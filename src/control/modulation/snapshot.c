@@ -1,9 +1,7 @@
 // Making, finding and removing snapshots.
 #include "base/sized.h"
-#include "control/effects/effect.h"
 #include "control/engine.h"
 
-#include <float.h>
 #include <stdio.h>
 
 static const bell_snapshot_options default_options = {.size = sizeof default_options};
@@ -12,91 +10,23 @@ void bell_snapshot_options_init(bell_snapshot_options *options, size_t size) {
     bell_sized_init(options, size, &default_options);
 }
 
-static bell_result check_effect_value(bell_engine *engine, const bus_record *bus,
-                                      const bell_snapshot_value *value) {
-    bell_effect handle;
-    effect_record *effect;
-    BELL_TRY(bell_bus_find_effect(engine, bus->handle, value->target, &handle));
-    BELL_TRY(bell_effect_resolve(engine, handle, &effect));
-    return bell_effect_check_glide(effect->options, value->parameter, value->value, &engine->error);
-}
-
-static bell_result check_value(bell_engine *engine, const bell_snapshot_value *value) {
-    bell_bus handle;
-    bus_record *bus;
-    BELL_TRY(bell_check_range(&engine->error, "setting", value->setting, 0, BELL_SETTING_EFFECT));
-    BELL_TRY(bell_check_name(&engine->error, "the bus's name", value->bus));
-    BELL_TRY(bell_bus_find(engine, value->bus, &handle));
-    BELL_TRY(bell_bus_resolve(engine, handle, &bus));
-    if (value->setting == BELL_SETTING_EFFECT)
-        return check_effect_value(engine, bus, value);
-    if (value->setting == BELL_SETTING_SEND) {
-        BELL_TRY(bell_check_name(&engine->error, "the send's target", value->target));
-        if (!bell_bus_send_to(bus, bell_bus_named(&engine->buses, value->target)))
-            return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "Give the bus that send, at a gain of 0.",
-                             "bus \"%s\" has no send to \"%s\"", bus->name, value->target);
-    }
-    return bell_check_range(&engine->error, "the gain", value->value, 0, BELL_MAX_GAIN);
-}
-
-// Finds or makes the record of a checked value's setting. Its key is two numbers, and then two strings.
-static bell_result need_setting(bell_engine *engine, const bell_snapshot_value *value,
-                                setting_record **found) {
-    id_table *settings = &engine->snapshots.settings;
-    const char *target = value->setting >= BELL_SETTING_SEND ? value->target : "";
-    const bell_parameter parameter = value->setting == BELL_SETTING_EFFECT ? value->parameter : 0;
-    const size_t bus_bytes = strlen(value->bus) + 1, target_bytes = strlen(target) + 1;
-    const size_t key_bytes = 2 + bus_bytes + target_bytes;
-    setting_record *setting = bell_allocate(&engine->allocator, sizeof *setting + key_bytes);
-    if (!setting || !bell_table_reserve(settings, &engine->allocator, 1)) {
-        bell_free(&engine->allocator, setting);
-        return BELL_FAIL_MEMORY(&engine->error, "a snapshot");
-    }
-    *setting = (setting_record){.kind = value->setting, .parameter = parameter, .key_bytes = key_bytes};
-    setting->key[0] = (char)setting->kind;
-    setting->key[1] = (char)parameter;
-    setting->bus = memcpy(setting->key + 2, value->bus, bus_bytes);
-    setting->target = memcpy(setting->key + 2 + bus_bytes, target, target_bytes);
-
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the table's ids are addresses
-    *found = (setting_record *)(uintptr_t)bell_table_get(settings, setting->key, key_bytes);
-    if (*found)
-        bell_free(&engine->allocator, setting);
-    else
-        bell_table_put(settings, setting->key, key_bytes, (uintptr_t)(*found = setting));
-    return BELL_OK;
-}
-
 static bell_result add_claim(bell_engine *engine, snapshot_record *snapshot,
                              const bell_snapshot_value *value) {
-    setting_record *setting;
-    BELL_TRY(check_value(engine, value));
-    BELL_TRY(need_setting(engine, value, &setting));
-    snapshot_claim **link = &setting->first_claim;
-    while (*link && (*link)->snapshot->priority < snapshot->priority)
-        link = &(*link)->next;
-    if (*link && (*link)->snapshot == snapshot)
-        return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL,
-                         "an earlier value is for the same setting of bus \"%s\"", value->bus);
-    snapshot_claim *claim = &snapshot->claims[snapshot->claim_count++];
-    *claim = (snapshot_claim){snapshot, setting, *link, (float)value->value};
-    *link = claim;
+    BELL_TRY(bell_setting_check_value(engine, value));
+    setting_claim *claim = &snapshot->claims[snapshot->claim_count];
+    *claim = (setting_claim){.weight = &snapshot->weight,
+                             .layer = snapshot->layer,
+                             .priority = snapshot->priority,
+                             .value = (float)value->value,
+                             .has_value = true};
+    BELL_TRY(bell_claim_attach(engine, claim, value));
+    snapshot->claim_count++;
     return BELL_OK;
 }
 
 void bell_snapshot_free(bell_engine *engine, snapshot_record *snapshot) {
-    for (const snapshot_claim *claim = snapshot->claims; claim < snapshot->claims + snapshot->claim_count;
-         claim++) {
-        setting_record *setting = claim->setting;
-        snapshot_claim **link = &setting->first_claim;
-        while (*link != claim)
-            link = &(*link)->next;
-        *link = claim->next;
-        if (!setting->first_claim) {
-            bell_table_remove(&engine->snapshots.settings, setting->key, setting->key_bytes);
-            bell_free(&engine->allocator, setting);
-        }
-    }
+    for (uint32_t i = 0; i < snapshot->claim_count; i++)
+        bell_claim_detach(engine, &snapshot->claims[i]);
     bell_free(&engine->allocator, snapshot);
 }
 
@@ -117,16 +47,18 @@ static bell_result check_options(bell_engine *engine, const bell_snapshot_option
     return BELL_OK;
 }
 
-static bell_result build(bell_engine *engine, const bell_snapshot_options *options, snapshot_record **made) {
+static bell_result build(bell_engine *engine, const bell_snapshot_options *options, claim_layer layer,
+                         snapshot_record **made) {
     snapshot_store *store = &engine->snapshots;
     const size_t name_bytes = options->name ? strlen(options->name) + 1 : 0;
     snapshot_record *snapshot = bell_allocate_zeroed(
-        &engine->allocator, 1, sizeof *snapshot + options->value_count * sizeof(snapshot_claim) + name_bytes);
+        &engine->allocator, 1, sizeof *snapshot + options->value_count * sizeof(setting_claim) + name_bytes);
     if (!snapshot || !bell_pool_reserve(&store->pool, &engine->allocator, 1) ||
         !bell_table_reserve(&store->names, &engine->allocator, 1)) {
         bell_free(&engine->allocator, snapshot);
         return BELL_FAIL_MEMORY(&engine->error, "a snapshot");
     }
+    snapshot->layer = layer;
     snapshot->priority = options->priority;
     if (options->name)
         snapshot->name = memcpy(snapshot->claims + options->value_count, options->name, name_bytes);
@@ -145,14 +77,14 @@ static bell_result build(bell_engine *engine, const bell_snapshot_options *optio
     return BELL_OK;
 }
 
-bell_result bell_snapshot_create(bell_engine *engine, const bell_snapshot_options *given,
-                                 bell_snapshot *handle) {
+static bell_result create(bell_engine *engine, const bell_snapshot_options *given, claim_layer layer,
+                          bell_snapshot *handle) {
     BELL_REQUIRE_ENGINE(engine);
     bell_snapshot_options options = default_options;
     snapshot_record *snapshot;
     BELL_TRY(bell_sized_read(&options, given, "bell_snapshot_options", &engine->error));
     BELL_TRY(check_options(engine, &options));
-    BELL_TRY(build(engine, &options, &snapshot));
+    BELL_TRY(build(engine, &options, layer, &snapshot));
 
     snapshot_store *store = &engine->snapshots;
     snapshot->handle.id = bell_pool_add(&store->pool, snapshot);
@@ -160,14 +92,29 @@ bell_result bell_snapshot_create(bell_engine *engine, const bell_snapshot_option
         bell_table_put(&store->names, BELL_NAME_KEY(snapshot->name), snapshot->handle.id);
     snapshot->next = store->first;
     store->first = snapshot;
-    if (options.weight > 0) {
+    const bell_snapshot_value names = {.target = snapshot->name, .setting = BELL_SETTING_WEIGHT};
+    const float *override = snapshot->name ? bell_setting_override(bell_setting_find(engine, &names)) : NULL;
+    const float weight = override ? *override : options.weight;
+    snapshot->game_weight = options.weight;
+    snapshot->is_overridden = override != NULL;
+    if (weight > 0) {
         // A level fade, whose end is when the settings must have got there if sound is passing.
-        snapshot->weight = (ramp){options.weight, 0, engine->config.smooth_frames};
+        snapshot->weight = (ramp){weight, 0, engine->config.smooth_frames};
         snapshot->is_unheard = snapshot->is_unsent = store->is_busy = engine->buses.has_new_targets = true;
     }
     if (handle)
         *handle = snapshot->handle;
     return BELL_OK;
+}
+
+bell_result bell_snapshot_create(bell_engine *engine, const bell_snapshot_options *options,
+                                 bell_snapshot *snapshot) {
+    return create(engine, options, LAYER_SNAPSHOT, snapshot);
+}
+
+bell_result bell_kit_create_underlay(bell_engine *engine, const bell_snapshot_options *options,
+                                     bell_snapshot *snapshot) {
+    return create(engine, options, LAYER_UNDERLAY, snapshot);
 }
 
 bell_snapshot bell_kit_find_snapshot(const bell_engine *engine, const char *name) {
@@ -197,7 +144,9 @@ bell_result bell_snapshot_set_weight(bell_engine *engine, bell_snapshot handle, 
     BELL_TRY(resolve(engine, handle, &snapshot));
     BELL_TRY(bell_check_range(&engine->error, "weight", weight, 0, 1));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
-    bell_snapshot_move(engine, snapshot, weight, bell_frames_of(engine, seconds));
+    snapshot->game_weight = weight;
+    if (!snapshot->is_overridden)
+        bell_snapshot_move(engine, snapshot, weight, bell_frames_of(engine, seconds));
     return BELL_OK;
 }
 
@@ -205,7 +154,7 @@ bell_result bell_snapshot_get_info(bell_engine *engine, bell_snapshot handle, be
     snapshot_record *snapshot;
     BELL_TRY(resolve(engine, handle, &snapshot));
     const bell_snapshot_info info = {sizeof info, snapshot->priority, snapshot->claim_count,
-                                     snapshot->weight.target, bell_ramp_at(&snapshot->weight, 0)};
+                                     snapshot->game_weight, bell_ramp_at(&snapshot->weight, 0)};
     return bell_sized_write(out, &info, "bell_snapshot_info", &engine->error);
 }
 
@@ -215,21 +164,21 @@ const char *bell_snapshot_get_name(const bell_engine *engine, bell_snapshot hand
 }
 
 size_t bell_list_snapshots(const bell_engine *engine, bell_snapshot *snapshots, size_t capacity) {
-    if (!engine)
-        return 0;
-    const handle_pool *pool = &engine->snapshots.pool;
-    for (size_t index = 0, count = 0; snapshots && index < pool->entries.count && count < capacity; index++) {
-        const snapshot_record *snapshot = pool->entries.items[index].item;
-        if (snapshot)
-            snapshots[count++] = snapshot->handle;
+    size_t count = 0;
+    for (uint32_t index = 0; engine && index < engine->snapshots.pool.entries.count; index++) {
+        const snapshot_record *snapshot = engine->snapshots.pool.entries.items[index].item;
+        if (snapshot && snapshot->layer == LAYER_SNAPSHOT && count++ < capacity && snapshots)
+            snapshots[count - 1] = snapshot->handle;
     }
-    return pool->live_count;
+    return count;
 }
 
 bell_result bell_snapshot_remove(bell_engine *engine, bell_snapshot handle, float seconds) {
-    BELL_TRY(bell_snapshot_set_weight(engine, handle, 0, seconds));
+    snapshot_record *snapshot;
+    BELL_TRY(resolve(engine, handle, &snapshot));
+    BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
+    bell_snapshot_move(engine, snapshot, 0, bell_frames_of(engine, seconds));
     snapshot_store *store = &engine->snapshots;
-    snapshot_record *snapshot = bell_pool_get(&store->pool, handle.id);
     if (snapshot->name)
         bell_table_remove(&store->names, BELL_NAME_KEY(snapshot->name));
     bell_pool_remove(&store->pool, handle.id);
@@ -241,6 +190,7 @@ bell_result bell_snapshot_remove(bell_engine *engine, bell_snapshot handle, floa
 }
 
 void bell_snapshots_destroy(bell_engine *engine) {
+    bell_overrides_destroy(engine);
     snapshot_store *store = &engine->snapshots;
     for (snapshot_record *snapshot = store->first, *next; snapshot; snapshot = next) {
         next = snapshot->next;

@@ -34,7 +34,11 @@ static const field_shape drive_shape = {
           {"cue_rate", RULE_NAME, .check = bell_check_cue_name}, {"key_gain", .kind = RULE_NAME},
           {"key_rate", .kind = RULE_NAME}, {"stem", .kind = RULE_NAME},
           {"bus_volume", RULE_NAME, .check = bell_check_bus_name}, {"effect", .kind = RULE_NAME},
-          {"snapshot", RULE_NAME, .check = bell_check_snapshot_name}, {"channel", .kind = RULE_NAME},
+          {"snapshot", RULE_NAME, .check = bell_check_snapshot_name},
+          {"bus_trim", RULE_NAME, .check = bell_check_bus_name},
+          {"bus_wet", RULE_NAME, .check = bell_check_bus_name},
+          {"bus_dry", RULE_NAME, .check = bell_check_bus_name},
+          {"send", RULE_NAME, .check = bell_check_bus_name}, {"channel", .kind = RULE_NAME},
           {"bus", RULE_NAME, .check = bell_check_bus_name},
           {"parameter", RULE_NAME, .check = check_parameter_name},
           {"geometric", RULE_FLAG, STORED_IN(bell_drive, geometric)},
@@ -46,7 +50,7 @@ static const field_shape drive_shape = {
 // Returns how many kinds it names.
 static uint32_t read_target(const field *at, bell_drive *drive) {
     uint32_t count = 0;
-    for (bell_drive_kind kind = 0; kind <= BELL_DRIVE_SNAPSHOT; kind++) {
+    for (bell_drive_kind kind = 0; kind <= BELL_DRIVE_SEND; kind++) {
         if (bell_value_get_field(at->value, drive_shape.rules[kind].name)) {
             *drive = (bell_drive){bell_string_in(at->value, drive_shape.rules[kind].name), .kind = kind};
             count++;
@@ -57,7 +61,7 @@ static uint32_t read_target(const field *at, bell_drive *drive) {
     drive->part = drive->target;
     if (drive->kind == BELL_DRIVE_STEM)
         drive->target = channel ? channel : MUSIC_DEFAULT_CHANNEL;
-    if (drive->kind == BELL_DRIVE_EFFECT)
+    if (drive->kind == BELL_DRIVE_EFFECT || drive->kind == BELL_DRIVE_SEND)
         drive->target = bell_string_in(at->value, "bus");
     if (parameter && bell_parameter_named(parameter) >= 0)
         drive->parameter = (bell_parameter)bell_parameter_named(parameter);
@@ -111,12 +115,17 @@ static void check_drive(const field *at) {
     bell_drive drive = {0};
     const char *parameter = bell_string_in(at->value, "parameter");
     const uint32_t kind_count = read_target(at, &drive);
-    const bool is_effect = drive.kind == BELL_DRIVE_EFFECT;
+    const bool is_effect = drive.kind == BELL_DRIVE_EFFECT, is_send = drive.kind == BELL_DRIVE_SEND;
+    const bool has_bus = bell_value_get_field(at->value, "bus");
     if (kind_count != 1) {
-        bell_complain(at, BELL_ERROR_FORMAT,
-                      "Give cue_gain, cue_rate, key_gain, key_rate, stem, bus_volume, effect or snapshot.",
-                      "it must name one thing to drive");
-    } else if (is_effect != !!bell_value_get_field(at->value, "bus") || is_effect != !!parameter) {
+        bell_complain(
+            at, BELL_ERROR_FORMAT,
+            "Give cue_gain, cue_rate, key_gain, key_rate, stem, bus_volume, bus_trim, bus_wet, bus_dry, "
+            "send, effect or snapshot.",
+            "it must name one thing to drive");
+    } else if (is_send && !has_bus) {
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "a \"send\" needs the \"bus\" that it leaves");
+    } else if ((is_effect || is_send) != has_bus || is_effect != !!parameter) {
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"effect\", \"bus\" and \"parameter\" go together");
     } else if (drive.kind != BELL_DRIVE_STEM && bell_value_get_field(at->value, "channel")) {
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"channel\" is for a \"stem\"");
@@ -125,6 +134,8 @@ static void check_drive(const field *at) {
                bell_succeeds(at, bell_drive_check(bell_engine_of(at), &drive))) {
         if (is_effect)
             check_effect(at, &drive);
+        if (is_send)
+            bell_check_bus_send(at, drive.target, drive.part);
         if (drive.kind == BELL_DRIVE_STEM)
             check_stem(at, drive.part);
     }

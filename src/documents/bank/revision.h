@@ -224,4 +224,7 @@ void bell_check_parameters(const field *values, const bell_value *effect, bool m
 /// The same for an effect on a bus, given by their names. It passes over one that the game has added.
 void bell_check_bus_effect(const field *values, const char *bus, const char *name, bool must_ramp);
 
+/// Complains if a bank defines the bus, and gives it no send to the bus `name`.
+void bell_check_bus_send(const field *at, const char *bus_name, const char *name);
+
 #endif

@@ -11,19 +11,22 @@ void bell_check_snapshot_name(const field *at) {
     bell_check_reference(at, "snapshots", "snapshot", game_has_snapshot);
 }
 
-static void check_send(const field *gain) {
-    const bell_value *bus =
-                         bell_revision_look_up(bell_revision_of(gain), "buses", gain->parent->parent->name),
+void bell_check_bus_send(const field *at, const char *bus_name, const char *name) {
+    const bell_value *bus = bell_revision_look_up(bell_revision_of(at), "buses", bus_name),
                      *sends = bell_value_get_field(bus, "sends");
-    suggestion search = {.unknown = gain->name};
+    suggestion search = {.unknown = name};
     for (uint32_t i = 0; i < bell_value_get_count(sends); i++) {
         const char *to = bell_string_in(bell_value_get_item(sends, i), "to");
-        if (to && strcmp(to, gain->name) == 0)
+        if (to && strcmp(to, name) == 0)
             return;
         bell_suggest(&search, to);
     }
     if (bus)
-        bell_complain_unknown(gain, "send", &search);
+        bell_complain_unknown(at, "send", &search);
+}
+
+static void check_send(const field *gain) {
+    bell_check_bus_send(gain, gain->parent->parent->name, gain->name);
 }
 
 static void check_effect(const field *values) {

@@ -22,7 +22,8 @@ static void close_dials(bell_engine *engine, void *state) {
     bell_unsubscribe(engine, BELL_EVENT_UPDATE, bell_dials_update, state);
     bell_unsubscribe(engine, BELL_EVENT_RANKED, bell_dials_update, state);
     for (uint32_t i = 0; i < dials->dials.count; i++)
-        bell_free(bell_get_allocator(engine), dials->dials.items[i].item);
+        bell_dial_free(engine, dials->dials.items[i].item, 0);
+    bell_dials_free_retired(engine, dials, 0);
     bell_free(bell_get_allocator(engine), dials->dials.items);
     bell_free(bell_get_allocator(engine), dials->bonds.items);
     bell_free(bell_get_allocator(engine), dials->voices.items);
@@ -72,11 +73,13 @@ static bell_result check_curve(bell_engine *engine, const bell_drive *drive) {
 }
 
 bell_result bell_drive_check(bell_engine *engine, const bell_drive *drive) {
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "kind", drive->kind, 0, BELL_DRIVE_SNAPSHOT));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "kind", drive->kind, 0, BELL_DRIVE_SEND));
     BELL_TRY(bell_check_name(bell_kit_error(engine), "target", drive->target));
     if (drive->kind == BELL_DRIVE_STEM) {
         BELL_TRY(bell_music_check_name(engine, "target", drive->target));
         BELL_TRY(bell_music_check_name(engine, "part", drive->part));
+    } else if (drive->kind == BELL_DRIVE_SEND) {
+        BELL_TRY(bell_check_name(bell_kit_error(engine), "part", drive->part));
     } else if (drive->kind == BELL_DRIVE_EFFECT) {
         const bell_parameter_info *info = bell_parameter_describe(drive->parameter);
         BELL_TRY(bell_check_name(bell_kit_error(engine), "part", drive->part));
@@ -87,35 +90,32 @@ bell_result bell_drive_check(bell_engine *engine, const bell_drive *drive) {
     return check_curve(engine, drive);
 }
 
-static bell_result check_target(bell_engine *engine, const bell_drive *drive) {
-    bell_bus bus;
-    bell_effect effect;
-    switch (drive->kind) {
-    case BELL_DRIVE_CUE_GAIN:
-    case BELL_DRIVE_CUE_RATE:
-        return bell_cue_get_info(engine, drive->target, &(bell_cue_info){.size = sizeof(bell_cue_info)});
-    case BELL_DRIVE_BUS_VOLUME:
-        return bell_bus_find(engine, drive->target, &bus);
-    case BELL_DRIVE_EFFECT:
-        BELL_TRY(bell_bus_find(engine, drive->target, &bus));
-        BELL_TRY(bell_bus_find_effect(engine, bus, drive->part, &effect));
-        return bell_effect_get(engine, effect, drive->parameter, &(float){0});
-    case BELL_DRIVE_SNAPSHOT:
-        return bell_snapshot_find(engine, drive->target, &(bell_snapshot){0});
-    default:
-        return BELL_OK;
-    }
+static bell_snapshot_value setting_of(const bell_drive *drive) {
+    static const bell_setting settings[] = {
+        [BELL_DRIVE_BUS_VOLUME] = BELL_SETTING_VOLUME, [BELL_DRIVE_BUS_TRIM] = BELL_SETTING_TRIM,
+        [BELL_DRIVE_BUS_WET] = BELL_SETTING_WET,       [BELL_DRIVE_BUS_DRY] = BELL_SETTING_DRY,
+        [BELL_DRIVE_SEND] = BELL_SETTING_SEND,         [BELL_DRIVE_EFFECT] = BELL_SETTING_EFFECT,
+        [BELL_DRIVE_SNAPSHOT] = BELL_SETTING_WEIGHT,
+    };
+    const char *target = drive->kind == BELL_DRIVE_SNAPSHOT ? drive->target : drive->part;
+    return (bell_snapshot_value){drive->target, target, settings[drive->kind], drive->parameter, 0};
 }
 
-typedef bell_result drive_check(bell_engine *engine, const bell_drive *drive);
+// Checks that a drive's target exists, and gives a setting its override.
+static bell_result connect_drive(bell_engine *engine, const dial_record *dial, dial_drive *drive) {
+    const bell_drive *given = &drive->given;
+    if (given->kind == BELL_DRIVE_CUE_GAIN || given->kind == BELL_DRIVE_CUE_RATE)
+        return bell_cue_get_info(engine, given->target, &(bell_cue_info){.size = sizeof(bell_cue_info)});
+    if (bell_drive_scales_voices(given))
+        return BELL_OK;
+    const bell_snapshot_value setting = setting_of(given);
+    return bell_kit_add_override(engine, dial->name, &setting, &drive->override);
+}
 
-static bell_result check_drive(bell_engine *engine, const bell_drive *drive, uint32_t index,
-                               drive_check *check) {
-    const bell_result result = check(engine, drive);
-    const bell_error *error = bell_last_error(engine);
+static bell_result blame_drive(bell_engine *engine, uint32_t index, bell_result result) {
+    bell_error *error = bell_kit_error(engine);
     return result == BELL_OK ? result
-                             : BELL_FAIL(bell_kit_error(engine), result, error->hint, "drive %u: %s", index,
-                                         error->message);
+                             : BELL_FAIL(error, result, error->hint, "drive %u: %s", index, error->message);
 }
 
 static bell_result check_options(bell_engine *engine, const bell_dial_options *options) {
@@ -127,12 +127,13 @@ static bell_result check_options(bell_engine *engine, const bell_dial_options *o
     if (options->drive_count)
         BELL_TRY(bell_check_given(bell_kit_error(engine), "drives", options->drives));
     for (uint32_t i = 0; i < options->drive_count; i++)
-        BELL_TRY(check_drive(engine, &options->drives[i], i, bell_drive_check));
+        BELL_TRY(blame_drive(engine, i, bell_drive_check(engine, &options->drives[i])));
     return BELL_OK;
 }
 
 static const char *part_of(const bell_drive *drive) {
-    return drive->kind == BELL_DRIVE_STEM || drive->kind == BELL_DRIVE_EFFECT ? drive->part : "";
+    const bell_drive_kind kind = drive->kind;
+    return kind == BELL_DRIVE_STEM || kind == BELL_DRIVE_EFFECT || kind == BELL_DRIVE_SEND ? drive->part : "";
 }
 
 static void copy_drive(bell_drive *copy, const bell_drive *drive, bell_curve_point **points, char **text) {
@@ -142,7 +143,7 @@ static void copy_drive(bell_drive *copy, const bell_drive *drive, bell_curve_poi
     *copy = *drive;
     copy->kind = is_stem ? BELL_DRIVE_KEY_GAIN : drive->kind;
     copy->target = bell_kit_pack_text(text, key);
-    copy->part = drive->kind == BELL_DRIVE_EFFECT ? bell_kit_pack_text(text, drive->part) : NULL;
+    copy->part = is_stem ? NULL : bell_kit_pack_text(text, part_of(drive));
     copy->points = memcpy(*points, drive->points, drive->point_count * sizeof **points);
     *points += drive->point_count;
 }
@@ -185,7 +186,12 @@ static void install(bell_engine *engine, dial_state *dials, const char *name, di
     for (size_t i = 0; i < dials->bonds.count; i++)
         if (dials->bonds.items[i].dial == old)
             dials->bonds.items[i].dial = NULL;
-    bell_free(bell_get_allocator(engine), old);
+    if (old->has_outputs) {
+        old->next_retired = dials->retired;
+        dials->retired = old;
+    } else {
+        bell_dial_free(engine, old, 0);
+    }
 }
 
 bell_result bell_dial_declare(bell_engine *engine, const char *name, const bell_dial_options *options) {
@@ -196,9 +202,9 @@ bell_result bell_dial_declare(bell_engine *engine, const char *name, const bell_
     BELL_TRY(bell_name_map_reserve(engine, &dials->dials, 1));
     BELL_TRY(make_dial(engine, name, options, &dial));
     for (uint32_t i = 0; i < dial->drive_count; i++) {
-        const bell_result result = check_drive(engine, &dial->drives[i].given, i, check_target);
+        const bell_result result = blame_drive(engine, i, connect_drive(engine, dial, &dial->drives[i]));
         if (result != BELL_OK) {
-            bell_free(bell_get_allocator(engine), dial);
+            bell_dial_free(engine, dial, 0);
             return bell_kit_blame(engine, "dial", name, result);
         }
     }

@@ -7,8 +7,9 @@
 #include <bellcote/bellcote.h>
 
 typedef struct dial_drive {
-    bell_drive given; ///< With copies of what it points to. A stem has become the gain of its key.
-    float output;     ///< As of the last update.
+    bell_drive given;       ///< With copies of what it points to. A stem has become the gain of its key.
+    bell_override override; ///< Null if it scales voices.
+    float output;           ///< As of the last update.
 } dial_drive;
 
 /// A straight line in game time.
@@ -21,6 +22,7 @@ typedef struct dial_motion {
 /// In one allocation with its drives, curves and names.
 typedef struct dial_record {
     const char *name;
+    struct dial_record *next_retired;
     float ease_seconds;
     dial_motion motion;
     bool has_outputs; ///< An update has seen it.
@@ -37,10 +39,23 @@ typedef struct dial_bond {
 
 typedef struct dial_state {
     name_map dials;
+    /// Replaced or removed since the last update. Their overrides stay until their successors' are set.
+    dial_record *retired;
     double time_seconds;           ///< Of the last update.
     BELL_ARRAY(dial_bond) bonds;   ///< Between updates: each once, and in order of voice.
     BELL_ARRAY(bell_voice) voices; ///< Room to list a cue's.
 } dial_state;
+
+/// Whether a drive scales voices. The others override a setting.
+static inline bool bell_drive_scales_voices(const bell_drive *drive) {
+    return drive->kind <= BELL_DRIVE_STEM;
+}
+
+/// Removes a dial's overrides over `seconds`, and frees it.
+void bell_dial_free(bell_engine *engine, dial_record *dial, float seconds);
+
+/// Frees the retired dials in that way.
+void bell_dials_free_retired(bell_engine *engine, dial_state *dials, float seconds);
 
 /// Whether a dial has this name. It leaves the last error alone.
 bool bell_dial_exists(const bell_engine *engine, const char *name);

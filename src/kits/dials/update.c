@@ -27,6 +27,21 @@ static float curve_at(const bell_drive *drive, double input) {
                                     : from.output + ((double)to.output - from.output) * share);
 }
 
+void bell_dial_free(bell_engine *engine, dial_record *dial, float seconds) {
+    for (uint32_t i = 0; i < dial->drive_count; i++)
+        if (dial->drives[i].override.id)
+            bell_kit_remove_override(engine, dial->drives[i].override, seconds);
+    bell_free(bell_get_allocator(engine), dial);
+}
+
+void bell_dials_free_retired(bell_engine *engine, dial_state *dials, float seconds) {
+    while (dials->retired) {
+        dial_record *dial = dials->retired;
+        dials->retired = dial->next_retired;
+        bell_dial_free(engine, dial, seconds);
+    }
+}
+
 static void ease(dial_motion *motion, double elapsed_seconds) {
     if (elapsed_seconds >= motion->seconds_left) {
         motion->audible_value = motion->value;
@@ -36,35 +51,6 @@ static void ease(dial_motion *motion, double elapsed_seconds) {
     motion->audible_value +=
         (motion->value - motion->audible_value) * (elapsed_seconds / motion->seconds_left);
     motion->seconds_left -= elapsed_seconds;
-}
-
-// Settings are looked up and compared every time, since a reload may have put new ones in their place.
-static void hold_setting(bell_engine *engine, const dial_drive *drive, float seconds) {
-    const bell_drive *given = &drive->given;
-    if (given->kind == BELL_DRIVE_SNAPSHOT) {
-        const bell_snapshot snapshot = bell_kit_find_snapshot(engine, given->target);
-        bell_snapshot_info info = {.size = sizeof info};
-        if (snapshot.id && bell_snapshot_get_info(engine, snapshot, &info) == BELL_OK &&
-            info.weight != drive->output)
-            bell_snapshot_set_weight(engine, snapshot, drive->output, seconds);
-        return;
-    }
-    const bell_bus bus = bell_kit_find_bus(engine, given->target);
-    if (given->kind == BELL_DRIVE_BUS_VOLUME) {
-        bell_bus_info info = {.size = sizeof info};
-        if (bus.id && bell_bus_get_info(engine, bus, &info) == BELL_OK && info.volume != drive->output)
-            bell_bus_set_volume(engine, bus, drive->output, seconds);
-        return;
-    }
-    const bell_effect effect = bell_kit_find_effect(engine, bus, given->part);
-    float value;
-    if (effect.id && bell_effect_get(engine, effect, given->parameter, &value) == BELL_OK &&
-        value != drive->output)
-        bell_effect_set(engine, effect, given->parameter, drive->output, seconds);
-}
-
-static bool scales_voices(const bell_drive *drive) {
-    return drive->kind <= BELL_DRIVE_KEY_RATE;
 }
 
 // The order of the dials fixes the order in which their outputs multiply, and so the result's bits.
@@ -92,7 +78,7 @@ static void bind_new_voices(bell_engine *engine, dial_state *dials, const dial_r
                             size_t known_count) {
     for (uint32_t index = 0; index < dial->drive_count; index++) {
         const bell_drive *drive = &dial->drives[index].given;
-        const size_t count = scales_voices(drive) ? list_voices(engine, dials, drive) : 0;
+        const size_t count = bell_drive_scales_voices(drive) ? list_voices(engine, dials, drive) : 0;
         for (size_t i = 0; i < count; i++) {
             const dial_bond bond = {dials->voices.items[i], dial, index};
             if (known_count && bsearch(&bond, dials->bonds.items, known_count, sizeof bond, compare_bonds))
@@ -141,8 +127,8 @@ static void advance_dial(bell_engine *engine, dial_record *dial, double elapsed_
     ease(&dial->motion, elapsed_seconds);
     for (dial_drive *drive = dial->drives; drive < dial->drives + dial->drive_count; drive++) {
         drive->output = curve_at(&drive->given, dial->motion.audible_value);
-        if (!scales_voices(&drive->given))
-            hold_setting(engine, drive, (float)glide);
+        if (!bell_drive_scales_voices(&drive->given))
+            bell_kit_set_override(engine, drive->override, drive->output, (float)glide);
     }
 }
 
@@ -157,6 +143,7 @@ void bell_dials_update(bell_engine *engine, const bell_event *event, void *state
         dial->has_outputs = true;
         bind_new_voices(engine, dials, dial, known_count);
     }
+    bell_dials_free_retired(engine, dials, bell_get_frame(engine) ? BELL_SMOOTH : 0);
     dials->time_seconds = event->time_seconds;
     if (dials->bonds.count != known_count)
         qsort(dials->bonds.items, dials->bonds.count, sizeof *dials->bonds.items, compare_bonds);

@@ -83,10 +83,9 @@ static bell_result make(bell_engine *engine, const bell_region_declaration *decl
     BELL_TRY(take_bus(engine, options.bus, fresh->name + name_bytes, &fresh->bus));
     BELL_TRY(take_bus(engine, options.from, fresh->name + name_bytes + bus_bytes, &fresh->from));
     bell_snapshot_options overlay = bell_snapshot_defaults();
-    overlay.priority = INT32_MIN;
     overlay.values = options.values;
     overlay.value_count = options.value_count;
-    return overlay.value_count ? bell_snapshot_create(engine, &overlay, &fresh->overlay) : BELL_OK;
+    return overlay.value_count ? bell_kit_create_underlay(engine, &overlay, &fresh->overlay) : BELL_OK;
 }
 
 static void discard(bell_engine *engine, region *old, float seconds) {
