@@ -1,4 +1,4 @@
-// Lets the page have its Range replies validated as libcurl's are. See web/src/loading/range_judge.ts.
+// Lets the page have its Range replies validated as libcurl's are. See web/src/loading/range_validator.ts.
 #include "host/common/range_reply.h"
 #include "host/wasm/export.h"
 

@@ -5,7 +5,7 @@
 import { resolveUrl } from "../bindings/checks.js";
 import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
 import { fetchRange, fetchWhole, type Piece, type RangedFile } from "./fetching.js";
-import { RangeJudge } from "./range_judge.js";
+import { RangeJudge } from "./range_validator.js";
 import { readString, writeFailure } from "../bindings/text.js";
 import type { Imports, Wasm } from "../bindings/wasm.js";
 

@@ -1,6 +1,6 @@
 // Whole files and ranges of them, from a server.
 import { BellcoteError } from "../bindings/error.js";
-import type { RangeJudge } from "./range_judge.js";
+import type { RangeJudge } from "./range_validator.js";
 
 const RANGE_TIMEOUT_MS = 10_000;
 const URL_HINT = "Check the URL, which is relative to the page.";
