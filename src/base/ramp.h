@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-/// Reckoned back from the target, so that errors do not pile up and the target is met exactly.
+/// The value is computed back from the target, so that rounding errors do not accumulate and the target is
+/// met exactly.
 typedef struct ramp {
     float target, slope;
     uint32_t frames_left;

@@ -4,8 +4,8 @@
 
 #include <bellcote/base.h>
 
-/// Lays the caller's `given`, which may be NULL, over `options`, which holds the defaults.
-/// Fails, naming `type`, if `given` was not filled by its defaults function.
+/// Copies the caller's `given`, which may be NULL, over `options`, which holds the defaults. Fails, naming
+/// `type`, if `given` was not filled by its defaults function.
 bell_result bell_sized_read(void *options, const void *given, const char *type, bell_error *error);
 
 /// Copies as much of `value` as fits in the caller's `out`, whose `size` the caller has set.

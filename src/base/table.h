@@ -21,7 +21,7 @@ typedef struct id_table {
 /// Makes sure that the next `count` additions cannot fail.
 bool bell_table_reserve(id_table *table, const bell_allocator *allocator, uint32_t count);
 
-/// Adds a key, for which room was reserved, or gives an equal one this memory and id.
+/// Adds a key, for which room was reserved. If an equal key is there, its pointer and its id are replaced.
 void bell_table_put(id_table *table, const void *key, size_t key_bytes, uint64_t id);
 
 /// A key's id, or 0.

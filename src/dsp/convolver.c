@@ -12,7 +12,7 @@
 #include <math.h>
 #include <string.h>
 
-// Products of what passes these two stay clear of denormal numbers.
+// Input and response values below these become zero, so that their products are never denormal.
 #define QUIETEST_INPUT 0x1p-40f
 #define QUIETEST_RESPONSE 0x1p-60f
 
@@ -22,7 +22,7 @@ enum {
     GROWTH = 4,
     /// Up to here, more partitions cost less than the transforms of another level.
     MAX_LAST_PARTITIONS = 20,
-    // The time that a step takes, against copying a tile.
+    // The cost of each kind of step, where copying a tile is 1.
     LOAD_COST = 1,
     PASS_COST = 4,
     LEAVES_COST = 8,
@@ -38,9 +38,10 @@ typedef struct level {
 } level;
 
 struct convolver {
-    /// Blocks since it woke. Whatever is older counts as zero and is never read, so nothing needs clearing.
+    /// Blocks since the input stopped being silent. Anything older counts as zero and is never read, so
+    /// nothing needs clearing.
     uint64_t block_count;
-    /// How far the sound reaches past the blocks already played.
+    /// How many frames of tail are still to come.
     uint32_t ringing_frames;
     uint32_t channel_count, response_channel_count, response_frames;
     uint32_t input_offset, input_blocks; ///< A ring by block and channel.
@@ -182,7 +183,7 @@ typedef struct step_range {
     uint32_t first, end;
 } step_range;
 
-/// Passes a stage, and gives the steps of it that begin within the share.
+/// Moves past one stage of the job, and returns those of its steps that begin within this block's share.
 static step_range take_stage(job *task, uint32_t step_count, uint32_t step_cost) {
     const uint32_t start = bell_min32(task->share_start, step_count * step_cost);
     const uint32_t end = bell_min32(task->share_end, step_count * step_cost);
@@ -278,7 +279,7 @@ static void play_level(convolver *self, const kernel_table *kernels, const level
     }
 }
 
-/// Pushes the end of the sound on to a response's length after the last frame that is not silent.
+/// Extends the tail to one response's length after the last input frame that is not silent.
 static void extend_ringing(convolver *self, const kernel_table *kernels, const float *in) {
     for (uint32_t channel = 0; channel < self->channel_count; channel++, in += BELL_BLOCK_FRAMES) {
         uint32_t last = BELL_BLOCK_FRAMES - 1;

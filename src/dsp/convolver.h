@@ -1,4 +1,4 @@
-// Convolution with a long response, without latency and at an even cost per block.
+// Convolution with a long impulse response, without latency and at an even cost per block.
 #ifndef BELL_DSP_CONVOLVER_H
 #define BELL_DSP_CONVOLVER_H
 
@@ -8,7 +8,7 @@
 /// The longest response: 87 s at 48 kHz, 21 s at 192 kHz.
 #define BELL_MAX_RESPONSE_FRAMES (1U << 22)
 
-/// One block of memory without pointers, which may be copied and run with any kernel table.
+/// One piece of memory without pointers, which may be copied and run with any kernel table.
 typedef struct convolver convolver;
 
 /// A multiple of BELL_ALIGNMENT, about 8 bytes a frame for each channel and each response channel. Both

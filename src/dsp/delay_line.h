@@ -4,12 +4,12 @@
 
 #include "dsp/archive.h"
 
-/// Its samples follow it in memory, so it comes last in a state.
+/// Its samples follow it in memory, so it must be the last field of the struct that holds it.
 typedef struct delay_line {
     uint32_t frame_count, channel_count;
     uint32_t cursor;
     uint32_t held_frames;  ///< How many of the samples are newer than the last reset.
-    uint32_t sound_frames; ///< How long until the last sound has come out.
+    uint32_t sound_frames; ///< How many frames remain until the last non-silent input has come out.
 } delay_line;
 
 /// The size of the samples that follow the line.

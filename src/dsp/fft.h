@@ -9,7 +9,7 @@
 /// The most samples in a real_fft.
 #define BELL_MAX_FFT_SAMPLES 32768
 
-/// The tables and working space for one length of transform, in one block of memory without pointers.
+/// The tables and working space for one length of transform, in one piece of memory without pointers.
 typedef struct real_fft real_fft;
 
 /// A multiple of BELL_ALIGNMENT. `sample_count` is a power of two from 2 to BELL_MAX_FFT_SAMPLES.

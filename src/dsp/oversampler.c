@@ -1,4 +1,4 @@
-// Raising a block's rate and lowering it again.
+// Upsamples a block and downsamples it again.
 #include "dsp/oversampler.h"
 
 #include "base/maths.h"

@@ -17,7 +17,8 @@ enum {
     STEP_PARTS = 2 * RANGES_PER_OCTAVE,
     SHORTEST_LENGTH = BELL_TAP_GROUP,
     LONGEST_LENGTH = 2 * BELL_MAX_REACH,
-    /// Phases per frame of the slower side. Blending two leaves spurs of (cycles per phase)^2: -84 dB.
+    /// Phases per frame at the lower of the two rates. Blending two leaves spurs of (cycles per phase)^2: -84
+    /// dB.
     PHASE_DENSITY = 48,
     /// Phases times taps never passes this.
     MOST_WEIGHTS = PHASE_DENSITY * 2 * SHORTEST_LENGTH,
@@ -31,7 +32,8 @@ static const double skirt_width = 2.98;
 /// far flatter than the ear needs; this trades some of that for a steeper edge.
 static const double edge_lift = 0.35;
 
-/// In cycles per frame of the slower side. At 48 kHz, only aliases above 18 kHz get any way through.
+/// In cycles per frame at the lower of the two rates. At 48 kHz, only aliases above 18 kHz get through at
+/// all.
 static const double stop_band_edge = 0.625;
 
 typedef struct filter_place {
@@ -44,7 +46,8 @@ struct sinc_bank {
     _Alignas(BELL_ALIGNMENT) float weights[];
 };
 
-/// All that sets a filter apart. Neighbours with the same design share their weights, and so the cache.
+/// The parameters that define a filter. Neighbouring ranges with the same design share their weights, which
+/// saves cache.
 typedef struct filter_design {
     /// The window's length in source frames.
     uint32_t length;
@@ -62,8 +65,8 @@ static uint32_t filter_for(uint64_t step) {
 }
 
 /// The shortest window serves the usual steps, from 0.72 to 1.19. Below them the images of a clip's top
-/// octave fall where the ear is keen, and above them the band narrows, so on both sides it grows: a little
-/// for each range, so that a sliding rate hears no jump.
+/// octave fall where the ear is sensitive, and above them the band narrows, so on both sides it grows: a
+/// little for each range, so that a gliding rate makes no audible jump.
 static filter_design design_of(uint32_t filter) {
     const uint32_t top_step = (RANGES_PER_OCTAVE + filter % RANGES_PER_OCTAVE) << filter / RANGES_PER_OCTAVE;
     const uint32_t usual_from = 24, usual_to = 38;

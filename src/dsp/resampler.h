@@ -12,7 +12,7 @@
 /// The largest step.
 #define BELL_MAX_STEP (64 * BELL_UNIT_STEP)
 
-/// No filter reaches further than this many frames.
+/// No filter reads further than this many frames to either side of a position.
 #define BELL_MAX_REACH 256
 
 /// The sinc filters for all speeds. Read-only once built, and free of pointers.
@@ -21,7 +21,7 @@ typedef struct sinc_bank sinc_bank;
 /// What reading at one speed needs, worked out when the speed changes rather than on each block.
 typedef struct resampling {
     uint64_t step;
-    /// How many frames before the first position, and after the last, may be read.
+    /// The filter's half length: how many frames before the first position, and after the last, may be read.
     uint32_t reach;
     /// Which filter serves this step; only the resampler interprets it.
     uint32_t filter;

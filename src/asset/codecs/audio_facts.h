@@ -1,4 +1,4 @@
-// What an audio file says about itself.
+// An audio file's metadata: its format, length, loops and markers.
 #ifndef BELL_ASSET_CODECS_AUDIO_FACTS_H
 #define BELL_ASSET_CODECS_AUDIO_FACTS_H
 
@@ -13,7 +13,8 @@ typedef struct audio_facts {
     uint32_t loop_count, marker_count;
     const bell_loop *loops;
     const bell_marker *markers;
-    char warning[256]; ///< Empty for a sound file. Reading adds damage and non-finite samples as they show.
+    /// Empty if the file is undamaged. Damage and non-finite samples are added as reading finds them.
+    char warning[256];
 } audio_facts;
 
 #endif

@@ -2,18 +2,18 @@
 #include "asset/codecs/chunks.h"
 
 enum {
-    HEADING_BYTES = 8
+    HEADER_BYTES = 8
 };
 
-static bool read_heading(byte_reader *reader, uint64_t offset, chunk *it) {
-    const uint8_t *bytes = bell_peek(reader, offset, HEADING_BYTES);
+static bool read_header(byte_reader *reader, uint64_t offset, chunk *it) {
+    const uint8_t *bytes = bell_peek(reader, offset, HEADER_BYTES);
     if (!bytes)
         return false;
     for (int i = 0; i < 4; i++)
         if (bytes[i] < ' ' || bytes[i] > '~')
             return false;
     memcpy(it->id, bytes, 4);
-    it->offset = offset + HEADING_BYTES;
+    it->offset = offset + HEADER_BYTES;
     it->size = bell_number(bytes + 4, 4, it->big_endian);
     return true;
 }
@@ -24,7 +24,7 @@ static bool fits(const byte_reader *reader, const chunk *it) {
 
 static bool whole_chunk_follows(byte_reader *reader, const chunk *it) {
     chunk next = *it;
-    return read_heading(reader, it->offset + it->size, &next) && fits(reader, &next);
+    return read_header(reader, it->offset + it->size, &next) && fits(reader, &next);
 }
 
 bool bell_chunk_next(byte_reader *reader, chunk *it) {
@@ -32,7 +32,7 @@ bool bell_chunk_next(byte_reader *reader, chunk *it) {
         return false;
     // An odd size should be followed by a pad byte, but some writers forget it.
     const bool is_padded = it->size % 2 && !whole_chunk_follows(reader, it);
-    return read_heading(reader, it->offset + it->size + is_padded, it);
+    return read_header(reader, it->offset + it->size + is_padded, it);
 }
 
 const uint8_t *bell_chunk_peek(byte_reader *reader, const chunk *it, uint64_t offset, size_t byte_count) {
@@ -40,11 +40,11 @@ const uint8_t *bell_chunk_peek(byte_reader *reader, const chunk *it, uint64_t of
 }
 
 bool bell_chunk_is_last(const byte_reader *reader, const chunk *it) {
-    return !fits(reader, it) || reader->end - it->offset - it->size < HEADING_BYTES;
+    return !fits(reader, it) || reader->end - it->offset - it->size < HEADER_BYTES;
 }
 
 bool bell_chunk_mend_size(byte_reader *reader, chunk *it) {
-    // A writer that cannot go back leaves 0, all ones, or a number close to the largest signed one.
+    // A writer that cannot seek back to fill in the size leaves 0, all ones, or a number close to INT32_MAX.
     const bool is_huge = it->size == UINT32_MAX || it->size == UINT64_MAX ||
                          (it->size >= 0x7EFFFF00 && it->size <= 0x80000000);
     const bool is_unknown = it->size == 0 ? !whole_chunk_follows(reader, it) : is_huge && !fits(reader, it);

@@ -13,7 +13,7 @@ typedef struct chunk {
     uint64_t size;   ///< As claimed, so it may reach past the end of the file.
 } chunk;
 
-/// A place to start from: the next chunk after this one is at `offset`.
+/// An iterator whose first bell_chunk_next gives the chunk at `offset`.
 static inline chunk bell_chunks_from(uint64_t offset, bool big_endian) {
     return (chunk){.big_endian = big_endian, .offset = offset};
 }
@@ -28,10 +28,11 @@ bool bell_chunk_next(byte_reader *reader, chunk *it);
 /// The bytes at `offset` within a chunk, or NULL if it lacks any of them.
 const uint8_t *bell_chunk_peek(byte_reader *reader, const chunk *it, uint64_t offset, size_t byte_count);
 
-/// Whether the file ends within this chunk or the heading of the next.
+/// Whether the file ends within this chunk or the header of the next.
 bool bell_chunk_is_last(const byte_reader *reader, const chunk *it);
 
-/// Stretches a chunk of samples to the end of the file, and says so, if its writer never filled in its size.
+/// If the file's writer never filled in the size of this chunk of samples, extends it to the end of the file
+/// and returns true.
 bool bell_chunk_mend_size(byte_reader *reader, chunk *it);
 
 #endif

@@ -1,8 +1,8 @@
-// What the decoder and the code for each format share.
+// The interface between the decoder and the code for each file format.
 //
-// A format's open function fills in the facts and attaches a codec, which hands out blocks that say where
-// they belong. The decoder cuts them to size and fills the gaps, so a codec need only seek to somewhere early
-// enough.
+// A format's open function fills in the audio_facts and attaches a codec. The codec decodes spans of frames,
+// each marked with its position in the file. The decoder trims the spans to what was asked for and fills gaps
+// with silence, so a codec's seek need only land somewhere early enough.
 #ifndef BELL_ASSET_CODECS_CODEC_H
 #define BELL_ASSET_CODECS_CODEC_H
 
@@ -13,23 +13,24 @@
 #include "base/memory.h"
 
 /// Decoded frames in the codec's own memory, valid until it is next called.
-typedef struct sample_block {
+typedef struct decoded_span {
     int64_t first_frame; ///< Negative within an encoder's delay.
     uint32_t frame_count;
     uint32_t stride; ///< Floats from one frame to the next.
     const float *channels[BELL_MAX_CHANNELS];
-} sample_block;
+} decoded_span;
 
 typedef struct codec_methods {
-    /// Arranges that the blocks to come cover `frame` and all after it, as they do in a straight decode.
+    /// Seeks so that the spans to come cover `frame` and all after it, with the same samples as a decode from
+    /// the start.
     bell_result (*seek)(void *codec, uint32_t frame);
-    /// Fills an empty block with the next frames, or leaves it empty at the end.
-    bell_result (*next)(void *codec, sample_block *block);
+    /// Fills an empty span with the next frames, or leaves it empty at the end.
+    bell_result (*next)(void *codec, decoded_span *span);
     /// Frees what the codec holds, even if it is half made.
     void (*close)(void *codec);
 } codec_methods;
 
-/// Each is worded in the warning once, however often it is met.
+/// Kinds of damage. The warning names each kind once, however often it occurs.
 typedef enum file_flaw {
     FLAW_TRUNCATED,
     FLAW_DAMAGED,
@@ -51,8 +52,8 @@ typedef struct file_decoder {
     uint32_t flaws; ///< A bit for each file_flaw.
     const codec_methods *methods;
     void *codec;
-    sample_block block;
-    int64_t gap_start; ///< The file has nothing from here to the block. INT64_MAX forces a seek.
+    decoded_span span;
+    int64_t gap_start; ///< The file has no audio from here up to `span`. INT64_MAX forces a seek.
 } file_decoder;
 
 /// Gives the decoder a codec with `state_bytes` of zeroed state, or returns NULL for want of memory.

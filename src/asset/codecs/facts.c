@@ -1,4 +1,4 @@
-// Gathers what a file says about itself, holds it to the limits, and words what is wrong.
+// Collects a file's metadata, checks it against the limits, and words the warnings.
 #include "asset/codecs/facts.h"
 
 #include <stdio.h>
@@ -103,7 +103,8 @@ static size_t character_bytes(const uint8_t *text, size_t byte_count) {
 }
 
 void bell_facts_read_label(file_decoder *decoder, bell_marker *marker, uint64_t offset, uint64_t byte_count) {
-    // With a character to spare, the label is full before the text can end in half of one.
+    // Reading one character more than fits means that the label fills up before the text can end in
+    // mid-character.
     const size_t count = (size_t)bell_min64(byte_count, sizeof marker->label + 4);
     const uint8_t *text = bell_peek(&decoder->reader, offset, count);
     memset(marker->label, 0, sizeof marker->label);

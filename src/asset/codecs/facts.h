@@ -1,4 +1,5 @@
-// Gathers what a file says about itself, holds it to the limits, and words what is wrong.
+// Collects a file's metadata while it is parsed, checks it against the engine's limits, and words the
+// warnings and errors.
 #ifndef BELL_ASSET_CODECS_FACTS_H
 #define BELL_ASSET_CODECS_FACTS_H
 
@@ -22,7 +23,8 @@ void bell_facts_read_label(file_decoder *decoder, bell_marker *marker, uint64_t 
 
 void bell_facts_warn(file_decoder *decoder, file_flaw flaw);
 
-/// Fits the loops, markers and speakers to the audio. Fails if the file was cut before its first frame.
+/// Clamps the loops and markers to the audio's length, and chooses the speaker layout. Fails if the file was
+/// truncated before its first frame.
 bell_result bell_facts_finish(file_decoder *decoder);
 
 #define BELL_HINT_COPY_AGAIN "Copy or download the file again."

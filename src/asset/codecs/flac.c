@@ -14,7 +14,7 @@ enum {
     STREAM_INFO_BYTES = 34,
     OGG_LEAD_BYTES = 9,
     // The signature and the stream info, with which every file starts.
-    HEAD_BYTES = 4 + BLOCK_HEADER_BYTES + STREAM_INFO_BYTES,
+    FIRST_HEADER_BYTES = 4 + BLOCK_HEADER_BYTES + STREAM_INFO_BYTES,
     LAST_BLOCK = 0x80,
     COMMENT_BLOCK = 4,
 };
@@ -31,7 +31,7 @@ typedef struct flac_codec {
     FLAC__StreamDecoder *library;
     flac_input input;
     BELL_ARRAY(float) samples;
-    sample_block decoded; // Numbered as the file numbers it.
+    decoded_span decoded; // Numbered as the file numbers it.
     bool met_damage;
     uint64_t claimed_frames, audio_offset;
     int64_t origin; // The number of the first frame, which is not 0 in a piece cut from a longer file.
@@ -74,7 +74,7 @@ static FLAC__StreamDecoderWriteStatus on_write(const FLAC__StreamDecoder *librar
         (void)BELL_FAIL_MEMORY(&decoder->reader.failure, "the FLAC decoder");
         return FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
     }
-    self->decoded = (sample_block){
+    self->decoded = (decoded_span){
         .first_frame = (int64_t)header->number.sample_number, .frame_count = header->blocksize, .stride = 1};
     const float scale = 2 / (float)((uint64_t)1 << header->bits_per_sample);
     for (uint32_t c = 0; c < header->channels; c++) {
@@ -91,19 +91,19 @@ static void on_error(const FLAC__StreamDecoder *library, FLAC__StreamDecoderErro
     ((flac_codec *)user)->met_damage = true;
 }
 
-static bell_result start_library(flac_codec *self, file_decoder *decoder, const uint8_t *stored_head) {
-    uint8_t head[HEAD_BYTES];
-    memcpy(head, stored_head, sizeof head);
-    head[4] |= LAST_BLOCK;
-    if (memcmp(head, "fLaC\x80\0\0\x22", 8) != 0)
+static bell_result start_library(flac_codec *self, file_decoder *decoder, const uint8_t *stored_header) {
+    uint8_t first_header[FIRST_HEADER_BYTES];
+    memcpy(first_header, stored_header, sizeof first_header);
+    first_header[4] |= LAST_BLOCK;
+    if (memcmp(first_header, "fLaC\x80\0\0\x22", 8) != 0)
         return BELL_FAIL_DAMAGED(decoder, "FLAC", "it does not start with the stream info");
     // 20 bits of rate, 3 of channels, 5 of sample size and 36 of length.
-    const uint64_t format = bell_number(head + 18, 8, true);
+    const uint64_t format = bell_number(first_header + 18, 8, true);
     BELL_TRY(
         bell_facts_set_format(decoder, "flac", (uint32_t)(format >> 44), (uint32_t)(format >> 41 & 7) + 1));
     self->claimed_frames = format & 0xFFFFFFFFF;
     self->decoder = decoder;
-    self->input = (flac_input){.memory = head, .end = sizeof head};
+    self->input = (flac_input){.memory = first_header, .end = sizeof first_header};
     self->library = FLAC__stream_decoder_new();
     const bool is_started =
         self->library &&
@@ -119,7 +119,7 @@ static void set_input(flac_codec *self, flac_input input) {
     self->input = input;
 }
 
-// Decodes the next sound frame of the input, if it has one.
+// Decodes the next undamaged frame of the input, if it has one.
 static bool decode_next(flac_codec *self) {
     self->decoded.frame_count = 0;
     while (self->decoded.frame_count == 0 &&
@@ -157,11 +157,11 @@ static bell_result seek_flac(void *codec, uint32_t frame) {
     return BELL_OK;
 }
 
-static bell_result next_flac(void *codec, sample_block *block) {
+static bell_result next_flac(void *codec, decoded_span *span) {
     flac_codec *self = codec;
     if (decode_next(self)) {
-        *block = self->decoded;
-        block->first_frame -= self->origin;
+        *span = self->decoded;
+        span->first_frame -= self->origin;
     }
     return BELL_OK;
 }
@@ -182,7 +182,7 @@ static bell_result read_metadata(flac_codec *self, uint64_t offset) {
     return BELL_OK;
 }
 
-// The stated length may be missing or wrong, so the last frame is asked instead.
+// The stated length may be missing or wrong, so it is taken from the last frame instead.
 static uint64_t count_frames(flac_codec *self) {
     move_to(self, self->audio_offset);
     if (!decode_next(self))
@@ -202,10 +202,10 @@ bell_result bell_flac_open(file_decoder *decoder, uint64_t offset) {
     flac_codec *self = bell_codec_attach(decoder, &methods, sizeof *self);
     if (!self)
         return BELL_FAIL_MEMORY(&decoder->error, "the FLAC decoder");
-    const uint8_t *head = bell_peek(&decoder->reader, offset, HEAD_BYTES);
-    if (!head)
+    const uint8_t *first_header = bell_peek(&decoder->reader, offset, FIRST_HEADER_BYTES);
+    if (!first_header)
         return BELL_FAIL_TRUNCATED(decoder, "FLAC");
-    BELL_TRY(start_library(self, decoder, head));
+    BELL_TRY(start_library(self, decoder, first_header));
     BELL_TRY(bell_facts_set_length(decoder, self->claimed_frames, 0));
     BELL_TRY(read_metadata(self, offset + 4));
     return bell_facts_set_length(decoder, count_frames(self), self->claimed_frames);
@@ -215,7 +215,7 @@ bell_result bell_flac_open(file_decoder *decoder, uint64_t offset) {
 static bell_result open_in_ogg(void *state, ogg_stream *stream, bool wants_tags, uint32_t *lead_frames) {
     (void)lead_frames;
     BELL_TRY(bell_ogg_read_header(stream));
-    if (stream->packet.count < OGG_LEAD_BYTES + HEAD_BYTES)
+    if (stream->packet.count < OGG_LEAD_BYTES + FIRST_HEADER_BYTES)
         return BELL_FAIL_DAMAGED(stream->decoder, "FLAC", "its stream info is too short");
     const uint32_t header_count = bell_big(stream->packet.items + 7, 2);
     BELL_TRY(start_library(state, stream->decoder, stream->packet.items + OGG_LEAD_BYTES));
@@ -251,11 +251,11 @@ static uint32_t measure_in_ogg(void *state, const uint8_t *packet, uint32_t byte
     return at + 2 <= byte_count ? bell_big(packet + at, code - 5) + 1 : 0;
 }
 
-static void decode_in_ogg(void *state, const uint8_t *packet, uint32_t byte_count, sample_block *block) {
+static void decode_in_ogg(void *state, const uint8_t *packet, uint32_t byte_count, decoded_span *span) {
     flac_codec *self = state;
     set_input(self, (flac_input){.memory = packet, .end = byte_count});
     if (decode_next(self))
-        *block = self->decoded;
+        *span = self->decoded;
 }
 
 const ogg_mapping bell_flac_mapping = {sizeof(flac_codec), pre_roll_in_ogg, open_in_ogg, restart_in_ogg,

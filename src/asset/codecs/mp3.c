@@ -12,9 +12,11 @@
 enum {
     DECODER_DELAY = 529, // Samples by which every layer 3 decoder lags.
     INDEX_ENTRIES = 2048,
-    // The synthesis filter's ring comes round in this many frames. Starting out of step changes the rounding.
+    // The synthesis filter's ring buffer repeats after this many frames. Starting at another phase of it
+    // changes the rounding.
     RING_FRAMES = 8,
-    // A frame may keep its data in those before it. These reach back far enough at the lowest bit rates.
+    // A frame may keep its data in earlier frames (the bit reservoir). These pre-rolls are long enough at the
+    // lowest bit rates.
     MPEG1_PRE_ROLL_FRAMES = 16,
     MPEG2_PRE_ROLL_FRAMES = 96,
 };
@@ -98,7 +100,7 @@ static const float *decode_frame(mp3_codec *self, const mpeg_frame *frame) {
     return status == MPG123_OK && byte_count == expected ? (const float *)(void *)audio : NULL;
 }
 
-static bell_result next_mp3(void *codec, sample_block *block) {
+static bell_result next_mp3(void *codec, decoded_span *span) {
     mp3_codec *self = codec;
     for (mpeg_frame frame; step(self, &frame);) {
         const float *samples = decode_frame(self, &frame);
@@ -106,11 +108,11 @@ static bell_result next_mp3(void *codec, sample_block *block) {
             BELL_TRY(restart_library(self));
             continue;
         }
-        block->frame_count = self->first.sample_count;
-        block->first_frame = (int64_t)(self->next_number - 1) * block->frame_count - self->lead_samples;
-        block->stride = self->first.channel_count;
-        for (uint32_t c = 0; c < block->stride; c++)
-            block->channels[c] = samples + c;
+        span->frame_count = self->first.sample_count;
+        span->first_frame = (int64_t)(self->next_number - 1) * span->frame_count - self->lead_samples;
+        span->stride = self->first.channel_count;
+        for (uint32_t c = 0; c < span->stride; c++)
+            span->channels[c] = samples + c;
         break;
     }
     return BELL_OK;
@@ -137,7 +139,7 @@ static bell_result start_library(mp3_codec *self) {
     return BELL_OK;
 }
 
-// Walks to the last frame, which counts them.
+// Walks to the last frame, in order to count the frames.
 static bell_result scan(mp3_codec *self) {
     for (mpeg_frame frame; step(self, &frame);) {
         BELL_TRY(bell_facts_set_format(self->decoder, "mp3", frame.rate, self->first.channel_count));
@@ -163,7 +165,7 @@ static bell_result measure(mp3_codec *self, const mpeg_summary *summary) {
     if (summary->is_intact && summary->frame_count && summary->byte_count == self->end - self->first.offset)
         return BELL_OK;
     BELL_TRY(scan(self));
-    // The padding is that of the frame which the summary takes for the last.
+    // The stated padding applies only if the file ends at the frame where the summary says it does.
     const uint32_t padding = self->next_number == summary->frame_count ? summary->padding : 0;
     return bell_facts_set_length(self->decoder, samples_in(self, self->next_number, padding), claimed);
 }

@@ -36,7 +36,7 @@ bool bell_mpeg_next_frame(byte_reader *reader, uint64_t offset, uint64_t end, co
 /// `reservoir_bytes` there are, this rewrites it to be silent. Returns what the reservoir holds after it.
 uint32_t bell_mpeg_fit_reservoir(const mpeg_frame *frame, uint8_t *bytes, uint32_t reservoir_bytes);
 
-/// Returns whether `frame` holds a summary in place of sound.
+/// Returns whether `frame` holds a summary in place of audio.
 bool bell_mpeg_read_summary(byte_reader *reader, const mpeg_frame *frame, mpeg_summary *summary);
 
 #endif

@@ -1,7 +1,8 @@
-// The timeline of an Ogg file: its chain of links, their exact lengths, and seeking.
+// The timeline of an Ogg file: its chain of links (streams that follow one another), their exact lengths, and
+// seeking.
 //
-// Packets are placed by adding up their lengths. The pages' granules give a place to count from, at the
-// start, after a seek and after damage.
+// Packets are placed by adding up their lengths. A page's granule position gives a known time to count from,
+// at the start, after a seek and after damage.
 #include "asset/codecs/facts.h"
 #include "asset/codecs/ogg_mapping.h"
 
@@ -11,8 +12,9 @@ typedef struct ogg_link {
     uint64_t offset, end;
     int64_t origin; // The clock at its first frame.
     uint64_t first_frame, frame_count;
-    // Its granules stray from the count, as in a file remuxed from WebM, so a seek must count from the start.
-    bool is_loose;
+    // Its granule positions disagree with the packets' lengths, as in a file remuxed from WebM, so a seek
+    // must count from the start.
+    bool has_bad_granules;
 } ogg_link;
 
 typedef struct ogg_codec {
@@ -82,7 +84,7 @@ static bool step(ogg_codec *self) {
     self->clock += measure_packet(self);
     const int64_t granule = bell_ogg_packet_granule(stream);
     if (granule != BELL_NO_GRANULE && granule != self->clock && !stream->cursor.page.is_last)
-        self->links.items[self->link_index].is_loose = true;
+        self->links.items[self->link_index].has_bad_granules = true;
     return true;
 }
 
@@ -143,34 +145,34 @@ static bell_result seek_ogg(void *codec, uint32_t frame) {
     const ogg_link *link = &self->links.items[index];
     self->decode_from =
         link->origin + (int64_t)(frame - link->first_frame) - self->mapping->pre_roll_frames(self->state);
-    const uint64_t offset = link->is_loose ? 0 : bisect(self, link, self->decode_from);
+    const uint64_t offset = link->has_bad_granules ? 0 : bisect(self, link, self->decode_from);
     if (!offset || !jump(self, offset) || self->clock > self->decode_from)
         rewind_link(self);
     return BELL_OK;
 }
 
-// Places a block that ends at the clock, and cuts off what lies outside the link.
-static void place(const ogg_codec *self, sample_block *block) {
+// Sets the position of a span that ends at the clock, and cuts off what lies outside the link.
+static void place(const ogg_codec *self, decoded_span *span) {
     const ogg_link *link = &self->links.items[self->link_index];
-    const int64_t end = self->clock - link->origin, start = end - block->frame_count;
+    const int64_t end = self->clock - link->origin, start = end - span->frame_count;
     const int64_t kept_start = start > 0 ? start : 0;
     const int64_t kept_end = end < (int64_t)link->frame_count ? end : (int64_t)link->frame_count;
-    block->first_frame = (int64_t)link->first_frame + kept_start;
-    block->frame_count = kept_end > kept_start ? (uint32_t)(kept_end - kept_start) : 0;
-    for (uint32_t c = 0; block->frame_count && c < self->stream.decoder->facts.channel_count; c++)
-        block->channels[c] += (kept_start - start) * block->stride;
+    span->first_frame = (int64_t)link->first_frame + kept_start;
+    span->frame_count = kept_end > kept_start ? (uint32_t)(kept_end - kept_start) : 0;
+    for (uint32_t c = 0; span->frame_count && c < self->stream.decoder->facts.channel_count; c++)
+        span->channels[c] += (kept_start - start) * span->stride;
 }
 
-static bell_result next_ogg(void *codec, sample_block *block) {
+static bell_result next_ogg(void *codec, decoded_span *span) {
     ogg_codec *self = codec;
-    while (block->frame_count == 0) {
+    while (span->frame_count == 0) {
         if (!step(self)) {
             if (self->link_index + 1 == self->links.count)
                 break;
             BELL_TRY(open_link(self, self->link_index + 1, false));
         } else if (self->clock > self->decode_from) {
-            self->mapping->decode(self->state, self->stream.packet.items, self->stream.packet.count, block);
-            place(self, block);
+            self->mapping->decode(self->state, self->stream.packet.items, self->stream.packet.count, span);
+            place(self, span);
         }
     }
     return BELL_OK;
@@ -213,8 +215,9 @@ static bell_result choose_stream(ogg_codec *self, uint64_t offset, ogg_link *lin
     return BELL_FAIL_TRUNCATED(decoder, "Ogg");
 }
 
-// Strides of doubling length land on a lower page number in a new link, even if it has the same serial, as
-// joined files may. The rest of the way is walked.
+// Finds where a link ends. It probes ahead in strides that double, until it lands on another serial or a
+// lower page number. That detects a new link even if it has the same serial, as joined files may. The rest of
+// the way is walked page by page.
 static uint64_t find_link_end(ogg_codec *self, const ogg_link *link) {
     page_header known = self->start.page, page;
     known.end = bell_max64(known.end, link->offset);
@@ -240,13 +243,13 @@ static void approach_end(ogg_codec *self, const ogg_link *link) {
     rewind_link(self);
 }
 
-// The last granule is believed only as far as packets bear it out.
+// Measures a link's length. The last granule position may shorten it, but not extend it beyond its packets.
 static void measure_link(ogg_codec *self, ogg_link *link) {
     const page_header *page = &self->stream.cursor.page;
-    const uint64_t head_end = self->start.page.end + BELL_FETCH_BYTES;
-    while (page->end < head_end && step(self))
+    const uint64_t opening_end = self->start.page.end + BELL_FETCH_BYTES;
+    while (page->end < opening_end && step(self))
         continue;
-    if (!link->is_loose && page->end >= head_end)
+    if (!link->has_bad_granules && page->end >= opening_end)
         approach_end(self, link);
     while (step(self))
         continue;

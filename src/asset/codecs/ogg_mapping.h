@@ -6,7 +6,7 @@
 
 typedef struct ogg_mapping {
     size_t state_bytes;
-    /// How much must be decoded before a frame for it to come out as in a straight decode.
+    /// How much must be decoded before a frame for it to come out as in a decode from the start.
     uint32_t (*pre_roll_frames)(const void *state);
     /// Reads the header packets into zeroed state and sets the format. `lead_frames` starts as 0.
     bell_result (*open)(void *state, ogg_stream *stream, bool wants_tags, uint32_t *lead_frames);
@@ -14,8 +14,8 @@ typedef struct ogg_mapping {
     void (*restart)(void *state);
     /// How far a packet moves the clock. Every packet comes here in order, whether it is decoded or not.
     uint32_t (*measure)(void *state, const uint8_t *packet, uint32_t byte_count);
-    /// Fills an empty block with the frames that end with this packet, except for its `first_frame`.
-    void (*decode)(void *state, const uint8_t *packet, uint32_t byte_count, sample_block *block);
+    /// Fills an empty span with the frames that end with this packet, except for its `first_frame`.
+    void (*decode)(void *state, const uint8_t *packet, uint32_t byte_count, decoded_span *span);
     /// Frees what the state holds, even if it is half made. NULL in a build without the codec.
     void (*close)(void *state);
 } ogg_mapping;

@@ -41,7 +41,8 @@ bool bell_ogg_find_page(ogg_stream *stream, uint64_t offset, uint64_t end, page_
 /// Moves the cursor to the first packet that starts on a page from `offset` on.
 void bell_ogg_jump(ogg_stream *stream, uint64_t offset);
 
-/// Reads the next packet into `packet`, or returns false at the end. It is unsound if pages were lost.
+/// Reads the next packet into `packet`, or returns false at the end. The packet is corrupt if pages were
+/// lost.
 bool bell_ogg_read_packet(ogg_stream *stream);
 
 /// The stream's clock after the packet just read, or BELL_NO_GRANULE if the file does not give it.
@@ -50,7 +51,7 @@ int64_t bell_ogg_packet_granule(const ogg_stream *stream);
 /// Reads a packet that the file cannot do without.
 bell_result bell_ogg_read_header(ogg_stream *stream);
 
-/// Passes a packet of comments that follow `lead_bytes`, without holding it in memory.
+/// Reads past a packet of comments, which start after `lead_bytes`, without holding it in memory.
 bell_result bell_ogg_read_comments(ogg_stream *stream, size_t lead_bytes, bool wants_tags);
 
 #endif

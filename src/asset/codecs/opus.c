@@ -8,7 +8,7 @@
 
 enum {
     RATE = 48000,
-    HEAD_BYTES = 19,
+    FIRST_HEADER_BYTES = 19,
     SIGNATURE_BYTES = 8,
     MAX_PACKET_FRAMES = 5760,
     FIRST_CELT_BYTE = 0x80, // A packet that starts with less uses SILK, the layer for speech.
@@ -29,17 +29,17 @@ typedef struct opus_state {
     float *samples;
 } opus_state;
 
-static bell_result start_library(opus_state *self, file_decoder *decoder, const uint8_t *head,
+static bell_result start_library(opus_state *self, file_decoder *decoder, const uint8_t *first_header,
                                  uint32_t byte_count) {
-    const uint32_t channel_count = self->channel_count, family = head[HEAD_BYTES - 1];
+    const uint32_t channel_count = self->channel_count, family = first_header[FIRST_HEADER_BYTES - 1];
     if (family == MIXED_AMBISONICS)
         return BELL_FAIL(&decoder->error, BELL_ERROR_UNSUPPORTED, BELL_HINT_CONVERT,
                          "unsupported format: ambisonic Opus with a demixing matrix");
     // The count of streams, the count of those that are stereo, and a source for each channel.
     const uint8_t plain[] = {1, (uint8_t)(channel_count - 1), 0, 1};
-    const uint8_t *table = family == MONO_OR_STEREO ? plain : head + HEAD_BYTES;
+    const uint8_t *table = family == MONO_OR_STEREO ? plain : first_header + FIRST_HEADER_BYTES;
     const bool has_table =
-        family == MONO_OR_STEREO ? channel_count <= 2 : byte_count >= HEAD_BYTES + 2 + channel_count;
+        family == MONO_OR_STEREO ? channel_count <= 2 : byte_count >= FIRST_HEADER_BYTES + 2 + channel_count;
     if (!has_table || table[0] == 0 || table[0] > BELL_MAX_CHANNELS || table[1] > table[0])
         return BELL_FAIL_DAMAGED(decoder, "Opus", "its count of streams is not valid");
     self->has_vorbis_order = family == SURROUND;
@@ -51,7 +51,7 @@ static bell_result start_library(opus_state *self, file_decoder *decoder, const 
     if (opus_multistream_decoder_init(self->library, RATE, (int)channel_count, table[0], table[1],
                                       table + 2) != OPUS_OK)
         return BELL_FAIL_DAMAGED(decoder, "Opus", "its channel mapping is not valid");
-    const opus_int32 gain = (int16_t)bell_little(head + 16, 2);
+    const opus_int32 gain = (int16_t)bell_little(first_header + 16, 2);
     opus_multistream_decoder_ctl(self->library, OPUS_SET_GAIN(gain));
     return BELL_OK;
 }
@@ -60,18 +60,18 @@ static bell_result open_opus(void *state, ogg_stream *stream, bool wants_tags, u
     opus_state *self = state;
     self->allocator = &stream->decoder->allocator;
     BELL_TRY(bell_ogg_read_header(stream));
-    const uint8_t *head = stream->packet.items;
-    if (stream->packet.count < HEAD_BYTES || head[SIGNATURE_BYTES] > 15)
+    const uint8_t *first_header = stream->packet.items;
+    if (stream->packet.count < FIRST_HEADER_BYTES || first_header[SIGNATURE_BYTES] > 15)
         return BELL_FAIL_DAMAGED(stream->decoder, "Opus", "it is too short, or of an unknown version");
-    self->channel_count = head[9];
-    *lead_frames = bell_little(head + 10, 2);
+    self->channel_count = first_header[9];
+    *lead_frames = bell_little(first_header + 10, 2);
     BELL_TRY(bell_facts_set_format(stream->decoder, "opus", RATE, self->channel_count));
-    BELL_TRY(start_library(self, stream->decoder, head, stream->packet.count));
+    BELL_TRY(start_library(self, stream->decoder, first_header, stream->packet.count));
     return bell_ogg_read_comments(stream, SIGNATURE_BYTES, wants_tags);
 }
 
-// CELT's memory of the past rounds away within a second. SILK's integer filters may never forget, so a line
-// of speech is decoded from its start, as far as that is affordable.
+// CELT's state converges to the same bits within a second. SILK's integer filters may never converge, so
+// speech is decoded from its start, or from 30 s back if that is nearer.
 static uint32_t pre_roll_opus(const void *state) {
     return ((const opus_state *)state)->has_silk ? 30 * RATE : RATE;
 }
@@ -86,17 +86,17 @@ static uint32_t measure_opus(void *state, const uint8_t *packet, uint32_t byte_c
     return frame_count > 0 ? (uint32_t)frame_count : 0;
 }
 
-static void decode_opus(void *state, const uint8_t *packet, uint32_t byte_count, sample_block *block) {
+static void decode_opus(void *state, const uint8_t *packet, uint32_t byte_count, decoded_span *span) {
     opus_state *self = state;
-    // The library would take an empty packet for a lost one, and make up sound.
+    // The library would take an empty packet for a lost one, and conceal the loss with invented audio.
     if (byte_count == 0)
         return;
     const int frame_count = opus_multistream_decode_float(self->library, packet, (opus_int32)byte_count,
                                                           self->samples, MAX_PACKET_FRAMES, 0);
-    block->frame_count = frame_count > 0 ? (uint32_t)frame_count : 0;
-    block->stride = self->channel_count;
+    span->frame_count = frame_count > 0 ? (uint32_t)frame_count : 0;
+    span->stride = self->channel_count;
     for (uint32_t c = 0; c < self->channel_count; c++)
-        block->channels[c] =
+        span->channels[c] =
             self->samples + (self->has_vorbis_order ? bell_vorbis_channel(self->channel_count, c) : c);
 }
 

@@ -82,7 +82,7 @@ static bell_result seek_pcm(void *codec, uint32_t frame) {
     return BELL_OK;
 }
 
-static bell_result next_pcm(void *codec, sample_block *block) {
+static bell_result next_pcm(void *codec, decoded_span *span) {
     pcm_codec *self = codec;
     const pcm_layout *layout = &self->layout;
     const uint64_t start = bell_min64(self->next_batch * self->batch_bytes, layout->byte_count);
@@ -94,12 +94,12 @@ static bell_result next_pcm(void *codec, sample_block *block) {
     const bool is_planar = bell_pcm_is_adpcm(layout);
     if (!is_planar)
         convert(layout, bytes, frame_count, self->samples);
-    block->first_frame = (int64_t)(self->next_batch++ * self->batch_frames);
-    block->frame_count = frame_count;
-    block->stride = is_planar ? 1 : layout->channel_count;
+    span->first_frame = (int64_t)(self->next_batch++ * self->batch_frames);
+    span->frame_count = frame_count;
+    span->stride = is_planar ? 1 : layout->channel_count;
     for (uint32_t c = 0; c < layout->channel_count; c++) {
         float *channel = self->samples + c * (is_planar ? frame_count : 1);
-        block->channels[c] = channel;
+        span->channels[c] = channel;
         if (is_planar)
             bell_adpcm_decode(layout, bytes, c, frame_count, channel);
     }

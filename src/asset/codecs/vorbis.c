@@ -75,7 +75,7 @@ static uint32_t measure_vorbis(void *state, const uint8_t *bytes, uint32_t byte_
     return frame_count;
 }
 
-static void decode_vorbis(void *state, const uint8_t *bytes, uint32_t byte_count, sample_block *block) {
+static void decode_vorbis(void *state, const uint8_t *bytes, uint32_t byte_count, decoded_span *span) {
     vorbis_state *self = state;
     ogg_packet packet = packet_of(bytes, byte_count);
     if (vorbis_synthesis(&self->block, &packet) != 0 ||
@@ -85,10 +85,10 @@ static void decode_vorbis(void *state, const uint8_t *bytes, uint32_t byte_count
     const int frame_count = vorbis_synthesis_pcmout(&self->synthesis, &channels);
     const uint32_t channel_count = (uint32_t)self->info.channels;
     vorbis_synthesis_read(&self->synthesis, frame_count);
-    block->frame_count = (uint32_t)frame_count;
-    block->stride = 1;
+    span->frame_count = (uint32_t)frame_count;
+    span->stride = 1;
     for (uint32_t c = 0; frame_count > 0 && c < channel_count; c++)
-        block->channels[c] = channels[bell_vorbis_channel(channel_count, c)];
+        span->channels[c] = channels[bell_vorbis_channel(channel_count, c)];
 }
 
 static void close_vorbis(void *state) {

@@ -33,7 +33,7 @@ static uint64_t field(const wav_file *file, const chunk *it, uint64_t offset, ui
     return bytes ? bell_number(bytes, byte_count, file->big_endian) : 0;
 }
 
-// The size in the RIFF heading is so often wrong that it is not read.
+// The size in the RIFF header is so often wrong that it is not read.
 static bell_result find_chunks(wav_file *file, uint64_t start) {
     byte_reader *reader = &file->decoder->reader;
     chunk it = bell_chunks_from(start + 12, file->big_endian), large_sizes = {0};
@@ -119,7 +119,8 @@ static bell_result read_layout(const wav_file *file, uint32_t tag, pcm_layout *l
     return BELL_OK;
 }
 
-// The last block of ADPCM is padded. A fact chunk that points anywhere else than into it is mistaken.
+// The last block of ADPCM is padded, and the fact chunk gives the true length. A length that does not end
+// within that block is wrong, and is ignored.
 static uint64_t claimed_frames(const wav_file *file, const pcm_layout *layout) {
     const uint64_t padded = bell_pcm_frame_count(layout, layout->byte_count);
     const uint64_t fact = field(file, &file->fact, 0, 4);

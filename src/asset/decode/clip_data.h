@@ -1,4 +1,4 @@
-// What a load makes: a file's facts, kept after its decoder has gone, and its samples.
+// The result of a load: a file's metadata, copied out of its decoder, and its samples.
 #ifndef BELL_ASSET_DECODE_CLIP_DATA_H
 #define BELL_ASSET_DECODE_CLIP_DATA_H
 
@@ -12,7 +12,7 @@ typedef struct clip_data {
     uint32_t rate, channel_count, frame_count, loop_count, marker_count;
     bell_loop *loops;
     bell_marker *markers;
-    char *warning;  ///< NULL for a sound file.
+    char *warning;  ///< NULL if the file is undamaged.
     float *samples; ///< One channel after another. NULL for a stream.
 } clip_data;
 
@@ -29,7 +29,8 @@ bell_result bell_check_samples(bell_error *error, const float *samples, uint32_t
 bell_result bell_clip_data_set_facts(clip_data *data, const audio_facts *facts,
                                      const bell_allocator *allocator, bell_error *error);
 
-/// Lets an editor change the samples, and keeps only what it keeps.
+/// Runs the game's editor on the samples, and trims the data to the frames and channels that the editor
+/// keeps.
 bell_result bell_clip_data_edit(clip_data *data, bell_clip_editor *edit, void *user,
                                 const bell_allocator *allocator, bell_error *error);
 

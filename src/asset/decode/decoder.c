@@ -1,4 +1,4 @@
-// Serves any range of frames from the blocks that a codec hands out.
+// Serves any range of frames from the spans that a codec decodes.
 #include "asset/decode/decoder.h"
 
 #include "asset/codecs/codec.h"
@@ -15,7 +15,8 @@ enum {
 
 #define NOWHERE INT64_MAX
 
-// A failure of the source outranks whatever a parser made of the missing bytes.
+// If the byte source failed, that is the error to report, not what the parser concluded from the missing
+// bytes.
 static bell_result outcome(file_decoder *decoder, bell_result result, bell_error *error) {
     if (decoder->reader.failure.code != BELL_OK) {
         decoder->error = decoder->reader.failure;
@@ -54,23 +55,23 @@ const audio_facts *bell_decode_facts(const file_decoder *decoder) {
     return &decoder->facts;
 }
 
-static int64_t end_of(const sample_block *block) {
-    return block->first_frame + block->frame_count;
+static int64_t end_of(const decoded_span *span) {
+    return span->first_frame + span->frame_count;
 }
 
-// Decodes until the block holds `frame`, or lies beyond it because the file lacks it.
-static bell_result reach(file_decoder *decoder, uint32_t frame) {
-    sample_block *block = &decoder->block;
-    if (frame < decoder->gap_start || frame > end_of(block) + NEAR_FRAMES) {
+// Decodes until the span holds `frame`, or lies beyond it because the file lacks it.
+static bell_result decode_up_to(file_decoder *decoder, uint32_t frame) {
+    decoded_span *span = &decoder->span;
+    if (frame < decoder->gap_start || frame > end_of(span) + NEAR_FRAMES) {
         BELL_TRY(decoder->methods->seek(decoder->codec, frame));
-        *block = (sample_block){.first_frame = frame};
+        *span = (decoded_span){.first_frame = frame};
     }
-    while (end_of(block) <= frame && decoder->reader.failure.code == BELL_OK) {
-        *block = (sample_block){0};
-        BELL_TRY(decoder->methods->next(decoder->codec, block));
-        if (block->frame_count == 0)
-            block->first_frame = decoder->facts.frame_count;
-        decoder->gap_start = block->first_frame < frame ? block->first_frame : frame;
+    while (end_of(span) <= frame && decoder->reader.failure.code == BELL_OK) {
+        *span = (decoded_span){0};
+        BELL_TRY(decoder->methods->next(decoder->codec, span));
+        if (span->frame_count == 0)
+            span->first_frame = decoder->facts.frame_count;
+        decoder->gap_start = span->first_frame < frame ? span->first_frame : frame;
     }
     return decoder->reader.failure.code;
 }
@@ -90,12 +91,12 @@ static bool copy_finite(float *restrict to, const float *restrict from, size_t s
     return finite_count == count;
 }
 
-// Writes what the block, or the gap before it, has from `frame` on. Returns how many frames that is.
+// Writes what the span, or the gap before it, has from `frame` on. Returns how many frames that is.
 static uint32_t deliver(file_decoder *decoder, uint32_t frame, uint32_t most, float *const *channels,
                         uint32_t written) {
-    const sample_block *block = &decoder->block;
-    const bool in_gap = frame < block->first_frame;
-    const int64_t end = in_gap ? block->first_frame : end_of(block);
+    const decoded_span *span = &decoder->span;
+    const bool in_gap = frame < span->first_frame;
+    const int64_t end = in_gap ? span->first_frame : end_of(span);
     const uint32_t count = (uint32_t)bell_min64((uint64_t)(end - frame), most);
     for (uint32_t c = 0; c < decoder->facts.channel_count; c++) {
         // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): codecs keep the channel count
@@ -103,8 +104,8 @@ static uint32_t deliver(file_decoder *decoder, uint32_t frame, uint32_t most, fl
         if (in_gap) {
             memset(to, 0, count * sizeof *to);
             bell_facts_warn(decoder, FLAW_DAMAGED);
-        } else if (!copy_finite(to, block->channels[c] + (frame - block->first_frame) * block->stride,
-                                block->stride, count)) {
+        } else if (!copy_finite(to, span->channels[c] + (frame - span->first_frame) * span->stride,
+                                span->stride, count)) {
             bell_facts_warn(decoder, FLAW_NON_FINITE);
         }
     }
@@ -117,7 +118,7 @@ bell_result bell_decode_read(file_decoder *decoder, uint32_t first_frame, uint32
                               decoder->facts.frame_count));
     decoder->reader.failure.code = BELL_OK;
     for (uint32_t written = 0; written < frame_count;) {
-        const bell_result result = reach(decoder, first_frame + written);
+        const bell_result result = decode_up_to(decoder, first_frame + written);
         if (result != BELL_OK) {
             decoder->gap_start = NOWHERE;
             return outcome(decoder, result, error);

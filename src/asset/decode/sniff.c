@@ -23,13 +23,13 @@ static const struct {
     {"fLaC", "FLAC", bell_flac_open},         {"OggS", "Ogg", bell_ogg_open},
 };
 
-typedef struct stranger {
+typedef struct rejected_format {
     const char *pattern;
     bell_result code;
     const char *message, *hint;
-} stranger;
+} rejected_format;
 
-static const stranger binary_strangers[] = {
+static const rejected_format rejected_binaries[] = {
     {"????ftyp", UNSUPPORTED("MP4 (M4A), which usually holds AAC")},
     {"\xFF\xF0", UNSUPPORTED("AAC (ADTS)")},
     {"\xFF\xF1", UNSUPPORTED("AAC (ADTS)")},
@@ -65,7 +65,7 @@ static const stranger binary_strangers[] = {
 };
 
 // These may follow white space, in either letter case.
-static const stranger text_strangers[] = {
+static const rejected_format rejected_texts[] = {
     {"version https://git-lfs", BELL_ERROR_FORMAT, "the file is a Git LFS pointer, not the audio itself",
      "Install Git LFS and run: git lfs pull"},
     {"<!doctype html", WEB_PAGE},
@@ -89,9 +89,9 @@ static size_t matching_bytes(byte_reader *reader, uint64_t offset, const char *p
     return count;
 }
 
-static bell_result refuse_strangers(file_decoder *decoder, uint64_t offset, const stranger *strangers,
-                                    size_t count, bool any_case) {
-    for (const stranger *it = strangers; it < strangers + count; it++)
+static bell_result reject_matching(file_decoder *decoder, uint64_t offset, const rejected_format *rejected,
+                                   size_t count, bool any_case) {
+    for (const rejected_format *it = rejected; it < rejected + count; it++)
         if (!it->pattern[matching_bytes(&decoder->reader, offset, it->pattern, any_case)])
             return BELL_FAIL(&decoder->error, it->code, it->hint, "%s", it->message);
     return BELL_OK;
@@ -124,9 +124,9 @@ bell_result bell_open_by_content(file_decoder *decoder) {
         if (start + count == reader->end)
             return BELL_FAIL_TRUNCATED(decoder, formats[i].name);
     }
-    BELL_TRY(refuse_strangers(decoder, start, binary_strangers, BELL_COUNT_OF(binary_strangers), false));
-    BELL_TRY(refuse_strangers(decoder, skip_white_space(reader, start), text_strangers,
-                              BELL_COUNT_OF(text_strangers), true));
+    BELL_TRY(reject_matching(decoder, start, rejected_binaries, BELL_COUNT_OF(rejected_binaries), false));
+    BELL_TRY(reject_matching(decoder, skip_white_space(reader, start), rejected_texts,
+                             BELL_COUNT_OF(rejected_texts), true));
 
     // MP3 has no signature, so it comes last.
     mpeg_frame first;

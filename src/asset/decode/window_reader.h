@@ -1,4 +1,8 @@
-// Decodes the windows that render asks of one streamed voice. It has no thread: a host takes its steps.
+// The decoder behind one streamed voice.
+//
+// Render reads a stream from a small cache of windows, which are fixed-length pieces of decoded audio, and
+// asks for the ones that it needs next (see wire/feed.h). The reader decodes those. It has no thread of its
+// own: the host calls these functions from a loading thread.
 #ifndef BELL_ASSET_DECODE_WINDOW_READER_H
 #define BELL_ASSET_DECODE_WINDOW_READER_H
 
@@ -6,15 +10,17 @@
 #include "asset/io/origin.h"
 #include "wire/feed.h"
 
-/// Control sets it up, and then touches only its atomics, and `error` while the cache says it has failed.
+/// Control sets it up. After that, control uses only its atomic fields, and reads `error` only while the
+/// cache is marked as failed.
 typedef struct window_reader {
     wire_windows *cache;
     const clip_origin *origin;
     const bell_allocator *allocator;
-    uint32_t rate, channel_count, frame_count; ///< What the file must still be.
+    /// What the file had when the clip was loaded. It must still match.
+    uint32_t rate, channel_count, frame_count;
     source_watch watch;
-    atomic_bool is_dropped; ///< By control: nothing more is wanted.
-    atomic_bool is_closed;  ///< By the host, as its last touch.
+    atomic_bool is_dropped; ///< Set by control when the stream is no longer needed.
+    atomic_bool is_closed;  ///< Set by the host, which does not use the reader afterwards.
     byte_source *source;
     file_decoder *decoder;
     bell_error error;

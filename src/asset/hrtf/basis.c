@@ -1,8 +1,9 @@
 // Fits basis filters and their weights by alternating least squares.
 //
-// The fit spends its few filters on what is heard. An error counts relative to the level around it, and each
-// octave counts alike. Each target starts as the minimum-phase response; in the highs it then takes on most
-// of the phase and fine detail that the last round reached, and keeps only its third-octave levels strictly.
+// There are few filters, so the fit weights its errors by how audible they are: an error counts relative to
+// the level around it, and each octave counts alike. Each target starts as the minimum-phase response. At
+// high frequencies it then takes on most of the phase and fine detail of the last round's result, and only
+// its third-octave levels stay strict.
 #include "asset/hrtf/basis.h"
 
 #include "base/error.h"
@@ -43,7 +44,7 @@ typedef struct basis_fit {
     float products[FILTERS][FILTERS][BINS];
     /// Row b gives the minimum phase at bin b from the levels at all bins.
     float phase_from_levels[BINS][BINS];
-    /// How far a target may follow what was reached, from 0 to 1.
+    /// How far a target may move toward the last round's result, from 0 to 1.
     float freedom[BINS];
     double matrix[UNKNOWN_TAPS * UNKNOWN_TAPS];
     response responses[RESPONSES];
@@ -109,7 +110,8 @@ static void set_up_response(const basis_fit *fit, const float *levels, response 
     }
 }
 
-/// Makes the filters orthonormal, which changes no sum that they can reach and keeps the weights small.
+/// Makes the filters orthonormal, which leaves the space that they span unchanged and keeps the weights
+/// small.
 static void adopt_taps(basis_fit *fit) {
     for (uint32_t a = 0; a < FILTERS; a++) {
         for (uint32_t b = 0; b <= a; b++) {

@@ -1,4 +1,4 @@
-// Finds the few filters whose weighted sums come closest to every response of a head.
+// Finds a few basis filters whose weighted sums best approximate an HRTF in every direction.
 #ifndef BELL_ASSET_HRTF_BASIS_H
 #define BELL_ASSET_HRTF_BASIS_H
 

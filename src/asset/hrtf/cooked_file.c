@@ -1,4 +1,4 @@
-// Seals and checks cooked heads.
+// Writes and checks the header of a cooked HRTF file.
 #include "asset/hrtf/cooked_file.h"
 
 #include "base/error.h"
@@ -31,7 +31,7 @@ bell_result bell_hrtf_file_check(const hrtf_file *file, uint64_t byte_count, bel
                          file->version);
     bool is_whole = byte_count == sizeof *file && file->version == VERSION && file->reserved == 0 &&
                     file->checksum == checksum_of(&file->model);
-    // The mixer indexes by the delays.
+    // The mixer uses the delays as array indices, so they must be in range.
     for (uint32_t node = 0; is_whole && node < BELL_HRTF_NODES; node++)
         is_whole = abs(file->model.nodes[node].delay_microseconds) <= BELL_HRTF_MAX_DELAY_MICROSECONDS;
     return is_whole ? BELL_OK : BELL_FAIL(error, BELL_ERROR_FORMAT, HINT, "it is damaged or cut short");

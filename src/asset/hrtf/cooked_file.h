@@ -1,4 +1,5 @@
-// A cooked head: a model that has been fitted already, as a file. Numbers are little-endian.
+// A cooked head: the file that holds an HRTF which is already fitted, so that loading needs no SOFA reader
+// and no fit. Numbers are little-endian.
 #ifndef BELL_ASSET_HRTF_COOKED_FILE_H
 #define BELL_ASSET_HRTF_COOKED_FILE_H
 
@@ -14,7 +15,7 @@ typedef struct hrtf_file {
     uint16_t reserved; ///< 0.
 } hrtf_file;
 
-/// Fills in all that goes round the model.
+/// Fills in every field but the model.
 void bell_hrtf_file_seal(hrtf_file *file);
 
 /// Checks a file of `byte_count` bytes, of which `file` holds as many as fit.

@@ -1,4 +1,4 @@
-// Checks a head's measurements, and levels their cues between the survey and the fit.
+// Checks an HRTF's measurements, and equalizes their levels between the interpolation and the fit.
 #include "asset/hrtf/fit.h"
 
 #include "asset/hrtf/basis.h"
@@ -57,8 +57,8 @@ static double power_at(const hrtf_cues *node, uint32_t bin) {
     return bell_exp(2.0 * node->levels[0][bin]) + bell_exp(2.0 * node->levels[1][bin]);
 }
 
-/// Removes what all directions share, which is the loudspeaker, the microphone and the ear canal: at each
-/// frequency, the two ears' power then averages 1 over the sphere.
+/// Diffuse-field equalization. It removes what all directions share, which is the loudspeaker, the microphone
+/// and the ear canal: at each frequency, the two ears' power then averages 1 over the sphere.
 static void equalise(hrtf_cues *nodes) {
     for (uint32_t bin = 0; bin < BELL_HRTF_BINS; bin++) {
         double power = 0, area = 0;
@@ -102,7 +102,7 @@ bell_result bell_hrtf_fit(const bell_allocator *allocator, const hrtf_measuremen
     hrtf_cues *nodes = bell_allocate_zeroed(allocator, (size_t)BELL_HRTF_NODES, sizeof *nodes);
     if (!nodes)
         return BELL_FAIL_MEMORY(error, "the HRTF's grid");
-    bell_result result = bell_hrtf_survey(allocator, measurements, nodes, error);
+    bell_result result = bell_hrtf_interpolate(allocator, measurements, nodes, error);
     if (result == BELL_OK) {
         equalise(nodes);
         for (uint32_t node = 0; node < BELL_HRTF_NODES; node++) {

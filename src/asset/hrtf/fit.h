@@ -1,4 +1,5 @@
-// Turns a head's measured impulse responses into the compact model that the mixer renders.
+// Turns measured head-related impulse responses into the compact HRTF model that the mixer renders: it
+// interpolates them onto a grid of directions, equalizes them, and fits a few basis filters.
 #ifndef BELL_ASSET_HRTF_FIT_H
 #define BELL_ASSET_HRTF_FIT_H
 

@@ -15,7 +15,7 @@
 
 #define MAX_AUDIBLE_HZ 20000
 
-/// Each pass spreads onto the grid what the grid still misses of the measurements.
+/// Each pass spreads the remaining error at the measurements onto the grid.
 #define PASSES 3
 
 /// A measurement that was kept.
@@ -26,13 +26,13 @@ typedef struct site {
     hrtf_cues measured, missed;
 } site;
 
-typedef struct survey {
+typedef struct interpolator {
     const hrtf_measurements *set;
     uint32_t site_count, window_frames;
     site *sites;
     float *distances, *window;
     hrtf_spectrum *impulses;
-} survey;
+} interpolator;
 
 static double length_of(bell_vec3 v) {
     return sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
@@ -55,7 +55,7 @@ static uint32_t quarter_cell(bell_vec3 direction) {
 }
 
 /// Where a set has several distances, the far ones are wanted: near the head, distance changes the cues.
-static void choose_sites(survey *work) {
+static void choose_sites(interpolator *work) {
     const hrtf_measurements *set = work->set;
     for (uint32_t i = 0; i < set->count; i++)
         work->distances[i] = (float)length_of(set->positions[i]);
@@ -75,7 +75,7 @@ static void choose_sites(survey *work) {
 }
 
 /// Transforms the window around a response's onset, scaled by 1 / `peak`. Returns the frame where it starts.
-static double transform(survey *work, uint32_t response, hrtf_spectrum *spectrum, float *peak) {
+static double transform(interpolator *work, uint32_t response, hrtf_spectrum *spectrum, float *peak) {
     const hrtf_measurements *set = work->set;
     const float *samples = set->responses + (size_t)response * set->frame_count;
     *peak = 0;
@@ -95,7 +95,7 @@ static double transform(survey *work, uint32_t response, hrtf_spectrum *spectrum
     return (double)start + (set->delay_frames ? set->delay_frames[response] : 0);
 }
 
-static void read_cues(survey *work, site *place) {
+static void read_cues(interpolator *work, site *place) {
     const double top_hz = fmin(MAX_AUDIBLE_HZ, 0.46 * work->set->rate);
     hrtf_spectrum ears[2];
     double starts[2];
@@ -119,9 +119,10 @@ static void add_cues(hrtf_cues *restrict sum, const hrtf_cues *cues, float share
     sum->delay_microseconds += share * cues->delay_microseconds;
 }
 
-/// Adds a mean of what the sites still miss, under a bell curve as wide as the way to the third nearest. So
-/// the grid keeps detail where measurements are dense, and turns smoothly into a broad mean across a gap.
-static void spread_to_node(survey *work, bell_vec3 direction, hrtf_cues *node) {
+/// Adds to a node the mean of the sites' remaining errors, weighted by a Gaussian as wide as the distance to
+/// the third nearest site. So the grid keeps detail where measurements are dense, and blends smoothly into a
+/// broad mean across a gap.
+static void spread_to_node(interpolator *work, bell_vec3 direction, hrtf_cues *node) {
     float *squares = work->distances, nearest[3] = {4, 4, 4};
     for (uint32_t i = 0; i < work->site_count; i++) {
         const bell_vec3 other = work->sites[i].direction;
@@ -147,7 +148,7 @@ static void spread_to_node(survey *work, bell_vec3 direction, hrtf_cues *node) {
 
 /// Cues depend most on how far to the side a source is. Starting from that trend makes them fade toward the
 /// median plane across a gap, as they do on a real head, rather than hold the values at the gap's edge.
-static void start_from_trend(const survey *work, hrtf_cues *nodes) {
+static void start_from_trend(const interpolator *work, hrtf_cues *nodes) {
     const site *end = work->sites + work->site_count;
     float mean = 0, variation = 0.1f; // Not zero, for sets that never leave the median plane.
     for (const site *place = work->sites; place < end; place++)
@@ -162,7 +163,7 @@ static void start_from_trend(const survey *work, hrtf_cues *nodes) {
         add_cues(&nodes[node], &trend, unit(bell_hrtf_node_point(node)).x / variation);
 }
 
-static void interpolate(survey *work, hrtf_cues *nodes) {
+static void interpolate(interpolator *work, hrtf_cues *nodes) {
     start_from_trend(work, nodes);
     for (uint32_t pass = 0; pass < PASSES; pass++) {
         for (site *place = work->sites; place < work->sites + work->site_count; place++) {
@@ -176,9 +177,10 @@ static void interpolate(survey *work, hrtf_cues *nodes) {
     }
 }
 
-bell_result bell_hrtf_survey(const bell_allocator *allocator, const hrtf_measurements *measurements,
-                             hrtf_cues *nodes, bell_error *error) {
-    survey work = {.set = measurements, .window_frames = (uint32_t)(WINDOW_SECONDS * measurements->rate)};
+bell_result bell_hrtf_interpolate(const bell_allocator *allocator, const hrtf_measurements *measurements,
+                                  hrtf_cues *nodes, bell_error *error) {
+    interpolator work = {.set = measurements,
+                         .window_frames = (uint32_t)(WINDOW_SECONDS * measurements->rate)};
     work.sites = bell_allocate_zeroed(allocator, MAX_SITES, sizeof *work.sites);
     work.distances = bell_allocate_zeroed(allocator, measurements->count, sizeof *work.distances);
     work.window = bell_allocate_zeroed(allocator, work.window_frames, sizeof *work.window);

@@ -28,7 +28,7 @@ static bell_result check_rows(const struct MYSOFA_HRTF *file, const struct MYSOF
                      name, count, file->M);
 }
 
-/// mysofa_check is not used: it refuses sound files for details that do not matter here, such as ears that
+/// mysofa_check is not used: it refuses valid files for details that do not matter here, such as ears that
 /// are not exactly opposite, and it does not compare the arrays' sizes with the dimensions.
 static bell_result check(const struct MYSOFA_HRTF *file, bell_error *error) {
     if (!has_attribute(file->attributes, "DataType", "FIR"))

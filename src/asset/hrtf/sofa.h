@@ -1,4 +1,4 @@
-// Reads a head from a SOFA file (AES69), through libmysofa.
+// Reads an HRTF from a SOFA file (AES69), through libmysofa.
 #ifndef BELL_ASSET_HRTF_SOFA_H
 #define BELL_ASSET_HRTF_SOFA_H
 

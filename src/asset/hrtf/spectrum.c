@@ -1,4 +1,4 @@
-// Arithmetic on the spectra with which a head is fitted.
+// Arithmetic on the spectra with which an HRTF is fitted.
 #include "asset/hrtf/spectrum.h"
 
 /// The ear follows phase up to about here, and above it only a sound's envelope.

@@ -1,4 +1,4 @@
-// The frequencies at which a head is fitted, and arithmetic on spectra there.
+// The frequency bins on which an HRTF is fitted, and arithmetic on spectra over them.
 #ifndef BELL_ASSET_HRTF_SPECTRUM_H
 #define BELL_ASSET_HRTF_SPECTRUM_H
 

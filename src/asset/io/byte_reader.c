@@ -1,4 +1,4 @@
-// A window onto a byte source, for parsers.
+// A buffered view of a byte source, for parsers.
 #include "asset/io/byte_reader.h"
 
 #include "base/maths.h"

@@ -1,16 +1,16 @@
-// A window onto a byte source, for parsers.
+// A buffered view of a byte source, for parsers, which peek at any offset.
 //
-// To a parser a failed source looks like one that has ended. The failure is kept here, every later look
+// To a parser, a source that fails looks like one that has ended. The failure is kept here, every later peek
 // fails too, and the decoder reports it in place of whatever the parser concluded.
 #ifndef BELL_ASSET_IO_BYTE_READER_H
 #define BELL_ASSET_IO_BYTE_READER_H
 
 #include "asset/io/byte_source.h"
 
-/// The most that one look may ask for: enough for any Ogg page or ADPCM block.
+/// The most that one peek may ask for: enough for any Ogg page or ADPCM block.
 #define BELL_PEEK_BYTES 65536
 
-/// The least that a look fetches. A search gains nothing by narrowing further.
+/// The least that a peek reads from the source. A binary search gains nothing by narrowing further.
 #define BELL_FETCH_BYTES 32768
 
 typedef struct byte_reader {
@@ -22,7 +22,7 @@ typedef struct byte_reader {
     bell_error failure; ///< Its code is BELL_OK until something fails.
 } byte_reader;
 
-/// The bytes at `offset`, valid until the next look, or NULL if the source lacks any of them.
+/// The bytes at `offset`, valid until the next peek, or NULL if the source lacks any of them.
 const uint8_t *bell_peek(byte_reader *reader, uint64_t offset, size_t byte_count);
 
 /// Whether the characters of `text` stand at `offset`.

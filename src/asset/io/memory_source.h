@@ -4,7 +4,7 @@
 
 #include "asset/io/byte_source.h"
 
-/// Lives wherever its user puts it. It owns nothing, so closing it does nothing.
+/// It owns nothing and may live on the stack. Closing it does nothing.
 typedef struct memory_source {
     byte_source source;
     const uint8_t *bytes;

@@ -1,4 +1,7 @@
-// Where a clip's bytes come from: something that can be opened again and again, on any thread.
+// An origin is where a clip's bytes come from: a path, a URL, a pack's artifact or memory.
+//
+// It is not an open file. Each load, and each streaming voice, opens a byte source of its own from it, on any
+// thread.
 #ifndef BELL_ASSET_IO_ORIGIN_H
 #define BELL_ASSET_IO_ORIGIN_H
 
@@ -6,7 +9,7 @@
 
 #include <stdatomic.h>
 
-/// Shared between the thread that reads a source and any other. All zero is a fresh one.
+/// Lets another thread cancel a source's reads and see their counts. All zero is a fresh one.
 typedef struct source_watch {
     /// While it is set, a read that needs the file or the network fails with BELL_ERROR_CANCELLED, as soon as
     /// it can. The source stays good: clear it and read on.
@@ -24,7 +27,8 @@ typedef struct clip_origin clip_origin;
 
 /// The first member of each kind of origin.
 struct clip_origin {
-    /// Opens a source that obeys `watch`, which outlasts it. Several threads may call at once.
+    /// Opens a source that is cancelled and counted through `watch`, which must outlive it. Several threads
+    /// may call it at once.
     bell_result (*open)(const clip_origin *origin, source_use use, source_watch *watch, byte_source **source,
                         bell_error *error);
     /// Frees the origin, on the game's thread, once every source is closed.
@@ -38,14 +42,15 @@ struct clip_origin {
     bool has_time_limit;   ///< Its reads give up by themselves, and need no watchdog.
     /// The size of the file, if it is held in memory, for the budget. Such an origin is closed once decoded.
     uint64_t held_bytes;
-    /// How its sources are checked, for a host that streams it in another memory. May be NULL.
+    /// The hashes that its sources are checked against, for a host that streams it in another WebAssembly
+    /// memory. May be NULL.
     const struct artifact_layout *layout;
-    void (*before_close)(const clip_origin *origin); ///< A host's own. May be NULL.
-    uint32_t reference_count;                        ///< The engine's own, as is the next.
+    void (*before_close)(const clip_origin *origin); ///< A hook for the host. May be NULL.
+    uint32_t reference_count;                        ///< The engine manages this field and the next.
     bool is_paid_for;
 };
 
-/// Makes `*source`, which knows nothing of watches, obey one. On failure it is closed.
+/// Wraps `*source` so that it is cancelled and counted through `watch`. On failure the source is closed.
 bell_result bell_source_add_watch(byte_source **source, source_watch *watch, const bell_allocator *allocator,
                                   bell_error *error);
 

@@ -12,11 +12,11 @@ typedef struct checked_source {
     byte_source *inner;
     const artifact_layout *layout;
     bell_allocator allocator;
-    uint64_t held_start, held_end; // The part in `held`, which has passed.
+    uint64_t held_start, held_end; // The byte range of the part in `held`, which has passed its check.
     uint8_t *held;
 } checked_source;
 
-// The head is part 0.
+// The header is part 0.
 static uint32_t part_at(const artifact_layout *layout, uint64_t offset) {
     return offset < layout->header_bytes
                ? 0

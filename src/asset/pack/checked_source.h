@@ -1,16 +1,17 @@
-// A byte source that gives out nothing that it has not checked against a hash.
+// A byte source for a pack's artifact (one cooked audio file). It checks each part against its SHA-256 before
+// it returns any of it, so a stream never plays corrupt data.
 #ifndef BELL_ASSET_PACK_CHECKED_SOURCE_H
 #define BELL_ASSET_PACK_CHECKED_SOURCE_H
 
 #include "asset/io/byte_source.h"
 #include "base/sha256.h"
 
-/// How an artifact is cut for hashing: a head, then windows, of which the last may be short. A buffered
-/// artifact is all head.
+/// How an artifact is divided for hashing: a header, then windows, of which the last may be short. A buffered
+/// artifact is hashed whole, as its header.
 typedef struct artifact_layout {
     uint32_t byte_count, header_bytes;
     uint32_t window_bytes;  ///< 0 if it is buffered.
-    sha256_digest *digests; ///< The head's, then each window's.
+    sha256_digest *digests; ///< The header's, then each window's.
 } artifact_layout;
 
 /// The buffer that a checked source holds: room for one part.

@@ -1,10 +1,11 @@
-// A recipe that has been checked and copied, and its samples.
+// Recipes: sounds that are synthesized from a few layers of oscillators and noise. A plan is a recipe that
+// has been checked and copied. It is rendered in one of two forms, a one-shot or a seamless loop (a drone).
 #ifndef BELL_ASSET_SYNTH_RECIPE_H
 #define BELL_ASSET_SYNTH_RECIPE_H
 
 #include <bellcote/recipe.h>
 
-/// Every usual and steady value is filled in, so equal bytes mean equal sounds.
+/// Defaults and BELL_STEADY are replaced by real values, so plans with equal bytes give equal sounds.
 typedef struct recipe_plan {
     uint32_t rate, seed, layer_count;
     bell_layer layers[];
@@ -20,7 +21,7 @@ static inline size_t bell_recipe_plan_bytes(const recipe_plan *plan) {
     return sizeof *plan + plan->layer_count * sizeof *plan->layers;
 }
 
-/// Checks the game's recipe. `usual_rate` is for one that names no rate.
+/// Checks the game's recipe. `default_rate` is for one that names no rate.
 bell_result bell_recipe_read(recipe_room *room, const bell_recipe *given, uint32_t usual_rate,
                              bell_error *error);
 

@@ -70,9 +70,8 @@ static double fraction(double cycles) {
     return cycles - floor(cycles);
 }
 
-// A jump or a corner of a wave is rounded over the frame on either side of it, which takes out most of what
-// would alias. These give what to add for one at phase 0: a jump up by 2, and a slope that grows by 1 a
-// frame.
+// PolyBLEP and polyBLAMP anti-aliasing: a jump or a corner of a wave is rounded over the frame on either side
+// of it. These give the correction for one at phase 0: a jump up by 2, and a slope that grows by 1 a frame.
 static double round_jump(double phase, double step) {
     const double after = phase < step ? 1 - phase / step : 0;
     const double before = 1 - phase < step ? 1 - (1 - phase) / step : 0;
@@ -109,7 +108,7 @@ static double tone(const bell_layer *layer, double cycles, double step) {
     }
 }
 
-// Noise depends only on its place, so that a drone's repeats exactly.
+// Noise is a function of its position alone, so that it repeats exactly when a drone loops.
 static double noise(uint64_t seed, uint64_t place) {
     random_source source = {seed + place};
     source.state = bell_random_bits(&source);
@@ -181,7 +180,8 @@ static uint32_t settling_frames(const one_pole *filter) {
     return filter->radians.value == 0 ? 0 : (uint32_t)(SETTLING / filter->radians.value) + 1;
 }
 
-// The filters first run up to the loop's end, so that they enter it in the state in which they leave it.
+// The filters are first run over the end of the loop, so that their state is the same at its start as at its
+// end.
 static void add_drone(const recipe_plan *plan, uint32_t index, float *samples, uint32_t length) {
     oscillator source = oscillator_make(plan, index, 0);
     const double step = whole_cycles(plan, source.layer, length) / length;

@@ -1,4 +1,5 @@
-// Makes a recording fit to be a take: mono, without silence at its ends, and as loud as the others.
+// Prepares a recording to be a take: mixes it to mono, trims silence from its ends, and normalizes its
+// loudness.
 #include "base/maths.h"
 
 #include <bellcote/take.h>

@@ -8,7 +8,7 @@
 #define RENAME_HINT "Name takes like \"hit.ogg\" and \"hit_2.ogg\"."
 
 enum {
-    /// A cue's name, a number and an extension. A file with a longer name is nobody's take.
+    /// A cue's name, a number and an extension. A file with a longer name is not a take.
     NAME_BYTES = 320
 };
 
@@ -85,7 +85,8 @@ static size_t cue_spelled_like(const matcher *match, const char *name) {
     return best;
 }
 
-// "hit2" and "hit (2)" are numbered in another way, "hit_final" has a word for a number, and "hti" is a slip.
+// The cue that a near miss was probably meant for: "hit2" and "hit (2)" are numbered in another way,
+// "hit_final" has a word for a number, and "hti" is a typo.
 static size_t cue_meant_by(const matcher *match, char *stem) {
     const char *underscore = strrchr(stem, '_');
     const size_t worded = underscore ? cue_named(match, stem, (size_t)(underscore - stem)) : 0;

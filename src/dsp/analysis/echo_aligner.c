@@ -1,5 +1,5 @@
-// Finds an echo's delay by correlating phases, and its drift by how those phases turn from one look to the
-// next.
+// Finds an echo's delay by phase correlation (GCC-PHAT), and the clocks' drift from how the phases turn
+// between one analysis and the next.
 #include "dsp/analysis/echo_aligner.h"
 
 #include "base/maths.h"
@@ -18,15 +18,15 @@
 #define LATEST_SECONDS 0.05
 // A peak counts if it is this many times the correlation's RMS. Chance gives under 5.
 #define CLEAR_PEAK 9
-// Two looks must share this much of their phases to be of the same room.
+// Two analyses must correlate this well to count as the same echo path.
 #define LEAST_LIKENESS 0.2
-// More than this is no clock, but a lost buffer.
+// An apparent drift above this comes from a lost buffer, not from the clocks.
 #define MAX_DRIFT 1e-3
 #define DRIFT_MEMORY_SECONDS 8.0
 
-// The interpolator has twice REACH taps.
+// The interpolator has twice RADIUS taps.
 enum {
-    REACH = 16,
+    RADIUS = 16,
     PHASES = 256
 };
 
@@ -43,24 +43,25 @@ typedef struct history {
 struct echo_aligner {
     kernel_table kernels;
     real_fft *fft;
-    uint32_t rate, size, low_bin, high_bin; ///< A look covers half of `size`, and they come twice that often.
+    /// An analysis covers `size` / 2 frames, and one runs every `size` / 4.
+    uint32_t rate, size, low_bin, high_bin;
     history played, heard, aligned;
     float *scratch, *correlation, *window;
     spectrum heard_phases, cross, room;
-    float taps[PHASES + 1][2 * REACH];
+    float taps[PHASES + 1][2 * RADIUS];
 
     double position; ///< In `played`, of the next frame of the reference.
     double drift, drift_weight;
-    int64_t next_look;   ///< In `heard`.
-    int64_t locked_at;   ///< In `heard`; negative before the first lock.
-    double stray_lead;   ///< Of a peak that was out of place at the last look, or NaN.
-    double least_margin; ///< Since the last look: how far `played` was ahead of the reference, which must not
-                         ///< pass it.
+    int64_t next_analysis; ///< In `heard`.
+    int64_t locked_at;     ///< In `heard`; negative before the first lock.
+    double stray_lead;     ///< The lead of a peak that was out of place at the last analysis, or NaN.
+    /// Since the last analysis: how far `played` was ahead of the reference, which must not pass it.
+    double least_margin;
     bool knows_room;
-    double room_shift;  ///< How much later than in `room` the echo came, at the last look.
-    double room_slide;  ///< How far the reference has been slid since that look.
-    int64_t room_frame; ///< When that look was.
-    double late_slide;  ///< How far it was slid in the newer half of the last look.
+    double room_shift;  ///< How much later than in `room` the echo came, at the last analysis.
+    double room_slide;  ///< How far the reference has been slid since that analysis.
+    int64_t room_frame; ///< When that analysis was.
+    double late_slide;  ///< How far it was slid in the newer half of the last analysis.
 };
 
 static void append(history *line, const float *samples, uint32_t count) {
@@ -80,13 +81,13 @@ static uint32_t power_of_two_from(double least) {
     return power;
 }
 
-// A sinc under a Hann window, whose row p reads p / PHASES of a frame past tap REACH - 1.
+// A sinc under a Hann window, whose row p reads p / PHASES of a frame past tap RADIUS - 1.
 static void fill_taps(echo_aligner *self) {
     for (int phase = 0; phase <= PHASES; phase++) {
-        for (int tap = 0; tap < 2 * REACH; tap++) {
-            const double x = BELL_PI * (tap - (REACH - 1) - (double)phase / PHASES);
+        for (int tap = 0; tap < 2 * RADIUS; tap++) {
+            const double x = BELL_PI * (tap - (RADIUS - 1) - (double)phase / PHASES);
             self->taps[phase][tap] =
-                (float)(x == 0 ? 1 : bell_sin(x) / x * (0.5 + 0.5 * bell_cos(x / REACH)));
+                (float)(x == 0 ? 1 : bell_sin(x) / x * (0.5 + 0.5 * bell_cos(x / RADIUS)));
         }
     }
 }
@@ -104,13 +105,13 @@ static spectrum take_spectrum(float **memory, size_t bin_count) {
 echo_aligner *bell_echo_aligner_create(const bell_allocator *allocator, uint32_t rate) {
     const uint32_t size = bell_min32(power_of_two_from(0.5 * rate), BELL_MAX_FFT_SAMPLES);
     const uint32_t capacity = power_of_two_from(BELL_MAX_ECHO_SECONDS * rate + 2.0 * size);
-    const size_t head_bytes = bell_align(sizeof(echo_aligner)), float_count = capacity + 7 * (size_t)size;
+    const size_t struct_bytes = bell_align(sizeof(echo_aligner)), float_count = capacity + 7 * (size_t)size;
     echo_aligner *self =
-        bell_allocate_zeroed(allocator, 1, head_bytes + bell_fft_bytes(size) + sizeof(float) * float_count);
+        bell_allocate_zeroed(allocator, 1, struct_bytes + bell_fft_bytes(size) + sizeof(float) * float_count);
     if (!self)
         return NULL;
     bell_kernels_init(&self->kernels, BELL_ISA_BEST);
-    self->fft = bell_fft_init((char *)self + head_bytes, size);
+    self->fft = bell_fft_init((char *)self + struct_bytes, size);
     self->rate = rate;
     self->size = size;
     self->low_bin = (uint32_t)(LOW_HZ * size / rate);
@@ -128,7 +129,7 @@ echo_aligner *bell_echo_aligner_create(const bell_allocator *allocator, uint32_t
     for (uint32_t i = 0; i < size / 2; i++)
         self->window[i] = (float)(0.5 - 0.5 * bell_cos(4 * BELL_PI * i / size));
     fill_taps(self);
-    self->next_look = size / 2;
+    self->next_analysis = size / 2;
     self->locked_at = -1;
     self->stray_lead = NAN;
     return self;
@@ -142,12 +143,12 @@ void bell_echo_aligner_play(echo_aligner *aligner, const float *played, uint32_t
     append(&aligner->played, played, frame_count);
 }
 
-// The spectrum from `first` on with every magnitude made 1: of one look under the window, or of twice as
-// much.
+// The spectrum from `first` on, with every magnitude made 1. It covers one analysis under the window, or
+// twice that length with none.
 static void take_phases(echo_aligner *self, spectrum out, const history *line, int64_t first,
-                        bool is_one_look) {
+                        bool is_windowed) {
     for (uint32_t i = 0; i < self->size; i++) {
-        const float weight = !is_one_look ? 1 : i < self->size / 2 ? self->window[i] : 0;
+        const float weight = !is_windowed ? 1 : i < self->size / 2 ? self->window[i] : 0;
         self->scratch[i] = sample_at(line, first + i) * weight;
     }
     bell_fft_forward(self->fft, &self->kernels, out.real, out.imaginary, self->scratch);
@@ -178,7 +179,7 @@ static void correlate(echo_aligner *self, spectrum a, spectrum b) {
     }
 }
 
-// Where in `played` the look's strongest echo began, or a negative number if no echo stands out.
+// Where in `played` this analysis's strongest echo began, or a negative number if no echo stands out.
 static int64_t find_echo(echo_aligner *self) {
     const int64_t length = self->size / 2;
     const int64_t earliest = self->played.count - length - (int64_t)(BELL_MAX_ECHO_SECONDS * self->rate);
@@ -257,22 +258,22 @@ static void follow_drift(echo_aligner *self) {
 }
 
 // Returns whether the alignment jumped.
-static bool look(echo_aligner *self) {
+static bool analyse(echo_aligner *self) {
     const int64_t length = self->size / 2;
     take_phases(self, self->heard_phases, &self->heard, self->heard.count - length, true);
     const int64_t echo = find_echo(self);
     if (echo < 0)
         return false;
     const double lead = self->position - (double)(echo + length), stray_lead = self->stray_lead;
-    const bool is_in_place = self->locked_at >= 0 && self->least_margin >= 0 && lead > -REACH - 1 &&
+    const bool is_in_place = self->locked_at >= 0 && self->least_margin >= 0 && lead > -RADIUS - 1 &&
                              lead < LATEST_SECONDS * self->rate;
     self->stray_lead = is_in_place ? NAN : lead;
     if (is_in_place && self->heard.count - self->locked_at > length + LEAD_SECONDS * self->rate)
         follow_drift(self);
-    // Music that repeats can fool one look, so two must agree.
+    // Music that repeats can fool one analysis, so two must agree.
     if (is_in_place || !(fabs(lead - stray_lead) < 0.002 * self->rate))
         return false;
-    self->position += fmin(floor(LEAD_SECONDS * self->rate) - lead, self->least_margin - REACH);
+    self->position += fmin(floor(LEAD_SECONDS * self->rate) - lead, self->least_margin - RADIUS);
     self->locked_at = self->heard.count;
     self->knows_room = false;
     self->stray_lead = NAN;
@@ -284,15 +285,15 @@ static float interpolate(const echo_aligner *self, double position) {
     const float *less = self->taps[(int)phase], *more = self->taps[(int)phase + 1],
                 between = (float)(phase - floor(phase));
     float sum = 0;
-    for (int tap = 0; tap < 2 * REACH; tap++)
+    for (int tap = 0; tap < 2 * RADIUS; tap++)
         sum += (less[tap] + (more[tap] - less[tap]) * between) *
-               sample_at(&self->played, (int64_t)whole - (REACH - 1) + tap);
+               sample_at(&self->played, (int64_t)whole - (RADIUS - 1) + tap);
     return sum;
 }
 
 bool bell_echo_aligner_align(echo_aligner *self, const float *heard, float *reference, uint32_t frame_count) {
     if (!self->heard.count)
-        self->position = (double)(self->played.count - frame_count - REACH);
+        self->position = (double)(self->played.count - frame_count - RADIUS);
     for (uint32_t i = 0; i < frame_count; i++) {
         reference[i] = interpolate(self, self->position);
         self->position += 1 + self->drift;
@@ -300,15 +301,16 @@ bool bell_echo_aligner_align(echo_aligner *self, const float *heard, float *refe
     self->least_margin = fmin(self->least_margin, (double)self->played.count - self->position);
     append(&self->heard, heard, frame_count);
     append(&self->aligned, reference, frame_count);
-    if (self->heard.count < self->next_look)
+    if (self->heard.count < self->next_analysis)
         return false;
 
-    // A look shows things as they were at its middle, so the slide that counts is the one from a look ago.
-    const double frames = (double)(self->heard.count - self->next_look) + self->size / 4.0;
+    // An analysis describes the middle of its window, so the slide that counts is that of the analysis
+    // before.
+    const double frames = (double)(self->heard.count - self->next_analysis) + self->size / 4.0;
     self->room_slide += self->late_slide;
     self->late_slide = self->drift * frames;
-    self->next_look = self->heard.count + self->size / 4;
-    const bool has_jumped = look(self);
+    self->next_analysis = self->heard.count + self->size / 4;
+    const bool has_jumped = analyse(self);
     self->least_margin = INFINITY;
     return has_jumped;
 }

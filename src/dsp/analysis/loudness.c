@@ -1,7 +1,8 @@
 // K-weighting and gating to ITU-R BS.1770, and loudness range to EBU Tech 3342.
 //
-// Energy is kept by hop of 100 ms, the step of the gating windows. The windows that are read end with a block
-// instead, so each block also notes how much of its hop came before the frame where such a window will begin.
+// Energy is summed in hops of 100 ms, the step of the gating windows. The momentary and short-term readings
+// must end with the newest block, not with a hop. So each block also stores a mark: the energy of its hop
+// before the frame at which such a window will later begin.
 #include "dsp/analysis/loudness.h"
 
 #include "base/maths.h"

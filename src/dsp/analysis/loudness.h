@@ -7,7 +7,7 @@
 /// The highest sample rate, in Hz.
 #define BELL_MAX_LOUDNESS_RATE 192000
 
-/// One block of memory without pointers. All of its functions are fit for the audio thread.
+/// One piece of memory without pointers. All of its functions are fit for the audio thread.
 typedef struct loudness_meter loudness_meter;
 
 /// Loudness is minus infinity in silence, and before anything has passed the gate.

@@ -10,7 +10,7 @@
 /// The longest window.
 #define BELL_MAX_SPECTRUM_POINTS BELL_MAX_FFT_SAMPLES
 
-/// One block of memory without pointers.
+/// One piece of memory without pointers.
 typedef struct spectrum spectrum;
 
 /// How to fold a spectrum into bands of equal width in octaves.

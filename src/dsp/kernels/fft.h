@@ -22,7 +22,8 @@ typedef struct fft_kernels {
     fft_pass *split;
     /// Undoes `split`, times 4.
     fft_pass *merge;
-    /// Takes a `node` that is one tile long down to its leaves: the even ones, then the odd. Spoils `tile`.
+    /// Takes a `node` that is one tile long down to its leaves: the even ones, then the odd. It overwrites
+    /// `tile`.
     void (*to_leaves)(fft_tile *leaves, fft_tile *tile, const fft_tile *twiddles, uint32_t node);
     /// Undoes `to_leaves`, times BELL_TILE_POINTS.
     void (*from_leaves)(fft_tile *tile, const fft_tile *leaves, const fft_tile *twiddles, uint32_t node);

@@ -12,7 +12,7 @@ typedef uint32_t naturals __attribute__((vector_size(BELL_LANES * sizeof(uint32_
 #ifdef __aarch64__
 #include <arm_neon.h>
 
-// GCC would take a memcpy through the general registers, and move each half across.
+// With memcpy, GCC would go through the general registers and move each half across.
 static inline floats load(const float *from) {
     return vld1q_f32(from);
 }

@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    BLOCK_FRAMES = 8192,
+    SPAN_FRAMES = 8192,
     // For a format whose header is not read here. The browser resamples to it.
     DEFAULT_RATE = 48000,
 };
@@ -40,17 +40,17 @@ static bell_result seek(void *codec, uint32_t frame) {
     return BELL_OK;
 }
 
-static bell_result next(void *codec, sample_block *block) {
+static bell_result next(void *codec, decoded_span *span) {
     page_codec *self = codec;
-    block->first_frame = self->next_frame;
-    block->frame_count = bell_min32(BLOCK_FRAMES, self->audio.frame_count - self->next_frame);
-    block->stride = 1;
+    span->first_frame = self->next_frame;
+    span->frame_count = bell_min32(SPAN_FRAMES, self->audio.frame_count - self->next_frame);
+    span->stride = 1;
     for (uint32_t c = 0; c < self->audio.channel_count; c++) {
-        float *samples = self->samples + c * BLOCK_FRAMES;
-        bell_page_read_audio(self->audio.id, c, self->next_frame, block->frame_count, samples);
-        block->channels[c] = samples;
+        float *samples = self->samples + c * SPAN_FRAMES;
+        bell_page_read_audio(self->audio.id, c, self->next_frame, span->frame_count, samples);
+        span->channels[c] = samples;
     }
-    self->next_frame += block->frame_count;
+    self->next_frame += span->frame_count;
     return BELL_OK;
 }
 
@@ -61,7 +61,7 @@ static void close_codec(void *codec) {
 // Chromium can cut a Vorbis file's end too short. So the last page is made to claim more than it holds, and
 // the cut is made here.
 static void overstate_length(uint8_t *page, size_t byte_count, int64_t granule) {
-    granule += BLOCK_FRAMES;
+    granule += SPAN_FRAMES;
     uint32_t checksum = 0;
     memcpy(page + 6, &granule, sizeof granule);
     memcpy(page + 22, &checksum, sizeof checksum);
@@ -102,7 +102,7 @@ static bell_result attach(file_decoder *decoder, const char *format, uint32_t ra
     decoder->facts.format = NULL;
     BELL_TRY(bell_facts_set_format(decoder, format, rate, audio.channel_count));
     page_codec *self = bell_codec_attach(decoder, &methods,
-                                         sizeof *self + sizeof(float) * BLOCK_FRAMES * audio.channel_count);
+                                         sizeof *self + sizeof(float) * SPAN_FRAMES * audio.channel_count);
     if (!self)
         return BELL_FAIL_MEMORY(&decoder->error, "a decoder");
     self->audio = audio;
