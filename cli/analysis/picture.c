@@ -60,18 +60,19 @@ static double waveform_scale(const sound_chart *chart) {
 }
 
 static void draw_waveform(canvas *page, const sound_chart *chart, uint32_t channel, int top, double scale) {
-    const int reach = LANE / 2, middle = top + reach;
+    const int half_height = LANE / 2, middle = top + half_height;
     char name[16];
     snprintf(name, sizeof name, "ch %u", channel + 1);
     canvas_label(page, RIGHT + 16, middle, 0, name, text);
     canvas_fill(page, LEFT, top, CHART_COLUMNS, LANE, panel);
     for (int side = -1; side <= 1; side++) {
-        canvas_fill(page, LEFT, middle - side * reach, CHART_COLUMNS, 1, grid);
-        mark_left(page, middle - side * reach, side * scale, "");
+        canvas_fill(page, LEFT, middle - side * half_height, CHART_COLUMNS, 1, grid);
+        mark_left(page, middle - side * half_height, side * scale, "");
     }
     for (int column = 0; column < CHART_COLUMNS; column++) {
         const chart_span span = chart->waveform[channel][column];
-        const int high = (int)lround(span.high / scale * reach), low = (int)lround(span.low / scale * reach);
+        const int high = (int)lround(span.high / scale * half_height),
+                  low = (int)lround(span.low / scale * half_height);
         canvas_fill(page, LEFT + column, middle - high, 1, high - low + 1,
                     span.high > 1 || span.low < -1 ? clipped : wave);
     }

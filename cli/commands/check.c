@@ -7,7 +7,7 @@ enum {
     WITH
 };
 
-static bool is_sound(const char *path, const char *other_bank) {
+static bool is_valid(const char *path, const char *other_bank) {
     problem_printer printer = {.limit = UINT32_MAX};
     if (is_scene_file(path)) {
         bell_scene *scene = open_scene(path, BELL_ISA_BEST, &printer);
@@ -25,7 +25,7 @@ static bool is_sound(const char *path, const char *other_bank) {
 static exit_code run(const arguments *given) {
     exit_code code = EXIT_DONE;
     for (int i = 0; i < given->operand_count; i++) {
-        if (is_sound(given->operands[i], given->values[WITH]))
+        if (is_valid(given->operands[i], given->values[WITH]))
             printf("%s: no problems\n", given->operands[i]);
         else
             code = EXIT_FAILED;

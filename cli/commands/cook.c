@@ -9,14 +9,14 @@ enum {
     OUTPUT
 };
 
-typedef struct kitchen {
+typedef struct cook_run {
     source_list sources;
     pack_folder folder;
     cook_record old;
     json_t *old_entries; // By GUID.
     json_t *entries, *receipts;
     size_t cooked_count, unchanged_count;
-} kitchen;
+} cook_run;
 
 static json_t *entries_by_guid(const json_t *index) {
     json_t *entries = json_object();
@@ -26,15 +26,15 @@ static json_t *entries_by_guid(const json_t *index) {
     return entries;
 }
 
-// The artifact is checked too, so that cooking mends a damaged pack.
-static bool can_keep(const kitchen *self, const char *guid, const json_t *receipt) {
+// The artifact is checked too, so that cooking repairs a damaged pack.
+static bool can_keep(const cook_run *self, const char *guid, const json_t *receipt) {
     return json_object_get(self->old_entries, guid) &&
            !receipt_change(record_receipt(&self->old, guid), receipt) &&
            bell_pack_check(self->old.engine, self->old.pack, guid) == BELL_OK;
 }
 
-// A receipt must describe the bytes that were cooked, so a source that is saved meanwhile is refused.
-static bool is_still(const source_file *source, const json_t *receipt, bell_error *error) {
+// A receipt must describe the bytes that were cooked, so a source that changed during the cook is refused.
+static bool is_unchanged(const source_file *source, const json_t *receipt, bell_error *error) {
     json_t *after = receipt_for(source, error);
     const bool is_same =
         after && (!receipt_change(receipt, after) ||
@@ -44,7 +44,7 @@ static bool is_still(const source_file *source, const json_t *receipt, bell_erro
     return is_same;
 }
 
-static bool add_asset(kitchen *self, const source_file *source, bell_error *error) {
+static bool add_asset(cook_run *self, const source_file *source, bell_error *error) {
     const char *guid = source->settings.guid.text, *playback = playback_name(&source->settings);
     json_t *receipt = receipt_for(source, error);
     if (!receipt)
@@ -59,7 +59,7 @@ static bool add_asset(kitchen *self, const source_file *source, bell_error *erro
         self->unchanged_count++;
         return true;
     }
-    if (!artifact_cook(&self->folder, source, entry, receipt, error) || !is_still(source, receipt, error))
+    if (!artifact_cook(&self->folder, source, entry, receipt, error) || !is_unchanged(source, receipt, error))
         return false;
     report_warning(source->path, json_field(receipt, "warning"));
     self->cooked_count++;
@@ -67,7 +67,7 @@ static bool add_asset(kitchen *self, const source_file *source, bell_error *erro
 }
 
 // A new GUID is saved only once its source has cooked, and before any pack names it.
-static bool cook_source(kitchen *self, source_file *source, bell_error *error) {
+static bool cook_source(cook_run *self, source_file *source, bell_error *error) {
     const bool is_new = !source->settings.guid.text[0];
     const size_t cooked_before = self->cooked_count;
     if ((is_new && !settings_complete(source->path, &source->settings, error)) ||
@@ -81,7 +81,7 @@ static bool cook_source(kitchen *self, source_file *source, bell_error *error) {
 }
 
 // It goes on past a failure, so that one run names every bad source.
-static bool cook_sources(kitchen *self, bell_error *error) {
+static bool cook_sources(cook_run *self, bell_error *error) {
     size_t failed_count = 0;
     for (size_t i = 0; i < self->sources.count; i++) {
         source_file *source = &self->sources.items[i];
@@ -95,7 +95,7 @@ static bool cook_sources(kitchen *self, bell_error *error) {
                      self->folder.path, failed_count, self->sources.count);
 }
 
-static void print_summary(const kitchen *self) {
+static void print_summary(const cook_run *self) {
     size_t removed_count = 0;
     const char *guid;
     json_t *name;
@@ -109,8 +109,9 @@ static void print_summary(const kitchen *self) {
            self->unchanged_count, removed_count);
 }
 
-// The operands are kept as seen from the pack, so that `verify` finds them wherever the project is moved.
-static bool publish(const kitchen *self, const arguments *given, bell_error *error) {
+// The sources' paths are stored relative to the pack, so that `verify` finds them wherever the project is
+// moved.
+static bool publish(const cook_run *self, const arguments *given, bell_error *error) {
     json_t *roots = json_array();
     for (int i = 0; i < given->operand_count; i++)
         json_array_append_new(roots, json_text(path_between(self->folder.path, given->operands[i]).text));
@@ -126,13 +127,13 @@ static bool publish(const kitchen *self, const arguments *given, bell_error *err
     return is_published;
 }
 
-// Without an index to go by, nothing can be told to be left over.
-static void sweep_to_old_pack(const kitchen *self) {
+// Removes leftover files. If the old index is unreadable, there is no telling which those are.
+static void sweep_to_old_pack(const cook_run *self) {
     if (self->old.index || self->old.problem.code == BELL_ERROR_NOT_FOUND)
         folder_sweep(&self->folder, self->old.index);
 }
 
-static bool replace_pack(kitchen *self, const arguments *given, bell_error *error) {
+static bool replace_pack(cook_run *self, const arguments *given, bell_error *error) {
     const bell_result old_state = self->old.problem.code;
     if (old_state == BELL_ERROR_FORMAT) {
         report_warning("cooking everything again", self->old.problem.message);
@@ -153,7 +154,7 @@ static bool replace_pack(kitchen *self, const arguments *given, bell_error *erro
     return is_done;
 }
 
-static bool cook(kitchen *self, const arguments *given, bell_error *error) {
+static bool cook(cook_run *self, const arguments *given, bell_error *error) {
     const char *path = given->values[OUTPUT] ? given->values[OUTPUT] : DEFAULT_PACK;
     if (strstr(path, "://"))
         return fail_with(error, BELL_ERROR_ARGUMENT, "Cook into a folder, and upload that.",
@@ -172,7 +173,7 @@ static bool cook(kitchen *self, const arguments *given, bell_error *error) {
 static exit_code run(const arguments *given) {
     bell_error error;
     json_exit_without_memory();
-    kitchen self = {0};
+    cook_run self = {0};
     for (int i = 0; i < given->operand_count; i++)
         sources_add(&self.sources, given->operands[i]);
     const bool is_done = cook(&self, given, &error);

@@ -1,4 +1,4 @@
-// `bellcote hrtf`: cooks a SOFA file into a head that every build loads at once.
+// `bellcote hrtf`: cooks a SOFA file into an HRTF file that every build loads at once.
 #include "io/command.h"
 #include "io/output_file.h"
 
@@ -8,7 +8,7 @@ enum {
     OUTPUT
 };
 
-static exit_code write_head(const char *path, const void *bytes, size_t byte_count) {
+static exit_code write_hrtf(const char *path, const void *bytes, size_t byte_count) {
     output_file file;
     bell_error error;
     if (!output_open(&file, path, &error))
@@ -30,7 +30,7 @@ static exit_code run(const arguments *given) {
     size_t byte_count;
     const exit_code code =
         bell_cook_hrtf(engine, given->operands[0], bytes, sizeof bytes, &byte_count) == BELL_OK
-            ? write_head(given->values[OUTPUT], bytes, byte_count)
+            ? write_hrtf(given->values[OUTPUT], bytes, byte_count)
             : report_failure(bell_last_error(engine));
     bell_close(engine);
     return code;

@@ -37,16 +37,16 @@ static void note_device(bell_engine *engine, const bell_event *event, void *user
         report_warning("playing on in silence", outage.error.message);
 }
 
-static void strike_off(const bell_device_info *device, void *user) {
+static void note_if_found(const bell_device_info *device, void *user) {
     const char **sought = user;
     if (*sought && strcmp(*sought, device->id) == 0)
         *sought = NULL;
 }
 
-// The engine would let the default stand in for a mistyped id.
+// Checks the id here, since the engine would silently fall back to the default device.
 static bool choose_device(bell_engine *engine, const char *id) {
     const char *sought = id;
-    if (bell_list_devices(engine, BELL_DEVICE_OUTPUT, strike_off, &sought) != BELL_OK)
+    if (bell_list_devices(engine, BELL_DEVICE_OUTPUT, note_if_found, &sought) != BELL_OK)
         return false;
     if (sought)
         bell_kit_fail(bell_kit_error(engine), BELL_ERROR_NOT_FOUND, "`bellcote devices` lists the ids.",

@@ -1,5 +1,5 @@
-// `bellcote verify`: says whether a pack is up to date with its sources, and apart from that, whether it is
-// sound.
+// `bellcote verify`: says whether a pack is up to date with its sources, and separately, whether it is
+// undamaged.
 #include "cook/record.h"
 #include "cook/text.h"
 #include "io/command.h"
@@ -45,7 +45,7 @@ static bool has_no_pack(const inspection *self) {
 static json_t *check_package(inspection *self) {
     const bell_error *problem = &self->record.problem;
     if (problem->code == BELL_OK)
-        return finding("passed", "the index is sound", HINT_NONE);
+        return finding("passed", "the index is valid", HINT_NONE);
     if (has_no_pack(self))
         return fault(self, "not_checked", problem->message, "Run bellcote cook, or name the pack's folder.");
     return fault(self, "failed", problem->message, problem->hint);
@@ -74,7 +74,7 @@ static json_t *compare_with_receipt(inspection *self, const source_file *source,
                   : finding("current", "the source and its settings are as they were cooked", HINT_NONE);
 }
 
-// A shipped pack has no sources and needs no receipts, so not knowing is no fault.
+// A shipped pack has no sources and needs no receipts, so an unknown state is not a failure.
 static json_t *check_cook(inspection *self, const char *guid, const source_file *source) {
     const cook_record *record = &self->record;
     if (source && source->problem.code != BELL_OK)

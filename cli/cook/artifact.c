@@ -113,7 +113,7 @@ static bool write_artifact(cooking *job, const pack_folder *folder, json_t *entr
     const bool is_whole =
         job->source->settings.is_streamed ? write_streamed(job, entry) : write_buffered(job);
     hash_text hash;
-    if (!staged_finish(&job->staged, is_whole, &artifact_shelf, &hash, job->error))
+    if (!staged_finish(&job->staged, is_whole, &artifacts_subfolder, &hash, job->error))
         return false;
     json_object_update_new(
         entry, json_pack("{sIss}", "bytes", (json_int_t)job->staged.byte_count, "sha256", hash.text));

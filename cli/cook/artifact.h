@@ -1,4 +1,4 @@
-// Turns one source into an artifact.
+// Turns one source (an audio file that a designer made) into an artifact (the file that a pack ships).
 #ifndef BELL_CLI_COOK_ARTIFACT_H
 #define BELL_CLI_COOK_ARTIFACT_H
 

@@ -14,12 +14,13 @@
 // output_file's temporary names start the same way, so one rule sweeps both.
 #define STAGING_PREFIX ".bellcote-"
 
-const pack_shelf artifact_shelf = {"artifacts", ".audio"}, receipt_shelf = {"receipts", ".json"};
+const pack_subfolder artifacts_subfolder = {"artifacts", ".audio"},
+                     receipts_subfolder = {"receipts", ".json"};
 
-static const pack_shelf *const shelves[] = {&artifact_shelf, &receipt_shelf, NULL};
+static const pack_subfolder *const subfolders[] = {&artifacts_subfolder, &receipts_subfolder, NULL};
 
-path_text shelf_path(const char *pack_path, const pack_shelf *shelf, const char *hash) {
-    return path_within(pack_path, path_format("%s/%s%s", shelf->folder, hash, shelf->ending).text);
+path_text hashed_file_path(const char *pack_path, const pack_subfolder *subfolder, const char *hash) {
+    return path_within(pack_path, path_format("%s/%s%s", subfolder->folder, hash, subfolder->ending).text);
 }
 
 // Makes the folders above it too.
@@ -29,13 +30,13 @@ static bool make_folder(const char *path, bell_error *error) {
     return mkdir(path, 0777) == 0 || errno == EEXIST || fail_on_file(error, "make the folder", path);
 }
 
-static bool furnish(const pack_folder *folder, bell_error *error) {
+static bool lock_and_make_subfolders(const pack_folder *folder, bell_error *error) {
     if (flock(folder->descriptor, LOCK_EX | LOCK_NB) != 0)
         return errno == EWOULDBLOCK ? fail_with(error, BELL_ERROR_IN_USE, "Wait for it to end.",
                                                 "%s: another cook is writing this pack", folder->path)
                                     : fail_on_file(error, "lock the folder", folder->path);
-    for (const pack_shelf *const *shelf = shelves; *shelf; shelf++)
-        if (!make_folder(path_within(folder->path, (*shelf)->folder).text, error))
+    for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++)
+        if (!make_folder(path_within(folder->path, (*subfolder)->folder).text, error))
             return false;
     return true;
 }
@@ -47,28 +48,28 @@ bool folder_claim(pack_folder *folder, const char *path, bell_error *error) {
     folder->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder->descriptor < 0)
         return fail_on_file(error, "open the folder", path);
-    if (furnish(folder, error))
+    if (lock_and_make_subfolders(folder, error))
         return true;
     close(folder->descriptor);
     return false;
 }
 
 void folder_release(const pack_folder *folder) {
-    for (const pack_shelf *const *shelf = shelves; *shelf; shelf++)
-        rmdir(path_within(folder->path, (*shelf)->folder).text);
+    for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++)
+        rmdir(path_within(folder->path, (*subfolder)->folder).text);
     if (folder->was_made)
         rmdir(folder->path);
     close(folder->descriptor);
 }
 
-static void sweep_shelf(const pack_folder *folder, const pack_shelf *shelf, const json_t *kept) {
-    DIR *listing = opendir(path_within(folder->path, shelf->folder).text);
+static void sweep_subfolder(const pack_folder *folder, const pack_subfolder *subfolder, const json_t *kept) {
+    DIR *listing = opendir(path_within(folder->path, subfolder->folder).text);
     if (!listing)
         return;
     for (const struct dirent *entry; (entry = readdir(listing));) {
         const char *name = entry->d_name;
         if (strncmp(name, STAGING_PREFIX, strlen(STAGING_PREFIX)) == 0 ||
-            (is_hash_with(name, shelf->ending) && !json_object_getn(kept, name, sizeof(hash_text) - 1)))
+            (is_hash_with(name, subfolder->ending) && !json_object_getn(kept, name, sizeof(hash_text) - 1)))
             unlinkat(dirfd(listing), name, 0);
     }
     closedir(listing);
@@ -80,15 +81,15 @@ void folder_sweep(const pack_folder *folder, const json_t *index) {
     for (size_t i = 0; i < json_array_size(assets); i++)
         json_object_set(kept, json_field(json_array_get(assets, i), "sha256"), json_true());
     json_object_set(kept, json_field(index, "receipts"), json_true());
-    for (const pack_shelf *const *shelf = shelves; *shelf; shelf++)
-        sweep_shelf(folder, *shelf, kept);
+    for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++)
+        sweep_subfolder(folder, *subfolder, kept);
     json_decref(kept);
 }
 
 bool staged_open(staged_file *staged, const pack_folder *folder, bell_error *error) {
-    *staged = (staged_file){
-        .folder = folder,
-        .path = path_within(path_within(folder->path, artifact_shelf.folder).text, STAGING_PREFIX "next")};
+    *staged = (staged_file){.folder = folder,
+                            .path = path_within(path_within(folder->path, artifacts_subfolder.folder).text,
+                                                STAGING_PREFIX "next")};
     if (!output_open(&staged->file, staged->path.text, error))
         return false;
     staged->running = bell_sha256_start();
@@ -113,16 +114,16 @@ static bool put_in_place(staged_file *staged, bool is_whole, const char *target,
            (rename(staged->path.text, target) == 0 || fail_on_file(error, "write", target));
 }
 
-bool staged_finish(staged_file *staged, bool is_whole, const pack_shelf *shelf, hash_text *hash,
+bool staged_finish(staged_file *staged, bool is_whole, const pack_subfolder *subfolder, hash_text *hash,
                    bell_error *error) {
     *hash = hash_to_text(bell_sha256_finish(staged->running));
     const char *pack_path = staged->folder->path;
-    const path_text target =
-        shelf ? shelf_path(pack_path, shelf, hash->text) : path_within(pack_path, BELL_PACK_INDEX);
+    const path_text target = subfolder ? hashed_file_path(pack_path, subfolder, hash->text)
+                                       : path_within(pack_path, BELL_PACK_INDEX);
     return put_in_place(staged, is_whole, target.text, error);
 }
 
-static bool write_json(const pack_folder *folder, const json_t *root, const pack_shelf *shelf,
+static bool write_json(const pack_folder *folder, const json_t *root, const pack_subfolder *subfolder,
                        hash_text *hash, bell_error *error) {
     staged_file staged;
     if (!staged_open(&staged, folder, error))
@@ -131,7 +132,7 @@ static bool write_json(const pack_folder *folder, const json_t *root, const pack
     const bool is_whole =
         staged_write(&staged, text, strlen(text), error) && staged_write(&staged, "\n", 1, error);
     free(text);
-    return staged_finish(&staged, is_whole, shelf, hash, error);
+    return staged_finish(&staged, is_whole, subfolder, hash, error);
 }
 
 // Not every file system can flush a folder, and the pack is no worse for trying.
@@ -145,11 +146,11 @@ static void flush_names(const char *folder) {
 
 bool folder_publish(const pack_folder *folder, json_t *index, const json_t *receipts, bell_error *error) {
     hash_text hash;
-    if (!write_json(folder, receipts, &receipt_shelf, &hash, error))
+    if (!write_json(folder, receipts, &receipts_subfolder, &hash, error))
         return false;
     json_object_set_new(index, "receipts", json_text(hash.text));
-    for (const pack_shelf *const *shelf = shelves; *shelf; shelf++)
-        flush_names(path_within(folder->path, (*shelf)->folder).text);
+    for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++)
+        flush_names(path_within(folder->path, (*subfolder)->folder).text);
     if (!write_json(folder, index, NULL, &hash, error))
         return false;
     flush_names(folder->path);

@@ -9,12 +9,12 @@
 #include "cook/text.h"
 #include "io/output_file.h"
 
-/// A kind of file that is named by its hash.
-typedef struct pack_shelf {
+/// A subfolder for one kind of file, each named by its hash.
+typedef struct pack_subfolder {
     const char *folder, *ending;
-} pack_shelf;
+} pack_subfolder;
 
-extern const pack_shelf artifact_shelf, receipt_shelf;
+extern const pack_subfolder artifacts_subfolder, receipts_subfolder;
 
 typedef struct pack_folder {
     const char *path;
@@ -31,7 +31,7 @@ typedef struct staged_file {
     uint64_t byte_count;
 } staged_file;
 
-path_text shelf_path(const char *pack_path, const pack_shelf *shelf, const char *hash);
+path_text hashed_file_path(const char *pack_path, const pack_subfolder *subfolder, const char *hash);
 
 /// Makes the folder if need be, and fails if another cook has it.
 bool folder_claim(pack_folder *folder, const char *path, bell_error *error);
@@ -46,9 +46,9 @@ bool staged_open(staged_file *staged, const pack_folder *folder, bell_error *err
 
 bool staged_write(staged_file *staged, const void *bytes, size_t byte_count, bell_error *error);
 
-/// Closes the file. If it `is_whole`, it goes on `shelf` under its hash, or becomes the index if that is
-/// NULL. Otherwise it is dropped, and this fails with `error` as it was.
-bool staged_finish(staged_file *staged, bool is_whole, const pack_shelf *shelf, hash_text *hash,
+/// Closes the file. If `is_whole`, it goes into `subfolder` under its hash, or becomes the index if that is
+/// NULL. Otherwise it is deleted, and this fails with `error` as it was.
+bool staged_finish(staged_file *staged, bool is_whole, const pack_subfolder *subfolder, hash_text *hash,
                    bell_error *error);
 
 /// Writes the receipts, names them in `index`, and makes that the pack's index.

@@ -1,4 +1,5 @@
-// What an earlier cook left: the pack as the engine sees it, and the receipts that say what went into it.
+// What an earlier cook left: the pack as the engine sees it, and its receipts. A receipt records the hash and
+// the settings of the source that an artifact was cooked from, which tells whether it is out of date.
 #ifndef BELL_CLI_COOK_RECORD_H
 #define BELL_CLI_COOK_RECORD_H
 

@@ -13,7 +13,7 @@ typedef struct problem_printer {
     uint32_t count;
 } problem_printer;
 
-/// Enough to mend in one sitting, where a whole list is not what was asked for.
+/// How many problems to print when the user did not ask for the full list.
 #define FEW_PROBLEMS 10
 
 /// Ends a load that failed: prints `error` unless it has been printed, and starts the count again.

@@ -28,7 +28,7 @@ static void put_number(wav_header *header, uint64_t number, size_t byte_count) {
     put_bytes(header, &number, byte_count);
 }
 
-static void put_heading(wav_header *header, const char *id, uint64_t size) {
+static void put_chunk_header(wav_header *header, const char *id, uint64_t size) {
     put_bytes(header, id, 4);
     put_number(header, size, 4);
 }
@@ -36,7 +36,7 @@ static void put_heading(wav_header *header, const char *id, uint64_t size) {
 static void put_format(wav_header *header, const wav_job *job) {
     const bool has_mask = job->channel_count > 2;
     const uint32_t frame_bytes = job->channel_count * sizeof(float), extra_bytes = has_mask ? 22 : 0;
-    put_heading(header, "fmt ", 18 + extra_bytes);
+    put_chunk_header(header, "fmt ", 18 + extra_bytes);
     put_number(header, has_mask ? TAG_EXTENSIBLE : TAG_FLOAT, 2);
     put_number(header, job->channel_count, 2);
     put_number(header, job->rate, 4);
@@ -57,19 +57,19 @@ static wav_header make_header(const wav_job *job, uint64_t header_bytes) {
     const uint64_t data_bytes = job->frame_count * job->channel_count * sizeof(float);
     const uint64_t riff_bytes = header_bytes - 8 + data_bytes;
     const bool is_large = data_bytes > UINT32_MAX - sizeof header.bytes;
-    put_heading(&header, is_large ? "RF64" : "RIFF", is_large ? UINT32_MAX : riff_bytes);
+    put_chunk_header(&header, is_large ? "RF64" : "RIFF", is_large ? UINT32_MAX : riff_bytes);
     put_bytes(&header, "WAVE", 4);
     if (is_large) {
-        put_heading(&header, "ds64", 28);
+        put_chunk_header(&header, "ds64", 28);
         put_number(&header, riff_bytes, 8);
         put_number(&header, data_bytes, 8);
         put_number(&header, job->frame_count, 8);
         put_number(&header, 0, 4);
     }
     put_format(&header, job);
-    put_heading(&header, "fact", 4);
+    put_chunk_header(&header, "fact", 4);
     put_number(&header, is_large ? UINT32_MAX : job->frame_count, 4);
-    put_heading(&header, "data", is_large ? UINT32_MAX : data_bytes);
+    put_chunk_header(&header, "data", is_large ? UINT32_MAX : data_bytes);
     return header;
 }
 

@@ -15,10 +15,10 @@ enum {
     REPORT_BYTES = 1 << 16
 };
 
-typedef struct parcel {
+typedef struct message {
     wire_packet *packet;
     void **copies;
-} parcel;
+} message;
 
 typedef struct run {
     bell_engine *engine;
@@ -26,7 +26,7 @@ typedef struct run {
     mixer *mix;
     void **copies; ///< By block id.
     outgoing_packet outgoing;
-    parcel queue[QUEUE];
+    message queue[QUEUE];
     uint32_t sent_count, applied_count, full_count;
     wire_report *report;
     float samples[2 * TICK];
@@ -51,8 +51,8 @@ static void send(run *self) {
     assert_ok(bell_control_compose(self->engine, &self->outgoing));
     assert_true(self->outgoing.report_bytes <= REPORT_BYTES);
     const wire_packet *packet = (const wire_packet *)self->outgoing.words.items;
-    parcel *next = &self->queue[self->sent_count++ % QUEUE];
-    *next = (parcel){copy_of(packet, packet->byte_count), copy_of(NULL, packet->byte_count)};
+    message *next = &self->queue[self->sent_count++ % QUEUE];
+    *next = (message){copy_of(packet, packet->byte_count), copy_of(NULL, packet->byte_count)};
     size_t count = 0;
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
         if (command->family == WIRE_RESOURCES && command->operation == WIRE_BIND) {
@@ -64,7 +64,7 @@ static void send(run *self) {
 }
 
 static void deliver(run *self) {
-    const parcel next = self->queue[self->applied_count++ % QUEUE];
+    const message next = self->queue[self->applied_count++ % QUEUE];
     bell_mixer_apply(self->mix, next.packet, next.copies);
     size_t count = 0;
     for (const wire_command *command = NULL; (command = bell_packet_next(next.packet, command));) {

@@ -63,12 +63,12 @@ class Control extends Half {
         return frameCount;
     }
 
-    takeParcel() {
-        const parcel = this.call.bell_page_take_message(this.engine);
-        assert.ok(parcel);
-        const [reportBytes, length, spans] = this.words(parcel + 8, 3);
-        const blocks = Array.from({ length }, (_, index) => this.copyOut(spans + 8 * index));
-        return { packet: this.copyOut(parcel), reportBytes, blocks };
+    takeMessage() {
+        const message = this.call.bell_page_take_message(this.engine);
+        assert.ok(message);
+        const [reportBytes, length, spans] = this.words(message + 8, 3);
+        const resources = Array.from({ length }, (_, index) => this.copyOut(spans + 8 * index));
+        return { packet: this.copyOut(message), reportBytes, resources };
     }
 }
 
@@ -85,13 +85,13 @@ class Render extends Half {
         return this.copyIn(this.call.bell_worklet_allocate(bytes.length), bytes);
     }
 
-    apply(parcel) {
-        const addresses = Uint32Array.from(parcel.blocks, (block) => this.adopt(block));
-        const blocks = this.adopt(new Uint8Array(addresses.buffer));
-        const packet = this.adopt(parcel.packet);
-        assert.ok(this.call.bell_worklet_apply(this.worklet, packet, blocks, parcel.reportBytes));
+    apply(message) {
+        const addresses = Uint32Array.from(message.resources, (resource) => this.adopt(resource));
+        const resources = this.adopt(new Uint8Array(addresses.buffer));
+        const packet = this.adopt(message.packet);
+        assert.ok(this.call.bell_worklet_apply(this.worklet, packet, resources, message.reportBytes));
         this.call.bell_worklet_free(packet);
-        this.call.bell_worklet_free(blocks);
+        this.call.bell_worklet_free(resources);
     }
 
     mix(frameCount) {
@@ -120,7 +120,7 @@ function* playScene(callbackFrames) {
     for (;;) {
         const frameCount = control.tick(render.report());
         if (frameCount === 0) return;
-        render.apply(control.takeParcel());
+        render.apply(control.takeMessage());
         yield render.mix(frameCount);
     }
 }

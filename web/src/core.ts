@@ -1,7 +1,7 @@
 // One instance of the module on the game's thread: its calls, its handles and its callbacks.
 import type { Bus } from "./api/bus.js";
 import { documentImports } from "./bindings/documents.js";
-import { Errand, errandImports } from "./loading/fetch_cache.js";
+import { FetchCache, fetchImports } from "./loading/fetch_cache.js";
 import { BellcoteError, type ErrorCode, refuse } from "./bindings/error.js";
 import { clipDraftAt, errorAt } from "./generated/offsets.js";
 import { schema } from "./generated/tables.js";
@@ -45,18 +45,21 @@ export class Core implements Context {
     /** Absent from an offline engine. */
     link: Link | undefined;
     session!: Session;
-    /** The one that C's questions go to. */
-    errand: Errand;
-    /** The one outside any load. It has the files of the streams that an offline engine feeds itself. */
-    readonly offlineErrand: Errand;
+    /** The cache that answers C's requests for files during the current call. */
+    fetchCache: FetchCache;
+    /**
+     * The cache that is current outside any load. It has the files of the streams that an offline engine
+     * feeds itself.
+     */
+    readonly offlineFetchCache: FetchCache;
 
     constructor(
         module: WebAssembly.Module,
         readonly decode: StageCalls["decode"],
     ) {
-        this.errand = this.offlineErrand = this.newErrand();
+        this.fetchCache = this.offlineFetchCache = this.newFetchCache();
         const imports = {
-            ...errandImports(this),
+            ...fetchImports(this),
             ...documentImports(this),
             ...this.loads.imports,
             ...this.#callbackImports(),
@@ -89,8 +92,11 @@ export class Core implements Context {
         }
     }
 
-    /** Makes a call whose failure may be no mistake of the game's. Then it leaves `status.lastError` as it was. */
-    unnoted<T>(call: () => T, isExpected: (error: unknown) => boolean): T {
+    /**
+     * Makes a call that may fail through no mistake of the game's. An expected failure leaves
+     * `status.lastError` as it was.
+     */
+    keepingLastError<T>(call: () => T, isExpected: (error: unknown) => boolean): T {
         this.checkOpen();
         const { wasm } = this;
         // A scene's engine has no status to read, and is gone when its call ends.
@@ -108,7 +114,7 @@ export class Core implements Context {
     orNull<T>(code: ErrorCode, call: () => T): T | null {
         const isExpected = (error: unknown) => error instanceof BellcoteError && error.code === code;
         try {
-            return this.unnoted(call, isExpected);
+            return this.keepingLastError(call, isExpected);
         } catch (error) {
             if (isExpected(error)) return null;
             throw error;
@@ -126,8 +132,8 @@ export class Core implements Context {
         return typeof given === "string" ? this.c.bus_find(given) : given;
     }
 
-    newErrand(): Errand {
-        return new Errand(
+    newFetchCache(): FetchCache {
+        return new FetchCache(
             this,
             typeof document === "undefined" ? location.href : document.baseURI,
             this.decode,

@@ -31,8 +31,11 @@ export class Session {
     /** Run when the page's state changes, and when a load may have ended. */
     readonly #watchers = new Set<() => void>();
     readonly #endings = new Map<Voice, ((event: Event | null) => void)[]>();
-    /** One-shots that were let in on the chance that the context would start. */
-    readonly #onTrial: Voice[] = [];
+    /**
+     * Voices that were started while the context was still trying to resume. If it fails, the one-shots are
+     * stopped.
+     */
+    readonly #provisional: Voice[] = [];
     #lastUpdateMs = performance.now();
     #frameRequest = 0;
     #isUpdateQueued = false;
@@ -49,7 +52,7 @@ export class Session {
         core.session = this;
         // No call or promise tells of a track that cannot be opened, so it is an error unless the game listens.
         this.on("music_failed", ({ error }: Event) => {
-            if (this.#handlers.get("music_failed")?.size === 1) this.complain(error);
+            if (this.#handlers.get("music_failed")?.size === 1) this.reportFailure(error);
         });
         if (!stage) return;
         core.c.set_locked(true);
@@ -85,7 +88,7 @@ export class Session {
         return () => void handlers.delete(own);
     }
 
-    /** Fires an event of C's kind, for what is done here in C's place. */
+    /** Fires one of C's kinds of event, for work that JavaScript does in place of C. */
     fire(kind: EventKind, fields: Partial<Event>): void {
         const { core } = this;
         if (!core.isClosed)
@@ -107,8 +110,8 @@ export class Session {
         }
     }
 
-    /** With no handler for it, it goes to the console. */
-    complain(error: unknown): void {
+    /** Reports a failure to the "error" handlers, or if there are none, to the console. */
+    reportFailure(error: unknown): void {
         if (error instanceof BellcoteError && this.#handlers.get("error")?.size) this.#emit("error", error);
         else reportError(error);
     }
@@ -157,7 +160,7 @@ export class Session {
         try {
             if (!this.core.isClosed) this.update();
         } catch (error) {
-            this.complain(error);
+            this.reportFailure(error);
         }
     }
 
@@ -182,7 +185,7 @@ export class Session {
 
     onError(error: BellcoteError, isFatal: boolean): void {
         if (isFatal) this.#follow({ ...this.state, lock: "locked", failure: error });
-        else this.complain(error);
+        else this.reportFailure(error);
     }
 
     /** Makes a call that may start a sound. */
@@ -190,7 +193,7 @@ export class Session {
         this.core.checkOpen();
         if (this.state.lock === "locked") void this.stage?.wake();
         const result = call();
-        if (result && this.state.lock === "trying") this.#onTrial.push(result as unknown as Voice);
+        if (result && this.state.lock === "trying") this.#provisional.push(result as unknown as Voice);
         this.updateSoon();
         return result;
     }
@@ -249,12 +252,12 @@ export class Session {
         this.state = state;
         if (state.lock === "closed") return void this.close();
         c.set_locked(state.lock === "locked");
-        // They would burst out whenever the context did start.
-        for (const voice of state.lock === "trying" ? [] : this.#onTrial.splice(0))
+        // Otherwise they would all play at once, late, whenever the context did start.
+        for (const voice of state.lock === "trying" ? [] : this.#provisional.splice(0))
             if (state.lock === "locked" && voice.info?.loop === false && !voice.isStreamed) voice.stop(0);
         if (state.failure) {
             this.#setDevice("missing", errorOf(state.failure));
-            this.complain(errorOf(state.failure));
+            this.reportFailure(errorOf(state.failure));
         } else if (state.lock === "running" && before.lock !== "running") {
             this.#setDevice("running");
             this.#emit("unlocked");
@@ -267,7 +270,7 @@ export class Session {
         const { c } = this.core;
         if (isInBackground ? c.music_is_paused() : !this.#hasPausedMusic) return;
         c.music_set_paused((this.#hasPausedMusic = isInBackground));
-        // A game that updates by itself does not while it is hidden.
+        // A game that makes its own updates makes none while it is hidden.
         if (!this.updatesItself) this.update(0);
     }
 

@@ -19,7 +19,7 @@ export interface Problem {
 export interface JsonOptions {
     /** For JSON that is given: the URL that its paths are relative to. Default: beside the page. */
     url?: string | URL;
-    /** Hears of every problem, where the error has only the first. */
+    /** Called for every problem. The error that is thrown has only the first. */
     onProblem?: (problem: Problem) => void;
 }
 
@@ -41,7 +41,10 @@ export function jsonBytes(json: object): Uint8Array | Blob {
     }
 }
 
-/** Runs C's calls on one JSON file, and tells of the problems of the try that counted. */
+/**
+ * Runs C's calls on one JSON file. A call is retried until its files have been fetched, and only the last
+ * attempt's problems are reported.
+ */
 export class JsonFile {
     readonly path: string;
     /** The `onProblem` and `user` of C's options. */
@@ -66,12 +69,12 @@ export class JsonFile {
     }
 
     async run<T>(call: () => T, cache: RequestCache, json?: object): Promise<T> {
-        const errand = this.core.newErrand();
+        const fetchCache = this.core.newFetchCache();
         const bytes = json === undefined ? this.#json : jsonBytes(json);
-        errand.cache = cache;
-        if (bytes) errand.given.set(this.path, bytes);
+        fetchCache.httpCache = cache;
+        if (bytes) fetchCache.given.set(this.path, bytes);
         try {
-            const result = await this.core.loads.run(() => ((this.#problems = []), call()), errand);
+            const result = await this.core.loads.run(() => ((this.#problems = []), call()), fetchCache);
             this.#json = bytes;
             return result;
         } finally {
@@ -80,7 +83,7 @@ export class JsonFile {
     }
 }
 
-// A bank that the game lets go of is never named again, so its file may go with it.
+// Held weakly: a bank that the game has dropped can never be reloaded, so its file can be collected too.
 const files = new WeakMap<Bank, JsonFile>();
 
 /** Clips, buses, snapshots, cues and more, from one JSON file. Each call changes all or nothing. */

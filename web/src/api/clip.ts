@@ -31,7 +31,7 @@ export interface ClipDraft {
 }
 
 export interface LoadOptions extends Omit<ClipOptions, "background"> {
-    /** Changes the samples before anything can play them. "clean" makes them mono, trimmed and level. */
+    /** Changes the samples before anything can play them. "clean" makes them mono, trimmed and normalized. */
     edit?: "clean" | ((draft: ClipDraft) => void);
 }
 
@@ -53,13 +53,13 @@ function bytesOf(source: unknown): Uint8Array {
     refuse("the source is not a URL, bytes or a Blob");
 }
 
-/** Gives C a path for any source, and the errand that knows it. */
+/** Makes a path for any source, and a fetch cache that resolves it. */
 export function locate(core: Core, source: FileSource) {
-    const errand = core.newErrand();
-    if (isUrl(source)) return { errand, path: String(source) };
+    const fetchCache = core.newFetchCache();
+    if (isUrl(source)) return { fetchCache, path: String(source) };
     const path = `${source instanceof File ? source.name : "bytes"} (${uniqueKey().toString(36)})`;
-    errand.given.set(path, source instanceof Blob ? source : bytesOf(source).slice());
-    return { errand, path };
+    fetchCache.given.set(path, source instanceof Blob ? source : bytesOf(source).slice());
+    return { fetchCache, path };
 }
 
 function clipOptions(core: Core, given?: LoadOptions): ClipOptions {
@@ -92,7 +92,7 @@ async function settle(clip: Clip): Promise<Clip> {
     }
 }
 
-/** Samples to play. Each load is one hold on it. */
+/** Samples to play. Each load takes one hold (a reference count) on it. */
 export class Clip extends Handle {
     get info(): ClipInfo {
         return this.c.clip_get_info(this);
@@ -111,9 +111,9 @@ export class Clip extends Handle {
 
     /** Fetches its URL again. If that fails, the old samples stay. */
     async reload(): Promise<void> {
-        const errand = this.core.newErrand();
-        errand.cache = "no-cache";
-        this.core.loads.within(errand, () => this.c.clip_reload(this, true));
+        const fetchCache = this.core.newFetchCache();
+        fetchCache.httpCache = "no-cache";
+        this.core.loads.within(fetchCache, () => this.c.clip_reload(this, true));
         await this.loaded;
     }
 
@@ -216,8 +216,8 @@ export class Clips extends Section {
             const bytes = bytesOf(source);
             return this.c.clip_load_bytes(bytes, bytes.length, full);
         }
-        const { errand, path } = locate(this.core, source);
-        return this.core.loads.within(errand, () => this.c.clip_load(path, full));
+        const { fetchCache, path } = locate(this.core, source);
+        return this.core.loads.within(fetchCache, () => this.c.clip_load(path, full));
     }
 
     /** Loads several at a time. If one fails, none is kept. */
@@ -277,7 +277,7 @@ export class Clips extends Section {
         return this.c.list_clips();
     }
 
-    /** A file's facts and interleaved samples, without making a clip. */
+    /** A file's metadata and interleaved samples, without making a clip. */
     async decode(
         source: FileSource,
         range?: { firstFrame?: number; frameCount?: number },
@@ -286,7 +286,7 @@ export class Clips extends Section {
             firstFrame: "number",
             frameCount: "number",
         });
-        const { errand, path } = locate(this.core, source);
+        const { fetchCache, path } = locate(this.core, source);
         return this.core.loads.run(() => {
             const decoder = this.c.decoder_open(path, null);
             try {
@@ -299,7 +299,7 @@ export class Clips extends Section {
             } finally {
                 this.c.decoder_close(decoder);
             }
-        }, errand);
+        }, fetchCache);
     }
 }
 

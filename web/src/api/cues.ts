@@ -22,7 +22,10 @@ export type TakeFiles = Omit<TakeOptions, "background" | "files"> & { files: rea
 export interface TakeMatch {
     cue: string;
     path: string;
-    /** Null for a take. Otherwise the file looks meant for the cue but is nobody's take, and this says why. */
+    /**
+     * Null for a take. Otherwise the file looks meant for the cue but is not a take of any cue, and this says
+     * why.
+     */
     nearMiss: BellcoteError | null;
 }
 
@@ -39,8 +42,8 @@ export class Cues extends Section {
 
     /** Declares a cue with a file as its only take. */
     async declareFile(name: string, source: FileSource, options?: CueOptions): Promise<void> {
-        const { errand, path } = locate(this.core, source);
-        await this.core.loads.run(() => this.c.cue_declare_file(name, path, options), errand);
+        const { fetchCache, path } = locate(this.core, source);
+        await this.core.loads.run(() => this.c.cue_declare_file(name, path, options), fetchCache);
     }
 
     /** Declares several, and removes those that are null: all or none. */

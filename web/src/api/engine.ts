@@ -191,7 +191,7 @@ export class Engine extends Section {
         this.c.set_listener(listener);
     }
 
-    /** Keeps the listener where an object is, now and in every update, or with null lets it be. */
+    /** Keeps the listener where an object is, now and in every update, or with null stops following. */
     follow(target: Followed | null): void {
         const { tasks } = this.core.session;
         if (target !== null) this.setListener(poseOf(target));
@@ -201,7 +201,7 @@ export class Engine extends Section {
             try {
                 this.setListener(poseOf(target));
             } catch {
-                // While the object is at no finite place, the listener stays where it was.
+                // While the object's position is not finite, the listener stays where it was.
             }
         };
         tasks.add(this.#follower);
@@ -221,11 +221,11 @@ export class Engine extends Section {
         return this.c.get_panning();
     }
 
-    /** Changes to a head that `bellcote hrtf` has cooked, or with null back to the built-in one. */
+    /** Changes to an HRTF that `bellcote hrtf` has cooked, or with null back to the built-in one. */
     async loadHrtf(source: FileSource | null): Promise<void> {
         if (source === null) return this.c.load_hrtf(null);
-        const { errand, path } = locate(this.core, source);
-        await this.core.loads.run(() => this.c.load_hrtf(path), errand);
+        const { fetchCache, path } = locate(this.core, source);
+        await this.core.loads.run(() => this.c.load_hrtf(path), fetchCache);
     }
 
     /** A profile for 2D that is silent from `range` on. */
@@ -361,7 +361,7 @@ export class Engine extends Section {
 
     /** Loads a script into the worklet, where it may call `registerBellcoteEffect(name, processor)`. */
     async addEffectModule(url: string | URL): Promise<void> {
-        await this.#stage.addModule(resolveUrl(url, this.core.errand.base));
+        await this.#stage.addModule(resolveUrl(url, this.core.fetchCache.base));
     }
 
     get #stage(): AnyStage {
@@ -392,7 +392,7 @@ export class Engine extends Section {
     /** Streams a long compressed file through a media element, as a music channel does, but beside any others. */
     playMedia(url: string | URL, options?: MediaOptions): Media {
         return playMedia(this.core, url, options, {
-            onFailure: (error) => this.core.session.complain(error),
+            onFailure: (error) => this.core.session.reportFailure(error),
         });
     }
 

@@ -1,4 +1,4 @@
-// What every object that stands for a C handle has.
+// The base classes of the API: one for objects that stand for a C handle, and one for groups of calls.
 import type { Core } from "../core.js";
 import type { Calls } from "../generated/calls.js";
 

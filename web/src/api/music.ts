@@ -9,7 +9,7 @@ import { CROSSFADE_SECONDS, MediaTracks } from "../media/tracks.js";
 import { SMOOTH } from "./options.js";
 
 const COMPRESSED = /^[^?#]*\.(ogg|oga|opus|mp3|flac|m4a|mp4|aac|webm|weba)([?#]|$)/i;
-// A channel that no game has, where a stop only checks its options.
+// A channel name that no game uses. Stopping it only checks the options.
 const UNUSED_CHANNEL = "\x7f";
 
 /** Files always open in the background here, and a bad one fires "music_failed", or with no handler "error". */
@@ -67,7 +67,7 @@ export class MusicChannel extends Section {
         if (tracks.isHeard && isInherited) rest.fadeInSeconds = rest.crossfadeSeconds ?? CROSSFADE_SECONDS;
         tracks.noteExact();
         core.session.play(() => c.music_play(name, source, { ...rest, background: true }));
-        tracks.giveWay(rest, () => c.music_get_info(name).state === "playing");
+        tracks.handOver(rest, () => c.music_get_info(name).state === "playing");
     }
 
     #isMedia(

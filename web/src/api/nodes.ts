@@ -1,4 +1,5 @@
-// The ways between the mixer and the browser's own nodes: any node in, a bus out, and the microphone.
+// Connections between the mixer and Web Audio's own nodes: any node as a voice, a bus as a node, and the
+// microphone.
 import type { Bus } from "./bus.js";
 import { allOptions, check, someOptions } from "../bindings/checks.js";
 import { openRing } from "./clip.js";
@@ -53,7 +54,8 @@ export async function playNode(core: Core, source: AudioNode, given?: InputOptio
             `the play was dropped: ${core.c.last_drop()}`,
             "Start it within range.",
         );
-    // It has no tie to the mixer's node, so a bus may go out through nodes and come back in without a cycle.
+    // The inlet is not connected to the mixer's node, so a bus may leave through other nodes and come back in
+    // without a cycle.
     const inlet = new AudioWorkletNode(context, "bellcote-inlet", {
         channelCount,
         channelCountMode: "explicit",
@@ -74,7 +76,7 @@ export async function playNode(core: Core, source: AudioNode, given?: InputOptio
     return voice;
 }
 
-/** A bus's way out to the browser's nodes. */
+/** A bus's output as a Web Audio node. */
 export interface Outlet {
     /** It has the bus's sound after its fader. Connect it to anything. */
     readonly node: AudioNode;

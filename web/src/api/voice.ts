@@ -23,8 +23,9 @@ import type { Tap } from "./tap.js";
 const ZERO = [0, 0, 0];
 
 /**
- * A voice can end at any moment, so steering one that has is no error: the method returns false. A method
- * that takes `seconds` moves the value there on the audio clock, by default just slowly enough not to click.
+ * A voice can end at any moment, so changing one that has ended is no error: the method returns false. A
+ * method that takes `seconds` moves the value there on the audio clock, by default just slowly enough not to
+ * click.
  */
 export class Voice extends Handle {
     #ended: Promise<EndReason> | undefined;
@@ -93,7 +94,7 @@ export class Voice extends Handle {
         return isAlive;
     }
 
-    /** Keeps it where an object is, now and in every update, or with null lets it be. */
+    /** Keeps it where an object is, now and in every update, or with null stops following. */
     follow(target: Followed | null): boolean {
         const { tasks } = this.core.session;
         const move = (followed: Followed) => {
@@ -109,7 +110,7 @@ export class Voice extends Handle {
             try {
                 if (!move(target)) tasks.delete(follower);
             } catch {
-                // While the object is at no finite place, the voice stays where it was.
+                // While the object's position is not finite, the voice stays where it was.
             }
         });
         tasks.add(follower);

@@ -1,10 +1,14 @@
-// Control's end of the way to the worklet: parcels out, reports in, and the blocks that are fed as they play.
+// Control's end of the message channel to the AudioWorklet.
+//
+// Control and render are separate WebAssembly instances that share no memory. So each packet is posted with
+// copies of the resources that it binds, and large ones go ahead in pieces. Reports come back the same way.
+// The link also keeps the two copies of each feed in step: a stream's cache, or a pushed clip's ring.
 import { BellcoteError, errorOf, type Failure } from "../bindings/error.js";
 import { errorAt } from "../generated/offsets.js";
 import {
     type FeedState,
     type FromWorklet,
-    type Parcel,
+    type PacketMessage,
     PIECE_BYTES,
     type RingWrite,
     type StreamStart,
@@ -22,12 +26,12 @@ const EMPTY_PACKET_BYTES = 16;
 
 interface Feed {
     key: number;
-    /** Of its block, in control's memory. */
+    /** Of its resource, in control's memory. */
     address: number;
     headerBytes: number;
     channelCount: number;
-    /** 0 until the worklet has been sent it. */
-    block: number;
+    /** Its resource's id. It is 0 until the worklet has been sent it. */
+    resource: number;
     /** Of a stream. */
     reader?: number;
     /** Of a ring that the game writes. */
@@ -43,18 +47,21 @@ export interface LinkListener {
 export class Link {
     readonly #channel = new MessageChannel();
     readonly #feeds = new Map<number, Feed>();
-    /** By address: the keys of blocks that the worklet has been sent ahead of their parcel. */
-    readonly #staged = new Map<number, number>();
+    /** By address: the keys of resources that the worklet has been sent ahead of their packet. */
+    readonly #uploaded = new Map<number, number>();
     readonly #waiters: ((buffer?: ArrayBuffer) => void)[] = [];
     readonly #error: number;
     readonly #spent: ArrayBuffer[] = [];
     #sending: Promise<void> | undefined;
-    /** Gives back its memory once the worklet has copied it. */
+    /** Resolves with the last piece's buffer, to reuse, once the worklet has copied it. */
     #lastPiece = Promise.resolve<ArrayBuffer | undefined>(undefined);
-    /** Forgotten when more work is sent after it. */
+    /** The last flush, unless more work has been sent since. */
     #lastFlush: Promise<unknown> | undefined;
     #feeder: Worker | undefined;
-    /** Not until an update has reached a new context: no sound is there to disturb, and the first one waits. */
+    /**
+     * Whether large resources go in pieces, to spare the audio thread. Not for a new context's first update:
+     * nothing is playing yet, and the first sound is waiting.
+     */
     #isMetered: boolean;
     #isClosed = false;
     isReady = false;
@@ -98,7 +105,7 @@ export class Link {
         this.isReady = true;
         this.#waiters.shift()?.(message.kind === "done" ? message.buffer : undefined);
         if (message.kind !== "ready") return;
-        this.#sendParcel();
+        this.#sendPacket();
         this.listener.onReady();
     }
 
@@ -112,7 +119,7 @@ export class Link {
             else if (feed?.sent && this.#isAlive(feed))
                 wasm.exports.bell_ring_set_played(feed.address, played);
         }
-        // They usually go back with the next parcel.
+        // Report buffers usually go back with the next packet. This sends them if too many have piled up.
         if (this.#spent.push(report.buffer) > 2) {
             const spent = this.#spent.splice(0);
             this.#post({ kind: "spent", spent }, spent);
@@ -125,11 +132,13 @@ export class Link {
         this.wasm.exports.bell_page_update_reader(reader, byteCount, readCount, failure ? this.#error : 0);
     }
 
-    #isAlive({ block, address }: Feed): boolean {
-        return !block || this.wasm.exports.bell_page_resource(this.engine, block) >>> 0 === address;
+    #isAlive({ resource, address }: Feed): boolean {
+        return !resource || this.wasm.exports.bell_page_resource(this.engine, resource) >>> 0 === address;
     }
 
-    /** Sends a block in pieces, and gives its key. Blocks take turns, so only one piece is ever on its way. */
+    /**
+     * Sends a resource in pieces, and gives its key. Uploads take turns, so only one piece is ever in flight.
+     */
     async #upload(address: number, byteCount: number): Promise<number> {
         const key = uniqueKey();
         for (let offset = 0; offset < byteCount && !this.#isClosed; offset += PIECE_BYTES)
@@ -141,83 +150,87 @@ export class Link {
         return key;
     }
 
-    /** Sends a large block ahead, so that it holds up no parcel. `keep` says whether one will bring it. */
-    async stage(address: number, byteCount: number, keep: () => boolean): Promise<void> {
+    /**
+     * Uploads a large resource early, so that it delays no packet. `keep` says whether a packet will bind it.
+     */
+    async uploadAhead(address: number, byteCount: number, keep: () => boolean): Promise<void> {
         const key =
             this.isReady && byteCount > PIECE_BYTES ? await this.#upload(address, byteCount) : undefined;
         const isKept = keep();
-        if (key !== undefined && isKept) this.#staged.set(address, key);
+        if (key !== undefined && isKept) this.#uploaded.set(address, key);
         else if (key !== undefined) this.#post({ kind: "discard", key });
     }
 
-    /** Sends what the last update left, unless a parcel is still on its way. */
+    /** Sends what the last update left, unless a packet is still on its way. */
     send(): void {
-        this.#sendParcel();
+        this.#sendPacket();
         this.#isMetered ||= this.isReady;
     }
 
-    #sendParcel(): void {
+    #sendPacket(): void {
         const { wasm } = this;
         if (!this.isReady || this.#sending || this.#isClosed) return;
         const at = wasm.exports.bell_page_take_message(this.engine);
         if (!at) return;
-        const [reportBytes, blockCount, spans, ids] = [8, 12, 16, 20].map((offset) => wasm.word(at + offset));
+        const [reportBytes, resourceCount, spans, ids] = [8, 12, 16, 20].map((offset) =>
+            wasm.word(at + offset),
+        );
         const packet = wasm.span(at).slice();
-        const parcel: Parcel = {
-            kind: "parcel",
+        const message: PacketMessage = {
+            kind: "packet",
             packet,
             reportBytes,
-            blocks: [],
+            resources: [],
             feeds: [],
             writes: [],
             spent: [],
         };
         const unsent = new Map(
-            [...this.#feeds.values()].filter(({ block }) => !block).map((feed) => [feed.address, feed]),
+            [...this.#feeds.values()].filter(({ resource }) => !resource).map((feed) => [feed.address, feed]),
         );
         const large: (() => Promise<unknown>)[] = [];
         const started: [Feed, number][] = [];
-        for (let i = 0, room = this.#isMetered ? PIECE_BYTES : Infinity; i < blockCount; i++) {
+        for (let i = 0, room = this.#isMetered ? PIECE_BYTES : Infinity; i < resourceCount; i++) {
             const address = wasm.word(spans + 8 * i);
             const byteCount = wasm.word(spans + 8 * i + 4);
             const feed = unsent.get(address);
-            const staged = this.#staged.get(address);
+            const uploaded = this.#uploaded.get(address);
             const count = feed?.headerBytes ?? byteCount;
             if (feed) started.push([feed, wasm.word(ids + 4 * i)]);
-            if (staged !== undefined) {
-                parcel.blocks[i] = staged;
-                this.#staged.delete(address);
+            if (uploaded !== undefined) {
+                message.resources[i] = uploaded;
+                this.#uploaded.delete(address);
             } else if (feed || count <= room) {
-                parcel.blocks[i] = { byteCount, bytes: wasm.bytes(address, count).slice() };
+                message.resources[i] = { byteCount, bytes: wasm.bytes(address, count).slice() };
                 room -= count;
-            } else large.push(async () => (parcel.blocks[i] = await this.#upload(address, byteCount)));
+            } else large.push(async () => (message.resources[i] = await this.#upload(address, byteCount)));
         }
-        if (large.length === 0) return this.#postParcel(parcel, started);
+        if (large.length === 0) return this.#postPacket(message, started);
         this.#sending = (async () => {
             for (const upload of large) await upload();
             this.#sending = undefined;
-            if (!this.#isClosed) this.#postParcel(parcel, started);
+            if (!this.#isClosed) this.#postPacket(message, started);
             this.send();
         })();
     }
 
-    #postParcel(parcel: Parcel, started: [Feed, number][]): void {
-        for (const [feed, block] of started) {
-            feed.block = block;
-            parcel.feeds.push({
+    #postPacket(message: PacketMessage, started: [Feed, number][]): void {
+        for (const [feed, resource] of started) {
+            feed.resource = resource;
+            message.feeds.push({
                 key: feed.key,
-                block,
+                resource,
                 channelCount: feed.channelCount,
                 isStream: "reader" in feed,
             });
         }
-        parcel.writes = this.#collectWrites();
-        parcel.spent = this.#spent.splice(0);
-        if (parcel.packet.length > EMPTY_PACKET_BYTES || parcel.writes.length) this.#lastFlush = undefined;
-        const buffers = parcel.blocks.flatMap((block) =>
-            typeof block === "number" ? [] : block.bytes.buffer,
+        message.writes = this.#collectWrites();
+        message.spent = this.#spent.splice(0);
+        if (message.packet.length > EMPTY_PACKET_BYTES || message.writes.length) this.#lastFlush = undefined;
+        const buffers = message.resources.flatMap((resource) =>
+            typeof resource === "number" ? [] : resource.bytes.buffer,
         );
-        this.#post(parcel, [parcel.packet.buffer, ...parcel.spent, ...buffers]);
+        this.#post(message, [message.packet.buffer, ...message.spent, ...buffers]);
     }
 
     #collectWrites(): RingWrite[] {
@@ -226,7 +239,7 @@ export class Link {
         for (const feed of this.#feeds.values()) {
             const { key, address, channelCount, sent } = feed;
             if (!feed.reader && !this.#isAlive(feed)) this.#feeds.delete(key);
-            else if (sent && feed.block) {
+            else if (sent && feed.resource) {
                 const first = sent.frameCount;
                 const count = (wasm.exports.bell_ring_written(address) - first) >>> 0;
                 const isFinal = wasm.exports.bell_ring_is_final(address) !== 0;
@@ -279,7 +292,7 @@ export class Link {
             address,
             headerBytes: this.wasm.exports.bell_ring_header_bytes(),
             channelCount,
-            block: 0,
+            resource: 0,
             sent,
         });
         return key;
@@ -308,7 +321,7 @@ export class Link {
             address,
             headerBytes,
             channelCount: start.channelCount,
-            block: 0,
+            resource: 0,
             reader,
         });
         this.needFeeder().postMessage({ kind: "open", key, ...start } satisfies ToFeeder);

@@ -1,4 +1,4 @@
-// What passes between control, the worklet and the feeder.
+// The messages between control, the worklet and the feeder (the Worker that decodes streams).
 import type { StreamSource } from "../loading/fetch_cache.js";
 import type { Failure } from "../bindings/error.js";
 
@@ -14,10 +14,10 @@ export interface MixerOptions {
     channelCount: number;
 }
 
-/** A block whose samples arrive while it plays. */
+/** A resource whose samples arrive while it plays: a stream's cache or a pushed clip's ring. */
 export interface FeedStart {
     key: number;
-    block: number;
+    resource: number;
     channelCount: number;
     isStream: boolean;
 }
@@ -30,20 +30,20 @@ export interface RingWrite {
     isFinal: boolean;
 }
 
-export interface Parcel {
-    kind: "parcel";
+export interface PacketMessage {
+    kind: "packet";
     packet: Uint8Array<ArrayBuffer>;
     reportBytes: number;
-    /** Each is the key of a block that came in pieces, or the start of a block's bytes. */
-    blocks: (number | { byteCount: number; bytes: Uint8Array<ArrayBuffer> })[];
+    /** Each is the key of a resource that came in pieces, or a resource's size and its first bytes. */
+    resources: (number | { byteCount: number; bytes: Uint8Array<ArrayBuffer> })[];
     feeds: FeedStart[];
     writes: RingWrite[];
-    /** Reports that have been read, to be used again. */
+    /** The buffers of reports that have been read, for the worklet to reuse. */
     spent: ArrayBuffer[];
 }
 
 export type ToWorklet =
-    | Parcel
+    | PacketMessage
     | { kind: "piece"; key: number; byteCount: number; offset: number; bytes: Uint8Array<ArrayBuffer> }
     | { kind: "discard"; key: number }
     | { kind: "writes"; writes: RingWrite[] }

@@ -1,4 +1,4 @@
-// Carries an engine's calls from a Worker to the page's stage.
+// For an engine in a Worker: forwards its calls to the Stage, which must live in the page.
 import { allOptions } from "../bindings/checks.js";
 import { errorOf, type Failure, failureOf } from "../bindings/error.js";
 import { Stage, STAGE_OPTIONS, type StageCalls, type StageOptions, type StageState } from "./stage.js";

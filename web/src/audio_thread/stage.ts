@@ -1,4 +1,5 @@
-// The page's part: the AudioContext, its lock, and the mixer's node. The game may be here or in a Worker.
+// The stage is the part of an engine that must live in the page: the AudioContext, the mixer's node, and the
+// autoplay lock that a gesture opens. The game may run in the page too, or in a Worker.
 import { BellcoteError, type Failure, failureOf, refuse } from "../bindings/error.js";
 import type { MixerOptions } from "./messages.js";
 import { loadModule } from "../bindings/module.js";
@@ -198,7 +199,8 @@ export class Stage implements StageCalls {
         if (this.#state.lock !== "closed") this.onState({ ...Object.assign(this.#state, change) });
     }
 
-    // In the capture phase, so that the game's own handler finds the engine unlocked.
+    // Adds or removes the listeners for gestures. They are in the capture phase, so that the game's own
+    // handler finds the engine unlocked.
     #arm(isArmed: boolean): void {
         if (isArmed === (this.#armed !== undefined)) return;
         this.#armed?.abort();

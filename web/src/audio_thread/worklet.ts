@@ -6,7 +6,7 @@ import type {
     FeedState,
     FromWorklet,
     MixerOptions,
-    Parcel,
+    PacketMessage,
     RingWrite,
     ToWorklet,
     WindowAnswer,
@@ -35,13 +35,13 @@ const MAX_INPUT_FRAMES = 4 * BLOCK_FRAMES + SMOOTH * sampleRate;
 
 interface Feed {
     mixer: Mixer;
-    block: number;
+    resource: number;
     address: number;
     channelCount: number;
     isStream: boolean;
     state: FeedState;
     isChanged: boolean;
-    /** The one that the feeder is working on. */
+    /** The ticket of the window that the feeder is working on. */
     ticket: number;
     spent?: Float32Array<ArrayBuffer>;
 }
@@ -55,13 +55,13 @@ class Mixer extends AudioWorkletProcessor {
     readonly #self: number;
     readonly #output: number;
     readonly #channelCount: number;
-    readonly #staged = new Map<number, number>();
+    readonly #uploaded = new Map<number, number>();
     readonly #spare: ArrayBuffer[] = [];
     #feeds: Feed[] = [];
     #control: MessagePort | undefined;
     #feeder: MessagePort | undefined;
     #blocksSinceReport = 0;
-    #blocksSinceParcel = 0;
+    #blocksSincePacket = 0;
     #unreadCount = 0;
     #isClosed = false;
 
@@ -97,12 +97,12 @@ class Mixer extends AudioWorkletProcessor {
 
     #receive(message: ToWorklet): void {
         switch (message.kind) {
-            case "parcel":
+            case "packet":
                 return this.#apply(message);
             case "piece": {
                 const { key, byteCount, offset, bytes } = message;
-                const address = this.#staged.get(key) ?? this.wasm.allocate(byteCount);
-                this.#staged.set(key, address);
+                const address = this.#uploaded.get(key) ?? this.wasm.allocate(byteCount);
+                this.#uploaded.set(key, address);
                 this.wasm.bytes(address + offset, bytes.length).set(bytes);
                 return this.#send({ kind: "done", buffer: bytes.buffer }, [bytes.buffer]);
             }
@@ -124,8 +124,8 @@ class Mixer extends AudioWorkletProcessor {
     }
 
     #claim(key: number): number {
-        const address = this.#staged.get(key) ?? 0;
-        this.#staged.delete(key);
+        const address = this.#uploaded.get(key) ?? 0;
+        this.#uploaded.delete(key);
         return address;
     }
 
@@ -134,12 +134,12 @@ class Mixer extends AudioWorkletProcessor {
         this.#spare.push(...spent);
     }
 
-    #apply({ packet, reportBytes, blocks, feeds, writes, spent }: Parcel): void {
+    #apply({ packet, reportBytes, resources, feeds, writes, spent }: PacketMessage): void {
         const { wasm } = this;
-        const addresses = Uint32Array.from(blocks, (block) => {
-            if (typeof block === "number") return this.#claim(block);
-            const address = wasm.allocate(block.byteCount);
-            wasm.bytes(address, block.bytes.length).set(block.bytes);
+        const addresses = Uint32Array.from(resources, (resource) => {
+            if (typeof resource === "number") return this.#claim(resource);
+            const address = wasm.allocate(resource.byteCount);
+            wasm.bytes(address, resource.bytes.length).set(resource.bytes);
             return address;
         });
         const list = wasm.adopt(new Uint8Array(addresses.buffer));
@@ -149,16 +149,16 @@ class Mixer extends AudioWorkletProcessor {
         wasm.free(copy);
         wasm.free(list);
 
-        const addressOf = (block: number) => wasm.exports.bell_worklet_resource(this.#self, block);
+        const addressOf = (resource: number) => wasm.exports.bell_worklet_resource(this.#self, resource);
         this.#feeds = this.#feeds.filter(
-            (feed) => addressOf(feed.block) === feed.address || !feedsByKey.delete(feed.state.key),
+            (feed) => addressOf(feed.resource) === feed.address || !feedsByKey.delete(feed.state.key),
         );
         for (const { key, ...start } of feeds) {
             const state = { key, played: 0, byteCount: 0, readCount: 0 };
             const feed = {
                 ...start,
                 mixer: this,
-                address: addressOf(start.block),
+                address: addressOf(start.resource),
                 state,
                 isChanged: false,
                 ticket: 0,
@@ -169,9 +169,10 @@ class Mixer extends AudioWorkletProcessor {
         }
         this.#write(writes);
         this.#takeBack(spent);
-        // A context that is not running must still let control free what has gone.
-        if (this.#blocksSinceParcel === 0 && this.#unreadCount === 0) this.#report();
-        this.#blocksSinceParcel = 0;
+        // A suspended context renders no resources and so makes no reports, but control needs one to free
+        // retired resources.
+        if (this.#blocksSincePacket === 0 && this.#unreadCount === 0) this.#report();
+        this.#blocksSincePacket = 0;
     }
 
     #write(writes: RingWrite[]): void {
@@ -260,7 +261,7 @@ class Mixer extends AudioWorkletProcessor {
         try {
             return processor(block) === true;
         } catch (thrown) {
-            // It must not unwind the mixer. From here on the effect passes its input.
+            // The exception must not unwind through the mixer. From here on the effect is bypassed.
             processors.delete(word("user"));
             this.#send({
                 kind: "warning",
@@ -281,15 +282,15 @@ class Mixer extends AudioWorkletProcessor {
                 output[i] = floats[at];
         }
         for (const feed of this.#feeds) if (feed.isStream) this.#requestWindow(feed);
-        this.#blocksSinceParcel++;
+        this.#blocksSincePacket++;
         if (++this.#blocksSinceReport >= BLOCKS_PER_REPORT && this.#unreadCount < MAX_UNREAD_REPORTS)
             this.#report();
         return true;
     }
 }
 
-/** A node beside the mixer's, which lasts until it is sent a message. */
-class Satellite extends AudioWorkletProcessor {
+/** A node that works with the mixer's node. Any message to it closes it. */
+class HelperProcessor extends AudioWorkletProcessor {
     protected isOpen = true;
     protected readonly key: number;
 
@@ -303,7 +304,7 @@ class Satellite extends AudioWorkletProcessor {
 const silence = new Float32Array(BLOCK_FRAMES);
 
 /** Writes what it is given to a pushed clip. */
-class Inlet extends Satellite {
+class Inlet extends HelperProcessor {
     process([channels]: Float32Array[][]): boolean {
         const feed = feedsByKey.get(this.key);
         if (!feed) return this.isOpen;
@@ -319,7 +320,7 @@ class Inlet extends Satellite {
 }
 
 /** Gives out what a custom effect takes from a bus. The mixer is connected to it, and so runs first. */
-class Outlet extends Satellite {
+class Outlet extends HelperProcessor {
     readonly #held: Float32Array[] = [];
 
     constructor(options: { processorOptions: { key: number } }) {

@@ -159,7 +159,8 @@ export class Marshal {
                   );
         const names = fields.filter(({ type }) => type !== "raw").map(({ name }) => name);
         names.sort((a, b) => distanceTo(a) - distanceTo(b));
-        // A media element's word for it is the likeliest guess, and by spelling it is nearest to "source".
+        // `volume` is a media element's word for `gain`, and so the likeliest mistake, but by spelling it is
+        // nearest to "source".
         const nearest = key === "volume" && names.includes("gain") ? "gain" : names[0];
         refuse(`there is no option "${key}" in ${owner}`, `The nearest is "${nearest}".`);
     }

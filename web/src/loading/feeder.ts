@@ -1,6 +1,6 @@
 // A Worker that fetches, checks and decodes the windows of streams. It talks to the worklet directly, so
 // streams go on while the game stalls or its tab is hidden.
-import { Errand, errandImports } from "./fetch_cache.js";
+import { FetchCache, fetchImports } from "./fetch_cache.js";
 import { errorOf, failureOf } from "../bindings/error.js";
 import { errorAt } from "../generated/offsets.js";
 import type { StreamStart, ToFeeder, WindowAnswer, WindowRequest } from "../audio_thread/messages.js";
@@ -10,7 +10,7 @@ import { Wasm } from "../bindings/wasm.js";
 const GIVEN_PATH = "given:";
 
 class Stream {
-    readonly #errand: Errand;
+    readonly #fetchCache: FetchCache;
     readonly #feeder: Feeder;
     readonly #start: StreamStart;
     readonly #owned: number[];
@@ -21,10 +21,10 @@ class Stream {
     constructor(feeder: Feeder, start: StreamStart) {
         const { wasm } = feeder;
         const { source, layout, digests } = start;
-        this.#errand = new Errand(feeder, location.href);
+        this.#fetchCache = new FetchCache(feeder, location.href);
         const file = "file" in source ? source.file : source.planar;
-        if (file instanceof Blob) this.#errand.given.set(GIVEN_PATH, file);
-        this.#errand.onStream = () => undefined;
+        if (file instanceof Blob) this.#fetchCache.given.set(GIVEN_PATH, file);
+        this.#fetchCache.onStream = () => undefined;
         const path = allocateString(wasm, file instanceof Blob ? GIVEN_PATH : file);
         this.#owned = [path, layout.length && wasm.adopt(layout), wasm.adopt(digests)];
         this.#feeder = feeder;
@@ -45,14 +45,14 @@ class Stream {
     // The next try takes the file as it is then, so that one which has been repaired may have another ETag.
     #reopen(): void {
         this.#feeder.wasm.exports.bell_feeder_close(this.#address);
-        this.#errand.clear();
+        this.#fetchCache.clear();
         this.#address = this.#open();
     }
 
-    /** A request in place of one that is under way means that render has sought away from it. */
+    /** A new request while one is in progress means that render has seeked elsewhere. */
     request(request: WindowRequest | undefined): void {
         this.#request = request?.ticket ? request : undefined;
-        if (this.#isServing) this.#errand.abort();
+        if (this.#isServing) this.#fetchCache.abort();
         else void this.#serve();
     }
 
@@ -73,9 +73,9 @@ class Stream {
                 () => undefined,
                 (thrown) => failureOf(thrown, "io", "Load it again."),
             );
-            const { byteCount, readCount } = this.#errand;
+            const { byteCount, readCount } = this.#fetchCache;
             // What has failed is fetched anew, in case it has been repaired.
-            this.#errand.trim(failure ? 0 : 1);
+            this.#fetchCache.trim(failure ? 0 : 1);
             if (request !== this.#request) continue;
             this.#request = undefined;
             if (failure) this.#reopen();
@@ -104,9 +104,9 @@ class Stream {
             }
             return;
         }
-        await this.#errand.finish(() => {
+        await this.#fetchCache.finish(() => {
             if (request !== this.#request) return;
-            this.#feeder.errand = this.#errand;
+            this.#feeder.fetchCache = this.#fetchCache;
             const window = wasm.exports.bell_feeder_fill(this.#address, request.ticket, error);
             if (!window) throw errorOf(readFailure(wasm, error));
             samples.set(wasm.floats(window, samples.length));
@@ -118,16 +118,17 @@ class Feeder {
     readonly wasm: Wasm;
     readonly error: number;
     /** Of the stream that is being decoded. */
-    errand!: Errand;
+    fetchCache!: FetchCache;
     readonly #streams = new Map<number, Stream>();
-    // Control opens a stream, and the worklet asks of it, by different ways.
+    // Requests that came before their stream was opened. Control and the worklet use different ports, so
+    // either may be first.
     readonly #early = new Map<number, WindowRequest>();
 
     constructor(
         module: WebAssembly.Module,
         readonly port: MessagePort,
     ) {
-        this.wasm = new Wasm(module, errandImports(this));
+        this.wasm = new Wasm(module, fetchImports(this));
         this.error = this.wasm.allocate(errorAt.end);
         port.onmessage = ({ data }: MessageEvent<WindowRequest>) => {
             const stream = this.#streams.get(data.key);

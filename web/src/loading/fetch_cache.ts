@@ -1,11 +1,11 @@
-// Lets C, which cannot wait, use what a browser gives only later.
+// A cache of fetched files, which lets C's synchronous reads use the browser's asynchronous ones.
 //
-// C asks for a file, a range or decoded audio. An errand that lacks the answer starts to get it, and has the
-// call fail. A call that fails changes nothing, so it is made again once the answers are in.
+// C asks for a file, a range or decoded audio. On a miss, the cache starts to fetch it and makes the call
+// fail. A failed call changes nothing, so it is repeated once the answers are in.
 import { resolveUrl } from "../bindings/checks.js";
 import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
 import { fetchRange, fetchWhole, type Piece, type RangedFile } from "./fetching.js";
-import { RangeJudge } from "./range_validator.js";
+import { RangeValidator } from "./range_validator.js";
 import { readString, writeFailure } from "../bindings/text.js";
 import type { Imports, Wasm } from "../bindings/wasm.js";
 
@@ -20,7 +20,7 @@ export interface Decoded {
 /** Where a stream's feeder reads: a file, or float samples with one channel after another. */
 export type StreamSource = { file: string | Blob } | { planar: Blob };
 
-/** It is empty while it is on its way. */
+/** It is empty while its fetch is in progress. */
 interface Answer {
     value?: unknown;
     error?: BellcoteError;
@@ -33,7 +33,7 @@ interface OpenFile extends RangedFile {
 
 const idIn = <T>(list: T[], item: T) => (list.includes(item) ? list.indexOf(item) : list.push(item) - 1);
 
-export class Errand {
+export class FetchCache {
     readonly #answers = new Map<string, Answer>();
     readonly #files: OpenFile[] = [];
     readonly #audio: Decoded[] = [];
@@ -43,7 +43,7 @@ export class Errand {
     readonly given = new Map<string, Uint8Array | Blob>();
     /** While it is set, files are read by ranges, and what is learnt of their source goes here. */
     onStream: ((source: StreamSource) => void) | undefined;
-    cache: RequestCache = "default";
+    httpCache: RequestCache = "default";
     byteCount = 0;
     readCount = 0;
 
@@ -56,7 +56,7 @@ export class Errand {
         ) => Promise<Float32Array<ArrayBuffer>[]>,
     ) {}
 
-    /** Whether the last try lacked something. */
+    /** Whether the last attempt had a miss. */
     get isWaiting(): boolean {
         return this.#awaited.length > 0;
     }
@@ -65,7 +65,7 @@ export class Errand {
         await Promise.all(this.#awaited.splice(0));
     }
 
-    /** Repeats `attempt` until it lacks nothing. */
+    /** Repeats `attempt` until it has no miss. */
     async finish<T>(attempt: () => T | Promise<T>): Promise<T> {
         for (;;) {
             try {
@@ -78,8 +78,8 @@ export class Errand {
         }
     }
 
-    /** Takes on the answers that another has had. */
-    keep(other: Errand): void {
+    /** Copies in the answers that another cache holds. */
+    keep(other: FetchCache): void {
         for (const [key, answer] of other.#answers)
             if (answer.value !== undefined) this.#answers.set(key, answer);
     }
@@ -109,7 +109,7 @@ export class Errand {
             const fresh: Answer = (answer = {});
             this.#answers.set(key, fresh);
             this.#awaited.push(
-                get({ signal: this.#abort.signal, cache: this.cache }).then(
+                get({ signal: this.#abort.signal, cache: this.httpCache }).then(
                     (value) => (fresh.value = value),
                     (thrown) => (fresh.error = errorOf(failureOf(thrown, "network", NETWORK_HINT))),
                 ),
@@ -132,11 +132,11 @@ export class Errand {
         if (isStream && from instanceof Uint8Array) from = new Blob([from as Uint8Array<ArrayBuffer>]);
         if (isStream && typeof from === "string" && !/^https?:/.test(from))
             from = await (await fetch(from, init)).blob();
-        const judge = new RangeJudge(this.owner.wasm);
+        const validator = new RangeValidator(this.owner.wasm);
         let piece: Piece;
         if (from instanceof Uint8Array) piece = { offset: 0, bytes: from, fileBytes: from.length };
         else if (isStream || from instanceof Blob)
-            piece = await this.#fetchPiece({ from, judge }, 0, isStream ? 0 : Infinity, init);
+            piece = await this.#fetchPiece({ from, validator }, 0, isStream ? 0 : Infinity, init);
         else
             piece = await fetchWhole(from, init).then((bytes) => ({
                 offset: 0,
@@ -145,7 +145,7 @@ export class Errand {
             }));
         return {
             from: from instanceof Uint8Array ? path : from,
-            judge,
+            validator,
             byteCount: piece.fileBytes,
             pieces: [piece],
         };
@@ -193,8 +193,8 @@ export class Errand {
     }
 }
 
-/** The imports through which C asks the errand that is being run. */
-export function errandImports(of: { readonly wasm: Wasm; readonly errand: Errand }): Imports {
+/** The imports through which C reads from the current fetch cache. */
+export function fetchImports(of: { readonly wasm: Wasm; readonly fetchCache: FetchCache }): Imports {
     const answer = (error: number, work: () => void) => {
         try {
             work();
@@ -206,20 +206,20 @@ export function errandImports(of: { readonly wasm: Wasm; readonly errand: Errand
     return {
         open_file: (path, file, size, error) =>
             answer(error, () => {
-                const { id, byteCount } = of.errand.open(readString(of.wasm, path));
+                const { id, byteCount } = of.fetchCache.open(readString(of.wasm, path));
                 of.wasm.setWord(file, id);
                 of.wasm.view.setFloat64(size, byteCount, true);
             }),
         read_file: (file, offset, bytes, count, error) =>
-            answer(error, () => of.errand.read(file, offset, of.wasm.bytes(bytes, count))),
+            answer(error, () => of.fetchCache.read(file, offset, of.wasm.bytes(bytes, count))),
         decode_audio: (bytes, count, digest, sampleRate, audio, error) =>
             answer(error, () => {
-                const id = of.errand.decode(
+                const id = of.fetchCache.decode(
                     of.wasm.bytes(bytes, count),
                     of.wasm.bytes(digest, 32).join(),
                     sampleRate,
                 );
-                const channels = of.errand.channels(id);
+                const channels = of.fetchCache.channels(id);
                 [id, channels.length, channels[0].length].forEach((word, i) =>
                     of.wasm.setWord(audio + 4 * i, word),
                 );
@@ -227,6 +227,6 @@ export function errandImports(of: { readonly wasm: Wasm; readonly errand: Errand
         read_audio: (id, channel, first, count, samples) =>
             of.wasm
                 .floats(samples, count)
-                .set(of.errand.channels(id)[channel].subarray(first, first + count)),
+                .set(of.fetchCache.channels(id)[channel].subarray(first, first + count)),
     };
 }

@@ -1,6 +1,6 @@
 // Whole files and ranges of them, from a server.
 import { BellcoteError } from "../bindings/error.js";
-import type { RangeJudge } from "./range_validator.js";
+import type { RangeValidator } from "./range_validator.js";
 
 const RANGE_TIMEOUT_MS = 10_000;
 const URL_HINT = "Check the URL, which is relative to the page.";
@@ -34,7 +34,7 @@ export interface Piece {
 /** A file that is read by ranges. */
 export interface RangedFile {
     from: string | Blob;
-    judge: RangeJudge;
+    validator: RangeValidator;
 }
 
 // Whether the browser must decode the file, which it can only do whole. Then a server need not know ranges.
@@ -45,7 +45,7 @@ async function isCompressed(response: Response): Promise<boolean> {
     return !/^(RIF[FX]|RF64|FORM)/.test(String.fromCharCode(...start.subarray(0, 4)));
 }
 
-// Two refusals have a likelier cause in a browser than the one that C suggests.
+// For two failures, a browser has a likelier cause than the one in C's hint.
 function withPageHint(thrown: unknown, { status, type, headers }: Response): unknown {
     if (!(thrown instanceof BellcoteError)) return thrown;
     if (thrown.code === "not_found") return new BellcoteError(thrown.code, thrown.message, URL_HINT);
@@ -53,15 +53,15 @@ function withPageHint(thrown: unknown, { status, type, headers }: Response): unk
     return isHidden ? new BellcoteError(thrown.code, thrown.message, EXPOSE_HINT) : thrown;
 }
 
-async function readRange(response: Response, judge: RangeJudge, offset: number, byteCount: number) {
+async function readRange(response: Response, validator: RangeValidator, offset: number, byteCount: number) {
     const reader = response.body?.getReader();
     try {
-        const { bodyBytes, fileBytes } = judge.checkHead(response, offset, byteCount);
+        const { bodyBytes, fileBytes } = validator.checkHeaders(response, offset, byteCount);
         const bytes = new Uint8Array(bodyBytes);
         // An empty file's reply is a 416, whose body is no part of it.
         for (let received = 0, hasEnded = bodyBytes === 0; !hasEnded;) {
             const { value: chunk = new Uint8Array(), done = true } = (await reader?.read()) ?? {};
-            judge.checkBody(bodyBytes, received + chunk.length, (hasEnded = done));
+            validator.checkBody(bodyBytes, received + chunk.length, (hasEnded = done));
             bytes.set(chunk, received);
             received += chunk.length;
         }
@@ -75,7 +75,7 @@ async function readRange(response: Response, judge: RangeJudge, offset: number, 
 
 /** Gives `byteCount` bytes, or fewer at the end of the file. */
 export async function fetchRange(
-    { from, judge }: RangedFile,
+    { from, validator }: RangedFile,
     offset: number,
     byteCount: number,
     init: RequestInit,
@@ -94,12 +94,17 @@ export async function fetchRange(
             signal: AbortSignal.any([late.signal, ...(init.signal ? [init.signal] : [])]),
             headers: { Range: `bytes=${offset}-${offset + byteCount - 1}` },
         });
-        if (response.status === 200 && offset === 0 && !judge.hasSeenFile && (await isCompressed(response))) {
+        if (
+            response.status === 200 &&
+            offset === 0 &&
+            !validator.hasSeenFile &&
+            (await isCompressed(response))
+        ) {
             clearTimeout(timer);
             const bytes = new Uint8Array(await response.arrayBuffer());
             return { offset, bytes, fileBytes: bytes.length };
         }
-        return await readRange(response, judge, offset, byteCount);
+        return await readRange(response, validator, offset, byteCount);
     } finally {
         clearTimeout(timer);
     }

@@ -1,11 +1,11 @@
-// Runs the calls and jobs that need files. See errand.ts.
+// Runs the calls and jobs that need files. See fetch_cache.ts.
 import type { Core } from "../core.js";
-import type { Errand, StreamSource } from "./fetch_cache.js";
+import type { FetchCache, StreamSource } from "./fetch_cache.js";
 import type { Imports } from "../bindings/wasm.js";
 
 export class Loads {
     readonly #core: Core;
-    readonly #jobs = new Map<number, { errand: Errand; done?: Promise<void> }>();
+    readonly #jobs = new Map<number, { fetchCache: FetchCache; done?: Promise<void> }>();
     readonly #sources = new Map<number, StreamSource>();
 
     constructor(core: Core) {
@@ -14,17 +14,17 @@ export class Loads {
 
     readonly imports: Imports = {
         start_job: (job) => {
-            const entry: { errand: Errand; done?: Promise<void> } = {
-                errand: this.#newErrand(this.#core.errand),
+            const entry: { fetchCache: FetchCache; done?: Promise<void> } = {
+                fetchCache: this.#newFetchCache(this.#core.fetchCache),
             };
             this.#jobs.set(job, entry);
             entry.done = this.#runJob(job, entry);
         },
         forget_job: (job) => this.#jobs.delete(job),
         note_stream: (origin) => {
-            const { errand, link, offlineErrand } = this.#core;
-            if (!link) return origin ? undefined : offlineErrand.keep(errand);
-            errand.onStream = origin ? (source) => this.#sources.set(origin, source) : undefined;
+            const { fetchCache, link, offlineFetchCache } = this.#core;
+            if (!link) return origin ? undefined : offlineFetchCache.keep(fetchCache);
+            fetchCache.onStream = origin ? (source) => this.#sources.set(origin, source) : undefined;
             link.needFeeder();
         },
         forget_stream: (origin) => this.#sources.delete(origin),
@@ -54,44 +54,44 @@ export class Loads {
         forget_reader: (reader) => this.#core.link?.removeStream(reader),
     };
 
-    #newErrand(parent: Errand): Errand {
-        const errand = this.#core.newErrand();
-        errand.cache = parent.cache;
-        for (const [path, file] of parent.given) errand.given.set(path, file);
-        return errand;
+    #newFetchCache(parent: FetchCache): FetchCache {
+        const fetchCache = this.#core.newFetchCache();
+        fetchCache.httpCache = parent.httpCache;
+        for (const [path, file] of parent.given) fetchCache.given.set(path, file);
+        return fetchCache;
     }
 
-    /** Makes a call whose questions, and whose jobs' files, go to `errand`. */
-    within<T>(errand: Errand, call: () => T): T {
-        const outer = this.#core.errand;
-        this.#core.errand = errand;
+    /** Makes a call that reads its files, and those of the jobs that it starts, through `fetchCache`. */
+    within<T>(fetchCache: FetchCache, call: () => T): T {
+        const outer = this.#core.fetchCache;
+        this.#core.fetchCache = fetchCache;
         try {
             return call();
         } finally {
-            this.#core.errand = outer;
+            this.#core.fetchCache = outer;
         }
     }
 
     /** Makes a call that reads files, as often as it takes. */
-    run<T>(call: () => T, errand = this.#core.newErrand()): Promise<T> {
-        return errand.finish(async () => {
-            // It could not wait for a job that has the same file.
+    run<T>(call: () => T, fetchCache = this.#core.newFetchCache()): Promise<T> {
+        return fetchCache.finish(async () => {
+            // Background jobs finish first: C could not wait for one that is loading the same file.
             while (this.#jobs.size) await Promise.all([...this.#jobs.values()].map(({ done }) => done));
-            return this.#core.unnoted(
-                () => this.within(errand, call),
-                () => errand.isWaiting,
+            return this.#core.keepingLastError(
+                () => this.within(fetchCache, call),
+                () => fetchCache.isWaiting,
             );
         });
     }
 
-    async #runJob(job: number, entry: { errand: Errand }): Promise<void> {
+    async #runJob(job: number, entry: { fetchCache: FetchCache }): Promise<void> {
         const core = this.#core;
         const { exports } = core.wasm;
         const isMine = () => this.#jobs.get(job) === entry;
         // C is still in the call that started it.
         await Promise.resolve();
-        await entry.errand.finish(() => {
-            if (isMine()) this.within(entry.errand, () => exports.bell_page_try_job(job));
+        await entry.fetchCache.finish(() => {
+            if (isMine()) this.within(entry.fetchCache, () => exports.bell_page_try_job(job));
         });
         const finish = () => {
             if (!isMine()) return false;
@@ -106,18 +106,18 @@ export class Loads {
             exports.bell_page_job_samples(job, span);
             return [core.wasm.word(span), core.wasm.word(span + 4)];
         });
-        await (core.link ? core.link.stage(address, byteCount, finish) : finish());
+        await (core.link ? core.link.uploadAhead(address, byteCount, finish) : finish());
         core.session.afterLoad();
     }
 
     /** Stops fetching for the jobs that nobody wants any more. */
     abortUnwanted(): void {
-        for (const [job, { errand }] of this.#jobs)
-            if (!this.#core.wasm.exports.bell_page_job_is_wanted(job)) errand.abort();
+        for (const [job, { fetchCache }] of this.#jobs)
+            if (!this.#core.wasm.exports.bell_page_job_is_wanted(job)) fetchCache.abort();
     }
 
     close(): void {
-        for (const { errand } of this.#jobs.values()) errand.abort();
+        for (const { fetchCache } of this.#jobs.values()) fetchCache.abort();
         this.#jobs.clear();
     }
 }

@@ -1,15 +1,15 @@
-// Asks C whether a reply to a Range request is right, by the rules of the native client.
+// Validates replies to Range requests by calling C, so that the rules are those of the native client.
 import { errorOf } from "../bindings/error.js";
 import { allocateString, readFailure } from "../bindings/text.js";
 import type { Wasm } from "../bindings/wasm.js";
 import { errorAt } from "../generated/offsets.js";
 
 /** For the replies about one file, which must all agree with the first. */
-export class RangeJudge {
+export class RangeValidator {
     readonly #wasm: Wasm;
     // Kept outside the module's memory, so that nothing has to free it.
     readonly #identity: Uint8Array;
-    /** Whether it has passed a reply. */
+    /** Whether it has accepted a reply. */
     hasSeenFile = false;
 
     constructor(wasm: Wasm) {
@@ -18,7 +18,7 @@ export class RangeJudge {
     }
 
     /** Throws unless the status and headers promise the range that was asked for. */
-    checkHead(
+    checkHeaders(
         response: Response,
         offset: number,
         byteCount: number,

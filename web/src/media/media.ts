@@ -33,7 +33,7 @@ export interface MediaOptions {
     fadeCurve?: FadeCurve;
 }
 
-/** What becomes of a media element. */
+/** Callbacks for a media element's start, end and failure. */
 interface Watcher {
     onStart?(): void;
     onFinish?(): void;
@@ -66,7 +66,7 @@ async function explain(element: HTMLAudioElement, url: string): Promise<Bellcote
     await probe(src).catch((thrown) => {
         if (thrown instanceof BellcoteError || new URL(src).origin === location.origin)
             failure = failureOf(thrown, "network", "Check the connection and the server.");
-        // By the element's own volume it needs no CORS, though the question does.
+        // The route "element" needs no CORS, though the probe does. So only the other route blames CORS.
         else if (element.crossOrigin)
             failure = {
                 code: "network",
@@ -97,7 +97,7 @@ export class Media {
     #fadeTimer: ReturnType<typeof setTimeout> | undefined;
     #settle!: (error?: unknown) => void;
     readonly #listeners = new AbortController();
-    readonly #tend = () => this.#update();
+    readonly #refresh = () => this.#update();
 
     /** @internal */
     constructor(core: Core, url: string | URL, given: MediaOptions | undefined, watcher: Watcher) {
@@ -112,7 +112,7 @@ export class Media {
         });
         const { route = "graph", gain = 1, loop = false, offsetSeconds = 0, fadeInSeconds = 0 } = options;
         const { element } = this;
-        const src = resolveUrl(url, core.errand.base);
+        const src = resolveUrl(url, core.fetchCache.base);
         checkRange("gain", gain, MAX_GAIN);
         checkRange("offsetSeconds", offsetSeconds, 1e9);
         checkRange("fadeInSeconds", fadeInSeconds, MAX_SECONDS);
@@ -126,7 +126,7 @@ export class Media {
         this.started = new Promise(
             (resolve, reject) => (this.#settle = (error) => (error ? reject(error) : resolve())),
         );
-        // The watcher hears of it.
+        // The failure goes to the watcher, so it is not an unhandled rejection.
         this.started.catch(() => undefined);
         const isGraph = this.route === "graph";
         const crossOrigin = isGraph ? "anonymous" : null;
@@ -149,17 +149,17 @@ export class Media {
             this.#end(undefined, 0.1);
             if (isAlive) watcher.onFinish?.();
         });
-        listen(document, "visibilitychange", this.#tend);
+        listen(document, "visibilitychange", this.#refresh);
         // A start that the browser refused is tried again inside the next gesture.
         for (const type of ["touchend", "keydown", "click"])
             listen(window, type, () => ((this.#isRefused = false), this.#update()));
-        core.session.tasks.add(this.#tend);
+        core.session.tasks.add(this.#refresh);
         signal.addEventListener(
             "abort",
             core.session.on("closing", () => this.#end()),
         );
         if (isGraph) this.#connect(fadeInSeconds).catch((error) => this.#end(error));
-        core.session.play(this.#tend);
+        core.session.play(this.#refresh);
     }
 
     async #connect(fadeInSeconds: number): Promise<void> {
@@ -293,7 +293,7 @@ export class Media {
         // A game that makes its own updates makes none while it is hidden, and a fade must still end.
         clearTimeout(this.#fadeTimer);
         if (!session.updatesItself && nowMs < this.#fade.endMs)
-            this.#fadeTimer = setTimeout(this.#tend, FADE_STEP_MS);
+            this.#fadeTimer = setTimeout(this.#refresh, FADE_STEP_MS);
         let level = this.#level;
         // With no voice on it, its bus can be removed.
         const first = this.#bus.name === null ? c.bus_find("master") : this.#bus;
@@ -309,7 +309,7 @@ export class Media {
         const { session, c } = this.#core;
         this.#life = "over";
         this.#listeners.abort();
-        session.tasks.delete(this.#tend);
+        session.tasks.delete(this.#refresh);
         if (this.#voice?.isAlive)
             this.#voice.stopAt(c.get_frame() + Math.round(tailSeconds * c.get_status().sampleRate));
         this.element.removeAttribute("src");

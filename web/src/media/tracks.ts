@@ -1,4 +1,4 @@
-// The music channels' tracks that media elements stream, and their turns with the tracks that C plays.
+// Music tracks that media elements stream, and the handovers between those and the exact tracks that C plays.
 import type { Core } from "../core.js";
 import { BellcoteError } from "../bindings/error.js";
 import type { FadeCurve, MusicInfo, MusicOptions } from "../generated/types.js";
@@ -12,14 +12,17 @@ interface Track {
     gain: number;
 }
 
-/** One channel's. As in C, the track that is heard plays on until the next one sounds, and also if that fails. */
+/**
+ * The media tracks of one channel. As in C, the audible track plays on until the next one starts, and also if
+ * that fails.
+ */
 export class MediaTracks {
     #heard: Track | undefined;
     #coming: Track | undefined;
-    /** Set while the one that is heard waits to give way to a track of C's. */
+    /** Set while the audible track waits for an exact track to take over. */
     #handover: (() => void) | undefined;
     #updatesUntilKey = 0;
-    /** Whether a track of C's was heard when C was last asked for another. */
+    /** Whether an exact track was audible when C was last asked for another. */
     #wasExactHeard = false;
     readonly #fading = new Set<Media>();
 
@@ -28,7 +31,7 @@ export class MediaTracks {
         readonly channel: string,
     ) {}
 
-    /** The one that the channel was last asked for, unless that is C's or is over. */
+    /** The track that the channel was last asked for, unless that is an exact one or has ended. */
     get #current(): Track | undefined {
         if (this.#handover && this.core.c.music_get_track(this.channel) !== null) return undefined;
         return [this.#coming, this.#heard].find((track) => track?.media.isAlive);
@@ -47,12 +50,14 @@ export class MediaTracks {
         return state === "waiting" ? this.#wasExactHeard : state !== "stopped";
     }
 
-    /** Before C is asked for a track. While that waits, C does not say whether another plays on. */
+    /**
+     * Call it before C is asked for a track. While that one waits, C does not say whether another plays on.
+     */
     noteExact(): void {
         this.#wasExactHeard = this.#isExactHeard;
     }
 
-    /** Puts the facts of the current one in place of C's. */
+    /** Replaces C's information with that of the current media track, if there is one. */
     describe(info: MusicInfo): MusicInfo {
         const track = this.#current;
         if (!track) return info;
@@ -76,7 +81,7 @@ export class MediaTracks {
         } = options;
         const same = [this.#coming, this.#heard].find((one) => one?.media.isAlive && one.media.url === url);
         if (same && !restart) {
-            if (same !== this.#coming) this.#callOff();
+            if (same !== this.#coming) this.#cancelNext();
             if (same.gain !== gain) same.media.setGain((same.gain = gain), crossfadeSeconds);
             return;
         }
@@ -107,17 +112,20 @@ export class MediaTracks {
                 onFailure: (error) =>
                     error instanceof BellcoteError
                         ? core.session.fire("music_failed", { name: channel, error })
-                        : core.session.complain(error),
+                        : core.session.reportFailure(error),
             },
         );
-        this.#callOff();
-        // A track of C's that is still waiting must not start ahead of this one.
+        this.#cancelNext();
+        // An exact track that is still waiting must not start ahead of this one.
         if (!replaces && core.c.music_get_track(channel) !== null)
             this.#stopExact({ crossfadeSeconds, crossfadeCurve });
         this.#coming = { media, gain };
     }
 
-    /** A stop in C also takes the voice that holds the channel's key. So the key comes after that update. */
+    /**
+     * A stop in C also stops the voice that holds the channel's key. So the media's voice gets the key only
+     * after that update.
+     */
     #stopExact(options: MusicOptions): void {
         const { c, session } = this.core;
         this.#heard?.media.voice?.setKey(null);
@@ -132,8 +140,8 @@ export class MediaTracks {
         if (this.isHeard && !this.#handover) this.#heard?.media.voice?.setKey(this.channel);
     };
 
-    /** Drops whatever is yet to take over from the one that is heard. */
-    #callOff(): void {
+    /** Cancels whatever is waiting to take over from the audible track. */
+    #cancelNext(): void {
         this.#coming?.media.stop();
         this.#coming = undefined;
         if (this.#handover) this.#stopExact({ crossfadeSeconds: 0 });
@@ -155,8 +163,11 @@ export class MediaTracks {
         }
     }
 
-    /** After C was asked for a track, or for a stop at a frame: gives way once that happens. */
-    giveWay(options: MusicOptions, isDue: () => boolean): void {
+    /**
+     * Call it after C was asked for a track, or for a stop at a frame. It fades the media out once that
+     * happens.
+     */
+    handOver(options: MusicOptions, isDue: () => boolean): void {
         this.#coming?.media.stop();
         this.#coming = undefined;
         this.#endHandover();
@@ -176,7 +187,7 @@ export class MediaTracks {
         startFrame = 0,
     }: MusicOptions): void {
         const { c } = this.core;
-        this.giveWay({ crossfadeSeconds, crossfadeCurve }, () => c.get_frame() >= startFrame);
+        this.handOver({ crossfadeSeconds, crossfadeCurve }, () => c.get_frame() >= startFrame);
         if (c.get_frame() < startFrame) return;
         this.#endHandover();
         this.#fadeOut(crossfadeSeconds, crossfadeCurve);
