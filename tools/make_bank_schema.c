@@ -1,22 +1,11 @@
 // Writes docs/bank.schema.json to standard output, from the tables that the loader reads by.
 #include "documents/scene/state.h"
-
-#include <jansson.h>
-#include <stdlib.h>
+#include "json_numbers.h"
 
 static json_t *schema_of_rule(const field_rule *rule, json_t *definitions);
 
-static json_t *bound(double value) {
-    return value > -1e15 && value < 1e15 && value == (double)(json_int_t)value
-               ? json_integer((json_int_t)value)
-               : json_real(value);
-}
-
-// A float's limit is given as it was written, not as the float that is nearest to it.
 static json_t *limit(const field_rule *rule, double value) {
-    char digits[32];
-    snprintf(digits, sizeof digits, rule->kind == RULE_WHOLE ? "%.0f" : "%.7g", value);
-    return bound(strtod(digits, NULL));
+    return written_number(value, rule->kind == RULE_WHOLE);
 }
 
 static json_t *number(const field_rule *rule) {
@@ -26,13 +15,37 @@ static json_t *number(const field_rule *rule) {
 
 static json_t *array(json_t *items, double least, double most) {
     return json_pack("{ss so so* so*}", "type", "array", "items", items, "minItems",
-                     least > 0 ? bound(least) : NULL, "maxItems", most > 0 ? bound(most) : NULL);
+                     least > 0 ? written_number(least, true) : NULL, "maxItems",
+                     most > 0 ? written_number(most, true) : NULL);
+}
+
+// NULL if it has none, or one out of its range, which stands for leaving the field out.
+static json_t *default_of(const field_rule *rule) {
+    if (!rule->initial || rule->lacks_default || rule->is_required)
+        return NULL;
+    if (rule->kind == RULE_VECTOR) {
+        const bell_vec3 *vector = rule->initial;
+        return json_pack("[ooo]", limit(rule, vector->x), limit(rule, vector->y), limit(rule, vector->z));
+    }
+    const double value = *(const double *)rule->initial;
+    if (rule->kind == RULE_FLAG)
+        return json_boolean(value != 0);
+    if (rule->kind == RULE_CHOICE)
+        return json_string(rule->choices[(size_t)value]);
+    return (float)value >= (float)rule->low && (float)value <= (float)rule->high ? limit(rule, value) : NULL;
+}
+
+static json_t *property(const field_rule *rule, json_t *definitions) {
+    json_t *schema = schema_of_rule(rule, definitions), *initial = default_of(rule);
+    if (initial)
+        json_object_set_new(schema, "default", initial);
+    return schema;
 }
 
 static json_t *object(const field_rule *rules, uint32_t count, json_t *definitions) {
     json_t *properties = json_pack("{s{}}", "$comment"), *required = json_array();
     for (uint32_t i = 0; i < count; i++) {
-        json_object_set_new(properties, rules[i].name, schema_of_rule(&rules[i], definitions));
+        json_object_set_new(properties, rules[i].name, property(&rules[i], definitions));
         if (rules[i].is_required)
             json_array_append_new(required, json_string(rules[i].name));
     }
@@ -91,7 +104,7 @@ static json_t *schema_of_rule(const field_rule *rule, json_t *definitions) {
 static void print(json_t *value, int depth, bool is_field, bool holds_fields) {
     const bool is_object = json_is_object(value);
     if (is_field || (!json_object_size(value) && !json_is_object(json_array_get(value, 0)))) {
-        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(7));
+        json_dumpf(value, stdout, JSON_ENCODE_ANY | NUMBER_PRECISION);
         return;
     }
     putchar(is_object ? '{' : '[');

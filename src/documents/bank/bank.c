@@ -22,7 +22,7 @@ static void close_store(bell_engine *engine, void *state) {
 const bell_kit bell_bank_kit = {sizeof(bell_kit), sizeof(bank_store), open_store, close_store};
 
 void bell_bank_options_init(bell_bank_options *options, size_t size) {
-    bell_kit_init_options(options, size, &(bell_bank_options){.size = sizeof *options});
+    bell_options_fill(&bell_bank_table, options, size);
 }
 
 static bell_result check_idle(bell_engine *engine) {
@@ -58,8 +58,8 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
     if (bank)
         bank->id = 0;
     BELL_TRY(check_idle(engine));
-    bell_bank_options options = bell_bank_defaults();
-    BELL_TRY(bell_kit_read_options(&options, given, "bell_bank_options", bell_kit_error(engine)));
+    bell_bank_options options;
+    BELL_TRY(bell_options_read(&bell_bank_table, &options, given, bell_kit_error(engine)));
     revision *next = NULL;
     BELL_TRY(read_revision(engine, path, options.on_problem, options.user, &next));
     const uint64_t id = next->id;

@@ -1,9 +1,6 @@
 // The "buses" of a bank, which are merged into the engine's graph.
 #include "documents/bank/revision.h"
 
-#define AT(member) STORED_IN(bell_bus_options, member)
-#define GAIN FROM(0, BELL_MAX_GAIN)
-
 static const char *const default_names[] = {"master", "sfx", "music", "ui", "voice"};
 
 static bool is_default(const char *name) {
@@ -43,7 +40,7 @@ void bell_check_bus_name(const field *at) {
 const field_shape bell_send_shape = {
     "send",
     RULES({"to", RULE_NAME, .is_required = true, STORED_IN(bell_send, to), .check = bell_check_bus_name},
-          {"gain", RULE_FLOAT, STORED_IN(bell_send, gain), GAIN},
+          {"gain", RULE_FLOAT, STORED_IN(bell_send, gain), WITHIN(GAIN_RANGE), DEFAULT(1)},
           {"pre_fader", RULE_FLAG, STORED_IN(bell_send, pre_fader)}, ),
 };
 
@@ -66,10 +63,7 @@ static void check_bus(const field *at) {
 
 static const field_shape bus_shape = {
     "bus",
-    RULES({"parent", RULE_NAME, AT(parent), .check = bell_check_bus_name},
-          {"volume", RULE_FLOAT, AT(volume), GAIN}, {"muted", RULE_FLAG, AT(muted)},
-          {"trim", RULE_FLOAT, AT(trim), GAIN}, {"wet", RULE_FLOAT, AT(wet), GAIN},
-          {"dry", RULE_FLOAT, AT(dry), GAIN},
+    RULES({OPTIONS(bell_bus_table)}, {"parent", RULE_AMEND, .check = bell_check_bus_name},
           {"sends", RULE_LIST, FROM(0, BELL_MAX_SENDS), OF(.kind = RULE_OBJECT, .shape = &bell_send_shape),
            .check = check_sends},
           {"effects", RULE_LIST, FROM(0, BELL_MAX_EFFECTS),

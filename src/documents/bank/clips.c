@@ -38,6 +38,8 @@ static void check_clip(const field *at) {
                       "it needs either a \"file\" or a \"guid\" or a \"recipe\"");
     else if (has_recipe && bell_value_get_field(at->value, "stream"))
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"stream\" is for a file");
+    else if (has_recipe && bell_value_get_field(at->value, "background"))
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"background\" is for a file");
     else if (has_guid && bell_value_get_field(at->value, "stream"))
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"stream\" is for a file: a pack says what it streams");
 }
@@ -45,8 +47,7 @@ static void check_clip(const field *at) {
 static const field_shape clip_shape = {
     "clip",
     RULES({"file", .kind = RULE_TEXT}, {"guid", RULE_TEXT, .check = check_guid},
-          {"recipe", RULE_OBJECT, .shape = &bell_recipe_shape},
-          {"stream", RULE_FLAG, STORED_IN(bell_clip_options, stream)}, ),
+          {"recipe", RULE_OBJECT, .shape = &bell_recipe_shape}, {OPTIONS(bell_clip_table)}, ),
     .check = check_clip,
 };
 
@@ -68,20 +69,27 @@ static bell_clip hold(const field *at, bell_result loaded, const bell_clip *clip
     return *clip;
 }
 
-bell_clip bell_revision_load_clip(const field *at, const char *path, const bell_clip_options *options) {
-    bell_clip clip = {0};
-    return path ? hold(at, bell_clip_load(bell_engine_of(at), path, options, &clip), &clip) : clip;
+static bell_clip_options options_for(const field *at, const bell_clip_options *wanted) {
+    bell_clip_options options = wanted ? *wanted : bell_clip_defaults();
+    options.background = options.background && !bell_revision_of(at)->store->is_for_scene;
+    return options;
 }
 
-bell_clip bell_revision_load_asset(const field *guid, const bell_clip_options *options) {
+bell_clip bell_revision_load_clip(const field *at, const char *path, const bell_clip_options *wanted) {
+    const bell_clip_options options = options_for(at, wanted);
+    bell_clip clip = {0};
+    return path ? hold(at, bell_clip_load(bell_engine_of(at), path, &options, &clip), &clip) : clip;
+}
+
+bell_clip bell_revision_load_asset(const field *guid, const bell_clip_options *wanted) {
     const revision *bank = bell_revision_of(guid);
+    const bell_clip_options options = options_for(guid, wanted);
     bell_clip clip = {0};
     return hold(guid,
-                bell_pack_load(bank->engine, bank->pack, bell_value_get_string(guid->value), options, &clip),
+                bell_pack_load(bank->engine, bank->pack, bell_value_get_string(guid->value), &options, &clip),
                 &clip);
 }
 
-// A file that can no longer be read is only a warning, so it must not become the last error.
 void bell_revision_reread_clips(revision *bank) {
     const bell_error last_error = *bell_last_error(bank->engine);
     for (const held_clip *held = bank->held_clips; held; held = held->next) {

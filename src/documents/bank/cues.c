@@ -1,11 +1,6 @@
 // The "cues" of a bank, and the "rules" that all cues inherit.
 #include "documents/bank/revision.h"
 
-#define AT(member) STORED_IN(bell_cue_options, member)
-#define GAIN FROM(0, BELL_MAX_GAIN)
-#define SECONDS FROM(0, BELL_MAX_SECONDS)
-#define COUNT FROM(0, BELL_MAX_VOICES)
-
 /// A cue's description, with what it points to.
 typedef struct cue_draft {
     bell_cue_options options;
@@ -27,18 +22,7 @@ void bell_check_cue_name(const field *at) {
 
 static const field_shape rules_shape = {
     "rules",
-    RULES({"profile", RULE_NAME, .check = bell_check_profile_name},
-          {"cooldown", RULE_FLOAT, AT(cooldown_seconds), SECONDS},
-          {"pitch_jitter", RULE_FLOAT, AT(pitch_jitter), FROM(0, 0.9)},
-          {"gain_jitter", RULE_FLOAT, AT(gain_jitter), FROM(0, 1)},
-          {"max_instances", RULE_WHOLE, AT(max_instances), COUNT},
-          {"overflow", RULE_CHOICE, AT(overflow), AMONG("inherit", "drop", "steal")},
-          {"mix_limit", RULE_WHOLE, AT(mix_limit), COUNT},
-          {"minor_mix_limit", RULE_WHOLE, AT(minor_mix_limit), COUNT},
-          {"range", RULE_FLOAT, AT(range), FROM(0, BELL_MAX_COORDINATE)},
-          {"max_seconds", RULE_FLOAT, AT(max_seconds), SECONDS},
-          {"max_fade", RULE_FLOAT, AT(max_fade_seconds), SECONDS},
-          {"remote_gain", RULE_FLOAT, AT(remote_gain), GAIN}, {"max_gain", RULE_FLOAT, AT(max_gain), GAIN}, ),
+    RULES({OPTIONS(bell_rule_table)}, {"profile", RULE_NAME, .check = bell_check_profile_name}, ),
 };
 
 static void check_cue(const field *at) {
@@ -49,10 +33,8 @@ static const field_shape cue_shape = {
     "cue",
     RULES({"recipe", RULE_OBJECT, .shape = &bell_recipe_shape}, {"file", .kind = RULE_TEXT},
           {"takes", RULE_LIST, FROM(0, BELL_MAX_TAKES), OF(.kind = RULE_NAME, .check = bell_check_clip_name)},
-          {"bus", RULE_NAME, .check = bell_check_bus_name}, {"gain", RULE_FLOAT, AT(gain), GAIN},
-          {"take_gain", RULE_FLOAT, AT(take_gain), GAIN}, {"rate", RULE_FLOAT, AT(rate), FROM(0.001, 64)},
-          {"priority", RULE_WHOLE, AT(priority), FROM(INT32_MIN, INT32_MAX)}, {"loop", RULE_FLAG, AT(loop)},
-          {"minor", RULE_FLAG, AT(minor)}, {.kind = RULE_INCLUDE, .shape = &rules_shape}, ),
+          {"bus", RULE_NAME, .check = bell_check_bus_name},
+          {"profile", RULE_NAME, .check = bell_check_profile_name}, {OPTIONS(bell_cue_table)}, ),
     .check = check_cue,
 };
 

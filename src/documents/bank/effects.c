@@ -2,9 +2,7 @@
 #include "documents/bank/revision.h"
 #include "effects/descriptor.h"
 
-#include <float.h>
-
-static const field_rule float_item = {.kind = RULE_FLOAT, FROM(-FLT_MAX, FLT_MAX)};
+static const field_rule float_item = {.kind = RULE_FLOAT, WITHIN(FLOAT_RANGE)};
 static const field_rule double_item = {.kind = RULE_DOUBLE, FROM(-1e300, 1e300)};
 
 // The variants of an effect's shape are the types that a file can hold. -1 past the last.
@@ -37,14 +35,8 @@ static field_rule rule_for(const option *row) {
     if (bell_option_is_array(row))
         return (field_rule){row->name, RULE_LIST, .is_required = true, FROM(row->low, row->high),
                             .item = row->type == OPTION_FLOATS ? &float_item : &double_item};
-    field_rule rule = {row->name, RULE_FLOAT, .is_stored = true, row->offset,
-                       FROM((float)row->low, (float)row->high)};
-    if (row->form == OPTION_FLAG)
-        rule.kind = RULE_FLAG;
-    if (row->form == OPTION_BUS_NAME) {
-        rule.kind = RULE_NAME;
-        rule.check = bell_check_bus_name;
-    }
+    field_rule rule = bell_rule_of(row);
+    rule.check = row->form == OPTION_BUS_NAME ? bell_check_bus_name : NULL;
     return rule;
 }
 

@@ -15,6 +15,7 @@ typedef struct entity_draft {
     bell_clip_options clip;
     bell_profile profile;
     float transform[16];
+    bell_vec3 velocity;
 } entity_draft;
 
 static void check_source(const field *at) {
@@ -28,6 +29,8 @@ static void check_source(const field *at) {
                       "it needs exactly one of \"file\", \"guid\", \"clip\" and \"cue\"");
     if (bell_value_get_field(at->value, "stream") && !bell_value_get_field(at->value, "file"))
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"stream\" is for a \"file\"");
+    if (bell_has(at, "background") && !bell_has(at, "file") && !bell_has(at, "guid"))
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "\"background\" is for a \"file\" or a \"guid\"");
     if (bell_value_get_field(at->value, "pan") && (!spatial || bell_value_get_flag(spatial)))
         bell_complain(at, BELL_ERROR_ARGUMENT, "Set \"spatial\" to false.",
                       "a source in the world has no \"pan\"");
@@ -39,20 +42,23 @@ static void check_source(const field *at) {
 static const field_shape source_shape = {
     "source",
     RULES({"file", .kind = RULE_TEXT}, {"guid", .kind = RULE_TEXT},
-          {"clip", RULE_NAME, .check = bell_check_clip_name},
-          {"cue", RULE_NAME, AT(options.cue), .check = bell_check_cue_name},
-          {"stream", RULE_FLAG, AT(clip.stream)}, {"autoplay", RULE_FLAG, AT(options.playing)},
-          {"spatial", RULE_FLAG, AT(options.spatial)},
-          {"stop_fade", RULE_FLOAT, AT(options.stop_seconds), FROM(0, BELL_MAX_SECONDS)},
+          {"clip", RULE_NAME, .check = bell_check_clip_name}, {OPTIONS(bell_clip_table), AT(clip)},
+          {"background", RULE_AMEND, .lacks_default = true},
+          {OPTIONS(bell_entity_table), AT(options), WITHOUT("listener")},
+          {"cue", RULE_AMEND, .check = bell_check_cue_name},
           {"own_profile", RULE_OBJECT, .shape = &bell_profile_shape},
-          {.kind = RULE_INCLUDE, .shape = &bell_voice_shape, AT(play)}, ),
+          // The entity supplies these itself.
+          {OPTIONS(bell_play_table), AT(play),
+           WITHOUT("key", "position", "direction", "velocity", "restart", "crossfade", "wait")},
+          {.kind = RULE_INCLUDE, .shape = &bell_voice_shape}, ),
     .check = check_source,
 };
 
 static const field_shape entity_shape = {
     "entity",
     RULES({"source", RULE_OBJECT, .shape = &source_shape, .is_stored = true},
-          {"listener", RULE_FLAG, AT(options.listener)},
+          {OPTIONS(bell_entity_table), AT(options), ONLY("listener")},
+          {"velocity", RULE_VECTOR, AT(velocity), WITHIN(COORDINATE_RANGE)},
           {.kind = RULE_INCLUDE, .shape = &bell_place_shape}, ),
     .check = bell_check_place,
 };
@@ -72,8 +78,9 @@ static void read_entity(const field *entity, bool background, entity_draft *draf
     const field source = bell_field(entity, "source");
     *draft = (entity_draft){
         .options = bell_entity_defaults(), .play = bell_play_defaults(), .clip = bell_clip_defaults()};
-    bell_shape_read(entity->value, &entity_shape, draft);
     draft->clip.background = background;
+    bell_shape_read(entity->value, &entity_shape, draft);
+    draft->options.velocity = bell_has(entity, "velocity") ? &draft->velocity : NULL;
     draft->options.clip = load_clip(&source, &draft->clip);
     draft->options.transform = bell_read_place(entity->value, NULL, draft->transform);
 }
@@ -96,8 +103,7 @@ static bell_result attach(const field *entity, uint64_t id, entity_draft *draft)
 }
 
 void bell_entity_load_options_init(bell_entity_load_options *options, size_t size) {
-    bell_kit_init_options(options, size,
-                          &(bell_entity_load_options){.size = sizeof *options, .background = true});
+    bell_options_fill(&bell_entity_load_table, options, size);
 }
 
 // The components are read as if they were a bank, so that they can use the names that banks define.
@@ -105,8 +111,8 @@ bell_result bell_entity_load(bell_engine *engine, uint64_t entity, const bell_va
                              const bell_entity_load_options *given) {
     if (!engine)
         return BELL_ERROR_ARGUMENT;
-    bell_entity_load_options options = bell_entity_load_defaults();
-    BELL_TRY(bell_kit_read_options(&options, given, "bell_entity_load_options", bell_kit_error(engine)));
+    bell_entity_load_options options;
+    BELL_TRY(bell_options_read(&bell_entity_load_table, &options, given, bell_kit_error(engine)));
     revision *context;
     BELL_TRY(
         bell_revision_open(engine, options.path ? options.path : "components", NULL, NULL, NULL, &context));
@@ -118,7 +124,12 @@ bell_result bell_entity_load(bell_engine *engine, uint64_t entity, const bell_va
         read_entity(&context->root, options.background, &draft);
     if (!context->file.problem_count) {
         draft.options.transform = options.transform ? options.transform : draft.options.transform;
-        bell_succeeds(&context->root, attach(&context->root, entity, &draft));
+        if (draft.options.velocity && !draft.options.transform)
+            bell_complain(&context->root, BELL_ERROR_FORMAT,
+                          "Give it a \"position\", or the call a transform.",
+                          "a \"velocity\" needs a place to go with");
+        else
+            bell_succeeds(&context->root, attach(&context->root, entity, &draft));
     }
     const bell_error problem = context->file.first_problem;
     context->pack.id = 0;
@@ -184,7 +195,10 @@ static void commit_entity(const field *entity, const bell_value *before) {
         return;
     read_entity(entity, false, &draft);
     bell_read_place(before, NULL, old_place);
-    bool has_moved = !is_attached;
+    const bell_value *velocity = bell_value_get_field(entity->value, "velocity"),
+                     *old_velocity = bell_value_get_field(before, "velocity");
+    bool has_moved =
+        !is_attached || ((velocity || old_velocity) && !bell_value_equals(velocity, old_velocity));
     for (int i = 0; i < 16; i++)
         has_moved |= old_place[i] != draft.transform[i];
     draft.options.transform = has_moved ? draft.transform : NULL;

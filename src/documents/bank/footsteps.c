@@ -1,8 +1,6 @@
 // The "footsteps" of a bank.
 #include "documents/bank/world.h"
 
-#define AT(member) STORED_IN(bell_footsteps_options, member)
-
 void bell_check_surface_name(const field *at) {
     const bell_value *surfaces = bell_revision_look_up(bell_revision_of(at), "footsteps", "surfaces");
     suggestion search = {.unknown = bell_value_get_string(at->value)};
@@ -23,9 +21,7 @@ static const field_shape footsteps_shape = {
     "footsteps",
     RULES({"surfaces", RULE_MAP, .is_required = true,
            OF(.kind = RULE_MAP, OF(.kind = RULE_NAME, .check = bell_check_cue_name), .check = check_surface)},
-          {"fallback", RULE_NAME, AT(fallback), .check = bell_check_surface_name},
-          {"gain", RULE_FLOAT, AT(gain), FROM(0, BELL_MAX_GAIN)},
-          {"range", RULE_FLOAT, AT(range), FROM(0, BELL_MAX_COORDINATE)}, ),
+          {OPTIONS(bell_footsteps_table)}, {"fallback", RULE_AMEND, .check = bell_check_surface_name}, ),
     .check = bell_check_sole_section,
 };
 

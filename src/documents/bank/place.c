@@ -5,12 +5,10 @@
 
 #include <math.h>
 
-#define COORDINATES FROM(-BELL_MAX_COORDINATE, BELL_MAX_COORDINATE)
-
 const field_shape bell_place_shape = {
-    RULES({"position", RULE_VECTOR, COORDINATES}, {"forward", RULE_VECTOR, COORDINATES},
-          {"up", RULE_VECTOR, COORDINATES},
-          {"transform", RULE_LIST, FROM(16, 16), OF(.kind = RULE_FLOAT, COORDINATES)}, ),
+    RULES({"position", RULE_VECTOR, WITHIN(COORDINATE_RANGE)},
+          {"forward", RULE_VECTOR, WITHIN(COORDINATE_RANGE)}, {"up", RULE_VECTOR, WITHIN(COORDINATE_RANGE)},
+          {"transform", RULE_LIST, FROM(16, 16), OF(.kind = RULE_FLOAT, WITHIN(COORDINATE_RANGE))}, ),
 };
 
 static bool has_pose(const bell_value *object) {

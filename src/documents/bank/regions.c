@@ -1,9 +1,6 @@
 // The "regions" of a bank.
 #include "documents/bank/world.h"
 
-#define AT(member) STORED_IN(bell_region_options, member)
-#define SIZE FROM(1e-6, BELL_MAX_COORDINATE)
-
 /// A region's description, with what it points to.
 typedef struct region_draft {
     bell_region_options options;
@@ -22,14 +19,9 @@ static void check_region(const field *at);
 
 static const field_shape region_shape = {
     "region",
-    RULES({"shape", RULE_CHOICE, AT(shape), AMONG("box", "sphere")},
-          {"half_size", RULE_VECTOR, AT(half_size), SIZE}, {"radius", RULE_FLOAT, AT(radius), SIZE},
+    RULES({OPTIONS(bell_region_table)}, {"bus", RULE_AMEND, .check = bell_check_bus_name},
+          {"from", RULE_AMEND, .check = bell_check_bus_name},
           {.kind = RULE_INCLUDE, .shape = &bell_place_shape},
-          {"blend", RULE_FLOAT, AT(blend_distance), FROM(0, BELL_MAX_COORDINATE)},
-          {"priority", RULE_WHOLE, AT(priority), FROM(INT32_MIN, INT32_MAX)},
-          {"nested", RULE_FLAG, AT(nested)}, {"enabled", RULE_FLAG, AT(enabled)},
-          {"bus", RULE_NAME, AT(bus), .check = bell_check_bus_name},
-          {"from", RULE_NAME, AT(from), .check = bell_check_bus_name},
           {"listener", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &bell_bus_values_shape)}, ),
     .check = check_region,
 };

@@ -16,6 +16,7 @@
 
 #include "documents/schema/rule.h"
 #include "kits/common/kit.h"
+#include "options/tables.h"
 
 #include <bellcote/bellcote.h>
 
@@ -29,7 +30,8 @@ typedef struct bank_store {
     bell_engine *engine;
     revision *revisions; ///< Those in force, in a list.
     uint64_t last_id;
-    bool is_committing;               ///< The events of cues may fire meanwhile.
+    bool is_committing; ///< The events of cues may fire meanwhile.
+    bool is_for_scene;  ///< Then no clip loads in the background, so that every run sounds the same.
     bell_bus leaving[BELL_MAX_BUSES]; ///< Buses that no bank has any more, but that are still in use.
     uint32_t leaving_count;
 } bank_store;
@@ -158,11 +160,10 @@ const bell_profile *bell_read_profile(const field *name, bell_profile *profile);
 extern const field_shape bell_profile_shape;
 bell_profile bell_profile_from(const bell_value *object);
 
-/// How a voice plays, apart from its pose. It is stored as bell_play_options, but for the bus and the
-/// profile.
+/// The "bus" and the "profile" of a voice, which are names in a file and so are not stored with its options.
 extern const field_shape bell_voice_shape;
 
-/// For an object of that shape: records a problem if its loop is empty, or begins past the end of `clip`.
+/// For the fields of a voice: records a problem if its loop is empty, or begins past the end of `clip`.
 void bell_check_loop_points(const field *voice);
 void bell_check_loop_start(const field *voice, bell_clip clip);
 
@@ -199,8 +200,7 @@ const bell_recipe *bell_read_recipe(const field *at, bell_recipe *recipe);
 /// Removes those of the store's leaving buses that nothing uses any more.
 void bell_bank_store_remove_buses(bank_store *store);
 
-/// The choices of bell_panning, and a send, which is stored as a bell_send.
-extern const char *const bell_panning_names[];
+/// A send, which is stored as a bell_send.
 extern const field_shape bell_send_shape;
 
 /// One effect, with its type; and any parameters that are numbers, of any type.

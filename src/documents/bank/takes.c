@@ -22,11 +22,33 @@ static void load_take(const field *at, const char *cue, const char *path, const 
     *list = take;
 }
 
+static void check_takes(const field *section) {
+    if (!bell_value_get_field(section->value, "folder") == !bell_value_get_field(section->value, "files"))
+        bell_complain(section, BELL_ERROR_FORMAT, NULL,
+                      "it needs either a \"folder\" or a list of \"files\"");
+}
+
+static const field_shape takes_shape = {
+    "takes",
+    RULES({"folder", .kind = RULE_TEXT}, {"files", RULE_LIST, OF(.kind = RULE_TEXT)},
+          {OPTIONS(bell_take_table)}, {"background", RULE_AMEND, DEFAULT(false)}, ),
+    .check = check_takes,
+};
+
+// A bank's takes load with it unless it says otherwise, so that a bad file is among the bank's problems.
+static bell_take_options read_options(const field *section) {
+    bell_take_options options = bell_take_defaults();
+    options.background = false;
+    bell_shape_read(section->value, &takes_shape, &options);
+    return options;
+}
+
 static void take_found(const char *cue, const char *path, const bell_error *near_miss, void *user) {
     const field *section = user;
+    const bell_take_options takes = read_options(section);
     bell_clip_options options = bell_clip_defaults();
-    options.edit =
-        bell_value_get_flag(bell_value_get_field(section->value, "clean")) ? bell_take_clean : NULL;
+    options.background = takes.background;
+    options.edit = takes.clean ? bell_take_clean : NULL;
     if (near_miss)
         bell_complain(section, BELL_OK, near_miss->hint, "%s", near_miss->message);
     else
@@ -39,7 +61,7 @@ static void find_takes(field *section, const name_list *cues) {
         (const char **)bell_field_allocate(&files, bell_value_get_count(files.value), sizeof *paths);
     if (!paths)
         return;
-    bell_take_options options = bell_take_defaults();
+    bell_take_options options = read_options(section);
     EACH_ITEM (file, &files) {
         paths[options.file_count] = bell_field_path(&file);
         options.file_count += paths[options.file_count] != NULL;
@@ -50,19 +72,6 @@ static void find_takes(field *section, const name_list *cues) {
         bell_succeeds(section, bell_takes_find(bell_engine_of(section), &options, cues->names, cues->count,
                                                take_found, section));
 }
-
-static void check_takes(const field *section) {
-    if (!bell_value_get_field(section->value, "folder") == !bell_value_get_field(section->value, "files"))
-        bell_complain(section, BELL_ERROR_FORMAT, NULL,
-                      "it needs either a \"folder\" or a list of \"files\"");
-}
-
-static const field_shape takes_shape = {
-    "takes",
-    RULES({"folder", .kind = RULE_TEXT}, {"files", RULE_LIST, OF(.kind = RULE_TEXT)},
-          {"clean", .kind = RULE_FLAG}, ),
-    .check = check_takes,
-};
 
 const bank_section bell_takes_section = {.rule = {"takes", RULE_OBJECT, .shape = &takes_shape}};
 

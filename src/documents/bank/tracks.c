@@ -3,7 +3,6 @@
 
 #include "kits/music/music.h"
 
-#define AT(member) STORED_IN(bell_track_options, member)
 #define SOURCE_RULES                                                                                         \
     {"file", .kind = RULE_TEXT}, {                                                                           \
         "clip", RULE_NAME, .check = bell_check_clip_name                                                     \
@@ -43,7 +42,7 @@ static const field_shape stem_shape = {
     "stem",
     RULES(
         {"name", RULE_NAME, .is_required = true, STORED_IN(bell_stem, name), .check = bell_check_music_name},
-        SOURCE_RULES, {"gain", RULE_DOUBLE, STORED_IN(bell_stem, gain), FROM(0, BELL_MAX_GAIN)}, ),
+        SOURCE_RULES, {"gain", RULE_DOUBLE, STORED_IN(bell_stem, gain), WITHIN(GAIN_RANGE), DEFAULT(1)}, ),
     .check = check_stem,
 };
 
@@ -57,12 +56,7 @@ static const field_shape track_shape = {
     "track",
     RULES(SOURCE_RULES,
           {"stems", RULE_LIST, FROM(1, BELL_MAX_STEMS), OF(.kind = RULE_OBJECT, .shape = &stem_shape)},
-          {"bpm", RULE_DOUBLE, AT(beats_per_minute), FROM(1, 1000)},
-          {"beats_per_bar", RULE_WHOLE, AT(beats_per_bar), FROM(1, 1024)},
-          {"first_beat", RULE_DOUBLE, AT(first_beat_seconds), FROM(0, 1e6)}, {"loop", RULE_FLAG, AT(loop)},
-          {"loop_start", RULE_DOUBLE, AT(loop_start_seconds), FROM(0, 1e6)},
-          {"loop_end", RULE_DOUBLE, AT(loop_end_seconds), FROM(0, 1e6)},
-          {"gain", RULE_FLOAT, AT(gain), FROM(0, BELL_MAX_GAIN)}, ),
+          {OPTIONS(bell_track_table)}, ),
     .check = check_track,
 };
 

@@ -1,22 +1,9 @@
 // How a voice plays, as a scene's action and an entity's source both say it.
 #include "documents/bank/revision.h"
 
-#define AT(member) STORED_IN(bell_play_options, member)
-#define CLIP_TIME FROM(0, 1e6)
-
 const field_shape bell_voice_shape = {
-    RULES({"gain", RULE_FLOAT, AT(gain), FROM(0, BELL_MAX_GAIN)},
-          {"rate", RULE_FLOAT, AT(rate), FROM(0.001, 64)},
-          {"detune", RULE_FLOAT, AT(detune_cents), FROM(-9600, 9600)},
-          {"pan", RULE_FLOAT, AT(pan), FROM(-1, 1)}, {"offset", RULE_DOUBLE, AT(offset_seconds), CLIP_TIME},
-          {"loop", RULE_FLAG, AT(loop)}, {"loop_start", RULE_DOUBLE, AT(loop_start_seconds), CLIP_TIME},
-          {"loop_end", RULE_DOUBLE, AT(loop_end_seconds), CLIP_TIME}, {"paused", RULE_FLAG, AT(paused)},
-          {"fade", RULE_FLOAT, AT(fade_in_seconds), FROM(0, BELL_MAX_SECONDS)},
-          {"occlusion", RULE_FLOAT, AT(source.occlusion), FROM(0, 1)},
-          {"profile", RULE_NAME, .check = bell_check_profile_name},
-          {"panning", RULE_CHOICE, AT(panning), .choices = bell_panning_names},
-          {"priority", RULE_WHOLE, AT(priority), FROM(-1e9, 1e9)},
-          {"bus", RULE_NAME, .check = bell_check_bus_name}, ),
+    RULES({"bus", RULE_NAME, .check = bell_check_bus_name},
+          {"profile", RULE_NAME, .check = bell_check_profile_name}, ),
 };
 
 void bell_check_loop_points(const field *voice) {

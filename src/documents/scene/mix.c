@@ -1,7 +1,6 @@
 // The actions that change the mix: buses, effects, snapshots, panning and the voice budget.
 #include "documents/scene/state.h"
 
-#define GAIN FROM(0, BELL_MAX_GAIN)
 #define BUS_VERB(verb)                                                                                       \
     { verb, RULE_NAME, .is_required = true, .check = bell_check_bus_name }
 
@@ -43,9 +42,10 @@ static bell_result set_bus(bell_scene *scene, const field *action, uint64_t fram
 }
 
 const scene_action bell_set_bus_action = {
-    {RULES(BUS_VERB("set_bus"), {"volume", RULE_FLOAT, GAIN}, {"muted", .kind = RULE_FLAG},
-           {"trim", RULE_FLOAT, GAIN}, {"wet", RULE_FLOAT, GAIN}, {"dry", RULE_FLOAT, GAIN},
-           {"parent", RULE_NAME, .check = bell_check_bus_name},
+    {RULES(BUS_VERB("set_bus"),
+           {OPTIONS(bell_bus_table), .lacks_default = true,
+            ONLY("volume", "muted", "trim", "wet", "dry", "parent")},
+           {"parent", RULE_AMEND, .check = bell_check_bus_name},
            {"sends", RULE_LIST, FROM(0, BELL_MAX_SENDS), OF(.kind = RULE_OBJECT, .shape = &bell_send_shape)},
            FADE_RULE, )},
     .run = set_bus,
@@ -126,7 +126,7 @@ static bell_result blend(bell_scene *scene, const field *action, uint64_t frame)
 
 const scene_action bell_snapshot_action = {
     {RULES({"snapshot", RULE_NAME, .is_required = true, .check = bell_check_snapshot_name},
-           {"weight", RULE_FLOAT, FROM(0, 1)}, FADE_RULE, )},
+           {"weight", RULE_FLOAT, WITHIN(UNIT_RANGE), DEFAULT(1)}, FADE_RULE, )},
     .run = blend,
 };
 
@@ -150,6 +150,6 @@ static bell_result set_voice_budget(bell_scene *scene, const field *action, uint
 }
 
 const scene_action bell_set_voice_budget_action = {
-    {RULES({"set_voice_budget", RULE_WHOLE, .is_required = true, FROM(0, BELL_MAX_REAL_VOICES)}, )},
+    {RULES({"set_voice_budget", RULE_WHOLE, .is_required = true, WITHIN(VOICE_BUDGET_RANGE)}, )},
     .run = set_voice_budget,
 };

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define AT(member) STORED_IN(bell_listener, member)
-
 static glide still(bell_vec3 value) {
     return (glide){value, value, 0, 0};
 }
@@ -116,9 +114,7 @@ bool bell_scene_move(bell_scene *scene) {
 
 const field_shape bell_listener_shape = {
     "listener",
-    RULES({"position", RULE_VECTOR, AT(position), COORDINATES},
-          {"forward", RULE_VECTOR, AT(forward), COORDINATES}, {"up", RULE_VECTOR, AT(up), COORDINATES},
-          {"velocity", RULE_VECTOR, AT(velocity), COORDINATES}, ),
+    RULES({OPTIONS(bell_listener_table)}, ),
 };
 
 static bell_vec3 unit(bell_vec3 vector) {

@@ -1,27 +1,20 @@
 // The actions on music and dials.
 #include "documents/scene/state.h"
 
-#include <float.h>
-
 #define AT(member) STORED_IN(bell_music_options, member)
 #define CHANNEL_RULE(name, required)                                                                         \
     { name, RULE_NAME, .is_required = (required), .check = bell_check_music_name }
 #define TRACK_VERB(verb)                                                                                     \
     { verb, RULE_NAME, .is_required = true, .check = bell_check_track_name }
-#define CROSSFADE_RULE(name)                                                                                 \
-    { name, RULE_FLOAT, AT(crossfade_seconds), FROM(0, BELL_MAX_SECONDS) }
-#define CURVE_RULE(name)                                                                                     \
-    { name, RULE_CHOICE, AT(crossfade_curve), AMONG("linear", "equal_power") }
-#define SYNC_RULE                                                                                            \
-    { "sync", RULE_CHOICE, AT(sync), AMONG("now", "beat", "bar") }
+#define BUS_RULE                                                                                             \
+    { "bus", RULE_NAME, .check = bell_check_bus_name }
 
-static const field_shape start_shape = {
-    "music_start",
-    RULES(CHANNEL_RULE("channel", false), {"bus", RULE_NAME, .check = bell_check_bus_name},
-          {"gain", RULE_FLOAT, AT(gain), FROM(0, BELL_MAX_GAIN)},
-          {"offset", RULE_DOUBLE, AT(offset_seconds), FROM(0, 1e6)},
-          {"fade_in", RULE_FLOAT, AT(fade_in_seconds), FROM(0, BELL_MAX_SECONDS)}, SYNC_RULE, ),
-};
+// Where there is no other track to cross with, the crossfade is a plain fade.
+#define FADE_CURVE_RULE                                                                                      \
+    {                                                                                                        \
+        "fade_curve", RULE_CHOICE, AT(crossfade_curve), CHOICES(bell_fade_curve_names),                      \
+            DEFAULT(BELL_FADE_EQUAL_POWER)                                                                   \
+    }
 
 static const char *channel_of(const field *action) {
     return bell_string_in(action->value, "channel");
@@ -43,15 +36,14 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
 }
 
 const scene_action bell_play_music_action = {
-    {RULES(TRACK_VERB("play_music"), CROSSFADE_RULE("crossfade"), CURVE_RULE("crossfade_curve"),
-           {"loop", RULE_FLAG, AT(loop)}, {"restart", RULE_FLAG, AT(restart)},
-           {.kind = RULE_INCLUDE, .shape = &start_shape}, )},
+    {RULES(TRACK_VERB("play_music"), CHANNEL_RULE("channel", false), BUS_RULE,
+           {OPTIONS(bell_music_table)}, )},
     .run = play,
 };
 
 const scene_action bell_play_stinger_action = {
-    {RULES(TRACK_VERB("play_stinger"), CURVE_RULE("fade_curve"),
-           {.kind = RULE_INCLUDE, .shape = &start_shape}, )},
+    {RULES(TRACK_VERB("play_stinger"), CHANNEL_RULE("channel", false), BUS_RULE, FADE_CURVE_RULE,
+           {OPTIONS(bell_music_table), WITHOUT("crossfade", "crossfade_curve", "loop", "restart")}, )},
     .run = play,
 };
 
@@ -63,7 +55,10 @@ static bell_result stop(bell_scene *scene, const field *action, uint64_t frame) 
 }
 
 const scene_action bell_stop_music_action = {
-    {RULES(CHANNEL_RULE("stop_music", true), CROSSFADE_RULE("fade"), CURVE_RULE("fade_curve"), SYNC_RULE, )},
+    {RULES(CHANNEL_RULE("stop_music", true),
+           {"fade", RULE_FLOAT, AT(crossfade_seconds), WITHIN(SECONDS_RANGE),
+            DEFAULT(DEFAULT_CROSSFADE_SECONDS)},
+           FADE_CURVE_RULE, {OPTIONS(bell_music_table), ONLY("sync")}, )},
     .run = stop,
 };
 
@@ -83,8 +78,8 @@ static bell_result seek(bell_scene *scene, const field *action, uint64_t frame) 
 }
 
 const scene_action bell_seek_music_action = {
-    {RULES(CHANNEL_RULE("seek_music", true), {"to", RULE_DOUBLE, .is_required = true, FROM(0, 1e6)},
-           FADE_RULE, )},
+    {RULES(CHANNEL_RULE("seek_music", true),
+           {"to", RULE_DOUBLE, .is_required = true, WITHIN(CLIP_TIME_RANGE)}, FADE_RULE, )},
     .run = seek,
 };
 
@@ -96,7 +91,7 @@ static bell_result set_stem(bell_scene *scene, const field *action, uint64_t fra
 
 const scene_action bell_set_stem_action = {
     {RULES({"set_stem", RULE_NAME, .is_required = true}, CHANNEL_RULE("channel", false),
-           {"gain", RULE_FLOAT, .is_required = true, FROM(0, BELL_MAX_GAIN)}, FADE_RULE, )},
+           {"gain", RULE_FLOAT, .is_required = true, WITHIN(GAIN_RANGE)}, FADE_RULE, )},
     .run = set_stem,
 };
 
@@ -111,6 +106,6 @@ static bell_result set_dial(bell_scene *scene, const field *action, uint64_t fra
 
 const scene_action bell_set_dial_action = {
     {RULES({"set_dial", RULE_NAME, .is_required = true, .check = bell_check_dial_name},
-           {"value", RULE_FLOAT, .is_required = true, FROM(-FLT_MAX, FLT_MAX)}, FADE_RULE, )},
+           {"value", RULE_FLOAT, .is_required = true, WITHIN(FLOAT_RANGE)}, FADE_RULE, )},
     .run = set_dial,
 };

@@ -5,13 +5,10 @@
 
 #include <math.h>
 
-#define AT(member) STORED_IN(bell_play_options, member)
-#define FADE_CURVES AMONG("linear", "equal_power")
-
 static const field_shape route_shape = {
     "route",
     RULES({"bus", RULE_NAME, .is_required = true, .check = bell_check_bus_name},
-          {"weight", RULE_DOUBLE, .is_required = true, FROM(0, 1)}, ),
+          {"weight", RULE_DOUBLE, .is_required = true, WITHIN(UNIT_RANGE)}, ),
 };
 
 static void check_routes(const field *list) {
@@ -53,22 +50,11 @@ static void check_for_cue(const field *at) {
 }
 
 const field_shape bell_controls_shape = {
-    RULES({"key", RULE_NAME, AT(key)}, {.kind = RULE_INCLUDE, .shape = &bell_voice_shape},
-          {"position", RULE_VECTOR, AT(source.position), COORDINATES},
-          {"direction", RULE_VECTOR, AT(source.direction), COORDINATES},
-          {"velocity", RULE_VECTOR, AT(source.velocity), COORDINATES},
+    RULES({.kind = RULE_INCLUDE, .shape = &bell_voice_shape},
           {"routes", RULE_LIST, FROM(0, BELL_MAX_ROUTES), OF(.kind = RULE_OBJECT, .shape = &route_shape),
            .check = check_routes},
           {"effects", RULE_LIST, FROM(0, BELL_MAX_EFFECTS),
-           OF(.kind = RULE_OBJECT, .shape = &bell_effect_shape), .check = bell_check_chain},
-          {"resampler", RULE_CHOICE, AT(resampler), AMONG("sinc", "cubic")},
-          {"fade_curve", RULE_CHOICE, AT(fade_curve), FADE_CURVES}, {"restart", RULE_FLAG, AT(restart)},
-          {"crossfade", RULE_FLOAT, AT(crossfade_seconds), FROM(0, BELL_MAX_SECONDS)},
-          {"crossfade_curve", RULE_CHOICE, AT(crossfade_curve), FADE_CURVES},
-          {"local", RULE_FLAG, AT(local), .check = check_for_cue},
-          {"minor", RULE_FLAG, AT(minor), .check = check_for_cue},
-          {"range", RULE_FLOAT, AT(range), FROM(0, BELL_MAX_COORDINATE), .check = check_for_cue},
-          {"max_seconds", RULE_FLOAT, AT(max_seconds), FROM(0, BELL_MAX_SECONDS), .check = check_for_cue}, ),
+           OF(.kind = RULE_OBJECT, .shape = &bell_effect_shape), .check = bell_check_chain}, ),
 };
 
 bell_result bell_read_bus(const field *object, bell_bus *bus) {
@@ -173,7 +159,9 @@ static void rehearse_play(bell_scene *scene, const field *action) {
 }
 
 const scene_action bell_play_action = {
-    {RULES({"play", RULE_NAME, .is_required = true, .check = check_sound},
+    {RULES({"play", RULE_NAME, .is_required = true, .check = check_sound}, {OPTIONS(bell_play_table)},
+           {"local", RULE_AMEND, .check = check_for_cue}, {"minor", RULE_AMEND, .check = check_for_cue},
+           {"range", RULE_AMEND, .check = check_for_cue}, {"max_seconds", RULE_AMEND, .check = check_for_cue},
            {.kind = RULE_INCLUDE, .shape = &bell_controls_shape}, ),
      .check = bell_check_controls},
     play,

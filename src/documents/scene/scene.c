@@ -2,7 +2,10 @@
 #include "documents/scene/state.h"
 
 #define AT(member) STORED_IN(scene_settings, member)
-#define MEBIBYTE 1048576
+
+// A scene is rendered offline, so its budgets are larger than a game's.
+#define SCENE_CLIPS 65536
+#define SCENE_CLIP_MEBIBYTES 2048
 
 typedef struct scene_settings {
     bell_engine_options engine;
@@ -22,29 +25,29 @@ static void check_channels(const field *at) {
 
 const field_shape bell_scene_shape = {
     "scene",
-    RULES({.kind = RULE_INCLUDE, .shape = &bell_bank_shape},
-          {"seconds", RULE_DOUBLE, .is_required = true, FROM(0, BELL_MAX_SCENE_SECONDS)},
-          {"rate", RULE_WHOLE, AT(engine.sample_rate), FROM(8000, 192000)},
-          {"channels", RULE_WHOLE, AT(engine.channel_count), FROM(1, BELL_MAX_CHANNELS),
-           .check = check_channels},
-          {"banks", RULE_LIST, OF(.kind = RULE_TEXT)},
-          {"listener", RULE_OBJECT, AT(listener), .shape = &bell_listener_shape},
-          {"profile", RULE_NAME, .check = bell_check_profile_name},
-          {"panning", RULE_CHOICE, AT(panning), .choices = bell_panning_names + 1},
-          {"hrtf", .kind = RULE_TEXT},
-          {"voice_budget", RULE_WHOLE, AT(voice_budget), FROM(0, BELL_MAX_REAL_VOICES)},
-          {"clip_budget_mib", RULE_WHOLE, AT(clip_mebibytes), FROM(1, MEBIBYTE)},
-          {"seed", RULE_WHOLE, AT(seed), FROM(0, UINT32_MAX)},
-          {"timeline", RULE_LIST, OF(.kind = RULE_OBJECT, .shape = &bell_action_shape)}, ),
+    RULES(
+        {.kind = RULE_INCLUDE, .shape = &bell_bank_shape},
+        {"seconds", RULE_DOUBLE, .is_required = true, FROM(0, BELL_MAX_SCENE_SECONDS)},
+        {OPTIONS(bell_engine_table), AT(engine)}, {"channels", RULE_AMEND, .check = check_channels},
+        {"max_clips", RULE_AMEND, DEFAULT(SCENE_CLIPS)}, {"banks", RULE_LIST, OF(.kind = RULE_TEXT)},
+        {"listener", RULE_OBJECT, AT(listener), .shape = &bell_listener_shape},
+        {"profile", RULE_NAME, .check = bell_check_profile_name},
+        {"panning", RULE_CHOICE, AT(panning), .choices = bell_panning_names + 1}, {"hrtf", .kind = RULE_TEXT},
+        {"voice_budget", RULE_WHOLE, AT(voice_budget), WITHIN(VOICE_BUDGET_RANGE)},
+        {"clip_budget_mib", RULE_WHOLE, AT(clip_mebibytes), FROM(1, MEBIBYTE), DEFAULT(SCENE_CLIP_MEBIBYTES)},
+        {"seed", RULE_WHOLE, AT(seed), WITHIN(UINT32_RANGE), DEFAULT(0)},
+        {"timeline", RULE_LIST, OF(.kind = RULE_OBJECT, .shape = &bell_action_shape)}, ),
 };
 
 void bell_scene_options_init(bell_scene_options *options, size_t size) {
-    bell_kit_init_options(options, size, &(bell_scene_options){.size = sizeof *options});
+    bell_options_fill(&bell_scene_table, options, size);
 }
 
 // Wrong values are passed over here and reported by the check, which needs an engine.
 static scene_settings read_settings(const bell_value *root, const bell_scene_options *options) {
-    scene_settings settings = {bell_engine_defaults(), bell_listener_defaults(), .clip_mebibytes = 2048};
+    scene_settings settings = {bell_engine_defaults(), bell_listener_defaults(),
+                               .clip_mebibytes = SCENE_CLIP_MEBIBYTES};
+    settings.engine.max_clips = SCENE_CLIPS;
     bell_shape_read(root, &bell_scene_shape, &settings);
     bell_engine_options *engine = &settings.engine;
     engine->channel_count = is_layout(engine->channel_count) ? engine->channel_count : 2;
@@ -53,7 +56,6 @@ static scene_settings read_settings(const bell_value *root, const bell_scene_opt
     engine->allocator = options->allocator;
     engine->file_system = options->file_system;
     engine->max_clip_bytes = (uint64_t)settings.clip_mebibytes * MEBIBYTE;
-    engine->max_clips = 65536;
     return settings;
 }
 
@@ -107,6 +109,7 @@ static void prepare(revision *bank, const scene_settings *settings) {
                           .timeline = bell_field(&bank->root, "timeline"),
                           .glide_frames = (smooth_frames + BELL_BLOCK_FRAMES - 1) / BELL_BLOCK_FRAMES *
                                           BELL_BLOCK_FRAMES};
+    bank->store->is_for_scene = true;
     load_banks(bank);
     // Without its banks, most names in the scene would be reported as unknown.
     if (!bank->file.problem_count)
@@ -141,8 +144,8 @@ bell_result bell_scene_open(const char *path, const bell_scene_options *given, b
         return BELL_ERROR_ARGUMENT;
     }
     *scene = NULL;
-    bell_scene_options options = bell_scene_defaults();
-    BELL_TRY(bell_kit_read_options(&options, given, "bell_scene_options", error));
+    bell_scene_options options;
+    BELL_TRY(bell_options_read(&bell_scene_table, &options, given, error));
     bell_error own_error;
     error = error ? error : &own_error;
     bell_document *document;

@@ -5,6 +5,13 @@
 
 #define USUAL_MAX_FADE_SECONDS 0.08
 
+// A play's option is taken here only once this file acts on it. The last five mean nothing to a voice that
+// has begun, and are passed over.
+#define SET_FIELDS                                                                                           \
+    "gain", "rate", "detune", "pan", "offset", "loop", "loop_start", "loop_end", "paused", "fade",           \
+        "occlusion", "panning", "priority", "position", "direction", "velocity", "resampler", "fade_curve",  \
+        "restart", "local", "max_seconds", "key", "crossfade", "crossfade_curve", "minor", "range"
+
 static bell_result set_levels(const scene_key *key, const field *action) {
     bell_engine *engine = bell_engine_of(action);
     const bell_play_options *to = &key->options;
@@ -101,7 +108,7 @@ static bell_result set(bell_scene *scene, const field *action, uint64_t frame) {
     key->options.loop = info.loop;
     key->options.restart = false;
     key->options.offset_seconds = 0;
-    bell_shape_read(action->value, &bell_controls_shape, &key->options);
+    bell_shape_read(action->value, &bell_set_action.shape, &key->options);
     BELL_TRY(set_levels(key, action));
     BELL_TRY(set_course(key, action));
     BELL_TRY(set_place(key, action));
@@ -120,6 +127,7 @@ static void check_set(const field *action) {
 
 const scene_action bell_set_action = {
     {RULES({"set", RULE_NAME, .is_required = true, .check = bell_check_key_name},
+           {OPTIONS(bell_play_table), .lacks_default = true, ONLY(SET_FIELDS)},
            {.kind = RULE_INCLUDE, .shape = &bell_controls_shape}, ),
      .check = check_set},
     .run = set,

@@ -71,7 +71,7 @@ extern const scene_action bell_step_action, bell_set_region_action;
 /// A whole scene, any action, and a listener, which is stored as a bell_listener.
 extern const field_shape bell_scene_shape, bell_action_shape, bell_listener_shape;
 
-/// The fields of a play and of a set, which are stored as bell_play_options, and the check among them.
+/// What a play and a set have after the rows of bell_play_options, and the check among all their fields.
 extern const field_shape bell_controls_shape;
 void bell_check_controls(const field *action);
 
@@ -83,10 +83,7 @@ bell_result bell_set_routes_and_effects(const field *action, bell_voice voice, f
 
 /// The rule for how long an action takes.
 #define FADE_RULE                                                                                            \
-    { "fade", RULE_FLOAT, FROM(0, BELL_MAX_SECONDS) }
-
-/// In a rule: the range of a point, a direction or a velocity.
-#define COORDINATES FROM(-BELL_MAX_COORDINATE, BELL_MAX_COORDINATE)
+    { "fade", RULE_FLOAT, WITHIN(SECONDS_RANGE) }
 
 /// An action's "fade", or the usual one.
 static inline float bell_fade_of(const field *action) {

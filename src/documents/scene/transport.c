@@ -29,7 +29,7 @@ static bell_result seek(bell_scene *scene, const field *action, uint64_t frame) 
 }
 
 const scene_action bell_seek_action = {
-    {RULES(KEY_VERB("seek"), {"to", RULE_DOUBLE, .is_required = true, FROM(0, 1e6)}, FADE_RULE, )},
+    {RULES(KEY_VERB("seek"), {"to", RULE_DOUBLE, .is_required = true, WITHIN(CLIP_TIME_RANGE)}, FADE_RULE, )},
     .run = seek,
 };
 

@@ -19,10 +19,9 @@ static bell_result step(bell_scene *scene, const field *action, uint64_t frame) 
 
 const scene_action bell_step_action = {
     {RULES({"step", RULE_NAME, .is_required = true, AT(options.surface), .check = bell_check_surface_name},
-           {"variant", RULE_NAME, AT(options.variant)}, {"position", RULE_VECTOR, AT(position), COORDINATES},
-           {"local", RULE_FLAG, AT(options.local)},
-           {"gain", RULE_FLOAT, AT(options.gain), FROM(0, BELL_MAX_GAIN)},
-           {"rate", RULE_FLOAT, AT(options.rate), FROM(0.001, 64)}, )},
+           {"position", RULE_VECTOR, AT(position), WITHIN(COORDINATE_RANGE)},
+           {OPTIONS(bell_step_table), AT(options), WITHOUT("step")},
+           {"local", RULE_AMEND, .lacks_default = true}, )},
     .run = step,
 };
 

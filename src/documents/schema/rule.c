@@ -1,41 +1,126 @@
 // Checks values against rules, and stores them.
 #include "documents/schema/rule.h"
 
+#include "base/assert.h"
 #include "base/names.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-static uint32_t append_rules(const field_shape *shape, uint32_t variant, uint32_t offset, field_rule *rules) {
-    uint32_t count = shape->variant ? shape->variant(variant, rules) : 0;
-    if (!count && (variant || shape->variant))
-        return 0;
+// The largest whole number that JSON's readers hold exactly.
+#define MAX_WHOLE (0x1p53 - 1)
+
+static rule_kind kind_of(const option *row) {
+    if (row->form == OPTION_FLAG)
+        return RULE_FLAG;
+    if (row->choices)
+        return RULE_CHOICE;
+    switch (row->type) {
+    case OPTION_FLOAT:
+        return row->form == OPTION_SWEEP ? RULE_SWEEP : RULE_FLOAT;
+    case OPTION_DOUBLE:
+        return RULE_DOUBLE;
+    case OPTION_SIGNED:
+    case OPTION_UNSIGNED:
+        return RULE_WHOLE;
+    case OPTION_VECTOR:
+        return RULE_VECTOR;
+    case OPTION_TEXT:
+        return row->form == OPTION_PATH ? RULE_END : RULE_NAME;
+    default:
+        return RULE_END;
+    }
+}
+
+field_rule bell_rule_of(const option *row) {
+    const rule_kind kind = row->name ? kind_of(row) : RULE_END;
+    return (field_rule){row->name,
+                        kind,
+                        .is_stored = true,
+                        .offset = row->offset,
+                        FROM(row->low, kind == RULE_WHOLE && row->high > MAX_WHOLE ? MAX_WHOLE : row->high),
+                        .choices = row->choices,
+                        .is_wide = kind == RULE_WHOLE && row->byte_count == sizeof(uint64_t),
+                        .initial = bell_option_is_number(row) ? &row->initial : row->initial_value};
+}
+
+// A large scene makes millions of these comparisons, and the first letter settles most.
+static bool is_same_name(const char *a, const char *b) {
+    return a[0] == b[0] && strcmp(a, b) == 0;
+}
+
+static const field_rule *find_rule(const field_rule *rules, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++)
+        if (is_same_name(rules[i].name, name))
+            return &rules[i];
+    return NULL;
+}
+
+typedef struct rule_list {
+    field_rule *rules;
+    uint32_t count;
+} rule_list;
+
+static void append(rule_list *list, field_rule rule, uint32_t offset) {
+    BELL_ASSERT(list->count < MAX_RULES);
+    rule.offset += offset;
+    list->rules[list->count++] = rule;
+}
+
+static bool takes_row(const field_rule *options, const char *name) {
+    for (const char *const *listed = options->names; listed && *listed; listed++)
+        if (is_same_name(*listed, name))
+            return !options->omits_names;
+    return !options->names || options->omits_names;
+}
+
+static void append_options(rule_list *list, const field_rule *options, uint32_t offset) {
+    EACH_OPTION (row, options->table) {
+        field_rule rule = bell_rule_of(row);
+        rule.lacks_default = options->lacks_default;
+        if (rule.kind != RULE_END && takes_row(options, rule.name))
+            append(list, rule, offset + options->offset);
+    }
+}
+
+static void amend(rule_list *list, const field_rule *change) {
+    field_rule *rule = (field_rule *)find_rule(list->rules, list->count, change->name);
+    if (!rule)
+        return;
+    rule->check = change->check;
+    rule->is_required = change->is_required;
+    rule->lacks_default |= change->lacks_default;
+    rule->initial = change->initial ? change->initial : rule->initial;
+}
+
+static void append_shape(rule_list *list, const field_shape *shape, uint32_t variant, uint32_t offset) {
+    const uint32_t variant_count = shape->variant ? shape->variant(variant, list->rules + list->count) : 0;
+    if (!variant_count && (variant || shape->variant))
+        return;
+    for (uint32_t i = 0; i < variant_count; i++)
+        append(list, list->rules[list->count], offset);
     for (const field_rule *rule = shape->rules; rule && rule->kind != RULE_END; rule++) {
         if (rule->kind == RULE_INCLUDE)
-            count += append_rules(rule->shape, 0, rule->offset, rules + count);
+            append_shape(list, rule->shape, 0, offset + rule->offset);
+        else if (rule->kind == RULE_OPTIONS)
+            append_options(list, rule, offset);
+        else if (rule->kind == RULE_AMEND)
+            amend(list, rule);
         else
-            rules[count++] = *rule;
+            append(list, *rule, offset);
     }
-    for (uint32_t i = 0; i < count; i++)
-        rules[i].offset += offset;
-    return count;
 }
 
 uint32_t bell_shape_list(const field_shape *shape, uint32_t variant, field_rule rules[MAX_RULES]) {
-    return append_rules(shape, variant, 0, rules);
+    rule_list list = {rules, 0};
+    append_shape(&list, shape, variant, 0);
+    return list.count;
 }
 
 static uint32_t rules_for(const field *object, const field_shape *shape, field_rule rules[MAX_RULES]) {
     const int32_t variant = shape->choose ? shape->choose(object) : 0;
     return variant < 0 ? 0 : bell_shape_list(shape, (uint32_t)variant, rules);
-}
-
-static const field_rule *find_rule(const field_rule *rules, uint32_t count, const char *name) {
-    for (uint32_t i = 0; i < count; i++)
-        if (strcmp(rules[i].name, name) == 0)
-            return &rules[i];
-    return NULL;
 }
 
 static bool expect(const field *at, bell_value_type type, const char *wanted) {
@@ -113,6 +198,7 @@ static bool check_text(const field *at, const char *text, bool is_name) {
 
 typedef union stored_value {
     uint32_t whole;
+    uint64_t wide;
     double number;
     float floats[3];
     const char *text;
@@ -130,8 +216,11 @@ static size_t read_plain(const field *at, const field_rule *rule, stored_value *
     case RULE_WHOLE:
         if (!read_number(at, rule, &number))
             return 0;
-        out->whole = (uint32_t)(int64_t)number;
-        return sizeof out->whole;
+        if (rule->is_wide)
+            out->wide = (uint64_t)number;
+        else
+            out->whole = (uint32_t)(int64_t)number;
+        return rule->is_wide ? sizeof out->wide : sizeof out->whole;
     case RULE_FLOAT:
     case RULE_SWEEP:
         if (rule->kind == RULE_SWEEP && bell_value_get_type(at->value) != BELL_VALUE_NUMBER)

@@ -1,10 +1,10 @@
 // Tables that say what a file may hold. One table checks a value, copies it into an options struct and gives
-// the JSON Schema, so the three cannot disagree.
+// the JSON Schema, so the three cannot disagree. Most of their rules come from the tables of options.
 #ifndef BELL_DOCUMENTS_SCHEMA_RULE_H
 #define BELL_DOCUMENTS_SCHEMA_RULE_H
 
 #include "documents/schema/field.h"
-#include "options/option.h"
+#include "options/table.h"
 
 /// The most fields that one object can have.
 #define MAX_RULES 64
@@ -15,7 +15,7 @@ typedef enum rule_kind {
     RULE_FLAG,   ///< bell_bool
     RULE_FLOAT,  ///< float, from `low` to `high`, as are the next four.
     RULE_DOUBLE, ///< double
-    RULE_WHOLE,  ///< int32_t or uint32_t
+    RULE_WHOLE,  ///< int32_t or uint32_t, or if it `is_wide` uint64_t.
     RULE_SWEEP,  ///< One float, or `[start, end]` as two floats side by side.
     RULE_VECTOR, ///< `[x, y, z]` as a bell_vec3.
     RULE_CHOICE, ///< One of `choices`, as an enum that has its index.
@@ -25,6 +25,13 @@ typedef enum rule_kind {
     RULE_LIST,   ///< An array of `item`, at least `low` long and at most `high` unless that is 0. Not stored.
     RULE_MAP,    ///< An object from names to `item`. Not stored.
     RULE_INCLUDE, ///< Not a field: stands for all the rules of `shape`, with their offsets moved by its own.
+    /// Not a field: stands for a rule for each row of `table` that has a name in JSON and is a number, a
+    /// flag, a choice, a vector or a name. Handles, paths, lists and objects need code, and so rules of their
+    /// own.
+    RULE_OPTIONS,
+    /// Not a field: gives the earlier rule of this name, if there is one, its `check`, `is_required`,
+    /// `lacks_default` and any `initial`.
+    RULE_AMEND,
 } rule_kind;
 
 typedef struct field_shape field_shape;
@@ -39,6 +46,12 @@ typedef struct field_rule {
     const char *only;           ///< The one string that a variant's tag has, for the schema.
     const struct field_rule *item;
     const field_shape *shape;
+    const option_table *table;
+    const char *const *names; ///< Optional: the only rows of `table` to take. Ends with NULL.
+    bool omits_names;         ///< They are the rows to leave out instead.
+    bool is_wide;
+    bool lacks_default;             ///< Leaving the field out does not mean `initial`.
+    const void *initial;            ///< Optional, for the schema: the default, as a double or a bell_vec3.
     void (*check)(const field *at); ///< For what a table cannot say. Called if the value has the right form.
 } field_rule;
 
@@ -57,11 +70,24 @@ struct field_shape {
 /// In a rule: stores the value in a member of `type`.
 #define STORED_IN(type, member) .is_stored = true, .offset = offsetof(type, member)
 
+/// In a rule: the default that the reader gives it, for the schema.
+#define DEFAULT(value) .initial = (&(const double){value})
+
+/// Starts a rule that stands for the rows of a table.
+#define OPTIONS(options_table) .kind = RULE_OPTIONS, .table = (&(options_table))
+
+/// In such a rule: the rows to take, or to leave out, by their names in JSON.
+#define ONLY(...) .names = ((const char *const[]){__VA_ARGS__, NULL})
+#define WITHOUT(...) ONLY(__VA_ARGS__), .omits_names = true
+
 /// In a rule: the rule of its items.
 #define OF(...) .item = (&(const field_rule){__VA_ARGS__})
 
 /// A shape's rules.
 #define RULES(...) .rules = ((const field_rule[]){__VA_ARGS__{.kind = RULE_END}})
+
+/// The rule for a row of a table of options. Its kind is RULE_END if the row needs a rule of its own.
+field_rule bell_rule_of(const option *row);
 
 /// Writes all the rules of a variant, and returns how many, or 0 past the last variant.
 uint32_t bell_shape_list(const field_shape *shape, uint32_t variant, field_rule rules[MAX_RULES]);
