@@ -4,6 +4,7 @@
 #include <bellcote/bellcote.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static void print_problem(const bell_error *problem, void *user) {
     problem_printer *printer = user;
@@ -61,10 +62,31 @@ bell_engine *open_engine(bell_output output, uint32_t rate, uint32_t channel_cou
     bell_engine *engine;
     bell_error error;
     if (bell_open(&options, &engine, &error) == BELL_OK)
-        enable_http(NULL, engine);
+        enable_http(engine, NULL);
     else
         report_failure(&error);
     return engine;
+}
+
+// A clip that loads in the background may yet fail, and its bank would not say so.
+static bool wait_for_clips(bell_engine *engine, problem_printer *printer) {
+    const size_t count = bell_list_clips(engine, NULL, 0);
+    bell_clip *clips = calloc(count + 1, sizeof *clips);
+    if (!clips) {
+        print_problem(&(bell_error){.code = BELL_ERROR_MEMORY, .message = "no memory to list the clips"},
+                      printer);
+        return false;
+    }
+    bell_list_clips(engine, clips, count);
+    bool are_ready = true;
+    for (size_t i = 0; i < count; i++) {
+        if (bell_clips_wait(engine, &clips[i], 1) != BELL_OK) {
+            print_problem(bell_last_error(engine), printer);
+            are_ready = false;
+        }
+    }
+    free(clips);
+    return are_ready;
 }
 
 bell_bank load_bank(bell_engine *engine, const char *path, problem_printer *printer) {
@@ -73,7 +95,8 @@ bell_bank load_bank(bell_engine *engine, const char *path, problem_printer *prin
     options.on_problem = print_problem;
     options.user = printer;
     bell_bank bank;
-    if (bell_bank_load(engine, path, &options, &bank) != BELL_OK)
-        report_problems(printer, bell_last_error(engine));
-    return bank;
+    if (bell_bank_load(engine, path, &options, &bank) == BELL_OK && wait_for_clips(engine, printer))
+        return bank;
+    report_problems(printer, bell_last_error(engine));
+    return (bell_bank){0};
 }
