@@ -1,10 +1,12 @@
 // The layout of a capture: a header, and then records in the order in which the mixer met them.
 //
-// Users keep these files, so nothing here may change without a new version. See docs/capture.md.
+// A record's payload is an archive of named values, so a new kind of record or a new value needs no new
+// version. Only the header and a record's frame are fixed. See docs/capture.md.
 #ifndef BELL_CAPTURE_FORMAT_H
 #define BELL_CAPTURE_FORMAT_H
 
-#include "wire/config.h"
+#include "dsp/space/hrtf.h"
+#include "effects/effect.h"
 #include "wire/feed.h"
 #include "wire/packet.h"
 
@@ -13,13 +15,11 @@
 #define CAPTURE_MAGIC "BELLCAP\n"
 
 enum {
-    CAPTURE_VERSION = 1,
+    CAPTURE_VERSION = 2,
     /// No record comes later than this after the one before, so a file's size bounds its length.
     CAPTURE_CHECK_FRAMES = 16 * BELL_BLOCK_FRAMES,
     /// The most frames in one record of a feed.
     CAPTURE_RUN_FRAMES = WIRE_WINDOW_FRAMES,
-    /// The parameters below this one are stored as numbers.
-    CAPTURE_EFFECT_NUMBERS = 32,
     /// A label has the names of a clip, a cue, a key and a bus.
     CAPTURE_LABEL_NAMES = 4,
     CAPTURE_MAX_NAME_BYTES = 255,
@@ -28,53 +28,49 @@ enum {
 typedef struct capture_header {
     char magic[8];
     uint32_t version, unused;
-    wire_config config;
+    uint32_t old_config[4]; ///< Zero, but in version 1.
     char library_version[24];
     uint64_t checksum; ///< Of all that comes before.
 } capture_header;
 
-/// Each with the struct that its payload starts with.
+/// Each with what its payload holds.
 typedef enum record_kind {
-    RECORD_RESOURCE = 1, ///< capture_resource. It takes the place of the WIRE_BIND in the next packet.
-    RECORD_LABEL = 2,    ///< capture_label, for a WIRE_START in the next packet.
-    RECORD_PACKET = 3,   ///< wire_packet
-    RECORD_MAILBOX = 4,  ///< capture_mailbox
-    RECORD_WINDOW = 5,   ///< capture_run
-    RECORD_PUSHED = 6,   ///< capture_run
-    RECORD_CHECK = 7,    ///< capture_check
-    RECORD_END = 8,      ///< capture_check
-    RECORD_STATE = 9,    ///< As host/mixer_state.c lists it, and then each resource's id, kind and state.
+    RECORD_UNNAMED,
+    RECORD_CONFIG,   ///< wire_config. It is the first, and counts as part of the header.
+    RECORD_RESOURCE, ///< capture_resource and any content, in place of a WIRE_BIND in the next packet.
+    RECORD_LABEL,    ///< capture_label, for a WIRE_START in the next packet.
+    RECORD_PACKET,   ///< Commands. A long packet takes several records.
+    RECORD_STATE,    ///< What mixer_state.c lists.
+    RECORD_MAILBOX,  ///< capture_mailbox
+    RECORD_WINDOW,   ///< capture_run and its samples
+    RECORD_PUSHED,   ///< capture_run and its samples
+    RECORD_CHECK,    ///< capture_check
+    RECORD_END,      ///< capture_check
 } record_kind;
 
 /// Its payload follows, padded with zeros to a multiple of eight bytes.
 typedef struct capture_record {
-    uint32_t kind, unused;
+    uint32_t kind; ///< A record_kind while it waits to be written. Zero in a file, but for version 1.
+    uint32_t unused;
     uint64_t frame; ///< It takes effect before the block that starts here.
     uint64_t byte_count;
     uint64_t checksum; ///< Of the fields above and the padded payload.
 } capture_record;
 
-/// Samples and an HRTF follow it as they are, and an effect as a capture_effect. Others have no content.
+/// A clip's samples, an HRTF or an effect's design follows it. Other kinds have no content.
 typedef struct capture_resource {
-    uint32_t id, kind;
-    uint32_t channel_count;              ///< Of windows and of a ring.
-    uint32_t capacity_frames;            ///< Of a ring.
-    uint32_t is_microphone, is_silenced; ///< The runs of a silenced ring have no samples.
+    uint32_t id;
+    resource_kind kind;
+    uint32_t channel_count;   ///< Of windows, a ring and an effect.
+    uint32_t capacity_frames; ///< Of a ring.
+    bool is_microphone;
+    bool is_left_out; ///< A ring whose runs have no samples, or the game's own effect, which has no design.
 } capture_resource;
 
-/// What an effect is built from. Its sizes and offsets are not stored, so a replay need not trust them.
-/// The numerator, the denominator, the curve and the response follow.
-typedef struct capture_effect {
-    uint32_t type, channel_count, is_spread_mono, normalize;
-    uint32_t numerator_count, denominator_count, curve_count;
-    uint32_t response_channel_count, response_frames, response_rate;
-    float numbers[CAPTURE_EFFECT_NUMBERS]; ///< By bell_parameter.
-} capture_effect;
-
-/// The names follow, each ending with a zero.
 typedef struct capture_label {
     uint64_t voice;
-    uint32_t slot, unused;
+    uint32_t slot;
+    const char *names[CAPTURE_LABEL_NAMES];
 } capture_label;
 
 /// How render has left a stream's cache for the coming block.
@@ -84,28 +80,45 @@ typedef struct capture_mailbox {
     uint64_t tickets[WIRE_WINDOW_COUNT];
 } capture_mailbox;
 
-/// Frames that render sees for the first time. They follow, one channel after another.
+/// Frames that render sees for the first time. Their samples are one channel after another.
 typedef struct capture_run {
     uint32_t resource, frame_count;
-    uint32_t place; ///< Of a window in its cache. For a ring, the number of the first frame.
-    uint32_t start_frames, is_final, unused; ///< Of a ring.
+    uint32_t place;                  ///< Of a window in its cache. For a ring, the number of the first frame.
+    uint32_t start_frames, is_final; ///< Of a ring.
 } capture_run;
 
 /// Why recording ended.
 typedef enum capture_end {
-    CAPTURE_RUNNING = 0,
-    CAPTURE_STOPPED = 1,
-    CAPTURE_BUFFER_FULL = 2,
-    CAPTURE_BACKLOG_FULL = 3,
-    CAPTURE_NO_MEMORY = 4,
-    CAPTURE_TOO_LONG = 5,
-    CAPTURE_WRITE_FAILED = 6,
+    CAPTURE_RUNNING,
+    CAPTURE_STOPPED,
+    CAPTURE_BUFFER_FULL,
+    CAPTURE_BACKLOG_FULL,
+    CAPTURE_NO_MEMORY,
+    CAPTURE_TOO_LONG,
+    CAPTURE_WRITE_FAILED,
 } capture_end;
 
 typedef struct capture_check {
-    uint64_t hash; ///< Of every planar block from the first packet up to the record's frame.
-    uint32_t end, unused;
+    uint64_t hash;   ///< Of every planar block from the first packet up to the record's frame.
+    capture_end end; ///< Of a RECORD_END.
 } capture_check;
+
+/// Saves or loads the kind that a payload starts with, and returns it. Give RECORD_UNNAMED to load.
+record_kind bell_archive_record(archive *store, record_kind kind);
+
+/// These save or load the rest of a payload. A struct to load into starts all zero.
+void bell_archive_resource(archive *store, capture_resource *resource);
+void bell_archive_label(archive *store, capture_label *label);
+void bell_archive_mailbox(archive *store, capture_mailbox *mailbox);
+void bell_archive_run(archive *store, capture_run *run);
+void bell_archive_check(archive *store, record_kind kind, capture_check *check);
+const float *bell_archive_samples(archive *store, const float *samples, size_t *count);
+
+/// Only the measurements. The lengths, which the mixer indexes by, follow from the rate.
+void bell_archive_hrtf(archive *store, hrtf *head);
+
+/// An effect's type and parameters, which a replay has still to check. `options` stands in for the design's.
+void bell_archive_design(archive *store, effect_design *design, bell_effect_options *options);
 
 /// Carries a hash on over whole eight-byte words. A change to any one word changes the result.
 static inline uint64_t bell_capture_hash(uint64_t hash, const void *bytes, size_t byte_count) {
@@ -132,8 +145,8 @@ static inline uint64_t bell_header_checksum(const capture_header *header) {
     return bell_capture_hash(0, header, offsetof(capture_header, checksum));
 }
 
-/// Says why recording ended early, for any number.
-static inline const char *bell_capture_end_reason(uint32_t end) {
+/// Says why recording ended early.
+static inline const char *bell_capture_end_reason(capture_end end) {
     switch (end) {
     case CAPTURE_BUFFER_FULL:
         return "writing fell behind by more than buffer_bytes";

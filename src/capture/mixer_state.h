@@ -10,9 +10,9 @@
 
 typedef struct mixer_archive mixer_archive;
 struct mixer_archive {
-    archive store;
+    archive *store;
     /// Saves or loads a bus as its resource's id, and returns it. Id 0 is NULL.
-    mix_bus *(*archive_bus)(mixer_archive *self, mix_bus *bus);
+    mix_bus *(*archive_bus)(mixer_archive *self, const char *name, mix_bus *bus);
 };
 
 /// The slot of that number if it is playing, or NULL.

@@ -324,16 +324,19 @@ void bell_convolver_reset(convolver *self) {
 }
 
 void bell_convolver_archive(archive *store, convolver *self) {
-    bell_archive_bytes(store, &self->block_count, sizeof self->block_count);
-    BELL_ARCHIVE_COUNT(store, self->ringing_frames, self->response_frames + BELL_BLOCK_FRAMES);
+    BELL_ARCHIVE_COUNT(store, "block_count", self->block_count, UINT64_MAX);
+    BELL_ARCHIVE_COUNT(store, "ringing_frames", self->ringing_frames,
+                       self->response_frames + BELL_BLOCK_FRAMES);
     if (!self->block_count)
         return;
-    bell_archive_floats(store, self->tiles + self->input_offset,
+    bell_archive_floats(store, "input", self->tiles + self->input_offset,
                         sizeof(fft_tile) * (self->input_blocks / 2) * self->channel_count);
     for (const level *stretch = self->levels; stretch < self->levels + self->level_count; stretch++) {
         const size_t row_bytes = sizeof(fft_tile) * stretch->tile_count * self->channel_count;
-        bell_archive_floats(store, self->tiles + stretch->segments_offset,
+        bell_archive_enter(store, "level");
+        bell_archive_floats(store, "segments", self->tiles + stretch->segments_offset,
                             row_bytes * stretch->partition_count);
-        bell_archive_floats(store, self->tiles + stretch->work_offset, row_bytes * 2);
+        bell_archive_floats(store, "work", self->tiles + stretch->work_offset, row_bytes * 2);
+        bell_archive_leave(store);
     }
 }

@@ -28,11 +28,14 @@ bool bell_delay_line_process(delay_line *line, float *samples, bool is_silent) {
     return line->sound_frames > 0;
 }
 
-void bell_delay_line_archive(archive *store, delay_line *line) {
+void bell_delay_line_archive(archive *store, const char *name, delay_line *line) {
     if (!line->frame_count)
         return;
-    BELL_ARCHIVE_COUNT(store, line->cursor, line->frame_count - 1);
-    BELL_ARCHIVE_COUNT(store, line->sound_frames, line->frame_count);
-    if (BELL_ARCHIVE_COUNT(store, line->held_frames, line->frame_count))
-        bell_archive_floats(store, line + 1, bell_delay_line_bytes(line->frame_count, line->channel_count));
+    bell_archive_enter(store, name);
+    BELL_ARCHIVE_COUNT(store, "cursor", line->cursor, line->frame_count - 1);
+    BELL_ARCHIVE_COUNT(store, "sound_frames", line->sound_frames, line->frame_count);
+    if (BELL_ARCHIVE_COUNT(store, "held_frames", line->held_frames, line->frame_count))
+        bell_archive_floats(store, "samples", line + 1,
+                            bell_delay_line_bytes(line->frame_count, line->channel_count));
+    bell_archive_leave(store);
 }

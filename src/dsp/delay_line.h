@@ -20,7 +20,7 @@ static inline size_t bell_delay_line_bytes(uint32_t frame_count, uint32_t channe
 /// Delays a block in place. Returns whether sound is still to come out.
 bool bell_delay_line_process(delay_line *line, float *samples, bool is_silent);
 
-void bell_delay_line_archive(archive *store, delay_line *line);
+void bell_delay_line_archive(archive *store, const char *name, delay_line *line);
 
 static inline void bell_delay_line_reset(delay_line *line) {
     line->cursor = line->held_frames = line->sound_frames = 0;

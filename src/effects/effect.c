@@ -272,21 +272,25 @@ effect_outcome bell_effect_process(effect_state *effect, const effect_ports *por
 }
 
 void bell_effect_archive(archive *store, effect_state *effect) {
-    for (bell_parameter parameter = 0; (int)parameter < RAMPED_PARAMETER_COUNT; parameter++) {
-        const bell_parameter_info *info = bell_parameter_describe(parameter);
-        const int place = effect->ramp_places[parameter];
-        ramp unused = bell_ramp_still(info->low);
-        bell_archive_ramp(store, place == ABSENT ? &unused : &effect->ramps[place], info->low, info->high);
-    }
-    for (int i = ENGAGED; i < FIRST_PARAMETER; i++)
-        bell_archive_ramp(store, &effect->ramps[i], 0, 1);
-    BELL_ARCHIVE_COUNT(store, effect->moving_frames, BELL_BRIEF_FRAMES);
-    BELL_ARCHIVE_COUNT(store, effect->has_moved, true);
+    bell_archive_enter(store, "parameters");
+    EACH_PARAMETER (row, type_of(effect))
+        if (row->glides)
+            bell_archive_ramp(store, row->field.name, &effect->ramps[effect->ramp_places[row->id]],
+                              (float)row->field.low, (float)row->field.high);
+    bell_archive_leave(store);
+    bell_archive_ramp(store, "engaged", &effect->ramps[ENGAGED], 0, 1);
+    bell_archive_ramp(store, "revealed", &effect->ramps[REVEALED], 0, 1);
+    bell_archive_ramp(store, "resumed", &effect->ramps[RESUMED], 0, 1);
+    bell_archive_ramp(store, "awake", &effect->ramps[AWAKE], 0, 1);
+    BELL_ARCHIVE_COUNT(store, "moving_frames", effect->moving_frames, BELL_BRIEF_FRAMES);
+    BELL_ARCHIVE_COUNT(store, "has_moved", effect->has_moved, true);
     if (!bell_archive_has_sound(store))
         return;
-    BELL_ARCHIVE_COUNT(store, effect->is_ringing, true);
-    BELL_ARCHIVE_COUNT(store, effect->dry_is_ringing, true);
-    bell_delay_line_archive(store, &effect->dry);
+    BELL_ARCHIVE_COUNT(store, "is_ringing", effect->is_ringing, true);
+    BELL_ARCHIVE_COUNT(store, "dry_is_ringing", effect->dry_is_ringing, true);
+    bell_delay_line_archive(store, "dry_delay", &effect->dry);
+    bell_archive_enter(store, "dsp");
     if (type_of(effect)->archive)
         type_of(effect)->archive(store, dsp_state(effect));
+    bell_archive_leave(store);
 }

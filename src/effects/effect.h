@@ -43,11 +43,6 @@ typedef enum effect_outcome {
     EFFECT_FAULTED, ///< It ran, but gave NaN or an absurd level. That was left out, and it was reset.
 } effect_outcome;
 
-/// How many parameters a capture holds ramps for.
-enum {
-    RAMPED_PARAMETER_COUNT = BELL_PARAMETER_VALUE_3 + 1
-};
-
 /// The size of the state. Fails if the type cannot be built so, as when a response is too long.
 bell_result bell_effect_measure(const effect_design *design, size_t *byte_count, bell_error *error);
 

@@ -55,12 +55,12 @@ static bus_outlet *make_room(mix_bus *bus) {
 static bus_outlet *outlet_for(const mixer *mix, mix_bus *bus, const wire_bus_set *set) {
     mix_bus *to = mix->resources[set->to_resource];
     for (bus_outlet *outlet = bus->outlets; outlet < bus->outlets + bus->outlet_count; outlet++)
-        if (outlet->to == to && outlet->kind == set->which)
+        if (outlet->to == to && outlet->kind == set->outlet)
             return outlet;
     if (set->line != LINE_GATE || !(set->change.target > 0 || (set->change.jumps && set->change.from > 0)))
         return NULL;
     bus_outlet *outlet = make_room(bus);
-    *outlet = (bus_outlet){to, bell_level_still(0, 1), set->which, true};
+    *outlet = (bus_outlet){to, bell_level_still(0, 1), set->outlet, true};
     return outlet;
 }
 
@@ -77,7 +77,7 @@ static void set_line(wire_level *level, const wire_bus_set *set, bool is_new, bo
 static void set_level(const mixer *mix, mix_bus *bus, const wire_bus_set *set) {
     bell_bus_catch_up(mix, bus);
     if (!set->to_resource) {
-        set_line(&bus->values[set->which], set, false, !bus->was_sounding);
+        set_line(&bus->values[set->value], set, false, !bus->was_sounding);
         return;
     }
     bus_outlet *outlet = outlet_for(mix, bus, set);

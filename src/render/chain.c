@@ -269,13 +269,16 @@ void bell_chain_describe(const effect_chain *chain, wire_packet *packet, uint32_
 }
 
 void bell_chain_archive(archive *store, effect_chain *chain) {
-    bell_archive_bytes(store, &chain->frame, sizeof chain->frame);
-    BELL_ARCHIVE_COUNT(store, chain->is_quiet, true);
+    BELL_ARCHIVE_COUNT(store, "frame", chain->frame, UINT64_MAX);
+    BELL_ARCHIVE_COUNT(store, "is_quiet", chain->is_quiet, true);
     for (member *one = chain->members; one < chain->members + chain->count; one++) {
-        BELL_ARCHIVE_COUNT(store, one->rank, WIRE_MAX_MEMBERS);
-        bool *const flags[] = {&one->is_new, &one->is_moving, &one->is_leaving, &one->is_engaged,
-                               &one->is_revealed};
-        for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
-            BELL_ARCHIVE_COUNT(store, *flags[i], true);
+        bell_archive_enter(store, "member");
+        BELL_ARCHIVE_COUNT(store, "rank", one->rank, WIRE_MAX_MEMBERS);
+        BELL_ARCHIVE_COUNT(store, "is_new", one->is_new, true);
+        BELL_ARCHIVE_COUNT(store, "is_moving", one->is_moving, true);
+        BELL_ARCHIVE_COUNT(store, "is_leaving", one->is_leaving, true);
+        BELL_ARCHIVE_COUNT(store, "is_engaged", one->is_engaged, true);
+        BELL_ARCHIVE_COUNT(store, "is_revealed", one->is_revealed, true);
+        bell_archive_leave(store);
     }
 }

@@ -1,4 +1,5 @@
-// The mixer's state, which its parts share. host/mixer_state.c lists what lasts between blocks, for captures.
+// The mixer's state, which its parts share. capture/mixer_state.c lists what lasts between blocks, for
+// captures.
 #ifndef BELL_RENDER_STATE_H
 #define BELL_RENDER_STATE_H
 

@@ -70,7 +70,8 @@ typedef struct wire_bus_set {
     wire_command command;
     wire_change change;
     uint32_t to_resource; ///< The bus that an outlet leads to, or 0 for a level of the strip.
-    uint32_t which;       ///< An outlet_kind or a bus_value.
+    uint16_t outlet;      ///< An outlet_kind, if there is such a bus.
+    uint16_t value;       ///< A bus_value, if there is none.
     uint16_t line;
     uint16_t has_quiet_value; ///< If no sound is passing, the line jumps to `quiet_value` first.
     float quiet_value;

@@ -34,20 +34,20 @@ typedef enum wire_resource_operation {
     WIRE_UNBIND, ///< Render no longer uses the resource once it has applied this packet.
 } wire_resource_operation;
 
-/// What a resource holds. Captures store these numbers.
+/// What a resource holds.
 typedef enum resource_kind {
     RESOURCE_SAMPLES = 1,
-    RESOURCE_WINDOWS = 2,
-    RESOURCE_PUSHED = 3,
-    RESOURCE_EFFECT = 4,
-    RESOURCE_HRTF = 5,
-    RESOURCE_TAP = 6,
+    RESOURCE_WINDOWS,
+    RESOURCE_PUSHED,
+    RESOURCE_EFFECT,
+    RESOURCE_HRTF,
+    RESOURCE_TAP,
     // The rest start all zero.
-    RESOURCE_TAP_SET = 7,
-    RESOURCE_SLOT_PAGE = 8,
-    RESOURCE_BUS = 9,
-    RESOURCE_CHAIN = 10,
-    RESOURCE_BUS_OUTPUT = 11,
+    RESOURCE_TAP_SET,
+    RESOURCE_SLOT_PAGE,
+    RESOURCE_BUS,
+    RESOURCE_CHAIN,
+    RESOURCE_BUS_OUTPUT,
 } resource_kind;
 
 typedef struct wire_bind {

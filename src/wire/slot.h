@@ -80,14 +80,16 @@ typedef struct wire_place {
     wire_placement placement;
 } wire_place;
 
+typedef struct wire_route_share {
+    uint32_t bus_resource;
+    float weight;
+} wire_route_share;
+
 /// Buses that are not listed fade away.
 typedef struct wire_route {
     wire_command command;
     uint32_t fade_frames, route_count;
-    struct {
-        uint32_t bus_resource;
-        float weight;
-    } routes[BELL_MAX_ROUTES + 1];
+    wire_route_share routes[BELL_MAX_ROUTES + 1];
 } wire_route;
 
 typedef struct wire_loop {

@@ -1,12 +1,13 @@
-# Capture and replay. The target `write_capture` records the stored capture of the present version.
+# Capture and replay. The target `write_capture` records the stored captures of the present version.
 
 if(NOT TARGET test_support)
   return()
 endif()
 
-add_library(capture_rig STATIC rig.c session.c)
+add_library(capture_rig STATIC edit.c rig.c session.c)
 target_link_libraries(capture_rig PUBLIC test_support)
 bell_add_test(capture_test capture_rig)
+bell_add_test(format_test capture_rig)
 bell_add_test(replay_test capture_rig)
 
 add_executable(make_capture make_capture.c)

@@ -261,6 +261,8 @@ static void a_random_game_replays_through_one_capture_after_another(void **state
     disk to = {0};
     record(scene, &to, bell_capture_defaults());
     assert_ok(bell_set_voice_budget(scene->engine, 6));
+    const bell_listener listener = bell_listener_defaults();
+    assert_ok(bell_set_listener(scene->engine, &listener));
     random_source random = {7};
     bell_voice voices[8] = {0};
     bell_bus buses[9] = {0};

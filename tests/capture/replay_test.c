@@ -1,20 +1,34 @@
 // Replaying the stored capture: whole, cut short, damaged and forged, and through the command.
 // Needs: JSON
-#include "rig.h"
+#include "edit.h"
 #include "session.h"
 
 #include "support/program.h"
-#include "wire/bus.h"
-#include "wire/effect.h"
-#include "wire/slot.h"
-#include "wire/tap.h"
 
 #include <jansson.h>
 
-#define STORED (TEST_DATA "/capture/version-1.bellcap")
-#define STORED_MID_GAME (TEST_DATA "/capture/version-1-mid-game.bellcap")
+#define CAPTURE(name) (TEST_DATA "/capture/" name ".bellcap")
+#define STORED CAPTURE("version-2")
 
-static void assert_matches_on_every_instruction_set(const char *path, uint32_t frame_count) {
+/// Each version's captures hold the same games.
+typedef struct stored_version {
+    uint32_t number;
+    const char *whole, *mid_game, *binaural, *mono, *surround;
+} stored_version;
+
+#define FILES_OF(version)                                                                                    \
+    CAPTURE(version), CAPTURE(version "-mid-game"), CAPTURE(version "-binaural"), CAPTURE(version "-mono"),  \
+        CAPTURE(version "-surround")
+
+static const stored_version versions[] = {{1, FILES_OF("version-1")}, {2, FILES_OF("version-2")}};
+
+#define each_version_test(test)                                                                              \
+    {#test " (1)", test, NULL, NULL, (void *)&versions[0]}, {                                                \
+#test " (2)", test, NULL, NULL, (void *)&versions[1]                                                 \
+    }
+
+static void assert_matches_on_every_instruction_set(const char *path, uint32_t version,
+                                                    uint32_t frame_count) {
     const file_content file = file_read(path);
     bell_replay_options options = bell_replay_defaults();
     for (; bell_isa_name(options.isa); options.isa++) {
@@ -23,6 +37,7 @@ static void assert_matches_on_every_instruction_set(const char *path, uint32_t f
         const replayed out = replay_with(file, options, 1 + 77 * options.isa, 0);
         assert_string_equal(out.error.message, "");
         assert_string_equal(out.warning, "");
+        assert_int_equal(out.info.version, version);
         assert_int_equal(out.info.frame_count, frame_count);
         assert_int_equal(out.info.matched_frames, frame_count);
         free(out.samples);
@@ -30,37 +45,27 @@ static void assert_matches_on_every_instruction_set(const char *path, uint32_t f
     free(file.bytes);
 }
 
-// Users keep captures. If this fails, see "Versions" in docs/capture.md.
+// Users keep captures. If this fails, see "Changing the engine" in docs/capture.md.
 static void the_stored_captures_give_their_own_hashes_on_every_instruction_set(void **state) {
-    (void)state;
-    assert_matches_on_every_instruction_set(STORED, SESSION_FRAMES);
-    assert_matches_on_every_instruction_set(STORED_MID_GAME,
+    const stored_version *stored = *state;
+    assert_matches_on_every_instruction_set(stored->whole, stored->number, SESSION_FRAMES);
+    assert_matches_on_every_instruction_set(stored->mid_game, stored->number,
                                             SESSION_FRAMES - SESSION_MID_TICK * SESSION_TICK_FRAMES);
+    assert_matches_on_every_instruction_set(stored->binaural, stored->number, 6144);
+    assert_matches_on_every_instruction_set(stored->mono, stored->number, 6144);
 }
 
-static void the_stored_capture_has_every_record_command_block_and_effect(void **state) {
-    (void)state;
-    const file_content file = file_read(STORED);
-    uint32_t records = 0, blocks = 0, effects = 0, operations[WIRE_TAPS + 1] = {0}, type_count = 0;
-    for (capture_record *record = NULL; (record = next_record(file, record));) {
-        const capture_resource *block = (const capture_resource *)(record + 1);
-        records |= 1U << record->kind;
-        blocks |= record->kind == RECORD_RESOURCE ? 1U << block->kind : 0;
-        if (record->kind == RECORD_RESOURCE && block->kind == RESOURCE_EFFECT)
-            effects |= 1U << ((const capture_effect *)(block + 1))->type;
-        for (const wire_command *command = NULL;
-             record->kind == RECORD_PACKET &&
-             (command = bell_packet_next((wire_packet *)(record + 1), command));)
-            operations[command->family] |= 1U << command->operation;
-    }
-    while (bell_effect_type_name(type_count))
-        type_count++;
-    assert_int_equal(effects, (1U << type_count) - 1);
-    assert_int_equal(records, (2U << RECORD_STATE) - 2);
-    assert_int_equal(blocks, (2U << RESOURCE_BUS_OUTPUT) - 2);
-    const int last[] = {WIRE_UNBIND, WIRE_RESAMPLE, WIRE_BUS_SORT, WIRE_EFFECT_SET, WIRE_TAP_SEEN};
-    for (int family = 0; family <= WIRE_TAPS; family++)
-        assert_int_equal(operations[family], (2U << last[family]) - 1);
+// It cannot match the hashes inside it. This is the hash of its replay by release 0.1.0.
+static void a_stored_capture_that_lacks_tails_and_ended_early_keeps_its_sound(void **state) {
+    const stored_version *stored = *state;
+    const file_content file = file_read(stored->surround);
+    const replayed out = replay_bytes(file);
+    assert_ok(out.result);
+    assert_true(out.info.lacks_tails);
+    assert_contains(out.warning, "max_file_bytes");
+    assert_int_equal(out.info.frame_count * out.info.channel_count, 3072 * 6);
+    assert_int_equal(bell_capture_hash(0, out.samples, sizeof(float) * 3072 * 6), 0xE2A73C57EA2A850D);
+    free(out.samples);
     free(file.bytes);
 }
 
@@ -73,8 +78,8 @@ static const bell_replay_play *find_play(const replayed *out, const char *names,
 }
 
 static void it_lists_what_played_when(void **state) {
-    (void)state;
-    const file_content file = file_read(STORED);
+    const stored_version *stored = *state;
+    const file_content file = file_read(stored->whole);
     const replayed out = replay_bytes(file);
     assert_int_equal(out.play_count, 6);
     const bell_replay_play *jump = find_play(&out, "/jump//ui", 0),
@@ -96,8 +101,8 @@ static void it_lists_what_played_when(void **state) {
 }
 
 static void what_played_at_the_start_is_listed_from_there(void **state) {
-    (void)state;
-    const file_content file = file_read(STORED_MID_GAME);
+    const stored_version *stored = *state;
+    const file_content file = file_read(stored->mid_game);
     const replayed out = replay_bytes(file);
     const bell_replay_play *cave = find_play(&out, "buzz///cave", 0);
     assert_int_equal(cave->start_frame, 0);
@@ -126,8 +131,8 @@ static void assert_ends_at(file_content file, uint64_t frame_count, const replay
 }
 
 static void a_file_that_is_cut_or_damaged_replays_up_to_there(void **state) {
-    (void)state;
-    const file_content file = file_read(STORED);
+    const stored_version *stored = *state;
+    const file_content file = file_read(stored->whole);
     const replayed whole = replay_bytes(file);
     const size_t early[] = {0, 5, 10, sizeof(capture_header) - 1, sizeof(capture_header), 90, 20000};
     for (size_t i = 0; i < sizeof early / sizeof *early; i++)
@@ -144,44 +149,37 @@ static void a_file_that_is_cut_or_damaged_replays_up_to_there(void **state) {
     free(file.bytes);
 }
 
-static void assert_fails(replayed out, bell_result code, const char *reason) {
-    assert_result(out.result, code);
-    assert_contains(out.error.message, "game.bellcap: ");
-    assert_contains(out.error.message, reason);
-    free(out.samples);
-}
-
 static void other_files_newer_versions_and_big_needs_are_refused(void **state) {
-    (void)state;
-    const file_content file = file_read(STORED);
+    const stored_version *stored = *state;
+    const file_content file = file_read(stored->whole);
     bell_replay_options options = bell_replay_defaults();
     options.max_bytes = 300000;
-    assert_fails(replay_with(file, options, 1000, 0), BELL_ERROR_LIMIT, "budget");
+    assert_replay_fails(replay_with(file, options, 1000, 0), BELL_ERROR_LIMIT, "budget");
     capture_header *header = (capture_header *)file.bytes;
-    header->config.rate++;
-    assert_fails(replay_bytes(file), BELL_ERROR_FORMAT, "header is damaged");
-    header->version = 2;
-    assert_fails(replay_bytes(file), BELL_ERROR_UNSUPPORTED, "has version 2");
+    file.bytes[stored->number == 1 ? 16 : 120]++; // In the mixer's configuration.
+    assert_replay_fails(replay_bytes(file), BELL_ERROR_FORMAT, "header is damaged");
+    header->version = 3;
+    assert_replay_fails(replay_bytes(file), BELL_ERROR_UNSUPPORTED, "has version 3");
     header->magic[0] = 'R';
-    assert_fails(replay_bytes(file), BELL_ERROR_FORMAT, "not a capture");
+    assert_replay_fails(replay_bytes(file), BELL_ERROR_FORMAT, "not a capture");
     free(file.bytes);
 }
 
 typedef struct forgery {
-    wire_family family;
-    int operation;
-    size_t offset; ///< In the first such command, of four bytes that get `value`.
+    uint16_t command; ///< Its family, and 256 times its operation.
+    size_t offset;    ///< In the first such command, of four bytes that get `value`.
     uint32_t value;
     const char *reason;
 } forgery;
 
-static void forge(file_content file, const forgery *lie) {
+// A packet is a record of kind 3. Its commands follow 16 bytes, and each has its length in eights at byte 2.
+static void forge_version_1(file_content file, const forgery *lie) {
     for (capture_record *record = NULL; (record = next_record(file, record));) {
-        for (const wire_command *command = NULL;
-             record->kind == RECORD_PACKET &&
-             (command = bell_packet_next((wire_packet *)(record + 1), command));) {
-            if (command->family == lie->family && command->operation == lie->operation) {
-                memcpy((char *)command + lie->offset, &lie->value, sizeof lie->value);
+        uint16_t *payload = (uint16_t *)(record + 1);
+        for (size_t at = 8; record->kind == 3 && 2 * at < record->byte_count;
+             at += 4 * (size_t)payload[at + 1]) {
+            if (payload[at] == lie->command) {
+                memcpy((char *)&payload[at] + lie->offset, &lie->value, sizeof lie->value);
                 record->checksum = bell_record_checksum(record);
                 return;
             }
@@ -189,62 +187,72 @@ static void forge(file_content file, const forgery *lie) {
     }
 }
 
-static void a_forged_command_is_refused_before_the_mixer_sees_it(void **state) {
+static void a_forged_command_of_version_1_is_refused_before_the_mixer_sees_it(void **state) {
     (void)state;
-    const size_t target = offsetof(wire_command, target);
-    const uint32_t not_a_number = 0x7FC00000;
+    enum {
+        UNBIND = 0x100,
+        START = 0x201,
+        SET = 0x401,
+        PLACE = 0x501,
+        ROUTE = 0x601,
+        INSERT = 0xC01,
+        BUS_SET = 0x102,
+        ARRANGE = 0x003,
+        EFFECT_SET = 0x103
+    };
+    const char *const malformed = "the packet has the wrong length, or a number that version 1 does not have";
     const forgery lies[] = {
-        {WIRE_SLOTS, WIRE_START, 0, WIRE_SLOTS | WIRE_START << 8 | 1 << 16, "length is wrong"},
-        {WIRE_SLOTS, WIRE_START, 0, WIRE_SLOTS | 99 << 8 | 1 << 16, "unknown"},
-        {WIRE_SLOTS, WIRE_START, target, WIRE_PAGE_SLOTS, "slot is out of range"},
-        {WIRE_SLOTS, WIRE_START, offsetof(wire_start, source_resource), 1, "source is missing"},
-        {WIRE_SLOTS, WIRE_START, offsetof(wire_start, frame_count), UINT32_MAX, "format is out of range"},
-        {WIRE_SLOTS, WIRE_START, offsetof(wire_start, motion.loop.end), 1 << 20, "loop"},
-        {WIRE_SLOTS, WIRE_SET, target, 31, "not in use"},
-        {WIRE_SLOTS, WIRE_SET, offsetof(wire_set, value), MOTION_VALUE_COUNT, "out of range"},
-        {WIRE_SLOTS, WIRE_PLACE, offsetof(wire_place, placement.direction), not_a_number, "placement"},
-        {WIRE_SLOTS, WIRE_ROUTE, offsetof(wire_route, route_count), 6, "too many routes"},
-        {WIRE_SLOTS, WIRE_INSERT, offsetof(wire_insert, chain_channel_count), 9, "channel count"},
-        {WIRE_BUSES, WIRE_BUS_SET, target, UINT32_MAX, "bus is missing"},
-        {WIRE_BUSES, WIRE_BUS_SET, offsetof(wire_bus_set, which), BUS_VALUE_COUNT, "out of range"},
-        {WIRE_EFFECTS, WIRE_ARRANGE, offsetof(wire_arrange, member_count), 100, "length is wrong"},
-        {WIRE_EFFECTS, WIRE_EFFECT_SET, offsetof(wire_effect_set, parameter), 30, "out of range"},
-        {WIRE_RESOURCES, WIRE_UNBIND, target, 0, "not bound"},
+        {START, 0, START | 1 << 16, malformed},
+        {START, 0, 0x6301 | 1 << 16, malformed},
+        {START, 4, 32, "slot is out of range"},
+        {START, 152, 1, "source is missing"},
+        {START, 156, UINT32_MAX, "packet.start.frame_count"},
+        {START, 36, 1 << 20, "loop"},
+        {SET, 4, 31, "not in use"},
+        {SET, 24, 4, malformed},
+        {PLACE, 12, 0x7FC00000, "packet.place.x"},
+        {ROUTE, 12, 6, malformed},
+        {INSERT, 12, 9, "packet.insert.channel_count"},
+        {BUS_SET, 4, UINT32_MAX, "bus is missing"},
+        {BUS_SET, 28, 5, malformed},
+        {ARRANGE, 20, 100, malformed},
+        {EFFECT_SET, 28, 30, malformed},
+        {UNBIND, 4, 0, "not bound"},
     };
     for (size_t i = 0; i < sizeof lies / sizeof *lies; i++) {
-        const file_content file = file_read(STORED);
-        forge(file, &lies[i]);
-        assert_fails(replay_bytes(file), BELL_ERROR_FORMAT, lies[i].reason);
+        const file_content file = file_read(versions[0].whole);
+        forge_version_1(file, &lies[i]);
+        assert_replay_fails(replay_bytes(file), BELL_ERROR_FORMAT, lies[i].reason);
         free(file.bytes);
     }
 }
 
 // The fuzzer tries every word. These are the first bus's flag, and the last word of all.
-static void a_forged_or_shortened_state_is_refused(void **state) {
+static void a_forged_or_shortened_state_of_version_1_is_refused(void **state) {
     (void)state;
     for (int is_shortened = 0; is_shortened < 2; is_shortened++) {
-        file_content file = file_read(STORED_MID_GAME);
+        file_content file = file_read(versions[0].mid_game);
         capture_record *record = NULL;
-        while ((record = next_record(file, record))->kind != RECORD_STATE)
+        while ((record = next_record(file, record))->kind != 9)
             continue;
         if (is_shortened)
             record->byte_count -= 2;
         else
             *(uint32_t *)(record + 1) = 2;
         record->checksum = bell_record_checksum(record);
-        assert_fails(replay_bytes(file), BELL_ERROR_FORMAT, "the mixer's state");
+        assert_replay_fails(replay_bytes(file), BELL_ERROR_FORMAT,
+                            is_shortened ? "the state has the wrong length" : "state.bus.was_sounding");
         free(file.bytes);
     }
 }
 
-static void a_block_that_is_unbound_while_in_use_stays_for_the_mixer(void **state) {
+static void a_resource_that_is_unbound_while_in_use_stays_for_the_mixer(void **state) {
     (void)state;
-    const file_content file = file_read(STORED);
-    uint32_t page = 0;
-    for (capture_record *record = NULL; (record = next_record(file, record));)
-        if (record->kind == RECORD_RESOURCE && ((capture_resource *)(record + 1))->kind == RESOURCE_SLOT_PAGE)
-            page = ((capture_resource *)(record + 1))->id;
-    forge(file, &(forgery){WIRE_RESOURCES, WIRE_UNBIND, offsetof(wire_command, target), page, NULL});
+    file_content file = file_read(STORED);
+    size_t byte_count;
+    const uint8_t *page = edit_find(file, "packet.add_page.id", &byte_count);
+    assert_int_equal(byte_count, 1);
+    edit_set(&file, "packet.unbind", (uint8_t[]){'i', 'd', 0, 1, *page}, 5);
     const replayed out = replay_bytes(file);
     assert_int_equal(out.info.matched_frames, SESSION_FRAMES);
     free(out.samples);
@@ -252,8 +260,8 @@ static void a_block_that_is_unbound_while_in_use_stays_for_the_mixer(void **stat
 }
 
 static void each_refused_allocation_is_an_error_and_no_leak(void **state) {
-    (void)state;
-    const file_content file = file_read(STORED);
+    const stored_version *stored = *state;
+    const file_content file = file_read(stored->whole);
     bell_result result = BELL_ERROR_MEMORY;
     size_t number = 0;
     while (result == BELL_ERROR_MEMORY) {
@@ -268,7 +276,7 @@ static void each_refused_allocation_is_an_error_and_no_leak(void **state) {
 
 static void the_command_writes_the_sound_and_the_list(void **state) {
     const test_path wav = path_join(*state, "out.wav"), cut = path_join(*state, "cut.bellcap");
-    const file_content file = file_read(STORED);
+    file_content file = file_read(STORED);
     const replayed whole = replay_bytes(file);
     program_result run = run_bellcote("replay", STORED, "-o", wav.text, "--isa", "scalar", "--json");
     assert_int_equal(run.exit_code, 0);
@@ -290,7 +298,7 @@ static void the_command_writes_the_sound_and_the_list(void **state) {
     assert_contains(run.errors, "cut short");
     assert_contains(run.output, "theme");
 
-    forge(file, &(forgery){WIRE_RESOURCES, WIRE_UNBIND, offsetof(wire_command, target), 0, NULL});
+    edit_set(&file, "packet.unbind.id", "", 0);
     file_write(cut.text, file.bytes, file.byte_count);
     assert_int_equal(run_bellcote("replay", cut.text, "-o", path_join(*state, "no.wav").text).exit_code, 1);
     assert_int_equal(folder_entry_count(*state), 2);
@@ -302,16 +310,16 @@ static void the_command_writes_the_sound_and_the_list(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_stored_captures_give_their_own_hashes_on_every_instruction_set),
-        cmocka_unit_test(the_stored_capture_has_every_record_command_block_and_effect),
-        cmocka_unit_test(it_lists_what_played_when),
-        cmocka_unit_test(what_played_at_the_start_is_listed_from_there),
-        cmocka_unit_test(a_file_that_is_cut_or_damaged_replays_up_to_there),
-        cmocka_unit_test(other_files_newer_versions_and_big_needs_are_refused),
-        cmocka_unit_test(a_forged_command_is_refused_before_the_mixer_sees_it),
-        cmocka_unit_test(a_forged_or_shortened_state_is_refused),
-        cmocka_unit_test(a_block_that_is_unbound_while_in_use_stays_for_the_mixer),
-        cmocka_unit_test(each_refused_allocation_is_an_error_and_no_leak),
+        each_version_test(the_stored_captures_give_their_own_hashes_on_every_instruction_set),
+        each_version_test(a_stored_capture_that_lacks_tails_and_ended_early_keeps_its_sound),
+        each_version_test(it_lists_what_played_when),
+        each_version_test(what_played_at_the_start_is_listed_from_there),
+        each_version_test(a_file_that_is_cut_or_damaged_replays_up_to_there),
+        each_version_test(other_files_newer_versions_and_big_needs_are_refused),
+        cmocka_unit_test(a_forged_command_of_version_1_is_refused_before_the_mixer_sees_it),
+        cmocka_unit_test(a_forged_or_shortened_state_of_version_1_is_refused),
+        cmocka_unit_test(a_resource_that_is_unbound_while_in_use_stays_for_the_mixer),
+        each_version_test(each_refused_allocation_is_an_error_and_no_leak),
         temp_folder_test(the_command_writes_the_sound_and_the_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -66,6 +66,13 @@ replayed assert_replays_as(file_content file, const stage *scene) {
     return out;
 }
 
+void assert_replay_fails(replayed out, bell_result code, const char *reason) {
+    assert_result(out.result, code);
+    assert_contains(out.error.message, "game.bellcap: ");
+    assert_contains(out.error.message, reason);
+    free(out.samples);
+}
+
 capture_record *next_record(file_content file, capture_record *previous) {
     uint8_t *next = previous ? (uint8_t *)previous + bell_record_bytes(previous->byte_count)
                              : file.bytes + sizeof(capture_header);

@@ -32,6 +32,9 @@ replayed replay_bytes(file_content file);
 /// rendered. Returns how it went, without the samples.
 replayed assert_replays_as(file_content file, const stage *scene);
 
+/// Fails the test unless the replay failed like this. Frees its samples.
+void assert_replay_fails(replayed out, bell_result code, const char *reason);
+
 /// The record after `previous`, the first if that is NULL, or NULL at the end of a whole file.
 capture_record *next_record(file_content file, capture_record *previous);
 

@@ -1,4 +1,4 @@
-// A short game that uses every command, every kind of block and every type of effect.
+// A short game that uses every command, every kind of resource and every type of effect.
 #ifndef TEST_CAPTURE_SESSION_H
 #define TEST_CAPTURE_SESSION_H
 

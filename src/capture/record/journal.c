@@ -108,8 +108,8 @@ static void see_windows(capture_recorder *recorder, uint64_t frame, uint32_t id,
         if (is_known || !(cache->arrived_bits >> place & 1))
             continue;
         const uint32_t first = bell_ticket_window_number(ticket) * WIRE_WINDOW_FRAMES;
-        const capture_run run = {
-            id, bell_min32(WIRE_WINDOW_FRAMES, clip->frame_count - first), place, 0, false, 0};
+        const capture_run run = {id, bell_min32(WIRE_WINDOW_FRAMES, clip->frame_count - first), place, 0,
+                                 false};
         add_run(recorder, RECORD_WINDOW, frame, run, bell_window_samples(cache, place, clip->channel_count),
                 clip->channel_count, WIRE_WINDOW_FRAMES);
     }
@@ -136,7 +136,7 @@ static void see_ring(capture_recorder *recorder, uint64_t frame, uint32_t id, co
         mark->start_frames = clip->start_frames;
         mark->is_final = !clip->is_open && mark->written_frames == clip->frame_count;
         add_run(recorder, RECORD_PUSHED, frame,
-                (capture_run){id, count, mark->written_frames - count, clip->start_frames, mark->is_final, 0},
+                (capture_run){id, count, mark->written_frames - count, clip->start_frames, mark->is_final},
                 ring->samples + within, bell_capture_silences(recorder, ring) ? 0 : clip->channel_count,
                 ring->capacity_frames);
     }

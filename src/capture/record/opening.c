@@ -4,6 +4,7 @@
 #include "capture/record/recorder.h"
 
 #include "base/maths.h"
+#include "capture/layout.h"
 #include "capture/mixer_state.h"
 #include "control/engine.h"
 #include "effects/effect.h"
@@ -12,8 +13,10 @@
 
 enum {
     ARRANGE_BYTES = sizeof(wire_arrange) + WIRE_MAX_MEMBERS * sizeof(wire_member),
-    /// For a resource's id and kind, and for an effect without its tail.
-    ENTRY_BYTES = 512,
+    /// For a resource's id and kind, and for all of an effect but the samples that it holds.
+    ENTRY_BYTES = 2048,
+    /// With their names, the values of a bus, a chain or a slot take at most this many times their memory.
+    NAMED_GROWTH = 3,
 };
 
 typedef struct lent_resource {
@@ -40,10 +43,17 @@ static uint32_t id_of(const capture_opening *opening, const void *memory) {
     return found ? found->id : 0;
 }
 
-// The state of the game's own effect is the game's secret, and a replay has no use for it.
-static bool is_custom(const resource_record *resource) {
+static bool is_left_out(const resource_record *resource) {
     return resource->kind == RESOURCE_EFFECT &&
-           bell_effect_design_of(resource->memory, resource->byte_count)->options->type == BELL_EFFECT_CUSTOM;
+           bell_capture_leaves_out(bell_effect_design_of(resource->memory, resource->byte_count));
+}
+
+// Room for a resource's state, but for an effect's tail.
+static uint64_t state_bytes_of(const resource_record *resource) {
+    const resource_kind kind = resource->kind;
+    const bool is_all_state = kind == RESOURCE_SLOT_PAGE || kind == RESOURCE_BUS || kind == RESOURCE_CHAIN ||
+                              kind == RESOURCE_BUS_OUTPUT;
+    return ENTRY_BYTES + (is_all_state ? NAMED_GROWTH * resource->byte_count : 0);
 }
 
 static capture_record *allocate_record(const capture_recorder *recorder, record_kind kind, uint64_t room) {
@@ -65,11 +75,11 @@ bool bell_opening_prepare(capture_recorder *recorder) {
     uint64_t packet_bytes = ENTRY_BYTES, state_bytes = ENTRY_BYTES, effect_bytes = 0;
     for (uint32_t id = 1; id < engine->resources.records.count; id++) {
         const resource_record *resource = &engine->resources.records.items[id];
-        if (!bell_resource_is_lent(resource) || is_custom(resource))
+        if (!bell_resource_is_lent(resource) || is_left_out(resource))
             continue;
         opening->by_id[opening->resource_count++] =
             (lent_resource){resource->memory, resource->byte_count, id, resource->kind};
-        state_bytes += ENTRY_BYTES + (resource->kind >= RESOURCE_SLOT_PAGE ? resource->byte_count : 0);
+        state_bytes += state_bytes_of(resource);
         effect_bytes += resource->kind == RESOURCE_EFFECT ? resource->byte_count : 0;
         if (resource->kind == RESOURCE_SLOT_PAGE)
             packet_bytes +=
@@ -100,9 +110,10 @@ static uint32_t describe_buses(const capture_opening *opening, const mixer *mix,
     for (const mix_bus *bus = mix->buses.newest; bus; bus = bus->next)
         state = bell_packet_append(packet, WIRE_BUSES, WIRE_BUS_STATE, 0, sizeof *state);
     uint32_t id = 0;
-    for (const mix_bus *bus = mix->buses.newest; bus; bus = bus->next, state--) {
+    for (const mix_bus *bus = mix->buses.newest; bus; bus = bus->next) {
         state->command.target = id = id_of(opening, bus);
         state->life = bus->life;
+        state = (wire_bus_state *)((char *)state - bell_command_bytes(sizeof *state));
     }
     return id;
 }
@@ -156,8 +167,8 @@ static void describe(const capture_opening *opening, const mixer *mix, wire_pack
             describe_slot(opening, mix, packet, number, master);
 }
 
-static mix_bus *save_bus(mixer_archive *self, mix_bus *bus) {
-    bell_archive_count(&self->store, id_of(((state_saver *)self)->opening, bus), UINT32_MAX);
+static mix_bus *save_bus(mixer_archive *self, const char *name, mix_bus *bus) {
+    bell_archive_count(self->store, name, id_of(((state_saver *)self)->opening, bus), UINT32_MAX);
     return bus;
 }
 
@@ -166,12 +177,14 @@ static void save_resources(const capture_opening *opening, archive *store, uint6
     for (const lent_resource *resource = opening->by_id; resource < opening->by_id + opening->resource_count;
          resource++) {
         const bool is_effect = resource->kind == RESOURCE_EFFECT;
-        bell_archive_count(store, resource->id, UINT32_MAX);
-        bell_archive_count(store, resource->kind, UINT32_MAX);
+        bell_archive_enter(store, "resource");
+        bell_archive_count(store, "id", resource->id, UINT32_MAX);
+        bell_archive_choice(store, "kind", resource->kind, bell_resource_kind_name);
         store->omits_sound = opening->omits_sound || (is_effect && resource->byte_count > tail_bytes);
-        const size_t before = store->left_bytes;
+        const size_t before = store->byte_count;
         bell_resource_archive(store, resource->kind, resource->memory);
-        tail_bytes -= is_effect ? bell_min64(tail_bytes, before - store->left_bytes) : 0;
+        tail_bytes -= is_effect ? bell_min64(tail_bytes, store->byte_count - before) : 0;
+        bell_archive_leave(store);
     }
 }
 
@@ -180,16 +193,14 @@ const wire_packet *bell_opening_fill(capture_recorder *recorder, mixer *mix) {
     wire_packet *packet = (wire_packet *)(opening->packet + 1);
     describe(opening, mix, packet);
     opening->packet->byte_count = packet->byte_count;
-    state_saver saver = {.archive = {.store = {.next = (char *)(opening->state + 1),
-                                               .left_bytes = (size_t)opening->state->byte_count,
-                                               .omits_sound = opening->omits_sound},
-                                     .archive_bus = save_bus},
-                         .opening = opening};
-    archive *store = &saver.archive.store;
+    archive store = bell_archive_saver(opening->state + 1, (size_t)opening->state->byte_count);
+    store.omits_sound = opening->omits_sound;
+    state_saver saver = {{&store, save_bus}, opening};
+    bell_archive_record(&store, RECORD_STATE);
     bell_mixer_archive(&saver.archive, mix);
-    save_resources(opening, store, recorder->options.max_tail_bytes);
-    opening->state->byte_count -= store->left_bytes;
-    if (store->has_failed)
+    save_resources(opening, &store, recorder->options.max_tail_bytes);
+    opening->state->byte_count = store.byte_count;
+    if (store.byte_count > store.capacity)
         bell_capture_end(recorder, CAPTURE_NO_MEMORY);
     return packet;
 }

@@ -114,6 +114,7 @@ void bell_capture_close(capture_recorder *recorder) {
         bell_monitor_destroy(&recorder->monitor);
         const bell_allocator allocator = recorder->allocator;
         bell_free(&allocator, recorder->writer.record);
+        bell_free(&allocator, recorder->writer.encoded);
         bell_free(&allocator, recorder);
     }
 }
@@ -146,7 +147,9 @@ static bell_result launch(capture_recorder *recorder, const char *path) {
     recorder->journal.marks =
         bell_allocate_zeroed(&engine->allocator, engine->config.resource_capacity, sizeof(feed_mark));
     recorder->writer.record = bell_allocate(&engine->allocator, JOURNAL_RECORD_BYTES);
-    if (!recorder->journal.ring || !recorder->journal.marks || !recorder->writer.record)
+    recorder->writer.encoded = bell_allocate(&engine->allocator, ENCODED_RECORD_BYTES);
+    if (!recorder->journal.ring || !recorder->journal.marks || !recorder->writer.record ||
+        !recorder->writer.encoded)
         return BELL_FAIL_MEMORY(&engine->error, "a capture's buffers");
     if (!engine->host->capture)
         BELL_TRY(bell_subscribe(engine, BELL_EVENT_UPDATE, update, NULL));

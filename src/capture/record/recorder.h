@@ -10,6 +10,7 @@
 
 #include "capture/record/file.h"
 #include "control/control.h"
+#include "effects/descriptor.h"
 #include "host/os/thread.h"
 #include "render/mixer.h"
 #include "wire/slot.h"
@@ -20,6 +21,8 @@ enum {
     /// The most that a record of the journal takes.
     JOURNAL_RECORD_BYTES =
         sizeof(capture_record) + sizeof(capture_run) + sizeof(float) * CAPTURE_RUN_FRAMES * BELL_MAX_CHANNELS,
+    /// The same once its values have their names. A packet is split to fit.
+    ENCODED_RECORD_BYTES = JOURNAL_RECORD_BYTES + 1024,
     CAPTURE_OUTPUT_BYTES = 1 << 16,
 };
 
@@ -31,7 +34,7 @@ enum {
 
 typedef struct capture_note {
     struct capture_note *next;
-    _Alignas(8) capture_record record; ///< Its payload follows.
+    _Alignas(8) capture_record record; ///< Its payload follows: a wire_packet, or else as in the file.
 } capture_note;
 
 /// How much of a feed is in the journal.
@@ -69,7 +72,8 @@ typedef struct capture_writer {
     uint64_t total_bytes;
     size_t held_bytes;
     bool has_failed;
-    capture_record *record; ///< Room for one of the journal.
+    capture_record *record;  ///< Room for one of the journal.
+    capture_record *encoded; ///< Room for the same as the file has it.
     char output[CAPTURE_OUTPUT_BYTES];
 } capture_writer;
 
@@ -110,6 +114,11 @@ static inline void bell_capture_end(capture_recorder *recorder, capture_end end)
 /// Whether a ring's samples are kept out of the file.
 static inline bool bell_capture_silences(const capture_recorder *recorder, const wire_pushed *ring) {
     return ring->is_microphone && !recorder->options.include_microphone;
+}
+
+/// Whether an effect is the game's own. Its code cannot be stored, and its state is the game's secret.
+static inline bool bell_capture_leaves_out(const effect_design *design) {
+    return bell_effect_descriptor(design->options->type)->runs_game_code;
 }
 
 /// What queues the notes.

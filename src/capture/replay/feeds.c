@@ -9,10 +9,10 @@ static bool repeats_a_window(const capture_mailbox *mailbox, uint32_t place) {
     return false;
 }
 
-bell_result bell_replay_set_mailbox(bell_replay *replay, replay_payload payload) {
-    const capture_mailbox *mailbox = bell_payload_take(&payload, 1, sizeof *mailbox);
-    replay_resource *resource =
-        mailbox ? bell_replay_find(replay, mailbox->resource, RESOURCE_WINDOWS) : NULL;
+bell_result bell_replay_set_mailbox(bell_replay *replay, archive *store) {
+    capture_mailbox *mailbox = &(capture_mailbox){0};
+    bell_archive_mailbox(store, mailbox);
+    replay_resource *resource = bell_replay_find(replay, mailbox->resource, RESOURCE_WINDOWS);
     REPLAY_REQUIRE(resource, "a mailbox has no stream");
     wire_windows *cache = bell_replay_memory(resource);
     cache->last_serial = mailbox->last_serial;
@@ -26,28 +26,31 @@ bell_result bell_replay_set_mailbox(bell_replay *replay, replay_payload payload)
 
 // The channels of `to` are `stride` frames apart.
 static bell_result copy_run(bell_replay *replay, const replay_resource *resource, const capture_run *run,
-                            replay_payload payload, float *to, size_t stride) {
-    for (uint32_t channel = 0; !resource->is_stand_in && channel < resource->channel_count; channel++) {
-        const void *samples = bell_payload_take(&payload, run->frame_count, sizeof(float));
-        REPLAY_REQUIRE(samples, "a feed's samples are missing");
-        memcpy(to + channel * stride, samples, sizeof(float) * run->frame_count);
-    }
+                            archive *store, float *to, size_t stride) {
+    const size_t channel_count = resource->is_stand_in ? 0 : resource->channel_count;
+    size_t count = 0;
+    const float *samples = bell_archive_samples(store, NULL, &count);
+    REPLAY_REQUIRE(count == (uint64_t)channel_count * run->frame_count, "a feed's samples are missing");
+    for (size_t channel = 0; count && channel < channel_count; channel++)
+        memcpy(to + channel * stride, samples + channel * run->frame_count, sizeof(float) * run->frame_count);
     return BELL_OK;
 }
 
-bell_result bell_replay_fill_window(bell_replay *replay, replay_payload payload) {
-    const capture_run *run = bell_payload_take(&payload, 1, sizeof *run);
-    replay_resource *resource = run ? bell_replay_find(replay, run->resource, RESOURCE_WINDOWS) : NULL;
+bell_result bell_replay_fill_window(bell_replay *replay, archive *store) {
+    capture_run *run = &(capture_run){0};
+    bell_archive_run(store, run);
+    replay_resource *resource = bell_replay_find(replay, run->resource, RESOURCE_WINDOWS);
     REPLAY_REQUIRE(resource && run->place < WIRE_WINDOW_COUNT && run->frame_count <= WIRE_WINDOW_FRAMES,
                    "a window has no place in a stream");
-    return copy_run(replay, resource, run, payload,
+    return copy_run(replay, resource, run, store,
                     bell_window_samples(bell_replay_memory(resource), run->place, resource->channel_count),
                     WIRE_WINDOW_FRAMES);
 }
 
-bell_result bell_replay_push(bell_replay *replay, replay_payload payload) {
-    const capture_run *run = bell_payload_take(&payload, 1, sizeof *run);
-    replay_resource *resource = run ? bell_replay_find(replay, run->resource, RESOURCE_PUSHED) : NULL;
+bell_result bell_replay_push(bell_replay *replay, archive *store) {
+    capture_run *run = &(capture_run){0};
+    bell_archive_run(store, run);
+    replay_resource *resource = bell_replay_find(replay, run->resource, RESOURCE_PUSHED);
     REPLAY_REQUIRE(resource, "pushed frames have no ring");
     wire_pushed *ring = bell_replay_memory(resource);
     const uint32_t within = run->place & (ring->capacity_frames - 1);
@@ -55,5 +58,5 @@ bell_result bell_replay_push(bell_replay *replay, replay_payload payload) {
     ring->written = run->place + run->frame_count;
     ring->start_frames = run->start_frames;
     ring->is_final = run->is_final;
-    return copy_run(replay, resource, run, payload, ring->samples + within, ring->capacity_frames);
+    return copy_run(replay, resource, run, store, ring->samples + within, ring->capacity_frames);
 }

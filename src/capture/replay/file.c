@@ -2,6 +2,7 @@
 #include "capture/replay/replay.h"
 
 #include "base/maths.h"
+#include "capture/layout.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,10 @@ static bool is_valid_config(const wire_config *config) {
            config->resource_capacity <= MAX_RESOURCE_CAPACITY && config->smooth_frames <= config->rate / 50;
 }
 
+static bell_result fail_in_header(bell_replay *replay) {
+    return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, NULL, "the capture's header is damaged");
+}
+
 static bell_result read_header(bell_replay *replay, const char **fault) {
     capture_header *header = &replay->header;
     const size_t byte_count = (size_t)bell_min64(replay->file->byte_count, sizeof *header);
@@ -25,19 +30,19 @@ static bell_result read_header(bell_replay *replay, const char **fault) {
     if (memcmp(header->magic, CAPTURE_MAGIC, (size_t)bell_min64(byte_count, sizeof header->magic)) != 0)
         return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, "Record one with bell_capture_start.",
                          "the file is not a capture");
-    if (byte_count >= offsetof(capture_header, unused) && header->version != CAPTURE_VERSION)
+    if (byte_count >= offsetof(capture_header, unused) &&
+        (header->version < 1 || header->version > CAPTURE_VERSION))
         return BELL_FAIL(&replay->error, BELL_ERROR_UNSUPPORTED, "Replay it with a newer Bellcote.",
-                         "the capture has version %u, but this library reads version %d", header->version,
+                         "the capture has version %u, but this library reads 1 to %d", header->version,
                          CAPTURE_VERSION);
     replay->offset = byte_count;
     if (byte_count < sizeof *header) {
-        // Nothing was recorded, so any format will do.
-        *header = (capture_header){.version = CAPTURE_VERSION, .config = {48000, 2, 1, 0}};
+        *header = (capture_header){.version = CAPTURE_VERSION};
         *fault = cut_short;
         return BELL_OK;
     }
-    if (header->checksum != bell_header_checksum(header) || !is_valid_config(&header->config))
-        return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, NULL, "the capture's header is damaged");
+    if (header->checksum != bell_header_checksum(header))
+        return fail_in_header(replay);
     header->library_version[sizeof header->library_version - 1] = 0;
     return BELL_OK;
 }
@@ -83,6 +88,43 @@ bell_result bell_replay_read_record(bell_replay *replay) {
                  : BELL_OK;
 }
 
+bell_result bell_replay_open_record(bell_replay *replay, archive *store) {
+    capture_record *record = replay->record;
+    if (replay->header.version == 1)
+        return bell_migrate_record(&replay->version_1, record->kind, record + 1, (size_t)record->byte_count,
+                                   store, &replay->error);
+    *store = bell_archive_loader(record + 1, (size_t)record->byte_count);
+    return BELL_OK;
+}
+
+bell_result bell_replay_check_archive(bell_replay *replay, const archive *store) {
+    if (store->fault == ARCHIVE_UNKNOWN)
+        return BELL_FAIL(&replay->error, BELL_ERROR_UNSUPPORTED, "Replay it with a newer Bellcote.",
+                         "this library does not know \"%s\"", store->fault_path);
+    if (store->fault)
+        return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, "No engine wrote this record.",
+                         "\"%s\" is out of range, or has the wrong length", store->fault_path);
+    return BELL_OK;
+}
+
+static bell_result read_config(bell_replay *replay, const char **fault) {
+    archive store;
+    if (replay->header.version == 1) {
+        BELL_TRY(bell_migrate_config(&replay->version_1, replay->header.old_config, &store, &replay->error));
+    } else {
+        BELL_TRY(read_next(replay, fault));
+        if (*fault)
+            return *fault == damaged ? fail_in_header(replay) : BELL_OK;
+        BELL_TRY(bell_replay_open_record(replay, &store));
+    }
+    if (bell_archive_record(&store, RECORD_UNNAMED) != RECORD_CONFIG)
+        return fail_in_header(replay);
+    bell_archive_struct(&store, bell_config_layout(), &replay->config);
+    bell_archive_leave(&store);
+    BELL_TRY(bell_replay_check_archive(replay, &store));
+    return is_valid_config(&replay->config) ? BELL_OK : fail_in_header(replay);
+}
+
 // Takes the record that has just been read into the length, unless its frame is out of step.
 static bool extend(bell_replay *replay, bool is_first) {
     bell_replay_info *info = &replay->info;
@@ -96,33 +138,42 @@ static bool extend(bell_replay *replay, bool is_first) {
     return true;
 }
 
-static void explain_end(bell_replay *replay) {
-    replay_payload payload = {(const char *)(replay->record + 1), replay->record->byte_count};
-    const capture_check *check = bell_payload_take(&payload, 1, sizeof *check);
-    if (check && check->end != CAPTURE_STOPPED)
+// Finds whether the record that has just been read is the last, and if so warns of an early end.
+static bell_result check_for_end(bell_replay *replay, bool *has_ended) {
+    if (replay->header.version == 1 && replay->record->kind != VERSION_1_END)
+        return BELL_OK;
+    archive store;
+    BELL_TRY(bell_replay_open_record(replay, &store));
+    *has_ended = bell_archive_record(&store, RECORD_UNNAMED) == RECORD_END;
+    capture_check check = {.end = CAPTURE_STOPPED};
+    if (*has_ended)
+        bell_archive_check(&store, RECORD_END, &check);
+    if (check.end != CAPTURE_STOPPED)
         snprintf(replay->warning, sizeof replay->warning, "the capture ended early: %s",
-                 bell_capture_end_reason(check->end));
+                 bell_capture_end_reason(check.end));
+    return BELL_OK;
 }
 
 bell_result bell_replay_scan(bell_replay *replay) {
     const char *fault = NULL;
+    // If the file ends before its own, nothing was recorded and any will do.
+    replay->config = (wire_config){.rate = 48000, .channel_count = 2, .resource_capacity = 1};
     BELL_TRY(read_header(replay, &fault));
+    if (!fault)
+        BELL_TRY(read_config(replay, &fault));
     const uint64_t start = replay->end_offset = replay->offset;
-    while (!fault) {
+    for (bool has_ended = false; !fault && !has_ended;) {
         BELL_TRY(read_next(replay, &fault));
         if (!fault && !extend(replay, replay->end_offset == start))
             fault = damaged;
         if (fault)
             break;
         replay->end_offset = replay->offset;
-        if (replay->record->kind == RECORD_END)
-            break;
+        BELL_TRY(check_for_end(replay, &has_ended));
     }
     if (fault)
         snprintf(replay->warning, sizeof replay->warning, "the capture %s after byte %llu, and ends there",
                  fault, (unsigned long long)replay->end_offset);
-    else
-        explain_end(replay);
     replay->offset = start;
     return BELL_OK;
 }

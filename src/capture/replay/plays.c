@@ -6,27 +6,21 @@
 struct replay_play {
     uint64_t voice;
     uint64_t start_frame, end_frame; ///< On the mixer's clock. The end is BELL_NEVER until it has come.
-    char names[];
+    char names[CAPTURE_LABEL_NAMES][CAPTURE_MAX_NAME_BYTES + 1];
 };
 
-bell_result bell_replay_label(bell_replay *replay, replay_payload payload) {
-    const capture_label *label = bell_payload_take(&payload, 1, sizeof *label);
-    REPLAY_REQUIRE(label && label->slot < WIRE_MAX_SLOTS && !replay->labels[label->slot],
+bell_result bell_replay_label(bell_replay *replay, archive *store) {
+    capture_label label = {0};
+    bell_archive_label(store, &label);
+    BELL_TRY(bell_replay_check_archive(replay, store));
+    REPLAY_REQUIRE(label.slot < WIRE_MAX_SLOTS && !replay->labels[label.slot],
                    "a label's slot is out of range or taken");
-    const char *names = payload.bytes;
-    for (int i = 0; i < CAPTURE_LABEL_NAMES; i++) {
-        const char *end =
-            memchr(payload.bytes, 0, (size_t)bell_min64(payload.byte_count, CAPTURE_MAX_NAME_BYTES + 1));
-        REPLAY_REQUIRE(end, "a name has no end");
-        bell_payload_take(&payload, (uint64_t)(end + 1 - payload.bytes), 1);
-    }
-    const size_t name_bytes = (size_t)(payload.bytes - names);
-    replay_play *play = replay->labels[label->slot] =
-        bell_allocate(&replay->allocator, sizeof *play + name_bytes);
+    replay_play *play = replay->labels[label.slot] = bell_allocate(&replay->allocator, sizeof *play);
     if (!play)
         return BELL_FAIL_MEMORY(&replay->error, "a label");
-    *play = (replay_play){label->voice, 0, BELL_NEVER};
-    memcpy(play->names, names, name_bytes);
+    *play = (replay_play){.voice = label.voice, .end_frame = BELL_NEVER};
+    for (int i = 0; i < CAPTURE_LABEL_NAMES; i++)
+        memcpy(play->names[i], label.names[i], strlen(label.names[i]));
     return BELL_OK;
 }
 
@@ -52,10 +46,6 @@ void bell_replay_watch_plays(bell_replay *replay) {
     }
 }
 
-static const char *next_name(const char *name) {
-    return name + strlen(name) + 1;
-}
-
 void bell_replay_end_play(bell_replay *replay, uint32_t slot_number, bool is_at_end) {
     replay_play *play = replay->plays[slot_number];
     if (!play)
@@ -66,10 +56,10 @@ void bell_replay_end_play(bell_replay *replay, uint32_t slot_number, bool is_at_
                                .voice = {play->voice},
                                .start_frame = play->start_frame - replay->info.first_frame,
                                .end_frame = end_frame - replay->info.first_frame,
-                               .clip = play->names};
-    report.cue = next_name(report.clip);
-    report.key = next_name(report.cue);
-    report.bus = next_name(report.key);
+                               .clip = play->names[0],
+                               .cue = play->names[1],
+                               .key = play->names[2],
+                               .bus = play->names[3]};
     if (replay->options.on_play && play->start_frame < end_frame)
         replay->options.on_play(&report, replay->options.user);
     replay->plays[slot_number] = NULL;

@@ -29,7 +29,7 @@ static bell_result set_up(bell_replay *replay, const char *path) {
     const bell_file_system files = bell_file_system_or_default(replay->options.file_system);
     BELL_TRY(bell_file_source_open(&files, &replay->allocator, path, &replay->file, &replay->error));
     BELL_TRY(bell_replay_scan(replay));
-    wire_config config = replay->header.config;
+    wire_config config = replay->config;
     replay->path = bell_copy_string(&replay->allocator, path);
     replay->own_ids = bell_allocate_zeroed(&replay->allocator, config.resource_capacity, sizeof(uint32_t));
     config.resource_capacity *= 2; // Some resources outlive their ids in the file.
@@ -69,6 +69,7 @@ bell_result bell_replay_open(const char *path, const bell_replay_options *given,
     if (!replay)
         return BELL_FAIL_MEMORY(error, "a replay");
     replay->allocator = allocator;
+    replay->version_1.allocator = &replay->allocator;
     replay->options = options;
     const bell_result result = set_up(replay, path);
     if (result != BELL_OK) {
@@ -85,37 +86,51 @@ bell_result bell_replay_get_info(const bell_replay *replay, bell_replay_info *in
     return bell_sized_write(info, &replay->info, "bell_replay_info", error);
 }
 
-static bell_result compare(bell_replay *replay, replay_payload payload) {
-    const capture_check *check = bell_payload_take(&payload, 1, sizeof *check);
-    REPLAY_REQUIRE(check, "a check has no hash");
-    replay->info.has_differed |= check->hash != replay->hash;
+static bell_result compare(bell_replay *replay, record_kind kind, archive *store) {
+    capture_check check = {0};
+    bell_archive_check(store, kind, &check);
+    replay->info.has_differed |= check.hash != replay->hash;
     if (!replay->info.has_differed)
         replay->info.matched_frames = replay->mix->frame - replay->info.first_frame;
     return BELL_OK;
 }
 
-static bell_result take_record(bell_replay *replay) {
-    const replay_payload payload = {(const char *)(replay->record + 1), replay->record->byte_count};
-    switch ((record_kind)replay->record->kind) {
+static bell_result handle(bell_replay *replay, archive *store) {
+    const record_kind kind = bell_archive_record(store, RECORD_UNNAMED);
+    switch (kind) {
     case RECORD_RESOURCE:
-        return bell_replay_bind(replay, payload);
+        return bell_replay_bind(replay, store);
     case RECORD_LABEL:
-        return bell_replay_label(replay, payload);
+        return bell_replay_label(replay, store);
     case RECORD_PACKET:
-        return bell_replay_apply(replay, payload);
+        return bell_replay_apply(replay, store);
     case RECORD_STATE:
-        return bell_replay_load_state(replay, payload);
+        return bell_replay_load_state(replay, store);
     case RECORD_MAILBOX:
-        return bell_replay_set_mailbox(replay, payload);
+        return bell_replay_set_mailbox(replay, store);
     case RECORD_WINDOW:
-        return bell_replay_fill_window(replay, payload);
+        return bell_replay_fill_window(replay, store);
     case RECORD_PUSHED:
-        return bell_replay_push(replay, payload);
+        return bell_replay_push(replay, store);
     case RECORD_CHECK:
     case RECORD_END:
-        return compare(replay, payload);
+        return compare(replay, kind, store);
+    case RECORD_UNNAMED:
+    case RECORD_CONFIG:
+        break;
     }
-    return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, NULL, "its kind is unknown");
+    return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, NULL, "it is out of place");
+}
+
+// A value that failed to load is the cause of whatever the handler then found wrong.
+static bell_result take_record(bell_replay *replay) {
+    archive store;
+    BELL_TRY(bell_replay_open_record(replay, &store));
+    const bell_result result = handle(replay, &store);
+    if (result == BELL_OK)
+        bell_archive_leave(&store);
+    BELL_TRY(bell_replay_check_archive(replay, &store));
+    return result;
 }
 
 static bell_result take_due_records(bell_replay *replay) {
@@ -178,6 +193,7 @@ void bell_replay_close(bell_replay *replay) {
     const bell_allocator allocator = replay->allocator;
     if (replay->file)
         replay->file->close(replay->file);
+    bell_migration_free(&replay->version_1);
     for (uint32_t i = 0; i < replay->resources.count; i++)
         bell_free(&allocator, replay->resources.items[i]);
     for (uint32_t number = 0; number < WIRE_MAX_SLOTS; number++) {

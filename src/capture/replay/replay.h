@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "capture/format.h"
 #include "capture/mixer_state.h"
+#include "capture/version_1/migration.h"
 
 #include <bellcote/capture.h>
 
@@ -27,7 +28,8 @@ typedef struct replay_resource {
     uint32_t id;
     uint64_t byte_count;
     uint32_t channel_count; ///< Of a feed.
-    uint32_t held_count;    ///< The ids that a chain's last arrangement named.
+    bell_effect_type effect_type;
+    uint32_t held_count; ///< The ids that a chain's last arrangement named.
     uint32_t *held_ids;
     bool is_bound, is_reached;
     bool is_in_use;   ///< A page that has been added.
@@ -36,12 +38,6 @@ typedef struct replay_resource {
 
 /// A play that has a label, or that has started.
 typedef struct replay_play replay_play;
-
-/// What is left of a record's payload.
-typedef struct replay_payload {
-    const char *bytes;
-    uint64_t byte_count;
-} replay_payload;
 
 struct bell_replay {
     bell_allocator allocator;
@@ -53,6 +49,8 @@ struct bell_replay {
 
     byte_source *file;
     capture_header header;
+    wire_config config;
+    migration version_1;
     uint64_t offset, end_offset; ///< Of the next record, and past the last good one.
     capture_record *record;      ///< The one that was read last, and its payload.
     size_t record_capacity;
@@ -67,15 +65,6 @@ struct bell_replay {
     replay_play *labels[WIRE_MAX_SLOTS], *plays[WIRE_MAX_SLOTS];
 };
 
-/// Takes `count` items from the front of a payload, or gives NULL if it has fewer.
-static inline const void *bell_payload_take(replay_payload *payload, uint64_t count, size_t item_bytes) {
-    if (count > payload->byte_count / item_bytes)
-        return NULL;
-    payload->bytes += count * item_bytes;
-    payload->byte_count -= count * item_bytes;
-    return payload->bytes - count * item_bytes;
-}
-
 static inline void *bell_replay_memory(replay_resource *resource) {
     return resource + 1;
 }
@@ -83,19 +72,24 @@ static inline void *bell_replay_memory(replay_resource *resource) {
 /// Reads the header, and finds how far the records are whole and how many frames they cover.
 bell_result bell_replay_scan(bell_replay *replay);
 
-/// Reads the next of the records that the survey found.
+/// Reads the next of the records that the scan found.
 bell_result bell_replay_read_record(bell_replay *replay);
 
+/// Makes `store` a loader of the record that was read last, as the present version has it.
+bell_result bell_replay_open_record(bell_replay *replay, archive *store);
+
+/// Fails if the archive has. A record's handler may go on past that, since what it loads stays in range.
+bell_result bell_replay_check_archive(bell_replay *replay, const archive *store);
+
 /// Makes the resource of a RECORD_RESOURCE.
-bell_result bell_replay_bind(bell_replay *replay, replay_payload payload);
+bell_result bell_replay_bind(bell_replay *replay, archive *store);
 
 /// Makes a zeroed resource for an id of the file that is free.
 bell_result bell_replay_add_resource(bell_replay *replay, const capture_resource *given, uint64_t byte_count,
                                      replay_resource **made);
 
 /// Builds an effect's resource from its design.
-bell_result bell_replay_build_effect(bell_replay *replay, const capture_resource *given,
-                                     replay_payload payload);
+bell_result bell_replay_build_effect(bell_replay *replay, const capture_resource *given, archive *store);
 
 /// The resource that the file has bound to an id, if it is of that kind, or NULL.
 replay_resource *bell_replay_find(const bell_replay *replay, uint32_t file_id, resource_kind kind);
@@ -107,12 +101,12 @@ bell_result bell_replay_unbind(bell_replay *replay, uint32_t file_id);
 void bell_replay_collect(bell_replay *replay);
 
 /// Checks and applies a RECORD_PACKET.
-bell_result bell_replay_apply(bell_replay *replay, replay_payload payload);
+bell_result bell_replay_apply(bell_replay *replay, archive *store);
 
 /// Checks and loads a RECORD_STATE.
-bell_result bell_replay_load_state(bell_replay *replay, replay_payload payload);
+bell_result bell_replay_load_state(bell_replay *replay, archive *store);
 
-/// Checks a WIRE_SLOTS command of the right length, and gives it the replay's own resource ids.
+/// Checks a WIRE_SLOTS command whose members are in range, and gives it the replay's own resource ids.
 bell_result bell_replay_admit_slot_command(bell_replay *replay, wire_command *command);
 
 /// Turns the file's id of a resource of that kind into the replay's own. Returns false if there is none.
@@ -122,28 +116,13 @@ static inline bool bell_replay_translate(const bell_replay *replay, uint32_t *id
     return resource;
 }
 
-/// Whether a number is far from overflowing. NaN is not.
-static inline bool bell_replay_is_modest(float value) {
-    return value >= -BELL_MODEST && value <= BELL_MODEST;
-}
-
-/// Whether a length in frames is at most an hour and a half at the highest rate.
-static inline bool bell_replay_is_brief(uint64_t frame_count) {
-    return frame_count <= BELL_BRIEF_FRAMES;
-}
-
-static inline bool bell_replay_is_valid_change(const wire_change *change) {
-    return bell_replay_is_modest(change->target) && bell_replay_is_modest(change->from) &&
-           bell_replay_is_brief(change->frame_count);
-}
-
 /// These take in a RECORD_MAILBOX, a RECORD_WINDOW and a RECORD_PUSHED.
-bell_result bell_replay_set_mailbox(bell_replay *replay, replay_payload payload);
-bell_result bell_replay_fill_window(bell_replay *replay, replay_payload payload);
-bell_result bell_replay_push(bell_replay *replay, replay_payload payload);
+bell_result bell_replay_set_mailbox(bell_replay *replay, archive *store);
+bell_result bell_replay_fill_window(bell_replay *replay, archive *store);
+bell_result bell_replay_push(bell_replay *replay, archive *store);
 
 /// Keeps a RECORD_LABEL for its slot's next start.
-bell_result bell_replay_label(bell_replay *replay, replay_payload payload);
+bell_result bell_replay_label(bell_replay *replay, archive *store);
 
 /// Begins the play that a slot has a label for.
 bell_result bell_replay_begin_play(bell_replay *replay, uint32_t slot_number, uint64_t start_frame);

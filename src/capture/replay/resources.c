@@ -4,8 +4,6 @@
 #include "base/maths.h"
 #include "wire/effect.h"
 
-#include <stdlib.h>
-
 enum {
     /// Each member and its side chain, and the output.
     CHAIN_HELD_IDS = 2 * WIRE_MAX_MEMBERS + 1
@@ -16,7 +14,7 @@ static replay_resource *resource_of(const void *memory) {
 }
 
 static replay_resource *bound_resource(const bell_replay *replay, uint32_t file_id) {
-    const bool is_in_range = file_id < replay->header.config.resource_capacity;
+    const bool is_in_range = file_id < replay->config.resource_capacity;
     return is_in_range ? resource_of(replay->mix->resources[replay->own_ids[file_id]]) : NULL;
 }
 
@@ -27,11 +25,10 @@ replay_resource *bell_replay_find(const bell_replay *replay, uint32_t file_id, r
 
 bell_result bell_replay_add_resource(bell_replay *replay, const capture_resource *given, uint64_t byte_count,
                                      replay_resource **made) {
-    REPLAY_REQUIRE(given->id && given->id < replay->header.config.resource_capacity &&
-                       !replay->own_ids[given->id],
-                   "a block's id is out of range or taken");
+    REPLAY_REQUIRE(given->id && given->id < replay->config.resource_capacity && !replay->own_ids[given->id],
+                   "a resource's id is out of range or taken");
     const uint32_t count = replay->resources.count + 1;
-    REPLAY_REQUIRE(count < replay->mix->config.resource_capacity, "there are too many blocks");
+    REPLAY_REQUIRE(count < replay->mix->config.resource_capacity, "there are too many resources");
     const uint64_t total = sizeof(replay_resource) + byte_count;
     if (total > bell_min64(replay->options.max_bytes - replay->resource_bytes, SIZE_MAX / 2))
         return BELL_FAIL(&replay->error, BELL_ERROR_LIMIT, "Raise max_bytes.",
@@ -41,13 +38,14 @@ bell_result bell_replay_add_resource(bell_replay *replay, const capture_resource
                           BELL_RESERVE(&replay->allocator, replay->spare_ids, count);
     replay_resource *resource = has_room ? bell_allocate_zeroed(&replay->allocator, 1, (size_t)total) : NULL;
     if (!resource)
-        return BELL_FAIL_MEMORY(&replay->error, "a block");
+        return BELL_FAIL_MEMORY(&replay->error, "a resource");
     *resource = (replay_resource){
         .kind = given->kind,
         .id = replay->spare_ids.count ? replay->spare_ids.items[--replay->spare_ids.count] : count,
         .byte_count = byte_count,
         .channel_count = given->channel_count,
-        .is_bound = true};
+        .is_bound = true,
+        .is_stand_in = given->is_left_out};
     replay->resource_bytes += total;
     replay->own_ids[given->id] = resource->id;
     replay->mix->resources[resource->id] = bell_replay_memory(resource);
@@ -55,27 +53,28 @@ bell_result bell_replay_add_resource(bell_replay *replay, const capture_resource
     return BELL_OK;
 }
 
-// Only the measurements come from the file. The lengths, which the mixer indexes by, follow from the rate.
-static bell_result bind_hrtf(bell_replay *replay, const capture_resource *given, replay_payload payload) {
-    const char *stored = bell_payload_take(&payload, 1, sizeof(hrtf));
-    REPLAY_REQUIRE(stored, "an HRTF is too short");
+static bell_result bind_samples(bell_replay *replay, const capture_resource *given, archive *store) {
+    size_t count = 0;
+    const float *samples = bell_archive_samples(store, NULL, &count);
+    replay_resource *resource;
+    BELL_TRY(bell_replay_add_resource(replay, given, sizeof *samples * count, &resource));
+    if (samples)
+        memcpy(bell_replay_memory(resource), samples, sizeof *samples * count);
+    return BELL_OK;
+}
+
+static bell_result bind_hrtf(bell_replay *replay, const capture_resource *given, archive *store) {
     replay_resource *resource;
     BELL_TRY(bell_replay_add_resource(replay, given, sizeof(hrtf), &resource));
-    hrtf *head = bell_replay_memory(resource);
-    bell_hrtf_init(head, BELL_HRTF_BUILT_IN, replay->mix->config.rate);
-    memcpy(head->filters, stored + offsetof(hrtf, filters), sizeof head->filters);
-    memcpy(head->nodes, stored + offsetof(hrtf, nodes), sizeof head->nodes);
-    for (uint32_t node = 0; node < BELL_HRTF_NODES; node++)
-        REPLAY_REQUIRE(abs(head->nodes[node].delay_microseconds) <= BELL_HRTF_MAX_DELAY_MICROSECONDS,
-                       "an HRTF's delay is too long");
+    bell_hrtf_init(bell_replay_memory(resource), BELL_HRTF_BUILT_IN, replay->mix->config.rate);
+    bell_archive_hrtf(store, bell_replay_memory(resource));
     return BELL_OK;
 }
 
 static bell_result bind_feed(bell_replay *replay, const capture_resource *given) {
     const uint32_t capacity = given->capacity_frames;
     replay_resource *resource;
-    REPLAY_REQUIRE(given->channel_count && given->channel_count <= BELL_MAX_CHANNELS,
-                   "a feed's channel count is out of range");
+    REPLAY_REQUIRE(given->channel_count, "a feed has no channels");
     if (given->kind == RESOURCE_WINDOWS)
         return bell_replay_add_resource(replay, given, bell_windows_bytes(given->channel_count), &resource);
     REPLAY_REQUIRE(capacity > WIRE_PUSH_HISTORY_FRAMES && !(capacity & (capacity - 1)),
@@ -86,27 +85,24 @@ static bell_result bind_feed(bell_replay *replay, const capture_resource *given)
     wire_pushed *ring = bell_replay_memory(resource);
     ring->capacity_frames = capacity;
     ring->is_microphone = given->is_microphone;
-    resource->is_stand_in = given->is_silenced;
     replay->info.has_silenced_microphone |= resource->is_stand_in;
     return BELL_OK;
 }
 
-bell_result bell_replay_bind(bell_replay *replay, replay_payload payload) {
-    const capture_resource *given = bell_payload_take(&payload, 1, sizeof *given);
-    REPLAY_REQUIRE(given, "a block has no description");
+bell_result bell_replay_bind(bell_replay *replay, archive *store) {
+    capture_resource *given = &(capture_resource){.kind = RESOURCE_SAMPLES};
+    bell_archive_resource(store, given);
     replay_resource *resource;
-    switch ((resource_kind)given->kind) {
+    switch (given->kind) {
     case RESOURCE_SAMPLES:
-        BELL_TRY(bell_replay_add_resource(replay, given, payload.byte_count, &resource));
-        memcpy(bell_replay_memory(resource), payload.bytes, (size_t)payload.byte_count);
-        return BELL_OK;
+        return bind_samples(replay, given, store);
     case RESOURCE_WINDOWS:
     case RESOURCE_PUSHED:
         return bind_feed(replay, given);
     case RESOURCE_EFFECT:
-        return bell_replay_build_effect(replay, given, payload);
+        return bell_replay_build_effect(replay, given, store);
     case RESOURCE_HRTF:
-        return bind_hrtf(replay, given, payload);
+        return bind_hrtf(replay, given, store);
     case RESOURCE_TAP:
         return bell_replay_add_resource(replay, given, 0, &resource);
     case RESOURCE_TAP_SET:
@@ -124,12 +120,12 @@ bell_result bell_replay_bind(bell_replay *replay, replay_payload payload) {
     case RESOURCE_BUS_OUTPUT:
         return bell_replay_add_resource(replay, given, sizeof(wire_bus_output), &resource);
     }
-    return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, NULL, "a block's kind is unknown");
+    return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, NULL, "a resource's kind is unknown");
 }
 
 bell_result bell_replay_unbind(bell_replay *replay, uint32_t file_id) {
     replay_resource *resource = bound_resource(replay, file_id);
-    REPLAY_REQUIRE(resource, "it unbinds a block that is not bound");
+    REPLAY_REQUIRE(resource, "it unbinds a resource that is not bound");
     resource->is_bound = false;
     replay->own_ids[file_id] = 0;
     return BELL_OK;

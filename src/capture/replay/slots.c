@@ -1,4 +1,4 @@
-// Checks a capture's commands for slots against the mixer as it stands.
+// Checks a capture's commands for slots against the mixer as it stands. Their rows have checked the rest.
 #include "capture/replay/replay.h"
 
 #include <math.h>
@@ -7,16 +7,11 @@
 #define MAX_MOTION_VALUE 16384.0f
 
 static bool is_valid_value(motion_value which, float value) {
-    return which == MOTION_GAIN ? bell_replay_is_modest(value) : fabsf(value) <= MAX_MOTION_VALUE;
+    return which == MOTION_GAIN || fabsf(value) <= MAX_MOTION_VALUE;
 }
 
 static bool is_valid_ramp(motion_value which, const ramp *line) {
-    return bell_replay_is_brief(line->frames_left) && is_valid_value(which, line->target) &&
-           is_valid_value(which, bell_ramp_at(line, 0));
-}
-
-static bool is_valid_flag(const bool *flag) {
-    return *(const unsigned char *)flag <= 1;
+    return is_valid_value(which, line->target) && is_valid_value(which, bell_ramp_at(line, 0));
 }
 
 static bool is_valid_loop(loop_span loop, uint32_t frame_count) {
@@ -25,20 +20,14 @@ static bool is_valid_loop(loop_span loop, uint32_t frame_count) {
 
 static bell_result check_placement(bell_replay *replay, const wire_placement *placement) {
     const bell_vec3 to = placement->direction;
-    REPLAY_REQUIRE((uint32_t)placement->spread <= WIRE_BINAURAL, "a placement's kind is unknown");
     REPLAY_REQUIRE(placement->spread != WIRE_BINAURAL || replay->mix->head, "a voice needs an HRTF");
-    REPLAY_REQUIRE(
-        fabsf(to.x) <= 2 && fabsf(to.y) <= 2 && fabsf(to.z) <= 2 && bell_replay_is_modest(placement->level) &&
-            bell_replay_is_modest(placement->cutoff_hz) && bell_replay_is_modest(placement->doppler_rate) &&
-            bell_replay_is_brief((uint64_t)placement->glide_blocks * BELL_BLOCK_FRAMES),
-        "a placement is out of range");
+    REPLAY_REQUIRE(fabsf(to.x) <= 2 && fabsf(to.y) <= 2 && fabsf(to.z) <= 2,
+                   "a placement's direction is too long");
     return BELL_OK;
 }
 
 static bell_result check_motion(bell_replay *replay, const voice_motion *motion, uint32_t frame_count) {
-    bool is_valid = is_valid_flag(&motion->paused) && is_valid_flag(&motion->keeps_time) &&
-                    is_valid_ramp(MOTION_PAN, &motion->fade_in) &&
-                    bell_replay_is_modest(motion->stop_level) && is_valid_loop(motion->loop, frame_count);
+    bool is_valid = is_valid_ramp(MOTION_PAN, &motion->fade_in) && is_valid_loop(motion->loop, frame_count);
     for (motion_value which = 0; which < MOTION_VALUE_COUNT; which++)
         is_valid &= is_valid_ramp(which, &motion->values[which]);
     REPLAY_REQUIRE(is_valid, "a voice's ramps or loop are out of range");
@@ -53,9 +42,7 @@ static bell_result admit_source(bell_replay *replay, wire_start *start) {
         start->source_kind < BELL_COUNT_OF(kinds)
             ? bell_replay_find(replay, start->source_resource, kinds[start->source_kind])
             : NULL;
-    REPLAY_REQUIRE(start->channel_count && start->channel_count <= BELL_MAX_CHANNELS &&
-                       start->frame_count <= BELL_MAX_CLIP_FRAMES && start->clip_rate <= BELL_MAX_CLIP_RATE,
-                   "a clip's format is out of range");
+    REPLAY_REQUIRE(start->channel_count, "a clip has no channels");
     const uint64_t byte_count = sizeof(float) * (uint64_t)start->frame_count * start->channel_count;
     const bool is_empty = start->source_kind == WIRE_SOURCE_SAMPLES && !start->source_resource && !byte_count;
     REPLAY_REQUIRE(is_empty || (resource && (resource->kind == RESOURCE_SAMPLES
@@ -76,7 +63,6 @@ static bell_result admit_start(bell_replay *replay, wire_start *start) {
     BELL_TRY(check_motion(replay, &start->motion, loop_limit(start->source_kind, start->frame_count)));
     BELL_TRY(check_placement(replay, &start->placement));
     REPLAY_REQUIRE(bell_replay_translate(replay, &start->bus_resource, RESOURCE_BUS), "a voice has no bus");
-    REPLAY_REQUIRE(bell_replay_is_brief(start->fade_frames), "a fade is too long");
     REPLAY_REQUIRE(start->source_kind == WIRE_SOURCE_PUSHED ||
                        start->motion.position >> 32 <= BELL_MAX_CLIP_FRAMES,
                    "a position is out of range");
@@ -84,21 +70,17 @@ static bell_result admit_start(bell_replay *replay, wire_start *start) {
 }
 
 static bell_result admit_route(bell_replay *replay, wire_route *route) {
-    REPLAY_REQUIRE(route->route_count <= BELL_COUNT_OF(route->routes) &&
-                       bell_replay_is_brief(route->fade_frames),
-                   "there are too many routes, or their fade is too long");
     for (uint32_t i = 0; i < route->route_count; i++)
-        REPLAY_REQUIRE(bell_replay_translate(replay, &route->routes[i].bus_resource, RESOURCE_BUS) &&
-                           bell_replay_is_modest(route->routes[i].weight),
-                       "a route has no bus or no weight");
+        REPLAY_REQUIRE(bell_replay_translate(replay, &route->routes[i].bus_resource, RESOURCE_BUS),
+                       "a route has no bus");
     return BELL_OK;
 }
 
 static bell_result admit_insert(bell_replay *replay, wire_insert *insert) {
     REPLAY_REQUIRE(!insert->chain_resource ||
                        (bell_replay_translate(replay, &insert->chain_resource, RESOURCE_CHAIN) &&
-                        insert->chain_channel_count && insert->chain_channel_count <= BELL_MAX_CHANNELS),
-                   "a voice's chain is missing, or its channel count is out of range");
+                        insert->chain_channel_count),
+                   "a voice's chain is missing, or has no channels");
     REPLAY_REQUIRE(!insert->taps_resource ||
                        bell_replay_translate(replay, &insert->taps_resource, RESOURCE_TAP_SET),
                    "a voice's taps are missing");
@@ -115,15 +97,13 @@ static bell_result admit_page(bell_replay *replay, wire_command *command) {
 }
 
 static bell_result check_set(bell_replay *replay, const wire_set *set) {
-    REPLAY_REQUIRE(
-        (uint32_t)set->value < MOTION_VALUE_COUNT && is_valid_value(set->value, set->change.target) &&
-            is_valid_value(set->value, set->change.from) && bell_replay_is_brief(set->change.frame_count),
-        "a change to a voice is out of range");
+    REPLAY_REQUIRE(is_valid_value(set->value, set->change.target) &&
+                       is_valid_value(set->value, set->change.from),
+                   "a change to a voice is out of range");
     return BELL_OK;
 }
 
 static bell_result admit_change(bell_replay *replay, const clip_reader *clip, wire_command *command) {
-    const wire_seek *seek = (const wire_seek *)command;
     switch (command->operation) {
     case WIRE_SET:
         return check_set(replay, (const wire_set *)command);
@@ -138,20 +118,7 @@ static bell_result admit_change(bell_replay *replay, const clip_reader *clip, wi
             is_valid_loop(((const wire_loop *)command)->loop, loop_limit(clip->kind, clip->frame_count)),
             "a loop is out of range");
         return BELL_OK;
-    case WIRE_SEEK:
-        REPLAY_REQUIRE(seek->frame <= BELL_MAX_CLIP_FRAMES && bell_replay_is_brief(seek->fade_frames),
-                       "a seek is out of range");
-        return BELL_OK;
-    case WIRE_RESAMPLE:
-        REPLAY_REQUIRE(((const wire_resample *)command)->resampler <= BELL_RESAMPLER_CUBIC,
-                       "a resampler is unknown");
-        return BELL_OK;
-    case WIRE_STOP:
-        REPLAY_REQUIRE(bell_replay_is_brief(((const wire_stop *)command)->fade_frames), "a fade is too long");
-        return BELL_OK;
     default:
-        REPLAY_REQUIRE(bell_replay_is_brief(((const wire_switch *)command)->fade_frames),
-                       "a fade is too long");
         return BELL_OK;
     }
 }

@@ -86,7 +86,8 @@ static void write_level(wire_packet *packet, const bus_record *bus, bus_level *l
             .command = set->command,
             .change = bell_change_from_ramp(&level->copy.lines[line], level->jumped_bits >> line & 1),
             .to_resource = to_resource,
-            .which = which,
+            .outlet = to_resource ? (uint16_t)which : OUTLET_PARENT,
+            .value = to_resource ? BUS_VOLUME : (uint16_t)which,
             .line = (uint16_t)line,
             .has_quiet_value = level->quiet_bits >> line & 1,
             .quiet_value = level->quiet_values[line]};

@@ -137,9 +137,13 @@ static void reset(void *state) {
 
 static void archive_state(archive *store, void *state) {
     biquad *self = state;
-    BELL_ARCHIVE_COUNT(store, self->has_shape, true);
-    bell_archive_doubles(store, &self->shape, sizeof self->shape);
-    bell_archive_doubles(store, self->channels, sizeof self->channels);
+    BELL_ARCHIVE_COUNT(store, "has_shape", self->has_shape, true);
+    bell_archive_doubles(store, "warp", &self->shape.warp, sizeof(double));
+    bell_archive_doubles(store, "damping", &self->shape.damping, sizeof(double));
+    bell_archive_doubles(store, "input", &self->shape.input, sizeof(double));
+    bell_archive_doubles(store, "band", &self->shape.band, sizeof(double));
+    bell_archive_doubles(store, "low", &self->shape.low, sizeof(double));
+    bell_archive_doubles(store, "integrators", self->channels, sizeof self->channels);
 }
 
 // clang-format off

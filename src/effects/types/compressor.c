@@ -119,12 +119,12 @@ static void reset(void *state) {
 
 static void archive_state(archive *store, void *state) {
     compressor *self = state;
-    bell_archive_floats(store, &self->peak, sizeof self->peak);
-    bell_archive_floats(store, &self->last_peak, sizeof self->last_peak);
-    BELL_ARCHIVE_COUNT(store, self->frames_in_span, UINT32_MAX);
-    bell_archive_number(store, &self->reduction_db, -1000, 1000);
-    bell_archive_floats(store, &self->gain, sizeof self->gain);
-    bell_delay_line_archive(store, &self->audio);
+    bell_archive_floats(store, "peak", &self->peak, sizeof self->peak);
+    bell_archive_floats(store, "last_peak", &self->last_peak, sizeof self->last_peak);
+    BELL_ARCHIVE_COUNT(store, "frames_in_span", self->frames_in_span, UINT32_MAX);
+    bell_archive_number(store, "reduction_db", &self->reduction_db, -1000, 1000);
+    bell_archive_floats(store, "gain", &self->gain, sizeof self->gain);
+    bell_delay_line_archive(store, "lookahead", &self->audio);
 }
 
 static const effect_parameter parameters[] = {

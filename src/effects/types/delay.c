@@ -98,15 +98,17 @@ static void reset(void *state) {
 
 static void archive_state(archive *store, void *state) {
     delay *self = state;
-    BELL_ARCHIVE_COUNT(store, self->cursor, self->capacity - 1);
-    BELL_ARCHIVE_COUNT(store, self->held_frames, self->capacity);
-    BELL_ARCHIVE_COUNT(store, self->quiet_frames, self->capacity);
+    BELL_ARCHIVE_COUNT(store, "cursor", self->cursor, self->capacity - 1);
+    BELL_ARCHIVE_COUNT(store, "held_frames", self->held_frames, self->capacity);
+    BELL_ARCHIVE_COUNT(store, "quiet_frames", self->quiet_frames, self->capacity);
     const uint32_t newer = bell_min32(self->held_frames, self->cursor), older = self->held_frames - newer;
+    bell_archive_enter(store, "lines");
     for (uint32_t channel = 0; channel < self->channel_count; channel++) {
         float *line = self->lines + (size_t)channel * self->capacity;
-        bell_archive_floats(store, line + self->capacity - older, sizeof(float) * older);
-        bell_archive_floats(store, line + self->cursor - newer, sizeof(float) * newer);
+        bell_archive_floats(store, NULL, line + self->capacity - older, sizeof(float) * older);
+        bell_archive_floats(store, NULL, line + self->cursor - newer, sizeof(float) * newer);
     }
+    bell_archive_leave(store);
 }
 
 // Until the echoes have fallen 200 dB.

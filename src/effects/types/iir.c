@@ -52,8 +52,10 @@ static void reset(void *state) {
 
 static void archive_state(archive *store, void *state) {
     iir *self = state;
+    bell_archive_enter(store, "sums");
     for (int channel = 0; channel < BELL_MAX_CHANNELS; channel++)
-        bell_archive_doubles(store, self->sums[channel], sizeof(double) * self->order);
+        bell_archive_doubles(store, NULL, self->sums[channel], sizeof(double) * self->order);
+    bell_archive_leave(store);
 }
 
 // The Schur-Cohn test: lowers the order step by step, and every reflection coefficient must be under 1.

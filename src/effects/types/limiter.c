@@ -177,33 +177,37 @@ static bool process(void *state, const effect_block *block) {
 
 // The queue stays within its ring only because each limit in it is newer than the last, and in the window.
 static void archive_queue(archive *store, limiter *self) {
-    BELL_ARCHIVE_COUNT(store, self->frame, UINT32_MAX);
-    BELL_ARCHIVE_COUNT(store, self->queue_count, self->window_frames);
+    BELL_ARCHIVE_COUNT(store, "frame", self->frame, UINT32_MAX);
+    BELL_ARCHIVE_COUNT(store, "queue_count", self->queue_count, self->window_frames);
     uint32_t age = self->window_frames;
+    bell_archive_enter(store, "queue");
     for (uint32_t place = 0; place < self->queue_count; place++) {
         ring_entry *entry = queued(self, place);
-        bell_archive_number(store, &entry->limit, 0, 1);
-        BELL_ARCHIVE_COUNT(store, entry->limit_frame, UINT32_MAX);
+        bell_archive_number(store, NULL, &entry->limit, 0, 1);
+        BELL_ARCHIVE_COUNT(store, NULL, entry->limit_frame, UINT32_MAX);
         bell_archive_require(store, self->frame - entry->limit_frame < age);
         age = self->frame - entry->limit_frame;
     }
+    bell_archive_leave(store);
 }
 
 static void archive_state(archive *store, void *state) {
     limiter *self = state;
-    bell_archive_doubles(store, &self->gain, sizeof self->gain);
+    bell_archive_doubles(store, "gain", &self->gain, sizeof self->gain);
     bell_archive_require(store, self->gain >= 0 && self->gain <= 1);
-    bell_archive_bytes(store, &self->cut_sum, sizeof self->cut_sum);
-    BELL_ARCHIVE_COUNT(store, self->cut_cursor, self->slope_frames - 1);
-    BELL_ARCHIVE_COUNT(store, self->cut_count, self->slope_frames);
+    BELL_ARCHIVE_COUNT(store, "cut_sum", self->cut_sum, UINT64_MAX);
+    BELL_ARCHIVE_COUNT(store, "cut_cursor", self->cut_cursor, self->slope_frames - 1);
+    BELL_ARCHIVE_COUNT(store, "cut_count", self->cut_count, self->slope_frames);
+    bell_archive_enter(store, "cuts");
     for (uint32_t i = 0; i < self->cut_count; i++)
-        BELL_ARCHIVE_COUNT(store, self->ring[i].cut, UNITY);
+        BELL_ARCHIVE_COUNT(store, NULL, self->ring[i].cut, UNITY);
+    bell_archive_leave(store);
     archive_queue(store, self);
     const uint32_t channel_count = audio_of(self)->channel_count;
-    bell_archive_floats(store, self->inputs, channel_count * sizeof *self->inputs);
-    bell_archive_floats(store, self->last_points, sizeof self->last_points);
-    bell_archive_floats(store, self->last_blind_peaks, sizeof self->last_blind_peaks);
-    bell_delay_line_archive(store, audio_of(self));
+    bell_archive_floats(store, "inputs", self->inputs, channel_count * sizeof *self->inputs);
+    bell_archive_floats(store, "last_points", self->last_points, sizeof self->last_points);
+    bell_archive_floats(store, "last_blind_peaks", self->last_blind_peaks, sizeof self->last_blind_peaks);
+    bell_delay_line_archive(store, "lookahead", audio_of(self));
 }
 
 static const effect_parameter parameters[] = {

@@ -105,8 +105,8 @@ static void reset(void *state) {
 
 static void archive_state(archive *store, void *state) {
     shaper *self = state;
-    BELL_ARCHIVE_COUNT(store, self->silent_blocks, UINT32_MAX);
-    bell_archive_floats(store, self->channels, self->channel_count * sizeof *self->channels);
+    BELL_ARCHIVE_COUNT(store, "silent_blocks", self->silent_blocks, UINT32_MAX);
+    bell_archive_floats(store, "history", self->channels, self->channel_count * sizeof *self->channels);
 }
 
 static bell_result check(const bell_effect_options *options, bell_error *error) {
