@@ -22,21 +22,21 @@ enum {
     MAX_WORDS = 7
 };
 
-typedef struct exchange {
+typedef struct console_call {
     bell_engine *engine;
     char line[MAX_LINE_BYTES + 1];
     const char *words[MAX_WORDS];
     size_t word_count;
     char answer[BELL_CONSOLE_ANSWER_BYTES];
-} exchange;
+} console_call;
 
 typedef struct command {
     const char *name, *arguments;
     size_t fewest, most; ///< Arguments.
-    bell_result (*run)(exchange *console);
+    bell_result (*run)(console_call *console);
 } command;
 
-static bell_result read_number(const exchange *console, size_t index, const char *what, double *number) {
+static bell_result read_number(const console_call *console, size_t index, const char *what, double *number) {
     char *end;
     *number = strtod(console->words[index], &end);
     if (*end || end == console->words[index] || !isfinite(*number))
@@ -45,7 +45,7 @@ static bell_result read_number(const exchange *console, size_t index, const char
     return BELL_OK;
 }
 
-static bell_result set_budget(const exchange *console) {
+static bell_result set_budget(const console_call *console) {
     double budget = BELL_MAX_REAL_VOICES;
     if (strcmp(console->words[1], "inf") != 0)
         BELL_TRY(read_number(console, 1, "the budget", &budget));
@@ -56,7 +56,7 @@ static bell_result set_budget(const exchange *console) {
     return bell_set_voice_budget(console->engine, (uint32_t)budget);
 }
 
-static bell_result run_voices(exchange *console) {
+static bell_result run_voices(console_call *console) {
     if (console->word_count > 1)
         BELL_TRY(set_budget(console));
     bell_status status = {.size = sizeof status};
@@ -87,7 +87,7 @@ static bell_result find_reverb(bell_engine *engine, bell_bus bus, bell_effect *r
     return BELL_OK;
 }
 
-static bell_result change_reverb(const exchange *console, bell_bus bus, bell_effect *reverb,
+static bell_result change_reverb(const console_call *console, bell_bus bus, bell_effect *reverb,
                                  bell_effect_options *options) {
     static const char *const names[] = {"wet", "decay", "preDelay", "damping"};
     float *const fields[] = {&options->wet, &options->decay_seconds, &options->pre_delay_seconds,
@@ -101,7 +101,7 @@ static bell_result change_reverb(const exchange *console, bell_bus bus, bell_eff
                       : bell_bus_add_effect(console->engine, bus, options, reverb);
 }
 
-static bell_result run_reverb(exchange *console) {
+static bell_result run_reverb(console_call *console) {
     const char *name = console->words[1];
     bell_bus bus;
     bell_effect reverb;
@@ -124,7 +124,7 @@ static bell_result run_reverb(exchange *console) {
     return BELL_OK;
 }
 
-static bell_result run_why(exchange *console) {
+static bell_result run_why(console_call *console) {
     const char *name = console->words[1];
     bell_explanation explanation = {.size = sizeof explanation};
     const bell_voice voice = bell_kit_find_voice(console->engine, name);
@@ -143,7 +143,7 @@ static const command commands[] = {
     {"audio_why", "NAME", 1, 1, run_why},
 };
 
-static bell_result split(exchange *console, const char *line) {
+static bell_result split(console_call *console, const char *line) {
     BELL_TRY(bell_check_given(bell_kit_error(console->engine), "line", line));
     BELL_TRY(bell_check_range(bell_kit_error(console->engine), "the line's length", (double)strlen(line), 0,
                               MAX_LINE_BYTES));
@@ -163,7 +163,7 @@ static bell_result split(exchange *console, const char *line) {
     return BELL_OK;
 }
 
-static bell_result run(exchange *console, const char *line) {
+static bell_result run(console_call *console, const char *line) {
     BELL_TRY(split(console, line));
     const char *name = console->word_count ? console->words[0] : "";
     for (const command *entry = commands; entry < commands + BELL_COUNT_OF(commands); entry++) {
@@ -191,7 +191,7 @@ static void write_answer(char *answer, size_t capacity, const char *text) {
 bell_result bell_console_run(bell_engine *engine, const char *line, char *answer, size_t capacity) {
     if (capacity)
         BELL_TRY(bell_check_given(bell_kit_error(engine), "answer", answer));
-    exchange console = {.engine = engine};
+    console_call console = {.engine = engine};
     const bell_result result = engine ? run(&console, line) : BELL_ERROR_ARGUMENT;
     if (capacity)
         write_answer(answer, capacity, result == BELL_OK ? console.answer : bell_last_error(engine)->message);

@@ -80,7 +80,7 @@ UNROLLED bool is_text_in_range(const option *row, const char *member) {
     return !text || row->high == 0 || strlen(text) - (size_t)row->low <= (size_t)(row->high - row->low);
 }
 
-// False is no verdict: the general check then decides, and finds the words.
+// The fast check. False does not mean invalid: the general check then decides, and words the error.
 UNROLLED bool is_plainly_valid(const option *row, const char *member) {
     switch (row->type) {
     case OPTION_FLOAT:

@@ -147,7 +147,7 @@ static void damage_is_silenced_and_the_rest_keeps_its_place(void **state) {
     }
 }
 
-static void opening_reads_little_of_a_sound_file(void **state) {
+static void opening_reads_little_of_an_undamaged_file(void **state) {
     (void)state;
     const bell_allocator allocator = bell_allocator_or_default(NULL);
     static const char *const paths[] = {LONG_AUDIO "bare.flac", LONG_AUDIO "vbr.mp3",
@@ -346,7 +346,7 @@ int main(void) {
         cmocka_unit_test(joined_mp3_files_of_two_rates_are_refused),
         cmocka_unit_test(a_long_file_cut_short_gives_its_start),
         cmocka_unit_test(damage_is_silenced_and_the_rest_keeps_its_place),
-        cmocka_unit_test(opening_reads_little_of_a_sound_file),
+        cmocka_unit_test(opening_reads_little_of_an_undamaged_file),
         cmocka_unit_test(a_failed_source_is_reported_as_itself_and_can_be_tried_again),
         cmocka_unit_test(each_refused_allocation_is_a_clean_failure),
         cmocka_unit_test(neither_length_nor_cover_art_takes_memory),

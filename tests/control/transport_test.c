@@ -1,5 +1,5 @@
 // Random calls must leave an engine in the same state whether its packets arrive at once or are delayed and
-// stalled. Render works on copies of the blocks, as in a browser, so it can share nothing but bytes.
+// stalled. Render works on copies of the resources, as in a browser, so it can share nothing but bytes.
 #include "support/stage.h"
 
 #include "base/random.h"
@@ -24,7 +24,7 @@ typedef struct run {
     bell_engine *engine;
     counting_allocator memory;
     mixer *mix;
-    void **copies; ///< By block id.
+    void **copies; ///< By resource id.
     outgoing_packet outgoing;
     message queue[QUEUE];
     uint32_t sent_count, applied_count, full_count;

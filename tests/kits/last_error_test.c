@@ -8,7 +8,7 @@
         assert_string_equal(bell_last_error(engine)->message, "");                                           \
     } while (0)
 
-// Every section, with a number that differs from one edition to the next.
+// Every section, with a number that differs from one revision to the next.
 #define BANK(level)                                                                                          \
     "{'version': 1, " RIG_CLIPS ", 'profiles': {'far': {'rolloff': " level "}},"                             \
     "'buses': {'cave': {'trim': " level ", 'effects': [{'type': 'lowpass', 'name': 'walls'}]}},"             \

@@ -15,16 +15,16 @@ enum {
 
 typedef struct relay {
     thread_monitor monitor;
-    uint32_t seated_count, turn, finished_count;
+    uint32_t started_count, turn, finished_count;
 } relay;
 
 // Each waits for its own turns, so one lost wake or one gap in the lock stops them all.
 static void *take_turns(void *user) {
     relay *race = user;
     bell_monitor_enter(&race->monitor);
-    const uint32_t seat = race->seated_count++;
+    const uint32_t number = race->started_count++;
     for (int i = 0; i < TURN_COUNT; i++) {
-        while (race->turn % THREAD_COUNT != seat)
+        while (race->turn % THREAD_COUNT != number)
             bell_monitor_wait(&race->monitor, 0, 0);
         race->turn++;
         bell_monitor_signal(&race->monitor, 0, true);

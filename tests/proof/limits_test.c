@@ -285,12 +285,12 @@ static bell_result add_voice_with_effect(void) {
     return bell_voice_add_effect(engine, busy_loop(&game, game.noise, bell_sfx_bus), &gain, NULL);
 }
 
-static void blocks(void **state) {
+static void resources(void **state) {
     (void)state;
     for (uint32_t i = 0; i < 4096 + 31743 && add_voice_with_effect() == BELL_OK; i++)
         continue;
     REFUSES(add_voice_with_effect(), "35839");
-    // Updates must go on, since only they can free a block.
+    // Updates must go on, since only they can free a resource.
     busy_run(&game, 1);
     assert_ok(bell_bus_stop_voices(engine, bell_master_bus, 0));
     busy_run(&game, 4);
@@ -389,9 +389,10 @@ int main(void) {
         return 1;
     }
     const struct CMUnitTest tests[] = {
-        LIMITS_OF(engines), LIMITS_OF(clips),       LIMITS_OF(files),  LIMITS_OF(voices),   LIMITS_OF(buses),
-        LIMITS_OF(effects), LIMITS_OF(taps),        LIMITS_OF(cues),   LIMITS_OF(kits),     LIMITS_OF(scenes),
-        LIMITS_OF(blocks),  LIMITS_OF(microphones), LIMITS_OF(crowds), LIMITS_OF(captures),
+        LIMITS_OF(engines), LIMITS_OF(clips),    LIMITS_OF(files),     LIMITS_OF(voices),
+        LIMITS_OF(buses),   LIMITS_OF(effects),  LIMITS_OF(taps),      LIMITS_OF(cues),
+        LIMITS_OF(kits),    LIMITS_OF(scenes),   LIMITS_OF(resources), LIMITS_OF(microphones),
+        LIMITS_OF(crowds),  LIMITS_OF(captures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

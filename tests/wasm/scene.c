@@ -137,7 +137,7 @@ static int steer(scene *self) {
     return 0;
 }
 
-// The clip is released at once, so its block is unbound when the voice ends.
+// The clip is released at once, so its resource is unbound when the voice ends.
 static int play_blip(scene *self) {
     bell_play_options options = bell_play_defaults();
     options.bus = bell_ui_bus;
@@ -162,7 +162,7 @@ static int change_music(scene *self) {
     return 0;
 }
 
-// The new clip takes the place of the blocks that have gone.
+// The new clip takes the place of the resources that have gone.
 static int reload_blip(scene *self) {
     TRY(bell_effect_remove(self->engine, self->filter, 0.05f));
     TRY(bell_voice_stop(self->engine, self->drone, 0.1f));

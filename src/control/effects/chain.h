@@ -1,4 +1,7 @@
 // The ordered chains of effects on buses and voices, and what is sent to render about them.
+//
+// A chain is a list of members, each one DSP state that render runs. An effect usually has one member. When a
+// change needs a new state, the old member stays in the chain until its tail has rung out.
 #ifndef BELL_CONTROL_EFFECTS_CHAIN_H
 #define BELL_CONTROL_EFFECTS_CHAIN_H
 
@@ -15,7 +18,7 @@ typedef struct chain_member {
     wire_member wire;
     bell_effect_type type;
     bool is_sent;
-    countdown leaving; ///< Until it is surely over.
+    countdown leaving; ///< Once it has been removed: the time until its tail has surely ended.
 } chain_member;
 
 /// The chain on one bus or voice.
@@ -28,9 +31,11 @@ typedef struct chain_record {
     uint32_t input_channel_count; ///< 0 while its voice's clip is loading.
     uint32_t channel_count;       ///< That the effects process.
     uint32_t
-        heard_channel_count; ///< Of those, how many go on: more than the input's once an effect widens it.
-    bool is_connected;       ///< It is a voice's and has had an effect, so the slot runs it.
-    uint32_t index;          ///< In the store.
+        /// How many of those are passed on to the panner. It is more than the input has once an effect widens
+        /// it.
+        heard_channel_count;
+    bool is_connected; ///< It is a voice's and has had an effect, so the slot runs it.
+    uint32_t index;    ///< In the store.
     bool spreads_mono; ///< Its voice is mono, and is processed as a pair so that an effect can widen it.
     bool is_rearranged, has_new_values;
 } chain_record;
@@ -48,7 +53,7 @@ typedef struct effect_store {
     bus_finder buses; ///< Among the engine's buses as they stand.
     uint32_t last_group, leaving_count;
     bool has_changes;
-    bool has_new_side_chains; ///< Perhaps. The buses clear it.
+    bool has_new_side_chains; ///< The side chains may have changed. The buses clear it.
 } effect_store;
 
 /// Gives a set of inserts a chain if it has none. An empty one changes nothing.
@@ -65,7 +70,7 @@ bell_result bell_chain_reserve(bell_engine *engine, chain_record *chain, uint32_
 /// Inserts a member for which room was reserved.
 void bell_chain_insert(bell_engine *engine, chain_record *chain, uint32_t index, chain_member member);
 
-/// Has a member leave, and be gone within `life_frames`. It stays in the array until the next update.
+/// Fades a member out, and has it gone within `life_frames`. It stays in the array until the next update.
 void bell_chain_dismiss(bell_engine *engine, chain_record *chain, chain_member *member, uint32_t fade_frames,
                         uint32_t life_frames);
 
@@ -93,10 +98,10 @@ bool bell_chain_listens_to(const chain_record *chain, const chain_record *source
 /// NULL is allowed.
 void bell_chain_free(bell_engine *engine, chain_record *chain);
 
-/// Does what time has made due. Called on every update.
+/// Removes the members whose tails have ended. Called on every update.
 void bell_chains_advance(bell_engine *engine);
 
-/// At least the room that bell_chains_write needs.
+/// An upper bound on the bytes that bell_chains_write appends.
 size_t bell_chains_packet_bytes(const bell_engine *engine);
 
 /// Appends what changed.

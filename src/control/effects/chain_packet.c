@@ -7,8 +7,8 @@ static size_t arrange_bytes(const chain_record *chain) {
     return sizeof(wire_arrange) + chain->members.count * sizeof(wire_member);
 }
 
-// A state that has been replaced keeps its own sound, but its tail still obeys the mix. Every type's rows
-// start with those of the mix, in the order of their numbers.
+// A replaced state keeps its own settings, but its tail still follows wet, dry and bypass. Every type's rows
+// start with those three, in the order of their numbers.
 static uint32_t changes_for(const chain_member *member) {
     const effect_record *effect = member->effect;
     const uint32_t mix_bits =

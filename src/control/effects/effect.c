@@ -1,4 +1,4 @@
-// Effects' records: their values, and the comings and goings of their states.
+// Effects' records: their values, and the replacement of their DSP states.
 #include "control/effects/effect.h"
 
 #include "base/maths.h"
@@ -35,7 +35,8 @@ static float heard_value(const effect_record *effect, const effect_parameter *ro
     return bell_clampf(value * overlay.share + overlay.offset, (float)row->field.low, (float)row->field.high);
 }
 
-// A jump is remembered, so that a ramp asked for in the same update starts from it.
+// If the value is set at once and then ramped in the same update, the ramp must start from the value that was
+// set.
 static void send(bell_engine *engine, effect_record *effect, const effect_parameter *row,
                  uint32_t frame_count) {
     const size_t place = place_of(effect, row);
@@ -85,7 +86,7 @@ void bell_effect_set_override(bell_engine *engine, effect_record *effect, bell_p
         send(engine, effect, row, frame_count);
 }
 
-// Render lets a state rest as soon as it has rung out. This only decides when its memory is freed.
+// Render stops running a state as soon as it has rung out. This only decides when its memory is freed.
 static uint32_t tail_frames(const bell_engine *engine, const effect_record *effect) {
     bell_effect_options heard = *effect->options;
     EACH_PARAMETER (row, type_of(effect))

@@ -20,7 +20,8 @@ static size_t design_bytes(const effect_design *design) {
     return bell_align(sizeof *design + response_bytes(design)) + bell_effect_options_bytes(design->options);
 }
 
-// By the time that a capture starts, the settings may have changed and the response may have been released.
+// Keeps a copy of the design for a capture. By the time that one starts, the settings may have changed and
+// the response may have been released.
 static void keep_design(effect_design *copy, const effect_design *design) {
     *copy = *design;
     if (design->response.samples)

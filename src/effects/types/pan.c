@@ -23,7 +23,8 @@ static float quarter_sine(double share) {
     return (float)bell_sin(share * BELL_PI / 2);
 }
 
-// A mono signal is placed. In a stereo one the near side stays whole, and the far side is shared.
+// A mono signal is panned at equal power. In a stereo one the near channel stays whole, and the far one is
+// shared between both sides.
 static pan_matrix matrix_for(const panner *self, double pan) {
     if (self->is_spread_mono)
         return (pan_matrix){quarter_sine((1 - pan) / 2), quarter_sine((1 + pan) / 2), 0, 0};

@@ -1,4 +1,4 @@
-// A sorted array, searched by halving.
+// A sorted array, with binary search.
 #include "kits/common/name_map.h"
 
 #include <string.h>

@@ -23,7 +23,7 @@ static bell_result open_kit(bell_engine *engine, void *state) {
     return bell_subscribe(engine, BELL_EVENT_UPDATE, on_update, kit);
 }
 
-// Gives back what `entity` has of a sound and `other` has not.
+// Releases the entity's clip and cue name, unless they are `other_clip` and `other_cue`.
 static void drop_sound(bell_engine *engine, const entity_record *entity, bell_clip other_clip,
                        const char *other_cue) {
     if (entity->clip.id && entity->clip.id != other_clip.id)
@@ -62,7 +62,7 @@ bell_result bell_entity_resolve(bell_engine *engine, uint64_t id, entity_kit **k
                                "there is no entity %" PRIu64, id);
 }
 
-bell_result bell_entity_blame(bell_engine *engine, uint64_t id, bell_result result) {
+bell_result bell_entity_add_subject(bell_engine *engine, uint64_t id, bell_result result) {
     if (result == BELL_OK)
         return BELL_OK;
     const bell_error *error = bell_last_error(engine);
@@ -89,7 +89,7 @@ static bell_listener listener_at(const entity_pose *pose) {
     return (bell_listener){sizeof(bell_listener), pose->position, pose->forward, pose->up, pose->velocity};
 }
 
-// Every listener must be fit to take over, so the engine's own rules are tried on it without setting it.
+// Any listener may become the active one, so each is checked by the engine's own rules, without being set.
 static bell_result check_listener(bell_engine *engine, const entity_pose *pose) {
     const bell_listener listener = listener_at(pose);
     bell_spatial_mix mix = {.size = sizeof mix};
@@ -106,7 +106,7 @@ static void hear_from(bell_engine *engine, entity_kit *kit, const entity_record 
     bell_set_listener(engine, &listener);
 }
 
-static void elect_listener(bell_engine *engine, entity_kit *kit) {
+static void choose_listener(bell_engine *engine, entity_kit *kit) {
     const entity_record *earliest = NULL;
     for (uint32_t i = 0; kit->listener_count && i < kit->entities.count; i++) {
         const entity_record *entity = bell_id_list_at(&kit->entities, i);
@@ -127,7 +127,7 @@ static void set_listening(bell_engine *engine, entity_kit *kit, entity_record *e
     if (listens && (was_the_listener || !kit->listener_since))
         hear_from(engine, kit, entity);
     else if (was_the_listener)
-        elect_listener(engine, kit);
+        choose_listener(engine, kit);
 }
 
 // Gives `next`, a copy of the entity as it is, the sound that the options name.
@@ -204,11 +204,11 @@ static bell_result attach(bell_engine *engine, uint64_t id, const bell_entity_op
 }
 
 bell_result bell_entity_attach(bell_engine *engine, uint64_t entity, const bell_entity_options *options) {
-    return bell_entity_blame(engine, entity, attach(engine, entity, options, false));
+    return bell_entity_add_subject(engine, entity, attach(engine, entity, options, false));
 }
 
 bell_result bell_entity_declare(bell_engine *engine, uint64_t entity, const bell_entity_options *options) {
-    return bell_entity_blame(engine, entity, attach(engine, entity, options, true));
+    return bell_entity_add_subject(engine, entity, attach(engine, entity, options, true));
 }
 
 static void detach(bell_engine *engine, entity_kit *kit, entity_record *entity) {
@@ -245,9 +245,9 @@ bell_result bell_entity_move(bell_engine *engine, uint64_t id, const float trans
     entity_record *entity;
     entity_pose pose;
     BELL_TRY(bell_entity_resolve(engine, id, &kit, &entity));
-    BELL_TRY(bell_entity_blame(engine, id, read_pose(engine, transform, velocity, &pose)));
+    BELL_TRY(bell_entity_add_subject(engine, id, read_pose(engine, transform, velocity, &pose)));
     if (entity->listening_since)
-        BELL_TRY(bell_entity_blame(engine, id, check_listener(engine, &pose)));
+        BELL_TRY(bell_entity_add_subject(engine, id, check_listener(engine, &pose)));
     entity->pose = pose;
     bell_entity_place_voice(engine, entity);
     if (is_the_listener(kit, entity))

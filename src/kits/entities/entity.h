@@ -1,4 +1,7 @@
-// The state of the component kit.
+// The entity kit: source and listener components, like Unity's AudioSource and AudioListener.
+//
+// An entity is a game's own id with a pose, and with a source (one voice, held by a key), a listener or both.
+// A follower is a voice that copies a position on each update.
 #ifndef BELL_KITS_ENTITIES_ENTITY_H
 #define BELL_KITS_ENTITIES_ENTITY_H
 
@@ -24,7 +27,7 @@ typedef struct entity_record {
     entity_pose pose;
     bool is_playing; ///< As the game last said.
     bool is_waiting, is_declared, was_seen;
-    // Times on the kit's counter.
+    // Values of the kit's `counter`, which order these events.
     uint64_t attached_at, commanded_at;
     uint64_t listening_since; ///< 0 if it is no listener.
     bell_clip clip;           ///< Held.
@@ -56,7 +59,7 @@ bool bell_entity_exists(const bell_engine *engine, uint64_t id);
 bell_result bell_entity_resolve(bell_engine *engine, uint64_t id, entity_kit **kit, entity_record **entity);
 
 /// Passes `result` on. If it is a failure, puts the entity's id before the last error's message.
-bell_result bell_entity_blame(bell_engine *engine, uint64_t id, bell_result result);
+bell_result bell_entity_add_subject(bell_engine *engine, uint64_t id, bell_result result);
 
 /// Checks the source's part of complete options, and brings it into a form that compares.
 bell_result bell_entity_read_source(bell_engine *engine, const bell_entity_options *options,
@@ -67,7 +70,7 @@ bell_result bell_entity_read_source(bell_engine *engine, const bell_entity_optio
 bell_result bell_entity_change_voice(bell_engine *engine, entity_kit *kit, entity_record *entity,
                                      const entity_record *old);
 
-/// Fades the voice out, and calls off a wait.
+/// Fades the voice out, and cancels any wait for its clip.
 void bell_entity_stop_voice(bell_engine *engine, entity_kit *kit, entity_record *entity);
 
 /// Brings the voice to the entity's pose.

@@ -89,7 +89,7 @@ static bell_result play(bell_engine *engine, entity_kit *kit, entity_record *ent
     BELL_TRY(submit(engine, entity, restart, occlusion, voice));
     entity = bell_id_list_find(&kit->entities, id);
     if (!entity || entity->commanded_at != now) {
-        // A handler has had a later word.
+        // An event handler has since stopped, restarted or detached the entity, and the later command wins.
         if (bell_voice_is_alive(engine, *voice) && (!entity || entity->voice.id != voice->id))
             bell_voice_stop(engine, *voice, 0);
     } else if (voice->id) {
@@ -101,7 +101,8 @@ static bell_result play(bell_engine *engine, entity_kit *kit, entity_record *ent
     return BELL_OK;
 }
 
-// The wait is kept here rather than in a voice, so that a level can hold more sources than may wait.
+// The kit waits for the clip itself, and not through a waiting voice, so that a level can have more sources
+// than max_waiting_voices.
 static bell_result start(bell_engine *engine, entity_kit *kit, entity_record *entity, bell_voice *voice) {
     if (entity->cue || state_of(engine, entity->clip) != BELL_CLIP_LOADING)
         return play(engine, kit, entity, true, entity->settings.play.source.occlusion, voice);
@@ -110,7 +111,7 @@ static bell_result start(bell_engine *engine, entity_kit *kit, entity_record *en
     return BELL_OK;
 }
 
-// Whether the voice is there and not on its way out.
+// Whether the voice is alive and is not fading out for good.
 static bool is_sounding(bell_engine *engine, const entity_record *entity) {
     if (!bell_voice_is_alive(engine, entity->voice))
         return false;
@@ -167,7 +168,7 @@ void bell_entities_start_waiting(bell_engine *engine, entity_kit *kit) {
         // A clip that failed may yet be reloaded. Playing a clip fires no event, so no entity moves.
         if (entity->is_waiting && state_of(engine, entity->clip) == BELL_CLIP_READY)
             entity->is_waiting =
-                bell_entity_blame(engine, entity->id, start(engine, kit, entity, &(bell_voice){0})) ==
+                bell_entity_add_subject(engine, entity->id, start(engine, kit, entity, &(bell_voice){0})) ==
                 BELL_ERROR_MEMORY;
         kit->may_have_waiting |= entity->is_waiting;
     }
@@ -180,7 +181,7 @@ bell_result bell_entity_play(bell_engine *engine, uint64_t id, bell_voice *voice
     entity_kit *kit;
     entity_record *entity;
     BELL_TRY(bell_entity_resolve(engine, id, &kit, &entity));
-    return bell_entity_blame(engine, id, start(engine, kit, entity, voice));
+    return bell_entity_add_subject(engine, id, start(engine, kit, entity, voice));
 }
 
 bell_result bell_entity_stop(bell_engine *engine, uint64_t id) {

@@ -1,8 +1,9 @@
-// The music kit's state. Calls only write down what is wanted, and the update, whose clock is fresh, acts on
-// it.
+// The music kit's state. Calls only record what is wanted. The update acts on it, because only then is the
+// audio clock fresh.
 //
-// Each start, seek or resumption is a performance: a set of voices that are readied in silence and then given
-// one start frame. They keep time from there, so stems and beats follow from the clock alone.
+// A channel plays one track at a time. Each start, seek or resumption of a track is a playback: one voice for
+// each stem. They fill their buffers in silence, and are then all given the same start frame. They keep time
+// from there, so the stems stay in step and the beats follow from the clock alone.
 #ifndef BELL_KITS_MUSIC_MUSIC_H
 #define BELL_KITS_MUSIC_MUSIC_H
 
@@ -10,7 +11,7 @@
 
 #include <bellcote/bellcote.h>
 
-/// The last frame that the engine accepts, which never comes.
+/// The last frame that the engine accepts. It stands for "never".
 #define MUSIC_NEVER (((uint64_t)1 << 53) - 1)
 
 /// The channel that NULL names.
@@ -49,9 +50,10 @@ typedef struct performance {
     uint32_t rate;                          ///< The engine's.
     double loop_start_seconds, end_seconds; ///< Of the loop, if it loops.
     uint64_t start_frame;
-    uint64_t end_frame, silent_frame; ///< The fade that gives way to the next, or MUSIC_NEVER.
-    uint64_t played_frames;           ///< From `offset_seconds` to where it was last paused.
-    uint64_t announced_frame;         ///< The beats before it have fired.
+    /// The start and end of its fade out to the next track, or MUSIC_NEVER.
+    uint64_t end_frame, silent_frame;
+    uint64_t played_frames;   ///< From `offset_seconds` to where it was last paused.
+    uint64_t announced_frame; ///< The beats before it have fired.
     uint32_t stem_count;
     stem_voice stems[];
 } performance;
@@ -91,7 +93,7 @@ bell_result bell_music_check_name(bell_engine *engine, const char *what, const c
 /// Checks the engine, and a channel's name unless it is NULL.
 bell_result bell_channel_check(bell_engine *engine, const char *name);
 
-// music_track.c
+// track.c
 
 /// Checks and copies a description. It starts with one reference.
 bell_result bell_track_make(bell_engine *engine, const char *name, const bell_track_options *given,
@@ -103,9 +105,9 @@ void bell_track_drop(bell_engine *engine, music_track *track);
 /// Writes the key that a stem's voice holds: "channel/stem", or the channel's name for a plain source.
 void bell_stem_key(char key[MAX_NAME_BYTES + 1], const char *channel, const char *stem);
 
-// music_performance.c
+// playback.c
 
-/// Makes a performance that is wanted, with holds on its track, which may be NULL, and on its clips.
+/// Makes a playback in the wanted stage, with holds on its track, which may be NULL, and on its clips.
 bell_result bell_performance_make(bell_engine *engine, music_track *track, const bell_music_options *options,
                                   performance **made);
 
@@ -143,17 +145,17 @@ void bell_performance_set_level(bell_engine *engine, performance *piece, float g
 void bell_performance_set_stem(bell_engine *engine, performance *piece, uint32_t index, float gain,
                                float seconds);
 
-// music_beats.c
+// beats.c
 
 typedef struct music_beat {
     uint64_t frame;  ///< On the audio clock, or MUSIC_NEVER if there is no such beat.
     uint64_t number; ///< From 0, by its place in the track.
 } music_beat;
 
-/// A time on a performance's way through its loops, as a time in the track.
+/// Turns a time that counts on through the loops into a time within the track.
 double bell_performance_wrap(const performance *piece, double seconds);
 
-/// A scheduled performance's first beat, or first beat of a bar, from `frame` on and before it gives way.
+/// A scheduled performance's first beat, or first beat of a bar, from `frame` on and before it fades out.
 music_beat bell_performance_next_beat(const performance *piece, bell_sync sync, uint64_t frame);
 
 /// The first frame from `frame` on that suits `sync` on a channel, which may be NULL.
@@ -162,7 +164,7 @@ uint64_t bell_channel_next_frame(const music_channel *channel, bell_sync sync, u
 /// Fires the events of the beats that have been mixed. Their handlers may change the channel's lists.
 void bell_channel_announce_beats(bell_engine *engine, const music_channel *channel);
 
-// music_update.c
+// update.c
 
 /// The handler of BELL_EVENT_UPDATE.
 void bell_music_update(bell_engine *engine, const bell_event *event, void *state);

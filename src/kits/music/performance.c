@@ -8,7 +8,7 @@ static bell_result hold_source(bell_engine *engine, const char *source, bool bac
         BELL_TRY(bell_clip_find(engine, source, clip));
         bell_clip_info info = {.size = sizeof info};
         BELL_TRY(bell_clip_get_info(engine, *clip, &info));
-        // A file that failed in the background goes by its path too, and deserves another try.
+        // A clip whose background load failed is still named by its path, so it is loaded again.
         const bool is_retried = info.state == BELL_CLIP_FAILED;
         const bell_result result = is_retried ? bell_clip_reload(engine, *clip, background) : BELL_OK;
         return result == BELL_OK ? bell_clip_hold(engine, *clip) : result;
@@ -121,7 +121,8 @@ void bell_performance_remove(bell_engine *engine, performance **link, float seco
     bell_free(bell_get_allocator(engine), piece);
 }
 
-// A track with no beats and no stems has nothing to keep in step with, and would rather wait than skip.
+// A track with no beats and no stems has nothing to keep in step with, so after an underrun it resumes where
+// it stopped and does not skip ahead.
 static bool keeps_time(const performance *piece) {
     return piece->stem_count > 1 || piece->track->options.beats_per_minute != 0;
 }
@@ -186,7 +187,7 @@ bell_result bell_performance_poll(bell_engine *engine, const performance *piece,
             continue;
         if (stream.state == BELL_STREAM_FAILED)
             return BELL_FAIL(error, stream.error.code, stream.error.hint, "%s", stream.error.message);
-        // An engine that needs no lead waits for its streams.
+        // An engine that needs no lead time is offline, and its mixer waits for its streams.
         *is_ready &= stream.state != BELL_STREAM_BUFFERING || !bell_get_lead_frames(engine);
     }
     return BELL_OK;

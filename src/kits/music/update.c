@@ -3,23 +3,24 @@
 
 #include <string.h>
 
-typedef struct conductor {
+typedef struct channel_update {
     bell_engine *engine;
     music_channel *channel;
     uint32_t rate;
-    uint64_t now, safe_frame; ///< What is sent now reaches the mixer before the second.
+    /// The audio clock, and the first frame by which a change that is sent now will have reached the mixer.
+    uint64_t now, safe_frame;
     bool is_paused, is_locked;
     bell_error *failure; ///< Why a performance could not start. The game learns it from an event.
-} conductor;
+} channel_update;
 
-static void notify(const conductor *at, bell_event_kind kind, const bell_error *error) {
+static void notify(const channel_update *at, bell_event_kind kind, const bell_error *error) {
     bell_kit_fire(
         at->engine,
         &(bell_event){.size = sizeof(bell_event), .kind = kind, .name = at->channel->name, .error = error});
 }
 
 // Removes a performance that has failed. The handlers may change the lists.
-static void abandon(const conductor *at, performance **link) {
+static void abandon(const channel_update *at, performance **link) {
     const bell_error *cause = at->failure;
     bell_error_set(at->failure, cause->code, cause->hint, "track \"%s\": %s", (*link)->track->name,
                    cause->message);
@@ -27,7 +28,7 @@ static void abandon(const conductor *at, performance **link) {
     notify(at, BELL_EVENT_MUSIC_FAILED, at->failure);
 }
 
-static bell_result set_keys(const conductor *at, const performance *piece, bool holds) {
+static bell_result set_keys(const channel_update *at, const performance *piece, bool holds) {
     for (uint32_t i = 0; i < piece->stem_count; i++) {
         char key[MAX_NAME_BYTES + 1];
         bell_stem_key(key, at->channel->name, piece->track->stems[i].name);
@@ -40,7 +41,7 @@ static bell_result set_keys(const conductor *at, const performance *piece, bool 
 }
 
 // The game may stop a track's voices, or play something else on their keys.
-static bool holds_a_key(const conductor *at, const performance *piece) {
+static bool holds_a_key(const channel_update *at, const performance *piece) {
     for (uint32_t i = 0; i < piece->stem_count; i++) {
         char key[MAX_NAME_BYTES + 1];
         bell_stem_key(key, at->channel->name, piece->track->stems[i].name);
@@ -51,13 +52,13 @@ static bool holds_a_key(const conductor *at, const performance *piece) {
     return false;
 }
 
-static bool is_over(const conductor *at, const performance *piece) {
+static bool is_over(const channel_update *at, const performance *piece) {
     if (!piece->track)
         return piece->stage == PERFORMANCE_SCHEDULED && piece->start_frame <= at->now;
     return piece->stage != PERFORMANCE_WANTED && !bell_performance_is_alive(at->engine, piece);
 }
 
-static void remove_finished(const conductor *at, performance **link) {
+static void remove_finished(const channel_update *at, performance **link) {
     while (*link) {
         if (is_over(at, *link))
             bell_performance_remove(at->engine, link, 0);
@@ -66,7 +67,7 @@ static void remove_finished(const conductor *at, performance **link) {
     }
 }
 
-static void notice_endings(const conductor *at) {
+static void notice_endings(const channel_update *at) {
     const bool had_track = bell_channel_current(at->channel) != NULL;
     for (performance *piece = at->channel->tracks; piece; piece = piece->next)
         if (piece->stage == PERFORMANCE_SCHEDULED && piece->track && piece->end_frame == MUSIC_NEVER &&
@@ -79,7 +80,7 @@ static void notice_endings(const conductor *at) {
 }
 
 // What was already fading away does not come back.
-static void suspend(const conductor *at, performance **link) {
+static void suspend(const channel_update *at, performance **link) {
     while (*link) {
         if ((*link)->end_frame <= at->now) {
             bell_performance_remove(at->engine, link, BELL_SMOOTH);
@@ -91,8 +92,8 @@ static void suspend(const conductor *at, performance **link) {
     }
 }
 
-// A change that is still waiting for its beat gives way to a newer one, and the track before it plays on.
-static void call_off_queued(const conductor *at) {
+// A change that is still waiting for its beat is cancelled by a newer one, and the track before it plays on.
+static void cancel_queued(const channel_update *at) {
     performance *before = NULL, **link = &at->channel->tracks;
     for (; *link && (*link)->next && (*link)->next->stage == PERFORMANCE_SCHEDULED; link = &(*link)->next)
         before = *link;
@@ -109,7 +110,7 @@ static void call_off_queued(const conductor *at) {
     bell_performance_remove(at->engine, link, 0);
 }
 
-static void fade_out(const conductor *at, performance *old, const performance *successor) {
+static void fade_out(const channel_update *at, performance *old, const performance *successor) {
     const bell_music_options *options = &successor->options;
     const uint64_t silent_frame =
         successor->start_frame + (uint64_t)((double)options->crossfade_seconds * at->rate + 0.5);
@@ -127,7 +128,7 @@ static void fade_out(const conductor *at, performance *old, const performance *s
                           seconds < BELL_MAX_SECONDS ? seconds : BELL_MAX_SECONDS, options->crossfade_curve);
 }
 
-static uint64_t start_frame_of(const conductor *at, const performance *piece, uint64_t earliest) {
+static uint64_t start_frame_of(const channel_update *at, const performance *piece, uint64_t earliest) {
     // Silence needs no time to get ready, unless it has a beat to meet.
     const uint64_t soonest = piece->track || piece->options.sync ? at->safe_frame : at->now;
     earliest = earliest > soonest ? earliest : soonest;
@@ -143,7 +144,7 @@ static bool is_in(const performance *list, bell_voice voice) {
     return false;
 }
 
-static bell_result take_over(const conductor *at, performance *piece) {
+static bell_result take_over(const channel_update *at, performance *piece) {
     const bell_voice guest = bell_kit_find_voice(at->engine, at->channel->name);
     const bool has_guest = guest.id && !is_in(at->channel->tracks, guest);
     BELL_TRY(set_keys(at, piece, true));
@@ -164,7 +165,8 @@ static bell_result take_over(const conductor *at, performance *piece) {
     return BELL_OK;
 }
 
-static bell_result get_ready(const conductor *at, performance *piece, bool replaces_track, bool *is_ready) {
+static bell_result get_ready(const channel_update *at, performance *piece, bool replaces_track,
+                             bool *is_ready) {
     *is_ready = false;
     if (piece->stage == PERFORMANCE_WANTED && !at->is_locked)
         BELL_TRY(bell_performance_prepare(at->engine, piece, replaces_track, at->failure));
@@ -174,7 +176,7 @@ static bell_result get_ready(const conductor *at, performance *piece, bool repla
     return BELL_OK;
 }
 
-static bell_result advance_track(const conductor *at, performance *piece, const performance *before) {
+static bell_result advance_track(const channel_update *at, performance *piece, const performance *before) {
     bool is_ready;
     BELL_TRY(get_ready(at, piece, before && before->track && before->end_frame == MUSIC_NEVER, &is_ready));
     const bool needs_beats = piece->options.sync && before && before->stage != PERFORMANCE_SCHEDULED;
@@ -186,8 +188,8 @@ static bool goes_on(const performance *before, const performance *piece) {
            !piece->options.restart && strcmp(before->track->name, piece->track->name) == 0;
 }
 
-static void advance_tracks(const conductor *at) {
-    call_off_queued(at);
+static void advance_tracks(const channel_update *at) {
+    cancel_queued(at);
     performance *before = NULL;
     for (performance **link = &at->channel->tracks; *link; link = &before->next) {
         performance *piece = *link;
@@ -205,7 +207,7 @@ static void advance_tracks(const conductor *at) {
     }
 }
 
-static void advance_stingers(const conductor *at) {
+static void advance_stingers(const channel_update *at) {
     const performance *track = at->channel->tracks;
     const bool track_is_resuming = track && track->is_resumed && track->stage != PERFORMANCE_SCHEDULED;
     for (performance **link = &at->channel->stingers; *link; link = &(*link)->next) {
@@ -222,8 +224,8 @@ static void advance_stingers(const conductor *at) {
 static void update_channel(bell_engine *engine, const music_state *music, music_channel *channel) {
     const uint64_t now = bell_get_frame(engine);
     bell_error failure;
-    conductor at = {engine, channel, music->rate, now, now + bell_get_lead_frames(engine),
-                    false,  false,   &failure};
+    channel_update at = {engine, channel, music->rate, now, now + bell_get_lead_frames(engine),
+                         false,  false,   &failure};
     bell_channel_announce_beats(engine, channel);
     notice_endings(&at);
     at.is_paused = music->is_paused;
