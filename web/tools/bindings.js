@@ -3,6 +3,7 @@
 // It goes by the headers' conventions: `size` starts a growable struct, a pointer field with a `_count` is an
 // array, a pointer argument that is not const is an output, and one before `capacity` or `count` is a list.
 import { defaultOf, isSentinel, rangeOf, readOptions } from "../../tools/reference/options.js";
+import { declareConstants } from "./constants.js";
 import { compile, readConstants, readHeaders } from "./headers.js";
 import { reasonFor } from "./unbound.js";
 
@@ -102,6 +103,16 @@ function factsOf(struct, name) {
         .join(" ")
         .trim();
 }
+
+// A row lists its enum's names by hand, so a value that the enum has gained would be refused.
+for (const { name, members } of records)
+    for (const { member, choices } of optionTables[name] ?? []) {
+        const names = enums[bare(members.find((one) => one.name === member)?.type ?? "")];
+        if (String(choices) !== String(names))
+            throw new Error(
+                `The row of ${name}.${member} has the choices ${choices}, but its enum has ${names}`,
+            );
+    }
 
 /** @type {Record<string, Struct>} */
 const structs = {};
@@ -289,6 +300,7 @@ export function generateBindings() {
         "calls.ts": `${head}${handleImports}import type { Point } from "../api/options.js";
 import type { ${[...api.enums, ...shown].map(({ name }) => pascal(bare(name))).join(", ")} } from "./types.js";
 export interface Calls {\n${Object.entries(functions).map(declareFunction).join("")}}\n`,
+        "constants.ts": head + declareConstants(),
         "offsets.ts": `${head}${offsets.join("")}export const results = ${JSON.stringify(enums.result)} as const;\n`,
         "tables.ts": `${head}import type { Schema } from "../bindings/schema.js";
 export const schema: Schema = ${JSON.stringify({ enums, handles, structs, functions })};\n`,

@@ -2,10 +2,11 @@
 import { check, checkRange, someOptions, URL_KIND } from "../bindings/checks.js";
 import type { Core } from "../core.js";
 import { refuse } from "../bindings/error.js";
+import { CROSSFADE_SECONDS, MAX_SECONDS } from "../generated/constants.js";
 import type { MusicInfo, MusicOptions, Sync, TrackOptions } from "../generated/types.js";
 import { Section } from "./handle.js";
 import { hasMedia, type Media, MEDIA_ROUTES, type MediaRoute } from "../media/media.js";
-import { CROSSFADE_SECONDS, MediaTracks } from "../media/tracks.js";
+import { MediaTracks } from "../media/tracks.js";
 import { SMOOTH } from "./options.js";
 
 const COMPRESSED = /^[^?#]*\.(ogg|oga|opus|mp3|flac|m4a|mp4|aac|webm|weba)([?#]|$)/i;
@@ -108,7 +109,7 @@ export class MusicChannel extends Section {
 
     /** Crossfades over `seconds` to another place. A media element jumps there. */
     seek(positionSeconds: number, seconds = SMOOTH): void {
-        checkRange("seconds", seconds, 3600);
+        checkRange("seconds", seconds, MAX_SECONDS);
         if (!this.media?.seek(positionSeconds)) this.c.music_seek(this.name, positionSeconds, seconds);
     }
 

@@ -1,6 +1,7 @@
 // Options that are written differently in JavaScript than in C.
 import { check, show } from "../bindings/checks.js";
 import { refuse } from "../bindings/error.js";
+import { INHERITED, SMOOTH_SECONDS } from "../generated/constants.js";
 import type { EffectOptions, Layer, PlayOptions, Wave } from "../generated/types.js";
 
 export interface Vector {
@@ -23,10 +24,10 @@ export interface EffectOptionsExtras {
 }
 
 /** The time for a change without a click, in seconds: 10 ms, or at once where nothing could click. */
-export const SMOOTH = 0.009999999;
+export const SMOOTH = SMOOTH_SECONDS;
 
 /** In place of a number: whatever was declared, or the default rules say. */
-export const INHERIT = -1;
+export const INHERIT = INHERITED;
 
 /** Under this key, options carry the fields that hold addresses. */
 export const RAW = Symbol();

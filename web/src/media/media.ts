@@ -4,6 +4,7 @@ import { allOptions, checkRange, resolveUrl } from "../bindings/checks.js";
 import type { Core } from "../core.js";
 import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
 import { probe } from "../loading/fetching.js";
+import { FADE_CURVES, MAX_CLIP_SECONDS, MAX_GAIN, MAX_SECONDS } from "../generated/constants.js";
 import type { FadeCurve } from "../generated/types.js";
 import { playNode, stageOf } from "../api/nodes.js";
 import { SMOOTH } from "../api/options.js";
@@ -41,8 +42,6 @@ interface Watcher {
 }
 
 export const MEDIA_ROUTES = ["graph", "element", "auto"];
-const MAX_GAIN = 1000;
-const MAX_SECONDS = 3600;
 const FADE_STEP_MS = 15;
 const NEVER = 2 ** 53 - 1;
 
@@ -108,13 +107,13 @@ export class Media {
             loop: "boolean",
             offsetSeconds: "number",
             fadeInSeconds: "number",
-            fadeCurve: ["linear", "equal_power"],
+            fadeCurve: FADE_CURVES,
         });
         const { route = "graph", gain = 1, loop = false, offsetSeconds = 0, fadeInSeconds = 0 } = options;
         const { element } = this;
         const src = resolveUrl(url, core.fetchCache.base);
         checkRange("gain", gain, MAX_GAIN);
-        checkRange("offsetSeconds", offsetSeconds, 1e9);
+        checkRange("offsetSeconds", offsetSeconds, MAX_CLIP_SECONDS);
         checkRange("fadeInSeconds", fadeInSeconds, MAX_SECONDS);
         this.#core = core;
         this.#bus = core.bus(options.bus ?? "music");
@@ -220,7 +219,7 @@ export class Media {
 
     /** Jumps to another place, with no crossfade. */
     seek(positionSeconds: number): boolean {
-        checkRange("positionSeconds", positionSeconds, 1e9);
+        checkRange("positionSeconds", positionSeconds, MAX_CLIP_SECONDS);
         if (this.isAlive) this.element.currentTime = positionSeconds;
         return this.isAlive;
     }

@@ -1,11 +1,10 @@
 // Music tracks that media elements stream, and the handovers between those and the exact tracks that C plays.
 import type { Core } from "../core.js";
 import { BellcoteError } from "../bindings/error.js";
+import { CROSSFADE_CURVE, CROSSFADE_SECONDS } from "../generated/constants.js";
 import type { FadeCurve, MusicInfo, MusicOptions } from "../generated/types.js";
 import { type Media, type MediaRoute, playMedia } from "./media.js";
 import { INHERIT } from "../api/options.js";
-
-export const CROSSFADE_SECONDS = 1.2;
 
 interface Track {
     media: Media;
@@ -76,7 +75,7 @@ export class MediaTracks {
         const { gain = 1, loop = true, bus, offsetSeconds, restart } = options;
         const {
             crossfadeSeconds = CROSSFADE_SECONDS,
-            crossfadeCurve = "equal_power",
+            crossfadeCurve = CROSSFADE_CURVE,
             fadeInSeconds = INHERIT,
         } = options;
         const same = [this.#coming, this.#heard].find((one) => one?.media.isAlive && one.media.url === url);
@@ -172,7 +171,7 @@ export class MediaTracks {
         this.#coming = undefined;
         this.#endHandover();
         if (!this.isHeard) return;
-        const { crossfadeSeconds = CROSSFADE_SECONDS, crossfadeCurve = "equal_power" } = options;
+        const { crossfadeSeconds = CROSSFADE_SECONDS, crossfadeCurve = CROSSFADE_CURVE } = options;
         this.#handover = () => {
             if (this.isHeard && !isDue()) return;
             this.#endHandover();
@@ -183,7 +182,7 @@ export class MediaTracks {
 
     stop({
         crossfadeSeconds = CROSSFADE_SECONDS,
-        crossfadeCurve = "equal_power",
+        crossfadeCurve = CROSSFADE_CURVE,
         startFrame = 0,
     }: MusicOptions): void {
         const { c } = this.core;
