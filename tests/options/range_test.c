@@ -130,7 +130,7 @@ static void a_value_outside_its_range_is_refused_by_name(void **state) {
     stage *scene = stage_open();
     for (const option_table *const *table = bell_option_tables; *table; table++) {
         EACH_OPTION (row, *table) {
-            if (!has_range(row) || *table == &bell_region_table)
+            if (!has_range(row))
                 continue;
             assert_refused(scene->engine, *table, row, row->low - fabs(row->low) - 2);
             assert_refused(scene->engine, *table, row, 2 * row->high + 1);

@@ -6,7 +6,7 @@ static bell_result set_value(bell_engine *engine, bell_bus handle, bus_value val
                              float target, float seconds) {
     bus_record *bus;
     BELL_TRY(bell_bus_resolve(engine, handle, &bus));
-    BELL_TRY(bell_check_range(&engine->error, field, target, 0, BELL_MAX_GAIN));
+    BELL_TRY(bell_check_range(&engine->error, field, target, GAIN_RANGE));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
     bell_bus_set_own(engine, bus, &bus->values[value], target, bell_change_frames(engine, seconds));
     bus->has_explicit_volume |= value == BUS_VOLUME;
@@ -74,7 +74,7 @@ bell_result bell_bus_set_send(bell_engine *engine, bell_bus bus, bell_bus to, fl
                               float seconds) {
     outlet_call call;
     BELL_TRY(read_call(engine, bus, to, seconds, &call));
-    BELL_TRY(bell_check_range(&engine->error, "gain", gain, 0, BELL_MAX_GAIN));
+    BELL_TRY(bell_check_range(&engine->error, "gain", gain, GAIN_RANGE));
     if (!bell_bus_send_to(call.bus, call.to) && list_sends(call.bus, NULL, 0) == BELL_MAX_SENDS)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL, "bus \"%s\" already has %d sends",
                          call.bus->name, BELL_MAX_SENDS);

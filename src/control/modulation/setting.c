@@ -44,7 +44,7 @@ bell_result bell_setting_check_value(bell_engine *engine, const bell_snapshot_va
     BELL_TRY(bell_check_range(&engine->error, "setting", value->setting, 0, BELL_SETTING_EFFECT));
     BELL_TRY(resolve(engine, value, &effect));
     return effect ? bell_effect_check_glide(effect->options, value->parameter, value->value, &engine->error)
-                  : bell_check_range(&engine->error, "the gain", value->value, 0, BELL_MAX_GAIN);
+                  : bell_check_range(&engine->error, "the gain", value->value, GAIN_RANGE);
 }
 
 /// The kind, the parameter, and then the two names, each empty if the kind does not use it.

@@ -1,13 +1,12 @@
 // Making, finding and removing snapshots.
 #include "base/sized.h"
 #include "control/engine.h"
+#include "options/tables.h"
 
 #include <stdio.h>
 
-static const bell_snapshot_options default_options = {.size = sizeof default_options};
-
 void bell_snapshot_options_init(bell_snapshot_options *options, size_t size) {
-    bell_sized_init(options, size, &default_options);
+    bell_options_fill(&bell_snapshot_table, options, size);
 }
 
 static bell_result add_claim(bell_engine *engine, snapshot_record *snapshot,
@@ -31,7 +30,6 @@ void bell_snapshot_free(bell_engine *engine, snapshot_record *snapshot) {
 }
 
 static bell_result check_options(bell_engine *engine, const bell_snapshot_options *options) {
-    BELL_TRY(bell_check_range(&engine->error, "weight", options->weight, 0, 1));
     if (options->value_count > BELL_MAX_SNAPSHOT_VALUES)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL,
                          "there are %u values, but a snapshot holds %d", options->value_count,
@@ -40,7 +38,6 @@ static bell_result check_options(bell_engine *engine, const bell_snapshot_option
         BELL_TRY(bell_check_given(&engine->error, "values", options->values));
     if (!options->name)
         return BELL_OK;
-    BELL_TRY(bell_check_name(&engine->error, "the snapshot's name", options->name));
     if (bell_table_get(&engine->snapshots.names, BELL_NAME_KEY(options->name)))
         return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "there is already a snapshot \"%s\"",
                          options->name);
@@ -80,9 +77,9 @@ static bell_result build(bell_engine *engine, const bell_snapshot_options *optio
 static bell_result create(bell_engine *engine, const bell_snapshot_options *given, claim_layer layer,
                           bell_snapshot *handle) {
     BELL_REQUIRE_ENGINE(engine);
-    bell_snapshot_options options = default_options;
+    bell_snapshot_options options;
     snapshot_record *snapshot;
-    BELL_TRY(bell_sized_read(&options, given, "bell_snapshot_options", &engine->error));
+    BELL_TRY(bell_options_read(&bell_snapshot_table, &options, given, &engine->error));
     BELL_TRY(check_options(engine, &options));
     BELL_TRY(build(engine, &options, layer, &snapshot));
 
@@ -142,7 +139,7 @@ static bell_result resolve(bell_engine *engine, bell_snapshot snapshot, snapshot
 bell_result bell_snapshot_set_weight(bell_engine *engine, bell_snapshot handle, float weight, float seconds) {
     snapshot_record *snapshot;
     BELL_TRY(resolve(engine, handle, &snapshot));
-    BELL_TRY(bell_check_range(&engine->error, "weight", weight, 0, 1));
+    BELL_TRY(bell_check_range(&engine->error, "weight", weight, UNIT_RANGE));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
     snapshot->game_weight = weight;
     if (!snapshot->is_overridden)

@@ -22,7 +22,7 @@ static voice_scale product_of(const voice_extras *extras) {
         gain *= extras->factors.items[i].scale.gain;
         rate *= extras->factors.items[i].scale.rate;
     }
-    return (voice_scale){(float)fmin(gain, BELL_MAX_GAIN), (float)fmin(fmax(rate, 0.001), 64)};
+    return (voice_scale){(float)fmin(gain, BELL_MAX_GAIN), (float)fmin(fmax(rate, MIN_RATE), MAX_RATE)};
 }
 
 static void remove_factor(voice_extras *extras, uint32_t place) {

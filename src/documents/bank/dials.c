@@ -4,10 +4,6 @@
 #include "kits/dials/dial.h"
 #include "kits/music/music.h"
 
-#include <float.h>
-
-#define ANY FROM(-FLT_MAX, FLT_MAX)
-
 static bool game_has_dial(const revision *from, const char *name) {
     return bell_dial_exists(from->engine, name);
 }
@@ -43,7 +39,7 @@ static const field_shape drive_shape = {
           {"parameter", RULE_NAME, .check = check_parameter_name},
           {"geometric", RULE_FLAG, STORED_IN(bell_drive, geometric)},
           {"curve", RULE_LIST, .is_required = true, FROM(1, BELL_MAX_CURVE_POINTS),
-           OF(.kind = RULE_LIST, FROM(2, 2), OF(.kind = RULE_FLOAT, ANY))}, ),
+           OF(.kind = RULE_LIST, FROM(2, 2), OF(.kind = RULE_FLOAT, WITHIN(FLOAT_RANGE)))}, ),
     .check = check_drive,
 };
 
@@ -147,8 +143,7 @@ static void check_dial(const field *at) {
 
 static const field_shape dial_shape = {
     "dial",
-    RULES({"value", RULE_FLOAT, STORED_IN(bell_dial_options, value), ANY},
-          {"ease", RULE_FLOAT, STORED_IN(bell_dial_options, ease_seconds), FROM(0, BELL_MAX_SECONDS)},
+    RULES({OPTIONS(bell_dial_table)},
           {"drives", RULE_LIST, FROM(0, BELL_MAX_DRIVES), OF(.kind = RULE_OBJECT, .shape = &drive_shape)}, ),
     .check = check_dial,
 };

@@ -7,10 +7,10 @@
 //     commit   makes the engine follow this revision in place of another
 //     finish   does what cannot be undone, and cannot fail
 //
-// If a commit fails, the old revision is committed again in place of the new one. To unload is to commit an
+// If a commit fails, the old revision is committed again in place of the new one. To unload is to commit a
 // revision that has no document. Whichever revision loses is then closed.
 //
-// To add a section, write its file and add its row to the table in bank_revision.c.
+// To add a section, write its file and add its row to the table in revision.c.
 #ifndef BELL_DOCUMENTS_BANK_REVISION_H
 #define BELL_DOCUMENTS_BANK_REVISION_H
 

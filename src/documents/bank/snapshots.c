@@ -1,7 +1,7 @@
 // The "snapshots" of a bank.
 #include "documents/bank/revision.h"
 
-#define GAIN FROM(0, BELL_MAX_GAIN)
+#define GAIN WITHIN(GAIN_RANGE)
 
 static bool game_has_snapshot(const revision *from, const char *name) {
     return bell_kit_find_snapshot(from->engine, name).id;
@@ -53,8 +53,7 @@ static void check_snapshot(const field *at) {
 
 static const field_shape snapshot_shape = {
     "snapshot",
-    RULES({"priority", RULE_WHOLE, STORED_IN(bell_snapshot_options, priority), FROM(INT32_MIN, INT32_MAX)},
-          {"weight", RULE_FLOAT, STORED_IN(bell_snapshot_options, weight), FROM(0, 1)},
+    RULES({OPTIONS(bell_snapshot_table)},
           {"buses", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &bell_bus_values_shape)}, ),
     .check = check_snapshot,
 };

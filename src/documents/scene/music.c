@@ -9,12 +9,11 @@
 #define BUS_RULE                                                                                             \
     { "bus", RULE_NAME, .check = bell_check_bus_name }
 
-// Where there is no other track to cross with, the crossfade is a plain fade.
-#define FADE_CURVE_RULE                                                                                      \
-    {                                                                                                        \
-        "fade_curve", RULE_CHOICE, AT(crossfade_curve), CHOICES(bell_fade_curve_names),                      \
-            DEFAULT(BELL_FADE_EQUAL_POWER)                                                                   \
-    }
+// A stinger or a stop has no other track to cross with, so its crossfade is a plain fade.
+static const field_shape fade_curve_shape = {
+    RULES({"fade_curve", RULE_CHOICE, AT(crossfade_curve), CHOICES(bell_fade_curve_names),
+           DEFAULT(BELL_FADE_EQUAL_POWER)}, ),
+};
 
 static const char *channel_of(const field *action) {
     return bell_string_in(action->value, "channel");
@@ -42,7 +41,8 @@ const scene_action bell_play_music_action = {
 };
 
 const scene_action bell_play_stinger_action = {
-    {RULES(TRACK_VERB("play_stinger"), CHANNEL_RULE("channel", false), BUS_RULE, FADE_CURVE_RULE,
+    {RULES(TRACK_VERB("play_stinger"), CHANNEL_RULE("channel", false), BUS_RULE,
+           {.kind = RULE_INCLUDE, .shape = &fade_curve_shape},
            {OPTIONS(bell_music_table), WITHOUT("crossfade", "crossfade_curve", "loop", "restart")}, )},
     .run = play,
 };
@@ -58,7 +58,7 @@ const scene_action bell_stop_music_action = {
     {RULES(CHANNEL_RULE("stop_music", true),
            {"fade", RULE_FLOAT, AT(crossfade_seconds), WITHIN(SECONDS_RANGE),
             DEFAULT(DEFAULT_CROSSFADE_SECONDS)},
-           FADE_CURVE_RULE, {OPTIONS(bell_music_table), ONLY("sync")}, )},
+           {.kind = RULE_INCLUDE, .shape = &fade_curve_shape}, {OPTIONS(bell_music_table), ONLY("sync")}, )},
     .run = stop,
 };
 

@@ -1,6 +1,6 @@
 // A scene that is being rendered, and the kinds of action on its timeline.
 //
-// To add a kind of action, define a scene_action and add its row to the table in scene_timeline.c.
+// To add a kind of action, define a scene_action and add its row to the table in timeline.c.
 #ifndef BELL_DOCUMENTS_SCENE_STATE_H
 #define BELL_DOCUMENTS_SCENE_STATE_H
 

@@ -2,14 +2,12 @@
 #include "kits/dials/dial.h"
 
 #include "kits/music/music.h"
+#include "options/tables.h"
 
-#include <float.h>
 #include <string.h>
 
-static const bell_dial_options default_options = {.size = sizeof default_options};
-
 void bell_dial_options_init(bell_dial_options *options, size_t size) {
-    bell_kit_init_options(options, size, &default_options);
+    bell_options_fill(&bell_dial_table, options, size);
 }
 
 static bell_result open_dials(bell_engine *engine, void *state) {
@@ -46,13 +44,13 @@ static bell_result check_output(bell_engine *engine, const bell_drive *drive, fl
     switch (drive->kind) {
     case BELL_DRIVE_CUE_RATE:
     case BELL_DRIVE_KEY_RATE:
-        return bell_check_range(bell_kit_error(engine), "an output", output, 0.001, 64);
+        return bell_check_range(bell_kit_error(engine), "an output", output, RATE_RANGE);
     case BELL_DRIVE_EFFECT:
         return bell_check_range(bell_kit_error(engine), "an output", output, info->low, info->high);
     case BELL_DRIVE_SNAPSHOT:
-        return bell_check_range(bell_kit_error(engine), "an output", output, 0, 1);
+        return bell_check_range(bell_kit_error(engine), "an output", output, UNIT_RANGE);
     default:
-        return bell_check_range(bell_kit_error(engine), "an output", output, 0, BELL_MAX_GAIN);
+        return bell_check_range(bell_kit_error(engine), "an output", output, GAIN_RANGE);
     }
 }
 
@@ -62,7 +60,7 @@ static bell_result check_curve(bell_engine *engine, const bell_drive *drive) {
     BELL_TRY(bell_check_given(bell_kit_error(engine), "points", drive->points));
     for (uint32_t i = 0; i < drive->point_count; i++) {
         const float input = drive->points[i].input;
-        BELL_TRY(bell_check_range(bell_kit_error(engine), "an input", input, -FLT_MAX, FLT_MAX));
+        BELL_TRY(bell_check_range(bell_kit_error(engine), "an input", input, FLOAT_RANGE));
         if (i && input < drive->points[i - 1].input)
             return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT,
                              "List the points in rising order of input.", "the input %g comes after %g",
@@ -119,9 +117,7 @@ static bell_result blame_drive(bell_engine *engine, uint32_t index, bell_result 
 }
 
 static bell_result check_options(bell_engine *engine, const bell_dial_options *options) {
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "value", options->value, -FLT_MAX, FLT_MAX));
-    BELL_TRY(
-        bell_check_range(bell_kit_error(engine), "ease_seconds", options->ease_seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(bell_options_check(&bell_dial_table, options, bell_kit_error(engine)));
     BELL_TRY(
         bell_check_range(bell_kit_error(engine), "drive_count", options->drive_count, 0, BELL_MAX_DRIVES));
     if (options->drive_count)
@@ -150,8 +146,8 @@ static void copy_drive(bell_drive *copy, const bell_drive *drive, bell_curve_poi
 
 static bell_result make_dial(bell_engine *engine, const char *name, const bell_dial_options *given,
                              dial_record **made) {
-    bell_dial_options options = default_options;
-    BELL_TRY(bell_kit_read_options(&options, given, "bell_dial_options", bell_kit_error(engine)));
+    bell_dial_options options;
+    BELL_TRY(bell_options_complete(&bell_dial_table, &options, given, bell_kit_error(engine)));
     BELL_TRY(bell_kit_blame(engine, "dial", name, check_options(engine, &options)));
     size_t point_count = 0, text_bytes = strlen(name) + 1;
     for (uint32_t i = 0; i < options.drive_count; i++) {
@@ -235,9 +231,9 @@ bell_result bell_dial_set(bell_engine *engine, const char *name, float value, fl
     BELL_TRY(resolve(engine, name, &dial));
     if (seconds == BELL_INHERIT)
         seconds = dial->ease_seconds;
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, 0, BELL_MAX_SECONDS));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, SECONDS_RANGE));
     BELL_TRY(bell_kit_blame(engine, "dial", dial->name,
-                            bell_check_range(bell_kit_error(engine), "value", value, -FLT_MAX, FLT_MAX)));
+                            bell_check_range(bell_kit_error(engine), "value", value, FLOAT_RANGE)));
     dial_motion *motion = &dial->motion;
     motion->has_been_set = true;
     // The same value on every frame must not keep putting off its arrival.

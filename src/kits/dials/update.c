@@ -2,6 +2,7 @@
 #include "kits/dials/dial.h"
 
 #include "base/maths.h"
+#include "options/ranges.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -115,7 +116,7 @@ static void scale_voices(bell_engine *engine, const dial_state *dials) {
         if (i + 1 < dials->bonds.count && bond[1].voice.id == bond->voice.id)
             continue;
         bell_kit_scale_voice(engine, bond->voice, dials, (float)fmin(gain, BELL_MAX_GAIN),
-                             (float)fmin(fmax(rate, 0.001), 64));
+                             (float)fmin(fmax(rate, MIN_RATE), MAX_RATE));
         gain = rate = 1;
     }
 }

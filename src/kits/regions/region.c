@@ -2,21 +2,14 @@
 #include "kits/regions/region.h"
 
 #include "kits/common/transform.h"
+#include "options/tables.h"
 
 #include <bellcote/engine.h>
 
 #include <string.h>
 
-static const bell_region_options default_options = {
-    .size = sizeof default_options,
-    .half_size = {1, 1, 1},
-    .radius = 1,
-    .blend_distance = 0.25f,
-    .enabled = true,
-};
-
 void bell_region_options_init(bell_region_options *options, size_t size) {
-    bell_kit_init_options(options, size, &default_options);
+    bell_options_fill(&bell_region_table, options, size);
 }
 
 static bell_result open_kit(bell_engine *engine, void *state) {
@@ -41,10 +34,7 @@ static const bell_kit regions_kit = {sizeof regions_kit, sizeof(region_kit), ope
 
 static bell_result read_options(const bell_region_options *given, bell_region_options *options,
                                 region_volume *volume, bell_error *error) {
-    *options = default_options;
-    BELL_TRY(bell_kit_read_options(options, given, "bell_region_options", error));
-    if (options->reserved)
-        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "reserved is not 0");
+    BELL_TRY(bell_options_read(&bell_region_table, options, given, error));
     return bell_volume_make(volume, options, error);
 }
 
@@ -194,8 +184,8 @@ bell_result bell_regions_declare(bell_engine *engine, const bell_region_declarat
 }
 
 bell_result bell_region_declare(bell_engine *engine, const char *name, const bell_region_options *options) {
-    return bell_regions_declare(engine,
-                                &(bell_region_declaration){name, options ? options : &default_options}, 1);
+    const bell_region_options defaults = bell_region_defaults();
+    return bell_regions_declare(engine, &(bell_region_declaration){name, options ? options : &defaults}, 1);
 }
 
 static bell_result resolve(bell_engine *engine, const char *name, region **found) {

@@ -55,27 +55,12 @@ bell_result bell_volume_place(region_volume *volume, const float transform[16], 
     return BELL_OK;
 }
 
-static bell_result check_length(const char *what, float length, bool may_be_zero, bell_error *error) {
-    if ((length > 0 || (may_be_zero && length == 0)) && length <= BELL_MAX_COORDINATE)
-        return BELL_OK;
-    return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "%s is %g, but must be %s 0 and at most %g", what,
-                     length, may_be_zero ? "at least" : "above", BELL_MAX_COORDINATE);
-}
-
 bell_result bell_volume_make(region_volume *volume, const bell_region_options *options, bell_error *error) {
-    if ((uint32_t)options->shape > BELL_REGION_SPHERE)
-        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "shape is %d, which is neither a box nor a sphere",
-                         (int)options->shape);
     *volume = (region_volume){.shape = options->shape,
                               .half_size = {options->half_size.x, options->half_size.y, options->half_size.z},
                               .blend_distance = options->blend_distance};
-    BELL_TRY(check_length("radius", options->radius, false, error));
-    BELL_TRY(check_length("blend_distance", options->blend_distance, true, error));
-    for (int axis = 0; axis < 3; axis++) {
-        BELL_TRY(check_length("a half size", volume->half_size[axis], false, error));
-        if (options->shape == BELL_REGION_SPHERE)
-            volume->half_size[axis] = options->radius;
-    }
+    for (int axis = 0; options->shape == BELL_REGION_SPHERE && axis < 3; axis++)
+        volume->half_size[axis] = options->radius;
     return bell_volume_place(volume, options->transform ? options->transform : IDENTITY_TRANSFORM, error);
 }
 

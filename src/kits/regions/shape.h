@@ -19,7 +19,7 @@ typedef struct region_volume {
     double scale[3];       ///< The world distance between two faces that are one local unit apart.
 } region_volume;
 
-/// Checks the shape and numbers of complete options, and places it.
+/// Makes the volume of checked options, and places it.
 bell_result bell_volume_make(region_volume *volume, const bell_region_options *options, bell_error *error);
 
 /// Puts a volume under another transform, or fails and leaves it.
