@@ -267,7 +267,7 @@ static void bad_values_are_refused_and_the_accepted_regions_stay(void **state) {
     declare(w, "cave", cube("cave", 10, 0));
     hum_at(w, 0);
     refuse(w, cube("hal", 1, 0), BELL_ERROR_NOT_FOUND, "\"hall\"");
-    refuse(w, cube("hall", 0, 0), BELL_ERROR_ARGUMENT, "half size");
+    refuse(w, cube("hall", 0, 0), BELL_ERROR_ARGUMENT, "half_size");
     refuse(w, cube("hall", 1, NAN), BELL_ERROR_ARGUMENT, "blend_distance");
     refuse(w, cube("hall", 1, -1), BELL_ERROR_ARGUMENT, "blend_distance");
     bell_region_options bad = cube("hall", 1, 0);
