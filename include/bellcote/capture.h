@@ -1,8 +1,12 @@
-// Recording all that reaches the mixer, and mixing it again to the same bits on any machine.
+// Captures: recording all that reaches the mixer, and mixing it again to the same bits on any machine.
 //
 //     bell_capture_start(engine, "session.bellcap", NULL);
 //
-// and later: bellcote replay session.bellcap -o session.wav
+// Later, `bellcote replay` or bell_replay_open turns the file into sound and a list of what played. It needs
+// none of the game's files. docs/capture.md says what a capture holds, and describes the format.
+//
+// Threads: call the functions that take an engine on the game's thread. Any thread may open a replay, and one
+// at a time may use it.
 #ifndef BELLCOTE_CAPTURE_H
 #define BELLCOTE_CAPTURE_H
 
@@ -11,17 +15,22 @@
 /// Stores the next bytes of a capture, on a thread of its own. Returns false unless it stored them all.
 typedef bool bell_capture_write(const void *bytes, size_t byte_count, void *user);
 
+/// What a capture includes, and its limits. Past a limit, recording ends and the game plays on.
 typedef struct bell_capture_options {
     uint32_t size;
-    bell_bool include_microphone; ///< Default false: its samples never reach the file.
-    uint64_t max_file_bytes;      ///< Recording ends here. From 4096 up. Default 4 GiB.
-    uint64_t max_backlog_bytes;   ///< For the clips and packets that wait to be written. Default 512 MiB.
-    uint64_t buffer_bytes;        ///< For streamed sound that waits: 1 MiB to 1 GiB. Default 16 MiB.
-    uint64_t max_tail_bytes;      ///< For what effects hold at the start. Default 32 MiB.
-    bell_capture_write *write;    ///< Takes the place of a file. Default NULL.
-    void *user;                   ///< For `write`.
+    /// Whether all that an open microphone hears is stored, played or not. Otherwise its samples never reach
+    /// the file.
+    bell_bool include_microphone;
+    uint64_t max_file_bytes;    ///< Recording ends here. A stereo stream at 48 kHz adds 23 MB a minute.
+    uint64_t max_backlog_bytes; ///< For the clips and packets that wait to be written.
+    uint64_t buffer_bytes;      ///< For streamed and pushed sound that waits to be written.
+    /// For what effects hold at the start. An effect that does not fit loses its tail, and recording goes on.
+    uint64_t max_tail_bytes;
+    bell_capture_write *write; ///< Takes the place of a file.
+    void *user;                ///< For `write`.
 } bell_capture_options;
 
+/// How a capture is going.
 typedef struct bell_capture_info {
     uint32_t size;
     bell_bool is_recording;
@@ -69,16 +78,18 @@ typedef struct bell_replay_play {
 /// Called inside bell_replay_render, once a play is over. The pointers last until it returns.
 typedef void bell_replay_handler(const bell_replay_play *play, void *user);
 
+/// How a capture is replayed.
 typedef struct bell_replay_options {
     uint32_t size;
-    bell_isa isa;                        ///< Default BELL_ISA_BEST.
-    uint64_t max_bytes;                  ///< Budget for clips, effects and the like. Default 2 GiB.
+    bell_isa isa;                        ///< The instructions to mix with.
+    uint64_t max_bytes;                  ///< Budget for clips, effects and the like.
     const bell_allocator *allocator;     ///< Copied. NULL for the C library's.
     const bell_file_system *file_system; ///< Copied. NULL for the operating system's.
-    bell_replay_handler *on_play;        ///< Default NULL.
+    bell_replay_handler *on_play;        ///< Is told of each play.
     void *user;                          ///< For `on_play`.
 } bell_replay_options;
 
+/// What a capture holds, and how its replay compares with what the game mixed.
 typedef struct bell_replay_info {
     uint32_t size;
     uint32_t version; ///< Of the file's format.

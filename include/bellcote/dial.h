@@ -10,6 +10,8 @@
 //   two dials on one setting the later name in byte order counts, and of one dial's drives the later.
 //
 // A dial eases in a straight line in game time, and the sound glides between updates.
+//
+// Threads: call these on the game's thread.
 #ifndef BELLCOTE_DIAL_H
 #define BELLCOTE_DIAL_H
 
@@ -57,15 +59,16 @@ typedef struct bell_drive {
     bell_bool geometric;
 } bell_drive;
 
-/// Strings and arrays are copied.
+/// A dial and its drives. Strings and arrays are copied.
 typedef struct bell_dial_options {
     uint32_t size;
     uint32_t drive_count;
     const bell_drive *drives; ///< Each cue, bus, send, effect and snapshot that they name must exist.
-    float value;              ///< To start with. Default 0.
-    float ease_seconds;       ///< The usual time for a change. Default 0: by the next update.
+    float value;              ///< Its value until the game sets one.
+    float ease_seconds;       ///< The usual time for a change. 0 is by the next update.
 } bell_dial_options;
 
+/// A dial's state.
 typedef struct bell_dial_info {
     uint32_t size;
     uint32_t drive_count;

@@ -102,13 +102,14 @@ typedef struct bell_custom_block {
 typedef bool bell_custom_process(const bell_custom_block *block);
 
 /// An effect's settings. Each type reads the fields named for it, and ignores the rest. Strings and arrays
-/// are copied.
+/// are copied. docs/reference/effects.md has each type's ranges and defaults.
 typedef struct bell_effect_options {
     uint32_t size;
     bell_effect_type type; ///< Which effect it is.
-    bell_clip response;    ///< Convolution: a loaded clip. Channel c uses its channel c, wrapping round.
-    const char *name;      ///< Any: unique in the chain, for snapshots and look-ups. May be NULL.
-    /// Compressor, custom: the name of a bus to listen to, or NULL. That bus is heard after its fader, so
+    /// Convolution: a loaded clip, which a bank gives by name. Channel c uses its channel c, wrapping round.
+    bell_clip response;
+    const char *name; ///< Any: unique in the chain, for snapshots and look-ups. May be NULL.
+    /// Compressor, custom: the name of a bus to listen to, if any. That bus is heard after its fader, so
     /// muted dialogue ducks nothing. It is heard one block late, which lets any bus or voice listen to any
     /// bus.
     const char *side_chain;
@@ -117,7 +118,7 @@ typedef struct bell_effect_options {
     const double *denominator;    ///< IIR: the coefficients of the output, newest first.
     bell_custom_process *process; ///< Custom: the function.
     void *user;                   ///< Custom: handed to `process` until the engine closes.
-    size_t state_bytes;           ///< Custom: how much state to give `process`, up to 256 MiB.
+    size_t state_bytes;           ///< Custom: how much state to give `process`.
     uint32_t curve_count, numerator_count, denominator_count;
 
     float wet;    ///< Any: the gain of the processed signal.

@@ -8,6 +8,8 @@
 // A kit should not overwrite what the game or another kit has set, so it has layers of its own: factors on a
 // voice's gain and rate, overrides that stand in for a setting's value as dials do, and underlays that blend
 // in as regions do. <bellcote/snapshot.h> gives their order.
+//
+// Threads: call these on the game's thread. Any thread may call those that take no engine.
 #ifndef BELLCOTE_KIT_H
 #define BELLCOTE_KIT_H
 

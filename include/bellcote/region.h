@@ -8,6 +8,29 @@
 // around a point, those of the highest priority count, and share in proportion if their weights sum to more
 // than 1. That choice is made for each voice among the regions that have a bus, and separately for the
 // listener among those that have values.
+//
+// What the weights leave over goes to the voice's own bus, or to the mix beneath. So at the edge of a room of
+// higher priority within a cave, where the room's weight is low, a sound has neither one's reverb. Make the
+// room `nested`, and it blends into the cave instead.
+//
+// # Which voices are routed
+//
+// - Those that have a position. A `local` play has none, so give the player's own sounds a send in `values`.
+// - A new voice is routed from its first sample. After that, weights glide for as long as the last update
+//   took, from 10 to 50 ms.
+// - A voice that the game has given routes with bell_voice_set_routes is left alone until they are cleared.
+//   One route of weight 0 keeps a voice out of all regions.
+// - A routed share skips the voice's own bus, with its volume and mute. Put a region's bus under the same
+//   one, or use `from`.
+// - A voice has at most BELL_MAX_ROUTES routes. Where more buses meet, the lightest are left out.
+// - A voice is first routed when it becomes real, so a region cannot bring in a voice that its own bus keeps
+//   silent. Of those that have gone virtual since, 32 are looked at again in each update.
+//
+// An update weighs only the listener, the real voices and those few virtual ones, so a crowd of virtual
+// voices adds nothing to the cost. If memory runs out for a region inside an update, its work is put off to
+// the next one, with no error.
+//
+// Threads: call these on the game's thread, unless a function says otherwise.
 #ifndef BELLCOTE_REGION_H
 #define BELLCOTE_REGION_H
 
@@ -16,31 +39,34 @@
 /// The most regions.
 #define BELL_MAX_REGIONS 65536
 
+/// A region's shape, before its transform.
 typedef enum bell_region_shape {
     BELL_REGION_BOX = 0,
+    /// Stretched, it blends over the blend distance along its shortest axis, and over proportionally more
+    /// along the others.
     BELL_REGION_SPHERE = 1,
 } bell_region_shape;
 
-/// Strings and arrays are copied. What they name must exist. If it is removed later, that part of the region
-/// does nothing until another has that name.
+/// A region. Strings and arrays are copied. What they name must exist. If it is removed later, that part of
+/// the region does nothing until another has that name.
 typedef struct bell_region_options {
     uint32_t size;
-    bell_region_shape shape; ///< Centred on the transform's origin. Default BELL_REGION_BOX.
+    bell_region_shape shape; ///< It is centred on the transform's origin.
     /// A voice in the world sends the region's weight of its sound here, and the rest to its own bus. One
-    /// that the game has given routes is left alone. Default NULL.
+    /// that the game has given routes is left alone. The bus cannot be removed while a voice is routed to it.
     const char *bus;
-    const char *from; ///< Only voices whose own bus is this one or under it. Default NULL: all.
-    /// Blended in by the weight at the listener, beneath every snapshot. Default NULL.
-    const bell_snapshot_value *values;
-    /// 16 numbers, column-major, from the region to the world. Default NULL: the identity.
+    const char *from;                  ///< Only voices whose own bus is this one or under it. NULL for all.
+    const bell_snapshot_value *values; ///< Blended in by the weight at the listener, beneath every snapshot.
+    /// 16 numbers, column-major, from the region to the world, or NULL for the identity. It may scale, shear
+    /// and mirror. One that is flat, row-major or not finite is refused.
     const float *transform;
     uint32_t value_count;
-    int32_t priority;     ///< Where regions overlap, the highest counts. Default 0.
-    bell_vec3 half_size;  ///< Of a box, before the transform. Default 1, 1, 1.
-    float radius;         ///< Of a sphere, before the transform. Default 1.
-    float blend_distance; ///< In world units, inward from the surface. 0 is a hard edge. Default 0.25.
-    bell_bool nested;     ///< What its weight leaves over goes to regions of lower priority. Default false.
-    bell_bool enabled;    ///< Default true.
+    int32_t priority;     ///< Where regions overlap, the highest counts.
+    bell_vec3 half_size;  ///< Of a box, before the transform.
+    float radius;         ///< Of a sphere, before the transform.
+    float blend_distance; ///< In world units, inward from the surface. 0 is a hard edge.
+    bell_bool nested;     ///< What its weight leaves over goes to regions of lower priority.
+    bell_bool enabled;    ///< When off, it does nothing.
     uint32_t reserved;    ///< Must be 0.
 } bell_region_options;
 
@@ -50,6 +76,7 @@ typedef struct bell_region_declaration {
     const bell_region_options *options; ///< NULL removes the region, if there is one.
 } bell_region_declaration;
 
+/// A region's state.
 typedef struct bell_region_info {
     uint32_t size;
     bell_bool enabled;

@@ -15,6 +15,15 @@
 // A blend is `beneath * (1 - sum of weights) + sum of weight * value`, over the snapshots of one priority
 // that name the setting. If their weights sum to more than 1, they share the setting in proportion. The
 // regions blend in the same way, all as one priority.
+//
+// Blending is linear in the value's own unit, frequency included. It has two limits:
+//
+// - When fades of different lengths act on one setting, the setting holds still from the end of the shorter
+//   fade until the next update.
+// - An effect's parameter has only one ramp. If the game's value and a weight are both fading, both take the
+//   time of whichever was set last. A bus's gains and sends have a ramp for each.
+//
+// Threads: call these on the game's thread.
 #ifndef BELLCOTE_SNAPSHOT_H
 #define BELLCOTE_SNAPSHOT_H
 
@@ -49,16 +58,17 @@ typedef struct bell_snapshot_value {
     double value;             ///< A gain from 0 to BELL_MAX_GAIN, or a number in the parameter's range.
 } bell_snapshot_value;
 
-/// Strings and arrays are copied.
+/// A snapshot. Strings and arrays are copied.
 typedef struct bell_snapshot_options {
     uint32_t size;
-    int32_t priority;                  ///< A higher one blends in over a lower one. Default 0.
-    const char *name;                  ///< Unique, and up to 255 bytes. Default NULL: it has none.
+    int32_t priority;                  ///< A higher one blends in over a lower one.
+    const char *name;                  ///< Unique in the engine, or NULL for none.
     const bell_snapshot_value *values; ///< Each for a different setting, which must exist.
     uint32_t value_count;
-    float weight; ///< To start with, from 0 to 1. Default 0.
+    float weight; ///< The weight to start with.
 } bell_snapshot_options;
 
+/// A snapshot's state.
 typedef struct bell_snapshot_info {
     uint32_t size;
     int32_t priority;

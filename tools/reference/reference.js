@@ -4,6 +4,7 @@ import { readConstants, readHeaders } from "../../web/tools/headers.js";
 import { cPages } from "./c_pages.js";
 import { parseHeaders } from "./declarations.js";
 import { findGaps } from "./gaps.js";
+import { EFFECTS_PAGE, effectsPage } from "./effects_page.js";
 import { FIELDS_PAGE, fieldsPage } from "./fields_page.js";
 import { API_FOLDER } from "./markdown.js";
 import { readDocument, readOptions } from "./options.js";
@@ -22,6 +23,7 @@ export function makeReference() {
             FIELDS_PAGE,
             fieldsPage({ headers, ...tables, objects: readDocument("bank.schema.json").$defs }, gaps),
         ],
+        [EFFECTS_PAGE, effectsPage(headers, tables.effects)],
     ]);
     return { pages, gaps };
 }
