@@ -27,6 +27,7 @@ function defaultInC({ headers, constants }, writer, member, option) {
         return code(type?.members[index].name ?? "");
     }
     if (option.type === "bus" && option.default) return code(`bell_${option.default}_bus`);
+    if (String(option.default) === constants.get("BELL_SMOOTH")) return writer.name("BELL_SMOOTH");
     const named = `${member.text} ${member.group}`.match(/BELL_\w+/g) ?? [];
     const constant = named.find((name) => constants.get(name) === String(option.default));
     const isNamed = constant && (isSentinel(option) || Number(option.default) < 0);

@@ -1,17 +1,18 @@
 // The page of every field of banks and scenes.
 //
-// The schema says which fields there are and what they may hold. A field that fills a C option takes its
-// default and its text from there, and json_words.js has the text of the others.
+// The schema says which fields there are, what they may hold, and their defaults. A field that fills a C option
+// takes its text from the header, and json_words.js has the text of the others.
 import { findMember } from "./declarations.js";
 import { OBJECTS, VERBS, WORDS } from "./json_words.js";
 import { code, page, table, Writer } from "./markdown.js";
-import { defaultOf, inJsonTerms, isSentinel, range } from "./options.js";
+import { inJsonTerms, isSentinel, range, spell } from "./options.js";
 
 /** @import {Header} from "./declarations.js" */
-/** @import {Tables} from "./options.js" */
+/** @import {Option, Tables} from "./options.js" */
 /**
  * @typedef {object} Schema
  * @property {string} [type]
+ * @property {Option["default"]} [default]
  * @property {string} [$ref]
  * @property {string[]} [enum]
  * @property {Schema[]} [anyOf]
@@ -67,7 +68,7 @@ function fieldTable(formats, writer, gaps, { name, schema, structs = [], leaveOu
         const text = WORDS[`${name}.${field}`] ?? (comment ? inJsonTerms(comment, options) : WORDS[field]);
         if (!text) gaps.push(`tools/reference/json_words.js has no text for ${name}.${field}`);
 
-        const initial = option && !isSentinel(option) ? defaultOf(option) : "";
+        const initial = spell(values.default ?? (option && !isSentinel(option) ? option.default : null));
         const isRequired = schema.required?.includes(field);
         return [code(field), valuesOf(values), isRequired ? "required" : initial, writer.cell(text ?? "")];
     });

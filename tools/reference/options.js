@@ -28,6 +28,7 @@ export function readOptions() {
 
 /** @param {number} value */
 function number(value) {
+    if (!Number.isInteger(value)) value = Number(value.toPrecision(6));
     const power = Math.log10(Math.abs(value));
     return Number.isInteger(power) && Math.abs(power) >= 6
         ? `${value < 0 ? "-" : ""}1e${power}`
@@ -44,10 +45,10 @@ function bytes(value) {
 const isOpen = (bound) => Math.abs(bound) > 1e15 || [-(2 ** 31), 2 ** 31 - 1, 2 ** 32 - 1].includes(bound);
 
 /** @param {number | undefined} low @param {number | undefined} high */
-export function range(low, high, spell = number) {
+export function range(low, high, spellNumber = number) {
     if (low === undefined || high === undefined || isOpen(low)) return "";
-    const from = low > 0 && low < 1e-30 ? "above 0" : spell(low);
-    return isOpen(high) ? `${from} or more` : `${from} to ${spell(high)}`;
+    const from = low > 0 && low < 1e-30 ? "above 0" : spellNumber(low);
+    return isOpen(high) ? `${from} or more` : `${from} to ${spellNumber(high)}`;
 }
 
 /** @param {Option} option */
@@ -64,17 +65,15 @@ export function rangeOf(option) {
 export const isSentinel = ({ default: value, low = -Infinity, high = Infinity }) =>
     typeof value === "number" && (value < low || value > high);
 
-/** A default as JSON would have it. @param {Option} option */
-export function defaultOf(option) {
-    const value = option.default;
-    if (value === null) return "";
+/** A value as JSON would have it. @param {Option["default"]} value */
+export function spell(value, spellNumber = number) {
     if (Array.isArray(value)) return `[${value.join(", ")}]`;
-    return typeof value === "string"
-        ? code(value)
-        : typeof value === "number"
-          ? spellingOf(option)(value)
-          : `${value}`;
+    if (typeof value === "number") return spellNumber(value);
+    return typeof value === "string" ? code(value) : String(value ?? "");
 }
+
+/** @param {Option} option */
+export const defaultOf = (option) => spell(option.default, spellingOf(option));
 
 /** A C option's comment, with JSON's names and without C's stand-in for a default. @param {string} text @param {Option[]} options */
 export const inJsonTerms = (text, options) =>
