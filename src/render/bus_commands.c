@@ -1,5 +1,7 @@
 // Applies control's changes to buses, and lets their time pass.
 #include "render/slots.h"
+
+#include "base/assert.h"
 #include "render/state.h"
 
 static void advance(wire_level *level, level_line first, uint64_t frame_count) {
@@ -8,6 +10,7 @@ static void advance(wire_level *level, level_line first, uint64_t frame_count) {
 }
 
 void bell_bus_catch_up(const mixer *mix, mix_bus *bus) {
+    BELL_ASSERT(bus->life != BUS_UNBORN);
     const uint64_t frame_count = mix->frame - bus->frame;
     if (!frame_count)
         return;
@@ -66,6 +69,7 @@ static bus_outlet *outlet_for(const mixer *mix, mix_bus *bus, const wire_bus_set
 
 // A line that is new has no value of its own to start from.
 static void set_line(wire_level *level, const wire_bus_set *set, bool is_new, bool is_quiet) {
+    BELL_ASSERT(set->line < LINE_COUNT);
     ramp *line = &level->lines[set->line];
     if (set->has_quiet_value && (is_new || is_quiet))
         *line = bell_ramp_still(set->quiet_value);
@@ -77,6 +81,7 @@ static void set_line(wire_level *level, const wire_bus_set *set, bool is_new, bo
 static void set_level(const mixer *mix, mix_bus *bus, const wire_bus_set *set) {
     bell_bus_catch_up(mix, bus);
     if (!set->to_resource) {
+        BELL_ASSERT(set->value < BUS_VALUE_COUNT);
         set_line(&bus->values[set->value], set, false, !bus->was_sounding);
         return;
     }

@@ -4,6 +4,7 @@
 // as when a parent and its child change places. Then the old ones hurry out, and the new ones wait for them.
 #include "render/state.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 
 // The schedule so far. Its buses from `*unvisited` on have yet to release the ones that they feed.
@@ -18,6 +19,7 @@ static void enqueue(bus_queue *queue, mix_bus *bus) {
 }
 
 static void release(bus_queue *queue, mix_bus *bus) {
+    BELL_ASSERT(bus->feeder_count);
     if (--bus->feeder_count == 0)
         enqueue(queue, bus);
 }

@@ -1,6 +1,7 @@
 // Runs an ordered chain of effects over a bus or a voice, and edits it without clicks.
 #include "render/chain.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "effects/effect.h"
 #include "render/state.h"
@@ -56,6 +57,7 @@ static void take_out(effect_chain *chain, uint32_t index) {
 }
 
 static void put_in_place(effect_chain *chain, member one) {
+    BELL_ASSERT(chain->count < WIRE_MAX_MEMBERS);
     uint32_t index = chain->count++;
     for (; index > 0 && (chain->members[index - 1].is_moving || chain->members[index - 1].rank > one.rank);
          index--)
@@ -77,6 +79,7 @@ static void follow(member *one, const wire_arrange *command, uint32_t rank) {
 }
 
 static void arrange(effect_chain *chain, const wire_arrange *command) {
+    BELL_ASSERT(command->member_count <= WIRE_MAX_MEMBERS && command->channel_count <= BELL_MAX_CHANNELS);
     bool is_placed[WIRE_MAX_MEMBERS] = {false};
     for (uint32_t index = chain->count; index-- > 0;) {
         uint32_t rank = 0;
@@ -119,6 +122,7 @@ void bell_chains_apply(mixer *mix, const wire_command *command) {
             attach_to_bus(mix, mix->resources[arrangement->bus_resource], chain);
         return;
     }
+    BELL_ASSERT(command->operation == WIRE_EFFECT_SET);
     const wire_effect_set *set = (const wire_effect_set *)command;
     if (set->change.jumps)
         bell_effect_ramp(mix->resources[set->resource], set->parameter, set->change.from, 0);

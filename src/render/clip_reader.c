@@ -1,6 +1,7 @@
 // Reads a clip along the path that a voice takes through it.
 #include "render/clip_reader.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "render/feed.h"
 
@@ -65,6 +66,7 @@ static const float *locate(const clip_reader *clip, uint32_t channel, path_run *
 // `count` frames of the path from `offset` on: in place if they are together in memory, or else copied.
 static const float *gather(mixer *mix, const clip_reader *clip, const cursor *at, uint32_t channel,
                            int32_t offset, uint32_t count) {
+    BELL_ASSERT(count <= MIXER_SPAN_FRAMES);
     for (uint32_t done = 0; done < count;) {
         path_run run = bell_clip_reader_run(clip, at, offset + (int32_t)done, count - done);
         const float *samples = locate(clip, channel, &run);

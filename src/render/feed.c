@@ -1,6 +1,7 @@
 // Render's side of the sources that arrive while they play.
 #include "render/feed.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "wire/feed.h"
 
@@ -25,6 +26,7 @@ static bool has_arrived(const wire_windows *cache, uint32_t place) {
 }
 
 static void ask(wire_windows *cache, uint32_t place, uint64_t ticket) {
+    BELL_ASSERT(place < WIRE_WINDOW_COUNT);
     cache->arrived_bits &= ~(1U << place);
     atomic_store_explicit(&cache->windows[place].wanted, ticket, memory_order_release);
 }

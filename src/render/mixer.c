@@ -1,6 +1,7 @@
 // Hands a packet's commands to the mixer's parts, and runs them for each block.
 #include "render/state.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "render/chain.h"
@@ -18,6 +19,7 @@ size_t bell_mixer_bytes(const wire_config *config) {
 }
 
 mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa) {
+    BELL_ASSERT(config->channel_count && config->channel_count <= BELL_MAX_CHANNELS);
     mixer *mix = memset(memory, 0, state_bytes(config));
     mix->config = *config;
     bell_kernels_init(&mix->kernels, isa);
@@ -33,6 +35,8 @@ void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memori
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
         switch ((wire_family)command->family) {
         case WIRE_RESOURCES:
+            BELL_ASSERT(command->target && command->target < mix->config.resource_capacity);
+            BELL_ASSERT(!mix->resources[command->target] == (command->operation == WIRE_BIND));
             mix->resources[command->target] = command->operation == WIRE_BIND ? *memories++ : NULL;
             break;
         case WIRE_SLOTS:

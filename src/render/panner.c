@@ -1,6 +1,7 @@
 // The last stage of a voice: speakers or ears, and buses.
 #include "render/panner.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 
 #include <string.h>
@@ -71,6 +72,7 @@ static void retire_unused(panner *pan) {
 
 void bell_panner_place(mixer *mix, panner *pan, const wire_placement *placement, float pan_value) {
     const bool is_binaural = placement->spread == WIRE_BINAURAL;
+    BELL_ASSERT(!is_binaural || mix->head);
     const bool was_binaural = pan->placement.spread == WIRE_BINAURAL;
     // The way that is left is faded out once. Placements that follow do not prolong its fade.
     if (is_binaural) {
@@ -134,6 +136,7 @@ static panner_route *claim_route(panner *pan, mix_bus *bus) {
             (!quietest || bell_ramp_at(&route->weight, 0) < bell_ramp_at(&quietest->weight, 0)))
             quietest = route;
     }
+    BELL_ASSERT(pan->route_count < PANNER_ROUTES || quietest);
     panner_route *route =
         pan->route_count < PANNER_ROUTES || !quietest ? &pan->routes[pan->route_count++] : quietest;
     *route = (panner_route){bus, bell_ramp_still(0)};
@@ -187,6 +190,7 @@ static const float *mono_of(mixer *mix, const panner *pan, const float *samples)
 }
 
 void bell_panner_mix(mixer *mix, panner *pan, const float *samples, float gain) {
+    BELL_ASSERT(!pan->uses_binaural || gain == 1);
     if (pan->uses_binaural && (samples || pan->binaural.blocks_left))
         bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, mono_of(mix, pan, samples), 1,
                               &mix->ears);

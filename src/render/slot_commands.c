@@ -1,6 +1,7 @@
 // Applies commands to a slot.
 #include "render/slot.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 
 _Static_assert(sizeof(slot) <= WIRE_SLOT_BYTES, "a slot must fit its share of a page");
@@ -26,6 +27,9 @@ static uint32_t fade_if_started(const mixer *mix, const slot *voice, uint32_t fa
 }
 
 static void start(mixer *mix, slot *voice, const wire_start *command) {
+    BELL_ASSERT(command->channel_count && command->channel_count <= BELL_MAX_CHANNELS);
+    BELL_ASSERT(mix->resources[command->bus_resource] &&
+                (mix->resources[command->source_resource] || !command->frame_count));
     const bool comes_back = command->motion_frame != BELL_NEVER;
     voice_motion *motion = &voice->motion;
     *motion = command->motion;
@@ -60,6 +64,7 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
 }
 
 static void set_value(mixer *mix, slot *voice, const wire_set *command) {
+    BELL_ASSERT(command->value < MOTION_VALUE_COUNT);
     ramp *value = &voice->motion.values[command->value];
     bell_change_apply(&command->change, value);
     voice->speed_has_changed |= command->value == MOTION_RATE || command->value == MOTION_DETUNE;
@@ -152,6 +157,7 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
         break;
     }
     default:
+        BELL_ASSERT(command->operation == WIRE_INSERT);
         insert(mix, voice, (const wire_insert *)command);
         break;
     }

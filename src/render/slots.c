@@ -1,6 +1,7 @@
 // All the slots of a mixer, and the short way through a block that most of them take.
 #include "render/slots.h"
 
+#include "base/assert.h"
 #include "render/slot.h"
 
 enum {
@@ -48,6 +49,7 @@ static inline slot *next_slot(slot_walk *walk) {
 
 void bell_slots_apply(mixer *mix, const wire_command *command) {
     if (command->operation == WIRE_ADD_PAGE) {
+        BELL_ASSERT(mix->page_count < WIRE_MAX_SLOTS / WIRE_PAGE_SLOTS && mix->resources[command->target]);
         mix->pages[mix->page_count++].memory = mix->resources[command->target];
         return;
     }
@@ -55,6 +57,7 @@ void bell_slots_apply(mixer *mix, const wire_command *command) {
         mix->head = mix->resources[command->target];
         return;
     }
+    BELL_ASSERT(command->target < mix->page_count * WIRE_PAGE_SLOTS);
     slot_page *page = &mix->pages[command->target / WIRE_PAGE_SLOTS];
     const uint32_t place = command->target % WIRE_PAGE_SLOTS, bit = 1U << place;
     if (command->operation == WIRE_RELEASE) {
@@ -62,6 +65,7 @@ void bell_slots_apply(mixer *mix, const wire_command *command) {
         page->feed_bits &= ~bit;
         return;
     }
+    BELL_ASSERT(!(page->used_bits & bit) == (command->operation == WIRE_START));
     if (command->operation == WIRE_START) {
         page->used_bits |= bit;
         if (((const wire_start *)command)->source_kind != WIRE_SOURCE_SAMPLES)

@@ -1,6 +1,7 @@
 // Copies the sound at a point of a voice or bus into reports.
 #include "render/tap.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "dsp/analysis/loudness.h"
 #include "dsp/space/panning.h"
@@ -21,6 +22,7 @@ typedef struct tapped_sound {
 } tapped_sound;
 
 static void place(mixer *mix, uint32_t number, uint32_t resource) {
+    BELL_ASSERT(number < BELL_MAX_TAPS);
     tap_list *list = &mix->taps;
     const wire_tap *old = list->by_number[number];
     if (old) {

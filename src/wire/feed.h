@@ -3,6 +3,8 @@
 #ifndef BELL_WIRE_FEED_H
 #define BELL_WIRE_FEED_H
 
+#include "base/assert.h"
+
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -20,6 +22,7 @@ typedef struct wire_window {
 
 /// A ticket is never reused, and lower ones are needed sooner. 0 asks for nothing.
 static inline uint64_t bell_window_ticket(uint64_t serial, uint32_t window_number) {
+    BELL_ASSERT(window_number < 1 << 20);
     return serial << 20 | window_number;
 }
 
@@ -42,6 +45,7 @@ static inline size_t bell_windows_bytes(uint32_t channel_count) {
 }
 
 static inline float *bell_window_samples(wire_windows *cache, uint32_t place, uint32_t channel_count) {
+    BELL_ASSERT(place < WIRE_WINDOW_COUNT);
     return cache->samples + (size_t)place * WIRE_WINDOW_FRAMES * channel_count;
 }
 

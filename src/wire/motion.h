@@ -5,6 +5,7 @@
 #ifndef BELL_WIRE_MOTION_H
 #define BELL_WIRE_MOTION_H
 
+#include "base/assert.h"
 #include "base/ramp.h"
 
 #include <bellcote/voice.h>
@@ -41,6 +42,7 @@ typedef struct voice_motion {
 
 /// `position` brought back into the loop, if there is one and it lies past the end.
 static inline uint64_t bell_loop_wrap(loop_span loop, uint64_t position) {
+    BELL_ASSERT(!loop.end || loop.start < loop.end);
     const uint64_t start = (uint64_t)loop.start << 32, end = (uint64_t)loop.end << 32;
     return loop.end && position >= end ? start + (position - start) % (end - start) : position;
 }

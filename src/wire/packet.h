@@ -2,6 +2,7 @@
 #ifndef BELL_WIRE_PACKET_H
 #define BELL_WIRE_PACKET_H
 
+#include "base/assert.h"
 #include "base/ramp.h"
 
 #include <bellcote/base.h>
@@ -101,6 +102,7 @@ static inline void *bell_packet_append(wire_packet *packet, wire_family family, 
                                        uint32_t target, size_t byte_count) {
     wire_command *command = (wire_command *)((char *)packet + packet->byte_count);
     const size_t room = bell_command_bytes(byte_count);
+    BELL_ASSERT(byte_count >= sizeof *command && room / 8 <= UINT16_MAX);
     *command = (wire_command){(uint8_t)family, (uint8_t)operation, (uint16_t)(room / 8), target};
     packet->byte_count += room;
     return command;
@@ -110,7 +112,9 @@ static inline void *bell_packet_append(wire_packet *packet, wire_family family, 
 static inline const wire_command *bell_packet_next(const wire_packet *packet, const wire_command *previous) {
     const char *next =
         previous ? (const char *)previous + previous->word_count * 8 : (const char *)(packet + 1);
-    return next < (const char *)packet + packet->byte_count ? (const wire_command *)next : NULL;
+    const char *end = (const char *)packet + packet->byte_count;
+    BELL_ASSERT(next <= end && (!previous || previous->word_count));
+    return next < end ? (const wire_command *)next : NULL;
 }
 
 #endif

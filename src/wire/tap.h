@@ -7,6 +7,8 @@
 
 #include "wire/packet.h"
 
+#include "base/assert.h"
+
 #include <bellcote/tap.h>
 
 /// The frames in a chunk, which is also the shortest window.
@@ -71,6 +73,7 @@ static inline size_t bell_tap_report_bytes(uint32_t chunk_count) {
 
 /// Where in a ring of `chunk_count` the chunk lies that starts `age` chunks before `frame`.
 static inline uint32_t bell_chunk_index(uint64_t frame, uint32_t age, uint32_t chunk_count) {
+    BELL_ASSERT(chunk_count && !(chunk_count & (chunk_count - 1)));
     return ((uint32_t)(frame / WIRE_CHUNK_FRAMES) - age) & (chunk_count - 1);
 }
 

@@ -30,11 +30,18 @@ static bell_result admit_bus_set(bell_replay *replay, wire_bus_set *set, bool *i
 }
 
 static bell_result admit_bus_command(bell_replay *replay, wire_command *command, bool *is_needed) {
-    if (command->operation == WIRE_BUS_SORT)
-        return BELL_OK;
-    REPLAY_REQUIRE(bell_replay_translate(replay, &command->target, RESOURCE_BUS), "a bus is missing");
-    return command->operation == WIRE_BUS_STATE ? admit_bus_state(replay, (wire_bus_state *)command)
-                                                : admit_bus_set(replay, (wire_bus_set *)command, is_needed);
+    REPLAY_REQUIRE(command->operation == WIRE_BUS_SORT ||
+                       bell_replay_translate(replay, &command->target, RESOURCE_BUS),
+                   "a bus is missing");
+    switch ((wire_bus_operation)command->operation) {
+    case WIRE_BUS_STATE:
+        return admit_bus_state(replay, (wire_bus_state *)command);
+    case WIRE_BUS_SET:
+        return admit_bus_set(replay, (wire_bus_set *)command, is_needed);
+    case WIRE_BUS_SORT:
+        break;
+    }
+    return BELL_OK;
 }
 
 static bell_result admit_member(bell_replay *replay, wire_arrange *arrange, uint32_t index) {
@@ -85,9 +92,13 @@ static bell_result admit_effect_command(bell_replay *replay, wire_command *comma
     replay_resource *chain = bell_replay_find(replay, command->target, RESOURCE_CHAIN);
     REPLAY_REQUIRE(chain, "a chain is missing");
     command->target = chain->id;
-    return command->operation == WIRE_ARRANGE
-               ? admit_arrange(replay, chain, (wire_arrange *)command)
-               : admit_effect_set(replay, (wire_effect_set *)command, is_needed);
+    switch ((wire_effect_operation)command->operation) {
+    case WIRE_ARRANGE:
+        return admit_arrange(replay, chain, (wire_arrange *)command);
+    case WIRE_EFFECT_SET:
+        return admit_effect_set(replay, (wire_effect_set *)command, is_needed);
+    }
+    return BELL_OK;
 }
 
 static bell_result admit(bell_replay *replay, wire_command *command, bool *is_needed) {
