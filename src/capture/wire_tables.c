@@ -85,7 +85,7 @@ static CAPTURE_NAMER(resampler_name, bell_resampler,
     NAMED(BELL_RESAMPLER_CUBIC, "cubic"))
 
 static CAPTURE_NAMER(life_name, bus_life,
-    NAMED(BUS_UNBORN, NULL)
+    NAMED(BUS_NOT_ADDED, NULL)
     NAMED(BUS_LIVE, "live")
     NAMED(BUS_FADING, "fading")
     NAMED(BUS_GONE, "gone"))

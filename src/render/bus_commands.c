@@ -10,7 +10,7 @@ static void advance(wire_level *level, level_line first, uint64_t frame_count) {
 }
 
 void bell_bus_catch_up(const mixer *mix, mix_bus *bus) {
-    BELL_ASSERT(bus->life != BUS_UNBORN);
+    BELL_ASSERT(bus->life != BUS_NOT_ADDED);
     const uint64_t frame_count = mix->frame - bus->frame;
     if (!frame_count)
         return;
@@ -26,7 +26,7 @@ void bell_bus_catch_up(const mixer *mix, mix_bus *bus) {
 }
 
 static void set_state(mixer *mix, mix_bus *bus, const wire_bus_state *state) {
-    if (bus->life == BUS_UNBORN) {
+    if (bus->life == BUS_NOT_ADDED) {
         for (bus_value value = 0; value < BUS_VALUE_COUNT; value++)
             bus->values[value] = bell_level_default(value);
         bus->next = mix->buses.newest;
@@ -38,8 +38,8 @@ static void set_state(mixer *mix, mix_bus *bus, const wire_bus_state *state) {
         bell_slots_forget_bus(mix, bus);
 }
 
-// An outlet that is here to stay counts as louder than any that is on its way out.
-static float worth(const bus_outlet *outlet) {
+// The outlet with the lowest is dropped for a new one: the quietest of those that are fading out.
+static float keep_priority(const bus_outlet *outlet) {
     const bool stays = bell_level_is_open(&outlet->level) && outlet->to->life == BUS_LIVE;
     return stays ? 2 : bell_ramp_at(&outlet->level.lines[LINE_GATE], 0);
 }
@@ -49,7 +49,7 @@ static bus_outlet *make_room(mix_bus *bus) {
         return &bus->outlets[bus->outlet_count++];
     bus_outlet *least = bus->outlets;
     for (bus_outlet *outlet = bus->outlets; outlet < bus->outlets + bus->outlet_count; outlet++)
-        if (worth(outlet) < worth(least))
+        if (keep_priority(outlet) < keep_priority(least))
             least = outlet;
     return least;
 }

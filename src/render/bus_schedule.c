@@ -1,7 +1,8 @@
 // Orders the buses, each before all that it feeds.
 //
 // Control's graph has no cycle, but an outlet that is fading in can make one with those that are fading out,
-// as when a parent and its child change places. Then the old ones hurry out, and the new ones wait for them.
+// as when a parent and its child change places. Then the old ones fade out quickly, and the new ones wait for
+// them.
 #include "render/state.h"
 
 #include "base/assert.h"

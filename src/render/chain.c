@@ -14,7 +14,7 @@ typedef struct member {
     uint32_t resource, group, side_chain_resource;
     uint32_t fade_frames;
     uint32_t life_frames; // What is left to one that leaves.
-    uint32_t rank;        // Its place in the last arrangement.
+    uint32_t rank;        // Its index in the last WIRE_ARRANGE.
     bool is_new;          // It has yet to start fading in.
     bool is_moving;       // It keeps its old place until it has faded away. The rest are in order of rank.
     bool is_leaving, has_side_chain;
@@ -65,7 +65,7 @@ static void put_in_place(effect_chain *chain, member one) {
     chain->members[index] = one;
 }
 
-static void follow(member *one, const wire_arrange *command, uint32_t rank) {
+static void update_member(member *one, const wire_arrange *command, uint32_t rank) {
     const wire_member *given = &command->members[rank];
     one->rank = rank;
     one->group = given->group;
@@ -90,7 +90,7 @@ static void arrange(effect_chain *chain, const wire_arrange *command) {
         if (rank == command->member_count || chain->members[index].is_new) {
             take_out(chain, index);
         } else {
-            follow(&chain->members[index], command, rank);
+            update_member(&chain->members[index], command, rank);
             is_placed[rank] = true;
         }
     }
@@ -98,7 +98,7 @@ static void arrange(effect_chain *chain, const wire_arrange *command) {
         if (is_placed[rank])
             continue;
         member one = {.resource = command->members[rank].resource, .is_new = true, .is_revealed = true};
-        follow(&one, command, rank);
+        update_member(&one, command, rank);
         put_in_place(chain, one);
     }
     chain->output_resource = command->output_resource;
@@ -144,7 +144,7 @@ static void finish_moves(const mixer *mix, effect_chain *chain) {
 }
 
 // Starts whatever fades the member's situation calls for.
-static void steer(const mixer *mix, const effect_chain *chain, member *one) {
+static void start_fades(const mixer *mix, const effect_chain *chain, member *one) {
     effect_state *state = state_of(mix, one);
     const uint32_t smooth_frames = mix->config.smooth_frames;
     const bool is_revealed =
@@ -168,7 +168,7 @@ static float peak_of(const mixer *mix, const effect_chain *chain, const float *s
 }
 
 // Keeps NaN and infinity out of the effects' states. Returns whether the block is silent.
-static bool screen(mixer *mix, const effect_chain *chain, float *samples) {
+static bool remove_non_finite(mixer *mix, const effect_chain *chain, float *samples) {
     const float peak = peak_of(mix, chain, samples);
     if (isinf(peak)) {
         for (uint32_t i = 0; i < chain->channel_count * BELL_BLOCK_FRAMES; i++)
@@ -223,7 +223,7 @@ static bool run_group(mixer *mix, const effect_chain *chain, member *first, cons
     bool has_run = false;
     for (member *one = first; one < end; one++)
         has_run |= run(mix, one, &ports);
-    return has_run ? screen(mix, chain, samples) : is_silent;
+    return has_run ? remove_non_finite(mix, chain, samples) : is_silent;
 }
 
 bool bell_chain_process(mixer *mix, effect_chain *chain, float *samples, bool is_silent) {
@@ -231,11 +231,11 @@ bool bell_chain_process(mixer *mix, effect_chain *chain, float *samples, bool is
     finish_moves(mix, chain);
     member *const end = chain->members + chain->count;
     for (member *one = chain->members; one < end; one++)
-        steer(mix, chain, one);
+        start_fades(mix, chain, one);
 
     if (chain->spreads_mono)
         memcpy(samples + BELL_BLOCK_FRAMES, samples, sizeof(float) * BELL_BLOCK_FRAMES);
-    is_silent = is_silent || screen(mix, chain, samples);
+    is_silent = is_silent || remove_non_finite(mix, chain, samples);
     bool is_quiet = is_silent;
     for (member *first = chain->members, *next = first; first < end; first = next) {
         while (next < end && next->group == first->group)

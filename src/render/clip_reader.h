@@ -1,5 +1,5 @@
-// Reads a clip along the path that a voice takes through it, whether the clip is in memory, streamed or
-// pushed.
+// Reads a clip along a voice's path: its frames in the order of playing, with any loop unrolled. The clip may
+// be in memory, streamed or pushed.
 #ifndef BELL_RENDER_CLIP_READER_H
 #define BELL_RENDER_CLIP_READER_H
 

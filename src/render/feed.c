@@ -8,7 +8,7 @@
 // The path ahead takes this many windows. The rest are for fading cursors and for the way out of a loop.
 enum {
     AHEAD_WINDOWS = WIRE_WINDOW_COUNT - 4,
-    // With less in hand, a stream that started near the end of a window would starve at once.
+    // With less buffered, a stream that started near the end of a window would starve at once.
     START_FRAMES = WIRE_WINDOW_FRAMES,
     NOWHERE = WIRE_WINDOW_COUNT
 };
@@ -137,14 +137,14 @@ static uint32_t frames_under(const resampling *how, uint32_t frame_count) {
     return (uint32_t)(frame_count * how->step >> 32) + how->reach + 2;
 }
 
-void bell_feed_request(const clip_reader *clip, const cursor *head, const cursor *fading,
+void bell_feed_request(const clip_reader *clip, const cursor *current, const cursor *fading,
                        uint32_t fading_count, const resampling *how) {
     wire_windows *cache = clip->resource;
     // In order of need: what it takes to start and to make this block, and then what lies ahead.
     window_plan plan = {.count = 0};
-    if (head)
-        plan_path(&plan, clip, head, bell_max32(frames_under(how, 3 * BELL_BLOCK_FRAMES), START_FRAMES + 2),
-                  WIRE_WINDOW_COUNT);
+    if (current)
+        plan_path(&plan, clip, current,
+                  bell_max32(frames_under(how, 3 * BELL_BLOCK_FRAMES), START_FRAMES + 2), WIRE_WINDOW_COUNT);
     for (uint32_t i = 0; i < fading_count; i++)
         plan_path(&plan, clip, &fading[i], frames_under(how, BELL_BLOCK_FRAMES), WIRE_WINDOW_COUNT);
     for (uint32_t i = 0; i < fading_count; i++) {
@@ -152,12 +152,12 @@ void bell_feed_request(const clip_reader *clip, const cursor *head, const cursor
         plan_path(&plan, clip, &fading[i], (uint32_t)bell_min64(frames, 2 * WIRE_WINDOW_FRAMES),
                   AHEAD_WINDOWS);
     }
-    if (head) {
+    if (current) {
         const uint32_t ahead = (AHEAD_WINDOWS - 1) * WIRE_WINDOW_FRAMES;
-        plan_path(&plan, clip, head, ahead, WIRE_WINDOW_COUNT);
+        plan_path(&plan, clip, current, ahead, WIRE_WINDOW_COUNT);
         // The game may end the loop at any moment, and the voice then plays on without a gap.
-        if (head->loop.end - (head->position >> 32) < ahead && head->loop.end < clip->frame_count) {
-            const cursor outro = {.position = (uint64_t)head->loop.end << 32};
+        if (current->loop.end - (current->position >> 32) < ahead && current->loop.end < clip->frame_count) {
+            const cursor outro = {.position = (uint64_t)current->loop.end << 32};
             plan_path(&plan, clip, &outro, WIRE_WINDOW_FRAMES / 2, WIRE_WINDOW_COUNT);
         }
     }
@@ -169,7 +169,7 @@ void bell_feed_request(const clip_reader *clip, const cursor *head, const cursor
     latch_arrivals(cache);
 }
 
-void bell_feed_revive(const clip_reader *clip) {
+void bell_feed_retry(const clip_reader *clip) {
     wire_windows *cache = clip->resource;
     if (!atomic_load_explicit(&cache->has_failed, memory_order_acquire))
         return;
@@ -185,7 +185,7 @@ void bell_feed_receive(clip_reader *clip) {
     clip->start_frames = ring->start_frames;
 }
 
-void bell_feed_acknowledge(const clip_reader *clip, const cursor *head) {
+void bell_feed_acknowledge(const clip_reader *clip, const cursor *current) {
     wire_pushed *ring = clip->resource;
-    atomic_store_explicit(&ring->played, (uint32_t)(head->position >> 32), memory_order_release);
+    atomic_store_explicit(&ring->played, (uint32_t)(current->position >> 32), memory_order_release);
 }

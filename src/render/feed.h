@@ -4,7 +4,8 @@
 
 #include "render/clip_reader.h"
 
-/// Where a run's samples are, or NULL if they have not arrived. It shortens the run to one window or lap.
+/// Where a run's samples are, or NULL if they have not arrived. It shortens the run to one window, or to the
+/// ring's end.
 const float *bell_feed_locate(const clip_reader *clip, uint32_t channel, path_run *run);
 
 /// How many output frames, up to `limit`, can be made from the cursor on with what has arrived.
@@ -15,18 +16,18 @@ uint32_t bell_feed_ready_frames(const clip_reader *clip, const cursor *at, const
 bool bell_feed_is_primed(const clip_reader *clip, const cursor *at, const resampling *how,
                          uint32_t frame_count);
 
-/// Asks for the windows on the path ahead of `head`, keeps those that `fading` cursors are in, and cancels
-/// other requests. With a NULL `head` it asks for nothing. Then it takes note of what has arrived.
-void bell_feed_request(const clip_reader *clip, const cursor *head, const cursor *fading,
+/// Asks for the windows on the path ahead of `current`, keeps those that `fading` cursors are in, and cancels
+/// other requests. With a NULL `current` it asks for nothing. Then it takes note of what has arrived.
+void bell_feed_request(const clip_reader *clip, const cursor *current, const cursor *fading,
                        uint32_t fading_count, const resampling *how);
 
 /// Lets a stream that has failed try again, without the requests that it had.
-void bell_feed_revive(const clip_reader *clip);
+void bell_feed_retry(const clip_reader *clip);
 
 /// Takes note of what the game has pushed.
 void bell_feed_receive(clip_reader *clip);
 
-/// Tells the game how far `head` has played of what it pushed.
-void bell_feed_acknowledge(const clip_reader *clip, const cursor *head);
+/// Tells the game how far `current` has played of what it pushed.
+void bell_feed_acknowledge(const clip_reader *clip, const cursor *current);
 
 #endif

@@ -62,7 +62,7 @@ static void glide_matrix(const mixer *mix, panner *pan, float pan_value, uint32_
         glide_gains(pan, pan_value, block_count, pan->input_count, mix->config.channel_count);
 }
 
-// Whichever of the two ways has faded to nothing stops costing.
+// Turns off the matrix or the HRTF once it has faded out.
 static void retire_unused(panner *pan) {
     if (pan->placement.spread == WIRE_BINAURAL)
         pan->uses_matrix &= pan->glide_blocks > 0;
@@ -74,7 +74,8 @@ void bell_panner_place(mixer *mix, panner *pan, const wire_placement *placement,
     const bool is_binaural = placement->spread == WIRE_BINAURAL;
     BELL_ASSERT(!is_binaural || mix->head);
     const bool was_binaural = pan->placement.spread == WIRE_BINAURAL;
-    // The way that is left is faded out once. Placements that follow do not prolong its fade.
+    // A switch between the matrix and HRTF fades the old one out once. Placements that follow do not prolong
+    // its fade.
     if (is_binaural) {
         if (!pan->uses_binaural)
             memset(&pan->binaural, 0, sizeof pan->binaural);

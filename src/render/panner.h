@@ -52,10 +52,11 @@ void bell_panner_route(mixer *mix, panner *pan, const wire_route *route);
 void bell_panner_forget_bus(panner *pan, const mix_bus *bus);
 
 /// Adds a block of planar channels, times `gain`, to the buses, and moves on by a block. NULL is silence.
-/// HRTF has a past, so with it the gain must be 1.
+/// HRTF keeps a history of its input, so with it the gain must be 1.
 void bell_panner_mix(mixer *mix, panner *pan, const float *samples, float gain);
 
-/// Whether it feeds one bus at full weight in one way, and will until it is told otherwise.
+/// Whether it feeds one bus at full weight, by either the matrix or HRTF, and will until it is told
+/// otherwise.
 static inline bool bell_panner_is_settled(const panner *pan) {
     return pan->route_count == 1 && !pan->routes[0].weight.frames_left && pan->routes[0].weight.target == 1 &&
            pan->uses_matrix != pan->uses_binaural;

@@ -1,4 +1,4 @@
-// A voice's way through its source.
+// A voice's play position, with its seeks and underruns.
 #include "render/playhead.h"
 
 #include "base/maths.h"
@@ -14,7 +14,7 @@ void bell_playhead_start(playhead *play, uint64_t position, loop_span loop, bool
         position = (uint64_t)atomic_load_explicit(&ring->played, memory_order_relaxed) << 32;
         play->clip.is_open = true;
     }
-    play->head = (cursor){.position = position, .loop = loop};
+    play->current = (cursor){.position = position, .loop = loop};
     play->state = keeps_time ? PLAYHEAD_CHASING : PLAYHEAD_HELD;
     play->fade_in_frames = play->underrun_count = play->fading_count = 0;
 }
@@ -30,35 +30,35 @@ static cursor *claim_fading_cursor(playhead *play) {
 }
 
 void bell_playhead_seek(playhead *play, uint64_t position, uint32_t fade_frames) {
-    const bool is_heard = bell_ramp_at(&play->head.level, 0) > 0;
+    const bool is_heard = bell_ramp_at(&play->current.level, 0) > 0;
     if (!fade_frames) {
         play->fading_count = 0;
     } else if (is_heard) {
         cursor *old = claim_fading_cursor(play);
-        *old = play->head;
+        *old = play->current;
         if (play->state != PLAYHEAD_STARVING)
             bell_ramp_to(&old->level, 0, fade_frames);
     }
     if (play->clip.kind == WIRE_SOURCE_WINDOWS)
-        bell_feed_revive(&play->clip);
-    play->head = (cursor){.position = position, .loop = play->head.loop};
+        bell_feed_retry(&play->clip);
+    play->current = (cursor){.position = position, .loop = play->current.loop};
     play->state = PLAYHEAD_HELD;
     play->fade_in_frames = fade_frames;
 }
 
 void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames) {
-    const uint64_t wrapped = bell_loop_wrap(loop, play->head.position);
-    if (wrapped != play->head.position)
+    const uint64_t wrapped = bell_loop_wrap(loop, play->current.position);
+    if (wrapped != play->current.position)
         bell_playhead_seek(play, wrapped, fade_frames);
-    play->head.has_looped &= loop.start == play->head.loop.start && loop.end == play->head.loop.end;
-    play->head.loop = loop;
+    play->current.has_looped &= loop.start == play->current.loop.start && loop.end == play->current.loop.end;
+    play->current.loop = loop;
 }
 
-// A microphone is heard from the present: when its voice starts or goes on, and after a stall on either side.
+// Skips a microphone's backlog: when its voice starts or resumes, and after a stall on either side.
 static void skip_stale_sound(playhead *play) {
     const wire_pushed *ring = play->clip.resource;
     const uint32_t lead = play->clip.start_frames;
-    const uint32_t queued = play->clip.frame_count - (uint32_t)(play->head.position >> 32);
+    const uint32_t queued = play->clip.frame_count - (uint32_t)(play->current.position >> 32);
     if (!ring->is_microphone || queued <= (play->state == PLAYHEAD_HELD ? lead : 3 * lead))
         return;
     bell_playhead_seek(play, (uint64_t)(play->clip.frame_count - lead) << 32, 0);
@@ -72,7 +72,7 @@ void bell_playhead_request(playhead *play, bool is_paused) {
         return;
     }
     const bool needs_nothing = is_paused && play->state != PLAYHEAD_MOVING;
-    bell_feed_request(&play->clip, needs_nothing ? NULL : &play->head, play->fading, play->fading_count,
+    bell_feed_request(&play->clip, needs_nothing ? NULL : &play->current, play->fading, play->fading_count,
                       &play->how);
 }
 
@@ -84,31 +84,31 @@ static uint32_t needed_frames(const playhead *play, uint32_t smooth_frames) {
 
 bool bell_playhead_is_primed(const playhead *play, uint32_t smooth_frames) {
     return play->clip.kind == WIRE_SOURCE_SAMPLES ||
-           bell_feed_is_primed(&play->clip, &play->head, &play->how,
+           bell_feed_is_primed(&play->clip, &play->current, &play->how,
                                needed_frames(play, smooth_frames) + BELL_BLOCK_FRAMES);
 }
 
-// Starts a head that is held, and fades out one whose feed would run dry within the time of a fade.
+// Starts a playhead that is held, and fades out one whose feed would run dry within the time of a fade.
 static void follow_feed(playhead *play, uint32_t smooth_frames, bool is_paused) {
     const bool is_fed = play->clip.kind != WIRE_SOURCE_SAMPLES;
     const uint32_t needed = needed_frames(play, smooth_frames);
-    if (play->state == PLAYHEAD_STARVING && !play->head.level.frames_left)
+    if (play->state == PLAYHEAD_STARVING && !play->current.level.frames_left)
         play->state = PLAYHEAD_HELD;
     if (play->state == PLAYHEAD_HELD && play->keeps_time)
         play->state = PLAYHEAD_CHASING;
 
     if (play->state == PLAYHEAD_MOVING) {
         const uint32_t ready =
-            is_fed ? bell_feed_ready_frames(&play->clip, &play->head, &play->how, needed) : needed;
+            is_fed ? bell_feed_ready_frames(&play->clip, &play->current, &play->how, needed) : needed;
         if (ready < needed) {
-            bell_ramp_to(&play->head.level, 0, ready);
+            bell_ramp_to(&play->current.level, 0, ready);
             play->state = PLAYHEAD_STARVING;
             play->fade_in_frames = smooth_frames;
             play->underrun_count++;
         }
     } else if (play->state != PLAYHEAD_STARVING && !is_paused) {
         if (bell_playhead_is_primed(play, smooth_frames))
-            bell_playhead_set_off(play);
+            bell_playhead_start_moving(play);
         else if (play->state == PLAYHEAD_CHASING)
             play->fade_in_frames = smooth_frames;
     }
@@ -138,17 +138,18 @@ bool bell_playhead_read(mixer *mix, playhead *play, float *samples, uint32_t fir
         return false;
     }
     if (play->state == PLAYHEAD_CHASING)
-        bell_clip_reader_skip(&play->clip, &play->head, count * play->how.step);
+        bell_clip_reader_skip(&play->clip, &play->current, count * play->how.step);
 
-    bool has_sound = play->state <= PLAYHEAD_STARVING && !bell_clip_reader_is_over(&play->clip, &play->head);
-    const bool runs_dry = play->state == PLAYHEAD_STARVING && play->head.level.frames_left < count;
-    const uint32_t missed = runs_dry && play->keeps_time ? count - play->head.level.frames_left : 0;
+    bool has_sound =
+        play->state <= PLAYHEAD_STARVING && !bell_clip_reader_is_over(&play->clip, &play->current);
+    const bool runs_dry = play->state == PLAYHEAD_STARVING && play->current.level.frames_left < count;
+    const uint32_t missed = runs_dry && play->keeps_time ? count - play->current.level.frames_left : 0;
     if (has_sound)
-        read_cursor(mix, play, &play->head, samples, first, count);
+        read_cursor(mix, play, &play->current, samples, first, count);
     if (missed)
-        bell_clip_reader_skip(&play->clip, &play->head, missed * play->how.step);
+        bell_clip_reader_skip(&play->clip, &play->current, missed * play->how.step);
     if (play->clip.kind == WIRE_SOURCE_PUSHED)
-        bell_feed_acknowledge(&play->clip, &play->head);
+        bell_feed_acknowledge(&play->clip, &play->current);
     for (uint32_t i = play->fading_count; i-- > 0; has_sound = true) {
         read_cursor(mix, play, &play->fading[i], has_sound ? mix->spare_samples : samples, first, count);
         for (uint32_t at = 0; has_sound && at < play->clip.channel_count * BELL_BLOCK_FRAMES;

@@ -1,4 +1,4 @@
-// A voice's way through its source: it crossfades over seeks, and holds its place when a feed runs dry.
+// A voice's play position. It crossfades over seeks, and waits in place when a stream or ring underruns.
 #ifndef BELL_RENDER_PLAYHEAD_H
 #define BELL_RENDER_PLAYHEAD_H
 
@@ -18,10 +18,10 @@ typedef enum playhead_state {
 
 typedef struct playhead {
     resampling how;
-    cursor head;
+    cursor current; ///< The play position. Those that a seek has left behind are in `fading`.
     clip_reader clip;
     playhead_state state;
-    bool keeps_time;         ///< It is never held by its feed, but chases.
+    bool keeps_time;         ///< On an underrun it skips ahead in silence, rather than wait.
     uint32_t fade_in_frames; ///< For when it next starts to move.
     uint32_t underrun_count, fading_count;
     cursor fading[PLAYHEAD_FADING_CURSORS];
@@ -34,7 +34,7 @@ void bell_playhead_start(playhead *play, uint64_t position, loop_span loop, bool
 /// Crossfades to `position`.
 void bell_playhead_seek(playhead *play, uint64_t position, uint32_t fade_frames);
 
-/// Changes the loop, and crossfades into it if the head is already past its end.
+/// Changes the loop, and crossfades into it if the position is already past its end.
 void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames);
 
 /// Tells a stream's feed what is needed next. A playhead that `is_paused` needs nothing new.
@@ -43,9 +43,9 @@ void bell_playhead_request(playhead *play, bool is_paused);
 /// Whether its feed holds enough for it to start.
 bool bell_playhead_is_primed(const playhead *play, uint32_t smooth_frames);
 
-/// Starts a head that is primed moving.
-static inline void bell_playhead_set_off(playhead *play) {
-    bell_ramp_to(&play->head.level, 1, play->fade_in_frames);
+/// Starts a playhead moving, once it is primed.
+static inline void bell_playhead_start_moving(playhead *play) {
+    bell_ramp_to(&play->current.level, 1, play->fade_in_frames);
     play->state = PLAYHEAD_MOVING;
 }
 
@@ -56,7 +56,7 @@ bool bell_playhead_read(mixer *mix, playhead *play, float *samples, uint32_t fir
 
 /// Whether it has nothing more to play.
 static inline bool bell_playhead_is_over(const playhead *play) {
-    return !play->fading_count && bell_clip_reader_is_over(&play->clip, &play->head);
+    return !play->fading_count && bell_clip_reader_is_over(&play->clip, &play->current);
 }
 
 #endif

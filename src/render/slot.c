@@ -56,7 +56,8 @@ static void silence(const slot *voice, float *samples) {
     memset(samples, 0, sizeof(float) * BELL_BLOCK_FRAMES * voice->pan.input_count);
 }
 
-// The voice's own fades come after its effects, so a late one would play the source's bare edge in the open.
+// The voice's own fades come after its effects. Without this fade before them, an effect that delays would
+// play the click of a pause or a late start once the voice's fade had passed.
 static void ease_chain_input(mixer *mix, slot *voice, float *samples, uint32_t first) {
     ramp *gate = &voice->chain_input;
     const uint32_t smooth_frames = mix->config.smooth_frames;
@@ -103,8 +104,8 @@ static float steady_gain(const slot *voice) {
     return voice->motion.values[MOTION_GAIN].target * voice->unpaused.target * voice->present.target;
 }
 
-// Applies the gain, or returns it for the panner to apply for nothing. Filters that have a past get it first,
-// or the past would be at the wrong level when the gain began to move.
+// Applies the gain, or returns it for the panner to fold into its own at no cost. The low-pass and the HRTF
+// must get it first, or their history would be at the wrong level when the gain began to move.
 static float apply_gain(mixer *mix, slot *voice, float *samples, block_span fading) {
     if (gain_is_steady(voice, mix->frame + BELL_BLOCK_FRAMES)) {
         if (!voice->pan.uses_binaural && !bell_muffle_is_active(&voice->low_pass))
@@ -158,18 +159,18 @@ void bell_slot_update_flags(const mixer *mix, slot *voice) {
 
 // A plain copy reads no frames but those that it plays.
 static uint32_t reach_of(const playhead *play) {
-    return play->how.step == BELL_UNIT_STEP && !(uint32_t)play->head.position ? 0 : play->how.reach;
+    return play->how.step == BELL_UNIT_STEP && !(uint32_t)play->current.position ? 0 : play->how.reach;
 }
 
 // How many blocks can be read straight from the clip before an edge of it, or of the loop, comes into reach.
 static uint64_t blocks_before_edge(const playhead *play) {
-    const uint32_t frame = (uint32_t)(play->head.position >> 32), reach = reach_of(play);
-    const bool is_looping = frame < play->head.loop.end;
-    const uint64_t low = is_looping && play->head.has_looped ? play->head.loop.start : 0;
-    const uint64_t high = is_looping ? play->head.loop.end : play->clip.frame_count;
+    const uint32_t frame = (uint32_t)(play->current.position >> 32), reach = reach_of(play);
+    const bool is_looping = frame < play->current.loop.end;
+    const uint64_t low = is_looping && play->current.has_looped ? play->current.loop.start : 0;
+    const uint64_t high = is_looping ? play->current.loop.end : play->clip.frame_count;
     if (frame < low + reach || (uint64_t)frame + reach + 1 >= high)
         return 0;
-    return (((high - reach - 1) << 32) - play->head.position) / (play->how.step * BELL_BLOCK_FRAMES);
+    return (((high - reach - 1) << 32) - play->current.position) / (play->how.step * BELL_BLOCK_FRAMES);
 }
 
 static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
@@ -177,7 +178,7 @@ static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
     const bool is_plain = play->clip.kind == WIRE_SOURCE_SAMPLES && play->clip.channel_count == 1 &&
                           voice->pan.input_count == 1 && mix->config.channel_count == 2 && !voice->chain &&
                           !voice->taps && !bell_muffle_is_active(&voice->low_pass);
-    const bool is_moving = play->state == PLAYHEAD_MOVING && !play->head.level.frames_left &&
+    const bool is_moving = play->state == PLAYHEAD_MOVING && !play->current.level.frames_left &&
                            !play->fading_count && !voice->motion.paused && voice->present.target == 1;
     if (!is_plain || !is_moving || !gain_is_steady(voice, next_frame) || voice->speed_has_changed ||
         voice->motion.values[MOTION_PAN].frames_left || !bell_panner_is_settled(&voice->pan))
@@ -189,7 +190,7 @@ static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
     shortcut->gain = steady_gain(voice);
     shortcut->samples = play->clip.resource;
     shortcut->bus = voice->pan.routes[0].bus;
-    shortcut->position = play->head.position;
+    shortcut->position = play->current.position;
     shortcut->how = play->how;
     shortcut->how.reach = reach_of(play);
     shortcut->is_taken = true;
@@ -207,7 +208,7 @@ bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
         motion->start_frame > mix->frame || motion->stop_frame <= mix->frame + BELL_BLOCK_FRAMES)
         return false;
     bell_slot_update_speed(voice);
-    bell_playhead_set_off(play);
+    bell_playhead_start_moving(play);
     open_shortcut(mix, voice, mix->frame);
     if (!voice->shortcut.block_count)
         return false;

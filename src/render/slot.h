@@ -7,8 +7,9 @@
 #include "render/panner.h"
 #include "render/playhead.h"
 
-/// Most blocks of most voices need very little: a mono clip in memory is read away from its edges, at a
-/// steady speed and gain, into one stereo bus. While that holds, this one cache line stands in for the rest.
+/// The fast path. Most blocks of most voices need very little: a mono clip in memory is read away from its
+/// edges, at a steady speed and gain, into one stereo bus. While that holds, this one cache line stands in
+/// for the rest.
 typedef struct slot_shortcut {
     uint32_t block_count; ///< How many more blocks it holds for. At 0, the playhead has the position.
     float gain;
@@ -42,7 +43,7 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command);
 /// Hands the position back to the playhead. Anything that changes what the shortcut assumes calls it first.
 static inline void bell_slot_leave_shortcut(slot *voice) {
     if (voice->shortcut.is_taken)
-        voice->play.head.position = voice->shortcut.position;
+        voice->play.current.position = voice->shortcut.position;
     voice->shortcut.block_count = 0;
     voice->shortcut.is_taken = false;
 }
@@ -53,7 +54,7 @@ void bell_slot_update_speed(slot *voice);
 /// Opens the shortcut for this very block, if the voice begins with it and needs nothing more.
 bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice);
 
-/// Mixes one block the long way, and opens the shortcut if the next ones can take it.
+/// Mixes one block without the shortcut, and opens the shortcut if the next ones can take it.
 void bell_slot_mix(mixer *mix, slot *voice);
 
 /// Sets `shortcut.report_flags` to how things stand.

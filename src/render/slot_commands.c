@@ -11,7 +11,7 @@ static float pan_of(const slot *voice) {
 }
 
 // The parts of a placement that come before the panner.
-static void colour(const mixer *mix, slot *voice, const wire_placement *placement) {
+static void set_low_pass_and_doppler(const mixer *mix, slot *voice, const wire_placement *placement) {
     const uint32_t frame_count = placement->glide_blocks * BELL_BLOCK_FRAMES;
     if (placement->cutoff_hz > 0 || bell_muffle_is_active(&voice->low_pass))
         bell_muffle_aim(&voice->low_pass, placement->cutoff_hz / (float)mix->config.rate, frame_count);
@@ -58,7 +58,7 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     voice->present = bell_ramp_still(0);
     bell_ramp_to(&voice->present, 1, fade_if_started(mix, voice, command->fade_frames));
     bell_muffle_clear(&voice->low_pass);
-    colour(mix, voice, &command->placement);
+    set_low_pass_and_doppler(mix, voice, &command->placement);
     bell_panner_start(mix, &voice->pan, command->channel_count, mix->resources[command->bus_resource],
                       &command->placement, pan_of(voice));
 }
@@ -72,7 +72,7 @@ static void set_value(mixer *mix, slot *voice, const wire_set *command) {
         bell_panner_sweep(mix, &voice->pan, pan_of(voice), true);
 }
 
-// A head that has yet to move stays silent through a pause, so a resume must find the fade already over.
+// A playhead that has yet to move stays silent through a pause, so a resume must find the fade already over.
 static void set_paused(const mixer *mix, slot *voice, const wire_switch *command) {
     const bool is_silent =
         voice->play.state >= PLAYHEAD_HELD && !voice->play.fading_count && !voice->is_ringing;
@@ -87,7 +87,7 @@ static bool is_entering_mid_sound(const slot *voice) {
         bell_ramp_at(&voice->present, 0) == 0 || bell_ramp_at(&voice->motion.fade_in, 0) == 0 ||
         bell_ramp_at(&voice->motion.values[MOTION_GAIN], 0) < 1e-6f ||
         (voice->play.state == PLAYHEAD_MOVING && bell_ramp_at(&voice->unpaused, 0) == 0);
-    return voice->play.state == PLAYHEAD_CHASING || (is_faded_out && voice->play.head.position);
+    return voice->play.state == PLAYHEAD_CHASING || (is_faded_out && voice->play.current.position);
 }
 
 static void insert(mixer *mix, slot *voice, const wire_insert *command) {
@@ -112,7 +112,7 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
                                 placement->doppler_rate == voice->pan.placement.doppler_rate;
         if (!only_moves || !voice->shortcut.block_count) {
             bell_slot_leave_shortcut(voice);
-            colour(mix, voice, placement);
+            set_low_pass_and_doppler(mix, voice, placement);
         }
         bell_panner_place(mix, &voice->pan, placement, pan_of(voice));
         return;

@@ -1,4 +1,4 @@
-// All the slots of a mixer, and the short way through a block that most of them take.
+// All the slots of a mixer, and the fast path (slot_shortcut) that most of them take.
 #include "render/slots.h"
 
 #include "base/assert.h"
@@ -162,7 +162,7 @@ void bell_slots_report(const mixer *mix, wire_slot_report *reports) {
             const slot_shortcut *shortcut = &voice->shortcut;
             reports[lowest_bit(bits)] =
                 shortcut->is_taken ? (wire_slot_report){shortcut->position, shortcut->report_flags, 0}
-                                   : (wire_slot_report){voice->play.head.position, shortcut->report_flags,
+                                   : (wire_slot_report){voice->play.current.position, shortcut->report_flags,
                                                         voice->play.underrun_count};
         }
     }

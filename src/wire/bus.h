@@ -21,7 +21,7 @@ typedef enum wire_bus_operation {
     WIRE_BUS_SORT,  ///< No target. It ends the commands of a packet that changed the graph's shape.
 } wire_bus_operation;
 
-/// The levels of a bus's strip. The first four are in the order of bell_setting.
+/// The gains of a bus's channel strip. The first four are in the order of bell_setting.
 typedef enum bus_value {
     BUS_VOLUME,
     BUS_TRIM,
@@ -31,15 +31,15 @@ typedef enum bus_value {
     BUS_VALUE_COUNT,
 } bus_value;
 
-/// An outlet is a way from one bus into another.
+/// An outlet is a connection from one bus into another: to its parent, or a send.
 typedef enum outlet_kind {
     OUTLET_PARENT,
     OUTLET_POST_FADER,
     OUTLET_PRE_FADER,
 } outlet_kind;
 
-/// A level's gain is gate * (own * share + offset). Each line ramps by itself, so that fades of the explicit
-/// value, of snapshots and of the graph's shape do not disturb each other.
+/// A level's gain is gate * (own * share + offset). Each of these four ramps, its lines, moves by itself, so
+/// that fades of the explicit value, of snapshots and of the graph's shape do not disturb each other.
 typedef enum level_line {
     LINE_GATE, ///< Brings an outlet in and out. One that is shut ceases to exist.
     LINE_OWN,
@@ -53,7 +53,7 @@ typedef struct wire_level {
 } wire_level;
 
 typedef enum bus_life {
-    BUS_UNBORN,
+    BUS_NOT_ADDED,
     BUS_LIVE,
     BUS_FADING, ///< It has been removed, and its outlets are shutting.
     BUS_GONE,   ///< Its resource is unbound with this packet.

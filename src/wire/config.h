@@ -6,7 +6,7 @@
 
 typedef struct wire_config {
     uint32_t rate, channel_count;
-    uint32_t resource_capacity; ///< Block ids are below this.
+    uint32_t resource_capacity; ///< Resource ids are below this.
     uint32_t smooth_frames;     ///< BELL_SMOOTH at this rate.
 } wire_config;
 

@@ -1,5 +1,5 @@
-// Resources whose samples arrive while they play. They are queues of bytes with one writer for each word, so
-// a stream goes on while the game stalls.
+// Feeds: resources whose samples arrive while they play. They are queues of bytes with one writer for each
+// word, so a stream goes on while the game stalls.
 #ifndef BELL_WIRE_FEED_H
 #define BELL_WIRE_FEED_H
 

@@ -1,4 +1,4 @@
-// A voice's course through time.
+// A voice's timeline.
 #include "wire/motion.h"
 
 #include "base/maths.h"
@@ -6,9 +6,9 @@
 #define UNIT 0x1p32
 #define MAX_SPEED 64
 
-// A leap of this many frames at the highest speed still fits in a position.
+// A stride of this many frames at the highest speed still fits in a position.
 enum {
-    LONGEST_LEAP = 1 << 24
+    LONGEST_STRIDE = 1 << 24
 };
 
 uint64_t bell_motion_step(const voice_motion *motion, double base_speed, uint32_t frames_ahead) {
@@ -67,11 +67,12 @@ void bell_motion_advance_ramps(voice_motion *motion, uint64_t from, uint64_t to)
     bell_ramp_advance(&motion->fade_in, sounding_frames(motion, from, bell_min64(to, motion->stop_frame)));
 }
 
-// How far the speed can be taken as its value halfway: to the start, or through a short piece of a ramp.
-static uint64_t leap_end(const voice_motion *motion, uint64_t from, uint64_t to) {
+// Where a stride ends, over which the speed counts as constant: at the voice's start, or after a short piece
+// of a ramp.
+static uint64_t stride_end(const voice_motion *motion, uint64_t from, uint64_t to) {
     if (from < motion->start_frame)
         return bell_min64(to, motion->start_frame);
-    uint32_t length = LONGEST_LEAP;
+    uint32_t length = LONGEST_STRIDE;
     if (motion->values[MOTION_RATE].frames_left)
         length = bell_min32(length, motion->values[MOTION_RATE].frames_left);
     if (motion->values[MOTION_DETUNE].frames_left)
@@ -82,7 +83,7 @@ static uint64_t leap_end(const voice_motion *motion, uint64_t from, uint64_t to)
 void bell_motion_advance(voice_motion *motion, uint64_t from, uint64_t to, double base_speed,
                          uint32_t frame_count) {
     while (from < to) {
-        const uint64_t end = leap_end(motion, from, to), frames = sounding_frames(motion, from, end);
+        const uint64_t end = stride_end(motion, from, to), frames = sounding_frames(motion, from, end);
         const uint64_t moved =
             motion->position + frames * bell_motion_step(motion, base_speed, (uint32_t)(frames / 2));
         motion->position = bell_min64(bell_loop_wrap(motion->loop, moved), (uint64_t)frame_count << 32);

@@ -1,7 +1,7 @@
-// A voice's course through time: where it is, what is ramping, when it starts and stops.
+// A voice's timeline: where it is, what is ramping, when it starts and stops.
 //
-// Both halves hold one. Render plays it block by block, and control advances it in leaps while the voice is
-// virtual, so a voice can pass from one to the other and be where it would have been.
+// Both halves hold one. Render plays it block by block, and control advances it many frames at a time while
+// the voice is virtual, so a voice can pass from one to the other and be where it would have been.
 #ifndef BELL_WIRE_MOTION_H
 #define BELL_WIRE_MOTION_H
 

@@ -1,4 +1,4 @@
-// Commands for slots, the places in the mixer where real voices play.
+// Commands for slots. A slot is the mixer's state for one real voice, like a channel in other engines.
 #ifndef BELL_WIRE_SLOT_H
 #define BELL_WIRE_SLOT_H
 

@@ -399,8 +399,8 @@ static void the_microphone_is_left_out_unless_asked_for(void **state) {
 static void what_effects_hold_of_a_microphone_is_left_out_unless_asked_for(void **state) {
     (void)state;
     const float secret = 0.1234567f;
-    for (int manner = 0; manner < 3; manner++) {
-        const bool is_played = manner > 0, is_asked = manner == 2;
+    for (int variant = 0; variant < 3; variant++) {
+        const bool is_played = variant > 0, is_asked = variant == 2;
         stage *scene = stage_open();
         mock_devices *mock = mock_devices_open();
         const bell_microphone microphone = open_webcam(scene, mock);

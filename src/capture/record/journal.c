@@ -94,7 +94,7 @@ static void see_packet(mixer_observer *self, mixer *mix, const wire_packet *pack
     add(recorder, RECORD_PACKET, mix->frame, packet, 0);
 }
 
-// Which tickets render hands out can depend on when a failure was seen, so they are stored too.
+// Which windows render asks for can depend on when a failure was seen, so they are stored too.
 static void see_windows(capture_recorder *recorder, uint64_t frame, uint32_t id, const clip_reader *clip) {
     wire_windows *cache = clip->resource;
     feed_mark *mark = &recorder->journal.marks[id];
@@ -117,12 +117,12 @@ static void see_windows(capture_recorder *recorder, uint64_t frame, uint32_t id,
     *mark = (feed_mark){.last_serial = cache->last_serial, .arrived_bits = cache->arrived_bits};
 }
 
-// What the head can still reach cannot have been overwritten. What it has skipped is left out.
+// What the playhead can still reach cannot have been overwritten. What it has skipped is left out.
 static void see_ring(capture_recorder *recorder, uint64_t frame, uint32_t id, const playhead *play) {
     const clip_reader *clip = &play->clip;
     const wire_pushed *ring = clip->resource;
     feed_mark *mark = &recorder->journal.marks[id];
-    const uint32_t queued = clip->frame_count - (uint32_t)(play->head.position >> 32);
+    const uint32_t queued = clip->frame_count - (uint32_t)(play->current.position >> 32);
     const uint32_t within_reach = bell_min32(queued, ring->capacity_frames) + WIRE_PUSH_HISTORY_FRAMES;
     if (clip->frame_count - mark->written_frames > within_reach)
         mark->written_frames = clip->frame_count - within_reach;

@@ -1,8 +1,8 @@
 // A capture that is being recorded, on three threads.
 //
-// The game's thread queues notes: each packet, and the resources and names that go with it. The mixer's
-// thread keeps a journal in a ring: when each packet applied, what its feeds held, and a hash of its output.
-// The writer follows the journal, and takes the notes up to a packet wherever one applied.
+// The game's thread queues records, called notes: each packet, and the resources and names that go with it.
+// The mixer's thread keeps a journal in a ring: when each packet applied, what its feeds held, and a hash of
+// its output. The writer follows the journal, and takes the notes up to a packet wherever one applied.
 //
 // In place of the first packet comes the opening, which tells how the mixer stood once that had applied.
 #ifndef BELL_CAPTURE_RECORD_RECORDER_H

@@ -24,7 +24,7 @@ static bell_result admit_bus_set(bell_replay *replay, wire_bus_set *set, bool *i
                    "an outlet leads to no bus");
     const bus_life from = life_of(replay, set->command.target);
     const bus_life to = set->to_resource ? life_of(replay, set->to_resource) : from;
-    REPLAY_REQUIRE(from != BUS_UNBORN && to != BUS_UNBORN, "it changes a bus that has not been added");
+    REPLAY_REQUIRE(from != BUS_NOT_ADDED && to != BUS_NOT_ADDED, "it changes a bus that has not been added");
     *is_needed = from != BUS_GONE && to != BUS_GONE;
     return BELL_OK;
 }

@@ -174,7 +174,7 @@ static bell_result plan_order(graph_plan *graph) {
     if (count + graph->draft_count > BELL_MAX_BUSES)
         return fail_limit(graph->engine, count + graph->draft_count);
     for (uint32_t i = 0; i < graph->count; i++)
-        if (graph->plans[i].bus->life == BUS_UNBORN)
+        if (graph->plans[i].bus->life == BUS_NOT_ADDED)
             buses[count++] = graph->plans[i].bus;
     return bell_buses_arrange(graph->engine, buses, count, graph->sorted);
 }
@@ -195,7 +195,7 @@ static void abandon(graph_plan *graph) {
     for (uint32_t i = 0; i < graph->count; i++) {
         bus_record *bus = graph->plans[i].bus;
         bus->planned_targets = NULL;
-        if (bus->life == BUS_UNBORN) {
+        if (bus->life == BUS_NOT_ADDED) {
             bell_bus_let_go(graph->engine, bus);
             bell_bus_free(graph->engine, bus);
         }
@@ -247,7 +247,7 @@ static void commit(graph_plan *graph) {
         if (is_doomed(graph, engine->buses.order[rank]))
             bell_bus_dismiss(engine, engine->buses.order[rank]);
     for (uint32_t i = 0; i < graph->count; i++)
-        if (graph->plans[i].bus->life == BUS_UNBORN)
+        if (graph->plans[i].bus->life == BUS_NOT_ADDED)
             bell_bus_enrol(engine, graph->plans[i].bus);
     for (uint32_t i = 0; i < graph->count; i++)
         commit_bus(engine, &graph->plans[i]);
