@@ -84,12 +84,43 @@ static void a_refused_factor_changes_nothing_and_a_known_owner_allocates_nothing
     assert_int_equal(scene->memory.allocation_count, allocation_count);
 }
 
+static void music_and_entities_leave_the_factors_on_their_voices(void **state) {
+    stage *scene = *state;
+    bell_engine *engine = scene->engine;
+    bell_clip_options named = bell_clip_defaults();
+    named.name = "hum";
+    bell_entity_options entity = bell_entity_defaults();
+    assert_ok(bell_clip_load_pcm(engine, (float[]){1, 1, 1, 1}, 4, 1, RATE, &named, &entity.clip));
+    bell_music_options music = bell_music_defaults();
+    music.crossfade_seconds = 0;
+    assert_ok(bell_music_play(engine, "fan", "hum", &music));
+    declare(scene, "x", BELL_DRIVE_KEY_GAIN, 0.5f);
+    assert_near(stage_settled(scene, LEFT), 0.5, 0);
+    assert_ok(bell_voice_set_scale(engine, bell_kit_find_voice(engine, "fan"), 0.25f, 1));
+    music.gain = 0.75f;
+    assert_ok(bell_music_play(engine, "fan", "hum", &music));
+    assert_near(stage_settled(scene, LEFT), 0.5 * 0.25 * 0.75, 0);
+    assert_ok(bell_music_stop(engine, "fan", 0));
+
+    bell_play_options play = bell_play_defaults();
+    play.loop = entity.playing = true;
+    entity.spatial = false;
+    entity.play = &play;
+    assert_ok(bell_entity_attach(engine, 7, &entity));
+    assert_ok(bell_kit_scale_voice(engine, bell_kit_find_voice(engine, "entity:7"), &first_kit, 0.25f, 1));
+    assert_near(stage_settled(scene, LEFT), 0.25, 0);
+    play.gain = 0.75f;
+    assert_ok(bell_entity_attach(engine, 7, &entity));
+    assert_near(stage_settled(scene, LEFT), 0.25 * 0.75, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_dial_on_the_rate_leaves_the_games_gain),
         stage_test(owners_come_and_go_in_any_order_and_leave_the_rest_exact),
         stage_test(the_products_are_held_to_their_ranges),
         stage_test(a_refused_factor_changes_nothing_and_a_known_owner_allocates_nothing),
+        stage_test(music_and_entities_leave_the_factors_on_their_voices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
