@@ -1,6 +1,6 @@
 // The package reaches all of the C API, and stays small.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { readHeaders } from "../tools/headers.js";
 import { reasonFor } from "../tools/unbound.js";
@@ -8,24 +8,24 @@ import { test } from "./runner.js";
 
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url));
 
-test("every public C function is called and exported, or has a reason not to be", () => {
-    const files = readdirSync(new URL("../src", import.meta.url), { recursive: true }).filter((name) =>
-        name.endsWith(".ts"),
+test("the other tests have called every public C function with success, but for those that have no binding", (context) => {
+    const log = process.env.BELL_CALL_LOG;
+    if (!log) return context.skip("scripts/test_web.sh records the calls, when it runs all the tests");
+    const lines = new Set(readFileSync(log, "utf8").split("\n"));
+    const hasRun = ({ name, type }) =>
+        lines.has(`${name} zero`) || (!type.startsWith("bell_result ") && lines.has(`${name} other`));
+    // An init function is no call of the package's: the bindings use one for each struct that they fill in.
+    const functions = readHeaders().functions.filter(({ name }) => !name.endsWith("_init"));
+    const namesWhere = (check) => functions.filter(check).map(({ name }) => name);
+    context.diagnostic(`${namesWhere(hasRun).length} of ${functions.length} have run`);
+    assert.ok(functions.length > 200);
+    const neverRun = namesWhere((one) => !hasRun(one) && !reasonFor(one.name));
+    assert.ok(
+        !neverRun.length,
+        `Call these in calls.test.js, or give a reason in unbound.js: ${neverRun.join(" ")}`,
     );
-    const code = files.map((name) => read(`src/${name}`)).join("");
-    const called = new Set([...code.matchAll(/\bc\.(\w+)\(/g)].map(([, name]) => `bell_${name}`));
-    const exported = WebAssembly.Module.exports(new WebAssembly.Module(read("dist/bellcote.wasm")));
-    // The bindings call each struct's own init function.
-    const names = readHeaders()
-        .functions.map(({ name }) => name)
-        .filter((name) => !name.endsWith("_init"));
-    assert.ok(names.length > 200);
     assert.deepEqual(
-        names.filter((name) => called.has(name) === (reasonFor(name) !== undefined)),
-        [],
-    );
-    assert.deepEqual(
-        [...called].filter((name) => !exported.some((one) => one.name === name)),
+        namesWhere((one) => hasRun(one) && reasonFor(one.name)),
         [],
     );
 });

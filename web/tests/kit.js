@@ -64,3 +64,9 @@ export async function record(node) {
     };
     return samples;
 }
+
+/** Of an offline engine: lets a tenth of a second pass, and gives the last frame, to four places. */
+export function mix(audio) {
+    audio.update(0.1);
+    return [...audio.render(4800).slice(-2)].map((sample) => Math.round(sample * 1e4) / 1e4 + 0);
+}

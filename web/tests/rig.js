@@ -1,6 +1,6 @@
 // A loopback server and a real Chromium, for the package's tests.
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
@@ -57,6 +57,28 @@ export async function startServer(folder = ROOT) {
     return site;
 }
 
+// Runs in a page, before its scripts. It tells of each of the module's functions when that first returns, and when
+// it first returns 0, which is BELL_OK.
+function watchCalls() {
+    const { Instance } = WebAssembly;
+    const told = new Set();
+    WebAssembly.Instance = function (module, imports) {
+        const exports = { ...new Instance(module, imports).exports };
+        for (const [name, call] of Object.entries(exports)) {
+            if (typeof call !== "function") continue;
+            exports[name] = (...values) => {
+                const result = call(...values);
+                const line = `${name} ${result === 0 ? "zero" : "other"}\n`;
+                if (!told.has(line)) void window.logCall(line);
+                told.add(line);
+                if (result === 0 || result === undefined) exports[name] = call;
+                return result;
+            };
+        }
+        return { exports };
+    };
+}
+
 export async function startBrowser(...flags) {
     const browser = await launchChromium(...flags);
     closeAtEnd(() => browser.close());
@@ -65,6 +87,11 @@ export async function startBrowser(...flags) {
             const page = await browser.newPage(options);
             // A wait ends on its condition, so a long limit costs nothing, and a busy machine needs it.
             page.setDefaultTimeout(90_000);
+            const log = process.env.BELL_CALL_LOG; // For coverage.test.js.
+            if (log) {
+                await page.exposeFunction("logCall", (line) => appendFileSync(log, line));
+                await page.addInitScript(watchCalls);
+            }
             return page;
         },
     };
