@@ -4,12 +4,16 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B build --log-level=WARNING -DBELL_BUILD_WASM=ON $(CMAKE_FLAGS)
 BUILD = MAKEFLAGS=--no-print-directory cmake --build build --parallel $(JOBS)
 
-.PHONY: all test test-native test-web test-arm test-windows web playground bench-web demo clean
+.PHONY: all check test test-native test-web test-arm test-windows web playground bench-web demo clean
 .NOTPARALLEL:
 
 all:
 	$(CONFIGURE) -DBELL_REQUIRE_ALL=OFF
 	$(BUILD)
+
+# Builds, tests and lints what has changed. .ci/run does so for everything.
+check:
+	@scripts/check.sh
 
 test: test-native test-web
 
@@ -37,7 +41,7 @@ test-web: web
 	scripts/install.sh build browser
 	$(CONFIGURE)
 	$(BUILD) --target bellcote_command
-	node --test --test-concurrency=1 --test-reporter=spec web/tests/*.test.js
+	scripts/test_web.sh
 
 test-arm:
 	scripts/install.sh arm

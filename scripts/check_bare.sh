@@ -3,13 +3,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 build=build/ci/bare
-jobs=$(getconf _NPROCESSORS_ONLN)
+jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 mapfile -t switches < <(grep -ohE 'BELL_WITH_[A-Z0-9]+' -r src | sort -u | sed 's/.*/-D&=OFF/')
-# -O1 is quick to compile, and the tests mix a lot of sound.
-cmake -S . -B $build --log-level=ERROR -DBELL_WARNINGS_AS_ERRORS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 \
-    "${switches[@]}" "$@"
-cmake --build $build --parallel "$jobs" >/dev/null
+# With the flags of `make`, so that ccache has most of the objects already.
+cmake -S . -B $build --log-level=ERROR -DBELL_WARNINGS_AS_ERRORS=ON -DCMAKE_BUILD_TYPE=Release "${switches[@]}" "$@"
+cmake --build $build --parallel "$jobs" >$build/build.log || { tail -n 40 $build/build.log >&2 && exit 1; }
 
 others=$(readelf --dynamic $build/libbellcote.so | grep NEEDED | grep -vE '\[(lib(c|m|pthread)\.so|ld-)' || true)
 if [[ $others ]]; then

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Builds fuzz targets and runs each in turn: scripts/fuzz.sh [-LIBFUZZER_FLAG...] [TARGET...]
+# Builds fuzz targets and runs them, one to a core: scripts/fuzz.sh [-LIBFUZZER_FLAG...] [TARGET...]
 # What a run learns stays in $FUZZ_CORPUS, by default build/fuzz/corpus. An input that fails is saved in build/fuzz.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 flags=() targets=()
 for argument; do
@@ -23,13 +24,20 @@ seeds_of() {
 
 CC=clang CXX=clang++ cmake -S . -B build/fuzz --log-level=WARNING -DBELL_BUILD_FUZZERS=ON -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_C_FLAGS="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
-cmake --build build/fuzz --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${targets[@]/%/_fuzz}" >/dev/null
+cmake --build build/fuzz --parallel "$jobs" --target "${targets[@]/%/_fuzz}" >build/fuzz/build.log ||
+    { tail -n 40 build/fuzz/build.log >&2 && exit 1; }
 
-for target in "${targets[@]}"; do
-    echo "-- $target"
-    read -ra seeds <<<"$(seeds_of "$target")"
-    corpus=${FUZZ_CORPUS:-build/fuzz/corpus}/$target
+# Its output is held back until it ends, so that it is not mixed with another's.
+run_target() {
+    local seeds corpus=${FUZZ_CORPUS:-build/fuzz/corpus}/$1 log=build/fuzz/$1.log status=0
+    read -ra seeds <<<"$(seeds_of "$1")"
     mkdir -p "$corpus"
-    "build/fuzz/${target}_fuzz" -max_len=12288 -timeout=60 -print_final_stats=1 -artifact_prefix="build/fuzz/$target-" \
-        "${flags[@]}" "$corpus" "${seeds[@]}"
-done
+    echo "-- $1" >"$log"
+    "build/fuzz/$1_fuzz" -max_len=12288 -timeout=60 -print_final_stats=1 -artifact_prefix="build/fuzz/$1-" \
+        "${@:2}" "$corpus" "${seeds[@]}" >>"$log" 2>&1 || status=1
+    cat "$log"
+    return $status
+}
+
+export -f seeds_of run_target
+printf '%s\n' "${targets[@]}" | xargs -P "$jobs" -I TARGET bash -c 'run_target "$@"' - TARGET "${flags[@]}"

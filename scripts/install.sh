@@ -57,15 +57,19 @@ browser() { # Its tests.
     need chromium has_command chromium
 }
 
-checks() { # What .ci/run adds.
+lint() { # What `make check` adds.
     need git has_command git
-    need libclang-rt-dev has_clang_runtime
+    need ccache has_command ccache
+    need ninja-build has_command ninja
     need clang-format has_command clang-format
     need clang-tidy has_command clang-tidy
     need mingw-w64-x86-64-dev test -e /usr/x86_64-w64-mingw32/include/windows.h
     need shellcheck has_command shellcheck
-    need npm has_command npm
     need jq has_command jq
+}
+
+checks() { # What .ci/run adds to that.
+    need libclang-rt-dev has_clang_runtime
     need dpkg-dev has_command dpkg-shlibdeps
     need file has_command file
 }
@@ -93,9 +97,9 @@ need() {
 
 for purpose in "${@:-}"; do
     case $purpose in
-    build | tests | web | browser | checks | arm | windows) "$purpose" ;;
+    build | tests | web | browser | lint | checks | arm | windows) "$purpose" ;;
     *)
-        echo "Usage: $0 build|tests|web|browser|checks|arm|windows..." >&2
+        echo "Usage: $0 build|tests|web|browser|lint|checks|arm|windows..." >&2
         exit 2
         ;;
     esac

@@ -22,6 +22,6 @@ foreach(name device_test play_command_test server_change_test)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${name})
   # It plays in real time, so it must not wait for a core.
-  set_tests_properties(${name} PROPERTIES RUN_SERIAL ON TIMEOUT 120 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES RUN_SERIAL ON LABELS real-time TIMEOUT 120 ENVIRONMENT
                        LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
 endforeach()

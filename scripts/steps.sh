@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# What .ci/run and scripts/check.sh share. They source it from the project's root.
+
+export JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
+
+# A second build with the same flags, and a second run, compile only what differs. CMake reads the launchers when it
+# first makes a build folder.
+export CCACHE_DIR=${CCACHE_DIR:-$PWD/build/cache}
+export CMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER-ccache}
+export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER-ccache}
+
+# Patterns for whole paths, as `grep -E` takes them.
+# shellcheck disable=SC2034
+c_files='.*\.(c|h|cpp)' shell_files='.*\.sh|\.ci/run'
+
+# The project's files, committed or not, one to a line.
+all_files() {
+    comm -23 <(git ls-files --cached --others --exclude-standard | sort -u) <(git ls-files --deleted | sort)
+}
+
+# Those that match a pattern, but for test data. It fails if there are none.
+files() {
+    all_files | grep -v '^"\?tests/data/' | grep -xE "$1"
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || { echo "$output" >&2 && return 1; }
+}
+
+# Builds a configured folder. The other arguments are for `cmake --build`.
+build_quietly() {
+    # Without the lines of progress, of Ninja and of make.
+    cmake --build "$1" --parallel "$JOBS" "${@:2}" | { grep -vE '^(\[ *[0-9]+(/[0-9]+|%)\]|-- |ninja: no work)' || true; }
+}
+
+# Takes the files on standard input.
+lint_format() {
+    xargs -r -d '\n' clang-format --dry-run --Werror
+}
+
+lint_shell() {
+    files "$shell_files" | xargs -d '\n' shellcheck --external-sources
+}
+
+lint_scripts() {
+    quietly make node_modules
+    npm run --silent check
+}
+
+# Sets `steps` to the arguments, or to all_steps if there are none.
+choose_steps() {
+    # shellcheck disable=SC2154
+    steps=("${@:-${all_steps[@]}}")
+    for step in "${steps[@]}"; do
+        if [[ " ${all_steps[*]} " != *" $step "* ]]; then
+            echo "There is no step named $step. The steps are: ${all_steps[*]}" >&2
+            exit 2
+        fi
+    done
+}
+
+# A script may define it again.
+after_step() { :; }
+
+# Calls step_NAME for each of `steps`. The first that fails ends the script.
+run_steps() {
+    local times=""
+    trap '(($? == 0)) || echo "== $step FAILED, after $((SECONDS - start)) s" >&2' EXIT
+    for step in "${steps[@]}"; do
+        echo "== $step (at $SECONDS s)"
+        start=$SECONDS
+        "step_$step"
+        after_step
+        times+=$(printf '\n%6d s  %s' $((SECONDS - start)) "$step")
+    done
+    echo "== passed in $SECONDS s$times"
+}
