@@ -123,6 +123,7 @@ test("a clip reloads, a pack closes, and queues and streams are counted", async 
         await fetch("change");
         await clip.reload();
         const pack = await audio.clips.openPack("tests/data/pack-version-1");
+        await pack.check(pack.assets[0].guid);
         pack.close();
         const queue = audio.clips.createPushQueue();
         queue.write(new Float32Array(100));
