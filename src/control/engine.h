@@ -1,4 +1,7 @@
-// The engine's state on the game's thread, which the parts of control share.
+// The engine's state on the game's thread.
+//
+// Each part of control keeps its state in a store here, and takes the whole engine as its first argument.
+// Nothing here is shared with the audio thread: control.h says how the two communicate.
 #ifndef BELL_CONTROL_ENGINE_H
 #define BELL_CONTROL_ENGINE_H
 
@@ -37,7 +40,7 @@ struct bell_engine {
     control_observer *observer; ///< NULL unless a capture runs.
 
     double time, elapsed_seconds;
-    uint64_t frame;        ///< From the newest report, as are the next three.
+    uint64_t frame;        ///< The audio clock. It comes from the newest report, as do the next three fields.
     uint64_t acknowledged; ///< The last packet that render has applied.
     uint64_t clipped_block_count, fault_count;
     uint64_t sequence;              ///< Of the packet that will be composed next.
@@ -45,7 +48,9 @@ struct bell_engine {
     host_health health;
     bool is_updating;
     bool has_played;
-    bool has_played_microphone; ///< So effects may hold its sound.
+    /// A microphone's clip has been played, so the tails of effects may hold its audio, which matters to a
+    /// capture.
+    bool has_played_microphone;
     bool is_locked;
 
     resource_store resources;
@@ -64,7 +69,7 @@ struct bell_engine {
     bell_error error;
 };
 
-/// Opens a public function: a NULL engine is refused.
+/// The first line of a public function: it refuses a NULL engine.
 #define BELL_REQUIRE_ENGINE(engine)                                                                          \
     do {                                                                                                     \
         if (!(engine))                                                                                       \

@@ -2,7 +2,8 @@
 //
 //     out += level * (wet * F(wake * feed * x) + dry * D(feed * x) - feed * x)
 //
-// so closing `feed` hands the signal back and leaves the tail, while closing `level` takes both.
+// So fading `feed` to 0 restores the input and leaves the tail ringing, while fading `level` to 0 removes the
+// tail too.
 #include "effects/effect.h"
 
 #include "base/error.h"
@@ -215,7 +216,7 @@ static void add_part(const effect_state *effect, const effect_ports *ports, cons
     accumulate(effect, ports->out, samples, part);
 }
 
-// Turns `samples` into the wet signal. Returns false if that is unfit to hear.
+// Turns `samples` into the wet signal. Returns false if that has NaN or an absurd level.
 static bool make_wet(effect_state *effect, const effect_ports *ports, float *samples, bool is_silent) {
     const effect_block block = {
         samples,      effect->ramps,         effect->ramp_places, ports,

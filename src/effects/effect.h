@@ -6,7 +6,7 @@
 #include "dsp/resampler.h"
 #include "effects/options.h"
 
-/// One block of memory. Only that of the game's own effect holds pointers.
+/// One piece of memory. Only that of the game's own effect holds pointers.
 typedef struct effect_state effect_state;
 
 /// A convolution's response, one channel after another.
@@ -64,16 +64,17 @@ void bell_effect_reset(effect_state *effect);
 /// Heads for a new value of a parameter that glides. Any other is ignored.
 void bell_effect_ramp(effect_state *effect, bell_parameter parameter, float target, uint32_t frame_count);
 
-/// Takes the effect into the signal, or out of it with its tail left to ring. It starts in.
+/// Fades the effect's input in, or out with its tail left to ring. It starts engaged.
 void bell_effect_engage(effect_state *effect, bool is_in, uint32_t frame_count);
 
-/// Like bell_effect_engage, but for the tail as well, which runs on unheard. It starts heard.
+/// Fades the effect's whole output in or out, tail included. A hidden effect goes on running. It starts
+/// revealed.
 void bell_effect_reveal(effect_state *effect, bool is_heard, uint32_t frame_count);
 
-/// Whether a fade to unheard is over.
+/// Whether it has faded out by bell_effect_reveal.
 bool bell_effect_is_hidden(const effect_state *effect);
 
-/// Whether it has been taken out, and has nothing more to add.
+/// Whether it has been disengaged, and its tail has ended.
 bool bell_effect_is_spent(const effect_state *effect);
 
 /// Whether it holds sound that is still to come.

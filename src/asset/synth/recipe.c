@@ -17,7 +17,7 @@ void bell_recipe_init(bell_recipe *recipe, size_t size) {
     bell_options_fill(&bell_recipe_table, recipe, size);
 }
 
-// A start of 0 turns the thing off, and then it has nothing to sweep.
+// A start of 0 turns the filter or the pitch off, and then there is nothing to sweep.
 static bell_result read_sweep(bell_error *error, const char *start_field, float start_hz,
                               const char *end_field, float *end_hz, double lowest_end_hz) {
     if (*end_hz == BELL_STEADY)

@@ -1,4 +1,5 @@
-// Makes the graph match a description: first all that can fail, with nothing changed, and then the rest.
+// Makes the graph match a description, as a transaction. `prepare` does all that can fail and changes
+// nothing, and then `commit` cannot fail.
 #include "base/sized.h"
 #include "control/effects/effect.h"
 #include "control/engine.h"
@@ -179,7 +180,7 @@ static bell_result plan_order(graph_plan *graph) {
     return bell_buses_arrange(graph->engine, buses, count, graph->sorted);
 }
 
-// Effects come last, since they are by far the dearest to build.
+// Effects come last, since they are by far the most expensive to build.
 static bell_result prepare(graph_plan *graph, const bell_bus_options *given, size_t count) {
     BELL_TRY(gather(graph, given, count));
     BELL_TRY(for_each_plan(graph, check_ranges));

@@ -38,7 +38,8 @@ static bell_result begin(bell_engine *engine, clip_content *content, bool in_bac
     clip_origin *origin = content->origin;
     if (!bell_table_reserve(&engine->clips.contents, &engine->allocator, 1))
         return BELL_FAIL_MEMORY(&engine->error, "a clip");
-    // A blocking load into memory is over before the origin's bytes could matter.
+    // A blocking load into memory drops its copy of the file before it returns, so that is not charged to the
+    // budget.
     if (!origin->is_paid_for && (in_background || content->mode.is_stream)) {
         BELL_TRY(bell_budget_take(engine, origin->held_bytes, "a copy of the file", &engine->error));
         origin->is_paid_for = true;
@@ -59,7 +60,8 @@ static clip_entry *nameless_entry(const bell_engine *engine, const clip_content 
     return NULL;
 }
 
-// Whether a load can share this content. One that has failed unnoticed is noticed first, and tried again.
+// Whether a load can share this content. A job that has failed but is not yet collected is collected first,
+// so that the file is tried again.
 static bool can_share(bell_engine *engine, clip_content *content, const clip_content *wanted) {
     if (!content || !bell_content_matches(content, wanted))
         return false;

@@ -1,4 +1,5 @@
-// The one way into a voice: check, resolve, admit, and settle the key.
+// Starts a voice: checks the options, resolves them, decides whether to drop the play, and hands over its
+// key.
 #include "control/voices/play.h"
 
 #include "base/maths.h"
@@ -51,7 +52,8 @@ bool bell_voice_is_stopping_by(const bell_engine *engine, const voice_record *vo
     return voice->motion.stop_frame <= bell_max64(frame, engine->frame);
 }
 
-// A game may ask for the same thing on every frame, so only what differs is changed.
+// Applies a play's options to the voice that holds its key. A game may repeat the same play on every frame,
+// so only what differs is changed.
 static void keep(bell_engine *engine, voice_record *voice, const play_request *play) {
     const bell_play_options *options = play->options;
     const uint32_t smooth = engine->config.smooth_frames;
@@ -79,7 +81,8 @@ static bool is_out_of_range(const bell_engine *engine, const play_request *play)
                profile->max_distance;
 }
 
-// A one-shot that came at the unlock would be late, which is worse than none.
+// Why the play is dropped, if it is. While the engine is locked a one-shot is dropped, since playing it late
+// is worse than not at all.
 static bell_drop judge(const bell_engine *engine, const play_request *play) {
     if (engine->is_locked && !play->options->loop && !play->options->paused &&
         play->clip->source_kind == WIRE_SOURCE_SAMPLES)
@@ -96,7 +99,8 @@ static bell_result reserve(bell_engine *engine, const play_request *play, voice_
     const bool waits = !can_start(engine, play);
     if (waits)
         BELL_TRY(bell_waiting_reserve(engine));
-    // A stream that waits needs no buffer yet, but a pushed clip's one voice is taken all the same.
+    // A stream that must wait needs no buffer yet. A pushed clip allows only one voice, so it is checked
+    // either way.
     if (bell_clip_is_fed(play->clip) && (!waits || play->clip->source_kind == WIRE_SOURCE_PUSHED))
         BELL_TRY(bell_stream_admit(engine, play->clip));
     BELL_TRY(bell_voices_reserve(engine));
@@ -173,7 +177,8 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     return voice;
 }
 
-// The same sound again is retriggered and keeps its attack. Another is crossfaded.
+// Moves the key to a new voice. If the sound is the same it is retriggered, with no fade in to soften its
+// attack. A different sound is crossfaded.
 static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *voice,
                           const play_request *play) {
     const bell_play_options *options = play->options;
@@ -241,7 +246,7 @@ bell_result bell_play_check(bell_engine *engine, const bell_play_options *option
     return bell_profile_read(&profile, options->profile, &engine->error);
 }
 
-// Flattened, so that sharing its steps with cues costs a plain clip no calls.
+// Everything is inlined, so that sharing these steps with cues adds no function calls to a plain clip's play.
 __attribute__((flatten)) bell_result bell_play(bell_engine *engine, bell_clip clip,
                                                const bell_play_options *options, bell_voice *handle) {
     if (handle)

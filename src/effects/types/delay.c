@@ -10,7 +10,7 @@ typedef struct delay {
     float lines[];         // One channel after another.
 } delay;
 
-// Where each frame of a block reads: between `whole` frames back and one more.
+// The delay tap's position for each frame of a block: between `whole` frames back and one more.
 typedef struct read_heads {
     uint32_t whole[BELL_BLOCK_FRAMES];
     float fraction[BELL_BLOCK_FRAMES];
@@ -37,7 +37,7 @@ static double frames_for(const delay *self, double seconds, uint32_t rate) {
     return exact < 1 ? 1 : (exact > self->capacity - 2 ? self->capacity - 2 : exact);
 }
 
-// A glide is reckoned in double precision, since a float's steps would be heard on a long line.
+// A glide is computed in double precision, since a float's steps would be heard on a long line.
 static void place_heads(const delay *self, const effect_block *block, read_heads *heads) {
     const ramp *time = bell_ramp_of(block, BELL_PARAMETER_TIME);
     double frames = 0;

@@ -1,7 +1,8 @@
 // The true-peak limiter.
 //
-// Each frame's peak, between samples too, sets the most gain that it can bear. The least such gain over a
-// window is averaged over the look-ahead, so the gain slopes down ahead of a peak and is level around it.
+// Each frame's peak, between samples too, sets the highest gain that keeps it under the ceiling. The least
+// such gain over a window is averaged over the look-ahead, so the gain slopes down ahead of a peak and is
+// level around it.
 #include "dsp/delay_line.h"
 #include "dsp/oversampler.h"
 #include "effects/descriptor.h"
@@ -15,11 +16,12 @@ enum {
 // Gains are averaged as whole numbers, so that the running sum never drifts.
 #define UNITY 0x40000000U
 
-// A wave's crest lies above the nearest of four points a frame by at most 0.14 of their second difference.
+// A wave's true peak exceeds the nearest of the four oversampled points in a frame by at most 0.14 of their
+// second difference.
 #define CREST_ALLOWANCE 0.15f
 
-// Close to half the rate, samples show one phase of a wave and hide the other. This much of what they show
-// is assumed to be hidden. Only sounds such as white noise have anything there.
+// Close to Nyquist, the samples show one phase of a wave and hide the other. The hidden level is assumed to
+// be this many times the visible one. Only sounds such as white noise have anything there.
 #define BLIND_ALLOWANCE 1.5f
 
 // For the ripple of the oversampler, and for rounding.

@@ -94,7 +94,8 @@ static bell_result read_options(bell_engine *engine, const bell_music_options *g
     return BELL_OK;
 }
 
-// A name that is no track and no clip is taken for a path, so the error of a typo would not say enough.
+// A name that is neither a track nor a clip is treated as a path. After a typo "no such file" would mislead,
+// so the nearest track is named too.
 static bell_result explain(bell_engine *engine, const char *name, bell_result result) {
     const name_map *tracks = &bell_music_find(engine)->tracks;
     if (result != BELL_ERROR_NOT_FOUND || !tracks->count)

@@ -47,7 +47,7 @@ static bool holds(const url_source *self, uint64_t offset) {
     return offset >= self->held_offset && offset - self->held_offset < self->held_bytes;
 }
 
-// Only a reader that goes straight on is read ahead of: one that jumps is searching, and will jump again.
+// Reads ahead only for sequential reads. A reader that jumps is searching, and will jump again.
 static bell_result read_url(byte_source *source, uint64_t offset, void *bytes, size_t byte_count,
                             bell_error *error) {
     url_source *self = (url_source *)source;
