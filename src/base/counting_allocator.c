@@ -1,6 +1,7 @@
 // Counts memory by writing each allocation's size just before it.
 #include "base/counting_allocator.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 #include <stdatomic.h>
@@ -37,6 +38,7 @@ static void release(void *user, void *memory) {
     // from a sanitizer.
     const size_t before =
         atomic_fetch_sub_explicit(&counter->used_bytes, entry.total_bytes, memory_order_release);
+    BELL_ASSERT(before >= entry.total_bytes);
     if (before == entry.total_bytes && atomic_load_explicit(&counter->used_bytes, memory_order_acquire) == 0)
         bell_free(&inner, counter);
 }

@@ -1,6 +1,8 @@
 // Memory through the game's allocator, and arrays that grow.
 #include "base/memory.h"
 
+#include "base/assert.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,6 +61,7 @@ char *bell_copy_string(const bell_allocator *allocator, const char *text) {
 
 bool bell_array_grow(const bell_allocator *allocator, void *items, uint32_t *capacity, size_t total,
                      size_t item_bytes) {
+    BELL_ASSERT(total > *capacity);
     if (total > UINT32_MAX / 2)
         return false;
     const size_t grown = total + total / 2 + 4;

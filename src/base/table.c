@@ -1,6 +1,7 @@
 // A hash table with linear probing, kept at most half full.
 #include "base/table.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 static uint32_t hash_of(const void *key, size_t key_bytes) {
@@ -49,9 +50,11 @@ bool bell_table_reserve(id_table *table, const bell_allocator *allocator, uint32
 }
 
 void bell_table_put(id_table *table, const void *key, size_t key_bytes, uint64_t id) {
+    BELL_ASSERT(table->capacity);
     const uint32_t hash = hash_of(key, key_bytes);
     table_entry *entry = probe(table, key, key_bytes, hash);
     table->count += !entry->key;
+    BELL_ASSERT(table->count <= table->capacity / 2);
     *entry = (table_entry){key, (uint32_t)key_bytes, hash, id};
 }
 

@@ -30,6 +30,7 @@ bell_result bell_control_begin(bell_engine *engine, double elapsed_seconds) {
 }
 
 void bell_control_receive(bell_engine *engine, const wire_report *report) {
+    BELL_ASSERT(report->sequence < engine->sequence && report->slot_count <= engine->slots.records.count);
     if (report->sequence <= engine->acknowledged && report->frame <= engine->frame)
         return;
     engine->frame = report->frame;

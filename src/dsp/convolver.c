@@ -5,6 +5,7 @@
 // result. That takes 2n - 2 blocks, so that is where its stretch begins, and shorter levels cover the rest.
 #include "dsp/convolver.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "dsp/fft.h"
@@ -155,6 +156,9 @@ static void transform_partition(convolver *self, const kernel_table *kernels, co
 convolver *bell_convolver_init(void *memory, const kernel_table *kernels, uint32_t channel_count,
                                const float *response, uint32_t response_channel_count,
                                uint32_t response_frames, float scale) {
+    BELL_ASSERT(response_frames >= 1 && response_frames <= BELL_MAX_RESPONSE_FRAMES);
+    BELL_ASSERT(response_channel_count >= 1 && response_channel_count <= BELL_MAX_CHANNELS);
+    BELL_ASSERT(channel_count >= 1 && channel_count <= BELL_MAX_CHANNELS);
     convolver *self = memory;
     lay_out(self, channel_count, response_channel_count, response_frames);
     // Touching every page here spares the audio thread the page faults.

@@ -1,6 +1,7 @@
 // A delay by a fixed number of whole frames.
 #include "dsp/delay_line.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 
 static void exchange(float *restrict samples, float *restrict stored, uint32_t count, bool is_held) {
@@ -12,6 +13,7 @@ static void exchange(float *restrict samples, float *restrict stored, uint32_t c
 }
 
 bool bell_delay_line_process(delay_line *line, float *samples, bool is_silent) {
+    BELL_ASSERT(!line->frame_count || line->cursor < line->frame_count);
     float *stored = (float *)(line + 1);
     for (uint32_t done = 0; line->frame_count && done < BELL_BLOCK_FRAMES;) {
         const uint32_t count = bell_min32(BELL_BLOCK_FRAMES - done, line->frame_count - line->cursor);

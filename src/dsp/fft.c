@@ -1,6 +1,7 @@
 // Twiddles, and whole transforms made from the kernels.
 #include "dsp/fft.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
@@ -15,6 +16,7 @@ static double twiddle_turns(uint32_t node, fft_root root) {
 }
 
 void bell_fft_twiddles_init(fft_tile *twiddles, uint32_t tile_count, fft_root root) {
+    BELL_ASSERT(!(tile_count & (tile_count - 1)));
     for (uint32_t node = 0; node < tile_count * BELL_TILE_POINTS; node++) {
         const double radians = node ? 2 * BELL_PI * twiddle_turns(node, root) : 0;
         fft_tile *tile = &twiddles[node / BELL_TILE_POINTS];
@@ -69,6 +71,8 @@ static uint32_t source_of(uint32_t bin, uint32_t point_count) {
 }
 
 real_fft *bell_fft_init(void *memory, uint32_t sample_count) {
+    BELL_ASSERT(sample_count >= 2 && sample_count <= BELL_MAX_FFT_SAMPLES &&
+                !(sample_count & (sample_count - 1)));
     real_fft *self = memory;
     self->sample_count = sample_count;
     self->tile_count = tiles_for(sample_count);

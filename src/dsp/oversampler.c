@@ -1,6 +1,7 @@
 // Upsamples a block and downsamples it again.
 #include "dsp/oversampler.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 
 #include <math.h>
@@ -29,6 +30,7 @@ static void design_blind_band(float *taps) {
 }
 
 void bell_oversampler_init(oversampler *self, uint32_t factor) {
+    BELL_ASSERT(factor <= MAX_OVERSAMPLING);
     design_blind_band(self->blind_taps);
     self->factor = factor;
     for (uint32_t phase = 1; phase < factor; phase++) {
@@ -55,6 +57,7 @@ static void copy_delayed(float *out, const sample_run *run) {
 
 void bell_oversampler_raise(const kernel_table *kernels, const oversampler *self, const sample_run *run,
                             uint32_t phase, float *out) {
+    BELL_ASSERT(phase < self->factor);
     if (phase == 0) {
         copy_delayed(out, run);
         return;

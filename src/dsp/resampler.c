@@ -1,6 +1,7 @@
 // Designs a Kaiser-windowed sinc for each narrow range of steps, and picks the one for a step.
 #include "dsp/resampler.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
@@ -176,6 +177,7 @@ const sinc_bank *bell_sinc_bank_init(void *memory) {
 }
 
 resampling bell_resampling_for(bell_resampler resampler, uint64_t step) {
+    BELL_ASSERT(step >= 1 && step <= BELL_MAX_STEP);
     if (resampler == BELL_RESAMPLER_CUBIC)
         return (resampling){.step = step, .reach = 2, .filter = CUBIC};
     const uint32_t filter = filter_for(step);
@@ -184,6 +186,7 @@ resampling bell_resampling_for(bell_resampler resampler, uint64_t step) {
 
 void bell_resample(const kernel_table *kernels, const sinc_bank *bank, const resampling *how, float *out,
                    const float *source, uint32_t fraction, uint32_t count) {
+    BELL_ASSERT(count <= BELL_BLOCK_FRAMES);
     if (how->filter == CUBIC) {
         kernels->resample.cubic(out, source, fraction, how->step, count);
         return;

@@ -1,6 +1,8 @@
 // Decodes blocks of IMA, Apple and Microsoft ADPCM, which spend four bits on a sample.
 #include "asset/codecs/pcm.h"
 
+#include "base/assert.h"
+
 // The bytes that each channel has at the start of a block, and the size of Apple's packets.
 enum {
     IMA_HEADER_BYTES = 4,
@@ -95,6 +97,7 @@ uint32_t bell_adpcm_frame_count(const pcm_layout *layout, uint32_t byte_count) {
 
 void bell_adpcm_decode(const pcm_layout *layout, const uint8_t *block, uint32_t channel, uint32_t frame_count,
                        float *samples) {
+    BELL_ASSERT(frame_count && channel < layout->channel_count);
     if (layout->encoding == PCM_APPLE_ADPCM)
         decode_apple(block + APPLE_PACKET_BYTES * channel, samples);
     else if (layout->encoding == PCM_MS_ADPCM)

@@ -1,6 +1,7 @@
 // Decodes the windows that render asks of one streamed voice.
 #include "asset/decode/window_reader.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/maths.h"
 
@@ -28,6 +29,7 @@ static bell_result open_decoder(window_reader *reader, bell_error *error) {
 }
 
 bell_result bell_reader_open(window_reader *reader, bell_error *error) {
+    BELL_ASSERT(!reader->source && !reader->decoder);
     byte_source *source;
     BELL_TRY(reader->origin->open(reader->origin, SOURCE_FOR_STREAMING, &reader->watch, &source, error));
     reader->source = source;
@@ -38,6 +40,7 @@ bell_result bell_reader_open(window_reader *reader, bell_error *error) {
 }
 
 bell_result bell_reader_fill(window_reader *reader, window_request request, bell_error *error) {
+    BELL_ASSERT(reader->decoder && request.place < WIRE_WINDOW_COUNT);
     float *samples = bell_window_samples(reader->cache, request.place, reader->channel_count);
     float *channels[BELL_MAX_CHANNELS];
     for (uint32_t channel = 0; channel < reader->channel_count; channel++)

@@ -1,6 +1,7 @@
 // A buffered view of a byte source, for parsers.
 #include "asset/io/byte_reader.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 
 #include <string.h>
@@ -28,6 +29,7 @@ const uint8_t *bell_peek(byte_reader *reader, uint64_t offset, size_t byte_count
         return NULL;
     if (byte_count == 0)
         return reader->window;
+    BELL_ASSERT(byte_count <= BELL_PEEK_BYTES);
     if (bytes_held_from(reader, offset) < byte_count && !fetch(reader, offset, byte_count))
         return NULL;
     return reader->window + (offset - reader->window_offset);

@@ -1,6 +1,7 @@
 // A byte source that gives out nothing that it has not checked against a hash.
 #include "asset/pack/checked_source.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
@@ -31,6 +32,7 @@ static uint64_t part_start(const artifact_layout *layout, uint64_t part) {
 static bell_result hold_part(checked_source *self, uint32_t part, bell_error *error) {
     const artifact_layout *layout = self->layout;
     const uint64_t start = part_start(layout, part), end = part_start(layout, (uint64_t)part + 1);
+    BELL_ASSERT(end - start <= bell_artifact_part_bytes(layout));
     self->held_start = self->held_end = 0;
     BELL_TRY(self->inner->read(self->inner, start, self->held, (size_t)(end - start), error));
     const sha256_digest digest = bell_sha256(self->held, (size_t)(end - start));

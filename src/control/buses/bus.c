@@ -1,4 +1,5 @@
 // Buses' records: making, finding and removing them.
+#include "base/assert.h"
 #include "control/effects/effect.h"
 #include "control/engine.h"
 
@@ -75,6 +76,7 @@ static void set_life(bell_engine *engine, bus_record *bus, bus_life life) {
 
 void bell_bus_enrol(bell_engine *engine, bus_record *bus) {
     bus_graph *graph = &engine->buses;
+    BELL_ASSERT(graph->pool.live_count < WIRE_MAX_BUSES);
     bus->rank = graph->pool.live_count;
     graph->order[bus->rank] = bus;
     bus->handle.id = bell_pool_add(&graph->pool, bus);
@@ -190,6 +192,7 @@ bool bell_kit_can_remove_bus(const bell_engine *engine, bell_bus handle) {
 
 // The effects run on unchanged through the fade: taking them out could let through what they held back.
 void bell_bus_dismiss(bell_engine *engine, bus_record *bus) {
+    BELL_ASSERT(bus->life == BUS_LIVE && !bus->user_count);
     effect_record *effects[BELL_MAX_EFFECTS];
     for (uint32_t i = bell_chain_list(bus->inserts.chain, effects); i-- > 0;)
         bell_effect_forget_handle(engine, effects[i]);

@@ -1,6 +1,8 @@
 // Moves a bus's levels, and opens and shuts its outlets.
 #include "control/engine.h"
 
+#include "base/assert.h"
+
 void bell_bus_touch(bus_graph *graph, bus_record *bus) {
     if (bus->is_busy)
         return;
@@ -83,6 +85,7 @@ static outlet_record *open_outlet(bell_engine *engine, bus_record *bus, bus_reco
                                   float gain, uint32_t frame_count) {
     outlet_record *outlet = find(bus, to, kind);
     if (!outlet) {
+        BELL_ASSERT(bus->outlets.count < bus->outlets.capacity);
         outlet = &bus->outlets.items[bus->outlets.count++];
         *outlet = (outlet_record){to, kind, {.copy = bell_level_still(0, gain)}};
     }

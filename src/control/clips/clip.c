@@ -1,4 +1,5 @@
 // Clips' handles, names and holds.
+#include "base/assert.h"
 #include "control/clips/push.h"
 #include "control/engine.h"
 
@@ -53,6 +54,7 @@ bell_result bell_clip_find(bell_engine *engine, const char *name, bell_clip *cli
 }
 
 void bell_clip_drop(bell_engine *engine, clip_record *clip) {
+    BELL_ASSERT(clip->reference_count);
     if (--clip->reference_count)
         return;
     bell_content_drop(engine, clip->content);
@@ -113,6 +115,7 @@ static bell_result reserve_record(bell_engine *engine, clip_record **record) {
 
 static void install(bell_engine *engine, clip_entry *entry, bell_clip handle, clip_record *record,
                     clip_content *content) {
+    BELL_ASSERT(engine->clips.awaited.count < engine->clips.awaited.capacity);
     *record = (clip_record){.handle = handle,
                             .reference_count = 1,
                             .state = CLIP_LOADING,
@@ -207,6 +210,7 @@ static void remove_entry(bell_engine *engine, clip_entry *entry) {
 bell_result bell_clip_release(bell_engine *engine, bell_clip clip) {
     clip_entry *entry;
     BELL_TRY(bell_clip_resolve_entry(engine, clip, &entry));
+    BELL_ASSERT(entry->hold_count);
     if (!--entry->hold_count)
         remove_entry(engine, entry);
     return BELL_OK;

@@ -1,6 +1,8 @@
 // Shared clip content, and the memory budget that it is charged to.
 #include "control/engine.h"
 
+#include "base/assert.h"
+
 #define CONTENT_KEY(content) &(content)->mode, (content)->key_bytes
 
 _Static_assert(offsetof(clip_content, identity) == offsetof(clip_content, mode) + sizeof(load_mode),
@@ -21,10 +23,12 @@ bell_result bell_budget_take(bell_engine *engine, uint64_t byte_count, const cha
 }
 
 void bell_budget_return(bell_engine *engine, uint64_t byte_count) {
+    BELL_ASSERT(byte_count <= engine->clips.byte_count);
     engine->clips.byte_count -= byte_count;
 }
 
 void bell_origin_drop(bell_engine *engine, clip_origin *origin) {
+    BELL_ASSERT(!origin || origin->reference_count);
     if (!origin || --origin->reference_count)
         return;
     if (origin->is_paid_for)
@@ -72,6 +76,7 @@ void bell_content_discard(bell_engine *engine, clip_data *data) {
 
 bell_result bell_content_fill(bell_engine *engine, clip_content *content, clip_data *data,
                               bell_error *error) {
+    BELL_ASSERT(content->state == CLIP_LOADING && !content->resource);
     if (data->samples) {
         if (bell_resources_reserve(engine, 1) != BELL_OK) {
             bell_content_discard(engine, data);
@@ -102,6 +107,7 @@ void bell_content_list(bell_engine *engine, clip_content *content) {
 }
 
 void bell_content_drop(bell_engine *engine, clip_content *content) {
+    BELL_ASSERT(!content || content->reference_count);
     if (!content || --content->reference_count)
         return;
     if (bell_content_find(engine, content) == content)

@@ -1,6 +1,8 @@
 // One decode, from its start on any thread to its result on the game's.
 #include "control/engine.h"
 
+#include "base/assert.h"
+
 static bool report_progress(void *user, uint32_t frames_done, uint32_t frame_count) {
     load_job *job = user;
     job->progress = (float)frames_done / (float)frame_count;
@@ -115,6 +117,7 @@ bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_b
 
 static void collect(bell_engine *engine, load_job *job) {
     clip_store *store = &engine->clips;
+    BELL_ASSERT(job->is_done && store->jobs.items[job->index] == job);
     load_job *last = store->jobs.items[--store->jobs.count];
     store->jobs.items[last->index = job->index] = last;
     retire(engine, job);

@@ -1,6 +1,8 @@
 // Subscriptions to events.
 #include "control/engine.h"
 
+#include "base/assert.h"
+
 static void drop_undone(event_hub *hub) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < hub->subscriptions.count; i++)
@@ -50,6 +52,7 @@ void bell_events_fire(bell_engine *engine, bell_event *event) {
         if (entry.kind == event->kind && entry.handler)
             entry.handler(engine, event, entry.user);
     }
+    BELL_ASSERT(hub->depth);
     hub->depth--;
 }
 

@@ -1,12 +1,15 @@
 // Resources: memory that control lends to render by id.
 #include "control/engine.h"
 
+#include "base/assert.h"
+
 static void push(resource_store *store, resource_list *list, uint32_t id) {
     *(list->count++ ? &store->records.items[list->last].next : &list->first) = id;
     list->last = id;
 }
 
 static uint32_t pop(resource_store *store, resource_list *list) {
+    BELL_ASSERT(list->count);
     const uint32_t id = list->first;
     list->first = store->records.items[id].next;
     list->count--;
@@ -33,6 +36,7 @@ bell_result bell_resources_reserve(bell_engine *engine, uint32_t count) {
 uint32_t bell_resource_add(bell_engine *engine, resource_kind kind, void *memory, size_t byte_count,
                            resource_disposer *dispose) {
     resource_store *store = &engine->resources;
+    BELL_ASSERT(memory && (store->unused.count || store->records.count < store->records.capacity));
     const uint32_t id = store->unused.count ? pop(store, &store->unused) : store->records.count++;
     store->records.items[id] =
         (resource_record){memory, byte_count, dispose, .next_unbound = store->unbound.first, .kind = kind};
@@ -52,6 +56,7 @@ bell_result bell_resource_add_zeroed(bell_engine *engine, resource_kind kind, si
 }
 
 void bell_resource_retire(bell_engine *engine, uint32_t id) {
+    BELL_ASSERT(!id || bell_resource_is_lent(&engine->resources.records.items[id]));
     if (id)
         push(&engine->resources, &engine->resources.retiring, id);
 }

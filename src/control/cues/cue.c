@@ -1,6 +1,7 @@
 // The names of cues: declaring, replacing, removing and listing them.
 #include "control/engine.h"
 
+#include "base/assert.h"
 #include "base/sized.h"
 
 #include <bellcote/kit.h>
@@ -40,8 +41,10 @@ bell_result bell_cue_blame(bell_engine *engine, const char *name, bell_result re
 }
 
 void bell_cue_drop(bell_engine *engine, cue_record *cue) {
+    BELL_ASSERT(cue->reference_count);
     if (--cue->reference_count)
         return;
+    BELL_ASSERT(!cue->voice_count);
     bell_cue_release_clips(engine, cue);
     bell_free(&engine->allocator, cue->last.failure);
     bell_free(&engine->allocator, cue);

@@ -1,6 +1,8 @@
 // The clips behind a cue, and the choice among them.
 #include "control/engine.h"
 
+#include "base/assert.h"
+
 static void release_takes(bell_engine *engine, const bell_clip *takes, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         (void)bell_clip_release(engine, takes[i]);
@@ -60,6 +62,7 @@ clip_record *bell_cue_take(bell_engine *engine, const cue_record *cue, uint32_t 
 // Any take in this state, but the one that played last only if there is no other.
 static uint32_t choose_take(bell_engine *engine, const cue_record *cue, clip_state state,
                             random_source *random) {
+    BELL_ASSERT(cue->options.take_count <= BELL_MAX_TAKES);
     uint16_t others[BELL_MAX_TAKES];
     uint32_t count = 0, repeat = UINT32_MAX;
     for (uint32_t i = 0; i < cue->options.take_count; i++) {

@@ -1,6 +1,7 @@
 // A cue's voices after they have started: the instance count, the cue's own loop, and its events.
 #include "control/voices/steer.h"
 
+#include "base/assert.h"
 #include "control/voices/play.h"
 
 static cue_link *link_of(const voice_record *voice) {
@@ -27,6 +28,7 @@ void bell_cue_uncount(bell_engine *engine, voice_record *voice) {
     cue_record *cue = link->record;
     *(link->older ? &link_of(link->older)->newer : &cue->oldest) = link->newer;
     *(link->newer ? &link_of(link->newer)->older : &cue->newest) = link->older;
+    BELL_ASSERT(cue->voice_count && engine->cues.one_shot_count >= link->is_one_shot);
     cue->voice_count--;
     engine->cues.one_shot_count -= link->is_one_shot;
     link->is_counted = false;

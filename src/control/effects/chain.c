@@ -1,4 +1,5 @@
 // The ordered chains of effects on buses and voices.
+#include "base/assert.h"
 #include "control/effects/effect.h"
 #include "control/engine.h"
 #include "effects/descriptor.h"
@@ -47,6 +48,7 @@ static bool is_leaving(const chain_member *member) {
 }
 
 static chain_member take_out(chain_record *chain, uint32_t index) {
+    BELL_ASSERT(index < chain->members.count);
     chain_member *members = chain->members.items;
     const chain_member member = members[index];
     memmove(members + index, members + index + 1, (--chain->members.count - index) * sizeof member);
@@ -54,6 +56,7 @@ static chain_member take_out(chain_record *chain, uint32_t index) {
 }
 
 static void put_in(chain_record *chain, uint32_t index, chain_member member) {
+    BELL_ASSERT(index <= chain->members.count && chain->members.count < chain->members.capacity);
     chain_member *members = chain->members.items;
     memmove(members + index + 1, members + index, (chain->members.count++ - index) * sizeof member);
     members[index] = member;
@@ -61,6 +64,7 @@ static void put_in(chain_record *chain, uint32_t index, chain_member member) {
 
 static void drop(bell_engine *engine, chain_record *chain, uint32_t index) {
     const chain_member member = take_out(chain, index);
+    BELL_ASSERT(member.effect->member_count && engine->effects.leaving_count >= is_leaving(&member));
     bell_resource_retire(engine, member.wire.resource);
     engine->effects.leaving_count -= is_leaving(&member);
     if (--member.effect->member_count == 0)

@@ -1,6 +1,7 @@
 // Keeps the best few of many entries, by quickselect.
 #include "control/ranking/shortlist.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "base/random.h"
 
@@ -32,6 +33,7 @@ static void select_best(rank_entry *entries, uint32_t count, uint32_t wanted) {
 }
 
 void bell_shortlist_prune(shortlist *list) {
+    BELL_ASSERT(list->count <= list->capacity);
     if (list->count < list->wanted)
         return;
     select_best(list->entries, list->count, list->wanted);

@@ -1,6 +1,7 @@
 // Spatial profiles: their checks, and one shared copy of each.
 #include "control/engine.h"
 
+#include "base/assert.h"
 #include "base/sized.h"
 #include "options/tables.h"
 
@@ -52,6 +53,7 @@ bell_result bell_profile_acquire(bell_engine *engine, const bell_profile *given,
 }
 
 void bell_profile_drop(bell_engine *engine, shared_profile *profile) {
+    BELL_ASSERT(profile == &engine->world.default_profile || profile->reference_count);
     if (profile == &engine->world.default_profile || --profile->reference_count)
         return;
     bell_table_remove(&engine->world.profile_ids, &profile->value, sizeof profile->value);

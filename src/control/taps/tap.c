@@ -1,4 +1,5 @@
 // Adding, changing and removing taps.
+#include "base/assert.h"
 #include "base/maths.h"
 #include "base/sized.h"
 #include "control/engine.h"
@@ -84,6 +85,7 @@ static bell_result build_history(bell_engine *engine, const tap_group *group, co
 static void set_history(bell_engine *engine, tap_record *tap, tap_history *history) {
     tap_store *store = &engine->taps;
     if (tap->history) {
+        BELL_ASSERT(store->report_bytes >= bell_tap_report_bytes(tap->history->chunk_count));
         store->report_bytes -= bell_tap_report_bytes(tap->history->chunk_count);
         bell_resource_retire(engine, tap->history->resource);
         bell_free(&engine->allocator, tap->history);

@@ -1,6 +1,7 @@
 // Hands out the mixer's slots, and reads their reports.
 #include "control/engine.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 
 static bell_result add_page(bell_engine *engine) {
@@ -22,6 +23,7 @@ static bell_result add_page(bell_engine *engine) {
 }
 
 bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
+    BELL_ASSERT(voice->slot == VOICE_NO_SLOT && voice->life >= VOICE_FRESH);
     slot_store *store = &engine->slots;
     if (store->used_count == WIRE_MAX_SLOTS)
         return BELL_OK;
@@ -55,6 +57,7 @@ bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
 void bell_slot_release(bell_engine *engine, voice_record *voice) {
     slot_store *store = &engine->slots;
     slot_record *slot = &store->records.items[voice->slot];
+    BELL_ASSERT(slot->voice == voice && store->used_count);
     if (bell_clip_is_fed(voice->clip))
         bell_stream_detach(engine, voice, slot);
     slot->voice = NULL;

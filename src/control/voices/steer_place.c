@@ -1,4 +1,5 @@
 // Changes to where a voice is: in the world, in the ranking and among the buses.
+#include "base/assert.h"
 #include "control/voices/placement.h"
 #include "control/voices/steer.h"
 
@@ -160,6 +161,7 @@ void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, u
     if (old == bus)
         return;
     reroute(engine, voice, fade_frames);
+    BELL_ASSERT(old->user_count);
     old->user_count--;
     bus->user_count++;
     voice->bus_index = (uint16_t)bell_handle_index(bus->handle.id);

@@ -2,6 +2,7 @@
 #include "control/engine.h"
 #include "dsp/archive.h"
 
+#include "base/assert.h"
 #include "base/sized.h"
 
 // An allowance for a decoder, with what its library allocates for itself.
@@ -139,6 +140,7 @@ void bell_stream_detach(bell_engine *engine, voice_record *voice, slot_record *s
         return;
     feed->reader.is_dropped = true;
     bell_budget_return(engine, bell_stream_buffer_bytes(voice->clip));
+    BELL_ASSERT(engine->streams.totals.stream_count);
     engine->streams.totals.stream_count--;
     engine->streams.totals.buffer_bytes -= bell_stream_buffer_bytes(voice->clip);
 }

@@ -1,6 +1,7 @@
 // The store of voices, and a voice's life from its play to its event.
 #include "control/engine.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 
 bell_result bell_voice_resolve(bell_engine *engine, bell_voice handle, voice_record **voice) {
@@ -30,8 +31,10 @@ bell_result bell_voices_reserve(bell_engine *engine) {
 
 voice_record *bell_voice_add(bell_engine *engine) {
     voice_store *store = &engine->voices;
+    BELL_ASSERT(store->free_count || store->used_count < store->pages.count * VOICE_PAGE_SIZE);
     const uint32_t index = store->free_count ? store->first_free : store->used_count++;
     voice_record *voice = bell_voice_at(store, index);
+    BELL_ASSERT(voice->life == VOICE_FREE);
     if (store->free_count) {
         store->free_count--;
         store->first_free = voice->next_free;
@@ -130,6 +133,7 @@ static voice_tally tally_of(const bell_engine *engine, const voice_record *voice
 }
 
 void bell_voice_recount(bell_engine *engine, voice_record *voice) {
+    BELL_ASSERT(voice->tally == TALLY_NONE || engine->voices.tallies[voice->tally]);
     engine->voices.tallies[voice->tally]--;
     voice->tally = (uint8_t)tally_of(engine, voice);
     engine->voices.tallies[voice->tally]++;
@@ -172,6 +176,7 @@ void bell_voice_schedule_end(bell_engine *engine, voice_record *voice) {
 }
 
 void bell_voice_end(bell_engine *engine, voice_record *voice) {
+    BELL_ASSERT(voice->life > VOICE_OVER);
     if (voice->slot != VOICE_NO_SLOT)
         bell_slot_release(engine, voice);
     if (voice->extras && voice->extras->holds_key)

@@ -1,6 +1,7 @@
 // Voices that wait for their clip to load.
 #include "control/voices/waiting.h"
 
+#include "base/assert.h"
 #include "control/voices/steer.h"
 
 bell_result bell_waiting_reserve(bell_engine *engine) {
@@ -15,12 +16,14 @@ bell_result bell_waiting_reserve(bell_engine *engine) {
 }
 
 void bell_waiting_add(bell_engine *engine, const voice_record *voice, const bell_play_options *options) {
+    BELL_ASSERT(engine->voices.waiting.count < engine->voices.waiting.capacity);
     engine->voices.waiting.items[engine->voices.waiting.count++] =
         (waiting_voice){bell_voice_handle(voice), engine->time + options->wait_seconds,
                         options->offset_seconds, options->loop_start_seconds, options->loop_end_seconds};
 }
 
 waiting_voice *bell_waiting_find(const bell_engine *engine, const voice_record *voice) {
+    BELL_ASSERT(voice->life == VOICE_WAITING);
     waiting_voice *entry = engine->voices.waiting.items;
     while (entry->voice.id != bell_voice_handle(voice).id)
         entry++;

@@ -5,6 +5,7 @@
 // before the frame at which such a window will later begin.
 #include "dsp/analysis/loudness.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
@@ -106,6 +107,7 @@ size_t bell_loudness_bytes(void) {
 }
 
 loudness_meter *bell_loudness_init(void *memory, uint32_t sample_rate, uint32_t channel_count) {
+    BELL_ASSERT(channel_count >= 1 && channel_count <= BELL_MAX_CHANNELS);
     loudness_meter *self = memset(memory, 0, bell_loudness_bytes());
     self->channel_count = channel_count;
     self->hop_frames = (sample_rate + HOPS_PER_SECOND / 2) / HOPS_PER_SECOND;

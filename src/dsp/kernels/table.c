@@ -1,6 +1,7 @@
 // Finds what the processor can do and fills the kernel table to match.
 #include "dsp/kernels/table.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 const char *bell_isa_name(bell_isa isa) {
@@ -41,6 +42,7 @@ bool bell_isa_is_available(bell_isa isa) {
     } while (0)
 
 void bell_kernels_init(kernel_table *table, bell_isa isa) {
+    BELL_ASSERT(bell_isa_is_available(isa));
     if (isa == BELL_ISA_BEST)
         for (isa = BELL_ISA_SIMD128; !bell_isa_is_available(isa);)
             isa--;

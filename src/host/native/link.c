@@ -1,6 +1,7 @@
 // The lock-free link between control and render, on two threads of one process.
 #include "host/native/link.h"
 
+#include "base/assert.h"
 #include "control/engine.h"
 
 enum {
@@ -76,6 +77,7 @@ void bell_link_apply(thread_link *link, mixer *mix) {
     for (unsigned next = atomic_load_explicit(&link->applied_count, memory_order_relaxed); next != sent;
          next++) {
         const link_envelope *envelope = &link->envelopes[next % LINK_PACKETS];
+        BELL_ASSERT(sent - next <= LINK_PACKETS && envelope->box);
         bell_mixer_apply(mix, (const wire_packet *)envelope->outgoing.words.items,
                          envelope->outgoing.memories.items);
         link->render_box = envelope->box;

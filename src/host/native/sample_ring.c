@@ -2,6 +2,7 @@
 // no data race.
 #include "host/native/sample_ring.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
@@ -36,6 +37,7 @@ uint32_t bell_ring_unread(const sample_ring *ring, uint64_t cursor) {
 }
 
 uint32_t bell_ring_read(const sample_ring *ring, uint64_t *cursor, float *samples, uint32_t capacity) {
+    BELL_ASSERT(*cursor <= ring->written);
     const uint64_t written = ring->written,
                    first = written - bell_min64(written - *cursor, ring->kept_frames);
     const uint32_t count = bell_min32((uint32_t)(written - first), capacity);

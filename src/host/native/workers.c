@@ -2,6 +2,8 @@
 // enter it themselves.
 #include "host/host.h"
 
+#include "base/assert.h"
+
 #define POLL_SECONDS 0.005
 #define TIMEOUT_SECONDS 10.0
 #define CLOSING_SECONDS 3.0
@@ -34,6 +36,7 @@ static bool wake_worker(worker_pool *pool) {
 }
 
 static void begin_task(worker_pool *pool) {
+    BELL_ASSERT(pool->busy_count < WORKERS_MAX_READS);
     pool->busy_count++;
     if (has_streams(pool) || has_job_to_start(pool))
         wake_worker(pool);
@@ -42,15 +45,18 @@ static void begin_task(worker_pool *pool) {
 
 static void end_task(worker_pool *pool) {
     bell_monitor_enter(&pool->monitor);
+    BELL_ASSERT(pool->busy_count);
     pool->busy_count--;
     bell_monitor_signal(&pool->monitor, TASK_HAS_ENDED, true);
 }
 
 static void run_job(worker_pool *pool, load_job *job) {
+    BELL_ASSERT(!job->is_done);
     pool->load_count++;
     begin_task(pool);
     bell_job_run(job);
     end_task(pool);
+    BELL_ASSERT(pool->load_count);
     pool->load_count--;
 }
 
@@ -155,6 +161,7 @@ static void wait_for_work(worker_pool *pool) {
     pool->has_poller |= polls;
     pool->idle_count++;
     bell_monitor_wait(&pool->monitor, WORK_HAS_COME, polls ? POLL_SECONDS : 0);
+    BELL_ASSERT(pool->idle_count);
     pool->idle_count--;
     if (polls) {
         pool->has_poller = false;
