@@ -200,6 +200,23 @@ static void a_voice_that_is_paused_in_the_block_of_its_return_resumes_without_a_
     assert_at_most(stage_step(scene, LEFT, 0, scene->frame_count), 1.01 / SMOOTH_FRAMES);
 }
 
+static void a_paused_voice_keeps_its_slot_for_an_effect_but_not_for_one_that_was_refused(void **state) {
+    stage *scene = *state;
+    const bell_clip clip = stage_constant(scene, 1, 100);
+    const bell_voice kept = stage_loop(scene, clip), refused = stage_loop(scene, clip);
+    bell_effect_options options = bell_effect_defaults(BELL_EFFECT_GAIN);
+    assert_ok(bell_voice_add_effect(scene->engine, kept, &options, NULL));
+    options.gain = NAN;
+    assert_result(bell_voice_add_effect(scene->engine, refused, &options, NULL), BELL_ERROR_ARGUMENT);
+    stage_run(scene, TICK);
+    assert_ok(bell_voice_set_paused(scene->engine, kept, true, 0));
+    assert_ok(bell_voice_set_paused(scene->engine, refused, true, 0));
+    stage_run(scene, 2 * TICK);
+    bell_voice real[2];
+    assert_int_equal(bell_list_real_voices(scene->engine, real, 2), 1);
+    assert_int_equal(real[0].id, kept.id);
+}
+
 static void scheduled_voices_start_while_the_game_stalls_whatever_the_budget(void **state) {
     stage *scene = *state;
     assert_ok(bell_set_voice_budget(scene->engine, 1));
@@ -384,6 +401,7 @@ int main(void) {
         stage_test(a_ramp_up_from_silence_is_not_faded_twice),
         stage_test(a_voice_whose_gain_jumps_as_it_comes_back_fades_in_unless_it_was_silent),
         stage_test(a_voice_that_is_paused_in_the_block_of_its_return_resumes_without_a_click),
+        stage_test(a_paused_voice_keeps_its_slot_for_an_effect_but_not_for_one_that_was_refused),
         stage_test(scheduled_voices_start_while_the_game_stalls_whatever_the_budget),
         stage_test(a_long_schedule_takes_few_slots_and_every_note_lands),
         stage_test(in_a_moving_crowd_no_virtual_voice_outranks_a_real_one),
