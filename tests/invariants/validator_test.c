@@ -151,6 +151,7 @@ static void it_finds_broken_voices_and_slots(void **state) {
     EXPECT(bell_voice_at(store, store->first_free)->next_free, store->first_free,
            "the voices' free list has each free record once");
     EXPECT(it->real->extras->holds_key, false, "each key has a voice");
+    EXPECT(it->real->extras->scale.rate, 2, "a voice's scale is the product of its factors");
     EXPECT(it->far->slot, it->real->slot, "a voice's slot points back to it");
     EXPECT(it->real->motion.loop.end, 48001, "a voice's loop lies within its clip");
     EXPECT_ONE_MORE(slots->used_count, "the store counts the slots in use");

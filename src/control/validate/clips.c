@@ -32,7 +32,10 @@ static violation check_record(validation *run, const void *object, uint64_t refe
 
 static violation check_content(validation *run, const void *object, uint64_t reference_count) {
     const clip_content *content = object;
-    REQUIRE(content->reference_count == reference_count, "content counts the clips that share it");
+    const bool is_microphone = content->queue && content->queue->ring->is_microphone;
+    REQUIRE(content->reference_count == reference_count ||
+                (is_microphone && content->reference_count == reference_count + 1),
+            "content counts the clips that share it");
     REQUIRE(content->job ? content->state == CLIP_LOADING && content->job->content == content
                          : content->state != CLIP_LOADING,
             "content has a job just while it loads");
@@ -91,6 +94,21 @@ static violation check_jobs(validation *run, bool *are_all_done) {
     return NULL;
 }
 
+// An open microphone lies above control, out of sight. It has one reference to its content, which is the only
+// one if the game has released the clip.
+static violation count_microphones(validation *run) {
+    const resource_store *store = &run->engine->resources;
+    for (uint32_t id = 1; id < store->records.count; id++) {
+        const resource_record *record = &store->records.items[id];
+        if (run->is_accounted_for[id] || record->kind != RESOURCE_PUSHED || !record->memory ||
+            !((const wire_pushed *)record->memory)->is_microphone)
+            continue;
+        CHECK(bell_validate_owned(run, id, RESOURCE_PUSHED));
+        run->clip_bytes += record->byte_count;
+    }
+    return NULL;
+}
+
 violation bell_validate_clips(validation *run) {
     const bell_engine *engine = run->engine;
     const clip_store *store = &engine->clips;
@@ -102,6 +120,7 @@ violation bell_validate_clips(validation *run) {
     CHECK(bell_validate_counted(run, &run->clip_records, check_record));
     CHECK(bell_validate_counted(run, &run->contents, check_content));
     CHECK(check_listed_contents(run));
+    CHECK(count_microphones(run));
     bool are_all_done = true;
     CHECK(check_jobs(run, &are_all_done));
     CHECK(bell_validate_counted(run, &run->origins, check_origin));

@@ -51,8 +51,6 @@ static violation check_resources(validation *run) {
     CHECK(check_list(run, &store->retiring));
     CHECK(check_list(run, &store->retired));
     CHECK(check_list(run, &store->unused));
-    for (uint32_t id = 1; id < store->records.count; id++)
-        REQUIRE(run->is_accounted_for[id], "a resource has an owner until it is retired");
     uint32_t id = store->unbound.first;
     for (uint32_t i = 0; i < store->unbound.count; i++, id = store->records.items[id].next_unbound)
         REQUIRE(id && id < store->records.count && bell_resource_is_lent(&store->records.items[id]),
@@ -67,4 +65,10 @@ violation bell_validate_core(validation *run) {
     REQUIRE(engine->events.subscriptions.count <= engine->events.subscriptions.capacity,
             "the subscriptions fit their array");
     return check_resources(run);
+}
+
+violation bell_validate_no_leaks(validation *run) {
+    for (uint32_t id = 1; id < run->engine->resources.records.count; id++)
+        REQUIRE(run->is_accounted_for[id], "a resource has an owner until it is retired");
+    return NULL;
 }

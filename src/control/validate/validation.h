@@ -74,6 +74,7 @@ violation bell_validate_taps_of(validation *run, const inserts *holder);
 
 // The parts, in the order in which they run.
 
+violation bell_validate_core(validation *run);
 violation bell_validate_voices(validation *run);
 violation bell_validate_slots(validation *run);
 violation bell_validate_streams(validation *run);
@@ -84,6 +85,6 @@ violation bell_validate_effects(validation *run);
 violation bell_validate_space(validation *run);
 violation bell_validate_ranking(validation *run);
 violation bell_validate_clips(validation *run);
-violation bell_validate_core(validation *run);
+violation bell_validate_no_leaks(validation *run);
 
 #endif

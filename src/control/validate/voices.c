@@ -1,6 +1,8 @@
 // Checks the store of voices: its free list, its tallies, its keys and the voices that wait.
 #include "control/validate/validation.h"
 
+#include <math.h>
+
 typedef struct voice_counts {
     uint32_t tallies[TALLY_COUNT];
     uint32_t free_count, key_count;
@@ -26,6 +28,19 @@ static violation count_bus_user(validation *run, uint32_t index) {
     return NULL;
 }
 
+static violation check_scale(const voice_record *voice) {
+    double gain = 1, rate = 1;
+    for (uint32_t i = 0; i < voice->extras->factors.count; i++) {
+        gain *= voice->extras->factors.items[i].scale.gain;
+        rate *= voice->extras->factors.items[i].scale.rate;
+    }
+    const voice_scale scale = bell_voice_scale(voice);
+    REQUIRE(scale.gain == (float)fmin(gain, BELL_MAX_GAIN) &&
+                scale.rate == (float)fmin(fmax(rate, 0.001), 64),
+            "a voice's scale is the product of its factors");
+    return NULL;
+}
+
 static violation check_extras(validation *run, const voice_record *voice, voice_counts *counts) {
     const voice_extras *extras = voice->extras;
     REQUIRE(extras->route_count <= BELL_MAX_ROUTES, "a voice has at most BELL_MAX_ROUTES routes");
@@ -37,6 +52,7 @@ static violation check_extras(validation *run, const voice_record *voice, voice_
                 "a key leads to the voice that holds it");
         counts->key_count++;
     }
+    CHECK(check_scale(voice));
     REQUIRE(!(extras->inserts.chain || extras->inserts.taps) || extras->inserts.owner == voice,
             "inserts know their owner");
     CHECK(bell_validate_chain_of(run, &extras->inserts, 0));
