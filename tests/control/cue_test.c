@@ -304,6 +304,42 @@ static void running_out_of_memory_changes_nothing(void **state) {
     }
 }
 
+static void a_keyed_instance_that_becomes_the_loop_is_no_instance(void **state) {
+    stage *scene = *state;
+    bell_cue_options cue = bell_cue_defaults();
+    cue.max_instances = 1;
+    cue.overflow = BELL_OVERFLOW_STEAL;
+    cue_declare_constant(scene, "hum", cue, 0.25f, 48000);
+    bell_play_options options = bell_play_defaults();
+    options.key = "motor";
+    const bell_voice loop = cue_play(scene, "hum", &options);
+    assert_int_equal(cue_loop(scene, "hum", &options).id, loop.id);
+    assert_int_equal(cue_info(scene, "hum").voice_count, 0);
+
+    const bell_voice instance = cue_play(scene, "hum", NULL);
+    bell_voice listed[3] = {{0}};
+    assert_int_equal(bell_cue_list_voices(scene->engine, "hum", listed, 3), 2);
+    assert_true(listed[0].id == loop.id && listed[1].id == instance.id && !listed[2].id);
+    assert_near(stage_settle(scene), 0.5, 0);
+}
+
+static void a_play_that_fails_keeps_no_drone(void **state) {
+    (void)state;
+    bell_engine_options options = stage_defaults();
+    options.max_waiting_voices = 0;
+    stage *scene = stage_open_with(options);
+    declare_bleep(scene, "hum", 220);
+    const bell_status before = stage_status(scene);
+    assert_ok(bell_set_locked(scene->engine, true));
+    assert_result(bell_cue_loop(scene->engine, "hum", NULL, NULL), BELL_ERROR_LIMIT);
+    assert_int_equal(stage_status(scene).clip_count, before.clip_count);
+    assert_int_equal(stage_status(scene).clip_bytes, before.clip_bytes);
+    assert_ok(bell_set_locked(scene->engine, false));
+    cue_loop(scene, "hum", NULL);
+    assert_int_equal(stage_status(scene).clip_count, before.clip_count + 1);
+    stage_close(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_recipe_cue_sounds_as_the_pure_function_renders_it),
@@ -318,6 +354,8 @@ int main(void) {
         stage_test(a_key_keeps_its_cue_voice_with_its_take_and_jitter),
         stage_test(events_read_the_same_when_locked_or_muted),
         stage_test(a_handler_may_remove_the_cue_that_it_hears_of),
+        stage_test(a_keyed_instance_that_becomes_the_loop_is_no_instance),
+        cmocka_unit_test(a_play_that_fails_keeps_no_drone),
         cmocka_unit_test(running_out_of_memory_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -214,6 +214,9 @@ static bell_result keep(bell_engine *engine, cue_play *play) {
     play->request.clip = play->holder->clip;
     merge_gain_and_rate(play);
     BELL_TRY(bell_play_submit(engine, &play->request, &voice));
+    // A cue's loop is no instance, also when it began as one.
+    if (play->is_own_loop)
+        bell_cue_uncount(engine, play->holder);
     play->report.voice = bell_voice_handle(play->holder);
     return BELL_OK;
 }
@@ -254,6 +257,18 @@ static bell_result start(bell_engine *engine, cue_play *play) {
     return BELL_OK;
 }
 
+// A recipe's other form is rendered by the first play that needs it, and must go again if that play fails.
+static bell_result start_or_undo(bell_engine *engine, cue_play *play) {
+    bell_clip *form = &play->cue->forms[play->options.loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT];
+    const bool was_rendered = form->id;
+    const bell_result result = start(engine, play);
+    if (result != BELL_OK && form->id && !was_rendered) {
+        (void)bell_clip_release(engine, *form);
+        form->id = 0;
+    }
+    return result;
+}
+
 static void announce(bell_engine *engine, const cue_play *play) {
     cue_record *cue = play->cue;
     cue->reference_count++;
@@ -289,7 +304,7 @@ static bell_result play_cue(bell_engine *engine, cue_play *play, const bell_play
     if (play->holder && bell_voice_is_stopping_by(engine, play->holder, play->options.start_frame))
         play->holder = NULL;
     const bool is_kept = is_held_by_key(play) && !play->options.restart;
-    BELL_TRY(is_kept ? keep(engine, play) : start(engine, play));
+    BELL_TRY(is_kept ? keep(engine, play) : start_or_undo(engine, play));
     if (!is_kept || play->is_own_loop)
         announce(engine, play);
     return BELL_OK;
