@@ -215,6 +215,19 @@ static void a_channel_is_a_key(void **state) {
     assert_near(heard_last(group), 0.5, 0);
 }
 
+static void a_play_that_fails_makes_no_channel(void **state) {
+    band *group = *state;
+    bell_play_options options = bell_play_defaults();
+    options.key = "radio";
+    options.loop = true;
+    stage_play(group->scene, stage_constant(group->scene, 0.5f, 100), &options);
+    assert_result(bell_music_play(group->engine, "radio", "missing", NULL), BELL_ERROR_NOT_FOUND);
+    assert_result(bell_music_play_stinger(group->engine, "radio", "missing", NULL), BELL_ERROR_NOT_FOUND);
+    assert_ok(bell_music_stop_all(group->engine, 0));
+    run_for(group, 2 * TICK);
+    assert_near(heard_last(group), 0.5, 0);
+}
+
 static void the_two_volumes_are_separate(void **state) {
     band *group = *state;
     band_play(group, "half", BELL_SYNC_NOW, 0);
@@ -300,6 +313,7 @@ int main(void) {
         band_live_test(a_track_that_fails_leaves_the_old_one_playing),
         band_test(a_track_that_runs_out_says_so_once_and_a_handler_may_play_on),
         band_test(a_channel_is_a_key),
+        band_test(a_play_that_fails_makes_no_channel),
         band_test(the_two_volumes_are_separate),
         band_test(mistakes_are_named),
         cmocka_unit_test(any_allocation_may_fail_and_the_music_can_still_be_played),

@@ -71,8 +71,7 @@ performance *bell_channel_current(const music_channel *channel) {
 }
 
 static bell_result need_channel(bell_engine *engine, const char *name, music_channel **channel) {
-    music_state *music;
-    BELL_TRY(bell_music_attach(engine, &music));
+    music_state *music = bell_music_find(engine);
     *channel = bell_channel_find(engine, name);
     if (*channel)
         return BELL_OK;
@@ -136,25 +135,36 @@ void bell_channel_append(bell_engine *engine, music_channel *channel, performanc
 }
 
 static bell_result begin_play(bell_engine *engine, const char *name, const char *track,
-                              const bell_music_options *given, bell_music_options *options,
-                              music_channel **channel) {
+                              const bell_music_options *given, bell_music_options *options) {
     BELL_TRY(bell_channel_check(engine, name));
     BELL_TRY(bell_check_given(bell_kit_error(engine), "track", track));
     BELL_TRY(read_options(engine, given, options));
-    return need_channel(engine, name, channel);
+    music_state *music;
+    return bell_music_attach(engine, &music);
+}
+
+// The channel is made last. A play that fails must not leave one, since a stop acts on any that exists.
+static bell_result perform_on(bell_engine *engine, const char *name, const char *track,
+                              const bell_music_options *options, music_channel **channel,
+                              performance **piece) {
+    BELL_TRY(perform(engine, track, options, piece));
+    const bell_result result = need_channel(engine, name, channel);
+    if (result != BELL_OK)
+        bell_performance_remove(engine, piece, 0);
+    return result;
 }
 
 bell_result bell_music_play(bell_engine *engine, const char *name, const char *track,
                             const bell_music_options *given) {
     bell_music_options options;
-    music_channel *channel;
-    BELL_TRY(begin_play(engine, name, track, given, &options, &channel));
+    BELL_TRY(begin_play(engine, name, track, given, &options));
+    music_channel *channel = bell_channel_find(engine, name);
     performance *piece = bell_channel_current(channel);
     if (piece && !options.restart && strcmp(piece->track->name, track) == 0) {
         bell_performance_set_level(engine, piece, options.gain, options.crossfade_seconds);
         return BELL_OK;
     }
-    BELL_TRY(perform(engine, track, &options, &piece));
+    BELL_TRY(perform_on(engine, name, track, &options, &channel, &piece));
     bell_channel_append(engine, channel, piece);
     return BELL_OK;
 }
@@ -164,9 +174,9 @@ bell_result bell_music_play_stinger(bell_engine *engine, const char *name, const
     bell_music_options options;
     music_channel *channel;
     performance *piece;
-    BELL_TRY(begin_play(engine, name, track, given, &options, &channel));
+    BELL_TRY(begin_play(engine, name, track, given, &options));
     options.loop = false;
-    BELL_TRY(perform(engine, track, &options, &piece));
+    BELL_TRY(perform_on(engine, name, track, &options, &channel, &piece));
     piece->next = channel->stingers;
     channel->stingers = piece;
     return BELL_OK;
