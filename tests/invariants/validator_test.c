@@ -48,6 +48,9 @@ static void add_mixing(scene *it) {
     assert_ok(bell_bus_add_effect(engine, room, &delay, &echo));
     assert_ok(bell_bus_add_effect(engine, room, &delay, NULL));
     assert_ok(bell_bus_add_tap(engine, room, NULL, &tap));
+    const bell_snapshot_value value = {"room", .setting = BELL_SETTING_VOLUME, .value = 0.25};
+    const bell_snapshot_options dive = {sizeof dive, .values = &value, .value_count = 1, .weight = 0.5f};
+    assert_ok(bell_snapshot_create(engine, &dive, &(bell_snapshot){0}));
     run(engine, 1);
     assert_ok(bell_effect_remove(engine, echo, 1));
     it->room = bell_bus_named(&engine->buses, "room");
@@ -213,6 +216,15 @@ static void it_finds_broken_effects_and_taps(void **state) {
     EXPECT(leaving->leaving.due_frame, UINT64_MAX - 1, "a countdown runs from when render has its packet");
 }
 
+static void it_finds_a_setting_that_does_not_follow_its_claims(void **state) {
+    const scene *it = *state;
+    snapshot_record *snapshot = it->engine->snapshots.first;
+    EXPECT(snapshot->claims[0].value, 0.5f, "a setting's overlay is the blend of its claims");
+    EXPECT(it->room->values[BUS_TRIM].is_overridden, true, "a setting follows its top override");
+    EXPECT(snapshot->claims[0].next, snapshot->claims, "each claim is on its own setting once");
+    EXPECT(snapshot->weight.frames_left, 1, "the store is busy while a snapshot fades or is yet to be freed");
+}
+
 static void it_finds_lost_and_shared_resources(void **state) {
     const scene *it = *state;
     resource_store *store = &it->engine->resources;
@@ -264,6 +276,7 @@ int main(void) {
         cmocka_unit_test(it_finds_wrong_counts_of_users),
         cmocka_unit_test(it_finds_a_broken_graph),
         cmocka_unit_test(it_finds_broken_effects_and_taps),
+        cmocka_unit_test(it_finds_a_setting_that_does_not_follow_its_claims),
         cmocka_unit_test(it_finds_lost_and_shared_resources),
         cmocka_unit_test(only_a_build_that_asks_for_it_validates_each_update),
     };

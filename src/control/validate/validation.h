@@ -34,7 +34,7 @@ typedef struct validation {
     reference_counts cues, clip_records, contents, origins, profiles;
     uint32_t bus_user_counts[WIRE_MAX_BUSES];
     uint32_t cue_instance_count, named_clip_count, awaited_clip_count;
-    uint32_t chain_count, effect_count, leaving_count, tap_count;
+    uint32_t chain_count, effect_count, leaving_count, tap_count, claim_count;
     size_t tap_report_bytes;
     uint64_t clip_bytes;    ///< What the owners that have been seen took from the budget.
     bool *is_accounted_for; ///< By the id of a resource: an owner or a list has it.
@@ -82,6 +82,7 @@ violation bell_validate_cues(validation *run);
 violation bell_validate_buses(validation *run);
 violation bell_validate_taps(validation *run);
 violation bell_validate_effects(validation *run);
+violation bell_validate_modulation(validation *run);
 violation bell_validate_space(validation *run);
 violation bell_validate_ranking(validation *run);
 violation bell_validate_clips(validation *run);
