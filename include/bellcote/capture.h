@@ -3,7 +3,7 @@
 //     bell_capture_start(engine, "session.bellcap", NULL);
 //
 // Later, `bellcote replay` or bell_replay_open turns the file into sound and a list of what played. It needs
-// none of the game's files. docs/capture.md says what a capture holds, and describes the format.
+// none of the game's files. docs/reference/capture.md says what a capture holds, and describes the format.
 //
 // Threads: call the functions that take an engine on the game's thread. Any thread may open a replay, and one
 // at a time may use it.

@@ -1,7 +1,7 @@
 // The layout of a capture: a header, and then records in the order in which the mixer met them.
 //
 // A record's payload is an archive of named values, so a new kind of record or a new value needs no new
-// version. Only the header and a record's frame are fixed. See docs/capture.md.
+// version. Only the header and a record's frame are fixed. See docs/reference/capture.md.
 #ifndef BELL_CAPTURE_FORMAT_H
 #define BELL_CAPTURE_FORMAT_H
 

@@ -1,4 +1,4 @@
-// Named values as bytes: what a capture's records are made of. See "The format" in docs/capture.md.
+// Named values as bytes: what a capture's records are made of. See "The format" in docs/reference/capture.md.
 //
 // One function lists a struct's values, and serves both to save and to load them. Saving changes nothing and
 // is fit for the audio thread. Loading finds each value by its name, leaves one that is absent as it was, and

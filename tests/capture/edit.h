@@ -1,8 +1,8 @@
 // Changes a value in a capture of version 2, as another release or a forger would have written it.
 //
-// It parses the bytes itself, as docs/capture.md describes them. A path is the kind of record and then the
-// names down to the value: "packet.start.gain". Only the first record that it fits is changed, in every group
-// that it fits, and the test fails if there is none.
+// It parses the bytes itself, as docs/reference/capture.md describes them. A path is the kind of record and
+// then the names down to the value: "packet.start.gain". Only the first record that it fits is changed, in
+// every group that it fits, and the test fails if there is none.
 #ifndef TEST_CAPTURE_EDIT_H
 #define TEST_CAPTURE_EDIT_H
 

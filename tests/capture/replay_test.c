@@ -45,7 +45,7 @@ static void assert_matches_on_every_instruction_set(const char *path, uint32_t v
     free(file.bytes);
 }
 
-// Users keep captures. If this fails, see "Changing the engine" in docs/capture.md.
+// Users keep captures. If this fails, see "Changing the engine" in docs/reference/capture.md.
 static void the_stored_captures_give_their_own_hashes_on_every_instruction_set(void **state) {
     const stored_version *stored = *state;
     assert_matches_on_every_instruction_set(stored->whole, stored->number, SESSION_FRAMES);
