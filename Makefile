@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B build --log-level=WARNING -DBELL_BUILD_WASM=ON $(CMAKE_FLAGS)
 BUILD = MAKEFLAGS=--no-print-directory cmake --build build --parallel $(JOBS)
 
-.PHONY: all check test test-native test-web test-arm test-windows web playground bench-web demo clean
+.PHONY: all check generate test test-native test-web test-arm test-windows web playground bench-web demo clean
 .NOTPARALLEL:
 
 all:
@@ -14,6 +14,10 @@ all:
 # Builds, tests and lints what has changed. .ci/run does so for everything.
 check:
 	@scripts/check.sh
+
+# Rewrites the schema, the reference and the other files that are made from the headers and the tables of options.
+generate:
+	@scripts/generate.sh
 
 test: test-native test-web
 

@@ -8,7 +8,6 @@ cd "$(dirname "$0")/.."
 source scripts/steps.sh
 
 all_steps=(format shell headers build api layers scripts tests tidy browser)
-build=build/check
 stamps=$build/stamps
 
 # These tests wait for a clock, so they run only when what they are about has changed.
@@ -61,14 +60,8 @@ step_headers() {
     if has_changed 'include/.*|scripts/check_headers\.sh'; then scripts/check_headers.sh; fi
 }
 
-# -O1 is quick to compile, and the tests mix a lot of sound.
 step_build() {
-    if [[ ! -f $build/configured || $0 -nt $build/configured ]]; then
-        CC=gcc CXX=g++ CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} quietly cmake -S . -B $build \
-            -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 -DCMAKE_CXX_FLAGS=-O1 -DBELL_ASSERTS=ON \
-            -DBELL_WARNINGS_AS_ERRORS=ON -DBELL_REQUIRE_ALL=ON -DBELL_BUILD_WASM=ON
-        touch $build/configured
-    fi
+    configure_check_build
     build_quietly $build
 }
 

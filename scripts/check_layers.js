@@ -37,7 +37,7 @@ const STATE_HEADERS = ["src/control/engine.h", "src/host/host.h"];
 
 /** The folder of src/control that each store of the engine belongs to, where it has another name. */
 const STORES = {
-    blocks: "core",
+    resources: "core",
     events: "core",
     world: "space",
     slots: "voices",

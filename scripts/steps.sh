@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What .ci/run and scripts/check.sh share. They source it from the project's root.
+# What .ci/run, check.sh and generate.sh share. They source it from the project's root.
 
 export JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
@@ -33,6 +33,17 @@ quietly() {
 build_quietly() {
     # Without the lines of progress, of Ninja and of make.
     cmake --build "$1" --parallel "$JOBS" "${@:2}" | { grep -vE '^(\[ *[0-9]+(/[0-9]+|%)\]|-- |ninja: no work)' || true; }
+}
+
+# The build of `make check` and `make generate`. -O1 is quick to compile, and the tests mix a lot of sound.
+build=build/check
+configure_check_build() {
+    if [[ ! $build/configured -nt scripts/steps.sh ]]; then
+        CC=gcc CXX=g++ CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} quietly cmake -S . -B $build \
+            -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 -DCMAKE_CXX_FLAGS=-O1 -DBELL_ASSERTS=ON \
+            -DBELL_WARNINGS_AS_ERRORS=ON -DBELL_REQUIRE_ALL=ON -DBELL_BUILD_WASM=ON
+        touch $build/configured
+    fi
 }
 
 # Takes the files on standard input.

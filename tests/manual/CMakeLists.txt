@@ -21,3 +21,10 @@ add_test(NAME manual_test
          COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.js $<TARGET_FILE:bellcote_command>
                  $<TARGET_FILE:bellcote_shared> $<TARGET_OBJECTS:manual_offline> ${CMAKE_C_COMPILER} "${CMAKE_C_FLAGS}")
 set_tests_properties(manual_test PROPERTIES ENVIRONMENT KEMAR_SOFA=${BELL_KEMAR_SOFA})
+
+find_program(CLANG clang)
+if(NOT CLANG)
+  bell_skip("the reference's test" clang)
+  return()
+endif()
+add_test(NAME manual_reference_test COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/reference_test.js)
