@@ -27,7 +27,10 @@ const LAYERS = {
         uses: "base options dsp effects wire asset control render",
         order: "os|os/posix|os/windows common native/device native native/http native/microphone wasm .",
     },
-    capture: { uses: "base options dsp effects wire asset control render host", order: "version_1 . record replay" },
+    capture: {
+        uses: "base options dsp effects wire asset control render host",
+        order: "version_1 . record replay",
+    },
     kits: { uses: "base options", order: "common music dials regions entities ." },
     documents: { uses: "base options effects kits", order: "schema bank scene" },
 };
