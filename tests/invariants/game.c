@@ -203,7 +203,10 @@ step_record game_step(random_game *game, uint64_t seed, uint32_t number, bool ma
         const call_family family = any_family(game);
         const bool had_loads = may_hasten_loads(game, family);
         step.result = make_call(game, family, &step.call);
-        step.must_change_nothing = step.result != BELL_OK && !had_loads && !may_hasten_loads(game, family);
+        // An entity whose declaration is refused still counts as declared, so that the next sweep spares it.
+        const bool does_part =
+            had_loads || may_hasten_loads(game, family) || strcmp(step.call, "bell_entity_declare") == 0;
+        step.must_change_nothing = step.result != BELL_OK && !does_part;
     } else if (kind < 12) {
         step = (step_record){"bell_update", .result = bell_update(game->engine, any_number(game, 0, 0.05f))};
     } else if (kind < 22) {

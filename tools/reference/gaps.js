@@ -14,6 +14,10 @@ export function findGaps(headers, compiled) {
             gaps.push(`${name}.h: its opening comment has no "Threads:" paragraph`);
         for (const declaration of declarations)
             if (!declaration.text) gaps.push(`${name}.h: ${declaration.name} has no /// comment`);
+        // clang-format wraps a long line of a comment, and so breaks a table.
+        for (const comment of [text, ...declarations.map((one) => one.text)])
+            for (const row of comment?.match(/^\|.*[^|\n]$/gm) ?? [])
+                gaps.push(`${name}.h: this row of a table is too long for its line: ${row}`);
     }
 
     const parsed = new Map(headers.flatMap(({ declarations }) => declarations.map((one) => [one.name, one])));
