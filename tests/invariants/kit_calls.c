@@ -162,11 +162,19 @@ bell_result call_banks(random_game *game, call *it) {
     const char *path = write_bank(game, it->flag, any_bank(game));
     bell_bank_options options = bell_bank_defaults();
     SOMETIMES(3, options.reread_audio, true);
+    const bell_step_sound sound = {"road", NULL, it->name};
+    bell_footsteps_options footsteps = bell_footsteps_defaults();
+    footsteps.sounds = &sound;
+    footsteps.sound_count = 1;
+    bell_step_options step = bell_step_defaults();
+    step.surface = it->count ? "road" : NULL;
+    step.local = it->flag;
     for (;;) {
         OFFER(4, bell_bank_load, path, &options, &it->new_bank);
         OFFER(5, bell_bank_reload, it->bank);
         OFFER(3, bell_bank_unload, it->bank);
         OFFER(2, bell_cue_declare_file, it->name, any_file(game)->path, NULL);
-        OFFER(2, bell_footsteps_play, it->position, NULL, &it->new_voice);
+        OFFER(1, bell_footsteps_declare, &footsteps);
+        OFFER(2, bell_footsteps_play, it->position, &step, &it->new_voice);
     }
 }

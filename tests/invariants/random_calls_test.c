@@ -94,6 +94,8 @@ static void play(random_game *game, uint64_t seed, step_record *steps) {
 static uint32_t play_again(random_game *game, uint64_t seed, const step_record *steps, uint32_t from) {
     uint32_t difference = STEP_COUNT;
     game_open(game, seed);
+    game_observe(
+        game); // As in the first game, since a getter attaches its kit, and kits update in that order.
     for (uint32_t number = 0; number < difference; number++) {
         const step_record *first = &steps[number];
         // A call that is left out may have grown an array, so the allocations after it have other numbers.

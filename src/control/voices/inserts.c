@@ -21,21 +21,35 @@ static bell_result need_chain(bell_engine *engine, voice_record *voice) {
     return bell_chain_need(engine, &voice->extras->inserts, 0, voice->clip->channel_count);
 }
 
+// Even an empty chain changes how a voice is treated, so a call that fails takes back the one that it made.
+static bell_result settle_chain(bell_engine *engine, voice_record *voice, bool had_chain,
+                                bell_result result) {
+    if (result != BELL_OK && !had_chain && bell_voice_chain(voice)) {
+        bell_chain_free(engine, voice->extras->inserts.chain);
+        voice->extras->inserts.chain = NULL;
+    }
+    return result;
+}
+
 bell_result bell_voice_add_effect(bell_engine *engine, bell_voice voice, const bell_effect_options *options,
                                   bell_effect *effect) {
     voice_record *record;
     BELL_TRY(bell_voice_resolve(engine, voice, &record));
+    const bool had_chain = bell_voice_chain(record);
     BELL_TRY(need_chain(engine, record));
-    return bell_chain_add_effect(engine, bell_voice_chain(record), options, effect);
+    return settle_chain(engine, record, had_chain,
+                        bell_chain_add_effect(engine, bell_voice_chain(record), options, effect));
 }
 
 bell_result bell_voice_set_effects(bell_engine *engine, bell_voice voice, const bell_effect_options *effects,
                                    size_t count, float seconds) {
     voice_record *record;
     BELL_TRY(bell_voice_resolve(engine, voice, &record));
+    const bool had_chain = bell_voice_chain(record);
     if (count)
         BELL_TRY(need_chain(engine, record));
-    return bell_chain_set_effects(engine, bell_voice_chain(record), effects, count, seconds);
+    return settle_chain(engine, record, had_chain,
+                        bell_chain_set_effects(engine, bell_voice_chain(record), effects, count, seconds));
 }
 
 bell_result bell_voice_list_effects(bell_engine *engine, bell_voice voice, bell_effect *effects,

@@ -72,8 +72,7 @@ static bool can_give_up_slot(const slot_record *slot) {
     const voice_record *voice = slot->voice;
     if (slot->is_withdrawn)
         return slot->sent_withdrawn;
-    const chain_record *chain = bell_voice_chain(voice); // An effect that was refused leaves an empty one.
-    return voice->motion.paused && !bell_clip_is_fed(voice->clip) && !(chain && chain->is_connected);
+    return voice->motion.paused && !bell_clip_is_fed(voice->clip) && !bell_voice_chain(voice);
 }
 
 static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot_report *report) {
