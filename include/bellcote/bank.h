@@ -71,8 +71,9 @@ BELL_API bell_result bell_bank_load(bell_engine *engine, const char *path, const
 ///
 /// An audio file that changed under the same path is decoded again only with `reread_audio`.
 ///
-/// A failed reload can be heard in one case: if it had given one entity a new sound before it refused
-/// another, the first entity's old sound starts over.
+/// A reload that fails once it has begun to change things applies the old file again. So if it had given one
+/// entity a new sound before it refused another, the first entity's old sound starts over. And a clip or bus
+/// of the bank's that the game had replaced or removed may come back.
 BELL_API bell_result bell_bank_reload(bell_engine *engine, bell_bank bank);
 
 /// Removes all that a bank defined, as a reload of an empty file would.

@@ -336,6 +336,35 @@ static void bad_values_are_refused(void **state) {
     assert_near(desk_settle(scene), 1, 0);
 }
 
+// The level as a compressor comes in that listens to the music.
+static double first_ducked_level(bool is_refused_first) {
+    stage *scene = stage_open();
+    bell_play_options play = bell_play_defaults();
+    play.loop = true;
+    play.bus = bell_music_bus;
+    stage_play(scene, stage_constant(scene, 0.5f, 100), &play);
+    stage_loop(scene, stage_constant(scene, 0.25f, 100));
+    bell_effect_options twins[] = {bell_effect_defaults(BELL_EFFECT_COMPRESSOR),
+                                   bell_effect_defaults(BELL_EFFECT_GAIN)};
+    twins[0].side_chain = "music";
+    twins[0].attack_seconds = 0.1f;
+    twins[0].name = twins[1].name = "duck";
+    if (is_refused_first)
+        assert_result(bell_bus_set_effects(scene->engine, bell_sfx_bus, twins, 2, 0), BELL_ERROR_EXISTS);
+    assert_ok(bell_bus_add_effect(scene->engine, bell_music_bus, &twins[1], NULL));
+    stage_run(scene, TICK);
+    assert_ok(bell_bus_set_effects(scene->engine, bell_sfx_bus, twins, 1, 0));
+    stage_run(scene, TICK);
+    const double level = stage_rms(scene, LEFT, TICK, 2 * TICK);
+    stage_close(scene);
+    return level;
+}
+
+static void a_refused_effect_leaves_no_side_chain_behind(void **state) {
+    (void)state;
+    assert_near(first_ducked_level(true), first_ducked_level(false), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(volumes_cascade_down_the_deepest_tree),
@@ -355,6 +384,7 @@ int main(void) {
         stage_test(a_removed_bus_fades_its_tail_and_gives_back_its_memory),
         stage_test(a_voice_is_real_while_any_way_leads_to_an_ear),
         stage_test(bad_values_are_refused),
+        cmocka_unit_test(a_refused_effect_leaves_no_side_chain_behind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

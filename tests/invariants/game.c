@@ -191,6 +191,14 @@ static bool may_hasten_loads(const random_game *game, call_family family) {
     return loads && (store->jobs.count || store->awaited.count);
 }
 
+// The headers allow these. An entity that is refused still counts as declared, and a bank that fails after
+// its checks is undone by applying the old file again.
+static bool may_leave_a_trace(const step_record *step) {
+    if (strstr(step->call, "bell_bank_"))
+        return step->result != BELL_ERROR_FORMAT && step->result != BELL_ERROR_STALE;
+    return strcmp(step->call, "bell_entity_declare") == 0;
+}
+
 step_record game_step(random_game *game, uint64_t seed, uint32_t number, bool may_refuse) {
     game->random.state = hash_bytes(seed, &number, sizeof number);
     const uint32_t kind = below(game, 100), refusal = below(game, 160);
@@ -203,10 +211,8 @@ step_record game_step(random_game *game, uint64_t seed, uint32_t number, bool ma
         const call_family family = any_family(game);
         const bool had_loads = may_hasten_loads(game, family);
         step.result = make_call(game, family, &step.call);
-        // An entity whose declaration is refused still counts as declared, so that the next sweep spares it.
-        const bool does_part =
-            had_loads || may_hasten_loads(game, family) || strcmp(step.call, "bell_entity_declare") == 0;
-        step.must_change_nothing = step.result != BELL_OK && !does_part;
+        step.must_change_nothing = step.result != BELL_OK && !had_loads && !may_hasten_loads(game, family) &&
+                                   !may_leave_a_trace(&step);
     } else if (kind < 12) {
         step = (step_record){"bell_update", .result = bell_update(game->engine, any_number(game, 0, 0.05f))};
     } else if (kind < 22) {

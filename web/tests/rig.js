@@ -58,7 +58,8 @@ export async function startServer(folder = ROOT) {
 }
 
 // Runs in a page, before its scripts. It tells of each of the module's functions when that first returns, and when
-// it first returns 0, which is BELL_OK.
+// it first returns 0, which is BELL_OK. It speaks through the console, because an exposed function's reply would
+// count as the player's gesture.
 function watchCalls() {
     const { Instance } = WebAssembly;
     const told = new Set();
@@ -69,7 +70,7 @@ function watchCalls() {
             exports[name] = (...values) => {
                 const result = call(...values);
                 const line = `${name} ${result === 0 ? "zero" : "other"}\n`;
-                if (!told.has(line)) void window.logCall(line);
+                if (!told.has(line)) console.debug(`called ${line}`);
                 told.add(line);
                 if (result === 0 || result === undefined) exports[name] = call;
                 return result;
@@ -89,7 +90,9 @@ export async function startBrowser(...flags) {
             page.setDefaultTimeout(90_000);
             const log = process.env.BELL_CALL_LOG; // For coverage.test.js.
             if (log) {
-                await page.exposeFunction("logCall", (line) => appendFileSync(log, line));
+                page.on("console", (message) =>
+                    appendFileSync(log, message.text().match(/(?<=^called ).*\n/)?.[0] ?? ""),
+                );
                 await page.addInitScript(watchCalls);
             }
             return page;

@@ -268,7 +268,7 @@ test("a bank reloads all or nothing, and the kits answer", async () => {
         return [
             names,
             audio.cues.voices("step").includes(step),
-            audio.bus("ui").info.volume,
+            audio.bus("ui").info.audibleVolume,
             audio.regions.weightAt("hall", [1.5, 0, 0]),
             audio.entities.info(7).voice?.isAlive,
             filter.options.q,

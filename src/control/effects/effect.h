@@ -37,7 +37,8 @@ typedef struct effect_edit {
     uint32_t resource; ///< Of a new state, or 0 if ramps will do.
     uint32_t response_resource;
     effect_response response;
-    bool widens; ///< It would make a mono signal stereo.
+    bool widens;            ///< It would make a mono signal stereo.
+    bool is_first_listener; ///< It gave `side_chain` its output resource.
 } effect_edit;
 
 /// A prepared replacement of a whole chain.

@@ -34,8 +34,10 @@ static bell_result prepare_side_chain(bell_engine *engine, const bus_finder *fin
     BELL_TRY(finder->find(engine, finder->user, edit->options->side_chain, &edit->side_chain));
     if (edit->side_chain->output_resource)
         return BELL_OK;
-    return bell_resource_add_zeroed(engine, RESOURCE_BUS_OUTPUT, sizeof(wire_bus_output), "a side chain",
-                                    &edit->side_chain->output_resource);
+    BELL_TRY(bell_resource_add_zeroed(engine, RESOURCE_BUS_OUTPUT, sizeof(wire_bus_output), "a side chain",
+                                      &edit->side_chain->output_resource));
+    edit->is_first_listener = true;
+    return BELL_OK;
 }
 
 static bool has_response(const bell_effect_options *options) {
@@ -136,6 +138,10 @@ bell_result bell_effect_prepare(bell_engine *engine, chain_record *chain, effect
 }
 
 void bell_effect_abandon(bell_engine *engine, const effect_edit *edit) {
+    if (edit->is_first_listener) {
+        bell_resource_retire(engine, edit->side_chain->output_resource);
+        edit->side_chain->output_resource = 0;
+    }
     bell_resource_retire(engine, edit->resource);
     bell_free(&engine->allocator, edit->options);
     if (edit->effect && !edit->effect->member_count)
