@@ -83,7 +83,7 @@ bool busy_must_repeat(busy_game *game, bell_result result, const char *call, con
 /// Has a clip released when the parts are undone.
 bell_clip busy_keep(busy_game *game, bell_clip clip);
 
-/// Sound and cheap settings for any type of effect.
+/// Valid and cheap settings for any type of effect.
 bell_effect_options busy_effect(const busy_game *game, bell_effect_type type);
 
 /// Loops a clip quietly on a bus.

@@ -63,19 +63,19 @@ static bell_result make_room(bell_replay *replay, uint64_t byte_count) {
 static bell_result read_next(bell_replay *replay, const char **fault) {
     byte_source *file = replay->file;
     const uint64_t left = file->byte_count - replay->offset;
-    capture_record head;
+    capture_record header;
     *fault = cut_short;
-    if (left < sizeof head)
+    if (left < sizeof header)
         return BELL_OK;
-    BELL_TRY(file->read(file, replay->offset, &head, sizeof head, &replay->error));
-    if (head.byte_count > ((left - sizeof head) & ~(uint64_t)7))
+    BELL_TRY(file->read(file, replay->offset, &header, sizeof header, &replay->error));
+    if (header.byte_count > ((left - sizeof header) & ~(uint64_t)7))
         return BELL_OK;
-    BELL_TRY(make_room(replay, head.byte_count));
-    *replay->record = head;
-    const size_t room = bell_record_bytes(head.byte_count);
-    BELL_TRY(file->read(file, replay->offset + sizeof head, replay->record + 1, room - sizeof head,
+    BELL_TRY(make_room(replay, header.byte_count));
+    *replay->record = header;
+    const size_t room = bell_record_bytes(header.byte_count);
+    BELL_TRY(file->read(file, replay->offset + sizeof header, replay->record + 1, room - sizeof header,
                         &replay->error));
-    *fault = head.checksum == bell_record_checksum(replay->record) ? NULL : damaged;
+    *fault = header.checksum == bell_record_checksum(replay->record) ? NULL : damaged;
     replay->offset += *fault ? 0 : room;
     return BELL_OK;
 }

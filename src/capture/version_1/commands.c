@@ -88,10 +88,10 @@ static const old_command commands[] = {
 
 // Each starts with a byte for its family, one for its operation, two for its length in eights, and a target.
 static void read_command(old_reader *in) {
-    const uint32_t head = bell_old_peek(in, 0);
+    const uint32_t header = bell_old_peek(in, 0);
     const size_t bytes_before = in->byte_count;
     const old_command *command = commands, *end = commands + sizeof commands / sizeof *commands;
-    while (command < end && (uint32_t)(command->family | command->operation << 8) != (head & 0xFFFF))
+    while (command < end && (uint32_t)(command->family | command->operation << 8) != (header & 0xFFFF))
         command++;
     in->has_failed |= command == end;
     if (in->has_failed)
@@ -102,7 +102,7 @@ static void read_command(old_reader *in) {
     if (command->read_rest)
         command->read_rest(in, target);
     bell_archive_leave(&in->out);
-    in->has_failed |= bytes_before - in->byte_count != (size_t)(head >> 16) * 8;
+    in->has_failed |= bytes_before - in->byte_count != (size_t)(header >> 16) * 8;
 }
 
 // It starts with its sequence number and its length.

@@ -74,7 +74,7 @@ static void set_life(bell_engine *engine, bus_record *bus, bus_life life) {
     bell_bus_touch(&engine->buses, bus);
 }
 
-void bell_bus_enrol(bell_engine *engine, bus_record *bus) {
+void bell_bus_add_to_graph(bell_engine *engine, bus_record *bus) {
     bus_graph *graph = &engine->buses;
     BELL_ASSERT(graph->pool.live_count < WIRE_MAX_BUSES);
     bus->rank = graph->pool.live_count;
@@ -88,7 +88,7 @@ static bell_result add_bus(bell_engine *engine, const char *name, bus_record *pa
     bus_record *bus;
     BELL_TRY(bell_buses_reserve(engine, 1));
     BELL_TRY(bell_bus_draft(engine, name, &bus));
-    bell_bus_enrol(engine, bus);
+    bell_bus_add_to_graph(engine, bus);
     if (parent)
         bell_bus_open_parent(engine, bus, parent, 0);
     float *reach = engine->buses.reach;

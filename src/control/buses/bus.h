@@ -121,7 +121,7 @@ bell_result bell_buses_reserve(bell_engine *engine, uint32_t count);
 bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **made);
 
 /// Gives a draft its handle and its name, and the last place in the order.
-void bell_bus_enrol(bell_engine *engine, bus_record *bus);
+void bell_bus_add_to_graph(bell_engine *engine, bus_record *bus);
 
 /// Gives a bus a chain if it has none.
 bell_result bell_bus_need_chain(bell_engine *engine, bus_record *bus);

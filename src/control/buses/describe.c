@@ -32,7 +32,7 @@ static bool is_described(const graph_plan *graph, const char *name) {
     return bell_table_get(&graph->numbers, BELL_NAME_KEY(name)) != 0;
 }
 
-static bool is_doomed(const graph_plan *graph, const bus_record *bus) {
+static bool is_to_be_removed(const graph_plan *graph, const bus_record *bus) {
     return graph->removes_the_rest && !is_described(graph, bus->name);
 }
 
@@ -167,7 +167,7 @@ static bell_result plan_order(graph_plan *graph) {
     bus_record *buses[BELL_MAX_BUSES];
     uint32_t count = 0;
     for (uint32_t rank = 0; rank < present->pool.live_count; rank++) {
-        if (is_doomed(graph, present->order[rank]))
+        if (is_to_be_removed(graph, present->order[rank]))
             BELL_TRY(bell_bus_check_no_voices(graph->engine, present->order[rank], &graph->engine->error));
         else
             buses[count++] = present->order[rank];
@@ -245,11 +245,11 @@ static void commit_bus(bell_engine *engine, const bus_plan *plan) {
 static void commit(graph_plan *graph) {
     bell_engine *engine = graph->engine;
     for (uint32_t rank = engine->buses.pool.live_count; rank-- > 0;)
-        if (is_doomed(graph, engine->buses.order[rank]))
+        if (is_to_be_removed(graph, engine->buses.order[rank]))
             bell_bus_dismiss(engine, engine->buses.order[rank]);
     for (uint32_t i = 0; i < graph->count; i++)
         if (graph->plans[i].bus->life == BUS_NOT_ADDED)
-            bell_bus_enrol(engine, graph->plans[i].bus);
+            bell_bus_add_to_graph(engine, graph->plans[i].bus);
     for (uint32_t i = 0; i < graph->count; i++)
         commit_bus(engine, &graph->plans[i]);
     bell_buses_set_order(&engine->buses, graph->sorted);

@@ -83,7 +83,7 @@ static const char *source_of(const field *object) {
 }
 
 // Whether its loop and its stems fit its clips, which may have changed even if the track has not.
-static bell_result rehearse(bell_engine *engine, const char *name) {
+static bell_result dry_run(bell_engine *engine, const char *name) {
     const bell_music_options options = bell_music_defaults();
     performance *piece;
     BELL_TRY(bell_performance_make(engine, bell_name_map_get(&bell_music_find(engine)->tracks, name),
@@ -111,7 +111,7 @@ static void commit(const field *section, const field *old) {
     EACH_FIELD (entry, section)
         if (bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)) ||
             bell_succeeds(&entry, declare(&entry)))
-            bell_succeeds(&entry, rehearse(engine, entry.name));
+            bell_succeeds(&entry, dry_run(engine, entry.name));
     EACH_FIELD (entry, old)
         if (!bell_value_get_field(section->value, entry.name) && bell_track_exists(engine, entry.name))
             bell_track_remove(engine, entry.name);

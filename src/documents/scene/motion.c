@@ -144,7 +144,7 @@ static bell_result set_listener(bell_scene *scene, const field *action, uint64_t
 }
 
 // The engine's own listener serves to keep track. The scene places it afresh before it starts.
-static void rehearse_listener(bell_scene *scene, const field *action) {
+static void dry_run_listener(bell_scene *scene, const field *action) {
     const field named = bell_field(action, "set_listener");
     bell_listener listener = bell_listener_defaults();
     bell_get_listener(scene->engine, &listener);
@@ -155,5 +155,5 @@ static void rehearse_listener(bell_scene *scene, const field *action) {
 const scene_action bell_set_listener_action = {
     {RULES({"set_listener", RULE_OBJECT, .is_required = true, .shape = &bell_listener_shape}, FADE_RULE, )},
     set_listener,
-    rehearse_listener,
+    dry_run_listener,
 };

@@ -150,7 +150,7 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     return bell_set_routes_and_effects(action, voice, BELL_SMOOTH);
 }
 
-static void rehearse_play(bell_scene *scene, const field *action) {
+static void dry_run_play(bell_scene *scene, const field *action) {
     const char *name = bell_string_in(action->value, "play");
     bell_clip clip;
     if (bell_has(action, "loop_start") && name && !bell_revision_knows_cue(scene->bank, name) &&
@@ -165,5 +165,5 @@ const scene_action bell_play_action = {
            {.kind = RULE_INCLUDE, .shape = &bell_controls_shape}, ),
      .check = bell_check_controls},
     play,
-    rehearse_play,
+    dry_run_play,
 };

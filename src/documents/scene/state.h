@@ -57,7 +57,7 @@ typedef struct scene_action {
     /// Runs in the block in which `frame` lies. Fails in the engine's last error, or by recording a problem.
     bell_result (*run)(bell_scene *scene, const field *action, uint64_t frame);
     /// Optional: a check that needs the clips, or the actions before it. It is called in order of time.
-    void (*rehearse)(bell_scene *scene, const field *action);
+    void (*dry_run)(bell_scene *scene, const field *action);
 } scene_action;
 
 extern const scene_action bell_play_action, bell_set_action, bell_stop_action, bell_seek_action,
@@ -114,7 +114,7 @@ scene_key *bell_key_in(const bell_scene *scene, const field *action, const char 
 /// Like bell_check_bus_effect, for an effect that a play or set gives to a key.
 void bell_check_key_effect(const field *values, const char *key, const char *effect);
 
-/// Puts the actions in order of time, and rehearses them.
+/// Puts the actions in order of time, and gives each its dry run.
 void bell_timeline_sort(bell_scene *scene);
 
 /// The frame of the next action to run, or UINT64_MAX.

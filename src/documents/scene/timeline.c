@@ -107,8 +107,8 @@ void bell_timeline_sort(bell_scene *scene) {
     qsort(scene->actions, scene->action_count, sizeof(timed_action), compare_actions);
     for (uint32_t i = 0; i < scene->action_count; i++) {
         const field action = bell_item(timeline, scene->actions[i].index);
-        if (kinds[scene->actions[i].kind]->rehearse)
-            kinds[scene->actions[i].kind]->rehearse(scene, &action);
+        if (kinds[scene->actions[i].kind]->dry_run)
+            kinds[scene->actions[i].kind]->dry_run(scene, &action);
     }
 }
 

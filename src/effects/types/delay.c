@@ -11,10 +11,10 @@ typedef struct delay {
 } delay;
 
 // The delay tap's position for each frame of a block: between `whole` frames back and one more.
-typedef struct read_heads {
+typedef struct read_positions {
     uint32_t whole[BELL_BLOCK_FRAMES];
     float fraction[BELL_BLOCK_FRAMES];
-} read_heads;
+} read_positions;
 
 static uint32_t capacity_for(const effect_design *design) {
     return bell_frames_in(design->options->max_time_seconds, design->rate) + 3;
@@ -38,15 +38,15 @@ static double frames_for(const delay *self, double seconds, uint32_t rate) {
 }
 
 // A glide is computed in double precision, since a float's steps would be heard on a long line.
-static void place_heads(const delay *self, const effect_block *block, read_heads *heads) {
+static void find_positions(const delay *self, const effect_block *block, read_positions *positions) {
     const ramp *time = bell_ramp_of(block, BELL_PARAMETER_TIME);
     double frames = 0;
     for (uint32_t frame = 0; frame < BELL_BLOCK_FRAMES; frame++) {
         if (frame <= time->frames_left)
             frames = frames_for(
                 self, fmax(0, time->target - (double)time->slope * (time->frames_left - frame)), block->rate);
-        heads->whole[frame] = (uint32_t)frames;
-        heads->fraction[frame] = (float)(frames - heads->whole[frame]);
+        positions->whole[frame] = (uint32_t)frames;
+        positions->fraction[frame] = (float)(frames - positions->whole[frame]);
     }
 }
 
@@ -57,12 +57,13 @@ static inline float read_back(const delay *at, const float *line, uint32_t dista
 }
 
 // Returns whether anything but zero went in.
-static bool run_line(delay *at, float *line, float *samples, const read_heads *heads, const float *feedback) {
+static bool run_line(delay *at, float *line, float *samples, const read_positions *positions,
+                     const float *feedback) {
     bool took_sound = false;
     for (int frame = 0; frame < BELL_BLOCK_FRAMES; frame++) {
-        const float newer = read_back(at, line, heads->whole[frame]);
-        const float older = read_back(at, line, heads->whole[frame] + 1);
-        const float echo = newer + (older - newer) * heads->fraction[frame];
+        const float newer = read_back(at, line, positions->whole[frame]);
+        const float older = read_back(at, line, positions->whole[frame] + 1);
+        const float echo = newer + (older - newer) * positions->fraction[frame];
         const float sum = samples[frame] + feedback[frame] * echo;
         const bool is_audible = fabsf(sum) >= BELL_EFFECT_QUIET;
         line[at->cursor] = is_audible ? sum : 0;
@@ -76,20 +77,20 @@ static bool run_line(delay *at, float *line, float *samples, const read_heads *h
 
 static bool process(void *state, const effect_block *block) {
     delay *self = state, at = *self;
-    read_heads heads;
+    read_positions positions;
     float feedback[BELL_BLOCK_FRAMES];
-    place_heads(self, block, &heads);
+    find_positions(self, block, &positions);
     bell_ramp_fill(bell_ramp_of(block, BELL_PARAMETER_FEEDBACK), feedback);
     bool took_sound = false;
     for (uint32_t channel = 0; channel < block->channel_count; channel++) {
         at = *self;
         took_sound |= run_line(&at, self->lines + (size_t)channel * self->capacity,
-                               bell_channel_of(block, channel), &heads, feedback);
+                               bell_channel_of(block, channel), &positions, feedback);
     }
     self->cursor = at.cursor;
     self->held_frames = bell_min32(at.held_frames, self->capacity);
     self->quiet_frames = took_sound ? 0 : bell_min32(self->quiet_frames + BELL_BLOCK_FRAMES, self->capacity);
-    return self->quiet_frames <= heads.whole[BELL_BLOCK_FRAMES - 1];
+    return self->quiet_frames <= positions.whole[BELL_BLOCK_FRAMES - 1];
 }
 
 static void reset(void *state) {

@@ -23,7 +23,7 @@ static void close_dials(bell_engine *engine, void *state) {
         bell_dial_free(engine, dials->dials.items[i].item, 0);
     bell_dials_free_retired(engine, dials, 0);
     bell_free(bell_get_allocator(engine), dials->dials.items);
-    bell_free(bell_get_allocator(engine), dials->bonds.items);
+    bell_free(bell_get_allocator(engine), dials->bindings.items);
     bell_free(bell_get_allocator(engine), dials->voices.items);
 }
 
@@ -179,9 +179,9 @@ static void install(bell_engine *engine, dial_state *dials, const char *name, di
         return;
     if (dial && old->motion.has_been_set)
         dial->motion = old->motion;
-    for (size_t i = 0; i < dials->bonds.count; i++)
-        if (dials->bonds.items[i].dial == old)
-            dials->bonds.items[i].dial = NULL;
+    for (size_t i = 0; i < dials->bindings.count; i++)
+        if (dials->bindings.items[i].dial == old)
+            dials->bindings.items[i].dial = NULL;
     if (old->has_outputs) {
         old->next_retired = dials->retired;
         dials->retired = old;

@@ -31,19 +31,19 @@ typedef struct dial_record {
 } dial_record;
 
 /// A drive's hold on a voice. It outlasts the voice's hold on its key, so a fading voice does not jump.
-typedef struct dial_bond {
+typedef struct dial_binding {
     bell_voice voice;
     const dial_record *dial; ///< NULL once the dial has gone, until the voice has been set back.
     uint32_t drive_index;
-} dial_bond;
+} dial_binding;
 
 typedef struct dial_state {
     name_map dials;
     /// Replaced or removed since the last update. Their overrides stay until their successors' are set.
     dial_record *retired;
-    double time_seconds;           ///< Of the last update.
-    BELL_ARRAY(dial_bond) bonds;   ///< Between updates: each once, and in order of voice.
-    BELL_ARRAY(bell_voice) voices; ///< Room to list a cue's.
+    double time_seconds;               ///< Of the last update.
+    BELL_ARRAY(dial_binding) bindings; ///< Between updates: each once, and in order of voice.
+    BELL_ARRAY(bell_voice) voices;     ///< Room to list a cue's.
 } dial_state;
 
 /// Whether a drive scales voices. The others override a setting.

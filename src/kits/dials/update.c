@@ -55,8 +55,8 @@ static void ease(dial_motion *motion, double elapsed_seconds) {
 }
 
 // The order of the dials fixes the order in which their outputs multiply, and so the result's bits.
-static int compare_bonds(const void *first, const void *second) {
-    const dial_bond *a = first, *b = second;
+static int compare_bindings(const void *first, const void *second) {
+    const dial_binding *a = first, *b = second;
     if (a->voice.id != b->voice.id)
         return a->voice.id < b->voice.id ? -1 : 1;
     if (a->dial != b->dial)
@@ -81,41 +81,42 @@ static void bind_new_voices(bell_engine *engine, dial_state *dials, const dial_r
         const bell_drive *drive = &dial->drives[index].given;
         const size_t count = bell_drive_scales_voices(drive) ? list_voices(engine, dials, drive) : 0;
         for (size_t i = 0; i < count; i++) {
-            const dial_bond bond = {dials->voices.items[i], dial, index};
-            if (known_count && bsearch(&bond, dials->bonds.items, known_count, sizeof bond, compare_bonds))
+            const dial_binding binding = {dials->voices.items[i], dial, index};
+            if (known_count &&
+                bsearch(&binding, dials->bindings.items, known_count, sizeof binding, compare_bindings))
                 continue;
-            if (BELL_RESERVE(bell_get_allocator(engine), dials->bonds, dials->bonds.count + 1))
-                dials->bonds.items[dials->bonds.count++] = bond;
+            if (BELL_RESERVE(bell_get_allocator(engine), dials->bindings, dials->bindings.count + 1))
+                dials->bindings.items[dials->bindings.count++] = binding;
         }
     }
 }
 
-static void drop_dead_bonds(bell_engine *engine, dial_state *dials) {
+static void drop_dead_bindings(bell_engine *engine, dial_state *dials) {
     size_t kept = 0;
-    for (size_t i = 0; i < dials->bonds.count; i++) {
-        const dial_bond bond = dials->bonds.items[i];
-        if (!bell_voice_is_alive(engine, bond.voice))
+    for (size_t i = 0; i < dials->bindings.count; i++) {
+        const dial_binding binding = dials->bindings.items[i];
+        if (!bell_voice_is_alive(engine, binding.voice))
             continue;
-        if (bond.dial)
-            dials->bonds.items[kept++] = bond;
+        if (binding.dial)
+            dials->bindings.items[kept++] = binding;
         else
-            bell_kit_scale_voice(engine, bond.voice, dials, 1, 1);
+            bell_kit_scale_voice(engine, binding.voice, dials, 1, 1);
     }
-    dials->bonds.count = (uint32_t)kept;
+    dials->bindings.count = (uint32_t)kept;
 }
 
 static void scale_voices(bell_engine *engine, const dial_state *dials) {
     double gain = 1, rate = 1;
-    for (size_t i = 0; i < dials->bonds.count; i++) {
-        const dial_bond *bond = &dials->bonds.items[i];
-        const dial_drive *drive = &bond->dial->drives[bond->drive_index];
+    for (size_t i = 0; i < dials->bindings.count; i++) {
+        const dial_binding *binding = &dials->bindings.items[i];
+        const dial_drive *drive = &binding->dial->drives[binding->drive_index];
         if (drive->given.kind == BELL_DRIVE_CUE_RATE || drive->given.kind == BELL_DRIVE_KEY_RATE)
             rate *= drive->output;
         else
             gain *= drive->output;
-        if (i + 1 < dials->bonds.count && bond[1].voice.id == bond->voice.id)
+        if (i + 1 < dials->bindings.count && binding[1].voice.id == binding->voice.id)
             continue;
-        bell_kit_scale_voice(engine, bond->voice, dials, (float)fmin(gain, BELL_MAX_GAIN),
+        bell_kit_scale_voice(engine, binding->voice, dials, (float)fmin(gain, BELL_MAX_GAIN),
                              (float)fmin(fmax(rate, MIN_RATE), MAX_RATE));
         gain = rate = 1;
     }
@@ -135,8 +136,8 @@ static void advance_dial(bell_engine *engine, dial_record *dial, double elapsed_
 
 void bell_dials_update(bell_engine *engine, const bell_event *event, void *state) {
     dial_state *dials = state;
-    drop_dead_bonds(engine, dials);
-    const size_t known_count = dials->bonds.count;
+    drop_dead_bindings(engine, dials);
+    const size_t known_count = dials->bindings.count;
     for (uint32_t i = 0; i < dials->dials.count; i++) {
         dial_record *dial = dials->dials.items[i].item;
         if (event->kind == BELL_EVENT_UPDATE || !dial->has_outputs)
@@ -146,7 +147,7 @@ void bell_dials_update(bell_engine *engine, const bell_event *event, void *state
     }
     bell_dials_free_retired(engine, dials, bell_get_frame(engine) ? BELL_SMOOTH : 0);
     dials->time_seconds = event->time_seconds;
-    if (dials->bonds.count != known_count)
-        qsort(dials->bonds.items, dials->bonds.count, sizeof *dials->bonds.items, compare_bonds);
+    if (dials->bindings.count != known_count)
+        qsort(dials->bindings.items, dials->bindings.count, sizeof *dials->bindings.items, compare_bindings);
     scale_voices(engine, dials);
 }
