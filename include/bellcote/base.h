@@ -83,9 +83,8 @@
 /// The usual time for a change, in seconds: too short to hear as a fade, too long to click. It lasts 10 ms.
 ///
 /// Where nothing could click, it is instant: on a silent bus's levels, and on the gain, rate, detune and pan
-/// of a voice that has yet to see an update. Only this constant asks for that. It lies just under 0.01, so
-/// that a time which the game writes or works out is always a plain ramp.
-#define BELL_SMOOTH 0.009999999f
+/// of a voice that has yet to see an update. So is 0.01 written out. Any other time is always a ramp.
+#define BELL_SMOOTH 0.01f
 
 /// In place of a number, where a comment allows it: whatever was declared, or the default rules say.
 #define BELL_INHERIT (-1)

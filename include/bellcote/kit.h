@@ -127,6 +127,15 @@ BELL_API bell_result bell_kit_create_underlay(bell_engine *engine, const bell_sn
 BELL_API bell_result bell_cue_combine(bell_engine *engine, bell_voice voice, bool local, float *gain,
                                       float *rate);
 
+/// Limits a voice's time as a play with this `max_seconds` and `start_frame` would have, with its cue's fade.
+/// A limit of 0, or one past its cue's own, changes nothing.
+BELL_API bell_result bell_kit_limit_voice(bell_engine *engine, bell_voice voice, uint64_t start_frame,
+                                          float max_seconds);
+
+/// Whether a voice will be within half a frame of its clip's end by `frame`, if nothing changes. It is false
+/// for a loop and for a stale handle, and leaves bell_last_error alone.
+BELL_API bool bell_kit_voice_ends_by(const bell_engine *engine, bell_voice voice, uint64_t frame);
+
 /// The body of a defaults function: copies as much of `defaults` as fits in `size` bytes.
 BELL_API void bell_kit_init_options(void *options, size_t size, const void *defaults);
 

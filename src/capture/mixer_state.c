@@ -89,7 +89,7 @@ static void archive_cursor(archive *store, const char *name, const clip_reader *
 static void archive_playhead(archive *store, playhead *play) {
     play->state = bell_archive_choice(store, "playhead", play->state, playhead_state_name);
     BELL_ARCHIVE_COUNT(store, "fade_in_frames", play->fade_in_frames, BELL_BRIEF_FRAMES);
-    archive_cursor(store, "head", &play->clip, &play->current);
+    archive_cursor(store, "main", &play->clip, &play->current);
     BELL_ARCHIVE_COUNT(store, "fading_count", play->fading_count, PLAYHEAD_FADING_CURSORS);
     for (uint32_t i = 0; i < play->fading_count; i++)
         archive_cursor(store, "fading", &play->clip, &play->fading[i]);

@@ -86,7 +86,7 @@ static inline uint32_t bell_frames_of(const bell_engine *engine, float seconds) 
     return (uint32_t)((double)seconds * engine->config.rate + 0.5);
 }
 
-/// The same, except that the name BELL_SMOOTH gives BELL_DECLICK.
+/// The same, except that BELL_SMOOTH gives BELL_DECLICK.
 static inline uint32_t bell_change_frames(const bell_engine *engine, float seconds) {
     return seconds == BELL_SMOOTH ? BELL_DECLICK : bell_frames_of(engine, seconds);
 }

@@ -1,4 +1,4 @@
-// BELL_SMOOTH is instant where nothing could click. Every time that is given as a number is a plain ramp.
+// BELL_SMOOTH is instant where nothing could click. Every other time is a plain ramp.
 #include "support/stage.h"
 
 typedef void change(stage *scene, bell_voice voice, float seconds);
@@ -27,13 +27,14 @@ static void assert_ramp(change *halve, uint32_t rate, bool is_sounding, float se
     stage_close(scene);
 }
 
-static void only_the_name_is_instant_before_a_sound_starts(void **state) {
+static void only_the_usual_time_is_instant_before_a_sound_starts(void **state) {
     (void)state;
     for (int on_bus = 0; on_bus < 2; on_bus++) {
         change *halve = on_bus ? halve_bus : halve_voice;
         assert_ramp(halve, RATE, false, BELL_SMOOTH, 0);
         assert_ramp(halve, RATE, false, 0.0099f, 475);
-        assert_ramp(halve, RATE, false, 0.01f, 480);
+        assert_ramp(halve, RATE, false, 0.01f,
+                    0); // As games that are already compiled, and stored scenes, have it.
         assert_ramp(halve, RATE, false, 0.0101f, 485);
     }
 }
@@ -41,15 +42,13 @@ static void only_the_name_is_instant_before_a_sound_starts(void **state) {
 // At 22,050 Hz, 10 ms lies halfway between two frames.
 static void otherwise_it_lasts_as_long_as_a_hundredth_of_a_second(void **state) {
     (void)state;
-    for (int named = 0; named < 2; named++) {
-        assert_ramp(halve_voice, RATE, true, named ? BELL_SMOOTH : 0.01f, 480);
-        assert_ramp(halve_bus, 22050, true, named ? BELL_SMOOTH : 0.01f, 220);
-    }
+    assert_ramp(halve_voice, RATE, true, BELL_SMOOTH, 480);
+    assert_ramp(halve_bus, 22050, true, BELL_SMOOTH, 220);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_the_name_is_instant_before_a_sound_starts),
+        cmocka_unit_test(only_the_usual_time_is_instant_before_a_sound_starts),
         cmocka_unit_test(otherwise_it_lasts_as_long_as_a_hundredth_of_a_second),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -127,6 +127,31 @@ static void an_effect_value_set_under_a_snapshot_shows_when_it_lifts(void **stat
     assert_near(stage_at(scene, stage_run(scene, TICK), LEFT), 0.6f, 0);
 }
 
+// A low shelf's gain is that of a constant. Unlike a gain effect's, its place in the table is not its number.
+static void a_blend_of_a_filter_ends_and_follows_a_new_filter(void **state) {
+    stage *scene = *state;
+    bell_effect_options options = bell_effect_defaults(BELL_EFFECT_LOWSHELF);
+    options.name = "shelf";
+    options.gain_db = -20;
+    bell_effect effect;
+    assert_ok(bell_bus_add_effect(scene->engine, bell_sfx_bus, &options, &effect));
+    desk_hum(scene, bell_sfx_bus);
+    const bell_snapshot_value flat = {"sfx", "shelf", BELL_SETTING_EFFECT, BELL_PARAMETER_GAIN_DB, 0};
+    const bell_snapshot under = make(scene, flat, 0, 1), over = make(scene, flat, 1, 1);
+    stage_run(scene, 10 * TICK);
+    assert_near(desk_settle(scene), 1, 1e-4);
+
+    assert_ok(bell_effect_remove(scene->engine, effect, 0));
+    assert_ok(bell_bus_add_effect(scene->engine, bell_sfx_bus, &options, &effect));
+    stage_run(scene, 10 * TICK);
+    assert_near(desk_settle(scene), 1, 1e-4);
+
+    weigh(scene, under, 0, 0.05f);
+    weigh(scene, over, 0, 0.2f);
+    stage_run(scene, 30 * TICK);
+    assert_near(desk_settle(scene), 0.1, 1e-4);
+}
+
 static void a_short_blend_does_not_hurry_a_long_one(void **state) {
     stage *scene = *state;
     desk_hum(scene, bell_sfx_bus);
@@ -307,6 +332,7 @@ int main(void) {
         stage_test(a_weight_that_wavers_on_every_frame_still_arrives),
         stage_test(an_explicit_fade_and_a_blend_run_through_each_other),
         stage_test(an_effect_value_set_under_a_snapshot_shows_when_it_lifts),
+        stage_test(a_blend_of_a_filter_ends_and_follows_a_new_filter),
         stage_test(a_short_blend_does_not_hurry_a_long_one),
         stage_test(weights_set_on_every_frame_allocate_nothing_and_arrive),
         stage_test(a_snapshot_wakes_and_silences_voices),

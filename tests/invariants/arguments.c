@@ -38,10 +38,10 @@ uint64_t any_frame(random_game *game) {
 }
 
 bell_vec3 any_position(random_game *game) {
-    const float reach = one_in(game, 50) ? BELL_MAX_COORDINATE : one_in(game, 5) ? 300 : 8;
+    const float extent = one_in(game, 50) ? BELL_MAX_COORDINATE : one_in(game, 5) ? 300 : 8;
     bell_vec3 position = {0};
-    position.x = any_number(game, -reach, reach);
-    SOMETIMES(2, position.z, any_number(game, -reach, reach));
+    position.x = any_number(game, -extent, extent);
+    SOMETIMES(2, position.z, any_number(game, -extent, extent));
     SOMETIMES(10, position, (bell_vec3){0});
     return position;
 }
@@ -227,8 +227,10 @@ bell_snapshot_value any_setting(random_game *game) {
     if (!bell_kit_find_bus(game->engine, setting.bus).id && !is_bad(game))
         setting.bus = "sfx";
     const bell_bus bus = bell_kit_find_bus(game->engine, setting.bus);
-    const char *effect_name = any_name(game);
-    const bell_effect effect = bell_kit_find_effect(game->engine, bus, effect_name);
+    const char *effect_name = NULL;
+    bell_effect effect = {0};
+    for (int tries = 0; tries < 3 && !effect.id; tries++)
+        effect = bell_kit_find_effect(game->engine, bus, effect_name = any_name(game));
     bell_send send;
     size_t send_count = 0;
     (void)bell_bus_list_sends(game->engine, bus, &send, 1, &send_count);

@@ -148,6 +148,10 @@ void game_open(random_game *game, uint64_t seed) {
     game->engine->clips.host = &game->load_host;
     game->engine->host->workers.feeds_inline = true;
     assert_ok(bell_set_voice_budget(game->engine, 6));
+    // Something for snapshots and dials to act on from the start.
+    bell_effect_options filter = bell_effect_defaults(BELL_EFFECT_PEAKING);
+    filter.name = "b";
+    assert_ok(bell_bus_add_effect(game->engine, bell_sfx_bus, &filter, &(bell_effect){0}));
     for (bell_event_kind kind = 0; kind <= BELL_EVENT_MUSIC_FAILED; kind++)
         if (kind != BELL_EVENT_CLOSING)
             assert_ok(bell_subscribe(game->engine, kind, on_event, game));

@@ -202,7 +202,8 @@ static void it_finds_a_broken_graph(void **state) {
     EXPECT(it->room->parent, graph->order[0], "a bus has one open outlet to a parent, its own");
     EXPECT(it->room->values[BUS_VOLUME].changed_bits, 1, "a bus with a moving level is busy");
     EXPECT(it->room->is_busy, true, "each busy bus is listed once");
-    EXPECT(graph->reach[bell_handle_index(it->room->handle.id)], 0, "a bus's audibility follows its levels");
+    EXPECT(graph->audibility[bell_handle_index(it->room->handle.id)], 0,
+           "a bus's audibility follows its levels");
 }
 
 static void it_finds_broken_effects_and_taps(void **state) {

@@ -53,7 +53,7 @@ static void read_low_pass(old_reader *in) {
 
 static void read_slot(old_reader *in) {
     bell_old_read(in, "slot{ stop_frame:8 unpaused:12 present:12 chain_input:12 doppler:12 is_ringing "
-                      "tail_blocks playhead=moving,starving,held,chasing fade_in_frames head" CURSOR);
+                      "tail_blocks playhead=moving,starving,held,chasing fade_in_frames main" CURSOR);
     repeat(in, bell_old_read(in, "fading_count"), "fading" CURSOR);
     read_panner(in);
     read_low_pass(in);

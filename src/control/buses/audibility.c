@@ -5,7 +5,7 @@
 #include "control/engine.h"
 
 // Keeps a deep graph of large gains finite.
-#define LARGEST_REACH 1e9f
+#define LARGEST_AUDIBILITY 1e9f
 
 static void mark_side_chains(bell_engine *engine) {
     bus_graph *graph = &engine->buses;
@@ -36,32 +36,32 @@ static float ceiling(const bus_level *level) {
 
 // Works back from the outlets to the input. An outlet that is fading out may lead to a bus that comes later
 // in the order, whose audibility is then that of the last update.
-float bell_bus_reach(const bus_graph *graph, const bus_record *bus) {
+float bell_bus_audibility(const bus_graph *graph, const bus_record *bus) {
     float before_fader = 0;
     float after_fader =
         !bus->parent || bus->is_side_chain || bell_taps_are_at(bus->inserts.taps, BELL_TAP_AFTER_EFFECTS);
     for (uint32_t i = 0; i < bus->outlets.count; i++) {
         const outlet_record *outlet = &bus->outlets.items[i];
         float *best = outlet->kind == OUTLET_PRE_FADER ? &before_fader : &after_fader;
-        *best = bell_maxf(*best,
-                          ceiling(&outlet->level) * graph->reach[bell_handle_index(outlet->to->handle.id)]);
+        *best = bell_maxf(*best, ceiling(&outlet->level) *
+                                     graph->audibility[bell_handle_index(outlet->to->handle.id)]);
     }
     const bus_level *values = bus->values;
     const float after_mute = bell_maxf(before_fader, after_fader * ceiling(&values[BUS_VOLUME]));
     const float after_trim =
         after_mute * ceiling(&values[BUS_UNMUTED]) * (ceiling(&values[BUS_WET]) + ceiling(&values[BUS_DRY]));
     const bool is_tapped = bell_taps_are_at(bus->inserts.taps, BELL_TAP_BEFORE_EFFECTS);
-    return bell_minf(bell_maxf(after_trim, is_tapped) * ceiling(&values[BUS_TRIM]), LARGEST_REACH);
+    return bell_minf(bell_maxf(after_trim, is_tapped) * ceiling(&values[BUS_TRIM]), LARGEST_AUDIBILITY);
 }
 
-void bell_buses_measure_reach(bell_engine *engine) {
+void bell_buses_measure_audibility(bell_engine *engine) {
     bus_graph *graph = &engine->buses;
     if (engine->effects.has_new_side_chains)
         mark_side_chains(engine);
-    graph->max_reach = 1;
+    graph->max_audibility = 1;
     for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
-        const float reach = bell_bus_reach(graph, graph->order[rank]);
-        graph->reach[bell_handle_index(graph->order[rank]->handle.id)] = reach;
-        graph->max_reach = bell_maxf(graph->max_reach, reach);
+        const float audibility = bell_bus_audibility(graph, graph->order[rank]);
+        graph->audibility[bell_handle_index(graph->order[rank]->handle.id)] = audibility;
+        graph->max_audibility = bell_maxf(graph->max_audibility, audibility);
     }
 }

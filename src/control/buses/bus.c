@@ -91,8 +91,9 @@ static bell_result add_bus(bell_engine *engine, const char *name, bus_record *pa
     bell_bus_add_to_graph(engine, bus);
     if (parent)
         bell_bus_open_parent(engine, bus, parent, 0);
-    float *reach = engine->buses.reach;
-    reach[bell_handle_index(bus->handle.id)] = parent ? reach[bell_handle_index(parent->handle.id)] : 1;
+    float *audibility = engine->buses.audibility;
+    audibility[bell_handle_index(bus->handle.id)] =
+        parent ? audibility[bell_handle_index(parent->handle.id)] : 1;
     if (handle)
         *handle = bus->handle;
     return BELL_OK;
@@ -111,7 +112,7 @@ static bell_result find_side_chain(bell_engine *engine, void *user, const char *
 
 bell_result bell_buses_init(bell_engine *engine) {
     static const char *const names[DEFAULT_BUS_COUNT] = {"master", "sfx", "music", "ui", "voice"};
-    engine->buses.max_reach = 1;
+    engine->buses.max_audibility = 1;
     engine->effects.buses.find = find_side_chain;
     for (int i = 0; i < DEFAULT_BUS_COUNT; i++)
         BELL_TRY(add_bus(engine, names[i], i ? bell_bus_at(&engine->buses, 0) : NULL, NULL));

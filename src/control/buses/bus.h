@@ -84,8 +84,8 @@ typedef struct bus_graph {
     bool has_new_targets; ///< Buses, sends or effects have come or gone. Modulation clears it.
     /// By bus index: the gain along the loudest path from the bus's input to the output, a tap or a side
     /// chain. A running ramp counts at its louder end.
-    float reach[WIRE_MAX_BUSES];
-    float max_reach; ///< At least 1.
+    float audibility[WIRE_MAX_BUSES];
+    float max_audibility; ///< At least 1.
 } bus_graph;
 
 // Records.
@@ -203,10 +203,10 @@ bell_result bell_buses_allow(bell_engine *engine, bus_record *bus, bus_record *t
 // Updates.
 
 /// A bus's audibility, given those of the buses that it feeds.
-float bell_bus_reach(const bus_graph *graph, const bus_record *bus);
+float bell_bus_audibility(const bus_graph *graph, const bus_record *bus);
 
 /// Works out the audibility of every bus.
-void bell_buses_measure_reach(bell_engine *engine);
+void bell_buses_measure_audibility(bell_engine *engine);
 
 /// Advances control's copies of the ramps, and updates the audibilities. Called on every update, before
 /// voices are ranked.

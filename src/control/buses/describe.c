@@ -254,7 +254,7 @@ static void commit(graph_plan *graph) {
         commit_bus(engine, &graph->plans[i]);
     bell_buses_set_order(&engine->buses, graph->sorted);
     bell_buses_prune(&engine->buses);
-    bell_buses_measure_reach(engine);
+    bell_buses_measure_audibility(engine);
 }
 
 static bell_result describe(bell_engine *engine, const bell_bus_options *buses, size_t count,

@@ -54,7 +54,7 @@ void bell_buses_advance(bell_engine *engine) {
     }
     graph->ramp_frame = engine->frame;
     if (has_changed)
-        bell_buses_measure_reach(engine);
+        bell_buses_measure_audibility(engine);
 }
 
 size_t bell_buses_packet_bytes(const bell_engine *engine) {

@@ -3,8 +3,10 @@
 #include "options/tables.h"
 
 // The default rules of a new engine. Those that are not named are 0, which is no limit.
-static const bell_cue_options rules_off = {
-    .overflow = BELL_OVERFLOW_DROP, .max_fade_seconds = 0.08f, .remote_gain = 1, .max_gain = BELL_MAX_GAIN};
+static const bell_cue_options rules_off = {.overflow = BELL_OVERFLOW_DROP,
+                                           .max_fade_seconds = DEFAULT_MAX_FADE_SECONDS,
+                                           .remote_gain = 1,
+                                           .max_gain = BELL_MAX_GAIN};
 
 void bell_cue_options_init(bell_cue_options *options, size_t size) {
     bell_options_fill(&bell_cue_table, options, size);

@@ -176,11 +176,11 @@ static bell_result pick_variation(bell_engine *engine, cue_play *play) {
     return BELL_OK;
 }
 
-static void limit_time(bell_engine *engine, const cue_play *play, voice_record *voice) {
-    const uint32_t length = bell_max32(bell_frames_of(engine, play->options.max_seconds), 1);
-    const uint32_t fade = bell_min32(bell_frames_of(engine, play->rules.max_fade_seconds), length / 2);
-    const uint64_t start = bell_max64(play->options.start_frame, engine->frame);
-    bell_steer_stop(engine, voice, start + length - fade, fade, voice->fade_curve, BELL_END_STOPPED);
+static void limit_time(bell_engine *engine, voice_record *voice, uint64_t start_frame, float seconds,
+                       float fade_seconds) {
+    const uint32_t length = bell_max32(bell_frames_of(engine, seconds), 1);
+    const uint32_t fade = bell_min32(bell_frames_of(engine, fade_seconds), length / 2);
+    bell_steer_stop(engine, voice, start_frame + length - fade, fade, voice->fade_curve, BELL_END_STOPPED);
 }
 
 static void register_voice(bell_engine *engine, const cue_play *play, voice_record *voice) {
@@ -205,7 +205,8 @@ static void register_voice(bell_engine *engine, const cue_play *play, voice_reco
     if (!play->options.loop)
         cue->last_one_shot_time = start_time(engine, play);
     if (play->options.max_seconds != 0)
-        limit_time(engine, play, voice);
+        limit_time(engine, voice, bell_max64(play->options.start_frame, engine->frame),
+                   play->options.max_seconds, play->rules.max_fade_seconds);
 }
 
 static bell_result keep(bell_engine *engine, cue_play *play) {
@@ -346,6 +347,21 @@ bell_result bell_cue_combine(bell_engine *engine, bell_voice handle, bool local,
     merge_gain_and_rate(&play);
     *gain = play.options.gain;
     *rate = play.options.rate;
+    return BELL_OK;
+}
+
+bell_result bell_kit_limit_voice(bell_engine *engine, bell_voice handle, uint64_t start_frame,
+                                 float max_seconds) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_frame(&engine->error, "start_frame", start_frame));
+    BELL_TRY(bell_check_seconds(engine, "max_seconds", max_seconds));
+    const cue_link *link = bell_cue_link_of(voice);
+    const bell_cue_options rules = link
+                                       ? bell_cue_inherit(&link->record->options, &engine->cues.default_rules)
+                                       : (bell_cue_options){.max_fade_seconds = DEFAULT_MAX_FADE_SECONDS};
+    if (max_seconds != 0 && tighter(max_seconds, rules.max_seconds) == max_seconds)
+        limit_time(engine, voice, start_frame, max_seconds, rules.max_fade_seconds);
     return BELL_OK;
 }
 

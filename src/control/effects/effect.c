@@ -62,6 +62,11 @@ static bool is_same_overlay(effect_overlay a, effect_overlay b) {
     return a.share == b.share && a.offset == b.offset;
 }
 
+effect_overlay bell_effect_overlay(const effect_record *effect, bell_parameter parameter) {
+    const effect_parameter *row = bell_effect_parameter(effect->options->type, parameter);
+    return row ? effect->overlays[place_of(effect, row)] : BELL_NO_OVERLAY;
+}
+
 void bell_effect_set_overlay(bell_engine *engine, effect_record *effect, bell_parameter parameter,
                              effect_overlay overlay, uint32_t frame_count) {
     const effect_parameter *row = bell_effect_parameter(effect->options->type, parameter);

@@ -69,6 +69,9 @@ void bell_effect_change(bell_engine *engine, effect_record *effect, bell_paramet
 void bell_effect_set_overlay(bell_engine *engine, effect_record *effect, bell_parameter parameter,
                              effect_overlay overlay, uint32_t frame_count);
 
+/// What lies over a parameter. BELL_NO_OVERLAY for one that the effect's type lacks.
+effect_overlay bell_effect_overlay(const effect_record *effect, bell_parameter parameter);
+
 /// Has a parameter that ramps follow `*override` in place of the game's value, or with NULL the game's value
 /// again. One that the effect's type lacks is ignored.
 void bell_effect_set_override(bell_engine *engine, effect_record *effect, bell_parameter parameter,

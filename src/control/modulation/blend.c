@@ -71,7 +71,7 @@ static uint32_t horizon(const setting_record *setting) {
 }
 
 static bool is_heading_for(setting_target target, const setting_record *setting, effect_overlay overlay) {
-    const effect_overlay now = target.effect ? target.effect->overlays[setting->parameter]
+    const effect_overlay now = target.effect ? bell_effect_overlay(target.effect, setting->parameter)
                                              : (effect_overlay){target.level->copy.lines[LINE_SHARE].target,
                                                                 target.level->copy.lines[LINE_OFFSET].target};
     return now.share == overlay.share && now.offset == overlay.offset;

@@ -132,9 +132,10 @@ typedef struct threshold {
 } threshold;
 
 static threshold threshold_of(const ranking *rank) {
-    const float max_reach = rank->engine->buses.max_reach, silent = SILENT / max_reach;
+    const float max_audibility = rank->engine->buses.max_audibility, silent = SILENT / max_audibility;
     return (threshold){bell_rank_score_priority(rank->best.min_score),
-                       bell_maxf(bell_rank_score_loudness(rank->best.min_score) / max_reach, silent), silent};
+                       bell_maxf(bell_rank_score_loudness(rank->best.min_score) / max_audibility, silent),
+                       silent};
 }
 
 static bool is_ruled_out(const world *space, const page_summary *summary, threshold least) {

@@ -77,9 +77,9 @@ static violation check_audibility(const bell_engine *engine) {
         return NULL;
     for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
         const bus_record *bus = graph->order[rank];
-        const float reach = graph->reach[bell_handle_index(bus->handle.id)];
-        REQUIRE(reach == bell_bus_reach(graph, bus), "a bus's audibility follows its levels");
-        REQUIRE(reach <= graph->max_reach, "no bus's audibility is over the largest");
+        const float audibility = graph->audibility[bell_handle_index(bus->handle.id)];
+        REQUIRE(audibility == bell_bus_audibility(graph, bus), "a bus's audibility follows its levels");
+        REQUIRE(audibility <= graph->max_audibility, "no bus's audibility is over the largest");
     }
     return NULL;
 }

@@ -26,7 +26,7 @@ static violation check_bounds(const bell_engine *engine, const voice_page *page,
     const float loudness = bell_voice_is_tapped(voice) ? bell_maxf(gain, 2 * SILENT)
                                                        : gain * bell_voice_world_gain(engine, voice);
     // A voice that no bus could bring up from silence has nothing to lose.
-    if (loudness * engine->buses.max_reach <= SILENT)
+    if (loudness * engine->buses.max_audibility <= SILENT)
         return NULL;
     REQUIRE(loudness <= bound_of(space, page, i), "a virtual voice is no louder than its bounds");
     const float loudest =

@@ -36,7 +36,7 @@ static violation check_scale(const voice_record *voice) {
     }
     const voice_scale scale = bell_voice_scale(voice);
     REQUIRE(scale.gain == (float)fmin(gain, BELL_MAX_GAIN) &&
-                scale.rate == (float)fmin(fmax(rate, 0.001), 64),
+                scale.rate == (float)fmin(fmax(rate, MIN_RATE), MAX_RATE),
             "a voice's scale is the product of its factors");
     return NULL;
 }

@@ -61,23 +61,23 @@ float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice) 
            bell_voice_scale(voice).gain;
 }
 
-float bell_voice_reach(const bell_engine *engine, const voice_record *voice) {
-    const float own = engine->buses.reach[voice->bus_index];
-    float reach = own;
+float bell_voice_audibility(const bell_engine *engine, const voice_record *voice) {
+    const float own = engine->buses.audibility[voice->bus_index];
+    float audibility = own;
     for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
-        reach +=
-            voice->extras->routes[i].weight * (engine->buses.reach[voice->extras->routes[i].bus_index] - own);
+        audibility += voice->extras->routes[i].weight *
+                      (engine->buses.audibility[voice->extras->routes[i].bus_index] - own);
     const slot_record *slot = bell_voice_slot(engine, voice);
-    if (!slot || !slot->left_reach.frames_left)
-        return reach;
+    if (!slot || !slot->left_audibility.frames_left)
+        return audibility;
     const uint64_t elapsed = bell_min64(engine->frame - slot->reroute_frame, UINT32_MAX);
-    return bell_maxf(reach, bell_ramp_at(&slot->left_reach, (uint32_t)elapsed));
+    return bell_maxf(audibility, bell_ramp_at(&slot->left_audibility, (uint32_t)elapsed));
 }
 
 float bell_voice_loudness(const bell_engine *engine, const voice_record *voice) {
     float gain = bell_voice_own_gain(engine, voice);
     if (voice->motion.stop_frame < engine->frame && !(voice->changes & CHANGED_STOP))
         gain *= bell_motion_stop_level(&voice->motion, engine->frame);
-    const float heard = gain * bell_voice_world_gain(engine, voice) * bell_voice_reach(engine, voice);
+    const float heard = gain * bell_voice_world_gain(engine, voice) * bell_voice_audibility(engine, voice);
     return bell_voice_is_tapped(voice) ? bell_maxf(heard, bell_maxf(gain, 2 * SILENT)) : heard;
 }

@@ -19,7 +19,7 @@ typedef struct slot_record {
     uint32_t source_resource;
     uint32_t seek_frames, pause_frames, route_frames; ///< The fades of changes that have yet to be sent.
     /// The audibility of the buses that it is crossfading away from, as of `reroute_frame`.
-    ramp left_reach;
+    ramp left_audibility;
     uint32_t underrun_count; ///< From the newest report.
     uint8_t report_flags;    ///< From the newest report that is not outdated.
     bool is_starting;        ///< Its start has yet to be sent.

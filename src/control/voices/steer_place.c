@@ -149,8 +149,8 @@ static void reroute(bell_engine *engine, voice_record *voice, uint32_t fade_fram
     if (voice->slot == VOICE_NO_SLOT)
         return;
     slot_record *slot = bell_voice_slot(engine, voice);
-    slot->left_reach = bell_ramp_still(bell_voice_reach(engine, voice));
-    bell_ramp_to(&slot->left_reach, 0, fade_frames);
+    slot->left_audibility = bell_ramp_still(bell_voice_audibility(engine, voice));
+    bell_ramp_to(&slot->left_audibility, 0, fade_frames);
     slot->reroute_frame = engine->frame;
     slot->route_frames = fade_frames;
     voice->changes |= CHANGED_ROUTES;

@@ -151,13 +151,27 @@ bool bell_voice_has_run_out(const voice_record *voice) {
             voice->clip->source_kind != WIRE_SOURCE_PUSHED);
 }
 
-bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t frame) {
+// `slack` is a share of a frame, in 32 bits.
+static bool nears_end_by(const bell_engine *engine, voice_record *voice, uint64_t frame, uint32_t slack) {
     if (voice->life == VOICE_WAITING || voice->clip->source_kind == WIRE_SOURCE_PUSHED)
         return false;
     bell_voice_catch_up(engine, voice);
     voice_motion motion = voice->motion;
     bell_motion_advance(&motion, engine->frame, frame, base_speed(engine, voice), voice->clip->frame_count);
-    return motion.position >> 32 >= voice->clip->frame_count;
+    return (motion.position + slack) >> 32 >= voice->clip->frame_count;
+}
+
+bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t frame) {
+    return nears_end_by(engine, voice, frame, 0);
+}
+
+bool bell_kit_voice_ends_by(const bell_engine *engine, bell_voice handle, uint64_t frame) {
+    const voice_record *voice = engine ? bell_voice_get(&engine->voices, handle) : NULL;
+    if (!voice || voice->motion.loop.end)
+        return false;
+    voice_record copy = *voice; // So that asking does not change how its ramps round.
+    const uint64_t horizon = engine->frame + (1ULL << 40); // Months ahead. The work grows with the distance.
+    return nears_end_by(engine, &copy, bell_min64(bell_max64(frame, engine->frame), horizon), 1U << 31);
 }
 
 void bell_voice_schedule_end(bell_engine *engine, voice_record *voice) {

@@ -107,20 +107,6 @@ static void remember(scene_key *key, bell_voice voice, const bell_value *cue,
     key->options.profile = NULL;
 }
 
-// The engine would keep a key's voice for the same sound, although it ends in this block before the play.
-static bool ends_by(const bell_scene *scene, const scene_key *key, uint64_t frame) {
-    bell_voice_info info = {.size = sizeof info};
-    bell_clip_info clip = {.size = sizeof clip};
-    if (bell_voice_get_info(scene->engine, key->voice, &info) != BELL_OK || info.loop ||
-        (info.state != BELL_VOICE_PLAYING && info.state != BELL_VOICE_SCHEDULED) ||
-        bell_clip_get_info(scene->engine, info.clip, &clip) != BELL_OK)
-        return false;
-    const uint64_t since = key->options.start_frame > scene->frame ? key->options.start_frame : scene->frame;
-    const double speed = info.rate * bell_exp2(info.detune_cents / 1200.0);
-    const double seconds = info.position_seconds + (double)(frame - since) * speed / scene->rate;
-    return seconds * clip.sample_rate + 0.5 >= clip.frame_count;
-}
-
 static bell_result play(bell_scene *scene, const field *action, uint64_t frame) {
     const char *name = bell_string_in(action->value, "play");
     const field profile_name = bell_field(action, "profile");
@@ -129,7 +115,8 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     bell_shape_read(action->value, &bell_play_action.shape, &options);
     scene_key *key = bell_key_in(scene, action, "key");
     options.start_frame = frame;
-    options.restart |= key && ends_by(scene, key, frame);
+    // The engine would keep a key's voice for the same sound, although it ends in this block before the play.
+    options.restart |= key && bell_kit_voice_ends_by(scene->engine, key->voice, frame);
     options.profile = bell_read_profile(&profile_name, &profile);
     options.placement = bell_has(action, "position") ? BELL_PLACEMENT_WORLD
                         : bell_has(action, "pan")    ? BELL_PLACEMENT_PANNED

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define USUAL_MAX_FADE_SECONDS 0.08
-
 // A play's option is taken here only once this file acts on it. The last five mean nothing to a voice that
 // has begun, and are passed over.
 #define SET_FIELDS                                                                                           \
@@ -44,22 +42,6 @@ static bell_result set_course(const scene_key *key, const field *action) {
     if (bell_has(action, "fade_curve"))
         BELL_TRY(bell_voice_set_fade_curve(engine, key->voice, to->fade_curve));
     return bell_has(action, "paused") ? bell_voice_set_paused(engine, key->voice, to->paused, fade) : BELL_OK;
-}
-
-static double rule_of(const bell_scene *scene, const scene_key *key, const char *name, double off) {
-    const bell_value *inherited = key->cue ? bell_revision_look_up(scene->bank, "rules", name) : NULL;
-    return bell_number_in(key->cue, name, inherited ? bell_value_get_number(inherited) : off);
-}
-
-// As in a play, it counts from the voice's start and cannot outlast the cue's own limit.
-static bell_result limit_time(const bell_scene *scene, const scene_key *key) {
-    const double seconds = key->options.max_seconds, own_seconds = rule_of(scene, key, "max_seconds", 0);
-    if (seconds == 0 || (own_seconds != 0 && own_seconds < seconds) || key->end_frame != UINT64_MAX)
-        return BELL_OK;
-    const double fade = fmin(rule_of(scene, key, "max_fade", USUAL_MAX_FADE_SECONDS), seconds / 2);
-    return bell_voice_stop_at(scene->engine, key->voice,
-                              key->options.start_frame + bell_scene_frame_at(scene, seconds - fade),
-                              (float)fade);
 }
 
 static bell_result set_place(const scene_key *key, const field *action) {
@@ -114,7 +96,10 @@ static bell_result set(bell_scene *scene, const field *action, uint64_t frame) {
     BELL_TRY(set_place(key, action));
     BELL_TRY(set_pose(scene, key, action, info.placement, frame));
     BELL_TRY(bell_set_routes_and_effects(action, key->voice, bell_fade_of(action)));
-    return bell_has(action, "max_seconds") ? limit_time(scene, key) : BELL_OK;
+    if (!bell_has(action, "max_seconds") || key->end_frame != UINT64_MAX)
+        return BELL_OK;
+    return bell_kit_limit_voice(scene->engine, key->voice, key->options.start_frame,
+                                key->options.max_seconds);
 }
 
 static void check_set(const field *action) {
