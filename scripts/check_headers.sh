@@ -3,7 +3,11 @@
 # added later could hide in it without changing its struct's size.
 set -euo pipefail
 
-status=0
+fail() {
+    echo "If that is padding, fill it with a member named reserved. See \"Finishing a change\" in docs/architecture.md." >&2
+    exit 1
+}
+
 for header in include/bellcote/*.h; do
     for target in x86_64-linux-gnu wasm32; do
         for language in c:c11 c++:c++11; do
@@ -11,8 +15,7 @@ for header in include/bellcote/*.h; do
             echo "#include <${header#include/}>" |
                 clang --target=$target -ffreestanding -x "${language%:*}" -std="${language#*:}" -Iinclude \
                     -Wall -Wextra -Wpedantic -Wpadded -Werror -fsyntax-only \
-                    -Xclang -fdump-record-layouts-complete - >/dev/null || status=1
+                    -Xclang -fdump-record-layouts-complete - >/dev/null || fail
         done
     done
 done
-exit $status

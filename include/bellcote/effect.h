@@ -40,9 +40,9 @@ typedef enum bell_effect_type {
     /// Places a mono voice at equal power. In a stereo signal it keeps the near side, and shares the far side
     /// between both. It leaves any other channels alone.
     BELL_EFFECT_PAN = 1,
-    /// Passes what is below the frequency. This and the next seven are the biquads of the Audio EQ Cookbook,
-    /// and stay stable under any sweep. At 0 Hz, at or above half the sample rate, or with a Q of 0, each
-    /// becomes a plain gain: a low-pass at 0 Hz is silent, for instance.
+    /// Passes what is below the frequency. The filters that have a frequency are the biquads of the Audio EQ
+    /// Cookbook, and stay stable under any sweep. At 0 Hz, at or above half the sample rate, or with a Q of
+    /// 0, each becomes a plain gain: a low-pass at 0 Hz is silent, for instance.
     BELL_EFFECT_LOWPASS = 2,
     BELL_EFFECT_HIGHPASS = 3,  ///< Passes what is above the frequency.
     BELL_EFFECT_BANDPASS = 4,  ///< Passes a band around the frequency.
@@ -77,7 +77,7 @@ typedef enum bell_effect_type {
     /// A room, by its decay time and damping. It convolves each channel with noise of its own, which falls 60
     /// dB over the decay. At a `wet` of 1, a 2 s reverb passes bass at -9 dB, and a 0.5 s one at -15 dB.
     BELL_EFFECT_REVERB = 17,
-    /// The same with noise under (1 - t / length)^exponent, of up to 2^22 frames.
+    /// A reverb that convolves with noise under (1 - t / length)^exponent, of up to 2^22 frames.
     BELL_EFFECT_SHAPED_REVERB = 18,
     /// The game's own: a function that changes a block in place. The engine gives it zeroed state and four
     /// ramped values, and does the wet, dry, bypass and fades. See examples/custom_effect.c.
@@ -163,7 +163,8 @@ typedef struct bell_effect_options {
     float values[BELL_CUSTOM_VALUES]; ///< Custom: numbers that ramp, for `process` to read.
 } bell_effect_options;
 
-/// A field of bell_effect_options. The numbers never change.
+/// A field of bell_effect_options. docs/reference/effects.md says which glide. One that is not a number
+/// changes through bell_effect_set_options. The constants' values never change.
 typedef enum bell_parameter {
     BELL_PARAMETER_WET = 0,
     BELL_PARAMETER_DRY = 1,
@@ -188,7 +189,6 @@ typedef enum bell_parameter {
     BELL_PARAMETER_VALUE_1 = 20,
     BELL_PARAMETER_VALUE_2 = 21,
     BELL_PARAMETER_VALUE_3 = 22,
-    // These do not ramp: a change builds the effect anew and crossfades to it.
     BELL_PARAMETER_MAX_TIME = 23,
     BELL_PARAMETER_OVERSAMPLING = 24,
     BELL_PARAMETER_LOOKAHEAD = 25,
@@ -198,7 +198,6 @@ typedef enum bell_parameter {
     BELL_PARAMETER_LENGTH = 29,
     BELL_PARAMETER_EXPONENT = 30,
     BELL_PARAMETER_SEED = 31,
-    // These are not numbers, so they change through bell_effect_set_options.
     BELL_PARAMETER_NORMALIZE = 32,
     BELL_PARAMETER_CURVE = 33,
     BELL_PARAMETER_NUMERATOR = 34,
@@ -211,10 +210,10 @@ typedef enum bell_parameter {
 typedef enum bell_parameter_kind {
     BELL_PARAMETER_KIND_NUMBER = 0,  ///< float
     BELL_PARAMETER_KIND_FLAG = 1,    ///< bell_bool
-    BELL_PARAMETER_KIND_FLOATS = 2,  ///< const float *, with a uint32_t count
-    BELL_PARAMETER_KIND_DOUBLES = 3, ///< const double *, with a uint32_t count
+    BELL_PARAMETER_KIND_FLOATS = 2,  ///< `const float *`, with a uint32_t count
+    BELL_PARAMETER_KIND_DOUBLES = 3, ///< `const double *`, with a uint32_t count
     BELL_PARAMETER_KIND_CLIP = 4,    ///< bell_clip
-    BELL_PARAMETER_KIND_BUS = 5,     ///< const char *, the name of a bus
+    BELL_PARAMETER_KIND_BUS = 5,     ///< `const char *`, the name of a bus
 } bell_parameter_kind;
 
 /// What a loader or an editor needs to handle a parameter without knowing it.

@@ -35,8 +35,8 @@ typedef struct bell_stem {
 /// copied.
 typedef struct bell_track_options {
     uint32_t size;
-    uint32_t stem_count;
-    const char *source; ///< A clip's name, or else a path.
+    uint32_t stem_count; ///< How many `stems` there are, or 0 with a `source`.
+    const char *source;  ///< A clip's name, or else a path.
     /// They share one sample rate, all take the first one's loop, and stay in phase to the frame.
     const bell_stem *stems;
     double beats_per_minute;   ///< The tempo. By default, 0, it has no beats.

@@ -98,7 +98,7 @@ typedef struct bell_play_options {
     bell_fade_curve fade_curve;  ///< The shape of the fade in, and of a stop.
     bell_bool restart; ///< With a key that holds this sound: start it again, rather than keep its voice.
     float crossfade_seconds;         ///< With a key that holds another sound: the time of the crossfade.
-    bell_fade_curve crossfade_curve; ///< The shape of that crossfade.
+    bell_fade_curve crossfade_curve; ///< The shape of a crossfade to another sound.
     float wait_seconds;              ///< Game time that a one-shot waits for its clip to load.
     /// Skip whatever a late start or a starved stream has missed, in place of holding the position. Voices
     /// with one `start_frame` then stay in phase.
@@ -243,6 +243,8 @@ BELL_API bell_result bell_voice_set_gain(bell_engine *engine, bell_voice voice, 
 ///
 /// It multiplies with the detune, Doppler and the clip's sample rate over the engine's. If that comes to more
 /// than 64 of the clip's frames for each output frame, the voice plays at 64.
+///
+/// It replaces the rate that a cue and its jitter gave. To multiply that, see bell_voice_set_scale.
 BELL_API bell_result bell_voice_set_rate(bell_engine *engine, bell_voice voice, float rate, float seconds);
 
 /// Moves the detune, in cents, which multiplies the rate.

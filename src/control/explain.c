@@ -117,15 +117,19 @@ static bool blame_time(const bell_engine *engine, const voice_record *voice, bel
 // blame.
 static bool blame_level(const bell_engine *engine, const voice_record *voice, bell_explanation *answer) {
     const ramp *line = &voice->motion.values[MOTION_GAIN];
-    const float gain = bell_maxf(line->target, bell_ramp_at(line, 0));
+    const float own_gain = bell_maxf(line->target, bell_ramp_at(line, 0)),
+                scale = bell_voice_scale(voice).gain, gain = own_gain * scale;
     const float bus_gain = gain_to_output(&engine->buses, voice),
                 world_gain = bell_voice_world_gain(engine, voice);
     if (gain * bus_gain * world_gain > SILENT)
         return false;
     if (bus_gain <= gain && bus_gain <= world_gain)
         return blame_bus(&engine->buses, voice, answer);
+    if (gain <= world_gain && scale < own_gain)
+        return say(answer, BELL_SILENCE_ZERO_VOLUME,
+                   "a dial, a kit or bell_voice_set_scale multiplies its gain by %g", scale);
     if (gain <= world_gain)
-        return say(answer, BELL_SILENCE_ZERO_VOLUME, "its gain is %g", gain);
+        return say(answer, BELL_SILENCE_ZERO_VOLUME, "its gain is %g", own_gain);
     return say(
         answer, BELL_SILENCE_OUT_OF_RANGE,
         "it is %g from the listener, where distance, cone and occlusion leave a gain of %.2g",

@@ -12,7 +12,7 @@ typedef struct session {
     bell_engine *engine;
     bell_clip buzz, pushed;
     bell_bus cave;
-    bell_effect effects[BELL_EFFECT_CUSTOM + 1];
+    bell_effect effects[BELL_MAX_EFFECTS];
     bell_voice engine_noise, music, wind;
     bell_tap tap;
     float samples[2 * CLIP_FRAMES];

@@ -1,7 +1,5 @@
-// Chains of effects on buses and voices, through the public API and the overlays that snapshots lay.
+// Chains of effects on buses and voices, through the public API.
 #include "base/random.h"
-#include "control/effects/effect.h"
-#include "control/engine.h"
 #include "support/effect_rig.h"
 #include "support/mocks/counting_allocator.h"
 #include "support/test.h"
@@ -332,13 +330,13 @@ static void render_all_effects(bell_isa isa, uint32_t rate, uint32_t channel_cou
     assert_ok(bell_open(&setup, &engine, NULL));
     fill_with_noise(frames, frame_count, 1, 1);
     assert_ok(bell_clip_load_pcm(engine, frames, frame_count / 2, 2, rate, NULL, &clip));
-    for (bell_effect_type type = 0; type < BELL_EFFECT_CUSTOM; type++) {
+    for (bell_effect_type type = 0; bell_effect_type_name(type); type++) {
         bell_effect_options options = bell_effect_defaults(type);
         options.response = clip;
         options.decay_seconds = options.length_seconds = options.time_seconds = 0.01f;
         options.gain_db = 3;
         bell_effect effect;
-        if (type == BELL_EFFECT_IIR || type == BELL_EFFECT_SHAPER)
+        if (type == BELL_EFFECT_IIR || type == BELL_EFFECT_SHAPER || type == BELL_EFFECT_CUSTOM)
             continue;
         assert_ok(bell_bus_add_effect(engine, bell_master_bus, &options, &effect));
         assert_ok(bell_effect_set(engine, effect, BELL_PARAMETER_DRY, 0.5f, 0.02f));
@@ -567,19 +565,24 @@ static void a_whole_chain_is_replaced_all_or_nothing_and_what_stays_keeps_its_ta
     assert_int_equal(first.id, delay.id);
 }
 
-static void an_overlay_lies_over_the_explicit_value_and_lifts_exactly(void **state) {
+static void a_snapshot_lies_over_the_explicit_value_and_lifts_exactly(void **state) {
     stage *on = *state;
-    const bell_effect effect = add(on, gain_of(0.8f));
-    effect_record *record;
-    assert_ok(bell_effect_resolve(on->engine, effect, &record));
+    bell_effect_options options = gain_of(0.8f);
+    options.name = "level";
+    const bell_effect effect = add(on, options);
+    const bell_snapshot_value value = {"sfx", "level", BELL_SETTING_EFFECT, BELL_PARAMETER_GAIN, 0.2};
+    bell_snapshot_options description = bell_snapshot_defaults();
+    description.values = &value;
+    description.value_count = 1;
+    bell_snapshot snapshot;
+    assert_ok(bell_snapshot_create(on->engine, &description, &snapshot));
     play_level(on, bell_sfx_bus, 1);
     run(on, 1);
-    bell_effect_set_overlay(on->engine, record, BELL_PARAMETER_GAIN, (effect_overlay){0.5f, 0.1f},
-                            SECOND / 100);
+    assert_ok(bell_snapshot_set_weight(on->engine, snapshot, 0.5f, BELL_SMOOTH));
     assert_glides_to(on, 0.5);
     set(on, effect, BELL_PARAMETER_GAIN, 0.3f);
     assert_glides_to(on, 0.25);
-    bell_effect_set_overlay(on->engine, record, BELL_PARAMETER_GAIN, BELL_NO_OVERLAY, SECOND / 100);
+    assert_ok(bell_snapshot_set_weight(on->engine, snapshot, 0, BELL_SMOOTH));
     run(on, 1);
     assert_near(on->left[SPAN - 1], 0.3f, 0);
 }
@@ -671,7 +674,7 @@ int main(void) {
         STAGED(tails_reach_exact_zero_and_then_cost_nothing),
         STAGED(a_tail_does_not_wait_behind_a_bypass_or_a_mute),
         STAGED(a_whole_chain_is_replaced_all_or_nothing_and_what_stays_keeps_its_tail),
-        STAGED(an_overlay_lies_over_the_explicit_value_and_lifts_exactly),
+        STAGED(a_snapshot_lies_over_the_explicit_value_and_lifts_exactly),
         STAGED(a_storm_of_overlapping_edits_makes_no_click),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

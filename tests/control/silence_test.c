@@ -71,6 +71,10 @@ static void a_voice_tells_what_holds_it_back(void **state) {
     stage_settle(scene);
     assert_because(explain(scene, voice), "zero_volume", "its gain is 0");
     assert_ok(bell_voice_set_gain(engine, voice, 1, 0));
+    assert_ok(bell_voice_set_scale(engine, voice, 0, 1));
+    stage_settle(scene);
+    assert_because(explain(scene, voice), "zero_volume", "multiplies its gain by 0");
+    assert_ok(bell_voice_set_scale(engine, voice, 1, 1));
     assert_ok(bell_set_voice_budget(engine, 0));
     stage_settle(scene);
     assert_because(explain(scene, voice), "virtual", "budget of 0");

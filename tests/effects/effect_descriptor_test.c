@@ -33,7 +33,10 @@ static void every_row_agrees_with_the_public_description(void **state) {
             assert_int_equal(info->offset, row->field.offset);
             assert_int_equal(info->count_offset, row->field.count_offset);
             assert_true(info->types >> type & 1);
-            assert_true(info->low <= (float)row->field.low && (float)row->field.high <= info->high);
+            // Dials and banks check a value against the public range, whatever the type.
+            if (info->low != (float)row->field.low || info->high != (float)row->field.high)
+                fail_msg("%s has another range in %s than in other types. Give it a parameter of its own.",
+                         info->name, bell_effect_type_name(type));
         }
 }
 

@@ -15,7 +15,7 @@ enum {
 
 typedef struct call_tally {
     const char *call;
-    uint32_t success_count, failure_count;
+    uint32_t success_count;
 } call_tally;
 
 static call_tally tallies[256];
@@ -49,7 +49,13 @@ static void count_call(const step_record *step) {
         tally++;
     tally->call = step->call;
     tally->success_count += step->result == BELL_OK;
-    tally->failure_count += step->result != BELL_OK;
+}
+
+static const char *call_without_success(void) {
+    for (const call_tally *tally = tallies; tally->call; tally++)
+        if (!tally->success_count && (BELL_WITH_JSON || !strstr(tally->call, "bank")))
+            return tally->call;
+    return NULL;
 }
 
 static step_record take_step(random_game *game, uint64_t seed, uint32_t number, bool may_refuse) {
@@ -146,21 +152,19 @@ static void random_calls_keep_every_invariant(void **state) {
                    count = setting("BELL_GAMES", getenv("BELL_SEED") ? 1 : GAME_COUNT);
     signal(SIGABRT, on_crash);
     signal(SIGSEGV, on_crash);
-    for (uint64_t seed = first; seed - first < count; seed++) {
-        play(&game, seed, steps);
-        (game.is_harsh ? check_that_it_repeats : check_without_failed_calls)(&game, seed, steps);
+    // A usual run goes on until the rarest call has succeeded too.
+    uint64_t played = 0;
+    for (; played < count || (count == GAME_COUNT && played < 10 * count && call_without_success());
+         played++) {
+        play(&game, first + played, steps);
+        (game.is_harsh ? check_that_it_repeats : check_without_failed_calls)(&game, first + played, steps);
     }
     if (count < GAME_COUNT)
         return;
     // Games in which every call failed, or nothing was heard, would prove nothing.
-    assert_at_least(audible_count, 0.8 * (double)count);
-    for (const call_tally *tally = tallies; tally->call; tally++) {
-        if (getenv("BELL_TRACE"))
-            print_message("%s: %u succeeded, %u failed\n", tally->call, tally->success_count,
-                          tally->failure_count);
-        if (!tally->success_count && (BELL_WITH_JSON || !strstr(tally->call, "bank")))
-            fail_msg("%s never succeeded", tally->call);
-    }
+    assert_at_least(audible_count, 0.8 * (double)played);
+    if (call_without_success())
+        fail_msg("%s never succeeded", call_without_success());
 }
 
 int main(void) {

@@ -1,6 +1,7 @@
 // Random plays, stops, loads and graph edits, with the whole busy game between them. Memory must stay flat
 // and the output finite. `soak_test 24` renders 24 hours with a million edits; with no argument it is brief.
 #include "base/random.h"
+#include "effects/options.h"
 #include "proof/busy_game.h"
 #include "support/mocks/counting_allocator.h"
 
@@ -88,7 +89,8 @@ static bell_result load(soak *it) {
 }
 
 static bell_effect_options any_effect(soak *it) {
-    bell_effect_options options = busy_effect(&it->game, (bell_effect_type)below(it, BELL_EFFECT_CUSTOM + 1));
+    bell_effect_options options =
+        busy_effect(&it->game, (bell_effect_type)below(it, bell_effect_type_count()));
     options.frequency_hz = 100 + up_to(it, 9000);
     return options;
 }

@@ -91,8 +91,12 @@ export function fieldsPage(formats, gaps) {
         const own = shared.filter((field) => !(`${name}.${field}` in WORDS));
         const leaveOut = [...own, ...(actions.get(name) === schema ? [name, "at"] : [])];
         const inC = structs.length ? ` In C: ${structs.join(", ")}.` : "";
+        const lacking = actions.has(like)
+            ? shared.filter((field) => field !== like && !fieldsOf(schema).includes(field))
+            : [];
+        const lacks = lacking.length ? ` It lacks ${lacking.map(code).join(", ")}.` : "";
         return [
-            writer.cell(text + inC),
+            writer.cell(text + lacks + inC),
             fieldTable(formats, writer, gaps, { name, schema, structs, leaveOut }),
         ];
     };

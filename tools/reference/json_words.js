@@ -67,7 +67,7 @@ export const VERBS = {
         structs: ["bell_play_options"],
     },
     set: {
-        text: "Names a key, and changes its voice. It has the fields of `play`, but for `keep_time`, `wait` and `user_data`. These differ.",
+        text: "Names a key, and changes its voice. It has the fields of `play`, of which these differ.",
         like: "play",
     },
     stop: { text: "Names a key." },

@@ -56,8 +56,9 @@ export class Writer {
     /** Running text. @param {string} text */
     #inline(text) {
         return text.replace(
-            /`[^`]*`|\b(?:bell_\w+|BELL_\w+|NULL)\b|\b(?:docs|examples)\/[\w/-]+\.\w+|\*(?! )|</g,
-            (found) => {
+            /`[^`]*`|\b(?:bell_\w+|BELL_\w+|NULL)\b|\b(?:docs|examples)\/[\w/-]+\.\w+|<bellcote\/(\w+)\.h>|\*(?! )|</g,
+            (found, header) => {
+                if (header) return this.link(code(found), `${API_FOLDER}/${header}.md`);
                 if (found.startsWith("`")) return found;
                 if (found.length === 1) return `\\${found}`;
                 return found.includes("/") ? this.link(found, found) : this.name(found);

@@ -128,6 +128,9 @@ static void describe_chains(const capture_opening *opening, const mixer *mix, wi
             bell_chain_describe(bus->chain, packet, id_of(opening, bus->chain), id_of(opening, bus));
 }
 
+_Static_assert(sizeof(wire_start) - offsetof(wire_start, source_resource) == 24,
+               "describe_slot must give a new member of wire_start the value that the slot started with");
+
 // Its routes come with the state, so any bus will do.
 static void describe_slot(const capture_opening *opening, const mixer *mix, wire_packet *packet,
                           uint32_t number, uint32_t bus_resource) {
@@ -144,7 +147,8 @@ static void describe_slot(const capture_opening *opening, const mixer *mix, wire
                           .bus_resource = bus_resource,
                           .source_kind = clip->kind,
                           .channel_count = clip->channel_count,
-                          .resampler = (uint8_t)voice->resampler};
+                          .resampler = (uint8_t)voice->resampler,
+                          .unused = 0};
     if (!voice->chain)
         return;
     wire_insert *insert = bell_packet_append(packet, WIRE_SLOTS, WIRE_INSERT, number, sizeof *insert);

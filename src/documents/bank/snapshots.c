@@ -21,8 +21,11 @@ void bell_check_bus_send(const field *at, const char *bus_name, const char *name
             return;
         bell_suggest(&search, to);
     }
-    if (bus)
+    if (bus && search.nearest)
         bell_complain_unknown(at, "send", &search);
+    else if (bus)
+        bell_complain(at, BELL_ERROR_NOT_FOUND, "Give the bus that send, at a gain of 0.",
+                      "unknown send \"%.255s\"", name);
 }
 
 static void check_send(const field *gain) {
