@@ -7,7 +7,7 @@
 /// Memory is aligned to a cache line, which is also the widest vector.
 #define BELL_ALIGNMENT 64
 
-#define BELL_COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define BELL_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /// `byte_count` rounded up to a multiple of BELL_ALIGNMENT.
 static inline size_t bell_align(size_t byte_count) {

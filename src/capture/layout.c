@@ -71,6 +71,7 @@ void bell_command_save(archive *store, const wire_command *command) {
     bell_archive_count(store, "id", command->target, UINT32_MAX);
     const size_t byte_count = bell_archive_struct(store, layout, (void *)command);
     BELL_ASSERT(bell_command_bytes(byte_count) == (size_t)command->word_count * 8);
+    (void)byte_count;
     bell_archive_leave(store);
 }
 

@@ -64,8 +64,10 @@ static void archive_response(archive *store, const char *name, effect_response *
     const uint32_t channel_count =
         BELL_ARCHIVE_COUNT(store, "channel_count", response->channel_count, BELL_MAX_CHANNELS);
     response->samples = bell_archive_samples(store, response->samples, &count);
-    if (bell_archive_require(store, channel_count && count % channel_count == 0 && count <= UINT32_MAX))
-        response->frame_count = (uint32_t)(count / channel_count);
+    const size_t frame_count = channel_count ? count / channel_count : 0;
+    if (bell_archive_require(store,
+                             channel_count && frame_count * channel_count == count && count <= UINT32_MAX))
+        response->frame_count = (uint32_t)frame_count;
     bell_archive_leave(store);
 }
 

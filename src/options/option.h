@@ -72,7 +72,7 @@ typedef struct option {
 #define WITHIN(range) FROM(range)
 
 /// In a row: an enum's names, as an array that ends with NULL. They give its range.
-#define CHOICES(array) .choices = (array), .high = sizeof(array) / sizeof(const char *) - 2
+#define CHOICES(array) .choices = (array), .high = (double)sizeof(array) / sizeof(const char *) - 2
 
 /// In a row: an enum's names.
 #define AMONG(...) CHOICES(((const char *const[]){__VA_ARGS__, NULL}))

@@ -61,7 +61,7 @@ UNROLLED bool is_float_in_range(const option *row, const char *member) {
 UNROLLED bool is_double_allowed(const option *row, const char *member) {
     double value;
     memcpy(&value, member, sizeof value);
-    if (row->initial < row->low && !memcmp(member, &row->initial, sizeof value))
+    if (row->initial < row->low && value == row->initial)
         return true;
     return value >= row->low && value <= row->high;
 }

@@ -167,7 +167,7 @@ static void other_files_newer_versions_and_big_needs_are_refused(void **state) {
 
 typedef struct forgery {
     uint16_t command; ///< Its family, and 256 times its operation.
-    size_t offset;    ///< In the first such command, of four bytes that get `value`.
+    uint16_t offset;  ///< In the first such command, of four bytes that get `value`.
     uint32_t value;
     const char *reason;
 } forgery;

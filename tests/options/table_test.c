@@ -19,13 +19,15 @@ static void every_member_has_one_row(void **state) {
     (void)state;
     for (const option_table *const *table = bell_option_tables; *table; table++) {
         any_options row_counts = {{1, 1, 1, 1}}; // For `size`.
-        assert_at_most((*table)->byte_count, sizeof row_counts);
+        const size_t byte_count = (*table)->byte_count;
+        const char *type = (*table)->type;
+        assert_at_most(byte_count, sizeof row_counts);
         EACH_OPTION (row, *table)
             for (size_t i = 0; i < row->byte_count; i++)
                 row_counts.bytes[row->offset + i]++;
-        for (size_t i = 0; i < (*table)->byte_count; i++)
+        for (size_t i = 0; i < byte_count; i++)
             if (row_counts.bytes[i] != 1)
-                fail_msg("The member at byte %zu of %s has %d rows in src/options/tables.", i, (*table)->type,
+                fail_msg("The member at byte %zu of %s has %d rows in src/options/tables.", i, type,
                          row_counts.bytes[i]);
     }
 }

@@ -174,10 +174,10 @@ extern const field_shape bell_bus_values_shape;
 const bell_snapshot_value *bell_read_bus_values(const field *buses, uint32_t *count);
 
 /// Loads a clip, on which the revision has a hold until it is closed. A failure is recorded and gives null.
-bell_clip bell_revision_load_clip(const field *at, const char *path, const bell_clip_options *options);
+bell_clip bell_revision_load_clip(const field *at, const char *path, const bell_clip_options *wanted);
 
 /// The same for the GUID in a string, from the revision's pack.
-bell_clip bell_revision_load_asset(const field *guid, const bell_clip_options *options);
+bell_clip bell_revision_load_asset(const field *guid, const bell_clip_options *wanted);
 
 /// Decodes the files of a revision's clips again. One that fails keeps its old samples, with a warning.
 void bell_revision_reread_clips(revision *bank);

@@ -39,7 +39,6 @@ typedef struct field_shape field_shape;
 typedef struct field_rule {
     const char *name;
     rule_kind kind;
-    bool is_required, is_stored;
     uint32_t offset;
     double low, high;
     const char *const *choices; ///< Ends with NULL.
@@ -49,7 +48,7 @@ typedef struct field_rule {
     const option_table *table;
     const char *const *names; ///< Optional: the only rows of `table` to take. Ends with NULL.
     bool omits_names;         ///< They are the rows to leave out instead.
-    bool is_wide;
+    bool is_required, is_stored, is_wide;
     bool lacks_default;             ///< Leaving the field out does not mean `initial`.
     const void *initial;            ///< Optional, for the schema: the default, as a double or a bell_vec3.
     void (*check)(const field *at); ///< For what a table cannot say. Called if the value has the right form.
