@@ -24,9 +24,10 @@ test("the other tests have called every public C function with success, but for 
         !neverRun.length,
         `Call these in calls.test.js, or give a reason in unbound.js: ${neverRun.join(" ")}`,
     );
+    // Of those with no binding, the package calls only these, by hand.
     assert.deepEqual(
         namesWhere((one) => hasRun(one) && reasonFor(one.name)),
-        [],
+        ["bell_name_distance", "bell_last_error"],
     );
 });
 
