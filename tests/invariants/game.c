@@ -148,6 +148,8 @@ void game_open(random_game *game, uint64_t seed) {
     game->engine->clips.host = &game->load_host;
     game->engine->host->workers.feeds_inline = true;
     assert_ok(bell_set_voice_budget(game->engine, 6));
+    // Kits update in the order of their first use, even if that call fails. The getters attach the others.
+    (void)bell_track_remove(game->engine, "a");
     // Something for snapshots and dials to act on from the start.
     bell_effect_options filter = bell_effect_defaults(BELL_EFFECT_PEAKING);
     filter.name = "b";
@@ -195,9 +197,11 @@ static bool may_hasten_loads(const random_game *game, call_family family) {
     return loads && (store->jobs.count || store->awaited.count);
 }
 
-// The headers allow these. An entity that is refused still counts as declared, and a bank that fails after
-// its checks is undone by applying the old file again.
-static bool may_leave_a_trace(const step_record *step) {
+// An entity that is refused still counts as declared, a bank that fails after its checks is undone by
+// applying the old file again, and a batch tries a file that has failed again.
+static bool may_leave_a_trace(const random_game *game, const step_record *step) {
+    if (strcmp(step->call, "bell_clips_load") == 0)
+        return has_failed_clip(&game->engine->clips);
     if (strstr(step->call, "bell_bank_"))
         return step->result != BELL_ERROR_FORMAT && step->result != BELL_ERROR_STALE;
     return strcmp(step->call, "bell_entity_declare") == 0;
@@ -216,7 +220,7 @@ step_record game_step(random_game *game, uint64_t seed, uint32_t number, bool ma
         const bool had_loads = may_hasten_loads(game, family);
         step.result = make_call(game, family, &step.call);
         step.must_change_nothing = step.result != BELL_OK && !had_loads && !may_hasten_loads(game, family) &&
-                                   !may_leave_a_trace(&step);
+                                   !may_leave_a_trace(game, &step);
     } else if (kind < 12) {
         step = (step_record){"bell_update", .result = bell_update(game->engine, any_number(game, 0, 0.05f))};
     } else if (kind < 22) {

@@ -119,7 +119,8 @@ void bell_tap_group_free(bell_engine *engine, tap_group *group) {
         next = tap->next;
         free_tap(engine, tap);
     }
-    connect(engine, group->holder, NULL);
+    if (group->holder->taps == group) // Not so if its first tap was refused.
+        connect(engine, group->holder, NULL);
     bell_resource_retire(engine, group->resource);
     bell_free(&engine->allocator, group);
 }

@@ -94,16 +94,7 @@ static bool can_start(const bell_engine *engine, const play_request *play) {
     return play->clip->state == CLIP_READY && !engine->is_locked;
 }
 
-// Gets everything that a new voice needs, so that nothing can fail once it exists.
-static bell_result reserve(bell_engine *engine, const play_request *play, voice_extras **extras) {
-    const bool waits = !can_start(engine, play);
-    if (waits)
-        BELL_TRY(bell_waiting_reserve(engine));
-    // A stream that must wait needs no buffer yet. A pushed clip allows only one voice, so it is checked
-    // either way.
-    if (bell_clip_is_fed(play->clip) && (!waits || play->clip->source_kind == WIRE_SOURCE_PUSHED))
-        BELL_TRY(bell_stream_admit(engine, play->clip));
-    BELL_TRY(bell_voices_reserve(engine));
+static bell_result make_extras(bell_engine *engine, const play_request *play, voice_extras **extras) {
     const char *given_key = play->options->key;
     if (!given_key && !play->owner)
         return BELL_OK;
@@ -117,6 +108,25 @@ static bell_result reserve(bell_engine *engine, const play_request *play, voice_
     }
     **extras = (voice_extras){.owner = play->owner, .key = key, .holds_key = key != NULL};
     return BELL_OK;
+}
+
+// Gets everything that a new voice needs, so that nothing can fail once it exists.
+static bell_result reserve(bell_engine *engine, const play_request *play, voice_extras **extras) {
+    const bool waits = !can_start(engine, play);
+    if (waits)
+        BELL_TRY(bell_waiting_reserve(engine));
+    BELL_TRY(bell_voices_reserve(engine));
+    BELL_TRY(make_extras(engine, play, extras));
+    // A stream that must wait needs no buffer yet. A pushed clip allows only one voice, so it is checked
+    // either way. This comes last, because it sets a part of the budget aside.
+    if (!bell_clip_is_fed(play->clip) || (waits && play->clip->source_kind != WIRE_SOURCE_PUSHED))
+        return BELL_OK;
+    const bell_result result = bell_stream_admit(engine, play->clip);
+    if (result != BELL_OK && *extras) {
+        bell_free(&engine->allocator, (*extras)->key);
+        bell_free(&engine->allocator, *extras);
+    }
+    return result;
 }
 
 static void fade_in(const bell_engine *engine, voice_record *voice, float seconds, bell_fade_curve curve) {

@@ -77,9 +77,12 @@ void bell_entity_stop_voice(bell_engine *engine, entity_kit *kit, entity_record 
     entity->commanded_at = ++kit->counter;
 }
 
-static bell_clip_state state_of(bell_engine *engine, bell_clip clip) {
-    bell_clip_info info = {.size = sizeof info};
-    return clip.id && bell_clip_get_info(engine, clip, &info) == BELL_OK ? info.state : BELL_CLIP_LOADING;
+// A null or stale clip counts as loading.
+static bell_clip_info clip_info_of(bell_engine *engine, bell_clip clip) {
+    bell_clip_info info = {.size = sizeof info, .state = BELL_CLIP_LOADING};
+    if (clip.id)
+        (void)bell_clip_get_info(engine, clip, &info);
+    return info;
 }
 
 // Plays in place of the entity's voice, or with `restart` false updates that voice.
@@ -104,7 +107,7 @@ static bell_result play(bell_engine *engine, entity_kit *kit, entity_record *ent
 // The kit waits for the clip itself, and not through a waiting voice, so that a level can have more sources
 // than max_waiting_voices.
 static bell_result start(bell_engine *engine, entity_kit *kit, entity_record *entity, bell_voice *voice) {
-    if (entity->cue || state_of(engine, entity->clip) != BELL_CLIP_LOADING)
+    if (entity->cue || clip_info_of(engine, entity->clip).state != BELL_CLIP_LOADING)
         return play(engine, kit, entity, true, entity->settings.play.source.occlusion, voice);
     bell_entity_stop_voice(engine, kit, entity);
     entity->is_waiting = kit->may_have_waiting = true;
@@ -130,9 +133,13 @@ static bell_result update(bell_engine *engine, entity_kit *kit, entity_record *e
     const float occlusion =
         wanted.source.occlusion != old->source.occlusion ? wanted.source.occlusion : info.source.occlusion;
     const bell_voice before = entity->voice;
+    const bool seeks = wanted.offset_seconds != old->offset_seconds;
+    // A pushed clip refuses the seek, which it must do before the play has changed anything.
+    if (seeks && clip_info_of(engine, entity->clip).kind == BELL_CLIP_PUSHED)
+        return bell_voice_seek(engine, before, wanted.offset_seconds, BELL_SMOOTH);
     bell_voice voice;
     BELL_TRY(play(engine, kit, entity, false, occlusion, &voice));
-    if (voice.id == before.id && wanted.offset_seconds != old->offset_seconds)
+    if (seeks && voice.id == before.id)
         return bell_voice_seek(engine, voice, wanted.offset_seconds, BELL_SMOOTH);
     return BELL_OK;
 }
@@ -166,7 +173,7 @@ void bell_entities_start_waiting(bell_engine *engine, entity_kit *kit) {
     for (uint32_t i = 0; i < kit->entities.count; i++) {
         entity_record *entity = bell_id_list_at(&kit->entities, i);
         // A clip that failed may yet be reloaded. Playing a clip fires no event, so no entity moves.
-        if (entity->is_waiting && state_of(engine, entity->clip) == BELL_CLIP_READY)
+        if (entity->is_waiting && clip_info_of(engine, entity->clip).state == BELL_CLIP_READY)
             entity->is_waiting =
                 bell_entity_add_subject(engine, entity->id, start(engine, kit, entity, &(bell_voice){0})) ==
                 BELL_ERROR_MEMORY;
