@@ -339,10 +339,7 @@ static void bad_values_are_refused(void **state) {
 // The level as a compressor comes in that listens to the music.
 static double first_ducked_level(bool is_refused_first) {
     stage *scene = stage_open();
-    bell_play_options play = bell_play_defaults();
-    play.loop = true;
-    play.bus = bell_music_bus;
-    stage_play(scene, stage_constant(scene, 0.5f, 100), &play);
+    desk_play(scene, bell_music_bus, stage_constant(scene, 0.5f, 100), true);
     stage_loop(scene, stage_constant(scene, 0.25f, 100));
     bell_effect_options twins[] = {bell_effect_defaults(BELL_EFFECT_COMPRESSOR),
                                    bell_effect_defaults(BELL_EFFECT_GAIN)};

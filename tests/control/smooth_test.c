@@ -33,8 +33,8 @@ static void only_the_usual_time_is_instant_before_a_sound_starts(void **state) {
         change *halve = on_bus ? halve_bus : halve_voice;
         assert_ramp(halve, RATE, false, BELL_SMOOTH, 0);
         assert_ramp(halve, RATE, false, 0.0099f, 475);
-        assert_ramp(halve, RATE, false, 0.01f,
-                    0); // As games that are already compiled, and stored scenes, have it.
+        // As games that are already compiled, and stored scenes, have it.
+        assert_ramp(halve, RATE, false, 0.01f, 0);
         assert_ramp(halve, RATE, false, 0.0101f, 485);
     }
 }

@@ -1,6 +1,8 @@
 // Draws the arguments that several families of calls need.
 #include "invariants/game.h"
 
+#include "support/effect_rig.h"
+
 static bool is_bad(random_game *game) {
     return one_in(game, game->bad_odds);
 }
@@ -170,25 +172,16 @@ const bell_play_options *any_play(random_game *game, play_arguments *room, bool 
     return one_in(game, 12) ? NULL : options;
 }
 
-static bool halve(const bell_custom_block *block) {
-    for (uint32_t i = 0; i < block->channel_count * BELL_BLOCK_FRAMES; i++)
-        block->samples[i] *= 0.5f;
-    return false;
-}
-
 bell_effect_options any_effect(random_game *game) {
     static const double numerator[] = {0.3, 0.2}, denominator[] = {1, -0.5};
-    uint32_t type_count = 0;
-    while (bell_effect_type_name(type_count))
-        type_count++;
-    bell_effect_options options = bell_effect_defaults(any_choice(game, type_count));
+    bell_effect_options options = bell_effect_defaults(any_choice(game, bell_effect_type_count()));
     options.curve = game->noise;
     options.curve_count = 2 + below(game, 3);
     options.numerator = numerator;
     options.denominator = denominator;
     options.numerator_count = options.denominator_count = 2;
     options.response.id = any_handle(game, &game->clips);
-    options.process = halve;
+    options.process = halve_block;
     options.state_bytes = 16;
     const bell_parameter_info *info;
     for (bell_parameter parameter = 0; (info = bell_parameter_describe(parameter)); parameter++) {
@@ -206,7 +199,7 @@ bell_effect_options any_effect(random_game *game) {
     return options;
 }
 
-// Usually one that the effect has, with a value that does not make it costly.
+// Usually one that the effect has.
 bell_parameter any_parameter(random_game *game, bell_effect effect, float *value) {
     bell_effect_options options = {.size = sizeof options};
     (void)bell_effect_get_options(game->engine, effect, &options);
@@ -214,8 +207,7 @@ bell_parameter any_parameter(random_game *game, bell_effect effect, float *value
     const bell_parameter_info *info = NULL;
     for (int i = 0; i < 16 && !(info && info->types >> options.type & 1); i++)
         info = bell_parameter_describe(parameter = below(game, BELL_PARAMETER_NORMALIZE + 1));
-    const bool is_a_time = strstr(info->name, "seconds");
-    *value = any_number(game, info->low, is_a_time ? fminf(info->low + 0.1f, info->high) : info->high);
+    *value = any_number(game, info->low, info->high);
     return parameter;
 }
 

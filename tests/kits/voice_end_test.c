@@ -1,19 +1,15 @@
 // The calls by which a kit limits a voice's time, and asks when it ends.
-#include "support/stage.h"
+#include "support/cue_rig.h"
 
 #include <bellcote/kit.h>
 
 static void a_limit_counts_from_the_start_and_fades_as_the_cue_says(void **state) {
     stage *scene = *state;
-    const bell_clip take = stage_constant(scene, 1, RATE);
     bell_cue_options cue = bell_cue_defaults();
-    cue.takes = &take;
-    cue.take_count = 1;
     cue.max_seconds = 0.5f;
     cue.max_fade_seconds = 0.05f;
-    bell_voice voice;
-    assert_ok(bell_cue_declare(scene->engine, "hum", &cue));
-    assert_ok(bell_cue_play(scene->engine, "hum", NULL, &voice));
+    cue_declare_constant(scene, "hum", cue, 1, RATE);
+    const bell_voice voice = cue_play(scene, "hum", NULL);
     stage_run(scene, TICK);
     assert_ok(bell_kit_limit_voice(scene->engine, voice, 0, 0.25f));
     assert_ok(bell_kit_limit_voice(scene->engine, voice, 0, 0.75f));

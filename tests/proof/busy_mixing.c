@@ -1,6 +1,8 @@
 // The busy game's buses, effects, snapshots and taps.
 #include "proof/busy_game.h"
 
+#include "support/effect_rig.h"
+
 static bell_bus_options describe(const char *name, const char *parent) {
     bell_bus_options bus = bell_bus_defaults();
     bus.name = name;
@@ -57,12 +59,6 @@ static void finish_graph(busy_game *game) {
     DO(bell_snapshot_remove(game->engine, game->snapshot, BELL_SMOOTH));
 }
 
-static bool halve(const bell_custom_block *block) {
-    for (uint32_t i = 0; i < block->channel_count * BELL_BLOCK_FRAMES; i++)
-        block->samples[i] *= 0.5f;
-    return false;
-}
-
 bell_effect_options busy_effect(const busy_game *game, bell_effect_type type) {
     static const float curve[] = {-0.8f, 0, 0.8f};
     static const double numerator[] = {0.3, 0.2}, denominator[] = {1, -0.5};
@@ -76,7 +72,7 @@ bell_effect_options busy_effect(const busy_game *game, bell_effect_type type) {
     options.time_seconds = options.max_time_seconds = 0.01f;
     options.decay_seconds = options.length_seconds = 0.03f;
     options.response = game->noise;
-    options.process = halve;
+    options.process = halve_block;
     options.state_bytes = 16;
     options.dry = 0.3f;
     options.wet = 0.7f;

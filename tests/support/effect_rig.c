@@ -105,3 +105,9 @@ double amplitude_of(const float *samples, size_t count, double cycles_per_frame)
     }
     return 2 * hypot(real, imaginary) / (double)count;
 }
+
+bool halve_block(const bell_custom_block *block) {
+    for (uint32_t i = 0; i < block->channel_count * BELL_BLOCK_FRAMES; i++)
+        block->samples[i] *= 0.5f;
+    return false;
+}

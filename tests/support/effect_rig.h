@@ -39,4 +39,7 @@ double largest_step_of(const float *samples, size_t count);
 /// The amplitude at one frequency, which should have whole cycles in `count` frames.
 double amplitude_of(const float *samples, size_t count, double cycles_per_frame);
 
+/// A game's own effect, which halves its input.
+bool halve_block(const bell_custom_block *block);
+
 #endif

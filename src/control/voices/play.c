@@ -98,15 +98,13 @@ static bell_result make_extras(bell_engine *engine, const play_request *play, vo
     const char *given_key = play->options->key;
     if (!given_key && !play->owner)
         return BELL_OK;
-    char *key = given_key ? bell_copy_string(&engine->allocator, given_key) : NULL;
     *extras = bell_allocate(&engine->allocator, play->owner ? play->owner->extras_bytes : sizeof **extras);
-    if (!*extras ||
-        (given_key && (!key || !bell_table_reserve(&engine->voices.keys, &engine->allocator, 1)))) {
-        bell_free(&engine->allocator, key);
-        bell_free(&engine->allocator, *extras);
+    if (!*extras)
         return BELL_FAIL_MEMORY(&engine->error, "a voice");
-    }
+    char *key = given_key ? bell_copy_string(&engine->allocator, given_key) : NULL;
     **extras = (voice_extras){.owner = play->owner, .key = key, .holds_key = key != NULL};
+    if (given_key && (!key || !bell_table_reserve(&engine->voices.keys, &engine->allocator, 1)))
+        return BELL_FAIL_MEMORY(&engine->error, "a voice");
     return BELL_OK;
 }
 
@@ -116,12 +114,12 @@ static bell_result reserve(bell_engine *engine, const play_request *play, voice_
     if (waits)
         BELL_TRY(bell_waiting_reserve(engine));
     BELL_TRY(bell_voices_reserve(engine));
-    BELL_TRY(make_extras(engine, play, extras));
+    bell_result result = make_extras(engine, play, extras);
     // A stream that must wait needs no buffer yet. A pushed clip allows only one voice, so it is checked
     // either way. This comes last, because it sets a part of the budget aside.
-    if (!bell_clip_is_fed(play->clip) || (waits && play->clip->source_kind != WIRE_SOURCE_PUSHED))
-        return BELL_OK;
-    const bell_result result = bell_stream_admit(engine, play->clip);
+    if (result == BELL_OK && bell_clip_is_fed(play->clip) &&
+        (!waits || play->clip->source_kind == WIRE_SOURCE_PUSHED))
+        result = bell_stream_admit(engine, play->clip);
     if (result != BELL_OK && *extras) {
         bell_free(&engine->allocator, (*extras)->key);
         bell_free(&engine->allocator, *extras);
