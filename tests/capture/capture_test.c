@@ -1,5 +1,5 @@
-// Recording a live game: what reaches the file, and what happens when it cannot.
-#include "rig.h"
+// Recording a live game: what reaches the file.
+#include "disk.h"
 #include "session.h"
 
 #include "base/random.h"
@@ -8,63 +8,6 @@
 
 #include <pthread.h>
 
-/// A disk in memory, which can stall or fill up.
-typedef struct disk {
-    file_content file;
-    size_t limit_bytes; ///< 0 for none.
-    atomic_bool is_stalled;
-    uint32_t failure_count;
-    bell_error failure;
-} disk;
-
-static bool write_to_disk(const void *bytes, size_t byte_count, void *user) {
-    disk *self = user;
-    AWAIT(!self->is_stalled);
-    const bool fits = !self->limit_bytes || self->file.byte_count + byte_count <= self->limit_bytes;
-    const size_t kept = fits ? byte_count : self->limit_bytes - self->file.byte_count;
-    uint8_t *grown = realloc(self->file.bytes, self->file.byte_count + kept);
-    assert_non_null(grown);
-    memcpy(grown + self->file.byte_count, bytes, kept);
-    self->file = (file_content){grown, self->file.byte_count + kept};
-    return fits;
-}
-
-static void count_failure(bell_engine *engine, const bell_event *event, void *user) {
-    (void)engine;
-    disk *self = user;
-    self->failure_count++;
-    self->failure = *event->error;
-}
-
-static void record(stage *scene, disk *to, bell_capture_options options) {
-    options.write = write_to_disk;
-    options.user = to;
-    assert_ok(bell_capture_start(scene->engine, NULL, &options));
-    assert_ok(bell_subscribe(scene->engine, BELL_EVENT_CAPTURE_FAILED, count_failure, to));
-}
-
-// Stops a capture that is whole, checks it against what the stage rendered, and starts another.
-static void record_anew(stage *scene, disk *to) {
-    assert_ok(bell_capture_stop(scene->engine));
-    const replayed out = assert_replays_as(to->file, scene);
-    assert_int_equal(out.info.matched_frames, out.info.frame_count);
-    assert_at_least(out.info.frame_count, BELL_BLOCK_FRAMES);
-    free(to->file.bytes);
-    to->file = (file_content){0};
-    bell_capture_options options = bell_capture_defaults();
-    options.write = write_to_disk;
-    options.user = to;
-    options.buffer_bytes = 4 << 20;
-    assert_ok(bell_capture_start(scene->engine, NULL, &options));
-}
-
-static bell_engine_options live_options(void) {
-    bell_engine_options options = stage_defaults();
-    options.output = BELL_OUTPUT_CALLBACK;
-    return options;
-}
-
-// Every start leaves the live sound as it is, too.
 static void a_session_replays_to_the_same_bits_from_any_tick(void **state) {
     const test_path path = path_join(*state, "game.bellcap");
     stage *uncaptured = session_record(path.text, SESSION_FRAMES / SESSION_TICK_FRAMES - 1);
@@ -304,23 +247,6 @@ static bell_effect add_effect(stage *scene, bell_effect_options options) {
     return effect;
 }
 
-static bell_clip open_ring(stage *scene) {
-    bell_clip clip;
-    assert_ok(bell_push_create(scene->engine, NULL, &clip));
-    stage_play(scene, clip, NULL);
-    return clip;
-}
-
-static void push_and_run(stage *scene, bell_clip clip, float value, uint32_t tick_count) {
-    float samples[8 * TICK];
-    for (size_t i = 0; i < 8 * TICK; i++)
-        samples[i] = value;
-    for (uint32_t tick = 0; tick < tick_count; tick += 8) {
-        assert_ok(bell_push_write(scene->engine, clip, samples, 8 * TICK));
-        stage_run(scene, 8 * TICK);
-    }
-}
-
 static bool holds_sample(file_content file, float value) {
     for (size_t at = 0; at + sizeof value <= file.byte_count; at++) {
         float found;
@@ -462,110 +388,6 @@ static void the_games_own_effect_is_bypassed_and_its_pointers_stay_out(void **st
     free(to.file.bytes);
 }
 
-// The game is told once, sounds on to the end, and what was stored replays.
-static void assert_ends_early(stage *scene, disk *to, bell_result code, const char *reason,
-                              const char *warning) {
-    AWAIT((stage_update(scene), to->failure_count));
-    stage_run(scene, 2 * TICK);
-    assert_int_equal(to->failure_count, 1);
-    assert_result(to->failure.code, code);
-    assert_contains(to->failure.message, reason);
-    bell_capture_info info = {.size = sizeof info};
-    assert_ok(bell_capture_get_info(scene->engine, &info));
-    assert_false(info.is_recording);
-    assert_contains(info.error->message, reason);
-    assert_at_least(stage_peak(scene, LEFT, scene->frame_count - 3 * TICK, scene->frame_count), 0.1);
-    to->is_stalled = false;
-    assert_result(bell_capture_stop(scene->engine), code);
-    const replayed out = assert_replays_as(to->file, scene);
-    assert_between(out.info.matched_frames, 4 * TICK, scene->frame_count - TICK);
-    assert_contains(out.warning, warning);
-    free(to->file.bytes);
-    stage_close(scene);
-}
-
-static void a_full_disk_ends_only_the_capture(void **state) {
-    (void)state;
-    stage *scene = stage_open();
-    disk to = {.limit_bytes = 200001};
-    record(scene, &to, bell_capture_defaults());
-    push_and_run(scene, open_ring(scene), 0.25f, 80);
-    assert_ends_early(scene, &to, BELL_ERROR_IO, "writing failed", "cut short");
-}
-
-static void a_capture_ends_at_its_size_limit(void **state) {
-    (void)state;
-    stage *scene = stage_open();
-    disk to = {.limit_bytes = 200000};
-    bell_capture_options options = bell_capture_defaults();
-    options.max_file_bytes = to.limit_bytes;
-    record(scene, &to, options);
-    push_and_run(scene, open_ring(scene), 0.25f, 80);
-    assert_ends_early(scene, &to, BELL_ERROR_LIMIT, "max_file_bytes", "max_file_bytes");
-}
-
-static void a_stalled_disk_holds_up_neither_thread(void **state) {
-    (void)state;
-    stage *scene = stage_open_with(live_options());
-    disk to = {.is_stalled = true};
-    bell_capture_options options = bell_capture_defaults();
-    options.buffer_bytes = 1 << 20;
-    record(scene, &to, options);
-    push_and_run(scene, open_ring(scene), 0.25f, 400);
-    assert_ends_early(scene, &to, BELL_ERROR_LIMIT, "buffer_bytes", "buffer_bytes");
-}
-
-static void an_offline_engine_waits_for_the_writer(void **state) {
-    stage *scene = *state;
-    disk to = {0};
-    bell_capture_options options = bell_capture_defaults();
-    options.buffer_bytes = (1 << 20) + 3;
-    record(scene, &to, options);
-    push_and_run(scene, open_ring(scene), 0.25f, 1200);
-    assert_ok(bell_capture_stop(scene->engine));
-    assert_int_equal(assert_replays_as(to.file, scene).info.matched_frames, scene->frame_count);
-    free(to.file.bytes);
-}
-
-static void a_clip_over_the_backlog_or_a_refused_allocation_ends_only_the_capture(void **state) {
-    (void)state;
-    for (int lacks_memory = 0; lacks_memory < 2; lacks_memory++) {
-        stage *scene = stage_open();
-        disk to = {0};
-        bell_capture_options options = bell_capture_defaults();
-        options.max_backlog_bytes = 300000;
-        record(scene, &to, options);
-        stage_loop(scene, stage_noise(scene, 1, 1000));
-        stage_run(scene, 40 * TICK);
-        if (lacks_memory)
-            scene->memory.refuse_number = scene->memory.allocation_count + 1;
-        else
-            stage_noise(scene, 2, 100000);
-        const char *reason = lacks_memory ? "no memory" : "max_backlog_bytes";
-        assert_ends_early(scene, &to, lacks_memory ? BELL_ERROR_MEMORY : BELL_ERROR_LIMIT, reason, reason);
-    }
-}
-
-static void a_start_that_fails_says_why_and_changes_nothing(void **state) {
-    const test_path path = path_join(*state, "game.bellcap");
-    stage *scene = stage_open();
-    bell_engine *engine = scene->engine;
-    assert_result(bell_capture_start(NULL, path.text, NULL), BELL_ERROR_ARGUMENT);
-    assert_result(bell_capture_start(engine, NULL, NULL), BELL_ERROR_ARGUMENT);
-    assert_result(bell_capture_stop(engine), BELL_ERROR_STATE);
-    assert_result(bell_capture_start(engine, path_join(*state, "no/folder").text, NULL), BELL_ERROR_IO);
-    assert_contains(bell_last_error(engine)->message, "no/folder: cannot create the file");
-    bell_result result = BELL_ERROR_MEMORY;
-    for (size_t number = 1; result == BELL_ERROR_MEMORY; number++) {
-        assert_int_equal(folder_entry_count(*state), 0);
-        scene->memory.refuse_number = scene->memory.allocation_count + number;
-        result = bell_capture_start(engine, path.text, NULL);
-    }
-    assert_ok(result);
-    assert_result(bell_capture_start(engine, path.text, NULL), BELL_ERROR_STATE);
-    stage_close(scene);
-}
-
 // Nothing of the noise is left but in the effects, of which one is gone and one has lost its response.
 static void tails_from_before_the_start_replay_unless_they_are_over_the_budget(void **state) {
     (void)state;
@@ -643,12 +465,6 @@ int main(void) {
         cmocka_unit_test(the_microphone_is_left_out_unless_asked_for),
         cmocka_unit_test(what_effects_hold_of_a_microphone_is_left_out_unless_asked_for),
         stage_test(the_games_own_effect_is_bypassed_and_its_pointers_stay_out),
-        cmocka_unit_test(a_full_disk_ends_only_the_capture),
-        cmocka_unit_test(a_capture_ends_at_its_size_limit),
-        cmocka_unit_test(a_stalled_disk_holds_up_neither_thread),
-        stage_test(an_offline_engine_waits_for_the_writer),
-        cmocka_unit_test(a_clip_over_the_backlog_or_a_refused_allocation_ends_only_the_capture),
-        temp_folder_test(a_start_that_fails_says_why_and_changes_nothing),
         cmocka_unit_test(tails_from_before_the_start_replay_unless_they_are_over_the_budget),
         stage_test(a_stopped_capture_gives_its_memory_back),
         temp_folder_test(closing_finishes_the_file_and_the_clock_need_not_start_at_zero),

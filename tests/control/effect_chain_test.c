@@ -1,129 +1,7 @@
-// Chains of effects on buses and voices, through the public API.
+// Chains of effects, through the public API. voice_chain_test.c has what is particular to a voice's.
+#include "chain_rig.h"
+
 #include "base/random.h"
-#include "support/effect_rig.h"
-#include "support/mocks/counting_allocator.h"
-#include "support/test.h"
-
-#include <bellcote/bellcote.h>
-
-enum {
-    SECOND = 48000,
-    SPAN = 4864, // About a tenth of a second, in whole blocks.
-};
-
-// A full-scale change that takes 10 ms moves by 0.002 a frame.
-#define NO_CLICK 0.004
-
-typedef struct stage {
-    counting_allocator counter;
-    bell_engine *engine;
-    float left[SPAN], right[SPAN];
-    double step; // The largest in `left`, counting the one from the span before.
-} stage;
-
-static int open_stage(void **state) {
-    stage *on = *state = calloc(1, sizeof *on);
-    counting_allocator_init(&on->counter);
-    bell_engine_options options = bell_engine_defaults();
-    options.output = BELL_OUTPUT_OFFLINE;
-    options.allocator = &on->counter.allocator;
-    return bell_open(&options, &on->engine, NULL);
-}
-
-static int close_stage(void **state) {
-    stage *on = *state;
-    bell_close(on->engine);
-    const bool has_leaked = on->counter.live_bytes != 0;
-    free(on);
-    return -has_leaked;
-}
-
-// Renders some spans and keeps the last. Returns its peak.
-static double run(stage *on, int span_count) {
-    static float frames[SPAN][2];
-    on->step = 0;
-    while (span_count--) {
-        const float last = on->left[SPAN - 1];
-        assert_ok(bell_update(on->engine, (double)SPAN / SECOND));
-        assert_ok(bell_render(on->engine, (float *)frames, SPAN));
-        for (int i = 0; i < SPAN; i++) {
-            on->left[i] = frames[i][0];
-            on->right[i] = frames[i][1];
-        }
-        assert_true(isfinite(largest_of((float *)frames, 2 * SPAN)));
-        on->step = fmax(on->step, fmax(largest_step_of(on->left, SPAN), fabsf(on->left[0] - last)));
-    }
-    return largest_of(on->left, SPAN);
-}
-
-static bell_voice play(stage *on, bell_bus bus, float level, bool loop) {
-    const float samples[64] = {level};
-    float steady[64];
-    for (int i = 0; i < 64; i++)
-        steady[i] = level;
-    bell_clip clip;
-    bell_voice voice;
-    bell_play_options options = bell_play_defaults();
-    options.bus = bus;
-    options.loop = loop;
-    assert_ok(bell_clip_load_pcm(on->engine, loop ? steady : samples, 64, 1, SECOND, NULL, &clip));
-    assert_ok(bell_play(on->engine, clip, &options, &voice));
-    assert_ok(bell_clip_release(on->engine, clip));
-    return voice;
-}
-
-static bell_voice play_level(stage *on, bell_bus bus, float level) {
-    return play(on, bus, level, true);
-}
-
-static bell_voice play_impulse(stage *on) {
-    return play(on, bell_sfx_bus, 1, false);
-}
-
-static bell_effect add(stage *on, bell_effect_options options) {
-    bell_effect effect;
-    assert_ok(bell_bus_add_effect(on->engine, bell_sfx_bus, &options, &effect));
-    return effect;
-}
-
-static bell_effect_options gain_of(float gain) {
-    bell_effect_options options = bell_effect_defaults(BELL_EFFECT_GAIN);
-    options.gain = gain;
-    return options;
-}
-
-// One echo a span, each half the one before.
-static bell_effect_options echoes(void) {
-    bell_effect_options options = bell_effect_defaults(BELL_EFFECT_DELAY);
-    options.time_seconds = (float)SPAN / SECOND;
-    options.feedback = 0.5f;
-    return options;
-}
-
-static bell_effect_options clip_at_a_quarter(void) {
-    static const float curve[] = {-0.25f, -0.25f, -0.25f, -0.25f, 0, 0.25f, 0.25f, 0.25f, 0.25f};
-    bell_effect_options options = bell_effect_defaults(BELL_EFFECT_SHAPER);
-    options.curve = curve;
-    options.curve_count = 9;
-    return options;
-}
-
-static void set(stage *on, bell_effect effect, bell_parameter parameter, float value) {
-    assert_ok(bell_effect_set(on->engine, effect, parameter, value, BELL_SMOOTH));
-}
-
-static void assert_glides_to(stage *on, double level) {
-    run(on, 1);
-    assert_at_most(on->step, NO_CLICK);
-    assert_near(on->left[SPAN - 1], level, 1e-6);
-}
-
-static uint64_t fault_count(stage *on) {
-    bell_status status = {.size = sizeof status};
-    assert_ok(bell_update(on->engine, 0));
-    assert_ok(bell_get_status(on->engine, &status));
-    return status.fault_count;
-}
 
 static void an_effect_added_in_silence_is_in_from_the_first_frame(void **state) {
     stage *on = *state;
@@ -209,112 +87,6 @@ static void a_tail_outlasts_edits_around_it_and_its_own_removal(void **state) {
     assert_near(run(on, 30), 0, 0);
     // The line holds a second of stereo, and the engine's own buffers have grown a little meanwhile.
     assert_at_most(on->counter.live_bytes, bytes_with_line - 0.9 * sizeof(float) * 2 * SECOND);
-}
-
-static void a_voice_lasts_until_its_tail_has_rung_out(void **state) {
-    stage *on = *state;
-    const bell_voice voice = play_impulse(on);
-    const bell_effect_options options = echoes();
-    bell_effect effect;
-    assert_ok(bell_voice_add_effect(on->engine, voice, &options, &effect));
-    assert_near(run(on, 6), pow(0.5, 5), 1e-7);
-    assert_true(bell_voice_is_alive(on->engine, voice));
-    assert_near(run(on, 40), 0, 0);
-    assert_false(bell_voice_is_alive(on->engine, voice));
-    assert_result(bell_effect_set(on->engine, effect, BELL_PARAMETER_WET, 0, 0), BELL_ERROR_STALE);
-}
-
-static void a_stereo_response_widens_a_mono_voice_and_outlives_its_clip(void **state) {
-    stage *on = *state;
-    bell_effect_options options = bell_effect_defaults(BELL_EFFECT_CONVOLUTION);
-    options.normalize = false;
-    assert_ok(bell_clip_load_pcm(on->engine, (const float[]){0.5f, 0, 0, 0.25f}, 2, 2, SECOND, NULL,
-                                 &options.response));
-    assert_ok(bell_voice_add_effect(on->engine, play_impulse(on), &options, NULL));
-    assert_ok(bell_clip_release(on->engine, options.response));
-    run(on, 1);
-    assert_near(on->left[0], 0.5, 1e-6);
-    assert_near(on->right[0], 0, 1e-6);
-    assert_near(on->right[1], 0.25, 1e-6);
-    assert_result(bell_bus_add_effect(on->engine, bell_sfx_bus, &options, NULL), BELL_ERROR_STALE);
-}
-
-static void widening_a_playing_voice_makes_no_click(void **state) {
-    stage *on = *state;
-    const bell_effect_options half = gain_of(0.5f);
-    bell_effect_options pan = bell_effect_defaults(BELL_EFFECT_PAN);
-    pan.pan = 1;
-    for (int is_panned = 0; is_panned < 2; is_panned++) {
-        const bell_voice voice = play_level(on, bell_sfx_bus, 0.8f);
-        if (is_panned)
-            assert_ok(bell_voice_set_pan(on->engine, voice, 0, 0));
-        assert_ok(bell_voice_add_effect(on->engine, voice, &half, NULL));
-        run(on, 1);
-        assert_ok(bell_voice_add_effect(on->engine, voice, &pan, NULL));
-        assert_glides_to(on, 0);
-        assert_at_least(on->right[SPAN - 1], 0.28);
-        assert_ok(bell_voice_stop(on->engine, voice, 0));
-    }
-}
-
-static void a_voice_that_was_virtual_comes_back_with_its_values_and_no_old_tail(void **state) {
-    stage *on = *state;
-    const bell_voice voice = play_level(on, bell_sfx_bus, 0.25f);
-    const bell_effect_options options = echoes();
-    bell_effect delay;
-    assert_ok(bell_voice_add_effect(on->engine, voice, &options, &delay));
-    assert_near(run(on, 2), 0.375, 1e-6);
-    assert_ok(bell_set_voice_budget(on->engine, 0));
-    assert_near(run(on, 3), 0, 0);
-    set(on, delay, BELL_PARAMETER_DRY, 2);
-    run(on, 1);
-    assert_ok(bell_set_voice_budget(on->engine, 1));
-    assert_near(run(on, 1), 0.5, 1e-6);
-    assert_at_most(on->step, NO_CLICK);
-}
-
-typedef enum interruption {
-    SLOW_PAUSE,
-    PAUSE,
-    PAUSE_AND_SEEK,
-    NO_BUDGET,
-    NO_GAIN,
-    NO_GAIN_AND_SEEK,
-    PAUSE_WITH_NO_BUDGET,
-    INTERRUPTION_COUNT
-} interruption;
-
-static bell_result interrupt(stage *on, bell_voice voice, interruption way, bool is_on) {
-    if (way == NO_BUDGET || way == PAUSE_WITH_NO_BUDGET)
-        assert_ok(bell_set_voice_budget(on->engine, !is_on));
-    if (way == NO_BUDGET)
-        return BELL_OK;
-    if (way == PAUSE_WITH_NO_BUDGET && is_on)
-        run(on, 3);
-    if ((way == PAUSE_AND_SEEK || way == NO_GAIN_AND_SEEK) && !is_on)
-        assert_ok(bell_voice_seek(on->engine, voice, 0.001, BELL_SMOOTH));
-    if (way == NO_GAIN || way == NO_GAIN_AND_SEEK)
-        return bell_voice_set_gain(on->engine, voice, (float)!is_on, BELL_SMOOTH);
-    return bell_voice_set_paused(on->engine, voice, is_on, way == SLOW_PAUSE ? 0.05f : BELL_SMOOTH);
-}
-
-static void late_effects_do_not_replay_the_edges_of_a_pause_or_a_virtual_spell(void **state) {
-    stage *on = *state;
-    const bell_effect_options late[] = {echoes(), bell_effect_defaults(BELL_EFFECT_COMPRESSOR)};
-    for (size_t i = 0; i < 2; i++) {
-        const bell_voice voice = play_level(on, bell_sfx_bus, 0.25f);
-        assert_ok(bell_voice_add_effect(on->engine, voice, &late[i], NULL));
-        run(on, 20);
-        for (interruption way = 0; way < INTERRUPTION_COUNT; way++) {
-            assert_ok(interrupt(on, voice, way, true));
-            assert_near(run(on, 3), 0, 0);
-            assert_at_most(on->step, NO_CLICK);
-            assert_ok(interrupt(on, voice, way, false));
-            assert_true(run(on, 3) > 0.1);
-            assert_at_most(on->step, NO_CLICK);
-        }
-        assert_ok(bell_voice_stop(on->engine, voice, 0));
-    }
 }
 
 // Noise through every built-in effect that needs no table, with a ramp under way.
@@ -647,8 +419,6 @@ static void a_storm_of_overlapping_edits_makes_no_click(void **state) {
     assert_near(run(on, 2), 0.25, 1e-6);
 }
 
-#define STAGED(test) cmocka_unit_test_setup_teardown(test, open_stage, close_stage)
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGED(an_effect_added_in_silence_is_in_from_the_first_frame),
@@ -657,11 +427,6 @@ int main(void) {
         STAGED(a_ramp_runs_on_while_its_bus_is_idle),
         STAGED(a_full_chain_runs_in_order_and_refuses_one_more),
         STAGED(a_tail_outlasts_edits_around_it_and_its_own_removal),
-        STAGED(a_voice_lasts_until_its_tail_has_rung_out),
-        STAGED(a_stereo_response_widens_a_mono_voice_and_outlives_its_clip),
-        STAGED(widening_a_playing_voice_makes_no_click),
-        STAGED(a_voice_that_was_virtual_comes_back_with_its_values_and_no_old_tail),
-        STAGED(late_effects_do_not_replay_the_edges_of_a_pause_or_a_virtual_spell),
         STAGED(every_instruction_set_gives_the_same_bits),
         STAGED(a_new_reverb_shape_takes_over_without_leaking_the_dry_signal),
         STAGED(reshaping_on_every_update_keeps_memory_bounded),
