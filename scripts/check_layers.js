@@ -25,7 +25,7 @@ const LAYERS = {
     },
     host: {
         uses: "base options dsp effects wire asset control render",
-        order: "os|os/posix|os/windows common native/device native native/http native/microphone wasm .",
+        order: "os|os/posix|os/windows common native/device native/device/systems native native/http native/microphone wasm .",
     },
     capture: {
         uses: "base options dsp effects wire asset control render host",
@@ -37,6 +37,9 @@ const LAYERS = {
 
 /** Each declares the struct that holds its layer's state, so every folder of that layer may include it. */
 const STATE_HEADERS = ["src/control/engine.h", "src/host/host.h"];
+
+/** The mutable globals that are allowed. Each guards a state that an outside library keeps for the process. */
+const GLOBALS = ["jack_shared"];
 
 /** The folder of src/control that each store of the engine belongs to, where it has another name. */
 const STORES = {
@@ -143,8 +146,8 @@ function checkSymbols(build) {
     const calls = new Map(symbols.map(({ path }) => [path, new Set()]));
     for (const { path, name, kind, section } of symbols) {
         // Tables of constant pointers lie in .data.rel.ro, which is read-only once the program is loaded.
-        if (/^(\.t?(data|bss)|\*COM\*)/.test(section) && !section.startsWith(".data.rel.ro"))
-            faults.push(`${path}: ${name} is a mutable global`);
+        const isMutable = /^(\.t?(data|bss)|\*COM\*)/.test(section) && !section.startsWith(".data.rel.ro");
+        if (isMutable && !GLOBALS.includes(name)) faults.push(`${path}: ${name} is a mutable global`);
         const definer = kind === "U" && definers.get(name);
         if (!definer) continue;
         calls.get(path)?.add(definer);

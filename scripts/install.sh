@@ -5,6 +5,7 @@ set -euo pipefail
 has_command() { command -v "$1"; }
 has_module() { pkg-config --exists "$1"; }
 has_header() { echo "#include <$1>" | "${CXX:-c++}" -E -x c++ -; }
+has_alsa_plugin() { test -e "$(pkg-config --variable=libdir alsa)/alsa-lib/libasound_module_pcm_$1.so"; }
 has_wasm_libc() { test -e /usr/lib/wasm32-wasi/libc.a; }
 has_clang_runtime() { test -e "$(clang --rtlib=compiler-rt -print-libgcc-file-name "$@")"; }
 
@@ -15,6 +16,8 @@ build() { # The library with all its features, and the command.
     need cmake has_command cmake
     need pkg-config has_command pkg-config
     need libcubeb-dev has_header cubeb/cubeb.h
+    need libpulse-dev has_module libpulse
+    need libasound2-dev has_module alsa
     need libvorbis-dev has_module vorbis
     need libopus-dev has_module opus
     need libflac-dev has_module flac
@@ -34,6 +37,8 @@ tests() { # The tests, the examples and the benchmark.
     need libzita-convolver-dev has_header zita-convolver.h
     need pulseaudio has_command pulseaudio
     need pulseaudio-utils has_command parec
+    need libasound2-plugins has_alsa_plugin pulse
+    need jackd2 has_command jackd
     wasm
 }
 

@@ -22,12 +22,15 @@ static void print_list(const char *heading, const json_t *list) {
     printf("%s:%s\n", heading, json_array_size(list) ? "" : " none");
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *device = json_array_get(list, i);
+        const int rate = (int)json_integer_value(json_object_get(device, "rate"));
         const int channel_count = (int)json_integer_value(json_object_get(device, "channels"));
         printf("  %s  ", json_string_value(json_object_get(device, "id")));
         json_dumpf(json_object_get(device, "name"), stdout, JSON_ENCODE_ANY);
-        printf(", %d Hz, %d channel%s%s\n", (int)json_integer_value(json_object_get(device, "rate")),
-               channel_count, channel_count == 1 ? "" : "s",
-               json_is_true(json_object_get(device, "default")) ? ", default" : "");
+        if (rate)
+            printf(", %d Hz", rate);
+        if (channel_count)
+            printf(", %d channel%s", channel_count, channel_count == 1 ? "" : "s");
+        puts(json_is_true(json_object_get(device, "default")) ? ", default" : "");
     }
 }
 

@@ -84,8 +84,14 @@ static void follow_stream(bell_engine *engine, bell_voice voice, const bell_clip
         *error = stream.error;
 }
 
-static exit_code play_file(const char *path, const char *device) {
-    bell_engine *engine = open_player(device, 48000, 2);
+// The smallest of the engine's layouts that has a speaker for each channel of a file.
+static uint32_t channels_for(const bell_clip_info *clip) {
+    return clip->channel_count <= 2 ? 2 : clip->channel_count <= 6 ? 6 : 8;
+}
+
+// It takes an engine to learn what a file holds, so a surround file starts again with a wider one.
+static exit_code play_file(const char *path, const char *device, uint32_t channel_count) {
+    bell_engine *engine = open_player(device, 48000, channel_count);
     if (!engine)
         return EXIT_FAILED;
     bell_clip_options options = bell_clip_defaults();
@@ -94,9 +100,13 @@ static exit_code play_file(const char *path, const char *device) {
     bell_clip_info info = {.size = sizeof info};
     bell_voice voice;
     bell_error error = {0};
-    if (bell_clip_load(engine, path, &options, &clip) == BELL_OK &&
-        bell_play(engine, clip, NULL, &voice) == BELL_OK &&
-        bell_clip_get_info(engine, clip, &info) == BELL_OK) {
+    const bool is_loaded = bell_clip_load(engine, path, &options, &clip) == BELL_OK &&
+                           bell_clip_get_info(engine, clip, &info) == BELL_OK;
+    if (is_loaded && channels_for(&info) > channel_count) {
+        bell_close(engine);
+        return play_file(path, device, channels_for(&info));
+    }
+    if (is_loaded && bell_play(engine, clip, NULL, &voice) == BELL_OK) {
         report_warning(path, info.warning);
         follow_stream(engine, voice, &info, &error);
     } else {
@@ -125,7 +135,7 @@ static exit_code play(const arguments *given) {
     if (given->values[WATCH] && !cue)
         return report_usage(given->command, "--watch needs --cue");
     if (!cue && !starts_as_json(path))
-        return play_file(path, device);
+        return play_file(path, device, 2);
     if (!is_scene_file(path))
         return play_cue(path, cue, given->values[WATCH], device);
     return cue ? report_usage(given->command, "--cue is for a bank, but %s is a scene", path)

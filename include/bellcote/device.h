@@ -6,19 +6,30 @@
 // - If the device vanishes, the engine moves to the default, or to any other.
 // - If the default changes, the engine follows it, unless a device was chosen.
 // - If the sound server restarts or a first device appears, the engine opens it.
-// - If the server freezes, the engine reports the device missing after 3 s, and goes on when it thaws.
+// - If the server freezes, the engine reports the device missing after 3 s, and goes on whenever it thaws.
 // - If the device's rate or channels change, the engine opens it again.
 //
-// Every change fires BELL_EVENT_DEVICE_CHANGED, and handles stay valid throughout. The engine keeps its own
-// rate and channels and the sound system converts them, so pitch, filters and times do not depend on the
-// device.
+// Every change fires BELL_EVENT_DEVICE_CHANGED, and handles stay valid throughout. The engine mixes in its
+// own rate and channels and converts the result, so pitch, filters and times do not depend on the device.
 //
 // The setters return at once, and fail with BELL_ERROR_STATE unless the engine's output is
 // BELL_OUTPUT_DEVICE. A change of device or latency fades out over 10 ms, lets the old device play what it
 // holds, and fades in on the new one. The audio clock stands still in the gap.
 //
-// Devices are reached through cubeb. With no PulseAudio server it tries JACK, sndio and ALSA at each look,
-// and their libraries may print to standard error.
+// # Speakers
+//
+// Each of the engine's channels plays on its own speaker, in whatever order the device has them. If the
+// device lacks that speaker:
+//
+// | Channel | Plays on |
+// |---|---|
+// | Centre | The front pair at 0.707, or at 1 from a mono engine |
+// | Back or side | The other of the two on that side, or else the front at 0.707 |
+// | Any, on a mono device | It, as the mean of what a stereo device would play |
+// | LFE | Nothing |
+//
+// If that sum or a change of rate would pass full scale, the gain is lowered for as long as it must be.
+// docs/reference/platforms.md says what is particular to each sound system.
 //
 // Threads: call these on the game's thread.
 #ifndef BELLCOTE_DEVICE_H
@@ -36,7 +47,7 @@ typedef enum bell_device_kind {
 typedef struct bell_device_info {
     uint32_t size;
     bell_bool is_default;
-    /// The device's own, or 0 if unknown. The engine keeps its format, and the sound system converts.
+    /// The device's own, or 0 if unknown. The engine keeps its format, and converts.
     uint32_t sample_rate, channel_count;
     char id[256];   ///< What to choose it by, and to save in the game's settings.
     char name[256]; ///< What to show the player.
@@ -59,6 +70,7 @@ BELL_API bell_result bell_set_device(bell_engine *engine, const char *id);
 BELL_API bell_result bell_get_device(bell_engine *engine, bell_device_info *info);
 
 /// Asks for a buffer of `seconds`, up to 1. An open device is opened again, with a short gap.
+/// bell_get_lead_frames follows at once.
 BELL_API bell_result bell_set_latency(bell_engine *engine, float seconds);
 
 /// The seconds from the mixer to the speakers, as the device last measured them, or 0 with no device running.

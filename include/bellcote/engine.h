@@ -8,6 +8,9 @@
 // mixed frames. Fades, loops, and scheduled starts and stops run on the audio clock, so they go on while the
 // game stalls.
 //
+// A forked child may call `exec` or exit, and the parent's sound goes on. docs/reference/platforms.md says
+// what else it may do.
+//
 // Threads: call these on the game's thread, except for bell_render with BELL_OUTPUT_CALLBACK. Any thread may
 // open an engine.
 #ifndef BELLCOTE_ENGINE_H
@@ -74,11 +77,11 @@ typedef struct bell_status {
     uint64_t clip_bytes;          ///< What counts against `max_clip_bytes`.
     uint64_t clipped_block_count; ///< Blocks in which the output passed full scale.
     uint64_t fault_count;         ///< Blocks of NaN or infinity that were caught and silenced.
-    /// Times that the device ran out of sound. cubeb does not report these, so it is an estimate from the
-    /// times at which the device asked for more.
+    /// Times that the device ran out of sound. Sound systems do not all report these, so it is an estimate
+    /// from the times at which the device asked for more.
     uint64_t underrun_count;
     /// All that the engine holds from its allocator, clips included. The device thread's own state, and what
-    /// cubeb and the codecs allocate, come from the C library and are not counted.
+    /// the sound system and the codecs allocate, come from the C library and are not counted.
     uint64_t memory_bytes;
     /// The share of real time that the audio thread spent on the last quarter second of sound. Past 1 it
     /// cannot keep up. It is wall time, also in a callback, and 0 offline.
@@ -138,8 +141,9 @@ BELL_API bell_result bell_render(bell_engine *engine, float *samples, uint32_t f
 /// The audio clock: how many frames had been mixed at the last update. Always a multiple of the block.
 BELL_API uint64_t bell_get_frame(const bell_engine *engine);
 
-/// How far past bell_get_frame to schedule, so that the next update reaches the mixer in time: twice
-/// `latency_seconds` plus 30 ms, which is 80 ms by default. Offline it is 0.
+/// How far past bell_get_frame to schedule, so that the next update reaches the mixer in time: twice the
+/// latency plus 30 ms, which is 80 ms by default. The latency is `latency_seconds` or the last
+/// bell_set_latency, or bell_get_latency if that is more, so ask each time. Offline it is 0.
 BELL_API uint32_t bell_get_lead_frames(const bell_engine *engine);
 
 /// Game time: the sum of the seconds given to bell_update.

@@ -1,7 +1,8 @@
 // Microphones: the player's voice as a meter, as samples to read and as a clip to play, all at once.
 //
-// The sound is mono, at the engine's rate, and reaches the speakers only if the game plays the clip. A game
-// that opens no microphone links neither this code nor SpeexDSP's.
+// The sound is mono, at the engine's rate, and reaches the speakers only if the game plays the clip. It is
+// the mean of all the device's channels, or on JACK the sum of the capture ports. A game that opens no
+// microphone links neither this code nor SpeexDSP's.
 //
 // If the device is lost, BELL_EVENT_MICROPHONE_CHANGED fires with the error, and again when it is back. A
 // microphone on the default input follows the default. One that was opened by id waits for that device and
@@ -29,7 +30,7 @@ typedef struct bell_microphone {
 } bell_microphone;
 
 /// Which input to open, and how to process it. The three stages come from SpeexDSP, and suit speech. Switch
-/// them off for music or a tuner: the samples then pass unchanged, but for clipping at full scale.
+/// them off for music or a tuner: the samples then pass unchanged, but are held within full scale.
 typedef struct bell_microphone_options {
     uint32_t size;
     /// Removes what this engine plays, through a device or the game's callback. It finds the delay and
@@ -46,7 +47,7 @@ typedef struct bell_microphone_info {
     bell_device_state state; ///< BELL_DEVICE_RUNNING or BELL_DEVICE_MISSING, as of the last update.
     /// Play it, on any bus and anywhere in the world, to be heard. It has one voice at a time, which cannot
     /// seek or loop. The voice starts from the present, also after a pause or a stall, and runs 40 ms plus
-    /// the engine's latency behind the microphone. Its margin covers a latency of up to 0.29 s.
+    /// the output's latency behind the microphone. Its margin covers a latency of up to 0.29 s.
     bell_clip clip;
     /// Its level, waveform and spectrum, whether or not it is played. It listens to a silent voice of the
     /// engine's own, so it counts in `playing_count`, opens the output device, and stands still while the

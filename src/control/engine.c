@@ -49,6 +49,7 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
                                    options.max_clips + RESOURCES_BESIDE_CLIPS, 0};
     engine->config.smooth_frames = bell_frames_of(engine, BELL_SMOOTH);
     engine->sequence = 1;
+    engine->latency_seconds = options.latency_seconds;
     engine->voices.budget = 256;
     (void)bell_set_default_rules(engine, NULL);
     bell_kernels_init(&engine->kernels, options.isa);
@@ -97,7 +98,7 @@ uint64_t bell_get_frame(const bell_engine *engine) {
 uint32_t bell_get_lead_frames(const bell_engine *engine) {
     if (!engine || engine->options.output == BELL_OUTPUT_OFFLINE)
         return 0;
-    return bell_frames_of(engine, 2 * engine->options.latency_seconds + 0.03f);
+    return bell_frames_of(engine, 2 * engine->latency_seconds + 0.03f);
 }
 
 double bell_get_time(const bell_engine *engine) {

@@ -45,6 +45,7 @@ struct bell_engine {
     uint64_t clipped_block_count, fault_count;
     uint64_t sequence;              ///< Of the packet that will be composed next.
     bell_device_state device_state; ///< The host sets it.
+    float latency_seconds;          ///< The options', until the host knows better.
     host_health health;
     bool is_updating;
     bool has_played;

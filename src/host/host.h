@@ -24,6 +24,7 @@ typedef struct engine_host {
     worker_pool workers;
     http_transport *http; ///< NULL until bell_enable_http.
     const device_backend *backend;
+    device_history list_history; ///< Of bell_list_devices.
     device_output device;
     load_meter meter;
     sample_ring *_Atomic played; ///< The output in mono, to cancel its echo. NULL until a microphone opens.
@@ -33,7 +34,14 @@ typedef struct engine_host {
     /// running when it closes.
     bool may_outlive_game;
     bool must_close, is_closing;
+    uint64_t process_id; ///< That has its threads, open files and connections. 0 while it has had none.
 } engine_host;
+
+/// Call it before the engine gets a thread, or anything else that a forked child could not go on with.
+static inline void bell_host_claim(engine_host *host) {
+    if (!host->process_id)
+        host->process_id = bell_process_id();
+}
 
 #endif
 #endif

@@ -1,4 +1,4 @@
-# Playing on a device, which here is a PulseAudio server of the test's own.
+# Playing on a device, which here is a PulseAudio or JACK server of the test's own.
 
 if(NOT TARGET test_support OR NOT TARGET bellcote_command OR NOT BELL_HAS_DEVICE)
   return()
@@ -10,14 +10,18 @@ set_tests_properties(a_game_without_a_microphone_links_none PROPERTIES
 
 find_program(PULSEAUDIO pulseaudio)
 find_program(PAREC parec)
-if(NOT PULSEAUDIO OR NOT PAREC)
-  bell_skip("the device test" "pulseaudio and pulseaudio-utils")
+find_program(JACKD jackd)
+if(NOT PULSEAUDIO OR NOT PAREC OR NOT JACKD)
+  bell_skip("the device tests" "pulseaudio, pulseaudio-utils and jackd2")
   return()
 endif()
 
-foreach(name device_test play_command_test server_change_test)
-  add_executable(${name} ${name}.c sound_server.c)
-  target_link_libraries(${name} PRIVATE test_support)
+add_library(sound_server STATIC sound_server.c relay.c)
+target_link_libraries(sound_server PUBLIC test_support)
+
+foreach(name device_test play_command_test server_change_test server_fault_test speakers_test)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE sound_server)
   add_dependencies(${name} hello bellcote_command)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${name})

@@ -104,7 +104,6 @@ static void playing_goes_on_when_a_lost_device_comes_back(void **state) {
     free(heard.memory);
 }
 
-// The server stays up with no outputs, or the command would go on to the machine's other sound systems.
 static void with_no_device_or_no_such_cue_it_fails_with_the_cause(void **state) {
     sound_server *server = *state;
     sound_server_start(server);

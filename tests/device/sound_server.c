@@ -6,44 +6,36 @@
 #include <signal.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 // Should the test crash, its helpers end by themselves.
 #define WITH_TIME_LIMIT "timeout", "60"
 
 enum {
-    MAX_NAPS = 2000,
-    FRAME_BYTES = 2 * sizeof(float)
+    MAX_NAPS = 2000
 };
-
-// Without PulseAudio, cubeb tries JACK and sndio, whose sockets cannot be moved to a folder of ours. These
-// take the place of their libraries' functions, so that the attempts end here. A child process has no such
-// guard, so it may use a device only while the server is up.
-__attribute__((visibility("default"))) void *sio_open(const char *name, unsigned mode, int is_nonblocking);
-__attribute__((visibility("default"))) void *jack_client_open(const char *name, int options, int *status,
-                                                              ...);
-
-void *jack_client_open(const char *name, int options, int *status, ...) {
-    (void)name, (void)options, (void)status;
-    return NULL;
-}
-
-void *sio_open(const char *name, unsigned mode, int is_nonblocking) {
-    (void)name, (void)mode, (void)is_nonblocking;
-    return NULL;
-}
 
 void nap(void) {
     nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+}
+
+void sound_server_point_at(const sound_server *server, const char *socket) {
+    char address[sizeof(test_path) + 8];
+    snprintf(address, sizeof address, "unix:%s", path_join(server->folder, socket).text);
+    setenv("PULSE_SERVER", address, 1);
+}
+
+void sound_server_set_alsa(const sound_server *server, const char *settings) {
+    const test_path path = path_join(server->folder, "alsa.conf");
+    file_write(path.text, settings, strlen(settings));
+    setenv("ALSA_CONFIG_PATH", path.text, 1);
 }
 
 int sound_server_setup(void **state) {
     sound_server *server = *state = calloc(1, sizeof *server);
     if (!server || temp_folder_setup(&server->folder) != 0)
         return -1;
-    const test_path socket = path_join(server->folder, "socket");
-    char address[sizeof socket.text + 8];
-    snprintf(address, sizeof address, "unix:%s", socket.text);
-    setenv("PULSE_SERVER", address, 1);
+    sound_server_point_at(server, "socket");
     setenv("HOME", server->folder, 1);
     setenv("XDG_RUNTIME_DIR", server->folder, 1);
     setenv("XDG_CONFIG_HOME", server->folder, 1);
@@ -51,10 +43,13 @@ int sound_server_setup(void **state) {
     unsetenv("DISPLAY");
     unsetenv("PULSE_SINK");
     unsetenv("PULSE_SOURCE");
-    // After those comes ALSA, which has no devices if its settings are empty.
-    const test_path alsa_settings = path_join(server->folder, "alsa.conf");
-    file_write(alsa_settings.text, "", 0);
-    setenv("ALSA_CONFIG_PATH", alsa_settings.text, 1);
+    // After PulseAudio comes JACK, and then ALSA, which has no devices if its settings are empty.
+    char name[32];
+    snprintf(name, sizeof name, "bellcote-test-%d", (int)getpid());
+    setenv("JACK_DEFAULT_SERVER", name, 1);
+    setenv("JACK_NO_START_SERVER", "1", 1);
+    setenv("JACK_NO_AUDIO_RESERVATION", "1", 1);
+    sound_server_set_alsa(server, "");
     return 0;
 }
 
@@ -91,6 +86,15 @@ void sound_server_start(sound_server *server) {
             fail_msg("the PulseAudio server did not start");
 }
 
+void sound_server_start_jack(sound_server *server) {
+    server->daemon = program_start((const char *[]){WITH_TIME_LIMIT, "jackd", "--no-realtime", "-n",
+                                                    getenv("JACK_DEFAULT_SERVER"), "-d", "dummy", "-r",
+                                                    "44100", "-p", "2048", NULL});
+    for (int naps = 0; !strstr(run_program("jack_lsp").output, "playback_2"); naps++, nap())
+        if (naps == MAX_NAPS)
+            fail_msg("the JACK server did not start");
+}
+
 void sound_server_stop(sound_server *server) {
     stop(&server->daemon);
 }
@@ -125,7 +129,7 @@ static off_t recorded_bytes(const sound_server *server) {
 }
 
 void sound_server_await_frames(const sound_server *server, int frame_count) {
-    const off_t goal = recorded_bytes(server) + (off_t)frame_count * FRAME_BYTES;
+    const off_t goal = recorded_bytes(server) + (off_t)(frame_count * server->channel_count * sizeof(float));
     for (int naps = 0; recorded_bytes(server) < goal; naps++, nap())
         if (naps == MAX_NAPS)
             fail_msg("the recorder is getting nothing");
@@ -136,10 +140,19 @@ void sound_server_record(sound_server *server) {
 }
 
 void sound_server_record_from(sound_server *server, const char *source) {
+    sound_server_record_map(server, source, "front-left,front-right");
+}
+
+void sound_server_record_map(sound_server *server, const char *source, const char *map) {
+    server->channel_count = 1;
+    for (const char *letter = map; *letter; letter++)
+        server->channel_count += *letter == ',';
+    char count[24];
+    snprintf(count, sizeof count, "%zu", server->channel_count);
     remove(recording_path(server).text);
     server->recorder = program_start((const char *[]){
-        WITH_TIME_LIMIT, "parec", "-d", source, "--raw", "--format=float32le", "--rate=48000", "--channels=2",
-        "--latency-msec=50", recording_path(server).text, NULL});
+        WITH_TIME_LIMIT, "parec", "-d", source, "--raw", "--format=float32le", "--rate=48000", "--channels",
+        count, "--channel-map", map, "--latency-msec=50", recording_path(server).text, NULL});
     sound_server_await_frames(server, 1);
 }
 
@@ -147,10 +160,13 @@ recording sound_server_finish_recording(sound_server *server) {
     sound_server_await_frames(server, SERVER_RATE / 4);
     stop(&server->recorder);
     const file_content file = file_read(recording_path(server).text);
-    const float *first = (const float *)file.bytes, *end = first + 2 * (file.byte_count / FRAME_BYTES);
-    while (first < end && first[0] == 0 && first[1] == 0)
-        first += 2;
-    while (first < end && end[-2] == 0 && end[-1] == 0)
-        end -= 2;
-    return (recording){file.bytes, first, (size_t)(end - first) / 2};
+    const float *samples = (const float *)file.bytes;
+    const size_t width = server->channel_count;
+    size_t first = 0, end = file.byte_count / sizeof(float) / width * width;
+    while (first < end && samples[first] == 0)
+        first++;
+    while (first < end && samples[end - 1] == 0)
+        end--;
+    return (recording){file.bytes, samples + first / width * width,
+                       (end + width - 1) / width - first / width};
 }

@@ -1,4 +1,5 @@
-// A private PulseAudio server with one stereo output at 48 kHz, and a recorder on that output.
+// A private PulseAudio server with one stereo output at 48 kHz, and a recorder on that output. Or a private
+// JACK server in its place.
 #ifndef TEST_DEVICE_SOUND_SERVER_H
 #define TEST_DEVICE_SOUND_SERVER_H
 
@@ -14,9 +15,10 @@ enum {
 typedef struct sound_server {
     void *folder;
     program daemon, recorder; ///< Their ids are 0 while they are not running.
+    size_t channel_count;     ///< Of the recording.
 } sound_server;
 
-/// Interleaved stereo, from the first frame that is not silent to the last. Free `memory`.
+/// Interleaved, from the first frame that is not silent to the last. Free `memory`.
 typedef struct recording {
     void *memory;
     const float *samples;
@@ -34,6 +36,15 @@ int sound_server_teardown(void **state);
 
 /// Starts the server and waits until it answers.
 void sound_server_start(sound_server *server);
+
+/// The same for JACK, at 44.1 kHz, with a period of 2048 frames and two ports each way.
+void sound_server_start_jack(sound_server *server);
+
+/// Points this process and its children at a socket in the server's folder. The server's own is "socket".
+void sound_server_point_at(const sound_server *server, const char *socket);
+
+/// Replaces all of ALSA's settings, which start empty.
+void sound_server_set_alsa(const sound_server *server, const char *settings);
 
 /// Ends it, whoever is playing.
 void sound_server_stop(sound_server *server);
@@ -53,6 +64,9 @@ void sound_server_record(sound_server *server);
 
 /// The same, on another source than "speakers.monitor".
 void sound_server_record_from(sound_server *server, const char *source);
+
+/// The same, with other channels than stereo, in PulseAudio's words.
+void sound_server_record_map(sound_server *server, const char *source, const char *map);
 
 /// Waits until so many more frames have been recorded.
 void sound_server_await_frames(const sound_server *server, int frame_count);

@@ -244,6 +244,18 @@ static void the_latency_that_is_read_is_the_one_that_the_device_measures(void **
     assert_tone_is_heard(self);
 }
 
+static void the_lead_follows_the_latency_that_is_asked_and_then_the_devices_own(void **state) {
+    game *self = *state;
+    assert_int_equal(bell_get_lead_frames(self->engine), RATE * 80 / 1000);
+    assert_ok(bell_set_latency(self->engine, 0.25f));
+    assert_int_equal(bell_get_lead_frames(self->engine), RATE * 530 / 1000);
+    start_tone(self);
+    await(bell_get_latency(self->engine) == 0.5f, run(self, 1));
+    assert_int_equal(bell_get_lead_frames(self->engine), RATE * 1030 / 1000);
+    assert_ok(bell_set_latency(self->engine, 0.01f));
+    assert_int_equal(bell_get_lead_frames(self->engine), RATE * 50 / 1000);
+}
+
 static void suspending_fades_releases_the_device_and_keeps_every_place(void **state) {
     game *self = *state;
     const bell_voice voice = start_tone(self);
@@ -378,6 +390,7 @@ int main(void) {
         game_test(sound_is_back_within_two_seconds_of_each_kind_of_change),
         game_test(the_default_is_followed_and_stands_in_for_an_absent_choice),
         game_test(the_latency_that_is_read_is_the_one_that_the_device_measures),
+        game_test(the_lead_follows_the_latency_that_is_asked_and_then_the_devices_own),
         game_test(suspending_fades_releases_the_device_and_keeps_every_place),
         game_test(resuming_leaves_the_games_own_lock),
         game_test(a_stream_that_stops_without_a_word_is_reported_and_replaced),

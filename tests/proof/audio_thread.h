@@ -2,6 +2,7 @@
 #ifndef TEST_PROOF_AUDIO_THREAD_H
 #define TEST_PROOF_AUDIO_THREAD_H
 
+#include "host/native/device/converter.h"
 #include "proof/busy_game.h"
 
 #include <pthread.h>
@@ -11,6 +12,8 @@ typedef struct audio_thread {
     /// The thread's body, which calls audio_thread_mix. NULL for one that does nothing else.
     void *(*run)(void *audio);
     pthread_t thread;
+    device_gate gate;
+    device_converter *converter; ///< For a mono device at twice the rate.
     atomic_uint allowed_ticks, mixed_ticks;
     atomic_bool must_stop;
     float peak; ///< NaN if any sample was. Read it once the thread is closed.

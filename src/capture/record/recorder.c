@@ -198,6 +198,7 @@ bell_result bell_capture_start(bell_engine *engine, const char *path, const bell
         return error.code;
     }
     recorder->older = before;
+    bell_host_claim(engine->host);
     engine->host->capture = recorder;
     engine->host->close_capture = bell_capture_close;
     engine->observer = &recorder->observer;

@@ -78,8 +78,14 @@ bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell
     return BELL_OK;
 }
 
+// A forked child has none of the threads, may find their locks held, and shares its parent's files and
+// sockets.
+static bool belongs_to_parent(const engine_host *host) {
+    return host->process_id && host->process_id != bell_process_id();
+}
+
 void bell_close(bell_engine *engine) {
-    if (!engine || engine->host->is_closing)
+    if (!engine || engine->host->is_closing || belongs_to_parent(engine->host))
         return;
     engine->host->must_close = true;
     if (engine->is_updating || engine->events.depth)
@@ -117,6 +123,8 @@ bell_result bell_render(bell_engine *engine, float *samples, uint32_t frame_coun
         return BELL_ERROR_STATE;
     if (host->output == BELL_OUTPUT_CALLBACK)
         pull(host, samples, frame_count);
+    else if (host->workers.readers.count && belongs_to_parent(host))
+        return BELL_ERROR_STATE;
     else
         render_offline(host, samples, frame_count);
     return BELL_OK;
@@ -137,6 +145,9 @@ static void mix_without_device(engine_host *host, uint32_t block_count, bool rep
 
 bell_result bell_update(bell_engine *engine, double elapsed_seconds) {
     BELL_REQUIRE_ENGINE(engine);
+    if (belongs_to_parent(engine->host))
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Open an engine after the fork.",
+                         "this engine belongs to the process that this one was forked from");
     BELL_TRY(bell_control_begin(engine, elapsed_seconds));
     engine_host *host = engine->host;
     engine->health.audio_load = host->meter.load;

@@ -192,6 +192,7 @@ static bell_result fail_threadless(bell_engine *engine) {
 
 static bell_result start_job(bell_engine *engine, load_job *job) {
     worker_pool *pool = &engine->host->workers;
+    bell_host_claim(engine->host);
     bell_monitor_enter(&pool->monitor);
     const bool has_thread = pool->load_count >= WORKERS_MAX_LOADS || wake_worker(pool);
     if (has_thread) {
@@ -219,6 +220,7 @@ static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
 static bell_result add_reader(bell_engine *engine, window_reader *reader) {
     worker_pool *pool = &engine->host->workers;
     bell_result result = BELL_OK;
+    bell_host_claim(engine->host);
     bell_monitor_enter(&pool->monitor);
     if (!BELL_RESERVE(&engine->allocator, pool->readers, pool->readers.count + 1))
         result = BELL_FAIL_MEMORY(&engine->error, "a stream");

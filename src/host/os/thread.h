@@ -4,6 +4,7 @@
 #define BELL_HOST_OS_THREAD_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #ifdef _WIN32
 // Each of Windows' types is one pointer. Its header would bring macros such as `near` and `min` into the
@@ -30,6 +31,9 @@ void bell_thread_join(thread_handle thread);
 
 /// Lets a thread end by itself, with nobody to wait for it.
 void bell_thread_detach(thread_handle thread);
+
+/// Never 0, and different in a forked child.
+uint64_t bell_process_id(void);
 
 /// Sleeps for less than a second.
 void bell_thread_sleep(double seconds);

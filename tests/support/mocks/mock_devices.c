@@ -34,8 +34,9 @@ static mock_device *find(mock_devices *mock, const char *id) {
     return NULL;
 }
 
-static bell_result connect_session(const device_backend *backend, device_session **session,
-                                   bell_error *error) {
+static bell_result connect_session(const device_backend *backend, device_history *history,
+                                   device_session **session, bell_error *error) {
+    (void)history;
     *session = calloc(1, sizeof **session);
     if (!*session)
         return BELL_FAIL_MEMORY(error, "a session");

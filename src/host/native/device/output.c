@@ -1,6 +1,7 @@
 // The engine's output device: its settings, its events, and keeping time without it.
 #include "host/host.h"
 
+#include "base/maths.h"
 #include "base/sized.h"
 
 #include <bellcote/silence.h>
@@ -15,6 +16,14 @@ static bell_device_state state_of(const device_output *output) {
     if (output->request.is_suspended)
         return BELL_DEVICE_SUSPENDED;
     return output->report.state == BELL_DEVICE_SUSPENDED ? BELL_DEVICE_OPENING : output->report.state;
+}
+
+// A device may hold more than it was asked to, but what it held for an earlier request no longer counts.
+static void tell_control(bell_engine *engine, const device_output *output) {
+    const float asked = output->request.latency_seconds;
+    engine->device_state = state_of(output);
+    engine->latency_seconds =
+        output->report.asked_seconds == asked ? bell_maxf(asked, output->report.latency_seconds) : asked;
 }
 
 // While a device opens the mixer waits, so that the start of the first sound is not lost. If opening fails,
@@ -39,7 +48,7 @@ uint32_t bell_output_begin(bell_engine *engine) {
         bell_supervisor_poll(output->supervisor, &output->report);
         engine->health.underrun_count = bell_supervisor_gate(output->supervisor)->underrun_count;
     }
-    engine->device_state = state_of(output);
+    tell_control(engine, output);
     return count_silent_blocks(output, engine->elapsed_seconds);
 }
 
@@ -76,6 +85,7 @@ static void announce(bell_engine *engine, device_output *output) {
 void bell_output_end(bell_engine *engine) {
     device_output *output = &engine->host->device;
     if (!output->supervisor && engine->has_played && !output->request.is_suspended) {
+        bell_host_claim(engine->host);
         const bell_result result =
             bell_supervisor_open(engine->host->backend, &output->client, &output->request,
                                  &output->supervisor, &output->report.error);
@@ -102,7 +112,7 @@ static bell_result submit_request(bell_engine *engine, const device_request *req
     output->request = *request;
     if (is_new && output->supervisor)
         bell_supervisor_request(output->supervisor, request);
-    engine->device_state = state_of(output);
+    tell_control(engine, output);
     return BELL_OK;
 }
 

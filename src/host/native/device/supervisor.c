@@ -31,6 +31,7 @@ struct device_supervisor {
     // Used only by the supervisor's thread.
     device_session *session; ///< NULL unless a stream is running.
     bell_device_info device;
+    device_history history;
 };
 
 typedef struct device_search {
@@ -104,12 +105,18 @@ static bell_result start_on_best_device(device_supervisor *supervisor, const dev
     if (find_device(supervisor, request, &started, NULL) == BELL_OK &&
         strcmp(started.id, supervisor->device.id) == 0)
         supervisor->device = started;
+    // A buffer that is still filling measures short, but a sound system may also insist on a longer one.
+    const uint32_t measured_frames = supervisor->backend->latency_frames(supervisor->session);
+    supervisor->gate.buffer_seconds = (float)bell_max32(measured_frames, latency_frames) / (float)rate;
     return BELL_OK;
 }
 
 static bell_result start_stream(device_supervisor *supervisor, const device_request *request,
                                 bell_error *error) {
-    BELL_TRY(supervisor->backend->connect(supervisor->backend, &supervisor->session, error));
+    device_session *session;
+    supervisor->history.is_retry = supervisor->report.state == BELL_DEVICE_MISSING;
+    BELL_TRY(supervisor->backend->connect(supervisor->backend, &supervisor->history, &session, error));
+    supervisor->session = session;
     const bell_result result = start_on_best_device(supervisor, request, error);
     if (result != BELL_OK)
         disconnect(supervisor);
@@ -147,6 +154,7 @@ static device_report replace_stream(device_supervisor *supervisor, const device_
     if (start_stream(supervisor, request, &report.error) == BELL_OK)
         return (device_report){.state = BELL_DEVICE_RUNNING,
                                .stream_number = report.stream_number + 1,
+                               .asked_seconds = request->latency_seconds,
                                .latency_seconds = supervisor->gate.buffer_seconds,
                                .device = supervisor->device};
     report.state = BELL_DEVICE_MISSING;
@@ -184,11 +192,6 @@ bell_result bell_device_request_set_id(device_request *request, const char *id, 
         bell_check_range(error, "the length of the device's id", (double)length, 0, sizeof request->id - 1));
     memcpy(request->id, id ? id : "", length + 1);
     return BELL_OK;
-}
-
-bell_result bell_fail_unanswered(bell_error *error) {
-    return BELL_FAIL(error, BELL_ERROR_DEVICE, "The sound server may be stuck.",
-                     "the sound system has not answered for %g s", BELL_DEVICE_TIMEOUT_SECONDS);
 }
 
 bell_result bell_supervisor_open(const device_backend *backend, const device_client *client,

@@ -10,12 +10,7 @@
 
 #include <bellcote/engine.h>
 
-/// How long a sound system may take to answer, or a device to take or give audio. A wireless one can need 2
-/// s.
-#define BELL_DEVICE_TIMEOUT_SECONDS 3.0
-
-/// How often the list of devices is polled. Polling catches every kind of change on every sound system, which
-/// their notifications do not.
+/// How often the back end is asked for its devices. It may answer from memory if it knows of no change.
 #define BELL_DEVICE_POLL_SECONDS 0.4
 
 typedef struct device_supervisor device_supervisor;
@@ -31,7 +26,8 @@ typedef struct device_report {
     bell_device_state state; ///< Never BELL_DEVICE_CLOSED.
     uint32_t stream_number;  ///< Changes with each stream that starts.
     bool has_failed;         ///< The stream is dead, which the state may not show yet.
-    float latency_seconds;   ///< Like `device`, zero unless it is running.
+    float asked_seconds;     ///< The latency that its stream was asked for.
+    float latency_seconds;   ///< As measured. Like `device`, zero unless it is running.
     bell_device_info device;
     bell_error error; ///< Why it is missing.
 } device_report;
@@ -59,8 +55,5 @@ device_gate *bell_supervisor_gate(device_supervisor *supervisor);
 /// Lets an output fade and play out, and releases the device. If the sound system is stuck, that is left to
 /// happen later. Either way the client is never called again. NULL is allowed.
 void bell_supervisor_close(device_supervisor *supervisor);
-
-/// Fails with the error for a sound system that did not answer in time.
-bell_result bell_fail_unanswered(bell_error *error);
 
 #endif

@@ -122,6 +122,7 @@ bell_result bell_enable_http(bell_engine *engine, const bell_http_options *given
         return BELL_FAIL_MEMORY(error, "HTTP");
     }
     *self = (client_transport){{open_url, close_transport}, engine->allocator, client};
+    bell_host_claim(engine->host);
     engine->host->http = &self->transport;
     return BELL_OK;
 }

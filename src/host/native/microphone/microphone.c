@@ -36,7 +36,7 @@ static void destroy(bell_engine *engine, microphone_record *microphone) {
 }
 
 static void follow_output(const bell_engine *engine, microphone_record *microphone) {
-    const float seconds = engine->host->device.request.latency_seconds;
+    const float seconds = engine->latency_seconds;
     bell_live_set_latency(&microphone->feed.playable, seconds);
     bell_live_set_latency(&microphone->feed.tapped, seconds);
 }
@@ -103,6 +103,7 @@ static bell_result start(bell_engine *engine, microphone_record *microphone,
                          const bell_microphone_options *options) {
     device_request request = {.latency_seconds = INPUT_LATENCY_SECONDS};
     BELL_TRY(bell_device_request_set_id(&request, options->device, &engine->error));
+    bell_host_claim(engine->host);
     BELL_TRY(bell_microphone_feed_open(
         engine, &microphone->feed,
         stages_of(options->cancel_echo, options->suppress_noise, options->control_gain)));

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <time.h>
+#include <unistd.h>
 
 static struct timespec timespec_of(double seconds) {
     return (struct timespec){(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
@@ -48,6 +49,10 @@ void bell_thread_join(thread_handle thread) {
 
 void bell_thread_detach(thread_handle thread) {
     pthread_detach(thread);
+}
+
+uint64_t bell_process_id(void) {
+    return (uint64_t)getpid();
 }
 
 void bell_thread_sleep(double seconds) {

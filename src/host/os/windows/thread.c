@@ -48,6 +48,10 @@ void bell_thread_detach(thread_handle thread) {
     CloseHandle(thread);
 }
 
+uint64_t bell_process_id(void) {
+    return GetCurrentProcessId();
+}
+
 void bell_thread_sleep(double seconds) {
     Sleep(milliseconds_of(seconds));
 }

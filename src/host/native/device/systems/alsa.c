@@ -1,0 +1,156 @@
+// Opens ALSA's default device for a moment, with no conversion, to see what it takes.
+#include "host/native/device/systems/alsa.h"
+
+#if BELL_WITH_DEVICE && BELL_ON_LINUX
+
+#include "base/memory.h"
+#include "host/native/device/systems/library.h"
+
+#include <alsa/asoundlib.h>
+
+// clang-format off
+#define ALSA_FUNCTIONS(X) \
+    X(snd_lib_error_set_local) X(snd_card_next) X(snd_pcm_open) X(snd_pcm_close) X(snd_pcm_set_params) \
+    X(snd_pcm_get_chmap) X(snd_pcm_hw_params_malloc) X(snd_pcm_hw_params_free) X(snd_pcm_hw_params_any) \
+    X(snd_pcm_hw_params_get_channels_max) X(snd_pcm_hw_params_test_channels) \
+    X(snd_pcm_hw_params_set_channels) X(snd_pcm_hw_params_set_rate_near)
+// clang-format on
+
+typedef struct alsa_library {
+    ALSA_FUNCTIONS(LIBRARY_POINTER)
+} alsa_library;
+
+typedef struct alsa_probe {
+    alsa_library lib;
+    snd_pcm_t *pcm;
+    snd_pcm_hw_params_t *choices;
+    unsigned max_channels;
+} alsa_probe;
+
+static void print_nothing(const char *file, int line, const char *function, int error, const char *format,
+                          va_list arguments) {
+    (void)file, (void)line, (void)function, (void)error, (void)format, (void)arguments;
+}
+
+// It silences ALSA on this thread alone, which is the engine's own.
+static bool load(alsa_library *lib) {
+    if (!bell_library_load("libasound.so.2", ALSA_FUNCTIONS(LIBRARY_NAME), lib))
+        return false;
+    lib->snd_lib_error_set_local(print_nothing);
+    return true;
+}
+
+bool bell_alsa_has_card(void) {
+    alsa_library lib;
+    int card = -1;
+    return load(&lib) && lib.snd_card_next(&card) == 0 && card >= 0;
+}
+
+// Returns 0, or the negative of an errno. Either way it must be closed.
+static int open_probe(alsa_probe *probe, bell_device_kind kind) {
+    const alsa_library *lib = &probe->lib;
+    *probe = (alsa_probe){0};
+    if (!load(&probe->lib))
+        return -ENOENT;
+    snd_pcm_t *pcm;
+    const int result = lib->snd_pcm_open(
+        &pcm, "default", kind == BELL_DEVICE_INPUT ? SND_PCM_STREAM_CAPTURE : SND_PCM_STREAM_PLAYBACK,
+        SND_PCM_NONBLOCK | SND_PCM_NO_AUTO_CHANNELS | SND_PCM_NO_AUTO_RESAMPLE);
+    if (result < 0)
+        return result;
+    probe->pcm = pcm;
+    if (lib->snd_pcm_hw_params_malloc(&probe->choices) < 0 ||
+        lib->snd_pcm_hw_params_any(pcm, probe->choices) < 0)
+        return -EINVAL;
+    return lib->snd_pcm_hw_params_get_channels_max(probe->choices, &probe->max_channels);
+}
+
+static void close_probe(alsa_probe *probe) {
+    if (probe->choices)
+        probe->lib.snd_pcm_hw_params_free(probe->choices);
+    if (probe->pcm)
+        probe->lib.snd_pcm_close(probe->pcm);
+}
+
+static uint32_t nearest_rate(alsa_probe *probe, unsigned rate) {
+    unsigned nearest = rate;
+    return probe->lib.snd_pcm_hw_params_set_rate_near(probe->pcm, probe->choices, &nearest, NULL) < 0
+               ? rate
+               : nearest;
+}
+
+// A plug-in that passes the sound to a server takes any number of channels.
+static bool has_own_channels(const alsa_probe *probe) {
+    return probe->max_channels < DEVICE_MAX_CHANNELS;
+}
+
+// A device that is in use cannot be described, but it is there.
+bool bell_alsa_describe(bell_device_kind kind, bell_device_info *device) {
+    alsa_probe probe;
+    const int result = open_probe(&probe, kind);
+    *device = (bell_device_info){sizeof *device, true, 0, 0, "default", "Default"};
+    if (result == 0) {
+        device->sample_rate = nearest_rate(&probe, 48000);
+        device->channel_count = has_own_channels(&probe) ? probe.max_channels : 0;
+    }
+    close_probe(&probe);
+    return probe.pcm || result == -EBUSY;
+}
+
+// The fewest that will do, or else the most that there are. If it has none in range, ALSA must convert.
+static uint32_t nearest_channel_count(alsa_probe *probe, uint32_t wanted) {
+    uint32_t nearest = 0;
+    for (uint32_t count = 1; count <= DEVICE_MAX_CHANNELS && nearest < wanted; count++)
+        if (probe->lib.snd_pcm_hw_params_test_channels(probe->pcm, probe->choices, count) == 0)
+            nearest = count;
+    return nearest ? nearest : 2;
+}
+
+// ALSA's own order, for a device that has no map. Other counts are not surround: their first two play.
+static void assume_speakers(device_format *format) {
+    static const device_speaker order[] = {DEVICE_FRONT_LEFT, DEVICE_FRONT_RIGHT, DEVICE_BACK_LEFT,
+                                           DEVICE_BACK_RIGHT, DEVICE_CENTRE,      DEVICE_LFE,
+                                           DEVICE_SIDE_LEFT,  DEVICE_SIDE_RIGHT};
+    const uint32_t count = format->channel_count;
+    memcpy(format->speakers, order, (count >= 4 && count <= 8 && count != 7 ? count : 2) * sizeof *order);
+}
+
+// A device has a map once its format is set. USB and HDMI devices often differ from ALSA's own order.
+static void read_speakers(alsa_probe *probe, device_format *format) {
+    static const device_speaker speakers[] = {
+        [SND_CHMAP_MONO] = DEVICE_CENTRE,    [SND_CHMAP_FL] = DEVICE_FRONT_LEFT,
+        [SND_CHMAP_FR] = DEVICE_FRONT_RIGHT, [SND_CHMAP_FC] = DEVICE_CENTRE,
+        [SND_CHMAP_LFE] = DEVICE_LFE,        [SND_CHMAP_RL] = DEVICE_BACK_LEFT,
+        [SND_CHMAP_RR] = DEVICE_BACK_RIGHT,  [SND_CHMAP_SL] = DEVICE_SIDE_LEFT,
+        [SND_CHMAP_SR] = DEVICE_SIDE_RIGHT,  [SND_CHMAP_RC] = DEVICE_BACK_CENTRE};
+    if (probe->lib.snd_pcm_set_params(probe->pcm, SND_PCM_FORMAT_FLOAT, SND_PCM_ACCESS_RW_INTERLEAVED,
+                                      format->channel_count, format->rate, 0, 100000) < 0)
+        return;
+    snd_pcm_chmap_t *map = probe->lib.snd_pcm_get_chmap(probe->pcm);
+    if (map && map->channels == format->channel_count && map->pos[0] > SND_CHMAP_NA)
+        for (uint32_t i = 0; i < map->channels; i++) {
+            const unsigned position = map->pos[i] & SND_CHMAP_POSITION_MASK;
+            format->speakers[i] =
+                position < BELL_COUNT_OF(speakers) ? speakers[position] : DEVICE_OTHER_SPEAKER;
+        }
+    free(map);
+}
+
+bool bell_alsa_choose_format(const device_client *client, device_format *format) {
+    alsa_probe probe;
+    const bool is_open = open_probe(&probe, client->kind) == 0;
+    if (is_open) {
+        const bool hears_all = client->kind == BELL_DEVICE_INPUT && has_own_channels(&probe);
+        const uint32_t wanted = hears_all ? probe.max_channels : client->channel_count;
+        *format = (device_format){.channel_count = nearest_channel_count(&probe, wanted)};
+        probe.lib.snd_pcm_hw_params_set_channels(probe.pcm, probe.choices, format->channel_count);
+        format->rate = nearest_rate(&probe, client->rate);
+        assume_speakers(format);
+        if (client->kind == BELL_DEVICE_OUTPUT && format->channel_count > 2)
+            read_speakers(&probe, format);
+    }
+    close_probe(&probe);
+    return is_open;
+}
+
+#endif
