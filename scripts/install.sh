@@ -35,6 +35,7 @@ tests() { # The tests, the examples and the benchmark.
     need libsdl2-dev has_module sdl2
     need libopenal-dev has_module openal
     need libzita-convolver-dev has_header zita-convolver.h
+    need locales test -e /usr/share/i18n/locales/ps_AF
     need pulseaudio has_command pulseaudio
     need pulseaudio-utils has_command parec
     need libasound2-plugins has_alsa_plugin pulse

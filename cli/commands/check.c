@@ -2,12 +2,32 @@
 #include "io/bank_file.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
-    WITH
+    WITH,
+    MAX_CLIPS,
+    CLIP_BUDGET,
+    EFFECT_BUDGET,
 };
 
-static bool is_valid(const char *path, const char *other_bank) {
+// Leaves `*budget` as it is if the option is absent. Reports wrong usage, and returns false.
+static bool read_budget(const arguments *given, int option, uint64_t unit, uint64_t *budget) {
+    const char *text = given->values[option];
+    if (!text)
+        return true;
+    char *end;
+    const long number = strtol(text, &end, 10);
+    if (*end || number < 1 || number > 1 << 20) {
+        report_usage(given->command, "%s is %s, but must be a whole number from 1 to %d",
+                     given->command->options[option].name, text, 1 << 20);
+        return false;
+    }
+    *budget = (uint64_t)number * unit;
+    return true;
+}
+
+static bool is_valid(const char *path, const char *other_bank, bell_engine_options options) {
     problem_printer printer = {.limit = UINT32_MAX};
     if (is_scene_file(path)) {
         bell_scene *scene = open_scene(path, BELL_ISA_BEST, &printer);
@@ -15,7 +35,7 @@ static bool is_valid(const char *path, const char *other_bank) {
         bell_scene_close(scene);
         return is_open;
     }
-    bell_engine *engine = open_engine(BELL_OUTPUT_OFFLINE, 48000, 2);
+    bell_engine *engine = open_engine(options);
     const bool is_loaded = engine && (!other_bank || load_bank(engine, other_bank, &printer).id) &&
                            load_bank(engine, path, &printer).id;
     bell_close(engine);
@@ -23,9 +43,17 @@ static bool is_valid(const char *path, const char *other_bank) {
 }
 
 static exit_code run(const arguments *given) {
+    bell_engine_options options = bell_engine_defaults();
+    uint64_t max_clips = options.max_clips;
+    if (!read_budget(given, MAX_CLIPS, 1, &max_clips) ||
+        !read_budget(given, CLIP_BUDGET, 1 << 20, &options.max_clip_bytes) ||
+        !read_budget(given, EFFECT_BUDGET, 1 << 20, &options.max_effect_bytes))
+        return EXIT_USAGE;
+    options.output = BELL_OUTPUT_OFFLINE;
+    options.max_clips = (uint32_t)max_clips;
     exit_code code = EXIT_DONE;
     for (int i = 0; i < given->operand_count; i++) {
-        if (is_valid(given->operands[i], given->values[WITH]))
+        if (is_valid(given->operands[i], given->values[WITH], options))
             printf("%s: no problems\n", given->operands[i]);
         else
             code = EXIT_FAILED;
@@ -39,6 +67,12 @@ const command check_command = {
     .operand = "BANK|SCENE",
     .takes_many = true,
     .options = {[WITH] = {"--with", NULL, "BANK",
-                          "Load this bank first, for the names that a bank takes from it", false}},
+                          "Load this bank first, for the names that a bank takes from it", false},
+                [MAX_CLIPS] = {"--max-clips", NULL, "N", "The game's max_clips, if it is not the default",
+                               false},
+                [CLIP_BUDGET] = {"--clip-budget-mib", NULL, "N", "Likewise its max_clip_bytes, in MiB",
+                                 false},
+                [EFFECT_BUDGET] = {"--effect-budget-mib", NULL, "N", "Likewise its max_effect_bytes, in MiB",
+                                   false}},
     .run = run,
 };

@@ -55,7 +55,12 @@ static bool choose_device(bell_engine *engine, const char *id) {
 }
 
 bell_engine *open_player(const char *device, uint32_t rate, uint32_t channel_count) {
-    bell_engine *engine = open_engine(BELL_OUTPUT_DEVICE, rate, channel_count);
+    bell_engine_options options = bell_engine_defaults();
+    options.sample_rate = rate;
+    options.channel_count = channel_count;
+    options.max_clip_bytes = options.max_effect_bytes = (uint64_t)2
+                                                        << 30; // A game may have raised its budgets.
+    bell_engine *engine = open_engine(options);
     if (!engine || (bell_subscribe(engine, BELL_EVENT_DEVICE_CHANGED, note_device, NULL) == BELL_OK &&
                     (!device || choose_device(engine, device))))
         return engine;

@@ -52,13 +52,7 @@ bell_scene *open_scene(const char *path, bell_isa isa, problem_printer *printer)
     return scene;
 }
 
-bell_engine *open_engine(bell_output output, uint32_t rate, uint32_t channel_count) {
-    bell_engine_options options = bell_engine_defaults();
-    options.output = output;
-    options.sample_rate = rate;
-    options.channel_count = channel_count;
-    options.max_clip_bytes = (uint64_t)2 << 30;
-    options.max_clips = 65536;
+bell_engine *open_engine(bell_engine_options options) {
     bell_engine *engine;
     bell_error error;
     if (bell_open(&options, &engine, &error) == BELL_OK)

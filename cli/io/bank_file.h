@@ -25,8 +25,8 @@ bool is_scene_file(const char *path);
 /// Opens a scene, or says why not and gives NULL. The printer must last as long as the scene.
 bell_scene *open_scene(const char *path, bell_isa isa, problem_printer *printer);
 
-/// Opens an engine with room for any bank, that can read URLs, or says why not and gives NULL.
-bell_engine *open_engine(bell_output output, uint32_t rate, uint32_t channel_count);
+/// Opens an engine that can read URLs, or says why not and gives NULL.
+bell_engine *open_engine(bell_engine_options options);
 
 /// Loads a bank, or says why not and gives null. The printer must last as long as the bank.
 bell_bank load_bank(bell_engine *engine, const char *path, problem_printer *printer);

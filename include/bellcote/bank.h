@@ -49,6 +49,9 @@ static inline bell_bank_options bell_bank_defaults(void) {
 /// Loads a bank and its clips. It may use what the game and earlier banks have made, but fails with
 /// BELL_ERROR_EXISTS if it defines one of their names again. `bank` may be NULL.
 ///
+/// A built-in bus that it describes keeps the effects, sends and taps that the game gave it, as with
+/// bell_buses_merge.
+///
 /// A cue takes a copy of its profile, so after a change to a profile in another bank, reload the cue's bank
 /// too.
 BELL_API bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_bank_options *options,
@@ -60,7 +63,7 @@ BELL_API bell_result bell_bank_load(bell_engine *engine, const char *path, const
 /// |---|---|
 /// | Unchanged | It plays on, with its handle and with what the game has set. |
 /// | A changed clip | It keeps its handle. Voices that have begun finish the old samples. |
-/// | A changed bus | It keeps its handle, voices, remaining effects, and the game's volume or mute. |
+/// | A changed bus | It keeps its handle, voices and remaining effects, and what the game set or added. |
 /// | A changed snapshot | It keeps its weight, unless the file's own has changed, and has a new handle. |
 /// | A changed or removed cue | Its loop stops, and its other voices play on. |
 /// | A changed or removed track | Where it is playing, it plays on as it was. |

@@ -112,6 +112,11 @@ static inline bell_bus_options bell_bus_defaults(void) {
 ///   outlive a level's mix. All else follows the description.
 /// - An effect keeps its handle and its tail if the new chain has one of the same name or, for one with no
 ///   name, of the same type.
+/// - Effects and sends that the game added by their own calls stay, such as a duck. Such an effect comes
+/// after the
+///   described ones, unless the game put it before one. It follows the description only if that has its name,
+///   and a send if that has its target. A send goes with the bus that it leads to, and a side chain then
+///   hears silence.
 /// - Buses that are left out are removed, except the five built-in ones, which go back to their defaults.
 ///
 /// It fails with BELL_ERROR_CYCLE if a bus would feed itself through parents and sends; a side chain is heard
@@ -120,7 +125,8 @@ static inline bell_bus_options bell_bus_defaults(void) {
 /// bus to remove must be free, as for bell_bus_remove.
 BELL_API bell_result bell_buses_replace(bell_engine *engine, const bell_bus_options *buses, size_t count);
 
-/// Like bell_buses_replace, but buses that are left out stay as they are, and may be referred to.
+/// Like bell_buses_replace, but buses that are left out stay as they are, and may be referred to. A trim, wet
+/// or dry that the game has set stays until the description's own changes.
 BELL_API bell_result bell_buses_merge(bell_engine *engine, const bell_bus_options *buses, size_t count);
 
 /// Writes up to `capacity` buses, each after its parent, and returns how many there are.

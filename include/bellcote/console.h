@@ -13,7 +13,7 @@
 
 /// Runs one line of up to 1023 bytes, and writes the answer, or on failure the error's message, as text that
 /// is cut to fit `capacity` bytes. `answer` may be NULL if `capacity` is 0. A name with spaces goes in double
-/// quotes. The commands are:
+/// quotes. Numbers have a decimal point, in every locale. The commands are:
 ///
 /// - `audio_voices [N|inf]` shows the counts, or sets the budget first: "budget 2, playing 3, audible 2,
 ///   virtual 1". `inf` is BELL_MAX_REAL_VOICES.

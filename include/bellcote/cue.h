@@ -2,8 +2,8 @@
 //
 // A cue has recordings (its takes), a recipe or both, defaults for its voices, and rules. Cues are usually
 // declared in a bank. A name has up to 255 bytes, and its letter case counts. One that was never declared
-// fails with BELL_ERROR_NOT_FOUND, and the message names the nearest that was. The cost of a play does not
-// grow with the number of cues or voices.
+// fails with BELL_ERROR_NOT_FOUND, and the message names the nearest that was. That search takes
+// microseconds, and is remembered. The cost of a play does not grow with the number of cues or voices.
 //
 // A play picks among the takes that are ready, and never the same one twice running. While none is ready the
 // recipe stands in, and a loop that began on the recipe stays on it. With no recipe, the play waits for a
@@ -15,6 +15,10 @@
 // gives a null voice, and bell_last_drop gives the first reason that applies. The order is no sound, the
 // lock, `range`, `cooldown_seconds`, `max_instances`, `mix_limit` and `minor_mix_limit`. A voice ceases to
 // count when it ends or is told to stop.
+//
+// The player's own sound is not lost to another's. For a `local` play the cooldown counts only `local` plays,
+// and so does `mix_limit` unless the play is `minor`. At `max_instances` it takes the place of a voice that
+// is not `local`, and no other play steals its own.
 //
 // Of the rules that drop a play, only `max_instances` applies to one with `loop`, and none to the loop of
 // bell_cue_loop. For a play with a `start_frame`, the cooldown is measured at that frame, and at

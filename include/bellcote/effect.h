@@ -13,6 +13,9 @@
 // dropped. Nor does it work while its input is silent, once its tail has fallen to -200 dB, and its output is
 // then exactly zero.
 //
+// What effects hold counts against the engine's `max_effect_bytes`. A call that would pass it fails with
+// BELL_ERROR_LIMIT.
+//
 // An effect that gives NaN, infinity or a level over +180 dB loses its wet signal for that block, and is
 // reset. NaN in a chain's input is replaced by zero. Both count in the `fault_count` of bell_status.
 //
@@ -25,6 +28,10 @@
 
 /// The most effects in one chain.
 #define BELL_MAX_EFFECTS 64
+
+/// The longest that an effect's tail is heard once the effect has been removed or built anew, and its input
+/// has faded out. A tail that would last longer fades away over the last second.
+#define BELL_MAX_TAIL_SECONDS 4
 
 /// How many ramped values the game's own effect has.
 #define BELL_CUSTOM_VALUES 4
@@ -101,6 +108,15 @@ typedef struct bell_custom_block {
 /// engine. Returns whether the state still holds sound; if not, it is reset and rests while input is silent.
 typedef bool bell_custom_process(const bell_custom_block *block);
 
+/// Tells the game that an effect's `process` will never be given this `user` again, so it can be freed. It
+/// runs on the game's thread, inside bell_update or bell_close, and must not call the engine.
+///
+/// It is called once for each effect that was given `user`, however that effect goes: removed, replaced, or
+/// along with its voice, its bus or the engine. An effect whose options change keeps its `user` if that is
+/// the same, and otherwise releases the old one. A call that fails takes nothing over, so it releases
+/// nothing.
+typedef void bell_custom_release(void *user);
+
 /// An effect's settings. Each type reads the fields named for it, and ignores the rest. Strings and arrays
 /// are copied. docs/reference/effects.md has each type's ranges and defaults.
 typedef struct bell_effect_options {
@@ -117,7 +133,7 @@ typedef struct bell_effect_options {
     const double *numerator;      ///< IIR: the coefficients of the input, newest first.
     const double *denominator;    ///< IIR: the coefficients of the output, newest first.
     bell_custom_process *process; ///< Custom: the function.
-    void *user;                   ///< Custom: handed to `process` until the engine closes.
+    void *user;                   ///< Custom: handed to `process` until it is released.
     size_t state_bytes;           ///< Custom: how much state to give `process`.
     uint32_t curve_count, numerator_count, denominator_count;
 
@@ -161,6 +177,8 @@ typedef struct bell_effect_options {
     float seed;           ///< Both reverbs: a whole number that picks the noise.
 
     float values[BELL_CUSTOM_VALUES]; ///< Custom: numbers that ramp, for `process` to read.
+    bell_custom_release *release;     ///< Custom: is told when `user` is no longer needed. May be NULL.
+    const void *reserved;             ///< Leave it NULL.
 } bell_effect_options;
 
 /// A field of bell_effect_options. docs/reference/effects.md says which glide. One that is not a number
@@ -248,6 +266,8 @@ BELL_API bell_result bell_effect_check(const bell_effect_options *options, bell_
 
 /// Adds an effect at the end of a bus's chain, which has the output's channels. If sound is passing it fades
 /// in over 10 ms, and otherwise it is in from the first frame. `effect` may be NULL.
+///
+/// It is the game's own, so it stays when banks come and go, and when the graph is replaced.
 BELL_API bell_result bell_bus_add_effect(bell_engine *engine, bell_bus bus,
                                          const bell_effect_options *options, bell_effect *effect);
 
@@ -268,7 +288,8 @@ BELL_API bell_result bell_voice_add_effect(bell_engine *engine, bell_voice voice
                                            const bell_effect_options *options, bell_effect *effect);
 
 /// Crossfades a bus's chain to these `count` effects, all or none. An effect stays, with its handle and
-/// state, if one of them has its name or, for one with no name, its type.
+/// state, if one of them has its name or, for one with no name, its type. A custom effect with no name and a
+/// `release` must have the same `user` too.
 BELL_API bell_result bell_bus_set_effects(bell_engine *engine, bell_bus bus,
                                           const bell_effect_options *effects, size_t count, float seconds);
 
@@ -296,7 +317,8 @@ BELL_API bell_result bell_bus_find_effect(bell_engine *engine, bell_bus bus, con
                                           bell_effect *effect);
 
 /// Moves a number to `value` over `seconds`, from wherever it is now. One that does not ramp, such as a
-/// reverb's decay, builds the effect anew in this call: the input crosses over, and the old tail rings out.
+/// reverb's decay, builds the effect anew in this call: the input crosses over, and the old tail rings out
+/// for at most BELL_MAX_TAIL_SECONDS.
 ///
 /// The old tail fades if another such change follows. Building a reverb takes milliseconds of the caller's
 /// time, so on every frame ramp its `wet`, never its decay.
@@ -319,8 +341,8 @@ BELL_API bell_result bell_effect_get_options(bell_engine *engine, bell_effect ef
 /// over 10 ms, changes places and fades in.
 BELL_API bell_result bell_effect_move(bell_engine *engine, bell_effect effect, uint32_t index);
 
-/// Takes an effect out over `seconds`. The handle is stale at once. Its tail rings out: for at most 10
-/// minutes from a delay, 1 minute from the game's own effect and 2 s from a filter.
+/// Takes an effect out over `seconds`. The handle is stale at once. Its tail then rings out for at most
+/// BELL_MAX_TAIL_SECONDS. To drop the tail as well, set its `bypass` to 1 first.
 BELL_API bell_result bell_effect_remove(bell_engine *engine, bell_effect effect, float seconds);
 
 #endif

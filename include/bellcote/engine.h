@@ -30,8 +30,8 @@ typedef enum bell_output {
     BELL_OUTPUT_OFFLINE = 2,
 } bell_output;
 
-/// How an engine is opened. A call that would pass one of the three budgets fails with BELL_ERROR_LIMIT and
-/// names it. Nothing is evicted.
+/// How an engine is opened. A call that would pass one of the four budgets fails with BELL_ERROR_LIMIT and
+/// names it. Nothing is evicted. A budget is only a ceiling: memory is taken as it is needed.
 typedef struct bell_engine_options {
     uint32_t size;
     bell_output output;                  ///< Who mixes, and where the sound goes.
@@ -46,6 +46,9 @@ typedef struct bell_engine_options {
     bell_isa isa;                ///< The instructions to mix with.
     /// The length of the device's buffer or, with BELL_OUTPUT_CALLBACK, of the callback's.
     float latency_seconds;
+    /// Budget for what effects hold, on buses and voices: delay lines, responses and custom state. One that
+    /// is removed or built anew counts until its tail has ended.
+    uint64_t max_effect_bytes;
 } bell_engine_options;
 
 /// How things stand with the sound device.
@@ -90,6 +93,7 @@ typedef struct bell_status {
     /// lasts 2.7 ms. 0 offline.
     float worst_block_seconds;
     bell_error last_error; ///< A copy of bell_last_error. Its code is BELL_OK if nothing has failed.
+    uint64_t effect_bytes; ///< What counts against `max_effect_bytes`.
 } bell_status;
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_engine_defaults.

@@ -70,8 +70,8 @@ typedef struct bell_event {
     bell_end_reason reason;  ///< Why a voice ended.
     bell_drop drop;          ///< Why a cue's play made no voice.
     double time_seconds;     ///< Game time, for every kind.
-    /// That a cue played at, before distance, buses and `take_gain`. 0 while its bus or one above it is
-    /// muted.
+    /// That a cue's voice starts with, before dials, distance and buses. For a dropped play, that it would
+    /// have had. 0 while its bus or one above it is muted.
     float gain;
     bell_bool has_position; ///< A cue's play had a `position`.
     bell_vec3 position;

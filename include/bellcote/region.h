@@ -105,8 +105,8 @@ BELL_API bell_result bell_region_declare(bell_engine *engine, const char *name,
 BELL_API bell_result bell_regions_declare(bell_engine *engine, const bell_region_declaration *declarations,
                                           size_t count);
 
-/// Removes a region. Its values blend out over BELL_SMOOTH. Its voices leave its bus at once, so the bus can
-/// be removed next.
+/// Removes a region. Its values blend out over BELL_SMOOTH. If no other region has its bus, voices leave that
+/// at once, so it can be removed next.
 BELL_API bell_result bell_region_remove(bell_engine *engine, const char *name);
 
 /// Moves a region. It allocates nothing, and is cheap enough for every frame.

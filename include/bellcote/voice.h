@@ -105,8 +105,8 @@ typedef struct bell_play_options {
     bell_bool keep_time;
 
     // For cues. bell_play refuses them.
-    /// The player's own sound: the cue's `remote_gain` does not apply, and it has no place in the world,
-    /// although its event reports a position.
+    /// The player's own sound: the cue's `remote_gain` does not apply, other plays do not crowd it out,
+    /// and it has no place in the world, although its event reports a position.
     bell_bool local;
     bell_bool minor;   ///< It is held to the cue's `minor_mix_limit`.
     float range;       ///< Shrinks the cue's range. 0 leaves it.

@@ -1,9 +1,10 @@
 // The table of result codes, and the wording of errors.
 #include "base/error.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -66,7 +67,7 @@ void bell_error_set(bell_error *error, bell_result code, const char *hint, const
     char message[sizeof error->message + 1];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    bell_format_list(message, sizeof message, format, arguments);
     va_end(arguments);
     error->code = code;
     copy_text(error->message, sizeof error->message, message);

@@ -3,6 +3,27 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
+#include "base/spelling.h"
+
+enum {
+    FEW_NAMES = 16, // So few are searched quickly enough with no index.
+    ENTRIES_PER_ANSWER = 8,
+};
+
+// What a search for the nearest name gave.
+typedef struct past_answer {
+    uint64_t sketch; // With `hash`, it stands for the name that was sought.
+    uint64_t edit_count;
+    uint32_t hash;
+    const char *nearest;
+} past_answer;
+
+// A table of names gets one at its first miss, and keeps it until it grows.
+typedef struct spelling_index {
+    uint64_t edit_count;  // An answer holds until the next edit.
+    past_answer *answers; // By hash. They follow the sketches.
+    uint64_t sketches[];  // By entry. Those of free entries mean nothing.
+} spelling_index;
 
 static uint32_t hash_of(const void *key, size_t key_bytes) {
     uint64_t hash = key_bytes;
@@ -29,6 +50,15 @@ static table_entry *probe(const id_table *table, const void *key, size_t key_byt
     }
 }
 
+static void store(const id_table *table, table_entry *place, table_entry entry) {
+    spelling_index *index = table->spelling;
+    if (index && !place->key)
+        index->sketches[place - table->entries] = bell_name_sketch(entry.key);
+    if (index)
+        index->edit_count += place->key != entry.key;
+    *place = entry;
+}
+
 bool bell_table_reserve(id_table *table, const bell_allocator *allocator, uint32_t count) {
     const size_t needed = 2 * ((size_t)table->count + count);
     if (needed <= table->capacity)
@@ -44,7 +74,7 @@ bool bell_table_reserve(id_table *table, const bell_allocator *allocator, uint32
         if (entry->key)
             *probe(&grown, entry->key, entry->key_bytes, entry->hash) = *entry;
     }
-    bell_free(allocator, table->entries);
+    bell_table_free(table, allocator);
     *table = grown;
     return true;
 }
@@ -55,7 +85,7 @@ void bell_table_put(id_table *table, const void *key, size_t key_bytes, uint64_t
     table_entry *entry = probe(table, key, key_bytes, hash);
     table->count += !entry->key;
     BELL_ASSERT(table->count <= table->capacity / 2);
-    *entry = (table_entry){key, (uint32_t)key_bytes, hash, id};
+    store(table, entry, (table_entry){key, (uint32_t)key_bytes, hash, id});
 }
 
 uint64_t bell_table_get(const id_table *table, const void *key, size_t key_bytes) {
@@ -66,32 +96,55 @@ void bell_table_remove(id_table *table, const void *key, size_t key_bytes) {
     table_entry *hole = table->count ? probe(table, key, key_bytes, hash_of(key, key_bytes)) : NULL;
     if (!hole || !hole->key)
         return;
-    *hole = (table_entry){0};
+    store(table, hole, (table_entry){0});
     table->count--;
     // The entries that follow may have probed past the hole, so they are placed again.
     const uint32_t mask = table->capacity - 1;
     for (uint32_t at = (uint32_t)(hole - table->entries) + 1; table->entries[at & mask].key; at++) {
         const table_entry moved = table->entries[at & mask];
         table->entries[at & mask] = (table_entry){0};
-        *probe(table, moved.key, moved.key_bytes, moved.hash) = moved;
+        store(table, probe(table, moved.key, moved.key_bytes, moved.hash), moved);
     }
 }
 
 void bell_table_free(id_table *table, const bell_allocator *allocator) {
     bell_free(allocator, table->entries);
+    bell_free(allocator, table->spelling);
     *table = (id_table){0};
 }
 
-const char *bell_table_nearest(const id_table *table, const char *name) {
-    const char *nearest = NULL;
-    uint32_t least = UINT32_MAX;
-    for (uint32_t i = 0; i < table->capacity; i++) {
-        const char *candidate = table->entries[i].key;
-        const uint32_t distance = candidate ? bell_name_distance(name, candidate) : UINT32_MAX;
-        if (distance < least) {
-            least = distance;
-            nearest = candidate;
-        }
+static spelling_index *make_index(const id_table *table, const bell_allocator *allocator) {
+    const size_t answer_bytes = table->capacity / ENTRIES_PER_ANSWER * sizeof(past_answer);
+    spelling_index *index =
+        bell_allocate_zeroed(allocator, 1, sizeof *index + table->capacity * sizeof(uint64_t) + answer_bytes);
+    if (!index)
+        return NULL;
+    index->edit_count = 1;
+    index->answers = (past_answer *)(index->sketches + table->capacity);
+    for (uint32_t i = 0; i < table->capacity; i++)
+        if (table->entries[i].key)
+            index->sketches[i] = bell_name_sketch(table->entries[i].key);
+    return index;
+}
+
+const char *bell_table_nearest(id_table *table, const bell_allocator *allocator, const char *name) {
+    if (!table->spelling && table->count > FEW_NAMES)
+        table->spelling = make_index(table, allocator);
+    const spelling_index *index = table->spelling;
+    spelling_search search = {.name = name, .sketch = bell_name_sketch(name)};
+    if (!index) {
+        for (uint32_t i = 0; i < table->capacity; i++)
+            if (table->entries[i].key)
+                bell_spelling_offer(&search, table->entries[i].key, bell_name_sketch(table->entries[i].key));
+        return bell_spelling_nearest(&search);
     }
-    return nearest;
+    const uint32_t hash = hash_of(BELL_NAME_KEY(name));
+    past_answer *answer = &index->answers[hash & (table->capacity / ENTRIES_PER_ANSWER - 1)];
+    if (answer->edit_count == index->edit_count && answer->hash == hash && answer->sketch == search.sketch)
+        return answer->nearest;
+    for (uint32_t i = 0; i < table->capacity; i++)
+        if (bell_spelling_wants(&search, index->sketches[i]) && table->entries[i].key)
+            bell_spelling_offer(&search, table->entries[i].key, index->sketches[i]);
+    *answer = (past_answer){search.sketch, index->edit_count, hash, bell_spelling_nearest(&search)};
+    return answer->nearest;
 }

@@ -16,6 +16,7 @@ typedef struct table_entry {
 typedef struct id_table {
     table_entry *entries;
     uint32_t count, capacity;
+    struct spelling_index *spelling; ///< For bell_table_nearest, or NULL.
 } id_table;
 
 /// Makes sure that the next `count` additions cannot fail.
@@ -33,8 +34,9 @@ void bell_table_remove(id_table *table, const void *key, size_t key_bytes);
 /// Frees the table's own memory.
 void bell_table_free(id_table *table, const bell_allocator *allocator);
 
-/// In a table whose keys are strings, the one spelled most like `name`, or NULL if it is empty.
-const char *bell_table_nearest(const id_table *table, const char *name);
+/// In a table whose keys are strings, the one spelled most like `name`, or NULL if it is empty. The answer is
+/// remembered until the keys change. If the allocator refuses, it is only slower.
+const char *bell_table_nearest(id_table *table, const bell_allocator *allocator, const char *name);
 
 /// A string as the `key` and `key_bytes` arguments.
 #define BELL_NAME_KEY(name) name, strlen(name)

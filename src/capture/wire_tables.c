@@ -148,7 +148,8 @@ static const capture_layout *member_layout(void) LAYOUT("member", wire_member,
     FRAMES("fade_frames", fade_frames),
     FIELD("life_frames", life_frames, 0),
     FIELD("has_side_chain", has_side_chain, 0),
-    FIELD("has_moved", has_moved, 0))
+    FIELD("has_moved", has_moved, 0),
+    FIELD("fades_slowly", fades_slowly, 0))
 
 const capture_layout *bell_config_layout(void) LAYOUT("config", wire_config,
     FIELD("rate", rate, 0),

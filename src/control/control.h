@@ -18,6 +18,8 @@ typedef struct outgoing_packet {
     BELL_ARRAY(uint64_t) words;  ///< The wire_packet.
     BELL_ARRAY(void *) memories; ///< The memory of each WIRE_BIND in it.
     size_t report_bytes;         ///< The room that reports need once it has been applied.
+    void **table;                ///< Unless NULL, for bell_mixer_move_table before it is applied.
+    uint32_t table_room;
 } outgoing_packet;
 
 /// A hook that sees each packet for render, on the game's thread. A capture records through it.

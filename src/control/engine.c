@@ -129,6 +129,7 @@ bell_result bell_get_status(bell_engine *engine, bell_status *out) {
         .audio_load = engine->health.audio_load,
         .worst_block_seconds = engine->health.worst_block_seconds,
         .last_error = engine->error,
+        .effect_bytes = engine->effects.byte_count,
     };
     return bell_sized_write(out, &status, "bell_status", &engine->error);
 }

@@ -1,13 +1,13 @@
 // Answers "why is it silent?".
 #include "base/maths.h"
 #include "base/sized.h"
+#include "base/text.h"
 #include "control/engine.h"
 #include "control/voices/placement.h"
 
 #include <bellcote/silence.h>
 
 #include <stdarg.h>
-#include <stdio.h>
 
 static const char *const names[] = {
     [BELL_SILENCE_NONE] = "audible",
@@ -38,7 +38,7 @@ const char *bell_silence_name(bell_silence reason) {
 BELL_PRINTF(3) static bool say(bell_explanation *answer, bell_silence reason, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(answer->text, sizeof answer->text, format, arguments);
+    bell_format_list(answer->text, sizeof answer->text, format, arguments);
     va_end(arguments);
     answer->reason = reason;
     return true;

@@ -2,9 +2,9 @@
 #include "control/engine.h"
 
 #include "base/sized.h"
+#include "base/text.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 void *bell_kit_find(const bell_engine *engine, const bell_kit *kit) {
     for (attached_kit *entry = engine ? engine->kits : NULL; entry; entry = entry->older)
@@ -59,7 +59,7 @@ void bell_kit_fail(bell_error *error, bell_result code, const char *hint, const 
     char message[sizeof error->message + 1];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    bell_format_list(message, sizeof message, format, arguments);
     va_end(arguments);
     bell_error_set(error, code, hint, "%s", message);
 }

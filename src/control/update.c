@@ -70,7 +70,8 @@ bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing)
     for (size_t i = 0; i < BELL_COUNT_OF(senders); i++)
         byte_count += senders[i].packet_bytes(engine);
     if (!BELL_RESERVE(&engine->allocator, outgoing->words, byte_count / sizeof(uint64_t) + 1) ||
-        !BELL_RESERVE(&engine->allocator, outgoing->memories, engine->resources.unbound.count))
+        !BELL_RESERVE(&engine->allocator, outgoing->memories, engine->resources.unbound.count) ||
+        !bell_resources_grow_table(engine, &outgoing->table, &outgoing->table_room))
         return BELL_FAIL_MEMORY(&engine->error, "a packet");
 
     wire_packet *packet = (wire_packet *)outgoing->words.items;

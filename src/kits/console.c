@@ -1,6 +1,7 @@
 // Commands for a developer console, from text to text.
 #include "kits/common/kit.h"
 
+#include "base/text.h"
 #include "options/ranges.h"
 
 #include <bellcote/bus.h>
@@ -11,7 +12,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define SPACES " \t\r\n"
@@ -37,9 +37,7 @@ typedef struct command {
 } command;
 
 static bell_result read_number(const console_call *console, size_t index, const char *what, double *number) {
-    char *end;
-    *number = strtod(console->words[index], &end);
-    if (*end || end == console->words[index] || !isfinite(*number))
+    if (!bell_read_number(console->words[index], number))
         return BELL_FAIL(bell_kit_error(console->engine), BELL_ERROR_ARGUMENT, NULL,
                          "%s is \"%.255s\", but must be a number", what, console->words[index]);
     return BELL_OK;
@@ -116,9 +114,9 @@ static bell_result run_reverb(console_call *console) {
         BELL_TRY(change_reverb(console, bus, &reverb, &options));
     }
     if (reverb.id)
-        snprintf(console->answer, sizeof console->answer,
-                 "%.255s: wet %g, dry %g, decay %g, preDelay %g, damping %g", name, options.wet, options.dry,
-                 options.decay_seconds, options.pre_delay_seconds, options.damping);
+        bell_format(console->answer, sizeof console->answer,
+                    "%.255s: wet %g, dry %g, decay %g, preDelay %g, damping %g", name, options.wet,
+                    options.dry, options.decay_seconds, options.pre_delay_seconds, options.damping);
     else
         snprintf(console->answer, sizeof console->answer, "%.255s: no reverb", name);
     return BELL_OK;

@@ -1,6 +1,7 @@
 // Turns a step into the cue for its surface and variant.
 #include <bellcote/footsteps.h>
 
+#include "base/table.h"
 #include "kits/common/kit.h"
 #include "kits/common/transform.h"
 #include "options/tables.h"
@@ -8,8 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// One allocation, with its strings after the sounds.
+// Its strings follow the sounds.
 typedef struct step_table {
+    id_table surfaces; // For suggesting the nearest.
     const char *fallback;
     float gain, range;
     uint32_t count;
@@ -30,8 +32,14 @@ void bell_step_options_init(bell_step_options *options, size_t size) {
     bell_options_fill(&bell_step_table, options, size);
 }
 
+static void free_table(const bell_engine *engine, step_table *table) {
+    if (table)
+        bell_table_free(&table->surfaces, bell_get_allocator(engine));
+    bell_free(bell_get_allocator(engine), table);
+}
+
 static void close_kit(bell_engine *engine, void *state) {
-    bell_free(bell_get_allocator(engine), ((footsteps_kit *)state)->table);
+    free_table(engine, ((footsteps_kit *)state)->table);
 }
 
 static const bell_kit steps_kit = {sizeof steps_kit, sizeof(footsteps_kit), NULL, close_kit};
@@ -92,16 +100,15 @@ static step_table *copy_table(const bell_engine *engine, const bell_footsteps_op
     return table;
 }
 
-static bell_result fail_surface(bell_engine *engine, const step_table *table, const char *hint,
+static bell_result fail_surface(bell_engine *engine, step_table *table, const char *hint,
                                 const char *surface) {
-    const char *nearest = table->count ? table->sounds[0].surface : NULL;
-    for (uint32_t i = 1; i < table->count; i++)
-        if (bell_name_distance(surface, table->sounds[i].surface) < bell_name_distance(surface, nearest))
-            nearest = table->sounds[i].surface;
+    const char *nearest = bell_table_nearest(&table->surfaces, bell_get_allocator(engine), surface);
     return BELL_FAIL_UNKNOWN(bell_kit_error(engine), hint, "surface", surface, nearest);
 }
 
 static bell_result finish_table(bell_engine *engine, step_table *table, const char *fallback) {
+    if (!bell_table_reserve(&table->surfaces, bell_get_allocator(engine), table->count))
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "footsteps");
     for (uint32_t i = 0; i < table->count; i++) {
         const bell_step_sound *sound = &table->sounds[i];
         if (i && compare_sounds(sound - 1, sound) == 0)
@@ -111,6 +118,7 @@ static bell_result finish_table(bell_engine *engine, step_table *table, const ch
             return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT,
                              "Every surface needs one, to stand in for other variants.",
                              "surface \"%s\" has no sound for \"" BELL_PLAIN_STEP "\"", sound->surface);
+        bell_table_put(&table->surfaces, BELL_NAME_KEY(sound->surface), 1);
     }
     const bell_step_sound *sound = find_sound(table, fallback, BELL_PLAIN_STEP);
     if (fallback && !sound)
@@ -130,7 +138,7 @@ bell_result bell_footsteps_declare(bell_engine *engine, const bell_footsteps_opt
     if (!table)
         return BELL_FAIL_MEMORY(bell_kit_error(engine), "footsteps");
     const bell_result result = finish_table(engine, table, options.fallback);
-    bell_free(bell_get_allocator(engine), result == BELL_OK ? kit->table : table);
+    free_table(engine, result == BELL_OK ? kit->table : table);
     if (result == BELL_OK)
         kit->table = table;
     return result;
@@ -145,8 +153,8 @@ bell_result bell_footsteps_set_finder(bell_engine *engine, bell_surface_finder *
     return BELL_OK;
 }
 
-static bell_result play_on(bell_engine *engine, const step_table *table, const char *surface,
-                           bell_vec3 position, const bell_step_options *step, bell_voice *voice) {
+static bell_result play_on(bell_engine *engine, step_table *table, const char *surface, bell_vec3 position,
+                           const bell_step_options *step, bell_voice *voice) {
     if (!table || !table->count)
         return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STATE,
                          "Call bell_footsteps_declare, or load a bank that has footsteps.",

@@ -17,7 +17,7 @@ typedef struct member {
     uint32_t rank;        // Its index in the last WIRE_ARRANGE.
     bool is_new;          // It has yet to start fading in.
     bool is_moving;       // It keeps its old place until it has faded away. The rest are in order of rank.
-    bool is_leaving, has_side_chain;
+    bool is_leaving, fades_slowly, has_side_chain;
     bool is_engaged, is_revealed; // What its state was last told.
 } member;
 
@@ -76,6 +76,9 @@ static void update_member(member *one, const wire_arrange *command, uint32_t ran
     one->life_frames =
         one->is_leaving ? bell_min32(one->life_frames, given->life_frames) : given->life_frames;
     one->is_leaving = given->life_frames != 0;
+    // A slow fade that is cut short starts again, from where it is.
+    one->is_revealed |= one->fades_slowly && !given->fades_slowly;
+    one->fades_slowly = given->fades_slowly;
 }
 
 static void arrange(effect_chain *chain, const wire_arrange *command) {
@@ -147,14 +150,18 @@ static void finish_moves(const mixer *mix, effect_chain *chain) {
 static void start_fades(const mixer *mix, const effect_chain *chain, member *one) {
     effect_state *state = state_of(mix, one);
     const uint32_t smooth_frames = mix->config.smooth_frames;
-    const bool is_revealed =
-        !one->is_moving && !(one->is_leaving && one->life_frames <= smooth_frames + BELL_BLOCK_FRAMES);
+    const uint32_t last_fade_frames = one->fades_slowly ? mix->config.rate : smooth_frames;
+    const bool is_ending = one->is_leaving && one->life_frames <= last_fade_frames + BELL_BLOCK_FRAMES;
+    const bool is_revealed = !one->is_moving && !is_ending;
     if (one->is_new)
         bell_effect_engage(state, false, 0);
     if (one->is_engaged == one->is_leaving || chain->is_quiet)
         bell_effect_engage(state, !one->is_leaving, chain->is_quiet ? 0 : one->fade_frames);
     if (one->is_revealed != is_revealed || chain->is_quiet)
-        bell_effect_reveal(state, is_revealed, chain->is_quiet ? 0 : smooth_frames);
+        bell_effect_reveal(state, is_revealed,
+                           chain->is_quiet ? 0
+                           : is_ending     ? last_fade_frames
+                                           : smooth_frames);
     one->is_new = false;
     one->is_engaged = !one->is_leaving;
     one->is_revealed = is_revealed;
@@ -268,7 +275,7 @@ void bell_chain_describe(const effect_chain *chain, wire_packet *packet, uint32_
         const member *one = &chain->members[index];
         command->members[index] = (wire_member){
             one->resource,       one->group, one->side_chain_resource, one->fade_frames, one->life_frames,
-            one->has_side_chain, false};
+            one->has_side_chain, false,      one->fades_slowly};
     }
 }
 

@@ -10,21 +10,26 @@
 #include <math.h>
 #include <string.h>
 
-static size_t state_bytes(const wire_config *config) {
-    return bell_align(sizeof(mixer) + sizeof(void *) * config->resource_capacity);
-}
-
-size_t bell_mixer_bytes(const wire_config *config) {
-    return state_bytes(config) + bell_sinc_bank_bytes();
+size_t bell_mixer_bytes(void) {
+    return sizeof(mixer) + bell_sinc_bank_bytes();
 }
 
 mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa) {
     BELL_ASSERT(config->channel_count && config->channel_count <= BELL_MAX_CHANNELS);
-    mixer *mix = memset(memory, 0, state_bytes(config));
+    mixer *mix = memset(memory, 0, sizeof(mixer));
     mix->config = *config;
+    mix->resources = mix->first_resources;
+    mix->resource_room = WIRE_FIRST_RESOURCES;
     bell_kernels_init(&mix->kernels, isa);
-    mix->sinc = bell_sinc_bank_init((char *)memory + state_bytes(config));
+    mix->sinc = bell_sinc_bank_init((char *)memory + sizeof(mixer));
     return mix;
+}
+
+void bell_mixer_move_table(mixer *mix, void **table, uint32_t room) {
+    BELL_ASSERT(room >= mix->resource_room);
+    mix->resources =
+        (void **)memcpy((void *)table, (const void *)mix->resources, sizeof *table * mix->resource_room);
+    mix->resource_room = room;
 }
 
 void bell_mixer_set_observer(mixer *mix, mixer_observer *observer) {
@@ -35,7 +40,7 @@ void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memori
     for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));) {
         switch ((wire_family)command->family) {
         case WIRE_RESOURCES:
-            BELL_ASSERT(command->target && command->target < mix->config.resource_capacity);
+            BELL_ASSERT(command->target && command->target < mix->resource_room);
             BELL_ASSERT(!mix->resources[command->target] == (command->operation == WIRE_BIND));
             mix->resources[command->target] = command->operation == WIRE_BIND ? *memories++ : NULL;
             break;

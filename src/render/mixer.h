@@ -20,11 +20,15 @@ struct mixer_observer {
     void (*block)(mixer_observer *self, uint64_t frame, const float *samples);
 };
 
-/// How much aligned memory a mixer needs. It holds no other, so freeing that memory is the end of it.
-size_t bell_mixer_bytes(const wire_config *config);
+/// How much aligned memory a mixer needs. It owns no other, so freeing that memory is the end of it.
+size_t bell_mixer_bytes(void);
 
 /// Builds a mixer, off the audio thread.
 mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa);
+
+/// Moves the table of resources into a larger one, which is zeroed and must last until the next move. A mixer
+/// starts with room for WIRE_FIRST_RESOURCES ids.
+void bell_mixer_move_table(mixer *mix, void **table, uint32_t room);
 
 /// Sets an observer, or none. Any thread may call it. The one before must last until a packet that is sent
 /// after this call has been applied.

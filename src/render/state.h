@@ -23,6 +23,8 @@ typedef struct slot_page {
 } slot_page;
 
 struct mixer {
+    _Alignas(64) planar_block output;
+
     // Scratch memory, which holds nothing between one slot or bus and the next.
     _Alignas(64) planar_block voice_samples;
     planar_block spare_samples;
@@ -30,9 +32,7 @@ struct mixer {
     binaural_block ears;
     float span[MIXER_SPAN_FRAMES];
 
-    _Alignas(64) planar_block output;
-    uint32_t frames_in_hand;
-
+    uint32_t frames_in_hand; ///< Of `output`.
     wire_config config;
     kernel_table kernels;
     const sinc_bank *sinc;
@@ -42,9 +42,10 @@ struct mixer {
     uint64_t sequence, clipped_block_count, fault_count;
     bus_schedule buses;
     tap_list taps;
-    uint32_t page_count;
+    void **resources; ///< By id. Entry 0 is NULL.
+    uint32_t resource_room, page_count;
     slot_page pages[WIRE_MAX_SLOTS / WIRE_PAGE_SLOTS];
-    void *resources[]; ///< By id. Entry 0 is NULL.
+    void *first_resources[WIRE_FIRST_RESOURCES];
 };
 
 #endif

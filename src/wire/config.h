@@ -4,6 +4,11 @@
 
 #include <stdint.h>
 
+enum {
+    /// The ids that a mixer has room for at first. Control gives it a larger table when more are in use.
+    WIRE_FIRST_RESOURCES = 1024
+};
+
 typedef struct wire_config {
     uint32_t rate, channel_count;
     uint32_t resource_capacity; ///< Resource ids are below this.

@@ -32,7 +32,8 @@ typedef struct wire_member {
     uint32_t fade_frames;         ///< For coming in, if it is new, or for leaving.
     uint32_t life_frames;         ///< Not 0 if it leaves: by then it is faded away, even if it still rings.
     uint16_t has_side_chain;
-    uint16_t has_moved; ///< Whether it changed places among the others since the last arrangement.
+    uint8_t has_moved;    ///< Whether it changed places among the others since the last arrangement.
+    uint8_t fades_slowly; ///< It may still be loud at the end of its life, so that last fade takes a second.
 } wire_member;
 
 /// All of a chain's members, in order. Any others are dropped at once.

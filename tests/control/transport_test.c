@@ -213,7 +213,7 @@ static run *perform(uint64_t seed, random_source *weather) {
     options.allocator = &self->memory.allocator;
     assert_ok(bell_control_create(&options, &self->engine, NULL));
     const wire_config *config = &self->engine->config;
-    self->mix = bell_mixer_init(copy_of(NULL, bell_mixer_bytes(config)), config, BELL_ISA_BEST);
+    self->mix = bell_mixer_init(copy_of(NULL, bell_mixer_bytes()), config, BELL_ISA_BEST);
     self->copies = calloc(config->resource_capacity, sizeof *self->copies);
     self->report = calloc(1, REPORT_BYTES);
     assert_ok(bell_subscribe(self->engine, BELL_EVENT_VOICE_ENDED, count_ended, self));

@@ -128,6 +128,7 @@ static bell_engine_options draw_game(random_game *game) {
     options.channel_count = game->channel_count = ONE_OF(game, channel_counts);
     options.max_clips = one_in(game, 4) ? 8 : 64;
     SOMETIMES(3, options.max_clip_bytes, 200000 + below(game, 2000000));
+    SOMETIMES(4, options.max_effect_bytes, 20000 + below(game, 400000));
     SOMETIMES(3, options.max_waiting_voices, below(game, 4));
     options.allocator = &game->memory.allocator;
     options.file_system = &game->shelf.file_system;

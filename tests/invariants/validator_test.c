@@ -212,6 +212,8 @@ static void it_finds_broken_effects_and_taps(void **state) {
     EXPECT(it->chain->holder, NULL, "a chain knows its holder");
     EXPECT_ONE_MORE(leaving->effect->member_count, "an effect counts its members, which lie together");
     EXPECT_ONE_MORE(it->engine->effects.leaving_count, "the store counts the members that are leaving");
+    EXPECT_ONE_MORE(leaving->byte_count, "the budget counts the bytes of every effect");
+    EXPECT(leaving->type, BELL_EFFECT_CUSTOM, "a custom effect has a lease");
     EXPECT_ONE_MORE(it->engine->taps.report_bytes, "a report has room for every tap");
     EXPECT(it->tap->next, it->tap, "each tap is in one group");
     EXPECT(leaving->leaving.due_frame, UINT64_MAX - 1, "a countdown runs from when render has its packet");

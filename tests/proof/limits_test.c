@@ -104,7 +104,8 @@ static void clips(void **state) {
     REFUSES(bell_push_create(engine, &push, &clip), "max_clip_bytes");
     assert_ok(bell_push_create(engine, NULL, &clip));
     REFUSES(bell_push_write(engine, clip, samples, FAR_TOO_MANY), "room");
-    FILLS_UP(bell_clip_load_pcm(engine, &(float){(float)i}, 1, 1, 48000, NULL, &clip), 4096 - 2, "max_clips");
+    FILLS_UP(bell_clip_load_pcm(engine, &(float){(float)i}, 1, 1, 48000, NULL, &clip), 131072 - 2,
+             "max_clips");
 }
 
 // Files of any length, which start with `head` and go on with zeros.
@@ -181,7 +182,7 @@ static void voices(void **state) {
     assert_ok(bell_set_locked(engine, true));
     options.key = NULL;
     options.loop = true;
-    FILLS_UP(bell_play(engine, game.noise, &options, NULL), 1024, "max_waiting_voices");
+    FILLS_UP(bell_play(engine, game.noise, &options, NULL), 65536, "max_waiting_voices");
     assert_ok(bell_bus_stop_voices(engine, bell_master_bus, 0));
     assert_ok(bell_set_locked(engine, false));
 }
@@ -285,8 +286,10 @@ static bell_result add_voice_with_effect(void) {
     return bell_voice_add_effect(engine, busy_loop(&game, game.noise, bell_sfx_bus), &gain, NULL);
 }
 
+// The limit is lowered to that of an engine with 4096 clips, or the budget for effects would be met first.
 static void resources(void **state) {
     (void)state;
+    engine->config.resource_capacity -= engine->options.max_clips - 4096;
     for (uint32_t i = 0; i < 4096 + 31743 && add_voice_with_effect() == BELL_OK; i++)
         continue;
     REFUSES(add_voice_with_effect(), "35839");

@@ -206,7 +206,7 @@ static void ten_sounds_fill_the_mix_and_minor_ones_yield_at_six(void **state) {
     }
 }
 
-static void one_name_sounds_once_in_sixty_milliseconds_whoever_plays_it(void **state) {
+static void one_name_sounds_once_in_sixty_milliseconds_but_the_heros_is_never_lost(void **state) {
     stage *game = *state;
     start_world(game);
     declare_level(game, "hit", 0.1f);
@@ -214,6 +214,9 @@ static void one_name_sounds_once_in_sixty_milliseconds_whoever_plays_it(void **s
     const bell_play_options monster = play_at(400), hero = own();
 
     assert_int_equal(cue_drop(game, "hit", &monster), BELL_DROP_NONE);
+    assert_ok(bell_update(game->engine, 0.055));
+    assert_int_equal(cue_drop(game, "hit", &monster), BELL_DROP_COOLDOWN);
+    assert_int_equal(cue_drop(game, "hit", &hero), BELL_DROP_NONE);
     assert_ok(bell_update(game->engine, 0.055));
     assert_int_equal(cue_drop(game, "hit", &hero), BELL_DROP_COOLDOWN);
     assert_int_equal(cue_drop(game, "own hit", &hero), BELL_DROP_NONE);
@@ -376,7 +379,7 @@ int main(void) {
         stage_test(between_scenes_there_is_no_listener_and_positions_do_nothing),
         stage_test(a_sound_is_cut_to_the_length_of_a_cast_with_a_fade),
         stage_test(ten_sounds_fill_the_mix_and_minor_ones_yield_at_six),
-        stage_test(one_name_sounds_once_in_sixty_milliseconds_whoever_plays_it),
+        stage_test(one_name_sounds_once_in_sixty_milliseconds_but_the_heros_is_never_lost),
         stage_test(each_play_has_a_pitch_of_its_own),
         stage_test(the_highs_of_all_effects_are_softened),
         stage_test(before_the_first_gesture_a_sound_is_dropped_and_not_kept_for_later),

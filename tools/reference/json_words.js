@@ -217,6 +217,7 @@ export const WORDS = {
     "scene.hrtf": "A SOFA file or a cooked head, in place of the built-in one.",
     "scene.voice_budget": "How many voices are real, by default 256.",
     "scene.clip_budget_mib": "Memory for clips in MiB.",
+    "scene.effect_budget_mib": "Memory for effects in MiB.",
     "scene.seed": "For the cues' jitter and choice of takes.",
     "scene.timeline": "What happens when.",
     "route.weight": "The share.",

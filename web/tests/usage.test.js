@@ -72,3 +72,26 @@ test("a microphone is set for speech, is heard on the bus it is given, and is re
     });
     assert.deepEqual(result, [true, true, true, 0, ["live", "ended"]]);
 });
+
+test("thousands of clips play, live and offline, and effects keep to their budget", async () => {
+    const result = await run(async () => {
+        const results = [];
+        for (const offline of [false, true]) {
+            const audio = await bellcote.open({ offline, maxEffectBytes: 500_000 });
+            const sfx = audio.bus("sfx");
+            const tap = sfx.addTap();
+            const pass = () => (offline ? (audio.update(0.1), audio.render(4800)) : kit.hear(audio, 0.1));
+            audio.play(kit.steady(audio, 0.25), { loop: true });
+            await pass();
+            const lines = Array.from({ length: 5000 }, (_, i) => kit.steady(audio, (i + 1) / 10000, 0.001));
+            audio.play(lines[4999], { loop: true });
+            await pass();
+            await pass();
+            sfx.addEffect({ type: "delay" });
+            const { code } = await kit.failure(() => sfx.addEffect({ type: "delay" }));
+            results.push([tap.levels.maxPeak, code, Math.round(audio.status.effectBytes / 10000)]);
+        }
+        return results;
+    });
+    assert.deepEqual(result, Array(2).fill([0.75, "limit", 38]));
+});

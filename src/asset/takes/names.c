@@ -3,25 +3,34 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/spelling.h"
 #include "base/table.h"
+
+#include <stdlib.h>
 
 #define RENAME_HINT "Name takes like \"hit.ogg\" and \"hit_2.ogg\"."
 
 enum {
     /// A cue's name, a number and an extension. A file with a longer name is not a take.
-    NAME_BYTES = 320
+    NAME_BYTES = 320,
+    /// A typo leaves a name's start or its end as it was. So it is compared with the cues that lie this near
+    /// to it in alphabetical order, read forwards and read backwards.
+    NEIGHBOURS = 128,
 };
 
 typedef struct folded_cue {
     char *name;
     size_t length;
-    uint64_t letters;
+    uint64_t sketch;
     size_t twin; ///< One more than the index of an earlier cue that differs only in case, or 0.
 } folded_cue;
+
+typedef int cue_order(const void *first, const void *second);
 
 typedef struct matcher {
     const take_search *search;
     folded_cue *cues;
+    const folded_cue **by_start, **by_end; ///< One allocation.
     id_table numbers; ///< From a folded name to one more than the index of the last cue that has it.
 } matcher;
 
@@ -30,12 +39,16 @@ static void fold(char *text) {
         *text = (char)(*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text);
 }
 
-// A set of the bytes in a name. One edit changes at most two of its bits.
-static uint64_t letters_of(const char *name) {
-    uint64_t letters = 0;
-    for (; *name; name++)
-        letters |= (uint64_t)1 << (unsigned char)*name % 64;
-    return letters;
+static int compare_starts(const void *first, const void *second) {
+    return strcmp((*(const folded_cue *const *)first)->name, (*(const folded_cue *const *)second)->name);
+}
+
+static int compare_ends(const void *first, const void *second) {
+    const folded_cue *a = *(const folded_cue *const *)first, *b = *(const folded_cue *const *)second;
+    for (size_t back = 1; back <= a->length && back <= b->length; back++)
+        if (a->name[a->length - back] != b->name[b->length - back])
+            return (unsigned char)a->name[a->length - back] - (unsigned char)b->name[b->length - back];
+    return (a->length > b->length) - (a->length < b->length);
 }
 
 static bool is_audio_extension(const char *extension) {
@@ -66,23 +79,48 @@ static size_t owner_of(const matcher *match, const char *stem) {
     return cue_named(match, stem, unnumbered - 1);
 }
 
-static size_t cue_spelled_like(const matcher *match, const char *name) {
-    const size_t length = strlen(name);
-    const uint64_t letters = letters_of(name);
-    uint32_t allowed = length < 3 ? 0 : length < 8 ? 1 : 2;
-    size_t best = 0;
-    for (size_t i = 0; allowed && i < match->search->cue_count; i++) {
-        const folded_cue *cue = &match->cues[i];
-        if (cue->length > length + allowed || length > cue->length + allowed ||
-            (uint32_t)__builtin_popcountll(cue->letters ^ letters) > 2 * allowed)
-            continue;
-        const uint32_t distance = bell_name_distance(name, cue->name);
-        if (distance && distance <= allowed) {
-            best = i + 1;
-            allowed = distance - 1;
-        }
+typedef struct typo_search {
+    folded_cue typo;
+    uint32_t allowed; ///< The most edits, which falls as cues are found.
+    const folded_cue *best;
+} typo_search;
+
+// Of two cues that are as near, the earlier wins.
+static void try_cue(typo_search *found, const folded_cue *cue) {
+    const folded_cue *typo = &found->typo;
+    const uint32_t allowed = found->allowed - (found->best && found->best <= cue);
+    if (cue->length > typo->length + allowed || typo->length > cue->length + allowed ||
+        bell_sketch_gap(cue->sketch, typo->sketch) > GAP_PER_EDIT * allowed)
+        return;
+    const uint32_t distance = bell_name_distance(typo->name, cue->name);
+    if (distance && distance <= allowed) {
+        found->best = cue;
+        found->allowed = distance;
     }
-    return best;
+}
+
+static void try_neighbours(typo_search *found, const folded_cue **sorted, size_t count, cue_order *compare) {
+    const folded_cue *typo = &found->typo;
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (compare((const void *)&sorted[middle], (const void *)&typo) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (size_t i = low > NEIGHBOURS ? low - NEIGHBOURS : 0; i < low + NEIGHBOURS && i < count; i++)
+        try_cue(found, sorted[i]);
+}
+
+static size_t cue_spelled_like(const matcher *match, char *name) {
+    const size_t length = strlen(name);
+    if (length < 3)
+        return 0;
+    typo_search found = {{name, length, bell_name_sketch(name), 0}, length < 8 ? 1 : 2, NULL};
+    try_neighbours(&found, match->by_start, match->search->cue_count, compare_starts);
+    try_neighbours(&found, match->by_end, match->search->cue_count, compare_ends);
+    return found.best ? (size_t)(found.best - match->cues) + 1 : 0;
 }
 
 // The cue that a near miss was probably meant for: "hit2" and "hit (2)" are numbered in another way,
@@ -129,31 +167,38 @@ static void match_file(const matcher *match, const char *path) {
 }
 
 static bool index_cues(matcher *match, const bell_allocator *allocator) {
-    if (!match->cues || !bell_table_reserve(&match->numbers, allocator, (uint32_t)match->search->cue_count))
+    const size_t count = match->search->cue_count;
+    match->cues = bell_allocate_zeroed(allocator, count, sizeof *match->cues);
+    match->by_start = (const folded_cue **)bell_allocate_zeroed(allocator, count, 2 * sizeof(folded_cue *));
+    if (!match->cues || !match->by_start || !bell_table_reserve(&match->numbers, allocator, (uint32_t)count))
         return false;
-    for (size_t i = 0; i < match->search->cue_count; i++) {
+    match->by_end = match->by_start + count;
+    for (size_t i = 0; i < count; i++) {
         char *name = bell_copy_string(allocator, match->search->cues[i]);
         if (!name)
             return false;
         fold(name);
         match->cues[i] =
-            (folded_cue){name, strlen(name), letters_of(name), cue_named(match, BELL_NAME_KEY(name))};
+            (folded_cue){name, strlen(name), bell_name_sketch(name), cue_named(match, BELL_NAME_KEY(name))};
         bell_table_put(&match->numbers, BELL_NAME_KEY(name), i + 1);
+        match->by_start[i] = match->by_end[i] = &match->cues[i];
     }
+    qsort((void *)match->by_start, count, sizeof(folded_cue *), compare_starts);
+    qsort((void *)match->by_end, count, sizeof(folded_cue *), compare_ends);
     return true;
 }
 
 bell_result bell_takes_match(const take_search *search, const bell_allocator *allocator, bell_error *error) {
     if (!search->cue_count)
         return BELL_OK;
-    matcher match = {.search = search,
-                     .cues = bell_allocate_zeroed(allocator, search->cue_count, sizeof(folded_cue))};
+    matcher match = {.search = search};
     const bool is_indexed = index_cues(&match, allocator);
     for (size_t i = 0; is_indexed && i < search->path_count; i++)
         match_file(&match, search->paths[i]);
     for (size_t i = 0; match.cues && i < search->cue_count; i++)
         bell_free(allocator, match.cues[i].name);
     bell_free(allocator, match.cues);
+    bell_free(allocator, (void *)match.by_start);
     bell_table_free(&match.numbers, allocator);
     return is_indexed ? BELL_OK : BELL_FAIL_MEMORY(error, "finding takes");
 }

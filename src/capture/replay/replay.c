@@ -33,11 +33,15 @@ static bell_result set_up(bell_replay *replay, const char *path) {
     replay->path = bell_copy_string(&replay->allocator, path);
     replay->own_ids = bell_allocate_zeroed(&replay->allocator, config.resource_capacity, sizeof(uint32_t));
     config.resource_capacity *= 2; // Some resources outlive their ids in the file.
-    void *memory =
-        replay->path && replay->own_ids ? bell_allocate(&replay->allocator, bell_mixer_bytes(&config)) : NULL;
+    const uint32_t room = config.resource_capacity + WIRE_FIRST_RESOURCES;
+    char *memory = replay->path && replay->own_ids
+                       ? bell_allocate_zeroed(&replay->allocator, 1,
+                                              bell_align(bell_mixer_bytes()) + room * sizeof(void *))
+                       : NULL;
     if (!memory)
         return BELL_FAIL_MEMORY(&replay->error, "the mixer");
     replay->mix = bell_mixer_init(memory, &config, replay->options.isa);
+    bell_mixer_move_table(replay->mix, (void **)(memory + bell_align(bell_mixer_bytes())), room);
     replay->mix->frame = replay->info.first_frame;
     replay->info.size = sizeof replay->info;
     replay->info.version = replay->header.version;

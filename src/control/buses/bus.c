@@ -62,8 +62,10 @@ bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **m
     }
     bus->name = memcpy(bus + 1, name, strlen(name) + 1);
     bus->inserts = (inserts){.on_change = on_inserts_change, .owner = bus};
-    for (bus_value value = 0; value < BUS_VALUE_COUNT; value++)
+    for (bus_value value = 0; value < BUS_VALUE_COUNT; value++) {
         bus->values[value].copy = bell_level_default(value);
+        bus->described_values[value] = bell_level_own(&bus->values[value]);
+    }
     *made = bus;
     return BELL_OK;
 }
@@ -142,7 +144,7 @@ bell_result bell_bus_find(bell_engine *engine, const char *name, bell_bus *bus) 
     *bus = bell_kit_find_bus(engine, name);
     if (!bus->id)
         return BELL_FAIL_UNKNOWN(&engine->error, NULL, "bus", name,
-                                 bell_table_nearest(&engine->buses.names, name));
+                                 bell_table_nearest(&engine->buses.names, &engine->allocator, name));
     return BELL_OK;
 }
 

@@ -40,6 +40,8 @@ typedef struct outlet_record {
     struct bus_record *to;
     outlet_kind kind;
     bus_level level;
+    bool is_described; ///< A description made this send, so the next may take it away. Otherwise it is the
+                       ///< game's.
 } outlet_record;
 
 typedef struct bus_record {
@@ -52,6 +54,7 @@ typedef struct bus_record {
     uint32_t rank;       ///< Its index in the graph's `order`.
     bus_life life;
     bus_level values[BUS_VALUE_COUNT];
+    float described_values[BUS_VALUE_COUNT]; ///< In its last description, or else the defaults.
     BELL_ARRAY(outlet_record) outlets;
     bool has_explicit_volume, has_explicit_mute;
     bool is_side_chain; ///< As of the last update.

@@ -15,7 +15,8 @@ void bell_bus_options_init(bell_bus_options *options, size_t size) {
 typedef struct bus_plan {
     bell_bus_options options;
     bus_record *bus;
-    bus_record *targets[1 + BELL_MAX_SENDS]; // Its parent, and then where its sends go.
+    bus_record *targets[1 + BELL_MAX_SENDS]; // Its parent, and then where its sends go: the described, and
+                                             // the game's.
     chain_edit *chain;
 } bus_plan;
 
@@ -78,9 +79,10 @@ static bell_result gather(graph_plan *graph, const bell_bus_options *given, size
     return BELL_OK;
 }
 
-static const char *nearest_name(const graph_plan *graph, const char *name) {
-    const char *described = bell_table_nearest(&graph->numbers, name);
-    const char *present = bell_table_nearest(&graph->engine->buses.names, name);
+static const char *nearest_name(graph_plan *graph, const char *name) {
+    const bell_allocator *allocator = &graph->engine->allocator;
+    const char *described = bell_table_nearest(&graph->numbers, allocator, name);
+    const char *present = bell_table_nearest(&graph->engine->buses.names, allocator, name);
     return graph->removes_the_rest || bell_name_distance(name, described) <= bell_name_distance(name, present)
                ? described
                : present;
@@ -94,6 +96,29 @@ static bell_result add_target(graph_plan *graph, bus_plan *plan, const char *rol
                          "%s is \"%s\", but there is no such bus; the nearest is \"%s\"", role, name,
                          nearest_name(graph, name));
     plan->targets[plan->bus->planned_count++] = target;
+    return BELL_OK;
+}
+
+static bool is_planned_send(const bus_plan *plan, const bus_record *to) {
+    for (uint32_t i = 1; i < plan->bus->planned_count; i++)
+        if (plan->targets[i] == to)
+            return true;
+    return false;
+}
+
+static bell_result keep_the_games_sends(graph_plan *graph, bus_plan *plan) {
+    bus_record *bus = plan->bus;
+    for (const outlet_record *send = bus->outlets.items; send < bus->outlets.items + bus->outlets.count;
+         send++) {
+        if (!bell_outlet_is_send(send) || send->is_described || is_to_be_removed(graph, send->to) ||
+            is_planned_send(plan, send->to))
+            continue;
+        if (bus->planned_count == BELL_COUNT_OF(plan->targets))
+            return BELL_FAIL(&graph->engine->error, BELL_ERROR_LIMIT, NULL,
+                             "with those that the game added, there would be more than %d sends",
+                             BELL_MAX_SENDS);
+        plan->targets[bus->planned_count++] = send->to;
+    }
     return BELL_OK;
 }
 
@@ -119,6 +144,7 @@ static bell_result plan_targets(graph_plan *graph, bus_plan *plan) {
                 return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "there are two sends to \"%s\"",
                                  sent_to[i]->name);
     }
+    BELL_TRY(keep_the_games_sends(graph, plan));
     return bell_bus_reserve_outlets(engine, plan->bus, plan->bus->planned_count);
 }
 
@@ -136,12 +162,17 @@ static bell_result find_side_chain(bell_engine *engine, void *graph, const char 
     return BELL_OK;
 }
 
+static bool will_have_bus(void *graph, const char *name) {
+    return find(graph, name);
+}
+
 static bell_result plan_effects(graph_plan *graph, bus_plan *plan) {
     const bell_bus_options *options = &plan->options;
     if (options->effect_count)
         BELL_TRY(bell_bus_need_chain(graph->engine, plan->bus));
-    return bell_chain_prepare(graph->engine, plan->bus->inserts.chain, options->effects,
-                              options->effect_count, &(bus_finder){find_side_chain, graph}, &plan->chain);
+    return bell_chain_prepare(graph->engine, plan->bus->inserts.chain, CHAIN_BY_DESCRIPTION, options->effects,
+                              options->effect_count, &(bus_finder){find_side_chain, graph, will_have_bus},
+                              &plan->chain);
 }
 
 static bell_result for_each_plan(graph_plan *graph, bell_result (*step)(graph_plan *, bus_plan *)) {
@@ -215,27 +246,34 @@ static void commit_outlets(bell_engine *engine, const bus_plan *plan) {
     if (!bus->planned_count)
         return;
     bell_bus_open_parent(engine, bus, plan->targets[0], BELL_DECLICK);
-    for (outlet_record *old = bus->outlets.items; old < bus->outlets.items + bus->outlets.count; old++) {
-        uint32_t i = 0;
-        while (i < options->send_count && sent_to[i] != old->to)
-            i++;
-        if (i == options->send_count && bell_outlet_is_send(old))
+    for (outlet_record *old = bus->outlets.items; old < bus->outlets.items + bus->outlets.count; old++)
+        if (bell_outlet_is_send(old) && !is_planned_send(plan, old->to))
             bell_bus_shut(engine, bus, old, BELL_DECLICK);
-    }
-    for (uint32_t i = 0; i < options->send_count; i++)
+    for (uint32_t i = 0; i < options->send_count; i++) {
+        const bool is_new = !bell_bus_send_to(bus, sent_to[i]);
         bell_bus_open_send(engine, bus, sent_to[i], options->sends[i].gain, options->sends[i].pre_fader,
                            BELL_DECLICK);
+        bell_bus_send_to(bus, sent_to[i])->is_described |= is_new;
+    }
 }
 
-static void commit_bus(bell_engine *engine, const bus_plan *plan) {
+// In a merge, what the game has set stays until the description's own value changes.
+static void follow_change(const graph_plan *graph, bus_record *bus, bus_value value, float target) {
+    if (graph->removes_the_rest || bus->described_values[value] != target)
+        follow(graph->engine, bus, value, target);
+    bus->described_values[value] = target;
+}
+
+static void commit_bus(const graph_plan *graph, const bus_plan *plan) {
+    bell_engine *engine = graph->engine;
     bus_record *bus = plan->bus;
     if (!bus->has_explicit_volume)
         follow(engine, bus, BUS_VOLUME, plan->options.volume);
     if (!bus->has_explicit_mute)
         follow(engine, bus, BUS_UNMUTED, !plan->options.muted);
-    follow(engine, bus, BUS_TRIM, plan->options.trim);
-    follow(engine, bus, BUS_WET, plan->options.wet);
-    follow(engine, bus, BUS_DRY, plan->options.dry);
+    follow_change(graph, bus, BUS_TRIM, plan->options.trim);
+    follow_change(graph, bus, BUS_WET, plan->options.wet);
+    follow_change(graph, bus, BUS_DRY, plan->options.dry);
     commit_outlets(engine, plan);
     bell_chain_commit(engine, plan->chain, engine->config.smooth_frames);
     bus->planned_targets = NULL;
@@ -251,7 +289,7 @@ static void commit(graph_plan *graph) {
         if (graph->plans[i].bus->life == BUS_NOT_ADDED)
             bell_bus_add_to_graph(engine, graph->plans[i].bus);
     for (uint32_t i = 0; i < graph->count; i++)
-        commit_bus(engine, &graph->plans[i]);
+        commit_bus(graph, &graph->plans[i]);
     bell_buses_set_order(&engine->buses, graph->sorted);
     bell_buses_prune(&engine->buses);
     bell_buses_measure_audibility(engine);

@@ -87,7 +87,7 @@ static outlet_record *open_outlet(bell_engine *engine, bus_record *bus, bus_reco
     if (!outlet) {
         BELL_ASSERT(bus->outlets.count < bus->outlets.capacity);
         outlet = &bus->outlets.items[bus->outlets.count++];
-        *outlet = (outlet_record){to, kind, {.copy = bell_level_still(0, gain)}};
+        *outlet = (outlet_record){.to = to, .kind = kind, .level = {.copy = bell_level_still(0, gain)}};
     }
     outlet->level.changed_bits = (1U << LINE_COUNT) - 1;
     move_gate(engine, bus, outlet, 1, frame_count);
@@ -115,7 +115,9 @@ void bell_bus_open_send(bell_engine *engine, bus_record *bus, bus_record *to, fl
     if (send && send->kind != kind)
         bell_bus_shut(engine, bus, send, frame_count);
     if (!send || send->kind != kind) {
+        const bool is_described = send && send->is_described;
         send = open_outlet(engine, bus, to, kind, gain, frame_count);
+        send->is_described = is_described;
         // A send that is restored while it fades out has missed any modulation since its removal.
         send->level.is_overridden = false;
         bell_bus_move(engine, bus, &send->level, LINE_SHARE, 1, BELL_DECLICK);

@@ -45,7 +45,7 @@ bell_result bell_clip_find(bell_engine *engine, const char *name, bell_clip *cli
     clip->id = bell_table_get(&engine->clips.names, BELL_NAME_KEY(name));
     if (clip->id)
         return BELL_OK;
-    const char *nearest = bell_table_nearest(&engine->clips.names, name);
+    const char *nearest = bell_table_nearest(&engine->clips.names, &engine->allocator, name);
     if (!nearest)
         return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "Load it first.",
                          "there is no clip \"%s\", nor any other with a name", name);

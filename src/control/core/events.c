@@ -18,7 +18,7 @@ bell_result bell_subscribe(bell_engine *engine, bell_event_kind kind, bell_event
     if (!handler)
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "handler is NULL");
     event_hub *hub = &engine->events;
-    if (!hub->depth)
+    if (!hub->depth && hub->subscriptions.count == hub->subscriptions.capacity)
         drop_undone(hub);
     if (!BELL_RESERVE(&engine->allocator, hub->subscriptions, hub->subscriptions.count + 1))
         return BELL_FAIL_MEMORY(&engine->error, "a subscription");

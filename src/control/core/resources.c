@@ -40,8 +40,9 @@ uint32_t bell_resource_add(bell_engine *engine, resource_kind kind, void *memory
     const uint32_t id = store->unused.count ? pop(store, &store->unused) : store->records.count++;
     store->records.items[id] =
         (resource_record){memory, byte_count, dispose, .next_unbound = store->unbound.first, .kind = kind};
+    if (store->unbound.count++)
+        store->records.items[store->unbound.first].previous_unbound = id;
     store->unbound.first = id;
-    store->unbound.count++;
     return id;
 }
 
@@ -61,6 +62,19 @@ void bell_resource_retire(bell_engine *engine, uint32_t id) {
         push(&engine->resources, &engine->resources.retiring, id);
 }
 
+bool bell_resources_grow_table(bell_engine *engine, void ***table, uint32_t *room) {
+    resource_store *store = &engine->resources;
+    *table = NULL;
+    if (store->records.count <= (store->table_room ? store->table_room : WIRE_FIRST_RESOURCES))
+        return true;
+    store->tables.allocator = &engine->allocator;
+    *room = 2 * store->records.count;
+    *table = (void **)bell_arena_take(&store->tables, *room, sizeof **table);
+    if (*table)
+        store->table_room = *room;
+    return *table;
+}
+
 size_t bell_resources_packet_bytes(const bell_engine *engine) {
     return engine->resources.unbound.count * sizeof(wire_bind) +
            engine->resources.retiring.count * sizeof(wire_command);
@@ -69,7 +83,8 @@ size_t bell_resources_packet_bytes(const bell_engine *engine) {
 void bell_resources_write_binds(bell_engine *engine, wire_packet *packet, void **memories) {
     resource_list *unbound = &engine->resources.unbound;
     for (; unbound->count; unbound->count--) {
-        const resource_record *resource = &engine->resources.records.items[unbound->first];
+        resource_record *resource = &engine->resources.records.items[unbound->first];
+        resource->is_bound = true;
         wire_bind *bind = bell_packet_append(packet, WIRE_RESOURCES, WIRE_BIND, unbound->first, sizeof *bind);
         bind->byte_count = resource->byte_count;
         *memories++ = resource->memory;
@@ -96,6 +111,21 @@ static void dispose(bell_engine *engine, uint32_t id) {
         bell_free(&engine->allocator, resource.memory);
 }
 
+void bell_resource_discard(bell_engine *engine, uint32_t id) {
+    resource_store *store = &engine->resources;
+    resource_record *records = store->records.items;
+    if (!id || records[id].is_bound) {
+        bell_resource_retire(engine, id);
+        return;
+    }
+    const uint32_t previous = records[id].previous_unbound, next = records[id].next_unbound;
+    *(id == store->unbound.first ? &store->unbound.first : &records[previous].next_unbound) = next;
+    records[next].previous_unbound = previous; // Id 0 has a record too, which nothing reads.
+    store->unbound.count--;
+    dispose(engine, id);
+    push(store, &store->unused, id);
+}
+
 void bell_resources_collect(bell_engine *engine) {
     resource_store *store = &engine->resources;
     while (store->retired.count &&
@@ -111,4 +141,5 @@ void bell_resources_destroy(bell_engine *engine) {
         if (engine->resources.records.items[id].memory)
             dispose(engine, id);
     bell_free(&engine->allocator, engine->resources.records.items);
+    bell_arena_free(&engine->resources.tables);
 }

@@ -6,6 +6,7 @@
 #ifndef BELL_CONTROL_CORE_RESOURCES_H
 #define BELL_CONTROL_CORE_RESOURCES_H
 
+#include "base/arena.h"
 #include "base/memory.h"
 #include "wire/packet.h"
 
@@ -20,7 +21,8 @@ typedef struct resource_record {
     size_t byte_count;
     resource_disposer *dispose;
     uint64_t unbind_sequence;
-    uint32_t next_unbound, next;
+    uint32_t next_unbound, previous_unbound, next;
+    bool is_bound;
     resource_kind kind;
 } resource_record;
 
@@ -34,6 +36,8 @@ typedef struct resource_store {
     resource_list unbound, retiring, retired, unused;
     /// Pages of slots have ids set aside for them, so they do not count against the limit.
     uint32_t slot_page_count;
+    arena tables;        ///< Those that the mixer has been given. Each is at least twice the one before.
+    uint32_t table_room; ///< Of the last, or 0.
 } resource_store;
 
 /// Whether render has the resource once the packets so far are applied, or will get it with the next.
@@ -57,6 +61,12 @@ bell_result bell_resource_add_zeroed(bell_engine *engine, resource_kind kind, si
 /// Schedules a resource to be freed. The next packet must end render's use of it. Id 0 is ignored. Do not
 /// call it while a packet is being written.
 void bell_resource_retire(bell_engine *engine, uint32_t id);
+
+/// The same for a resource that no command names until it is bound. If it has yet to be, it is freed at once.
+void bell_resource_discard(bell_engine *engine, uint32_t id);
+
+/// Gives a larger table for the mixer and its room, or NULL if its own will do. Returns false without memory.
+bool bell_resources_grow_table(bell_engine *engine, void ***table, uint32_t *room);
 
 /// The room for the binds and unbinds of the next packet.
 size_t bell_resources_packet_bytes(const bell_engine *engine);

@@ -23,7 +23,7 @@ bell_result bell_cue_resolve(bell_engine *engine, const char *name, cue_record *
     *cue = bell_cue_get(engine, name);
     if (*cue)
         return BELL_OK;
-    const char *nearest = bell_table_nearest(&engine->cues.names, name);
+    const char *nearest = bell_table_nearest(&engine->cues.names, &engine->allocator, name);
     if (!nearest)
         return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "Declare it first.",
                          "there is no cue \"%.255s\", nor any other", name);
@@ -90,6 +90,7 @@ static bell_result make_record(bell_engine *engine, const char *name, const cue_
                         .reference_count = 1,
                         .options = *options,
                         .plan = recipe_bytes ? memcpy(cue + 1, &description->recipe, recipe_bytes) : NULL,
+                        .last_local_time = -INFINITY,
                         .last_one_shot_time = -INFINITY};
     cue->options.recipe = NULL;
     cue->options.takes = NULL;
@@ -173,6 +174,13 @@ static void retire(bell_engine *engine, cue_record *first) {
     }
 }
 
+static void put_on_trial(cue_store *store, cue_record *cue) {
+    cue->is_on_trial = true;
+    cue->reference_count++;
+    cue->next_on_trial = store->first_on_trial;
+    store->first_on_trial = cue;
+}
+
 static void commit(bell_engine *engine, const cue_change *changes, size_t count) {
     cue_store *store = &engine->cues;
     cue_record *gone = NULL, **gone_end = &gone;
@@ -184,10 +192,10 @@ static void commit(bell_engine *engine, const cue_change *changes, size_t count)
             else
                 gone_end = append(gone_end, change->old);
         }
-        if (change->fresh) {
-            change->fresh->is_on_trial = store->aside_end != NULL;
+        if (change->fresh)
             give_name(engine, change->fresh);
-        }
+        if (change->fresh && store->aside_end)
+            put_on_trial(store, change->fresh);
     }
     retire(engine, gone);
 }
@@ -204,15 +212,14 @@ bell_result bell_kit_try_cues(bell_engine *engine, bell_kit_attempt *attempt, vo
     store->aside_end = &aside;
     const bool stays = attempt(engine, user);
     store->aside_end = NULL;
-    for (uint32_t index = 0; index < store->pool.entries.count; index++) {
-        cue_record *cue = store->pool.entries.items[index].item;
-        if (!cue || !cue->is_on_trial)
-            continue;
+    for (cue_record *cue; (cue = store->first_on_trial);) {
+        store->first_on_trial = cue->next_on_trial;
         cue->is_on_trial = false;
-        if (!stays) {
+        if (!stays && bell_pool_get(&store->pool, cue->id) == cue) {
             unname(engine, cue);
             refused_end = append(refused_end, cue);
         }
+        bell_cue_drop(engine, cue);
     }
     // The pool and the table never shrink, so they have room for all that they held before.
     for (cue_record *cue = aside; cue && !stays; cue = cue->next)

@@ -50,6 +50,7 @@ typedef struct cue_record {
     /// needed.
     bell_clip forms[2];
 
+    double last_local_time; ///< Like `last_one_shot_time`, of `local` plays alone.
     random_source random;
     uint32_t last_take;        ///< Or UINT32_MAX.
     double last_one_shot_time; ///< Or minus infinity.
@@ -58,7 +59,8 @@ typedef struct cue_record {
     /// The cue's own loop, from bell_cue_loop. Its voice is null once the stopped event has fired.
     cue_report loop;
     cue_history last;
-    bool is_on_trial;        ///< It was declared inside bell_kit_try_cues, which may yet roll it back.
+    bool is_on_trial; ///< It was declared inside bell_kit_try_cues, which may yet roll it back.
+    struct cue_record *next_on_trial;
     struct cue_record *next; ///< In a list of cues that have lost their names.
 } cue_record;
 
@@ -67,7 +69,7 @@ typedef struct cue_link {
     cue_record *record;
     voice_record *older, *newer;
     float gain_factor, rate_factor; ///< The random gain and pitch variation that this play drew.
-    bool is_take, is_drone;
+    bool is_take, is_drone, is_local;
     bool is_counted;  ///< Against the instance limit, until it begins to stop.
     bool is_one_shot; ///< While it is counted, it also counts against the mix limits.
 } cue_link;
@@ -85,10 +87,11 @@ typedef struct cue_store {
     bell_cue_options default_rules;
     bell_profile default_profile;
     uint64_t seed;
-    uint32_t one_shot_count;
+    uint32_t one_shot_count, local_one_shot_count; ///< The second are among the first.
     /// Inside bell_kit_try_cues: the end of the list of replaced cues, which are kept for a rollback.
     /// Otherwise NULL.
     cue_record **aside_end;
+    cue_record *first_on_trial; ///< Meanwhile: the cues that have been declared, with a reference to each.
 } cue_store;
 
 // options.c

@@ -82,9 +82,10 @@ static void merge_gain_and_rate(cue_play *play) {
     const bell_cue_options *rules = &play->rules;
     bell_play_options *options = &play->options;
     const float weight = options->local ? 1 : rules->remote_gain;
-    play->report.gain =
+    const float capped =
         bell_minf(options->gain * rules->gain * weight * play->link.gain_factor, rules->max_gain);
-    options->gain = bell_minf(play->report.gain * (play->link.is_take ? rules->take_gain : 1), BELL_MAX_GAIN);
+    play->report.gain = options->gain =
+        bell_minf(capped * (play->link.is_take ? rules->take_gain : 1), BELL_MAX_GAIN);
     options->rate = bell_clampf(options->rate * rules->rate * play->link.rate_factor, RATE_RANGE);
     // Loop points are meant for takes. A drone is seamless only as a whole.
     if (!play->link.is_take)
@@ -121,11 +122,34 @@ static bool is_cue_full(const cue_play *play) {
                (uint32_t)play->rules.max_instances;
 }
 
+// The voice that is to make room when the cue is full, or NULL if none may. The player's own take the place
+// of others', and never give way to them.
+static voice_record *choose_victim(const cue_play *play) {
+    const bool steals = play->rules.overflow == BELL_OVERFLOW_STEAL;
+    if (!steals && !play->options.local)
+        return NULL;
+    for (voice_record *voice = play->cue->oldest; voice; voice = bell_cue_link_of(voice)->newer)
+        if (!bell_cue_link_of(voice)->is_local)
+            return voice;
+    return steals && play->options.local ? play->cue->oldest : NULL;
+}
+
+// A minor play is meant to give way, even the player's own.
+static bool ignores_others(const cue_play *play) {
+    return play->options.local && !play->options.minor;
+}
+
+// Whether a voice, which may be NULL, counts against this play's mix limits.
+static bool crowds(const cue_play *play, const voice_record *voice) {
+    const cue_link *link = voice ? bell_cue_link_of(voice) : NULL;
+    return link && link->is_counted && link->is_one_shot && (link->is_local || !ignores_others(play));
+}
+
 static bell_drop mix_drop_reason(const bell_engine *engine, cue_play *play) {
-    const cue_link *held = holder_link(play);
+    const voice_record *leaving = is_cue_full(play) ? choose_victim(play) : play->ending_voice;
     const uint32_t count =
-        engine->cues.one_shot_count - (held && held->is_counted && held->is_one_shot) -
-        ((play->ending_voice || is_cue_full(play)) && bell_cue_link_of(play->cue->oldest)->is_one_shot);
+        (ignores_others(play) ? engine->cues.local_one_shot_count : engine->cues.one_shot_count) -
+        crowds(play, play->holder) - (leaving != play->holder && crowds(play, leaving));
     const float limit =
         tighter((float)play->rules.mix_limit, play->options.minor ? (float)play->rules.minor_mix_limit : 0);
     return limit != 0 && (float)count >= limit ? refuse(play, BELL_DROP_BUSY_MIX, count, limit)
@@ -151,11 +175,12 @@ static bell_drop drop_reason(const bell_engine *engine, cue_play *play) {
     }
     // The last one-shot may be scheduled after this one, hence the absolute value. Each of the two start
     // frames may be off by half a frame.
-    const double elapsed = fabs(start_time(engine, play) - play->cue->last_one_shot_time);
+    const double last = options->local ? play->cue->last_local_time : play->cue->last_one_shot_time;
+    const double elapsed = fabs(start_time(engine, play) - last);
     const double slack = COOLDOWN_SLACK_SECONDS + (options->start_frame ? 1.0 / engine->config.rate : 0);
     if (!options->loop && elapsed + slack < rules->cooldown_seconds)
         return refuse(play, BELL_DROP_COOLDOWN, elapsed, rules->cooldown_seconds);
-    if (is_cue_full(play) && rules->overflow == BELL_OVERFLOW_DROP)
+    if (is_cue_full(play) && !choose_victim(play))
         return refuse(play, BELL_DROP_INSTANCE_LIMIT, play->cue->voice_count, rules->max_instances);
     return options->loop ? BELL_DROP_NONE : mix_drop_reason(engine, play);
 }
@@ -165,8 +190,10 @@ static bell_drop drop_reason(const bell_engine *engine, cue_play *play) {
 static bell_result pick_variation(bell_engine *engine, cue_play *play) {
     play->sequence = play->cue->random;
     random_source random = {bell_random_bits(&play->sequence)};
-    play->link =
-        (cue_link){.record = play->cue, .is_counted = !play->is_own_loop, .is_one_shot = !play->options.loop};
+    play->link = (cue_link){.record = play->cue,
+                            .is_counted = !play->is_own_loop,
+                            .is_one_shot = !play->options.loop,
+                            .is_local = play->options.local};
     play->link.gain_factor = 1 + play->rules.gain_jitter * bell_random_between(&random, -1, 1);
     play->link.rate_factor = 1 + play->rules.pitch_jitter * bell_random_between(&random, -1, 1);
     BELL_TRY(
@@ -190,8 +217,7 @@ static void register_voice(bell_engine *engine, const cue_play *play, voice_reco
     if (play->ending_voice)
         bell_cue_uncount(engine, play->ending_voice);
     const uint32_t limit = play->is_own_loop ? 0 : (uint32_t)play->rules.max_instances;
-    while (limit && cue->voice_count >= limit) {
-        voice_record *oldest = cue->oldest;
+    for (voice_record *oldest; limit && cue->voice_count >= limit && (oldest = choose_victim(play));) {
         bell_cue_uncount(engine, oldest);
         // If it ends before the new voice starts, leave it: a later stop would replace the one that it has.
         if (bell_motion_stop_end(&oldest->motion) <= play->options.start_frame)
@@ -199,6 +225,8 @@ static void register_voice(bell_engine *engine, const cue_play *play, voice_reco
         bell_steer_stop(engine, oldest, play->options.start_frame, engine->config.smooth_frames,
                         BELL_FADE_LINEAR, BELL_END_STOLEN);
     }
+    if (!play->options.loop && play->options.local)
+        cue->last_local_time = start_time(engine, play);
     bell_cue_adopt(engine, voice, play->link);
     if (play->link.is_take)
         cue->last_take = play->take;

@@ -8,6 +8,11 @@ static cue_link *link_of(const voice_record *voice) {
     return &((cue_extras *)voice->extras)->link;
 }
 
+static void count_one_shots(cue_store *store, const cue_link *link, int change) {
+    store->one_shot_count += (uint32_t)change;
+    store->local_one_shot_count += link->is_local ? (uint32_t)change : 0;
+}
+
 void bell_cue_adopt(bell_engine *engine, voice_record *voice, cue_link link) {
     cue_record *cue = link.record;
     cue->reference_count++;
@@ -16,7 +21,7 @@ void bell_cue_adopt(bell_engine *engine, voice_record *voice, cue_link link) {
         *(cue->newest ? &link_of(cue->newest)->newer : &cue->oldest) = voice;
         cue->newest = voice;
         cue->voice_count++;
-        engine->cues.one_shot_count += link.is_one_shot;
+        count_one_shots(&engine->cues, &link, link.is_one_shot);
     }
     *link_of(voice) = link;
 }
@@ -30,7 +35,7 @@ void bell_cue_uncount(bell_engine *engine, voice_record *voice) {
     *(link->newer ? &link_of(link->newer)->older : &cue->newest) = link->older;
     BELL_ASSERT(cue->voice_count && engine->cues.one_shot_count >= link->is_one_shot);
     cue->voice_count--;
-    engine->cues.one_shot_count -= link->is_one_shot;
+    count_one_shots(&engine->cues, link, -link->is_one_shot);
     link->is_counted = false;
 }
 
@@ -38,7 +43,7 @@ static void on_loop(bell_engine *engine, voice_record *voice, bool loops) {
     const bool is_one_shot = !loops;
     cue_link *link = link_of(voice);
     if (link->is_counted)
-        engine->cues.one_shot_count += (uint32_t)is_one_shot - link->is_one_shot;
+        count_one_shots(&engine->cues, link, is_one_shot - link->is_one_shot);
     link->is_one_shot = is_one_shot;
 }
 

@@ -36,7 +36,7 @@ bell_result bell_chain_set_effects(bell_engine *engine, chain_record *chain,
                                    const bell_effect_options *effects, size_t count, float seconds) {
     chain_edit *edit;
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
-    BELL_TRY(bell_chain_prepare(engine, chain, effects, count, &engine->effects.buses, &edit));
+    BELL_TRY(bell_chain_prepare(engine, chain, CHAIN_BY_GAME, effects, count, &engine->effects.buses, &edit));
     bell_chain_commit(engine, edit, bell_frames_of(engine, seconds));
     return BELL_OK;
 }

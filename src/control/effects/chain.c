@@ -15,6 +15,7 @@ bell_result bell_chain_need(bell_engine *engine, inserts *holder, uint32_t bus_r
                             uint32_t input_channel_count) {
     if (holder->chain)
         return BELL_OK;
+    BELL_TRY(bell_effects_check_budget(engine, "a chain of effects", bell_chain_own_bytes(bus_resource)));
     effect_store *store = &engine->effects;
     chain_record *chain = bell_allocate_zeroed(&engine->allocator, 1, sizeof *chain);
     const bell_result result =
@@ -25,6 +26,7 @@ bell_result bell_chain_need(bell_engine *engine, inserts *holder, uint32_t bus_r
         bell_free(&engine->allocator, chain);
         return result;
     }
+    store->byte_count += bell_chain_own_bytes(bus_resource);
     chain->holder = holder;
     chain->bus_resource = bus_resource;
     follow_input(engine, chain, input_channel_count);
@@ -65,7 +67,8 @@ static void put_in(chain_record *chain, uint32_t index, chain_member member) {
 static void drop(bell_engine *engine, chain_record *chain, uint32_t index) {
     const chain_member member = take_out(chain, index);
     BELL_ASSERT(member.effect->member_count && engine->effects.leaving_count >= is_leaving(&member));
-    bell_resource_retire(engine, member.wire.resource);
+    bell_effect_free_state(engine, member.wire.resource, member.byte_count);
+    bell_lease_drop(engine, member.lease);
     engine->effects.leaving_count -= is_leaving(&member);
     if (--member.effect->member_count == 0)
         bell_effect_free(engine, member.effect);
@@ -114,6 +117,8 @@ static uint32_t first_to_leave(const chain_record *chain) {
 
 void bell_chain_insert(bell_engine *engine, chain_record *chain, uint32_t index, chain_member member) {
     member.effect->member_count++;
+    if (member.lease)
+        member.lease->member_count++;
     put_in(chain, index, member);
     bell_chain_touch(engine, chain);
     // What render never had can go at once, so that it takes no room from tails.
@@ -124,17 +129,31 @@ void bell_chain_insert(bell_engine *engine, chain_record *chain, uint32_t index,
         drop(engine, chain, first_to_leave(chain));
 }
 
-void bell_chain_dismiss(bell_engine *engine, chain_record *chain, chain_member *member, uint32_t fade_frames,
-                        uint32_t life_frames) {
+static void set_life(bell_engine *engine, chain_record *chain, chain_member *member, uint32_t fade_frames,
+                     uint32_t life_frames, bool fades_slowly) {
     // Render starts the last fade up to a block early, and needs the time for it.
-    life_frames += engine->config.smooth_frames + 2 * BELL_BLOCK_FRAMES;
+    life_frames += fades_slowly ? 0 : engine->config.smooth_frames + 2 * BELL_BLOCK_FRAMES;
     if (is_leaving(member) && member->wire.life_frames <= life_frames)
         return;
     engine->effects.leaving_count += !is_leaving(member);
     member->wire.fade_frames = fade_frames;
     member->wire.life_frames = life_frames;
+    member->wire.fades_slowly = fades_slowly;
     member->leaving = bell_countdown_start(engine, life_frames);
     bell_chain_touch(engine, chain);
+}
+
+void bell_chain_dismiss(bell_engine *engine, chain_record *chain, chain_member *member, uint32_t fade_frames,
+                        uint32_t tail_frames) {
+    const uint32_t longest = BELL_MAX_TAIL_SECONDS * engine->config.rate;
+    const bool is_too_long = tail_frames > longest - engine->config.smooth_frames - 2 * BELL_BLOCK_FRAMES;
+    set_life(engine, chain, member, fade_frames, fade_frames + (is_too_long ? longest : tail_frames),
+             is_too_long);
+}
+
+void bell_chain_cut_short(bell_engine *engine, chain_record *chain, chain_member *member,
+                          uint32_t fade_frames) {
+    set_life(engine, chain, member, fade_frames, 0, false);
 }
 
 uint32_t bell_chain_list(const chain_record *chain, effect_record *effects[BELL_MAX_EFFECTS]) {
@@ -206,6 +225,7 @@ void bell_chain_free(bell_engine *engine, chain_record *chain) {
         drop(engine, chain, chain->members.count - 1);
     store->chains.items[chain->index] = store->chains.items[--store->chains.count];
     store->chains.items[chain->index]->index = chain->index;
+    store->byte_count -= bell_chain_own_bytes(chain->bus_resource);
     if (chain->output_resource)
         silence_listeners(engine, chain->output_resource);
     bell_resource_retire(engine, chain->output_resource);
@@ -220,6 +240,7 @@ static bool is_over(const bell_engine *engine, chain_member *member) {
 
 void bell_chains_advance(bell_engine *engine) {
     const effect_store *store = &engine->effects;
+    bell_leases_collect(engine, engine->acknowledged);
     for (uint32_t index = 0; store->leaving_count && index < store->chains.count; index++) {
         chain_record *chain = store->chains.items[index];
         for (uint32_t i = chain->members.count; i-- > 0;)
@@ -228,7 +249,17 @@ void bell_chains_advance(bell_engine *engine) {
     }
 }
 
+void bell_chains_abandon(bell_engine *engine) {
+    bell_leases_collect(engine, UINT64_MAX);
+    for (uint32_t index = 0; index < engine->effects.chains.count; index++) {
+        const chain_record *chain = engine->effects.chains.items[index];
+        for (uint32_t i = 0; i < chain->members.count; i++)
+            bell_lease_release(chain->members.items[i].lease);
+    }
+}
+
 void bell_chains_destroy(bell_engine *engine) {
+    bell_leases_collect(engine, UINT64_MAX);
     bell_pool_free(&engine->effects.pool, &engine->allocator);
     bell_free(&engine->allocator, engine->effects.chains.items);
 }

@@ -1,13 +1,15 @@
 // The ordered chains of effects on buses and voices, and what is sent to render about them.
 //
 // A chain is a list of members, each one DSP state that render runs. An effect usually has one member. When a
-// change needs a new state, the old member stays in the chain until its tail has rung out.
+// change needs a new state, the old member stays in the chain until its tail has rung out, or for
+// BELL_MAX_TAIL_SECONDS.
 #ifndef BELL_CONTROL_EFFECTS_CHAIN_H
 #define BELL_CONTROL_EFFECTS_CHAIN_H
 
 #include "base/pool.h"
 #include "control/core/countdown.h"
 #include "control/core/inserts.h"
+#include "control/effects/lease.h"
 #include "wire/effect.h"
 
 struct effect_record;
@@ -17,6 +19,8 @@ typedef struct chain_member {
     struct effect_record *effect;
     wire_member wire;
     bell_effect_type type;
+    size_t byte_count; ///< Its part of `max_effect_bytes`.
+    user_lease *lease; ///< NULL unless it is a custom effect's.
     bool is_sent;
     countdown leaving; ///< Once it has been removed: the time until its tail has surely ended.
 } chain_member;
@@ -44,17 +48,25 @@ typedef struct chain_record {
 typedef struct bus_finder {
     bell_result (*find)(bell_engine *engine, void *user, const char *name, chain_record **chain);
     void *user;
+    bool (*has)(void *user, const char *name); ///< Whether there is such a bus. Only a description's has it.
 } bus_finder;
 
 /// All zero but for `buses` is an empty store.
 typedef struct effect_store {
     handle_pool pool;
     BELL_ARRAY(chain_record *) chains;
-    bus_finder buses; ///< Among the engine's buses as they stand.
+    bus_finder buses;    ///< Among the engine's buses as they stand.
+    uint64_t byte_count; ///< Of all the chains and members, and of the edits that are prepared.
+    lease_queue ended_leases;
     uint32_t last_group, leaving_count;
     bool has_changes;
     bool has_new_side_chains; ///< The side chains may have changed. The buses clear it.
 } effect_store;
+
+/// What a chain itself takes of `max_effect_bytes`. Buses are few, but any number of voices can have one.
+static inline uint64_t bell_chain_own_bytes(uint32_t bus_resource) {
+    return bus_resource ? 0 : WIRE_CHAIN_BYTES;
+}
 
 /// Gives a set of inserts a chain if it has none. An empty one changes nothing.
 bell_result bell_chain_need(bell_engine *engine, inserts *holder, uint32_t bus_resource,
@@ -70,9 +82,14 @@ bell_result bell_chain_reserve(bell_engine *engine, chain_record *chain, uint32_
 /// Inserts a member for which room was reserved.
 void bell_chain_insert(bell_engine *engine, chain_record *chain, uint32_t index, chain_member member);
 
-/// Fades a member out, and has it gone within `life_frames`. It stays in the array until the next update.
+/// Fades a member's input out, and lets it ring for `tail_frames` more or the most that a tail may. It stays
+/// in the array until the next update.
 void bell_chain_dismiss(bell_engine *engine, chain_record *chain, chain_member *member, uint32_t fade_frames,
-                        uint32_t life_frames);
+                        uint32_t tail_frames);
+
+/// Has a member that is leaving fade away at once, with its tail.
+void bell_chain_cut_short(bell_engine *engine, chain_record *chain, chain_member *member,
+                          uint32_t fade_frames);
 
 /// Marks the chain's members to be sent again.
 void bell_chain_touch(bell_engine *engine, chain_record *chain);
@@ -106,6 +123,10 @@ size_t bell_chains_packet_bytes(const bell_engine *engine);
 
 /// Appends what changed.
 void bell_chains_write(bell_engine *engine, wire_packet *packet);
+
+/// Releases what the game gave every custom effect, for an engine that cannot be freed. Render must have
+/// stopped.
+void bell_chains_abandon(bell_engine *engine);
 
 /// Frees the store, after the voices and buses have freed their chains.
 void bell_chains_destroy(bell_engine *engine);

@@ -91,7 +91,8 @@ void bell_effect_set_override(bell_engine *engine, effect_record *effect, bell_p
         send(engine, effect, row, frame_count);
 }
 
-// Render stops running a state as soon as it has rung out. This only decides when its memory is freed.
+// Render stops running a state as soon as it has rung out. This decides when its memory is freed, and whether
+// it must be faded.
 static uint32_t tail_frames(const bell_engine *engine, const effect_record *effect) {
     bell_effect_options heard = *effect->options;
     EACH_PARAMETER (row, type_of(effect))
@@ -111,16 +112,20 @@ static uint32_t current_index(const effect_record *effect) {
     return index;
 }
 
+chain_member *bell_effect_current(const effect_record *effect) {
+    return &effect->chain->members.items[current_index(effect)];
+}
+
 static void dismiss_current(bell_engine *engine, effect_record *effect, uint32_t frame_count) {
-    chain_member *member = &effect->chain->members.items[current_index(effect)];
-    bell_chain_dismiss(engine, effect->chain, member, frame_count, frame_count + tail_frames(engine, effect));
+    bell_chain_dismiss(engine, effect->chain, bell_effect_current(effect), frame_count,
+                       tail_frames(engine, effect));
 }
 
 // Only the latest state to be replaced rings out, so that many changes in a row do not pile up.
 static void make_way(bell_engine *engine, effect_record *effect, uint32_t frame_count) {
-    chain_member *current = &effect->chain->members.items[current_index(effect)];
+    chain_member *current = bell_effect_current(effect);
     for (uint32_t age = 1; current->is_sent && age < effect->member_count; age++)
-        bell_chain_dismiss(engine, effect->chain, current - age, frame_count, 0);
+        bell_chain_cut_short(engine, effect->chain, current - age, frame_count);
     dismiss_current(engine, effect, frame_count);
 }
 
@@ -147,7 +152,7 @@ static void take_options(bell_engine *engine, const effect_edit *edit, uint32_t 
 
 static void connect_side_chain(bell_engine *engine, const effect_edit *edit) {
     chain_record *chain = edit->effect->chain;
-    wire_member *member = &chain->members.items[current_index(edit->effect)].wire;
+    wire_member *member = &bell_effect_current(edit->effect)->wire;
     const uint32_t resource = edit->side_chain ? edit->side_chain->output_resource : 0;
     if (member->side_chain_resource == resource && member->has_side_chain == (resource != 0))
         return;
@@ -171,6 +176,11 @@ static void connect_voice(bell_engine *engine, chain_record *chain, bool widens)
 void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t frame_count) {
     effect_record *effect = edit->effect;
     chain_record *chain = effect->chain;
+    if (!edit->options) {
+        if (edit->side_chain)
+            connect_side_chain(engine, edit);
+        return;
+    }
     if (edit->resource) {
         if (effect->member_count)
             make_way(engine, effect, frame_count);
@@ -179,7 +189,11 @@ void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t f
         const chain_member member = {
             .effect = effect,
             .wire = {.resource = edit->resource, .group = effect->group, .fade_frames = frame_count},
-            .type = edit->options->type};
+            .type = edit->options->type,
+            .byte_count = edit->byte_count,
+            .lease = edit->lease};
+        if (edit->lease)
+            edit->lease->release = edit->options->release;
         bell_chain_insert(engine, chain,
                           effect->member_count ? current_index(effect) + 1 : chain->members.count, member);
     }

@@ -19,6 +19,8 @@ typedef struct effect_record {
     bell_effect_options
         *options; ///< The explicit settings, with their strings and arrays, in one allocation.
     uint32_t group, member_count;
+    bool is_described; ///< A description of its bus made it, so the next may take it away. Otherwise it is
+                       ///< the game's.
     uint32_t response_resource; ///< Of the samples that a convolution was built from.
     effect_response response;   ///< Their shape, without the samples.
     // These go by the rows of the type's table of parameters.
@@ -32,9 +34,11 @@ typedef struct effect_record {
 /// A prepared change to one effect, or a new one.
 typedef struct effect_edit {
     effect_record *effect;
-    bell_effect_options *options;
+    bell_effect_options *options; ///< NULL to leave the effect as it is, but for any `side_chain`.
     chain_record *side_chain;
     uint32_t resource; ///< Of a new state, or 0 if ramps will do.
+    size_t byte_count; ///< What that has taken from the budget.
+    user_lease *lease; ///< For that state. It is new if it has no members.
     uint32_t response_resource;
     effect_response response;
     bool widens;            ///< It would make a mono signal stereo.
@@ -43,6 +47,12 @@ typedef struct effect_edit {
 
 /// A prepared replacement of a whole chain.
 typedef struct chain_edit chain_edit;
+
+/// Who replaces a chain.
+typedef enum chain_author {
+    CHAIN_BY_GAME,
+    CHAIN_BY_DESCRIPTION, ///< The effects that the game added stay, and are paired only by name.
+} chain_author;
 
 /// The record of a handle. A NULL engine is refused.
 bell_result bell_effect_resolve(bell_engine *engine, bell_effect effect, effect_record **record);
@@ -53,10 +63,23 @@ bell_result bell_effect_prepare(bell_engine *engine, chain_record *chain, effect
                                 const bell_effect_options *given, const bus_finder *finder,
                                 effect_edit *edit);
 
+/// The part of that which finds the bus that an effect listens to.
+bell_result bell_effect_prepare_side_chain(bell_engine *engine, const bus_finder *finder, const char *bus,
+                                           effect_edit *edit);
+
 /// Applies an edit, with ramps and fades of `frame_count`. The chain must have room for a member.
 void bell_effect_commit(bell_engine *engine, const effect_edit *edit, uint32_t frame_count);
 
 void bell_effect_abandon(bell_engine *engine, const effect_edit *edit);
+
+/// Fails, and says that `what` does not fit, unless `max_effect_bytes` has room.
+bell_result bell_effects_check_budget(bell_engine *engine, const char *what, uint64_t byte_count);
+
+/// Gives a state, which may be 0, back to the allocator and its bytes to the budget.
+void bell_effect_free_state(bell_engine *engine, uint32_t resource, size_t byte_count);
+
+/// The member that is not leaving, of an effect that has not been removed.
+chain_member *bell_effect_current(const effect_record *effect);
 
 /// Gives a member that has never been heard a new state, for its chain's present channels.
 bell_result bell_effect_rebuild(bell_engine *engine, chain_member *member);
@@ -90,8 +113,9 @@ void bell_effect_free(bell_engine *engine, effect_record *effect);
 /// stays, with its handle and state, if one of `options` has its name; those without names are paired by
 /// type, in order. The chain may be of a bus that is not yet in the graph: if that is then dropped, abandon
 /// every edit first, and then free its chain.
-bell_result bell_chain_prepare(bell_engine *engine, chain_record *chain, const bell_effect_options *options,
-                               size_t count, const bus_finder *finder, chain_edit **edit);
+bell_result bell_chain_prepare(bell_engine *engine, chain_record *chain, chain_author author,
+                               const bell_effect_options *options, size_t count, const bus_finder *finder,
+                               chain_edit **edit);
 
 /// Applies an edit, with ramps and fades of `frame_count`, and frees it. NULL is allowed.
 void bell_chain_commit(bell_engine *engine, chain_edit *edit, uint32_t frame_count);

@@ -30,8 +30,9 @@ static void keep_design(effect_design *copy, const effect_design *design) {
                                              design->options);
 }
 
-static bell_result prepare_side_chain(bell_engine *engine, const bus_finder *finder, effect_edit *edit) {
-    BELL_TRY(finder->find(engine, finder->user, edit->options->side_chain, &edit->side_chain));
+bell_result bell_effect_prepare_side_chain(bell_engine *engine, const bus_finder *finder, const char *bus,
+                                           effect_edit *edit) {
+    BELL_TRY(finder->find(engine, finder->user, bus, &edit->side_chain));
     if (edit->side_chain->output_resource)
         return BELL_OK;
     BELL_TRY(bell_resource_add_zeroed(engine, RESOURCE_BUS_OUTPUT, sizeof(wire_bus_output), "a side chain",
@@ -55,6 +56,17 @@ static bell_result find_response(bell_engine *engine, bell_clip handle, effect_r
     return BELL_OK;
 }
 
+bell_result bell_effects_check_budget(bell_engine *engine, const char *what, uint64_t byte_count) {
+    const uint64_t limit = engine->options.max_effect_bytes, left = limit - engine->effects.byte_count;
+    if (byte_count <= left)
+        return BELL_OK;
+    return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT,
+                     "Shorten it, share one on a bus, let removed ones ring out, or raise max_effect_bytes.",
+                     "%s: it would take %llu bytes, but max_effect_bytes is %llu and has %llu left", what,
+                     (unsigned long long)byte_count, (unsigned long long)limit, (unsigned long long)left);
+}
+
+// The copy of the design is charged for even where none is kept, so that a budget means the same everywhere.
 static bell_result build_state(bell_engine *engine, const chain_record *chain, effect_edit *edit) {
     effect_design design = {.options = edit->options,
                             .kernels = &engine->kernels,
@@ -66,9 +78,12 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
         BELL_TRY(find_response(engine, edit->options->response, &design.response));
     size_t byte_count;
     BELL_TRY(bell_effect_measure(&design, &byte_count, &engine->error));
+    const size_t charged_bytes = byte_count + design_bytes(&design);
+    const char *name = edit->options->name ? edit->options->name : bell_effect_type_name(edit->options->type);
+    BELL_TRY(bell_effects_check_budget(engine, name, charged_bytes));
     BELL_TRY(bell_resources_reserve(engine, 1));
-    effect_state *state = bell_allocate_zeroed(&engine->allocator, 1,
-                                               byte_count + (BELL_CAN_CAPTURE ? design_bytes(&design) : 0));
+    effect_state *state =
+        bell_allocate_zeroed(&engine->allocator, 1, BELL_CAN_CAPTURE ? charged_bytes : byte_count);
     const bell_result result = state ? bell_effect_build(state, &design, &engine->error)
                                      : BELL_FAIL_MEMORY(&engine->error, "an effect");
     if (result != BELL_OK) {
@@ -76,6 +91,8 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
         return result;
     }
     edit->resource = bell_resource_add(engine, RESOURCE_EFFECT, state, byte_count, NULL);
+    edit->byte_count = charged_bytes;
+    engine->effects.byte_count += charged_bytes;
     if (BELL_CAN_CAPTURE)
         keep_design(bell_effect_design_of(state, byte_count), &design);
     edit->response = design.response;
@@ -85,11 +102,17 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
     return BELL_OK;
 }
 
+void bell_effect_free_state(bell_engine *engine, uint32_t resource, size_t byte_count) {
+    bell_resource_discard(engine, resource);
+    engine->effects.byte_count -= byte_count;
+}
+
 bell_result bell_effect_rebuild(bell_engine *engine, chain_member *member) {
     effect_edit edit = {.options = member->effect->options};
     BELL_TRY(build_state(engine, member->effect->chain, &edit));
-    bell_resource_retire(engine, member->wire.resource);
+    bell_effect_free_state(engine, member->wire.resource, member->byte_count);
     member->wire.resource = edit.resource;
+    member->byte_count = edit.byte_count;
     member->effect->response = edit.response;
     member->is_sent = false;
     return BELL_OK;
@@ -108,6 +131,16 @@ static bell_result create(bell_engine *engine, chain_record *chain, effect_edit 
     return BELL_OK;
 }
 
+static bell_result need_lease(bell_engine *engine, effect_edit *edit) {
+    edit->lease = edit->effect ? bell_effect_current(edit->effect)->lease : NULL;
+    if (edit->lease && edit->lease->user == edit->options->user)
+        return BELL_OK;
+    if (!(edit->lease = bell_allocate_record(&engine->allocator, sizeof *edit->lease)))
+        return BELL_FAIL_MEMORY(&engine->error, "an effect");
+    edit->lease->user = edit->options->user;
+    return BELL_OK;
+}
+
 static bell_result gather(bell_engine *engine, chain_record *chain, const bell_effect_options *given,
                           const bus_finder *finder, effect_edit *edit) {
     bell_effect_options options;
@@ -116,7 +149,7 @@ static bell_result gather(bell_engine *engine, chain_record *chain, const bell_e
         BELL_TRY(bell_check_name(&engine->error, "the effect's name", options.name));
     BELL_TRY(copy_options(engine, &options, &edit->options));
     if (options.side_chain)
-        BELL_TRY(prepare_side_chain(engine, finder, edit));
+        BELL_TRY(bell_effect_prepare_side_chain(engine, finder, options.side_chain, edit));
     // A clip keeps its handle when its samples are replaced.
     clip_record *response = NULL;
     if (has_response(&options) && bell_clip_resolve(engine, options.response, &response) == BELL_OK)
@@ -124,6 +157,8 @@ static bell_result gather(bell_engine *engine, chain_record *chain, const bell_e
     if (!edit->effect || !bell_effect_can_ramp(edit->effect->options, &options) ||
         (response && response->resource != edit->effect->response_resource))
         BELL_TRY(build_state(engine, chain, edit));
+    if (edit->resource && bell_effect_descriptor(options.type)->runs_game_code)
+        BELL_TRY(need_lease(engine, edit));
     return edit->effect ? BELL_OK : create(engine, chain, edit);
 }
 
@@ -142,7 +177,9 @@ void bell_effect_abandon(bell_engine *engine, const effect_edit *edit) {
         bell_resource_retire(engine, edit->side_chain->output_resource);
         edit->side_chain->output_resource = 0;
     }
-    bell_resource_retire(engine, edit->resource);
+    bell_effect_free_state(engine, edit->resource, edit->byte_count);
+    if (edit->lease && !edit->lease->member_count)
+        bell_free(&engine->allocator, edit->lease);
     bell_free(&engine->allocator, edit->options);
     if (edit->effect && !edit->effect->member_count)
         bell_effect_free(engine, edit->effect);

@@ -11,6 +11,11 @@ _Static_assert(BUS_VOLUME == (int)BELL_SETTING_VOLUME && BUS_TRIM == (int)BELL_S
                    BUS_WET == (int)BELL_SETTING_WET && BUS_DRY == (int)BELL_SETTING_DRY,
                "a setting of the strip is used as a bus_value");
 
+enum {
+    // A blend visits all of a setting's claims. Past this many, the jumps of one frame share one.
+    CROWD_OF_CLAIMS = 64
+};
+
 // What a setting's names stand for just now. All is NULL if they name nothing.
 typedef struct setting_target {
     bus_record *bus;
@@ -35,16 +40,9 @@ static setting_target locate(const bell_engine *engine, const setting_record *se
     return (setting_target){.bus = bus, .level = send ? &send->level : NULL};
 }
 
-static const setting_claim *first_weighted(const setting_record *setting) {
-    const setting_claim *claim = setting->first_claim;
-    while (claim && !claim->weight)
-        claim = claim->next;
-    return claim;
-}
-
-static effect_overlay overlay_at(const setting_record *setting, uint32_t frames_ahead) {
+static effect_overlay overlay_at(setting_record *setting, uint32_t frames_ahead) {
     double share = 1, offset = 0;
-    for (const setting_claim *claim = first_weighted(setting); claim;) {
+    for (const setting_claim *claim = bell_setting_weighted(setting); claim;) {
         const setting_claim *first = claim;
         double total = 0, sum = 0;
         for (; claim && claim->layer == first->layer && claim->priority == first->priority;
@@ -60,9 +58,9 @@ static effect_overlay overlay_at(const setting_record *setting, uint32_t frames_
 }
 
 // The frames until the first running fade ends, or 0 if none runs.
-static uint32_t horizon(const setting_record *setting) {
+static uint32_t horizon(setting_record *setting) {
     uint32_t soonest = 0;
-    for (const setting_claim *claim = first_weighted(setting); claim; claim = claim->next) {
+    for (const setting_claim *claim = bell_setting_weighted(setting); claim; claim = claim->next) {
         const uint32_t frames_left = claim->weight->frames_left;
         if (frames_left && (!soonest || frames_left < soonest))
             soonest = frames_left;
@@ -131,7 +129,9 @@ static void blend(bell_engine *engine, setting_record *setting, blend_cause caus
 static void blend_claims(bell_engine *engine, const snapshot_record *snapshot, blend_cause cause) {
     for (uint32_t i = 0; i < snapshot->claim_count; i++) {
         setting_record *setting = snapshot->claims[i].setting;
-        if (setting->blend_number != engine->snapshots.blend_number)
+        if (cause == BLEND_JUMP && setting->claim_count > CROWD_OF_CLAIMS)
+            setting->has_jumped = engine->snapshots.has_jumps = true;
+        else if (setting->blend_number != engine->snapshots.blend_number)
             blend(engine, setting, cause);
         setting->blend_number = engine->snapshots.blend_number;
     }
@@ -205,6 +205,18 @@ static setting_record *setting_at(const snapshot_store *store, uint32_t place) {
     return (setting_record *)(uintptr_t)store->settings.entries[place].id;
 }
 
+static void follow_jumps(bell_engine *engine) {
+    snapshot_store *store = &engine->snapshots;
+    for (uint32_t place = 0; place < store->settings.capacity; place++) {
+        setting_record *setting = setting_at(store, place);
+        if (setting && setting->has_jumped) {
+            blend(engine, setting, BLEND_JUMP);
+            setting->has_jumped = false;
+        }
+    }
+    store->has_jumps = false;
+}
+
 // Two effects may have swapped names, so all are released before any is claimed.
 static void follow_targets(bell_engine *engine) {
     snapshot_store *store = &engine->snapshots;
@@ -258,6 +270,8 @@ static void follow_weights(bell_engine *engine) {
 void bell_snapshots_advance(bell_engine *engine) {
     snapshot_store *store = &engine->snapshots;
     const bool was_busy = store->is_busy;
+    if (store->has_jumps)
+        follow_jumps(engine);
     if (was_busy)
         advance_weights(store, engine->frame - store->ramp_frame);
     store->ramp_frame = engine->frame;

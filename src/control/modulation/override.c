@@ -15,7 +15,9 @@ bell_result bell_kit_add_override(bell_engine *engine, const char *owner, const 
                                : NULL;
     if (!claim)
         return BELL_FAIL_MEMORY(&engine->error, "an override");
-    *claim = (setting_claim){.layer = LAYER_OVERRIDE, .owner = memcpy(claim + 1, owner, owner_bytes)};
+    *claim = (setting_claim){.layer = LAYER_OVERRIDE,
+                             .serial = ++engine->snapshots.last_serial,
+                             .owner = memcpy(claim + 1, owner, owner_bytes)};
     const bell_result result = bell_claim_attach(engine, claim, setting);
     if (result == BELL_OK)
         handle->id = bell_pool_add(overrides, claim);
@@ -42,14 +44,14 @@ static bell_result check_number(bell_engine *engine, const setting_record *setti
 bell_result bell_kit_set_override(bell_engine *engine, bell_override handle, float value, float seconds) {
     setting_claim *claim;
     BELL_TRY(resolve(engine, handle, seconds, &claim));
-    if (claim->has_value && claim->value == value)
+    if (claim->link && claim->value == value)
         return BELL_OK;
     BELL_TRY(check_number(engine, claim->setting, value));
     // What has just taken the names must start from the override as it was, and not from the game's value.
     if (engine->buses.has_new_targets)
         bell_setting_follow_override(engine, claim->setting, BELL_DECLICK);
     claim->value = value;
-    claim->has_value = true;
+    bell_claim_enter(claim);
     bell_setting_follow_override(engine, claim->setting, bell_change_frames(engine, seconds));
     return BELL_OK;
 }
@@ -57,7 +59,7 @@ bell_result bell_kit_set_override(bell_engine *engine, bell_override handle, flo
 bell_result bell_kit_remove_override(bell_engine *engine, bell_override handle, float seconds) {
     setting_claim *claim;
     BELL_TRY(resolve(engine, handle, seconds, &claim));
-    claim->has_value = false;
+    bell_claim_withdraw(claim);
     bell_setting_follow_override(engine, claim->setting, bell_change_frames(engine, seconds));
     bell_claim_detach(engine, claim);
     bell_pool_remove(&engine->snapshots.overrides, handle.id);

@@ -1,4 +1,4 @@
-// Checks the names of settings, and keeps each one's claims in order.
+// Checks the names of settings, and keeps a record of each that is claimed.
 #include "control/effects/effect.h"
 #include "control/engine.h"
 #include "effects/descriptor.h"
@@ -93,44 +93,23 @@ static setting_record *add_setting(bell_engine *engine, const bell_snapshot_valu
     return setting;
 }
 
-const float *bell_setting_override(const setting_record *setting) {
-    const float *top = NULL;
-    for (const setting_claim *claim = setting ? setting->first_claim : NULL;
-         claim && claim->layer == LAYER_OVERRIDE; claim = claim->next)
-        top = claim->has_value ? &claim->value : top;
-    return top;
-}
-
-// A new override goes above those of its owner. Snapshots of one priority share, so there any place would do.
-static bool is_beneath(const setting_claim *old, const setting_claim *claim) {
-    if (old->layer != claim->layer)
-        return old->layer < claim->layer;
-    return claim->layer == LAYER_OVERRIDE ? strcmp(old->owner, claim->owner) <= 0
-                                          : old->priority < claim->priority;
-}
-
 bell_result bell_claim_attach(bell_engine *engine, setting_claim *claim, const bell_snapshot_value *names) {
-    claim->setting = bell_setting_find(engine, names);
-    if (!claim->setting && !(claim->setting = add_setting(engine, names)))
+    setting_record *setting = bell_setting_find(engine, names);
+    if (!setting && !(setting = add_setting(engine, names)))
         return BELL_FAIL_MEMORY(&engine->error, "a setting");
-    setting_claim **link = &claim->setting->first_claim;
-    while (*link && is_beneath(*link, claim))
-        link = &(*link)->next;
-    if (claim->weight && *link && (*link)->weight == claim->weight)
+    if (setting->newest_serial == claim->serial)
         return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL,
                          "an earlier value is for the same setting of bus \"%s\"", names->bus);
-    claim->next = *link;
-    *link = claim;
+    setting->newest_serial = claim->serial;
+    setting->claim_count++;
+    claim->setting = setting;
     return BELL_OK;
 }
 
-void bell_claim_detach(bell_engine *engine, const setting_claim *claim) {
+void bell_claim_detach(bell_engine *engine, setting_claim *claim) {
     setting_record *setting = claim->setting;
-    setting_claim **link = &setting->first_claim;
-    while (*link != claim)
-        link = &(*link)->next;
-    *link = claim->next;
-    if (!setting->first_claim) {
+    bell_claim_withdraw(claim);
+    if (!--setting->claim_count) {
         bell_table_remove(&engine->snapshots.settings, setting->key, setting->key_bytes);
         bell_free(&engine->allocator, setting);
     }

@@ -17,8 +17,9 @@ static bell_result add_claim(bell_engine *engine, snapshot_record *snapshot,
                              .layer = snapshot->layer,
                              .priority = snapshot->priority,
                              .value = (float)value->value,
-                             .has_value = true};
+                             .serial = engine->snapshots.last_serial};
     BELL_TRY(bell_claim_attach(engine, claim, value));
+    bell_claim_enter(claim);
     snapshot->claim_count++;
     return BELL_OK;
 }
@@ -55,6 +56,7 @@ static bell_result build(bell_engine *engine, const bell_snapshot_options *optio
         bell_free(&engine->allocator, snapshot);
         return BELL_FAIL_MEMORY(&engine->error, "a snapshot");
     }
+    store->last_serial++;
     snapshot->layer = layer;
     snapshot->priority = options->priority;
     if (options->name)
@@ -127,7 +129,7 @@ bell_result bell_snapshot_find(bell_engine *engine, const char *name, bell_snaps
     if (snapshot->id)
         return BELL_OK;
     return BELL_FAIL_UNKNOWN(&engine->error, NULL, "snapshot", name,
-                             bell_table_nearest(&engine->snapshots.names, name));
+                             bell_table_nearest(&engine->snapshots.names, &engine->allocator, name));
 }
 
 static bell_result resolve(bell_engine *engine, bell_snapshot snapshot, snapshot_record **record) {

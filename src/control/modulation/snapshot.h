@@ -30,11 +30,13 @@ typedef struct snapshot_store {
     id_table names;
     id_table settings; ///< From a key to the address of its record.
     snapshot_record *first;
-    uint64_t ramp_frame, blend_number;
-    bool is_busy; ///< Some weight is moving, or some snapshot is to be freed.
+    uint64_t ramp_frame, blend_number, last_serial;
+    bool has_jumps; ///< Some setting `has_jumped`.
+    bool is_busy;   ///< Some weight is moving, or some snapshot is to be freed.
 } snapshot_store;
 
-/// Sets a weight, already checked. A jump reaches the settings at once, and a fade with the next update.
+/// Sets a weight, already checked. A jump reaches the settings at once, unless they have very many claims. A
+/// fade reaches them with the next update.
 void bell_snapshot_move(bell_engine *engine, snapshot_record *snapshot, float weight, uint32_t frame_count);
 
 /// Gives what a setting's names stand for its top override, or with none the game's value back. It does

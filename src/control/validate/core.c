@@ -53,7 +53,8 @@ static violation check_resources(validation *run) {
     CHECK(check_list(run, &store->unused));
     uint32_t id = store->unbound.first;
     for (uint32_t i = 0; i < store->unbound.count; i++, id = store->records.items[id].next_unbound)
-        REQUIRE(id && id < store->records.count && bell_resource_is_lent(&store->records.items[id]),
+        REQUIRE(id && id < store->records.count && bell_resource_is_lent(&store->records.items[id]) &&
+                    !store->records.items[id].is_bound,
                 "a resource that is yet to be bound is lent");
     return NULL;
 }

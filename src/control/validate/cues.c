@@ -39,7 +39,7 @@ violation bell_validate_cues(validation *run) {
     CHECK(bell_validate_pool(run, &store->pool, check_named));
     REQUIRE(store->names.count == store->pool.live_count, "each cue's name has a cue");
 
-    uint32_t instance_count = 0, one_shot_count = 0;
+    uint32_t instance_count = 0, one_shot_count = 0, local_count = 0;
     for (uint32_t index = 0; index < engine->voices.used_count; index++) {
         const voice_record *voice = bell_voice_at(&engine->voices, index);
         const cue_link *link = voice->life == VOICE_FREE ? NULL : bell_cue_link_of(voice);
@@ -48,9 +48,11 @@ violation bell_validate_cues(validation *run) {
         CHECK(bell_count_reference(run, &run->cues, &link->record));
         instance_count += link->is_counted;
         one_shot_count += link->is_counted && link->is_one_shot;
+        local_count += link->is_counted && link->is_one_shot && link->is_local;
     }
     CHECK(bell_validate_counted(run, &run->cues, check_cue));
     REQUIRE(instance_count == run->cue_instance_count, "each voice that counts is in its cue's list");
-    REQUIRE(one_shot_count == store->one_shot_count, "the mix limits count the cues' one-shots");
+    REQUIRE(one_shot_count == store->one_shot_count && local_count == store->local_one_shot_count,
+            "the mix limits count the cues' one-shots");
     return NULL;
 }

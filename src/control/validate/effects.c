@@ -16,6 +16,12 @@ static violation check_member(validation *run, const chain_record *chain, const 
         run->leaving_count++;
         CHECK(bell_validate_countdown(run, &member->leaving));
     }
+    run->effect_bytes += member->byte_count;
+    REQUIRE((member->lease != NULL) == (member->type == BELL_EFFECT_CUSTOM), "a custom effect has a lease");
+    uint32_t sharer_count = 0;
+    for (uint32_t i = 0; member->lease && i < chain->members.count; i++)
+        sharer_count += chain->members.items[i].lease == member->lease;
+    REQUIRE(!member->lease || member->lease->member_count == sharer_count, "a lease counts its members");
     CHECK(check_side_chain(run->engine, member->wire.side_chain_resource));
     return bell_validate_owned(run, member->wire.resource, RESOURCE_EFFECT);
 }
@@ -61,6 +67,7 @@ violation bell_validate_chain_of(validation *run, const inserts *holder, uint32_
         current_count += !chain->members.items[i].wire.life_frames;
     REQUIRE(current_count <= BELL_MAX_EFFECTS, "a chain has at most BELL_MAX_EFFECTS effects");
     run->chain_count++;
+    run->effect_bytes += bell_chain_own_bytes(bus_resource);
     if (chain->output_resource)
         CHECK(bell_validate_owned(run, chain->output_resource, RESOURCE_BUS_OUTPUT));
     return bell_validate_owned(run, chain->resource, RESOURCE_CHAIN);
@@ -78,5 +85,8 @@ violation bell_validate_effects(validation *run) {
     REQUIRE(run->chain_count == store->chains.count, "each chain has a holder");
     REQUIRE(run->effect_count == store->pool.live_count, "each effect is in a chain");
     REQUIRE(run->leaving_count == store->leaving_count, "the store counts the members that are leaving");
+    REQUIRE(run->effect_bytes == store->byte_count, "the budget counts the bytes of every effect");
+    REQUIRE(store->byte_count <= run->engine->options.max_effect_bytes,
+            "effects take at most max_effect_bytes");
     return NULL;
 }

@@ -10,6 +10,7 @@ static violation check_claim(validation *run, const setting_claim *claim) {
     REQUIRE(bell_table_get(&run->engine->snapshots.settings, setting->key, setting->key_bytes) ==
                 (uintptr_t)setting,
             "a claim's setting is listed");
+    REQUIRE(claim->link ? *claim->link == claim : !claim->weight, "a claim that counts is in a list");
     run->claim_count++;
     return NULL;
 }
@@ -52,35 +53,48 @@ static violation check_snapshots(validation *run) {
     return NULL;
 }
 
-static bool are_in_order(const setting_claim *lower, const setting_claim *upper) {
-    if (lower->layer != upper->layer)
-        return lower->layer < upper->layer;
-    return lower->weight ? lower->priority <= upper->priority : strcmp(lower->owner, upper->owner) <= 0;
+static bool are_in_order(const setting_claim *first, const setting_claim *second) {
+    if (first->layer != second->layer)
+        return first->layer < second->layer;
+    return first->weight ? first->priority <= second->priority : strcmp(first->owner, second->owner) >= 0;
+}
+
+static violation check_list(const setting_record *setting, const claim_list *list, uint32_t *count) {
+    for (const setting_claim *claim = list->first; claim; claim = claim->next) {
+        REQUIRE(claim->setting == setting && ++*count <= setting->claim_count,
+                "each claim is on its own setting once");
+        REQUIRE(list->is_unsorted || !claim->next || are_in_order(claim, claim->next),
+                "a setting's claims are in order");
+        REQUIRE(claim->weight || are_in_order(list->first, claim), "a setting's top override comes first");
+    }
+    return NULL;
 }
 
 static violation check_settings(const validation *run) {
-    const id_table *table = &run->engine->snapshots.settings;
+    const snapshot_store *store = &run->engine->snapshots;
     uint32_t claim_count = 0;
-    for (uint32_t i = 0; i < table->capacity; i++) {
-        const char *key = table->entries[i].key;
-        const setting_record *setting = key ? (const void *)(key - offsetof(setting_record, key)) : NULL;
-        REQUIRE(!setting || setting->first_claim, "a setting is listed only while it has a claim");
-        for (const setting_claim *claim = setting ? setting->first_claim : NULL; claim; claim = claim->next) {
-            REQUIRE(claim->setting == setting && ++claim_count <= run->claim_count,
-                    "each claim is on its own setting once");
-            REQUIRE(!claim->next || are_in_order(claim, claim->next), "a setting's claims are in order");
-        }
+    for (uint32_t i = 0; i < store->settings.capacity; i++) {
+        const char *key = store->settings.entries[i].key;
+        if (!key)
+            continue;
+        const setting_record *setting = (const void *)(key - offsetof(setting_record, key));
+        REQUIRE(setting->claim_count, "a setting is listed only while it has a claim");
+        REQUIRE(!setting->has_jumped || store->has_jumps,
+                "the store knows of a jump that is yet to be blended");
+        uint32_t listed_count = 0;
+        CHECK(check_list(setting, &setting->overrides, &listed_count));
+        CHECK(check_list(setting, &setting->weighted, &listed_count));
+        claim_count += setting->claim_count;
     }
     REQUIRE(claim_count == run->claim_count, "each claim is on its own setting once");
     return NULL;
 }
 
 // What a setting's weighted claims make of `value`, as <bellcote/snapshot.h> states it.
-static double blend(const setting_record *setting, double value) {
+static double blend(setting_record *setting, double value) {
     double total = 0, sum = 0;
-    for (const setting_claim *claim = setting ? setting->first_claim : NULL; claim; claim = claim->next) {
-        if (!claim->weight)
-            continue;
+    for (const setting_claim *claim = setting ? bell_setting_weighted(setting) : NULL; claim;
+         claim = claim->next) {
         total += claim->weight->target;
         sum += (double)claim->weight->target * claim->value;
         if (claim->next && claim->next->layer == claim->layer && claim->next->priority == claim->priority)
@@ -94,7 +108,7 @@ static double blend(const setting_record *setting, double value) {
 // `override` is NULL if the target has the game's value.
 static violation check_target(const bell_engine *engine, bell_snapshot_value names, effect_overlay overlay,
                               const float *override) {
-    const setting_record *setting = bell_setting_find(engine, &names);
+    setting_record *setting = bell_setting_find(engine, &names);
     const double offset = blend(setting, 0), share = blend(setting, 1) - offset;
     REQUIRE(fabs(overlay.share - share) <= 1e-6 && fabs(overlay.offset - offset) <= 1e-6 * (1 + fabs(offset)),
             "a setting's overlay is the blend of its claims");

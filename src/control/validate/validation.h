@@ -36,6 +36,7 @@ typedef struct validation {
     uint32_t cue_instance_count, named_clip_count, awaited_clip_count;
     uint32_t chain_count, effect_count, leaving_count, tap_count, claim_count;
     size_t tap_report_bytes;
+    uint64_t effect_bytes;
     uint64_t clip_bytes;    ///< What the owners that have been seen took from the budget.
     bool *is_accounted_for; ///< By the id of a resource: an owner or a list has it.
 } validation;

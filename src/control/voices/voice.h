@@ -145,6 +145,7 @@ typedef struct voice_page {
 typedef struct waiting_voice {
     bell_voice voice;
     double deadline, offset_seconds, loop_start_seconds, loop_end_seconds;
+    uint32_t serial; ///< The voice's.
 } waiting_voice;
 
 /// A ramp that was running when the game set a new target. Render runs it on until the next packet, so the

@@ -18,16 +18,25 @@ bell_result bell_waiting_reserve(bell_engine *engine) {
 void bell_waiting_add(bell_engine *engine, const voice_record *voice, const bell_play_options *options) {
     BELL_ASSERT(engine->voices.waiting.count < engine->voices.waiting.capacity);
     engine->voices.waiting.items[engine->voices.waiting.count++] =
-        (waiting_voice){bell_voice_handle(voice), engine->time + options->wait_seconds,
-                        options->offset_seconds, options->loop_start_seconds, options->loop_end_seconds};
+        (waiting_voice){bell_voice_handle(voice),  engine->time + options->wait_seconds,
+                        options->offset_seconds,   options->loop_start_seconds,
+                        options->loop_end_seconds, voice->serial};
 }
 
 waiting_voice *bell_waiting_find(const bell_engine *engine, const voice_record *voice) {
     BELL_ASSERT(voice->life == VOICE_WAITING);
-    waiting_voice *entry = engine->voices.waiting.items;
-    while (entry->voice.id != bell_voice_handle(voice).id)
-        entry++;
-    return entry;
+    // The entries are in the order of their plays. Serials wrap, so they are counted from the first.
+    waiting_voice *entries = engine->voices.waiting.items;
+    uint32_t low = 0;
+    for (uint32_t high = engine->voices.waiting.count; high - low > 1;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (entries[middle].serial - entries->serial <= voice->serial - entries->serial)
+            low = middle;
+        else
+            high = middle;
+    }
+    BELL_ASSERT(entries[low].voice.id == bell_voice_handle(voice).id);
+    return &entries[low];
 }
 
 static void start(bell_engine *engine, voice_record *voice, const waiting_voice *entry) {

@@ -13,10 +13,13 @@ static bell_result open_store(bell_engine *engine, void *state) {
 
 static void close_store(bell_engine *engine, void *state) {
     bell_unsubscribe(engine, BELL_EVENT_UPDATE, on_update, state);
-    for (revision *bank = ((bank_store *)state)->revisions, *next; bank; bank = next) {
-        next = bank->next;
-        bell_revision_close(bank);
-    }
+    bank_store *store = state;
+    for (uint32_t place = 0; place < store->revisions.capacity; place++)
+        if (bell_revision_at(store, place))
+            bell_revision_close(bell_revision_at(store, place));
+    bell_table_free(&store->revisions, bell_get_allocator(engine));
+    for (size_t i = 0; i < BANK_SECTION_COUNT; i++)
+        bell_table_free(&store->indexes[i].owners, bell_get_allocator(engine));
 }
 
 const bell_kit bell_bank_kit = {sizeof(bell_kit), sizeof(bank_store), open_store, close_store};
@@ -73,9 +76,9 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
 static bell_result resolve(bell_engine *engine, bell_bank bank, const revision **found) {
     BELL_TRY(check_idle(engine));
     const bank_store *store = bell_kit_find(engine, &bell_bank_kit);
-    for (*found = store ? store->revisions : NULL; *found; *found = (*found)->next)
-        if ((*found)->id == bank.id)
-            return BELL_OK;
+    *found = store ? bell_revision_in_force(store, bank.id) : NULL;
+    if (*found)
+        return BELL_OK;
     return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STALE, NULL,
                      bank.id ? "the bank is gone" : "the bank handle is null");
 }

@@ -78,22 +78,43 @@ static bool read_curve(const field *at, bell_drive *drive) {
     return true;
 }
 
-static void check_stem(const field *at, const char *name) {
-    const field tracks = bell_field(&bell_revision_of(at)->root, "tracks");
-    suggestion search = {.unknown = name};
-    EACH_FIELD (track, &tracks) {
+// With no `names` it only counts.
+static void list_stems(const field *tracks, name_list *list) {
+    EACH_FIELD (track, tracks) {
         const field stems = bell_field(&track, "stems");
         EACH_ITEM (stem, &stems) {
-            const char *known = bell_string_in(stem.value, "name");
-            if (known && strcmp(known, name) == 0)
-                return;
-            bell_suggest(&search, known);
+            const char *name = bell_string_in(stem.value, "name");
+            if (name && list->names)
+                list->names[list->count] = name;
+            list->count += name != NULL;
         }
     }
-    // Tracks may come from other banks or from the game, so this is only a warning.
-    if (search.nearest)
-        bell_complain(at, BELL_OK, NULL, "no track in this file has a stem \"%s\"; the nearest is \"%s\"",
-                      name, search.nearest);
+}
+
+static const name_list *stems_of(revision *bank) {
+    const field tracks = bell_field(&bank->root, "tracks");
+    name_list *stems = &bank->stems, counted = {0};
+    if (stems->names)
+        return stems;
+    list_stems(&tracks, &counted);
+    if ((stems->names = (const char **)bell_field_allocate(&tracks, counted.count, sizeof *stems->names)))
+        list_stems(&tracks, stems);
+    bell_names_sort(stems);
+    return stems;
+}
+
+// Tracks may come from other banks or from the game, so this is only a warning.
+static void check_stem(const field *at, const char *name) {
+    if (!at->file->on_problem || at->file->warning_count >= MAX_SUGGESTIONS)
+        return;
+    const name_list *stems = stems_of(bell_revision_of(at));
+    if (!stems->count || bell_names_find(stems, name) >= 0)
+        return;
+    suggestion search = {.unknown = name};
+    for (uint32_t i = 0; i < stems->count; i++)
+        bell_suggest(&search, stems->names[i]);
+    bell_complain(at, BELL_OK, NULL, "no track in this file has a stem \"%s\"; the nearest is \"%s\"", name,
+                  search.nearest);
 }
 
 static void check_effect(const field *at, const bell_drive *drive) {

@@ -190,15 +190,18 @@ void bell_check_parameters(const field *values, const bell_value *effect, bool m
     }
 }
 
-static bool engine_has_effect(bell_engine *engine, const char *bus_name, const char *name) {
-    return bell_kit_find_effect(engine, bell_kit_find_bus(engine, bus_name), name).id;
+// The engine also has the effects of the revision in force, but those are about to go.
+static bool game_has_effect(const revision *from, const char *bus, const char *name) {
+    const bell_value *before = bell_revision_look_back(from, "buses", bus);
+    return bell_kit_find_effect(from->engine, bell_kit_find_bus(from->engine, bus), name).id &&
+           !bell_effect_named(bell_value_get_field(before, "effects"), name);
 }
 
 void bell_check_bus_effect(const field *values, const char *bus, const char *name, bool must_ramp) {
     const bell_value *described = bell_revision_look_up(bell_revision_of(values), "buses", bus),
                      *list = bell_value_get_field(described, "effects"),
                      *effect = bell_effect_named(list, name);
-    if (effect || (!described && engine_has_effect(bell_engine_of(values), bus, name))) {
+    if (effect || game_has_effect(bell_revision_of(values), bus, name)) {
         bell_check_parameters(values, effect, must_ramp);
         return;
     }

@@ -6,7 +6,7 @@ void bell_check_surface_name(const field *at) {
     suggestion search = {.unknown = bell_value_get_string(at->value)};
     if (bell_value_get_field(surfaces, search.unknown))
         return;
-    for (const char *name = NULL; (name = bell_value_next_name(surfaces, name));)
+    for (const char *name = NULL; bell_wants_suggestion(at) && (name = bell_value_next_name(surfaces, name));)
         bell_suggest(&search, name);
     bell_complain_unknown(at, "surface", &search);
 }

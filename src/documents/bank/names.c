@@ -6,15 +6,24 @@ static const bell_value *defined_in(const revision *bank, const char *section, c
 }
 
 static const revision *other_owner(const revision *from, const char *section, const char *name) {
-    const revision *other = from->store->revisions;
-    while (other && (other->id == from->id || !defined_in(other, section, name)))
-        other = other->next;
-    return other;
+    const bank_store *store = from->store;
+    for (const section_index *index = store->indexes; name && index < store->indexes + BANK_SECTION_COUNT;
+         index++) {
+        if (!index->section || strcmp(index->section, section) != 0)
+            continue;
+        const uint64_t id = bell_table_get(&index->owners, BELL_NAME_KEY(name));
+        return id == from->id ? NULL : bell_revision_in_force(store, id);
+    }
+    return NULL;
 }
 
 const bell_value *bell_revision_look_up(const revision *from, const char *section, const char *name) {
     const revision *owner = defined_in(from, section, name) ? from : other_owner(from, section, name);
     return owner ? defined_in(owner, section, name) : NULL;
+}
+
+const bell_value *bell_revision_look_back(const revision *from, const char *section, const char *name) {
+    return defined_in(from->replaces, section, name);
 }
 
 static void suggest_from(const revision *bank, const char *section, suggestion *search) {
@@ -27,9 +36,11 @@ void bell_revision_suggest(const revision *from, const char *section, suggestion
     if (!bell_wants_suggestion(&from->root))
         return;
     suggest_from(from, section, search);
-    for (const revision *other = from->store->revisions; other; other = other->next)
-        if (other->id != from->id)
+    for (uint32_t place = 0; place < from->store->revisions.capacity; place++) {
+        const revision *other = bell_revision_at(from->store, place);
+        if (other && other->id != from->id)
             suggest_from(other, section, search);
+    }
 }
 
 // The engine also has what the revision in force defined, but that is about to go.
@@ -59,9 +70,11 @@ void bell_check_definition(const field *member, const char *noun, game_has *has)
 
 void bell_check_sole_section(const field *section) {
     const revision *from = bell_revision_of(section);
-    for (const revision *other = from->store->revisions; other; other = other->next)
-        if (other->id != from->id && bell_value_get_field(other->root.value, section->name))
+    for (uint32_t place = 0; place < from->store->revisions.capacity; place++) {
+        const revision *other = bell_revision_at(from->store, place);
+        if (other && other->id != from->id && bell_value_get_field(other->root.value, section->name))
             bell_complain(section, BELL_ERROR_EXISTS,
                           "They hold for the whole engine, so keep them in one bank.",
                           "%s already has the %s", other->file.path, section->name);
+    }
 }

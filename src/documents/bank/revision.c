@@ -10,6 +10,8 @@ static const bank_section *const sections[] = {
     &bell_entities_section,
 };
 
+_Static_assert(BELL_COUNT_OF(sections) == BANK_SECTION_COUNT, "each section has an index");
+
 static uint32_t list_sections(uint32_t variant, field_rule *rules) {
     for (size_t i = 0; i < BELL_COUNT_OF(sections); i++)
         rules[i] = sections[i]->rule;
@@ -115,12 +117,44 @@ static void undo(revision *failed, revision *old) {
     bell_arena_free(&empty.file.memory);
 }
 
+static void reserve_names(const revision *next) {
+    bank_store *store = next->store;
+    const bell_allocator *allocator = bell_get_allocator(store->engine);
+    bool has_room = bell_table_reserve(&store->revisions, allocator, next->document != NULL);
+    for (size_t i = 0; has_room && i < BELL_COUNT_OF(sections); i++) {
+        section_index *index = &store->indexes[i];
+        index->section = sections[i]->rule.name;
+        has_room = bell_table_reserve(&index->owners, allocator,
+                                      bell_value_get_count(bell_field(&next->root, index->section).value));
+    }
+    if (!has_room)
+        bell_complain(&next->root, BELL_ERROR_MEMORY, NULL, "no memory to list its names");
+}
+
+// The tables borrow their keys from the revisions. Some fields, such as the "folder" of takes, are in many
+// banks.
+static void hand_over_names(const revision *next, const revision *old) {
+    bank_store *store = next->store;
+    for (section_index *index = store->indexes; index < store->indexes + BANK_SECTION_COUNT; index++) {
+        const field present = bell_field(&old->root, index->section),
+                    wanted = bell_field(&next->root, index->section);
+        EACH_FIELD (member, &present)
+            if (bell_table_get(&index->owners, BELL_NAME_KEY(member.name)) == next->id)
+                bell_table_remove(&index->owners, BELL_NAME_KEY(member.name));
+        EACH_FIELD (member, &wanted)
+            bell_table_put(&index->owners, BELL_NAME_KEY(member.name), next->id);
+    }
+    if (next->document)
+        bell_table_put(&store->revisions, &next->id, sizeof next->id, (uintptr_t)next);
+    else
+        bell_table_remove(&store->revisions, &next->id, sizeof next->id);
+}
+
 bell_result bell_revision_commit(revision *next) {
     bank_store *store = next->store;
-    revision **link = &store->revisions;
-    while (*link && *link != next->replaces)
-        link = &(*link)->next;
-    revision *old = *link;
+    revision *old = bell_revision_in_force(store, next->id);
+    if (!next->file.problem_count)
+        reserve_names(next);
     store->is_committing = true;
     bell_succeeds(&next->root, bell_kit_try_cues(store->engine, commit_sections, next));
 
@@ -130,9 +164,8 @@ bell_result bell_revision_commit(revision *next) {
         bell_revision_close(next);
     } else {
         finish(next, next->replaces, next->committed_count);
-        next->next = old ? old->next : NULL;
+        hand_over_names(next, next->replaces);
         next->replaces = &nothing;
-        *link = next->document ? next : next->next;
         if (old)
             bell_revision_close(old);
         if (!next->document)

@@ -14,6 +14,7 @@
 #ifndef BELL_DOCUMENTS_BANK_REVISION_H
 #define BELL_DOCUMENTS_BANK_REVISION_H
 
+#include "base/table.h"
 #include "documents/schema/rule.h"
 #include "kits/common/kit.h"
 #include "options/tables.h"
@@ -25,10 +26,21 @@
 
 typedef struct revision revision;
 
+enum {
+    BANK_SECTION_COUNT = 13
+};
+
+/// Who defines each name of one section, among the revisions in force.
+typedef struct section_index {
+    const char *section; ///< NULL until the first commit.
+    id_table owners;     ///< From a name to the id of its bank.
+} section_index;
+
 /// All the banks of one engine.
 typedef struct bank_store {
     bell_engine *engine;
-    revision *revisions; ///< Those in force, in a list.
+    id_table revisions; ///< From a bank's id to the address of its revision in force.
+    section_index indexes[BANK_SECTION_COUNT];
     uint64_t last_id;
     bool is_committing; ///< The events of cues may fire meanwhile.
     bool is_for_scene;  ///< Then no clip loads in the background, so that every run sounds the same.
@@ -44,12 +56,12 @@ struct revision {
     field root;
     uint64_t id;              ///< Of its bank.
     const revision *replaces; ///< While it is checked and prepared: the one in force. Never NULL then.
-    revision *next;
     bool reread_audio;
     size_t committed_count; ///< The sections whose commit has begun.
     bell_pack pack;
     struct held_clip *held_clips;
     struct cue_takes *cue_takes;
+    name_list stems;          ///< Of all its tracks, once a dial has asked.
     struct bell_scene *scene; ///< NULL for a bank.
 };
 
@@ -72,6 +84,18 @@ extern const bank_section bell_regions_section, bell_footsteps_section, bell_ent
 
 /// The version and the sections.
 extern const field_shape bell_bank_shape;
+
+/// The revision in force of a bank, or NULL.
+static inline revision *bell_revision_in_force(const bank_store *store, uint64_t id) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the table's ids are addresses
+    return (revision *)(uintptr_t)bell_table_get(&store->revisions, &id, sizeof id);
+}
+
+/// The revision at a place below `revisions.capacity`, or NULL.
+static inline revision *bell_revision_at(const bank_store *store, uint32_t place) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): likewise
+    return (revision *)(uintptr_t)store->revisions.entries[place].id;
+}
 
 /// The revision that a field belongs to.
 static inline revision *bell_revision_of(const field *at) {
@@ -113,6 +137,9 @@ void bell_revision_close(revision *old);
 
 /// What a name in a section stands for, in this revision or else in another bank. NULL if none defines it.
 const bell_value *bell_revision_look_up(const revision *from, const char *section, const char *name);
+
+/// The same in the revision that `from` is to replace.
+const bell_value *bell_revision_look_back(const revision *from, const char *section, const char *name);
 
 /// Offers all the names that bell_revision_look_up would find.
 void bell_revision_suggest(const revision *from, const char *section, suggestion *search);
@@ -224,7 +251,7 @@ void bell_check_parameters(const field *values, const bell_value *effect, bool m
 /// The same for an effect on a bus, given by their names. It passes over one that the game has added.
 void bell_check_bus_effect(const field *values, const char *bus, const char *name, bool must_ramp);
 
-/// Complains if a bank defines the bus, and gives it no send to the bus `name`.
+/// Complains if a bank defines the bus, and neither it nor the game has given it a send to the bus `name`.
 void bell_check_bus_send(const field *at, const char *bus_name, const char *name);
 
 #endif

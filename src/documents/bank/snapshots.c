@@ -11,16 +11,36 @@ void bell_check_snapshot_name(const field *at) {
     bell_check_reference(at, "snapshots", "snapshot", game_has_snapshot);
 }
 
-void bell_check_bus_send(const field *at, const char *bus_name, const char *name) {
-    const bell_value *bus = bell_revision_look_up(bell_revision_of(at), "buses", bus_name),
-                     *sends = bell_value_get_field(bus, "sends");
-    suggestion search = {.unknown = name};
+// Offers each target of a bus's description, and returns whether `search` is for one of them.
+static bool describes_send(const bell_value *bus, suggestion *search) {
+    const bell_value *sends = bell_value_get_field(bus, "sends");
     for (uint32_t i = 0; i < bell_value_get_count(sends); i++) {
         const char *to = bell_string_in(bell_value_get_item(sends, i), "to");
-        if (to && strcmp(to, name) == 0)
-            return;
-        bell_suggest(&search, to);
+        if (to && strcmp(to, search->unknown) == 0)
+            return true;
+        bell_suggest(search, to);
     }
+    return false;
+}
+
+// The engine also has the sends of the revision in force, but those are about to go.
+static bool game_has_send(const revision *from, const char *bus_name, const char *name) {
+    const bell_bus bus = bell_kit_find_bus(from->engine, bus_name);
+    bell_send sends[BELL_MAX_SENDS];
+    size_t count = 0;
+    if (bus.id &&
+        !describes_send(bell_revision_look_back(from, "buses", bus_name), &(suggestion){.unknown = name}))
+        bell_bus_list_sends(from->engine, bus, sends, BELL_MAX_SENDS, &count);
+    while (count && strcmp(sends[count - 1].to, name) != 0)
+        count--;
+    return count;
+}
+
+void bell_check_bus_send(const field *at, const char *bus_name, const char *name) {
+    const bell_value *bus = bell_revision_look_up(bell_revision_of(at), "buses", bus_name);
+    suggestion search = {.unknown = name};
+    if (describes_send(bus, &search) || game_has_send(bell_revision_of(at), bus_name, name))
+        return;
     if (bus && search.nearest)
         bell_complain_unknown(at, "send", &search);
     else if (bus)

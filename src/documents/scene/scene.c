@@ -3,14 +3,13 @@
 
 #define AT(member) STORED_IN(scene_settings, member)
 
-// A scene is rendered offline, so its budgets are larger than a game's.
-#define SCENE_CLIPS 65536
+// A scene is rendered offline, so its clips may take more memory than a game's.
 #define SCENE_CLIP_MEBIBYTES 2048
 
 typedef struct scene_settings {
     bell_engine_options engine;
     bell_listener listener;
-    uint32_t panning, voice_budget, seed, clip_mebibytes;
+    uint32_t panning, voice_budget, seed, clip_mebibytes, effect_mebibytes;
 } scene_settings;
 
 static bool is_layout(double channel_count) {
@@ -29,12 +28,14 @@ const field_shape bell_scene_shape = {
         {.kind = RULE_INCLUDE, .shape = &bell_bank_shape},
         {"seconds", RULE_DOUBLE, .is_required = true, FROM(0, BELL_MAX_SCENE_SECONDS)},
         {OPTIONS(bell_engine_table), AT(engine)}, {"channels", RULE_AMEND, .check = check_channels},
-        {"max_clips", RULE_AMEND, DEFAULT(SCENE_CLIPS)}, {"banks", RULE_LIST, OF(.kind = RULE_TEXT)},
+        {"banks", RULE_LIST, OF(.kind = RULE_TEXT)},
         {"listener", RULE_OBJECT, AT(listener), .shape = &bell_listener_shape},
         {"profile", RULE_NAME, .check = bell_check_profile_name},
         {"panning", RULE_CHOICE, AT(panning), .choices = bell_panning_names + 1}, {"hrtf", .kind = RULE_TEXT},
         {"voice_budget", RULE_WHOLE, AT(voice_budget), WITHIN(VOICE_BUDGET_RANGE)},
         {"clip_budget_mib", RULE_WHOLE, AT(clip_mebibytes), FROM(1, MEBIBYTE), DEFAULT(SCENE_CLIP_MEBIBYTES)},
+        {"effect_budget_mib", RULE_WHOLE, AT(effect_mebibytes), FROM(1, MEBIBYTE),
+         DEFAULT(DEFAULT_EFFECT_MEBIBYTES)},
         {"seed", RULE_WHOLE, AT(seed), WITHIN(UINT32_RANGE), DEFAULT(0)},
         {"timeline", RULE_LIST, OF(.kind = RULE_OBJECT, .shape = &bell_action_shape)}, ),
 };
@@ -46,8 +47,8 @@ void bell_scene_options_init(bell_scene_options *options, size_t size) {
 // Wrong values are passed over here and reported by the check, which needs an engine.
 static scene_settings read_settings(const bell_value *root, const bell_scene_options *options) {
     scene_settings settings = {bell_engine_defaults(), bell_listener_defaults(),
-                               .clip_mebibytes = SCENE_CLIP_MEBIBYTES};
-    settings.engine.max_clips = SCENE_CLIPS;
+                               .clip_mebibytes = SCENE_CLIP_MEBIBYTES,
+                               .effect_mebibytes = DEFAULT_EFFECT_MEBIBYTES};
     bell_shape_read(root, &bell_scene_shape, &settings);
     bell_engine_options *engine = &settings.engine;
     engine->channel_count = is_layout(engine->channel_count) ? engine->channel_count : 2;
@@ -56,6 +57,7 @@ static scene_settings read_settings(const bell_value *root, const bell_scene_opt
     engine->allocator = options->allocator;
     engine->file_system = options->file_system;
     engine->max_clip_bytes = (uint64_t)settings.clip_mebibytes * MEBIBYTE;
+    engine->max_effect_bytes = (uint64_t)settings.effect_mebibytes * MEBIBYTE;
     return settings;
 }
 

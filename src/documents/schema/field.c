@@ -1,6 +1,8 @@
 // Values that know their place in a file, and the problems that are found with them.
 #include "documents/schema/field.h"
 
+#include "base/text.h"
+
 #include <bellcote/kit.h>
 
 #include <stdarg.h>
@@ -47,6 +49,7 @@ static void append_place(char *text, size_t capacity, const field *at) {
 void bell_reading_record(reading *file, const bell_error *problem) {
     if (problem->code != BELL_OK && !file->problem_count++)
         file->first_problem = *problem;
+    file->warning_count += problem->code == BELL_OK;
     if (file->on_problem)
         file->on_problem(problem, file->user);
 }
@@ -64,7 +67,7 @@ void bell_complain(const field *at, bell_result code, const char *hint, const ch
     char reason[2 * sizeof problem.message];
     va_list values;
     va_start(values, format);
-    vsnprintf(reason, sizeof reason, format, values);
+    bell_format_list(reason, sizeof reason, format, values);
     va_end(values);
     append(problem.message, sizeof problem.message, tail_of(at->file->path));
     append(problem.message, sizeof problem.message, at->parent ? ": " : "");

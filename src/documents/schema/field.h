@@ -14,7 +14,7 @@ typedef struct reading {
     arena memory;
     bell_problem_handler *on_problem; ///< May be NULL.
     void *user;
-    uint32_t problem_count;
+    uint32_t problem_count, warning_count;
     bell_error first_problem;
 } reading;
 
@@ -95,10 +95,14 @@ typedef struct suggestion {
 /// Offers a known name. NULL is passed over.
 void bell_suggest(suggestion *search, const char *known);
 
-/// Whether a search is worth its time. Past some hundreds of problems nobody reads on, and each search walks
-/// every name.
+enum {
+    MAX_SUGGESTIONS = 300
+};
+
+/// Whether a search is worth its time. Past some hundreds of problems nobody reads on, and with no handler
+/// only the first is told. Each search walks every name.
 static inline bool bell_wants_suggestion(const field *at) {
-    return at->file->problem_count < 300;
+    return at->file->on_problem ? at->file->problem_count < MAX_SUGGESTIONS : !at->file->problem_count;
 }
 
 /// Records that there is no `noun` of that name, and which is nearest.

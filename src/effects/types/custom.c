@@ -49,7 +49,8 @@ static bell_result check(const bell_effect_options *options, bell_error *error) 
 
 // Only the game knows how long its effect rings.
 static uint32_t tail(const effect_design *design) {
-    return bell_frames_in(60, design->rate);
+    (void)design;
+    return UINT32_MAX;
 }
 
 static const effect_parameter parameters[] = {
@@ -61,6 +62,7 @@ static const effect_parameter parameters[] = {
     SIDE_CHAIN_PARAMETER,
     {.field = {OPTION_AT(bell_effect_options, process)}},
     {.field = {OPTION_AT(bell_effect_options, user)}},
+    {.field = {OPTION_AT(bell_effect_options, release)}},
     {.field = {OPTION_AT(bell_effect_options, state_bytes), FROM(0, 1 << 28)}},
 };
 

@@ -1,8 +1,6 @@
 // The feedback delay: a line fed by the input and by its own output, read between frames.
 #include "effects/descriptor.h"
 
-#define LONGEST_TAIL_SECONDS 600.0
-
 typedef struct delay {
     uint32_t capacity, channel_count, cursor;
     uint32_t held_frames;  // Older samples count as zero, so a reset need not wipe them.
@@ -116,7 +114,7 @@ static void archive_state(archive *store, void *state) {
 static uint32_t tail(const effect_design *design) {
     const double db_per_echo = bell_db_from_gain(fabsf(design->options->feedback));
     const double seconds = design->options->time_seconds * (1 - 200 / db_per_echo);
-    return bell_frames_in((float)fmin(seconds, LONGEST_TAIL_SECONDS), design->rate);
+    return bell_frames_in((float)fmin(seconds, BELL_MAX_TAIL_SECONDS), design->rate);
 }
 
 static const effect_parameter parameters[] = {

@@ -55,6 +55,10 @@ const bell_value *bell_document_get_root(const bell_document *document) {
 #if BELL_WITH_JSON
 
 #include <jansson.h>
+#include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 // Jansson's iterators take no const, although they change nothing.
 static json_t *json_of(const void *value) {
@@ -76,11 +80,29 @@ static const char *hint_for(enum json_error_code code) {
     }
 }
 
+// Jansson allows for a decimal comma, but aborts where the locale's decimal mark has two bytes, as the Arabic
+// one has in UTF-8. So this thread takes the "C" locale meanwhile. Windows has no way to do that for one
+// thread.
+static json_t *load(const char *text, size_t byte_count, json_error_t *fault) {
+    const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL;
+#ifdef _WIN32
+    return json_loadb(text, byte_count, flags, fault);
+#else
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return NULL;
+    const locale_t before = uselocale(plain);
+    json_t *root = json_loadb(text, byte_count, flags, fault);
+    uselocale(before);
+    freelocale(plain);
+    return root;
+#endif
+}
+
 bell_result bell_json_parse(const char *text, size_t byte_count, bell_document **document,
                             bell_error *error) {
-    json_error_t fault;
-    *document = (bell_document *)json_loadb(
-        text, byte_count, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault);
+    json_error_t fault = {0};
+    *document = (bell_document *)load(text, byte_count, &fault);
     if (*document)
         return BELL_OK;
     if (!fault.text[0] || json_error_code(&fault) == json_error_out_of_memory)

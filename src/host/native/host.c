@@ -18,6 +18,7 @@ static void destroy(bell_engine *engine) {
         // still destroyed, since they hold microphones and objects of the game's.
         if (!bell_workers_close(engine, host->may_outlive_game)) {
             bell_kits_destroy(engine);
+            bell_chains_abandon(engine);
             return;
         }
     }
@@ -54,7 +55,7 @@ bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell
     bell_engine *engine;
     BELL_TRY(bell_control_create(given, &engine, error));
     engine_host *host = engine->host = bell_allocate_zeroed(&engine->allocator, 1, sizeof *host);
-    void *memory = host ? bell_allocate(&engine->allocator, bell_mixer_bytes(&engine->config)) : NULL;
+    void *memory = host ? bell_allocate(&engine->allocator, bell_mixer_bytes()) : NULL;
     if (!memory) {
         destroy(engine);
         return BELL_FAIL_MEMORY(error, "the mixer");

@@ -78,6 +78,8 @@ void bell_link_apply(thread_link *link, mixer *mix) {
          next++) {
         const link_envelope *envelope = &link->envelopes[next % LINK_PACKETS];
         BELL_ASSERT(sent - next <= LINK_PACKETS && envelope->box);
+        if (envelope->outgoing.table)
+            bell_mixer_move_table(mix, envelope->outgoing.table, envelope->outgoing.table_room);
         bell_mixer_apply(mix, (const wire_packet *)envelope->outgoing.words.items,
                          envelope->outgoing.memories.items);
         link->render_box = envelope->box;

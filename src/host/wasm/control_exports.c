@@ -11,7 +11,7 @@ bell_result bell_open(const bell_engine_options *options, bell_engine **made, be
     bell_engine *engine;
     BELL_TRY(bell_control_create(options, &engine, error));
     const bool is_offline = engine->options.output == BELL_OUTPUT_OFFLINE;
-    void *memory = is_offline ? bell_allocate(&engine->allocator, bell_mixer_bytes(&engine->config)) : NULL;
+    void *memory = is_offline ? bell_allocate(&engine->allocator, bell_mixer_bytes()) : NULL;
     engine_host *host = memory || !is_offline ? bell_allocate(&engine->allocator, sizeof *host) : NULL;
     if (!host) {
         bell_free(&engine->allocator, memory);
@@ -59,6 +59,8 @@ static bell_result apply_offline(bell_engine *engine) {
     engine_host *host = engine->host;
     if (!bell_page_report_room(engine, host->outgoing.report_bytes))
         return BELL_FAIL_MEMORY(&engine->error, "a report");
+    if (host->outgoing.table)
+        bell_mixer_move_table(host->mix, host->outgoing.table, host->outgoing.table_room);
     bell_mixer_apply(host->mix, (const wire_packet *)host->outgoing.words.items,
                      host->outgoing.memories.items);
     host->has_packet = false;

@@ -8,7 +8,8 @@ struct worklet {
     mixer *mix;
     BELL_ARRAY(uint64_t) report;
     byte_span report_span;
-    void *resources[]; ///< By id.
+    BELL_ARRAY(void *) resources; ///< By id.
+    void **table;                 ///< The mixer's own table of them.
 };
 
 void *bell_worklet_allocate(size_t byte_count) {
@@ -22,17 +23,37 @@ void bell_worklet_free(void *memory) {
 }
 
 worklet *bell_worklet_open(const wire_config *config) {
-    const size_t own_bytes = bell_align(sizeof(worklet) + config->resource_capacity * sizeof(void *));
-    worklet *self = bell_worklet_allocate(own_bytes + bell_mixer_bytes(config));
+    const size_t own_bytes = bell_align(sizeof(worklet));
+    worklet *self = bell_worklet_allocate(own_bytes + bell_mixer_bytes());
     if (self)
         *self = (worklet){.mix = bell_mixer_init((char *)self + own_bytes, config, BELL_ISA_BEST)};
     return self;
 }
 
+static bool make_room(worklet *self, const bell_allocator *allocator, const wire_packet *packet) {
+    uint32_t room = self->resources.count;
+    for (const wire_command *command = NULL; (command = bell_packet_next(packet, command));)
+        while (command->family == WIRE_RESOURCES && command->target >= room)
+            room = room ? 2 * room : WIRE_FIRST_RESOURCES;
+    if (room == self->resources.count)
+        return true;
+    void **table = BELL_RESERVE(allocator, self->resources, room)
+                       ? bell_allocate_zeroed(allocator, room, sizeof *table)
+                       : NULL;
+    if (!table)
+        return false;
+    bell_mixer_move_table(self->mix, table, room);
+    bell_free(allocator, self->table);
+    self->table = table;
+    self->resources.count = room;
+    return true;
+}
+
 bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *resources,
                         size_t report_bytes) {
     const bell_allocator allocator = bell_allocator_or_default(NULL);
-    if (!BELL_RESERVE(&allocator, self->report, report_bytes / sizeof(uint64_t) + 1))
+    if (!BELL_RESERVE(&allocator, self->report, report_bytes / sizeof(uint64_t) + 1) ||
+        !make_room(self, &allocator, packet))
         return false;
     self->report_span = (byte_span){self->report.items, report_bytes};
     bell_mixer_apply(self->mix, packet, resources);
@@ -40,8 +61,8 @@ bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *r
         if (command->family != WIRE_RESOURCES)
             continue;
         if (command->operation == WIRE_UNBIND)
-            bell_worklet_free(self->resources[command->target]);
-        self->resources[command->target] = command->operation == WIRE_BIND ? *resources++ : NULL;
+            bell_worklet_free(self->resources.items[command->target]);
+        self->resources.items[command->target] = command->operation == WIRE_BIND ? *resources++ : NULL;
     }
     return true;
 }
@@ -58,5 +79,5 @@ const byte_span *bell_worklet_report(worklet *self) {
 }
 
 void *bell_worklet_resource(worklet *self, uint32_t id) {
-    return self->resources[id];
+    return self->resources.items[id];
 }

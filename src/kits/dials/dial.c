@@ -22,7 +22,7 @@ static void close_dials(bell_engine *engine, void *state) {
     for (uint32_t i = 0; i < dials->dials.count; i++)
         bell_dial_free(engine, dials->dials.items[i].item, 0);
     bell_dials_free_retired(engine, dials, 0);
-    bell_free(bell_get_allocator(engine), dials->dials.items);
+    bell_name_map_free(engine, &dials->dials);
     bell_free(bell_get_allocator(engine), dials->bindings.items);
     bell_free(bell_get_allocator(engine), dials->voices.items);
 }
@@ -179,10 +179,8 @@ static void install(bell_engine *engine, dial_state *dials, const char *name, di
         return;
     if (dial && old->motion.has_been_set)
         dial->motion = old->motion;
-    for (size_t i = 0; i < dials->bindings.count; i++)
-        if (dials->bindings.items[i].dial == old)
-            dials->bindings.items[i].dial = NULL;
     if (old->has_outputs) {
+        old->is_retired = true;
         old->next_retired = dials->retired;
         dials->retired = old;
     } else {
@@ -253,7 +251,7 @@ bell_result bell_dial_get_info(bell_engine *engine, const char *name, bell_dial_
 }
 
 size_t bell_list_dials(const bell_engine *engine, const char **names, size_t capacity) {
-    const dial_state *dials = bell_kit_find(engine, &dial_kit);
+    dial_state *dials = bell_kit_find(engine, &dial_kit);
     return dials ? bell_name_map_list(&dials->dials, names, capacity) : 0;
 }
 

@@ -26,6 +26,7 @@ typedef struct dial_record {
     float ease_seconds;
     dial_motion motion;
     bool has_outputs; ///< An update has seen it.
+    bool is_retired;
     uint32_t drive_count;
     dial_drive drives[];
 } dial_record;
@@ -33,7 +34,7 @@ typedef struct dial_record {
 /// A drive's hold on a voice. It outlasts the voice's hold on its key, so a fading voice does not jump.
 typedef struct dial_binding {
     bell_voice voice;
-    const dial_record *dial; ///< NULL once the dial has gone, until the voice has been set back.
+    const dial_record *dial; ///< It may be retired, until the next update sets the voice back.
     uint32_t drive_index;
 } dial_binding;
 

@@ -97,7 +97,7 @@ static void drop_dead_bindings(bell_engine *engine, dial_state *dials) {
         const dial_binding binding = dials->bindings.items[i];
         if (!bell_voice_is_alive(engine, binding.voice))
             continue;
-        if (binding.dial)
+        if (!binding.dial->is_retired)
             dials->bindings.items[kept++] = binding;
         else
             bell_kit_scale_voice(engine, binding.voice, dials, 1, 1);
@@ -137,6 +137,7 @@ static void advance_dial(bell_engine *engine, dial_record *dial, double elapsed_
 void bell_dials_update(bell_engine *engine, const bell_event *event, void *state) {
     dial_state *dials = state;
     drop_dead_bindings(engine, dials);
+    bell_name_map_sort(&dials->dials);
     const size_t known_count = dials->bindings.count;
     for (uint32_t i = 0; i < dials->dials.count; i++) {
         dial_record *dial = dials->dials.items[i].item;

@@ -106,24 +106,41 @@ static void hear_from(bell_engine *engine, entity_kit *kit, const entity_record 
     bell_set_listener(engine, &listener);
 }
 
+static entity_record *entity_of(const entity_kit *kit, uint64_t id) {
+    return bell_id_list_find(&kit->entities, id);
+}
+
 static void choose_listener(bell_engine *engine, entity_kit *kit) {
-    const entity_record *earliest = NULL;
-    for (uint32_t i = 0; kit->listener_count && i < kit->entities.count; i++) {
-        const entity_record *entity = bell_id_list_at(&kit->entities, i);
-        if (entity->listening_since && (!earliest || entity->listening_since < earliest->listening_since))
-            earliest = entity;
-    }
     kit->listener_since = 0;
-    if (earliest)
-        hear_from(engine, kit, earliest);
+    if (kit->listener_count)
+        hear_from(engine, kit, entity_of(kit, kit->oldest_listener));
+}
+
+static void join_listeners(entity_kit *kit, entity_record *entity) {
+    if (!kit->listener_count++)
+        kit->oldest_listener = entity->earlier_listener = entity->id;
+    entity_record *oldest = entity_of(kit, kit->oldest_listener);
+    entity->listening_since = ++kit->counter;
+    entity->earlier_listener = oldest->earlier_listener;
+    entity->later_listener = oldest->id;
+    entity_of(kit, entity->earlier_listener)->later_listener = oldest->earlier_listener = entity->id;
+}
+
+static void leave_listeners(entity_kit *kit, entity_record *entity) {
+    entity_of(kit, entity->earlier_listener)->later_listener = entity->later_listener;
+    entity_of(kit, entity->later_listener)->earlier_listener = entity->earlier_listener;
+    if (kit->oldest_listener == entity->id)
+        kit->oldest_listener = entity->later_listener;
+    entity->listening_since = 0;
+    kit->listener_count--;
 }
 
 static void set_listening(bell_engine *engine, entity_kit *kit, entity_record *entity, bool listens) {
     const bool was_the_listener = is_the_listener(kit, entity);
-    if (listens != (entity->listening_since != 0)) {
-        entity->listening_since = listens ? ++kit->counter : 0;
-        kit->listener_count = listens ? kit->listener_count + 1 : kit->listener_count - 1;
-    }
+    if (listens && !entity->listening_since)
+        join_listeners(kit, entity);
+    else if (!listens && entity->listening_since)
+        leave_listeners(kit, entity);
     if (listens && (was_the_listener || !kit->listener_since))
         hear_from(engine, kit, entity);
     else if (was_the_listener)

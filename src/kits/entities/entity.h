@@ -29,9 +29,10 @@ typedef struct entity_record {
     bool is_waiting, is_declared, was_seen;
     // Values of the kit's `counter`, which order these events.
     uint64_t attached_at, commanded_at;
-    uint64_t listening_since; ///< 0 if it is no listener.
-    bell_clip clip;           ///< Held.
-    char *cue;                ///< Owned.
+    uint64_t listening_since;                  ///< 0 if it is no listener.
+    uint64_t earlier_listener, later_listener; ///< Ids. The listeners form a ring, oldest first.
+    bell_clip clip;                            ///< Held.
+    char *cue;                                 ///< Owned.
     source_settings settings;
 } entity_record;
 
@@ -44,7 +45,8 @@ typedef struct follower {
 typedef struct entity_kit {
     id_list entities, followers;
     uint64_t counter;
-    uint64_t listener_since; ///< Of the entity that the engine hears from, or 0.
+    uint64_t listener_since;  ///< Of the entity that the engine hears from, or 0.
+    uint64_t oldest_listener; ///< Its id, if there are any.
     uint32_t listener_count;
     bool may_have_waiting;
 } entity_kit;

@@ -1,6 +1,8 @@
 // The calls on a channel's current track, and the volumes of a settings screen.
 #include "kits/music/music.h"
 
+#include "base/spelling.h"
+
 #include "options/ranges.h"
 
 #include <math.h>
@@ -43,13 +45,13 @@ static bell_result find_stem(bell_engine *engine, const char *channel, const cha
     BELL_TRY(need_current(engine, channel, piece));
     BELL_TRY(bell_music_check_name(engine, "stem", name));
     const music_track *track = (*piece)->track;
-    name_map_entry names[BELL_MAX_STEMS];
-    for (*index = 0; *index < track->options.stem_count; ++*index) {
+    for (*index = 0; *index < track->options.stem_count; ++*index)
         if (strcmp(track->stems[*index].name, name) == 0)
             return BELL_OK;
-        names[*index].name = track->stems[*index].name;
-    }
-    bell_name_map_fail(engine, &(name_map){names, *index, *index}, "stem", name);
+    spelling_search search = {.name = name, .sketch = bell_name_sketch(name)};
+    for (const bell_stem *stem = track->stems; stem < track->stems + track->options.stem_count; stem++)
+        bell_spelling_offer(&search, stem->name, bell_name_sketch(stem->name));
+    bell_error_set_unknown(bell_kit_error(engine), NULL, "stem", name, bell_spelling_nearest(&search));
     bell_kit_blame(engine, "track", track->name, BELL_ERROR_NOT_FOUND);
     return BELL_ERROR_NOT_FOUND;
 }

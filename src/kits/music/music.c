@@ -32,8 +32,8 @@ static void close_music(bell_engine *engine, void *state) {
     }
     for (uint32_t i = 0; i < music->tracks.count; i++)
         bell_track_drop(engine, music->tracks.items[i].item);
-    bell_free(bell_get_allocator(engine), music->channels.items);
-    bell_free(bell_get_allocator(engine), music->tracks.items);
+    bell_name_map_free(engine, &music->channels);
+    bell_name_map_free(engine, &music->tracks);
 }
 
 static const bell_kit music_kit = {sizeof music_kit, sizeof(music_state), open_music, close_music};
@@ -96,7 +96,7 @@ static bell_result read_options(bell_engine *engine, const bell_music_options *g
 // A name that is neither a track nor a clip is treated as a path. After a typo "no such file" would mislead,
 // so the nearest track is named too.
 static bell_result explain(bell_engine *engine, const char *name, bell_result result) {
-    const name_map *tracks = &bell_music_find(engine)->tracks;
+    name_map *tracks = &bell_music_find(engine)->tracks;
     if (result != BELL_ERROR_NOT_FOUND || !tracks->count)
         return result;
     const bell_error cause = *bell_last_error(engine);

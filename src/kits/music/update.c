@@ -241,7 +241,8 @@ static void update_channel(bell_engine *engine, const music_state *music, music_
 void bell_music_update(bell_engine *engine, const bell_event *event, void *state) {
     (void)event;
     music_state *music = state;
-    // A handler may add a channel. That moves none back, and a second visit does no harm.
+    bell_name_map_sort(&music->channels);
+    // A handler may add a channel, which goes at the end.
     for (uint32_t i = 0; i < music->channels.count; i++)
         update_channel(engine, music, music->channels.items[i].item);
     for (uint32_t i = music->channels.count; i-- > 0;) {

@@ -23,7 +23,7 @@ static void close_kit(bell_engine *engine, void *state) {
     region_kit *kit = state;
     for (uint32_t i = 0; i < kit->regions.count; i++)
         bell_free(bell_get_allocator(engine), kit->regions.items[i].item);
-    bell_free(bell_get_allocator(engine), kit->regions.items);
+    bell_name_map_free(engine, &kit->regions);
     bell_id_list_free(engine, &kit->routed);
     bell_free(bell_get_allocator(engine), kit->groups);
     bell_free(bell_get_allocator(engine), kit->hits);
@@ -107,7 +107,7 @@ static bell_result check_names(bell_engine *engine, const region_kit *kit,
 
 static bell_result reserve(bell_engine *engine, region_kit *kit, size_t count) {
     BELL_TRY(bell_name_map_reserve(engine, &kit->regions, count));
-    const size_t capacity = kit->regions.capacity;
+    const size_t capacity = kit->regions.capacity / 2;
     if (capacity == kit->region_capacity)
         return BELL_OK;
     region_group *groups =
@@ -126,12 +126,23 @@ static bell_result reserve(bell_engine *engine, region_kit *kit, size_t count) {
     return BELL_OK;
 }
 
-// Puts a region, or with NULL none, in the place of a name. Returns whether a bus lost its region.
+// Leaves the voices of a region that has gone to another of the same bus, so that the next update can reroute
+// them. Returns false if there is none.
+static bool bequeath_voices(const region_kit *kit, const region *old) {
+    for (uint32_t i = 0; i < kit->regions.count; i++) {
+        region *heir = kit->regions.items[i].item;
+        if (heir->bus.name && heir->bus.handle.id == old->bus.handle.id)
+            return heir->has_routed = true;
+    }
+    return false;
+}
+
+// Puts a region, or with NULL none, in the place of a name. Returns whether voices must leave a bus at once.
 static bool install(bell_engine *engine, region_kit *kit, const char *name, region *fresh) {
     region *old = bell_name_map_put(&kit->regions, fresh ? fresh->name : name, fresh);
     if (!old)
         return false;
-    const bool frees_a_bus = old->bus.name && (!fresh || fresh->bus.handle.id != old->bus.handle.id);
+    const bool frees_a_bus = old->has_routed && !bequeath_voices(kit, old);
     if (fresh && fresh->overlay.id) {
         fresh->listener_weight = old->listener_weight;
         bell_snapshot_set_weight(engine, fresh->overlay, fresh->listener_weight, BELL_SMOOTH);
@@ -192,7 +203,7 @@ static bell_result resolve(bell_engine *engine, const char *name, region **found
     void *state;
     BELL_TRY(bell_kit_attach(engine, &regions_kit, &state));
     BELL_TRY(bell_check_given(bell_kit_error(engine), "the region's name", name));
-    const region_kit *kit = state;
+    region_kit *kit = state;
     *found = bell_name_map_get(&kit->regions, name);
     if (*found)
         return BELL_OK;
@@ -245,6 +256,6 @@ bell_result bell_region_get_info(bell_engine *engine, const char *name, bell_reg
 }
 
 size_t bell_list_regions(const bell_engine *engine, const char **names, size_t capacity) {
-    const region_kit *kit = bell_kit_find(engine, &regions_kit);
+    region_kit *kit = bell_kit_find(engine, &regions_kit);
     return kit ? bell_name_map_list(&kit->regions, names, capacity) : 0;
 }

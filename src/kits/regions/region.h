@@ -17,6 +17,7 @@ typedef struct named_bus {
 typedef struct region {
     region_volume volume;
     bool is_enabled, is_nested;
+    bool has_routed; ///< Voices may be on its bus.
     int32_t priority;
     named_bus bus, from;
     bell_snapshot overlay; ///< Null if it has no values.

@@ -59,6 +59,7 @@ static void put_in_lane(region_kit *kit, size_t index, region *member, const bou
 // Groups the regions that can route a voice within `box`.
 static void gather(region_kit *kit, const bounds *box) {
     size_t count = 0;
+    bell_name_map_sort(&kit->regions);
     for (uint32_t i = 0; i < kit->regions.count; i++) {
         region *member = kit->regions.items[i].item;
         if (member->is_enabled && member->bus.name && overlap(&member->volume.around, box))
@@ -136,6 +137,7 @@ static void choose_routes(region_hit *hits, size_t count, routed_voice *chosen) 
     for (size_t i = 0; i < count; i++) {
         if (hits[i].share == 0)
             continue;
+        hits[i].region->has_routed = true;
         bell_route route = {hits[i].region->bus.handle, 0};
         for (size_t same = i; same < count; same++) {
             if (hits[same].region->bus.handle.id == route.bus.id) {
@@ -262,6 +264,7 @@ void bell_regions_follow_listener(bell_engine *engine, const bell_event *event, 
     kit->glide_seconds =
         fminf(fmaxf((float)(event->time_seconds - kit->last_time), BELL_SMOOTH), MAX_GLIDE_SECONDS);
     kit->last_time = event->time_seconds;
+    bell_name_map_sort(&kit->regions);
     const size_t count = find_listener_hits(engine, kit);
     share_out(kit->hits, count);
     // The hits are in the order of the regions.

@@ -10,11 +10,12 @@ static const option rows[] = {
     {AT(channel_count), "channels", WITHIN(CHANNEL_COUNT_RANGE), .initial = 2},
     {AT(allocator)},
     {AT(file_system)},
-    {AT(max_clip_bytes), WITHIN(UINT64_RANGE), .initial = 256.0 * MEBIBYTE},
-    {AT(max_clips), "max_clips", FROM(0, 1 << 20), .initial = 4096},
-    {AT(max_waiting_voices), "max_waiting_voices", WITHIN(UINT32_RANGE), .initial = 1024},
+    {AT(max_clip_bytes), WITHIN(UINT64_RANGE), .initial = 1024.0 * MEBIBYTE},
+    {AT(max_clips), "max_clips", FROM(0, 1 << 20), .initial = 1 << 17},
+    {AT(max_waiting_voices), "max_waiting_voices", WITHIN(UINT32_RANGE), .initial = 1 << 16},
     {AT(isa), CHOICES(bell_isa_names)},
     {AT(latency_seconds), FROM(0, 1), .initial = 0.025f},
+    {AT(max_effect_bytes), WITHIN(UINT64_RANGE), .initial = DEFAULT_EFFECT_MEBIBYTES * (double)MEBIBYTE},
 };
 
 const option_table bell_engine_table = {OPTION_TABLE(bell_engine_options, rows)};

@@ -55,7 +55,7 @@ export class Effect extends Handle {
         this.c.effect_move(this, index);
     }
 
-    /** Takes it out, and lets its tail ring. */
+    /** Takes it out, and lets its tail ring for at most 4 s. */
     remove(seconds = SMOOTH): void {
         this.c.effect_remove(this, seconds);
     }
