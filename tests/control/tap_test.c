@@ -1,5 +1,6 @@
 // Taps on buses and voices, against the samples that were rendered, formulas and libebur128.
 #include "support/desk.h"
+#include "support/loudness_range.h"
 
 #include <ebur128.h>
 
@@ -209,17 +210,18 @@ static void loudness_misses_nothing_between_updates_seconds_apart(void **state) 
     stage_render(scene, 8 * RATE);
     stage_update(scene);
     ebur128_state *reference = ebur128_init(2, RATE, EBUR128_MODE_I | EBUR128_MODE_LRA);
-    assert_int_equal(ebur128_add_frames_float(reference, scene->samples, scene->frame_count),
-                     EBUR128_SUCCESS);
+    range_meter range = {.reference = reference};
+    range_meter_add(&range, scene->samples, scene->frame_count);
     for (size_t i = 0; i < COUNT_OF(taps); i++) {
         const bell_levels levels = levels_of(scene, taps[i]);
         assert_agrees(levels.momentary_lufs, ebur128_loudness_momentary, reference);
         assert_agrees(levels.short_term_lufs, ebur128_loudness_shortterm, reference);
         assert_agrees(levels.integrated_lufs, ebur128_loudness_global, reference);
-        assert_agrees(levels.range_lu, ebur128_loudness_range, reference);
+        assert_near(levels.range_lu, range_meter_read(&range), 0.1);
         assert_near(levels.max_peak, stage_peak(scene, LEFT, 0, scene->frame_count), 0);
     }
     assert_true(levels_of(scene, plain).integrated_lufs == -INFINITY);
+    free(range.windows);
     ebur128_destroy(&reference);
 }
 

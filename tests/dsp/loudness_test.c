@@ -5,6 +5,8 @@
 #include "base/random.h"
 #include "dsp/analysis/loudness.h"
 
+#include "support/loudness_range.h"
+
 #include <ebur128.h>
 #include <fenv.h>
 
@@ -35,12 +37,13 @@ static void assert_agrees(float ours, int (*read)(ebur128_state *, double *), eb
     assert_near(fmax(ours, -120), fmax(theirs, -120), 0.1);
 }
 
-static void compare_readings(const loudness_meter *meter, ebur128_state *reference) {
+static void compare_readings(const loudness_meter *meter, ebur128_state *reference,
+                             const range_meter *range) {
     const loudness_reading reading = bell_loudness_read(meter);
     assert_agrees(reading.momentary_lufs, ebur128_loudness_momentary, reference);
     assert_agrees(reading.short_term_lufs, ebur128_loudness_shortterm, reference);
     assert_agrees(reading.integrated_lufs, ebur128_loudness_global, reference);
-    assert_agrees(reading.range_lu, ebur128_loudness_range, reference);
+    assert_near(reading.range_lu, range_meter_read(range), 0.1);
 }
 
 /// Passages of noise that differ in length, colour and level, some under each gate, and by channel.
@@ -51,6 +54,7 @@ static void compare_on_passages(uint32_t rate, uint32_t channel_count, uint32_t 
     for (uint32_t c = 4; channel_count == 8 && c < 8; c++)
         ebur128_set_channel(reference, c, rear_speakers[c - 4]);
     loudness_meter *meter = open_meter(rate, channel_count);
+    range_meter range = {.reference = reference};
     random_source random = {rate + channel_count};
     float gains[BELL_MAX_CHANNELS] = {0}, low_passed[BELL_MAX_CHANNELS] = {0}, brightness = 0;
     for (uint32_t frame = 0, passage_end = 0; frame < seconds * rate; frame += BLOCK) {
@@ -69,11 +73,12 @@ static void compare_on_passages(uint32_t rate, uint32_t channel_count, uint32_t 
             }
         }
         bell_loudness_add(meter, planar);
-        ebur128_add_frames_float(reference, interleaved, BLOCK);
+        range_meter_add(&range, interleaved, BLOCK);
         if (bell_random_below(&random, rate / BLOCK) == 0)
-            compare_readings(meter, reference);
+            compare_readings(meter, reference, &range);
     }
-    compare_readings(meter, reference);
+    compare_readings(meter, reference, &range);
+    free(range.windows);
     free(meter);
     ebur128_destroy(&reference);
 }
@@ -137,6 +142,19 @@ static void the_range_of_two_levels_is_their_difference(void **state) {
     free(meter);
 }
 
+// The cases of EBU Tech 3342 that are made of tones.
+static void the_range_meets_the_standards_own_cases(void **state) {
+    (void)state;
+    static const double cases[][6] = {{5, -20, -15}, {20, -40, -20}, {15, -50, -35, -20, -35, -50}};
+    for (size_t i = 0; i < BELL_COUNT_OF(cases); i++) {
+        loudness_meter *meter = open_meter(48000, 2);
+        for (size_t j = 1; j < 6 && cases[i][j] < 0; j++)
+            add_tone(meter, cases[i][j], 20);
+        assert_near(bell_loudness_read(meter).range_lu, cases[i][0], 0.1);
+        free(meter);
+    }
+}
+
 static void levels_far_past_full_scale_are_measured(void **state) {
     (void)state;
     loudness_meter *meter = open_meter(48000, 2);
@@ -172,6 +190,7 @@ int main(void) {
         cmocka_unit_test(a_passage_that_straddles_the_gate_is_split_where_libebur128_splits_it),
         cmocka_unit_test(the_gates_leave_out_quiet_passages),
         cmocka_unit_test(the_range_of_two_levels_is_their_difference),
+        cmocka_unit_test(the_range_meets_the_standards_own_cases),
         cmocka_unit_test(levels_far_past_full_scale_are_measured),
         cmocka_unit_test(a_tail_reaches_silence_without_underflow),
         cmocka_unit_test(it_recovers_from_nan),

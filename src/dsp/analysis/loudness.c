@@ -24,7 +24,7 @@ enum {
     KEPT_HOPS = 32,
     MAX_MARKS =
         (MOMENTARY_HOPS + SHORT_TERM_HOPS) * (BELL_MAX_LOUDNESS_RATE / HOPS_PER_SECOND) / BELL_BLOCK_FRAMES,
-    BINS_PER_LU = 20,
+    BINS_PER_LU = 40,
     BIN_COUNT = 100 * BINS_PER_LU,
     EARLY_COUNT = 2048,
 };
@@ -228,8 +228,7 @@ static void finish_hop(loudness_meter *self) {
         const tally passed = apply_relative_gate(&self->momentary_history, INTEGRATED_GATE_RATIO);
         self->integrated_lufs = (float)lufs_from_power(passed.power / (double)passed.count);
     }
-    // The range takes a window each second, as libebur128 does.
-    if (self->hop_count >= SHORT_TERM_HOPS && self->hop_count % HOPS_PER_SECOND == 0 &&
+    if (self->hop_count >= SHORT_TERM_HOPS &&
         admit(&self->short_term_history, recent_power(self, SHORT_TERM_HOPS, 0))) {
         const tally passed = apply_relative_gate(&self->short_term_history, RANGE_GATE_RATIO);
         self->range_lu = (float)(percentile_lufs(&self->short_term_history, passed.count, 95) -
