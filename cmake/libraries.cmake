@@ -53,7 +53,7 @@ bell_optional_library(FLAC "Decode FLAC" flac libflac-dev)
 bell_optional_library(MP3 "Decode MP3 through libmpg123, which is LGPL" libmpg123 libmpg123-dev)
 bell_optional_library(JSON "Read banks, scenes and packs" jansson libjansson-dev)
 bell_optional_library(HTTP "Load and stream over HTTP" libcurl>=7.85 libcurl4-openssl-dev)
-bell_optional_library(SOFA "Load HRTFs from SOFA files" libmysofa libmysofa-dev)
+bell_optional_library(SOFA "Load HRTFs from SOFA files" zlib zlib1g-dev)
 bell_optional_library(SPEEX "Clean a microphone's sound" speexdsp libspeexdsp-dev)
 
 option(BELL_WITH_DEVICE "Play on sound devices through cubeb" ${is_native})

@@ -17,6 +17,7 @@ seeds_of() {
     ogg) echo tests/data/audio-files/{vorbis,opus,flac} ;;
     tags) echo tests/data/audio-files/mp3 tests/fuzz/seeds/tags ;;
     capture) echo tests/data/capture tests/fuzz/seeds/capture ;;
+    sofa) echo tests/data/sofa ;;
     pack) echo tests/data/pack-version-1 ;;
     *) [[ ! -d tests/fuzz/seeds/$1 ]] || echo "tests/fuzz/seeds/$1" ;;
     esac

@@ -24,7 +24,7 @@ build() { # The library with all its features, and the command.
     need libmpg123-dev has_module libmpg123
     need libjansson-dev has_module jansson
     need libcurl4-openssl-dev has_module libcurl
-    need libmysofa-dev has_module libmysofa
+    need zlib1g-dev has_module zlib
     need libspeexdsp-dev has_module speexdsp
     need libpng-dev has_module libpng
 }
@@ -32,6 +32,7 @@ build() { # The library with all its features, and the command.
 tests() { # The tests, the examples and the benchmark.
     need libcmocka-dev has_module cmocka
     need libebur128-dev has_module libebur128
+    need libmysofa-dev has_module libmysofa
     need libsdl2-dev has_module sdl2
     need libopenal-dev has_module openal
     need libzita-convolver-dev has_header zita-convolver.h

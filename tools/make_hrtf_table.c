@@ -70,7 +70,7 @@ int main(int argument_count, char **arguments) {
     static hrtf_model model;
     const bell_allocator allocator = bell_allocator_or_default(NULL);
     bell_error error;
-    if (bell_sofa_read(&allocator, bytes, byte_count, NULL, &model, &error) != BELL_OK) {
+    if (bell_sofa_read(&allocator, bytes, byte_count, &model, &error) != BELL_OK) {
         fprintf(stderr, "%s: %s\n", arguments[1], error.message);
         return 1;
     }

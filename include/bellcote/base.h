@@ -80,6 +80,10 @@
 /// The most frames in a clip or stream: over 12 hours at 48 kHz.
 #define BELL_MAX_CLIP_FRAMES 2147483647U
 
+/// The largest sample, either way: 144 dB over full scale, so floats that were saved as 24-bit numbers fit.
+/// In a file, one beyond it is damage, and reads as 0 with a warning. Elsewhere it is refused, as NaN is.
+#define BELL_MAX_SAMPLE 16777216.0f
+
 /// The usual time for a change, in seconds: too short to hear as a fade, too long to click. It lasts 10 ms.
 ///
 /// Where nothing could click, it is instant: on a silent bus's levels, and on the gain, rate, detune and pan

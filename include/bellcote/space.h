@@ -143,14 +143,11 @@ BELL_API bell_panning bell_get_panning(const bell_engine *engine);
 /// Changes to the head in a SOFA file or a cooked one, or with NULL back to the built-in one. Voices that are
 /// playing pass through equal-power panning, without a click.
 ///
-/// A SOFA file needs a build with libmysofa. Fitting it takes a few tenths of a second on the calling thread,
+/// A SOFA file needs a build with zlib. Fitting it takes a few tenths of a second on the calling thread,
 /// so do that while loading, or cook it. It must hold impulse responses (a `DataType` of FIR) for two ears,
 /// the left first. It may have any length, any rate from 8 to 768 kHz, Cartesian or spherical coordinates,
 /// any grid, a turning listener and `Data.Delay`, in up to 1 GiB. One file gives the same model on every
-/// platform. One that is cut short, silent, not finite or inconsistent is refused with the reason.
-///
-/// With the game's own file system, libmysofa is given the file as bytes in memory, and its version 1.3.1 can
-/// then crash on a damaged file. In that case load only SOFA files that you trust.
+/// platform. One that is cut short, damaged, silent or inconsistent is refused with the reason.
 BELL_API bell_result bell_load_hrtf(bell_engine *engine, const char *path);
 
 /// Room for any file that this version cooks.

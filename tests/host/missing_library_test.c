@@ -66,7 +66,7 @@ static void http_needs_libcurl(void **state) {
     assert_works_only_with(HTTP, bell_enable_http(engine, NULL), bell_last_error(engine));
 }
 
-static void only_libmysofa_can_tell_that_a_file_is_no_hrtf(void **state) {
+static void only_a_build_for_sofa_can_tell_that_a_file_is_no_hrtf(void **state) {
     bell_engine *engine = ((stage *)*state)->engine;
     const bell_result result = bell_load_hrtf(engine, LOOPS "loop.wav");
     if (BELL_WITH_SOFA)
@@ -110,7 +110,7 @@ int main(void) {
         cmocka_unit_test(documents_need_json),
         stage_test(banks_scenes_and_packs_pass_on_the_lack_of_json),
         stage_test(http_needs_libcurl),
-        stage_test(only_libmysofa_can_tell_that_a_file_is_no_hrtf),
+        stage_test(only_a_build_for_sofa_can_tell_that_a_file_is_no_hrtf),
         cmocka_unit_test(cleaning_a_microphone_needs_speexdsp),
         stage_test(devices_need_cubeb),
     };

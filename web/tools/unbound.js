@@ -25,7 +25,7 @@ const REASONS = [
     [/^enable_http$/, "Every path is a URL."],
     [/^isa_is_available$/, "Native only: a module has one instruction set."],
     [/^(capture|replay)_\w+$/, "Native only: a capture is a file."],
-    [/^cook_hrtf$/, "Native only: SOFA files need libmysofa."],
+    [/^cook_hrtf$/, "Native only: SOFA files need zlib."],
 ];
 
 /** @param {string} name */

@@ -22,9 +22,12 @@ static bell_result check_measurement(const hrtf_measurements *set, uint32_t inde
         double energy = 0;
         for (size_t i = response * set->frame_count; i < (response + 1) * set->frame_count; i++)
             energy += (double)set->responses[i] * set->responses[i];
-        if (!isfinite(energy) || energy == 0)
+        if (!(energy > 0 && energy <= (double)BELL_MAX_SAMPLE * BELL_MAX_SAMPLE))
             return BELL_FAIL(error, BELL_ERROR_FORMAT, NULL, "the %s response of measurement %u is %s",
-                             response % 2 ? "right" : "left", index, energy == 0 ? "silent" : "not finite");
+                             response % 2 ? "right" : "left", index,
+                             energy == 0        ? "silent"
+                             : isfinite(energy) ? "too loud to be sound"
+                                                : "not finite");
         if (set->delay_frames && !(fabsf(set->delay_frames[response]) <= set->rate))
             return BELL_FAIL(error, BELL_ERROR_FORMAT, NULL,
                              "measurement %u has a delay of %g frames, but must be within a second", index,

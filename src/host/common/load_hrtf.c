@@ -8,7 +8,7 @@
 // Several times the largest published sets.
 #define MAX_SOFA_BYTES ((uint64_t)1 << 30)
 
-static bell_result read_sofa(bell_engine *engine, byte_source *source, const char *path, hrtf_model *model) {
+static bell_result read_sofa(bell_engine *engine, byte_source *source, hrtf_model *model) {
     if (source->byte_count > MAX_SOFA_BYTES)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Use a set with fewer directions.",
                          "it is over the limit of 1 GiB for a SOFA file");
@@ -16,23 +16,19 @@ static bell_result read_sofa(bell_engine *engine, byte_source *source, const cha
     void *bytes = bell_allocate(&engine->allocator, byte_count);
     if (!bytes)
         return BELL_FAIL_MEMORY(&engine->error, "the file");
-    // To libmysofa the name "-" means standard input.
-    const bool is_system_file =
-        engine->host->files.open == bell_file_system_or_default(NULL).open && strcmp(path, "-") != 0;
     bell_result result = source->read(source, 0, bytes, byte_count, &engine->error);
     if (result == BELL_OK)
-        result = bell_sofa_read(&engine->allocator, bytes, byte_count, is_system_file ? path : NULL, model,
-                                &engine->error);
+        result = bell_sofa_read(&engine->allocator, bytes, byte_count, model, &engine->error);
     bell_free(&engine->allocator, bytes);
     return result;
 }
 
-static bell_result read_hrtf(bell_engine *engine, byte_source *source, const char *path, hrtf_file *file) {
+static bell_result read_hrtf(bell_engine *engine, byte_source *source, hrtf_file *file) {
     BELL_TRY(
         source->read(source, 0, file, (size_t)bell_min64(source->byte_count, sizeof *file), &engine->error));
     if (memcmp(file->magic, BELL_HRTF_FILE_MAGIC, sizeof file->magic) == 0)
         return bell_hrtf_file_check(file, source->byte_count, &engine->error);
-    BELL_TRY(read_sofa(engine, source, path, &file->model));
+    BELL_TRY(read_sofa(engine, source, &file->model));
     bell_hrtf_file_seal(file);
     return BELL_OK;
 }
@@ -45,7 +41,7 @@ static bell_result load(bell_engine *engine, const char *path, hrtf_file **file)
         *file ? bell_file_source_open(&engine->host->files, &engine->allocator, path, &source, &engine->error)
               : BELL_FAIL_MEMORY(&engine->error, "an HRTF");
     if (result == BELL_OK) {
-        result = read_hrtf(engine, source, path, *file);
+        result = read_hrtf(engine, source, *file);
         source->close(source);
     }
     if (result != BELL_OK)
