@@ -49,7 +49,7 @@ typedef struct bell_clip_draft {
     uint32_t first_frame;   ///< 0. Raise it to trim the start. Loops and markers move to match.
     uint32_t frame_count;   ///< How many frames to keep, from `first_frame` on.
     uint32_t reserved;
-    float *channels[BELL_MAX_CHANNELS]; ///< The samples may be changed in place, and must stay finite.
+    float *channels[BELL_MAX_CHANNELS]; ///< May be changed in place, within BELL_MAX_SAMPLE.
 } bell_clip_draft;
 
 /// Changes a clip before anything can play it. It may run on a loading thread, and may not call the engine.
@@ -134,8 +134,8 @@ BELL_API bell_result bell_clip_load(bell_engine *engine, const char *path, const
 BELL_API bell_result bell_clip_load_bytes(bell_engine *engine, const void *bytes, size_t byte_count,
                                           const bell_clip_options *options, bell_clip *clip);
 
-/// Copies interleaved samples in WAV channel order. NaN and infinity are refused. The clip is ready at once,
-/// whatever `background` says, and cannot be streamed.
+/// Copies interleaved samples in WAV channel order. NaN, or one beyond BELL_MAX_SAMPLE, is refused. The clip
+/// is ready at once, whatever `background` says, and cannot be streamed.
 BELL_API bell_result bell_clip_load_pcm(bell_engine *engine, const float *samples, uint32_t frame_count,
                                         uint32_t channel_count, uint32_t sample_rate,
                                         const bell_clip_options *options, bell_clip *clip);

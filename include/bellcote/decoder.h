@@ -88,9 +88,9 @@ BELL_API bell_result bell_decoder_open_bytes(const void *bytes, size_t byte_coun
 BELL_API bell_result bell_decoder_get_info(const bell_decoder *decoder, bell_decoder_info *info,
                                            bell_error *error);
 
-/// Reads up to `frame_count` frames, interleaved in WAV channel order, and moves past them. `frames_read`
-/// falls short only at the end. Samples are finite, and may lie beyond -1 to 1. After a failure the position
-/// is as it was, and the call may be tried again.
+/// Reads up to `frame_count` frames, interleaved in the order of the speaker mask's bits, and moves past
+/// them. `frames_read` falls short only at the end. Samples may lie beyond -1 to 1, up to BELL_MAX_SAMPLE.
+/// After a failure the position is as it was, and the call may be tried again.
 BELL_API bell_result bell_decoder_read(bell_decoder *decoder, float *samples, uint32_t frame_count,
                                        uint32_t *frames_read, bell_error *error);
 

@@ -29,9 +29,9 @@
 // is no room by then it ends with BELL_END_FAILED and the same error.
 //
 // Opus costs the most to decode. While any stream has a buffer, one thread wakes every 5 ms to look for
-// requests. An MP3 with no LAME or FFmpeg header is read through each time a voice opens it, and any MP3 is
-// read up to the place of a voice's first seek. That is quick from a disk, but is a download over HTTP. The
-// other formats have neither cost.
+// requests. An MP3 with no LAME or FFmpeg header, or a FLAC that was joined or cut, is read through each time
+// a voice opens it. Any MP3 or `ima4` is read up to the place of a voice's first seek. That is quick from a
+// disk, but is a download over HTTP. The other formats have neither cost.
 //
 // Threads: call these on the game's thread, bell_push_write too.
 #ifndef BELLCOTE_STREAM_H
@@ -136,7 +136,7 @@ static inline bell_push_options bell_push_defaults(void) {
 BELL_API bell_result bell_push_create(bell_engine *engine, const bell_push_options *options, bell_clip *clip);
 
 /// Queues interleaved frames, which the mixer sees without an update. If they do not all fit, it takes none
-/// and fails with BELL_ERROR_LIMIT. NaN and infinity are refused.
+/// and fails with BELL_ERROR_LIMIT. NaN, or a sample beyond BELL_MAX_SAMPLE, is refused.
 BELL_API bell_result bell_push_write(bell_engine *engine, bell_clip clip, const float *samples,
                                      uint32_t frame_count);
 

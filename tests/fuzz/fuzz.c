@@ -27,6 +27,7 @@ void fuzz_check_samples(const float *samples, size_t count) {
 static void check_facts(const bell_decoder_info *info) {
     REQUIRE(info->sample_rate >= BELL_MIN_CLIP_RATE && info->sample_rate <= BELL_MAX_CLIP_RATE);
     REQUIRE(info->channel_count >= 1 && info->channel_count <= BELL_MAX_CHANNELS);
+    REQUIRE((uint32_t)__builtin_popcount(info->speaker_mask) == info->channel_count);
     REQUIRE(info->frame_count <= BELL_MAX_CLIP_FRAMES);
     for (uint32_t i = 0; i < info->loop_count; i++)
         REQUIRE(info->loops[i].start_frame < info->loops[i].end_frame &&

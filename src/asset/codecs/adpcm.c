@@ -3,6 +3,8 @@
 
 #include "base/assert.h"
 
+#include <stdlib.h>
+
 // The bytes that each channel has at the start of a block, and the size of Apple's packets.
 enum {
     IMA_HEADER_BYTES = 4,
@@ -21,10 +23,6 @@ static const int16_t ima_steps[] = {
     9493, 10442, 11487, 12635, 13899, 15289, 16818, 18500, 20350, 22385, 24623, 27086, 29794, 32767,
 };
 
-typedef struct ima_state {
-    int sample, step_index;
-} ima_state;
-
 static int clamp(int64_t value, int low, int high) {
     return value < low ? low : value > high ? high : (int)value;
 }
@@ -38,11 +36,12 @@ static float to_float(int sample) {
 }
 
 static float ima_next(ima_state *state, int code) {
-    const int index = clamp(state->step_index, 0, BELL_COUNT_OF(ima_steps) - 1), step = ima_steps[index];
+    const int last = BELL_COUNT_OF(ima_steps) - 1, index = clamp(state->step_index, 0, last),
+              step = ima_steps[index];
     const int change =
         (step >> 3) + (code & 4 ? step : 0) + (code & 2 ? step >> 1 : 0) + (code & 1 ? step >> 2 : 0);
-    state->sample = clamp(state->sample + (code & 8 ? -change : change), INT16_MIN, INT16_MAX);
-    state->step_index = index + (code & 4 ? (code & 3) * 2 + 2 : -1);
+    state->sample = (int16_t)clamp(state->sample + (code & 8 ? -change : change), INT16_MIN, INT16_MAX);
+    state->step_index = (int16_t)clamp(index + (code & 4 ? (code & 3) * 2 + 2 : -1), 0, last);
     return to_float(state->sample);
 }
 
@@ -50,17 +49,21 @@ static float ima_next(ima_state *state, int code) {
 static void decode_ima(const uint8_t *block, uint32_t channel, uint32_t channel_count, uint32_t frame_count,
                        float *samples) {
     const uint8_t *own = block + IMA_HEADER_BYTES * channel;
-    ima_state state = {signed_16(own), own[2]};
+    ima_state state = {(int16_t)signed_16(own), own[2]};
     samples[0] = to_float(state.sample);
     for (uint32_t i = 0; i + 1 < frame_count; i++)
         samples[i + 1] = ima_next(&state, own[(i / 8 + 1) * 4 * channel_count + i % 8 / 2] >> i % 2 * 4 & 15);
 }
 
-static void decode_apple(const uint8_t *packet, float *samples) {
+// The header has only the top 9 bits of the sample before. Where it agrees with the last packet's end, that
+// has the other 7.
+static void decode_apple(const uint8_t *packet, ima_state *state, float *samples) {
     const uint32_t header = bell_big(packet, APPLE_HEADER_BYTES);
-    ima_state state = {(int16_t)(header & 0xFF80), (int)(header & 0x7F)};
+    const ima_state stated = {(int16_t)(header & 0xFF80), (int16_t)(header & 0x7F)};
+    if (stated.step_index != state->step_index || abs(stated.sample - state->sample) > 0x7F)
+        *state = stated;
     for (uint32_t i = 0; i < APPLE_PACKET_FRAMES; i++)
-        samples[i] = ima_next(&state, packet[APPLE_HEADER_BYTES + i / 2] >> i % 2 * 4 & 15);
+        samples[i] = ima_next(state, packet[APPLE_HEADER_BYTES + i / 2] >> i % 2 * 4 & 15);
 }
 
 // Each field of the header, and then each code, comes once for every channel in turn.
@@ -96,10 +99,10 @@ uint32_t bell_adpcm_frame_count(const pcm_layout *layout, uint32_t byte_count) {
 }
 
 void bell_adpcm_decode(const pcm_layout *layout, const uint8_t *block, uint32_t channel, uint32_t frame_count,
-                       float *samples) {
+                       ima_state *state, float *samples) {
     BELL_ASSERT(frame_count && channel < layout->channel_count);
     if (layout->encoding == PCM_APPLE_ADPCM)
-        decode_apple(block + APPLE_PACKET_BYTES * channel, samples);
+        decode_apple(block + APPLE_PACKET_BYTES * channel, state, samples);
     else if (layout->encoding == PCM_MS_ADPCM)
         decode_microsoft(layout, block, channel, frame_count, samples);
     else

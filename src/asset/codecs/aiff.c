@@ -1,7 +1,10 @@
 // Reads the chunks of an AIFF or AIFF-C file.
 #include "asset/codecs/chunks.h"
 #include "asset/codecs/facts.h"
+#include "asset/codecs/marks.h"
 #include "asset/codecs/pcm.h"
+#include "asset/codecs/speakers.h"
+#include "asset/codecs/tags.h"
 
 #include <math.h>
 
@@ -13,7 +16,9 @@ enum {
 typedef struct aiff_file {
     file_decoder *decoder;
     bool is_compressed, size_is_unknown;
-    chunk common, sound, marks, instrument;
+    chunk common, sound, layout;
+    mark_chunks marks;
+    uint64_t rest; // Where the chunks end.
 } aiff_file;
 
 static const struct {
@@ -30,26 +35,27 @@ static const struct {
     {"ULAW", PCM_MU_LAW, true, 1},  {"ima4", PCM_APPLE_ADPCM, true, 34},
 };
 
-// A number in a chunk, or 0 if the chunk is too short for it.
 static uint32_t field(const aiff_file *file, const chunk *it, uint64_t offset, uint32_t byte_count) {
-    const uint8_t *bytes = bell_chunk_peek(&file->decoder->reader, it, offset, byte_count);
-    return bytes ? bell_big(bytes, byte_count) : 0;
+    return (uint32_t)bell_chunk_number(&file->decoder->reader, it, offset, byte_count);
 }
 
 static bell_result find_chunks(aiff_file *file, uint64_t start) {
     byte_reader *reader = &file->decoder->reader;
     chunk it = bell_chunks_from(start + 12, true);
-    while (bell_chunk_next(reader, &it)) {
+    while (bell_chunk_next(reader, &it) && !bell_file_starts_at(reader, it.offset - 8)) {
         if (bell_chunk_is(&it, "SSND") && !file->sound.offset) {
             file->size_is_unknown = bell_chunk_mend_size(reader, &it);
             file->sound = it;
         } else if (bell_chunk_is(&it, "COMM")) {
             file->common = it;
-        } else if (bell_chunk_is(&it, "MARK")) {
-            file->marks = it;
-        } else if (bell_chunk_is(&it, "INST")) {
-            file->instrument = it;
+        } else if (bell_chunk_is(&it, "SSND")) {
+            bell_facts_warn(file->decoder, FLAW_LEFT_OVER);
+        } else if (bell_chunk_is(&it, "CHAN")) {
+            file->layout = it;
+        } else {
+            bell_marks_note(file->decoder, &file->marks, &it);
         }
+        file->rest = bell_chunk_rest(reader, &it);
     }
     const bool has_common = bell_chunk_peek(reader, &file->common, 0, COMMON_BYTES);
     if (has_common && bell_chunk_peek(reader, &file->sound, 0, SOUND_HEADER_BYTES))
@@ -86,6 +92,21 @@ static bell_result read_encoding(const aiff_file *file, pcm_layout *layout) {
                      "unsupported format: an AIFF-C file with the compression \"%s\"", id);
 }
 
+// Writers disagree on what the header counts in ADPCM, so there the chunk's size is used. Elsewhere the
+// header is believed, unless more than padding lies beyond what it counts.
+static uint64_t claimed_frames(const aiff_file *file, const pcm_layout *layout) {
+    const uint64_t end = layout->offset + layout->byte_count;
+    if (file->size_is_unknown)
+        return 0;
+    if (bell_pcm_is_adpcm(layout))
+        return bell_pcm_frame_count(layout, file->sound.offset + file->sound.size - layout->offset);
+    const uint64_t count = field(file, &file->common, 2, 4);
+    const uint64_t counted_end = layout->offset + count * layout->block_bytes;
+    const bool is_padded = counted_end + bell_max32(field(file, &file->sound, 4, 4), 2) > end ||
+                           bell_skip_zeros(&file->decoder->reader, counted_end, end) == end;
+    return is_padded ? count : 0;
+}
+
 static bell_result open_samples(const aiff_file *file) {
     file_decoder *decoder = file->decoder;
     const chunk *sound = &file->sound;
@@ -98,38 +119,8 @@ static bell_result open_samples(const aiff_file *file) {
     BELL_TRY(read_encoding(file, &layout));
     BELL_TRY(bell_pcm_open(decoder, &layout));
     const uint64_t held = bell_pcm_frame_count(&layout, layout.byte_count);
-    const uint64_t block_count = file->size_is_unknown ? 0 : field(file, &file->common, 2, 4);
-    const uint64_t claimed = bell_pcm_frame_count(&layout, block_count * layout.block_bytes);
+    const uint64_t claimed = claimed_frames(file, &layout);
     return bell_facts_set_length(decoder, claimed ? bell_min64(held, claimed) : held, claimed);
-}
-
-// The instrument has a sustain loop and a release loop: each a mode and the ids of two markers.
-static bell_result read_markers_and_loops(const aiff_file *file) {
-    file_decoder *decoder = file->decoder;
-    uint32_t ids[2][2], frames[2][2] = {{0}};
-    for (uint32_t i = 0; i < 4; i++)
-        ids[i / 2][i % 2] = field(file, &file->instrument, 10 + i / 2 * 6 + i % 2 * 2, 2);
-    uint64_t at = 2;
-    for (uint32_t left = field(file, &file->marks, 0, 2); left > 0; left--) {
-        const uint8_t *mark = bell_chunk_peek(&decoder->reader, &file->marks, at, 7);
-        if (!mark)
-            break;
-        const uint32_t id = bell_big(mark, 2), frame = bell_big(mark + 2, 4), name_bytes = mark[6];
-        for (uint32_t i = 0; i < 4; i++)
-            if (ids[i / 2][i % 2] == id)
-                frames[i / 2][i % 2] = frame;
-        BELL_TRY(bell_facts_add_marker(decoder, frame));
-        bell_facts_read_label(decoder, &decoder->markers.items[decoder->markers.count - 1],
-                              file->marks.offset + at + 7, name_bytes);
-        at += 7 + (name_bytes | 1);
-    }
-    for (uint32_t i = 0; i < 2; i++) {
-        const uint32_t mode = field(file, &file->instrument, 8 + i * 6, 2);
-        if (mode)
-            BELL_TRY(bell_facts_add_loop(decoder, frames[i][0], frames[i][1],
-                                         mode == 2 ? BELL_LOOP_PINGPONG : BELL_LOOP_FORWARD));
-    }
-    return BELL_OK;
 }
 
 bell_result bell_aiff_open(file_decoder *decoder, uint64_t offset) {
@@ -137,5 +128,10 @@ bell_result bell_aiff_open(file_decoder *decoder, uint64_t offset) {
                       .is_compressed = bell_peek_is(&decoder->reader, offset + 8, "AIFC")};
     BELL_TRY(find_chunks(&file, offset));
     BELL_TRY(open_samples(&file));
-    return read_markers_and_loops(&file);
+    // FFmpeg alone puts the layout first.
+    if (file.layout.offset)
+        bell_speakers_from_layout(decoder, &file.layout, file.layout.offset < file.common.offset);
+    if (file.rest > file.sound.offset)
+        BELL_TRY(bell_check_rest(decoder, file.rest, bell_tags_read_trailing(decoder, file.rest)));
+    return bell_marks_read(decoder, &file.marks);
 }

@@ -8,12 +8,12 @@
 typedef struct audio_facts {
     const char *format; ///< A string literal: "wav", "aiff", "vorbis", "opus", "flac" or "mp3".
     uint32_t rate, channel_count;
-    uint32_t speaker_mask; ///< A bit for each channel, as in a WAV file's channel mask.
+    uint32_t speaker_mask; ///< A bit for each channel, as in WAV. The channels come in the bits' order.
     uint32_t frame_count;  ///< Exact, and may be 0.
     uint32_t loop_count, marker_count;
     const bell_loop *loops;
     const bell_marker *markers;
-    /// Empty if the file is undamaged. Damage and non-finite samples are added as reading finds them.
+    /// Empty if the file is undamaged. Damage in the audio itself is added as reading finds it.
     char warning[256];
 } audio_facts;
 

@@ -39,6 +39,15 @@ const uint8_t *bell_chunk_peek(byte_reader *reader, const chunk *it, uint64_t of
     return offset + byte_count <= it->size ? bell_peek(reader, it->offset + offset, byte_count) : NULL;
 }
 
+uint64_t bell_chunk_number(byte_reader *reader, const chunk *it, uint64_t offset, uint32_t byte_count) {
+    const uint8_t *bytes = bell_chunk_peek(reader, it, offset, byte_count);
+    return bytes ? bell_number(bytes, byte_count, it->big_endian) : 0;
+}
+
+uint64_t bell_chunk_rest(const byte_reader *reader, const chunk *it) {
+    return fits(reader, it) ? it->offset + it->size : it->offset - HEADER_BYTES;
+}
+
 bool bell_chunk_is_last(const byte_reader *reader, const chunk *it) {
     return !fits(reader, it) || reader->end - it->offset - it->size < HEADER_BYTES;
 }
@@ -47,8 +56,10 @@ bool bell_chunk_mend_size(byte_reader *reader, chunk *it) {
     // A writer that cannot seek back to fill in the size leaves 0, all ones, or a number close to INT32_MAX.
     const bool is_huge = it->size == UINT32_MAX || it->size == UINT64_MAX ||
                          (it->size >= 0x7EFFFF00 && it->size <= 0x80000000);
-    const bool is_unknown = it->size == 0 ? !whole_chunk_follows(reader, it) : is_huge && !fits(reader, it);
-    if (is_unknown)
-        it->size = reader->end - it->offset;
-    return is_unknown;
+    const uint64_t room = reader->end - it->offset;
+    const uint64_t wrapped = fits(reader, it) ? (room - it->size) >> 32 << 32 : 0;
+    if ((it->size && !is_huge && !wrapped) || (fits(reader, it) && whole_chunk_follows(reader, it)))
+        return false;
+    it->size = it->size && !is_huge ? it->size + wrapped : room;
+    return true;
 }

@@ -28,11 +28,17 @@ bool bell_chunk_next(byte_reader *reader, chunk *it);
 /// The bytes at `offset` within a chunk, or NULL if it lacks any of them.
 const uint8_t *bell_chunk_peek(byte_reader *reader, const chunk *it, uint64_t offset, size_t byte_count);
 
+/// A number in a chunk, or 0 if the chunk is too short for it.
+uint64_t bell_chunk_number(byte_reader *reader, const chunk *it, uint64_t offset, uint32_t byte_count);
+
+/// Where what follows a chunk starts. If the chunk does not fit in the file, that is where it starts itself.
+uint64_t bell_chunk_rest(const byte_reader *reader, const chunk *it);
+
 /// Whether the file ends within this chunk or the header of the next.
 bool bell_chunk_is_last(const byte_reader *reader, const chunk *it);
 
-/// If the file's writer never filled in the size of this chunk of samples, extends it to the end of the file
-/// and returns true.
+/// If the file's writer never filled in the size of this chunk of samples, or it overflowed, extends the
+/// chunk and returns true.
 bool bell_chunk_mend_size(byte_reader *reader, chunk *it);
 
 #endif

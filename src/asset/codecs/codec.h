@@ -7,6 +7,7 @@
 #define BELL_ASSET_CODECS_CODEC_H
 
 #include "asset/codecs/audio_facts.h"
+#include "asset/codecs/tag_values.h"
 #include "asset/io/byte_reader.h"
 #include "base/error.h"
 #include "base/maths.h"
@@ -34,8 +35,12 @@ typedef struct codec_methods {
 typedef enum file_flaw {
     FLAW_TRUNCATED,
     FLAW_DAMAGED,
-    FLAW_NON_FINITE,
+    FLAW_LEFT_OVER,
+    FLAW_BAD_SAMPLES,
+    FLAW_UNSURE_LEVEL,
+    FLAW_UNKNOWN_SPEAKERS,
     FLAW_BAD_LOOP,
+    FLAW_UNKNOWN_LOOP,
     FLAW_TOO_MANY_MARKS,
 } file_flaw;
 
@@ -49,7 +54,13 @@ typedef struct file_decoder {
     bell_error error; ///< Where formats and codecs record their failures.
     BELL_ARRAY(bell_loop) loops;
     BELL_ARRAY(bell_marker) markers;
-    uint32_t flaws; ///< A bit for each file_flaw.
+    /// What the tags say, and what the markers' labels do. Each gives the loop only if nothing before it
+    /// does.
+    tag_values tags, marker_tags;
+    uint32_t source_rate;                 ///< What an Opus file was encoded from, or 0.
+    uint32_t speakers[BELL_MAX_CHANNELS]; ///< For each of the file's channels, its bit of the mask or 0.
+    uint8_t sources[BELL_MAX_CHANNELS];   ///< For each channel that is delivered, which of the file's it is.
+    uint32_t flaws;                       ///< A bit for each file_flaw.
     const codec_methods *methods;
     void *codec;
     decoded_span span;
@@ -58,6 +69,18 @@ typedef struct file_decoder {
 
 /// Gives the decoder a codec with `state_bytes` of zeroed state, or returns NULL for want of memory.
 void *bell_codec_attach(file_decoder *decoder, const codec_methods *methods, size_t state_bytes);
+
+/// Cuts a span down to the frames from `first_frame` up to `end_frame`.
+static inline void bell_span_trim(decoded_span *span, uint32_t channel_count, int64_t first_frame,
+                                  int64_t end_frame) {
+    const int64_t start = span->first_frame, end = start + span->frame_count;
+    const int64_t kept_start = start > first_frame ? start : first_frame;
+    const int64_t kept_end = end < end_frame ? end : end_frame;
+    span->first_frame = kept_start;
+    span->frame_count = kept_end > kept_start ? (uint32_t)(kept_end - kept_start) : 0;
+    for (uint32_t c = 0; span->frame_count && c < channel_count; c++)
+        span->channels[c] += (kept_start - start) * span->stride;
+}
 
 /// Opens whichever format the content shows, or fails saying what the file is instead.
 bell_result bell_open_by_content(file_decoder *decoder);

@@ -47,8 +47,12 @@ void bell_facts_warn(file_decoder *decoder, file_flaw flaw) {
     static const char *const wording[] = {
         [FLAW_TRUNCATED] = "the file is truncated, so its end is missing",
         [FLAW_DAMAGED] = "damaged audio was left out or silenced",
-        [FLAW_NON_FINITE] = "non-finite samples (NaN or infinity) were set to 0",
+        [FLAW_LEFT_OVER] = "data after the stated end of the audio was left out",
+        [FLAW_BAD_SAMPLES] = "damaged samples (non-finite, or over +144 dB) were set to 0",
+        [FLAW_UNSURE_LEVEL] = "its 24 bits fit either end of their 32, and were taken as the low end",
+        [FLAW_UNKNOWN_SPEAKERS] = "its channels are in no known speaker layout, and were taken in WAV order",
         [FLAW_BAD_LOOP] = "an empty, misplaced or unreadable loop was ignored",
+        [FLAW_UNKNOWN_LOOP] = "a loop tag was not understood",
         [FLAW_TOO_MANY_MARKS] = "loops or markers past the limit were ignored",
     };
     if (decoder->flaws & 1U << flaw || decoder->reader.failure.code != BELL_OK)
@@ -120,6 +124,31 @@ void bell_facts_read_label(file_decoder *decoder, bell_marker *marker, uint64_t 
     }
 }
 
+// Opus counts at 48 kHz, but an encoder copies its source's tags as they are. That shows when the loop ends
+// exactly where the source did.
+static bell_loop at_own_rate(const file_decoder *decoder, bell_loop loop) {
+    const uint64_t rate = decoder->facts.rate, from = decoder->source_rate;
+    const uint64_t frame_count = decoder->facts.frame_count;
+    if (!from || from == rate || loop.end_frame + 1 - frame_count * from / rate > 2)
+        return loop;
+    return (bell_loop){(uint32_t)bell_min64((loop.start_frame * rate + from / 2) / from, UINT32_MAX),
+                       (uint32_t)frame_count, loop.mode};
+}
+
+static bell_result add_tagged_loop(file_decoder *decoder) {
+    const tag_values *tags = &decoder->tags;
+    if (tags->has_unknown_loop || tags->has_bad_point)
+        bell_facts_warn(decoder, FLAW_UNKNOWN_LOOP);
+    if (tags->has_bad_point || !bell_tags_have_loop(tags))
+        tags = &decoder->marker_tags;
+    if (decoder->loops.count || !bell_tags_have_loop(tags))
+        return BELL_OK;
+    bell_loop loop = bell_tags_loop(tags, decoder->facts.rate);
+    if (!tags->loop_start.is_seconds && !tags->loop_end.is_seconds && !tags->loop_length.is_seconds)
+        loop = at_own_rate(decoder, loop);
+    return bell_facts_add_loop(decoder, loop.start_frame, loop.end_frame, loop.mode);
+}
+
 static void fit_loops(file_decoder *decoder) {
     audio_facts *facts = &decoder->facts;
     for (uint32_t i = 0; i < decoder->loops.count; i++) {
@@ -149,14 +178,11 @@ static void fit_markers(file_decoder *decoder) {
 }
 
 bell_result bell_facts_finish(file_decoder *decoder) {
-    // Mono, stereo, 3.0, quad, 5.0, 5.1, 6.1 and 7.1.
-    static const uint32_t usual_speakers[BELL_MAX_CHANNELS] = {0x4, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F};
     audio_facts *facts = &decoder->facts;
     if (facts->frame_count == 0 && decoder->flaws & 1U << FLAW_TRUNCATED)
         return BELL_FAIL(&decoder->error, BELL_ERROR_FORMAT, BELL_HINT_COPY_AGAIN,
                          "no audio data: the file is truncated just after its header");
-    if ((uint32_t)__builtin_popcount(facts->speaker_mask) != facts->channel_count)
-        facts->speaker_mask = usual_speakers[facts->channel_count - 1];
+    BELL_TRY(add_tagged_loop(decoder));
     fit_loops(decoder);
     fit_markers(decoder);
     return BELL_OK;

@@ -23,8 +23,8 @@ void bell_facts_read_label(file_decoder *decoder, bell_marker *marker, uint64_t 
 
 void bell_facts_warn(file_decoder *decoder, file_flaw flaw);
 
-/// Clamps the loops and markers to the audio's length, and chooses the speaker layout. Fails if the file was
-/// truncated before its first frame.
+/// Adds the loop that the tags give, and clamps the loops and markers to the audio's length. Fails if the
+/// file was truncated before its first frame.
 bell_result bell_facts_finish(file_decoder *decoder);
 
 #define BELL_HINT_COPY_AGAIN "Copy or download the file again."
@@ -39,6 +39,10 @@ bell_result bell_facts_finish(file_decoder *decoder);
 
 #define BELL_FAIL_NO_AUDIO(decoder, reason)                                                                  \
     BELL_FAIL(&(decoder)->error, BELL_ERROR_FORMAT, NULL, "no audio data: %s", reason)
+
+#define BELL_FAIL_JOINED(error)                                                                              \
+    BELL_FAIL(error, BELL_ERROR_UNSUPPORTED, "Join the sounds in an editor, or: sox FIRST SECOND out.wav",   \
+              "another audio file is joined to it byte for byte, and would be lost")
 
 #define BELL_FAIL_NOT_BUILT(decoder, format, option)                                                         \
     BELL_FAIL(&(decoder)->error, BELL_ERROR_UNSUPPORTED,                                                     \

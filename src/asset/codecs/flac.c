@@ -1,9 +1,10 @@
-// FLAC, bare or in Ogg, through libFLAC. It is given only audio frames; metadata and seeking are done here.
+// FLAC, bare or in Ogg, through libFLAC. It is given only audio frames; seeking is done here.
 #include "asset/codecs/facts.h"
 #include "asset/codecs/ogg_mapping.h"
 
 #if BELL_WITH_FLAC
 
+#include "asset/codecs/flac_file.h"
 #include "asset/codecs/tags.h"
 
 #include <FLAC/stream_decoder.h>
@@ -11,54 +12,33 @@
 
 enum {
     BLOCK_HEADER_BYTES = 4,
-    STREAM_INFO_BYTES = 34,
     OGG_LEAD_BYTES = 9,
-    // The signature and the stream info, with which every file starts.
-    FIRST_HEADER_BYTES = 4 + BLOCK_HEADER_BYTES + STREAM_INFO_BYTES,
-    LAST_BLOCK = 0x80,
-    COMMENT_BLOCK = 4,
 };
 
-// Bytes in memory, or in the file if `memory` is NULL.
-typedef struct flac_input {
-    byte_reader *reader;
-    const uint8_t *memory;
-    uint64_t offset, end;
-} flac_input;
-
 typedef struct flac_codec {
-    file_decoder *decoder;
+    flac_file file;
+    const flac_part *part; // The one that the library is set up for. NULL in Ogg.
     FLAC__StreamDecoder *library;
     flac_input input;
     BELL_ARRAY(float) samples;
-    decoded_span decoded; // Numbered as the file numbers it.
-    bool met_damage;
-    uint64_t claimed_frames, audio_offset;
-    int64_t origin; // The number of the first frame, which is not 0 in a piece cut from a longer file.
+    decoded_span decoded;  // Numbered as the file numbers it.
+    int64_t passed_frames; // Where the last one that was delivered ended, in the same numbers.
 } flac_codec;
-
-// A byte_run over the input.
-static size_t take(void *user, void *bytes, size_t byte_count) {
-    flac_input *input = user;
-    const size_t count = (size_t)bell_min64(byte_count, input->end - input->offset);
-    if (bytes) {
-        const uint8_t *from =
-            input->memory ? input->memory + input->offset : bell_peek(input->reader, input->offset, count);
-        if (!from)
-            return 0;
-        memcpy(bytes, from, count);
-    }
-    input->offset += count;
-    return count;
-}
 
 static FLAC__StreamDecoderReadStatus on_read(const FLAC__StreamDecoder *library, FLAC__byte bytes[],
                                              size_t *byte_count, void *user) {
     (void)library;
-    *byte_count =
-        take(&((flac_codec *)user)->input, bytes, (size_t)bell_min64(*byte_count, BELL_FETCH_BYTES));
+    *byte_count = bell_flac_take(&((flac_codec *)user)->input, bytes,
+                                 (size_t)bell_min64(*byte_count, BELL_FETCH_BYTES));
     return *byte_count ? FLAC__STREAM_DECODER_READ_STATUS_CONTINUE
                        : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
+}
+
+static FLAC__StreamDecoderTellStatus on_tell(const FLAC__StreamDecoder *library, FLAC__uint64 *offset,
+                                             void *user) {
+    (void)library;
+    *offset = ((flac_codec *)user)->input.offset;
+    return FLAC__STREAM_DECODER_TELL_STATUS_OK;
 }
 
 // When frames are missing the library makes silent ones first. The real one comes last and replaces them.
@@ -66,10 +46,12 @@ static FLAC__StreamDecoderWriteStatus on_write(const FLAC__StreamDecoder *librar
                                                const FLAC__int32 *const channels[], void *user) {
     (void)library;
     flac_codec *self = user;
-    file_decoder *decoder = self->decoder;
+    file_decoder *decoder = self->file.decoder;
     const FLAC__FrameHeader *header = &frame->header;
-    if (header->channels != decoder->facts.channel_count)
-        return FLAC__STREAM_DECODER_WRITE_STATUS_CONTINUE;
+    if (bell_facts_set_format(decoder, "flac", header->sample_rate, header->channels) != BELL_OK) {
+        decoder->reader.failure = decoder->error;
+        return FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
+    }
     if (!BELL_RESERVE(&decoder->allocator, self->samples, header->blocksize * header->channels)) {
         (void)BELL_FAIL_MEMORY(&decoder->reader.failure, "the FLAC decoder");
         return FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
@@ -86,32 +68,26 @@ static FLAC__StreamDecoderWriteStatus on_write(const FLAC__StreamDecoder *librar
     return FLAC__STREAM_DECODER_WRITE_STATUS_CONTINUE;
 }
 
+// Damage shows as frames that are missing.
 static void on_error(const FLAC__StreamDecoder *library, FLAC__StreamDecoderErrorStatus status, void *user) {
-    (void)library, (void)status;
-    ((flac_codec *)user)->met_damage = true;
+    (void)library, (void)status, (void)user;
 }
 
-static bell_result start_library(flac_codec *self, file_decoder *decoder, const uint8_t *stored_header) {
-    uint8_t first_header[FIRST_HEADER_BYTES];
-    memcpy(first_header, stored_header, sizeof first_header);
-    first_header[4] |= LAST_BLOCK;
-    if (memcmp(first_header, "fLaC\x80\0\0\x22", 8) != 0)
-        return BELL_FAIL_DAMAGED(decoder, "FLAC", "it does not start with the stream info");
-    // 20 bits of rate, 3 of channels, 5 of sample size and 36 of length.
-    const uint64_t format = bell_number(first_header + 18, 8, true);
-    BELL_TRY(
-        bell_facts_set_format(decoder, "flac", (uint32_t)(format >> 44), (uint32_t)(format >> 41 & 7) + 1));
-    self->claimed_frames = format & 0xFFFFFFFFF;
-    self->decoder = decoder;
-    self->input = (flac_input){.memory = first_header, .end = sizeof first_header};
-    self->library = FLAC__stream_decoder_new();
-    const bool is_started =
-        self->library &&
-        FLAC__stream_decoder_init_stream(self->library, on_read, NULL, NULL, NULL, NULL, on_write, NULL,
-                                         on_error, self) == FLAC__STREAM_DECODER_INIT_STATUS_OK &&
-        FLAC__stream_decoder_process_until_end_of_metadata(self->library);
+static bell_result give_header(flac_codec *self, const uint8_t *header) {
+    self->input = (flac_input){.memory = header, .end = BELL_FLAC_HEADER_BYTES};
+    const bool is_taken = FLAC__stream_decoder_reset(self->library) &&
+                          FLAC__stream_decoder_process_until_end_of_metadata(self->library);
     self->input = (flac_input){0};
-    return is_started ? BELL_OK : BELL_FAIL_MEMORY(&decoder->error, "the FLAC decoder");
+    return is_taken ? BELL_OK : BELL_FAIL_MEMORY(&self->file.decoder->error, "the FLAC decoder");
+}
+
+static bell_result start_library(flac_codec *self) {
+    self->library = FLAC__stream_decoder_new();
+    if (!self->library ||
+        FLAC__stream_decoder_init_stream(self->library, on_read, NULL, on_tell, NULL, NULL, on_write, NULL,
+                                         on_error, self) != FLAC__STREAM_DECODER_INIT_STATUS_OK)
+        return BELL_FAIL_MEMORY(&self->file.decoder->error, "the FLAC decoder");
+    return give_header(self, self->file.header);
 }
 
 static void set_input(flac_codec *self, flac_input input) {
@@ -131,24 +107,58 @@ static bool decode_next(flac_codec *self) {
 
 static void close_flac(void *codec) {
     flac_codec *self = codec;
-    if (!self->library)
-        return;
-    FLAC__stream_decoder_delete(self->library);
-    bell_free(&self->decoder->allocator, self->samples.items);
+    if (self->library)
+        FLAC__stream_decoder_delete(self->library);
+    if (self->file.decoder) {
+        bell_free(&self->file.decoder->allocator, self->samples.items);
+        bell_free(&self->file.decoder->allocator, self->file.parts.items);
+    }
+}
+
+static flac_part *last_part(const flac_codec *self) {
+    return &self->file.parts.items[self->file.parts.count - 1];
+}
+
+static uint64_t part_end(const flac_codec *self) {
+    return self->part == last_part(self) ? self->file.decoder->reader.end : self->part[1].offset;
 }
 
 static void move_to(flac_codec *self, uint64_t offset) {
-    byte_reader *reader = &self->decoder->reader;
-    set_input(self, (flac_input){.reader = reader, .offset = offset, .end = reader->end});
+    set_input(self,
+              (flac_input){.reader = &self->file.decoder->reader, .offset = offset, .end = part_end(self)});
+    self->passed_frames = 0;
+}
+
+// The library numbers the frames by the header's size of block, so each part has its own put there. The
+// length is taken out, or the library would stop at it.
+static bell_result enter_part(flac_codec *self, const flac_part *part) {
+    uint8_t header[BELL_FLAC_HEADER_BYTES];
+    memcpy(header, self->file.header, sizeof header);
+    header[8] = header[10] = (uint8_t)(part->block_frames >> 8);
+    header[9] = (uint8_t)part->block_frames;
+    header[11] = part->block_frames ? header[9] : UINT8_MAX;
+    header[21] &= 0xF0;
+    memset(header + 22, 0, 4);
+    self->part = NULL;
+    BELL_TRY(give_header(self, header));
+    self->part = part;
+    move_to(self, part->offset);
+    return BELL_OK;
 }
 
 static bell_result seek_flac(void *codec, uint32_t frame) {
     flac_codec *self = codec;
-    uint64_t low = self->audio_offset, high = frame ? self->decoder->reader.end : 0;
+    const flac_part *part = self->file.parts.items;
+    while (part < last_part(self) && part[1].first_frame <= frame)
+        part++;
+    if (part != self->part)
+        BELL_TRY(enter_part(self, part));
+    const int64_t goal = part->origin + (int64_t)(frame - part->first_frame);
+    uint64_t low = part->offset, high = goal > part->origin ? part_end(self) : 0;
     while (low + BELL_FETCH_BYTES < high) {
         const uint64_t middle = low + (high - low) / 2;
         move_to(self, middle);
-        if (decode_next(self) && self->decoded.first_frame - self->origin <= frame)
+        if (decode_next(self) && self->decoded.first_frame <= goal)
             low = middle;
         else
             high = middle;
@@ -159,42 +169,43 @@ static bell_result seek_flac(void *codec, uint32_t frame) {
 
 static bell_result next_flac(void *codec, decoded_span *span) {
     flac_codec *self = codec;
-    if (decode_next(self)) {
-        *span = self->decoded;
-        span->first_frame -= self->origin;
+    while (!decode_next(self)) {
+        if (self->part == last_part(self) || self->file.decoder->reader.failure.code != BELL_OK)
+            return BELL_OK;
+        BELL_TRY(enter_part(self, self->part + 1));
     }
+    // A join that opening did not find shows as a step back, or as an end that comes before the last block.
+    const flac_part *part = self->part;
+    const int64_t end = self->decoded.first_frame + self->decoded.frame_count;
+    if (self->decoded.first_frame < self->passed_frames ||
+        (end >= part->origin + (int64_t)part->frame_count && self->input.offset <= part->last_offset))
+        return BELL_FAIL_JOINED(&self->file.decoder->error);
+    self->passed_frames = end;
+    *span = self->decoded;
+    span->first_frame += (int64_t)part->first_frame - part->origin;
     return BELL_OK;
 }
 
-static bell_result read_metadata(flac_codec *self, uint64_t offset) {
-    byte_reader *reader = &self->decoder->reader;
-    for (bool is_last = false; !is_last;) {
-        const uint8_t *header = bell_peek(reader, offset, BLOCK_HEADER_BYTES);
-        if (!header || offset + BLOCK_HEADER_BYTES + bell_big(header + 1, 3) > reader->end)
-            return BELL_FAIL_TRUNCATED(self->decoder, "FLAC");
-        flac_input content = {.reader = reader, .offset = offset + BLOCK_HEADER_BYTES};
-        offset = content.end = content.offset + bell_big(header + 1, 3);
-        is_last = header[0] & LAST_BLOCK;
-        if ((header[0] & ~LAST_BLOCK) == COMMENT_BLOCK)
-            BELL_TRY(bell_comments_read(self->decoder, (byte_run){take, &content}));
-    }
-    self->audio_offset = offset;
-    return BELL_OK;
-}
-
-// The stated length may be missing or wrong, so it is taken from the last frame instead.
-static uint64_t count_frames(flac_codec *self) {
-    move_to(self, self->audio_offset);
-    if (!decode_next(self))
-        return 0;
-    self->origin = self->met_damage ? 0 : self->decoded.first_frame;
-    const uint64_t end = self->decoder->reader.end, audio_bytes = end - self->audio_offset;
+// The last block may be cut short, so the length is taken from the last that decodes.
+static bell_result measure(flac_codec *self) {
+    flac_part *part = last_part(self);
+    BELL_TRY(enter_part(self, part));
+    const uint64_t claimed = bell_max64(self->file.claimed_frames, part->first_frame + part->frame_count);
+    const uint64_t end = bell_max64(part->last_offset, part->offset), room = end - part->offset;
     int64_t last = 0;
-    for (uint64_t back = BELL_FETCH_BYTES / 2; last == 0 && back / 2 < audio_bytes + BELL_FETCH_BYTES;
-         back *= 2)
-        for (move_to(self, end - bell_min64(back, audio_bytes)); decode_next(self);)
+    FLAC__uint64 rest = self->file.end;
+    for (uint64_t back = 0; last == 0 && back / 2 <= room + BELL_FETCH_BYTES;
+         back = 2 * back + BELL_FETCH_BYTES / 2) {
+        for (move_to(self, end - bell_min64(back, room)); decode_next(self);) {
             last = self->decoded.first_frame + self->decoded.frame_count;
-    return last > self->origin ? (uint64_t)(last - self->origin) : 0;
+            FLAC__stream_decoder_get_decode_position(self->library, &rest);
+        }
+        part->last_offset = end - bell_min64(back, room);
+    }
+    part->frame_count = last > part->origin ? (uint64_t)(last - part->origin) : 0;
+    const uint64_t frame_count = part->first_frame + part->frame_count;
+    BELL_TRY(bell_facts_set_length(self->file.decoder, frame_count, claimed));
+    return frame_count < claimed ? BELL_OK : bell_check_rest(self->file.decoder, rest, self->file.end);
 }
 
 bell_result bell_flac_open(file_decoder *decoder, uint64_t offset) {
@@ -202,23 +213,25 @@ bell_result bell_flac_open(file_decoder *decoder, uint64_t offset) {
     flac_codec *self = bell_codec_attach(decoder, &methods, sizeof *self);
     if (!self)
         return BELL_FAIL_MEMORY(&decoder->error, "the FLAC decoder");
-    const uint8_t *first_header = bell_peek(&decoder->reader, offset, FIRST_HEADER_BYTES);
-    if (!first_header)
-        return BELL_FAIL_TRUNCATED(decoder, "FLAC");
-    BELL_TRY(start_library(self, decoder, first_header));
-    BELL_TRY(bell_facts_set_length(decoder, self->claimed_frames, 0));
-    BELL_TRY(read_metadata(self, offset + 4));
-    return bell_facts_set_length(decoder, count_frames(self), self->claimed_frames);
+    BELL_TRY(bell_flac_read_metadata(&self->file, decoder, offset));
+    BELL_TRY(bell_flac_try_one_part(&self->file));
+    self->file.end = bell_tags_read_trailing(decoder, self->file.offset);
+    if (self->file.parts.count == 0)
+        BELL_TRY(bell_flac_find_parts(&self->file));
+    BELL_TRY(start_library(self));
+    return measure(self);
 }
 
 // The first packet says how many more hold metadata. The first of those has the comments.
 static bell_result open_in_ogg(void *state, ogg_stream *stream, bool wants_tags, uint32_t *lead_frames) {
     (void)lead_frames;
+    flac_codec *self = state;
     BELL_TRY(bell_ogg_read_header(stream));
-    if (stream->packet.count < OGG_LEAD_BYTES + FIRST_HEADER_BYTES)
+    if (stream->packet.count < OGG_LEAD_BYTES + BELL_FLAC_HEADER_BYTES)
         return BELL_FAIL_DAMAGED(stream->decoder, "FLAC", "its stream info is too short");
     const uint32_t header_count = bell_big(stream->packet.items + 7, 2);
-    BELL_TRY(start_library(state, stream->decoder, stream->packet.items + OGG_LEAD_BYTES));
+    BELL_TRY(bell_flac_read_header(&self->file, stream->decoder, stream->packet.items + OGG_LEAD_BYTES));
+    BELL_TRY(start_library(self));
     BELL_TRY(bell_ogg_read_comments(stream, BLOCK_HEADER_BYTES, wants_tags));
     for (uint32_t i = 1; i < header_count; i++)
         BELL_TRY(bell_ogg_read_comments(stream, 0, false));

@@ -1,7 +1,8 @@
 // Finds the frames of MPEG audio, and reads the header that encoders put in the first.
 #include "asset/codecs/mpeg_frames.h"
 
-#include "asset/codecs/tags.h"
+#include "asset/codecs/id3.h"
+#include "base/maths.h"
 
 #include <string.h>
 
@@ -89,7 +90,7 @@ bool bell_mpeg_next_frame(byte_reader *reader, uint64_t offset, uint64_t end, co
                           mpeg_frame *frame) {
     if (read_header(reader, offset, first->free_bytes, frame) && are_alike(first, frame))
         return offset + frame->byte_count <= end;
-    return find_run(reader, bell_id3_skip(reader, offset), end, end, first->free_bytes, frame);
+    return find_run(reader, bell_id3_read(reader, offset, NULL), end, end, first->free_bytes, frame);
 }
 
 static uint32_t side_info_bytes(const mpeg_frame *frame) {

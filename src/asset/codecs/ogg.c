@@ -5,6 +5,7 @@
 // at the start, after a seek and after damage.
 #include "asset/codecs/facts.h"
 #include "asset/codecs/ogg_mapping.h"
+#include "asset/codecs/tags.h"
 
 typedef struct ogg_link {
     const ogg_mapping *mapping;
@@ -154,13 +155,10 @@ static bell_result seek_ogg(void *codec, uint32_t frame) {
 // Sets the position of a span that ends at the clock, and cuts off what lies outside the link.
 static void place(const ogg_codec *self, decoded_span *span) {
     const ogg_link *link = &self->links.items[self->link_index];
-    const int64_t end = self->clock - link->origin, start = end - span->frame_count;
-    const int64_t kept_start = start > 0 ? start : 0;
-    const int64_t kept_end = end < (int64_t)link->frame_count ? end : (int64_t)link->frame_count;
-    span->first_frame = (int64_t)link->first_frame + kept_start;
-    span->frame_count = kept_end > kept_start ? (uint32_t)(kept_end - kept_start) : 0;
-    for (uint32_t c = 0; span->frame_count && c < self->stream.decoder->facts.channel_count; c++)
-        span->channels[c] += (kept_start - start) * span->stride;
+    const int64_t first_frame = (int64_t)link->first_frame;
+    span->first_frame = first_frame + self->clock - link->origin - span->frame_count;
+    bell_span_trim(span, self->stream.decoder->facts.channel_count, first_frame,
+                   first_frame + (int64_t)link->frame_count);
 }
 
 static bell_result next_ogg(void *codec, decoded_span *span) {
@@ -215,24 +213,39 @@ static bell_result choose_stream(ogg_codec *self, uint64_t offset, ogg_link *lin
     return BELL_FAIL_TRUNCATED(decoder, "Ogg");
 }
 
-// Finds where a link ends. It probes ahead in strides that double, until it lands on another serial or a
-// lower page number. That detects a new link even if it has the same serial, as joined files may. The rest of
-// the way is walked page by page.
+// Whether `page` looks to be in the same link as `known`. Joined files may share a serial, but then the page
+// numbers and the clock start again, and so seem to fall or to crawl.
+static bool is_same_link(uint64_t audio_offset, int64_t start_clock, const page_header *known,
+                         const page_header *page) {
+    const double pace_before = (double)(known->granule - start_clock) / (double)(known->end - audio_offset);
+    const double pace = (double)(page->granule - known->granule) / (double)(page->end - known->end);
+    return page->serial == known->serial && page->sequence > known->sequence && pace > pace_before / 2;
+}
+
+// Finds where a link ends. It leaps ahead in strides that double, and goes page by page at the start, at the
+// end, and wherever a leap may have crossed a join.
 static uint64_t find_link_end(ogg_codec *self, const ogg_link *link) {
     page_header known = self->start.page, page;
     known.end = bell_max64(known.end, link->offset);
-    while (known.end + 2 * BELL_PEEK_BYTES < link->end) {
-        const uint64_t stride = bell_max64(known.end - link->offset, BELL_PEEK_BYTES);
-        const uint64_t probe = bell_min64(known.end + stride, link->end - BELL_PEEK_BYTES);
-        if (!bell_ogg_find_page(&self->stream, probe, link->end, &page) || page.serial != link->serial ||
-            page.sequence <= known.sequence)
-            break;
-        known = page;
+    const uint64_t audio_offset = known.end;
+    for (uint64_t walk_end = audio_offset + BELL_FETCH_BYTES;;) {
+        if (known.end >= walk_end && known.end + 2 * BELL_PEEK_BYTES < link->end &&
+            known.serial == link->serial && known.granule != BELL_NO_GRANULE) {
+            page.end = walk_end = bell_min64(2 * known.end - audio_offset, link->end - BELL_PEEK_BYTES);
+            bool is_found;
+            do
+                is_found = bell_ogg_find_page(&self->stream, page.end, link->end, &page);
+            while (is_found && page.granule == BELL_NO_GRANULE);
+            if (is_found && is_same_link(audio_offset, self->start_clock, &known, &page)) {
+                known = page;
+                continue;
+            }
+        }
+        if (!bell_ogg_find_page(&self->stream, known.end, link->end, &known))
+            return link->end;
+        if (known.is_first)
+            return known.offset;
     }
-    for (page = known; bell_ogg_find_page(&self->stream, page.end, link->end, &page);)
-        if (page.is_first)
-            return page.offset;
-    return link->end;
 }
 
 // Moves to a place near the end of the link where the clock is known.
@@ -243,7 +256,7 @@ static void approach_end(ogg_codec *self, const ogg_link *link) {
     rewind_link(self);
 }
 
-// Measures a link's length. The last granule position may shorten it, but not extend it beyond its packets.
+// Measures a link's length. The last granule position may cut into its own page, and no further.
 static void measure_link(ogg_codec *self, ogg_link *link) {
     const page_header *page = &self->stream.cursor.page;
     const uint64_t opening_end = self->start.page.end + BELL_FETCH_BYTES;
@@ -251,9 +264,11 @@ static void measure_link(ogg_codec *self, ogg_link *link) {
         continue;
     if (!link->has_bad_granules && page->end >= opening_end)
         approach_end(self, link);
-    while (step(self))
-        continue;
-    const bool trims = page->granule != BELL_NO_GRANULE && page->granule < self->clock;
+    int64_t granule_before = 0;
+    for (int64_t granule = page->granule; step(self); granule = page->granule)
+        granule_before = page->is_last && granule == page->granule ? granule_before : granule;
+    const bool trims =
+        page->granule != BELL_NO_GRANULE && page->granule >= granule_before && page->granule < self->clock;
     const int64_t end = trims ? page->granule : self->clock;
     link->origin = (self->start_clock > 0 ? self->start_clock : 0) + self->lead_frames;
     link->frame_count = end > link->origin ? (uint64_t)(end - link->origin) : 0;
@@ -276,6 +291,22 @@ static bell_result add_link(ogg_codec *self, uint64_t offset) {
     return bell_facts_set_length(decoder, link->first_frame + link->frame_count, 0);
 }
 
+// The cursor is on the last page of the audio, which pages of other streams may follow.
+static bell_result check_rest(ogg_codec *self) {
+    file_decoder *decoder = self->stream.decoder;
+    page_header page = self->stream.cursor.page;
+    if (!page.is_last)
+        return BELL_OK;
+    while (bell_ogg_find_page(&self->stream, page.end, decoder->reader.end, &page))
+        continue;
+    const uint64_t end = bell_tags_read_trailing(decoder, page.end);
+    // What is left of a page is the start of a link that was cut off.
+    if (!bell_peek_is(&decoder->reader, page.end, "OggS"))
+        return bell_check_rest(decoder, page.end, end);
+    bell_facts_warn(decoder, FLAW_TRUNCATED);
+    return BELL_OK;
+}
+
 bell_result bell_ogg_open(file_decoder *decoder, uint64_t offset) {
     static const codec_methods methods = {seek_ogg, next_ogg, close_ogg};
     ogg_codec *self = bell_codec_attach(decoder, &methods, sizeof *self);
@@ -285,6 +316,8 @@ bell_result bell_ogg_open(file_decoder *decoder, uint64_t offset) {
     bell_result result = add_link(self, offset);
     while (result == BELL_OK && (offset = self->links.items[self->links.count - 1].end) < decoder->reader.end)
         result = add_link(self, offset);
+    if (result == BELL_OK)
+        return check_rest(self);
     if (result != BELL_ERROR_FORMAT || self->links.count == 0)
         return result;
     bell_facts_warn(decoder, FLAW_TRUNCATED);

@@ -82,6 +82,11 @@ static bool turn_page(ogg_stream *stream) {
         if (page.serial != cursor->serial)
             continue;
         const bool has_jumped = cursor->page.body == 0;
+        // The stream starts again, so the search for the end of its link passed over a join.
+        if (page.is_first && !has_jumped) {
+            (void)BELL_FAIL_JOINED(&stream->decoder->reader.failure);
+            return false;
+        }
         cursor->has_lost_pages |= !has_jumped && page.sequence != cursor->page.sequence + 1;
         cursor->page = page;
         cursor->next_segment = 0;
@@ -179,6 +184,6 @@ bell_result bell_ogg_read_comments(ogg_stream *stream, size_t lead_bytes, bool w
     BELL_TRY(check_header(stream, start_packet(stream)));
     take(stream, NULL, lead_bytes);
     if (wants_tags)
-        BELL_TRY(bell_comments_read(stream->decoder, (byte_run){take, stream}));
+        bell_comments_read(stream->decoder, (byte_run){take, stream});
     return check_header(stream, finish_packet(stream));
 }

@@ -18,6 +18,7 @@ enum {
 enum {
     MONO_OR_STEREO = 0,
     SURROUND = 1,
+    AMBISONICS = 2,
     MIXED_AMBISONICS = 3,
 };
 
@@ -42,6 +43,8 @@ static bell_result start_library(opus_state *self, file_decoder *decoder, const 
         family == MONO_OR_STEREO ? channel_count <= 2 : byte_count >= FIRST_HEADER_BYTES + 2 + channel_count;
     if (!has_table || table[0] == 0 || table[0] > BELL_MAX_CHANNELS || table[1] > table[0])
         return BELL_FAIL_DAMAGED(decoder, "Opus", "its count of streams is not valid");
+    if (family == AMBISONICS && channel_count > 1)
+        bell_facts_warn(decoder, FLAW_UNKNOWN_SPEAKERS);
     self->has_vorbis_order = family == SURROUND;
     self->library =
         bell_allocate(self->allocator, (size_t)opus_multistream_decoder_get_size(table[0], table[1]));
@@ -65,6 +68,8 @@ static bell_result open_opus(void *state, ogg_stream *stream, bool wants_tags, u
         return BELL_FAIL_DAMAGED(stream->decoder, "Opus", "it is too short, or of an unknown version");
     self->channel_count = first_header[9];
     *lead_frames = bell_little(first_header + 10, 2);
+    if (wants_tags)
+        stream->decoder->source_rate = bell_little(first_header + 12, 4);
     BELL_TRY(bell_facts_set_format(stream->decoder, "opus", RATE, self->channel_count));
     BELL_TRY(start_library(self, stream->decoder, first_header, stream->packet.count));
     return bell_ogg_read_comments(stream, SIGNATURE_BYTES, wants_tags);

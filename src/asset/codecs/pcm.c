@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    BATCH_FRAMES = 1024
+    BATCH_FRAMES = 1024,
+    MAX_CHECKPOINTS = 1024,
 };
 
 typedef struct pcm_codec {
@@ -14,6 +15,10 @@ typedef struct pcm_codec {
     pcm_layout layout;
     uint32_t batch_bytes, batch_frames; // A batch is what one call decodes.
     uint64_t next_batch;
+    // Apple's ADPCM depends on all that came before. A seek goes on from the states that were saved at every
+    // `checkpoint_batches`th batch, as far as the file has been decoded.
+    ima_state states[BELL_MAX_CHANNELS], *checkpoints;
+    uint64_t checkpoint_batches, checkpoint_count;
     float samples[];
 } pcm_codec;
 
@@ -44,6 +49,8 @@ static inline float sample_at(const uint8_t *bytes, pcm_encoding encoding, uint3
                    float value;
                }){(uint32_t)bits}
             .value;
+    if (encoding == PCM_LOW_24)
+        return (float)(int32_t)((uint32_t)bits << 8) * 0x1p-31f;
     const uint32_t top = (uint32_t)(width <= 4 ? bits << (32 - 8 * width) : bits >> (8 * width - 32));
     return (float)(int32_t)(encoding == PCM_UNSIGNED ? top ^ 0x80000000U : top) * 0x1p-31f;
 }
@@ -66,6 +73,9 @@ static void convert(const pcm_layout *layout, const uint8_t *bytes, uint32_t fra
         convert_as(bytes, count, samples, PCM_FLOAT, 4, false);
     else
         convert_as(bytes, count, samples, layout->encoding, width, layout->big_endian);
+    const float scale = 1 / (float)(1 << layout->float_bits);
+    for (size_t i = 0; layout->float_bits && i < count; i++)
+        samples[i] *= scale;
 }
 
 uint64_t bell_pcm_frame_count(const pcm_layout *layout, uint64_t byte_count) {
@@ -79,7 +89,21 @@ uint64_t bell_pcm_frame_count(const pcm_layout *layout, uint64_t byte_count) {
 static bell_result seek_pcm(void *codec, uint32_t frame) {
     pcm_codec *self = codec;
     self->next_batch = frame / self->batch_frames;
+    if (self->checkpoints) {
+        const uint32_t channel_count = self->layout.channel_count;
+        const uint64_t index =
+            bell_min64(self->next_batch / self->checkpoint_batches, self->checkpoint_count - 1);
+        self->next_batch = index * self->checkpoint_batches;
+        memcpy(self->states, self->checkpoints + index * channel_count, channel_count * sizeof(ima_state));
+    }
     return BELL_OK;
+}
+
+static void save_checkpoint(pcm_codec *self) {
+    const uint32_t channel_count = self->layout.channel_count;
+    if (self->checkpoints && self->next_batch == self->checkpoint_count * self->checkpoint_batches)
+        memcpy(self->checkpoints + self->checkpoint_count++ * channel_count, self->states,
+               channel_count * sizeof(ima_state));
 }
 
 static bell_result next_pcm(void *codec, decoded_span *span) {
@@ -91,6 +115,7 @@ static bell_result next_pcm(void *codec, decoded_span *span) {
     const uint8_t *bytes = bell_peek(&self->decoder->reader, layout->offset + start, byte_count);
     if (!bytes || frame_count == 0)
         return BELL_OK;
+    save_checkpoint(self);
     const bool is_planar = bell_pcm_is_adpcm(layout);
     if (!is_planar)
         convert(layout, bytes, frame_count, self->samples);
@@ -101,7 +126,7 @@ static bell_result next_pcm(void *codec, decoded_span *span) {
         float *channel = self->samples + c * (is_planar ? frame_count : 1);
         span->channels[c] = channel;
         if (is_planar)
-            bell_adpcm_decode(layout, bytes, c, frame_count, channel);
+            bell_adpcm_decode(layout, bytes, c, frame_count, &self->states[c], channel);
     }
     return BELL_OK;
 }
@@ -115,6 +140,7 @@ static bool is_decodable(const pcm_layout *layout) {
     switch (layout->encoding) {
     case PCM_SIGNED:
     case PCM_UNSIGNED:
+    case PCM_LOW_24:
         return width >= 1 && width <= 8;
     case PCM_FLOAT:
         return width == 4 || width == 8;
@@ -133,11 +159,18 @@ bell_result bell_pcm_open(file_decoder *decoder, const pcm_layout *layout) {
                                  "its sample size does not suit its encoding");
     const uint32_t batch_bytes = layout->block_bytes * (bell_pcm_is_adpcm(layout) ? 1 : BATCH_FRAMES);
     const uint32_t batch_frames = (uint32_t)bell_pcm_frame_count(layout, batch_bytes);
-    pcm_codec *self = bell_codec_attach(decoder, &methods,
-                                        sizeof *self + batch_frames * layout->channel_count * sizeof(float));
+    const size_t sample_count = (size_t)batch_frames * layout->channel_count;
+    const size_t state_count =
+        layout->encoding == PCM_APPLE_ADPCM ? MAX_CHECKPOINTS * layout->channel_count : 0;
+    pcm_codec *self = bell_codec_attach(
+        decoder, &methods, sizeof *self + sample_count * sizeof(float) + state_count * sizeof(ima_state));
     if (!self)
         return BELL_FAIL_MEMORY(&decoder->error, "a decoder");
-    *self = (pcm_codec){decoder, *layout, batch_bytes, batch_frames, 0};
+    *self = (pcm_codec){
+        .decoder = decoder, .layout = *layout, .batch_bytes = batch_bytes, .batch_frames = batch_frames};
     self->layout.byte_count = bell_min64(layout->byte_count, decoder->reader.end - layout->offset);
+    self->checkpoints = state_count ? (ima_state *)(void *)(self->samples + sample_count) : NULL;
+    self->checkpoint_batches = self->layout.byte_count / batch_bytes / MAX_CHECKPOINTS + 1;
+    self->checkpoint_count = 1;
     return BELL_OK;
 }

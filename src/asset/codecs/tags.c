@@ -1,82 +1,23 @@
-// Tags in and around audio: Vorbis comments, ID3 and APE.
+// Finds the tags in and after audio, and tells them from audio that would be lost.
 #include "asset/codecs/tags.h"
 
 #include "asset/codecs/facts.h"
+#include "asset/codecs/id3.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    MAX_TAG_BYTES = 96,
-    ID3_HEADER_BYTES = 10,
     ID3V1_BYTES = 128,
+    ID3V1_COMMENT_AT = 97,
+    ID3V1_COMMENT_BYTES = 30,
     APE_FOOTER_BYTES = 32,
+    LYRICS_FOOTER_BYTES = 15,
+    MAX_STRAY_BYTES = 32, // Writers leave a few bytes behind, which are too few to be sound.
 };
 
-typedef struct loop_tags {
-    uint64_t start, end, length;
-    bool has_start, is_unreadable;
-} loop_tags;
-
-// The value of "NAME=value" if the name is `name`, whatever its case, underscores and hyphens.
-static const char *value_of(const char *tag, const char *name) {
-    for (; *tag && *tag != '='; tag++) {
-        const int letter = *tag >= 'a' && *tag <= 'z' ? *tag - 'a' + 'A' : *tag;
-        if (letter == *name)
-            name++;
-        else if (letter != '_' && letter != '-')
-            return NULL;
-    }
-    return *tag && !*name ? tag + 1 : NULL;
-}
-
-// A plain number counts frames. With a colon or a point it is a time, such as 1:02.5.
-static bool parse_frame(const char *text, uint32_t rate, uint64_t *frame) {
-    double minutes = 0, number = 0, divisor = 1;
-    bool is_time = false, in_fraction = false, has_digit = false;
-    for (; *text; text++) {
-        if (*text >= '0' && *text <= '9') {
-            number = number * 10 + (*text - '0');
-            divisor *= in_fraction ? 10 : 1;
-            has_digit = true;
-        } else if (*text == ':' && !in_fraction) {
-            minutes = minutes * 60 + number;
-            number = 0;
-            is_time = true;
-        } else if (*text == '.' && !in_fraction) {
-            is_time = in_fraction = true;
-        } else if (!strchr(" \t\r\n", *text)) {
-            return false;
-        }
-    }
-    const double frames = is_time ? (minutes * 60 + number / divisor) * rate + 0.5 : number;
-    *frame = frames < UINT32_MAX ? (uint64_t)frames : UINT32_MAX;
-    return has_digit;
-}
-
-static void read_tag(file_decoder *decoder, loop_tags *loop, const char *tag) {
-    const char *value;
-    uint64_t *field = NULL;
-    if ((value = value_of(tag, "LOOPSTART")))
-        field = &loop->start;
-    else if ((value = value_of(tag, "LOOPEND")))
-        field = &loop->end;
-    else if ((value = value_of(tag, "LOOPLENGTH")))
-        field = &loop->length;
-    else if ((value = value_of(tag, "WAVEFORMATEXTENSIBLECHANNELMASK")))
-        decoder->facts.speaker_mask = (uint32_t)strtoul(value, NULL, 16);
-    loop->has_start |= field == &loop->start;
-    loop->is_unreadable |= field && !parse_frame(value, decoder->facts.rate, field);
-}
-
-static bell_result add_loop(file_decoder *decoder, const loop_tags *loop) {
-    if (loop->is_unreadable)
-        bell_facts_warn(decoder, FLAW_BAD_LOOP);
-    if (loop->is_unreadable || !(loop->has_start || loop->length || loop->end))
-        return BELL_OK;
-    const uint64_t end = loop->length ? loop->start + loop->length : loop->end ? loop->end : UINT64_MAX;
-    return bell_facts_add_loop(decoder, loop->start, end, BELL_LOOP_FORWARD);
-}
+typedef struct tag_text {
+    char text[BELL_MAX_TAG_BYTES + 1];
+} tag_text;
 
 static bool take_number(byte_run run, uint32_t *number) {
     uint8_t bytes[4] = {0};
@@ -85,84 +26,117 @@ static bool take_number(byte_run run, uint32_t *number) {
     return is_whole;
 }
 
-bell_result bell_comments_read(file_decoder *decoder, byte_run run) {
-    loop_tags loop = {0};
+void bell_comments_read(file_decoder *decoder, byte_run run) {
     uint32_t length, count;
     if (!take_number(run, &length) || run.take(run.user, NULL, length) < length || !take_number(run, &count))
-        return BELL_OK;
+        return;
     for (; count > 0 && take_number(run, &length); count--) {
-        char tag[MAX_TAG_BYTES + 1] = {0};
-        if (run.take(run.user, length <= MAX_TAG_BYTES ? tag : NULL, length) == length)
-            read_tag(decoder, &loop, tag);
+        tag_text tag = {""};
+        const size_t taken = run.take(run.user, tag.text, bell_min32(length, BELL_MAX_TAG_BYTES));
+        char *equals = strchr(tag.text, '=');
+        if (taken + run.take(run.user, NULL, length - taken) < length || !equals)
+            continue;
+        *equals = 0;
+        bell_tag_take(&decoder->tags, tag.text, equals + 1);
     }
-    return add_loop(decoder, &loop);
 }
 
-// ID3 keeps the top bit of each byte clear, so that a size never looks like the start of an MP3 frame.
-static uint32_t seven_bit_number(const uint8_t *bytes) {
-    return (bytes[0] & 0x7FU) << 21 | (bytes[1] & 0x7FU) << 14 | (bytes[2] & 0x7FU) << 7 | (bytes[3] & 0x7FU);
+static tag_text text_at(byte_reader *reader, uint64_t offset, uint64_t byte_count) {
+    tag_text tag = {""};
+    const size_t count = (size_t)bell_min64(byte_count, BELL_MAX_TAG_BYTES);
+    const uint8_t *bytes = bell_peek(reader, offset, count);
+    if (bytes)
+        memcpy(tag.text, bytes, count);
+    return tag;
 }
 
-uint64_t bell_id3_skip(byte_reader *reader, uint64_t offset) {
-    while (bell_peek_is(reader, offset, "ID3")) {
-        const uint8_t *bytes = bell_peek(reader, offset, ID3_HEADER_BYTES);
-        if (!bytes)
-            return reader->end + 1;
-        const bool has_footer = bytes[5] & 0x10;
-        offset += ID3_HEADER_BYTES * (1U + has_footer) + seven_bit_number(bytes + 6);
-        // An MP4 box starts with zeros of its own.
-        while (!bell_peek_is(reader, offset + 4, "ftyp") && (bytes = bell_peek(reader, offset, 1)) && !*bytes)
-            offset++;
+void bell_tags_read_text(file_decoder *decoder, const char *name, uint64_t offset, uint64_t byte_count) {
+    bell_tag_take(&decoder->tags, name, text_at(&decoder->reader, offset, byte_count).text);
+}
+
+// Each of these reads a tag that ends at `end` and takes at most `room`. It returns the size, or 0 for none.
+
+static uint64_t read_id3v1(file_decoder *decoder, uint64_t end, uint64_t room) {
+    if (room < ID3V1_BYTES || !bell_peek_is(&decoder->reader, end - ID3V1_BYTES, "TAG"))
+        return 0;
+    bell_tags_read_text(decoder, "", end - ID3V1_BYTES + ID3V1_COMMENT_AT, ID3V1_COMMENT_BYTES);
+    return ID3V1_BYTES;
+}
+
+static uint64_t read_id3v2(file_decoder *decoder, uint64_t end, uint64_t room) {
+    const uint64_t size = bell_id3_size_before(&decoder->reader, end);
+    if (size == 0 || size > room)
+        return 0;
+    bell_id3_read(&decoder->reader, end - size, &decoder->tags);
+    return size;
+}
+
+// Each item has the size of its value, flags, a name that ends in a zero, and the value.
+static uint64_t read_ape(file_decoder *decoder, uint64_t end, uint64_t room) {
+    byte_reader *reader = &decoder->reader;
+    const uint64_t items_end = end - APE_FOOTER_BYTES;
+    const uint8_t *bytes = room >= APE_FOOTER_BYTES ? bell_peek(reader, items_end, APE_FOOTER_BYTES) : NULL;
+    if (!bytes || memcmp(bytes, "APETAGEX", 8) != 0)
+        return 0;
+    const uint64_t size = bell_little(bytes + 12, 4), header_bytes = bytes[23] & 0x80 ? APE_FOOTER_BYTES : 0;
+    if (size + header_bytes > room)
+        return 0;
+    for (uint64_t at = end - size; at + 8 < items_end && (bytes = bell_peek(reader, at, 8));) {
+        const uint32_t value_bytes = bell_little(bytes, 4);
+        const tag_text name = text_at(reader, at + 8, items_end - at - 8);
+        at += 8 + strlen(name.text) + 1;
+        bell_tags_read_text(decoder, name.text, at, value_bytes);
+        at += value_bytes;
     }
+    return size + header_bytes;
+}
+
+// Lyrics3 ends with its size, in six digits.
+static uint64_t skip_lyrics(byte_reader *reader, uint64_t end, uint64_t room) {
+    const uint8_t *footer = room >= LYRICS_FOOTER_BYTES
+                                ? bell_peek(reader, end - LYRICS_FOOTER_BYTES, LYRICS_FOOTER_BYTES)
+                                : NULL;
+    if (!footer || memcmp(footer + 6, "LYRICS200", 9) != 0)
+        return 0;
+    uint64_t size = 0;
+    for (int i = 0; i < 6; i++)
+        size = size * 10 + (footer[i] & 15);
+    return size + LYRICS_FOOTER_BYTES <= room ? size + LYRICS_FOOTER_BYTES : 0;
+}
+
+uint64_t bell_tags_read_trailing(file_decoder *decoder, uint64_t start) {
+    uint64_t end = decoder->reader.end, size;
+    while (end > start &&
+           ((size = read_ape(decoder, end, end - start)) || (size = read_id3v2(decoder, end, end - start)) ||
+            (size = skip_lyrics(&decoder->reader, end, end - start)) ||
+            (end == decoder->reader.end && (size = read_id3v1(decoder, end, end - start)))))
+        end -= size;
+    return end;
+}
+
+bool bell_file_starts_at(byte_reader *reader, uint64_t offset) {
+    static const char signatures[] = "RIFFRIFXRF64BW64FORMfLaCOggS";
+    const uint8_t *bytes = bell_peek(reader, offset, 4);
+    for (const char *it = signatures; bytes && *it; it += 4)
+        if (memcmp(bytes, it, 4) == 0)
+            return true;
+    return false;
+}
+
+uint64_t bell_skip_zeros(byte_reader *reader, uint64_t offset, uint64_t end) {
+    for (const uint8_t *byte; offset < end && (byte = bell_peek(reader, offset, 1)) && !*byte;)
+        offset++;
     return offset;
 }
 
-// Writes a user text frame as "NAME=value". The tags of interest are ASCII in every encoding.
-static void user_text_to_tag(const uint8_t *bytes, uint32_t byte_count, char *tag) {
-    const uint32_t width = bytes[0] == 1 || bytes[0] == 2 ? 2 : 1;
-    bool in_value = false;
-    for (uint32_t i = 1; i + width <= byte_count; i += width) {
-        const int character = bytes[i] | bytes[i + width - 1];
-        if (character == 0 && !in_value)
-            *tag++ = '=';
-        else if (character > 0 && character < 0x80)
-            *tag++ = (char)character;
-        in_value |= character == 0;
-    }
-}
-
-bell_result bell_id3_read_loop(file_decoder *decoder) {
+bell_result bell_check_rest(file_decoder *decoder, uint64_t offset, uint64_t end) {
     byte_reader *reader = &decoder->reader;
-    const uint8_t *bytes = bell_peek(reader, 0, ID3_HEADER_BYTES);
-    if (!bytes || memcmp(bytes, "ID3", 3) != 0 || bytes[3] < 3)
+    if (offset >= end)
         return BELL_OK;
-    const uint8_t version = bytes[3];
-    const uint64_t end = ID3_HEADER_BYTES + seven_bit_number(bytes + 6);
-    loop_tags loop = {0};
-    uint64_t offset = ID3_HEADER_BYTES;
-    while (offset < end && (bytes = bell_peek(reader, offset, ID3_HEADER_BYTES)) && bytes[0]) {
-        const uint32_t size = version == 3 ? bell_big(bytes + 4, 4) : seven_bit_number(bytes + 4);
-        offset += ID3_HEADER_BYTES;
-        if (memcmp(bytes, "TXXX", 4) == 0 && size > 0 && size <= MAX_TAG_BYTES &&
-            (bytes = bell_peek(reader, offset, size))) {
-            char tag[MAX_TAG_BYTES + 1] = {0};
-            user_text_to_tag(bytes, size, tag);
-            read_tag(decoder, &loop, tag);
-        }
-        offset += size;
-    }
-    return add_loop(decoder, &loop);
-}
-
-uint64_t bell_trailing_tags_start(byte_reader *reader, uint64_t start) {
-    uint64_t end = reader->end;
-    if (end - start >= ID3V1_BYTES && bell_peek_is(reader, end - ID3V1_BYTES, "TAG"))
-        end -= ID3V1_BYTES;
-    const uint8_t *footer =
-        end - start >= APE_FOOTER_BYTES ? bell_peek(reader, end - APE_FOOTER_BYTES, APE_FOOTER_BYTES) : NULL;
-    if (!footer || memcmp(footer, "APETAGEX", 8) != 0)
-        return end;
-    const bool has_header = footer[23] & 0x80;
-    const uint64_t size = (uint64_t)bell_little(footer + 12, 4) + (has_header ? APE_FOOTER_BYTES : 0);
-    return size <= end - start ? end - size : end;
+    offset = bell_id3_read(reader, bell_skip_zeros(reader, offset, end), &decoder->tags);
+    if (offset < end && bell_file_starts_at(reader, offset))
+        return BELL_FAIL_JOINED(&decoder->error);
+    if (offset + MAX_STRAY_BYTES < end)
+        bell_facts_warn(decoder, FLAW_LEFT_OVER);
+    return BELL_OK;
 }

@@ -1,4 +1,4 @@
-// Tags in and around audio: Vorbis comments, ID3 and APE. Only loop points and speakers are taken from them.
+// Finds the tags in and after audio: Vorbis comments, APE and ID3. tag_values.h says what they mean.
 #ifndef BELL_ASSET_CODECS_TAGS_H
 #define BELL_ASSET_CODECS_TAGS_H
 
@@ -10,16 +10,23 @@ typedef struct byte_run {
     void *user;
 } byte_run;
 
-/// Reads a list of Vorbis comments, once the format is set. Long ones, such as cover art, are skipped.
-bell_result bell_comments_read(file_decoder *decoder, byte_run run);
+/// Reads a list of Vorbis comments.
+void bell_comments_read(file_decoder *decoder, byte_run run);
 
-/// Where the content starts after any ID3v2 tags at `offset` and their padding. Past the end if one is cut.
-uint64_t bell_id3_skip(byte_reader *reader, uint64_t offset);
+/// Reads the text at `offset` as the value of a tag.
+void bell_tags_read_text(file_decoder *decoder, const char *name, uint64_t offset, uint64_t byte_count);
 
-/// Reads loop points from the user text frames of an ID3v2 tag at the start of the file, if there is one.
-bell_result bell_id3_read_loop(file_decoder *decoder);
+/// Reads the tags at the end of the file, and returns where they begin, which is no earlier than `start`.
+uint64_t bell_tags_read_trailing(file_decoder *decoder, uint64_t start);
 
-/// Where the ID3v1 and APE tags at the end of the file begin, which is no earlier than `start`.
-uint64_t bell_trailing_tags_start(byte_reader *reader, uint64_t start);
+/// Whether a WAV, AIFF, FLAC or Ogg file starts at `offset`.
+bool bell_file_starts_at(byte_reader *reader, uint64_t offset);
+
+/// Where the zeros at `offset` end, which is no later than `end`.
+uint64_t bell_skip_zeros(byte_reader *reader, uint64_t offset, uint64_t end);
+
+/// Accounts for what follows the audio, from `offset` up to `end`. Tags are read, and padding is passed over.
+/// Another file is refused, and anything else is a warning.
+bell_result bell_check_rest(file_decoder *decoder, uint64_t offset, uint64_t end);
 
 #endif

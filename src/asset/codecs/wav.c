@@ -1,9 +1,10 @@
 // Reads the chunks of a WAV file: RIFF, its big-endian twin RIFX, and RF64.
 #include "asset/codecs/chunks.h"
 #include "asset/codecs/facts.h"
+#include "asset/codecs/marks.h"
 #include "asset/codecs/pcm.h"
-
-#include <stdlib.h>
+#include "asset/codecs/speakers.h"
+#include "asset/codecs/tags.h"
 
 enum {
     TAG_PCM = 1,
@@ -15,47 +16,43 @@ enum {
     TAG_MPEG = 0x50,
     TAG_MP3 = 0x55,
     TAG_EXTENSIBLE = 0xFFFE,
+    AMBISONIC_GUID = 0x0721, // Its second field.
 };
 
 typedef struct wav_file {
     file_decoder *decoder;
     bool big_endian;
-    chunk format, data, fact, sampler, cues, labels;
+    chunk format, data, fact;
+    mark_chunks marks;
+    uint64_t rest; // Where the chunks end.
 } wav_file;
 
-typedef struct cue_id {
-    uint32_t id, marker_index;
-} cue_id;
-
-// A number in a chunk, or 0 if the chunk is too short for it.
 static uint64_t field(const wav_file *file, const chunk *it, uint64_t offset, uint32_t byte_count) {
-    const uint8_t *bytes = bell_chunk_peek(&file->decoder->reader, it, offset, byte_count);
-    return bytes ? bell_number(bytes, byte_count, file->big_endian) : 0;
+    return bell_chunk_number(&file->decoder->reader, it, offset, byte_count);
 }
 
 // The size in the RIFF header is so often wrong that it is not read.
 static bell_result find_chunks(wav_file *file, uint64_t start) {
     byte_reader *reader = &file->decoder->reader;
     chunk it = bell_chunks_from(start + 12, file->big_endian), large_sizes = {0};
-    while (bell_chunk_next(reader, &it)) {
+    while (bell_chunk_next(reader, &it) && !bell_file_starts_at(reader, it.offset - 8)) {
         if (bell_chunk_is(&it, "data") && !file->data.offset) {
             if (large_sizes.offset && it.size == UINT32_MAX)
                 it.size = field(file, &large_sizes, 8, 8);
             bell_chunk_mend_size(reader, &it);
             file->data = it;
+        } else if (bell_chunk_is(&it, "data") && it.size) {
+            bell_facts_warn(file->decoder, FLAW_LEFT_OVER);
         } else if (bell_chunk_is(&it, "fmt ") && !file->format.offset) {
             file->format = it;
         } else if (bell_chunk_is(&it, "ds64")) {
             large_sizes = it;
         } else if (bell_chunk_is(&it, "fact")) {
             file->fact = it;
-        } else if (bell_chunk_is(&it, "smpl")) {
-            file->sampler = it;
-        } else if (bell_chunk_is(&it, "cue ")) {
-            file->cues = it;
-        } else if (bell_chunk_is(&it, "LIST") && bell_peek_is(reader, it.offset, "adtl")) {
-            file->labels = it;
+        } else {
+            bell_marks_note(file->decoder, &file->marks, &it);
         }
+        file->rest = bell_chunk_rest(reader, &it);
     }
     if (!file->data.offset && bell_chunk_is_last(reader, &it))
         return BELL_FAIL_TRUNCATED(file->decoder, "WAV");
@@ -97,6 +94,16 @@ static void read_predictors(const wav_file *file, pcm_layout *layout) {
             layout->predictors[i][j] = (int16_t)field(file, &file->format, 22 + 4 * i + 2 * j, 2);
 }
 
+// The extensible header leaves no doubt. Cool Edit marks its floats with a 1 after the plain one.
+static void identify_words(const wav_file *file, pcm_layout *layout, uint32_t bits) {
+    if (bits == 32 && field(file, &file->format, 16, 2) == 2 && field(file, &file->format, 18, 2) == 1) {
+        layout->encoding = PCM_FLOAT;
+        layout->float_bits = 15;
+    } else if (bits == 24 || field(file, &file->format, 0, 2) != TAG_EXTENSIBLE) {
+        bell_pcm_identify_words(file->decoder, layout, bits);
+    }
+}
+
 static bell_result read_layout(const wav_file *file, uint32_t tag, pcm_layout *layout) {
     const uint32_t bits = (uint32_t)field(file, &file->format, 14, 2), channel_count = layout->channel_count;
     layout->block_bytes = (uint32_t)field(file, &file->format, 12, 2);
@@ -116,6 +123,8 @@ static bell_result read_layout(const wav_file *file, uint32_t tag, pcm_layout *l
         layout->encoding = tag == TAG_A_LAW ? PCM_A_LAW : PCM_MU_LAW;
     else
         return refuse_encoding(file, tag, bits);
+    if (tag == TAG_PCM && !file->big_endian && (bits == 32 || (bits == 24 && is_widened)))
+        identify_words(file, layout, bits);
     return BELL_OK;
 }
 
@@ -131,11 +140,8 @@ static uint64_t claimed_frames(const wav_file *file, const pcm_layout *layout) {
 
 static bell_result open_samples(const wav_file *file) {
     file_decoder *decoder = file->decoder;
-    uint32_t tag = (uint32_t)field(file, &file->format, 0, 2);
-    if (tag == TAG_EXTENSIBLE) {
-        decoder->facts.speaker_mask = (uint32_t)field(file, &file->format, 20, 4);
-        tag = (uint32_t)field(file, &file->format, 24, 2);
-    }
+    const bool is_extensible = field(file, &file->format, 0, 2) == TAG_EXTENSIBLE;
+    const uint32_t tag = (uint32_t)field(file, &file->format, is_extensible ? 24 : 0, 2);
     const uint64_t held_bytes = bell_min64(file->data.size, decoder->reader.end - file->data.offset);
     if (tag == TAG_MP3 || tag == TAG_MPEG) {
         BELL_TRY(bell_mp3_open(decoder, file->data.offset, file->data.offset + held_bytes));
@@ -148,6 +154,10 @@ static bell_result open_samples(const wav_file *file) {
                          .byte_count = file->data.size};
     const uint32_t rate = (uint32_t)field(file, &file->format, 4, 4);
     BELL_TRY(bell_facts_set_format(decoder, "wav", rate, layout.channel_count));
+    if (is_extensible)
+        bell_speakers_from_mask(decoder, (uint32_t)field(file, &file->format, 20, 4));
+    if (is_extensible && field(file, &file->format, 28, 2) == AMBISONIC_GUID)
+        bell_facts_warn(decoder, FLAW_UNKNOWN_SPEAKERS);
     BELL_TRY(read_layout(file, tag, &layout));
     BELL_TRY(bell_pcm_open(decoder, &layout));
     const uint64_t claimed = claimed_frames(file, &layout);
@@ -155,68 +165,11 @@ static bell_result open_samples(const wav_file *file) {
                                  claimed);
 }
 
-// How many records of 24 bytes a chunk both announces and holds.
-static uint64_t record_count(const wav_file *file, const chunk *it, uint64_t count_at, uint64_t records_at) {
-    const uint64_t held = bell_min64(it->size, file->decoder->reader.end - it->offset);
-    return held < records_at ? 0 : bell_min64(field(file, it, count_at, 4), (held - records_at) / 24);
-}
-
-static bell_result read_loops(const wav_file *file) {
-    const chunk *it = &file->sampler;
-    const uint64_t count = record_count(file, it, 28, 36);
-    for (uint64_t at = 36; at < 36 + 24 * count; at += 24) {
-        const uint64_t type = field(file, it, at + 4, 4);
-        const uint64_t first = field(file, it, at + 8, 4), last = field(file, it, at + 12, 4);
-        // Editors write a loop of all zeros to mean that there is none.
-        if (first || last)
-            BELL_TRY(
-                bell_facts_add_loop(file->decoder, first, last + 1,
-                                    type <= BELL_LOOP_BACKWARD ? (bell_loop_mode)type : BELL_LOOP_FORWARD));
-    }
-    return BELL_OK;
-}
-
-static int compare_ids(const void *first, const void *second) {
-    const cue_id *a = first, *b = second;
-    return (a->id > b->id) - (a->id < b->id);
-}
-
-static bell_result read_labels(const wav_file *file) {
-    file_decoder *decoder = file->decoder;
-    const uint32_t count = decoder->markers.count;
-    cue_id *ids = bell_allocate(&decoder->allocator, count * sizeof *ids);
-    if (!ids)
-        return BELL_FAIL_MEMORY(&decoder->error, "the file's markers");
-    for (uint32_t i = 0; i < count; i++)
-        ids[i] = (cue_id){(uint32_t)field(file, &file->cues, 4 + 24 * i, 4), i};
-    qsort(ids, count, sizeof *ids, compare_ids);
-    chunk it = bell_chunks_from(file->labels.offset + 4, file->big_endian);
-    while (bell_chunk_next(&decoder->reader, &it) && it.offset < file->labels.offset + file->labels.size) {
-        const cue_id wanted = {.id = (uint32_t)field(file, &it, 0, 4)};
-        const cue_id *cue = bsearch(&wanted, ids, count, sizeof *ids, compare_ids);
-        if (cue && bell_chunk_is(&it, "labl") && it.size > 4)
-            bell_facts_read_label(decoder, &decoder->markers.items[cue->marker_index], it.offset + 4,
-                                  it.size - 4);
-    }
-    bell_free(&decoder->allocator, ids);
-    return BELL_OK;
-}
-
-static bell_result read_markers(const wav_file *file) {
-    const uint64_t count = record_count(file, &file->cues, 0, 4);
-    for (uint64_t at = 4; at < 4 + 24 * count; at += 24) {
-        // Most writers give the frame twice, and some in only one of the two fields.
-        const uint64_t position = field(file, &file->cues, at + 4, 4);
-        const uint64_t sample_offset = field(file, &file->cues, at + 20, 4);
-        BELL_TRY(bell_facts_add_marker(file->decoder, (uint32_t)(sample_offset ? sample_offset : position)));
-    }
-    return count && file->labels.offset ? read_labels(file) : BELL_OK;
-}
-
 bell_result bell_wav_open(file_decoder *decoder, uint64_t offset) {
     wav_file file = {.decoder = decoder, .big_endian = bell_peek_is(&decoder->reader, offset, "RIFX")};
     BELL_TRY(find_chunks(&file, offset));
     BELL_TRY(open_samples(&file));
-    BELL_TRY(read_loops(&file));
-    return read_markers(&file);
+    if (file.rest > file.data.offset)
+        BELL_TRY(bell_check_rest(decoder, file.rest, bell_tags_read_trailing(decoder, file.rest)));
+    return bell_marks_read(decoder, &file.marks);
 }

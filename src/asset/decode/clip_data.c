@@ -11,9 +11,10 @@
 bell_result bell_check_samples(bell_error *error, const float *samples, uint32_t frame_count,
                                uint32_t channel_count) {
     for (size_t i = 0; i < (size_t)frame_count * channel_count; i++)
-        if (!isfinite(samples[i]))
-            return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "a sample of frame %zu is not finite",
-                             i / channel_count);
+        if (!(fabsf(samples[i]) <= BELL_MAX_SAMPLE))
+            return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "a sample of frame %zu is %s",
+                             i / channel_count,
+                             isfinite(samples[i]) ? "over the limit of +144 dB" : "not finite");
     return BELL_OK;
 }
 

@@ -21,7 +21,7 @@ static inline uint64_t bell_sample_bytes(uint32_t frame_count, uint32_t channel_
     return (uint64_t)sizeof(float) * frame_count * channel_count;
 }
 
-/// Fails, naming the frame, if one of the interleaved samples is NaN or infinite.
+/// Fails, naming the frame, if one of the interleaved samples is NaN or beyond BELL_MAX_SAMPLE.
 bell_result bell_check_samples(bell_error *error, const float *samples, uint32_t frame_count,
                                uint32_t channel_count);
 

@@ -3,8 +3,8 @@
 
 #include "asset/codecs/codec.h"
 #include "asset/codecs/facts.h"
+#include "asset/codecs/speakers.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -29,6 +29,12 @@ static bell_result outcome(file_decoder *decoder, bell_result result, bell_error
 
 static bell_result read_headers(file_decoder *decoder) {
     BELL_TRY(bell_open_by_content(decoder));
+    // Converters copy the tag for a mask into other formats, and keep it when they mix down.
+    const uint32_t mask = decoder->tags.speaker_mask;
+    if (strcmp(decoder->facts.format, "flac") == 0 &&
+        (uint32_t)__builtin_popcount(mask) <= decoder->facts.channel_count)
+        bell_speakers_from_mask(decoder, mask);
+    bell_speakers_finish(decoder);
     return bell_facts_finish(decoder);
 }
 
@@ -76,19 +82,19 @@ static bell_result decode_up_to(file_decoder *decoder, uint32_t frame) {
     return decoder->reader.failure.code;
 }
 
-// Returns whether every sample was finite.
-static bool copy_finite(float *restrict to, const float *restrict from, size_t stride, uint32_t count) {
+// Returns whether every sample was within the limit. The others become 0.
+static bool copy_checked(float *restrict to, const float *restrict from, size_t stride, uint32_t count) {
     if (stride == 1)
         memcpy(to, from, count * sizeof *to);
     else
         for (size_t i = 0; i < count; i++)
             to[i] = from[i * stride];
-    uint32_t finite_count = 0;
+    uint32_t good_count = 0;
     for (size_t i = 0; i < count; i++)
-        finite_count += fabsf(to[i]) <= FLT_MAX;
-    for (size_t i = 0; finite_count < count && i < count; i++)
-        to[i] = isfinite(to[i]) ? to[i] : 0;
-    return finite_count == count;
+        good_count += fabsf(to[i]) <= BELL_MAX_SAMPLE;
+    for (size_t i = 0; good_count < count && i < count; i++)
+        to[i] = fabsf(to[i]) <= BELL_MAX_SAMPLE ? to[i] : 0;
+    return good_count == count;
 }
 
 // Writes what the span, or the gap before it, has from `frame` on. Returns how many frames that is.
@@ -104,9 +110,10 @@ static uint32_t deliver(file_decoder *decoder, uint32_t frame, uint32_t most, fl
         if (in_gap) {
             memset(to, 0, count * sizeof *to);
             bell_facts_warn(decoder, FLAW_DAMAGED);
-        } else if (!copy_finite(to, span->channels[c] + (frame - span->first_frame) * span->stride,
-                                span->stride, count)) {
-            bell_facts_warn(decoder, FLAW_NON_FINITE);
+        } else if (!copy_checked(
+                       to, span->channels[decoder->sources[c]] + (frame - span->first_frame) * span->stride,
+                       span->stride, count)) {
+            bell_facts_warn(decoder, FLAW_BAD_SAMPLES);
         }
     }
     return count;

@@ -24,7 +24,7 @@ bell_result bell_decode_open(byte_source *source, const bell_allocator *allocato
 /// Valid until the decoder is closed.
 const audio_facts *bell_decode_facts(const file_decoder *decoder);
 
-/// Writes exactly `frame_count` finite frames, which lie within the file, to an array for each channel, in
+/// Writes exactly `frame_count` frames, which lie within the file, to an array for each channel, in
 /// WAV order. Going on from the last read is cheap; any other place costs a seek and gives the same samples.
 /// A damaged stretch reads as silence, with a warning. The decoder still works after a failure.
 bell_result bell_decode_read(file_decoder *decoder, uint32_t first_frame, uint32_t frame_count,

@@ -1,5 +1,6 @@
 // Tells a file's format from its first bytes, and names the files that are something else.
 #include "asset/codecs/facts.h"
+#include "asset/codecs/id3.h"
 #include "asset/codecs/mpeg_frames.h"
 #include "asset/codecs/tags.h"
 
@@ -111,7 +112,7 @@ bell_result bell_open_by_content(file_decoder *decoder) {
     byte_reader *reader = &decoder->reader;
     if (reader->end == 0)
         return BELL_FAIL(&decoder->error, BELL_ERROR_FORMAT, BELL_HINT_COPY_AGAIN, "the file is empty");
-    const uint64_t start = bell_id3_skip(reader, 0);
+    const uint64_t start = bell_id3_read(reader, 0, &decoder->tags);
     if (start > reader->end)
         return BELL_FAIL_TRUNCATED(decoder, "ID3");
     if (start == reader->end)
@@ -130,11 +131,9 @@ bell_result bell_open_by_content(file_decoder *decoder) {
 
     // MP3 has no signature, so it comes last.
     mpeg_frame first;
-    const uint64_t end = bell_trailing_tags_start(reader, start);
-    if (bell_mpeg_first_frame(reader, start, end, &first)) {
-        BELL_TRY(bell_mp3_open(decoder, start, end));
-        return bell_id3_read_loop(decoder);
-    }
+    const uint64_t end = bell_tags_read_trailing(decoder, start);
+    if (bell_mpeg_first_frame(reader, start, end, &first))
+        return bell_mp3_open(decoder, start, end);
     if (start > 0)
         return BELL_FAIL_NO_AUDIO(decoder, "no whole MP3 frame follows the ID3 tag");
     return BELL_FAIL(&decoder->error, BELL_ERROR_FORMAT,

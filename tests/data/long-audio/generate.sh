@@ -19,5 +19,6 @@ encode 44100 20 -ac 2 -c:a libmp3lame -q:a 5 -metadata LOOPSTART=0:01.5 -metadat
 encode 24000 20 -ac 2 -c:a libmp3lame -b:a 8k thin.mp3
 # Bursts make frames lean hard on the bit reservoir.
 encode 22050 8 -af 'volume=lt(mod(t\,0.11)\,0.04):eval=frame' -c:a libmp3lame -b:a 32k mono.mp3
+encode 22050 0.3 -af 'pan=stereo|c0=c0|c1=-0.5*c0' -c:a libmp3lame -b:a 48k stereo.mp3
 # WebM keeps time in milliseconds, so the granules of a file remuxed from it stray from its packets.
 encode 44100 12 -c:a libvorbis -q:a 4 -f webm - | ffmpeg -v error -y -i - -c copy -fflags +bitexact remuxed.ogg

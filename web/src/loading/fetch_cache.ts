@@ -178,11 +178,13 @@ export class FetchCache {
         }
     }
 
-    decode(bytes: Uint8Array, digest: string, sampleRate: number): number {
-        const audio: Decoded = this.#ask(`audio ${digest}`, async () => {
+    /** `kept` has a first frame and a count for each stretch of the audio to keep. */
+    decode(bytes: Uint8Array, digest: string, sampleRate: number, kept: number[]): number {
+        const audio: Decoded = this.#ask(`audio ${digest} ${kept.join()}`, async () => {
             if (!this.decodeAudio)
                 throw new BellcoteError("format", "the file's format has changed", "Load it again.");
-            return { channels: await this.decodeAudio(bytes.slice().buffer, sampleRate) };
+            const channels = await this.decodeAudio(bytes.slice().buffer, sampleRate);
+            return { channels: channels.map((samples) => keepOnly(samples, kept)) };
         });
         this.onStream?.({ planar: (audio.planar ??= new Blob(audio.channels)) });
         return idIn(this.#audio, audio);
@@ -191,6 +193,16 @@ export class FetchCache {
     channels(id: number): Float32Array[] {
         return this.#audio[id].channels;
     }
+}
+
+function keepOnly(samples: Float32Array<ArrayBuffer>, kept: number[]): Float32Array<ArrayBuffer> {
+    let count = 0;
+    for (let i = 0; i < kept.length; i += 2) {
+        const stretch = samples.subarray(kept[i], kept[i] + kept[i + 1]);
+        if (kept[i] !== count) samples.set(stretch, count);
+        count += stretch.length;
+    }
+    return samples.subarray(0, count);
 }
 
 /** The imports through which C reads from the current fetch cache. */
@@ -212,12 +224,13 @@ export function fetchImports(of: { readonly wasm: Wasm; readonly fetchCache: Fet
             }),
         read_file: (file, offset, bytes, count, error) =>
             answer(error, () => of.fetchCache.read(file, offset, of.wasm.bytes(bytes, count))),
-        decode_audio: (bytes, count, digest, sampleRate, audio, error) =>
+        decode_audio: (bytes, count, digest, sampleRate, kept, keptCount, audio, error) =>
             answer(error, () => {
                 const id = of.fetchCache.decode(
                     of.wasm.bytes(bytes, count),
                     of.wasm.bytes(digest, 32).join(),
                     sampleRate,
+                    Array.from({ length: 2 * keptCount }, (_, i) => of.wasm.word(kept + 4 * i)),
                 );
                 const channels = of.fetchCache.channels(id);
                 [id, channels.length, channels[0].length].forEach((word, i) =>
