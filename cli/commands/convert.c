@@ -1,4 +1,4 @@
-// `bellcote convert`: decodes a file to a WAV of floats.
+// `bellcote convert`: decodes a file to a WAV of floats, with its loops and markers.
 #include "io/command.h"
 #include "io/wav_writer.h"
 
@@ -24,7 +24,7 @@ static exit_code run(const arguments *given) {
     const wav_job job = {
         "Converting", info.sample_rate, info.channel_count, info.speaker_mask, info.frame_count,
         fill,         decoder};
-    const bool is_written = wav_write(given->values[OUTPUT], &job, &error);
+    const bool is_written = wav_write_marked(given->values[OUTPUT], &job, info, &error);
     report_warning(path, info.warning);
     bell_decoder_close(decoder);
     return is_written ? EXIT_DONE : report_failure(&error);

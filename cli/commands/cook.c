@@ -154,6 +154,16 @@ static bool replace_pack(cook_run *self, const arguments *given, bell_error *err
     return is_done;
 }
 
+static bool check_sources(const cook_run *self, bell_error *error) {
+    for (size_t i = 0; i < self->sources.count; i++)
+        if (folder_owns(&self->folder, self->sources.items[i].path))
+            return fail_with(error, BELL_ERROR_ARGUMENT,
+                             "Move it out of the pack, or cook into another folder.",
+                             "%s: this input is a file of the pack, which the cook may replace or remove",
+                             self->sources.items[i].path);
+    return true;
+}
+
 static bool cook(cook_run *self, const arguments *given, bell_error *error) {
     const char *path = given->values[OUTPUT] ? given->values[OUTPUT] : DEFAULT_PACK;
     if (strstr(path, "://"))
@@ -164,7 +174,8 @@ static bool cook(cook_run *self, const arguments *given, bell_error *error) {
                          "%s: there is nothing to cook", given->operands[0]);
     if (!folder_claim(&self->folder, path, error))
         return false;
-    const bool is_done = record_open(&self->old, path, error) && replace_pack(self, given, error);
+    const bool is_done = check_sources(self, error) && record_open(&self->old, path, error) &&
+                         replace_pack(self, given, error);
     record_close(&self->old);
     folder_release(&self->folder);
     return is_done;

@@ -1,6 +1,7 @@
 // `bellcote render`: renders a scene to a WAV of floats.
 #include "analysis/meter.h"
 #include "io/bank_file.h"
+#include "io/inputs.h"
 #include "io/output_file.h"
 #include "io/wav_writer.h"
 
@@ -74,6 +75,7 @@ static exit_code render(const arguments *given, bell_isa isa, uint32_t block_fra
     bell_scene *scene = open_scene(given->operands[0], isa, &printer);
     if (!scene)
         return EXIT_FAILED;
+    inputs_add_scene(given->operands[0], bell_scene_get_engine(scene));
     bell_status status = {.size = sizeof status};
     bell_get_status(bell_scene_get_engine(scene), &status);
     rendering job = {.scene = scene,

@@ -1,9 +1,9 @@
 // `bellcote verify`: says whether a pack is up to date with its sources, and separately, whether it is
 // undamaged.
 #include "cook/record.h"
-#include "cook/text.h"
 #include "io/command.h"
 #include "io/progress.h"
+#include "io/text.h"
 
 #include <bellcote/engine.h>
 

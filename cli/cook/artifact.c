@@ -1,8 +1,8 @@
 // Turns one source into an artifact: a copy if it is buffered, and 16-bit PCM in windows if it is streamed.
 #include "cook/artifact.h"
 
-#include "cook/wav.h"
 #include "io/progress.h"
+#include "io/wav_header.h"
 
 #include <math.h>
 #include <string.h>
@@ -61,7 +61,8 @@ static bool decode(cooking *job) {
 
 static bool write_streamed(cooking *job, json_t *entry) {
     const uint32_t frame_bytes = 2 * job->info.channel_count;
-    const pcm16_header header = pcm16_header_for(&job->info);
+    const wav_header header = wav_header_for(&job->info, job->info.frame_count, WAV_INT16);
+    or_exit(header.bytes);
     job->windows = json_array();
     json_object_update_new(entry, json_pack("{sIsssIso}", "header_bytes", (json_int_t)header.byte_count,
                                             "header_sha256", hash_bytes(header.bytes, header.byte_count).text,

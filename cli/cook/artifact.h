@@ -6,7 +6,7 @@
 #include "cook/sources.h"
 
 /// Raise it whenever the same source and settings would give another artifact. Older cooks become stale.
-#define COOKER_REVISION 1
+#define COOKER_REVISION 2
 
 /// Writes the artifact. It adds the artifact's fields to the index's `entry`, and any warning to `receipt`.
 bool artifact_cook(const pack_folder *folder, const source_file *source, json_t *entry, json_t *receipt,

@@ -62,6 +62,18 @@ void folder_release(const pack_folder *folder) {
     close(folder->descriptor);
 }
 
+bool folder_owns(const pack_folder *folder, const char *path) {
+    const path_text file = path_resolve(path);
+    const char *slash = strrchr(file.text, '/');
+    if (!slash)
+        return false;
+    const path_text parent = path_format("%.*s", (int)(slash - file.text), file.text);
+    for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++)
+        if (strcmp(parent.text, path_resolve(path_within(folder->path, (*subfolder)->folder).text).text) == 0)
+            return true;
+    return strcmp(file.text, path_resolve(path_within(folder->path, BELL_PACK_INDEX).text).text) == 0;
+}
+
 static void sweep_subfolder(const pack_folder *folder, const pack_subfolder *subfolder, const json_t *kept) {
     DIR *listing = opendir(path_within(folder->path, subfolder->folder).text);
     if (!listing)

@@ -6,8 +6,8 @@
 #define BELL_CLI_COOK_FOLDER_H
 
 #include "cook/hash.h"
-#include "cook/text.h"
 #include "io/output_file.h"
+#include "io/text.h"
 
 /// A subfolder for one kind of file, each named by its hash.
 typedef struct pack_subfolder {
@@ -41,6 +41,9 @@ void folder_sweep(const pack_folder *folder, const json_t *index);
 
 /// Unlocks the folder, and removes what folder_claim made if nothing came of it.
 void folder_release(const pack_folder *folder);
+
+/// Whether a path leads to the index, or to a file among the artifacts or the receipts.
+bool folder_owns(const pack_folder *folder, const char *path);
 
 bool staged_open(staged_file *staged, const pack_folder *folder, bell_error *error);
 

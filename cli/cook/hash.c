@@ -1,7 +1,7 @@
 // SHA-256 in hexadecimal.
 #include "cook/hash.h"
 
-#include "cook/text.h"
+#include "io/text.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Reads and writes a source's import settings.
 #include "cook/settings.h"
 
-#include "cook/text.h"
 #include "io/output_file.h"
+#include "io/text.h"
 
 #include <bellcote/value.h>
 

@@ -1,8 +1,8 @@
 // Finds the sources in files and folders.
 #include "cook/sources.h"
 
-#include "cook/text.h"
 #include "io/command.h"
+#include "io/text.h"
 
 #include <dirent.h>
 #include <string.h>

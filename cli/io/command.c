@@ -1,6 +1,8 @@
 // Parses a subcommand's arguments, and words its help, errors and warnings.
 #include "io/command.h"
 
+#include "io/inputs.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -98,6 +100,8 @@ static exit_code run_if_complete(const arguments *given) {
     for (int i = 0; i < option_count(chosen); i++)
         if (chosen->options[i].is_required && !given->values[i])
             return report_usage(chosen, "%s is missing", chosen->options[i].name);
+    for (int i = 0; i < given->operand_count; i++)
+        inputs_add(given->operands[i]);
     return chosen->run(given);
 }
 

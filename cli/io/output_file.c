@@ -3,6 +3,9 @@
 
 #include "io/output_file.h"
 
+#include "io/inputs.h"
+#include "io/text.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -104,6 +107,10 @@ bool output_is_same(const char *path, const char *other) {
 bool output_open(output_file *file, const char *path, bell_error *error) {
     *file = (output_file){.path = path};
     struct stat status;
+    if ((output_is_standard(path) ? fstat(STDOUT_FILENO, &status) : stat(path, &status)) == 0 &&
+        inputs_include(&status))
+        return fail_with(error, BELL_ERROR_ARGUMENT, "Give the output another name.",
+                         "%.600s: the output is also an input, and would replace it", path);
     if (output_is_standard(path)) {
         file->stream = fdopen(dup(STDOUT_FILENO), "wb");
     } else if (lstat(path, &status) != 0) {

@@ -1,8 +1,7 @@
 // An output that appears whole or not at all.
 //
 // It is written under a temporary name beside its place and then renamed, so a failure or Ctrl-C leaves any
-// old file as it was, and the output may be the input. Devices, pipes and "-" (standard output) are written
-// directly.
+// old file as it was. Devices, pipes and "-" (standard output) are written directly.
 #ifndef BELL_CLI_IO_OUTPUT_FILE_H
 #define BELL_CLI_IO_OUTPUT_FILE_H
 
@@ -24,6 +23,7 @@ bool output_is_standard(const char *path);
 /// Whether two paths lead to one place.
 bool output_is_same(const char *path, const char *other);
 
+/// Refuses a file that is among the inputs (see inputs.h).
 bool output_open(output_file *file, const char *path, bell_error *error);
 
 bool output_write(output_file *file, const void *bytes, size_t byte_count, bell_error *error);

@@ -2,12 +2,12 @@
 #ifndef BELL_CLI_IO_WAV_WRITER_H
 #define BELL_CLI_IO_WAV_WRITER_H
 
-#include <bellcote/base.h>
+#include <bellcote/decoder.h>
 
 typedef struct wav_job {
     const char *activity; ///< For the line of progress, such as "Rendering".
     uint32_t rate, channel_count;
-    uint32_t speaker_mask; ///< Written if there are more than two channels.
+    uint32_t speaker_mask;
     uint64_t frame_count;
     /// Gives the next `frame_count` frames, interleaved.
     bell_result (*fill)(void *user, float *samples, uint32_t frame_count, bell_error *error);
@@ -22,5 +22,8 @@ static inline uint32_t wav_speaker_mask(uint32_t channel_count) {
 
 /// Writes the whole file or, as output_file.h describes, nothing.
 bool wav_write(const char *path, const wav_job *job, bell_error *error);
+
+/// The same, with the loops and markers of `source`.
+bool wav_write_marked(const char *path, const wav_job *job, bell_decoder_info source, bell_error *error);
 
 #endif

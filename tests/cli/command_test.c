@@ -1,6 +1,6 @@
 // The `bellcote` command: its usage, `info` and `convert`.
 // Needs: JSON VORBIS OPUS FLAC MP3
-#include "support/decoded.h"
+#include "support/made_file.h"
 #include "support/program.h"
 #include "support/test.h"
 
@@ -73,15 +73,26 @@ static void json_is_valid_whatever_a_label_holds(void **state) {
     free(content.bytes);
 }
 
-static void convert_keeps_samples_and_speakers_even_onto_its_input(void **state) {
-    static const char *const paths[] = {AUDIO_FILES "flac/layout_5_1side.flac",
-                                        AUDIO_FILES "tiny/zero_frames.ogg",
-                                        AUDIO_FILES "wav/f32_over_full_scale.wav"};
-    const test_path path = path_join(*state, "both.wav");
+static void convert_keeps_samples_speakers_loops_and_markers(void **state) {
+    static const char *const paths[] = {
+        AUDIO_FILES "flac/layout_5_1side.flac",    AUDIO_FILES "tiny/zero_frames.ogg",
+        AUDIO_FILES "wav/f32_over_full_scale.wav", AUDIO_FILES "wav/loop_smpl_two.wav",
+        AUDIO_FILES "wav/cue_markers.wav",         AUDIO_FILES "aiff/loop_inst.aiff",
+        AUDIO_FILES "opus/loop_tags.opus",         NULL};
+    const test_path path = path_join(*state, "out.wav"), source = path_join(*state, "in");
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
-        decoded *before = decode_path(paths[i]);
-        file_write(path.text, before->content.bytes, before->content.byte_count);
-        check_exit(run_bellcote("convert", path.text, "-o", path.text), 0, "");
+        // The last is a rear pair, with a loop that plays backward.
+        decoded *before =
+            paths[i]
+                ? decode_path(paths[i])
+                : decode_made(made_wav(
+                      JOIN(made_wav_format(0xFFFE, 2, 2, 16), LITTLE(22, 4), LITTLE(0x30, 4), LITTLE(1, 2),
+                           made_zeros(14)),
+                      made_zeros(400),
+                      made_wav_chunk("smpl", JOIN(made_zeros(28), LITTLE(1, 8), LITTLE(0, 4), LITTLE(2, 4),
+                                                  LITTLE(5, 4), LITTLE(50, 4), made_zeros(8)))));
+        file_write(source.text, before->content.bytes, before->content.byte_count);
+        check_exit(run_bellcote("convert", source.text, "-o", path.text), 0, "");
         decoded *after = decode_path(path.text);
         assert_string_equal(after->facts->format, "wav");
         assert_int_equal(after->facts->rate, before->facts->rate);
@@ -89,7 +100,13 @@ static void convert_keeps_samples_and_speakers_even_onto_its_input(void **state)
         assert_int_equal(after->facts->frame_count, before->facts->frame_count);
         assert_memory_equal(after->samples, before->samples,
                             sizeof(float) * after->facts->frame_count * after->facts->channel_count);
-        assert_int_equal(folder_entry_count(*state), 1);
+        assert_int_equal(after->facts->loop_count, before->facts->loop_count);
+        assert_memory_equal(after->facts->loops, before->facts->loops,
+                            sizeof(bell_loop) * after->facts->loop_count);
+        assert_int_equal(after->facts->marker_count, before->facts->marker_count);
+        assert_memory_equal(after->facts->markers, before->facts->markers,
+                            sizeof(bell_marker) * after->facts->marker_count);
+        assert_int_equal(folder_entry_count(*state), 2);
         decoded_free(before);
         decoded_free(after);
     }
@@ -105,7 +122,7 @@ static void convert_warns_of_a_truncated_file(void **state) {
 static void convert_writes_to_standard_output_pipes_and_links(void **state) {
     const program_result result = run_bellcote("convert", sound, "--output=-");
     check_exit(result, 0, "RIFF");
-    assert_int_equal(result.output_bytes, 58 + 5519 * 8);
+    assert_int_equal(result.output_bytes, 58 + 68 + 5519 * 8);
 
     const test_path target = path_join(*state, "target"), link = path_join(*state, "link");
     assert_int_equal(symlink("target", link.text), 0);
@@ -165,7 +182,7 @@ int main(void) {
         cmocka_unit_test(wrong_usage_exits_with_2),
         cmocka_unit_test(info_gives_the_facts),
         temp_folder_test(json_is_valid_whatever_a_label_holds),
-        temp_folder_test(convert_keeps_samples_and_speakers_even_onto_its_input),
+        temp_folder_test(convert_keeps_samples_speakers_loops_and_markers),
         cmocka_unit_test(convert_warns_of_a_truncated_file),
         temp_folder_test(convert_writes_to_standard_output_pipes_and_links),
         temp_folder_test(a_failed_convert_leaves_the_old_file_alone),

@@ -1,6 +1,6 @@
-// Paths, errors and JSON strings for `cook` and `verify`.
-#ifndef BELL_CLI_COOK_TEXT_H
-#define BELL_CLI_COOK_TEXT_H
+// Paths, errors and JSON strings.
+#ifndef BELL_CLI_IO_TEXT_H
+#define BELL_CLI_IO_TEXT_H
 
 #include <bellcote/base.h>
 

@@ -1,7 +1,7 @@
-// Paths, errors and JSON strings for `cook` and `verify`.
+// Paths, errors and JSON strings.
 #define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier): how a program asks for realpath
 
-#include "cook/text.h"
+#include "io/text.h"
 
 #include "io/command.h"
 
