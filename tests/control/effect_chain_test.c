@@ -1,5 +1,6 @@
 // Chains of effects, through the public API. voice_chain_test.c has what is particular to a voice's.
 #include "chain_rig.h"
+#include "support/overflow.h"
 
 #include "base/random.h"
 
@@ -265,12 +266,11 @@ static void an_effect_that_emits_nan_harms_nothing_else_and_recovers(void **stat
     assert_int_equal(fault_count(on), 1);
 }
 
-// A clip cannot hold NaN, but two huge samples add up to infinity.
+// A clip cannot hold NaN, but enough gain takes it to infinity.
 static void infinity_in_a_reverbs_input_does_not_poison_it(void **state) {
     stage *on = *state;
     add(on, bell_effect_defaults(BELL_EFFECT_REVERB));
-    play(on, bell_sfx_bus, 3e38f, false);
-    play(on, bell_sfx_bus, 3e38f, false);
+    play(on, overflowing_bus(on->engine, bell_sfx_bus), BELL_MAX_SAMPLE, false);
     assert_at_most(run(on, 1), 1);
     assert_int_equal(fault_count(on), 1);
     play_impulse(on);

@@ -1,4 +1,5 @@
 // Opening an engine, its options, and what it says of itself.
+#include "support/overflow.h"
 #include "support/stage.h"
 
 static void assert_refused(bell_engine_options options, bell_result code, const char *cause) {
@@ -71,8 +72,8 @@ static void clipping_is_counted_and_overflow_is_silenced(void **state) {
     assert_near(stage_at(scene, 0, LEFT), 1.5, 0);
     assert_int_equal(stage_status(scene).clipped_block_count, 2);
     bell_play_options options = bell_play_defaults();
-    options.gain = 100;
-    stage_play(scene, stage_constant(scene, 3e38f, 128), &options);
+    options.bus = overflowing_bus(scene->engine, bell_sfx_bus);
+    stage_play(scene, stage_constant(scene, BELL_MAX_SAMPLE, 128), &options);
     const uint32_t from = stage_run(scene, TICK);
     assert_near(stage_peak(scene, LEFT, from, from + TICK), 0, 0);
     assert_int_equal(stage_status(scene).fault_count, 1);

@@ -30,10 +30,10 @@ static bell_result load(size_t byte_count, void (*change)(sofa_set *), bell_erro
     counting_allocator_init(&counter);
     sofa_set set;
     bell_result result = bell_sofa_parse(&counter.allocator, kemar.bytes, byte_count, &set, error);
-    if (result == BELL_OK) {
+    if (result == BELL_OK && change)
         change(&set);
+    if (result == BELL_OK)
         result = bell_sofa_fit(&counter.allocator, &set, &model, error);
-    }
     bell_sofa_free(&counter.allocator, &set);
     assert_int_equal(counter.live_bytes, 0);
     return result;

@@ -33,7 +33,7 @@ typedef struct flac_file {
 } flac_file;
 
 /// A byte_run over a flac_input.
-size_t bell_flac_take(void *input, void *bytes, size_t byte_count);
+size_t bell_flac_take(void *user, void *bytes, size_t byte_count);
 
 /// Keeps the header and sets the format. `file` starts as zero.
 bell_result bell_flac_read_header(flac_file *file, file_decoder *decoder, const uint8_t *header);

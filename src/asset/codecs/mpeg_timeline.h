@@ -27,16 +27,16 @@ typedef struct mpeg_timeline {
     uint32_t index_count, index_stride;
 } mpeg_timeline;
 
-/// Finds the frames between two offsets, and sets the format and the length. `timeline` starts as zero.
-bell_result bell_mpeg_open(mpeg_timeline *timeline, file_decoder *decoder, uint64_t offset, uint64_t end);
+/// Finds the frames between two offsets, and sets the format and the length. `self` starts as zero.
+bell_result bell_mpeg_open(mpeg_timeline *self, file_decoder *decoder, uint64_t offset, uint64_t end);
 
 /// Moves to the frame of a number.
-void bell_mpeg_go_to(mpeg_timeline *timeline, uint64_t number);
+void bell_mpeg_go_to(mpeg_timeline *self, uint64_t number);
 
 /// Gives the next frame and moves past it, or returns false at the end.
-bool bell_mpeg_step(mpeg_timeline *timeline, mpeg_frame *frame);
+bool bell_mpeg_step(mpeg_timeline *self, mpeg_frame *frame);
 
 /// The part that plays a sample.
-const mpeg_part *bell_mpeg_part_at(const mpeg_timeline *timeline, uint64_t sample);
+const mpeg_part *bell_mpeg_part_at(const mpeg_timeline *self, uint64_t sample);
 
 #endif

@@ -106,7 +106,9 @@ void bell_speakers_finish(file_decoder *decoder) {
     // Mono, stereo, 3.0, quad, 5.0, 5.1, 6.1 and 7.1.
     static const uint32_t usual_masks[BELL_MAX_CHANNELS] = {CENTRE, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F};
     const uint32_t channel_count = decoder->facts.channel_count;
-    uint32_t *speakers = decoder->speakers, mask = 0, usual = usual_masks[channel_count - 1];
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a file that opened has at least one channel
+    uint32_t usual = usual_masks[channel_count - 1];
+    uint32_t *speakers = decoder->speakers, mask = 0;
     bool is_usual = true;
     for (uint32_t c = 0; c < channel_count; c++, usual &= usual - 1) {
         speakers[c] &= ~mask;

@@ -58,7 +58,7 @@ typedef struct chunk_bytes {
 
 static float number_at(const dataset *self, const uint8_t *bytes) {
     const uint64_t bits = bell_number(bytes, self->number_bytes, self->big_endian);
-    const uint32_t spare_bits = 64 - 8 * self->number_bytes, low_bits = (uint32_t)bits;
+    const uint32_t spare_bits = (64 - 8 * self->number_bytes) % 64, low_bits = (uint32_t)bits;
     if (!self->is_float)
         return self->is_signed ? (float)((int64_t)(bits << spare_bits) >> spare_bits) : (float)bits;
     float narrow;
