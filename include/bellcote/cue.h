@@ -77,8 +77,8 @@ typedef struct bell_cue_options {
     /// A one-shot at least this far from the listener is dropped. It also shortens a BELL_CURVE_POWER
     /// profile, for loops too. 0 for no limit.
     float range;
-    /// A voice fades out so as to end after this long, counted from the play or its start frame. If the game
-    /// stops it sooner, the game's fade is used. 0 for no limit.
+    /// A voice fades out so as to end after this long, counted from its start and not while it is paused or
+    /// buffering. If the game stops it sooner, the game's fade is used. 0 for no limit.
     float max_seconds;
     /// The fade that leads there, in at most half of that time. Where nothing sets it, 0.08.
     float max_fade_seconds;

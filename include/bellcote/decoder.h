@@ -21,11 +21,13 @@
 /// An open audio file. One thread at a time may use it; different decoders share nothing.
 typedef struct bell_decoder bell_decoder;
 
-/// Which way a file asks for its loop to be played. A voice always plays it forward.
+/// Which way a loop plays. In each mode a voice first plays forward to the loop's last frame.
 typedef enum bell_loop_mode {
-    BELL_LOOP_FORWARD = 0,
-    BELL_LOOP_PINGPONG = 1,
-    BELL_LOOP_BACKWARD = 2,
+    BELL_LOOP_FORWARD = 0,  ///< It jumps from the last frame to the first.
+    BELL_LOOP_PINGPONG = 1, ///< It turns round on the last frame and on the first, and plays each once.
+    BELL_LOOP_BACKWARD = 2, ///< It turns round, and from then on jumps from the first frame to the last.
+    /// As an option: the file's own mode for the file's own loop, and forward between any other points.
+    BELL_LOOP_AUTO = 3,
 } bell_loop_mode;
 
 /// A loop that a file names, in frames. It is never empty and lies within the file.

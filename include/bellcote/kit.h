@@ -136,6 +136,20 @@ BELL_API bell_result bell_kit_limit_voice(bell_engine *engine, bell_voice voice,
 /// for a loop and for a stale handle, and leaves bell_last_error alone.
 BELL_API bool bell_kit_voice_ends_by(const bell_engine *engine, bell_voice voice, uint64_t frame);
 
+/// Whether a voice that has had a key was given a seek since this was last asked, and if so that seek's
+/// arguments. It is false for a stale handle, and leaves bell_last_error alone.
+BELL_API bool bell_kit_take_seek(bell_engine *engine, bell_voice voice, double *position_seconds,
+                                 float *seconds);
+
+/// The frame on which a paused voice stands still: bell_get_frame, or later while it fades out. It is
+/// UINT64_MAX for a voice that is not paused and for a stale handle, and leaves bell_last_error alone.
+BELL_API uint64_t bell_kit_get_pause_frame(const bell_engine *engine, bell_voice voice);
+
+/// How long the game was stuck before the last update, if that came over 0.1 s later than its pace foretold
+/// while the mixer ran on, and otherwise 0. What the game started in that frame is heard only from the
+/// update, so a timer in game time should leave these seconds out.
+BELL_API double bell_kit_get_hitch_seconds(const bell_engine *engine);
+
 /// The body of a defaults function: copies as much of `defaults` as fits in `size` bytes.
 BELL_API void bell_kit_init_options(void *options, size_t size, const void *defaults);
 

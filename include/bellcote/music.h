@@ -8,9 +8,10 @@
 // paused waits, and starts from its beginning. The `name` of a music event is the channel.
 //
 // A channel is a key: a track's voice holds the channel's name, and a stem's holds "channel/stem".
-// bell_voice_find gives that voice, for a pan or an effect, and stopping it ends the track. A pause or a seek
-// makes new voices. Do not seek, pause or change the rate of a voice whose track has a tempo or stems, or it
-// will leave the beat.
+// bell_voice_find gives that voice, for a pan or an effect, and stopping it ends the track. The track follows
+// its voices: a seek of one moves every stem and the beats, and pausing them all holds the channel. A stem
+// that is paused alone comes back in time. bell_music_seek makes new voices. The beats and the other stems do
+// not follow a change of a voice's rate.
 //
 // If its stream runs dry, a stem or a track with a tempo is silent for a while and comes back in time. Any
 // other track waits, and goes on from where it stopped.
@@ -48,7 +49,9 @@ typedef struct bell_track_options {
     uint32_t beats_per_bar;  ///< The metre.
     bell_bool loop;          ///< One that does not loop fires BELL_EVENT_MUSIC_ENDED when it runs out.
     float gain;              ///< Its level.
-    uint32_t reserved;       ///< Must be 0.
+    /// Which way the loop plays. By default the file's own loop plays as it asks. Each pass through the loop
+    /// has the same beats, whichever way it goes.
+    bell_loop_mode loop_mode;
 } bell_track_options;
 
 /// When a change happens. On a channel that is silent or has no beats, all mean now.
@@ -162,8 +165,8 @@ BELL_API bell_result bell_music_stop_with(bell_engine *engine, const char *chann
 /// Fades out every channel, with its stingers.
 BELL_API bell_result bell_music_stop_all(bell_engine *engine, float seconds);
 
-/// Holds every channel where it is, or lets them go on. What is played meanwhile waits. A track that was
-/// fading out does not come back.
+/// Holds every channel where it is, or lets them go on. Fades, crossfades, stingers and a change that
+/// waits for its beat all go on from where they were. What is played meanwhile waits.
 BELL_API bell_result bell_music_set_paused(bell_engine *engine, bool paused);
 
 /// Whether the music is paused.

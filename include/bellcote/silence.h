@@ -29,7 +29,7 @@ typedef enum bell_silence {
     BELL_SILENCE_BUFFERING = 12,     ///< Its stream is waiting for more.
     BELL_SILENCE_FAILED = 13,        ///< The text has the file and the cause, where they are still known.
     BELL_SILENCE_ENDED = 14,         ///< Its voice is over.
-    BELL_SILENCE_NO_DEVICE = 15,     ///< No sound device is running.
+    BELL_SILENCE_NO_DEVICE = 15,     ///< No sound device is running, or the output has stalled.
     BELL_SILENCE_NEVER_PLAYED = 16,  ///< The cue has yet to be played.
 } bell_silence;
 

@@ -14,6 +14,17 @@
 // cost no mixing and no reading, keep time, count as playing and end on time. One that ranks high enough
 // again fades in where it would have been. A virtual voice's time ignores Doppler.
 //
+// # A voice's clock
+//
+// A pause stops the voice's clock. Its ramps, its fade in, its time limit, and a start or a stop that was
+// scheduled or under way all stand still, and go on from there when it is resumed. A ramp that is set during
+// the pause begins then, unless it is only BELL_SMOOTH. A frame that is named during the pause is kept as it
+// is, and a stop ends the voice.
+//
+// If the output stalls for over 0.2 s more than bell_get_lead_frames while the game goes on, the one-shots
+// that were played meanwhile keep game time in silence. When it resumes, those that are not over fade in
+// where they would have been. Loops wait, and so does the first sound after opening or unlocking.
+//
 // # Channels
 //
 // Clips and outputs are in WAV order. A voice that is not panned follows Web Audio's rules:
@@ -33,6 +44,7 @@
 #ifndef BELLCOTE_VOICE_H
 #define BELLCOTE_VOICE_H
 
+#include <bellcote/decoder.h>
 #include <bellcote/space.h>
 
 /// The largest gain or volume: +60 dB.
@@ -99,7 +111,7 @@ typedef struct bell_play_options {
     bell_bool restart; ///< With a key that holds this sound: start it again, rather than keep its voice.
     float crossfade_seconds;         ///< With a key that holds another sound: the time of the crossfade.
     bell_fade_curve crossfade_curve; ///< The shape of a crossfade to another sound.
-    float wait_seconds;              ///< Game time that a one-shot waits for its clip to load.
+    float wait_seconds;              ///< Game time that a one-shot waits for its clip, once it is due.
     /// Skip whatever a late start or a starved stream has missed, in place of holding the position. Voices
     /// with one `start_frame` then stay in phase.
     bell_bool keep_time;
@@ -111,6 +123,9 @@ typedef struct bell_play_options {
     bell_bool minor;   ///< It is held to the cue's `minor_mix_limit`.
     float range;       ///< Shrinks the cue's range. 0 leaves it.
     float max_seconds; ///< Shortens the cue's time limit. 0 leaves it.
+
+    bell_loop_mode loop_mode; ///< Which way the loop plays. By default the file's own loop plays as it asks.
+    uint32_t reserved;        ///< Must be 0.
 } bell_play_options;
 
 /// Why a play succeeded but made no voice. A drop is the outcome of a rule, and no error.
@@ -182,8 +197,9 @@ static inline bell_play_options bell_play_defaults(void) {
 /// If the clip is still loading, the voice waits in BELL_VOICE_WAITING, and starts with its latest gain,
 /// rate, pause, position in the clip, loop, bus, effects and place in the world. It ends with
 /// BELL_END_UNLOADED if the clip fails, is released or is replaced, or if it is a one-shot and its
-/// `wait_seconds` pass. Loops, streams, and paused or scheduled voices wait on. A waiting voice that is
-/// stopped or loses its key ends without a sound, and one that bell_close finds goes with no event.
+/// `wait_seconds` pass, counted from the next update. Loops, streams, and paused or scheduled voices wait on.
+/// A waiting voice that is stopped or loses its key ends without a sound, and one that bell_close finds goes
+/// with no event.
 BELL_API bell_result bell_play(bell_engine *engine, bell_clip clip, const bell_play_options *options,
                                bell_voice *voice);
 
@@ -203,7 +219,7 @@ BELL_API bell_result bell_voice_get_info(bell_engine *engine, bell_voice voice, 
 BELL_API bell_result bell_voice_stop(bell_engine *engine, bell_voice voice, float seconds);
 
 /// Like bell_voice_stop, with a fade that begins exactly at `frame`, or in the next block if that has passed.
-/// It replaces a stop that has not begun.
+/// It replaces a stop that has not begun, but never puts off a cue's `max_seconds`.
 BELL_API bell_result bell_voice_stop_at(bell_engine *engine, bell_voice voice, uint64_t frame, float seconds);
 
 /// Sets the curve of the stops that follow.
@@ -222,7 +238,7 @@ BELL_API bell_result bell_bus_stop_voices(bell_engine *engine, bell_bus bus, flo
 
 /// Fades out over `seconds` and holds the position where the fade ends, or fades in and goes on.
 ///
-/// Ramps and a scheduled stop run on meanwhile. A voice that began paused starts with no fade, unless it is
+/// All else that was under way holds there too. A voice that began paused starts with no fade, unless it is
 /// resumed with one longer than BELL_SMOOTH.
 BELL_API bell_result bell_voice_set_paused(bell_engine *engine, bell_voice voice, bool paused, float seconds);
 
@@ -231,10 +247,13 @@ BELL_API bell_result bell_voice_set_paused(bell_engine *engine, bell_voice voice
 BELL_API bell_result bell_voice_seek(bell_engine *engine, bell_voice voice, double position_seconds,
                                      float seconds);
 
-/// Turns looping on or off, with loop points as in bell_play_options. A loop always plays forward, whatever
-/// its file asks for. Turned off, the voice plays on to the clip's end.
+/// Turns looping on or off, with loop points as in bell_play_options. Turned off, the voice plays on to
+/// the clip's end. One that was going backward turns round where it is, with a crossfade of 10 ms.
 BELL_API bell_result bell_voice_set_loop(bell_engine *engine, bell_voice voice, bool loop,
                                          double start_seconds, double end_seconds);
+
+/// Sets the play's `loop_mode`, for the voice's loop and for any that it is given later.
+BELL_API bell_result bell_voice_set_loop_mode(bell_engine *engine, bell_voice voice, bell_loop_mode mode);
 
 /// Moves the gain to `gain` over `seconds`, a little on every frame.
 BELL_API bell_result bell_voice_set_gain(bell_engine *engine, bell_voice voice, float gain, float seconds);

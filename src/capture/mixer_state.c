@@ -78,9 +78,11 @@ static void archive_cursor(archive *store, const char *name, const clip_reader *
     const bool is_ring = clip->kind == WIRE_SOURCE_PUSHED;
     bell_archive_enter(store, name);
     BELL_ARCHIVE_COUNT(store, "position", at->position, UINT64_MAX);
-    bell_archive_require(store, is_ring || at->position >> 32 <= BELL_MAX_CLIP_FRAMES);
+    const bool is_forward = is_ring || at->position >> 32 <= BELL_MAX_CLIP_FRAMES;
     BELL_ARCHIVE_COUNT(store, "loop_end", at->loop.end, is_ring ? 0 : clip->frame_count);
     BELL_ARCHIVE_COUNT(store, "loop_start", at->loop.start, at->loop.end ? at->loop.end - 1 : UINT32_MAX);
+    at->loop.mode = bell_archive_choice(store, "loop_mode", at->loop.mode, bell_loop_mode_name);
+    bell_archive_require(store, bell_loop_turns(at->loop) ? at->loop.end != 0 : is_forward);
     bell_archive_ramp(store, "level", &at->level, 0, 1);
     BELL_ARCHIVE_COUNT(store, "has_looped", at->has_looped, true);
     bell_archive_leave(store);

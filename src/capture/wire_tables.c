@@ -80,6 +80,17 @@ static CAPTURE_NAMER(curve_name, bell_fade_curve,
     NAMED(BELL_FADE_LINEAR, "linear")
     NAMED(BELL_FADE_EQUAL_POWER, "equal_power"))
 
+CAPTURE_NAMER(bell_loop_mode_name, bell_loop_mode,
+    NAMED(BELL_LOOP_FORWARD, "forward")
+    NAMED(BELL_LOOP_PINGPONG, "pingpong")
+    NAMED(BELL_LOOP_BACKWARD, "backward")
+    NAMED(BELL_LOOP_AUTO, NULL))
+
+static CAPTURE_NAMER(timing_name, stop_timing,
+    NAMED(STOP_FIXED, "fixed")
+    NAMED(STOP_HELD, "held")
+    NAMED(STOP_LIMIT, "limit"))
+
 static CAPTURE_NAMER(resampler_name, bell_resampler,
     NAMED(BELL_RESAMPLER_SINC, "sinc")
     NAMED(BELL_RESAMPLER_CUBIC, "cubic"))
@@ -176,6 +187,7 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         FIELD("stop_frame", motion.stop_frame, NEVER),
         FIELD("loop_start", motion.loop.start, 0),
         FIELD("loop_end", motion.loop.end, 0),
+        CHOICE("loop_mode", motion.loop.mode, BELL_LOOP_FORWARD, bell_loop_mode_name),
         FIELD("gain", motion.values[MOTION_GAIN], 1),
         FIELD("rate", motion.values[MOTION_RATE], 1),
         FIELD("detune", motion.values[MOTION_DETUNE], 0),
@@ -185,9 +197,14 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         FIELD("stop_level", motion.stop_level, 1),
         CHOICE("fade_in_curve", motion.fade_in_curve, BELL_FADE_LINEAR, curve_name),
         CHOICE("stop_curve", motion.stop_curve, BELL_FADE_LINEAR, curve_name),
+        CHOICE("stop_timing", motion.stop_timing, STOP_FIXED, timing_name),
+        FIELD("clock_frames", motion.clock_frames, CLOCK_RUNS),
+        FIELD("start_is_fixed", motion.start_is_fixed, 0),
         FIELD("paused", motion.paused, 0),
         FIELD("keeps_time", motion.keeps_time, 0),
+        UNUSED(motion.unused),
         FIELD("motion_frame", motion_frame, NEVER),
+        FIELD("due_frame", due_frame, NEVER),
         PLACEMENT_FIELDS,
         FIELD("source", source_resource, 0),
         BOUNDED("frame_count", frame_count, 0, BELL_MAX_CLIP_FRAMES),
@@ -209,16 +226,24 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         LIST("route", routes, route_count, BELL_MAX_ROUTES + 1, route_layout))
     COMMAND(WIRE_LOOP, "loop", wire_loop,
         FIELD("start", loop.start, 0),
-        FIELD("end", loop.end, 0))
+        FIELD("end", loop.end, 0),
+        CHOICE("mode", loop.mode, BELL_LOOP_FORWARD, bell_loop_mode_name),
+        UNUSED(unused))
     COMMAND(WIRE_SEEK, "seek", wire_seek,
-        BOUNDED("frame", frame, 0, BELL_MAX_CLIP_FRAMES),
-        FRAMES("fade_frames", fade_frames))
-    COMMAND(WIRE_PAUSE, "pause", wire_switch, SWITCH_FIELDS)
+        FIELD("frame", frame, 0),
+        FRAMES("fade_frames", fade_frames),
+        FIELD("due_frame", due_frame, NEVER))
+    COMMAND(WIRE_PAUSE, "pause", wire_pause,
+        SWITCH_FIELDS,
+        FIELD("stops_clock", stops_clock, 0),
+        UNUSED(unused))
     COMMAND(WIRE_WITHDRAW, "withdraw", wire_switch, SWITCH_FIELDS)
     COMMAND(WIRE_STOP, "stop", wire_stop,
         FIELD("frame", frame, 0),
         FRAMES("fade_frames", fade_frames),
-        CHOICE("curve", curve, BELL_FADE_LINEAR, curve_name))
+        CHOICE("curve", curve, BELL_FADE_LINEAR, curve_name),
+        CHOICE("timing", timing, STOP_FIXED, timing_name),
+        UNUSED(unused))
     COMMAND(WIRE_INSERT, "insert", wire_insert,
         FIELD("chain", chain_resource, 0),
         BOUNDED("channel_count", chain_channel_count, 0, BELL_MAX_CHANNELS),

@@ -12,6 +12,7 @@
 #include "control/clips/load_job.h"
 #include "control/control.h"
 #include "control/core/events.h"
+#include "control/core/pace.h"
 #include "control/core/resources.h"
 #include "control/cues/cue.h"
 #include "control/effects/chain.h"
@@ -47,6 +48,7 @@ struct bell_engine {
     bell_device_state device_state; ///< The host sets it.
     float latency_seconds;          ///< The options', until the host knows better.
     host_health health;
+    pace pace;
     bool is_updating;
     bool has_played;
     /// A microphone's clip has been played, so the tails of effects may hold its audio, which matters to a

@@ -145,6 +145,8 @@ static bool blame_mixer(const bell_engine *engine, const voice_record *voice, be
                    store->budget);
     if (engine->device_state == BELL_DEVICE_MISSING)
         return say(answer, BELL_SILENCE_NO_DEVICE, "there is no sound device");
+    if (engine->pace.is_stalled)
+        return say(answer, BELL_SILENCE_NO_DEVICE, "the output has stalled, and is asking for no sound");
     if (voice->tally != TALLY_REAL)
         return say(answer, BELL_SILENCE_SCHEDULED, "it waits for the next bell_update");
     return voice->clip->source_kind != WIRE_SOURCE_SAMPLES &&

@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "control/ranking/rank.h"
 #include "control/validate/validate.h"
+#include "control/voices/stall.h"
 #include "control/voices/waiting.h"
 
 /// A part of control that writes commands into packets.
@@ -43,10 +44,13 @@ void bell_control_receive(bell_engine *engine, const wire_report *report) {
 }
 
 void bell_control_advance(bell_engine *engine) {
+    bell_pace_measure(engine, bell_get_lead_frames(engine));
+    bell_cues_advance(engine);
     bell_voices_advance_overtaken(engine);
     bell_clips_advance(engine);
     bell_streams_advance(engine);
     bell_waiting_advance(engine);
+    bell_stall_advance(engine);
     bell_voices_end_due(engine);
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_UPDATE});
     bell_chains_advance(engine);

@@ -33,6 +33,7 @@ bell_result bell_profile_check_ranges(const bell_profile *profile, bell_error *e
 
 // The choices that several tables share. They are defined here so that CHOICES can count them.
 static const char *const bell_panning_names[] = {"inherit", "hrtf", "equal_power", "planar", NULL};
+static const char *const bell_loop_mode_names[] = {"forward", "pingpong", "backward", "auto", NULL};
 static const char *const bell_fade_curve_names[] = {"linear", "equal_power", NULL};
 static const char *const bell_isa_names[] = {"best",   "scalar", "sse2",    "avx2",
                                              "avx512", "neon",   "simd128", NULL};

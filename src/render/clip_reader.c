@@ -7,12 +7,21 @@
 
 #include <string.h>
 
-static bool is_looping(const cursor *at) {
-    return at->position >> 32 < at->loop.end;
+static path_run run_up_to(int64_t frame, int64_t end, uint32_t limit, bool is_silence) {
+    return (path_run){(uint32_t)frame, (uint32_t)bell_min64((uint64_t)(end - frame), limit), is_silence,
+                      false};
 }
 
-static path_run run_up_to(int64_t frame, int64_t end, uint32_t limit, bool is_silence) {
-    return (path_run){(uint32_t)frame, (uint32_t)bell_min64((uint64_t)(end - frame), limit), is_silence};
+static path_run run_through_turns(const cursor *at, int32_t offset, uint32_t limit) {
+    const loop_lap lap = bell_loop_lap(at->loop);
+    const int64_t length = lap.end - lap.start, turn = (int64_t)at->loop.end - 1;
+    int64_t frame = bell_loop_path_frame(at->loop, at->position) + offset;
+    if (frame >= lap.end || (frame < lap.start && at->has_looped))
+        frame = lap.start + ((frame - lap.start) % length + length) % length;
+    if (frame <= turn)
+        return run_up_to(frame, frame < 0 ? 0 : at->loop.end, limit, frame < 0);
+    return (path_run){(uint32_t)(2 * turn - frame), (uint32_t)bell_min64((uint64_t)(lap.end - frame), limit),
+                      .is_backward = true};
 }
 
 path_run bell_clip_reader_run(const clip_reader *clip, const cursor *at, int32_t offset, uint32_t limit) {
@@ -21,8 +30,10 @@ path_run bell_clip_reader_run(const clip_reader *clip, const cursor *at, int32_t
         const int32_t queued = (int32_t)(clip->frame_count - (uint32_t)frame);
         return run_up_to(frame, frame + (queued > 0 ? (uint32_t)queued : limit), limit, queued <= 0);
     }
+    if (bell_loop_turns(at->loop))
+        return run_through_turns(at, offset, limit);
     int64_t end = clip->frame_count;
-    if (is_looping(at)) {
+    if (bell_cursor_is_looping(at)) {
         const int64_t start = at->loop.start, length = at->loop.end - start;
         end = at->loop.end;
         if (frame >= end || (frame < start && at->has_looped))
@@ -35,7 +46,7 @@ path_run bell_clip_reader_run(const clip_reader *clip, const cursor *at, int32_t
 
 // The distance to the end, with 32 bits of fraction; UINT64_MAX if there is none.
 static uint64_t distance_left(const clip_reader *clip, const cursor *at) {
-    if (clip->is_open || is_looping(at))
+    if (clip->is_open || bell_cursor_is_looping(at))
         return UINT64_MAX;
     const int64_t distance = (int64_t)(((uint64_t)clip->frame_count << 32) - at->position);
     return distance > 0 ? (uint64_t)distance : 0;
@@ -46,15 +57,22 @@ bool bell_clip_reader_is_over(const clip_reader *clip, const cursor *at) {
 }
 
 void bell_clip_reader_skip(const clip_reader *clip, cursor *at, uint64_t distance) {
-    const bool was_looping = is_looping(at);
+    if (bell_loop_turns(at->loop)) {
+        const uint64_t frame_count = ((uint32_t)at->position + distance) >> 32;
+        at->has_looped |= bell_loop_path_frame(at->loop, at->position) + (int64_t)frame_count >=
+                          bell_loop_lap(at->loop).end;
+        at->position = bell_loop_advance(at->loop, at->position, distance);
+        return;
+    }
+    const bool was_looping = bell_cursor_is_looping(at);
     at->position += bell_min64(distance, distance_left(clip, at));
-    if (was_looping && !is_looping(at)) {
-        at->position = bell_loop_wrap(at->loop, at->position);
+    if (was_looping && !bell_cursor_is_looping(at)) {
+        at->position = bell_loop_advance(at->loop, at->position, 0);
         at->has_looped = true;
     }
 }
 
-// Where a run's samples are, or NULL for silence. It shortens the run to what is together in memory.
+// Where a run's first sample is, or NULL for silence. It shortens the run to what is together in memory.
 static const float *locate(const clip_reader *clip, uint32_t channel, path_run *run) {
     if (run->is_silence)
         return NULL;
@@ -70,9 +88,12 @@ static const float *gather(mixer *mix, const clip_reader *clip, const cursor *at
     for (uint32_t done = 0; done < count;) {
         path_run run = bell_clip_reader_run(clip, at, offset + (int32_t)done, count - done);
         const float *samples = locate(clip, channel, &run);
-        if (samples && run.frame_count == count)
+        if (samples && run.is_backward)
+            for (uint32_t i = 0; i < run.frame_count; i++)
+                mix->span[done + i] = *(samples - i);
+        else if (samples && run.frame_count == count)
             return samples;
-        if (samples)
+        else if (samples)
             memcpy(mix->span + done, samples, sizeof(float) * run.frame_count);
         else
             memset(mix->span + done, 0, sizeof(float) * run.frame_count);

@@ -13,19 +13,24 @@ typedef struct clip_reader {
     bool is_open; ///< A pushed source that may yet get more.
 } clip_reader;
 
-/// A place in a source. The loop applies while it is before the loop's end.
+/// A place in a source. A forward loop applies while it is before the loop's end.
 typedef struct cursor {
     uint64_t position; ///< In clip frames, with 32 bits of fraction.
-    loop_span loop;    ///< Its own, so that one that fades out goes on as it was when the loop changes.
     ramp level;
+    loop_span loop;  ///< Its own, so that one that fades out goes on as it was when the loop changes.
     bool has_looped; ///< What lies behind the loop's start is now its end, not the intro.
 } cursor;
 
 /// A stretch of the path that is unbroken in the clip.
 typedef struct path_run {
     uint32_t frame, frame_count;
-    bool is_silence; ///< It lies before the clip or after it.
+    bool is_silence;  ///< It lies before the clip or after it.
+    bool is_backward; ///< It goes down from `frame`.
 } path_run;
+
+static inline bool bell_cursor_is_looping(const cursor *at) {
+    return at->position >> 32 < at->loop.end || bell_loop_turns(at->loop);
+}
 
 /// The run of up to `limit` frames that starts `offset` frames along the path from the cursor.
 path_run bell_clip_reader_run(const clip_reader *clip, const cursor *at, int32_t offset, uint32_t limit);

@@ -49,6 +49,12 @@ static uint32_t find_window(const wire_windows *cache, uint32_t number) {
     return NOWHERE;
 }
 
+// How much of a run lies in the window where it begins.
+static uint32_t frames_in_window(const path_run *run) {
+    const uint32_t within = run->frame % WIRE_WINDOW_FRAMES;
+    return bell_min32(run->frame_count, run->is_backward ? within + 1 : WIRE_WINDOW_FRAMES - within);
+}
+
 const float *bell_feed_locate(const clip_reader *clip, uint32_t channel, path_run *run) {
     if (clip->kind == WIRE_SOURCE_PUSHED) {
         const wire_pushed *ring = clip->resource;
@@ -58,7 +64,7 @@ const float *bell_feed_locate(const clip_reader *clip, uint32_t channel, path_ru
     }
     const uint32_t within = run->frame % WIRE_WINDOW_FRAMES;
     const uint32_t place = find_window(clip->resource, run->frame / WIRE_WINDOW_FRAMES);
-    run->frame_count = bell_min32(run->frame_count, WIRE_WINDOW_FRAMES - within);
+    run->frame_count = frames_in_window(run);
     if (place == NOWHERE || !has_arrived(clip->resource, place))
         return NULL;
     return bell_window_samples(clip->resource, place, clip->channel_count) + channel * WIRE_WINDOW_FRAMES +
@@ -99,9 +105,15 @@ static bool is_planned(const window_plan *plan, uint32_t number) {
 static void plan_path(window_plan *plan, const clip_reader *clip, const cursor *at, uint32_t frame_count,
                       uint32_t window_limit) {
     // Once round a loop visits all of its windows, however short it is.
-    if (at->position >> 32 < at->loop.end)
+    if (bell_loop_turns(at->loop)) {
+        const loop_lap lap = bell_loop_lap(at->loop);
+        const int64_t before_lap = lap.start - bell_loop_path_frame(at->loop, at->position);
+        frame_count = (uint32_t)bell_min64(
+            frame_count, (uint64_t)(lap.end - lap.start + (before_lap > 0 ? before_lap : 0)));
+    } else if (at->position >> 32 < at->loop.end) {
         frame_count = bell_min32(frame_count,
                                  at->loop.end - bell_min32(at->loop.start, (uint32_t)(at->position >> 32)));
+    }
     frame_count += BELL_MAX_REACH;
     for (uint32_t done = 0; done < frame_count && plan->count < window_limit;) {
         const path_run run =
@@ -109,7 +121,7 @@ static void plan_path(window_plan *plan, const clip_reader *clip, const cursor *
         const uint32_t number = run.frame / WIRE_WINDOW_FRAMES;
         if (!run.is_silence && !is_planned(plan, number))
             plan->numbers[plan->count++] = number;
-        done += bell_min32(run.frame_count, WIRE_WINDOW_FRAMES - run.frame % WIRE_WINDOW_FRAMES);
+        done += frames_in_window(&run);
     }
 }
 
@@ -156,7 +168,11 @@ void bell_feed_request(const clip_reader *clip, const cursor *current, const cur
         const uint32_t ahead = (AHEAD_WINDOWS - 1) * WIRE_WINDOW_FRAMES;
         plan_path(&plan, clip, current, ahead, WIRE_WINDOW_COUNT);
         // The game may end the loop at any moment, and the voice then plays on without a gap.
-        if (current->loop.end - (current->position >> 32) < ahead && current->loop.end < clip->frame_count) {
+        if (bell_loop_goes_backward(current->loop, current->position)) {
+            const cursor turned = {.position = bell_loop_face_forward(current->loop, current->position)};
+            plan_path(&plan, clip, &turned, START_FRAMES + 2 * BELL_MAX_REACH, WIRE_WINDOW_COUNT);
+        } else if (current->loop.end - (current->position >> 32) < ahead &&
+                   current->loop.end < clip->frame_count) {
             const cursor outro = {.position = (uint64_t)current->loop.end << 32};
             plan_path(&plan, clip, &outro, WIRE_WINDOW_FRAMES / 2, WIRE_WINDOW_COUNT);
         }

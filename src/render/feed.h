@@ -4,7 +4,7 @@
 
 #include "render/clip_reader.h"
 
-/// Where a run's samples are, or NULL if they have not arrived. It shortens the run to one window, or to the
+/// Where a run's first sample is, or NULL if it has not arrived. It shortens the run to one window, or to the
 /// ring's end.
 const float *bell_feed_locate(const clip_reader *clip, uint32_t channel, path_run *run);
 

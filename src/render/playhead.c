@@ -47,10 +47,10 @@ void bell_playhead_seek(playhead *play, uint64_t position, uint32_t fade_frames)
 }
 
 void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames) {
-    const uint64_t wrapped = bell_loop_wrap(loop, play->current.position);
-    if (wrapped != play->current.position)
-        bell_playhead_seek(play, wrapped, fade_frames);
-    play->current.has_looped &= loop.start == play->current.loop.start && loop.end == play->current.loop.end;
+    const uint64_t entry = bell_loop_enter(play->current.loop, loop, play->current.position);
+    if (entry != play->current.position)
+        bell_playhead_seek(play, entry, fade_frames);
+    play->current.has_looped &= bell_loop_equals(loop, play->current.loop);
     play->current.loop = loop;
 }
 

@@ -34,7 +34,7 @@ void bell_playhead_start(playhead *play, uint64_t position, loop_span loop, bool
 /// Crossfades to `position`.
 void bell_playhead_seek(playhead *play, uint64_t position, uint32_t fade_frames);
 
-/// Changes the loop, and crossfades into it if the position is already past its end.
+/// Changes the loop, and crossfades into it if the position is already past its end, or must turn round.
 void bell_playhead_set_loop(playhead *play, loop_span loop, uint32_t fade_frames);
 
 /// Tells a stream's feed what is needed next. A playhead that `is_paused` needs nothing new.

@@ -128,9 +128,13 @@ static block_span fading_span(const mixer *mix, const slot *voice, block_span sp
     return (block_span){span.first, end > span.first ? bell_min32(span.count, end - span.first) : 0};
 }
 
-static void advance_ramps(slot *voice, block_span fading) {
+static void advance_ramps(const mixer *mix, slot *voice, block_span fading) {
+    const uint64_t frame_count =
+        bell_motion_run_clock(&voice->motion, mix->frame, mix->frame + BELL_BLOCK_FRAMES);
+    if (voice->play.state == PLAYHEAD_HELD)
+        bell_motion_wait(&voice->motion, mix->frame, mix->frame + frame_count);
     for (int i = 0; i < MOTION_VALUE_COUNT; i++)
-        bell_ramp_advance(&voice->motion.values[i], BELL_BLOCK_FRAMES);
+        bell_ramp_advance(&voice->motion.values[i], frame_count);
     bell_ramp_advance(&voice->motion.fade_in, fading.count);
     bell_ramp_advance(&voice->unpaused, BELL_BLOCK_FRAMES);
     bell_ramp_advance(&voice->present, BELL_BLOCK_FRAMES);
@@ -144,13 +148,17 @@ static bool is_buffering(const mixer *mix, const slot *voice, uint64_t frame) {
            !bell_playhead_is_primed(&voice->play, mix->config.smooth_frames);
 }
 
+static uint32_t stop_flag(const slot *voice) {
+    return voice->motion.stop_frame != BELL_NEVER ? WIRE_SLOT_STOPS : 0;
+}
+
 static uint32_t flags_at(const mixer *mix, const slot *voice, uint64_t frame) {
     const bool is_silenced = is_shut(&voice->present) || is_shut(&voice->unpaused);
     const bool has_ended = bell_motion_stop_end(&voice->motion) <= frame ||
                            (bell_playhead_is_over(&voice->play) && !voice->is_ringing);
     return (has_ended && !voice->tail_blocks ? WIRE_SLOT_ENDED : 0) |
            (is_silenced && !voice->tail_blocks ? WIRE_SLOT_SILENCED : 0) |
-           (is_buffering(mix, voice, frame) ? WIRE_SLOT_BUFFERING : 0);
+           (is_buffering(mix, voice, frame) ? WIRE_SLOT_BUFFERING : 0) | stop_flag(voice);
 }
 
 void bell_slot_update_flags(const mixer *mix, slot *voice) {
@@ -163,6 +171,7 @@ static uint32_t reach_of(const playhead *play) {
 }
 
 // How many blocks can be read straight from the clip before an edge of it, or of the loop, comes into reach.
+// A position that goes backward lies past every edge.
 static uint64_t blocks_before_edge(const playhead *play) {
     const uint32_t frame = (uint32_t)(play->current.position >> 32), reach = reach_of(play);
     const bool is_looping = frame < play->current.loop.end;
@@ -214,7 +223,7 @@ bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
         return false;
     voice->is_ringing = false;
     voice->tail_blocks = tail_blocks_of(mix, voice);
-    voice->shortcut.report_flags = 0;
+    voice->shortcut.report_flags = stop_flag(voice);
     return true;
 }
 
@@ -250,7 +259,7 @@ void bell_slot_mix(mixer *mix, slot *voice) {
     }
     bell_panner_mix(mix, &voice->pan, has_sound ? samples : NULL, gain);
 
-    advance_ramps(voice, fading);
+    advance_ramps(mix, voice, fading);
     voice->shortcut.report_flags = flags_at(mix, voice, mix->frame + BELL_BLOCK_FRAMES);
     open_shortcut(mix, voice, mix->frame + BELL_BLOCK_FRAMES);
 }

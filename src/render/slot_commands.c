@@ -26,6 +26,16 @@ static uint32_t fade_if_started(const mixer *mix, const slot *voice, uint32_t fa
     return voice->motion.start_frame < mix->frame ? fade_frames : 0;
 }
 
+// A voice that starts late loses none of its time limit, and none of a stop's fade.
+static void start_late(voice_motion *motion, uint64_t due_frame, uint64_t frame) {
+    if (due_frame <= frame && motion->stop_frame < due_frame) {
+        motion->stop_frame += frame - due_frame;
+        return;
+    }
+    bell_motion_wait(motion, due_frame, frame);
+    motion->stop_frame = bell_max64(motion->stop_frame, frame);
+}
+
 static void start(mixer *mix, slot *voice, const wire_start *command) {
     BELL_ASSERT(command->channel_count && command->channel_count <= BELL_MAX_CHANNELS);
     BELL_ASSERT(mix->resources[command->bus_resource] &&
@@ -37,8 +47,8 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     if (comes_back)
         bell_motion_advance(motion, command->motion_frame, mix->frame, voice->base_speed,
                             command->frame_count);
-    else if (motion->stop_frame < mix->frame)
-        motion->stop_frame = mix->frame;
+    else
+        start_late(motion, command->due_frame, mix->frame);
 
     voice->play.clip = (clip_reader){.resource = mix->resources[command->source_resource],
                                      .frame_count = command->frame_count,
@@ -73,12 +83,25 @@ static void set_value(mixer *mix, slot *voice, const wire_set *command) {
 }
 
 // A playhead that has yet to move stays silent through a pause, so a resume must find the fade already over.
-static void set_paused(const mixer *mix, slot *voice, const wire_switch *command) {
+static void set_paused(const mixer *mix, slot *voice, const wire_pause *command) {
     const bool is_silent =
         voice->play.state >= PLAYHEAD_HELD && !voice->play.fading_count && !voice->is_ringing;
-    voice->motion.paused = command->is_on;
+    bell_motion_set_paused(&voice->motion, command->is_on);
     bell_ramp_to(&voice->unpaused, (float)!command->is_on,
                  command->is_on && is_silent ? 0 : fade_if_started(mix, voice, command->fade_frames));
+    voice->motion.clock_frames = command->stops_clock ? voice->unpaused.frames_left : CLOCK_RUNS;
+}
+
+static void seek(const mixer *mix, slot *voice, const wire_seek *command) {
+    playhead *play = &voice->play;
+    bell_playhead_seek(play, (uint64_t)command->frame << 32,
+                       fade_if_started(mix, voice, command->fade_frames));
+    const uint64_t due_frame = bell_max64(command->due_frame, voice->motion.start_frame);
+    if (due_frame >= mix->frame)
+        return;
+    bell_slot_update_speed(voice);
+    bell_clip_reader_skip(&play->clip, &play->current,
+                          bell_min64(mix->frame - due_frame, LONGEST_STRIDE) * play->how.step);
 }
 
 // Whether the source will cut in past its start, and relies on one of the voice's fades to hide that.
@@ -134,18 +157,15 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
         bell_playhead_set_loop(&voice->play, ((const wire_loop *)command)->loop,
                                fade_if_started(mix, voice, mix->config.smooth_frames));
         break;
-    case WIRE_SEEK: {
-        const wire_seek *seek = (const wire_seek *)command;
-        bell_playhead_seek(&voice->play, (uint64_t)seek->frame << 32,
-                           fade_if_started(mix, voice, seek->fade_frames));
+    case WIRE_SEEK:
+        seek(mix, voice, (const wire_seek *)command);
         break;
-    }
     case WIRE_RESAMPLE:
         voice->resampler = ((const wire_resample *)command)->resampler;
         voice->speed_has_changed = true;
         break;
     case WIRE_PAUSE:
-        set_paused(mix, voice, toggle);
+        set_paused(mix, voice, (const wire_pause *)command);
         break;
     case WIRE_WITHDRAW:
         bell_ramp_to(&voice->present, (float)!toggle->is_on,
@@ -154,6 +174,7 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
     case WIRE_STOP: {
         const wire_stop *stop = (const wire_stop *)command;
         bell_motion_stop(&voice->motion, mix->frame, stop->frame, stop->fade_frames, stop->curve);
+        voice->motion.stop_timing = (uint8_t)stop->timing;
         break;
     }
     default:

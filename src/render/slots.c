@@ -160,10 +160,12 @@ void bell_slots_report(const mixer *mix, wire_slot_report *reports) {
         for (uint32_t bits = page->used_bits; bits; bits &= bits - 1) {
             const slot *voice = slot_in(page, lowest_bit(bits));
             const slot_shortcut *shortcut = &voice->shortcut;
-            reports[lowest_bit(bits)] =
-                shortcut->is_taken ? (wire_slot_report){shortcut->position, shortcut->report_flags, 0}
-                                   : (wire_slot_report){voice->play.current.position, shortcut->report_flags,
-                                                        voice->play.underrun_count};
+            reports[lowest_bit(bits)] = (wire_slot_report){
+                .position = shortcut->is_taken ? shortcut->position : voice->play.current.position,
+                .flags = shortcut->report_flags,
+                .underrun_count = shortcut->is_taken ? 0 : voice->play.underrun_count,
+                .stop_frame =
+                    shortcut->report_flags & WIRE_SLOT_STOPS ? voice->motion.stop_frame : BELL_NEVER};
         }
     }
 }

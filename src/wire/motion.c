@@ -6,11 +6,6 @@
 #define UNIT 0x1p32
 #define MAX_SPEED 64
 
-// A stride of this many frames at the highest speed still fits in a position.
-enum {
-    LONGEST_STRIDE = 1 << 24
-};
-
 uint64_t bell_motion_step(const voice_motion *motion, double base_speed, uint32_t frames_ahead) {
     const float cents = bell_ramp_at(&motion->values[MOTION_DETUNE], frames_ahead);
     double speed = base_speed * bell_ramp_at(&motion->values[MOTION_RATE], frames_ahead);
@@ -55,16 +50,49 @@ void bell_motion_stop(voice_motion *motion, uint64_t now, uint64_t frame, uint32
     motion->stop_curve = (uint8_t)curve;
 }
 
-// How many of the frames from `from` to `to` the voice plays.
-static uint64_t sounding_frames(const voice_motion *motion, uint64_t from, uint64_t to) {
-    from = bell_max64(from, motion->start_frame);
-    return motion->paused || to < from ? 0 : to - from;
+void bell_motion_set_paused(voice_motion *motion, bool paused) {
+    motion->paused = paused;
+    if (!paused)
+        return;
+    motion->start_is_fixed = false;
+    if (motion->stop_timing == STOP_FIXED)
+        motion->stop_timing = STOP_HELD;
 }
 
-void bell_motion_advance_ramps(voice_motion *motion, uint64_t from, uint64_t to) {
+// How many of the frames from `from` to `to` lie past the voice's start.
+static uint64_t started_frames(const voice_motion *motion, uint64_t from, uint64_t to) {
+    from = bell_max64(from, motion->start_frame);
+    return to < from ? 0 : to - from;
+}
+
+// The frame, up to `to`, until which the voice's clock runs.
+static uint64_t clock_end(const voice_motion *motion, uint64_t from, uint64_t to) {
+    return motion->clock_frames == CLOCK_RUNS ? to : bell_min64(to, from + motion->clock_frames);
+}
+
+uint64_t bell_motion_run_clock(voice_motion *motion, uint64_t from, uint64_t to) {
+    if (motion->clock_frames == CLOCK_RUNS)
+        return to - from;
+    const uint64_t end = clock_end(motion, from, to), held = to - end;
+    const uint64_t start_delay = motion->start_is_fixed ? started_frames(motion, end, to) : held;
+    motion->clock_frames -= (uint32_t)(end - from);
+    motion->start_frame += start_delay;
+    if (motion->stop_frame != BELL_NEVER && motion->stop_timing != STOP_FIXED)
+        motion->stop_frame += motion->stop_timing == STOP_LIMIT ? start_delay : held;
+    return end - from;
+}
+
+void bell_motion_wait(voice_motion *motion, uint64_t from, uint64_t to) {
+    if (motion->stop_timing == STOP_LIMIT && motion->stop_frame != BELL_NEVER)
+        motion->stop_frame += started_frames(motion, from, to);
+}
+
+uint64_t bell_motion_advance_ramps(voice_motion *motion, uint64_t from, uint64_t to) {
+    const uint64_t end = clock_end(motion, from, to);
     for (int i = 0; i < MOTION_VALUE_COUNT; i++)
-        bell_ramp_advance(&motion->values[i], to - from);
-    bell_ramp_advance(&motion->fade_in, sounding_frames(motion, from, bell_min64(to, motion->stop_frame)));
+        bell_ramp_advance(&motion->values[i], end - from);
+    bell_ramp_advance(&motion->fade_in, started_frames(motion, from, bell_min64(end, motion->stop_frame)));
+    return bell_motion_run_clock(motion, from, to);
 }
 
 // Where a stride ends, over which the speed counts as constant: at the voice's start, or after a short piece
@@ -80,14 +108,19 @@ static uint64_t stride_end(const voice_motion *motion, uint64_t from, uint64_t t
     return bell_min64(to, from + length);
 }
 
-void bell_motion_advance(voice_motion *motion, uint64_t from, uint64_t to, double base_speed,
-                         uint32_t frame_count) {
-    while (from < to) {
-        const uint64_t end = stride_end(motion, from, to), frames = sounding_frames(motion, from, end);
-        const uint64_t moved =
-            motion->position + frames * bell_motion_step(motion, base_speed, (uint32_t)(frames / 2));
-        motion->position = bell_min64(bell_loop_wrap(motion->loop, moved), (uint64_t)frame_count << 32);
+uint64_t bell_motion_advance(voice_motion *motion, uint64_t from, uint64_t to, double base_speed,
+                             uint32_t frame_count) {
+    const uint64_t first = from, last = clock_end(motion, from, to);
+    while (from < last) {
+        const uint64_t end = stride_end(motion, from, last), frames = started_frames(motion, from, end);
+        const uint64_t distance = frames * bell_motion_step(motion, base_speed, (uint32_t)(frames / 2));
+        motion->position = bell_loop_advance(motion->loop, motion->position, distance);
+        if (!motion->loop.end)
+            motion->position = bell_min64(motion->position, (uint64_t)frame_count << 32);
         bell_motion_advance_ramps(motion, from, end);
         from = end;
     }
+    if (from < to)
+        bell_motion_run_clock(motion, from, to);
+    return from - first;
 }

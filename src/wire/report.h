@@ -17,12 +17,14 @@ enum {
     WIRE_SLOT_ENDED = 1,     ///< It has nothing more to play.
     WIRE_SLOT_SILENCED = 2,  ///< The fade to virtual or to a pause is over.
     WIRE_SLOT_BUFFERING = 4, ///< It waits for its feed.
+    WIRE_SLOT_STOPS = 8,     ///< It has a stop, and reports its frame.
 };
 
 /// Means something only once the packet that started the slot has been applied.
 typedef struct wire_slot_report {
     uint64_t position;
     uint32_t flags, underrun_count;
+    uint64_t stop_frame; ///< Only render knows just how long that has been put off.
 } wire_slot_report;
 
 static inline const wire_slot_report *bell_report_slots(const wire_report *report) {

@@ -25,7 +25,7 @@ typedef enum wire_slot_operation {
     WIRE_ROUTE,    ///< wire_route
     WIRE_LOOP,     ///< wire_loop
     WIRE_SEEK,     ///< wire_seek
-    WIRE_PAUSE,    ///< wire_switch
+    WIRE_PAUSE,    ///< wire_pause
     WIRE_WITHDRAW, ///< wire_switch: fades to virtual, or back, while the position runs on.
     WIRE_STOP,     ///< wire_stop
     WIRE_INSERT,   ///< wire_insert
@@ -61,6 +61,8 @@ typedef struct wire_start {
     wire_command command;
     voice_motion motion;
     uint64_t motion_frame; ///< When `motion` held, for a voice that comes back; BELL_NEVER for a new one.
+    uint64_t due_frame; ///< For one that does not come back: when it would have begun, had the packet been on
+                        ///< time.
     wire_placement placement;
     uint32_t source_resource, frame_count, clip_rate;
     uint32_t bus_resource;
@@ -95,12 +97,20 @@ typedef struct wire_route {
 typedef struct wire_loop {
     wire_command command;
     loop_span loop;
+    uint8_t unused[3];
 } wire_loop;
 
 typedef struct wire_seek {
     wire_command command;
     uint32_t frame, fade_frames;
+    uint64_t due_frame; ///< A voice that keeps time skips what has passed since. BELL_NEVER for any other.
 } wire_seek;
+
+typedef struct wire_pause {
+    wire_command command;
+    uint32_t is_on, fade_frames;
+    uint32_t stops_clock, unused;
+} wire_pause;
 
 typedef struct wire_switch {
     wire_command command;
@@ -117,6 +127,8 @@ typedef struct wire_stop {
     uint64_t frame;
     uint32_t fade_frames;
     bell_fade_curve curve;
+    stop_timing timing;
+    uint32_t unused;
 } wire_stop;
 
 /// The effects and taps on a slot. The clip is mixed to `chain_channel_count` channels for the effects.

@@ -182,6 +182,7 @@ static void act_at_random(stage *scene, random_source *random, bell_voice *voice
         bell_voice_set_paused(engine, *voice, pick >> 9 & 1, BELL_SMOOTH);
         break;
     case 11:
+        bell_voice_set_loop_mode(engine, *voice, (pick >> 9) % 3);
         bell_voice_seek(engine, *voice, amount / 100, amount / 20);
         break;
     case 12:

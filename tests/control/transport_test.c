@@ -231,7 +231,13 @@ static run *perform(uint64_t seed, random_source *weather) {
     }
     // Who is heard under a tight budget depends on who was heard before.
     assert_ok(bell_set_voice_budget(self->engine, VOICES));
-    for (int i = 0; i < 25 || bell_get_frame(self->engine) < (uint64_t)(TICKS / 2 + 25) * TICK; i++)
+    // A pause holds a stop, and puts it off for as long as the packets say.
+    for (uint32_t index = 0; index < self->voice_count; index++) {
+        bell_voice_info info = {.size = sizeof info};
+        if (bell_voice_get_info(self->engine, self->voices[index], &info) == BELL_OK && info.is_stopping)
+            assert_ok(bell_voice_set_paused(self->engine, self->voices[index], false, 0));
+    }
+    for (int i = 0; i < TICKS / 2 + 25; i++)
         tick(self, NULL);
     return self;
 }
@@ -256,6 +262,8 @@ static void assert_same_voice(run *prompt, run *late, uint32_t index) {
     assert_int_equal(late->ended_counts[index], !is_alive);
     assert_false(is_alive && (prompt->is_stopped[index] || !prompt->loops[index]));
     a.position_seconds = b.position_seconds = 0;
+    if (a.state == BELL_VOICE_PAUSED)
+        a.loudness = b.loudness = 0; // Its ramps hold wherever the pause found them.
     assert_memory_equal(&a, &b, sizeof a);
 }
 

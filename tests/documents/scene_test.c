@@ -121,6 +121,21 @@ static void seek_pause_and_resume_take_effect_within_a_block(void **state) {
     stage_close(out);
 }
 
+static void a_set_turns_a_loop_round_and_a_pause_holds_a_limit(void **state) {
+    stage *out = render_fields(
+        *state,
+        "'seconds': 0.6, 'timeline': ["
+        "{'at': 0, 'play': 'stairs', 'key': 'k', 'loop': true, 'loop_end': 0.1, 'loop_mode': 'pingpong'},"
+        "{'at': 0.12, 'set': 'k', 'loop_mode': 'backward'}, {'at': 0.24, 'pause': 'k', 'fade': 0},"
+        "{'at': 0.4, 'resume': 'k'}, {'at': 0.44, 'set': 'k', 'max_seconds': 0.4}]");
+    assert_near(left_at(out, 0.11), STAIR(2 * 4799 - 5280), 0);
+    assert_near(left_at(out, 0.21), STAIR(2 * 4799 - 5280), 0);
+    assert_near(left_at(out, 0.47), STAIR(2 * 4799 - 5280), 0);
+    assert_near(left_at(out, 0.55), STAIR(478) / 8, 1e-9);
+    assert_near(stage_peak(out, LEFT, 26880, 28800), 0, 0);
+    stage_close(out);
+}
+
 static void loop_points_hold_until_a_set_changes_them(void **state) {
     stage *out = render_fields(
         *state, "'seconds': 0.6, 'timeline': ["
@@ -378,6 +393,7 @@ int main(void) {
         temp_folder_test(a_key_plays_again_in_the_block_of_its_last_play_only_if_that_has_ended),
         temp_folder_test(actions_on_a_voice_that_has_ended_are_harmless),
         temp_folder_test(seek_pause_and_resume_take_effect_within_a_block),
+        temp_folder_test(a_set_turns_a_loop_round_and_a_pause_holds_a_limit),
         temp_folder_test(loop_points_hold_until_a_set_changes_them),
         temp_folder_test(a_fade_is_the_time_that_a_play_set_or_stop_takes),
         temp_folder_test(a_set_multiplies_with_the_cue_as_a_play_does),

@@ -156,6 +156,8 @@ const bell_play_options *any_play(random_game *game, play_arguments *room, bool 
     SOMETIMES(2, options->resampler, any_choice(game, BELL_RESAMPLER_CUBIC + 1));
     SOMETIMES(4, options->priority, (int32_t)below(game, 5) - 2);
     SOMETIMES(10, options->paused, true);
+    SOMETIMES(6, options->loop_mode, BELL_LOOP_PINGPONG);
+    SOMETIMES(6, options->loop_mode, BELL_LOOP_BACKWARD);
     SOMETIMES(5, options->fade_in_seconds, any_seconds(game));
     SOMETIMES(5, options->restart, true);
     SOMETIMES(2, options->crossfade_seconds, any_seconds(game));

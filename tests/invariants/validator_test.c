@@ -157,6 +157,8 @@ static void it_finds_broken_voices_and_slots(void **state) {
     EXPECT(it->real->extras->scale.rate, 2, "a voice's scale is the product of its factors");
     EXPECT(it->far->slot, it->real->slot, "a voice's slot points back to it");
     EXPECT(it->real->motion.loop.end, 48001, "a voice's loop lies within its clip");
+    EXPECT(it->real->motion.loop.mode, BELL_LOOP_AUTO, "only a loop turns round");
+    EXPECT(it->real->motion.clock_frames, 0, "a voice's clock follows its pause");
     EXPECT_ONE_MORE(slots->used_count, "the store counts the slots in use");
     EXPECT(slots->first_free, 10, "no slot below the first free one is free");
     EXPECT_ONE_MORE(it->engine->streams.totals.stream_count,

@@ -117,9 +117,10 @@ static void a_pause_does_not_revive_a_track_that_was_just_stopped(void **state) 
         stage_update(group->scene);
         assert_ok(bell_music_set_paused(group->engine, step == 1));
     }
-    run_for(group, 2 * TICK);
-    assert_near(heard_last(group), 0, 0);
     assert_null(bell_music_get_track(group->engine, NULL));
+    run_for(group, RATE + TICK);
+    assert_near(heard_last(group), 0, 0);
+    assert_int_equal(stage_status(group->scene).playing_count, 0);
 }
 
 static void music_that_is_asked_for_while_locked_starts_at_the_unlock(void **state) {

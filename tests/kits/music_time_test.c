@@ -189,7 +189,8 @@ static void stems_stay_in_phase_through_fades_silence_and_a_pause(void **state) 
     assert_ok(bell_music_set_paused(group->engine, false));
     band_run_to(group, start + 5 * BAR);
     start = start_of(group);
-    band_expect_stairs(group, start + SMOOTH_FRAMES, start + BEAT, position + SMOOTH_FRAMES, 1);
+    const uint32_t faded_in = group->late_frames + SMOOTH_FRAMES;
+    band_expect_stairs(group, start + faded_in, start + BEAT, position + faded_in, 1);
     assert_ok(bell_music_set_stem(group->engine, NULL, "low", 1, 0.1f));
     band_run_to(group, start + 7 * BAR);
     band_expect_stairs(group, start + 2 * BAR, start + 7 * BAR, position + 2 * BAR, 2);

@@ -251,6 +251,7 @@ export class Session {
         if (this.core.isClosed || before.failure) return;
         this.state = state;
         if (state.lock === "closed") return void this.close();
+        if (state.isOffline) this.core.wasm.exports.bell_page_set_offline(this.core.address);
         c.set_locked(state.lock === "locked");
         // Otherwise they would all play at once, late, whenever the context did start.
         for (const voice of state.lock === "trying" ? [] : this.#provisional.splice(0))

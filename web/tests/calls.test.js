@@ -69,6 +69,7 @@ test("a voice takes effects, routes, a pan, a pose and a loop while it plays", a
         voice.setPanning("planar");
         voice.setResampler("cubic");
         voice.setLoop(true);
+        voice.setLoopMode("pingpong");
         const { source, panning, resampler, loop } = voice.info;
         return { cut, routed, panned, source, set: [panning, resampler, loop] };
     });

@@ -44,6 +44,8 @@ for (const build of ["bellcote.wasm", "bellcote-scalar.wasm"]) {
             timeline: [
                 firstPlay,
                 { at: 0.1, play: "long", gain: 0.3 },
+                { at: 0.1, play: "long", gain: 0.1, loop: true, loop_end: 0.2, loop_mode: "pingpong" },
+                { at: 0.1, play: "saw", gain: 0.1, loop: true, loop_end: 0.2, loop_mode: "backward" },
                 { at: 0.2, play: "jump" },
                 { at: 0.5, set: "a", rate: 1.1 },
             ],

@@ -140,6 +140,7 @@ static void describe_slot(const capture_opening *opening, const mixer *mix, wire
     *start = (wire_start){.command = start->command,
                           .motion = voice->motion,
                           .motion_frame = BELL_NEVER,
+                          .due_frame = BELL_NEVER,
                           .placement = voice->pan.placement,
                           .source_resource = id_of(opening, clip->resource),
                           .frame_count = clip->kind == WIRE_SOURCE_PUSHED ? 0 : clip->frame_count,

@@ -15,7 +15,7 @@ static bool is_valid_ramp(motion_value which, const ramp *line) {
 }
 
 static bool is_valid_loop(loop_span loop, uint32_t frame_count) {
-    return !loop.end || (loop.start < loop.end && loop.end <= frame_count);
+    return loop.end ? loop.start < loop.end && loop.end <= frame_count : !bell_loop_turns(loop);
 }
 
 static bell_result check_placement(bell_replay *replay, const wire_placement *placement) {
@@ -63,7 +63,7 @@ static bell_result admit_start(bell_replay *replay, wire_start *start) {
     BELL_TRY(check_motion(replay, &start->motion, loop_limit(start->source_kind, start->frame_count)));
     BELL_TRY(check_placement(replay, &start->placement));
     REPLAY_REQUIRE(bell_replay_translate(replay, &start->bus_resource, RESOURCE_BUS), "a voice has no bus");
-    REPLAY_REQUIRE(start->source_kind == WIRE_SOURCE_PUSHED ||
+    REPLAY_REQUIRE(start->source_kind == WIRE_SOURCE_PUSHED || bell_loop_turns(start->motion.loop) ||
                        start->motion.position >> 32 <= BELL_MAX_CLIP_FRAMES,
                    "a position is out of range");
     return bell_replay_begin_play(replay, start->command.target, start->motion.start_frame);

@@ -90,7 +90,7 @@ void bell_clip_settle(bell_engine *engine, clip_entry *entry) {
     clip->samples = data->samples;
     clip->resource = content->resource;
     if (data->loop_count)
-        clip->loop = (loop_span){data->loops[0].start_frame, data->loops[0].end_frame};
+        clip->loop = (loop_span){data->loops[0].start_frame, data->loops[0].end_frame, data->loops[0].mode};
     if (clip->state == CLIP_VOID && entry->fallback) {
         entry->record = entry->fallback;
         entry->fallback = clip;

@@ -90,8 +90,8 @@ static bell_result make_record(bell_engine *engine, const char *name, const cue_
                         .reference_count = 1,
                         .options = *options,
                         .plan = recipe_bytes ? memcpy(cue + 1, &description->recipe, recipe_bytes) : NULL,
-                        .last_local_time = -INFINITY,
-                        .last_one_shot_time = -INFINITY};
+                        .last_local.time = -INFINITY,
+                        .last_one_shot.time = -INFINITY};
     cue->options.recipe = NULL;
     cue->options.takes = NULL;
     cue->options.take_count = 0;
@@ -297,6 +297,23 @@ size_t bell_list_cues(const bell_engine *engine, const char **names, size_t capa
             names[count++] = cue->name;
     }
     return engine ? engine->cues.pool.live_count : 0;
+}
+
+static void leave_hitch_out(const bell_engine *engine, cooldown_start *start) {
+    const double heard_time = engine->time - engine->elapsed_seconds + engine->pace.hitch_seconds;
+    if (start->update_count == engine->pace.update_count && start->time < heard_time)
+        start->time = heard_time;
+}
+
+void bell_cues_advance(bell_engine *engine) {
+    for (uint32_t index = 0; engine->pace.hitch_seconds > 0 && index < engine->cues.pool.entries.count;
+         index++) {
+        cue_record *cue = engine->cues.pool.entries.items[index].item;
+        if (cue) {
+            leave_hitch_out(engine, &cue->last_one_shot);
+            leave_hitch_out(engine, &cue->last_local);
+        }
+    }
 }
 
 void bell_cues_destroy(bell_engine *engine) {

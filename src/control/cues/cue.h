@@ -36,6 +36,12 @@ typedef struct cue_history {
     char *failure;              ///< The message of its error, or NULL.
 } cue_history;
 
+/// The play that a cooldown counts from.
+typedef struct cooldown_start {
+    double time;           ///< Or minus infinity.
+    uint64_t update_count; ///< Of the update that sent it.
+} cooldown_start;
+
 /// One declaration of a cue. When it is replaced or removed it loses its name, but lives on until its voices
 /// end.
 typedef struct cue_record {
@@ -50,10 +56,10 @@ typedef struct cue_record {
     /// needed.
     bell_clip forms[2];
 
-    double last_local_time; ///< Like `last_one_shot_time`, of `local` plays alone.
     random_source random;
-    uint32_t last_take;        ///< Or UINT32_MAX.
-    double last_one_shot_time; ///< Or minus infinity.
+    uint32_t last_take; ///< Or UINT32_MAX.
+    cooldown_start last_one_shot;
+    cooldown_start last_local; ///< The same, of `local` plays alone.
     uint32_t voice_count;
     voice_record *oldest, *newest; ///< The ends of the list of voices that count against the instance limit.
     /// The cue's own loop, from bell_cue_loop. Its voice is null once the stopped event has fired.
@@ -122,6 +128,9 @@ bell_result bell_cue_blame(bell_engine *engine, const char *name, bell_result re
 
 /// Gives up a reference. The last one frees the record.
 void bell_cue_drop(bell_engine *engine, cue_record *cue);
+
+/// After a hitch, starts the cooldowns of that frame's plays from when they are heard.
+void bell_cues_advance(bell_engine *engine);
 
 /// Call it after the voices are destroyed.
 void bell_cues_destroy(bell_engine *engine);

@@ -88,8 +88,10 @@ static void merge_gain_and_rate(cue_play *play) {
         bell_minf(capped * (play->link.is_take ? rules->take_gain : 1), BELL_MAX_GAIN);
     options->rate = bell_clampf(options->rate * rules->rate * play->link.rate_factor, RATE_RANGE);
     // Loop points are meant for takes. A drone is seamless only as a whole.
-    if (!play->link.is_take)
+    if (!play->link.is_take) {
         options->loop_start_seconds = options->loop_end_seconds = BELL_CLIP_LOOP_POINT;
+        options->loop_mode = BELL_LOOP_AUTO;
+    }
 }
 
 static const cue_link *holder_link(const cue_play *play) {
@@ -175,7 +177,7 @@ static bell_drop drop_reason(const bell_engine *engine, cue_play *play) {
     }
     // The last one-shot may be scheduled after this one, hence the absolute value. Each of the two start
     // frames may be off by half a frame.
-    const double last = options->local ? play->cue->last_local_time : play->cue->last_one_shot_time;
+    const double last = options->local ? play->cue->last_local.time : play->cue->last_one_shot.time;
     const double elapsed = fabs(start_time(engine, play) - last);
     const double slack = COOLDOWN_SLACK_SECONDS + (options->start_frame ? 1.0 / engine->config.rate : 0);
     if (!options->loop && elapsed + slack < rules->cooldown_seconds)
@@ -207,7 +209,7 @@ static void limit_time(bell_engine *engine, voice_record *voice, uint64_t start_
                        float fade_seconds) {
     const uint32_t length = bell_max32(bell_frames_of(engine, seconds), 1);
     const uint32_t fade = bell_min32(bell_frames_of(engine, fade_seconds), length / 2);
-    bell_steer_stop(engine, voice, start_frame + length - fade, fade, voice->fade_curve, BELL_END_STOPPED);
+    bell_steer_limit(engine, voice, start_frame, length, fade);
 }
 
 static void register_voice(bell_engine *engine, const cue_play *play, voice_record *voice) {
@@ -220,18 +222,19 @@ static void register_voice(bell_engine *engine, const cue_play *play, voice_reco
     for (voice_record *oldest; limit && cue->voice_count >= limit && (oldest = choose_victim(play));) {
         bell_cue_uncount(engine, oldest);
         // If it ends before the new voice starts, leave it: a later stop would replace the one that it has.
-        if (bell_motion_stop_end(&oldest->motion) <= play->options.start_frame)
+        if (!oldest->motion.paused && bell_motion_stop_end(&oldest->motion) <= play->options.start_frame)
             continue;
         bell_steer_stop(engine, oldest, play->options.start_frame, engine->config.smooth_frames,
                         BELL_FADE_LINEAR, BELL_END_STOLEN);
     }
-    if (!play->options.loop && play->options.local)
-        cue->last_local_time = start_time(engine, play);
     bell_cue_adopt(engine, voice, play->link);
     if (play->link.is_take)
         cue->last_take = play->take;
+    const cooldown_start start = {start_time(engine, play), engine->pace.update_count + !engine->is_updating};
     if (!play->options.loop)
-        cue->last_one_shot_time = start_time(engine, play);
+        cue->last_one_shot = start;
+    if (!play->options.loop && play->options.local)
+        cue->last_local = start;
     if (play->options.max_seconds != 0)
         limit_time(engine, voice, bell_max64(play->options.start_frame, engine->frame),
                    play->options.max_seconds, play->rules.max_fade_seconds);
@@ -388,8 +391,10 @@ bell_result bell_kit_limit_voice(bell_engine *engine, bell_voice handle, uint64_
     const bell_cue_options rules = link
                                        ? bell_cue_inherit(&link->record->options, &engine->cues.default_rules)
                                        : (bell_cue_options){.max_fade_seconds = DEFAULT_MAX_FADE_SECONDS};
-    if (max_seconds != 0 && tighter(max_seconds, rules.max_seconds) == max_seconds)
-        limit_time(engine, voice, start_frame, max_seconds, rules.max_fade_seconds);
+    if (max_seconds == 0 || tighter(max_seconds, rules.max_seconds) != max_seconds)
+        return BELL_OK;
+    BELL_TRY(bell_voice_need_extras(engine, voice));
+    limit_time(engine, voice, start_frame, max_seconds, rules.max_fade_seconds);
     return BELL_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "control/engine.h"
 #include "control/ranking/shortlist.h"
+#include "control/voices/stall.h"
 
 // Hysteresis: a voice that is already audible counts as this much louder, so that near equals do not swap
 // back and forth.
@@ -81,9 +82,17 @@ static bell_result begin_changes(ranking *rank, voice_record *voice) {
     if (voice->life < VOICE_FRESH)
         return BELL_OK;
     bell_voice_catch_up(engine, voice);
+    bell_voice_settle_clock(engine, voice);
+    voice_motion *motion = &voice->motion;
+    if (voice->life == VOICE_FRESH && motion->keeps_time && motion->start_frame &&
+        motion->start_frame < engine->frame && !motion->paused) {
+        bell_voice_skip(engine, voice, engine->frame - motion->start_frame);
+        voice->life = VOICE_RUNNING;
+        bell_voice_recount(engine, voice);
+    }
     if (voice->changes & CHANGED_STOP)
-        voice->motion.stop_frame = bell_max64(voice->motion.stop_frame, engine->frame);
-    if (voice->slot != VOICE_NO_SLOT)
+        motion->stop_frame = bell_max64(motion->stop_frame, engine->frame);
+    if (voice->slot != VOICE_NO_SLOT || bell_stall_holds(engine, voice))
         return BELL_OK;
     bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
     if (bell_voice_has_run_out(voice) ||
@@ -112,6 +121,8 @@ static void set_bounds(bell_engine *engine, const voice_record *voice) {
 
 static bell_result finish_changes(ranking *rank, voice_record *voice) {
     bell_engine *engine = rank->engine;
+    if (bell_stall_holds(engine, voice))
+        return BELL_OK;
     bell_voice_page(&engine->voices, voice->index)->touched_bits[voice->index % VOICE_PAGE_SIZE / 64] &=
         ~((uint64_t)1 << voice->index % 64);
     if (voice->life < VOICE_FRESH || voice->slot != VOICE_NO_SLOT)

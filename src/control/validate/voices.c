@@ -67,6 +67,10 @@ static violation check_motion(const bell_engine *engine, const voice_record *voi
     REQUIRE(!motion->loop.end ||
                 (motion->loop.start < motion->loop.end && motion->loop.end <= clip->frame_count),
             "a voice's loop lies within its clip");
+    REQUIRE(motion->loop.mode < BELL_LOOP_AUTO && (motion->loop.end || !bell_loop_turns(motion->loop)),
+            "only a loop turns round");
+    REQUIRE(motion->paused == (motion->clock_frames != CLOCK_RUNS) || voice->changes & CHANGED_PAUSE,
+            "a voice's clock follows its pause");
     REQUIRE(clip->source_kind != WIRE_SOURCE_PUSHED || clip->newest_voice.id == bell_voice_handle(voice).id,
             "a pushed clip has one voice");
     return NULL;

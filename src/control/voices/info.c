@@ -33,7 +33,8 @@ bell_result bell_voice_get_info(bell_engine *engine, bell_voice handle, bell_voi
         .user_data = voice.user_data,
         .position_seconds = voice.life == VOICE_WAITING
                                 ? bell_waiting_find(engine, &voice)->offset_seconds
-                                : (double)voice.motion.position * 0x1p-32 / voice.clip->rate,
+                                : (double)bell_loop_face_forward(voice.motion.loop, voice.motion.position) *
+                                      0x1p-32 / voice.clip->rate,
         .gain = values[MOTION_GAIN].target,
         .rate = values[MOTION_RATE].target,
         .detune_cents = values[MOTION_DETUNE].target,

@@ -74,9 +74,15 @@ float bell_voice_audibility(const bell_engine *engine, const voice_record *voice
     return bell_maxf(audibility, bell_ramp_at(&slot->left_audibility, (uint32_t)elapsed));
 }
 
+// Render may yet put off a stop that it has not acknowledged.
+static bool is_stop_known(const bell_engine *engine, const voice_record *voice) {
+    const slot_record *slot = bell_voice_slot(engine, voice);
+    return !(voice->changes & CHANGED_STOP) && (!slot || engine->acknowledged >= slot->stop_sequence);
+}
+
 float bell_voice_loudness(const bell_engine *engine, const voice_record *voice) {
     float gain = bell_voice_own_gain(engine, voice);
-    if (voice->motion.stop_frame < engine->frame && !(voice->changes & CHANGED_STOP))
+    if (voice->motion.stop_frame < engine->frame && is_stop_known(engine, voice))
         gain *= bell_motion_stop_level(&voice->motion, engine->frame);
     const float heard = gain * bell_voice_world_gain(engine, voice) * bell_voice_audibility(engine, voice);
     return bell_voice_is_tapped(voice) ? bell_maxf(heard, bell_maxf(gain, 2 * SILENT)) : heard;

@@ -31,7 +31,8 @@ bell_result bell_play_options_read(bell_engine *engine, const bell_play_options 
 }
 
 static loop_request loop_of(const bell_play_options *options) {
-    return (loop_request){options->loop, options->loop_start_seconds, options->loop_end_seconds};
+    return (loop_request){options->loop, options->loop_start_seconds, options->loop_end_seconds,
+                          options->loop_mode};
 }
 
 static bell_result resolve(bell_engine *engine, play_request *play) {
@@ -49,7 +50,14 @@ voice_record *bell_key_holder(const bell_engine *engine, const char *key) {
 }
 
 bool bell_voice_is_stopping_by(const bell_engine *engine, const voice_record *voice, uint64_t frame) {
-    return voice->motion.stop_frame <= bell_max64(frame, engine->frame);
+    frame = bell_max64(frame, engine->frame);
+    if (voice->motion.stop_frame > frame)
+        return false;
+    // The stop may have been put off since, and a pause puts it off further.
+    voice_record present = *voice;
+    bell_voice_catch_up(engine, &present);
+    const bool is_held = voice->motion.paused && voice->motion.stop_timing != STOP_FIXED;
+    return present.motion.stop_frame <= (is_held ? engine->frame : frame);
 }
 
 // Applies a play's options to the voice that holds its key. A game may repeat the same play on every frame,
@@ -148,7 +156,9 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     motion->values[MOTION_RATE] = bell_ramp_still(options->rate);
     motion->values[MOTION_DETUNE] = bell_ramp_still(options->detune_cents);
     motion->values[MOTION_PAN] = bell_ramp_still(options->pan);
-    motion->paused = options->paused;
+    motion->stop_timing = STOP_FIXED;
+    motion->paused = motion->start_is_fixed = options->paused;
+    motion->clock_frames = options->paused ? 0 : CLOCK_RUNS;
     motion->keeps_time = options->keep_time && play->clip->source_kind != WIRE_SOURCE_PUSHED;
     fade_in(engine, voice, options->fade_in_seconds, options->fade_curve);
     voice->motion_frame = engine->frame;
@@ -162,6 +172,8 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     voice->slot = VOICE_NO_SLOT;
     voice->bus_index = (uint16_t)bell_handle_index(play->bus->handle.id);
     voice->changes = 0;
+    voice->pace_block = engine->pace.game_block;
+    voice->loop_mode = (uint8_t)options->loop_mode;
     voice->life = is_ready ? VOICE_FRESH : VOICE_WAITING;
     voice->placement = (uint8_t)options->placement;
     voice->panning = (uint8_t)options->panning;

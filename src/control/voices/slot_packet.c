@@ -11,8 +11,8 @@
 // The most that one slot writes beyond its placement.
 #define OTHER_BYTES                                                                                          \
     (sizeof(wire_start) + MOTION_VALUE_COUNT * sizeof(wire_set) + sizeof(wire_route) + sizeof(wire_loop) +   \
-     sizeof(wire_seek) + 2 * sizeof(wire_switch) + sizeof(wire_resample) + sizeof(wire_stop) +               \
-     sizeof(wire_insert))
+     sizeof(wire_seek) + sizeof(wire_pause) + sizeof(wire_switch) + sizeof(wire_resample) +                  \
+     sizeof(wire_stop) + sizeof(wire_insert))
 
 // Appends a command for the voice's slot, with the fields that follow its header.
 #define APPEND(type, operation, ...)                                                                         \
@@ -37,6 +37,8 @@ static bool needs_fade_in(const slot_record *slot) {
     const bool gain_rises =
         voice->changes & JUMPED_FROM_SILENCE || (voice->changes & CHANGED_VALUE << MOTION_GAIN &&
                                                  bell_ramp_at(&voice->motion.values[MOTION_GAIN], 0) < 1e-6f);
+    if (voice->changes & ENTERS_MID_SOUND)
+        return true;
     // A new voice that keeps time may start late, and so in mid-sound. Render skips the fade if it starts on
     // time.
     if (slot->is_first_start)
@@ -52,6 +54,7 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     wire_start *start = bell_packet_append(packet, WIRE_SLOTS, WIRE_START, voice->slot, sizeof *start);
     start->motion = voice->motion;
     start->motion_frame = was_running || voice->motion.keeps_time ? voice->motion_frame : BELL_NEVER;
+    start->due_frame = voice->motion_frame;
     bell_voice_place(engine, voice, 0, &start->placement);
     start->source_resource = slot->source_resource;
     start->frame_count = clip->frame_count;
@@ -63,7 +66,7 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     start->resampler = voice->resampler;
     start->unused = 0;
     slot->is_starting = false;
-    slot->start_sequence = slot->move_sequence = packet->sequence;
+    slot->start_sequence = slot->move_sequence = slot->stop_sequence = packet->sequence;
     slot->route_frames = 0;
 
     // Render advances the motion by the time that the packet took. A ramp that begins now must not lose that
@@ -119,15 +122,19 @@ static void write_changes(const bell_engine *engine, wire_packet *packet, slot_r
                bell_taps_resource(voice->extras->inserts.taps), 0);
     }
     if (changes & CHANGED_POSITION)
-        APPEND(wire_seek, WIRE_SEEK, (uint32_t)(motion->position >> 32), slot->seek_frames);
+        APPEND(wire_seek, WIRE_SEEK, (uint32_t)(motion->position >> 32), slot->seek_frames,
+               motion->keeps_time && !motion->paused ? engine->frame : BELL_NEVER);
     if (changes & CHANGED_RESAMPLER)
         APPEND(wire_resample, WIRE_RESAMPLE, voice->resampler, 0);
     if (changes & CHANGED_LOOP)
-        APPEND(wire_loop, WIRE_LOOP, motion->loop);
+        APPEND(wire_loop, WIRE_LOOP, motion->loop, {0});
     if (changes & CHANGED_PAUSE)
-        APPEND(wire_switch, WIRE_PAUSE, motion->paused, slot->pause_frames);
+        APPEND(wire_pause, WIRE_PAUSE, motion->paused, slot->pause_frames, motion->paused, 0);
     if (changes & CHANGED_STOP)
-        APPEND(wire_stop, WIRE_STOP, motion->stop_frame, motion->stop_fade_frames, motion->stop_curve);
+        APPEND(wire_stop, WIRE_STOP, motion->stop_frame, motion->stop_fade_frames, motion->stop_curve,
+               motion->stop_timing, 0);
+    if (changes & (CHANGED_STOP | CHANGED_PAUSE))
+        slot->stop_sequence = packet->sequence;
     if (changes & (CHANGED_POSITION | CHANGED_LOOP | CHANGED_PAUSE))
         slot->move_sequence = packet->sequence;
 }
@@ -135,6 +142,8 @@ static void write_changes(const bell_engine *engine, wire_packet *packet, slot_r
 static void write_slot(bell_engine *engine, wire_packet *packet, slot_record *slot, uint32_t glide_blocks) {
     voice_record *voice = slot->voice;
     uint32_t changes = voice->changes;
+    if (changes & CHANGED_PAUSE)
+        bell_voice_settle_clock(engine, voice);
     if (slot->is_starting)
         changes = write_start(engine, packet, slot);
     else if (engine->world.has_changed && voice->placement == BELL_PLACEMENT_WORLD)

@@ -67,16 +67,37 @@ void bell_slot_release(bell_engine *engine, voice_record *voice) {
     voice->slot = VOICE_NO_SLOT;
 }
 
-// A paused voice costs the mixer little, so it keeps its slot if it has buffers or tails there to lose.
-static bool can_give_up_slot(const slot_record *slot) {
+// A paused voice costs the mixer little, so it keeps its slot if it has buffers or tails there to lose, or is
+// in a fade, over which only a slot can lay the fade back in.
+static bool can_give_up_slot(const bell_engine *engine, const slot_record *slot) {
     const voice_record *voice = slot->voice;
     if (slot->is_withdrawn)
         return slot->sent_withdrawn;
-    return voice->motion.paused && !bell_clip_is_fed(voice->clip) && !bell_voice_chain(voice);
+    if (!voice->motion.paused || bell_clip_is_fed(voice->clip) || bell_voice_chain(voice))
+        return false;
+    voice_record present = *voice;
+    bell_voice_catch_up(engine, &present);
+    return !bell_motion_is_fading_in(&present.motion) && present.motion.stop_frame > engine->frame;
+}
+
+// A stream that has failed would wait for ever, so its time limit runs on.
+static void receive_stop(bell_engine *engine, const slot_record *slot, uint64_t stop_frame) {
+    voice_record *voice = slot->voice;
+    if (engine->acknowledged < slot->stop_sequence || voice->changes & CHANGED_STOP)
+        return;
+    bell_voice_catch_up(engine, voice);
+    voice->motion.stop_frame = stop_frame;
+    if (voice->motion.stop_timing == STOP_LIMIT && slot->feed &&
+        bell_stream_state_of(engine, voice) == BELL_STREAM_FAILED) {
+        voice->motion.stop_timing = STOP_HELD;
+        bell_voice_touch(engine, voice, CHANGED_STOP);
+    }
 }
 
 static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot_report *report) {
     voice_record *voice = slot->voice;
+    if (report->flags & WIRE_SLOT_STOPS && (report->stop_frame != voice->motion.stop_frame || slot->feed))
+        receive_stop(engine, slot, report->stop_frame);
     // Until render has applied a seek, ignore its report that the clip has ended: the seek will restart it.
     const bool is_outdated = engine->acknowledged < slot->move_sequence ||
                              voice->changes & (CHANGED_POSITION | CHANGED_LOOP | CHANGED_PAUSE);
@@ -87,8 +108,10 @@ static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot
     } else if (!is_outdated) {
         voice->motion.position = report->position;
         slot->report_flags = (uint8_t)report->flags;
-        if (report->flags & WIRE_SLOT_SILENCED && can_give_up_slot(slot)) {
+        if (report->flags & WIRE_SLOT_SILENCED && can_give_up_slot(engine, slot)) {
             bell_voice_catch_up(engine, voice);
+            if (voice->motion.paused)
+                voice->motion.clock_frames = 0;
             bell_slot_release(engine, voice);
             bell_voice_touch(engine, voice, 0);
         }

@@ -14,6 +14,7 @@ typedef struct slot_record {
     /// The packet with its last seek, pause, loop change or fade to or from virtual. Earlier reports have an
     /// outdated position.
     uint64_t move_sequence;
+    uint64_t stop_sequence; ///< The packet with its last start, stop or pause. Likewise for the stop's frame.
     uint64_t reroute_frame;
     struct stream_seat *feed; ///< Of a streamed or pushed clip.
     uint32_t source_resource;

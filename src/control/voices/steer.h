@@ -9,6 +9,7 @@
 typedef struct loop_request {
     bool is_on;
     double start_seconds, end_seconds;
+    bell_loop_mode mode;
 } loop_request;
 
 /// Checks the target of one of a voice's ramps.
@@ -48,6 +49,13 @@ void bell_steer_value(bell_engine *engine, voice_record *voice, motion_value val
 
 void bell_steer_stop(bell_engine *engine, voice_record *voice, uint64_t frame, uint32_t fade_frames,
                      bell_fade_curve curve, bell_end_reason reason);
+
+/// Has the voice end after it has sounded for `frame_count` frames from `start_frame`, with a fade.
+void bell_steer_limit(bell_engine *engine, voice_record *voice, uint64_t start_frame, uint32_t frame_count,
+                      uint32_t fade_frames);
+
+/// Moves the start of a voice that has yet to start, and its time limit with it.
+void bell_steer_start(bell_engine *engine, voice_record *voice, uint64_t frame);
 
 void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uint32_t fade_frames);
 

@@ -1,17 +1,17 @@
 // Changes to what a play settled: a voice's start, its fade curve, its resampler and its key.
 #include "control/voices/play.h"
 
-#include "base/maths.h"
 #include "control/voices/steer.h"
 
 bell_result bell_voice_start_at(bell_engine *engine, bell_voice handle, uint64_t frame) {
     voice_record *voice;
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
     BELL_TRY(bell_check_frame(&engine->error, "frame", frame));
-    if (voice->life == VOICE_RUNNING && voice->motion.start_frame <= engine->frame)
+    voice_record present = *voice; // A copy, so that a refusal changes nothing.
+    bell_voice_catch_up(engine, &present);
+    if (voice->life == VOICE_RUNNING && present.motion.start_frame <= engine->frame)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, NULL, "the voice has already started");
-    bell_voice_catch_up(engine, voice);
-    voice->motion.start_frame = bell_max64(frame, engine->frame);
+    bell_steer_start(engine, voice, frame);
     slot_record *slot = bell_voice_slot(engine, voice);
     if (slot) {
         // It is released and started again. A stream's windows lie outside the slot, so they stay filled.

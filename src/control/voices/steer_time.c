@@ -1,4 +1,4 @@
-// Changes to a voice's course through time: its ramps, pause, seek, loop and stop.
+// Changes to a voice's course through time: its ramps, pause, seek and loop.
 #include "control/voices/steer.h"
 
 #include "base/maths.h"
@@ -53,76 +53,51 @@ bell_result bell_voice_set_pan(bell_engine *engine, bell_voice voice, float pan,
     return set_value(engine, voice, MOTION_PAN, pan, seconds);
 }
 
-void bell_steer_stop(bell_engine *engine, voice_record *voice, uint64_t frame, uint32_t fade_frames,
-                     bell_fade_curve curve, bell_end_reason reason) {
+// A voice with no slot has no fade back in from the pause, so its fade in does that job if it is free to.
+static void fade_back_in(const bell_engine *engine, voice_record *voice, uint32_t fade_frames) {
     voice_motion *motion = &voice->motion;
-    if (bell_voice_owner(voice) && frame <= engine->frame)
-        bell_voice_owner(voice)->on_stop(engine, voice);
-    if (voice->life == VOICE_WAITING && frame <= engine->frame) {
-        voice->end_reason = reason;
-        bell_voice_end(engine, voice);
+    const bool is_start = voice->life != VOICE_RUNNING || !motion->position;
+    if (is_start && fade_frames <= engine->config.smooth_frames)
+        return;
+    if (bell_motion_is_fading_in(motion) || motion->stop_frame < engine->frame + fade_frames) {
+        voice->changes |= fade_frames ? ENTERS_MID_SOUND : 0;
         return;
     }
-    bell_voice_catch_up(engine, voice);
-    const uint64_t end_before = bell_motion_stop_end(motion);
-    // With no slot, what is paused or has yet to start is known to be silent.
-    const bool is_silent =
-        voice->slot == VOICE_NO_SLOT && ((motion->paused && frame <= engine->frame) ||
-                                         bell_max64(frame, engine->frame) < motion->start_frame);
-    bell_motion_stop(motion, engine->frame, frame, is_silent ? 0 : fade_frames, curve);
-    if (bell_motion_stop_end(motion) == end_before && motion->stop_frame <= engine->frame)
-        return;
-    voice->end_reason = reason;
-    bell_voice_touch(engine, voice, CHANGED_STOP);
+    const uint32_t frame_count = bell_max32(fade_frames, motion->fade_in.frames_left);
+    motion->fade_in = bell_ramp_still(0);
+    bell_ramp_to(&motion->fade_in, 1, frame_count);
 }
 
-bell_result bell_voice_stop_at(bell_engine *engine, bell_voice handle, uint64_t frame, float seconds) {
-    voice_record *voice;
-    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
-    BELL_TRY(bell_check_frame(&engine->error, "frame", frame));
-    BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
-    bell_steer_stop(engine, voice, frame, bell_frames_of(engine, seconds), voice->fade_curve,
-                    BELL_END_STOPPED);
-    return BELL_OK;
-}
-
-bell_result bell_voice_stop(bell_engine *engine, bell_voice voice, float seconds) {
-    return bell_voice_stop_at(engine, voice, 0, seconds);
-}
-
-bell_result bell_bus_stop_voices(bell_engine *engine, bell_bus handle, float seconds) {
-    BELL_REQUIRE_ENGINE(engine);
-    bus_record *bus;
-    BELL_TRY(bell_bus_resolve(engine, handle, &bus));
-    BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
-    bool is_under[WIRE_MAX_BUSES] = {false};
-    for (uint32_t index = 0; index < engine->buses.pool.entries.count; index++)
-        is_under[index] =
-            bell_bus_at(&engine->buses, index) && bell_bus_is_under(bell_bus_at(&engine->buses, index), bus);
-    for (uint32_t index = 0; index < engine->voices.used_count; index++) {
-        voice_record *voice = bell_voice_at(&engine->voices, index);
-        if (voice->life > VOICE_OVER && is_under[voice->bus_index] && !voice->clip->is_internal)
-            bell_steer_stop(engine, voice, 0, bell_frames_of(engine, seconds), voice->fade_curve,
-                            BELL_END_STOPPED);
+// A voice that stands still cannot click, so it comes back with any value that was only being smoothed.
+static void finish_smoothing(bell_engine *engine, voice_record *voice) {
+    for (motion_value value = 0; value < MOTION_VALUE_COUNT; value++) {
+        const ramp *line = &voice->motion.values[value];
+        if (line->frames_left && line->frames_left <= engine->config.smooth_frames)
+            bell_steer_value(engine, voice, value, line->target, 0);
     }
-    return BELL_OK;
 }
 
 void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uint32_t fade_frames) {
     if (voice->motion.paused == paused)
         return;
     bell_voice_catch_up(engine, voice);
-    voice->motion.paused = paused;
-    slot_record *slot = bell_voice_slot(engine, voice);
-    const bool is_start = voice->life != VOICE_RUNNING || !voice->motion.position;
-    if (slot) {
-        slot->pause_frames = fade_frames;
-    } else if (!paused && (!is_start || fade_frames > engine->config.smooth_frames)) {
-        // A virtual voice has no slot to fade back in from the pause, so its fade in does that job.
-        const uint32_t frame_count = bell_max32(fade_frames, voice->motion.fade_in.frames_left);
-        voice->motion.fade_in = bell_ramp_still(0);
-        bell_ramp_to(&voice->motion.fade_in, 1, frame_count);
+    bell_motion_set_paused(&voice->motion, paused);
+    voice->pace_block = engine->pace.game_block;
+    if (!paused && !voice->motion.clock_frames)
+        finish_smoothing(engine, voice);
+    // A stop that would be over within the pause's own fade is not held, whether the voice is real or
+    // virtual.
+    const uint64_t silent_frame = engine->frame + bell_max32(fade_frames, engine->config.smooth_frames);
+    if (paused && voice->motion.stop_timing == STOP_HELD && voice->motion.stop_frame <= engine->frame &&
+        bell_motion_stop_end(&voice->motion) <= silent_frame) {
+        voice->motion.stop_timing = STOP_FIXED;
+        voice->changes |= CHANGED_STOP;
     }
+    slot_record *slot = bell_voice_slot(engine, voice);
+    if (slot)
+        slot->pause_frames = fade_frames;
+    else if (!paused && (voice->life != VOICE_RUNNING || !voice->motion.clock_frames))
+        fade_back_in(engine, voice, fade_frames);
     bell_voice_touch(engine, voice, CHANGED_PAUSE);
     bell_voice_recount(engine, voice);
 }
@@ -140,10 +115,8 @@ static uint64_t nearest_frame(const clip_record *clip, double seconds) {
 }
 
 uint64_t bell_clip_position(const clip_record *clip, loop_span loop, double seconds) {
-    uint64_t frame = nearest_frame(clip, seconds);
-    if (loop.end && frame >= loop.end)
-        frame = loop.start + (frame - loop.start) % (loop.end - loop.start);
-    return bell_min64(frame, clip->frame_count) << 32;
+    const uint64_t frame = nearest_frame(clip, seconds);
+    return loop.end ? bell_loop_position(loop, (int64_t)frame) : bell_min64(frame, clip->frame_count) << 32;
 }
 
 static bell_result check_can_move(bell_engine *engine, const clip_record *clip) {
@@ -158,6 +131,8 @@ bell_result bell_voice_seek(bell_engine *engine, bell_voice handle, double posit
     BELL_TRY(bell_check_clip_time(&engine->error, "position_seconds", position_seconds));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
     BELL_TRY(check_can_move(engine, voice->clip));
+    if (voice->extras)
+        voice->extras->seek = (voice_seek){position_seconds, seconds, true};
     if (voice->life == VOICE_WAITING) {
         bell_waiting_find(engine, voice)->offset_seconds = position_seconds;
         return BELL_OK;
@@ -171,9 +146,26 @@ bell_result bell_voice_seek(bell_engine *engine, bell_voice handle, double posit
     return BELL_OK;
 }
 
+bool bell_kit_take_seek(bell_engine *engine, bell_voice handle, double *position_seconds, float *seconds) {
+    const voice_record *voice = engine ? bell_voice_get(&engine->voices, handle) : NULL;
+    if (!voice || !voice->extras || !voice->extras->seek.is_new || !position_seconds || !seconds)
+        return false;
+    voice->extras->seek.is_new = false;
+    *position_seconds = voice->extras->seek.position_seconds;
+    *seconds = voice->extras->seek.seconds;
+    return true;
+}
+
+static loop_span with_mode(const clip_record *clip, loop_span loop, bell_loop_mode mode) {
+    const bool is_the_files = loop.start == clip->loop.start && loop.end == clip->loop.end;
+    if (loop.end && clip->state == CLIP_READY)
+        loop.mode = mode != BELL_LOOP_AUTO ? mode : is_the_files ? clip->loop.mode : BELL_LOOP_FORWARD;
+    return loop;
+}
+
 bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, loop_request request,
                               loop_span *loop) {
-    *loop = (loop_span){0, 0};
+    *loop = (loop_span){0};
     const bool has_start = request.start_seconds != BELL_CLIP_LOOP_POINT,
                has_end = request.end_seconds != BELL_CLIP_LOOP_POINT;
     if (!request.is_on)
@@ -191,8 +183,19 @@ bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, loop
         return BELL_FAIL(
             &engine->error, BELL_ERROR_ARGUMENT, "Give a start before the end, and within the clip.",
             "the loop from %g s to %g s is empty", (double)start / clip->rate, (double)end / clip->rate);
-    *loop = (loop_span){(uint32_t)start, (uint32_t)end};
+    *loop = with_mode(clip, (loop_span){.start = (uint32_t)start, .end = (uint32_t)end}, request.mode);
     return BELL_OK;
+}
+
+static void change_loop(bell_engine *engine, voice_record *voice, loop_span loop) {
+    if (bell_loop_equals(loop, voice->motion.loop))
+        return;
+    bell_voice_catch_up(engine, voice);
+    if (bell_voice_owner(voice))
+        bell_voice_owner(voice)->on_loop(engine, voice, loop.end != 0);
+    voice->motion.position = bell_loop_enter(voice->motion.loop, loop, voice->motion.position);
+    voice->motion.loop = loop;
+    bell_voice_touch(engine, voice, CHANGED_LOOP);
 }
 
 void bell_steer_loop(bell_engine *engine, voice_record *voice, loop_request request, loop_span loop) {
@@ -201,22 +204,25 @@ void bell_steer_loop(bell_engine *engine, voice_record *voice, loop_request requ
         waiting->loop_start_seconds = request.start_seconds;
         waiting->loop_end_seconds = request.end_seconds;
     }
-    if (loop.start == voice->motion.loop.start && loop.end == voice->motion.loop.end)
-        return;
-    bell_voice_catch_up(engine, voice);
-    if (bell_voice_owner(voice))
-        bell_voice_owner(voice)->on_loop(engine, voice, loop.end != 0);
-    voice->motion.loop = loop;
-    voice->motion.position = bell_loop_wrap(loop, voice->motion.position);
-    bell_voice_touch(engine, voice, CHANGED_LOOP);
+    voice->loop_mode = (uint8_t)request.mode;
+    change_loop(engine, voice, loop);
+}
+
+bell_result bell_voice_set_loop_mode(bell_engine *engine, bell_voice handle, bell_loop_mode mode) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_range(&engine->error, "mode", mode, 0, BELL_LOOP_AUTO));
+    voice->loop_mode = (uint8_t)mode;
+    change_loop(engine, voice, with_mode(voice->clip, voice->motion.loop, mode));
+    return BELL_OK;
 }
 
 bell_result bell_voice_set_loop(bell_engine *engine, bell_voice handle, bool loop, double start_seconds,
                                 double end_seconds) {
     voice_record *voice;
-    const loop_request request = {loop, start_seconds, end_seconds};
-    loop_span span;
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    const loop_request request = {loop, start_seconds, end_seconds, voice->loop_mode};
+    loop_span span;
     if (start_seconds != BELL_CLIP_LOOP_POINT)
         BELL_TRY(bell_check_clip_time(&engine->error, "loop_start_seconds", start_seconds));
     if (end_seconds != BELL_CLIP_LOOP_POINT)

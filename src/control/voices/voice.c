@@ -55,32 +55,78 @@ static double base_speed(const bell_engine *engine, const voice_record *voice) {
     return (double)voice->clip->rate / engine->config.rate * bell_voice_scale(voice).rate;
 }
 
+// Only a voice that keeps time from a start frame loses anything by being late.
+static void wait_to_begin(voice_motion *motion, uint64_t from, uint64_t to) {
+    const bool is_scheduled = motion->start_frame != 0;
+    const uint64_t frame_count = bell_motion_run_clock(motion, from, to);
+    if (!is_scheduled)
+        motion->start_frame = 0;
+    if (!is_scheduled || !motion->keeps_time)
+        bell_motion_wait(motion, from, from + frame_count);
+}
+
 void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
     const slot_record *slot = bell_voice_slot(engine, voice);
     if (voice->motion_frame == engine->frame || (slot && slot->is_starting))
         return;
     const uint64_t from = voice->motion_frame;
     voice->motion_frame = engine->frame;
-    if (voice->life != VOICE_RUNNING)
-        return;
-
     voice_motion *motion = &voice->motion;
+    if (voice->life != VOICE_RUNNING) {
+        wait_to_begin(motion, from, engine->frame);
+        return;
+    }
+
     const voice_motion before = *motion;
-    if (slot || voice->changes & (CHANGED_POSITION | CHANGED_PAUSE))
-        bell_motion_advance_ramps(motion, from, engine->frame);
-    else
-        bell_motion_advance(motion, from, engine->frame, base_speed(engine, voice), voice->clip->frame_count);
+    const uint64_t frame_count =
+        slot || voice->changes & CHANGED_POSITION
+            ? bell_motion_advance_ramps(motion, from, engine->frame)
+            : bell_motion_advance(motion, from, engine->frame, base_speed(engine, voice),
+                                  voice->clip->frame_count);
     for (int i = 0; i < MOTION_VALUE_COUNT; i++)
         if (voice->changes & CHANGED_VALUE << i)
             motion->values[i] = before.values[i];
-    if (voice->changes & CHANGED_PAUSE)
-        motion->fade_in = before.fade_in;
     // A real voice gets one more placement when its occlusion ramp ends, since a long update may have skipped
     // past the end.
     if (voice->occlusion.frames_left && !(voice->changes & CHANGED_OCCLUSION)) {
-        bell_ramp_advance(&voice->occlusion, engine->frame - from);
+        bell_ramp_advance(&voice->occlusion, frame_count);
         voice->changes |= slot ? CHANGED_PLACE : 0;
     }
+}
+
+// How long a voice that has just been paused sounds on.
+static uint32_t pause_fade_frames(const bell_engine *engine, const voice_record *voice) {
+    const slot_record *slot = bell_voice_slot(engine, voice);
+    const bool is_heard = slot && !slot->is_starting && voice->motion.start_frame < engine->frame;
+    return is_heard ? slot->pause_frames : 0;
+}
+
+void bell_voice_settle_clock(const bell_engine *engine, voice_record *voice) {
+    voice_motion *motion = &voice->motion;
+    if (!motion->paused)
+        motion->clock_frames = CLOCK_RUNS;
+    else if (motion->clock_frames == CLOCK_RUNS)
+        motion->clock_frames = pause_fade_frames(engine, voice);
+}
+
+uint64_t bell_kit_get_pause_frame(const bell_engine *engine, bell_voice handle) {
+    const voice_record *voice = engine ? bell_voice_get(&engine->voices, handle) : NULL;
+    if (!voice || !voice->motion.paused)
+        return UINT64_MAX;
+    if (voice->motion.clock_frames == CLOCK_RUNS)
+        return engine->frame + pause_fade_frames(engine, voice);
+    return bell_max64(engine->frame, voice->motion_frame + voice->motion.clock_frames);
+}
+
+void bell_voice_skip(const bell_engine *engine, voice_record *voice, uint64_t frame_count) {
+    const uint64_t from = bell_max64(voice->motion.start_frame, engine->frame);
+    voice_motion moved = voice->motion;
+    moved.stop_frame = BELL_NEVER;
+    bell_motion_advance(&moved, from, from + frame_count, base_speed(engine, voice),
+                        voice->clip->frame_count);
+    moved.stop_frame = voice->motion.stop_frame;
+    voice->motion = moved;
+    voice->changes |= ENTERS_MID_SOUND;
 }
 
 void bell_voice_touch(bell_engine *engine, voice_record *voice, uint32_t changes) {
@@ -96,6 +142,7 @@ void bell_voice_change_ramp(bell_engine *engine, voice_record *voice, ramp *line
                             uint32_t frame_count, uint32_t changed_flag, uint32_t jumped_flag) {
     voice_store *store = &engine->voices;
     if (line->frames_left && frame_count && !(voice->changes & changed_flag) && !engine->is_updating &&
+        voice->motion.clock_frames &&
         BELL_RESERVE(&engine->allocator, store->overtaken, store->overtaken.count + 1)) {
         store->overtaken.items[store->overtaken.count++] =
             (overtaken_ramp){bell_voice_handle(voice), line, *line, jumped_flag};
@@ -147,16 +194,18 @@ static void set_due(bell_engine *engine, const voice_record *voice, uint64_t fra
 
 bool bell_voice_has_run_out(const voice_record *voice) {
     return bell_motion_stop_end(&voice->motion) <= voice->motion_frame ||
-           (voice->motion.position >> 32 >= voice->clip->frame_count &&
+           (!voice->motion.loop.end && voice->motion.position >> 32 >= voice->clip->frame_count &&
             voice->clip->source_kind != WIRE_SOURCE_PUSHED);
 }
 
 // `slack` is a share of a frame, in 32 bits.
 static bool nears_end_by(const bell_engine *engine, voice_record *voice, uint64_t frame, uint32_t slack) {
-    if (voice->life == VOICE_WAITING || voice->clip->source_kind == WIRE_SOURCE_PUSHED)
+    if (voice->life == VOICE_WAITING || voice->clip->source_kind == WIRE_SOURCE_PUSHED ||
+        voice->motion.loop.end)
         return false;
     bell_voice_catch_up(engine, voice);
     voice_motion motion = voice->motion;
+    motion.clock_frames = motion.paused ? 0 : CLOCK_RUNS;
     bell_motion_advance(&motion, engine->frame, frame, base_speed(engine, voice), voice->clip->frame_count);
     return (motion.position + slack) >> 32 >= voice->clip->frame_count;
 }
@@ -167,7 +216,7 @@ bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t
 
 bool bell_kit_voice_ends_by(const bell_engine *engine, bell_voice handle, uint64_t frame) {
     const voice_record *voice = engine ? bell_voice_get(&engine->voices, handle) : NULL;
-    if (!voice || voice->motion.loop.end)
+    if (!voice)
         return false;
     voice_record copy = *voice; // So that asking does not change how its ramps round.
     const uint64_t horizon = engine->frame + (1ULL << 40); // Months ahead. The work grows with the distance.

@@ -56,6 +56,7 @@ enum {
     JUMPED_OCCLUSION = CHANGED_PLACE << 8,
     JUMPED_FROM_SILENCE = CHANGED_PLACE << 9, ///< Its gain was set with no ramp, from silence.
     CHANGED_RESAMPLER = CHANGED_PLACE << 10,
+    ENTERS_MID_SOUND = CHANGED_PLACE << 11, ///< If it gets a slot, it needs a fade that it does not have.
 };
 
 /// Factors that multiply a voice's own gain and rate. They reach render as part of its placement.
@@ -87,6 +88,20 @@ typedef struct voice_owner {
                    bool fires_event);
 } voice_owner;
 
+/// A voice's time limit. It is the voice's stop, unless the game has set a sooner one.
+typedef struct voice_limit {
+    uint32_t frames_after_stop; ///< From the game's stop to the limit's fade.
+    uint32_t fade_frames;
+    bool is_set;
+} voice_limit;
+
+/// The arguments of a seek, kept for bell_kit_take_seek.
+typedef struct voice_seek {
+    double position_seconds;
+    float seconds;
+    bool is_new;
+} voice_seek;
+
 /// State that few voices need, allocated on demand to keep voice_record small.
 typedef struct voice_extras {
     const voice_owner *owner; ///< NULL for a voice of a plain clip.
@@ -98,6 +113,8 @@ typedef struct voice_extras {
         uint32_t bus_index;
         float weight;
     } routes[BELL_MAX_ROUTES];
+    voice_limit limit;
+    voice_seek seek;
     inserts inserts;
     struct voice_stream *stream;
     BELL_ARRAY(voice_factor) factors;
@@ -119,9 +136,12 @@ typedef struct voice_record {
         uint32_t next_free;
     };
     uint32_t changes;
+    uint16_t
+        pace_block; ///< The pace's `game_block` when it was played or resumed, or last moved on in a stall.
     uint16_t slot, bus_index;
     uint8_t life, tally, placement, panning, resampler;
-    uint8_t fade_curve : 4, end_reason : 4;
+    uint8_t fade_curve : 2, end_reason : 4;
+    uint8_t loop_mode : 2; ///< As the game gave it.
 } voice_record;
 
 /// Voices are stored in pages, which never move. The fields that ranking reads for every voice are in arrays
@@ -144,8 +164,11 @@ typedef struct voice_page {
 /// known.
 typedef struct waiting_voice {
     bell_voice voice;
-    double deadline, offset_seconds, loop_start_seconds, loop_end_seconds;
+    double offset_seconds, loop_start_seconds, loop_end_seconds;
+    double seconds_left; ///< Of its `wait_seconds`, as of `time`.
+    double time;
     uint32_t serial; ///< The voice's.
+    bool is_due;     ///< Its wait has been running since `time`.
 } waiting_voice;
 
 /// A ramp that was running when the game set a new target. Render runs it on until the next packet, so the
@@ -167,6 +190,9 @@ typedef struct voice_store {
     BELL_ARRAY(voice_page *) pages;
     uint32_t used_count; ///< Indices below this have been handed out.
     uint32_t free_count, first_free, next_serial;
+    uint32_t unsent_serial;  ///< The voices from this one on were played since the last update.
+    uint32_t unheard_serial; ///< Those from this one on were sent after the audio clock last moved.
+    bool has_taken_back;     ///< In the stall that is under way.
     uint32_t tallies[TALLY_COUNT];
     uint32_t budget;
     bell_drop last_drop;
@@ -242,6 +268,13 @@ bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice);
 
 /// Brings a voice's motion up to the engine's frame. Call it before changing the motion.
 void bell_voice_catch_up(const bell_engine *engine, voice_record *voice);
+
+/// Starts or stops the clock of a voice that has been resumed or paused. Until the update that sends that
+/// change, the clock goes on as render's does.
+void bell_voice_settle_clock(const bell_engine *engine, voice_record *voice);
+
+/// Moves a voice on by `frame_count` frames that the audio clock does not count.
+void bell_voice_skip(const bell_engine *engine, voice_record *voice, uint64_t frame_count);
 
 /// Marks changes for the next packet, and the voice for the next ranking.
 void bell_voice_touch(bell_engine *engine, voice_record *voice, uint32_t changes);

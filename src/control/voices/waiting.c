@@ -15,12 +15,24 @@ bell_result bell_waiting_reserve(bell_engine *engine) {
     return BELL_OK;
 }
 
+// Playing a one-shot late is worse than not at all. A stream, a loop, and a voice that is paused or scheduled
+// for later are worth waiting for.
+static bool is_due(const bell_engine *engine, const voice_record *voice) {
+    return voice->clip->source_kind == WIRE_SOURCE_SAMPLES && !voice->motion.loop.end &&
+           !voice->motion.paused && voice->motion.start_frame <= engine->frame;
+}
+
 void bell_waiting_add(bell_engine *engine, const voice_record *voice, const bell_play_options *options) {
     BELL_ASSERT(engine->voices.waiting.count < engine->voices.waiting.capacity);
     engine->voices.waiting.items[engine->voices.waiting.count++] =
-        (waiting_voice){bell_voice_handle(voice),  engine->time + options->wait_seconds,
-                        options->offset_seconds,   options->loop_start_seconds,
-                        options->loop_end_seconds, voice->serial};
+        (waiting_voice){.voice = bell_voice_handle(voice),
+                        .offset_seconds = options->offset_seconds,
+                        .loop_start_seconds = options->loop_start_seconds,
+                        .loop_end_seconds = options->loop_end_seconds,
+                        .seconds_left = options->wait_seconds,
+                        .time = engine->time,
+                        .serial = voice->serial,
+                        .is_due = engine->is_updating && is_due(engine, voice)};
 }
 
 waiting_voice *bell_waiting_find(const bell_engine *engine, const voice_record *voice) {
@@ -41,7 +53,7 @@ waiting_voice *bell_waiting_find(const bell_engine *engine, const voice_record *
 
 static void start(bell_engine *engine, voice_record *voice, const waiting_voice *entry) {
     const loop_request request = {voice->motion.loop.end != 0, entry->loop_start_seconds,
-                                  entry->loop_end_seconds};
+                                  entry->loop_end_seconds, voice->loop_mode};
     if (bell_loop_resolve(engine, voice->clip, request, &voice->motion.loop) != BELL_OK ||
         bell_chain_fit_input(engine, bell_voice_chain(voice), voice->clip->channel_count) != BELL_OK) {
         bell_voice_fail(engine, voice);
@@ -49,18 +61,23 @@ static void start(bell_engine *engine, voice_record *voice, const waiting_voice 
     }
     voice->motion.position = bell_clip_position(voice->clip, voice->motion.loop, entry->offset_seconds);
     voice->life = VOICE_FRESH;
+    voice->pace_block = engine->pace.game_block;
     bell_voice_touch(engine, voice, 0);
     bell_voice_recount(engine, voice);
 }
 
-// Playing a one-shot late is worse than not at all. A stream, a loop, and a voice that is paused or not yet
-// due are worth waiting for.
-static bool is_too_late(const bell_engine *engine, const voice_record *voice, const waiting_voice *entry) {
-    return engine->time > entry->deadline && voice->clip->source_kind == WIRE_SOURCE_SAMPLES &&
-           !voice->motion.loop.end && !voice->motion.paused && voice->motion.start_frame <= engine->frame;
+// The frame in which a voice was played or became due does not count, however long it was.
+static bool is_too_late(const bell_engine *engine, const voice_record *voice, waiting_voice *entry) {
+    if (entry->is_due)
+        entry->seconds_left -= engine->time - entry->time;
+    entry->time = engine->time;
+    entry->is_due = is_due(engine, voice) && (entry->is_due || engine->is_updating);
+    return entry->is_due && entry->seconds_left <= 0;
 }
 
-static void advance_voice(bell_engine *engine, voice_record *voice, const waiting_voice *entry) {
+static void advance_voice(bell_engine *engine, voice_record *voice, waiting_voice *entry) {
+    bell_voice_catch_up(engine, voice);
+    bell_voice_settle_clock(engine, voice);
     if (voice->motion.stop_frame <= engine->frame) {
         bell_voice_end(engine, voice);
     } else if (voice->clip->state == CLIP_READY && !engine->is_locked) {

@@ -6,9 +6,10 @@
 // A play's option is taken here only once this file acts on it. The last five mean nothing to a voice that
 // has begun, and are passed over.
 #define SET_FIELDS                                                                                           \
-    "gain", "rate", "detune", "pan", "offset", "loop", "loop_start", "loop_end", "paused", "fade",           \
-        "occlusion", "panning", "priority", "position", "direction", "velocity", "resampler", "fade_curve",  \
-        "restart", "local", "max_seconds", "key", "crossfade", "crossfade_curve", "minor", "range"
+    "gain", "rate", "detune", "pan", "offset", "loop", "loop_start", "loop_end", "loop_mode", "paused",      \
+        "fade", "occlusion", "panning", "priority", "position", "direction", "velocity", "resampler",        \
+        "fade_curve", "restart", "local", "max_seconds", "key", "crossfade", "crossfade_curve", "minor",     \
+        "range"
 
 static bell_result set_levels(const scene_key *key, const field *action) {
     bell_engine *engine = bell_engine_of(action);
@@ -34,6 +35,8 @@ static bell_result set_course(const scene_key *key, const field *action) {
     bell_engine *engine = bell_engine_of(action);
     const bell_play_options *to = &key->options;
     const float fade = bell_fade_of(action);
+    if (bell_has(action, "loop_mode"))
+        BELL_TRY(bell_voice_set_loop_mode(engine, key->voice, to->loop_mode));
     if (bell_has(action, "loop") || bell_has(action, "loop_start") || bell_has(action, "loop_end"))
         BELL_TRY(
             bell_voice_set_loop(engine, key->voice, to->loop, to->loop_start_seconds, to->loop_end_seconds));
@@ -91,6 +94,8 @@ static bell_result set(bell_scene *scene, const field *action, uint64_t frame) {
     key->options.restart = false;
     key->options.offset_seconds = 0;
     bell_shape_read(action->value, &bell_set_action.shape, &key->options);
+    if (key->options.paused && bell_has(action, "paused"))
+        key->end_frame = UINT64_MAX; // Its stop is put off.
     BELL_TRY(set_levels(key, action));
     BELL_TRY(set_course(key, action));
     BELL_TRY(set_place(key, action));

@@ -36,7 +36,9 @@ const scene_action bell_seek_action = {
 static bell_result pause_or_resume(bell_scene *scene, const field *action, uint64_t frame) {
     (void)frame;
     const bool pauses = bell_value_get_field(action->value, "pause");
-    const scene_key *key = bell_key_in(scene, action, pauses ? "pause" : "resume");
+    scene_key *key = bell_key_in(scene, action, pauses ? "pause" : "resume");
+    if (pauses)
+        key->end_frame = UINT64_MAX; // Its stop is put off.
     return unless_stale(bell_voice_set_paused(scene->engine, key->voice, pauses, bell_fade_of(action)));
 }
 

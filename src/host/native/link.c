@@ -38,7 +38,9 @@ static bool make_room(thread_link *link, const bell_allocator *allocator, size_t
 
 bell_result bell_link_send(thread_link *link, bell_engine *engine) {
     const unsigned sent = atomic_load_explicit(&link->sent_count, memory_order_relaxed);
-    if (sent - atomic_load_explicit(&link->applied_count, memory_order_acquire) == LINK_PACKETS)
+    // The last envelope is kept for the packet that takes back the one-shots of a stall.
+    const unsigned room = LINK_PACKETS - !engine->pace.is_stalled;
+    if (sent - atomic_load_explicit(&link->applied_count, memory_order_acquire) >= room)
         return BELL_OK;
     link_envelope *envelope = &link->envelopes[sent % LINK_PACKETS];
     if (!link->is_composed)

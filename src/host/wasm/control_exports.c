@@ -147,6 +147,10 @@ const void *bell_page_resource(bell_engine *engine, uint32_t id) {
     return engine->resources.records.items[id].memory;
 }
 
+void bell_page_set_offline(bell_engine *engine) {
+    engine->pace.renders_offline = true;
+}
+
 void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error) {
     engine->device_state = state;
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_DEVICE_CHANGED, .error = error});

@@ -33,6 +33,9 @@ BELL_EXPORT(bell_page_take_message) const packet_message *bell_page_take_message
 /// The memory of a resource, or NULL once it has been freed.
 BELL_EXPORT(bell_page_resource) const void *bell_page_resource(bell_engine *engine, uint32_t id);
 
+/// Tells the engine that its context renders offline, so that a mixer which stands still has not stalled.
+BELL_EXPORT(bell_page_set_offline) void bell_page_set_offline(bell_engine *engine);
+
 /// Sets the device's state, and fires its event. `error` may be NULL.
 BELL_EXPORT(bell_page_set_device)
 void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error);

@@ -238,6 +238,7 @@ bell_result bell_dial_set(bell_engine *engine, const char *name, float value, fl
     if (value != motion->value || seconds == 0) {
         motion->value = value;
         motion->seconds_left = seconds;
+        motion->is_new = true;
     }
     return BELL_OK;
 }

@@ -17,6 +17,7 @@ typedef struct dial_motion {
     double audible_value, seconds_left;
     float value;
     bool has_been_set;
+    bool is_new; ///< It was set since the last update.
 } dial_motion;
 
 /// In one allocation with its drives, curves and names.

@@ -126,7 +126,9 @@ static void advance_dial(bell_engine *engine, dial_record *dial, double elapsed_
     // Before the first frame there is nothing to glide from.
     const double glide =
         bell_get_frame(engine) ? fmin(fmax(elapsed_seconds, BELL_SMOOTH), LONGEST_GLIDE_SECONDS) : 0;
-    ease(&dial->motion, elapsed_seconds);
+    const double hitch_seconds = dial->motion.is_new ? bell_kit_get_hitch_seconds(engine) : 0;
+    dial->motion.is_new = false;
+    ease(&dial->motion, fmax(elapsed_seconds - hitch_seconds, 0));
     for (dial_drive *drive = dial->drives; drive < dial->drives + dial->drive_count; drive++) {
         drive->output = curve_at(&drive->given, dial->motion.audible_value);
         if (!bell_drive_scales_voices(&drive->given))

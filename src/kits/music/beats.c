@@ -9,11 +9,26 @@
 
 static const music_beat no_beat = {MUSIC_NEVER, 0};
 
+// Where each pass through the loop ends. A ping-pong's passes share the frames on which it turns.
+static double pass_end(const performance *piece) {
+    return piece->end_seconds - (piece->loop_mode == BELL_LOOP_PINGPONG ? piece->clip_frame_seconds : 0);
+}
+
 double bell_performance_wrap(const performance *piece, double seconds) {
-    const double start = piece->loop_start_seconds, end = piece->end_seconds;
+    const double start = piece->loop_start_seconds, end = pass_end(piece);
     if (end == 0 || seconds < end)
         return seconds;
     return piece->options.loop ? start + fmod(seconds - start, end - start) : end;
+}
+
+double bell_performance_place(const performance *piece, double seconds) {
+    const double turn = piece->end_seconds - piece->clip_frame_seconds;
+    const double length = pass_end(piece) - piece->loop_start_seconds;
+    if (piece->loop_mode == BELL_LOOP_FORWARD || seconds < turn)
+        return bell_performance_wrap(piece, seconds);
+    if (piece->loop_mode == BELL_LOOP_BACKWARD)
+        return fmax(turn - fmod(seconds - turn, length), 0);
+    return piece->loop_start_seconds + fabs(length - fmod(seconds - turn, 2 * length));
 }
 
 static bool has_beats(const performance *piece) {
@@ -25,7 +40,7 @@ static bool has_beats(const performance *piece) {
 static music_beat find_beat(const performance *piece, uint32_t stride, uint64_t own_frame) {
     const double first = piece->track->options.first_beat_seconds, offset = piece->options.offset_seconds;
     const double period = 60.0 * stride / piece->track->options.beats_per_minute;
-    const double start = piece->loop_start_seconds, end = piece->end_seconds, length = end - start;
+    const double start = piece->loop_start_seconds, end = pass_end(piece), length = end - start;
     const double first_in_loop = fmax(ceil((start - SEAM_SECONDS - first) / period), 0);
     const bool repeats = piece->options.loop && first + first_in_loop * period < end - SEAM_SECONDS;
 
@@ -87,7 +102,7 @@ static bool take_due_beat(const music_channel *channel, uint64_t now, bell_event
     for (performance *piece = channel->tracks; piece && piece->stage == PERFORMANCE_SCHEDULED;
          piece = piece->next) {
         const music_beat beat = bell_performance_next_beat(piece, BELL_SYNC_BEAT, piece->announced_frame);
-        if (beat.frame >= now)
+        if (beat.frame >= now || beat.frame >= piece->held_frame)
             continue;
         piece->announced_frame = beat.frame + 1;
         event->frame = beat.frame;

@@ -35,8 +35,15 @@ bell_result bell_music_seek(bell_engine *engine, const char *channel, double pos
         options.sync = BELL_SYNC_NOW;
         options.crossfade_seconds = options.fade_in_seconds = seconds;
     }
-    BELL_TRY(bell_performance_make(engine, piece->track, &options, &piece));
-    bell_channel_append(engine, bell_channel_find(engine, channel), piece);
+    performance *moved, **link = &bell_channel_find(engine, channel)->tracks;
+    BELL_TRY(bell_performance_make(engine, piece->track, &options, &moved));
+    const bool is_silent = piece->is_resumed && bell_performance_is_held(piece);
+    bell_channel_append(engine, bell_channel_find(engine, channel), moved);
+    // The old place must not be heard again when the hold ends.
+    while (is_silent && *link != piece)
+        link = &(*link)->next;
+    if (is_silent)
+        bell_performance_remove(engine, link, BELL_SMOOTH);
     return BELL_OK;
 }
 
@@ -87,9 +94,9 @@ const char *bell_music_get_track(const bell_engine *engine, const char *channel)
 static void describe(bell_engine *engine, const performance *piece, bell_music_info *info) {
     const bell_track_options *track = &piece->track->options;
     const bool is_scheduled = piece->stage == PERFORMANCE_SCHEDULED;
-    info->state = bell_music_is_paused(engine)                                   ? BELL_MUSIC_PAUSED
-                  : is_scheduled && piece->start_frame <= bell_get_frame(engine) ? BELL_MUSIC_PLAYING
-                                                                                 : BELL_MUSIC_WAITING;
+    info->state = bell_music_is_paused(engine) || bell_performance_is_held(piece) ? BELL_MUSIC_PAUSED
+                  : is_scheduled && piece->start_frame <= bell_get_frame(engine)  ? BELL_MUSIC_PLAYING
+                                                                                  : BELL_MUSIC_WAITING;
     info->start_frame = is_scheduled ? piece->start_frame : 0;
     info->position_seconds = bell_performance_position(engine, piece);
     info->beats_per_minute = track->beats_per_minute;
@@ -97,7 +104,8 @@ static void describe(bell_engine *engine, const performance *piece, bell_music_i
     info->gain = piece->options.gain;
     info->stem_count = track->stem_count;
     // A beat falls on its nearest frame.
-    const double seconds = info->position_seconds + 0.5 / piece->rate - track->first_beat_seconds;
+    const double seconds = bell_performance_wrap(piece, bell_performance_time(engine, piece)) +
+                           0.5 / piece->rate - track->first_beat_seconds;
     if (seconds < 0 || track->beats_per_minute == 0)
         return;
     const double beats = seconds * track->beats_per_minute / 60;

@@ -79,6 +79,7 @@ static bell_result need_channel(bell_engine *engine, const char *name, music_cha
     *channel = bell_allocate_record(bell_get_allocator(engine), sizeof **channel);
     if (!*channel)
         return BELL_FAIL_MEMORY(bell_kit_error(engine), "a music channel");
+    (*channel)->update_frame = bell_get_frame(engine);
     char *room = (*channel)->name;
     bell_name_map_put(&music->channels, bell_kit_pack_text(&room, name ? name : MUSIC_DEFAULT_CHANNEL),
                       *channel);
@@ -126,7 +127,7 @@ void bell_channel_append(bell_engine *engine, music_channel *channel, performanc
         const bool is_same = old->track == piece->track && old->end_frame > bell_get_frame(engine);
         for (uint32_t i = 0; is_same && i < piece->stem_count; i++)
             piece->stems[i].gain = old->stems[i].gain;
-        if (old->stage != PERFORMANCE_SCHEDULED && !old->is_resumed)
+        if (old->stage != PERFORMANCE_SCHEDULED)
             bell_performance_remove(engine, link, 0);
         else
             link = &(*link)->next;

@@ -1,9 +1,10 @@
 // The music kit's state. Calls only record what is wanted. The update acts on it, because only then is the
 // audio clock fresh.
 //
-// A channel plays one track at a time. Each start, seek or resumption of a track is a playback: one voice for
+// A channel plays one track at a time. Each start or seek of a track is a performance: one voice for
 // each stem. They fill their buffers in silence, and are then all given the same start frame. They keep time
-// from there, so the stems stay in step and the beats follow from the clock alone.
+// from there, so the stems stay in step and the beats follow from the clock alone. A hold pauses the voices
+// and puts off every frame that the channel has planned, and the voices are then given those frames afresh.
 #ifndef BELL_KITS_MUSIC_MUSIC_H
 #define BELL_KITS_MUSIC_MUSIC_H
 
@@ -33,6 +34,9 @@ typedef struct stem_voice {
     bell_voice voice;
     float gain;
     uint64_t settled_frame; ///< When its own fade is over.
+    bool is_fade_unsent;    ///< That fade begins with the next update.
+    bool is_paused;         ///< As of the last update.
+    bool is_held;           ///< It was the kit that paused it.
 } stem_voice;
 
 typedef enum performance_stage {
@@ -46,10 +50,14 @@ typedef struct performance {
     music_track *track; ///< NULL for silence, which takes over a channel like any track.
     bell_music_options options;
     performance_stage stage;
-    bool is_resumed;
-    uint32_t rate;                          ///< The engine's.
+    bool is_resumed; ///< It had begun before `start_frame`, which is where it went on from a hold or a seek.
+    uint32_t rate;   ///< The engine's.
     double loop_start_seconds, end_seconds; ///< Of the loop, if it loops.
+    bool is_requeued;                       ///< It was scheduled, and must find its beat again.
+    bell_loop_mode loop_mode;
+    double clip_frame_seconds;
     uint64_t start_frame;
+    uint64_t held_frame; ///< From when it stands still, or MUSIC_NEVER.
     /// The start and end of its fade out to the next track, or MUSIC_NEVER.
     uint64_t end_frame, silent_frame;
     uint64_t played_frames;   ///< From `offset_seconds` to where it was last paused.
@@ -61,6 +69,7 @@ typedef struct performance {
 typedef struct music_channel {
     performance *tracks; ///< Oldest first, so the scheduled ones come before the others.
     performance *stingers;
+    uint64_t update_frame; ///< The audio clock at its last update.
     char name[MUSIC_NAME_BYTES + 1];
 } music_channel;
 
@@ -105,9 +114,9 @@ void bell_track_drop(bell_engine *engine, music_track *track);
 /// Writes the key that a stem's voice holds: "channel/stem", or the channel's name for a plain source.
 void bell_stem_key(char key[MAX_NAME_BYTES + 1], const char *channel, const char *stem);
 
-// playback.c
+// performance.c
 
-/// Makes a playback in the wanted stage, with holds on its track, which may be NULL, and on its clips.
+/// Makes a performance in the wanted stage, with holds on its track, which may be NULL, and on its clips.
 bell_result bell_performance_make(bell_engine *engine, music_track *track, const bell_music_options *options,
                                   performance **made);
 
@@ -129,8 +138,15 @@ void bell_performance_start(bell_engine *engine, performance *piece, uint64_t fr
 void bell_performance_stop(bell_engine *engine, const performance *piece, uint64_t frame, float seconds,
                            bell_fade_curve curve);
 
-/// Stops a scheduled performance and leaves it wanted, to go on from where it is now.
-void bell_performance_suspend(bell_engine *engine, performance *piece);
+/// Gives its voices their keys, or takes those away.
+bell_result bell_performance_set_keys(bell_engine *engine, const music_channel *channel,
+                                      const performance *piece, bool holds, bell_error *error);
+
+/// Whether its voices skip what they miss, so that the clock alone says where they are.
+bool bell_performance_keeps_time(const performance *piece);
+
+/// Where the clock says that it is, in seconds that count on through its loops.
+double bell_performance_time(const bell_engine *engine, const performance *piece);
 
 /// Whether any of its voices is alive.
 bool bell_performance_is_alive(const bell_engine *engine, const performance *piece);
@@ -145,6 +161,19 @@ void bell_performance_set_level(bell_engine *engine, performance *piece, float g
 void bell_performance_set_stem(bell_engine *engine, performance *piece, uint32_t index, float gain,
                                float seconds);
 
+// hold.c
+
+/// Brings the frames of a channel's performances up to the audio clock, after their beats have been
+/// announced.
+void bell_channel_catch_up(bell_engine *engine, music_channel *channel);
+
+/// Follows the game's seeks and pauses of a channel's voices, and holds or releases its performances.
+void bell_channel_follow(bell_engine *engine, music_channel *channel, bool is_music_paused);
+
+static inline bool bell_performance_is_held(const performance *piece) {
+    return piece->held_frame != MUSIC_NEVER;
+}
+
 // beats.c
 
 typedef struct music_beat {
@@ -152,8 +181,11 @@ typedef struct music_beat {
     uint64_t number; ///< From 0, by its place in the track.
 } music_beat;
 
-/// Turns a time that counts on through the loops into a time within the track.
+/// Turns a time that counts on through the loops into the time within the track that has its beats.
 double bell_performance_wrap(const performance *piece, double seconds);
+
+/// Turns it into the place that sounds, which differs while a loop goes backward.
+double bell_performance_place(const performance *piece, double seconds);
 
 /// A scheduled performance's first beat, or first beat of a bar, from `frame` on and before it fades out.
 music_beat bell_performance_next_beat(const performance *piece, bell_sync sync, uint64_t frame);

@@ -1,6 +1,9 @@
 // The clips and voices of one performance of a track.
 #include "kits/music/music.h"
 
+#include "base/maths.h"
+#include "options/ranges.h"
+
 #include <math.h>
 
 static bell_result hold_source(bell_engine *engine, const char *source, bool background, bell_clip *clip) {
@@ -50,7 +53,14 @@ static bell_result fit_stems(performance *piece, const bell_clip_info *clips, be
     }
     piece->loop_start_seconds = start / first->sample_rate;
     piece->end_seconds = end / first->sample_rate;
-    piece->options.offset_seconds = bell_performance_wrap(piece, piece->options.offset_seconds);
+    piece->clip_frame_seconds = 1.0 / first->sample_rate;
+    const bool is_the_files = start == named.start_frame && end == named.end_frame;
+    piece->loop_mode = !piece->options.loop || end - start < 2 ? BELL_LOOP_FORWARD
+                       : track->loop_mode != BELL_LOOP_AUTO    ? track->loop_mode
+                       : is_the_files                          ? named.mode
+                                                               : BELL_LOOP_FORWARD;
+    if (piece->loop_mode == BELL_LOOP_FORWARD)
+        piece->options.offset_seconds = bell_performance_wrap(piece, piece->options.offset_seconds);
     return BELL_OK;
 }
 
@@ -90,7 +100,7 @@ bell_result bell_performance_make(bell_engine *engine, music_track *track, const
     piece->track = track;
     piece->rate = bell_music_find(engine)->rate;
     piece->options = *options;
-    piece->end_frame = piece->silent_frame = MUSIC_NEVER;
+    piece->end_frame = piece->silent_frame = piece->held_frame = MUSIC_NEVER;
     if (!track)
         return BELL_OK;
     track->reference_count++;
@@ -123,19 +133,25 @@ void bell_performance_remove(bell_engine *engine, performance **link, float seco
 
 // A track with no beats and no stems has nothing to keep in step with, so after an underrun it resumes where
 // it stopped and does not skip ahead.
-static bool keeps_time(const performance *piece) {
+bool bell_performance_keeps_time(const performance *piece) {
     return piece->stem_count > 1 || piece->track->options.beats_per_minute != 0;
 }
 
-double bell_performance_position(bell_engine *engine, const performance *piece) {
-    const uint64_t now = bell_get_frame(engine);
+double bell_performance_time(const bell_engine *engine, const performance *piece) {
+    const uint64_t now = bell_min64(bell_get_frame(engine), piece->held_frame);
     const bool has_begun = piece->stage == PERFORMANCE_SCHEDULED && piece->start_frame < now;
-    bell_voice_info voice = {.size = sizeof voice};
-    if (has_begun && !keeps_time(piece) && bell_voice_is_alive(engine, piece->stems[0].voice) &&
-        bell_voice_get_info(engine, piece->stems[0].voice, &voice) == BELL_OK)
-        return voice.position_seconds;
     const uint64_t frame_count = piece->played_frames + (has_begun ? now - piece->start_frame : 0);
-    return bell_performance_wrap(piece, piece->options.offset_seconds + (double)frame_count / piece->rate);
+    return fmin(piece->options.offset_seconds + (double)frame_count / piece->rate, MAX_CLIP_SECONDS);
+}
+
+double bell_performance_position(bell_engine *engine, const performance *piece) {
+    const stem_voice *first = piece->stems;
+    bell_voice_info voice = {.size = sizeof voice};
+    if (piece->stage == PERFORMANCE_SCHEDULED && !bell_performance_keeps_time(piece) && !first->is_held &&
+        bell_voice_is_alive(engine, first->voice) &&
+        bell_voice_get_info(engine, first->voice, &voice) == BELL_OK)
+        return voice.position_seconds;
+    return bell_performance_place(piece, bell_performance_time(engine, piece));
 }
 
 static float voice_gain(const performance *piece, uint32_t index) {
@@ -161,11 +177,12 @@ bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bo
     options.loop = piece->options.loop;
     options.loop_start_seconds = piece->loop_start_seconds;
     options.loop_end_seconds = piece->end_seconds;
+    options.loop_mode = piece->loop_mode;
     options.fade_in_seconds = fade_in_seconds(piece, replaces_track);
     options.fade_curve = piece->options.crossfade_curve;
     for (uint32_t i = 0; i < piece->stem_count; i++) {
-        options.offset_seconds = bell_performance_position(engine, piece);
-        options.keep_time = keeps_time(piece);
+        options.offset_seconds = piece->options.offset_seconds;
+        options.keep_time = bell_performance_keeps_time(piece);
         options.gain = voice_gain(piece, i);
         const bell_result result = bell_play(engine, piece->stems[i].clip, &options, &piece->stems[i].voice);
         BELL_TRY(bell_kit_copy_failure(engine, result, error));
@@ -201,22 +218,16 @@ void bell_performance_start(bell_engine *engine, performance *piece, uint64_t fr
             bell_voice_start_at(engine, piece->stems[i].voice, frame);
 }
 
-void bell_performance_suspend(bell_engine *engine, performance *piece) {
-    const uint64_t now = bell_get_frame(engine);
-    if (piece->track && piece->start_frame < now) {
-        if (keeps_time(piece))
-            piece->played_frames += now - piece->start_frame;
-        else
-            piece->options.offset_seconds = bell_performance_position(engine, piece);
-        piece->is_resumed = true;
-        piece->options.sync = BELL_SYNC_NOW;
-        piece->options.fade_in_seconds = BELL_SMOOTH;
+bell_result bell_performance_set_keys(bell_engine *engine, const music_channel *channel,
+                                      const performance *piece, bool holds, bell_error *error) {
+    for (uint32_t i = 0; i < piece->stem_count; i++) {
+        char key[MAX_NAME_BYTES + 1];
+        bell_stem_key(key, channel->name, piece->track->stems[i].name);
+        if (bell_voice_is_alive(engine, piece->stems[i].voice))
+            BELL_TRY(bell_kit_copy_failure(
+                engine, bell_voice_set_key(engine, piece->stems[i].voice, holds ? key : NULL), error));
     }
-    bell_performance_stop(engine, piece, 0, BELL_SMOOTH, BELL_FADE_LINEAR);
-    for (uint32_t i = 0; i < piece->stem_count; i++)
-        piece->stems[i].voice.id = 0;
-    piece->stage = PERFORMANCE_WANTED;
-    piece->end_frame = piece->silent_frame = MUSIC_NEVER;
+    return BELL_OK;
 }
 
 bool bell_performance_is_alive(const bell_engine *engine, const performance *piece) {
@@ -249,5 +260,6 @@ void bell_performance_set_stem(bell_engine *engine, performance *piece, uint32_t
         return;
     piece->stems[index].gain = gain;
     piece->stems[index].settled_frame = bell_get_frame(engine) + (uint64_t)((double)seconds * piece->rate);
+    piece->stems[index].is_fade_unsent = true;
     move_voice(engine, piece, index, seconds);
 }

@@ -29,15 +29,7 @@ static void abandon(const channel_update *at, performance **link) {
 }
 
 static bell_result set_keys(const channel_update *at, const performance *piece, bool holds) {
-    for (uint32_t i = 0; i < piece->stem_count; i++) {
-        char key[MAX_NAME_BYTES + 1];
-        bell_stem_key(key, at->channel->name, piece->track->stems[i].name);
-        if (bell_voice_is_alive(at->engine, piece->stems[i].voice))
-            BELL_TRY(bell_kit_copy_failure(
-                at->engine, bell_voice_set_key(at->engine, piece->stems[i].voice, holds ? key : NULL),
-                at->failure));
-    }
-    return BELL_OK;
+    return bell_performance_set_keys(at->engine, at->channel, piece, holds, at->failure);
 }
 
 // The game may stop a track's voices, or play something else on their keys.
@@ -77,19 +69,6 @@ static void notice_endings(const channel_update *at) {
     remove_finished(at, &at->channel->stingers);
     if (had_track && !bell_channel_current(at->channel))
         notify(at, BELL_EVENT_MUSIC_ENDED, NULL);
-}
-
-// What was already fading away does not come back.
-static void suspend(const channel_update *at, performance **link) {
-    while (*link) {
-        if ((*link)->end_frame <= at->now) {
-            bell_performance_remove(at->engine, link, BELL_SMOOTH);
-            continue;
-        }
-        if ((*link)->stage == PERFORMANCE_SCHEDULED)
-            bell_performance_suspend(at->engine, *link);
-        link = &(*link)->next;
-    }
 }
 
 // A change that is still waiting for its beat is cancelled by a newer one, and the track before it plays on.
@@ -150,8 +129,9 @@ static bell_result take_over(const channel_update *at, performance *piece) {
     BELL_TRY(set_keys(at, piece, true));
     uint64_t earliest = 0;
     for (performance **link = &at->channel->tracks; *link != piece;) {
-        if ((*link)->stage != PERFORMANCE_SCHEDULED) {
-            bell_performance_remove(at->engine, link, 0);
+        // What is held is silent, and has nothing to fade.
+        if ((*link)->stage != PERFORMANCE_SCHEDULED || bell_performance_is_held(*link)) {
+            bell_performance_remove(at->engine, link, BELL_SMOOTH);
         } else {
             earliest = (*link)->start_frame;
             link = &(*link)->next;
@@ -179,7 +159,8 @@ static bell_result get_ready(const channel_update *at, performance *piece, bool 
 static bell_result advance_track(const channel_update *at, performance *piece, const performance *before) {
     bool is_ready;
     BELL_TRY(get_ready(at, piece, before && before->track && before->end_frame == MUSIC_NEVER, &is_ready));
-    const bool needs_beats = piece->options.sync && before && before->stage != PERFORMANCE_SCHEDULED;
+    const bool needs_beats = piece->options.sync && before &&
+                             (before->stage != PERFORMANCE_SCHEDULED || bell_performance_is_held(before));
     return is_ready && !needs_beats ? take_over(at, piece) : BELL_OK;
 }
 
@@ -208,15 +189,14 @@ static void advance_tracks(const channel_update *at) {
 }
 
 static void advance_stingers(const channel_update *at) {
-    const performance *track = at->channel->tracks;
-    const bool track_is_resuming = track && track->is_resumed && track->stage != PERFORMANCE_SCHEDULED;
+    const bool has_still_beats = at->channel->tracks && bell_performance_is_held(at->channel->tracks);
     for (performance **link = &at->channel->stingers; *link; link = &(*link)->next) {
         bool is_ready = false;
         if ((*link)->stage != PERFORMANCE_SCHEDULED && get_ready(at, *link, false, &is_ready) != BELL_OK) {
             abandon(at, link);
             return;
         }
-        if (is_ready && !track_is_resuming)
+        if (is_ready && !(has_still_beats && (*link)->options.sync))
             bell_performance_start(at->engine, *link, start_frame_of(at, *link, 0));
     }
 }
@@ -227,13 +207,11 @@ static void update_channel(bell_engine *engine, const music_state *music, music_
     channel_update at = {engine, channel, music->rate, now, now + bell_get_lead_frames(engine),
                          false,  false,   &failure};
     bell_channel_announce_beats(engine, channel);
+    bell_channel_catch_up(engine, channel);
     notice_endings(&at);
     at.is_paused = music->is_paused;
     at.is_locked = bell_is_locked(engine);
-    if (at.is_paused) {
-        suspend(&at, &channel->tracks);
-        suspend(&at, &channel->stingers);
-    }
+    bell_channel_follow(engine, channel, at.is_paused);
     advance_tracks(&at);
     advance_stingers(&at);
 }

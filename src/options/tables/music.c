@@ -16,7 +16,7 @@ static const option track_rows[] = {
     {AT(beats_per_bar), "beats_per_bar", FROM(1, 1024), .initial = 4},
     {AT(loop), "loop", .form = OPTION_FLAG, .initial = true},
     {AT(gain), "gain", WITHIN(GAIN_RANGE), .initial = 1},
-    {AT(reserved), .form = OPTION_RESERVED},
+    {AT(loop_mode), "loop_mode", CHOICES(bell_loop_mode_names), .initial = BELL_LOOP_AUTO},
 };
 
 const option_table bell_track_table = {OPTION_TABLE(bell_track_options, track_rows)};

@@ -40,6 +40,8 @@ static const option rows[] = {
     {AT(minor), "minor", .form = OPTION_FLAG},
     {AT(range), "range", WITHIN(DISTANCE_RANGE)},
     {AT(max_seconds), "max_seconds", WITHIN(SECONDS_RANGE)},
+    {AT(loop_mode), "loop_mode", CHOICES(bell_loop_mode_names), .initial = BELL_LOOP_AUTO},
+    {AT(reserved), .form = OPTION_RESERVED},
 };
 
 const option_table bell_play_table = {OPTION_TABLE(bell_play_options, rows)};

@@ -7,6 +7,7 @@ import type {
     EndReason,
     Explanation,
     FadeCurve,
+    LoopMode,
     Panning,
     Placement,
     Profile,
@@ -148,6 +149,10 @@ export class Voice extends Handle {
     /** A loop point that is left out is the one that the file names, or else that end of the clip. */
     setLoop(loop: boolean, startSeconds = -1, endSeconds = -1): boolean {
         return this.#steer(() => this.c.voice_set_loop(this, loop, startSeconds, endSeconds));
+    }
+
+    setLoopMode(mode: LoopMode): boolean {
+        return this.#steer(() => this.c.voice_set_loop_mode(this, mode));
     }
 
     setGain(gain: number, seconds = SMOOTH): boolean {

@@ -42,6 +42,8 @@ export interface StageState {
     lock: "locked" | "trying" | "running" | "closed";
     isInBackground: boolean;
     latencySeconds: number;
+    /** Its context is an OfflineAudioContext. */
+    isOffline?: boolean;
     failure?: Failure;
 }
 
@@ -111,6 +113,7 @@ export class Stage implements StageCalls {
         if (options.destination && options.destination.context !== options.context)
             refuse("destination is not a node of the borrowed context", "Give its context too.");
         this.#options = options;
+        this.#state.isOffline = !this.isLive;
     }
 
     /** Whether its context runs in real time, or will. */
