@@ -118,6 +118,27 @@ test("an element's track starts at its offset, seeks, pauses with the music and 
     assert.deepEqual(result, ["paused", true, 2, "wind", null]);
 });
 
+test("an element's fade out goes on from a pause", async () => {
+    for (const route of ["element", "graph"]) {
+        const result = await run(async (route) => {
+            const { music } = await bellcote.open();
+            music.play("half.ogg", { route });
+            const { media } = music;
+            await media.started;
+            music.stop(1);
+            music.pauseAll();
+            await kit.until(() => media.element.paused);
+            await new Promise((resolve) => setTimeout(resolve, 1200));
+            const isHeld = !!media.element.src && media.element.volume > 0;
+            music.resumeAll();
+            await kit.until(() => !media.element.paused);
+            await kit.until(() => !media.element.src);
+            return isHeld;
+        }, route);
+        assert.equal(result, true, route);
+    }
+});
+
 test("what needs exact timing is not given to an element", async () => {
     const result = await run(async () => {
         const [{ music }, offline] = [await bellcote.open(), await bellcote.open({ offline: true })];

@@ -92,6 +92,8 @@ export class Media {
     #fade = { from: 0, to: 0, power: 1, startMs: 0, endMs: 0 };
     #life: "starting" | "playing" | "stopping" | "over" = "starting";
     #isPaused = false;
+    /** While it rests after it has started: since when. Its fades hold there. */
+    #restMs: number | undefined;
     #isRefused = false;
     #fadeTimer: ReturnType<typeof setTimeout> | undefined;
     #settle!: (error?: unknown) => void;
@@ -212,7 +214,7 @@ export class Media {
     }
 
     #setPaused(isPaused: boolean): boolean {
-        this.#isPaused = isPaused;
+        if (this.isAlive) this.#isPaused = isPaused;
         this.#update();
         return this.isAlive;
     }
@@ -233,7 +235,7 @@ export class Media {
     /** @internal */
     fadeOut(seconds: number, curve: FadeCurve): boolean {
         const { isAlive } = this;
-        if (this.#life === "starting") this.#end();
+        if (this.#life === "starting" || this.#restMs !== undefined) this.#end();
         if (this.#life === "over" || (!isAlive && performance.now() + 1000 * seconds >= this.#fade.endMs))
             return isAlive;
         this.#life = "stopping";
@@ -256,7 +258,7 @@ export class Media {
     // A voice fades on the audio clock. This is for the element's own volume.
     get #level(): number {
         const { from, to, power, startMs, endMs } = this.#fade;
-        const now = performance.now();
+        const now = this.#restMs ?? performance.now();
         if (now >= endMs) return to;
         return (
             (from ** power + ((to ** power - from ** power) * (now - startMs)) / (endMs - startMs)) **
@@ -265,10 +267,20 @@ export class Media {
     }
 
     #fadeTo(to: number, seconds: number, curve: FadeCurve): void {
-        const startMs = performance.now();
+        const startMs = this.#restMs ?? performance.now();
         const power = curve === "linear" ? 1 : 2;
         this.#fade = { from: this.#level, to, power, startMs, endMs: startMs + 1000 * seconds };
         this.#update();
+    }
+
+    #holdFades(rests: boolean, nowMs: number): void {
+        if (rests === (this.#restMs !== undefined)) return;
+        const restedMs = nowMs - (this.#restMs ?? nowMs);
+        this.#fade.startMs += restedMs;
+        this.#fade.endMs += restedMs;
+        this.#restMs = rests ? nowMs : undefined;
+        if (rests) this.#voice?.pause();
+        else this.#voice?.resume();
     }
 
     #update(): void {
@@ -283,15 +295,15 @@ export class Media {
             c.music_is_paused() ||
             session.state.isInBackground ||
             (isGraph && !this.#voice);
-        if (this.#life === "stopping" && (rests || (!isGraph && nowMs >= this.#fade.endMs)))
-            return this.#end();
+        if (this.hasStarted) this.#holdFades(rests, nowMs);
+        if (this.#life === "stopping" && !rests && !isGraph && nowMs >= this.#fade.endMs) return this.#end();
         if (rests && !element.paused) element.pause();
         if (!rests && element.paused && !element.ended && !element.error && !this.#isRefused)
             element.play().catch(({ name }: Error) => (this.#isRefused = name === "NotAllowedError"));
         if (isGraph) return;
         // A game that makes its own updates makes none while it is hidden, and a fade must still end.
         clearTimeout(this.#fadeTimer);
-        if (!session.updatesItself && nowMs < this.#fade.endMs)
+        if (!session.updatesItself && !rests && nowMs < this.#fade.endMs)
             this.#fadeTimer = setTimeout(this.#refresh, FADE_STEP_MS);
         let level = this.#level;
         // With no voice on it, its bus can be removed.
