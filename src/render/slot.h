@@ -23,12 +23,12 @@ typedef struct slot_shortcut {
 
 typedef struct slot {
     _Alignas(64) slot_shortcut shortcut;
+    double base_speed;
     panner pan;
     playhead play;
     voice_motion motion; ///< Its position and loop are only the first; the playhead takes them over.
     ramp unpaused, present, doppler_rate;
     ramp chain_input; ///< Fades what the effects are fed wherever the source stops or starts in mid-sound.
-    double base_speed;
     bell_resampler resampler;
     bool speed_has_changed, is_ringing;
     uint32_t tail_blocks; ///< How much silence the low-pass and the HRTF delay still need.
