@@ -28,9 +28,15 @@ static bell_result start(bell_engine *engine, const char *name, bell_voice *voic
     return bell_play(engine, clip, &options, voice);
 }
 
+static void note_failure(bell_engine *engine, const bell_event *event, void *error) {
+    bell_voice_stop(engine, event->voice, BELL_SMOOTH);
+    *(bell_error *)error = *event->error;
+}
+
 static void ring_out(bell_engine *engine, bell_voice voice, bell_error *error) {
     bell_tap tap;
-    if (bell_bus_add_tap(engine, bell_master_bus, NULL, &tap) != BELL_OK) {
+    if (bell_bus_add_tap(engine, bell_master_bus, NULL, &tap) != BELL_OK ||
+        bell_subscribe(engine, BELL_EVENT_STREAM_FAILED, note_failure, error) != BELL_OK) {
         *error = *bell_last_error(engine);
         return;
     }

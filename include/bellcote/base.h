@@ -163,7 +163,8 @@ typedef struct bell_allocator {
 /// The game's own files. Several threads may call at once, each on a file of its own.
 ///
 /// A call cannot be interrupted, and has no time limit but its own. One that hangs takes up one of the
-/// engine's eight reads until it returns, and bell_close waits for it.
+/// eight reads that an engine makes of files until it returns, and bell_close waits for it. When a call fails
+/// for a clip, the file is closed, and opened again after a pause.
 typedef struct bell_file_system {
     /// Opens a UTF-8 path for reading, and gives a token for the other calls and the length in bytes.
     /// Returns BELL_OK, BELL_ERROR_NOT_FOUND or BELL_ERROR_IO.

@@ -26,6 +26,10 @@
 // new load have ended, both count in the budget. The newest load of a name wins, whichever ends first. If it
 // fails, the old samples stay.
 //
+// # Failures
+//
+// A load does not fail at the first read that does: <bellcote/stream.h> says how long it is tried again.
+//
 // # Memory
 //
 // A file's length is checked against the engine's `max_clip_bytes` before its samples are allocated. Beside
@@ -34,8 +38,8 @@
 //
 // Threads: call these on the game's thread. A blocking load of one file runs there, and never queues behind
 // background ones. Loading threads start with the first batch, background load or live stream, and sleep when
-// there is no work. They run at most four loads at once, and call the allocator, the file system and any
-// `edit`.
+// there is no work. They run at most four loads at once from the files and four from each server, and call
+// the allocator, the file system and any `edit`.
 #ifndef BELLCOTE_CLIP_H
 #define BELLCOTE_CLIP_H
 
@@ -82,8 +86,8 @@ typedef enum bell_clip_kind {
 typedef enum bell_clip_state {
     BELL_CLIP_READY = 0,
     BELL_CLIP_LOADING = 1,
-    /// It keeps its handle, and playing it fails with its error. Nothing retries by itself: load it again, or
-    /// call bell_clip_reload.
+    /// It keeps its handle, and playing it fails with its error. To try again, load it again or call
+    /// bell_clip_reload.
     BELL_CLIP_FAILED = 2,
 } bell_clip_state;
 

@@ -32,14 +32,14 @@ typedef enum bell_event_kind {
     /// Inside bell_takes_load, with the cue's name and `error`: a take could not be loaded, or a file's name
     /// just misses.
     BELL_EVENT_TAKE_SKIPPED = 11,
-    /// A voice's stream failed, with `error`. The voice lives on, and a seek tries again.
+    /// A voice's stream was given up, with `error`. See BELL_STREAM_FAILED.
     BELL_EVENT_STREAM_FAILED = 12,
     /// In the first update after a music channel has mixed a beat. Each beat fires once and in order, also
     /// after a stall. Bars and beats count by their place in the track, so they repeat with its loop. A beat
     /// within 1 ms of a loop's end counts as the one at its start.
     BELL_EVENT_BEAT = 13,
     BELL_EVENT_MUSIC_ENDED = 14,    ///< A channel's current track ran out, or its voices were stopped.
-    BELL_EVENT_MUSIC_FAILED = 15,   ///< A track or stinger could not begin, with `error`.
+    BELL_EVENT_MUSIC_FAILED = 15,   ///< A track or stinger could not begin or go on, with `error`.
     BELL_EVENT_CAPTURE_FAILED = 16, ///< Recording has ended early, with `error`. The game plays on.
     /// The microphone with this `clip` moved to the device whose id is `name`, or went missing with `error`.
     BELL_EVENT_MICROPHONE_CHANGED = 17,
@@ -51,7 +51,7 @@ typedef enum bell_end_reason {
     BELL_END_STOPPED = 1,  ///< It was told to stop.
     BELL_END_REPLACED = 2, ///< Another voice took its key.
     BELL_END_UNLOADED = 3, ///< Its clip failed, was released or replaced, or took too long, before it began.
-    BELL_END_FAILED = 4,   ///< It could not be played, as for want of memory.
+    BELL_END_FAILED = 4,   ///< Its stream had failed, or it could not be played, as for want of memory.
     BELL_END_STOLEN = 5,   ///< A newer voice of its cue took its place under the instance limit.
 } bell_end_reason;
 

@@ -6,30 +6,41 @@
 //
 // # What the server must do
 //
-// Every read is a `Range` request with `Accept-Encoding: identity`. The server must answer 206 with exactly
-// that range, uncompressed. Python's `http.server` does not. `bellcote verify URL` tries a pack's hosting
-// from end to end.
+// Every read is a `Range` request with `Accept-Encoding: identity`. For a stream, the server must answer 206
+// with exactly that range, or 200 with a file that lies within it. Python's `http.server` does not. A load
+// into memory also takes a 200 with the whole file, which it holds until it is decoded. `bellcote verify URL`
+// tries a pack's hosting from end to end.
 //
-// A 404 or a 410 fails with BELL_ERROR_NOT_FOUND. These fail with BELL_ERROR_NETWORK, before the body is
-// read:
+// Up to 5 redirects are followed, and from HTTPS only to HTTPS. A permanent one (301 or 308) is remembered
+// for as long as the file is found there, for the 1024 URLs that were read last. Others are followed each
+// time.
 //
-// - A 200 with the whole file, or any other status, whose number is in the message.
+// # Failures
+//
+// These may pass, so the request is made again, for as long as <bellcote/stream.h> says:
+//
+// - A server that cannot be reached, hangs up, or sends nothing for `timeout_seconds`. A slow link is not a
+//   failure.
+// - A range that is cut short. Only the rest is asked for.
+// - The statuses 408, 425 and 429, and those from 500 but for 501 and 505. With a `Retry-After`, in seconds
+//   or as a date, the engine makes no request for that URL until then, or for an hour at most.
+//
+// Once a load has given a server up as unreachable, its other loads get one try each for the next 5 s.
+//
+// A 404 or a 410 fails at once with BELL_ERROR_NOT_FOUND, and these with BELL_ERROR_NETWORK:
+//
+// - Any other status, whose number is in the message, or a certificate that is not trusted.
 // - A `Content-Range` that is missing, is another range or has no total.
 // - Another total length or `ETag` than when the file was opened.
-// - A `Content-Encoding`, or a `Content-Length` that is not the range's.
+// - A `Content-Encoding`, a `Content-Length` that is not the range's, or a body that is too long.
 //
-// So does a body that is too long, at the first byte too many, and one that is too short or too slow. A body
-// with the right length and the wrong content is noticed only in a pack, which has hashes. Up to 5 redirects
-// are followed, and from HTTPS only to HTTPS.
-//
-// A request that fails is not made again, unless a kept connection turns out to be closed before any reply
-// has come. A failed load waits for another load or bell_clip_reload, and a failed stream for a seek.
+// A body with the right length and the wrong content is noticed only in a pack, which has hashes.
 //
 // # Requests
 //
-// At most 8 are in flight for one engine. Others wait their turn, which is not part of the time-out.
-// Connections are kept open, and shared by all clips. bell_voice_get_stream_info counts requests and body
-// bytes.
+// At most 8 are in flight to one server, and 48 in all. Others wait their turn, which is not part of the
+// time-out. Connections are kept open, and shared by all clips. bell_voice_get_stream_info counts requests
+// and body bytes.
 //
 // | Reader | One request asks for |
 // |---|---|
@@ -50,7 +61,7 @@
 /// How the engine makes requests.
 typedef struct bell_http_options {
     uint32_t size;
-    float timeout_seconds; ///< The longest that one request may take, from connecting to its last byte.
+    float timeout_seconds;        ///< The longest that a server may send nothing, from connecting on.
     const char *certificate_file; ///< A PEM file of the only authorities to trust. NULL for the system's.
 } bell_http_options;
 
@@ -64,8 +75,9 @@ static inline bell_http_options bell_http_defaults(void) {
     return options;
 }
 
-/// Lets the engine take a URL wherever it takes the path of a clip or a pack. The server must answer Range
-/// requests. A game that never calls this links no network code. A second call fails with BELL_ERROR_STATE.
+/// Lets the engine take a URL wherever it takes the path of a clip or a pack. To stream, the server must
+/// answer Range requests. A game that never calls this links no network code. A second call fails with
+/// BELL_ERROR_STATE.
 BELL_API bell_result bell_enable_http(bell_engine *engine, const bell_http_options *options);
 
 #endif

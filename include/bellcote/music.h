@@ -14,7 +14,8 @@
 // not follow a change of a voice's rate.
 //
 // If its stream runs dry, a stem or a track with a tempo is silent for a while and comes back in time. Any
-// other track waits, and goes on from where it stopped.
+// other track waits, and goes on from where it stopped. If a stream is given up, its whole track or stinger
+// stops and fires BELL_EVENT_MUSIC_FAILED, and playing it again starts it afresh.
 //
 // Threads: call these on the game's thread.
 #ifndef BELLCOTE_MUSIC_H
@@ -82,14 +83,14 @@ typedef struct bell_music_options {
     bell_bool loop;                  ///< A track loops if both this and its own option say so.
     bell_bool restart;               ///< Crossfade even from the same track.
     /// Open files on another thread, as for a URL. A bad one then fires BELL_EVENT_MUSIC_FAILED in place of
-    /// failing the call.
+    /// failing the call. The play that follows a server's failure on its channel always does so.
     bell_bool background;
     int32_t priority; ///< The priority of its voices.
 } bell_music_options;
 
 /// What a channel is doing.
 typedef enum bell_music_state {
-    BELL_MUSIC_STOPPED = 0,
+    BELL_MUSIC_STOPPED = 0, ///< It has no track: that was stopped, ran out or failed.
     BELL_MUSIC_WAITING = 1, ///< For its files, the unlock or its beat. Any track before it plays on.
     BELL_MUSIC_PLAYING = 2,
     BELL_MUSIC_PAUSED = 3,
@@ -107,6 +108,9 @@ typedef struct bell_music_info {
     float beat_fraction; ///< How far it is through that beat, from 0 to 1.
     float gain;
     uint32_t stem_count; ///< 0 for a track that has only a source.
+    /// Why the track that the channel was last asked for has failed, until the next play or stop. Otherwise
+    /// all zero.
+    bell_error error;
 } bell_music_info;
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_track_defaults.

@@ -63,9 +63,9 @@ BELL_API bell_result bell_pack_close(bell_engine *engine, bell_pack pack);
 /// from a later pack replaces it. Bytes that do not match their hash fail with BELL_ERROR_INTEGRITY: those of
 /// a buffered asset as it loads, and those of a stream when a voice comes to them.
 ///
-/// A stream stops shortly before a corrupt second and reports the error, and a seek tries again. It takes a
-/// stream's buffer and one second of the artifact, under 1.5 MB in all. While a buffered asset loads it also
-/// takes the size of its artifact, which may not be more than `max_clip_bytes`.
+/// A stream fails shortly before a corrupt second, and a seek tries again. It takes a stream's buffer and one
+/// second of the artifact, under 1.5 MB in all. While a buffered asset loads it also takes the size of its
+/// artifact, which may not be more than `max_clip_bytes`.
 BELL_API bell_result bell_pack_load(bell_engine *engine, bell_pack pack, const char *guid,
                                     const bell_clip_options *options, bell_clip *clip);
 

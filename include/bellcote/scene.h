@@ -51,7 +51,7 @@ BELL_API bell_engine *bell_scene_get_engine(const bell_scene *scene);
 BELL_API uint64_t bell_scene_get_frame_count(const bell_scene *scene);
 
 /// Mixes the next interleaved frames, and may go on past the end. The samples do not depend on how many are
-/// asked for at a time. After a failure the scene can only be closed.
+/// asked for at a time. A stream that is given up fails it. After a failure the scene can only be closed.
 BELL_API bell_result bell_scene_render(bell_scene *scene, float *samples, uint32_t frame_count,
                                        bell_error *error);
 

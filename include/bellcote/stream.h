@@ -15,7 +15,27 @@
 // counts one underrun. It fades in by itself when there is more, and nothing is skipped or repeated.
 //
 // A seek cancels the reads that it makes useless, so a voice has at most one under way however fast the game
-// seeks. At most eight reads are under way in an engine, loads included.
+// seeks. At most eight reads of files are under way, loads included, and eight more for each server. So a
+// server that hangs keeps nothing else waiting.
+//
+// # Failures
+//
+// An open or a read that fails is tried again after a pause, which doubles each time up to 2 s. It starts at
+// 10 ms for a file, which is opened afresh, and at 100 ms for a server. A voice plays on from its buffer
+// meanwhile, so a short fault is not heard, and a longer one is an underrun. An offline render waits, and
+// gives the same bits as with no fault. The read is given up once it has failed for this long:
+//
+// | Reader | A file | A server | The longest `Retry-After` that it waits for |
+// |---|---|---|---|
+// | A stream | 20 s | 20 s | 120 s |
+// | A stream in an offline render | 2 s | 5 s | 10 s |
+// | A load in the background, or in a batch | 0.25 s | 5 s | 120 s |
+// | A call that blocks | 0.05 s | 0.5 s | 10 s |
+//
+// A stream also gives up a file that has been missing for a quarter of a second, or a read of one that has
+// brought nothing for 20 s. What would fail in the same way again is given up at once: a file that is
+// damaged, does not match its hash or has changed since the clip was loaded, and the replies that
+// <bellcote/http.h> lists.
 //
 // # Memory and cost
 //
@@ -45,10 +65,12 @@ typedef enum bell_stream_state {
     BELL_STREAM_PLAYING = 1,   ///< Playing, or virtual.
     BELL_STREAM_PAUSED = 2,    ///< A seek now reads nothing.
     BELL_STREAM_ENDED = 3,     ///< The voice has ended.
-    /// Its file could not be opened or read, one read took over 10 s, or the file's sample rate, channels or
-    /// length have changed since it was loaded. BELL_EVENT_STREAM_FAILED fires once. The voice plays what it
-    /// has, and then holds its place and its buffer. Nothing retries by itself: seek to open the file again,
-    /// or stop the voice.
+    /// It was given up, and BELL_EVENT_STREAM_FAILED has fired once. The voice is in BELL_VOICE_FAILED, and
+    /// bell_voice_explain gives the cause. It plays what it has, and then holds its place and its buffer. A
+    /// seek opens the file again, and a play on its key replaces it.
+    ///
+    /// However such a voice ends, the reason is BELL_END_FAILED. A cue's ends when it has nothing left to
+    /// play, a track's at once, and any other that does not loop after 60 s.
     BELL_STREAM_FAILED = 4,
 } bell_stream_state;
 

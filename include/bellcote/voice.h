@@ -145,6 +145,7 @@ typedef enum bell_voice_state {
     BELL_VOICE_PAUSED = 1,
     BELL_VOICE_SCHEDULED = 2, ///< Its start frame has not come.
     BELL_VOICE_WAITING = 3,   ///< Its clip is loading, or the engine is locked.
+    BELL_VOICE_FAILED = 4,    ///< Its stream was given up: see BELL_STREAM_FAILED.
 } bell_voice_state;
 
 /// A voice's state and settings. Values that ramp are given as their targets.

@@ -154,13 +154,18 @@ static bool blame_mixer(const bell_engine *engine, const voice_record *voice, be
            say(answer, BELL_SILENCE_BUFFERING, "its stream is waiting for data");
 }
 
+static bool blame_stream(const voice_record *voice, bell_explanation *answer) {
+    const bell_error *failure = bell_stream_failure(voice);
+    return failure && say(answer, BELL_SILENCE_FAILED, "its stream failed: %s", failure->message);
+}
+
 static void explain_living(bell_engine *engine, const voice_record *stored, bell_explanation *answer) {
     // Advances a copy. Advancing the voice itself would change how its ramps round, and so asking would
     // change the output.
     voice_record voice = *stored;
     bell_voice_catch_up(engine, &voice);
-    if (!blame_time(engine, &voice, answer) && !blame_level(engine, &voice, answer) &&
-        !blame_mixer(engine, &voice, answer))
+    if (!blame_stream(&voice, answer) && !blame_time(engine, &voice, answer) &&
+        !blame_level(engine, &voice, answer) && !blame_mixer(engine, &voice, answer))
         say(answer, BELL_SILENCE_NONE, "it is playing on the bus \"%s\", and reaches the listener at %.1f dB",
             bell_bus_at(&engine->buses, voice.bus_index)->name,
             bell_db_from_gain(bell_maxf(bell_voice_loudness(engine, &voice), SILENT)));

@@ -298,7 +298,7 @@ static void a_blocking_batch_keeps_all_or_nothing_and_has_no_events(void **state
 static void a_blocking_load_does_not_queue_behind_background_ones(void **state) {
     mock_stage *mock = *state;
     bell_clip clip;
-    for (int i = 0; i < WORKERS_MAX_LOADS; i++)
+    for (int i = 0; i < TURNS_MAX_LOADS; i++)
         load_stalled(mock, paths[i], 0.25f, NULL, &clip);
     mock_add(mock, "urgent", 1000, 0.5f);
     clip = mock_load(mock, "urgent", BACKGROUND);

@@ -140,6 +140,7 @@ static void a_failed_stream_says_why_once_and_only_a_seek_revives_it(void **stat
     mock_stage *mock = *state;
     mock_file *file = mock_add(mock, "a", 20 * RATE, 0);
     file->first_bad = RATE;
+    mock->engine->host->workers.stream_limits.file_seconds = 0.02;
     const bell_voice voice = play_stream(mock, "a");
     run_fed(mock, 3);
     assert_int_equal(stream_of(mock, voice).state, BELL_STREAM_FAILED);
@@ -192,12 +193,12 @@ static void a_read_that_takes_too_long_fails_the_stream(void **state) {
     mock_file *file = mock_add(mock, "a", RATE, 0.5f);
     const bell_voice voice = play_stream(mock, "a");
     worker_pool *pool = &mock->engine->host->workers;
-    assert_near(pool->timeout_seconds, 10, 0);
+    assert_near(pool->timeout_seconds, 20, 0);
     pool->timeout_seconds = 0.02;
     file->is_stalled = true;
     stage_run(mock->scene, TICK);
     AWAIT((stage_update(mock->scene), stream_of(mock, voice).state == BELL_STREAM_FAILED));
-    assert_contains(mock->last_error.message, "a: a read took more than 0.02 seconds");
+    assert_contains(mock->last_error.message, "a: a read brought nothing for 0.02 seconds");
     bell_monitor_enter(&pool->monitor);
     pool->timeout_seconds = 10;
     bell_monitor_leave(&pool->monitor);

@@ -46,7 +46,7 @@ static int teardown(void **state) {
 
 static bell_result try_open(rig *it, const char *name, byte_source **source) {
     return bell_url_source_open(it->scene->engine->host->http, web_server_url(it->server, name).text,
-                                HTTP_STREAM_READ_AHEAD, &it->watch, source, &it->error);
+                                SOURCE_FOR_STREAMING, HTTP_STREAM_READ_AHEAD, &it->watch, source, &it->error);
 }
 
 static byte_source *open_name(rig *it, const char *name) {
@@ -126,10 +126,7 @@ static void each_wrong_reply_is_named_and_not_retried(void **state) {
         {"gzip", WEB_COMPRESSES, true},
         {"oversized", WEB_ANNOUNCES_MORE, true},
         {"denies access (HTTP 403)", WEB_DENIES, true},
-        {"failed (HTTP 503)", WEB_FAILS, true},
         {"oversized", WEB_SENDS_MORE, false},
-        {"short reply: it ended after 16384 of 32768", WEB_SENDS_LESS, false},
-        {"short reply: it ended after 16384 of 32768", WEB_CUTS_BODY, false},
     };
     rig *it = *state;
     byte_source *source = open_name(it, "file");
@@ -145,6 +142,20 @@ static void each_wrong_reply_is_named_and_not_retried(void **state) {
         it->server->fault = WEB_HONEST;
         check_bytes(it, source, FAR, STEP);
     }
+    source->close(source);
+}
+
+static void a_reply_that_is_cut_is_taken_up_where_it_ended_until_that_brings_nothing(void **state) {
+    rig *it = *state;
+    byte_source *source = open_name(it, "file");
+    it->server->faulty_count = 2;
+    it->server->fault = WEB_CUTS_BODY;
+    check_bytes(it, source, FAR, STEP);
+    assert_int_equal(it->watch.byte_count, HTTP_STREAM_READ_AHEAD + STEP);
+    assert_int_equal(it->watch.read_count, 4);
+    it->server->fault = WEB_SENDS_LESS;
+    assert_result(source->read(source, FAR, it->got, STEP, &it->error), BELL_ERROR_NETWORK);
+    assert_contains(it->error.message, "short reply: it ended after");
     source->close(source);
 }
 
@@ -179,8 +190,9 @@ static void redirects_are_followed_but_only_over_http(void **state) {
     check_refused(it, "circle", BELL_ERROR_NETWORK, "redirects");
     char url[1100];
     snprintf(url, sizeof url, "file://%s/file", (char *)it->folder);
-    assert_result(bell_url_source_open(it->scene->engine->host->http, url, 0, NULL, &source, NULL),
-                  BELL_ERROR_ARGUMENT);
+    assert_result(
+        bell_url_source_open(it->scene->engine->host->http, url, SOURCE_FOR_LOADING, 0, NULL, &source, NULL),
+        BELL_ERROR_ARGUMENT);
 }
 
 static void a_connection_that_was_closed_while_idle_is_replaced(void **state) {
@@ -205,7 +217,7 @@ static void a_stalled_server_times_out(void **state) {
         it->server->fault = fault;
         check_refused(it, "file", BELL_ERROR_NETWORK, "timed out after 0.05 s");
     }
-    assert_int_equal(it->watch.read_count, 2);
+    assert_between(it->watch.read_count, 2, 8);
 }
 
 typedef struct reader {
@@ -234,7 +246,7 @@ static void eight_reads_run_at_once_and_any_read_can_be_cancelled(void **state) 
     reader readers[12] = {0};
     for (size_t i = 0; i < 12; i++)
         assert_ok(bell_url_source_open(it->scene->engine->host->http, web_server_url(it->server, "file").text,
-                                       0, &readers[i].watch, &readers[i].source, NULL));
+                                       SOURCE_FOR_STREAMING, 0, &readers[i].watch, &readers[i].source, NULL));
     it->server->fault = WEB_STALLS;
     for (unsigned i = 0; i < 12; i++) {
         pthread_create(&readers[i].thread, NULL, read_far, &readers[i]);
@@ -283,6 +295,7 @@ int main(void) {
         rig_test(any_range_reads_right_and_a_jump_fetches_no_more),
         rig_test(files_shorter_than_the_first_request_open),
         rig_test(each_wrong_reply_is_named_and_not_retried),
+        rig_test(a_reply_that_is_cut_is_taken_up_where_it_ended_until_that_brings_nothing),
         rig_test(a_failed_read_ahead_leaves_no_wrong_bytes_behind),
         rig_test(a_missing_or_shortened_file_is_named),
         rig_test(redirects_are_followed_but_only_over_http),

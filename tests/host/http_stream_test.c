@@ -1,5 +1,6 @@
 // Clips from URLs, through the public API.
 // Needs: HTTP JSON VORBIS OPUS FLAC MP3
+#include "host/host.h"
 #include "support/decoded.h"
 #include "support/mocks/web_server.h"
 #include "support/pack_project.h"
@@ -100,6 +101,7 @@ static void a_wrong_reply_fails_the_stream_until_a_seek(void **state) {
     web_server *server = web_server_start(it->audio.text);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         stage *scene = open_stage(BELL_OUTPUT_OFFLINE, 10);
+        scene->engine->host->workers.stream_limits.server_seconds = 0.1;
         const bell_voice voice = stage_play(scene, stream_theme(scene, server), NULL);
         stage_run(scene, TICK);
         server->fault = cases[i].fault;
@@ -132,7 +134,7 @@ static void a_load_names_its_failure_and_can_be_tried_again(void **state) {
     assert_ok(bell_enable_http(scene->engine, NULL));
     assert_result(try_load(scene, web_server_url(server, "miss.wav").text, true, &clip),
                   BELL_ERROR_NOT_FOUND);
-    server->fault = WEB_IGNORES_RANGE;
+    server->fault = WEB_DENIES;
     assert_result(try_load(scene, url.text, false, &clip), BELL_ERROR_NETWORK);
     server->fault = WEB_HONEST;
     assert_ok(try_load(scene, url.text, false, &clip));

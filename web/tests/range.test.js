@@ -33,8 +33,7 @@ test("each wrong reply fails a load, and is named", async () => {
             /oversized reply: the server announced/,
             () => ({ headers: { "Content-Length": tone.length }, body: tone }),
         ],
-        // Chromium may cut this one off itself.
-        [/oversized reply: the server sent more than the 131072 bytes|network error/, () => ({ body: tone })],
+        [/oversized reply: the server sent more than the 131072 bytes/, () => ({ body: tone })],
         [/short reply: it ended after 100 of 131072/, () => ({ body: tone.subarray(0, 100) })],
         [/denies access \(HTTP 403\)/, () => ({ status: 403 })],
         [/failed \(HTTP 503\)/, () => ({ status: 503 })],
@@ -45,10 +44,11 @@ test("each wrong reply fails a load, and is named", async () => {
     cases.forEach(([, change], i) => serve(`/${i}.wav`, change));
     const failures = await run(async (count) => {
         const audio = await bellcote.open();
-        const failures = [];
-        for (let i = 0; i < count; i++)
-            failures.push(await kit.failure(() => audio.load(`${i}.wav`, { stream: true })));
-        return failures;
+        // Chromium's cache would cut an oversized reply off itself, sometimes at just the right length.
+        const { fetch } = window;
+        window.fetch = (url, init) => fetch(url, { ...init, cache: "no-store" });
+        const load = (_, i) => kit.failure(() => audio.load(`${i}.wav`, { stream: true }));
+        return Promise.all(Array.from({ length: count }, load));
     }, cases.length);
     cases.forEach(([words, , code = "network"], i) => {
         assert.match(failures[i].message, words);

@@ -12,10 +12,28 @@ window_request bell_reader_next(const window_reader *reader) {
     for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
         const wire_window *window = &reader->cache->windows[place];
         const uint64_t ticket = window->wanted;
-        if (ticket && ticket != window->held && (!next.ticket || ticket < next.ticket))
+        if (ticket && ticket >= reader->first_ticket && ticket != window->held &&
+            (!next.ticket || ticket < next.ticket))
             next = (window_request){ticket, place};
     }
     return next;
+}
+
+bool bell_reader_skip_ahead(window_reader *reader, window_request missed) {
+    uint64_t oldest = UINT64_MAX, newest = 0;
+    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
+        const uint64_t ticket = reader->cache->windows[place].wanted;
+        if (ticket && ticket != reader->cache->windows[place].held) {
+            oldest = bell_min64(oldest, ticket);
+            newest = bell_max64(newest, ticket);
+        }
+    }
+    // A voice that runs on, in either direction, now wants the neighbouring window, which it asked for next.
+    // After a seek it does not.
+    const uint64_t next_serial = missed.ticket + bell_window_ticket(1, 0);
+    const bool is_overtaken = oldest == next_serial + 1 || oldest == next_serial - 1;
+    reader->first_ticket = is_overtaken ? newest : 0;
+    return is_overtaken;
 }
 
 static bell_result open_decoder(window_reader *reader, bell_error *error) {

@@ -24,6 +24,8 @@ typedef struct window_reader {
     byte_source *source;
     file_decoder *decoder;
     bell_error error;
+    uint64_t first_ticket; ///< Requests below it are passed over. See bell_reader_skip_ahead.
+    double skip_end_time;  ///< For the host: when to set that back to 0.
 } window_reader;
 
 /// A window to fill.
@@ -39,6 +41,11 @@ window_request bell_reader_next(const window_reader *reader);
 static inline bool bell_reader_wants(const window_reader *reader, window_request request) {
     return reader->cache->windows[request.place].wanted == request.ticket;
 }
+
+/// Call it when a window was dropped before it was filled. If that is because the voice keeps time and has
+/// run past it, the next would be just as late. So this passes over all but the furthest request, and returns
+/// true.
+bool bell_reader_skip_ahead(window_reader *reader, window_request missed);
 
 /// Opens the file.
 bell_result bell_reader_open(window_reader *reader, bell_error *error);

@@ -6,6 +6,7 @@
 #define BELL_ASSET_IO_ORIGIN_H
 
 #include "asset/io/byte_source.h"
+#include "asset/io/retry.h"
 
 #include <stdatomic.h>
 
@@ -16,6 +17,11 @@ typedef struct source_watch {
     atomic_bool is_cancelled;
     _Atomic uint64_t byte_count; ///< Read from the file or the network.
     _Atomic uint64_t read_count; ///< Reads or requests made.
+    // The rest is for the reading thread alone.
+    const retry_limits *limits; ///< NULL for those of a call that blocks.
+    bool is_for_voice;          ///< It feeds a stream, so its file was there when the clip was loaded.
+    retry_state retry;
+    double stalled_seconds; ///< For which cancelled requests have waited since a server last sent anything.
 } source_watch;
 
 typedef enum source_use {
@@ -39,7 +45,8 @@ struct clip_origin {
     const void *identity;
     uint32_t identity_bytes;
     uint32_t stream_bytes; ///< The buffers of a source that is open for streaming, for the budget.
-    bool has_time_limit;   ///< Its reads give up by themselves, and need no watchdog.
+    /// Tells its server from others, or is 0 if it has none. A server's reads time out by themselves.
+    uint64_t server;
     /// The size of the file, if it is held in memory, for the budget. Such an origin is closed once decoded.
     uint64_t held_bytes;
     /// The hashes that its sources are checked against, for a host that streams it in another WebAssembly

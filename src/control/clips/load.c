@@ -66,7 +66,7 @@ static bool can_share(bell_engine *engine, clip_content *content, const clip_con
     if (!content || !bell_content_matches(content, wanted))
         return false;
     if (content->job && content->job->is_done && content->job->error.code != BELL_OK)
-        bell_job_wait(engine, content);
+        (void)bell_job_wait(engine, content);
     return content->state != CLIP_VOID;
 }
 
@@ -85,7 +85,7 @@ static bell_result load(bell_engine *engine, clip_content *wanted, const bell_cl
         wanted->nameless_handle = listed ? listed->nameless_handle : (bell_clip){0};
         BELL_TRY(begin(engine, wanted, options->background));
     } else if (!options->background) {
-        bell_job_wait(engine, content);
+        BELL_TRY(bell_job_wait(engine, content));
         if (content->error)
             return fail_with(engine, content->error);
     }
@@ -148,7 +148,7 @@ bell_result bell_clips_wait(bell_engine *engine, const bell_clip *clips, size_t 
     const bell_error *first_error = NULL;
     for (size_t i = 0; i < count; i++) {
         entry = bell_pool_get(&engine->clips.pool, clips[i].id);
-        bell_job_wait(engine, entry->record->content);
+        BELL_TRY(bell_job_wait(engine, entry->record->content));
         bell_clip_settle(engine, entry);
         first_error = first_error ? first_error : bell_clip_error(entry);
     }

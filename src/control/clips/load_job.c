@@ -123,13 +123,16 @@ static void collect(bell_engine *engine, load_job *job) {
     retire(engine, job);
 }
 
-void bell_job_wait(bell_engine *engine, clip_content *content) {
+bell_result bell_job_wait(bell_engine *engine, clip_content *content) {
     load_job *job = content->job;
     if (!job)
-        return;
+        return BELL_OK;
     if (!job->is_done)
         engine->clips.host->finish_job(engine, job, true);
+    if (!job->is_done)
+        return BELL_FAIL(&engine->error, BELL_ERROR_CANCELLED, NULL, "it is on its way");
     collect(engine, job);
+    return BELL_OK;
 }
 
 void bell_job_abandon(load_job *job) {

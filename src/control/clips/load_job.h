@@ -33,7 +33,7 @@ typedef struct clip_host {
     /// Has a job run on another thread.
     bell_result (*start_job)(bell_engine *engine, load_job *job);
     /// Returns once a job is done. If the job was never queued (`is_started` is false) or is still in the
-    /// queue, it runs on the calling thread.
+    /// queue, it runs on the calling thread. A host that cannot wait may leave a started job undone.
     void (*finish_job)(bell_engine *engine, load_job *job, bool is_started);
     /// Keeps a stream's reader running until it is marked as dropped, and then closes it.
     bell_result (*add_reader)(bell_engine *engine, window_reader *reader);
@@ -45,8 +45,9 @@ void bell_job_run(load_job *job);
 /// Begins to load content. Unless it is `in_background`, the content is ready or failed on return.
 bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_background);
 
-/// Waits until content that has begun to load is ready or has failed.
-void bell_job_wait(bell_engine *engine, clip_content *content);
+/// Waits until content that has begun to load is ready or has failed. This fails only in a host that cannot
+/// wait, and which makes the call again.
+bell_result bell_job_wait(bell_engine *engine, clip_content *content);
 
 /// Cancels a job, whose result nobody wants.
 void bell_job_abandon(load_job *job);

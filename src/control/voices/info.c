@@ -12,6 +12,8 @@ bool bell_voice_is_alive(const bell_engine *engine, bell_voice voice) {
 static bell_voice_state state_of(const bell_engine *engine, const voice_record *voice) {
     if (voice->life == VOICE_WAITING)
         return BELL_VOICE_WAITING;
+    if (bell_stream_failure(voice))
+        return BELL_VOICE_FAILED;
     if (voice->motion.paused)
         return BELL_VOICE_PAUSED;
     return voice->motion.start_frame > engine->frame ? BELL_VOICE_SCHEDULED : BELL_VOICE_PLAYING;

@@ -218,7 +218,7 @@ static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *
 
 static bell_result admit(bell_engine *engine, const play_request *play, voice_record **voice) {
     voice_record *old = bell_key_holder(engine, play->options->key);
-    if (old && old->clip == play->clip && !play->options->restart &&
+    if (old && old->clip == play->clip && !play->options->restart && !bell_stream_failure(old) &&
         !bell_voice_is_stopping_by(engine, old, play->options->start_frame)) {
         keep(engine, *voice = old, play);
         return BELL_OK;

@@ -11,6 +11,9 @@ enum {
     DECODER_CHANNEL_BYTES = 56 * 1024
 };
 
+// How long a one-shot whose stream has failed waits for the game's seek.
+#define FAILED_ONE_SHOT_SECONDS 60
+
 uint64_t bell_stream_buffer_bytes(const clip_record *clip) {
     return bell_windows_bytes(clip->channel_count) + DECODER_BYTES +
            DECODER_CHANNEL_BYTES * clip->channel_count + clip->content->origin->stream_bytes;
@@ -159,10 +162,15 @@ static bool is_moving(const bell_engine *engine, const voice_record *voice) {
            engine->acknowledged < engine->slots.records.items[voice->slot].move_sequence;
 }
 
+const bell_error *bell_stream_failure(const voice_record *voice) {
+    const voice_stream *stream = voice->extras ? voice->extras->stream : NULL;
+    return stream && stream->error.code != BELL_OK ? &stream->error : NULL;
+}
+
 bell_stream_state bell_stream_state_of(const bell_engine *engine, const voice_record *voice) {
     const voice_stream *stream = voice->extras ? voice->extras->stream : NULL;
     const slot_record *slot = bell_voice_slot(engine, voice);
-    if (stream && stream->error.code != BELL_OK)
+    if (bell_stream_failure(voice))
         return BELL_STREAM_FAILED;
     if (voice->motion.paused)
         return BELL_STREAM_PAUSED;
@@ -185,6 +193,7 @@ static void follow_reader(bell_engine *engine, const stream_seat *feed) {
         return;
     const bell_error error = had_failed ? (bell_error){0} : feed->reader.error;
     stream->error = error;
+    stream->failure_time = engine->time;
     if (!had_failed)
         bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_STREAM_FAILED,
                                                .voice = bell_voice_handle(voice),
@@ -192,6 +201,17 @@ static void follow_reader(bell_engine *engine, const stream_seat *feed) {
                                                .user_data = voice->user_data,
                                                .name = voice->extras->key,
                                                .error = &error});
+}
+
+// A failed voice waits for a seek, but not where nobody is likely to make one or to stop it: a cue's would
+// hold its place under the cue's rules, and a one-shot its buffer, for good.
+static bool is_forsaken(const bell_engine *engine, const voice_record *voice) {
+    if (!bell_stream_failure(voice) || voice->motion.paused ||
+        !(engine->slots.records.items[voice->slot].report_flags & WIRE_SLOT_BUFFERING))
+        return false;
+    return bell_voice_owner(voice) ||
+           (!voice->motion.loop.end &&
+            engine->time - voice->extras->stream->failure_time >= FAILED_ONE_SHOT_SECONDS);
 }
 
 static void free_feed(bell_engine *engine, stream_seat *feed) {
@@ -212,6 +232,8 @@ void bell_streams_advance(bell_engine *engine) {
             free_feed(engine, feed);
         } else if (feed->voice && feed->origin && !is_moving(engine, feed->voice)) {
             follow_reader(engine, feed);
+            if (feed->voice && is_forsaken(engine, feed->voice))
+                bell_voice_end(engine, feed->voice);
         }
     }
 }

@@ -19,7 +19,8 @@ typedef struct voice_stream {
     uint64_t byte_count, read_count;
     uint32_t underrun_count;
     bool is_seek_pending;
-    bell_error error; ///< Its code is BELL_OK unless the stream has failed.
+    bell_error error;    ///< Its code is BELL_OK unless the stream has failed.
+    double failure_time; ///< On the game's clock.
 } voice_stream;
 
 /// What feeds such a voice while it has a slot. It outlives the slot until the host has closed the reader.
@@ -59,6 +60,9 @@ void bell_stream_detach(bell_engine *engine, struct voice_record *voice, struct 
 /// Marks a seek as pending, and clears any failure, since a seek retries the stream. It does nothing for a
 /// clip in memory.
 void bell_stream_note_seek(struct voice_record *voice);
+
+/// Why a voice's stream was given up. NULL if it was not, or if the voice has none.
+const bell_error *bell_stream_failure(const struct voice_record *voice);
 
 /// The state of a voice of a streamed or pushed clip.
 bell_stream_state bell_stream_state_of(const bell_engine *engine, const struct voice_record *voice);

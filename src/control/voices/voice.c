@@ -240,6 +240,8 @@ void bell_voice_schedule_end(bell_engine *engine, voice_record *voice) {
 
 void bell_voice_end(bell_engine *engine, voice_record *voice) {
     BELL_ASSERT(voice->life > VOICE_OVER);
+    if (bell_stream_failure(voice))
+        voice->end_reason = BELL_END_FAILED;
     if (voice->slot != VOICE_NO_SLOT)
         bell_slot_release(engine, voice);
     if (voice->extras && voice->extras->holds_key)
@@ -260,11 +262,11 @@ void bell_voice_fail(bell_engine *engine, voice_record *voice) {
 
 const bell_error *bell_voice_end_error(const bell_engine *engine, const voice_record *voice) {
     if (voice->end_reason == BELL_END_FAILED)
-        return &engine->voices.failure;
+        return bell_stream_failure(voice) ? bell_stream_failure(voice) : &engine->voices.failure;
     return voice->end_reason == BELL_END_UNLOADED ? voice->clip->error : NULL;
 }
 
-// Frees all but the clip, the extras and the key, which the event still needs.
+// Frees all but the clip, the extras, the key and the stream's error, which the event still needs.
 static void release_record(bell_engine *engine, voice_record *voice) {
     bell_bus_at(&engine->buses, voice->bus_index)->user_count--;
     bell_profile_drop(engine, voice->profile);
@@ -273,7 +275,6 @@ static void release_record(bell_engine *engine, voice_record *voice) {
             bell_bus_at(&engine->buses, voice->extras->routes[i].bus_index)->user_count--;
         bell_chain_free(engine, voice->extras->inserts.chain);
         bell_tap_group_free(engine, voice->extras->inserts.taps);
-        bell_free(&engine->allocator, voice->extras->stream);
         bell_free(&engine->allocator, voice->extras->factors.items);
     }
     voice->life = VOICE_FREE;
@@ -286,6 +287,7 @@ static void free_voice(bell_engine *engine, voice_record *voice, bool fires_even
     clip_record *clip = voice->clip;
     voice_extras *extras = voice->extras;
     char *key = extras ? extras->key : NULL;
+    voice_stream *stream = extras ? extras->stream : NULL;
     bell_event event = {.kind = BELL_EVENT_VOICE_ENDED,
                         .voice = bell_voice_handle(voice),
                         .clip = clip->handle,
@@ -300,6 +302,7 @@ static void free_voice(bell_engine *engine, voice_record *voice, bool fires_even
     if (fires_event)
         bell_events_fire(engine, &event);
     bell_free(&engine->allocator, key);
+    bell_free(&engine->allocator, stream);
     bell_clip_drop(engine, clip);
 }
 

@@ -99,6 +99,12 @@ static void apply_settings(bell_scene *scene, const scene_settings *settings) {
     scene->frame_count = bell_scene_frame_at(scene, bell_number_in(root->value, "seconds", 0));
 }
 
+// A render with a hole in it must not pass for a good one.
+static void fail_with_stream(bell_engine *engine, const bell_event *event, void *file) {
+    (void)engine;
+    bell_reading_record(file, event->error);
+}
+
 static void prepare(revision *bank, const scene_settings *settings) {
     bell_scene *scene = bank->scene = bell_field_allocate(&bank->root, 1, sizeof *scene);
     if (!scene || !bell_revision_check_version(bank))
@@ -112,6 +118,8 @@ static void prepare(revision *bank, const scene_settings *settings) {
                           .glide_frames = (smooth_frames + BELL_BLOCK_FRAMES - 1) / BELL_BLOCK_FRAMES *
                                           BELL_BLOCK_FRAMES};
     bank->store->is_for_scene = true;
+    bell_succeeds(&bank->root,
+                  bell_subscribe(bank->engine, BELL_EVENT_STREAM_FAILED, fail_with_stream, &bank->file));
     load_banks(bank);
     // Without its banks, most names in the scene would be reported as unknown.
     if (!bank->file.problem_count)

@@ -16,15 +16,14 @@ static bell_result open_file(const clip_origin *origin, source_use use, source_w
                              byte_source **source, bell_error *error) {
     (void)use;
     const path_origin *self = (const path_origin *)origin;
-    BELL_TRY(bell_file_source_open(self->files, self->allocator, self->path, source, error));
-    return bell_source_add_watch(source, watch, self->allocator, error);
+    return bell_watched_file_open(self->files, self->allocator, self->path, watch, source, error);
 }
 
 static bell_result open_url(const clip_origin *origin, source_use use, source_watch *watch,
                             byte_source **source, bell_error *error) {
     const path_origin *self = (const path_origin *)origin;
     const size_t read_ahead = use == SOURCE_FOR_STREAMING ? HTTP_STREAM_READ_AHEAD : HTTP_LOAD_READ_AHEAD;
-    return bell_url_source_open(self->http, self->path, read_ahead, watch, source, error);
+    return bell_url_source_open(self->http, self->path, use, read_ahead, watch, source, error);
 }
 
 static void close_origin(clip_origin *origin) {
@@ -47,7 +46,7 @@ bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_cli
                                      .identity = self->path,
                                      .identity_bytes = (uint32_t)path_bytes,
                                      .stream_bytes = is_url ? HTTP_STREAM_READ_AHEAD : 0,
-                                     .has_time_limit = is_url},
+                                     .server = bell_url_server(path)},
                           .allocator = &engine->allocator,
                           .files = &engine->host->files,
                           .http = engine->host->http};

@@ -42,18 +42,19 @@ static char *locate(const pack_store *store, const char *name) {
     return location;
 }
 
-static bell_result open_location(const pack_store *store, const char *location, size_t first_bytes,
-                                 source_watch *watch, byte_source **source, bell_error *error) {
+static bell_result open_location(const pack_store *store, const char *location, source_use use,
+                                 size_t first_bytes, source_watch *watch, byte_source **source,
+                                 bell_error *error) {
     if (bell_is_url(location))
-        return bell_url_source_open(store->http, location, first_bytes, watch, source, error);
-    BELL_TRY(bell_file_source_open(&store->files, &store->allocator, location, source, error));
-    return bell_source_add_watch(source, watch, &store->allocator, error);
+        return bell_url_source_open(store->http, location, use, first_bytes, watch, source, error);
+    return bell_watched_file_open(&store->files, &store->allocator, location, watch, source, error);
 }
 
 static bell_result read_index(pack_store *store, const char *location, bell_error *error) {
     source_watch watch = {0};
     byte_source *source;
-    BELL_TRY(open_location(store, location, MAX_FIRST_REQUEST_BYTES, &watch, &source, error));
+    BELL_TRY(
+        open_location(store, location, SOURCE_FOR_LOADING, MAX_FIRST_REQUEST_BYTES, &watch, &source, error));
     bell_document *document;
     bell_result result = bell_document_read(source, &store->allocator, &document, error);
     source->close(source);
@@ -119,11 +120,12 @@ static uint32_t first_request_bytes(const artifact_layout *layout) {
 // Parts are read whole whatever the use, so there is nothing to read ahead.
 static bell_result open_artifact(const clip_origin *origin, source_use use, source_watch *watch,
                                  byte_source **source, bell_error *error) {
-    (void)use;
     const asset_origin *self = (const asset_origin *)origin;
     const artifact_layout *layout = &self->asset->layout;
+    // A check of a streamed asset must fail on a server that it could not be streamed from.
+    use = layout->window_bytes ? SOURCE_FOR_STREAMING : use;
     const bell_result result =
-        open_location(self->store, self->location, first_request_bytes(layout), watch, source, error);
+        open_location(self->store, self->location, use, first_request_bytes(layout), watch, source, error);
     if (result == BELL_OK)
         return bell_source_add_checks(source, layout, &self->store->allocator, error);
     replace_hint(error, BELL_ERROR_NOT_FOUND,
@@ -155,7 +157,7 @@ bell_result bell_pack_store_origin(pack_store *store, const pack_asset *asset, c
                                       .identity_bytes = (uint32_t)text_bytes,
                                       .stream_bytes = bell_artifact_part_bytes(&asset->layout) +
                                                       first_request_bytes(&asset->layout),
-                                      .has_time_limit = bell_is_url(location),
+                                      .server = bell_url_server(location),
                                       .layout = &asset->layout},
                            .store = store,
                            .asset = asset,

@@ -39,6 +39,8 @@ static bell_result refuse_status(int status, bell_error *error) {
     case 404:
     case 410:
         return BELL_FAIL(error, BELL_ERROR_NOT_FOUND, NULL, "the server has no such file (HTTP %d)", status);
+    case 429:
+        return BELL_FAIL(error, BELL_ERROR_NETWORK, NULL, "the server has had too many requests (HTTP 429)");
     case 416:
         return BELL_FAIL(error, BELL_ERROR_NETWORK, "Load it again if it was replaced.",
                          "the file on the server does not reach the range that was asked for (HTTP 416)");
@@ -90,6 +92,34 @@ static bell_result check_identity(http_identity *known, uint64_t total, const ra
     return BELL_OK;
 }
 
+static bell_result check_encoding(const range_reply *reply, bell_error *error) {
+    const header encoding = read_header(reply, "Content-Encoding");
+    if (encoding.text[0] && strcasecmp(encoding.text, "identity") != 0)
+        return BELL_FAIL(error, BELL_ERROR_NETWORK, "Switch off the server's compression for these files.",
+                         "the server compressed its reply (Content-Encoding: %s)", encoding.text);
+    return BELL_OK;
+}
+
+static bool read_length(const range_reply *reply, uint64_t *length) {
+    const header announced = read_header(reply, "Content-Length");
+    const char *text = announced.text;
+    return take_number(&text, '\0', length);
+}
+
+bool bell_status_may_pass(int status) {
+    return status == 408 || status == 425 || status == 429 ||
+           (status >= 500 && status != 501 && status != 505);
+}
+
+bell_result bell_whole_check_headers(const range_reply *reply, http_identity *identity, bell_error *error) {
+    BELL_TRY(check_encoding(reply, error));
+    uint64_t length;
+    const bool has_length = read_length(reply, &length), was_known = identity->is_known;
+    BELL_TRY(check_identity(identity, has_length ? length : identity->byte_count, reply, error));
+    identity->is_known = was_known || has_length;
+    return BELL_OK;
+}
+
 bell_result bell_range_check_headers(const range_reply *reply, http_identity *identity, size_t *body_bytes,
                                      bell_error *error) {
     const header range = read_header(reply, "Content-Range");
@@ -98,14 +128,17 @@ bell_result bell_range_check_headers(const range_reply *reply, http_identity *id
         *body_bytes = 0;
         return check_identity(identity, 0, reply, error);
     }
+    uint64_t length;
+    const bool has_length = read_length(reply, &length);
+    if (reply->status == 200 && reply->offset == 0 && has_length && length <= reply->byte_count) {
+        *body_bytes = (size_t)length;
+        return bell_whole_check_headers(reply, identity, error);
+    }
     if (reply->status != 206)
         return refuse_status(reply->status, error);
-    const header encoding = read_header(reply, "Content-Encoding");
-    if (encoding.text[0] && strcasecmp(encoding.text, "identity") != 0)
-        return BELL_FAIL(error, BELL_ERROR_NETWORK, "Switch off the server's compression for these files.",
-                         "the server compressed its reply (Content-Encoding: %s)", encoding.text);
+    BELL_TRY(check_encoding(reply, error));
     const uint64_t asked_last = reply->offset + reply->byte_count - 1;
-    uint64_t first, last, total, length;
+    uint64_t first, last, total;
     if (!parse_range(range.text, &first, &last, &total) || first != reply->offset ||
         last != bell_min64(asked_last, total - 1))
         return BELL_FAIL(error, BELL_ERROR_NETWORK, HINT_RANGES,
@@ -113,9 +146,7 @@ bell_result bell_range_check_headers(const range_reply *reply, http_identity *id
                          "-%" PRIu64,
                          range.text, reply->offset, asked_last);
     *body_bytes = (size_t)(last - first + 1);
-    const header announced = read_header(reply, "Content-Length");
-    const char *text = announced.text;
-    if (take_number(&text, '\0', &length) && length != *body_bytes)
+    if (has_length && length != *body_bytes)
         return BELL_FAIL(error, BELL_ERROR_NETWORK, HINT_RANGES,
                          "%s reply: the server announced %" PRIu64 " bytes for a range of %zu",
                          length > *body_bytes ? "oversized" : "short", length, *body_bytes);

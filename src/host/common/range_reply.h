@@ -21,10 +21,18 @@ typedef struct range_reply {
     void *headers;
 } range_reply;
 
-/// Fails unless the headers promise exactly what was asked for, of the same file as before. The first reply
-/// fills in `identity`. Gives the length that the body must have, which is less only where the file ends.
+/// Fails unless the headers promise exactly what was asked for, of the same file as before. A 200 does, if
+/// the range covers the file. The first reply fills in `identity`. Gives the length that the body must have,
+/// which is less only where the file ends.
 bell_result bell_range_check_headers(const range_reply *reply, http_identity *identity, size_t *body_bytes,
                                      bell_error *error);
+
+/// The same for a 200, whose body is the whole file. If neither it nor an earlier reply has given the length,
+/// `identity` gets only its tag.
+bell_result bell_whole_check_headers(const range_reply *reply, http_identity *identity, bell_error *error);
+
+/// Whether a later request may well get a better answer than this status.
+bool bell_status_may_pass(int status);
 
 /// Fails if the body so far is too long, or has ended and is too short.
 bell_result bell_range_check_body(size_t body_bytes, size_t received_bytes, bool has_ended,

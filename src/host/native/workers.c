@@ -5,8 +5,20 @@
 #include "base/assert.h"
 
 #define POLL_SECONDS 0.005
-#define TIMEOUT_SECONDS 10.0
+#define TIMEOUT_SECONDS 20.0
 #define CLOSING_SECONDS 3.0
+// Time for a voice to reach the furthest window that it has asked for.
+#define SKIP_SECONDS 1.5
+
+static const retry_limits live_stream = {.file_seconds = TIMEOUT_SECONDS,
+                                         .server_seconds = TIMEOUT_SECONDS,
+                                         .longest_wait_seconds = 120,
+                                         .hands_back_pauses = true};
+// An offline render waits out the pauses, so that a failure which passes leaves no mark on its samples.
+static const retry_limits offline_stream = {
+    .file_seconds = 2, .server_seconds = 5, .longest_wait_seconds = 10};
+static const retry_limits background_load = {
+    .file_seconds = 0.25, .server_seconds = 5, .longest_wait_seconds = 120};
 
 enum {
     WORK_HAS_COME,
@@ -17,10 +29,6 @@ static void *work(void *user);
 
 static bool has_streams(const worker_pool *pool) {
     return !pool->feeds_inline && pool->readers.count;
-}
-
-static bool has_job_to_start(const worker_pool *pool) {
-    return pool->first_job && pool->load_count < WORKERS_MAX_LOADS;
 }
 
 // Wakes or starts a thread to look for work. Returns false if there is no thread at all.
@@ -35,81 +43,77 @@ static bool wake_worker(worker_pool *pool) {
     return pool->thread_count;
 }
 
-static void begin_task(worker_pool *pool) {
-    BELL_ASSERT(pool->busy_count < WORKERS_MAX_READS);
-    pool->busy_count++;
-    if (has_streams(pool) || has_job_to_start(pool))
-        wake_worker(pool);
-    bell_monitor_leave(&pool->monitor);
+// A load counts as making none, because its job may be freed before its turn is given back.
+static uint64_t progress_of(const read_turn *turn) {
+    return turn->reader ? turn->reader->watch.read_count + turn->reader->watch.byte_count : 0;
 }
 
-static void end_task(worker_pool *pool) {
+static read_turn *begin_task(worker_pool *pool, read_turn wanted) {
+    wanted.progress = progress_of(&wanted);
+    wanted.progress_time = bell_monotonic_seconds();
+    read_turn *turn = bell_turns_take(&pool->turns, wanted);
+    if (has_streams(pool) || bell_turns_next_job(&pool->turns))
+        wake_worker(pool);
+    bell_monitor_leave(&pool->monitor);
+    return turn;
+}
+
+static void end_task(worker_pool *pool, read_turn *turn) {
     bell_monitor_enter(&pool->monitor);
-    BELL_ASSERT(pool->busy_count);
-    pool->busy_count--;
+    bell_turns_give_back(&pool->turns, turn);
     bell_monitor_signal(&pool->monitor, TASK_HAS_ENDED, true);
 }
 
 static void run_job(worker_pool *pool, load_job *job) {
     BELL_ASSERT(!job->is_done);
-    pool->load_count++;
-    begin_task(pool);
+    read_turn *turn = begin_task(pool, (read_turn){.server = job->origin->server});
     bell_job_run(job);
-    end_task(pool);
-    BELL_ASSERT(pool->load_count);
-    pool->load_count--;
-}
-
-// Returns whether the job was in the queue.
-static bool unqueue(worker_pool *pool, const load_job *job) {
-    load_job *before = NULL, **link = &pool->first_job;
-    for (; *link && *link != job; link = &before->next)
-        before = *link;
-    if (!*link)
-        return false;
-    *link = job->next;
-    if (pool->last_job == job)
-        pool->last_job = before;
-    return true;
+    end_task(pool, turn);
 }
 
 static bool try_job(worker_pool *pool) {
-    if (!has_job_to_start(pool) || pool->busy_count == WORKERS_MAX_READS)
+    load_job *job = bell_turns_next_job(&pool->turns);
+    if (!job)
         return false;
-    load_job *job = pool->first_job;
-    unqueue(pool, job);
+    bell_turns_unqueue(&pool->turns, job);
     run_job(pool, job);
     return true;
 }
 
-// The step that a reader is taking, or for NULL a free one. NULL if there is none.
-static reader_step *step_of(worker_pool *pool, const window_reader *reader) {
-    for (reader_step *step = pool->steps; step < pool->steps + WORKERS_MAX_READS; step++)
-        if (step->reader == reader)
-            return step;
-    return NULL;
-}
-
 // Opens, fills one window, or closes. Opening is a step of its own so that no seek cancels it.
 static void take_step(worker_pool *pool, window_reader *reader, window_request request) {
-    reader_step *step = step_of(pool, NULL);
+    source_watch *watch = &reader->watch;
     const bool fills = reader->decoder && request.ticket;
-    *step = (reader_step){reader, fills ? request : (window_request){0}, reader->watch.read_count,
-                          bell_monotonic_seconds()};
-    reader->watch.is_cancelled = false;
-    begin_task(pool);
+    watch->is_cancelled = false;
+    watch->retry.due_time = 0;
+    read_turn *turn = begin_task(pool, (read_turn){.server = reader->origin->server,
+                                                   .reader = reader,
+                                                   .request = fills ? request : (window_request){0}});
     bell_error error;
     bell_result result = BELL_OK;
     if (request.ticket)
         result = fills ? bell_reader_fill(reader, request, &error) : bell_reader_open(reader, &error);
-    // After a failure the file is closed, so that a seek which retries the stream opens it afresh.
-    const bool has_failed = result != BELL_OK && !reader->watch.is_cancelled;
-    if (has_failed || !request.ticket)
+    const bool gives_up = result != BELL_OK && !watch->is_cancelled && watch->retry.due_time == 0;
+    if (gives_up || (fills && result == BELL_OK))
+        watch->retry = (retry_state){0};
+    // The file is closed, so that a seek which revives the stream opens it afresh.
+    if (gives_up || !request.ticket)
         bell_reader_close(reader);
-    end_task(pool);
-    if (has_failed && (!fills || bell_reader_wants(reader, request)))
+    end_task(pool, turn);
+    const bool is_missed = fills && !bell_reader_wants(reader, request);
+    if (gives_up && !is_missed)
         bell_reader_fail(reader, &error);
-    step->reader = NULL;
+    if (is_missed && reader->origin->server && bell_reader_skip_ahead(reader, request))
+        reader->skip_end_time = bell_monotonic_seconds() + SKIP_SECONDS;
+}
+
+// The window that a reader should fill now, if any.
+static window_request due_request(window_reader *reader) {
+    if (reader->first_ticket && bell_monotonic_seconds() > reader->skip_end_time)
+        reader->first_ticket = 0;
+    const double due_time = reader->watch.retry.due_time;
+    return due_time > 0 && bell_monotonic_seconds() < due_time ? (window_request){0}
+                                                               : bell_reader_next(reader);
 }
 
 // The streams take turns, a step each. Returns whether anything was done.
@@ -118,15 +122,17 @@ static bool try_reader(worker_pool *pool) {
         const uint32_t index = pool->next_reader++ % pool->readers.count;
         window_reader *reader = pool->readers.items[index];
         const bool is_dropped = reader->is_dropped;
-        const window_request request = is_dropped ? (window_request){0} : bell_reader_next(reader);
-        if ((!is_dropped && !request.ticket) || step_of(pool, reader))
+        if ((!is_dropped && !reader->first_ticket && !bell_reader_next(reader).ticket) ||
+            bell_turns_has_reader(&pool->turns, reader))
             continue;
         if (is_dropped && !reader->source) {
             pool->readers.items[index] = pool->readers.items[--pool->readers.count];
             reader->is_closed = true;
             return true;
         }
-        if (pool->busy_count < WORKERS_MAX_READS) {
+        const window_request request = is_dropped ? (window_request){0} : due_request(reader);
+        if ((is_dropped || request.ticket) &&
+            bell_turns_has_room(&pool->turns, reader->origin->server, false)) {
             take_step(pool, reader, request);
             return true;
         }
@@ -134,26 +140,41 @@ static bool try_reader(worker_pool *pool) {
     return false;
 }
 
-// Cancels the reads that are no longer wanted, and fails those that have taken too long.
+static void fail_hung(const worker_pool *pool, window_reader *reader) {
+    bell_error error;
+    bell_error_set(&error, BELL_ERROR_IO, "Seek to try again.", "a read brought nothing for %g seconds",
+                   pool->timeout_seconds);
+    bell_reader_fail(reader, &error);
+    reader->watch.is_cancelled = true;
+}
+
+// Cancels a stream's read that is no longer wanted, and fails one of a file that hangs. Returns whether the
+// turn is held by a read of a file that hangs.
+static bool supervise_turn(const worker_pool *pool, read_turn *turn, double now) {
+    window_reader *reader = turn->reader;
+    if (reader && (reader->is_dropped || (turn->request.ticket && !bell_reader_wants(reader, turn->request))))
+        reader->watch.is_cancelled = true;
+    // A seek that revives a stream gives its read the whole time again.
+    const bool has_failed = reader && reader->cache->has_failed;
+    if (progress_of(turn) != turn->progress || has_failed) {
+        turn->progress = progress_of(turn);
+        turn->progress_time = now;
+    }
+    const bool is_overdue = !turn->server && now - turn->progress_time > pool->timeout_seconds;
+    if (is_overdue && reader)
+        fail_hung(pool, reader);
+    return is_overdue || (has_failed && !turn->server);
+}
+
 static void supervise(worker_pool *pool) {
     const double now = bell_monotonic_seconds();
-    for (reader_step *step = pool->steps; step < pool->steps + WORKERS_MAX_READS; step++) {
-        window_reader *reader = step->reader;
-        if (!reader)
-            continue;
-        if (reader->is_dropped || (step->request.ticket && !bell_reader_wants(reader, step->request)))
-            reader->watch.is_cancelled = true;
-        if (reader->watch.read_count != step->read_count || reader->cache->has_failed) {
-            step->read_count = reader->watch.read_count;
-            step->progress_time = now;
-        } else if (now - step->progress_time > pool->timeout_seconds && !reader->origin->has_time_limit) {
-            bell_error error;
-            bell_error_set(&error, BELL_ERROR_IO, "Seek to try again.", "a read took more than %g seconds",
-                           pool->timeout_seconds);
-            bell_reader_fail(reader, &error);
-            reader->watch.is_cancelled = true;
-        }
-    }
+    uint32_t hung_count = 0;
+    for (read_turn *turn = pool->turns.items; turn < pool->turns.items + TURNS_COUNT; turn++)
+        hung_count += turn->is_taken && supervise_turn(pool, turn, now);
+    // The streams that wait behind reads which hang would otherwise wait for good.
+    for (uint32_t i = 0; hung_count == TURNS_MAX_READS && i < pool->readers.count; i++)
+        if (!pool->readers.items[i]->origin->server && bell_reader_next(pool->readers.items[i]).ticket)
+            fail_hung(pool, pool->readers.items[i]);
 }
 
 static void wait_for_work(worker_pool *pool) {
@@ -180,11 +201,6 @@ static void *work(void *user) {
     return NULL;
 }
 
-static void wait_for_a_turn(worker_pool *pool) {
-    while (pool->busy_count == WORKERS_MAX_READS)
-        bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, 0);
-}
-
 static bell_result fail_threadless(bell_engine *engine) {
     return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Raise the process's limit on threads.",
                      "the system would not start a thread to read with");
@@ -194,22 +210,25 @@ static bell_result start_job(bell_engine *engine, load_job *job) {
     worker_pool *pool = &engine->host->workers;
     bell_host_claim(engine->host);
     bell_monitor_enter(&pool->monitor);
-    const bool has_thread = pool->load_count >= WORKERS_MAX_LOADS || wake_worker(pool);
-    if (has_thread) {
-        *(pool->last_job ? &pool->last_job->next : &pool->first_job) = job;
-        pool->last_job = job;
-    }
+    job->watch.limits = &pool->load_limits;
+    bell_result result = BELL_OK;
+    const bool may_begin = bell_turns_has_room(&pool->turns, job->origin->server, true);
+    if ((may_begin || !pool->thread_count) && !wake_worker(pool))
+        result = fail_threadless(engine);
+    else if (!bell_turns_enqueue(&pool->turns, &engine->allocator, job))
+        result = BELL_FAIL_MEMORY(&engine->error, "a load");
     bell_monitor_leave(&pool->monitor);
-    return has_thread ? BELL_OK : fail_threadless(engine);
+    return result;
 }
 
 static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
     worker_pool *pool = &engine->host->workers;
     bell_monitor_enter(&pool->monitor);
-    if (!is_started || unqueue(pool, job)) {
-        wait_for_a_turn(pool);
+    if (!is_started || bell_turns_unqueue(&pool->turns, job)) {
+        while (!bell_turns_has_room(&pool->turns, job->origin->server, false))
+            bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, 0);
         run_job(pool, job);
-        if (has_job_to_start(pool))
+        if (bell_turns_next_job(&pool->turns))
             wake_worker(pool);
     }
     while (!job->is_done)
@@ -219,6 +238,8 @@ static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
 
 static bell_result add_reader(bell_engine *engine, window_reader *reader) {
     worker_pool *pool = &engine->host->workers;
+    reader->watch.limits = &pool->stream_limits;
+    reader->watch.is_for_voice = true;
     bell_result result = BELL_OK;
     bell_host_claim(engine->host);
     bell_monitor_enter(&pool->monitor);
@@ -236,6 +257,8 @@ bool bell_workers_open(bell_engine *engine, bool feeds_inline) {
     static const clip_host threads = {start_job, finish_job, add_reader};
     worker_pool *pool = &engine->host->workers;
     pool->feeds_inline = feeds_inline;
+    pool->stream_limits = feeds_inline ? offline_stream : live_stream;
+    pool->load_limits = background_load;
     pool->timeout_seconds = TIMEOUT_SECONDS;
     pool->closing_seconds = CLOSING_SECONDS;
     engine->clips.host = &threads;
@@ -259,7 +282,7 @@ static bool is_in_an_editor(const bell_engine *engine) {
 // Time spent in the game's editor does not count toward the time-out.
 static void await_cancelled_tasks(const bell_engine *engine, worker_pool *pool) {
     double deadline = bell_monotonic_seconds() + pool->closing_seconds;
-    while (pool->busy_count) {
+    while (pool->turns.taken_count) {
         const double now = bell_monotonic_seconds();
         if (is_in_an_editor(engine))
             deadline = now + pool->closing_seconds;
@@ -281,15 +304,17 @@ bool bell_workers_close(bell_engine *engine, bool may_leave) {
         pool->readers.items[i]->watch.is_cancelled = true;
     bell_monitor_signal(&pool->monitor, WORK_HAS_COME, true);
     await_cancelled_tasks(engine, pool);
-    const bool leaves = may_leave && pool->busy_count;
+    const bool leaves = may_leave && pool->turns.taken_count;
     bell_monitor_leave(&pool->monitor);
 
     for (uint32_t i = 0; i < pool->thread_count; i++)
         (leaves ? bell_thread_detach : bell_thread_join)(pool->threads[i]);
     if (leaves)
         return false;
-    for (load_job *job = pool->first_job; job; job = job->next)
-        bell_job_run(job);
+    for (uint32_t i = 0; i < pool->turns.queues.count; i++)
+        for (load_job *job = pool->turns.queues.items[i].first; job; job = job->next)
+            bell_job_run(job);
+    bell_free(&engine->allocator, pool->turns.queues.items);
     for (uint32_t i = 0; i < pool->readers.count; i++)
         bell_reader_close(pool->readers.items[i]);
     bell_free(&engine->allocator, pool->readers.items);

@@ -12,6 +12,7 @@ typedef struct file_source {
     bell_allocator allocator;
     void *file;
     uint64_t position;
+    _Atomic uint64_t *byte_count; // May be NULL.
 } file_source;
 
 bell_file_system bell_file_system_or_default(const bell_file_system *chosen) {
@@ -45,6 +46,8 @@ static bell_result read_file(byte_source *source, uint64_t offset, void *bytes, 
             return BELL_FAIL(error, BELL_ERROR_IO, "Open it again once nothing is writing to it.",
                              "the file has become shorter since it was opened");
         done += (size_t)count;
+        if (self->byte_count)
+            *self->byte_count += (uint64_t)count;
     }
     self->position = offset + byte_count;
     return BELL_OK;
@@ -70,6 +73,10 @@ bell_result bell_file_source_open(const bell_file_system *files, const bell_allo
     *self = opened;
     *source = &self->source;
     return BELL_OK;
+}
+
+void bell_file_source_count_in(byte_source *source, _Atomic uint64_t *byte_count) {
+    ((file_source *)source)->byte_count = byte_count;
 }
 
 bell_result bell_folder_list(const bell_file_system *files, const char *folder, system_name_visitor *visit,

@@ -4,10 +4,18 @@
 #include "control/engine.h"
 #include "host/os/files.h"
 
-double bell_windows_next(wire_windows *cache) {
+double bell_windows_next(wire_windows *cache, double first_ticket) {
     window_reader reader;
     reader.cache = cache;
+    reader.first_ticket = (uint64_t)first_ticket;
     return (double)bell_reader_next(&reader).ticket;
+}
+
+double bell_windows_skip_ahead(wire_windows *cache, double missed_ticket) {
+    window_reader reader;
+    reader.cache = cache;
+    bell_reader_skip_ahead(&reader, (window_request){.ticket = (uint64_t)missed_ticket});
+    return (double)reader.first_ticket;
 }
 
 float *bell_windows_take(wire_windows *cache, double ticket, uint32_t channel_count) {

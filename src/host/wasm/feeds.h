@@ -11,8 +11,12 @@
 #include "host/wasm/export.h"
 #include "wire/feed.h"
 
-/// The ticket of the window that render needs soonest, or 0.
-BELL_EXPORT(bell_windows_next) double bell_windows_next(wire_windows *cache);
+/// The ticket of the window that render needs soonest, from `first_ticket` on, or 0.
+BELL_EXPORT(bell_windows_next) double bell_windows_next(wire_windows *cache, double first_ticket);
+
+/// The `first_ticket` to use after a window has come too late. See bell_reader_skip_ahead.
+BELL_EXPORT(bell_windows_skip_ahead)
+double bell_windows_skip_ahead(wire_windows *cache, double missed_ticket);
 
 /// Marks a ticket's window as filled, and gives its samples to be filled at once. NULL if it is not wanted.
 BELL_EXPORT(bell_windows_take)

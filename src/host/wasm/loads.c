@@ -41,7 +41,8 @@ static bell_result start_job(bell_engine *engine, load_job *job) {
 
 static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
     if (is_started) {
-        bell_page_forget_job(job);
+        if (!bell_page_take_back_job(job))
+            return;
         bell_content_discard(engine, &job->data);
     }
     run(job);

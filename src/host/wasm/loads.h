@@ -9,8 +9,9 @@
 /// Asks the page to try a job until it has an outcome, and then to finish it.
 BELL_IMPORT(start_job) void bell_page_start_job(load_job *job);
 
-/// Takes back a job that the page was asked to do.
-BELL_IMPORT(forget_job) void bell_page_forget_job(load_job *job);
+/// Takes back a job that the page was asked to do. If the page keeps it, this returns false, and the page
+/// will repeat the call under way once the job is done.
+BELL_IMPORT(take_back_job) bool bell_page_take_back_job(load_job *job);
 
 /// Says that the files opened from now on are those of a stream, or with NULL that they no longer are.
 BELL_IMPORT(note_stream) void bell_page_note_stream(const clip_origin *origin);

@@ -48,6 +48,14 @@ bell_result bell_file_source_open(const bell_file_system *files, const bell_allo
     return BELL_OK;
 }
 
+// The page does the trying again.
+bell_result bell_watched_file_open(const bell_file_system *files, const bell_allocator *allocator,
+                                   const char *path, source_watch *watch, byte_source **source,
+                                   bell_error *error) {
+    BELL_TRY(bell_file_source_open(files, allocator, path, source, error));
+    return bell_source_add_watch(source, watch, allocator, error);
+}
+
 bell_result bell_folder_list(const bell_file_system *files, const char *folder, system_name_visitor *visit,
                              void *user, bell_error *error) {
     (void)files, (void)folder, (void)visit, (void)user;
@@ -59,9 +67,10 @@ const char *bell_separator_after(const char *folder, size_t byte_count) {
     return byte_count && folder[byte_count - 1] != '/' ? "/" : "";
 }
 
-static bell_result open_url(http_transport *transport, const char *url, size_t read_ahead_bytes,
-                            source_watch *watch, byte_source **source, bell_error *error) {
-    (void)transport, (void)read_ahead_bytes, (void)watch;
+static bell_result open_url(http_transport *transport, const char *url, source_use use,
+                            size_t read_ahead_bytes, source_watch *watch, byte_source **source,
+                            bell_error *error) {
+    (void)transport, (void)use, (void)read_ahead_bytes, (void)watch;
     const bell_allocator allocator = bell_allocator_or_default(NULL);
     return bell_file_source_open(NULL, &allocator, url, source, error);
 }

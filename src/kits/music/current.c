@@ -116,8 +116,11 @@ static void describe(bell_engine *engine, const performance *piece, bell_music_i
 
 bell_result bell_music_get_info(bell_engine *engine, const char *channel, bell_music_info *out) {
     BELL_TRY(bell_channel_check(engine, channel));
-    const performance *piece = bell_channel_current(bell_channel_find(engine, channel));
+    const music_channel *found = bell_channel_find(engine, channel);
+    const performance *piece = bell_channel_current(found);
     bell_music_info info = {.size = sizeof info};
+    if (found)
+        info.error = found->failure;
     if (piece)
         describe(engine, piece, &info);
     return bell_kit_write_info(out, &info, "bell_music_info", bell_kit_error(engine));

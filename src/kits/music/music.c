@@ -13,7 +13,12 @@ static bell_result open_music(bell_engine *engine, void *state) {
     bell_status status = {.size = sizeof status};
     BELL_TRY(bell_get_status(engine, &status));
     ((music_state *)state)->rate = status.sample_rate;
-    return bell_subscribe(engine, BELL_EVENT_UPDATE, bell_music_update, state);
+    BELL_TRY(bell_subscribe(engine, BELL_EVENT_UPDATE, bell_music_update, state));
+    const bell_result result =
+        bell_subscribe(engine, BELL_EVENT_VOICE_ENDED, bell_music_note_ended_voice, state);
+    if (result != BELL_OK)
+        bell_unsubscribe(engine, BELL_EVENT_UPDATE, bell_music_update, state);
+    return result;
 }
 
 static void remove_all(bell_engine *engine, performance **list) {
@@ -24,6 +29,7 @@ static void remove_all(bell_engine *engine, performance **list) {
 static void close_music(bell_engine *engine, void *state) {
     music_state *music = state;
     bell_unsubscribe(engine, BELL_EVENT_UPDATE, bell_music_update, state);
+    bell_unsubscribe(engine, BELL_EVENT_VOICE_ENDED, bell_music_note_ended_voice, state);
     for (uint32_t i = 0; i < music->channels.count; i++) {
         music_channel *channel = music->channels.items[i].item;
         remove_all(engine, &channel->tracks);
@@ -133,6 +139,7 @@ void bell_channel_append(bell_engine *engine, music_channel *channel, performanc
             link = &(*link)->next;
     }
     *link = piece;
+    channel->failure = (bell_error){0};
 }
 
 static bell_result begin_play(bell_engine *engine, const char *name, const char *track,
@@ -165,6 +172,8 @@ bell_result bell_music_play(bell_engine *engine, const char *name, const char *t
         bell_performance_set_level(engine, piece, options.gain, options.crossfade_seconds);
         return BELL_OK;
     }
+    // A game that asks on every tick must not be blocked on every tick by a server that has failed.
+    options.background |= channel && channel->failure.code == BELL_ERROR_NETWORK;
     BELL_TRY(perform_on(engine, name, track, &options, &channel, &piece));
     bell_channel_append(engine, channel, piece);
     return BELL_OK;

@@ -62,6 +62,7 @@ typedef struct performance {
     uint64_t end_frame, silent_frame;
     uint64_t played_frames;   ///< From `offset_seconds` to where it was last paused.
     uint64_t announced_frame; ///< The beats before it have fired.
+    bell_error failure;       ///< Its code is BELL_OK unless one of its voices has failed.
     uint32_t stem_count;
     stem_voice stems[];
 } performance;
@@ -70,6 +71,7 @@ typedef struct music_channel {
     performance *tracks; ///< Oldest first, so the scheduled ones come before the others.
     performance *stingers;
     uint64_t update_frame; ///< The audio clock at its last update.
+    bell_error failure;    ///< Of the track that it was last asked for. The channel is kept while it has one.
     char name[MUSIC_NAME_BYTES + 1];
 } music_channel;
 
@@ -195,6 +197,15 @@ uint64_t bell_channel_next_frame(const music_channel *channel, bell_sync sync, u
 
 /// Fires the events of the beats that have been mixed. Their handlers may change the channel's lists.
 void bell_channel_announce_beats(bell_engine *engine, const music_channel *channel);
+
+// failure.c
+
+/// The handler of BELL_EVENT_VOICE_ENDED.
+void bell_music_note_ended_voice(bell_engine *engine, const bell_event *event, void *state);
+
+/// The link to a channel's `current` track, which may be NULL, or to a stinger, that has a `failure`. NULL if
+/// there is none.
+performance **bell_channel_find_failure(bell_engine *engine, music_channel *channel, performance *current);
 
 // update.c
 

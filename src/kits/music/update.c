@@ -24,8 +24,19 @@ static void abandon(const channel_update *at, performance **link) {
     const bell_error *cause = at->failure;
     bell_error_set(at->failure, cause->code, cause->hint, "track \"%s\": %s", (*link)->track->name,
                    cause->message);
-    bell_performance_remove(at->engine, link, 0);
+    if (*link == bell_channel_current(at->channel))
+        bell_error_set(&at->channel->failure, cause->code, cause->hint, "%s", cause->message);
+    bell_performance_remove(at->engine, link, (*link)->stage == PERFORMANCE_SCHEDULED ? BELL_SMOOTH : 0);
     notify(at, BELL_EVENT_MUSIC_FAILED, at->failure);
+}
+
+static void notice_failures(const channel_update *at) {
+    music_channel *channel = at->channel;
+    performance **link;
+    while ((link = bell_channel_find_failure(at->engine, channel, bell_channel_current(channel)))) {
+        *at->failure = (*link)->failure;
+        abandon(at, link);
+    }
 }
 
 static bell_result set_keys(const channel_update *at, const performance *piece, bool holds) {
@@ -208,6 +219,7 @@ static void update_channel(bell_engine *engine, const music_state *music, music_
                          false,  false,   &failure};
     bell_channel_announce_beats(engine, channel);
     bell_channel_catch_up(engine, channel);
+    notice_failures(&at);
     notice_endings(&at);
     at.is_paused = music->is_paused;
     at.is_locked = bell_is_locked(engine);
@@ -225,7 +237,7 @@ void bell_music_update(bell_engine *engine, const bell_event *event, void *state
         update_channel(engine, music, music->channels.items[i].item);
     for (uint32_t i = music->channels.count; i-- > 0;) {
         music_channel *channel = music->channels.items[i].item;
-        if (!channel->tracks && !channel->stingers)
+        if (!channel->tracks && !channel->stingers && channel->failure.code == BELL_OK)
             bell_free(bell_get_allocator(engine), bell_name_map_put(&music->channels, channel->name, NULL));
     }
 }

@@ -16,7 +16,8 @@ static size_t add(atomic_size_t *counter, size_t step) {
 }
 
 static bool refuses(file_shelf *shelf) {
-    return add(&shelf->call_count, 1) == shelf->refuse_number;
+    const size_t number = add(&shelf->call_count, 1), first = shelf->refuse_number;
+    return first && number >= first && number <= first + shelf->repeat_count;
 }
 
 static bell_result open_file(void *user, const char *path, void **token, uint64_t *byte_count) {

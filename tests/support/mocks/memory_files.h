@@ -22,6 +22,7 @@ typedef struct file_shelf {
     atomic_size_t open_count;    ///< Files that are open now.
     atomic_size_t call_count;    ///< Opens, reads and seeks.
     atomic_size_t refuse_number; ///< The call with this number, counted from 1, fails. 0 for none.
+    atomic_size_t repeat_count;  ///< So many calls after that one fail too.
 } file_shelf;
 
 /// `files` must outlast the shelf.

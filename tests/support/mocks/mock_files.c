@@ -60,11 +60,20 @@ void *mock_bytes(const mock_file *file, size_t *byte_count) {
     return bytes;
 }
 
+static bool count_down(atomic_uint *count) {
+    unsigned left = *count;
+    while (left && !atomic_compare_exchange_weak(count, &left, left - 1))
+        continue;
+    return left;
+}
+
 static bell_result open_mock(void *user, const char *path, void **token, uint64_t *byte_count) {
     mock_stage *mock = user;
     for (mock_file *file = mock->files; file < mock->files + mock->file_count; file++) {
         if (strcmp(file->path, path) != 0 || file->is_missing)
             continue;
+        if (count_down(&file->failing_open_count))
+            return BELL_ERROR_IO;
         open_file *opened = *token = malloc(sizeof *opened);
         *opened = (open_file){file, 0};
         *byte_count = length_of(file);
@@ -84,6 +93,8 @@ static int64_t read_mock(void *user, void *token, void *bytes, size_t byte_count
             nap();
         file->waiting_count--;
     }
+    if (count_down(&file->failing_read_count))
+        return -1;
     const uint64_t bad = HEADER_BYTES + (uint64_t)sizeof(float) * file->first_bad * file->channel_count;
     if (bad > HEADER_BYTES && bad >= opened->position && bad < opened->position + byte_count)
         return -1;
@@ -181,7 +192,7 @@ float stage_hear(stage *scene, bell_clip clip) {
 bool mock_feeders_are_idle(mock_stage *mock) {
     worker_pool *pool = &mock->engine->host->workers;
     bell_monitor_enter(&pool->monitor);
-    bool is_idle = !pool->busy_count;
+    bool is_idle = !pool->turns.taken_count;
     for (uint32_t i = 0; i < pool->readers.count; i++)
         is_idle &= !pool->readers.items[i]->is_dropped && !bell_reader_next(pool->readers.items[i]).ticket;
     bell_monitor_leave(&pool->monitor);

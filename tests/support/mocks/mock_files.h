@@ -13,8 +13,9 @@ typedef struct mock_file {
     _Atomic uint32_t frame_count, channel_count;
     _Atomic float level;
     atomic_bool is_missing;
-    atomic_bool is_stalled;     ///< Reads wait until it is cleared.
-    _Atomic uint32_t first_bad; ///< Unless 0, reads that touch this frame fail.
+    atomic_bool is_stalled;                             ///< Reads wait until it is cleared.
+    _Atomic uint32_t first_bad;                         ///< Unless 0, reads that touch this frame fail.
+    atomic_uint failing_open_count, failing_read_count; ///< So many of the next ones fail.
     atomic_uint open_count, close_count, read_count;
     atomic_uint waiting_count; ///< Reads that are stalled now.
 } mock_file;

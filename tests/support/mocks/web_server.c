@@ -93,8 +93,13 @@ static bool send_body(const connection *self, int file, long long first, size_t 
     uint8_t *bytes = calloc(byte_count + 1, 1);
     bool is_open = pread(file, bytes, byte_count, first) == (ssize_t)byte_count;
     bytes[half] ^= fault == WEB_CORRUPTS;
-    is_open = is_open && send_bytes(self, bytes, half) && fault != WEB_SENDS_LESS && fault != WEB_CUTS_BODY &&
-              (fault != WEB_STALLS_IN_BODY || stall(self)) &&
+    size_t sent = 0;
+    for (size_t i = 1; fault == WEB_TRICKLES && i <= 25; sent = half * i++ / 25) {
+        poll(NULL, 0, 50);
+        send_bytes(self, bytes + sent, half * i / 25 - sent);
+    }
+    is_open = is_open && send_bytes(self, bytes + sent, half - sent) && fault != WEB_SENDS_LESS &&
+              fault != WEB_CUTS_BODY && (fault != WEB_STALLS_IN_BODY || stall(self)) &&
               send_bytes(self, bytes + half, byte_count - half + (fault == WEB_SENDS_MORE));
     free(bytes);
     return is_open && fault != WEB_SENDS_MORE && fault != WEB_HANGS_UP;
@@ -108,6 +113,14 @@ static bool send_file(const connection *self, int file) {
     if (!range || self->fault == WEB_IGNORES_RANGE) {
         say(self, "HTTP/1.1 200 OK\r\nContent-Length: %lld\r\n\r\n", total);
         stall(self);
+        return false;
+    }
+    if (self->fault == WEB_SENDS_WHOLE)
+        return say(self, "HTTP/1.1 200 OK\r\nContent-Length: %lld\r\n\r\n", total) &&
+               send_body(self, file, 0, (size_t)total);
+    if (self->fault == WEB_SENDS_WHOLE_UNMEASURED) {
+        say(self, "HTTP/1.1 200 OK\r\n\r\n");
+        send_body(self, file, 0, (size_t)total);
         return false;
     }
     const long long first = strtoll(strchr(range, '=') + 1, &range, 10), asked = strtoll(range + 1, NULL, 10);
@@ -126,10 +139,19 @@ static bool answer(connection *self) {
     char name[512], file_url[2048];
     self->fault = server->fault;
     server->request_count++;
+    if (server->faulty_count && --server->faulty_count == 0)
+        server->fault = WEB_HONEST;
+    if (self->fault == WEB_DROPS)
+        return false;
+    if (self->fault == WEB_LAGS)
+        poll(NULL, 0, 250);
     if (sscanf(self->head, "GET /%511[^ ?]", name) != 1 || (self->fault == WEB_STALLS && !stall(self)))
         return false;
     if (self->fault == WEB_DENIES || self->fault == WEB_FAILS)
-        return say_status(self, self->fault == WEB_DENIES ? 403 : 503, "Retry-After", "0");
+        return say_status(self, self->fault == WEB_DENIES ? 403 : 503, "Retry-After",
+                          server->retry_after ? server->retry_after : "0");
+    if (strncmp(name, "30", 2) == 0 && name[2] && name[3] == '/')
+        return say_status(self, 300 + name[2] - '0', "Location", name + 3);
     if (strncmp(name, "moved/", 6) == 0)
         return say_status(self, 302, "Location", name + 5);
     if (strcmp(name, "circle") == 0)

@@ -32,6 +32,8 @@ const MAX_UNREAD_REPORTS = 4;
 // An input that nobody is playing drops what comes after this, so that it adds no delay later. The mixer
 // starts on one only when it holds two blocks and the frames of a fade.
 const MAX_INPUT_FRAMES = 4 * BLOCK_FRAMES + SMOOTH * sampleRate;
+// Time for a voice to reach the furthest window that it has asked for.
+const SKIP_BLOCKS = (1.5 * sampleRate) / BLOCK_FRAMES;
 
 interface Feed {
     mixer: Mixer;
@@ -43,6 +45,9 @@ interface Feed {
     isChanged: boolean;
     /** The ticket of the window that the feeder is working on. */
     ticket: number;
+    /** Tickets below it are passed over, for this many more blocks. See bell_reader_skip_ahead. */
+    firstTicket: number;
+    skipBlocks: number;
     spent?: Float32Array<ArrayBuffer>;
 }
 
@@ -162,6 +167,8 @@ class Mixer extends AudioWorkletProcessor {
                 state,
                 isChanged: false,
                 ticket: 0,
+                firstTicket: 0,
+                skipBlocks: 0,
             };
             if (!feed.address) continue;
             feedsByKey.set(key, feed);
@@ -202,15 +209,26 @@ class Mixer extends AudioWorkletProcessor {
         feed.spent = samples;
         const window = samples && exports.bell_windows_take(feed.address, ticket, feed.channelCount);
         if (window) this.wasm.floats(window, samples.length).set(samples);
-        if (failure && ticket === exports.bell_windows_next(feed.address)) {
+        if (failure && ticket === exports.bell_windows_next(feed.address, feed.firstTicket)) {
             exports.bell_windows_fail(feed.address);
             feed.state.failure = failure;
         }
         this.#requestWindow(feed);
     }
 
+    #followStream(feed: Feed): void {
+        const { exports } = this.wasm;
+        if (feed.firstTicket && --feed.skipBlocks <= 0) {
+            feed.firstTicket = 0;
+        } else if (feed.ticket && feed.ticket !== exports.bell_windows_next(feed.address, feed.firstTicket)) {
+            feed.firstTicket = exports.bell_windows_skip_ahead(feed.address, feed.ticket);
+            feed.skipBlocks = SKIP_BLOCKS;
+        }
+        this.#requestWindow(feed);
+    }
+
     #requestWindow(feed: Feed): void {
-        const ticket = this.wasm.exports.bell_windows_next(feed.address);
+        const ticket = this.wasm.exports.bell_windows_next(feed.address, feed.firstTicket);
         if (ticket === feed.ticket) return;
         const request: WindowRequest = { key: feed.state.key, ticket, spent: feed.spent };
         this.#feeder?.postMessage(request, feed.spent ? [feed.spent.buffer] : []);
@@ -281,7 +299,7 @@ class Mixer extends AudioWorkletProcessor {
             for (let i = 0, at = this.#output / 4 + c; i < BLOCK_FRAMES; i++, at += channelCount)
                 output[i] = floats[at];
         }
-        for (const feed of this.#feeds) if (feed.isStream) this.#requestWindow(feed);
+        for (const feed of this.#feeds) if (feed.isStream) this.#followStream(feed);
         this.#blocksSincePacket++;
         if (++this.#blocksSinceReport >= BLOCKS_PER_REPORT && this.#unreadCount < MAX_UNREAD_REPORTS)
             this.#report();

@@ -1,5 +1,6 @@
 // A Worker that fetches, checks and decodes the windows of streams. It talks to the worklet directly, so
 // streams go on while the game stalls or its tab is hidden.
+import { BackOff, STREAM_PATIENCE_MS } from "./back_off.js";
 import { FetchCache, fetchImports } from "./fetch_cache.js";
 import { errorOf, failureOf } from "../bindings/error.js";
 import { errorAt } from "../generated/offsets.js";
@@ -25,6 +26,7 @@ class Stream {
         const file = "file" in source ? source.file : source.planar;
         if (file instanceof Blob) this.#fetchCache.given.set(GIVEN_PATH, file);
         this.#fetchCache.onStream = () => undefined;
+        this.#fetchCache.backOff = new BackOff(STREAM_PATIENCE_MS);
         const path = allocateString(wasm, file instanceof Blob ? GIVEN_PATH : file);
         this.#owned = [path, layout.length && wasm.adopt(layout), wasm.adopt(digests)];
         this.#feeder = feeder;

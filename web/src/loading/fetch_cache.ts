@@ -2,15 +2,16 @@
 //
 // C asks for a file, a range or decoded audio. On a miss, the cache starts to fetch it and makes the call
 // fail. A failed call changes nothing, so it is repeated once the answers are in.
+import { BackOff, LOAD_PATIENCE_MS } from "./back_off.js";
 import { resolveUrl } from "../bindings/checks.js";
 import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
 import { fetchRange, fetchWhole, type Piece, type RangedFile } from "./fetching.js";
 import { RangeValidator } from "./range_validator.js";
+import { NETWORK_HINT, type Reading } from "./request.js";
 import { readString, writeFailure } from "../bindings/text.js";
 import type { Imports, Wasm } from "../bindings/wasm.js";
 
 const READ_AHEAD_BYTES = 128 * 1024;
-const NETWORK_HINT = "Check the connection, and that the server allows this origin.";
 
 export interface Decoded {
     channels: Float32Array<ArrayBuffer>[];
@@ -44,6 +45,8 @@ export class FetchCache {
     /** While it is set, files are read by ranges, and what is learnt of their source goes here. */
     onStream: ((source: StreamSource) => void) | undefined;
     httpCache: RequestCache = "default";
+    /** A stream's, which all its requests share. Otherwise each has its own. */
+    backOff: BackOff | undefined;
     byteCount = 0;
     readCount = 0;
 
@@ -59,6 +62,11 @@ export class FetchCache {
     /** Whether the last attempt had a miss. */
     get isWaiting(): boolean {
         return this.#awaited.length > 0;
+    }
+
+    /** Counts work that goes on elsewhere as a miss. */
+    waitFor(work: Promise<unknown>): void {
+        this.#awaited.push(work);
     }
 
     async settle(): Promise<void> {
@@ -103,13 +111,14 @@ export class FetchCache {
         this.#files.length = 0;
     }
 
-    #ask<T>(key: string, get: (init: RequestInit) => Promise<T>): T {
+    #ask<T>(key: string, get: (reading: Reading) => Promise<T>): T {
         let answer = this.#answers.get(key);
         if (!answer) {
             const fresh: Answer = (answer = {});
             this.#answers.set(key, fresh);
+            const backOff = this.backOff ?? new BackOff(LOAD_PATIENCE_MS);
             this.#awaited.push(
-                get({ signal: this.#abort.signal, cache: this.httpCache }).then(
+                get({ signal: this.#abort.signal, cache: this.httpCache, backOff }).then(
                     (value) => (fresh.value = value),
                     (thrown) => (fresh.error = errorOf(failureOf(thrown, "network", NETWORK_HINT))),
                 ),
@@ -120,25 +129,25 @@ export class FetchCache {
         return answer.value as T;
     }
 
-    async #fetchPiece(file: RangedFile, offset: number, byteCount: number, init: RequestInit) {
+    async #fetchPiece(file: RangedFile, offset: number, byteCount: number, reading: Reading) {
         this.readCount++;
-        const piece = await fetchRange(file, offset, Math.max(byteCount, READ_AHEAD_BYTES), init);
+        const piece = await fetchRange(file, offset, Math.max(byteCount, READ_AHEAD_BYTES), reading);
         this.byteCount += piece.bytes.length;
         return piece;
     }
 
-    async #openFile(path: string, isStream: boolean, init: RequestInit): Promise<OpenFile> {
+    async #openFile(path: string, isStream: boolean, reading: Reading): Promise<OpenFile> {
         let from = this.given.get(path) ?? resolveUrl(path, this.base);
         if (isStream && from instanceof Uint8Array) from = new Blob([from as Uint8Array<ArrayBuffer>]);
         if (isStream && typeof from === "string" && !/^https?:/.test(from))
-            from = await (await fetch(from, init)).blob();
+            from = await (await fetch(from, reading)).blob();
         const validator = new RangeValidator(this.owner.wasm);
         let piece: Piece;
         if (from instanceof Uint8Array) piece = { offset: 0, bytes: from, fileBytes: from.length };
         else if (isStream || from instanceof Blob)
-            piece = await this.#fetchPiece({ from, validator }, 0, isStream ? 0 : Infinity, init);
+            piece = await this.#fetchPiece({ from, validator }, 0, isStream ? 0 : Infinity, reading);
         else
-            piece = await fetchWhole(from, init).then((bytes) => ({
+            piece = await fetchWhole(from, reading).then((bytes) => ({
                 offset: 0,
                 bytes,
                 fileBytes: bytes.length,
@@ -153,8 +162,8 @@ export class FetchCache {
 
     open(path: string): { id: number; byteCount: number } {
         const isStream = this.onStream !== undefined;
-        const file = this.#ask(`${isStream ? "stream" : "file"} ${path}`, (init) =>
-            this.#openFile(path, isStream, init),
+        const file = this.#ask(`${isStream ? "stream" : "file"} ${path}`, (reading) =>
+            this.#openFile(path, isStream, reading),
         );
         this.onStream?.({ file: file.from });
         return { id: idIn(this.#files, file), byteCount: file.byteCount };
@@ -167,8 +176,8 @@ export class FetchCache {
             const rest = into.length - done;
             const piece =
                 file.pieces.find(({ offset, bytes }) => at >= offset && at < offset + bytes.length) ??
-                this.#ask(`range ${id} ${at}`, async (init) => {
-                    const fetched = await this.#fetchPiece(file, at, rest, init);
+                this.#ask(`range ${id} ${at}`, async (reading) => {
+                    const fetched = await this.#fetchPiece(file, at, rest, reading);
                     file.pieces.push(fetched);
                     return fetched;
                 });

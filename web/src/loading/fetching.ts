@@ -1,28 +1,43 @@
-// Whole files and ranges of them, from a server.
+// Whole files and ranges of them, from a server. What fails for a reason that may pass is tried again.
+import { mayPass, PassingError } from "./back_off.js";
 import { BellcoteError } from "../bindings/error.js";
 import type { RangeValidator } from "./range_validator.js";
+import { type ReadChunk, type Reading, request } from "./request.js";
 
-const RANGE_TIMEOUT_MS = 10_000;
 const URL_HINT = "Check the URL, which is relative to the page.";
 const EXPOSE_HINT = "Across origins, name Content-Range in Access-Control-Expose-Headers.";
+// A range that is cut after this much is progress, and the rest is asked for at once.
+const PROGRESS_BYTES = 4096;
 
-async function request(url: string, init: RequestInit): Promise<Response> {
-    const response = await fetch(url, init);
-    if (response.ok) return response;
-    void response.body?.cancel();
+function checkStatus(url: string, response: Response): void {
+    if (response.ok) return;
     const message = `the server answered ${response.status}`;
     if (response.status === 404 || response.status === 410)
         throw new BellcoteError("not_found", message, URL_HINT);
-    throw new BellcoteError("network", message, "Check the server.");
+    const hint = "Check the server.";
+    throw mayPass(url, response)
+        ? new PassingError(message, hint)
+        : new BellcoteError("network", message, hint);
 }
 
-/** Fails as a fetch of the file would, but takes none of it. */
-export async function probe(url: string): Promise<void> {
-    void (await request(url, { signal: AbortSignal.timeout(RANGE_TIMEOUT_MS) })).body?.cancel();
+/** Fails as one try at the file would, but takes only its start. */
+export function probe(url: string, reading: Reading): Promise<unknown> {
+    return request(url, reading, {}, (response, read) => (checkStatus(url, response), read()));
 }
 
-export async function fetchWhole(url: string, init: RequestInit): Promise<Uint8Array> {
-    return new Uint8Array(await (await request(url, init)).arrayBuffer());
+async function readAll(read: ReadChunk, chunks: Uint8Array[] = []): Promise<Uint8Array> {
+    for (let chunk; (chunk = await read());) chunks.push(chunk);
+    const bytes = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
+    chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
+    return bytes;
+}
+
+export async function fetchWhole(url: string, reading: Reading): Promise<Uint8Array> {
+    // A data: or blob: URL has no server, and will be no better later.
+    if (!/^https?:/.test(url)) return new Uint8Array(await (await fetch(url, reading)).arrayBuffer());
+    return reading.backOff.run(url, reading.signal, () =>
+        request(url, reading, {}, (response, read) => (checkStatus(url, response), readAll(read))),
+    );
 }
 
 export interface Piece {
@@ -38,74 +53,75 @@ export interface RangedFile {
 }
 
 // Whether the browser must decode the file, which it can only do whole. Then a server need not know ranges.
-async function isCompressed(response: Response): Promise<boolean> {
-    const reader = response.clone().body?.getReader();
-    const start = (await reader?.read())?.value ?? new Uint8Array();
-    void reader?.cancel();
-    return !/^(RIF[FX]|RF64|FORM)/.test(String.fromCharCode(...start.subarray(0, 4)));
-}
+const isCompressed = (start: Uint8Array) =>
+    !/^(RIF[FX]|RF64|FORM)/.test(String.fromCharCode(...start.subarray(0, 4)));
 
 // For two failures, a browser has a likelier cause than the one in C's hint.
-function withPageHint(thrown: unknown, { status, type, headers }: Response): unknown {
-    if (!(thrown instanceof BellcoteError)) return thrown;
-    if (thrown.code === "not_found") return new BellcoteError(thrown.code, thrown.message, URL_HINT);
-    const isHidden = status === 206 && type === "cors" && !headers.has("Content-Range");
-    return isHidden ? new BellcoteError(thrown.code, thrown.message, EXPOSE_HINT) : thrown;
+function explainRefusal(refusal: BellcoteError, url: string, response: Response): BellcoteError {
+    const { code, message, hint } = refusal;
+    if (code === "not_found") return new BellcoteError(code, message, URL_HINT);
+    if (mayPass(url, response)) return new PassingError(message, hint);
+    const isHidden =
+        response.status === 206 && response.type === "cors" && !response.headers.has("Content-Range");
+    return isHidden ? new BellcoteError(code, message, EXPOSE_HINT) : refusal;
 }
 
-async function readRange(response: Response, validator: RangeValidator, offset: number, byteCount: number) {
-    const reader = response.body?.getReader();
-    try {
-        const { bodyBytes, fileBytes } = validator.checkHeaders(response, offset, byteCount);
-        const bytes = new Uint8Array(bodyBytes);
-        // An empty file's reply is a 416, whose body is no part of it.
-        for (let received = 0, hasEnded = bodyBytes === 0; !hasEnded;) {
-            const { value: chunk = new Uint8Array(), done = true } = (await reader?.read()) ?? {};
-            validator.checkBody(bodyBytes, received + chunk.length, (hasEnded = done));
-            bytes.set(chunk, received);
-            received += chunk.length;
-        }
-        return { offset, bytes, fileBytes };
-    } catch (thrown) {
-        throw withPageHint(thrown, response);
-    } finally {
-        reader?.cancel().catch(() => undefined);
+// Without an announced length, a reply that the browser has cut may have been too long, and so the wrong bytes.
+async function readRange(
+    read: ReadChunk,
+    validator: RangeValidator,
+    bodyBytes: number,
+    hasLength: boolean,
+): Promise<Uint8Array> {
+    const bytes = new Uint8Array(bodyBytes);
+    let received = 0;
+    const readOn = () => (hasLength && received >= PROGRESS_BYTES ? read().catch(() => undefined) : read());
+    // An empty file's reply is a 416, whose body is no part of it.
+    for (let chunk; bodyBytes && (chunk = await readOn()); received += chunk.length) {
+        validator.checkBody(bodyBytes, received + chunk.length, false);
+        bytes.set(chunk, received);
     }
+    try {
+        if (received < PROGRESS_BYTES) validator.checkBody(bodyBytes, received, true);
+    } catch (thrown) {
+        throw new PassingError((thrown as BellcoteError).message, (thrown as BellcoteError).hint);
+    }
+    return bytes.subarray(0, received);
 }
 
-/** Gives `byteCount` bytes, or fewer at the end of the file. */
+/** Gives `byteCount` bytes, or fewer at the end of the file or if the reply was cut. */
 export async function fetchRange(
     { from, validator }: RangedFile,
     offset: number,
     byteCount: number,
-    init: RequestInit,
+    reading: Reading,
 ): Promise<Piece> {
     if (from instanceof Blob) {
         const bytes = new Uint8Array(await from.slice(offset, offset + byteCount).arrayBuffer());
         return { offset, bytes, fileBytes: from.size };
     }
-    const late = new AbortController();
-    const giveUp = () => late.abort(new Error("the server took too long"));
-    // Ten seconds, and one more for each 64 KiB of a large range.
-    const timer = setTimeout(giveUp, RANGE_TIMEOUT_MS + Math.floor(byteCount / 2 ** 20) * 16_000);
-    try {
-        const response = await fetch(from, {
-            ...init,
-            signal: AbortSignal.any([late.signal, ...(init.signal ? [init.signal] : [])]),
-            headers: { Range: `bytes=${offset}-${offset + byteCount - 1}` },
-        });
-        if (
-            response.status === 200 &&
-            offset === 0 &&
-            !validator.hasSeenFile &&
-            (await isCompressed(response))
-        ) {
-            clearTimeout(timer);
-            const bytes = new Uint8Array(await response.arrayBuffer());
+    const take = async (response: Response, read: ReadChunk): Promise<Piece> => {
+        let lengths;
+        try {
+            lengths = validator.checkHeaders(response, offset, byteCount);
+        } catch (refusal) {
+            const start = response.status === 200 && offset === 0 && !validator.hasSeenFile && (await read());
+            if (!start || !isCompressed(start))
+                throw explainRefusal(refusal as BellcoteError, from, response);
+            const bytes = await readAll(read, [start]);
             return { offset, bytes, fileBytes: bytes.length };
         }
-        return await readRange(response, validator, offset, byteCount);
-    } finally {
-        clearTimeout(timer);
-    }
+        return {
+            offset,
+            bytes: await readRange(
+                read,
+                validator,
+                lengths.bodyBytes,
+                response.headers.has("Content-Length"),
+            ),
+            fileBytes: lengths.fileBytes,
+        };
+    };
+    const headers = { Range: `bytes=${offset}-${offset + byteCount - 1}` };
+    return reading.backOff.run(from, reading.signal, () => request(from, reading, headers, take));
 }

@@ -3,9 +3,16 @@ import type { Core } from "../core.js";
 import type { FetchCache, StreamSource } from "./fetch_cache.js";
 import type { Imports } from "../bindings/wasm.js";
 
+interface Job {
+    fetchCache: FetchCache;
+    /** That of the call which started it. */
+    parent: FetchCache;
+    done?: Promise<void>;
+}
+
 export class Loads {
     readonly #core: Core;
-    readonly #jobs = new Map<number, { fetchCache: FetchCache; done?: Promise<void> }>();
+    readonly #jobs = new Map<number, Job>();
     readonly #sources = new Map<number, StreamSource>();
 
     constructor(core: Core) {
@@ -14,13 +21,20 @@ export class Loads {
 
     readonly imports: Imports = {
         start_job: (job) => {
-            const entry: { fetchCache: FetchCache; done?: Promise<void> } = {
-                fetchCache: this.#newFetchCache(this.#core.fetchCache),
-            };
+            const parent = this.#core.fetchCache;
+            const entry: Job = { fetchCache: this.#newFetchCache(parent), parent };
             this.#jobs.set(job, entry);
             entry.done = this.#runJob(job, entry);
         },
-        forget_job: (job) => this.#jobs.delete(job),
+        // A call waits for another's job that it needs, and for no other, so a server that hangs holds up little.
+        take_back_job: (job) => {
+            const { fetchCache, offlineFetchCache } = this.#core;
+            const { parent, done } = this.#jobs.get(job) ?? {};
+            if (!done || parent === fetchCache || fetchCache === offlineFetchCache)
+                return (this.#jobs.delete(job), true);
+            fetchCache.waitFor(done);
+            return false;
+        },
         note_stream: (origin) => {
             const { fetchCache, link, offlineFetchCache } = this.#core;
             if (!link) return origin ? undefined : offlineFetchCache.keep(fetchCache);
@@ -74,17 +88,15 @@ export class Loads {
 
     /** Makes a call that reads files, as often as it takes. */
     run<T>(call: () => T, fetchCache = this.#core.newFetchCache()): Promise<T> {
-        return fetchCache.finish(async () => {
-            // Background jobs finish first: C could not wait for one that is loading the same file.
-            while (this.#jobs.size) await Promise.all([...this.#jobs.values()].map(({ done }) => done));
-            return this.#core.keepingLastError(
+        return fetchCache.finish(() =>
+            this.#core.keepingLastError(
                 () => this.within(fetchCache, call),
                 () => fetchCache.isWaiting,
-            );
-        });
+            ),
+        );
     }
 
-    async #runJob(job: number, entry: { fetchCache: FetchCache }): Promise<void> {
+    async #runJob(job: number, entry: Job): Promise<void> {
         const core = this.#core;
         const { exports } = core.wasm;
         const isMine = () => this.#jobs.get(job) === entry;

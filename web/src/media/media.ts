@@ -2,8 +2,8 @@
 import type { Bus } from "../api/bus.js";
 import { allOptions, checkRange, resolveUrl } from "../bindings/checks.js";
 import type { Core } from "../core.js";
-import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
-import { probe } from "../loading/fetching.js";
+import { BellcoteError } from "../bindings/error.js";
+import { Recovery } from "./recovery.js";
 import { FADE_CURVES, MAX_CLIP_SECONDS, MAX_GAIN, MAX_SECONDS } from "../generated/constants.js";
 import type { FadeCurve } from "../generated/types.js";
 import { playNode, stageOf } from "../api/nodes.js";
@@ -53,29 +53,6 @@ function volumeIsLocked(element: HTMLAudioElement): boolean {
     );
 }
 
-/** An element says the same of a missing file as of a damaged one, so the server is asked. */
-async function explain(element: HTMLAudioElement, url: string): Promise<BellcoteError> {
-    const { src } = element;
-    const { code, message } = element.error ?? {};
-    let failure = failureOf(
-        message || "the browser cannot play it",
-        code === MediaError.MEDIA_ERR_NETWORK ? "network" : "format",
-        "Check the URL and the format.",
-    );
-    await probe(src).catch((thrown) => {
-        if (thrown instanceof BellcoteError || new URL(src).origin === location.origin)
-            failure = failureOf(thrown, "network", "Check the connection and the server.");
-        // The route "element" needs no CORS, though the probe does. So only the other route blames CORS.
-        else if (element.crossOrigin)
-            failure = {
-                code: "network",
-                message: "the server cannot be reached, or does not allow this origin by CORS",
-                hint: 'Let it send Access-Control-Allow-Origin, or use the route "element".',
-            };
-    });
-    return errorOf({ ...failure, message: `${url}: ${failure.message}` });
-}
-
 /** It starts once the engine is unlocked, and pauses with the music. Like a voice, it is harmless once it is over. */
 export class Media {
     readonly element = new Audio();
@@ -87,6 +64,7 @@ export class Media {
     readonly #bus: Bus;
     readonly #curve: FadeCurve;
     readonly #watcher: Watcher;
+    readonly #recovery: Recovery;
     #voice: Voice | undefined;
     #gain: number;
     #fade = { from: 0, to: 0, power: 1, startMs: 0, endMs: 0 };
@@ -142,7 +120,9 @@ export class Media {
         const { signal } = this.#listeners;
         const listen = (target: EventTarget, type: string, handler: () => void) =>
             target.addEventListener(type, handler, { signal, capture: true });
-        listen(element, "error", () => void explain(element, this.url).then((error) => this.#end(error)));
+        this.#recovery = new Recovery(element, signal, this.#refresh, ({ code, message, hint }) =>
+            this.#end(new BellcoteError(code, `${this.url}: ${message}`, hint)),
+        );
         listen(element, "playing", () => this.#begin(fadeInSeconds));
         listen(element, "ended", () => {
             const { isAlive } = this;
@@ -298,7 +278,14 @@ export class Media {
         if (this.hasStarted) this.#holdFades(rests, nowMs);
         if (this.#life === "stopping" && !rests && !isGraph && nowMs >= this.#fade.endMs) return this.#end();
         if (rests && !element.paused) element.pause();
-        if (!rests && element.paused && !element.ended && !element.error && !this.#isRefused)
+        if (
+            !rests &&
+            element.paused &&
+            !element.ended &&
+            !element.error &&
+            !this.#isRefused &&
+            !this.#recovery.isUnderWay
+        )
             element.play().catch(({ name }: Error) => (this.#isRefused = name === "NotAllowedError"));
         if (isGraph) return;
         // A game that makes its own updates makes none while it is hidden, and a fade must still end.

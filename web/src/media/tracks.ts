@@ -23,6 +23,8 @@ export class MediaTracks {
     #updatesUntilKey = 0;
     /** Whether an exact track was audible when C was last asked for another. */
     #wasExactHeard = false;
+    /** Why the media track that was last asked for has failed. */
+    #failure: BellcoteError | undefined;
     readonly #fading = new Set<Media>();
 
     constructor(
@@ -54,17 +56,20 @@ export class MediaTracks {
      */
     noteExact(): void {
         this.#wasExactHeard = this.#isExactHeard;
+        this.#failure = undefined;
     }
 
     /** Replaces C's information with that of the current media track, if there is one. */
     describe(info: MusicInfo): MusicInfo {
         const track = this.#current;
-        if (!track) return info;
+        const error = this.#failure ?? (track ? null : info.error);
+        if (!track) return { ...info, error };
         const { hasStarted, element } = track.media;
         const state = this.core.c.music_is_paused() ? "paused" : hasStarted ? "playing" : "waiting";
         return {
             ...this.core.blank<MusicInfo>("music_info"),
             state,
+            error,
             gain: track.gain,
             positionSeconds: element.currentTime,
         };
@@ -78,6 +83,7 @@ export class MediaTracks {
             crossfadeCurve = CROSSFADE_CURVE,
             fadeInSeconds = INHERIT,
         } = options;
+        this.#failure = undefined;
         const same = [this.#coming, this.#heard].find((one) => one?.media.isAlive && one.media.url === url);
         if (same && !restart) {
             if (same !== this.#coming) this.#cancelNext();
@@ -108,10 +114,12 @@ export class MediaTracks {
                     if (!this.#current && core.c.music_get_track(channel) === null)
                         core.session.fire("music_ended", { name: channel });
                 },
-                onFailure: (error) =>
-                    error instanceof BellcoteError
-                        ? core.session.fire("music_failed", { name: channel, error })
-                        : core.session.reportFailure(error),
+                onFailure: (error) => {
+                    if (!(error instanceof BellcoteError)) return core.session.reportFailure(error);
+                    if (media === (this.#coming ?? this.#heard)?.media && !this.#handover)
+                        this.#failure = error;
+                    core.session.fire("music_failed", { name: channel, error });
+                },
             },
         );
         this.#cancelNext();
@@ -186,6 +194,7 @@ export class MediaTracks {
         startFrame = 0,
     }: MusicOptions): void {
         const { c } = this.core;
+        this.#failure = undefined;
         this.handOver({ crossfadeSeconds, crossfadeCurve }, () => c.get_frame() >= startFrame);
         if (c.get_frame() < startFrame) return;
         this.#endHandover();

@@ -3,18 +3,23 @@
 
 #include "base/maths.h"
 #include "host/host.h"
-#include "host/native/http/client.h"
+#include "host/native/http/fetch.h"
 #include "options/tables.h"
 
 #include <string.h>
 
-// A longer read is made in parts, so that the time-out asks for the same speed whatever the file's size.
+// A longer read is made in parts, so that no request holds its connection for long.
 #define MAX_REQUEST_BYTES HTTP_LOAD_READ_AHEAD
+
+// A file that comes whole may be this much larger than the budget for its samples, for its headers and tags.
+#define WHOLE_SLACK_BYTES (1 << 20)
 
 typedef struct client_transport {
     http_transport transport;
     bell_allocator allocator;
     http_client *client;
+    uint64_t max_whole_bytes;
+    url_notes notes;
 } client_transport;
 
 typedef struct url_source {
@@ -23,6 +28,7 @@ typedef struct url_source {
     const char *url;
     http_identity identity;
     source_watch *watch, own_watch;
+    whole_body whole;     // Its limit is 0 if the source is for streaming.
     uint64_t next_offset; // Where the last read ended.
     uint64_t held_offset;
     size_t held_bytes, capacity;
@@ -31,8 +37,14 @@ typedef struct url_source {
 
 static bell_result fetch(url_source *self, uint64_t offset, void *bytes, size_t byte_count,
                          bell_error *error) {
-    const http_request request = {self->url, offset, byte_count, bytes, &self->identity, self->watch};
-    return bell_http_client_get(self->owner->client, &request, error);
+    whole_body *whole = self->whole.max_bytes ? &self->whole : NULL;
+    const http_request request = {self->url, offset, byte_count, bytes, &self->identity, self->watch, whole};
+    if (!self->whole.is_complete)
+        BELL_TRY(bell_http_fetch(self->owner->client, &self->owner->notes, request, error));
+    if (self->whole.is_complete)
+        memcpy(bytes, self->whole.bytes + offset,
+               (size_t)bell_min64(byte_count, self->identity.byte_count - offset));
+    return BELL_OK;
 }
 
 static bell_result read_ahead(url_source *self, uint64_t offset, bell_error *error) {
@@ -69,11 +81,14 @@ static bell_result read_url(byte_source *source, uint64_t offset, void *bytes, s
 }
 
 static void close_url(byte_source *source) {
-    bell_free(&((url_source *)source)->owner->allocator, source);
+    url_source *self = (url_source *)source;
+    bell_free(&self->owner->allocator, self->whole.bytes);
+    bell_free(&self->owner->allocator, self);
 }
 
-static bell_result open_url(http_transport *transport, const char *url, size_t read_ahead_bytes,
-                            source_watch *watch, byte_source **source, bell_error *error) {
+static bell_result open_url(http_transport *transport, const char *url, source_use use,
+                            size_t read_ahead_bytes, source_watch *watch, byte_source **source,
+                            bell_error *error) {
     client_transport *owner = (client_transport *)transport;
     if (!bell_is_url(url))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "a URL must start with http:// or https://");
@@ -85,6 +100,7 @@ static bell_result open_url(http_transport *transport, const char *url, size_t r
     *self = (url_source){.source = {.read = read_url, .close = close_url},
                          .owner = owner,
                          .watch = watch ? watch : &self->own_watch,
+                         .whole.max_bytes = use == SOURCE_FOR_LOADING ? owner->max_whole_bytes : 0,
                          .capacity = capacity};
     self->url = memcpy(self->held + capacity, url, url_bytes);
     const bell_result result = read_ahead(self, 0, error);
@@ -98,9 +114,11 @@ static bell_result open_url(http_transport *transport, const char *url, size_t r
 }
 
 static void close_transport(http_transport *transport) {
-    const client_transport self = *(client_transport *)transport;
-    bell_http_client_close(self.client);
-    bell_free(&self.allocator, transport);
+    client_transport *self = (client_transport *)transport;
+    const bell_allocator allocator = self->allocator;
+    bell_http_client_close(self->client);
+    bell_notes_close(&self->notes);
+    bell_free(&allocator, self);
 }
 
 void bell_http_options_init(bell_http_options *options, size_t size) {
@@ -116,12 +134,16 @@ bell_result bell_enable_http(bell_engine *engine, const bell_http_options *given
         return BELL_FAIL(error, BELL_ERROR_STATE, "Call bell_enable_http once.", "HTTP is already on");
     http_client *client;
     BELL_TRY(bell_http_client_open(&options, &engine->allocator, &client, error));
-    client_transport *self = bell_allocate(&engine->allocator, sizeof *self);
-    if (!self) {
+    client_transport *self = bell_allocate_zeroed(&engine->allocator, 1, sizeof *self);
+    if (!self || !bell_notes_open(&self->notes, &self->allocator)) {
+        bell_free(&engine->allocator, self);
         bell_http_client_close(client);
         return BELL_FAIL_MEMORY(error, "HTTP");
     }
-    *self = (client_transport){{open_url, close_transport}, engine->allocator, client};
+    self->transport = (http_transport){open_url, close_transport};
+    self->allocator = engine->allocator;
+    self->client = client;
+    self->max_whole_bytes = bell_min64(engine->options.max_clip_bytes, SIZE_MAX / 2) + WHOLE_SLACK_BYTES;
     bell_host_claim(engine->host);
     engine->host->http = &self->transport;
     return BELL_OK;
