@@ -8,10 +8,20 @@
 // | Trim | The gain into the effects. A tap before the effects listens here. |
 // | Effects | An empty chain passes its input. |
 // | Wet and dry | Independent gains, for the chain's output and for the sound that goes round it. |
-// | Mute | Silences tails and every send. |
+// | Mute, user volume | They scale tails and every send. |
 // | Pre-fader sends | Copies that ignore the volume. |
 // | Volume | The fader. A tap after the effects listens here, as do side chains. |
 // | Parent, post-fader sends | Where the sound goes. |
+//
+// # The player's sliders
+//
+// Each bus has a user volume, which multiplies every voice whose own bus is that one or lies under it. It
+// does so exactly once, wherever the sound is sent or routed, and leaves all other sound alone. Only
+// bell_bus_set_user_volume changes it: no snapshot, dial, region, bank or preset does.
+//
+// It takes effect after the bus's effects, so a compressor cannot undo it, and tails follow it. The exception
+// is a bus that also carries sound from outside, as a reverb under "sfx" does if dialogue is sent to it.
+// There the sound under the slider is turned down on its way in.
 //
 // # Changes
 //
@@ -92,6 +102,8 @@ typedef struct bell_bus_info {
     uint32_t send_count;
     uint32_t voice_count; ///< Voices that have it as their own bus or as a route.
     uint32_t depth;       ///< How many buses lie above it.
+    float user_volume;    ///< The player's slider.
+    uint32_t reserved;
 } bell_bus_info;
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_bus_defaults.
@@ -108,8 +120,8 @@ static inline bell_bus_options bell_bus_defaults(void) {
 /// runs out. Every difference takes 10 ms, or on a silent bus applies from the first frame.
 ///
 /// - A bus whose name stays keeps its handle, voices and taps.
-/// - A volume or mute that bell_bus_set_volume or bell_bus_set_muted gave stays, so that a player's settings
-///   outlive a level's mix. All else follows the description.
+/// - A volume or mute that bell_bus_set_volume or bell_bus_set_muted gave stays, as does the user volume.
+///   All else follows the description.
 /// - An effect keeps its handle and its tail if the new chain has one of the same name or, for one with no
 ///   name, of the same type.
 /// - Effects and sends that the game added by their own calls stay, such as a duck. Such an effect comes
@@ -155,6 +167,10 @@ BELL_API bell_result bell_bus_set_parent(bell_engine *engine, bell_bus bus, bell
 
 /// Moves a bus's volume to `volume` over `seconds`, from wherever it is now.
 BELL_API bell_result bell_bus_set_volume(bell_engine *engine, bell_bus bus, float volume, float seconds);
+
+/// Moves the player's slider for a bus, which starts at 1 and may pass it. The value goes with the bus's
+/// name, so a bus that is removed and made again, as between two levels' banks, still has it.
+BELL_API bell_result bell_bus_set_user_volume(bell_engine *engine, bell_bus bus, float volume, float seconds);
 
 /// Silences a bus, with its tails and sends, or brings it back, over `seconds`. It keeps its volume, and its
 /// fades, effects and voices run on.

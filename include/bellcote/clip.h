@@ -49,7 +49,7 @@
 typedef struct bell_clip_draft {
     uint32_t size;
     uint32_t sample_rate;   ///< A change is ignored.
-    uint32_t channel_count; ///< Lower it to keep only the first channels.
+    uint32_t channel_count; ///< Lower it to keep only the first channels, in the usual layout.
     uint32_t first_frame;   ///< 0. Raise it to trim the start. Loops and markers move to match.
     uint32_t frame_count;   ///< How many frames to keep, from `first_frame` on.
     uint32_t reserved;
@@ -106,9 +106,11 @@ typedef struct bell_clip_info {
     const char *warning;        ///< What is wrong with the file, or "".
     /// Why the last load failed, or NULL. A clip that is ready has one if its replacement failed.
     const bell_error *error;
-    uint64_t byte_count; ///< Its part of `max_clip_bytes`, which clips of equal content pay only once.
-    uint32_t hold_count; ///< How many releases it would take to free the handle.
-    float progress;      ///< 0 to 1, and 1 once it is ready or has failed.
+    uint64_t byte_count;   ///< Its part of `max_clip_bytes`, which clips of equal content pay only once.
+    uint32_t hold_count;   ///< How many releases it would take to free the handle.
+    float progress;        ///< 0 to 1, and 1 once it is ready or has failed.
+    uint32_t speaker_mask; ///< Which speaker each channel is for, as in a WAV file's channel mask.
+    uint32_t reserved;
 } bell_clip_info;
 
 /// How far a set of clips has come.
@@ -138,8 +140,9 @@ BELL_API bell_result bell_clip_load(bell_engine *engine, const char *path, const
 BELL_API bell_result bell_clip_load_bytes(bell_engine *engine, const void *bytes, size_t byte_count,
                                           const bell_clip_options *options, bell_clip *clip);
 
-/// Copies interleaved samples in WAV channel order. NaN, or one beyond BELL_MAX_SAMPLE, is refused. The clip
-/// is ready at once, whatever `background` says, and cannot be streamed.
+/// Copies interleaved samples, in the usual layout for their count: <bellcote/voice.h> lists those. NaN, or
+/// one beyond BELL_MAX_SAMPLE, is refused. The clip is ready at once, whatever `background` says, and cannot
+/// be streamed.
 BELL_API bell_result bell_clip_load_pcm(bell_engine *engine, const float *samples, uint32_t frame_count,
                                         uint32_t channel_count, uint32_t sample_rate,
                                         const bell_clip_options *options, bell_clip *clip);

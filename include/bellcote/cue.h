@@ -38,7 +38,10 @@
 typedef enum bell_overflow {
     BELL_OVERFLOW_INHERIT = 0, ///< As the default rules say.
     BELL_OVERFLOW_DROP = 1,    ///< The new play is dropped.
-    BELL_OVERFLOW_STEAL = 2,   ///< The cue's oldest voice fades out in 10 ms.
+    /// The cue's least audible voice fades out in 10 ms: by its gain without jitter, its distance and its
+    /// buses, and of equals the oldest. If the new play would be 2 dB quieter still, it is dropped instead.
+    /// Of more than 256 voices, the oldest 256 are compared.
+    BELL_OVERFLOW_STEAL = 2,
 } bell_overflow;
 
 /// What a cue plays, and its rules. It may have neither recipe nor takes: its plays are then dropped until it
@@ -75,7 +78,7 @@ typedef struct bell_cue_options {
     /// The same for a minor play, such as a footstep. Set it lower, and those give way first. 0 for no limit.
     int32_t minor_mix_limit;
     /// A one-shot at least this far from the listener is dropped. It also shortens a BELL_CURVE_POWER
-    /// profile, for loops too. 0 for no limit.
+    /// profile. For a loop that has a profile of its own, only the cue's own range does. 0 for no limit.
     float range;
     /// A voice fades out so as to end after this long, counted from its start and not while it is paused or
     /// buffering. If the game stops it sooner, the game's fade is used. 0 for no limit.

@@ -79,7 +79,9 @@ typedef enum bell_effect_type {
     /// cannot be known from nearby samples.
     BELL_EFFECT_LIMITER = 15,
     /// Convolves with a clip, with no latency. A response at another sample rate is resampled. It may have up
-    /// to 2^22 frames at the engine's rate, which is 87 s at 48 kHz.
+    /// to 2^22 frames at the engine's rate, which is 87 s at 48 kHz. A surround response is mixed down to a
+    /// chain that has fewer channels. `spread` acts on a surround chain whose response has fewer channels and
+    /// lasts over 0.1 s, as a room's does and a filter's does not.
     BELL_EFFECT_CONVOLUTION = 16,
     /// A room, by its decay time and damping. It convolves each channel with noise of its own, which falls 60
     /// dB over the decay. At a `wet` of 1, a 2 s reverb passes bass at -9 dB, and a 0.5 s one at -15 dB.
@@ -179,6 +181,11 @@ typedef struct bell_effect_options {
     float values[BELL_CUSTOM_VALUES]; ///< Custom: numbers that ramp, for `process` to read.
     bell_custom_release *release;     ///< Custom: is told when `user` is no longer needed. May be NULL.
     const void *reserved;             ///< Leave it NULL.
+
+    /// Both reverbs, convolution: how far the tail fills the speakers. At 0 each channel reverberates in its
+    /// own speaker alone, and at 1 every sound does so from all of them alike. The LFE is left out.
+    float spread;
+    uint32_t reserved_word; ///< Leave it 0.
 } bell_effect_options;
 
 /// A field of bell_effect_options. docs/reference/effects.md says which glide. One that is not a number
@@ -222,6 +229,7 @@ typedef enum bell_parameter {
     BELL_PARAMETER_DENOMINATOR = 35,
     BELL_PARAMETER_RESPONSE = 36,
     BELL_PARAMETER_SIDE_CHAIN = 37,
+    BELL_PARAMETER_SPREAD = 38,
 } bell_parameter;
 
 /// The C type of a parameter's field.

@@ -30,6 +30,15 @@ typedef enum bell_output {
     BELL_OUTPUT_OFFLINE = 2,
 } bell_output;
 
+/// Whether the output passes a limiter, after the master bus. The limiter adds no delay, and leaves a mix
+/// that is within full scale bit for bit as it is. It turns a louder one down, all channels alike, holds that
+/// gain for 60 ms, and lets it back up at 60 dB a second.
+typedef enum bell_limiter {
+    BELL_LIMITER_AUTO = 0, ///< On, except offline, where floats beyond full scale lose nothing.
+    BELL_LIMITER_ON = 1,
+    BELL_LIMITER_OFF = 2, ///< For a game that mixes the output on with other sound, and limits that.
+} bell_limiter;
+
 /// How an engine is opened. A call that would pass one of the four budgets fails with BELL_ERROR_LIMIT and
 /// names it. Nothing is evicted. A budget is only a ceiling: memory is taken as it is needed.
 typedef struct bell_engine_options {
@@ -49,6 +58,8 @@ typedef struct bell_engine_options {
     /// Budget for what effects hold, on buses and voices: delay lines, responses and custom state. One that
     /// is removed or built anew counts until its tail has ended.
     uint64_t max_effect_bytes;
+    bell_limiter limiter; ///< Whether the output is held within full scale.
+    uint32_t reserved;    ///< Must be 0.
 } bell_engine_options;
 
 /// How things stand with the sound device.
@@ -78,7 +89,7 @@ typedef struct bell_status {
     uint32_t clip_count;
     uint32_t bus_count;
     uint64_t clip_bytes;          ///< What counts against `max_clip_bytes`.
-    uint64_t clipped_block_count; ///< Blocks in which the output passed full scale.
+    uint64_t clipped_block_count; ///< Blocks in which the mix passed full scale, before the limiter.
     uint64_t fault_count;         ///< Blocks of NaN or infinity that were caught and silenced.
     /// Times that the device ran out of sound. Sound systems do not all report these, so it is an estimate
     /// from the times at which the device asked for more.
@@ -136,7 +147,7 @@ BELL_API void bell_close(bell_engine *engine);
 /// closes a file unless the output is offline.
 BELL_API bell_result bell_update(bell_engine *engine, double elapsed_seconds);
 
-/// Mixes any number of interleaved frames, unclipped. The samples do not depend on how many are asked for at
+/// Mixes any number of interleaved frames. The samples do not depend on how many are asked for at
 /// a time. With BELL_OUTPUT_CALLBACK, one thread may call it while another uses the engine, and it never
 /// allocates, locks or waits. It therefore leaves bell_last_error alone. With BELL_OUTPUT_DEVICE it fails
 /// with BELL_ERROR_STATE.

@@ -65,6 +65,11 @@ BELL_API bool bell_kit_has_listener(const bell_engine *engine);
 /// Whether bell_bus_remove would succeed. It leaves bell_last_error alone.
 BELL_API bool bell_kit_can_remove_bus(const bell_engine *engine, bell_bus bus);
 
+/// Says that voices on or under the bus `from` may be routed to `to`. The first such route moves the place
+/// where the player's sliders take effect, which a tail that is ringing in `to` would show. This moves it
+/// now.
+BELL_API bell_result bell_kit_expect_routes(bell_engine *engine, bell_bus from, bell_bus to);
+
 /// Calls the subscribers of an event, whose size the caller has set. They may call the engine. Fire events
 /// only from a handler, where a bell_close is put off.
 BELL_API bell_result bell_kit_fire(bell_engine *engine, const bell_event *event);

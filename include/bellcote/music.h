@@ -202,16 +202,16 @@ BELL_API bell_result bell_music_get_info(bell_engine *engine, const char *channe
 BELL_API bell_result bell_music_get_next_frame(bell_engine *engine, const char *channel, bell_sync sync,
                                                uint64_t *frame);
 
-/// For a settings screen: moves the volume of the music bus, from 0 to 1.
+/// For a settings screen: moves the user volume of the music bus, from 0 to 1.
 BELL_API bell_result bell_set_music_volume(bell_engine *engine, float volume);
 
 /// Likewise for the sfx and ui buses together.
 BELL_API bell_result bell_set_sfx_volume(bell_engine *engine, float volume);
 
-/// The volume of the music bus.
+/// The user volume of the music bus.
 BELL_API float bell_get_music_volume(bell_engine *engine);
 
-/// The volume of the sfx bus.
+/// The user volume of the sfx bus.
 BELL_API float bell_get_sfx_volume(bell_engine *engine);
 
 #endif

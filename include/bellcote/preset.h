@@ -14,7 +14,8 @@ typedef enum bell_preset {
     /// at once and 6 for minor ones, a cooldown of 60 ms, a pitch jitter of 0.05, a remote gain of 0.45, and
     /// gain capped at 1. Space: a gain of (1 - d / 480)^1.5, a pan of x / 320 up to 0.7, and a low-pass from
     /// 18 kHz to 1.8 kHz at 480. The sfx bus: a trim of 0.5, a volume of 0.8, a shelf of -7 dB above 3.5 kHz
-    /// and a low-pass at 11 kHz. The music bus: a volume of 0.6.
+    /// and a low-pass at 11 kHz. The music bus: a volume of 0.6. There is no listener until the game sets
+    /// one.
     BELL_PRESET_LEAN_2D = 0,
 } bell_preset;
 

@@ -20,11 +20,11 @@
 //   took, from 10 to 50 ms.
 // - A voice that the game has given routes with bell_voice_set_routes is left alone until they are cleared.
 //   One route of weight 0 keeps a voice out of all regions.
-// - A routed share skips the voice's own bus, with its volume and mute. Put a region's bus under the same
-//   one, or use `from`.
+// - A routed share still obeys the trim, ducks, mute and volume of the voice's own bus, and the player's
+//   sliders above that bus. Side chains hear it there too: see bell_voice_set_routes.
 // - A voice has at most BELL_MAX_ROUTES routes. Where more buses meet, the lightest are left out.
-// - A voice is first routed when it becomes real, so a region cannot bring in a voice that its own bus keeps
-//   silent. Of those that have gone virtual since, 32 are looked at again in each update.
+// - A voice is first routed when it becomes real. Of those that have gone virtual since, 32 are looked at
+// again in each update.
 //
 // An update weighs only the listener, the real voices and those few virtual ones, so a crowd of virtual
 // voices adds nothing to the cost. If memory runs out for a region inside an update, its work is put off to

@@ -16,7 +16,7 @@ typedef enum bell_silence {
     BELL_SILENCE_NONE = 0,
     BELL_SILENCE_LOCKED = 1,      ///< It was dropped, or waits, for the lock.
     BELL_SILENCE_MUTED_BUS = 2,   ///< A bus on its way is muted. Sends and snapshots are followed.
-    BELL_SILENCE_ZERO_VOLUME = 3, ///< Its gain or scale, or a bus's volume, is 0 or too low to hear.
+    BELL_SILENCE_ZERO_VOLUME = 3, ///< Its gain or scale, or a bus's volume or slider, is too low.
     /// It was dropped for its distance, or distance, cone and occlusion leave too little.
     BELL_SILENCE_OUT_OF_RANGE = 4,
     BELL_SILENCE_VIRTUAL = 5,        ///< Other voices outrank it for the budget.

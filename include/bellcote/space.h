@@ -21,7 +21,8 @@ typedef struct bell_listener {
     uint32_t size;
     bell_vec3 position; ///< Where it is.
     bell_vec3 forward;  ///< The way that it faces, of any length but zero.
-    bell_vec3 up;       ///< Its up, of any length, and not along `forward`.
+    /// Its up, of any length but zero. While it looks straight along that, it keeps its last right-hand side.
+    bell_vec3 up;
     bell_vec3 velocity; ///< World units per second, for Doppler.
 } bell_listener;
 
@@ -124,8 +125,11 @@ static inline bell_profile bell_profile_planar(float range) {
     return profile;
 }
 
-/// Places the listener, or with NULL removes it. An engine starts with none, and without one every voice in
-/// the world is centred and at full gain.
+/// Places the listener, or with NULL removes it. Without one, every voice in the world is centred and at full
+/// gain.
+///
+/// Until this is called, the listener is at the origin and faces -Z. The exception is a game whose default
+/// rules for cues have a planar profile, as under BELL_PRESET_LEAN_2D: it has none until it places one.
 BELL_API bell_result bell_set_listener(bell_engine *engine, const bell_listener *listener);
 
 /// Fills `listener`, whose size the caller has set. Fails with BELL_ERROR_NOT_FOUND if there is none.

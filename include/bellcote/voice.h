@@ -27,18 +27,21 @@
 //
 // # Channels
 //
-// Clips and outputs are in WAV order. A voice that is not panned follows Web Audio's rules:
+// A clip has a speaker layout, from its file's channel mask or its format's order. An output, and a clip that
+// says nothing, has the usual one for its count: mono, stereo, 3.0, quad, 5.0, 5.1, 6.1 or 7.1, in WAV order.
+// A voice that is not panned plays each channel on its own speaker. Only the LFE is ever dropped:
 //
-// | Clip | To mono | To stereo | To quad | To 5.1 and 7.1 |
-// |---|---|---|---|---|
-// | Mono | As is | Both sides at 1 | Front pair at 1 | Centre |
-// | Stereo | Mean | As is | Front pair | Front pair |
-// | Quad | Mean | Mean of each side | As is | Front and rear pairs |
-// | 5.1 | 0.707 (L + R) + C + 0.5 (SL + SR) | C and surrounds at 0.707 | C at 0.707 in front | As is |
-// | 3, 5, 7 or 8 channels | The first channel | The first two | The first four | The first six or eight |
+// | If the output lacks | The channel goes to |
+// |---|---|
+// | The centre | Front left and right, at 0.707 |
+// | Front left or right | The centre, at 0.707 |
+// | A side speaker | The back one on its side |
+// | A back speaker | The front one on its side, at 0.707 |
+// | The back centre | Back left and right, at 0.707 |
+// | A speaker beside the centre, or overhead | The front one on its side, or the one beneath |
 //
-// A 5.1 clip that is mixed down loses its LFE. The last row drops the centre of a 3.0 or 7.1 clip on stereo
-// output, so export such a clip as 5.1 or stereo.
+// As in Web Audio, a clip of one channel is mono, which plays on the centre or at 1 on both fronts, and a
+// stereo or quad clip that is mixed down gives the mean of the channels that meet.
 //
 // Threads: call these on the game's thread.
 #ifndef BELLCOTE_VOICE_H
@@ -316,6 +319,10 @@ BELL_API bell_result bell_voice_set_bus(bell_engine *engine, bell_voice voice, b
 
 /// Crossfades to a new set of up to BELL_MAX_ROUTES routes, each to a different bus. Their weights sum to at
 /// most 1, and the rest of the sound goes to the voice's own bus. A `count` of 0 clears them.
+///
+/// A routed share goes round the voice's own bus, and round those above it up to the first that the route's
+/// bus also feeds. It misses their sends and effects, but obeys their trim, ducks, mute and volume, and their
+/// side chains and the taps after their effects still hear it.
 BELL_API bell_result bell_voice_set_routes(bell_engine *engine, bell_voice voice, const bell_route *routes,
                                            size_t count, float seconds);
 

@@ -35,6 +35,8 @@ static void archive_outlet(mixer_archive *self, const mix_bus *bus, bus_outlet *
     bell_archive_enter(store, "outlet");
     outlet->to = self->archive_bus(self, "to", outlet->to);
     bell_archive_require(store, is_listed(outlet->to) && outlet->to != bus);
+    if (store->is_loading)
+        outlet->level = bell_level_still(0, 1);
     archive_level(store, "level", &outlet->level);
     outlet->kind = bell_archive_choice(store, "kind", outlet->kind, bell_outlet_kind_name);
     BELL_ARCHIVE_COUNT(store, "is_waiting", outlet->is_waiting, true);
@@ -124,9 +126,13 @@ static void archive_routes(mixer_archive *self, panner *pan) {
         bell_archive_enter(store, "route");
         route->bus = self->archive_bus(self, "bus", route->bus);
         bell_archive_require(store, is_listed(route->bus));
-        for (const panner_route *other = pan->routes; other < route; other++)
-            bell_archive_require(store, other->bus != route->bus);
+        mix_bus *own_bus = self->archive_bus(self, "own_bus", route->own_bus);
+        route->own_bus = own_bus ? own_bus : route->bus;
+        bell_archive_require(store, is_listed(route->own_bus));
         archive_gain(store, "weight", &route->weight);
+        if (store->is_loading)
+            route->gain = ROUTE_IS_SILENT;
+        bell_archive_floats(store, "gain", &route->gain, sizeof route->gain);
         bell_archive_leave(store);
     }
 }
@@ -178,6 +184,8 @@ static void archive_slot(mixer_archive *self, const mixer *mix, slot *voice) {
 }
 
 void bell_mixer_archive(mixer_archive *self, mixer *mix) {
+    bell_archive_number(self->store, "limiter_gain", &mix->limiter.gain, 0, 1);
+    BELL_ARCHIVE_COUNT(self->store, "limiter_held_frames", mix->limiter.held_frames, BELL_BRIEF_FRAMES);
     for (mix_bus *bus = mix->buses.newest; bus; bus = bus->next)
         archive_bus(self, mix, bus);
     archive_schedule(self, &mix->buses);

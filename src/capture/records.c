@@ -105,8 +105,10 @@ static const char *type_name(uint32_t type) {
 
 void bell_archive_design(archive *store, effect_design *design, bell_effect_options *options) {
     const bell_effect_type type = bell_archive_choice(store, "type", options->type, type_name);
-    if (store->is_loading)
+    if (store->is_loading) {
         *options = bell_effect_defaults(type);
+        options->spread = 0; // A file that lacks it was mixed so.
+    }
     BELL_ARCHIVE_COUNT(store, "is_spread_mono", design->is_spread_mono, true);
     bell_archive_enter(store, "parameters");
     const bell_parameter_info *info;

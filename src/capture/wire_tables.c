@@ -107,6 +107,7 @@ CAPTURE_NAMER(bell_bus_value_name, bus_value,
     NAMED(BUS_WET, "wet")
     NAMED(BUS_DRY, "dry")
     NAMED(BUS_UNMUTED, "unmuted")
+    NAMED(BUS_ENTRY, "entry")
     NAMED(BUS_VALUE_COUNT, NULL))
 
 CAPTURE_NAMER(bell_outlet_kind_name, outlet_kind,
@@ -119,6 +120,7 @@ CAPTURE_NAMER(bell_level_line_name, level_line,
     NAMED(LINE_OWN, "own")
     NAMED(LINE_SHARE, "share")
     NAMED(LINE_OFFSET, "offset")
+    NAMED(LINE_USER, "user")
     NAMED(LINE_COUNT, NULL))
 
 static const char *parameter_name(uint32_t parameter) {
@@ -166,7 +168,8 @@ const capture_layout *bell_config_layout(void) LAYOUT("config", wire_config,
     FIELD("rate", rate, 0),
     FIELD("channel_count", channel_count, 0),
     FIELD("resource_capacity", resource_capacity, 0),
-    FIELD("smooth_frames", smooth_frames, 0))
+    FIELD("smooth_frames", smooth_frames, 0),
+    FIELD("limits_output", limits_output, 0))
 
 static const capture_layout *resource_command(wire_resource_operation operation) {
     switch (operation) {
@@ -214,7 +217,9 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         CHOICE("source_kind", source_kind, WIRE_SOURCE_SAMPLES, source_name),
         BOUNDED("channel_count", channel_count, 1, BELL_MAX_CHANNELS),
         CHOICE("resampler", resampler, BELL_RESAMPLER_SINC, resampler_name),
-        UNUSED(unused))
+        UNUSED(unused),
+        FIELD("speaker_mask", speaker_mask, 0),
+        UNUSED(unused_word))
     COMMAND(WIRE_RELEASE, "release", wire_command, NO_FIELDS)
     COMMAND(WIRE_SET, "set", wire_set,
         CHANGE_FIELDS,
@@ -223,6 +228,8 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
     COMMAND(WIRE_PLACE, "place", wire_place, PLACEMENT_FIELDS)
     COMMAND(WIRE_ROUTE, "route", wire_route,
         FRAMES("fade_frames", fade_frames),
+        FIELD("own_bus", own_bus_resource, 0),
+        UNUSED(unused),
         LIST("route", routes, route_count, BELL_MAX_ROUTES + 1, route_layout))
     COMMAND(WIRE_LOOP, "loop", wire_loop,
         FIELD("start", loop.start, 0),

@@ -45,8 +45,12 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
     engine->options = options;
     engine->options.allocator = NULL;
     engine->options.file_system = NULL;
-    engine->config = (wire_config){options.sample_rate, options.channel_count,
-                                   options.max_clips + RESOURCES_BESIDE_CLIPS, 0};
+    engine->config = (wire_config){.rate = options.sample_rate,
+                                   .channel_count = options.channel_count,
+                                   .resource_capacity = options.max_clips + RESOURCES_BESIDE_CLIPS,
+                                   .limits_output = options.limiter == BELL_LIMITER_AUTO
+                                                        ? options.output != BELL_OUTPUT_OFFLINE
+                                                        : options.limiter == BELL_LIMITER_ON};
     engine->config.smooth_frames = bell_frames_of(engine, BELL_SMOOTH);
     engine->sequence = 1;
     engine->latency_seconds = options.latency_seconds;

@@ -44,56 +44,92 @@ BELL_PRINTF(3) static bool say(bell_explanation *answer, bell_silence reason, co
     return true;
 }
 
-// The value that a level will have when its ramps end, including modulation.
-static float target_of(const bus_level *level) {
-    return bell_level_at(&level->copy, UINT32_MAX);
+// The value that a level will have when its ramps end, with modulation. It leaves out the user volumes, which
+// multiply all of a voice's paths alike.
+static float game_gain_of(const bus_level *level) {
+    wire_level without_user = level->copy;
+    without_user.lines[LINE_USER] = bell_ramp_still(1);
+    return bell_level_at(&without_user, UINT32_MAX);
 }
 
 static float gain_before_fader(const bus_record *bus) {
     const bus_level *values = bus->values;
-    return target_of(&values[BUS_TRIM]) * (target_of(&values[BUS_WET]) + target_of(&values[BUS_DRY])) *
-           target_of(&values[BUS_UNMUTED]);
+    return game_gain_of(&values[BUS_TRIM]) *
+           (game_gain_of(&values[BUS_WET]) + game_gain_of(&values[BUS_DRY])) *
+           game_gain_of(&values[BUS_UNMUTED]);
+}
+
+static float strip_gain(const bus_record *bus) {
+    return gain_before_fader(bus) * game_gain_of(&bus->values[BUS_VOLUME]);
+}
+
+static float user_gain(const bus_record *bus) {
+    float gain = 1;
+    for (; bus; bus = bus->parent)
+        gain = bell_minf(gain * bus->user_volume, 1e9f);
+    return gain;
+}
+
+// The gain of the buses that a routed share goes round.
+static float bypassed_gain(const bus_record *bus, const bus_record *to) {
+    float gain = 1;
+    for (const bus_record *junction = bell_bus_junction(bus, to); bus != junction; bus = bus->parent)
+        gain = bell_minf(gain * game_gain_of(&bus->values[BUS_TRIM]) *
+                             game_gain_of(&bus->values[BUS_UNMUTED]) * game_gain_of(&bus->values[BUS_VOLUME]),
+                         1e9f);
+    return gain;
 }
 
 // Unlike the audibility that ranks voices, this uses the targets of ramps, and counts only the output, not
 // taps or side chains.
 static float gain_to_output(const bus_graph *graph, const voice_record *voice) {
-    float gains[WIRE_MAX_BUSES] = {0};
+    float gains[WIRE_MAX_BUSES] = {0}; // By rank.
     for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
         const bus_record *bus = graph->order[rank];
-        const float volume = target_of(&bus->values[BUS_VOLUME]);
+        const float volume = game_gain_of(&bus->values[BUS_VOLUME]);
         float best = bus->parent ? 0 : volume;
         for (uint32_t i = 0; i < bus->outlets.count; i++) {
             const outlet_record *outlet = &bus->outlets.items[i];
-            best =
-                bell_maxf(best, (outlet->kind == OUTLET_PRE_FADER ? 1 : volume) * target_of(&outlet->level) *
-                                    gains[bell_handle_index(outlet->to->handle.id)]);
+            best = bell_maxf(best, (outlet->kind == OUTLET_PRE_FADER ? 1 : volume) *
+                                       game_gain_of(&outlet->level) * gains[outlet->to->rank]);
         }
-        gains[bell_handle_index(bus->handle.id)] = bell_minf(best * gain_before_fader(bus), 1e9f);
+        gains[rank] = bell_minf(best * gain_before_fader(bus), 1e9f);
     }
-    float gain = gains[voice->bus_index];
-    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
-        gain += voice->extras->routes[i].weight *
-                (gains[voice->extras->routes[i].bus_index] - gains[voice->bus_index]);
-    return gain;
+    const bus_record *own = bell_bus_at(graph, voice->bus_index);
+    float gain = gains[own->rank];
+    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++) {
+        const bus_record *to = bell_bus_at(graph, voice->extras->routes[i].bus_index);
+        gain +=
+            voice->extras->routes[i].weight * (bypassed_gain(own, to) * gains[to->rank] - gains[own->rank]);
+    }
+    return gain * user_gain(own);
 }
 
-static float strip_gain(const bus_record *bus) {
-    return gain_before_fader(bus) * target_of(&bus->values[BUS_VOLUME]);
-}
-
-// Of the buses from the voice's main one up, a muted one is to blame, or else the quietest.
-static bool blame_bus(const bus_graph *graph, const voice_record *voice, bell_explanation *answer) {
-    uint32_t index = voice->bus_index;
-    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
-        index = voice->extras->routes[i].weight >= 0.5f ? voice->extras->routes[i].bus_index : index;
-    const bus_record *quietest = bell_bus_at(graph, index);
-    const bus_record *above = quietest->parent, *muted = bell_bus_first_muted(quietest);
-    for (const bus_record *bus = above; bus; bus = bus->parent)
+// The quietest of `quietest`, `bus` and those above `bus`.
+static const bus_record *quietest_from(const bus_record *bus, const bus_record *quietest) {
+    for (; bus; bus = bus->parent)
         quietest = strip_gain(bus) < strip_gain(quietest) ? bus : quietest;
-    answer->bus = (muted ? muted : quietest)->handle;
+    return quietest;
+}
+
+// Of the buses above the voice's own one and above its main route, a muted one is to blame, or else the
+// lowest slider or volume.
+static bool blame_bus(const bus_graph *graph, const voice_record *voice, bell_explanation *answer) {
+    const bus_record *own = bell_bus_at(graph, voice->bus_index), *routed = own, *slider = own;
+    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
+        if (voice->extras->routes[i].weight >= 0.5f)
+            routed = bell_bus_at(graph, voice->extras->routes[i].bus_index);
+    for (const bus_record *bus = own->parent; bus; bus = bus->parent)
+        slider = bus->user_volume < slider->user_volume ? bus : slider;
+    const bus_record *muted = bell_bus_first_muted(bell_bus_first_muted(own) ? own : routed);
+    const bus_record *quietest = quietest_from(routed, quietest_from(own->parent, own));
+    const bool is_slider = slider->user_volume < strip_gain(quietest);
+    answer->bus = (muted ? muted : is_slider ? slider : quietest)->handle;
     if (muted)
         return say(answer, BELL_SILENCE_MUTED_BUS, "the bus \"%s\" is muted", muted->name);
+    if (is_slider)
+        return say(answer, BELL_SILENCE_ZERO_VOLUME, "the user volume of the bus \"%s\" is %g", slider->name,
+                   slider->user_volume);
     return say(answer, BELL_SILENCE_ZERO_VOLUME, "the bus \"%s\" is turned down to %g", quietest->name,
                strip_gain(quietest));
 }

@@ -69,6 +69,7 @@ static void write_part(bell_engine *engine, const sender *part, wire_packet *pac
 bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing) {
     BELL_TRY(bell_rank_voices(engine));
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_RANKED});
+    bell_buses_place_sliders(engine); // Its handlers route voices.
 
     size_t byte_count = sizeof(wire_packet) + bell_resources_packet_bytes(engine);
     for (size_t i = 0; i < BELL_COUNT_OF(senders); i++)

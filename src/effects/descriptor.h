@@ -71,6 +71,9 @@ struct effect_descriptor {
     bool (*build)(void *state, const effect_design *design);
     /// Returns whether it still holds sound. If not, it is reset before long.
     bool (*process)(void *state, const effect_block *block);
+    /// For a type that can duck: follows the side chain through a block that has no samples, and returns the
+    /// gain at its end. It must not disturb `process`.
+    float (*ducking)(void *state, const effect_block *block, bool resumes);
     /// Forgets the sound that it holds.
     void (*reset)(void *state);
     /// Lists all that `process` changes, for a capture.

@@ -272,6 +272,23 @@ effect_outcome bell_effect_process(effect_state *effect, const effect_ports *por
     return outcome;
 }
 
+static float at_block_end(const effect_state *effect, int index) {
+    return bell_ramp_at(&effect->ramps[index], BELL_BLOCK_FRAMES);
+}
+
+float bell_effect_ducking(effect_state *effect, const effect_ports *ports, bool resumes) {
+    if (!type_of(effect)->ducking)
+        return 1;
+    const effect_block block = {
+        .ramps = effect->ramps, .ramp_places = effect->ramp_places, .ports = ports, .rate = effect->rate};
+    const float gain =
+        at_block_end(effect, WET) * type_of(effect)->ducking(dsp_state(effect), &block, resumes) +
+        at_block_end(effect, DRY);
+    const float level =
+        (1 - at_block_end(effect, BYPASS)) * at_block_end(effect, ENGAGED) * at_block_end(effect, REVEALED);
+    return 1 + level * (gain - 1);
+}
+
 void bell_effect_archive(archive *store, effect_state *effect) {
     bell_archive_enter(store, "parameters");
     EACH_PARAMETER (row, type_of(effect))

@@ -55,6 +55,10 @@ bell_result bell_effect_build(effect_state *effect, const effect_design *design,
 /// Processes one block, and moves the ramps on by as much.
 effect_outcome bell_effect_process(effect_state *effect, const effect_ports *ports);
 
+/// The gain that its side chain makes it apply at the end of this block, or 1 if it is no duck. Call it on
+/// every block, before any bell_effect_process, or else say that it `resumes`.
+float bell_effect_ducking(effect_state *effect, const effect_ports *ports, bool resumes);
+
 /// Moves the ramps on by frames that are not processed.
 void bell_effect_skip(effect_state *effect, uint64_t frame_count);
 

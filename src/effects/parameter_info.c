@@ -43,6 +43,7 @@ static const bell_parameter_info parameters[] = {
     {"denominator", 0x400, BELL_PARAMETER_KIND_DOUBLES, AT(denominator), AT(denominator_count), (float)1, (float)32, false},
     {"response", 0x10000, BELL_PARAMETER_KIND_CLIP, AT(response), 0, (float)0, (float)0, false},
     {"side_chain", 0x84000, BELL_PARAMETER_KIND_BUS, AT(side_chain), 0, (float)0, (float)0, false},
+    {"spread", 0x70000, BELL_PARAMETER_KIND_NUMBER, AT(spread), 0, (float)0, (float)1, false},
 };
 
 const bell_parameter_info *bell_parameter_describe(bell_parameter parameter) {

@@ -58,7 +58,7 @@ bell_result bell_apply_preset(bell_engine *engine, bell_preset preset) {
     // Only this step can fail.
     BELL_TRY(soften_highs(engine));
     BELL_TRY(set_rules(engine));
-    // The trim keeps effects modest beside music, and leaves the volume to the settings screen.
+    // The trim keeps effects modest beside music.
     BELL_TRY(bell_bus_set_trim(engine, bell_sfx_bus, 0.5f, BELL_SMOOTH));
     BELL_TRY(bell_bus_set_volume(engine, bell_sfx_bus, 0.8f, BELL_SMOOTH));
     return bell_bus_set_volume(engine, bell_music_bus, 0.6f, BELL_SMOOTH);

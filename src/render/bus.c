@@ -7,6 +7,27 @@
 
 _Static_assert(sizeof(mix_bus) <= WIRE_BUS_BYTES, "a bus must fit its resource");
 
+static void advance(wire_level *level, level_line first, uint64_t frame_count) {
+    for (level_line line = first; line < LINE_COUNT; line++)
+        bell_ramp_advance(&level->lines[line], frame_count);
+}
+
+void bell_bus_catch_up(const mixer *mix, mix_bus *bus) {
+    BELL_ASSERT(bus->life != BUS_NOT_ADDED);
+    const uint64_t frame_count = mix->frame - bus->frame;
+    if (!frame_count)
+        return;
+    bus->frame = mix->frame;
+    for (int value = 0; value < BUS_VALUE_COUNT; value++)
+        advance(&bus->values[value], LINE_OWN, frame_count);
+    for (uint32_t i = bus->outlet_count; i-- > 0;) {
+        bus_outlet *outlet = &bus->outlets[i];
+        advance(&outlet->level, outlet->is_waiting ? LINE_OWN : LINE_GATE, frame_count);
+        if (bell_level_is_shut(&outlet->level))
+            *outlet = bus->outlets[--bus->outlet_count];
+    }
+}
+
 static size_t block_bytes(const mixer *mix) {
     return sizeof(float) * BELL_BLOCK_FRAMES * mix->config.channel_count;
 }
@@ -30,6 +51,7 @@ static void fill_moving_gains(float *gains, const wire_level *level) {
     for (int i = 0; i < BELL_BLOCK_FRAMES; i++)
         gains[i] += offsets[i];
     bell_gains_apply_ramp(gains, BELL_BLOCK_FRAMES, &level->lines[LINE_GATE]);
+    bell_gains_apply_ramp(gains, BELL_BLOCK_FRAMES, &level->lines[LINE_USER]);
 }
 
 static void scale(mixer *mix, float *samples, const wire_level *level) {
@@ -51,9 +73,19 @@ static void add_scaled(mixer *mix, float *out, const float *in, const wire_level
     }
 }
 
-static void listen(mixer *mix, const mix_bus *bus, bool is_after_effects) {
+static void listen(mixer *mix, const mix_bus *bus, bool is_after_effects, const float *samples) {
     if (bus->taps)
-        bell_taps_listen(mix, bus->taps, is_after_effects, bus->input, mix->config.channel_count, 1);
+        bell_taps_listen(mix, bus->taps, is_after_effects, samples,
+                         bell_usual_layout(mix->config.channel_count), 1);
+}
+
+static void show_output(mixer *mix, mix_bus *bus) {
+    if (bus->is_bypassed)
+        add(mix, bus->bypassing, bus->input, 1);
+    const float *samples = bus->is_bypassed ? bus->bypassing : bus->input;
+    listen(mix, bus, true, samples);
+    if (bus->chain)
+        bell_chain_publish(mix, bus->chain, samples);
 }
 
 // Returns whether there is sound, or a tail still to come.
@@ -80,8 +112,8 @@ static void feed_outlets(mixer *mix, const mix_bus *bus, bool is_pre_fader) {
 
 static void run_strip(mixer *mix, mix_bus *bus, float *output) {
     scale(mix, bus->input, &bus->values[BUS_TRIM]);
-    listen(mix, bus, false);
-    bus->was_sounding = run_effects(mix, bus);
+    listen(mix, bus, false, bus->input);
+    bus->was_sounding = run_effects(mix, bus) || bus->is_bypassed;
     if (!bus->was_sounding || stays_at(&bus->values[BUS_UNMUTED], 0))
         return;
     scale(mix, bus->input, &bus->values[BUS_UNMUTED]);
@@ -89,9 +121,7 @@ static void run_strip(mixer *mix, mix_bus *bus, float *output) {
     if (stays_at(&bus->values[BUS_VOLUME], 0))
         return;
     scale(mix, bus->input, &bus->values[BUS_VOLUME]);
-    listen(mix, bus, true);
-    if (bus->chain)
-        bell_chain_publish(mix, bus->chain, bus->input);
+    show_output(mix, bus);
     feed_outlets(mix, bus, false);
     if (!bus->next)
         add(mix, output, bus->input, 1);
@@ -104,11 +134,13 @@ void bell_buses_mix(mixer *mix, float *output) {
     for (mix_bus *bus = mix->buses.first_to_mix; bus; bus = bus->next_to_mix) {
         if (bell_binaural_is_sounding(bell_bus_binaural(bus)))
             bus->is_fed |= bell_binaural_finish(&mix->kernels, mix->head, bell_bus_binaural(bus), bus->input);
-        if (!bus->is_fed && !bus->was_sounding)
+        if (!bus->is_fed && !bus->was_sounding && !bus->is_bypassed)
             continue;
         bell_bus_catch_up(mix, bus);
         run_strip(mix, bus, output);
         memset(bus->input, 0, block_bytes(mix));
-        bus->is_fed = false;
+        if (bus->is_bypassed)
+            memset(bus->bypassing, 0, block_bytes(mix));
+        bus->is_fed = bus->is_bypassed = false;
     }
 }

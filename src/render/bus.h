@@ -17,7 +17,10 @@ typedef struct bus_outlet {
 typedef struct mix_bus {
     /// Planar, and all zero at the start of a block. Whoever adds to it sets `is_fed`.
     _Alignas(64) float input[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
+    /// Likewise: what routed voices would have added to its output, for its taps and side chains to hear.
+    float bypassing[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
     bool is_fed;
+    bool is_bypassed;  ///< In this block, a routed voice has gone round it.
     bool was_sounding; ///< In the last block.
     bool is_scheduled; ///< While sorting.
     bus_life life;
@@ -27,6 +30,7 @@ typedef struct mix_bus {
     effect_chain *chain;
     tap_set *taps;
     uint64_t frame; ///< Up to which its ramps have run.
+    uint64_t mark;  ///< Scratch for the search for a junction.
     wire_level values[BUS_VALUE_COUNT];
     bus_outlet outlets[WIRE_MAX_OUTLETS];
 } mix_bus;
@@ -36,11 +40,21 @@ typedef struct bus_schedule {
     mix_bus *newest;       ///< Every bus is on this list, which ends with the master.
     mix_bus *first_to_mix; ///< And on this one, before all that it feeds.
     bool has_waiting;      ///< Some outlet waits, so each block must sort again.
+    uint64_t last_mark;
 } bus_schedule;
 
 /// Where HRTF voices add themselves.
 static inline binaural_bus *bell_bus_binaural(mix_bus *bus) {
     return (binaural_bus *)((char *)bus + WIRE_BUS_BYTES);
+}
+
+/// The gain of the voices whose own bus this is.
+static inline const ramp *bell_bus_entry(const mix_bus *bus) {
+    return &bus->values[BUS_ENTRY].lines[LINE_OWN];
+}
+
+static inline bool bell_bus_has_plain_entry(const mix_bus *bus) {
+    return bell_bus_entry(bus)->target == 1 && !bell_bus_entry(bus)->frames_left;
 }
 
 /// Applies a WIRE_BUSES command.

@@ -1,29 +1,8 @@
-// Applies control's changes to buses, and lets their time pass.
+// Applies control's changes to buses.
 #include "render/slots.h"
 
 #include "base/assert.h"
 #include "render/state.h"
-
-static void advance(wire_level *level, level_line first, uint64_t frame_count) {
-    for (level_line line = first; line < LINE_COUNT; line++)
-        bell_ramp_advance(&level->lines[line], frame_count);
-}
-
-void bell_bus_catch_up(const mixer *mix, mix_bus *bus) {
-    BELL_ASSERT(bus->life != BUS_NOT_ADDED);
-    const uint64_t frame_count = mix->frame - bus->frame;
-    if (!frame_count)
-        return;
-    bus->frame = mix->frame;
-    for (int value = 0; value < BUS_VALUE_COUNT; value++)
-        advance(&bus->values[value], LINE_OWN, frame_count);
-    for (uint32_t i = bus->outlet_count; i-- > 0;) {
-        bus_outlet *outlet = &bus->outlets[i];
-        advance(&outlet->level, outlet->is_waiting ? LINE_OWN : LINE_GATE, frame_count);
-        if (bell_level_is_shut(&outlet->level))
-            *outlet = bus->outlets[--bus->outlet_count];
-    }
-}
 
 static void set_state(mixer *mix, mix_bus *bus, const wire_bus_state *state) {
     if (bus->life == BUS_NOT_ADDED) {

@@ -22,7 +22,9 @@ typedef struct member {
 } member;
 
 struct effect_chain {
-    uint64_t frame; // Up to which the members' ramps have run.
+    uint64_t frame;         // Up to which the members' ramps have run.
+    uint64_t ducking_frame; // At which `ducking` holds.
+    float ducking;
     uint32_t output_resource, channel_count, count;
     bool spreads_mono;
     bool is_quiet; // Nothing passed in the last block, so edits need no fade.
@@ -205,6 +207,27 @@ static const float *side_chain_of(const mixer *mix, const member *one) {
     return output && output->end_frames[half] == mix->frame ? output->samples[half] : NULL;
 }
 
+bool bell_chain_has_listeners(const effect_chain *chain) {
+    return chain->output_resource;
+}
+
+float bell_chain_ducking(mixer *mix, effect_chain *chain) {
+    if (chain->ducking_frame > mix->frame)
+        return chain->ducking;
+    catch_up(mix, chain);
+    const bool resumes = chain->ducking_frame < mix->frame;
+    chain->ducking = 1;
+    chain->ducking_frame = mix->frame + BELL_BLOCK_FRAMES;
+    for (const member *one = chain->members; one < chain->members + chain->count; one++) {
+        const effect_ports ports = {.kernels = &mix->kernels,
+                                    .side_chain = side_chain_of(mix, one),
+                                    .side_chain_channel_count = mix->config.channel_count};
+        if (one->has_side_chain && (!one->is_new || chain->is_quiet))
+            chain->ducking *= bell_effect_ducking(state_of(mix, one), &ports, resumes);
+    }
+    return chain->ducking;
+}
+
 // Returns whether it may have changed the samples.
 static bool run(mixer *mix, member *one, effect_ports *ports) {
     const bool is_over = one->is_leaving && !one->life_frames;
@@ -281,6 +304,7 @@ void bell_chain_describe(const effect_chain *chain, wire_packet *packet, uint32_
 
 void bell_chain_archive(archive *store, effect_chain *chain) {
     BELL_ARCHIVE_COUNT(store, "frame", chain->frame, UINT64_MAX);
+    BELL_ARCHIVE_COUNT(store, "ducking_frame", chain->ducking_frame, UINT64_MAX);
     BELL_ARCHIVE_COUNT(store, "is_quiet", chain->is_quiet, true);
     for (member *one = chain->members; one < chain->members + chain->count; one++) {
         bell_archive_enter(store, "member");

@@ -18,6 +18,13 @@ bool bell_chain_process(mixer *mix, effect_chain *chain, float *samples, bool is
 /// Takes a bus's output, after its fader, for the side chains that listen to it. Skip it for silence.
 void bell_chain_publish(mixer *mix, const effect_chain *chain, const float *samples);
 
+/// Whether any side chain listens to its bus.
+bool bell_chain_has_listeners(const effect_chain *chain);
+
+/// The gain that its ducks will have at the end of this block, for sound that goes round the chain. Call it
+/// before the chain is processed.
+float bell_chain_ducking(mixer *mix, effect_chain *chain);
+
 /// Forgets every tail, and lets the next edits apply without fades. For a chain whose owner was silent.
 void bell_chain_reset(mixer *mix, effect_chain *chain);
 

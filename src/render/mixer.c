@@ -20,6 +20,7 @@ mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa) {
     mix->config = *config;
     mix->resources = mix->first_resources;
     mix->resource_room = WIRE_FIRST_RESOURCES;
+    mix->limiter = bell_output_limiter_for(config->rate);
     bell_kernels_init(&mix->kernels, isa);
     mix->sinc = bell_sinc_bank_init((char *)memory + sizeof(mixer));
     return mix;
@@ -72,9 +73,11 @@ static void guard_output(mixer *mix) {
     if (isinf(peak)) {
         memset(mix->output, 0, sizeof mix->output);
         mix->fault_count++;
-    } else if (peak > 1) {
-        mix->clipped_block_count++;
+        return;
     }
+    mix->clipped_block_count += peak > 1;
+    if (mix->config.limits_output)
+        bell_output_limit(&mix->limiter, mix->output, mix->config.channel_count, peak);
 }
 
 static void mix_block(mixer *mix) {
@@ -106,6 +109,12 @@ void bell_mixer_render(mixer *mix, float *samples, uint32_t frame_count) {
         frame_count -= count;
         mix->frames_in_hand -= count;
     }
+}
+
+const float *bell_mixer_render_block(mixer *mix) {
+    mix_block(mix);
+    mix->frames_in_hand = 0;
+    return mix->output;
 }
 
 uint32_t bell_mixer_frames_in_hand(const mixer *mix) {

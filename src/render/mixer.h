@@ -40,6 +40,9 @@ void bell_mixer_apply(mixer *mix, const wire_packet *packet, void *const *memori
 /// Writes interleaved frames. It mixes whole blocks, and keeps what is left over for the next call.
 void bell_mixer_render(mixer *mix, float *samples, uint32_t frame_count);
 
+/// For a host that only ever takes whole blocks: mixes one, and gives its planar channels.
+const float *bell_mixer_render_block(mixer *mix);
+
 /// How many frames are left over. At 0, the next frame starts a block.
 uint32_t bell_mixer_frames_in_hand(const mixer *mix);
 

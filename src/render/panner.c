@@ -1,4 +1,4 @@
-// The last stage of a voice: speakers or ears, and buses.
+// Pans a voice, by a matrix or by HRTF.
 #include "render/panner.h"
 
 #include "base/assert.h"
@@ -6,23 +6,23 @@
 
 #include <string.h>
 
-static void fill_matrix(float *matrix, const wire_placement *placement, float pan_value, uint32_t input_count,
+static void fill_matrix(float *matrix, const wire_placement *placement, float pan_value, speaker_layout input,
                         uint32_t output_count) {
     switch (placement->spread) {
     case WIRE_DIRECT:
-        bell_matrix_direct(matrix, input_count, output_count);
+        bell_matrix_direct(matrix, input, output_count);
         break;
     case WIRE_PANNED:
-        bell_matrix_stereo(matrix, input_count, output_count, bell_angle_from_pan(pan_value));
+        bell_matrix_stereo(matrix, input, output_count, bell_angle_from_pan(pan_value));
         break;
     case WIRE_PLANAR:
-        bell_matrix_stereo(matrix, input_count, output_count, bell_angle_from_pan(placement->direction.x));
+        bell_matrix_stereo(matrix, input, output_count, bell_angle_from_pan(placement->direction.x));
         break;
     case WIRE_SPEAKERS:
-        bell_matrix_around(matrix, input_count, output_count, placement->direction);
+        bell_matrix_around(matrix, input, output_count, placement->direction);
         break;
     case WIRE_BINAURAL:
-        memset(matrix, 0, sizeof(float) * input_count * output_count);
+        memset(matrix, 0, sizeof(float) * input.channel_count * output_count);
         break;
     }
 }
@@ -39,7 +39,8 @@ static inline void glide_gains(panner *pan, float pan_value, uint32_t block_coun
     const float per_block = block_count ? 1 / (float)(int32_t)block_count : 0;
     const bool is_widened = input_count == 2 && pan->is_widened;
     float matrix[BELL_MATRIX_SIZE];
-    fill_matrix(matrix, &pan->placement, pan_value, is_widened ? 1 : input_count, output_count);
+    const speaker_layout input = {is_widened ? 1 : input_count, pan->speaker_mask};
+    fill_matrix(matrix, &pan->placement, pan_value, input, output_count);
     for (uint32_t output = 0; is_widened && output < output_count; output++) {
         matrix[output_count + output] = matrix[output] * side_share(1, output, output_count);
         matrix[output] *= side_share(0, output, output_count);
@@ -91,13 +92,14 @@ void bell_panner_place(mixer *mix, panner *pan, const wire_placement *placement,
     retire_unused(pan);
 }
 
-void bell_panner_start(mixer *mix, panner *pan, uint32_t input_count, mix_bus *bus,
+void bell_panner_start(mixer *mix, panner *pan, speaker_layout input, mix_bus *bus,
                        const wire_placement *placement, float pan_value) {
     pan->glide_blocks = 0;
-    pan->input_count = (uint8_t)input_count;
+    pan->speaker_mask = input.mask;
+    pan->input_count = (uint8_t)input.channel_count;
     pan->route_count = 1;
     pan->is_widened = pan->uses_matrix = pan->uses_binaural = false;
-    pan->routes[0] = (panner_route){bus, bell_ramp_still(1)};
+    pan->routes[0] = (panner_route){bus, bus, bell_ramp_still(1), ROUTE_IS_SILENT};
     pan->placement.spread = placement->spread;
     bell_panner_place(mix, pan, placement, pan_value);
 }
@@ -128,85 +130,38 @@ void bell_panner_set_input(mixer *mix, panner *pan, uint32_t input_count, float 
     }
 }
 
-static panner_route *claim_route(panner *pan, mix_bus *bus) {
-    panner_route *quietest = NULL;
-    for (panner_route *route = pan->routes; route < pan->routes + pan->route_count; route++) {
-        if (route->bus == bus)
-            return route;
-        if (route->weight.target == 0 &&
-            (!quietest || bell_ramp_at(&route->weight, 0) < bell_ramp_at(&quietest->weight, 0)))
-            quietest = route;
-    }
-    BELL_ASSERT(pan->route_count < PANNER_ROUTES || quietest);
-    panner_route *route =
-        pan->route_count < PANNER_ROUTES || !quietest ? &pan->routes[pan->route_count++] : quietest;
-    *route = (panner_route){bus, bell_ramp_still(0)};
-    return route;
-}
-
-static bool is_listed(const mixer *mix, const wire_route *route, const mix_bus *bus) {
-    for (uint32_t i = 0; i < route->route_count; i++)
-        if (mix->resources[route->routes[i].bus_resource] == bus)
-            return true;
-    return false;
-}
-
-void bell_panner_route(mixer *mix, panner *pan, const wire_route *route) {
-    for (uint32_t i = 0; i < pan->route_count; i++)
-        if (!is_listed(mix, route, pan->routes[i].bus))
-            bell_ramp_to(&pan->routes[i].weight, 0, route->fade_frames);
-    for (uint32_t i = 0; i < route->route_count; i++)
-        bell_ramp_to(&claim_route(pan, mix->resources[route->routes[i].bus_resource])->weight,
-                     route->routes[i].weight, route->fade_frames);
-}
-
-void bell_panner_forget_bus(panner *pan, const mix_bus *bus) {
-    for (uint32_t i = pan->route_count; i-- > 0;)
-        if (pan->routes[i].bus == bus)
-            pan->routes[i] = pan->routes[--pan->route_count];
-}
-
-static void add_by_matrix(const mixer *mix, const panner *pan, const float *samples, mix_bus *bus,
-                          float first, float next) {
+void bell_panner_add(const mixer *mix, const panner *pan, const float *samples, float *out, float first,
+                     float next) {
     const uint32_t output_count = mix->config.channel_count;
     for (uint32_t input = 0; input < pan->input_count; input++, samples += BELL_BLOCK_FRAMES) {
         for (uint32_t output = 0; output < output_count; output++) {
             float gain, slope;
             bell_panner_gain(pan, input * output_count + output, first, next, &gain, &slope);
             if (gain != 0 || slope != 0)
-                mix->kernels.mix.add(bus->input + output * BELL_BLOCK_FRAMES, samples, gain, slope);
+                mix->kernels.mix.add(out + output * BELL_BLOCK_FRAMES, samples, gain, slope);
         }
     }
-    bus->is_fed = true;
 }
 
 static const float *mono_of(mixer *mix, const panner *pan, const float *samples) {
     if (samples && pan->input_count == 1)
         return samples;
     float *mono = memset(mix->spare_samples, 0, sizeof(float) * BELL_BLOCK_FRAMES), shares[BELL_MAX_CHANNELS];
-    bell_matrix_direct(shares, pan->input_count, 1);
+    bell_matrix_direct(shares, bell_panner_input(pan), 1);
     for (uint32_t input = 0; samples && input < pan->input_count; input++)
         mix->kernels.mix.add(mono, samples + input * BELL_BLOCK_FRAMES, shares[input], 0);
     return mono;
 }
 
-void bell_panner_mix(mixer *mix, panner *pan, const float *samples, float gain) {
-    BELL_ASSERT(!pan->uses_binaural || gain == 1);
+float bell_panner_begin_block(mixer *mix, panner *pan, const float *samples, float gain) {
+    BELL_ASSERT(!pan->uses_binaural || !pan->uses_matrix || gain == 1);
     if (pan->uses_binaural && (samples || pan->binaural.blocks_left))
-        bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, mono_of(mix, pan, samples), 1,
+        bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, mono_of(mix, pan, samples), gain,
                               &mix->ears);
-    for (uint32_t i = pan->route_count; i-- > 0;) {
-        panner_route *route = &pan->routes[i];
-        const float first = bell_ramp_at(&route->weight, 0) * gain;
-        bell_ramp_advance(&route->weight, BELL_BLOCK_FRAMES);
-        const float next = bell_ramp_at(&route->weight, 0) * gain;
-        if (samples && pan->uses_matrix)
-            add_by_matrix(mix, pan, samples, route->bus, first, next);
-        if (samples && pan->uses_binaural)
-            bell_binaural_add(&mix->kernels, &mix->ears, first, next, bell_bus_binaural(route->bus));
-        if (route->weight.target == 0 && !route->weight.frames_left)
-            *route = pan->routes[--pan->route_count];
-    }
+    return pan->uses_binaural ? 1 : gain;
+}
+
+void bell_panner_end_block(panner *pan) {
     pan->glide_blocks -= pan->glide_blocks > 0;
     retire_unused(pan);
 }

@@ -1,4 +1,4 @@
-// The last stage of a voice: spreads its channels over the speakers or the ears, and adds them to its buses.
+// Spreads a voice's channels over the speakers or the ears. render/routes.h then adds them to its buses.
 #ifndef BELL_RENDER_PANNER_H
 #define BELL_RENDER_PANNER_H
 
@@ -15,13 +15,19 @@ typedef struct gliding_gain {
     float target, slope;
 } gliding_gain;
 
+/// The gain of a route that carried nothing in the last block, and so has no gain to glide from.
+#define ROUTE_IS_SILENT (-1.0f)
+
 typedef struct panner_route {
     mix_bus *bus;
+    mix_bus *own_bus; ///< The voice's, when the route was made.
     ramp weight;
+    float gain; ///< From the buses that it bypasses and the player's sliders, as the last block ended.
 } panner_route;
 
 typedef struct panner {
     uint32_t glide_blocks;
+    uint32_t speaker_mask; ///< The clip's.
     uint8_t input_count, route_count;
     bool is_widened;  ///< The input is a mono clip that effects have made stereo. It is panned as mono.
     bool uses_matrix; ///< Both are true while it crossfades between speakers and HRTF.
@@ -32,8 +38,12 @@ typedef struct panner {
     binaural_voice binaural;
 } panner;
 
+static inline speaker_layout bell_panner_input(const panner *pan) {
+    return (speaker_layout){pan->input_count, pan->speaker_mask};
+}
+
 /// Starts at a placement, on one bus.
-void bell_panner_start(mixer *mix, panner *pan, uint32_t input_count, mix_bus *bus,
+void bell_panner_start(mixer *mix, panner *pan, speaker_layout input, mix_bus *bus,
                        const wire_placement *placement, float pan_value);
 
 /// Glides to a placement. `pan_value` counts for WIRE_PANNED.
@@ -45,22 +55,16 @@ void bell_panner_sweep(mixer *mix, panner *pan, float pan_value, bool jumps);
 /// Takes `input_count` channels from now on.
 void bell_panner_set_input(mixer *mix, panner *pan, uint32_t input_count, float pan_value);
 
-/// Crossfades to the buses of `route`.
-void bell_panner_route(mixer *mix, panner *pan, const wire_route *route);
+/// Readies a block of planar channels, or NULL for silence: with HRTF, it fills the mixer's `ears`. Returns
+/// what is left of `gain` for the routes to apply.
+float bell_panner_begin_block(mixer *mix, panner *pan, const float *samples, float gain);
 
-/// Drops any route to a bus.
-void bell_panner_forget_bus(panner *pan, const mix_bus *bus);
+/// Adds planar channels to `out` through the matrix, at a gain that goes from `first` to `next`.
+void bell_panner_add(const mixer *mix, const panner *pan, const float *samples, float *out, float first,
+                     float next);
 
-/// Adds a block of planar channels, times `gain`, to the buses, and moves on by a block. NULL is silence.
-/// HRTF keeps a history of its input, so with it the gain must be 1.
-void bell_panner_mix(mixer *mix, panner *pan, const float *samples, float gain);
-
-/// Whether it feeds one bus at full weight, by either the matrix or HRTF, and will until it is told
-/// otherwise.
-static inline bool bell_panner_is_settled(const panner *pan) {
-    return pan->route_count == 1 && !pan->routes[0].weight.frames_left && pan->routes[0].weight.target == 1 &&
-           pan->uses_matrix != pan->uses_binaural;
-}
+/// Moves the glide on by a block.
+void bell_panner_end_block(panner *pan);
 
 /// A gain of the matrix over this block, scaled by a factor that goes from `first` to `next`.
 static inline void bell_panner_gain(const panner *pan, uint32_t entry, float first, float next, float *gain,

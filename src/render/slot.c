@@ -39,9 +39,10 @@ void bell_slot_update_speed(slot *voice) {
 }
 
 // Brings the clip's channels to the number that the effects and the panner take.
-static void convert_channels(mixer *mix, float *samples, uint32_t input_count, uint32_t output_count) {
+static void convert_channels(mixer *mix, float *samples, speaker_layout clip, uint32_t output_count) {
+    const uint32_t input_count = clip.channel_count;
     float matrix[BELL_MATRIX_SIZE];
-    bell_matrix_direct(matrix, input_count, output_count);
+    bell_matrix_direct(matrix, clip, output_count);
     memcpy(mix->spare_samples, samples, sizeof(float) * BELL_BLOCK_FRAMES * input_count);
     memset(samples, 0, sizeof(float) * BELL_BLOCK_FRAMES * output_count);
     for (uint32_t input = 0; input < input_count; input++)
@@ -80,9 +81,11 @@ static bool produce(mixer *mix, slot *voice, float *samples, block_span span) {
     bool has_sound =
         bell_playhead_read(mix, &voice->play, samples, span.first, span.count, voice->motion.paused);
     if (has_sound && voice->pan.input_count != voice->play.clip.channel_count)
-        convert_channels(mix, samples, voice->play.clip.channel_count, voice->pan.input_count);
+        convert_channels(mix, samples,
+                         (speaker_layout){voice->play.clip.channel_count, voice->pan.speaker_mask},
+                         voice->pan.input_count);
     if (has_sound && voice->taps)
-        bell_taps_listen(mix, voice->taps, false, samples, voice->pan.input_count, 1);
+        bell_taps_listen(mix, voice->taps, false, samples, bell_panner_input(&voice->pan), 1);
     voice->is_ringing = false;
     if (voice->chain && span.count) {
         if (!has_sound)
@@ -190,7 +193,7 @@ static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
     const bool is_moving = play->state == PLAYHEAD_MOVING && !play->current.level.frames_left &&
                            !play->fading_count && !voice->motion.paused && voice->present.target == 1;
     if (!is_plain || !is_moving || !gain_is_steady(voice, next_frame) || voice->speed_has_changed ||
-        voice->motion.values[MOTION_PAN].frames_left || !bell_panner_is_settled(&voice->pan))
+        voice->motion.values[MOTION_PAN].frames_left || voice->pan.uses_matrix == voice->pan.uses_binaural)
         return;
     const uint64_t before_stop = (voice->motion.stop_frame - next_frame) / BELL_BLOCK_FRAMES;
     slot_shortcut *shortcut = &voice->shortcut;
@@ -198,7 +201,7 @@ static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
         (uint32_t)bell_min64(bell_min64(blocks_before_edge(play), before_stop), UINT32_MAX);
     shortcut->gain = steady_gain(voice);
     shortcut->samples = play->clip.resource;
-    shortcut->bus = voice->pan.routes[0].bus;
+    shortcut->bus = bell_routes_settle(&voice->pan);
     shortcut->position = play->current.position;
     shortcut->how = play->how;
     shortcut->how.reach = reach_of(play);
@@ -241,7 +244,7 @@ void bell_slot_mix(mixer *mix, slot *voice) {
     if (has_sound) {
         gain = apply_gain(mix, voice, samples, fading);
         if (voice->taps)
-            bell_taps_listen(mix, voice->taps, true, samples, voice->pan.input_count, gain);
+            bell_taps_listen(mix, voice->taps, true, samples, bell_panner_input(&voice->pan), gain);
         if (!is_shut(&voice->present))
             voice->tail_blocks = tail_blocks_of(mix, voice);
         else
@@ -257,7 +260,7 @@ void bell_slot_mix(mixer *mix, slot *voice) {
         else
             bell_muffle_skip(&voice->low_pass);
     }
-    bell_panner_mix(mix, &voice->pan, has_sound ? samples : NULL, gain);
+    bell_routes_mix(mix, &voice->pan, has_sound ? samples : NULL, gain);
 
     advance_ramps(mix, voice, fading);
     voice->shortcut.report_flags = flags_at(mix, voice, mix->frame + BELL_BLOCK_FRAMES);

@@ -1,20 +1,20 @@
-// One real voice: source, effects, gain, low-pass and panner, in that order.
+// One real voice: source, effects, gain, low-pass, panner and routes, in that order.
 #ifndef BELL_RENDER_SLOT_H
 #define BELL_RENDER_SLOT_H
 
 #include "dsp/space/muffle.h"
 #include "render/chain.h"
-#include "render/panner.h"
 #include "render/playhead.h"
+#include "render/routes.h"
 
 /// The fast path. Most blocks of most voices need very little: a mono clip in memory is read away from its
-/// edges, at a steady speed and gain, into one stereo bus. While that holds, this one cache line stands in
+/// edges, at a steady speed and gain, into stereo buses. While that holds, this one cache line stands in
 /// for the rest.
 typedef struct slot_shortcut {
     uint32_t block_count; ///< How many more blocks it holds for. At 0, the playhead has the position.
     float gain;
     const float *samples;
-    mix_bus *bus;
+    mix_bus *bus; ///< NULL unless the voice goes whole and unscaled to its own bus.
     uint64_t position;
     resampling how;
     uint32_t report_flags;

@@ -69,8 +69,8 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     bell_ramp_to(&voice->present, 1, fade_if_started(mix, voice, command->fade_frames));
     bell_muffle_clear(&voice->low_pass);
     set_low_pass_and_doppler(mix, voice, &command->placement);
-    bell_panner_start(mix, &voice->pan, command->channel_count, mix->resources[command->bus_resource],
-                      &command->placement, pan_of(voice));
+    bell_panner_start(mix, &voice->pan, (speaker_layout){command->channel_count, command->speaker_mask},
+                      mix->resources[command->bus_resource], &command->placement, pan_of(voice));
 }
 
 static void set_value(mixer *mix, slot *voice, const wire_set *command) {
@@ -151,7 +151,7 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
         set_value(mix, voice, (const wire_set *)command);
         break;
     case WIRE_ROUTE:
-        bell_panner_route(mix, &voice->pan, (const wire_route *)command);
+        bell_routes_set(mix, &voice->pan, (const wire_route *)command);
         break;
     case WIRE_LOOP:
         bell_playhead_set_loop(&voice->play, ((const wire_loop *)command)->loop,

@@ -105,6 +105,12 @@ static void mix_by_shortcut(mixer *mix, slot *voice) {
     }
 
     panner *pan = &voice->pan;
+    if (shortcut->bus && !bell_bus_has_plain_entry(shortcut->bus))
+        shortcut->bus = NULL;
+    if (!shortcut->bus) {
+        bell_routes_mix(mix, pan, samples, shortcut->gain);
+        return;
+    }
     if (pan->uses_binaural) {
         bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, samples, shortcut->gain, &mix->ears);
         bell_binaural_add(&mix->kernels, &mix->ears, 1, 1, bell_bus_binaural(shortcut->bus));
@@ -150,7 +156,7 @@ void bell_slots_forget_bus(mixer *mix, const mix_bus *bus) {
     slot_walk walk = walk_slots(mix);
     for (slot *voice; (voice = next_slot(&walk));) {
         bell_slot_leave_shortcut(voice);
-        bell_panner_forget_bus(&voice->pan, bus);
+        bell_routes_forget_bus(&voice->pan, bus);
     }
 }
 

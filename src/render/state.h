@@ -3,6 +3,7 @@
 #ifndef BELL_RENDER_STATE_H
 #define BELL_RENDER_STATE_H
 
+#include "dsp/output_limiter.h"
 #include "dsp/resampler.h"
 #include "render/bus.h"
 #include "render/mixer.h"
@@ -33,6 +34,7 @@ struct mixer {
     float span[MIXER_SPAN_FRAMES];
 
     uint32_t frames_in_hand; ///< Of `output`.
+    output_limiter limiter;
     wire_config config;
     kernel_table kernels;
     const sinc_bank *sinc;

@@ -4,7 +4,6 @@
 #include "base/assert.h"
 #include "base/maths.h"
 #include "dsp/analysis/loudness.h"
-#include "dsp/space/panning.h"
 #include "render/state.h"
 
 #include <math.h>
@@ -17,7 +16,7 @@ enum {
 // A block of planar channels, to be taken times `gain`.
 typedef struct tapped_sound {
     const float *samples;
-    uint32_t channel_count;
+    speaker_layout layout;
     float gain;
 } tapped_sound;
 
@@ -55,11 +54,11 @@ static loudness_meter *meter_of(wire_tap *tap) {
 
 static void convert(const mixer *mix, float *out, uint32_t output_count, tapped_sound sound) {
     memset(out, 0, sizeof(float) * BELL_BLOCK_FRAMES * output_count);
-    if (!sound.channel_count)
+    if (!sound.layout.channel_count)
         return;
     float matrix[BELL_MATRIX_SIZE];
-    bell_matrix_direct(matrix, sound.channel_count, output_count);
-    for (uint32_t input = 0; input < sound.channel_count; input++)
+    bell_matrix_direct(matrix, sound.layout, output_count);
+    for (uint32_t input = 0; input < sound.layout.channel_count; input++)
         for (uint32_t output = 0; output < output_count; output++)
             if (matrix[input * output_count + output] != 0)
                 mix->kernels.mix.add(out + output * BELL_BLOCK_FRAMES,
@@ -73,7 +72,7 @@ static void measure(wire_chunk *chunk, tapped_sound sound) {
         COLUMNS = 4
     };
     float squares[COLUMNS] = {0}, peaks[COLUMNS] = {0};
-    for (uint32_t channel = 0; channel < sound.channel_count; channel++) {
+    for (uint32_t channel = 0; channel < sound.layout.channel_count; channel++) {
         const float *samples = sound.samples + channel * BELL_BLOCK_FRAMES;
         for (int i = 0; i < WIRE_CHUNK_FRAMES; i += COLUMNS) {
             for (int column = 0; column < COLUMNS; column++) {
@@ -84,7 +83,7 @@ static void measure(wire_chunk *chunk, tapped_sound sound) {
         }
     }
     chunk->mean_square = (squares[0] + squares[1] + squares[2] + squares[3]) /
-                         (float)(WIRE_CHUNK_FRAMES * bell_max32(sound.channel_count, 1));
+                         (float)(WIRE_CHUNK_FRAMES * bell_max32(sound.layout.channel_count, 1));
     chunk->peak = bell_maxf(bell_maxf(peaks[0], peaks[1]), bell_maxf(peaks[2], peaks[3]));
 }
 
@@ -95,8 +94,7 @@ static void record(const mixer *mix, wire_tap *tap, tapped_sound sound) {
     wire_chunk *chunks = &tap->chunks[bell_chunk_index(mix->frame, 0, tap->chunk_count)];
     for (int i = 0; i < BLOCK_CHUNKS; i++) {
         memcpy(chunks[i].mono, converted + i * WIRE_CHUNK_FRAMES, sizeof chunks[i].mono);
-        measure(&chunks[i],
-                (tapped_sound){sound.samples + i * WIRE_CHUNK_FRAMES, sound.channel_count, sound.gain});
+        measure(&chunks[i], (tapped_sound){sound.samples + i * WIRE_CHUNK_FRAMES, sound.layout, sound.gain});
         tap->max_peak = bell_maxf(tap->max_peak, chunks[i].peak);
     }
     if (!tap->meter_offset)
@@ -107,22 +105,23 @@ static void record(const mixer *mix, wire_tap *tap, tapped_sound sound) {
 }
 
 static bool is_finite(const mixer *mix, tapped_sound sound) {
-    for (uint32_t channel = 0; channel < sound.channel_count; channel++)
+    for (uint32_t channel = 0; channel < sound.layout.channel_count; channel++)
         if (!isfinite(mix->kernels.mix.peak(sound.samples + channel * BELL_BLOCK_FRAMES) * sound.gain))
             return false;
     return true;
 }
 
 void bell_taps_listen(mixer *mix, tap_set *taps, bool is_after_effects, const float *samples,
-                      uint32_t channel_count, float gain) {
+                      speaker_layout layout, float gain) {
     for (wire_tap *tap = mix->resources[taps->first_resource]; tap;
          tap = mix->resources[tap->next_resource]) {
         if ((tap->point == BELL_TAP_AFTER_EFFECTS) != is_after_effects ||
-            tap->channel >= (int32_t)channel_count)
+            tap->channel >= (int32_t)layout.channel_count)
             continue;
-        const tapped_sound sound = tap->channel == BELL_ALL_CHANNELS
-                                       ? (tapped_sound){samples, channel_count, gain}
-                                       : (tapped_sound){samples + tap->channel * BELL_BLOCK_FRAMES, 1, gain};
+        const tapped_sound sound =
+            tap->channel == BELL_ALL_CHANNELS
+                ? (tapped_sound){samples, layout, gain}
+                : (tapped_sound){samples + tap->channel * BELL_BLOCK_FRAMES, bell_usual_layout(1), gain};
         tap->has_heard = is_finite(mix, sound);
         if (tap->has_heard)
             record(mix, tap, sound);
@@ -135,7 +134,7 @@ void bell_taps_finish_block(mixer *mix) {
         if (!tap)
             continue;
         if (!tap->has_heard)
-            record(mix, tap, (tapped_sound){mix->output, 0, 0});
+            record(mix, tap, (tapped_sound){.samples = mix->output});
         tap->has_heard = false;
     }
 }

@@ -2,6 +2,7 @@
 #ifndef BELL_RENDER_TAP_H
 #define BELL_RENDER_TAP_H
 
+#include "dsp/space/speakers.h"
 #include "render/mixer.h"
 #include "wire/tap.h"
 
@@ -17,7 +18,7 @@ void bell_taps_apply(mixer *mix, const wire_command *command);
 
 /// Gives a block of planar channels, times `gain`, to the taps before or after the effects.
 void bell_taps_listen(mixer *mix, tap_set *taps, bool is_after_effects, const float *samples,
-                      uint32_t channel_count, float gain);
+                      speaker_layout layout, float gain);
 
 /// Gives silence to every tap that was not written in this block.
 void bell_taps_finish_block(mixer *mix);

@@ -11,7 +11,7 @@ enum {
     /// A parent and the sends, and as many again that are fading out.
     WIRE_MAX_OUTLETS = 2 * (1 + BELL_MAX_SENDS),
     /// A bus is a zeroed resource: this many bytes, then a binaural_bus.
-    WIRE_BUS_BYTES = 64 * (64 + 6 + WIRE_MAX_OUTLETS),
+    WIRE_BUS_BYTES = 64 * (2 * 64 + 8) + 80 * WIRE_MAX_OUTLETS + 32,
 };
 
 /// The target is the bus's resource.
@@ -28,6 +28,7 @@ typedef enum bus_value {
     BUS_WET,
     BUS_DRY,
     BUS_UNMUTED,
+    BUS_ENTRY, ///< The user volumes that its own voices get as they come in. Only its LINE_OWN counts.
     BUS_VALUE_COUNT,
 } bus_value;
 
@@ -38,13 +39,15 @@ typedef enum outlet_kind {
     OUTLET_PRE_FADER,
 } outlet_kind;
 
-/// A level's gain is gate * (own * share + offset). Each of these four ramps, its lines, moves by itself, so
-/// that fades of the explicit value, of snapshots and of the graph's shape do not disturb each other.
+/// A level's gain is gate * (own * share + offset) * user. Each of these ramps, its lines, moves by itself,
+/// so that fades of the game's value, of snapshots, of the graph's shape and of the player's sliders do not
+/// disturb each other.
 typedef enum level_line {
     LINE_GATE, ///< Brings an outlet in and out. One that is shut ceases to exist.
     LINE_OWN,
     LINE_SHARE,
     LINE_OFFSET,
+    LINE_USER, ///< The user volumes that take effect here. control/buses/sliders.c says where each does.
     LINE_COUNT,
 } level_line;
 
@@ -78,8 +81,8 @@ typedef struct wire_bus_set {
 } wire_bus_set;
 
 static inline wire_level bell_level_still(float gate, float own) {
-    return (wire_level){
-        {bell_ramp_still(gate), bell_ramp_still(own), bell_ramp_still(1), bell_ramp_still(0)}};
+    return (wire_level){{bell_ramp_still(gate), bell_ramp_still(own), bell_ramp_still(1), bell_ramp_still(0),
+                         bell_ramp_still(1)}};
 }
 
 /// A level of the strip as a new bus has it.
@@ -92,7 +95,7 @@ static inline float bell_level_at(const wire_level *level, uint32_t frames_ahead
     float at[LINE_COUNT];
     for (int line = 0; line < LINE_COUNT; line++)
         at[line] = bell_ramp_at(&level->lines[line], frames_ahead);
-    return at[LINE_GATE] * (at[LINE_OWN] * at[LINE_SHARE] + at[LINE_OFFSET]);
+    return at[LINE_GATE] * (at[LINE_OWN] * at[LINE_SHARE] + at[LINE_OFFSET]) * at[LINE_USER];
 }
 
 static inline bool bell_level_is_moving(const wire_level *level) {

@@ -13,6 +13,7 @@ typedef struct wire_config {
     uint32_t rate, channel_count;
     uint32_t resource_capacity; ///< Resource ids are below this.
     uint32_t smooth_frames;     ///< BELL_SMOOTH at this rate.
+    uint32_t limits_output;
 } wire_config;
 
 #endif

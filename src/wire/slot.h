@@ -68,6 +68,7 @@ typedef struct wire_start {
     uint32_t bus_resource;
     uint32_t fade_frames; ///< For a voice that comes back.
     uint8_t source_kind, channel_count, resampler, unused;
+    uint32_t speaker_mask, unused_word;
 } wire_start;
 
 typedef struct wire_set {
@@ -91,6 +92,8 @@ typedef struct wire_route_share {
 typedef struct wire_route {
     wire_command command;
     uint32_t fade_frames, route_count;
+    uint32_t own_bus_resource; ///< The voice's own bus. With 0, each route counts as its own.
+    uint32_t unused;
     wire_route_share routes[BELL_MAX_ROUTES + 1];
 } wire_route;
 

@@ -82,6 +82,7 @@ static void begin(session *game) {
     options.loop = true;
     options.placement = BELL_PLACEMENT_WORLD;
     options.source.position = (bell_vec3){1, 0.5f, -1};
+    options.bus = bell_music_bus;
     game->wind = stage_play(game->scene, game->buzz, &options);
     options = bell_play_defaults();
     options.loop = true;
@@ -125,6 +126,8 @@ static void steer(session *game) {
     assert_ok(
         bell_effect_set(engine, game->effects[BELL_EFFECT_LOWPASS], BELL_PARAMETER_FREQUENCY, 3000, 0.1f));
     assert_ok(bell_bus_set_volume(engine, bell_sfx_bus, 0.6f, 0.1f));
+    assert_ok(bell_bus_set_user_volume(engine, bell_sfx_bus, 0.7f, 0.1f));
+    assert_ok(bell_bus_set_user_volume(engine, bell_music_bus, 9, 0.1f));
     assert_ok(bell_push_write(engine, game->pushed, game->samples, CLIP_FRAMES));
 }
 
@@ -156,14 +159,14 @@ stage *session_record(const char *path, uint32_t first_tick) {
         [0] = begin, [2] = speak, [6] = steer, [10] = thin_out, [15] = come_back, [19] = leave_cave};
     bell_engine_options options = stage_defaults();
     options.sample_rate = SESSION_RATE;
+    options.limiter = BELL_LIMITER_ON;
     session game = {.scene = stage_open_with(options)};
     game.engine = game.scene->engine;
     for (size_t tick = 0; tick < sizeof acts / sizeof *acts; tick++) {
-        if (tick == first_tick) {
+        if (tick == first_tick)
             assert_ok(bell_capture_start(game.engine, path, NULL));
-            // So that the tick's own commands are in the capture, and not only what they did.
-            stage_update(game.scene);
-        }
+        // So that the tick's own commands are in the capture, and not only what they did.
+        stage_update(game.scene);
         if (acts[tick])
             acts[tick](&game);
         stage_update(game.scene);

@@ -6,8 +6,9 @@ if(NOT BELL_HAS_JSON)
 endif()
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
-add_executable(conformance main.c trial.c kinds.c judge.c facts.c
-                           ${cli}/io/wav_writer.c ${cli}/io/output_file.c ${cli}/io/progress.c)
+set(writer_sources wav_writer.c wav_header.c output_file.c inputs.c progress.c text.c)
+list(TRANSFORM writer_sources PREPEND ${cli}/io/)
+add_executable(conformance main.c trial.c kinds.c judge.c facts.c ${writer_sources})
 target_include_directories(conformance PRIVATE ${cli})
 target_link_libraries(conformance PRIVATE bellcote PkgConfig::BELL_JSON m)
 add_test(NAME conformance COMMAND conformance ${PROJECT_SOURCE_DIR}/tests/data/webaudio)

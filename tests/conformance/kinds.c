@@ -41,8 +41,26 @@ static void play_through(trial *run, const bell_effect_options *effect) {
     play_input(run, NULL);
 }
 
+static bool has_speaker_rules(uint32_t channel_count) {
+    return channel_count <= 2 || channel_count == 4 || channel_count == 6;
+}
+
+// Web Audio knows no speakers in the other layouts, and keeps their first channels. Bellcote loses none, so a
+// game that wants this lays the channels out itself.
 static void run_mix(trial *run) {
-    play_input(run, NULL);
+    const signal_buffer input = trial_read(run, run->entry, "input");
+    signal_buffer laid_out = {NULL, input.frame_count, run->output.channel_count};
+    if (has_speaker_rules(input.channel_count) && has_speaker_rules(laid_out.channel_count)) {
+        play(run, load(run, input, run->rate), NULL);
+        return;
+    }
+    laid_out.samples = calloc((size_t)input.frame_count * laid_out.channel_count + 1, sizeof(float));
+    for (size_t frame = 0; laid_out.samples && frame < input.frame_count; frame++)
+        for (uint32_t c = 0; c < input.channel_count && c < laid_out.channel_count; c++)
+            laid_out.samples[frame * laid_out.channel_count + c] =
+                input.samples[frame * input.channel_count + c];
+    free(input.samples);
+    play(run, load(run, laid_out, run->rate), NULL);
 }
 
 static void run_gain(trial *run) {

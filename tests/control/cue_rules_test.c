@@ -132,6 +132,7 @@ static void a_range_drops_far_one_shots_and_can_only_shrink(void **state) {
     cue.range = 50;
     cue_declare_constant(scene, "hit", cue, 0.1f, RATE);
     bell_play_options play = play_at(60);
+    assert_ok(bell_set_listener(scene->engine, NULL));
     assert_int_equal(cue_drop(scene, "hit", &play), BELL_DROP_NONE);
     add_listener(scene);
     play.range = 100;

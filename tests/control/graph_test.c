@@ -300,6 +300,7 @@ static void random_edits_never_click_and_end_as_the_getters_say(void **state) {
         random_source random = {seed};
         bell_engine_options options = stage_defaults();
         options.output = seed % 2 ? BELL_OUTPUT_CALLBACK : BELL_OUTPUT_OFFLINE;
+        options.limiter = BELL_LIMITER_OFF;
         stage *scene = stage_open_with(options);
         desk_hum(scene, bell_sfx_bus);
         desk_hum(scene, bell_music_bus);

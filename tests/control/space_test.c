@@ -102,11 +102,31 @@ static void a_bad_listener_is_refused_and_the_old_one_stays(void **state) {
     assert_result(bell_set_listener(scene->engine, &listener), BELL_ERROR_ARGUMENT);
     assert_contains(bell_last_error(scene->engine)->message, "forward is zero");
     listener.forward = listener.up;
+    listener.up = zero;
     assert_result(bell_set_listener(scene->engine, &listener), BELL_ERROR_ARGUMENT);
     const bell_play_options options = looping_at(0, 0, 2, NULL);
     const uint32_t frame = sample(scene, &options);
     assert_near(stage_at(scene, frame, LEFT), 0, 1e-7);
     assert_near(stage_at(scene, frame, RIGHT), 0.5, 1e-7);
+}
+
+static void a_listener_that_looks_straight_up_or_down_keeps_its_right_hand_side(void **state) {
+    stage *scene = *state;
+    const bell_play_options options = looping_at(0, 0, 2, NULL);
+    // The float nearest to a right angle lies just past it.
+    const bell_vec3 forwards[] = {{1, 0, 0}, {0, -1, 0}, {cosf((float)(PI / 2)), -1, 0}, {0, 3, 0}};
+    bell_listener listener = bell_listener_defaults();
+    for (size_t i = 0; i < sizeof forwards / sizeof *forwards; i++) {
+        listener.forward = forwards[i];
+        assert_ok(bell_set_listener(scene->engine, &listener));
+        const uint32_t frame = sample(scene, &options);
+        assert_near(stage_at(scene, frame, LEFT), 0, 1e-7);
+        assert_near(stage_at(scene, frame, RIGHT), 0.5, 1e-7);
+    }
+    // It now faces what was its right.
+    listener.forward = listener.up = (bell_vec3){0, 0, 1};
+    assert_ok(bell_set_listener(scene->engine, &listener));
+    assert_near(stage_at(scene, sample(scene, &options), LEFT), 0.5 * sqrt(0.5), 1e-7);
 }
 
 static void positions_glide_between_updates_and_are_set_in_bulk(void **state) {
@@ -300,8 +320,14 @@ static void clips_of_any_width_mix_down_to_stereo_by_the_speaker_rules(void **st
     stage *scene = *state;
     const float frame[BELL_MAX_CHANNELS] = {1, 2, 4, 8, 16, 32, 64, 128};
     const double half = sqrt(0.5);
-    const double expected[][2] = {{1, 1}, {1, 2}, {1, 2}, {2.5, 5}, {1, 2}, {1 + half * 20, 2 + half * 36},
-                                  {1, 2}, {1, 2}};
+    const double expected[][2] = {{1, 1},
+                                  {1, 2},
+                                  {1 + half * 4, 2 + half * 4},
+                                  {2.5, 5},
+                                  {1 + half * 12, 2 + half * 20},
+                                  {1 + half * 20, 2 + half * 36},
+                                  {1 + 8 + half * 36, 2 + 8 + half * 68},
+                                  {1 + half * 84, 2 + half * 164}};
     for (uint32_t count = 1; count <= BELL_MAX_CHANNELS; count++) {
         bell_clip clip;
         assert_ok(bell_clip_load_pcm(scene->engine, frame, 1, count, RATE, NULL, &clip));
@@ -406,7 +432,7 @@ static void routes_share_a_voice_among_buses_and_crossfade(void **state) {
 
     assert_ok(bell_voice_set_bus(scene->engine, voice, bell_ui_bus, BELL_SMOOTH));
     stage_run(scene, TICK);
-    assert_near(stage_at(scene, scene->frame_count - 1, LEFT), 0.75 * 0.5 + 0.25 * 0.25, 1e-6);
+    assert_near(stage_at(scene, scene->frame_count - 1, LEFT), 0.75 * 0.5 + 0.25 * 0.5 * 0.25, 1e-6);
     assert_ok(bell_voice_set_routes(scene->engine, voice, NULL, 0, BELL_SMOOTH));
     stage_run(scene, TICK);
     assert_near(stage_at(scene, scene->frame_count - 1, LEFT), 0.5, 0);
@@ -438,6 +464,7 @@ int main(void) {
         world_test(a_cone_fades_linearly_in_the_angle),
         world_test(with_no_listener_a_voice_is_centred_at_full_gain),
         world_test(a_bad_listener_is_refused_and_the_old_one_stays),
+        world_test(a_listener_that_looks_straight_up_or_down_keeps_its_right_hand_side),
         world_test(positions_glide_between_updates_and_are_set_in_bulk),
         world_test(a_far_voice_is_never_louder_than_its_distance_allows),
         world_test(doppler_follows_both_velocities_and_multiplies_the_rate),

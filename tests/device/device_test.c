@@ -34,9 +34,10 @@ static void note_change(bell_engine *engine, const bell_event *event, void *user
         self->device_error = *event->error;
 }
 
-static void open_game(game *self) {
+static void open_game_with(game *self, bell_limiter limiter) {
     *self = (game){0};
     bell_engine_options options = bell_engine_defaults();
+    options.limiter = limiter;
     // Long enough for a busy machine, and for a cut tail to be half of the tone.
     options.latency_seconds = 0.25f;
     assert_ok(bell_open(&options, &self->engine, NULL));
@@ -45,6 +46,10 @@ static void open_game(game *self) {
     for (size_t i = 0; i < 2 * TONE_FRAMES; i++)
         samples[i] = (float)tone_at(i);
     assert_ok(bell_clip_load_pcm(self->engine, samples, TONE_FRAMES, 2, SERVER_RATE, NULL, &self->tone));
+}
+
+static void open_game(game *self) {
+    open_game_with(self, BELL_LIMITER_AUTO);
 }
 
 static bell_voice play(game *self, float gain, bool loop) {
@@ -85,11 +90,11 @@ static void await_state(game *self, bell_device_state state) {
 }
 
 // The engine is closed the moment that the voice ends, while the device still holds the tail.
-static recording record_tone(sound_server *server, float gain) {
+static recording record_tone(sound_server *server, float gain, bell_limiter limiter) {
     sound_server_start(server);
     sound_server_record(server);
     game played;
-    open_game(&played);
+    open_game_with(&played, limiter);
     play_out(&played, play(&played, gain, false));
     assert_int_equal(device_state(&played), BELL_DEVICE_RUNNING);
     bell_close(played.engine);
@@ -97,15 +102,23 @@ static recording record_tone(sound_server *server, float gain) {
 }
 
 static void a_tone_arrives_whole_at_its_frequency_and_level(void **state) {
-    const recording heard = record_tone(*state, 1);
+    const recording heard = record_tone(*state, 1, BELL_LIMITER_AUTO);
     assert_int_equal(heard.frame_count, TONE_FRAMES);
     for (size_t i = 0; i < 2 * TONE_FRAMES; i++)
         assert_near(heard.samples[i], tone_at(i), 1e-4);
     free(heard.memory);
 }
 
-static void what_passes_full_scale_is_clipped(void **state) {
-    const recording heard = record_tone(*state, 3);
+static void what_passes_full_scale_is_turned_down(void **state) {
+    const recording heard = record_tone(*state, 3, BELL_LIMITER_AUTO);
+    assert_int_equal(heard.frame_count, TONE_FRAMES);
+    for (size_t i = 0; i < 2 * TONE_FRAMES; i++)
+        assert_near(heard.samples[i], 2 * tone_at(i), 1e-4);
+    free(heard.memory);
+}
+
+static void without_the_limiter_it_is_clipped(void **state) {
+    const recording heard = record_tone(*state, 3, BELL_LIMITER_OFF);
     assert_int_equal(heard.frame_count, TONE_FRAMES);
     for (size_t i = 0; i < 2 * TONE_FRAMES; i++)
         assert_near(heard.samples[i], fmax(-1, fmin(1, 3 * tone_at(i))), 1e-4);
@@ -229,7 +242,8 @@ int main(int argc, char **argv) {
         cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         sound_server_test(a_tone_arrives_whole_at_its_frequency_and_level),
-        sound_server_test(what_passes_full_scale_is_clipped),
+        sound_server_test(what_passes_full_scale_is_turned_down),
+        sound_server_test(without_the_limiter_it_is_clipped),
         sound_server_test(closing_fades_out_what_still_plays),
         sound_server_test(the_device_is_open_from_the_first_sound_until_closing),
         sound_server_test(without_a_device_the_engine_says_so_and_voices_end_on_time),

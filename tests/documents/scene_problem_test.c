@@ -59,7 +59,7 @@ static const char *const mistakes[][2] = {
     {ACTION("'at': 1, 'play': 'half', 'minor': true"), "minor: is for cues"},
     {ACTION("'at': 1, 'set_effect': 'e', 'key': 'fan'"), "unknown effect \"e\""},
     {ACTION("'at': 1, 'set_effect': 'e', 'bus': 'sfx'"), "unknown effect \"e\""},
-    {ACTION("'at': 1, 'set_listener': {'forward': [0, 1, 0]}"), "timeline[1].set_listener: "},
+    {ACTION("'at': 1, 'set_listener': {'forward': [0, 0, 0]}"), "timeline[1].set_listener: "},
     {ACTION("'at': 1, 'snapshot': 'wet'"), "unknown snapshot \"wet\""},
     {EFFECT("'type': 'revreb'"),
      "buses.b.effects[0].type: unknown effect type \"revreb\"; the nearest is \"reverb\""},

@@ -14,7 +14,9 @@
 static stage *open_mono(void) {
     bell_engine_options options = stage_defaults();
     options.channel_count = 1;
-    return stage_open_with(options);
+    stage *scene = stage_open_with(options);
+    assert_ok(bell_set_listener(scene->engine, NULL));
+    return scene;
 }
 
 static double settled(stage *scene) {

@@ -40,7 +40,7 @@ static void push(void *user, const float *samples, uint32_t frame_count) {
 static rig *open_rig(bell_device_kind kind, uint32_t channel_count, device_format format,
                      double (*signal)(uint32_t frame, uint32_t channel)) {
     rig *self = calloc(1, sizeof *self);
-    self->gate.client = (device_client){kind, RATE, channel_count, pull, push, self};
+    self->gate.client = (device_client){kind, RATE, channel_count, pull, push, .user = self};
     self->signal = signal;
     self->heard.rate = format.rate;
     self->heard.channel_count = kind == BELL_DEVICE_INPUT ? 1 : format.channel_count;

@@ -39,6 +39,7 @@ bell_result call_buses(random_game *game, call *it) {
         OFFER(5, bell_bus_set_send, it->bus, it->other_bus, it->gain, it->flag, it->seconds);
         OFFER(5, bell_bus_remove_send, it->bus, it->other_bus, it->seconds);
         OFFER(2, bell_bus_set_volume, it->bus, it->gain, it->seconds);
+        OFFER(2, bell_bus_set_user_volume, it->bus, it->gain, it->seconds);
         OFFER(2, bell_bus_set_muted, it->bus, one_in(game, 4), it->seconds);
         OFFER(1, bell_bus_set_trim, it->bus, it->gain, it->seconds);
         OFFER(1, bell_bus_set_wet, it->bus, it->fraction, it->seconds);

@@ -177,7 +177,7 @@ static void only_voices_in_the_world_and_under_from_are_routed(void **state) {
     assert_ok(bell_voice_set_bus(w->engine, voice, w->hall, 0));
     assert_near(settled(w), HALL, 1e-6);
     assert_ok(bell_bus_set_parent(w->engine, w->hall, bell_sfx_bus, 0));
-    assert_near(settled(w), CAVE, 1e-6);
+    assert_near(settled(w), HALL * CAVE, 1e-6);
     assert_ok(bell_voice_set_pan(w->engine, voice, 0, 0));
     assert_near(settled(w), HALL, 1e-6);
 }

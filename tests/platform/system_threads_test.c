@@ -98,6 +98,7 @@ static void a_capture_replays_what_was_mixed_while_files_loaded_and_streamed(voi
     audio_thread audio = {.samples = calloc(2 * MAX_MIXED_FRAMES, sizeof(float))};
     bell_engine_options engine_options = bell_engine_defaults();
     engine_options.output = BELL_OUTPUT_CALLBACK;
+    engine_options.limiter = BELL_LIMITER_OFF;
     assert_ok(bell_open(&engine_options, &audio.engine, NULL));
     assert_ok(bell_capture_start(audio.engine, capture.text, NULL));
     bell_clip clips[2];

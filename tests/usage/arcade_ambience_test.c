@@ -106,8 +106,8 @@ static void music_asked_for_before_the_first_gesture_waits_for_it(void **state) 
 static void two_sliders_set_music_and_effects_apart(void **state) {
     stage *game = with_tracks(*state);
     assert_ok(bell_apply_preset(game->engine, BELL_PRESET_LEAN_2D));
-    assert_near(bell_get_sfx_volume(game->engine), 0.8f, 0);
-    assert_near(bell_get_music_volume(game->engine), 0.6f, 0);
+    assert_near(bell_get_sfx_volume(game->engine), 1, 0);
+    assert_near(bell_get_music_volume(game->engine), 1, 0);
     bell_music_options half = bell_music_defaults();
     half.gain = 0.5f;
     assert_ok(bell_music_play(game->engine, NULL, "woods.wav", &half));
@@ -115,10 +115,10 @@ static void two_sliders_set_music_and_effects_apart(void **state) {
 
     assert_ok(bell_set_sfx_volume(game->engine, 0));
     assert_ok(bell_set_music_volume(game->engine, 0.4f));
-    assert_near(level_after(game, 0.1), 0.5 * 0.5 * 0.4, 1e-6);
+    assert_near(level_after(game, 0.1), 0.5 * 0.5 * 0.6 * 0.4, 1e-6);
     assert_ok(bell_set_sfx_volume(game->engine, 0.6f));
     assert_ok(bell_set_music_volume(game->engine, 0));
-    assert_near(level_after(game, 0.1), 0.5 * 0.6, 1e-4);
+    assert_near(level_after(game, 0.1), 0.5 * 0.8 * 0.6, 1e-4);
 }
 
 static void walk_to(stage *game, float x) {

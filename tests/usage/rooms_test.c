@@ -5,6 +5,7 @@
 
 // The hall passes a quarter and the crypt a sixteenth, so a level tells which way a sound went.
 static void build_rooms(stage *game, bell_bus *hall, bell_bus *crypt) {
+    assert_ok(bell_set_listener(game->engine, NULL));
     assert_ok(bell_bus_create(game->engine, "hall", bell_master_bus, hall));
     assert_ok(bell_bus_create(game->engine, "crypt", bell_master_bus, crypt));
     assert_ok(bell_bus_set_trim(game->engine, *hall, 0.25f, 0));
@@ -49,7 +50,7 @@ static void a_source_blends_into_a_room_and_back_to_its_latest_own_bus(void **st
     assert_near(level_at(game, guard, 9) / open_air, 0.5 + 0.5 * 0.25, 1e-6);
     assert_near(level_at(game, guard, 0) / open_air, 0.25, 1e-6);
     assert_ok(bell_voice_set_bus(game->engine, guard, crypt, BELL_SMOOTH));
-    assert_near(level_at(game, guard, 0) / open_air, 0.25, 1e-6);
+    assert_near(level_at(game, guard, 0) / open_air, 0.0625 * 0.25, 1e-6);
     assert_near(level_at(game, guard, 20) / open_air, 0.0625, 1e-6);
     assert_at_most(stage_step(game, LEFT, 0, game->frame_count), 1.0 / SMOOTH_FRAMES);
     stage_close(game);

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 const CHANNEL_COUNT = 2;
+const BLOCK_FRAMES = 128;
 const OUTPUT_DEVICE = 0;
 const ISA_BEST = 0;
 
@@ -73,12 +74,10 @@ class Control extends Half {
 }
 
 class Render extends Half {
-    constructor(config, callbackFrames) {
+    constructor(config) {
         super("bellcote.wasm");
-        this.worklet = this.call.bell_worklet_open(this.adopt(config));
+        this.worklet = this.call.bell_worklet_open(this.adopt(config), CHANNEL_COUNT);
         assert.ok(this.worklet);
-        this.callbackFrames = callbackFrames;
-        this.output = this.adopt(new Uint8Array(4 * CHANNEL_COUNT * callbackFrames));
     }
 
     adopt(bytes) {
@@ -96,13 +95,11 @@ class Render extends Half {
 
     mix(frameCount) {
         const samples = new Float32Array(CHANNEL_COUNT * frameCount);
-        for (let done = 0; done < frameCount; done += this.callbackFrames) {
-            const count = Math.min(this.callbackFrames, frameCount - done);
-            this.call.bell_worklet_render(this.worklet, this.output, count);
-            samples.set(
-                new Float32Array(this.memory.buffer, this.output, CHANNEL_COUNT * count),
-                CHANNEL_COUNT * done,
-            );
+        for (let done = 0; done < frameCount; done += BLOCK_FRAMES) {
+            const address = this.call.bell_worklet_render(this.worklet);
+            const block = new Float32Array(this.memory.buffer, address, CHANNEL_COUNT * BLOCK_FRAMES);
+            for (const [i, sample] of block.entries())
+                samples[CHANNEL_COUNT * (done + (i % BLOCK_FRAMES)) + Math.floor(i / BLOCK_FRAMES)] = sample;
         }
         return samples;
     }
@@ -114,9 +111,9 @@ class Render extends Half {
 }
 
 /** Yields the samples of each game frame. */
-function* playScene(callbackFrames) {
+function* playScene() {
     const control = new Control();
-    const render = new Render(control.config(), callbackFrames);
+    const render = new Render(control.config());
     for (;;) {
         const frameCount = control.tick(render.report());
         if (frameCount === 0) return;
@@ -136,10 +133,8 @@ function hashOf(pieces) {
 
 const golden = readFileSync(new URL("golden.txt", import.meta.url), "utf8").trim();
 
-for (const callbackFrames of [128, 37]) {
-    test(`two instances give the native hash, ${callbackFrames} frames at a time`, () => {
-        const pieces = [...playScene(callbackFrames)];
-        for (const samples of pieces) assert.ok(samples.some((sample) => Math.abs(sample) > 0.01));
-        assert.equal(hashOf(pieces), golden);
-    });
-}
+test("two instances give the native hash", () => {
+    const pieces = [...playScene()];
+    for (const samples of pieces) assert.ok(samples.some((sample) => Math.abs(sample) > 0.01));
+    assert.equal(hashOf(pieces), golden);
+});

@@ -95,6 +95,7 @@ test("the engine gives back its settings", async () => {
         audio.runCommand("audio_voices 12");
         audio.setMusicVolume(0.25);
         audio.setSfxVolume(0.5);
+        audio.bus("master").setUserVolume(0.5);
         audio.play(kit.steady(audio));
         const tap = audio.bus("sfx").addTap();
         tap.remove();
@@ -106,7 +107,7 @@ test("the engine gives back its settings", async () => {
     });
     assert.deepEqual(result, {
         version: /BELL_VERSION "(.*)"/.exec(readFileSync(join(ROOT, "include/bellcote/base.h"), "utf8"))[1],
-        settings: [{ x: 1, y: 2, z: 3 }, "equal_power", 12, 0.25, 0.5, [0.25, 0.25]],
+        settings: [{ x: 1, y: 2, z: 3 }, "equal_power", 12, 0.25, 0.5, [0.125, 0.125]],
         hasEqualiser: true,
         code: "stale",
     });

@@ -82,6 +82,34 @@ test("bus effects give the native hash through the worklet of a borrowed offline
     );
 });
 
+test("a 7.1 engine keeps its centre on stereo speakers, and only a live or willing one is limited", async () => {
+    const result = await run(async () => {
+        const lastFrame = async (level, limiter) => {
+            const context = new OfflineAudioContext(2, 4800, 48000);
+            const audio = await bellcote.open({ context, autoUpdate: false, channelCount: 8, limiter });
+            audio.play(kit.steady(audio, level));
+            audio.play(kit.steady(audio, level), { pan: -1 });
+            await audio.flush();
+            const rendered = await context.startRendering();
+            return [0, 1].map((c) => rendered.getChannelData(c).at(-1));
+        };
+        const live = await bellcote.open();
+        await live.unlock();
+        const heard = await kit.record(await live.node);
+        live.play(kit.steady(live, 3), { loop: true });
+        await kit.until(() => heard.some(Boolean));
+        await live.close();
+        return [
+            ...(await lastFrame(0.9)),
+            ...(await lastFrame(0.9, "on")),
+            heard.reduce((a, b) => Math.max(a, b)),
+        ];
+    });
+    const centre = Math.SQRT1_2;
+    const expected = [0.9 + 0.9 * centre, 0.9 * centre, 1, centre / (1 + centre), 1];
+    for (const [i, level] of expected.entries()) assertNear(result[i], level, 1e-6);
+});
+
 test("the browser decodes at the file's own rate and length, and loop points are kept", async () => {
     const names = [
         "gapless/loop.flac",

@@ -29,6 +29,7 @@ bell_result bell_clip_data_set_facts(clip_data *data, const audio_facts *facts,
         (clip_data){.format = facts->format,
                     .rate = facts->rate,
                     .channel_count = facts->channel_count,
+                    .speaker_mask = facts->speaker_mask,
                     .frame_count = facts->frame_count,
                     .loop_count = facts->loop_count,
                     .marker_count = facts->marker_count,
@@ -74,6 +75,8 @@ static bell_result keep_part(clip_data *data, const bell_clip_draft *draft, cons
                sizeof(float) * draft->frame_count);
     bell_free(allocator, data->samples);
     data->samples = samples;
+    if (draft->channel_count < data->channel_count)
+        data->speaker_mask = 0;
     data->channel_count = draft->channel_count;
     data->frame_count = draft->frame_count;
     trim_points(data, draft->first_frame, draft->first_frame + draft->frame_count);

@@ -10,6 +10,7 @@
 typedef struct clip_data {
     const char *format; ///< A string literal.
     uint32_t rate, channel_count, frame_count, loop_count, marker_count;
+    uint32_t speaker_mask; ///< 0 for the usual layout.
     bell_loop *loops;
     bell_marker *markers;
     char *warning;  ///< NULL if the file is undamaged.

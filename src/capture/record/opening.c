@@ -128,7 +128,7 @@ static void describe_chains(const capture_opening *opening, const mixer *mix, wi
             bell_chain_describe(bus->chain, packet, id_of(opening, bus->chain), id_of(opening, bus));
 }
 
-_Static_assert(sizeof(wire_start) - offsetof(wire_start, source_resource) == 24,
+_Static_assert(sizeof(wire_start) - offsetof(wire_start, source_resource) == 32,
                "describe_slot must give a new member of wire_start the value that the slot started with");
 
 // Its routes come with the state, so any bus will do.
@@ -149,7 +149,7 @@ static void describe_slot(const capture_opening *opening, const mixer *mix, wire
                           .source_kind = clip->kind,
                           .channel_count = clip->channel_count,
                           .resampler = (uint8_t)voice->resampler,
-                          .unused = 0};
+                          .speaker_mask = voice->pan.speaker_mask};
     if (!voice->chain)
         return;
     wire_insert *insert = bell_packet_append(packet, WIRE_SLOTS, WIRE_INSERT, number, sizeof *insert);

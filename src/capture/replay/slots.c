@@ -70,6 +70,9 @@ static bell_result admit_start(bell_replay *replay, wire_start *start) {
 }
 
 static bell_result admit_route(bell_replay *replay, wire_route *route) {
+    REPLAY_REQUIRE(!route->own_bus_resource ||
+                       bell_replay_translate(replay, &route->own_bus_resource, RESOURCE_BUS),
+                   "a routed voice has no bus");
     for (uint32_t i = 0; i < route->route_count; i++)
         REPLAY_REQUIRE(bell_replay_translate(replay, &route->routes[i].bus_resource, RESOURCE_BUS),
                        "a route has no bus");

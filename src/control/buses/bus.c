@@ -21,6 +21,17 @@ bool bell_bus_is_under(const bus_record *bus, const bus_record *ancestor) {
     return bus != NULL;
 }
 
+// A bus comes after its parent in the order, so the later of the two cannot be above the other.
+const bus_record *bell_bus_junction(const bus_record *a, const bus_record *b) {
+    while (a != b) {
+        if (a->rank > b->rank)
+            a = a->parent;
+        else
+            b = b->parent;
+    }
+    return a;
+}
+
 const bus_record *bell_bus_first_muted(const bus_record *bus) {
     while (bus && bell_level_own(&bus->values[BUS_UNMUTED]) != 0)
         bus = bus->parent;
@@ -61,6 +72,7 @@ bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **m
         return result;
     }
     bus->name = memcpy(bus + 1, name, strlen(name) + 1);
+    bus->user_volume = bell_buses_kept_slider(&engine->buses, name);
     bus->inserts = (inserts){.on_change = on_inserts_change, .owner = bus};
     for (bus_value value = 0; value < BUS_VALUE_COUNT; value++) {
         bus->values[value].copy = bell_level_default(value);
@@ -73,6 +85,7 @@ bell_result bell_bus_draft(bell_engine *engine, const char *name, bus_record **m
 static void set_life(bell_engine *engine, bus_record *bus, bus_life life) {
     bus->life = life;
     bus->has_new_state = engine->buses.has_new_shape = engine->buses.has_new_targets = true;
+    engine->buses.has_stale_sliders = true;
     bell_bus_touch(&engine->buses, bus);
 }
 
@@ -93,6 +106,7 @@ static bell_result add_bus(bell_engine *engine, const char *name, bus_record *pa
     bell_bus_add_to_graph(engine, bus);
     if (parent)
         bell_bus_open_parent(engine, bus, parent, 0);
+    bus->input_audibility = parent ? parent->input_audibility : 1;
     float *audibility = engine->buses.audibility;
     audibility[bell_handle_index(bus->handle.id)] =
         parent ? audibility[bell_handle_index(parent->handle.id)] : 1;
@@ -202,6 +216,7 @@ void bell_bus_dismiss(bell_engine *engine, bus_record *bus) {
     bell_tap_group_free(engine, bus->inserts.taps);
     for (uint32_t i = 0; i < bus->outlets.count; i++)
         bell_bus_shut(engine, bus, &bus->outlets.items[i], BELL_DECLICK);
+    bell_buses_forget_routes(&engine->buses, bus);
     bell_table_remove(&engine->buses.names, BELL_NAME_KEY(bus->name));
     bell_pool_remove(&engine->buses.pool, bus->handle.id);
     bus->fade_out = bell_countdown_start(engine, engine->config.smooth_frames);
@@ -254,6 +269,7 @@ void bell_buses_destroy(bell_engine *engine) {
             bell_bus_let_go(engine, bus);
         bell_bus_free(engine, bus);
     }
+    bell_buses_free_sliders(engine);
     bell_pool_free(&graph->pool, &engine->allocator);
     bell_table_free(&graph->names, &engine->allocator);
 }

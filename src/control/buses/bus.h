@@ -39,6 +39,7 @@ typedef struct bus_level {
 typedef struct outlet_record {
     struct bus_record *to;
     outlet_kind kind;
+    bool is_unsent; ///< Render does not have it yet.
     bus_level level;
     bool is_described; ///< A description made this send, so the next may take it away. Otherwise it is the
                        ///< game's.
@@ -56,6 +57,14 @@ typedef struct bus_record {
     bus_level values[BUS_VALUE_COUNT];
     float described_values[BUS_VALUE_COUNT]; ///< In its last description, or else the defaults.
     BELL_ARRAY(outlet_record) outlets;
+    float input_audibility; ///< Its audibility for what other buses feed it, which BUS_ENTRY does not scale.
+
+    // See sliders.c.
+    float user_volume;
+    const struct bus_record *scope;
+    /// By bus index: the own buses of the voices that have been routed to it, or are expected to be.
+    uint64_t routed_from_bits[WIRE_MAX_BUSES / 64];
+
     bool has_explicit_volume, has_explicit_mute;
     bool is_side_chain; ///< As of the last update.
     bool has_new_state, is_busy;
@@ -84,11 +93,14 @@ typedef struct bus_graph {
     bus_record *first_busy;
     uint64_t ramp_frame;
     bool has_new_shape;
-    bool has_new_targets; ///< Buses, sends or effects have come or gone. Modulation clears it.
-    /// By bus index: the gain along the loudest path from the bus's input to the output, a tap or a side
+    bool has_new_targets;         ///< Buses, sends or effects have come or gone. Modulation clears it.
+    id_table kept_sliders;        ///< From a bus's name to the address of its user volume, if that is not 1.
+    bool has_sliders, has_routes; ///< The game has set a user volume, or routed a voice, at some time.
+    bool has_stale_sliders;       ///< The graph or its routes have changed since the sliders were placed.
+    /// By bus index: the gain along the loudest path from a voice on the bus to the output, a tap or a side
     /// chain. A running ramp counts at its louder end.
     float audibility[WIRE_MAX_BUSES];
-    float max_audibility; ///< At least 1.
+    float max_audibility; ///< At least 1, and at least that of any route.
 } bus_graph;
 
 // Records.
@@ -113,6 +125,9 @@ static inline bool bell_bus_is_default(const bus_record *bus) {
 
 /// Whether `bus` is `ancestor` or lies under it.
 bool bell_bus_is_under(const bus_record *bus, const bus_record *ancestor);
+
+/// The lowest bus that both are under.
+const bus_record *bell_bus_junction(const bus_record *a, const bus_record *b);
 
 /// The nearest muted one of `bus`, which may be NULL, and those above it, or NULL.
 const bus_record *bell_bus_first_muted(const bus_record *bus);
@@ -177,6 +192,9 @@ static inline bool bell_outlet_is_send(const outlet_record *outlet) {
 /// A bus's send to another, or NULL.
 outlet_record *bell_bus_send_to(const bus_record *bus, const bus_record *to);
 
+/// The outlet to its parent, which it must have.
+const outlet_record *bell_bus_parent_outlet(const bus_record *bus);
+
 /// Makes sure that `count` more outlets can be opened.
 bell_result bell_bus_reserve_outlets(bell_engine *engine, bus_record *bus, uint32_t count);
 
@@ -203,10 +221,29 @@ void bell_buses_set_order(bus_graph *graph, bus_record *const *sorted);
 /// Reorders the buses so that `bus` may feed `to`. If that would make a cycle, it fails and names the cycle.
 bell_result bell_buses_allow(bell_engine *engine, bus_record *bus, bus_record *to);
 
+// The player's sliders.
+
+/// The user volume that a bus of this name last had, or 1.
+float bell_buses_kept_slider(const bus_graph *graph, const char *name);
+
+/// Notes that a voice whose own bus is `from` is routed to `to`.
+void bell_bus_expect_routes(bus_graph *graph, const bus_record *from, bus_record *to);
+
+/// Forgets such notes about a bus that is being removed.
+void bell_buses_forget_routes(bus_graph *graph, const bus_record *from);
+
+/// After a change to the graph or its routes, moves each slider to where it must now take effect.
+void bell_buses_place_sliders(bell_engine *engine);
+
+void bell_buses_free_sliders(bell_engine *engine);
+
 // Updates.
 
-/// A bus's audibility, given those of the buses that it feeds.
-float bell_bus_audibility(const bus_graph *graph, const bus_record *bus);
+/// The audibility of the share of a voice that goes to the bus `to`, if the voice's own bus is `own`.
+float bell_route_audibility(const bus_record *own, const bus_record *to);
+
+/// A bus's `input_audibility`, given those of the buses that it feeds.
+float bell_bus_input_audibility(const bus_record *bus);
 
 /// Works out the audibility of every bus.
 void bell_buses_measure_audibility(bell_engine *engine);

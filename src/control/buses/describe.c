@@ -292,6 +292,7 @@ static void commit(graph_plan *graph) {
         commit_bus(graph, &graph->plans[i]);
     bell_buses_set_order(&engine->buses, graph->sorted);
     bell_buses_prune(&engine->buses);
+    bell_buses_place_sliders(engine);
     bell_buses_measure_audibility(engine);
 }
 

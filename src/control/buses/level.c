@@ -63,6 +63,10 @@ outlet_record *bell_bus_send_to(const bus_record *bus, const bus_record *to) {
     return NULL;
 }
 
+const outlet_record *bell_bus_parent_outlet(const bus_record *bus) {
+    return find(bus, bus->parent, OUTLET_PARENT);
+}
+
 bell_result bell_bus_reserve_outlets(bell_engine *engine, bus_record *bus, uint32_t count) {
     if (!BELL_RESERVE(&engine->allocator, bus->outlets, bus->outlets.count + count))
         return BELL_FAIL_MEMORY(&engine->error, "a bus's sends");
@@ -72,7 +76,7 @@ bell_result bell_bus_reserve_outlets(bell_engine *engine, bus_record *bus, uint3
 static void move_gate(bell_engine *engine, bus_record *bus, outlet_record *outlet, float gate,
                       uint32_t frame_count) {
     bell_bus_move(engine, bus, &outlet->level, LINE_GATE, gate, frame_count);
-    engine->buses.has_new_shape = true;
+    engine->buses.has_new_shape = engine->buses.has_stale_sliders = true;
 }
 
 void bell_bus_shut(bell_engine *engine, bus_record *bus, outlet_record *outlet, uint32_t frame_count) {
@@ -87,7 +91,8 @@ static outlet_record *open_outlet(bell_engine *engine, bus_record *bus, bus_reco
     if (!outlet) {
         BELL_ASSERT(bus->outlets.count < bus->outlets.capacity);
         outlet = &bus->outlets.items[bus->outlets.count++];
-        *outlet = (outlet_record){.to = to, .kind = kind, .level = {.copy = bell_level_still(0, gain)}};
+        *outlet = (outlet_record){
+            .to = to, .kind = kind, .is_unsent = true, .level = {.copy = bell_level_still(0, gain)}};
     }
     outlet->level.changed_bits = (1U << LINE_COUNT) - 1;
     move_gate(engine, bus, outlet, 1, frame_count);

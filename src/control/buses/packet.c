@@ -38,6 +38,7 @@ static void advance_removal(bell_engine *engine, bus_record *bus) {
 
 void bell_buses_advance(bell_engine *engine) {
     bus_graph *graph = &engine->buses;
+    bell_buses_place_sliders(engine);
     const bool has_changed = graph->first_busy || engine->effects.has_new_side_chains;
     for (bus_record **link = &graph->first_busy, *bus; (bus = *link);) {
         if (bus->life == BUS_FADING)
@@ -108,6 +109,7 @@ void bell_buses_write(bell_engine *engine, wire_packet *packet) {
         for (uint32_t i = 0; i < bus->outlets.count; i++) {
             outlet_record *outlet = &bus->outlets.items[i];
             write_level(packet, bus, &outlet->level, outlet->to->resource, outlet->kind);
+            outlet->is_unsent = false;
         }
     }
     if (graph->has_new_shape)

@@ -86,6 +86,7 @@ void bell_clip_settle(bell_engine *engine, clip_entry *entry) {
     clip->error = content->error;
     clip->rate = data->rate;
     clip->channel_count = data->channel_count;
+    clip->speaker_mask = data->speaker_mask;
     clip->frame_count = data->frame_count;
     clip->samples = data->samples;
     clip->resource = content->resource;

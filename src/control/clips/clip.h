@@ -15,7 +15,7 @@ typedef struct clip_record {
     uint32_t reference_count; ///< The entry's, and one for each voice.
     clip_state state;
     wire_source_kind source_kind;
-    uint32_t rate, channel_count, frame_count;
+    uint32_t rate, channel_count, speaker_mask, frame_count;
     loop_span loop; ///< The one that the file names, if any.
     uint32_t resource;
     /// The engine plays it for its own purposes, so bell_bus_stop_voices leaves its voice alone.

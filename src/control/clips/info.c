@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "base/sized.h"
+#include "dsp/space/speakers.h"
 
 // The highest progress that a load shows until an update has collected it.
 #define NEARLY_DONE 0.999f
@@ -42,6 +43,9 @@ bell_result bell_clip_get_info(bell_engine *engine, bell_clip handle, bell_clip_
         .byte_count = clip->content->byte_count + (origin ? origin->held_bytes : 0),
         .hold_count = entry->hold_count,
         .progress = progress_of(clip),
+        .speaker_mask = data.channel_count
+                            ? bell_layout_mask((speaker_layout){data.channel_count, data.speaker_mask})
+                            : 0,
     };
     return bell_sized_write(out, &info, "bell_clip_info", &engine->error);
 }

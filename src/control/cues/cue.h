@@ -154,6 +154,16 @@ clip_record *bell_cue_take(bell_engine *engine, const cue_record *cue, uint32_t 
 bell_result bell_cue_choose(bell_engine *engine, cue_record *cue, bool loop, random_source *random,
                             clip_record **clip, uint32_t *take);
 
+// stealing.c
+
+/// Of the cue's counted voices that are local, or of those that are not, the least audible. NULL if it has
+/// none.
+voice_record *bell_cue_least_audible(const bell_engine *engine, const cue_record *cue, bool is_local);
+
+/// Whether a play, with its merged options, would be less audible than the voice that it would steal.
+bool bell_cue_play_loses_to(const bell_engine *engine, const bell_play_options *options,
+                            const bell_profile *profile, const cue_link *link, const voice_record *voice);
+
 // voices.c
 
 /// The owner of every cue's voices.

@@ -56,5 +56,7 @@ bell_result bell_set_default_rules(bell_engine *engine, const bell_cue_options *
         store->default_profile = description.profile;
         store->default_rules.profile = &store->default_profile;
     }
+    bell_world_set_2d(engine,
+                      description.options.profile && description.profile.panning == BELL_PANNING_PLANAR);
     return BELL_OK;
 }

@@ -61,7 +61,11 @@ static bell_result merge_options(bell_engine *engine, cue_play *play) {
     options->loop = options->loop || rules->loop || play->is_own_loop;
     options->minor = options->minor || rules->minor;
     options->priority = add_priorities(options->priority, rules->priority);
-    options->range = tighter(options->range, rules->range);
+    // The default range is a rule for one-shots, and does not overrule a profile that was chosen for a loop.
+    const bell_cue_options *own = &play->cue->options;
+    const bool skips_range =
+        options->loop && (options->profile || own->profile) && own->range == BELL_INHERIT;
+    options->range = tighter(options->range, skips_range ? 0 : rules->range);
     options->max_seconds = tighter(options->max_seconds, rules->max_seconds);
     if (!options->bus.id)
         options->bus = rules->bus;
@@ -126,14 +130,18 @@ static bool is_cue_full(const cue_play *play) {
 
 // The voice that is to make room when the cue is full, or NULL if none may. The player's own take the place
 // of others', and never give way to them.
-static voice_record *choose_victim(const cue_play *play) {
+static voice_record *choose_victim(const bell_engine *engine, const cue_play *play) {
     const bool steals = play->rules.overflow == BELL_OVERFLOW_STEAL;
     if (!steals && !play->options.local)
         return NULL;
-    for (voice_record *voice = play->cue->oldest; voice; voice = bell_cue_link_of(voice)->newer)
-        if (!bell_cue_link_of(voice)->is_local)
-            return voice;
-    return steals && play->options.local ? play->cue->oldest : NULL;
+    voice_record *victim = bell_cue_least_audible(engine, play->cue, false);
+    return !victim && steals && play->options.local ? bell_cue_least_audible(engine, play->cue, true)
+                                                    : victim;
+}
+
+static bool loses_to(const bell_engine *engine, const cue_play *play, const voice_record *victim) {
+    return !victim || (play->link.is_local == bell_cue_link_of(victim)->is_local &&
+                       bell_cue_play_loses_to(engine, &play->options, &play->profile, &play->link, victim));
 }
 
 // A minor play is meant to give way, even the player's own.
@@ -147,8 +155,8 @@ static bool crowds(const cue_play *play, const voice_record *voice) {
     return link && link->is_counted && link->is_one_shot && (link->is_local || !ignores_others(play));
 }
 
-static bell_drop mix_drop_reason(const bell_engine *engine, cue_play *play) {
-    const voice_record *leaving = is_cue_full(play) ? choose_victim(play) : play->ending_voice;
+// `leaving` is the voice that makes room for the play, if any.
+static bell_drop mix_drop_reason(const bell_engine *engine, cue_play *play, const voice_record *leaving) {
     const uint32_t count =
         (ignores_others(play) ? engine->cues.local_one_shot_count : engine->cues.one_shot_count) -
         crowds(play, play->holder) - (leaving != play->holder && crowds(play, leaving));
@@ -182,9 +190,10 @@ static bell_drop drop_reason(const bell_engine *engine, cue_play *play) {
     const double slack = COOLDOWN_SLACK_SECONDS + (options->start_frame ? 1.0 / engine->config.rate : 0);
     if (!options->loop && elapsed + slack < rules->cooldown_seconds)
         return refuse(play, BELL_DROP_COOLDOWN, elapsed, rules->cooldown_seconds);
-    if (is_cue_full(play) && !choose_victim(play))
+    const voice_record *leaving = is_cue_full(play) ? choose_victim(engine, play) : play->ending_voice;
+    if (is_cue_full(play) && loses_to(engine, play, leaving))
         return refuse(play, BELL_DROP_INSTANCE_LIMIT, play->cue->voice_count, rules->max_instances);
-    return options->loop ? BELL_DROP_NONE : mix_drop_reason(engine, play);
+    return options->loop ? BELL_DROP_NONE : mix_drop_reason(engine, play, leaving);
 }
 
 // Picks the take and the jitter. Every play advances the cue's random sequence by one step, so its jitter
@@ -219,12 +228,13 @@ static void register_voice(bell_engine *engine, const cue_play *play, voice_reco
     if (play->ending_voice)
         bell_cue_uncount(engine, play->ending_voice);
     const uint32_t limit = play->is_own_loop ? 0 : (uint32_t)play->rules.max_instances;
-    for (voice_record *oldest; limit && cue->voice_count >= limit && (oldest = choose_victim(play));) {
-        bell_cue_uncount(engine, oldest);
+    for (voice_record *stolen;
+         limit && cue->voice_count >= limit && (stolen = choose_victim(engine, play));) {
+        bell_cue_uncount(engine, stolen);
         // If it ends before the new voice starts, leave it: a later stop would replace the one that it has.
-        if (!oldest->motion.paused && bell_motion_stop_end(&oldest->motion) <= play->options.start_frame)
+        if (!stolen->motion.paused && bell_motion_stop_end(&stolen->motion) <= play->options.start_frame)
             continue;
-        bell_steer_stop(engine, oldest, play->options.start_frame, engine->config.smooth_frames,
+        bell_steer_stop(engine, stolen, play->options.start_frame, engine->config.smooth_frames,
                         BELL_FADE_LINEAR, BELL_END_STOLEN);
     }
     bell_cue_adopt(engine, voice, play->link);

@@ -30,6 +30,21 @@ static bell_vec3 unit(bell_vec3 a) {
     return length > 0 ? (bell_vec3){(float)(a.x / length), (float)(a.y / length), (float)(a.z / length)} : a;
 }
 
+// Whether the cross product of two unit vectors is long enough to have a direction that is not rounding.
+static bool has_direction(bell_vec3 product) {
+    return dot(product, product) > 1e-9f;
+}
+
+// A listener that looks along its up, as a camera does at the limit of its pitch, has no side of its own. It
+// keeps the one that it last had, unless it now faces that way.
+static bell_vec3 right_of(bell_vec3 forward, bell_vec3 up, bell_vec3 last_right) {
+    if (has_direction(cross(forward, up)))
+        return unit(cross(forward, up));
+    const bell_vec3 any = fabsf(forward.x) < 0.9f ? (bell_vec3){1, 0, 0} : (bell_vec3){0, 0, 1};
+    const bell_vec3 top = cross(has_direction(cross(last_right, forward)) ? last_right : any, forward);
+    return unit(cross(forward, top));
+}
+
 bell_result bell_listener_read(listener_frame *frame, const bell_listener *given, bell_error *error) {
     bell_listener listener;
     bell_listener_init(&listener, sizeof listener);
@@ -40,12 +55,11 @@ bell_result bell_listener_read(listener_frame *frame, const bell_listener *given
     }
     if (bell_vector_is_zero(listener.forward))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "the listener's forward is zero");
-    const bell_vec3 forward = unit(listener.forward), side = cross(forward, unit(listener.up));
-    if (dot(side, side) < 1e-12f)
-        return BELL_FAIL(error, BELL_ERROR_ARGUMENT,
-                         "Pass the camera's own up vector rather than the world's.",
-                         "the listener's up is zero or lies along its forward");
-    *frame = (listener_frame){listener, unit(side), cross(unit(side), forward), forward};
+    if (bell_vector_is_zero(listener.up))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "the listener's up is zero");
+    const bell_vec3 forward = unit(listener.forward);
+    const bell_vec3 right = right_of(forward, unit(listener.up), frame->right);
+    *frame = (listener_frame){listener, right, cross(right, forward), forward};
     return BELL_OK;
 }
 
@@ -158,7 +172,7 @@ bell_spatial_mix bell_spatial_mix_of(const listener_frame *listener, const bell_
 
 bell_result bell_compute_spatial_mix(const bell_listener *listener, const bell_source *source,
                                      const bell_profile *given, bell_spatial_mix *out, bell_error *error) {
-    listener_frame frame;
+    listener_frame frame = {0};
     bell_profile profile;
     BELL_TRY(bell_listener_read(&frame, listener, error));
     BELL_TRY(bell_check_given(error, "source", source));

@@ -39,7 +39,7 @@ static inline bool bell_vector_is_zero(bell_vec3 vector) {
     return vector.x == 0 && vector.y == 0 && vector.z == 0;
 }
 
-/// Checks the game's listener and builds its frame.
+/// Checks the game's listener, and builds its frame in place of the last one, which may be all zero.
 bell_result bell_listener_read(listener_frame *frame, const bell_listener *given, bell_error *error);
 
 /// Completes the game's profile, which may be NULL, with the defaults, and checks it.

@@ -18,8 +18,17 @@ static bell_result add_head(bell_engine *engine, const hrtf_model *model, uint32
 
 bell_result bell_world_init(bell_engine *engine) {
     engine->world.panning = BELL_PANNING_HRTF;
+    BELL_TRY(bell_listener_read(&engine->world.listener, NULL, &engine->error));
     BELL_TRY(bell_set_default_profile(engine, NULL));
     return add_head(engine, BELL_HRTF_BUILT_IN, &engine->world.hrtf_resource);
+}
+
+void bell_world_set_2d(bell_engine *engine, bool is_2d) {
+    world *space = &engine->world;
+    if (space->is_listener_given)
+        return;
+    space->has_changed |= space->has_listener == is_2d;
+    space->has_listener = !is_2d;
 }
 
 bell_result bell_set_listener(bell_engine *engine, const bell_listener *listener) {
@@ -31,6 +40,7 @@ bell_result bell_set_listener(bell_engine *engine, const bell_listener *listener
     const bool has_moved = memcmp(&before, &space->listener.given, sizeof before) != 0;
     space->has_changed |= has_moved || space->has_listener != (listener != NULL);
     space->has_listener = listener != NULL;
+    space->is_listener_given = true;
     return BELL_OK;
 }
 

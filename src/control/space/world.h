@@ -20,7 +20,8 @@ typedef struct shared_profile {
 typedef struct world {
     listener_frame listener;
     bool has_listener;
-    bool has_changed; ///< Every 3D voice needs a new placement.
+    bool is_listener_given; ///< The game has set or removed it.
+    bool has_changed;       ///< Every 3D voice needs a new placement.
     /// The default profile's curve_bounds have changed, so every voice must be ranked again.
     bool has_new_bounds;
     bell_panning panning;
@@ -36,6 +37,10 @@ typedef struct world {
 } world;
 
 bell_result bell_world_init(bell_engine *engine);
+
+/// Until the game says where the listener is, a 3D game has it at the origin. A 2D game has none, since its
+/// origin is the corner of a map.
+void bell_world_set_2d(bell_engine *engine, bool is_2d);
 
 /// Checks a profile and takes a reference to its shared copy. NULL gives the default one.
 bell_result bell_profile_acquire(bell_engine *engine, const bell_profile *given, shared_profile **shared);

@@ -78,7 +78,9 @@ static violation check_audibility(const bell_engine *engine) {
     for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
         const bus_record *bus = graph->order[rank];
         const float audibility = graph->audibility[bell_handle_index(bus->handle.id)];
-        REQUIRE(audibility == bell_bus_audibility(graph, bus), "a bus's audibility follows its levels");
+        REQUIRE(bus->input_audibility == bell_bus_input_audibility(bus) &&
+                    audibility == bell_route_audibility(bus, bus),
+                "a bus's audibility follows its levels");
         REQUIRE(audibility <= graph->max_audibility, "no bus's audibility is over the largest");
     }
     return NULL;

@@ -61,12 +61,16 @@ float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice) 
            bell_voice_scale(voice).gain;
 }
 
+static float routed_audibility(const bus_graph *graph, const voice_record *voice, uint32_t route) {
+    return bell_route_audibility(bell_bus_at(graph, voice->bus_index),
+                                 bell_bus_at(graph, voice->extras->routes[route].bus_index));
+}
+
 float bell_voice_audibility(const bell_engine *engine, const voice_record *voice) {
     const float own = engine->buses.audibility[voice->bus_index];
     float audibility = own;
     for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
-        audibility += voice->extras->routes[i].weight *
-                      (engine->buses.audibility[voice->extras->routes[i].bus_index] - own);
+        audibility += voice->extras->routes[i].weight * (routed_audibility(&engine->buses, voice, i) - own);
     const slot_record *slot = bell_voice_slot(engine, voice);
     if (!slot || !slot->left_audibility.frames_left)
         return audibility;

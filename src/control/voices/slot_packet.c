@@ -64,7 +64,8 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     start->source_kind = (uint8_t)clip->source_kind;
     start->channel_count = (uint8_t)clip->channel_count;
     start->resampler = voice->resampler;
-    start->unused = 0;
+    start->speaker_mask = clip->speaker_mask;
+    start->unused = start->unused_word = 0;
     slot->is_starting = false;
     slot->start_sequence = slot->move_sequence = slot->stop_sequence = packet->sequence;
     slot->route_frames = 0;
@@ -88,7 +89,9 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
 static void write_routes(const bell_engine *engine, wire_packet *packet, const slot_record *slot) {
     const voice_record *voice = slot->voice;
     wire_route *route = bell_packet_append(packet, WIRE_SLOTS, WIRE_ROUTE, voice->slot, sizeof *route);
-    *route = (wire_route){.command = route->command, .fade_frames = slot->route_frames};
+    *route = (wire_route){.command = route->command,
+                          .fade_frames = slot->route_frames,
+                          .own_bus_resource = bus_resource(engine, voice->bus_index)};
     float rest = 1;
     for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++) {
         const uint32_t bus_index = voice->extras->routes[i].bus_index;

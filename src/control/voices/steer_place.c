@@ -156,6 +156,13 @@ static void reroute(bell_engine *engine, voice_record *voice, uint32_t fade_fram
     voice->changes |= CHANGED_ROUTES;
 }
 
+static void announce_routes(bus_graph *graph, const voice_record *voice) {
+    for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
+        if (voice->extras->routes[i].weight > 0)
+            bell_bus_expect_routes(graph, bell_bus_at(graph, voice->bus_index),
+                                   bell_bus_at(graph, voice->extras->routes[i].bus_index));
+}
+
 void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, uint32_t fade_frames) {
     bus_record *old = bell_bus_at(&engine->buses, voice->bus_index);
     if (old == bus)
@@ -165,6 +172,7 @@ void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, u
     old->user_count--;
     bus->user_count++;
     voice->bus_index = (uint16_t)bell_handle_index(bus->handle.id);
+    announce_routes(&engine->buses, voice);
 }
 
 bell_result bell_voice_set_bus(bell_engine *engine, bell_voice handle, bell_bus bus, float seconds) {
@@ -228,5 +236,6 @@ bell_result bell_voice_set_routes(bell_engine *engine, bell_voice handle, const 
         extras->routes[i].weight = (float)routes[i].weight;
         bell_bus_at(&engine->buses, extras->routes[i].bus_index)->user_count++;
     }
+    announce_routes(&engine->buses, voice);
     return BELL_OK;
 }

@@ -27,6 +27,7 @@ static const field_shape rules_shape = {
 
 static void check_cue(const field *at) {
     bell_check_definition(at, "cue", game_has_cue);
+    bell_warn_of_idle_cue(at);
 }
 
 static const field_shape cue_shape = {

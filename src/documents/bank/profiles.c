@@ -24,6 +24,7 @@ static void check_profile(const field *at) {
     bell_error error;
     if (bell_compute_spatial_mix(NULL, &(bell_source){0}, &profile, &mix, &error) != BELL_OK)
         bell_complain_of(at, &error);
+    bell_warn_of_idle_profile(at, &profile);
 }
 
 void bell_check_profile_name(const field *at) {

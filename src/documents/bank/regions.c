@@ -39,6 +39,7 @@ static void check_region(const field *at) {
     read_region(at, &draft);
     bell_check_definition(at, "region", game_has_region);
     bell_check_place(at);
+    bell_warn_of_idle_region(at);
     if (at->file->problem_count == problem_count && bell_region_check(&draft.options, &error) != BELL_OK)
         bell_complain_of(at, &error);
     const bool is_box = draft.options.shape == BELL_REGION_BOX;

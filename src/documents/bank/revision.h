@@ -187,6 +187,12 @@ const bell_profile *bell_read_profile(const field *name, bell_profile *profile);
 extern const field_shape bell_profile_shape;
 bell_profile bell_profile_from(const bell_value *object);
 
+/// Each warns of the settings of one such object that would do nothing.
+void bell_warn_of_idle_profile(const field *at, const bell_profile *profile);
+void bell_warn_of_idle_cue(const field *at);
+void bell_warn_of_idle_region(const field *at);
+void bell_warn_of_idle_track(const field *at);
+
 /// The "bus" and the "profile" of a voice, which are names in a file and so are not stored with its options.
 extern const field_shape bell_voice_shape;
 

@@ -48,6 +48,7 @@ static const field_shape stem_shape = {
 
 static void check_track(const field *at) {
     bell_check_definition(at, "track", game_has_track);
+    bell_warn_of_idle_track(at);
     if (source_count(at) + !!bell_value_get_field(at->value, "stems") != 1)
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "it needs one of \"file\", \"clip\" and \"stems\"");
 }

@@ -12,6 +12,7 @@ static const struct {
     const char *name;
     bell_result (*set)(bell_engine *engine, bell_bus bus, float value, float seconds);
 } levels[] = {{"volume", bell_bus_set_volume},
+              {"user_volume", bell_bus_set_user_volume},
               {"trim", bell_bus_set_trim},
               {"wet", bell_bus_set_wet},
               {"dry", bell_bus_set_dry}};
@@ -45,6 +46,7 @@ const scene_action bell_set_bus_action = {
     {RULES(BUS_VERB("set_bus"),
            {OPTIONS(bell_bus_table), .lacks_default = true,
             ONLY("volume", "muted", "trim", "wet", "dry", "parent")},
+           {"user_volume", RULE_FLOAT, WITHIN(GAIN_RANGE)},
            {"parent", RULE_AMEND, .check = bell_check_bus_name},
            {"sends", RULE_LIST, FROM(0, BELL_MAX_SENDS), OF(.kind = RULE_OBJECT, .shape = &bell_send_shape)},
            FADE_RULE, )},

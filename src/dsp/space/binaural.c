@@ -95,7 +95,7 @@ void bell_binaural_advance(const kernel_table *kernels, const hrtf *head, binaur
     const float first_delay = voice->now.delay_frames;
     glide(voice, block);
     kernels->binaural.extend(block->line, voice->history, head->history_frames, mono, gain);
-    const float *present = block->line + head->history_frames;
+    const float *present = bell_binaural_input(head, block);
     block->ears[0] =
         delay_ear(kernels, head, block->delayed[0], present, first_delay, voice->now.delay_frames);
     block->ears[1] =

@@ -56,6 +56,11 @@ void bell_binaural_aim(binaural_voice *voice, const hrtf *head, bell_vec3 direct
 void bell_binaural_advance(const kernel_table *kernels, const hrtf *head, binaural_voice *voice,
                            const float *mono, float gain, binaural_block *block);
 
+/// The frames that bell_binaural_advance last took, with their gain.
+static inline const float *bell_binaural_input(const hrtf *head, const binaural_block *block) {
+    return block->line + head->history_frames;
+}
+
 /// Adds a voice's block to a bus, at a gain that goes from `first_gain` on this block's first frame to
 /// `next_gain` on the next block's.
 void bell_binaural_add(const kernel_table *kernels, const binaural_block *block, float first_gain,

@@ -1,4 +1,4 @@
-// Gains from a sound's channels to the speakers.
+// Pans over the front pair, or all round.
 #include "dsp/space/panning.h"
 
 #include "base/maths.h"
@@ -10,25 +10,6 @@
 
 enum {
     CENTRE = 2
-};
-
-typedef struct conversion {
-    uint8_t input_count, output_count;
-    float matrix[24];
-} conversion;
-
-// Quad is L R SL SR, and 5.1 is L R C LFE SL SR. Other pairs keep their first channels.
-static const conversion conversions[] = {
-    {1, 2, {1, 1}},
-    {1, 4, {1, 1, 0, 0}},
-    {1, 6, {0, 0, 1, 0, 0, 0}},
-    {1, 8, {0, 0, 1, 0, 0, 0, 0, 0}},
-    {2, 1, {0.5f, 0.5f}},
-    {4, 1, {0.25f, 0.25f, 0.25f, 0.25f}},
-    {4, 2, {0.5f, 0, 0, 0.5f, 0.5f, 0, 0, 0.5f}},
-    {6, 1, {HALF_POWER, HALF_POWER, 1, 0, 0.5f, 0.5f}},
-    {6, 2, {1, 0, 0, 1, HALF_POWER, HALF_POWER, 0, 0, HALF_POWER, 0, 0, HALF_POWER}},
-    {6, 4, {[0] = 1, [5] = 1, [8] = HALF_POWER, [9] = HALF_POWER, [18] = 1, [23] = 1}},
 };
 
 // A speaker's channel, and its direction as seen from above: x to the right and y ahead.
@@ -65,22 +46,6 @@ stereo_angle bell_angle_from_direction(bell_vec3 direction) {
     return (stereo_angle){direction.x * scale, fabsf(direction.z) * scale};
 }
 
-void bell_matrix_direct(float *matrix, uint32_t input_count, uint32_t output_count) {
-    for (size_t i = 0; i < sizeof conversions / sizeof *conversions; i++) {
-        if (conversions[i].input_count == input_count && conversions[i].output_count == output_count) {
-            memcpy(matrix, conversions[i].matrix, sizeof(float) * input_count * output_count);
-            return;
-        }
-    }
-    memset(matrix, 0, sizeof(float) * input_count * output_count);
-    for (uint32_t input = 0; input < input_count; input++) {
-        const bool is_quad_rear = input_count == 4 && output_count > 4 && input >= 2;
-        const uint32_t output = is_quad_rear ? input + 2 : input;
-        if (output < output_count)
-            matrix[input * output_count + output] = 1;
-    }
-}
-
 // The gains cos(a / 2 + 45 degrees) and sin(a / 2 + 45 degrees). Their product is half the angle's cosine,
 // which gives the far one without the loss of precision that a second root would have near the ends.
 static void pan_mono(float gains[2], stereo_angle angle) {
@@ -89,24 +54,24 @@ static void pan_mono(float gains[2], stereo_angle angle) {
     gains[1] = angle.sine < 0 ? far : near;
 }
 
-void bell_matrix_stereo(float *matrix, uint32_t input_count, uint32_t output_count, stereo_angle angle) {
+void bell_matrix_stereo(float *matrix, speaker_layout input, uint32_t output_count, stereo_angle angle) {
     if (output_count == 1) {
-        bell_matrix_direct(matrix, input_count, 1);
+        bell_matrix_direct(matrix, input, 1);
         return;
     }
     if (output_count > 2)
-        memset(matrix, 0, sizeof(float) * input_count * output_count);
-    if (input_count == 1) {
+        memset(matrix, 0, sizeof(float) * input.channel_count * output_count);
+    if (input.channel_count == 1) {
         pan_mono(matrix, angle);
         return;
     }
     // The near channel stays whole, and the far one is shared between both sides.
     const int near = angle.sine > 0, far = !near;
     float stereo[BELL_MAX_CHANNELS][2];
-    bell_matrix_direct(&stereo[0][0], input_count, 2);
-    for (uint32_t input = 0; input < input_count; input++) {
-        matrix[input * output_count + near] = stereo[input][near] + stereo[input][far] * fabsf(angle.sine);
-        matrix[input * output_count + far] = stereo[input][far] * angle.cosine;
+    bell_matrix_direct(&stereo[0][0], input, 2);
+    for (uint32_t i = 0; i < input.channel_count; i++) {
+        matrix[i * output_count + near] = stereo[i][near] + stereo[i][far] * fabsf(angle.sine);
+        matrix[i * output_count + far] = stereo[i][far] * angle.cosine;
     }
 }
 
@@ -127,16 +92,16 @@ static void share_power(float *powers, const speaker *ring, uint32_t count, floa
     }
 }
 
-void bell_matrix_around(float *matrix, uint32_t input_count, uint32_t output_count, bell_vec3 direction) {
+void bell_matrix_around(float *matrix, speaker_layout input, uint32_t output_count, bell_vec3 direction) {
     if (output_count <= 2) {
-        bell_matrix_stereo(matrix, input_count, output_count, bell_angle_from_direction(direction));
+        bell_matrix_stereo(matrix, input, output_count, bell_angle_from_direction(direction));
         return;
     }
     const speaker *ring = output_count == 4 ? quad_ring : output_count == 6 ? five_ring : seven_ring;
     float powers[BELL_MAX_CHANNELS] = {0}, mono[BELL_MAX_CHANNELS];
     share_power(powers, ring, output_count == 4 ? 4 : output_count - 1, direction.x, -direction.z);
-    bell_matrix_direct(mono, input_count, 1);
-    for (uint32_t input = 0; input < input_count; input++)
+    bell_matrix_direct(mono, input, 1);
+    for (uint32_t i = 0; i < input.channel_count; i++)
         for (uint32_t output = 0; output < output_count; output++)
-            matrix[input * output_count + output] = mono[input] * sqrtf(powers[output]);
+            matrix[i * output_count + output] = mono[i] * sqrtf(powers[output]);
 }

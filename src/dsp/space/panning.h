@@ -1,12 +1,8 @@
-// Gains from a sound's channels to the speakers. A matrix holds input i to output o at [i * outputs + o].
+// Panning: the gains that put a sound at a place among the speakers.
 #ifndef BELL_DSP_SPACE_PANNING_H
 #define BELL_DSP_SPACE_PANNING_H
 
-#include <bellcote/base.h>
-
-enum {
-    BELL_MATRIX_SIZE = BELL_MAX_CHANNELS * BELL_MAX_CHANNELS
-};
+#include "dsp/space/speakers.h"
 
 /// A place between the left and right speakers, as the sine and cosine of an angle from -90 to 90 degrees.
 typedef struct stereo_angle {
@@ -19,14 +15,11 @@ stereo_angle bell_angle_from_pan(float pan);
 /// The angle of a direction within the horizontal plane, with the rear mirrored to the front.
 stereo_angle bell_angle_from_direction(bell_vec3 direction);
 
-/// Converts between channel counts by Web Audio's rules for speakers.
-void bell_matrix_direct(float *matrix, uint32_t input_count, uint32_t output_count);
-
 /// Pans over the front pair at equal power. More than two channels are first mixed to stereo.
-void bell_matrix_stereo(float *matrix, uint32_t input_count, uint32_t output_count, stereo_angle angle);
+void bell_matrix_stereo(float *matrix, speaker_layout input, uint32_t output_count, stereo_angle angle);
 
 /// Pans at constant power among all the speakers but the LFE. Beyond stereo the sound is first mixed to mono,
 /// and spreads over the speakers as `direction` leaves the horizontal plane or shortens from unit length.
-void bell_matrix_around(float *matrix, uint32_t input_count, uint32_t output_count, bell_vec3 direction);
+void bell_matrix_around(float *matrix, speaker_layout input, uint32_t output_count, bell_vec3 direction);
 
 #endif

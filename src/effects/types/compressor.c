@@ -10,12 +10,18 @@ enum {
 // Long enough to bridge the half waves of all but the deepest bass, so that the gain does not ripple.
 #define LEAST_HOLD_SECONDS 0.006
 
-typedef struct compressor {
+// What turns a level into a gain.
+typedef struct follower {
     // The level is the peak of this span of time and the one before.
     float peak, last_peak;
     uint32_t span_frames, frames_in_span;
     float reduction_db;
     float gain; // At the start of the next step, or 0 before the first.
+} follower;
+
+typedef struct compressor {
+    follower own;
+    follower for_routes; // Ducks the voices that go round its bus, also while nothing passes through it.
     delay_line audio;
 } compressor;
 
@@ -29,7 +35,8 @@ static size_t measure(const effect_design *design) {
 
 static bool build(void *state, const effect_design *design) {
     compressor *self = state;
-    self->span_frames = bell_max32(latency(design), bell_frames_in(LEAST_HOLD_SECONDS, design->rate));
+    self->own.span_frames = bell_max32(latency(design), bell_frames_in(LEAST_HOLD_SECONDS, design->rate));
+    self->for_routes = self->own;
     self->audio = (delay_line){.frame_count = latency(design), .channel_count = design->channel_count};
     return true;
 }
@@ -45,7 +52,7 @@ static float reduction_for(const effect_block *block, uint32_t frame, float leve
                      bell_value_at(block, BELL_PARAMETER_RANGE, frame));
 }
 
-static float gain_at(const compressor *self, const effect_block *block, uint32_t frame) {
+static float gain_at(const follower *self, const effect_block *block, uint32_t frame) {
     const float makeup_db =
         bell_value_at(block, BELL_PARAMETER_MAKEUP, frame) * reduction_for(block, frame, 0);
     return (float)bell_gain_from_db(makeup_db - self->reduction_db);
@@ -61,7 +68,7 @@ static bool is_keyed(const effect_block *block) {
     return block->ports->side_chain_channel_count > 0;
 }
 
-static float detect(compressor *self, const effect_block *block, uint32_t start) {
+static float detect(follower *self, const effect_block *block, uint32_t start) {
     const effect_ports *ports = block->ports;
 
     const float *source = is_keyed(block) ? ports->side_chain : block->samples;
@@ -79,7 +86,7 @@ static float detect(compressor *self, const effect_block *block, uint32_t start)
 }
 
 // A sound that begins while the side chain is sounding is turned down from its first frame.
-static void wake(compressor *self, const effect_block *block) {
+static void wake(follower *self, const effect_block *block) {
     float peak = 0;
     for (uint32_t channel = 0; block->ports->side_chain && channel < block->ports->side_chain_channel_count;
          channel++)
@@ -89,9 +96,8 @@ static void wake(compressor *self, const effect_block *block) {
     self->gain = gain_at(self, block, 0);
 }
 
-static bool process(void *state, const effect_block *block) {
-    compressor *self = state;
-    float gains[BELL_BLOCK_FRAMES];
+// Gives a gain for each frame of the block.
+static void follow(follower *self, const effect_block *block, float *gains) {
     if (self->gain == 0)
         wake(self, block);
     for (uint32_t start = 0; start < BELL_BLOCK_FRAMES; start += STEP_FRAMES) {
@@ -105,25 +111,46 @@ static bool process(void *state, const effect_block *block) {
             gains[start + i] = self->gain + (next - self->gain) * ((float)i / STEP_FRAMES);
         self->gain = next;
     }
+}
+
+static bool process(void *state, const effect_block *block) {
+    compressor *self = state;
+    float gains[BELL_BLOCK_FRAMES];
+    follow(&self->own, block, gains);
     const bool holds_audio = bell_delay_line_process(&self->audio, block->samples, block->is_silent);
     bell_apply_gains(block, gains);
-    return holds_audio || (self->reduction_db > 0 && !is_keyed(block));
+    return holds_audio || (self->own.reduction_db > 0 && !is_keyed(block));
+}
+
+static float ducking(void *state, const effect_block *block, bool resumes) {
+    compressor *self = state;
+    float gains[BELL_BLOCK_FRAMES];
+    if (resumes)
+        self->for_routes = self->own;
+    follow(&self->for_routes, block, gains);
+    return self->for_routes.gain;
 }
 
 static void reset(void *state) {
     compressor *self = state;
-    self->peak = self->last_peak = self->reduction_db = self->gain = 0;
-    self->frames_in_span = 0;
+    self->own = (follower){.span_frames = self->own.span_frames};
     bell_delay_line_reset(&self->audio);
 }
 
-static void archive_state(archive *store, void *state) {
-    compressor *self = state;
+static void archive_follower(archive *store, follower *self) {
     bell_archive_floats(store, "peak", &self->peak, sizeof self->peak);
     bell_archive_floats(store, "last_peak", &self->last_peak, sizeof self->last_peak);
     BELL_ARCHIVE_COUNT(store, "frames_in_span", self->frames_in_span, UINT32_MAX);
     bell_archive_number(store, "reduction_db", &self->reduction_db, -1000, 1000);
     bell_archive_floats(store, "gain", &self->gain, sizeof self->gain);
+}
+
+static void archive_state(archive *store, void *state) {
+    compressor *self = state;
+    archive_follower(store, &self->own);
+    bell_archive_enter(store, "for_routes");
+    archive_follower(store, &self->for_routes);
+    bell_archive_leave(store);
     bell_delay_line_archive(store, "lookahead", &self->audio);
 }
 
@@ -146,6 +173,7 @@ const effect_descriptor bell_compressor_effect = {
     .measure = measure,
     .build = build,
     .process = process,
+    .ducking = ducking,
     .reset = reset,
     .archive = BELL_ARCHIVER(archive_state),
     .latency = latency,

@@ -1,10 +1,13 @@
 // Convolution with a clip, which is first brought to the mixer's rate and level.
 #include "base/memory.h"
-#include "dsp/convolver.h"
+#include "dsp/space/speakers.h"
 #include "effects/types/response.h"
 
 // The least RMS that Web Audio's normalisation counts a response as having.
 #define LEAST_RMS 0.000125
+
+// A longer response is a room, and a shorter one is a filter.
+#define LONGEST_FILTER_SECONDS 0.1
 
 static uint64_t frames_at_mixer_rate(const effect_design *design) {
     const effect_response *clip = &design->response;
@@ -69,7 +72,7 @@ static bool resample_clip(const effect_design *design, float *samples) {
     return bank != NULL;
 }
 
-static bool write_response(const effect_design *design, float *samples) {
+static bool write_clip(const effect_design *design, float *samples) {
     const size_t count = (size_t)response_channels(design) * response_frames(design);
     if (design->response.rate == design->rate)
         memcpy(samples, design->response.samples, count * sizeof(float));
@@ -79,13 +82,41 @@ static bool write_response(const effect_design *design, float *samples) {
     return true;
 }
 
+// A surround response is mixed down to a chain with fewer channels, as a clip would be.
+static bool write_response(const effect_design *design, float *samples) {
+    const effect_response *clip = &design->response;
+    const uint32_t channel_count = response_channels(design);
+    if (clip->channel_count <= bell_max32(channel_count, 2))
+        return write_clip(design, samples);
+    float *mixed = bell_allocate_zeroed(design->allocator, clip->frame_count, channel_count * sizeof(float));
+    float matrix[BELL_MATRIX_SIZE];
+    bell_matrix_direct(matrix, bell_usual_layout(clip->channel_count), channel_count);
+    for (size_t entry = 0; mixed && entry < (size_t)clip->channel_count * channel_count; entry++)
+        for (size_t i = 0; i < clip->frame_count; i++)
+            mixed[entry % channel_count * clip->frame_count + i] +=
+                matrix[entry] * clip->samples[entry / channel_count * clip->frame_count + i];
+    effect_design narrowed = *design;
+    narrowed.response = (effect_response){mixed, channel_count, clip->frame_count, clip->rate};
+    const bool is_written = mixed && write_clip(&narrowed, samples);
+    bell_free(design->allocator, mixed);
+    return is_written;
+}
+
 static size_t measure(const effect_design *design) {
-    return bell_convolver_bytes(design->channel_count, response_channels(design), response_frames(design));
+    return bell_response_bytes(design, response_channels(design), response_frames(design));
+}
+
+// A response that has a channel for each speaker already says what comes from where.
+static float spread_of(const effect_design *design) {
+    const bool is_room = response_frames(design) > bell_frames_in(LONGEST_FILTER_SECONDS, design->rate);
+    const bool lacks_speakers =
+        design->channel_count > 2 && response_channels(design) < design->channel_count;
+    return is_room && lacks_speakers ? design->options->spread : 0;
 }
 
 static bool build(void *state, const effect_design *design) {
     return bell_response_build(state, design, response_channels(design), response_frames(design),
-                               write_response);
+                               write_response, spread_of(design));
 }
 
 static bool widens(const effect_design *design) {
@@ -96,6 +127,7 @@ static const effect_parameter parameters[] = {
     MIX_PARAMETERS(1, 0),
     {PARAMETER(NORMALIZE, normalize, "normalize", .form = OPTION_FLAG, .initial = true)},
     {PARAMETER(RESPONSE, response, "response")},
+    SPREAD_PARAMETER,
 };
 
 const effect_descriptor bell_convolution_effect = {

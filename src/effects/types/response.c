@@ -4,6 +4,26 @@
 #include "base/memory.h"
 #include "dsp/convolver.h"
 
+// Channels, by their place in the usual layouts.
+enum {
+    CENTRE = 2,
+    LFE = 3
+};
+
+// A convolver follows it, at the next aligned address.
+typedef struct response_state {
+    float spread;
+} response_state;
+
+static convolver *convolver_of(void *state) {
+    return (convolver *)((char *)state + bell_align(sizeof(response_state)));
+}
+
+size_t bell_response_bytes(const effect_design *design, uint32_t channel_count, uint32_t frame_count) {
+    return bell_align(sizeof(response_state)) +
+           bell_convolver_bytes(design->channel_count, channel_count, frame_count);
+}
+
 bell_result bell_response_check_length(const effect_design *design, uint64_t frame_count, bell_error *error) {
     if (frame_count > BELL_MAX_RESPONSE_FRAMES)
         return BELL_FAIL(error, BELL_ERROR_LIMIT, "Shorten the response.",
@@ -19,24 +39,50 @@ void bell_response_scale(float *samples, size_t count, double gain) {
 }
 
 bool bell_response_build(void *state, const effect_design *design, uint32_t channel_count,
-                         uint32_t frame_count, response_writer *write) {
+                         uint32_t frame_count, response_writer *write, float spread) {
+    ((response_state *)state)->spread = spread;
     float *response = bell_allocate_zeroed(design->allocator, frame_count, channel_count * sizeof(float));
     const bool has_response = response && write(design, response);
     if (has_response)
-        bell_convolver_init(state, design->kernels, design->channel_count, response, channel_count,
-                            frame_count, 1);
+        bell_convolver_init(convolver_of(state), design->kernels, design->channel_count, response,
+                            channel_count, frame_count, 1);
     bell_free(design->allocator, response);
     return has_response;
 }
 
+static bool is_lfe(const effect_block *block, uint32_t channel) {
+    return channel == LFE && block->channel_count >= 6;
+}
+
+// Moves each channel toward a mix of them all, since a room answers from every side wherever a sound is. In
+// that mix a sound from straight ahead keeps its power, whether it comes from the centre or from a pair.
+static void spread_over_speakers(const effect_block *block, float spread) {
+    const uint32_t channel_count = block->channel_count, speaker_count = channel_count - (channel_count >= 6);
+    const bool has_centre = speaker_count % 2;
+    float mixed[BELL_BLOCK_FRAMES] = {0};
+    for (uint32_t channel = 0; channel < channel_count; channel++) {
+        const float power = (has_centre && channel == CENTRE ? 1 : 0.5f) / (float)speaker_count;
+        if (!is_lfe(block, channel))
+            block->ports->kernels->mix.add(mixed, bell_channel_of(block, channel), sqrtf(power), 0);
+    }
+    for (uint32_t channel = 0; channel < channel_count; channel++) {
+        float *samples = bell_channel_of(block, channel);
+        for (int i = 0; !is_lfe(block, channel) && i < BELL_BLOCK_FRAMES; i++)
+            samples[i] += spread * (mixed[i] - samples[i]);
+    }
+}
+
 bool bell_response_process(void *state, const effect_block *block) {
-    return bell_convolver_process(state, block->ports->kernels, block->samples, block->samples);
+    const float spread = ((const response_state *)state)->spread;
+    if (spread != 0 && block->channel_count > 1 && !block->is_silent)
+        spread_over_speakers(block, spread);
+    return bell_convolver_process(convolver_of(state), block->ports->kernels, block->samples, block->samples);
 }
 
 void bell_response_reset(void *state) {
-    bell_convolver_reset(state);
+    bell_convolver_reset(convolver_of(state));
 }
 
 void bell_response_archive(archive *store, void *state) {
-    bell_convolver_archive(store, state);
+    bell_convolver_archive(store, convolver_of(state));
 }

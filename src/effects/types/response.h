@@ -15,15 +15,22 @@ bell_result bell_response_check_length(const effect_design *design, uint64_t fra
 
 void bell_response_scale(float *samples, size_t count, double gain);
 
-/// Builds a convolver with the response that `write` gives.
+/// The size of the state for a response of this shape.
+size_t bell_response_bytes(const effect_design *design, uint32_t channel_count, uint32_t frame_count);
+
+/// Builds a convolver with the response that `write` gives. `spread` is as in bell_effect_options.
 bool bell_response_build(void *state, const effect_design *design, uint32_t channel_count,
-                         uint32_t frame_count, response_writer *write);
+                         uint32_t frame_count, response_writer *write, float spread);
 
 bool bell_response_process(void *state, const effect_block *block);
 
 void bell_response_reset(void *state);
 
 void bell_response_archive(archive *store, void *state);
+
+/// The row of `spread`.
+#define SPREAD_PARAMETER                                                                                     \
+    { PARAMETER(SPREAD, spread, "spread", FROM(0, 1), .initial = 0.8) }
 
 /// In a descriptor: the functions that run a convolver.
 #define RUNS_CONVOLVER                                                                                       \

@@ -1,6 +1,5 @@
 // The two reverbs: convolution with decaying noise.
 #include "base/random.h"
-#include "dsp/convolver.h"
 #include "effects/types/response.h"
 
 // The power gain that Web Audio's normalisation gives to each second of noise at 48 kHz.
@@ -75,11 +74,12 @@ static bell_result check_design(const effect_design *design, bell_error *error) 
 }
 
 static size_t measure(const effect_design *design) {
-    return bell_convolver_bytes(design->channel_count, design->channel_count, response_frames(design));
+    return bell_response_bytes(design, design->channel_count, response_frames(design));
 }
 
 static bool build(void *state, const effect_design *design) {
-    return bell_response_build(state, design, design->channel_count, response_frames(design), write_response);
+    return bell_response_build(state, design, design->channel_count, response_frames(design), write_response,
+                               design->options->spread);
 }
 
 // Each channel has noise of its own.
@@ -94,6 +94,7 @@ static const effect_parameter reverb_parameters[] = {
      .keeps_default_to_itself = true},
     {PARAMETER(DAMPING, damping, "damping", FROM(0, 1), .initial = 0.5)},
     {PARAMETER(SEED, seed, "seed", FROM(0, 1 << 24))},
+    SPREAD_PARAMETER,
 };
 
 const effect_descriptor bell_reverb_effect = {
@@ -113,6 +114,7 @@ static const effect_parameter shaped_parameters[] = {
     {PARAMETER(LENGTH, length_seconds, "length", FROM(0.01, 30), .initial = 2)},
     {PARAMETER(EXPONENT, exponent, "exponent", FROM(0, 100), .initial = 2)},
     {PARAMETER(SEED, seed, "seed", FROM(0, 1 << 24))},
+    SPREAD_PARAMETER,
 };
 
 const effect_descriptor bell_shaped_reverb_effect = {

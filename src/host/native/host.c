@@ -66,8 +66,9 @@ bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell
     host->output = options.output;
     host->channel_count = options.channel_count;
     host->backend = bell_system_backend();
-    host->device.client = (device_client){BELL_DEVICE_OUTPUT, options.sample_rate, options.channel_count,
-                                          .pull = pull, .user = host};
+    host->device.client =
+        (device_client){BELL_DEVICE_OUTPUT, options.sample_rate, options.channel_count,
+                        .pull = pull,       .user = host,        .may_clip = !engine->config.limits_output};
     host->device.request.latency_seconds = options.latency_seconds;
     host->may_outlive_game = !options.allocator && !options.file_system;
     host->files = bell_file_system_or_default(options.file_system);

@@ -1,11 +1,21 @@
 // A mixer that owns copies of its resources, because control's are in another WebAssembly memory.
 #include "host/wasm/render_exports.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
+#include "dsp/output_limiter.h"
+#include "dsp/space/speakers.h"
 #include "render/mixer.h"
+
+#include <math.h>
 
 struct worklet {
     mixer *mix;
+    wire_config config;
+    uint32_t speaker_count;
+    float matrix[BELL_MATRIX_SIZE];
+    output_limiter limiter;
+    float output[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
     BELL_ARRAY(uint64_t) report;
     byte_span report_span;
     BELL_ARRAY(void *) resources; ///< By id.
@@ -22,11 +32,16 @@ void bell_worklet_free(void *memory) {
     bell_free(&allocator, memory);
 }
 
-worklet *bell_worklet_open(const wire_config *config) {
+worklet *bell_worklet_open(const wire_config *config, uint32_t speaker_count) {
     const size_t own_bytes = bell_align(sizeof(worklet));
     worklet *self = bell_worklet_allocate(own_bytes + bell_mixer_bytes());
-    if (self)
-        *self = (worklet){.mix = bell_mixer_init((char *)self + own_bytes, config, BELL_ISA_BEST)};
+    if (!self)
+        return NULL;
+    *self = (worklet){.mix = bell_mixer_init((char *)self + own_bytes, config, BELL_ISA_BEST),
+                      .config = *config,
+                      .speaker_count = speaker_count,
+                      .limiter = bell_output_limiter_for(config->rate)};
+    bell_matrix_direct(self->matrix, bell_usual_layout(config->channel_count), speaker_count);
     return self;
 }
 
@@ -67,8 +82,25 @@ bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *r
     return true;
 }
 
-void bell_worklet_render(worklet *self, float *samples, uint32_t frame_count) {
-    bell_mixer_render(self->mix, samples, frame_count);
+// The browser would keep only the first channels of 7.1, and would clip what its downmix of 5.1 adds up to.
+static const float *fit_to_speakers(worklet *self, const float *mixed) {
+    float peak = 0;
+    for (uint32_t i = 0; i < self->speaker_count * BELL_BLOCK_FRAMES; i++) {
+        float sum = 0;
+        for (uint32_t channel = 0; channel < self->config.channel_count; channel++)
+            sum += self->matrix[channel * self->speaker_count + i / BELL_BLOCK_FRAMES] *
+                   mixed[channel * BELL_BLOCK_FRAMES + i % BELL_BLOCK_FRAMES];
+        self->output[i] = sum;
+        peak = bell_maxf(peak, fabsf(sum));
+    }
+    if (self->config.limits_output)
+        bell_output_limit(&self->limiter, self->output, self->speaker_count, peak);
+    return self->output;
+}
+
+const float *bell_worklet_render(worklet *self) {
+    const float *mixed = bell_mixer_render_block(self->mix);
+    return self->speaker_count == self->config.channel_count ? mixed : fit_to_speakers(self, mixed);
 }
 
 const byte_span *bell_worklet_report(worklet *self) {

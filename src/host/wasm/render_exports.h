@@ -19,8 +19,9 @@ BELL_EXPORT(bell_worklet_allocate) void *bell_worklet_allocate(size_t byte_count
 BELL_EXPORT(bell_worklet_free) void bell_worklet_free(void *memory);
 
 /// Makes a mixer from a copy of bell_page_config's bytes, or returns NULL if memory is short. It lasts as
-/// long as the module.
-BELL_EXPORT(bell_worklet_open) worklet *bell_worklet_open(const wire_config *config);
+/// long as the module. `speaker_count` is the channels that it is to give, which may differ from the
+/// engine's.
+BELL_EXPORT(bell_worklet_open) worklet *bell_worklet_open(const wire_config *config, uint32_t speaker_count);
 
 /// Applies a copy of a packet_message. It takes over the resources and frees each when a packet unbinds it;
 /// the packet and the list stay the caller's. If memory is short it returns false, and has done nothing.
@@ -28,9 +29,8 @@ BELL_EXPORT(bell_worklet_apply)
 bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *resources,
                         size_t report_bytes);
 
-/// Writes interleaved frames.
-BELL_EXPORT(bell_worklet_render)
-void bell_worklet_render(worklet *self, float *samples, uint32_t frame_count);
+/// Mixes a block, and gives it as planar channels, one for each speaker.
+BELL_EXPORT(bell_worklet_render) const float *bell_worklet_render(worklet *self);
 
 /// The bytes for bell_page_report_room, valid until the next call here. NULL before the first packet.
 BELL_EXPORT(bell_worklet_report) const byte_span *bell_worklet_report(worklet *self);

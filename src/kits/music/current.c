@@ -138,12 +138,12 @@ bell_result bell_music_get_next_frame(bell_engine *engine, const char *channel, 
 
 static bell_result set_volume(bell_engine *engine, bell_bus bus, float volume) {
     BELL_TRY(bell_check_range(bell_kit_error(engine), "volume", volume, UNIT_RANGE));
-    return bell_bus_set_volume(engine, bus, volume, BELL_SMOOTH);
+    return bell_bus_set_user_volume(engine, bus, volume, BELL_SMOOTH);
 }
 
 static float get_volume(bell_engine *engine, bell_bus bus) {
     bell_bus_info info = {.size = sizeof info};
-    return bell_bus_get_info(engine, bus, &info) == BELL_OK ? info.volume : 0;
+    return bell_bus_get_info(engine, bus, &info) == BELL_OK ? info.user_volume : 0;
 }
 
 bell_result bell_set_music_volume(bell_engine *engine, float volume) {

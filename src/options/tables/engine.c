@@ -16,6 +16,8 @@ static const option rows[] = {
     {AT(isa), CHOICES(bell_isa_names)},
     {AT(latency_seconds), FROM(0, 1), .initial = 0.025f},
     {AT(max_effect_bytes), WITHIN(UINT64_RANGE), .initial = DEFAULT_EFFECT_MEBIBYTES * (double)MEBIBYTE},
+    {AT(limiter), "limiter", AMONG("auto", "on", "off")},
+    {AT(reserved), .form = OPTION_RESERVED},
 };
 
 const option_table bell_engine_table = {OPTION_TABLE(bell_engine_options, rows)};

@@ -19,13 +19,17 @@ export interface Problem {
 export interface JsonOptions {
     /** For JSON that is given: the URL that its paths are relative to. Default: beside the page. */
     url?: string | URL;
-    /** Called for every problem. The error that is thrown has only the first. */
+    /** Called for every problem. The error that is thrown has only the first. Default: warnings go to the console. */
     onProblem?: (problem: Problem) => void;
 }
 
 export interface BankOptions extends JsonOptions {
     /** A reload also fetches every audio file again. Default false. */
     rereadAudio?: boolean;
+}
+
+function logWarning({ isWarning, message }: Problem): void {
+    if (isWarning) console.warn(`bellcote: ${message}`);
 }
 
 export const JSON_OPTIONS = { url: URL_KIND, onProblem: "function" };
@@ -78,7 +82,8 @@ export class JsonFile {
             this.#json = bytes;
             return result;
         } finally {
-            for (const problem of this.#problems.splice(0)) this.options.onProblem?.(problem);
+            const { onProblem = logWarning } = this.options;
+            for (const problem of this.#problems.splice(0)) onProblem(problem);
         }
     }
 }

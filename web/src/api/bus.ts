@@ -38,6 +38,11 @@ export class Bus extends Handle {
         this.c.bus_set_volume(this, volume, seconds);
     }
 
+    /** The player's slider. It multiplies all that starts under this bus, and nothing else changes it. */
+    setUserVolume(volume: number, seconds = SMOOTH): void {
+        this.c.bus_set_user_volume(this, volume, seconds);
+    }
+
     /** It keeps its volume, and its fades, effects and voices run on. */
     setMuted(muted: boolean, seconds = SMOOTH): void {
         this.c.bus_set_muted(this, muted, seconds);

@@ -87,8 +87,10 @@ export async function open(options?: OpenOptions): Promise<Engine> {
         module,
         stage ? (bytes, sampleRate) => stage.decode(bytes, sampleRate) : decodeAudio,
     );
+    const isLive = !offline && !(context && "startRendering" in context);
     core.address = core.c.open({
         ...rest,
+        limiter: (rest.limiter ?? "auto") === "auto" && !isLive ? "off" : rest.limiter,
         sampleRate: borrowedRate ?? rest.sampleRate,
         output: offline ? "offline" : "device",
     });

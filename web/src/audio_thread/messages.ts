@@ -11,7 +11,8 @@ export const uniqueKey = () => Math.floor(Math.random() * 2 ** 53);
 export interface MixerOptions {
     module: WebAssembly.Module;
     config: Uint8Array;
-    channelCount: number;
+    /** The channels of the node's output. */
+    speakerCount: number;
 }
 
 /** A resource whose samples arrive while it plays: a stream's cache or a pushed clip's ring. */

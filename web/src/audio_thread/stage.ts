@@ -81,6 +81,9 @@ export async function decodeAudio(
     }
 }
 
+/** The largest of the engine's layouts that fits so many speakers. */
+const layoutWithin = (count: number) => Math.min(count - (count % 2), 8) || 1;
+
 // A second registration of the same processors would fail.
 const loadedWorklets = new WeakMap<BaseAudioContext, Promise<void>>();
 
@@ -146,8 +149,9 @@ export class Stage implements StageCalls {
         if (session && audioSession) session.type = audioSession;
         const context =
             borrowed ?? new AudioContext({ sampleRate, latencyHint: latencySeconds ?? "interactive" });
-        if (!borrowed && channelCount > 2 && channelCount <= context.destination.maxChannelCount)
-            context.destination.channelCount = channelCount;
+        const { destination } = context;
+        if (!borrowed && channelCount > 2 && destination.maxChannelCount > 2)
+            destination.channelCount = layoutWithin(Math.min(channelCount, destination.maxChannelCount));
         this.#context = context;
         context.addEventListener("statechange", () => this.#follow(), { signal: this.#listeners.signal });
         this.node.catch(() => undefined);
@@ -168,15 +172,17 @@ export class Stage implements StageCalls {
             if (!loadedWorklets.has(context))
                 loadedWorklets.set(context, context.audioWorklet.addModule(workletUrl()));
             const [module] = await Promise.all([loadModule(), loadedWorklets.get(context)]);
-            const processorOptions: MixerOptions = { module, config, channelCount };
+            const { destination = context.destination } = this.#options;
+            const feedsSpeakers = channelCount > 2 && destination === context.destination;
+            const speakerCount = feedsSpeakers ? layoutWithin(destination.channelCount) : channelCount;
+            const processorOptions: MixerOptions = { module, config, speakerCount };
             const node = new AudioWorkletNode(context, "bellcote", {
                 numberOfInputs: 0,
-                outputChannelCount: [channelCount],
+                outputChannelCount: [speakerCount],
                 processorOptions,
             });
             node.onprocessorerror = () => this.#fail(new Error("it stopped with an error"));
             node.port.postMessage(null, [port]);
-            const { destination = context.destination } = this.#options;
             if (destination && this.#state.lock !== "closed") node.connect(destination);
             this.#hasNode = true;
             this.#follow();

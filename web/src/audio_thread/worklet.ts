@@ -58,8 +58,7 @@ const processors = new Map<number, EffectProcessor>();
 class Mixer extends AudioWorkletProcessor {
     readonly wasm: Wasm;
     readonly #self: number;
-    readonly #output: number;
-    readonly #channelCount: number;
+    readonly #speakerCount: number;
     readonly #uploaded = new Map<number, number>();
     readonly #spare: ArrayBuffer[] = [];
     #feeds: Feed[] = [];
@@ -70,12 +69,11 @@ class Mixer extends AudioWorkletProcessor {
     #unreadCount = 0;
     #isClosed = false;
 
-    constructor({ processorOptions: { module, config, channelCount } }: { processorOptions: MixerOptions }) {
+    constructor({ processorOptions: { module, config, speakerCount } }: { processorOptions: MixerOptions }) {
         super();
         this.wasm = new Wasm(module, { process_effect: (block) => this.#processEffect(block) });
-        this.#self = this.wasm.exports.bell_worklet_open(this.wasm.adopt(config));
-        this.#output = this.wasm.allocate(4 * BLOCK_FRAMES * channelCount);
-        this.#channelCount = channelCount;
+        this.#self = this.wasm.exports.bell_worklet_open(this.wasm.adopt(config), speakerCount);
+        this.#speakerCount = speakerCount;
         this.port.onmessage = ({ ports }) => {
             this.#control = ports[0];
             this.#control.onmessage = ({ data }: MessageEvent<ToWorklet>) => {
@@ -291,13 +289,11 @@ class Mixer extends AudioWorkletProcessor {
 
     process(_inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
         if (this.#isClosed) return false;
-        this.wasm.exports.bell_worklet_render(this.#self, this.#output, BLOCK_FRAMES);
+        let at = this.wasm.exports.bell_worklet_render(this.#self) / 4;
         const floats = this.wasm.allFloats;
-        const channelCount = this.#channelCount;
-        for (let c = 0; c < channelCount; c++) {
+        for (let c = 0; c < this.#speakerCount; c++) {
             const output = outputs[0][c];
-            for (let i = 0, at = this.#output / 4 + c; i < BLOCK_FRAMES; i++, at += channelCount)
-                output[i] = floats[at];
+            for (let i = 0; i < BLOCK_FRAMES; i++) output[i] = floats[at++];
         }
         for (const feed of this.#feeds) if (feed.isStream) this.#followStream(feed);
         this.#blocksSincePacket++;

@@ -296,8 +296,8 @@ export class Media {
         // With no voice on it, its bus can be removed.
         const first = this.#bus.name === null ? c.bus_find("master") : this.#bus;
         for (let bus: Bus | null = first; bus; bus = bus.info.parent) {
-            const { muted, trim, audibleVolume } = bus.info;
-            level *= muted ? 0 : trim * audibleVolume;
+            const { muted, trim, audibleVolume, userVolume } = bus.info;
+            level *= muted ? 0 : trim * audibleVolume * userVolume;
         }
         element.volume = Math.min(level, 1);
     }

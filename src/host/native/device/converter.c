@@ -118,7 +118,8 @@ void bell_converter_play(device_converter *converter, float *samples, uint32_t f
     while (frame_count) {
         const uint32_t count = next_piece(converter, frame_count);
         spread(converter, samples, count);
-        guard_peaks(&converter->guard, samples, count, format->channel_count, format->rate);
+        if (!converter->gate->client.may_clip)
+            guard_peaks(&converter->guard, samples, count, format->channel_count, format->rate);
         samples += count * format->channel_count;
         frame_count -= count;
     }

@@ -18,6 +18,7 @@ typedef struct device_client {
     void (*pull)(void *user, float *samples, uint32_t frame_count);       ///< For an output.
     void (*push)(void *user, const float *samples, uint32_t frame_count); ///< For an input.
     void *user;
+    bool may_clip; ///< The game has turned the limiter off.
 } device_client;
 
 /// A model of how full a device's buffer is, because sound systems do not report underruns.

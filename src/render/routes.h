@@ -1,0 +1,24 @@
+// Where a voice's sound goes once it is panned: its own bus, and any buses that a share of it is routed to.
+//
+// A routed share goes round the voice's own bus, and round those above it as far as the junction: the first
+// bus that both paths pass. It still gets the trim, ducking, mute and volume of each bus that it bypasses,
+// and their taps and side chains still hear it.
+#ifndef BELL_RENDER_ROUTES_H
+#define BELL_RENDER_ROUTES_H
+
+#include "render/panner.h"
+
+/// Crossfades to the buses of `route`.
+void bell_routes_set(mixer *mix, panner *pan, const wire_route *route);
+
+/// Drops any route to a bus or from it.
+void bell_routes_forget_bus(panner *pan, const mix_bus *bus);
+
+/// Pans a block of planar channels, times `gain`, into the buses, and moves on by a block. NULL is silence.
+void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain);
+
+/// The voice's own bus, if all of its sound goes there unscaled, and otherwise NULL. For as long as that bus
+/// has a plain entry, the caller may add the voice to it directly.
+mix_bus *bell_routes_settle(panner *pan);
+
+#endif
