@@ -18,14 +18,6 @@ typedef struct cook_run {
     size_t cooked_count, unchanged_count;
 } cook_run;
 
-static json_t *entries_by_guid(const json_t *index) {
-    json_t *entries = json_object();
-    const json_t *assets = json_object_get(index, "assets");
-    for (size_t i = 0; i < json_array_size(assets); i++)
-        json_object_set(entries, json_field(json_array_get(assets, i), "guid"), json_array_get(assets, i));
-    return entries;
-}
-
 // The artifact is checked too, so that cooking repairs a damaged pack.
 static bool can_keep(const cook_run *self, const char *guid, const json_t *receipt) {
     return json_object_get(self->old_entries, guid) &&
@@ -142,7 +134,7 @@ static bool replace_pack(cook_run *self, const arguments *given, bell_error *err
         return false;
     }
     sweep_to_old_pack(self);
-    self->old_entries = entries_by_guid(self->old.index);
+    self->old_entries = record_entries(&self->old);
     self->entries = json_array();
     self->receipts = json_object();
     const bool is_done = cook_sources(self, error) && publish(self, given, error);

@@ -1,5 +1,6 @@
 // `bellcote verify`: says whether a pack is up to date with its sources, and separately, whether it is
 // undamaged.
+#include "cook/artifact.h"
 #include "cook/record.h"
 #include "io/command.h"
 #include "io/progress.h"
@@ -24,7 +25,8 @@ typedef struct inspection {
     source_list sources;
     bell_guid only; // Empty for every asset.
     json_t *rows;
-    json_t *listed; // The set of GUIDs that have a row.
+    json_t *listed;  // The set of GUIDs that have a row.
+    json_t *entries; // The index's, by GUID.
     size_t fault_count;
 } inspection;
 
@@ -63,11 +65,26 @@ static json_t *check_artifact(inspection *self, const char *guid) {
     return fault(self, "failed", error->message, error->hint);
 }
 
+// Most sources cook to the same bytes under a new revision of the cooker, and those are not stale.
+static bool cooks_alike(const inspection *self, const source_file *source) {
+    json_t *entry = json_object(), *receipt = json_object();
+    const json_t *old_entry = json_object_get(self->entries, source->settings.guid.text);
+    bell_error error;
+    const bool is_alike = artifact_cook(NULL, source, entry, receipt, &error) &&
+                          json_equal(json_object_get(entry, "sha256"), json_object_get(old_entry, "sha256"));
+    json_decref(entry);
+    json_decref(receipt);
+    return is_alike;
+}
+
 static json_t *compare_with_receipt(inspection *self, const source_file *source, const json_t *then) {
     bell_error error;
     json_t *now = receipt_for(source, &error);
     if (!now)
         return fault(self, "unknown", error.message, error.hint);
+    json_t *cooker = json_object_get(then, "cooker");
+    if (cooker && !json_equal(cooker, json_object_get(now, "cooker")) && cooks_alike(self, source))
+        json_object_set(now, "cooker", cooker);
     const char *change = receipt_change(then, now);
     json_decref(now);
     return change ? fault(self, "stale", change, HINT_COOK)
@@ -172,6 +189,7 @@ static void inspect(inspection *self, const arguments *given) {
     const char *pack_path = given->operands[0];
     self->rows = json_array();
     self->listed = json_object();
+    self->entries = record_entries(&self->record);
     find_sources(self, pack_path, given->values[SOURCES]);
     json_t *package = check_package(self);
     add_rows(self);
@@ -185,6 +203,7 @@ static void inspect(inspection *self, const arguments *given) {
     }
     json_decref(report);
     json_decref(self->listed);
+    json_decref(self->entries);
     sources_free(&self->sources);
 }
 

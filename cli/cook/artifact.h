@@ -5,10 +5,12 @@
 #include "cook/folder.h"
 #include "cook/sources.h"
 
-/// Raise it whenever the same source and settings would give another artifact. Older cooks become stale.
+/// Raise it whenever the same source and settings would give another artifact. Older cooks are then
+/// checked again.
 #define COOKER_REVISION 2
 
 /// Writes the artifact. It adds the artifact's fields to the index's `entry`, and any warning to `receipt`.
+/// With no `folder` it writes nothing.
 bool artifact_cook(const pack_folder *folder, const source_file *source, json_t *entry, json_t *receipt,
                    bell_error *error);
 

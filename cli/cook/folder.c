@@ -99,19 +99,18 @@ void folder_sweep(const pack_folder *folder, const json_t *index) {
 }
 
 bool staged_open(staged_file *staged, const pack_folder *folder, bell_error *error) {
-    *staged = (staged_file){.folder = folder,
-                            .path = path_within(path_within(folder->path, artifacts_subfolder.folder).text,
-                                                STAGING_PREFIX "next")};
-    if (!output_open(&staged->file, staged->path.text, error))
-        return false;
-    staged->running = bell_sha256_start();
-    return true;
+    *staged = (staged_file){.folder = folder, .running = bell_sha256_start()};
+    if (!folder)
+        return true;
+    staged->path =
+        path_within(path_within(folder->path, artifacts_subfolder.folder).text, STAGING_PREFIX "next");
+    return output_open(&staged->file, staged->path.text, error);
 }
 
 bool staged_write(staged_file *staged, const void *bytes, size_t byte_count, bell_error *error) {
     bell_sha256_add(&staged->running, bytes, byte_count);
     staged->byte_count += byte_count;
-    return output_write(&staged->file, bytes, byte_count, error);
+    return !staged->folder || output_write(&staged->file, bytes, byte_count, error);
 }
 
 // The bytes reach the disk before their name does, or a power cut could leave a name with nothing behind it.
@@ -129,6 +128,8 @@ static bool put_in_place(staged_file *staged, bool is_whole, const char *target,
 bool staged_finish(staged_file *staged, bool is_whole, const pack_subfolder *subfolder, hash_text *hash,
                    bell_error *error) {
     *hash = hash_to_text(bell_sha256_finish(staged->running));
+    if (!staged->folder)
+        return is_whole;
     const char *pack_path = staged->folder->path;
     const path_text target = subfolder ? hashed_file_path(pack_path, subfolder, hash->text)
                                        : path_within(pack_path, BELL_PACK_INDEX);

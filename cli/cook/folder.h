@@ -45,6 +45,7 @@ void folder_release(const pack_folder *folder);
 /// Whether a path leads to the index, or to a file among the artifacts or the receipts.
 bool folder_owns(const pack_folder *folder, const char *path);
 
+/// With no `folder`, the bytes are only hashed.
 bool staged_open(staged_file *staged, const pack_folder *folder, bell_error *error);
 
 bool staged_write(staged_file *staged, const void *bytes, size_t byte_count, bell_error *error);

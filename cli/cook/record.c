@@ -49,6 +49,14 @@ void record_close(cook_record *record) {
     json_decref(record->receipts);
 }
 
+json_t *record_entries(const cook_record *record) {
+    json_t *entries = json_object();
+    const json_t *assets = json_object_get(record->index, "assets");
+    for (size_t i = 0; i < json_array_size(assets); i++)
+        json_object_set(entries, json_field(json_array_get(assets, i), "guid"), json_array_get(assets, i));
+    return entries;
+}
+
 json_t *record_receipt(const cook_record *record, const char *guid) {
     return json_object_get(json_object_get(record->receipts, "assets"), guid);
 }

@@ -22,6 +22,9 @@ bool record_open(cook_record *record, const char *location, bell_error *error);
 
 void record_close(cook_record *record);
 
+/// A new object that has the index's entries by their GUIDs.
+json_t *record_entries(const cook_record *record);
+
 /// An asset's receipt, or NULL.
 json_t *record_receipt(const cook_record *record, const char *guid);
 

@@ -125,10 +125,9 @@ static inline bell_bus_options bell_bus_defaults(void) {
 /// - An effect keeps its handle and its tail if the new chain has one of the same name or, for one with no
 ///   name, of the same type.
 /// - Effects and sends that the game added by their own calls stay, such as a duck. Such an effect comes
-/// after the
-///   described ones, unless the game put it before one. It follows the description only if that has its name,
-///   and a send if that has its target. A send goes with the bus that it leads to, and a side chain then
-///   hears silence.
+///   after the described ones, unless the game put it before one. It follows the description only if that has
+///   its name, and a send if that has its target. A send goes with the bus that it leads to, and a side chain
+///   then hears silence.
 /// - Buses that are left out are removed, except the five built-in ones, which go back to their defaults.
 ///
 /// It fails with BELL_ERROR_CYCLE if a bus would feed itself through parents and sends; a side chain is heard

@@ -309,6 +309,7 @@ BELL_API bell_result bell_voice_set_effects(bell_engine *engine, bell_voice voic
 /// chain and no latency, which can be tuned or removed like any other. `effect` may be NULL.
 ///
 /// It reaches its whole depth when `under` peaks at -35 dB, with an attack of 0.03 s and a release of 0.5 s.
+/// A second call for the same two buses sets that duck anew, so a game may call it for each level.
 BELL_API bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, float depth_db,
                                    bell_effect *effect);
 

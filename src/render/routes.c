@@ -145,7 +145,7 @@ static void add_share(mixer *mix, const panner *pan, const float *samples, panne
         bell_binaural_add(&mix->kernels, &mix->ears, first, next, bell_bus_binaural(route->bus));
 }
 
-void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain) {
+void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, uint32_t clock_frames) {
     gain = bell_panner_begin_block(mix, pan, samples, gain);
     for (uint32_t i = pan->route_count; i-- > 0;) {
         panner_route *route = &pan->routes[i];
@@ -153,7 +153,7 @@ void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain) 
             add_share(mix, pan, samples, route, gain);
         else
             route->gain = ROUTE_IS_SILENT;
-        bell_ramp_advance(&route->weight, BELL_BLOCK_FRAMES);
+        bell_ramp_advance(&route->weight, clock_frames);
         if (route->weight.target == 0 && !route->weight.frames_left)
             *route = pan->routes[--pan->route_count];
     }

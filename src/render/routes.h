@@ -15,7 +15,8 @@ void bell_routes_set(mixer *mix, panner *pan, const wire_route *route);
 void bell_routes_forget_bus(panner *pan, const mix_bus *bus);
 
 /// Pans a block of planar channels, times `gain`, into the buses, and moves on by a block. NULL is silence.
-void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain);
+/// Crossfades move on by `clock_frames`, the frames of it for which the voice's clock runs.
+void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, uint32_t clock_frames);
 
 /// The voice's own bus, if all of its sound goes there unscaled, and otherwise NULL. For as long as that bus
 /// has a plain entry, the caller may add the voice to it directly.

@@ -260,7 +260,8 @@ void bell_slot_mix(mixer *mix, slot *voice) {
         else
             bell_muffle_skip(&voice->low_pass);
     }
-    bell_routes_mix(mix, &voice->pan, has_sound ? samples : NULL, gain);
+    bell_routes_mix(mix, &voice->pan, has_sound ? samples : NULL, gain,
+                    bell_min32(voice->motion.clock_frames, BELL_BLOCK_FRAMES));
 
     advance_ramps(mix, voice, fading);
     voice->shortcut.report_flags = flags_at(mix, voice, mix->frame + BELL_BLOCK_FRAMES);

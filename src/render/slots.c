@@ -108,7 +108,7 @@ static void mix_by_shortcut(mixer *mix, slot *voice) {
     if (shortcut->bus && !bell_bus_has_plain_entry(shortcut->bus))
         shortcut->bus = NULL;
     if (!shortcut->bus) {
-        bell_routes_mix(mix, pan, samples, shortcut->gain);
+        bell_routes_mix(mix, pan, samples, shortcut->gain, BELL_BLOCK_FRAMES);
         return;
     }
     if (pan->uses_binaural) {

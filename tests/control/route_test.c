@@ -124,12 +124,39 @@ static void the_first_dialogue_in_a_region_does_not_swell_its_tail(void **state)
     assert_near(stage_peak(scene, RIGHT, 0, scene->frame_count), 0.1 * 0.5, 1e-6);
 }
 
+static void ducking_again_sets_the_one_duck_anew(void **state) {
+    stage *scene = *state;
+    bell_effect first, second;
+    assert_ok(bell_bus_duck(scene->engine, bell_music_bus, bell_voice_bus, 12, &first));
+    assert_ok(bell_buses_replace(scene->engine, NULL, 0));
+    assert_ok(bell_bus_duck(scene->engine, bell_music_bus, bell_voice_bus, 6, &second));
+    assert_int_equal(first.id, second.id);
+    desk_hum(scene, bell_music_bus);
+    desk_hum(scene, bell_voice_bus);
+    assert_near(desk_settle(scene), 1 + pow(10, -6 / 20.0), 1e-5);
+}
+
+static void a_pause_holds_a_crossfade_between_buses(void **state) {
+    stage *scene = *state;
+    const bell_voice voice = desk_hum(scene, bell_sfx_bus);
+    const bell_bus cave = add_cave(scene);
+    stage_run(scene, TICK);
+    assert_ok(bell_voice_set_bus(scene->engine, voice, cave, 8.0f * TICK / RATE));
+    stage_run(scene, 4 * TICK);
+    assert_ok(bell_voice_set_paused(scene->engine, voice, true, 0));
+    stage_run(scene, 20 * TICK);
+    assert_ok(bell_voice_set_paused(scene->engine, voice, false, 0));
+    desk_assert_line(scene, stage_run(scene, 5 * TICK), 4 * TICK, 0.75, 0.5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(it_obeys_the_levels_of_the_buses_that_it_goes_round_and_each_once),
         cmocka_unit_test(dialogue_in_a_region_ducks_the_music_and_moves_its_meter),
         cmocka_unit_test(it_is_ducked_as_it_would_be_on_its_own_bus),
         stage_test(the_first_dialogue_in_a_region_does_not_swell_its_tail),
+        stage_test(ducking_again_sets_the_one_duck_anew),
+        stage_test(a_pause_holds_a_crossfade_between_buses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

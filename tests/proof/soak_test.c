@@ -124,7 +124,7 @@ static bell_result edit_graph(soak *it) {
     case 2:
         return bell_bus_set_volume(engine, bus, up_to(it, 1), BELL_SMOOTH);
     case 3:
-        return bell_bus_add_effect(engine, bus, &effect, NULL);
+        return bell_bus_set_effects(engine, bus, &effect, below(it, 2), BELL_SMOOTH);
     case 4:
         return bell_bus_remove(engine, bus);
     default:

@@ -78,6 +78,7 @@ class Render extends Half {
         super("bellcote.wasm");
         this.worklet = this.call.bell_worklet_open(this.adopt(config), CHANNEL_COUNT);
         assert.ok(this.worklet);
+        this.inHand = [];
     }
 
     adopt(bytes) {
@@ -94,14 +95,13 @@ class Render extends Half {
     }
 
     mix(frameCount) {
-        const samples = new Float32Array(CHANNEL_COUNT * frameCount);
-        for (let done = 0; done < frameCount; done += BLOCK_FRAMES) {
+        while (this.inHand.length < CHANNEL_COUNT * frameCount) {
             const address = this.call.bell_worklet_render(this.worklet);
             const block = new Float32Array(this.memory.buffer, address, CHANNEL_COUNT * BLOCK_FRAMES);
-            for (const [i, sample] of block.entries())
-                samples[CHANNEL_COUNT * (done + (i % BLOCK_FRAMES)) + Math.floor(i / BLOCK_FRAMES)] = sample;
+            for (let frame = 0; frame < BLOCK_FRAMES; frame++)
+                for (let c = 0; c < CHANNEL_COUNT; c++) this.inHand.push(block[c * BLOCK_FRAMES + frame]);
         }
-        return samples;
+        return Float32Array.from(this.inHand.splice(0, CHANNEL_COUNT * frameCount));
     }
 
     report() {

@@ -2,9 +2,9 @@
 #include "asset/codecs/speakers.h"
 
 #include "asset/codecs/facts.h"
+#include "dsp/space/speakers.h"
 
 enum {
-    CENTRE = 0x4,
     LFE = 0x8,
     BACK_PAIR = 0x30,
     BACK_TO_SIDE = 5, // In bits.
@@ -103,11 +103,8 @@ void bell_speakers_from_layout(file_decoder *decoder, const chunk *layout, bool 
 }
 
 void bell_speakers_finish(file_decoder *decoder) {
-    // Mono, stereo, 3.0, quad, 5.0, 5.1, 6.1 and 7.1.
-    static const uint32_t usual_masks[BELL_MAX_CHANNELS] = {CENTRE, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F};
     const uint32_t channel_count = decoder->facts.channel_count;
-    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a file that opened has at least one channel
-    uint32_t usual = usual_masks[channel_count - 1];
+    uint32_t usual = bell_layout_mask(bell_usual_layout(channel_count));
     uint32_t *speakers = decoder->speakers, mask = 0;
     bool is_usual = true;
     for (uint32_t c = 0; c < channel_count; c++, usual &= usual - 1) {
@@ -116,7 +113,7 @@ void bell_speakers_finish(file_decoder *decoder) {
         is_usual &= !speakers[c] || speakers[c] == (usual & -usual);
     }
     if (is_usual)
-        bell_speakers_from_mask(decoder, mask = usual_masks[channel_count - 1]);
+        bell_speakers_from_mask(decoder, mask = bell_layout_mask(bell_usual_layout(channel_count)));
     // A channel with no speaker takes the next free one. That is never the LFE, which may go unheard.
     for (uint32_t c = 0; c < channel_count; c++) {
         const uint32_t unused = ALL_SPEAKERS & ~mask & ~(uint32_t)LFE;

@@ -19,6 +19,16 @@ bell_result bell_bus_set_effects(bell_engine *engine, bell_bus bus, const bell_e
     return bell_chain_set_effects(engine, record->inserts.chain, effects, count, seconds);
 }
 
+static effect_record *find_duck(const bus_record *ducked, const bus_record *source) {
+    effect_record *effects[BELL_MAX_EFFECTS];
+    for (uint32_t i = bell_chain_list(ducked->inserts.chain, effects); i-- > 0;) {
+        const char *side_chain = effects[i]->options->side_chain;
+        if (effects[i]->is_duck && side_chain && strcmp(side_chain, source->name) == 0)
+            return effects[i];
+    }
+    return NULL;
+}
+
 bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, float depth_db,
                           bell_effect *effect) {
     bus_record *ducked, *source;
@@ -39,7 +49,15 @@ bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, flo
     options.range_db = depth_db;
     options.attack_seconds = 0.03f;
     options.release_seconds = 0.5f;
-    return bell_bus_add_effect(engine, bus, &options, effect);
+    effect_record *duck = find_duck(ducked, source);
+    bell_effect handle = duck ? duck->handle : (bell_effect){0};
+    BELL_TRY(duck ? bell_effect_set_options(engine, handle, &options, BELL_SMOOTH)
+                  : bell_bus_add_effect(engine, bus, &options, &handle));
+    BELL_TRY(bell_effect_resolve(engine, handle, &duck));
+    duck->is_duck = true;
+    if (effect)
+        *effect = handle;
+    return BELL_OK;
 }
 
 bell_result bell_bus_list_effects(bell_engine *engine, bell_bus bus, bell_effect *effects, size_t capacity,

@@ -19,8 +19,9 @@ typedef struct effect_record {
     bell_effect_options
         *options; ///< The explicit settings, with their strings and arrays, in one allocation.
     uint32_t group, member_count;
-    bool is_described; ///< A description of its bus made it, so the next may take it away. Otherwise it is
-                       ///< the game's.
+    /// A description of its bus made it, so the next may take it away. Otherwise it is the game's.
+    bool is_described;
+    bool is_duck;               ///< bell_bus_duck made it.
     uint32_t response_resource; ///< Of the samples that a convolution was built from.
     effect_response response;   ///< Their shape, without the samples.
     // These go by the rows of the type's table of parameters.
