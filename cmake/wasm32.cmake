@@ -10,7 +10,8 @@ find_program(CMAKE_RANLIB llvm-ranlib REQUIRED)
 # Debian's clang would also search the host's headers, and crashes on errno under any other TLS model.
 set(CMAKE_C_FLAGS_INIT "-nostdlibinc -isystem /usr/include/wasm32-wasi -mbulk-memory -ftls-model=local-exec")
 
-# With the stack first, an overflow traps instead of running into the data.
+# With the stack first, an overflow traps instead of running into the data. Addresses under 1 MiB take a byte
+# less in the code.
 set(CMAKE_EXE_LINKER_FLAGS_INIT
-    "-Qunused-arguments -mexec-model=reactor -Wl,--stack-first,-z,stack-size=1048576,--strip-debug")
+    "-Qunused-arguments -mexec-model=reactor -Wl,--stack-first,-z,stack-size=917504,--strip-debug")
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)

@@ -10,12 +10,18 @@ set_target_properties(bellcote PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 # The browser decodes.
 get_target_property(sources bellcote SOURCES)
 list(FILTER sources EXCLUDE REGEX "/src/asset/codecs/(ogg|vorbis|opus|flac|mp3)\\.c$|/wasm/callbacks\\.c$")
-set_target_properties(bellcote PROPERTIES SOURCES "${sources}")
+
+# A game has no use for scenes, so they are in a second module, which only renderScene fetches.
+set(scene_sources ${sources})
+set(game_sources ${sources})
+list(FILTER scene_sources INCLUDE REGEX "/src/documents/scene/")
+list(FILTER game_sources EXCLUDE REGEX "/src/documents/scene/")
+set_target_properties(bellcote PROPERTIES SOURCES "${game_sources}")
 
 # Only what runs for every sample is worth its size in speed.
 set(small_sources ${sources})
 list(FILTER small_sources INCLUDE REGEX
-     "/src/(asset|base|control|documents|host|kits|options)/|/src/(dsp|effects)/(.*/)?(options|table|parameter_info|hrtf|reverb|convolution|response|spectrum)\\.c$")
+     "/src/(asset|base|control|documents|host|kits|options)/|/src/(dsp|effects)/(.*/)?(options|table|parameter_info|hrtf|reverb|convolution|response|spectrum)\\.c$|_commands\\.c$")
 list(FILTER small_sources EXCLUDE REGEX "/(pcm|decoder|sha256|maths)\\.c$")
 set_source_files_properties(${small_sources} PROPERTIES COMPILE_OPTIONS -Oz)
 target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)
@@ -23,13 +29,19 @@ target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)
 function(bell_add_module name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE -Wl,--whole-archive bellcote -Wl,--no-whole-archive)
-  target_link_options(${name} PRIVATE LINKER:--wrap=bell_open_by_content,--wrap=fputs,--strip-all,-O2)
+  target_link_options(${name} PRIVATE LINKER:--wrap=bell_open_by_content,--wrap=fputs,--wrap=strtod,--strip-all,-O2)
 endfunction()
 
-bell_add_module(module src/host/wasm/callbacks.c)
-target_include_directories(module PRIVATE src)
-set_target_properties(module PROPERTIES OUTPUT_NAME bellcote)
-target_link_options(module PRIVATE LINKER:--export-dynamic)
+function(bell_add_page_module name file_name)
+  bell_add_module(${name} src/host/wasm/callbacks.c ${ARGN})
+  target_include_directories(${name} PRIVATE src)
+  target_compile_options(${name} PRIVATE -mnontrapping-fptoint -msign-ext)
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME ${file_name})
+  target_link_options(${name} PRIVATE LINKER:--export-dynamic)
+endfunction()
+
+bell_add_page_module(module bellcote)
+bell_add_page_module(scenes_module bellcote-scenes ${scene_sources})
 
 if(BELL_BUILD_PROGRAMS)
   bell_add_module(scene tests/wasm/scene.c)

@@ -9,8 +9,18 @@
 
 #define UNROLLED static inline __attribute__((always_inline))
 
+// In a browser the download counts for more, and JavaScript's own work on the options hides the gain.
+#ifdef __wasm__
+#define UNROLLS false
+#define UNROLL_ROWS
+#define FLATTENED
+#else
+#define UNROLLS true
 /// Comes before a loop over the rows of a table that has no `rest`.
 #define UNROLL_ROWS _Pragma("GCC unroll 64")
+/// Comes before a function into which all that it calls is to be inlined.
+#define FLATTENED __attribute__((flatten))
+#endif
 
 UNROLLED void store_default(const option *row, char *member) {
     if (row->type == OPTION_FLOAT)
@@ -29,7 +39,7 @@ UNROLLED void store_default(const option *row, char *member) {
 
 /// The same as bell_options_fill.
 UNROLLED void bell_options_fill_unrolled(const option_table *table, void *options, size_t size) {
-    if (size != table->byte_count) {
+    if (!UNROLLS || size != table->byte_count) {
         bell_options_fill(table, options, size);
         return;
     }
@@ -103,6 +113,8 @@ UNROLLED bool is_plainly_valid(const option *row, const char *member) {
 /// The same as bell_options_check.
 UNROLLED bell_result bell_options_check_unrolled(const option_table *table, const void *options,
                                                  bell_error *error) {
+    if (!UNROLLS)
+        return bell_options_check(table, options, error);
     UNROLL_ROWS
     for (uint32_t i = 0; i < table->row_count; i++)
         if (__builtin_expect(

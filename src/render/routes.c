@@ -160,6 +160,13 @@ void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, 
     bell_panner_end_block(pan);
 }
 
+bool bell_routes_are_fading(const panner *pan) {
+    for (uint32_t i = 0; i < pan->route_count; i++)
+        if (pan->routes[i].weight.frames_left)
+            return true;
+    return false;
+}
+
 mix_bus *bell_routes_settle(panner *pan) {
     panner_route *route = pan->routes;
     if (pan->route_count != 1 || route->bus != route->own_bus || route->weight.frames_left ||

@@ -161,7 +161,9 @@ static uint32_t flags_at(const mixer *mix, const slot *voice, uint64_t frame) {
                            (bell_playhead_is_over(&voice->play) && !voice->is_ringing);
     return (has_ended && !voice->tail_blocks ? WIRE_SLOT_ENDED : 0) |
            (is_silenced && !voice->tail_blocks ? WIRE_SLOT_SILENCED : 0) |
-           (is_buffering(mix, voice, frame) ? WIRE_SLOT_BUFFERING : 0) | stop_flag(voice);
+           (is_buffering(mix, voice, frame) ? WIRE_SLOT_BUFFERING : 0) |
+           (voice->motion.paused && bell_routes_are_fading(&voice->pan) ? WIRE_SLOT_REROUTING : 0) |
+           stop_flag(voice);
 }
 
 void bell_slot_update_flags(const mixer *mix, slot *voice) {

@@ -14,10 +14,11 @@ typedef struct wire_report {
 } wire_report;
 
 enum {
-    WIRE_SLOT_ENDED = 1,     ///< It has nothing more to play.
-    WIRE_SLOT_SILENCED = 2,  ///< The fade to virtual or to a pause is over.
-    WIRE_SLOT_BUFFERING = 4, ///< It waits for its feed.
-    WIRE_SLOT_STOPS = 8,     ///< It has a stop, and reports its frame.
+    WIRE_SLOT_ENDED = 1,      ///< It has nothing more to play.
+    WIRE_SLOT_SILENCED = 2,   ///< The fade to virtual or to a pause is over.
+    WIRE_SLOT_BUFFERING = 4,  ///< It waits for its feed.
+    WIRE_SLOT_STOPS = 8,      ///< It has a stop, and reports its frame.
+    WIRE_SLOT_REROUTING = 16, ///< It is paused in a crossfade between buses.
 };
 
 /// Means something only once the packet that started the slot has been applied.

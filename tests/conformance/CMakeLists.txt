@@ -6,7 +6,7 @@ if(NOT BELL_HAS_JSON)
 endif()
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
-set(writer_sources wav_writer.c wav_header.c output_file.c inputs.c progress.c text.c)
+set(writer_sources wav_writer.c wav_header.c output_file.c inputs.c progress.c text.c command.c)
 list(TRANSFORM writer_sources PREPEND ${cli}/io/)
 add_executable(conformance main.c trial.c kinds.c judge.c facts.c ${writer_sources})
 target_include_directories(conformance PRIVATE ${cli})

@@ -63,6 +63,7 @@ export class Core implements Context {
             ...documentImports(this),
             ...this.loads.imports,
             ...this.#callbackImports(),
+            read_number: (text: number) => Number(readString(this.wasm, text)),
         };
         this.wasm = new Wasm(module, imports);
         this.marshal = new Marshal(this.wasm, this);

@@ -34,7 +34,7 @@ function nativeHash(scene) {
     return createHash("sha256").update(samples).digest("hex");
 }
 
-for (const build of ["bellcote.wasm", "bellcote-scalar.wasm"]) {
+for (const build of ["bellcote-scenes.wasm", "bellcote-scenes-scalar.wasm"]) {
     test(`a scene with HRTF, a stream, reverb and delay has the native hash in ${build}`, async () => {
         const scene = {
             ...bank,

@@ -35,12 +35,19 @@ if (wasmFolder) {
     const script = readFileSync("dist/bellcote.js", "utf8");
     const { default: binaryen } = await import("binaryen");
     binaryen.setOptimizeLevel(2);
-    binaryen.setShrinkLevel(1);
-    for (const [folder, name] of [
-        ["simd128", "bellcote"],
-        ["scalar", "bellcote-scalar"],
+    binaryen.setShrinkLevel(2);
+    binaryen.setZeroFilledMemory(true);
+    // The first kilobyte is the far end of the stack.
+    binaryen.setLowMemoryUnused(true);
+    // A long function that is inlined saves a few bytes, and then compresses worse.
+    binaryen.setOneCallerInlineMaxSize(200);
+    for (const [path, name] of [
+        ["simd128/bellcote", "bellcote"],
+        ["scalar/bellcote", "bellcote-scalar"],
+        ["simd128/bellcote-scenes", "bellcote-scenes"],
+        ["scalar/bellcote-scenes", "bellcote-scenes-scalar"],
     ]) {
-        const module = binaryen.readBinary(readFileSync(join(wasmFolder, folder, "bellcote.wasm")));
+        const module = binaryen.readBinary(readFileSync(join(wasmFolder, `${path}.wasm`)));
         const { BulkMemory, BulkMemoryOpt, NontrappingFPToInt, SignExt, SIMD128 } = binaryen.Features;
         module.setFeatures(BulkMemory | BulkMemoryOpt | NontrappingFPToInt | SignExt | SIMD128);
         // What only a C program would call goes, with all that only it needs.
@@ -49,6 +56,8 @@ if (wasmFolder) {
             if (reasonFor(name) && !script.includes(`.${name}(`)) module.removeExport(name);
         }
         module.optimize();
+        // A second pass finds a little more, which matters to the one that games wait for.
+        if (name === "bellcote") module.optimize();
         writeFileSync(`dist/${name}.wasm`, module.emitBinary());
     }
     for (const name of ["LICENSE", "NOTICES.md"]) copyFileSync(`../${name}`, `dist/${name}`);

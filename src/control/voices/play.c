@@ -7,6 +7,7 @@
 #include "control/voices/steer.h"
 #include "control/voices/waiting.h"
 #include "options/tables.h"
+#include "options/unrolled.h"
 
 static bell_result check_options(bell_error *error, const bell_play_options *options) {
     BELL_TRY(bell_play_options_check_ranges(options, error));
@@ -267,8 +268,8 @@ bell_result bell_play_check(bell_engine *engine, const bell_play_options *option
 }
 
 // Everything is inlined, so that sharing these steps with cues adds no function calls to a plain clip's play.
-__attribute__((flatten)) bell_result bell_play(bell_engine *engine, bell_clip clip,
-                                               const bell_play_options *options, bell_voice *handle) {
+FLATTENED bell_result bell_play(bell_engine *engine, bell_clip clip, const bell_play_options *options,
+                                bell_voice *handle) {
     if (handle)
         handle->id = 0;
     BELL_REQUIRE_ENGINE(engine);

@@ -68,12 +68,13 @@ void bell_slot_release(bell_engine *engine, voice_record *voice) {
 }
 
 // A paused voice costs the mixer little, so it keeps its slot if it has buffers or tails there to lose, or is
-// in a fade, over which only a slot can lay the fade back in.
-static bool can_give_up_slot(const bell_engine *engine, const slot_record *slot) {
+// in a fade or between buses, which only a slot can go on with.
+static bool can_give_up_slot(const bell_engine *engine, const slot_record *slot, uint32_t flags) {
     const voice_record *voice = slot->voice;
     if (slot->is_withdrawn)
         return slot->sent_withdrawn;
-    if (!voice->motion.paused || bell_clip_is_fed(voice->clip) || bell_voice_chain(voice))
+    if (!voice->motion.paused || bell_clip_is_fed(voice->clip) || bell_voice_chain(voice) ||
+        flags & WIRE_SLOT_REROUTING)
         return false;
     voice_record present = *voice;
     bell_voice_catch_up(engine, &present);
@@ -108,7 +109,7 @@ static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot
     } else if (!is_outdated) {
         voice->motion.position = report->position;
         slot->report_flags = (uint8_t)report->flags;
-        if (report->flags & WIRE_SLOT_SILENCED && can_give_up_slot(engine, slot)) {
+        if (report->flags & WIRE_SLOT_SILENCED && can_give_up_slot(engine, slot, report->flags)) {
             bell_voice_catch_up(engine, voice);
             if (voice->motion.paused)
                 voice->motion.clock_frames = 0;

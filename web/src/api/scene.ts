@@ -3,7 +3,7 @@ import { JSON_OPTIONS, JsonFile, type JsonOptions, type JsonSource } from "./ban
 import { allOptions, newSamples } from "../bindings/checks.js";
 import type { Pcm } from "./clip.js";
 import { Core } from "../core.js";
-import { loadModule } from "../bindings/module.js";
+import { loadScenesModule } from "../bindings/module.js";
 import { RAW } from "./options.js";
 import { decodeAudio } from "../audio_thread/stage.js";
 
@@ -11,7 +11,7 @@ const STEP_FRAMES = 8192;
 
 /** Gives the samples that `bellcote render` gives. It needs no AudioContext and no gesture. */
 export async function renderScene(source: JsonSource, options?: JsonOptions): Promise<Required<Pcm>> {
-    const core = new Core(await loadModule(), decodeAudio);
+    const core = new Core(await loadScenesModule(), decodeAudio);
     const { c } = core;
     const file = new JsonFile(core, source, allOptions(options, JSON_OPTIONS), "scene.json");
     return file.run(() => {

@@ -10,6 +10,13 @@ const simdUrl = () => new URL("./bellcote.wasm", import.meta.url);
 export const moduleUrl = (hasSimd: boolean) =>
     mended(hasSimd ? simdUrl() : new URL("./bellcote-scalar.wasm", import.meta.url));
 
+export const scenesModuleUrl = (hasSimd: boolean) =>
+    mended(
+        hasSimd
+            ? new URL("./bellcote-scenes.wasm", import.meta.url)
+            : new URL("./bellcote-scenes-scalar.wasm", import.meta.url),
+    );
+
 export const workletUrl = () => mended(new URL("./worklet.js", import.meta.url));
 
 export function startFeeder(): Worker {
