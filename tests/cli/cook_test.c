@@ -97,6 +97,35 @@ static void only_what_changed_is_cooked_again(void **state) {
     assert_int_equal(folder_entry_count(path_join(it->pack.text, "receipts").text), 1);
 }
 
+// Rewrites the receipts as if the first cooker had made them.
+static void make_receipts_old(const project *it) {
+    json_t *index = json_load_file(it->index.text, 0, NULL);
+    char name[128];
+    snprintf(name, sizeof name, "receipts/%s.json", json_string_value(json_object_get(index, "receipts")));
+    const test_path path = path_join(it->pack.text, name);
+    json_t *receipts = json_load_file(path.text, 0, NULL), *receipt;
+    const char *guid;
+    json_object_foreach(json_object_get(receipts, "assets"), guid, receipt)
+        json_object_set_new(receipt, "cooker", json_integer(1));
+    assert_int_equal(json_dump_file(receipts, path.text, 0), 0);
+    json_decref(receipts);
+    json_decref(index);
+}
+
+static void an_older_cook_is_stale_only_if_its_bytes_would_differ(void **state) {
+    const project *it = *state;
+    project_cook(it, 0);
+    make_receipts_old(it);
+    check_verify(it, 0, ALL_WELL);
+
+    json_t *index = json_load_file(it->index.text, 0, NULL), *assets = json_object_get(index, "assets");
+    json_object_set(json_array_get(assets, 0), "sha256",
+                    json_object_get(json_array_get(assets, 1), "sha256"));
+    assert_int_equal(json_dump_file(index, it->index.text, 0), 0);
+    json_decref(index);
+    check_verify(it, 1, "passed stale/failed current/passed");
+}
+
 static void a_new_source_gets_settings_and_keeps_its_guid(void **state) {
     const project *it = *state;
     project_cook(it, 0);
@@ -324,6 +353,7 @@ static void a_project_can_be_moved_and_needs_no_paths_typed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         project_test(only_what_changed_is_cooked_again),
+        project_test(an_older_cook_is_stale_only_if_its_bytes_would_differ),
         project_test(a_new_source_gets_settings_and_keeps_its_guid),
         project_test(any_format_streams_with_its_loops_and_markers),
         project_test(clipping_and_damage_are_warned_of),

@@ -190,6 +190,7 @@ static void it_finds_wrong_counts_of_users(void **state) {
     EXPECT(it->clip->is_awaited, true, "each clip that is owed an event is listed once");
     EXPECT_ONE_MORE(it->far->profile->reference_count, "a profile counts its voices");
     EXPECT_ONE_MORE(it->room->user_count, "a bus counts its voices");
+    EXPECT(it->room->user_volume, 0.5f, "a bus's user volume is kept under its name");
     EXPECT_ONE_MORE(it->cue->reference_count, "a cue counts its references");
     EXPECT_ONE_MORE(it->cue->voice_count, "a cue counts its instances");
     EXPECT(bell_cue_link_of(it->cued)->is_one_shot, false, "the mix limits count the cues' one-shots");

@@ -51,6 +51,11 @@ static violation check_live(validation *run, const void *object, uint64_t id) {
             "a bus knows its place in the order");
     REQUIRE(!bus->planned_targets, "no edit of the graph outlasts its call");
     REQUIRE(bus->user_count == run->bus_user_counts[bell_handle_index(id)], "a bus counts its voices");
+    REQUIRE(bell_bus_is_default(bus) || bus->user_volume == bell_buses_kept_slider(graph, bus->name),
+            "a bus's user volume is kept under its name");
+    for (uint32_t index = 0; graph->has_routes && index < graph->pool.entries.count; index++)
+        REQUIRE(bell_bus_at(graph, index) || !(bus->routed_from_bits[index / 64] >> index % 64 & 1),
+                "voices are routed only from live buses");
     return check_parts(run, bus);
 }
 
