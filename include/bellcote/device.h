@@ -5,7 +5,8 @@
 //
 // - If the device vanishes, the engine moves to the default, or to any other.
 // - If the default changes, the engine follows it, unless a device was chosen.
-// - If the sound server restarts or a first device appears, the engine opens it.
+// - If the sound server restarts or a first device appears, the engine opens it. It plays through any other
+//   sound system meanwhile, and stays there only if that system's device was chosen.
 // - If the server freezes, the engine reports the device missing after 3 s, and goes on whenever it thaws.
 // - If the device's rate or channels change, the engine opens it again.
 //

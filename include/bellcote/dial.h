@@ -9,7 +9,8 @@
 //   value, which is kept, and regions and snapshots blend over it. <bellcote/snapshot.h> gives the order. Of
 //   two dials on one setting the later name in byte order counts, and of one dial's drives the later.
 //
-// A dial eases in a straight line in game time, and the sound glides between updates.
+// A dial eases in a straight line in game time, and the sound glides between updates. An ease that is set
+// in a long frame, such as one that loads a level, begins when that frame ends.
 //
 // Threads: call these on the game's thread.
 #ifndef BELLCOTE_DIAL_H

@@ -150,9 +150,12 @@ BELL_API bool bell_kit_take_seek(bell_engine *engine, bell_voice voice, double *
 /// UINT64_MAX for a voice that is not paused and for a stale handle, and leaves bell_last_error alone.
 BELL_API uint64_t bell_kit_get_pause_frame(const bell_engine *engine, bell_voice voice);
 
-/// How long the game was stuck before the last update, if that came over 0.1 s later than its pace foretold
-/// while the mixer ran on, and otherwise 0. What the game started in that frame is heard only from the
-/// update, so a timer in game time should leave these seconds out.
+/// How long the game was stuck before the last update, if that frame was over 0.1 s longer than its usual
+/// one, and otherwise 0. What the game started in that frame is heard only from the update, so a timer in
+/// game time should leave these seconds out.
+///
+/// After eight long frames in a row their length is the usual one, up to 0.25 s. Offline there is no such
+/// bound, only time that was rendered counts, and a long first frame is the usual one from then on.
 BELL_API double bell_kit_get_hitch_seconds(const bell_engine *engine);
 
 /// The body of a defaults function: copies as much of `defaults` as fits in `size` bytes.

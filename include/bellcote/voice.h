@@ -21,6 +21,10 @@
 // the pause begins then, unless it is only BELL_SMOOTH. A frame that is named during the pause is kept as it
 // is, and a stop ends the voice.
 //
+// The ramps of its effects stand still too, and so does a crossfade between buses or between effects. A bus,
+// a route or an effect that is changed for another during the pause is in place when the voice is resumed.
+// Effects that were removed leave on time, and a crossfade from one is then over.
+//
 // If the output stalls for over 0.2 s more than bell_get_lead_frames while the game goes on, the one-shots
 // that were played meanwhile keep game time in silence. When it resumes, those that are not over fade in
 // where they would have been. Loops wait, and so does the first sound after opening or unlocking.

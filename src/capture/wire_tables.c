@@ -288,6 +288,7 @@ static const capture_layout *effect_command(wire_effect_operation operation) {
         FIELD("output", output_resource, 0),
         BOUNDED("channel_count", channel_count, 1, BELL_MAX_CHANNELS),
         FIELD("spreads_mono", spreads_mono, 0),
+        FIELD("is_held", is_held, 0),
         LIST("member", members, member_count, WIRE_MAX_MEMBERS, member_layout))
     COMMAND(WIRE_EFFECT_SET, "effect_set", wire_effect_set,
         CHANGE_FIELDS,

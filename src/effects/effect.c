@@ -174,6 +174,16 @@ void bell_effect_skip(effect_state *effect, uint64_t frame_count) {
     effect->has_moved = true;
 }
 
+void bell_effect_finish_ramps(effect_state *effect, uint32_t frame_count) {
+    for (uint32_t i = ENGAGED; i < effect->ramp_count; i++)
+        if (effect->ramps[i].frames_left && effect->ramps[i].frames_left <= frame_count)
+            move(effect, (int)i, effect->ramps[i].target, 0);
+}
+
+bool bell_effect_is_fading(const effect_state *effect) {
+    return effect->ramps[ENGAGED].frames_left;
+}
+
 // Multiplies `gains` by one of the ramps.
 static void scale_by(const effect_state *effect, int index, float *gains) {
     if (rests_at(effect, index, 1))

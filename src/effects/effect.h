@@ -62,6 +62,12 @@ float bell_effect_ducking(effect_state *effect, const effect_ports *ports, bool 
 /// Moves the ramps on by frames that are not processed.
 void bell_effect_skip(effect_state *effect, uint64_t frame_count);
 
+/// Takes each ramp that has at most `frame_count` left to its end.
+void bell_effect_finish_ramps(effect_state *effect, uint32_t frame_count);
+
+/// Whether a fade of bell_effect_engage is under way.
+bool bell_effect_is_fading(const effect_state *effect);
+
 /// Forgets the tail. The time taken does not grow with its length.
 void bell_effect_reset(effect_state *effect);
 

@@ -26,7 +26,7 @@ struct effect_chain {
     uint64_t ducking_frame; // At which `ducking` holds.
     float ducking;
     uint32_t output_resource, channel_count, count;
-    bool spreads_mono;
+    bool spreads_mono, is_held;
     bool is_quiet; // Nothing passed in the last block, so edits need no fade.
     member members[WIRE_MAX_MEMBERS];
 };
@@ -41,14 +41,35 @@ static void age(member *one, uint64_t frame_count) {
     one->life_frames -= (uint32_t)bell_min64(one->life_frames, frame_count);
 }
 
+// Through a pause the ramps stand still, but members that leave grow older, since control frees them on time.
+// A crossfade waits too, unless it has lost the member that it fades from.
+static void hold(const mixer *mix, effect_chain *chain) {
+    bool is_crossfading = false, is_cut = false;
+    for (member *one = chain->members; one < chain->members + chain->count; one++) {
+        bell_effect_finish_ramps(state_of(mix, one), mix->config.smooth_frames);
+        age(one, mix->frame - chain->frame);
+        const bool is_fading = bell_effect_is_fading(state_of(mix, one));
+        is_crossfading |= is_fading;
+        is_cut |= is_fading && one->is_leaving && !one->life_frames;
+    }
+    chain->is_quiet |= !is_crossfading || is_cut;
+}
+
+static void skip(const mixer *mix, effect_chain *chain) {
+    for (member *one = chain->members; one < chain->members + chain->count; one++) {
+        bell_effect_skip(state_of(mix, one), mix->frame - chain->frame);
+        age(one, mix->frame - chain->frame);
+    }
+    chain->is_quiet = true;
+}
+
 // An idle bus or a virtual voice does not run its chain, but time passes for it too.
 static void catch_up(const mixer *mix, effect_chain *chain) {
     if (chain->channel_count && chain->frame < mix->frame) {
-        for (member *one = chain->members; one < chain->members + chain->count; one++) {
-            bell_effect_skip(state_of(mix, one), mix->frame - chain->frame);
-            age(one, mix->frame - chain->frame);
-        }
-        chain->is_quiet = true;
+        if (chain->is_held)
+            hold(mix, chain);
+        else
+            skip(mix, chain);
     }
     chain->frame = mix->frame;
 }
@@ -109,6 +130,7 @@ static void arrange(effect_chain *chain, const wire_arrange *command) {
     chain->output_resource = command->output_resource;
     chain->channel_count = command->channel_count;
     chain->spreads_mono = command->spreads_mono;
+    chain->is_held = command->is_held;
 }
 
 static void attach_to_bus(mixer *mix, mix_bus *bus, effect_chain *chain) {
@@ -291,9 +313,13 @@ void bell_chain_describe(const effect_chain *chain, wire_packet *packet, uint32_
         return;
     wire_arrange *command = bell_packet_append(packet, WIRE_EFFECTS, WIRE_ARRANGE, id,
                                                sizeof *command + chain->count * sizeof(wire_member));
-    *command = (wire_arrange){command->command,       bus_resource,
-                              chain->output_resource, (uint16_t)chain->channel_count,
-                              chain->spreads_mono,    chain->count};
+    *command = (wire_arrange){command->command,
+                              bus_resource,
+                              chain->output_resource,
+                              (uint16_t)chain->channel_count,
+                              chain->spreads_mono,
+                              chain->is_held,
+                              chain->count};
     for (uint32_t index = 0; index < chain->count; index++) {
         const member *one = &chain->members[index];
         command->members[index] = (wire_member){

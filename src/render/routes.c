@@ -160,11 +160,11 @@ void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, 
     bell_panner_end_block(pan);
 }
 
-bool bell_routes_are_fading(const panner *pan) {
+uint32_t bell_routes_frames_left(const panner *pan) {
+    uint32_t frame_count = 0;
     for (uint32_t i = 0; i < pan->route_count; i++)
-        if (pan->routes[i].weight.frames_left)
-            return true;
-    return false;
+        frame_count = bell_max32(frame_count, pan->routes[i].weight.frames_left);
+    return frame_count;
 }
 
 mix_bus *bell_routes_settle(panner *pan) {

@@ -18,7 +18,8 @@ void bell_routes_forget_bus(panner *pan, const mix_bus *bus);
 /// Crossfades move on by `clock_frames`, the frames of it for which the voice's clock runs.
 void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, uint32_t clock_frames);
 
-bool bell_routes_are_fading(const panner *pan);
+/// Until its crossfades are over.
+uint32_t bell_routes_frames_left(const panner *pan);
 
 /// The voice's own bus, if all of its sound goes there unscaled, and otherwise NULL. For as long as that bus
 /// has a plain entry, the caller may add the voice to it directly.

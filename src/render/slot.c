@@ -162,7 +162,7 @@ static uint32_t flags_at(const mixer *mix, const slot *voice, uint64_t frame) {
     return (has_ended && !voice->tail_blocks ? WIRE_SLOT_ENDED : 0) |
            (is_silenced && !voice->tail_blocks ? WIRE_SLOT_SILENCED : 0) |
            (is_buffering(mix, voice, frame) ? WIRE_SLOT_BUFFERING : 0) |
-           (voice->motion.paused && bell_routes_are_fading(&voice->pan) ? WIRE_SLOT_REROUTING : 0) |
+           (voice->motion.paused && bell_routes_frames_left(&voice->pan) ? WIRE_SLOT_REROUTING : 0) |
            stop_flag(voice);
 }
 
@@ -232,6 +232,13 @@ bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
     return true;
 }
 
+// A pause holds a crossfade between buses, unless it is only there to smooth a change.
+static uint32_t crossfade_frames(const mixer *mix, const slot *voice) {
+    const bool is_held = voice->motion.clock_frames < BELL_BLOCK_FRAMES &&
+                         bell_routes_frames_left(&voice->pan) > mix->config.smooth_frames;
+    return is_held ? voice->motion.clock_frames : BELL_BLOCK_FRAMES;
+}
+
 void bell_slot_mix(mixer *mix, slot *voice) {
     bell_slot_leave_shortcut(voice);
     bell_slot_update_speed(voice);
@@ -262,8 +269,7 @@ void bell_slot_mix(mixer *mix, slot *voice) {
         else
             bell_muffle_skip(&voice->low_pass);
     }
-    bell_routes_mix(mix, &voice->pan, has_sound ? samples : NULL, gain,
-                    bell_min32(voice->motion.clock_frames, BELL_BLOCK_FRAMES));
+    bell_routes_mix(mix, &voice->pan, has_sound ? samples : NULL, gain, crossfade_frames(mix, voice));
 
     advance_ramps(mix, voice, fading);
     voice->shortcut.report_flags = flags_at(mix, voice, mix->frame + BELL_BLOCK_FRAMES);

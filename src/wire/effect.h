@@ -42,7 +42,8 @@ typedef struct wire_arrange {
     uint32_t bus_resource;    ///< Of the bus that runs the chain. 0 for a voice.
     uint32_t output_resource; ///< The wire_bus_output for that bus to write, or 0.
     uint16_t channel_count;
-    uint16_t spreads_mono; ///< Whether the second channel starts as a copy of the first.
+    uint8_t spreads_mono; ///< Whether the second channel starts as a copy of the first.
+    uint8_t is_held;      ///< Its voice is paused, so its ramps move only in the blocks that it runs.
     uint32_t member_count;
     wire_member members[];
 } wire_arrange;

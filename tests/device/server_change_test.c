@@ -4,6 +4,8 @@
 #include "host/os/thread.h"
 #include "support/mocks/mock_devices.h"
 
+#include <unistd.h>
+
 #define HEADSET "sink_name=headset rate=16000 channels=1 norewinds=1"
 
 typedef struct game {
@@ -232,6 +234,51 @@ static void a_microphone_that_was_chosen_hears_no_other_when_it_is_unplugged(voi
     stage_close(played.scene);
 }
 
+// The server stands in for ALSA's card too. It is there as a server once the game's link to it is made.
+static void open_game_on_alsa(game *self, sound_server *server) {
+    sound_server_start(server);
+    plug_microphone();
+    char settings[1200];
+    snprintf(settings, sizeof settings, "pcm.default { type pulse server \"unix:%s\" }",
+             path_join(server->folder, "socket").text);
+    sound_server_set_alsa(server, settings);
+    sound_server_point_at(server, "link");
+    open_game(self);
+    stage_loop(self->scene, stage_sine(self->scene, 440, 0.5f, RATE));
+    await_device(self, "default");
+}
+
+static void link_server(const sound_server *server) {
+    assert_int_equal(symlink("socket", path_join(server->folder, "link").text), 0);
+}
+
+static void the_output_and_a_microphone_leave_alsa_when_a_server_comes(void **state) {
+    game played;
+    open_game_on_alsa(&played, *state);
+    bell_microphone microphone;
+    assert_ok(open_microphone(&played, false, &microphone));
+    link_server(*state);
+    await_device(&played, "speakers");
+    await(strstr(sound_server_ask("list", "source-outputs").output, "\"Microphone\""), tick(&played));
+    assert_near(strongest_tone(read_half_second(&played, microphone), RATE / 2, 1, 440), 0.5, 0.01);
+    assert_tone_is_on(*state, "speakers.monitor");
+    stage_close(played.scene);
+}
+
+static void a_chosen_device_is_kept_when_a_server_comes(void **state) {
+    game played;
+    open_game_on_alsa(&played, *state);
+    assert_ok(bell_set_device(played.engine, "default"));
+    await_device(&played, "default");
+    link_server(*state);
+    const uint64_t end_frame = bell_get_frame(played.engine) + 2 * RATE;
+    await(bell_get_frame(played.engine) > end_frame, tick(&played));
+    bell_device_info info = {.size = sizeof info};
+    assert_ok(bell_get_device(played.engine, &info));
+    assert_string_equal(info.id, "default");
+    stage_close(played.scene);
+}
+
 static double power_db(const float *samples) {
     const stage heard = {.channel_count = 1, .samples = (float *)samples, .frame_count = RATE / 2};
     return 20 * log10(stage_rms(&heard, 0, 0, RATE / 2));
@@ -273,6 +320,8 @@ int main(void) {
         sound_server_test(the_command_lists_devices_and_plays_on_a_chosen_one),
         sound_server_test(the_virtual_microphone_is_read_and_tapped_but_a_monitor_is_no_microphone),
         sound_server_test(a_microphone_that_was_chosen_hears_no_other_when_it_is_unplugged),
+        sound_server_test(the_output_and_a_microphone_leave_alsa_when_a_server_comes),
+        sound_server_test(a_chosen_device_is_kept_when_a_server_comes),
         sound_server_test(the_games_own_sound_is_taken_out_of_the_microphone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

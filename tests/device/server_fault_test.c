@@ -148,7 +148,7 @@ static bell_device_state microphone_state(stage *game, bell_microphone microphon
 }
 
 static void sound_and_a_microphone_return_after_jack_restarts(void **state) {
-    sound_server_start_jack(*state);
+    sound_server_start_jack(*state, "2");
     stage *game = start_game();
     await_state(game, BELL_DEVICE_RUNNING);
     bell_microphone microphone;
@@ -156,7 +156,7 @@ static void sound_and_a_microphone_return_after_jack_restarts(void **state) {
     sound_server_stop(*state);
     await(microphone_state(game, microphone) == BELL_DEVICE_MISSING, device_count(game, BELL_DEVICE_OUTPUT));
     await_state(game, BELL_DEVICE_MISSING);
-    sound_server_start_jack(*state);
+    sound_server_start_jack(*state, "2");
     await(microphone_state(game, microphone) == BELL_DEVICE_RUNNING, continue);
     await_state(game, BELL_DEVICE_RUNNING);
     stage_close(game);

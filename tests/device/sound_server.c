@@ -86,10 +86,10 @@ void sound_server_start(sound_server *server) {
             fail_msg("the PulseAudio server did not start");
 }
 
-void sound_server_start_jack(sound_server *server) {
+void sound_server_start_jack(sound_server *server, const char *port_count) {
     server->daemon = program_start((const char *[]){WITH_TIME_LIMIT, "jackd", "--no-realtime", "-n",
                                                     getenv("JACK_DEFAULT_SERVER"), "-d", "dummy", "-r",
-                                                    "44100", "-p", "2048", NULL});
+                                                    "44100", "-p", "2048", "-P", port_count, NULL});
     for (int naps = 0; !strstr(run_program("jack_lsp").output, "playback_2"); naps++, nap())
         if (naps == MAX_NAPS)
             fail_msg("the JACK server did not start");

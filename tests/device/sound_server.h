@@ -37,8 +37,8 @@ int sound_server_teardown(void **state);
 /// Starts the server and waits until it answers.
 void sound_server_start(sound_server *server);
 
-/// The same for JACK, at 44.1 kHz, with a period of 2048 frames and two ports each way.
-void sound_server_start_jack(sound_server *server);
+/// The same for JACK, at 44.1 kHz, with a period of 2048 frames two capture ports and so many playback ports.
+void sound_server_start_jack(sound_server *server, const char *port_count);
 
 /// Points this process and its children at a socket in the server's folder. The server's own is "socket".
 void sound_server_point_at(const sound_server *server, const char *socket);

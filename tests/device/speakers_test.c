@@ -1,6 +1,7 @@
 // Which speaker each channel comes from, and which channels a microphone hears, on each sound system.
 #include "sound_server.h"
 
+#include "host/native/device/systems/jack_ports.h"
 #include "support/mocks/mock_devices.h"
 
 #define HALF_POWER 0.70710678
@@ -173,7 +174,7 @@ static void a_microphone_hears_all_its_channels_on_pulseaudio_and_alsa(void **st
 
 // The server has two ports each way, and its own rate. The microphone is patched to the game's right channel.
 static void on_jack_surround_is_mixed_down_and_a_microphone_hears_every_port(void **state) {
-    sound_server_start_jack(*state);
+    sound_server_start_jack(*state, "2");
     stage *game = play_levels(6);
     const bell_microphone microphone = open_microphone(game);
     const program_result patches = run_program("jack_lsp", "-c", "Bellcote");
@@ -187,6 +188,48 @@ static void on_jack_surround_is_mixed_down_and_a_microphone_hears_every_port(voi
     stage_close(game);
 }
 
+static void on_jack_numbered_ports_are_in_alsas_order(void **state) {
+    sound_server_start_jack(*state, "6");
+    stage *game = play_levels(6);
+    const program_result patches = run_program("jack_lsp", "-c", "Bellcote");
+    const int ports[] = {1, 2, 5, 6, 3, 4};
+    for (int channel = 0; channel < 6; channel++) {
+        char patch[64];
+        snprintf(patch, sizeof patch, "out_%d\n   system:playback_%d\n", channel, ports[channel]);
+        assert_contains(patches.output, patch);
+    }
+    const bell_microphone microphone = open_microphone(game);
+    assert_int_equal(
+        run_program("jack_connect", "Bellcote:Game_0_out_2", "Bellcote:Microphone_0_in_0").exit_code, 0);
+    assert_microphone_hears(game, microphone, LEVEL(2));
+    stage_close(game);
+}
+
+// `expected` has the index of the port for each of the engine's own.
+static void assert_patches(const char *const *names, uint32_t count, uint32_t channel_count,
+                           const char *expected) {
+    const jack_patches patches =
+        bell_jack_patches(names, bell_jack_first_device(names, count), RATE, channel_count);
+    assert_int_equal(patches.format.channel_count, strlen(expected));
+    for (uint32_t i = 0; expected[i]; i++)
+        assert_string_equal(patches.targets[i], names[expected[i] - '0']);
+}
+
+static void on_jack_named_ports_get_their_speakers_and_other_devices_get_none(void **state) {
+    (void)state;
+    const char *const named[] = {"tv:playback_FC", "tv:playback_FL",  "tv:playback_FR",   "tv:playback_SL",
+                                 "tv:playback_SR", "tv:playback_LFE", "tv 2:playback_RL", "tv 2:playback_RR"};
+    assert_patches(named, 8, 8, "120534");
+    assert_patches(named, 8, 6, "120534");
+    assert_patches(named, 8, 2, "12");
+    assert_patches(named, 8, 1, "0");
+    const char *const numbered[] = {"a:1", "a:2", "a:3", "a:4", "a:5", "a:6", "a:7", "a:8", "a:9"};
+    assert_patches(numbered, 9, 8, "01452367");
+    assert_patches(numbered, 5, 6, "0123");
+    assert_patches(numbered, 9, 1, "01");
+    assert_patches(numbered, 1, 6, "0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         sound_server_test(on_pulseaudio_each_channel_reaches_its_speaker_or_the_nearest),
@@ -196,6 +239,8 @@ int main(void) {
         sound_server_test(the_command_plays_a_surround_file_on_every_speaker),
         sound_server_test(a_microphone_hears_all_its_channels_on_pulseaudio_and_alsa),
         sound_server_test(on_jack_surround_is_mixed_down_and_a_microphone_hears_every_port),
+        sound_server_test(on_jack_numbered_ports_are_in_alsas_order),
+        cmocka_unit_test(on_jack_named_ports_get_their_speakers_and_other_devices_get_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

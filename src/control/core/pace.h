@@ -10,9 +10,10 @@
 /// All zero is the pace of a new engine.
 typedef struct pace {
     uint64_t update_count;
-    uint64_t mixed_frame;   ///< The audio clock at the last update.
-    double elapsed_seconds; ///< Of the last update.
-    double hitch_seconds;   ///< See bell_kit_get_hitch_seconds.
+    uint64_t mixed_frame; ///< The audio clock at the last update.
+    double usual_seconds; ///< The length of the last frame that was no hitch.
+    double hitch_seconds; ///< See bell_kit_get_hitch_seconds.
+    uint32_t hitch_count; ///< How many have come in a row.
     /// Game time in frames, which wraps. A long frame counts as a short one, since a browser has no news of
     /// the mixer while the game is stuck.
     uint32_t game_frame;

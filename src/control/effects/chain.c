@@ -40,6 +40,11 @@ void bell_chain_announce(bell_engine *engine, const chain_record *chain) {
     bell_inserts_notify(engine, chain->holder, INSERTS_EFFECTS);
 }
 
+void bell_chain_follow_pause(bell_engine *engine, chain_record *chain) {
+    if (chain)
+        chain->is_rearranged = engine->effects.has_changes = true;
+}
+
 void bell_chain_touch(bell_engine *engine, chain_record *chain) {
     chain->is_rearranged = engine->effects.has_changes = true;
     bell_chain_announce(engine, chain);

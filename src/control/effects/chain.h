@@ -94,6 +94,9 @@ void bell_chain_cut_short(bell_engine *engine, chain_record *chain, chain_member
 /// Marks the chain's members to be sent again.
 void bell_chain_touch(bell_engine *engine, chain_record *chain);
 
+/// Has render told that the chain's voice was paused or resumed, even if it has no slot. `chain` may be NULL.
+void bell_chain_follow_pause(bell_engine *engine, chain_record *chain);
+
 /// Tells the chain's owner and the buses that its effects, or their names or side chains, have changed.
 void bell_chain_announce(bell_engine *engine, const chain_record *chain);
 

@@ -38,6 +38,7 @@ static void write_members(chain_record *chain, wire_packet *packet) {
                               .output_resource = chain->output_resource,
                               .channel_count = (uint16_t)chain->channel_count,
                               .spreads_mono = chain->spreads_mono,
+                              .is_held = chain->holder->is_paused && *chain->holder->is_paused,
                               .member_count = chain->members.count};
     for (uint32_t index = 0; index < chain->members.count; index++) {
         chain_member *member = &chain->members.items[index];

@@ -66,6 +66,11 @@ static float routed_audibility(const bus_graph *graph, const voice_record *voice
                                  bell_bus_at(graph, voice->extras->routes[route].bus_index));
 }
 
+static uint32_t frames_since_reroute(const bell_engine *engine, const slot_record *slot) {
+    const uint64_t frame_count = slot->voice->motion.paused ? 0 : engine->frame - slot->reroute_frame;
+    return (uint32_t)bell_min64(frame_count, UINT32_MAX);
+}
+
 float bell_voice_audibility(const bell_engine *engine, const voice_record *voice) {
     const float own = engine->buses.audibility[voice->bus_index];
     float audibility = own;
@@ -74,8 +79,15 @@ float bell_voice_audibility(const bell_engine *engine, const voice_record *voice
     const slot_record *slot = bell_voice_slot(engine, voice);
     if (!slot || !slot->left_audibility.frames_left)
         return audibility;
-    const uint64_t elapsed = bell_min64(engine->frame - slot->reroute_frame, UINT32_MAX);
-    return bell_maxf(audibility, bell_ramp_at(&slot->left_audibility, (uint32_t)elapsed));
+    return bell_maxf(audibility, bell_ramp_at(&slot->left_audibility, frames_since_reroute(engine, slot)));
+}
+
+void bell_voice_catch_up_reroute(const bell_engine *engine, const voice_record *voice) {
+    slot_record *slot = bell_voice_slot(engine, voice);
+    if (!slot)
+        return;
+    bell_ramp_advance(&slot->left_audibility, frames_since_reroute(engine, slot));
+    slot->reroute_frame = engine->frame;
 }
 
 // Render may yet put off a stop that it has not acknowledged.

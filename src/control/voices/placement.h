@@ -22,6 +22,9 @@ float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice);
 /// The audibility of a voice's buses, or of those that it is crossfading away from if that is greater.
 float bell_voice_audibility(const bell_engine *engine, const voice_record *voice);
 
+/// Brings the audibility of the buses that it is leaving up to now. Call it before a pause or a resume.
+void bell_voice_catch_up_reroute(const bell_engine *engine, const voice_record *voice);
+
 /// The gain that reaches the listener or a tap, at the larger end of any running ramp.
 float bell_voice_loudness(const bell_engine *engine, const voice_record *voice);
 

@@ -3,6 +3,8 @@
 #include "control/voices/placement.h"
 #include "control/voices/steer.h"
 
+#include <bellcote/kit.h>
+
 void bell_steer_placement(bell_engine *engine, voice_record *voice, bell_placement placement) {
     if (voice->placement == placement)
         return;
@@ -148,6 +150,10 @@ bell_result bell_voice_set_priority(bell_engine *engine, bell_voice handle, int3
 static void reroute(bell_engine *engine, voice_record *voice, uint32_t fade_frames) {
     if (voice->slot == VOICE_NO_SLOT)
         return;
+    // A voice that stands still comes back on its new buses, as one with no slot does.
+    if (fade_frames > engine->config.smooth_frames &&
+        bell_kit_get_pause_frame(engine, bell_voice_handle(voice)) <= engine->frame)
+        fade_frames = engine->config.smooth_frames;
     slot_record *slot = bell_voice_slot(engine, voice);
     slot->left_audibility = bell_ramp_still(bell_voice_audibility(engine, voice));
     bell_ramp_to(&slot->left_audibility, 0, fade_frames);

@@ -81,7 +81,9 @@ void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uin
     if (voice->motion.paused == paused)
         return;
     bell_voice_catch_up(engine, voice);
+    bell_voice_catch_up_reroute(engine, voice);
     bell_motion_set_paused(&voice->motion, paused);
+    bell_chain_follow_pause(engine, bell_voice_chain(voice));
     voice->pace_block = engine->pace.game_block;
     if (!paused && !voice->motion.clock_frames)
         finish_smoothing(engine, voice);

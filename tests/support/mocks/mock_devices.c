@@ -90,7 +90,7 @@ static void disconnect(device_session *session) {
 
 mock_devices *mock_devices_open(void) {
     mock_devices *mock = malloc(sizeof *mock);
-    *mock = (mock_devices){.backend = {connect_session, list, start, measure_latency, disconnect},
+    *mock = (mock_devices){.backend = {connect_session, list, start, measure_latency, disconnect, NULL},
                            .lock = PTHREAD_MUTEX_INITIALIZER,
                            .heard = {.channel_count = 1, .samples = calloc(HEARD_FRAMES, sizeof(float))}};
     return mock;

@@ -32,6 +32,9 @@ struct device_backend {
     uint32_t (*latency_frames)(device_session *session);
     /// Ends the stream, if there is one, and the session.
     void (*disconnect)(device_session *session);
+    /// Whether `connect` would now reach a better sound system than the session's, and one that has a device
+    /// of this kind. It prints nothing. NULL in a back end that has only one system.
+    bool (*has_better_system)(device_session *session, const device_history *history, bell_device_kind kind);
 };
 
 /// The machine's own devices. In a build without cubeb, `connect` says so.

@@ -12,6 +12,17 @@ device_format bell_wav_format(uint32_t rate, uint32_t channel_count) {
     return format;
 }
 
+device_format bell_alsa_order(uint32_t rate, uint32_t channel_count) {
+    device_format format = {rate,
+                            channel_count,
+                            {DEVICE_FRONT_LEFT, DEVICE_FRONT_RIGHT, DEVICE_BACK_LEFT, DEVICE_BACK_RIGHT,
+                             DEVICE_CENTRE, DEVICE_LFE, DEVICE_SIDE_LEFT, DEVICE_SIDE_RIGHT}};
+    const bool is_surround = channel_count >= 4 && channel_count <= 8 && channel_count != 7;
+    for (uint32_t i = is_surround ? channel_count : 2; i < DEVICE_MAX_CHANNELS; i++)
+        format.speakers[i] = DEVICE_OTHER_SPEAKER;
+    return format;
+}
+
 device_format bell_fitting_format(uint32_t rate, uint32_t device_channel_count,
                                   uint32_t engine_channel_count) {
     const uint32_t count = bell_min32(device_channel_count, bell_max32(engine_channel_count, 2));

@@ -35,6 +35,10 @@ typedef struct speaker_matrix {
 /// The engine's own layout of 1, 2, 4, 6 or 8 channels.
 device_format bell_wav_format(uint32_t rate, uint32_t channel_count);
 
+/// ALSA's own order, for a device that names no speakers. Unless it has 4, 5, 6 or 8 channels it is not
+/// surround, and its first two play.
+device_format bell_alsa_order(uint32_t rate, uint32_t channel_count);
+
 /// For a device that tells only how many channels it has: the largest of the engine's layouts that fits, and
 /// that the engine's channels need.
 device_format bell_fitting_format(uint32_t rate, uint32_t device_channel_count,

@@ -123,6 +123,14 @@ static bell_result start_stream(device_supervisor *supervisor, const device_requ
     return result;
 }
 
+// The player's choice of a device outranks the order of the systems.
+static bool should_change_system(device_supervisor *supervisor, const device_request *request) {
+    const device_backend *backend = supervisor->backend;
+    return backend->has_better_system && strcmp(supervisor->device.id, request->id) != 0 &&
+           backend->has_better_system(supervisor->session, &supervisor->history,
+                                      supervisor->gate.client.kind);
+}
+
 static bool stream_still_serves(device_supervisor *supervisor, const device_request *request) {
     bell_device_info best;
     if (!supervisor->session || supervisor->gate.has_ended ||
@@ -131,7 +139,8 @@ static bool stream_still_serves(device_supervisor *supervisor, const device_requ
     supervisor->device.is_default = best.is_default;
     return strcmp(best.id, supervisor->device.id) == 0 &&
            best.sample_rate == supervisor->device.sample_rate &&
-           best.channel_count == supervisor->device.channel_count;
+           best.channel_count == supervisor->device.channel_count &&
+           !should_change_system(supervisor, request);
 }
 
 static device_report measure(device_supervisor *supervisor, const device_request *request) {

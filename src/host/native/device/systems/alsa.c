@@ -106,15 +106,6 @@ static uint32_t nearest_channel_count(alsa_probe *probe, uint32_t wanted) {
     return nearest ? nearest : 2;
 }
 
-// ALSA's own order, for a device that has no map. Other counts are not surround: their first two play.
-static void assume_speakers(device_format *format) {
-    static const device_speaker order[] = {DEVICE_FRONT_LEFT, DEVICE_FRONT_RIGHT, DEVICE_BACK_LEFT,
-                                           DEVICE_BACK_RIGHT, DEVICE_CENTRE,      DEVICE_LFE,
-                                           DEVICE_SIDE_LEFT,  DEVICE_SIDE_RIGHT};
-    const uint32_t count = format->channel_count;
-    memcpy(format->speakers, order, (count >= 4 && count <= 8 && count != 7 ? count : 2) * sizeof *order);
-}
-
 // A device has a map once its format is set. USB and HDMI devices often differ from ALSA's own order.
 static void read_speakers(alsa_probe *probe, device_format *format) {
     static const device_speaker speakers[] = {
@@ -142,10 +133,9 @@ bool bell_alsa_choose_format(const device_client *client, device_format *format)
     if (is_open) {
         const bool hears_all = client->kind == BELL_DEVICE_INPUT && has_own_channels(&probe);
         const uint32_t wanted = hears_all ? probe.max_channels : client->channel_count;
-        *format = (device_format){.channel_count = nearest_channel_count(&probe, wanted)};
-        probe.lib.snd_pcm_hw_params_set_channels(probe.pcm, probe.choices, format->channel_count);
-        format->rate = nearest_rate(&probe, client->rate);
-        assume_speakers(format);
+        const uint32_t channel_count = nearest_channel_count(&probe, wanted);
+        probe.lib.snd_pcm_hw_params_set_channels(probe.pcm, probe.choices, channel_count);
+        *format = bell_alsa_order(nearest_rate(&probe, client->rate), channel_count);
         if (client->kind == BELL_DEVICE_OUTPUT && format->channel_count > 2)
             read_speakers(&probe, format);
     }

@@ -217,6 +217,6 @@ static bell_result connect_session(const device_backend *backend, device_history
     return BELL_ERROR_NOT_FOUND;
 }
 
-const device_backend bell_cubeb_backend = {connect_session, list, start, measure_latency, disconnect};
+const device_backend bell_cubeb_backend = {connect_session, list, start, measure_latency, disconnect, NULL};
 
 #endif

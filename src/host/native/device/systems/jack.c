@@ -1,11 +1,12 @@
-// JACK. Its one output is the physical playback ports, taken to be in WAV order, and its one input is the sum
-// of the physical capture ports. The server sets the latency.
+// JACK. Its one output is the first device's physical playback ports, and its one input is the sum of the
+// physical capture ports. The server sets the latency.
 #include "host/native/device/systems/systems.h"
 
 #if BELL_WITH_DEVICE && BELL_ON_LINUX
 
 #include "base/maths.h"
 #include "host/native/device/systems/jack_library.h"
+#include "host/native/device/systems/jack_ports.h"
 #include "host/os/thread.h"
 
 #include <stdio.h>
@@ -150,6 +151,8 @@ static const char **physical_ports(bell_device_kind kind, uint32_t *count) {
         jack_shared.is_server_gone ? NULL : lib->jack_get_ports(jack_shared.client, NULL, JACK_AUDIO, flags);
     for (*count = 0; names && names[*count];)
         ++*count;
+    if (kind == BELL_DEVICE_OUTPUT)
+        *count = bell_jack_first_device(names, *count);
     return names;
 }
 
@@ -186,8 +189,9 @@ static bool add_stream(device_session *session, bell_device_kind kind) {
 }
 
 // A patch may be refused, by a server whose user makes them all by hand.
-static void patch(device_session *session, bool is_input, const char **physical, uint32_t physical_count) {
-    for (uint32_t i = 0; i < (is_input ? physical_count : session->format.channel_count); i++) {
+static void patch(device_session *session, bool is_input, const char *const *physical,
+                  uint32_t physical_count) {
+    for (uint32_t i = 0; i < physical_count; i++) {
         const char *own = lib->jack_port_name(session->ports[is_input ? 0 : i]);
         lib->jack_connect(jack_shared.client, is_input ? physical[i] : own, is_input ? own : physical[i]);
     }
@@ -200,12 +204,16 @@ static bell_result start_on(device_session *session, const char **physical, uint
     const bool is_input = client->kind == BELL_DEVICE_INPUT;
     if (!physical_count)
         return bell_fail_unopened(error, client->kind, "JACK");
-    session->format = bell_fitting_format(lib->jack_get_sample_rate(jack_shared.client),
-                                          is_input ? 1 : physical_count, client->channel_count);
+    const uint32_t rate = lib->jack_get_sample_rate(jack_shared.client);
+    const jack_patches patches =
+        is_input ? (jack_patches){.format = bell_wav_format(rate, 1)}
+                 : bell_jack_patches(physical, physical_count, rate, client->channel_count);
+    session->format = patches.format;
     BELL_TRY(bell_converter_open(session->gate, &session->format, &session->converter, error));
     if (!add_stream(session, client->kind))
         return bell_fail_unopened(error, client->kind, "JACK");
-    patch(session, is_input, physical, physical_count);
+    patch(session, is_input, is_input ? physical : patches.targets,
+          is_input ? physical_count : patches.format.channel_count);
     return BELL_OK;
 }
 
@@ -254,6 +262,6 @@ static void disconnect(device_session *session) {
     free(session);
 }
 
-const device_backend bell_jack_backend = {connect_session, list, start, measure_latency, disconnect};
+const device_backend bell_jack_backend = {connect_session, list, start, measure_latency, disconnect, NULL};
 
 #endif

@@ -239,7 +239,7 @@ static bell_result connect_session(const device_backend *backend, device_history
     return result;
 }
 
-const device_backend bell_pulse_backend = {connect_session, list, bell_pulse_start,
-                                           bell_pulse_measure_latency, disconnect};
+const device_backend bell_pulse_backend = {
+    connect_session, list, bell_pulse_start, bell_pulse_measure_latency, disconnect, NULL};
 
 #endif
