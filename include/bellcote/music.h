@@ -148,8 +148,8 @@ BELL_API bool bell_track_exists(const bell_engine *engine, const char *name);
 /// new one fails. The current track again changes only its level, so a game may call this on every tick.
 ///
 /// The old track stays at its full level until every stream of the new one has filled its buffer. The call
-/// reads only the files' headers, and fails if they are missing or damaged. A failure after the call fires
-/// BELL_EVENT_MUSIC_FAILED.
+/// reads only the files' headers, and fails if they are missing or damaged. If a server fails for the moment,
+/// it returns and the track waits. A failure after the call fires BELL_EVENT_MUSIC_FAILED.
 BELL_API bell_result bell_music_play(bell_engine *engine, const char *channel, const char *track,
                                      const bell_music_options *options);
 

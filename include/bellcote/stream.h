@@ -23,7 +23,8 @@
 // An open or a read that fails is tried again after a pause, which doubles each time up to 2 s. It starts at
 // 10 ms for a file, which is opened afresh, and at 100 ms for a server. A voice plays on from its buffer
 // meanwhile, so a short fault is not heard, and a longer one is an underrun. An offline render waits, and
-// gives the same bits as with no fault. The read is given up once it has failed for this long:
+// gives the same bits as with no fault. Up to 64 streams that pause leave their turns to others. A read is
+// given up once it has failed for this long, and each has the whole time to itself:
 //
 // | Reader | A file | A server | The longest `Retry-After` that it waits for |
 // |---|---|---|---|
@@ -31,6 +32,10 @@
 // | A stream in an offline render | 2 s | 5 s | 10 s |
 // | A load in the background, or in a batch | 0.25 s | 5 s | 120 s |
 // | A call that blocks | 0.05 s | 0.5 s | 10 s |
+//
+// A server that is failing does not keep a live game waiting for a stream or for music. If it gives such a
+// failure, or nothing for 1 s, a blocking load of a stream returns and goes on as with `background`.
+// bell_clips_wait waits for it.
 //
 // A stream also gives up a file that has been missing for a quarter of a second, or a read of one that has
 // brought nothing for 20 s. What would fail in the same way again is given up at once: a file that is

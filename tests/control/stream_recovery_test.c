@@ -58,6 +58,18 @@ static void failures_that_pass_leave_no_mark_on_the_sound(void **state) {
     assert_int_equal(group->mock->event_counts[BELL_EVENT_STREAM_FAILED], 0);
 }
 
+static void a_stream_starts_though_no_two_reads_in_a_row_succeed(void **state) {
+    band *group = *state;
+    mock_file *file = mock_add(group->mock, "a", 10 * RATE, 0.5f);
+    const bell_clip clip = mock_load(group->mock, "a", STREAM);
+    file->good_read_period = 3;
+    bell_play_options options = bell_play_defaults();
+    options.offset_seconds = 6;
+    stage_play(group->scene, clip, &options);
+    run_for(group, 4 * TICK);
+    assert_near(last_sample(group), 0.5, 0);
+}
+
 static void a_load_survives_a_failure_that_passes_and_not_one_that_lasts(void **state) {
     band *group = *state;
     mock_file *file = mock_add(group->mock, "a", RATE, 0.5f);
@@ -218,6 +230,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         band_test(failures_that_pass_leave_no_mark_on_the_sound),
         band_live_test(failures_that_pass_leave_no_mark_on_the_sound),
+        band_live_test(a_stream_starts_though_no_two_reads_in_a_row_succeed),
         band_test(a_load_survives_a_failure_that_passes_and_not_one_that_lasts),
         band_live_test(a_long_fault_is_an_underrun_with_growing_pauses_that_hold_up_no_other_stream),
         band_live_test(a_voice_that_is_given_up_says_so_and_a_play_on_its_key_replaces_it),

@@ -98,6 +98,43 @@ test("a load waits for Retry-After, takes a slow link, and is not held up by a s
     assert.deepEqual([closed.length, slow.length, stalled.length], [1, 1, 2]);
 });
 
+test("a stream outlasts slow downloads from its server, and the engine's own never starve it", async () => {
+    const short = toneFile(0.1);
+    const trickle = (count) => (_, response) => {
+        const step = Math.ceil(short.length / count);
+        for (let i = 0; i < count; i++)
+            setTimeout(() => response.write(short.subarray(step * i, step * i + step)), 1000 * i);
+        return !!setTimeout(() => response.end(), 1000 * count);
+    };
+    const expose = (_, response) => void response.setHeader("Access-Control-Expose-Headers", "Content-Range");
+    for (const server of [site, other]) serve("/song.wav", tone, expose, server);
+    for (let i = 0; i < 8; i++) serve(`/own${i}.wav`, short, trickle(12));
+    // The page takes every connection that the engine leaves.
+    const cors = (request, response) => (
+        response.setHeader("Access-Control-Allow-Origin", "*"),
+        trickle(26)(request, response)
+    );
+    for (let i = 0; i < 6; i++) serve(`/page${i}.wav`, short, cors, other);
+    const result = await run(async (origin) => {
+        const audio = await bellcote.open();
+        const voices = [];
+        for (const from of [".", origin])
+            voices.push(audio.play(await audio.load(`${from}/song.wav`, { stream: true })));
+        await kit.until(() => voices.every((voice) => voice.streamInfo.positionSeconds > 0));
+        await Promise.all([
+            ...[0, 1, 2, 3, 4, 5, 6, 7].map((i) => audio.load(`own${i}.wav`)),
+            audio.load(`${origin}/page0.wav`),
+            ...[1, 2, 3, 4, 5].map(async (i) => (await fetch(`${origin}/page${i}.wav`)).blob()),
+        ]);
+        await kit.until(() => voices[1].streamInfo.state !== "buffering");
+        return voices.map(({ streamInfo }) => [streamInfo.state, streamInfo.positionSeconds > 20]);
+    }, other.url);
+    assert.deepEqual(result, [
+        ["playing", true],
+        ["playing", false],
+    ]);
+});
+
 test("music comes back after an outage, and says why when it is given up, by every route", async () => {
     const isLate = (request) => firstByteOf(request) > 300_000;
     let outageEnd;

@@ -29,6 +29,7 @@ typedef struct codec_methods {
     bell_result (*next)(void *codec, decoded_span *span);
     /// Frees what the codec holds, even if it is half made.
     void (*close)(void *codec);
+    bool searches; ///< A seek reads from many places.
 } codec_methods;
 
 /// Kinds of damage. The warning names each kind once, however often it occurs.
@@ -65,6 +66,7 @@ typedef struct file_decoder {
     void *codec;
     decoded_span span;
     int64_t gap_start; ///< The file has no audio from here up to `span`. INT64_MAX forces a seek.
+    bool avoids_searches;
 } file_decoder;
 
 /// Gives the decoder a codec with `state_bytes` of zeroed state, or returns NULL for want of memory.

@@ -209,7 +209,7 @@ static bell_result measure(flac_codec *self) {
 }
 
 bell_result bell_flac_open(file_decoder *decoder, uint64_t offset) {
-    static const codec_methods methods = {seek_flac, next_flac, close_flac};
+    static const codec_methods methods = {seek_flac, next_flac, close_flac, .searches = true};
     flac_codec *self = bell_codec_attach(decoder, &methods, sizeof *self);
     if (!self)
         return BELL_FAIL_MEMORY(&decoder->error, "the FLAC decoder");

@@ -119,7 +119,7 @@ static bell_result start_library(mp3_codec *self) {
 }
 
 bell_result bell_mp3_open(file_decoder *decoder, uint64_t offset, uint64_t end) {
-    static const codec_methods methods = {seek_mp3, next_mp3, close_mp3};
+    static const codec_methods methods = {seek_mp3, next_mp3, close_mp3, .searches = false};
     mp3_codec *self = bell_codec_attach(decoder, &methods, sizeof *self);
     if (!self)
         return BELL_FAIL_MEMORY(&decoder->error, "the MP3 decoder");

@@ -308,7 +308,7 @@ static bell_result check_rest(ogg_codec *self) {
 }
 
 bell_result bell_ogg_open(file_decoder *decoder, uint64_t offset) {
-    static const codec_methods methods = {seek_ogg, next_ogg, close_ogg};
+    static const codec_methods methods = {seek_ogg, next_ogg, close_ogg, .searches = true};
     ogg_codec *self = bell_codec_attach(decoder, &methods, sizeof *self);
     if (!self)
         return BELL_FAIL_MEMORY(&decoder->error, "a decoder");

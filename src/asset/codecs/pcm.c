@@ -153,7 +153,7 @@ static bool is_decodable(const pcm_layout *layout) {
 }
 
 bell_result bell_pcm_open(file_decoder *decoder, const pcm_layout *layout) {
-    static const codec_methods methods = {seek_pcm, next_pcm, close_pcm};
+    static const codec_methods methods = {seek_pcm, next_pcm, close_pcm, .searches = false};
     if (!is_decodable(layout))
         return BELL_FAIL_DAMAGED(decoder, decoder->facts.format,
                                  "its sample size does not suit its encoding");

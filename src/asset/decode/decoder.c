@@ -10,6 +10,7 @@
 
 enum {
     NEAR_FRAMES = 16384,     // Decoding through this many is about as cheap as a seek.
+    NEAR_SECONDS = 10,       // The same, where each step of a search is a request to a server.
     PROGRESS_FRAMES = 65536, // Between two reports.
 };
 
@@ -65,10 +66,15 @@ static int64_t end_of(const decoded_span *span) {
     return span->first_frame + span->frame_count;
 }
 
+void bell_decode_avoid_searches(file_decoder *decoder, bool avoids) {
+    decoder->avoids_searches = avoids && decoder->methods->searches;
+}
+
 // Decodes until the span holds `frame`, or lies beyond it because the file lacks it.
 static bell_result decode_up_to(file_decoder *decoder, uint32_t frame) {
     decoded_span *span = &decoder->span;
-    if (frame < decoder->gap_start || frame > end_of(span) + NEAR_FRAMES) {
+    const uint32_t near_frames = decoder->avoids_searches ? NEAR_SECONDS * decoder->facts.rate : NEAR_FRAMES;
+    if (frame < decoder->gap_start || frame > end_of(span) + near_frames) {
         BELL_TRY(decoder->methods->seek(decoder->codec, frame));
         *span = (decoded_span){.first_frame = frame};
     }

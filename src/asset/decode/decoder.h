@@ -24,6 +24,9 @@ bell_result bell_decode_open(byte_source *source, const bell_allocator *allocato
 /// Valid until the decoder is closed.
 const audio_facts *bell_decode_facts(const file_decoder *decoder);
 
+/// Whether reads that skip a few seconds ahead decode through them, where a seek would search the file.
+void bell_decode_avoid_searches(file_decoder *decoder, bool avoids);
+
 /// Writes exactly `frame_count` frames, which lie within the file, to an array for each channel, in
 /// WAV order. Going on from the last read is cheap; any other place costs a seek and gives the same samples.
 /// A damaged stretch reads as silence, with a warning. The decoder still works after a failure.

@@ -19,20 +19,24 @@ window_request bell_reader_next(const window_reader *reader) {
     return next;
 }
 
+// A voice that runs on, in either direction, asks for each next window with the next serial number. After a
+// seek the two are out of step.
+bool bell_reader_is_overtaken(const window_reader *reader, window_request missed) {
+    const uint64_t ticket = bell_reader_next(reader).ticket;
+    const int64_t distance =
+        (int64_t)bell_ticket_window_number(ticket) - (int64_t)bell_ticket_window_number(missed.ticket);
+    const uint64_t serial_step = bell_window_ticket((uint64_t)(distance < 0 ? -distance : distance), 0);
+    return distance && ticket == missed.ticket + serial_step + (uint64_t)distance;
+}
+
 bool bell_reader_skip_ahead(window_reader *reader, window_request missed) {
-    uint64_t oldest = UINT64_MAX, newest = 0;
-    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
+    const bool is_overtaken = bell_reader_is_overtaken(reader, missed);
+    reader->first_ticket = 0;
+    for (uint32_t place = 0; is_overtaken && place < WIRE_WINDOW_COUNT; place++) {
         const uint64_t ticket = reader->cache->windows[place].wanted;
-        if (ticket && ticket != reader->cache->windows[place].held) {
-            oldest = bell_min64(oldest, ticket);
-            newest = bell_max64(newest, ticket);
-        }
+        if (ticket != reader->cache->windows[place].held)
+            reader->first_ticket = bell_max64(reader->first_ticket, ticket);
     }
-    // A voice that runs on, in either direction, now wants the neighbouring window, which it asked for next.
-    // After a seek it does not.
-    const uint64_t next_serial = missed.ticket + bell_window_ticket(1, 0);
-    const bool is_overtaken = oldest == next_serial + 1 || oldest == next_serial - 1;
-    reader->first_ticket = is_overtaken ? newest : 0;
     return is_overtaken;
 }
 
@@ -64,6 +68,7 @@ bell_result bell_reader_fill(window_reader *reader, window_request request, bell
     for (uint32_t channel = 0; channel < reader->channel_count; channel++)
         channels[channel] = samples + channel * WIRE_WINDOW_FRAMES;
     const uint32_t first = bell_ticket_window_number(request.ticket) * WIRE_WINDOW_FRAMES;
+    bell_decode_avoid_searches(reader->decoder, reader->first_ticket != 0);
     BELL_TRY(bell_decode_read(reader->decoder, first,
                               bell_min32(WIRE_WINDOW_FRAMES, reader->frame_count - first), channels, error));
     reader->cache->windows[request.place].held = request.ticket;

@@ -42,9 +42,11 @@ static inline bool bell_reader_wants(const window_reader *reader, window_request
     return reader->cache->windows[request.place].wanted == request.ticket;
 }
 
-/// Call it when a window was dropped before it was filled. If that is because the voice keeps time and has
-/// run past it, the next would be just as late. So this passes over all but the furthest request, and returns
-/// true.
+/// Whether a window that render has dropped was dropped because the voice keeps time and has run past it.
+bool bell_reader_is_overtaken(const window_reader *reader, window_request missed);
+
+/// Call it when a window was dropped before it was filled. If it was overtaken, the next would be just as
+/// late. So this passes over all but the furthest request, and returns true.
 bool bell_reader_skip_ahead(window_reader *reader, window_request missed);
 
 /// Opens the file.

@@ -5,12 +5,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+struct source_watch;
+
 /// How long a read is tried again, which depends on who is waiting for it.
 typedef struct retry_limits {
     double file_seconds, server_seconds; ///< It is given up once it has failed for this long.
     double longest_wait_seconds;         ///< It is given up at once if a server asks for a longer wait.
-    /// The source does not sleep through its pauses. Its read fails, and its owner reads again at `due_time`.
-    bool hands_back_pauses;
+    /// The game's thread is reading, so the source takes no pause and waits little for a silent server. Its
+    /// read fails with a `due_time`, for its owner to try again on another thread.
+    bool is_hurried;
+    /// Called as a pause begins and as it ends, which it may delay. May be NULL.
+    void (*set_paused)(void *user, const struct source_watch *watch, bool is_paused);
+    void *user;
 } retry_limits;
 
 /// One run of failures, for the reading thread alone. All zero is none.

@@ -98,11 +98,12 @@ bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_b
     if (!job)
         return BELL_FAIL_MEMORY(&engine->error, "a load");
     *job = (load_job){.engine = engine, .origin = content->origin, .mode = content->mode, .content = content};
-    if (!store->host) {
+    if (!store->host)
         bell_job_run(job);
-    } else if (!in_background) {
+    else if (!in_background)
         store->host->finish_job(engine, job, false);
-    } else if (store->host->start_job(engine, job) != BELL_OK) {
+    in_background |= job->is_deferred;
+    if (store->host && in_background && store->host->start_job(engine, job) != BELL_OK) {
         bell_free(&engine->allocator, job);
         return engine->error.code;
     }

@@ -22,6 +22,8 @@ typedef struct load_job {
     atomic_bool is_editing;
     /// The runner sets it last. From then on `error` and `data` belong to the game's thread.
     atomic_bool is_done;
+    /// It was to block, and goes on in the background because its server is failing. For the game's thread.
+    bool is_deferred;
     clip_data data;
     clip_content *content; ///< For the game's thread alone. NULL once nobody wants the result.
     uint32_t index;        ///< In the store, for a job in the background.
@@ -33,7 +35,8 @@ typedef struct clip_host {
     /// Has a job run on another thread.
     bell_result (*start_job)(bell_engine *engine, load_job *job);
     /// Returns once a job is done. If the job was never queued (`is_started` is false) or is still in the
-    /// queue, it runs on the calling thread. A host that cannot wait may leave a started job undone.
+    /// queue, it runs on the calling thread. A host that cannot wait may leave a started job undone, and
+    /// any may defer one that is not started.
     void (*finish_job)(bell_engine *engine, load_job *job, bool is_started);
     /// Keeps a stream's reader running until it is marked as dropped, and then closes it.
     bell_result (*add_reader)(bell_engine *engine, window_reader *reader);
@@ -42,7 +45,7 @@ typedef struct clip_host {
 /// Does the work, on any thread.
 void bell_job_run(load_job *job);
 
-/// Begins to load content. Unless it is `in_background`, the content is ready or failed on return.
+/// Begins to load content. Unless it is `in_background` or deferred, it is ready or failed on return.
 bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_background);
 
 /// Waits until content that has begun to load is ready or has failed. This fails only in a host that cannot

@@ -6,7 +6,7 @@
 bool bell_turns_has_room(const read_turns *turns, uint64_t server, bool is_background_load) {
     uint32_t reads = 0, loads = 0, remote_reads = 0, remote_loads = 0;
     for (const read_turn *turn = turns->items; turn < turns->items + TURNS_COUNT; turn++) {
-        if (!turn->is_taken)
+        if (!turn->is_taken || turn->is_paused)
             continue;
         reads += turn->server == server;
         loads += turn->server == server && !turn->reader;
@@ -30,8 +30,22 @@ read_turn *bell_turns_take(read_turns *turns, read_turn turn) {
 
 void bell_turns_give_back(read_turns *turns, read_turn *turn) {
     BELL_ASSERT(turn->is_taken);
+    turns->paused_count -= turn->is_paused;
     *turn = (read_turn){0};
     turns->taken_count--;
+}
+
+read_turn *bell_turns_find(read_turns *turns, const source_watch *watch) {
+    read_turn *turn = turns->items;
+    while (!turn->reader || &turn->reader->watch != watch)
+        turn++;
+    return turn;
+}
+
+void bell_turns_set_paused(read_turns *turns, read_turn *turn, bool is_paused) {
+    turns->paused_count -= turn->is_paused;
+    turn->is_paused = is_paused && turns->paused_count < TURNS_MAX_PAUSED;
+    turns->paused_count += turn->is_paused;
 }
 
 bool bell_turns_has_reader(const read_turns *turns, const window_reader *reader) {

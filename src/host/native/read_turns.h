@@ -11,17 +11,21 @@ enum {
     TURNS_MAX_READS = HTTP_MAX_SERVER_READS, ///< Of the files or of one server: loads and streams together.
     TURNS_MAX_LOADS = TURNS_MAX_READS / 2,   ///< So that background loads never keep a stream waiting.
     TURNS_MAX_REMOTE_LOADS = HTTP_MAX_READS / 2, ///< The same, for all servers together.
-    TURNS_COUNT = TURNS_MAX_READS + HTTP_MAX_READS,
+    TURNS_MAX_PAUSED = 64, ///< Each has a thread asleep. A further read that pauses keeps its turn.
+    TURNS_COUNT = TURNS_MAX_READS + HTTP_MAX_READS + TURNS_MAX_PAUSED,
 };
 
 /// A load, or one step of a stream (opening, filling a window or closing), that a thread is running.
 typedef struct read_turn {
     bool is_taken;
+    bool is_paused;         ///< Its read is between two tries, and leaves its room to others.
     uint64_t server;        ///< As in clip_origin.
     window_reader *reader;  ///< NULL for a load.
     window_request request; ///< Its ticket is 0 unless a window is being filled.
     uint64_t progress;      ///< The sum of the reader's counts, when it was last seen to change,
     double progress_time;   ///< and when that was.
+    uint64_t byte_count;    ///< The same for its bytes alone,
+    double arrival_time;    ///< and when the last of them came.
 } read_turn;
 
 /// The background loads that wait for one server, or for the files. It is never empty.
@@ -32,7 +36,7 @@ typedef struct job_queue {
 /// All zero is a fresh one.
 typedef struct read_turns {
     read_turn items[TURNS_COUNT];
-    uint32_t taken_count;
+    uint32_t taken_count, paused_count;
     BELL_ARRAY(job_queue) queues;
 } read_turns;
 
@@ -42,6 +46,12 @@ bool bell_turns_has_room(const read_turns *turns, uint64_t server, bool is_backg
 /// Takes a turn, for which there must be room.
 read_turn *bell_turns_take(read_turns *turns, read_turn turn);
 void bell_turns_give_back(read_turns *turns, read_turn *turn);
+
+/// The turn of the stream that reads through `watch`, which must have one.
+read_turn *bell_turns_find(read_turns *turns, const source_watch *watch);
+
+/// Pauses a turn if not too many are, or has it go on, for which there must be room.
+void bell_turns_set_paused(read_turns *turns, read_turn *turn, bool is_paused);
 
 /// Whether a thread is taking a step for this reader.
 bool bell_turns_has_reader(const read_turns *turns, const window_reader *reader);

@@ -3,22 +3,30 @@
 #include "host/host.h"
 
 #include "base/assert.h"
+#include "host/os/back_off.h"
 
 #define POLL_SECONDS 0.005
 #define TIMEOUT_SECONDS 20.0
 #define CLOSING_SECONDS 3.0
 // Time for a voice to reach the furthest window that it has asked for.
 #define SKIP_SECONDS 1.5
+// For how long a read that its voice has run past goes on while it brings nothing.
+#define LATE_FILE_SECONDS 0.25
+#define LATE_SERVER_SECONDS 3.0
+
+static void set_paused(void *user, const source_watch *watch, bool is_paused);
 
 static const retry_limits live_stream = {.file_seconds = TIMEOUT_SECONDS,
                                          .server_seconds = TIMEOUT_SECONDS,
                                          .longest_wait_seconds = 120,
-                                         .hands_back_pauses = true};
+                                         .set_paused = set_paused};
 // An offline render waits out the pauses, so that a failure which passes leaves no mark on its samples.
 static const retry_limits offline_stream = {
     .file_seconds = 2, .server_seconds = 5, .longest_wait_seconds = 10};
 static const retry_limits background_load = {
     .file_seconds = 0.25, .server_seconds = 5, .longest_wait_seconds = 120};
+static const retry_limits hurried_load = {
+    .server_seconds = 5, .longest_wait_seconds = 120, .is_hurried = true};
 
 enum {
     WORK_HAS_COME,
@@ -50,7 +58,8 @@ static uint64_t progress_of(const read_turn *turn) {
 
 static read_turn *begin_task(worker_pool *pool, read_turn wanted) {
     wanted.progress = progress_of(&wanted);
-    wanted.progress_time = bell_monotonic_seconds();
+    wanted.byte_count = wanted.reader ? wanted.reader->watch.byte_count : 0;
+    wanted.progress_time = wanted.arrival_time = bell_monotonic_seconds();
     read_turn *turn = bell_turns_take(&pool->turns, wanted);
     if (has_streams(pool) || bell_turns_next_job(&pool->turns))
         wake_worker(pool);
@@ -64,9 +73,26 @@ static void end_task(worker_pool *pool, read_turn *turn) {
     bell_monitor_signal(&pool->monitor, TASK_HAS_ENDED, true);
 }
 
+// A read that is cancelled makes no more tries, so it needs no room to end in.
+static void set_paused(void *user, const source_watch *watch, bool is_paused) {
+    worker_pool *pool = user;
+    bell_monitor_enter(&pool->monitor);
+    read_turn *turn = bell_turns_find(&pool->turns, watch);
+    if (is_paused) {
+        bell_turns_set_paused(&pool->turns, turn, true);
+        bell_monitor_signal(&pool->monitor, TASK_HAS_ENDED, true);
+    } else if (turn->is_paused) {
+        while (!watch->is_cancelled && !bell_turns_has_room(&pool->turns, turn->server, false))
+            bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, POLL_SECONDS);
+        bell_turns_set_paused(&pool->turns, turn, watch->is_cancelled);
+    }
+    bell_monitor_leave(&pool->monitor);
+}
+
 static void run_job(worker_pool *pool, load_job *job) {
     BELL_ASSERT(!job->is_done);
     read_turn *turn = begin_task(pool, (read_turn){.server = job->origin->server});
+    (void)bell_sleep_until_due(&job->watch);
     bell_job_run(job);
     end_task(pool, turn);
 }
@@ -93,7 +119,7 @@ static void take_step(worker_pool *pool, window_reader *reader, window_request r
     bell_result result = BELL_OK;
     if (request.ticket)
         result = fills ? bell_reader_fill(reader, request, &error) : bell_reader_open(reader, &error);
-    const bool gives_up = result != BELL_OK && !watch->is_cancelled && watch->retry.due_time == 0;
+    const bool gives_up = result != BELL_OK && !watch->is_cancelled;
     if (gives_up || (fills && result == BELL_OK))
         watch->retry = (retry_state){0};
     // The file is closed, so that a seek which revives the stream opens it afresh.
@@ -101,13 +127,13 @@ static void take_step(worker_pool *pool, window_reader *reader, window_request r
         bell_reader_close(reader);
     end_task(pool, turn);
     const bool is_missed = fills && !bell_reader_wants(reader, request);
-    if (gives_up && !is_missed)
+    if (gives_up && (!is_missed || bell_reader_is_overtaken(reader, request)))
         bell_reader_fail(reader, &error);
     if (is_missed && reader->origin->server && bell_reader_skip_ahead(reader, request))
         reader->skip_end_time = bell_monotonic_seconds() + SKIP_SECONDS;
 }
 
-// The window that a reader should fill now, if any.
+// The window that a reader should fill now, if any. A pause outlasts the cancel of the read that began it.
 static window_request due_request(window_reader *reader) {
     if (reader->first_ticket && bell_monotonic_seconds() > reader->skip_end_time)
         reader->first_ticket = 0;
@@ -148,22 +174,36 @@ static void fail_hung(const worker_pool *pool, window_reader *reader) {
     reader->watch.is_cancelled = true;
 }
 
-// Cancels a stream's read that is no longer wanted, and fails one of a file that hangs. Returns whether the
+// A voice that keeps time runs past a slow read. A cancel would lose the decoder's place, and the search for
+// the next would be just as late, so the read goes on for as long as it brings anything.
+static bool is_of_use(read_turn *turn, double now) {
+    const window_reader *reader = turn->reader;
+    if (reader->watch.byte_count != turn->byte_count) {
+        turn->byte_count = reader->watch.byte_count;
+        turn->arrival_time = now;
+    }
+    if (!turn->request.ticket || bell_reader_wants(reader, turn->request))
+        return true;
+    return bell_reader_is_overtaken(reader, turn->request) &&
+           now - turn->arrival_time < (turn->server ? LATE_SERVER_SECONDS : LATE_FILE_SECONDS);
+}
+
+// Cancels a stream's read that is of no more use, and fails one of a file that hangs. Returns whether the
 // turn is held by a read of a file that hangs.
 static bool supervise_turn(const worker_pool *pool, read_turn *turn, double now) {
     window_reader *reader = turn->reader;
-    if (reader && (reader->is_dropped || (turn->request.ticket && !bell_reader_wants(reader, turn->request))))
+    if (reader && (reader->is_dropped || !is_of_use(turn, now)))
         reader->watch.is_cancelled = true;
     // A seek that revives a stream gives its read the whole time again.
     const bool has_failed = reader && reader->cache->has_failed;
-    if (progress_of(turn) != turn->progress || has_failed) {
+    if (progress_of(turn) != turn->progress || has_failed || turn->is_paused) {
         turn->progress = progress_of(turn);
         turn->progress_time = now;
     }
     const bool is_overdue = !turn->server && now - turn->progress_time > pool->timeout_seconds;
     if (is_overdue && reader)
         fail_hung(pool, reader);
-    return is_overdue || (has_failed && !turn->server);
+    return is_overdue || (has_failed && !turn->server && !turn->is_paused);
 }
 
 static void supervise(worker_pool *pool) {
@@ -221,17 +261,30 @@ static bell_result start_job(bell_engine *engine, load_job *job) {
     return result;
 }
 
+// Opens a stream on the game's thread, unless its server would keep a live game waiting.
+static void run_or_defer(worker_pool *pool, load_job *job) {
+    const bool has_room = bell_turns_has_room(&pool->turns, job->origin->server, false);
+    job->watch.limits = &hurried_load;
+    if (has_room)
+        run_job(pool, job);
+    job->is_deferred = !has_room || job->watch.retry.due_time > 0;
+    job->is_done = !job->is_deferred;
+}
+
 static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
     worker_pool *pool = &engine->host->workers;
     bell_monitor_enter(&pool->monitor);
-    if (!is_started || bell_turns_unqueue(&pool->turns, job)) {
+    const bool may_defer = !is_started && !pool->feeds_inline && job->mode.is_stream && job->origin->server;
+    if (may_defer) {
+        run_or_defer(pool, job);
+    } else if (!is_started || bell_turns_unqueue(&pool->turns, job)) {
         while (!bell_turns_has_room(&pool->turns, job->origin->server, false))
             bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, 0);
         run_job(pool, job);
-        if (bell_turns_next_job(&pool->turns))
-            wake_worker(pool);
     }
-    while (!job->is_done)
+    if (bell_turns_next_job(&pool->turns))
+        wake_worker(pool);
+    while (!may_defer && !job->is_done)
         bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, 0);
     bell_monitor_leave(&pool->monitor);
 }
@@ -258,6 +311,7 @@ bool bell_workers_open(bell_engine *engine, bool feeds_inline) {
     worker_pool *pool = &engine->host->workers;
     pool->feeds_inline = feeds_inline;
     pool->stream_limits = feeds_inline ? offline_stream : live_stream;
+    pool->stream_limits.user = pool;
     pool->load_limits = background_load;
     pool->timeout_seconds = TIMEOUT_SECONDS;
     pool->closing_seconds = CLOSING_SECONDS;

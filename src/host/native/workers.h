@@ -8,7 +8,7 @@
 #include "host/native/read_turns.h"
 #include "host/os/thread.h"
 
-/// One more than can be reading, so that one is always free to cancel the others' reads.
+/// One more than can be reading or paused, so that one is always free to cancel the others' reads.
 enum {
     WORKERS_MAX_THREADS = TURNS_COUNT + 1
 };

@@ -30,7 +30,7 @@ static double pause_after(uint32_t earlier_count, failed_try failure) {
     return fmax(fmin(doubled, LONGEST_PAUSE_SECONDS), failure.asked_seconds);
 }
 
-static bool sleep_until_due(source_watch *watch) {
+bool bell_sleep_until_due(source_watch *watch) {
     for (double left; (left = watch->retry.due_time - bell_monotonic_seconds()) > 0;) {
         if (watch->is_cancelled)
             return false;
@@ -38,6 +38,16 @@ static bool sleep_until_due(source_watch *watch) {
     }
     watch->retry.due_time = 0;
     return true;
+}
+
+// The pause is inside the read, so a decoder that is searching or opening keeps its place.
+static bool take_pause(source_watch *watch, const retry_limits *limits) {
+    if (limits->set_paused)
+        limits->set_paused(limits->user, watch, true);
+    const bool is_due = bell_sleep_until_due(watch);
+    if (limits->set_paused)
+        limits->set_paused(limits->user, watch, false);
+    return is_due;
 }
 
 bool bell_back_off(source_watch *watch, failed_try failure) {
@@ -57,9 +67,5 @@ bool bell_back_off(source_watch *watch, failed_try failure) {
     const double pause = pause_after(retry->failure_count++, failure);
     retry->seconds_left -= pause;
     retry->due_time = bell_monotonic_seconds() + pause;
-    // The first pause is short and is always taken here, so that a seek of many reads survives a lone
-    // failure.
-    if (limits->hands_back_pauses && (!is_first || failure.asked_seconds > 0))
-        return false;
-    return sleep_until_due(watch);
+    return !limits->is_hurried && take_pause(watch, limits);
 }

@@ -128,7 +128,7 @@ static bell_result ask_browser(file_decoder *decoder, const page_job *job, decod
 }
 
 static bell_result attach(file_decoder *decoder, const page_job *job) {
-    static const codec_methods methods = {seek, next, close_codec};
+    static const codec_methods methods = {seek, next, close_codec, .searches = false};
     decoded_audio audio;
     BELL_TRY(decoder->reader.failure.code);
     BELL_TRY(ask_browser(decoder, job, &audio));

@@ -87,13 +87,13 @@ static int64_t read_mock(void *user, void *token, void *bytes, size_t byte_count
     (void)user;
     open_file *opened = token;
     mock_file *file = opened->file;
-    file->read_count++;
+    const unsigned number = ++file->read_count, period = file->good_read_period;
     if (file->is_stalled) {
         for (file->waiting_count++; file->is_stalled;)
             nap();
         file->waiting_count--;
     }
-    if (count_down(&file->failing_read_count))
+    if (count_down(&file->failing_read_count) || (period && number % period))
         return -1;
     const uint64_t bad = HEADER_BYTES + (uint64_t)sizeof(float) * file->first_bad * file->channel_count;
     if (bad > HEADER_BYTES && bad >= opened->position && bad < opened->position + byte_count)

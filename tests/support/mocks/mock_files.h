@@ -16,6 +16,7 @@ typedef struct mock_file {
     atomic_bool is_stalled;                             ///< Reads wait until it is cleared.
     _Atomic uint32_t first_bad;                         ///< Unless 0, reads that touch this frame fail.
     atomic_uint failing_open_count, failing_read_count; ///< So many of the next ones fail.
+    atomic_uint good_read_period;                       ///< Unless 0, all but one read in so many fail.
     atomic_uint open_count, close_count, read_count;
     atomic_uint waiting_count; ///< Reads that are stalled now.
 } mock_file;

@@ -137,8 +137,11 @@ static bool send_file(const connection *self, int file) {
 static bool answer(connection *self) {
     web_server *server = self->server;
     char name[512], file_url[2048];
+    const unsigned period = server->honest_period;
     self->fault = server->fault;
-    server->request_count++;
+    const unsigned number = ++server->request_count;
+    if (period && number % period == 0)
+        self->fault = WEB_HONEST;
     if (server->faulty_count && --server->faulty_count == 0)
         server->fault = WEB_HONEST;
     if (self->fault == WEB_DROPS)

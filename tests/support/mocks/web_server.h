@@ -40,6 +40,7 @@ typedef enum web_fault {
 typedef struct web_server {
     _Atomic web_fault fault;
     atomic_uint faulty_count;        ///< Unless 0, it turns honest after so many requests.
+    atomic_uint honest_period;       ///< Unless 0, one request in so many is answered honestly.
     const char *_Atomic retry_after; ///< Of a 503. NULL for "0".
     atomic_uint connection_count, request_count;
     atomic_uint stalled_count; ///< Requests that are held now, and whose client is still there.

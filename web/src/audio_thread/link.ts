@@ -17,6 +17,7 @@ import {
     uniqueKey,
 } from "./messages.js";
 import { startFeeder } from "../bindings/own_files.js";
+import { feeders } from "../loading/request.js";
 import { copyRing } from "./ring.js";
 import { writeFailure } from "../bindings/text.js";
 import type { Wasm } from "../bindings/wasm.js";
@@ -310,6 +311,7 @@ export class Link {
                 false,
             );
         worker.postMessage({ kind: "start", module: this.module, port: port1 } satisfies ToFeeder, [port1]);
+        feeders.add(worker);
         this.#post({ kind: "feeder", port: port2 }, [port2]);
         return worker;
     }
@@ -340,6 +342,7 @@ export class Link {
         this.#channel.port1.onmessage = null;
         this.#channel.port1.close();
         this.#feeder?.terminate();
+        feeders.delete(this.#feeder as Worker);
         for (const resolve of this.#waiters.splice(0)) resolve();
     }
 }

@@ -84,6 +84,7 @@ export interface StreamStart {
 export type ToFeeder =
     | { kind: "start"; module: WebAssembly.Module; port: MessagePort }
     | ({ kind: "open" } & StreamStart)
+    | { kind: "arrival"; origin: string }
     | { kind: "close"; key: number };
 
 /** It replaces the stream's last request. */

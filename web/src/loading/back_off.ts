@@ -53,6 +53,8 @@ const sleep = (ms: number, signal: AbortSignal) =>
 export class BackOff {
     /** For which requests have waited since the server last sent anything. */
     stalledMs = 0;
+    /** Watches the browser's queue over the same time. */
+    isQueued: ((passedMs: number) => boolean) | undefined;
     #failureCount = 0;
     #leftMs = 0;
     #dueMs = 0;

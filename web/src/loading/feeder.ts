@@ -5,6 +5,7 @@ import { FetchCache, fetchImports } from "./fetch_cache.js";
 import { errorOf, failureOf } from "../bindings/error.js";
 import { errorAt } from "../generated/offsets.js";
 import type { StreamStart, ToFeeder, WindowAnswer, WindowRequest } from "../audio_thread/messages.js";
+import { noteArrival } from "./request.js";
 import { allocateString, readFailure } from "../bindings/text.js";
 import { Wasm } from "../bindings/wasm.js";
 
@@ -156,5 +157,6 @@ let feeder: Feeder;
 onmessage = ({ data }: MessageEvent<ToFeeder>) => {
     if (data.kind === "start") feeder = new Feeder(data.module, data.port);
     else if (data.kind === "open") feeder.open(data);
+    else if (data.kind === "arrival") noteArrival(data.origin);
     else feeder.close(data.key);
 };

@@ -2,7 +2,7 @@
 import { mayPass, PassingError } from "./back_off.js";
 import { BellcoteError } from "../bindings/error.js";
 import type { RangeValidator } from "./range_validator.js";
-import { type ReadChunk, type Reading, request } from "./request.js";
+import { inTurn, type ReadChunk, type Reading, request } from "./request.js";
 
 const URL_HINT = "Check the URL, which is relative to the page.";
 const EXPOSE_HINT = "Across origins, name Content-Range in Access-Control-Expose-Headers.";
@@ -36,7 +36,9 @@ export async function fetchWhole(url: string, reading: Reading): Promise<Uint8Ar
     // A data: or blob: URL has no server, and will be no better later.
     if (!/^https?:/.test(url)) return new Uint8Array(await (await fetch(url, reading)).arrayBuffer());
     return reading.backOff.run(url, reading.signal, () =>
-        request(url, reading, {}, (response, read) => (checkStatus(url, response), readAll(read))),
+        inTurn(url, () =>
+            request(url, reading, {}, (response, read) => (checkStatus(url, response), readAll(read))),
+        ),
     );
 }
 

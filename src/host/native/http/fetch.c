@@ -60,7 +60,7 @@ static bool backs_off(url_notes *notes, const http_request *request, const http_
                       double seconds) {
     source_watch *watch = request->watch;
     const size_t server_bytes = bell_url_server_bytes(request->url);
-    const bool is_unreachable = !outcome->has_reply && !watch->is_for_voice;
+    const bool is_unreachable = !outcome->has_reply && !watch->is_for_voice && !bell_is_hurried(watch);
     if (is_unreachable && bell_notes_get_rest(notes, request->url, server_bytes) > 0)
         return false;
     if (bell_back_off(watch, (failed_try){.is_remote = true,
@@ -87,7 +87,9 @@ bell_result bell_http_fetch(http_client *client, url_notes *notes, http_request 
         const bool has_progressed = outcome.kept_bytes >= PROGRESS_BYTES && outcome.stalled_seconds == 0;
         // The time that a slow link took to bring bytes is not time spent failing.
         const double seconds = outcome.has_body ? 0 : bell_monotonic_seconds() - start_time;
-        if (!has_progressed && !backs_off(notes, &request, &outcome, seconds))
+        if (has_progressed)
+            request.watch->retry = (retry_state){0};
+        else if (!backs_off(notes, &request, &outcome, seconds))
             return result;
     }
 }

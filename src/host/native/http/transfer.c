@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "host/os/back_off.h"
 #include "host/os/thread.h"
 
 #include <inttypes.h>
@@ -16,6 +17,8 @@
 #include <string.h>
 #include <strings.h>
 #include <time.h>
+
+#define HURRIED_TIMEOUT_SECONDS 1.0
 
 enum {
     MAX_REDIRECTS = 5,
@@ -175,6 +178,11 @@ static bool configure(transfer *self, const char *url) {
            !curl_easy_setopt(handle, CURLOPT_WRITEDATA, self);
 }
 
+static double timeout_of(const transfer *self) {
+    const double seconds = self->settings->timeout_seconds;
+    return bell_is_hurried(self->request->watch) ? fmin(seconds, HURRIED_TIMEOUT_SECONDS) : seconds;
+}
+
 // Gives CURLE_ABORTED_BY_CALLBACK if it is cancelled. A stall is measured across cancelled requests, because
 // a voice that keeps time cancels each one long before it could time out.
 static CURLcode drive(transfer *self) {
@@ -189,7 +197,7 @@ static CURLcode drive(transfer *self) {
         const CURLMsg *ended = curl_multi_info_read(connections, &count);
         if (ended)
             return ended->data.result;
-        if (bell_monotonic_seconds() - self->last_sign_time > self->settings->timeout_seconds)
+        if (bell_monotonic_seconds() - self->last_sign_time > timeout_of(self))
             return CURLE_OPERATION_TIMEDOUT;
         if (curl_multi_poll(connections, NULL, 0, HTTP_CANCEL_POLL_MILLISECONDS, NULL) != CURLM_OK)
             return CURLE_FAILED_INIT;
@@ -244,7 +252,7 @@ static bell_result conclude(transfer *self, CURLcode code) {
     outcome->may_pass = may_pass(code);
     outcome->kept_bytes = self->is_whole ? 0 : self->received_bytes;
     if (code == CURLE_OPERATION_TIMEDOUT) {
-        outcome->stalled_seconds = self->settings->timeout_seconds;
+        outcome->stalled_seconds = timeout_of(self);
         return BELL_FAIL(error, BELL_ERROR_NETWORK, "Check the connection, or raise timeout_seconds.",
                          "timed out after %g s with nothing from the server", outcome->stalled_seconds);
     }
