@@ -6,13 +6,15 @@
 
 enum {
     WITH,
+    CHANNELS,
+    RATE,
     MAX_CLIPS,
     CLIP_BUDGET,
     EFFECT_BUDGET,
 };
 
-// Leaves `*budget` as it is if the option is absent. Reports wrong usage, and returns false.
-static bool read_budget(const arguments *given, int option, uint64_t unit, uint64_t *budget) {
+// Leaves `*value` as it is if the option is absent. Reports wrong usage, and returns false.
+static bool read_number(const arguments *given, int option, uint64_t unit, uint64_t *value) {
     const char *text = given->values[option];
     if (!text)
         return true;
@@ -23,8 +25,24 @@ static bool read_budget(const arguments *given, int option, uint64_t unit, uint6
                      given->command->options[option].name, text, 1 << 20);
         return false;
     }
-    *budget = (uint64_t)number * unit;
+    *value = (uint64_t)number * unit;
     return true;
+}
+
+// What effects take of their budget depends on the output's format. The engine judges what that may be.
+static bool read_format(const arguments *given, bell_engine_options *options) {
+    uint64_t channel_count = options->channel_count, rate = options->sample_rate;
+    if (!read_number(given, CHANNELS, 1, &channel_count) || !read_number(given, RATE, 1, &rate))
+        return false;
+    options->channel_count = (uint32_t)channel_count;
+    options->sample_rate = (uint32_t)rate;
+    bell_engine *engine = NULL;
+    bell_error error;
+    const bool is_wrong = bell_open(options, &engine, &error) == BELL_ERROR_ARGUMENT;
+    bell_close(engine);
+    if (is_wrong)
+        report_usage(given->command, "%s", error.message);
+    return !is_wrong;
 }
 
 static bool is_valid(const char *path, const char *other_bank, bell_engine_options options) {
@@ -44,12 +62,12 @@ static bool is_valid(const char *path, const char *other_bank, bell_engine_optio
 
 static exit_code run(const arguments *given) {
     bell_engine_options options = bell_engine_defaults();
-    uint64_t max_clips = options.max_clips;
-    if (!read_budget(given, MAX_CLIPS, 1, &max_clips) ||
-        !read_budget(given, CLIP_BUDGET, 1 << 20, &options.max_clip_bytes) ||
-        !read_budget(given, EFFECT_BUDGET, 1 << 20, &options.max_effect_bytes))
-        return EXIT_USAGE;
     options.output = BELL_OUTPUT_OFFLINE;
+    uint64_t max_clips = options.max_clips;
+    if (!read_format(given, &options) || !read_number(given, MAX_CLIPS, 1, &max_clips) ||
+        !read_number(given, CLIP_BUDGET, 1 << 20, &options.max_clip_bytes) ||
+        !read_number(given, EFFECT_BUDGET, 1 << 20, &options.max_effect_bytes))
+        return EXIT_USAGE;
     options.max_clips = (uint32_t)max_clips;
     exit_code code = EXIT_DONE;
     for (int i = 0; i < given->operand_count; i++) {
@@ -68,8 +86,10 @@ const command check_command = {
     .takes_many = true,
     .options = {[WITH] = {"--with", NULL, "BANK",
                           "Load this bank first, for the names that a bank takes from it", false},
-                [MAX_CLIPS] = {"--max-clips", NULL, "N", "The game's max_clips, if it is not the default",
-                               false},
+                [CHANNELS] = {"--channels", NULL, "N", "The game's channel_count, if it is not the default",
+                              false},
+                [RATE] = {"--rate", NULL, "HZ", "Likewise its sample_rate", false},
+                [MAX_CLIPS] = {"--max-clips", NULL, "N", "Likewise its max_clips", false},
                 [CLIP_BUDGET] = {"--clip-budget-mib", NULL, "N", "Likewise its max_clip_bytes, in MiB",
                                  false},
                 [EFFECT_BUDGET] = {"--effect-budget-mib", NULL, "N", "Likewise its max_effect_bytes, in MiB",

@@ -24,9 +24,11 @@ static void print_json(const bell_decoder_info *info) {
         json_array_append_new(loops, json_pack("{sIsIss}", "start", (json_int_t)loop->start_frame, "end",
                                                (json_int_t)loop->end_frame, "mode", mode_names[loop->mode]));
     }
-    for (uint32_t i = 0; i < info->marker_count; i++)
-        json_array_append_new(markers, json_pack("{sIss}", "frame", (json_int_t)info->markers[i].frame,
-                                                 "label", info->markers[i].label));
+    for (uint32_t i = 0; i < info->marker_count; i++) {
+        json_t *length = info->marker_lengths[i] ? json_integer(info->marker_lengths[i]) : NULL;
+        json_array_append_new(markers, json_pack("{sIssso*}", "frame", (json_int_t)info->markers[i].frame,
+                                                 "label", info->markers[i].label, "length", length));
+    }
     json_t *root = json_pack("{sssisisIsfsososs*}", "format", info->format, "rate", (int)info->sample_rate,
                              "channels", (int)info->channel_count, "frames", (json_int_t)info->frame_count,
                              "seconds", seconds_of(info), "loops", loops, "markers", markers, "warning",
@@ -37,9 +39,11 @@ static void print_json(const bell_decoder_info *info) {
 }
 
 // A label is quoted as JSON, so that control characters in it cannot reach the terminal.
-static void print_marker(const bell_marker *marker) {
+static void print_marker(const bell_marker *marker, uint32_t length) {
     json_t *label = json_string(marker->label);
     printf("Marker:   %llu ", (unsigned long long)marker->frame);
+    if (length)
+        printf("to %llu ", (unsigned long long)marker->frame + length);
     json_dumpf(label, stdout, JSON_ENCODE_ANY);
     putchar('\n');
     json_decref(label);
@@ -52,7 +56,7 @@ static void print_text(const bell_decoder_info *info) {
         printf("Loop:     %u to %u, %s\n", info->loops[i].start_frame, info->loops[i].end_frame,
                mode_names[info->loops[i].mode]);
     for (uint32_t i = 0; i < info->marker_count; i++)
-        print_marker(&info->markers[i]);
+        print_marker(&info->markers[i], info->marker_lengths[i]);
 }
 
 static exit_code run(const arguments *given) {

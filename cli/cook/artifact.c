@@ -1,4 +1,4 @@
-// Turns one source into an artifact: a copy if it is buffered, and 16-bit PCM in windows if it is streamed.
+// Turns one source into an artifact: a copy if it is buffered, and a WAV file in windows if it is streamed.
 #include "cook/artifact.h"
 
 #include "io/progress.h"
@@ -15,8 +15,8 @@ typedef struct cooking {
     json_t *windows; // Their hashes, or NULL if the source is only being read through.
     float *samples;  // One second.
     uint8_t *pcm;
-    uint64_t clipped_count;
-    float peak;
+    wav_encoding encoding;
+    bool would_clip; // A sample lies beyond what 16 bits can hold.
     bell_error *error;
 } cooking;
 
@@ -29,10 +29,8 @@ static bool check_size(const cooking *job, uint64_t byte_count) {
 // No dither: a 16-bit source comes through exactly, and silence stays silent.
 static void quantise(cooking *job, size_t sample_count) {
     for (size_t i = 0; i < sample_count; i++) {
-        const float sample = job->samples[i], size = fabsf(sample);
-        job->clipped_count += size > 1;
-        job->peak = size > job->peak ? size : job->peak;
-        const float scaled = sample * 32768;
+        const float scaled = job->samples[i] * 32768;
+        job->would_clip |= fabsf(scaled) > 32768;
         const long code = scaled >= INT16_MAX ? INT16_MAX : scaled <= INT16_MIN ? INT16_MIN : lrintf(scaled);
         job->pcm[2 * i] = (uint8_t)code;
         job->pcm[2 * i + 1] = (uint8_t)((uint16_t)code >> 8);
@@ -41,9 +39,12 @@ static void quantise(cooking *job, size_t sample_count) {
 
 static bool write_window(cooking *job, uint32_t frame_count) {
     const size_t sample_count = (size_t)frame_count * job->info.channel_count;
-    quantise(job, sample_count);
-    json_array_append_new(job->windows, json_text(hash_bytes(job->pcm, 2 * sample_count).text));
-    return staged_write(&job->staged, job->pcm, 2 * sample_count, job->error);
+    if (job->encoding == WAV_INT16)
+        quantise(job, sample_count);
+    const void *bytes = job->encoding == WAV_INT16 ? (void *)job->pcm : job->samples;
+    const size_t byte_count = job->encoding * sample_count;
+    json_array_append_new(job->windows, json_text(hash_bytes(bytes, byte_count).text));
+    return !job->would_clip && staged_write(&job->staged, bytes, byte_count, job->error);
 }
 
 static bool decode(cooking *job) {
@@ -60,8 +61,8 @@ static bool decode(cooking *job) {
 }
 
 static bool write_streamed(cooking *job, json_t *entry) {
-    const uint32_t frame_bytes = 2 * job->info.channel_count;
-    const wav_header header = wav_header_for(&job->info, job->info.frame_count, WAV_INT16);
+    const uint32_t frame_bytes = job->encoding * job->info.channel_count;
+    const wav_header header = wav_header_for(&job->info, job->info.frame_count, job->encoding);
     or_exit(header.bytes);
     job->windows = json_array();
     json_object_update_new(entry, json_pack("{sIsssIso}", "header_bytes", (json_int_t)header.byte_count,
@@ -93,18 +94,6 @@ static bool write_buffered(cooking *job) {
     return is_going;
 }
 
-static void note_warnings(const cooking *job, json_t *receipt) {
-    const char *damage = job->info.warning;
-    if (job->clipped_count)
-        json_object_set_new(
-            receipt, "warning",
-            json_sprintf("%s%s%llu samples were clipped to fit 16 bits; lower the source by %.1f dB", damage,
-                         damage[0] ? "; " : "", (unsigned long long)job->clipped_count,
-                         ceil(200 * log10((double)job->peak)) / 10));
-    else if (damage[0])
-        json_object_set_new(receipt, "warning", json_text(damage));
-}
-
 static bool write_artifact(cooking *job, const pack_folder *folder, json_t *entry) {
     if (job->info.frame_count == 0)
         return fail_with(job->error, BELL_ERROR_FORMAT, "Export the file again, or remove it.",
@@ -121,6 +110,17 @@ static bool write_artifact(cooking *job, const pack_folder *folder, json_t *entr
     return true;
 }
 
+// A stream has 16 bits, unless that proves to clip it.
+static bool write_unclipped(cooking *job, const pack_folder *folder, json_t *entry) {
+    job->encoding = WAV_INT16;
+    const bool is_written = write_artifact(job, folder, entry);
+    if (!job->would_clip)
+        return is_written;
+    job->encoding = WAV_FLOAT;
+    job->would_clip = false;
+    return bell_decoder_seek(job->decoder, 0, job->error) == BELL_OK && write_artifact(job, folder, entry);
+}
+
 bool artifact_cook(const pack_folder *folder, const source_file *source, json_t *entry, json_t *receipt,
                    bell_error *error) {
     cooking job = {.source = source, .info = {.size = sizeof job.info}, .error = error};
@@ -130,8 +130,9 @@ bool artifact_cook(const pack_folder *folder, const source_file *source, json_t 
     const size_t sample_count = (size_t)job.info.sample_rate * job.info.channel_count;
     job.samples = or_exit(malloc(sample_count * sizeof(float)));
     job.pcm = or_exit(malloc(sample_count * 2));
-    const bool is_written = write_artifact(&job, folder, entry);
-    note_warnings(&job, receipt);
+    const bool is_written = write_unclipped(&job, folder, entry);
+    if (job.info.warning[0])
+        json_object_set_new(receipt, "warning", json_text(job.info.warning));
     free(job.samples);
     free(job.pcm);
     bell_decoder_close(job.decoder);

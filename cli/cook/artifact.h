@@ -7,7 +7,7 @@
 
 /// Raise it whenever the same source and settings would give another artifact. Older cooks are then
 /// checked again.
-#define COOKER_REVISION 2
+#define COOKER_REVISION 3
 
 /// Writes the artifact. It adds the artifact's fields to the index's `entry`, and any warning to `receipt`.
 /// With no `folder` it writes nothing.

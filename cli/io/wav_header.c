@@ -10,7 +10,7 @@ enum {
     TAG_EXTENSIBLE = 0xFFFE,
     FIXED_BYTES = 256, // More than all that does not repeat.
     LOOP_BYTES = 24,
-    MARKER_BYTES = 24 + 12 + sizeof(((bell_marker *)0)->label),
+    MARKER_BYTES = 24 + 28 + 12 + sizeof(((bell_marker *)0)->label),
 };
 
 static void put_bytes(wav_header *header, const void *bytes, size_t byte_count) {
@@ -89,6 +89,13 @@ static void put_markers(wav_header *header, const bell_decoder_info *info) {
         PUT_NUMBERS(header, i + 1);
         put_bytes(header, info->markers[i].label, strlen(info->markers[i].label) + 1);
         end_chunk(header, label);
+        if (!info->marker_lengths[i])
+            continue;
+        const size_t region = begin_chunk(header, "ltxt");
+        PUT_NUMBERS(header, i + 1, info->marker_lengths[i]);
+        put_bytes(header, "rgn ", 4);
+        PUT_NUMBERS(header, 0, 0); // No country, language, dialect or code page.
+        end_chunk(header, region);
     }
     end_chunk(header, list);
 }

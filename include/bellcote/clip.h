@@ -48,11 +48,11 @@
 /// Freshly decoded samples, for a bell_clip_editor to change.
 typedef struct bell_clip_draft {
     uint32_t size;
-    uint32_t sample_rate;   ///< A change is ignored.
-    uint32_t channel_count; ///< Lower it to keep only the first channels, in the usual layout.
-    uint32_t first_frame;   ///< 0. Raise it to trim the start. Loops and markers move to match.
-    uint32_t frame_count;   ///< How many frames to keep, from `first_frame` on.
-    uint32_t reserved;
+    uint32_t sample_rate;               ///< A change is ignored.
+    uint32_t channel_count;             ///< Lower it to keep only the first channels, in the usual layout.
+    uint32_t first_frame;               ///< 0. Raise it to trim the start. Loops and markers move to match.
+    uint32_t frame_count;               ///< How many frames to keep, from `first_frame` on.
+    uint32_t speaker_mask;              ///< A bit for each channel, as in a WAV file. A change is ignored.
     float *channels[BELL_MAX_CHANNELS]; ///< May be changed in place, within BELL_MAX_SAMPLE.
 } bell_clip_draft;
 

@@ -65,6 +65,8 @@ typedef struct bell_decoder_info {
     const bell_marker *markers; ///< In order of frame.
     const char *format;         ///< "wav", "aiff", "vorbis", "opus", "flac" or "mp3".
     const char *warning;        ///< What is wrong with the file, or "". Reading may add to it.
+    /// For each marker, the frames of the region that it starts, or 0 if it marks only a point.
+    const uint32_t *marker_lengths;
 } bell_decoder_info;
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_decoder_defaults.

@@ -64,8 +64,8 @@ BELL_API bell_result bell_pack_close(bell_engine *engine, bell_pack pack);
 /// a buffered asset as it loads, and those of a stream when a voice comes to them.
 ///
 /// A stream fails shortly before a corrupt second, and a seek tries again. It takes a stream's buffer and one
-/// second of the artifact, under 1.5 MB in all. While a buffered asset loads it also takes the size of its
-/// artifact, which may not be more than `max_clip_bytes`.
+/// second of the artifact: under 1.5 MB in all for stereo at 48 kHz, in 16 bits or in floats. While a
+/// buffered asset loads it also takes the size of its artifact, which may not be more than `max_clip_bytes`.
 BELL_API bell_result bell_pack_load(bell_engine *engine, bell_pack pack, const char *guid,
                                     const bell_clip_options *options, bell_clip *clip);
 

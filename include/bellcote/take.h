@@ -54,9 +54,9 @@ BELL_API bell_result bell_takes_find(bell_engine *engine, const bell_take_option
 /// the rest to play. One that fails later, in the background, fires BELL_EVENT_CLIP_FAILED.
 BELL_API bell_result bell_takes_load(bell_engine *engine, const bell_take_options *options);
 
-/// The bell_clip_editor behind `clean`. It mixes to mono, trims what is under 1% of the peak from both ends
-/// but for a lead of 2 ms, fades the last 10 ms, and levels to an RMS of 0.16 or a peak of 0.95, whichever is
-/// quieter. It ignores `user`.
+/// The bell_clip_editor behind `clean`. It mixes to mono by speaker, trims what is under 1% of the peak from
+/// both ends but for a lead of 2 ms, fades the last 10 ms, and levels to an RMS of 0.16 or a peak of 0.95,
+/// whichever is quieter. It ignores `user`.
 ///
 /// To clean any other clip, give it as that clip's `edit`.
 BELL_API void bell_take_clean(bell_clip_draft *draft, void *user);

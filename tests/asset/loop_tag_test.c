@@ -67,6 +67,8 @@ static void each_name_and_value_gives_the_loop(void **state) {
     static const char *const both[] = {"LOOP_START=441\nLOOP_END=882",
                                        "Loop Begin=441\nloop-length= 441 ",
                                        "LOOP=441-882",
+                                       "COMMENT=LOOP:441-882",
+                                       "QuodLibet::loopstart=441\nQuodLibet::loopend=882",
                                        "LOOPPOINTS=441,882",
                                        "LOOPSTART=0:00.01\nLOOPEND=0.02",
                                        "LOOPMS=10\nLOOPLEN=441",
@@ -75,6 +77,7 @@ static void each_name_and_value_gives_the_loop(void **state) {
     for (size_t i = 0; i < sizeof both / sizeof *both; i++)
         check_loop(commented(both[i]), 441, 882, BELL_LOOP_FORWARD);
     check_start(commented("LOOP=1000"));
+    check_start(commented("ID3v1 Comment=LOOPSTART=1000"));
     check_start(commented("LOOPSTART=1000\nLOOPEND=-1"));
     check_loop(commented("LOOPSTART=5\nLOOP_MODE=Ping-pong"), 5, 0, BELL_LOOP_PINGPONG);
 }
@@ -86,7 +89,10 @@ static void a_loop_tag_that_is_not_understood_is_a_warning_and_prose_is_not(void
         "MUSICLOOPAT=4",  "LOOPSTART=",    "COMMENT=LOOPDEFS=5"};
     for (size_t i = 0; i < sizeof unknown / sizeof *unknown; i++)
         check_no_loop(commented(unknown[i]), true);
-    check_no_loop(commented("TITLE=Loop=5\nCOMMENT=A drum loop at bpm=120. Loop: it!\nLOOP=1"), false);
+    check_no_loop(
+        commented(
+            "TITLE=Loop=5\nALBUM=Loop start: 5 ways\nCOMMENT=A drum loop at bpm=120. Loop: it!\nLOOP=1"),
+        false);
 }
 
 static file_content start_tag(uint32_t version) {
@@ -128,9 +134,11 @@ static void id3_is_read_in_every_version_and_encoding(void **state) {
         const file_content bodies[] = {
             TEXT("\0loop_start\0001000\0"),
             wide_start(),
-            TEXT("\3\xEF\xBB\xBFLOOPSTART\0001000\0002000"),
+            TEXT("\3\xEF\xBB\xBFLOOPSTART\0001000\0001000"),
             JOIN(TEXT("\2"), wide("LOOPSTART", true, false), wide("1000", true, false)),
             TEXT("\0engLOOPSTART\0001000"),
+            TEXT("\0engID3v1 Comment\0LOOPSTART=1000"),
+            TEXT("\0engLoop info\0By me\0Loop start: 1000"),
             JOIN(TEXT("\1eng"), wide("", false, true), wide("LOOPSTART=1000", false, true))};
         for (size_t i = 0; i < sizeof bodies / sizeof *bodies; i++)
             check_start(JOIN(made_id3(version, 0,
@@ -160,6 +168,70 @@ static void id3_is_read_whatever_its_flags(void **state) {
         check_start(JOIN(tags[i], mp3()));
     check_no_loop(JOIN(made_id3(3, 0, made_id3_frame(3, "TXXX", 0x80, TEXT("\0\0\0\x10x\x9C..."))), mp3()),
                   true);
+}
+
+static file_content mp3_with(uint32_t version, const char *id, uint32_t flags, file_content body) {
+    return JOIN(made_id3(version, 0, made_id3_frame(version, id, flags, body)), mp3());
+}
+
+static void a_second_value_is_a_ranges_end_or_a_warning(void **state) {
+    (void)state;
+    check_loop(mp3_with(4, "TXXX", 0, TEXT("\3LOOP\0001000\0003000")), 1000, 3000, BELL_LOOP_FORWARD);
+    decoded *file = decode_made(mp3_with(4, "TXXX", 0, TEXT("\3LOOPSTART\0001000\0003000")));
+    assert_int_equal(file->facts->loops[0].start_frame, 1000);
+    assert_contains(file->facts->warning, "not understood");
+    decoded_free(file);
+}
+
+// The text's length, and a zlib stream that has it in one stored block.
+static file_content deflated(file_content text) {
+    uint32_t sum = 1, sum_of_sums = 0;
+    for (size_t i = 0; i < text.byte_count; i++) {
+        sum = (sum + text.bytes[i]) % 65521;
+        sum_of_sums = (sum_of_sums + sum) % 65521;
+    }
+    return JOIN(BIG(text.byte_count, 4), TEXT("\x78\1\1"), LITTLE(text.byte_count, 2),
+                LITTLE(~text.byte_count, 2), text, BIG(sum_of_sums, 2), BIG(sum, 2));
+}
+
+static void compressed_id3_is_read_or_warned_of_where_it_could_matter(void **state) {
+    (void)state;
+    for (uint32_t version = 3; version <= 4; version++) {
+        const uint32_t flags = version == 3 ? 0x80 : 0x09, encrypted = version == 3 ? 0x40 : 0x04;
+        const file_content files[] = {
+            mp3_with(version, "TXXX", flags, deflated(wide_start())),
+            mp3_with(version, "COMM", flags,
+                     deflated(JOIN(TEXT("\0eng"), made_zeros(900), TEXT("LOOPSTART=1000"))))};
+        for (int i = 0; i < 2; i++) {
+            if (BELL_WITH_SOFA)
+                check_start(files[i]);
+            else
+                check_no_loop(files[i], true);
+        }
+        check_no_loop(mp3_with(version, "TXXX", flags, deflated(TEXT("\0replaygain_track_gain\0-3 dB"))),
+                      !BELL_WITH_SOFA);
+        check_no_loop(mp3_with(version, "COMM", encrypted, TEXT("secret")), true);
+        check_start(JOIN(start_tag(3), mp3_with(version, "TXXX", encrypted, TEXT("secret"))));
+    }
+}
+
+static file_content long_text(size_t lead) {
+    const file_content prose = made_zeros(lead);
+    memset(prose.bytes, '.', lead);
+    return JOIN(prose, TEXT("LOOPSTART=1000 Thanks for listening."));
+}
+
+static void a_pair_is_found_anywhere_in_a_long_comment(void **state) {
+    (void)state;
+    for (size_t lead = 0; lead < 1200; lead++)
+        check_start(
+            wav_with(made_wav_chunk("LIST", JOIN(TEXT("INFO"), made_wav_chunk("ICMT", long_text(lead))))));
+    const size_t lead = 70000, count = lead + 36;
+    check_start(mp3_with(3, "COMM", 0, JOIN(TEXT("\0eng\0"), long_text(lead))));
+    check_start(flac_with(
+        4, JOIN(LITTLE(0, 4), LITTLE(1, 4), LITTLE(8 + count, 4), TEXT("COMMENT="), long_text(lead))));
+    check_start(JOIN(mp3(), LITTLE(count, 8), TEXT("Comment\0"), long_text(lead), TEXT("APETAGEX"),
+                     LITTLE(2000, 4), LITTLE(48 + count, 4), LITTLE(1, 4), made_zeros(12)));
 }
 
 static file_content ape_tag(void) {
@@ -204,6 +276,9 @@ static void tags_are_found_in_chunks_and_give_way_to_a_samplers_loop(void **stat
         made_wav_chunk("LIST", JOIN(TEXT("INFO"), made_wav_chunk("ICMT", TEXT("LOOPSTART=1000\0"))))));
     check_start(aiff_with(made_aiff_chunk("ID3 ", start_tag(2))));
     check_start(aiff_with(made_aiff_chunk("ANNO", TEXT("LOOPSTART=1000"))));
+    check_start(aiff_with(made_aiff_chunk(
+        "COMT", JOIN(BIG(2, 2), BIG(1, 8), TEXT("a\0"), BIG(14, 8), TEXT("LOOPSTART=1000")))));
+    check_start(wav_with(made_wav_chunk("bext", JOIN(TEXT("LOOPSTART=1000"), made_zeros(588)))));
     check_loop(wav_with(JOIN(made_wav_chunk("id3 ", start_tag(3)), sampler_chunk(0))), 100, 200,
                BELL_LOOP_FORWARD);
 }
@@ -270,6 +345,9 @@ int main(void) {
         cmocka_unit_test(a_loop_tag_that_is_not_understood_is_a_warning_and_prose_is_not),
         cmocka_unit_test(id3_is_read_in_every_version_and_encoding),
         cmocka_unit_test(id3_is_read_whatever_its_flags),
+        cmocka_unit_test(a_second_value_is_a_ranges_end_or_a_warning),
+        cmocka_unit_test(compressed_id3_is_read_or_warned_of_where_it_could_matter),
+        cmocka_unit_test(a_pair_is_found_anywhere_in_a_long_comment),
         cmocka_unit_test(tags_are_found_before_and_after_any_format),
         cmocka_unit_test(tags_are_found_in_chunks_and_give_way_to_a_samplers_loop),
         cmocka_unit_test(a_samplers_loop_keeps_its_mode_also_inside_flac),

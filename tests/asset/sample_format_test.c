@@ -33,9 +33,9 @@ static file_content words(word_kind kind, double level, double scale) {
     return made;
 }
 
-static void check_tone(file_content format, file_content samples, double level) {
+static void check_tone(file_content format, file_content samples, double level, const char *warning) {
     decoded *file = decode_made(made_wav(format, samples, made_zeros(0)));
-    assert_string_equal(file->facts->warning, "");
+    assert_string_equal(file->facts->warning, warning);
     assert_int_equal(file->facts->frame_count, FRAMES);
     for (size_t i = 0; i < FRAMES; i++)
         assert_near(file->samples[i], tone(level, i), 0x1p-23);
@@ -44,34 +44,75 @@ static void check_tone(file_content format, file_content samples, double level) 
 
 static void words_of_four_bytes_come_out_at_their_level_whatever_they_hold(void **state) {
     (void)state;
+    const char *overruled = "its header says integers, but it holds floats";
     const double levels[] = {0.99, 0.5, 0.01};
     for (int i = 0; i < 3; i++) {
         const double level = levels[i];
         for (word_kind kind = HIGH_24; kind <= FLOATS; kind++)
             check_tone(made_wav_format(1, 1, 4, kind == WHOLE_32 ? 32 : 24),
-                       words(kind, level, kind == WHOLE_32 ? 0x1p31 : 0x1p23), level);
+                       words(kind, level, kind == WHOLE_32 ? 0x1p31 : 0x1p23), level, "");
         check_tone(JOIN(made_wav_format(1, 1, 4, 32), LITTLE(2, 2), LITTLE(1, 2)),
-                   words(FLOATS, level, 0x1p15), level);
-        check_tone(made_wav_format(1, 1, 4, 32), words(FLOATS, level, 0x1p15), level);
-        check_tone(made_wav_format(1, 1, 4, 32), words(FLOATS, level, 1), level);
+                   words(FLOATS, level, 0x1p15), level, "");
+        check_tone(made_wav_format(1, 1, 4, 32), words(FLOATS, level, 0x1p15), level, overruled);
+        check_tone(made_wav_format(1, 1, 4, 32), words(FLOATS, level, 1), level, overruled);
+        check_tone(made_wav_format(1, 1, 4, 24), words(FLOATS, level, 1), level, overruled);
     }
 }
 
+static void check_integers(file_content format, const int32_t *samples, size_t count) {
+    decoded *file = decode_made(made_wav(format, made_bytes(samples, 4 * count), made_zeros(0)));
+    assert_string_equal(file->facts->warning, "");
+    for (size_t i = 0; i < count; i++)
+        assert_near(file->samples[i], samples[i] * 0x1p-31, 0x1p-24);
+    decoded_free(file);
+}
+
+// Near half scale, every sample of a square wave is also a likely float.
 static void a_square_wave_of_integers_is_not_taken_for_floats(void **state) {
     (void)state;
-    for (uint32_t bits = 24; bits <= 32; bits += 8) {
-        decoded *file = decode_made(
-            made_wav(made_wav_format(1, 1, 4, bits), LITTLE(0xC000000040000000, 8), made_zeros(0)));
-        assert_true(file->samples[0] == 0.5f && file->samples[1] == -0.5f);
-        decoded_free(file);
+    static const double decays[] = {0, 0.002, 0.08}, tremolos[] = {0, 0.01, 0.05},
+                        noises[] = {0, 0.002, 0.01, 0.04};
+    static const size_t periods[] = {2, 4, 7, 218};
+    static int32_t samples[FRAMES];
+    uint32_t seed = 1;
+    for (size_t kind = 0; kind < 3 * 3 * 4 * 4 * 2; kind++) {
+        const size_t period = periods[kind / 36 % 4], bits = kind < 144 ? 32 : 24;
+        for (size_t i = 0; i < FRAMES; i++) {
+            const double level =
+                0.5 - decays[kind % 3] * (double)i / FRAMES + tremolos[kind / 3 % 3] * sin(0.003 * (double)i);
+            seed = seed * 1664525 + 1013904223;
+            const double sample =
+                (i % period < period / 2 ? level : -level) + noises[kind / 9 % 4] * (seed * 0x1p-31 - 1);
+            samples[i] = bits == 32 ? (int32_t)lrint(sample * 0x1p31) : (int32_t)lrint(sample * 0x1p23) * 256;
+        }
+        check_integers(made_wav_format(1, 1, 4, (uint32_t)bits), samples, FRAMES);
     }
 }
 
-static void words_that_fit_either_end_come_with_a_warning(void **state) {
+static void noise_of_16_bits_is_found_in_cool_edits_floats(void **state) {
+    (void)state;
+    static float samples[FRAMES];
+    uint32_t seed = 1;
+    for (size_t i = 0; i < FRAMES; i++)
+        samples[i] = 256.0f * (int16_t)((seed = seed * 1664525 + 1013904223) >> 16);
+    decoded *file = decode_made(
+        made_wav(made_wav_format(1, 1, 4, 24), made_bytes(samples, sizeof samples), made_zeros(0)));
+    for (size_t i = 0; i < FRAMES; i++)
+        assert_near(file->samples[i], samples[i] * 0x1p-23, 0);
+    decoded_free(file);
+}
+
+static void words_that_fit_either_end_are_low_only_under_arecords_header(void **state) {
     (void)state;
     decoded *file = decode_made(made_wav(made_wav_format(1, 1, 4, 24), LITTLE(0x00400100, 4), made_zeros(0)));
     assert_contains(file->facts->warning, "either end");
+    assert_near(file->samples[0], 0x400100 * 0x1p-23, 0);
     decoded_free(file);
+    const int32_t quiet[] = {0x400100, -0x400100};
+    check_integers(JOIN(made_wav_format(1, 1, 4, 24), made_zeros(2)), quiet, 2);
+    check_integers(JOIN(made_wav_format(0xFFFE, 1, 4, 24), LITTLE(22, 2), LITTLE(24, 2), LITTLE(4, 4),
+                        LITTLE(1, 2), made_zeros(14)),
+                   quiet, 2);
 }
 
 static void a_sample_past_the_limit_is_damage_wherever_it_comes_from(void **state) {
@@ -190,7 +231,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(words_of_four_bytes_come_out_at_their_level_whatever_they_hold),
         cmocka_unit_test(a_square_wave_of_integers_is_not_taken_for_floats),
-        cmocka_unit_test(words_that_fit_either_end_come_with_a_warning),
+        cmocka_unit_test(noise_of_16_bits_is_found_in_cool_edits_floats),
+        cmocka_unit_test(words_that_fit_either_end_are_low_only_under_arecords_header),
         stage_test(a_sample_past_the_limit_is_damage_wherever_it_comes_from),
         cmocka_unit_test(ima4_keeps_its_low_bits_between_packets_and_after_a_seek),
         cmocka_unit_test(a_wav_mask_is_made_to_fit_its_channels),

@@ -179,6 +179,20 @@ static void cleaning_mixes_trims_fades_and_levels(void **state) {
     assert_true(draft.frame_count == 97 && left[500] == 0.95f);
 }
 
+static void cleaning_mixes_by_speaker(void **state) {
+    (void)state;
+    // The fourth channel is the LFE in 3.1, and the back centre in 4.0. Each channel sounds in its own frame.
+    for (int has_lfe = 0; has_lfe < 2; has_lfe++) {
+        float in[4][12] = {{1, [11] = 1}, {[1] = 1}, {[2] = 1}, {[3] = 1}};
+        bell_clip_draft draft = {
+            sizeof draft, RATE, 4, 0, 12, has_lfe ? 0xF : 0x107, {in[0], in[1], in[2], in[3]}};
+        bell_take_clean(&draft, NULL);
+        const double expected[] = {sqrt(0.5), sqrt(0.5), 1, has_lfe ? 0 : sqrt(0.5)};
+        for (int i = 0; i < 4; i++)
+            assert_near(in[0][i] / in[0][2], expected[i], 1e-6);
+    }
+}
+
 static void running_out_of_memory_while_loading_takes_leaks_nothing(void **state) {
     (void)state;
     bool has_refused = true;
@@ -205,6 +219,7 @@ int main(void) {
         cmocka_unit_test(the_recipe_stands_in_while_takes_load),
         cmocka_unit_test(without_a_recipe_a_loop_waits_and_a_failure_is_explained),
         cmocka_unit_test(cleaning_mixes_trims_fades_and_levels),
+        cmocka_unit_test(cleaning_mixes_by_speaker),
         cmocka_unit_test(running_out_of_memory_while_loading_takes_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

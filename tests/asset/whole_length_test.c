@@ -127,6 +127,34 @@ static file_content steady(size_t frame_count) {
     return samples;
 }
 
+static file_content piped(bool is_aiff, file_content samples) {
+    if (is_aiff)
+        return JOIN(made_head(made_aiff("NONE", 1, 0, made_zeros(0), made_zeros(0)), 48), made_zeros(12),
+                    samples);
+    return JOIN(made_head(made_wav(made_wav_format(1, 1, 2, 16), made_zeros(0), made_zeros(0)), 40),
+                LITTLE(UINT32_MAX, 4), samples);
+}
+
+static void a_file_joined_to_one_from_a_pipe_is_not_played_as_samples(void **state) {
+    (void)state;
+    for (int is_aiff = 0; is_aiff < 2; is_aiff++) {
+        check_length(piped(is_aiff, JOIN(TEXT("RIFFFORMfLaCOggSID3\3"), steady(90))), 100, "");
+        const file_content seconds[] = {piped(false, steady(9)), piped(true, steady(9)),
+                                        file_read(SHORT_FLAC),
+                                        file_read(AUDIO_FILES "vorbis/rate_44100.ogg")};
+        for (size_t i = 0; i < 4; i++)
+            check_refused(JOIN(piped(is_aiff, steady(2045 + i)), made_zeros(i % 2), seconds[i]), "joined");
+        const file_content tag = made_id3(3, 0, made_id3_frame(3, "TIT2", 0, TEXT("\0Theme")));
+        check_length(JOIN(piped(is_aiff, steady(100)), made_bytes(tag.bytes, tag.byte_count)), 100, "");
+        check_length(JOIN(piped(is_aiff, steady(100)), tag, file_read(LAME_MP3)), 100, "left out");
+
+        decoded *late = decode_content(JOIN(piped(is_aiff, steady(600063)), piped(is_aiff, steady(9))));
+        assert_result(late->result, BELL_ERROR_UNSUPPORTED);
+        assert_contains(late->error.message, "joined");
+        decoded_free(late);
+    }
+}
+
 static void sound_past_the_stated_end_is_read_or_warned_of(void **state) {
     (void)state;
     check_length(made_wav(made_wav_format(1, 1, 2, 16), steady(100), steady(900)), 100, "left out");
@@ -177,6 +205,7 @@ int main(void) {
         cmocka_unit_test(an_mp3_file_that_turns_stereo_keeps_both_channels),
         cmocka_unit_test(ogg_files_of_one_serial_play_in_turn_whichever_is_longer),
         cmocka_unit_test(other_joined_files_are_refused),
+        cmocka_unit_test(a_file_joined_to_one_from_a_pipe_is_not_played_as_samples),
         cmocka_unit_test(sound_past_the_stated_end_is_read_or_warned_of),
         cmocka_unit_test(itunes_tag_trims_as_a_lame_header_does),
     };

@@ -48,6 +48,15 @@ static void check_takes_the_games_own_budgets(void **state) {
     assert_int_equal(run_bellcote("check", four.text, "--max-clips", "many").exit_code, 2);
 }
 
+static void check_takes_the_games_own_channels_and_rate(void **state) {
+    const test_path bank =
+        write_json(*state, "bank.json", "{'version': 1, 'buses': {'sfx': {'effects': [" LONG_DELAY "]}}}");
+    assert_int_equal(run_bellcote("check", bank.text, "--channels", "6").exit_code, 0);
+    assert_contains(run_bellcote("check", bank.text, "--channels", "8").errors, "max_effect_bytes");
+    assert_contains(run_bellcote("check", bank.text, "--rate", "192000").errors, "max_effect_bytes");
+    assert_int_equal(run_bellcote("check", bank.text, "--channels", "3").exit_code, 2);
+}
+
 static void a_scene_states_its_budget_for_effects(void **state) {
     const test_path scene = write_json(
         *state, "scene.json",
@@ -61,6 +70,7 @@ int main(void) {
         stage_test(many_lines_of_dialogue_load_and_play_and_a_small_game_does_not_pay),
         temp_folder_test(check_refuses_what_a_default_engine_refuses),
         temp_folder_test(check_takes_the_games_own_budgets),
+        temp_folder_test(check_takes_the_games_own_channels_and_rate),
         temp_folder_test(a_scene_states_its_budget_for_effects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

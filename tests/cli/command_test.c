@@ -112,6 +112,29 @@ static void convert_keeps_samples_speakers_loops_and_markers(void **state) {
     }
 }
 
+static file_content cue_at(uint32_t id, uint32_t frame) {
+    return JOIN(LITTLE(id, 4), LITTLE(frame, 4), TEXT("data"), made_zeros(8), LITTLE(frame, 4));
+}
+
+static file_content region_of(uint32_t id, uint32_t length, file_content text) {
+    return made_wav_chunk("ltxt", JOIN(LITTLE(id, 4), LITTLE(length, 4), TEXT("rgn "), made_zeros(8), text));
+}
+
+static void convert_keeps_the_lengths_of_regions(void **state) {
+    const file_content cues = JOIN(LITTLE(3, 4), cue_at(1, 900), cue_at(2, 100), cue_at(3, 300));
+    const file_content list =
+        JOIN(TEXT("adtl"), region_of(1, 500, TEXT("outro")), region_of(2, 50, TEXT("")));
+    const file_content made = made_wav(made_wav_format(1, 1, 2, 16), made_zeros(2000),
+                                       JOIN(made_wav_chunk("cue ", cues), made_wav_chunk("LIST", list)));
+    const test_path path = path_join(*state, "out.wav"), source = path_join(*state, "in.wav");
+    file_write(source.text, made.bytes, made.byte_count);
+    free(made.bytes);
+    check_exit(run_bellcote("convert", source.text, "-o", path.text), 0, "");
+    check_exit(run_bellcote("info", path.text, "--json"), 0,
+               "[{\"frame\": 100, \"label\": \"\", \"length\": 50}, {\"frame\": 300, \"label\": \"\"}, "
+               "{\"frame\": 900, \"label\": \"outro\", \"length\": 100}]");
+}
+
 static void convert_warns_of_a_truncated_file(void **state) {
     (void)state;
     const program_result result = run_bellcote("convert", truncated_file, "-o", "-");
@@ -183,6 +206,7 @@ int main(void) {
         cmocka_unit_test(info_gives_the_facts),
         temp_folder_test(json_is_valid_whatever_a_label_holds),
         temp_folder_test(convert_keeps_samples_speakers_loops_and_markers),
+        temp_folder_test(convert_keeps_the_lengths_of_regions),
         cmocka_unit_test(convert_warns_of_a_truncated_file),
         temp_folder_test(convert_writes_to_standard_output_pipes_and_links),
         temp_folder_test(a_failed_convert_leaves_the_old_file_alone),

@@ -1,6 +1,6 @@
 // `bellcote cook` and `bellcote verify`.
 // Needs: JSON HTTP VORBIS OPUS FLAC MP3
-#include "support/decoded.h"
+#include "support/made_file.h"
 #include "support/mocks/web_server.h"
 #include "support/pack_project.h"
 
@@ -164,8 +164,15 @@ static void check_stream_of(const project *it, const char *path) {
         assert_int_equal(a->markers[i].frame, b->markers[i].frame);
         assert_string_equal(a->markers[i].label, b->markers[i].label);
     }
-    for (size_t i = 0; i < (size_t)a->frame_count * a->channel_count; i++)
-        assert_near(cooked->samples[i], fmax(-1, fmin(source->samples[i], 32767 / 32768.0)), 0.5 / 32768);
+    const size_t count = (size_t)a->frame_count * a->channel_count;
+    bool is_loud = false;
+    for (size_t i = 0; i < count; i++)
+        is_loud |= fabsf(source->samples[i]) > 1;
+    assert_int_equal(cooked->content.bytes[34], is_loud ? 32 : 16);
+    if (is_loud)
+        assert_memory_equal(cooked->samples, source->samples, count * sizeof(float));
+    for (size_t i = 0; i < count && !is_loud; i++)
+        assert_near(cooked->samples[i], fmin(source->samples[i], 32767 / 32768.0), 0.5 / 32768);
     decoded_free(source);
     decoded_free(cooked);
 }
@@ -179,21 +186,21 @@ static void any_format_streams_with_its_loops_and_markers(void **state) {
         check_stream_of(*state, path_join(AUDIO_FILES, names[i]).text);
 }
 
-static void clipping_and_damage_are_warned_of(void **state) {
+static void a_loud_stream_is_kept_whole_and_damage_is_warned_of(void **state) {
     const project *it = *state;
-    file_content loud = file_read(it->hit.text);
-    const float samples[] = {0.25f, 2, -3.98f, 1};
-    loud.bytes[20] = 3, loud.bytes[22] = 1, loud.bytes[34] = 32; // Mono floats.
-    memcpy(loud.bytes + 40, &(uint32_t){sizeof samples}, 4);
-    memcpy(loud.bytes + WAV_HEADER_BYTES, samples, sizeof samples);
+    // It passes full scale only in its third second.
+    static const float samples[100000] = {0.25f, 1e-6f, [99000] = 2, -3.98f, 1};
+    const file_content loud =
+        made_wav(made_wav_format(3, 1, 4, 32), made_bytes(samples, sizeof samples), made_zeros(0));
     const test_path loud_path = path_join(it->root, "loud.wav");
-    file_write(loud_path.text, loud.bytes, WAV_HEADER_BYTES + sizeof samples);
+    file_write(loud_path.text, loud.bytes, loud.byte_count);
     free(loud.bytes);
     copy_in(it, AUDIO_FILES "damaged/truncated.ogg", "hit.wav");
     check_stream_of(it, loud_path.text);
     project_cook(it, 0);
     const program_result result = run_bellcote("verify", it->pack.text);
-    assert_contains(result.output, "2 samples were clipped to fit 16 bits; lower the source by 12.0 dB");
+    assert_int_equal(result.exit_code, 0);
+    assert_int_equal(artifact_count(it), 2);
     assert_contains(result.output, "truncated");
 }
 
@@ -356,7 +363,7 @@ int main(void) {
         project_test(an_older_cook_is_stale_only_if_its_bytes_would_differ),
         project_test(a_new_source_gets_settings_and_keeps_its_guid),
         project_test(any_format_streams_with_its_loops_and_markers),
-        project_test(clipping_and_damage_are_warned_of),
+        project_test(a_loud_stream_is_kept_whole_and_damage_is_warned_of),
         project_test(settings_may_be_saved_by_any_editor),
         project_test(bad_settings_are_named_and_change_nothing),
         project_test(every_bad_source_is_named_and_no_pack_is_left),

@@ -25,6 +25,20 @@ function nativeSamples(file) {
     return new Float32Array(new Uint8Array(bytes).buffer);
 }
 
+test("a marker's length is that of its region", async () => {
+    const words = (...numbers) => Buffer.from(Uint32Array.from(numbers).buffer);
+    const chunk = (id, ...parts) =>
+        Buffer.concat([Buffer.from(id), words(Buffer.concat(parts).length), ...parts]);
+    const cues = chunk("cue ", words(2, 1, 100, 0, 0, 0, 100, 2, 300, 0, 0, 0, 300));
+    const list = chunk("LIST", Buffer.from("adtl"), chunk("ltxt", words(2, 50, 0, 0, 0)));
+    site.files.set("/region.wav", Buffer.concat([stored("wav/s16.wav"), cues, list]));
+    const lengths = await run(async () => {
+        const { clips } = await bellcote.open({ offline: true });
+        return Array.from((await clips.decode("region.wav")).markerLengths);
+    });
+    assert.deepEqual(lengths, [0, 50]);
+});
+
 test("iTunes' gapless tag and joined files give the command's samples", async () => {
     const flac = stored("flac/s16_44100.flac");
     const files = {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { COMMAND, startRig, tempFolder, wavFile } from "./rig.js";
+import { COMMAND, ROOT, startRig, tempFolder, wavFile } from "./rig.js";
 import { execute, test } from "./runner.js";
 
 const { site, run } = await startRig();
@@ -91,6 +91,28 @@ test("a pack's stream is checked: a damaged window fails, and a seek after its r
         return [isStreamed, ...codes, await voice?.ended];
     });
     assert.deepEqual(result, [true, "integrity", "integrity", "failed", "finished"]);
+});
+
+test("a cooked stream that peaks over full scale plays whole", async () => {
+    const folder = tempFolder();
+    const source = join(ROOT, "tests/data/audio-files/wav/f32_over_full_scale.wav");
+    writeFileSync(join(folder, "loud.wav"), readFileSync(source));
+    writeFileSync(join(folder, "loud.wav.cook.json"), JSON.stringify({ playback: "streamed" }));
+    execute(COMMAND, ["cook", "loud.wav", "-o", "out"], folder);
+    for (const path of readdirSync(join(folder, "out"), { recursive: true, encoding: "utf8" }))
+        if (statSync(join(folder, "out", path)).isFile())
+            site.files.set(`/loud/${path}`, readFileSync(join(folder, "out", path)));
+    site.files.set("/loud.wav", readFileSync(source));
+    const { stored, heard } = await run(async () => {
+        const audio = await bellcote.open();
+        const samples = await kit.record(await audio.node);
+        const pack = await audio.clips.openPack("loud");
+        await audio.play(await pack.load(pack.assets[0].guid), { gain: 0.125 })?.ended;
+        const peakOf = (all) => all.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0);
+        return { stored: peakOf((await audio.clips.decode("loud.wav")).samples), heard: 8 * peakOf(samples) };
+    });
+    assert.ok(stored > 1.2);
+    assert.ok(Math.abs(heard / stored - 1) < 0.02, `${heard} of ${stored}`);
 });
 
 test("pushed samples reach the worklet in order, round the ring", async () => {

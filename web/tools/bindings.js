@@ -140,7 +140,9 @@ for (const { name, members } of records) {
     assertions += `_Static_assert(sizeof(${name}) == ${size}, "");\n`;
 
     const countOf = (/** @type {{name: string, stars: number}} */ { name, stars }) =>
-        stars ? placed.find((other) => other.name === `${name.replace(/s$/, "")}_count`) : undefined;
+        stars
+            ? placed.find((other) => other.name === `${name.replace(/(_length)?s$/, "")}_count`)
+            : undefined;
     const counts = placed.map(countOf);
     const shown = placed.filter((one) => !counts.includes(one) && !/^(size|reserved)/.test(one.name));
     const fields = shown.map((member) => {

@@ -15,7 +15,7 @@ enum {
 
 typedef struct aiff_file {
     file_decoder *decoder;
-    bool is_compressed, size_is_unknown;
+    bool is_compressed, is_unsized;
     chunk common, sound, layout;
     mark_chunks marks;
     uint64_t rest; // Where the chunks end.
@@ -44,7 +44,9 @@ static bell_result find_chunks(aiff_file *file, uint64_t start) {
     chunk it = bell_chunks_from(start + 12, true);
     while (bell_chunk_next(reader, &it) && !bell_file_starts_at(reader, it.offset - 8)) {
         if (bell_chunk_is(&it, "SSND") && !file->sound.offset) {
-            file->size_is_unknown = bell_chunk_mend_size(reader, &it);
+            file->is_unsized = bell_chunk_mend_size(reader, &it);
+            if (file->is_unsized)
+                BELL_TRY(bell_check_unsized_chunk(file->decoder, &it));
             file->sound = it;
         } else if (bell_chunk_is(&it, "COMM")) {
             file->common = it;
@@ -96,7 +98,7 @@ static bell_result read_encoding(const aiff_file *file, pcm_layout *layout) {
 // header is believed, unless more than padding lies beyond what it counts.
 static uint64_t claimed_frames(const aiff_file *file, const pcm_layout *layout) {
     const uint64_t end = layout->offset + layout->byte_count;
-    if (file->size_is_unknown)
+    if (file->is_unsized)
         return 0;
     if (bell_pcm_is_adpcm(layout))
         return bell_pcm_frame_count(layout, file->sound.offset + file->sound.size - layout->offset);
@@ -112,7 +114,8 @@ static bell_result open_samples(const aiff_file *file) {
     const chunk *sound = &file->sound;
     const uint64_t held_bytes = bell_min64(sound->size, decoder->reader.end - sound->offset);
     const uint64_t lead = bell_min64((uint64_t)SOUND_HEADER_BYTES + field(file, sound, 0, 4), held_bytes);
-    pcm_layout layout = {.channel_count = field(file, &file->common, 0, 2),
+    pcm_layout layout = {.is_unsized = file->is_unsized,
+                         .channel_count = field(file, &file->common, 0, 2),
                          .offset = sound->offset + lead,
                          .byte_count = held_bytes - lead};
     BELL_TRY(bell_facts_set_format(decoder, "aiff", read_rate(file), layout.channel_count));

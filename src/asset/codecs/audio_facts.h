@@ -13,6 +13,7 @@ typedef struct audio_facts {
     uint32_t loop_count, marker_count;
     const bell_loop *loops;
     const bell_marker *markers;
+    const uint32_t *marker_lengths; ///< For each marker, that of its region or 0.
     /// Empty if the file is undamaged. Damage in the audio itself is added as reading finds it.
     char warning[256];
 } audio_facts;

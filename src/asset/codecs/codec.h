@@ -39,14 +39,21 @@ typedef enum file_flaw {
     FLAW_LEFT_OVER,
     FLAW_BAD_SAMPLES,
     FLAW_UNSURE_LEVEL,
+    FLAW_FLOATS_AS_PCM,
     FLAW_UNKNOWN_SPEAKERS,
     FLAW_BAD_LOOP,
     FLAW_UNKNOWN_LOOP,
+    FLAW_UNREAD_TAG,
     FLAW_TOO_MANY_MARKS,
 } file_flaw;
 
 /// The most loops, and the most markers, that are kept.
 #define BELL_MAX_MARKS 65536
+
+typedef struct file_marker {
+    bell_marker marker;
+    uint32_t length; ///< Of the region that it starts, or 0.
+} file_marker;
 
 typedef struct file_decoder {
     audio_facts facts;
@@ -54,7 +61,8 @@ typedef struct file_decoder {
     byte_reader reader;
     bell_error error; ///< Where formats and codecs record their failures.
     BELL_ARRAY(bell_loop) loops;
-    BELL_ARRAY(bell_marker) markers;
+    BELL_ARRAY(file_marker) markers;
+    bell_marker *listed_markers; ///< Those of the facts, and after them their lengths.
     /// What the tags say, and what the markers' labels do. Each gives the loop only if nothing before it
     /// does.
     tag_values tags, marker_tags;

@@ -50,9 +50,11 @@ void bell_facts_warn(file_decoder *decoder, file_flaw flaw) {
         [FLAW_LEFT_OVER] = "data after the stated end of the audio was left out",
         [FLAW_BAD_SAMPLES] = "damaged samples (non-finite, or over +144 dB) were set to 0",
         [FLAW_UNSURE_LEVEL] = "its 24 bits fit either end of their 32, and were taken as the low end",
+        [FLAW_FLOATS_AS_PCM] = "its header says integers, but it holds floats",
         [FLAW_UNKNOWN_SPEAKERS] = "its channels are in no known speaker layout, and were taken in WAV order",
         [FLAW_BAD_LOOP] = "an empty, misplaced or unreadable loop was ignored",
         [FLAW_UNKNOWN_LOOP] = "a loop tag was not understood",
+        [FLAW_UNREAD_TAG] = "a compressed or encrypted tag was not read, and may hold a loop",
         [FLAW_TOO_MANY_MARKS] = "loops or markers past the limit were ignored",
     };
     if (decoder->flaws & 1U << flaw || decoder->reader.failure.code != BELL_OK)
@@ -85,7 +87,7 @@ bell_result bell_facts_add_marker(file_decoder *decoder, uint32_t frame) {
         return BELL_OK;
     if (!BELL_RESERVE(&decoder->allocator, decoder->markers, decoder->markers.count + 1))
         return BELL_FAIL_MEMORY(&decoder->error, "the file's markers");
-    decoder->markers.items[decoder->markers.count++] = (bell_marker){.frame = frame};
+    decoder->markers.items[decoder->markers.count++] = (file_marker){.marker.frame = frame};
     return BELL_OK;
 }
 
@@ -141,6 +143,8 @@ static bell_result add_tagged_loop(file_decoder *decoder) {
         bell_facts_warn(decoder, FLAW_UNKNOWN_LOOP);
     if (tags->has_bad_point || !bell_tags_have_loop(tags))
         tags = &decoder->marker_tags;
+    if (decoder->tags.has_unread_tag && !decoder->loops.count && !bell_tags_have_loop(tags))
+        bell_facts_warn(decoder, FLAW_UNREAD_TAG);
     if (decoder->loops.count || !bell_tags_have_loop(tags))
         return BELL_OK;
     bell_loop loop = bell_tags_loop(tags, decoder->facts.rate);
@@ -163,18 +167,32 @@ static void fit_loops(file_decoder *decoder) {
 }
 
 static int compare_markers(const void *first, const void *second) {
-    const bell_marker *a = first, *b = second;
-    return a->frame != b->frame ? (a->frame < b->frame ? -1 : 1) : strcmp(a->label, b->label);
+    const file_marker *a = first, *b = second;
+    if (a->marker.frame != b->marker.frame)
+        return a->marker.frame < b->marker.frame ? -1 : 1;
+    const int order = strcmp(a->marker.label, b->marker.label);
+    return order ? order : (a->length > b->length) - (a->length < b->length);
 }
 
-static void fit_markers(file_decoder *decoder) {
+static bell_result list_markers(file_decoder *decoder) {
     audio_facts *facts = &decoder->facts;
-    if (decoder->markers.count > 0)
-        qsort(decoder->markers.items, decoder->markers.count, sizeof(bell_marker), compare_markers);
-    facts->markers = decoder->markers.items;
-    while (facts->marker_count < decoder->markers.count &&
-           facts->markers[facts->marker_count].frame <= facts->frame_count)
+    const file_marker *found = decoder->markers.items;
+    const size_t count = decoder->markers.count;
+    if (count == 0)
+        return BELL_OK;
+    qsort(decoder->markers.items, count, sizeof *found, compare_markers);
+    bell_marker *markers = bell_allocate(&decoder->allocator, count * (sizeof *markers + sizeof(uint32_t)));
+    if (!markers)
+        return BELL_FAIL_MEMORY(&decoder->error, "the file's markers");
+    uint32_t *lengths = (uint32_t *)(markers + count);
+    facts->markers = decoder->listed_markers = markers;
+    facts->marker_lengths = lengths;
+    for (size_t i = 0; i < count && found[i].marker.frame <= facts->frame_count; i++) {
+        markers[i] = found[i].marker;
+        lengths[i] = bell_min32(found[i].length, facts->frame_count - (uint32_t)markers[i].frame);
         facts->marker_count++;
+    }
+    return BELL_OK;
 }
 
 bell_result bell_facts_finish(file_decoder *decoder) {
@@ -184,8 +202,7 @@ bell_result bell_facts_finish(file_decoder *decoder) {
                          "no audio data: the file is truncated just after its header");
     BELL_TRY(add_tagged_loop(decoder));
     fit_loops(decoder);
-    fit_markers(decoder);
-    return BELL_OK;
+    return list_markers(decoder);
 }
 
 void *bell_codec_attach(file_decoder *decoder, const codec_methods *methods, size_t state_bytes) {

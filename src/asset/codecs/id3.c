@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+#if BELL_WITH_SOFA
+#include <zlib.h>
+#endif
+
 enum {
     HEADER_BYTES = 10,
     // The flags of a tag. In version 2.2, the second says that it is compressed.
@@ -51,21 +55,77 @@ static bool is_frame_id(const uint8_t *bytes) {
     return true;
 }
 
-// The frame has an encoding, a language if it is a comment, a name and a value. What matters in them is
-// ASCII.
-static void read_text(id3_stream frame, uint32_t byte_count, bool is_comment, tag_values *tags) {
-    uint8_t bytes[2 * BELL_MAX_TAG_BYTES] = {0};
-    const uint32_t count = take(&frame, bytes, bell_min32(byte_count, sizeof bytes));
-    const uint32_t width = bytes[0] == 1 || bytes[0] == 2 ? 2 : 1;
-    char text[sizeof bytes + 2] = "", *to = text;
-    for (uint32_t i = is_comment ? 4 : 1; i + width <= count; i += width) {
-        const uint32_t first = bytes[i], last = bytes[i + width - 1], character = first | last;
-        const bool is_order_mark =
-            width == 2 ? first + last == 0xFF + 0xFE : first == 0xEF || first == 0xBB || first == 0xBF;
-        if (!is_order_mark)
-            *to++ = (char)(character < 0x80 && (width == 1 || !first || !last) ? character : '?');
+/// A frame of text on its way in. It has an encoding, a language if it is a comment, a name and values.
+typedef struct text_frame {
+    tag_text tag;
+    uint32_t byte_count;
+    bool is_wide;
+    uint8_t previous;
+} text_frame;
+
+// What matters in the text is ASCII. Returns whether more is wanted.
+static bool add_byte(text_frame *text, uint8_t last) {
+    const uint32_t at = text->byte_count++, start = text->tag.is_comment ? 4 : 1;
+    if (at == 0)
+        text->is_wide = last == 1 || last == 2;
+    const uint32_t first = text->is_wide ? text->previous : last, character = first | last;
+    text->previous = last;
+    const bool is_order_mark =
+        text->is_wide ? first + last == 0xFF + 0xFE : first == 0xEF || first == 0xBB || first == 0xBF;
+    if (at < start || (text->is_wide && (at - start) % 2 == 0) || is_order_mark)
+        return true;
+    return bell_tag_add(&text->tag,
+                        (char)(character < 0x80 && (!text->is_wide || !first || !last) ? character : '?'));
+}
+
+static bool read_plain(id3_stream frame, text_frame *text) {
+    for (uint8_t byte; take(&frame, &byte, 1) && add_byte(text, byte);)
+        continue;
+    return true;
+}
+
+#if BELL_WITH_SOFA // Which brings zlib.
+// Returns whether all that was wanted could be read. No text shrinks to a 256th, so a frame cannot waste
+// time.
+static bool read_compressed(id3_stream frame, text_frame *text) {
+    uint8_t in[256], out[256];
+    z_stream stream = {0};
+    int status = inflateInit(&stream);
+    while (status == Z_OK && stream.total_out / 256 <= stream.total_in) {
+        if (stream.avail_in == 0) {
+            stream.next_in = in;
+            stream.avail_in = take(&frame, in, sizeof in);
+        }
+        stream.next_out = out;
+        stream.avail_out = sizeof out;
+        status = inflate(&stream, Z_NO_FLUSH);
+        for (const uint8_t *byte = out; byte < stream.next_out; byte++)
+            if (!add_byte(text, *byte))
+                status = Z_STREAM_END;
     }
-    bell_tag_take(tags, text, text + strlen(text) + 1);
+    inflateEnd(&stream);
+    return status == Z_STREAM_END;
+}
+#else
+static bool read_compressed(id3_stream frame, text_frame *text) {
+    (void)frame;
+    (void)text;
+    return false;
+}
+#endif
+
+// A frame's flags can say that it is compressed or encrypted, and that a group or a length comes first.
+static void read_text(id3_stream frame, uint32_t version, uint32_t flags, bool is_comment, tag_values *tags) {
+    const bool is_compressed = flags & (version == 4 ? 0x08 : 0x80),
+               is_encrypted = flags & (version == 4 ? 0x04 : 0x40);
+    const bool has_group = flags & (version == 4 ? 0x40 : 0x20),
+               has_length = version == 4 ? flags & 0x01 : is_compressed;
+    text_frame text = {.tag = {.tags = tags, .is_comment = is_comment}};
+    take(&frame, NULL, has_group + 4U * has_length);
+    if (!is_encrypted && (is_compressed ? read_compressed(frame, &text) : read_plain(frame, &text)))
+        bell_tag_end(&text.tag);
+    else
+        tags->has_unread_tag = true;
 }
 
 static bool can_end_at(const id3_stream *tag, uint64_t offset) {
@@ -96,13 +156,8 @@ static void read_frames(id3_stream tag, uint32_t version, uint32_t tag_flags, ta
         const bool is_comment = memcmp(header, "COM", 3) == 0;
         if (!is_comment && memcmp(header, "TXX", 3) != 0)
             continue;
-        // Its flags can say that it is compressed or encrypted, and that a group or a length comes first.
         frame.is_unsynchronised |= version == 4 && (flags & 0x02 || tag_flags & UNSYNCHRONISED);
-        take(&frame, NULL, version == 4 ? (flags >> 6 & 1) + (flags & 1) * 4 : flags >> 5 & 1);
-        if (flags & (version == 4 ? 0x0C : 0xC0))
-            tags->has_unknown_loop |= !is_comment;
-        else
-            read_text(frame, size, is_comment, tags);
+        read_text(frame, version, flags, is_comment, tags);
     }
 }
 

@@ -7,9 +7,12 @@
 
 #include <stdlib.h>
 
+enum {
+    DESCRIPTION_BYTES = 256 // A broadcast WAV's chunk starts with one.
+};
+
 typedef struct cue_point {
     uint32_t id, marker_index;
-    uint32_t length; // Of the region that it starts, or 0.
 } cue_point;
 
 static uint32_t field(file_decoder *decoder, const chunk *it, uint64_t offset, uint32_t byte_count) {
@@ -22,6 +25,14 @@ static chunk start_of_list(const chunk *list) {
 
 static bool next_in_list(file_decoder *decoder, const chunk *list, chunk *it) {
     return bell_chunk_next(&decoder->reader, it) && it->offset < list->offset + list->size;
+}
+
+// Each of AIFF's comments has a time, a marker, a size and its text.
+static void read_comments(file_decoder *decoder, const chunk *it) {
+    for (uint64_t at = 2, size; bell_chunk_peek(&decoder->reader, it, at, 8); at += 8 + size + size % 2) {
+        size = field(decoder, it, at + 6, 2);
+        bell_tags_read_text(decoder, "", it->offset + at + 8, size);
+    }
 }
 
 void bell_marks_note(file_decoder *decoder, mark_chunks *marks, const chunk *it) {
@@ -40,13 +51,16 @@ void bell_marks_note(file_decoder *decoder, mark_chunks *marks, const chunk *it)
         bell_id3_read(reader, it->offset, &decoder->tags);
     } else if (bell_chunk_is(it, "ANNO")) {
         bell_tags_read_text(decoder, "", it->offset, it->size);
+    } else if (bell_chunk_is(it, "COMT")) {
+        read_comments(decoder, it);
+    } else if (bell_chunk_is(it, "bext")) {
+        bell_tags_read_text(decoder, "", it->offset, bell_min64(it->size, DESCRIPTION_BYTES));
     } else if (bell_chunk_is(it, "LIST") || bell_chunk_is(it, "list")) {
         if (bell_peek_is(reader, it->offset, "adtl"))
             marks->labels = *it;
         else if (bell_peek_is(reader, it->offset, "INFO"))
             for (chunk item = start_of_list(it); next_in_list(decoder, it, &item);)
-                if (bell_chunk_is(&item, "ICMT"))
-                    bell_tags_read_text(decoder, "", item.offset, item.size);
+                bell_tags_read_text(decoder, item.id, item.offset, item.size);
     }
 }
 
@@ -92,16 +106,22 @@ static void read_labels(file_decoder *decoder, const chunk *labels, cue_point *c
     qsort(cues, count, sizeof *cues, compare_ids);
     for (chunk it = start_of_list(labels); next_in_list(decoder, labels, &it);) {
         const cue_point wanted = {.id = field(decoder, &it, 0, 4)};
-        cue_point *cue = bsearch(&wanted, cues, count, sizeof *cues, compare_ids);
-        if (cue && bell_chunk_is(&it, "labl") && it.size > 4)
-            bell_facts_read_label(decoder, &decoder->markers.items[cue->marker_index], it.offset + 4,
-                                  it.size - 4);
-        else if (cue && bell_chunk_is(&it, "ltxt"))
-            cue->length = field(decoder, &it, 4, 4);
+        const cue_point *cue = bsearch(&wanted, cues, count, sizeof *cues, compare_ids);
+        if (!cue)
+            continue;
+        file_marker *found = &decoder->markers.items[cue->marker_index];
+        if (bell_chunk_is(&it, "labl") && it.size > 4)
+            bell_facts_read_label(decoder, &found->marker, it.offset + 4, it.size - 4);
+        else if (bell_chunk_is(&it, "ltxt"))
+            found->length = field(decoder, &it, 4, 4);
+        // A region may carry its own text, which stands in for a label.
+        if (bell_chunk_is(&it, "ltxt") && it.size > 20 && !found->marker.label[0])
+            bell_facts_read_label(decoder, &found->marker, it.offset + 20, it.size - 20);
     }
-    for (uint32_t i = 0; i < count; i++)
-        bell_tag_take_marker(&decoder->marker_tags, &decoder->markers.items[cues[i].marker_index],
-                             cues[i].length);
+    for (uint32_t i = 0; i < count; i++) {
+        const file_marker *found = &decoder->markers.items[cues[i].marker_index];
+        bell_tag_take_marker(&decoder->marker_tags, &found->marker, found->length);
+    }
 }
 
 static bell_result read_cues(file_decoder *decoder, const chunk *it, const chunk *labels) {
@@ -120,7 +140,7 @@ static bell_result read_cues(file_decoder *decoder, const chunk *it, const chunk
     if (!cues)
         return BELL_FAIL_MEMORY(&decoder->error, "the file's markers");
     for (uint32_t i = 0; i < count; i++)
-        cues[i] = (cue_point){field(decoder, it, 4 + 24 * i, 4), first + i, 0};
+        cues[i] = (cue_point){field(decoder, it, 4 + 24 * i, 4), first + i};
     read_labels(decoder, labels, cues, count);
     bell_free(&decoder->allocator, cues);
     return BELL_OK;
@@ -143,7 +163,7 @@ static bell_result read_instrument(file_decoder *decoder, const chunk *instrumen
             if (ids[i] == id)
                 frames[i] = frame;
         BELL_TRY(bell_facts_add_marker(decoder, frame));
-        bell_marker *marker = &decoder->markers.items[decoder->markers.count - 1];
+        bell_marker *marker = &decoder->markers.items[decoder->markers.count - 1].marker;
         bell_facts_read_label(decoder, marker, markers->offset + at + 7, name_bytes);
         // Samplers keep a loop's markers when it is switched off, so the instrument has the last word.
         if (!instrument->offset)

@@ -2,6 +2,7 @@
 #include "asset/codecs/pcm.h"
 
 #include "asset/codecs/facts.h"
+#include "asset/codecs/tags.h"
 
 #include <string.h>
 
@@ -106,6 +107,20 @@ static void save_checkpoint(pcm_codec *self) {
                channel_count * sizeof(ima_state));
 }
 
+// Ends the samples, and the span that was made of the bytes from `start` on, where something else begins.
+static bell_result check_unsized(pcm_codec *self, uint64_t start, size_t byte_count, decoded_span *span) {
+    pcm_layout *layout = &self->layout;
+    const uint64_t offset = layout->offset + start;
+    uint64_t end = offset + byte_count;
+    const bell_result result = bell_check_unsized(self->decoder, offset, &end);
+    span->frame_count = result == BELL_OK ? (uint32_t)bell_pcm_frame_count(layout, end - offset) : 0;
+    if (result == BELL_OK && end < offset + byte_count) {
+        layout->byte_count = end - layout->offset;
+        bell_facts_warn(self->decoder, FLAW_LEFT_OVER);
+    }
+    return result;
+}
+
 static bell_result next_pcm(void *codec, decoded_span *span) {
     pcm_codec *self = codec;
     const pcm_layout *layout = &self->layout;
@@ -128,7 +143,7 @@ static bell_result next_pcm(void *codec, decoded_span *span) {
         if (is_planar)
             bell_adpcm_decode(layout, bytes, c, frame_count, &self->states[c], channel);
     }
-    return BELL_OK;
+    return layout->is_unsized ? check_unsized(self, start, byte_count, span) : BELL_OK;
 }
 
 static void close_pcm(void *codec) {

@@ -22,6 +22,7 @@ typedef enum pcm_encoding {
 typedef struct pcm_layout {
     pcm_encoding encoding;
     bool big_endian;
+    bool is_unsized; ///< The header gave no size, so the samples are taken to run to the end of the file.
     uint32_t channel_count;
     uint32_t block_bytes; ///< One frame, or one block of ADPCM.
     uint32_t float_bits;  ///< Full scale for floats is 2 to this power.

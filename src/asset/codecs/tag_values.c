@@ -12,16 +12,16 @@ typedef enum tag_kind {
     TAG_START_MS,
     TAG_RANGE,
     TAG_MODE,
-    TAG_COMMENT,
     TAG_MASK,
     TAG_GAPLESS,
+    TAG_PICTURE,
+    TAG_COMMENT,
     TAG_OTHER,
 } tag_kind;
 
-/// A name without its letter case, spaces and punctuation.
-typedef struct plain_name {
-    char text[40];
-} plain_name;
+enum {
+    MAX_PAIR_BYTES = 128
+};
 
 static bool is_digit(char character) {
     return character >= '0' && character <= '9';
@@ -37,9 +37,13 @@ static bool is_letter(char character) {
 
 static plain_name plain(const char *name, const char *end) {
     plain_name made = {""};
-    for (size_t count = 0; name != end && *name && count + 1 < sizeof made.text; name++)
-        if (is_letter(*name) || is_digit(*name))
+    size_t count = 0;
+    for (; name != end && *name && count + 1 < sizeof made.text; name++)
+        if (name[0] == ':' && name[1] == ':') // Quod Libet puts its own name before a tag's.
+            count = 0;
+        else if (is_letter(*name) || is_digit(*name))
             made.text[count++] = upper(*name);
+    made.text[count] = 0;
     return made;
 }
 
@@ -66,9 +70,10 @@ static tag_kind kind_of(const plain_name *name) {
                                     "LOOPMS,"
                                     "LOOP LOOPPOINTS,"
                                     "LOOPMODE LOOPTYPE,"
-                                    " COMMENT DESCRIPTION,"
                                     "WAVEFORMATEXTENSIBLECHANNELMASK,"
-                                    "ITUNSMPB,");
+                                    "ITUNSMPB,"
+                                    "METADATABLOCKPICTURE COVERART,"
+                                    " COMMENT COMMENTS DESCRIPTION ICMT,");
 }
 
 static bool starts_with_loop(const char *text) {
@@ -175,14 +180,17 @@ static void take_value(tag_values *tags, const plain_name *name, const char *val
     }
 }
 
-// `text` starts with "loop". Prose may too, so after a space or before a colon only a known name counts.
-static void take_pair(tag_values *tags, const char *text) {
+// `text` starts with "loop". Prose may too, so only the name of a point may have spaces in it, or after a
+// colon. Outside a comment, as in a title, it takes both such a name and an equals sign.
+static void take_pair(tag_values *tags, const char *text, bool is_comment) {
     const char *at = text;
-    bool may_be_prose = false;
+    bool may_be_prose = !is_comment;
     for (; is_letter(*at) || *at == '_' || *at == '-' || *at == ' '; at++)
         may_be_prose |= *at == ' ';
     const plain_name name = plain(text, at);
-    if (kind_of(&name) < TAG_RANGE ? *at != '=' && *at != ':' : *at != '=' || may_be_prose)
+    const bool is_point = kind_of(&name) < TAG_RANGE;
+    const bool has_sign = *at == '=' || (*at == ':' && is_comment && (is_point || is_digit(at[1])));
+    if (!has_sign || (may_be_prose && !is_point))
         return;
     for (at++; *at == ' ';)
         at++;
@@ -195,15 +203,53 @@ static void take_pair(tag_values *tags, const char *text) {
     take_value(tags, &name, value);
 }
 
-void bell_tag_take(tag_values *tags, const char *name, const char *value) {
-    const plain_name known = plain(name, NULL);
-    if (kind_of(&known) != TAG_COMMENT) {
-        take_value(tags, &known, value);
-        return;
+// Takes the pairs that start in the first `count` characters, and drops those characters.
+static void take_pairs(tag_text *tag, uint32_t count) {
+    const bool is_comment = tag->is_comment || kind_of(&tag->name) == TAG_COMMENT;
+    for (uint32_t i = 0; i < count; i++)
+        if (starts_with_loop(tag->text + i))
+            take_pair(tag->tags, tag->text + i, is_comment);
+    tag->count -= count;
+    memmove(tag->text, tag->text + count, tag->count + 1);
+}
+
+bool bell_tag_add(tag_text *tag, char character) {
+    if (!tag->has_name && !character) {
+        tag->has_name = true;
+        tag->name = plain(tag->text, NULL);
+        tag->text[tag->count = 0] = 0;
+        return true;
     }
-    for (const char *at = value; *at; at++)
-        if (starts_with_loop(at))
-            take_pair(tags, at);
+    if (tag->count + 1 == sizeof tag->text) {
+        if (!tag->has_name || kind_of(&tag->name) < TAG_COMMENT)
+            return !tag->has_name;
+        take_pairs(tag, tag->count - MAX_PAIR_BYTES);
+    }
+    tag->text[tag->count++] = character;
+    tag->text[tag->count] = 0;
+    return true;
+}
+
+// Two values of a range are its start and its end. Of any other tag's, the first counts.
+static void take_values(tag_text *tag, tag_kind kind) {
+    const size_t length = strlen(tag->text);
+    const char *second = tag->text + length + (length < tag->count);
+    if (*second && kind == TAG_RANGE)
+        tag->text[length] = ',';
+    else if (*second && kind <= TAG_MODE)
+        tag->tags->has_unknown_loop |= strcmp(tag->text, second) != 0;
+    take_value(tag->tags, &tag->name, tag->text);
+}
+
+void bell_tag_end(tag_text *tag) {
+    if (!tag->has_name)
+        bell_tag_add(tag, 0);
+    const tag_kind kind = kind_of(&tag->name);
+    if (kind >= TAG_COMMENT)
+        take_pairs(tag, tag->count);
+    // A comment may well be headed "Loop info".
+    if (kind < TAG_COMMENT || !tag->is_comment || !bell_tags_have_loop(tag->tags))
+        take_values(tag, kind);
 }
 
 void bell_tag_take_marker(tag_values *tags, const bell_marker *marker, uint32_t length) {

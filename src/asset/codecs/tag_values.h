@@ -4,9 +4,6 @@
 
 #include <bellcote/decoder.h>
 
-/// Of a longer tag, only this much is read.
-#define BELL_MAX_TAG_BYTES 512
-
 /// A place or a length. All zero if no tag gives it.
 typedef struct tag_time {
     double number;
@@ -24,12 +21,32 @@ typedef struct tag_values {
     bell_loop_mode loop_mode;
     bool has_unknown_loop; ///< A tag spoke of a loop in a way that is not understood.
     bool has_bad_point;    ///< The value of a start, an end or a length was unreadable.
+    bool has_unread_tag;   ///< One was encrypted, or could not be decompressed.
     uint32_t speaker_mask;
     gapless_tag gapless;
 } tag_values;
 
-/// Takes in one tag. A comment, or a tag with no name, is searched for pairs such as LOOPSTART=100.
-void bell_tag_take(tag_values *tags, const char *name, const char *value);
+/// A name without its letter case, spaces and punctuation.
+typedef struct plain_name {
+    char text[40];
+} plain_name;
+
+/// One tag, of any length, on its way in. Set the first two fields, and leave the rest zero.
+typedef struct tag_text {
+    tag_values *tags;
+    bool is_comment; ///< Whatever its name.
+    bool has_name;
+    plain_name name;
+    uint32_t count;
+    char text[256]; ///< The last `count` characters.
+} tag_text;
+
+/// Adds a character of the name or the values, each of which ends with a zero. Returns whether more is
+/// wanted. Text is searched for pairs such as LOOPSTART=100.
+bool bell_tag_add(tag_text *tag, char character);
+
+/// Takes in the tag once it is whole.
+void bell_tag_end(tag_text *tag);
 
 /// Takes in a marker, which counts if its label is that of a loop's start or end. `length` is 0 unless it
 /// marks a region.

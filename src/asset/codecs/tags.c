@@ -12,12 +12,12 @@ enum {
     ID3V1_COMMENT_BYTES = 30,
     APE_FOOTER_BYTES = 32,
     LYRICS_FOOTER_BYTES = 15,
+    APE_IS_BINARY = 2,
+    SIGNATURE_BYTES = 14,
+    SCAN_BYTES = 4096,
+    OPENING_SCAN_BYTES = 1 << 20,
     MAX_STRAY_BYTES = 32, // Writers leave a few bytes behind, which are too few to be sound.
 };
-
-typedef struct tag_text {
-    char text[BELL_MAX_TAG_BYTES + 1];
-} tag_text;
 
 static bool take_number(byte_run run, uint32_t *number) {
     uint8_t bytes[4] = {0};
@@ -26,32 +26,43 @@ static bool take_number(byte_run run, uint32_t *number) {
     return is_whole;
 }
 
+// An equals sign ends the name.
+static void read_comment(file_decoder *decoder, byte_run run, size_t length) {
+    tag_text tag = {.tags = &decoder->tags};
+    char text[128];
+    bool is_wanted = true;
+    for (size_t count;
+         is_wanted && length && (count = run.take(run.user, text, bell_min64(length, sizeof text)));
+         length -= count)
+        for (size_t i = 0; i < count; i++)
+            is_wanted = bell_tag_add(&tag, (char)(text[i] == '=' && !tag.has_name ? 0 : text[i]));
+    if (run.take(run.user, NULL, length) == length)
+        bell_tag_end(&tag);
+}
+
 void bell_comments_read(file_decoder *decoder, byte_run run) {
     uint32_t length, count;
     if (!take_number(run, &length) || run.take(run.user, NULL, length) < length || !take_number(run, &count))
         return;
-    for (; count > 0 && take_number(run, &length); count--) {
-        tag_text tag = {""};
-        const size_t taken = run.take(run.user, tag.text, bell_min32(length, BELL_MAX_TAG_BYTES));
-        char *equals = strchr(tag.text, '=');
-        if (taken + run.take(run.user, NULL, length - taken) < length || !equals)
-            continue;
-        *equals = 0;
-        bell_tag_take(&decoder->tags, tag.text, equals + 1);
-    }
+    for (; count > 0 && take_number(run, &length); count--)
+        read_comment(decoder, run, length);
 }
 
-static tag_text text_at(byte_reader *reader, uint64_t offset, uint64_t byte_count) {
-    tag_text tag = {""};
-    const size_t count = (size_t)bell_min64(byte_count, BELL_MAX_TAG_BYTES);
-    const uint8_t *bytes = bell_peek(reader, offset, count);
-    if (bytes)
-        memcpy(tag.text, bytes, count);
-    return tag;
+// Adds the bytes up to `end` to a tag, and ends it.
+static void read_rest(byte_reader *reader, tag_text *tag, uint64_t offset, uint64_t end) {
+    for (const uint8_t *byte;
+         offset < end && (byte = bell_peek(reader, offset, 1)) && bell_tag_add(tag, (char)*byte);)
+        offset++;
+    bell_tag_end(tag);
 }
 
 void bell_tags_read_text(file_decoder *decoder, const char *name, uint64_t offset, uint64_t byte_count) {
-    bell_tag_take(&decoder->tags, name, text_at(&decoder->reader, offset, byte_count).text);
+    byte_reader *reader = &decoder->reader;
+    tag_text tag = {.tags = &decoder->tags};
+    for (; !tag.has_name; name++)
+        bell_tag_add(&tag, *name);
+    read_rest(reader, &tag, offset,
+              bell_find_byte(reader, offset, bell_min64(offset + byte_count, reader->end), 0));
 }
 
 // Each of these reads a tag that ends at `end` and takes at most `room`. It returns the size, or 0 for none.
@@ -82,11 +93,12 @@ static uint64_t read_ape(file_decoder *decoder, uint64_t end, uint64_t room) {
     if (size + header_bytes > room)
         return 0;
     for (uint64_t at = end - size; at + 8 < items_end && (bytes = bell_peek(reader, at, 8));) {
-        const uint32_t value_bytes = bell_little(bytes, 4);
-        const tag_text name = text_at(reader, at + 8, items_end - at - 8);
-        at += 8 + strlen(name.text) + 1;
-        bell_tags_read_text(decoder, name.text, at, value_bytes);
-        at += value_bytes;
+        const uint32_t value_bytes = bell_little(bytes, 4), flags = bytes[4];
+        const uint64_t name = at + 8;
+        tag_text tag = {.tags = &decoder->tags};
+        at = bell_find_byte(reader, name, items_end, 0) + 1 + value_bytes;
+        if (!(flags & APE_IS_BINARY))
+            read_rest(reader, &tag, name, bell_min64(at, items_end));
     }
     return size + header_bytes;
 }
@@ -121,6 +133,53 @@ bool bell_file_starts_at(byte_reader *reader, uint64_t offset) {
         if (memcmp(bytes, it, 4) == 0)
             return true;
     return false;
+}
+
+// Samples can spell four letters by chance, so this asks for more of each header.
+static bool is_header(const uint8_t *bytes) {
+    switch (bytes[0]) {
+    case 'R':
+    case 'B':
+        return memcmp(bytes + 8, "WAVE", 4) == 0 &&
+               (memcmp(bytes, "RIF", 3) == 0 || memcmp(bytes, "RF64", 4) == 0 ||
+                memcmp(bytes, "BW64", 4) == 0);
+    case 'F':
+        return memcmp(bytes, "FORM", 4) == 0 && memcmp(bytes + 8, "AIF", 3) == 0;
+    case 'f':
+        return memcmp(bytes, "fLaC", 4) == 0 && memcmp(bytes + 5, "\0\0\x22", 3) == 0;
+    case 'O':
+        return memcmp(bytes, "OggS\0\2\0\0\0\0\0\0\0", SIGNATURE_BYTES) == 0;
+    default:
+        // A version, no flags, a size, and the name of the first frame.
+        return memcmp(bytes, "ID3", 3) == 0 && bytes[3] >= 2 && bytes[3] <= 4 && !bytes[4] && !bytes[5] &&
+               !bytes[6] && bytes[10] >= 'A' && bytes[10] <= 'Z';
+    }
+}
+
+bell_result bell_check_unsized(file_decoder *decoder, uint64_t offset, uint64_t *end) {
+    byte_reader *reader = &decoder->reader;
+    while (offset < *end && offset + SIGNATURE_BYTES < reader->end) {
+        const size_t count =
+            (size_t)bell_min64(bell_min64(*end, reader->end - SIGNATURE_BYTES) - offset, SCAN_BYTES);
+        const uint8_t *bytes = bell_peek(reader, offset, count + SIGNATURE_BYTES);
+        if (!bytes)
+            break;
+        for (size_t i = 0; i < count; i++, offset++) {
+            if (!is_header(bytes + i))
+                continue;
+            *end = offset;
+            return bytes[i] == 'I' ? BELL_OK : BELL_FAIL_JOINED(&decoder->error);
+        }
+    }
+    return BELL_OK;
+}
+
+bell_result bell_check_unsized_chunk(file_decoder *decoder, chunk *it) {
+    uint64_t end = it->offset + OPENING_SCAN_BYTES;
+    BELL_TRY(bell_check_unsized(decoder, it->offset, &end));
+    if (end - it->offset < OPENING_SCAN_BYTES)
+        it->size = end - it->offset;
+    return BELL_OK;
 }
 
 uint64_t bell_skip_zeros(byte_reader *reader, uint64_t offset, uint64_t end) {

@@ -2,6 +2,7 @@
 #ifndef BELL_ASSET_CODECS_TAGS_H
 #define BELL_ASSET_CODECS_TAGS_H
 
+#include "asset/codecs/chunks.h"
 #include "asset/codecs/codec.h"
 
 /// Bytes that come in order. `take` returns how many it gave, and skips them if `bytes` is NULL.
@@ -21,6 +22,13 @@ uint64_t bell_tags_read_trailing(file_decoder *decoder, uint64_t start);
 
 /// Whether a WAV, AIFF, FLAC or Ogg file starts at `offset`.
 bool bell_file_starts_at(byte_reader *reader, uint64_t offset);
+
+/// Looks through samples whose size was never filled in, from `offset` up to `*end`, for the header of
+/// something else. An ID3 tag lowers `*end`, and another file is refused.
+bell_result bell_check_unsized(file_decoder *decoder, uint64_t offset, uint64_t *end);
+
+/// Does that to the start of a chunk of such samples. The codec does it to the rest, as they are read.
+bell_result bell_check_unsized_chunk(file_decoder *decoder, chunk *it);
 
 /// Where the zeros at `offset` end, which is no later than `end`.
 uint64_t bell_skip_zeros(byte_reader *reader, uint64_t offset, uint64_t end);

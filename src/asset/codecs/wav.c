@@ -21,7 +21,7 @@ enum {
 
 typedef struct wav_file {
     file_decoder *decoder;
-    bool big_endian;
+    bool big_endian, is_unsized;
     chunk format, data, fact;
     mark_chunks marks;
     uint64_t rest; // Where the chunks end.
@@ -39,7 +39,9 @@ static bell_result find_chunks(wav_file *file, uint64_t start) {
         if (bell_chunk_is(&it, "data") && !file->data.offset) {
             if (large_sizes.offset && it.size == UINT32_MAX)
                 it.size = field(file, &large_sizes, 8, 8);
-            bell_chunk_mend_size(reader, &it);
+            file->is_unsized = bell_chunk_mend_size(reader, &it);
+            if (file->is_unsized)
+                BELL_TRY(bell_check_unsized_chunk(file->decoder, &it));
             file->data = it;
         } else if (bell_chunk_is(&it, "data") && it.size) {
             bell_facts_warn(file->decoder, FLAW_LEFT_OVER);
@@ -149,6 +151,7 @@ static bell_result open_samples(const wav_file *file) {
         return BELL_OK;
     }
     pcm_layout layout = {.big_endian = file->big_endian,
+                         .is_unsized = file->is_unsized,
                          .channel_count = (uint32_t)field(file, &file->format, 2, 2),
                          .offset = file->data.offset,
                          .byte_count = file->data.size};

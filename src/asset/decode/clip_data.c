@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "dsp/space/speakers.h"
 
 #include <math.h>
 #include <string.h>
@@ -88,7 +89,9 @@ bell_result bell_clip_data_edit(clip_data *data, bell_clip_editor *edit, void *u
     bell_clip_draft draft = {.size = sizeof draft,
                              .sample_rate = data->rate,
                              .channel_count = data->channel_count,
-                             .frame_count = data->frame_count};
+                             .frame_count = data->frame_count,
+                             .speaker_mask =
+                                 bell_layout_mask((speaker_layout){data->channel_count, data->speaker_mask})};
     for (size_t channel = 0; channel < data->channel_count; channel++)
         draft.channels[channel] = data->samples + channel * data->frame_count;
     edit(&draft, user);

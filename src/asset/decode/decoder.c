@@ -187,5 +187,6 @@ void bell_decode_close(file_decoder *decoder) {
     bell_free(&allocator, decoder->codec);
     bell_free(&allocator, decoder->loops.items);
     bell_free(&allocator, decoder->markers.items);
+    bell_free(&allocator, decoder->listed_markers);
     bell_free(&allocator, decoder);
 }

@@ -1,6 +1,7 @@
 // Prepares a recording to be a take: mixes it to mono, trims silence from its ends, and normalizes its
 // loudness.
 #include "base/maths.h"
+#include "dsp/space/speakers.h"
 
 #include <bellcote/take.h>
 
@@ -15,12 +16,13 @@
 
 // Leaves the mix in the first channel, and returns its peak.
 static float mix_to_mono(const bell_clip_draft *draft) {
-    float peak = 0;
+    float gains[BELL_MAX_CHANNELS], peak = 0;
+    bell_matrix_direct(gains, (speaker_layout){draft->channel_count, draft->speaker_mask}, 1);
     for (uint32_t frame = draft->first_frame; frame < draft->first_frame + draft->frame_count; frame++) {
         double sum = 0;
         for (uint32_t channel = 0; channel < draft->channel_count; channel++)
-            sum += draft->channels[channel][frame];
-        draft->channels[0][frame] = (float)(sum / draft->channel_count);
+            sum += (double)gains[channel] * draft->channels[channel][frame];
+        draft->channels[0][frame] = (float)sum;
         peak = bell_maxf(peak, fabsf(draft->channels[0][frame]));
     }
     return peak;

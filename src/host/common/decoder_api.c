@@ -106,6 +106,7 @@ bell_result bell_decoder_get_info(const bell_decoder *decoder, bell_decoder_info
         .marker_count = facts->marker_count,
         .loops = facts->loops,
         .markers = facts->markers,
+        .marker_lengths = facts->marker_lengths,
         .format = facts->format,
         .warning = facts->warning,
     };
