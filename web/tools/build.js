@@ -36,11 +36,13 @@ if (wasmFolder) {
     const { default: binaryen } = await import("binaryen");
     binaryen.setOptimizeLevel(2);
     binaryen.setShrinkLevel(2);
+    binaryen.setGenerateStackIR(true);
+    binaryen.setOptimizeStackIR(true);
     binaryen.setZeroFilledMemory(true);
     // The first kilobyte is the far end of the stack.
     binaryen.setLowMemoryUnused(true);
     // A long function that is inlined saves a few bytes, and then compresses worse.
-    binaryen.setOneCallerInlineMaxSize(200);
+    binaryen.setOneCallerInlineMaxSize(60);
     for (const [path, name] of [
         ["simd128/bellcote", "bellcote"],
         ["scalar/bellcote", "bellcote-scalar"],
