@@ -56,7 +56,7 @@ bell_optional_library(HTTP "Load and stream over HTTP" libcurl>=7.85 libcurl4-op
 bell_optional_library(SOFA "Load HRTFs from SOFA files" zlib zlib1g-dev)
 bell_optional_library(SPEEX "Clean a microphone's sound" speexdsp libspeexdsp-dev)
 
-option(BELL_WITH_DEVICE "Play on sound devices through cubeb" ${is_native})
+option(BELL_WITH_DEVICE "Play on sound devices" ${is_native})
 string(COMPARE EQUAL "${CMAKE_SYSTEM_NAME}" Linux is_linux)
 target_compile_definitions(bellcote PRIVATE BELL_ON_LINUX=${is_linux})
 if(BELL_WITH_DEVICE)

@@ -64,13 +64,13 @@ BELL_API bell_result bell_bank_load(bell_engine *engine, const char *path, const
 /// | Unchanged | It plays on, with its handle and with what the game has set. |
 /// | A changed clip | It keeps its handle. Voices that have begun finish the old samples. |
 /// | A changed bus | It keeps its handle, voices and remaining effects, and what the game set or added. |
-/// | A changed snapshot | It keeps its weight, unless the file's own has changed, and has a new handle. |
+/// | A changed snapshot | It keeps its handle, and its weight unless the file's own has changed. |
 /// | A changed or removed cue | Its loop stops, and its other voices play on. |
 /// | A changed or removed track | Where it is playing, it plays on as it was. |
 /// | A changed dial | It keeps a value that the game has set. |
 /// | A changed entity | Its voice follows. It stays where the game put it until its place is edited. |
 /// | An unchanged region | It stays where the game has moved it. |
-/// | A removed bus | It goes once nothing uses it. A built-in bus goes back to its defaults. |
+/// | A removed bus | It goes once nothing uses it. A built-in bus stays, with what the game set or added. |
 ///
 /// An audio file that changed under the same path is decoded again only with `reread_audio`.
 ///

@@ -21,7 +21,8 @@
 //
 // It takes effect after the bus's effects, so a compressor cannot undo it, and tails follow it. The exception
 // is a bus that also carries sound from outside, as a reverb under "sfx" does if dialogue is sent to it.
-// There the sound under the slider is turned down on its way in.
+// There the sound under the slider is turned down on its way in, and a tail that it has already left there
+// rings out.
 //
 // # Changes
 //
@@ -128,7 +129,7 @@ static inline bell_bus_options bell_bus_defaults(void) {
 ///   after the described ones, unless the game put it before one. It follows the description only if that has
 ///   its name, and a send if that has its target. A send goes with the bus that it leads to, and a side chain
 ///   then hears silence.
-/// - Buses that are left out are removed, except the five built-in ones, which go back to their defaults.
+/// - Buses that are left out are removed, except the five built-in ones, which are as if described with the defaults.
 ///
 /// It fails with BELL_ERROR_CYCLE if a bus would feed itself through parents and sends; a side chain is heard
 /// a block late, so it makes no cycle. It fails with BELL_ERROR_NOT_FOUND if a parent, a send or a side chain

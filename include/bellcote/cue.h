@@ -40,7 +40,8 @@ typedef enum bell_overflow {
     BELL_OVERFLOW_DROP = 1,    ///< The new play is dropped.
     /// The cue's least audible voice fades out in 10 ms: by its gain without jitter, its distance and its
     /// buses, and of equals the oldest. If the new play would be 2 dB quieter still, it is dropped instead.
-    /// Of more than 256 voices, the oldest 256 are compared.
+    /// A paused voice counts as silent, and a play at a gain of 0 as one that will be faded in to 1. Of more
+    /// than 256 voices, the oldest 256 are compared.
     BELL_OVERFLOW_STEAL = 2,
 } bell_overflow;
 

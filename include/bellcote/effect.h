@@ -45,7 +45,7 @@ typedef struct bell_effect {
 typedef enum bell_effect_type {
     BELL_EFFECT_GAIN = 0, ///< Multiplies the signal. A negative gain inverts it.
     /// Places a mono voice at equal power. In a stereo signal it keeps the near side, and shares the far side
-    /// between both. It leaves any other channels alone.
+    /// between both. In surround it does so in each pair, and moves the centre to the near side.
     BELL_EFFECT_PAN = 1,
     /// Passes what is below the frequency. The filters that have a frequency are the biquads of the Audio EQ
     /// Cookbook, and stay stable under any sweep. At 0 Hz, at or above half the sample rate, or with a Q of
@@ -79,9 +79,10 @@ typedef enum bell_effect_type {
     /// cannot be known from nearby samples.
     BELL_EFFECT_LIMITER = 15,
     /// Convolves with a clip, with no latency. A response at another sample rate is resampled. It may have up
-    /// to 2^22 frames at the engine's rate, which is 87 s at 48 kHz. A surround response is mixed down to a
-    /// chain that has fewer channels. `spread` acts on a surround chain whose response has fewer channels and
-    /// lasts over 0.1 s, as a room's does and a filter's does not.
+    /// to 2^22 frames at the engine's rate, which is 87 s at 48 kHz. A surround response goes to the chain's
+    /// speakers as a clip would, and one that it leaves out gets its side of the stereo mix. `spread` acts on
+    /// a surround chain whose response has fewer channels and lasts over 0.1 s, as a room's does and a
+    /// filter's does not.
     BELL_EFFECT_CONVOLUTION = 16,
     /// A room, by its decay time and damping. It convolves each channel with noise of its own, which falls 60
     /// dB over the decay. At a `wet` of 1, a 2 s reverb passes bass at -9 dB, and a 0.5 s one at -15 dB.

@@ -65,11 +65,6 @@ BELL_API bool bell_kit_has_listener(const bell_engine *engine);
 /// Whether bell_bus_remove would succeed. It leaves bell_last_error alone.
 BELL_API bool bell_kit_can_remove_bus(const bell_engine *engine, bell_bus bus);
 
-/// Says that voices on or under the bus `from` may be routed to `to`. The first such route moves the place
-/// where the player's sliders take effect, which a tail that is ringing in `to` would show. This moves it
-/// now.
-BELL_API bell_result bell_kit_expect_routes(bell_engine *engine, bell_bus from, bell_bus to);
-
 /// Calls the subscribers of an event, whose size the caller has set. They may call the engine. Fire events
 /// only from a handler, where a bell_close is put off.
 BELL_API bell_result bell_kit_fire(bell_engine *engine, const bell_event *event);
@@ -126,6 +121,10 @@ BELL_API bell_result bell_kit_remove_override(bell_engine *engine, bell_override
 /// snapshots, and bell_list_snapshots leaves it out. The other calls on snapshots work on it.
 BELL_API bell_result bell_kit_create_underlay(bell_engine *engine, const bell_snapshot_options *options,
                                               bell_snapshot *snapshot);
+
+/// Makes a snapshot as bell_snapshot_create does, but that one of the same name blends out and hands it its
+/// handle.
+BELL_API bell_result bell_kit_declare_snapshot(bell_engine *engine, const bell_snapshot_options *options);
 
 /// Turns a play's gain and rate into those that this voice would have had from them, with its cue's values,
 /// its take and its jitter, for bell_voice_set_gain and bell_voice_set_rate. A plain clip's stay as they are.

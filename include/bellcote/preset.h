@@ -22,8 +22,8 @@ typedef enum bell_preset {
 /// Sets the default rules of cues, the levels of the sfx and music buses, and an equaliser on sfx. Applying
 /// it again restores those and adds nothing.
 ///
-/// Apply it after bell_buses_replace, or after loading a bank that describes sfx, since both set the trim and
-/// effects of sfx anew.
+/// A bank changes only the levels that it names. bell_buses_replace keeps the equaliser and sets the levels
+/// anew, so apply the preset after it.
 BELL_API bell_result bell_apply_preset(bell_engine *engine, bell_preset preset);
 
 /// A preset's name, such as "lean_2d", or NULL past the last one. Any thread may call it.

@@ -47,7 +47,8 @@ typedef struct bell_explanation {
 /// Unlocking fires BELL_EVENT_UNLOCKED inside the call. A native engine starts unlocked.
 ///
 /// This holds for cues and plain clips alike. A voice that waited starts from its beginning, with its latest
-/// settings. The lock does not stop voices that are playing.
+/// settings. But if a bus was given streamed one-shots at several times, the earlier ones are as far on as
+/// they would be when the last one starts. The lock does not stop voices that are playing.
 BELL_API bell_result bell_set_locked(bell_engine *engine, bool locked);
 
 /// Whether the engine is locked. Muting is a separate state, of each bus.

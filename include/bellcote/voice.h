@@ -27,7 +27,8 @@
 //
 // If the output stalls for over 0.2 s more than bell_get_lead_frames while the game goes on, the one-shots
 // that were played meanwhile keep game time in silence. When it resumes, those that are not over fade in
-// where they would have been. Loops wait, and so does the first sound after opening or unlocking.
+// where they would have been. Loops wait, and so do voices that have both `keep_time` and a `start_frame`,
+// and the first sound after opening or unlocking.
 //
 // # Channels
 //

@@ -63,6 +63,7 @@ static void archive_response(archive *store, const char *name, effect_response *
     bell_archive_require(store, response->rate >= BELL_MIN_CLIP_RATE);
     const uint32_t channel_count =
         BELL_ARCHIVE_COUNT(store, "channel_count", response->channel_count, BELL_MAX_CHANNELS);
+    BELL_ARCHIVE_COUNT(store, "speaker_mask", response->speaker_mask, UINT32_MAX);
     response->samples = bell_archive_samples(store, response->samples, &count);
     const size_t frame_count = channel_count ? count / channel_count : 0;
     if (bell_archive_require(store,

@@ -294,6 +294,9 @@ static const capture_layout *effect_command(wire_effect_operation operation) {
         CHANGE_FIELDS,
         FIELD("effect", resource, 0),
         CHOICE("parameter", parameter, BELL_PARAMETER_WET, parameter_name))
+    COMMAND(WIRE_SCALE_TAILS, "scale_tails", wire_scale_tails,
+        FIELD("ratio", ratio, 0),
+        FIELD("frame_count", frame_count, 0))
     }
     return NULL;
 }

@@ -17,13 +17,17 @@
 // Enough for any filter to ring out.
 #define USUAL_TAIL_SECONDS 2.0
 
+// A tail that is scaled by less than this is dropped.
+#define LEAST_TAIL_SCALE 1e-6f
+
 // The places of an effect's ramps. Its own come first, and then one for each parameter that glides.
 enum {
     ABSENT, // Rests at 0, and stands for any parameter that the type lacks.
     ENGAGED,
     REVEALED,
-    RESUMED, // Eases the input in after a bypass, or the emptied state would see a step.
-    AWAKE,   // The same after a time with no wet signal.
+    RESUMED,    // Eases the input in after a bypass, or the emptied state would see a step.
+    AWAKE,      // The same after a time with no wet signal.
+    TAIL_SCALE, // F(x) is run as scale * F(x / scale), so a change scales only what F holds.
     FIRST_PARAMETER,
     WET = FIRST_PARAMETER,
     DRY,
@@ -122,8 +126,11 @@ static void ease_in(effect_state *effect, int index, uint32_t frame_count) {
 
 static void reset_wet(effect_state *effect) {
     const effect_descriptor *type = type_of(effect);
-    if (effect->is_ringing && type->reset)
+    if (!effect->is_ringing)
+        return;
+    if (type->reset)
         type->reset(dsp_state(effect));
+    effect->ramps[TAIL_SCALE] = bell_ramp_still(1);
     effect->is_ringing = false;
 }
 
@@ -151,6 +158,12 @@ void bell_effect_engage(effect_state *effect, bool is_in, uint32_t frame_count) 
 
 void bell_effect_reveal(effect_state *effect, bool is_heard, uint32_t frame_count) {
     move(effect, REVEALED, is_heard, frame_count);
+}
+
+void bell_effect_scale_tail(effect_state *effect, float ratio, uint32_t frame_count) {
+    const float scale = bell_minf(effect->ramps[TAIL_SCALE].target * ratio, 1 / LEAST_TAIL_SCALE);
+    if (effect->is_ringing && type_of(effect)->tail && !type_of(effect)->runs_game_code)
+        move(effect, TAIL_SCALE, scale < LEAST_TAIL_SCALE ? 0 : scale, frame_count);
 }
 
 bool bell_effect_is_hidden(const effect_state *effect) {
@@ -226,12 +239,25 @@ static void add_part(const effect_state *effect, const effect_ports *ports, cons
     accumulate(effect, ports->out, samples, part);
 }
 
+static bool process_scaled(effect_state *effect, const effect_block *block) {
+    float scales[BELL_BLOCK_FRAMES], inverses[BELL_BLOCK_FRAMES];
+    bell_ramp_fill(&effect->ramps[TAIL_SCALE], scales);
+    for (int frame = 0; frame < BELL_BLOCK_FRAMES; frame++)
+        inverses[frame] = 1 / bell_maxf(scales[frame], LEAST_TAIL_SCALE);
+    bell_apply_gains(block, inverses);
+    const bool holds_sound = type_of(effect)->process(dsp_state(effect), block);
+    bell_apply_gains(block, scales);
+    return holds_sound;
+}
+
 // Turns `samples` into the wet signal. Returns false if that has NaN or an absurd level.
 static bool make_wet(effect_state *effect, const effect_ports *ports, float *samples, bool is_silent) {
     const effect_block block = {
         samples,      effect->ramps,         effect->ramp_places, ports,
         effect->rate, effect->channel_count, is_silent,           effect->has_moved || effect->moving_frames};
-    const bool holds_sound = type_of(effect)->process(dsp_state(effect), &block);
+    const bool holds_sound = rests_at(effect, TAIL_SCALE, 1)
+                                 ? type_of(effect)->process(dsp_state(effect), &block)
+                                 : process_scaled(effect, &block);
     bool is_valid = true;
     for (uint32_t channel = 0; channel < effect->channel_count; channel++)
         is_valid &= ports->kernels->mix.peak(bell_channel_of(&block, channel)) < ABSURD_LEVEL;
@@ -273,7 +299,7 @@ effect_outcome bell_effect_process(effect_state *effect, const effect_ports *por
     const bool is_wire = has_no_wet && rests_at(effect, DRY, 1) && !effect->dry.frame_count;
     if (is_off)
         bell_effect_reset(effect);
-    else if (has_no_wet)
+    else if (has_no_wet || rests_at(effect, TAIL_SCALE, 0))
         reset_wet(effect);
     const bool is_silent = ports->is_silent || rests_at(effect, ENGAGED, 0);
     const bool is_idle = is_off || is_wire || (is_silent && !bell_effect_is_ringing(effect));
@@ -314,6 +340,7 @@ void bell_effect_archive(archive *store, effect_state *effect) {
     BELL_ARCHIVE_COUNT(store, "has_moved", effect->has_moved, true);
     if (!bell_archive_has_sound(store))
         return;
+    bell_archive_ramp(store, "tail_scale", &effect->ramps[TAIL_SCALE], 0, 1 / LEAST_TAIL_SCALE);
     BELL_ARCHIVE_COUNT(store, "is_ringing", effect->is_ringing, true);
     BELL_ARCHIVE_COUNT(store, "dry_is_ringing", effect->dry_is_ringing, true);
     bell_delay_line_archive(store, "dry_delay", &effect->dry);

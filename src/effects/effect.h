@@ -13,6 +13,7 @@ typedef struct effect_state effect_state;
 typedef struct effect_response {
     const float *samples;
     uint32_t channel_count, frame_count, rate;
+    uint32_t speaker_mask; ///< 0 for the usual layout.
 } effect_response;
 
 /// All that an effect is built from.
@@ -80,6 +81,10 @@ void bell_effect_engage(effect_state *effect, bool is_in, uint32_t frame_count);
 /// Fades the effect's whole output in or out, tail included. A hidden effect goes on running. It starts
 /// revealed.
 void bell_effect_reveal(effect_state *effect, bool is_heard, uint32_t frame_count);
+
+/// Scales the tail that a delay or a reverb holds, and leaves its response to new input as it is. The input
+/// should change by the same ratio over the same frames.
+void bell_effect_scale_tail(effect_state *effect, float ratio, uint32_t frame_count);
 
 /// Whether it has faded out by bell_effect_reveal.
 bool bell_effect_is_hidden(const effect_state *effect);

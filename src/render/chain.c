@@ -149,6 +149,12 @@ void bell_chains_apply(mixer *mix, const wire_command *command) {
             attach_to_bus(mix, mix->resources[arrangement->bus_resource], chain);
         return;
     }
+    if (command->operation == WIRE_SCALE_TAILS) {
+        const wire_scale_tails *scale = (const wire_scale_tails *)command;
+        for (const member *one = chain->members; one < chain->members + chain->count; one++)
+            bell_effect_scale_tail(state_of(mix, one), scale->ratio, scale->frame_count);
+        return;
+    }
     BELL_ASSERT(command->operation == WIRE_EFFECT_SET);
     const wire_effect_set *set = (const wire_effect_set *)command;
     if (set->change.jumps)

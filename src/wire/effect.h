@@ -14,8 +14,9 @@ enum {
 
 /// The target is the chain's resource.
 typedef enum wire_effect_operation {
-    WIRE_ARRANGE,    ///< wire_arrange
-    WIRE_EFFECT_SET, ///< wire_effect_set
+    WIRE_ARRANGE,     ///< wire_arrange
+    WIRE_EFFECT_SET,  ///< wire_effect_set
+    WIRE_SCALE_TAILS, ///< wire_scale_tails
 } wire_effect_operation;
 
 /// A zeroed resource in which a bus leaves its output for side chains. They read it in the next block, so the
@@ -54,5 +55,12 @@ typedef struct wire_effect_set {
     uint32_t resource;
     bell_parameter parameter;
 } wire_effect_set;
+
+/// See bell_effect_scale_tail. It applies to all of the chain's members.
+typedef struct wire_scale_tails {
+    wire_command command;
+    float ratio;
+    uint32_t frame_count;
+} wire_scale_tails;
 
 #endif

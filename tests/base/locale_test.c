@@ -1,5 +1,6 @@
 // Numbers are read and written alike under a decimal comma, and under the Arabic decimal mark, which has two
-// bytes. Needs: JSON
+// bytes.
+// Needs: JSON
 #include "support/cue_rig.h"
 #include "support/program.h"
 #include "support/scene_rig.h"

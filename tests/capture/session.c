@@ -73,7 +73,6 @@ static void begin(session *game) {
     assert_ok(bell_clip_load_pcm(engine, game->samples, CLIP_FRAMES, 1, 11025, &CLIP_OPTIONS(.name = "buzz"),
                                  &game->buzz));
     assert_ok(bell_bus_create(engine, "cave", bell_sfx_bus, &game->cave));
-    assert_ok(bell_bus_set_send(engine, bell_music_bus, game->cave, 0.3f, true, 0));
     assert_ok(bell_bus_add_tap(engine, game->cave, NULL, &game->tap));
     add_effects(game);
     start_stream(game);
@@ -120,13 +119,14 @@ static void steer(session *game) {
     assert_ok(bell_voice_set_pan(engine, game->engine_noise, -0.6f, 0.1f));
     assert_ok(bell_voice_set_loop(engine, game->engine_noise, true, 0.01, 0.03));
     assert_ok(bell_voice_set_position(engine, game->wind, (bell_vec3){-2, 0, 1}));
+    assert_ok(bell_bus_set_user_volume(engine, bell_sfx_bus, 0.7f, 0.1f));
+    assert_ok(bell_bus_set_send(engine, bell_music_bus, game->cave, 0.3f, true, 0));
     assert_ok(bell_voice_set_routes(engine, game->wind, &(bell_route){game->cave, 0.4f}, 1, 0.05f));
     assert_ok(bell_voice_set_resampler(engine, game->wind, BELL_RESAMPLER_CUBIC));
     assert_ok(bell_voice_seek(engine, game->music, 0.01, BELL_SMOOTH));
     assert_ok(
         bell_effect_set(engine, game->effects[BELL_EFFECT_LOWPASS], BELL_PARAMETER_FREQUENCY, 3000, 0.1f));
     assert_ok(bell_bus_set_volume(engine, bell_sfx_bus, 0.6f, 0.1f));
-    assert_ok(bell_bus_set_user_volume(engine, bell_sfx_bus, 0.7f, 0.1f));
     assert_ok(bell_bus_set_user_volume(engine, bell_music_bus, 9, 0.1f));
     assert_ok(bell_push_write(engine, game->pushed, game->samples, CLIP_FRAMES));
 }

@@ -44,6 +44,7 @@ static void a_far_play_is_dropped_rather_than_end_a_near_one(void **state) {
     assert_int_equal(cue_drop(scene, "shot", &far), BELL_DROP_INSTANCE_LIMIT);
     assert_false(stage_voice(scene, near).is_stopping);
     assert_true(shoot(scene, 2.2f, 1).id && !lives(scene, near));
+    assert_false(shoot(scene, 500, 0).id);
     assert_true(shoot(scene, 2, 0).id); // The game is about to fade it in.
 }
 
@@ -106,6 +107,15 @@ static void the_listener_starts_at_the_origin_except_under_the_2d_preset(void **
     assert_true(bell_kit_has_listener(scene->engine));
 }
 
+static void a_paused_voice_gives_way_first(void **state) {
+    stage *scene = *state;
+    declare_stealing(scene, 2, 0);
+    const bell_voice far = shoot(scene, 9, 1), near = shoot(scene, 1, 1);
+    assert_ok(bell_voice_set_paused(scene->engine, near, true, 0));
+    shoot(scene, 5, 1);
+    assert_true(lives(scene, far) && !lives(scene, near));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(stealing_takes_the_least_audible_and_of_equals_the_oldest),
@@ -113,6 +123,7 @@ int main(void) {
         stage_test(jitter_never_costs_a_play_its_turn),
         stage_test(the_default_range_does_not_shorten_a_loops_own_profile),
         stage_test(the_listener_starts_at_the_origin_except_under_the_2d_preset),
+        stage_test(a_paused_voice_gives_way_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,7 +108,7 @@ static void it_is_ducked_as_it_would_be_on_its_own_bus(void **state) {
     stage_close(routed);
 }
 
-// Without the region's notice, the first line would move the sfx slider to before the ringing bus.
+// The first line moves the sfx slider to before the ringing bus.
 static void the_first_dialogue_in_a_region_does_not_swell_its_tail(void **state) {
     stage *scene = *state;
     const bell_effect_options echo = desk_echo(0.1f, 0);

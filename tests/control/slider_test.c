@@ -234,6 +234,35 @@ static void in_any_graph_each_slider_counts_once_for_its_own_voices(void **state
     assert_at_least(heard_count, 500);
 }
 
+static void a_tail_keeps_its_level_when_the_slider_moves_past_it(void **state) {
+    (void)state;
+    for (int tenths = 0; tenths < 2; tenths++) {
+        stage *scene = stage_open();
+        const float volume = 0.1f * (float)tenths;
+        const bell_bus cave = desk_add(scene, "cave", bell_sfx_bus);
+        const bell_effect_options echo = desk_echo(0.5f, 0);
+        assert_ok(bell_bus_add_effect(scene->engine, cave, &echo, NULL));
+        desk_hum(scene, cave);
+        desk_hum(scene, bell_voice_bus);
+        stage_run(scene, RATE);
+        slide(scene, bell_sfx_bus, volume);
+        const uint32_t first = stage_run(scene, 4 * TICK) + 4 * TICK;
+        assert_ok(bell_bus_set_send(scene->engine, bell_voice_bus, cave, 0.25f, false, 0));
+        stage_run(scene, RATE / 4);
+        // One gain falls in a block, while the other rises in 10 ms.
+        assert_at_most(stage_peak(scene, LEFT, first, scene->frame_count), 1 + volume + 0.251 * BELL_BLOCK_FRAMES / SMOOTH_FRAMES);
+        assert_near(stage_settled(scene, LEFT), 1 + volume, 1e-6);
+        stage_run(scene, RATE / 2);
+        assert_near(stage_settled(scene, LEFT), 1.25 + volume, 1e-6);
+        assert_ok(bell_bus_remove_send(scene->engine, bell_voice_bus, cave, 0));
+        stage_run(scene, 4 * TICK);
+        desk_add(scene, "another", bell_master_bus);
+        stage_run(scene, RATE / 4);
+        assert_near(stage_settled(scene, LEFT), tenths ? 1.25 + volume : 1, 1e-6);
+        stage_close(scene);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_slider_fades_on_the_audio_clock_and_multiplies_those_above),
@@ -244,6 +273,7 @@ int main(void) {
         stage_test(dialogue_in_a_reverb_under_sfx_obeys_its_own_slider_alone),
         stage_test(a_send_that_comes_and_goes_lets_nothing_past_a_slider),
         cmocka_unit_test(in_any_graph_each_slider_counts_once_for_its_own_voices),
+        cmocka_unit_test(a_tail_keeps_its_level_when_the_slider_moves_past_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

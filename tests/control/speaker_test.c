@@ -154,7 +154,7 @@ static void a_reverb_fills_every_speaker_but_the_lfe_at_a_steady_level(void **st
                 double sum = 0;
                 for (uint32_t output = 0; output < count; output++)
                     sum += powers[output];
-                assert_near(10 * log10(sum / ahead_in_stereo), 0, side ? 4 : 1.5);
+                assert_near(10 * log10(sum / ahead_in_stereo), 0, side && count > 2 ? 4 : 1.5);
                 for (uint32_t output = 0; output < count; output++) {
                     if (count >= 6 && output == LFE_BIT)
                         assert_near(powers[output], 0, 0);
@@ -189,9 +189,46 @@ static void a_short_response_is_a_filter_and_a_surround_one_loses_no_channel(voi
         assert_ok(bell_bus_add_effect(scene->engine, bell_sfx_bus, &filter, NULL));
         desk_hum(scene, bell_sfx_bus);
         assert_near(stage_settled(scene, LEFT), count == 2 ? (0.5 + 0.25) / 2 : 0, 1e-6);
-        assert_near(stage_settled(scene, count / 4 + 1), count == 2 ? (0.5 + 0.125) / 2 : 0.25, 1e-6);
+        assert_near(stage_settled(scene, count / 4 + 1),
+                    count == 2 ? (0.5 + 0.125) / 2 : H * (0.375 + 0.3125), 1e-6);
         stage_close(scene);
     }
+}
+
+static void a_surround_response_goes_by_speaker(void **state) {
+    (void)state;
+    stage *scene = open_on(6);
+    bell_effect_options filter = bell_effect_defaults(BELL_EFFECT_CONVOLUTION);
+    filter.normalize = false;
+    const float quad[] = {0.5f, 0.5f, 0.25f, 0.125f}, backs[] = {0, 0, 0, 0, 1, 1};
+    bell_clip clip;
+    bell_play_options options = bell_play_defaults();
+    options.loop = true;
+    assert_ok(bell_clip_load_pcm(scene->engine, quad, 1, 4, RATE, NULL, &filter.response));
+    assert_ok(bell_clip_load_pcm(scene->engine, backs, 1, 6, RATE, NULL, &clip));
+    assert_ok(bell_bus_add_effect(scene->engine, bell_sfx_bus, &filter, NULL));
+    stage_play(scene, clip, &options);
+    assert_near(stage_settled(scene, 4), 0.25, 1e-6);
+    assert_near(stage_settled(scene, 5), 0.125, 1e-6);
+    stage_close(scene);
+}
+
+static void the_pan_effect_moves_every_speaker(void **state) {
+    (void)state;
+    stage *scene = open_on(8);
+    bell_effect_options pan = bell_effect_defaults(BELL_EFFECT_PAN);
+    pan.pan = -0.5f;
+    const float levels[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    const double expected[] = {1 + 6 * H, 2 * H, 4 * H, 8, 16 + 32 * H, 32 * H, 64 + 128 * H, 128 * H};
+    bell_clip clip;
+    bell_play_options options = bell_play_defaults();
+    options.loop = true;
+    assert_ok(bell_clip_load_pcm(scene->engine, levels, 1, 8, RATE, NULL, &clip));
+    assert_ok(bell_bus_add_effect(scene->engine, bell_sfx_bus, &pan, NULL));
+    stage_play(scene, clip, &options);
+    for (uint32_t output = 0; output < 8; output++)
+        assert_near(stage_settled(scene, output) / expected[output], 1, 1e-6);
+    stage_close(scene);
 }
 
 int main(void) {
@@ -201,6 +238,8 @@ int main(void) {
         cmocka_unit_test(a_reverb_fills_every_speaker_but_the_lfe_at_a_steady_level),
         cmocka_unit_test(without_spread_a_channel_reverberates_alone_and_a_centred_sound_is_the_same),
         cmocka_unit_test(a_short_response_is_a_filter_and_a_surround_one_loses_no_channel),
+        cmocka_unit_test(a_surround_response_goes_by_speaker),
+        cmocka_unit_test(the_pan_effect_moves_every_speaker),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

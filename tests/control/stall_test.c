@@ -1,5 +1,5 @@
 // What is played while the output stalls and the game goes on.
-#include "support/stage.h"
+#include "support/mocks/mock_files.h"
 
 static stage *open_callback(void) {
     bell_engine_options options = stage_defaults();
@@ -121,6 +121,53 @@ static void a_large_buffer_a_long_frame_and_an_offline_engine_are_no_stall(void 
     }
 }
 
+static void nor_do_delayed_timed_or_resumed_shots(void **state) {
+    (void)state;
+    for (int way = 0; way < 3; way++) {
+        stage *scene = open_running();
+        const bell_clip shot = stage_constant(scene, 0.1f, 4000);
+        bell_play_options options = bell_play_defaults();
+        options.start_frame = way == 0 ? bell_get_frame(scene->engine) + RATE / 2 : 0;
+        options.keep_time = way == 1;
+        options.paused = way == 2;
+        for (int i = 0; i < 25; i++) {
+            const bell_voice voice = stage_play(scene, shot, &options);
+            stall(scene, 1, 0.02);
+            assert_ok(bell_voice_set_paused(scene->engine, voice, false, 0));
+            stall(scene, 9, 0.02);
+        }
+        stage_render(scene, TICK);
+        stage_run(scene, RATE);
+        // The last delayed ones are still to come, one by one.
+        assert_near(stage_peak(scene, LEFT, 3 * TICK, scene->frame_count), way == 0 ? 0.1f : 0, 0);
+        assert_int_equal(scene->ended_count, 26);
+        stage_close(scene);
+    }
+}
+
+static void streams_that_wait_for_an_unlock_keep_their_distance(void **state) {
+    mock_stage *mock = *state;
+    stage *scene = mock->scene;
+    bell_clip_options load = bell_clip_defaults();
+    load.stream = true;
+    mock_add(mock, "bark", RATE / 4, 0.125f);
+    mock_add(mock, "title", RATE, 0.5f);
+    bell_play_options music = bell_play_defaults();
+    music.bus = bell_music_bus;
+    assert_ok(bell_set_locked(scene->engine, true));
+    stage_play(scene, mock_load(mock, "title", load), &music);
+    const bell_clip bark = mock_load(mock, "bark", load);
+    for (int i = 0; i < 20; i++) {
+        stage_play(scene, bark, NULL);
+        stall(scene, 10, 0.02);
+    }
+    assert_ok(bell_set_locked(scene->engine, false));
+    stage_run(scene, RATE);
+    assert_near(stage_peak(scene, LEFT, 0, RATE), 0.5 + 2 * 0.125, 1e-6);
+    assert_near(stage_at(scene, RATE / 10, LEFT), 0.5 + 0.125, 1e-6);
+    assert_near(stage_at(scene, RATE - 100, LEFT), 0.5, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shots_do_not_pile_up_at_any_frame_rate),
@@ -129,6 +176,8 @@ int main(void) {
         cmocka_unit_test(the_first_sound_is_whole_however_late_the_output_starts),
         cmocka_unit_test(so_is_the_first_after_an_unlock),
         cmocka_unit_test(a_large_buffer_a_long_frame_and_an_offline_engine_are_no_stall),
+        cmocka_unit_test(nor_do_delayed_timed_or_resumed_shots),
+        mock_test(streams_that_wait_for_an_unlock_keep_their_distance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,7 +126,7 @@ static void a_reload_is_all_or_nothing_whichever_allocation_is_refused(void **st
     stage_close(self.scene);
 }
 
-static void a_changed_snapshot_keeps_its_weight(void **state) {
+static void a_changed_snapshot_keeps_its_weight_and_its_handle(void **state) {
     game self;
     start(&self, *state, FIRST);
     bell_snapshot dim;
@@ -135,6 +135,8 @@ static void a_changed_snapshot_keeps_its_weight(void **state) {
     assert_near(hear_cue(&self, "hit"), 0.5 * 0.375, 1e-6);
     assert_ok(edit(&self, SECOND_WITH("")));
     assert_near(hear_cue(&self, "hit"), 0.25 * 2 * 2, 1e-6);
+    assert_true(bell_kit_find_snapshot(self.engine, "dim").id == dim.id);
+    assert_ok(bell_snapshot_set_weight(self.engine, dim, 0, 0));
     stage_close(self.scene);
 }
 
@@ -386,7 +388,7 @@ int main(void) {
         temp_folder_test(a_reload_changes_what_was_edited_and_the_rest_plays_on),
         temp_folder_test(a_broken_edit_keeps_the_old_sound_and_says_why),
         temp_folder_test(a_reload_is_all_or_nothing_whichever_allocation_is_refused),
-        temp_folder_test(a_changed_snapshot_keeps_its_weight),
+        temp_folder_test(a_changed_snapshot_keeps_its_weight_and_its_handle),
         temp_folder_test(what_was_removed_goes_and_a_bus_waits_for_its_voices),
         temp_folder_test(a_bank_can_be_loaded_again_while_its_old_bus_still_sounds),
         temp_folder_test(banks_share_names_but_may_not_define_them_twice),

@@ -19,6 +19,8 @@ static problem_list warnings_of(const char *folder, const char *fields) {
 
 #define PROFILE(fields) "'profiles': {'p': {" fields "}}"
 #define CUE(fields) "'cues': {'c': {'takes': ['half'], " fields "}}"
+#define LAYER(fields) "'cues': {'c': {'recipe': {'layers': [{" fields "}]}}}"
+#define SOURCE(fields) "'entities': {'1': {'source': {" fields "}}}"
 #define TRACK(fields) "'tracks': {'t': {'clip': 'half', " fields "}}"
 #define REGION(fields) "'regions': {'r': {" fields "}}"
 
@@ -42,6 +44,15 @@ static void each_is_named_and_is_let_be_where_it_acts(void **state) {
          CUE("'overflow': 'steal'") ", 'rules': {'max_instances': 2}"},
         {CUE("'minor': true"), "c.minor", CUE("'minor': true, 'minor_mix_limit': 2")},
         {CUE("'cooldown': 1, 'loop': true"), "c.cooldown", CUE("'cooldown': 1")},
+        {PROFILE("'reference_distance': 3, 'rolloff': 0"), "p.reference_distance", PROFILE("'rolloff': 0")},
+        {CUE("'range': 9, 'loop': true"), "c.range",
+         CUE("'range': 9, 'loop': true, 'profile': 'p'") ", " PROFILE("'planar': 20")},
+        {SOURCE("'cue': 'c', 'range': 9") ", " CUE("'loop': true"), "source.range",
+         SOURCE("'cue': 'c', 'range': 9") ", " CUE("'loop': false")},
+        {SOURCE("'clip': 'half', 'loop_end': 0.1"), "source.loop_end",
+         SOURCE("'clip': 'half', 'loop_end': 0.1, 'loop': true")},
+        {LAYER("'duty': 0.2"), "duty", LAYER("'duty': 0.2, 'wave': 'square'")},
+        {LAYER("'decay_power': 3, 'decay': 'linear'"), "decay_power", LAYER("'decay_power': 3")},
         {TRACK("'first_beat': 0.1"), "tracks.t.first_beat", TRACK("'first_beat': 0.1, 'bpm': 90")},
         {TRACK("'loop_start': 0.1, 'loop': false"), "t.loop_start", TRACK("'loop_start': 0.1")},
         {REGION("'from': 'sfx'"), "regions.r.from", REGION("'from': 'sfx', 'bus': 'ui'")},

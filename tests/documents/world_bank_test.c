@@ -1,5 +1,6 @@
 // Regions, footsteps, entities and synthesized clips in JSON.
 // Needs: JSON
+#include "support/cue_rig.h"
 #include "support/pack_project.h"
 #include "support/scene_rig.h"
 
@@ -96,7 +97,7 @@ static void every_problem_of_a_world_is_listed_with_its_place(void **state) {
     const test_path path =
         write_json(*state, "bank.json",
                    "{'version': 1, 'buses': {'sfx': {}}, 'regions': {'a': {'bus': 'sxf', 'radius': 2}, 'b': "
-                   "{'forward': [0, 3, 0]},"
+                   "{'forward': [0, 0, 0]},"
                    "'c': {'transform': [0,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1]},"
                    "'d': {'transform': [1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1], 'position': [1, 2, 3]},"
                    "'e': {'listener': {'sfx': {'sends': {'ui': 1}}}}},"
@@ -205,6 +206,22 @@ static void components_load_with_a_clip_by_guid(void **state) {
     stage_close(scene);
 }
 
+static void a_listener_may_look_along_its_up(void **state) {
+    static const char *const banks[] = {
+        "{'version': 1, 'entities': {'1': {'listener': true, 'forward': [0, -1, 0]}}}",
+        "{'version': 1, 'entities': {'1': {'listener': true, 'forward': [0, 3, 0]}}}"};
+    for (size_t i = 0; i < 2; i++) {
+        stage *scene = stage_open();
+        assert_ok(bell_set_panning(scene->engine, BELL_PANNING_EQUAL_POWER));
+        assert_ok(bell_bank_load(scene->engine, write_json(*state, "bank.json", banks[i]).text, NULL, NULL));
+        const bell_play_options right = play_at(1);
+        stage_play(scene, stage_constant(scene, 0.5f, RATE), &right);
+        assert_near(stage_settled(scene, RIGHT), 0.5, 1e-6);
+        assert_near(stage_settled(scene, LEFT), 0, 1e-6);
+        stage_close(scene);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_world_reloads_all_or_nothing),
@@ -213,6 +230,7 @@ int main(void) {
         temp_folder_test(a_clip_may_be_a_recipe),
         temp_folder_test(components_load_with_a_clip_that_arrives_later),
         project_test(components_load_with_a_clip_by_guid),
+        temp_folder_test(a_listener_may_look_along_its_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,7 +45,7 @@ static bell_effect_options example(bell_effect_type type) {
 static void open_example(effect_rig *rig, bell_effect_type type) {
     static const float response[400] = {[0] = 0.5f, [399] = 0.4f};
     const bell_effect_options options = example(type);
-    rig->design.response = (effect_response){response, 1, 400, 48000};
+    rig->design.response = (effect_response){response, 1, 400, 48000, 0};
     effect_rig_open(rig, &options);
 }
 

@@ -86,7 +86,7 @@ bell_result call_voices(random_game *game, call *it) {
         OFFER(2, bell_voice_start_at, voice, it->frame);
         OFFER(4, bell_voice_set_paused, voice, it->flag, it->seconds);
         OFFER(3, bell_voice_seek, voice, it->fraction / 4, it->seconds);
-        OFFER(2, bell_voice_set_loop_mode, voice, (bell_loop_mode)(it->fraction * 4.5));
+        OFFER(2, bell_voice_set_loop_mode, voice, (bell_loop_mode)any_choice(game, 4));
         OFFER(3, bell_voice_set_loop, voice, it->flag, it->fraction / 20,
               one_in(game, 2) ? BELL_CLIP_LOOP_POINT : any_number(game, 0, 0.2f));
         OFFER(4, bell_voice_set_gain, voice, it->gain, it->seconds);

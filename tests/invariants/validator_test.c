@@ -244,7 +244,7 @@ static void it_finds_lost_and_shared_resources(void **state) {
 }
 
 // Whether a copy of this process aborts in an update, once a count is wrong. It keeps what it prints.
-static bool update_aborts(const scene *it, char *message, size_t capacity) {
+static bool update_aborts(char *message, size_t capacity) {
     int ends[2], status;
     assert_int_equal(pipe(ends), 0);
     const pid_t child = fork();
@@ -252,8 +252,14 @@ static bool update_aborts(const scene *it, char *message, size_t capacity) {
         signal(SIGABRT, SIG_DFL);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         dup2(ends[1], STDERR_FILENO);
-        it->room->user_count++;
-        _exit(bell_update(it->engine, 0));
+        // The scene's engine has threads, so a child may not use it.
+        bell_engine_options options = bell_engine_defaults();
+        options.output = BELL_OUTPUT_OFFLINE;
+        bell_engine *engine;
+        if (bell_open(&options, &engine, NULL) != BELL_OK)
+            abort();
+        bell_bus_named(&engine->buses, "sfx")->user_count++;
+        _exit(bell_update(engine, 0));
     }
     close(ends[1]);
     assert_int_equal(waitpid(child, &status, 0), child);
@@ -263,8 +269,9 @@ static bool update_aborts(const scene *it, char *message, size_t capacity) {
 }
 
 static void only_a_build_that_asks_for_it_validates_each_update(void **state) {
+    (void)state;
     char message[1024] = "";
-    const bool aborts = update_aborts(*state, message, sizeof message);
+    const bool aborts = update_aborts(message, sizeof message);
 #ifdef BELL_VALIDATE
     assert_true(aborts);
     assert_contains(message, "a bus counts its voices");

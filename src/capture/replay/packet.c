@@ -97,6 +97,8 @@ static bell_result admit_effect_command(bell_replay *replay, wire_command *comma
         return admit_arrange(replay, chain, (wire_arrange *)command);
     case WIRE_EFFECT_SET:
         return admit_effect_set(replay, (wire_effect_set *)command, is_needed);
+    case WIRE_SCALE_TAILS:
+        break;
     }
     return BELL_OK;
 }

@@ -59,10 +59,13 @@ typedef struct bus_record {
     BELL_ARRAY(outlet_record) outlets;
     float input_audibility; ///< Its audibility for what other buses feed it, which BUS_ENTRY does not scale.
 
+    double locked_time; ///< The latest of those of its waiting voices.
+
     // See sliders.c.
     float user_volume;
     const struct bus_record *scope;
-    /// By bus index: the own buses of the voices that have been routed to it, or are expected to be.
+    const struct bus_record *former_scope; ///< Only to compare with, since it may have been freed.
+    /// By bus index: the own buses of the voices that have been routed to it.
     uint64_t routed_from_bits[WIRE_MAX_BUSES / 64];
 
     bool has_explicit_volume, has_explicit_mute;

@@ -73,14 +73,6 @@ void bell_buses_forget_routes(bus_graph *graph, const bus_record *from) {
             bell_bus_at(graph, number)->routed_from_bits[index / 64] &= ~((uint64_t)1 << index % 64);
 }
 
-bell_result bell_kit_expect_routes(bell_engine *engine, bell_bus from, bell_bus to) {
-    bus_record *source, *target;
-    BELL_TRY(bell_bus_resolve(engine, from, &source));
-    BELL_TRY(bell_bus_resolve(engine, to, &target));
-    bell_bus_expect_routes(&engine->buses, source, target);
-    return BELL_OK;
-}
-
 // An outlet to a former parent keeps its gain while it fades out, since that parent's slider fades out too.
 static bool follows_sliders(const outlet_record *outlet) {
     return outlet->kind != OUTLET_PARENT || bell_level_is_open(&outlet->level.copy);
@@ -106,8 +98,11 @@ static bool widen_for_routes(const bus_graph *graph, bus_record *bus) {
 }
 
 static void find_scopes(bus_graph *graph) {
-    for (uint32_t rank = 0; rank < graph->pool.live_count; rank++)
-        graph->order[rank]->scope = graph->order[rank];
+    for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
+        bus_record *bus = graph->order[rank];
+        bus->former_scope = bus->scope;
+        bus->scope = bus;
+    }
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (uint32_t rank = graph->pool.live_count; rank-- > 0;) {
@@ -160,14 +155,27 @@ static void move_gains(bell_engine *engine, slider_timing timing) {
     }
 }
 
+// A tail came in before the sliders moved, so it must be scaled as the input now is.
+static float tail_ratio(const bus_record *bus) {
+    for (const bus_record *above = bus->scope; above; above = above->parent)
+        if (above == bus->former_scope)
+            return 1 / bell_maxf(sliders_between(bus->scope, above), 1 / LARGEST_GAIN);
+    for (const bus_record *below = bus; below != bus->scope; below = below->parent)
+        if (below == bus->former_scope)
+            return sliders_between(below, bus->scope);
+    return 1;
+}
+
 // When a scope changes, a slider leaves one place in a path and arrives at another. It arrives first, so that
-// the sound dips for a moment and never swells.
+// the sound dips for a moment and does not swell.
 void bell_buses_place_sliders(bell_engine *engine) {
     bus_graph *graph = &engine->buses;
     if (!graph->has_sliders || !graph->has_stale_sliders)
         return;
     graph->has_stale_sliders = false;
     find_scopes(graph);
+    for (uint32_t rank = 0; rank < graph->pool.live_count; rank++)
+        bell_chain_scale_tails(engine, graph->order[rank]->inserts.chain, tail_ratio(graph->order[rank]));
     move_gains(engine, (slider_timing){engine->config.smooth_frames, BELL_BLOCK_FRAMES, true});
 }
 

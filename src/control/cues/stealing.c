@@ -19,7 +19,8 @@ static float without_jitter(float loudness, const cue_link *link) {
 }
 
 static float loudness_of(const bell_engine *engine, const voice_record *voice) {
-    return without_jitter(bell_voice_loudness(engine, voice), bell_cue_link_of(voice));
+    return voice->motion.paused ? 0
+                                : without_jitter(bell_voice_loudness(engine, voice), bell_cue_link_of(voice));
 }
 
 voice_record *bell_cue_least_audible(const bell_engine *engine, const cue_record *cue, bool is_local) {
@@ -41,10 +42,8 @@ voice_record *bell_cue_least_audible(const bell_engine *engine, const cue_record
 bool bell_cue_play_loses_to(const bell_engine *engine, const bell_play_options *options,
                             const bell_profile *profile, const cue_link *link, const voice_record *voice) {
     // A play with no gain is about to be faded in.
-    if (options->gain == 0)
-        return false;
-    float loudness =
-        without_jitter(options->gain, link) * engine->buses.audibility[bell_handle_index(options->bus.id)];
+    const float gain = options->gain == 0 ? 1 : without_jitter(options->gain, link);
+    float loudness = gain * engine->buses.audibility[bell_handle_index(options->bus.id)];
     if (options->placement == BELL_PLACEMENT_WORLD && engine->world.has_listener)
         loudness *= bell_spatial_gain(&engine->world.listener, &options->source, profile);
     // A dial that raises the cue's voices will raise this one too.

@@ -50,6 +50,13 @@ void bell_chain_touch(bell_engine *engine, chain_record *chain) {
     bell_chain_announce(engine, chain);
 }
 
+void bell_chain_scale_tails(bell_engine *engine, chain_record *chain, float ratio) {
+    if (!chain || !chain->members.count || ratio == 1)
+        return;
+    chain->tail_ratio = bell_minf(chain->has_tail_ratio ? chain->tail_ratio * ratio : ratio, BELL_MODEST);
+    chain->has_tail_ratio = engine->effects.has_changes = true;
+}
+
 static bool is_leaving(const chain_member *member) {
     return member->wire.life_frames != 0;
 }

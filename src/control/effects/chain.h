@@ -41,7 +41,8 @@ typedef struct chain_record {
     bool is_connected; ///< It is a voice's and has had an effect, so the slot runs it.
     uint32_t index;    ///< In the store.
     bool spreads_mono; ///< Its voice is mono, and is processed as a pair so that an effect can widen it.
-    bool is_rearranged, has_new_values;
+    bool is_rearranged, has_new_values, has_tail_ratio;
+    float tail_ratio; ///< What its tails are yet to be scaled by.
 } chain_record;
 
 /// Looks up the bus that a side chain names, and gives its chain, which is made if need be.
@@ -96,6 +97,10 @@ void bell_chain_touch(bell_engine *engine, chain_record *chain);
 
 /// Has render told that the chain's voice was paused or resumed, even if it has no slot. `chain` may be NULL.
 void bell_chain_follow_pause(bell_engine *engine, chain_record *chain);
+
+/// Scales the tails in a chain along with its input, which falls in a block or rises smoothly. `chain` may be
+/// NULL.
+void bell_chain_scale_tails(bell_engine *engine, chain_record *chain, float ratio);
 
 /// Tells the chain's owner and the buses that its effects, or their names or side chains, have changed.
 void bell_chain_announce(bell_engine *engine, const chain_record *chain);

@@ -24,6 +24,7 @@ size_t bell_chains_packet_bytes(const bell_engine *engine) {
     for (uint32_t index = 0; engine->effects.has_changes && index < engine->effects.chains.count; index++) {
         const chain_record *chain = engine->effects.chains.items[index];
         byte_count += chain->is_rearranged ? bell_command_bytes(arrange_bytes(chain)) : 0;
+        byte_count += chain->has_tail_ratio ? sizeof(wire_scale_tails) : 0;
         for (uint32_t i = 0; chain->has_new_values && i < chain->members.count; i++)
             byte_count += __builtin_popcount(changes_for(&chain->members.items[i])) * sizeof(wire_effect_set);
     }
@@ -64,6 +65,13 @@ static void write_values(const chain_record *chain, wire_packet *packet) {
         chain->members.items[index].effect->changed_bits = 0;
 }
 
+static void write_tail_ratio(const bell_engine *engine, const chain_record *chain, wire_packet *packet) {
+    wire_scale_tails *scale =
+        bell_packet_append(packet, WIRE_EFFECTS, WIRE_SCALE_TAILS, chain->resource, sizeof *scale);
+    *scale = (wire_scale_tails){scale->command, chain->tail_ratio,
+                                chain->tail_ratio < 1 ? BELL_BLOCK_FRAMES : engine->config.smooth_frames};
+}
+
 void bell_chains_write(bell_engine *engine, wire_packet *packet) {
     for (uint32_t index = 0; engine->effects.has_changes && index < engine->effects.chains.count; index++) {
         chain_record *chain = engine->effects.chains.items[index];
@@ -71,7 +79,9 @@ void bell_chains_write(bell_engine *engine, wire_packet *packet) {
             write_members(chain, packet);
         if (chain->has_new_values)
             write_values(chain, packet);
-        chain->is_rearranged = chain->has_new_values = false;
+        if (chain->has_tail_ratio)
+            write_tail_ratio(engine, chain, packet);
+        chain->is_rearranged = chain->has_new_values = chain->has_tail_ratio = false;
     }
     engine->effects.has_changes = false;
 }

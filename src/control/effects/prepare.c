@@ -52,7 +52,8 @@ static bell_result find_response(bell_engine *engine, bell_clip handle, effect_r
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE,
                          "Load the response whole, and wait until it is ready.",
                          "the response is a stream, or has not loaded");
-    *response = (effect_response){clip->samples, clip->channel_count, clip->frame_count, clip->rate};
+    *response = (effect_response){clip->samples, clip->channel_count, clip->frame_count, clip->rate,
+                                  clip->speaker_mask};
     return BELL_OK;
 }
 

@@ -30,14 +30,14 @@ void bell_snapshot_free(bell_engine *engine, snapshot_record *snapshot) {
     bell_free(&engine->allocator, snapshot);
 }
 
-static bell_result check_options(bell_engine *engine, const bell_snapshot_options *options) {
+static bell_result check_options(bell_engine *engine, const bell_snapshot_options *options, bool replaces) {
     if (options->value_count > BELL_MAX_SNAPSHOT_VALUES)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, NULL,
                          "there are %u values, but a snapshot holds %d", options->value_count,
                          BELL_MAX_SNAPSHOT_VALUES);
     if (options->value_count)
         BELL_TRY(bell_check_given(&engine->error, "values", options->values));
-    if (!options->name)
+    if (!options->name || replaces)
         return BELL_OK;
     if (bell_table_get(&engine->snapshots.names, BELL_NAME_KEY(options->name)))
         return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "there is already a snapshot \"%s\"",
@@ -76,17 +76,34 @@ static bell_result build(bell_engine *engine, const bell_snapshot_options *optio
     return BELL_OK;
 }
 
+// It blends out with no handle and no name.
+static void retire(bell_engine *engine, snapshot_record *snapshot, uint32_t frame_count) {
+    bell_snapshot_move(engine, snapshot, 0, frame_count);
+    if (snapshot->name)
+        bell_table_remove(&engine->snapshots.names, BELL_NAME_KEY(snapshot->name));
+    snapshot->handle.id = 0;
+    if (snapshot->is_unheard)
+        snapshot->weight = (ramp){0, 0, engine->config.smooth_frames};
+    engine->snapshots.is_busy = true;
+}
+
 static bell_result create(bell_engine *engine, const bell_snapshot_options *given, claim_layer layer,
-                          bell_snapshot *handle) {
+                          bool replaces, bell_snapshot *handle) {
     BELL_REQUIRE_ENGINE(engine);
     bell_snapshot_options options;
     snapshot_record *snapshot;
     BELL_TRY(bell_options_read(&bell_snapshot_table, &options, given, &engine->error));
-    BELL_TRY(check_options(engine, &options));
+    BELL_TRY(check_options(engine, &options, replaces));
     BELL_TRY(build(engine, &options, layer, &snapshot));
 
     snapshot_store *store = &engine->snapshots;
-    snapshot->handle.id = bell_pool_add(&store->pool, snapshot);
+    snapshot->handle = bell_kit_find_snapshot(engine, options.name);
+    if (snapshot->handle.id) {
+        retire(engine, bell_pool_get(&store->pool, snapshot->handle.id), engine->config.smooth_frames);
+        store->pool.entries.items[bell_handle_index(snapshot->handle.id)].item = snapshot;
+    } else {
+        snapshot->handle.id = bell_pool_add(&store->pool, snapshot);
+    }
     if (snapshot->name)
         bell_table_put(&store->names, BELL_NAME_KEY(snapshot->name), snapshot->handle.id);
     snapshot->next = store->first;
@@ -108,12 +125,16 @@ static bell_result create(bell_engine *engine, const bell_snapshot_options *give
 
 bell_result bell_snapshot_create(bell_engine *engine, const bell_snapshot_options *options,
                                  bell_snapshot *snapshot) {
-    return create(engine, options, LAYER_SNAPSHOT, snapshot);
+    return create(engine, options, LAYER_SNAPSHOT, false, snapshot);
+}
+
+bell_result bell_kit_declare_snapshot(bell_engine *engine, const bell_snapshot_options *options) {
+    return create(engine, options, LAYER_SNAPSHOT, true, NULL);
 }
 
 bell_result bell_kit_create_underlay(bell_engine *engine, const bell_snapshot_options *options,
                                      bell_snapshot *snapshot) {
-    return create(engine, options, LAYER_UNDERLAY, snapshot);
+    return create(engine, options, LAYER_UNDERLAY, false, snapshot);
 }
 
 bell_snapshot bell_kit_find_snapshot(const bell_engine *engine, const char *name) {
@@ -176,15 +197,8 @@ bell_result bell_snapshot_remove(bell_engine *engine, bell_snapshot handle, floa
     snapshot_record *snapshot;
     BELL_TRY(resolve(engine, handle, &snapshot));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
-    bell_snapshot_move(engine, snapshot, 0, bell_frames_of(engine, seconds));
-    snapshot_store *store = &engine->snapshots;
-    if (snapshot->name)
-        bell_table_remove(&store->names, BELL_NAME_KEY(snapshot->name));
-    bell_pool_remove(&store->pool, handle.id);
-    snapshot->handle.id = 0;
-    if (snapshot->is_unheard)
-        snapshot->weight = (ramp){0, 0, engine->config.smooth_frames};
-    store->is_busy = true;
+    retire(engine, snapshot, bell_frames_of(engine, seconds));
+    bell_pool_remove(&engine->snapshots.pool, handle.id);
     return BELL_OK;
 }
 

@@ -6,15 +6,14 @@
 // A one-shot that is no later than this still starts with its attack.
 #define GRACE_SECONDS 0.04f
 
-// A game that schedules "as soon as is safe" names the same frame all through a stall.
+// A voice that keeps time from a given frame is in step with others, which wait.
 bool bell_stall_spoils(const bell_engine *engine, const voice_record *voice) {
     const voice_motion *motion = &voice->motion;
     const voice_store *store = &engine->voices;
     const bool is_unheard =
         voice->serial - store->unheard_serial < store->next_serial - store->unheard_serial;
-    return is_unheard && !motion->loop.end && !motion->paused && !motion->keeps_time &&
-           voice->clip->source_kind != WIRE_SOURCE_PUSHED &&
-           motion->start_frame <= engine->frame + engine->pace.stall_frames;
+    return is_unheard && !motion->loop.end && !motion->paused &&
+           !(motion->keeps_time && motion->start_frame) && voice->clip->source_kind != WIRE_SOURCE_PUSHED;
 }
 
 // The next packet releases the slots that earlier ones started, and render applies them all before it mixes.
@@ -40,7 +39,15 @@ static void keep_game_time(bell_engine *engine, voice_record *voice) {
     voice_motion *motion = &voice->motion;
     voice->pace_block = engine->pace.game_block;
     bell_voice_catch_up(engine, voice);
-    bell_voice_skip(engine, voice, frame_count);
+    bell_voice_settle_clock(engine, voice);
+    // A game that schedules "as soon as is safe" names the same frame all through a stall, so only the part
+    // of a wait that lies beyond that is counted down.
+    const uint64_t soon = engine->frame + engine->pace.stall_frames;
+    const uint64_t waited =
+        motion->start_frame > soon ? bell_min64(motion->start_frame - soon, frame_count) : 0;
+    motion->start_frame -= waited;
+    if (waited < frame_count)
+        bell_voice_skip(engine, voice, frame_count - waited);
     if (motion->stop_timing == STOP_LIMIT)
         motion->stop_frame -= bell_min64(frame_count, motion->stop_frame);
     if (motion->stop_frame <= engine->frame || bell_voice_has_run_out(voice))
@@ -57,9 +64,8 @@ void bell_stall_advance(bell_engine *engine) {
         store->unsent_serial != store->next_serial || (clocks->has_moved && engine->has_played);
     clocks->is_watched = !engine->is_locked && (clocks->is_watched || is_needed);
     store->unsent_serial = store->next_serial;
-    if (clocks->is_stalled && !store->has_taken_back)
+    if (clocks->is_stalled)
         take_back(engine);
-    store->has_taken_back = clocks->is_stalled;
     for (uint32_t number = 0; clocks->is_stalled && number < store->pages.count; number++) {
         voice_page *page = store->pages.items[number];
         for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++) {

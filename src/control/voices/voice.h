@@ -167,8 +167,10 @@ typedef struct waiting_voice {
     double offset_seconds, loop_start_seconds, loop_end_seconds;
     double seconds_left; ///< Of its `wait_seconds`, as of `time`.
     double time;
-    uint32_t serial; ///< The voice's.
-    bool is_due;     ///< Its wait has been running since `time`.
+    double locked_time; ///< When it was played, if it is a streamed one-shot that waits for an unlock, or
+                        ///< else -1.
+    uint32_t serial;    ///< The voice's.
+    bool is_due;        ///< Its wait has been running since `time`.
 } waiting_voice;
 
 /// A ramp that was running when the game set a new target. Render runs it on until the next packet, so the
@@ -192,7 +194,6 @@ typedef struct voice_store {
     uint32_t free_count, first_free, next_serial;
     uint32_t unsent_serial;  ///< The voices from this one on were played since the last update.
     uint32_t unheard_serial; ///< Those from this one on were sent after the audio clock last moved.
-    bool has_taken_back;     ///< In the stall that is under way.
     uint32_t tallies[TALLY_COUNT];
     uint32_t budget;
     bell_drop last_drop;

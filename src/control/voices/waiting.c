@@ -4,6 +4,8 @@
 #include "base/assert.h"
 #include "control/voices/steer.h"
 
+#include <math.h>
+
 bell_result bell_waiting_reserve(bell_engine *engine) {
     voice_store *store = &engine->voices;
     if (store->tallies[TALLY_WAITING] >= engine->options.max_waiting_voices)
@@ -15,15 +17,22 @@ bell_result bell_waiting_reserve(bell_engine *engine) {
     return BELL_OK;
 }
 
+static bool is_wanted_now(const bell_engine *engine, const voice_record *voice) {
+    return !voice->motion.loop.end && !voice->motion.paused && voice->motion.start_frame <= engine->frame;
+}
+
 // Playing a one-shot late is worse than not at all. A stream, a loop, and a voice that is paused or scheduled
 // for later are worth waiting for.
 static bool is_due(const bell_engine *engine, const voice_record *voice) {
-    return voice->clip->source_kind == WIRE_SOURCE_SAMPLES && !voice->motion.loop.end &&
-           !voice->motion.paused && voice->motion.start_frame <= engine->frame;
+    return voice->clip->source_kind == WIRE_SOURCE_SAMPLES && is_wanted_now(engine, voice);
 }
 
 void bell_waiting_add(bell_engine *engine, const voice_record *voice, const bell_play_options *options) {
     BELL_ASSERT(engine->voices.waiting.count < engine->voices.waiting.capacity);
+    const bool could_pile_up =
+        engine->is_locked && is_wanted_now(engine, voice) && voice->clip->source_kind != WIRE_SOURCE_PUSHED;
+    if (could_pile_up)
+        bell_bus_at(&engine->buses, voice->bus_index)->locked_time = engine->time;
     engine->voices.waiting.items[engine->voices.waiting.count++] =
         (waiting_voice){.voice = bell_voice_handle(voice),
                         .offset_seconds = options->offset_seconds,
@@ -31,6 +40,7 @@ void bell_waiting_add(bell_engine *engine, const voice_record *voice, const bell
                         .loop_end_seconds = options->loop_end_seconds,
                         .seconds_left = options->wait_seconds,
                         .time = engine->time,
+                        .locked_time = could_pile_up ? engine->time : -1,
                         .serial = voice->serial,
                         .is_due = engine->is_updating && is_due(engine, voice)};
 }
@@ -51,6 +61,17 @@ waiting_voice *bell_waiting_find(const bell_engine *engine, const voice_record *
     return &entries[low];
 }
 
+// Of the streams that waited for an unlock, the latest on a bus starts whole. The others keep their distance
+// from it, so that they do not all start at once.
+static void keep_distance(bell_engine *engine, voice_record *voice, const waiting_voice *entry) {
+    const double seconds = bell_bus_at(&engine->buses, voice->bus_index)->locked_time - entry->locked_time;
+    if (entry->locked_time < 0 || seconds <= 0 || !is_wanted_now(engine, voice))
+        return;
+    bell_voice_skip(engine, voice, bell_frames_of(engine, (float)fmin(seconds, BELL_MAX_SECONDS)));
+    if (bell_voice_has_run_out(voice))
+        bell_voice_end(engine, voice);
+}
+
 static void start(bell_engine *engine, voice_record *voice, const waiting_voice *entry) {
     const loop_request request = {voice->motion.loop.end != 0, entry->loop_start_seconds,
                                   entry->loop_end_seconds, voice->loop_mode};
@@ -64,6 +85,7 @@ static void start(bell_engine *engine, voice_record *voice, const waiting_voice 
     voice->pace_block = engine->pace.game_block;
     bell_voice_touch(engine, voice, 0);
     bell_voice_recount(engine, voice);
+    keep_distance(engine, voice, entry);
 }
 
 // The frame in which a voice was played or became due does not count, however long it was.

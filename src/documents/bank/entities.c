@@ -37,6 +37,7 @@ static void check_source(const field *at) {
     if (bell_value_get_field(at->value, "profile") && bell_value_get_field(at->value, "own_profile"))
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "it has both \"profile\" and \"own_profile\"");
     bell_check_loop_points(at);
+    bell_warn_of_idle_source(at);
 }
 
 static const field_shape source_shape = {

@@ -16,6 +16,10 @@ static bool has_pose(const bell_value *object) {
            bell_value_get_field(object, "up");
 }
 
+static bool is_zero(bell_vec3 vector) {
+    return vector.x == 0 && vector.y == 0 && vector.z == 0;
+}
+
 // Writes the unit vector along a times b, or zero, into a column.
 static void cross_into(float *column, bell_vec3 a, bell_vec3 b) {
     const double product[3] = {(double)a.y * b.z - (double)a.z * b.y, (double)a.z * b.x - (double)a.x * b.z,
@@ -48,7 +52,13 @@ static void lay_pose(const bell_value *object, float transform[16]) {
     memcpy(transform + 12, &position, sizeof position);
     if (!bell_value_get_field(object, "forward") && !bell_value_get_field(object, "up"))
         return;
+    // One that looks along its up keeps the right-hand side that it had, or failing that its back.
+    const bell_vec3 right = bell_transform_column(transform, 0);
     cross_into(transform, forward, up);
+    for (int k = 0; k < 2 && is_zero(bell_transform_column(transform, 0)) && !is_zero(up); k++) {
+        cross_into(transform + 4, k ? back : right, forward);
+        cross_into(transform, forward, bell_transform_column(transform, 1));
+    }
     cross_into(transform + 4, bell_transform_column(transform, 0), forward);
     cross_into(transform + 8, bell_transform_column(transform, 0), bell_transform_column(transform, 1));
 }
@@ -69,13 +79,11 @@ void bell_check_place(const field *object) {
     float transform[16];
     bell_error error;
     bell_read_place(object->value, NULL, transform);
-    const bell_vec3 right = bell_transform_column(transform, 0);
     if (numbers && has_pose(object->value))
         bell_complain(object, BELL_ERROR_FORMAT, NULL,
                       "a \"transform\" does not go with \"position\", \"forward\" or \"up\"");
     else if (bell_value_get_count(numbers) == 16 && bell_transform_check(transform, &error) != BELL_OK)
         bell_complain_of(object, &error);
-    else if (!numbers && right.x == 0 && right.y == 0 && right.z == 0)
-        bell_complain(object, BELL_ERROR_ARGUMENT, "\"up\" is +Y unless it is given.",
-                      "\"forward\" and \"up\" must not be zero or lie along each other");
+    else if (!numbers && is_zero(bell_transform_column(transform, 0)))
+        bell_complain(object, BELL_ERROR_ARGUMENT, NULL, "\"forward\" and \"up\" must not be zero");
 }

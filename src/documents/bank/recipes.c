@@ -18,6 +18,7 @@ static void check_layer(const field *at) {
     bell_error error;
     if (bell_recipe_measure(&alone, BELL_RECIPE_ONE_SHOT, NULL, &error) != BELL_OK)
         bell_complain_of(at, &error);
+    bell_warn_of_idle_layer(at, &layer);
 }
 
 const field_shape bell_recipe_shape = {

@@ -190,6 +190,9 @@ bell_profile bell_profile_from(const bell_value *object);
 /// Each warns of the settings of one such object that would do nothing.
 void bell_warn_of_idle_profile(const field *at, const bell_profile *profile);
 void bell_warn_of_idle_cue(const field *at);
+void bell_warn_of_idle_source(const field *at);
+void bell_warn_of_idle_layer(const field *at, const bell_layer *layer);
+void bell_warn_of_idle_change(const field *at);
 void bell_warn_of_idle_region(const field *at);
 void bell_warn_of_idle_track(const field *at);
 

@@ -123,17 +123,6 @@ const bell_snapshot_value *bell_read_bus_values(const field *buses, uint32_t *co
     return list.values;
 }
 
-// Returns the weight that it had, or `otherwise` if there is none of that name.
-static float remove_snapshot(bell_engine *engine, const char *name, float otherwise) {
-    const bell_snapshot snapshot = bell_kit_find_snapshot(engine, name);
-    bell_snapshot_info info = {.size = sizeof info};
-    if (!snapshot.id)
-        return otherwise;
-    bell_snapshot_get_info(engine, snapshot, &info);
-    bell_snapshot_remove(engine, snapshot, BELL_SMOOTH);
-    return info.weight;
-}
-
 static void replace(const field *entry, const bell_value *before) {
     const field buses = bell_field(entry, "buses");
     bell_snapshot_options options = bell_snapshot_defaults();
@@ -143,10 +132,13 @@ static void replace(const field *entry, const bell_value *before) {
     if (!options.values)
         return;
     // The weight that the game gave it stays, unless the file's own has changed.
-    const float weight = remove_snapshot(bell_engine_of(entry), entry->name, options.weight);
-    if ((float)bell_number_in(before, "weight", 0) == options.weight)
-        options.weight = weight;
-    bell_succeeds(entry, bell_snapshot_create(bell_engine_of(entry), &options, NULL));
+    bell_engine *engine = bell_engine_of(entry);
+    const bell_snapshot old = bell_kit_find_snapshot(engine, entry->name);
+    bell_snapshot_info info = {.size = sizeof info};
+    if (old.id && (float)bell_number_in(before, "weight", 0) == options.weight &&
+        bell_snapshot_get_info(engine, old, &info) == BELL_OK)
+        options.weight = info.weight;
+    bell_succeeds(entry, bell_kit_declare_snapshot(engine, &options));
 }
 
 static void commit(const field *section, const field *old) {
@@ -157,9 +149,11 @@ static void commit(const field *section, const field *old) {
         if (!bell_value_equals(entry.value, before))
             replace(&entry, before);
     }
-    EACH_FIELD (entry, old)
-        if (!bell_value_get_field(section->value, entry.name))
-            remove_snapshot(bell_engine_of(section), entry.name, 0);
+    EACH_FIELD (entry, old) {
+        const bell_snapshot snapshot = bell_kit_find_snapshot(bell_engine_of(section), entry.name);
+        if (snapshot.id && !bell_value_get_field(section->value, entry.name))
+            bell_snapshot_remove(bell_engine_of(section), snapshot, BELL_SMOOTH);
+    }
 }
 
 const bank_section bell_snapshots_section = {

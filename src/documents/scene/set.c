@@ -4,7 +4,7 @@
 #include <math.h>
 
 // A play's option is taken here only once this file acts on it. The last five mean nothing to a voice that
-// has begun, and are passed over.
+// has begun, and are passed over with a warning.
 #define SET_FIELDS                                                                                           \
     "gain", "rate", "detune", "pan", "offset", "loop", "loop_start", "loop_end", "loop_mode", "paused",      \
         "fade", "occlusion", "panning", "priority", "position", "direction", "velocity", "resampler",        \
@@ -113,6 +113,7 @@ static void check_set(const field *action) {
         bell_complain(action, BELL_ERROR_ARGUMENT, "A voice keeps the key of its play.",
                       "it sets \"%s\", but its \"key\" is \"%s\"", held, key);
     bell_check_controls(action);
+    bell_warn_of_idle_change(action);
 }
 
 const scene_action bell_set_action = {

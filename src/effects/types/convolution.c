@@ -19,8 +19,13 @@ static uint32_t response_frames(const effect_design *design) {
     return (uint32_t)frames_at_mixer_rate(design);
 }
 
+static bool is_surround(const effect_design *design) {
+    return design->response.channel_count > 2;
+}
+
 static uint32_t response_channels(const effect_design *design) {
-    return bell_min32(design->response.channel_count, design->channel_count);
+    return is_surround(design) ? design->channel_count
+                               : bell_min32(design->response.channel_count, design->channel_count);
 }
 
 static uint64_t step_for(const effect_design *design) {
@@ -82,22 +87,40 @@ static bool write_clip(const effect_design *design, float *samples) {
     return true;
 }
 
-// A surround response is mixed down to a chain with fewer channels, as a clip would be.
+// A surround response goes to the chain's speakers as a clip would. One that this leaves out gets its own
+// side of the stereo mix.
+static void find_matrix(const effect_design *design, float *matrix) {
+    const speaker_layout layout = {design->response.channel_count, design->response.speaker_mask};
+    const size_t speaker_count = design->channel_count;
+    float stereo[BELL_MATRIX_SIZE], sides[BELL_MATRIX_SIZE];
+    bell_matrix_direct(matrix, layout, design->channel_count);
+    bell_matrix_direct(stereo, layout, 2);
+    bell_matrix_direct(sides, bell_usual_layout(design->channel_count), 2);
+    for (size_t to = 0; to < speaker_count; to++) {
+        bool is_left_out = true;
+        for (size_t from = 0; from < layout.channel_count; from++)
+            is_left_out &= matrix[from * speaker_count + to] == 0;
+        for (size_t from = 0; is_left_out && from < layout.channel_count; from++)
+            matrix[from * speaker_count + to] =
+                stereo[2 * from] * sides[2 * to] + stereo[2 * from + 1] * sides[2 * to + 1];
+    }
+}
+
 static bool write_response(const effect_design *design, float *samples) {
     const effect_response *clip = &design->response;
     const uint32_t channel_count = response_channels(design);
-    if (clip->channel_count <= bell_max32(channel_count, 2))
+    if (!is_surround(design))
         return write_clip(design, samples);
     float *mixed = bell_allocate_zeroed(design->allocator, clip->frame_count, channel_count * sizeof(float));
     float matrix[BELL_MATRIX_SIZE];
-    bell_matrix_direct(matrix, bell_usual_layout(clip->channel_count), channel_count);
+    find_matrix(design, matrix);
     for (size_t entry = 0; mixed && entry < (size_t)clip->channel_count * channel_count; entry++)
         for (size_t i = 0; i < clip->frame_count; i++)
             mixed[entry % channel_count * clip->frame_count + i] +=
                 matrix[entry] * clip->samples[entry / channel_count * clip->frame_count + i];
-    effect_design narrowed = *design;
-    narrowed.response = (effect_response){mixed, channel_count, clip->frame_count, clip->rate};
-    const bool is_written = mixed && write_clip(&narrowed, samples);
+    effect_design fitted = *design;
+    fitted.response = (effect_response){mixed, channel_count, clip->frame_count, clip->rate, 0};
+    const bool is_written = mixed && write_clip(&fitted, samples);
     bell_free(design->allocator, mixed);
     return is_written;
 }
@@ -110,7 +133,7 @@ static size_t measure(const effect_design *design) {
 static float spread_of(const effect_design *design) {
     const bool is_room = response_frames(design) > bell_frames_in(LONGEST_FILTER_SECONDS, design->rate);
     const bool lacks_speakers =
-        design->channel_count > 2 && response_channels(design) < design->channel_count;
+        design->channel_count > 2 && design->response.channel_count < design->channel_count;
     return is_room && lacks_speakers ? design->options->spread : 0;
 }
 

@@ -1,4 +1,4 @@
-// The stereo pan effect.
+// The pan effect.
 #include "effects/descriptor.h"
 
 // The law is worked out this often, with straight lines between.
@@ -42,6 +42,31 @@ static void pan_step(float *restrict left, float *restrict right, pan_matrix fro
     }
 }
 
+// A speaker between a pair is the far side to whichever of them the sound moves toward.
+static void pan_between(float *left, float *middle, float *right, pan_matrix from, pan_matrix to) {
+    pan_step(left, middle, (pan_matrix){1, from.right, from.right_to_left, 0},
+             (pan_matrix){1, to.right, to.right_to_left, 0});
+    pan_step(middle, right, (pan_matrix){from.left, 1, 0, from.left_to_right},
+             (pan_matrix){to.left, 1, 0, to.left_to_right});
+}
+
+// In the usual layouts the last two channels of four or more are a pair, and so are those before them in 7.1.
+static void pan_speakers(const effect_block *block, uint32_t start, pan_matrix from, pan_matrix to) {
+    const uint32_t count = block->channel_count;
+    float *channels[BELL_MAX_CHANNELS];
+    for (uint32_t channel = 0; channel < BELL_MAX_CHANNELS; channel++)
+        channels[channel] = bell_channel_of(block, channel) + start;
+    pan_step(channels[0], channels[1], from, to);
+    if (count >= 4)
+        pan_step(channels[count - 2], channels[count - 1], from, to);
+    if (count == 8)
+        pan_step(channels[4], channels[5], from, to);
+    if (count == 3 || count > 4)
+        pan_between(channels[0], channels[2], channels[1], from, to);
+    if (count == 7)
+        pan_between(channels[5], channels[4], channels[6], from, to);
+}
+
 static bool process(void *state, const effect_block *block) {
     if (block->channel_count < 2)
         return false;
@@ -49,7 +74,7 @@ static bool process(void *state, const effect_block *block) {
     for (uint32_t start = 0; start < BELL_BLOCK_FRAMES; start += STEP_FRAMES) {
         const float pan = bell_value_at(block, BELL_PARAMETER_PAN, start + STEP_FRAMES);
         const pan_matrix to = block->has_moved ? matrix_for(state, pan) : from;
-        pan_step(bell_channel_of(block, 0) + start, bell_channel_of(block, 1) + start, from, to);
+        pan_speakers(block, start, from, to);
         from = to;
     }
     return false;

@@ -13,6 +13,7 @@ enum {
 // A convolver follows it, at the next aligned address.
 typedef struct response_state {
     float spread;
+    float last_side[BELL_BLOCK_FRAMES]; // Half the difference of a stereo pair, in the block before.
 } response_state;
 
 static convolver *convolver_of(void *state) {
@@ -72,17 +73,37 @@ static void spread_over_speakers(const effect_block *block, float spread) {
     }
 }
 
+// The mean of a pair would halve the power of a sound on one side. So most of their difference is delayed by
+// a block instead, which keeps its power and takes away its direction.
+static void spread_over_pair(response_state *self, const effect_block *block) {
+    const float kept = 1 - self->spread, delayed = sqrtf(1 - kept * kept);
+    float *left = bell_channel_of(block, 0), *right = bell_channel_of(block, 1);
+    for (int i = 0; i < BELL_BLOCK_FRAMES; i++) {
+        const float mid = (left[i] + right[i]) / 2, side = (left[i] - right[i]) / 2;
+        const float turned = kept * side - delayed * self->last_side[i];
+        self->last_side[i] = side;
+        left[i] = mid + turned;
+        right[i] = mid - turned;
+    }
+}
+
 bool bell_response_process(void *state, const effect_block *block) {
-    const float spread = ((const response_state *)state)->spread;
-    if (spread != 0 && block->channel_count > 1 && !block->is_silent)
-        spread_over_speakers(block, spread);
+    response_state *self = state;
+    if (self->spread != 0 && block->channel_count == 2)
+        spread_over_pair(self, block);
+    else if (self->spread != 0 && block->channel_count > 2 && !block->is_silent)
+        spread_over_speakers(block, self->spread);
     return bell_convolver_process(convolver_of(state), block->ports->kernels, block->samples, block->samples);
 }
 
 void bell_response_reset(void *state) {
+    response_state *self = state;
+    memset(self->last_side, 0, sizeof self->last_side);
     bell_convolver_reset(convolver_of(state));
 }
 
 void bell_response_archive(archive *store, void *state) {
+    response_state *self = state;
+    bell_archive_floats(store, "last_side", self->last_side, sizeof self->last_side);
     bell_convolver_archive(store, convolver_of(state));
 }

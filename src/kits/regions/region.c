@@ -151,13 +151,6 @@ static bool install(bell_engine *engine, region_kit *kit, const char *name, regi
     return frees_a_bus;
 }
 
-static void announce_routes(bell_engine *engine, const region *made) {
-    if (made && made->bus.name)
-        (void)bell_kit_expect_routes(engine,
-                                     bell_kit_find_bus(engine, made->from.name ? made->from.name : "master"),
-                                     bell_kit_find_bus(engine, made->bus.name));
-}
-
 static bell_result declare_all(bell_engine *engine, region_kit *kit,
                                const bell_region_declaration *declarations, size_t count, region **made) {
     size_t made_count = 0;
@@ -170,10 +163,8 @@ static bell_result declare_all(bell_engine *engine, region_kit *kit,
     }
     BELL_TRY(reserve(engine, kit, made_count));
     bool frees_a_bus = false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         frees_a_bus |= install(engine, kit, declarations[i].name, made[i]);
-        announce_routes(engine, made[i]);
-    }
     if (frees_a_bus)
         bell_regions_reroute(engine, kit);
     return BELL_OK;
