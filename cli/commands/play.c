@@ -106,7 +106,6 @@ static exit_code play_file(const char *path, const char *device, uint32_t channe
     bell_voice voice;
     bell_error error = {0};
     const bool is_loaded = bell_clip_load(engine, path, &options, &clip) == BELL_OK &&
-                           bell_clips_wait(engine, &clip, 1) == BELL_OK &&
                            bell_clip_get_info(engine, clip, &info) == BELL_OK;
     if (is_loaded && channels_for(&info) > channel_count) {
         bell_close(engine);

@@ -131,8 +131,7 @@ static inline bell_clip_options bell_clip_defaults(void) {
 }
 
 /// Loads the file at a UTF-8 path, or at an http:// or https:// URL once bell_enable_http has been called.
-/// `*clip` is null after a failure, as with every load. A stream whose server fails for the moment is still
-/// loading when this returns, unless the engine is offline.
+/// `*clip` is null after a failure, as with every load.
 BELL_API bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_clip_options *options,
                                     bell_clip *clip);
 

@@ -126,6 +126,11 @@ BELL_API bell_result bell_kit_create_underlay(bell_engine *engine, const bell_sn
 /// handle.
 BELL_API bell_result bell_kit_declare_snapshot(bell_engine *engine, const bell_snapshot_options *options);
 
+/// Loads a file as a stream. In a live engine it does not wait for a server that fails for the moment, or is
+/// silent for 1 s: the load then goes on as with `background`.
+BELL_API bell_result bell_kit_load_stream(bell_engine *engine, const char *path, bool background,
+                                          bell_clip *clip);
+
 /// Turns a play's gain and rate into those that this voice would have had from them, with its cue's values,
 /// its take and its jitter, for bell_voice_set_gain and bell_voice_set_rate. A plain clip's stay as they are.
 BELL_API bell_result bell_cue_combine(bell_engine *engine, bell_voice voice, bool local, float *gain,

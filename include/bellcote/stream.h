@@ -33,9 +33,8 @@
 // | A load in the background, or in a batch | 0.25 s | 5 s | 120 s |
 // | A call that blocks | 0.05 s | 0.5 s | 10 s |
 //
-// A server that is failing does not keep a live game waiting for a stream or for music. If it gives such a
-// failure, or nothing for 1 s, a blocking load of a stream returns and goes on as with `background`.
-// bell_clips_wait waits for it.
+// bell_music_play does not keep a live game waiting for a server. If that gives such a failure, or nothing
+// for 1 s, the call returns and the load goes on in the background.
 //
 // A stream also gives up a file that has been missing for a quarter of a second, or a read of one that has
 // brought nothing for 20 s. What would fail in the same way again is given up at once: a file that is

@@ -120,7 +120,7 @@ static void streams_that_wait_for_retry_after_leave_their_turns_to_others(void *
 static void check_music_waits(rig *it) {
     const test_path url = web_server_url(it->server, "vorbis.ogg");
     assert_ok(bell_music_play(it->engine, NULL, url.text, NULL));
-    assert_int_equal(stage_clip(it->scene, load_stream(it->scene, url)).state, BELL_CLIP_LOADING);
+    assert_ok(bell_music_play(it->engine, "other", url.text, NULL));
     bell_music_info info = {.size = sizeof info};
     assert_ok(bell_music_get_info(it->engine, NULL, &info));
     assert_int_equal(info.state, BELL_MUSIC_WAITING);
@@ -152,7 +152,11 @@ static void a_failure_that_will_not_pass_fails_the_call_and_one_that_lasts_fails
     assert_result(bell_music_play(it->engine, NULL, web_server_url(it->server, "none.ogg").text, NULL),
                   BELL_ERROR_NOT_FOUND);
     it->server->fault = WEB_FAILS;
-    const bell_clip clip = load_stream(it->scene, web_server_url(it->server, "vorbis.ogg"));
+    const test_path url = web_server_url(it->server, "vorbis.ogg");
+    bell_clip clip;
+    assert_result(bell_clip_load(it->engine, url.text, &CLIP_OPTIONS(.stream = true), &clip),
+                  BELL_ERROR_NETWORK);
+    assert_ok(bell_kit_load_stream(it->engine, url.text, false, &clip));
     it->server->retry_after = "3000";
     assert_result(bell_clips_wait(it->engine, &clip, 1), BELL_ERROR_NETWORK);
     assert_contains(bell_last_error(it->engine)->message, "HTTP 503");

@@ -47,6 +47,7 @@ typedef struct clip_store {
     BELL_ARRAY(struct load_job *) jobs;
     _Atomic uint64_t byte_count;
     const struct clip_host *host; ///< NULL where there are no threads.
+    bool may_defer;               ///< Inside bell_kit_load_stream.
 } clip_store;
 
 /// Whether its samples arrive while it plays: it is streamed or pushed.

@@ -84,7 +84,8 @@ static bell_result load(bell_engine *engine, clip_content *wanted, const bell_cl
     if (content == wanted) {
         wanted->nameless_handle = listed ? listed->nameless_handle : (bell_clip){0};
         BELL_TRY(begin(engine, wanted, options->background));
-    } else if (!options->background && !(content->job && content->job->is_deferred)) {
+    } else if (!options->background &&
+               !(engine->clips.may_defer && content->job && content->job->is_deferred)) {
         BELL_TRY(bell_job_wait(engine, content));
         if (content->error)
             return fail_with(engine, content->error);

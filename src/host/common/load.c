@@ -54,6 +54,17 @@ bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_cli
     return bell_clip_load_origin(engine, &self->origin, &options, clip);
 }
 
+bell_result bell_kit_load_stream(bell_engine *engine, const char *path, bool background, bell_clip *clip) {
+    BELL_REQUIRE_ENGINE(engine);
+    bell_clip_options options = bell_clip_defaults();
+    options.stream = true;
+    options.background = background;
+    engine->clips.may_defer = true;
+    const bell_result result = bell_clip_load(engine, path, &options, clip);
+    engine->clips.may_defer = false;
+    return result;
+}
+
 bell_result bell_clips_load(bell_engine *engine, const char *const *paths, size_t count,
                             const bell_clip_options *options, bell_clip *clips) {
     return bell_clips_load_with(engine, bell_clip_load, paths, count, options, clips);

@@ -274,7 +274,8 @@ static void run_or_defer(worker_pool *pool, load_job *job) {
 static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
     worker_pool *pool = &engine->host->workers;
     bell_monitor_enter(&pool->monitor);
-    const bool may_defer = !is_started && !pool->feeds_inline && job->mode.is_stream && job->origin->server;
+    const bool may_defer =
+        engine->clips.may_defer && !is_started && !pool->feeds_inline && job->origin->server;
     if (may_defer) {
         run_or_defer(pool, job);
     } else if (!is_started || bell_turns_unqueue(&pool->turns, job)) {

@@ -16,10 +16,7 @@ static bell_result hold_source(bell_engine *engine, const char *source, bool bac
         const bell_result result = is_retried ? bell_clip_reload(engine, *clip, background) : BELL_OK;
         return result == BELL_OK ? bell_clip_hold(engine, *clip) : result;
     }
-    bell_clip_options options = bell_clip_defaults();
-    options.stream = true;
-    options.background = background;
-    return bell_clip_load(engine, source, &options, clip);
+    return bell_kit_load_stream(engine, source, background, clip);
 }
 
 static double frame_at(const bell_clip_info *clip, double seconds, double otherwise) {
