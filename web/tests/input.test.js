@@ -124,6 +124,7 @@ test("the last error is the game's own, never one of waiting or of a question", 
         await audio.load("tone.wav", null);
         await audio.loadBank({ version: 1, cues: { a: { file: "tone.wav?2" } } });
         await audio.cues.declareFile("b", "tone.wav?3");
+        audio.setListener(null);
         const answers = [audio.voice("nobody"), audio.listener, audio.status.lastError];
         await kit.failure(() => audio.bus("sfz"));
         await audio.cues.declareFile("c", "tone.wav?4");

@@ -3,9 +3,6 @@
 
 #include "kits/entities/entity.h"
 
-#include <errno.h>
-#include <stdlib.h>
-
 #define AT(member) STORED_IN(entity_draft, member)
 
 /// An entity's description, with what it points to.
@@ -142,9 +139,14 @@ bell_result bell_entity_load(bell_engine *engine, uint64_t entity, const bell_va
 
 // An id is a name because a JSON number cannot hold 64 bits. Each has one spelling, so none can come twice.
 static bool read_id(const char *name, uint64_t *id) {
-    errno = 0;
-    *id = strtoull(name, NULL, 10);
-    return !errno && name[strspn(name, "0123456789")] == 0 && (name[0] != '0' || name[1] == 0);
+    *id = 0;
+    for (const char *digit = name; *digit; digit++) {
+        const uint64_t value = (uint64_t)(*digit - '0');
+        if (value > 9 || *id > (UINT64_MAX - value) / 10)
+            return false;
+        *id = *id * 10 + value;
+    }
+    return name[0] != '0' || name[1] == 0;
 }
 
 static bool game_has_entity(const revision *from, const char *name) {

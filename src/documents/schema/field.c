@@ -97,7 +97,8 @@ static bool is_slash(char byte) {
 }
 
 static bool is_absolute(const char *path) {
-    return is_slash(path[0]) || (path[1] == ':' && is_slash(path[2])) || strstr(path, "://");
+    return is_slash(path[0]) || (path[1] == ':' && is_slash(path[2])) ||
+           strncmp(path + strcspn(path, ":"), "://", 3) == 0;
 }
 
 const char *bell_field_path(const field *at) {

@@ -27,4 +27,12 @@ int __wrap_fputs(const char *text, void *file) {
     (void)text, (void)file;
     return 0;
 }
+
+const char *__wrap_strerror(int number);
+
+// snprintf would bring in the text of every errno, for a "%m" that the engine never gives it.
+const char *__wrap_strerror(int number) {
+    (void)number;
+    return "";
+}
 // NOLINTEND(bugprone-reserved-identifier)
