@@ -129,7 +129,8 @@ static inline bell_bus_options bell_bus_defaults(void) {
 ///   after the described ones, unless the game put it before one. It follows the description only if that has
 ///   its name, and a send if that has its target. A send goes with the bus that it leads to, and a side chain
 ///   then hears silence.
-/// - Buses that are left out are removed, except the five built-in ones, which are as if described with the defaults.
+/// - Buses that are left out are removed, except the five built-in ones, which are as if described with the
+/// defaults.
 ///
 /// It fails with BELL_ERROR_CYCLE if a bus would feed itself through parents and sends; a side chain is heard
 /// a block late, so it makes no cycle. It fails with BELL_ERROR_NOT_FOUND if a parent, a send or a side chain

@@ -250,7 +250,8 @@ static void a_tail_keeps_its_level_when_the_slider_moves_past_it(void **state) {
         assert_ok(bell_bus_set_send(scene->engine, bell_voice_bus, cave, 0.25f, false, 0));
         stage_run(scene, RATE / 4);
         // One gain falls in a block, while the other rises in 10 ms.
-        assert_at_most(stage_peak(scene, LEFT, first, scene->frame_count), 1 + volume + 0.251 * BELL_BLOCK_FRAMES / SMOOTH_FRAMES);
+        assert_at_most(stage_peak(scene, LEFT, first, scene->frame_count),
+                       1 + volume + 0.251 * BELL_BLOCK_FRAMES / SMOOTH_FRAMES);
         assert_near(stage_settled(scene, LEFT), 1 + volume, 1e-6);
         stage_run(scene, RATE / 2);
         assert_near(stage_settled(scene, LEFT), 1.25 + volume, 1e-6);
