@@ -123,9 +123,10 @@ route_debian() {
     libraries=$(library_folder "$prefix")
     depends=$(dpkg-deb --field "$scratch"/package/*.deb Depends)
     dpkg-checkbuilddeps -I -d "$depends" /dev/null
-    # Each library that the package loads, or that its archive links.
+    # Each library that the package loads, or that its archive links. Of libdl, glibc has only an archive.
     for file in $(needed_by "$libraries/libbellcote.so" "$prefix/bin/bellcote") \
-        $(sed -n 's/^Libs.private://p' "$libraries/pkgconfig/bellcote.pc" | grep -oP ' -l\K\S+' | sed 's/.*/lib&.so/'); do
+        $(sed -n 's/^Libs.private://p' "$libraries/pkgconfig/bellcote.pc" | grep -oP ' -l\K\S+' |
+            sed 's/.*/lib&.so/; s/^libdl.so$/libdl.a/'); do
         owner=$(dpkg --search "*/$(cc -print-multiarch)/$file" | cut -d: -f1)
         [[ ", $depends," =~ ", $owner"[,\ ] ]] || fail "The package needs $file, but does not depend on $owner."
     done
