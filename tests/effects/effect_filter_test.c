@@ -181,7 +181,7 @@ static void convolution_is_the_direct_sum_scaled_as_web_audio_does(void **state)
     for (bell_bool normalize = 0; normalize < 2; normalize++) {
         bell_effect_options options = bell_effect_defaults(BELL_EFFECT_CONVOLUTION);
         options.normalize = normalize;
-        effect_rig rig = {.design = {.channel_count = 2, .response = {response, 2, TAPS, SECOND}}};
+        effect_rig rig = {.design = {.channel_count = 2, .response = {response, 2, TAPS, SECOND, 0}}};
         feed_noise();
         effect_rig_open(&rig, &options);
         effect_rig_run(&rig, output, FRAMES);
@@ -204,7 +204,7 @@ static void a_response_at_another_rate_keeps_its_timing_and_gain(void **state) {
         response[rate / 100] = 0.5f;
         bell_effect_options options = bell_effect_defaults(BELL_EFFECT_CONVOLUTION);
         options.normalize = false;
-        effect_rig rig = {.design = {.response = {response, 1, 2000, rate}}};
+        effect_rig rig = {.design = {.response = {response, 1, 2000, rate, 0}}};
         fill_with_sine(input, FRAMES, 1030.0 / SECOND, 1);
         memcpy(output, input, sizeof output);
         effect_rig_open(&rig, &options);
