@@ -79,6 +79,7 @@ void bell_buses_apply(mixer *mix, const wire_command *command) {
         break;
     case WIRE_BUS_SORT:
         bell_buses_sort(mix);
-        break;
+        return;
     }
+    mix->has_new_entries |= !bell_bus_has_plain_entry(mix->resources[command->target]);
 }

@@ -132,8 +132,10 @@ static block_span fading_span(const mixer *mix, const slot *voice, block_span sp
 }
 
 static void advance_ramps(const mixer *mix, slot *voice, block_span fading) {
-    const uint64_t frame_count =
-        bell_motion_run_clock(&voice->motion, mix->frame, mix->frame + BELL_BLOCK_FRAMES);
+    const uint32_t frame_count =
+        voice->motion.clock_frames == CLOCK_RUNS
+            ? BELL_BLOCK_FRAMES
+            : (uint32_t)bell_motion_run_clock(&voice->motion, mix->frame, mix->frame + BELL_BLOCK_FRAMES);
     if (voice->play.state == PLAYHEAD_HELD)
         bell_motion_wait(&voice->motion, mix->frame, mix->frame + frame_count);
     for (int i = 0; i < MOTION_VALUE_COUNT; i++)

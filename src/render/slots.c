@@ -105,8 +105,6 @@ static void mix_by_shortcut(mixer *mix, slot *voice) {
     }
 
     panner *pan = &voice->pan;
-    if (shortcut->bus && !bell_bus_has_plain_entry(shortcut->bus))
-        shortcut->bus = NULL;
     if (!shortcut->bus) {
         bell_routes_mix(mix, pan, samples, shortcut->gain, BELL_BLOCK_FRAMES);
         return;
@@ -137,7 +135,19 @@ static inline void prefetch_samples(const slot *voice) {
     PREFETCH(first + frame_count - 1);
 }
 
+// A shortcut goes straight to a bus only while that takes its voices unscaled.
+static void heed_entries(mixer *mix) {
+    slot_walk walk = walk_slots(mix);
+    for (slot *voice; (voice = next_slot(&walk));)
+        if (voice->shortcut.block_count && voice->shortcut.bus &&
+            !bell_bus_has_plain_entry(voice->shortcut.bus))
+            voice->shortcut.bus = NULL;
+    mix->has_new_entries = false;
+}
+
 void bell_slots_mix(mixer *mix) {
+    if (mix->has_new_entries)
+        heed_entries(mix);
     slot_walk walk = walk_slots(mix), ahead = walk;
     for (int i = 0; i < PREFETCH_SLOTS; i++)
         prefetch_samples(next_slot(&ahead));

@@ -67,8 +67,7 @@ static float routed_audibility(const bus_graph *graph, const voice_record *voice
 }
 
 static uint32_t frames_since_reroute(const bell_engine *engine, const slot_record *slot) {
-    const uint64_t frame_count = slot->voice->motion.paused ? 0 : engine->frame - slot->reroute_frame;
-    return (uint32_t)bell_min64(frame_count, UINT32_MAX);
+    return slot->voice->motion.paused ? 0 : (uint32_t)engine->frame - slot->reroute_frame;
 }
 
 float bell_voice_audibility(const bell_engine *engine, const voice_record *voice) {
@@ -87,7 +86,7 @@ void bell_voice_catch_up_reroute(const bell_engine *engine, const voice_record *
     if (!slot)
         return;
     bell_ramp_advance(&slot->left_audibility, frames_since_reroute(engine, slot));
-    slot->reroute_frame = engine->frame;
+    slot->reroute_frame = (uint32_t)engine->frame;
 }
 
 // Render may yet put off a stop that it has not acknowledged.

@@ -41,7 +41,8 @@ static bell_result resolve(bell_engine *engine, play_request *play) {
         engine->error = *play->clip->error;
         return engine->error.code;
     }
-    BELL_TRY(bell_loop_resolve(engine, play->clip, loop_of(play->options), &play->loop));
+    const loop_request loop = loop_of(play->options);
+    BELL_TRY(bell_loop_resolve(engine, play->clip, &loop, &play->loop));
     return bell_profile_acquire(engine, play->options->profile, &play->profile);
 }
 

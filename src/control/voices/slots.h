@@ -15,21 +15,24 @@ typedef struct slot_record {
     /// outdated position.
     uint64_t move_sequence;
     uint64_t stop_sequence; ///< The packet with its last start, stop or pause. Likewise for the stop's frame.
-    uint64_t reroute_frame;
     struct stream_seat *feed; ///< Of a streamed or pushed clip.
     uint32_t source_resource;
     uint32_t seek_frames, pause_frames, route_frames; ///< The fades of changes that have yet to be sent.
     /// The audibility of the buses that it is crossfading away from, as of `reroute_frame`.
     ramp left_audibility;
+    uint32_t reroute_frame;  ///< It wraps.
     uint32_t underrun_count; ///< From the newest report.
     uint8_t report_flags;    ///< From the newest report that is not outdated.
-    bool is_starting;        ///< Its start has yet to be sent.
-    bool is_first_start;     ///< It starts a voice that has never run.
+    bool is_starting : 1;    ///< Its start has yet to be sent.
+    bool is_first_start : 1; ///< It starts a voice that has never run.
     bool is_chosen;          ///< By the ranking that is under way.
-    bool is_withdrawn;       ///< It lost the ranking, and is fading out to become virtual.
-    bool sent_withdrawn, needs_release;
-    bool placement_jumps; ///< The next placement has no glide.
+    bool is_withdrawn : 1;   ///< It lost the ranking, and is fading out to become virtual.
+    bool sent_withdrawn : 1, needs_release : 1;
+    bool placement_jumps : 1; ///< The next placement has no glide.
 } slot_record;
+
+_Static_assert(sizeof(slot_record) <= 80,
+               "GCC clears a larger struct with `rep stos`, which slows every play");
 
 /// All zero is an empty store.
 typedef struct slot_store {

@@ -38,7 +38,7 @@ static inline bell_result bell_check_frame(bell_error *error, const char *field,
 
 /// Turns loop points, which are in range, into frames. For a clip that is still loading, it gives a
 /// placeholder that only says whether there is a loop.
-bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, loop_request request,
+bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, const loop_request *request,
                               loop_span *loop);
 
 /// The position of the frame nearest a checked time, wrapped into the loop or held at the clip's end.

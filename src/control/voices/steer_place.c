@@ -157,7 +157,7 @@ static void reroute(bell_engine *engine, voice_record *voice, uint32_t fade_fram
     slot_record *slot = bell_voice_slot(engine, voice);
     slot->left_audibility = bell_ramp_still(bell_voice_audibility(engine, voice));
     bell_ramp_to(&slot->left_audibility, 0, fade_frames);
-    slot->reroute_frame = engine->frame;
+    slot->reroute_frame = (uint32_t)engine->frame;
     slot->route_frames = fade_frames;
     voice->changes |= CHANGED_ROUTES;
 }

@@ -165,27 +165,27 @@ static loop_span with_mode(const clip_record *clip, loop_span loop, bell_loop_mo
     return loop;
 }
 
-bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, loop_request request,
+bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, const loop_request *request,
                               loop_span *loop) {
     *loop = (loop_span){0};
-    const bool has_start = request.start_seconds != BELL_CLIP_LOOP_POINT,
-               has_end = request.end_seconds != BELL_CLIP_LOOP_POINT;
-    if (!request.is_on)
+    const bool has_start = request->start_seconds != BELL_CLIP_LOOP_POINT,
+               has_end = request->end_seconds != BELL_CLIP_LOOP_POINT;
+    if (!request->is_on)
         return BELL_OK;
     BELL_TRY(check_can_move(engine, clip));
     if (clip->state != CLIP_READY || !clip->frame_count) {
         loop->end = clip->state != CLIP_READY;
         return BELL_OK;
     }
-    const uint64_t start = has_start ? nearest_frame(clip, request.start_seconds) : clip->loop.start;
+    const uint64_t start = has_start ? nearest_frame(clip, request->start_seconds) : clip->loop.start;
     const uint64_t named_end = clip->loop.end ? clip->loop.end : clip->frame_count;
     const uint64_t end =
-        has_end ? bell_min64(nearest_frame(clip, request.end_seconds), clip->frame_count) : named_end;
+        has_end ? bell_min64(nearest_frame(clip, request->end_seconds), clip->frame_count) : named_end;
     if (start >= end)
         return BELL_FAIL(
             &engine->error, BELL_ERROR_ARGUMENT, "Give a start before the end, and within the clip.",
             "the loop from %g s to %g s is empty", (double)start / clip->rate, (double)end / clip->rate);
-    *loop = with_mode(clip, (loop_span){.start = (uint32_t)start, .end = (uint32_t)end}, request.mode);
+    *loop = with_mode(clip, (loop_span){.start = (uint32_t)start, .end = (uint32_t)end}, request->mode);
     return BELL_OK;
 }
 
@@ -229,7 +229,7 @@ bell_result bell_voice_set_loop(bell_engine *engine, bell_voice handle, bool loo
         BELL_TRY(bell_check_clip_time(&engine->error, "loop_start_seconds", start_seconds));
     if (end_seconds != BELL_CLIP_LOOP_POINT)
         BELL_TRY(bell_check_clip_time(&engine->error, "loop_end_seconds", end_seconds));
-    BELL_TRY(bell_loop_resolve(engine, voice->clip, request, &span));
+    BELL_TRY(bell_loop_resolve(engine, voice->clip, &request, &span));
     bell_steer_loop(engine, voice, request, span);
     return BELL_OK;
 }

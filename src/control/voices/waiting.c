@@ -75,7 +75,7 @@ static void keep_distance(bell_engine *engine, voice_record *voice, const waitin
 static void start(bell_engine *engine, voice_record *voice, const waiting_voice *entry) {
     const loop_request request = {voice->motion.loop.end != 0, entry->loop_start_seconds,
                                   entry->loop_end_seconds, voice->loop_mode};
-    if (bell_loop_resolve(engine, voice->clip, request, &voice->motion.loop) != BELL_OK ||
+    if (bell_loop_resolve(engine, voice->clip, &request, &voice->motion.loop) != BELL_OK ||
         bell_chain_fit_input(engine, bell_voice_chain(voice), voice->clip->channel_count) != BELL_OK) {
         bell_voice_fail(engine, voice);
         return;
