@@ -63,13 +63,6 @@ static float strip_gain(const bus_record *bus) {
     return gain_before_fader(bus) * game_gain_of(&bus->values[BUS_VOLUME]);
 }
 
-static float user_gain(const bus_record *bus) {
-    float gain = 1;
-    for (; bus; bus = bus->parent)
-        gain = bell_minf(gain * bus->user_volume, 1e9f);
-    return gain;
-}
-
 // The gain of the buses that a routed share goes round.
 static float bypassed_gain(const bus_record *bus, const bus_record *to) {
     float gain = 1;
@@ -102,7 +95,7 @@ static float gain_to_output(const bus_graph *graph, const voice_record *voice) {
         gain +=
             voice->extras->routes[i].weight * (bypassed_gain(own, to) * gains[to->rank] - gains[own->rank]);
     }
-    return gain * user_gain(own);
+    return gain * bell_sliders_between(own, NULL);
 }
 
 // The quietest of `quietest`, `bus` and those above `bus`.

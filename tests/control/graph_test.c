@@ -231,19 +231,6 @@ static void a_full_graph_can_be_replaced_by_another(void **state) {
     assert_near(desk_settle(scene), 1, 0);
 }
 
-// The gain from a bus's input to the output, by what the getters say.
-static double gain_from(stage *scene, bell_bus bus) {
-    const bell_bus_info info = desk_info(scene, bus);
-    bell_send sends[BELL_MAX_SENDS];
-    size_t count;
-    assert_ok(bell_bus_list_sends(scene->engine, bus, sends, BELL_MAX_SENDS, &count));
-    double gain = info.volume * (info.parent.id ? gain_from(scene, info.parent) : 1);
-    for (uint32_t i = 0; i < count; i++)
-        gain += sends[i].gain * (sends[i].pre_fader ? 1 : info.volume) *
-                gain_from(scene, desk_find(scene, sends[i].to));
-    return info.muted ? 0 : gain * info.trim * (info.wet + info.dry);
-}
-
 static const char *const random_names[] = {"master", "sfx", "music", "a", "b", "c", "d"};
 
 static const char *random_name(random_source *random) {
@@ -314,8 +301,8 @@ static void random_edits_never_click_and_end_as_the_getters_say(void **state) {
                     stage_render(scene, 128 * bell_random_below(&random, 4));
             }
             stage_run(scene, 4 * TICK);
-            assert_near(desk_settle(scene), gain_from(scene, bell_sfx_bus) + gain_from(scene, bell_music_bus),
-                        1e-5);
+            assert_near(desk_settle(scene),
+                        desk_gain_from(scene, bell_sfx_bus) + desk_gain_from(scene, bell_music_bus), 1e-5);
         }
         assert_at_most(stage_step(scene, LEFT, 0, scene->frame_count),
                        4 * stage_peak(scene, LEFT, 0, scene->frame_count) / SMOOTH_FRAMES);

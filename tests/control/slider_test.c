@@ -136,18 +136,6 @@ static void a_send_that_comes_and_goes_lets_nothing_past_a_slider(void **state) 
 
 // A model of the graph, from its getters.
 
-static double gain_from(stage *scene, bell_bus bus) {
-    const bell_bus_info info = desk_info(scene, bus);
-    bell_send sends[BELL_MAX_SENDS];
-    size_t count;
-    assert_ok(bell_bus_list_sends(scene->engine, bus, sends, BELL_MAX_SENDS, &count));
-    double gain = info.volume * (info.parent.id ? gain_from(scene, info.parent) : 1);
-    for (size_t i = 0; i < count; i++)
-        gain += sends[i].gain * (sends[i].pre_fader ? 1 : info.volume) *
-                gain_from(scene, desk_find(scene, sends[i].to));
-    return gain;
-}
-
 static bool is_under(stage *scene, bell_bus bus, bell_bus above) {
     while (bus.id && bus.id != above.id)
         bus = desk_info(scene, bus).parent;
@@ -159,12 +147,12 @@ static double gain_of_voice(stage *scene, bell_voice voice) {
     bell_route routes[BELL_MAX_ROUTES];
     size_t count;
     assert_ok(bell_voice_list_routes(scene->engine, voice, routes, BELL_MAX_ROUTES, &count));
-    double gain = gain_from(scene, own);
+    double gain = desk_gain_from(scene, own);
     for (size_t i = 0; i < count; i++) {
-        double routed = gain_from(scene, routes[i].bus);
+        double routed = desk_gain_from(scene, routes[i].bus);
         for (bell_bus bus = own; !is_under(scene, routes[i].bus, bus); bus = desk_info(scene, bus).parent)
             routed *= desk_info(scene, bus).volume;
-        gain += routes[i].weight * (routed - gain_from(scene, own));
+        gain += routes[i].weight * (routed - desk_gain_from(scene, own));
     }
     for (bell_bus bus = own; bus.id; bus = desk_info(scene, bus).parent)
         gain *= desk_info(scene, bus).user_volume;

@@ -62,3 +62,15 @@ void desk_assert_line(const stage *scene, uint32_t start, uint32_t frame_count, 
     for (uint32_t i = 0; i <= frame_count; i++)
         assert_near(stage_at(scene, start + i, LEFT), from + (to - from) * i / frame_count, 2e-6);
 }
+
+double desk_gain_from(stage *scene, bell_bus bus) {
+    const bell_bus_info info = desk_info(scene, bus);
+    bell_send sends[BELL_MAX_SENDS];
+    size_t count;
+    assert_ok(bell_bus_list_sends(scene->engine, bus, sends, BELL_MAX_SENDS, &count));
+    double gain = info.volume * (info.parent.id ? desk_gain_from(scene, info.parent) : 1);
+    for (uint32_t i = 0; i < count; i++)
+        gain += sends[i].gain * (sends[i].pre_fader ? 1 : info.volume) *
+                desk_gain_from(scene, desk_find(scene, sends[i].to));
+    return info.muted ? 0 : gain * info.trim * (info.wet + info.dry);
+}

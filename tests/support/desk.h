@@ -17,6 +17,9 @@ bell_bus desk_add(stage *scene, const char *name, bell_bus parent);
 bell_bus desk_find(stage *scene, const char *name);
 bell_bus_info desk_info(stage *scene, bell_bus bus);
 
+/// The gain from a bus's input to the output, by what the getters say. It leaves out effects and sliders.
+double desk_gain_from(stage *scene, bell_bus bus);
+
 /// The default description of a bus. `parent` may be NULL.
 bell_bus_options desk_describe(const char *name, const char *parent);
 

@@ -229,8 +229,11 @@ bell_result bell_buses_allow(bell_engine *engine, bus_record *bus, bus_record *t
 /// The user volume that a bus of this name last had, or 1.
 float bell_buses_kept_slider(const bus_graph *graph, const char *name);
 
+/// The product of the sliders from `bus` upward, as far as `end` and without it. `end` may be NULL.
+float bell_sliders_between(const bus_record *bus, const bus_record *end);
+
 /// Notes that a voice whose own bus is `from` is routed to `to`.
-void bell_bus_expect_routes(bus_graph *graph, const bus_record *from, bus_record *to);
+void bell_bus_note_route(bus_graph *graph, const bus_record *from, bus_record *to);
 
 /// Forgets such notes about a bus that is being removed.
 void bell_buses_forget_routes(bus_graph *graph, const bus_record *from);

@@ -55,7 +55,7 @@ void bell_buses_free_sliders(bell_engine *engine) {
     bell_table_free(table, &engine->allocator);
 }
 
-void bell_bus_expect_routes(bus_graph *graph, const bus_record *from, bus_record *to) {
+void bell_bus_note_route(bus_graph *graph, const bus_record *from, bus_record *to) {
     const uint32_t index = bell_handle_index(from->handle.id);
     uint64_t *word = &to->routed_from_bits[index / 64];
     const uint64_t bit = (uint64_t)1 << index % 64;
@@ -115,8 +115,7 @@ static void find_scopes(bus_graph *graph) {
     }
 }
 
-// The product of the sliders from `bus` upward, as far as `end` and without it.
-static float sliders_between(const bus_record *bus, const bus_record *end) {
+float bell_sliders_between(const bus_record *bus, const bus_record *end) {
     float gain = 1;
     for (; bus && bus != end; bus = bus->parent)
         gain = bell_minf(gain * bus->user_volume, LARGEST_GAIN);
@@ -143,13 +142,14 @@ static void move_gains(bell_engine *engine, slider_timing timing) {
     for (uint32_t rank = 0; rank < engine->buses.pool.live_count; rank++) {
         bus_record *bus = engine->buses.order[rank];
         const bus_record *unapplied = bus->scope == bus ? bus->parent : bus->scope;
-        move(engine, bus, &bus->values[BUS_ENTRY], LINE_OWN, sliders_between(bus, bus->scope), timing);
-        move(engine, bus, &bus->values[BUS_UNMUTED], LINE_USER, sliders_between(bus->scope, unapplied),
+        move(engine, bus, &bus->values[BUS_ENTRY], LINE_OWN, bell_sliders_between(bus, bus->scope), timing);
+        move(engine, bus, &bus->values[BUS_UNMUTED], LINE_USER, bell_sliders_between(bus->scope, unapplied),
              timing);
         for (uint32_t i = 0; i < bus->outlets.count; i++) {
             outlet_record *outlet = &bus->outlets.items[i];
             if (follows_sliders(outlet))
-                move(engine, bus, &outlet->level, LINE_USER, sliders_between(unapplied, outlet->to->scope),
+                move(engine, bus, &outlet->level, LINE_USER,
+                     bell_sliders_between(unapplied, outlet->to->scope),
                      outlet->is_unsent ? (slider_timing){0} : timing);
         }
     }
@@ -159,10 +159,10 @@ static void move_gains(bell_engine *engine, slider_timing timing) {
 static float tail_ratio(const bus_record *bus) {
     for (const bus_record *above = bus->scope; above; above = above->parent)
         if (above == bus->former_scope)
-            return 1 / bell_maxf(sliders_between(bus->scope, above), 1 / LARGEST_GAIN);
+            return 1 / bell_maxf(bell_sliders_between(bus->scope, above), 1 / LARGEST_GAIN);
     for (const bus_record *below = bus; below != bus->scope; below = below->parent)
         if (below == bus->former_scope)
-            return sliders_between(below, bus->scope);
+            return bell_sliders_between(below, bus->scope);
     return 1;
 }
 

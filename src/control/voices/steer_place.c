@@ -165,8 +165,8 @@ static void reroute(bell_engine *engine, voice_record *voice, uint32_t fade_fram
 static void announce_routes(bus_graph *graph, const voice_record *voice) {
     for (uint32_t i = 0; voice->extras && i < voice->extras->route_count; i++)
         if (voice->extras->routes[i].weight > 0)
-            bell_bus_expect_routes(graph, bell_bus_at(graph, voice->bus_index),
-                                   bell_bus_at(graph, voice->extras->routes[i].bus_index));
+            bell_bus_note_route(graph, bell_bus_at(graph, voice->bus_index),
+                                bell_bus_at(graph, voice->extras->routes[i].bus_index));
 }
 
 void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, uint32_t fade_frames) {

@@ -69,14 +69,14 @@ void bell_warn_of_idle_cue(const field *at) {
     const char *hint = "Give one to the cue, or to the bank's \"rules\".";
     if (!has_rule(at, "max_instances"))
         warn_of(at, NAMES("overflow"), "without \"max_instances\"", hint);
-    if (loops(at->value))
+    if (loops(at->value)) {
         warn_of_loop_range(at, NULL, at->value);
-    if (loops(at->value))
         warn_of(at, NAMES("cooldown", "mix_limit", "minor_mix_limit", "minor"), "on a cue that loops",
                 "It is for one-shots. Limit loops with \"max_instances\".");
-    else if (bell_value_get_flag(bell_value_get_field(at->value, "minor")) &&
-             !has_rule(at, "minor_mix_limit"))
+    } else if (bell_value_get_flag(bell_value_get_field(at->value, "minor")) &&
+               !has_rule(at, "minor_mix_limit")) {
         warn_of(at, NAMES("minor"), "without a \"minor_mix_limit\"", hint);
+    }
 }
 
 void bell_warn_of_idle_source(const field *at) {
