@@ -24,6 +24,22 @@
 // There the sound under the slider is turned down on its way in, and a tail that it has already left there
 // rings out.
 //
+// # Pause and slow motion
+//
+// Each bus has a clock, which goes at its parent's rate times its own, and stops while it or a bus above it
+// is paused. The voices whose own bus it is keep that time: their sound, ramps, fades, scheduled starts and
+// stops, time limits and trees. So does music on it.
+//
+// A pause also holds the tails in the bus's effects and its voices', and silences its sends. When it is
+// resumed, the sound goes on with the very samples that it would have had. Its voices do not count against
+// the voice budget meanwhile. One that is played waits, one that is stopped ends, and sound that other buses
+// send to it is lost.
+//
+// A rate changes the speed and the pitch of voices, and not the settings of effects: an echo keeps its time.
+//
+// A frame that a call names is on bell_get_frame's clock. It is put off by any later pause, counting from the
+// call if the bus is paused already, and moves with any later change of rate.
+//
 // # Changes
 //
 // Each setter takes a time, and moves in a straight line on the audio clock, also while the game stalls. With
@@ -105,7 +121,19 @@ typedef struct bell_bus_info {
     uint32_t depth;       ///< How many buses lie above it.
     float user_volume;    ///< The player's slider.
     uint32_t reserved;
+    bell_bool paused; ///< Its own pause, whatever the buses above it do.
+    float rate;       ///< Its own, likewise.
 } bell_bus_info;
+
+/// A bus's clock, as of the last update.
+typedef struct bell_clock_info {
+    uint32_t size;
+    bell_bool is_paused; ///< It or a bus above it is paused.
+    /// The frames that it has counted, which are called ticks. Until it is first paused or given a rate, this
+    /// is bell_get_frame.
+    uint64_t tick;
+    double rate; ///< Its own times those of the buses above it.
+} bell_clock_info;
 
 /// Fills `size` bytes of options with the defaults. Call it through bell_bus_defaults.
 BELL_API void bell_bus_options_init(bell_bus_options *options, size_t size);
@@ -176,6 +204,17 @@ BELL_API bell_result bell_bus_set_user_volume(bell_engine *engine, bell_bus bus,
 /// Silences a bus, with its tails and sends, or brings it back, over `seconds`. It keeps its volume, and its
 /// fades, effects and voices run on.
 BELL_API bell_result bell_bus_set_muted(bell_engine *engine, bell_bus bus, bool muted, float seconds);
+
+/// Fades a bus out over `seconds` and then stops its clock, or starts its clock and fades it in. With
+/// BELL_SMOOTH the clock loses exactly the time between the two calls.
+BELL_API bell_result bell_bus_set_paused(bell_engine *engine, bell_bus bus, bool paused, float seconds);
+
+/// Moves the rate of a bus's clock, from 0.001 to 64, over `seconds` of the audio clock. 0.5 is slow motion
+/// at half speed, an octave down.
+BELL_API bell_result bell_bus_set_rate(bell_engine *engine, bell_bus bus, float rate, float seconds);
+
+/// Fills `info`, whose size the caller has set.
+BELL_API bell_result bell_bus_get_clock(bell_engine *engine, bell_bus bus, bell_clock_info *info);
 
 /// Moves the gain before the effects.
 BELL_API bell_result bell_bus_set_trim(bell_engine *engine, bell_bus bus, float trim, float seconds);

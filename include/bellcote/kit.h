@@ -141,6 +141,25 @@ BELL_API bell_result bell_cue_combine(bell_engine *engine, bell_voice voice, boo
 BELL_API bell_result bell_kit_limit_voice(bell_engine *engine, bell_voice voice, uint64_t start_frame,
                                           float max_seconds);
 
+/// The tick of a bus's clock at a frame of bell_get_frame's, if its rate holds and it is not paused from now
+/// on. A kit that plans in ticks follows the bus through pauses and slow motion. For a stale bus it is
+/// `frame`.
+BELL_API uint64_t bell_kit_tick_at(const bell_engine *engine, bell_bus bus, uint64_t frame);
+
+/// The other way round. It is right for a tick that passed since the update before the last.
+BELL_API uint64_t bell_kit_frame_at(const bell_engine *engine, bell_bus bus, uint64_t tick);
+
+/// bell_voice_start_at, at a tick of the clock of the voice's bus. It must not be waiting for its clip.
+///
+/// A voice that `is_seamless` starts on the very fraction of the tick, and keeps the ringing of the resampler
+/// before its first frame and after its last. If one starts where another ends, they sum to what one clip of
+/// both would give. A clip lasts for its seconds, times the engine's sample rate, over the voice's rate.
+BELL_API bell_result bell_kit_start_voice(bell_engine *engine, bell_voice voice, double tick,
+                                          bool is_seamless);
+
+/// bell_voice_stop_at, at a tick of the clock of the voice's bus.
+BELL_API bell_result bell_kit_stop_voice(bell_engine *engine, bell_voice voice, uint64_t tick, float seconds);
+
 /// Whether a voice will be within half a frame of its clip's end by `frame`, if nothing changes. It is false
 /// for a loop and for a stale handle, and leaves bell_last_error alone.
 BELL_API bool bell_kit_voice_ends_by(const bell_engine *engine, bell_voice voice, uint64_t frame);

@@ -3,9 +3,9 @@
 // A clip is samples, and a voice is one playing of a clip. Its sound goes through its effects, its gain and
 // its panner into a bus. Once a voice has ended, calls on it fail with BELL_ERROR_STALE.
 //
-// A function that takes `seconds` moves the value there from wherever it is now, on the audio clock. Pass
-// BELL_SMOOTH for a change without a click, or 0 for a jump. A gain, rate, detune or pan that is set with
-// BELL_SMOOTH between a play and the next update applies from the first sample. Offsets, loop points and
+// A function that takes `seconds` moves the value there from wherever it is now, on the voice's clock.
+// Pass BELL_SMOOTH for a change without a click, or 0 for a jump. A gain, rate, detune or pan that is set
+// with BELL_SMOOTH between a play and the next update applies from the first sample. Offsets, loop points and
 // seeks are in the clip's own seconds, rounded to its nearest frame.
 //
 // # Real and virtual voices
@@ -16,10 +16,12 @@
 //
 // # A voice's clock
 //
-// A pause stops the voice's clock. Its ramps, its fade in, its time limit, and a start or a stop that was
-// scheduled or under way all stand still, and go on from there when it is resumed. A ramp that is set during
-// the pause begins then, unless it is only BELL_SMOOTH. A frame that is named during the pause is kept as it
-// is, and a stop ends the voice.
+// A voice keeps the time of its bus, which <bellcote/bus.h> can pause or slow for all its voices at once.
+//
+// A pause of its own stops the voice's clock too. Its ramps, its fade in, its time limit, and a start or a
+// stop that was scheduled or under way all stand still, and go on from there when it is resumed. A ramp that
+// is set during the pause begins then, unless it is only BELL_SMOOTH. A frame that is named during the pause
+// is kept as it is, and a stop ends the voice.
 //
 // The ramps of its effects stand still too, and so does a crossfade between buses or between effects. A bus,
 // a route or an effect that is changed for another during the pause is in place when the voice is resumed.
@@ -149,8 +151,8 @@ typedef enum bell_drop {
 
 /// What a live voice is doing.
 typedef enum bell_voice_state {
-    BELL_VOICE_PLAYING = 0, ///< Real or virtual.
-    BELL_VOICE_PAUSED = 1,
+    BELL_VOICE_PLAYING = 0,   ///< Real or virtual.
+    BELL_VOICE_PAUSED = 1,    ///< By itself, or with its bus.
     BELL_VOICE_SCHEDULED = 2, ///< Its start frame has not come.
     BELL_VOICE_WAITING = 3,   ///< Its clip is loading, or the engine is locked.
     BELL_VOICE_FAILED = 4,    ///< Its stream was given up: see BELL_STREAM_FAILED.
@@ -346,9 +348,9 @@ BELL_API bell_result bell_voice_list_routes(bell_engine *engine, bell_voice voic
 ///   times.
 /// - The older wins.
 ///
-/// Paused voices, pushed clips, and voices that start more than 0.1 s ahead do not count against the budget.
-/// The mixer is told of up to 1024 of those later starts at a time, so they happen even if the game stalls.
-/// bell_get_status has the counts.
+/// Voices that are paused or on a paused bus, pushed clips, and voices that start more than 0.1 s ahead do
+/// not count against the budget. The mixer is told of up to 1024 of those later starts at a time, so they
+/// happen even if the game stalls. bell_get_status has the counts.
 BELL_API bell_result bell_set_voice_budget(bell_engine *engine, uint32_t real_count);
 
 /// The budget of real voices.

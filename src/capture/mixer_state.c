@@ -43,11 +43,23 @@ static void archive_outlet(mixer_archive *self, const mix_bus *bus, bus_outlet *
     bell_archive_leave(store);
 }
 
+static void archive_clock(archive *store, mix_clock *clock) {
+    bell_archive_enter(store, "clock");
+    BELL_ARCHIVE_COUNT(store, "lag", clock->lag, UINT64_MAX);
+    bell_archive_require(store,
+                         BELL_ARCHIVE_COUNT(store, "step", clock->step, BELL_MAX_STEP) >= CLOCK_LEAST_STEP);
+    BELL_ARCHIVE_COUNT(store, "fraction", clock->fraction, UINT32_MAX);
+    BELL_ARCHIVE_COUNT(store, "is_stopped", clock->is_stopped, true);
+    bell_archive_leave(store);
+}
+
 static void archive_bus(mixer_archive *self, const mixer *mix, mix_bus *bus) {
     archive *store = self->store;
     bell_archive_enter(store, "bus");
     BELL_ARCHIVE_COUNT(store, "was_sounding", bus->was_sounding, true);
     BELL_ARCHIVE_COUNT(store, "frame", bus->frame, UINT64_MAX);
+    archive_clock(store, &bus->clock);
+    BELL_ARCHIVE_COUNT(store, "overrun_blocks", bus->overrun_blocks, BELL_BRIEF_FRAMES);
     for (bus_value value = 0; value < BUS_VALUE_COUNT; value++)
         archive_level(store, bell_bus_value_name(value), &bus->values[value]);
     BELL_ARCHIVE_COUNT(store, "outlet_count", bus->outlet_count, WIRE_MAX_OUTLETS);
@@ -64,6 +76,7 @@ static void archive_bus(mixer_archive *self, const mixer *mix, mix_bus *bus) {
 // Sorting again could give another order, and so other sums.
 static void archive_schedule(mixer_archive *self, bus_schedule *schedule) {
     BELL_ARCHIVE_COUNT(self->store, "has_waiting", schedule->has_waiting, true);
+    BELL_ARCHIVE_COUNT(self->store, "has_busy_clocks", schedule->has_busy_clocks, true);
     for (mix_bus *bus = schedule->newest; bus; bus = bus->next)
         bus->is_scheduled = false;
     bell_archive_enter(self->store, "bus_order");
@@ -86,6 +99,9 @@ static void archive_cursor(archive *store, const char *name, const clip_reader *
     at->loop.mode = bell_archive_choice(store, "loop_mode", at->loop.mode, bell_loop_mode_name);
     bell_archive_require(store, bell_loop_turns(at->loop) ? at->loop.end != 0 : is_forward);
     bell_archive_ramp(store, "level", &at->level, 0, 1);
+    const int64_t most_overhang = (int64_t)1 << 48;
+    at->overhang = (int64_t)bell_archive_count(store, "overhang", (uint64_t)at->overhang, UINT64_MAX);
+    bell_archive_require(store, at->overhang > -most_overhang && at->overhang < most_overhang);
     BELL_ARCHIVE_COUNT(store, "has_looped", at->has_looped, true);
     bell_archive_leave(store);
 }
@@ -164,10 +180,15 @@ static void archive_low_pass(archive *store, muffle *filter) {
 }
 
 // The shortcut and the resampling are left out: the next block works them out again, to the same bits.
-static void archive_slot(mixer_archive *self, const mixer *mix, slot *voice) {
+static void archive_slot(mixer_archive *self, mixer *mix, slot *voice) {
     archive *store = self->store;
     bell_slot_leave_shortcut(voice);
     bell_archive_enter(store, "slot");
+    voice->bus = self->archive_bus(self, "own_bus", voice->bus);
+    bell_archive_require(store, !voice->bus || is_listed(voice->bus));
+    voice->clock = voice->bus ? &voice->bus->clock : &mix->plain_clock;
+    BELL_ARCHIVE_COUNT(store, "anchor_tick", voice->anchor_tick, UINT64_MAX);
+    BELL_ARCHIVE_COUNT(store, "coast_blocks", voice->coast_blocks, BELL_BRIEF_FRAMES);
     // A start moves a stop that is under way.
     BELL_ARCHIVE_COUNT(store, "stop_frame", voice->motion.stop_frame, UINT64_MAX);
     bell_archive_ramp(store, "unpaused", &voice->unpaused, 0, 1);

@@ -108,6 +108,8 @@ CAPTURE_NAMER(bell_bus_value_name, bus_value,
     NAMED(BUS_DRY, "dry")
     NAMED(BUS_UNMUTED, "unmuted")
     NAMED(BUS_ENTRY, "entry")
+    NAMED(BUS_UNPAUSED, "unpaused")
+    NAMED(BUS_RATE, "rate")
     NAMED(BUS_VALUE_COUNT, NULL))
 
 CAPTURE_NAMER(bell_outlet_kind_name, outlet_kind,
@@ -217,7 +219,7 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         CHOICE("source_kind", source_kind, WIRE_SOURCE_SAMPLES, source_name),
         BOUNDED("channel_count", channel_count, 1, BELL_MAX_CHANNELS),
         CHOICE("resampler", resampler, BELL_RESAMPLER_SINC, resampler_name),
-        UNUSED(unused),
+        FIELD("is_seamless", is_seamless, 0),
         FIELD("speaker_mask", speaker_mask, 0),
         UNUSED(unused_word))
     COMMAND(WIRE_RELEASE, "release", wire_command, NO_FIELDS)
@@ -267,7 +269,9 @@ static const capture_layout *bus_command(wire_bus_operation operation) {
     switch (operation) {
     COMMAND(WIRE_BUS_STATE, "bus_state", wire_bus_state,
         CHOICE("life", life, BUS_LIVE, life_name),
-        FIELD("taps", taps_resource, 0))
+        FIELD("taps", taps_resource, 0),
+        UNUSED(index),
+        UNUSED(unused))
     COMMAND(WIRE_BUS_SET, "bus_set", wire_bus_set,
         CHANGE_FIELDS,
         FIELD("to", to_resource, 0),

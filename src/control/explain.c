@@ -137,9 +137,18 @@ static bool blame_time(const bell_engine *engine, const voice_record *voice, bel
         return say(answer, BELL_SILENCE_LOADING, "its clip is still loading");
     if (voice->motion.paused)
         return say(answer, BELL_SILENCE_PAUSED, "it is paused");
-    return voice->motion.start_frame > engine->frame &&
+    const bus_record *bus = bell_bus_at(&engine->buses, voice->bus_index);
+    while (bus && bell_level_own(&bus->values[BUS_UNPAUSED]) != 0)
+        bus = bus->parent;
+    if (bus) {
+        answer->bus = bus->handle;
+        return say(answer, BELL_SILENCE_PAUSED, "the bus \"%s\" is paused", bus->name);
+    }
+    return voice->motion.start_frame > bell_voice_now(engine, voice) &&
            say(answer, BELL_SILENCE_SCHEDULED, "it starts in %.3f s",
-               (double)(voice->motion.start_frame - engine->frame) / engine->config.rate);
+               (double)(bell_bus_frame_at(engine, voice->bus_index, voice->motion.start_frame) -
+                        engine->frame) /
+                   engine->config.rate);
 }
 
 // If the voice's own gain, its buses' gain and its spatial gain together make it silent, the smallest is to

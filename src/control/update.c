@@ -34,6 +34,7 @@ void bell_control_receive(bell_engine *engine, const wire_report *report) {
     BELL_ASSERT(report->sequence < engine->sequence && report->slot_count <= engine->slots.records.count);
     if (report->sequence <= engine->acknowledged && report->frame <= engine->frame)
         return;
+    bell_buses_receive_clocks(engine, report);
     engine->frame = report->frame;
     engine->acknowledged = report->sequence;
     engine->clipped_block_count = report->clipped_block_count;
@@ -86,8 +87,10 @@ bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing)
         write_part(engine, &senders[i], packet);
     bell_resources_write_unbinds(engine, packet);
     BELL_ASSERT(packet->byte_count <= byte_count);
-    outgoing->report_bytes = sizeof(wire_report) + sizeof(wire_slot_report) * engine->slots.records.count +
-                             bell_taps_report_bytes(engine);
+    outgoing->report_bytes =
+        sizeof(wire_report) + sizeof(wire_slot_report) * engine->slots.records.count +
+        sizeof(wire_clock_report) * (engine->buses.has_clocks ? engine->buses.pool.live_count : 0) +
+        bell_taps_report_bytes(engine);
     engine->sequence++;
     if (engine->observer)
         engine->observer->packet(engine->observer, packet);

@@ -28,6 +28,23 @@ void bell_bus_catch_up(const mixer *mix, mix_bus *bus) {
     }
 }
 
+const bus_outlet *bell_bus_open_parent_outlet(const mix_bus *bus) {
+    for (const bus_outlet *outlet = bus->outlets; outlet < bus->outlets + bus->outlet_count; outlet++)
+        if (outlet->kind == OUTLET_PARENT && bell_level_is_open(&outlet->level))
+            return outlet;
+    return NULL;
+}
+
+uint64_t bell_bus_mark_path(mixer *mix, mix_bus *bus) {
+    const uint64_t mark = ++mix->buses.last_mark;
+    while (bus && bus->mark != mark) {
+        const bus_outlet *outlet = bell_bus_open_parent_outlet(bus);
+        bus->mark = mark;
+        bus = outlet ? outlet->to : NULL;
+    }
+    return mark;
+}
+
 static size_t block_bytes(const mixer *mix) {
     return sizeof(float) * BELL_BLOCK_FRAMES * mix->config.channel_count;
 }
@@ -100,12 +117,25 @@ static bool run_effects(mixer *mix, mix_bus *bus) {
     return bus->is_fed || has_wet;
 }
 
+// A send that leaves a bus which is being paused fades with it.
+static const float *through_pauses(mixer *mix, const mix_bus *bus, const bus_outlet *outlet) {
+    if (!mix->buses.is_pausing || outlet->kind == OUTLET_PARENT)
+        return bus->input;
+    const float first = bell_bus_pause_gain(mix, bus, outlet->to, 0),
+                next = bell_bus_pause_gain(mix, bus, outlet->to, BELL_BLOCK_FRAMES);
+    memset(mix->voice_samples, 0, block_bytes(mix));
+    for (uint32_t at = 0; at < mix->config.channel_count * BELL_BLOCK_FRAMES; at += BELL_BLOCK_FRAMES)
+        mix->kernels.mix.add(mix->voice_samples + at, bus->input + at, first,
+                             (next - first) / BELL_BLOCK_FRAMES);
+    return mix->voice_samples;
+}
+
 static void feed_outlets(mixer *mix, const mix_bus *bus, bool is_pre_fader) {
     for (const bus_outlet *outlet = bus->outlets; outlet < bus->outlets + bus->outlet_count; outlet++) {
         if ((outlet->kind == OUTLET_PRE_FADER) != is_pre_fader || outlet->is_waiting ||
-            stays_at(&outlet->level, 0))
+            stays_at(&outlet->level, 0) || outlet->to->clock.is_stopped)
             continue;
-        add_scaled(mix, outlet->to->input, bus->input, &outlet->level);
+        add_scaled(mix, outlet->to->input, through_pauses(mix, bus, outlet), &outlet->level);
         outlet->to->is_fed = true;
     }
 }
@@ -117,6 +147,8 @@ static void run_strip(mixer *mix, mix_bus *bus, float *output) {
     if (!bus->was_sounding || stays_at(&bus->values[BUS_UNMUTED], 0))
         return;
     scale(mix, bus->input, &bus->values[BUS_UNMUTED]);
+    if (mix->buses.is_pausing)
+        scale(mix, bus->input, &bus->values[BUS_UNPAUSED]);
     feed_outlets(mix, bus, true);
     if (stays_at(&bus->values[BUS_VOLUME], 0))
         return;
@@ -132,6 +164,8 @@ void bell_buses_mix(mixer *mix, float *output) {
         bell_buses_sort(mix);
     memset(output, 0, block_bytes(mix));
     for (mix_bus *bus = mix->buses.first_to_mix; bus; bus = bus->next_to_mix) {
+        if (bus->clock.is_stopped)
+            continue;
         if (bell_binaural_is_sounding(bell_bus_binaural(bus)))
             bus->is_fed |= bell_binaural_finish(&mix->kernels, mix->head, bell_bus_binaural(bus), bus->input);
         if (!bus->is_fed && !bus->was_sounding && !bus->is_bypassed)

@@ -4,7 +4,9 @@
 
 #include "dsp/space/binaural.h"
 #include "render/chain.h"
+#include "render/clock.h"
 #include "wire/bus.h"
+#include "wire/report.h"
 #include "wire/tap.h"
 
 typedef struct bus_outlet {
@@ -26,7 +28,11 @@ typedef struct mix_bus {
     bus_life life;
     uint32_t feeder_count; ///< While sorting: the outlets into it whose buses are not yet scheduled.
     uint32_t outlet_count;
+    uint32_t resource, index; ///< For reports.
+    uint32_t overrun_blocks;  ///< For which its clock ran on after its pause.
+    mix_clock clock;
     struct mix_bus *next, *next_to_mix;
+    struct mix_bus *previous_to_mix; ///< Scratch for setting the clocks.
     effect_chain *chain;
     tap_set *taps;
     uint64_t frame; ///< Up to which its ramps have run.
@@ -40,6 +46,9 @@ typedef struct bus_schedule {
     mix_bus *newest;       ///< Every bus is on this list, which ends with the master.
     mix_bus *first_to_mix; ///< And on this one, before all that it feeds.
     bool has_waiting;      ///< Some outlet waits, so each block must sort again.
+    bool has_busy_clocks;  ///< Some clock does not simply run with the audio clock.
+    bool has_had_clocks;   ///< That has been so, and some may lag.
+    bool is_pausing;       ///< Some bus is fading into or out of a pause.
     uint64_t last_mark;
 } bus_schedule;
 
@@ -62,6 +71,24 @@ void bell_buses_apply(mixer *mix, const wire_command *command);
 
 /// Runs a bus's ramps up to the mixer's frame, and drops the outlets that have shut. An idle bus lags behind.
 void bell_bus_catch_up(const mixer *mix, mix_bus *bus);
+
+/// The outlet to its parent, or NULL for the master and for a bus that has been removed.
+const bus_outlet *bell_bus_open_parent_outlet(const mix_bus *bus);
+
+/// Marks a bus and those above it, and returns the mark.
+uint64_t bell_bus_mark_path(mixer *mix, mix_bus *bus);
+
+/// Sets how each bus's clock goes through the coming block, and `has_busy_clocks`.
+void bell_bus_clocks_begin_block(mixer *mix);
+
+/// Moves the clocks past the block, and holds the effects of those that are stopped.
+void bell_bus_clocks_end_block(mixer *mix);
+
+/// The gain of a send, from the pauses of the buses that are above `bus` and not above `to`.
+float bell_bus_pause_gain(mixer *mix, const mix_bus *bus, mix_bus *to, uint32_t frames_ahead);
+
+/// Writes a report of each bus's clock, if any has been used, and returns how many.
+uint32_t bell_bus_clocks_report(const mixer *mix, wire_clock_report *reports);
 
 /// Orders the buses so that each comes before all that it feeds.
 void bell_buses_sort(mixer *mix);

@@ -8,6 +8,9 @@ static void set_state(mixer *mix, mix_bus *bus, const wire_bus_state *state) {
     if (bus->life == BUS_NOT_ADDED) {
         for (bus_value value = 0; value < BUS_VALUE_COUNT; value++)
             bus->values[value] = bell_level_default(value);
+        bus->clock = CLOCK_PLAIN;
+        bus->resource = state->command.target;
+        bus->index = state->index;
         bus->next = mix->buses.newest;
         mix->buses.newest = bus;
     }
@@ -57,11 +60,25 @@ static void set_line(wire_level *level, const wire_bus_set *set, bool is_new, bo
     bell_ramp_to(line, set->change.target, set->change.frame_count);
 }
 
-static void set_level(const mixer *mix, mix_bus *bus, const wire_bus_set *set) {
+// A clock bears on all beneath it, whose sends may be heard although the bus itself is silent.
+static bool is_all_quiet(mixer *mix, mix_bus *top) {
+    for (mix_bus *bus = mix->buses.newest; bus; bus = bus->next) {
+        const uint64_t mark = bus->was_sounding ? bell_bus_mark_path(mix, bus) : 0;
+        if (mark && top->mark == mark)
+            return false;
+    }
+    return true;
+}
+
+static void set_level(mixer *mix, mix_bus *bus, const wire_bus_set *set) {
     bell_bus_catch_up(mix, bus);
     if (!set->to_resource) {
         BELL_ASSERT(set->value < BUS_VALUE_COUNT);
-        set_line(&bus->values[set->value], set, false, !bus->was_sounding);
+        const bool is_for_clock = set->value >= BUS_UNPAUSED;
+        set_line(&bus->values[set->value], set, false,
+                 is_for_clock ? is_all_quiet(mix, bus) : !bus->was_sounding);
+        mix->buses.has_busy_clocks |= is_for_clock;
+        mix->buses.has_had_clocks |= is_for_clock;
         return;
     }
     bus_outlet *outlet = outlet_for(mix, bus, set);

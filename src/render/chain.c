@@ -308,6 +308,16 @@ bool bell_chain_process(mixer *mix, effect_chain *chain, float *samples, bool is
     return !is_silent || is_ringing;
 }
 
+void bell_chain_stand_still(mixer *mix, effect_chain *chain) {
+    catch_up(mix, chain);
+    for (member *one = chain->members; one < chain->members + chain->count; one++) {
+        bell_effect_finish_ramps(state_of(mix, one), mix->config.smooth_frames);
+        age(one, BELL_BLOCK_FRAMES);
+    }
+    chain->frame += BELL_BLOCK_FRAMES;
+    chain->ducking_frame += BELL_BLOCK_FRAMES;
+}
+
 void bell_chain_reset(mixer *mix, effect_chain *chain) {
     for (const member *one = chain->members; one < chain->members + chain->count; one++)
         bell_effect_reset(state_of(mix, one));

@@ -15,6 +15,9 @@ void bell_chains_apply(mixer *mix, const wire_command *command);
 /// if the result is all zero and no tail is still to come.
 bool bell_chain_process(mixer *mix, effect_chain *chain, float *samples, bool is_silent);
 
+/// In place of a block, for a chain whose clock is stopped: its tails and its ramps stay as they are.
+void bell_chain_stand_still(mixer *mix, effect_chain *chain);
+
 /// Takes a bus's output, after its fader, for the side chains that listen to it. Skip it for silence.
 void bell_chain_publish(mixer *mix, const effect_chain *chain, const float *samples);
 

@@ -44,12 +44,16 @@ path_run bell_clip_reader_run(const clip_reader *clip, const cursor *at, int32_t
     return run_up_to(frame, frame < end ? end : frame + limit, limit, frame >= end);
 }
 
-// The distance to the end, with 32 bits of fraction; UINT64_MAX if there is none.
-static uint64_t distance_left(const clip_reader *clip, const cursor *at) {
+// The distance to `margin` past the end, all with 32 bits of fraction; UINT64_MAX if there is no end.
+static uint64_t distance_past_end(const clip_reader *clip, const cursor *at, int64_t margin) {
     if (clip->is_open || bell_cursor_is_looping(at))
         return UINT64_MAX;
-    const int64_t distance = (int64_t)(((uint64_t)clip->frame_count << 32) - at->position);
+    const int64_t distance = (int64_t)(((uint64_t)clip->frame_count << 32) - at->position + (uint64_t)margin);
     return distance > 0 ? (uint64_t)distance : 0;
+}
+
+static uint64_t distance_left(const clip_reader *clip, const cursor *at) {
+    return distance_past_end(clip, at, ((int64_t)clip->ring_frames << 32) - at->overhang);
 }
 
 bool bell_clip_reader_is_over(const clip_reader *clip, const cursor *at) {
@@ -57,6 +61,13 @@ bool bell_clip_reader_is_over(const clip_reader *clip, const cursor *at) {
 }
 
 void bell_clip_reader_skip(const clip_reader *clip, cursor *at, uint64_t distance) {
+    if (at->overhang) {
+        at->overhang += (int64_t)distance;
+        if (at->overhang < 0)
+            return;
+        distance = (uint64_t)at->overhang;
+        at->overhang = 0;
+    }
     if (bell_loop_turns(at->loop)) {
         const uint64_t frame_count = ((uint32_t)at->position + distance) >> 32;
         at->has_looped |= bell_loop_path_frame(at->loop, at->position) + (int64_t)frame_count >=
@@ -65,7 +76,9 @@ void bell_clip_reader_skip(const clip_reader *clip, cursor *at, uint64_t distanc
         return;
     }
     const bool was_looping = bell_cursor_is_looping(at);
-    at->position += bell_min64(distance, distance_left(clip, at));
+    const uint64_t within = bell_min64(distance, distance_past_end(clip, at, 0));
+    at->position += within;
+    at->overhang = (int64_t)bell_min64(distance - within, (uint64_t)clip->ring_frames << 32);
     if (was_looping && !bell_cursor_is_looping(at)) {
         at->position = bell_loop_advance(at->loop, at->position, 0);
         at->has_looped = true;
@@ -107,18 +120,21 @@ void bell_clip_reader_read(mixer *mix, const clip_reader *clip, cursor *at, cons
     const uint64_t left = distance_left(clip, at);
     const uint32_t sounding =
         left >= count * how->step ? count : (uint32_t)((left + how->step - 1) / how->step);
-    const uint32_t fraction = (uint32_t)at->position;
+    const int64_t place = (int64_t)(uint32_t)at->position + at->overhang;
+    const uint32_t fraction = (uint32_t)place;
+    const int32_t offset = (int32_t)((place - fraction) / (int64_t)BELL_UNIT_STEP);
     for (uint32_t channel = 0; channel < clip->channel_count; channel++, out += BELL_BLOCK_FRAMES) {
         if (sounding < count)
             memset(out + sounding, 0, sizeof(float) * (count - sounding));
         if (!sounding)
             continue;
         if (how->step == BELL_UNIT_STEP && !fraction) {
-            memcpy(out, gather(mix, clip, at, channel, 0, sounding), sizeof(float) * sounding);
+            memcpy(out, gather(mix, clip, at, channel, offset, sounding), sizeof(float) * sounding);
             continue;
         }
         const uint32_t spanned = (uint32_t)((fraction + (sounding - 1) * how->step) >> 32) + 1;
-        const float *span = gather(mix, clip, at, channel, -(int32_t)how->reach, spanned + 2 * how->reach);
+        const float *span =
+            gather(mix, clip, at, channel, offset - (int32_t)how->reach, spanned + 2 * how->reach);
         bell_resample(&mix->kernels, mix->sinc, how, out, span + how->reach, fraction, sounding);
     }
     bell_clip_reader_skip(clip, at, count * how->step);

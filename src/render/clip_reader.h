@@ -9,6 +9,7 @@ typedef struct clip_reader {
     void *resource;
     uint32_t frame_count;  ///< For a pushed source, how many have been written, as of this block.
     uint32_t start_frames; ///< A pushed source's, as of this block.
+    uint16_t ring_frames;  ///< How far past its end it is still read, for the resampler to ring out.
     uint8_t kind, channel_count;
     bool is_open; ///< A pushed source that may yet get more.
 } clip_reader;
@@ -16,6 +17,8 @@ typedef struct clip_reader {
 /// A place in a source. A forward loop applies while it is before the loop's end.
 typedef struct cursor {
     uint64_t position; ///< In clip frames, with 32 bits of fraction.
+    /// How far it really is from there: before a seamless clip's start, or past its end.
+    int64_t overhang;
     ramp level;
     loop_span loop;  ///< Its own, so that one that fades out goes on as it was when the loop changes.
     bool has_looped; ///< What lies behind the loop's start is now its end, not the intro.

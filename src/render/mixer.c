@@ -20,6 +20,7 @@ mixer *bell_mixer_init(void *memory, const wire_config *config, bell_isa isa) {
     mix->config = *config;
     mix->resources = mix->first_resources;
     mix->resource_room = WIRE_FIRST_RESOURCES;
+    mix->plain_clock = CLOCK_PLAIN;
     mix->limiter = bell_output_limiter_for(config->rate);
     bell_kernels_init(&mix->kernels, isa);
     mix->sinc = bell_sinc_bank_init((char *)memory + sizeof(mixer));
@@ -82,11 +83,16 @@ static void guard_output(mixer *mix) {
 
 static void mix_block(mixer *mix) {
     mixer_observer *observer = mix->observer;
+    if (mix->buses.has_busy_clocks)
+        bell_bus_clocks_begin_block(mix);
+    bell_slots_begin_block(mix);
     bell_mixer_request_windows(mix);
     if (observer)
         bell_slots_show_feeds(mix, observer);
     bell_slots_mix(mix);
     bell_buses_mix(mix, mix->output);
+    if (mix->buses.has_busy_clocks)
+        bell_bus_clocks_end_block(mix);
     bell_taps_finish_block(mix);
     guard_output(mix);
     mix->frame += BELL_BLOCK_FRAMES;
@@ -129,5 +135,7 @@ void bell_mixer_report(mixer *mix, wire_report *report) {
                             .slot_count = mix->page_count * WIRE_PAGE_SLOTS};
     wire_slot_report *slots = (wire_slot_report *)(report + 1);
     bell_slots_report(mix, slots);
-    report->tap_bytes = bell_taps_report(mix, slots + report->slot_count);
+    wire_clock_report *clocks = (wire_clock_report *)(slots + report->slot_count);
+    report->clock_count = bell_bus_clocks_report(mix, clocks);
+    report->tap_bytes = bell_taps_report(mix, clocks + report->clock_count);
 }

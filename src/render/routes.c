@@ -73,6 +73,8 @@ static block_gain times(block_gain a, block_gain b) {
 // A meter or a side chain needs no head, so a voice that has HRTF is centred for them.
 static void show_to_listeners(mixer *mix, const panner *pan, const float *samples, mix_bus *bus,
                               block_gain gain) {
+    if (bus->clock.is_stopped)
+        return;
     bus->is_bypassed = true;
     if (!bus->taps && !(bus->chain && bell_chain_has_listeners(bus->chain)))
         return;
@@ -84,24 +86,6 @@ static void show_to_listeners(mixer *mix, const panner *pan, const float *sample
                              gain.next * pan->placement.level * HALF_POWER, 0);
 }
 
-static const bus_outlet *parent_outlet(const mix_bus *bus) {
-    for (const bus_outlet *outlet = bus->outlets; outlet < bus->outlets + bus->outlet_count; outlet++)
-        if (outlet->kind == OUTLET_PARENT && bell_level_is_open(&outlet->level))
-            return outlet;
-    return NULL;
-}
-
-// Marks a bus and those above it, and returns the mark.
-static uint64_t mark_path(mixer *mix, mix_bus *bus) {
-    const uint64_t mark = ++mix->buses.last_mark;
-    while (bus && bus->mark != mark) {
-        const bus_outlet *outlet = parent_outlet(bus);
-        bus->mark = mark;
-        bus = outlet ? outlet->to : NULL;
-    }
-    return mark;
-}
-
 // The gain that a share would have had on its way from the voice's own bus up to the junction.
 static block_gain bypass(mixer *mix, const panner *pan, const float *samples, const panner_route *route,
                          block_gain share) {
@@ -110,15 +94,16 @@ static block_gain bypass(mixer *mix, const panner *pan, const float *samples, co
     block_gain gain = gain_of_ramp(bell_bus_entry(bus));
     if (bus == route->bus)
         return gain;
-    for (const uint64_t mark = mark_path(mix, route->bus); bus->mark != mark;) {
+    for (const uint64_t mark = bell_bus_mark_path(mix, route->bus); bus->mark != mark;) {
         bus->mark = mark;
         bell_bus_catch_up(mix, bus);
         const float ducking = bus->chain ? bell_chain_ducking(mix, bus->chain) : 1;
         gain = times(times(gain, gain_of_level(&bus->values[BUS_TRIM])), (block_gain){ducking, ducking});
         gain = times(gain, gain_of_level(&bus->values[BUS_UNMUTED]));
+        gain = times(gain, gain_of_level(&bus->values[BUS_UNPAUSED]));
         gain = times(gain, gain_of_level(&bus->values[BUS_VOLUME]));
         show_to_listeners(mix, pan, samples, bus, times(gain, share));
-        const bus_outlet *outlet = parent_outlet(bus);
+        const bus_outlet *outlet = bell_bus_open_parent_outlet(bus);
         // With no parent, this bus or the route's has been removed. The route's fades out by itself.
         if (!outlet)
             return bus->life == BUS_LIVE ? gain : (block_gain){0, 0};
@@ -149,7 +134,7 @@ void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, 
     gain = bell_panner_begin_block(mix, pan, samples, gain);
     for (uint32_t i = pan->route_count; i-- > 0;) {
         panner_route *route = &pan->routes[i];
-        if (samples)
+        if (samples && !route->bus->clock.is_stopped)
             add_share(mix, pan, samples, route, gain);
         else
             route->gain = ROUTE_IS_SILENT;

@@ -23,6 +23,7 @@ typedef struct slot_shortcut {
 
 typedef struct slot {
     _Alignas(64) slot_shortcut shortcut;
+    const mix_clock *clock;
     double base_speed;
     panner pan;
     playhead play;
@@ -31,11 +32,25 @@ typedef struct slot {
     ramp chain_input; ///< Fades what the effects are fed wherever the source stops or starts in mid-sound.
     bell_resampler resampler;
     bool speed_has_changed, is_ringing;
-    uint32_t tail_blocks; ///< How much silence the low-pass and the HRTF delay still need.
+    bool is_seamless;
+    /// The tick at which a seamless slot's position holds, until it has been lined up with its clock's
+    /// fraction. Otherwise BELL_NEVER.
+    uint64_t anchor_tick;
+    mix_bus *bus;          ///< Its own, or NULL once that has gone.
+    uint32_t coast_blocks; ///< It has moved to a paused bus, and runs on while it fades out of the old one.
+    uint32_t tail_blocks;  ///< How much silence the low-pass and the HRTF delay still need.
     effect_chain *chain;
     tap_set *taps;
     muffle low_pass;
 } slot;
+
+/// What its clock shows at the start of the block.
+static inline uint64_t bell_slot_now(const mixer *mix, const slot *voice) {
+    return mix->frame - voice->clock->lag;
+}
+
+/// Has it keep the time of another bus, which may be NULL.
+void bell_slot_set_bus(mixer *mix, slot *voice, mix_bus *bus);
 
 /// Applies a command whose target is this slot, other than WIRE_RELEASE.
 void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command);
@@ -50,6 +65,9 @@ static inline void bell_slot_leave_shortcut(slot *voice) {
 
 /// Works out the playhead's resampling for the coming block, if the speed is changing.
 void bell_slot_update_speed(slot *voice);
+
+/// The clip frames that it plays in a tick of its clock, with 32 bits of fraction.
+uint64_t bell_slot_step_of_tick(const slot *voice);
 
 /// Opens the shortcut for this very block, if the voice begins with it and needs nothing more.
 bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice);

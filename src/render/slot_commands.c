@@ -23,7 +23,7 @@ static void set_low_pass_and_doppler(const mixer *mix, slot *voice, const wire_p
 
 // A voice that has yet to sound has nothing to fade from, and keeps its attack.
 static uint32_t fade_if_started(const mixer *mix, const slot *voice, uint32_t fade_frames) {
-    return voice->motion.start_frame < mix->frame ? fade_frames : 0;
+    return voice->motion.start_frame < bell_slot_now(mix, voice) ? fade_frames : 0;
 }
 
 // A voice that starts late loses none of its time limit, and none of a stop's fade.
@@ -40,25 +40,30 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     BELL_ASSERT(command->channel_count && command->channel_count <= BELL_MAX_CHANNELS);
     BELL_ASSERT(mix->resources[command->bus_resource] &&
                 (mix->resources[command->source_resource] || !command->frame_count));
+    voice->bus = mix->resources[command->bus_resource];
+    voice->clock = &voice->bus->clock;
+    const uint64_t now = bell_slot_now(mix, voice);
     const bool comes_back = command->motion_frame != BELL_NEVER;
     voice_motion *motion = &voice->motion;
     *motion = command->motion;
     voice->base_speed = (double)command->clip_rate / mix->config.rate;
     if (comes_back)
-        bell_motion_advance(motion, command->motion_frame, mix->frame, voice->base_speed,
-                            command->frame_count);
+        bell_motion_advance(motion, command->motion_frame, now, voice->base_speed, command->frame_count);
     else
-        start_late(motion, command->due_frame, mix->frame);
+        start_late(motion, command->due_frame, now);
 
     voice->play.clip = (clip_reader){.resource = mix->resources[command->source_resource],
                                      .frame_count = command->frame_count,
                                      .kind = command->source_kind,
                                      .channel_count = command->channel_count};
     bell_playhead_start(&voice->play, motion->position, motion->loop,
-                        comes_back && motion->start_frame < mix->frame);
+                        comes_back && motion->start_frame < now);
     voice->play.keeps_time = motion->keeps_time;
     voice->resampler = command->resampler;
     voice->speed_has_changed = true;
+    voice->is_seamless = command->is_seamless;
+    voice->anchor_tick = command->is_seamless ? bell_max64(motion->start_frame, now) : BELL_NEVER;
+    voice->coast_blocks = 0;
     voice->is_ringing = false;
     voice->tail_blocks = 0;
     voice->chain = NULL;
@@ -71,6 +76,29 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     set_low_pass_and_doppler(mix, voice, &command->placement);
     bell_panner_start(mix, &voice->pan, (speaker_layout){command->channel_count, command->speaker_mask},
                       mix->resources[command->bus_resource], &command->placement, pan_of(voice));
+}
+
+void bell_slot_set_bus(mixer *mix, slot *voice, mix_bus *bus) {
+    const uint64_t before = bell_slot_now(mix, voice);
+    voice->bus = bus;
+    voice->clock = bus ? &bus->clock : &mix->plain_clock;
+    voice->speed_has_changed = true;
+    bell_motion_change_clock(&voice->motion, before, bell_slot_now(mix, voice));
+    if (voice->anchor_tick != BELL_NEVER)
+        voice->anchor_tick += bell_slot_now(mix, voice) - before;
+}
+
+static void set_routes(mixer *mix, slot *voice, const wire_route *command) {
+    wire_route route = *command;
+    mix_bus *bus = mix->resources[route.own_bus_resource];
+    if (bus && bus != voice->bus) {
+        if (bus->clock.is_stopped && !voice->clock->is_stopped) {
+            route.fade_frames = bell_min32(route.fade_frames, mix->config.smooth_frames);
+            voice->coast_blocks = (route.fade_frames + BELL_BLOCK_FRAMES - 1) / BELL_BLOCK_FRAMES;
+        }
+        bell_slot_set_bus(mix, voice, bus);
+    }
+    bell_routes_set(mix, &voice->pan, &route);
 }
 
 static void set_value(mixer *mix, slot *voice, const wire_set *command) {
@@ -97,11 +125,12 @@ static void seek(const mixer *mix, slot *voice, const wire_seek *command) {
     bell_playhead_seek(play, (uint64_t)command->frame << 32,
                        fade_if_started(mix, voice, command->fade_frames));
     const uint64_t due_frame = bell_max64(command->due_frame, voice->motion.start_frame);
-    if (due_frame >= mix->frame)
+    const uint64_t now = bell_slot_now(mix, voice);
+    if (due_frame >= now)
         return;
     bell_slot_update_speed(voice);
     bell_clip_reader_skip(&play->clip, &play->current,
-                          bell_min64(mix->frame - due_frame, LONGEST_STRIDE) * play->how.step);
+                          bell_min64(now - due_frame, LONGEST_STRIDE) * bell_slot_step_of_tick(voice));
 }
 
 // Whether the source will cut in past its start, and relies on one of the voice's fades to hide that.
@@ -151,7 +180,7 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
         set_value(mix, voice, (const wire_set *)command);
         break;
     case WIRE_ROUTE:
-        bell_routes_set(mix, &voice->pan, (const wire_route *)command);
+        set_routes(mix, voice, (const wire_route *)command);
         break;
     case WIRE_LOOP:
         bell_playhead_set_loop(&voice->play, ((const wire_loop *)command)->loop,
@@ -173,7 +202,8 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
         break;
     case WIRE_STOP: {
         const wire_stop *stop = (const wire_stop *)command;
-        bell_motion_stop(&voice->motion, mix->frame, stop->frame, stop->fade_frames, stop->curve);
+        bell_motion_stop(&voice->motion, bell_slot_now(mix, voice), stop->frame, stop->fade_frames,
+                         stop->curve);
         voice->motion.stop_timing = (uint8_t)stop->timing;
         break;
     }

@@ -145,9 +145,25 @@ static void heed_entries(mixer *mix) {
     mix->has_new_entries = false;
 }
 
-void bell_slots_mix(mixer *mix) {
+static void heed_clocks(mixer *mix) {
+    slot_walk walk = walk_slots(mix);
+    for (slot *voice; (voice = next_slot(&walk));) {
+        if (voice->clock->has_changed) {
+            bell_slot_leave_shortcut(voice);
+            voice->speed_has_changed = true;
+        }
+    }
+    mix->has_new_clocks = false;
+}
+
+void bell_slots_begin_block(mixer *mix) {
     if (mix->has_new_entries)
         heed_entries(mix);
+    if (mix->has_new_clocks)
+        heed_clocks(mix);
+}
+
+void bell_slots_mix(mixer *mix) {
     slot_walk walk = walk_slots(mix), ahead = walk;
     for (int i = 0; i < PREFETCH_SLOTS; i++)
         prefetch_samples(next_slot(&ahead));
@@ -167,6 +183,8 @@ void bell_slots_forget_bus(mixer *mix, const mix_bus *bus) {
     for (slot *voice; (voice = next_slot(&walk));) {
         bell_slot_leave_shortcut(voice);
         bell_routes_forget_bus(&voice->pan, bus);
+        if (voice->bus == bus)
+            bell_slot_set_bus(mix, voice, NULL);
     }
 }
 

@@ -10,6 +10,9 @@ void bell_slots_apply(mixer *mix, const wire_command *command);
 /// Shows an observer every slot that plays a stream or a ring.
 void bell_slots_show_feeds(const mixer *mix, mixer_observer *observer);
 
+/// Has the slots heed what has changed in their clocks and buses since the last block.
+void bell_slots_begin_block(mixer *mix);
+
 /// Adds one block of every slot in use to its buses.
 void bell_slots_mix(mixer *mix);
 

@@ -43,7 +43,9 @@ struct mixer {
     uint64_t frame; ///< The first of the block being mixed, or of the next.
     uint64_t sequence, clipped_block_count, fault_count;
     bus_schedule buses;
-    bool has_new_entries; ///< A bus's BUS_ENTRY may have left 1 since the last block.
+    bool has_new_entries;  ///< A bus's BUS_ENTRY may have left 1 since the last block.
+    bool has_new_clocks;   ///< A clock has changed for this block.
+    mix_clock plain_clock; ///< For a slot whose bus has gone.
     tap_list taps;
     void **resources; ///< By id. Entry 0 is NULL.
     uint32_t resource_room, page_count;

@@ -11,7 +11,7 @@ enum {
     /// A parent and the sends, and as many again that are fading out.
     WIRE_MAX_OUTLETS = 2 * (1 + BELL_MAX_SENDS),
     /// A bus is a zeroed resource: this many bytes, then a binaural_bus.
-    WIRE_BUS_BYTES = 64 * (2 * 64 + 8) + 80 * WIRE_MAX_OUTLETS + 32,
+    WIRE_BUS_BYTES = 64 * (2 * 64 + 11) + 80 * WIRE_MAX_OUTLETS + 32,
 };
 
 /// The target is the bus's resource.
@@ -28,7 +28,9 @@ typedef enum bus_value {
     BUS_WET,
     BUS_DRY,
     BUS_UNMUTED,
-    BUS_ENTRY, ///< The user volumes that its own voices get as they come in. Only its LINE_OWN counts.
+    BUS_ENTRY,    ///< The user volumes that its own voices get as they come in. Only its LINE_OWN counts.
+    BUS_UNPAUSED, ///< Once it has reached 0, the bus's clock stops. Likewise.
+    BUS_RATE,     ///< No gain, but the rate of its clock. Likewise.
     BUS_VALUE_COUNT,
 } bus_value;
 
@@ -66,6 +68,7 @@ typedef struct wire_bus_state {
     wire_command command;
     bus_life life;
     uint32_t taps_resource;
+    uint32_t index, unused; ///< By which a report names it.
 } wire_bus_state;
 
 /// A change to one line of a level. Opening the gate of an outlet that is not there makes it.

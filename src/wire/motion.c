@@ -59,6 +59,24 @@ void bell_motion_set_paused(voice_motion *motion, bool paused) {
         motion->stop_timing = STOP_HELD;
 }
 
+// What has begun is restated from the present, since the new clock may be too young to show when it did.
+void bell_motion_change_clock(voice_motion *motion, uint64_t from, uint64_t to) {
+    if (from == to)
+        return;
+    if (motion->stop_frame < from) {
+        const uint64_t end = bell_max64(bell_motion_stop_end(motion), from);
+        motion->stop_level = bell_motion_stop_level(motion, from);
+        motion->stop_fade_frames = (uint32_t)(end - from);
+        motion->stop_frame = from;
+    }
+    if (motion->stop_frame != BELL_NEVER)
+        motion->stop_frame += to - from;
+    if (motion->start_frame >= from)
+        motion->start_frame += to - from;
+    else if (motion->start_frame)
+        motion->start_frame = to - bell_min64(from - motion->start_frame, to);
+}
+
 // How many of the frames from `from` to `to` lie past the voice's start.
 static uint64_t started_frames(const voice_motion *motion, uint64_t from, uint64_t to) {
     from = bell_max64(from, motion->start_frame);

@@ -3,8 +3,8 @@
 // Both halves hold one. Render plays it block by block, and control advances it many frames at a time while
 // the voice is virtual, so a voice can pass from one to the other and be where it would have been.
 //
-// All of it runs on the voice's clock, which is the audio clock except that it can stand still. Starts and
-// stops stay frames of the audio clock, and are put off for as long as it does.
+// Its frames are ticks of its bus's clock. The voice's own clock is that one, except that it stands still
+// while the voice is paused, and its start and stop are then put off.
 #ifndef BELL_WIRE_MOTION_H
 #define BELL_WIRE_MOTION_H
 
@@ -84,6 +84,9 @@ void bell_motion_stop(voice_motion *motion, uint64_t now, uint64_t frame, uint32
 
 /// Pauses or resumes. A pause holds the start and the stop that it finds, whenever they were set.
 void bell_motion_set_paused(voice_motion *motion, bool paused);
+
+/// Moves its times from a clock that shows `from` to one that shows `to`.
+void bell_motion_change_clock(voice_motion *motion, uint64_t from, uint64_t to);
 
 /// Runs the voice's clock over the frames from `from` to `to`, and returns for how many of them it ran. The
 /// start and the stop are put off by the rest.

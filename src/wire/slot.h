@@ -9,7 +9,7 @@
 /// than real voices because scheduled, paused and departing voices hold them too. A slot is an odd number of
 /// cache lines long, so that the first lines of neighbours do not compete for the same cache sets.
 enum {
-    WIRE_SLOT_BYTES = 39 * 64,
+    WIRE_SLOT_BYTES = 41 * 64,
     WIRE_PAGE_SLOTS = 32,
     WIRE_MAX_SLOTS = 2 * BELL_MAX_REAL_VOICES,
 };
@@ -67,7 +67,8 @@ typedef struct wire_start {
     uint32_t source_resource, frame_count, clip_rate;
     uint32_t bus_resource;
     uint32_t fade_frames; ///< For a voice that comes back.
-    uint8_t source_kind, channel_count, resampler, unused;
+    uint8_t source_kind, channel_count, resampler;
+    bool is_seamless; ///< As for bell_kit_start_voice.
     uint32_t speaker_mask, unused_word;
 } wire_start;
 

@@ -57,6 +57,8 @@ test("a voice takes effects, routes, a pan, a pose and a loop while it plays", a
         const cut = [kit.mix(audio), voice.effects[0] === effect];
         voice.setEffects([]);
         audio.bus("ui").setMuted(true);
+        audio.bus("voice").setPaused(true);
+        audio.bus("voice").setRate(audio.bus("sfx").clock.rate / 2);
         voice.setRoutes([{ bus: "ui", weight: 0.25 }]);
         const routed = [kit.mix(audio), voice.routes.map(({ bus, weight }) => [bus.name, weight])];
         voice.setRoutes([]);

@@ -112,7 +112,7 @@ static uint32_t describe_buses(const capture_opening *opening, const mixer *mix,
     uint32_t id = 0;
     for (const mix_bus *bus = mix->buses.newest; bus; bus = bus->next) {
         state->command.target = id = id_of(opening, bus);
-        state->life = bus->life;
+        *state = (wire_bus_state){.command = state->command, .life = bus->life};
         state = (wire_bus_state *)((char *)state - bell_command_bytes(sizeof *state));
     }
     return id;
@@ -149,6 +149,7 @@ static void describe_slot(const capture_opening *opening, const mixer *mix, wire
                           .source_kind = clip->kind,
                           .channel_count = clip->channel_count,
                           .resampler = (uint8_t)voice->resampler,
+                          .is_seamless = voice->is_seamless,
                           .speaker_mask = voice->pan.speaker_mask};
     if (!voice->chain)
         return;

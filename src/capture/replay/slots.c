@@ -58,20 +58,28 @@ static uint32_t loop_limit(uint32_t source_kind, uint32_t frame_count) {
     return source_kind == WIRE_SOURCE_PUSHED ? 0 : frame_count;
 }
 
+// A bus has no clock until it has been added.
+static bool admit_own_bus(bell_replay *replay, uint32_t *id) {
+    return bell_replay_translate(replay, id, RESOURCE_BUS) &&
+           ((const mix_bus *)replay->mix->resources[*id])->life != BUS_NOT_ADDED;
+}
+
 static bell_result admit_start(bell_replay *replay, wire_start *start) {
     BELL_TRY(admit_source(replay, start));
     BELL_TRY(check_motion(replay, &start->motion, loop_limit(start->source_kind, start->frame_count)));
     BELL_TRY(check_placement(replay, &start->placement));
-    REPLAY_REQUIRE(bell_replay_translate(replay, &start->bus_resource, RESOURCE_BUS), "a voice has no bus");
+    REPLAY_REQUIRE(admit_own_bus(replay, &start->bus_resource), "a voice has no bus");
     REPLAY_REQUIRE(start->source_kind == WIRE_SOURCE_PUSHED || bell_loop_turns(start->motion.loop) ||
                        start->motion.position >> 32 <= BELL_MAX_CLIP_FRAMES,
                    "a position is out of range");
-    return bell_replay_begin_play(replay, start->command.target, start->motion.start_frame);
+    const mix_clock *clock = &((const mix_bus *)replay->mix->resources[start->bus_resource])->clock;
+    const uint64_t frame = replay->mix->frame,
+                   tick = bell_max64(start->motion.start_frame, frame - clock->lag);
+    return bell_replay_begin_play(replay, start->command.target, bell_clock_audio_frame(clock, frame, tick));
 }
 
 static bell_result admit_route(bell_replay *replay, wire_route *route) {
-    REPLAY_REQUIRE(!route->own_bus_resource ||
-                       bell_replay_translate(replay, &route->own_bus_resource, RESOURCE_BUS),
+    REPLAY_REQUIRE(!route->own_bus_resource || admit_own_bus(replay, &route->own_bus_resource),
                    "a routed voice has no bus");
     for (uint32_t i = 0; i < route->route_count; i++)
         REPLAY_REQUIRE(bell_replay_translate(replay, &route->routes[i].bus_resource, RESOURCE_BUS),

@@ -96,6 +96,7 @@ void bell_bus_add_to_graph(bell_engine *engine, bus_record *bus) {
     graph->order[bus->rank] = bus;
     bus->handle.id = bell_pool_add(&graph->pool, bus);
     bell_table_put(&graph->names, BELL_NAME_KEY(bus->name), bus->handle.id);
+    graph->clocks[bell_handle_index(bus->handle.id)] = BUS_CLOCK_PLAIN;
     set_life(engine, bus, BUS_LIVE);
 }
 
@@ -129,6 +130,7 @@ static bell_result find_side_chain(bell_engine *engine, void *user, const char *
 bell_result bell_buses_init(bell_engine *engine) {
     static const char *const names[DEFAULT_BUS_COUNT] = {"master", "sfx", "music", "ui", "voice"};
     engine->buses.max_audibility = 1;
+    engine->buses.top_rate = 1;
     engine->effects.buses.find = find_side_chain;
     for (int i = 0; i < DEFAULT_BUS_COUNT; i++)
         BELL_TRY(add_bus(engine, names[i], i ? bell_bus_at(&engine->buses, 0) : NULL, NULL));

@@ -13,6 +13,7 @@
 #include "control/core/countdown.h"
 #include "control/core/inserts.h"
 #include "wire/bus.h"
+#include "wire/report.h"
 
 enum {
     DEFAULT_BUS_COUNT = 5
@@ -86,6 +87,19 @@ typedef struct bus_record {
     } visit;
 } bus_record;
 
+/// A bus's clock. Its frames are called ticks, and the times in its voices' motion are such.
+typedef struct bus_clock {
+    uint64_t lag;           ///< Behind the audio clock, in the newest report. It wraps, for one that leads.
+    uint64_t stopped_frame; ///< About when it stopped, on the audio clock.
+    float rate;             ///< Its own times those above it.
+    float top_rate;         ///< The most that this has ever been, or been about to be.
+    bool is_paused;         ///< The game has paused it or a bus above it.
+    bool is_stopped;        ///< In the newest report. That follows a fade and a round trip later.
+    uint8_t overrun_blocks; ///< Likewise.
+} bus_clock;
+
+#define BUS_CLOCK_PLAIN ((bus_clock){.rate = 1, .top_rate = 1})
+
 /// A bus's index is that of its handle, and is below WIRE_MAX_BUSES.
 typedef struct bus_graph {
     handle_pool pool;
@@ -104,6 +118,10 @@ typedef struct bus_graph {
     /// chain. A running ramp counts at its louder end.
     float audibility[WIRE_MAX_BUSES];
     float max_audibility; ///< At least 1, and at least that of any route.
+    bool has_clocks;      ///< The game has paused a bus, or set its rate, at some time.
+    bool has_new_top_rate;
+    uint32_t top_rate;                ///< No clock has ever gone faster.
+    bus_clock clocks[WIRE_MAX_BUSES]; ///< By bus index.
 } bus_graph;
 
 // Records.
@@ -210,6 +228,21 @@ void bell_bus_open_send(bell_engine *engine, bus_record *bus, bus_record *to, fl
 
 /// Fades an outlet out.
 void bell_bus_shut(bell_engine *engine, bus_record *bus, outlet_record *outlet, uint32_t frame_count);
+
+// Clocks.
+
+/// What the clock of the bus at an index shows, as of the newest report.
+#define bell_bus_now(engine, index) ((engine)->frame - (engine)->buses.clocks[index].lag)
+
+/// Its tick at a frame of the audio clock, as for bell_kit_tick_at, and the other way round.
+uint64_t bell_bus_tick_at(const bell_engine *engine, uint32_t index, uint64_t frame);
+uint64_t bell_bus_frame_at(const bell_engine *engine, uint32_t index, uint64_t tick);
+
+/// Works out the rate and the pause that each bus has from those above it.
+void bell_buses_derive_clocks(bell_engine *engine);
+
+/// Takes the clocks from a report, before the engine takes its frame.
+void bell_buses_receive_clocks(bell_engine *engine, const wire_report *report);
 
 // The order.
 

@@ -124,7 +124,9 @@ bell_result bell_bus_get_info(bell_engine *engine, bell_bus handle, bell_bus_inf
                           .audible_volume = bell_level_at(&bus->values[BUS_VOLUME].copy, 0),
                           .send_count = list_sends(bus, NULL, 0),
                           .voice_count = bus->user_count,
-                          .user_volume = bus->user_volume};
+                          .user_volume = bus->user_volume,
+                          .paused = bell_level_own(&bus->values[BUS_UNPAUSED]) == 0,
+                          .rate = bell_level_own(&bus->values[BUS_RATE])};
     for (const bus_record *above = bus->parent; above; above = above->parent)
         info.depth++;
     return bell_sized_write(out, &info, "bell_bus_info", &engine->error);

@@ -54,6 +54,8 @@ void bell_buses_advance(bell_engine *engine) {
             bell_bus_free(engine, bus);
     }
     graph->ramp_frame = engine->frame;
+    if (has_changed && graph->has_clocks)
+        bell_buses_derive_clocks(engine);
     if (has_changed)
         bell_buses_measure_audibility(engine);
 }
@@ -74,7 +76,8 @@ static void write_state(wire_packet *packet, bus_record *bus) {
         return;
     wire_bus_state *state =
         bell_packet_append(packet, WIRE_BUSES, WIRE_BUS_STATE, bus->resource, sizeof *state);
-    *state = (wire_bus_state){state->command, bus->life, bell_taps_resource(bus->inserts.taps)};
+    *state = (wire_bus_state){state->command, bus->life, bell_taps_resource(bus->inserts.taps),
+                              bell_handle_index(bus->handle.id), 0};
     bus->has_new_state = false;
 }
 

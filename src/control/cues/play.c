@@ -218,7 +218,7 @@ static void limit_time(bell_engine *engine, voice_record *voice, uint64_t start_
                        float fade_seconds) {
     const uint32_t length = bell_max32(bell_frames_of(engine, seconds), 1);
     const uint32_t fade = bell_min32(bell_frames_of(engine, fade_seconds), length / 2);
-    bell_steer_limit(engine, voice, start_frame, length, fade);
+    bell_steer_limit(engine, voice, bell_voice_tick_at(engine, voice, start_frame), length, fade);
 }
 
 static void register_voice(bell_engine *engine, const cue_play *play, voice_record *voice) {
@@ -232,10 +232,11 @@ static void register_voice(bell_engine *engine, const cue_play *play, voice_reco
          limit && cue->voice_count >= limit && (stolen = choose_victim(engine, play));) {
         bell_cue_uncount(engine, stolen);
         // If it ends before the new voice starts, leave it: a later stop would replace the one that it has.
-        if (!stolen->motion.paused && bell_motion_stop_end(&stolen->motion) <= play->options.start_frame)
+        const uint64_t tick = bell_voice_tick_at(engine, stolen, play->options.start_frame);
+        if (!stolen->motion.paused && bell_motion_stop_end(&stolen->motion) <= tick)
             continue;
-        bell_steer_stop(engine, stolen, play->options.start_frame, engine->config.smooth_frames,
-                        BELL_FADE_LINEAR, BELL_END_STOLEN);
+        bell_steer_stop(engine, stolen, tick, engine->config.smooth_frames, BELL_FADE_LINEAR,
+                        BELL_END_STOLEN);
     }
     bell_cue_adopt(engine, voice, play->link);
     if (play->link.is_take)
@@ -269,7 +270,9 @@ static voice_record *find_ending_voice(const bell_engine *engine, cue_play *play
     voice_record *oldest = play->cue->oldest;
     if (play->options.start_frame <= engine->frame || !is_cue_full(play))
         return NULL;
-    return bell_voice_ends_by(engine, oldest, play->options.start_frame) ? oldest : NULL;
+    return bell_voice_ends_by(engine, oldest, bell_voice_tick_at(engine, oldest, play->options.start_frame))
+               ? oldest
+               : NULL;
 }
 
 static bell_result start(bell_engine *engine, cue_play *play) {

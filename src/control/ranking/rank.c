@@ -24,16 +24,36 @@
 typedef struct ranking {
     bell_engine *engine;
     shortlist best;
-    uint64_t horizon_frame;
+    uint32_t horizon_frames;
 } ranking;
 
 static int32_t priority_of(const bell_engine *engine, const voice_record *voice) {
     return bell_voice_page(&engine->voices, voice->index)->priority[voice->index % VOICE_PAGE_SIZE];
 }
 
+static bool is_beyond_horizon(const ranking *rank, const voice_record *voice) {
+    return voice->motion.start_frame > bell_voice_now(rank->engine, voice) + rank->horizon_frames;
+}
+
+static bool is_on_paused_bus(const bell_engine *engine, const voice_record *voice) {
+    return bell_voice_clock(engine, voice)->is_paused;
+}
+
+// A new voice's time does not begin while the output stalls, or while its bus is paused.
+static bool is_held_back(const bell_engine *engine, const voice_record *voice) {
+    return voice->life == VOICE_FRESH && (is_on_paused_bus(engine, voice) || bell_stall_holds(engine, voice));
+}
+
+// A stop cannot fade on a clock that stands still. If it was asked for during the pause, the voice just ends.
+static bool ends_in_pause(const bell_engine *engine, const voice_record *voice) {
+    return voice->motion.stop_timing == STOP_FIXED &&
+           voice->motion.stop_frame <= bell_voice_now(engine, voice) &&
+           (bell_voice_clock(engine, voice)->is_stopped || voice->life == VOICE_FRESH);
+}
+
 // A pushed clip is consumed as it plays, so it cannot keep time without a slot.
 static bool is_outside_budget(const ranking *rank, const voice_record *voice) {
-    return voice->motion.start_frame > rank->horizon_frame || voice->clip->source_kind == WIRE_SOURCE_PUSHED;
+    return is_beyond_horizon(rank, voice) || voice->clip->source_kind == WIRE_SOURCE_PUSHED;
 }
 
 static void offer(ranking *rank, const voice_record *voice, float bonus) {
@@ -53,12 +73,17 @@ static void offer_slotted(ranking *rank) {
             continue;
         if (voice->occlusion.frames_left)
             bell_voice_catch_up(engine, voice);
-        if (voice->motion.paused || is_outside_budget(rank, voice)) {
+        if (bell_voice_clock(engine, voice)->is_stopped && ends_in_pause(engine, voice)) {
+            bell_voice_end(engine, voice);
+            continue;
+        }
+        if (voice->motion.paused || is_on_paused_bus(engine, voice) || is_outside_budget(rank, voice)) {
             slot->is_chosen = !slot->is_withdrawn;
             continue;
         }
         slot->is_chosen = false;
-        const bool is_heard = !slot->is_withdrawn && voice->motion.start_frame <= engine->frame;
+        const bool is_heard =
+            !slot->is_withdrawn && voice->motion.start_frame <= bell_voice_now(engine, voice);
         offer(rank, voice, is_heard ? AUDIBLE_BONUS : 1);
     }
 }
@@ -81,21 +106,26 @@ static bell_result begin_changes(ranking *rank, voice_record *voice) {
     bell_engine *engine = rank->engine;
     if (voice->life < VOICE_FRESH)
         return BELL_OK;
+    const uint64_t now = bell_voice_now(engine, voice);
     bell_voice_catch_up(engine, voice);
     bell_voice_settle_clock(engine, voice);
     voice_motion *motion = &voice->motion;
     if (voice->life == VOICE_FRESH && motion->keeps_time && motion->start_frame &&
-        motion->start_frame < engine->frame && !motion->paused) {
-        bell_voice_skip(engine, voice, engine->frame - motion->start_frame);
+        motion->start_frame < now && !motion->paused) {
+        bell_voice_skip(engine, voice, now - motion->start_frame);
         voice->life = VOICE_RUNNING;
         bell_voice_recount(engine, voice);
     }
     if (voice->changes & CHANGED_STOP)
-        motion->stop_frame = bell_max64(motion->stop_frame, engine->frame);
-    if (voice->slot != VOICE_NO_SLOT || bell_stall_holds(engine, voice))
+        motion->stop_frame = bell_max64(motion->stop_frame, now);
+    if (is_on_paused_bus(engine, voice) && ends_in_pause(engine, voice)) {
+        bell_voice_end(engine, voice);
+        return BELL_OK;
+    }
+    if (voice->slot != VOICE_NO_SLOT || is_held_back(engine, voice))
         return BELL_OK;
     bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
-    if (bell_voice_has_run_out(voice) ||
+    if (bell_voice_has_run_out(voice) || is_on_paused_bus(engine, voice) ||
         (voice->motion.paused && voice->clip->source_kind != WIRE_SOURCE_PUSHED))
         return BELL_OK;
     if (!is_outside_budget(rank, voice))
@@ -121,7 +151,7 @@ static void set_bounds(bell_engine *engine, const voice_record *voice) {
 
 static bell_result finish_changes(ranking *rank, voice_record *voice) {
     bell_engine *engine = rank->engine;
-    if (bell_stall_holds(engine, voice))
+    if (is_held_back(engine, voice))
         return BELL_OK;
     bell_voice_page(&engine->voices, voice->index)->touched_bits[voice->index % VOICE_PAGE_SIZE / 64] &=
         ~((uint64_t)1 << voice->index % 64);
@@ -192,7 +222,8 @@ static void offer_virtual(ranking *rank) {
             continue;
         }
         for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++)
-            if (flags[i] && page->records[i].motion.start_frame <= rank->horizon_frame)
+            if (flags[i] && !is_beyond_horizon(rank, &page->records[i]) &&
+                !is_on_paused_bus(rank->engine, &page->records[i]))
                 offer(rank, &page->records[i], 1);
     }
 }
@@ -222,12 +253,12 @@ bell_result bell_rank_voices(bell_engine *engine) {
     const uint32_t capacity = 2 * bell_min32(store->budget, store->used_count) + 1;
     if (!BELL_RESERVE(&engine->allocator, store->entries, capacity))
         return BELL_FAIL_MEMORY(&engine->error, "ranking the voices");
-    if (engine->world.has_new_bounds)
+    if (engine->world.has_new_bounds || engine->buses.has_new_top_rate)
         bell_voices_touch_all(engine);
-    engine->world.has_new_bounds = false;
+    engine->world.has_new_bounds = engine->buses.has_new_top_rate = false;
     ranking rank = {engine,
                     {.entries = store->entries.items, .capacity = capacity, .wanted = store->budget},
-                    engine->frame + bell_frames_of(engine, HORIZON_SECONDS)};
+                    bell_frames_of(engine, HORIZON_SECONDS)};
     BELL_TRY(visit_touched(&rank, begin_changes));
     offer_slotted(&rank);
     if (store->tallies[TALLY_VIRTUAL])

@@ -37,11 +37,16 @@ static violation check_bounds(const bell_engine *engine, const voice_page *page,
 }
 
 static violation check_due_frame(const bell_engine *engine, const voice_record *voice, uint64_t due_frame) {
-    REQUIRE(due_frame <= bell_motion_stop_end(&voice->motion), "a virtual voice is due by its stop");
-    if (voice->motion.paused || voice->motion.loop.end || due_frame <= engine->frame + 1)
+    if (due_frame <= engine->frame + 1 || engine->buses.has_new_top_rate)
+        return NULL;
+    const uint64_t ticks_ahead = (due_frame - engine->frame) * engine->buses.top_rate;
+    const uint64_t due_tick =
+        due_frame == BELL_NEVER ? BELL_NEVER : bell_voice_now(engine, voice) + ticks_ahead;
+    REQUIRE(due_tick <= bell_motion_stop_end(&voice->motion), "a virtual voice is due by its stop");
+    if (voice->motion.paused || voice->motion.loop.end)
         return NULL;
     voice_record copy = *voice;
-    REQUIRE(due_frame != BELL_NEVER && !bell_voice_ends_by(engine, &copy, due_frame - 1),
+    REQUIRE(due_frame != BELL_NEVER && !bell_voice_ends_by(engine, &copy, due_tick - 1),
             "a virtual voice is due by the end of its clip");
     return NULL;
 }

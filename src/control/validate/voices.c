@@ -63,7 +63,8 @@ static violation check_motion(const bell_engine *engine, const voice_record *voi
     const voice_motion *motion = &voice->motion;
     const clip_record *clip = voice->clip;
     REQUIRE(clip->state == CLIP_READY, "a voice starts only once its clip is ready");
-    REQUIRE(voice->motion_frame <= engine->frame, "a voice's motion is not ahead of the engine");
+    REQUIRE(voice->motion_frame <= bell_voice_now(engine, voice),
+            "a voice's motion is not ahead of the engine");
     REQUIRE(!motion->loop.end ||
                 (motion->loop.start < motion->loop.end && motion->loop.end <= clip->frame_count),
             "a voice's loop lies within its clip");

@@ -14,9 +14,10 @@ static bell_voice_state state_of(const bell_engine *engine, const voice_record *
         return BELL_VOICE_WAITING;
     if (bell_stream_failure(voice))
         return BELL_VOICE_FAILED;
-    if (voice->motion.paused)
+    if (voice->motion.paused || bell_voice_clock(engine, voice)->is_paused)
         return BELL_VOICE_PAUSED;
-    return voice->motion.start_frame > engine->frame ? BELL_VOICE_SCHEDULED : BELL_VOICE_PLAYING;
+    return voice->motion.start_frame > bell_voice_now(engine, voice) ? BELL_VOICE_SCHEDULED
+                                                                     : BELL_VOICE_PLAYING;
 }
 
 bell_result bell_voice_get_info(bell_engine *engine, bell_voice handle, bell_voice_info *out) {

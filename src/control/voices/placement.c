@@ -56,7 +56,7 @@ float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice) 
     if (!gain->frames_left)
         return gain->target * bell_voice_scale(voice).gain;
     const bool has_begun = voice->life == VOICE_RUNNING && !(voice->changes & CHANGED_VALUE << MOTION_GAIN);
-    const uint64_t elapsed = has_begun ? engine->frame - voice->motion_frame : 0;
+    const uint64_t elapsed = has_begun ? bell_voice_now(engine, voice) - voice->motion_frame : 0;
     return bell_maxf(gain->target, bell_ramp_at(gain, (uint32_t)bell_min64(elapsed, UINT32_MAX))) *
            bell_voice_scale(voice).gain;
 }
@@ -67,7 +67,8 @@ static float routed_audibility(const bus_graph *graph, const voice_record *voice
 }
 
 static uint32_t frames_since_reroute(const bell_engine *engine, const slot_record *slot) {
-    return slot->voice->motion.paused ? 0 : (uint32_t)engine->frame - slot->reroute_frame;
+    return slot->voice->motion.paused ? 0
+                                      : (uint32_t)bell_voice_now(engine, slot->voice) - slot->reroute_frame;
 }
 
 float bell_voice_audibility(const bell_engine *engine, const voice_record *voice) {
@@ -86,7 +87,7 @@ void bell_voice_catch_up_reroute(const bell_engine *engine, const voice_record *
     if (!slot)
         return;
     bell_ramp_advance(&slot->left_audibility, frames_since_reroute(engine, slot));
-    slot->reroute_frame = (uint32_t)engine->frame;
+    slot->reroute_frame = (uint32_t)bell_voice_now(engine, voice);
 }
 
 // Render may yet put off a stop that it has not acknowledged.
@@ -96,9 +97,10 @@ static bool is_stop_known(const bell_engine *engine, const voice_record *voice) 
 }
 
 float bell_voice_loudness(const bell_engine *engine, const voice_record *voice) {
+    const uint64_t now = bell_voice_now(engine, voice);
     float gain = bell_voice_own_gain(engine, voice);
-    if (voice->motion.stop_frame < engine->frame && is_stop_known(engine, voice))
-        gain *= bell_motion_stop_level(&voice->motion, engine->frame);
+    if (voice->motion.stop_frame < now && is_stop_known(engine, voice))
+        gain *= bell_motion_stop_level(&voice->motion, now);
     const float heard = gain * bell_voice_world_gain(engine, voice) * bell_voice_audibility(engine, voice);
     return bell_voice_is_tapped(voice) ? bell_maxf(heard, bell_maxf(gain, 2 * SILENT)) : heard;
 }

@@ -52,14 +52,15 @@ voice_record *bell_key_holder(const bell_engine *engine, const char *key) {
 }
 
 bool bell_voice_is_stopping_by(const bell_engine *engine, const voice_record *voice, uint64_t frame) {
-    frame = bell_max64(frame, engine->frame);
-    if (voice->motion.stop_frame > frame)
+    const uint64_t now = bell_voice_now(engine, voice);
+    const uint64_t tick = bell_max64(bell_voice_tick_at(engine, voice, frame), now);
+    if (voice->motion.stop_frame > tick)
         return false;
     // The stop may have been put off since, and a pause puts it off further.
     voice_record present = *voice;
     bell_voice_catch_up(engine, &present);
     const bool is_held = voice->motion.paused && voice->motion.stop_timing != STOP_FIXED;
-    return present.motion.stop_frame <= (is_held ? engine->frame : frame);
+    return present.motion.stop_frame <= (is_held ? now : tick);
 }
 
 // Applies a play's options to the voice that holds its key. A game may repeat the same play on every frame,
@@ -147,11 +148,12 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     const bell_play_options *options = play->options;
     const bool is_ready = can_start(engine, play);
     voice_record *voice = bell_voice_add(engine);
+    voice->bus_index = (uint16_t)bell_handle_index(play->bus->handle.id);
     voice_motion *motion = &voice->motion;
     motion->position = is_ready && options->offset_seconds > 0
                            ? bell_clip_position(play->clip, play->loop, options->offset_seconds)
                            : 0;
-    motion->start_frame = options->start_frame;
+    motion->start_frame = bell_voice_tick_at(engine, voice, options->start_frame);
     motion->stop_frame = BELL_NEVER;
     motion->loop = play->loop;
     motion->values[MOTION_GAIN] = bell_ramp_still(options->gain);
@@ -163,7 +165,7 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     motion->clock_frames = options->paused ? 0 : CLOCK_RUNS;
     motion->keeps_time = options->keep_time && play->clip->source_kind != WIRE_SOURCE_PUSHED;
     fade_in(engine, voice, options->fade_in_seconds, options->fade_curve);
-    voice->motion_frame = engine->frame;
+    voice->motion_frame = bell_voice_now(engine, voice);
     voice->user_data = options->user_data;
     voice->clip = play->clip;
     voice->profile = play->profile;
@@ -172,7 +174,6 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     voice->velocity = options->source.velocity;
     voice->occlusion = bell_ramp_still(options->source.occlusion);
     voice->slot = VOICE_NO_SLOT;
-    voice->bus_index = (uint16_t)bell_handle_index(play->bus->handle.id);
     voice->changes = 0;
     voice->pace_block = engine->pace.game_block;
     voice->loop_mode = (uint8_t)options->loop_mode;
@@ -180,6 +181,7 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     voice->placement = (uint8_t)options->placement;
     voice->panning = (uint8_t)options->panning;
     voice->resampler = (uint8_t)options->resampler;
+    voice->is_seamless = false;
     voice->fade_curve = options->fade_curve;
     voice->end_reason = BELL_END_FINISHED;
 
@@ -213,7 +215,7 @@ static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *
     const bool crossfades = !play->is_retrigger && old->clip->handle.id != voice->clip->handle.id;
     if (crossfades && old->life != VOICE_WAITING && options->crossfade_seconds > options->fade_in_seconds)
         fade_in(engine, voice, options->crossfade_seconds, options->crossfade_curve);
-    bell_steer_stop(engine, old, options->start_frame,
+    bell_steer_stop(engine, old, bell_voice_tick_at(engine, old, options->start_frame),
                     bell_frames_of(engine, crossfades ? options->crossfade_seconds : BELL_SMOOTH),
                     crossfades ? options->crossfade_curve : BELL_FADE_LINEAR, BELL_END_REPLACED);
 }

@@ -65,7 +65,8 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     start->channel_count = (uint8_t)clip->channel_count;
     start->resampler = voice->resampler;
     start->speaker_mask = clip->speaker_mask;
-    start->unused = start->unused_word = 0;
+    start->is_seamless = voice->is_seamless;
+    start->unused_word = 0;
     slot->is_starting = false;
     slot->start_sequence = slot->move_sequence = slot->stop_sequence = packet->sequence;
     slot->route_frames = 0;
@@ -126,7 +127,7 @@ static void write_changes(const bell_engine *engine, wire_packet *packet, slot_r
     }
     if (changes & CHANGED_POSITION)
         APPEND(wire_seek, WIRE_SEEK, (uint32_t)(motion->position >> 32), slot->seek_frames,
-               motion->keeps_time && !motion->paused ? engine->frame : BELL_NEVER);
+               motion->keeps_time && !motion->paused ? bell_voice_now(engine, voice) : BELL_NEVER);
     if (changes & CHANGED_RESAMPLER)
         APPEND(wire_resample, WIRE_RESAMPLE, voice->resampler, 0);
     if (changes & CHANGED_LOOP)
@@ -136,7 +137,7 @@ static void write_changes(const bell_engine *engine, wire_packet *packet, slot_r
     if (changes & CHANGED_STOP)
         APPEND(wire_stop, WIRE_STOP, motion->stop_frame, motion->stop_fade_frames, motion->stop_curve,
                motion->stop_timing, 0);
-    if (changes & (CHANGED_STOP | CHANGED_PAUSE))
+    if (changes & (CHANGED_STOP | CHANGED_PAUSE | (engine->buses.has_clocks ? CHANGED_ROUTES : 0)))
         slot->stop_sequence = packet->sequence;
     if (changes & (CHANGED_POSITION | CHANGED_LOOP | CHANGED_PAUSE))
         slot->move_sequence = packet->sequence;

@@ -78,7 +78,8 @@ static bool can_give_up_slot(const bell_engine *engine, const slot_record *slot,
         return false;
     voice_record present = *voice;
     bell_voice_catch_up(engine, &present);
-    return !bell_motion_is_fading_in(&present.motion) && present.motion.stop_frame > engine->frame;
+    return !bell_motion_is_fading_in(&present.motion) &&
+           present.motion.stop_frame > bell_voice_now(engine, voice);
 }
 
 // A stream that has failed would wait for ever, so its time limit runs on.
@@ -102,7 +103,7 @@ static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot
     // Until render has applied a seek, ignore its report that the clip has ended: the seek will restart it.
     const bool is_outdated = engine->acknowledged < slot->move_sequence ||
                              voice->changes & (CHANGED_POSITION | CHANGED_LOOP | CHANGED_PAUSE);
-    const bool is_stopped = bell_motion_stop_end(&voice->motion) <= engine->frame;
+    const bool is_stopped = bell_motion_stop_end(&voice->motion) <= bell_voice_now(engine, voice);
     slot->underrun_count = report->underrun_count;
     if (report->flags & WIRE_SLOT_ENDED && (!is_outdated || is_stopped)) {
         bell_voice_end(engine, voice);

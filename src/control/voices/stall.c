@@ -13,7 +13,8 @@ bool bell_stall_spoils(const bell_engine *engine, const voice_record *voice) {
     const bool is_unheard =
         voice->serial - store->unheard_serial < store->next_serial - store->unheard_serial;
     return is_unheard && !motion->loop.end && !motion->paused &&
-           !(motion->keeps_time && motion->start_frame) && voice->clip->source_kind != WIRE_SOURCE_PUSHED;
+           !bell_voice_clock(engine, voice)->is_paused && !(motion->keeps_time && motion->start_frame) &&
+           voice->clip->source_kind != WIRE_SOURCE_PUSHED;
 }
 
 // The next packet releases the slots that earlier ones started, and render applies them all before it mixes.
@@ -36,13 +37,14 @@ static void keep_game_time(bell_engine *engine, voice_record *voice) {
     const uint32_t frame_count = (uint16_t)(engine->pace.game_block - voice->pace_block) * BELL_BLOCK_FRAMES;
     if (!(voice->changes & ENTERS_MID_SOUND) && frame_count <= bell_frames_of(engine, GRACE_SECONDS))
         return;
+    const uint64_t now = bell_voice_now(engine, voice);
     voice_motion *motion = &voice->motion;
     voice->pace_block = engine->pace.game_block;
     bell_voice_catch_up(engine, voice);
     bell_voice_settle_clock(engine, voice);
     // A game that schedules "as soon as is safe" names the same frame all through a stall, so only the part
     // of a wait that lies beyond that is counted down.
-    const uint64_t soon = engine->frame + engine->pace.stall_frames;
+    const uint64_t soon = now + engine->pace.stall_frames;
     const uint64_t waited =
         motion->start_frame > soon ? bell_min64(motion->start_frame - soon, frame_count) : 0;
     motion->start_frame -= waited;
@@ -50,7 +52,7 @@ static void keep_game_time(bell_engine *engine, voice_record *voice) {
         bell_voice_skip(engine, voice, frame_count - waited);
     if (motion->stop_timing == STOP_LIMIT)
         motion->stop_frame -= bell_min64(frame_count, motion->stop_frame);
-    if (motion->stop_frame <= engine->frame || bell_voice_has_run_out(voice))
+    if (motion->stop_frame <= now || bell_voice_has_run_out(voice))
         bell_voice_end(engine, voice);
 }
 

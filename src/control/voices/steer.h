@@ -47,6 +47,7 @@ uint64_t bell_clip_position(const clip_record *clip, loop_span loop, double seco
 void bell_steer_value(bell_engine *engine, voice_record *voice, motion_value value, float target,
                       uint32_t frame_count);
 
+/// Here and below, a frame is a tick of the voice's clock.
 void bell_steer_stop(bell_engine *engine, voice_record *voice, uint64_t frame, uint32_t fade_frames,
                      bell_fade_curve curve, bell_end_reason reason);
 
@@ -56,6 +57,9 @@ void bell_steer_limit(bell_engine *engine, voice_record *voice, uint64_t start_f
 
 /// Moves the start of a voice that has yet to start, and its time limit with it.
 void bell_steer_start(bell_engine *engine, voice_record *voice, uint64_t frame);
+
+/// The same, also for one that the mixer has been told of.
+void bell_steer_restart(bell_engine *engine, voice_record *voice, uint64_t tick);
 
 void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uint32_t fade_frames);
 

@@ -157,7 +157,7 @@ static void reroute(bell_engine *engine, voice_record *voice, uint32_t fade_fram
     slot_record *slot = bell_voice_slot(engine, voice);
     slot->left_audibility = bell_ramp_still(bell_voice_audibility(engine, voice));
     bell_ramp_to(&slot->left_audibility, 0, fade_frames);
-    slot->reroute_frame = (uint32_t)engine->frame;
+    slot->reroute_frame = (uint32_t)bell_voice_now(engine, voice);
     slot->route_frames = fade_frames;
     voice->changes |= CHANGED_ROUTES;
 }
@@ -169,6 +169,23 @@ static void announce_routes(bus_graph *graph, const voice_record *voice) {
                                 bell_bus_at(graph, voice->extras->routes[i].bus_index));
 }
 
+static void move_to_clock(bell_engine *engine, voice_record *voice, uint32_t bus_index) {
+    const uint64_t from = bell_voice_now(engine, voice), to = bell_bus_now(engine, bus_index);
+    if (from != to) {
+        bell_voice_catch_up(engine, voice);
+        bell_motion_change_clock(&voice->motion, from, to);
+        voice->motion_frame = to;
+        for (uint32_t i = 0; i < engine->voices.overtaken.count; i++)
+            if (engine->voices.overtaken.items[i].voice.id == bell_voice_handle(voice).id)
+                engine->voices.overtaken.items[i].tick = to;
+    }
+    voice->bus_index = (uint16_t)bus_index;
+    if (voice->slot != VOICE_NO_SLOT)
+        bell_voice_slot(engine, voice)->reroute_frame = (uint32_t)to;
+    if (engine->buses.has_clocks)
+        bell_voice_touch(engine, voice, 0);
+}
+
 void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, uint32_t fade_frames) {
     bus_record *old = bell_bus_at(&engine->buses, voice->bus_index);
     if (old == bus)
@@ -177,7 +194,7 @@ void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, u
     BELL_ASSERT(old->user_count);
     old->user_count--;
     bus->user_count++;
-    voice->bus_index = (uint16_t)bell_handle_index(bus->handle.id);
+    move_to_clock(engine, voice, bell_handle_index(bus->handle.id));
     announce_routes(&engine->buses, voice);
 }
 

@@ -1,17 +1,15 @@
 // Changes to what a play settled: a voice's start, its fade curve, its resampler and its key.
 #include "control/voices/play.h"
 
+#include "base/maths.h"
 #include "control/voices/steer.h"
 
-bell_result bell_voice_start_at(bell_engine *engine, bell_voice handle, uint64_t frame) {
-    voice_record *voice;
-    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
-    BELL_TRY(bell_check_frame(&engine->error, "frame", frame));
-    voice_record present = *voice; // A copy, so that a refusal changes nothing.
-    bell_voice_catch_up(engine, &present);
-    if (voice->life == VOICE_RUNNING && present.motion.start_frame <= engine->frame)
-        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, NULL, "the voice has already started");
-    bell_steer_start(engine, voice, frame);
+#include <bellcote/kit.h>
+
+#include <math.h>
+
+void bell_steer_restart(bell_engine *engine, voice_record *voice, uint64_t tick) {
+    bell_steer_start(engine, voice, tick);
     slot_record *slot = bell_voice_slot(engine, voice);
     if (slot) {
         // It is released and started again. A stream's windows lie outside the slot, so they stay filled.
@@ -20,6 +18,41 @@ bell_result bell_voice_start_at(bell_engine *engine, bell_voice handle, uint64_t
         slot->start_sequence = BELL_NEVER;
     }
     bell_voice_touch(engine, voice, 0);
+}
+
+static bell_result check_unstarted(bell_engine *engine, const voice_record *voice) {
+    voice_record present = *voice; // A copy, so that a refusal changes nothing.
+    bell_voice_catch_up(engine, &present);
+    if (voice->life == VOICE_RUNNING && present.motion.start_frame <= bell_voice_now(engine, voice))
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, NULL, "the voice has already started");
+    return BELL_OK;
+}
+
+bell_result bell_voice_start_at(bell_engine *engine, bell_voice handle, uint64_t frame) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_frame(&engine->error, "frame", frame));
+    BELL_TRY(check_unstarted(engine, voice));
+    bell_steer_restart(engine, voice, bell_voice_tick_at(engine, voice, frame));
+    return BELL_OK;
+}
+
+bell_result bell_kit_start_voice(bell_engine *engine, bell_voice handle, double tick, bool is_seamless) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_range(&engine->error, "tick", tick, FRAME_RANGE));
+    BELL_TRY(check_unstarted(engine, voice));
+    if (voice->life == VOICE_WAITING || voice->clip->source_kind == WIRE_SOURCE_PUSHED)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, NULL, "the voice's clip is loading or pushed");
+    BELL_TRY(bell_voice_need_extras(engine, voice));
+    const double whole = is_seamless ? ceil(tick) : floor(tick + 0.5);
+    bell_steer_restart(engine, voice, (uint64_t)whole);
+    voice_motion *motion = &voice->motion;
+    const uint64_t step = bell_motion_step(motion, bell_voice_base_speed(engine, voice), 0);
+    motion->position -= bell_min64(voice->extras->head_start, motion->position);
+    voice->extras->head_start = is_seamless ? (uint64_t)((whole - tick) * (double)step) : 0;
+    motion->position = bell_loop_advance(motion->loop, motion->position, voice->extras->head_start);
+    voice->is_seamless = is_seamless;
     return BELL_OK;
 }
 

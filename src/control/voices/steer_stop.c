@@ -3,6 +3,8 @@
 
 #include "base/maths.h"
 
+#include <bellcote/kit.h>
+
 static voice_limit *limit_of(const voice_record *voice) {
     return voice->extras && voice->extras->limit.is_set ? &voice->extras->limit : NULL;
 }
@@ -15,16 +17,18 @@ static uint64_t limit_frame_of(const voice_record *voice) {
 
 static void set_stop(bell_engine *engine, voice_record *voice, uint64_t frame, uint32_t fade_frames,
                      bell_fade_curve curve, stop_timing timing, bell_end_reason reason) {
+    const uint64_t now = bell_voice_now(engine, voice);
     voice_motion *motion = &voice->motion;
     const uint64_t end_before = bell_motion_stop_end(motion);
     // With no slot, what is paused or has yet to start is known to be silent.
-    const bool is_silent = voice->slot == VOICE_NO_SLOT && timing != STOP_LIMIT &&
-                           ((motion->paused && frame <= engine->frame) ||
-                            bell_max64(frame, engine->frame) < motion->start_frame);
-    bell_motion_stop(motion, engine->frame, frame, is_silent ? 0 : fade_frames, curve);
+    const bool is_silent =
+        voice->slot == VOICE_NO_SLOT && timing != STOP_LIMIT &&
+        (((motion->paused || bell_voice_clock(engine, voice)->is_paused) && frame <= now) ||
+         bell_max64(frame, now) < motion->start_frame);
+    bell_motion_stop(motion, now, frame, is_silent ? 0 : fade_frames, curve);
     // A fade that a pause is holding must run out, now that the game wants the voice gone.
     const bool lets_go = timing == STOP_FIXED && motion->stop_timing != STOP_FIXED;
-    const bool is_same = bell_motion_stop_end(motion) == end_before && motion->stop_frame <= engine->frame;
+    const bool is_same = bell_motion_stop_end(motion) == end_before && motion->stop_frame <= now;
     if (is_same && !lets_go)
         return;
     motion->stop_timing = (uint8_t)timing;
@@ -46,19 +50,21 @@ static void set_limit(bell_engine *engine, voice_record *voice, uint64_t frame) 
 
 void bell_steer_stop(bell_engine *engine, voice_record *voice, uint64_t frame, uint32_t fade_frames,
                      bell_fade_curve curve, bell_end_reason reason) {
+    const uint64_t now = bell_voice_now(engine, voice);
     const voice_motion *motion = &voice->motion;
-    if (bell_voice_owner(voice) && frame <= engine->frame)
+    if (bell_voice_owner(voice) && frame <= now)
         bell_voice_owner(voice)->on_stop(engine, voice);
-    if (voice->life == VOICE_WAITING && frame <= engine->frame) {
+    if (voice->life == VOICE_WAITING && frame <= now) {
         voice->end_reason = reason;
         bell_voice_end(engine, voice);
         return;
     }
     bell_voice_catch_up(engine, voice);
     const uint64_t limit_frame = limit_frame_of(voice);
-    const bool stands_still = motion->paused || !motion->clock_frames;
+    const bool stands_still = motion->paused || !motion->clock_frames ||
+                              (bell_voice_clock(engine, voice)->is_paused && frame <= now);
     set_stop(engine, voice, frame, fade_frames, curve, stands_still ? STOP_FIXED : STOP_HELD, reason);
-    if (limit_frame != BELL_NEVER && motion->stop_frame > engine->frame)
+    if (limit_frame != BELL_NEVER && motion->stop_frame > now)
         set_limit(engine, voice, limit_frame);
 }
 
@@ -67,29 +73,41 @@ void bell_steer_limit(bell_engine *engine, voice_record *voice, uint64_t start_f
     bell_voice_catch_up(engine, voice);
     voice->extras->limit = (voice_limit){.fade_frames = fade_frames, .is_set = true};
     const uint64_t frame = bell_max64(start_frame, voice->motion.start_frame) + frame_count - fade_frames;
-    if (bell_voice_owner(voice) && frame <= engine->frame)
+    if (bell_voice_owner(voice) && frame <= bell_voice_now(engine, voice))
         bell_voice_owner(voice)->on_stop(engine, voice);
     set_limit(engine, voice, frame);
 }
 
 void bell_steer_start(bell_engine *engine, voice_record *voice, uint64_t frame) {
+    const uint64_t now = bell_voice_now(engine, voice);
     voice_motion *motion = &voice->motion;
     bell_voice_catch_up(engine, voice);
-    const uint64_t old = bell_max64(motion->start_frame, engine->frame), limit_frame = limit_frame_of(voice);
-    motion->start_frame = frame || voice->life == VOICE_RUNNING ? bell_max64(frame, engine->frame) : 0;
+    const uint64_t old = bell_max64(motion->start_frame, now), limit_frame = limit_frame_of(voice);
+    motion->start_frame = frame || voice->life == VOICE_RUNNING ? bell_max64(frame, now) : 0;
     motion->start_is_fixed = motion->paused || !motion->clock_frames;
-    if (limit_frame != BELL_NEVER && motion->stop_frame > engine->frame)
-        set_limit(engine, voice, bell_max64(limit_frame, old) - old + bell_max64(frame, engine->frame));
+    if (limit_frame != BELL_NEVER && motion->stop_frame > now)
+        set_limit(engine, voice, bell_max64(limit_frame, old) - old + bell_max64(frame, now));
+}
+
+static bell_result stop_at(bell_engine *engine, voice_record *voice, uint64_t tick, float seconds) {
+    BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
+    bell_steer_stop(engine, voice, tick, bell_frames_of(engine, seconds), voice->fade_curve,
+                    BELL_END_STOPPED);
+    return BELL_OK;
 }
 
 bell_result bell_voice_stop_at(bell_engine *engine, bell_voice handle, uint64_t frame, float seconds) {
     voice_record *voice;
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
     BELL_TRY(bell_check_frame(&engine->error, "frame", frame));
-    BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
-    bell_steer_stop(engine, voice, frame, bell_frames_of(engine, seconds), voice->fade_curve,
-                    BELL_END_STOPPED);
-    return BELL_OK;
+    return stop_at(engine, voice, bell_voice_tick_at(engine, voice, frame), seconds);
+}
+
+bell_result bell_kit_stop_voice(bell_engine *engine, bell_voice handle, uint64_t tick, float seconds) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_frame(&engine->error, "tick", tick));
+    return stop_at(engine, voice, tick, seconds);
 }
 
 bell_result bell_voice_stop(bell_engine *engine, bell_voice voice, float seconds) {

@@ -59,7 +59,8 @@ static void fade_back_in(const bell_engine *engine, voice_record *voice, uint32_
     const bool is_start = voice->life != VOICE_RUNNING || !motion->position;
     if (is_start && fade_frames <= engine->config.smooth_frames)
         return;
-    if (bell_motion_is_fading_in(motion) || motion->stop_frame < engine->frame + fade_frames) {
+    if (bell_motion_is_fading_in(motion) ||
+        motion->stop_frame < bell_voice_now(engine, voice) + fade_frames) {
         voice->changes |= fade_frames ? ENTERS_MID_SOUND : 0;
         return;
     }
@@ -80,6 +81,7 @@ static void finish_smoothing(bell_engine *engine, voice_record *voice) {
 void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uint32_t fade_frames) {
     if (voice->motion.paused == paused)
         return;
+    const uint64_t now = bell_voice_now(engine, voice);
     bell_voice_catch_up(engine, voice);
     bell_voice_catch_up_reroute(engine, voice);
     bell_motion_set_paused(&voice->motion, paused);
@@ -89,8 +91,8 @@ void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uin
         finish_smoothing(engine, voice);
     // A stop that would be over within the pause's own fade is not held, whether the voice is real or
     // virtual.
-    const uint64_t silent_frame = engine->frame + bell_max32(fade_frames, engine->config.smooth_frames);
-    if (paused && voice->motion.stop_timing == STOP_HELD && voice->motion.stop_frame <= engine->frame &&
+    const uint64_t silent_frame = now + bell_max32(fade_frames, engine->config.smooth_frames);
+    if (paused && voice->motion.stop_timing == STOP_HELD && voice->motion.stop_frame <= now &&
         bell_motion_stop_end(&voice->motion) <= silent_frame) {
         voice->motion.stop_timing = STOP_FIXED;
         voice->changes |= CHANGED_STOP;

@@ -51,7 +51,7 @@ bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice) {
     return voice->extras ? BELL_OK : BELL_FAIL_MEMORY(&engine->error, "a voice");
 }
 
-static double base_speed(const bell_engine *engine, const voice_record *voice) {
+double bell_voice_base_speed(const bell_engine *engine, const voice_record *voice) {
     return (double)voice->clip->rate / engine->config.rate * bell_voice_scale(voice).rate;
 }
 
@@ -66,22 +66,23 @@ static void wait_to_begin(voice_motion *motion, uint64_t from, uint64_t to) {
 }
 
 void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
+    const uint64_t now = bell_voice_now(engine, voice);
     const slot_record *slot = bell_voice_slot(engine, voice);
-    if (voice->motion_frame == engine->frame || (slot && slot->is_starting))
+    if (voice->motion_frame == now || (slot && slot->is_starting))
         return;
     const uint64_t from = voice->motion_frame;
-    voice->motion_frame = engine->frame;
+    voice->motion_frame = now;
     voice_motion *motion = &voice->motion;
     if (voice->life != VOICE_RUNNING) {
-        wait_to_begin(motion, from, engine->frame);
+        wait_to_begin(motion, from, now);
         return;
     }
 
     const voice_motion before = *motion;
     const uint64_t frame_count =
         slot || voice->changes & CHANGED_POSITION
-            ? bell_motion_advance_ramps(motion, from, engine->frame)
-            : bell_motion_advance(motion, from, engine->frame, base_speed(engine, voice),
+            ? bell_motion_advance_ramps(motion, from, now)
+            : bell_motion_advance(motion, from, now, bell_voice_base_speed(engine, voice),
                                   voice->clip->frame_count);
     for (int i = 0; i < MOTION_VALUE_COUNT; i++)
         if (voice->changes & CHANGED_VALUE << i)
@@ -97,7 +98,8 @@ void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
 // How long a voice that has just been paused sounds on.
 static uint32_t pause_fade_frames(const bell_engine *engine, const voice_record *voice) {
     const slot_record *slot = bell_voice_slot(engine, voice);
-    const bool is_heard = slot && !slot->is_starting && voice->motion.start_frame < engine->frame;
+    const bool is_heard =
+        slot && !slot->is_starting && voice->motion.start_frame < bell_voice_now(engine, voice);
     return is_heard ? slot->pause_frames : 0;
 }
 
@@ -113,16 +115,18 @@ uint64_t bell_kit_get_pause_frame(const bell_engine *engine, bell_voice handle) 
     const voice_record *voice = engine ? bell_voice_get(&engine->voices, handle) : NULL;
     if (!voice || !voice->motion.paused)
         return UINT64_MAX;
-    if (voice->motion.clock_frames == CLOCK_RUNS)
-        return engine->frame + pause_fade_frames(engine, voice);
-    return bell_max64(engine->frame, voice->motion_frame + voice->motion.clock_frames);
+    const uint64_t now = bell_voice_now(engine, voice);
+    const uint64_t tick = voice->motion.clock_frames == CLOCK_RUNS
+                              ? now + pause_fade_frames(engine, voice)
+                              : voice->motion_frame + voice->motion.clock_frames;
+    return tick > now ? bell_bus_frame_at(engine, voice->bus_index, tick) : engine->frame;
 }
 
 void bell_voice_skip(const bell_engine *engine, voice_record *voice, uint64_t frame_count) {
-    const uint64_t from = bell_max64(voice->motion.start_frame, engine->frame);
+    const uint64_t from = bell_max64(voice->motion.start_frame, bell_voice_now(engine, voice));
     voice_motion moved = voice->motion;
     moved.stop_frame = BELL_NEVER;
-    bell_motion_advance(&moved, from, from + frame_count, base_speed(engine, voice),
+    bell_motion_advance(&moved, from, from + frame_count, bell_voice_base_speed(engine, voice),
                         voice->clip->frame_count);
     moved.stop_frame = voice->motion.stop_frame;
     voice->motion = moved;
@@ -144,9 +148,8 @@ void bell_voice_change_ramp(bell_engine *engine, voice_record *voice, ramp *line
     if (line->frames_left && frame_count && !(voice->changes & changed_flag) && !engine->is_updating &&
         voice->motion.clock_frames &&
         BELL_RESERVE(&engine->allocator, store->overtaken, store->overtaken.count + 1)) {
-        store->overtaken.items[store->overtaken.count++] =
-            (overtaken_ramp){bell_voice_handle(voice), line, *line, jumped_flag};
-        store->overtaken_frame = engine->frame;
+        store->overtaken.items[store->overtaken.count++] = (overtaken_ramp){
+            bell_voice_handle(voice), line, *line, bell_voice_now(engine, voice), jumped_flag};
     }
     bell_change_ramp(line, target, frame_count);
     bell_voice_touch(engine, voice, frame_count ? changed_flag : changed_flag | jumped_flag);
@@ -158,7 +161,8 @@ void bell_voices_advance_overtaken(bell_engine *engine) {
         overtaken_ramp *entry = &store->overtaken.items[i];
         const voice_record *voice = bell_voice_get(store, entry->voice);
         if (voice && !(voice->changes & entry->jumped_flag))
-            bell_change_wait(entry->line, &entry->running, engine->frame - store->overtaken_frame);
+            bell_change_wait(entry->line, &entry->running,
+                             bell_max64(bell_voice_now(engine, voice), entry->tick) - entry->tick);
     }
     store->overtaken.count = 0;
 }
@@ -206,12 +210,13 @@ static bool nears_end_by(const bell_engine *engine, voice_record *voice, uint64_
     bell_voice_catch_up(engine, voice);
     voice_motion motion = voice->motion;
     motion.clock_frames = motion.paused ? 0 : CLOCK_RUNS;
-    bell_motion_advance(&motion, engine->frame, frame, base_speed(engine, voice), voice->clip->frame_count);
+    bell_motion_advance(&motion, bell_voice_now(engine, voice), frame, bell_voice_base_speed(engine, voice),
+                        voice->clip->frame_count);
     return (motion.position + slack) >> 32 >= voice->clip->frame_count;
 }
 
-bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t frame) {
-    return nears_end_by(engine, voice, frame, 0);
+bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t tick) {
+    return nears_end_by(engine, voice, tick, 0);
 }
 
 bool bell_kit_voice_ends_by(const bell_engine *engine, bell_voice handle, uint64_t frame) {
@@ -220,7 +225,8 @@ bool bell_kit_voice_ends_by(const bell_engine *engine, bell_voice handle, uint64
         return false;
     voice_record copy = *voice; // So that asking does not change how its ramps round.
     const uint64_t horizon = engine->frame + (1ULL << 40); // Months ahead. The work grows with the distance.
-    return nears_end_by(engine, &copy, bell_min64(bell_max64(frame, engine->frame), horizon), 1U << 31);
+    frame = bell_min64(bell_max64(frame, engine->frame), horizon);
+    return nears_end_by(engine, &copy, bell_voice_tick_at(engine, voice, frame), 1U << 31);
 }
 
 void bell_voice_schedule_end(bell_engine *engine, voice_record *voice) {
@@ -231,10 +237,15 @@ void bell_voice_schedule_end(bell_engine *engine, voice_record *voice) {
         const bool is_ramping =
             motion->values[MOTION_RATE].frames_left || motion->values[MOTION_DETUNE].frames_left;
         const uint64_t distance = ((uint64_t)voice->clip->frame_count << 32) - motion->position;
-        const uint64_t step = bell_motion_step(motion, base_speed(engine, voice), 0);
+        const uint64_t step = bell_motion_step(motion, bell_voice_base_speed(engine, voice), 0);
         const uint64_t frames = is_ramping ? 1 : (distance + step - 1) / step;
         due = bell_min64(due, bell_max64(voice->motion_frame, motion->start_frame) + frames);
     }
+    const uint64_t now = bell_voice_now(engine, voice);
+    if (due > now && due != BELL_NEVER)
+        due = engine->frame + bell_max64((due - now) / engine->buses.top_rate, 1);
+    else if (due <= now)
+        due = 0;
     set_due(engine, voice, due);
 }
 

@@ -113,6 +113,7 @@ typedef struct voice_extras {
         uint32_t bus_index;
         float weight;
     } routes[BELL_MAX_ROUTES];
+    uint64_t head_start; ///< What a seamless start has added to its position, for the fraction of a tick.
     voice_limit limit;
     voice_seek seek;
     inserts inserts;
@@ -139,9 +140,11 @@ typedef struct voice_record {
     uint16_t
         pace_block; ///< The pace's `game_block` when it was played or resumed, or last moved on in a stall.
     uint16_t slot, bus_index;
-    uint8_t life, tally, placement, panning, resampler;
+    uint8_t life, tally, placement, panning;
     uint8_t fade_curve : 2, end_reason : 4;
     uint8_t loop_mode : 2; ///< As the game gave it.
+    uint8_t resampler : 2;
+    bool is_seamless : 1;
 } voice_record;
 
 /// Voices are stored in pages, which never move. The fields that ranking reads for every voice are in arrays
@@ -153,7 +156,8 @@ typedef struct voice_page {
     /// 0 for every other voice. `carry` and `range` are the curve_bounds of its profile, with `carry`
     /// multiplied by the gain.
     float gain[VOICE_PAGE_SIZE], carry[VOICE_PAGE_SIZE], range[VOICE_PAGE_SIZE];
-    uint64_t due_frame[VOICE_PAGE_SIZE]; ///< When a voice with no slot may end.
+    /// When a voice with no slot may end, on the audio clock. It allows for the fastest of the buses' clocks.
+    uint64_t due_frame[VOICE_PAGE_SIZE];
     uint64_t first_due_frame;
     page_summary summary;
     uint64_t touched_bits[VOICE_PAGE_SIZE / 64]; ///< Voices that have changed since they were last ranked.
@@ -179,6 +183,7 @@ typedef struct overtaken_ramp {
     bell_voice voice;
     ramp *line;
     ramp running;
+    uint64_t tick;        ///< At which it was saved.
     uint32_t jumped_flag; ///< The flag of a change with no ramp, which makes this entry irrelevant.
 } overtaken_ramp;
 
@@ -200,7 +205,6 @@ typedef struct voice_store {
     id_table keys;
     BELL_ARRAY(waiting_voice) waiting;
     BELL_ARRAY(overtaken_ramp) overtaken;
-    uint64_t overtaken_frame; ///< The frame at which those ramps were saved.
     BELL_ARRAY(rank_entry) entries;
     bell_error failure; ///< Why a voice last ended with BELL_END_FAILED.
 } voice_store;
@@ -216,6 +220,14 @@ static inline voice_record *bell_voice_at(const voice_store *store, uint32_t ind
 static inline bell_voice bell_voice_handle(const voice_record *voice) {
     return (bell_voice){bell_handle_id(voice->index, voice->generation)};
 }
+
+/// The clock of a voice's bus, and what that shows. All the times in its motion are ticks of it.
+#define bell_voice_clock(engine, voice) (&(engine)->buses.clocks[(voice)->bus_index])
+#define bell_voice_now(engine, voice) bell_bus_now(engine, (voice)->bus_index)
+
+/// Its tick at a frame of the audio clock that the game has named. 0 stays 0, for as soon as possible.
+#define bell_voice_tick_at(engine, voice, frame)                                                             \
+    ((engine)->buses.has_clocks && (frame) ? bell_bus_tick_at(engine, (voice)->bus_index, frame) : (frame))
 
 /// NULL for a voice of a plain clip.
 static inline const voice_owner *bell_voice_owner(const voice_record *voice) {
@@ -267,7 +279,10 @@ voice_record *bell_voice_add(bell_engine *engine);
 /// Gives a voice extras if it has none.
 bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice);
 
-/// Brings a voice's motion up to the engine's frame. Call it before changing the motion.
+/// The clip frames that it plays in a tick, apart from its ramps of rate and detune.
+double bell_voice_base_speed(const bell_engine *engine, const voice_record *voice);
+
+/// Brings a voice's motion up to its clock. Call it before changing the motion.
 void bell_voice_catch_up(const bell_engine *engine, voice_record *voice);
 
 /// Starts or stops the clock of a voice that has been resumed or paused. Until the update that sends that
@@ -296,8 +311,8 @@ void bell_voice_recount(bell_engine *engine, voice_record *voice);
 /// Whether a voice with no slot has nothing more to play, as of its motion's frame.
 bool bell_voice_has_run_out(const voice_record *voice);
 
-/// Whether a voice will have played to its clip's end by `frame`, if nothing changes.
-bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t frame);
+/// Whether a voice will have played to its clip's end by `tick`, if nothing changes.
+bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t tick);
 
 /// Works out when a voice with no slot will end.
 void bell_voice_schedule_end(bell_engine *engine, voice_record *voice);

@@ -18,7 +18,8 @@ bell_result bell_waiting_reserve(bell_engine *engine) {
 }
 
 static bool is_wanted_now(const bell_engine *engine, const voice_record *voice) {
-    return !voice->motion.loop.end && !voice->motion.paused && voice->motion.start_frame <= engine->frame;
+    return !voice->motion.loop.end && !voice->motion.paused && !bell_voice_clock(engine, voice)->is_paused &&
+           voice->motion.start_frame <= bell_voice_now(engine, voice);
 }
 
 // Playing a one-shot late is worse than not at all. A stream, a loop, and a voice that is paused or scheduled
@@ -100,7 +101,7 @@ static bool is_too_late(const bell_engine *engine, const voice_record *voice, wa
 static void advance_voice(bell_engine *engine, voice_record *voice, waiting_voice *entry) {
     bell_voice_catch_up(engine, voice);
     bell_voice_settle_clock(engine, voice);
-    if (voice->motion.stop_frame <= engine->frame) {
+    if (voice->motion.stop_frame <= bell_voice_now(engine, voice)) {
         bell_voice_end(engine, voice);
     } else if (voice->clip->state == CLIP_READY && !engine->is_locked) {
         start(engine, voice, entry);

@@ -11,16 +11,15 @@ static bell_result find_bus(const field *object, const char *name, bell_bus *bus
 static const struct {
     const char *name;
     bell_result (*set)(bell_engine *engine, bell_bus bus, float value, float seconds);
-} levels[] = {{"volume", bell_bus_set_volume},
-              {"user_volume", bell_bus_set_user_volume},
-              {"trim", bell_bus_set_trim},
-              {"wet", bell_bus_set_wet},
-              {"dry", bell_bus_set_dry}};
+} levels[] = {{"volume", bell_bus_set_volume}, {"user_volume", bell_bus_set_user_volume},
+              {"trim", bell_bus_set_trim},     {"wet", bell_bus_set_wet},
+              {"dry", bell_bus_set_dry},       {"rate", bell_bus_set_rate}};
 
 static bell_result set_bus(bell_scene *scene, const field *action, uint64_t frame) {
     (void)frame;
     const float fade = bell_fade_of(action);
-    const field sends = bell_field(action, "sends"), muted = bell_field(action, "muted");
+    const field sends = bell_field(action, "sends"), muted = bell_field(action, "muted"),
+                paused = bell_field(action, "paused");
     bell_bus bus, other;
     BELL_TRY(find_bus(action, "set_bus", &bus));
     for (size_t i = 0; i < BELL_COUNT_OF(levels); i++) {
@@ -38,6 +37,8 @@ static bell_result set_bus(bell_scene *scene, const field *action, uint64_t fram
         BELL_TRY(find_bus(action, "parent", &other));
         BELL_TRY(bell_bus_set_parent(scene->engine, bus, other, fade));
     }
+    if (paused.value)
+        BELL_TRY(bell_bus_set_paused(scene->engine, bus, bell_value_get_flag(paused.value), fade));
     return muted.value ? bell_bus_set_muted(scene->engine, bus, bell_value_get_flag(muted.value), fade)
                        : BELL_OK;
 }
@@ -46,8 +47,8 @@ const scene_action bell_set_bus_action = {
     {RULES(BUS_VERB("set_bus"),
            {OPTIONS(bell_bus_table), .lacks_default = true,
             ONLY("volume", "muted", "trim", "wet", "dry", "parent")},
-           {"user_volume", RULE_FLOAT, WITHIN(GAIN_RANGE)},
-           {"parent", RULE_AMEND, .check = bell_check_bus_name},
+           {"user_volume", RULE_FLOAT, WITHIN(GAIN_RANGE)}, {"paused", .kind = RULE_FLAG},
+           {"rate", RULE_FLOAT, WITHIN(RATE_RANGE)}, {"parent", RULE_AMEND, .check = bell_check_bus_name},
            {"sends", RULE_LIST, FROM(0, BELL_MAX_SENDS), OF(.kind = RULE_OBJECT, .shape = &bell_send_shape)},
            FADE_RULE, )},
     .run = set_bus,

@@ -4,6 +4,7 @@ import type { Effect } from "./effect.js";
 import type {
     BusInfo,
     BusOptions,
+    ClockInfo,
     EffectOptions,
     Send,
     SnapshotInfo,
@@ -46,6 +47,20 @@ export class Bus extends Handle {
     /** It keeps its volume, and its fades, effects and voices run on. */
     setMuted(muted: boolean, seconds = SMOOTH): void {
         this.c.bus_set_muted(this, muted, seconds);
+    }
+
+    /** Stops the clock of all that is under it, or lets it go on. */
+    setPaused(paused: boolean, seconds = SMOOTH): void {
+        this.c.bus_set_paused(this, paused, seconds);
+    }
+
+    /** Scales the clock of all that is under it: 0.5 is slow motion. */
+    setRate(rate: number, seconds = SMOOTH): void {
+        this.c.bus_set_rate(this, rate, seconds);
+    }
+
+    get clock(): ClockInfo {
+        return this.c.bus_get_clock(this);
     }
 
     /** The gain before the effects. */
