@@ -243,6 +243,8 @@ export const WORDS = {
     "set_effect.bus": "The bus that the effect is on.",
     "set_effect.key": "Or the key of the voice that it is on.",
     "set_bus.user_volume": "The player's slider, which multiplies all that starts under the bus.",
+    "set_bus.paused": "Stops the clock of all that is under the bus, or lets it go on.",
+    "set_bus.rate": "Scales that clock, for slow motion.",
     "set_bus.sends": "Sends to add or move.",
     "snapshot.weight": "How far it is blended in.",
     "set_listener.fade": "The time that it takes: by default 0.01, but 0 for a change of position.",
