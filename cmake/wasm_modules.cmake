@@ -29,7 +29,7 @@ target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)
 function(bell_add_module name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE -Wl,--whole-archive bellcote -Wl,--no-whole-archive)
-  target_link_options(${name} PRIVATE LINKER:--wrap=bell_open_by_content,--wrap=fputs,--wrap=strerror,--wrap=strtod,--strip-all,-O2)
+  target_link_options(${name} PRIVATE LINKER:--wrap=bell_open_by_content,--strip-all,-O2)
 endfunction()
 
 function(bell_add_page_module name file_name)

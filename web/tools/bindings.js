@@ -5,6 +5,7 @@
 import { defaultOf, isSentinel, rangeOf, readOptions } from "../../tools/reference/options.js";
 import { declareConstants } from "./constants.js";
 import { compile, readConstants, readHeaders } from "./headers.js";
+import { writeSchema } from "./schema_text.js";
 import { reasonFor } from "./unbound.js";
 
 /** @import {Member} from "./headers.js" */
@@ -304,7 +305,7 @@ import type { ${[...api.enums, ...shown].map(({ name }) => pascal(bare(name))).j
 export interface Calls {\n${Object.entries(functions).map(declareFunction).join("")}}\n`,
         "constants.ts": head + declareConstants(),
         "offsets.ts": `${head}${offsets.join("")}export const results = ${JSON.stringify(enums.result)} as const;\n`,
-        "tables.ts": `${head}import type { Schema } from "../bindings/schema.js";
-export const schema: Schema = ${JSON.stringify({ enums, handles, structs, functions })};\n`,
+        "tables.ts": `${head}import { readTable, type Schema } from "../bindings/schema.js";
+export const schema: Schema = ${writeSchema({ enums, handles, structs, functions })};\n`,
     };
 }

@@ -34,11 +34,13 @@ if (wasmFolder) {
     });
     const script = readFileSync("dist/bellcote.js", "utf8");
     const { default: binaryen } = await import("binaryen");
+    const { pack } = await import("./pack.js");
     binaryen.setOptimizeLevel(2);
     binaryen.setShrinkLevel(2);
     binaryen.setGenerateStackIR(true);
     binaryen.setOptimizeStackIR(true);
-    binaryen.setZeroFilledMemory(true);
+    // Zeros in the data compress better than the headers of the segments that would leave them out.
+    binaryen.addPassToSkip("memory-packing");
     // The first kilobyte is the far end of the stack.
     binaryen.setLowMemoryUnused(true);
     // A long function that is inlined saves a few bytes, and then compresses worse.
@@ -60,7 +62,7 @@ if (wasmFolder) {
         module.optimize();
         // A second pass finds a little more, which matters to the one that games wait for.
         if (name === "bellcote") module.optimize();
-        writeFileSync(`dist/${name}.wasm`, module.emitBinary());
+        writeFileSync(`dist/${name}.wasm`, pack(module.emitBinary()));
     }
     for (const name of ["LICENSE", "NOTICES.md"]) copyFileSync(`../${name}`, `dist/${name}`);
     const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");

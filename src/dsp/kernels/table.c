@@ -12,13 +12,15 @@ const char *bell_isa_name(bell_isa isa) {
 bool bell_isa_is_available(bell_isa isa) {
     switch (isa) {
     case BELL_ISA_BEST:
+#ifdef __wasm_simd128__
+    case BELL_ISA_SIMD128: // A browser that needs the plain kernels fetches another module.
+#else
     case BELL_ISA_SCALAR:
+#endif
 #ifdef __x86_64__
     case BELL_ISA_SSE2:
 #elif defined(__aarch64__)
     case BELL_ISA_NEON:
-#elif defined(__wasm_simd128__)
-    case BELL_ISA_SIMD128:
 #endif
         return true;
 #ifdef __x86_64__
@@ -47,7 +49,11 @@ void bell_kernels_init(kernel_table *table, bell_isa isa) {
         for (isa = BELL_ISA_SIMD128; !bell_isa_is_available(isa);)
             isa--;
     table->isa = isa;
+#ifdef __wasm_simd128__
+    FILL(table, simd128);
+#else
     FILL(table, plain);
+#endif
 #ifdef __x86_64__
     if (isa >= BELL_ISA_SSE2)
         FILL(table, sse2);
@@ -58,8 +64,5 @@ void bell_kernels_init(kernel_table *table, bell_isa isa) {
 #elif defined(__aarch64__)
     if (isa == BELL_ISA_NEON)
         FILL(table, neon);
-#elif defined(__wasm_simd128__)
-    if (isa == BELL_ISA_SIMD128)
-        FILL(table, simd128);
 #endif
 }

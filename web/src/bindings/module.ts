@@ -1,6 +1,7 @@
 // Fetches and compiles a WebAssembly module, once for each thread that asks.
 import { BellcoteError } from "./error.js";
 import { moduleUrl, scenesModuleUrl } from "./own_files.js";
+import { unpack } from "./unpack.js";
 
 // A module whose one function returns a vector.
 const SIMD_PROBE =
@@ -15,7 +16,7 @@ async function compile(locate: Locator): Promise<WebAssembly.Module> {
     try {
         const response = await fetch(url);
         if (!response.ok) throw new Error(`the server answered ${response.status}`);
-        return await WebAssembly.compile(await response.arrayBuffer());
+        return await WebAssembly.compile(unpack(new Uint8Array(await response.arrayBuffer())));
     } catch (cause) {
         compiled.delete(locate);
         const hint =

@@ -49,3 +49,27 @@ export interface Schema {
     structs: Record<string, Struct>;
     functions: Record<string, Signature>;
 }
+
+/**
+ * Reads structs or functions from text, which is a smaller download than their objects would be.
+ *
+ * Entries end at ";", their rows at ",", and a row's values at " ". The first row is the entry's name and
+ * its `keys`. The others have `itemKeys`, and make the list `listKey`. An `at` counts from the one before.
+ */
+export function readTable<Entry>(text: string, keys: string[], listKey: string, itemKeys: string[]) {
+    const readRow = (words: string[], names: string[]) => {
+        const row: Record<string, unknown> = {};
+        words.forEach((word, i) => {
+            if (word) row[names[i]] = /^(\d+|true|false)$/.test(word) ? JSON.parse(word) : word;
+        });
+        return row;
+    };
+    const entries = text.split(";").map((entry) => {
+        const [[name, ...words], ...rows] = entry.split(",").map((row) => row.split(" "));
+        const items = rows.map((row) => readRow(row, itemKeys));
+        let at = 0;
+        for (const item of items) if ("at" in item) item.at = at += item.at as number;
+        return [name, { ...readRow(words, keys), [listKey]: items }];
+    });
+    return Object.fromEntries(entries) as Record<string, Entry>;
+}

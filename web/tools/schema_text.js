@@ -1,0 +1,37 @@
+// Writes the bindings' tables as the text that readTable, in src/bindings/schema.ts, reads.
+import assert from "node:assert/strict";
+import { importSource } from "./import_source.js";
+
+/** @type {typeof import("../src/bindings/schema.js")} */
+const { readTable } = await importSource("bindings/schema.ts");
+
+/** @typedef {Record<string, unknown>} Row */
+
+/** An expression that gives the table. @param {Record<string, object>} table @param {string} listKey */
+function writeTable(table, listKey) {
+    const entries = Object.entries(/** @type {Record<string, Row>} */ (table));
+    const itemsOf = (/** @type {Row} */ entry) => /** @type {Row[]} */ (entry[listKey]);
+    const keysOf = (/** @type {Row[]} */ rows) =>
+        [...new Set(rows.flatMap(Object.keys))].filter((key) => key !== listKey);
+    const keys = keysOf(entries.map(([, entry]) => entry));
+    const itemKeys = keysOf(entries.flatMap(([, entry]) => itemsOf(entry)));
+    const text = entries
+        .map(([name, entry]) => {
+            const items = itemsOf(entry).map((item, i, all) =>
+                itemKeys.map((key) =>
+                    key === "at" ? Number(item.at) - Number(all[i - 1]?.at ?? 0) : item[key],
+                ),
+            );
+            return [[name, ...keys.map((key) => entry[key])], ...items].map((row) => row.join(" ").trimEnd());
+        })
+        .join(";");
+    assert.deepEqual(readTable(text, keys, listKey, itemKeys), JSON.parse(JSON.stringify(table)));
+    return `/* @__PURE__ */ readTable(${JSON.stringify([text, keys, listKey, itemKeys]).slice(1, -1)})`;
+}
+
+/** An expression that gives the schema. @param {import("../src/bindings/schema.js").Schema} schema */
+export function writeSchema({ structs, functions, ...rest }) {
+    return `{${JSON.stringify(rest).slice(1, -1)},
+structs: ${writeTable(structs, "fields")},
+functions: ${writeTable(functions, "parameters")}}`;
+}
