@@ -85,11 +85,13 @@ static const bell_bus bell_ui_bus = {0x1000003};
 /// The bus "voice", for dialogue.
 static const bell_bus bell_voice_bus = {0x1000004};
 
-/// A copy of a bus's sound that goes to another bus.
+/// A copy of the sound of a bus or a voice that goes to another bus.
 typedef struct bell_send {
-    const char *to;      ///< The name of that bus.
-    float gain;          ///< 0 to BELL_MAX_GAIN.
-    bell_bool pre_fader; ///< It ignores the sender's volume, though not its mute.
+    const char *to; ///< The name of that bus.
+    float gain;     ///< 0 to BELL_MAX_GAIN.
+    /// From a bus, it ignores that bus's volume, though not its mute. From a voice, it ignores distance and
+    /// cone, though not the voice's gain or its bus's volume.
+    bell_bool pre_fader;
 } bell_send;
 
 /// The description of one bus. Strings and arrays are copied.
@@ -117,7 +119,7 @@ typedef struct bell_bus_info {
     float volume, trim, wet, dry;
     float audible_volume; ///< The fader as of the last update: partway through any fade, and with snapshots.
     uint32_t send_count;
-    uint32_t voice_count; ///< Voices that have it as their own bus or as a route.
+    uint32_t voice_count; ///< Voices that have it as their own bus, as a route or as a send.
     uint32_t depth;       ///< How many buses lie above it.
     float user_volume;    ///< The player's slider.
     uint32_t reserved;

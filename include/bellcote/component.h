@@ -89,7 +89,7 @@ static inline bell_entity_load_options bell_entity_load_defaults(void) {
 /// | `playing` turns off | It fades out over `stop_seconds`, and forgets its position. |
 /// | `play->paused` | It holds its position, or goes on. |
 /// | `play->offset_seconds` | It seeks once, also while paused. |
-/// | Anything in `play` | The voice takes its gain, rate, detune, pan, loop, pause, priority, bus, profile. |
+/// | Anything in `play` | The voice takes it, as bell_play says of a key that holds the same clip. |
 /// | The clip or cue | It starts over with the new one. |
 /// | Nothing, after the sound has ended | It stays silent until `playing` is turned off and on. |
 BELL_API bell_result bell_entity_attach(bell_engine *engine, uint64_t entity,

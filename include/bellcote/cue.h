@@ -55,7 +55,7 @@ typedef struct bell_cue_options {
     /// Clips, which may still be loading. The cue takes a hold on each, so the game may release its own.
     const bell_clip *takes;
     const bell_recipe *recipe; ///< Copied. It plays while no take is ready.
-    const void *reserved;      ///< Must be NULL.
+    const bell_send *sends;    ///< Copied. Every play has them. Like `bus`, they keep no bus.
     float gain;                ///< The gain that each play starts from.
     float take_gain;           ///< A further gain for takes, to balance them against the recipe.
     float rate;                ///< The rate that each play starts from.
@@ -89,6 +89,9 @@ typedef struct bell_cue_options {
     float remote_gain; ///< The gain of a play that is not `local`. Where nothing sets it, 1.
     /// A cap on the product of all the gains but `take_gain`. Where nothing sets it, BELL_MAX_GAIN.
     float max_gain;
+
+    uint32_t send_count;
+    uint32_t reserved; ///< Must be 0.
 } bell_cue_options;
 
 /// One item of bell_cues_declare.
@@ -160,6 +163,7 @@ BELL_API bell_result bell_set_cue_seed(bell_engine *engine, uint64_t seed);
 /// | `range`, `max_seconds` | The smaller, where 0 is no limit |
 /// | Bus | The play's if it has one, or else the cue's |
 /// | Profile | The play's, or the cue's, or that of the default rules, or the engine's |
+/// | Sends | Those of both. Where both have one to the same bus, the play's. |
 /// | All else | The play's |
 ///
 /// `take_gain` applies only when a take plays. The result is an ordinary voice, and bell_voice_set_gain and

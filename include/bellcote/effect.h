@@ -92,6 +92,11 @@ typedef enum bell_effect_type {
     /// The game's own: a function that changes a block in place. The engine gives it zeroed state and four
     /// ramped values, and does the wet, dry, bypass and fades. See examples/custom_effect.c.
     BELL_EFFECT_CUSTOM = 19,
+    /// Turns the sound down by exactly its depth while its side chain peaks above the threshold, by however
+    /// little or much. The gain moves evenly in dB, and the hold begins about 10 ms after the side chain has
+    /// fallen silent. On a bus, a sound that begins at any point of a duck is turned down from its first
+    /// frame. With no side chain it does nothing.
+    BELL_EFFECT_DUCK = 20,
 } bell_effect_type;
 
 /// What the game's own effect works on.
@@ -128,8 +133,8 @@ typedef struct bell_effect_options {
     /// Convolution: a loaded clip, which a bank gives by name. Channel c uses its channel c, wrapping round.
     bell_clip response;
     const char *name; ///< Any: unique in the chain, for snapshots and look-ups. May be NULL.
-    /// Compressor, custom: the name of a bus to listen to, if any. That bus is heard after its fader, so
-    /// muted dialogue ducks nothing. It is heard one block late, which lets any bus or voice listen to any
+    /// Compressor, duck, custom: the name of a bus to listen to, if any. That bus is heard after its fader,
+    /// so muted dialogue ducks nothing. It is heard one block late, which lets any bus or voice listen to any
     /// bus.
     const char *side_chain;
     const float *curve;           ///< Shaper: the outputs for inputs from -1 to 1, evenly spaced.
@@ -159,11 +164,11 @@ typedef struct bell_effect_options {
     /// frames.
     float oversampling;
 
-    float threshold_db;      ///< Compressor: where the knee starts.
+    float threshold_db;      ///< Compressor, duck: the peak level above which it begins to act.
     float knee_db;           ///< Compressor: how far above the threshold the full ratio is reached.
     float ratio;             ///< Compressor: dB of input for each dB of output, above the knee.
-    float attack_seconds;    ///< Compressor: for the gain to fall 10 dB.
-    float release_seconds;   ///< Compressor, limiter: for the gain to rise 10 dB.
+    float attack_seconds;    ///< Compressor, duck: for the gain to fall 10 dB, or a duck's depth.
+    float release_seconds;   ///< Compressor, limiter, duck: for it to rise 10 dB, or a duck's depth.
     float makeup;            ///< Compressor: the share it gives back of the dB it takes off full scale.
     float range_db;          ///< Compressor: the most that it takes off.
     float lookahead_seconds; ///< Compressor, limiter: how far ahead it listens, which delays the sound.
@@ -187,6 +192,9 @@ typedef struct bell_effect_options {
     /// own speaker alone, and at 1 every sound does so from all of them alike. The LFE is left out.
     float spread;
     uint32_t reserved_word; ///< Leave it 0.
+
+    float depth_db;     ///< Duck: how far it turns the sound down.
+    float hold_seconds; ///< Duck: how long it stays down before the release, which bridges pauses in speech.
 } bell_effect_options;
 
 /// A field of bell_effect_options. docs/reference/effects.md says which glide. One that is not a number
@@ -231,6 +239,8 @@ typedef enum bell_parameter {
     BELL_PARAMETER_RESPONSE = 36,
     BELL_PARAMETER_SIDE_CHAIN = 37,
     BELL_PARAMETER_SPREAD = 38,
+    BELL_PARAMETER_DEPTH = 39,
+    BELL_PARAMETER_HOLD = 40,
 } bell_parameter;
 
 /// The C type of a parameter's field.
@@ -310,7 +320,8 @@ BELL_API bell_result bell_voice_set_effects(bell_engine *engine, bell_voice voic
 /// chain and no latency, which can be tuned or removed like any other. `effect` may be NULL.
 ///
 /// It reaches its whole depth when `under` peaks at -35 dB, with an attack of 0.03 s and a release of 0.5 s.
-/// A second call for the same two buses sets that duck anew, so a game may call it for each level.
+/// Quieter sound ducks less: for one depth at any level, and a hold, add a BELL_EFFECT_DUCK. A second call
+/// for the same two buses sets that duck anew, so a game may call it for each level.
 BELL_API bell_result bell_bus_duck(bell_engine *engine, bell_bus bus, bell_bus under, float depth_db,
                                    bell_effect *effect);
 

@@ -32,6 +32,17 @@
 // where they would have been. Loops wait, and so do voices that have both `keep_time` and a `start_frame`,
 // and the first sound after opening or unlocking.
 //
+// # Sends
+//
+// A send adds a copy of the voice to another bus, such as a reverb, and takes nothing from its own. The copy
+// has the voice's effects, gain, fades, direction, low-pass and occlusion. In the world, distance is the
+// voice's fader: a send fades with distance and cone as the voice does, unless it is `pre_fader`. A far sound
+// with such a send is therefore wetter than a near one. That copy is panned without HRTF, and can keep a
+// voice real at any distance.
+//
+// Either kind obeys the trim, ducks, mute, volume and user volume of the voice's own bus and of those above
+// it, each once. It misses their effects and sends, up to the first bus that the send's bus also feeds.
+//
 // # Channels
 //
 // A clip has a speaker layout, from its file's channel mask or its format's order. An output, and a clip that
@@ -54,6 +65,7 @@
 #ifndef BELLCOTE_VOICE_H
 #define BELLCOTE_VOICE_H
 
+#include <bellcote/bus.h>
 #include <bellcote/decoder.h>
 #include <bellcote/space.h>
 
@@ -71,6 +83,9 @@
 
 /// The most routes of one voice.
 #define BELL_MAX_ROUTES 4
+
+/// The most sends of one voice, with those of its cue.
+#define BELL_MAX_VOICE_SENDS 8
 
 /// As a loop point: the one that the file names, or else that end of the clip.
 #define BELL_CLIP_LOOP_POINT (-1.0)
@@ -135,7 +150,10 @@ typedef struct bell_play_options {
     float max_seconds; ///< Shortens the cue's time limit. 0 leaves it.
 
     bell_loop_mode loop_mode; ///< Which way the loop plays. By default the file's own loop plays as it asks.
-    uint32_t reserved;        ///< Must be 0.
+
+    uint32_t send_count;
+    const bell_send *sends; ///< Copies of it for other buses, from its first sample. Each to a different bus.
+    const void *reserved;   ///< Must be NULL.
 } bell_play_options;
 
 /// Why a play succeeded but made no voice. A drop is the outcome of a rule, and no error.
@@ -201,8 +219,8 @@ static inline bell_play_options bell_play_defaults(void) {
 ///
 /// - Nothing, or a voice that is fading to a stop: it starts as usual.
 /// - A voice of the same clip: that voice is kept, and takes the gain, rate, detune, placement, profile,
-///   loop, pause, priority and bus of these options. With `restart` it starts again with its attack, while
-///   the old voice fades in 10 ms.
+///   loop, pause, priority, bus and sends of these options. With `restart` it starts again with its attack,
+///   while the old voice fades in 10 ms.
 /// - A voice of another clip: it crossfades.
 ///
 /// If the clip is still loading, the voice waits in BELL_VOICE_WAITING, and starts with its latest gain,
@@ -337,6 +355,17 @@ BELL_API bell_result bell_voice_set_routes(bell_engine *engine, bell_voice voice
 BELL_API bell_result bell_voice_list_routes(bell_engine *engine, bell_voice voice, bell_route *routes,
                                             size_t capacity, size_t *count);
 
+/// Replaces a voice's sends, also those from its cue, by up to BELL_MAX_VOICE_SENDS, each to a different bus.
+/// Over `seconds` each gain moves from wherever it is now, new sends fade in, and those that are left out
+/// fade away. Giving it the sends that it has changes nothing, so a game may do so on every frame.
+BELL_API bell_result bell_voice_set_sends(bell_engine *engine, bell_voice voice, const bell_send *sends,
+                                          size_t count, float seconds);
+
+/// Lists a voice's sends: writes up to `capacity`, and gives how many there are. Each name lasts as long as
+/// the bus that has it.
+BELL_API bell_result bell_voice_list_sends(bell_engine *engine, bell_voice voice, bell_send *sends,
+                                           size_t capacity, size_t *count);
+
 /// Sets how many voices are real at once, up to BELL_MAX_REAL_VOICES. The default is 256.
 ///
 /// Each update ranks the voices by these rules, in order:
@@ -344,8 +373,8 @@ BELL_API bell_result bell_voice_list_routes(bell_engine *engine, bell_voice voic
 /// - A voice with a loudness of 0.0001 or less is silent, and is always virtual.
 /// - The higher `priority` wins.
 /// - The louder wins. Loudness is the voice's gain, times distance, cone and occlusion, times the best path
-///   through the buses, each at the larger end of any running ramp. A voice that is already heard counts 1.25
-///   times.
+///   through the buses, each at the larger end of any running ramp. If one of its sends is louder, that
+///   counts instead. A voice that is already heard counts 1.25 times.
 /// - The older wins.
 ///
 /// Voices that are paused or on a paused bus, pushed clips, and voices that start more than 0.1 s ahead do
@@ -355,6 +384,23 @@ BELL_API bell_result bell_set_voice_budget(bell_engine *engine, uint32_t real_co
 
 /// The budget of real voices.
 BELL_API uint32_t bell_get_voice_budget(const bell_engine *engine);
+
+/// Writes up to `capacity` of all the voices that have not ended, and returns how many there are. They may
+/// be real, virtual, paused, scheduled, waiting or fading to a stop: bell_voice_get_info says which. Their
+/// order means nothing, but any two keep theirs from one call to the next.
+BELL_API size_t bell_list_voices(const bell_engine *engine, bell_voice *voices, size_t capacity);
+
+/// Like bell_list_voices, for those whose own bus is `bus` or lies under it.
+BELL_API bell_result bell_bus_list_voices(bell_engine *engine, bell_bus bus, bell_voice *voices,
+                                          size_t capacity, size_t *count);
+
+/// The name of the cue that played a voice, which lasts as long as the voice. NULL for a plain clip's voice,
+/// and if the handle is stale.
+BELL_API const char *bell_voice_get_cue(const bell_engine *engine, bell_voice voice);
+
+/// The key that a voice holds, which lasts until the voice ends or is given another. NULL if it holds none,
+/// and if the handle is stale.
+BELL_API const char *bell_voice_get_key(const bell_engine *engine, bell_voice voice);
 
 /// Writes up to `capacity` of the voices that the mixer holds, and returns how many it holds.
 BELL_API size_t bell_list_real_voices(const bell_engine *engine, bell_voice *voices, size_t capacity);

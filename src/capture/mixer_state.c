@@ -135,22 +135,54 @@ static void archive_binaural(archive *store, const hrtf *head, binaural_voice *v
     bell_archive_leave(store);
 }
 
-static void archive_routes(mixer_archive *self, panner *pan) {
+static void archive_route(mixer_archive *self, panner_route *route) {
     archive *store = self->store;
-    BELL_ARCHIVE_COUNT(store, "route_count", pan->route_count, PANNER_ROUTES);
+    route->bus = self->archive_bus(self, "bus", route->bus);
+    bell_archive_require(store, is_listed(route->bus));
+    mix_bus *own_bus = self->archive_bus(self, "own_bus", route->own_bus);
+    route->own_bus = own_bus ? own_bus : route->bus;
+    bell_archive_require(store, is_listed(route->own_bus));
+    archive_gain(store, "weight", &route->weight);
+    if (store->is_loading)
+        route->gain = ROUTE_IS_SILENT;
+    bell_archive_floats(store, "gain", &route->gain, sizeof route->gain);
+}
+
+static void archive_routes(mixer_archive *self, panner *pan) {
+    BELL_ARCHIVE_COUNT(self->store, "route_count", pan->route_count, PANNER_ROUTES);
     for (panner_route *route = pan->routes; route < pan->routes + pan->route_count; route++) {
-        bell_archive_enter(store, "route");
-        route->bus = self->archive_bus(self, "bus", route->bus);
-        bell_archive_require(store, is_listed(route->bus));
-        mix_bus *own_bus = self->archive_bus(self, "own_bus", route->own_bus);
-        route->own_bus = own_bus ? own_bus : route->bus;
-        bell_archive_require(store, is_listed(route->own_bus));
-        archive_gain(store, "weight", &route->weight);
-        if (store->is_loading)
-            route->gain = ROUTE_IS_SILENT;
-        bell_archive_floats(store, "gain", &route->gain, sizeof route->gain);
+        bell_archive_enter(self->store, "route");
+        archive_route(self, route);
+        bell_archive_leave(self->store);
+    }
+}
+
+static void archive_send_panner(archive *store, const mixer *mix, send_panner *pan) {
+    wire_placement *placement = &pan->placement;
+    bell_archive_enter(store, "pre_fader");
+    placement->spread = bell_archive_choice(store, "spread", placement->spread, bell_spread_name);
+    bell_archive_number(store, "x", &placement->direction.x, -2, 2);
+    bell_archive_number(store, "y", &placement->direction.y, -2, 2);
+    bell_archive_number(store, "z", &placement->direction.z, -2, 2);
+    bell_archive_floats(store, "level", &placement->level, sizeof placement->level);
+    BELL_ARCHIVE_COUNT(store, "glide_blocks", placement->glide_blocks, BELL_BRIEF_FRAMES);
+    if (BELL_ARCHIVE_COUNT(store, "input_count", pan->input_count, BELL_MAX_CHANNELS))
+        bell_archive_floats(store, "gains", pan->gains,
+                            sizeof *pan->gains * pan->input_count * mix->config.channel_count);
+    bell_archive_leave(store);
+}
+
+static void archive_sends(mixer_archive *self, const mixer *mix, panner *pan) {
+    archive *store = self->store;
+    if (!BELL_ARCHIVE_COUNT(store, "send_count", pan->send_count, WIRE_MAX_SENDS))
+        return;
+    for (panner_send *send = pan->sends; send < pan->sends + pan->send_count; send++) {
+        bell_archive_enter(store, "send");
+        archive_route(self, &send->route);
+        BELL_ARCHIVE_COUNT(store, "is_pre_fader", send->is_pre_fader, true);
         bell_archive_leave(store);
     }
+    archive_send_panner(store, mix, &pan->pre_fader);
 }
 
 static void archive_panner(archive *store, const mixer *mix, panner *pan) {
@@ -199,6 +231,7 @@ static void archive_slot(mixer_archive *self, mixer *mix, slot *voice) {
     BELL_ARCHIVE_COUNT(store, "tail_blocks", voice->tail_blocks, BELL_BINAURAL_HISTORY_FRAMES);
     archive_playhead(store, &voice->play);
     archive_routes(self, &voice->pan);
+    archive_sends(self, mix, &voice->pan);
     archive_panner(store, mix, &voice->pan);
     archive_low_pass(store, &voice->low_pass);
     bell_archive_leave(store);

@@ -62,7 +62,7 @@ static CAPTURE_NAMER(source_name, wire_source_kind,
     NAMED(WIRE_SOURCE_WINDOWS, "windows")
     NAMED(WIRE_SOURCE_PUSHED, "pushed"))
 
-static CAPTURE_NAMER(spread_name, wire_spread,
+CAPTURE_NAMER(bell_spread_name, wire_spread,
     NAMED(WIRE_DIRECT, "direct")
     NAMED(WIRE_PANNED, "panned")
     NAMED(WIRE_PLANAR, "planar")
@@ -139,7 +139,7 @@ static const char *parameter_name(uint32_t parameter) {
     FIELD("jumps", change.jumps, 0)
 
 #define PLACEMENT_FIELDS                                                                                     \
-    CHOICE("spread", placement.spread, WIRE_BINAURAL, spread_name),                                          \
+    CHOICE("spread", placement.spread, WIRE_BINAURAL, bell_spread_name),                                     \
     FIELD("x", placement.direction.x, 0),                                                                    \
     FIELD("y", placement.direction.y, 0),                                                                    \
     FIELD("z", placement.direction.z, 0),                                                                    \
@@ -155,6 +155,12 @@ static const char *parameter_name(uint32_t parameter) {
 static const capture_layout *route_layout(void) LAYOUT("route", wire_route_share,
     FIELD("bus", bus_resource, 0),
     FIELD("weight", weight, 1))
+
+static const capture_layout *send_layout(void) LAYOUT("send", wire_send_gain,
+    FIELD("bus", bus_resource, 0),
+    FIELD("is_pre_fader", is_pre_fader, 0),
+    FIELD("from", from, 0),
+    FIELD("target", target, 0))
 
 static const capture_layout *member_layout(void) LAYOUT("member", wire_member,
     FIELD("effect", resource, 0),
@@ -233,6 +239,12 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         FIELD("own_bus", own_bus_resource, 0),
         UNUSED(unused),
         LIST("route", routes, route_count, BELL_MAX_ROUTES + 1, route_layout))
+    COMMAND(WIRE_SEND, "send", wire_send,
+        FIELD("own_bus", own_bus_resource, 0),
+        FIELD("jumps", jumps, 0),
+        FRAMES("fade_frames", fade_frames),
+        LIST("send", sends, send_count, WIRE_MAX_SENDS, send_layout))
+    COMMAND(WIRE_PLACE_SENDS, "place_sends", wire_place, PLACEMENT_FIELDS)
     COMMAND(WIRE_LOOP, "loop", wire_loop,
         FIELD("start", loop.start, 0),
         FIELD("end", loop.end, 0),

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "control/engine.h"
 #include "control/voices/placement.h"
+#include "control/voices/sends.h"
 
 #include <bellcote/silence.h>
 
@@ -73,9 +74,15 @@ static float bypassed_gain(const bus_record *bus, const bus_record *to) {
     return gain;
 }
 
+// The gains of a voice's loudest ways to the output.
+typedef struct output_gain {
+    float post_fader; // Its own bus with its routes, or a send.
+    float pre_fader;
+} output_gain;
+
 // Unlike the audibility that ranks voices, this uses the targets of ramps, and counts only the output, not
 // taps or side chains.
-static float gain_to_output(const bus_graph *graph, const voice_record *voice) {
+static output_gain gain_to_output(const bus_graph *graph, const voice_record *voice) {
     float gains[WIRE_MAX_BUSES] = {0}; // By rank.
     for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
         const bus_record *bus = graph->order[rank];
@@ -95,7 +102,16 @@ static float gain_to_output(const bus_graph *graph, const voice_record *voice) {
         gain +=
             voice->extras->routes[i].weight * (bypassed_gain(own, to) * gains[to->rank] - gains[own->rank]);
     }
-    return gain * bell_sliders_between(own, NULL);
+    const float sliders = bell_sliders_between(own, NULL);
+    output_gain loudest = {gain * sliders, 0};
+    const voice_sends *sends = bell_voice_sends(voice);
+    for (uint32_t i = 0; sends && i < sends->count; i++) {
+        const voice_send *send = &sends->items[i];
+        const bus_record *to = bell_pool_get(&graph->pool, send->to.id);
+        float *best = send->is_pre_fader ? &loudest.pre_fader : &loudest.post_fader;
+        *best = bell_maxf(*best, send->gain.target * bypassed_gain(own, to) * gains[to->rank] * sliders);
+    }
+    return loudest;
 }
 
 // The quietest of `quietest`, `bus` and those above `bus`.
@@ -157,8 +173,12 @@ static bool blame_level(const bell_engine *engine, const voice_record *voice, be
     const ramp *line = &voice->motion.values[MOTION_GAIN];
     const float own_gain = bell_maxf(line->target, bell_ramp_at(line, 0)),
                 scale = bell_voice_scale(voice).gain, gain = own_gain * scale;
-    const float bus_gain = gain_to_output(&engine->buses, voice),
-                world_gain = bell_voice_world_gain(engine, voice);
+    const output_gain buses = gain_to_output(&engine->buses, voice);
+    const float open_gain = bell_voice_pre_fader_gain(engine, voice),
+                faded_gain = bell_voice_world_gain(engine, voice);
+    const bool is_pre_fader = buses.pre_fader * open_gain > buses.post_fader * faded_gain;
+    const float bus_gain = is_pre_fader ? buses.pre_fader : buses.post_fader,
+                world_gain = is_pre_fader ? open_gain : faded_gain;
     if (gain * bus_gain * world_gain > SILENT)
         return false;
     if (bus_gain <= gain && bus_gain <= world_gain)

@@ -92,6 +92,8 @@ struct effect_descriptor {
     /// It is faded at its output, since it would undo a fade of its input. The others are faded at their
     /// input, which keeps the tail.
     bool fades_output;
+    /// On a bus, `ducking` is called on every block, also while no sound passes.
+    bool always_listens;
     /// It calls the game, so neither a bank nor a capture can hold it.
     bool runs_game_code;
 };

@@ -312,6 +312,10 @@ static float at_block_end(const effect_state *effect, int index) {
     return bell_ramp_at(&effect->ramps[index], BELL_BLOCK_FRAMES);
 }
 
+bool bell_effect_always_listens(const effect_state *effect) {
+    return type_of(effect)->always_listens;
+}
+
 float bell_effect_ducking(effect_state *effect, const effect_ports *ports, bool resumes) {
     if (!type_of(effect)->ducking)
         return 1;

@@ -60,6 +60,9 @@ effect_outcome bell_effect_process(effect_state *effect, const effect_ports *por
 /// every block, before any bell_effect_process, or else say that it `resumes`.
 float bell_effect_ducking(effect_state *effect, const effect_ports *ports, bool resumes);
 
+/// Whether it must follow its side chain even while its bus is silent.
+bool bell_effect_always_listens(const effect_state *effect);
+
 /// Moves the ramps on by frames that are not processed.
 void bell_effect_skip(effect_state *effect, uint64_t frame_count);
 

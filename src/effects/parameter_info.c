@@ -5,9 +5,9 @@
 #define AT(member) offsetof(bell_effect_options, member)
 
 static const bell_parameter_info parameters[] = {
-    {"wet", 0xfffff, BELL_PARAMETER_KIND_NUMBER, AT(wet), 0, (float)0, (float)1000, true},
-    {"dry", 0xfffff, BELL_PARAMETER_KIND_NUMBER, AT(dry), 0, (float)0, (float)1000, true},
-    {"bypass", 0xfffff, BELL_PARAMETER_KIND_NUMBER, AT(bypass), 0, (float)0, (float)1, true},
+    {"wet", 0x1fffff, BELL_PARAMETER_KIND_NUMBER, AT(wet), 0, (float)0, (float)1000, true},
+    {"dry", 0x1fffff, BELL_PARAMETER_KIND_NUMBER, AT(dry), 0, (float)0, (float)1000, true},
+    {"bypass", 0x1fffff, BELL_PARAMETER_KIND_NUMBER, AT(bypass), 0, (float)0, (float)1, true},
     {"gain", 0x1, BELL_PARAMETER_KIND_NUMBER, AT(gain), 0, (float)-1000, (float)1000, true},
     {"pan", 0x2, BELL_PARAMETER_KIND_NUMBER, AT(pan), 0, (float)-1, (float)1, true},
     {"frequency", 0x3fc, BELL_PARAMETER_KIND_NUMBER, AT(frequency_hz), 0, (float)0, (float)384000, true},
@@ -16,11 +16,11 @@ static const bell_parameter_info parameters[] = {
     {"time", 0x800, BELL_PARAMETER_KIND_NUMBER, AT(time_seconds), 0, (float)0, (float)180, true},
     {"feedback", 0x800, BELL_PARAMETER_KIND_NUMBER, AT(feedback), 0, (float)-0.999, (float)0.999, true},
     {"amount", 0x2000, BELL_PARAMETER_KIND_NUMBER, AT(amount), 0, (float)0, (float)10000, true},
-    {"threshold", 0x4000, BELL_PARAMETER_KIND_NUMBER, AT(threshold_db), 0, (float)-100, (float)0, true},
+    {"threshold", 0x104000, BELL_PARAMETER_KIND_NUMBER, AT(threshold_db), 0, (float)-100, (float)0, true},
     {"knee", 0x4000, BELL_PARAMETER_KIND_NUMBER, AT(knee_db), 0, (float)0, (float)40, true},
     {"ratio", 0x4000, BELL_PARAMETER_KIND_NUMBER, AT(ratio), 0, (float)1, (float)100, true},
-    {"attack", 0x4000, BELL_PARAMETER_KIND_NUMBER, AT(attack_seconds), 0, (float)0, (float)10, true},
-    {"release", 0xc000, BELL_PARAMETER_KIND_NUMBER, AT(release_seconds), 0, (float)0, (float)10, true},
+    {"attack", 0x104000, BELL_PARAMETER_KIND_NUMBER, AT(attack_seconds), 0, (float)0, (float)10, true},
+    {"release", 0x10c000, BELL_PARAMETER_KIND_NUMBER, AT(release_seconds), 0, (float)0, (float)10, true},
     {"makeup", 0x4000, BELL_PARAMETER_KIND_NUMBER, AT(makeup), 0, (float)0, (float)1, true},
     {"range", 0x4000, BELL_PARAMETER_KIND_NUMBER, AT(range_db), 0, (float)0, (float)200, true},
     {"ceiling", 0x8000, BELL_PARAMETER_KIND_NUMBER, AT(ceiling_db), 0, (float)-60, (float)24, true},
@@ -42,8 +42,10 @@ static const bell_parameter_info parameters[] = {
     {"numerator", 0x400, BELL_PARAMETER_KIND_DOUBLES, AT(numerator), AT(numerator_count), (float)1, (float)32, false},
     {"denominator", 0x400, BELL_PARAMETER_KIND_DOUBLES, AT(denominator), AT(denominator_count), (float)1, (float)32, false},
     {"response", 0x10000, BELL_PARAMETER_KIND_CLIP, AT(response), 0, (float)0, (float)0, false},
-    {"side_chain", 0x84000, BELL_PARAMETER_KIND_BUS, AT(side_chain), 0, (float)0, (float)0, false},
+    {"side_chain", 0x184000, BELL_PARAMETER_KIND_BUS, AT(side_chain), 0, (float)0, (float)0, false},
     {"spread", 0x70000, BELL_PARAMETER_KIND_NUMBER, AT(spread), 0, (float)0, (float)1, false},
+    {"depth", 0x100000, BELL_PARAMETER_KIND_NUMBER, AT(depth_db), 0, (float)0, (float)120, true},
+    {"hold", 0x100000, BELL_PARAMETER_KIND_NUMBER, AT(hold_seconds), 0, (float)0, (float)60, true},
 };
 
 const bell_parameter_info *bell_parameter_describe(bell_parameter parameter) {

@@ -22,7 +22,8 @@
     ROW(BELL_EFFECT_CONVOLUTION, bell_convolution_effect)                                                    \
     ROW(BELL_EFFECT_REVERB, bell_reverb_effect)                                                              \
     ROW(BELL_EFFECT_SHAPED_REVERB, bell_shaped_reverb_effect)                                                \
-    ROW(BELL_EFFECT_CUSTOM, bell_custom_effect)
+    ROW(BELL_EFFECT_CUSTOM, bell_custom_effect)                                                              \
+    ROW(BELL_EFFECT_DUCK, bell_duck_effect)
 
 #define DECLARE(type, descriptor) extern const effect_descriptor descriptor;
 #define LIST(type, descriptor) [type] = &(descriptor),

@@ -1,10 +1,12 @@
 // Commands for a developer console, from text to text.
 #include "kits/common/kit.h"
 
+#include "base/maths.h"
 #include "base/text.h"
 #include "options/ranges.h"
 
 #include <bellcote/bus.h>
+#include <bellcote/clip.h>
 #include <bellcote/console.h>
 #include <bellcote/cue.h>
 #include <bellcote/engine.h>
@@ -19,7 +21,9 @@
 enum {
     MAX_LINE_BYTES = 1023,
     /// One more than any command takes, so that too many can be told.
-    MAX_WORDS = 7
+    MAX_WORDS = 7,
+    /// Kept free in a list of voices, for the line that says how many more there are.
+    LAST_LINE_BYTES = 320,
 };
 
 typedef struct console_call {
@@ -64,6 +68,75 @@ static bell_result run_voices(console_call *console) {
         snprintf(budget, sizeof budget, "%u", bell_get_voice_budget(console->engine));
     snprintf(console->answer, sizeof console->answer, "budget %s, playing %u, audible %u, virtual %u", budget,
              status.playing_count, status.real_count, status.virtual_count);
+    return BELL_OK;
+}
+
+static const char *state_name(const bell_voice_info *info) {
+    static const char *const names[] = {[BELL_VOICE_PAUSED] = "paused",
+                                        [BELL_VOICE_SCHEDULED] = "scheduled",
+                                        [BELL_VOICE_WAITING] = "waiting",
+                                        [BELL_VOICE_FAILED] = "failed"};
+    return info->state != BELL_VOICE_PLAYING ? names[info->state] : info->is_virtual ? "virtual" : "real";
+}
+
+// A clip that the game has released plays on, but has no name any more.
+static const char *clip_name(bell_engine *engine, bell_clip clip) {
+    const bell_error last_error = *bell_last_error(engine);
+    bell_clip_info info = {.size = sizeof info, .name = ""};
+    if (bell_clip_get_info(engine, clip, &info) != BELL_OK)
+        *bell_kit_error(engine) = last_error;
+    return info.name;
+}
+
+// Adds a voice's line to the answer, and returns whether it fitted.
+static bool add_line(console_call *console, bell_voice voice, size_t number) {
+    bell_engine *engine = console->engine;
+    bell_voice_info info = {.size = sizeof info};
+    bell_voice_get_info(engine, voice, &info);
+    const char *cue = bell_voice_get_cue(engine, voice), *key = bell_voice_get_key(engine, voice);
+    char *end = console->answer + strlen(console->answer), line[BELL_CONSOLE_ANSWER_BYTES - LAST_LINE_BYTES];
+    bell_format(line, sizeof line, "%s%zu: %s \"%.255s\"%s%s%s, bus \"%s\", %s%s, %.2f s, %.0f dB",
+                *console->answer ? "\n" : "", number, cue ? "cue" : "clip",
+                cue ? cue : clip_name(engine, info.clip), key ? ", key \"" : "", key ? key : "",
+                key ? "\"" : "", bell_bus_get_name(engine, info.bus), state_name(&info),
+                info.is_stopping ? ", stopping" : "", info.position_seconds,
+                bell_db_from_gain(bell_maxf(info.loudness, 1e-10f)));
+    const bool fits = strlen(console->answer) + strlen(line) < sizeof line;
+    if (fits)
+        memcpy(end, line, strlen(line) + 1);
+    return fits;
+}
+
+static void write_list(console_call *console, const char *bus, const bell_voice *voices, size_t count,
+                       size_t first) {
+    size_t number = first;
+    while (number <= count && add_line(console, voices[number - 1], number))
+        number++;
+    char *end = console->answer + strlen(console->answer);
+    if (number <= count)
+        snprintf(end, LAST_LINE_BYTES, "\nand %zu more: audio_list \"%.255s\" %zu", count - number + 1, bus,
+                 number);
+    else if (number == first)
+        snprintf(end, LAST_LINE_BYTES, count ? "no more voices" : "no voices");
+}
+
+static bell_result run_list(console_call *console) {
+    bell_engine *engine = console->engine;
+    const char *name = console->word_count > 1 ? console->words[1] : "master";
+    double first = 1;
+    bell_bus bus;
+    size_t count;
+    BELL_TRY(bell_bus_find(engine, name, &bus));
+    if (console->word_count > 2)
+        BELL_TRY(read_number(console, 2, "the first voice", &first));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "the first voice", first, 1, BELL_MAX_VOICES));
+    BELL_TRY(bell_bus_list_voices(engine, bus, NULL, 0, &count));
+    bell_voice *voices = bell_allocate(bell_get_allocator(engine), (count + 1) * sizeof *voices);
+    if (!voices)
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "a list of voices");
+    bell_bus_list_voices(engine, bus, voices, count, &count);
+    write_list(console, name, voices, count, (size_t)first);
+    bell_free(bell_get_allocator(engine), voices);
     return BELL_OK;
 }
 
@@ -137,6 +210,7 @@ static bell_result run_why(console_call *console) {
 
 static const command commands[] = {
     {"audio_voices", "[N|inf]", 0, 1, run_voices},
+    {"audio_list", "[BUS] [FIRST]", 0, 2, run_list},
     {"audio_reverb", "BUS [wet|off] [decay] [preDelay] [damping]", 1, 5, run_reverb},
     {"audio_why", "NAME", 1, 1, run_why},
 };
@@ -172,9 +246,10 @@ static bell_result run(console_call *console, const char *line) {
                              entry->arguments);
         return entry->run(console);
     }
-    return BELL_FAIL(bell_kit_error(console->engine), BELL_ERROR_NOT_FOUND, NULL,
-                     "there is no command \"%.255s\"; there are audio_voices, audio_reverb and audio_why",
-                     name);
+    return BELL_FAIL(
+        bell_kit_error(console->engine), BELL_ERROR_NOT_FOUND, NULL,
+        "there is no command \"%.255s\"; there are audio_voices, audio_list, audio_reverb and audio_why",
+        name);
 }
 
 // Copies as many whole UTF-8 characters as fit.

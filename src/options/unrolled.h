@@ -90,6 +90,12 @@ UNROLLED bool is_text_in_range(const option *row, const char *member) {
     return !text || row->high == 0 || strlen(text) - (size_t)row->low <= (size_t)(row->high - row->low);
 }
 
+UNROLLED bool is_null(const char *member) {
+    const void *pointer;
+    memcpy((void *)&pointer, member, sizeof pointer);
+    return !pointer;
+}
+
 // The fast check. False does not mean invalid: the general check then decides, and words the error.
 UNROLLED bool is_plainly_valid(const option *row, const char *member) {
     switch (row->type) {
@@ -106,7 +112,7 @@ UNROLLED bool is_plainly_valid(const option *row, const char *member) {
     case OPTION_TEXT:
         return is_text_in_range(row, member);
     default:
-        return row->form != OPTION_RESERVED && !bell_option_is_array(row);
+        return row->form == OPTION_RESERVED ? is_null(member) : !bell_option_is_array(row);
     }
 }
 

@@ -166,6 +166,8 @@ void bell_buses_mix(mixer *mix, float *output) {
     for (mix_bus *bus = mix->buses.first_to_mix; bus; bus = bus->next_to_mix) {
         if (bus->clock.is_stopped)
             continue;
+        if (bus->chain)
+            bell_chain_listen(mix, bus->chain);
         if (bell_binaural_is_sounding(bell_bus_binaural(bus)))
             bus->is_fed |= bell_binaural_finish(&mix->kernels, mix->head, bell_bus_binaural(bus), bus->input);
         if (!bus->is_fed && !bus->was_sounding && !bus->is_bypassed)

@@ -27,7 +27,8 @@ struct effect_chain {
     float ducking;
     uint32_t output_resource, channel_count, count;
     bool spreads_mono, is_held;
-    bool is_quiet; // Nothing passed in the last block, so edits need no fade.
+    bool always_listens; // One of its members does.
+    bool is_quiet;       // Nothing passed in the last block, so edits need no fade.
     member members[WIRE_MAX_MEMBERS];
 };
 
@@ -145,6 +146,9 @@ void bell_chains_apply(mixer *mix, const wire_command *command) {
     if (command->operation == WIRE_ARRANGE) {
         const wire_arrange *arrangement = (const wire_arrange *)command;
         arrange(chain, arrangement);
+        chain->always_listens = false;
+        for (const member *one = chain->members; one < chain->members + chain->count; one++)
+            chain->always_listens |= bell_effect_always_listens(state_of(mix, one));
         if (arrangement->bus_resource)
             attach_to_bus(mix, mix->resources[arrangement->bus_resource], chain);
         return;
@@ -254,6 +258,11 @@ float bell_chain_ducking(mixer *mix, effect_chain *chain) {
             chain->ducking *= bell_effect_ducking(state_of(mix, one), &ports, resumes);
     }
     return chain->ducking;
+}
+
+void bell_chain_listen(mixer *mix, effect_chain *chain) {
+    if (chain->always_listens)
+        bell_chain_ducking(mix, chain);
 }
 
 // Returns whether it may have changed the samples.

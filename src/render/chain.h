@@ -28,6 +28,9 @@ bool bell_chain_has_listeners(const effect_chain *chain);
 /// before the chain is processed.
 float bell_chain_ducking(mixer *mix, effect_chain *chain);
 
+/// Lets a bus's ducks follow their side chains. Call it on every block, before the chain is processed or not.
+void bell_chain_listen(mixer *mix, effect_chain *chain);
+
 /// Forgets every tail, and lets the next edits apply without fades. For a chain whose owner was silent.
 void bell_chain_reset(mixer *mix, effect_chain *chain);
 

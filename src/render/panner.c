@@ -33,18 +33,23 @@ static float side_share(uint32_t side, uint32_t output, uint32_t output_count) {
     return is_middle ? 0.5f : (float)(output % 2 == side);
 }
 
-static inline void glide_gains(panner *pan, float pan_value, uint32_t block_count, uint32_t input_count,
-                               uint32_t output_count) {
-    const float blocks_left = (float)(int32_t)pan->glide_blocks;
-    const float per_block = block_count ? 1 / (float)(int32_t)block_count : 0;
+static inline void fill_voice_matrix(float *matrix, const panner *pan, const wire_placement *placement,
+                                     float pan_value, uint32_t input_count, uint32_t output_count) {
     const bool is_widened = input_count == 2 && pan->is_widened;
-    float matrix[BELL_MATRIX_SIZE];
     const speaker_layout input = {is_widened ? 1 : input_count, pan->speaker_mask};
-    fill_matrix(matrix, &pan->placement, pan_value, input, output_count);
+    fill_matrix(matrix, placement, pan_value, input, output_count);
     for (uint32_t output = 0; is_widened && output < output_count; output++) {
         matrix[output_count + output] = matrix[output] * side_share(1, output, output_count);
         matrix[output] *= side_share(0, output, output_count);
     }
+}
+
+static inline void glide_gains(panner *pan, float pan_value, uint32_t block_count, uint32_t input_count,
+                               uint32_t output_count) {
+    const float blocks_left = (float)(int32_t)pan->glide_blocks;
+    const float per_block = block_count ? 1 / (float)(int32_t)block_count : 0;
+    float matrix[BELL_MATRIX_SIZE];
+    fill_voice_matrix(matrix, pan, &pan->placement, pan_value, input_count, output_count);
     for (uint32_t i = 0; i < input_count * output_count; i++) {
         gliding_gain *line = &pan->gains[i];
         const float now = pan->uses_matrix ? line->target - line->slope * blocks_left : 0;
@@ -98,6 +103,7 @@ void bell_panner_start(mixer *mix, panner *pan, speaker_layout input, mix_bus *b
     pan->speaker_mask = input.mask;
     pan->input_count = (uint8_t)input.channel_count;
     pan->route_count = 1;
+    pan->send_count = 0;
     pan->is_widened = pan->uses_matrix = pan->uses_binaural = false;
     pan->routes[0] = (panner_route){bus, bus, bell_ramp_still(1), ROUTE_IS_SILENT};
     pan->placement.spread = placement->spread;
@@ -140,6 +146,37 @@ void bell_panner_add(const mixer *mix, const panner *pan, const float *samples, 
             if (gain != 0 || slope != 0)
                 mix->kernels.mix.add(out + output * BELL_BLOCK_FRAMES, samples, gain, slope);
         }
+    }
+}
+
+void bell_panner_glide_sends(const mixer *mix, panner *pan, float before[BELL_MATRIX_SIZE]) {
+    send_panner *self = &pan->pre_fader;
+    const uint32_t entry_count = pan->input_count * mix->config.channel_count;
+    const bool jumps = self->input_count != pan->input_count;
+    memcpy(before, self->gains, sizeof *before * entry_count);
+    if (!jumps && !self->placement.glide_blocks)
+        return;
+    float matrix[BELL_MATRIX_SIZE];
+    fill_voice_matrix(matrix, pan, &self->placement, 0, pan->input_count, mix->config.channel_count);
+    // Computed back from the target, so that it is met exactly.
+    const float rest = jumps ? 0 : 1 - 1 / (float)self->placement.glide_blocks--;
+    for (uint32_t i = 0; i < entry_count; i++) {
+        const float target = matrix[i] * self->placement.level;
+        before[i] = jumps ? target : before[i];
+        self->gains[i] = target + (before[i] - target) * rest;
+    }
+    self->input_count = pan->input_count;
+}
+
+void bell_panner_add_send(const mixer *mix, const panner *pan, const float *before, const float *samples,
+                          float *out, float first, float next) {
+    const uint32_t output_count = mix->config.channel_count;
+    for (uint32_t i = 0; i < pan->input_count * output_count; i++) {
+        const float gain = before[i] * first;
+        const float slope = (pan->pre_fader.gains[i] * next - gain) * (1.0f / BELL_BLOCK_FRAMES);
+        if (gain != 0 || slope != 0)
+            mix->kernels.mix.add(out + i % output_count * BELL_BLOCK_FRAMES,
+                                 samples + i / output_count * BELL_BLOCK_FRAMES, gain, slope);
     }
 }
 

@@ -25,10 +25,22 @@ typedef struct panner_route {
     float gain; ///< From the buses that it bypasses and the player's sliders, as the last block ended.
 } panner_route;
 
+typedef struct panner_send {
+    panner_route route;
+    bool is_pre_fader;
+} panner_send;
+
+/// Pans a voice's pre-fader sends, whose level leaves out distance.
+typedef struct send_panner {
+    wire_placement placement; ///< Its `glide_blocks` counts down.
+    uint32_t input_count;     ///< That `gains` is for, or 0 until it has been filled.
+    float gains[BELL_MATRIX_SIZE];
+} send_panner;
+
 typedef struct panner {
     uint32_t glide_blocks;
     uint32_t speaker_mask; ///< The clip's.
-    uint8_t input_count, route_count;
+    uint8_t input_count, route_count, send_count;
     bool is_widened;  ///< The input is a mono clip that effects have made stereo. It is panned as mono.
     bool uses_matrix; ///< Both are true while it crossfades between speakers and HRTF.
     bool uses_binaural;
@@ -36,6 +48,9 @@ typedef struct panner {
     panner_route routes[PANNER_ROUTES];
     wire_placement placement;
     binaural_voice binaural;
+    // Only a voice that has sends touches the rest.
+    panner_send sends[WIRE_MAX_SENDS];
+    send_panner pre_fader;
 } panner;
 
 static inline speaker_layout bell_panner_input(const panner *pan) {
@@ -62,6 +77,13 @@ float bell_panner_begin_block(mixer *mix, panner *pan, const float *samples, flo
 /// Adds planar channels to `out` through the matrix, at a gain that goes from `first` to `next`.
 void bell_panner_add(const mixer *mix, const panner *pan, const float *samples, float *out, float first,
                      float next);
+
+/// Moves the glide of the pre-fader sends on by a block, and gives their matrix from before that.
+void bell_panner_glide_sends(const mixer *mix, panner *pan, float before[BELL_MATRIX_SIZE]);
+
+/// Like bell_panner_add for a pre-fader send, once its matrix has glided on from `before`.
+void bell_panner_add_send(const mixer *mix, const panner *pan, const float *before, const float *samples,
+                          float *out, float first, float next);
 
 /// Moves the glide on by a block.
 void bell_panner_end_block(panner *pan);

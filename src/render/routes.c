@@ -7,7 +7,7 @@
 
 // The route with the lowest is dropped for a new one: the quietest of those that are fading away.
 static float keep_priority(const panner_route *route) {
-    return route->weight.target == 0 ? bell_ramp_at(&route->weight, 0) : 2;
+    return route->weight.target == 0 ? bell_ramp_at(&route->weight, 0) : 2 * BELL_MAX_GAIN;
 }
 
 static panner_route *claim_route(panner *pan, panner_route wanted) {
@@ -46,7 +46,68 @@ void bell_routes_set(mixer *mix, panner *pan, const wire_route *route) {
                      route->fade_frames);
 }
 
+static panner_send listed_send(const mixer *mix, const wire_send *list, uint32_t index) {
+    return (panner_send){{mix->resources[list->sends[index].bus_resource],
+                          mix->resources[list->own_bus_resource], bell_ramp_still(0), ROUTE_IS_SILENT},
+                         list->sends[index].is_pre_fader};
+}
+
+static bool is_same_send(const panner_send *a, const panner_send *b) {
+    return a->route.bus == b->route.bus && a->route.own_bus == b->route.own_bus &&
+           a->is_pre_fader == b->is_pre_fader;
+}
+
+static bool is_send_listed(const mixer *mix, const wire_send *list, const panner_send *send) {
+    for (uint32_t i = 0; i < list->send_count; i++) {
+        const panner_send listed = listed_send(mix, list, i);
+        if (is_same_send(&listed, send))
+            return true;
+    }
+    return false;
+}
+
+static panner_send *claim_send(panner *pan, panner_send wanted) {
+    panner_send *least = pan->sends;
+    for (panner_send *send = pan->sends; send < pan->sends + pan->send_count; send++) {
+        if (is_same_send(send, &wanted))
+            return send;
+        least = keep_priority(&send->route) < keep_priority(&least->route) ? send : least;
+    }
+    panner_send *send = pan->send_count < WIRE_MAX_SENDS ? &pan->sends[pan->send_count++] : least;
+    *send = wanted;
+    return send;
+}
+
+static bool has_pre_fader_sends(const panner *pan) {
+    for (uint32_t i = 0; i < pan->send_count; i++)
+        if (pan->sends[i].is_pre_fader)
+            return true;
+    return false;
+}
+
+void bell_routes_set_sends(mixer *mix, panner *pan, const wire_send *list) {
+    if (!has_pre_fader_sends(pan))
+        pan->pre_fader = (send_panner){0};
+    for (panner_send *send = pan->sends; send < pan->sends + pan->send_count; send++)
+        if (!is_send_listed(mix, list, send))
+            bell_ramp_to(&send->route.weight, 0, list->jumps ? 0 : list->fade_frames);
+    for (uint32_t i = 0; i < list->send_count; i++) {
+        const wire_send_gain *gain = &list->sends[i];
+        bell_change_apply(&(wire_change){gain->target, list->fade_frames, gain->from, list->jumps},
+                          &claim_send(pan, listed_send(mix, list, i))->route.weight);
+    }
+}
+
+void bell_routes_place_sends(panner *pan, const wire_placement *placement) {
+    pan->pre_fader.placement = *placement;
+    if (!placement->glide_blocks)
+        pan->pre_fader.input_count = 0;
+}
+
 void bell_routes_forget_bus(panner *pan, const mix_bus *bus) {
+    for (uint32_t i = pan->send_count; i-- > 0;)
+        if (pan->sends[i].route.bus == bus || pan->sends[i].route.own_bus == bus)
+            pan->sends[i] = pan->sends[--pan->send_count];
     for (uint32_t i = pan->route_count; i-- > 0;)
         if (pan->routes[i].bus == bus || pan->routes[i].own_bus == bus)
             pan->routes[i] = pan->routes[--pan->route_count];
@@ -86,7 +147,8 @@ static void show_to_listeners(mixer *mix, const panner *pan, const float *sample
                              gain.next * pan->placement.level * HALF_POWER, 0);
 }
 
-// The gain that a share would have had on its way from the voice's own bus up to the junction.
+// The gain that a share would have had on its way from the voice's own bus up to the junction. The
+// buses on that way hear `samples`, unless that is NULL.
 static block_gain bypass(mixer *mix, const panner *pan, const float *samples, const panner_route *route,
                          block_gain share) {
     mix_bus *bus = route->own_bus;
@@ -102,7 +164,8 @@ static block_gain bypass(mixer *mix, const panner *pan, const float *samples, co
         gain = times(gain, gain_of_level(&bus->values[BUS_UNMUTED]));
         gain = times(gain, gain_of_level(&bus->values[BUS_UNPAUSED]));
         gain = times(gain, gain_of_level(&bus->values[BUS_VOLUME]));
-        show_to_listeners(mix, pan, samples, bus, times(gain, share));
+        if (samples)
+            show_to_listeners(mix, pan, samples, bus, times(gain, share));
         const bus_outlet *outlet = bell_bus_open_parent_outlet(bus);
         // With no parent, this bus or the route's has been removed. The route's fades out by itself.
         if (!outlet)
@@ -114,34 +177,67 @@ static block_gain bypass(mixer *mix, const panner *pan, const float *samples, co
 }
 
 // The route's gain starts from where the last block left it, so an edit of the graph cannot click.
-static void add_share(mixer *mix, const panner *pan, const float *samples, panner_route *route,
-                      float voice_gain) {
+static block_gain gain_of_route(mixer *mix, const panner *pan, const float *shown_samples,
+                                panner_route *route, float voice_gain) {
     const block_gain weight = gain_of_ramp(&route->weight);
     const block_gain share = {weight.first * voice_gain, weight.next * voice_gain};
-    const block_gain path = bypass(mix, pan, samples, route, share);
+    const block_gain path = bypass(mix, pan, shown_samples, route, share);
     const float first = share.first * (route->gain == ROUTE_IS_SILENT ? path.first : route->gain);
-    const float next = share.next * path.next;
     route->gain = path.next;
+    return (block_gain){first, share.next * path.next};
+}
+
+static void add_panned(mixer *mix, const panner *pan, const float *samples, mix_bus *bus, block_gain gain) {
     if (pan->uses_matrix) {
-        bell_panner_add(mix, pan, samples, route->bus->input, first, next);
-        route->bus->is_fed = true;
+        bell_panner_add(mix, pan, samples, bus->input, gain.first, gain.next);
+        bus->is_fed = true;
     }
     if (pan->uses_binaural)
-        bell_binaural_add(&mix->kernels, &mix->ears, first, next, bell_bus_binaural(route->bus));
+        bell_binaural_add(&mix->kernels, &mix->ears, gain.first, gain.next, bell_bus_binaural(bus));
+}
+
+// Returns whether the route has faded away.
+static bool advance_route(panner_route *route, bool was_fed, uint32_t clock_frames) {
+    if (!was_fed)
+        route->gain = ROUTE_IS_SILENT;
+    bell_ramp_advance(&route->weight, clock_frames);
+    return route->weight.target == 0 && !route->weight.frames_left;
+}
+
+// `panned_gain` is what the panner has left of the voice's `gain`.
+static void mix_sends(mixer *mix, panner *pan, const float *samples, float gain, float panned_gain,
+                      uint32_t clock_frames) {
+    float matrix[BELL_MATRIX_SIZE];
+    if (has_pre_fader_sends(pan))
+        bell_panner_glide_sends(mix, pan, matrix);
+    for (uint32_t i = pan->send_count; i-- > 0;) {
+        panner_send *send = &pan->sends[i];
+        mix_bus *bus = send->route.bus;
+        const bool is_fed = samples && !bus->clock.is_stopped;
+        if (is_fed && send->is_pre_fader) {
+            const block_gain level = gain_of_route(mix, pan, NULL, &send->route, gain);
+            bell_panner_add_send(mix, pan, matrix, samples, bus->input, level.first, level.next);
+            bus->is_fed = true;
+        } else if (is_fed) {
+            add_panned(mix, pan, samples, bus, gain_of_route(mix, pan, NULL, &send->route, panned_gain));
+        }
+        if (advance_route(&send->route, is_fed, clock_frames))
+            *send = pan->sends[--pan->send_count];
+    }
 }
 
 void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, uint32_t clock_frames) {
-    gain = bell_panner_begin_block(mix, pan, samples, gain);
+    const float panned_gain = bell_panner_begin_block(mix, pan, samples, gain);
     for (uint32_t i = pan->route_count; i-- > 0;) {
         panner_route *route = &pan->routes[i];
-        if (samples && !route->bus->clock.is_stopped)
-            add_share(mix, pan, samples, route, gain);
-        else
-            route->gain = ROUTE_IS_SILENT;
-        bell_ramp_advance(&route->weight, clock_frames);
-        if (route->weight.target == 0 && !route->weight.frames_left)
+        const bool is_fed = samples && !route->bus->clock.is_stopped;
+        if (is_fed)
+            add_panned(mix, pan, samples, route->bus, gain_of_route(mix, pan, samples, route, panned_gain));
+        if (advance_route(route, is_fed, clock_frames))
             *route = pan->routes[--pan->route_count];
     }
+    if (pan->send_count)
+        mix_sends(mix, pan, samples, gain, panned_gain, clock_frames);
     bell_panner_end_block(pan);
 }
 
@@ -149,13 +245,15 @@ uint32_t bell_routes_frames_left(const panner *pan) {
     uint32_t frame_count = 0;
     for (uint32_t i = 0; i < pan->route_count; i++)
         frame_count = bell_max32(frame_count, pan->routes[i].weight.frames_left);
+    for (uint32_t i = 0; i < pan->send_count; i++)
+        frame_count = bell_max32(frame_count, pan->sends[i].route.weight.frames_left);
     return frame_count;
 }
 
 mix_bus *bell_routes_settle(panner *pan) {
     panner_route *route = pan->routes;
-    if (pan->route_count != 1 || route->bus != route->own_bus || route->weight.frames_left ||
-        route->weight.target != 1 || !bell_bus_has_plain_entry(route->bus))
+    if (pan->route_count != 1 || pan->send_count || route->bus != route->own_bus ||
+        route->weight.frames_left || route->weight.target != 1 || !bell_bus_has_plain_entry(route->bus))
         return NULL;
     if (route->gain == ROUTE_IS_SILENT)
         route->gain = 1;

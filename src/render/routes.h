@@ -1,8 +1,10 @@
-// Where a voice's sound goes once it is panned: its own bus, and any buses that a share of it is routed to.
+// Where a voice's sound goes once it is panned: its own bus, any buses that a share of it is routed to, and
+// any that a copy of it is sent to.
 //
 // A routed share goes round the voice's own bus, and round those above it as far as the junction: the first
 // bus that both paths pass. It still gets the trim, ducking, mute and volume of each bus that it bypasses,
-// and their taps and side chains still hear it.
+// and their taps and side chains still hear it. A send is a route that takes nothing from the others, and
+// that those taps and side chains do not hear, since they have the voice already.
 #ifndef BELL_RENDER_ROUTES_H
 #define BELL_RENDER_ROUTES_H
 
@@ -11,7 +13,13 @@
 /// Crossfades to the buses of `route`.
 void bell_routes_set(mixer *mix, panner *pan, const wire_route *route);
 
-/// Drops any route to a bus or from it.
+/// Moves the gains of the sends, and fades away those that are not listed.
+void bell_routes_set_sends(mixer *mix, panner *pan, const wire_send *list);
+
+/// Glides the pre-fader sends to a placement.
+void bell_routes_place_sends(panner *pan, const wire_placement *placement);
+
+/// Drops any route or send to a bus or from it.
 void bell_routes_forget_bus(panner *pan, const mix_bus *bus);
 
 /// Pans a block of planar channels, times `gain`, into the buses, and moves on by a block. NULL is silence.

@@ -170,6 +170,11 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
         return;
     }
 
+    if (command->operation == WIRE_PLACE_SENDS) {
+        bell_routes_place_sends(&voice->pan, &((const wire_place *)command)->placement);
+        return;
+    }
+
     const wire_switch *toggle = (const wire_switch *)command;
     bell_slot_leave_shortcut(voice);
     switch (command->operation) {
@@ -181,6 +186,9 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
         break;
     case WIRE_ROUTE:
         set_routes(mix, voice, (const wire_route *)command);
+        break;
+    case WIRE_SEND:
+        bell_routes_set_sends(mix, &voice->pan, (const wire_send *)command);
         break;
     case WIRE_LOOP:
         bell_playhead_set_loop(&voice->play, ((const wire_loop *)command)->loop,

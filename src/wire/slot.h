@@ -9,27 +9,31 @@
 /// than real voices because scheduled, paused and departing voices hold them too. A slot is an odd number of
 /// cache lines long, so that the first lines of neighbours do not compete for the same cache sets.
 enum {
-    WIRE_SLOT_BYTES = 41 * 64,
+    WIRE_SLOT_BYTES = 57 * 64,
     WIRE_PAGE_SLOTS = 32,
     WIRE_MAX_SLOTS = 2 * BELL_MAX_REAL_VOICES,
+    /// A voice's sends, and as many again that are fading away.
+    WIRE_MAX_SENDS = 2 * BELL_MAX_VOICE_SENDS,
 };
 
 /// Each with the struct that it starts, if it is more than a wire_command.
 typedef enum wire_slot_operation {
-    WIRE_ADD_PAGE, ///< The target is the page's resource.
-    WIRE_USE_HRTF, ///< The target is the resource of the HRTF for all slots.
-    WIRE_START,    ///< wire_start
-    WIRE_RELEASE,  ///< The slot falls silent at once and may be started again.
-    WIRE_SET,      ///< wire_set
-    WIRE_PLACE,    ///< wire_place
-    WIRE_ROUTE,    ///< wire_route
-    WIRE_LOOP,     ///< wire_loop
-    WIRE_SEEK,     ///< wire_seek
-    WIRE_PAUSE,    ///< wire_pause
-    WIRE_WITHDRAW, ///< wire_switch: fades to virtual, or back, while the position runs on.
-    WIRE_STOP,     ///< wire_stop
-    WIRE_INSERT,   ///< wire_insert
-    WIRE_RESAMPLE, ///< wire_resample
+    WIRE_ADD_PAGE,    ///< The target is the page's resource.
+    WIRE_USE_HRTF,    ///< The target is the resource of the HRTF for all slots.
+    WIRE_START,       ///< wire_start
+    WIRE_RELEASE,     ///< The slot falls silent at once and may be started again.
+    WIRE_SET,         ///< wire_set
+    WIRE_PLACE,       ///< wire_place
+    WIRE_ROUTE,       ///< wire_route
+    WIRE_LOOP,        ///< wire_loop
+    WIRE_SEEK,        ///< wire_seek
+    WIRE_PAUSE,       ///< wire_pause
+    WIRE_WITHDRAW,    ///< wire_switch: fades to virtual, or back, while the position runs on.
+    WIRE_STOP,        ///< wire_stop
+    WIRE_INSERT,      ///< wire_insert
+    WIRE_RESAMPLE,    ///< wire_resample
+    WIRE_SEND,        ///< wire_send
+    WIRE_PLACE_SENDS, ///< wire_place: the placement of its pre-fader sends, which is never binaural.
 } wire_slot_operation;
 
 /// What a slot's source resource holds.
@@ -97,6 +101,20 @@ typedef struct wire_route {
     uint32_t unused;
     wire_route_share routes[BELL_MAX_ROUTES + 1];
 } wire_route;
+
+typedef struct wire_send_gain {
+    uint32_t bus_resource, is_pre_fader;
+    float from, target;
+} wire_send_gain;
+
+/// All of a voice's sends, in a command as long as its list. Those that are not listed fade away.
+typedef struct wire_send {
+    wire_command command;
+    uint32_t own_bus_resource;
+    uint32_t jumps; ///< Each gain starts from its `from`, and not from where it is.
+    uint32_t fade_frames, send_count;
+    wire_send_gain sends[];
+} wire_send;
 
 typedef struct wire_loop {
     wire_command command;

@@ -176,6 +176,9 @@ static void act_at_random(stage *scene, random_source *random, bell_voice *voice
         bell_bus_duck(engine, bus[pick >> 9 & 1], *bus, 6, NULL);
         break;
     case 9:
+        bell_voice_set_sends(engine, *voice,
+                             &(bell_send){bell_bus_get_name(engine, bus[1]), amount, pick >> 10 & 1},
+                             pick % 5 != 0, amount / 10);
         bell_bus_set_send(engine, *bus, bus[1], amount, pick >> 9 & 1, amount / 10);
         break;
     case 10:

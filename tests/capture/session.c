@@ -45,6 +45,7 @@ static void add_effects(session *game) {
         options.numerator_count = options.denominator_count = 2;
         options.response = game->buzz;
         options.process = do_nothing;
+        options.side_chain = type == BELL_EFFECT_DUCK ? "ui" : NULL;
         assert_ok(bell_bus_add_effect(game->engine, game->cave, &options, &game->effects[type]));
     }
     assert_ok(bell_bus_duck(game->engine, bell_music_bus, bell_ui_bus, 9, NULL));
@@ -122,6 +123,8 @@ static void steer(session *game) {
     assert_ok(bell_bus_set_user_volume(engine, bell_sfx_bus, 0.7f, 0.1f));
     assert_ok(bell_bus_set_send(engine, bell_music_bus, game->cave, 0.3f, true, 0));
     assert_ok(bell_voice_set_routes(engine, game->wind, &(bell_route){game->cave, 0.4f}, 1, 0.05f));
+    const bell_send sends[] = {{"cave", 0.2f, true}, {"voice", 0.3f, false}};
+    assert_ok(bell_voice_set_sends(engine, game->wind, sends, 2, 0.1f));
     assert_ok(bell_voice_set_resampler(engine, game->wind, BELL_RESAMPLER_CUBIC));
     assert_ok(bell_voice_seek(engine, game->music, 0.01, BELL_SMOOTH));
     assert_ok(
@@ -144,6 +147,7 @@ static void come_back(session *game) {
     assert_ok(bell_voice_set_paused(game->engine, game->music, false, BELL_SMOOTH));
     assert_ok(bell_voice_set_gain(game->engine, game->wind, 1, 0.05f));
     assert_ok(bell_voice_set_routes(game->engine, game->wind, NULL, 0, BELL_SMOOTH));
+    assert_ok(bell_voice_set_sends(game->engine, game->wind, NULL, 0, 0.2f));
     assert_ok(bell_voice_stop(game->engine, game->engine_noise, 0.02f));
     assert_ok(bell_clip_release(game->engine, game->pushed));
 }

@@ -163,6 +163,9 @@ const bell_play_options *any_play(random_game *game, play_arguments *room, bool 
     SOMETIMES(2, options->crossfade_seconds, any_seconds(game));
     SOMETIMES(6, options->wait_seconds, any_seconds(game));
     SOMETIMES(6, options->keep_time, true);
+    room->send = (bell_send){any_bus_name(game), any_gain(game), one_in(game, 2)};
+    options->sends = &room->send;
+    options->send_count = one_in(game, 4);
     draw_placement(game, room);
     if (is_for_cue || is_bad(game)) {
         SOMETIMES(6, options->local, true);

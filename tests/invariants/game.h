@@ -151,6 +151,7 @@ const bell_profile *any_profile(random_game *game, bell_profile *profile);
 typedef struct play_arguments {
     bell_play_options options;
     bell_profile profile;
+    bell_send send;
 } play_arguments;
 
 const bell_play_options *any_play(random_game *game, play_arguments *room, bool is_for_cue);

@@ -53,7 +53,13 @@ static uint64_t observe_voice(bell_engine *engine, bell_voice voice) {
     assert_ok(bell_voice_get_info(engine, voice, &info));
     assert_ok(bell_voice_list_effects(engine, voice, effects, BELL_MAX_EFFECTS, &effect_count));
     assert_ok(bell_voice_list_routes(engine, voice, NULL, 0, &route_count));
-    const uint64_t hash = hash_text(HASH(route_count, info.state), bell_bus_get_name(engine, info.bus));
+    uint64_t hash = hash_text(HASH(route_count, info.state), bell_bus_get_name(engine, info.bus));
+    hash = hash_text(hash_text(hash, bell_voice_get_cue(engine, voice)), bell_voice_get_key(engine, voice));
+    bell_send sends[BELL_MAX_VOICE_SENDS];
+    size_t send_count;
+    assert_ok(bell_voice_list_sends(engine, voice, sends, BELL_MAX_VOICE_SENDS, &send_count));
+    for (size_t i = 0; i < send_count; i++)
+        hash = HASH_FIELDS(hash_text(hash, sends[i].to), sends[i], gain, pre_fader);
     return observe_effects(engine, HASH_FIELDS(hash, info, user_data, resampler), effects, effect_count);
 }
 

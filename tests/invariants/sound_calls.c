@@ -79,6 +79,11 @@ bell_result call_voices(random_game *game, call *it) {
     const bell_voice voice = it->voice;
     const bell_route routes[MAX_ITEMS] = {
         {it->bus, it->fraction / 2}, {it->other_bus, 0.25}, {bell_ui_bus, 0.25}, {bell_voice_bus, 0}};
+    const bell_send sends[MAX_ITEMS] = {{any_bus_name(game), it->gain, it->flag},
+                                        {"ui", it->fraction, !it->flag},
+                                        {any_bus_name(game), 0, true},
+                                        {"voice", 2, false}};
+    bell_voice listed[2];
     for (;;) {
         OFFER(3, bell_voice_stop, voice, it->seconds);
         OFFER(2, bell_voice_stop_at, voice, it->frame, it->seconds);
@@ -101,6 +106,8 @@ bell_result call_voices(random_game *game, call *it) {
         OFFER(1, bell_voice_set_fade_curve, voice, any_choice(game, BELL_FADE_EQUAL_POWER + 1));
         OFFER(2, bell_voice_set_bus, voice, it->bus, it->seconds);
         OFFER(2, bell_voice_set_routes, voice, routes, it->count, it->seconds);
+        OFFER(4, bell_voice_set_sends, voice, sends, it->count, it->seconds);
+        OFFER(1, bell_bus_list_voices, it->bus, listed, 2, &(size_t){0});
     }
 }
 

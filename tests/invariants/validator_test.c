@@ -2,6 +2,7 @@
 #include "control/effects/effect.h"
 #include "control/engine.h"
 #include "control/validate/validate.h"
+#include "control/voices/sends.h"
 #include "support/test.h"
 
 #include <bellcote/bellcote.h>
@@ -86,6 +87,8 @@ static void add_sounds(scene *it) {
     assert_ok(bell_set_voice_budget(engine, 3));
     it->streamed = play(engine, stream, &options);
     options.key = "wind";
+    options.sends = &(bell_send){"ui", 0.5f, false};
+    options.send_count = 1;
     it->real = play(engine, clip, &options);
     options = bell_play_defaults();
     options.placement = BELL_PLACEMENT_WORLD;
@@ -154,6 +157,10 @@ static void it_finds_broken_voices_and_slots(void **state) {
     EXPECT(bell_voice_at(store, store->first_free)->next_free, store->first_free,
            "the voices' free list has each free record once");
     EXPECT(it->real->extras->holds_key, false, "each key has a voice");
+    voice_sends *sends = bell_voice_sends(it->real);
+    EXPECT(sends->fading_count, WIRE_MAX_SENDS, "a voice's sends fit their list");
+    EXPECT_ONE_MORE(sends->frames_left, "a voice's sends glide together");
+    EXPECT(sends->items[0].to, bell_music_bus, "the bus of a voice's send knows where the sound comes from");
     EXPECT(it->real->extras->scale.rate, 2, "a voice's scale is the product of its factors");
     EXPECT(it->far->slot, it->real->slot, "a voice's slot points back to it");
     EXPECT(it->real->motion.loop.end, 48001, "a voice's loop lies within its clip");

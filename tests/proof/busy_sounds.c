@@ -20,6 +20,8 @@ static void start_voices(busy_game *game) {
     DO(bell_play(engine, stereo, &options, &late));
     const bell_route route = {bell_music_bus, 0.5};
     DO(bell_voice_set_routes(engine, voice, &route, 1, BELL_SMOOTH));
+    const bell_send sends[] = {{"music", 0.2f, true}, {"voice", 0.1f, false}};
+    DO(bell_voice_set_sends(engine, voice, sends, 2, 0.02f));
     DO(bell_voice_set_bus(engine, voice, bell_ui_bus, BELL_SMOOTH));
     DO(bell_voice_set_rate(engine, voice, 3, 0.02f));
     DO(bell_voice_set_pan(engine, voice, -0.5f, BELL_SMOOTH));

@@ -141,12 +141,19 @@ static void reach(const mixer *mix, const void *memory) {
             resource_of(mix->resources[resource->held_ids[i]])->is_reached = true;
 }
 
+static void reach_from_route(const mixer *mix, const panner_route *route) {
+    reach(mix, route->bus);
+    reach(mix, route->own_bus);
+}
+
 static void reach_from_slot(const mixer *mix, const slot *voice) {
     reach(mix, voice->play.clip.resource);
     reach(mix, voice->chain);
     reach(mix, voice->taps);
     for (uint32_t i = 0; i < voice->pan.route_count; i++)
-        reach(mix, voice->pan.routes[i].bus);
+        reach_from_route(mix, &voice->pan.routes[i]);
+    for (uint32_t i = 0; i < voice->pan.send_count; i++)
+        reach_from_route(mix, &voice->pan.sends[i].route);
 }
 
 // Outlets lead only to buses on the mixer's list.

@@ -87,6 +87,15 @@ static bell_result admit_route(bell_replay *replay, wire_route *route) {
     return BELL_OK;
 }
 
+static bell_result admit_send(bell_replay *replay, wire_send *list) {
+    REPLAY_REQUIRE(bell_replay_translate(replay, &list->own_bus_resource, RESOURCE_BUS),
+                   "a voice with sends has no bus");
+    for (uint32_t i = 0; i < list->send_count; i++)
+        REPLAY_REQUIRE(bell_replay_translate(replay, &list->sends[i].bus_resource, RESOURCE_BUS),
+                       "a send has no bus");
+    return BELL_OK;
+}
+
 static bell_result admit_insert(bell_replay *replay, wire_insert *insert) {
     REPLAY_REQUIRE(!insert->chain_resource ||
                        (bell_replay_translate(replay, &insert->chain_resource, RESOURCE_CHAIN) &&
@@ -119,9 +128,12 @@ static bell_result admit_change(bell_replay *replay, const clip_reader *clip, wi
     case WIRE_SET:
         return check_set(replay, (const wire_set *)command);
     case WIRE_PLACE:
+    case WIRE_PLACE_SENDS:
         return check_placement(replay, &((const wire_place *)command)->placement);
     case WIRE_ROUTE:
         return admit_route(replay, (wire_route *)command);
+    case WIRE_SEND:
+        return admit_send(replay, (wire_send *)command);
     case WIRE_INSERT:
         return admit_insert(replay, (wire_insert *)command);
     case WIRE_LOOP:

@@ -50,15 +50,23 @@ static float outlet_ceiling(const bus_record *bus) {
     return line_ceiling(&bell_bus_parent_outlet(bus)->level, LINE_USER);
 }
 
-float bell_route_audibility(const bus_record *own, const bus_record *to) {
+static float audibility_through(const bus_record *own, const bus_record *to, bool is_heard_on_the_way) {
     float gain = ceiling(&own->values[BUS_ENTRY]), heard = 0;
     for (const bus_record *bus = own, *junction = bell_bus_junction(own, to); bus != junction;
          bus = bus->parent) {
         gain = bell_minf(gain * strip_ceiling(bus), LARGEST_AUDIBILITY);
-        heard = is_listened_to(bus) ? bell_maxf(heard, gain) : heard;
+        heard = is_heard_on_the_way && is_listened_to(bus) ? bell_maxf(heard, gain) : heard;
         gain = bell_minf(gain * outlet_ceiling(bus), LARGEST_AUDIBILITY);
     }
     return bell_minf(bell_maxf(heard, gain * to->input_audibility), LARGEST_AUDIBILITY);
+}
+
+float bell_route_audibility(const bus_record *own, const bus_record *to) {
+    return audibility_through(own, to, true);
+}
+
+float bell_send_audibility(const bus_record *own, const bus_record *to) {
+    return audibility_through(own, to, false);
 }
 
 // No route's audibility is higher. Each bus's gain is taken as at least 1, since a route may bypass any

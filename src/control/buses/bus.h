@@ -52,7 +52,7 @@ typedef struct bus_record {
     struct bus_record *parent;
     inserts inserts;
     uint32_t resource;
-    uint32_t user_count; ///< Voices that have it as their own bus or as a route.
+    uint32_t user_count; ///< Voices that have it as their own bus, as a route or as a send.
     uint32_t rank;       ///< Its index in the graph's `order`.
     bus_life life;
     bus_level values[BUS_VALUE_COUNT];
@@ -66,7 +66,7 @@ typedef struct bus_record {
     float user_volume;
     const struct bus_record *scope;
     const struct bus_record *former_scope; ///< Only to compare with, since it may have been freed.
-    /// By bus index: the own buses of the voices that have been routed to it.
+    /// By bus index: the own buses of the voices that have been routed or sent to it.
     uint64_t routed_from_bits[WIRE_MAX_BUSES / 64];
 
     bool has_explicit_volume, has_explicit_mute;
@@ -265,7 +265,7 @@ float bell_buses_kept_slider(const bus_graph *graph, const char *name);
 /// The product of the sliders from `bus` upward, as far as `end` and without it. `end` may be NULL.
 float bell_sliders_between(const bus_record *bus, const bus_record *end);
 
-/// Notes that a voice whose own bus is `from` is routed to `to`.
+/// Notes that a voice whose own bus is `from` is routed or sent to `to`.
 void bell_bus_note_route(bus_graph *graph, const bus_record *from, bus_record *to);
 
 /// Forgets such notes about a bus that is being removed.
@@ -280,6 +280,9 @@ void bell_buses_free_sliders(bell_engine *engine);
 
 /// The audibility of the share of a voice that goes to the bus `to`, if the voice's own bus is `own`.
 float bell_route_audibility(const bus_record *own, const bus_record *to);
+
+/// The same for a voice's send, which the taps and side chains that it goes round do not hear.
+float bell_send_audibility(const bus_record *own, const bus_record *to);
 
 /// A bus's `input_audibility`, given those of the buses that it feeds.
 float bell_bus_input_audibility(const bus_record *bus);

@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "base/sized.h"
+#include "control/voices/sends.h"
 
 #include <bellcote/kit.h>
 
@@ -46,6 +47,7 @@ void bell_cue_drop(bell_engine *engine, cue_record *cue) {
         return;
     BELL_ASSERT(!cue->voice_count);
     bell_cue_release_clips(engine, cue);
+    bell_free(&engine->allocator, (void *)cue->options.sends);
     bell_free(&engine->allocator, cue->last.failure);
     bell_free(&engine->allocator, cue);
 }
@@ -99,6 +101,10 @@ static bell_result make_record(bell_engine *engine, const char *name, const cue_
         cue->profile = description->profile;
         cue->options.profile = &cue->profile;
     }
+    cue->options.sends =
+        options->send_count ? bell_send_list_copy(&engine->allocator, BELL_SENDS_OF(options)) : NULL;
+    if (options->send_count && !cue->options.sends)
+        return BELL_FAIL_MEMORY(&engine->error, "a cue");
     seed(engine, cue);
     BELL_TRY(bell_cue_set_takes(engine, cue, options->takes, options->take_count));
     return cue->plan ? bell_cue_render(engine, cue, options->loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT)
@@ -114,6 +120,7 @@ static bell_result prepare(bell_engine *engine, const bell_cue_declaration *decl
     bus_record *bus;
     BELL_TRY(bell_cue_read(&description, declaration->options, engine->config.rate, &engine->error));
     BELL_TRY(bell_bus_resolve(engine, description.options.bus, &bus));
+    BELL_TRY(bell_sends_check(engine, BELL_SENDS_OF(&description.options)));
     if (keep_unchanged && change->old && is_described_by(change->old, &description)) {
         change->old = NULL;
         return BELL_OK;

@@ -48,7 +48,7 @@ typedef struct cue_record {
     const char *name;
     uint64_t id;
     uint32_t reference_count; ///< The name's, one for each voice, and one while its event fires.
-    /// `takes` and `profile` point to the record's own copies. The recipe is in `plan`.
+    /// `takes`, `sends` and `profile` point to the record's own copies. The recipe is in `plan`.
     bell_cue_options options;
     bell_profile profile;
     recipe_plan *plan; ///< NULL for none.

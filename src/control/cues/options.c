@@ -1,5 +1,6 @@
 // A cue's options: their defaults, their checks, and the rules that they inherit.
 #include "control/engine.h"
+#include "options/send_list.h"
 #include "options/tables.h"
 
 // The default rules of a new engine. Those that are not named are 0, which is no limit.
@@ -19,6 +20,7 @@ bell_result bell_cue_read(cue_description *description, const bell_cue_options *
     BELL_TRY(bell_check_range(error, "take_count", options->take_count, 0, BELL_MAX_TAKES));
     if (options->take_count)
         BELL_TRY(bell_check_given(error, "takes", options->takes));
+    BELL_TRY(bell_send_list_check(BELL_SENDS_OF(options), error));
     if (options->profile) {
         BELL_TRY(bell_profile_read(&description->profile, options->profile, error));
         options->profile = &description->profile;
@@ -41,7 +43,9 @@ bool bell_cue_options_are_equal(const bell_cue_options *a, const bell_cue_option
     numbers.takes = b->takes;
     numbers.recipe = b->recipe;
     numbers.profile = b->profile;
+    numbers.sends = b->sends;
     return are_same_bytes(&numbers, b, sizeof numbers) &&
+           bell_send_list_equals(BELL_SENDS_OF(a), BELL_SENDS_OF(b)) &&
            are_same_bytes(a->takes, b->takes, a->take_count * sizeof *a->takes) &&
            are_same_bytes(a->profile, b->profile, sizeof *a->profile);
 }

@@ -12,9 +12,10 @@
 typedef struct cue_play {
     cue_record *cue;
     bool is_own_loop;
-    bell_cue_options rules;    ///< The cue's options, with nothing left to inherit.
-    bell_play_options options; ///< The game's, and then the two merged.
-    bell_profile profile;      ///< For `options` to point to.
+    bell_cue_options rules;                ///< The cue's options, with nothing left to inherit.
+    bell_play_options options;             ///< The game's, and then the two merged.
+    bell_profile profile;                  ///< For `options` to point to.
+    bell_send sends[BELL_MAX_VOICE_SENDS]; ///< Likewise.
     play_request request;
     voice_record *holder;       ///< The voice that holds the play's key, unless it has begun to stop.
     voice_record *ending_voice; ///< The cue's oldest voice, if that will have ended when this one starts.
@@ -54,6 +55,14 @@ static bell_result merge_profile(bell_engine *engine, cue_play *play) {
     return BELL_OK;
 }
 
+static bell_result merge_sends(bell_engine *engine, cue_play *play) {
+    send_list merged = BELL_SENDS_OF(&play->options);
+    BELL_TRY(bell_send_list_merge(&merged, BELL_SENDS_OF(&play->rules), play->sends, &engine->error));
+    play->options.sends = merged.items;
+    play->options.send_count = (uint32_t)merged.count;
+    return bell_sends_check(engine, merged);
+}
+
 // Merges all but the gain and the rate, which depend on the take and the jitter.
 static bell_result merge_options(bell_engine *engine, cue_play *play) {
     const bell_cue_options *rules = &play->rules;
@@ -78,6 +87,8 @@ static bell_result merge_options(bell_engine *engine, cue_play *play) {
         options->source = (bell_source){0};
     }
     BELL_TRY(bell_bus_resolve(engine, options->bus, &play->request.bus));
+    if (rules->send_count)
+        BELL_TRY(merge_sends(engine, play));
     return merge_profile(engine, play);
 }
 

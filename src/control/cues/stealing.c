@@ -5,6 +5,7 @@
 #include "base/maths.h"
 #include "control/engine.h"
 #include "control/voices/placement.h"
+#include "control/voices/sends.h"
 
 // A new play has yet to give its attack, so it wins unless it is this much quieter.
 #define NEWCOMER_BONUS 1.25f
@@ -43,9 +44,15 @@ bool bell_cue_play_loses_to(const bell_engine *engine, const bell_play_options *
                             const bell_profile *profile, const cue_link *link, const voice_record *voice) {
     // A play with no gain is about to be faded in.
     const float gain = options->gain == 0 ? 1 : without_jitter(options->gain, link);
-    float loudness = gain * engine->buses.audibility[bell_handle_index(options->bus.id)];
-    if (options->placement == BELL_PLACEMENT_WORLD && engine->world.has_listener)
+    const uint32_t bus_index = bell_handle_index(options->bus.id);
+    send_levels sent =
+        bell_send_list_audibility(engine, bell_bus_at(&engine->buses, bus_index), BELL_SENDS_OF(options));
+    float loudness = gain * bell_maxf(engine->buses.audibility[bus_index], sent.post_fader);
+    if (options->placement == BELL_PLACEMENT_WORLD && engine->world.has_listener) {
         loudness *= bell_spatial_gain(&engine->world.listener, &options->source, profile);
+        sent.pre_fader *= bell_occlusion_gain(&options->source, profile);
+    }
+    loudness = bell_maxf(loudness, gain * sent.pre_fader);
     // A dial that raises the cue's voices will raise this one too.
     return loudness * bell_maxf(bell_voice_scale(voice).gain, 1) * NEWCOMER_BONUS <
            loudness_of(engine, voice);

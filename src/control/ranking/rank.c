@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "control/engine.h"
 #include "control/ranking/shortlist.h"
+#include "control/voices/sends.h"
 #include "control/voices/stall.h"
 
 // Hysteresis: a voice that is already audible counts as this much louder, so that near equals do not swap
@@ -140,9 +141,12 @@ static bell_result begin_changes(ranking *rank, voice_record *voice) {
 static void set_bounds(bell_engine *engine, const voice_record *voice) {
     voice_page *page = bell_voice_page(&engine->voices, voice->index);
     const uint32_t i = voice->index % VOICE_PAGE_SIZE;
-    const bool fades_with_distance = voice->placement == BELL_PLACEMENT_WORLD && !bell_voice_is_tapped(voice);
-    const float gain =
-        bell_maxf(bell_voice_own_gain(engine, voice), bell_voice_is_tapped(voice) ? 2 * SILENT : 0) * SLACK;
+    const send_levels sent = bell_voice_sends(voice) ? bell_sends_gain(engine, voice) : (send_levels){0};
+    const bool fades_with_distance =
+        voice->placement == BELL_PLACEMENT_WORLD && !bell_voice_is_tapped(voice) && sent.pre_fader == 0;
+    const float loudest =
+        bell_voice_own_gain(engine, voice) * bell_maxf(bell_maxf(sent.post_fader, sent.pre_fader), 1);
+    const float gain = bell_maxf(loudest, bell_voice_is_tapped(voice) ? 2 * SILENT : 0) * SLACK;
     page->gain[i] = voice->motion.paused || bell_voice_has_run_out(voice) ? 0 : gain;
     page->carry[i] = fades_with_distance && gain > 0 ? gain * voice->profile->bounds.carry : INFINITY;
     page->range[i] = fades_with_distance ? voice->profile->bounds.range * SLACK : INFINITY;

@@ -111,7 +111,7 @@ static float cone_gain(const bell_profile *profile, bell_vec3 direction, bell_ve
 
 static float gain_at(const bell_source *source, const bell_profile *profile, bell_vec3 offset,
                      float distance) {
-    float gain = distance_gain(profile, distance) * (1 + source->occlusion * (profile->occluded_gain - 1));
+    float gain = distance_gain(profile, distance) * bell_occlusion_gain(source, profile);
     if (profile->cone_inner_degrees < 360 && !bell_vector_is_zero(source->direction))
         gain *= cone_gain(profile, source->direction, offset);
     return gain;

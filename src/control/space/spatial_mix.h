@@ -48,6 +48,11 @@ bell_result bell_profile_read(bell_profile *profile, const bell_profile *given, 
 /// The distance from the listener to a point.
 float bell_spatial_distance(const listener_frame *listener, bell_vec3 position);
 
+/// The gain from occlusion alone.
+static inline float bell_occlusion_gain(const bell_source *source, const bell_profile *profile) {
+    return 1 + source->occlusion * (profile->occluded_gain - 1);
+}
+
 /// The gain from distance, cone and occlusion.
 float bell_spatial_gain(const listener_frame *listener, const bell_source *source,
                         const bell_profile *profile);

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "control/validate/validation.h"
 #include "control/voices/placement.h"
+#include "control/voices/sends.h"
 
 static bool is_touched(const voice_page *page, uint32_t i) {
     return page->touched_bits[i / 64] >> i % 64 & 1;
@@ -23,8 +24,11 @@ static violation check_bounds(const bell_engine *engine, const voice_page *page,
     if (voice->motion.paused || bell_voice_has_run_out(voice) || space->has_new_bounds)
         return NULL;
     const float gain = bell_voice_own_gain(engine, voice);
-    const float loudness = bell_voice_is_tapped(voice) ? bell_maxf(gain, 2 * SILENT)
-                                                       : gain * bell_voice_world_gain(engine, voice);
+    const send_levels sent = bell_voice_sends(voice) ? bell_sends_gain(engine, voice) : (send_levels){0};
+    const float heard = gain * bell_maxf(bell_voice_world_gain(engine, voice) * bell_maxf(sent.post_fader, 1),
+                                         bell_voice_pre_fader_gain(engine, voice) * sent.pre_fader);
+    const float loudness =
+        bell_voice_is_tapped(voice) ? bell_maxf(bell_maxf(gain, heard), 2 * SILENT) : heard;
     // A voice that no bus could bring up from silence has nothing to lose.
     if (loudness * engine->buses.max_audibility <= SILENT)
         return NULL;

@@ -1,5 +1,6 @@
 // Checks the store of voices: its free list, its tallies, its keys and the voices that wait.
 #include "control/validate/validation.h"
+#include "control/voices/sends.h"
 
 #include <math.h>
 
@@ -41,11 +42,27 @@ static violation check_scale(const voice_record *voice) {
     return NULL;
 }
 
+static violation check_sends(validation *run, const voice_record *voice, const voice_sends *sends) {
+    REQUIRE(sends->count <= BELL_MAX_VOICE_SENDS && sends->count + sends->fading_count <= WIRE_MAX_SENDS,
+            "a voice's sends fit their list");
+    for (uint32_t i = 0; i < sends->count + sends->fading_count; i++)
+        REQUIRE(sends->items[i].gain.frames_left == sends->frames_left, "a voice's sends glide together");
+    for (uint32_t i = 0; i < sends->count; i++) {
+        const bus_record *to = bell_pool_get(&run->engine->buses.pool, sends->items[i].to.id);
+        REQUIRE(to && to->routed_from_bits[voice->bus_index / 64] >> voice->bus_index % 64 & 1,
+                "the bus of a voice's send knows where the sound comes from");
+        CHECK(count_bus_user(run, bell_handle_index(to->handle.id)));
+    }
+    return NULL;
+}
+
 static violation check_extras(validation *run, const voice_record *voice, voice_counts *counts) {
     const voice_extras *extras = voice->extras;
     REQUIRE(extras->route_count <= BELL_MAX_ROUTES, "a voice has at most BELL_MAX_ROUTES routes");
     for (uint32_t i = 0; i < extras->route_count; i++)
         CHECK(count_bus_user(run, extras->routes[i].bus_index));
+    if (extras->sends)
+        CHECK(check_sends(run, voice, extras->sends));
     if (extras->holds_key && voice->life != VOICE_OVER) {
         REQUIRE(extras->key && bell_table_get(&run->engine->voices.keys, BELL_NAME_KEY(extras->key)) ==
                                    bell_voice_handle(voice).id,

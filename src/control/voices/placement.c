@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "control/engine.h"
+#include "control/voices/sends.h"
 
 float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice) {
     if (voice->placement != BELL_PLACEMENT_WORLD || !engine->world.has_listener)
@@ -49,6 +50,24 @@ void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint
                          .cutoff_hz = mix.cutoff_hz,
                          .doppler_rate = mix.doppler_rate * scale.rate,
                          .glide_blocks = glide_blocks};
+}
+
+void bell_voice_place_pre_fader(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
+                                wire_placement *placement) {
+    const bell_source source = bell_voice_source(&engine->voices, voice, glide_blocks * BELL_BLOCK_FRAMES);
+    bell_voice_place(engine, voice, glide_blocks, placement);
+    placement->spread = placement->spread == WIRE_BINAURAL ? WIRE_SPEAKERS : placement->spread;
+    placement->level =
+        bell_voice_scale(voice).gain *
+        (engine->world.has_listener ? bell_occlusion_gain(&source, &voice->profile->value) : 1);
+}
+
+float bell_voice_pre_fader_gain(const bell_engine *engine, const voice_record *voice) {
+    if (voice->placement != BELL_PLACEMENT_WORLD || !engine->world.has_listener)
+        return 1;
+    const bell_source source = {.occlusion =
+                                    bell_minf(bell_ramp_at(&voice->occlusion, 0), voice->occlusion.target)};
+    return bell_occlusion_gain(&source, &voice->profile->value);
 }
 
 float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice) {
@@ -101,6 +120,12 @@ float bell_voice_loudness(const bell_engine *engine, const voice_record *voice) 
     float gain = bell_voice_own_gain(engine, voice);
     if (voice->motion.stop_frame < now && is_stop_known(engine, voice))
         gain *= bell_motion_stop_level(&voice->motion, now);
-    const float heard = gain * bell_voice_world_gain(engine, voice) * bell_voice_audibility(engine, voice);
+    const float arriving = gain * bell_voice_world_gain(engine, voice);
+    float heard = arriving * bell_voice_audibility(engine, voice);
+    if (bell_voice_sends(voice)) {
+        const send_levels sent = bell_sends_audibility(engine, voice);
+        heard = bell_maxf(bell_maxf(heard, arriving * sent.post_fader),
+                          gain * bell_voice_pre_fader_gain(engine, voice) * sent.pre_fader);
+    }
     return bell_voice_is_tapped(voice) ? bell_maxf(heard, bell_maxf(gain, 2 * SILENT)) : heard;
 }

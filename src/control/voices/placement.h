@@ -16,6 +16,12 @@ void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint
 /// listener.
 float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice);
 
+/// The same two for its pre-fader sends, which leave out distance and cone. Only a voice in the world has
+/// such a placement.
+void bell_voice_place_pre_fader(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
+                                wire_placement *placement);
+float bell_voice_pre_fader_gain(const bell_engine *engine, const voice_record *voice);
+
 /// Its gain and scale together, at the larger end of any running ramp.
 float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice);
 

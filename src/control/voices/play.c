@@ -9,7 +9,8 @@
 #include "options/tables.h"
 #include "options/unrolled.h"
 
-static bell_result check_options(bell_error *error, const bell_play_options *options) {
+static bell_result check_options(bell_engine *engine, const bell_play_options *options) {
+    bell_error *error = &engine->error;
     BELL_TRY(bell_play_options_check_ranges(options, error));
     if (options->pan != 0 && options->placement != BELL_PLACEMENT_PANNED)
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Set placement to BELL_PLACEMENT_PANNED.",
@@ -17,18 +18,18 @@ static bell_result check_options(bell_error *error, const bell_play_options *opt
     if (options->placement != BELL_PLACEMENT_WORLD && !bell_vector_is_zero(options->source.position))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Set placement to BELL_PLACEMENT_WORLD.",
                          "position is set, but the voice is not in the world");
-    return BELL_OK;
+    return options->send_count ? bell_sends_check(engine, BELL_SENDS_OF(options)) : BELL_OK;
 }
 
 bell_result bell_play_options_read(bell_engine *engine, const bell_play_options **options,
                                    bell_play_options *room) {
     if (*options && (*options)->size == sizeof *room)
-        return check_options(&engine->error, *options);
+        return check_options(engine, *options);
     const bell_play_options *given = *options;
     bell_play_options_init(room, sizeof *room);
     *options = room;
     BELL_TRY(bell_sized_read(room, given, "bell_play_options", &engine->error));
-    return given ? check_options(&engine->error, room) : BELL_OK;
+    return given ? check_options(engine, room) : BELL_OK;
 }
 
 static loop_request loop_of(const bell_play_options *options) {
@@ -81,6 +82,8 @@ static void keep(bell_engine *engine, voice_record *voice, const play_request *p
     bell_steer_loop(engine, voice, loop_of(options), play->loop);
     bell_steer_pause(engine, voice, options->paused, smooth);
     bell_steer_bus(engine, voice, play->bus, smooth);
+    if (bell_voice_sends(voice))
+        bell_steer_sends(engine, voice, BELL_SENDS_OF(options), smooth);
     bell_steer_priority(engine, voice, options->priority);
 }
 
@@ -107,7 +110,7 @@ static bool can_start(const bell_engine *engine, const play_request *play) {
 
 static bell_result make_extras(bell_engine *engine, const play_request *play, voice_extras **extras) {
     const char *given_key = play->options->key;
-    if (!given_key && !play->owner)
+    if (!given_key && !play->owner && !play->options->send_count)
         return BELL_OK;
     *extras = bell_allocate(&engine->allocator, play->owner ? play->owner->extras_bytes : sizeof **extras);
     if (!*extras)
@@ -116,7 +119,7 @@ static bell_result make_extras(bell_engine *engine, const play_request *play, vo
     **extras = (voice_extras){.owner = play->owner, .key = key, .holds_key = key != NULL};
     if (given_key && (!key || !bell_table_reserve(&engine->voices.keys, &engine->allocator, 1)))
         return BELL_FAIL_MEMORY(&engine->error, "a voice");
-    return BELL_OK;
+    return play->options->send_count ? bell_sends_reserve(engine, *extras) : BELL_OK;
 }
 
 // Gets everything that a new voice needs, so that nothing can fail once it exists.
@@ -133,6 +136,7 @@ static bell_result reserve(bell_engine *engine, const play_request *play, voice_
         result = bell_stream_admit(engine, play->clip);
     if (result != BELL_OK && *extras) {
         bell_free(&engine->allocator, (*extras)->key);
+        bell_sends_free(engine, (*extras)->sends);
         bell_free(&engine->allocator, *extras);
     }
     return result;
@@ -224,6 +228,8 @@ static bell_result admit(bell_engine *engine, const play_request *play, voice_re
     voice_record *old = bell_key_holder(engine, play->options->key);
     if (old && old->clip == play->clip && !play->options->restart && !bell_stream_failure(old) &&
         !bell_voice_is_stopping_by(engine, old, play->options->start_frame)) {
+        if (play->options->send_count)
+            BELL_TRY(bell_sends_reserve(engine, old->extras));
         keep(engine, *voice = old, play);
         return BELL_OK;
     }
@@ -233,6 +239,8 @@ static bell_result admit(bell_engine *engine, const play_request *play, voice_re
     voice_extras *extras = NULL;
     BELL_TRY(reserve(engine, play, &extras));
     *voice = add_voice(engine, play, extras);
+    if (play->options->send_count)
+        bell_steer_sends(engine, *voice, BELL_SENDS_OF(play->options), 0);
     if (play->options->key)
         hand_over_key(engine, old, *voice, play);
     engine->has_played = true;

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "control/voices/placement.h"
+#include "control/voices/sends.h"
 
 // A voice glides to each position over the time between updates, within these bounds.
 #define SHORTEST_GLIDE_SECONDS BELL_SMOOTH
@@ -148,7 +149,8 @@ static void write_slot(bell_engine *engine, wire_packet *packet, slot_record *sl
     uint32_t changes = voice->changes;
     if (changes & CHANGED_PAUSE)
         bell_voice_settle_clock(engine, voice);
-    if (slot->is_starting)
+    const bool starts = slot->is_starting;
+    if (starts)
         changes = write_start(engine, packet, slot);
     else if (engine->world.has_changed && voice->placement == BELL_PLACEMENT_WORLD)
         changes |= CHANGED_PLACE;
@@ -157,6 +159,11 @@ static void write_slot(bell_engine *engine, wire_packet *packet, slot_record *sl
     if (changes & CHANGED_PLACE) {
         wire_place *place = bell_packet_append(packet, WIRE_SLOTS, WIRE_PLACE, voice->slot, sizeof *place);
         bell_voice_place(engine, voice, slot->placement_jumps ? 0 : glide_blocks, &place->placement);
+    }
+    if ((starts || changes & (CHANGED_SENDS | CHANGED_PLACE)) && bell_voice_sends(voice)) {
+        if (starts || changes & CHANGED_SENDS)
+            bell_sends_write(engine, packet, voice, starts);
+        bell_sends_write_place(engine, packet, voice, starts || slot->placement_jumps ? 0 : glide_blocks);
     }
     if (slot->is_withdrawn != slot->sent_withdrawn) {
         APPEND(wire_switch, WIRE_WITHDRAW, slot->is_withdrawn, engine->config.smooth_frames);
@@ -170,7 +177,8 @@ static void write_slot(bell_engine *engine, wire_packet *packet, slot_record *sl
 size_t bell_slots_packet_bytes(const bell_engine *engine) {
     const slot_store *store = &engine->slots;
     return (store->page_resources.count + store->records.count) * sizeof(wire_command) +
-           store->used_count * (sizeof(wire_place) + OTHER_BYTES);
+           store->used_count * (sizeof(wire_place) + OTHER_BYTES +
+                                (engine->buses.has_routes ? SENDS_PACKET_BYTES : sizeof(wire_send)));
 }
 
 void bell_slots_write(bell_engine *engine, wire_packet *packet) {

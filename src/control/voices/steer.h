@@ -4,6 +4,7 @@
 #define BELL_CONTROL_VOICES_STEER_H
 
 #include "control/engine.h"
+#include "control/voices/sends.h"
 
 /// Loop points as the game gives them.
 typedef struct loop_request {

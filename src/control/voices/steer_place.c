@@ -9,6 +9,7 @@ void bell_steer_placement(bell_engine *engine, voice_record *voice, bell_placeme
     if (voice->placement == placement)
         return;
     voice->placement = (uint8_t)placement;
+    bell_sends_follow(engine, voice, engine->config.smooth_frames);
     bell_voice_touch(engine, voice, CHANGED_PLACE);
 }
 
@@ -146,10 +147,10 @@ bell_result bell_voice_set_priority(bell_engine *engine, bell_voice handle, int3
     return BELL_OK;
 }
 
-// Call it while the voice still has its old buses.
-static void reroute(bell_engine *engine, voice_record *voice, uint32_t fade_frames) {
+// Call it while the voice still has its old buses. Returns the length of the crossfade.
+static uint32_t reroute(bell_engine *engine, voice_record *voice, uint32_t fade_frames) {
     if (voice->slot == VOICE_NO_SLOT)
-        return;
+        return 0;
     // A voice that stands still comes back on its new buses, as one with no slot does.
     if (fade_frames > engine->config.smooth_frames &&
         bell_kit_get_pause_frame(engine, bell_voice_handle(voice)) <= engine->frame)
@@ -160,6 +161,7 @@ static void reroute(bell_engine *engine, voice_record *voice, uint32_t fade_fram
     slot->reroute_frame = (uint32_t)bell_voice_now(engine, voice);
     slot->route_frames = fade_frames;
     voice->changes |= CHANGED_ROUTES;
+    return fade_frames;
 }
 
 static void announce_routes(bus_graph *graph, const voice_record *voice) {
@@ -175,6 +177,7 @@ static void move_to_clock(bell_engine *engine, voice_record *voice, uint32_t bus
         bell_voice_catch_up(engine, voice);
         bell_motion_change_clock(&voice->motion, from, to);
         voice->motion_frame = to;
+        bell_sends_change_clock(engine, voice, to);
         for (uint32_t i = 0; i < engine->voices.overtaken.count; i++)
             if (engine->voices.overtaken.items[i].voice.id == bell_voice_handle(voice).id)
                 engine->voices.overtaken.items[i].tick = to;
@@ -190,12 +193,13 @@ void bell_steer_bus(bell_engine *engine, voice_record *voice, bus_record *bus, u
     bus_record *old = bell_bus_at(&engine->buses, voice->bus_index);
     if (old == bus)
         return;
-    reroute(engine, voice, fade_frames);
+    fade_frames = reroute(engine, voice, fade_frames);
     BELL_ASSERT(old->user_count);
     old->user_count--;
     bus->user_count++;
     move_to_clock(engine, voice, bell_handle_index(bus->handle.id));
     announce_routes(&engine->buses, voice);
+    bell_sends_follow(engine, voice, fade_frames);
 }
 
 bell_result bell_voice_set_bus(bell_engine *engine, bell_voice handle, bell_bus bus, float seconds) {

@@ -84,6 +84,7 @@ void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uin
     const uint64_t now = bell_voice_now(engine, voice);
     bell_voice_catch_up(engine, voice);
     bell_voice_catch_up_reroute(engine, voice);
+    bell_sends_catch_up(engine, voice);
     bell_motion_set_paused(&voice->motion, paused);
     bell_chain_follow_pause(engine, bell_voice_chain(voice));
     voice->pace_block = engine->pace.game_block;

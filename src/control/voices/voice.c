@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "base/maths.h"
+#include "control/voices/sends.h"
 
 bell_result bell_voice_resolve(bell_engine *engine, bell_voice handle, voice_record **voice) {
     BELL_REQUIRE_ENGINE(engine);
@@ -284,6 +285,7 @@ static void release_record(bell_engine *engine, voice_record *voice) {
     if (voice->extras) {
         for (uint32_t i = 0; i < voice->extras->route_count; i++)
             bell_bus_at(&engine->buses, voice->extras->routes[i].bus_index)->user_count--;
+        bell_sends_free(engine, voice->extras->sends);
         bell_chain_free(engine, voice->extras->inserts.chain);
         bell_tap_group_free(engine, voice->extras->inserts.taps);
         bell_free(&engine->allocator, voice->extras->factors.items);

@@ -57,6 +57,8 @@ enum {
     JUMPED_FROM_SILENCE = CHANGED_PLACE << 9, ///< Its gain was set with no ramp, from silence.
     CHANGED_RESAMPLER = CHANGED_PLACE << 10,
     ENTERS_MID_SOUND = CHANGED_PLACE << 11, ///< If it gets a slot, it needs a fade that it does not have.
+    CHANGED_SENDS = CHANGED_PLACE << 12,
+    JUMPED_SENDS = CHANGED_PLACE << 13,
 };
 
 /// Factors that multiply a voice's own gain and rate. They reach render as part of its placement.
@@ -113,6 +115,7 @@ typedef struct voice_extras {
         uint32_t bus_index;
         float weight;
     } routes[BELL_MAX_ROUTES];
+    struct voice_sends *sends; ///< NULL if it has never had any.
     uint64_t head_start; ///< What a seamless start has added to its position, for the fraction of a tick.
     voice_limit limit;
     voice_seek seek;

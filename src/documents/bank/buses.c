@@ -44,7 +44,7 @@ const field_shape bell_send_shape = {
           {"pre_fader", RULE_FLAG, STORED_IN(bell_send, pre_fader)}, ),
 };
 
-static void check_sends(const field *list) {
+void bell_check_sends(const field *list) {
     EACH_ITEM (send, list) {
         const bell_value *to = bell_value_get_field(send.value, "to");
         for (uint32_t i = 0; bell_value_get_string(to) && i < send.index; i++)
@@ -54,7 +54,38 @@ static void check_sends(const field *list) {
     }
 }
 
+uint32_t bell_read_sends(const bell_value *sender, bell_send *sends) {
+    const bell_value *list = bell_value_get_field(sender, "sends");
+    for (uint32_t i = 0; i < bell_value_get_count(list); i++) {
+        sends[i] = (bell_send){.gain = 1};
+        bell_shape_read(bell_value_get_item(list, i), &bell_send_shape, &sends[i]);
+    }
+    return bell_value_get_count(list);
+}
+
+// Whether the banks put `bus` under `ancestor`. A cycle of parents is another check's to report.
+static bool is_under(const revision *from, const char *bus, const char *ancestor) {
+    for (int depth = 0; bus && depth < BELL_MAX_BUSES; depth++) {
+        if (strcmp(bus, ancestor) == 0)
+            return true;
+        bus = bell_string_in(bell_revision_look_up(from, "buses", bus), "parent");
+    }
+    return strcmp(ancestor, "master") == 0;
+}
+
+static void check_ducks(const field *bus) {
+    const field effects = bell_field(bus, "effects");
+    EACH_ITEM (effect, &effects) {
+        const char *type = bell_string_in(effect.value, "type"),
+                   *under = bell_string_in(effect.value, "side_chain");
+        if (type && under && strcmp(type, "duck") == 0 && is_under(bell_revision_of(bus), bus->name, under))
+            bell_complain(&effect, BELL_ERROR_CYCLE, "Duck it under a bus that it does not feed.",
+                          "\"%s\" is heard in \"%s\", so it would duck under itself", bus->name, under);
+    }
+}
+
 static void check_bus(const field *at) {
+    check_ducks(at);
     bell_check_definition(at, "bus", game_has_bus);
     const field parent = bell_field(at, "parent");
     if (parent.value && strcmp(at->name, "master") == 0)
@@ -65,7 +96,7 @@ static const field_shape bus_shape = {
     "bus",
     RULES({OPTIONS(bell_bus_table)}, {"parent", RULE_AMEND, .check = bell_check_bus_name},
           {"sends", RULE_LIST, FROM(0, BELL_MAX_SENDS), OF(.kind = RULE_OBJECT, .shape = &bell_send_shape),
-           .check = check_sends},
+           .check = bell_check_sends},
           {"effects", RULE_LIST, FROM(0, BELL_MAX_EFFECTS),
            OF(.kind = RULE_OBJECT, .shape = &bell_effect_shape), .check = bell_check_chain}, ),
     .check = check_bus,
@@ -122,10 +153,7 @@ static bool describe(const field *bus, arena *memory, bell_bus_options *options)
     bell_send *list = bell_field_allocate(&sends, options->send_count, sizeof *list);
     if (!list)
         return false;
-    EACH_ITEM (send, &sends) {
-        list[send.index].gain = 1;
-        bell_shape_read(send.value, &bell_send_shape, &list[send.index]);
-    }
+    bell_read_sends(bus->value, list);
     options->sends = list;
     options->effects = bell_read_chain(&effects, memory);
     return options->effects;

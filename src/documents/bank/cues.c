@@ -6,6 +6,7 @@ typedef struct cue_draft {
     bell_cue_options options;
     bell_profile profile;
     bell_recipe recipe;
+    bell_send sends[BELL_MAX_VOICE_SENDS];
 } cue_draft;
 
 static bool game_has_cue(const revision *from, const char *name) {
@@ -35,6 +36,7 @@ static const field_shape cue_shape = {
     RULES({"recipe", RULE_OBJECT, .shape = &bell_recipe_shape}, {"file", .kind = RULE_TEXT},
           {"takes", RULE_LIST, FROM(0, BELL_MAX_TAKES), OF(.kind = RULE_NAME, .check = bell_check_clip_name)},
           {"bus", RULE_NAME, .check = bell_check_bus_name},
+          {.kind = RULE_INCLUDE, .shape = &bell_voice_sends_shape},
           {"profile", RULE_NAME, .check = bell_check_profile_name}, {OPTIONS(bell_cue_table)}, ),
     .check = check_cue,
 };
@@ -51,6 +53,8 @@ static bool describe(const field *cue, cue_draft *draft) {
     const char *bus = bell_string_in(cue->value, "bus");
     read_options(cue, &cue_shape, draft);
     draft->options.recipe = bell_read_recipe(&recipe, &draft->recipe);
+    draft->options.sends = draft->sends;
+    draft->options.send_count = bell_read_sends(cue->value, draft->sends);
     draft->options.takes = bell_read_takes(cue, &draft->options.take_count);
     return draft->options.takes && (draft->options.recipe || !recipe.value) &&
            (!bus || bell_succeeds(cue, bell_bus_find(bell_engine_of(cue), bus, &draft->options.bus)));

@@ -106,6 +106,9 @@ static bool has_all_arrays(const bell_effect_options *options) {
 }
 
 static void check_effect(const field *effect) {
+    if (type_of(effect->value) == BELL_EFFECT_DUCK && !bell_has(effect, "side_chain"))
+        bell_complain(effect, BELL_ERROR_FORMAT, NULL,
+                      "a duck needs a \"side_chain\": the bus to duck under");
     arena memory = {.allocator = effect->file->memory.allocator};
     bell_effect_options options;
     bell_error error;

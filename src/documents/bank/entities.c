@@ -11,6 +11,7 @@ typedef struct entity_draft {
     bell_play_options play;
     bell_clip_options clip;
     bell_profile profile;
+    bell_send sends[BELL_MAX_VOICE_SENDS];
     float transform[16];
     bell_vec3 velocity;
 } entity_draft;
@@ -96,6 +97,8 @@ static bell_result attach(const field *entity, uint64_t id, entity_draft *draft)
     draft->play.profile = own_profile ? &draft->profile : bell_read_profile(&profile, &draft->profile);
     draft->play.placement =
         bell_value_get_field(source.value, "pan") ? BELL_PLACEMENT_PANNED : BELL_PLACEMENT_DIRECT;
+    draft->play.sends = draft->sends;
+    draft->play.send_count = bell_read_sends(source.value, draft->sends);
     draft->options.play = &draft->play;
     return bell_entity_attach(engine, id, &draft->options);
 }

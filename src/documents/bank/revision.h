@@ -196,7 +196,8 @@ void bell_warn_of_idle_change(const field *at);
 void bell_warn_of_idle_region(const field *at);
 void bell_warn_of_idle_track(const field *at);
 
-/// The "bus" and the "profile" of a voice, which are names in a file and so are not stored with its options.
+/// The "bus", "profile" and "sends" of a voice, which need code to read and so are not stored with its
+/// options.
 extern const field_shape bell_voice_shape;
 
 /// For the fields of a voice: records a problem if its loop is empty, or begins past the end of `clip`.
@@ -238,6 +239,15 @@ void bell_bank_store_remove_buses(bank_store *store);
 
 /// A send, which is stored as a bell_send.
 extern const field_shape bell_send_shape;
+
+/// Checks a list of sends for a bus that comes twice.
+void bell_check_sends(const field *list);
+
+/// Reads the checked "sends" of a bus, a cue or a voice, and returns how many there are.
+uint32_t bell_read_sends(const bell_value *sender, bell_send *sends);
+
+/// The "sends" of a voice or a cue.
+extern const field_shape bell_voice_sends_shape;
 
 /// One effect, with its type; and any parameters that are numbers, of any type.
 extern const field_shape bell_effect_shape, bell_parameters_shape;

@@ -1,9 +1,15 @@
 // How a voice plays, as a scene's action and an entity's source both say it.
 #include "documents/bank/revision.h"
 
+const field_shape bell_voice_sends_shape = {
+    RULES({"sends", RULE_LIST, FROM(0, BELL_MAX_VOICE_SENDS),
+           OF(.kind = RULE_OBJECT, .shape = &bell_send_shape), .check = bell_check_sends}, ),
+};
+
 const field_shape bell_voice_shape = {
     RULES({"bus", RULE_NAME, .check = bell_check_bus_name},
-          {"profile", RULE_NAME, .check = bell_check_profile_name}, ),
+          {"profile", RULE_NAME, .check = bell_check_profile_name},
+          {.kind = RULE_INCLUDE, .shape = &bell_voice_sends_shape}, ),
 };
 
 void bell_check_loop_points(const field *voice) {

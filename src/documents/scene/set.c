@@ -1,6 +1,8 @@
 // The action "set", which gives a key's voice the fields of a play.
 #include "documents/scene/state.h"
 
+#include "options/send_list.h"
+
 #include <math.h>
 
 // A play's option is taken here only once this file acts on it. The last five mean nothing to a voice that
@@ -66,6 +68,18 @@ static bell_result set_place(const scene_key *key, const field *action) {
     return bell_has(action, "panning") ? bell_voice_set_panning(engine, key->voice, to->panning) : BELL_OK;
 }
 
+// They lie over the cue's, as those of a play do.
+static bell_result set_sends(const scene_key *key, const field *action) {
+    if (!bell_has(action, "sends"))
+        return BELL_OK;
+    bell_engine *engine = bell_engine_of(action);
+    bell_send own[BELL_MAX_VOICE_SENDS], of_cue[BELL_MAX_VOICE_SENDS], room[BELL_MAX_VOICE_SENDS];
+    send_list list = {own, bell_read_sends(action->value, own)};
+    BELL_TRY(bell_send_list_merge(&list, (send_list){of_cue, bell_read_sends(key->cue, of_cue)}, room,
+                                  bell_kit_error(engine)));
+    return bell_voice_set_sends(engine, key->voice, list.items, list.count, bell_fade_of(action));
+}
+
 // A local voice has no place in the world, but keeps its position for when it is local no more.
 static bell_result set_pose(bell_scene *scene, scene_key *key, const field *action, bell_placement present,
                             uint64_t frame) {
@@ -100,6 +114,7 @@ static bell_result set(bell_scene *scene, const field *action, uint64_t frame) {
     BELL_TRY(set_course(key, action));
     BELL_TRY(set_place(key, action));
     BELL_TRY(set_pose(scene, key, action, info.placement, frame));
+    BELL_TRY(set_sends(key, action));
     BELL_TRY(bell_set_routes_and_effects(action, key->voice, bell_fade_of(action)));
     if (!bell_has(action, "max_seconds") || key->end_frame != UINT64_MAX)
         return BELL_OK;

@@ -23,19 +23,20 @@ static bell_result open_kit(bell_engine *engine, void *state) {
     return bell_subscribe(engine, BELL_EVENT_UPDATE, on_update, kit);
 }
 
-// Releases the entity's clip and cue name, unless they are `other_clip` and `other_cue`.
-static void drop_sound(bell_engine *engine, const entity_record *entity, bell_clip other_clip,
-                       const char *other_cue) {
-    if (entity->clip.id && entity->clip.id != other_clip.id)
+// Releases the entity's clip, cue name and sends, except those that `other` has too. That may be NULL.
+static void drop_sound(bell_engine *engine, const entity_record *entity, const entity_record *other) {
+    if (entity->clip.id && (!other || entity->clip.id != other->clip.id))
         bell_clip_release(engine, entity->clip);
-    if (entity->cue != other_cue)
+    if (!other || entity->cue != other->cue)
         bell_free(bell_get_allocator(engine), entity->cue);
+    if (!other || entity->settings.play.sends != other->settings.play.sends)
+        bell_free(bell_get_allocator(engine), (void *)entity->settings.play.sends);
 }
 
 static void close_kit(bell_engine *engine, void *state) {
     entity_kit *kit = state;
     for (uint32_t i = 0; i < kit->entities.count; i++)
-        drop_sound(engine, bell_id_list_at(&kit->entities, i), (bell_clip){0}, NULL);
+        drop_sound(engine, bell_id_list_at(&kit->entities, i), NULL);
     bell_id_list_free(engine, &kit->entities);
     bell_id_list_free(engine, &kit->followers);
 }
@@ -175,16 +176,18 @@ static bell_result change(bell_engine *engine, entity_kit *kit, entity_record *e
     if (options->listener)
         BELL_TRY(check_listener(engine, &next.pose));
     BELL_TRY(bell_entity_read_source(engine, options, &old, &next.settings));
-    BELL_TRY(take_sound(engine, options, &next));
-    next.is_playing = options->playing;
-    *entity = next;
-    const bell_result result = bell_entity_change_voice(engine, kit, entity, &old);
+    bell_result result = take_sound(engine, options, &next);
+    if (result == BELL_OK) {
+        next.is_playing = options->playing;
+        *entity = next;
+        result = bell_entity_change_voice(engine, kit, entity, &old);
+    }
     if (result != BELL_OK) {
         *entity = old;
-        drop_sound(engine, &next, old.clip, old.cue);
+        drop_sound(engine, &next, &old);
         return result;
     }
-    drop_sound(engine, &old, next.clip, next.cue);
+    drop_sound(engine, &old, &next);
     if ((options->listener || old.listening_since) && (entity = bell_id_list_find(&kit->entities, old.id)))
         set_listening(engine, kit, entity, options->listener);
     return BELL_OK;
@@ -231,7 +234,7 @@ bell_result bell_entity_declare(bell_engine *engine, uint64_t entity, const bell
 static void detach(bell_engine *engine, entity_kit *kit, entity_record *entity) {
     bell_entity_stop_voice(engine, kit, entity);
     set_listening(engine, kit, entity, false);
-    drop_sound(engine, entity, (bell_clip){0}, NULL);
+    drop_sound(engine, entity, NULL);
     bell_id_list_remove(&kit->entities, entity);
 }
 

@@ -14,10 +14,11 @@ typedef struct entity_pose {
     bell_vec3 position, forward, up, velocity;
 } entity_pose;
 
-/// How a source plays. It has no pointers and no padding, so two compare by their bytes.
+/// How a source plays. It has no padding, and its one pointer stays while the sends do, so two compare by
+/// their bytes.
 typedef struct source_settings {
-    bell_play_options play;
-    bell_profile profile; ///< All zero for none.
+    bell_play_options play; ///< The entity owns its `sends`.
+    bell_profile profile;   ///< All zero for none.
     float stop_seconds;
 } source_settings;
 
@@ -63,7 +64,8 @@ bell_result bell_entity_resolve(bell_engine *engine, uint64_t id, entity_kit **k
 /// Passes `result` on. If it is a failure, puts the entity's id before the last error's message.
 bell_result bell_entity_add_subject(bell_engine *engine, uint64_t id, bell_result result);
 
-/// Checks the source's part of complete options, and brings it into a form that compares.
+/// Checks the source's part of complete options, and brings it into a form that compares. Sends that differ
+/// from those of `old` are a new copy.
 bell_result bell_entity_read_source(bell_engine *engine, const bell_entity_options *options,
                                     const entity_record *old, source_settings *settings);
 

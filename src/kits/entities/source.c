@@ -1,6 +1,8 @@
 // An entity's one voice. It is held by a key, so the engine's own rules keep it, update it or replace it.
 #include "kits/entities/entity.h"
 
+#include "options/send_list.h"
+
 #include <bellcote/cue.h>
 #include <bellcote/engine.h>
 
@@ -49,10 +51,19 @@ bell_result bell_entity_read_source(bell_engine *engine, const bell_entity_optio
         play->placement = BELL_PLACEMENT_WORLD;
     else if (play->placement == BELL_PLACEMENT_WORLD)
         play->placement = BELL_PLACEMENT_DIRECT;
-    if (have_same_settings(settings, &old->settings) && options->clip.id == old->clip.id)
+    const bell_play_options *before = &old->settings.play;
+    const bool has_new_sends =
+        play->send_count && !bell_send_list_equals(BELL_SENDS_OF(play), BELL_SENDS_OF(before));
+    if (!has_new_sends)
+        play->sends = play->send_count ? before->sends : NULL;
+    if (!has_new_sends && have_same_settings(settings, &old->settings) && options->clip.id == old->clip.id)
         return BELL_OK;
     const bell_play_options whole = options_of(settings);
-    return bell_play_check(engine, &whole, !options->clip.id);
+    BELL_TRY(bell_play_check(engine, &whole, !options->clip.id));
+    if (has_new_sends &&
+        !(play->sends = bell_send_list_copy(bell_get_allocator(engine), BELL_SENDS_OF(play))))
+        return BELL_FAIL_MEMORY(bell_kit_error(engine), "an entity's sends");
+    return BELL_OK;
 }
 
 // A cue's events fire inside it, so `entity` may have moved or gone by the time it succeeds.

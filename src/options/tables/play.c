@@ -41,6 +41,8 @@ static const option rows[] = {
     {AT(range), "range", WITHIN(DISTANCE_RANGE)},
     {AT(max_seconds), "max_seconds", WITHIN(SECONDS_RANGE)},
     {AT(loop_mode), "loop_mode", CHOICES(bell_loop_mode_names), .initial = BELL_LOOP_AUTO},
+    {AT(send_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_VOICE_SENDS)},
+    {AT(sends), "sends"},
     {AT(reserved), .form = OPTION_RESERVED},
 };
 

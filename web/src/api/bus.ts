@@ -14,6 +14,7 @@ import type {
 import { Handle, Section } from "./handle.js";
 import { SMOOTH } from "./options.js";
 import type { Tap } from "./tap.js";
+import type { Voice } from "./voice.js";
 
 /** A submix. Sound goes through its trim, effects, wet and dry, mute, pre-fader sends and volume. */
 export class Bus extends Handle {
@@ -28,6 +29,11 @@ export class Bus extends Handle {
 
     get sends(): Required<Send>[] {
         return this.c.bus_list_sends(this);
+    }
+
+    /** Every voice on it or under it. */
+    get voices(): Voice[] {
+        return this.c.bus_list_voices(this);
     }
 
     /** In their order. */

@@ -158,6 +158,11 @@ export class Engine extends Section {
         return this.core.orNull("not_found", () => this.c.voice_find(key));
     }
 
+    /** Every voice that has not ended: real, virtual, paused, scheduled or waiting. */
+    get voices(): Voice[] {
+        return this.c.list_voices();
+    }
+
     /** The voices that the mixer holds. */
     get realVoices(): Voice[] {
         return this.c.list_real_voices();

@@ -13,6 +13,7 @@ import type {
     Profile,
     Resampler,
     Route,
+    Send,
     StreamInfo,
     TapOptions,
     VoiceInfo,
@@ -60,6 +61,20 @@ export class Voice extends Handle {
                 this.core.session.whenEnded(this, (event) => resolve(event?.reason ?? "stopped"));
             else resolve("finished");
         }));
+    }
+
+    /** The name of the cue that played it. Null for a plain clip, and once it has ended. */
+    get cue(): string | null {
+        return this.isAlive ? this.c.voice_get_cue(this) : null;
+    }
+
+    /** The key that it holds, if any. */
+    get key(): string | null {
+        return this.isAlive ? this.c.voice_get_key(this) : null;
+    }
+
+    get sends(): Required<Send>[] {
+        return this.isAlive ? this.c.voice_list_sends(this) : [];
     }
 
     get routes(): Required<Route>[] {
@@ -228,7 +243,12 @@ export class Voice extends Handle {
         return this.#steer(() => this.c.voice_set_bus(this, bus, seconds));
     }
 
-    /** Sends shares of its sound to up to four other buses. The rest goes to its own. */
+    /** Replaces the copies of it that go to other buses. One that is `preFader` ignores distance. */
+    setSends(sends: readonly Send[], seconds = SMOOTH): boolean {
+        return this.#steer(() => this.c.voice_set_sends(this, sends, countOf(sends), seconds));
+    }
+
+    /** Routes shares of its sound to up to four other buses. The rest goes to its own. */
     setRoutes(routes: readonly Route[], seconds = SMOOTH): boolean {
         return this.#steer(() => this.c.voice_set_routes(this, routes, countOf(routes), seconds));
     }
