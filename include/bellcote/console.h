@@ -17,10 +17,9 @@
 ///
 /// - `audio_voices [N|inf]` shows the counts, or sets the budget first: "budget 2, playing 3, audible 2,
 ///   virtual 1". `inf` is BELL_MAX_REAL_VOICES.
-/// - `audio_list [BUS] [FIRST]` lists the voices, or those under a bus, a line each, with the place in the
-/// clip
-///   and the loudness: "1: cue "engine", key "car", bus "sfx", real, 2.50 s, -12 dB". If they do not all fit,
-///   the last line says which number to go on from.
+/// - `audio_list [BUS] [FIRST]` lists the voices, or those under a bus, a line each, with their positions
+///   and loudness: "1: cue "engine", key "car", bus "sfx", real, 2.50 s, -12 dB". If they do not all fit, the
+///   last line says which number to go on from.
 /// - `audio_reverb BUS [wet|off] [decay] [preDelay] [damping]` shows, changes or removes a bus's reverb:
 ///   "sfx: wet 0.4, dry 1, decay 0.2, preDelay 0.02, damping 0.5". Values that are left out stay.
 /// - `audio_why NAME` explains a cue's last play, or else a key's voice: "hit: muted_bus: the bus "sfx" is

@@ -91,7 +91,7 @@ typedef struct bell_cue_options {
     float max_gain;
 
     uint32_t send_count;
-    uint32_t reserved; ///< Must be 0.
+    uint32_t reserved_word; ///< Must be 0.
 } bell_cue_options;
 
 /// One item of bell_cues_declare.

@@ -153,7 +153,7 @@ typedef struct bell_play_options {
 
     uint32_t send_count;
     const bell_send *sends; ///< Copies of it for other buses, from its first sample. Each to a different bus.
-    const void *reserved;   ///< Must be NULL.
+    const void *reserved_pointer; ///< Must be NULL.
 } bell_play_options;
 
 /// Why a play succeeded but made no voice. A drop is the outcome of a rule, and no error.

@@ -107,7 +107,7 @@ static output_gain gain_to_output(const bus_graph *graph, const voice_record *vo
     const voice_sends *sends = bell_voice_sends(voice);
     for (uint32_t i = 0; sends && i < sends->count; i++) {
         const voice_send *send = &sends->items[i];
-        const bus_record *to = bell_pool_get(&graph->pool, send->to.id);
+        const bus_record *to = bell_send_bus(graph, send);
         float *best = send->is_pre_fader ? &loudest.pre_fader : &loudest.post_fader;
         *best = bell_maxf(*best, send->gain.target * bypassed_gain(own, to) * gains[to->rank] * sliders);
     }

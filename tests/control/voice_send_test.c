@@ -243,6 +243,21 @@ static void it_stays_through_routes_a_change_of_bus_and_of_placement(void **stat
     assert_at_most(stage_step(scene, LEFT, 1, scene->frame_count), 0.001);
 }
 
+static void pausing_its_own_bus_silences_it_and_pausing_the_other_only_the_send(void **state) {
+    stage *scene = *state;
+    const bell_bus hall = add_hall(scene, bell_master_bus);
+    hum(scene, play_at(-1), &before);
+    stage_run(scene, TICK);
+    const bell_bus buses[] = {bell_sfx_bus, hall};
+    for (int i = 0; i < 2; i++) {
+        assert_ok(bell_bus_set_paused(scene->engine, buses[i], true, BELL_SMOOTH));
+        assert_near(desk_settle(scene), i, 1e-6);
+        assert_ok(bell_bus_set_paused(scene->engine, buses[i], false, BELL_SMOOTH));
+        assert_near(desk_settle(scene), 1.25, 1e-6);
+    }
+    assert_at_most(stage_step(scene, LEFT, 1, scene->frame_count), 1.3 / SMOOTH_FRAMES);
+}
+
 static void its_bus_cannot_be_removed_until_the_send_is(void **state) {
     stage *scene = *state;
     const bell_bus hall = add_hall(scene, bell_master_bus);
@@ -344,6 +359,7 @@ int main(void) {
         stage_test(a_loud_send_wins_the_budget_for_a_quiet_voice),
         cmocka_unit_test(it_is_panned_like_its_voice_for_ears_and_in_surround),
         stage_test(it_stays_through_routes_a_change_of_bus_and_of_placement),
+        stage_test(pausing_its_own_bus_silences_it_and_pausing_the_other_only_the_send),
         stage_test(its_bus_cannot_be_removed_until_the_send_is),
         stage_test(bad_sends_are_refused_and_change_nothing),
         stage_test(a_plays_sends_lie_over_its_cues_and_a_key_keeps_them_up_to_date),

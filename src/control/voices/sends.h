@@ -36,6 +36,15 @@ static inline voice_sends *bell_voice_sends(const voice_record *voice) {
     return voice->extras ? voice->extras->sends : NULL;
 }
 
+static inline uint32_t bell_sends_total(const voice_sends *sends) {
+    return sends->count + sends->fading_count;
+}
+
+/// NULL only for one that is fading away, whose bus has been removed.
+static inline bus_record *bell_send_bus(const bus_graph *graph, const voice_send *send) {
+    return bell_pool_get(&graph->pool, send->to.id);
+}
+
 /// Checks a list, and that its buses exist.
 bell_result bell_sends_check(bell_engine *engine, send_list list);
 
@@ -47,6 +56,12 @@ void bell_steer_sends(bell_engine *engine, voice_record *voice, send_list list, 
 
 /// Has the sends follow a change of the voice's own bus, or its entering or leaving the world.
 void bell_sends_follow(bell_engine *engine, voice_record *voice, uint32_t frame_count);
+
+/// Adds `change` to the count of users of each one's bus.
+void bell_sends_count_users(const bell_engine *engine, const voice_sends *sends, int change);
+
+/// Runs the ramps of a voice that has sends up to `tick`, and forgets those that have faded away.
+void bell_sends_advance(const voice_record *voice, uint64_t tick);
 
 /// Brings the ramps up to now. Call it before a pause or a resume.
 void bell_sends_catch_up(const bell_engine *engine, const voice_record *voice);
@@ -66,8 +81,8 @@ send_levels bell_send_list_audibility(const bell_engine *engine, const bus_recor
 /// Appends the command that gives a voice's slot all of its sends. `starts` is true for a slot that starts.
 void bell_sends_write(const bell_engine *engine, wire_packet *packet, const voice_record *voice, bool starts);
 
-/// Appends the placement of a voice's pre-fader sends, if it has any. It follows each of the other command,
-/// and each of the voice's own placements.
+/// Appends the placement of a voice's pre-fader sends, if it has any. Call it after bell_sends_write, and
+/// after each of the voice's own placements.
 void bell_sends_write_place(const bell_engine *engine, wire_packet *packet, const voice_record *voice,
                             uint32_t glide_blocks);
 

@@ -33,7 +33,7 @@ static const option cue_rows[] = {
     {AT(recipe), "recipe"},
     {AT(sends), "sends"},
     {AT(send_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_VOICE_SENDS)},
-    {AT(reserved), .form = OPTION_RESERVED},
+    {AT(reserved_word), .form = OPTION_RESERVED},
     {AT(gain), "gain", WITHIN(GAIN_RANGE), .initial = 1},
     {AT(take_gain), "take_gain", WITHIN(GAIN_RANGE), .initial = 1},
     {AT(rate), "rate", WITHIN(RATE_RANGE), .initial = 1},

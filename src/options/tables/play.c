@@ -43,7 +43,7 @@ static const option rows[] = {
     {AT(loop_mode), "loop_mode", CHOICES(bell_loop_mode_names), .initial = BELL_LOOP_AUTO},
     {AT(send_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_VOICE_SENDS)},
     {AT(sends), "sends"},
-    {AT(reserved), .form = OPTION_RESERVED},
+    {AT(reserved_pointer), .form = OPTION_RESERVED},
 };
 
 const option_table bell_play_table = {OPTION_TABLE(bell_play_options, rows)};
