@@ -23,7 +23,7 @@ set(small_sources ${sources})
 list(FILTER small_sources INCLUDE REGEX
      "/src/(asset|base|control|documents|host|kits|options)/|/src/(dsp|effects)/(.*/)?(options|table|parameter_info|hrtf|reverb|convolution|response|spectrum)\\.c$|_commands\\.c$")
 list(FILTER small_sources EXCLUDE REGEX "/(pcm|decoder|sha256|maths)\\.c$")
-set_source_files_properties(${small_sources} PROPERTIES COMPILE_OPTIONS -Oz)
+set_source_files_properties(${small_sources} PROPERTIES COMPILE_OPTIONS "-Oz;-mno-simd128")
 target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)
 
 function(bell_add_module name)

@@ -44,7 +44,7 @@ if (wasmFolder) {
     // The first kilobyte is the far end of the stack.
     binaryen.setLowMemoryUnused(true);
     // A long function that is inlined saves a few bytes, and then compresses worse.
-    binaryen.setOneCallerInlineMaxSize(60);
+    binaryen.setOneCallerInlineMaxSize(200);
     for (const [path, name] of [
         ["simd128/bellcote", "bellcote"],
         ["scalar/bellcote", "bellcote-scalar"],

@@ -1,4 +1,4 @@
-// Sorts a WebAssembly module into streams of like things, which gzip and Brotli make a seventh smaller.
+// Sorts a WebAssembly module into streams of like things, which gzip and Brotli make smaller.
 // src/bindings/unpack.ts describes the file, and reads it.
 //
 // The module is cut into pieces: an instruction, or a word of data. What many pieces share, such as an opcode
@@ -7,36 +7,26 @@
 import { importSource } from "./import_source.js";
 
 /** @type {typeof import("../src/bindings/unpack.js")} */
-const { encodeNumber, SECTION_NAME, Step, unpack } = await importSource("bindings/unpack.ts");
+const { NEIGHBOUR_BIAS, SECTION_NAME, Step, unpack, writeNumber } = await importSource("bindings/unpack.ts");
 
-// Like streams are neighbours, since they may share a block of gzip's.
+// In an order that was found to compress well: streams that follow each other share blocks of gzip's.
 const STREAMS = /** @type {const} */ ([
-    "templates",
-    "order",
-    "label",
-    "get",
-    "set",
-    "tee",
-    "locals",
-    "offset",
-    "i32",
-    "call",
-    "i64",
-    "f32",
-    "f64",
-    "v128",
-    "rare",
-    "address",
-    "word",
-    "samples",
-    "sections",
-    "text",
+    ...["templates", "order", "address", "label", "tee", "set", "get", "offset", "i32", "pointer", "i64"],
+    ...["call", "rare", "samples", "locals", "v128", "f64", "f32", "word", "text", "sections", "neighbour"],
 ]);
 const TEMPLATE_COUNT = 256;
 /** This many templates are for one piece each, and the others for usual runs of them. */
 const SINGLE_COUNT = 200;
+const IMPORT_SECTION = 2;
 const CODE_SECTION = 10;
 const DATA_SECTION = 11;
+const GLOBAL_GET = 0x23;
+/** The data lies above the stack, whose size is in cmake/wasm32.cmake. */
+const DATA_ADDRESS = 917504;
+/** A call of a function within so many of its own is likely to be in the same file. */
+const NEIGHBOURHOOD = 32;
+/** The registers of Keep and Recall. */
+const [FRAME, LAST_SET] = [0, 1];
 /** So many words with no two zeros in any are text or samples, and are left whole. */
 const DENSE_WORDS = 8;
 
@@ -46,10 +36,14 @@ const DENSE_WORDS = 8;
 
 /** @param {number} step @param {Stream} stream @param {Iterable<number>} bytes @returns {Part} */
 const from = (step, stream, bytes) => ({ step, argument: STREAMS.indexOf(stream), bytes });
-/** @param {Iterable<number>} bytes @returns {Part[]} */
-const literals = (bytes) => Array.from(bytes, (argument) => ({ step: Step.Literal, argument, bytes: [] }));
+/** @param {number} step @returns {Part} */
+const bare = (step, argument = 0) => ({ step, argument, bytes: [] });
+/** @param {Iterable<number>} bytes */
+const literals = (bytes) => [...bytes].map((byte) => bare(Step.Literal, byte));
 /** @param {Stream} stream @param {Iterable<number>} bytes */
-const singly = (stream, bytes) => Array.from(bytes, (byte) => from(Step.Byte, stream, [byte]));
+const singly = (stream, bytes) => [...bytes].map((byte) => from(Step.Byte, stream, [byte]));
+/** @param {number} number @param {number[]} bytes */
+const encodeNumber = (number, bytes = []) => bytes.slice(0, writeNumber(bytes, 0, number));
 /** @param {ArrayLike<number>} bytes */
 const counted = (bytes) => encodeNumber(bytes.length).concat(Array.from(bytes));
 /** @param {Stream} stream @param {ArrayLike<number>} bytes */
@@ -119,16 +113,55 @@ function readOperands(reader, opcode) {
     return parts;
 }
 
-/** @param {Uint8Array} body @returns {Generator<Piece>} */
-function* cutFunction(body) {
+/** The instructions whose operand is often known without a stream, by what their function has done so far. */
+class Shortcuts {
+    #frame = -1;
+    #lastSet = -1;
+    #isMakingFrame = false;
+
+    /** @param {number} index The function's, not counting imports. @param {number} importCount */
+    constructor(index, importCount) {
+        this.index = index;
+        this.importCount = importCount;
+    }
+
+    /** @param {number} opcode @param {Part[]} operands @returns {Part[]} */
+    apply(opcode, operands) {
+        const stream = OPERANDS[opcode];
+        // The stack pointer is the only global, and the next local to be set is the frame's address.
+        this.#isMakingFrame ||= opcode === GLOBAL_GET && this.#frame < 0;
+        if (!stream) return operands;
+        const bytes = Uint8Array.from(operands[0].bytes);
+        const value = new Reader(bytes).readNumber();
+        if (stream === "call" && Math.abs(value - this.importCount - this.index) < NEIGHBOURHOOD)
+            return [from(Step.Neighbour, "neighbour", [value - this.index + NEIGHBOUR_BIAS])];
+        if (stream === "i32" && bytes.length === 3 && value >= DATA_ADDRESS)
+            return [...singly("pointer", bytes.subarray(0, 2)), ...literals(bytes.subarray(2))];
+        if (bytes.length > 1) return operands;
+        if (stream === "get") {
+            if (value === this.#frame) return [bare(Step.Recall, FRAME)];
+            if (value === this.#lastSet) return [bare(Step.Recall, LAST_SET)];
+            return value === 0 ? literals(bytes) : operands;
+        }
+        if (stream !== "set" && stream !== "tee") return operands;
+        const register = this.#isMakingFrame ? FRAME : LAST_SET;
+        if (this.#isMakingFrame) this.#frame = value;
+        else this.#lastSet = value;
+        this.#isMakingFrame = false;
+        return [...operands, bare(Step.Keep, register)];
+    }
+}
+
+/** @param {Uint8Array} body @param {Shortcuts} shortcuts @returns {Generator<Piece>} */
+function* cutFunction(body, shortcuts) {
     const reader = new Reader(body.subarray(0, -1));
     for (let numbers = 2 * reader.readNumber(); numbers--;) reader.takeNumber();
-    yield [{ step: Step.Start, argument: 0, bytes: [] }, run("locals", body.subarray(0, reader.at))];
+    yield [bare(Step.Start), run("locals", body.subarray(0, reader.at))];
     while (!reader.isDone) {
-        const opcode = reader.take(1);
-        yield [...literals(opcode), ...readOperands(reader, opcode[0])];
+        const [opcode] = reader.take(1);
+        yield [bare(Step.Literal, opcode), ...shortcuts.apply(opcode, readOperands(reader, opcode))];
     }
-    yield [...literals(body.subarray(-1)), { step: Step.End, argument: 0, bytes: [] }];
+    yield [...literals(body.subarray(-1)), bare(Step.End)];
 }
 
 /**
@@ -161,18 +194,21 @@ function* cutSegment(bytes, address) {
 
 /** @param {Uint8Array} module @returns {Generator<Piece>} */
 function* cutModule(module) {
-    const reader = new Reader(module);
+    const reader = new Reader(new Uint8Array(module));
     let done = 0;
+    let importCount = 0;
     /** All that has been read since the last piece. */
     const passed = () => [run("sections", module.subarray(done, reader.at))];
     reader.take(8);
     while (!reader.isDone) {
         const [id] = reader.take(1);
         const end = reader.readNumber() + reader.at;
-        if (id === CODE_SECTION) {
-            reader.readNumber();
+        if (id === IMPORT_SECTION) importCount = reader.readNumber();
+        else if (id === CODE_SECTION) {
+            const count = reader.readNumber();
             yield passed();
-            while (reader.at < end) yield* cutFunction(reader.take(reader.readNumber()));
+            for (let i = 0; i < count; i++)
+                yield* cutFunction(reader.take(reader.readNumber()), new Shortcuts(i, importCount));
             done = end;
         } else if (id === DATA_SECTION) {
             for (let count = reader.readNumber(); count--; done = reader.at) {
@@ -192,41 +228,39 @@ function* cutModule(module) {
 /** @param {Piece} piece */
 const keyOf = (piece) => String.fromCharCode(...piece.map(({ step, argument }) => 256 * step + argument));
 
-/** The same piece, with no literals to set its template apart. @param {Piece} piece */
-function spellOut(piece) {
-    return piece.map((part) => (part.step === Step.Literal ? singly("rare", [part.argument]) : [part]));
-}
+/** A part as a piece of its own, which few enough templates can cover. @param {Part} part */
+const spellOut = (part) => (part.step === Step.Literal ? singly("rare", [part.argument]) : [part]);
 
-/** Gives the commonest pieces a template each, and spells out the others. @param {Piece[]} pieces */
-function chooseTemplates(pieces) {
+/**
+ * Gives the commonest pieces a template each and spells out the others, and deals their bytes to the streams.
+ * @param {Piece[]} pieces @param {number[][]} streams
+ */
+function deal(pieces, streams) {
     const keys = pieces.map(keyOf);
     /** @type {Map<string, number>} */
     const counts = new Map();
     for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-    const common = new Set(
-        [...counts]
-            .sort((a, b) => b[1] - a[1])
-            .slice(0, SINGLE_COUNT)
-            .map(([key]) => key),
-    );
-    /** @type {Map<string, number>} */
-    const ids = new Map();
+    const ranked = [...counts].sort((a, b) => b[1] - a[1]).map(([key]) => key);
+    const ids = new Map(ranked.slice(0, SINGLE_COUNT).map((key, id) => [key, id]));
     /** @type {number[][]} */
     const templates = [];
-    const order = pieces
-        .flatMap((piece, i) => (common.has(keys[i]) ? [piece] : spellOut(piece)))
-        .map((piece) => {
-            const key = keyOf(piece);
-            if (!ids.has(key)) {
-                ids.set(key, templates.length);
-                templates.push(piece.flatMap(({ step, argument }) => [step, argument]));
-            }
-            return { id: Number(ids.get(key)), piece };
-        });
-    return { templates, order };
+    /** @type {number[]} */
+    const order = [];
+    const add = (/** @type {Piece} */ piece, key = keyOf(piece)) => {
+        const id = ids.get(key) ?? ids.size;
+        ids.set(key, id);
+        templates[id] ??= piece.flatMap(({ step, argument }) => [step, argument]);
+        order.push(id);
+        for (const { argument, bytes } of piece) for (const byte of bytes) streams[argument].push(byte);
+    };
+    pieces.forEach((piece, i) => {
+        if (ids.has(keys[i])) add(piece, keys[i]);
+        else for (const part of piece) add(spellOut(part));
+    });
+    return { templates, order: Uint8Array.from(order) };
 }
 
-/** The two neighbours that tell most about each other. @param {number[]} order */
+/** The two neighbours that tell most about each other. @param {Uint8Array} order */
 function closestPair(order) {
     const singles = new Uint32Array(TEMPLATE_COUNT);
     const pairs = new Uint32Array(TEMPLATE_COUNT ** 2);
@@ -235,42 +269,41 @@ function closestPair(order) {
         pairs[order[i - 1] * TEMPLATE_COUNT + order[i]]++;
     }
     let best = { gain: 0, first: -1, second: -1 };
-    pairs.forEach((count, pair) => {
-        const [first, second] = [Math.floor(pair / TEMPLATE_COUNT), pair % TEMPLATE_COUNT];
-        const gain = count && count * Math.log((count * order.length) / singles[first] / singles[second]);
-        if (gain > best.gain) best = { gain, first, second };
-    });
+    for (let first = 0; first < TEMPLATE_COUNT; first++)
+        for (let second = 0; second < TEMPLATE_COUNT; second++) {
+            const count = pairs[first * TEMPLATE_COUNT + second];
+            const gain = count && count * Math.log((count * order.length) / singles[first] / singles[second]);
+            if (gain > best.gain) best = { gain, first, second };
+        }
     return best;
 }
 
-/** Spends the templates that are left on pairs, and gives the shorter order. @param {number[][]} templates @param {number[]} order */
+/**
+ * Spends the templates that are left on pairs, and gives the shorter order.
+ * @param {number[][]} templates @param {Uint8Array} order
+ */
 function joinPairs(templates, order) {
     while (templates.length < TEMPLATE_COUNT) {
         const { gain, first, second } = closestPair(order);
         if (!gain) break;
         const id = templates.push([Step.Template, first, Step.Template, second]) - 1;
-        const joined = [];
+        let length = 0;
         for (let i = 0; i < order.length; i++) {
             const isPair = order[i] === first && order[i + 1] === second;
-            joined.push(isPair ? id : order[i]);
+            order[length++] = isPair ? id : order[i];
             if (isPair) i++;
         }
-        order = joined;
+        order = order.subarray(0, length);
     }
     return order;
 }
 
 /** @param {Uint8Array} module */
 export function pack(module) {
-    const { templates, order } = chooseTemplates([...cutModule(module)]);
     /** @type {number[][]} */
     const streams = STREAMS.map(() => []);
-    for (const { piece } of order)
-        for (const { argument, bytes } of piece) for (const byte of bytes) streams[argument].push(byte);
-    streams[1] = joinPairs(
-        templates,
-        order.map(({ id }) => id),
-    );
+    const { templates, order } = deal([...cutModule(module)], streams);
+    streams[1] = Array.from(joinPairs(templates, order));
     streams[0] = templates.flatMap((steps) => [steps.length / 2, ...steps]);
     const section = counted(Buffer.from(SECTION_NAME)).concat(
         encodeNumber(module.length),

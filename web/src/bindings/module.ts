@@ -16,7 +16,10 @@ async function compile(locate: Locator): Promise<WebAssembly.Module> {
     try {
         const response = await fetch(url);
         if (!response.ok) throw new Error(`the server answered ${response.status}`);
-        return await WebAssembly.compile(unpack(new Uint8Array(await response.arrayBuffer())));
+        const module = await WebAssembly.compile(unpack(new Uint8Array(await response.arrayBuffer())));
+        if (!WebAssembly.Module.exports(module).length)
+            throw new Error("its custom section has been stripped");
+        return module;
     } catch (cause) {
         compiled.delete(locate);
         const hint =

@@ -6,6 +6,9 @@
 
 export const SECTION_NAME = "bellcote.packed";
 
+/** What a Neighbour's byte has added, so that it can count back. */
+export const NEIGHBOUR_BIAS = 64;
+
 /** A step is two bytes: one of these, and an argument. */
 export enum Step {
     /** Writes the argument. */
@@ -16,6 +19,12 @@ export enum Step {
     Number,
     /** Likewise as many bytes as a number before them says. */
     Run,
+    /** Keeps the last byte that was written, in the register that the argument names. */
+    Keep,
+    /** Writes that register's byte again. */
+    Recall,
+    /** Writes a function's index. The stream's byte says how far that is from this function. */
+    Neighbour,
     /** Notes where a function starts. */
     Start,
     /** Puts that function's length before it. */
@@ -24,65 +33,94 @@ export enum Step {
     Template,
 }
 
-export function encodeNumber(number: number): number[] {
-    return number < 128 ? [number] : [(number & 127) | 128, ...encodeNumber(number >>> 7)];
+/** Writes a LEB128 number, and gives where it ends. */
+export function writeNumber(bytes: Uint8Array | number[], at: number, number: number): number {
+    for (; number > 127; number >>>= 7) bytes[at++] = (number & 127) | 128;
+    bytes[at] = number;
+    return at + 1;
 }
 
-/** A file that is not packed, or is cut short, comes back as it is, for the compiler to judge. */
-export function unpack(file: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
-    // Where each stream has got to. The last place is for the framing round them.
-    const FRAME = 255;
-    const places = new Int32Array(FRAME + 1);
-    const readNumber = (stream: number): number => {
-        const byte = file[places[stream]++];
-        return byte > 127 ? byte - 128 + 128 * readNumber(stream) : byte;
-    };
-    const readRun = (stream: number) => {
-        const length = readNumber(stream);
-        return file.subarray(places[stream], (places[stream] += length));
-    };
+/** The place in `places` of the framing round the streams. */
+const FRAME = 255;
 
-    places[FRAME] = 9; // Past the header and the section's id.
-    if (readNumber(FRAME) + places[FRAME] !== file.length) return file;
-    if (new TextDecoder().decode(readRun(FRAME)) !== SECTION_NAME) return file;
-    const module = new Uint8Array(readNumber(FRAME));
-    const [table, order] = Array.from({ length: readNumber(FRAME) }, (_, stream) => {
-        const bytes = readRun(FRAME);
-        places[stream] = places[FRAME] - bytes.length;
-        return bytes;
-    });
+/** Moves a stream's place past a LEB128 number. */
+function readNumber(file: Uint8Array, places: Int32Array, stream: number): number {
+    const byte = file[places[stream]++];
+    return byte > 127 ? byte - 128 + 128 * readNumber(file, places, stream) : byte;
+}
 
-    const templates: number[][] = [];
+function readRun(file: Uint8Array, places: Int32Array, stream: number): Uint8Array {
+    const length = readNumber(file, places, stream);
+    return file.subarray(places[stream], (places[stream] += length));
+}
+
+/** Each template's steps, with none that stands for others. */
+function readTemplates(table: Uint8Array): Uint8Array[] {
+    const templates: Uint8Array[] = [];
     for (let at = 0; at < table.length;) {
         const steps: number[] = [];
         for (let count = table[at++]; count--; at += 2) {
             const step: Step = table[at];
             steps.push(...(step === Step.Template ? templates[table[at + 1]] : [step, table[at + 1]]));
         }
-        templates.push(steps);
+        templates.push(new Uint8Array(steps));
     }
+    return templates;
+}
 
+/** A file that is not packed, or is cut short, comes back as it is, for the compiler to judge. */
+export function unpack(file: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
+    // Where each stream has got to.
+    const places = new Int32Array(FRAME + 1);
+    places[FRAME] = 9; // Past the header and the section's id.
+    if (readNumber(file, places, FRAME) + places[FRAME] !== file.length) return file;
+    if (new TextDecoder().decode(readRun(file, places, FRAME)) !== SECTION_NAME) return file;
+    const module = new Uint8Array(readNumber(file, places, FRAME));
+    const [table, order] = Array.from({ length: readNumber(file, places, FRAME) }, (_, stream) => {
+        const bytes = readRun(file, places, FRAME);
+        places[stream] = places[FRAME] - bytes.length;
+        return bytes;
+    });
+    follow(readTemplates(table), order, file, places, module);
+    return module;
+}
+
+// It has no closures, which would make its variables slow.
+function follow(
+    templates: Uint8Array[],
+    order: Uint8Array,
+    file: Uint8Array,
+    places: Int32Array,
+    module: Uint8Array,
+) {
+    const registers = new Uint8Array(2);
     let at = 0;
     let start = 0;
+    let functionCount = 0;
     for (let i = 0; i < order.length; i++) {
         const steps = templates[order[i]];
         for (let j = 0; j < steps.length; j += 2) {
             const step: Step = steps[j];
             const argument = steps[j + 1];
             if (step === Step.Literal) module[at++] = argument;
-            else if (step === Step.Byte) module[at++] = file[places[argument]++];
             else if (step === Step.Number) while ((module[at++] = file[places[argument]++]) > 127);
+            else if (step === Step.Recall) module[at++] = registers[argument];
+            else if (step === Step.Byte) module[at++] = file[places[argument]++];
+            else if (step === Step.Keep) registers[argument] = module[at - 1];
             else if (step === Step.Start) start = at;
-            else if (step === Step.Run) {
-                const run = readRun(argument);
-                module.set(run, at);
-                at += run.length;
-            } else {
-                const length = encodeNumber(at - start);
-                module.copyWithin(start + length.length, start, at).set(length, start);
-                at += length.length;
+            else if (step === Step.Neighbour)
+                at = writeNumber(module, at, functionCount + file[places[argument]++] - NEIGHBOUR_BIAS);
+            else if (step === Step.Run)
+                for (let count = readNumber(file, places, argument); count > 0; count--)
+                    module[at++] = file[places[argument]++];
+            else {
+                // The length goes after the function first, to learn how much room it takes.
+                const length = at - start;
+                at = writeNumber(module, at, length);
+                module.copyWithin(at - length, start, start + length);
+                writeNumber(module, start, length);
+                functionCount++;
             }
         }
     }
-    return module;
 }

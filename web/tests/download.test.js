@@ -1,0 +1,46 @@
+// The packed WebAssembly modules, as a server may deliver them.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { importSource } from "../tools/import_source.js";
+import { startRig } from "./rig.js";
+import { test } from "./runner.js";
+
+const { unpack } = await importSource("bindings/unpack.ts");
+const { site, run } = await startRig();
+const PATH = "/web/dist/bellcote.wasm";
+const packed = readFileSync(new URL("../dist/bellcote.wasm", import.meta.url));
+
+/** The code, message and hint with which an engine fails to open from this file, if it does. */
+function failureWith(file) {
+    site.files.set(PATH, file);
+    return run(() =>
+        bellcote.open({ offline: true }).then(
+            () => null,
+            ({ code, message, hint }) => ({ code, message, hint }),
+        ),
+    );
+}
+
+test("a packed module is valid WebAssembly, and gzips to a tenth less than the module in it", () => {
+    const module = unpack(packed);
+    assert.ok(WebAssembly.validate(packed));
+    const names = WebAssembly.Module.exports(new WebAssembly.Module(module)).map(({ name }) => name);
+    assert.ok(names.includes("bell_open"));
+    assert.ok(gzipSync(packed).length < 0.9 * gzipSync(module).length);
+});
+
+test("an engine opens from a module that is packed or not", async () => {
+    assert.equal(await failureWith(packed), null);
+    assert.equal(await failureWith(Buffer.from(unpack(packed))), null);
+});
+
+test("a module that is cut short, empty, stripped or really a page is refused by its URL", async () => {
+    const stripped = packed.subarray(0, 8);
+    for (const file of [packed.subarray(0, 100_000), "", stripped, "<!doctype html><title>Game</title>"]) {
+        const { code, message, hint } = await failureWith(file);
+        assert.equal(code, "network");
+        assert.ok(message.startsWith(`${site.url}${PATH}: `), message);
+        assert.match(hint, /Serve every file of the package/);
+    }
+});
