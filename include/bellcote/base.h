@@ -160,7 +160,8 @@ typedef struct bell_allocator {
     void *user;
 } bell_allocator;
 
-/// The game's own files. Several threads may call at once, each on a file of its own.
+/// The game's own files. Several threads may call at once, each on a file of its own, unless the engine is
+/// opened with `single_threaded_files`.
 ///
 /// A call cannot be interrupted, and has no time limit but its own. One that hangs takes up one of the
 /// eight reads that an engine makes of files until it returns, and bell_close waits for it. When a call fails

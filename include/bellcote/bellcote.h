@@ -22,6 +22,7 @@
 #include <bellcote/microphone.h>
 #include <bellcote/music.h>
 #include <bellcote/pack.h>
+#include <bellcote/preload.h>
 #include <bellcote/preset.h>
 #include <bellcote/recipe.h>
 #include <bellcote/region.h>

@@ -36,6 +36,9 @@
 // its samples a clip takes a few hundred bytes, plus its markers. A load that is cancelled gives its bytes
 // back at its thread's next read.
 //
+// An update frees at most 4 MiB, and leaves more than that to a loading thread, which it starts if need be.
+// It starts none for the game's own allocator, and spreads the work over the updates that follow.
+//
 // Threads: call these on the game's thread. A blocking load of one file runs there, and never queues behind
 // background ones. Loading threads start with the first batch, background load or live stream, and sleep when
 // there is no work. They run at most four loads at once from the files and four from each server, and call

@@ -60,6 +60,12 @@ typedef struct bell_engine_options {
     uint64_t max_effect_bytes;
     bell_limiter limiter; ///< Whether the output is held within full scale.
     uint32_t reserved;    ///< Must be 0.
+    /// `file_system` is not thread-safe, so call it only on the game's thread. Loading threads still decode,
+    /// and bell_update reads for them, as does any call that blocks. So a stream starves if the game makes no
+    /// update for a second.
+    bell_bool single_threaded_files;
+    /// With that, how long each update may spend on reading. It makes at least one call if any is wanted.
+    float file_seconds;
 } bell_engine_options;
 
 /// How things stand with the sound device.
@@ -144,7 +150,7 @@ BELL_API void bell_close(bell_engine *engine);
 /// A handler may not call it.
 ///
 /// Its time has passed even if it fails. It never waits for the sound system, and never opens, reads or
-/// closes a file unless the output is offline.
+/// closes a file unless the output is offline or the engine has `single_threaded_files`.
 BELL_API bell_result bell_update(bell_engine *engine, double elapsed_seconds);
 
 /// Mixes any number of interleaved frames. The samples do not depend on how many are asked for at

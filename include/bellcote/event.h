@@ -9,6 +9,7 @@
 #ifndef BELLCOTE_EVENT_H
 #define BELLCOTE_EVENT_H
 
+#include <bellcote/bank.h>
 #include <bellcote/voice.h>
 
 /// What has happened. Unless it says otherwise, an event fires inside bell_update.
@@ -43,6 +44,9 @@ typedef enum bell_event_kind {
     BELL_EVENT_CAPTURE_FAILED = 16, ///< Recording has ended early, with `error`. The game plays on.
     /// The microphone with this `clip` moved to the device whose id is `name`, or went missing with `error`.
     BELL_EVENT_MICROPHONE_CHANGED = 17,
+    /// A load or reload in the background has put `bank` in force. Its path is in `name`.
+    BELL_EVENT_BANK_LOADED = 18,
+    BELL_EVENT_BANK_FAILED = 19, ///< One has failed with `error`, and has changed nothing.
 } bell_event_kind;
 
 /// Why a voice ended.
@@ -78,6 +82,7 @@ typedef struct bell_event {
     uint32_t reserved;
     uint64_t frame;     ///< Of a beat, on bell_get_frame's clock.
     uint32_t bar, beat; ///< Its place in the track, each counted from 1.
+    bell_bank bank;     ///< That has loaded or failed.
 } bell_event;
 
 /// Is told of one event. It may call the engine, but not bell_update.

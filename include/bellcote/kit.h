@@ -13,7 +13,9 @@
 #ifndef BELLCOTE_KIT_H
 #define BELLCOTE_KIT_H
 
+#include <bellcote/clip.h>
 #include <bellcote/event.h>
+#include <bellcote/recipe.h>
 #include <bellcote/snapshot.h>
 
 /// A kind of state. Its address is its identity, so make it a static constant.
@@ -36,7 +38,7 @@ BELL_API void *bell_kit_find(const bell_engine *engine, const bell_kit *kit);
 /// The engine's allocator, which lasts as long as the engine, or NULL for a NULL engine.
 BELL_API const bell_allocator *bell_get_allocator(const bell_engine *engine);
 
-/// The engine's file system, likewise.
+/// The engine's file system, likewise. With `single_threaded_files`, call it only on the game's thread.
 BELL_API const bell_file_system *bell_get_file_system(const bell_engine *engine);
 
 /// Where to record a failure for bell_last_error, or NULL for a NULL engine.
@@ -129,6 +131,11 @@ BELL_API bell_result bell_kit_declare_snapshot(bell_engine *engine, const bell_s
 /// Loads a file as a stream. In a live engine it does not wait for a server that fails for the moment, or is
 /// silent for 1 s: the load then goes on as with `background`.
 BELL_API bell_result bell_kit_load_stream(bell_engine *engine, const char *path, bool background,
+                                          bell_clip *clip);
+
+/// Renders a recipe into a clip, at the engine's rate unless it names one. Equal recipes share their samples.
+BELL_API bell_result bell_kit_load_recipe(bell_engine *engine, const bell_recipe *recipe,
+                                          bell_recipe_form form, const bell_clip_options *options,
                                           bell_clip *clip);
 
 /// Turns a play's gain and rate into those that this voice would have had from them, with its cue's values,

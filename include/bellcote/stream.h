@@ -45,9 +45,9 @@
 //
 // Each real voice has its own buffer and opens the file for itself. A virtual voice has neither, and one that
 // is paused while real keeps both. A buffer counts in `max_clip_bytes`, whatever the file's length: 1,065,216
-// bytes for stereo, with an allowance for the decoder, and 128 KiB more for a URL. The allowance covers FLAC
-// with the usual 4096 or 4608 samples to a FLAC frame. With many more, libFLAC takes more, outside the
-// budget.
+// bytes for stereo, with an allowance for the decoder, and 128 KiB more for a URL or with
+// `single_threaded_files`. The allowance covers FLAC with the usual 4096 or 4608 samples to a FLAC frame.
+// With many more, libFLAC takes more, outside the budget.
 //
 // bell_play refuses a stream that would not fit. A voice gets its buffer when it becomes real, and if there
 // is no room by then it ends with BELL_END_FAILED and the same error.

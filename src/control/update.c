@@ -58,6 +58,7 @@ void bell_control_advance(bell_engine *engine) {
     bell_snapshots_advance(engine);
     bell_buses_advance(engine);
     bell_world_advance(engine);
+    bell_trash_advance(engine);
 }
 
 // Each part keeps to its own estimate, so that one's slack cannot hide another's excess.

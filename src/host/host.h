@@ -20,7 +20,7 @@ typedef struct engine_host {
     mixer *mix;
     bell_output output; ///< Like `channel_count`, it never changes, so the audio thread may read it.
     uint32_t channel_count;
-    bell_file_system files;
+    bell_file_system files; ///< Any thread may call it.
     worker_pool workers;
     http_transport *http; ///< NULL until bell_enable_http.
     const device_backend *backend;

@@ -162,6 +162,8 @@ bell_result call_banks(random_game *game, call *it) {
     const char *path = write_bank(game, it->flag, any_bank(game));
     bell_bank_options options = bell_bank_defaults();
     SOMETIMES(3, options.reread_audio, true);
+    SOMETIMES(2, options.background, true);
+    bell_bank_info info = {.size = sizeof info};
     const bell_step_sound sound = {"road", NULL, it->name};
     bell_footsteps_options footsteps = bell_footsteps_defaults();
     footsteps.sounds = &sound;
@@ -173,6 +175,9 @@ bell_result call_banks(random_game *game, call *it) {
         OFFER(4, bell_bank_load, path, &options, &it->new_bank);
         OFFER(5, bell_bank_reload, it->bank);
         OFFER(3, bell_bank_unload, it->bank);
+        OFFER(3, bell_bank_cancel, it->bank);
+        OFFER(2, bell_bank_wait, it->bank);
+        OFFER(1, bell_bank_get_info, it->bank, &info);
         OFFER(2, bell_cue_declare_file, it->name, any_file(game)->path, NULL);
         OFFER(1, bell_footsteps_declare, &footsteps);
         OFFER(2, bell_footsteps_play, it->position, &step, &it->new_voice);

@@ -226,6 +226,14 @@ export class Session {
         });
     }
 
+    /** Resolves when a load may have ended, or the engine has closed. */
+    nextChange(): Promise<void> {
+        return new Promise((resolve) => {
+            const watcher = () => resolve(void this.#watchers.delete(watcher));
+            this.#watchers.add(watcher);
+        });
+    }
+
     whenLoaded(clip: Clip): Promise<Clip> {
         const { c, wasm, address } = this.core;
         return this.until(() => {

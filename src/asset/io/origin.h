@@ -2,6 +2,9 @@
 //
 // It is not an open file. Each load, and each streaming voice, opens a byte source of its own from it, on any
 // thread.
+//
+// Other work for a loading thread, such as rendering a recipe or parsing JSON, is an origin too. It has
+// `make` in place of `open`, and so is queued, waited for and cancelled as a file is.
 #ifndef BELL_ASSET_IO_ORIGIN_H
 #define BELL_ASSET_IO_ORIGIN_H
 
@@ -30,6 +33,7 @@ typedef enum source_use {
 } source_use;
 
 typedef struct clip_origin clip_origin;
+struct load_job;
 
 /// The first member of each kind of origin.
 struct clip_origin {
@@ -37,6 +41,10 @@ struct clip_origin {
     /// may call it at once.
     bell_result (*open)(const clip_origin *origin, source_use use, source_watch *watch, byte_source **source,
                         bell_error *error);
+    /// NULL for a file. Does a job's work on any thread, and leaves samples in the job or any other result in
+    /// the origin. In a browser it is called again after a failure.
+    bell_result (*make)(clip_origin *origin, struct load_job *job);
+    struct clip_content *input; ///< Samples that `make` reads, which its job keeps alive. May be NULL.
     /// Frees the origin, on the game's thread, once every source is closed.
     void (*close)(clip_origin *origin);
     const char *label; ///< The subject of its errors, and a clip's name if it is given none. May be NULL.

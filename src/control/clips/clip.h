@@ -46,8 +46,10 @@ typedef struct clip_store {
     BELL_ARRAY(bell_clip) awaited;
     BELL_ARRAY(struct load_job *) jobs;
     _Atomic uint64_t byte_count;
-    const struct clip_host *host; ///< NULL where there are no threads.
-    bool may_defer;               ///< Inside bell_kit_load_stream.
+    const struct clip_host *host;  ///< NULL where there are no threads.
+    struct bell_preload *preloads; ///< A list of all that are open.
+    struct bell_preload *preload;  ///< The one that is being rehearsed or performed, or NULL.
+    bool may_defer;                ///< Inside bell_kit_load_stream.
 } clip_store;
 
 /// Whether its samples arrive while it plays: it is streamed or pushed.

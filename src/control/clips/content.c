@@ -3,8 +3,6 @@
 
 #include "base/assert.h"
 
-#define CONTENT_KEY(content) &(content)->mode, (content)->key_bytes
-
 _Static_assert(offsetof(clip_content, identity) == offsetof(clip_content, mode) + sizeof(load_mode),
                "the key is unbroken");
 

@@ -44,6 +44,9 @@ typedef struct clip_content {
     char identity[];
 } clip_content;
 
+/// Content's key, as the `key` and `key_bytes` arguments of a table.
+#define CONTENT_KEY(content) &(content)->mode, (content)->key_bytes
+
 /// Takes bytes from `max_clip_bytes`, or fails and says that `what` does not fit. Any thread may call it.
 bell_result bell_budget_take(bell_engine *engine, uint64_t byte_count, const char *what, bell_error *error);
 

@@ -1,6 +1,7 @@
 // Decides what a load shares, what it replaces and what it must decode.
 #include "control/clips/load.h"
 
+#include "control/clips/preload.h"
 #include "control/engine.h"
 #include "options/tables.h"
 
@@ -34,10 +35,13 @@ static bell_result fail_with(bell_engine *engine, const bell_error *error) {
     return error->code;
 }
 
+// Gets content ready to be listed. That from a preload has already loaded or failed.
 static bell_result begin(bell_engine *engine, clip_content *content, bool in_background) {
     clip_origin *origin = content->origin;
     if (!bell_table_reserve(&engine->clips.contents, &engine->allocator, 1))
         return BELL_FAIL_MEMORY(&engine->error, "a clip");
+    if (content->state != CLIP_LOADING)
+        return content->error ? fail_with(engine, content->error) : BELL_OK;
     // A blocking load into memory drops its copy of the file before it returns, so that is not charged to the
     // budget.
     if (!origin->is_paid_for && (in_background || content->mode.is_stream)) {
@@ -65,6 +69,9 @@ static clip_entry *nameless_entry(const bell_engine *engine, const clip_content 
 static bool can_share(bell_engine *engine, clip_content *content, const clip_content *wanted) {
     if (!content || !bell_content_matches(content, wanted))
         return false;
+    // A browser could not wait for a recipe that another job is rendering.
+    if (content->job && wanted->origin->make)
+        return false;
     if (content->job && content->job->is_done && content->job->error.code != BELL_OK)
         (void)bell_job_wait(engine, content);
     return content->state != CLIP_VOID;
@@ -72,18 +79,25 @@ static bool can_share(bell_engine *engine, clip_content *content, const clip_con
 
 static bell_result load(bell_engine *engine, clip_content *wanted, const bell_clip_options *options,
                         bell_clip *clip) {
+    if (bell_is_rehearsing(&engine->clips))
+        return bell_preload_note_clip(engine, wanted, options);
     clip_content *listed = bell_content_find(engine, wanted);
-    clip_entry *entry =
-        options->name ? bell_clip_named(engine, options->name) : nameless_entry(engine, wanted, listed);
+    clip_entry *entry = options->name          ? bell_clip_named(engine, options->name)
+                        : wanted->origin->make ? NULL
+                                               : nameless_entry(engine, wanted, listed);
     BELL_TRY(bell_clip_check_room(engine, entry));
     clip_content *own = entry ? entry->record->content : NULL;
     clip_content *content = can_share(engine, own, wanted)      ? own
                             : can_share(engine, listed, wanted) ? listed
                                                                 : wanted;
+    clip_content *preloaded =
+        content->state == CLIP_READY || options->background ? NULL : bell_preload_find(engine, wanted);
+    const bool is_new = preloaded || content == wanted;
     const char *name = options->name ? options->name : wanted->origin->label;
-    if (content == wanted) {
-        wanted->nameless_handle = listed ? listed->nameless_handle : (bell_clip){0};
-        BELL_TRY(begin(engine, wanted, options->background));
+    if (is_new) {
+        content = preloaded ? preloaded : wanted;
+        content->nameless_handle = listed ? listed->nameless_handle : (bell_clip){0};
+        BELL_TRY(begin(engine, content, options->background));
     } else if (!options->background &&
                !(engine->clips.may_defer && content->job && content->job->is_deferred)) {
         BELL_TRY(bell_job_wait(engine, content));
@@ -91,7 +105,7 @@ static bell_result load(bell_engine *engine, clip_content *wanted, const bell_cl
             return fail_with(engine, content->error);
     }
     BELL_TRY(bell_clip_publish(engine, entry, name, content, clip));
-    if (content == wanted)
+    if (is_new)
         bell_content_list(engine, content);
     if (!options->name)
         content->nameless_handle = *clip;
@@ -124,11 +138,14 @@ bell_result bell_clip_reload(bell_engine *engine, bell_clip clip, bool backgroun
     clip_entry *entry;
     BELL_TRY(bell_clip_resolve_entry(engine, clip, &entry));
     const clip_content *old = entry->failure ? entry->failure : entry->record->content;
-    if (!old->origin)
+    if (!old->origin || old->origin->make)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Load the new content under the clip's name.",
                          "the clip has no file to read again");
-    clip_content *content;
-    BELL_TRY(bell_content_create(engine, old->kind, old->origin, old->mode, &content));
+    clip_content *content = bell_preload_find(engine, old);
+    if (content && engine->clips.preload->rereads)
+        bell_content_share(content);
+    else
+        BELL_TRY(bell_content_create(engine, old->kind, old->origin, old->mode, &content));
     content->nameless_handle = old->nameless_handle;
     bell_result result = begin(engine, content, background);
     if (result == BELL_OK)

@@ -42,7 +42,6 @@ static bell_result decode(load_job *job, file_decoder *decoder) {
 }
 
 static bell_result open_and_decode(load_job *job) {
-    BELL_TRY(check_is_wanted(job));
     const source_use use = job->mode.is_stream ? SOURCE_FOR_STREAMING : SOURCE_FOR_LOADING;
     byte_source *source;
     BELL_TRY(job->origin->open(job->origin, use, &job->watch, &source, &job->error));
@@ -55,8 +54,16 @@ static bell_result open_and_decode(load_job *job) {
     return result;
 }
 
+static bell_result work(load_job *job) {
+    BELL_TRY(check_is_wanted(job));
+    if (!job->origin->make)
+        return open_and_decode(job);
+    BELL_TRY(job->origin->make(job->origin, job));
+    return edit(job);
+}
+
 void bell_job_run(load_job *job) {
-    job->error.code = open_and_decode(job);
+    job->error.code = work(job);
     if (job->error.code != BELL_OK)
         bell_content_discard(job->engine, &job->data);
     job->is_done = true;
@@ -84,7 +91,14 @@ static void deliver(bell_engine *engine, load_job *job) {
 static void retire(bell_engine *engine, load_job *job) {
     const clip_content *content = job->content;
     deliver(engine, job);
+    if (job->data.samples) {
+        const uint64_t byte_count = bell_sample_bytes(job->data.frame_count, job->data.channel_count);
+        bell_budget_return(engine, byte_count);
+        bell_trash_put(engine, job->data.samples, (size_t)byte_count);
+        job->data.samples = NULL;
+    }
     bell_content_discard(engine, &job->data);
+    bell_content_drop(engine, job->origin->input);
     bell_origin_drop(engine, job->origin);
     if (!content || !content->error)
         bell_free(&engine->allocator, job);
@@ -98,7 +112,7 @@ bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_b
     if (!job)
         return BELL_FAIL_MEMORY(&engine->error, "a load");
     *job = (load_job){.engine = engine, .origin = content->origin, .mode = content->mode, .content = content};
-    if (!store->host)
+    if (!store->host || (job->origin->make && !in_background))
         bell_job_run(job);
     else if (!in_background)
         store->host->finish_job(engine, job, false);
@@ -108,6 +122,8 @@ bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_b
         return engine->error.code;
     }
     content->origin->reference_count++;
+    if (content->origin->input)
+        bell_content_share(content->origin->input);
     content->job = job;
     if (in_background)
         store->jobs.items[job->index = store->jobs.count++] = job;

@@ -1,4 +1,4 @@
-// A load job decodes one file.
+// A load job decodes one file, or has an origin make something.
 //
 // The game's thread makes the job, any thread (the runner) runs it, and the game's thread collects the
 // result. A host that has threads supplies them through clip_host. Without one, a job runs at once.

@@ -102,11 +102,13 @@ void bell_resources_write_unbinds(bell_engine *engine, wire_packet *packet) {
     }
 }
 
-static void dispose(bell_engine *engine, uint32_t id) {
+static void dispose(bell_engine *engine, uint32_t id, bool may_wait) {
     const resource_record resource = engine->resources.records.items[id];
     engine->resources.records.items[id].memory = NULL;
     if (resource.dispose)
         resource.dispose(engine, resource.memory);
+    else if (may_wait)
+        bell_trash_put(engine, resource.memory, resource.byte_count);
     else
         bell_free(&engine->allocator, resource.memory);
 }
@@ -122,7 +124,7 @@ void bell_resource_discard(bell_engine *engine, uint32_t id) {
     *(id == store->unbound.first ? &store->unbound.first : &records[previous].next_unbound) = next;
     records[next].previous_unbound = previous; // Id 0 has a record too, which nothing reads.
     store->unbound.count--;
-    dispose(engine, id);
+    dispose(engine, id, false);
     push(store, &store->unused, id);
 }
 
@@ -131,7 +133,7 @@ void bell_resources_collect(bell_engine *engine) {
     while (store->retired.count &&
            store->records.items[store->retired.first].unbind_sequence <= engine->acknowledged) {
         const uint32_t id = pop(store, &store->retired);
-        dispose(engine, id);
+        dispose(engine, id, true);
         push(store, &store->unused, id);
     }
 }
@@ -139,7 +141,8 @@ void bell_resources_collect(bell_engine *engine) {
 void bell_resources_destroy(bell_engine *engine) {
     for (uint32_t id = 1; id < engine->resources.records.count; id++)
         if (engine->resources.records.items[id].memory)
-            dispose(engine, id);
+            dispose(engine, id, false);
+    bell_trash_free(&engine->allocator, engine->resources.trash.first, SIZE_MAX);
     bell_free(&engine->allocator, engine->resources.records.items);
     bell_arena_free(&engine->resources.tables);
 }

@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 #include "base/memory.h"
+#include "control/core/trash.h"
 #include "wire/packet.h"
 
 /// Frees a resource that needs more than bell_free.
@@ -38,6 +39,7 @@ typedef struct resource_store {
     uint32_t slot_page_count;
     arena tables;        ///< Those that the mixer has been given. Each is at least twice the one before.
     uint32_t table_room; ///< Of the last, or 0.
+    trash_bin trash;
 } resource_store;
 
 /// Whether render has the resource once the packets so far are applied, or will get it with the next.

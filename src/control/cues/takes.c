@@ -2,6 +2,7 @@
 #include "control/engine.h"
 
 #include "base/assert.h"
+#include "control/clips/load.h"
 
 static void release_takes(bell_engine *engine, const bell_clip *takes, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
@@ -32,17 +33,8 @@ bell_result bell_cue_set_takes(bell_engine *engine, cue_record *cue, const bell_
 }
 
 bell_result bell_cue_render(bell_engine *engine, cue_record *cue, bell_recipe_form form) {
-    if (cue->forms[form].id)
-        return BELL_OK;
-    const uint32_t frame_count = bell_recipe_frames(cue->plan, form);
-    float *samples = bell_allocate(&engine->allocator, frame_count * sizeof *samples);
-    if (!samples)
-        return BELL_FAIL_MEMORY(&engine->error, "a recipe");
-    bell_recipe_synthesize(cue->plan, form, samples, frame_count);
-    const bell_result result =
-        bell_clip_load_pcm(engine, samples, frame_count, 1, cue->plan->rate, NULL, &cue->forms[form]);
-    bell_free(&engine->allocator, samples);
-    return result;
+    return cue->forms[form].id ? BELL_OK
+                               : bell_clip_load_plan(engine, cue->plan, form, NULL, &cue->forms[form]);
 }
 
 void bell_cue_release_clips(bell_engine *engine, cue_record *cue) {

@@ -1,4 +1,5 @@
 // Checks an effect's settings, and builds off the audio thread all that they need.
+#include "control/effects/build.h"
 #include "control/effects/effect.h"
 #include "control/engine.h"
 #include "effects/descriptor.h"
@@ -10,24 +11,6 @@ static bell_result copy_options(bell_engine *engine, const bell_effect_options *
         return BELL_FAIL_MEMORY(&engine->error, "an effect");
     *out = bell_effect_options_copy(memory, options);
     return BELL_OK;
-}
-
-static size_t response_bytes(const effect_design *design) {
-    return sizeof(float) * design->response.channel_count * design->response.frame_count;
-}
-
-static size_t design_bytes(const effect_design *design) {
-    return bell_align(sizeof *design + response_bytes(design)) + bell_effect_options_bytes(design->options);
-}
-
-// Keeps a copy of the design for a capture. By the time that one starts, the settings may have changed and
-// the response may have been released.
-static void keep_design(effect_design *copy, const effect_design *design) {
-    *copy = *design;
-    if (design->response.samples)
-        copy->response.samples = memcpy(copy + 1, design->response.samples, response_bytes(design));
-    copy->options = bell_effect_options_copy((char *)copy + bell_align(sizeof *copy + response_bytes(design)),
-                                             design->options);
 }
 
 bell_result bell_effect_prepare_side_chain(bell_engine *engine, const bus_finder *finder, const char *bus,
@@ -79,23 +62,15 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
         BELL_TRY(find_response(engine, edit->options->response, &design.response));
     size_t byte_count;
     BELL_TRY(bell_effect_measure(&design, &byte_count, &engine->error));
-    const size_t charged_bytes = byte_count + design_bytes(&design);
+    const size_t charged_bytes = byte_count + bell_effect_design_bytes(&design);
     const char *name = edit->options->name ? edit->options->name : bell_effect_type_name(edit->options->type);
     BELL_TRY(bell_effects_check_budget(engine, name, charged_bytes));
     BELL_TRY(bell_resources_reserve(engine, 1));
-    effect_state *state =
-        bell_allocate_zeroed(&engine->allocator, 1, BELL_CAN_CAPTURE ? charged_bytes : byte_count);
-    const bell_result result = state ? bell_effect_build(state, &design, &engine->error)
-                                     : BELL_FAIL_MEMORY(&engine->error, "an effect");
-    if (result != BELL_OK) {
-        bell_free(&engine->allocator, state);
-        return result;
-    }
+    effect_state *state;
+    BELL_TRY(bell_effect_make_state(engine, &design, byte_count, &state));
     edit->resource = bell_resource_add(engine, RESOURCE_EFFECT, state, byte_count, NULL);
     edit->byte_count = charged_bytes;
     engine->effects.byte_count += charged_bytes;
-    if (BELL_CAN_CAPTURE)
-        keep_design(bell_effect_design_of(state, byte_count), &design);
     edit->response = design.response;
     edit->response.samples = NULL;
     const effect_descriptor *type = bell_effect_descriptor(edit->options->type);

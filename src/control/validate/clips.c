@@ -1,6 +1,8 @@
 // Checks clips from their handles down to their files: each count of references, and the budget.
 #include "control/validate/validation.h"
 
+#include "control/clips/preload.h"
+
 static violation check_entry(validation *run, const void *object, uint64_t id) {
     const clip_entry *entry = object;
     REQUIRE(entry->hold_count && !entry->is_announced, "a clip with a handle is held");
@@ -77,6 +79,26 @@ static violation check_listed_contents(const validation *run) {
     return bell_validate_table(table);
 }
 
+// Content that is yet to start has no job, and only its item refers to it.
+static violation check_preload(validation *run, const bell_preload *preload) {
+    REQUIRE(preload->done_count <= preload->started_count && preload->started_count <= preload->items.count,
+            "a preload starts its work before that is done");
+    for (uint32_t i = 0; i < preload->items.count; i++) {
+        const preload_item *item = &preload->items.items[i];
+        REQUIRE(i >= preload->done_count || item->content->state != CLIP_LOADING,
+                "a preload counts only what is done");
+        if (bell_content_is_unstarted(item->content)) {
+            REQUIRE(i >= preload->started_count && item->content->reference_count == 1,
+                    "content that is yet to start is its preload's alone");
+            CHECK(bell_count_reference(run, &run->origins, &item->content->origin));
+        } else {
+            CHECK(bell_count_reference(run, &run->contents, &item->content));
+        }
+    }
+    CHECK(bell_validate_table(&preload->names));
+    return bell_validate_table(&preload->numbers);
+}
+
 // A job that is still running may hold any part of the budget.
 static violation check_jobs(validation *run, bool *are_all_done) {
     const clip_store *store = &run->engine->clips;
@@ -118,6 +140,10 @@ violation bell_validate_clips(validation *run) {
     REQUIRE(store->names.count == run->named_clip_count, "each clip's name has a clip");
     CHECK(check_awaited(run));
     CHECK(bell_validate_counted(run, &run->clip_records, check_record));
+    for (const bell_preload *preload = store->preloads; preload; preload = preload->next)
+        CHECK(check_preload(run, preload));
+    for (uint32_t i = 0; i < store->jobs.count; i++)
+        CHECK(bell_count_reference(run, &run->contents, &store->jobs.items[i]->origin->input));
     CHECK(bell_validate_counted(run, &run->contents, check_content));
     CHECK(check_listed_contents(run));
     CHECK(count_microphones(run));

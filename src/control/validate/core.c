@@ -44,6 +44,16 @@ static violation check_list(validation *run, const resource_list *list) {
     return NULL;
 }
 
+static violation check_trash(const trash_bin *bin) {
+    size_t byte_count = 0;
+    for (const trash_block *block = bin->first; block; block = block->next) {
+        REQUIRE(block->next || block == bin->last, "the trash knows its end");
+        byte_count += block->byte_count;
+    }
+    REQUIRE(bin->first ? byte_count <= bin->byte_count : !bin->byte_count, "the trash counts its bytes");
+    return NULL;
+}
+
 static violation check_resources(validation *run) {
     const resource_store *store = &run->engine->resources;
     REQUIRE(store->records.count <= run->engine->config.resource_capacity,
@@ -65,6 +75,7 @@ violation bell_validate_core(validation *run) {
     REQUIRE(!engine->events.depth && !engine->is_updating, "no event or update outlasts its call");
     REQUIRE(engine->events.subscriptions.count <= engine->events.subscriptions.capacity,
             "the subscriptions fit their array");
+    CHECK(check_trash(&engine->resources.trash));
     return check_resources(run);
 }
 

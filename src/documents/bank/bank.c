@@ -1,8 +1,9 @@
 // Loads, reloads and unloads the banks of an engine.
-#include "documents/bank/revision.h"
+#include "documents/bank/loads.h"
 
 static void on_update(bell_engine *engine, const bell_event *event, void *store) {
     (void)engine, (void)event;
+    bell_bank_loads_advance(store);
     bell_bank_store_remove_buses(store);
 }
 
@@ -14,6 +15,8 @@ static bell_result open_store(bell_engine *engine, void *state) {
 static void close_store(bell_engine *engine, void *state) {
     bell_unsubscribe(engine, BELL_EVENT_UPDATE, on_update, state);
     bank_store *store = state;
+    while (store->loads)
+        bell_bank_load_remove(store, store->loads);
     for (uint32_t place = 0; place < store->revisions.capacity; place++)
         if (bell_revision_at(store, place))
             bell_revision_close(bell_revision_at(store, place));
@@ -38,22 +41,9 @@ static bell_result check_idle(bell_engine *engine) {
     return BELL_OK;
 }
 
-static bell_result read_revision(bell_engine *engine, const char *path, bell_problem_handler *on_problem,
-                                 void *user, revision **next) {
-    bell_document *document;
-    const bell_result result = bell_document_load(
-        path, bell_get_allocator(engine), bell_get_file_system(engine), &document, bell_kit_error(engine));
-    if (result == BELL_OK)
-        return bell_revision_open(engine, path, document, on_problem, user, next);
-    if (on_problem)
-        on_problem(bell_last_error(engine), user);
-    return result;
-}
-
-static bell_result put_in_force(revision *next) {
-    if (bell_revision_check_version(next))
-        bell_revision_prepare(next, &bell_bank_shape);
-    return bell_revision_commit(next);
+static bell_result load(bank_store *store, const bank_request *request) {
+    return request->options.background ? bell_bank_load_begin(store, request)
+                                       : bell_bank_load_now(store, request);
 }
 
 bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_bank_options *given,
@@ -61,50 +51,102 @@ bell_result bell_bank_load(bell_engine *engine, const char *path, const bell_ban
     if (bank)
         bank->id = 0;
     BELL_TRY(check_idle(engine));
-    bell_bank_options options;
-    BELL_TRY(bell_options_read(&bell_bank_table, &options, given, bell_kit_error(engine)));
-    revision *next = NULL;
-    BELL_TRY(read_revision(engine, path, options.on_problem, options.user, &next));
-    const uint64_t id = next->id;
-    next->reread_audio = options.reread_audio;
-    BELL_TRY(put_in_force(next));
+    bank_request request = {.path = path};
+    BELL_TRY(bell_options_read(&bell_bank_table, &request.options, given, bell_kit_error(engine)));
+    BELL_TRY(bell_check_given(bell_kit_error(engine), "path", path));
+    void *state;
+    BELL_TRY(bell_kit_attach(engine, &bell_bank_kit, &state));
+    bank_store *store = state;
+    request.id = ++store->last_id;
+    BELL_TRY(load(store, &request));
     if (bank)
-        bank->id = id;
+        bank->id = request.id;
     return BELL_OK;
 }
 
-static bell_result resolve(bell_engine *engine, bell_bank bank, const revision **found) {
-    BELL_TRY(check_idle(engine));
-    const bank_store *store = bell_kit_find(engine, &bell_bank_kit);
-    *found = store ? bell_revision_in_force(store, bank.id) : NULL;
-    if (*found)
+/// What a handle leads to: a revision in force, a load in the background, or both.
+typedef struct found_bank {
+    bank_store *store;
+    const revision *in_force;
+    bank_load *load;
+} found_bank;
+
+static bell_result find(bell_engine *engine, bell_bank bank, found_bank *found) {
+    bank_store *store = bell_kit_find(engine, &bell_bank_kit);
+    *found = (found_bank){store, store ? bell_revision_in_force(store, bank.id) : NULL,
+                          store ? bell_bank_load_find(store, bank.id) : NULL};
+    if (found->in_force || found->load)
         return BELL_OK;
     return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STALE, NULL,
                      bank.id ? "the bank is gone" : "the bank handle is null");
 }
 
-static revision *as_successor(revision *next, const revision *old) {
-    next->id = old->id;
-    next->replaces = old;
-    next->reread_audio = old->reread_audio;
-    return next;
+static bell_result find_to_change(bell_engine *engine, bell_bank bank, found_bank *found) {
+    BELL_TRY(check_idle(engine));
+    return find(engine, bank, found);
 }
 
 bell_result bell_bank_reload(bell_engine *engine, bell_bank bank) {
-    const revision *old;
-    revision *next = NULL;
-    BELL_TRY(resolve(engine, bank, &old));
-    BELL_TRY(read_revision(engine, old->file.path, old->file.on_problem, old->file.user, &next));
-    BELL_TRY(put_in_force(as_successor(next, old)));
-    if (next->reread_audio)
-        bell_revision_reread_clips(next);
-    return BELL_OK;
+    found_bank found;
+    BELL_TRY(find_to_change(engine, bank, &found));
+    const revision *old = found.in_force;
+    if (!old)
+        return load(found.store, &found.load->request);
+    return load(found.store, &(bank_request){bank.id,
+                                             old->file.path,
+                                             {.reread_audio = old->reread_audio,
+                                              .on_problem = old->file.on_problem,
+                                              .user = old->file.user,
+                                              .background = old->background}});
 }
 
 bell_result bell_bank_unload(bell_engine *engine, bell_bank bank) {
-    const revision *old;
-    revision *next;
-    BELL_TRY(resolve(engine, bank, &old));
-    BELL_TRY(bell_revision_open(engine, old->file.path, NULL, NULL, NULL, &next));
-    return bell_revision_commit(as_successor(next, old));
+    found_bank found;
+    BELL_TRY(find_to_change(engine, bank, &found));
+    if (found.in_force) {
+        revision *next;
+        BELL_TRY(bell_revision_open(engine, found.in_force->file.path, NULL, NULL, NULL, &next));
+        next->id = bank.id;
+        next->replaces = found.in_force;
+        BELL_TRY(bell_revision_commit(next));
+    }
+    bell_bank_load_remove(found.store, found.load);
+    return BELL_OK;
+}
+
+static bell_bank_state state_of(const bank_load *load) {
+    if (load && load->step != STEP_NONE)
+        return BELL_BANK_LOADING;
+    return load && load->error.code != BELL_OK ? BELL_BANK_FAILED : BELL_BANK_READY;
+}
+
+bell_result bell_bank_cancel(bell_engine *engine, bell_bank bank) {
+    found_bank found;
+    BELL_TRY(find_to_change(engine, bank, &found));
+    if (state_of(found.load) != BELL_BANK_LOADING)
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STATE, "To be rid of it, unload it.",
+                         "the bank is not loading");
+    bell_bank_load_remove(found.store, found.load);
+    return BELL_OK;
+}
+
+bell_result bell_bank_wait(bell_engine *engine, bell_bank bank) {
+    found_bank found;
+    BELL_TRY(find_to_change(engine, bank, &found));
+    return found.load ? bell_bank_load_finish(found.store, found.load) : BELL_OK;
+}
+
+bell_result bell_bank_get_info(bell_engine *engine, bell_bank bank, bell_bank_info *out) {
+    if (!engine)
+        return BELL_ERROR_ARGUMENT;
+    found_bank found;
+    BELL_TRY(find(engine, bank, &found));
+    const bell_bank_state state = state_of(found.load);
+    const bell_bank_info info = {.size = sizeof info,
+                                 .state = state,
+                                 .progress = found.load ? found.load->progress : 1,
+                                 .is_in_force = found.in_force != NULL,
+                                 .path = found.load ? found.load->request.path : found.in_force->file.path,
+                                 .error = state == BELL_BANK_FAILED ? &found.load->error : NULL};
+    return bell_kit_write_info(out, &info, "bell_bank_info", bell_kit_error(engine));
 }

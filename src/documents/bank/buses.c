@@ -168,6 +168,19 @@ static bool may_differ(const field *bus, const field *old) {
     return !bell_value_equals(bus->value, bell_value_get_field(old->value, bus->name));
 }
 
+// Effects are built by the commit, so only a rehearsal has anything to do here.
+static void prepare(const field *section) {
+    const revision *next = bell_revision_of(section);
+    if (!next->is_rehearsal)
+        return;
+    const field old = bell_field(&next->replaces->root, section->name);
+    EACH_FIELD (bus, section) {
+        const field effects = bell_field(&bus, "effects");
+        if (may_differ(&bus, &old))
+            bell_rehearse_chain(&effects);
+    }
+}
+
 // The buses go in by name, because the order of a sum shows in the last bit, and parsers differ in theirs.
 static bool merge(const field *section, const field *old, arena *memory) {
     const name_list names = bell_names_of(section);
@@ -230,5 +243,6 @@ void bell_bank_store_remove_buses(bank_store *store) {
 
 const bank_section bell_buses_section = {
     {"buses", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &bus_shape), .check = check_graph},
+    .prepare = prepare,
     .commit = commit,
 };

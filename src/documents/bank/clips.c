@@ -54,7 +54,7 @@ static const field_shape clip_shape = {
 // Takes over the hold of a load, if that succeeded.
 static bell_clip hold(const field *at, bell_result loaded, const bell_clip *clip) {
     revision *bank = bell_revision_of(at);
-    if (!bell_succeeds(at, loaded))
+    if (bank->is_rehearsal ? loaded != BELL_OK : !bell_succeeds(at, loaded))
         return (bell_clip){0};
     held_clip *held = bell_field_allocate(at, 1, sizeof *held);
     if (!held) {
@@ -90,6 +90,17 @@ bell_clip bell_revision_load_asset(const field *guid, const bell_clip_options *w
                 &clip);
 }
 
+// The check has already listed what is wrong with a recipe that cannot be measured.
+bell_clip bell_revision_load_recipe(const field *at, bell_recipe_form form, const bell_clip_options *wanted) {
+    bell_recipe recipe;
+    bell_clip clip = {0};
+    if (!bell_read_recipe(at, &recipe) || bell_recipe_measure(&recipe, form, NULL, NULL) != BELL_OK)
+        return clip;
+    bell_clip_options options = options_for(at, wanted);
+    options.stream = options.background = false;
+    return hold(at, bell_kit_load_recipe(bell_engine_of(at), &recipe, form, &options, &clip), &clip);
+}
+
 void bell_revision_reread_clips(revision *bank) {
     const bell_error last_error = *bell_last_error(bank->engine);
     for (const held_clip *held = bank->held_clips; held; held = held->next) {
@@ -109,29 +120,6 @@ void bell_revision_release_clips(revision *old) {
         bell_pack_close(old->engine, old->pack);
 }
 
-// The check has already listed what is wrong with a recipe that cannot be measured.
-static void synthesize(const field *at, const bell_clip_options *options) {
-    bell_engine *engine = bell_engine_of(at);
-    bell_status status = {.size = sizeof status};
-    bell_recipe recipe;
-    uint32_t frame_count;
-    if (!bell_read_recipe(at, &recipe))
-        return;
-    bell_get_status(engine, &status);
-    recipe.sample_rate = recipe.sample_rate ? recipe.sample_rate : status.sample_rate;
-    if (bell_recipe_measure(&recipe, BELL_RECIPE_ONE_SHOT, &frame_count, NULL) != BELL_OK)
-        return;
-    float *samples = bell_allocate_zeroed(bell_get_allocator(engine), frame_count, sizeof *samples);
-    bell_result result = samples ? bell_recipe_render(&recipe, BELL_RECIPE_ONE_SHOT, samples, frame_count,
-                                                      bell_kit_error(engine))
-                                 : BELL_FAIL_MEMORY(bell_kit_error(engine), "its samples");
-    bell_clip clip = {0};
-    if (result == BELL_OK)
-        result = bell_clip_load_pcm(engine, samples, frame_count, 1, recipe.sample_rate, options, &clip);
-    bell_free(bell_get_allocator(engine), samples);
-    hold(at, result, &clip);
-}
-
 static void load(const field *entry, const char *name) {
     const revision *bank = bell_revision_of(entry);
     const field file = bell_field(entry, "file"), guid = bell_field(entry, "guid"),
@@ -141,7 +129,7 @@ static void load(const field *entry, const char *name) {
     options.name = name;
     bell_guid parsed;
     if (recipe.value)
-        synthesize(&recipe, &options);
+        bell_revision_load_recipe(&recipe, BELL_RECIPE_ONE_SHOT, &options);
     else if (!guid.value)
         bell_revision_load_clip(&file, bell_field_path(&file), &options);
     else if (bank->pack.id && bell_guid_parse(bell_value_get_string(guid.value), &parsed, NULL) == BELL_OK)
@@ -159,8 +147,11 @@ static bool is_unchanged(const field *entry, const bell_value *old_section) {
 static void prepare(const field *section) {
     const revision *next = bell_revision_of(section);
     const bell_value *old = bell_value_get_field(next->replaces->root.value, section->name);
-    EACH_FIELD (entry, section)
-        load(&entry, is_unchanged(&entry, old) || !game_has_clip(next, entry.name) ? entry.name : NULL);
+    EACH_FIELD (entry, section) {
+        const bool takes_name =
+            next->is_rehearsal || !game_has_clip(next, entry.name) || is_unchanged(&entry, old);
+        load(&entry, takes_name ? entry.name : NULL);
+    }
 }
 
 static void commit(const field *section, const field *old) {

@@ -140,6 +140,15 @@ bell_effect_options *bell_read_chain(const field *list, arena *memory) {
     return chain;
 }
 
+void bell_rehearse_chain(const field *list) {
+    EACH_ITEM (effect, list) {
+        bell_effect_options options;
+        if (type_of(effect.value) >= 0 && read_effect(&effect, &list->file->memory, &options))
+            bell_kit_rehearse_effect(bell_engine_of(list), &options,
+                                     bell_string_in(effect.value, "response"));
+    }
+}
+
 const bell_value *bell_effect_named(const bell_value *list, const char *name) {
     for (uint32_t i = 0; i < bell_value_get_count(list); i++) {
         const char *own = bell_string_in(bell_value_get_item(list, i), "name");

@@ -78,6 +78,17 @@ void bell_revision_prepare(revision *next, const field_shape *shape) {
     }
 }
 
+void bell_revision_rehearse(revision *next, bell_preload *preload) {
+    next->is_rehearsal = true;
+    bell_kit_use_preload(next->engine, preload, true);
+    for (size_t i = 0; i < BELL_COUNT_OF(sections); i++) {
+        const field section = bell_field(&next->root, sections[i]->rule.name);
+        if (sections[i]->prepare)
+            sections[i]->prepare(&section);
+    }
+    bell_kit_use_preload(next->engine, NULL, false);
+}
+
 static void run_step(const bank_section *section, void (*step)(const field *, const field *),
                      const revision *next, const revision *old) {
     const field wanted = bell_field(&next->root, section->rule.name),

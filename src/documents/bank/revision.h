@@ -10,6 +10,21 @@
 // If a commit fails, the old revision is committed again in place of the new one. To unload is to commit a
 // revision that has no document. Whichever revision loses is then closed.
 //
+// A load in the background takes the same four steps, all in one update. But first it **rehearses**: it runs
+// every `prepare` on a revision that is then thrown away, to learn what is slow, and has loading threads do
+// that. So a section loads in the background with no work of its own, as long as its `prepare` keeps to this:
+//
+//   - It gets its sounds with bell_revision_load_clip and the functions beside it. In a rehearsal they give
+//   null
+//     and record no problem, so it must go on to the rest after a null.
+//   - It changes nothing outside its revision. It may run any number of times, also on a file that failed its
+//   check.
+//   - It asks for all that `commit` will load. Anything else blocks the game, or in a browser starts the load
+//   over.
+//
+// A section may assume that it always runs on the game's thread, that nobody hears what it complains of in a
+// rehearsal, and that the engine does not change between the real check and the finish.
+//
 // To add a section, write its file and add its row to the table in revision.c.
 #ifndef BELL_DOCUMENTS_BANK_REVISION_H
 #define BELL_DOCUMENTS_BANK_REVISION_H
@@ -42,8 +57,9 @@ typedef struct bank_store {
     id_table revisions; ///< From a bank's id to the address of its revision in force.
     section_index indexes[BANK_SECTION_COUNT];
     uint64_t last_id;
-    bool is_committing; ///< The events of cues may fire meanwhile.
-    bool is_for_scene;  ///< Then no clip loads in the background, so that every run sounds the same.
+    struct bank_load *loads; ///< Those in the background, oldest first.
+    bool is_committing;      ///< The events of cues may fire meanwhile.
+    bool is_for_scene;       ///< Then no clip loads in the background, so that every run sounds the same.
     bell_bus leaving[BELL_MAX_BUSES]; ///< Buses that no bank has any more, but that are still in use.
     uint32_t leaving_count;
 } bank_store;
@@ -54,9 +70,10 @@ struct revision {
     bank_store *store;
     bell_document *document;
     field root;
-    uint64_t id;              ///< Of its bank.
-    const revision *replaces; ///< While it is checked and prepared: the one in force. Never NULL then.
-    bool reread_audio;
+    uint64_t id;                   ///< Of its bank.
+    const revision *replaces;      ///< While it is checked and prepared: the one in force. Never NULL then.
+    bool reread_audio, background; ///< The bank's options.
+    bool is_rehearsal;
     size_t committed_count; ///< The sections whose commit has begun.
     bell_pack pack;
     struct held_clip *held_clips;
@@ -127,6 +144,9 @@ bool bell_revision_check_version(revision *next);
 
 /// Checks the file against `shape`, and prepares each section.
 void bell_revision_prepare(revision *next, const field_shape *shape);
+
+/// Runs each section's `prepare` as a rehearsal.
+void bell_revision_rehearse(revision *next, bell_preload *preload);
 
 /// If there has been no problem, puts the revision in force and closes the one that it replaces. Otherwise,
 /// or if that fails, closes it and leaves its first problem as the engine's last error.
@@ -216,6 +236,10 @@ bell_clip bell_revision_load_clip(const field *at, const char *path, const bell_
 /// The same for the GUID in a string, from the revision's pack.
 bell_clip bell_revision_load_asset(const field *guid, const bell_clip_options *wanted);
 
+/// The same for a recipe, if it is there and has passed its check. A cue that is declared with an equal
+/// recipe shares the samples, so a rehearsal should ask for those too.
+bell_clip bell_revision_load_recipe(const field *at, bell_recipe_form form, const bell_clip_options *wanted);
+
 /// Decodes the files of a revision's clips again. One that fails keeps its old samples, with a warning.
 void bell_revision_reread_clips(revision *bank);
 
@@ -257,6 +281,9 @@ void bell_check_chain(const field *list);
 
 /// Reads a list of effects into `memory`. A failure is recorded and gives NULL.
 bell_effect_options *bell_read_chain(const field *list, arena *memory);
+
+/// In a rehearsal, has those of a bus's effects that are slow to build built ahead.
+void bell_rehearse_chain(const field *list);
 
 /// The parameter that is a number and has this name, or -1.
 int32_t bell_parameter_named(const char *name);

@@ -83,8 +83,14 @@ void bell_prepare_takes(const field *cues) {
     takes->cues = names;
     bell_revision_of(cues)->cue_takes = takes;
     EACH_FIELD (cue, cues) {
-        const field file = bell_field(&cue, "file");
+        const field file = bell_field(&cue, "file"), recipe = bell_field(&cue, "recipe");
         load_take(&file, cue.name, bell_field_path(&file), NULL);
+        if (recipe.value && bell_revision_of(cues)->is_rehearsal)
+            bell_revision_load_recipe(&recipe,
+                                      bell_value_get_flag(bell_field(&cue, "loop").value)
+                                          ? BELL_RECIPE_DRONE
+                                          : BELL_RECIPE_ONE_SHOT,
+                                      NULL);
     }
     field section = bell_field(cues->parent, "takes");
     if (section.value)

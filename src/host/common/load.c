@@ -36,7 +36,7 @@ bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_cli
     BELL_TRY(bell_clip_begin_load(engine, given, &options, clip));
     BELL_TRY(bell_check_given(&engine->error, "path", path));
     const size_t path_bytes = strlen(path);
-    const bool is_url = bell_is_url(path);
+    const bool is_url = bell_is_url(path), reads_ahead = is_url || engine->options.single_threaded_files;
     path_origin *self = bell_allocate_record(&engine->allocator, sizeof *self + path_bytes + 1);
     if (!self)
         return BELL_FAIL_MEMORY(&engine->error, "a clip");
@@ -45,7 +45,7 @@ bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_cli
                                      .label = self->path,
                                      .identity = self->path,
                                      .identity_bytes = (uint32_t)path_bytes,
-                                     .stream_bytes = is_url ? HTTP_STREAM_READ_AHEAD : 0,
+                                     .stream_bytes = reads_ahead ? HTTP_STREAM_READ_AHEAD : 0,
                                      .server = bell_url_server(path)},
                           .allocator = &engine->allocator,
                           .files = &engine->host->files,

@@ -2,6 +2,7 @@
 #include "host/common/pack_store.h"
 
 #include "base/maths.h"
+#include "control/clips/preload.h"
 #include "host/common/json.h"
 #include "host/host.h"
 #include "host/os/files.h"
@@ -21,6 +22,13 @@ struct pack_store {
     pack_index index;
     char folder[];
 };
+
+/// The reading of the index.
+typedef struct index_origin {
+    clip_origin origin;
+    pack_store *store;
+    char text[]; // Two bytes that mark the identity, then the folder.
+} index_origin;
 
 typedef struct asset_origin {
     clip_origin origin;
@@ -50,11 +58,11 @@ static bell_result open_location(const pack_store *store, const char *location, 
     return bell_watched_file_open(&store->files, &store->allocator, location, watch, source, error);
 }
 
-static bell_result read_index(pack_store *store, const char *location, bell_error *error) {
-    source_watch watch = {0};
+static bell_result read_index(pack_store *store, const char *location, source_watch *watch,
+                              bell_error *error) {
     byte_source *source;
     BELL_TRY(
-        open_location(store, location, SOURCE_FOR_LOADING, MAX_FIRST_REQUEST_BYTES, &watch, &source, error));
+        open_location(store, location, SOURCE_FOR_LOADING, MAX_FIRST_REQUEST_BYTES, watch, &source, error));
     bell_document *document;
     bell_result result = bell_document_read(source, &store->allocator, &document, error);
     source->close(source);
@@ -69,11 +77,13 @@ static void replace_hint(bell_error *error, bell_result code, const char *hint) 
         snprintf(error->hint, sizeof error->hint, "%s", hint);
 }
 
-static bell_result load_index(pack_store *store, bell_error *error) {
+static bell_result load_index(clip_origin *origin, load_job *job) {
+    pack_store *store = ((index_origin *)origin)->store;
+    bell_error *error = &job->error;
     char *location = locate(store, BELL_PACK_INDEX);
     if (!location)
         return BELL_FAIL_MEMORY(error, "a pack");
-    const bell_result result = read_index(store, location, error);
+    const bell_result result = read_index(store, location, &job->watch, error);
     if (result != BELL_OK) {
         replace_hint(error, BELL_ERROR_NOT_FOUND, "Name the folder that `bellcote cook` wrote.");
         replace_hint(error, BELL_ERROR_FORMAT, "Cook the pack again, or restore its index.");
@@ -83,22 +93,41 @@ static bell_result load_index(pack_store *store, bell_error *error) {
     return result;
 }
 
+static void close_index(clip_origin *origin) {
+    pack_store *store = ((index_origin *)origin)->store;
+    bell_free(&store->allocator, origin);
+    bell_pack_store_release(store);
+}
+
 bell_result bell_pack_store_open(bell_engine *engine, const char *folder, pack_store **opened) {
     const size_t folder_bytes = strlen(folder) + 1;
     pack_store *store = bell_allocate(&engine->allocator, sizeof *store + folder_bytes);
-    if (!store)
+    index_origin *self =
+        store ? bell_allocate_record(&engine->allocator, sizeof *self + 2 + folder_bytes) : NULL;
+    if (!self) {
+        bell_free(&engine->allocator, store);
         return BELL_FAIL_MEMORY(&engine->error, "a pack");
+    }
     *store = (pack_store){.allocator = engine->allocator,
                           .files = engine->host->files,
                           .http = engine->host->http,
                           .hold_count = 1};
     memcpy(store->folder, folder, folder_bytes);
-    const bell_result result = load_index(store, &engine->error);
-    if (result == BELL_OK)
-        *opened = store;
-    else
-        bell_pack_store_release(store);
-    return result;
+    self->origin = (clip_origin){.make = load_index,
+                                 .close = close_index,
+                                 .identity = self->text,
+                                 .identity_bytes = (uint32_t)(2 + folder_bytes),
+                                 .server = bell_url_server(folder)};
+    self->store = store;
+    self->text[1] = 'i';
+    memcpy(self->text + 2, folder, folder_bytes);
+
+    clip_origin *made;
+    BELL_TRY(bell_preload_obtain(engine, &self->origin, &made));
+    *opened = ((index_origin *)made)->store;
+    (*opened)->hold_count++;
+    bell_origin_drop(engine, made);
+    return BELL_OK;
 }
 
 void bell_pack_store_release(pack_store *store) {

@@ -1,17 +1,11 @@
 // Gives cues their takes from files, in a folder or on a list.
 #include "host/host.h"
 
-#include "asset/takes/names.h"
 #include "base/sized.h"
-#include "host/os/files.h"
+#include "host/common/take_files.h"
 #include "options/tables.h"
 
 #include <bellcote/take.h>
-
-#include <stdio.h>
-#include <stdlib.h>
-
-typedef BELL_ARRAY(char *) path_list;
 
 // The takes that have been loaded for one cue, which is kept alive in case a handler removes it.
 typedef struct gathering {
@@ -25,13 +19,6 @@ typedef struct take_loader {
     gathering *gatherings;
 } take_loader;
 
-typedef struct folder_reader {
-    bell_engine *engine;
-    const char *folder;
-    path_list *paths;
-    bell_result result;
-} folder_reader;
-
 typedef struct take_finder {
     const char *const *cues;
     bell_take_visitor *visit;
@@ -40,63 +27,6 @@ typedef struct take_finder {
 
 void bell_take_options_init(bell_take_options *options, size_t size) {
     bell_options_fill(&bell_take_table, options, size);
-}
-
-static bell_result add_path(bell_engine *engine, path_list *paths, const char *folder, const char *name) {
-    BELL_TRY(bell_check_given(&engine->error, "one of the files", name));
-    const char *separator = bell_separator_after(folder, strlen(folder));
-    const size_t byte_count = strlen(folder) + strlen(separator) + strlen(name) + 1;
-    char *path = BELL_RESERVE(&engine->allocator, *paths, paths->count + 1)
-                     ? bell_allocate(&engine->allocator, byte_count)
-                     : NULL;
-    if (!path)
-        return BELL_FAIL_MEMORY(&engine->error, "finding takes");
-    snprintf(path, byte_count, "%s%s%s", folder, separator, name);
-    paths->items[paths->count++] = path;
-    return BELL_OK;
-}
-
-static bool add_listed(void *user, const char *name) {
-    folder_reader *reader = user;
-    reader->result = add_path(reader->engine, reader->paths, reader->folder, name);
-    return reader->result == BELL_OK;
-}
-
-static bell_result list_folder(bell_engine *engine, const char *folder, path_list *paths) {
-    folder_reader reader = {engine, folder, paths, BELL_OK};
-    BELL_TRY(bell_folder_list(&engine->host->files, folder, add_listed, &reader, &engine->error));
-    return reader.result;
-}
-
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-// They are sorted, so that a seed picks the same takes whatever order the file system keeps.
-static bell_result list_paths(bell_engine *engine, const bell_take_options *options, path_list *paths) {
-    if (!options->files && (options->file_count || !options->folder))
-        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Give a folder, or files and their count.",
-                         "files is NULL");
-    if (!options->files)
-        BELL_TRY(list_folder(engine, options->folder, paths));
-    for (uint32_t i = 0; i < options->file_count; i++)
-        BELL_TRY(add_path(engine, paths, options->folder ? options->folder : "", options->files[i]));
-    if (paths->count)
-        qsort(paths->items, paths->count, sizeof *paths->items, compare_paths);
-    return BELL_OK;
-}
-
-static bell_result search_files(bell_engine *engine, const bell_take_options *options, take_search search) {
-    path_list paths = {0};
-    bell_result result = list_paths(engine, options, &paths);
-    search.paths = paths.items;
-    search.path_count = paths.count;
-    if (result == BELL_OK)
-        result = bell_takes_match(&search, &engine->allocator, &engine->error);
-    for (uint32_t i = 0; i < paths.count; i++)
-        bell_free(&engine->allocator, paths.items[i]);
-    bell_free(&engine->allocator, paths.items);
-    return result;
 }
 
 static void tell_visitor(void *user, size_t cue, const char *path, const bell_error *near_miss) {
@@ -115,7 +45,7 @@ bell_result bell_takes_find(bell_engine *engine, const bell_take_options *given,
     for (size_t i = 0; i < cue_count; i++)
         BELL_TRY(bell_check_name(&engine->error, "the cue's name", cues ? cues[i] : NULL));
     take_finder finder = {cues, visit, user};
-    return search_files(
+    return bell_takes_search(
         engine, &options,
         (take_search){.cues = cues, .cue_count = cue_count, .handle = tell_visitor, .user = &finder});
 }
@@ -163,9 +93,9 @@ static bell_result load_for_all(take_loader *loader, const bell_take_options *op
         loader->gatherings[i].cue = bell_cue_get(engine, names[i]);
         loader->gatherings[i].cue->reference_count++;
     }
-    const bell_result result =
-        search_files(engine, options,
-                     (take_search){.cues = names, .cue_count = count, .handle = load_take, .user = loader});
+    const bell_result result = bell_takes_search(
+        engine, options,
+        (take_search){.cues = names, .cue_count = count, .handle = load_take, .user = loader});
     for (size_t i = 0; i < count; i++)
         hand_over(engine, &loader->gatherings[i]);
     return result;

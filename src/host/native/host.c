@@ -3,7 +3,6 @@
 
 #include "base/maths.h"
 #include "base/sized.h"
-#include "host/os/files.h"
 
 #include <bellcote/kit.h>
 
@@ -71,8 +70,7 @@ bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell
                         .pull = pull,       .user = host,        .may_clip = !engine->config.limits_output};
     host->device.request.latency_seconds = options.latency_seconds;
     host->may_outlive_game = !options.allocator && !options.file_system;
-    host->files = bell_file_system_or_default(options.file_system);
-    if (!bell_workers_open(engine, options.output == BELL_OUTPUT_OFFLINE)) {
+    if (!bell_workers_open(engine, &options)) {
         destroy(engine);
         return BELL_FAIL_MEMORY(error, "a lock");
     }
@@ -165,6 +163,7 @@ bell_result bell_update(bell_engine *engine, double elapsed_seconds) {
         bell_output_end(engine);
     if (host->output == BELL_OUTPUT_OFFLINE && host->workers.readers.count)
         bell_workers_feed(&host->workers);
+    bell_workers_relay(&host->workers);
     bell_control_end(engine);
     if (host->must_close)
         bell_close(engine);

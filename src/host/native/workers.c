@@ -4,6 +4,9 @@
 
 #include "base/assert.h"
 #include "host/os/back_off.h"
+#include "host/os/files.h"
+
+#include <math.h>
 
 #define POLL_SECONDS 0.005
 #define TIMEOUT_SECONDS 20.0
@@ -27,11 +30,6 @@ static const retry_limits background_load = {
     .file_seconds = 0.25, .server_seconds = 5, .longest_wait_seconds = 120};
 static const retry_limits hurried_load = {
     .server_seconds = 5, .longest_wait_seconds = 120, .is_hurried = true};
-
-enum {
-    WORK_HAS_COME,
-    TASK_HAS_ENDED
-};
 
 static void *work(void *user);
 
@@ -230,12 +228,24 @@ static void wait_for_work(worker_pool *pool) {
     }
 }
 
+static bool try_trash(worker_pool *pool) {
+    trash_block *block = pool->trash;
+    if (!block)
+        return false;
+    pool->trash = block->next;
+    bell_monitor_leave(&pool->monitor);
+    bell_free(pool->allocator, block);
+    bell_monitor_enter(&pool->monitor);
+    return true;
+}
+
 static void *work(void *user) {
     worker_pool *pool = user;
+    bell_thread_wake_gently();
     bell_monitor_enter(&pool->monitor);
     pool->idle_count--;
     while (!pool->is_stopping)
-        if (!(has_streams(pool) && try_reader(pool)) && !try_job(pool))
+        if (!(has_streams(pool) && try_reader(pool)) && !try_trash(pool) && !try_job(pool))
             wait_for_work(pool);
     bell_monitor_leave(&pool->monitor);
     return NULL;
@@ -261,6 +271,25 @@ static bell_result start_job(bell_engine *engine, load_job *job) {
     return result;
 }
 
+static bool take_trash(bell_engine *engine, trash_block *first, trash_block *last) {
+    worker_pool *pool = &engine->host->workers;
+    bell_monitor_enter(&pool->monitor);
+    const bool takes = (pool->thread_count || !pool->has_games_allocator) && wake_worker(pool);
+    if (takes) {
+        bell_host_claim(engine->host);
+        last->next = pool->trash;
+        pool->trash = first;
+    }
+    bell_monitor_leave(&pool->monitor);
+    return takes;
+}
+
+// For the game's thread, on which the tasks that it waits for may be waiting themselves.
+static void await_task(worker_pool *pool, double seconds) {
+    if (!bell_relay_serve(pool, pool->relay.update_seconds))
+        bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, seconds);
+}
+
 // Opens a stream on the game's thread, unless its server would keep a live game waiting.
 static void run_or_defer(worker_pool *pool, load_job *job) {
     const bool has_room = bell_turns_has_room(&pool->turns, job->origin->server, false);
@@ -280,13 +309,13 @@ static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
         run_or_defer(pool, job);
     } else if (!is_started || bell_turns_unqueue(&pool->turns, job)) {
         while (!bell_turns_has_room(&pool->turns, job->origin->server, false))
-            bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, 0);
+            await_task(pool, 0);
         run_job(pool, job);
     }
     if (bell_turns_next_job(&pool->turns))
         wake_worker(pool);
     while (!may_defer && !job->is_done)
-        bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, 0);
+        await_task(pool, 0);
     bell_monitor_leave(&pool->monitor);
 }
 
@@ -307,17 +336,34 @@ static bell_result add_reader(bell_engine *engine, window_reader *reader) {
     return result;
 }
 
-bool bell_workers_open(bell_engine *engine, bool feeds_inline) {
+bool bell_workers_open(bell_engine *engine, const bell_engine_options *options) {
     static const clip_host threads = {start_job, finish_job, add_reader};
     worker_pool *pool = &engine->host->workers;
-    pool->feeds_inline = feeds_inline;
-    pool->stream_limits = feeds_inline ? offline_stream : live_stream;
+    pool->allocator = &engine->allocator;
+    pool->has_games_allocator = options->allocator != NULL;
+    pool->feeds_inline = options->output == BELL_OUTPUT_OFFLINE;
+    pool->stream_limits = pool->feeds_inline ? offline_stream : live_stream;
     pool->stream_limits.user = pool;
     pool->load_limits = background_load;
     pool->timeout_seconds = TIMEOUT_SECONDS;
     pool->closing_seconds = CLOSING_SECONDS;
+    engine->host->files = bell_file_system_or_default(options->file_system);
+    if (options->file_system && options->single_threaded_files) {
+        engine->host->files = bell_relay_open(pool, options->file_system, options->file_seconds);
+        // A read that brings nothing is then only waiting for the game.
+        pool->timeout_seconds = pool->closing_seconds = INFINITY;
+    }
     engine->clips.host = &threads;
+    engine->resources.trash.hand_over = take_trash;
     return pool->is_open = bell_monitor_init(&pool->monitor);
+}
+
+void bell_workers_relay(worker_pool *pool) {
+    if (!pool->relay.files.open)
+        return;
+    bell_monitor_enter(&pool->monitor);
+    bell_relay_serve(pool, pool->relay.update_seconds);
+    bell_monitor_leave(&pool->monitor);
 }
 
 void bell_workers_feed(worker_pool *pool) {
@@ -343,7 +389,7 @@ static void await_cancelled_tasks(const bell_engine *engine, worker_pool *pool) 
             deadline = now + pool->closing_seconds;
         else if (now >= deadline)
             return;
-        bell_monitor_wait(&pool->monitor, TASK_HAS_ENDED, POLL_SECONDS);
+        await_task(pool, POLL_SECONDS);
     }
 }
 
@@ -366,6 +412,11 @@ bool bell_workers_close(bell_engine *engine, bool may_leave) {
         (leaves ? bell_thread_detach : bell_thread_join)(pool->threads[i]);
     if (leaves)
         return false;
+    pool->thread_count = 0;
+    bell_trash_free(&engine->allocator, pool->trash, SIZE_MAX);
+    bell_monitor_enter(&pool->monitor);
+    bell_relay_serve(pool, INFINITY);
+    bell_monitor_leave(&pool->monitor);
     for (uint32_t i = 0; i < pool->turns.queues.count; i++)
         for (load_job *job = pool->turns.queues.items[i].first; job; job = job->next)
             bell_job_run(job);

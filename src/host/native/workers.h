@@ -5,18 +5,31 @@
 #ifndef BELL_HOST_NATIVE_WORKERS_H
 #define BELL_HOST_NATIVE_WORKERS_H
 
+#include "control/core/trash.h"
+#include "host/native/file_relay.h"
 #include "host/native/read_turns.h"
 #include "host/os/thread.h"
+
+#include <bellcote/engine.h>
 
 /// One more than can be reading or paused, so that one is always free to cancel the others' reads.
 enum {
     WORKERS_MAX_THREADS = TURNS_COUNT + 1
 };
 
-/// All but the first five fields are guarded by the monitor.
+/// The conditions of a pool's monitor.
+enum {
+    WORK_HAS_COME,
+    TASK_HAS_ENDED ///< Or a request to the relay has been made or served.
+};
+
+/// The fields from `has_poller` on are guarded by the monitor.
 typedef struct worker_pool {
     thread_monitor monitor;
+    const bell_allocator *allocator;
     bool is_open;
+    bool has_games_allocator; ///< Which the game may count on being called by no other thread until it loads
+                              ///< so.
     bool feeds_inline; ///< For an offline engine: no thread feeds the streams, and bell_workers_feed does.
     retry_limits stream_limits, load_limits; ///< The second is for loads in the background.
     bool has_poller, is_stopping;
@@ -27,10 +40,16 @@ typedef struct worker_pool {
     read_turns turns;
     BELL_ARRAY(window_reader *) readers;
     uint32_t next_reader;
+    trash_block *trash;
+    file_relay relay;
 } worker_pool;
 
-/// Makes an engine's pool its clip_host. It starts no thread.
-bool bell_workers_open(bell_engine *engine, bool feeds_inline);
+/// Makes an engine's pool its clip_host, and gives its host the file system that any thread may call. It
+/// starts no thread.
+bool bell_workers_open(bell_engine *engine, const bell_engine_options *options);
+
+/// For one update: makes the calls of a single-threaded file system that loading threads are waiting for.
+void bell_workers_relay(worker_pool *pool);
 
 /// For a pool that `feeds_inline`: fills, on this thread, every window that its streams want now.
 void bell_workers_feed(worker_pool *pool);

@@ -32,6 +32,13 @@ void bell_thread_join(thread_handle thread);
 /// Lets a thread end by itself, with nobody to wait for it.
 void bell_thread_detach(thread_handle thread);
 
+/// Whether the caller is this thread, which must not have been joined or detached.
+bool bell_thread_is_current(thread_handle thread);
+
+/// Asks that this thread, when it wakes, should not push aside the one that woke it. Its share of the time
+/// stays.
+void bell_thread_wake_gently(void);
+
 /// Never 0, and different in a forked child.
 uint64_t bell_process_id(void);
 

@@ -10,6 +10,8 @@ static const option bank_rows[] = {
     {AT(reread_audio), .form = OPTION_FLAG},
     {AT(on_problem)},
     {AT(user)},
+    {AT(background), .form = OPTION_FLAG},
+    {AT(reserved), .form = OPTION_RESERVED},
 };
 
 const option_table bell_bank_table = {OPTION_TABLE(bell_bank_options, bank_rows)};

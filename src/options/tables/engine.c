@@ -18,6 +18,8 @@ static const option rows[] = {
     {AT(max_effect_bytes), WITHIN(UINT64_RANGE), .initial = DEFAULT_EFFECT_MEBIBYTES * (double)MEBIBYTE},
     {AT(limiter), "limiter", AMONG("auto", "on", "off")},
     {AT(reserved), .form = OPTION_RESERVED},
+    {AT(single_threaded_files), .form = OPTION_FLAG},
+    {AT(file_seconds), FROM(0, 1), .initial = 0.001f},
 };
 
 const option_table bell_engine_table = {OPTION_TABLE(bell_engine_options, rows)};

@@ -1,7 +1,10 @@
 // Banks and scenes, from a URL or from JSON that the game holds.
 import { allOptions, check, URL_KIND } from "../bindings/checks.js";
 import type { Core } from "../core.js";
-import { refuse } from "../bindings/error.js";
+import { type BellcoteError, refuse } from "../bindings/error.js";
+import type { FetchCache } from "../loading/fetch_cache.js";
+import type { BankInfo } from "../generated/types.js";
+import { nextTask } from "../loading/loads.js";
 import { Handle } from "./handle.js";
 import { RAW } from "./options.js";
 import { readFailure } from "../bindings/text.js";
@@ -23,7 +26,14 @@ export interface JsonOptions {
     onProblem?: (problem: Problem) => void;
 }
 
-export interface BankOptions extends JsonOptions {
+export interface BankLoadOptions {
+    /** Called as the load goes on, with a number that rises to 1. */
+    onProgress?: (fraction: number) => void;
+    /** Gives the load up. The promise then rejects with the signal's reason, and nothing has changed. */
+    signal?: AbortSignal;
+}
+
+export interface BankOptions extends JsonOptions, BankLoadOptions {
     /** A reload also fetches every audio file again. Default false. */
     rereadAudio?: boolean;
 }
@@ -33,6 +43,8 @@ function logWarning({ isWarning, message }: Problem): void {
 }
 
 export const JSON_OPTIONS = { url: URL_KIND, onProblem: "function" };
+
+const LOAD_OPTIONS = { onProgress: "function", signal: "AbortSignal" };
 
 export function jsonBytes(json: object): Uint8Array | Blob {
     if (json instanceof Blob || json instanceof Uint8Array) return json;
@@ -55,6 +67,8 @@ export class JsonFile {
     readonly raw: { onProblem: number; user: number };
     #json: Uint8Array | Blob | undefined;
     #problems: Problem[] = [];
+    /** Settles once the newest reload has. */
+    lastReload: Promise<unknown> = Promise.resolve();
 
     constructor(
         readonly core: Core,
@@ -72,13 +86,20 @@ export class JsonFile {
         this.raw = { onProblem: core.addressOf("on_problem"), user };
     }
 
-    async run<T>(call: () => T, cache: RequestCache, json?: object): Promise<T> {
+    async run<T>(
+        call: (fetchCache: FetchCache) => T | Promise<T>,
+        cache: RequestCache,
+        json?: object,
+    ): Promise<T> {
         const fetchCache = this.core.newFetchCache();
         const bytes = json === undefined ? this.#json : jsonBytes(json);
         fetchCache.httpCache = cache;
         if (bytes) fetchCache.given.set(this.path, bytes);
         try {
-            const result = await this.core.loads.run(() => ((this.#problems = []), call()), fetchCache);
+            const result = await this.core.loads.run(
+                () => ((this.#problems = []), call(fetchCache)),
+                fetchCache,
+            );
             this.#json = bytes;
             return result;
         } finally {
@@ -88,14 +109,71 @@ export class JsonFile {
     }
 }
 
+/** Begins a load or a reload in C's background, and takes its steps, each long one in a task of its own. */
+async function drive(core: Core, fetchCache: FetchCache, options: BankLoadOptions, begin: () => Bank) {
+    const { c, loads, session } = core;
+    const { signal, onProgress } = options;
+    signal?.throwIfAborted();
+    fetchCache.yields = true;
+    const bank = begin();
+    const isLoading = () => c.bank_get_info(bank).state === "loading";
+    const wake = () => session.afterLoad();
+    signal?.addEventListener("abort", wake);
+    try {
+        for (let shown = -1, pause: unknown; shown < 1;) {
+            await pause;
+            signal?.throwIfAborted();
+            try {
+                core.keepingLastError(() => loads.within(fetchCache, () => c.bank_wait(bank)), isLoading);
+            } catch (error) {
+                if (!isLoading()) throw error;
+                pause = (error as BellcoteError).code === "state" ? nextTask() : session.nextChange();
+            }
+            const { progress } = c.bank_get_info(bank);
+            try {
+                if (progress > shown) onProgress?.(progress);
+            } catch (error) {
+                reportError(error);
+            }
+            shown = progress;
+        }
+        return bank;
+    } catch (error) {
+        const info = core.orNull("stale", () => c.bank_get_info(bank));
+        if (info?.state === "loading") c.bank_cancel(bank);
+        else if (info?.isInForce === false) {
+            // The game never gets this handle, so it goes now, and C's event with it.
+            c.bank_unload(bank);
+            if (!fetchCache.isWaiting)
+                session.fire("bank_failed", { bank, name: info.path, error: info.error });
+        }
+        loads.abortUnwanted();
+        throw error;
+    } finally {
+        signal?.removeEventListener("abort", wake);
+        wake();
+    }
+}
+
 // Held weakly: a bank that the game has dropped can never be reloaded, so its file can be collected too.
 const files = new WeakMap<Bank, JsonFile>();
 
 /** Clips, buses, snapshots, cues and more, from one JSON file. Each call changes all or nothing. */
 export class Bank extends Handle {
-    /** Fetches it again, or takes new JSON in its place. What did not change plays on. */
-    async reload(json?: object): Promise<void> {
-        await files.get(this)?.run(() => this.c.bank_reload(this), "no-cache", json);
+    /** How its last load or reload stands. */
+    get info(): BankInfo {
+        return this.c.bank_get_info(this);
+    }
+
+    /** Fetches it again, or takes new JSON in its place. What did not change plays on. Reloads take turns. */
+    async reload(json?: object, given?: BankLoadOptions): Promise<void> {
+        const file = files.get(this);
+        if (!file) return;
+        const options = allOptions(given, LOAD_OPTIONS);
+        const bytes = json === undefined ? json : jsonBytes(json);
+        const begin = () => (this.c.bank_reload(this), this);
+        const run = () => file.run((cache) => drive(this.core, cache, options, begin), "no-cache", bytes);
+        await (file.lastReload = file.lastReload.then(run, run));
     }
 
     /** Removes all that it defined. */
@@ -106,11 +184,12 @@ export class Bank extends Handle {
 }
 
 export async function loadBank(core: Core, source: JsonSource, given?: BankOptions): Promise<Bank> {
-    const options = allOptions(given, { ...JSON_OPTIONS, rereadAudio: "boolean" });
+    const options = allOptions(given, { ...JSON_OPTIONS, ...LOAD_OPTIONS, rereadAudio: "boolean" });
     const file = new JsonFile(core, source, options, "bank.json");
-    const full = { rereadAudio: options.rereadAudio, [RAW]: file.raw };
+    const full = { rereadAudio: options.rereadAudio, background: true, [RAW]: file.raw };
+    const begin = () => core.c.bank_load(file.path, full);
     try {
-        const bank = await file.run(() => core.c.bank_load(file.path, full), "default");
+        const bank = await file.run((cache) => drive(core, cache, options, begin), "default");
         files.set(bank, file);
         return bank;
     } catch (error) {

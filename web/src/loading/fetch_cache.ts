@@ -45,6 +45,8 @@ export class FetchCache {
     /** While it is set, files are read by ranges, and what is learnt of their source goes here. */
     onStream: ((source: StreamSource) => void) | undefined;
     httpCache: RequestCache = "default";
+    /** Each job that its call starts begins in a task of its own, since there may be many. */
+    yields = false;
     /** A stream's, which all its requests share. Otherwise each has its own. */
     backOff: BackOff | undefined;
     byteCount = 0;

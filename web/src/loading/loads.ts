@@ -10,6 +10,13 @@ interface Job {
     done?: Promise<void>;
 }
 
+/** Lets the page run. Unlike a timer, it is not slowed in a hidden tab. */
+export function nextTask(): Promise<unknown> {
+    const { port1, port2 } = new MessageChannel();
+    port2.postMessage(0);
+    return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
+}
+
 export class Loads {
     readonly #core: Core;
     readonly #jobs = new Map<number, Job>();
@@ -101,7 +108,7 @@ export class Loads {
         const { exports } = core.wasm;
         const isMine = () => this.#jobs.get(job) === entry;
         // C is still in the call that started it.
-        await Promise.resolve();
+        await (entry.parent.yields ? nextTask() : undefined);
         await entry.fetchCache.finish(() => {
             if (isMine()) this.within(entry.fetchCache, () => exports.bell_page_try_job(job));
         });

@@ -4,6 +4,9 @@
 #include <signal.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <linux/sched.h>
+#endif
 
 static struct timespec timespec_of(double seconds) {
     return (struct timespec){(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
@@ -49,6 +52,16 @@ void bell_thread_join(thread_handle thread) {
 
 void bell_thread_detach(thread_handle thread) {
     pthread_detach(thread);
+}
+
+bool bell_thread_is_current(thread_handle thread) {
+    return pthread_equal(thread, pthread_self());
+}
+
+void bell_thread_wake_gently(void) {
+#ifdef __linux__
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+#endif
 }
 
 uint64_t bell_process_id(void) {

@@ -48,6 +48,14 @@ void bell_thread_detach(thread_handle thread) {
     CloseHandle(thread);
 }
 
+bool bell_thread_is_current(thread_handle thread) {
+    return GetThreadId(thread) == GetCurrentThreadId();
+}
+
+void bell_thread_wake_gently(void) {
+    SetThreadPriorityBoost(GetCurrentThread(), TRUE); // TRUE turns it off.
+}
+
 uint64_t bell_process_id(void) {
     return GetCurrentProcessId();
 }

@@ -1,0 +1,14 @@
+// Builds effects' states: at once, or ahead on a loading thread for a preload.
+#ifndef BELL_CONTROL_EFFECTS_BUILD_H
+#define BELL_CONTROL_EFFECTS_BUILD_H
+
+#include "effects/effect.h"
+
+/// The room for the copy of a design that follows its state.
+size_t bell_effect_design_bytes(const effect_design *design);
+
+/// Gives a state of the measured size, which is the current preload's if that has one of this design.
+bell_result bell_effect_make_state(bell_engine *engine, const effect_design *design, size_t byte_count,
+                                   effect_state **state);
+
+#endif
