@@ -11,6 +11,7 @@ endif()
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
 add_executable(bench ${bench_sources})
 target_link_libraries(bench PRIVATE bellcote PkgConfig::OPENAL m)
+target_compile_definitions(bench PRIVATE _XOPEN_SOURCE=700)
 
 find_library(ZITA_LIBRARY zita-convolver)
 if(ZITA_LIBRARY)

@@ -111,7 +111,7 @@ static void wait_for_stream(const bellcote_player *self, bell_voice stream) {
         require(engine, bell_voice_get_stream_info(engine, stream, &info));
         if (info.underrun_count || wall_ns() > deadline)
             fail("Bellcote's stream starved");
-        if (info.byte_count >= needed_frames * MUSIC_FRAME_BYTES)
+        if (info.byte_count >= needed_frames * WAV_FRAME_BYTES)
             return;
         nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
         require(engine, bell_update(engine, 0));

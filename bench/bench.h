@@ -11,12 +11,15 @@ enum {
     BLOCK_FRAMES = 128,
     TICKS_PER_SECOND = 60,
     TICK_FRAMES = RATE / TICKS_PER_SECOND,
+    WAV_HEADER_BYTES = 44,
+    WAV_FRAME_BYTES = 4,
     MAX_FIGURES = 5
 };
 
 typedef struct bench_settings {
     bell_isa isa;
-    double seconds; ///< How long a race lasts.
+    double seconds;           ///< How long a race lasts.
+    const char *sound_folder; ///< Holds the sounds of a level. NULL to make some.
 } bench_settings;
 
 /// A measurement beside the main one.
@@ -49,6 +52,9 @@ workload_function run_play;
 
 /// The size is the number of looping voices.
 workload_function run_game;
+
+/// The size is the number of sounds, unless a folder has been given.
+workload_function run_level, run_level_single_threaded;
 
 /// One side of a race.
 typedef struct runner {
@@ -83,6 +89,9 @@ bell_clip loop_clip(bell_engine *engine, const float *samples, uint32_t frame_co
 
 /// Makes a file and opens it for writing. `path` ends in XXXXXX, which become the rest of its name.
 FILE *create_temporary(char *path);
+
+/// Makes such a file of 16-bit stereo noise, as WAV.
+void write_noise(char *path, uint32_t rate, uint32_t frame_count);
 
 /// Zeroed memory, to be given to free.
 void *allocate(size_t count, size_t item_bytes);

@@ -22,33 +22,6 @@ enum {
     LEAST_PERFORMANCES = 3
 };
 
-static void put(FILE *file, uint32_t number, int byte_count) {
-    for (int i = 0; i < byte_count; i++)
-        fputc((int)(number >> 8 * i & 0xFF), file);
-}
-
-static void write_music(char *path) {
-    FILE *file = create_temporary(path);
-    fputs("RIFF", file);
-    put(file, MUSIC_HEADER_BYTES - 8 + MUSIC_FRAMES * MUSIC_FRAME_BYTES, 4);
-    fputs("WAVEfmt ", file);
-    const uint32_t format_bytes = 16, integer_format = 1, channel_count = 2, sample_bits = 16;
-    put(file, format_bytes, 4);
-    put(file, integer_format, 2);
-    put(file, channel_count, 2);
-    put(file, CLIP_RATE, 4);
-    put(file, CLIP_RATE * MUSIC_FRAME_BYTES, 4);
-    put(file, MUSIC_FRAME_BYTES, 2);
-    put(file, sample_bits, 2);
-    fputs("data", file);
-    put(file, MUSIC_FRAMES * MUSIC_FRAME_BYTES, 4);
-    uint32_t seed = 1;
-    for (uint32_t i = 0; i < channel_count * MUSIC_FRAMES; i++)
-        put(file, (uint32_t)(int32_t)uniform(&seed, INT16_MIN, INT16_MAX), 2);
-    if (fclose(file) != 0)
-        fail("cannot write %s", path);
-}
-
 static scene make_game(const bench_settings *settings, uint32_t loop_count, const char *music_path) {
     scene game = make_scene((player_setup){.music_path = music_path,
                                            .clip_rate = CLIP_RATE,
@@ -156,7 +129,7 @@ static double core_percent(double block_ns) {
 
 outcome run_game(const bench_settings *settings, uint32_t size) {
     char music_path[] = "/tmp/bellcote-bench-XXXXXX";
-    write_music(music_path);
+    write_noise(music_path, CLIP_RATE, MUSIC_FRAMES);
     scene game = make_game(settings, size, music_path);
     check_everything_is_mixed(settings, &game, open_bellcote);
     check_everything_is_mixed(settings, &game, open_openal);

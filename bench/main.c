@@ -37,17 +37,20 @@ static const workload workloads[] = {
     {"crowd-1m", run_crowd, 1000000, false, "crowd with 1,000,000 voices"},
     {"play-8", run_play, 8, false, "play with 8 to an update"},
     {"play-256", run_play, 256, false, "play with 256 to an update"},
+    {"level", run_level, 291, false, "the longest stall while a bank of 291 sounds comes and goes; no peer"},
+    {"level-one-thread", run_level_single_threaded, 291, false, "level with single_threaded_files"},
     {0},
 };
 
 static void print_help(void) {
     printf(
-        "Usage: bench [WORKLOAD...] [--json] [--isa NAME] [--seconds SECONDS]\n\n"
+        "Usage: bench [WORKLOAD...] [--json] [--isa NAME] [--seconds SECONDS] [--sounds FOLDER]\n\n"
         "Runs Bellcote and a peer in turn, checks that both did all the work, and compares their best CPU\n"
         "times. A ratio above 1 means that Bellcote is faster.\n\n"
         "  --json             a line of JSON for each workload\n"
         "  --isa NAME         scalar, sse2, avx2, avx512 or neon (default: the best there is)\n"
-        "  --seconds SECONDS  how long to time each workload (default: %d)\n\n"
+        "  --seconds SECONDS  how long to time each workload (default: %d)\n"
+        "  --sounds FOLDER    for level: the sounds under this folder, in place of noise\n\n"
         "Workloads, with * on those that run when none is named:\n",
         DEFAULT_SECONDS);
     for (const workload *each = workloads; each->name; each++)
@@ -118,12 +121,11 @@ static void measure(const workload *chosen, const bench_settings *settings, bool
 }
 
 int main(int argc, char **argv) {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
-                                            {"isa", required_argument, NULL, 'i'},
-                                            {"seconds", required_argument, NULL, 's'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    bench_settings settings = {BELL_ISA_BEST, DEFAULT_SECONDS};
+    static const struct option options[] = {
+        {"json", no_argument, NULL, 'j'},          {"isa", required_argument, NULL, 'i'},
+        {"seconds", required_argument, NULL, 's'}, {"sounds", required_argument, NULL, 'f'},
+        {"help", no_argument, NULL, 'h'},          {0}};
+    bench_settings settings = {BELL_ISA_BEST, DEFAULT_SECONDS, NULL};
     bool as_json = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         switch (option) {
@@ -135,6 +137,9 @@ int main(int argc, char **argv) {
             break;
         case 's':
             settings.seconds = read_seconds(optarg);
+            break;
+        case 'f':
+            settings.sound_folder = optarg;
             break;
         case 'h':
             print_help();

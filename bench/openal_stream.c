@@ -9,20 +9,19 @@ enum {
 };
 
 static void seek(const openal_stream *stream, uint32_t frame) {
-    if (!stream->file ||
-        fseek(stream->file, MUSIC_HEADER_BYTES + (long)frame * MUSIC_FRAME_BYTES, SEEK_SET) != 0)
+    if (!stream->file || fseek(stream->file, WAV_HEADER_BYTES + (long)frame * WAV_FRAME_BYTES, SEEK_SET) != 0)
         fail("cannot read the music");
 }
 
 static void queue(const openal_stream *stream, ALuint buffer) {
     int16_t samples[2 * BUFFER_FRAMES];
-    size_t frame_count = fread(samples, MUSIC_FRAME_BYTES, BUFFER_FRAMES, stream->file);
+    size_t frame_count = fread(samples, WAV_FRAME_BYTES, BUFFER_FRAMES, stream->file);
     if (frame_count < BUFFER_FRAMES) {
         seek(stream, 0);
         frame_count +=
-            fread(samples + 2 * frame_count, MUSIC_FRAME_BYTES, BUFFER_FRAMES - frame_count, stream->file);
+            fread(samples + 2 * frame_count, WAV_FRAME_BYTES, BUFFER_FRAMES - frame_count, stream->file);
     }
-    alBufferData(buffer, AL_FORMAT_STEREO16, samples, (ALsizei)(frame_count * MUSIC_FRAME_BYTES),
+    alBufferData(buffer, AL_FORMAT_STEREO16, samples, (ALsizei)(frame_count * WAV_FRAME_BYTES),
                  (ALsizei)stream->rate);
     alSourceQueueBuffers(stream->source, 1, &buffer);
 }

@@ -8,9 +8,7 @@ enum {
     CLIP_COUNT = 64,
     CLIP_SECONDS = 2,
     REVERB_COUNT = 2,
-    STREAM_COUNT = 2,
-    MUSIC_HEADER_BYTES = 44,
-    MUSIC_FRAME_BYTES = 4
+    STREAM_COUNT = 2
 };
 
 static const float reverb_decay_seconds[REVERB_COUNT] = {1.2f, 2.5f};

@@ -10,8 +10,29 @@ static void start_bank(busy_game *game) {
     DO(bell_cue_play(engine, "knock", NULL, NULL));
 }
 
+// A load that fails keeps its handle.
+static bell_result load_in_background(busy_game *game) {
+    bell_bank_options options = bell_bank_defaults();
+    options.background = true;
+    bell_result result = bell_bank_load(game->engine, "bank.json", &options, &game->bank);
+    if (result == BELL_OK && (result = bell_bank_wait(game->engine, game->bank)) != BELL_OK)
+        assert_ok(bell_bank_unload(game->engine, game->bank));
+    return result;
+}
+
+static void start_background_bank(busy_game *game) {
+    // When the parts play on top of each other, the bank is there already.
+    if (game->bank.id)
+        DO(bell_bank_unload(game->engine, game->bank));
+    DO(load_in_background(game));
+    DO(bell_cue_play(game->engine, "bell", NULL, NULL));
+    DO(bell_cue_play(game->engine, "knock", NULL, NULL));
+}
+
 static void finish_bank(busy_game *game) {
-    DO(bell_bank_unload(game->engine, game->bank));
+    if (game->bank.id)
+        DO(bell_bank_unload(game->engine, game->bank));
+    game->bank.id = 0;
 }
 
 static void start_pack(busy_game *game) {
@@ -125,6 +146,7 @@ static void finish_music(busy_game *game) {
 
 const busy_part busy_kit_parts[] = {
     {"bank", .start = start_bank, .finish = finish_bank},
+    {"background bank", .start = start_background_bank, .finish = finish_bank},
     {"pack", .start = start_pack},
     {"console", .start = start_console},
     {"regions", .start = start_regions, .finish = finish_regions, .may_put_off = true},

@@ -10,8 +10,8 @@
 
 typedef struct preload_item {
     clip_content *content; ///< A reference. Until it is started, it is loading but has no job.
-    uint32_t
-        claimed_pass; ///< For a result that serves one call only: the last pass in which one asked for it.
+    /// For a result that serves one call only: the last pass in which one asked for it.
+    uint32_t claimed_pass;
 } preload_item;
 
 struct bell_preload {

@@ -15,9 +15,9 @@ typedef struct bank_request {
 typedef enum load_step {
     STEP_READ,     ///< Waits for the JSON.
     STEP_CHECK,    ///< Looks for problems that make the rest pointless.
-    STEP_FOLLOW,   ///< Waits for the earlier loads, which may define the names that it lacks.
     STEP_REHEARSE, ///< Learns what is slow.
     STEP_PRELOAD,  ///< Starts that work, and waits for it.
+    STEP_FOLLOW,   ///< Waits for the earlier loads, which may define the names that it lacks.
     STEP_PERFORM,  ///< Does what a blocking load does.
     STEP_NONE,     ///< It has ended.
 } load_step;

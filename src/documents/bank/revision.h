@@ -14,12 +14,10 @@
 // every `prepare` on a revision that is then thrown away, to learn what is slow, and has loading threads do
 // that. So a section loads in the background with no work of its own, as long as its `prepare` keeps to this:
 //
-//   - It gets its sounds with bell_revision_load_clip and the functions beside it. In a rehearsal they give
-//   null
-//     and record no problem, so it must go on to the rest after a null.
-//   - It changes nothing outside its revision. It may run any number of times, also on a file that failed its
-//   check.
-//   - It asks for all that `commit` will load. Anything else blocks the game, or in a browser starts the load
+// - It gets its sounds with bell_revision_load_clip and the functions beside it. In a rehearsal they give
+//   null and record no problem, so it must go on to the rest after a null.
+// - It changes nothing outside its revision. It may run many times, also on a file that failed its check.
+// - It asks for all that `commit` will load. Anything else blocks the game, or in a browser starts the load
 //   over.
 //
 // A section may assume that it always runs on the game's thread, that nobody hears what it complains of in a

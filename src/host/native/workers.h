@@ -28,8 +28,7 @@ typedef struct worker_pool {
     thread_monitor monitor;
     const bell_allocator *allocator;
     bool is_open;
-    bool has_games_allocator; ///< Which the game may count on being called by no other thread until it loads
-                              ///< so.
+    bool has_games_allocator; ///< It may not be thread-safe, so no thread is started just to free.
     bool feeds_inline; ///< For an offline engine: no thread feeds the streams, and bell_workers_feed does.
     retry_limits stream_limits, load_limits; ///< The second is for loads in the background.
     bool has_poller, is_stopping;
