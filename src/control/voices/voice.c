@@ -233,6 +233,9 @@ bool bell_kit_voice_ends_by(const bell_engine *engine, bell_voice handle, uint64
 void bell_voice_schedule_end(bell_engine *engine, voice_record *voice) {
     const voice_motion *motion = &voice->motion;
     uint64_t due = bell_voice_has_run_out(voice) ? 0 : bell_motion_stop_end(motion);
+    // A pause may put the start off until after a fixed stop, which then has no fade.
+    if (motion->paused && motion->stop_timing == STOP_FIXED)
+        due = bell_min64(due, motion->stop_frame);
     if (due && !motion->loop.end && !motion->paused) {
         // While the speed ramps there is no closed form, so it is looked at again on every update.
         const bool is_ramping =
