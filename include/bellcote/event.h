@@ -39,7 +39,7 @@ typedef enum bell_event_kind {
     /// after a stall. Bars and beats count by their place in the track, so they repeat with its loop. A beat
     /// within 1 ms of a loop's end counts as the one at its start.
     BELL_EVENT_BEAT = 13,
-    BELL_EVENT_MUSIC_ENDED = 14,    ///< A channel's current track ran out, or its voices were stopped.
+    BELL_EVENT_MUSIC_ENDED = 14,    ///< A channel's track or playlist ran out, or its voices were stopped.
     BELL_EVENT_MUSIC_FAILED = 15,   ///< A track or stinger could not begin or go on, with `error`.
     BELL_EVENT_CAPTURE_FAILED = 16, ///< Recording has ended early, with `error`. The game plays on.
     /// The microphone with this `clip` moved to the device whose id is `name`, or went missing with `error`.
@@ -47,6 +47,9 @@ typedef enum bell_event_kind {
     /// A load or reload in the background has put `bank` in force. Its path is in `name`.
     BELL_EVENT_BANK_LOADED = 18,
     BELL_EVENT_BANK_FAILED = 19, ///< One has failed with `error`, and has changed nothing.
+    /// In the first update after a channel has begun a track or a bridge, on `frame`. Each fires once and in
+    /// order, also after a stall, and bell_music_get_playing names it.
+    BELL_EVENT_MUSIC_STARTED = 20,
 } bell_event_kind;
 
 /// Why a voice ended.
@@ -80,7 +83,7 @@ typedef struct bell_event {
     bell_bool has_position; ///< A cue's play had a `position`.
     bell_vec3 position;
     uint32_t reserved;
-    uint64_t frame;     ///< Of a beat, on bell_get_frame's clock.
+    uint64_t frame;     ///< Of a beat or a start, on bell_get_frame's clock.
     uint32_t bar, beat; ///< Its place in the track, each counted from 1.
     bell_bank bank;     ///< That has loaded or failed.
 } bell_event;

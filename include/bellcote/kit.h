@@ -41,6 +41,9 @@ BELL_API const bell_allocator *bell_get_allocator(const bell_engine *engine);
 /// The engine's file system, likewise. With `single_threaded_files`, call it only on the game's thread.
 BELL_API const bell_file_system *bell_get_file_system(const bell_engine *engine);
 
+/// The seed of bell_set_cue_seed, for a kit's own random choices, or 0 for a NULL engine.
+BELL_API uint64_t bell_kit_get_seed(const bell_engine *engine);
+
 /// Where to record a failure for bell_last_error, or NULL for a NULL engine.
 BELL_API bell_error *bell_kit_error(bell_engine *engine);
 
@@ -163,6 +166,12 @@ BELL_API uint64_t bell_kit_frame_at(const bell_engine *engine, bell_bus bus, uin
 /// both would give. A clip lasts for its seconds, times the engine's sample rate, over the voice's rate.
 BELL_API bell_result bell_kit_start_voice(bell_engine *engine, bell_voice voice, double tick,
                                           bool is_seamless);
+
+/// Gives a voice that has yet to start a fade in of `seconds`, of which `elapsed_ticks` have passed. If any
+/// have, it goes on from another voice, and so a stop that begins before its start goes on fading it too.
+/// Call bell_kit_start_voice afterwards.
+BELL_API bell_result bell_kit_set_voice_fade(bell_engine *engine, bell_voice voice, float seconds,
+                                             uint64_t elapsed_ticks);
 
 /// bell_voice_stop_at, at a tick of the clock of the voice's bus.
 BELL_API bell_result bell_kit_stop_voice(bell_engine *engine, bell_voice voice, uint64_t tick, float seconds);

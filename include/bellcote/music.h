@@ -1,4 +1,5 @@
-// Music: named channels that each play one track at a time, with crossfades, beats, stingers and stems.
+// Music: named channels that each play one track at a time, with crossfades, beats, stingers, stems and
+// playlists.
 //
 // A channel is made on first use, and NULL is the one named "music". Its name has up to 127 bytes. A track's
 // name is looked up among those of bell_track_declare, then among the clips, and is otherwise a path to
@@ -7,15 +8,26 @@
 // A call takes effect in the next update. Music that is asked for while the engine is locked or the music is
 // paused waits, and starts from its beginning. The `name` of a music event is the channel.
 //
+// # Time
+//
+// A track's seconds count from the start of its intro, if it has one, and run on through its source. Music
+// runs on the clock of its bus. Pausing the bus freezes its tracks, fades, stingers, playlists, beats and
+// waiting changes, and the bus's rate scales them all. A stop ends a paused track at once. Every frame that
+// these calls take or give is on bell_get_frame's clock.
+//
+// # Voices
+//
 // A channel is a key: a track's voice holds the channel's name, and a stem's holds "channel/stem".
 // bell_voice_find gives that voice, for a pan or an effect, and stopping it ends the track. The track follows
 // its voices: a seek of one moves every stem and the beats, and pausing them all holds the channel. A stem
 // that is paused alone comes back in time. bell_music_seek makes new voices. The beats and the other stems do
-// not follow a change of a voice's rate.
+// not follow a change of a voice's rate. Each file has a voice of its own, and the key passes to the one that
+// sounds, so an effect for a whole playlist, or for an intro and its loop, belongs on the bus.
 //
-// If its stream runs dry, a stem or a track with a tempo is silent for a while and comes back in time. Any
-// other track waits, and goes on from where it stopped. If a stream is given up, its whole track or stinger
-// stops and fires BELL_EVENT_MUSIC_FAILED, and playing it again starts it afresh.
+// If its stream runs dry, a track is silent for a while and comes back in time. Only a lone file with no
+// tempo or markers, outside a playlist or a bridge, waits and goes on from where it stopped. If a stream is
+// given up, its whole track or stinger stops and fires BELL_EVENT_MUSIC_FAILED, and playing it again starts
+// it afresh.
 //
 // Threads: call these on the game's thread.
 #ifndef BELLCOTE_MUSIC_H
@@ -26,6 +38,15 @@
 /// The most stems in a track.
 #define BELL_MAX_STEMS 64
 
+/// The most markers that a track may declare. Those of its files do not count.
+#define BELL_MAX_TRACK_MARKERS 4096
+
+/// The most transitions of a track.
+#define BELL_MAX_TRANSITIONS 1024
+
+/// The most tracks in a playlist.
+#define BELL_MAX_PLAYLIST_TRACKS 1024
+
 /// One layer of a track.
 typedef struct bell_stem {
     const char *name;   ///< Up to 127 bytes, and unique in the track.
@@ -33,8 +54,55 @@ typedef struct bell_stem {
     double gain;        ///< To start with, from 0 to BELL_MAX_GAIN.
 } bell_stem;
 
-/// A piece of music, with one tempo and one metre. Give either `source` or `stems`. Strings and arrays are
-/// copied.
+/// A named place in a track, beside the markers that its files have. Several may have one name.
+typedef struct bell_track_marker {
+    const char *name; ///< Up to 127 bytes.
+    const void *reserved;
+    double seconds; ///< Its place, unless it has a `bar`.
+    uint32_t bar;   ///< Its bar, counted from 1, in a track with a tempo.
+    float beat;     ///< Its beat in that bar, counted from 1: 2.5 is halfway to the third. 0 is the first.
+} bell_track_marker;
+
+/// When a change happens. It is now on a channel that is silent, or has no such beats or markers.
+///
+/// The new track and its crossfade begin on the exact frame of the old track's beat or marker, even if the
+/// game stalls, and a later call replaces a change that is waiting. A beat that is nearer than
+/// bell_get_lead_frames is passed over for the next. If a start is late even so, it skips what it has missed
+/// and stays on the beat. If no more lie ahead, the change comes at the end of the track, or for a marker of
+/// its loop.
+typedef enum bell_sync {
+    BELL_SYNC_NOW = 0,
+    BELL_SYNC_BEAT = 1, ///< On the next beat that there is time to reach.
+    BELL_SYNC_BAR = 2,  ///< Likewise on the next bar.
+    /// Likewise at the next marker, whether it is the declaration's or a file's.
+    BELL_SYNC_MARKER = 3,
+    BELL_SYNC_END = 4, ///< At the end of the track, or of this pass through its loop.
+} bell_sync;
+
+/// How a channel changes between two tracks, so that the game need only name the next. It belongs to one of
+/// the two, and names the other by either `to` or `from`. Its other fields stand in for those of
+/// bell_music_options that a play leaves at their defaults.
+///
+/// A transition that names the other track comes before one with "*", and a track's before its playlist's. Of
+/// two that are left, the old track's counts. None applies from silence, to a stop or within a playlist.
+typedef struct bell_transition {
+    uint32_t size;
+    bell_sync sync;           ///< When the change happens.
+    const char *to;           ///< The track or playlist that this one leaves for, or "*" for any.
+    const char *from;         ///< The track or playlist that this one is entered from, or "*" for any.
+    const char *marker;       ///< Wait for the old track's next marker of this name.
+    const char *bridge;       ///< A track that plays once between the two.
+    const char *entry_marker; ///< The new track starts at its first marker of this name.
+    float crossfade_seconds;  ///< For the old track to fade out. 0 is a hard cut.
+    /// For the new track to fade in. By default, BELL_INHERIT, it is the crossfade's time, or 0 after a
+    /// bridge or a track that has run out.
+    float fade_in_seconds;
+    bell_fade_curve crossfade_curve; ///< The shape of the fades.
+    uint32_t reserved;               ///< Must be 0.
+} bell_transition;
+
+/// A piece of music, with one tempo and one metre, or a playlist of such pieces. Give one of `source`,
+/// `stems` and `playlist`. Strings and arrays are copied.
 typedef struct bell_track_options {
     uint32_t size;
     uint32_t stem_count; ///< How many `stems` there are, or 0 with a `source`.
@@ -43,8 +111,8 @@ typedef struct bell_track_options {
     const bell_stem *stems;
     double beats_per_minute;   ///< The tempo. By default, 0, it has no beats.
     double first_beat_seconds; ///< Where bar 1 begins.
-    /// Where the loop begins. What comes before it is an intro. By default, BELL_CLIP_LOOP_POINT, it is the
-    /// file's own.
+    /// Where the loop begins, in the source's own seconds. What comes before it plays once. By default,
+    /// BELL_CLIP_LOOP_POINT, it is the file's own.
     double loop_start_seconds;
     double loop_end_seconds; ///< Where the loop ends. By default, BELL_CLIP_LOOP_POINT, it is the file's own.
     uint32_t beats_per_bar;  ///< The metre.
@@ -53,31 +121,44 @@ typedef struct bell_track_options {
     /// Which way the loop plays. By default the file's own loop plays as it asks. Each pass through the loop
     /// has the same beats, whichever way it goes.
     bell_loop_mode loop_mode;
-} bell_track_options;
 
-/// When a change happens. On a channel that is silent or has no beats, all mean now.
-///
-/// The new track and its crossfade begin on the exact frame of the old track's beat or bar, even if the game
-/// stalls, and a later call replaces a change that is waiting. A beat that is nearer than
-/// bell_get_lead_frames is passed over for the next. If a start is late even so, it skips what it has missed
-/// and stays on the beat. If a track runs out before another bar, the change comes at its end.
-typedef enum bell_sync {
-    BELL_SYNC_NOW = 0,
-    BELL_SYNC_BEAT = 1, ///< On the next beat that there is time to reach.
-    BELL_SYNC_BAR = 2,  ///< Likewise on the next bar.
-} bell_sync;
+    const char *intro; ///< A clip's name, or else a path, that plays once before `source`, with no gap.
+    /// The same for `stems`: one for each, in their order and of one length and rate. A stem with NULL is
+    /// silent through the intro.
+    const char *const *stem_intros;
+    const bell_track_marker *markers; ///< In any order.
+    /// The marker at which what follows begins, when the track plays once: the next of a playlist, the track
+    /// after a bridge, or a change at its end. The rest is a tail that rings on.
+    const char *exit_marker;
+    const bell_transition *transitions; ///< How it is left and entered.
+    /// Tracks that play once each, one after another. They are named as for bell_music_play, and none may be
+    /// a playlist. One that fails fires BELL_EVENT_MUSIC_FAILED and is passed over. Of the other options,
+    /// `loop`, `gain` and `transitions` apply to a playlist.
+    const char *const *playlist;
+    uint32_t stem_intro_count; ///< 0, or as many as `stem_count`.
+    uint32_t marker_count;     ///< How many `markers` there are.
+    uint32_t transition_count; ///< How many `transitions` there are.
+    uint32_t playlist_count;   ///< How many tracks `playlist` has.
+    /// Each round of a playlist has a new order, and no track comes twice running. The orders follow from
+    /// bell_set_cue_seed, the playlist's name and how often it has been started.
+    bell_bool shuffle;
+    float gap_seconds; ///< Silence between a playlist's tracks. With none, they join to the sample.
+    /// In place of a gap: how long a playlist's tracks overlap, up to half of the shorter one.
+    float crossfade_seconds;
+    uint32_t reserved; ///< Must be 0.
+} bell_track_options;
 
 /// How a track or a stinger starts.
 typedef struct bell_music_options {
     uint32_t size;
-    bell_sync sync;          ///< Now, on the beat or on the bar.
+    bell_sync sync;          ///< When it starts.
     bell_bus bus;            ///< Where it plays.
     uint64_t start_frame;    ///< Not before this, on bell_get_frame's clock.
     double offset_seconds;   ///< Where in the track to start.
     float gain;              ///< Its level, times the track's own.
     float crossfade_seconds; ///< For the old track to fade out, or a level to move. 0 is a hard cut.
     /// 0 keeps the new track's attack while the old one fades. By default, BELL_INHERIT, it is the
-    /// crossfade's time if it replaces a track, or else 0.
+    /// crossfade's time if it replaces a track that plays on meanwhile, or else 0.
     float fade_in_seconds;
     bell_fade_curve crossfade_curve; ///< The shape of the fades.
     bell_bool loop;                  ///< A track loops if both this and its own option say so.
@@ -86,14 +167,26 @@ typedef struct bell_music_options {
     /// failing the call. The play that follows a server's failure on its channel always does so.
     bell_bool background;
     int32_t priority; ///< The priority of its voices.
+
+    /// Wait for the old track's next marker of this name. It implies BELL_SYNC_MARKER. The call fails if the
+    /// track that is playing has none.
+    const char *marker;
+    /// Start at the new track's first marker of this name. `offset_seconds` then counts from there.
+    const char *entry_marker;
+    /// A track that plays once before the new one, or before the silence of a stop. It starts at the change,
+    /// while the old track fades, and the new one joins its end to the sample.
+    const char *bridge;
+    const char *first_track;      ///< Start a playlist with this one of its tracks, as for a saved game.
+    bell_bool ignore_transitions; ///< Take nothing from the tracks' `transitions`.
+    uint32_t reserved;            ///< Must be 0.
 } bell_music_options;
 
 /// What a channel is doing.
 typedef enum bell_music_state {
     BELL_MUSIC_STOPPED = 0, ///< It has no track: that was stopped, ran out or failed.
-    BELL_MUSIC_WAITING = 1, ///< For its files, the unlock or its beat. Any track before it plays on.
+    BELL_MUSIC_WAITING = 1, ///< For its files, the unlock, its beat or a bridge. What is before it plays on.
     BELL_MUSIC_PLAYING = 2,
-    BELL_MUSIC_PAUSED = 3,
+    BELL_MUSIC_PAUSED = 3, ///< By bell_music_set_paused, its bus or its voices.
 } bell_music_state;
 
 /// A channel's current track, as of the last update.
@@ -123,6 +216,16 @@ static inline bell_track_options bell_track_defaults(void) {
     return options;
 }
 
+/// Fills `size` bytes of a transition with the defaults. Call it through bell_transition_defaults.
+BELL_API void bell_transition_init(bell_transition *transition, size_t size);
+
+/// The default transition, which still needs a `to` or a `from`.
+static inline bell_transition bell_transition_defaults(void) {
+    bell_transition transition;
+    bell_transition_init(&transition, sizeof transition);
+    return transition;
+}
+
 /// Fills `size` bytes of options with the defaults. Call it through bell_music_defaults.
 BELL_API void bell_music_options_init(bell_music_options *options, size_t size);
 
@@ -133,19 +236,21 @@ static inline bell_music_options bell_music_defaults(void) {
     return options;
 }
 
-/// Names a track that has a tempo, loop points or stems. Its files are opened when it is played. One of the
-/// same name is replaced, and where that is playing it plays on as it was.
+/// Names a track or a playlist. Its files are opened when it is played. One of the same name is replaced.
+/// Where that is playing it plays on as it was, but with the new markers and transitions, and a playlist goes
+/// on from its present track by the new list.
 BELL_API bell_result bell_track_declare(bell_engine *engine, const char *name,
                                         const bell_track_options *options);
 
-/// Forgets a declared track. Where it is playing it plays on.
+/// Forgets a declared track. Where it is playing it plays on, and a playlist ends with its present track.
 BELL_API bell_result bell_track_remove(bell_engine *engine, const char *name);
 
 /// Whether a track of this name is declared. It leaves bell_last_error alone.
 BELL_API bool bell_track_exists(const bell_engine *engine, const char *name);
 
-/// Crossfades a channel to a track. The old one plays on until the new one is ready to sound, and also if the
-/// new one fails. The current track again changes only its level, so a game may call this on every tick.
+/// Crossfades a channel to a track or a playlist, by a declared transition if one fits. The old one plays on
+/// until the new one is ready to sound, and also if the new one fails. The current track again changes only
+/// its level, so a game may call this on every tick.
 ///
 /// The old track stays at its full level until every stream of the new one has filled its buffer. The call
 /// reads only the files' headers, and fails if they are missing or damaged. If a server fails for the moment,
@@ -153,24 +258,34 @@ BELL_API bool bell_track_exists(const bell_engine *engine, const char *name);
 BELL_API bell_result bell_music_play(bell_engine *engine, const char *channel, const char *track,
                                      const bell_music_options *options);
 
-/// Plays a track once over a channel's own, in time with it. Of the options, `crossfade_seconds`, `loop` and
-/// `restart` do not apply.
+/// Whether a declared transition would fit a change to `track` now. It leaves bell_last_error alone.
+BELL_API bool bell_music_has_transition(const bell_engine *engine, const char *channel, const char *track);
+
+/// Plays a track once over a channel's own, in time with it. Of the options, `crossfade_seconds`, `loop`,
+/// `restart`, `bridge` and those for playlists and transitions do not apply.
 BELL_API bell_result bell_music_play_stinger(bell_engine *engine, const char *channel, const char *track,
                                              const bell_music_options *options);
+
+/// Changes to the next track of a channel's playlist, or after the last of one that does not loop, ends it.
+/// The playlist keeps its `bus`, `gain`, `loop` and `priority`. Fails with BELL_ERROR_STATE if the channel
+/// has no playlist.
+BELL_API bell_result bell_music_skip(bell_engine *engine, const char *channel,
+                                     const bell_music_options *options);
 
 /// Fades a channel's track out over `seconds`. Stingers play on. A silent channel is no error.
 BELL_API bell_result bell_music_stop(bell_engine *engine, const char *channel, float seconds);
 
-/// bell_music_stop, timed by the `sync`, `start_frame`, `crossfade_seconds` and `crossfade_curve` of the
-/// options.
+/// bell_music_stop, timed by the `sync`, `marker`, `start_frame`, `crossfade_seconds` and `crossfade_curve`
+/// of the options. Their `bridge` is an ending, which plays on the track's bus and at its level.
 BELL_API bell_result bell_music_stop_with(bell_engine *engine, const char *channel,
                                           const bell_music_options *options);
 
 /// Fades out every channel, with its stingers.
 BELL_API bell_result bell_music_stop_all(bell_engine *engine, float seconds);
 
-/// Holds every channel where it is, or lets them go on. Fades, crossfades, stingers and a change that
-/// waits for its beat all go on from where they were. What is played meanwhile waits.
+/// Holds every channel where a fade of BELL_SMOOTH ends, or lets them go on. Fades, crossfades, stingers and
+/// a change that waits for its beat all go on from where they were. What is played meanwhile waits. To hold
+/// only some channels, pause their bus.
 BELL_API bell_result bell_music_set_paused(bell_engine *engine, bool paused);
 
 /// Whether the music is paused.
@@ -191,14 +306,19 @@ BELL_API bell_result bell_music_set_stem(bell_engine *engine, const char *channe
 BELL_API bell_result bell_music_get_stem(bell_engine *engine, const char *channel, const char *stem,
                                          float *gain);
 
-/// The track that a channel was last asked for, or NULL once that is stopped or over. The name lasts until
-/// the next update or call on the music.
+/// The track or playlist that a channel was last asked for, or NULL once that is stopped or over. The name
+/// lasts until the next update or call on the music.
 BELL_API const char *bell_music_get_track(const bell_engine *engine, const char *channel);
+
+/// The track that a channel's last BELL_EVENT_MUSIC_STARTED told of, or NULL once it is silent. It may be one
+/// of a playlist, a bridge, or the old track while a change waits. The name lasts as long.
+BELL_API const char *bell_music_get_playing(const bell_engine *engine, const char *channel);
 
 /// Fills `info`, whose size the caller has set. A silent channel is no error.
 BELL_API bell_result bell_music_get_info(bell_engine *engine, const char *channel, bell_music_info *info);
 
-/// The frame of a channel's next beat or bar that a play made now can reach: a `start_frame` for any sound.
+/// The frame of a channel's next beat, bar, marker or end that a play made now can reach: a `start_frame` for
+/// any sound.
 BELL_API bell_result bell_music_get_next_frame(bell_engine *engine, const char *channel, bell_sync sync,
                                                uint64_t *frame);
 

@@ -213,7 +213,7 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         FIELD("start_is_fixed", motion.start_is_fixed, 0),
         FIELD("paused", motion.paused, 0),
         FIELD("keeps_time", motion.keeps_time, 0),
-        UNUSED(motion.unused),
+        FIELD("continues", motion.continues, 0),
         FIELD("motion_frame", motion_frame, NEVER),
         FIELD("due_frame", due_frame, NEVER),
         PLACEMENT_FIELDS,

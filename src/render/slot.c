@@ -54,17 +54,22 @@ void bell_slot_update_speed(slot *voice) {
 }
 
 // A seamless slot seldom starts on a whole frame of output, so its position takes up the difference. If it
-// starts its clip with no fade, it begins early enough for the resampler to ring before the first frame.
+// starts its clip at a level, it begins early enough for the resampler to ring before the first frame.
 static void line_up(const mixer *mix, slot *voice) {
     playhead *play = &voice->play;
     const uint64_t now = bell_slot_now(mix, voice), step = bell_slot_step_of_tick(voice);
     const double ticks = (double)(int64_t)(voice->anchor_tick - now) - voice->clock->fraction * 0x1p-32;
     const double ahead = ticks * (double)(int64_t)step, frame_step = (double)(int64_t)play->how.step;
-    const bool rings = play->current.position < step && !voice->motion.fade_in.frames_left && ticks > 0;
+    ramp *fade_in = &voice->motion.fade_in;
+    const bool is_faded_in =
+        !fade_in->frames_left || bell_ramp_at(fade_in, 0) > fade_in->slope * (float)ticks;
+    const bool rings = play->current.position < step && is_faded_in && ticks > 0;
     const uint32_t first = rings ? 0 : frames_until(mix, voice, voice->anchor_tick);
     if (rings ? ahead >= BELL_BLOCK_FRAMES * frame_step + play->how.reach * 0x1p32
               : first == BELL_BLOCK_FRAMES)
         return;
+    if (rings && fade_in->frames_left && voice->motion.stop_frame > now)
+        fade_in->frames_left += (uint32_t)(voice->anchor_tick - now);
     if (rings)
         voice->motion.start_frame = now;
     play->current.overhang = (int64_t)(first * frame_step - ahead);

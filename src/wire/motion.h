@@ -53,13 +53,14 @@ typedef struct voice_motion {
     bool start_is_fixed; ///< Its start was set while its clock stood still, and is not put off.
     bool paused;
     bool keeps_time; ///< It skips what a late start or a starved stream has missed.
-    uint8_t unused;
+    bool continues;  ///< It goes on from another voice, so a stop before its start has sound to fade.
 } voice_motion;
 
 /// The first frame at which a stop has made the voice silent, or BELL_NEVER. A stop before the start has
 /// nothing to fade, but keeps its fade in case render finds that the start came first.
 static inline uint64_t bell_motion_stop_end(const voice_motion *motion) {
-    const bool fades = motion->stop_frame != BELL_NEVER && motion->stop_frame >= motion->start_frame;
+    const bool fades =
+        motion->stop_frame != BELL_NEVER && (motion->stop_frame >= motion->start_frame || motion->continues);
     return motion->stop_frame + (fades ? motion->stop_fade_frames : 0);
 }
 

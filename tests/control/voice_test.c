@@ -62,6 +62,15 @@ static void a_stop_fades_without_a_click_to_exact_silence(void **state) {
     assert_int_equal(scene->last_ended.reason, BELL_END_STOPPED);
 }
 
+static void a_clip_that_runs_out_before_its_stop_has_finished(void **state) {
+    stage *scene = *state;
+    const bell_voice voice = stage_play(scene, stage_constant(scene, 0.5f, 1000), NULL);
+    assert_ok(bell_voice_stop_at(scene->engine, voice, RATE, BELL_SMOOTH));
+    stage_run(scene, 3072);
+    assert_int_equal(scene->last_ended.voice.id, voice.id);
+    assert_int_equal(scene->last_ended.reason, BELL_END_FINISHED);
+}
+
 static void a_start_fades_in_only_when_asked(void **state) {
     stage *scene = *state;
     const bell_clip clip = stage_constant(scene, 0.5f, 600);
@@ -332,6 +341,7 @@ int main(void) {
         stage_test(a_gain_ramp_moves_every_frame_from_where_it_is),
         stage_test(a_jump_and_a_ramp_in_one_update_both_happen),
         stage_test(a_stop_fades_without_a_click_to_exact_silence),
+        stage_test(a_clip_that_runs_out_before_its_stop_has_finished),
         stage_test(a_start_fades_in_only_when_asked),
         stage_test(a_stop_during_a_fade_in_falls_from_where_it_was),
         stage_test(a_second_stop_can_only_bring_the_end_nearer),

@@ -53,6 +53,68 @@ static void a_scene_seeks_and_turns_a_dial(void **state) {
     stage_close(scene);
 }
 
+static void a_scene_has_intros_markers_transitions_and_playlists(void **state) {
+    stage *scene = render_fields(
+        *state, "'seconds': 3, 'tracks': {"
+                "'calm': {'intro': 'short.wav', 'clip': 'half', 'bpm': 240, 'markers': [{'name': 'out', "
+                "'bar': 1, 'beat': 3}],"
+                "'transitions': [{'to': '*', 'marker': 'out', 'bridge': 'short', 'entry_marker': 'in', "
+                "'crossfade': 0}]},"
+                "'fight': {'stems': [{'name': 'a', 'intro_clip': 'quarter', 'file': 'stairs.wav'}],"
+                "'markers': [{'name': 'in', 'at': 0.75}]},"
+                "'radio': {'playlist': ['short', 'quarter', 'half'], 'gap': 0.125}},"
+                "'timeline': [{'at': 0, 'play_music': 'calm'}, {'at': 0.2, 'play_music': 'fight'},"
+                "{'at': 1, 'play_music': 'radio', 'crossfade': 0}, {'at': 1.5, 'skip_music': 'music', "
+                "'crossfade': 0},"
+                "{'at': 2, 'stop_music': 'music', 'bridge': 'short', 'fade': 0}]");
+    const struct {
+        uint32_t from, to;
+        float level; ///< Negative for the staircase.
+    } parts[] = {{0, 4800, -1},        {4800, 24000, 0.5f}, {24000, 28800, -1}, {28800, 40800, 0.25f},
+                 {40800, 48000, -1},   {48000, 52800, -1},  {52800, 58800, 0},  {58800, 72000, 0.25f},
+                 {72000, 96000, 0.5f}, {96000, 100800, -1}, {100800, 144000, 0}};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        for (uint32_t frame = parts[i].from; frame < parts[i].to; frame++)
+            assert_near(stage_at(scene, frame, LEFT),
+                        parts[i].level < 0 ? STAIR(frame - parts[i].from) : parts[i].level, 0);
+    stage_close(scene);
+}
+
+static void a_reload_changes_a_playlist_and_a_bad_one_changes_nothing(void **state) {
+    stage *scene = stage_open();
+    bell_bank bank;
+    write_clips(*state);
+#define RADIO(fields)                                                                                        \
+    "{'version': 1, " RIG_CLIPS ", 'tracks': {'t': {'clip': 'half'}, 'radio': {" fields "}}}"
+    assert_ok(bell_bank_load(scene->engine,
+                             write_json(*state, "b.json", RADIO("'playlist': ['short', 'half']")).text, NULL,
+                             &bank));
+    assert_ok(bell_music_play(scene->engine, NULL, "radio", NULL));
+    stage_run(scene, TICK);
+    write_json(*state, "b.json", RADIO("'playlist': ['short', 'quarter']"));
+    assert_ok(bell_bank_reload(scene->engine, bank));
+    const char *const cases[][2] = {
+        {RADIO("'playlist': ['shrot']"), "playlist[0]"},
+        {RADIO("'playlist': ['radio']"), "a part of another playlist"},
+        {RADIO("'playlist': ['t'], 'gap': 1, 'crossfade': 1"), "either a gap or a crossfade"},
+        {RADIO("'playlist': ['t'], 'transitions': [{'from': 't', 'marker': 'm'}]"), "track \"t\""},
+        {RADIO("'playlist': ['t'], 'transitions': [{'sync': 'bar'}]"), "either a \"to\" or"},
+        {RADIO("'playlist': ['t'], 'transitions': [{'to': '*', 'bridge': 'x'}]"), "transitions[0].bridge"},
+        {RADIO("'clip': 'half', 'markers': [{'name': 'm'}]"), "markers[0]: it needs"},
+        {RADIO("'clip': 'half', 'exit_marker': 'm'"), "marker"},
+        {RADIO("'clip': 'half', 'intro': 'gone.wav'"), "gone.wav"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        write_json(*state, "b.json", cases[i][0]);
+        assert_int_not_equal(bell_bank_reload(scene->engine, bank), BELL_OK);
+        assert_contains(bell_last_error(scene->engine)->message, cases[i][1]);
+    }
+    stage_run(scene, RATE / 4);
+    assert_near(stage_at(scene, 4799, LEFT), STAIR(4799), 0);
+    assert_near(stage_at(scene, 4800, LEFT), 0.25, 0);
+    stage_close(scene);
+}
+
 #define BANK(track, top)                                                                                     \
     "{'version': 1, " RIG_CLIPS ", 'tracks': {'t': " track "},"                                              \
     "'dials': {'x': {'drives': [{'key_gain': 'music', 'curve': [[0, 0], [1, " top "]]}]}}}"
@@ -143,6 +205,8 @@ int main(void) {
         temp_folder_test(a_scenes_music_names_its_curves_as_a_play_does),
         temp_folder_test(a_scene_seeks_and_turns_a_dial),
         temp_folder_test(a_reload_keeps_the_music_and_the_value_and_is_all_or_nothing),
+        temp_folder_test(a_scene_has_intros_markers_transitions_and_playlists),
+        temp_folder_test(a_reload_changes_a_playlist_and_a_bad_one_changes_nothing),
         temp_folder_test(every_problem_is_listed_with_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -65,7 +65,7 @@ static const char *any_source(random_game *game) {
 static bell_music_options any_music(random_game *game, const call *it) {
     bell_music_options options = bell_music_defaults();
     options.crossfade_seconds = it->seconds;
-    SOMETIMES(2, options.sync, any_choice(game, BELL_SYNC_BAR + 1));
+    SOMETIMES(2, options.sync, any_choice(game, BELL_SYNC_END + 1));
     SOMETIMES(4, options.bus, it->bus);
     SOMETIMES(8, options.start_frame, it->frame);
     SOMETIMES(6, options.offset_seconds, it->fraction);
@@ -73,6 +73,10 @@ static bell_music_options any_music(random_game *game, const call *it) {
     SOMETIMES(3, options.loop, false);
     SOMETIMES(4, options.restart, true);
     SOMETIMES(2, options.background, it->flag);
+    SOMETIMES(8, options.marker, any_name(game));
+    SOMETIMES(8, options.entry_marker, any_name(game));
+    SOMETIMES(6, options.bridge, any_source(game));
+    SOMETIMES(10, options.first_track, any_source(game));
     return options;
 }
 
@@ -86,8 +90,31 @@ bell_result call_music(random_game *game, call *it) {
     track.stem_count = it->flag ? BELL_COUNT_OF(stems) : 0;
     SOMETIMES(2, track.beats_per_minute, any_number(game, 300, 1000));
     SOMETIMES(6, track.loop_end_seconds, any_number(game, 0, 0.2f));
+    const char *const sources[] = {any_source(game), any_source(game), source};
+    const bell_track_marker marker = {.name = it->other_name, .seconds = it->fraction / 8};
+    bell_transition transition = bell_transition_defaults();
+    transition.to = one_in(game, 2) ? "*" : any_name(game);
+    transition.sync = options.sync;
+    SOMETIMES(2, transition.bridge, sources[1]);
+    track.stem_intros = sources;
+    track.markers = &marker;
+    track.transitions = &transition;
+    if (it->flag)
+        SOMETIMES(3, track.stem_intro_count, track.stem_count);
+    else
+        SOMETIMES(3, track.intro, sources[0]);
+    SOMETIMES(2, track.marker_count, 1);
+    SOMETIMES(3, track.transition_count, 1);
+    bell_track_options list = bell_track_defaults();
+    list.playlist = sources;
+    list.playlist_count = BELL_COUNT_OF(sources);
+    list.shuffle = it->flag;
+    SOMETIMES(3, list.crossfade_seconds, it->seconds);
+    SOMETIMES(4, list.gap_seconds, it->seconds);
     for (;;) {
         OFFER(4, bell_track_declare, it->name, &track);
+        OFFER(2, bell_track_declare, it->name, &list);
+        OFFER(2, bell_music_skip, channel, &options);
         OFFER(1, bell_track_remove, it->name);
         OFFER(7, bell_music_play, channel, it->count ? it->name : source, &options);
         OFFER(2, bell_music_play_stinger, channel, source, &options);

@@ -101,6 +101,8 @@ static uint64_t observe_named(bell_engine *engine, uint64_t hash, const char *na
     (void)bell_voice_find(engine, name, &voice);
     cue.loop.id = cue.loop.id != 0;
     hash = HASH(HASH(HASH(HASH(hash, cue), dial), region), music) + bell_track_exists(engine, name);
+    hash =
+        hash_text(hash, bell_music_get_playing(engine, name)) + bell_music_has_transition(engine, name, "a");
     return hash_text(hash, bell_music_get_track(engine, name)) + observe_voice(engine, voice);
 }
 

@@ -26,6 +26,7 @@ typedef union any_options {
     bell_replay_options replay;
     bell_scene_options scene;
     bell_track_options track;
+    bell_transition transition;
     bell_music_options music;
     bell_dial_options dial;
     bell_region_options region;
@@ -77,6 +78,13 @@ static bell_result submit(bell_engine *engine, const option_table *table, any_op
         return bell_scene_open("missing.json", &options->scene, &(bell_scene *){NULL}, error);
     if (table == &bell_track_table)
         return bell_track_declare(engine, "track", &options->track);
+    if (table == &bell_transition_table) {
+        bell_track_options track = bell_track_defaults();
+        track.source = "missing.wav";
+        track.transitions = &options->transition;
+        track.transition_count = 1;
+        return bell_track_declare(engine, "track", &track);
+    }
     if (table == &bell_music_table)
         return bell_music_play(engine, NULL, "missing.wav", &options->music);
     if (table == &bell_dial_table)

@@ -1,12 +1,20 @@
 // A stage for music.
 #include "support/band.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static void note(bell_engine *engine, const bell_event *event, void *user) {
-    (void)engine;
     band *group = user;
     if (event->kind == BELL_EVENT_BEAT) {
         assert_true(group->beat_count < sizeof group->beats / sizeof *group->beats);
         group->beats[group->beat_count++] = *event;
+    }
+    if (event->kind == BELL_EVENT_MUSIC_STARTED && group->start_count < 64) {
+        const size_t length = strlen(group->started);
+        snprintf(group->started + length, sizeof group->started - length, "%s ",
+                 bell_music_get_playing(engine, event->name));
+        group->start_frames[group->start_count++] = event->frame;
     }
     group->ended_count += event->kind == BELL_EVENT_MUSIC_ENDED;
     group->failed_count += event->kind == BELL_EVENT_MUSIC_FAILED;
@@ -30,7 +38,7 @@ band *band_open(bell_output output, uint32_t rate) {
     mock_add(group->mock, "half", RATE, 0.5f);
     mock_add(group->mock, "quarter", RATE / 4, 0.25f);
     const bell_event_kind kinds[] = {BELL_EVENT_BEAT, BELL_EVENT_MUSIC_ENDED, BELL_EVENT_MUSIC_FAILED,
-                                     BELL_EVENT_RANKED};
+                                     BELL_EVENT_RANKED, BELL_EVENT_MUSIC_STARTED};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         assert_ok(bell_subscribe(group->engine, kinds[i], note, group));
     return group;
@@ -73,6 +81,24 @@ void band_play(band *group, const char *track, bell_sync sync, float crossfade_s
     options.sync = sync;
     options.crossfade_seconds = crossfade_seconds;
     assert_ok(bell_music_play(group->engine, NULL, track, &options));
+}
+
+void band_add_stairs(band *group, const char *name, uint32_t first_step, uint32_t frame_count) {
+    float *samples = calloc(frame_count, sizeof *samples);
+    assert_non_null(samples);
+    for (uint32_t i = 0; i < frame_count; i++)
+        samples[i] = STAIR(first_step + i);
+    assert_ok(bell_clip_load_pcm(group->engine, samples, frame_count, 1, RATE, &CLIP_OPTIONS(.name = name),
+                                 &(bell_clip){0}));
+    free(samples);
+}
+
+uint32_t band_await_start(band *group) {
+    do
+        band_run_to(group, group->scene->frame_count + TICK);
+    while (band_info(group).state == BELL_MUSIC_WAITING);
+    assert_int_equal(band_info(group).state, BELL_MUSIC_PLAYING);
+    return (uint32_t)band_info(group).start_frame;
 }
 
 void band_run_to(band *group, uint32_t frame) {

@@ -17,6 +17,9 @@ typedef struct band {
     bell_engine *engine;
     bell_event beats[1024];
     uint32_t beat_count, ended_count, failed_count;
+    char started[256]; ///< The names of the tracks that have begun, each with a space after it.
+    uint64_t start_frames[64];
+    uint32_t start_count;
     bell_error failure;
     uint32_t late_frames; ///< How much the mixer renders in each update, between the report and the packet.
 } band;
@@ -37,6 +40,20 @@ void band_declare(band *group);
 
 /// Plays on the default channel, and fails the test if that fails.
 void band_play(band *group, const char *track, bell_sync sync, float crossfade_seconds);
+
+/// Names a clip in memory that has so many frames of the staircase, from a step on.
+void band_add_stairs(band *group, const char *name, uint32_t first_step, uint32_t frame_count);
+
+/// Declares a track after some changes to `track`: BAND_TRACK(group, "name", track.source = "half").
+#define BAND_TRACK(group, name, ...)                                                                         \
+    do {                                                                                                     \
+        bell_track_options track = bell_track_defaults();                                                    \
+        __VA_ARGS__;                                                                                         \
+        assert_ok(bell_track_declare((group)->engine, name, &track));                                        \
+    } while (0)
+
+/// Runs until the track that was asked for plays, and returns the frame on which it started.
+uint32_t band_await_start(band *group);
 
 /// Runs until at least `frame`, with feeders that keep up.
 void band_run_to(band *group, uint32_t frame);

@@ -15,7 +15,14 @@ export type { ErrorCode } from "./bindings/error.js";
 export type * from "./generated/types.js";
 export type * from "./api/handles.js";
 export type { Media, MediaOptions, MediaRoute } from "./media/media.js";
-export type { Music, MusicChannel, StingerOptions, StopOptions, TrackPlayOptions } from "./api/music.js";
+export type {
+    Music,
+    MusicChannel,
+    SkipOptions,
+    StingerOptions,
+    StopOptions,
+    TrackPlayOptions,
+} from "./api/music.js";
 export type { InputOptions, Microphone, MicrophoneOptions, Outlet } from "./api/nodes.js";
 export type { Followed, Point, Vector } from "./api/options.js";
 export type { Server } from "./audio_thread/remote.js";

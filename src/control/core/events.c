@@ -14,7 +14,7 @@ static void drop_undone(event_hub *hub) {
 bell_result bell_subscribe(bell_engine *engine, bell_event_kind kind, bell_event_handler *handler,
                            void *user) {
     BELL_REQUIRE_ENGINE(engine);
-    BELL_TRY(bell_check_range(&engine->error, "kind", kind, 0, BELL_EVENT_BANK_FAILED));
+    BELL_TRY(bell_check_range(&engine->error, "kind", kind, 0, BELL_EVENT_MUSIC_STARTED));
     if (!handler)
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "handler is NULL");
     event_hub *hub = &engine->events;

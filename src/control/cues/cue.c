@@ -60,6 +60,10 @@ static void seed(const bell_engine *engine, cue_record *cue) {
     cue->last_take = UINT32_MAX;
 }
 
+uint64_t bell_kit_get_seed(const bell_engine *engine) {
+    return engine ? engine->cues.seed : 0;
+}
+
 bell_result bell_set_cue_seed(bell_engine *engine, uint64_t value) {
     BELL_REQUIRE_ENGINE(engine);
     engine->cues.seed = value;

@@ -167,6 +167,7 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     motion->stop_timing = STOP_FIXED;
     motion->paused = motion->start_is_fixed = options->paused;
     motion->clock_frames = options->paused ? 0 : CLOCK_RUNS;
+    motion->continues = false;
     motion->keeps_time = options->keep_time && play->clip->source_kind != WIRE_SOURCE_PUSHED;
     fade_in(engine, voice, options->fade_in_seconds, options->fade_curve);
     voice->motion_frame = bell_voice_now(engine, voice);

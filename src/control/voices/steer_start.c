@@ -56,6 +56,22 @@ bell_result bell_kit_start_voice(bell_engine *engine, bell_voice handle, double 
     return BELL_OK;
 }
 
+bell_result bell_kit_set_voice_fade(bell_engine *engine, bell_voice handle, float seconds,
+                                    uint64_t elapsed_ticks) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
+    BELL_TRY(check_unstarted(engine, voice));
+    bell_voice_catch_up(engine, voice);
+    voice_motion *motion = &voice->motion;
+    motion->fade_in = bell_ramp_still(0);
+    bell_ramp_to(&motion->fade_in, 1, bell_frames_of(engine, seconds));
+    bell_ramp_advance(&motion->fade_in, elapsed_ticks);
+    motion->continues = elapsed_ticks != 0;
+    bell_voice_touch(engine, voice, 0);
+    return BELL_OK;
+}
+
 bell_result bell_voice_set_fade_curve(bell_engine *engine, bell_voice handle, bell_fade_curve curve) {
     voice_record *voice;
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));

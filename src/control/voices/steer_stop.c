@@ -24,7 +24,7 @@ static void set_stop(bell_engine *engine, voice_record *voice, uint64_t frame, u
     const bool is_silent =
         voice->slot == VOICE_NO_SLOT && timing != STOP_LIMIT &&
         (((motion->paused || bell_voice_clock(engine, voice)->is_paused) && frame <= now) ||
-         bell_max64(frame, now) < motion->start_frame);
+         (bell_max64(frame, now) < motion->start_frame && !motion->continues));
     bell_motion_stop(motion, now, frame, is_silent ? 0 : fade_frames, curve);
     // A fade that a pause is holding must run out, now that the game wants the voice gone.
     const bool lets_go = timing == STOP_FIXED && motion->stop_timing != STOP_FIXED;

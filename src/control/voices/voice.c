@@ -257,6 +257,10 @@ void bell_voice_end(bell_engine *engine, voice_record *voice) {
     BELL_ASSERT(voice->life > VOICE_OVER);
     if (bell_stream_failure(voice))
         voice->end_reason = BELL_END_FAILED;
+    // Its clip has run out before a stop that was scheduled.
+    if (voice->end_reason == BELL_END_STOPPED && voice->life == VOICE_RUNNING &&
+        voice->motion.stop_frame > bell_voice_now(engine, voice))
+        voice->end_reason = BELL_END_FINISHED;
     if (voice->slot != VOICE_NO_SLOT)
         bell_slot_release(engine, voice);
     if (voice->extras && voice->extras->holds_key)

@@ -110,6 +110,8 @@ void bell_warn_of_idle_track(const field *at) {
     const bell_value *loop = bell_value_get_field(at->value, "loop");
     if (!bell_has(at, "bpm"))
         warn_of(at, NAMES("first_beat", "beats_per_bar"), "without a \"bpm\"", "Give the track's tempo.");
-    if (loop && !bell_value_get_flag(loop))
+    if (bell_has(at, "playlist"))
+        warn_of(at, NAMES("loop_start", "loop_end", "loop_mode"), "on a playlist", "Give it to a track.");
+    else if (loop && !bell_value_get_flag(loop))
         warn_of(at, NAMES("loop_start", "loop_end"), "on a track that does not loop", "Take \"loop\" out.");
 }

@@ -4,13 +4,13 @@
 #include "kits/music/music.h"
 
 #define SOURCE_RULES                                                                                         \
-    {"file", .kind = RULE_TEXT}, {                                                                           \
-        "clip", RULE_NAME, .check = bell_check_clip_name                                                     \
+    {"file", .kind = RULE_TEXT}, {"clip", RULE_NAME, .check = bell_check_clip_name},                         \
+        {"intro", .kind = RULE_TEXT}, {                                                                      \
+        "intro_clip", RULE_NAME, .check = bell_check_clip_name                                               \
     }
 
 static bool game_has_track(const revision *from, const char *name) {
-    const music_state *music = bell_music_find(from->engine);
-    return music && bell_name_map_get(&music->tracks, name);
+    return bell_track_exists(from->engine, name);
 }
 
 void bell_check_track_name(const field *at) {
@@ -27,8 +27,14 @@ static int source_count(const field *at) {
     return !!bell_value_get_field(at->value, "file") + !!bell_value_get_field(at->value, "clip");
 }
 
+static void check_intro(const field *at) {
+    if (bell_has(at, "intro") && bell_has(at, "intro_clip"))
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "it has both an \"intro\" and an \"intro_clip\"");
+}
+
 static void check_stem(const field *at) {
     const char *name = bell_string_in(at->value, "name");
+    check_intro(at);
     if (source_count(at) != 1)
         bell_complain(at, BELL_ERROR_FORMAT, NULL, "it needs either a \"file\" or a \"clip\"");
     for (uint32_t i = 0; name && i < at->index && i < BELL_MAX_STEMS; i++) {
@@ -46,76 +52,148 @@ static const field_shape stem_shape = {
     .check = check_stem,
 };
 
+static void check_marker(const field *at) {
+    if (bell_has(at, "at") == bell_has(at, "bar") || (bell_has(at, "beat") && !bell_has(at, "bar")))
+        bell_complain(at, BELL_ERROR_FORMAT, NULL,
+                      "it needs either \"at\", or a \"bar\" and perhaps a \"beat\"");
+}
+
+static const field_shape marker_shape = {
+    "track_marker",
+    RULES({"name", RULE_NAME, .is_required = true, STORED_IN(bell_track_marker, name),
+           .check = bell_check_music_name},
+          {"at", RULE_DOUBLE, STORED_IN(bell_track_marker, seconds), WITHIN(CLIP_TIME_RANGE)},
+          {"bar", RULE_WHOLE, STORED_IN(bell_track_marker, bar), FROM(1, UINT32_MAX)},
+          {"beat", RULE_FLOAT, STORED_IN(bell_track_marker, beat), FROM(1, 1025), DEFAULT(1)}, ),
+    .check = check_marker,
+};
+
+static void check_other_end(const field *at) {
+    if (strcmp(bell_value_get_string(at->value), "*") != 0)
+        bell_check_track_name(at);
+}
+
+static void check_transition(const field *at) {
+    if (bell_has(at, "to") == bell_has(at, "from"))
+        bell_complain(at, BELL_ERROR_FORMAT, "The track that has it is the other end.",
+                      "it needs either a \"to\" or a \"from\"");
+}
+
+static const field_shape transition_shape = {
+    "transition",
+    RULES({OPTIONS(bell_transition_table)}, {"to", RULE_AMEND, .check = check_other_end},
+          {"from", RULE_AMEND, .check = check_other_end},
+          {"bridge", RULE_AMEND, .check = bell_check_track_name}, ),
+    .check = check_transition,
+};
+
 static void check_track(const field *at) {
     bell_check_definition(at, "track", game_has_track);
     bell_warn_of_idle_track(at);
-    if (source_count(at) + !!bell_value_get_field(at->value, "stems") != 1)
-        bell_complain(at, BELL_ERROR_FORMAT, NULL, "it needs one of \"file\", \"clip\" and \"stems\"");
+    check_intro(at);
+    if (source_count(at) + bell_has(at, "stems") + bell_has(at, "playlist") != 1)
+        bell_complain(at, BELL_ERROR_FORMAT, NULL,
+                      "it needs one of \"file\", \"clip\", \"stems\" and \"playlist\"");
 }
 
 static const field_shape track_shape = {
     "track",
     RULES(SOURCE_RULES,
           {"stems", RULE_LIST, FROM(1, BELL_MAX_STEMS), OF(.kind = RULE_OBJECT, .shape = &stem_shape)},
+          {"playlist", RULE_LIST, FROM(1, BELL_MAX_PLAYLIST_TRACKS),
+           OF(.kind = RULE_NAME, .check = bell_check_track_name)},
+          {"markers", RULE_LIST, FROM(0, BELL_MAX_TRACK_MARKERS),
+           OF(.kind = RULE_OBJECT, .shape = &marker_shape)},
+          {"transitions", RULE_LIST, FROM(0, BELL_MAX_TRANSITIONS),
+           OF(.kind = RULE_OBJECT, .shape = &transition_shape)},
           {OPTIONS(bell_track_table)}, ),
     .check = check_track,
 };
 
 // The headers are read now, so that a missing file is found with the bank and a play does not wait for them.
-static void open_file(const field *object) {
-    const field file = bell_field(object, "file");
+static void open_files(const field *object) {
+    const field file = bell_field(object, "file"), intro = bell_field(object, "intro");
     bell_clip_options options = bell_clip_defaults();
     options.stream = true;
     bell_revision_load_clip(&file, bell_field_path(&file), &options);
+    bell_revision_load_clip(&intro, bell_field_path(&intro), &options);
 }
 
 static void prepare(const field *section) {
     EACH_FIELD (entry, section) {
         const field stems = bell_field(&entry, "stems");
-        open_file(&entry);
+        open_files(&entry);
         EACH_ITEM (stem, &stems)
-            open_file(&stem);
+            open_files(&stem);
     }
 }
 
-static const char *source_of(const field *object) {
-    const field file = bell_field(object, "file");
-    return file.value ? bell_field_path(&file) : bell_string_in(object->value, "clip");
+static const char *source_of(const field *object, const char *file_field, const char *clip_field) {
+    const field file = bell_field(object, file_field);
+    return file.value ? bell_field_path(&file) : bell_string_in(object->value, clip_field);
 }
 
-// Whether its loop and its stems fit its clips, which may have changed even if the track has not.
-static bell_result dry_run(bell_engine *engine, const char *name) {
-    const bell_music_options options = bell_music_defaults();
-    performance *piece;
-    BELL_TRY(bell_performance_make(engine, bell_name_map_get(&bell_music_find(engine)->tracks, name),
-                                   &options, &piece));
-    bell_performance_remove(engine, &piece, 0);
-    return BELL_OK;
+// Room for the items of a list. It is NULL if there are none, or after a failure is recorded.
+static void *room_for(const field *list, size_t item_bytes, uint32_t *count) {
+    const uint32_t wanted = (uint32_t)bell_value_get_count(list->value);
+    void *items = wanted ? bell_field_allocate(list, wanted, item_bytes) : NULL;
+    *count = items ? wanted : 0;
+    return items;
+}
+
+static void read_lists(const field *entry, bell_track_options *options) {
+    const field markers = bell_field(entry, "markers"), transitions = bell_field(entry, "transitions"),
+                playlist = bell_field(entry, "playlist");
+    bell_track_marker *marker = room_for(&markers, sizeof *marker, &options->marker_count);
+    bell_transition *transition = room_for(&transitions, sizeof *transition, &options->transition_count);
+    const char **track = (const char **)room_for(&playlist, sizeof *track, &options->playlist_count);
+    options->markers = marker;
+    options->transitions = transition;
+    options->playlist = track;
+    for (uint32_t i = 0; i < options->marker_count; i++)
+        bell_shape_read(bell_item(&markers, i).value, &marker_shape, &marker[i]);
+    for (uint32_t i = 0; i < options->transition_count; i++) {
+        transition[i] = bell_transition_defaults();
+        bell_shape_read(bell_item(&transitions, i).value, &transition_shape, &transition[i]);
+    }
+    for (uint32_t i = 0; i < options->playlist_count; i++)
+        track[i] = bell_value_get_string(bell_item(&playlist, i).value);
 }
 
 static bell_result declare(const field *entry) {
     const field list = bell_field(entry, "stems");
     bell_stem stems[BELL_MAX_STEMS];
+    const char *intros[BELL_MAX_STEMS];
     bell_track_options options = bell_track_defaults();
     bell_shape_read(entry->value, &track_shape, &options);
-    options.source = source_of(entry);
+    options.source = source_of(entry, "file", "clip");
+    options.intro = source_of(entry, "intro", "intro_clip");
     options.stems = stems;
+    options.stem_intros = intros;
     EACH_ITEM (item, &list) {
-        stems[options.stem_count] = (bell_stem){.source = source_of(&item), .gain = 1};
+        intros[item.index] = source_of(&item, "intro", "intro_clip");
+        if (intros[item.index])
+            options.stem_intro_count = (uint32_t)bell_value_get_count(list.value);
+        stems[item.index] = (bell_stem){.source = source_of(&item, "file", "clip"), .gain = 1};
         bell_shape_read(item.value, &stem_shape, &stems[options.stem_count++]);
     }
+    read_lists(entry, &options);
     return bell_track_declare(bell_engine_of(entry), entry->name, &options);
 }
 
 static void commit(const field *section, const field *old) {
     bell_engine *engine = bell_engine_of(section);
     EACH_FIELD (entry, section)
-        if (bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)) ||
-            bell_succeeds(&entry, declare(&entry)))
-            bell_succeeds(&entry, dry_run(engine, entry.name));
+        if (!bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)))
+            bell_succeeds(&entry, declare(&entry));
     EACH_FIELD (entry, old)
         if (!bell_value_get_field(section->value, entry.name) && bell_track_exists(engine, entry.name))
             bell_track_remove(engine, entry.name);
+    // A track's clips, and the tracks that it names, may have changed even if it has not.
+    const bool are_declared = !section->file->problem_count;
+    EACH_FIELD (entry, section)
+        if (are_declared && bell_track_exists(engine, entry.name))
+            bell_succeeds(&entry, bell_track_try(engine, entry.name));
 }
 
 const bank_section bell_tracks_section = {

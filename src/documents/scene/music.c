@@ -6,6 +6,8 @@
     { name, RULE_NAME, .is_required = (required), .check = bell_check_music_name }
 #define TRACK_VERB(verb)                                                                                     \
     { verb, RULE_NAME, .is_required = true, .check = bell_check_track_name }
+#define BRIDGE_RULE                                                                                          \
+    { "bridge", RULE_AMEND, .check = bell_check_track_name }
 #define BUS_RULE                                                                                             \
     { "bus", RULE_NAME, .check = bell_check_bus_name }
 
@@ -35,15 +37,16 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
 }
 
 const scene_action bell_play_music_action = {
-    {RULES(TRACK_VERB("play_music"), CHANNEL_RULE("channel", false), BUS_RULE,
-           {OPTIONS(bell_music_table)}, )},
+    {RULES(TRACK_VERB("play_music"), CHANNEL_RULE("channel", false), BUS_RULE, {OPTIONS(bell_music_table)},
+           BRIDGE_RULE, )},
     .run = play,
 };
 
 const scene_action bell_play_stinger_action = {
     {RULES(TRACK_VERB("play_stinger"), CHANNEL_RULE("channel", false), BUS_RULE,
            {.kind = RULE_INCLUDE, .shape = &fade_curve_shape},
-           {OPTIONS(bell_music_table), WITHOUT("crossfade", "crossfade_curve", "loop", "restart")}, )},
+           {OPTIONS(bell_music_table), WITHOUT("crossfade", "crossfade_curve", "loop", "restart", "bridge",
+                                               "first_track", "ignore_transitions")}, )},
     .run = play,
 };
 
@@ -58,8 +61,24 @@ const scene_action bell_stop_music_action = {
     {RULES(CHANNEL_RULE("stop_music", true),
            {"fade", RULE_FLOAT, AT(crossfade_seconds), WITHIN(SECONDS_RANGE),
             DEFAULT(DEFAULT_CROSSFADE_SECONDS)},
-           {.kind = RULE_INCLUDE, .shape = &fade_curve_shape}, {OPTIONS(bell_music_table), ONLY("sync")}, )},
+           {.kind = RULE_INCLUDE, .shape = &fade_curve_shape},
+           {OPTIONS(bell_music_table), ONLY("sync", "marker", "bridge")}, BRIDGE_RULE, )},
     .run = stop,
+};
+
+static bell_result skip(bell_scene *scene, const field *action, uint64_t frame) {
+    bell_music_options options = bell_music_defaults();
+    options.start_frame = frame;
+    bell_shape_read(action->value, &bell_skip_music_action.shape, &options);
+    return bell_music_skip(scene->engine, bell_string_in(action->value, "skip_music"), &options);
+}
+
+const scene_action bell_skip_music_action = {
+    {RULES(CHANNEL_RULE("skip_music", true),
+           {OPTIONS(bell_music_table), ONLY("sync", "marker", "bridge", "crossfade", "fade_in",
+                                            "crossfade_curve", "offset", "entry_marker")},
+           BRIDGE_RULE, )},
+    .run = skip,
 };
 
 static bell_result pause_all(bell_scene *scene, const field *action, uint64_t frame) {

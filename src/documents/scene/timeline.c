@@ -11,7 +11,7 @@ static const scene_action *const kinds[] = {
     &bell_step_action,        &bell_set_panning_action,  &bell_set_voice_budget_action,
     &bell_play_music_action,  &bell_play_stinger_action, &bell_stop_music_action,
     &bell_pause_music_action, &bell_seek_music_action,   &bell_set_stem_action,
-    &bell_set_dial_action,
+    &bell_skip_music_action,  &bell_set_dial_action,
 };
 
 typedef struct timed_action {

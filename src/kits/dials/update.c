@@ -2,6 +2,7 @@
 #include "kits/dials/dial.h"
 
 #include "base/maths.h"
+#include "kits/music/music.h"
 #include "options/ranges.h"
 
 #include <math.h>
@@ -67,12 +68,16 @@ static int compare_bindings(const void *first, const void *second) {
 // Lists a drive's voices in the state's room. Without memory it lists none, and the next update tries again.
 static size_t list_voices(bell_engine *engine, dial_state *dials, const bell_drive *drive) {
     const bool is_key = drive->kind >= BELL_DRIVE_KEY_GAIN;
-    const size_t count = is_key ? 1 : bell_cue_list_voices(engine, drive->target, NULL, 0);
+    const size_t count = is_key ? 1 + bell_music_list_heirs(engine, drive->target, NULL, 0)
+                                : bell_cue_list_voices(engine, drive->target, NULL, 0);
     if (!count || !BELL_RESERVE(bell_get_allocator(engine), dials->voices, count))
         return 0;
-    if (is_key)
-        return (dials->voices.items[0] = bell_kit_find_voice(engine, drive->target)).id != 0;
-    return bell_cue_list_voices(engine, drive->target, dials->voices.items, count);
+    if (!is_key)
+        return bell_cue_list_voices(engine, drive->target, dials->voices.items, count);
+    if (count > 1)
+        bell_music_list_heirs(engine, drive->target, dials->voices.items, count);
+    dials->voices.items[count - 1] = bell_kit_find_voice(engine, drive->target);
+    return count - !dials->voices.items[count - 1].id;
 }
 
 static void bind_new_voices(bell_engine *engine, dial_state *dials, const dial_record *dial,

@@ -3,9 +3,6 @@
 
 #include "base/spelling.h"
 
-#include "options/ranges.h"
-
-#include <math.h>
 #include <string.h>
 
 static bell_result need_current(bell_engine *engine, const char *name, performance **piece) {
@@ -18,32 +15,38 @@ static bell_result need_current(bell_engine *engine, const char *name, performan
 }
 
 static bool has_begun(const bell_engine *engine, const performance *piece) {
-    return piece->stage == PERFORMANCE_SCHEDULED && piece->start_frame < bell_get_frame(engine);
+    return piece->is_resumed ||
+           (bell_performance_is_scheduled(piece) && piece->start_frame < bell_performance_now(engine, piece));
 }
 
-bell_result bell_music_seek(bell_engine *engine, const char *channel, double position_seconds,
-                            float seconds) {
-    performance *piece;
-    BELL_TRY(need_current(engine, channel, &piece));
+bell_result bell_music_seek(bell_engine *engine, const char *name, double position_seconds, float seconds) {
+    performance *piece, *moved;
+    BELL_TRY(need_current(engine, name, &piece));
     BELL_TRY(bell_check_range(bell_kit_error(engine), "position_seconds", position_seconds, CLIP_TIME_RANGE));
     BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, SECONDS_RANGE));
     bell_music_options options = piece->options;
     options.offset_seconds = position_seconds;
+    options.entry_marker = NULL;
     options.restart = true;
-    // A track that has yet to begin keeps its beat and its crossfade.
-    if (piece->is_resumed || has_begun(engine, piece)) {
+    // A track that has yet to begin keeps its beat, its bridge and its crossfade.
+    const bool is_heard = has_begun(engine, piece);
+    if (is_heard) {
         options.sync = BELL_SYNC_NOW;
+        options.marker = NULL;
         options.crossfade_seconds = options.fade_in_seconds = seconds;
     }
-    performance *moved, **link = &bell_channel_find(engine, channel)->tracks;
     BELL_TRY(bell_performance_make(engine, piece->track, &options, &moved));
-    const bool is_silent = piece->is_resumed && bell_performance_is_held(piece);
-    bell_channel_append(engine, bell_channel_find(engine, channel), moved);
-    // The old place must not be heard again when the hold ends.
-    while (is_silent && *link != piece)
-        link = &(*link)->next;
+    moved->is_seek = is_heard || piece->is_seek;
+    moved->follows = piece->follows;
+    moved->place = piece->place;
+    if (moved->place.list)
+        moved->place.list->reference_count++;
+    music_channel *channel = bell_channel_find(engine, name);
+    const bool is_silent = is_heard && bell_performance_stands_still(engine, piece);
+    bell_channel_append(engine, channel, moved);
+    // The old place must not be heard again when the pause ends.
     if (is_silent)
-        bell_performance_remove(engine, link, BELL_SMOOTH);
+        bell_performance_remove(engine, bell_channel_link(channel, piece), BELL_SMOOTH);
     return BELL_OK;
 }
 
@@ -53,10 +56,11 @@ static bell_result find_stem(bell_engine *engine, const char *channel, const cha
     BELL_TRY(bell_music_check_name(engine, "stem", name));
     const music_track *track = (*piece)->track;
     for (*index = 0; *index < track->options.stem_count; ++*index)
-        if (strcmp(track->stems[*index].name, name) == 0)
+        if (strcmp(track->options.stems[*index].name, name) == 0)
             return BELL_OK;
     spelling_search search = {.name = name, .sketch = bell_name_sketch(name)};
-    for (const bell_stem *stem = track->stems; stem < track->stems + track->options.stem_count; stem++)
+    for (const bell_stem *stem = track->options.stems;
+         stem < track->options.stems + track->options.stem_count; stem++)
         bell_spelling_offer(&search, stem->name, bell_name_sketch(stem->name));
     bell_error_set_unknown(bell_kit_error(engine), NULL, "stem", name, bell_spelling_nearest(&search));
     bell_kit_blame(engine, "track", track->name, BELL_ERROR_NOT_FOUND);
@@ -72,7 +76,7 @@ bell_result bell_music_set_stem(bell_engine *engine, const char *channel, const 
     BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, SECONDS_RANGE));
     // Until a seek is ready, an earlier performance of the track is the one that is heard.
     for (performance *piece = bell_channel_find(engine, channel)->tracks; piece; piece = piece->next)
-        if (piece->track == current->track && piece->end_frame > bell_get_frame(engine))
+        if (piece->track == current->track && piece->end_frame > bell_performance_now(engine, piece))
             bell_performance_set_stem(engine, piece, index, gain, seconds);
     return BELL_OK;
 }
@@ -82,22 +86,36 @@ bell_result bell_music_get_stem(bell_engine *engine, const char *channel, const 
     uint32_t index;
     BELL_TRY(find_stem(engine, channel, stem, &piece, &index));
     BELL_TRY(bell_check_given(bell_kit_error(engine), "gain", gain));
-    *gain = piece->stems[index].gain;
+    *gain = piece->voices[index].gain;
     return BELL_OK;
 }
 
 const char *bell_music_get_track(const bell_engine *engine, const char *channel) {
     const performance *piece = bell_channel_current(bell_channel_find(engine, channel));
-    return piece ? piece->track->name : NULL;
+    return piece ? bell_performance_name(piece) : NULL;
+}
+
+const char *bell_music_get_playing(const bell_engine *engine, const char *name) {
+    const music_channel *channel = bell_channel_find(engine, name);
+    const char *playing = NULL;
+    for (const performance *piece = channel ? channel->tracks : NULL; piece; piece = piece->next)
+        playing = piece->is_announced || piece->is_seek ? piece->track->name : playing;
+    return playing;
 }
 
 static void describe(bell_engine *engine, const performance *piece, bell_music_info *info) {
     const bell_track_options *track = &piece->track->options;
-    const bool is_scheduled = piece->stage == PERFORMANCE_SCHEDULED;
-    info->state = bell_music_is_paused(engine) || bell_performance_is_held(piece) ? BELL_MUSIC_PAUSED
-                  : is_scheduled && piece->start_frame <= bell_get_frame(engine)  ? BELL_MUSIC_PLAYING
-                                                                                  : BELL_MUSIC_WAITING;
-    info->start_frame = is_scheduled ? piece->start_frame : 0;
+    const bool is_scheduled = bell_performance_is_scheduled(piece);
+    const double now = bell_performance_now(engine, piece);
+    info->state = bell_music_is_paused(engine) || bell_performance_stands_still(engine, piece)
+                      ? BELL_MUSIC_PAUSED
+                  : is_scheduled && piece->start_frame <= now ? BELL_MUSIC_PLAYING
+                                                              : BELL_MUSIC_WAITING;
+    if (is_scheduled)
+        info->start_frame =
+            piece->start_frame < now
+                ? piece->audio_start_frame
+                : bell_music_audio_frame(engine, (music_time){piece->options.bus, piece->start_frame});
     info->position_seconds = bell_performance_position(engine, piece);
     info->beats_per_minute = track->beats_per_minute;
     info->beats_per_bar = track->beats_per_bar;
@@ -129,10 +147,15 @@ bell_result bell_music_get_info(bell_engine *engine, const char *channel, bell_m
 bell_result bell_music_get_next_frame(bell_engine *engine, const char *channel, bell_sync sync,
                                       uint64_t *frame) {
     BELL_TRY(bell_channel_check(engine, channel));
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "sync", sync, 0, BELL_SYNC_BAR));
+    BELL_TRY(bell_check_range(bell_kit_error(engine), "sync", sync, 0, BELL_SYNC_END));
     BELL_TRY(bell_check_given(bell_kit_error(engine), "frame", frame));
-    *frame = bell_channel_next_frame(bell_channel_find(engine, channel), sync,
-                                     bell_get_frame(engine) + bell_get_lead_frames(engine));
+    const music_channel *found = bell_channel_find(engine, channel);
+    *frame = bell_get_frame(engine) + bell_get_lead_frames(engine);
+    if (found && found->tracks && sync != BELL_SYNC_NOW) {
+        const music_time soonest = {found->tracks->options.bus,
+                                    bell_performance_safe_frame(engine, found->tracks)};
+        *frame = bell_music_audio_frame(engine, bell_channel_next_time(engine, found, sync, NULL, soonest));
+    }
     return BELL_OK;
 }
 

@@ -1,84 +1,139 @@
-// Checks, copies and names the descriptions of tracks.
+// Copies and finds the descriptions of tracks.
 #include "kits/music/music.h"
 
 #include "options/tables.h"
 
-#include <stdio.h>
 #include <string.h>
 
 void bell_track_options_init(bell_track_options *options, size_t size) {
     bell_options_fill(&bell_track_table, options, size);
 }
 
-void bell_stem_key(char key[MAX_NAME_BYTES + 1], const char *channel, const char *stem) {
-    snprintf(key, MAX_NAME_BYTES + 1, "%s%s%s", channel, *stem ? "/" : "", stem);
+void bell_transition_init(bell_transition *transition, size_t size) {
+    bell_options_fill(&bell_transition_table, transition, size);
 }
 
-static bell_result check_source(bell_engine *engine, const char *source) {
-    BELL_TRY(bell_check_given(bell_kit_error(engine), "source", source));
-    return *source ? BELL_OK
-                   : BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL, "source is empty");
+// Lays out a track's allocation. With no memory it only measures, and gives NULL.
+typedef struct packer {
+    char *memory;
+    size_t byte_count;
+} packer;
+
+static void *take_room(packer *room, size_t byte_count) {
+    void *place = room->memory && byte_count ? room->memory + room->byte_count : NULL;
+    room->byte_count += (byte_count + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+    return place;
 }
 
-static bell_result check_stem(bell_engine *engine, const bell_stem *stems, uint32_t index) {
-    BELL_TRY(check_source(engine, stems[index].source));
-    for (uint32_t i = 0; i < index; i++)
-        if (strcmp(stems[i].name, stems[index].name) == 0)
-            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_EXISTS, NULL,
-                             "an earlier stem has that name");
-    return bell_check_range(bell_kit_error(engine), "gain", stems[index].gain, GAIN_RANGE);
+static const char *pack_text(packer *room, const char *text) {
+    char *copy = text ? take_room(room, strlen(text) + 1) : NULL;
+    return copy ? bell_kit_pack_text(&copy, text) : NULL;
 }
 
-static bell_result check_sound(bell_engine *engine, const bell_track_options *options) {
-    if (!options->source == !options->stem_count)
-        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL,
-                         "it needs either a source or stems");
-    if (options->source)
-        return check_source(engine, options->source);
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "stem_count", options->stem_count, 1, BELL_MAX_STEMS));
-    BELL_TRY(bell_check_given(bell_kit_error(engine), "stems", options->stems));
-    for (uint32_t i = 0; i < options->stem_count; i++) {
-        BELL_TRY(bell_music_check_name(engine, "a stem's name", options->stems[i].name));
-        BELL_TRY(
-            bell_kit_blame(engine, "stem", options->stems[i].name, check_stem(engine, options->stems, i)));
+static const char *const *pack_texts(packer *room, const char *const *texts, uint32_t count) {
+    const char **copies = (const char **)take_room(room, count * sizeof *copies);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *copy = pack_text(room, texts[i]);
+        if (copies)
+            copies[i] = copy;
     }
-    return BELL_OK;
+    return copies;
 }
 
-static bell_result check_options(bell_engine *engine, const bell_track_options *options) {
-    const double start = options->loop_start_seconds, end = options->loop_end_seconds;
-    BELL_TRY(bell_options_check(&bell_track_table, options, bell_kit_error(engine)));
-    if (end != BELL_CLIP_LOOP_POINT && start > 0)
-        BELL_TRY(bell_check_range(bell_kit_error(engine), "loop_end_seconds", end, start, MAX_CLIP_SECONDS));
-    return check_sound(engine, options);
+static const bell_stem *pack_stems(packer *room, const bell_stem *stems, uint32_t count) {
+    bell_stem *copies = take_room(room, count * sizeof *copies);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = pack_text(room, stems[i].name), *source = pack_text(room, stems[i].source);
+        if (copies)
+            copies[i] = (bell_stem){name, source, stems[i].gain};
+    }
+    return copies;
+}
+
+static double seconds_of(const bell_track_options *track, const bell_track_marker *marker) {
+    if (!marker->bar)
+        return marker->seconds;
+    const double beats = (marker->bar - 1.0) * track->beats_per_bar + fmax(marker->beat - 1.0, 0);
+    return track->first_beat_seconds + beats * 60 / track->beats_per_minute;
+}
+
+static const bell_track_marker *pack_markers(packer *room, const bell_track_options *track) {
+    bell_track_marker *copies = take_room(room, track->marker_count * sizeof *copies);
+    for (uint32_t i = 0; i < track->marker_count; i++) {
+        const char *name = pack_text(room, track->markers[i].name);
+        if (copies)
+            copies[i] = (bell_track_marker){.name = name, .seconds = seconds_of(track, &track->markers[i])};
+    }
+    return copies;
+}
+
+static const bell_transition *pack_transitions(bell_engine *engine, packer *room,
+                                               const bell_track_options *track) {
+    bell_transition *copies = take_room(room, track->transition_count * sizeof *copies);
+    for (uint32_t i = 0; i < track->transition_count; i++) {
+        bell_transition one;
+        bell_track_read_transition(engine, track, i, &one);
+        const char **const texts[] = {&one.to, &one.from, &one.marker, &one.bridge, &one.entry_marker};
+        for (size_t text = 0; text < BELL_COUNT_OF(texts); text++)
+            *texts[text] = pack_text(room, *texts[text]);
+        if (copies)
+            copies[i] = one;
+    }
+    return copies;
+}
+
+static music_track *pack_track(bell_engine *engine, packer *room, const char *name,
+                               const bell_track_options *given) {
+    music_track *track = take_room(room, sizeof *track);
+    bell_track_options options = *given;
+    options.source = options.intro = NULL;
+    options.stems = given->source ? pack_stems(room, &(bell_stem){"", given->source, 1}, 1)
+                                  : pack_stems(room, given->stems, given->stem_count);
+    options.stem_intros = given->intro ? pack_texts(room, &given->intro, 1)
+                                       : pack_texts(room, given->stem_intros, given->stem_intro_count);
+    options.markers = pack_markers(room, given);
+    options.exit_marker = pack_text(room, given->exit_marker);
+    options.transitions = pack_transitions(engine, room, given);
+    options.playlist = pack_texts(room, given->playlist, given->playlist_count);
+    name = pack_text(room, name);
+    if (track)
+        *track = (music_track){.name = name, .reference_count = 1, .options = options};
+    return track;
 }
 
 bell_result bell_track_make(bell_engine *engine, const char *name, const bell_track_options *given,
                             music_track **made) {
     bell_track_options options;
     BELL_TRY(bell_options_complete(&bell_track_table, &options, given, bell_kit_error(engine)));
-    BELL_TRY(bell_kit_blame(engine, "track", name, check_options(engine, &options)));
-    const bell_stem *stems = options.source ? &(bell_stem){"", options.source, 1} : options.stems;
-    const uint32_t count = options.source ? 1 : options.stem_count;
-    size_t byte_count = sizeof(music_track) + count * sizeof *stems + strlen(name) + 1;
-    for (uint32_t i = 0; i < count; i++)
-        byte_count += strlen(stems[i].name) + strlen(stems[i].source) + 2;
-    music_track *track = *made = bell_allocate_record(bell_get_allocator(engine), byte_count);
-    if (!track)
+    BELL_TRY(bell_kit_blame(engine, "track", name, bell_track_check(engine, &options)));
+    packer room = {0};
+    pack_track(engine, &room, name, &options);
+    room = (packer){.memory = bell_allocate_record(bell_get_allocator(engine), room.byte_count)};
+    if (!room.memory)
         return BELL_FAIL_MEMORY(bell_kit_error(engine), "a track");
-
-    char *text = (char *)(track->stems + count);
-    track->name = bell_kit_pack_text(&text, name);
-    track->reference_count = 1;
-    for (uint32_t i = 0; i < count; i++) {
-        track->stems[i].name = bell_kit_pack_text(&text, stems[i].name);
-        track->stems[i].source = bell_kit_pack_text(&text, stems[i].source);
-        track->stems[i].gain = stems[i].gain;
-    }
-    track->options = options;
-    track->options.source = NULL;
-    track->options.stems = track->stems;
+    *made = pack_track(engine, &room, name, &options);
     return BELL_OK;
+}
+
+music_track *bell_track_find(const bell_engine *engine, const char *name) {
+    const music_state *music = engine && name ? bell_music_find(engine) : NULL;
+    return music ? bell_name_map_get(&music->tracks, name) : NULL;
+}
+
+bell_result bell_track_take(bell_engine *engine, const char *name, music_track **track) {
+    *track = bell_track_find(engine, name);
+    if (*track) {
+        (*track)->reference_count++;
+        return BELL_OK;
+    }
+    bell_track_options plain = bell_track_defaults();
+    plain.source = name;
+    return bell_track_make(engine, name, &plain, track);
+}
+
+const music_track *bell_track_newest(const bell_engine *engine, const music_track *track) {
+    const music_track *declared = bell_track_find(engine, track->name);
+    return declared ? declared : track;
 }
 
 void bell_track_drop(bell_engine *engine, music_track *track) {
@@ -86,28 +141,6 @@ void bell_track_drop(bell_engine *engine, music_track *track) {
         bell_free(bell_get_allocator(engine), track);
 }
 
-bell_result bell_track_declare(bell_engine *engine, const char *name, const bell_track_options *options) {
-    music_state *music;
-    music_track *track;
-    BELL_TRY(bell_music_attach(engine, &music));
-    BELL_TRY(bell_check_name(bell_kit_error(engine), "name", name));
-    BELL_TRY(bell_name_map_reserve(engine, &music->tracks, 1));
-    BELL_TRY(bell_track_make(engine, name, options, &track));
-    bell_track_drop(engine, bell_name_map_put(&music->tracks, track->name, track));
-    return BELL_OK;
-}
-
-bell_result bell_track_remove(bell_engine *engine, const char *name) {
-    music_state *music;
-    BELL_TRY(bell_music_attach(engine, &music));
-    BELL_TRY(bell_check_name(bell_kit_error(engine), "name", name));
-    if (!bell_name_map_get(&music->tracks, name))
-        return bell_name_map_fail(engine, &music->tracks, "track", name);
-    bell_track_drop(engine, bell_name_map_put(&music->tracks, name, NULL));
-    return BELL_OK;
-}
-
 bool bell_track_exists(const bell_engine *engine, const char *name) {
-    const music_state *music = engine && name ? bell_music_find(engine) : NULL;
-    return music && bell_name_map_get(&music->tracks, name);
+    return bell_track_find(engine, name);
 }

@@ -1,4 +1,4 @@
-// Music: channels that each play one track at a time, with crossfades, beats, stingers and stems.
+// Music: channels that each play one track at a time, with crossfades, beats, stingers, stems and playlists.
 import { check, checkRange, someOptions, URL_KIND } from "../bindings/checks.js";
 import type { Core } from "../core.js";
 import { refuse } from "../bindings/error.js";
@@ -18,15 +18,23 @@ export interface TrackPlayOptions extends Omit<MusicOptions, "background"> {
     /**
      * "exact" is the engine's own stream, with loop points, no gap and timing to the sample. It decodes a
      * compressed file whole. The others stream a URL through a media element, in little memory. The default
-     * is "graph" for the URL of a compressed file, if there can be an element and no `sync` or `startFrame` is
-     * given, and otherwise "exact".
+     * is "graph" for the URL of a compressed file, if there can be an element and the change needs no exact
+     * timing, marker, bridge or transition, and otherwise "exact".
      */
     route?: MediaRoute | "exact";
 }
 
-export type StingerOptions = Omit<MusicOptions, "background" | "crossfadeSeconds" | "loop" | "restart">;
+export type StingerOptions = Omit<
+    MusicOptions,
+    "background" | "crossfadeSeconds" | "loop" | "restart" | "bridge" | "firstTrack" | "ignoreTransitions"
+>;
 
-export type StopOptions = Pick<MusicOptions, "sync" | "startFrame" | "crossfadeSeconds" | "crossfadeCurve">;
+export type StopOptions = Pick<
+    MusicOptions,
+    "sync" | "marker" | "bridge" | "startFrame" | "crossfadeSeconds" | "crossfadeCurve"
+>;
+
+export type SkipOptions = StopOptions & Pick<MusicOptions, "fadeInSeconds" | "offsetSeconds" | "entryMarker">;
 
 /** A track is named by what `declareTrack` called it, or else by a clip's name, or else by a URL. */
 export class MusicChannel extends Section {
@@ -42,9 +50,14 @@ export class MusicChannel extends Section {
         this.tracks = new MediaTracks(core, name);
     }
 
-    /** The track that it was last asked for, or null once that is stopped or over. */
+    /** The track or playlist that it was last asked for, or null once that is stopped or over. */
     get track(): string | null {
         return this.media?.url ?? this.c.music_get_track(this.name);
+    }
+
+    /** The track that began last and still sounds: perhaps one of a playlist, or a bridge. */
+    get playing(): string | null {
+        return this.c.music_get_playing(this.name) ?? this.tracks.heardUrl;
     }
 
     /** The media element of the current track, if it has one. */
@@ -65,29 +78,34 @@ export class MusicChannel extends Section {
         if (route !== "exact" && this.#isMedia(source, route, rest)) return tracks.play(source, route, rest);
 
         const isInherited = (rest.fadeInSeconds ?? -1) < 0;
-        if (tracks.isHeard && isInherited) rest.fadeInSeconds = rest.crossfadeSeconds ?? CROSSFADE_SECONDS;
+        if (tracks.isHeard && isInherited && !rest.bridge)
+            rest.fadeInSeconds = rest.crossfadeSeconds ?? CROSSFADE_SECONDS;
         tracks.noteExact();
         core.session.play(() => c.music_play(name, source, { ...rest, background: true }));
-        tracks.handOver(rest, () => c.music_get_info(name).state === "playing");
+        tracks.handOver(
+            rest,
+            () => c.music_get_info(name).state === "playing" || c.music_get_playing(name) === rest.bridge,
+        );
     }
 
     #isMedia(
         source: string,
         route: MediaRoute | undefined,
-        { sync = "now", startFrame }: MusicOptions,
+        { sync = "now", startFrame, marker, entryMarker, bridge, ignoreTransitions }: MusicOptions,
     ): boolean {
         const { c } = this;
         if (source === this.media?.url) return true;
         const isExact =
             sync !== "now" ||
-            !!startFrame ||
+            !!(startFrame || marker || entryMarker || bridge) ||
+            (!route && !ignoreTransitions && c.music_has_transition(this.name, source)) ||
             c.track_exists(source) ||
             source === c.music_get_track(this.name);
         if (!route)
             return !isExact && COMPRESSED.test(source) && !c.clip_exists(source) && hasMedia(this.core);
         if (isExact && source !== c.music_get_track(this.name))
             refuse(
-                `the route "${route}" cannot play a declared track, or keep sync or startFrame`,
+                `the route "${route}" cannot play a declared track, or keep sync or startFrame, a marker or a bridge`,
                 'Use "exact".',
             );
         return !isExact;
@@ -100,10 +118,17 @@ export class MusicChannel extends Section {
         this.core.session.play(() => this.c.music_play_stinger(this.name, source, full));
     }
 
+    /** Changes to the next track of its playlist. */
+    skip(options?: SkipOptions): void {
+        this.core.session.play(() =>
+            this.c.music_skip(this.name, { ...someOptions(options), background: true }),
+        );
+    }
+
     /** Fades out over some seconds, or as the options say. */
     stop(how: number | StopOptions = CROSSFADE_SECONDS): void {
         if (typeof how === "number") this.c.music_stop(this.name, how);
-        else this.c.music_stop_with(this.name, how);
+        else this.c.music_stop_with(this.name, { ...someOptions(how), background: true });
         this.tracks.stop(typeof how === "number" ? { crossfadeSeconds: how } : someOptions(how));
     }
 
@@ -122,7 +147,7 @@ export class MusicChannel extends Section {
         return this.c.music_get_stem(this.name, stem);
     }
 
-    /** The next beat or bar that a play made now can reach: a `startFrame` for any sound. */
+    /** The next beat, bar, marker or end that a play made now can reach: a `startFrame` for any sound. */
     nextFrame(sync: Sync): number {
         return this.c.music_get_next_frame(this.name, sync);
     }
@@ -145,7 +170,7 @@ export class Music extends MusicChannel {
         return channel;
     }
 
-    /** Names a track that has a tempo, loop points or stems. */
+    /** Names a playlist, or a track that has a tempo, an intro, markers, transitions or stems. */
     declareTrack(name: string, options: TrackOptions): void {
         this.c.track_declare(name, options);
     }

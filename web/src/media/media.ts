@@ -43,6 +43,8 @@ interface Watcher {
 
 export const MEDIA_ROUTES = ["graph", "element", "auto"];
 const FADE_STEP_MS = 15;
+// Browsers refuse an element a rate beyond these.
+const [SLOWEST, FASTEST] = [1 / 16, 16];
 const NEVER = 2 ** 53 - 1;
 
 function volumeIsLocked(element: HTMLAudioElement): boolean {
@@ -53,7 +55,10 @@ function volumeIsLocked(element: HTMLAudioElement): boolean {
     );
 }
 
-/** It starts once the engine is unlocked, and pauses with the music. Like a voice, it is harmless once it is over. */
+/**
+ * It starts once the engine is unlocked, pauses with the music and follows its bus's clock. Like a voice, it is
+ * harmless once it is over.
+ */
 export class Media {
     readonly element = new Audio();
     readonly route: "graph" | "element";
@@ -70,8 +75,8 @@ export class Media {
     #fade = { from: 0, to: 0, power: 1, startMs: 0, endMs: 0 };
     #life: "starting" | "playing" | "stopping" | "over" = "starting";
     #isPaused = false;
-    /** While it rests after it has started: since when. Its fades hold there. */
-    #restMs: number | undefined;
+    /** The clock of its fades: what it showed at a time of the page's, and its rate, which is 0 while it rests. */
+    #clock = { ms: 0, pageMs: 0, rate: 1 };
     #isRefused = false;
     #fadeTimer: ReturnType<typeof setTimeout> | undefined;
     #settle!: (error?: unknown) => void;
@@ -111,6 +116,7 @@ export class Media {
         const crossOrigin = isGraph ? "anonymous" : null;
         Object.assign(element, {
             loop,
+            preservesPitch: false,
             volume: Number(isGraph),
             crossOrigin,
             src,
@@ -175,6 +181,17 @@ export class Media {
         return this.#life !== "starting";
     }
 
+    /** @internal Whether the music or its bus is paused. */
+    get isHeld(): boolean {
+        return this.#core.c.music_is_paused() || this.#presentBus.clock.isPaused;
+    }
+
+    // The game may move its voice, and a bus with no voice on it can be removed.
+    get #presentBus(): Bus {
+        const bus = this.#voice?.info?.bus ?? this.#bus;
+        return bus.name === null ? this.#core.c.bus_find("master") : bus;
+    }
+
     setGain(gain: number, seconds = SMOOTH): boolean {
         checkRange("gain", gain, MAX_GAIN);
         checkRange("seconds", seconds, MAX_SECONDS);
@@ -215,8 +232,8 @@ export class Media {
     /** @internal */
     fadeOut(seconds: number, curve: FadeCurve): boolean {
         const { isAlive } = this;
-        if (this.#life === "starting" || this.#restMs !== undefined) this.#end();
-        if (this.#life === "over" || (!isAlive && performance.now() + 1000 * seconds >= this.#fade.endMs))
+        if (this.#life === "starting" || !this.#clock.rate) this.#end();
+        if (this.#life === "over" || (!isAlive && this.#nowMs + 1000 * seconds >= this.#fade.endMs))
             return isAlive;
         this.#life = "stopping";
         this.#voice?.setFadeCurve(curve);
@@ -235,10 +252,15 @@ export class Media {
         this.#settle();
     }
 
+    get #nowMs(): number {
+        const { ms, pageMs, rate } = this.#clock;
+        return ms + (performance.now() - pageMs) * rate;
+    }
+
     // A voice fades on the audio clock. This is for the element's own volume.
     get #level(): number {
         const { from, to, power, startMs, endMs } = this.#fade;
-        const now = this.#restMs ?? performance.now();
+        const now = this.#nowMs;
         if (now >= endMs) return to;
         return (
             (from ** power + ((to ** power - from ** power) * (now - startMs)) / (endMs - startMs)) **
@@ -247,20 +269,21 @@ export class Media {
     }
 
     #fadeTo(to: number, seconds: number, curve: FadeCurve): void {
-        const startMs = this.#restMs ?? performance.now();
+        const startMs = this.#nowMs;
         const power = curve === "linear" ? 1 : 2;
         this.#fade = { from: this.#level, to, power, startMs, endMs: startMs + 1000 * seconds };
         this.#update();
     }
 
-    #holdFades(rests: boolean, nowMs: number): void {
-        if (rests === (this.#restMs !== undefined)) return;
-        const restedMs = nowMs - (this.#restMs ?? nowMs);
-        this.#fade.startMs += restedMs;
-        this.#fade.endMs += restedMs;
-        this.#restMs = rests ? nowMs : undefined;
-        if (rests) this.#voice?.pause();
-        else this.#voice?.resume();
+    #followClock(rests: boolean, rate: number): void {
+        if (rests && this.#clock.rate) this.#voice?.pause();
+        if (!rests && !this.#clock.rate) this.#voice?.resume();
+        this.#clock = { ms: this.#nowMs, pageMs: performance.now(), rate: rests ? 0 : rate };
+        const speed = Math.min(Math.max(rate, SLOWEST), FASTEST);
+        // The element does the slowing. Its voice must still take the sound as fast as that comes.
+        if (this.element.playbackRate === speed || (this.route === "graph" && !this.#voice)) return;
+        this.element.defaultPlaybackRate = this.element.playbackRate = speed;
+        this.#voice?.setRate(1 / speed);
     }
 
     #update(): void {
@@ -268,14 +291,15 @@ export class Media {
         const { session, c } = this.#core;
         if (this.#life === "over") return;
         const isGraph = this.route === "graph";
-        const nowMs = performance.now();
         const rests =
             this.#isPaused ||
             c.is_locked() ||
-            c.music_is_paused() ||
+            this.isHeld ||
             session.state.isInBackground ||
             (isGraph && !this.#voice);
-        if (this.hasStarted) this.#holdFades(rests, nowMs);
+        const bus = this.#presentBus;
+        this.#followClock(this.hasStarted && rests, bus.clock.rate);
+        const nowMs = this.#nowMs;
         if (this.#life === "stopping" && !rests && !isGraph && nowMs >= this.#fade.endMs) return this.#end();
         if (rests && !element.paused) element.pause();
         if (
@@ -293,10 +317,8 @@ export class Media {
         if (!session.updatesItself && !rests && nowMs < this.#fade.endMs)
             this.#fadeTimer = setTimeout(this.#refresh, FADE_STEP_MS);
         let level = this.#level;
-        // With no voice on it, its bus can be removed.
-        const first = this.#bus.name === null ? c.bus_find("master") : this.#bus;
-        for (let bus: Bus | null = first; bus; bus = bus.info.parent) {
-            const { muted, trim, audibleVolume, userVolume } = bus.info;
+        for (let above: Bus | null = bus; above; above = above.info.parent) {
+            const { muted, trim, audibleVolume, userVolume } = above.info;
             level *= muted ? 0 : trim * audibleVolume * userVolume;
         }
         element.volume = Math.min(level, 1);

@@ -46,6 +46,10 @@ export class MediaTracks {
         return this.#heard?.media.isAlive ?? false;
     }
 
+    get heardUrl(): string | null {
+        return this.#heard?.media.isAlive ? this.#heard.media.url : null;
+    }
+
     get #isExactHeard(): boolean {
         const { state } = this.core.c.music_get_info(this.channel);
         return state === "waiting" ? this.#wasExactHeard : state !== "stopped";
@@ -64,8 +68,8 @@ export class MediaTracks {
         const track = this.#current;
         const error = this.#failure ?? (track ? null : info.error);
         if (!track) return { ...info, error };
-        const { hasStarted, element } = track.media;
-        const state = this.core.c.music_is_paused() ? "paused" : hasStarted ? "playing" : "waiting";
+        const { hasStarted, isHeld, element } = track.media;
+        const state = isHeld ? "paused" : hasStarted ? "playing" : "waiting";
         return {
             ...this.core.blank<MusicInfo>("music_info"),
             state,
@@ -109,6 +113,7 @@ export class MediaTracks {
                     this.#stopExact({ crossfadeSeconds, crossfadeCurve });
                     this.#fadeOut(crossfadeSeconds, crossfadeCurve);
                     [this.#heard, this.#coming] = [this.#coming, undefined];
+                    core.session.fire("music_started", { name: channel, frame: core.c.get_frame() });
                 },
                 onFinish: () => {
                     if (!this.#current && core.c.music_get_track(channel) === null)
