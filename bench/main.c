@@ -33,6 +33,7 @@ static const workload workloads[] = {
     {"convolve-1s", run_convolve, 1, false, "convolve with a 1 s response"},
     {"convolve-10s", run_convolve, 10, false, "convolve with a 10 s response"},
     {"idle-buses", run_idle_buses, 256, false, "256 buses whose effects have fallen silent; no peer"},
+    {"lines", run_lines, 20000, false, "loading a bank of 20,000 streamed lines; no peer"},
     {"crowd-10k", run_crowd, 10000, false, "crowd with 10,000 voices"},
     {"crowd-1m", run_crowd, 1000000, false, "crowd with 1,000,000 voices"},
     {"play-8", run_play, 8, false, "play with 8 to an update"},

@@ -31,7 +31,7 @@ const LAYERS = {
         uses: "base options dsp effects wire asset control render host",
         order: "version_1 . record replay",
     },
-    kits: { uses: "base options", order: "common music dials regions entities ." },
+    kits: { uses: "base options", order: "common dialogue music dials regions entities ." },
     documents: { uses: "base options effects kits", order: "schema bank scene" },
 };
 

@@ -1,6 +1,8 @@
 // `bellcote check`: lists every problem in banks and scenes.
 #include "io/bank_file.h"
 
+#include <bellcote/dialogue.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,6 +13,7 @@ enum {
     MAX_CLIPS,
     CLIP_BUDGET,
     EFFECT_BUDGET,
+    LANGUAGE,
 };
 
 // Leaves `*value` as it is if the option is absent. Reports wrong usage, and returns false.
@@ -45,17 +48,25 @@ static bool read_format(const arguments *given, bell_engine_options *options) {
     return !is_wrong;
 }
 
-static bool is_valid(const char *path, const char *other_bank, bell_engine_options options) {
+static bool has_good_files(bell_engine *engine, const char *language, problem_printer *printer) {
+    if (bell_set_language(engine, language) == BELL_OK)
+        return check_unopened_files(engine, printer);
+    report_failure(bell_last_error(engine));
+    return false;
+}
+
+static bool is_valid(const char *path, const arguments *given, bell_engine_options options) {
+    const char *other_bank = given->values[WITH], *language = given->values[LANGUAGE];
     problem_printer printer = {.limit = UINT32_MAX};
     if (is_scene_file(path)) {
         bell_scene *scene = open_scene(path, BELL_ISA_BEST, &printer);
-        const bool is_open = scene;
+        const bool is_good = scene && has_good_files(bell_scene_get_engine(scene), language, &printer);
         bell_scene_close(scene);
-        return is_open;
+        return is_good;
     }
     bell_engine *engine = open_engine(options);
     const bool is_loaded = engine && (!other_bank || load_bank(engine, other_bank, &printer).id) &&
-                           load_bank(engine, path, &printer).id;
+                           load_bank(engine, path, &printer).id && has_good_files(engine, language, &printer);
     bell_close(engine);
     return is_loaded;
 }
@@ -71,7 +82,7 @@ static exit_code run(const arguments *given) {
     options.max_clips = (uint32_t)max_clips;
     exit_code code = EXIT_DONE;
     for (int i = 0; i < given->operand_count; i++) {
-        if (is_valid(given->operands[i], given->values[WITH], options))
+        if (is_valid(given->operands[i], given, options))
             printf("%s: no problems\n", given->operands[i]);
         else
             code = EXIT_FAILED;
@@ -84,15 +95,14 @@ const command check_command = {
     .summary = "List every problem in banks and scenes, and in the files that they name",
     .operand = "BANK|SCENE",
     .takes_many = true,
-    .options = {[WITH] = {"--with", NULL, "BANK",
-                          "Load this bank first, for the names that a bank takes from it", false},
-                [CHANNELS] = {"--channels", NULL, "N", "The game's channel_count, if it is not the default",
-                              false},
-                [RATE] = {"--rate", NULL, "HZ", "Likewise its sample_rate", false},
-                [MAX_CLIPS] = {"--max-clips", NULL, "N", "Likewise its max_clips", false},
-                [CLIP_BUDGET] = {"--clip-budget-mib", NULL, "N", "Likewise its max_clip_bytes, in MiB",
-                                 false},
-                [EFFECT_BUDGET] = {"--effect-budget-mib", NULL, "N", "Likewise its max_effect_bytes, in MiB",
-                                   false}},
+    .options =
+        {[WITH] = {"--with", NULL, "BANK", "Load this bank first, for the names that a bank takes from it",
+                   false},
+         [CHANNELS] = {"--channels", NULL, "N", "The game's channel_count, if it is not the default", false},
+         [RATE] = {"--rate", NULL, "HZ", "Likewise its sample_rate", false},
+         [MAX_CLIPS] = {"--max-clips", NULL, "N", "Likewise its max_clips", false},
+         [CLIP_BUDGET] = {"--clip-budget-mib", NULL, "N", "Likewise its max_clip_bytes, in MiB", false},
+         [EFFECT_BUDGET] = {"--effect-budget-mib", NULL, "N", "Likewise its max_effect_bytes, in MiB", false},
+         [LANGUAGE] = {"--language", NULL, "NAME", "Look for the lines' files in this language", false}},
     .run = run,
 };

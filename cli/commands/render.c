@@ -1,6 +1,7 @@
 // `bellcote render`: renders a scene to a WAV of floats.
 #include "analysis/meter.h"
 #include "io/bank_file.h"
+#include "io/event_log.h"
 #include "io/inputs.h"
 #include "io/output_file.h"
 #include "io/wav_writer.h"
@@ -16,7 +17,8 @@ enum {
     ISA,
     BLOCK,
     PICTURE,
-    LEVELS
+    LEVELS,
+    EVENTS
 };
 
 /// Asks the scene for frames in blocks of one size, whatever the writer asks for.
@@ -52,6 +54,14 @@ static bell_result fill(void *user, float *samples, uint32_t frame_count, bell_e
     return job->meter ? meter_add(job->meter, samples, frame_count, error) : BELL_OK;
 }
 
+// Text gives way to a file that goes to standard output.
+static FILE *text_stream(const arguments *given) {
+    const char *picture_path = given->values[PICTURE];
+    const bool is_taken =
+        output_is_standard(given->values[OUTPUT]) || (picture_path && output_is_standard(picture_path));
+    return is_taken ? stderr : stdout;
+}
+
 static bool write_outputs(const arguments *given, rendering *job, uint32_t rate, bell_error *error) {
     const char *path = given->values[OUTPUT], *picture_path = given->values[PICTURE];
     const wav_job wav = {
@@ -64,9 +74,8 @@ static bool write_outputs(const arguments *given, rendering *job, uint32_t rate,
         return false;
     if (!wav_write(path, &wav, error))
         return false;
-    const bool uses_stdout = output_is_standard(path) || (picture_path && output_is_standard(picture_path));
     if (given->values[LEVELS])
-        meter_print_levels(job->meter, uses_stdout ? stderr : stdout);
+        meter_print_levels(job->meter, text_stream(given));
     return !picture_path || picture_write(picture_path, meter_finish_chart(job->meter), error);
 }
 
@@ -84,7 +93,10 @@ static exit_code render(const arguments *given, bell_isa isa, uint32_t block_fra
                      .block_frames = block_frames,
                      .left_frames = bell_scene_get_frame_count(scene)};
     bell_error error = {BELL_ERROR_MEMORY, "no memory for a block", ""};
-    const bool is_written = job.block && write_outputs(given, &job, status.sample_rate, &error);
+    const bool is_written = job.block &&
+                            (!given->values[EVENTS] ||
+                             event_log_start(bell_scene_get_engine(scene), text_stream(given), &error)) &&
+                            write_outputs(given, &job, status.sample_rate, &error);
     meter_close(job.meter);
     free(job.block);
     bell_scene_close(scene);
@@ -117,6 +129,7 @@ const command render_command = {
                            "Ask the mixer for this many frames at a time; likewise", false},
                 [PICTURE] = {"--picture", NULL, "OUT.png", "Also draw the waveform and the spectrogram",
                              false},
-                [LEVELS] = {"--levels", NULL, NULL, "Print the peak and the loudness", false}},
+                [LEVELS] = {"--levels", NULL, NULL, "Print the peak and the loudness", false},
+                [EVENTS] = {"--events", NULL, NULL, "Print each marker, line of dialogue and beat", false}},
     .run = run,
 };

@@ -63,7 +63,7 @@ bell_engine *open_engine(bell_engine_options options) {
 }
 
 // A clip that loads in the background may yet fail, and its bank would not say so.
-static bool wait_for_clips(bell_engine *engine, problem_printer *printer) {
+static bool wait_for_clips(bell_engine *engine, bool opens_all, problem_printer *printer) {
     const size_t count = bell_list_clips(engine, NULL, 0);
     bell_clip *clips = calloc(count + 1, sizeof *clips);
     if (!clips) {
@@ -74,13 +74,25 @@ static bool wait_for_clips(bell_engine *engine, problem_printer *printer) {
     bell_list_clips(engine, clips, count);
     bool are_ready = true;
     for (size_t i = 0; i < count; i++) {
+        bell_clip_info info = {.size = sizeof info};
+        bell_clip_get_info(engine, clips[i], &info);
+        const bool was_ready = info.state == BELL_CLIP_READY;
+        if (info.state == BELL_CLIP_UNOPENED && !opens_all)
+            continue;
         if (bell_clips_wait(engine, &clips[i], 1) != BELL_OK) {
             print_problem(bell_last_error(engine), printer);
             are_ready = false;
+        } else if (!was_ready && bell_clip_get_info(engine, clips[i], &info) == BELL_OK && info.warning[0]) {
+            report_warning(info.name, info.warning);
         }
     }
     free(clips);
     return are_ready;
+}
+
+bool check_unopened_files(bell_engine *engine, problem_printer *printer) {
+    const bool are_clips_good = wait_for_clips(engine, true, printer);
+    return bell_lines_check(engine, print_problem, printer) == BELL_OK && are_clips_good;
 }
 
 bell_bank load_bank(bell_engine *engine, const char *path, problem_printer *printer) {
@@ -89,7 +101,7 @@ bell_bank load_bank(bell_engine *engine, const char *path, problem_printer *prin
     options.on_problem = print_problem;
     options.user = printer;
     bell_bank bank;
-    if (bell_bank_load(engine, path, &options, &bank) == BELL_OK && wait_for_clips(engine, printer))
+    if (bell_bank_load(engine, path, &options, &bank) == BELL_OK && wait_for_clips(engine, false, printer))
         return bank;
     report_problems(printer, bell_last_error(engine));
     return (bell_bank){0};

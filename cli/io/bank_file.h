@@ -31,4 +31,8 @@ bell_engine *open_engine(bell_engine_options options);
 /// Loads a bank, or says why not and gives null. The printer must last as long as the bank.
 bell_bank load_bank(bell_engine *engine, const char *path, problem_printer *printer);
 
+/// Opens the files that loading leaves alone: those of lines, and of clips that load on demand. Prints their
+/// problems, and returns whether there were none.
+bool check_unopened_files(bell_engine *engine, problem_printer *printer);
+
 #endif

@@ -29,6 +29,10 @@
 /// The newest version of banks and scenes that this library reads. It reads every older one.
 #define BELL_BANK_VERSION 1
 
+/// In a bank with more `clips` to stream than this, they load on demand unless they say otherwise. Its load
+/// then opens none of their files, and it is `bellcote check` that finds a bad one.
+#define BELL_MAX_OPENED_STREAMS 64
+
 /// A bank that is loaded, or is loading in the background. It goes with its engine.
 typedef struct bell_bank {
     uint64_t id;
@@ -101,6 +105,7 @@ BELL_API bell_result bell_bank_load(bell_engine *engine, const char *path, const
 /// | A changed snapshot | It keeps its handle, and its weight unless the file's own has changed. |
 /// | A changed or removed cue | Its loop stops, and its other voices play on. |
 /// | A changed or removed track | Where it is playing, it plays on as it was. |
+/// | A changed or removed line | Where it is playing, it plays on. Where it waits, it follows the file. |
 /// | A changed dial | It keeps a value that the game has set. |
 /// | A changed entity | Its voice follows. It stays where the game put it until its place is edited. |
 /// | An unchanged region | It stays where the game has moved it. |

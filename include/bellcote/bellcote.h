@@ -13,6 +13,7 @@
 #include <bellcote/decoder.h>
 #include <bellcote/device.h>
 #include <bellcote/dial.h>
+#include <bellcote/dialogue.h>
 #include <bellcote/effect.h>
 #include <bellcote/engine.h>
 #include <bellcote/event.h>

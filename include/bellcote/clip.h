@@ -76,7 +76,20 @@ typedef struct bell_clip_options {
     void *user;             ///< For `edit`. Must last until the engine closes.
     bell_bool stream;       ///< Read only the headers now, and decode as each voice plays.
     uint32_t reserved;      ///< Must be 0.
+    /// Open no file until the clip is first played, or bell_clip_open is called. It then loads as that says.
+    bell_bool on_demand;
+    uint32_t reserved_word; ///< Must be 0.
 } bell_clip_options;
+
+/// The most markers that can be added to one clip.
+#define BELL_MAX_MARKERS 65536
+
+/// A marker that the game or a bank adds to a clip.
+typedef struct bell_timed_marker {
+    double seconds;       ///< Its place in the clip. A time past the end is the end.
+    const char *label;    ///< Its event has all of it, and bell_clip_info as much as fits.
+    const void *reserved; ///< Is not read.
+} bell_timed_marker;
 
 /// Where a clip's samples come from.
 typedef enum bell_clip_kind {
@@ -92,6 +105,7 @@ typedef enum bell_clip_state {
     /// It keeps its handle, and playing it fails with its error. To try again, load it again or call
     /// bell_clip_reload.
     BELL_CLIP_FAILED = 2,
+    BELL_CLIP_UNOPENED = 3, ///< It loads on demand, and there has been none. Progress counts it as ready.
 } bell_clip_state;
 
 /// What is known of a clip. The facts are zero until it is ready. The pointers last until the next update,
@@ -103,7 +117,7 @@ typedef struct bell_clip_info {
     uint32_t sample_rate, channel_count, frame_count;
     uint32_t loop_count, marker_count;
     const bell_loop *loops;     ///< A looping voice uses the first unless it is told otherwise.
-    const bell_marker *markers; ///< In order of frame.
+    const bell_marker *markers; ///< The file's and the added ones, in order of frame.
     const char *name;           ///< Its name, or else its path, or else "".
     const char *format;         ///< As in bell_decoder_info, or "pcm", or "" until it is ready.
     const char *warning;        ///< What is wrong with the file, or "".
@@ -160,10 +174,22 @@ BELL_API bell_result bell_clips_get_progress(bell_engine *engine, const bell_cli
                                              bell_load_progress *progress);
 
 /// Blocks until none of the clips is loading, and fails with the first error among them. Their events still
-/// fire, in the next update.
+/// fire, in the next update. It opens those that are BELL_CLIP_UNOPENED.
 ///
 /// An offline render that must repeat exactly should call this before it plays them.
 BELL_API bell_result bell_clips_wait(bell_engine *engine, const bell_clip *clips, size_t count);
+
+/// Begins to load a clip that is BELL_CLIP_UNOPENED, as its first play would, and leaves any other alone.
+///
+/// It loads in the background, and a play waits for it. With BELL_OUTPUT_OFFLINE it loads before the call
+/// returns, so that a render repeats, and a bad file fails the call and leaves the clip unopened.
+BELL_API bell_result bell_clip_open(bell_engine *engine, bell_clip clip);
+
+/// Adds markers to those in a clip's file, in place of any that were added before. They are copied, and may
+/// come in any order. They also hold for the voices that are playing, and for samples that replace the
+/// clip's. BELL_EVENT_MARKER tells of each as it plays.
+BELL_API bell_result bell_clip_set_markers(bell_engine *engine, bell_clip clip,
+                                           const bell_timed_marker *markers, size_t count);
 
 /// Reads a clip's file again, to retry a failure or to take in a change, and replaces the clip as a load
 /// would. It adds no hold. Fails with BELL_ERROR_STATE for a clip that has nothing to read again.

@@ -24,6 +24,8 @@
 ///   "sfx: wet 0.4, dry 1, decay 0.2, preDelay 0.02, damping 0.5". Values that are left out stay.
 /// - `audio_why NAME` explains a cue's last play, or else a key's voice: "hit: muted_bus: the bus "sfx" is
 ///   muted".
+/// - `audio_say LINE` says a line of dialogue, and shows its subtitle.
+/// - `audio_language [NAME]` shows the dialogue's language, or sets it first: "language fr".
 ///
 /// Any other first word fails with BELL_ERROR_NOT_FOUND.
 BELL_API bell_result bell_console_run(bell_engine *engine, const char *line, char *answer, size_t capacity);

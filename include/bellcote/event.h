@@ -50,6 +50,16 @@ typedef enum bell_event_kind {
     /// In the first update after a channel has begun a track or a bridge, on `frame`. Each fires once and in
     /// order, also after a stall, and bell_music_get_playing names it.
     BELL_EVENT_MUSIC_STARTED = 20,
+    /// In the first update after a voice has played one of its clip's markers, whose label is `text`. Each
+    /// fires once and in order, in every lap of a loop, also for a virtual voice and after a stall. One at
+    /// the clip's very end fires before BELL_EVENT_VOICE_ENDED. Those that a seek or an offset jumps over do
+    /// not.
+    BELL_EVENT_MARKER = 21,
+    /// A line of dialogue has begun: show its `text`. If no recording works, it has an `error` and no
+    /// `voice`.
+    BELL_EVENT_LINE_STARTED = 22,
+    BELL_EVENT_LINE_ENDED = 23,   ///< A line that had started is over, for the reason in `line_end`.
+    BELL_EVENT_LINE_DROPPED = 24, ///< A line left its queue without starting, for the reason in `line_end`.
 } bell_event_kind;
 
 /// Why a voice ended.
@@ -62,6 +72,21 @@ typedef enum bell_end_reason {
     BELL_END_STOLEN = 5,   ///< A newer voice of its cue took its place under the instance limit.
 } bell_end_reason;
 
+/// Why a line of dialogue ended or was dropped.
+typedef enum bell_line_end {
+    BELL_LINE_END_FINISHED = 0,    ///< It was said to its end.
+    BELL_LINE_END_INTERRUPTED = 1, ///< Another line cut it off.
+    BELL_LINE_END_STOPPED = 2,     ///< The game stopped it, its queue or its voice.
+    BELL_LINE_END_EXPIRED = 3,     ///< It waited too long for its turn.
+    BELL_LINE_END_FAILED = 4,      ///< Its recording failed or the line was removed, with `error`.
+    BELL_LINE_END_REFUSED = 5,     ///< Its play made no voice, for the reason in `drop`.
+} bell_line_end;
+
+/// One saying of a line of dialogue, from bell_say until it ends.
+typedef struct bell_speech {
+    uint64_t id;
+} bell_speech;
+
 /// One event. Fields that do not apply to the kind are zero. The pointers last until the handler returns.
 ///
 /// A cue's event has its name, the game time, the gain, and the position if there is one. These are the same
@@ -71,8 +96,8 @@ typedef struct bell_event {
     bell_event_kind kind;
     bell_voice voice;
     bell_clip clip;
-    uint64_t user_data;      ///< From the voice's options.
-    const char *name;        ///< The voice's key, a device's id, or the name of the clip, cue or channel.
+    uint64_t user_data; ///< From the voice's options.
+    const char *name;   ///< The voice's key, a device's id, or a clip's, cue's, channel's or line's name.
     const bell_error *error; ///< What went wrong, if anything did.
     bell_end_reason reason;  ///< Why a voice ended.
     bell_drop drop;          ///< Why a cue's play made no voice.
@@ -83,9 +108,18 @@ typedef struct bell_event {
     bell_bool has_position; ///< A cue's play had a `position`.
     bell_vec3 position;
     uint32_t reserved;
-    uint64_t frame;     ///< Of a beat or a start, on bell_get_frame's clock.
+    uint64_t frame;     ///< Of a beat, a start, a marker or a line's event, on bell_get_frame's clock.
     uint32_t bar, beat; ///< Its place in the track, each counted from 1.
     bell_bank bank;     ///< That has loaded or failed.
+    /// A marker's place in its clip. For a line that starts, how long it will last, or 0 if it is a cue.
+    double seconds;
+    const char *text;       ///< A marker's label, or a line's subtitle.
+    const char *speaker;    ///< Who says a line.
+    const char *queue;      ///< A line's queue.
+    const char *language;   ///< That of a line's recording, which may be the fallback.
+    bell_speech speech;     ///< Which saying of the line it is.
+    bell_line_end line_end; ///< Why a line ended or was dropped.
+    uint32_t reserved_word;
 } bell_event;
 
 /// Is told of one event. It may call the engine, but not bell_update.

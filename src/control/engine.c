@@ -53,6 +53,7 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
                                                         : options.limiter == BELL_LIMITER_ON};
     engine->config.smooth_frames = bell_frames_of(engine, BELL_SMOOTH);
     engine->sequence = 1;
+    engine->clips.opens_at_once = options.output == BELL_OUTPUT_OFFLINE;
     engine->latency_seconds = options.latency_seconds;
     engine->voices.budget = 256;
     (void)bell_set_default_rules(engine, NULL);
@@ -78,6 +79,7 @@ void bell_control_announce_closing(bell_engine *engine) {
 void bell_control_destroy(bell_engine *engine) {
     bell_kits_destroy(engine);
     bell_voices_destroy(engine);
+    bell_markers_destroy(engine);
     bell_cues_destroy(engine);
     bell_slots_destroy(engine);
     bell_world_destroy(engine);

@@ -20,6 +20,7 @@
 #include "control/modulation/snapshot.h"
 #include "control/space/world.h"
 #include "control/taps/tap.h"
+#include "control/voices/markers.h"
 #include "control/voices/slots.h"
 #include "control/voices/stream.h"
 #include "control/voices/voice.h"
@@ -67,6 +68,7 @@ struct bell_engine {
     world world;
     voice_store voices;
     slot_store slots;
+    marker_store markers;
     cue_store cues;
     attached_kit *kits;
     bell_error error;

@@ -39,6 +39,7 @@ void bell_control_receive(bell_engine *engine, const wire_report *report) {
     engine->acknowledged = report->sequence;
     engine->clipped_block_count = report->clipped_block_count;
     engine->fault_count = report->fault_count;
+    bell_markers_receive(engine, report);
     bell_slots_receive(engine, report);
     bell_taps_receive(engine, report);
     bell_resources_collect(engine);
@@ -52,6 +53,7 @@ void bell_control_advance(bell_engine *engine) {
     bell_streams_advance(engine);
     bell_waiting_advance(engine);
     bell_stall_advance(engine);
+    bell_markers_advance(engine);
     bell_voices_end_due(engine);
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_UPDATE});
     bell_chains_advance(engine);
@@ -69,9 +71,11 @@ static void write_part(bell_engine *engine, const sender *part, wire_packet *pac
 }
 
 bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing) {
+    BELL_TRY(bell_markers_follow(engine));
     BELL_TRY(bell_rank_voices(engine));
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_RANKED});
     bell_buses_place_sliders(engine); // Its handlers route voices.
+    BELL_TRY(bell_markers_follow(engine));
 
     size_t byte_count = sizeof(wire_packet) + bell_resources_packet_bytes(engine);
     for (size_t i = 0; i < BELL_COUNT_OF(senders); i++)

@@ -9,6 +9,7 @@
 #include <bellcote/clip.h>
 #include <bellcote/console.h>
 #include <bellcote/cue.h>
+#include <bellcote/dialogue.h>
 #include <bellcote/engine.h>
 #include <bellcote/silence.h>
 
@@ -208,11 +209,30 @@ static bell_result run_why(console_call *console) {
     return BELL_OK;
 }
 
+static bell_result run_say(console_call *console) {
+    bell_line_info info = {.size = sizeof info};
+    BELL_TRY(bell_line_get_info(console->engine, console->words[1], &info));
+    BELL_TRY(bell_say(console->engine, console->words[1], NULL, NULL));
+    snprintf(console->answer, sizeof console->answer, "%.255s: %s", console->words[1],
+             info.text && strlen(info.text) <= MAX_LINE_BYTES ? info.text : "queued");
+    return BELL_OK;
+}
+
+static bell_result run_language(console_call *console) {
+    if (console->word_count > 1)
+        BELL_TRY(bell_set_language(console->engine, console->words[1]));
+    const char *language = bell_get_language(console->engine);
+    snprintf(console->answer, sizeof console->answer, "language %s", language ? language : "not set");
+    return BELL_OK;
+}
+
 static const command commands[] = {
     {"audio_voices", "[N|inf]", 0, 1, run_voices},
     {"audio_list", "[BUS] [FIRST]", 0, 2, run_list},
     {"audio_reverb", "BUS [wet|off] [decay] [preDelay] [damping]", 1, 5, run_reverb},
     {"audio_why", "NAME", 1, 1, run_why},
+    {"audio_say", "LINE", 1, 1, run_say},
+    {"audio_language", "[NAME]", 0, 1, run_language},
 };
 
 static bell_result split(console_call *console, const char *line) {
@@ -248,7 +268,8 @@ static bell_result run(console_call *console, const char *line) {
     }
     return BELL_FAIL(
         bell_kit_error(console->engine), BELL_ERROR_NOT_FOUND, NULL,
-        "there is no command \"%.255s\"; there are audio_voices, audio_list, audio_reverb and audio_why",
+        "there is no command \"%.255s\"; there are audio_voices, audio_list, audio_reverb, audio_why, "
+        "audio_say and audio_language",
         name);
 }
 

@@ -5,6 +5,7 @@
 
 #include "options/table.h"
 
+#include <bellcote/clip.h>
 #include <bellcote/component.h>
 #include <bellcote/cue.h>
 
@@ -14,6 +15,8 @@ extern const option_table bell_engine_table, bell_play_table, bell_cue_table, be
     bell_http_table, bell_microphone_table, bell_capture_table, bell_replay_table, bell_bank_table,
     bell_scene_table, bell_entity_load_table, bell_track_table, bell_transition_table, bell_music_table,
     bell_dial_table, bell_region_table, bell_entity_table, bell_footsteps_table, bell_step_table;
+
+extern const option_table bell_dialogue_table, bell_line_table, bell_say_table;
 
 /// The part of bell_cue_table that a cue inherits from the default rules.
 extern const option_table bell_rule_table;
@@ -30,6 +33,15 @@ bell_result bell_play_options_check_ranges(const bell_play_options *options, bel
 bell_result bell_entity_options_check_ranges(const bell_entity_options *options, bell_error *error);
 bell_result bell_listener_check_ranges(const bell_listener *listener, bell_error *error);
 bell_result bell_profile_check_ranges(const bell_profile *profile, bell_error *error);
+
+/// Checks a list of markers that the game has given.
+bell_result bell_timed_markers_check(const bell_timed_marker *markers, size_t count, bell_error *error);
+
+/// The room that a copy of checked markers takes, with their labels.
+size_t bell_timed_markers_bytes(const bell_timed_marker *markers, size_t count);
+
+/// Copies markers, and puts their labels after them. Returns the end of that room.
+char *bell_timed_markers_copy(bell_timed_marker *copy, const bell_timed_marker *markers, size_t count);
 
 // The choices that several tables share. They are defined here so that CHOICES can count them.
 static const char *const bell_panning_names[] = {"inherit", "hrtf", "equal_power", "planar", NULL};

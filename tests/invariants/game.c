@@ -73,8 +73,9 @@ static call_family any_family(random_game *game) {
 
 static bell_result make_call(random_game *game, call_family family, const char **function) {
     static family_calls *const families[FAMILY_COUNT] = {
-        call_clips, call_plays,     call_voices, call_space,   call_cues,  call_buses,    call_effects,
-        call_taps,  call_snapshots, call_dials,  call_regions, call_music, call_entities, call_banks,
+        call_clips,   call_plays,   call_voices,   call_space,     call_cues,
+        call_buses,   call_effects, call_taps,     call_snapshots, call_dials,
+        call_regions, call_music,   call_entities, call_banks,     call_dialogue,
     };
     call it = any_call(game);
     game->ticket = (int32_t)below(game, 1000);
@@ -151,11 +152,12 @@ void game_open(random_game *game, uint64_t seed) {
     assert_ok(bell_set_voice_budget(game->engine, 6));
     // Kits update in the order of their first use, even if that call fails. The getters attach the others.
     (void)bell_track_remove(game->engine, "a");
+    (void)bell_dialogue_stop(game->engine, NULL);
     // Something for snapshots and dials to act on from the start.
     bell_effect_options filter = bell_effect_defaults(BELL_EFFECT_PEAKING);
     filter.name = "b";
     assert_ok(bell_bus_add_effect(game->engine, bell_sfx_bus, &filter, &(bell_effect){0}));
-    for (bell_event_kind kind = 0; kind <= BELL_EVENT_MUSIC_FAILED; kind++)
+    for (bell_event_kind kind = 0; kind <= BELL_EVENT_LINE_DROPPED; kind++)
         if (kind != BELL_EVENT_CLOSING)
             assert_ok(bell_subscribe(game->engine, kind, on_event, game));
 }
@@ -188,10 +190,26 @@ static bool has_failed_clip(const clip_store *store) {
     return false;
 }
 
+static bool has_unopened_clip(const clip_store *store) {
+    for (uint32_t i = 0; i < store->pool.entries.count; i++) {
+        const clip_entry *entry = store->pool.entries.items[i].item;
+        if (entry && entry->record->is_unopened)
+            return true;
+    }
+    return false;
+}
+
+static bool may_play(call_family family) {
+    return family == FAMILY_CLIPS || family == FAMILY_PLAYS || family == FAMILY_CUES ||
+           family >= FAMILY_MUSIC;
+}
+
 // Even if it then fails, a call may finish a load in the background by waiting for it, a batch may start
-// some, and music tries a file that has failed again.
+// some, a play opens a clip that loads on demand, and music tries a file that has failed again.
 static bool may_hasten_loads(const random_game *game, call_family family) {
     const clip_store *store = &game->engine->clips;
+    if (has_unopened_clip(store) && may_play(family))
+        return true;
     if (family == FAMILY_MUSIC && has_failed_clip(store))
         return true;
     const bool loads = family == FAMILY_CLIPS || family == FAMILY_MUSIC || family == FAMILY_BANKS;

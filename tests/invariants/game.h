@@ -45,6 +45,7 @@ typedef enum call_family {
     FAMILY_MUSIC,
     FAMILY_ENTITIES,
     FAMILY_BANKS,
+    FAMILY_DIALOGUE,
     FAMILY_COUNT,
 } call_family;
 
@@ -205,5 +206,6 @@ typedef bell_result family_calls(random_game *game, call *it);
 family_calls call_clips, call_plays, call_voices, call_space, call_cues;      // sound_calls.c
 family_calls call_buses, call_effects, call_taps, call_snapshots;             // mixing_calls.c
 family_calls call_dials, call_regions, call_music, call_entities, call_banks; // kit_calls.c
+family_calls call_dialogue;                                                   // dialogue_calls.c
 
 #endif

@@ -247,6 +247,9 @@ static void it_finds_lost_and_shared_resources(void **state) {
     EXPECT(store->records.items[it->chain->resource].unbind_sequence, 1,
            "a resource that has an owner is still lent");
     EXPECT_ONE_MORE(store->records.count, "a resource has an owner until it is retired");
+    it->real->has_follower = true;
+    assert_string_equal(bell_validate(it->engine), "a voice has one follower at most");
+    it->real->has_follower = false;
     EXPECT_ONE_MORE(it->engine->events.depth, "no event or update outlasts its call");
 }
 

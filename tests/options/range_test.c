@@ -24,6 +24,7 @@ typedef union any_options {
     bell_http_options http;
     bell_capture_options capture;
     bell_replay_options replay;
+    bell_bank_options bank;
     bell_scene_options scene;
     bell_track_options track;
     bell_transition transition;
@@ -33,6 +34,9 @@ typedef union any_options {
     bell_entity_options entity;
     bell_footsteps_options footsteps;
     bell_step_options step;
+    bell_dialogue_options dialogue;
+    bell_line_options line;
+    bell_say_options say;
 } any_options;
 
 // Gives options to a public call that takes them. Any failure is left as the engine's last error.
@@ -74,6 +78,8 @@ static bell_result submit(bell_engine *engine, const option_table *table, any_op
         return bell_capture_start(engine, NULL, &options->capture);
     if (table == &bell_replay_table)
         return bell_replay_open("missing.capture", &options->replay, &(bell_replay *){NULL}, error);
+    if (table == &bell_bank_table)
+        return bell_bank_load(engine, "missing.json", &options->bank, NULL);
     if (table == &bell_scene_table)
         return bell_scene_open("missing.json", &options->scene, &(bell_scene *){NULL}, error);
     if (table == &bell_track_table)
@@ -95,6 +101,14 @@ static bell_result submit(bell_engine *engine, const option_table *table, any_op
         return bell_entity_attach(engine, 1, &options->entity);
     if (table == &bell_footsteps_table)
         return bell_footsteps_declare(engine, &options->footsteps);
+    if (table == &bell_dialogue_table)
+        return bell_dialogue_declare(engine, &options->dialogue);
+    if (table == &bell_line_table)
+        return bell_line_declare(engine, "line", &options->line);
+    if (table == &bell_say_table) {
+        assert_ok(bell_line_declare(engine, "line", NULL));
+        return bell_say(engine, "line", &options->say, NULL);
+    }
     if (table != &bell_step_table)
         fail_msg("No call here takes %s.", table->type);
     return bell_footsteps_play(engine, (bell_vec3){0}, &options->step, NULL);

@@ -62,9 +62,9 @@ bool busy_must_repeat(busy_game *game, bell_result result, const char *call, con
 }
 
 void busy_open(busy_game *game, bell_output output, const bell_allocator *allocator) {
-    static const bell_event_kind failures[] = {BELL_EVENT_VOICE_ENDED,   BELL_EVENT_CLIP_FAILED,
-                                               BELL_EVENT_STREAM_FAILED, BELL_EVENT_TAKE_SKIPPED,
-                                               BELL_EVENT_MUSIC_FAILED,  BELL_EVENT_CAPTURE_FAILED};
+    static const bell_event_kind failures[] = {
+        BELL_EVENT_VOICE_ENDED,  BELL_EVENT_CLIP_FAILED,    BELL_EVENT_STREAM_FAILED, BELL_EVENT_TAKE_SKIPPED,
+        BELL_EVENT_MUSIC_FAILED, BELL_EVENT_CAPTURE_FAILED, BELL_EVENT_LINE_STARTED};
     game->mix = game->mix ? game->mix : render_and_hash;
     stock(game);
     random_source random = {1};

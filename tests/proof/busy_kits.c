@@ -144,6 +144,35 @@ static void finish_music(busy_game *game) {
     DO(bell_track_remove(game->engine, "theme"));
 }
 
+static void ignore(bell_engine *engine, const bell_event *event, void *user) {
+    (void)engine, (void)event, (void)user;
+}
+
+static void start_dialogue(busy_game *game) {
+    bell_engine *engine = game->engine;
+    bell_line_options line = bell_line_defaults();
+    line.file = "hit_{language}.wav";
+    line.markers = &(bell_timed_marker){0.001, "lips", NULL};
+    line.marker_count = 1;
+    line.gain = 0.2f;
+    bell_say_options urgent = bell_say_defaults();
+    urgent.interrupt = true;
+    DO(bell_subscribe(engine, BELL_EVENT_MARKER, ignore, NULL));
+    DO(bell_set_language(engine, "1"));
+    DO(bell_line_declare(engine, "hello", &line));
+    DO(bell_say(engine, "hello", NULL, NULL));
+    DO(bell_say(engine, "hello", NULL, NULL));
+    busy_run(game, 4);
+    DO(bell_say(engine, "hello", &urgent, NULL));
+    busy_run(game, 4);
+}
+
+static void finish_dialogue(busy_game *game) {
+    DO(bell_dialogue_stop(game->engine, NULL));
+    DO(bell_line_remove(game->engine, "hello", NULL));
+    DO(bell_unsubscribe(game->engine, BELL_EVENT_MARKER, ignore, NULL));
+}
+
 const busy_part busy_kit_parts[] = {
     {"bank", .start = start_bank, .finish = finish_bank},
     {"background bank", .start = start_background_bank, .finish = finish_bank},
@@ -152,5 +181,6 @@ const busy_part busy_kit_parts[] = {
     {"regions", .start = start_regions, .finish = finish_regions, .may_put_off = true},
     {"footsteps", .start = start_footsteps, .finish = finish_footsteps},
     {"music", .start = start_music, .finish = finish_music},
+    {"dialogue", .start = start_dialogue, .finish = finish_dialogue},
     {0},
 };

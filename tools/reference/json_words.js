@@ -51,6 +51,10 @@ export const OBJECTS = {
         structs: ["bell_transition"],
     },
     footsteps: { text: "The cues for each surface.", structs: ["bell_footsteps_options"] },
+    marker: { text: "A place in a clip or a line, which fires BELL_EVENT_MARKER as it plays." },
+    dialogue: { text: "What holds for all lines.", structs: ["bell_dialogue_options"] },
+    line: { text: "A line of dialogue, with a `file`, a `sound` or only its `text`.", structs: ["bell_line_options"] },
+    translation: { text: "What differs about a line in one language.", structs: ["bell_line_options"] },
     entity: { text: "A source, a listener or both." },
     source: {
         text: "An entity's sound, from one of `file`, `guid`, `clip` and `cue`.",
@@ -102,6 +106,9 @@ export const VERBS = {
     skip_music: { text: "Names a music channel that has a playlist.", structs: ["bell_music_options"] },
     set_stem: { text: "Names a stem." },
     set_dial: { text: "Names a dial." },
+    say: { text: "Names a line, and puts it in its queue.", structs: ["bell_say_options"] },
+    stop_dialogue: { text: "Names a queue, whose lines stop." },
+    set_language: { text: "Names the language of the lines that start from now on." },
 };
 
 /** By "OBJECT.FIELD", in place of any header's comment, or by "FIELD", where there is none. @type {Record<string, string>} */
@@ -133,11 +140,23 @@ export const WORDS = {
     "bank.cues": "The sounds that the game plays.",
     "bank.footsteps": "Only one loaded bank may have it.",
     "bank.dials": "Game parameters.",
+    "bank.dialogue": "Only one loaded bank may have it.",
+    "bank.lines": "Dialogue. Their files are not opened until they are said.",
+    "bank.translations": "For each language, the lines that differ in it. Those may be in another bank, loaded before or after.",
     "bank.entities": "Sources and listeners, each under the game's id in decimal.",
 
     "clip.file": "An audio file, which is decoded as the bank loads.",
     "clip.background":
         "The bank's load does not wait for it, and a bad file fires BELL_EVENT_CLIP_FAILED in place of failing the bank. `bellcote check` and `play` wait, and report it. A scene ignores it.",
+    "clip.on_demand":
+        "Its file is not opened until it is first played. That is the default for `stream` in a bank that has more than BELL_MAX_OPENED_STREAMS of them. `bellcote check` opens it.",
+    "clip.markers": "Are added to those in its file.",
+    "marker.at": "Its place in the clip, in seconds. A time past the end is the end.",
+    "marker.label": "The `text` of its event.",
+    "line.text": "The subtitle.",
+    "translation.text": "The subtitle.",
+    "say.position": "Where the speaker is. With none it is not in the world.",
+    "set_language.subtitles": "The subtitles' language, if it is another.",
     "takes.background": "As for a clip. Meanwhile a cue's recipe stands in.",
     "source.background": "As for a clip. For bell_entity_load, the call's option is the default.",
     "clip.recipe": "Synthesized as the bank loads.",

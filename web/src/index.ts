@@ -9,6 +9,8 @@ export type { BankOptions, JsonOptions, JsonSource, Problem } from "./api/bank.j
 export type { Buses, Snapshots } from "./api/bus.js";
 export type { ClipDraft, Clips, FileSource, LoadOptions, Pcm, PushQueue } from "./api/clip.js";
 export type { Cues, TakeFiles, TakeMatch } from "./api/cues.js";
+export type { Dialogue, SayingOptions } from "./api/dialogue.js";
+export type { SceneFileOptions } from "./api/scene.js";
 export type { EffectBlock, EffectProcessor } from "./api/effect.js";
 export type { Engine, OpenOptions } from "./api/engine.js";
 export type { ErrorCode } from "./bindings/error.js";

@@ -238,7 +238,7 @@ export class Session {
         const { c, wasm, address } = this.core;
         return this.until(() => {
             if (wasm.exports.bell_page_clip_is_loading(address, BigInt(clip.id))) return undefined;
-            c.clips_wait([clip], 1);
+            if (clip.info.state !== "unopened") c.clips_wait([clip], 1);
             return clip;
         });
     }

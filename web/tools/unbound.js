@@ -25,6 +25,7 @@ const REASONS = [
     [/^enable_http$/, "Every path is a URL."],
     [/^isa_is_available$/, "Native only: a module has one instruction set."],
     [/^(capture|replay)_\w+$/, "Native only: a capture is a file."],
+    [/^lines_check$/, "It is for tools, and would fetch every line in every language."],
     [/^cook_hrtf$/, "Native only: SOFA files need zlib."],
 ];
 

@@ -1,5 +1,6 @@
 // Clips' handles, names and holds.
 #include "base/assert.h"
+#include "control/clips/markers.h"
 #include "control/clips/push.h"
 #include "control/engine.h"
 
@@ -58,6 +59,8 @@ void bell_clip_drop(bell_engine *engine, clip_record *clip) {
     if (--clip->reference_count)
         return;
     bell_content_drop(engine, clip->content);
+    bell_added_markers_drop(engine, clip->added_markers);
+    bell_free(&engine->allocator, clip->merged_markers);
     bell_free(&engine->allocator, clip);
 }
 
@@ -82,6 +85,7 @@ void bell_clip_settle(bell_engine *engine, clip_entry *entry) {
     if (clip->state != CLIP_LOADING || content->state == CLIP_LOADING)
         return;
     const clip_data *data = &content->data;
+    clip->is_unopened = false;
     clip->state = content->state;
     clip->error = content->error;
     clip->rate = data->rate;
@@ -114,27 +118,41 @@ static bell_result reserve_record(bell_engine *engine, clip_record **record) {
     return *record ? BELL_OK : BELL_FAIL_MEMORY(&engine->error, "a clip");
 }
 
+void bell_clip_await(bell_engine *engine, clip_entry *entry) {
+    BELL_ASSERT(engine->clips.awaited.count < engine->clips.awaited.capacity);
+    entry->record->is_unopened = false;
+    if (entry->record->content->state == CLIP_LOADING && !entry->is_awaited) {
+        entry->is_awaited = true;
+        engine->clips.awaited.items[engine->clips.awaited.count++] = entry->record->handle;
+    }
+}
+
 static void install(bell_engine *engine, clip_entry *entry, bell_clip handle, clip_record *record,
                     clip_content *content) {
-    BELL_ASSERT(engine->clips.awaited.count < engine->clips.awaited.capacity);
-    *record = (clip_record){.handle = handle,
-                            .reference_count = 1,
-                            .state = CLIP_LOADING,
-                            .source_kind = content->kind,
-                            .content = bell_content_share(content)};
+    *record = (clip_record){
+        .handle = handle,
+        .reference_count = 1,
+        .state = CLIP_LOADING,
+        .source_kind = content->kind,
+        .content = bell_content_share(content),
+        .is_unopened = true,
+        .added_markers = bell_added_markers_share(entry->record ? entry->record->added_markers : NULL)};
     if (entry->record && entry->record->state == CLIP_READY)
         entry->fallback = entry->record;
     else
         abandon(engine, entry->record);
     entry->record = record;
-    if (content->state == CLIP_LOADING && !entry->is_awaited) {
-        entry->is_awaited = true;
-        engine->clips.awaited.items[engine->clips.awaited.count++] = handle;
+    if (content->is_unopened) {
+        // There is no load to fall back from.
+        abandon(engine, entry->fallback);
+        entry->fallback = NULL;
+    } else {
+        bell_clip_await(engine, entry);
     }
 }
 
 bell_result bell_clip_replace(bell_engine *engine, clip_entry *entry, clip_content *content) {
-    if (entry->record->content != content) {
+    if (entry->record->content != content || (entry->record->is_unopened && !content->is_unopened)) {
         clip_record *record;
         BELL_TRY(reserve_record(engine, &record));
         install(engine, entry, entry->record->handle, record, content);
@@ -244,7 +262,9 @@ void bell_clips_advance(bell_engine *engine) {
         if (!entry)
             continue;
         bell_clip_settle(engine, entry);
-        if (i >= due_count || entry->record->state == CLIP_LOADING)
+        if (entry->record->is_unopened)
+            entry->is_awaited = false;
+        else if (i >= due_count || entry->record->state == CLIP_LOADING)
             store->awaited.items[kept++] = store->awaited.items[i];
         else
             announce(engine, entry);

@@ -20,10 +20,13 @@ typedef struct clip_record {
     uint32_t resource;
     /// The engine plays it for its own purposes, so bell_bus_stop_voices leaves its voice alone.
     bool is_internal;
+    bool is_unopened;        ///< It loads on demand, and there has been none. Its state is CLIP_LOADING.
     const float *samples;    ///< The resource's memory, which nobody writes: one channel after another.
     const bell_error *error; ///< Why its load failed, or NULL.
     bell_voice newest_voice;
-    clip_content *content; ///< NULL if the clip was released or replaced while it loaded.
+    clip_content *content;               ///< NULL if the clip was released or replaced while it loaded.
+    struct added_markers *added_markers; ///< NULL if the game has added none.
+    bell_marker *merged_markers;         ///< Those with the file's, once something has asked.
 } clip_record;
 
 typedef struct clip_entry {
@@ -50,7 +53,14 @@ typedef struct clip_store {
     struct bell_preload *preloads; ///< A list of all that are open.
     struct bell_preload *preload;  ///< The one that is being rehearsed or performed, or NULL.
     bool may_defer;                ///< Inside bell_kit_load_stream.
+    bool opens_at_once;            ///< A load on demand blocks, so that an offline render repeats.
+    bool has_new_markers;          ///< A clip that has voices was given markers since the last update.
 } clip_store;
+
+/// Its state for those who choose among clips. One that loads on demand is taken to be ready.
+static inline clip_state bell_clip_outlook(const clip_record *clip) {
+    return clip->is_unopened ? CLIP_READY : clip->state;
+}
 
 /// Whether its samples arrive while it plays: it is streamed or pushed.
 static inline bool bell_clip_is_fed(const clip_record *clip) {
@@ -77,6 +87,9 @@ bell_result bell_clip_replace(bell_engine *engine, clip_entry *entry, clip_conte
 /// makes a new entry called `name`, which may be NULL.
 bell_result bell_clip_publish(bell_engine *engine, clip_entry *entry, const char *name, clip_content *content,
                               bell_clip *clip);
+
+/// Owes an entry the event for the load of its content. The `awaited` list must have room.
+void bell_clip_await(bell_engine *engine, clip_entry *entry);
 
 /// If the load of an entry's content has ended, copies the result into its record.
 void bell_clip_settle(bell_engine *engine, clip_entry *entry);

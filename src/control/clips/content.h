@@ -37,6 +37,7 @@ typedef struct clip_content {
     /// The handle that the last nameless load of it returned, which the next one shares.
     bell_clip nameless_handle;
     uint64_t underrun_count;
+    bool is_unopened; ///< It loads on demand, and has had no job yet. Its state is CLIP_LOADING.
     uint32_t key_bytes;
     /// The key by which contents are shared: the mode, followed by the origin's identity. Equal keys give
     /// equal samples.

@@ -3,13 +3,14 @@
 
 #include "base/maths.h"
 #include "base/sized.h"
+#include "control/clips/markers.h"
 #include "dsp/space/speakers.h"
 
 // The highest progress that a load shows until an update has collected it.
 #define NEARLY_DONE 0.999f
 
 static float progress_of(const clip_record *clip) {
-    if (clip->state != CLIP_LOADING)
+    if (bell_clip_outlook(clip) != CLIP_LOADING)
         return 1;
     return clip->content->job ? bell_minf(clip->content->job->progress, NEARLY_DONE) : NEARLY_DONE;
 }
@@ -22,20 +23,23 @@ bell_result bell_clip_get_info(bell_engine *engine, bell_clip handle, bell_clip_
                                            [WIRE_SOURCE_PUSHED] = BELL_CLIP_PUSHED};
     clip_entry *entry;
     BELL_TRY(bell_clip_resolve_entry(engine, handle, &entry));
-    const clip_record *clip = entry->record;
+    clip_record *clip = entry->record;
     const clip_origin *origin = clip->content->origin;
     const clip_data data = clip->state == CLIP_READY ? clip->content->data : (clip_data){.format = ""};
+    marker_list markers = {0};
+    if (clip->state == CLIP_READY && !bell_clip_list_markers(engine, clip, &markers))
+        return BELL_FAIL_MEMORY(&engine->error, "the clip's markers");
     const bell_clip_info info = {
         .size = sizeof info,
-        .state = states[clip->state],
+        .state = clip->is_unopened ? BELL_CLIP_UNOPENED : states[clip->state],
         .kind = kinds[clip->source_kind],
         .sample_rate = data.rate,
         .channel_count = data.channel_count,
         .frame_count = data.frame_count,
         .loop_count = data.loop_count,
-        .marker_count = data.marker_count,
+        .marker_count = markers.count,
         .loops = data.loops,
-        .markers = data.markers,
+        .markers = markers.items,
         .name = entry->name,
         .format = data.format,
         .warning = data.warning ? data.warning : "",
@@ -63,7 +67,7 @@ bell_result bell_clips_get_progress(bell_engine *engine, const bell_clip *clips,
         sum += progress_of(entry->record);
         if (bell_clip_error(entry))
             progress.failed_count++;
-        else if (entry->record->state == CLIP_LOADING)
+        else if (bell_clip_outlook(entry->record) == CLIP_LOADING)
             progress.loading_count++;
         else
             progress.ready_count++;

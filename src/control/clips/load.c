@@ -44,10 +44,12 @@ static bell_result begin(bell_engine *engine, clip_content *content, bool in_bac
         return content->error ? fail_with(engine, content->error) : BELL_OK;
     // A blocking load into memory drops its copy of the file before it returns, so that is not charged to the
     // budget.
-    if (!origin->is_paid_for && (in_background || content->mode.is_stream)) {
+    if (!origin->is_paid_for && (in_background || content->mode.is_stream || content->is_unopened)) {
         BELL_TRY(bell_budget_take(engine, origin->held_bytes, "a copy of the file", &engine->error));
         origin->is_paid_for = true;
     }
+    if (content->is_unopened)
+        return BELL_OK;
     BELL_TRY(bell_job_begin(engine, content, in_background));
     return content->error ? fail_with(engine, content->error) : BELL_OK;
 }
@@ -67,7 +69,7 @@ static clip_entry *nameless_entry(const bell_engine *engine, const clip_content 
 // Whether a load can share this content. A job that has failed but is not yet collected is collected first,
 // so that the file is tried again.
 static bool can_share(bell_engine *engine, clip_content *content, const clip_content *wanted) {
-    if (!content || !bell_content_matches(content, wanted))
+    if (!content || !bell_content_matches(content, wanted) || (content->is_unopened && !wanted->is_unopened))
         return false;
     // A browser could not wait for a recipe that another job is rendering.
     if (content->job && wanted->origin->make)
@@ -98,7 +100,7 @@ static bell_result load(bell_engine *engine, clip_content *wanted, const bell_cl
         content = preloaded ? preloaded : wanted;
         content->nameless_handle = listed ? listed->nameless_handle : (bell_clip){0};
         BELL_TRY(begin(engine, content, options->background));
-    } else if (!options->background &&
+    } else if (!options->background && !options->on_demand &&
                !(engine->clips.may_defer && content->job && content->job->is_deferred)) {
         BELL_TRY(bell_job_wait(engine, content));
         if (content->error)
@@ -120,6 +122,7 @@ static bell_result load_with(bell_engine *engine, clip_origin *origin, const bel
     clip_content *wanted;
     BELL_TRY(bell_content_create(engine, options.stream ? WIRE_SOURCE_WINDOWS : WIRE_SOURCE_SAMPLES, origin,
                                  mode, &wanted));
+    wanted->is_unopened = options.on_demand;
     const bell_result result = load(engine, wanted, &options, clip);
     bell_content_drop(engine, wanted);
     return result;
@@ -132,6 +135,41 @@ bell_result bell_clip_load_origin(bell_engine *engine, clip_origin *origin, cons
     const bell_result result = load_with(engine, origin, options, clip);
     bell_origin_drop(engine, origin);
     return result;
+}
+
+// A call that fails changes nothing, so the next demand tries again.
+static bell_result open_content(bell_engine *engine, clip_content *content, bool blocks) {
+    BELL_TRY(bell_job_begin(engine, content, !blocks));
+    if (!content->error)
+        return BELL_OK;
+    const bell_result result = fail_with(engine, content->error);
+    bell_free(&engine->allocator, content->error);
+    content->error = NULL;
+    content->state = CLIP_LOADING;
+    content->is_unopened = true;
+    return result;
+}
+
+static bell_result open_entry(bell_engine *engine, clip_entry *entry, bool blocks) {
+    clip_store *store = &engine->clips;
+    clip_content *content = entry->record->content;
+    if (!entry->record->is_unopened)
+        return BELL_OK;
+    if (!BELL_RESERVE(&engine->allocator, store->awaited, store->awaited.count + 1))
+        return BELL_FAIL_MEMORY(&engine->error, "a clip");
+    // Another clip that shares the content may have opened it.
+    if (content->is_unopened)
+        BELL_TRY(open_content(engine, content, blocks));
+    bell_clip_await(engine, entry);
+    bell_clip_settle(engine, entry);
+    return BELL_OK;
+}
+
+bell_result bell_clip_open(bell_engine *engine, bell_clip clip) {
+    clip_entry *entry;
+    BELL_TRY(bell_clip_resolve_entry(engine, clip, &entry));
+    BELL_TRY(open_entry(engine, entry, engine->clips.opens_at_once));
+    return entry->record->error ? fail_with(engine, entry->record->error) : BELL_OK;
 }
 
 bell_result bell_clip_reload(bell_engine *engine, bell_clip clip, bool background) {
@@ -166,6 +204,7 @@ bell_result bell_clips_wait(bell_engine *engine, const bell_clip *clips, size_t 
     const bell_error *first_error = NULL;
     for (size_t i = 0; i < count; i++) {
         entry = bell_pool_get(&engine->clips.pool, clips[i].id);
+        BELL_TRY(open_entry(engine, entry, true));
         BELL_TRY(bell_job_wait(engine, entry->record->content));
         bell_clip_settle(engine, entry);
         first_error = first_error ? first_error : bell_clip_error(entry);
@@ -201,7 +240,7 @@ bell_result bell_clips_load_with(bell_engine *engine, path_loader *load_path, co
     BELL_TRY(bell_check_given(&engine->error, "paths", paths));
     BELL_TRY(bell_check_given(&engine->error, "clips", clips));
 
-    const bool blocks = !options.background;
+    const bool blocks = !options.background && !options.on_demand;
     const uint32_t awaited_count = engine->clips.awaited.count;
     options.background = true;
     bell_result result = BELL_OK;

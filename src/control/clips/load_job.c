@@ -125,6 +125,7 @@ bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_b
     if (content->origin->input)
         bell_content_share(content->origin->input);
     content->job = job;
+    content->is_unopened = false;
     if (in_background)
         store->jobs.items[job->index = store->jobs.count++] = job;
     else

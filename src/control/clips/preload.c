@@ -92,12 +92,21 @@ static bell_result fail_for_now(bell_engine *engine) {
     return BELL_FAIL(&engine->error, BELL_ERROR_CANCELLED, NULL, "it is on its way");
 }
 
+// A clip that loads on demand has no work to do, unless it has been opened and is to be read again.
+static bool is_left_unopened(bell_engine *engine, const clip_content *wanted) {
+    if (!wanted->is_unopened)
+        return false;
+    const clip_content *listed = engine->clips.preload->rereads ? bell_content_find(engine, wanted) : NULL;
+    return !listed || listed->is_unopened;
+}
+
 // The bytes of a file in memory may not outlast the call.
 bell_result bell_preload_note_clip(bell_engine *engine, clip_content *wanted,
                                    const bell_clip_options *options) {
     bell_preload *preload = engine->clips.preload;
-    const preload_item *item =
-        options->background || wanted->origin->held_bytes ? NULL : note(engine, wanted);
+    const bool has_work =
+        !options->background && !wanted->origin->held_bytes && !is_left_unopened(engine, wanted);
+    const preload_item *item = has_work ? note(engine, wanted) : NULL;
     if (item && options->name) {
         const size_t name_bytes = strlen(options->name);
         char *name = bell_arena_take(&preload->memory, name_bytes + 1, 1);
@@ -181,7 +190,7 @@ static bell_result start(bell_engine *engine, bell_preload *preload, preload_ite
         return BELL_OK;
     const bool is_shared = !item->claimed_pass && (!preload->rereads || content->origin->make);
     clip_content *listed = is_shared ? bell_content_find(engine, content) : NULL;
-    if (listed && listed->state != CLIP_VOID) {
+    if (listed && listed->state != CLIP_VOID && !listed->is_unopened) {
         bell_table_put(&preload->numbers, CONTENT_KEY(listed), (uint64_t)(item - preload->items.items) + 1);
         item->content = bell_content_share(listed);
         bell_content_drop(engine, content);

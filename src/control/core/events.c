@@ -14,7 +14,7 @@ static void drop_undone(event_hub *hub) {
 bell_result bell_subscribe(bell_engine *engine, bell_event_kind kind, bell_event_handler *handler,
                            void *user) {
     BELL_REQUIRE_ENGINE(engine);
-    BELL_TRY(bell_check_range(&engine->error, "kind", kind, 0, BELL_EVENT_MUSIC_STARTED));
+    BELL_TRY(bell_check_range(&engine->error, "kind", kind, 0, BELL_EVENT_LINE_DROPPED));
     if (!handler)
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "handler is NULL");
     event_hub *hub = &engine->events;
@@ -38,6 +38,14 @@ bell_result bell_unsubscribe(bell_engine *engine, bell_event_kind kind, bell_eve
     }
     return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND,
                      "Pass the arguments that bell_subscribe was given.", "there is no such subscription");
+}
+
+bool bell_events_are_wanted(const bell_engine *engine, bell_event_kind kind) {
+    for (uint32_t i = 0; i < engine->events.subscriptions.count; i++)
+        if (engine->events.subscriptions.items[i].kind == kind &&
+            engine->events.subscriptions.items[i].handler)
+            return true;
+    return false;
 }
 
 void bell_events_fire(bell_engine *engine, bell_event *event) {

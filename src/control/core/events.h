@@ -20,6 +20,9 @@ typedef struct event_hub {
     uint32_t depth; ///< How many handlers are running.
 } event_hub;
 
+/// Whether a kind has a subscriber.
+bool bell_events_are_wanted(const bell_engine *engine, bell_event_kind kind);
+
 /// Sets the event's size and calls its subscribers, who may change anything in the engine.
 void bell_events_fire(bell_engine *engine, bell_event *event);
 

@@ -292,8 +292,8 @@ bell_result bell_cue_get_info(bell_engine *engine, const char *name, bell_cue_in
         info.loop = cue->loop.voice;
     for (uint32_t i = 0; i < cue->options.take_count; i++) {
         const clip_record *take = bell_cue_take(engine, cue, i);
-        info.ready_take_count += take && take->state == CLIP_READY;
-        info.loading_take_count += take && take->state == CLIP_LOADING;
+        info.ready_take_count += take && bell_clip_outlook(take) == CLIP_READY;
+        info.loading_take_count += take && bell_clip_outlook(take) == CLIP_LOADING;
     }
     info.failed_take_count = cue->options.take_count - info.ready_take_count - info.loading_take_count;
     return bell_sized_write(out, &info, "bell_cue_info", &engine->error);

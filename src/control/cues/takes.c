@@ -59,7 +59,7 @@ static uint32_t choose_take(bell_engine *engine, const cue_record *cue, clip_sta
     uint32_t count = 0, repeat = UINT32_MAX;
     for (uint32_t i = 0; i < cue->options.take_count; i++) {
         const clip_record *take = bell_cue_take(engine, cue, i);
-        if (!take || take->state != state)
+        if (!take || bell_clip_outlook(take) != state)
             continue;
         if (i == cue->last_take)
             repeat = i;

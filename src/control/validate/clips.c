@@ -9,7 +9,10 @@ static violation check_entry(validation *run, const void *object, uint64_t id) {
     REQUIRE(entry->record->handle.id == id && entry->record->content, "a clip's handle leads to its content");
     REQUIRE(!entry->owns_name || bell_clip_named(run->engine, entry->name) == entry,
             "a clip's name leads to it");
-    const bool is_loading = entry->record->state == CLIP_LOADING;
+    const bool is_loading = bell_clip_outlook(entry->record) == CLIP_LOADING;
+    REQUIRE(!entry->record->is_unopened ||
+                (entry->record->state == CLIP_LOADING && entry->record->reference_count == 1),
+            "a clip is opened before it has a voice");
     REQUIRE(!is_loading || entry->is_awaited, "a clip that is loading is owed an event");
     REQUIRE(!entry->fallback || (is_loading && entry->fallback->state == CLIP_READY),
             "a clip keeps its old samples only while new ones load");
@@ -39,7 +42,7 @@ static violation check_content(validation *run, const void *object, uint64_t ref
                 (is_microphone && content->reference_count == reference_count + 1),
             "content counts the clips that share it");
     REQUIRE(content->job ? content->state == CLIP_LOADING && content->job->content == content
-                         : content->state != CLIP_LOADING,
+                         : content->is_unopened == (content->state == CLIP_LOADING),
             "content has a job just while it loads");
     REQUIRE(!content->error == (content->state != CLIP_VOID), "content has an error just when it has failed");
     run->clip_bytes += content->byte_count;

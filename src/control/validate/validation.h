@@ -84,6 +84,7 @@ violation bell_validate_buses(validation *run);
 violation bell_validate_taps(validation *run);
 violation bell_validate_effects(validation *run);
 violation bell_validate_modulation(validation *run);
+violation bell_validate_markers(validation *run);
 violation bell_validate_space(validation *run);
 violation bell_validate_ranking(validation *run);
 violation bell_validate_clips(validation *run);

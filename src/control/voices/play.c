@@ -38,6 +38,8 @@ static loop_request loop_of(const bell_play_options *options) {
 }
 
 static bell_result resolve(bell_engine *engine, play_request *play) {
+    if (play->clip->is_unopened)
+        BELL_TRY(bell_clip_open(engine, play->clip->handle));
     if (play->clip->state == CLIP_VOID && play->clip->error) {
         engine->error = *play->clip->error;
         return engine->error.code;

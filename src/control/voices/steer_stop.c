@@ -29,8 +29,10 @@ static void set_stop(bell_engine *engine, voice_record *voice, uint64_t frame, u
     // A fade that a pause is holding must run out, now that the game wants the voice gone.
     const bool lets_go = timing == STOP_FIXED && motion->stop_timing != STOP_FIXED;
     const bool is_same = bell_motion_stop_end(motion) == end_before && motion->stop_frame <= now;
-    if (is_same && !lets_go)
+    if (is_same && !lets_go) {
+        bell_voice_touch(engine, voice, 0); // Catching up may have taken the fade from a paused voice's stop.
         return;
+    }
     motion->stop_timing = (uint8_t)timing;
     if (!is_same)
         voice->end_reason = reason;

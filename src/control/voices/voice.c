@@ -298,6 +298,7 @@ static void release_record(bell_engine *engine, voice_record *voice) {
         bell_free(&engine->allocator, voice->extras->factors.items);
     }
     voice->life = VOICE_FREE;
+    voice->has_follower = false;
     voice->next_free = engine->voices.first_free;
     engine->voices.first_free = voice->index;
     engine->voices.free_count++;

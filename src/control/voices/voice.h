@@ -148,6 +148,7 @@ typedef struct voice_record {
     uint8_t loop_mode : 2; ///< As the game gave it.
     uint8_t resampler : 2;
     bool is_seamless : 1;
+    bool has_follower : 1; ///< See markers.h.
 } voice_record;
 
 /// Voices are stored in pages, which never move. The fields that ranking reads for every voice are in arrays

@@ -1,6 +1,6 @@
 // The "clips" of a bank, and the "pack" that some come from. A revision has a hold on each clip, so a clip
 // goes with the last revision that names it.
-#include "documents/bank/revision.h"
+#include "documents/bank/markers.h"
 
 typedef struct held_clip {
     bell_clip clip;
@@ -47,7 +47,8 @@ static void check_clip(const field *at) {
 static const field_shape clip_shape = {
     "clip",
     RULES({"file", .kind = RULE_TEXT}, {"guid", RULE_TEXT, .check = check_guid},
-          {"recipe", RULE_OBJECT, .shape = &bell_recipe_shape}, {OPTIONS(bell_clip_table)}, ),
+          {"recipe", RULE_OBJECT, .shape = &bell_recipe_shape}, {OPTIONS(bell_clip_table)},
+          {"on_demand", RULE_AMEND, .lacks_default = true}, MARKERS_RULE, ),
     .check = check_clip,
 };
 
@@ -104,6 +105,10 @@ bell_clip bell_revision_load_recipe(const field *at, bell_recipe_form form, cons
 void bell_revision_reread_clips(revision *bank) {
     const bell_error last_error = *bell_last_error(bank->engine);
     for (const held_clip *held = bank->held_clips; held; held = held->next) {
+        bell_clip_info info = {.size = sizeof info};
+        if (bell_clip_get_info(bank->engine, held->clip, &info) == BELL_OK &&
+            info.state == BELL_CLIP_UNOPENED)
+            continue;
         // A recipe has no file to read.
         const bell_result result = bell_clip_reload(bank->engine, held->clip, false);
         if (result != BELL_OK && result != BELL_ERROR_STATE)
@@ -120,11 +125,25 @@ void bell_revision_release_clips(revision *old) {
         bell_pack_close(old->engine, old->pack);
 }
 
+static bool is_stream(const field *entry) {
+    return bell_value_get_flag(bell_value_get_field(entry->value, "stream"));
+}
+
+// A few streams are music and ambience, which are worth opening now: a bad file then fails the bank, and a
+// play waits for no headers. Thousands are dialogue, of which a game plays few.
+static bool has_many_streams(const field *section) {
+    uint32_t count = 0;
+    EACH_FIELD (entry, section)
+        count += is_stream(&entry);
+    return count > BELL_MAX_OPENED_STREAMS;
+}
+
 static void load(const field *entry, const char *name) {
     const revision *bank = bell_revision_of(entry);
     const field file = bell_field(entry, "file"), guid = bell_field(entry, "guid"),
                 recipe = bell_field(entry, "recipe");
     bell_clip_options options = bell_clip_defaults();
+    options.on_demand = bank->has_many_streams && is_stream(entry);
     bell_shape_read(entry->value, &clip_shape, &options);
     options.name = name;
     bell_guid parsed;
@@ -145,7 +164,8 @@ static bool is_unchanged(const field *entry, const bell_value *old_section) {
 // A load under a name that is taken would replace the samples, so that is left to the commit. Here they are
 // only decoded, and the commit finds them in the cache.
 static void prepare(const field *section) {
-    const revision *next = bell_revision_of(section);
+    revision *next = bell_revision_of(section);
+    next->has_many_streams = has_many_streams(section);
     const bell_value *old = bell_value_get_field(next->replaces->root.value, section->name);
     EACH_FIELD (entry, section) {
         const bool takes_name =
@@ -158,6 +178,7 @@ static void commit(const field *section, const field *old) {
     EACH_FIELD (entry, section)
         if (bell_value_get_field(old->value, entry.name) && !is_unchanged(&entry, old->value))
             load(&entry, entry.name);
+    bell_commit_clip_markers(section, old);
 }
 
 const bank_section bell_clips_section = {

@@ -41,7 +41,8 @@ static void check_source(const field *at) {
 static const field_shape source_shape = {
     "source",
     RULES({"file", .kind = RULE_TEXT}, {"guid", .kind = RULE_TEXT},
-          {"clip", RULE_NAME, .check = bell_check_clip_name}, {OPTIONS(bell_clip_table), AT(clip)},
+          {"clip", RULE_NAME, .check = bell_check_clip_name},
+          {OPTIONS(bell_clip_table), AT(clip), WITHOUT("on_demand")},
           {"background", RULE_AMEND, .lacks_default = true},
           {OPTIONS(bell_entity_table), AT(options), WITHOUT("listener")},
           {"cue", RULE_AMEND, .check = bell_check_cue_name},

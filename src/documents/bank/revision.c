@@ -4,10 +4,10 @@
 // In this order, whatever a section names has been committed before it. An undo can only start a
 // changed entity's sound over, so the entities come last.
 static const bank_section *const sections[] = {
-    &bell_profiles_section,  &bell_pack_section,    &bell_clips_section,     &bell_buses_section,
-    &bell_snapshots_section, &bell_regions_section, &bell_tracks_section,    &bell_rules_section,
-    &bell_takes_section,     &bell_cues_section,    &bell_footsteps_section, &bell_dials_section,
-    &bell_entities_section,
+    &bell_profiles_section,  &bell_pack_section,    &bell_clips_section,        &bell_buses_section,
+    &bell_snapshots_section, &bell_regions_section, &bell_tracks_section,       &bell_rules_section,
+    &bell_takes_section,     &bell_cues_section,    &bell_footsteps_section,    &bell_dials_section,
+    &bell_dialogue_section,  &bell_lines_section,   &bell_translations_section, &bell_entities_section,
 };
 
 _Static_assert(BELL_COUNT_OF(sections) == BANK_SECTION_COUNT, "each section has an index");

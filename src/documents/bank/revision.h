@@ -40,7 +40,7 @@
 typedef struct revision revision;
 
 enum {
-    BANK_SECTION_COUNT = 13
+    BANK_SECTION_COUNT = 16
 };
 
 /// Who defines each name of one section, among the revisions in force.
@@ -72,6 +72,7 @@ struct revision {
     const revision *replaces;      ///< While it is checked and prepared: the one in force. Never NULL then.
     bool reread_audio, background; ///< The bank's options.
     bool is_rehearsal;
+    bool has_many_streams;  ///< So many that they are opened on demand.
     size_t committed_count; ///< The sections whose commit has begun.
     bell_pack pack;
     struct held_clip *held_clips;
@@ -96,6 +97,8 @@ extern const bank_section bell_profiles_section, bell_pack_section, bell_takes_s
     bell_dials_section;
 
 extern const bank_section bell_regions_section, bell_footsteps_section, bell_entities_section;
+
+extern const bank_section bell_dialogue_section, bell_lines_section, bell_translations_section;
 
 /// The version and the sections.
 extern const field_shape bell_bank_shape;

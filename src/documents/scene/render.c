@@ -8,7 +8,8 @@
 static bool is_busy(bell_scene *scene) {
     bell_status status = {.size = sizeof status};
     bell_get_status(scene->engine, &status);
-    return scene->frame < scene->busy_end_frame || status.virtual_count || status.waiting_count;
+    return scene->frame < scene->busy_end_frame || scene->speech_count || status.virtual_count ||
+           status.waiting_count;
 }
 
 static void plan_next_update(bell_scene *scene) {
@@ -44,12 +45,17 @@ bell_result bell_scene_render(bell_scene *scene, float *samples, uint32_t frame_
             step(scene);
             continue;
         }
-        const uint64_t room = scene->next_update_frame - scene->frame;
+        const bool ends_first =
+            scene->frame < scene->frame_count && scene->frame_count < scene->next_update_frame;
+        const uint64_t room = (ends_first ? scene->frame_count : scene->next_update_frame) - scene->frame;
         const uint32_t count = room < frame_count ? (uint32_t)room : frame_count;
         bell_render(scene->engine, samples, count);
         samples += (size_t)count * scene->channel_count;
         frame_count -= count;
         scene->frame += count;
+        // The events of the last frames must fire too.
+        if (scene->frame == scene->frame_count)
+            bell_succeeds(&scene->bank->root, bell_update(scene->engine, 0));
     }
     if (error && file->problem_count)
         *error = file->first_problem;

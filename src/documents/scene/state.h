@@ -48,6 +48,8 @@ struct bell_scene {
     scene_key *moving_keys;
     uint32_t glide_frames; ///< How long the engine takes to reach a new position.
     uint64_t frame, last_update_frame, next_update_frame;
+    bool has_said;
+    uint32_t speech_count;   ///< The lines that wait or play. Meanwhile it updates as often as a game does.
     uint64_t busy_end_frame; ///< Until then it updates as often as a game does.
 };
 
@@ -67,6 +69,8 @@ extern const scene_action bell_play_action, bell_set_action, bell_stop_action, b
     bell_seek_music_action, bell_skip_music_action, bell_set_stem_action, bell_set_dial_action;
 
 extern const scene_action bell_step_action, bell_set_region_action;
+
+extern const scene_action bell_say_action, bell_stop_dialogue_action, bell_set_language_action;
 
 /// A whole scene, any action, and a listener, which is stored as a bell_listener.
 extern const field_shape bell_scene_shape, bell_action_shape, bell_listener_shape;

@@ -4,14 +4,15 @@
 #include <stdlib.h>
 
 static const scene_action *const kinds[] = {
-    &bell_play_action,        &bell_set_action,          &bell_stop_action,
-    &bell_seek_action,        &bell_pause_action,        &bell_resume_action,
-    &bell_set_effect_action,  &bell_set_bus_action,      &bell_stop_bus_action,
-    &bell_snapshot_action,    &bell_set_listener_action, &bell_set_region_action,
-    &bell_step_action,        &bell_set_panning_action,  &bell_set_voice_budget_action,
-    &bell_play_music_action,  &bell_play_stinger_action, &bell_stop_music_action,
-    &bell_pause_music_action, &bell_seek_music_action,   &bell_set_stem_action,
-    &bell_skip_music_action,  &bell_set_dial_action,
+    &bell_play_action,          &bell_set_action,          &bell_stop_action,
+    &bell_seek_action,          &bell_pause_action,        &bell_resume_action,
+    &bell_set_effect_action,    &bell_set_bus_action,      &bell_stop_bus_action,
+    &bell_snapshot_action,      &bell_set_listener_action, &bell_set_region_action,
+    &bell_step_action,          &bell_set_panning_action,  &bell_set_voice_budget_action,
+    &bell_play_music_action,    &bell_play_stinger_action, &bell_stop_music_action,
+    &bell_pause_music_action,   &bell_seek_music_action,   &bell_set_stem_action,
+    &bell_skip_music_action,    &bell_set_dial_action,     &bell_say_action,
+    &bell_stop_dialogue_action, &bell_set_language_action,
 };
 
 typedef struct timed_action {

@@ -151,6 +151,10 @@ void bell_page_set_offline(bell_engine *engine) {
     engine->pace.renders_offline = true;
 }
 
+void bell_page_open_in_background(bell_engine *engine) {
+    engine->clips.opens_at_once = false;
+}
+
 void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error) {
     engine->device_state = state;
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_DEVICE_CHANGED, .error = error});

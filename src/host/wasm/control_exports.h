@@ -36,6 +36,9 @@ BELL_EXPORT(bell_page_resource) const void *bell_page_resource(bell_engine *engi
 /// Tells the engine that its context renders offline, so that a mixer which stands still has not stalled.
 BELL_EXPORT(bell_page_set_offline) void bell_page_set_offline(bell_engine *engine);
 
+/// Keeps an offline engine's loads on demand from blocking, since its calls are not made again.
+BELL_EXPORT(bell_page_open_in_background) void bell_page_open_in_background(bell_engine *engine);
+
 /// Sets the device's state, and fires its event. `error` may be NULL.
 BELL_EXPORT(bell_page_set_device)
 void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error);

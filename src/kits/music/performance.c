@@ -55,8 +55,9 @@ static bell_result hold_source(bell_engine *engine, const char *source, bool bac
     bell_clip_info info = {.size = sizeof info};
     BELL_TRY(bell_clip_find(engine, source, &found));
     BELL_TRY(bell_clip_get_info(engine, found, &info));
-    // A clip whose background load failed is still named by its path, so it is loaded again.
-    if (info.state == BELL_CLIP_FAILED)
+    // A clip whose background load failed is still named by its path, so it is loaded again. One that loads
+    // on demand is loaded as a file would be.
+    if (info.state == BELL_CLIP_FAILED || info.state == BELL_CLIP_UNOPENED)
         BELL_TRY(bell_clip_reload(engine, found, background));
     BELL_TRY(bell_clip_hold(engine, found));
     *clip = found;

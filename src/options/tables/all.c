@@ -11,5 +11,6 @@ const option_table *const bell_option_tables[] = {
     &bell_bank_table,       &bell_scene_table,      &bell_entity_load_table,
     &bell_track_table,      &bell_transition_table, &bell_music_table,
     &bell_dial_table,       &bell_region_table,     &bell_entity_table,
-    &bell_footsteps_table,  &bell_step_table,       NULL,
+    &bell_footsteps_table,  &bell_step_table,       &bell_dialogue_table,
+    &bell_line_table,       &bell_say_table,        NULL,
 };

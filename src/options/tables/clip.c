@@ -11,6 +11,8 @@ static const option rows[] = {
     {AT(user)},
     {AT(stream), "stream", .form = OPTION_FLAG},
     {AT(reserved), .form = OPTION_RESERVED},
+    {AT(on_demand), "on_demand", .form = OPTION_FLAG},
+    {AT(reserved_word), .form = OPTION_RESERVED},
 };
 
 const option_table bell_clip_table = {OPTION_TABLE(bell_clip_options, rows)};

@@ -9,6 +9,7 @@ import type {
     LoadProgress,
     PushInfo,
     PushOptions,
+    TimedMarker,
 } from "../generated/types.js";
 import { Handle, Section } from "./handle.js";
 import type { Core } from "../core.js";
@@ -107,6 +108,17 @@ export class Clip extends Handle {
     /** Resolves once it is ready, and rejects if it fails or is released. */
     get loaded(): Promise<Clip> {
         return this.core.session.whenLoaded(this);
+    }
+
+    /** Loads a clip that has `onDemand`, ahead of its first play. */
+    async open(): Promise<Clip> {
+        this.c.clip_open(this);
+        return this.loaded;
+    }
+
+    /** Adds markers to those of its file, in place of any that were added. Each fires "marker" as it plays. */
+    setMarkers(markers: readonly TimedMarker[]): void {
+        this.c.clip_set_markers(this, markers, check("markers", markers, "array").length);
     }
 
     /** Fetches its URL again. If that fails, the old samples stay. */

@@ -5,6 +5,7 @@ import { check, newSamples, resolveUrl, someOptions } from "../bindings/checks.j
 import { type Clip, Clips, type FileSource, type LoadOptions, locate } from "./clip.js";
 import { Core } from "../core.js";
 import { Cues } from "./cues.js";
+import { Dialogue } from "./dialogue.js";
 import { errorOf, refuse } from "../bindings/error.js";
 import type {
     Drop,
@@ -94,6 +95,7 @@ export async function open(options?: OpenOptions): Promise<Engine> {
         sampleRate: borrowedRate ?? rest.sampleRate,
         output: offline ? "offline" : "device",
     });
+    if (offline) core.wasm.exports.bell_page_open_in_background(core.address);
     const session = new Session(core, stage, autoUpdate && !offline);
     if (stage) {
         const { wasm } = core;
@@ -120,6 +122,7 @@ export class Engine extends Section {
     readonly buses: Buses = new Buses(this.core);
     readonly snapshots: Snapshots = new Snapshots(this.core);
     readonly music: Music = new Music(this.core);
+    readonly dialogue: Dialogue = new Dialogue(this.core);
     readonly dials: Dials = new Dials(this.core);
     readonly regions: Regions = new Regions(this.core);
     readonly footsteps: Footsteps = new Footsteps(this.core);

@@ -2,6 +2,7 @@
 export { Bank } from "./bank.js";
 export { Bus, Snapshot } from "./bus.js";
 export { Clip, Pack } from "./clip.js";
+export { Speech } from "./dialogue.js";
 export { Effect } from "./effect.js";
 export { Tap } from "./tap.js";
 export { Voice } from "./voice.js";

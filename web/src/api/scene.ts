@@ -3,21 +3,33 @@ import { JSON_OPTIONS, JsonFile, type JsonOptions, type JsonSource } from "./ban
 import { allOptions, newSamples } from "../bindings/checks.js";
 import type { Pcm } from "./clip.js";
 import { Core } from "../core.js";
+import type { Event } from "../generated/types.js";
 import { loadScenesModule } from "../bindings/module.js";
 import { RAW } from "./options.js";
 import { decodeAudio } from "../audio_thread/stage.js";
 
 const STEP_FRAMES = 8192;
+const KINDS = ["marker", "line_started", "line_ended", "line_dropped", "beat"] as const;
+
+export interface SceneFileOptions extends JsonOptions {
+    /** Called for each marker, line of dialogue and beat, once the scene is rendered. Its handles are stale. */
+    onEvent?: (event: Event) => void;
+}
 
 /** Gives the samples that `bellcote render` gives. It needs no AudioContext and no gesture. */
-export async function renderScene(source: JsonSource, options?: JsonOptions): Promise<Required<Pcm>> {
+export async function renderScene(source: JsonSource, given?: SceneFileOptions): Promise<Required<Pcm>> {
     const core = new Core(await loadScenesModule(), decodeAudio);
     const { c } = core;
-    const file = new JsonFile(core, source, allOptions(options, JSON_OPTIONS), "scene.json");
-    return file.run(() => {
+    const options = allOptions(given, { ...JSON_OPTIONS, onEvent: "function" });
+    const file = new JsonFile(core, source, options, "scene.json");
+    const events: Event[] = [];
+    const user = core.retain((event: Event) => events.push(event));
+    const pcm = await file.run(() => {
+        events.length = 0;
         const scene = c.scene_open(file.path, { [RAW]: file.raw } as object);
         try {
             core.address = c.scene_get_engine(scene);
+            for (const kind of options.onEvent ? KINDS : []) c.subscribe(kind, core.addressOf("on_event"), user);
             const { sampleRate, channelCount } = c.get_status();
             const samples = newSamples(c.scene_get_frame_count(scene), channelCount);
             for (let at = 0; at < samples.length; at += STEP_FRAMES * channelCount) {
@@ -29,4 +41,6 @@ export async function renderScene(source: JsonSource, options?: JsonOptions): Pr
             c.scene_close(scene);
         }
     }, "default");
+    for (const event of events) options.onEvent?.(event);
+    return pcm;
 }
