@@ -5,7 +5,7 @@
 #include "control/engine.h"
 
 enum {
-    STARTS_PER_ADVANCE = 96,
+    STARTS_PER_ADVANCE = 384,
     // Jobs run in order, a few at a time, so the items further on than this have seldom begun.
     PROGRESS_REACH = 16,
 };

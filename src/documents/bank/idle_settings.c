@@ -67,7 +67,7 @@ static bool loops(const bell_value *object) {
 
 void bell_warn_of_idle_cue(const field *at) {
     const char *hint = "Give one to the cue, or to the bank's \"rules\".";
-    if (!has_rule(at, "max_instances"))
+    if (bell_has(at, "overflow") && !has_rule(at, "max_instances"))
         warn_of(at, NAMES("overflow"), "without \"max_instances\"", hint);
     if (loops(at->value)) {
         warn_of_loop_range(at, NULL, at->value);

@@ -60,7 +60,14 @@ static const field_rule *find_rule(const field_rule *rules, uint32_t count, cons
 typedef struct rule_list {
     field_rule *rules;
     uint32_t count;
+    /// A bit for each first letter of the options to list. An object has few of its shape's many options, and
+    /// listing the rest would take much of the time of a bank's load.
+    uint32_t initials;
 } rule_list;
+
+static uint32_t initial_of(const char *name) {
+    return 1U << (unsigned char)name[0] % 32;
+}
 
 static void append(rule_list *list, field_rule rule, uint32_t offset) {
     BELL_ASSERT(list->count < MAX_RULES);
@@ -77,10 +84,11 @@ static bool takes_row(const field_rule *options, const char *name) {
 
 static void append_options(rule_list *list, const field_rule *options, uint32_t offset) {
     EACH_OPTION (row, options->table) {
-        field_rule rule = bell_rule_of(row);
-        rule.lacks_default = options->lacks_default;
-        if (rule.kind != RULE_END && takes_row(options, rule.name))
-            append(list, rule, offset + options->offset);
+        if (!row->name || !(list->initials & initial_of(row->name)) || kind_of(row) == RULE_END ||
+            !takes_row(options, row->name))
+            continue;
+        append(list, bell_rule_of(row), offset + options->offset);
+        list->rules[list->count - 1].lacks_default = options->lacks_default;
     }
 }
 
@@ -100,6 +108,8 @@ static void append_shape(rule_list *list, const field_shape *shape, uint32_t var
         return;
     for (uint32_t i = 0; i < variant_count; i++)
         append(list, list->rules[list->count], offset);
+    for (const field_rule *rule = shape->rules; rule && rule->kind != RULE_END; rule++)
+        list->initials |= rule->is_required ? initial_of(rule->name) : 0;
     for (const field_rule *rule = shape->rules; rule && rule->kind != RULE_END; rule++) {
         if (rule->kind == RULE_INCLUDE)
             append_shape(list, rule->shape, 0, offset + rule->offset);
@@ -113,14 +123,23 @@ static void append_shape(rule_list *list, const field_shape *shape, uint32_t var
 }
 
 uint32_t bell_shape_list(const field_shape *shape, uint32_t variant, field_rule rules[MAX_RULES]) {
-    rule_list list = {rules, 0};
+    rule_list list = {rules, 0, UINT32_MAX};
     append_shape(&list, shape, variant, 0);
     return list.count;
 }
 
-static uint32_t rules_for(const field *object, const field_shape *shape, field_rule rules[MAX_RULES]) {
-    const int32_t variant = shape->choose ? shape->choose(object) : 0;
-    return variant < 0 ? 0 : bell_shape_list(shape, (uint32_t)variant, rules);
+static int32_t variant_of(const field *object, const field_shape *shape) {
+    return shape->choose ? shape->choose(object) : 0;
+}
+
+// Lists at least the rules of the fields that an object has, and of those that it must have.
+static uint32_t rules_for(const field *object, const field_shape *shape, uint32_t variant,
+                          field_rule rules[MAX_RULES]) {
+    rule_list list = {rules, 0, 0};
+    for (const char *name = NULL; (name = bell_value_next_name(object->value, name));)
+        list.initials |= initial_of(name);
+    append_shape(&list, shape, variant, 0);
+    return list.count;
 }
 
 static bool expect(const field *at, bell_value_type type, const char *wanted) {
@@ -253,32 +272,39 @@ static const char *variant_with(const field_shape *shape, const char *name) {
     return NULL;
 }
 
-static void complain_unknown_field(const field *member, const field_shape *shape, const field_rule *rules,
-                                   uint32_t count) {
-    suggestion search = {.unknown = member->name};
+static void complain_unknown_field(const field *object, const char *name, const field_shape *shape,
+                                   uint32_t variant) {
+    field_rule rules[MAX_RULES];
+    const uint32_t count = bell_shape_list(shape, variant, rules);
+    suggestion search = {.unknown = name};
     for (uint32_t i = 0; i < count; i++)
         bell_suggest(&search, rules[i].name);
-    const char *owner = variant_with(shape, member->name);
+    const char *owner = variant_with(shape, name);
     if (owner)
-        bell_complain(member->parent, BELL_ERROR_NOT_FOUND, NULL,
-                      "unknown field \"%s\", which is for \"%s\"; the nearest here is \"%s\"", member->name,
-                      owner, search.nearest);
+        bell_complain(object, BELL_ERROR_NOT_FOUND, NULL,
+                      "unknown field \"%s\", which is for \"%s\"; the nearest here is \"%s\"", name, owner,
+                      search.nearest);
     else
-        bell_complain_unknown(member->parent, "field", &search);
+        bell_complain_unknown(object, "field", &search);
 }
 
 static bool check_object(const field *object, const field_shape *shape) {
-    field_rule rules[MAX_RULES];
-    const uint32_t count =
-        expect(object, BELL_VALUE_OBJECT, "an object") ? rules_for(object, shape, rules) : 0;
-    if (!count)
+    const int32_t variant = expect(object, BELL_VALUE_OBJECT, "an object") ? variant_of(object, shape) : -1;
+    if (variant < 0)
         return false;
+    field_rule rules[MAX_RULES];
+    const uint32_t count = rules_for(object, shape, (uint32_t)variant, rules);
     // Misspellings come first, because they are often the cause of what else is wrong.
-    EACH_FIELD (member, object)
-        if (!find_rule(rules, count, member.name) && strcmp(member.name, "$comment") != 0)
-            complain_unknown_field(&member, shape, rules, count);
+    bool is_given[MAX_RULES] = {false};
+    for (const char *name = NULL; (name = bell_value_next_name(object->value, name));) {
+        const field_rule *rule = find_rule(rules, count, name);
+        if (rule)
+            is_given[rule - rules] = true;
+        else if (strcmp(name, "$comment") != 0)
+            complain_unknown_field(object, name, shape, (uint32_t)variant);
+    }
     for (uint32_t i = 0; i < count; i++) {
-        const field member = bell_field(object, rules[i].name);
+        const field member = is_given[i] ? bell_field(object, rules[i].name) : (field){0};
         if (member.value)
             bell_field_check(&member, &rules[i]);
         else if (rules[i].is_required)
@@ -326,11 +352,13 @@ void bell_shape_read(const bell_value *object, const field_shape *shape, void *o
     reading unheard = {.path = ""};
     const field root = {.value = object, .file = &unheard};
     field_rule rules[MAX_RULES];
-    const uint32_t count = rules_for(&root, shape, rules);
-    EACH_FIELD (member, &root) {
-        const field_rule *rule = find_rule(rules, count, member.name);
+    const int32_t variant = variant_of(&root, shape);
+    const uint32_t count = variant < 0 ? 0 : rules_for(&root, shape, (uint32_t)variant, rules);
+    for (const char *name = NULL; (name = bell_value_next_name(object, name));) {
+        const field_rule *rule = find_rule(rules, count, name);
         if (!rule || !rule->is_stored)
             continue;
+        const field member = bell_field(&root, name);
         stored_value value;
         if (rule->kind == RULE_OBJECT)
             bell_shape_read(member.value, rule->shape, (char *)out + rule->offset);

@@ -163,7 +163,7 @@ bell_result bell_update(bell_engine *engine, double elapsed_seconds) {
         bell_output_end(engine);
     if (host->output == BELL_OUTPUT_OFFLINE && host->workers.readers.count)
         bell_workers_feed(&host->workers);
-    bell_workers_relay(&host->workers);
+    bell_workers_end_update(&host->workers);
     bell_control_end(engine);
     if (host->must_close)
         bell_close(engine);

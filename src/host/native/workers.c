@@ -256,6 +256,15 @@ static bell_result fail_threadless(bell_engine *engine) {
                      "the system would not start a thread to read with");
 }
 
+// During an update it only notes the wish. Threads that began at once would compete with the rest of the
+// update for locks, the system's among them, and to lose one costs the game's thread its core.
+static bool call_worker(bell_engine *engine, worker_pool *pool) {
+    if (!engine->is_updating || !pool->thread_count)
+        return wake_worker(pool);
+    pool->owes_wake = true;
+    return true;
+}
+
 static bell_result start_job(bell_engine *engine, load_job *job) {
     worker_pool *pool = &engine->host->workers;
     bell_host_claim(engine->host);
@@ -263,7 +272,7 @@ static bell_result start_job(bell_engine *engine, load_job *job) {
     job->watch.limits = &pool->load_limits;
     bell_result result = BELL_OK;
     const bool may_begin = bell_turns_has_room(&pool->turns, job->origin->server, true);
-    if ((may_begin || !pool->thread_count) && !wake_worker(pool))
+    if ((may_begin || !pool->thread_count) && !call_worker(engine, pool))
         result = fail_threadless(engine);
     else if (!bell_turns_enqueue(&pool->turns, &engine->allocator, job))
         result = BELL_FAIL_MEMORY(&engine->error, "a load");
@@ -274,7 +283,7 @@ static bell_result start_job(bell_engine *engine, load_job *job) {
 static bool take_trash(bell_engine *engine, trash_block *first, trash_block *last) {
     worker_pool *pool = &engine->host->workers;
     bell_monitor_enter(&pool->monitor);
-    const bool takes = (pool->thread_count || !pool->has_games_allocator) && wake_worker(pool);
+    const bool takes = (pool->thread_count || !pool->has_games_allocator) && call_worker(engine, pool);
     if (takes) {
         bell_host_claim(engine->host);
         last->next = pool->trash;
@@ -358,11 +367,14 @@ bool bell_workers_open(bell_engine *engine, const bell_engine_options *options) 
     return pool->is_open = bell_monitor_init(&pool->monitor);
 }
 
-void bell_workers_relay(worker_pool *pool) {
-    if (!pool->relay.files.open)
+void bell_workers_end_update(worker_pool *pool) {
+    if (!pool->owes_wake && !pool->relay.files.open)
         return;
     bell_monitor_enter(&pool->monitor);
     bell_relay_serve(pool, pool->relay.update_seconds);
+    if (pool->owes_wake)
+        wake_worker(pool);
+    pool->owes_wake = false;
     bell_monitor_leave(&pool->monitor);
 }
 

@@ -29,6 +29,7 @@ typedef struct worker_pool {
     const bell_allocator *allocator;
     bool is_open;
     bool has_games_allocator; ///< It may not be thread-safe, so no thread is started just to free.
+    bool owes_wake;           ///< This update has queued work.
     bool feeds_inline; ///< For an offline engine: no thread feeds the streams, and bell_workers_feed does.
     retry_limits stream_limits, load_limits; ///< The second is for loads in the background.
     bool has_poller, is_stopping;
@@ -47,8 +48,8 @@ typedef struct worker_pool {
 /// starts no thread.
 bool bell_workers_open(bell_engine *engine, const bell_engine_options *options);
 
-/// For one update: makes the calls of a single-threaded file system that loading threads are waiting for.
-void bell_workers_relay(worker_pool *pool);
+/// Makes an update's share of the calls to a single-threaded file system, and sets threads to its new work.
+void bell_workers_end_update(worker_pool *pool);
 
 /// For a pool that `feeds_inline`: fills, on this thread, every window that its streams want now.
 void bell_workers_feed(worker_pool *pool);

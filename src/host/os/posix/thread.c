@@ -8,6 +8,8 @@
 #include <linux/sched.h>
 #endif
 
+#define SPIN_SECONDS 0.0002
+
 static struct timespec timespec_of(double seconds) {
     return (struct timespec){(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
 }
@@ -99,6 +101,12 @@ void bell_monitor_destroy(thread_monitor *monitor) {
 }
 
 void bell_monitor_enter(thread_monitor *monitor) {
+    if (pthread_mutex_trylock(&monitor->lock) == 0)
+        return;
+    // A game's thread that slept here would lose its core to a decoder, for several milliseconds.
+    for (const double end = bell_monotonic_seconds() + SPIN_SECONDS; bell_monotonic_seconds() < end;)
+        if (pthread_mutex_trylock(&monitor->lock) == 0)
+            return;
     pthread_mutex_lock(&monitor->lock);
 }
 
