@@ -21,7 +21,8 @@ enum {
     "                                {'type': 'convolution', 'response': 'room'}]},"                         \
     "           'twin': {'effects': [{'type': 'reverb', 'name': 'r', 'decay': 0.3}]}},"                      \
     " 'takes': {'files': ['half.wav', 'hlaf.wav'], 'clean': true},"                                          \
-    " 'tracks': {'song': {'file': 'quarter.wav'}},"                                                          \
+    " 'tracks': {'song': {'intro': 'short.wav', 'file': 'quarter.wav'}, 'verse': {'file': 'half.wav'},"      \
+    "            'album': {'playlist': ['verse', 'song']}},"                                                 \
     " 'cues': {'half': {'bus': 'hall'}, 'own': {'file': 'quarter.wav', 'bus': 'twin'},"                      \
     "  'hum': {'loop': true, 'recipe': {'layers': [{'seconds': 0.7, 'wave': 'noise'}]}},"                    \
     "  'beep': {'takes': ['beep']}, 'long': {'takes': ['long']}},"                                           \
