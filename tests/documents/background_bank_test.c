@@ -336,8 +336,8 @@ static void a_bad_file_fails_as_in_a_blocking_load(void **state) {
         "{'version': 1, 'cues': 3, 'buses': {'a': {'effects': [7]}}}",
         "{'version': 1, 'pack': 'none', 'takes': {'folder': '.'}, 'cues': {'a': {}}}",
         "{'version': 1, 'cues': {'a': {'file': 'none.wav', 'gian': 1}, 'b': {'recipe': {'layers': []}}}}",
-        "{'version': 1, 'clips': {'a': {'file': 'half.wav', 'stream': true}},"
-        " 'buses': {'b': {'effects': [{'type': 'convolution', 'response': 'a'}]}}}"};
+        ("{'version': 1, 'clips': {'a': {'file': 'half.wav', 'stream': true}},"
+         " 'buses': {'b': {'effects': [{'type': 'convolution', 'response': 'a'}]}}}")};
     for (size_t i = 0; i < 2 * sizeof texts / sizeof *texts; i++) {
         problem_list expected = {0}, heard = {0};
         bell_bank_options options = bell_bank_defaults();

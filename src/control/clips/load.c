@@ -69,7 +69,7 @@ static clip_entry *nameless_entry(const bell_engine *engine, const clip_content 
 // Whether a load can share this content. A job that has failed but is not yet collected is collected first,
 // so that the file is tried again.
 static bool can_share(bell_engine *engine, clip_content *content, const clip_content *wanted) {
-    if (!content || !bell_content_matches(content, wanted) || (content->is_unopened && !wanted->is_unopened))
+    if (!bell_content_matches(content, wanted) || (content->is_unopened && !wanted->is_unopened))
         return false;
     // A browser could not wait for a recipe that another job is rendering.
     if (content->job && wanted->origin->make)
@@ -89,9 +89,9 @@ static bell_result load(bell_engine *engine, clip_content *wanted, const bell_cl
                                                : nameless_entry(engine, wanted, listed);
     BELL_TRY(bell_clip_check_room(engine, entry));
     clip_content *own = entry ? entry->record->content : NULL;
-    clip_content *content = can_share(engine, own, wanted)      ? own
-                            : can_share(engine, listed, wanted) ? listed
-                                                                : wanted;
+    clip_content *content = own && can_share(engine, own, wanted)         ? own
+                            : listed && can_share(engine, listed, wanted) ? listed
+                                                                          : wanted;
     clip_content *preloaded =
         content->state == CLIP_READY || options->background ? NULL : bell_preload_find(engine, wanted);
     const bool is_new = preloaded || content == wanted;
