@@ -81,14 +81,16 @@ typedef struct bell_clip_options {
     uint32_t reserved_word; ///< Must be 0.
 } bell_clip_options;
 
-/// The most markers that can be added to one clip.
+/// The most markers that can be added to one clip or track.
 #define BELL_MAX_MARKERS 65536
 
-/// A marker that the game or a bank adds to a clip.
+/// A marker that the game or a bank adds to a clip, a line of dialogue or a track of music.
 typedef struct bell_timed_marker {
-    double seconds;       ///< Its place in the clip. A time past the end is the end.
+    double seconds;       ///< Its place, unless it has a `bar`. A time past the end is the end.
     const char *label;    ///< Its event has all of it, and bell_clip_info as much as fits.
     const void *reserved; ///< Is not read.
+    uint32_t bar;         ///< In a track with a tempo: its bar, counted from 1, or else 0.
+    float beat; ///< Its beat in that bar, counted from 1: 2.5 is halfway to the third. 0 is the first.
 } bell_timed_marker;
 
 /// Where a clip's samples come from.

@@ -53,7 +53,7 @@ typedef enum bell_event_kind {
     /// In the first update after a voice has played one of its clip's markers, whose label is `text`. Each
     /// fires once and in order, in every lap of a loop, also for a virtual voice and after a stall. One at
     /// the clip's very end fires before BELL_EVENT_VOICE_ENDED. Those that a seek or an offset jumps over do
-    /// not.
+    /// not. The markers that a track of music declares fire it too.
     BELL_EVENT_MARKER = 21,
     /// A line of dialogue has begun: show its `text`. If no recording works, it has an `error` and no
     /// `voice`.
@@ -111,7 +111,8 @@ typedef struct bell_event {
     uint64_t frame;     ///< Of a beat, a start, a marker or a line's event, on bell_get_frame's clock.
     uint32_t bar, beat; ///< Its place in the track, each counted from 1.
     bell_bank bank;     ///< That has loaded or failed.
-    /// A marker's place in its clip. For a line that starts, how long it will last, or 0 if it is a cue.
+    /// A marker's place in its clip or track. For a line that starts, how long it will last, or 0 if it is a
+    /// cue.
     double seconds;
     const char *text;       ///< A marker's label, or a line's subtitle.
     const char *speaker;    ///< Who says a line.

@@ -38,9 +38,6 @@
 /// The most stems in a track.
 #define BELL_MAX_STEMS 64
 
-/// The most markers that a track may declare. Those of its files do not count.
-#define BELL_MAX_TRACK_MARKERS 4096
-
 /// The most transitions of a track.
 #define BELL_MAX_TRANSITIONS 1024
 
@@ -53,15 +50,6 @@ typedef struct bell_stem {
     const char *source; ///< A clip's name, or else a path.
     double gain;        ///< To start with, from 0 to BELL_MAX_GAIN.
 } bell_stem;
-
-/// A named place in a track, beside the markers that its files have. Several may have one name.
-typedef struct bell_track_marker {
-    const char *name; ///< Up to 127 bytes.
-    const void *reserved;
-    double seconds; ///< Its place, unless it has a `bar`.
-    uint32_t bar;   ///< Its bar, counted from 1, in a track with a tempo.
-    float beat;     ///< Its beat in that bar, counted from 1: 2.5 is halfway to the third. 0 is the first.
-} bell_track_marker;
 
 /// When a change happens. It is now on a channel that is silent, or has no such beats or markers.
 ///
@@ -90,9 +78,9 @@ typedef struct bell_transition {
     bell_sync sync;           ///< When the change happens.
     const char *to;           ///< The track or playlist that this one leaves for, or "*" for any.
     const char *from;         ///< The track or playlist that this one is entered from, or "*" for any.
-    const char *marker;       ///< Wait for the old track's next marker of this name.
+    const char *marker;       ///< Wait for the old track's next marker with this label.
     const char *bridge;       ///< A track that plays once between the two.
-    const char *entry_marker; ///< The new track starts at its first marker of this name.
+    const char *entry_marker; ///< The new track starts at its first marker with this label.
     float crossfade_seconds;  ///< For the old track to fade out. 0 is a hard cut.
     /// For the new track to fade in. By default, BELL_INHERIT, it is the crossfade's time, or 0 after a
     /// bridge or a track that has run out.
@@ -126,7 +114,9 @@ typedef struct bell_track_options {
     /// The same for `stems`: one for each, in their order and of one length and rate. A stem with NULL is
     /// silent through the intro.
     const char *const *stem_intros;
-    const bell_track_marker *markers; ///< In any order.
+    /// Are added to those of its files and clips, in any order, and several may have one label. Each fires
+    /// BELL_EVENT_MARKER with the channel as its `name`, and the track's own `seconds`.
+    const bell_timed_marker *markers;
     /// The marker at which what follows begins, when the track plays once: the next of a playlist, the track
     /// after a bridge, or a change at its end. The rest is a tail that rings on.
     const char *exit_marker;
@@ -168,10 +158,10 @@ typedef struct bell_music_options {
     bell_bool background;
     int32_t priority; ///< The priority of its voices.
 
-    /// Wait for the old track's next marker of this name. It implies BELL_SYNC_MARKER. The call fails if the
-    /// track that is playing has none.
+    /// Wait for the old track's next marker with this label. It implies BELL_SYNC_MARKER. The call fails if
+    /// the track that is playing has none.
     const char *marker;
-    /// Start at the new track's first marker of this name. `offset_seconds` then counts from there.
+    /// Start at the new track's first marker with this label. `offset_seconds` then counts from there.
     const char *entry_marker;
     /// A track that plays once before the new one, or before the silence of a stop. It starts at the change,
     /// while the old track fades, and the new one joins its end to the sample.

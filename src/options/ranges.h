@@ -53,7 +53,7 @@
 /// The bytes in a name.
 #define NAME_RANGE 1, MAX_NAME_BYTES
 
-/// The longest name of a music channel, a stem or a marker. With two of them, "channel/stem" can be a key.
+/// The longest name of a music channel or a stem. With two of them, "channel/stem" can be a key.
 #define MUSIC_NAME_BYTES 127
 
 // All that a type holds.

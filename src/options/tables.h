@@ -34,8 +34,9 @@ bell_result bell_entity_options_check_ranges(const bell_entity_options *options,
 bell_result bell_listener_check_ranges(const bell_listener *listener, bell_error *error);
 bell_result bell_profile_check_ranges(const bell_profile *profile, bell_error *error);
 
-/// Checks a list of markers that the game has given.
-bell_result bell_timed_markers_check(const bell_timed_marker *markers, size_t count, bell_error *error);
+/// Checks a list of markers that the game has given. `beats_per_bar` is 0 where there is no tempo.
+bell_result bell_timed_markers_check(const bell_timed_marker *markers, size_t count, uint32_t beats_per_bar,
+                                     bell_error *error);
 
 /// The room that a copy of checked markers takes, with their labels.
 size_t bell_timed_markers_bytes(const bell_timed_marker *markers, size_t count);

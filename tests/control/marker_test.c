@@ -25,8 +25,10 @@ static void on_marker(bell_engine *engine, const bell_event *event, void *user) 
 
 // Markers a, b, c and z lie at frames 0, 1000, 3000 and 4800, which is the end.
 static bell_clip mark(stage *scene, bell_clip clip, heard *log) {
-    const bell_timed_marker markers[] = {
-        {3000.0 / RATE, "c", NULL}, {0, "a", NULL}, {9, "z", NULL}, {1000.0 / RATE, "b", NULL}};
+    const bell_timed_marker markers[] = {{.seconds = 3000.0 / RATE, .label = "c"},
+                                         {.seconds = 0, .label = "a"},
+                                         {.seconds = 9, .label = "z"},
+                                         {.seconds = 1000.0 / RATE, .label = "b"}};
     assert_ok(bell_clip_set_markers(scene->engine, clip, markers, 4));
     assert_ok(bell_subscribe(scene->engine, BELL_EVENT_MARKER, on_marker, log));
     assert_ok(bell_subscribe(scene->engine, BELL_EVENT_VOICE_ENDED, on_marker, log));
@@ -287,8 +289,10 @@ static void added_markers_are_listed_and_bad_ones_refused(void **state) {
     char label[201] = "";
     for (size_t i = 0; i < 100; i++)
         memcpy(label + 2 * i, "\xC3\xA9", 2);
-    assert_ok(bell_clip_set_markers(scene->engine, clip, &(bell_timed_marker){0.05, label, NULL}, 1));
-    const bell_timed_marker bad[] = {{-1, "a", NULL}, {NAN, "a", NULL}, {0, NULL, NULL}};
+    assert_ok(
+        bell_clip_set_markers(scene->engine, clip, &(bell_timed_marker){.seconds = 0.05, .label = label}, 1));
+    const bell_timed_marker bad[] = {
+        {.seconds = -1, .label = "a"}, {.seconds = NAN, .label = "a"}, {.seconds = 0, .label = NULL}};
     for (size_t i = 0; i < 3; i++)
         assert_result(bell_clip_set_markers(scene->engine, clip, &bad[i], 1), BELL_ERROR_ARGUMENT);
     assert_result(bell_clip_set_markers(scene->engine, clip, bad, BELL_MAX_MARKERS + 1), BELL_ERROR_LIMIT);

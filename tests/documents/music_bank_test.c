@@ -56,12 +56,12 @@ static void a_scene_seeks_and_turns_a_dial(void **state) {
 static void a_scene_has_intros_markers_transitions_and_playlists(void **state) {
     stage *scene = render_fields(
         *state, "'seconds': 3, 'tracks': {"
-                "'calm': {'intro': 'short.wav', 'clip': 'half', 'bpm': 240, 'markers': [{'name': 'out', "
+                "'calm': {'intro': 'short.wav', 'clip': 'half', 'bpm': 240, 'markers': [{'label': 'out', "
                 "'bar': 1, 'beat': 3}],"
                 "'transitions': [{'to': '*', 'marker': 'out', 'bridge': 'short', 'entry_marker': 'in', "
                 "'crossfade': 0}]},"
                 "'fight': {'stems': [{'name': 'a', 'intro_clip': 'quarter', 'file': 'stairs.wav'}],"
-                "'markers': [{'name': 'in', 'at': 0.75}]},"
+                "'markers': [{'label': 'in', 'at': 0.75}]},"
                 "'radio': {'playlist': ['short', 'quarter', 'half'], 'gap': 0.125}},"
                 "'timeline': [{'at': 0, 'play_music': 'calm'}, {'at': 0.2, 'play_music': 'fight'},"
                 "{'at': 1, 'play_music': 'radio', 'crossfade': 0}, {'at': 1.5, 'skip_music': 'music', "
@@ -100,7 +100,8 @@ static void a_reload_changes_a_playlist_and_a_bad_one_changes_nothing(void **sta
         {RADIO("'playlist': ['t'], 'transitions': [{'from': 't', 'marker': 'm'}]"), "track \"t\""},
         {RADIO("'playlist': ['t'], 'transitions': [{'sync': 'bar'}]"), "either a \"to\" or"},
         {RADIO("'playlist': ['t'], 'transitions': [{'to': '*', 'bridge': 'x'}]"), "transitions[0].bridge"},
-        {RADIO("'clip': 'half', 'markers': [{'name': 'm'}]"), "markers[0]: it needs"},
+        {RADIO("'clip': 'half', 'markers': [{'label': 'm'}]"), "markers[0]: it needs"},
+        {RADIO("'clip': 'half', 'markers': [{'label': 'm', 'bar': 2}]"), "there is no tempo"},
         {RADIO("'clip': 'half', 'exit_marker': 'm'"), "marker"},
         {RADIO("'clip': 'half', 'intro': 'gone.wav'"), "gone.wav"},
     };

@@ -6,7 +6,7 @@ bell_result call_dialogue(random_game *game, call *it) {
     const char *language = ONE_OF(game, languages), *path = any_file(game)->path;
     bell_timed_marker markers[MAX_ITEMS];
     for (int i = 0; i < MAX_ITEMS; i++)
-        markers[i] = (bell_timed_marker){any_number(game, 0, 0.05f), "marker", NULL};
+        markers[i] = (bell_timed_marker){.seconds = any_number(game, 0, 0.05f), .label = "marker"};
     bell_dialogue_options dialogue = bell_dialogue_defaults();
     dialogue.fallback = language;
     dialogue.gap_seconds = it->seconds;

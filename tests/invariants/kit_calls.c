@@ -91,7 +91,7 @@ bell_result call_music(random_game *game, call *it) {
     SOMETIMES(2, track.beats_per_minute, any_number(game, 300, 1000));
     SOMETIMES(6, track.loop_end_seconds, any_number(game, 0, 0.2f));
     const char *const sources[] = {any_source(game), any_source(game), source};
-    const bell_track_marker marker = {.name = it->other_name, .seconds = it->fraction / 8};
+    const bell_timed_marker marker = {.label = it->other_name, .seconds = it->fraction / 8};
     bell_transition transition = bell_transition_defaults();
     transition.to = one_in(game, 2) ? "*" : any_name(game);
     transition.sync = options.sync;

@@ -191,7 +191,8 @@ static void a_live_game_never_waits_for_a_file(void **state) {
     line_log log = {0};
     stage *scene = set_up(mock, &log);
     mock->files[0].is_stalled = true;
-    LINE("b", line.file = "b", line.markers = &(bell_timed_marker){0.01, "m", NULL}, line.marker_count = 1);
+    LINE("b", line.file = "b", line.markers = &(bell_timed_marker){.seconds = 0.01, .label = "m"},
+         line.marker_count = 1);
     just_say(mock, "a");
     just_say(mock, "b");
     stage_run(scene, 4 * RATE);

@@ -8,9 +8,9 @@ enum {
 
 // "song" is the staircase, with markers. "fill" and "next" are later pieces of one staircase.
 static void declare(band *group, const bell_transition *transitions, uint32_t count) {
-    const bell_track_marker markers[] = {{.name = "exit", .bar = 3, .beat = 2.5f},
-                                         {.name = "verse", .seconds = 12345.0 / RATE},
-                                         {.name = "exit", .bar = 6}};
+    const bell_timed_marker markers[] = {{.label = "exit", .bar = 3, .beat = 2.5f},
+                                         {.label = "verse", .seconds = 12345.0 / RATE},
+                                         {.label = "exit", .bar = 6}};
     BAND_TRACK(group, "song", track.source = "stairs", track.beats_per_minute = BPM, track.beats_per_bar = 3,
                track.markers = markers, track.marker_count = 3, track.transitions = transitions,
                track.transition_count = count);
@@ -137,7 +137,7 @@ static void a_bridge_plays_between_two_tracks_in_a_stall(void **state) {
 
 static void the_tail_of_a_bridge_rings_over_the_next_track(void **state) {
     band *group = *state;
-    const bell_track_marker marker = {.name = "out", .seconds = 0.1};
+    const bell_timed_marker marker = {.label = "out", .seconds = 0.1};
     BAND_TRACK(group, "swell", track.source = "quarter", track.markers = &marker, track.marker_count = 1,
                track.exit_marker = "out");
     const bell_music_options options = cut_at(NULL, "swell");
@@ -233,6 +233,87 @@ static void the_game_names_only_the_track_and_the_closest_transition_counts(void
     }
 }
 
+typedef struct marker_log {
+    char labels[32];
+    uint64_t frames[32];
+    uint32_t count;
+} marker_log;
+
+static void note_marker(bell_engine *engine, const bell_event *event, void *user) {
+    (void)engine;
+    marker_log *log = user;
+    assert_string_equal(event->name, "music");
+    assert_true(log->count + 1 < sizeof log->labels);
+    log->frames[log->count] = event->frame;
+    log->labels[log->count++] = *event->text;
+}
+
+static void expect_markers(marker_log *log, const char *labels, uint32_t from, const uint32_t *frames) {
+    assert_string_equal(log->labels, labels);
+    for (uint32_t i = 0; labels[i]; i++)
+        assert_int_equal(log->frames[i], from + frames[i]);
+    *log = (marker_log){0};
+}
+
+// The intro and the loop are each a quarter of a second.
+static void a_tracks_markers_fire_in_each_lap_through_a_stall_a_pause_and_a_reload(void **state) {
+    band *group = *state;
+    marker_log log = {0};
+    assert_ok(bell_subscribe(group->engine, BELL_EVENT_MARKER, note_marker, &log));
+    const bell_timed_marker markers[] = {{.label = "b", .seconds = 0.3},
+                                         {.label = "c", .seconds = 0.3},
+                                         {.label = "a"},
+                                         {.label = "e", .seconds = 9},
+                                         {.label = "d", .seconds = 0.35}};
+    BAND_TRACK(group, "t", track.intro = track.source = "quarter", track.markers = markers,
+               track.marker_count = 4);
+    band_play(group, "t", BELL_SYNC_NOW, 0);
+    const uint32_t start = band_await_start(group);
+    stage_render(group->scene, 40 * TICK);
+    run_for(group, TICK);
+    expect_markers(&log, "abcbc", start, (uint32_t[]){0, 14400, 14400, 26400, 26400});
+
+    // Its new marker lies between the last that fired and the present.
+    BAND_TRACK(group, "t", track.intro = track.source = "quarter", track.markers = markers,
+               track.marker_count = 5);
+    assert_ok(bell_bus_set_paused(group->engine, bell_music_bus, true, BELL_SMOOTH));
+    run_for(group, 30 * TICK);
+    assert_int_equal(log.count, 0);
+    assert_ok(bell_bus_set_paused(group->engine, bell_music_bus, false, BELL_SMOOTH));
+    run_for(group, 18 * TICK);
+    expect_markers(&log, "bcd", start + 30 * TICK, (uint32_t[]){38400, 38400, 40800});
+
+    bell_music_options options = cut_at(NULL, NULL);
+    assert_ok(bell_music_stop(group->engine, NULL, 0));
+    run_for(group, TICK);
+    options.loop = false;
+    options.entry_marker = "d";
+    assert_ok(bell_music_play(group->engine, NULL, "t", &options));
+    const uint32_t again = band_await_start(group);
+    run_for(group, RATE);
+    expect_markers(&log, "de", again, (uint32_t[]){0, 7200});
+}
+
+static void a_clip_that_loads_on_demand_is_opened_and_its_added_markers_count(void **state) {
+    band *group = *state;
+    const bell_clip clip =
+        mock_load(group->mock, "stairs", CLIP_OPTIONS(.name = "lazy", .stream = true, .on_demand = true));
+    assert_int_not_equal(
+        bell_clip_set_markers(group->engine, clip, &(bell_timed_marker){.label = "m", .bar = 2}, 1), BELL_OK);
+    const bell_timed_marker markers[] = {{.label = "l", .seconds = 0.5}, {.label = "m", .seconds = 1}};
+    assert_ok(bell_clip_set_markers(group->engine, clip, markers, 2));
+    marker_log log = {0};
+    assert_ok(bell_subscribe(group->engine, BELL_EVENT_MARKER, note_marker, &log));
+    band_play(group, "lazy", BELL_SYNC_NOW, 0);
+    const uint32_t start = band_await_start(group);
+    const bell_music_options options = cut_at("m", NULL);
+    assert_ok(bell_music_play(group->engine, NULL, "half", &options));
+    band_run_to(group, start + RATE + 2 * TICK);
+    band_expect_stairs(group, start, start + RATE, 0, 1);
+    assert_near(stage_at(group->scene, start + RATE, LEFT), 0.5, 0);
+    expect_markers(&log, "l", start, (uint32_t[]){RATE / 2}); // The cut leaves its own marker unplayed.
+}
+
 static void expect_refusal(band *group, const bell_track_options *track, const char *part) {
     assert_int_not_equal(bell_track_declare(group->engine, "t", track), BELL_OK);
     assert_contains(bell_last_error(group->engine)->message, part);
@@ -241,20 +322,20 @@ static void expect_refusal(band *group, const bell_track_options *track, const c
 
 static void mistakes_are_named(void **state) {
     band *group = *state;
-    bell_track_marker marker = {.name = "m", .bar = 1, .beat = 5};
+    bell_timed_marker marker = {.label = "m", .bar = 1, .beat = 5};
     bell_transition transitions[] = {leading("a", "b", NULL, NULL), leading("a", NULL, "m", NULL)};
     bell_track_options track = bell_track_defaults();
     track.source = "half";
     track.marker_count = 1;
     expect_refusal(group, &track, "markers");
     track.markers = &marker;
-    expect_refusal(group, &track, "marker \"m\": it is at a bar, but the track has no beats");
+    expect_refusal(group, &track, "marker \"m\" is at a bar, but there is no tempo");
     track.beats_per_minute = 100;
     expect_refusal(group, &track, "beat 5");
-    marker = (bell_track_marker){.name = "m", .seconds = NAN};
+    marker = (bell_timed_marker){.label = "m", .seconds = NAN};
     expect_refusal(group, &track, "seconds");
-    track.marker_count = BELL_MAX_TRACK_MARKERS + 1;
-    expect_refusal(group, &track, "marker_count");
+    track.marker_count = BELL_MAX_MARKERS + 1;
+    expect_refusal(group, &track, "65536");
     track.marker_count = 0;
     track.transitions = transitions;
     track.transition_count = 2;
@@ -280,6 +361,9 @@ int main(void) {
         band_test(a_stop_may_have_an_ending),
         band_live_test(a_stop_may_have_an_ending),
         cmocka_unit_test(the_game_names_only_the_track_and_the_closest_transition_counts),
+        band_test(a_tracks_markers_fire_in_each_lap_through_a_stall_a_pause_and_a_reload),
+        band_live_test(a_tracks_markers_fire_in_each_lap_through_a_stall_a_pause_and_a_reload),
+        band_test(a_clip_that_loads_on_demand_is_opened_and_its_added_markers_count),
         band_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

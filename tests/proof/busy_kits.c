@@ -138,6 +138,33 @@ static void start_music(busy_game *game) {
     busy_run(game, 12);
 }
 
+static void start_playlist(busy_game *game) {
+    bell_engine *engine = game->engine;
+    bell_track_options song = bell_track_defaults(), list = bell_track_defaults();
+    song.intro = "hit_1.wav";
+    song.source = "short.flac";
+    song.markers = &(bell_timed_marker){.seconds = 0.02, .label = "out"};
+    song.marker_count = 1;
+    list.playlist = (const char *[]){"song", "hit_2.aiff"};
+    list.playlist_count = 2;
+    DO(bell_track_declare(engine, "song", &song));
+    DO(bell_track_declare(engine, "radio", &list));
+    bell_music_options options = bell_music_defaults();
+    options.crossfade_seconds = 0.01f;
+    DO(bell_music_play(engine, "radio", "song", &options));
+    busy_run(game, 2);
+    options.sync = BELL_SYNC_MARKER;
+    options.bridge = "hit_1.wav";
+    DO(bell_music_play(engine, "radio", "radio", &options));
+    busy_run(game, 12);
+}
+
+static void finish_playlist(busy_game *game) {
+    DO(bell_music_stop(game->engine, "radio", 0));
+    DO(bell_track_remove(game->engine, "radio"));
+    DO(bell_track_remove(game->engine, "song"));
+}
+
 static void finish_music(busy_game *game) {
     DO(bell_music_stop_all(game->engine, 0));
     DO(bell_dial_remove(game->engine, "tension"));
@@ -152,7 +179,7 @@ static void start_dialogue(busy_game *game) {
     bell_engine *engine = game->engine;
     bell_line_options line = bell_line_defaults();
     line.file = "hit_{language}.wav";
-    line.markers = &(bell_timed_marker){0.001, "lips", NULL};
+    line.markers = &(bell_timed_marker){.seconds = 0.001, .label = "lips"};
     line.marker_count = 1;
     line.gain = 0.2f;
     bell_say_options urgent = bell_say_defaults();
@@ -182,5 +209,6 @@ const busy_part busy_kit_parts[] = {
     {"footsteps", .start = start_footsteps, .finish = finish_footsteps},
     {"music", .start = start_music, .finish = finish_music},
     {"dialogue", .start = start_dialogue, .finish = finish_dialogue},
+    {"playlist", .start = start_playlist, .finish = finish_playlist, .may_put_off = true},
     {0},
 };

@@ -356,6 +356,14 @@ static void kits(void **state) {
     track.stems = &(bell_stem){"bass", "marked.wav", 1};
     track.stem_count = FAR_TOO_MANY;
     REFUSES(bell_track_declare(engine, "theme", &track), "64");
+    track.stem_count = 1;
+    track.transitions = &(bell_transition){0};
+    track.transition_count = FAR_TOO_MANY;
+    REFUSES(bell_track_declare(engine, "theme", &track), "1024");
+    track = bell_track_defaults();
+    track.playlist = &(const char *){"marked.wav"};
+    track.playlist_count = FAR_TOO_MANY;
+    REFUSES(bell_track_declare(engine, "radio", &track), "1024");
     REFUSES(bell_music_play(engine, text_of(128), "marked.wav", NULL), "127");
     const bell_drive drive = {"sfx", NULL, &(bell_curve_point){0}, FAR_TOO_MANY,
                               .kind = BELL_DRIVE_BUS_VOLUME};

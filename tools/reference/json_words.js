@@ -45,15 +45,19 @@ export const OBJECTS = {
         structs: ["bell_track_options"],
     },
     stem: { text: "One layer of a track, from a `file` or a `clip`." },
-    track_marker: { text: "A named place in a track, by `at` or by `bar`." },
     transition: {
         text: "How the track that has it is left, with `to`, or entered, with `from`. A play's own options come first.",
         structs: ["bell_transition"],
     },
     footsteps: { text: "The cues for each surface.", structs: ["bell_footsteps_options"] },
-    marker: { text: "A place in a clip or a line, which fires BELL_EVENT_MARKER as it plays." },
+    marker: {
+        text: "A place in a clip, a line or a track, by `at` or by `bar`, which fires BELL_EVENT_MARKER as it plays.",
+    },
     dialogue: { text: "What holds for all lines.", structs: ["bell_dialogue_options"] },
-    line: { text: "A line of dialogue, with a `file`, a `sound` or only its `text`.", structs: ["bell_line_options"] },
+    line: {
+        text: "A line of dialogue, with a `file`, a `sound` or only its `text`.",
+        structs: ["bell_line_options"],
+    },
     translation: { text: "What differs about a line in one language.", structs: ["bell_line_options"] },
     entity: { text: "A source, a listener or both." },
     source: {
@@ -142,7 +146,8 @@ export const WORDS = {
     "bank.dials": "Game parameters.",
     "bank.dialogue": "Only one loaded bank may have it.",
     "bank.lines": "Dialogue. Their files are not opened until they are said.",
-    "bank.translations": "For each language, the lines that differ in it. Those may be in another bank, loaded before or after.",
+    "bank.translations":
+        "For each language, the lines that differ in it. Those may be in another bank, loaded before or after.",
     "bank.entities": "Sources and listeners, each under the game's id in decimal.",
 
     "clip.file": "An audio file, which is decoded as the bank loads.",
@@ -151,8 +156,9 @@ export const WORDS = {
     "clip.on_demand":
         "Its file is not opened until it is first played. That is the default for `stream` in a bank that has more than BELL_MAX_OPENED_STREAMS of them. `bellcote check` opens it.",
     "clip.markers": "Are added to those in its file.",
-    "marker.at": "Its place in the clip, in seconds. A time past the end is the end.",
-    "marker.label": "The `text` of its event.",
+    "marker.at":
+        "Its place in seconds, in a track from the start of any intro. A time past the end is the end.",
+    "marker.label": "The `text` of its event, and the name by which a change of music waits for it.",
     "line.text": "The subtitle.",
     "translation.text": "The subtitle.",
     "say.position": "Where the speaker is. With none it is not in the world.",
@@ -221,10 +227,8 @@ export const WORDS = {
     "track.intro": "An audio file that is streamed once before the `file` or `clip`, with no gap.",
     "track.intro_clip": "A clip's name, in place of `intro`.",
     "track.playlist": "The names of tracks or clips, which play once each.",
-    "track_marker.name": "Several may have one name.",
-    "track_marker.at": "Its place in seconds, from the start of any intro.",
-    "track_marker.bar": "Its bar, counted from 1, in a track with a tempo.",
-    "track_marker.beat": "Its beat in that bar, counted from 1.",
+    "marker.bar": "Its bar, counted from 1, in a track with a tempo.",
+    "marker.beat": "Its beat in that bar, counted from 1.",
     "stem.intro": "An audio file that is streamed once before it. All of a track's have one length.",
     "stem.intro_clip": "A clip's name, in place of `intro`.",
     "stem.name": "Unique in the track.",

@@ -70,3 +70,16 @@ export function mix(audio) {
     audio.update(0.1);
     return [...audio.render(4800).slice(-2)].map((sample) => Math.round(sample * 1e4) / 1e4 + 0);
 }
+
+/** Of an offline engine: lets some fifteenths of a second pass, and adds each level and its length in frames to `runs`. */
+export function levels(audio, seconds, runs = []) {
+    // Whole blocks, so that each update is on the frame that was last rendered.
+    for (let i = Math.round(seconds * 15); i > 0; i--) {
+        audio.update(1 / 15);
+        for (const sample of audio.render(3200).filter((_, index) => index % 2 === 0)) {
+            if (runs.at(-1)?.[0] !== sample) runs.push([sample, 0]);
+            runs.at(-1)[1]++;
+        }
+    }
+    return runs;
+}

@@ -43,7 +43,7 @@ bell_result bell_clip_set_markers(bell_engine *engine, bell_clip clip, const bel
                                   size_t count) {
     clip_entry *entry;
     BELL_TRY(bell_clip_resolve_entry(engine, clip, &entry));
-    BELL_TRY(bell_timed_markers_check(markers, count, &engine->error));
+    BELL_TRY(bell_timed_markers_check(markers, count, 0, &engine->error));
     if (entry->record->source_kind == WIRE_SOURCE_PUSHED)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, NULL, "a pushed clip cannot have markers");
     added_markers *copy = count ? copy_markers(engine, markers, count) : NULL;

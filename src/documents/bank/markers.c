@@ -3,10 +3,23 @@
 
 #define AT(member) STORED_IN(bell_timed_marker, member)
 
+static void check_marker(const field *at) {
+    const bool has_bar = bell_has(at, "bar");
+    if (bell_has(at, "at") == has_bar || (bell_has(at, "beat") && !has_bar))
+        bell_complain(at, BELL_ERROR_FORMAT, NULL,
+                      "it needs either \"at\", or a \"bar\" and perhaps a \"beat\"");
+    else if (has_bar && !bell_has(at->parent->parent, "bpm"))
+        bell_complain(at, BELL_ERROR_FORMAT, "Only a track with a \"bpm\" has bars.",
+                      "it is at a bar, but there is no tempo");
+}
+
 const field_shape bell_marker_shape = {
     "marker",
-    RULES({"at", RULE_DOUBLE, .is_required = true, AT(seconds), WITHIN(CLIP_TIME_RANGE)},
+    RULES({"at", RULE_DOUBLE, AT(seconds), WITHIN(CLIP_TIME_RANGE)},
+          {"bar", RULE_WHOLE, AT(bar), FROM(1, UINT32_MAX)},
+          {"beat", RULE_FLOAT, AT(beat), FROM(1, 1025), DEFAULT(1)},
           {"label", RULE_TEXT, .is_required = true, AT(label)}, ),
+    .check = check_marker,
 };
 
 bool bell_read_markers(const field *object, arena *memory, const bell_timed_marker **markers,

@@ -1,4 +1,4 @@
-// The "markers" of a clip or a line.
+// The "markers" of a clip, a line or a track.
 #ifndef BELL_DOCUMENTS_BANK_MARKERS_H
 #define BELL_DOCUMENTS_BANK_MARKERS_H
 

@@ -1,5 +1,5 @@
 // The "tracks" of a bank.
-#include "documents/bank/revision.h"
+#include "documents/bank/markers.h"
 
 #include "kits/music/music.h"
 
@@ -52,22 +52,6 @@ static const field_shape stem_shape = {
     .check = check_stem,
 };
 
-static void check_marker(const field *at) {
-    if (bell_has(at, "at") == bell_has(at, "bar") || (bell_has(at, "beat") && !bell_has(at, "bar")))
-        bell_complain(at, BELL_ERROR_FORMAT, NULL,
-                      "it needs either \"at\", or a \"bar\" and perhaps a \"beat\"");
-}
-
-static const field_shape marker_shape = {
-    "track_marker",
-    RULES({"name", RULE_NAME, .is_required = true, STORED_IN(bell_track_marker, name),
-           .check = bell_check_music_name},
-          {"at", RULE_DOUBLE, STORED_IN(bell_track_marker, seconds), WITHIN(CLIP_TIME_RANGE)},
-          {"bar", RULE_WHOLE, STORED_IN(bell_track_marker, bar), FROM(1, UINT32_MAX)},
-          {"beat", RULE_FLOAT, STORED_IN(bell_track_marker, beat), FROM(1, 1025), DEFAULT(1)}, ),
-    .check = check_marker,
-};
-
 static void check_other_end(const field *at) {
     if (strcmp(bell_value_get_string(at->value), "*") != 0)
         bell_check_track_name(at);
@@ -102,8 +86,7 @@ static const field_shape track_shape = {
           {"stems", RULE_LIST, FROM(1, BELL_MAX_STEMS), OF(.kind = RULE_OBJECT, .shape = &stem_shape)},
           {"playlist", RULE_LIST, FROM(1, BELL_MAX_PLAYLIST_TRACKS),
            OF(.kind = RULE_NAME, .check = bell_check_track_name)},
-          {"markers", RULE_LIST, FROM(0, BELL_MAX_TRACK_MARKERS),
-           OF(.kind = RULE_OBJECT, .shape = &marker_shape)},
+          MARKERS_RULE,
           {"transitions", RULE_LIST, FROM(0, BELL_MAX_TRANSITIONS),
            OF(.kind = RULE_OBJECT, .shape = &transition_shape)},
           {OPTIONS(bell_track_table)}, ),
@@ -144,14 +127,14 @@ static void *room_for(const field *list, size_t item_bytes, uint32_t *count) {
 static void read_lists(const field *entry, bell_track_options *options) {
     const field markers = bell_field(entry, "markers"), transitions = bell_field(entry, "transitions"),
                 playlist = bell_field(entry, "playlist");
-    bell_track_marker *marker = room_for(&markers, sizeof *marker, &options->marker_count);
+    bell_timed_marker *marker = room_for(&markers, sizeof *marker, &options->marker_count);
     bell_transition *transition = room_for(&transitions, sizeof *transition, &options->transition_count);
     const char **track = (const char **)room_for(&playlist, sizeof *track, &options->playlist_count);
     options->markers = marker;
     options->transitions = transition;
     options->playlist = track;
     for (uint32_t i = 0; i < options->marker_count; i++)
-        bell_shape_read(bell_item(&markers, i).value, &marker_shape, &marker[i]);
+        bell_shape_read(bell_item(&markers, i).value, &bell_marker_shape, &marker[i]);
     for (uint32_t i = 0; i < options->transition_count; i++) {
         transition[i] = bell_transition_defaults();
         bell_shape_read(bell_item(&transitions, i).value, &transition_shape, &transition[i]);

@@ -30,7 +30,7 @@ static line_record *translation(const dialogue_kit *kit, const char *name, const
 
 static bell_result check_line(bell_engine *engine, const bell_line_options *line) {
     bell_error *error = bell_kit_error(engine);
-    BELL_TRY(bell_timed_markers_check(line->markers, line->marker_count, error));
+    BELL_TRY(bell_timed_markers_check(line->markers, line->marker_count, 0, error));
     if (line->file && !line->file[0])
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "file is empty");
     if (line->file && line->sound)

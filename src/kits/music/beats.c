@@ -1,4 +1,4 @@
-// Where a performance's beats fall, and the events of its start and its beats.
+// Where a performance's beats fall, and the events of its start, its beats and its markers.
 #include "kits/music/music.h"
 
 music_beat bell_performance_next_beat(const performance *piece, bell_sync sync, double own_frame) {
@@ -56,14 +56,29 @@ static bool take_beat(bell_engine *engine, performance *piece, bell_event *event
     return true;
 }
 
-void bell_channel_announce(bell_engine *engine, const music_channel *channel) {
-    for (performance *piece = channel->tracks; bell_performance_is_scheduled(piece);) {
-        bell_event event = {.size = sizeof event, .name = channel->name};
-        if (take_start(engine, piece, &event) || take_beat(engine, piece, &event)) {
-            bell_kit_fire(engine, &event);
-            piece = channel->tracks;
-        } else {
-            piece = piece->next;
-        }
+// Returns whether there was one.
+static bool fire_next(bell_engine *engine, const music_channel *channel, performance *piece,
+                      bool is_stinger) {
+    bell_event event = {.size = sizeof event, .name = channel->name};
+    if (!is_stinger && (take_start(engine, piece, &event) || take_beat(engine, piece, &event))) {
+        bell_kit_fire(engine, &event);
+        return true;
     }
+    if (!bell_performance_take_marker(engine, piece, &event))
+        return false;
+    // The label must outlast a handler that declares the track anew.
+    music_track *track = bell_track_newest(engine, piece->track);
+    track->reference_count++;
+    bell_kit_fire(engine, &event);
+    bell_track_drop(engine, track);
+    return true;
+}
+
+void bell_channel_announce(bell_engine *engine, const music_channel *channel) {
+    for (performance *piece = channel->tracks; bell_performance_is_scheduled(piece);)
+        piece = fire_next(engine, channel, piece, false) ? channel->tracks : piece->next;
+    for (performance *piece = channel->stingers; piece;)
+        piece = bell_performance_is_scheduled(piece) && fire_next(engine, channel, piece, true)
+                    ? channel->stingers
+                    : piece->next;
 }

@@ -65,6 +65,7 @@ static void follow_seek(bell_engine *engine, music_channel *channel, performance
         return;
     piece->earlier_frames += piece->played_frames + fmax(now - piece->start_frame, 0);
     piece->played_frames = piece->announced_frames = 0;
+    bell_performance_rewind_markers(piece);
     piece->is_resumed |= piece->start_frame < now;
     piece->start_frame = fmax(piece->start_frame, now);
     bell_performance_snap(engine, piece);

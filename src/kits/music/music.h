@@ -34,7 +34,7 @@
 #define MUSIC_DEFAULT_CHANNEL "music"
 
 /// A description that never changes, in one allocation. A plain source is one stem with an empty name, and
-/// its intro is that stem's. Every marker is in seconds.
+/// its intro is that stem's. Its markers are in seconds, and in order.
 typedef struct music_track {
     const char *name;
     uint32_t reference_count;
@@ -79,6 +79,14 @@ typedef struct playlist_place {
     bool may_loop;       ///< The play's own `loop`.
     bool is_last;        ///< Every track that could follow has failed.
 } playlist_place;
+
+/// How far a performance has fired the markers that its track declares. It is a time and not an index, since
+/// the track may be declared anew.
+typedef struct marker_cursor {
+    double lapped;      ///< How long the earlier passes through its loop took.
+    double seconds;     ///< In the present pass.
+    uint32_t tie_count; ///< How many of the markers at that very time have fired.
+} marker_cursor;
 
 typedef enum performance_stage {
     PERFORMANCE_WANTED,    ///< It has no voices.
@@ -125,7 +133,8 @@ typedef struct performance {
     double played_frames;    ///< Its own frame at `start_frame`.
     double earlier_frames;   ///< How long it had played before the last seek of its voices.
     double announced_frames; ///< The beats before this own frame have fired.
-    bell_error failure;      ///< Its code is BELL_OK unless one of its files has failed.
+    marker_cursor markers;
+    bell_error failure; ///< Its code is BELL_OK unless one of its files has failed.
     uint32_t stem_count, voice_count;
     stem_voice voices[]; ///< The stems, and then any intros in the same order.
 } performance;
@@ -179,7 +188,7 @@ music_state *bell_music_find(const bell_engine *engine);
 /// The channel of a name, which may be NULL for the default, or NULL.
 music_channel *bell_channel_find(const bell_engine *engine, const char *name);
 
-/// Checks the name of a channel, a stem or a marker.
+/// Checks the name of a channel or a stem.
 bell_result bell_music_check_name(bell_engine *engine, const char *what, const char *name);
 
 /// Checks the engine, and a channel's name unless it is NULL.
@@ -230,7 +239,7 @@ music_track *bell_track_find(const bell_engine *engine, const char *name);
 bell_result bell_track_take(bell_engine *engine, const char *name, music_track **track);
 
 /// The declaration that has taken a track's place, or else the track.
-const music_track *bell_track_newest(const bell_engine *engine, const music_track *track);
+music_track *bell_track_newest(const bell_engine *engine, music_track *track);
 
 /// Gives up a reference. NULL is allowed.
 void bell_track_drop(bell_engine *engine, music_track *track);
@@ -374,7 +383,8 @@ typedef struct music_beat {
 /// Its first beat, or first beat of a bar, whose nearest frame is at or after one of its own frames.
 music_beat bell_performance_next_beat(const performance *piece, bell_sync sync, double own_frame);
 
-/// Fires the events of the starts and beats that have been mixed. Handlers may change the channel's lists.
+/// Fires the events of the starts, beats and markers that have been mixed. Handlers may change the channel's
+/// lists.
 void bell_channel_announce(bell_engine *engine, const music_channel *channel);
 
 // markers.c
@@ -386,6 +396,13 @@ double bell_performance_find_marker(bell_engine *engine, const performance *piec
 /// Its first marker of a name. If it has none, the error names the nearest.
 bell_result bell_performance_need_marker(bell_engine *engine, const performance *piece, const char *name,
                                          double *seconds, bell_error *error);
+
+/// Has its markers fire from its `offset_seconds` on.
+void bell_performance_rewind_markers(performance *piece);
+
+/// Fills in the event of the next declared marker, and returns true, if that has been mixed. The markers of
+/// its clips are fired by their voices.
+bool bell_performance_take_marker(bell_engine *engine, performance *piece, bell_event *event);
 
 // sync.c
 

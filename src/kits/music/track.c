@@ -3,6 +3,7 @@
 
 #include "options/tables.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void bell_track_options_init(bell_track_options *options, size_t size) {
@@ -50,20 +51,30 @@ static const bell_stem *pack_stems(packer *room, const bell_stem *stems, uint32_
     return copies;
 }
 
-static double seconds_of(const bell_track_options *track, const bell_track_marker *marker) {
+static double seconds_of(const bell_track_options *track, const bell_timed_marker *marker) {
     if (!marker->bar)
         return marker->seconds;
     const double beats = (marker->bar - 1.0) * track->beats_per_bar + fmax(marker->beat - 1.0, 0);
     return track->first_beat_seconds + beats * 60 / track->beats_per_minute;
 }
 
-static const bell_track_marker *pack_markers(packer *room, const bell_track_options *track) {
-    bell_track_marker *copies = take_room(room, track->marker_count * sizeof *copies);
-    for (uint32_t i = 0; i < track->marker_count; i++) {
-        const char *name = pack_text(room, track->markers[i].name);
-        if (copies)
-            copies[i] = (bell_track_marker){.name = name, .seconds = seconds_of(track, &track->markers[i])};
-    }
+// The labels lie in the order in which the markers were given, which settles a tie.
+static int compare_markers(const void *first, const void *second) {
+    const bell_timed_marker *a = first, *b = second;
+    if (a->seconds != b->seconds)
+        return a->seconds < b->seconds ? -1 : 1;
+    return (a->label > b->label) - (a->label < b->label);
+}
+
+static const bell_timed_marker *pack_markers(packer *room, const bell_track_options *track) {
+    bell_timed_marker *copies =
+        take_room(room, bell_timed_markers_bytes(track->markers, track->marker_count));
+    if (!copies)
+        return NULL;
+    bell_timed_markers_copy(copies, track->markers, track->marker_count);
+    for (uint32_t i = 0; i < track->marker_count; i++)
+        copies[i] = (bell_timed_marker){.seconds = seconds_of(track, &copies[i]), .label = copies[i].label};
+    qsort(copies, track->marker_count, sizeof *copies, compare_markers);
     return copies;
 }
 
@@ -131,8 +142,8 @@ bell_result bell_track_take(bell_engine *engine, const char *name, music_track *
     return bell_track_make(engine, name, &plain, track);
 }
 
-const music_track *bell_track_newest(const bell_engine *engine, const music_track *track) {
-    const music_track *declared = bell_track_find(engine, track->name);
+music_track *bell_track_newest(const bell_engine *engine, music_track *track) {
+    music_track *declared = bell_track_find(engine, track->name);
     return declared ? declared : track;
 }
 

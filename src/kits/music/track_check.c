@@ -63,30 +63,6 @@ static bell_result check_playlist(bell_engine *engine, const bell_track_options 
     return BELL_OK;
 }
 
-static bell_result check_marker(bell_engine *engine, const bell_track_options *track,
-                                const bell_track_marker *marker) {
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", marker->seconds, CLIP_TIME_RANGE));
-    if (marker->bar ? marker->seconds != 0 : marker->beat != 0)
-        return REFUSE(NULL, "it needs either seconds, or a bar and perhaps a beat");
-    if (marker->bar && track->beats_per_minute == 0)
-        return REFUSE("Give the track's tempo.", "it is at a bar, but the track has no beats");
-    if (marker->beat != 0 && !(marker->beat >= 1 && marker->beat < (float)track->beats_per_bar + 1))
-        return REFUSE(NULL, "it is at beat %g, but a bar has the beats 1 to %u", marker->beat,
-                      track->beats_per_bar);
-    return BELL_OK;
-}
-
-static bell_result check_markers(bell_engine *engine, const bell_track_options *track) {
-    BELL_TRY(check_list(engine, "markers", track->markers, "marker_count", track->marker_count,
-                        BELL_MAX_TRACK_MARKERS));
-    for (uint32_t i = 0; i < track->marker_count; i++) {
-        const bell_track_marker *marker = &track->markers[i];
-        BELL_TRY(bell_music_check_name(engine, "a marker's name", marker->name));
-        BELL_TRY(bell_kit_blame(engine, "marker", marker->name, check_marker(engine, track, marker)));
-    }
-    return BELL_OK;
-}
-
 bell_result bell_sync_settle(bell_engine *engine, bell_sync *sync, const char *marker) {
     if (marker && *sync != BELL_SYNC_NOW && *sync != BELL_SYNC_MARKER)
         return REFUSE("Leave the sync out.",
@@ -143,6 +119,8 @@ bell_result bell_track_check(bell_engine *engine, const bell_track_options *trac
     BELL_TRY(check_optional(engine, "intro", track->intro));
     BELL_TRY(check_stems(engine, track));
     BELL_TRY(check_playlist(engine, track));
-    BELL_TRY(check_markers(engine, track));
+    BELL_TRY(bell_timed_markers_check(track->markers, track->marker_count,
+                                      track->beats_per_minute != 0 ? track->beats_per_bar : 0,
+                                      bell_kit_error(engine)));
     return check_transitions(engine, track);
 }

@@ -33,6 +33,10 @@ static bell_result make_voice(bell_engine *engine, const performance *piece, ste
 
 bell_result bell_performance_prepare(bell_engine *engine, performance *piece, bell_error *error) {
     bool is_loaded;
+    // Not before now, so that a bank which only names a clip does not open it.
+    EACH_VOICE (stem, piece)
+        if (stem->clip.id)
+            BELL_TRY(bell_kit_copy_failure(engine, bell_clip_open(engine, stem->clip), error));
     BELL_TRY(bell_performance_measure(engine, piece, &is_loaded, error));
     if (!is_loaded)
         return BELL_OK;
@@ -99,6 +103,7 @@ void bell_performance_start(bell_engine *engine, performance *piece, double fram
     piece->start_frame = frame;
     piece->fade_in_seconds = fade_in_seconds;
     piece->joins = joins;
+    bell_performance_rewind_markers(piece);
     bell_performance_read_clock(engine, piece);
     bell_voice_info voice;
     EACH_VOICE (stem, piece)

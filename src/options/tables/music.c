@@ -4,7 +4,8 @@
 #include <bellcote/bus.h>
 #include <bellcote/music.h>
 
-#define MARKER_RANGE 1, MUSIC_NAME_BYTES
+// As long as the label of a file's marker can be.
+#define MARKER_RANGE 1, sizeof(((bell_marker *)0)->label) - 1
 
 static const char *const sync_names[] = {"now", "beat", "bar", "marker", "end", NULL};
 
@@ -28,7 +29,7 @@ static const option track_rows[] = {
     {AT(transitions), "transitions"},
     {AT(playlist), "playlist"},
     {AT(stem_intro_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_STEMS)},
-    {AT(marker_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_TRACK_MARKERS)},
+    {AT(marker_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_MARKERS)},
     {AT(transition_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_TRANSITIONS)},
     {AT(playlist_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_PLAYLIST_TRACKS)},
     {AT(shuffle), "shuffle", .form = OPTION_FLAG},

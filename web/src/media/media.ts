@@ -43,9 +43,11 @@ interface Watcher {
 
 export const MEDIA_ROUTES = ["graph", "element", "auto"];
 const FADE_STEP_MS = 15;
-// Browsers refuse an element a rate beyond these.
-const [SLOWEST, FASTEST] = [1 / 16, 16];
+// The most times faster or slower that a browser plays an element, and the engine a voice.
+const [ELEMENT_RATE, VOICE_RATE] = [16, 64];
 const NEVER = 2 ** 53 - 1;
+
+const clamp = (rate: number, most: number) => Math.min(Math.max(rate, 1 / most), most);
 
 function volumeIsLocked(element: HTMLAudioElement): boolean {
     element.volume = 0.5;
@@ -77,6 +79,7 @@ export class Media {
     #isPaused = false;
     /** The clock of its fades: what it showed at a time of the page's, and its rate, which is 0 while it rests. */
     #clock = { ms: 0, pageMs: 0, rate: 1 };
+    #busRate = 1;
     #isRefused = false;
     #fadeTimer: ReturnType<typeof setTimeout> | undefined;
     #settle!: (error?: unknown) => void;
@@ -116,7 +119,6 @@ export class Media {
         const crossOrigin = isGraph ? "anonymous" : null;
         Object.assign(element, {
             loop,
-            preservesPitch: false,
             volume: Number(isGraph),
             crossOrigin,
             src,
@@ -279,11 +281,13 @@ export class Media {
         if (rests && this.#clock.rate) this.#voice?.pause();
         if (!rests && !this.#clock.rate) this.#voice?.resume();
         this.#clock = { ms: this.#nowMs, pageMs: performance.now(), rate: rests ? 0 : rate };
-        const speed = Math.min(Math.max(rate, SLOWEST), FASTEST);
+        if (this.#busRate === rate || (this.route === "graph" && !this.#voice)) return;
+        this.#busRate = rate;
         // The element does the slowing. Its voice must still take the sound as fast as that comes.
-        if (this.element.playbackRate === speed || (this.route === "graph" && !this.#voice)) return;
-        this.element.defaultPlaybackRate = this.element.playbackRate = speed;
-        this.#voice?.setRate(1 / speed);
+        this.element.defaultPlaybackRate = this.element.playbackRate = clamp(rate, ELEMENT_RATE);
+        // Without this, Chromium would resample even at a rate of 1.
+        this.element.preservesPitch = rate === 1;
+        this.#voice?.setRate(clamp(1 / rate, VOICE_RATE));
     }
 
     #update(): void {
