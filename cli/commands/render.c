@@ -130,6 +130,7 @@ const command render_command = {
                 [PICTURE] = {"--picture", NULL, "OUT.png", "Also draw the waveform and the spectrogram",
                              false},
                 [LEVELS] = {"--levels", NULL, NULL, "Print the peak and the loudness", false},
-                [EVENTS] = {"--events", NULL, NULL, "Print each marker, line of dialogue and beat", false}},
+                [EVENTS] = {"--events", NULL, NULL, "Print each marker, line of dialogue, track and beat",
+                            false}},
     .run = run,
 };

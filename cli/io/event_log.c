@@ -29,6 +29,10 @@ static void print_event(bell_engine *engine, const bell_event *event, void *stre
     } else if (event->kind == BELL_EVENT_BEAT) {
         fprintf(stream, "beat %u.%u", event->bar, event->beat);
         print_text(stream, "channel ", event->name);
+    } else if (event->kind == BELL_EVENT_MUSIC_STARTED) {
+        fputs("music_started", stream);
+        print_text(stream, "", bell_music_get_playing(engine, event->name));
+        print_text(stream, "channel ", event->name);
     } else if (event->kind == BELL_EVENT_LINE_STARTED) {
         fputs("line_started", stream);
         print_text(stream, "", event->name);
@@ -44,8 +48,9 @@ static void print_event(bell_engine *engine, const bell_event *event, void *stre
 }
 
 bool event_log_start(bell_engine *engine, FILE *stream, bell_error *error) {
-    static const bell_event_kind kinds[] = {BELL_EVENT_MARKER, BELL_EVENT_BEAT, BELL_EVENT_LINE_STARTED,
-                                            BELL_EVENT_LINE_ENDED, BELL_EVENT_LINE_DROPPED};
+    static const bell_event_kind kinds[] = {BELL_EVENT_MARKER,        BELL_EVENT_BEAT,
+                                            BELL_EVENT_MUSIC_STARTED, BELL_EVENT_LINE_STARTED,
+                                            BELL_EVENT_LINE_ENDED,    BELL_EVENT_LINE_DROPPED};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         if (bell_subscribe(engine, kinds[i], print_event, stream) != BELL_OK) {
             *error = *bell_last_error(engine);

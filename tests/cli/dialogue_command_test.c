@@ -45,10 +45,23 @@ static void render_prints_events_and_warns_of_a_lost_line(void **state) {
     assert_contains(result.errors, "lost.wav");
 }
 
+static void render_prints_each_track_of_a_playlist(void **state) {
+    write_level(*state, "a.wav", 0.5f, 4800);
+    const test_path wav = path_join(*state, "out.wav");
+    const test_path scene = write_json(*state, "a.json",
+                                       "{'version': 1, 'seconds': 1, 'tracks': {'a': {'file': 'a.wav'},"
+                                       "'list': {'playlist': ['a.wav', 'a'], 'loop': false}},"
+                                       "'timeline': [{'at': 0, 'play_music': 'list'}]}");
+    const program_result result = run_bellcote("render", scene.text, "-o", wav.text, "--events");
+    assert_contains(result.output,
+                    "a.wav\" channel \"music\"\n0.10000 music_started \"a\" channel \"music\"\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(check_opens_what_loading_leaves_alone),
         temp_folder_test(render_prints_events_and_warns_of_a_lost_line),
+        temp_folder_test(render_prints_each_track_of_a_playlist),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

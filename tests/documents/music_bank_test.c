@@ -58,7 +58,7 @@ static void a_scene_has_intros_markers_transitions_and_playlists(void **state) {
         *state, "'seconds': 3, 'tracks': {"
                 "'calm': {'intro': 'short.wav', 'clip': 'half', 'bpm': 240, 'markers': [{'label': 'out', "
                 "'bar': 1, 'beat': 3}],"
-                "'transitions': [{'to': '*', 'marker': 'out', 'bridge': 'short', 'entry_marker': 'in', "
+                "'transitions': [{'to': '*', 'marker': 'out', 'bridge': 'short.wav', 'entry_marker': 'in', "
                 "'crossfade': 0}]},"
                 "'fight': {'stems': [{'name': 'a', 'intro_clip': 'quarter', 'file': 'stairs.wav'}],"
                 "'markers': [{'label': 'in', 'at': 0.75}]},"
@@ -91,10 +91,11 @@ static void a_reload_changes_a_playlist_and_a_bad_one_changes_nothing(void **sta
                              &bank));
     assert_ok(bell_music_play(scene->engine, NULL, "radio", NULL));
     stage_run(scene, TICK);
-    write_json(*state, "b.json", RADIO("'playlist': ['short', 'quarter']"));
+    write_json(*state, "b.json", RADIO("'playlist': ['short', 'quarter.wav']"));
     assert_ok(bell_bank_reload(scene->engine, bank));
     const char *const cases[][2] = {
         {RADIO("'playlist': ['shrot']"), "playlist[0]"},
+        {RADIO("'playlist': ['t', 'gone.ogg']"), "playlist[1]"},
         {RADIO("'playlist': ['radio']"), "a part of another playlist"},
         {RADIO("'playlist': ['t'], 'gap': 1, 'crossfade': 1"), "either a gap or a crossfade"},
         {RADIO("'playlist': ['t'], 'transitions': [{'from': 't', 'marker': 'm'}]"), "track \"t\""},

@@ -18,6 +18,23 @@ void bell_check_track_name(const field *at) {
         bell_check_reference(at, "tracks", "track", game_has_track);
 }
 
+// A playlist's item or a bridge may be a file, as in C. Its extension tells it from a misspelt name.
+static bool names_file(const field *at) {
+    const revision *from = bell_revision_of(at);
+    const char *name = bell_value_get_string(at->value);
+    return name && strchr(name, '.') && !bell_revision_knows_clip(from, name) &&
+           !bell_revision_knows(from, "tracks", name, game_has_track);
+}
+
+static void check_track_or_file(const field *at) {
+    if (!names_file(at))
+        bell_check_track_name(at);
+}
+
+static const char *track_or_file(const field *at) {
+    return names_file(at) ? bell_field_path(at) : bell_value_get_string(at->value);
+}
+
 void bell_check_music_name(const field *at) {
     bell_succeeds(at,
                   bell_music_check_name(bell_engine_of(at), "the name", bell_value_get_string(at->value)));
@@ -67,7 +84,7 @@ static const field_shape transition_shape = {
     "transition",
     RULES({OPTIONS(bell_transition_table)}, {"to", RULE_AMEND, .check = check_other_end},
           {"from", RULE_AMEND, .check = check_other_end},
-          {"bridge", RULE_AMEND, .check = bell_check_track_name}, ),
+          {"bridge", RULE_AMEND, .check = check_track_or_file}, ),
     .check = check_transition,
 };
 
@@ -85,7 +102,7 @@ static const field_shape track_shape = {
     RULES(SOURCE_RULES,
           {"stems", RULE_LIST, FROM(1, BELL_MAX_STEMS), OF(.kind = RULE_OBJECT, .shape = &stem_shape)},
           {"playlist", RULE_LIST, FROM(1, BELL_MAX_PLAYLIST_TRACKS),
-           OF(.kind = RULE_NAME, .check = bell_check_track_name)},
+           OF(.kind = RULE_TEXT, .check = check_track_or_file)},
           MARKERS_RULE,
           {"transitions", RULE_LIST, FROM(0, BELL_MAX_TRANSITIONS),
            OF(.kind = RULE_OBJECT, .shape = &transition_shape)},
@@ -94,20 +111,33 @@ static const field_shape track_shape = {
 };
 
 // The headers are read now, so that a missing file is found with the bank and a play does not wait for them.
-static void open_files(const field *object) {
-    const field file = bell_field(object, "file"), intro = bell_field(object, "intro");
+static void open_file(const field *file) {
     bell_clip_options options = bell_clip_defaults();
     options.stream = true;
-    bell_revision_load_clip(&file, bell_field_path(&file), &options);
-    bell_revision_load_clip(&intro, bell_field_path(&intro), &options);
+    bell_revision_load_clip(file, bell_field_path(file), &options);
+}
+
+static void open_files(const field *object) {
+    const field file = bell_field(object, "file"), intro = bell_field(object, "intro");
+    open_file(&file);
+    open_file(&intro);
 }
 
 static void prepare(const field *section) {
     EACH_FIELD (entry, section) {
-        const field stems = bell_field(&entry, "stems");
+        const field stems = bell_field(&entry, "stems"), playlist = bell_field(&entry, "playlist"),
+                    transitions = bell_field(&entry, "transitions");
         open_files(&entry);
         EACH_ITEM (stem, &stems)
             open_files(&stem);
+        EACH_ITEM (item, &playlist)
+            if (names_file(&item))
+                open_file(&item);
+        EACH_ITEM (transition, &transitions) {
+            const field bridge = bell_field(&transition, "bridge");
+            if (names_file(&bridge))
+                open_file(&bridge);
+        }
     }
 }
 
@@ -136,11 +166,15 @@ static void read_lists(const field *entry, bell_track_options *options) {
     for (uint32_t i = 0; i < options->marker_count; i++)
         bell_shape_read(bell_item(&markers, i).value, &bell_marker_shape, &marker[i]);
     for (uint32_t i = 0; i < options->transition_count; i++) {
+        const field item = bell_item(&transitions, i), bridge = bell_field(&item, "bridge");
         transition[i] = bell_transition_defaults();
-        bell_shape_read(bell_item(&transitions, i).value, &transition_shape, &transition[i]);
+        bell_shape_read(item.value, &transition_shape, &transition[i]);
+        transition[i].bridge = track_or_file(&bridge);
     }
-    for (uint32_t i = 0; i < options->playlist_count; i++)
-        track[i] = bell_value_get_string(bell_item(&playlist, i).value);
+    for (uint32_t i = 0; i < options->playlist_count; i++) {
+        const field item = bell_item(&playlist, i);
+        track[i] = track_or_file(&item);
+    }
 }
 
 static bell_result declare(const field *entry) {
