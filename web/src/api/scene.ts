@@ -29,7 +29,8 @@ export async function renderScene(source: JsonSource, given?: SceneFileOptions):
         const scene = c.scene_open(file.path, { [RAW]: file.raw } as object);
         try {
             core.address = c.scene_get_engine(scene);
-            for (const kind of options.onEvent ? KINDS : []) c.subscribe(kind, core.addressOf("on_event"), user);
+            for (const kind of options.onEvent ? KINDS : [])
+                c.subscribe(kind, core.addressOf("on_event"), user);
             const { sampleRate, channelCount } = c.get_status();
             const samples = newSamples(c.scene_get_frame_count(scene), channelCount);
             for (let at = 0; at < samples.length; at += STEP_FRAMES * channelCount) {
