@@ -54,7 +54,7 @@ outcome run_lines(const bench_settings *settings, uint32_t size) {
         unlink(banks[form].path);
     return (outcome){.unit = "line",
                      .ns = runners[AS_LINES].best / size,
-                     .figures = {{"load_seconds", runners[AS_LINES].best / 1e9},
-                                 {"as_clips_seconds", runners[AS_CLIPS].best / 1e9},
-                                 {"as_cues_seconds", runners[AS_CUES].best / 1e9}}};
+                     .figures = {{"load_ms", runners[AS_LINES].best / 1e6},
+                                 {"as_clips_ms", runners[AS_CLIPS].best / 1e6},
+                                 {"as_cues_ms", runners[AS_CUES].best / 1e6}}};
 }

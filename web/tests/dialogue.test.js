@@ -102,3 +102,27 @@ test("a scene's lines are fetched as it needs them, and each event is told once"
         ["line_started Salut", "marker i", "line_ended Salut", "line_started Bye", "line_ended Bye"],
     ]);
 });
+
+test("a bank of 20,000 streamed clips fetches only the one that is played", async () => {
+    const clips = Array.from({ length: 20000 }, (_, i) => [
+        `line_${i}`,
+        { file: `many/${i}.wav`, stream: true },
+    ]);
+    clips[7][1].markers = [{ at: 0.1, label: "m\u00e9" }];
+    site.files
+        .set("/many.json", Buffer.from(JSON.stringify({ version: 1, clips: Object.fromEntries(clips) })))
+        .set("/many/7.wav", steadyFile(0.5));
+    const result = await run(async () => {
+        const audio = await bellcote.open();
+        const log = [];
+        audio.on("marker", ({ text }) => log.push(text));
+        audio.on("voice_ended", ({ reason }) => log.push(reason));
+        await audio.loadBank("many.json");
+        audio.play(audio.clips.get("line_7"));
+        await kit.until(() => log.length === 2);
+        return log;
+    });
+    assert.deepEqual(result, ["m\u00e9", "finished"]);
+    const paths = site.requests.map(({ path }) => path).filter((path) => path.startsWith("/many/"));
+    assert.deepEqual([...new Set(paths)], ["/many/7.wav"]);
+});
