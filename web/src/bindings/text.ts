@@ -6,7 +6,18 @@ import type { Wasm } from "./wasm.js";
 const encoder = /* @__PURE__ */ new TextEncoder();
 const decoder = /* @__PURE__ */ new TextDecoder();
 
+// A call of the encoder or the decoder costs more than a loop over this much ASCII, and a large bank has a
+// million such strings to pass.
+const SHORT_BYTES = 48;
+
 export function readString(wasm: Wasm, address: number): string {
+    const { view } = wasm;
+    for (let text = "", at = address >>> 0; text.length < SHORT_BYTES; at++) {
+        const byte = view.getUint8(at);
+        if (!byte) return text;
+        if (byte > 127) break;
+        text += String.fromCharCode(byte);
+    }
     const rest = wasm.bytes(address, Infinity);
     return decoder.decode(rest.subarray(0, rest.indexOf(0)));
 }
@@ -18,7 +29,14 @@ export function writeString(wasm: Wasm, address: number, capacity: number, text:
 }
 
 /** The caller frees it. */
-export const allocateString = (wasm: Wasm, text: string) => wasm.adopt(encoder.encode(`${text}\0`));
+export function allocateString(wasm: Wasm, text: string): number {
+    if (text.length > SHORT_BYTES || /[^ -~]/.test(text)) return wasm.adopt(encoder.encode(`${text}\0`));
+    const address = wasm.allocate(text.length + 1);
+    const { view } = wasm;
+    for (let i = 0; i < text.length; i++) view.setUint8(address + i, text.charCodeAt(i));
+    view.setUint8(address + text.length, 0);
+    return address;
+}
 
 export function readFailure(wasm: Wasm, address: number): Failure {
     return {

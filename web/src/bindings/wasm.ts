@@ -15,11 +15,11 @@ export class Wasm {
 
     /** Each thread provides the imports that its part of the module calls. */
     constructor(module: WebAssembly.Module, imports: Imports) {
+        const lacking = (name: string) => () => {
+            throw new TypeError(`this thread has no import ${name}`);
+        };
         const page = new Proxy(imports, {
-            get:
-                (_, name: string) =>
-                (...values: number[]) =>
-                    imports[name](...values),
+            get: (_, name: string) => (name in imports ? imports[name] : lacking(name)),
         });
         const { exports } = new WebAssembly.Instance(module, { page });
         this.exports = exports as Exports;
