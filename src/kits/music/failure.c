@@ -76,7 +76,7 @@ static void drop_track(bell_engine *engine, music_channel *channel, performance 
     if (stand_in) {
         stand_in->next = piece->next;
         piece->next = stand_in;
-    } else if (piece->is_bridge) {
+    } else if (piece->is_bridge && piece->next) {
         piece->next->follows = bell_performance_is_scheduled(piece->next);
     } else if (piece == bell_channel_current(channel)) {
         bell_error_set(&channel->failure, error->code, error->hint, "%s", error->message);

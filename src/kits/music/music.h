@@ -247,10 +247,10 @@ void bell_track_drop(bell_engine *engine, music_track *track);
 // track_check.c
 
 /// Checks a description that has been completed.
-bell_result bell_track_check(bell_engine *engine, const bell_track_options *options);
+bell_result bell_track_check(bell_engine *engine, const bell_track_options *track);
 
 /// Completes and checks one of a description's transitions.
-bell_result bell_track_read_transition(bell_engine *engine, const bell_track_options *options, uint32_t index,
+bell_result bell_track_read_transition(bell_engine *engine, const bell_track_options *track, uint32_t index,
                                        bell_transition *transition);
 
 /// Makes `sync` the one that a `marker` implies, or fails if it is another.

@@ -228,7 +228,7 @@ bell_result bell_performance_measure(bell_engine *engine, performance *piece, bo
             return BELL_FAIL(error, clip.error->code, clip.error->hint, "%s", clip.error->message);
         *is_loaded &= clip.state == BELL_CLIP_READY;
     }
-    if (!*is_loaded || !piece->stem_count)
+    if (!*is_loaded || !piece->track || !piece->stem_count)
         return BELL_OK;
     BELL_TRY(fit_intros(engine, piece, error));
     BELL_TRY(fit_stems(engine, piece, error));

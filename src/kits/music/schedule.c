@@ -76,7 +76,7 @@ static bool has_voice(const performance *list, bell_voice voice) {
 // the start of the last one that is left, on the clock of `piece`.
 static double clear_the_way(bell_engine *engine, music_channel *channel, const performance *piece) {
     double earliest = 0;
-    for (performance **link = &channel->tracks; *link != piece;) {
+    for (performance **link = &channel->tracks; *link && *link != piece;) {
         performance *old = *link;
         if (!bell_performance_is_scheduled(old) || bell_performance_stands_still(engine, old)) {
             bell_performance_remove(engine, link, BELL_SMOOTH);

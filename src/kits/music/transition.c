@@ -81,7 +81,7 @@ bell_result bell_track_try(bell_engine *engine, const char *name) {
     const bell_track_options *track = &bell_track_find(engine, name)->options;
     if (!track->playlist)
         BELL_TRY(try_track(engine, name, true, NULL));
-    for (uint32_t i = 0; i < track->playlist_count; i++)
+    for (uint32_t i = 0; track->playlist && i < track->playlist_count; i++)
         BELL_TRY(try_track(engine, track->playlist[i], false, NULL));
     for (uint32_t i = 0; i < track->transition_count; i++) {
         const bell_transition *transition = &track->transitions[i];
