@@ -202,7 +202,10 @@ static const char *meddle(band *group, random_source *random, const char *wanted
 
 static void after_any_run_of_calls_only_what_was_last_asked_for_is_heard(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    // These two change their minds when it is just too late to call a track off.
+    const uint64_t close_calls[] = {258, 951};
+    for (uint64_t round = 0; round < 150; round++) {
+        const uint64_t seed = round < 2 ? close_calls[round] : round;
         band *group = band_open(seed % 3 ? BELL_OUTPUT_OFFLINE : BELL_OUTPUT_CALLBACK, RATE);
         const char *const names[] = {"theme", "half"}, *wanted = NULL;
         mock_load(group->mock, "half", CLIP_OPTIONS(.stream = false));

@@ -159,6 +159,8 @@ static bool schedule_track(bell_engine *engine, music_channel *channel, performa
     const bool leads_on = !piece->is_bridge || !piece->next || get_ready(engine, piece->next);
     if (!get_ready(engine, piece) || !leads_on)
         return false;
+    // It may have come too late to call off another track after its bridge.
+    piece->follows &= !before || before->is_bridge || piece->is_planned;
     if (!piece->follows || !before) {
         if (!lacks_beats(engine, piece, before))
             take_over(engine, channel, piece);
@@ -174,10 +176,12 @@ static void schedule_tracks(bell_engine *engine, music_channel *channel) {
         before = piece;
     const performance *asked = piece && piece->is_bridge && piece->next ? piece->next : piece;
     if (asked && goes_on(before, asked)) {
-        for (performance *old = channel->tracks; old != piece; old = old->next)
+        for (performance *old = channel->tracks; old != piece; old = old->next) {
+            old->is_superseded = false;
             if (old == before || (before->is_planned && old->next == before))
                 bell_performance_set_level(engine, old, asked->options.gain,
                                            asked->options.crossfade_seconds);
+        }
         bell_performances_remove(engine, &before->next);
         piece = NULL;
     }
