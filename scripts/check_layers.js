@@ -21,7 +21,7 @@ const LAYERS = {
     asset: { uses: "base options dsp wire", order: "io codecs decode hrtf pack synth takes" },
     control: {
         uses: "base options dsp effects wire asset",
-        order: "core clips space effects taps buses modulation voices ranking cues validate .",
+        order: "core clips space effects taps buses modulation dials voices ranking trees|cues validate .",
     },
     host: {
         uses: "base options dsp effects wire asset control render",

@@ -53,18 +53,26 @@ static json_t *object(const field_rule *rules, uint32_t count, json_t *definitio
                      "properties", properties);
 }
 
-static json_t *reference(const field_shape *shape, json_t *definitions) {
-    if (!json_object_get(definitions, shape->name)) {
+// A shape whose numbers may be a `variation` has a definition of its own.
+static json_t *reference(const field_shape *shape, const field_shape *variation, json_t *definitions) {
+    char name[64];
+    snprintf(name, sizeof name, "%s%s", variation ? "varied_" : "", shape->name);
+    if (!json_object_get(definitions, name)) {
         json_t *variants = json_array();
         field_rule rules[MAX_RULES];
-        for (uint32_t variant = 0, count; (count = bell_shape_list(shape, variant, rules)); variant++)
+        json_object_set_new(definitions, name, json_null()); // A shape may hold itself.
+        for (uint32_t variant = 0, count; (count = bell_shape_list(shape, variant, rules)); variant++) {
+            for (uint32_t i = 0; variation && i < count; i++)
+                rules[i].variation = bell_rule_can_vary(&rules[i]) ? variation : NULL;
             json_array_append_new(variants, object(rules, count, definitions));
-        json_object_set_new(definitions, shape->name,
-                            shape->choose ? json_pack("{sO}", "oneOf", variants)
-                                          : json_incref(json_array_get(variants, 0)));
+        }
+        json_object_del(definitions, name);
+        json_object_set_new(definitions, name,
+                            json_array_size(variants) > 1 ? json_pack("{sO}", "oneOf", variants)
+                                                          : json_incref(json_array_get(variants, 0)));
         json_decref(variants);
     }
-    return json_pack("{ss+}", "$ref", "#/$defs/", shape->name);
+    return json_pack("{ss+}", "$ref", "#/$defs/", name);
 }
 
 static json_t *choices(const field_rule *rule) {
@@ -89,14 +97,17 @@ static json_t *schema_of_rule(const field_rule *rule, json_t *definitions) {
         return rule->only ? json_pack("{ss}", "const", rule->only)
                           : json_pack("{ss si}", "type", "string", "minLength", 1);
     case RULE_OBJECT:
-        return reference(rule->shape, definitions);
+        return reference(rule->shape, rule->variation, definitions);
     case RULE_LIST:
         return array(schema_of_rule(rule->item, definitions), rule->low, rule->high);
     case RULE_MAP:
         return json_pack("{ss so}", "type", "object", "additionalProperties",
                          schema_of_rule(rule->item, definitions));
     default:
-        return number(rule);
+        if (rule->variation && bell_rule_can_vary(rule))
+            return json_pack("{s[oo]}", "anyOf", number(rule), reference(rule->variation, NULL, definitions));
+        return rule->may_be_name ? json_pack("{s[o{ss}]}", "anyOf", number(rule), "type", "string")
+                                 : number(rule);
     }
 }
 
@@ -123,8 +134,8 @@ static void print(json_t *value, int depth, bool is_field, bool holds_fields) {
 
 int main(void) {
     json_t *definitions = json_object();
-    json_t *bank = reference(&bell_bank_shape, definitions),
-           *scene = reference(&bell_scene_shape, definitions);
+    json_t *bank = reference(&bell_bank_shape, NULL, definitions),
+           *scene = reference(&bell_scene_shape, NULL, definitions);
     json_t *schema =
         json_pack("{ss ss s[oo] so}", "$schema", "https://json-schema.org/draft/2020-12/schema", "title",
                   "A Bellcote bank or scene", "anyOf", bank, scene, "$defs", definitions);

@@ -34,6 +34,7 @@
 #include <bellcote/stream.h>
 #include <bellcote/take.h>
 #include <bellcote/tap.h>
+#include <bellcote/tree.h>
 #include <bellcote/value.h>
 #include <bellcote/voice.h>
 

@@ -1,6 +1,6 @@
 // Cues: sounds that the game plays by name, with rules for when they may start. FMOD calls them events.
 //
-// A cue has recordings (its takes), a recipe or both, defaults for its voices, and rules. Cues are usually
+// A cue has recordings (its takes), a recipe or both, or else a tree. It also has defaults for its voices, and rules. Cues are usually
 // declared in a bank. A name has up to 255 bytes, and its letter case counts. One that was never declared
 // fails with BELL_ERROR_NOT_FOUND, and the message names the nearest that was. That search takes
 // microseconds, and is remembered. The cost of a play does not grow with the number of cues or voices.
@@ -29,6 +29,7 @@
 #define BELLCOTE_CUE_H
 
 #include <bellcote/recipe.h>
+#include <bellcote/tree.h>
 #include <bellcote/voice.h>
 
 /// The most takes of one cue.
@@ -92,6 +93,9 @@ typedef struct bell_cue_options {
 
     uint32_t send_count;
     uint32_t reserved_word; ///< Must be 0.
+    /// Copied. A tree of many sounds, in place of takes and a recipe. See <bellcote/tree.h>.
+    const bell_node_options *sound;
+    const void *reserved_pointer; ///< Must be NULL.
 } bell_cue_options;
 
 /// One item of bell_cues_declare.
@@ -124,7 +128,7 @@ static inline bell_cue_options bell_cue_defaults(void) {
 BELL_API bell_result bell_cue_check(const bell_cue_options *options, bell_error *error);
 
 /// Declares a cue. One of the same name is replaced: its loop stops, its other voices play on, and its
-/// cooldown, instance count and random sequence start afresh.
+/// cooldown, instance count and random sequence start afresh. If both are trees, the loops follow the new one.
 ///
 /// A recipe is rendered now, and again as a drone when it first loops. Each rendering is a clip that counts
 /// against `max_clips` and `max_clip_bytes`.
@@ -134,7 +138,7 @@ BELL_API bell_result bell_cue_declare(bell_engine *engine, const char *name, con
 BELL_API bell_result bell_cue_declare_layer(bell_engine *engine, const char *name, const bell_layer *layer);
 
 /// Declares, replaces and removes cues, all or none. Each name may appear once. With `keep_unchanged`, a cue
-/// whose options, recipe and take handles equal the new ones is left as it is, and its loop runs on.
+/// whose options, recipe, tree and take handles equal the new ones is left as it is, and its loop runs on.
 BELL_API bell_result bell_cues_declare(bell_engine *engine, const bell_cue_declaration *declarations,
                                        size_t count, bool keep_unchanged);
 

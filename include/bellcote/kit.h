@@ -17,6 +17,7 @@
 #include <bellcote/event.h>
 #include <bellcote/recipe.h>
 #include <bellcote/snapshot.h>
+#include <bellcote/tree.h>
 
 /// A kind of state. Its address is its identity, so make it a static constant.
 typedef struct bell_kit {
@@ -121,6 +122,33 @@ BELL_API bell_result bell_kit_set_override(bell_engine *engine, bell_override ha
 /// Removes an override. Over `seconds`, its setting goes to the next override or to the value that the game
 /// last set.
 BELL_API bell_result bell_kit_remove_override(bell_engine *engine, bell_override handle, float seconds);
+
+/// Declares a dial's value, states and source, as bell_dial_declare does, and passes over its drives. With
+/// NULL options it removes them.
+BELL_API bell_result bell_kit_declare_dial(bell_engine *engine, const char *name,
+                                           const bell_dial_options *options);
+
+/// A dial's value for a voice, or with a null voice for a setting, to glide to until the next update. It is 0
+/// for an unknown dial, and leaves bell_last_error alone.
+BELL_API double bell_kit_read_dial(bell_engine *engine, const char *name, bell_voice voice);
+
+/// Whether the last update read a dial that time moves, so that the next should not be long in coming.
+BELL_API bool bell_kit_has_moving_dials(const bell_engine *engine);
+
+/// A tree of switches and cues that belongs to no cue, for choosing which cue to play.
+typedef struct bell_chooser bell_chooser;
+
+/// Copies such a tree. Its dials need not be declared.
+BELL_API bell_result bell_kit_make_chooser(bell_engine *engine, const bell_node_options *root,
+                                           bell_chooser **chooser);
+
+/// Frees one. NULL is allowed.
+BELL_API void bell_kit_free_chooser(bell_engine *engine, bell_chooser *chooser);
+
+/// Gives the name of the cue that these states lead to, which lasts as long as the chooser. If a switch has
+/// no child for its state, it fails with BELL_ERROR_NOT_FOUND and names the nearest.
+BELL_API bell_result bell_kit_choose_cue(bell_engine *engine, bell_chooser *chooser,
+                                         const bell_dial_value *states, size_t count, const char **cue);
 
 /// Makes a snapshot in the layer of the regions, whose priority is 0. It lies beneath all of the game's
 /// snapshots, and bell_list_snapshots leaves it out. The other calls on snapshots work on it.

@@ -103,6 +103,16 @@ typedef enum bell_fade_curve {
     BELL_FADE_EQUAL_POWER = 1, ///< A quarter of a sine, so that a crossfade keeps its loudness.
 } bell_fade_curve;
 
+/// The most values of dials in one play.
+#define BELL_MAX_PLAY_DIALS 256
+
+/// A dial's value for one voice.
+typedef struct bell_dial_value {
+    const char *dial;  ///< Its name.
+    const char *state; ///< One of its states, or NULL for `value`.
+    double value;
+} bell_dial_value;
+
 /// How a voice starts. The same options serve for a clip and for a cue.
 typedef struct bell_play_options {
     uint32_t size;
@@ -153,7 +163,10 @@ typedef struct bell_play_options {
 
     uint32_t send_count;
     const bell_send *sends; ///< Copies of it for other buses, from its first sample. Each to a different bus.
-    const void *reserved_pointer; ///< Must be NULL.
+    /// Values that stand in for the dials' own, for this voice alone. See <bellcote/dial.h>.
+    const bell_dial_value *dials;
+    uint32_t dial_count;
+    uint32_t reserved_word; ///< Must be 0.
 } bell_play_options;
 
 /// Why a play succeeded but made no voice. A drop is the outcome of a rule, and no error.

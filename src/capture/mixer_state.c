@@ -53,6 +53,12 @@ static void archive_clock(archive *store, mix_clock *clock) {
     bell_archive_leave(store);
 }
 
+static void archive_ears(archive *store, binaural_bus *ears, bool has_head) {
+    if (BELL_ARCHIVE_COUNT(store, "binaural_blocks", ears->blocks_left, has_head ? BELL_MAX_FILTER_TAPS : 0) &&
+        bell_archive_has_sound(store))
+        bell_archive_floats(store, "binaural_rows", ears->rows, sizeof ears->rows);
+}
+
 static void archive_bus(mixer_archive *self, const mixer *mix, mix_bus *bus) {
     archive *store = self->store;
     bell_archive_enter(store, "bus");
@@ -65,11 +71,7 @@ static void archive_bus(mixer_archive *self, const mixer *mix, mix_bus *bus) {
     BELL_ARCHIVE_COUNT(store, "outlet_count", bus->outlet_count, WIRE_MAX_OUTLETS);
     for (uint32_t i = 0; i < bus->outlet_count; i++)
         archive_outlet(self, bus, &bus->outlets[i]);
-    binaural_bus *ears = bell_bus_binaural(bus);
-    if (BELL_ARCHIVE_COUNT(store, "binaural_blocks", ears->blocks_left,
-                           mix->head ? BELL_MAX_FILTER_TAPS : 0) &&
-        bell_archive_has_sound(store))
-        bell_archive_floats(store, "binaural_rows", ears->rows, sizeof ears->rows);
+    archive_ears(store, bell_bus_binaural(bus), mix->head);
     bell_archive_leave(store);
 }
 
@@ -90,7 +92,7 @@ static void archive_schedule(mixer_archive *self, bus_schedule *schedule) {
 }
 
 static void archive_cursor(archive *store, const char *name, const clip_reader *clip, cursor *at) {
-    const bool is_ring = clip->kind == WIRE_SOURCE_PUSHED;
+    const bool is_ring = clip->kind == WIRE_SOURCE_PUSHED || clip->kind == WIRE_SOURCE_GROUP;
     bell_archive_enter(store, name);
     BELL_ARCHIVE_COUNT(store, "position", at->position, UINT64_MAX);
     const bool is_forward = is_ring || at->position >> 32 <= BELL_MAX_CLIP_FRAMES;
@@ -211,6 +213,15 @@ static void archive_low_pass(archive *store, muffle *filter) {
     bell_archive_leave(store);
 }
 
+static void archive_slot_group(archive *store, const mixer *mix, slot_group *group) {
+    bell_archive_enter(store, "group");
+    archive_clock(store, &group->clock);
+    BELL_ARCHIVE_COUNT(store, "first_tick", group->first_tick, UINT64_MAX);
+    if (group->input)
+        archive_ears(store, &group->input->ears, mix->head);
+    bell_archive_leave(store);
+}
+
 // The shortcut and the resampling are left out: the next block works them out again, to the same bits.
 static void archive_slot(mixer_archive *self, mixer *mix, slot *voice) {
     archive *store = self->store;
@@ -218,7 +229,14 @@ static void archive_slot(mixer_archive *self, mixer *mix, slot *voice) {
     bell_archive_enter(store, "slot");
     voice->bus = self->archive_bus(self, "own_bus", voice->bus);
     bell_archive_require(store, !voice->bus || is_listed(voice->bus));
-    voice->clock = voice->bus ? &voice->bus->clock : &mix->plain_clock;
+    bell_archive_require(store, !voice->bus || !voice->parent);
+    if (!voice->parent)
+        voice->clock = voice->bus ? &voice->bus->clock : &mix->plain_clock;
+    else
+        bell_archive_number(store, "swept_pan", &voice->swept_pan, -2, 2);
+    if (bell_slot_is_group(voice))
+        archive_slot_group(store, mix, &voice->group);
+    voice->loop_end_tick = ~bell_archive_count(store, "loop_end_complement", ~voice->loop_end_tick, UINT64_MAX);
     BELL_ARCHIVE_COUNT(store, "anchor_tick", voice->anchor_tick, UINT64_MAX);
     BELL_ARCHIVE_COUNT(store, "coast_blocks", voice->coast_blocks, BELL_BRIEF_FRAMES);
     // A start moves a stop that is under way.

@@ -20,7 +20,16 @@ static inline slot *bell_mixer_slot(const mixer *mix, uint32_t number) {
     const uint32_t index = number / WIRE_PAGE_SLOTS, place = number % WIRE_PAGE_SLOTS;
     if (index >= mix->page_count || !(mix->pages[index].used_bits >> place & 1))
         return NULL;
-    return (slot *)(mix->pages[index].memory + (size_t)place * WIRE_SLOT_BYTES);
+    return bell_slot_at(mix, number);
+}
+
+/// The number of a slot, whether or not it is playing.
+static inline uint32_t bell_mixer_slot_number(const mixer *mix, const slot *voice) {
+    for (uint32_t index = 0;; index++) {
+        const uintptr_t place = ((uintptr_t)voice - (uintptr_t)mix->pages[index].memory) / WIRE_SLOT_BYTES;
+        if (place < WIRE_PAGE_SLOTS)
+            return index * WIRE_PAGE_SLOTS + (uint32_t)place;
+    }
 }
 
 /// The buses and the slots.

@@ -55,12 +55,14 @@ CAPTURE_NAMER(bell_resource_kind_name, resource_kind,
     NAMED(RESOURCE_SLOT_PAGE, "slot_page")
     NAMED(RESOURCE_BUS, "bus")
     NAMED(RESOURCE_CHAIN, "chain")
-    NAMED(RESOURCE_BUS_OUTPUT, "bus_output"))
+    NAMED(RESOURCE_BUS_OUTPUT, "bus_output")
+    NAMED(RESOURCE_GROUP_INPUT, "group_input"))
 
 static CAPTURE_NAMER(source_name, wire_source_kind,
     NAMED(WIRE_SOURCE_SAMPLES, "samples")
     NAMED(WIRE_SOURCE_WINDOWS, "windows")
-    NAMED(WIRE_SOURCE_PUSHED, "pushed"))
+    NAMED(WIRE_SOURCE_PUSHED, "pushed")
+    NAMED(WIRE_SOURCE_GROUP, "group"))
 
 CAPTURE_NAMER(bell_spread_name, wire_spread,
     NAMED(WIRE_DIRECT, "direct")
@@ -227,7 +229,10 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         CHOICE("resampler", resampler, BELL_RESAMPLER_SINC, resampler_name),
         FIELD("is_seamless", is_seamless, 0),
         FIELD("speaker_mask", speaker_mask, 0),
-        UNUSED(unused_word))
+        BOUNDED("group", group_slot, 0, WIRE_MAX_SLOTS),
+        FIELD("starts_cold", starts_cold, 0),
+        UNUSED(unused),
+        FIELD("group_tick", group_tick, 0))
     COMMAND(WIRE_RELEASE, "release", wire_command, NO_FIELDS)
     COMMAND(WIRE_SET, "set", wire_set,
         CHANGE_FIELDS,
@@ -249,7 +254,8 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         FIELD("start", loop.start, 0),
         FIELD("end", loop.end, 0),
         CHOICE("mode", loop.mode, BELL_LOOP_FORWARD, bell_loop_mode_name),
-        UNUSED(unused))
+        UNUSED(unused),
+        FIELD("end_tick", end_tick, NEVER))
     COMMAND(WIRE_SEEK, "seek", wire_seek,
         FIELD("frame", frame, 0),
         FRAMES("fade_frames", fade_frames),
@@ -269,7 +275,9 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         FIELD("chain", chain_resource, 0),
         BOUNDED("channel_count", chain_channel_count, 0, BELL_MAX_CHANNELS),
         FIELD("taps", taps_resource, 0),
-        UNUSED(unused))
+        FIELD("input", input_resource, 0),
+        FIELD("takes_placed", takes_placed, 0),
+        FIELD("is_over", is_over, 0))
     COMMAND(WIRE_RESAMPLE, "resample", wire_resample,
         CHOICE("resampler", resampler, BELL_RESAMPLER_SINC, resampler_name),
         UNUSED(unused))

@@ -81,6 +81,7 @@ void bell_control_destroy(bell_engine *engine) {
     bell_voices_destroy(engine);
     bell_markers_destroy(engine);
     bell_cues_destroy(engine);
+    bell_dials_destroy(engine);
     bell_slots_destroy(engine);
     bell_world_destroy(engine);
     bell_snapshots_destroy(engine);

@@ -6,6 +6,7 @@
 #define BELL_CONTROL_ENGINE_H
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/names.h"
 #include "control/buses/bus.h"
 #include "control/clips/clip.h"
@@ -15,6 +16,7 @@
 #include "control/core/pace.h"
 #include "control/core/resources.h"
 #include "control/cues/cue.h"
+#include "control/dials/dial.h"
 #include "control/effects/chain.h"
 #include "control/kit.h"
 #include "control/modulation/snapshot.h"
@@ -66,6 +68,7 @@ struct bell_engine {
     snapshot_store snapshots;
     tap_store taps;
     world world;
+    dial_store dials;
     voice_store voices;
     slot_store slots;
     marker_store markers;
@@ -94,6 +97,12 @@ static inline uint32_t bell_frames_of(const bell_engine *engine, float seconds) 
 /// The same, except that BELL_SMOOTH gives BELL_DECLICK.
 static inline uint32_t bell_change_frames(const bell_engine *engine, float seconds) {
     return seconds == BELL_SMOOTH ? BELL_DECLICK : bell_frames_of(engine, seconds);
+}
+
+/// The time over which a value or a place glides to what this update gives it. That is the time between updates,
+/// but a stall must not make the next move slow.
+static inline float bell_glide_seconds(const bell_engine *engine) {
+    return bell_clampf((float)engine->elapsed_seconds, BELL_SMOOTH, 0.1f);
 }
 
 /// Fails with BELL_ERROR_STALE, saying whether the handle to a `noun` is null or outdated.

@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "control/ranking/rank.h"
 #include "control/validate/validate.h"
+#include "control/voices/group.h"
 #include "control/voices/stall.h"
 #include "control/voices/waiting.h"
 
@@ -51,11 +52,16 @@ void bell_control_advance(bell_engine *engine) {
     bell_voices_advance_overtaken(engine);
     bell_clips_advance(engine);
     bell_streams_advance(engine);
+    if (engine->cues.first_tree)
+        engine->cues.advance_trees(engine);
     bell_waiting_advance(engine);
     bell_stall_advance(engine);
     bell_markers_advance(engine);
     bell_voices_end_due(engine);
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_UPDATE});
+    bell_dials_advance(engine);
+    if (engine->cues.first_tree)
+        engine->cues.plan_trees(engine);
     bell_chains_advance(engine);
     bell_snapshots_advance(engine);
     bell_buses_advance(engine);
@@ -75,6 +81,7 @@ bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing)
     BELL_TRY(bell_rank_voices(engine));
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_RANKED});
     bell_buses_place_sliders(engine); // Its handlers route voices.
+    BELL_TRY(bell_groups_settle(engine));
     BELL_TRY(bell_markers_follow(engine));
 
     size_t byte_count = sizeof(wire_packet) + bell_resources_packet_bytes(engine);

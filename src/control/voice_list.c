@@ -6,7 +6,7 @@ static size_t list(const bell_engine *engine, const bus_record *bus, bell_voice 
     size_t count = 0;
     for (uint32_t index = 0; index < engine->voices.used_count; index++) {
         const voice_record *voice = bell_voice_at(&engine->voices, index);
-        if (voice->life <= VOICE_OVER ||
+        if (voice->life <= VOICE_OVER || voice->is_part ||
             (bus && !bell_bus_is_under(bell_bus_at(&engine->buses, voice->bus_index), bus)))
             continue;
         if (count < capacity)

@@ -1,7 +1,6 @@
-// Turns a step into the cue for its surface and variant.
+// Footsteps: a switch on the surface, over switches on the variant, that leads to a cue.
 #include <bellcote/footsteps.h>
 
-#include "base/table.h"
 #include "kits/common/kit.h"
 #include "kits/common/transform.h"
 #include "options/tables.h"
@@ -9,17 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Its strings follow the sounds.
-typedef struct step_table {
-    id_table surfaces; // For suggesting the nearest.
-    const char *fallback;
-    float gain, range;
-    uint32_t count;
-    bell_step_sound sounds[]; // In order of surface, then variant.
-} step_table;
-
 typedef struct footsteps_kit {
-    step_table *table;
+    bell_chooser *chooser; // NULL while there are no sounds.
+    float gain, range;
     bell_surface_finder *finder;
     void *user;
 } footsteps_kit;
@@ -32,14 +23,8 @@ void bell_step_options_init(bell_step_options *options, size_t size) {
     bell_options_fill(&bell_step_table, options, size);
 }
 
-static void free_table(const bell_engine *engine, step_table *table) {
-    if (table)
-        bell_table_free(&table->surfaces, bell_get_allocator(engine));
-    bell_free(bell_get_allocator(engine), table);
-}
-
 static void close_kit(bell_engine *engine, void *state) {
-    free_table(engine, ((footsteps_kit *)state)->table);
+    bell_kit_free_chooser(engine, ((footsteps_kit *)state)->chooser);
 }
 
 static const bell_kit steps_kit = {sizeof steps_kit, sizeof(footsteps_kit), NULL, close_kit};
@@ -51,12 +36,7 @@ static const char *variant_or_plain(const char *variant) {
 static int compare_sounds(const void *first, const void *second) {
     const bell_step_sound *a = first, *b = second;
     const int order = strcmp(a->surface, b->surface);
-    return order ? order : strcmp(a->variant, b->variant);
-}
-
-static const bell_step_sound *find_sound(const step_table *table, const char *surface, const char *variant) {
-    const bell_step_sound key = {surface, variant, NULL};
-    return surface ? bsearch(&key, table->sounds, table->count, sizeof key, compare_sounds) : NULL;
+    return order ? order : strcmp(variant_or_plain(a->variant), variant_or_plain(b->variant));
 }
 
 static bell_result check_sound(bell_engine *engine, const bell_step_sound *sound) {
@@ -80,51 +60,73 @@ static bell_result check_options(bell_engine *engine, const bell_footsteps_optio
     return BELL_OK;
 }
 
-static step_table *copy_table(const bell_engine *engine, const bell_footsteps_options *options) {
-    const bell_step_sound *sounds = options->sounds;
-    size_t byte_count = sizeof(step_table) + options->sound_count * sizeof *sounds;
-    for (uint32_t i = 0; i < options->sound_count; i++)
-        byte_count += strlen(sounds[i].surface) + strlen(variant_or_plain(sounds[i].variant)) +
-                      strlen(sounds[i].cue) + 3;
-    step_table *table = bell_allocate_record(bell_get_allocator(engine), byte_count);
-    if (!table)
-        return NULL;
-    *table = (step_table){.gain = options->gain, .range = options->range, .count = options->sound_count};
-    char *room = (char *)(table->sounds + table->count);
-    for (uint32_t i = 0; i < table->count; i++) {
-        table->sounds[i].surface = bell_kit_pack_text(&room, sounds[i].surface);
-        table->sounds[i].variant = bell_kit_pack_text(&room, variant_or_plain(sounds[i].variant));
-        table->sounds[i].cue = bell_kit_pack_text(&room, sounds[i].cue);
-    }
-    qsort(table->sounds, table->count, sizeof *sounds, compare_sounds);
-    return table;
+static bell_node_options switch_on(const char *dial, const char *when, const bell_node_options *nodes) {
+    bell_node_options node = bell_node_defaults(BELL_NODE_SWITCH);
+    node.dial = dial;
+    node.when = when;
+    node.nodes = nodes;
+    return node;
 }
 
-static bell_result fail_surface(bell_engine *engine, step_table *table, const char *hint,
-                                const char *surface) {
-    const char *nearest = bell_table_nearest(&table->surfaces, bell_get_allocator(engine), surface);
-    return BELL_FAIL_UNKNOWN(bell_kit_error(engine), hint, "surface", surface, nearest);
-}
-
-static bell_result finish_table(bell_engine *engine, step_table *table, const char *fallback) {
-    if (!bell_table_reserve(&table->surfaces, bell_get_allocator(engine), table->count))
-        return BELL_FAIL_MEMORY(bell_kit_error(engine), "footsteps");
-    for (uint32_t i = 0; i < table->count; i++) {
-        const bell_step_sound *sound = &table->sounds[i];
-        if (i && compare_sounds(sound - 1, sound) == 0)
+// Makes the switch for the surface of the first of the sorted `sounds`, with its children at `leaves`.
+static bell_result make_surface(bell_engine *engine, const bell_step_sound *sounds, const bell_step_sound *end,
+                                bell_node_options *leaves, bell_node_options *surface) {
+    *surface = switch_on("variant", sounds->surface, leaves);
+    bool has_plain = false;
+    for (const bell_step_sound *sound = sounds; sound < end && !strcmp(sound->surface, sounds->surface); sound++) {
+        const char *variant = variant_or_plain(sound->variant);
+        if (sound > sounds && compare_sounds(sound - 1, sound) == 0)
             return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_EXISTS, "Give one cue several takes instead.",
-                             "surface \"%s\" has two sounds for \"%s\"", sound->surface, sound->variant);
-        if (!find_sound(table, sound->surface, BELL_PLAIN_STEP))
-            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT,
-                             "Every surface needs one, to stand in for other variants.",
-                             "surface \"%s\" has no sound for \"" BELL_PLAIN_STEP "\"", sound->surface);
-        bell_table_put(&table->surfaces, BELL_NAME_KEY(sound->surface), 1);
+                             "surface \"%s\" has two sounds for \"%s\"", sound->surface, variant);
+        bell_node_options *leaf = &leaves[surface->node_count++];
+        *leaf = bell_node_defaults(BELL_NODE_CUE);
+        leaf->cue = sound->cue;
+        leaf->when = strcmp(variant, BELL_PLAIN_STEP) == 0 ? NULL : variant;
+        has_plain |= !leaf->when;
     }
-    const bell_step_sound *sound = find_sound(table, fallback, BELL_PLAIN_STEP);
-    if (fallback && !sound)
-        return fail_surface(engine, table, "The fallback must be one of the surfaces.", fallback);
-    table->fallback = sound ? sound->surface : NULL;
-    return BELL_OK;
+    return has_plain ? BELL_OK
+                     : BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, "Every surface needs one, to stand in for other variants.",
+                                 "surface \"%s\" has no sound for \"" BELL_PLAIN_STEP "\"", sounds->surface);
+}
+
+// `nodes` has room for two for each sound, and one more.
+static bell_result make_chooser(bell_engine *engine, const bell_footsteps_options *options, bell_step_sound *sounds,
+                                bell_node_options *nodes, bell_chooser **chooser) {
+    const uint32_t count = options->sound_count;
+    qsort(memcpy(sounds, options->sounds, count * sizeof *sounds), count, sizeof *sounds, compare_sounds);
+    bell_node_options *surfaces = nodes + count, root = switch_on("surface", NULL, surfaces);
+    const bell_node_options *fallback = NULL;
+    for (uint32_t i = 0; i < count; i += surfaces[root.node_count++].node_count) {
+        BELL_TRY(make_surface(engine, sounds + i, sounds + count, nodes + i, &surfaces[root.node_count]));
+        if (options->fallback && strcmp(options->fallback, sounds[i].surface) == 0)
+            fallback = &surfaces[root.node_count];
+    }
+    if (fallback) {
+        surfaces[root.node_count] = *fallback;
+        surfaces[root.node_count++].when = NULL;
+    }
+    return bell_kit_make_chooser(engine, &root, chooser);
+}
+
+static bell_result choose(bell_engine *engine, bell_chooser *chooser, const char *surface, const char *variant, const char *hint, const char **cue) {
+    const bell_dial_value states[] = {{"surface", surface, 0}, {"variant", variant, 0}};
+    bell_error *error = bell_kit_error(engine);
+    const bell_result result = bell_kit_choose_cue(engine, chooser, states, BELL_COUNT_OF(states), cue);
+    return result == BELL_OK ? result : BELL_FAIL(error, result, hint, "%s", error->message);
+}
+
+static bell_result prepare(bell_engine *engine, const bell_footsteps_options *options, bell_chooser **chooser) {
+    const char *hint = "The fallback must be one of the surfaces.";
+    if (!options->sound_count)
+        return options->fallback ? BELL_FAIL_UNKNOWN(bell_kit_error(engine), hint, "surface", options->fallback, NULL) : BELL_OK;
+    const bell_allocator *allocator = bell_get_allocator(engine);
+    bell_step_sound *sounds = bell_allocate_zeroed(allocator, options->sound_count, sizeof *sounds);
+    bell_node_options *nodes = bell_allocate_zeroed(allocator, 2 * options->sound_count + 1, sizeof *nodes);
+    const bell_result result = sounds && nodes ? make_chooser(engine, options, sounds, nodes, chooser)
+                                               : BELL_FAIL_MEMORY(bell_kit_error(engine), "footsteps");
+    bell_free(allocator, sounds);
+    bell_free(allocator, nodes);
+    return result == BELL_OK && options->fallback ? choose(engine, *chooser, options->fallback, NULL, hint, &(const char *){NULL}) : result;
 }
 
 bell_result bell_footsteps_declare(bell_engine *engine, const bell_footsteps_options *given) {
@@ -134,13 +136,11 @@ bell_result bell_footsteps_declare(bell_engine *engine, const bell_footsteps_opt
     bell_footsteps_options options;
     BELL_TRY(bell_options_read(&bell_footsteps_table, &options, given, bell_kit_error(engine)));
     BELL_TRY(check_options(engine, &options));
-    step_table *table = copy_table(engine, &options);
-    if (!table)
-        return BELL_FAIL_MEMORY(bell_kit_error(engine), "footsteps");
-    const bell_result result = finish_table(engine, table, options.fallback);
-    free_table(engine, result == BELL_OK ? kit->table : table);
+    bell_chooser *chooser = NULL;
+    const bell_result result = prepare(engine, &options, &chooser);
+    bell_kit_free_chooser(engine, result == BELL_OK ? kit->chooser : chooser);
     if (result == BELL_OK)
-        kit->table = table;
+        *kit = (footsteps_kit){chooser, options.gain, options.range, kit->finder, kit->user};
     return result;
 }
 
@@ -153,28 +153,25 @@ bell_result bell_footsteps_set_finder(bell_engine *engine, bell_surface_finder *
     return BELL_OK;
 }
 
-static bell_result play_on(bell_engine *engine, step_table *table, const char *surface, bell_vec3 position,
+static bell_result play_on(bell_engine *engine, const footsteps_kit *kit, const char *surface, bell_vec3 position,
                            const bell_step_options *step, bell_voice *voice) {
-    if (!table || !table->count)
+    if (!kit->chooser)
         return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STATE,
                          "Call bell_footsteps_declare, or load a bank that has footsteps.",
                          "there are no footsteps");
-    const bell_step_sound *plain = find_sound(table, surface, BELL_PLAIN_STEP);
-    if (!plain && !(plain = find_sound(table, table->fallback, BELL_PLAIN_STEP)))
-        return fail_surface(engine, table, "Give it sounds, or give the footsteps a fallback.",
-                            surface ? surface : "");
-    const bell_step_sound *sound = find_sound(table, plain->surface, variant_or_plain(step->variant));
+    const char *name;
+    BELL_TRY(choose(engine, kit->chooser, surface, step->variant, "Give it sounds, or give the footsteps a fallback.", &name));
     bell_play_options options = bell_play_defaults();
     options.minor = true;
     options.local = step->local;
-    options.gain = table->gain * step->gain < BELL_MAX_GAIN ? table->gain * step->gain : BELL_MAX_GAIN;
+    options.gain = kit->gain * step->gain < BELL_MAX_GAIN ? kit->gain * step->gain : BELL_MAX_GAIN;
     options.rate = step->rate;
-    options.range = table->range;
+    options.range = kit->range;
     options.placement = BELL_PLACEMENT_WORLD;
     options.source.position = position;
-    // A handler of the cue's event may replace the table.
+    // A handler of the cue's event may replace the footsteps.
     char cue[MAX_NAME_BYTES + 1], *room = cue;
-    return bell_cue_play(engine, bell_kit_pack_text(&room, (sound ? sound : plain)->cue), &options, voice);
+    return bell_cue_play(engine, bell_kit_pack_text(&room, name), &options, voice);
 }
 
 bell_result bell_footsteps_play(bell_engine *engine, bell_vec3 position, const bell_step_options *given,
@@ -188,5 +185,5 @@ bell_result bell_footsteps_play(bell_engine *engine, bell_vec3 position, const b
     BELL_TRY(bell_options_read(&bell_step_table, &step, given, bell_kit_error(engine)));
     BELL_TRY(bell_point_check("position", position, bell_kit_error(engine)));
     const char *surface = step.surface || !kit->finder ? step.surface : kit->finder(position, kit->user);
-    return play_on(engine, kit->table, surface, position, &step, voice);
+    return play_on(engine, kit, surface, position, &step, voice);
 }

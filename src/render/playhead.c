@@ -83,14 +83,14 @@ static uint32_t needed_frames(const playhead *play, uint32_t smooth_frames) {
 }
 
 bool bell_playhead_is_primed(const playhead *play, uint32_t smooth_frames) {
-    return play->clip.kind == WIRE_SOURCE_SAMPLES ||
+    return !bell_source_is_fed(play->clip.kind) ||
            bell_feed_is_primed(&play->clip, &play->current, &play->how,
                                needed_frames(play, smooth_frames) + BELL_BLOCK_FRAMES);
 }
 
 // Starts a playhead that is held, and fades out one whose feed would run dry within the time of a fade.
 static void follow_feed(playhead *play, uint32_t smooth_frames, bool is_paused) {
-    const bool is_fed = play->clip.kind != WIRE_SOURCE_SAMPLES;
+    const bool is_fed = bell_source_is_fed(play->clip.kind);
     const uint32_t needed = needed_frames(play, smooth_frames);
     if (play->state == PLAYHEAD_STARVING && !play->current.level.frames_left)
         play->state = PLAYHEAD_HELD;

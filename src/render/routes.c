@@ -113,11 +113,6 @@ void bell_routes_forget_bus(panner *pan, const mix_bus *bus) {
             pan->routes[i] = pan->routes[--pan->route_count];
 }
 
-// A gain at the first frame of this block, and at the first of the next.
-typedef struct block_gain {
-    float first, next;
-} block_gain;
-
 static block_gain gain_of_ramp(const ramp *line) {
     return (block_gain){bell_ramp_at(line, 0), bell_ramp_at(line, BELL_BLOCK_FRAMES)};
 }
@@ -206,7 +201,7 @@ static bool advance_route(panner_route *route, bool was_fed, uint32_t clock_fram
 
 // `panned_gain` is what the panner has left of the voice's `gain`.
 static void mix_sends(mixer *mix, panner *pan, const float *samples, float gain, float panned_gain,
-                      uint32_t clock_frames) {
+                      uint32_t clock_frames, block_gain outer) {
     float matrix[BELL_MATRIX_SIZE];
     if (has_pre_fader_sends(pan))
         bell_panner_glide_sends(mix, pan, matrix);
@@ -215,11 +210,11 @@ static void mix_sends(mixer *mix, panner *pan, const float *samples, float gain,
         mix_bus *bus = send->route.bus;
         const bool is_fed = samples && !bus->clock.is_stopped;
         if (is_fed && send->is_pre_fader) {
-            const block_gain level = gain_of_route(mix, pan, NULL, &send->route, gain);
+            const block_gain level = times(gain_of_route(mix, pan, NULL, &send->route, gain), outer);
             bell_panner_add_send(mix, pan, matrix, samples, bus->input, level.first, level.next);
             bus->is_fed = true;
         } else if (is_fed) {
-            add_panned(mix, pan, samples, bus, gain_of_route(mix, pan, NULL, &send->route, panned_gain));
+            add_panned(mix, pan, samples, bus, times(gain_of_route(mix, pan, NULL, &send->route, panned_gain), outer));
         }
         if (advance_route(&send->route, is_fed, clock_frames))
             *send = pan->sends[--pan->send_count];
@@ -237,8 +232,35 @@ void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, 
             *route = pan->routes[--pan->route_count];
     }
     if (pan->send_count)
-        mix_sends(mix, pan, samples, gain, panned_gain, clock_frames);
+        mix_sends(mix, pan, samples, gain, panned_gain, clock_frames, (block_gain){1, 1});
     bell_panner_end_block(pan);
+}
+
+void bell_routes_mix_within(mixer *mix, panner *pan, const float *samples, float gain, uint32_t clock_frames,
+                            group_input *input, block_gain outer) {
+    const float panned_gain = bell_panner_begin_block(mix, pan, samples, gain);
+    if (samples && input->takes_placed && pan->uses_matrix) {
+        bell_panner_add(mix, pan, samples, input->samples, panned_gain, panned_gain);
+        input->is_fed = true;
+    }
+    if (samples && input->takes_placed && pan->uses_binaural)
+        bell_binaural_add(&mix->kernels, &mix->ears, panned_gain, panned_gain, &input->ears);
+    for (uint32_t i = pan->route_count; i-- > 0;)
+        if (advance_route(&pan->routes[i], false, clock_frames))
+            pan->routes[i] = pan->routes[--pan->route_count];
+    mix_sends(mix, pan, samples, gain, panned_gain, clock_frames, outer);
+    bell_panner_end_block(pan);
+}
+
+void bell_group_input_add(const mixer *mix, group_input *input, uint32_t channel_count, const float *samples,
+                          const panner *pan, float gain) {
+    float matrix[BELL_MATRIX_SIZE];
+    bell_matrix_direct(matrix, bell_panner_input(pan), channel_count);
+    for (uint32_t i = 0; i < pan->input_count * channel_count; i++)
+        if (matrix[i] != 0)
+            mix->kernels.mix.add(input->samples + i % channel_count * BELL_BLOCK_FRAMES,
+                                 samples + i / channel_count * BELL_BLOCK_FRAMES, matrix[i] * gain, 0);
+    input->is_fed = true;
 }
 
 uint32_t bell_routes_frames_left(const panner *pan) {

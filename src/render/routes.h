@@ -10,6 +10,21 @@
 
 #include "render/panner.h"
 
+/// A gain at the first frame of this block, and at the first of the next.
+typedef struct block_gain {
+    float first, next;
+} block_gain;
+
+/// Where the parts of a submix add up, in place of their buses. Its samples are zero between blocks.
+typedef struct group_input {
+    planar_block samples;
+    bool takes_placed; ///< The parts pan themselves, and it has the output's channels.
+    bool is_fed;
+    binaural_bus ears;
+} group_input;
+
+_Static_assert(sizeof(group_input) <= WIRE_GROUP_INPUT_BYTES + sizeof(binaural_bus), "a submix's input must fit its resource");
+
 /// Crossfades to the buses of `route`.
 void bell_routes_set(mixer *mix, panner *pan, const wire_route *route);
 
@@ -25,6 +40,15 @@ void bell_routes_forget_bus(panner *pan, const mix_bus *bus);
 /// Pans a block of planar channels, times `gain`, into the buses, and moves on by a block. NULL is silence.
 /// Crossfades move on by `clock_frames`, the frames of it for which the voice's clock runs.
 void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, uint32_t clock_frames);
+
+/// The same for a part of a submix. Its routes carry nothing, its sends are scaled by `outer`, and it is panned
+/// into `input` if that takes placed sound.
+void bell_routes_mix_within(mixer *mix, panner *pan, const float *samples, float gain, uint32_t clock_frames,
+                            group_input *input, block_gain outer);
+
+/// Adds the channels that a panner is about to get, times `gain`, to an input that does not take placed sound.
+void bell_group_input_add(const mixer *mix, group_input *input, uint32_t channel_count, const float *samples,
+                          const panner *pan, float gain);
 
 /// Until its crossfades are over.
 uint32_t bell_routes_frames_left(const panner *pan);

@@ -3,34 +3,12 @@
 
 #include "base/maths.h"
 #include "render/envelope.h"
+#include "render/slot_gain.h"
 
 #include <string.h>
 
-// The frames of this block in which the playhead moves.
-typedef struct block_span {
-    uint32_t first, count;
-} block_span;
-
 static bool is_shut(const ramp *gate) {
     return gate->target == 0 && !gate->frames_left;
-}
-
-static uint32_t frames_until(const mixer *mix, const slot *voice, uint64_t tick) {
-    const uint64_t now = bell_slot_now(mix, voice);
-    return tick > now ? bell_clock_frames(voice->clock, tick - now) : 0;
-}
-
-// What its clock will show at the start of the next block.
-static uint64_t next_tick(const mixer *mix, const slot *voice) {
-    return bell_slot_now(mix, voice) + bell_clock_ticks(voice->clock, BELL_BLOCK_FRAMES);
-}
-
-static block_span span_of(const mixer *mix, const slot *voice) {
-    const uint32_t first = frames_until(mix, voice, voice->motion.start_frame);
-    uint32_t end = frames_until(mix, voice, bell_motion_stop_end(&voice->motion));
-    if (voice->motion.paused)
-        end = bell_min32(end, bell_clock_frames(voice->clock, voice->unpaused.frames_left));
-    return (block_span){first, end > first ? end - first : 0};
 }
 
 static uint64_t step_at(const slot *voice, double clock_rate) {
@@ -63,8 +41,8 @@ static void line_up(const mixer *mix, slot *voice) {
     ramp *fade_in = &voice->motion.fade_in;
     const bool is_faded_in =
         !fade_in->frames_left || bell_ramp_at(fade_in, 0) > fade_in->slope * (float)ticks;
-    const bool rings = play->current.position < step && is_faded_in && ticks > 0;
-    const uint32_t first = rings ? 0 : frames_until(mix, voice, voice->anchor_tick);
+    const bool rings = play->current.position < step && is_faded_in && ticks > 0 && !voice->starts_cold;
+    const uint32_t first = rings ? 0 : bell_slot_frames_until(mix, voice, voice->anchor_tick);
     if (rings ? ahead >= BELL_BLOCK_FRAMES * frame_step + play->how.reach * 0x1p32
               : first == BELL_BLOCK_FRAMES)
         return;
@@ -117,8 +95,8 @@ static void ease_chain_input(mixer *mix, slot *voice, float *samples, uint32_t f
 
 // The source and the effects. Returns whether `samples` holds any sound.
 static bool produce(mixer *mix, slot *voice, float *samples, block_span span) {
-    bool has_sound =
-        bell_playhead_read(mix, &voice->play, samples, span.first, span.count, voice->motion.paused);
+    bool has_sound = bell_slot_is_group(voice) ? voice->group.has_sound
+        : bell_playhead_read(mix, &voice->play, samples, span.first, span.count, voice->motion.paused);
     if (has_sound && voice->pan.input_count != voice->play.clip.channel_count)
         convert_channels(mix, samples,
                          (speaker_layout){voice->play.clip.channel_count, voice->pan.speaker_mask},
@@ -133,49 +111,6 @@ static bool produce(mixer *mix, slot *voice, float *samples, block_span span) {
         has_sound = voice->is_ringing = bell_chain_process(mix, voice->chain, samples, !has_sound);
     }
     return has_sound;
-}
-
-static bool gain_is_steady(const slot *voice, uint64_t until_frame) {
-    const voice_motion *motion = &voice->motion;
-    return motion->stop_frame >= until_frame &&
-           !(motion->values[MOTION_GAIN].frames_left | motion->fade_in.frames_left |
-             voice->unpaused.frames_left | voice->present.frames_left);
-}
-
-static float steady_gain(const slot *voice) {
-    return voice->motion.values[MOTION_GAIN].target * voice->unpaused.target * voice->present.target;
-}
-
-// Multiplies the mixer's gains by a slot's own over this block.
-static void apply_envelope(mixer *mix, const slot *voice, block_span fading) {
-    const voice_motion *motion = &voice->motion;
-    bell_gains_apply_clocked_ramp(mix->gains, voice->clock, &motion->values[MOTION_GAIN]);
-    bell_gains_apply_clocked_ramp(mix->gains, voice->clock, &voice->unpaused);
-    bell_gains_apply_ramp(mix->gains, BELL_BLOCK_FRAMES, &voice->present);
-    bell_gains_apply_fades(mix->gains, motion, voice->clock, bell_slot_now(mix, voice), fading.first,
-                           fading.count);
-}
-
-// Applies the gain, or returns it for the panner to fold into its own at no cost. The low-pass and the HRTF
-// must get it first, or their history would be at the wrong level when the gain began to move.
-static float apply_gain(mixer *mix, slot *voice, float *samples, block_span fading) {
-    if (gain_is_steady(voice, next_tick(mix, voice))) {
-        if (!voice->pan.uses_binaural && !bell_muffle_is_active(&voice->low_pass))
-            return steady_gain(voice);
-        bell_gains_fill(mix->gains, steady_gain(voice));
-    } else {
-        bell_gains_fill(mix->gains, 1);
-        apply_envelope(mix, voice, fading);
-    }
-    bell_gains_scale(mix, samples, voice->pan.input_count);
-    return 1;
-}
-
-// The part of a span in which the fade in runs: not while the feed is awaited, nor once a stop has begun.
-static block_span fading_span(const mixer *mix, const slot *voice, block_span span) {
-    const uint32_t end =
-        voice->play.state == PLAYHEAD_HELD ? 0 : frames_until(mix, voice, voice->motion.stop_frame);
-    return (block_span){span.first, end > span.first ? bell_min32(span.count, end - span.first) : 0};
 }
 
 static void advance_ramps(const mixer *mix, slot *voice, block_span fading) {
@@ -209,8 +144,8 @@ static uint32_t stop_flag(const slot *voice) {
 
 static uint32_t flags_at(const mixer *mix, const slot *voice, uint64_t frame) {
     const bool is_silenced = is_shut(&voice->present) || is_shut(&voice->unpaused);
-    const bool has_ended = bell_motion_stop_end(&voice->motion) <= frame ||
-                           (bell_playhead_is_over(&voice->play) && !voice->is_ringing);
+    const bool is_over = bell_slot_is_group(voice) ? voice->group.is_over : bell_playhead_is_over(&voice->play);
+    const bool has_ended = bell_motion_stop_end(&voice->motion) <= frame || (is_over && !voice->is_ringing);
     return (has_ended && !voice->tail_blocks ? WIRE_SLOT_ENDED : 0) |
            (is_silenced && !voice->tail_blocks ? WIRE_SLOT_SILENCED : 0) |
            (is_buffering(mix, voice, frame) ? WIRE_SLOT_BUFFERING : 0) |
@@ -239,6 +174,13 @@ static uint64_t blocks_before_edge(const playhead *play) {
     return (((high - reach - 1) << 32) - play->current.position) / (play->how.step * BELL_BLOCK_FRAMES);
 }
 
+// Whether the groups above a part leave it as they did in this block. Their clocks say when that changes.
+static bool is_left_alone(const slot *voice) {
+    const slot_group *group = &voice->parent->group;
+    const ramp *pan = &voice->root->motion.values[MOTION_PAN];
+    return group->is_steady && !group->submix && !pan->frames_left && pan->target == voice->swept_pan;
+}
+
 static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
     const playhead *play = &voice->play;
     const bool is_plain = play->clip.kind == WIRE_SOURCE_SAMPLES && play->clip.channel_count == 1 &&
@@ -247,18 +189,20 @@ static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
     const bool is_moving = play->state == PLAYHEAD_MOVING && !play->current.level.frames_left &&
                            !play->fading_count && !play->current.overhang && !voice->motion.paused &&
                            voice->present.target == 1;
-    const bool is_routing = voice->clock->step != BELL_UNIT_STEP && bell_routes_frames_left(&voice->pan);
-    if (!is_plain || !is_moving || is_routing || !gain_is_steady(voice, next_frame) ||
+    const bool is_routing = voice->root->clock->step != BELL_UNIT_STEP && bell_routes_frames_left(&voice->pan);
+    if (!is_plain || !is_moving || is_routing || !bell_slot_gain_is_steady(voice, next_frame) ||
         voice->speed_has_changed || voice->motion.values[MOTION_PAN].frames_left ||
-        voice->pan.uses_matrix == voice->pan.uses_binaural)
+        voice->pan.uses_matrix == voice->pan.uses_binaural || voice->loop_end_tick < next_frame ||
+        (voice->parent && !is_left_alone(voice)))
         return;
-    const uint64_t ticks_left = voice->motion.stop_frame - next_frame, step = voice->clock->step;
+    const uint64_t ticks_left = bell_min64(voice->motion.stop_frame, voice->loop_end_tick) - next_frame;
+    const uint64_t step = voice->clock->step;
     const uint64_t before_stop = step == BELL_UNIT_STEP ? ticks_left / BELL_BLOCK_FRAMES
                                                         : ticks_left / ((step * BELL_BLOCK_FRAMES >> 32) + 1);
     slot_shortcut *shortcut = &voice->shortcut;
     shortcut->block_count =
         (uint32_t)bell_min64(bell_min64(blocks_before_edge(play), before_stop), UINT32_MAX);
-    shortcut->gain = steady_gain(voice);
+    shortcut->gain = bell_slot_steady_gain(voice) * (voice->parent ? voice->parent->group.gain : 1);
     shortcut->samples = play->clip.resource;
     shortcut->bus = bell_routes_settle(&voice->pan);
     shortcut->position = play->current.position;
@@ -272,11 +216,16 @@ static uint32_t tail_blocks_of(const mixer *mix, const slot *voice) {
                                     : bell_muffle_is_active(&voice->low_pass);
 }
 
+void bell_slot_expect_tails(const mixer *mix, slot *voice) {
+    if (!is_shut(&voice->present) && bell_slot_span(mix, voice).count)
+        voice->tail_blocks = tail_blocks_of(mix, voice) + 1;
+}
+
 bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
     playhead *play = &voice->play;
     const voice_motion *motion = &voice->motion;
     if (play->state != PLAYHEAD_HELD || play->clip.kind != WIRE_SOURCE_SAMPLES || motion->paused ||
-        motion->start_frame > bell_slot_now(mix, voice) || motion->stop_frame <= next_tick(mix, voice) ||
+        motion->start_frame > bell_slot_now(mix, voice) || motion->stop_frame <= bell_slot_next_tick(mix, voice) ||
         voice->clock->is_stopped || voice->anchor_tick != BELL_NEVER)
         return false;
     bell_slot_update_speed(voice);
@@ -293,26 +242,58 @@ bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
 // A crossfade between buses runs on the voice's clock, unless it is only there to smooth a change.
 static uint32_t crossfade_frames(const mixer *mix, const slot *voice) {
     const bool is_clocked = bell_routes_frames_left(&voice->pan) > mix->config.smooth_frames;
-    const uint32_t tick_count = bell_clock_ticks(voice->clock, BELL_BLOCK_FRAMES);
-    return is_clocked ? bell_min32(voice->motion.clock_frames, tick_count) : BELL_BLOCK_FRAMES;
+    const uint32_t tick_count = bell_clock_ticks(voice->root->clock, BELL_BLOCK_FRAMES);
+    return is_clocked ? bell_min32(voice->root->motion.clock_frames, tick_count) : BELL_BLOCK_FRAMES;
+}
+
+// A part has the pan of its root.
+static void follow_pan(mixer *mix, slot *voice) {
+    const slot *root = voice->root;
+    const ramp *pan = &root->motion.values[MOTION_PAN];
+    if (!pan->frames_left && (!voice->parent || pan->target == voice->swept_pan))
+        return;
+    voice->swept_pan = bell_ramp_at(pan, bell_clock_ticks(root->clock, BELL_BLOCK_FRAMES));
+    bell_panner_sweep(mix, &voice->pan, voice->swept_pan, !pan->frames_left);
+}
+
+static void run_low_pass(slot *voice, float *samples) {
+    if (!bell_muffle_is_active(&voice->low_pass))
+        return;
+    if (samples)
+        bell_muffle_process(&voice->low_pass, samples, voice->pan.input_count);
+    else
+        bell_muffle_skip(&voice->low_pass);
+}
+
+// The part's own sends leave the submix behind, and so take the gains from there up with them.
+static void feed_submix(mixer *mix, slot *voice, float *samples, float gain) {
+    const slot *submix = voice->parent->group.submix;
+    group_input *input = submix->group.input;
+    if (samples && !input->takes_placed)
+        bell_group_input_add(mix, input, submix->play.clip.channel_count, samples, &voice->pan, gain);
+    if (!input->takes_placed && !voice->pan.send_count)
+        samples = NULL;
+    run_low_pass(voice, samples);
+    const block_gain outer = samples && voice->pan.send_count ? bell_groups_gain(mix, submix) : (block_gain){0, 0};
+    bell_routes_mix_within(mix, &voice->pan, samples, gain, crossfade_frames(mix, voice), input, outer);
 }
 
 static void mix_block(mixer *mix, slot *voice) {
     bell_slot_update_speed(voice);
-    if (voice->anchor_tick != BELL_NEVER && !voice->motion.paused)
+    if (voice->anchor_tick != BELL_NEVER && !voice->motion.paused && !bell_slot_is_group(voice))
         line_up(mix, voice);
-    if (voice->motion.values[MOTION_PAN].frames_left)
-        bell_panner_sweep(mix, &voice->pan,
-                          bell_ramp_at(&voice->motion.values[MOTION_PAN],
-                                       bell_clock_ticks(voice->clock, BELL_BLOCK_FRAMES)),
-                          false);
+    if (voice->loop_end_tick < bell_slot_next_tick(mix, voice)) {
+        bell_playhead_set_loop(&voice->play, (loop_span){0}, mix->config.smooth_frames);
+        voice->loop_end_tick = BELL_NEVER;
+    }
+    follow_pan(mix, voice);
 
     float *samples = mix->voice_samples, gain = 1;
-    const block_span span = span_of(mix, voice);
+    const block_span span = bell_slot_span(mix, voice);
     bool has_sound = span.first < BELL_BLOCK_FRAMES && produce(mix, voice, samples, span);
-    const block_span fading = fading_span(mix, voice, span);
+    const block_span fading = bell_slot_fading_span(mix, voice, span);
     if (has_sound) {
-        gain = apply_gain(mix, voice, samples, fading);
+        gain = bell_slot_apply_gain(mix, voice, samples, fading);
         if (voice->taps)
             bell_taps_listen(mix, voice->taps, true, samples, bell_panner_input(&voice->pan), gain);
         if (!is_shut(&voice->present))
@@ -324,16 +305,15 @@ static void mix_block(mixer *mix, slot *voice) {
         silence(voice, samples);
         has_sound = true;
     }
-    if (bell_muffle_is_active(&voice->low_pass)) {
-        if (has_sound)
-            bell_muffle_process(&voice->low_pass, samples, voice->pan.input_count);
-        else
-            bell_muffle_skip(&voice->low_pass);
+    if (voice->parent && voice->parent->group.submix) {
+        feed_submix(mix, voice, has_sound ? samples : NULL, gain);
+    } else {
+        run_low_pass(voice, has_sound ? samples : NULL);
+        bell_routes_mix(mix, &voice->pan, has_sound ? samples : NULL, gain, crossfade_frames(mix, voice));
     }
-    bell_routes_mix(mix, &voice->pan, has_sound ? samples : NULL, gain, crossfade_frames(mix, voice));
 
     advance_ramps(mix, voice, fading);
-    voice->shortcut.report_flags = flags_at(mix, voice, next_tick(mix, voice));
+    voice->shortcut.report_flags = flags_at(mix, voice, bell_slot_next_tick(mix, voice));
 }
 
 // Mixes a block as if its clock ran, and takes that time off its plans.
@@ -343,9 +323,20 @@ static void coast(mixer *mix, slot *voice) {
     running.is_stopped = false;
     voice->clock = &running;
     mix_block(mix, voice);
-    bell_motion_change_clock(&voice->motion, next_tick(mix, voice), bell_slot_now(mix, voice));
+    bell_motion_change_clock(&voice->motion, bell_slot_next_tick(mix, voice), bell_slot_now(mix, voice));
     voice->clock = stopped;
     voice->coast_blocks--;
+}
+
+// While only its groups wait, a part's glides go on, as those of a paused voice do.
+static void stand_still(mixer *mix, slot *voice) {
+    if (voice->chain)
+        bell_chain_stand_still(mix, voice->chain);
+    if (voice->root->clock->is_stopped)
+        return;
+    follow_pan(mix, voice);
+    run_low_pass(voice, NULL);
+    bell_routes_mix(mix, &voice->pan, NULL, 1, crossfade_frames(mix, voice));
 }
 
 void bell_slot_mix(mixer *mix, slot *voice) {
@@ -353,10 +344,10 @@ void bell_slot_mix(mixer *mix, slot *voice) {
     if (!voice->clock->is_stopped) {
         voice->coast_blocks = 0;
         mix_block(mix, voice);
-        open_shortcut(mix, voice, next_tick(mix, voice));
+        open_shortcut(mix, voice, bell_slot_next_tick(mix, voice));
     } else if (voice->coast_blocks) {
         coast(mix, voice);
-    } else if (voice->chain) {
-        bell_chain_stand_still(mix, voice->chain);
+    } else {
+        stand_still(mix, voice);
     }
 }

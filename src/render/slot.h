@@ -21,10 +21,30 @@ typedef struct slot_shortcut {
     bool is_taken; ///< It has moved `position` since the playhead last had it.
 } slot_shortcut;
 
+/// What a slot that is a group has besides. render/group.h runs it.
+typedef struct slot_group {
+    mix_clock clock;
+    uint64_t first_tick; ///< What the clock is to show as the group starts.
+    group_input *input;  ///< NULL unless it is a submix.
+    bool is_over;
+    bool is_at_rest; ///< It was under way in the last block.
+
+    // The rest hold for one block.
+    uint64_t next_frame; ///< Of the block after it.
+    struct slot *next_to_mix;
+    struct slot *submix; ///< This or the nearest group above that is one, or NULL.
+    float gain;          ///< That of the groups from this one up to below `submix`, if it `is_steady`.
+    float pan;
+    bool is_steady, has_sound, waits_for_streams;
+} slot_group;
+
 typedef struct slot {
     _Alignas(64) slot_shortcut shortcut;
     const mix_clock *clock;
+    struct slot *parent; ///< The group that it is a part of, or NULL.
+    struct slot *root;   ///< The outermost of those, or else itself.
     double base_speed;
+    uint64_t loop_end_tick; ///< When its loop is to be taken off, or BELL_NEVER.
     panner pan;
     playhead play;
     voice_motion motion; ///< Its position and loop are only the first; the playhead takes them over.
@@ -32,7 +52,9 @@ typedef struct slot {
     ramp chain_input; ///< Fades what the effects are fed wherever the source stops or starts in mid-sound.
     bell_resampler resampler;
     bool speed_has_changed, is_ringing;
-    bool is_seamless;
+    bool is_seamless, starts_cold;
+    uint8_t depth;   ///< How many groups it lies within.
+    float swept_pan; ///< For a part: the root's pan, as the panner last had it.
     /// The tick at which a seamless slot's position holds, until it has been lined up with its clock's
     /// fraction. Otherwise BELL_NEVER.
     uint64_t anchor_tick;
@@ -42,7 +64,18 @@ typedef struct slot {
     effect_chain *chain;
     tap_set *taps;
     muffle low_pass;
+    slot_group group;
 } slot;
+
+/// The slot of that number, in a page that has been added.
+static inline slot *bell_slot_at(const mixer *mix, uint32_t number) {
+    return (slot *)(mix->pages[number / WIRE_PAGE_SLOTS].memory +
+                    (size_t)(number % WIRE_PAGE_SLOTS) * WIRE_SLOT_BYTES);
+}
+
+static inline bool bell_slot_is_group(const slot *voice) {
+    return voice->play.clip.kind == WIRE_SOURCE_GROUP;
+}
 
 /// What its clock shows at the start of the block.
 static inline uint64_t bell_slot_now(const mixer *mix, const slot *voice) {
@@ -71,6 +104,9 @@ uint64_t bell_slot_step_of_tick(const slot *voice);
 
 /// Opens the shortcut for this very block, if the voice begins with it and needs nothing more.
 bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice);
+
+/// For a group that is no submix: has it outlast the tails of its parts' low-passes and HRTF delays.
+void bell_slot_expect_tails(const mixer *mix, slot *voice);
 
 /// Mixes one block without the shortcut, and opens the shortcut if the next ones can take it.
 void bell_slot_mix(mixer *mix, slot *voice);

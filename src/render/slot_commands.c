@@ -3,11 +3,12 @@
 
 #include "base/assert.h"
 #include "base/maths.h"
+#include "render/group.h"
 
 _Static_assert(sizeof(slot) <= WIRE_SLOT_BYTES, "a slot must fit its share of a page");
 
 static float pan_of(const slot *voice) {
-    return bell_ramp_at(&voice->motion.values[MOTION_PAN], 0);
+    return bell_ramp_at(&voice->root->motion.values[MOTION_PAN], 0);
 }
 
 // The parts of a placement that come before the panner.
@@ -40,15 +41,20 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     BELL_ASSERT(command->channel_count && command->channel_count <= BELL_MAX_CHANNELS);
     BELL_ASSERT(mix->resources[command->bus_resource] &&
                 (mix->resources[command->source_resource] || !command->frame_count));
-    voice->bus = mix->resources[command->bus_resource];
-    voice->clock = &voice->bus->clock;
+    slot *parent = voice->parent = command->group_slot ? bell_slot_at(mix, command->group_slot - 1U) : NULL;
+    voice->root = parent ? parent->root : voice;
+    voice->depth = parent ? parent->depth + 1 : 0;
+    voice->bus = parent ? NULL : mix->resources[command->bus_resource];
+    voice->clock = parent ? &parent->group.clock : &voice->bus->clock;
     const uint64_t now = bell_slot_now(mix, voice);
+    const bool is_group = command->source_kind == WIRE_SOURCE_GROUP;
     const bool comes_back = command->motion_frame != BELL_NEVER;
     voice_motion *motion = &voice->motion;
     *motion = command->motion;
     voice->base_speed = (double)command->clip_rate / mix->config.rate;
     if (comes_back)
-        bell_motion_advance(motion, command->motion_frame, now, voice->base_speed, command->frame_count);
+        bell_motion_advance(motion, command->motion_frame, now, voice->base_speed,
+                            is_group ? MOTION_ENDLESS : command->frame_count);
     else
         start_late(motion, command->due_frame, now);
 
@@ -63,6 +69,8 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     voice->speed_has_changed = true;
     voice->is_seamless = command->is_seamless;
     voice->anchor_tick = command->is_seamless ? bell_max64(motion->start_frame, now) : BELL_NEVER;
+    voice->starts_cold = command->starts_cold;
+    voice->loop_end_tick = BELL_NEVER;
     voice->coast_blocks = 0;
     voice->is_ringing = false;
     voice->tail_blocks = 0;
@@ -76,6 +84,11 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     set_low_pass_and_doppler(mix, voice, &command->placement);
     bell_panner_start(mix, &voice->pan, (speaker_layout){command->channel_count, command->speaker_mask},
                       mix->resources[command->bus_resource], &command->placement, pan_of(voice));
+    voice->swept_pan = pan_of(voice);
+    if (is_group)
+        bell_group_start(mix, voice,
+                         command->group_tick +
+                             (uint32_t)((motion->position >> 32) - (command->motion.position >> 32)));
 }
 
 void bell_slot_set_bus(mixer *mix, slot *voice, mix_bus *bus) {
@@ -86,12 +99,14 @@ void bell_slot_set_bus(mixer *mix, slot *voice, mix_bus *bus) {
     bell_motion_change_clock(&voice->motion, before, bell_slot_now(mix, voice));
     if (voice->anchor_tick != BELL_NEVER)
         voice->anchor_tick += bell_slot_now(mix, voice) - before;
+    if (voice->loop_end_tick != BELL_NEVER)
+        voice->loop_end_tick = bell_max64(voice->loop_end_tick, before) - before + bell_slot_now(mix, voice);
 }
 
 static void set_routes(mixer *mix, slot *voice, const wire_route *command) {
     wire_route route = *command;
     mix_bus *bus = mix->resources[route.own_bus_resource];
-    if (bus && bus != voice->bus) {
+    if (bus && bus != voice->bus && !voice->parent) {
         if (bus->clock.is_stopped && !voice->clock->is_stopped) {
             route.fade_frames = bell_min32(route.fade_frames, mix->config.smooth_frames);
             voice->coast_blocks = (route.fade_frames + BELL_BLOCK_FRAMES - 1) / BELL_BLOCK_FRAMES;
@@ -153,6 +168,11 @@ static void insert(mixer *mix, slot *voice, const wire_insert *command) {
         bell_panner_set_input(mix, &voice->pan, command->chain_channel_count, pan_of(voice));
     voice->chain = chain;
     voice->taps = mix->resources[command->taps_resource];
+    if (!bell_slot_is_group(voice))
+        return;
+    voice->group.is_over = command->is_over;
+    if ((voice->group.input = mix->resources[command->input_resource]))
+        voice->group.input->takes_placed = command->takes_placed;
 }
 
 void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
@@ -193,6 +213,7 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
     case WIRE_LOOP:
         bell_playhead_set_loop(&voice->play, ((const wire_loop *)command)->loop,
                                fade_if_started(mix, voice, mix->config.smooth_frames));
+        voice->loop_end_tick = ((const wire_loop *)command)->end_tick;
         break;
     case WIRE_SEEK:
         seek(mix, voice, (const wire_seek *)command);

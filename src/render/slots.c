@@ -2,7 +2,7 @@
 #include "render/slots.h"
 
 #include "base/assert.h"
-#include "render/slot.h"
+#include "render/group.h"
 
 enum {
     PREFETCH_SLOTS = 4,
@@ -26,21 +26,22 @@ static uint32_t lowest_bit(uint32_t bits) {
     return (uint32_t)__builtin_ctz(bits);
 }
 
-// Goes through the slots in use, in order.
+// Goes through the slots in use that are no groups, in order.
 typedef struct slot_walk {
     const slot_page *page, *end;
     uint32_t bits;
 } slot_walk;
 
 static slot_walk walk_slots(const mixer *mix) {
-    return (slot_walk){mix->pages, mix->pages + mix->page_count, mix->pages[0].used_bits};
+    return (slot_walk){mix->pages, mix->pages + mix->page_count, mix->pages[0].used_bits & ~mix->pages[0].group_bits};
 }
 
 static inline slot *next_slot(slot_walk *walk) {
     while (!walk->bits) {
         if (walk->page + 1 >= walk->end)
             return NULL;
-        walk->bits = (++walk->page)->used_bits;
+        walk->page++;
+        walk->bits = walk->page->used_bits & ~walk->page->group_bits;
     }
     slot *voice = slot_in(walk->page, lowest_bit(walk->bits));
     walk->bits &= walk->bits - 1;
@@ -63,13 +64,17 @@ void bell_slots_apply(mixer *mix, const wire_command *command) {
     if (command->operation == WIRE_RELEASE) {
         page->used_bits &= ~bit;
         page->feed_bits &= ~bit;
+        mix->group_count -= (page->group_bits & bit) != 0;
+        page->group_bits &= ~bit;
         return;
     }
     BELL_ASSERT(!(page->used_bits & bit) == (command->operation == WIRE_START));
     if (command->operation == WIRE_START) {
+        const uint32_t kind = ((const wire_start *)command)->source_kind;
         page->used_bits |= bit;
-        if (((const wire_start *)command)->source_kind != WIRE_SOURCE_SAMPLES)
-            page->feed_bits |= bit;
+        page->feed_bits |= bell_source_is_fed(kind) ? bit : 0;
+        page->group_bits |= kind == WIRE_SOURCE_GROUP ? bit : 0;
+        mix->group_count += kind == WIRE_SOURCE_GROUP;
     }
     bell_slot_apply(mix, slot_in(page, place), command);
 }
@@ -156,6 +161,19 @@ static void heed_clocks(mixer *mix) {
     mix->has_new_clocks = false;
 }
 
+// It comes after the streams' windows are latched, which a root may be waiting for.
+static void begin_groups(mixer *mix) {
+    const slot_page *end = mix->pages + mix->page_count;
+    for (const slot_page *page = mix->pages; page < end; page++)
+        for (uint32_t bits = page->feed_bits; bits; bits &= bits - 1)
+            bell_group_await_stream(mix, slot_in(page, lowest_bit(bits)));
+    for (const slot_page *page = mix->pages; page < end; page++)
+        for (uint32_t bits = page->group_bits; bits; bits &= bits - 1)
+            bell_group_begin_block(mix, slot_in(page, lowest_bit(bits)));
+    if (mix->has_new_clocks)
+        heed_clocks(mix);
+}
+
 void bell_slots_begin_block(mixer *mix) {
     if (mix->has_new_entries)
         heed_entries(mix);
@@ -164,6 +182,8 @@ void bell_slots_begin_block(mixer *mix) {
 }
 
 void bell_slots_mix(mixer *mix) {
+    if (mix->group_count)
+        begin_groups(mix);
     slot_walk walk = walk_slots(mix), ahead = walk;
     for (int i = 0; i < PREFETCH_SLOTS; i++)
         prefetch_samples(next_slot(&ahead));
@@ -176,15 +196,18 @@ void bell_slots_mix(mixer *mix) {
         else
             bell_slot_mix(mix, voice);
     }
+    bell_groups_end_block(mix);
 }
 
 void bell_slots_forget_bus(mixer *mix, const mix_bus *bus) {
-    slot_walk walk = walk_slots(mix);
-    for (slot *voice; (voice = next_slot(&walk));) {
-        bell_slot_leave_shortcut(voice);
-        bell_routes_forget_bus(&voice->pan, bus);
-        if (voice->bus == bus)
-            bell_slot_set_bus(mix, voice, NULL);
+    for (const slot_page *page = mix->pages; page < mix->pages + mix->page_count; page++) {
+        for (uint32_t bits = page->used_bits; bits; bits &= bits - 1) {
+            slot *voice = slot_in(page, lowest_bit(bits));
+            bell_slot_leave_shortcut(voice);
+            bell_routes_forget_bus(&voice->pan, bus);
+            if (voice->bus == bus)
+                bell_slot_set_bus(mix, voice, NULL);
+        }
     }
 }
 

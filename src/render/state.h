@@ -20,7 +20,8 @@ enum {
 
 typedef struct slot_page {
     char *memory;
-    uint32_t used_bits, feed_bits; ///< A bit for each slot that plays, and for each that plays a stream.
+    /// A bit for each slot that plays, for each that plays a stream, and for each that is a group.
+    uint32_t used_bits, feed_bits, group_bits;
 } slot_page;
 
 struct mixer {
@@ -46,6 +47,8 @@ struct mixer {
     bool has_new_entries;  ///< A bus's BUS_ENTRY may have left 1 since the last block.
     bool has_new_clocks;   ///< A clock has changed for this block.
     mix_clock plain_clock; ///< For a slot whose bus has gone.
+    uint32_t group_count;
+    struct slot *first_group; ///< During a block: the groups, each before the one that it is a part of.
     tap_list taps;
     void **resources; ///< By id. Entry 0 is NULL.
     uint32_t resource_room, page_count;

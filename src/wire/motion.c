@@ -133,7 +133,7 @@ uint64_t bell_motion_advance(voice_motion *motion, uint64_t from, uint64_t to, d
         const uint64_t end = stride_end(motion, from, last), frames = started_frames(motion, from, end);
         const uint64_t distance = frames * bell_motion_step(motion, base_speed, (uint32_t)(frames / 2));
         motion->position = bell_loop_advance(motion->loop, motion->position, distance);
-        if (!motion->loop.end)
+        if (!motion->loop.end && frame_count != MOTION_ENDLESS)
             motion->position = bell_min64(motion->position, (uint64_t)frame_count << 32);
         bell_motion_advance_ramps(motion, from, end);
         from = end;

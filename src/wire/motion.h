@@ -19,6 +19,9 @@
 /// The `clock_frames` of a clock that is not about to stand still.
 #define CLOCK_RUNS UINT32_MAX
 
+/// The `frame_count` of a source that has no end. Its position wraps.
+#define MOTION_ENDLESS UINT32_MAX
+
 /// This many frames at the highest speed still fits in a position.
 enum {
     LONGEST_STRIDE = 1 << 24

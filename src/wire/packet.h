@@ -49,6 +49,7 @@ typedef enum resource_kind {
     RESOURCE_BUS,
     RESOURCE_CHAIN,
     RESOURCE_BUS_OUTPUT,
+    RESOURCE_GROUP_INPUT,
 } resource_kind;
 
 typedef struct wire_bind {

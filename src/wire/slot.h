@@ -9,7 +9,7 @@
 /// than real voices because scheduled, paused and departing voices hold them too. A slot is an odd number of
 /// cache lines long, so that the first lines of neighbours do not compete for the same cache sets.
 enum {
-    WIRE_SLOT_BYTES = 57 * 64,
+    WIRE_SLOT_BYTES = 59 * 64,
     WIRE_PAGE_SLOTS = 32,
     WIRE_MAX_SLOTS = 2 * BELL_MAX_REAL_VOICES,
     /// A voice's sends, and as many again that are fading away.
@@ -41,7 +41,18 @@ typedef enum wire_source_kind {
     WIRE_SOURCE_SAMPLES, ///< The whole clip, one channel after another.
     WIRE_SOURCE_WINDOWS, ///< A wire_windows.
     WIRE_SOURCE_PUSHED,  ///< A wire_pushed.
+    WIRE_SOURCE_GROUP,   ///< Nothing: its sound is that of other slots, its parts. See render/group.h.
 } wire_source_kind;
+
+/// What a group's clock shows at its position 0. Parts may be timed from long before that.
+#define WIRE_GROUP_FIRST_TICK ((uint64_t)1 << 48)
+
+/// The size of a RESOURCE_GROUP_INPUT, apart from its binaural_bus.
+#define WIRE_GROUP_INPUT_BYTES (65 * 64)
+
+static inline bool bell_source_is_fed(uint32_t kind) {
+    return kind == WIRE_SOURCE_WINDOWS || kind == WIRE_SOURCE_PUSHED;
+}
 
 /// How a slot is spread over the output.
 typedef enum wire_spread {
@@ -73,7 +84,11 @@ typedef struct wire_start {
     uint32_t fade_frames; ///< For a voice that comes back.
     uint8_t source_kind, channel_count, resampler;
     bool is_seamless; ///< As for bell_kit_start_voice.
-    uint32_t speaker_mask, unused_word;
+    uint32_t speaker_mask;
+    uint16_t group_slot; ///< For a part: its group's slot plus 1, which has been started. Otherwise 0.
+    bool starts_cold;    ///< Although it is seamless, nothing sounds before its start.
+    uint8_t unused;
+    uint64_t group_tick; ///< For a group: what its clock shows at the position in `motion`.
 } wire_start;
 
 typedef struct wire_set {
@@ -119,7 +134,8 @@ typedef struct wire_send {
 typedef struct wire_loop {
     wire_command command;
     loop_span loop;
-    uint8_t unused[3];
+    uint8_t unused[7];
+    uint64_t end_tick; ///< The loop is taken off in the block that holds this tick, or BELL_NEVER.
 } wire_loop;
 
 typedef struct wire_seek {
@@ -156,7 +172,10 @@ typedef struct wire_stop {
 /// The effects and taps on a slot. The clip is mixed to `chain_channel_count` channels for the effects.
 typedef struct wire_insert {
     wire_command command;
-    uint32_t chain_resource, chain_channel_count, taps_resource, unused;
+    uint32_t chain_resource, chain_channel_count, taps_resource;
+    uint32_t input_resource; ///< Makes a group a submix.
+    uint32_t takes_placed;   ///< Its parts pan themselves into that input.
+    uint32_t is_over;        ///< It will get no more sound, and ends when its effects have rung out.
 } wire_insert;
 
 #endif

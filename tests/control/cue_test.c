@@ -173,7 +173,8 @@ static void every_number_of_a_cue_is_checked(void **state) {
     (void)state;
     const size_t flags[] = {offsetof(bell_cue_options, priority),
                             offsetof(bell_cue_options, cooldown_seconds)};
-    for (size_t offset = offsetof(bell_cue_options, gain); offset < sizeof(bell_cue_options); offset += 4) {
+    for (size_t offset = offsetof(bell_cue_options, gain); offset < offsetof(bell_cue_options, sound);
+         offset += 4) {
         const float bad[] = {NAN, INFINITY, -2};
         for (int i = 0; i < 3 && (offset < flags[0] || offset >= flags[1]); i++) {
             bell_cue_options options = bell_cue_defaults();

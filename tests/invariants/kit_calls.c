@@ -25,7 +25,7 @@ bell_result call_dials(random_game *game, call *it) {
     bell_drive drives[MAX_ITEMS];
     for (int i = 0; i < MAX_ITEMS; i++)
         drives[i] = any_drive(game, points[i]);
-    const bell_dial_options options = {sizeof options, it->count, drives, it->fraction, it->seconds};
+    const bell_dial_options options = {.size = sizeof options, it->count, drives, it->fraction, it->seconds};
     for (;;) {
         OFFER(3, bell_dial_declare, it->name, &options);
         OFFER(5, bell_dial_set, it->name, it->fraction, it->flag ? it->seconds : BELL_INHERIT);

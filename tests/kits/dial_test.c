@@ -7,7 +7,7 @@
 #define IDENTITY CURVE({0, 0}, {1, 1})
 
 static bell_result declare(band *group, const char *name, bell_drive drive, float value, float ease_seconds) {
-    const bell_dial_options options = {sizeof options, 1, &drive, value, ease_seconds};
+    const bell_dial_options options = {.size = sizeof options, 1, &drive, value, ease_seconds};
     return bell_dial_declare(group->engine, name, &options);
 }
 

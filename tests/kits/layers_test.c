@@ -81,7 +81,7 @@ static bell_result declare_drive(const mixer *mix, const char *name, bell_drive 
     drive.points = (bell_curve_point[]){{0, 0}, {1, 1}};
     drive.point_count = 2;
     return bell_dial_declare(mix->engine, name,
-                             &(bell_dial_options){sizeof(bell_dial_options), 1, &drive, value, 0});
+                             &(bell_dial_options){.size = sizeof(bell_dial_options), 1, &drive, value, 0});
 }
 
 static void declare_dial(const mixer *mix, const char *name, float value) {

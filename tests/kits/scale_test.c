@@ -13,7 +13,7 @@ static bell_voice play_on_key(stage *scene, bell_clip clip) {
 static void declare(stage *scene, const char *name, bell_drive_kind kind, float output) {
     const bell_drive drive = {"fan", NULL, &(bell_curve_point){0, output}, 1, .kind = kind};
     assert_ok(bell_dial_declare(scene->engine, name,
-                                &(bell_dial_options){sizeof(bell_dial_options), 1, &drive, 0, 0}));
+                                &(bell_dial_options){.size = sizeof(bell_dial_options), 1, &drive, 0, 0}));
 }
 
 static void a_dial_on_the_rate_leaves_the_games_gain(void **state) {

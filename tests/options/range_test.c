@@ -30,6 +30,7 @@ typedef union any_options {
     bell_transition transition;
     bell_music_options music;
     bell_dial_options dial;
+    bell_node_options node;
     bell_region_options region;
     bell_entity_options entity;
     bell_footsteps_options footsteps;
@@ -93,6 +94,11 @@ static bell_result submit(bell_engine *engine, const option_table *table, any_op
     }
     if (table == &bell_music_table)
         return bell_music_play(engine, NULL, "missing.wav", &options->music);
+    if (table == &bell_node_table) {
+        bell_cue_options cue = bell_cue_defaults();
+        cue.sound = &options->node;
+        return bell_cue_check(&cue, error);
+    }
     if (table == &bell_dial_table)
         return bell_dial_declare(engine, "dial", &options->dial);
     if (table == &bell_region_table)

@@ -124,7 +124,7 @@ static void start_music(busy_game *game) {
     const bell_curve_point points[] = {{0, 0}, {1, 0.5f}};
     const bell_drive drives[] = {{"music", "lead", points, 2, .kind = BELL_DRIVE_STEM},
                                  {"music", NULL, points, 2, .kind = BELL_DRIVE_BUS_VOLUME}};
-    const bell_dial_options tension = {sizeof tension, COUNT_OF(drives), drives, 0.5f, 0.02f};
+    const bell_dial_options tension = {.size = sizeof tension, COUNT_OF(drives), drives, 0.5f, 0.02f};
     bell_music_options options = bell_music_defaults();
     options.crossfade_seconds = 0.02f;
     DO(bell_music_play(engine, NULL, "short.flac", &options));

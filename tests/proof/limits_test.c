@@ -367,7 +367,7 @@ static void kits(void **state) {
     REFUSES(bell_music_play(engine, text_of(128), "marked.wav", NULL), "127");
     const bell_drive drive = {"sfx", NULL, &(bell_curve_point){0}, FAR_TOO_MANY,
                               .kind = BELL_DRIVE_BUS_VOLUME};
-    bell_dial_options dial = {sizeof dial, FAR_TOO_MANY, .drives = &drive};
+    bell_dial_options dial = {.size = sizeof dial, FAR_TOO_MANY, .drives = &drive};
     REFUSES(bell_dial_declare(engine, "dial", &dial), "1024");
     dial.drive_count = 1;
     REFUSES(bell_dial_declare(engine, "dial", &dial), "4096");

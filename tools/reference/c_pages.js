@@ -10,7 +10,7 @@ import { defaultOf, isSentinel, rangeOf } from "./options.js";
 /** The index's sections. A header that is in none comes under the last. */
 const SECTIONS = {
     "The engine": ["base", "engine", "event", "silence", "device"],
-    Playing: ["voice", "cue", "take", "recipe", "music", "dialogue", "bank"],
+    Playing: ["voice", "cue", "tree", "take", "recipe", "music", "dialogue", "bank"],
     "The world": ["space", "region", "component", "footsteps"],
     Mixing: ["bus", "effect", "snapshot", "dial", "tap", "preset"],
     "Getting sound in": ["clip", "stream", "http", "pack", "decoder", "microphone"],

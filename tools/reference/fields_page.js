@@ -35,12 +35,15 @@ export const FIELDS_PAGE = "docs/reference/json-fields.md";
 function valuesOf(schema) {
     const { $ref, items, minItems, maxItems, additionalProperties } = schema;
     if ($ref) {
-        const name = $ref.replace("#/$defs/", "");
+        const name = $ref.replace(/#\/\$defs\/(varied_)?/, "");
         const elsewhere = { effect: "effects.md", parameters: "effects.md", action: "#actions" }[name];
         return `[${name.replace("_", " ")}](${elsewhere ?? `#${name}`})`;
     }
     if (schema.enum) return schema.enum.map(code).join(", ");
-    if (schema.anyOf) return `${valuesOf(schema.anyOf[0])}, or a pair`;
+    if (schema.anyOf) {
+        const [usual, other] = schema.anyOf;
+        return `${valuesOf(usual)}, or ${other.items ? "a pair" : other.$ref ? `a ${valuesOf(other)}` : "a name"}`;
+    }
     if (items?.type === "number" && minItems === maxItems) return `${minItems} numbers`;
     if (items) return `a list${maxItems ? ` of up to ${maxItems}` : ""}: ${valuesOf(items)}`;
     if (additionalProperties) return `by name: ${valuesOf(additionalProperties)}`;
@@ -100,7 +103,9 @@ export function fieldsPage(formats, gaps) {
             fieldTable(formats, writer, gaps, { name, schema, structs, leaveOut }),
         ];
     };
-    const unlisted = Object.keys(objects).filter((name) => !/^(effect|parameters|action)$/.test(name));
+    const unlisted = Object.keys(objects).filter(
+        (name) => !/^(effect|parameters|action|varied_.*)$/.test(name),
+    );
     const names = [...new Set([...Object.keys(OBJECTS), ...unlisted])];
     return page("docs/bank.schema.json, docs/options.json and tools/reference/json_words.js", [
         "# The fields of banks and scenes",

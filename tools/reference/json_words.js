@@ -16,6 +16,13 @@ export const OBJECTS = {
         structs: ["bell_cue_options"],
         like: "rules",
     },
+    node: {
+        text: "One node of a cue's `sound`. It has one of `clip`, `file`, `recipe`, `cue`, `layers`, `random`, `sequence`, `switch` and `scatter`, which is its kind.",
+        structs: ["bell_node_options"],
+    },
+    variation: {
+        text: "In place of a number of a node, or of its sends and effects: either `random`, or a `dial` and a `curve`.",
+    },
     rules: {
         text: "When and how a cue may play. A rule that a cue leaves out follows the bank's `rules`, and is otherwise 0 unless it says so.",
         structs: ["bell_cue_options"],
@@ -84,6 +91,7 @@ export const VERBS = {
         like: "play",
     },
     stop: { text: "Names a key." },
+    release: { text: "Names a key, whose loops play out and whose sequences move on." },
     seek: { text: "Names a key." },
     pause: { text: "Names a key." },
     resume: { text: "Names a key." },
@@ -170,6 +178,26 @@ export const WORDS = {
     "cue.file": "A recording of its own, which is decoded as the bank loads.",
     "cue.takes": "The names of clips, as its recordings.",
     "cue.bus": "Where it plays.",
+    "cue.sound": "A tree of many sounds, in place of a `file`, `takes` and a `recipe`.",
+    "node.clip": "A clip's name. It plays whole, or from `start` to `end`.",
+    "node.file": "An audio file, which plays as a clip does.",
+    "node.stream": "With `file`: decode it as it plays.",
+    "node.recipe": "A synthesized sound, which with `loop` is a drone.",
+    "node.cue":
+        "Another cue's sound, with that cue's gain, rate, jitter and loop. The bus, profile and rules stay those of the cue that was played.",
+    "node.layers": "They all play together.",
+    "node.random": "One plays, by chance.",
+    "node.sequence": "They play one after another with no gap, or with `step` one for each play.",
+    "node.switch":
+        "The one that suits the `dial` plays, by its `when` or `from`. If any loops, the switch follows the dial until it is released.",
+    "node.scatter":
+        "It starts again and again, from the scatter's own start, until that is released or reaches its `count`.",
+    "variation.random":
+        "The low and high ends of a range, which is drawn from each time that the node plays.",
+    "variation.dial": "A dial's name, or `distance`, `age`, `speed` or `direction`.",
+    "variation.curve":
+        "Points of `[input, output]`, in rising order of input. A third item is the shape from that point to the next.",
+    "variation.shape": "From each point to the next. Two `equal_power` gains that cross hold their power.",
     "cue.sends": "Copies of each of its voices for other buses, each to a different one.",
     "rules.profile": "A profile's name. By default the engine's applies.",
     "takes.files": "Paths to choose from, under `folder` if there is one, where a folder cannot be listed.",
@@ -201,6 +229,7 @@ export const WORDS = {
     "region.transform":
         "Its matrix, column-major, in place of `position`, `forward` and `up`. It may scale, shear and mirror.",
 
+    "dial.states": "Names for the values 0, 1, 2 and so on.",
     "dial.drives": "What it moves.",
     "drive.cue_gain": "A cue. The output multiplies the gain of each of its voices.",
     "drive.cue_rate": "A cue. The output multiplies the rate of each of its voices.",
@@ -247,6 +276,7 @@ export const WORDS = {
     "source.clip": "A clip's name.",
     "source.pan": "From left to right, for a source that is not `spatial`.",
     "source.profile": "The name of a bank's profile.",
+    "source.dials": "Values or states of dials, for this voice alone.",
     "source.sends": "Copies of it for other buses. One to the same bus as a send of its cue replaces that.",
     "source.own_profile": "In place of `profile`.",
     "source.bus": "A bus's name, by default the cue's or `sfx`.",
@@ -270,6 +300,8 @@ export const WORDS = {
     "play.position": "Places it in the world.",
     "play.profile": "A profile's name.",
     "play.routes": "Shares of it that go to other buses.",
+    "play.dials": "Values or states of dials, for this voice alone.",
+    "set.dials": "They join those that the voice has, and take the `fade` or else each dial's `ease`.",
     "play.sends": "Copies of it for other buses. One to the same bus as a send of its cue replaces that.",
     "play.effects": "The voice's whole chain.",
     "set.key": "It must be the key that is being set.",
@@ -298,6 +330,6 @@ export const WORDS = {
     "stop_music.fade": "The time that it takes.",
     "stop_music.bridge": "A track that plays once as an ending.",
     "set_stem.gain": "Its new gain.",
-    "set_dial.value": "Its new value.",
+    "set_dial.value": "Its new value, or the name of a state.",
     "set_dial.fade": "In place of the dial's own `ease`.",
 };

@@ -103,12 +103,12 @@ static const char *clip_name(const bell_engine *engine, const clip_record *clip)
 
 static void save_label(archive *store, const capture_recorder *recorder, uint32_t slot_number) {
     const bell_engine *engine = recorder->engine;
-    const voice_record *voice = engine->slots.records.items[slot_number].voice;
+    const voice_record *played = engine->slots.records.items[slot_number].voice, *voice = bell_voice_root(played);
     const cue_link *link = bell_cue_link_of(voice);
     const cue_record *cue = link ? link->record : NULL;
     capture_label label = {.voice = bell_voice_handle(voice).id,
                            .slot = slot_number,
-                           .names = {shortened(clip_name(engine, voice->clip)),
+                           .names = {shortened(clip_name(engine, played->clip)),
                                      shortened(cue ? cue->name : NULL),
                                      shortened(voice->extras ? voice->extras->key : NULL),
                                      shortened(bell_bus_at(&engine->buses, voice->bus_index)->name)}};

@@ -52,7 +52,7 @@ static bool is_left_out(const resource_record *resource) {
 static uint64_t state_bytes_of(const resource_record *resource) {
     const resource_kind kind = resource->kind;
     const bool is_all_state = kind == RESOURCE_SLOT_PAGE || kind == RESOURCE_BUS || kind == RESOURCE_CHAIN ||
-                              kind == RESOURCE_BUS_OUTPUT;
+                              kind == RESOURCE_BUS_OUTPUT || kind == RESOURCE_GROUP_INPUT;
     return ENTRY_BYTES + (is_all_state ? NAMED_GROWTH * resource->byte_count : 0);
 }
 
@@ -128,7 +128,7 @@ static void describe_chains(const capture_opening *opening, const mixer *mix, wi
             bell_chain_describe(bus->chain, packet, id_of(opening, bus->chain), id_of(opening, bus));
 }
 
-_Static_assert(sizeof(wire_start) - offsetof(wire_start, source_resource) == 32,
+_Static_assert(sizeof(wire_start) - offsetof(wire_start, source_resource) == 40,
                "describe_slot must give a new member of wire_start the value that the slot started with");
 
 // Its routes come with the state, so any bus will do.
@@ -150,12 +150,19 @@ static void describe_slot(const capture_opening *opening, const mixer *mix, wire
                           .channel_count = clip->channel_count,
                           .resampler = (uint8_t)voice->resampler,
                           .is_seamless = voice->is_seamless,
-                          .speaker_mask = voice->pan.speaker_mask};
-    if (!voice->chain)
+                          .speaker_mask = voice->pan.speaker_mask,
+                          .group_slot = voice->parent ? (uint16_t)(bell_mixer_slot_number(mix, voice->parent) + 1) : 0,
+                          .starts_cold = voice->starts_cold};
+    const group_input *input = bell_slot_is_group(voice) ? voice->group.input : NULL;
+    if (!voice->chain && !input)
         return;
     wire_insert *insert = bell_packet_append(packet, WIRE_SLOTS, WIRE_INSERT, number, sizeof *insert);
-    insert->chain_resource = id_of(opening, voice->chain);
-    insert->chain_channel_count = voice->pan.input_count;
+    *insert = (wire_insert){.command = insert->command,
+                            .chain_resource = id_of(opening, voice->chain),
+                            .chain_channel_count = voice->pan.input_count,
+                            .input_resource = id_of(opening, input),
+                            .takes_placed = input && input->takes_placed,
+                            .is_over = input && voice->group.is_over};
 }
 
 static void describe(const capture_opening *opening, const mixer *mix, wire_packet *packet) {
@@ -168,9 +175,15 @@ static void describe(const capture_opening *opening, const mixer *mix, wire_pack
     for (uint32_t index = 0; index < mix->page_count; index++)
         bell_packet_append(packet, WIRE_SLOTS, WIRE_ADD_PAGE, id_of(opening, mix->pages[index].memory),
                            sizeof(wire_command));
-    for (uint32_t number = 0; number < mix->page_count * WIRE_PAGE_SLOTS; number++)
-        if (bell_mixer_slot(mix, number))
-            describe_slot(opening, mix, packet, number, master);
+    // A group comes before its parts.
+    for (uint32_t depth = 0, deepest = 0; depth <= deepest; depth++) {
+        for (uint32_t number = 0; number < mix->page_count * WIRE_PAGE_SLOTS; number++) {
+            const slot *voice = bell_mixer_slot(mix, number);
+            if (voice && voice->depth == depth)
+                describe_slot(opening, mix, packet, number, master);
+            deepest = bell_max32(deepest, voice ? voice->depth : 0);
+        }
+    }
 }
 
 static mix_bus *save_bus(mixer_archive *self, const char *name, mix_bus *bus) {

@@ -137,6 +137,7 @@ bell_result bell_replay_apply(bell_replay *replay, archive *store) {
         if (is_needed)
             bell_mixer_apply(replay->mix, &alone.packet, NULL);
     }
+    BELL_TRY(bell_replay_check_parts(replay));
     if (has_unbound)
         bell_replay_collect(replay);
     return BELL_OK;

@@ -6,6 +6,7 @@
 struct replay_play {
     uint64_t voice;
     uint64_t start_frame, end_frame; ///< On the mixer's clock. The end is BELL_NEVER until it has come.
+    bool is_group; ///< Only its parts are reported.
     char names[CAPTURE_LABEL_NAMES][CAPTURE_MAX_NAME_BYTES + 1];
 };
 
@@ -39,6 +40,7 @@ void bell_replay_watch_plays(bell_replay *replay) {
         const slot *voice = bell_mixer_slot(replay->mix, number);
         if (!play || !voice)
             continue;
+        play->is_group = bell_slot_is_group(voice);
         const mix_clock *clock = voice->clock;
         const uint64_t frame = replay->mix->frame, stop_end = bell_motion_stop_end(&voice->motion);
         if (clock->lag && voice->motion.start_frame >= bell_slot_now(replay->mix, voice))
@@ -66,7 +68,7 @@ void bell_replay_end_play(bell_replay *replay, uint32_t slot_number, bool is_at_
                                .cue = play->names[1],
                                .key = play->names[2],
                                .bus = play->names[3]};
-    if (replay->options.on_play && play->start_frame < end_frame)
+    if (replay->options.on_play && play->start_frame < end_frame && !play->is_group)
         replay->options.on_play(&report, replay->options.user);
     replay->plays[slot_number] = NULL;
     bell_free(&replay->allocator, play);

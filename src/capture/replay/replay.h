@@ -62,6 +62,7 @@ struct bell_replay {
     BELL_ARRAY(replay_resource *) resources;
     BELL_ARRAY(uint32_t) spare_ids;
     uint64_t resource_bytes;
+    bool has_had_parts;
     replay_play *labels[WIRE_MAX_SLOTS], *plays[WIRE_MAX_SLOTS];
 };
 
@@ -108,6 +109,9 @@ bell_result bell_replay_load_state(bell_replay *replay, archive *store);
 
 /// Checks a WIRE_SLOTS command whose members are in range, and gives it the replay's own resource ids.
 bell_result bell_replay_admit_slot_command(bell_replay *replay, wire_command *command);
+
+/// Checks, once a whole packet has been applied, that each part still has its group.
+bell_result bell_replay_check_parts(bell_replay *replay);
 
 /// Turns the file's id of a resource of that kind into the replay's own. Returns false if there is none.
 static inline bool bell_replay_translate(const bell_replay *replay, uint32_t *id, resource_kind kind) {

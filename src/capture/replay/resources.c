@@ -119,6 +119,8 @@ bell_result bell_replay_bind(bell_replay *replay, archive *store) {
         return BELL_OK;
     case RESOURCE_BUS_OUTPUT:
         return bell_replay_add_resource(replay, given, sizeof(wire_bus_output), &resource);
+    case RESOURCE_GROUP_INPUT:
+        return bell_replay_add_resource(replay, given, sizeof(group_input), &resource);
     }
     return BELL_FAIL(&replay->error, BELL_ERROR_FORMAT, NULL, "a resource's kind is unknown");
 }
@@ -150,6 +152,7 @@ static void reach_from_slot(const mixer *mix, const slot *voice) {
     reach(mix, voice->play.clip.resource);
     reach(mix, voice->chain);
     reach(mix, voice->taps);
+    reach(mix, bell_slot_is_group(voice) ? voice->group.input : NULL);
     for (uint32_t i = 0; i < voice->pan.route_count; i++)
         reach_from_route(mix, &voice->pan.routes[i]);
     for (uint32_t i = 0; i < voice->pan.send_count; i++)

@@ -43,6 +43,10 @@ static bell_result admit_source(bell_replay *replay, wire_start *start) {
             ? bell_replay_find(replay, start->source_resource, kinds[start->source_kind])
             : NULL;
     REPLAY_REQUIRE(start->channel_count, "a clip has no channels");
+    if (start->source_kind == WIRE_SOURCE_GROUP) {
+        start->source_resource = 0;
+        return BELL_OK;
+    }
     const uint64_t byte_count = sizeof(float) * (uint64_t)start->frame_count * start->channel_count;
     const bool is_empty = start->source_kind == WIRE_SOURCE_SAMPLES && !start->source_resource && !byte_count;
     REPLAY_REQUIRE(is_empty || (resource && (resource->kind == RESOURCE_SAMPLES
@@ -53,9 +57,13 @@ static bell_result admit_source(bell_replay *replay, wire_start *start) {
     return BELL_OK;
 }
 
-// A ring has no loops.
+// The position of a ring or a group wraps, and has no loops.
+static bool wraps(uint32_t source_kind) {
+    return source_kind == WIRE_SOURCE_PUSHED || source_kind == WIRE_SOURCE_GROUP;
+}
+
 static uint32_t loop_limit(uint32_t source_kind, uint32_t frame_count) {
-    return source_kind == WIRE_SOURCE_PUSHED ? 0 : frame_count;
+    return wraps(source_kind) ? 0 : frame_count;
 }
 
 // A bus has no clock until it has been added.
@@ -69,10 +77,15 @@ static bell_result admit_start(bell_replay *replay, wire_start *start) {
     BELL_TRY(check_motion(replay, &start->motion, loop_limit(start->source_kind, start->frame_count)));
     BELL_TRY(check_placement(replay, &start->placement));
     REPLAY_REQUIRE(admit_own_bus(replay, &start->bus_resource), "a voice has no bus");
-    REPLAY_REQUIRE(start->source_kind == WIRE_SOURCE_PUSHED || bell_loop_turns(start->motion.loop) ||
+    REPLAY_REQUIRE(wraps(start->source_kind) || bell_loop_turns(start->motion.loop) ||
                        start->motion.position >> 32 <= BELL_MAX_CLIP_FRAMES,
                    "a position is out of range");
-    const mix_clock *clock = &((const mix_bus *)replay->mix->resources[start->bus_resource])->clock;
+    const slot *group = start->group_slot ? bell_mixer_slot(replay->mix, start->group_slot - 1U) : NULL;
+    REPLAY_REQUIRE(!start->group_slot || (group && bell_slot_is_group(group) && group->depth < UINT8_MAX),
+                   "a part has no group");
+    replay->has_had_parts |= group != NULL;
+    const mix_clock *clock =
+        group ? &group->group.clock : &((const mix_bus *)replay->mix->resources[start->bus_resource])->clock;
     const uint64_t frame = replay->mix->frame,
                    tick = bell_max64(start->motion.start_frame, frame - clock->lag);
     return bell_replay_begin_play(replay, start->command.target, bell_clock_audio_frame(clock, frame, tick));
@@ -104,6 +117,9 @@ static bell_result admit_insert(bell_replay *replay, wire_insert *insert) {
     REPLAY_REQUIRE(!insert->taps_resource ||
                        bell_replay_translate(replay, &insert->taps_resource, RESOURCE_TAP_SET),
                    "a voice's taps are missing");
+    REPLAY_REQUIRE(!insert->input_resource ||
+                       bell_replay_translate(replay, &insert->input_resource, RESOURCE_GROUP_INPUT),
+                   "a submix's input is missing");
     return BELL_OK;
 }
 
@@ -136,6 +152,9 @@ static bell_result admit_change(bell_replay *replay, const clip_reader *clip, wi
         return admit_send(replay, (wire_send *)command);
     case WIRE_INSERT:
         return admit_insert(replay, (wire_insert *)command);
+    case WIRE_SEEK:
+        REPLAY_REQUIRE(clip->kind != WIRE_SOURCE_GROUP, "it seeks a group");
+        return BELL_OK;
     case WIRE_LOOP:
         REPLAY_REQUIRE(
             is_valid_loop(((const wire_loop *)command)->loop, loop_limit(clip->kind, clip->frame_count)),
@@ -163,4 +182,16 @@ bell_result bell_replay_admit_slot_command(bell_replay *replay, wire_command *co
                    voice ? "it starts a slot that is in use" : "it changes a slot that is not in use");
     return voice ? admit_change(replay, &voice->play.clip, command)
                  : admit_start(replay, (wire_start *)command);
+}
+
+bell_result bell_replay_check_parts(bell_replay *replay) {
+    const mixer *mix = replay->mix;
+    for (uint32_t number = 0; replay->has_had_parts && number < mix->page_count * WIRE_PAGE_SLOTS; number++) {
+        const slot *voice = bell_mixer_slot(mix, number), *group = voice ? voice->parent : NULL;
+        REPLAY_REQUIRE(!group || (bell_mixer_slot(mix, bell_mixer_slot_number(mix, group)) &&
+                                  bell_slot_is_group(group) && group->depth < voice->depth &&
+                                  group->root == voice->root),
+                       "a part has lost its group");
+    }
+    return BELL_OK;
 }

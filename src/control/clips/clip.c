@@ -85,6 +85,7 @@ void bell_clip_settle(bell_engine *engine, clip_entry *entry) {
     if (clip->state != CLIP_LOADING || content->state == CLIP_LOADING)
         return;
     const clip_data *data = &content->data;
+    engine->clips.generation++;
     clip->is_unopened = false;
     clip->state = content->state;
     clip->error = content->error;
@@ -156,6 +157,7 @@ bell_result bell_clip_replace(bell_engine *engine, clip_entry *entry, clip_conte
         clip_record *record;
         BELL_TRY(reserve_record(engine, &record));
         install(engine, entry, entry->record->handle, record, content);
+        engine->clips.generation++;
     }
     bell_content_drop(engine, entry->failure);
     entry->failure = NULL;

@@ -49,6 +49,7 @@ typedef struct clip_store {
     BELL_ARRAY(bell_clip) awaited;
     BELL_ARRAY(struct load_job *) jobs;
     _Atomic uint64_t byte_count;
+    uint64_t generation; ///< Counts the times that a clip has been replaced or its load has ended.
     const struct clip_host *host;  ///< NULL where there are no threads.
     struct bell_preload *preloads; ///< A list of all that are open.
     struct bell_preload *preload;  ///< The one that is being rehearsed or performed, or NULL.
@@ -64,7 +65,7 @@ static inline clip_state bell_clip_outlook(const clip_record *clip) {
 
 /// Whether its samples arrive while it plays: it is streamed or pushed.
 static inline bool bell_clip_is_fed(const clip_record *clip) {
-    return clip->source_kind != WIRE_SOURCE_SAMPLES;
+    return bell_source_is_fed(clip->source_kind);
 }
 
 /// The entry of a handle. A NULL engine is refused.

@@ -3,6 +3,8 @@
 
 #include "base/assert.h"
 #include "base/sized.h"
+#include "control/trees/node.h"
+#include "control/trees/playing.h"
 #include "control/voices/sends.h"
 
 #include <bellcote/kit.h>
@@ -47,6 +49,7 @@ void bell_cue_drop(bell_engine *engine, cue_record *cue) {
         return;
     BELL_ASSERT(!cue->voice_count);
     bell_cue_release_clips(engine, cue);
+    bell_tree_free(engine, cue->tree);
     bell_free(&engine->allocator, (void *)cue->options.sends);
     bell_free(&engine->allocator, cue->last.failure);
     bell_free(&engine->allocator, cue);
@@ -58,6 +61,8 @@ static void seed(const bell_engine *engine, cue_record *cue) {
     for (const char *letter = cue->name; *letter; letter++)
         cue->random.state = bell_random_bits(&cue->random) ^ (unsigned char)*letter;
     cue->last_take = UINT32_MAX;
+    if (cue->tree)
+        bell_tree_rewind(cue->tree);
 }
 
 uint64_t bell_kit_get_seed(const bell_engine *engine) {
@@ -77,7 +82,9 @@ static size_t plan_bytes(const cue_description *description) {
     return description->options.recipe ? bell_recipe_plan_bytes(&description->recipe.plan) : 0;
 }
 
-static bool is_described_by(const cue_record *cue, const cue_description *description) {
+static bool is_described_by(const cue_record *cue, const cue_description *description, const sound_tree *tree) {
+    if (!cue->tree != !tree || (tree && memcmp(&cue->tree->digest, &tree->digest, sizeof tree->digest) != 0))
+        return false;
     const size_t byte_count = cue->plan ? bell_recipe_plan_bytes(cue->plan) : 0;
     return bell_cue_options_are_equal(&cue->options, &description->options) &&
            byte_count == plan_bytes(description) &&
@@ -99,6 +106,7 @@ static bell_result make_record(bell_engine *engine, const char *name, const cue_
                         .last_local.time = -INFINITY,
                         .last_one_shot.time = -INFINITY};
     cue->options.recipe = NULL;
+    cue->options.sound = NULL;
     cue->options.takes = NULL;
     cue->options.take_count = 0;
     if (options->profile) {
@@ -111,7 +119,7 @@ static bell_result make_record(bell_engine *engine, const char *name, const cue_
         return BELL_FAIL_MEMORY(&engine->error, "a cue");
     seed(engine, cue);
     BELL_TRY(bell_cue_set_takes(engine, cue, options->takes, options->take_count));
-    return cue->plan ? bell_cue_render(engine, cue, options->loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT)
+    return cue->plan ? bell_cue_render(engine, cue->plan, cue->forms, options->loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT)
                      : BELL_OK;
 }
 
@@ -125,11 +133,44 @@ static bell_result prepare(bell_engine *engine, const bell_cue_declaration *decl
     BELL_TRY(bell_cue_read(&description, declaration->options, engine->config.rate, &engine->error));
     BELL_TRY(bell_bus_resolve(engine, description.options.bus, &bus));
     BELL_TRY(bell_sends_check(engine, BELL_SENDS_OF(&description.options)));
-    if (keep_unchanged && change->old && is_described_by(change->old, &description)) {
+    sound_tree *tree = NULL;
+    bell_result result = description.options.sound ? bell_tree_make(engine, description.options.sound, &tree) : BELL_OK;
+    if (result == BELL_OK && keep_unchanged && change->old && is_described_by(change->old, &description, tree))
         change->old = NULL;
-        return BELL_OK;
+    else if (result == BELL_OK)
+        result = make_record(engine, declaration->name, &description, &change->fresh);
+    if (!change->fresh) {
+        bell_tree_free(engine, tree);
+        return result;
     }
-    return make_record(engine, declaration->name, &description, &change->fresh);
+    change->fresh->tree = tree;
+    return result == BELL_OK && tree ? bell_tree_render(engine, tree) : result;
+}
+
+typedef struct cue_batch {
+    const id_table *seen; ///< From a name to its change's index plus 1.
+    const cue_change *changes;
+} cue_batch;
+
+// The cue that a name will have once the batch is in.
+static cue_record *find_ahead(bell_engine *engine, const char *name, void *user) {
+    const cue_batch *batch = user;
+    const uint64_t number = bell_table_get(batch->seen, BELL_NAME_KEY(name));
+    const cue_change *change = number ? &batch->changes[number - 1] : NULL;
+    return change && (change->fresh || change->old) ? change->fresh : bell_cue_get(engine, name);
+}
+
+// What it finds holds only if the batch goes in, so it has a generation to itself.
+static bell_result survey_all(bell_engine *engine, cue_batch batch, uint32_t count) {
+    bell_result result = BELL_OK;
+    engine->cues.generation++;
+    for (uint32_t i = 0; result == BELL_OK && i < count; i++) {
+        cue_record *cue = batch.changes[i].fresh;
+        if (cue && cue->tree)
+            result = bell_cue_blame(engine, cue->name, bell_tree_survey_ahead(engine, cue, find_ahead, &batch));
+    }
+    engine->cues.generation++;
+    return result;
 }
 
 static bell_result prepare_all(bell_engine *engine, const bell_cue_declaration *declarations, uint32_t count,
@@ -144,21 +185,23 @@ static bell_result prepare_all(bell_engine *engine, const bell_cue_declaration *
         if (bell_table_get(seen, BELL_NAME_KEY(name)))
             return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "cue \"%s\" is in the list twice",
                              name);
-        bell_table_put(seen, BELL_NAME_KEY(name), 1);
+        bell_table_put(seen, BELL_NAME_KEY(name), i + 1);
         BELL_TRY(
             bell_cue_blame(engine, name, prepare(engine, &declarations[i], keep_unchanged, &changes[i])));
     }
-    return BELL_OK;
+    return survey_all(engine, (cue_batch){seen, changes}, count);
 }
 
 static void unname(bell_engine *engine, const cue_record *cue) {
     bell_table_remove(&engine->cues.names, BELL_NAME_KEY(cue->name));
     bell_pool_remove(&engine->cues.pool, cue->id);
+    engine->cues.generation++;
 }
 
 static void give_name(bell_engine *engine, cue_record *cue) {
     cue->id = bell_pool_add(&engine->cues.pool, cue);
     bell_table_put(&engine->cues.names, BELL_NAME_KEY(cue->name), cue->id);
+    engine->cues.generation++;
 }
 
 // Returns the list's new end.
@@ -171,6 +214,8 @@ static cue_record **append(cue_record **end, cue_record *cue) {
 // Handlers run only once every loop in the list has stopped.
 static void retire(bell_engine *engine, cue_record *first) {
     for (cue_record *cue = first; cue; cue = cue->next) {
+        if (cue->tree)
+            bell_trees_hand_over(engine, cue);
         cue->loop = bell_cue_end_loop(engine, cue, engine->config.smooth_frames);
         bell_cue_release_clips(engine, cue);
     }

@@ -1,6 +1,6 @@
 // Cues: named sounds with variations (takes) and playback rules, like FMOD's events.
 //
-// Playing a cue picks a take or its synthesized recipe, applies the rules (cooldown, range, and limits on
+// Playing a cue picks a take or its synthesized recipe, or readies its tree (see trees/run.h), applies the rules (cooldown, range, and limits on
 // instances and on the whole mix), and starts an ordinary voice. A cue_link in the voice's extras ties it to
 // the cue, so that it is counted until it stops.
 #ifndef BELL_CONTROL_CUES_CUE_H
@@ -48,9 +48,11 @@ typedef struct cue_record {
     const char *name;
     uint64_t id;
     uint32_t reference_count; ///< The name's, one for each voice, and one while its event fires.
-    /// `takes`, `sends` and `profile` point to the record's own copies. The recipe is in `plan`.
+    /// `takes`, `sends` and `profile` point to the record's own copies. The recipe is in `plan`, and the sound in `tree`.
     bell_cue_options options;
     bell_profile profile;
+    struct sound_tree *tree; ///< NULL for none.
+    uint64_t take_digest; ///< Of the last takes that it had.
     recipe_plan *plan; ///< NULL for none.
     /// The recipe rendered as a one-shot and as a drone, by bell_recipe_form. The drone is null until it is
     /// needed.
@@ -93,6 +95,10 @@ typedef struct cue_store {
     bell_cue_options default_rules;
     bell_profile default_profile;
     uint64_t seed;
+    uint64_t generation; ///< Counts the times that a name has been given or taken.
+    struct playing_tree *first_tree, *last_tree; ///< In order of their plays.
+    /// An update's two steps for those. They are set by the first, so that a game with no cues links neither.
+    void (*advance_trees)(bell_engine *engine), (*plan_trees)(bell_engine *engine);
     uint32_t one_shot_count, local_one_shot_count; ///< The second are among the first.
     /// Inside bell_kit_try_cues: the end of the list of replaced cues, which are kept for a rollback.
     /// Otherwise NULL.
@@ -140,8 +146,11 @@ void bell_cues_destroy(bell_engine *engine);
 /// Replaces a cue's takes, and takes a hold on each new one.
 bell_result bell_cue_set_takes(bell_engine *engine, cue_record *cue, const bell_clip *takes, uint32_t count);
 
-/// Renders a form of the cue's recipe, unless that has been done.
-bell_result bell_cue_render(bell_engine *engine, cue_record *cue, bell_recipe_form form);
+/// Renders a form of a recipe into `forms`, unless that has been done.
+bell_result bell_cue_render(bell_engine *engine, const recipe_plan *plan, bell_clip forms[2], bell_recipe_form form);
+
+/// Gives back the holds on those.
+void bell_cue_release_forms(bell_engine *engine, bell_clip forms[2]);
 
 /// Gives back the holds on its takes and forms.
 void bell_cue_release_clips(bell_engine *engine, cue_record *cue);
@@ -176,6 +185,9 @@ static inline cue_link *bell_cue_link_of(const voice_record *voice) {
 
 /// Links a new voice, whose owner is bell_cue_owner, to its cue.
 void bell_cue_adopt(bell_engine *engine, voice_record *voice, cue_link link);
+
+/// Makes a voice that of another cue, whose gain, rate and bus it glides to.
+void bell_cue_transfer(bell_engine *engine, voice_record *voice, cue_record *to);
 
 /// Stops counting a cue's voice against the limits, if it still counts.
 void bell_cue_uncount(bell_engine *engine, voice_record *voice);

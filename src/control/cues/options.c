@@ -1,5 +1,6 @@
 // A cue's options: their defaults, their checks, and the rules that they inherit.
 #include "control/engine.h"
+#include "control/trees/node.h"
 #include "options/send_list.h"
 #include "options/tables.h"
 
@@ -20,6 +21,8 @@ bell_result bell_cue_read(cue_description *description, const bell_cue_options *
     BELL_TRY(bell_check_range(error, "take_count", options->take_count, 0, BELL_MAX_TAKES));
     if (options->take_count)
         BELL_TRY(bell_check_given(error, "takes", options->takes));
+    if (options->sound && (options->take_count || options->recipe))
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Make them nodes of its sound.", "it has a sound, and also takes or a recipe");
     BELL_TRY(bell_send_list_check(BELL_SENDS_OF(options), error));
     if (options->profile) {
         BELL_TRY(bell_profile_read(&description->profile, options->profile, error));
@@ -30,7 +33,8 @@ bell_result bell_cue_read(cue_description *description, const bell_cue_options *
 
 bell_result bell_cue_check(const bell_cue_options *options, bell_error *error) {
     cue_description description;
-    return bell_cue_read(&description, options, DEFAULT_SAMPLE_RATE, error);
+    BELL_TRY(bell_cue_read(&description, options, DEFAULT_SAMPLE_RATE, error));
+    return description.options.sound ? bell_tree_check(description.options.sound, &(uint32_t){0}, error) : BELL_OK;
 }
 
 static bool are_same_bytes(const void *a, const void *b, size_t byte_count) {
@@ -44,6 +48,7 @@ bool bell_cue_options_are_equal(const bell_cue_options *a, const bell_cue_option
     numbers.recipe = b->recipe;
     numbers.profile = b->profile;
     numbers.sends = b->sends;
+    numbers.sound = b->sound;
     return are_same_bytes(&numbers, b, sizeof numbers) &&
            bell_send_list_equals(BELL_SENDS_OF(a), BELL_SENDS_OF(b)) &&
            are_same_bytes(a->takes, b->takes, a->take_count * sizeof *a->takes) &&

@@ -3,6 +3,8 @@
 #include "control/voices/steer.h"
 
 #include "base/maths.h"
+#include "control/trees/node.h"
+#include "control/trees/playing.h"
 #include "control/voices/play.h"
 #include "options/tables.h"
 
@@ -12,6 +14,8 @@
 typedef struct cue_play {
     cue_record *cue;
     bool is_own_loop;
+    bool is_made_to_loop; ///< The cue is a tree that would otherwise end.
+    struct playing_tree *tree; ///< Until a voice has it.
     bell_cue_options rules;                ///< The cue's options, with nothing left to inherit.
     bell_play_options options;             ///< The game's, and then the two merged.
     bell_profile profile;                  ///< For `options` to point to.
@@ -63,11 +67,24 @@ static bell_result merge_sends(bell_engine *engine, cue_play *play) {
     return bell_sends_check(engine, merged);
 }
 
+// A stream is worth waiting for, in a tree as elsewhere.
+static bell_result merge_tree(bell_engine *engine, cue_play *play) {
+    BELL_TRY(bell_tree_survey(engine, play->cue, true));
+    const node_summary *summary = &play->cue->tree->nodes->summary;
+    play->is_made_to_loop = play->options.loop && !summary->is_endless;
+    play->options.loop |= summary->is_endless;
+    if (summary->has_streams)
+        play->options.wait_seconds = BELL_MAX_SECONDS;
+    return BELL_OK;
+}
+
 // Merges all but the gain and the rate, which depend on the take and the jitter.
 static bell_result merge_options(bell_engine *engine, cue_play *play) {
     const bell_cue_options *rules = &play->rules;
     bell_play_options *options = &play->options;
     options->loop = options->loop || rules->loop || play->is_own_loop;
+    if (play->cue->tree)
+        BELL_TRY(merge_tree(engine, play));
     options->minor = options->minor || rules->minor;
     options->priority = add_priorities(options->priority, rules->priority);
     // The default range is a rule for one-shots, and does not overrule a profile that was chosen for a loop.
@@ -117,8 +134,11 @@ static const cue_link *holder_link(const cue_play *play) {
 // but a take is the same sound whether or not it loops.
 static bool is_held_by_key(const cue_play *play) {
     const cue_link *held = holder_link(play);
-    return held && held->record == play->cue && play->holder->clip->state != CLIP_VOID &&
-           (held->is_take || held->is_drone == play->options.loop);
+    if (!held || held->record != play->cue)
+        return false;
+    if (play->cue->tree)
+        return bell_tree_is_made_to_loop(play->holder) == play->is_made_to_loop;
+    return play->holder->clip->state != CLIP_VOID && (held->is_take || held->is_drone == play->options.loop);
 }
 
 static bell_drop refuse(cue_play *play, bell_drop drop, double measure, double limit) {
@@ -218,6 +238,10 @@ static bell_result pick_variation(bell_engine *engine, cue_play *play) {
                             .is_local = play->options.local};
     play->link.gain_factor = 1 + play->rules.gain_jitter * bell_random_between(&random, -1, 1);
     play->link.rate_factor = 1 + play->rules.pitch_jitter * bell_random_between(&random, -1, 1);
+    if (play->cue->tree)
+        return play->cue->tree->nodes->summary.has_sound
+                   ? bell_tree_prepare(engine, play->cue, play->is_made_to_loop, bell_random_bits(&random), &play->tree, &play->request.clip)
+                   : BELL_OK;
     BELL_TRY(
         bell_cue_choose(engine, play->cue, play->options.loop, &random, &play->request.clip, &play->take));
     play->link.is_take = play->take != UINT32_MAX;
@@ -299,6 +323,10 @@ static bell_result start(bell_engine *engine, cue_play *play) {
     } else {
         engine->voices.last_drop = BELL_DROP_NO_SOUND;
     }
+    if (voice && play->tree) {
+        bell_tree_begin(engine, play->tree, voice);
+        play->tree = NULL;
+    }
     if (voice) {
         register_voice(engine, play, voice);
         play->report.voice = bell_voice_handle(voice);
@@ -317,7 +345,10 @@ static bell_result start(bell_engine *engine, cue_play *play) {
 static bell_result start_or_undo(bell_engine *engine, cue_play *play) {
     bell_clip *form = &play->cue->forms[play->options.loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT];
     const bool was_rendered = form->id;
+    play->tree = NULL;
     const bell_result result = start(engine, play);
+    if (play->tree)
+        bell_tree_end(engine, play->tree);
     if (result != BELL_OK && form->id && !was_rendered) {
         (void)bell_clip_release(engine, *form);
         form->id = 0;
@@ -352,14 +383,15 @@ static bell_result play_cue(bell_engine *engine, cue_play *play, const bell_play
     play->history = (cue_history){0};
     play->ending_voice = NULL;
     BELL_TRY(merge_options(engine, play));
-    if (play->is_own_loop && bell_cue_running_loop(engine, play->cue)) {
+    const voice_record *loop = play->is_own_loop ? bell_cue_running_loop(engine, play->cue) : NULL;
+    if (loop && !loop->extras->is_released) {
         play->report.voice = play->cue->loop.voice;
         return BELL_OK;
     }
     play->holder = bell_key_holder(engine, play->options.key);
     if (play->holder && bell_voice_is_stopping_by(engine, play->holder, play->options.start_frame))
         play->holder = NULL;
-    const bool is_kept = is_held_by_key(play) && !play->options.restart;
+    const bool is_kept = is_held_by_key(play) && !play->options.restart && !play->holder->extras->is_released;
     BELL_TRY(is_kept ? keep(engine, play) : start_or_undo(engine, play));
     if (!is_kept || play->is_own_loop)
         announce(engine, play);

@@ -29,21 +29,28 @@ bell_result bell_cue_set_takes(bell_engine *engine, cue_record *cue, const bell_
     cue->options.takes = copy;
     cue->options.take_count = count;
     cue->last_take = UINT32_MAX;
+    for (uint32_t i = 0; i < count; i++)
+        cue->take_digest = bell_random_bits(&(random_source){i ? cue->take_digest : 0}) ^ copy[i].id;
+    engine->cues.generation += count != 0;
     return BELL_OK;
 }
 
-bell_result bell_cue_render(bell_engine *engine, cue_record *cue, bell_recipe_form form) {
-    return cue->forms[form].id ? BELL_OK
-                               : bell_clip_load_plan(engine, cue->plan, form, NULL, &cue->forms[form]);
+bell_result bell_cue_render(bell_engine *engine, const recipe_plan *plan, bell_clip forms[2], bell_recipe_form form) {
+    return forms[form].id ? BELL_OK
+                               : bell_clip_load_plan(engine, plan, form, NULL, &forms[form]);
+}
+
+void bell_cue_release_forms(bell_engine *engine, bell_clip forms[2]) {
+    for (size_t form = 0; form < 2; form++) {
+        if (forms[form].id)
+            (void)bell_clip_release(engine, forms[form]);
+        forms[form].id = 0;
+    }
 }
 
 void bell_cue_release_clips(bell_engine *engine, cue_record *cue) {
     (void)bell_cue_set_takes(engine, cue, NULL, 0);
-    for (size_t form = 0; form < BELL_COUNT_OF(cue->forms); form++) {
-        if (cue->forms[form].id)
-            (void)bell_clip_release(engine, cue->forms[form]);
-        cue->forms[form].id = 0;
-    }
+    bell_cue_release_forms(engine, cue->forms);
 }
 
 clip_record *bell_cue_take(bell_engine *engine, const cue_record *cue, uint32_t index) {
@@ -74,7 +81,7 @@ bell_result bell_cue_choose(bell_engine *engine, cue_record *cue, bool loop, ran
     *take = choose_take(engine, cue, CLIP_READY, random);
     if (*take == UINT32_MAX && cue->plan) {
         const bell_recipe_form form = loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT;
-        BELL_TRY(bell_cue_render(engine, cue, form));
+        BELL_TRY(bell_cue_render(engine, cue->plan, cue->forms, form));
         return bell_clip_resolve(engine, cue->forms[form], clip);
     }
     if (*take == UINT32_MAX)

@@ -2,6 +2,7 @@
 #include "control/voices/steer.h"
 
 #include "base/assert.h"
+#include "control/trees/playing.h"
 #include "control/voices/play.h"
 
 static cue_link *link_of(const voice_record *voice) {
@@ -37,6 +38,32 @@ void bell_cue_uncount(bell_engine *engine, voice_record *voice) {
     cue->voice_count--;
     count_one_shots(&engine->cues, link, -link->is_one_shot);
     link->is_counted = false;
+}
+
+// The game's own share of the value stays.
+static void rescale(bell_engine *engine, voice_record *voice, motion_value value, float from, float to, float least, float most) {
+    if (from != to)
+        bell_steer_value(engine, voice, value, bell_clampf(from > 0 ? voice->motion.values[value].target * (to / from) : to, least, most),
+                         engine->config.smooth_frames);
+}
+
+void bell_cue_transfer(bell_engine *engine, voice_record *voice, cue_record *to) {
+    cue_link link = *link_of(voice);
+    cue_record *from = link.record;
+    bell_cue_uncount(engine, voice);
+    link.record = to;
+    link.older = link.newer = NULL;
+    bell_cue_adopt(engine, voice, link);
+    if (from->loop.voice.id == bell_voice_handle(voice).id && !to->loop.voice.id) {
+        to->loop = from->loop;
+        from->loop.voice.id = 0;
+    }
+    rescale(engine, voice, MOTION_GAIN, from->options.gain, to->options.gain, GAIN_RANGE);
+    rescale(engine, voice, MOTION_RATE, from->options.rate, to->options.rate, RATE_RANGE);
+    bus_record *bus = bell_pool_get(&engine->buses.pool, to->options.bus.id);
+    if (bus && bell_bus_at(&engine->buses, voice->bus_index)->handle.id == from->options.bus.id)
+        bell_steer_bus(engine, voice, bus, engine->config.smooth_frames);
+    bell_cue_drop(engine, from);
 }
 
 static void on_loop(bell_engine *engine, voice_record *voice, bool loops) {
@@ -78,6 +105,7 @@ cue_report bell_cue_end_loop(bell_engine *engine, cue_record *cue, uint32_t fade
 
 static void on_end(bell_engine *engine, voice_extras *extras, const bell_event *ended, bool fires_event) {
     cue_record *cue = ((cue_extras *)extras)->link.record;
+    bell_tree_end(engine, (struct playing_tree *)extras->group);
     if (cue->last.voice.id == ended->voice.id) {
         cue->last.has_ended = true;
         cue->last.end_reason = ended->reason;

@@ -4,6 +4,8 @@
 #include "base/maths.h"
 #include "control/engine.h"
 #include "control/ranking/shortlist.h"
+#include "control/voices/dials.h"
+#include "control/voices/group.h"
 #include "control/voices/sends.h"
 #include "control/voices/stall.h"
 
@@ -70,7 +72,7 @@ static void offer_slotted(ranking *rank) {
     for (uint32_t number = 0; number < engine->slots.records.count; number++) {
         slot_record *slot = &engine->slots.records.items[number];
         voice_record *voice = slot->voice;
-        if (!voice)
+        if (!voice || slot->is_part)
             continue;
         if (voice->occlusion.frames_left)
             bell_voice_catch_up(engine, voice);
@@ -105,7 +107,7 @@ static inline bell_result visit_touched(ranking *rank, touched_visitor *visit) {
 // page are out of date, so it is offered to the shortlist here and not by the scan.
 static bell_result begin_changes(ranking *rank, voice_record *voice) {
     bell_engine *engine = rank->engine;
-    if (voice->life < VOICE_FRESH)
+    if (voice->life < VOICE_FRESH || voice->is_part)
         return BELL_OK;
     const uint64_t now = bell_voice_now(engine, voice);
     bell_voice_catch_up(engine, voice);
@@ -117,6 +119,8 @@ static bell_result begin_changes(ranking *rank, voice_record *voice) {
         voice->life = VOICE_RUNNING;
         bell_voice_recount(engine, voice);
     }
+    if (voice->life == VOICE_FRESH && voice->extras)
+        bell_voice_begin_age(engine, voice);
     if (voice->changes & CHANGED_STOP)
         motion->stop_frame = bell_max64(motion->stop_frame, now);
     if (is_on_paused_bus(engine, voice) && ends_in_pause(engine, voice)) {
@@ -132,7 +136,7 @@ static bell_result begin_changes(ranking *rank, voice_record *voice) {
     if (!is_outside_budget(rank, voice))
         offer(rank, voice, 1);
     else if (voice->clip->source_kind == WIRE_SOURCE_PUSHED ||
-             engine->slots.used_count < engine->voices.budget + EARLY_SLOTS)
+             engine->slots.used_count - engine->slots.part_count < engine->voices.budget + EARLY_SLOTS)
         return bell_slot_assign(engine, voice);
     return BELL_OK;
 }
@@ -142,8 +146,10 @@ static void set_bounds(bell_engine *engine, const voice_record *voice) {
     voice_page *page = bell_voice_page(&engine->voices, voice->index);
     const uint32_t i = voice->index % VOICE_PAGE_SIZE;
     const send_levels sent = bell_voice_sends(voice) ? bell_sends_gain(engine, voice) : (send_levels){0};
+    const group_root *whole = bell_voice_as_root(voice);
     const bool fades_with_distance =
-        voice->placement == BELL_PLACEMENT_WORLD && !bell_voice_is_tapped(voice) && sent.pre_fader == 0;
+        voice->placement == BELL_PLACEMENT_WORLD && !bell_voice_is_tapped(voice) && sent.pre_fader == 0 &&
+        !(whole && (whole->reach > 0 || whole->least_world_gain > 0));
     const float loudest =
         bell_voice_own_gain(engine, voice) * bell_maxf(bell_maxf(sent.post_fader, sent.pre_fader), 1);
     const float gain = bell_maxf(loudest, bell_voice_is_tapped(voice) ? 2 * SILENT : 0) * SLACK;
@@ -163,6 +169,8 @@ static bell_result finish_changes(ranking *rank, voice_record *voice) {
         return BELL_OK;
     voice->life = VOICE_RUNNING;
     voice->changes = 0;
+    if (voice->is_part)
+        return BELL_OK;
     bell_voice_recount(engine, voice);
     bell_voice_schedule_end(engine, voice);
     set_bounds(engine, voice);
@@ -244,7 +252,7 @@ static bell_result assign_slots(ranking *rank) {
     }
     for (uint32_t number = 0; number < engine->slots.records.count; number++) {
         slot_record *slot = &engine->slots.records.items[number];
-        if (slot->voice && slot->is_withdrawn == slot->is_chosen) {
+        if (slot->voice && slot->is_withdrawn == slot->is_chosen && !slot->is_part) {
             slot->is_withdrawn = !slot->is_chosen;
             bell_voice_recount(engine, slot->voice);
         }

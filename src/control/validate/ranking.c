@@ -47,7 +47,7 @@ static violation check_due_frame(const bell_engine *engine, const voice_record *
     const uint64_t due_tick =
         due_frame == BELL_NEVER ? BELL_NEVER : bell_voice_now(engine, voice) + ticks_ahead;
     REQUIRE(due_tick <= bell_motion_stop_end(&voice->motion), "a virtual voice is due by its stop");
-    if (voice->motion.paused || voice->motion.loop.end)
+    if (voice->motion.paused || voice->motion.loop.end || bell_voice_group(voice))
         return NULL;
     voice_record copy = *voice;
     REQUIRE(due_frame != BELL_NEVER && !bell_voice_ends_by(engine, &copy, due_tick - 1),
@@ -60,7 +60,7 @@ static violation check_voice(const bell_engine *engine, const voice_page *page, 
     REQUIRE(page->first_due_frame <= page->due_frame[i], "a page is due when its first voice is");
     REQUIRE(voice->life != VOICE_OVER || page->due_frame[i] <= engine->frame, "a voice that is over is due");
     REQUIRE(voice->life != VOICE_FRESH || is_touched(page, i), "a new voice is marked for the ranking");
-    if (voice->life != VOICE_RUNNING || voice->slot != VOICE_NO_SLOT) {
+    if (voice->life != VOICE_RUNNING || voice->slot != VOICE_NO_SLOT || voice->is_part) {
         REQUIRE(page->gain[i] == 0, "the scan sees only virtual voices");
         return NULL;
     }

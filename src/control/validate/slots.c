@@ -24,7 +24,7 @@ violation bell_validate_slots(validation *run) {
             "the slots fill their pages");
     for (uint32_t page = 0; page < store->page_resources.count; page++)
         CHECK(bell_validate_owned(run, store->page_resources.items[page], RESOURCE_SLOT_PAGE));
-    uint32_t used_count = 0;
+    uint32_t used_count = 0, part_count = 0, group_count = 0;
     for (uint32_t number = 0; number < store->records.count; number++) {
         if (!store->records.items[number].voice) {
             REQUIRE(number >= store->first_free, "no slot below the first free one is free");
@@ -32,7 +32,9 @@ violation bell_validate_slots(validation *run) {
         }
         CHECK(check_slot(run->engine, number));
         used_count++;
+        part_count += store->records.items[number].voice->is_part;
+        group_count += bell_voice_group(store->records.items[number].voice) != NULL;
     }
-    REQUIRE(used_count == store->used_count, "the store counts the slots in use");
+    REQUIRE(used_count == store->used_count && part_count == store->part_count && group_count == store->group_count, "the store counts the slots in use");
     return NULL;
 }

@@ -1,16 +1,17 @@
 // Checks the store of voices: its free list, its tallies, its keys and the voices that wait.
 #include "control/validate/validation.h"
+#include "control/voices/group.h"
 #include "control/voices/sends.h"
 
 #include <math.h>
 
 typedef struct voice_counts {
     uint32_t tallies[TALLY_COUNT];
-    uint32_t free_count, key_count;
+    uint32_t free_count, key_count, part_count, listed_part_count;
 } voice_counts;
 
 static voice_tally expected_tally(const bell_engine *engine, const voice_record *voice) {
-    if (voice->life == VOICE_OVER)
+    if (voice->life == VOICE_OVER || voice->is_part)
         return TALLY_NONE;
     if (voice->life == VOICE_WAITING)
         return TALLY_WAITING;
@@ -49,7 +50,7 @@ static violation check_sends(validation *run, const voice_record *voice, const v
         REQUIRE(sends->items[i].gain.frames_left == sends->frames_left, "a voice's sends glide together");
     for (uint32_t i = 0; i < sends->count; i++) {
         const bus_record *to = bell_pool_get(&run->engine->buses.pool, sends->items[i].to.id);
-        REQUIRE(to && to->routed_from_bits[voice->bus_index / 64] >> voice->bus_index % 64 & 1,
+        REQUIRE(to && (voice->life == VOICE_OVER || to->routed_from_bits[voice->bus_index / 64] >> voice->bus_index % 64 & 1),
                 "the bus of a voice's send knows where the sound comes from");
         CHECK(count_bus_user(run, bell_handle_index(to->handle.id)));
     }
@@ -80,7 +81,7 @@ static violation check_motion(const bell_engine *engine, const voice_record *voi
     const voice_motion *motion = &voice->motion;
     const clip_record *clip = voice->clip;
     REQUIRE(clip->state == CLIP_READY, "a voice starts only once its clip is ready");
-    REQUIRE(voice->motion_frame <= bell_voice_now(engine, voice),
+    REQUIRE(voice->is_part || voice->motion_frame <= bell_voice_now(engine, voice),
             "a voice's motion is not ahead of the engine");
     REQUIRE(!motion->loop.end ||
                 (motion->loop.start < motion->loop.end && motion->loop.end <= clip->frame_count),
@@ -94,6 +95,28 @@ static violation check_motion(const bell_engine *engine, const voice_record *voi
     return NULL;
 }
 
+static violation check_group(validation *run, const voice_record *voice) {
+    if (bell_voice_group(voice)->input_resource)
+        CHECK(bell_validate_owned(run, bell_voice_group(voice)->input_resource, RESOURCE_GROUP_INPUT));
+    const group_root *whole = bell_voice_as_root(voice);
+    if (!whole)
+        return NULL;
+    uint32_t count = 0, group_count = 0;
+    const voice_record *previous = NULL;
+    for (const voice_record *part = whole->first_part; part; previous = part, part = part->extras->part->next) {
+        REQUIRE(part->is_part && part->life == VOICE_RUNNING, "a root lists only parts that have not ended");
+        const voice_part *link = part->extras->part;
+        REQUIRE(link->root == voice && link->previous == previous && *link->holder == part, "a part's links lead back to it");
+        REQUIRE(link->group->life > VOICE_OVER && bell_voice_root(link->group) == voice, "a part's group outlives it");
+        REQUIRE(part->slot == VOICE_NO_SLOT || link->group->slot != VOICE_NO_SLOT, "a part has a slot only while its group has");
+        REQUIRE(part->bus_index == voice->bus_index, "a part is on its root's bus");
+        count++;
+        group_count += bell_voice_group(part) != NULL;
+    }
+    REQUIRE(previous == whole->last_part && count == whole->part_count && group_count == whole->group_count, "a root counts its parts");
+    return NULL;
+}
+
 static violation check_voice(validation *run, const voice_record *voice, voice_counts *counts) {
     const bell_engine *engine = run->engine;
     REQUIRE(voice->slot == VOICE_NO_SLOT || (voice->slot < engine->slots.records.count &&
@@ -102,11 +125,18 @@ static violation check_voice(validation *run, const voice_record *voice, voice_c
     REQUIRE(voice->tally == expected_tally(engine, voice),
             "a voice is in the tally that its state calls for");
     counts->tallies[voice->tally]++;
-    REQUIRE(voice->clip && voice->profile, "a voice has a clip and a profile");
-    CHECK(bell_count_reference(run, &run->clip_records, &voice->clip));
+    REQUIRE(voice->clip && (voice->profile || voice->is_part), "a voice has a clip and a profile");
+    REQUIRE((voice->clip->source_kind == WIRE_SOURCE_GROUP) == (bell_voice_group(voice) != NULL), "only a group has a group's clip");
+    if (bell_voice_group(voice))
+        CHECK(check_group(run, voice));
+    else
+        CHECK(bell_count_reference(run, &run->clip_records, &voice->clip));
     if (voice->profile != &engine->world.default_profile)
         CHECK(bell_count_reference(run, &run->profiles, &voice->profile));
-    CHECK(count_bus_user(run, voice->bus_index));
+    if (!voice->is_part)
+        CHECK(count_bus_user(run, voice->bus_index));
+    counts->part_count += voice->is_part && voice->life > VOICE_OVER;
+    counts->listed_part_count += bell_voice_as_root(voice) ? bell_voice_as_root(voice)->part_count : 0;
     if (voice->extras)
         CHECK(check_extras(run, voice, counts));
     return voice->life >= VOICE_FRESH ? check_motion(engine, voice) : NULL;
@@ -162,6 +192,7 @@ violation bell_validate_voices(validation *run) {
     REQUIRE(counts.tallies[TALLY_WAITING] <= run->engine->options.max_waiting_voices,
             "at most max_waiting_voices wait");
     REQUIRE(counts.free_count == store->free_count, "the store counts its free voices");
+    REQUIRE(counts.part_count == counts.listed_part_count, "each part is in its root's list");
     REQUIRE(counts.key_count == store->keys.count, "each key has a voice");
     CHECK(bell_validate_table(&store->keys));
     CHECK(check_free_list(store));

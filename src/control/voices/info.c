@@ -2,6 +2,7 @@
 #include "control/engine.h"
 
 #include "base/sized.h"
+#include "control/voices/group.h"
 #include "control/voices/placement.h"
 #include "control/voices/waiting.h"
 
@@ -20,6 +21,15 @@ static bell_voice_state state_of(const bell_engine *engine, const voice_record *
                                                                      : BELL_VOICE_PLAYING;
 }
 
+static double position_of(const bell_engine *engine, const voice_record *voice) {
+    if (voice->life == VOICE_WAITING)
+        return bell_waiting_find(engine, voice)->offset_seconds;
+    const group_root *whole = bell_voice_as_root(voice);
+    if (whole)
+        return whole->has_new_seek ? voice->extras->seek.position_seconds : fmax(bell_group_time(voice) - whole->origin_time, 0) / voice->clip->rate;
+    return (double)bell_loop_face_forward(voice->motion.loop, voice->motion.position) * 0x1p-32 / voice->clip->rate;
+}
+
 bell_result bell_voice_get_info(bell_engine *engine, bell_voice handle, bell_voice_info *out) {
     voice_record *stored;
     BELL_TRY(bell_voice_resolve(engine, handle, &stored));
@@ -34,10 +44,7 @@ bell_result bell_voice_get_info(bell_engine *engine, bell_voice handle, bell_voi
         .clip = voice.clip->handle,
         .bus = bell_bus_at(&engine->buses, voice.bus_index)->handle,
         .user_data = voice.user_data,
-        .position_seconds = voice.life == VOICE_WAITING
-                                ? bell_waiting_find(engine, &voice)->offset_seconds
-                                : (double)bell_loop_face_forward(voice.motion.loop, voice.motion.position) *
-                                      0x1p-32 / voice.clip->rate,
+        .position_seconds = position_of(engine, &voice),
         .gain = values[MOTION_GAIN].target,
         .rate = values[MOTION_RATE].target,
         .detune_cents = values[MOTION_DETUNE].target,
@@ -46,7 +53,7 @@ bell_result bell_voice_get_info(bell_engine *engine, bell_voice handle, bell_voi
         .source = bell_voice_source(&engine->voices, &voice, UINT32_MAX),
         .priority = bell_voice_page(&engine->voices, voice.index)->priority[voice.index % VOICE_PAGE_SIZE],
         .loudness = bell_voice_loudness(engine, &voice),
-        .loop = voice.motion.loop.end != 0,
+        .loop = bell_voice_loops(&voice),
         .is_virtual = voice.tally == TALLY_VIRTUAL,
         .is_stopping = voice.motion.stop_frame != BELL_NEVER,
         .panning = voice.panning,

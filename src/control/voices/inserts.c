@@ -41,15 +41,20 @@ bell_result bell_voice_add_effect(bell_engine *engine, bell_voice voice, const b
                         bell_chain_add_effect(engine, bell_voice_chain(record), options, effect));
 }
 
+bell_result bell_voice_put_effects(bell_engine *engine, voice_record *voice, const bell_effect_options *effects,
+                                   size_t count, float seconds) {
+    const bool had_chain = bell_voice_chain(voice);
+    if (count)
+        BELL_TRY(need_chain(engine, voice));
+    return settle_chain(engine, voice, had_chain,
+                        bell_chain_set_effects(engine, bell_voice_chain(voice), effects, count, seconds));
+}
+
 bell_result bell_voice_set_effects(bell_engine *engine, bell_voice voice, const bell_effect_options *effects,
                                    size_t count, float seconds) {
     voice_record *record;
     BELL_TRY(bell_voice_resolve(engine, voice, &record));
-    const bool had_chain = bell_voice_chain(record);
-    if (count)
-        BELL_TRY(need_chain(engine, record));
-    return settle_chain(engine, record, had_chain,
-                        bell_chain_set_effects(engine, bell_voice_chain(record), effects, count, seconds));
+    return bell_voice_put_effects(engine, record, effects, count, seconds);
 }
 
 bell_result bell_voice_list_effects(bell_engine *engine, bell_voice voice, bell_effect *effects,

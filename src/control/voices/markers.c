@@ -42,10 +42,34 @@ static uint64_t planned_distance(const marker_follower *follower, uint64_t tick)
     return course.position;
 }
 
+// A virtual voice's time ignores Doppler.
+static double speed_of(const bell_engine *engine, const voice_record *voice) {
+    if (voice->slot == VOICE_NO_SLOT)
+        return bell_voice_base_speed(engine, voice);
+    wire_placement placement;
+    bell_voice_place(engine, voice, 0, &placement);
+    return (double)voice->clip->rate / engine->config.rate * placement.doppler_rate;
+}
+
+// The ticks of a part's clock in a frame of the audio clock.
+static double clock_rate_of(const bell_engine *engine, const voice_record *part) {
+    double rate = bell_voice_clock(engine, part)->rate;
+    for (; part->is_part; part = part->extras->part->group)
+        rate *= (double)bell_motion_step(&part->extras->part->group->motion, speed_of(engine, part->extras->part->group), 0) * 0x1p-32;
+    return rate;
+}
+
+// What the clock of a follower's course shows.
+static uint64_t tick_of(const bell_engine *engine, const marker_follower *follower, const voice_record *voice) {
+    return voice->is_part ? bell_voice_now(engine, voice) : bell_bus_now(engine, follower->bus_index);
+}
+
 // The game may have given the clock another rate since, so a clock that ran throughout is taken at its mean.
 static uint64_t frame_of_tick(const walk *path, uint64_t tick) {
     const bell_engine *engine = path->engine;
     const marker_follower *follower = path->follower;
+    if (path->voice->is_part)
+        return engine->frame - bell_min64((uint64_t)((double)(path->end_tick - tick) / clock_rate_of(engine, path->voice) + 0.5), engine->frame - follower->frame);
     if (follower->was_stopped || engine->buses.clocks[follower->bus_index].is_stopped ||
         tick == path->end_tick)
         return bell_bus_frame_at(engine, follower->bus_index, tick);
@@ -54,8 +78,8 @@ static uint64_t frame_of_tick(const walk *path, uint64_t tick) {
     return follower->frame + (uint64_t)((double)(tick - follower->tick) * period + 0.5);
 }
 
-static void note_time(const bell_engine *engine, marker_follower *follower) {
-    follower->tick = bell_bus_now(engine, follower->bus_index);
+static void note_time(const bell_engine *engine, marker_follower *follower, const voice_record *voice) {
+    follower->tick = tick_of(engine, follower, voice);
     follower->frame = engine->frame;
     follower->was_stopped = engine->buses.clocks[follower->bus_index].is_stopped;
 }
@@ -96,6 +120,7 @@ static uint32_t count_before(const walk *path, uint64_t frame) {
 
 // What the game knows a voice by.
 static bell_event event_of(const voice_record *voice) {
+    voice = bell_voice_root(voice);
     return (bell_event){.kind = BELL_EVENT_MARKER,
                         .voice = bell_voice_handle(voice),
                         .user_data = voice->user_data,
@@ -204,7 +229,7 @@ static void advance(bell_engine *engine, marker_follower *follower) {
     voice_motion *course = &follower->course;
     const loop_lap lap =
         course->loop.end ? bell_loop_lap(course->loop) : (loop_lap){0, voice->clip->frame_count};
-    const uint64_t now = bell_max64(bell_bus_now(engine, follower->bus_index), follower->tick);
+    const uint64_t now = bell_max64(tick_of(engine, follower, voice), follower->tick);
     walk path = {.engine = engine,
                  .voice = voice,
                  .follower = follower,
@@ -219,7 +244,7 @@ static void advance(bell_engine *engine, marker_follower *follower) {
     cross_laps(&path);
     course->position = bell_loop_advance(course->loop, course->position, path.distance);
     bell_motion_advance_ramps(course, follower->tick, path.end_tick);
-    note_time(engine, follower);
+    note_time(engine, follower, voice);
     follower->has_report = follower->is_buffering = false;
 }
 
@@ -242,15 +267,6 @@ void bell_markers_receive(bell_engine *engine, const wire_report *report) {
     }
 }
 
-// A virtual voice's time ignores Doppler.
-static double speed_of(const bell_engine *engine, const voice_record *voice) {
-    if (voice->slot == VOICE_NO_SLOT)
-        return bell_voice_base_speed(engine, voice);
-    wire_placement placement;
-    bell_voice_place(engine, voice, 0, &placement);
-    return (double)voice->clip->rate / engine->config.rate * placement.doppler_rate;
-}
-
 static void set_course(const bell_engine *engine, marker_follower *follower, const voice_record *voice,
                        bool jumps) {
     const bool is_moved = jumps || !bell_loop_equals(voice->motion.loop, follower->course.loop);
@@ -266,7 +282,7 @@ static void set_course(const bell_engine *engine, marker_follower *follower, con
             bell_loop_enter(follower->course.loop, present.motion.loop, follower->course.position);
     follower->course = present.motion;
     follower->bus_index = voice->bus_index;
-    note_time(engine, follower);
+    note_time(engine, follower, voice);
     follower->base_speed = speed_of(engine, voice);
     follower->is_under_way &= !jumps;
     if (is_moved)

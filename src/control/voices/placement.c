@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "control/engine.h"
+#include "control/voices/group.h"
 #include "control/voices/sends.h"
 
 float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice) {
@@ -10,7 +11,15 @@ float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice
         return 1;
     bell_source source = bell_voice_source(&engine->voices, voice, 0);
     source.occlusion = bell_minf(source.occlusion, voice->occlusion.target);
-    return bell_spatial_gain(&engine->world.listener, &source, &voice->profile->value);
+    const group_root *whole = bell_voice_as_root(voice);
+    if (!whole)
+        return bell_spatial_gain(&engine->world.listener, &source, &voice->profile->value);
+    // Its nearest part may lie this much closer.
+    const bell_vec3 ear = engine->world.listener.given.position, at = source.position;
+    const float distance = bell_spatial_distance(&engine->world.listener, at);
+    const float share = distance > whole->reach ? whole->reach / distance : 1;
+    source.position = (bell_vec3){at.x + (ear.x - at.x) * share, at.y + (ear.y - at.y) * share, at.z + (ear.z - at.z) * share};
+    return bell_maxf(bell_spatial_gain(&engine->world.listener, &source, &voice->profile->value), whole->least_world_gain);
 }
 
 static wire_spread spread_for(const bell_engine *engine, bell_panning panning) {
@@ -21,10 +30,21 @@ static wire_spread spread_for(const bell_engine *engine, bell_panning panning) {
     return panning == BELL_PANNING_HRTF && has_ears ? WIRE_BINAURAL : WIRE_SPEAKERS;
 }
 
-void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
+// Where a part is that has a place of its own.
+static void move_to_place(const bell_engine *engine, const voice_record *root, const part_place *place, bell_source *source) {
+    const bell_listener *listener = &engine->world.listener.given;
+    if (place->anchor == ANCHOR_LISTENER || root->placement != BELL_PLACEMENT_WORLD)
+        *source = (bell_source){listener->position, {0, 0, 0}, listener->velocity, source->occlusion};
+    source->position.x += place->offset.x;
+    source->position.y += place->offset.y;
+    source->position.z += place->offset.z;
+}
+
+// The placement of `voice`, or with a `place` of its part.
+static inline void place_by(const bell_engine *engine, const voice_record *voice, const part_place *place, uint32_t glide_blocks,
                       wire_placement *placement) {
     const voice_scale scale = bell_voice_scale(voice);
-    if (voice->placement != BELL_PLACEMENT_WORLD) {
+    if (voice->placement != BELL_PLACEMENT_WORLD && !place) {
         *placement =
             (wire_placement){.spread = voice->placement == BELL_PLACEMENT_PANNED ? WIRE_PANNED : WIRE_DIRECT,
                              .level = scale.gain,
@@ -37,7 +57,9 @@ void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint
     const bell_panning panning = voice->panning     ? voice->panning
                                  : profile->panning ? profile->panning
                                                     : space->panning;
-    const bell_source source = bell_voice_source(&engine->voices, voice, glide_blocks * BELL_BLOCK_FRAMES);
+    bell_source source = bell_voice_source(&engine->voices, voice, glide_blocks * BELL_BLOCK_FRAMES);
+    if (place)
+        move_to_place(engine, voice, place, &source);
     const bell_spatial_mix mix =
         bell_spatial_mix_of(space->has_listener ? &space->listener : NULL, &source, profile, panning);
 
@@ -52,10 +74,22 @@ void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint
                          .glide_blocks = glide_blocks};
 }
 
+// A part's Doppler shift comes with its root's clock.
+void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
+                      wire_placement *placement) {
+    const part_place *place = voice->is_part ? &voice->extras->part->place : NULL;
+    place_by(engine, bell_voice_root(voice), place && place->anchor ? place : NULL, glide_blocks, placement);
+    if (place)
+        placement->doppler_rate = 1;
+    if (bell_voice_sums_placed(voice))
+        *placement = (wire_placement){.spread = WIRE_DIRECT, .level = 1, .doppler_rate = placement->doppler_rate};
+}
+
 void bell_voice_place_pre_fader(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
                                 wire_placement *placement) {
-    const bell_source source = bell_voice_source(&engine->voices, voice, glide_blocks * BELL_BLOCK_FRAMES);
     bell_voice_place(engine, voice, glide_blocks, placement);
+    voice = bell_voice_root(voice);
+    const bell_source source = bell_voice_source(&engine->voices, voice, glide_blocks * BELL_BLOCK_FRAMES);
     placement->spread = placement->spread == WIRE_BINAURAL ? WIRE_SPEAKERS : placement->spread;
     placement->level =
         bell_voice_scale(voice).gain *
@@ -72,12 +106,13 @@ float bell_voice_pre_fader_gain(const bell_engine *engine, const voice_record *v
 
 float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice) {
     const ramp *gain = &voice->motion.values[MOTION_GAIN];
+    const group_root *whole = bell_voice_as_root(voice);
+    const float scale = bell_voice_scale(voice).gain * (whole ? whole->loudness : 1);
     if (!gain->frames_left)
-        return gain->target * bell_voice_scale(voice).gain;
+        return gain->target * scale;
     const bool has_begun = voice->life == VOICE_RUNNING && !(voice->changes & CHANGED_VALUE << MOTION_GAIN);
     const uint64_t elapsed = has_begun ? bell_voice_now(engine, voice) - voice->motion_frame : 0;
-    return bell_maxf(gain->target, bell_ramp_at(gain, (uint32_t)bell_min64(elapsed, UINT32_MAX))) *
-           bell_voice_scale(voice).gain;
+    return bell_maxf(gain->target, bell_ramp_at(gain, (uint32_t)bell_min64(elapsed, UINT32_MAX))) * scale;
 }
 
 static float routed_audibility(const bus_graph *graph, const voice_record *voice, uint32_t route) {

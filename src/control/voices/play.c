@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "base/sized.h"
+#include "control/voices/dials.h"
 #include "control/voices/steer.h"
 #include "control/voices/waiting.h"
 #include "options/tables.h"
@@ -18,6 +19,8 @@ static bell_result check_options(bell_engine *engine, const bell_play_options *o
     if (options->placement != BELL_PLACEMENT_WORLD && !bell_vector_is_zero(options->source.position))
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Set placement to BELL_PLACEMENT_WORLD.",
                          "position is set, but the voice is not in the world");
+    if (options->dial_count)
+        BELL_TRY(bell_dial_values_check(engine, options));
     return options->send_count ? bell_sends_check(engine, BELL_SENDS_OF(options)) : BELL_OK;
 }
 
@@ -87,6 +90,8 @@ static void keep(bell_engine *engine, voice_record *voice, const play_request *p
     if (bell_voice_sends(voice))
         bell_steer_sends(engine, voice, BELL_SENDS_OF(options), smooth);
     bell_steer_priority(engine, voice, options->priority);
+    if (options->dial_count)
+        bell_steer_dials(engine, voice, options);
 }
 
 static bool is_out_of_range(const bell_engine *engine, const play_request *play) {
@@ -101,7 +106,7 @@ static bool is_out_of_range(const bell_engine *engine, const play_request *play)
 // is worse than not at all.
 static bell_drop judge(const bell_engine *engine, const play_request *play) {
     if (engine->is_locked && !play->options->loop && !play->options->paused &&
-        play->clip->source_kind == WIRE_SOURCE_SAMPLES)
+        !bell_clip_is_fed(play->clip))
         return BELL_DROP_LOCKED;
     return is_out_of_range(engine, play) ? BELL_DROP_OUT_OF_RANGE : play->verdict;
 }
@@ -110,9 +115,15 @@ static bool can_start(const bell_engine *engine, const play_request *play) {
     return play->clip->state == CLIP_READY && !engine->is_locked;
 }
 
+static bell_result reserve_lists(bell_engine *engine, voice_extras *extras, const bell_play_options *options) {
+    if (options->dial_count)
+        BELL_TRY(bell_voice_dials_reserve(engine, extras, options->dial_count));
+    return options->send_count ? bell_sends_reserve(engine, extras) : BELL_OK;
+}
+
 static bell_result make_extras(bell_engine *engine, const play_request *play, voice_extras **extras) {
     const char *given_key = play->options->key;
-    if (!given_key && !play->owner && !play->options->send_count)
+    if (!given_key && !play->owner && !(play->options->send_count | play->options->dial_count))
         return BELL_OK;
     *extras = bell_allocate(&engine->allocator, play->owner ? play->owner->extras_bytes : sizeof **extras);
     if (!*extras)
@@ -121,7 +132,7 @@ static bell_result make_extras(bell_engine *engine, const play_request *play, vo
     **extras = (voice_extras){.owner = play->owner, .key = key, .holds_key = key != NULL};
     if (given_key && (!key || !bell_table_reserve(&engine->voices.keys, &engine->allocator, 1)))
         return BELL_FAIL_MEMORY(&engine->error, "a voice");
-    return play->options->send_count ? bell_sends_reserve(engine, *extras) : BELL_OK;
+    return reserve_lists(engine, *extras, play->options);
 }
 
 // Gets everything that a new voice needs, so that nothing can fail once it exists.
@@ -139,6 +150,7 @@ static bell_result reserve(bell_engine *engine, const play_request *play, voice_
     if (result != BELL_OK && *extras) {
         bell_free(&engine->allocator, (*extras)->key);
         bell_sends_free(engine, (*extras)->sends);
+        bell_voice_dials_free(engine, *extras);
         bell_free(&engine->allocator, *extras);
     }
     return result;
@@ -219,7 +231,7 @@ static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *
     old->extras->holds_key = false;
     if (bell_voice_is_stopping_by(engine, old, options->start_frame))
         return;
-    const bool crossfades = !play->is_retrigger && old->clip->handle.id != voice->clip->handle.id;
+    const bool crossfades = !play->is_retrigger && (old->clip->handle.id != voice->clip->handle.id || bell_voice_group(old));
     if (crossfades && old->life != VOICE_WAITING && options->crossfade_seconds > options->fade_in_seconds)
         fade_in(engine, voice, options->crossfade_seconds, options->crossfade_curve);
     bell_steer_stop(engine, old, bell_voice_tick_at(engine, old, options->start_frame),
@@ -229,10 +241,9 @@ static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *
 
 static bell_result admit(bell_engine *engine, const play_request *play, voice_record **voice) {
     voice_record *old = bell_key_holder(engine, play->options->key);
-    if (old && old->clip == play->clip && !play->options->restart && !bell_stream_failure(old) &&
+    if (old && old->clip == play->clip && !play->options->restart && !bell_stream_failure(old) && !old->extras->is_released &&
         !bell_voice_is_stopping_by(engine, old, play->options->start_frame)) {
-        if (play->options->send_count)
-            BELL_TRY(bell_sends_reserve(engine, old->extras));
+        BELL_TRY(reserve_lists(engine, old->extras, play->options));
         keep(engine, *voice = old, play);
         return BELL_OK;
     }
@@ -244,6 +255,8 @@ static bell_result admit(bell_engine *engine, const play_request *play, voice_re
     *voice = add_voice(engine, play, extras);
     if (play->options->send_count)
         bell_steer_sends(engine, *voice, BELL_SENDS_OF(play->options), 0);
+    if (play->options->dial_count)
+        bell_steer_dials(engine, *voice, play->options);
     if (play->options->key)
         hand_over_key(engine, old, *voice, play);
     engine->has_played = true;

@@ -1,11 +1,12 @@
 // Writes the commands for a real voice's sends.
 #include "control/engine.h"
+#include "control/voices/group.h"
 #include "control/voices/placement.h"
 #include "control/voices/sends.h"
 
 // Out of the world there is no distance for a send to come before.
 static bool skips_distance(const voice_record *voice, const voice_send *send) {
-    return send->is_pre_fader && voice->placement == BELL_PLACEMENT_WORLD;
+    return send->is_pre_fader && voice->placement == BELL_PLACEMENT_WORLD && !bell_voice_sums_placed(voice);
 }
 
 void bell_sends_write(const bell_engine *engine, wire_packet *packet, const voice_record *voice,

@@ -54,7 +54,8 @@ bell_result bell_sends_reserve(bell_engine *engine, voice_extras *extras);
 /// Moves a voice's sends to a checked list. Unless that is empty, the voice must have room for them.
 void bell_steer_sends(bell_engine *engine, voice_record *voice, send_list list, uint32_t frame_count);
 
-/// Has the sends follow a change of the voice's own bus, or its entering or leaving the world.
+/// Has the sends follow a change of the voice's own bus, or its entering or leaving the world. So do its
+/// parts, if it has any.
 void bell_sends_follow(bell_engine *engine, voice_record *voice, uint32_t frame_count);
 
 /// Adds `change` to the count of users of each one's bus.

@@ -5,10 +5,6 @@
 #include "control/voices/placement.h"
 #include "control/voices/sends.h"
 
-// A voice glides to each position over the time between updates, within these bounds.
-#define SHORTEST_GLIDE_SECONDS BELL_SMOOTH
-#define LONGEST_GLIDE_SECONDS 0.1f
-
 // The most that one slot writes beyond its placement.
 #define OTHER_BYTES                                                                                          \
     (sizeof(wire_start) + MOTION_VALUE_COUNT * sizeof(wire_set) + sizeof(wire_route) + sizeof(wire_loop) +   \
@@ -58,7 +54,7 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     start->due_frame = voice->motion_frame;
     bell_voice_place(engine, voice, 0, &start->placement);
     start->source_resource = slot->source_resource;
-    start->frame_count = clip->frame_count;
+    start->frame_count = slot->is_group ? 0 : clip->frame_count;
     start->clip_rate = clip->rate;
     start->bus_resource = bus_resource(engine, voice->bus_index);
     start->fade_frames = needs_fade_in(slot) ? engine->config.smooth_frames : 0;
@@ -67,7 +63,10 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     start->resampler = voice->resampler;
     start->speaker_mask = clip->speaker_mask;
     start->is_seamless = voice->is_seamless;
-    start->unused_word = 0;
+    start->group_slot = voice->is_part ? voice->extras->part->group->slot + 1 : 0;
+    start->starts_cold = voice->is_part && voice->extras->part->starts_cold;
+    start->unused = 0;
+    start->group_tick = slot->is_group ? bell_group_now(voice) : 0;
     slot->is_starting = false;
     slot->start_sequence = slot->move_sequence = slot->stop_sequence = packet->sequence;
     slot->route_frames = 0;
@@ -81,16 +80,21 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
             changes |= CHANGED_VALUE << i;
         }
     }
-    if (voice->extras && voice->extras->route_count)
+    if (!voice->extras)
+        return changes;
+    if (bell_voice_root(voice)->extras->route_count)
         changes |= CHANGED_ROUTES;
-    if (connected_chain(voice) || bell_voice_is_tapped(voice))
+    if (connected_chain(voice) || bell_voice_is_tapped(voice) ||
+        (slot->is_group && voice->extras->group->input_resource))
         changes |= CHANGED_INSERTS;
+    if (voice->motion.loop.end && voice->extras->loop_end_tick)
+        changes |= CHANGED_LOOP;
     return changes;
 }
 
 static void write_routes(const bell_engine *engine, wire_packet *packet, const slot_record *slot) {
-    const voice_record *voice = slot->voice;
-    wire_route *route = bell_packet_append(packet, WIRE_SLOTS, WIRE_ROUTE, voice->slot, sizeof *route);
+    const voice_record *voice = bell_voice_root(slot->voice);
+    wire_route *route = bell_packet_append(packet, WIRE_SLOTS, WIRE_ROUTE, slot->voice->slot, sizeof *route);
     *route = (wire_route){.command = route->command,
                           .fade_frames = slot->route_frames,
                           .own_bus_resource = bus_resource(engine, voice->bus_index)};
@@ -123,8 +127,10 @@ static void write_changes(const bell_engine *engine, wire_packet *packet, slot_r
         write_routes(engine, packet, slot);
     if (changes & CHANGED_INSERTS && voice->extras) {
         const chain_record *chain = connected_chain(voice);
+        const voice_group group = slot->is_group ? *voice->extras->group : (voice_group){0};
         APPEND(wire_insert, WIRE_INSERT, chain ? chain->resource : 0, chain ? chain->heard_channel_count : 0,
-               bell_taps_resource(voice->extras->inserts.taps), 0);
+               bell_taps_resource(voice->extras->inserts.taps), group.input_resource, group.takes_placed,
+               group.is_over);
     }
     if (changes & CHANGED_POSITION)
         APPEND(wire_seek, WIRE_SEEK, (uint32_t)(motion->position >> 32), slot->seek_frames,
@@ -132,7 +138,10 @@ static void write_changes(const bell_engine *engine, wire_packet *packet, slot_r
     if (changes & CHANGED_RESAMPLER)
         APPEND(wire_resample, WIRE_RESAMPLE, voice->resampler, 0);
     if (changes & CHANGED_LOOP)
-        APPEND(wire_loop, WIRE_LOOP, motion->loop, {0});
+        APPEND(wire_loop, WIRE_LOOP, motion->loop, {0},
+               motion->loop.end && voice->extras && voice->extras->loop_end_tick
+                   ? voice->extras->loop_end_tick
+                   : BELL_NEVER);
     if (changes & CHANGED_PAUSE)
         APPEND(wire_pause, WIRE_PAUSE, motion->paused, slot->pause_frames, motion->paused, 0);
     if (changes & CHANGED_STOP)
@@ -181,22 +190,40 @@ size_t bell_slots_packet_bytes(const bell_engine *engine) {
                                 (engine->buses.has_routes ? SENDS_PACKET_BYTES : sizeof(wire_send)));
 }
 
+static void write_release(wire_packet *packet, slot_record *slot, uint32_t number) {
+    if (slot->needs_release)
+        bell_packet_append(packet, WIRE_SLOTS, WIRE_RELEASE, number, sizeof(wire_command));
+    slot->needs_release = false;
+}
+
+// A part cannot start before the groups above it.
+static void start_groups_of(bell_engine *engine, wire_packet *packet, const voice_record *part,
+                            uint32_t glide_blocks) {
+    const voice_record *group = part->extras->part->group;
+    slot_record *slot = bell_voice_slot(engine, group);
+    if (group->is_part)
+        start_groups_of(engine, packet, group, glide_blocks);
+    if (slot->is_starting) {
+        write_release(packet, slot, group->slot);
+        write_slot(engine, packet, slot, glide_blocks);
+    }
+}
+
 void bell_slots_write(bell_engine *engine, wire_packet *packet) {
     slot_store *store = &engine->slots;
     for (; store->sent_page_count < store->page_resources.count; store->sent_page_count++)
         bell_packet_append(packet, WIRE_SLOTS, WIRE_ADD_PAGE,
                            store->page_resources.items[store->sent_page_count], sizeof(wire_command));
-    const float glide_seconds =
-        bell_clampf((float)engine->elapsed_seconds, SHORTEST_GLIDE_SECONDS, LONGEST_GLIDE_SECONDS);
     const uint32_t glide_blocks =
-        (bell_frames_of(engine, glide_seconds) + BELL_BLOCK_FRAMES - 1) / BELL_BLOCK_FRAMES;
+        (bell_frames_of(engine, bell_glide_seconds(engine)) + BELL_BLOCK_FRAMES - 1) / BELL_BLOCK_FRAMES;
     for (uint32_t number = 0; number < store->records.count; number++) {
         slot_record *slot = &store->records.items[number];
-        if (slot->needs_release)
-            bell_packet_append(packet, WIRE_SLOTS, WIRE_RELEASE, number, sizeof(wire_command));
-        slot->needs_release = false;
-        if (slot->voice)
-            write_slot(engine, packet, slot, glide_blocks);
+        write_release(packet, slot, number);
+        if (!slot->voice)
+            continue;
+        if (slot->is_part && slot->is_starting)
+            start_groups_of(engine, packet, slot->voice, glide_blocks);
+        write_slot(engine, packet, slot, glide_blocks);
     }
     engine->world.has_changed = false;
 }

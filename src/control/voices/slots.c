@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "base/maths.h"
+#include "control/voices/group.h"
 
 static bell_result add_page(bell_engine *engine) {
     slot_store *store = &engine->slots;
@@ -40,6 +41,8 @@ bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
                           .is_starting = true,
                           .is_first_start = voice->life == VOICE_FRESH,
                           .is_chosen = true,
+                          .is_part = voice->is_part,
+                          .is_group = voice->clip->source_kind == WIRE_SOURCE_GROUP,
                           .needs_release = slot->needs_release};
     if (bell_clip_is_fed(voice->clip) && bell_stream_attach(engine, voice, slot) != BELL_OK) {
         bell_voice_fail(engine, voice);
@@ -47,6 +50,8 @@ bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
     }
     slot->voice = voice;
     store->used_count++;
+    store->part_count += slot->is_part;
+    store->group_count += slot->is_group;
     voice->slot = (uint16_t)store->first_free;
     voice->life = VOICE_RUNNING;
     bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
@@ -54,7 +59,7 @@ bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
     return BELL_OK;
 }
 
-void bell_slot_release(bell_engine *engine, voice_record *voice) {
+static void release(bell_engine *engine, voice_record *voice) {
     slot_store *store = &engine->slots;
     slot_record *slot = &store->records.items[voice->slot];
     BELL_ASSERT(slot->voice == voice && store->used_count);
@@ -63,8 +68,32 @@ void bell_slot_release(bell_engine *engine, voice_record *voice) {
     slot->voice = NULL;
     slot->needs_release = true;
     store->used_count--;
+    store->part_count -= slot->is_part;
+    store->group_count -= slot->is_group;
     store->first_free = bell_min32(store->first_free, voice->slot);
     voice->slot = VOICE_NO_SLOT;
+}
+
+// A part's position is as of the last report, if that was about it, and otherwise as of its start.
+void bell_slot_release(bell_engine *engine, voice_record *voice) {
+    const group_root *whole = bell_voice_as_root(voice);
+    for (voice_record *part = whole ? whole->first_part : NULL; part; part = part->extras->part->next) {
+        if (part->slot == VOICE_NO_SLOT)
+            continue;
+        if (engine->acknowledged >= bell_voice_slot(engine, part)->start_sequence)
+            bell_voice_catch_up(engine, part);
+        release(engine, part);
+        bell_voice_touch(engine, part, 0);
+    }
+    release(engine, voice);
+}
+
+static bool has_state_in_slot(const voice_record *voice) {
+    const group_root *whole = bell_voice_as_root(voice);
+    for (const voice_record *part = whole ? whole->first_part : NULL; part; part = part->extras->part->next)
+        if (bell_clip_is_fed(part->clip) || bell_voice_chain(part))
+            return true;
+    return bell_clip_is_fed(voice->clip) || bell_voice_chain(voice);
 }
 
 // A paused voice costs the mixer little, so it keeps its slot if it has buffers or tails there to lose, or is
@@ -73,7 +102,7 @@ static bool can_give_up_slot(const bell_engine *engine, const slot_record *slot,
     const voice_record *voice = slot->voice;
     if (slot->is_withdrawn)
         return slot->sent_withdrawn;
-    if (!voice->motion.paused || bell_clip_is_fed(voice->clip) || bell_voice_chain(voice) ||
+    if (!voice->motion.paused || has_state_in_slot(voice) ||
         flags & WIRE_SLOT_REROUTING)
         return false;
     voice_record present = *voice;
@@ -120,12 +149,25 @@ static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot
     }
 }
 
+static slot_record *reported_slot(const bell_engine *engine, const wire_report *report, uint32_t number) {
+    slot_record *slot = &engine->slots.records.items[number];
+    return slot->voice && report->sequence >= slot->start_sequence ? slot : NULL;
+}
+
+// The positions of groups are their parts' clocks, so they come first. A root may take its parts' slots with its
+// own, so the rest of its news comes last.
 void bell_slots_receive(bell_engine *engine, const wire_report *report) {
-    for (uint32_t number = 0; number < report->slot_count; number++) {
-        slot_record *slot = &engine->slots.records.items[number];
-        if (slot->voice && report->sequence >= slot->start_sequence)
+    const bool has_groups = engine->slots.group_count;
+    slot_record *slot;
+    for (uint32_t number = 0; has_groups && number < report->slot_count; number++)
+        if ((slot = reported_slot(engine, report, number)) && slot->is_group)
+            slot->voice->motion.position = bell_report_slots(report)[number].position;
+    for (uint32_t number = 0; number < report->slot_count; number++)
+        if ((slot = reported_slot(engine, report, number)) && (slot->is_part || !slot->is_group))
             receive_slot(engine, slot, &bell_report_slots(report)[number]);
-    }
+    for (uint32_t number = 0; has_groups && number < report->slot_count; number++)
+        if ((slot = reported_slot(engine, report, number)) && slot->is_group && !slot->is_part)
+            receive_slot(engine, slot, &bell_report_slots(report)[number]);
 }
 
 size_t bell_list_real_voices(const bell_engine *engine, bell_voice *voices, size_t capacity) {
@@ -133,9 +175,9 @@ size_t bell_list_real_voices(const bell_engine *engine, bell_voice *voices, size
         return 0;
     size_t count = 0;
     for (uint32_t number = 0; voices && number < engine->slots.records.count && count < capacity; number++)
-        if (engine->slots.records.items[number].voice)
+        if (engine->slots.records.items[number].voice && !engine->slots.records.items[number].is_part)
             voices[count++] = bell_voice_handle(engine->slots.records.items[number].voice);
-    return engine->slots.used_count;
+    return engine->slots.used_count - engine->slots.part_count;
 }
 
 void bell_slots_destroy(bell_engine *engine) {

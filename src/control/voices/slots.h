@@ -29,6 +29,7 @@ typedef struct slot_record {
     bool is_withdrawn : 1;   ///< It lost the ranking, and is fading out to become virtual.
     bool sent_withdrawn : 1, needs_release : 1;
     bool placement_jumps : 1; ///< The next placement has no glide.
+    bool is_part : 1, is_group : 1; ///< As its voice is.
 } slot_record;
 
 _Static_assert(sizeof(slot_record) <= 80,
@@ -39,6 +40,7 @@ typedef struct slot_store {
     BELL_ARRAY(slot_record) records;
     BELL_ARRAY(uint32_t) page_resources;
     uint32_t sent_page_count, used_count;
+    uint32_t part_count, group_count; ///< Among those in use.
     uint32_t first_free; ///< No slot below it is free.
 } slot_store;
 

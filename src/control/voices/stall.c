@@ -12,7 +12,7 @@ bool bell_stall_spoils(const bell_engine *engine, const voice_record *voice) {
     const voice_store *store = &engine->voices;
     const bool is_unheard =
         voice->serial - store->unheard_serial < store->next_serial - store->unheard_serial;
-    return is_unheard && !motion->loop.end && !motion->paused &&
+    return is_unheard && !voice->is_part && !bell_voice_loops(voice) && !motion->paused &&
            !bell_voice_clock(engine, voice)->is_paused && !(motion->keeps_time && motion->start_frame) &&
            voice->clip->source_kind != WIRE_SOURCE_PUSHED;
 }

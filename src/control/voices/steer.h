@@ -67,6 +67,9 @@ void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uin
 /// `loop` is what bell_loop_resolve made of `request`.
 void bell_steer_loop(bell_engine *engine, voice_record *voice, loop_request request, loop_span loop);
 
+/// Has the loop of a voice with extras taken off at a tick that has yet to come.
+void bell_steer_loop_end(bell_engine *engine, voice_record *voice, uint64_t tick);
+
 void bell_steer_placement(bell_engine *engine, voice_record *voice, bell_placement placement);
 
 /// Puts the voice in the world.

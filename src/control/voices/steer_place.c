@@ -175,7 +175,13 @@ static void move_to_clock(bell_engine *engine, voice_record *voice, uint32_t bus
     const uint64_t from = bell_voice_now(engine, voice), to = bell_bus_now(engine, bus_index);
     if (from != to) {
         bell_voice_catch_up(engine, voice);
+        const uint64_t elapsed = from - voice->motion.start_frame;
         bell_motion_change_clock(&voice->motion, from, to);
+        if (voice->extras) {
+            voice->extras->age_offset += (int64_t)(elapsed - (to - voice->motion.start_frame));
+            if (voice->extras->loop_end_tick)
+                voice->extras->loop_end_tick = bell_max64(voice->extras->loop_end_tick, from + 1) - from + to;
+        }
         voice->motion_frame = to;
         bell_sends_change_clock(engine, voice, to);
         for (uint32_t i = 0; i < engine->voices.overtaken.count; i++)

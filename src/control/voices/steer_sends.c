@@ -1,5 +1,6 @@
 // Changes to a voice's sends.
 #include "base/maths.h"
+#include "control/voices/group.h"
 #include "control/voices/steer.h"
 
 #include <bellcote/kit.h>
@@ -97,12 +98,21 @@ void bell_steer_sends(bell_engine *engine, voice_record *voice, send_list list, 
 
 // A slot crossfades to sends with the new own bus, or of the other kind, and a glide that is under way ends
 // along with that crossfade.
-void bell_sends_follow(bell_engine *engine, voice_record *voice, uint32_t frame_count) {
+static void follow(bell_engine *engine, voice_record *voice, uint32_t frame_count) {
     if (!bell_voice_sends(voice))
         return;
     catch_up_to_next_update(engine, voice);
     voice->changes &= ~(uint32_t)JUMPED_SENDS;
     restart(engine, voice, voice->slot == VOICE_NO_SLOT ? bell_voice_sends(voice)->frames_left : frame_count);
+}
+
+void bell_sends_follow(bell_engine *engine, voice_record *voice, uint32_t frame_count) {
+    follow(engine, voice, frame_count);
+    const group_root *whole = bell_voice_as_root(voice);
+    for (voice_record *part = whole ? whole->first_part : NULL; part; part = part->extras->part->next) {
+        bell_part_follow_root(part);
+        follow(engine, part, frame_count);
+    }
 }
 
 bell_result bell_voice_set_sends(bell_engine *engine, bell_voice handle, const bell_send *sends, size_t count,

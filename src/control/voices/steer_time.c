@@ -2,6 +2,7 @@
 #include "control/voices/steer.h"
 
 #include "base/maths.h"
+#include "control/voices/group.h"
 #include "control/voices/placement.h"
 #include "control/voices/waiting.h"
 
@@ -142,6 +143,11 @@ bell_result bell_voice_seek(bell_engine *engine, bell_voice handle, double posit
         bell_waiting_find(engine, voice)->offset_seconds = position_seconds;
         return BELL_OK;
     }
+    group_root *whole = bell_voice_as_root(voice);
+    if (whole) {
+        whole->has_new_seek = whole->needs_plan = true;
+        return BELL_OK;
+    }
     bell_voice_catch_up(engine, voice);
     voice->motion.position = bell_clip_position(voice->clip, voice->motion.loop, position_seconds);
     if (voice->slot != VOICE_NO_SLOT)
@@ -173,7 +179,7 @@ bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, cons
     *loop = (loop_span){0};
     const bool has_start = request->start_seconds != BELL_CLIP_LOOP_POINT,
                has_end = request->end_seconds != BELL_CLIP_LOOP_POINT;
-    if (!request->is_on)
+    if (!request->is_on || clip->source_kind == WIRE_SOURCE_GROUP)
         return BELL_OK;
     BELL_TRY(check_can_move(engine, clip));
     if (clip->state != CLIP_READY || !clip->frame_count) {
@@ -193,9 +199,14 @@ bell_result bell_loop_resolve(bell_engine *engine, const clip_record *clip, cons
 }
 
 static void change_loop(bell_engine *engine, voice_record *voice, loop_span loop) {
-    if (bell_loop_equals(loop, voice->motion.loop))
+    const bool was_ending = voice->extras && voice->extras->loop_end_tick;
+    if (bell_loop_equals(loop, voice->motion.loop) && !was_ending)
         return;
     bell_voice_catch_up(engine, voice);
+    if (voice->extras && !voice->extras->group) {
+        voice->extras->loop_end_tick = 0;
+        voice->extras->is_released &= !loop.end;
+    }
     if (bell_voice_owner(voice))
         bell_voice_owner(voice)->on_loop(engine, voice, loop.end != 0);
     voice->motion.position = bell_loop_enter(voice->motion.loop, loop, voice->motion.position);
@@ -213,12 +224,21 @@ void bell_steer_loop(bell_engine *engine, voice_record *voice, loop_request requ
     change_loop(engine, voice, loop);
 }
 
+void bell_steer_loop_end(bell_engine *engine, voice_record *voice, uint64_t tick) {
+    bell_voice_catch_up(engine, voice);
+    if (!voice->motion.loop.end || voice->extras->loop_end_tick == tick)
+        return;
+    voice->extras->loop_end_tick = tick;
+    bell_voice_touch(engine, voice, CHANGED_LOOP);
+}
+
 bell_result bell_voice_set_loop_mode(bell_engine *engine, bell_voice handle, bell_loop_mode mode) {
     voice_record *voice;
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
     BELL_TRY(bell_check_range(&engine->error, "mode", mode, 0, BELL_LOOP_AUTO));
     voice->loop_mode = (uint8_t)mode;
-    change_loop(engine, voice, with_mode(voice->clip, voice->motion.loop, mode));
+    if (!voice->extras || !voice->extras->loop_end_tick)
+        change_loop(engine, voice, with_mode(voice->clip, voice->motion.loop, mode));
     return BELL_OK;
 }
 
@@ -232,6 +252,9 @@ bell_result bell_voice_set_loop(bell_engine *engine, bell_voice handle, bool loo
         BELL_TRY(bell_check_clip_time(&engine->error, "loop_start_seconds", start_seconds));
     if (end_seconds != BELL_CLIP_LOOP_POINT)
         BELL_TRY(bell_check_clip_time(&engine->error, "loop_end_seconds", end_seconds));
+    if (bell_voice_group(voice) && loop != bell_voice_loops(voice))
+        return loop ? BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Play it with `loop`.", "a tree cannot begin to loop")
+                    : bell_voice_release(engine, handle);
     BELL_TRY(bell_loop_resolve(engine, voice->clip, &request, &span));
     bell_steer_loop(engine, voice, request, span);
     return BELL_OK;

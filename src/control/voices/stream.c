@@ -194,12 +194,13 @@ static void follow_reader(bell_engine *engine, const stream_seat *feed) {
     const bell_error error = had_failed ? (bell_error){0} : feed->reader.error;
     stream->error = error;
     stream->failure_time = engine->time;
+    const voice_record *root = bell_voice_root(voice);
     if (!had_failed)
         bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_STREAM_FAILED,
-                                               .voice = bell_voice_handle(voice),
+                                               .voice = bell_voice_handle(root),
                                                .clip = voice->clip->handle,
-                                               .user_data = voice->user_data,
-                                               .name = voice->extras->key,
+                                               .user_data = root->user_data,
+                                               .name = root->extras->key,
                                                .error = &error});
 }
 
@@ -209,7 +210,7 @@ static bool is_forsaken(const bell_engine *engine, const voice_record *voice) {
     if (!bell_stream_failure(voice) || voice->motion.paused ||
         !(engine->slots.records.items[voice->slot].report_flags & WIRE_SLOT_BUFFERING))
         return false;
-    return bell_voice_owner(voice) ||
+    return bell_voice_owner(bell_voice_root(voice)) ||
            (!voice->motion.loop.end &&
             engine->time - voice->extras->stream->failure_time >= FAILED_ONE_SHOT_SECONDS);
 }

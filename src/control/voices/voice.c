@@ -3,6 +3,8 @@
 
 #include "base/assert.h"
 #include "base/maths.h"
+#include "control/voices/dials.h"
+#include "control/voices/group.h"
 #include "control/voices/sends.h"
 
 bell_result bell_voice_resolve(bell_engine *engine, bell_voice handle, voice_record **voice) {
@@ -47,9 +49,17 @@ voice_record *bell_voice_add(bell_engine *engine) {
 }
 
 bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice) {
-    if (!voice->extras)
-        voice->extras = bell_allocate_zeroed(&engine->allocator, 1, sizeof *voice->extras);
-    return voice->extras ? BELL_OK : BELL_FAIL_MEMORY(&engine->error, "a voice");
+    if (voice->extras)
+        return BELL_OK;
+    if (!(voice->extras = bell_allocate_zeroed(&engine->allocator, 1, sizeof *voice->extras)))
+        return BELL_FAIL_MEMORY(&engine->error, "a voice");
+    bell_voice_begin_age(engine, voice);
+    return BELL_OK;
+}
+
+bool bell_voice_loops(const voice_record *voice) {
+    const group_root *whole = bell_voice_as_root(voice);
+    return (whole ? whole->is_endless : voice->motion.loop.end != 0) && !(voice->extras && voice->extras->is_released);
 }
 
 double bell_voice_base_speed(const bell_engine *engine, const voice_record *voice) {
@@ -66,11 +76,13 @@ static void wait_to_begin(voice_motion *motion, uint64_t from, uint64_t to) {
         bell_motion_wait(motion, from, from + frame_count);
 }
 
-void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
-    const uint64_t now = bell_voice_now(engine, voice);
-    const slot_record *slot = bell_voice_slot(engine, voice);
-    if (voice->motion_frame == now || (slot && slot->is_starting))
-        return;
+// When a voice's loop is to be taken off, or BELL_NEVER.
+static uint64_t loop_end_tick(const voice_record *voice) {
+    const uint64_t tick = voice->motion.loop.end && voice->extras ? voice->extras->loop_end_tick : 0;
+    return tick ? tick : BELL_NEVER;
+}
+
+static void advance_to(const bell_engine *engine, voice_record *voice, const slot_record *slot, uint64_t now) {
     const uint64_t from = voice->motion_frame;
     voice->motion_frame = now;
     voice_motion *motion = &voice->motion;
@@ -94,6 +106,20 @@ void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
         bell_ramp_advance(&voice->occlusion, frame_count);
         voice->changes |= slot ? CHANGED_PLACE : 0;
     }
+}
+
+void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
+    const uint64_t now = bell_voice_now(engine, voice);
+    const slot_record *slot = bell_voice_slot(engine, voice);
+    if (voice->motion_frame >= now || (slot && slot->is_starting))
+        return;
+    voice_motion *motion = &voice->motion;
+    if (loop_end_tick(voice) <= now) {
+        advance_to(engine, voice, slot, bell_max64(loop_end_tick(voice), voice->motion_frame));
+        motion->position = bell_loop_enter(motion->loop, (loop_span){0}, motion->position);
+        motion->loop = (loop_span){0};
+    }
+    advance_to(engine, voice, slot, now);
 }
 
 // How long a voice that has just been paused sounds on.
@@ -174,6 +200,8 @@ void bell_voices_touch_all(bell_engine *engine) {
 }
 
 static voice_tally tally_of(const bell_engine *engine, const voice_record *voice) {
+    if (voice->is_part)
+        return TALLY_NONE;
     if (voice->life <= VOICE_WAITING)
         return voice->life == VOICE_WAITING ? TALLY_WAITING : TALLY_NONE;
     if (voice->motion.paused)
@@ -200,7 +228,7 @@ static void set_due(bell_engine *engine, const voice_record *voice, uint64_t fra
 bool bell_voice_has_run_out(const voice_record *voice) {
     return bell_motion_stop_end(&voice->motion) <= voice->motion_frame ||
            (!voice->motion.loop.end && voice->motion.position >> 32 >= voice->clip->frame_count &&
-            voice->clip->source_kind != WIRE_SOURCE_PUSHED);
+            voice->clip->source_kind != WIRE_SOURCE_PUSHED && voice->clip->source_kind != WIRE_SOURCE_GROUP);
 }
 
 // `slack` is a share of a frame, in 32 bits.
@@ -213,6 +241,9 @@ static bool nears_end_by(const bell_engine *engine, voice_record *voice, uint64_
     motion.clock_frames = motion.paused ? 0 : CLOCK_RUNS;
     bell_motion_advance(&motion, bell_voice_now(engine, voice), frame, bell_voice_base_speed(engine, voice),
                         voice->clip->frame_count);
+    const group_root *whole = bell_voice_as_root(voice);
+    if (whole)
+        return bell_group_time(voice) + (double)(motion.position + slack - voice->motion.position) * 0x1p-32 >= whole->end_time;
     return (motion.position + slack) >> 32 >= voice->clip->frame_count;
 }
 
@@ -232,11 +263,11 @@ bool bell_kit_voice_ends_by(const bell_engine *engine, bell_voice handle, uint64
 
 void bell_voice_schedule_end(bell_engine *engine, voice_record *voice) {
     const voice_motion *motion = &voice->motion;
-    uint64_t due = bell_voice_has_run_out(voice) ? 0 : bell_motion_stop_end(motion);
+    uint64_t due = bell_voice_has_run_out(voice) ? 0 : bell_min64(bell_motion_stop_end(motion), loop_end_tick(voice));
     // A pause may put the start off until after a fixed stop, which then has no fade.
     if (motion->paused && motion->stop_timing == STOP_FIXED)
         due = bell_min64(due, motion->stop_frame);
-    if (due && !motion->loop.end && !motion->paused) {
+    if (due && !motion->loop.end && !motion->paused && !bell_voice_group(voice)) {
         // While the speed ramps there is no closed form, so it is looked at again on every update.
         const bool is_ramping =
             motion->values[MOTION_RATE].frames_left || motion->values[MOTION_DETUNE].frames_left;
@@ -261,6 +292,8 @@ void bell_voice_end(bell_engine *engine, voice_record *voice) {
     if (voice->end_reason == BELL_END_STOPPED && voice->life == VOICE_RUNNING &&
         voice->motion.stop_frame > bell_voice_now(engine, voice))
         voice->end_reason = BELL_END_FINISHED;
+    if (voice->is_part || bell_voice_group(voice))
+        bell_group_note_end(engine, voice);
     if (voice->slot != VOICE_NO_SLOT)
         bell_slot_release(engine, voice);
     if (voice->extras && voice->extras->holds_key)
@@ -287,8 +320,10 @@ const bell_error *bell_voice_end_error(const bell_engine *engine, const voice_re
 
 // Frees all but the clip, the extras, the key and the stream's error, which the event still needs.
 static void release_record(bell_engine *engine, voice_record *voice) {
-    bell_bus_at(&engine->buses, voice->bus_index)->user_count--;
-    bell_profile_drop(engine, voice->profile);
+    if (!voice->is_part) {
+        bell_bus_at(&engine->buses, voice->bus_index)->user_count--;
+        bell_profile_drop(engine, voice->profile);
+    }
     if (voice->extras) {
         for (uint32_t i = 0; i < voice->extras->route_count; i++)
             bell_bus_at(&engine->buses, voice->extras->routes[i].bus_index)->user_count--;
@@ -296,8 +331,12 @@ static void release_record(bell_engine *engine, voice_record *voice) {
         bell_chain_free(engine, voice->extras->inserts.chain);
         bell_tap_group_free(engine, voice->extras->inserts.taps);
         bell_free(&engine->allocator, voice->extras->factors.items);
+        bell_voice_dials_free(engine, voice->extras);
+        if (voice->extras->group)
+            bell_resource_retire(engine, voice->extras->group->input_resource);
     }
     voice->life = VOICE_FREE;
+    voice->is_part = false;
     voice->has_follower = false;
     voice->next_free = engine->voices.first_free;
     engine->voices.first_free = voice->index;
@@ -339,7 +378,7 @@ static void visit_due(bell_engine *engine, voice_page *page, uint32_t i) {
     }
     page->due_frame[i] = BELL_NEVER;
     if (voice->life == VOICE_OVER)
-        free_voice(engine, voice, true);
+        free_voice(engine, voice, !voice->is_part);
 }
 
 void bell_voices_end_due(bell_engine *engine) {
@@ -360,13 +399,13 @@ void bell_voices_end_due(bell_engine *engine) {
 
 void bell_voices_destroy(bell_engine *engine) {
     voice_store *store = &engine->voices;
-    for (uint32_t index = 0; index < store->used_count; index++) {
-        voice_record *voice = bell_voice_at(store, index);
-        if (voice->life > VOICE_OVER)
-            bell_voice_end(engine, voice);
-        if (voice->life == VOICE_OVER)
-            free_voice(engine, voice, false);
-    }
+    for (uint32_t index = 0; index < store->used_count; index++)
+        if (bell_voice_at(store, index)->life > VOICE_OVER)
+            bell_voice_end(engine, bell_voice_at(store, index));
+    for (uint32_t index = 0; index < store->used_count; index++)
+        if (bell_voice_at(store, index)->life == VOICE_OVER)
+            free_voice(engine, bell_voice_at(store, index), false);
+    bell_free(&engine->allocator, store->group_clips);
     for (uint32_t number = 0; number < store->pages.count; number++)
         bell_free(&engine->allocator, store->pages.items[number]);
     bell_free(&engine->allocator, store->pages.items);

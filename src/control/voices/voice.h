@@ -9,6 +9,7 @@
 
 #include "control/buses/bus.h"
 #include "control/clips/clip.h"
+#include "control/dials/dial.h"
 #include "control/effects/chain.h"
 #include "control/space/world.h"
 #include "control/taps/tap.h"
@@ -104,11 +105,42 @@ typedef struct voice_seek {
     bool is_new;
 } voice_seek;
 
+/// What a voice that is a group has besides. See group.h.
+typedef struct voice_group {
+    uint64_t base_tick;      ///< Its position not long ago, with the bits that a position cannot hold.
+    uint32_t input_resource; ///< 0 unless it is a submix.
+    bool takes_placed;       ///< Its parts have places of their own, so as a submix it sums them once panned.
+    bool is_over;
+} voice_group;
+
+/// What a part's place is measured from.
+typedef enum part_anchor {
+    ANCHOR_NONE, ///< It has none of its own.
+    ANCHOR_ROOT, ///< Or the listener, while the root is not in the world.
+    ANCHOR_LISTENER,
+} part_anchor;
+
+typedef struct part_place {
+    bell_vec3 offset;
+    part_anchor anchor;
+} part_place;
+
+/// What a voice that is a part of a group has besides.
+typedef struct voice_part {
+    struct voice_record *root, *group;
+    struct voice_record *previous, *next; ///< Among all the root's parts.
+    struct voice_record **holder;         ///< Its maker's pointer to it, which is cleared when it ends.
+    part_place place;
+    bool is_audible;  ///< It wants a slot while its group has one.
+    bool starts_cold; ///< As in wire_start.
+} voice_part;
+
 /// State that few voices need, allocated on demand to keep voice_record small.
 typedef struct voice_extras {
     const voice_owner *owner; ///< NULL for a voice of a plain clip.
     char *key;
     bool holds_key;    ///< False once another voice has taken it.
+    bool is_released;
     voice_scale scale; ///< The product of `factors`. A rate of 0 means that it has never had any.
     uint32_t route_count;
     struct {
@@ -122,6 +154,12 @@ typedef struct voice_extras {
     inserts inserts;
     struct voice_stream *stream;
     BELL_ARRAY(voice_factor) factors;
+    BELL_ARRAY(voice_dial) dials;
+    voice_group *group;     ///< NULL unless it is a group.
+    voice_part *part;       ///< NULL unless it is a part.
+    int64_t age_offset;     ///< Its age in ticks, less the time since its motion's start.
+    uint64_t loop_end_tick; ///< When its loop is to be taken off, or 0.
+    double release_seconds; ///< Its age at its release, if it `is_released`.
 } voice_extras;
 
 typedef struct voice_record {
@@ -148,6 +186,7 @@ typedef struct voice_record {
     uint8_t loop_mode : 2; ///< As the game gave it.
     uint8_t resampler : 2;
     bool is_seamless : 1;
+    bool is_part : 1;
     bool has_follower : 1; ///< See markers.h.
 } voice_record;
 
@@ -210,6 +249,7 @@ typedef struct voice_store {
     BELL_ARRAY(waiting_voice) waiting;
     BELL_ARRAY(overtaken_ramp) overtaken;
     BELL_ARRAY(rank_entry) entries;
+    clip_record *group_clips; ///< NULL until there has been a group. See bell_group_clip.
     bell_error failure; ///< Why a voice last ended with BELL_END_FAILED.
 } voice_store;
 
@@ -225,9 +265,28 @@ static inline bell_voice bell_voice_handle(const voice_record *voice) {
     return (bell_voice){bell_handle_id(voice->index, voice->generation)};
 }
 
-/// The clock of a voice's bus, and what that shows. All the times in its motion are ticks of it.
+/// NULL unless it is a group.
+static inline voice_group *bell_voice_group(const voice_record *voice) {
+    return voice->extras ? voice->extras->group : NULL;
+}
+
+/// The voice that the game knows: a part's outermost group, or any other voice itself.
+static inline const voice_record *bell_voice_root(const voice_record *voice) {
+    return voice->is_part ? voice->extras->part->root : voice;
+}
+
+/// What a group's clock shows, which is its position. A report may set that back a little.
+static inline uint64_t bell_group_now(const voice_record *group) {
+    const uint64_t least = group->extras->group->base_tick - LONGEST_STRIDE;
+    return WIRE_GROUP_FIRST_TICK + least + (uint32_t)((group->motion.position >> 32) - least);
+}
+
+/// The clock of a voice's bus.
 #define bell_voice_clock(engine, voice) (&(engine)->buses.clocks[(voice)->bus_index])
-#define bell_voice_now(engine, voice) bell_bus_now(engine, (voice)->bus_index)
+
+/// What that shows, or for a part its group's. All the times in a voice's motion are such ticks.
+#define bell_voice_now(engine, voice)                                                                        \
+    ((voice)->is_part ? bell_group_now((voice)->extras->part->group) : bell_bus_now(engine, (voice)->bus_index))
 
 /// Its tick at a frame of the audio clock that the game has named. 0 stays 0, for as soon as possible.
 #define bell_voice_tick_at(engine, voice, frame)                                                             \
@@ -263,12 +322,12 @@ static inline bell_source bell_voice_source(const voice_store *store, const voic
                          bell_ramp_at(&voice->occlusion, frames_ahead)};
 }
 
-/// The record of a voice that has not ended, or NULL.
+/// The record of a voice that has not ended and is no part, or NULL.
 static inline voice_record *bell_voice_get(const voice_store *store, bell_voice handle) {
     if (bell_handle_index(handle.id) >= store->used_count)
         return NULL;
     voice_record *voice = bell_voice_at(store, bell_handle_index(handle.id));
-    return bell_voice_handle(voice).id == handle.id && voice->life > VOICE_OVER ? voice : NULL;
+    return bell_voice_handle(voice).id == handle.id && voice->life > VOICE_OVER && !voice->is_part ? voice : NULL;
 }
 
 /// Like bell_voice_get, with an error. A NULL engine is refused.
@@ -282,6 +341,13 @@ voice_record *bell_voice_add(bell_engine *engine);
 
 /// Gives a voice extras if it has none.
 bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice);
+
+/// Replaces a voice's effects, as bell_voice_set_effects does.
+bell_result bell_voice_put_effects(bell_engine *engine, voice_record *voice, const bell_effect_options *effects,
+                                   size_t count, float seconds);
+
+/// Whether it will play until it is stopped or released.
+bool bell_voice_loops(const voice_record *voice);
 
 /// The clip frames that it plays in a tick, apart from its ramps of rate and detune.
 double bell_voice_base_speed(const bell_engine *engine, const voice_record *voice);

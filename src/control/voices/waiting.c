@@ -18,14 +18,14 @@ bell_result bell_waiting_reserve(bell_engine *engine) {
 }
 
 static bool is_wanted_now(const bell_engine *engine, const voice_record *voice) {
-    return !voice->motion.loop.end && !voice->motion.paused && !bell_voice_clock(engine, voice)->is_paused &&
+    return !bell_voice_loops(voice) && !voice->motion.paused && !bell_voice_clock(engine, voice)->is_paused &&
            voice->motion.start_frame <= bell_voice_now(engine, voice);
 }
 
 // Playing a one-shot late is worse than not at all. A stream, a loop, and a voice that is paused or scheduled
 // for later are worth waiting for.
 static bool is_due(const bell_engine *engine, const voice_record *voice) {
-    return voice->clip->source_kind == WIRE_SOURCE_SAMPLES && is_wanted_now(engine, voice);
+    return !bell_clip_is_fed(voice->clip) && is_wanted_now(engine, voice);
 }
 
 void bell_waiting_add(bell_engine *engine, const voice_record *voice, const bell_play_options *options) {

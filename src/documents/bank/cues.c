@@ -1,5 +1,5 @@
 // The "cues" of a bank, and the "rules" that all cues inherit.
-#include "documents/bank/revision.h"
+#include "documents/bank/trees.h"
 
 /// A cue's description, with what it points to.
 typedef struct cue_draft {
@@ -29,11 +29,15 @@ static const field_shape rules_shape = {
 static void check_cue(const field *at) {
     bell_check_definition(at, "cue", game_has_cue);
     bell_warn_of_idle_cue(at);
+    if (bell_has(at, "sound") && (bell_has(at, "file") || bell_has(at, "takes") || bell_has(at, "recipe")))
+        bell_complain(at, BELL_ERROR_FORMAT, "Make them nodes of its sound.",
+                      "it has a \"sound\", and also a \"file\", \"takes\" or a \"recipe\"");
 }
 
 static const field_shape cue_shape = {
     "cue",
     RULES({"recipe", RULE_OBJECT, .shape = &bell_recipe_shape}, {"file", .kind = RULE_TEXT},
+          {"sound", RULE_OBJECT, .shape = &bell_node_shape, .check_if_clean = bell_check_tree},
           {"takes", RULE_LIST, FROM(0, BELL_MAX_TAKES), OF(.kind = RULE_NAME, .check = bell_check_clip_name)},
           {"bus", RULE_NAME, .check = bell_check_bus_name},
           {.kind = RULE_INCLUDE, .shape = &bell_voice_sends_shape},
@@ -48,22 +52,25 @@ static void read_options(const field *at, const field_shape *shape, cue_draft *d
     draft->options.profile = bell_read_profile(&profile, &draft->profile);
 }
 
-static bool describe(const field *cue, cue_draft *draft) {
-    const field recipe = bell_field(cue, "recipe");
+static bool describe(const field *cue, cue_draft *draft, arena *memory) {
+    const field recipe = bell_field(cue, "recipe"), sound = bell_field(cue, "sound");
     const char *bus = bell_string_in(cue->value, "bus");
     read_options(cue, &cue_shape, draft);
     draft->options.recipe = bell_read_recipe(&recipe, &draft->recipe);
     draft->options.sends = draft->sends;
     draft->options.send_count = bell_read_sends(cue->value, draft->sends);
     draft->options.takes = bell_read_takes(cue, &draft->options.take_count);
+    if (sound.value && !(draft->options.sound = bell_read_tree(&sound, memory)))
+        return false;
     return draft->options.takes && (draft->options.recipe || !recipe.value) &&
            (!bus || bell_succeeds(cue, bell_bus_find(bell_engine_of(cue), bus, &draft->options.bus)));
 }
 
-static void declare(const field *section, const field *old, cue_draft *drafts, bell_cue_declaration *list) {
+static void declare(const field *section, const field *old, cue_draft *drafts, bell_cue_declaration *list,
+                    arena *memory) {
     size_t count = 0;
     EACH_FIELD (cue, section) {
-        if (!describe(&cue, &drafts[count]))
+        if (!describe(&cue, &drafts[count], memory))
             return;
         list[count] = (bell_cue_declaration){cue.name, &drafts[count].options};
         count++;
@@ -80,13 +87,23 @@ static void commit_cues(const field *section, const field *old) {
     cue_draft *drafts = bell_field_allocate(section, count, sizeof *drafts);
     bell_cue_declaration *list =
         drafts ? bell_field_allocate(section, count + bell_value_get_count(old->value), sizeof *list) : NULL;
+    arena memory = {.allocator = section->file->memory.allocator};
     if (list)
-        declare(section, old, drafts, list);
+        declare(section, old, drafts, list, &memory);
+    bell_arena_free(&memory);
+}
+
+static void prepare_cues(const field *section) {
+    bell_prepare_takes(section);
+    EACH_FIELD (cue, section) {
+        const field sound = bell_field(&cue, "sound");
+        bell_prepare_tree(&sound);
+    }
 }
 
 const bank_section bell_cues_section = {
     {"cues", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &cue_shape)},
-    .prepare = bell_prepare_takes,
+    .prepare = prepare_cues,
     .commit = commit_cues,
 };
 

@@ -1,5 +1,5 @@
 // The "dials" of a bank.
-#include "documents/bank/revision.h"
+#include "documents/bank/trees.h"
 
 #include "kits/dials/dial.h"
 #include "kits/music/music.h"
@@ -8,8 +8,63 @@ static bool game_has_dial(const revision *from, const char *name) {
     return bell_dial_exists(from->engine, name);
 }
 
+static bool is_built_in(const char *name) {
+    static const char *const names[] = {"distance", "age", "speed", "direction"};
+    for (size_t i = 0; i < BELL_COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static void check_dial_named(const field *at, const char *name) {
+    suggestion search = {.unknown = name};
+    if (is_built_in(name) || bell_revision_knows(bell_revision_of(at), "dials", name, game_has_dial))
+        return;
+    bell_revision_suggest(bell_revision_of(at), "dials", &search);
+    bell_complain_unknown(at, "dial", &search);
+}
+
 void bell_check_dial_name(const field *at) {
-    bell_check_reference(at, "dials", "dial", game_has_dial);
+    check_dial_named(at, bell_value_get_string(at->value));
+}
+
+void bell_check_state(const field *state, const char *dial) {
+    const bell_value *defined = dial ? bell_revision_look_up(bell_revision_of(state), "dials", dial) : NULL,
+                     *states = bell_value_get_field(defined, "states");
+    suggestion search = {.unknown = bell_value_get_string(state->value)};
+    if (!defined || !search.unknown)
+        return;
+    // A switch usually lists its children in the order of the states.
+    const uint32_t count = bell_value_get_count(states), first = state->parent->index;
+    for (uint32_t i = 0; i < count; i++)
+        if (bell_value_equals(state->value, bell_value_get_item(states, (first + i) % count)))
+            return;
+    for (uint32_t i = 0; i < count && bell_wants_suggestion(state); i++)
+        bell_suggest(&search, bell_value_get_string(bell_value_get_item(states, i)));
+    if (count)
+        bell_complain_unknown(state, "state", &search);
+    else
+        bell_complain(state, BELL_ERROR_NOT_FOUND, "List its \"states\".", "dial \"%s\" has no states", dial);
+}
+
+void bell_check_dial_value(const field *at) {
+    check_dial_named(at, at->name);
+    bell_check_state(at, at->name);
+}
+
+void bell_check_dial_count(const field *map) {
+    if (bell_value_get_count(map->value) > BELL_MAX_PLAY_DIALS)
+        bell_complain(map, BELL_ERROR_LIMIT, NULL, "has %u values, but may have at most %d",
+                      (unsigned)bell_value_get_count(map->value), BELL_MAX_PLAY_DIALS);
+}
+
+uint32_t bell_read_dial_values(const field *voice, bell_dial_value values[BELL_MAX_PLAY_DIALS]) {
+    const field map = bell_field(voice, "dials");
+    uint32_t count = 0;
+    EACH_FIELD (value, &map)
+        values[count++] = (bell_dial_value){value.name, bell_value_get_string(value.value),
+                                            bell_value_get_number(value.value)};
+    return count;
 }
 
 static void check_parameter_name(const field *at) {
@@ -159,21 +214,30 @@ static void check_drive(const field *at) {
 }
 
 static void check_dial(const field *at) {
+    const field state = bell_field(at, "state");
     bell_check_definition(at, "dial", game_has_dial);
+    bell_check_state(&state, at->name);
+    if (state.value && bell_has(at, "value"))
+        bell_complain(at, BELL_ERROR_FORMAT, NULL, "it has both \"value\" and \"state\"");
+    bell_warn_of_idle_dial(at);
 }
 
 static const field_shape dial_shape = {
     "dial",
-    RULES({OPTIONS(bell_dial_table)},
+    RULES({OPTIONS(bell_dial_table)}, {"states", RULE_LIST, FROM(0, BELL_MAX_STATES), OF(.kind = RULE_NAME)},
           {"drives", RULE_LIST, FROM(0, BELL_MAX_DRIVES), OF(.kind = RULE_OBJECT, .shape = &drive_shape)}, ),
     .check = check_dial,
 };
 
 static void declare(const field *entry) {
-    const field list = bell_field(entry, "drives");
+    const field list = bell_field(entry, "drives"), names = bell_field(entry, "states");
     bell_drive *drives = bell_field_allocate(entry, bell_value_get_count(list.value), sizeof *drives);
-    if (!drives)
+    const char **states =
+        (const char **)bell_field_allocate(entry, bell_value_get_count(names.value), sizeof *states);
+    if (!drives || !states)
         return;
+    EACH_ITEM (name, &names)
+        states[name.index] = bell_value_get_string(name.value);
     EACH_ITEM (item, &list) {
         read_target(&item, &drives[item.index]);
         if (!read_curve(&item, &drives[item.index]))
@@ -181,6 +245,8 @@ static void declare(const field *entry) {
     }
     bell_dial_options options = bell_dial_defaults();
     bell_shape_read(entry->value, &dial_shape, &options);
+    options.states = states;
+    options.state_count = bell_value_get_count(names.value);
     options.drives = drives;
     options.drive_count = bell_value_get_count(list.value);
     bell_succeeds(entry, bell_dial_declare(bell_engine_of(entry), entry->name, &options));

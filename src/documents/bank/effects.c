@@ -123,18 +123,24 @@ const field_shape bell_effect_shape = {
     check_effect,
 };
 
-bell_effect_options *bell_read_chain(const field *list, arena *memory) {
+bell_effect_options *bell_read_chain_settings(const field *list, arena *memory) {
     bell_effect_options *chain = bell_arena_take(memory, bell_value_get_count(list->value), sizeof *chain);
     if (!chain) {
         bell_complain(list, BELL_ERROR_MEMORY, NULL, "no memory to read it");
         return NULL;
     }
+    EACH_ITEM (effect, list)
+        if (!read_effect(&effect, memory, &chain[effect.index]))
+            return NULL;
+    return chain;
+}
+
+bell_effect_options *bell_read_chain(const field *list, arena *memory) {
+    bell_effect_options *chain = bell_read_chain_settings(list, memory);
     EACH_ITEM (effect, list) {
-        bell_effect_options *options = &chain[effect.index];
-        const char *response = bell_string_in(effect.value, "response");
-        if (!read_effect(&effect, memory, options) ||
-            (response &&
-             !bell_succeeds(&effect, bell_clip_find(bell_engine_of(list), response, &options->response))))
+        const char *response = chain ? bell_string_in(effect.value, "response") : NULL;
+        if (response && !bell_succeeds(&effect, bell_clip_find(bell_engine_of(list), response,
+                                                               &chain[effect.index].response)))
             return NULL;
     }
     return chain;

@@ -1,6 +1,7 @@
 // Components in JSON: the "entities" of a bank, and bell_entity_load.
 #include "documents/bank/world.h"
 
+#include "documents/bank/trees.h"
 #include "kits/entities/entity.h"
 
 #define AT(member) STORED_IN(entity_draft, member)
@@ -12,6 +13,7 @@ typedef struct entity_draft {
     bell_clip_options clip;
     bell_profile profile;
     bell_send sends[BELL_MAX_VOICE_SENDS];
+    bell_dial_value dials[BELL_MAX_PLAY_DIALS];
     float transform[16];
     bell_vec3 velocity;
 } entity_draft;
@@ -100,6 +102,8 @@ static bell_result attach(const field *entity, uint64_t id, entity_draft *draft)
         bell_value_get_field(source.value, "pan") ? BELL_PLACEMENT_PANNED : BELL_PLACEMENT_DIRECT;
     draft->play.sends = draft->sends;
     draft->play.send_count = bell_read_sends(source.value, draft->sends);
+    draft->play.dials = draft->dials;
+    draft->play.dial_count = bell_read_dial_values(&source, draft->dials);
     draft->options.play = &draft->play;
     return bell_entity_attach(engine, id, &draft->options);
 }

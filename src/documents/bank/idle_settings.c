@@ -79,6 +79,15 @@ void bell_warn_of_idle_cue(const field *at) {
     }
 }
 
+void bell_warn_of_idle_dial(const field *at) {
+    const char *source = bell_string_in(at->value, "source");
+    if (!source || strcmp(source, "lfo") != 0)
+        warn_of(at, NAMES("wave", "frequency"), "unless the \"source\" is \"lfo\"", NULL);
+    if (!source || strcmp(source, "envelope") != 0)
+        warn_of(at, NAMES("attack", "decay", "sustain", "release"), "unless the \"source\" is \"envelope\"",
+                NULL);
+}
+
 void bell_warn_of_idle_source(const field *at) {
     const char *name = bell_string_in(at->value, "cue");
     const bell_value *cue = name ? bell_revision_look_up(bell_revision_of(at), "cues", name) : NULL;

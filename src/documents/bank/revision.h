@@ -211,14 +211,15 @@ bell_profile bell_profile_from(const bell_value *object);
 /// Each warns of the settings of one such object that would do nothing.
 void bell_warn_of_idle_profile(const field *at, const bell_profile *profile);
 void bell_warn_of_idle_cue(const field *at);
+void bell_warn_of_idle_dial(const field *at);
 void bell_warn_of_idle_source(const field *at);
 void bell_warn_of_idle_layer(const field *at, const bell_layer *layer);
 void bell_warn_of_idle_change(const field *at);
 void bell_warn_of_idle_region(const field *at);
 void bell_warn_of_idle_track(const field *at);
 
-/// The "bus", "profile" and "sends" of a voice, which need code to read and so are not stored with its
-/// options.
+/// The "bus", "profile", "sends" and "dials" of a voice, which need code to read and so are not stored with
+/// its options.
 extern const field_shape bell_voice_shape;
 
 /// For the fields of a voice: records a problem if its loop is empty, or begins past the end of `clip`.
@@ -282,6 +283,9 @@ void bell_check_chain(const field *list);
 
 /// Reads a list of effects into `memory`. A failure is recorded and gives NULL.
 bell_effect_options *bell_read_chain(const field *list, arena *memory);
+
+/// The same without their responses, which exist only once the clips have been prepared.
+bell_effect_options *bell_read_chain_settings(const field *list, arena *memory);
 
 /// In a rehearsal, has those of a bus's effects that are slow to build built ahead.
 void bell_rehearse_chain(const field *list);

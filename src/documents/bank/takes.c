@@ -49,6 +49,8 @@ static void take_found(const char *cue, const char *path, const bell_error *near
     bell_clip_options options = bell_clip_defaults();
     options.background = takes.background;
     options.edit = takes.clean ? bell_take_clean : NULL;
+    if (bell_value_get_field(bell_revision_look_up(bell_revision_of(section), "cues", cue), "sound"))
+        return;
     if (near_miss)
         bell_complain(section, BELL_OK, near_miss->hint, "%s", near_miss->message);
     else
@@ -97,7 +99,7 @@ void bell_prepare_takes(const field *cues) {
         find_takes(&section, &takes->cues);
     // The game may yet give it takes, so this is only a warning.
     EACH_FIELD (cue, cues)
-        if (!cues->file->problem_count && !bell_has(&cue, "recipe") &&
+        if (!cues->file->problem_count && !bell_has(&cue, "recipe") && !bell_has(&cue, "sound") &&
             !bell_value_get_count(bell_field(&cue, "takes").value) &&
             !takes->lists[bell_names_find(&names, cue.name)])
             bell_complain(&cue, BELL_OK, NULL, "it is silent: it has no recipe, and no file or take");

@@ -1,5 +1,5 @@
 // How a voice plays, as a scene's action and an entity's source both say it.
-#include "documents/bank/revision.h"
+#include "documents/bank/trees.h"
 
 const field_shape bell_voice_sends_shape = {
     RULES({"sends", RULE_LIST, FROM(0, BELL_MAX_VOICE_SENDS),
@@ -9,7 +9,7 @@ const field_shape bell_voice_sends_shape = {
 const field_shape bell_voice_shape = {
     RULES({"bus", RULE_NAME, .check = bell_check_bus_name},
           {"profile", RULE_NAME, .check = bell_check_profile_name},
-          {.kind = RULE_INCLUDE, .shape = &bell_voice_sends_shape}, ),
+          {.kind = RULE_INCLUDE, .shape = &bell_voice_sends_shape}, VOICE_DIALS_RULE, ),
 };
 
 void bell_check_loop_points(const field *voice) {

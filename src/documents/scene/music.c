@@ -116,6 +116,8 @@ const scene_action bell_set_stem_action = {
 
 static bell_result set_dial(bell_scene *scene, const field *action, uint64_t frame) {
     const char *name = bell_string_in(action->value, "set_dial");
+    if (bell_string_in(action->value, "value"))
+        return bell_dial_set_state(scene->engine, name, bell_string_in(action->value, "value"));
     const double ease = bell_number_in(bell_revision_look_up(scene->bank, "dials", name), "ease", 0);
     const double seconds = bell_number_in(action->value, "fade", ease);
     bell_scene_stay_busy(scene, frame + bell_scene_frame_at(scene, seconds) + scene->glide_frames);
@@ -123,8 +125,14 @@ static bell_result set_dial(bell_scene *scene, const field *action, uint64_t fra
                          (float)seconds);
 }
 
+static void check_dial_value(const field *at) {
+    bell_check_state(at, bell_string_in(at->parent->value, "set_dial"));
+}
+
 const scene_action bell_set_dial_action = {
     {RULES({"set_dial", RULE_NAME, .is_required = true, .check = bell_check_dial_name},
-           {"value", RULE_FLOAT, .is_required = true, WITHIN(FLOAT_RANGE)}, FADE_RULE, )},
+           {"value", RULE_FLOAT, .is_required = true, WITHIN(FLOAT_RANGE), .may_be_name = true,
+            .check = check_dial_value},
+           FADE_RULE, )},
     .run = set_dial,
 };

@@ -106,7 +106,8 @@ static void remember(scene_key *key, bell_voice voice, const bell_value *cue,
     key->options.start_frame = start_frame;
     key->options.profile = NULL;
     key->options.sends = NULL;
-    key->options.send_count = 0;
+    key->options.dials = NULL;
+    key->options.send_count = key->options.dial_count = 0;
 }
 
 static bell_result play(bell_scene *scene, const field *action, uint64_t frame) {
@@ -114,6 +115,7 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     const field profile_name = bell_field(action, "profile");
     bell_profile profile;
     bell_send sends[BELL_MAX_VOICE_SENDS];
+    bell_dial_value dials[BELL_MAX_PLAY_DIALS];
     bell_play_options options = bell_play_defaults();
     bell_shape_read(action->value, &bell_play_action.shape, &options);
     scene_key *key = bell_key_in(scene, action, "key");
@@ -121,6 +123,8 @@ static bell_result play(bell_scene *scene, const field *action, uint64_t frame) 
     // The engine would keep a key's voice for the same sound, although it ends in this block before the play.
     options.restart |= key && bell_kit_voice_ends_by(scene->engine, key->voice, frame);
     options.profile = bell_read_profile(&profile_name, &profile);
+    options.dials = dials;
+    options.dial_count = bell_read_dial_values(action, dials);
     options.sends = sends;
     options.send_count = bell_read_sends(action->value, sends);
     options.placement = bell_has(action, "position") ? BELL_PLACEMENT_WORLD

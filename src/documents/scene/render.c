@@ -9,7 +9,7 @@ static bool is_busy(bell_scene *scene) {
     bell_status status = {.size = sizeof status};
     bell_get_status(scene->engine, &status);
     return scene->frame < scene->busy_end_frame || scene->speech_count || status.virtual_count ||
-           status.waiting_count;
+           status.waiting_count || bell_kit_has_moving_dials(scene->engine);
 }
 
 static void plan_next_update(bell_scene *scene) {

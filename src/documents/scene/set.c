@@ -80,6 +80,19 @@ static bell_result set_sends(const scene_key *key, const field *action) {
     return bell_voice_set_sends(engine, key->voice, list.items, list.count, bell_fade_of(action));
 }
 
+static bell_result set_dials(const scene_key *key, const field *action) {
+    bell_engine *engine = bell_engine_of(action);
+    const field dials = bell_field(action, "dials");
+    const float seconds = (float)bell_number_in(action->value, "fade", BELL_INHERIT);
+    EACH_FIELD (dial, &dials)
+        BELL_TRY(
+            bell_value_get_string(dial.value)
+                ? bell_voice_set_dial_state(engine, key->voice, dial.name, bell_value_get_string(dial.value))
+                : bell_voice_set_dial(engine, key->voice, dial.name, (float)bell_value_get_number(dial.value),
+                                      seconds));
+    return BELL_OK;
+}
+
 // A local voice has no place in the world, but keeps its position for when it is local no more.
 static bell_result set_pose(bell_scene *scene, scene_key *key, const field *action, bell_placement present,
                             uint64_t frame) {
@@ -115,6 +128,7 @@ static bell_result set(bell_scene *scene, const field *action, uint64_t frame) {
     BELL_TRY(set_place(key, action));
     BELL_TRY(set_pose(scene, key, action, info.placement, frame));
     BELL_TRY(set_sends(key, action));
+    BELL_TRY(set_dials(key, action));
     BELL_TRY(bell_set_routes_and_effects(action, key->voice, bell_fade_of(action)));
     if (!bell_has(action, "max_seconds") || key->end_frame != UINT64_MAX)
         return BELL_OK;

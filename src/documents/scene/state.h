@@ -4,7 +4,7 @@
 #ifndef BELL_DOCUMENTS_SCENE_STATE_H
 #define BELL_DOCUMENTS_SCENE_STATE_H
 
-#include "documents/bank/revision.h"
+#include "documents/bank/trees.h"
 
 /// A vector that moves in a straight line.
 typedef struct glide {
@@ -63,10 +63,11 @@ typedef struct scene_action {
 } scene_action;
 
 extern const scene_action bell_play_action, bell_set_action, bell_stop_action, bell_seek_action,
-    bell_pause_action, bell_resume_action, bell_set_effect_action, bell_set_bus_action, bell_stop_bus_action,
-    bell_snapshot_action, bell_set_listener_action, bell_set_panning_action, bell_set_voice_budget_action,
-    bell_play_music_action, bell_play_stinger_action, bell_stop_music_action, bell_pause_music_action,
-    bell_seek_music_action, bell_skip_music_action, bell_set_stem_action, bell_set_dial_action;
+    bell_release_action, bell_pause_action, bell_resume_action, bell_set_effect_action, bell_set_bus_action,
+    bell_stop_bus_action, bell_snapshot_action, bell_set_listener_action, bell_set_panning_action,
+    bell_set_voice_budget_action, bell_play_music_action, bell_play_stinger_action, bell_stop_music_action,
+    bell_pause_music_action, bell_seek_music_action, bell_skip_music_action, bell_set_stem_action,
+    bell_set_dial_action;
 
 extern const scene_action bell_step_action, bell_set_region_action;
 

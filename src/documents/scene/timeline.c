@@ -12,7 +12,7 @@ static const scene_action *const kinds[] = {
     &bell_play_music_action,    &bell_play_stinger_action, &bell_stop_music_action,
     &bell_pause_music_action,   &bell_seek_music_action,   &bell_set_stem_action,
     &bell_skip_music_action,    &bell_set_dial_action,     &bell_say_action,
-    &bell_stop_dialogue_action, &bell_set_language_action,
+    &bell_stop_dialogue_action, &bell_set_language_action, &bell_release_action,
 };
 
 typedef struct timed_action {

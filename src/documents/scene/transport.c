@@ -1,4 +1,4 @@
-// The actions "stop", "seek", "pause" and "resume".
+// The actions "stop", "release", "seek", "pause" and "resume".
 #include "documents/scene/state.h"
 
 #define KEY_VERB(verb)                                                                                       \
@@ -21,6 +21,13 @@ static bell_result stop(bell_scene *scene, const field *action, uint64_t frame) 
 }
 
 const scene_action bell_stop_action = {{RULES(KEY_VERB("stop"), FADE_RULE, )}, .run = stop};
+
+static bell_result release(bell_scene *scene, const field *action, uint64_t frame) {
+    return unless_stale(
+        bell_voice_release_at(scene->engine, bell_key_in(scene, action, "release")->voice, frame));
+}
+
+const scene_action bell_release_action = {{RULES(KEY_VERB("release"), )}, .run = release};
 
 static bell_result seek(bell_scene *scene, const field *action, uint64_t frame) {
     (void)frame;

@@ -89,6 +89,7 @@ static void append_options(rule_list *list, const field_rule *options, uint32_t 
             continue;
         append(list, bell_rule_of(row), offset + options->offset);
         list->rules[list->count - 1].lacks_default = options->lacks_default;
+        list->rules[list->count - 1].variation = options->variation;
     }
 }
 
@@ -288,7 +289,8 @@ static void complain_unknown_field(const field *object, const char *name, const 
         bell_complain_unknown(object, "field", &search);
 }
 
-static bool check_object(const field *object, const field_shape *shape) {
+// `variation` may be NULL.
+static bool check_object(const field *object, const field_shape *shape, const field_shape *variation) {
     const int32_t variant = expect(object, BELL_VALUE_OBJECT, "an object") ? variant_of(object, shape) : -1;
     if (variant < 0)
         return false;
@@ -305,6 +307,8 @@ static bool check_object(const field *object, const field_shape *shape) {
     }
     for (uint32_t i = 0; i < count; i++) {
         const field member = is_given[i] ? bell_field(object, rules[i].name) : (field){0};
+        if (variation && bell_rule_can_vary(&rules[i]))
+            rules[i].variation = variation;
         if (member.value)
             bell_field_check(&member, &rules[i]);
         else if (rules[i].is_required)
@@ -340,12 +344,20 @@ static bool check_map(const field *map, const field_rule *rule) {
 
 void bell_field_check(const field *at, const field_rule *rule) {
     stored_value unused;
-    const bool has_form = rule->kind == RULE_OBJECT ? check_object(at, rule->shape)
+    const uint32_t problem_count = at->file->problem_count;
+    const bell_value_type type = bell_value_get_type(at->value);
+    const bool is_varied = rule->variation && bell_rule_can_vary(rule) && type == BELL_VALUE_OBJECT;
+    const bool has_form = rule->kind == RULE_OBJECT ? check_object(at, rule->shape, rule->variation)
+                          : is_varied               ? check_object(at, rule->variation, NULL)
+                          : rule->may_be_name && type == BELL_VALUE_STRING
+                              ? check_text(at, bell_value_get_string(at->value), true)
                           : rule->kind == RULE_LIST ? check_list(at, rule)
                           : rule->kind == RULE_MAP  ? check_map(at, rule)
                                                     : read_plain(at, rule, &unused) > 0;
     if (has_form && rule->check)
         rule->check(at);
+    if (rule->check_if_clean && at->file->problem_count == problem_count)
+        rule->check_if_clean(at);
 }
 
 void bell_shape_read(const bell_value *object, const field_shape *shape, void *out) {

@@ -45,13 +45,18 @@ typedef struct field_rule {
     const char *only;           ///< The one string that a variant's tag has, for the schema.
     const struct field_rule *item;
     const field_shape *shape;
+    /// Optional: the shape of an object that may stand in place of this number, or of any that is not whole
+    /// among the fields of this object or table. Its reader is the caller's.
+    const field_shape *variation;
     const option_table *table;
     const char *const *names; ///< Optional: the only rows of `table` to take. Ends with NULL.
     bool omits_names;         ///< They are the rows to leave out instead.
     bool is_required, is_stored, is_wide;
+    bool may_be_name;               ///< A name may stand in place of this number. Its reader is the caller's.
     bool lacks_default;             ///< Leaving the field out does not mean `initial`.
     const void *initial;            ///< Optional, for the schema: the default, as a double or a bell_vec3.
     void (*check)(const field *at); ///< For what a table cannot say. Called if the value has the right form.
+    void (*check_if_clean)(const field *at); ///< The same, but only if nothing at all within it is wrong.
 } field_rule;
 
 /// The fields of an object.
@@ -87,6 +92,11 @@ struct field_shape {
 
 /// The rule for a row of a table of options. Its kind is RULE_END if the row needs a rule of its own.
 field_rule bell_rule_of(const option *row);
+
+/// Whether a rule is of a number that need not be whole.
+static inline bool bell_rule_can_vary(const field_rule *rule) {
+    return rule->kind == RULE_FLOAT || rule->kind == RULE_DOUBLE;
+}
 
 /// Writes all the rules of a variant, and returns how many, or 0 past the last variant.
 uint32_t bell_shape_list(const field_shape *shape, uint32_t variant, field_rule rules[MAX_RULES]);

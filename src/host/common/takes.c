@@ -71,6 +71,8 @@ static bell_result gather(const take_loader *loader, gathering *found, const cha
 static void load_take(void *user, size_t cue, const char *path, const bell_error *near_miss) {
     const take_loader *loader = user;
     gathering *found = &loader->gatherings[cue];
+    if (found->cue->tree)
+        return;
     if (near_miss || gather(loader, found, path) != BELL_OK)
         announce_skip(loader->engine, found->cue, near_miss ? near_miss : &loader->engine->error);
 }

@@ -1,4 +1,4 @@
-// Declares dials, and sets them.
+// Declares dials with their drives.
 #include "kits/dials/dial.h"
 
 #include "kits/music/music.h"
@@ -36,38 +36,20 @@ static bell_result attach(bell_engine *engine, dial_state **dials) {
     return result;
 }
 
-static bell_result check_output(bell_engine *engine, const bell_drive *drive, float output) {
-    if (drive->geometric && output <= 0)
-        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL,
-                         "an output is %g, but a geometric curve must stay above 0", output);
+static bell_result check_curve(bell_engine *engine, const bell_drive *drive) {
     const bell_parameter_info *info = bell_parameter_describe(drive->parameter);
+    const curve_view line = bell_drive_curve(drive);
     switch (drive->kind) {
     case BELL_DRIVE_CUE_RATE:
     case BELL_DRIVE_KEY_RATE:
-        return bell_check_range(bell_kit_error(engine), "an output", output, RATE_RANGE);
+        return bell_curve_check(&line, RATE_RANGE, bell_kit_error(engine));
     case BELL_DRIVE_EFFECT:
-        return bell_check_range(bell_kit_error(engine), "an output", output, info->low, info->high);
+        return bell_curve_check(&line, info->low, info->high, bell_kit_error(engine));
     case BELL_DRIVE_SNAPSHOT:
-        return bell_check_range(bell_kit_error(engine), "an output", output, UNIT_RANGE);
+        return bell_curve_check(&line, UNIT_RANGE, bell_kit_error(engine));
     default:
-        return bell_check_range(bell_kit_error(engine), "an output", output, GAIN_RANGE);
+        return bell_curve_check(&line, GAIN_RANGE, bell_kit_error(engine));
     }
-}
-
-static bell_result check_curve(bell_engine *engine, const bell_drive *drive) {
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "point_count", drive->point_count, 1,
-                              BELL_MAX_CURVE_POINTS));
-    BELL_TRY(bell_check_given(bell_kit_error(engine), "points", drive->points));
-    for (uint32_t i = 0; i < drive->point_count; i++) {
-        const float input = drive->points[i].input;
-        BELL_TRY(bell_check_range(bell_kit_error(engine), "an input", input, FLOAT_RANGE));
-        if (i && input < drive->points[i - 1].input)
-            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT,
-                             "List the points in rising order of input.", "the input %g comes after %g",
-                             input, drive->points[i - 1].input);
-        BELL_TRY(check_output(engine, drive, drive->points[i].output));
-    }
-    return BELL_OK;
 }
 
 bell_result bell_drive_check(bell_engine *engine, const bell_drive *drive) {
@@ -100,7 +82,7 @@ static bell_snapshot_value setting_of(const bell_drive *drive) {
 }
 
 // Checks that a drive's target exists, and gives a setting its override.
-static bell_result connect_drive(bell_engine *engine, const dial_record *dial, dial_drive *drive) {
+static bell_result connect_drive(bell_engine *engine, const driving_dial *dial, dial_drive *drive) {
     const bell_drive *given = &drive->given;
     if (given->kind == BELL_DRIVE_CUE_GAIN || given->kind == BELL_DRIVE_CUE_RATE)
         return bell_cue_get_info(engine, given->target, &(bell_cue_info){.size = sizeof(bell_cue_info)});
@@ -122,8 +104,12 @@ static bell_result check_options(bell_engine *engine, const bell_dial_options *o
         bell_check_range(bell_kit_error(engine), "drive_count", options->drive_count, 0, BELL_MAX_DRIVES));
     if (options->drive_count)
         BELL_TRY(bell_check_given(bell_kit_error(engine), "drives", options->drives));
-    for (uint32_t i = 0; i < options->drive_count; i++)
+    for (uint32_t i = 0; i < options->drive_count; i++) {
         BELL_TRY(blame_drive(engine, i, bell_drive_check(engine, &options->drives[i])));
+        if (!bell_drive_scales_voices(&options->drives[i]) && options->source != BELL_DIAL_GAME && options->source != BELL_DIAL_LFO)
+            return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL,
+                             "drive %u: its source has a value for each voice, so it cannot drive a setting", i);
+    }
     return BELL_OK;
 }
 
@@ -145,7 +131,7 @@ static void copy_drive(bell_drive *copy, const bell_drive *drive, bell_curve_poi
 }
 
 static bell_result make_dial(bell_engine *engine, const char *name, const bell_dial_options *given,
-                             dial_record **made) {
+                             driving_dial **made) {
     bell_dial_options options;
     BELL_TRY(bell_options_complete(&bell_dial_table, &options, given, bell_kit_error(engine)));
     BELL_TRY(bell_kit_blame(engine, "dial", name, check_options(engine, &options)));
@@ -155,7 +141,7 @@ static bell_result make_dial(bell_engine *engine, const char *name, const bell_d
         point_count += drive->point_count;
         text_bytes += strlen(drive->target) + strlen(part_of(drive)) + 2;
     }
-    dial_record *dial = *made = bell_allocate_record(
+    driving_dial *dial = *made = bell_allocate_record(
         bell_get_allocator(engine), sizeof *dial + options.drive_count * sizeof *dial->drives +
                                         point_count * sizeof(bell_curve_point) + text_bytes);
     if (!dial)
@@ -164,8 +150,6 @@ static bell_result make_dial(bell_engine *engine, const char *name, const bell_d
     bell_curve_point *points = (bell_curve_point *)(dial->drives + options.drive_count);
     char *text = (char *)(points + point_count);
     dial->name = bell_kit_pack_text(&text, name);
-    dial->ease_seconds = options.ease_seconds;
-    dial->motion = (dial_motion){.value = options.value, .audible_value = options.value};
     for (; dial->drive_count < options.drive_count; dial->drive_count++)
         copy_drive(&dial->drives[dial->drive_count].given, &options.drives[dial->drive_count], &points,
                    &text);
@@ -173,12 +157,10 @@ static bell_result make_dial(bell_engine *engine, const char *name, const bell_d
 }
 
 // Gives a name a dial, for which room was reserved, or with NULL removes it.
-static void install(bell_engine *engine, dial_state *dials, const char *name, dial_record *dial) {
-    dial_record *old = bell_name_map_put(&dials->dials, dial ? dial->name : name, dial);
+static void install(bell_engine *engine, dial_state *dials, const char *name, driving_dial *dial) {
+    driving_dial *old = bell_name_map_put(&dials->dials, dial ? dial->name : name, dial);
     if (!old)
         return;
-    if (dial && old->motion.has_been_set)
-        dial->motion = old->motion;
     if (old->has_outputs) {
         old->is_retired = true;
         old->next_retired = dials->retired;
@@ -190,23 +172,25 @@ static void install(bell_engine *engine, dial_state *dials, const char *name, di
 
 bell_result bell_dial_declare(bell_engine *engine, const char *name, const bell_dial_options *options) {
     dial_state *dials;
-    dial_record *dial;
+    driving_dial *dial;
     BELL_TRY(attach(engine, &dials));
     BELL_TRY(bell_check_name(bell_kit_error(engine), "name", name));
     BELL_TRY(bell_name_map_reserve(engine, &dials->dials, 1));
     BELL_TRY(make_dial(engine, name, options, &dial));
-    for (uint32_t i = 0; i < dial->drive_count; i++) {
-        const bell_result result = blame_drive(engine, i, connect_drive(engine, dial, &dial->drives[i]));
-        if (result != BELL_OK) {
-            bell_dial_free(engine, dial, 0);
-            return bell_kit_blame(engine, "dial", name, result);
-        }
-    }
-    install(engine, dials, name, dial);
-    return BELL_OK;
+    bell_result result = BELL_OK;
+    for (uint32_t i = 0; result == BELL_OK && i < dial->drive_count; i++)
+        result = blame_drive(engine, i, connect_drive(engine, dial, &dial->drives[i]));
+    const bell_dial_options defaults = bell_dial_defaults();
+    if (result == BELL_OK)
+        result = bell_kit_declare_dial(engine, name, options ? options : &defaults);
+    if (result == BELL_OK)
+        install(engine, dials, name, dial);
+    else
+        bell_dial_free(engine, dial, 0);
+    return bell_kit_blame(engine, "dial", name, result);
 }
 
-static bell_result resolve(bell_engine *engine, const char *name, dial_record **dial) {
+static bell_result resolve(bell_engine *engine, const char *name, driving_dial **dial) {
     dial_state *dials;
     BELL_TRY(attach(engine, &dials));
     BELL_TRY(bell_check_given(bell_kit_error(engine), "name", name));
@@ -218,37 +202,11 @@ static bell_result resolve(bell_engine *engine, const char *name, dial_record **
 }
 
 bell_result bell_dial_remove(bell_engine *engine, const char *name) {
-    dial_record *dial;
+    driving_dial *dial;
     BELL_TRY(resolve(engine, name, &dial));
+    BELL_TRY(bell_kit_declare_dial(engine, name, NULL));
     install(engine, bell_kit_find(engine, &dial_kit), name, NULL);
     return BELL_OK;
-}
-
-bell_result bell_dial_set(bell_engine *engine, const char *name, float value, float seconds) {
-    dial_record *dial;
-    BELL_TRY(resolve(engine, name, &dial));
-    if (seconds == BELL_INHERIT)
-        seconds = dial->ease_seconds;
-    BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, SECONDS_RANGE));
-    BELL_TRY(bell_kit_blame(engine, "dial", dial->name,
-                            bell_check_range(bell_kit_error(engine), "value", value, FLOAT_RANGE)));
-    dial_motion *motion = &dial->motion;
-    motion->has_been_set = true;
-    // The same value on every frame must not keep putting off its arrival.
-    if (value != motion->value || seconds == 0) {
-        motion->value = value;
-        motion->seconds_left = seconds;
-        motion->is_new = true;
-    }
-    return BELL_OK;
-}
-
-bell_result bell_dial_get_info(bell_engine *engine, const char *name, bell_dial_info *out) {
-    dial_record *dial;
-    BELL_TRY(resolve(engine, name, &dial));
-    const bell_dial_info info = {sizeof info, dial->drive_count, dial->motion.value,
-                                 (float)dial->motion.audible_value};
-    return bell_kit_write_info(out, &info, "bell_dial_info", bell_kit_error(engine));
 }
 
 size_t bell_list_dials(const bell_engine *engine, const char **names, size_t capacity) {

@@ -1,4 +1,4 @@
-// Eases the dials, and passes their curves' outputs on to voices and settings.
+// Passes the drives' outputs on to voices and settings.
 #include "kits/dials/dial.h"
 
 #include "base/maths.h"
@@ -12,24 +12,12 @@
 // A setting glides over the time between updates, but a stall must not make the next move slow.
 #define LONGEST_GLIDE_SECONDS 0.1
 
-static float curve_at(const bell_drive *drive, double input) {
-    uint32_t low = 0, high = drive->point_count;
-    while (low < high) {
-        const uint32_t middle = (low + high) / 2;
-        if (drive->points[middle].input <= input)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == 0 || low == drive->point_count)
-        return drive->points[low ? low - 1 : 0].output;
-    const bell_curve_point from = drive->points[low - 1], to = drive->points[low];
-    const double share = (input - from.input) / ((double)to.input - from.input);
-    return (float)(drive->geometric ? from.output * bell_pow((double)to.output / from.output, share)
-                                    : from.output + ((double)to.output - from.output) * share);
+static float output_of(bell_engine *engine, const driving_dial *dial, const dial_drive *drive, bell_voice voice) {
+    const curve_view line = bell_drive_curve(&drive->given);
+    return bell_curve_at(&line, bell_kit_read_dial(engine, dial->name, voice));
 }
 
-void bell_dial_free(bell_engine *engine, dial_record *dial, float seconds) {
+void bell_dial_free(bell_engine *engine, driving_dial *dial, float seconds) {
     for (uint32_t i = 0; i < dial->drive_count; i++)
         if (dial->drives[i].override.id)
             bell_kit_remove_override(engine, dial->drives[i].override, seconds);
@@ -38,21 +26,10 @@ void bell_dial_free(bell_engine *engine, dial_record *dial, float seconds) {
 
 void bell_dials_free_retired(bell_engine *engine, dial_state *dials, float seconds) {
     while (dials->retired) {
-        dial_record *dial = dials->retired;
+        driving_dial *dial = dials->retired;
         dials->retired = dial->next_retired;
         bell_dial_free(engine, dial, seconds);
     }
-}
-
-static void ease(dial_motion *motion, double elapsed_seconds) {
-    if (elapsed_seconds >= motion->seconds_left) {
-        motion->audible_value = motion->value;
-        motion->seconds_left = 0;
-        return;
-    }
-    motion->audible_value +=
-        (motion->value - motion->audible_value) * (elapsed_seconds / motion->seconds_left);
-    motion->seconds_left -= elapsed_seconds;
 }
 
 // The order of the dials fixes the order in which their outputs multiply, and so the result's bits.
@@ -80,7 +57,7 @@ static size_t list_voices(bell_engine *engine, dial_state *dials, const bell_dri
     return count - !dials->voices.items[count - 1].id;
 }
 
-static void bind_new_voices(bell_engine *engine, dial_state *dials, const dial_record *dial,
+static void bind_new_voices(bell_engine *engine, dial_state *dials, const driving_dial *dial,
                             size_t known_count) {
     for (uint32_t index = 0; index < dial->drive_count; index++) {
         const bell_drive *drive = &dial->drives[index].given;
@@ -115,10 +92,8 @@ static void scale_voices(bell_engine *engine, const dial_state *dials) {
     for (size_t i = 0; i < dials->bindings.count; i++) {
         const dial_binding *binding = &dials->bindings.items[i];
         const dial_drive *drive = &binding->dial->drives[binding->drive_index];
-        if (drive->given.kind == BELL_DRIVE_CUE_RATE || drive->given.kind == BELL_DRIVE_KEY_RATE)
-            rate *= drive->output;
-        else
-            gain *= drive->output;
+        const bool is_rate = drive->given.kind == BELL_DRIVE_CUE_RATE || drive->given.kind == BELL_DRIVE_KEY_RATE;
+        *(is_rate ? &rate : &gain) *= output_of(engine, binding->dial, drive, binding->voice);
         if (i + 1 < dials->bindings.count && binding[1].voice.id == binding->voice.id)
             continue;
         bell_kit_scale_voice(engine, binding->voice, dials, (float)fmin(gain, BELL_MAX_GAIN),
@@ -127,18 +102,13 @@ static void scale_voices(bell_engine *engine, const dial_state *dials) {
     }
 }
 
-static void advance_dial(bell_engine *engine, dial_record *dial, double elapsed_seconds) {
+static void drive_settings(bell_engine *engine, const driving_dial *dial, double elapsed_seconds) {
     // Before the first frame there is nothing to glide from.
     const double glide =
         bell_get_frame(engine) ? fmin(fmax(elapsed_seconds, BELL_SMOOTH), LONGEST_GLIDE_SECONDS) : 0;
-    const double hitch_seconds = dial->motion.is_new ? bell_kit_get_hitch_seconds(engine) : 0;
-    dial->motion.is_new = false;
-    ease(&dial->motion, fmax(elapsed_seconds - hitch_seconds, 0));
-    for (dial_drive *drive = dial->drives; drive < dial->drives + dial->drive_count; drive++) {
-        drive->output = curve_at(&drive->given, dial->motion.audible_value);
+    for (const dial_drive *drive = dial->drives; drive < dial->drives + dial->drive_count; drive++)
         if (!bell_drive_scales_voices(&drive->given))
-            bell_kit_set_override(engine, drive->override, drive->output, (float)glide);
-    }
+            bell_kit_set_override(engine, drive->override, output_of(engine, dial, drive, (bell_voice){0}), (float)glide);
 }
 
 void bell_dials_update(bell_engine *engine, const bell_event *event, void *state) {
@@ -147,9 +117,9 @@ void bell_dials_update(bell_engine *engine, const bell_event *event, void *state
     bell_name_map_sort(&dials->dials);
     const size_t known_count = dials->bindings.count;
     for (uint32_t i = 0; i < dials->dials.count; i++) {
-        dial_record *dial = dials->dials.items[i].item;
+        driving_dial *dial = dials->dials.items[i].item;
         if (event->kind == BELL_EVENT_UPDATE || !dial->has_outputs)
-            advance_dial(engine, dial, event->time_seconds - dials->time_seconds);
+            drive_settings(engine, dial, event->time_seconds - dials->time_seconds);
         dial->has_outputs = true;
         bind_new_voices(engine, dials, dial, known_count);
     }

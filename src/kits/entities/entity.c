@@ -23,7 +23,7 @@ static bell_result open_kit(bell_engine *engine, void *state) {
     return bell_subscribe(engine, BELL_EVENT_UPDATE, on_update, kit);
 }
 
-// Releases the entity's clip, cue name and sends, except those that `other` has too. That may be NULL.
+// Releases the entity's clip, cue name, sends and dials, except those that `other` has too. That may be NULL.
 static void drop_sound(bell_engine *engine, const entity_record *entity, const entity_record *other) {
     if (entity->clip.id && (!other || entity->clip.id != other->clip.id))
         bell_clip_release(engine, entity->clip);
@@ -31,6 +31,8 @@ static void drop_sound(bell_engine *engine, const entity_record *entity, const e
         bell_free(bell_get_allocator(engine), entity->cue);
     if (!other || entity->settings.play.sends != other->settings.play.sends)
         bell_free(bell_get_allocator(engine), (void *)entity->settings.play.sends);
+    if (!other || entity->settings.play.dials != other->settings.play.dials)
+        bell_free(bell_get_allocator(engine), (void *)entity->settings.play.dials);
 }
 
 static void close_kit(bell_engine *engine, void *state) {

@@ -14,10 +14,10 @@ typedef struct entity_pose {
     bell_vec3 position, forward, up, velocity;
 } entity_pose;
 
-/// How a source plays. It has no padding, and its one pointer stays while the sends do, so two compare by
+/// How a source plays. It has no padding, and its pointers stay while their lists do, so two compare by
 /// their bytes.
 typedef struct source_settings {
-    bell_play_options play; ///< The entity owns its `sends`.
+    bell_play_options play; ///< The entity owns its `sends` and `dials`.
     bell_profile profile;   ///< All zero for none.
     float stop_seconds;
 } source_settings;

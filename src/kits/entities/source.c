@@ -1,6 +1,7 @@
 // An entity's one voice. It is held by a key, so the engine's own rules keep it, update it or replace it.
 #include "kits/entities/entity.h"
 
+#include "options/dial_list.h"
 #include "options/send_list.h"
 
 #include <bellcote/cue.h>
@@ -56,14 +57,21 @@ bell_result bell_entity_read_source(bell_engine *engine, const bell_entity_optio
         play->send_count && !bell_send_list_equals(BELL_SENDS_OF(play), BELL_SENDS_OF(before));
     if (!has_new_sends)
         play->sends = play->send_count ? before->sends : NULL;
-    if (!has_new_sends && have_same_settings(settings, &old->settings) && options->clip.id == old->clip.id)
+    const bool has_new_dials = play->dial_count && !bell_dial_list_equals(play, before);
+    if (!has_new_dials)
+        play->dials = play->dial_count ? before->dials : NULL;
+    if (!has_new_sends && !has_new_dials && have_same_settings(settings, &old->settings) &&
+        options->clip.id == old->clip.id)
         return BELL_OK;
     const bell_play_options whole = options_of(settings);
     BELL_TRY(bell_play_check(engine, &whole, !options->clip.id));
     if (has_new_sends &&
         !(play->sends = bell_send_list_copy(bell_get_allocator(engine), BELL_SENDS_OF(play))))
         return BELL_FAIL_MEMORY(bell_kit_error(engine), "an entity's sends");
-    return BELL_OK;
+    if (!has_new_dials || (play->dials = bell_dial_list_copy(bell_get_allocator(engine), play)))
+        return BELL_OK;
+    bell_free(bell_get_allocator(engine), has_new_sends ? (void *)play->sends : NULL);
+    return BELL_FAIL_MEMORY(bell_kit_error(engine), "an entity's dials");
 }
 
 // A cue's events fire inside it, so `entity` may have moved or gone by the time it succeeds.

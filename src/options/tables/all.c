@@ -2,7 +2,7 @@
 #include "options/tables.h"
 
 const option_table *const bell_option_tables[] = {
-    &bell_engine_table,     &bell_play_table,       &bell_cue_table,
+    &bell_engine_table,     &bell_play_table,       &bell_cue_table, &bell_node_table,
     &bell_listener_table,   &bell_profile_table,    &bell_clip_table,
     &bell_push_table,       &bell_take_table,       &bell_bus_table,
     &bell_snapshot_table,   &bell_tap_table,        &bell_layer_table,

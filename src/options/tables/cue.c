@@ -31,6 +31,8 @@ static const option cue_rows[] = {
     {AT(bus), "bus", .initial_value = &bell_sfx_bus},
     {AT(takes), "takes"},
     {AT(recipe), "recipe"},
+    {AT(sound), "sound"},
+    {AT(reserved_pointer), .form = OPTION_RESERVED},
     {AT(sends), "sends"},
     {AT(send_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_VOICE_SENDS)},
     {AT(reserved_word), .form = OPTION_RESERVED},

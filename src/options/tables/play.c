@@ -43,7 +43,9 @@ static const option rows[] = {
     {AT(loop_mode), "loop_mode", CHOICES(bell_loop_mode_names), .initial = BELL_LOOP_AUTO},
     {AT(send_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_VOICE_SENDS)},
     {AT(sends), "sends"},
-    {AT(reserved_pointer), .form = OPTION_RESERVED},
+    {AT(dials), "dials"},
+    {AT(dial_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_PLAY_DIALS)},
+    {AT(reserved_word), .form = OPTION_RESERVED},
 };
 
 const option_table bell_play_table = {OPTION_TABLE(bell_play_options, rows)};

@@ -1,0 +1,25 @@
+// The voices that play trees: their life from a cue's play to their end.
+#ifndef BELL_CONTROL_TREES_PLAYING_H
+#define BELL_CONTROL_TREES_PLAYING_H
+
+#include "control/cues/cue.h"
+
+struct playing_tree;
+
+/// Gets all that a play of a cue's tree needs, and the clip to play. The cue must have been surveyed.
+bell_result bell_tree_prepare(bell_engine *engine, cue_record *cue, bool is_made_to_loop, uint64_t seed,
+                              struct playing_tree **tree, clip_record **clip);
+
+/// Gives that to the voice that has been made.
+void bell_tree_begin(bell_engine *engine, struct playing_tree *tree, voice_record *voice);
+
+/// Frees it, for a play that was dropped or a voice that is gone. NULL is allowed.
+void bell_tree_end(bell_engine *engine, struct playing_tree *tree);
+
+/// Whether the play of such a voice had it loop.
+bool bell_tree_is_made_to_loop(const voice_record *voice);
+
+/// Gives the voices that loop a cue's tree to the cue that has taken its name, if that is a tree too.
+void bell_trees_hand_over(bell_engine *engine, cue_record *old);
+
+#endif
