@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B build --log-level=WARNING -DBELL_BUILD_WASM=ON $(CMAKE_FLAGS)
 BUILD = MAKEFLAGS=--no-print-directory cmake --build build --parallel $(JOBS)
 
-.PHONY: all check generate test test-native test-web test-arm test-windows web playground bench-web demo clean
+.PHONY: all check generate test test-native test-web test-arm test-windows web playground bench-web demo game clean
 .NOTPARALLEL:
 
 all:
@@ -68,6 +68,12 @@ demo:
 	@$(BUILD) --target bellcote_command
 	build/bellcote render examples/demo.json -o build/demo.wav
 	@build/bellcote play build/demo.wav || echo "The demo was not played, but it is in build/demo.wav."
+
+game:
+	@scripts/install.sh build game
+	@$(CONFIGURE) -DBELL_REQUIRE_ALL=OFF
+	@$(BUILD) --target game
+	build/game
 
 clean:
 	rm -rf build web/dist web/src/generated

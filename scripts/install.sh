@@ -29,11 +29,15 @@ build() { # The library with all its features, and the command.
     need libpng-dev has_module libpng
 }
 
+game() { # The example game.
+    need libsdl2-dev has_module sdl2
+}
+
 tests() { # The tests, the examples and the benchmark.
     need libcmocka-dev has_module cmocka
     need libebur128-dev has_module libebur128
     need libmysofa-dev has_module libmysofa
-    need libsdl2-dev has_module sdl2
+    game
     need libopenal-dev has_module openal
     need libzita-convolver-dev has_header zita-convolver.h
     need locales test -e /usr/share/i18n/locales/ps_AF
@@ -104,9 +108,9 @@ need() {
 
 for purpose in "${@:-}"; do
     case $purpose in
-    build | tests | web | browser | lint | checks | arm | windows) "$purpose" ;;
+    build | game | tests | web | browser | lint | checks | arm | windows) "$purpose" ;;
     *)
-        echo "Usage: $0 build|tests|web|browser|lint|checks|arm|windows..." >&2
+        echo "Usage: $0 build|game|tests|web|browser|lint|checks|arm|windows..." >&2
         exit 2
         ;;
     esac

@@ -1,10 +1,17 @@
 # A small game, which reads its bank from this folder unless it is given another.
 
-if(NOT SDL2_FOUND OR NOT BELL_HAS_JSON)
+# SDL's test library comes with SDL, and has a font.
+find_library(SDL2_TEST_LIBRARY SDL2_test HINTS ${SDL2_LIBDIR})
+if(NOT SDL2_FOUND OR NOT SDL2_TEST_LIBRARY OR NOT BELL_HAS_JSON)
   bell_skip("the example game" "libsdl2-dev and libjansson-dev")
   return()
 endif()
 
-add_executable(game main.c level.c picture.c sound.c)
-target_compile_definitions(game PRIVATE GAME_BANK="${CMAKE_CURRENT_SOURCE_DIR}/game.json")
-target_link_libraries(game PRIVATE bellcote PkgConfig::SDL2 m)
+# All but the window and the keys, so that a test can play it.
+add_library(game_parts STATIC level.c menu.c picture.c sound.c)
+target_include_directories(game_parts PUBLIC .)
+target_compile_definitions(game_parts PUBLIC GAME_BANK="${CMAKE_CURRENT_SOURCE_DIR}/game.json")
+target_link_libraries(game_parts PUBLIC bellcote ${SDL2_TEST_LIBRARY} PkgConfig::SDL2 m)
+
+add_executable(game main.c)
+target_link_libraries(game PRIVATE game_parts)

@@ -4,44 +4,45 @@
 #include <math.h>
 #include <stdio.h>
 
-static float axis(SDL_Scancode less, SDL_Scancode more) {
-    const Uint8 *held = SDL_GetKeyboardState(NULL);
-    return (float)(held[more] - held[less]);
-}
-
-static void toggle_mute(bell_engine *engine) {
-    bell_bus_info master = {.size = sizeof master};
-    sound_check(engine, bell_bus_get_info(engine, bell_master_bus, &master));
-    sound_check(engine, bell_bus_set_muted(engine, bell_master_bus, !master.muted, BELL_SMOOTH));
-}
-
 // Returns false once the player quits.
-static bool take_events(bell_engine *engine, bell_bank bank, level *game) {
+static bool take_keys(bell_engine *engine, bell_bank bank, level *game, menu *settings, controls *input) {
+    *input = (controls){0};
     for (SDL_Event event; SDL_PollEvent(&event);) {
-        const SDL_Keycode key =
-            event.type == SDL_KEYDOWN && !event.key.repeat ? event.key.keysym.sym : SDLK_UNKNOWN;
-        if (event.type == SDL_QUIT || key == SDLK_ESCAPE)
+        const bool is_press = event.type == SDL_KEYDOWN && !event.key.repeat;
+        const SDL_Keycode key = is_press ? event.key.keysym.sym : SDLK_UNKNOWN;
+        if (event.type == SDL_QUIT || (key == SDLK_q && settings->is_open))
             return false;
-        if (key == SDLK_r)
+        if (key == SDLK_r) {
             sound_check(engine, bell_bank_reload(engine, bank));
-        else if (key == SDLK_m)
-            toggle_mute(engine);
-        else if (key == SDLK_n)
+        } else if (key == SDLK_n) {
+            sound_end_level(engine);
             *game = level_start();
+        }
+        input->shoots |= key == SDLK_SPACE;
+        sound_follow_menu(engine, settings, menu_press(settings, key));
     }
+    const Uint8 *held = SDL_GetKeyboardState(NULL);
+    input->east = (float)(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]);
+    input->south = (float)(held[SDL_SCANCODE_DOWN] - held[SDL_SCANCODE_UP]);
+    input->holds_minigun = held[SDL_GetScancodeFromKey(SDLK_x)];
+    input->holds_slow_motion = held[SDL_GetScancodeFromKey(SDLK_s)];
     return true;
 }
 
 static void run(SDL_Renderer *renderer, bell_engine *engine, bell_bank bank) {
     level game = level_start();
-    for (Uint64 before = SDL_GetTicks64(); take_events(engine, bank, &game); SDL_Delay(8)) {
+    menu settings = menu_start();
+    controls input;
+    for (Uint64 before = SDL_GetTicks64(); take_keys(engine, bank, &game, &settings, &input); SDL_Delay(8)) {
         const Uint64 now = SDL_GetTicks64();
         const float seconds = fminf((float)(now - before) / 1000, 0.1f);
         before = now;
-        level_tick(&game, seconds, axis(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT),
-                   axis(SDL_SCANCODE_UP, SDL_SCANCODE_DOWN));
-        sound_tick(engine, &game, seconds);
-        picture_draw(renderer, engine, &game);
+        if (!settings.is_open) {
+            level_tick(&game, seconds, input);
+            sound_follow_level(engine, &game);
+        }
+        sound_check(engine, bell_update(engine, seconds)); // In real time, also when paused or slowed.
+        picture_draw(renderer, engine, &game, &settings);
     }
 }
 
@@ -53,9 +54,7 @@ static bool run_in_window(bell_engine *engine, bell_bank bank) {
         SDL_Init(SDL_INIT_VIDEO) == 0 &&
         SDL_CreateWindowAndRenderer(COLUMNS * TILE_PIXELS, ROWS * TILE_PIXELS, 0, &window, &renderer) == 0;
     if (is_open) {
-        SDL_SetWindowTitle(
-            window, "Find the gems. Arrows: walk, N: new game, M: mute, R: reload the bank, Esc: quit");
-        SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
+        SDL_SetWindowTitle(window, "Find the gems");
         run(renderer, engine, bank);
         SDL_DestroyRenderer(renderer);
         SDL_DestroyWindow(window);

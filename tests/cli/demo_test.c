@@ -16,7 +16,7 @@ static void the_demo_is_half_a_minute_with_no_gap_and_no_clipping(void **state) 
     stage_close(scene);
 }
 
-// The music, the waterfall and a drip in the cave, heard from inside it.
+// The music, the waterfall, the meadow, a car and the drips in the cave, heard from inside it.
 static stage *hear_the_games_bank(bool reloads) {
     stage *scene = stage_open();
     bell_bank bank;
@@ -25,7 +25,7 @@ static stage *hear_the_games_bank(bool reloads) {
     assert_ok(bell_set_listener(scene->engine, &listener));
     assert_ok(bell_bank_load(scene->engine, EXAMPLES "/game/game.json", NULL, &bank));
     assert_ok(bell_music_play(scene->engine, NULL, "theme", NULL));
-    assert_ok(bell_cue_play_at(scene->engine, "drip", (bell_vec3){25, 0, 4}, NULL));
+    assert_ok(bell_cue_play_at(scene->engine, "car", (bell_vec3){18, 0, 12}, NULL));
     stage_run(scene, 30 * TICK);
     if (reloads)
         assert_ok(bell_bank_reload(scene->engine, bank));
