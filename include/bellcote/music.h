@@ -273,9 +273,9 @@ BELL_API bell_result bell_music_stop_with(bell_engine *engine, const char *chann
 /// Fades out every channel, with its stingers.
 BELL_API bell_result bell_music_stop_all(bell_engine *engine, float seconds);
 
-/// Holds every channel where a fade of BELL_SMOOTH ends, or lets them go on. Fades, crossfades, stingers and
-/// a change that waits for its beat all go on from where they were. What is played meanwhile waits. To hold
-/// only some channels, pause their bus.
+/// Holds every channel in its place, after a fade of BELL_SMOOTH, or lets them go on. Fades, crossfades,
+/// stingers and a change that waits for its beat all go on from where they were. What is played meanwhile
+/// waits. To hold only some channels, pause their bus.
 BELL_API bell_result bell_music_set_paused(bell_engine *engine, bool paused);
 
 /// Whether the music is paused.

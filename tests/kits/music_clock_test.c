@@ -46,10 +46,11 @@ static void after_a_pause_at_any_time_all_goes_on_as_if_nothing_had_happened(voi
             assert_ok(round % 2 ? bell_music_set_paused(group->engine, !step)
                                 : bell_bus_set_paused(group->engine, bell_music_bus, !step, BELL_SMOOTH));
         }
-        const uint32_t lost = 40 * TICK - (round % 2 ? SMOOTH_FRAMES : 0);
+        const uint32_t lost = 40 * TICK;
         band_run_to(group, length + 40 * TICK);
         assert_near(stage_peak(group->scene, LEFT, pause + TICK, pause + 40 * TICK), 0, 0);
-        for (uint32_t frame = pause + 3 * TICK; frame < length; frame++)
+        // The music's own pause lets a fade that is under way gain 10 ms, which music_hold_test measures.
+        for (uint32_t frame = pause + (round % 2 ? RATE / 2 : 3 * TICK); frame < length; frame++)
             assert_near(stage_at(group->scene, frame + lost, LEFT), stage_at(steady->scene, frame, LEFT),
                         1e-6);
         assert_at_least(group->beat_count, steady->beat_count);

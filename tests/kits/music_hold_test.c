@@ -47,7 +47,7 @@ static void pause_for_a_bar(band *group) {
     assert_ok(bell_music_set_paused(group->engine, false));
 }
 
-// The music and its fades run on together through the pause's own 10 ms.
+// The fades run on through the pause's own 10 ms.
 static void a_crossfade_a_stop_a_stem_and_a_stinger_go_on_from_a_pause(void **state) {
     (void)state;
     for (int task = 0; task < 4; task++) {

@@ -88,7 +88,9 @@ static void a_pause_anywhere_near_the_joint_loses_nothing(void **state) {
         band_run_to(group, 10 * TICK);
         assert_ok(bell_music_set_paused(group->engine, false));
         band_run_to(group, 20 * TICK);
-        expect_theme(group, 11 * TICK, 20 * TICK, INTRO - before + 3 * TICK + SMOOTH_FRAMES);
+        // If the loop has begun during the pause's fade, it goes on from the joint.
+        const bool joins_in_fade = before > 2 * TICK && before <= 2 * TICK + SMOOTH_FRAMES;
+        expect_theme(group, 11 * TICK, 20 * TICK, (joins_in_fade ? INTRO : INTRO - before + 2 * TICK) + TICK);
         assert_int_equal(group->ended_count, 0);
         band_close(group);
     }

@@ -99,12 +99,12 @@ static void a_pause_holds_every_channel_in_its_place(void **state) {
     assert_ok(bell_music_play(group->engine, "wind", "quarter", NULL));
     band_run_to(group, 20 * TICK);
     assert_int_equal(band_info(group).state, BELL_MUSIC_PAUSED);
-    assert_near(band_info(group).position_seconds * RATE, 10 * TICK + SMOOTH_FRAMES, 1e-6);
+    assert_near(band_info(group).position_seconds * RATE, 10 * TICK, 1e-6);
     assert_near(stage_peak(group->scene, LEFT, 10 * TICK + SMOOTH_FRAMES, 20 * TICK), 0, 0);
     assert_ok(bell_music_stop(group->engine, "wind", 1));
     assert_ok(bell_music_set_paused(group->engine, false));
     band_run_to(group, 30 * TICK);
-    band_expect_stairs(group, 21 * TICK, 30 * TICK, 11 * TICK + SMOOTH_FRAMES, 1);
+    band_expect_stairs(group, 21 * TICK, 30 * TICK, 11 * TICK, 1);
     assert_at_most(stage_step(group->scene, LEFT, 0, 30 * TICK), 1e-4);
 }
 

@@ -218,7 +218,7 @@ static void a_list_starts_at_a_track_and_follows_seeks_levels_and_pauses(void **
     band_run_to(group, 30 * TICK);
     assert_ok(bell_music_set_paused(group->engine, false));
     band_run_to(group, 31 * TICK + B + 2 * TICK);
-    band_expect_stairs(group, 31 * TICK, 31 * TICK + B + 2 * TICK, A + 100 + 2 * TICK + SMOOTH_FRAMES, 0.5);
+    band_expect_stairs(group, 31 * TICK, 31 * TICK + B + 2 * TICK, A + 100 + 2 * TICK, 0.5);
     assert_string_equal(group->started, "b c ");
 }
 

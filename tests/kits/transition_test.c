@@ -271,7 +271,7 @@ static void a_tracks_markers_fire_in_each_lap_through_a_stall_a_pause_and_a_relo
     const uint32_t start = band_await_start(group);
     stage_render(group->scene, 40 * TICK);
     run_for(group, TICK);
-    expect_markers(&log, "abcbc", start, (uint32_t[]){0, 14400, 14400, 26400, 26400});
+    expect_markers(&log, "abcebc", start, (uint32_t[]){0, 14400, 14400, 24000, 26400, 26400});
 
     // Its new marker lies between the last that fired and the present.
     BAND_TRACK(group, "t", track.intro = track.source = "quarter", track.markers = markers,
@@ -281,7 +281,7 @@ static void a_tracks_markers_fire_in_each_lap_through_a_stall_a_pause_and_a_relo
     assert_int_equal(log.count, 0);
     assert_ok(bell_bus_set_paused(group->engine, bell_music_bus, false, BELL_SMOOTH));
     run_for(group, 18 * TICK);
-    expect_markers(&log, "bcd", start + 30 * TICK, (uint32_t[]){38400, 38400, 40800});
+    expect_markers(&log, "ebcd", start + 30 * TICK, (uint32_t[]){36000, 38400, 38400, 40800});
 
     bell_music_options options = cut_at(NULL, NULL);
     assert_ok(bell_music_stop(group->engine, NULL, 0));

@@ -12,6 +12,10 @@ static void put_off(performance *piece, double frame_count) {
     piece->silent_frame += frame_count;
 }
 
+static double smooth_frames(const performance *piece) {
+    return floor(piece->rate * (double)BELL_SMOOTH + 0.5);
+}
+
 static void catch_up(bell_engine *engine, performance *piece) {
     const double now = bell_performance_now(engine, piece), from = fmin(piece->held_frame, now);
     EACH_VOICE (stem, piece) {
@@ -141,6 +145,7 @@ static uint64_t follow_pauses(bell_engine *engine, music_channel *channel) {
 }
 
 static void hold(bell_engine *engine, performance *piece, double frame) {
+    bell_performance_follow_voice(engine, piece);
     piece->held_frame = fmin(piece->held_frame, frame);
     EACH_VOICE (stem, piece) {
         stem->is_paused = true;
@@ -180,15 +185,41 @@ static void follow_resumes(bell_engine *engine, performance *piece) {
     }
 }
 
-// The music stands still where the voices' fade out ends, so that it stays in step with their own ramps.
-static void hold_or_release(bell_engine *engine, performance *piece, bool is_music_paused,
+// How far ahead the last of a list's files begins, of those that the mixer may reach before a pause is
+// silent.
+static double frames_to_last_joint(const bell_engine *engine, const performance *list) {
+    double frame_count = 0;
+    for (const performance *piece = list; piece; piece = piece->next) {
+        if (!bell_performance_is_scheduled(piece) || !piece->track)
+            continue;
+        const double now = bell_performance_now(engine, piece);
+        const double silent_frame = bell_performance_safe_frame(engine, piece) + smooth_frames(piece);
+        const double joints[] = {piece->start_frame, bell_performance_frame_at(piece, piece->intro_seconds)};
+        for (size_t i = 0; i < BELL_COUNT_OF(joints); i++)
+            if (joints[i] <= silent_frame)
+                frame_count = fmax(frame_count, ceil(joints[i] - now));
+    }
+    return frame_count;
+}
+
+// What sounded in the fade of the music's pause is played again after it. A file that has begun cannot be
+// taken back, so the music stands still no sooner than that. Returns how soon, or MUSIC_NEVER.
+static double frames_to_pause(const bell_engine *engine, const music_channel *channel) {
+    if (!bell_music_is_paused(engine))
+        return MUSIC_NEVER;
+    return fmax(frames_to_last_joint(engine, channel->tracks),
+                frames_to_last_joint(engine, channel->stingers));
+}
+
+static void hold_or_release(bell_engine *engine, performance *piece, double pause_delay,
                             uint64_t paused_frame) {
-    double frame = MUSIC_NEVER;
+    double frame = bell_performance_now(engine, piece) + pause_delay;
     if (paused_frame != UINT64_MAX)
-        frame = (double)bell_kit_tick_at(engine, piece->options.bus, paused_frame);
-    if (is_music_paused)
-        frame =
-            fmin(frame, bell_performance_now(engine, piece) + floor(piece->rate * (double)BELL_SMOOTH + 0.5));
+        frame = fmin(frame, (double)bell_kit_tick_at(engine, piece->options.bus, paused_frame));
+    // The voices' own fades run on while the pause fades them out, and are not taken back.
+    if (pause_delay != MUSIC_NEVER && !bell_performance_is_held(piece))
+        piece->earlier_frames += fmax(
+            bell_performance_now(engine, piece) + smooth_frames(piece) - fmax(frame, piece->start_frame), 0);
     if (frame != MUSIC_NEVER) {
         hold(engine, piece, frame);
         return;
@@ -198,19 +229,20 @@ static void hold_or_release(bell_engine *engine, performance *piece, bool is_mus
     follow_resumes(engine, piece);
 }
 
-void bell_channel_follow(bell_engine *engine, music_channel *channel, bool is_music_paused) {
+void bell_channel_follow(bell_engine *engine, music_channel *channel) {
     const uint64_t paused_frame = follow_pauses(engine, channel);
+    const double pause_delay = frames_to_pause(engine, channel);
     for (performance *piece = channel->tracks; bell_performance_is_scheduled(piece); piece = piece->next) {
         follow_bus(engine, channel, piece);
         follow_seek(engine, channel, piece);
-        hold_or_release(engine, piece, is_music_paused, paused_frame);
+        hold_or_release(engine, piece, pause_delay, paused_frame);
     }
     // A pause of the track's voices holds only the stingers that wait for its beats.
     for (performance *piece = channel->stingers; piece; piece = piece->next) {
         const bool awaits_beat = piece->options.sync && !piece->is_resumed &&
                                  piece->start_frame >= bell_performance_now(engine, piece);
         if (bell_performance_is_scheduled(piece))
-            hold_or_release(engine, piece, is_music_paused, awaits_beat ? paused_frame : UINT64_MAX);
+            hold_or_release(engine, piece, pause_delay, awaits_beat ? paused_frame : UINT64_MAX);
     }
     bell_channel_catch_up(engine, channel);
 }

@@ -73,7 +73,7 @@ static uint32_t first_from(const bell_track_options *track, double seconds) {
 static const bell_timed_marker *step(const performance *piece, const bell_track_options *track,
                                      marker_cursor *at) {
     const double start = piece->loop_start_seconds, end = bell_performance_pass_end(piece);
-    const double last = piece->options.loop ? end + MUSIC_SEAM_SECONDS : MUSIC_NEVER;
+    const double last = piece->loops_early ? end + MUSIC_SEAM_SECONDS : MUSIC_NEVER;
     uint32_t index = first_from(track, at->seconds) + at->tie_count;
     if (piece->options.loop && (index >= track->marker_count || track->markers[index].seconds > last)) {
         *at = (marker_cursor){.lapped = at->lapped + end - start, .seconds = start - 0.5 / piece->rate};

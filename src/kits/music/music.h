@@ -119,6 +119,7 @@ typedef struct performance {
     double exit_seconds;                    ///< Where what follows begins, if it plays once.
     double intro_frame_seconds, clip_frame_seconds;
     bell_loop_mode loop_mode;
+    bool loops_early; ///< Its loop ends before its file does, so the markers after that are never reached.
 
     music_time anchor; ///< The start on the clock of the track that it waits for.
     double start_frame;
@@ -131,7 +132,7 @@ typedef struct performance {
     bell_fade_curve stop_curve;
     // Its own frames count from `offset_seconds`, and leave out holds.
     double played_frames;    ///< Its own frame at `start_frame`.
-    double earlier_frames;   ///< How long it had played before the last seek of its voices.
+    double earlier_frames;   ///< How much longer its voices have played, before a seek or into a pause.
     double announced_frames; ///< The beats before this own frame have fired.
     marker_cursor markers;
     bell_error failure; ///< Its code is BELL_OK unless one of its files has failed.
@@ -474,7 +475,7 @@ void bell_channel_schedule(bell_engine *engine, music_channel *channel);
 void bell_channel_catch_up(bell_engine *engine, music_channel *channel);
 
 /// Follows the game's seeks and pauses of a channel's voices, and holds or releases its performances.
-void bell_channel_follow(bell_engine *engine, music_channel *channel, bool is_music_paused);
+void bell_channel_follow(bell_engine *engine, music_channel *channel);
 
 // failure.c
 

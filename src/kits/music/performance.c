@@ -186,6 +186,7 @@ static bell_result fit_stems(bell_engine *engine, performance *piece, bell_error
     piece->loop_start_seconds = piece->intro_seconds + start / first.sample_rate;
     piece->end_seconds = piece->exit_seconds = piece->intro_seconds + end / first.sample_rate;
     piece->clip_frame_seconds = 1.0 / first.sample_rate;
+    piece->loops_early = piece->options.loop && end < first.frame_count;
     const bool is_the_files = start == named.start_frame && end == named.end_frame;
     piece->loop_mode = !piece->options.loop || end - start < 2 ? BELL_LOOP_FORWARD
                        : track->loop_mode != BELL_LOOP_AUTO    ? track->loop_mode

@@ -54,7 +54,7 @@ double bell_performance_time(const bell_engine *engine, const performance *piece
 double bell_performance_position(bell_engine *engine, const performance *piece) {
     bell_voice_info voice;
     if (bell_performance_is_scheduled(piece) && !bell_performance_keeps_time(piece) &&
-        bell_stem_get_info(engine, piece->voices, &voice))
+        !piece->voices->is_held && bell_stem_get_info(engine, piece->voices, &voice))
         return voice.position_seconds;
     return place_at(piece, bell_performance_time(engine, piece));
 }

@@ -78,7 +78,7 @@ static void update_channel(bell_engine *engine, music_channel *channel) {
         bell_kit_fire(
             engine,
             &(bell_event){.size = sizeof(bell_event), .kind = BELL_EVENT_MUSIC_ENDED, .name = channel->name});
-    bell_channel_follow(engine, channel, bell_music_is_paused(engine));
+    bell_channel_follow(engine, channel);
     do {
         bell_playlist_refresh(engine, channel);
         bell_channel_cancel_superseded(engine, channel);

@@ -124,9 +124,11 @@ void bell_performance_put_in_time(bell_engine *engine, const performance *piece,
     if (!has_started)
         bell_stem_park(engine, stem);
     double position = fmax(bell_performance_time(engine, piece) - first_seconds(piece, stem), 0);
+    // The clock knows where a lone voice is only from its hold, and not which way it was going.
+    const bool has_place =
+        bell_performance_keeps_time(piece) || (stem->is_held && piece->loop_mode == BELL_LOOP_FORWARD);
     // The kit must not take its own seek for the game's.
-    if (bell_performance_keeps_time(piece) &&
-        bell_voice_seek(engine, stem->voice, position, seconds) == BELL_OK)
+    if (has_place && bell_voice_seek(engine, stem->voice, position, seconds) == BELL_OK)
         bell_kit_take_seek(engine, stem->voice, &position, &seconds);
     if (!has_started)
         start_voice(engine, piece, stem, &voice,
