@@ -58,6 +58,17 @@ static void a_scene_says_lines_in_two_languages(void **state) {
     stage_close(again);
 }
 
+static void a_scene_stops_every_queue(void **state) {
+    write_languages(*state);
+    stage *scene =
+        render_fields(*state, LINES ", 'seconds': 0.2, 'timeline': [{'at': 0, 'say': 'hi'},"
+                                    "{'at': 0, 'say': 'hi'}, {'at': 0, 'say': 'bye', 'queue': 'radio'},"
+                                    "{'at': 0.02, 'stop_dialogue': '*'}]");
+    assert_near(stage_at(scene, 480, LEFT), 0.5 + 0.125, 0);
+    assert_near(stage_peak(scene, LEFT, 3840, RATE / 5), 0, 0);
+    stage_close(scene);
+}
+
 static void a_language_has_a_bank_and_a_reload_keeps_the_players_choice(void **state) {
     write_languages(*state);
     stage *scene = stage_open();
@@ -250,6 +261,7 @@ static void a_scene_sounds_the_same_on_demand(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_scene_says_lines_in_two_languages),
+        temp_folder_test(a_scene_stops_every_queue),
         temp_folder_test(a_language_has_a_bank_and_a_reload_keeps_the_players_choice),
         temp_folder_test(mistakes_are_named),
         temp_folder_test(a_banks_markers_join_the_files_and_reload),

@@ -22,6 +22,20 @@ static void a_scenes_sends_lie_over_the_cues(void **state) {
     stage_close(scene);
 }
 
+static void a_set_leaves_the_sends_that_it_does_not_name(void **state) {
+    write_clips(*state);
+    stage *scene = render_fields(
+        *state, HALL "'seconds': 0.8, 'timeline': ["
+                     "  {'at': 0, 'play': 'half', 'key': 'k', 'sends': [{'to': 'hall', 'gain': 0.25}]},"
+                     "  {'at': 0.2, 'set': 'k', 'sends': [{'to': 'ui', 'gain': 0.125}]},"
+                     "  {'at': 0.4, 'set': 'k', 'sends': [{'to': 'hall', 'gain': 0.5}]},"
+                     "  {'at': 0.6, 'set': 'k', 'sends': [{'to': 'ui', 'gain': 0}]}]");
+    const double gains[] = {1.25, 1.375, 1.625, 1.5};
+    for (uint32_t i = 0; i < 4; i++)
+        assert_near(stage_at(scene, RATE / 10 + i * RATE / 5, LEFT), 0.5 * gains[i], 1e-6);
+    stage_close(scene);
+}
+
 static test_path write_bank(const char *folder, double send, double depth) {
     char text[1024];
     snprintf(
@@ -83,6 +97,7 @@ static void mistakes_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_scenes_sends_lie_over_the_cues),
+        temp_folder_test(a_set_leaves_the_sends_that_it_does_not_name),
         temp_folder_test(a_reload_changes_sends_and_the_depth_of_a_duck),
         temp_folder_test(mistakes_are_named),
     };

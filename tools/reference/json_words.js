@@ -119,7 +119,7 @@ export const VERBS = {
     set_stem: { text: "Names a stem." },
     set_dial: { text: "Names a dial." },
     say: { text: "Names a line, and puts it in its queue.", structs: ["bell_say_options"] },
-    stop_dialogue: { text: "Names a queue, whose lines stop." },
+    stop_dialogue: { text: 'Names a queue, whose lines stop, or is "*" for every queue.' },
     set_language: { text: "Names the language of the lines that start from now on." },
 };
 
@@ -308,7 +308,7 @@ export const WORDS = {
     "set.offset": "Seeks.",
     "set.fade": "The time that it takes: by default 0.01, but 0 for a change of position.",
     "set.effects": "An effect of the same name, or with no name of the same type, keeps its state.",
-    "set.sends": "In place of those that the play or an earlier `set` gave it. Its cue's stay beneath them.",
+    "set.sends": "Sends to add or move, as on a bus. A gain of 0 removes one, and `[]` leaves only its cue's.",
     "set.restart": "Seeks to `offset`, or to 0.",
     "set.crossfade": "Does nothing.",
     "set.crossfade_curve": "Does nothing.",

@@ -2,6 +2,8 @@
 #include "documents/bank/dialogue.h"
 #include "documents/scene/state.h"
 
+#include <string.h>
+
 static void count_off(bell_engine *engine, const bell_event *event, void *user) {
     (void)engine;
     bell_scene *scene = user;
@@ -40,7 +42,8 @@ const scene_action bell_say_action = {
 
 static bell_result stop(bell_scene *scene, const field *action, uint64_t frame) {
     (void)frame;
-    return bell_dialogue_stop(scene->engine, bell_string_in(action->value, "stop_dialogue"));
+    const char *queue = bell_string_in(action->value, "stop_dialogue");
+    return bell_dialogue_stop(scene->engine, strcmp(queue, "*") == 0 ? NULL : queue);
 }
 
 const scene_action bell_stop_dialogue_action = {{RULES({"stop_dialogue", RULE_NAME, .is_required = true}, )},

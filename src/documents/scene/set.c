@@ -1,9 +1,8 @@
 // The action "set", which gives a key's voice the fields of a play.
 #include "documents/scene/state.h"
 
-#include "options/send_list.h"
-
 #include <math.h>
+#include <string.h>
 
 // A play's option is taken here only once this file acts on it. The last five mean nothing to a voice that
 // has begun, and are passed over with a warning.
@@ -68,16 +67,32 @@ static bell_result set_place(const scene_key *key, const field *action) {
     return bell_has(action, "panning") ? bell_voice_set_panning(engine, key->voice, to->panning) : BELL_OK;
 }
 
-// They lie over the cue's, as those of a play do.
+static bool names_bus(const bell_send *sends, size_t count, const char *bus) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(sends[i].to, bus) == 0)
+            return true;
+    return false;
+}
+
+// As on a bus, it adds or moves the sends that it names and leaves the others.
 static bell_result set_sends(const scene_key *key, const field *action) {
     if (!bell_has(action, "sends"))
         return BELL_OK;
     bell_engine *engine = bell_engine_of(action);
-    bell_send own[BELL_MAX_VOICE_SENDS], of_cue[BELL_MAX_VOICE_SENDS], room[BELL_MAX_VOICE_SENDS];
-    send_list list = {own, bell_read_sends(action->value, own)};
-    BELL_TRY(bell_send_list_merge(&list, (send_list){of_cue, bell_read_sends(key->cue, of_cue)}, room,
-                                  bell_kit_error(engine)));
-    return bell_voice_set_sends(engine, key->voice, list.items, list.count, bell_fade_of(action));
+    bell_send named[BELL_MAX_VOICE_SENDS], sends[2 * BELL_MAX_VOICE_SENDS];
+    const size_t named_count = bell_read_sends(action->value, named);
+    if (!named_count)
+        return bell_voice_set_sends(engine, key->voice, sends, bell_read_sends(key->cue, sends),
+                                    bell_fade_of(action));
+    size_t present_count, count = 0;
+    BELL_TRY(bell_voice_list_sends(engine, key->voice, sends, BELL_MAX_VOICE_SENDS, &present_count));
+    for (size_t i = 0; i < present_count; i++)
+        if (!names_bus(named, named_count, sends[i].to))
+            sends[count++] = sends[i];
+    for (size_t i = 0; i < named_count; i++)
+        if (named[i].gain > 0)
+            sends[count++] = named[i];
+    return bell_voice_set_sends(engine, key->voice, sends, count, bell_fade_of(action));
 }
 
 static bell_result set_dials(const scene_key *key, const field *action) {
