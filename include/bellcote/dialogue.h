@@ -5,7 +5,8 @@
 //
 // A line is a recording and its subtitle, under a name. Declaring one opens no file. A speech is one saying
 // of a line: it waits in its queue, and then plays as a voice. BELL_EVENT_LINE_STARTED and
-// BELL_EVENT_LINE_ENDED say when to show and hide its subtitle, and BELL_EVENT_MARKER gives its lip cues.
+// BELL_EVENT_LINE_ENDED say when to show and hide its subtitle. Between them, BELL_EVENT_MARKER gives its lip
+// cues.
 //
 // # Queues
 //

@@ -179,6 +179,9 @@ BELL_API bell_result bell_cue_combine(bell_engine *engine, bell_voice voice, boo
 BELL_API bell_result bell_kit_limit_voice(bell_engine *engine, bell_voice voice, uint64_t start_frame,
                                           float max_seconds);
 
+/// Has a voice fire no more BELL_EVENT_MARKER, as for one that is fading away after its end has been told.
+BELL_API bell_result bell_kit_mute_markers(bell_engine *engine, bell_voice voice);
+
 /// The tick of a bus's clock at a frame of bell_get_frame's, if its rate holds and it is not paused from now
 /// on. A kit that plans in ticks follows the bus through pauses and slow motion. For a stale bus it is
 /// `frame`.

@@ -301,6 +301,41 @@ static void added_markers_are_listed_and_bad_ones_refused(void **state) {
     assert_int_equal(strlen(info.markers[0].label), 118);
 }
 
+static void stop_the_tree(bell_engine *engine, const bell_event *event, void *tree) {
+    (void)event;
+    if (bell_voice_is_alive(engine, *(bell_voice *)tree))
+        assert_ok(bell_voice_stop(engine, *(bell_voice *)tree, 0));
+}
+
+// Voices are freed in the order of their records. Here the tree's comes after that of the voice whose end
+// stops it, and its part's before, so the part outlasts it by an update.
+static void a_handler_may_stop_a_tree_whose_clip_has_markers(void **state) {
+    stage *scene = *state;
+    heard log = {0};
+    const bell_clip plain = stage_constant(scene, 0.5f, 4800);
+    bell_node_options leaf = bell_node_defaults(BELL_NODE_CLIP), root = bell_node_defaults(BELL_NODE_LAYERS);
+    leaf.clip = mark(scene, stage_constant(scene, 0.5f, 4800), &log);
+    root.nodes = &leaf;
+    root.node_count = 1;
+    bell_cue_options cue = bell_cue_defaults();
+    cue.sound = &root;
+    assert_ok(bell_cue_declare(scene->engine, "tree", &cue));
+    assert_ok(bell_set_voice_budget(scene->engine, 0));
+    bell_voice voices[3], tree;
+    for (int i = 0; i < 3; i++)
+        voices[i] = stage_loop(scene, plain);
+    assert_ok(bell_voice_stop(scene->engine, voices[0], 0));
+    assert_ok(bell_voice_stop(scene->engine, voices[2], 0));
+    stage_run(scene, TICK);
+    assert_ok(bell_cue_play(scene->engine, "tree", NULL, &tree));
+    assert_ok(bell_subscribe(scene->engine, BELL_EVENT_VOICE_ENDED, stop_the_tree, &tree));
+    stage_run(scene, TICK);
+    assert_ok(bell_voice_stop(scene->engine, voices[1], 0));
+    stage_run(scene, 10 * TICK);
+    assert_false(bell_voice_is_alive(scene->engine, tree));
+    assert_string_equal(log.labels, "ab");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_voice_fires_on_its_frames),
@@ -313,6 +348,7 @@ int main(void) {
         cmocka_unit_test(the_events_are_the_markers_that_sounded_whatever_the_game_does),
         stage_test(a_late_subscriber_hears_only_what_follows),
         stage_test(a_handler_may_take_the_markers_away),
+        stage_test(a_handler_may_stop_a_tree_whose_clip_has_markers),
         stage_test(added_markers_are_listed_and_bad_ones_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -88,6 +88,7 @@ bell_result call_voices(random_game *game, call *it) {
         OFFER(3, bell_voice_stop, voice, it->seconds);
         OFFER(2, bell_voice_stop_at, voice, it->frame, it->seconds);
         OFFER(1, bell_kit_limit_voice, voice, it->frame, it->seconds);
+        OFFER(1, bell_kit_mute_markers, voice);
         OFFER(2, bell_voice_start_at, voice, it->frame);
         OFFER(4, bell_voice_set_paused, voice, it->flag, it->seconds);
         OFFER(3, bell_voice_seek, voice, it->fraction / 4, it->seconds);

@@ -80,6 +80,23 @@ static void only_a_line_that_is_not_outranked_interrupts(void **state) {
     assert_near(stage_at(scene, TICK + 2400, LEFT), 0.125, 0);
 }
 
+static void a_line_that_has_ended_fires_no_marker_in_its_fade(void **state) {
+    mock_stage *mock = *state;
+    line_log log = {0};
+    stage *scene = set_up(mock, &log);
+    const bell_timed_marker markers[] = {{.seconds = 0.01, .label = "heard"},
+                                         {.seconds = 0.05, .label = "cut"}};
+    LINE("a", line.file = "a", line.markers = markers, line.marker_count = 2);
+    for (int round = 0; round < 2; round++) {
+        just_say(mock, "a");
+        stage_run(scene, round ? 2 * LINE_FRAMES : TICK);
+        say(mock, "b", 0, true, BELL_INHERIT);
+        stage_run(scene, 2 * LINE_FRAMES);
+    }
+    assert_string_equal(log.text, "+a @heard -a/interrupted +b -b/finished "
+                                  "+a @heard @cut -a/finished +b -b/finished ");
+}
+
 static void lines_expire_in_the_time_of_their_bus(void **state) {
     mock_stage *mock = *state;
     line_log log = {0};
@@ -239,6 +256,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         mock_test(lines_take_turns_by_priority),
         mock_test(only_a_line_that_is_not_outranked_interrupts),
+        mock_test(a_line_that_has_ended_fires_no_marker_in_its_fade),
         mock_test(lines_expire_in_the_time_of_their_bus),
         mock_test(queues_overlap_and_stop_by_themselves),
         mock_test(the_language_changes_between_lines_and_falls_back),

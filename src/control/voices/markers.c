@@ -6,6 +6,8 @@
 #include "control/engine.h"
 #include "control/voices/placement.h"
 
+#include <bellcote/kit.h>
+
 // A loop of a few frames goes round millions of times in a stall. Only the last laps fire.
 #define MAX_LAPS 4096
 
@@ -21,10 +23,23 @@ typedef struct walk {
     double pace, delay; ///< A distance of the voice's is `distance * pace + delay` along the course.
 } walk;
 
+// A part that ends with its groups may be freed an update after them. A record that is in use again is
+// younger.
+static bool has_its_groups(const voice_record *part) {
+    for (const voice_record *group; part->is_part; part = group) {
+        group = part->extras->part->group;
+        if (group->life == VOICE_FREE || (int32_t)(group->serial - part->serial) > 0)
+            return false;
+    }
+    return true;
+}
+
 // The record of a follower's voice, also if that has ended and is yet to be freed.
 static voice_record *voice_of(const bell_engine *engine, const marker_follower *follower) {
     voice_record *voice = bell_voice_at(&engine->voices, bell_handle_index(follower->voice.id));
-    return bell_voice_handle(voice).id == follower->voice.id && voice->life != VOICE_FREE ? voice : NULL;
+    if (bell_voice_handle(voice).id != follower->voice.id || voice->life == VOICE_FREE)
+        return NULL;
+    return voice->life > VOICE_OVER || has_its_groups(voice) ? voice : NULL;
 }
 
 static uint64_t path_position(loop_span loop, uint64_t position) {
@@ -55,12 +70,15 @@ static double speed_of(const bell_engine *engine, const voice_record *voice) {
 static double clock_rate_of(const bell_engine *engine, const voice_record *part) {
     double rate = bell_voice_clock(engine, part)->rate;
     for (; part->is_part; part = part->extras->part->group)
-        rate *= (double)bell_motion_step(&part->extras->part->group->motion, speed_of(engine, part->extras->part->group), 0) * 0x1p-32;
+        rate *= (double)bell_motion_step(&part->extras->part->group->motion,
+                                         speed_of(engine, part->extras->part->group), 0) *
+                0x1p-32;
     return rate;
 }
 
 // What the clock of a follower's course shows.
-static uint64_t tick_of(const bell_engine *engine, const marker_follower *follower, const voice_record *voice) {
+static uint64_t tick_of(const bell_engine *engine, const marker_follower *follower,
+                        const voice_record *voice) {
     return voice->is_part ? bell_voice_now(engine, voice) : bell_bus_now(engine, follower->bus_index);
 }
 
@@ -69,7 +87,10 @@ static uint64_t frame_of_tick(const walk *path, uint64_t tick) {
     const bell_engine *engine = path->engine;
     const marker_follower *follower = path->follower;
     if (path->voice->is_part)
-        return engine->frame - bell_min64((uint64_t)((double)(path->end_tick - tick) / clock_rate_of(engine, path->voice) + 0.5), engine->frame - follower->frame);
+        return engine->frame -
+               bell_min64(
+                   (uint64_t)((double)(path->end_tick - tick) / clock_rate_of(engine, path->voice) + 0.5),
+                   engine->frame - follower->frame);
     if (follower->was_stopped || engine->buses.clocks[follower->bus_index].is_stopped ||
         tick == path->end_tick)
         return bell_bus_frame_at(engine, follower->bus_index, tick);
@@ -130,6 +151,8 @@ static bell_event event_of(const voice_record *voice) {
 // Fires the markers of the clip's frames from `first` up to `end`, or the other way round. Frame 0 of the
 // clip lies at the distance `origin`. A handler may change the markers, so they are looked up each time.
 static void fire(const walk *path, uint64_t first, uint64_t end, uint64_t origin, bool is_backward) {
+    if (bell_voice_root(path->voice)->has_muted_markers)
+        return;
     clip_record *clip = path->voice->clip;
     const uint32_t low = count_before(path, first), high = count_before(path, end);
     for (uint32_t i = low; i < high; i++) {
@@ -339,6 +362,13 @@ bell_result bell_markers_follow(bell_engine *engine) {
             BELL_TRY(adopt(engine, &page->records[place + (uint32_t)__builtin_ctzll(bits)]));
     }
     engine->markers.is_complete = is_wanted;
+    return BELL_OK;
+}
+
+bell_result bell_kit_mute_markers(bell_engine *engine, bell_voice handle) {
+    voice_record *voice;
+    BELL_TRY(bell_voice_resolve(engine, handle, &voice));
+    voice->has_muted_markers = true;
     return BELL_OK;
 }
 

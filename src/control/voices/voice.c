@@ -337,7 +337,7 @@ static void release_record(bell_engine *engine, voice_record *voice) {
     }
     voice->life = VOICE_FREE;
     voice->is_part = false;
-    voice->has_follower = false;
+    voice->has_follower = voice->has_muted_markers = false;
     voice->next_free = engine->voices.first_free;
     engine->voices.first_free = voice->index;
     engine->voices.free_count++;

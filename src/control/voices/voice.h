@@ -188,6 +188,7 @@ typedef struct voice_record {
     bool is_seamless : 1;
     bool is_part : 1;
     bool has_follower : 1; ///< See markers.h.
+    bool has_muted_markers : 1;
 } voice_record;
 
 /// Voices are stored in pages, which never move. The fields that ranking reads for every voice are in arrays

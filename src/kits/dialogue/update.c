@@ -45,6 +45,9 @@ static void announce_retired(dialogue_kit *kit) {
         next = speech->next;
         if (speech->state != SPEECH_STARTED)
             take_subtitle(kit, speech);
+        // A marker in its fade would put its words over those of the next line.
+        if (bell_voice_is_alive(kit->engine, speech->voice))
+            bell_kit_mute_markers(kit->engine, speech->voice);
         announce(kit, speech,
                  speech->state == SPEECH_STARTED ? BELL_EVENT_LINE_ENDED : BELL_EVENT_LINE_DROPPED);
         bell_speech_free(kit, speech);
