@@ -22,12 +22,12 @@ function failureWith(file) {
     );
 }
 
-test("a packed module is valid WebAssembly, and gzips to a tenth less than the module in it", () => {
+test("a packed module is valid WebAssembly, and gzips to a fifth less than the module in it", () => {
     const module = unpack(packed);
     assert.ok(WebAssembly.validate(packed));
     const names = WebAssembly.Module.exports(new WebAssembly.Module(module)).map(({ name }) => name);
     assert.ok(names.includes("bell_open"));
-    assert.ok(gzipSync(packed).length < 0.9 * gzipSync(module).length);
+    assert.ok(gzipSync(packed).length < 0.8 * gzipSync(module).length);
 });
 
 test("an engine opens from a module that is packed or not", async () => {
@@ -35,9 +35,14 @@ test("an engine opens from a module that is packed or not", async () => {
     assert.equal(await failureWith(Buffer.from(unpack(packed))), null);
 });
 
-test("a module that is cut short, empty, stripped or really a page is refused by its URL", async () => {
+test("a module that is cut short, damaged, empty, stripped or really a page is refused by its URL", async () => {
     const stripped = packed.subarray(0, 8);
-    for (const file of [packed.subarray(0, 100_000), "", stripped, "<!doctype html><title>Game</title>"]) {
+    const damaged = [
+        Buffer.from(packed).fill(0, 20_000, 60_000),
+        Buffer.from(packed).fill(7, 50_000, 50_004),
+    ];
+    const page = "<!doctype html><title>Game</title>";
+    for (const file of [packed.subarray(0, 100_000), ...damaged, "", stripped, page]) {
         const { code, message, hint } = await failureWith(file);
         assert.equal(code, "network");
         assert.ok(message.startsWith(`${site.url}${PATH}: `), message);

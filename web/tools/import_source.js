@@ -1,10 +1,10 @@
 // Lets a tool that writes a format use the package's own reader of it.
-import { readFileSync } from "node:fs";
-import { transformSync } from "esbuild";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
 
-/** Imports a TypeScript file that itself imports only types. @param {string} path Under web/src. */
+/** Imports a TypeScript file of web/src. @param {string} path */
 export function importSource(path) {
-    const source = readFileSync(new URL(`../src/${path}`, import.meta.url), "utf8");
-    const { code } = transformSync(source, { loader: "ts" });
-    return import(`data:text/javascript,${encodeURIComponent(code)}`);
+    const entryPoints = [fileURLToPath(new URL(`../src/${path}`, import.meta.url))];
+    const { outputFiles } = buildSync({ entryPoints, bundle: true, format: "esm", write: false });
+    return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }

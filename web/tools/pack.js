@@ -1,18 +1,22 @@
-// Sorts a WebAssembly module into streams of like things, which gzip and Brotli make smaller.
+// Sorts a WebAssembly module into streams of like things, which compress better.
 // src/bindings/unpack.ts describes the file, and reads it.
 //
 // The module is cut into pieces: an instruction, or a word of data. What many pieces share, such as an opcode
 // and its alignment, becomes a template. What varies, such as an offset, goes to the stream for its kind.
 // Every byte goes somewhere, so an instruction that is misread costs only size.
+import { ByteCoder } from "./byte_coder.js";
 import { importSource } from "./import_source.js";
 
 /** @type {typeof import("../src/bindings/unpack.js")} */
 const { NEIGHBOUR_BIAS, SECTION_NAME, Step, unpack, writeNumber } = await importSource("bindings/unpack.ts");
 
-// In an order that was found to compress well: streams that follow each other share blocks of gzip's.
+const CODED = /** @type {const} */ ([
+    ...["order", "label", "tee", "set", "get", "offset", "i32", "pointer", "call", "neighbour"],
+]);
+// In an order that was found to compress well: plain streams that follow each other share blocks of gzip's.
 const STREAMS = /** @type {const} */ ([
-    ...["templates", "order", "address", "label", "tee", "set", "get", "offset", "i32", "pointer", "i64"],
-    ...["call", "rare", "samples", "locals", "v128", "f64", "f32", "word", "text", "sections", "neighbour"],
+    ...CODED,
+    ...["address", "i64", "rare", "samples", "locals", "v128", "f64", "f32", "word", "text", "sections"],
 ]);
 const TEMPLATE_COUNT = 256;
 /** This many templates are for one piece each, and the others for usual runs of them. */
@@ -303,14 +307,26 @@ export function pack(module) {
     /** @type {number[][]} */
     const streams = STREAMS.map(() => []);
     const { templates, order } = deal([...cutModule(module)], streams);
-    streams[1] = Array.from(joinPairs(templates, order));
-    streams[0] = templates.flatMap((steps) => [steps.length / 2, ...steps]);
-    const section = counted(Buffer.from(SECTION_NAME)).concat(
-        encodeNumber(module.length),
-        streams.length,
-        ...streams.map(counted),
-    );
-    const file = Uint8Array.from([...module.subarray(0, 8), 0].concat(counted(section)));
+    streams[0] = Array.from(joinPairs(templates, order));
+    const coder = new ByteCoder(streams.slice(0, CODED.length));
+    /** @param {{state: number, bits: number[]}} coded */
+    function fileWith({ state, bits }) {
+        const section = [
+            counted(Buffer.from(SECTION_NAME)),
+            encodeNumber(module.length),
+            counted(templates.flatMap((steps) => [steps.length / 2, ...steps])),
+            encodeNumber(CODED.length),
+            ...coder.lengths.map(counted),
+            counted(bits),
+            encodeNumber(state),
+            encodeNumber(streams[0].length),
+            ...streams.slice(CODED.length).map(counted),
+        ];
+        return Uint8Array.from([...module.subarray(0, 8), 0].concat(counted(section.flat())));
+    }
+    // A byte's context is what has been unpacked before it, so the coder is led through an unpacking.
+    unpack(fileWith({ state: 0, bits: [] }), coder);
+    const file = fileWith(coder.finish());
     if (Buffer.compare(unpack(file), module)) throw new Error("The packed module does not unpack to itself");
     return file;
 }

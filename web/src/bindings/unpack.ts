@@ -1,8 +1,13 @@
 // Restores a WebAssembly module that web/tools/pack.js has sorted into streams, which compress better.
 //
+// The module is a series of pieces, and the first stream names a template for each. A template is a few steps,
+// which each write part of the module. That stream and those of the usual operands are coded for
+// byte_model.ts. The others are plain, since the server's gzip or Brotli does as well with them.
+//
 // A packed file is an empty module with one custom section. That holds the length of the real module, the
-// number of streams, and each stream behind its length. The first stream is a table of templates, and the
-// second names one template after another. A template is a few steps, which each write part of the module.
+// table of templates, the number of coded streams, the lengths of each one's codes, their bits, the coder's
+// state, the number of pieces and the plain streams. Every run of bytes is behind its length.
+import { ByteModel, treeOf } from "./byte_model.js";
 
 export const SECTION_NAME = "bellcote.packed";
 
@@ -68,27 +73,39 @@ function readTemplates(table: Uint8Array): Uint8Array[] {
     return templates;
 }
 
-/** A file that is not packed, or is cut short, comes back as it is, for the compiler to judge. */
-export function unpack(file: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
-    // Where each stream has got to.
+/**
+ * A file that is not packed, or is cut short, comes back as it is, for the compiler to judge. The packer gives
+ * a model of its own.
+ */
+export function unpack(file: Uint8Array<ArrayBuffer>, given?: ByteModel): Uint8Array<ArrayBuffer> {
+    // Where each plain stream has got to.
     const places = new Int32Array(FRAME + 1);
+    const number = () => readNumber(file, places, FRAME);
+    const run = () => readRun(file, places, FRAME);
     places[FRAME] = 9; // Past the header and the section's id.
-    if (readNumber(file, places, FRAME) + places[FRAME] !== file.length) return file;
-    if (new TextDecoder().decode(readRun(file, places, FRAME)) !== SECTION_NAME) return file;
-    const module = new Uint8Array(readNumber(file, places, FRAME));
-    const [table, order] = Array.from({ length: readNumber(file, places, FRAME) }, (_, stream) => {
-        const bytes = readRun(file, places, FRAME);
-        places[stream] = places[FRAME] - bytes.length;
-        return bytes;
-    });
-    follow(readTemplates(table), order, file, places, module);
+    if (number() + places[FRAME] !== file.length) return file;
+    if (new TextDecoder().decode(run()) !== SECTION_NAME) return file;
+    const module = new Uint8Array(number());
+    const templates = readTemplates(run());
+    const trees = Array.from({ length: number() }, () => treeOf(run()));
+    const model = new ByteModel(trees, run(), number());
+    const pieceCount = number();
+    for (let stream = trees.length; places[FRAME] < file.length; stream++) {
+        const { length } = run();
+        places[stream] = places[FRAME] - length;
+    }
+    follow(templates, pieceCount, given ?? model, file, places, module);
     return module;
 }
+
+const lastFour = (module: Uint8Array, at: number) =>
+    at && (module[at - 4] << 24) | (module[at - 3] << 16) | (module[at - 2] << 8) | module[at - 1];
 
 // It has no closures, which would make its variables slow.
 function follow(
     templates: Uint8Array[],
-    order: Uint8Array,
+    pieceCount: number,
+    model: ByteModel,
     file: Uint8Array,
     places: Int32Array,
     module: Uint8Array,
@@ -97,30 +114,37 @@ function follow(
     let at = 0;
     let start = 0;
     let functionCount = 0;
-    for (let i = 0; i < order.length; i++) {
-        const steps = templates[order[i]];
+    let latest = 0;
+    while (pieceCount--) {
+        latest = (latest << 8) | model.nextByte(0, latest, lastFour(module, at));
+        const steps = templates[latest & 255];
         for (let j = 0; j < steps.length; j += 2) {
             const step: Step = steps[j];
             const argument = steps[j + 1];
             if (step === Step.Literal) module[at++] = argument;
-            else if (step === Step.Number) while ((module[at++] = file[places[argument]++]) > 127);
             else if (step === Step.Recall) module[at++] = registers[argument];
-            else if (step === Step.Byte) module[at++] = file[places[argument]++];
             else if (step === Step.Keep) registers[argument] = module[at - 1];
             else if (step === Step.Start) start = at;
-            else if (step === Step.Neighbour)
-                at = writeNumber(module, at, functionCount + file[places[argument]++] - NEIGHBOUR_BIAS);
             else if (step === Step.Run)
-                for (let count = readNumber(file, places, argument); count > 0; count--)
+                for (let count = readNumber(file, places, argument); count > 0 && at < module.length; count--)
                     module[at++] = file[places[argument]++];
-            else {
+            else if (step === Step.End) {
                 // The length goes after the function first, to learn how much room it takes.
                 const length = at - start;
                 at = writeNumber(module, at, length);
                 module.copyWithin(at - length, start, start + length);
                 writeNumber(module, start, length);
                 functionCount++;
-            }
+            } else
+                do {
+                    const byte =
+                        argument < model.trees.length
+                            ? model.nextByte(argument, latest, lastFour(module, at))
+                            : file[places[argument]++];
+                    if (step === Step.Neighbour)
+                        at = writeNumber(module, at, functionCount + byte - NEIGHBOUR_BIAS);
+                    else module[at++] = byte;
+                } while (step === Step.Number && module[at - 1] > 127);
         }
     }
 }
