@@ -11,9 +11,9 @@ test("a voice has its cue's sends and its play's, until they are replaced", asyn
         audio.buses.create("hall");
         audio.cues.declare("hum", { takes: [kit.steady(audio)], sends: [{ to: "ui", gain: 0.25 }] });
         const voice = audio.cues.play("hum", { loop: true, sends: [{ to: "hall", preFader: true }] });
-        const [sends, sent] = [voice?.sends, kit.mix(audio)];
+        const [sends, sent] = [voice?.sends, kit.mix(audio)[0]];
         voice?.setSends([]);
-        return { sends, ratio: sent / kit.mix(audio) };
+        return { sends, ratio: sent / kit.mix(audio)[0] };
     });
     assert.deepEqual(result, {
         sends: [
@@ -44,9 +44,9 @@ test("a duck takes off its depth under a quiet sound", async () => {
         const clip = kit.steady(audio);
         audio.bus("music").addEffect({ type: "duck", sideChain: "voice", depthDb: 20, attackSeconds: 0 });
         audio.play(clip, { loop: true, bus: "music" });
-        const open = kit.mix(audio);
+        const [open] = kit.mix(audio);
         audio.play(clip, { loop: true, bus: "voice", gain: 0.005 });
-        return kit.mix(audio) / open;
+        return kit.mix(audio)[0] / open;
     });
     assert.ok(Math.abs(ratio - 0.105) < 1e-3, `${ratio}`);
 });
