@@ -6,7 +6,7 @@ import { BellcoteError, type ErrorCode, refuse } from "./bindings/error.js";
 import { clipDraftAt, errorAt } from "./generated/offsets.js";
 import { schema } from "./generated/tables.js";
 import type { Calls } from "./generated/calls.js";
-import type { EffectOptions } from "./generated/types.js";
+import type { CueOptions, EffectOptions } from "./generated/types.js";
 import type { Handle } from "./api/handle.js";
 import * as classes from "./api/handles.js";
 import type { ClipDraft } from "./api/clip.js";
@@ -14,6 +14,7 @@ import type { Link } from "./audio_thread/link.js";
 import { Loads } from "./loading/loads.js";
 import { type Context, Marshal } from "./bindings/marshal.js";
 import { adaptEffect, adaptPlay } from "./api/options.js";
+import { adaptTree } from "./api/tree.js";
 import type { Session } from "./session.js";
 import type { StageCalls } from "./audio_thread/stage.js";
 import { allocateString, readString } from "./bindings/text.js";
@@ -162,6 +163,8 @@ export class Core implements Context {
 
     adapt(type: string, options: object): object {
         if (type === "play_options") return adaptPlay(options);
+        const { sound } = options as CueOptions;
+        if (type === "cue_options" && sound) return { ...options, sound: adaptTree(sound) };
         if (type === "send" || type === "stem")
             return { ...options, gain: (options as { gain?: number }).gain ?? 1 };
         if (type !== "effect_options") return options;

@@ -26,7 +26,8 @@ export type {
     TrackPlayOptions,
 } from "./api/music.js";
 export type { InputOptions, Microphone, MicrophoneOptions, Outlet } from "./api/nodes.js";
-export type { Followed, Point, Vector } from "./api/options.js";
+export type { DialValues, Followed, Point, Vector } from "./api/options.js";
+export type { NodeKinds, NodeSettings, SoundNode, Variation } from "./api/tree.js";
 export type { Server } from "./audio_thread/remote.js";
 export type { Events } from "./session.js";
 export type { Device, StageOptions } from "./audio_thread/stage.js";

@@ -49,6 +49,28 @@ test("before a click one-shots are dropped and loops wait, and the click's own s
     await page.close();
 });
 
+test("before a click a one-shot tree is dropped, and one that loops waits to play its intro", async () => {
+    const { page, next } = await visit(async () => {
+        const audio = await bellcote.open();
+        const [intro, body] = [kit.steady(audio, 0.5, 0.1), kit.steady(audio, 0.25)];
+        const tap = audio.bus("master").addTap();
+        audio.cues.declare("shot", { sound: { layers: [{ clip: intro }, { clip: body }] } });
+        audio.cues.declare("fan", { sound: { sequence: [{ clip: intro }, { clip: body, loop: true }] } });
+        const early = [audio.play("shot"), audio.lastDrop];
+        const fan = audio.play("fan");
+        await kit.sleep(300);
+        console.log(JSON.stringify([...early, fan?.info?.state]));
+        await audio.unlock();
+        await kit.hear(audio, 0.3);
+        fan?.release();
+        console.log(JSON.stringify([await fan?.ended, tap.levels.maxPeak]));
+    });
+    assert.deepEqual(await next(), [null, "locked", "waiting"]);
+    await page.mouse.click(10, 10);
+    assert.deepEqual(await next(), ["finished", 0.5]);
+    await page.close();
+});
+
 test("after an interruption and a refused resume, a key brings loops back and no one-shot bursts out", async () => {
     const { page, next } = await visit(async () => {
         const audio = await bellcote.open();

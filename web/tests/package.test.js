@@ -69,11 +69,33 @@ test("it sounds from Vite's build and from its server, with no configuration", a
     await assertSounds(server.resolvedUrls?.local[0] ?? "");
 });
 
+const TREE = `import { open, type SoundNode } from "bellcote";
+const audio = await open();
+audio.cues.declare("shot", { sound: { layers: [
+    { random: [{ clip: await audio.load("a.wav"), weight: 3 }, { cue: "snap" }], avoidRepeats: 1 },
+    { clip: "tail", delaySeconds: 0.05, gain: { random: [0.4, 0.6] },
+      sends: [{ to: "ui", gain: { random: [0, 1] } }],
+      effects: [{ type: "lowpass", frequencyHz: { dial: "rpm", curve: [[0, 90, "step"], [1, 900]] } }] },
+] } });
+audio.play("shot", { dials: { rpm: 2400, surface: "grass" } })?.setDial("surface", "snow");
+// @ts-expect-error
+export const both: SoundNode = { clip: "a", layers: [] };
+// @ts-expect-error
+export const neither: SoundNode = { gain: 1 };
+// @ts-expect-error
+export const misnamed: SoundNode = { scatter: { clip: "a", delay: 1 } };
+// @ts-expect-error
+export const noCurve: SoundNode = { clip: "a", gain: { dial: "rpm" } };`;
+
 test("its types hold under strict TypeScript, and refuse a wrong option", () => {
     write(
         "wrong.ts",
         'import { open } from "bellcote";\n// @ts-expect-error\n(await open()).play("a", { panning: "left" });',
     );
+    write("tree.ts", TREE);
     const flags = "--strict --noEmit --target es2022 --module nodenext".split(" ");
-    assert.equal(inProject(join(ROOT, "node_modules/.bin/tsc"), ...flags, "game.ts", "wrong.ts"), "");
+    assert.equal(
+        inProject(join(ROOT, "node_modules/.bin/tsc"), ...flags, "game.ts", "wrong.ts", "tree.ts"),
+        "",
+    );
 });

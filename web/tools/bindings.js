@@ -20,6 +20,15 @@ const PRIMITIVES = {
 const SIZES = { f64: 8, u64: 8, vec3: 12, text: 1 };
 // What options take beside the struct's own fields. See src/api/options.ts.
 const EXTENDED = ["play_options", "effect_options"];
+// The fields that JavaScript writes in another form, and its type. Those with none are made from other fields.
+/** @type {Record<string, string>} */
+const REWRITTEN = {
+    ...{ "cue_options.sound": "SoundNode", "play_options.dials": "DialValues" },
+    ...{ "node_options.kind": "", "node_options.nodes": "", "node_options.variations": "" },
+};
+// A game never sees these.
+const HIDDEN =
+    /^bell_(error|guid|allocator|file_system|custom_block|clip_draft|variation|shaped_point|dial_value|node_(kind|number))$/;
 // These are read without the tables, where the tables are not worth their size.
 const OFFSETS = ["error", "custom_block", "clip_draft"];
 
@@ -247,11 +256,12 @@ function declareStruct({ name, doc }) {
     const type = bare(name);
     const isInput = inputs.has(type);
     const lines = structs[type].fields
-        .filter((field) => field.type !== "raw")
+        .filter((field) => field.type !== "raw" && REWRITTEN[`${type}.${field.name}`] !== "")
         .map((field) => {
             const isArray = field.type !== "text" && (field.length ?? field.countAt) !== undefined;
             const isOptional = isInput && field.name !== "type";
-            const spelled = (isArray ? arrayOf : typeOf)(field.type, isInput);
+            const spelled =
+                REWRITTEN[`${type}.${field.name}`] ?? (isArray ? arrayOf : typeOf)(field.type, isInput);
             const orNull = isInput && field.isPointer ? " | null" : "";
             return `${comment(docs.get(field))}${field.name}${isOptional ? "?" : ""}: ${spelled}${orNull};\n`;
         });
@@ -281,13 +291,14 @@ export function generateBindings() {
     compile(assertions);
     const head = "// Made from the C headers by web/tools/bindings.js.\n";
     const handleImports = `import type { ${handles.map(pascal).join(", ")} } from "../api/handles.js";\n`;
-    const shown = records.filter(
-        ({ name }) => !/^bell_(error|guid|allocator|file_system|custom_block|clip_draft)$/.test(name),
+    const [shownEnums, shown] = [api.enums, records].map((all) =>
+        all.filter(({ name }) => !HIDDEN.test(name)),
     );
     const types = [
         `import type { BellcoteError } from "../bindings/error.js";\n${handleImports}`,
-        `import type { Point, Vector, ${EXTENDED.map((type) => `${pascal(type)}Extras`).join()} } from "../api/options.js";\n`,
-        ...api.enums.map(({ name, doc, members }) => {
+        `import type { SoundNode } from "../api/tree.js";\n`,
+        `import type { DialValues, Point, Vector, ${EXTENDED.map((type) => `${pascal(type)}Extras`).join()} } from "../api/options.js";\n`,
+        ...shownEnums.map(({ name, doc, members }) => {
             const names = enums[bare(name)].map((one, index) => `${comment(members[index].doc)}| "${one}"\n`);
             return `${comment(doc)}export type ${pascal(bare(name))} =\n${names.join("")};\n`;
         }),
@@ -301,7 +312,7 @@ export function generateBindings() {
     return {
         "types.ts": head + types.join("\n"),
         "calls.ts": `${head}${handleImports}import type { Point } from "../api/options.js";
-import type { ${[...api.enums, ...shown].map(({ name }) => pascal(bare(name))).join(", ")} } from "./types.js";
+import type { ${[...shownEnums, ...shown].map(({ name }) => pascal(bare(name))).join(", ")} } from "./types.js";
 export interface Calls {\n${Object.entries(functions).map(declareFunction).join("")}}\n`,
         "constants.ts": head + declareConstants(),
         "offsets.ts": `${head}${offsets.join("")}export const results = ${JSON.stringify(enums.result)} as const;\n`,

@@ -11,6 +11,8 @@ export function declareConstants() {
     const values = {
         SMOOTH_SECONDS: Number(macros.get("BELL_SMOOTH")),
         INHERITED: Number(macros.get("BELL_INHERIT")),
+        MAX_TREE_DEPTH: Number(macros.get("BELL_MAX_TREE_DEPTH")),
+        MAX_TREE_NODES: Number(macros.get("BELL_MAX_TREE_NODES")),
         MAX_GAIN: music.gain.high,
         MAX_SECONDS: music.crossfade_seconds.high,
         MAX_CLIP_SECONDS: music.offset_seconds.high,

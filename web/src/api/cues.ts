@@ -30,7 +30,7 @@ export interface TakeMatch {
 }
 
 export class Cues extends Section {
-    /** One of the same name is replaced: its loop stops, and its other voices play on. */
+    /** One of the same name is replaced: its loop stops, or follows if both are trees, and its other voices play on. */
     declare(name: string, options: CueOptions): void {
         this.c.cue_declare(name, options);
     }

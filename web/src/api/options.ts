@@ -13,6 +13,9 @@ export interface Vector {
 /** A point or a direction. Without `z` it is 0. Any other properties are ignored. */
 export type Point = { readonly x: number; readonly y: number; readonly z?: number } | readonly number[];
 
+/** By each dial's name, a number or one of its states. */
+export type DialValues = Readonly<Record<string, number | string | undefined>>;
+
 export interface PlayOptionsExtras {
     /** Short for `source.position` with the placement "world". Likewise `pan` implies "panned". */
     position?: Point;
@@ -32,6 +35,9 @@ export const INHERIT = INHERITED;
 /** Under this key, options carry the fields that hold addresses. */
 export const RAW = Symbol();
 
+/** Under this key, options that lie deep in others carry the way to them, for errors to name. */
+export const PATH = Symbol();
+
 /** The floats of state that each custom effect has. */
 export const STATE_COUNT = 16384;
 
@@ -42,7 +48,11 @@ export function processorId(name: string): number {
     return hash >>> 0;
 }
 
-export function adaptPlay({ position, ...options }: PlayOptions): PlayOptions {
+export function isState(dial: string, value: number | string): value is string {
+    return typeof check(`the dial ${show(dial)}`, value, "number or string") === "string";
+}
+
+export function adaptPlay({ position, ...options }: PlayOptions): object {
     if (position !== undefined)
         options.source = { ...check("source", options.source ?? {}, "object"), position };
     options.placement ??= options.source?.position
@@ -50,7 +60,11 @@ export function adaptPlay({ position, ...options }: PlayOptions): PlayOptions {
         : options.pan === undefined
           ? undefined
           : "panned";
-    return options;
+    if (options.dials === undefined || options.dials === null) return options;
+    const dials = Object.entries(check("dials", options.dials, "object")).flatMap(([dial, value]) =>
+        value === undefined ? [] : { dial, [isState(dial, value) ? "state" : "value"]: value },
+    );
+    return { ...options, dials };
 }
 
 export function adaptEffect({ processor, ...options }: EffectOptions, process: number): object {

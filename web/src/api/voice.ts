@@ -19,7 +19,7 @@ import type {
     VoiceInfo,
 } from "../generated/types.js";
 import { Handle } from "./handle.js";
-import { type Followed, type Point, poseOf, SMOOTH } from "./options.js";
+import { type Followed, INHERIT, isState, type Point, poseOf, SMOOTH } from "./options.js";
 import type { Tap } from "./tap.js";
 
 const ZERO = [0, 0, 0];
@@ -141,6 +141,35 @@ export class Voice extends Handle {
     /** Like `stop`, with a fade that begins at a frame of the audio clock. */
     stopAt(frame: number, seconds = SMOOTH): boolean {
         return this.#steer(() => this.c.voice_stop_at(this, frame, seconds));
+    }
+
+    /** Lets it come to its end: its loops play out, its sequences move on, and its envelopes are released. */
+    release(): boolean {
+        return this.#steer(() => this.c.voice_release(this));
+    }
+
+    /** Like `release`, from a frame of the audio clock. Only the first release counts. */
+    releaseAt(frame: number): boolean {
+        return this.#steer(() => this.c.voice_release_at(this, frame));
+    }
+
+    /** Gives it a value of its own for a dial. A number eases, by default in the dial's time, and a state does not. */
+    setDial(name: string, value: number | string, seconds = INHERIT): boolean {
+        return this.#steer(() =>
+            isState(name, value)
+                ? this.c.voice_set_dial_state(this, name, value)
+                : this.c.voice_set_dial(this, name, value, seconds),
+        );
+    }
+
+    /** Takes its own value away, so that it follows the dial again. */
+    clearDial(name: string): boolean {
+        return this.#steer(() => this.c.voice_clear_dial(this, name));
+    }
+
+    /** Its own value or else the dial's, as of the last update. A state is its index. Null once it has ended. */
+    getDial(name: string): number | null {
+        return this.isAlive ? this.c.voice_get_dial(this, name) : null;
     }
 
     /** Moves the start of a voice that has yet to start. */

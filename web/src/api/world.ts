@@ -13,10 +13,10 @@ import type {
     StepOptions,
 } from "../generated/types.js";
 import { Section } from "./handle.js";
-import { INHERIT, type Point, type Vector } from "./options.js";
+import { INHERIT, isState, type Point, type Vector } from "./options.js";
 import type { Voice } from "./voice.js";
 
-/** Game parameters, such as "rpm", that drive the sound through curves. */
+/** Game parameters, such as "rpm", that drive the sound through curves and switches. */
 export class Dials extends Section {
     declare(name: string, options: DialOptions): void {
         this.c.dial_declare(name, options);
@@ -26,9 +26,10 @@ export class Dials extends Section {
         this.c.dial_remove(name);
     }
 
-    /** Eases a dial to a value, by default in its own time. */
-    set(name: string, value: number, seconds = INHERIT): void {
-        this.c.dial_set(name, value, seconds);
+    /** Eases a dial to a value, by default in its own time. A state is set at once. */
+    set(name: string, value: number | string, seconds = INHERIT): void {
+        if (isState(name, value)) this.c.dial_set_state(name, value);
+        else this.c.dial_set(name, value, seconds);
     }
 
     info(name: string): DialInfo {

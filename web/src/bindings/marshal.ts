@@ -3,7 +3,7 @@ import { check, show } from "./checks.js";
 import { errorOf, refuse } from "./error.js";
 import { errorAt } from "../generated/offsets.js";
 import { schema } from "../generated/tables.js";
-import { RAW } from "../api/options.js";
+import { PATH, RAW } from "../api/options.js";
 import type { Field, Parameter, Signature } from "./schema.js";
 import { readFailure, readString, writeString } from "./text.js";
 import type { Wasm } from "./wasm.js";
@@ -138,11 +138,12 @@ export class Marshal {
             refuse(`${name} is ${show(value)}, but must be an object`);
         const { fields } = schema.structs[type];
         const options = this.#context.adapt(type, value) as Options;
+        const path = options[PATH] as string | undefined;
         this.#initialize(type, address, options);
         for (const [key, given] of Object.entries(options)) {
             const field = fields.find((one) => one.name === key && one.type !== "raw");
-            if (!field) this.#refuseOption(key, name, fields);
-            if (given !== undefined) this.#writeField(field, address, given);
+            if (!field) this.#refuseOption(key, path ?? name, fields);
+            if (given !== undefined) this.#writeField(field, address, given, path ? `${path}.${key}` : key);
         }
         const raw = options[RAW] as Record<string, number> | undefined;
         if (raw)
@@ -165,7 +166,12 @@ export class Marshal {
         refuse(`there is no option "${key}" in ${owner}`, `The nearest is "${nearest}".`);
     }
 
-    #writeField({ name, at, type, isPointer, length, countAt }: Field, base: number, value: unknown): void {
+    #writeField(
+        { at, type, isPointer, length, countAt }: Field,
+        base: number,
+        value: unknown,
+        name: string,
+    ): void {
         if (isPointer && value === null) return this.#wasm.setWord(base + at, 0);
         if ((length ?? countAt) === undefined)
             return isPointer
