@@ -308,7 +308,8 @@ export const WORDS = {
     "set.offset": "Seeks.",
     "set.fade": "The time that it takes: by default 0.01, but 0 for a change of position.",
     "set.effects": "An effect of the same name, or with no name of the same type, keeps its state.",
-    "set.sends": "Sends to add or move, as on a bus. A gain of 0 removes one, and `[]` leaves only its cue's.",
+    "set.sends":
+        "Sends to add or move, as on a bus. A gain of 0 removes one, and `[]` leaves only its cue's.",
     "set.restart": "Seeks to `offset`, or to 0.",
     "set.crossfade": "Does nothing.",
     "set.crossfade_curve": "Does nothing.",
