@@ -56,6 +56,9 @@ workload_function run_game;
 /// The size is the number of sounds, unless a folder has been given.
 workload_function run_level, run_level_single_threaded;
 
+/// The size is the number of cars.
+workload_function run_trees;
+
 /// The size is the number of lines in a bank.
 workload_function run_lines;
 

@@ -26,6 +26,7 @@ static const workload workloads[] = {
     {"play", run_play, 64, true, "starting a positioned one-shot, 64 to an update"},
     {"game", run_game, 200, true,
      "200 HRTF voices, 8 buses, 2 reverbs, a limiter, 2 streams, 20 plays a second"},
+    {"trees", run_trees, 200, true, "200 cues of four layers whose dials move; the peer is 800 plain voices"},
     {"binaural-1", run_binaural, 1, false, "binaural with 1 voice"},
     {"binaural-16", run_binaural, 16, false, "binaural with 16 voices"},
     {"binaural-2560", run_binaural, 2560, false, "binaural with 2560 voices"},

@@ -1,9 +1,10 @@
 // Cues: sounds that the game plays by name, with rules for when they may start. FMOD calls them events.
 //
-// A cue has recordings (its takes), a recipe or both, or else a tree. It also has defaults for its voices, and rules. Cues are usually
-// declared in a bank. A name has up to 255 bytes, and its letter case counts. One that was never declared
-// fails with BELL_ERROR_NOT_FOUND, and the message names the nearest that was. That search takes
-// microseconds, and is remembered. The cost of a play does not grow with the number of cues or voices.
+// A cue has recordings (its takes), a recipe or both, or else a tree. It also has defaults for its voices,
+// and rules. Cues are usually declared in a bank. A name has up to 255 bytes, and its letter case counts. One
+// that was never declared fails with BELL_ERROR_NOT_FOUND, and the message names the nearest that was. That
+// search takes microseconds, and is remembered. The cost of a play does not grow with the number of cues or
+// voices.
 //
 // A play picks among the takes that are ready, and never the same one twice running. While none is ready the
 // recipe stands in, and a loop that began on the recipe stays on it. With no recipe, the play waits for a
@@ -128,7 +129,8 @@ static inline bell_cue_options bell_cue_defaults(void) {
 BELL_API bell_result bell_cue_check(const bell_cue_options *options, bell_error *error);
 
 /// Declares a cue. One of the same name is replaced: its loop stops, its other voices play on, and its
-/// cooldown, instance count and random sequence start afresh. If both are trees, the loops follow the new one.
+/// cooldown, instance count and random sequence start afresh. If both are trees, the loops follow the new
+/// one.
 ///
 /// A recipe is rendered now, and again as a drone when it first loops. Each rendering is a clip that counts
 /// against `max_clips` and `max_clip_bytes`.

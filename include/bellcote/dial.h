@@ -1,7 +1,8 @@
 // Dials: game parameters, such as "rpm" or "tension", that drive the sound through curves.
 //
 // The game sets a number, or names a state such as "grass". The curves and switches of a cue's tree can read
-// it: see <bellcote/tree.h>. A dial may also have a list of drives. Each drive passes the number through a curve to one target, of one of two sorts:
+// it: see <bellcote/tree.h>. A dial may also have a list of drives. Each drive passes the number through a
+// curve to one target, of one of two sorts:
 //
 // - The gain or rate of voices. The output multiplies the voice's own value, the game's bell_voice_set_scale,
 //   and the outputs of other drives. A voice that starts later is scaled from its first frame.
@@ -51,8 +52,8 @@ typedef enum bell_dial_source {
     BELL_DIAL_DIRECTION = 4,
     /// A wave from -1 to 1, which begins with each voice. For a setting it begins with the engine.
     BELL_DIAL_LFO = 5,
-    /// From 0 to 1 and on to its sustain, from the voice's start, and to 0 from its release. In a tree, a loop
-    /// whose gain follows it plays until then.
+    /// From 0 to 1 and on to its sustain, from the voice's start, and to 0 from its release. In a tree, a
+    /// loop whose gain follows it plays until then.
     BELL_DIAL_ENVELOPE = 6,
 } bell_dial_source;
 
@@ -132,8 +133,8 @@ static inline bell_dial_options bell_dial_defaults(void) {
 
 /// Declares a dial. It acts from the next update.
 ///
-/// A dial of the same name is replaced, and hands on its value or state if the game has set one. What only the old
-/// dial drove goes back as in bell_dial_remove. A drive that takes a delay's time beyond its
+/// A dial of the same name is replaced, and hands on its value or state if the game has set one. What only
+/// the old dial drove goes back as in bell_dial_remove. A drive that takes a delay's time beyond its
 /// `max_time_seconds` raises that limit, as bell_effect_set would.
 BELL_API bell_result bell_dial_declare(bell_engine *engine, const char *name,
                                        const bell_dial_options *options);
@@ -153,7 +154,7 @@ BELL_API bell_result bell_dial_set(bell_engine *engine, const char *name, float 
 BELL_API bell_result bell_dial_set_state(bell_engine *engine, const char *name, const char *state);
 
 /// bell_dial_set for one voice. Between a play and the next update, BELL_INHERIT applies the value from the
-/// first sample. 
+/// first sample.
 BELL_API bell_result bell_voice_set_dial(bell_engine *engine, bell_voice voice, const char *name, float value,
                                          float seconds);
 

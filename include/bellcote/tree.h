@@ -13,16 +13,16 @@
 // A tree is planned over a second ahead, so its timing is exact and outlasts a stall of the game. A tree of
 // streams starts once they have all filled their buffers.
 //
-// A tree that has a loop or a scatter with no end counts as a loop under the rules. For any other, a play's own
-// `loop` makes its clips loop and its sequences repeat. The switches of a one-shot go by the dials as they were
-// at its play.
+// A tree that has a loop or a scatter with no end counts as a loop under the rules. For any other, a play's
+// own `loop` makes its clips loop and its sequences repeat. The switches of a one-shot go by the dials as
+// they were at its play.
 //
 // # Release
 //
 // bell_voice_release asks for the end. A loop finishes its pass and plays on to the clip's end. A node that
-// repeats finishes its pass, a scatter makes no more sounds, and sequences move on. So a sequence of an intro,
-// a loop and a tail needs only a play and a release. If what loops has a `fade_out_seconds`, it fades out at
-// once instead, while its sequence moves on.
+// repeats finishes its pass, a scatter makes no more sounds, and sequences move on. So a sequence of an
+// intro, a loop and a tail needs only a play and a release. If what loops has a `fade_out_seconds`, it fades
+// out at once instead, while its sequence moves on. So does a drone, by default in 50 ms.
 //
 // # Numbers
 //
@@ -63,8 +63,8 @@
 typedef enum bell_node_kind {
     BELL_NODE_CLIP = 0,   ///< Plays its `clip`, or the range from `start_seconds` to `end_seconds`.
     BELL_NODE_RECIPE = 1, ///< Plays its `recipe`, which with `loop` is a drone.
-    /// Plays the sound of its `cue`, with that cue's gain, rate, jitter and loop. The bus, the profile and the
-    /// rules are those of the cue that the game played.
+    /// Plays the sound of its `cue`, with that cue's gain, rate, jitter and loop. The bus, the profile and
+    /// the rules are those of the cue that the game played.
     BELL_NODE_CUE = 2,
     BELL_NODE_LAYERS = 3, ///< Plays all its children together.
     /// Plays one child, by chance. One whose clips are still loading is picked only if all are.

@@ -65,7 +65,8 @@ bell_result bell_curve_check(const curve_view *line, double low, double high, be
         BELL_TRY(bell_check_range(error, "an input", point.input, -FLT_MAX, FLT_MAX));
         BELL_TRY(bell_check_range(error, "a shape", point.shape, 0, BELL_SHAPE_STEP));
         BELL_TRY(check_segment(before, point, error));
-        if ((point.shape == BELL_SHAPE_GEOMETRIC || before.shape == BELL_SHAPE_GEOMETRIC) && point.output <= 0)
+        if ((point.shape == BELL_SHAPE_GEOMETRIC || before.shape == BELL_SHAPE_GEOMETRIC) &&
+            point.output <= 0)
             return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
                              "an output is %g, but a geometric curve must stay above 0", point.output);
         BELL_TRY(bell_check_range(error, "an output", point.output, (float)low, (float)high));

@@ -54,7 +54,8 @@ static void archive_clock(archive *store, mix_clock *clock) {
 }
 
 static void archive_ears(archive *store, binaural_bus *ears, bool has_head) {
-    if (BELL_ARCHIVE_COUNT(store, "binaural_blocks", ears->blocks_left, has_head ? BELL_MAX_FILTER_TAPS : 0) &&
+    if (BELL_ARCHIVE_COUNT(store, "binaural_blocks", ears->blocks_left,
+                           has_head ? BELL_MAX_FILTER_TAPS : 0) &&
         bell_archive_has_sound(store))
         bell_archive_floats(store, "binaural_rows", ears->rows, sizeof ears->rows);
 }
@@ -236,7 +237,8 @@ static void archive_slot(mixer_archive *self, mixer *mix, slot *voice) {
         bell_archive_number(store, "swept_pan", &voice->swept_pan, -2, 2);
     if (bell_slot_is_group(voice))
         archive_slot_group(store, mix, &voice->group);
-    voice->loop_end_tick = ~bell_archive_count(store, "loop_end_complement", ~voice->loop_end_tick, UINT64_MAX);
+    voice->loop_end_tick =
+        ~bell_archive_count(store, "loop_end_complement", ~voice->loop_end_tick, UINT64_MAX);
     BELL_ARCHIVE_COUNT(store, "anchor_tick", voice->anchor_tick, UINT64_MAX);
     BELL_ARCHIVE_COUNT(store, "coast_blocks", voice->coast_blocks, BELL_BRIEF_FRAMES);
     // A start moves a stop that is under way.
@@ -247,6 +249,7 @@ static void archive_slot(mixer_archive *self, mixer *mix, slot *voice) {
     archive_gain(store, "doppler", &voice->doppler_rate);
     BELL_ARCHIVE_COUNT(store, "is_ringing", voice->is_ringing, true);
     BELL_ARCHIVE_COUNT(store, "tail_blocks", voice->tail_blocks, BELL_BINAURAL_HISTORY_FRAMES);
+    BELL_ARCHIVE_COUNT(store, "drain_blocks", voice->drain_blocks, UINT8_MAX);
     archive_playhead(store, &voice->play);
     archive_routes(self, &voice->pan);
     archive_sends(self, mix, &voice->pan);

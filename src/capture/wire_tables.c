@@ -231,7 +231,7 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         FIELD("speaker_mask", speaker_mask, 0),
         BOUNDED("group", group_slot, 0, WIRE_MAX_SLOTS),
         FIELD("starts_cold", starts_cold, 0),
-        UNUSED(unused),
+        FIELD("ends_cold", ends_cold, 0),
         FIELD("group_tick", group_tick, 0))
     COMMAND(WIRE_RELEASE, "release", wire_command, NO_FIELDS)
     COMMAND(WIRE_SET, "set", wire_set,

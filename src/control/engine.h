@@ -99,8 +99,8 @@ static inline uint32_t bell_change_frames(const bell_engine *engine, float secon
     return seconds == BELL_SMOOTH ? BELL_DECLICK : bell_frames_of(engine, seconds);
 }
 
-/// The time over which a value or a place glides to what this update gives it. That is the time between updates,
-/// but a stall must not make the next move slow.
+/// The time over which a value or a place glides to what this update gives it. That is the time between
+/// updates, but a stall must not make the next move slow.
 static inline float bell_glide_seconds(const bell_engine *engine) {
     return bell_clampf((float)engine->elapsed_seconds, BELL_SMOOTH, 0.1f);
 }

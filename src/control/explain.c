@@ -173,8 +173,9 @@ static bool blame_time(const bell_engine *engine, const voice_record *voice, bel
 static bool blame_level(const bell_engine *engine, const voice_record *voice, bell_explanation *answer) {
     const ramp *line = &voice->motion.values[MOTION_GAIN];
     const group_root *whole = bell_voice_as_root(voice);
-    const float own_gain = bell_maxf(line->target, bell_ramp_at(line, 0)), tree_gain = whole ? whole->loudness : 1,
-                scale = bell_voice_scale(voice).gain, gain = own_gain * scale * tree_gain;
+    const float own_gain = bell_maxf(line->target, bell_ramp_at(line, 0)),
+                tree_gain = whole ? whole->loudness : 1, scale = bell_voice_scale(voice).gain,
+                gain = own_gain * scale * tree_gain;
     const output_gain buses = gain_to_output(&engine->buses, voice);
     const float open_gain = bell_voice_pre_fader_gain(engine, voice),
                 faded_gain = bell_voice_world_gain(engine, voice);
@@ -186,7 +187,8 @@ static bool blame_level(const bell_engine *engine, const voice_record *voice, be
     if (bus_gain <= gain && bus_gain <= world_gain)
         return blame_bus(&engine->buses, voice, answer);
     if (gain <= world_gain && tree_gain < own_gain && tree_gain < scale)
-        return say(answer, BELL_SILENCE_ZERO_VOLUME, "the loudest sound in its tree has a gain of %g", tree_gain);
+        return say(answer, BELL_SILENCE_ZERO_VOLUME, "the loudest sound in its tree has a gain of %g",
+                   tree_gain);
     if (gain <= world_gain && scale < own_gain)
         return say(answer, BELL_SILENCE_ZERO_VOLUME,
                    "a dial, a kit or bell_voice_set_scale multiplies its gain by %g", scale);

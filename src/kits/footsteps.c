@@ -69,11 +69,13 @@ static bell_node_options switch_on(const char *dial, const char *when, const bel
 }
 
 // Makes the switch for the surface of the first of the sorted `sounds`, with its children at `leaves`.
-static bell_result make_surface(bell_engine *engine, const bell_step_sound *sounds, const bell_step_sound *end,
-                                bell_node_options *leaves, bell_node_options *surface) {
+static bell_result make_surface(bell_engine *engine, const bell_step_sound *sounds,
+                                const bell_step_sound *end, bell_node_options *leaves,
+                                bell_node_options *surface) {
     *surface = switch_on("variant", sounds->surface, leaves);
     bool has_plain = false;
-    for (const bell_step_sound *sound = sounds; sound < end && !strcmp(sound->surface, sounds->surface); sound++) {
+    for (const bell_step_sound *sound = sounds; sound < end && !strcmp(sound->surface, sounds->surface);
+         sound++) {
         const char *variant = variant_or_plain(sound->variant);
         if (sound > sounds && compare_sounds(sound - 1, sound) == 0)
             return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_EXISTS, "Give one cue several takes instead.",
@@ -85,13 +87,14 @@ static bell_result make_surface(bell_engine *engine, const bell_step_sound *soun
         has_plain |= !leaf->when;
     }
     return has_plain ? BELL_OK
-                     : BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, "Every surface needs one, to stand in for other variants.",
+                     : BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT,
+                                 "Every surface needs one, to stand in for other variants.",
                                  "surface \"%s\" has no sound for \"" BELL_PLAIN_STEP "\"", sounds->surface);
 }
 
 // `nodes` has room for two for each sound, and one more.
-static bell_result make_chooser(bell_engine *engine, const bell_footsteps_options *options, bell_step_sound *sounds,
-                                bell_node_options *nodes, bell_chooser **chooser) {
+static bell_result make_chooser(bell_engine *engine, const bell_footsteps_options *options,
+                                bell_step_sound *sounds, bell_node_options *nodes, bell_chooser **chooser) {
     const uint32_t count = options->sound_count;
     qsort(memcpy(sounds, options->sounds, count * sizeof *sounds), count, sizeof *sounds, compare_sounds);
     bell_node_options *surfaces = nodes + count, root = switch_on("surface", NULL, surfaces);
@@ -108,17 +111,21 @@ static bell_result make_chooser(bell_engine *engine, const bell_footsteps_option
     return bell_kit_make_chooser(engine, &root, chooser);
 }
 
-static bell_result choose(bell_engine *engine, bell_chooser *chooser, const char *surface, const char *variant, const char *hint, const char **cue) {
+static bell_result choose(bell_engine *engine, bell_chooser *chooser, const char *surface,
+                          const char *variant, const char *hint, const char **cue) {
     const bell_dial_value states[] = {{"surface", surface, 0}, {"variant", variant, 0}};
     bell_error *error = bell_kit_error(engine);
     const bell_result result = bell_kit_choose_cue(engine, chooser, states, BELL_COUNT_OF(states), cue);
     return result == BELL_OK ? result : BELL_FAIL(error, result, hint, "%s", error->message);
 }
 
-static bell_result prepare(bell_engine *engine, const bell_footsteps_options *options, bell_chooser **chooser) {
+static bell_result prepare(bell_engine *engine, const bell_footsteps_options *options,
+                           bell_chooser **chooser) {
     const char *hint = "The fallback must be one of the surfaces.";
     if (!options->sound_count)
-        return options->fallback ? BELL_FAIL_UNKNOWN(bell_kit_error(engine), hint, "surface", options->fallback, NULL) : BELL_OK;
+        return options->fallback
+                   ? BELL_FAIL_UNKNOWN(bell_kit_error(engine), hint, "surface", options->fallback, NULL)
+                   : BELL_OK;
     const bell_allocator *allocator = bell_get_allocator(engine);
     bell_step_sound *sounds = bell_allocate_zeroed(allocator, options->sound_count, sizeof *sounds);
     bell_node_options *nodes = bell_allocate_zeroed(allocator, 2 * options->sound_count + 1, sizeof *nodes);
@@ -126,7 +133,9 @@ static bell_result prepare(bell_engine *engine, const bell_footsteps_options *op
                                                : BELL_FAIL_MEMORY(bell_kit_error(engine), "footsteps");
     bell_free(allocator, sounds);
     bell_free(allocator, nodes);
-    return result == BELL_OK && options->fallback ? choose(engine, *chooser, options->fallback, NULL, hint, &(const char *){NULL}) : result;
+    return result == BELL_OK && options->fallback
+               ? choose(engine, *chooser, options->fallback, NULL, hint, &(const char *){NULL})
+               : result;
 }
 
 bell_result bell_footsteps_declare(bell_engine *engine, const bell_footsteps_options *given) {
@@ -153,14 +162,15 @@ bell_result bell_footsteps_set_finder(bell_engine *engine, bell_surface_finder *
     return BELL_OK;
 }
 
-static bell_result play_on(bell_engine *engine, const footsteps_kit *kit, const char *surface, bell_vec3 position,
-                           const bell_step_options *step, bell_voice *voice) {
+static bell_result play_on(bell_engine *engine, const footsteps_kit *kit, const char *surface,
+                           bell_vec3 position, const bell_step_options *step, bell_voice *voice) {
     if (!kit->chooser)
         return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STATE,
                          "Call bell_footsteps_declare, or load a bank that has footsteps.",
                          "there are no footsteps");
     const char *name;
-    BELL_TRY(choose(engine, kit->chooser, surface, step->variant, "Give it sounds, or give the footsteps a fallback.", &name));
+    BELL_TRY(choose(engine, kit->chooser, surface, step->variant,
+                    "Give it sounds, or give the footsteps a fallback.", &name));
     bell_play_options options = bell_play_defaults();
     options.minor = true;
     options.local = step->local;

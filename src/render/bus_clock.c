@@ -29,12 +29,12 @@ static bool is_stopped_by_pause(const mixer *mix, mix_bus *bus, bool parent_is_s
         return !gate->frames_left;
     }
     const bool is_brief = bus->overrun_blocks <= mix->config.smooth_frames / BELL_BLOCK_FRAMES + 1;
-    if (!bus->overrun_blocks || !is_brief || !gate->frames_left || !bus->clock.is_stopped) {
+    if (!bus->overrun_blocks || !is_brief || !bus->clock.is_stopped) {
         bus->overrun_blocks = 0;
         return false;
     }
     bus->overrun_blocks--;
-    gate->frames_left += BELL_BLOCK_FRAMES;
+    gate->frames_left += gate->frames_left ? BELL_BLOCK_FRAMES : 0;
     return true;
 }
 

@@ -10,19 +10,18 @@
 #define LEAD_IN_FRAMES (2 * BELL_BLOCK_FRAMES)
 
 void bell_group_start(const mixer *mix, slot *voice, uint64_t tick) {
-    voice->group = (slot_group){.clock = {mix->frame - tick, BELL_UNIT_STEP, (uint32_t)voice->motion.position,
-                                          .is_stopped = true},
-                                .first_tick = tick};
+    voice->group = (slot_group){
+        .clock = {mix->frame - tick, BELL_UNIT_STEP, (uint32_t)voice->motion.position, .is_stopped = true},
+        .first_tick = tick};
     voice->motion.keeps_time |= voice->play.state == PLAYHEAD_CHASING;
     voice->play.state = PLAYHEAD_HELD;
-    voice->anchor_tick = bell_max64(voice->motion.start_frame, bell_slot_now(mix, voice));
 }
 
 // Sets the clock so that it shows the group's first tick as the group starts. A root starts on a whole frame,
 // as any voice does. Returns false if it is too soon.
 static bool line_up(const mixer *mix, slot *voice) {
     slot_group *group = &voice->group;
-    const uint64_t start = voice->parent ? voice->anchor_tick : voice->motion.start_frame;
+    const uint64_t start = voice->anchor_tick != BELL_NEVER ? voice->anchor_tick : voice->motion.start_frame;
     const double ticks =
         (double)(int64_t)(start - bell_slot_now(mix, voice)) - voice->clock->fraction * 0x1p-32;
     const double exact = ticks / bell_clock_rate(voice->clock);
@@ -107,8 +106,8 @@ static void take_input(mixer *mix, slot *voice) {
 
 // Whether a block would change nothing in it.
 static bool is_at_rest(const mixer *mix, const slot *voice) {
-    return !voice->group.input && voice->group.is_at_rest && is_steady(mix, voice) &&
-           !voice->motion.paused && !voice->speed_has_changed && !voice->coast_blocks &&
+    return !voice->group.input && voice->group.is_at_rest && is_steady(mix, voice) && !voice->motion.paused &&
+           !voice->speed_has_changed && !voice->coast_blocks &&
            !voice->motion.values[MOTION_PAN].frames_left && !bell_routes_frames_left(&voice->pan);
 }
 

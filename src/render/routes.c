@@ -214,7 +214,8 @@ static void mix_sends(mixer *mix, panner *pan, const float *samples, float gain,
             bell_panner_add_send(mix, pan, matrix, samples, bus->input, level.first, level.next);
             bus->is_fed = true;
         } else if (is_fed) {
-            add_panned(mix, pan, samples, bus, times(gain_of_route(mix, pan, NULL, &send->route, panned_gain), outer));
+            add_panned(mix, pan, samples, bus,
+                       times(gain_of_route(mix, pan, NULL, &send->route, panned_gain), outer));
         }
         if (advance_route(&send->route, is_fed, clock_frames))
             *send = pan->sends[--pan->send_count];

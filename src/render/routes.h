@@ -23,7 +23,8 @@ typedef struct group_input {
     binaural_bus ears;
 } group_input;
 
-_Static_assert(sizeof(group_input) <= WIRE_GROUP_INPUT_BYTES + sizeof(binaural_bus), "a submix's input must fit its resource");
+_Static_assert(sizeof(group_input) <= WIRE_GROUP_INPUT_BYTES + sizeof(binaural_bus),
+               "a submix's input must fit its resource");
 
 /// Crossfades to the buses of `route`.
 void bell_routes_set(mixer *mix, panner *pan, const wire_route *route);
@@ -41,12 +42,13 @@ void bell_routes_forget_bus(panner *pan, const mix_bus *bus);
 /// Crossfades move on by `clock_frames`, the frames of it for which the voice's clock runs.
 void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, uint32_t clock_frames);
 
-/// The same for a part of a submix. Its routes carry nothing, its sends are scaled by `outer`, and it is panned
-/// into `input` if that takes placed sound.
+/// The same for a part of a submix. Its routes carry nothing, its sends are scaled by `outer`, and it is
+/// panned into `input` if that takes placed sound.
 void bell_routes_mix_within(mixer *mix, panner *pan, const float *samples, float gain, uint32_t clock_frames,
                             group_input *input, block_gain outer);
 
-/// Adds the channels that a panner is about to get, times `gain`, to an input that does not take placed sound.
+/// Adds the channels that a panner is about to get, times `gain`, to an input that does not take placed
+/// sound.
 void bell_group_input_add(const mixer *mix, group_input *input, uint32_t channel_count, const float *samples,
                           const panner *pan, float gain);
 

@@ -25,7 +25,8 @@ void bell_slot_update_speed(slot *voice) {
     if (!voice->speed_has_changed)
         return;
     voice->play.how = bell_resampling_for(voice->resampler, step_at(voice, bell_clock_rate(voice->clock)));
-    voice->play.clip.ring_frames = voice->is_seamless ? (uint16_t)voice->play.how.reach : 0;
+    voice->play.clip.ring_frames =
+        voice->is_seamless && !voice->ends_cold ? (uint16_t)voice->play.how.reach : 0;
     voice->speed_has_changed = voice->doppler_rate.frames_left ||
                                voice->motion.values[MOTION_RATE].frames_left ||
                                voice->motion.values[MOTION_DETUNE].frames_left;
@@ -96,7 +97,8 @@ static void ease_chain_input(mixer *mix, slot *voice, float *samples, uint32_t f
 // The source and the effects. Returns whether `samples` holds any sound.
 static bool produce(mixer *mix, slot *voice, float *samples, block_span span) {
     bool has_sound = bell_slot_is_group(voice) ? voice->group.has_sound
-        : bell_playhead_read(mix, &voice->play, samples, span.first, span.count, voice->motion.paused);
+                                               : bell_playhead_read(mix, &voice->play, samples, span.first,
+                                                                    span.count, voice->motion.paused);
     if (has_sound && voice->pan.input_count != voice->play.clip.channel_count)
         convert_channels(mix, samples,
                          (speaker_layout){voice->play.clip.channel_count, voice->pan.speaker_mask},
@@ -144,7 +146,8 @@ static uint32_t stop_flag(const slot *voice) {
 
 static uint32_t flags_at(const mixer *mix, const slot *voice, uint64_t frame) {
     const bool is_silenced = is_shut(&voice->present) || is_shut(&voice->unpaused);
-    const bool is_over = bell_slot_is_group(voice) ? voice->group.is_over : bell_playhead_is_over(&voice->play);
+    const bool is_over =
+        bell_slot_is_group(voice) ? voice->group.is_over : bell_playhead_is_over(&voice->play);
     const bool has_ended = bell_motion_stop_end(&voice->motion) <= frame || (is_over && !voice->is_ringing);
     return (has_ended && !voice->tail_blocks ? WIRE_SLOT_ENDED : 0) |
            (is_silenced && !voice->tail_blocks ? WIRE_SLOT_SILENCED : 0) |
@@ -189,7 +192,8 @@ static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
     const bool is_moving = play->state == PLAYHEAD_MOVING && !play->current.level.frames_left &&
                            !play->fading_count && !play->current.overhang && !voice->motion.paused &&
                            voice->present.target == 1;
-    const bool is_routing = voice->root->clock->step != BELL_UNIT_STEP && bell_routes_frames_left(&voice->pan);
+    const bool is_routing =
+        voice->root->clock->step != BELL_UNIT_STEP && bell_routes_frames_left(&voice->pan);
     if (!is_plain || !is_moving || is_routing || !bell_slot_gain_is_steady(voice, next_frame) ||
         voice->speed_has_changed || voice->motion.values[MOTION_PAN].frames_left ||
         voice->pan.uses_matrix == voice->pan.uses_binaural || voice->loop_end_tick < next_frame ||
@@ -225,8 +229,9 @@ bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
     playhead *play = &voice->play;
     const voice_motion *motion = &voice->motion;
     if (play->state != PLAYHEAD_HELD || play->clip.kind != WIRE_SOURCE_SAMPLES || motion->paused ||
-        motion->start_frame > bell_slot_now(mix, voice) || motion->stop_frame <= bell_slot_next_tick(mix, voice) ||
-        voice->clock->is_stopped || voice->anchor_tick != BELL_NEVER)
+        motion->start_frame > bell_slot_now(mix, voice) ||
+        motion->stop_frame <= bell_slot_next_tick(mix, voice) || voice->clock->is_stopped ||
+        voice->anchor_tick != BELL_NEVER)
         return false;
     bell_slot_update_speed(voice);
     bell_playhead_start_moving(play);
@@ -234,7 +239,7 @@ bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
     if (!voice->shortcut.block_count)
         return false;
     voice->is_ringing = false;
-    voice->tail_blocks = tail_blocks_of(mix, voice);
+    voice->drain_blocks = (uint8_t)(voice->tail_blocks = tail_blocks_of(mix, voice));
     voice->shortcut.report_flags = stop_flag(voice);
     return true;
 }
@@ -265,16 +270,30 @@ static void run_low_pass(slot *voice, float *samples) {
         bell_muffle_skip(&voice->low_pass);
 }
 
+// A part whose group has just become a submix still has sound in its own low-pass and HRTF delay.
+static void drain(mixer *mix, slot *voice) {
+    float *samples = voice->drain_blocks ? mix->voice_samples : NULL;
+    if (samples)
+        silence(voice, samples);
+    voice->drain_blocks -= voice->drain_blocks > 0;
+    run_low_pass(voice, samples);
+    bell_routes_mix(mix, &voice->pan, samples, 1, crossfade_frames(mix, voice));
+}
+
 // The part's own sends leave the submix behind, and so take the gains from there up with them.
 static void feed_submix(mixer *mix, slot *voice, float *samples, float gain) {
     const slot *submix = voice->parent->group.submix;
     group_input *input = submix->group.input;
     if (samples && !input->takes_placed)
         bell_group_input_add(mix, input, submix->play.clip.channel_count, samples, &voice->pan, gain);
-    if (!input->takes_placed && !voice->pan.send_count)
-        samples = NULL;
+    if (!input->takes_placed && !voice->pan.send_count) {
+        drain(mix, voice);
+        return;
+    }
+    voice->drain_blocks = 0;
     run_low_pass(voice, samples);
-    const block_gain outer = samples && voice->pan.send_count ? bell_groups_gain(mix, submix) : (block_gain){0, 0};
+    const block_gain outer =
+        samples && voice->pan.send_count ? bell_groups_gain(mix, submix) : (block_gain){0, 0};
     bell_routes_mix_within(mix, &voice->pan, samples, gain, crossfade_frames(mix, voice), input, outer);
 }
 
@@ -308,6 +327,7 @@ static void mix_block(mixer *mix, slot *voice) {
     if (voice->parent && voice->parent->group.submix) {
         feed_submix(mix, voice, has_sound ? samples : NULL, gain);
     } else {
+        voice->drain_blocks = (uint8_t)voice->tail_blocks;
         run_low_pass(voice, has_sound ? samples : NULL);
         bell_routes_mix(mix, &voice->pan, has_sound ? samples : NULL, gain, crossfade_frames(mix, voice));
     }

@@ -52,9 +52,10 @@ typedef struct slot {
     ramp chain_input; ///< Fades what the effects are fed wherever the source stops or starts in mid-sound.
     bell_resampler resampler;
     bool speed_has_changed, is_ringing;
-    bool is_seamless, starts_cold;
-    uint8_t depth;   ///< How many groups it lies within.
-    float swept_pan; ///< For a part: the root's pan, as the panner last had it.
+    bool is_seamless, starts_cold, ends_cold;
+    uint8_t drain_blocks; ///< `tail_blocks` as of its last block outside a submix.
+    uint8_t depth;        ///< How many groups it lies within.
+    float swept_pan;      ///< For a part: the root's pan, as the panner last had it.
     /// The tick at which a seamless slot's position holds, until it has been lined up with its clock's
     /// fraction. Otherwise BELL_NEVER.
     uint64_t anchor_tick;

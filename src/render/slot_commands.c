@@ -68,12 +68,15 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     voice->resampler = command->resampler;
     voice->speed_has_changed = true;
     voice->is_seamless = command->is_seamless;
-    voice->anchor_tick = command->is_seamless ? bell_max64(motion->start_frame, now) : BELL_NEVER;
+    voice->anchor_tick = command->is_seamless ? bell_max64(bell_max64(motion->start_frame, now),
+                                                           comes_back ? command->motion_frame : 0)
+                                              : BELL_NEVER;
     voice->starts_cold = command->starts_cold;
+    voice->ends_cold = command->ends_cold;
     voice->loop_end_tick = BELL_NEVER;
     voice->coast_blocks = 0;
     voice->is_ringing = false;
-    voice->tail_blocks = 0;
+    voice->tail_blocks = voice->drain_blocks = 0;
     voice->chain = NULL;
     voice->taps = NULL;
     voice->unpaused = bell_ramp_still(!motion->paused);

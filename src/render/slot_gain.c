@@ -36,7 +36,8 @@ float bell_slot_apply_gain(mixer *mix, const slot *voice, float *samples, block_
     } else {
         bell_gains_fill(mix->gains, group_gain);
         apply_envelope(mix, voice, fading);
-        for (const slot *group = voice->parent; !groups_are_steady && group && !group->group.input; group = group->parent)
+        for (const slot *group = voice->parent; !groups_are_steady && group && !group->group.input;
+             group = group->parent)
             apply_group_envelope(mix, group);
     }
     bell_gains_scale(mix, samples, voice->pan.input_count);

@@ -33,7 +33,8 @@ typedef struct slot_walk {
 } slot_walk;
 
 static slot_walk walk_slots(const mixer *mix) {
-    return (slot_walk){mix->pages, mix->pages + mix->page_count, mix->pages[0].used_bits & ~mix->pages[0].group_bits};
+    return (slot_walk){mix->pages, mix->pages + mix->page_count,
+                       mix->pages[0].used_bits & ~mix->pages[0].group_bits};
 }
 
 static inline slot *next_slot(slot_walk *walk) {

@@ -86,8 +86,8 @@ typedef struct wire_start {
     bool is_seamless; ///< As for bell_kit_start_voice.
     uint32_t speaker_mask;
     uint16_t group_slot; ///< For a part: its group's slot plus 1, which has been started. Otherwise 0.
-    bool starts_cold;    ///< Although it is seamless, nothing sounds before its start.
-    uint8_t unused;
+    bool starts_cold,
+        ends_cold;       ///< Although it is seamless, nothing sounds before its start, or after its end.
     uint64_t group_tick; ///< For a group: what its clock shows at the position in `motion`.
 } wire_start;
 

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "support/mocks/mock_devices.h"
 #include "support/mocks/mock_files.h"
+#include "support/random_tree.h"
 
 #include <pthread.h>
 
@@ -131,6 +132,17 @@ static void a_game_on_a_device_replays_through_an_unplug(void **state) {
 }
 
 // Many of these calls are refused, which does no harm.
+static void play_random_tree(stage *scene, random_source *random, const bell_play_options *options,
+                             bell_voice *voice) {
+    const bell_clip clip = stage_noise(scene, 1, 500 + bell_random_below(random, 4000));
+    random_tree tree = {.random = random, &clip, 1, "age", NULL, "ui", true, true};
+    bell_cue_options cue = bell_cue_defaults();
+    cue.sound = random_tree_grow(&tree);
+    if (bell_cue_declare(scene->engine, "tree", &cue) == BELL_OK)
+        bell_cue_play(scene->engine, "tree", options, voice);
+    assert_ok(bell_clip_release(scene->engine, clip));
+}
+
 static void act_at_random(stage *scene, random_source *random, bell_voice *voice, bell_bus *bus) {
     static const bell_effect_type types[] = {BELL_EFFECT_LOWPASS, BELL_EFFECT_PAN, BELL_EFFECT_DELAY,
                                              BELL_EFFECT_LIMITER, BELL_EFFECT_REVERB};
@@ -145,7 +157,7 @@ static void act_at_random(stage *scene, random_source *random, bell_voice *voice
     options.loop = pick >> 20 & 1;
     options.placement = (pick >> 21) % 3;
     const char name[] = {(char)('a' + (pick >> 16) % 20), 0};
-    switch (pick % 251 % 16) {
+    switch (pick % 251 % 20) {
     case 0:
     case 1: {
         const bell_clip clip = stage_noise(scene, pick, 500 + pick % 4000);
@@ -196,6 +208,19 @@ static void act_at_random(stage *scene, random_source *random, bell_voice *voice
         break;
     case 14:
         bell_bus_set_parent(engine, *bus, bus[1], amount / 10);
+        break;
+    case 15:
+        play_random_tree(scene, random, &options, voice);
+        break;
+    case 16:
+        bell_voice_release(engine, *voice);
+        bell_voice_set_pan(engine, *voice, amount, amount / 20);
+        break;
+    case 17:
+        bell_bus_set_paused(engine, *bus, (pick >> 9) % 3 == 0, BELL_SMOOTH);
+        break;
+    case 18:
+        bell_bus_set_rate(engine, *bus, 0.5f + amount, amount / 10);
         break;
     default:
         bell_voice_add_tap(engine, *voice, NULL, &(bell_tap){0});

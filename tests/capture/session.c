@@ -13,7 +13,7 @@ typedef struct session {
     bell_clip buzz, pushed;
     bell_bus cave;
     bell_effect effects[BELL_MAX_EFFECTS];
-    bell_voice engine_noise, music, wind;
+    bell_voice engine_noise, music, wind, swarm;
     bell_tap tap;
     float samples[2 * CLIP_FRAMES];
 } session;
@@ -67,6 +67,28 @@ static void start_stream(session *game) {
     game->music = stage_play(game->scene, theme, &options);
 }
 
+// A loop and a scatter, under an effect.
+static void start_tree(session *game) {
+    const bell_effect_options filter = bell_effect_defaults(BELL_EFFECT_HIGHPASS);
+    bell_node_options leaf = bell_node_defaults(BELL_NODE_CLIP), root = bell_node_defaults(BELL_NODE_LAYERS);
+    leaf.clip = game->buzz;
+    bell_node_options layers[] = {leaf, bell_node_defaults(BELL_NODE_SCATTER)};
+    layers[0].loop = true;
+    layers[1].nodes = &leaf;
+    layers[1].node_count = 1;
+    layers[1].interval_seconds = 0.1;
+    layers[1].distance = 2;
+    root.nodes = layers;
+    root.node_count = 2;
+    root.effects = &filter;
+    root.effect_count = 1;
+    bell_cue_options cue = bell_cue_defaults();
+    cue.sound = &root;
+    cue.rate = 0.9f;
+    assert_ok(bell_cue_declare(game->engine, "swarm", &cue));
+    assert_ok(bell_cue_play(game->engine, "swarm", NULL, &game->swarm));
+}
+
 static void begin(session *game) {
     bell_engine *engine = game->engine;
     for (int i = 0; i < 2 * CLIP_FRAMES; i++)
@@ -77,6 +99,7 @@ static void begin(session *game) {
     assert_ok(bell_bus_add_tap(engine, game->cave, NULL, &game->tap));
     add_effects(game);
     start_stream(game);
+    start_tree(game);
 
     bell_play_options options = bell_play_defaults();
     options.loop = true;
@@ -130,6 +153,8 @@ static void steer(session *game) {
     assert_ok(
         bell_effect_set(engine, game->effects[BELL_EFFECT_LOWPASS], BELL_PARAMETER_FREQUENCY, 3000, 0.1f));
     assert_ok(bell_bus_set_volume(engine, bell_sfx_bus, 0.6f, 0.1f));
+    assert_ok(bell_bus_set_rate(engine, bell_sfx_bus, 0.8f, 0.1f));
+    assert_ok(bell_voice_release_at(engine, game->swarm, 12 * SESSION_TICK_FRAMES));
     assert_ok(bell_bus_set_user_volume(engine, bell_music_bus, 9, 0.1f));
     assert_ok(bell_push_write(engine, game->pushed, game->samples, CLIP_FRAMES));
 }

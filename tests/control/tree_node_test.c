@@ -345,6 +345,23 @@ static void a_recipe_in_a_tree_is_the_recipe_of_a_cue(void **state) {
     assert_memory_equal(rig->scene->samples, rig->scene->samples + 9600, 9600 * sizeof(float));
 }
 
+static void a_released_drone_fades_at_once(void **state) {
+    tree_rig *rig = *state;
+    const char *const names[] = {"x", "plain", "nested"};
+    tree_load(rig, "{" BEEP ", 'loop': true}",
+              ", 'plain': {" BEEP ", 'loop': true}, 'nested': {'sound': {'cue': 'plain'}}}");
+    for (int i = 0; i < 3; i++) {
+        const bell_voice voice = cue_play(rig->scene, names[i], NULL);
+        const uint32_t at = stage_run(rig->scene, 9600) + 9600;
+        assert_ok(bell_voice_release(rig->engine, voice));
+        stage_run(rig->scene, 4 * TICK);
+        const double level = stage_rms(rig->scene, 0, at - 2400, at);
+        assert_near(stage_rms(rig->scene, 0, at, at + 2400) / level, sqrt(1.0 / 3), 0.03);
+        assert_true(!bell_voice_is_alive(rig->engine, voice) &&
+                    rig->scene->last_ended.reason == BELL_END_FINISHED);
+    }
+}
+
 static void fades_and_a_duration_shape_all_that_is_beneath(void **state) {
     tree_rig *rig = *state;
     tree_play(rig,
@@ -474,6 +491,7 @@ int main(void) {
         tree_test(a_scatter_places_its_sounds_round_the_listener_or_the_voice),
         tree_test(a_node_plays_another_cue_with_its_gain_rate_and_loop),
         tree_test(a_recipe_in_a_tree_is_the_recipe_of_a_cue),
+        tree_test(a_released_drone_fades_at_once),
         tree_test(fades_and_a_duration_shape_all_that_is_beneath),
         tree_test(a_rate_scales_the_times_beneath_it),
         tree_test(a_random_range_is_drawn_for_each_play),

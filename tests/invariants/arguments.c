@@ -166,6 +166,9 @@ const bell_play_options *any_play(random_game *game, play_arguments *room, bool 
     room->send = (bell_send){any_bus_name(game), any_gain(game), one_in(game, 2)};
     options->sends = &room->send;
     options->send_count = one_in(game, 4);
+    room->dial = (bell_dial_value){one_in(game, 2) ? "age" : any_name(game), NULL, 0.5};
+    options->dials = &room->dial;
+    options->dial_count = one_in(game, 8);
     draw_placement(game, room);
     if (is_for_cue || is_bad(game)) {
         SOMETIMES(6, options->local, true);

@@ -73,9 +73,9 @@ static call_family any_family(random_game *game) {
 
 static bell_result make_call(random_game *game, call_family family, const char **function) {
     static family_calls *const families[FAMILY_COUNT] = {
-        call_clips,   call_plays,   call_voices,   call_space,     call_cues,
-        call_buses,   call_effects, call_taps,     call_snapshots, call_dials,
-        call_regions, call_music,   call_entities, call_banks,     call_dialogue,
+        call_clips,    call_plays, call_voices,    call_space, call_cues,    call_buses,
+        call_effects,  call_taps,  call_snapshots, call_dials, call_regions, call_music,
+        call_entities, call_banks, call_dialogue,  call_trees,
     };
     call it = any_call(game);
     game->ticket = (int32_t)below(game, 1000);
@@ -113,7 +113,7 @@ static void on_event(bell_engine *engine, const bell_event *event, void *user) {
 }
 
 static bell_engine_options draw_game(random_game *game) {
-    static const uint32_t weights[FAMILY_COUNT] = {4, 8, 12, 4, 8, 6, 8, 3, 3, 3, 3, 4, 4, 2};
+    static const uint32_t weights[FAMILY_COUNT] = {4, 8, 12, 4, 8, 6, 8, 3, 3, 3, 3, 4, 4, 2, 4, 10};
     static const uint32_t rates[] = {8000, 8000, 11025, 22050, 48000}, channel_counts[] = {1, 2, 2, 2, 6, 8};
     for (int family = 0; family < FAMILY_COUNT; family++)
         game->weights[family] = family <= FAMILY_PLAYS || one_in(game, 2) ? weights[family] : 0;

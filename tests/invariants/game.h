@@ -46,6 +46,7 @@ typedef enum call_family {
     FAMILY_ENTITIES,
     FAMILY_BANKS,
     FAMILY_DIALOGUE,
+    FAMILY_TREES,
     FAMILY_COUNT,
 } call_family;
 
@@ -153,6 +154,7 @@ typedef struct play_arguments {
     bell_play_options options;
     bell_profile profile;
     bell_send send;
+    bell_dial_value dial;
 } play_arguments;
 
 const bell_play_options *any_play(random_game *game, play_arguments *room, bool is_for_cue);
@@ -207,5 +209,6 @@ family_calls call_clips, call_plays, call_voices, call_space, call_cues;      //
 family_calls call_buses, call_effects, call_taps, call_snapshots;             // mixing_calls.c
 family_calls call_dials, call_regions, call_music, call_entities, call_banks; // kit_calls.c
 family_calls call_dialogue;                                                   // dialogue_calls.c
+family_calls call_trees;                                                      // tree_calls.c
 
 #endif

@@ -25,10 +25,17 @@ bell_result call_dials(random_game *game, call *it) {
     bell_drive drives[MAX_ITEMS];
     for (int i = 0; i < MAX_ITEMS; i++)
         drives[i] = any_drive(game, points[i]);
-    const bell_dial_options options = {.size = sizeof options, it->count, drives, it->fraction, it->seconds};
+    static const char *const states[] = {"a", "b", "c"};
+    bell_dial_options options = {.size = sizeof options, it->count, drives, it->fraction, it->seconds};
+    options.states = states + it->flag;
+    options.state_count = below(game, 3);
+    options.frequency_hz = options.release_seconds = options.sustain = it->fraction;
+    SOMETIMES(4, options.source, any_choice(game, BELL_DIAL_ENVELOPE + 1));
+    SOMETIMES(2, options.wave, any_choice(game, BELL_WAVE_NOISE + 1));
     for (;;) {
         OFFER(3, bell_dial_declare, it->name, &options);
         OFFER(5, bell_dial_set, it->name, it->fraction, it->flag ? it->seconds : BELL_INHERIT);
+        OFFER(1, bell_dial_set_state, it->name, it->other_name);
         OFFER(1, bell_dial_remove, it->name);
     }
 }

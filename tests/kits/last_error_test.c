@@ -130,8 +130,8 @@ static void dials_and_regions_wait_quietly_for_what_they_name(void **state) {
     den.bus = "cave";
     assert_ok(bell_region_declare(engine, "den", &den));
     const bell_drive drive = {"cave", NULL, &(bell_curve_point){0, 1}, 1, .kind = BELL_DRIVE_BUS_VOLUME};
-    assert_ok(
-        bell_dial_declare(engine, "x", &(bell_dial_options){.size = sizeof(bell_dial_options), 1, &drive, 0, 0}));
+    assert_ok(bell_dial_declare(engine, "x",
+                                &(bell_dial_options){.size = sizeof(bell_dial_options), 1, &drive, 0, 0}));
     assert_ok(bell_bus_remove(engine, bus));
     assert_ok(
         bell_voice_set_position(engine, stage_loop(scene, stage_constant(scene, 1, 100)), (bell_vec3){0}));

@@ -20,8 +20,8 @@ int tree_rig_teardown(void **state);
 /// Gives the rig a fresh engine, with no bank.
 stage *tree_reopen(tree_rig *rig, uint32_t channel_count, uint32_t rate);
 
-/// Loads or reloads the bank. It has RIG_CLIPS, the cue "x" with this `sound`, and `more` fields, which may be
-/// NULL, and in which "'cues': {" is still open. The dial "d" is declared unless `more` has "dials".
+/// Loads or reloads the bank. It has RIG_CLIPS, the cue "x" with this `sound`, and `more` fields, which may
+/// be NULL, and in which "'cues': {" is still open. The dial "d" is declared unless `more` has "dials".
 bell_result tree_try(tree_rig *rig, const char *sound, const char *more);
 
 /// The same, failing the test if that fails.
@@ -32,7 +32,8 @@ bell_voice tree_play(tree_rig *rig, const char *sound, const char *more);
 
 /// Fails the test unless `count` frames from `first` are the stairs from `step` on, to the bit.
 #define assert_stairs(scene, first, step, count) check_stairs(scene, first, step, count, __FILE__, __LINE__)
-void check_stairs(const stage *scene, uint32_t first, uint32_t step, uint32_t count, const char *file, int line);
+void check_stairs(const stage *scene, uint32_t first, uint32_t step, uint32_t count, const char *file,
+                  int line);
 
 /// Fails the test unless the frames from `first` up to `end` have this level.
 #define assert_level(scene, first, end, level) check_level(scene, first, end, level, __FILE__, __LINE__)

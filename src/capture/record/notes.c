@@ -103,7 +103,8 @@ static const char *clip_name(const bell_engine *engine, const clip_record *clip)
 
 static void save_label(archive *store, const capture_recorder *recorder, uint32_t slot_number) {
     const bell_engine *engine = recorder->engine;
-    const voice_record *played = engine->slots.records.items[slot_number].voice, *voice = bell_voice_root(played);
+    const voice_record *played = engine->slots.records.items[slot_number].voice,
+                       *voice = bell_voice_root(played);
     const cue_link *link = bell_cue_link_of(voice);
     const cue_record *cue = link ? link->record : NULL;
     capture_label label = {.voice = bell_voice_handle(voice).id,

@@ -151,8 +151,10 @@ static void describe_slot(const capture_opening *opening, const mixer *mix, wire
                           .resampler = (uint8_t)voice->resampler,
                           .is_seamless = voice->is_seamless,
                           .speaker_mask = voice->pan.speaker_mask,
-                          .group_slot = voice->parent ? (uint16_t)(bell_mixer_slot_number(mix, voice->parent) + 1) : 0,
-                          .starts_cold = voice->starts_cold};
+                          .group_slot =
+                              voice->parent ? (uint16_t)(bell_mixer_slot_number(mix, voice->parent) + 1) : 0,
+                          .starts_cold = voice->starts_cold,
+                          .ends_cold = voice->ends_cold};
     const group_input *input = bell_slot_is_group(voice) ? voice->group.input : NULL;
     if (!voice->chain && !input)
         return;

@@ -6,7 +6,7 @@
 struct replay_play {
     uint64_t voice;
     uint64_t start_frame, end_frame; ///< On the mixer's clock. The end is BELL_NEVER until it has come.
-    bool is_group; ///< Only its parts are reported.
+    bool is_group;                   ///< Only its parts are reported.
     char names[CAPTURE_LABEL_NAMES][CAPTURE_MAX_NAME_BYTES + 1];
 };
 

@@ -49,7 +49,7 @@ typedef struct clip_store {
     BELL_ARRAY(bell_clip) awaited;
     BELL_ARRAY(struct load_job *) jobs;
     _Atomic uint64_t byte_count;
-    uint64_t generation; ///< Counts the times that a clip has been replaced or its load has ended.
+    uint64_t generation;           ///< Counts the times that a clip has been replaced or its load has ended.
     const struct clip_host *host;  ///< NULL where there are no threads.
     struct bell_preload *preloads; ///< A list of all that are open.
     struct bell_preload *preload;  ///< The one that is being rehearsed or performed, or NULL.

@@ -19,7 +19,8 @@ typedef struct marker_list {
 } marker_list;
 
 static inline bool bell_clip_has_markers(const clip_record *clip) {
-    return clip->state == CLIP_READY && (clip->added_markers || (clip->content && clip->content->data.marker_count));
+    return clip->state == CLIP_READY &&
+           (clip->added_markers || (clip->content && clip->content->data.marker_count));
 }
 
 /// The markers of a clip that is ready. The first call merges the two kinds. Returns false if there is no

@@ -39,6 +39,7 @@ void bell_pace_measure(bell_engine *engine, uint32_t lead_frames) {
     self->update_count++;
 
     const uint32_t frame_count = bell_frames_of(engine, (float)fmin(engine->elapsed_seconds, HITCH_SECONDS));
+    self->lead_frames = lead_frames;
     self->stall_frames = lead_frames + bell_frames_of(engine, JITTER_SECONDS);
     self->game_frame += frame_count;
     self->game_block = (uint16_t)(self->game_frame / BELL_BLOCK_FRAMES);

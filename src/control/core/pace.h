@@ -19,6 +19,7 @@ typedef struct pace {
     uint32_t game_frame;
     uint16_t game_block;   ///< The same in blocks.
     uint32_t still_frames; ///< How much of that the audio clock has stood still for, up to a stall.
+    uint32_t lead_frames;  ///< As bell_get_lead_frames gave for this update.
     uint32_t stall_frames; ///< How much of that is a stall.
     bool has_moved;        ///< The audio clock has, in this update.
     bool is_stalled;

@@ -1,7 +1,6 @@
 // The names of cues: declaring, replacing, removing and listing them.
 #include "control/engine.h"
 
-#include "base/assert.h"
 #include "base/sized.h"
 #include "control/trees/node.h"
 #include "control/trees/playing.h"
@@ -9,51 +8,10 @@
 
 #include <bellcote/kit.h>
 
-#include <stdio.h>
-
 // One declaration on its way in.
 typedef struct cue_change {
     cue_record *old, *fresh; ///< Either may be NULL, and both are if the cue stays as it is.
 } cue_change;
-
-cue_record *bell_cue_get(const bell_engine *engine, const char *name) {
-    return bell_pool_get(&engine->cues.pool, bell_table_get(&engine->cues.names, BELL_NAME_KEY(name)));
-}
-
-bell_result bell_cue_resolve(bell_engine *engine, const char *name, cue_record **cue) {
-    BELL_REQUIRE_ENGINE(engine);
-    BELL_TRY(bell_check_given(&engine->error, "the cue's name", name));
-    *cue = bell_cue_get(engine, name);
-    if (*cue)
-        return BELL_OK;
-    const char *nearest = bell_table_nearest(&engine->cues.names, &engine->allocator, name);
-    if (!nearest)
-        return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, "Declare it first.",
-                         "there is no cue \"%.255s\", nor any other", name);
-    return BELL_FAIL(&engine->error, BELL_ERROR_NOT_FOUND, NULL,
-                     "there is no cue \"%.255s\"; the nearest is \"%s\"", name, nearest);
-}
-
-bell_result bell_cue_blame(bell_engine *engine, const char *name, bell_result result) {
-    if (result != BELL_OK) {
-        char subject[272];
-        snprintf(subject, sizeof subject, "cue \"%.255s\"", name);
-        bell_error_add_subject(&engine->error, subject);
-    }
-    return result;
-}
-
-void bell_cue_drop(bell_engine *engine, cue_record *cue) {
-    BELL_ASSERT(cue->reference_count);
-    if (--cue->reference_count)
-        return;
-    BELL_ASSERT(!cue->voice_count);
-    bell_cue_release_clips(engine, cue);
-    bell_tree_free(engine, cue->tree);
-    bell_free(&engine->allocator, (void *)cue->options.sends);
-    bell_free(&engine->allocator, cue->last.failure);
-    bell_free(&engine->allocator, cue);
-}
 
 // A sequence depends on the cue's name alone, so declaring or playing other cues does not change it.
 static void seed(const bell_engine *engine, cue_record *cue) {
@@ -82,7 +40,8 @@ static size_t plan_bytes(const cue_description *description) {
     return description->options.recipe ? bell_recipe_plan_bytes(&description->recipe.plan) : 0;
 }
 
-static bool is_described_by(const cue_record *cue, const cue_description *description, const sound_tree *tree) {
+static bool is_described_by(const cue_record *cue, const cue_description *description,
+                            const sound_tree *tree) {
     if (!cue->tree != !tree || (tree && memcmp(&cue->tree->digest, &tree->digest, sizeof tree->digest) != 0))
         return false;
     const size_t byte_count = cue->plan ? bell_recipe_plan_bytes(cue->plan) : 0;
@@ -119,7 +78,8 @@ static bell_result make_record(bell_engine *engine, const char *name, const cue_
         return BELL_FAIL_MEMORY(&engine->error, "a cue");
     seed(engine, cue);
     BELL_TRY(bell_cue_set_takes(engine, cue, options->takes, options->take_count));
-    return cue->plan ? bell_cue_render(engine, cue->plan, cue->forms, options->loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT)
+    return cue->plan ? bell_cue_render(engine, cue->plan, cue->forms,
+                                       options->loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT)
                      : BELL_OK;
 }
 
@@ -134,8 +94,10 @@ static bell_result prepare(bell_engine *engine, const bell_cue_declaration *decl
     BELL_TRY(bell_bus_resolve(engine, description.options.bus, &bus));
     BELL_TRY(bell_sends_check(engine, BELL_SENDS_OF(&description.options)));
     sound_tree *tree = NULL;
-    bell_result result = description.options.sound ? bell_tree_make(engine, description.options.sound, &tree) : BELL_OK;
-    if (result == BELL_OK && keep_unchanged && change->old && is_described_by(change->old, &description, tree))
+    bell_result result =
+        description.options.sound ? bell_tree_make(engine, description.options.sound, &tree) : BELL_OK;
+    if (result == BELL_OK && keep_unchanged && change->old &&
+        is_described_by(change->old, &description, tree))
         change->old = NULL;
     else if (result == BELL_OK)
         result = make_record(engine, declaration->name, &description, &change->fresh);
@@ -167,7 +129,8 @@ static bell_result survey_all(bell_engine *engine, cue_batch batch, uint32_t cou
     for (uint32_t i = 0; result == BELL_OK && i < count; i++) {
         cue_record *cue = batch.changes[i].fresh;
         if (cue && cue->tree)
-            result = bell_cue_blame(engine, cue->name, bell_tree_survey_ahead(engine, cue, find_ahead, &batch));
+            result =
+                bell_cue_blame(engine, cue->name, bell_tree_survey_ahead(engine, cue, find_ahead, &batch));
     }
     engine->cues.generation++;
     return result;

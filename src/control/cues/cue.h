@@ -1,8 +1,8 @@
 // Cues: named sounds with variations (takes) and playback rules, like FMOD's events.
 //
-// Playing a cue picks a take or its synthesized recipe, or readies its tree (see trees/run.h), applies the rules (cooldown, range, and limits on
-// instances and on the whole mix), and starts an ordinary voice. A cue_link in the voice's extras ties it to
-// the cue, so that it is counted until it stops.
+// Playing a cue picks a take or its synthesized recipe, or readies its tree (see trees/run.h), applies the
+// rules (cooldown, range, and limits on instances and on the whole mix), and starts an ordinary voice. A
+// cue_link in the voice's extras ties it to the cue, so that it is counted until it stops.
 #ifndef BELL_CONTROL_CUES_CUE_H
 #define BELL_CONTROL_CUES_CUE_H
 
@@ -14,6 +14,9 @@
 
 #include <bellcote/cue.h>
 #include <bellcote/event.h>
+
+/// A drone has no end to play on to, so its release fades it out in this time.
+#define DRONE_FADE_SECONDS 0.05f
 
 /// What an event says about a play.
 typedef struct cue_report {
@@ -48,12 +51,13 @@ typedef struct cue_record {
     const char *name;
     uint64_t id;
     uint32_t reference_count; ///< The name's, one for each voice, and one while its event fires.
-    /// `takes`, `sends` and `profile` point to the record's own copies. The recipe is in `plan`, and the sound in `tree`.
+    /// `takes`, `sends` and `profile` point to the record's own copies. The recipe is in `plan`, and the
+    /// sound in `tree`.
     bell_cue_options options;
     bell_profile profile;
     struct sound_tree *tree; ///< NULL for none.
-    uint64_t take_digest; ///< Of the last takes that it had.
-    recipe_plan *plan; ///< NULL for none.
+    uint64_t take_digest;    ///< Of the last takes that it had.
+    recipe_plan *plan;       ///< NULL for none.
     /// The recipe rendered as a one-shot and as a drone, by bell_recipe_form. The drone is null until it is
     /// needed.
     bell_clip forms[2];
@@ -95,7 +99,7 @@ typedef struct cue_store {
     bell_cue_options default_rules;
     bell_profile default_profile;
     uint64_t seed;
-    uint64_t generation; ///< Counts the times that a name has been given or taken.
+    uint64_t generation;                         ///< Counts the times that a name has been given or taken.
     struct playing_tree *first_tree, *last_tree; ///< In order of their plays.
     /// An update's two steps for those. They are set by the first, so that a game with no cues links neither.
     void (*advance_trees)(bell_engine *engine), (*plan_trees)(bell_engine *engine);
@@ -121,7 +125,7 @@ bell_result bell_cue_read(cue_description *description, const bell_cue_options *
 /// Whether two sets of options have equal numbers, profiles and takes.
 bool bell_cue_options_are_equal(const bell_cue_options *a, const bell_cue_options *b);
 
-// cue.c
+// record.c
 
 /// The cue of a name, or NULL.
 cue_record *bell_cue_get(const bell_engine *engine, const char *name);
@@ -135,6 +139,8 @@ bell_result bell_cue_blame(bell_engine *engine, const char *name, bell_result re
 /// Gives up a reference. The last one frees the record.
 void bell_cue_drop(bell_engine *engine, cue_record *cue);
 
+// cue.c
+
 /// After a hitch, starts the cooldowns of that frame's plays from when they are heard.
 void bell_cues_advance(bell_engine *engine);
 
@@ -147,7 +153,8 @@ void bell_cues_destroy(bell_engine *engine);
 bell_result bell_cue_set_takes(bell_engine *engine, cue_record *cue, const bell_clip *takes, uint32_t count);
 
 /// Renders a form of a recipe into `forms`, unless that has been done.
-bell_result bell_cue_render(bell_engine *engine, const recipe_plan *plan, bell_clip forms[2], bell_recipe_form form);
+bell_result bell_cue_render(bell_engine *engine, const recipe_plan *plan, bell_clip forms[2],
+                            bell_recipe_form form);
 
 /// Gives back the holds on those.
 void bell_cue_release_forms(bell_engine *engine, bell_clip forms[2]);

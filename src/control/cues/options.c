@@ -22,7 +22,8 @@ bell_result bell_cue_read(cue_description *description, const bell_cue_options *
     if (options->take_count)
         BELL_TRY(bell_check_given(error, "takes", options->takes));
     if (options->sound && (options->take_count || options->recipe))
-        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Make them nodes of its sound.", "it has a sound, and also takes or a recipe");
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Make them nodes of its sound.",
+                         "it has a sound, and also takes or a recipe");
     BELL_TRY(bell_send_list_check(BELL_SENDS_OF(options), error));
     if (options->profile) {
         BELL_TRY(bell_profile_read(&description->profile, options->profile, error));
@@ -34,7 +35,8 @@ bell_result bell_cue_read(cue_description *description, const bell_cue_options *
 bell_result bell_cue_check(const bell_cue_options *options, bell_error *error) {
     cue_description description;
     BELL_TRY(bell_cue_read(&description, options, DEFAULT_SAMPLE_RATE, error));
-    return description.options.sound ? bell_tree_check(description.options.sound, &(uint32_t){0}, error) : BELL_OK;
+    return description.options.sound ? bell_tree_check(description.options.sound, &(uint32_t){0}, error)
+                                     : BELL_OK;
 }
 
 static bool are_same_bytes(const void *a, const void *b, size_t byte_count) {

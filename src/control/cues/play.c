@@ -14,8 +14,8 @@
 typedef struct cue_play {
     cue_record *cue;
     bool is_own_loop;
-    bool is_made_to_loop; ///< The cue is a tree that would otherwise end.
-    struct playing_tree *tree; ///< Until a voice has it.
+    bool is_made_to_loop;                  ///< The cue is a tree that would otherwise end.
+    struct playing_tree *tree;             ///< Until a voice has it.
     bell_cue_options rules;                ///< The cue's options, with nothing left to inherit.
     bell_play_options options;             ///< The game's, and then the two merged.
     bell_profile profile;                  ///< For `options` to point to.
@@ -240,7 +240,8 @@ static bell_result pick_variation(bell_engine *engine, cue_play *play) {
     play->link.rate_factor = 1 + play->rules.pitch_jitter * bell_random_between(&random, -1, 1);
     if (play->cue->tree)
         return play->cue->tree->nodes->summary.has_sound
-                   ? bell_tree_prepare(engine, play->cue, play->is_made_to_loop, bell_random_bits(&random), &play->tree, &play->request.clip)
+                   ? bell_tree_prepare(engine, play->cue, play->is_made_to_loop, bell_random_bits(&random),
+                                       &play->tree, &play->request.clip)
                    : BELL_OK;
     BELL_TRY(
         bell_cue_choose(engine, play->cue, play->options.loop, &random, &play->request.clip, &play->take));

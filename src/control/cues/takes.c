@@ -35,9 +35,9 @@ bell_result bell_cue_set_takes(bell_engine *engine, cue_record *cue, const bell_
     return BELL_OK;
 }
 
-bell_result bell_cue_render(bell_engine *engine, const recipe_plan *plan, bell_clip forms[2], bell_recipe_form form) {
-    return forms[form].id ? BELL_OK
-                               : bell_clip_load_plan(engine, plan, form, NULL, &forms[form]);
+bell_result bell_cue_render(bell_engine *engine, const recipe_plan *plan, bell_clip forms[2],
+                            bell_recipe_form form) {
+    return forms[form].id ? BELL_OK : bell_clip_load_plan(engine, plan, form, NULL, &forms[form]);
 }
 
 void bell_cue_release_forms(bell_engine *engine, bell_clip forms[2]) {

@@ -41,10 +41,13 @@ void bell_cue_uncount(bell_engine *engine, voice_record *voice) {
 }
 
 // The game's own share of the value stays.
-static void rescale(bell_engine *engine, voice_record *voice, motion_value value, float from, float to, float least, float most) {
+static void rescale(bell_engine *engine, voice_record *voice, motion_value value, float from, float to,
+                    float least, float most) {
     if (from != to)
-        bell_steer_value(engine, voice, value, bell_clampf(from > 0 ? voice->motion.values[value].target * (to / from) : to, least, most),
-                         engine->config.smooth_frames);
+        bell_steer_value(
+            engine, voice, value,
+            bell_clampf(from > 0 ? voice->motion.values[value].target * (to / from) : to, least, most),
+            engine->config.smooth_frames);
 }
 
 void bell_cue_transfer(bell_engine *engine, voice_record *voice, cue_record *to) {
@@ -72,6 +75,14 @@ static void on_loop(bell_engine *engine, voice_record *voice, bool loops) {
     if (link->is_counted)
         count_one_shots(&engine->cues, link, is_one_shot - link->is_one_shot);
     link->is_one_shot = is_one_shot;
+}
+
+static bool on_release(bell_engine *engine, voice_record *voice, uint64_t tick) {
+    on_loop(engine, voice, false);
+    if (link_of(voice)->is_drone && voice->motion.stop_frame > tick)
+        bell_steer_stop(engine, voice, tick, bell_frames_of(engine, DRONE_FADE_SECONDS), voice->fade_curve,
+                        BELL_END_FINISHED);
+    return link_of(voice)->is_drone;
 }
 
 void bell_cue_announce(bell_engine *engine, const cue_record *cue, bell_event_kind kind,
@@ -118,7 +129,7 @@ static void on_end(bell_engine *engine, voice_extras *extras, const bell_event *
     bell_cue_drop(engine, cue);
 }
 
-const voice_owner bell_cue_owner = {sizeof(cue_extras), bell_cue_uncount, on_loop, on_end};
+const voice_owner bell_cue_owner = {sizeof(cue_extras), bell_cue_uncount, on_loop, on_release, on_end};
 
 bell_result bell_cue_stop(bell_engine *engine, const char *name, float seconds) {
     cue_record *cue;

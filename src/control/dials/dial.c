@@ -11,10 +11,6 @@
 // In the order of bell_dial_source.
 static const char *const built_in_names[] = {"distance", "age", "speed", "direction"};
 
-static dial_record *record_of(uint64_t address) {
-    return (dial_record *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr): the table's ids are these
-}
-
 static bell_dial_source built_in_source(const char *name) {
     for (size_t i = 0; i < BELL_COUNT_OF(built_in_names); i++)
         if (strcmp(name, built_in_names[i]) == 0)
@@ -31,7 +27,7 @@ static void forget_states(bell_engine *engine, dial_record *dial) {
 
 bell_result bell_dial_refer(bell_engine *engine, const char *name, dial_record **dial) {
     dial_store *store = &engine->dials;
-    if (!(*dial = record_of(bell_table_get(&store->records, BELL_NAME_KEY(name))))) {
+    if (!(*dial = bell_dial_record_at(bell_table_get(&store->records, BELL_NAME_KEY(name))))) {
         const size_t name_bytes = strlen(name) + 1;
         if (!bell_table_reserve(&store->records, &engine->allocator, 1) ||
             !(*dial = bell_allocate_record(&engine->allocator, sizeof **dial + name_bytes)))
@@ -61,7 +57,7 @@ bell_result bell_dial_fail_unknown(bell_engine *engine, const char *name) {
 bell_result bell_dial_resolve(bell_engine *engine, const char *name, dial_record **dial) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "name", name));
-    if ((*dial = record_of(bell_table_get(&engine->dials.declared, BELL_NAME_KEY(name)))))
+    if ((*dial = bell_dial_record_at(bell_table_get(&engine->dials.declared, BELL_NAME_KEY(name)))))
         return BELL_OK;
     if (built_in_source(name) == BELL_DIAL_GAME)
         return bell_dial_fail_unknown(engine, name);
@@ -114,7 +110,8 @@ static bell_result copy_states(bell_engine *engine, bell_dial_options *options, 
     for (uint32_t i = 0; i < count; text += strlen(names[i++]) + 1) {
         names[i] = memcpy(text, given[i], strlen(given[i]) + 1);
         if (bell_table_get(states, BELL_NAME_KEY(names[i])))
-            return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "the state \"%s\" is listed twice", text);
+            return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "the state \"%s\" is listed twice",
+                             text);
         bell_table_put(states, BELL_NAME_KEY(names[i]), i + 1);
     }
     return BELL_OK;
@@ -137,7 +134,8 @@ static bell_result prepare(bell_engine *engine, bell_dial_options *options, id_t
 }
 
 // It takes over a reference.
-static void install(bell_engine *engine, dial_record *dial, const bell_dial_options *options, id_table states) {
+static void install(bell_engine *engine, dial_record *dial, const bell_dial_options *options,
+                    id_table states) {
     dial_store *store = &engine->dials;
     dial_motion *motion = &dial->motion;
     if (dial->options.state_count && store->on_new_states)
@@ -169,7 +167,7 @@ static void undeclare(bell_engine *engine, dial_record *dial) {
 bell_result bell_kit_declare_dial(bell_engine *engine, const char *name, const bell_dial_options *given) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_name(&engine->error, "name", name));
-    dial_record *dial = record_of(bell_table_get(&engine->dials.declared, BELL_NAME_KEY(name)));
+    dial_record *dial = bell_dial_record_at(bell_table_get(&engine->dials.declared, BELL_NAME_KEY(name)));
     if (!given) {
         if (dial)
             undeclare(engine, dial);
@@ -189,7 +187,8 @@ bell_result bell_kit_declare_dial(bell_engine *engine, const char *name, const b
 
 static bell_result set(bell_engine *engine, dial_record *dial, float value, float seconds) {
     if (dial->options.source != BELL_DIAL_GAME)
-        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Declare a dial of that name, or set it for one voice.",
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE,
+                         "Declare a dial of that name, or set it for one voice.",
                          "dial \"%s\" has a source, and moves by itself", dial->name);
     dial_motion *motion = &dial->motion;
     motion->has_been_set = true;
@@ -209,7 +208,8 @@ bell_result bell_dial_set(bell_engine *engine, const char *name, float value, fl
         seconds = dial->options.ease_seconds;
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
     if (bell_check_range(&engine->error, "value", value, FLOAT_RANGE) != BELL_OK)
-        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "dial \"%s\": %s", name, engine->error.message);
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "dial \"%s\": %s", name,
+                         engine->error.message);
     return set(engine, dial, value, seconds);
 }
 
@@ -247,7 +247,7 @@ void bell_dials_advance(bell_engine *engine) {
     for (uint32_t i = 0; store->declared.count && i < store->declared.capacity; i++) {
         if (!store->declared.entries[i].key)
             continue;
-        dial_motion *motion = &record_of(store->declared.entries[i].id)->motion;
+        dial_motion *motion = &bell_dial_record_at(store->declared.entries[i].id)->motion;
         ease(motion, fmax(engine->time - store->time - (motion->is_new ? engine->pace.hitch_seconds : 0), 0));
         motion->is_new = false;
     }
@@ -265,7 +265,7 @@ void bell_dials_destroy(bell_engine *engine) {
     for (uint32_t i = 0; i < store->records.capacity; i++) {
         if (!store->records.entries[i].key)
             continue;
-        dial_record *dial = record_of(store->records.entries[i].id);
+        dial_record *dial = bell_dial_record_at(store->records.entries[i].id);
         forget_states(engine, dial);
         bell_free(&engine->allocator, dial);
     }

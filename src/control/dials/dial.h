@@ -20,7 +20,7 @@ typedef struct dial_motion {
 typedef struct dial_record {
     uint32_t reference_count;
     bool is_declared;
-    bool is_built_in; ///< Its name works with no declaration.
+    bool is_built_in;          ///< Its name works with no declaration.
     bell_dial_options options; ///< Its `states` are the record's own, and it has no `drives`.
     id_table states;           ///< From a state's name to its value plus 1.
     dial_motion motion;
@@ -57,6 +57,11 @@ typedef struct dial_store {
     /// Called when a dial's states are about to be numbered anew, as in `states`.
     void (*on_new_states)(bell_engine *engine, const dial_record *dial, const id_table *states);
 } dial_store;
+
+/// The record of an id in one of the store's tables, or NULL for 0.
+static inline dial_record *bell_dial_record_at(uint64_t address) {
+    return (dial_record *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr): the ids are addresses
+}
 
 static inline bool bell_dial_exists_now(const dial_record *dial) {
     return dial->is_declared || dial->is_built_in;

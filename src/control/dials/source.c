@@ -61,8 +61,9 @@ static double envelope_at(const bell_dial_options *envelope, const dial_subject 
 static double read_source(bell_engine *engine, const dial_record *dial, const dial_subject *subject) {
     const listener_frame *listener = &engine->world.listener;
     const bool is_placed = subject->is_placed && engine->world.has_listener;
-    const double seconds = subject->ahead_seconds + (subject->is_voice ? subject->age_seconds
-                                                                       : (double)engine->frame / engine->config.rate);
+    const double seconds =
+        subject->ahead_seconds +
+        (subject->is_voice ? subject->age_seconds : (double)engine->frame / engine->config.rate);
     switch (dial->options.source) {
     case BELL_DIAL_GAME:
         return dial->motion.audible_value;

@@ -147,9 +147,9 @@ static void set_bounds(bell_engine *engine, const voice_record *voice) {
     const uint32_t i = voice->index % VOICE_PAGE_SIZE;
     const send_levels sent = bell_voice_sends(voice) ? bell_sends_gain(engine, voice) : (send_levels){0};
     const group_root *whole = bell_voice_as_root(voice);
-    const bool fades_with_distance =
-        voice->placement == BELL_PLACEMENT_WORLD && !bell_voice_is_tapped(voice) && sent.pre_fader == 0 &&
-        !(whole && (whole->reach > 0 || whole->least_world_gain > 0));
+    const bool fades_with_distance = voice->placement == BELL_PLACEMENT_WORLD &&
+                                     !bell_voice_is_tapped(voice) && sent.pre_fader == 0 &&
+                                     !(whole && (whole->reach > 0 || whole->least_world_gain > 0));
     const float loudest =
         bell_voice_own_gain(engine, voice) * bell_maxf(bell_maxf(sent.post_fader, sent.pre_fader), 1);
     const float gain = bell_maxf(loudest, bell_voice_is_tapped(voice) ? 2 * SILENT : 0) * SLACK;

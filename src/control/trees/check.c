@@ -52,7 +52,8 @@ static const char *kind_name(uint32_t kind) {
 }
 
 bool bell_node_has(const tree_node *node, bell_node_number number) {
-    return node->varied_bits >> number & 1 || bell_node_constant(node, number) != bell_node_table.rows[number].initial;
+    return node->varied_bits >> number & 1 ||
+           bell_node_constant(node, number) != bell_node_table.rows[number].initial;
 }
 
 bell_node_options bell_node_at(const bell_node_options *nodes, uint32_t index) {
@@ -64,7 +65,8 @@ bell_node_options bell_node_at(const bell_node_options *nodes, uint32_t index) {
 static bool is_set(const bell_node_options *node, const option *row) {
     const bell_node_options defaults = bell_node_defaults(node->kind);
     for (uint32_t i = 0; i < node->variation_count; i++)
-        if ((ptrdiff_t)node->variations[i].number == row - bell_node_table.rows && node->variations[i].number < (int)NODE_NUMBER_COUNT)
+        if ((ptrdiff_t)node->variations[i].number == row - bell_node_table.rows &&
+            node->variations[i].number < (int)NODE_NUMBER_COUNT)
             return true;
     return !bell_option_is_same(row, node, &defaults);
 }
@@ -72,12 +74,15 @@ static bool is_set(const bell_node_options *node, const option *row) {
 static bell_result check_owners(const bell_node_options *node, uint32_t parent_kinds, bell_error *error) {
     for (size_t i = 0; i < BELL_COUNT_OF(owners); i++) {
         const option *row = row_at(owners[i].offset);
-        if (!(owners[i].kinds & (owners[i].is_parents ? parent_kinds : 1U << node->kind)) && is_set(node, row))
+        if (!(owners[i].kinds & (owners[i].is_parents ? parent_kinds : 1U << node->kind)) &&
+            is_set(node, row))
             return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "%s is for %sa %s", row->name,
-                             owners[i].is_parents ? "a child of " : "", kind_name((uint32_t)__builtin_ctz(owners[i].kinds)));
+                             owners[i].is_parents ? "a child of " : "",
+                             kind_name((uint32_t)__builtin_ctz(owners[i].kinds)));
     }
     if (node->when && is_set(node, row_at(AT(from))))
-        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "a child of a switch cannot have both when and from");
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL,
+                         "a child of a switch cannot have both when and from");
     return BELL_OK;
 }
 
@@ -95,13 +100,16 @@ static bell_result check_effects(const bell_node_options *node, bell_error *erro
     return BELL_OK;
 }
 
-static bell_result check_output(const bell_node_options *node, const bell_variation *variation, double value, bell_error *error) {
+static bell_result check_output(const bell_node_options *node, const bell_variation *variation, double value,
+                                bell_error *error) {
     if (variation->number == BELL_NODE_NUMBER_SEND)
         return bell_check_range(error, "a send's gain", value, GAIN_RANGE);
     if (variation->number != BELL_NODE_NUMBER_EFFECT) {
         const option *row = &bell_node_table.rows[variation->number];
         // A curve's points are floats.
-        return (float)value == (float)row->low ? BELL_OK : bell_check_range(error, row->name, value, row->low, row->high);
+        return (float)value == (float)row->low
+                   ? BELL_OK
+                   : bell_check_range(error, row->name, value, row->low, row->high);
     }
     bell_effect_options effect;
     BELL_TRY(bell_effect_options_read(&effect, bell_sized_item(node->effects, variation->index), error));
@@ -114,37 +122,48 @@ static bool vary_the_same(const bell_variation *a, const bell_variation *b) {
            (a->number != BELL_NODE_NUMBER_EFFECT || a->parameter == b->parameter);
 }
 
-static bell_result check_variation(const bell_node_options *node, const bell_variation *variation, bell_error *error) {
+static bell_result check_variation(const bell_node_options *node, const bell_variation *variation,
+                                   bell_error *error) {
     BELL_TRY(bell_check_range(error, "a variation's number", variation->number, 0, BELL_NODE_NUMBER_EFFECT));
     if (variation->number >= BELL_NODE_NUMBER_SEND)
-        BELL_TRY(bell_check_range(error, "a variation's index", variation->index, 0,
-                                  (variation->number == BELL_NODE_NUMBER_SEND ? node->send_count : node->effect_count) - 1.0));
+        BELL_TRY(bell_check_range(
+            error, "a variation's index", variation->index, 0,
+            (variation->number == BELL_NODE_NUMBER_SEND ? node->send_count : node->effect_count) - 1.0));
     for (const bell_variation *other = node->variations; other < variation; other++)
         if (vary_the_same(other, variation))
             return BELL_FAIL(error, BELL_ERROR_EXISTS, NULL, "one number has two variations");
     if (!variation->dial) {
         BELL_TRY(check_output(node, variation, variation->low, error));
         BELL_TRY(check_output(node, variation, variation->high, error));
-        return variation->low <= variation->high ? BELL_OK
-                   : BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Give the lower end first.", "a random range runs from %g down to %g", variation->low, variation->high);
+        return variation->low <= variation->high
+                   ? BELL_OK
+                   : BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Give the lower end first.",
+                               "a random range runs from %g down to %g", variation->low, variation->high);
     }
     BELL_TRY(bell_check_name(error, "a curve's dial", variation->dial));
-    BELL_TRY(bell_curve_check(&(curve_view){.shaped_points = variation->points, .count = variation->point_count}, FLOAT_RANGE, error));
+    BELL_TRY(
+        bell_curve_check(&(curve_view){.shaped_points = variation->points, .count = variation->point_count},
+                         FLOAT_RANGE, error));
     for (uint32_t i = 0; i < variation->point_count; i++)
         BELL_TRY(check_output(node, variation, variation->points[i].output, error));
     return BELL_OK;
 }
 
-static bell_result check_order(const char *first_name, double first, const char *last_name, double last, bell_error *error) {
+static bell_result check_order(const char *first_name, double first, const char *last_name, double last,
+                               bell_error *error) {
     if (last != BELL_INHERIT && first >= last)
-        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "%s is %g, which is not before the %s of %g", first_name, first, last_name, last);
+        return BELL_FAIL(error, BELL_ERROR_ARGUMENT, NULL, "%s is %g, which is not before the %s of %g",
+                         first_name, first, last_name, last);
     return BELL_OK;
 }
 
 static bell_result check_kind(const bell_node_options *node, bell_error *error) {
     const bool has_children = node->kind >= BELL_NODE_LAYERS;
-    const uint32_t most = node->kind == BELL_NODE_SWITCH ? BELL_MAX_TREE_NODES : node->kind == BELL_NODE_SCATTER ? 1 : BELL_MAX_CHILDREN;
-    BELL_TRY(bell_check_range(error, "the number of its children", node->node_count, has_children, has_children ? most : 0));
+    const uint32_t most = node->kind == BELL_NODE_SWITCH    ? BELL_MAX_TREE_NODES
+                          : node->kind == BELL_NODE_SCATTER ? 1
+                                                            : BELL_MAX_CHILDREN;
+    BELL_TRY(bell_check_range(error, "the number of its children", node->node_count, has_children,
+                              has_children ? most : 0));
     if (has_children)
         BELL_TRY(bell_check_given(error, "nodes", node->nodes));
     switch (node->kind) {
@@ -164,7 +183,8 @@ static bell_result check_kind(const bell_node_options *node, bell_error *error) 
     }
 }
 
-static bell_result check_node(const bell_node_options *given, uint32_t parent_kinds, bell_node_options *node, bell_error *error) {
+static bell_result check_node(const bell_node_options *given, uint32_t parent_kinds, bell_node_options *node,
+                              bell_error *error) {
     BELL_TRY(bell_options_read(&bell_node_table, node, given, error));
     BELL_TRY(check_kind(node, error));
     BELL_TRY(bell_send_list_check(BELL_SENDS_OF(node), error));
@@ -183,11 +203,15 @@ typedef struct tree_walk {
     bell_error *error;
 } tree_walk;
 
-static bell_result walk(tree_walk *self, const bell_node_options *given, uint32_t parent_kinds, uint32_t depth) {
+static bell_result walk(tree_walk *self, const bell_node_options *given, uint32_t parent_kinds,
+                        uint32_t depth) {
     if (depth > BELL_MAX_TREE_DEPTH)
-        return BELL_FAIL(self->error, BELL_ERROR_LIMIT, NULL, "the tree is too deep: the limit is %d nodes from its root to a leaf", BELL_MAX_TREE_DEPTH);
+        return BELL_FAIL(self->error, BELL_ERROR_LIMIT, NULL,
+                         "the tree is too deep: the limit is %d nodes from its root to a leaf",
+                         BELL_MAX_TREE_DEPTH);
     if (++self->node_count > BELL_MAX_TREE_NODES)
-        return BELL_FAIL(self->error, BELL_ERROR_LIMIT, NULL, "the tree is too large: the limit is %d nodes", BELL_MAX_TREE_NODES);
+        return BELL_FAIL(self->error, BELL_ERROR_LIMIT, NULL, "the tree is too large: the limit is %d nodes",
+                         BELL_MAX_TREE_NODES);
     bell_node_options node;
     BELL_TRY(check_node(given, parent_kinds, &node, self->error));
     const size_t length = strlen(self->path);

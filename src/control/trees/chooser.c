@@ -4,7 +4,8 @@
 
 #include <bellcote/kit.h>
 
-bell_result bell_kit_make_chooser(bell_engine *engine, const bell_node_options *root, bell_chooser **chooser) {
+bell_result bell_kit_make_chooser(bell_engine *engine, const bell_node_options *root,
+                                  bell_chooser **chooser) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "root", root));
     BELL_TRY(bell_check_given(&engine->error, "chooser", chooser));
@@ -12,7 +13,8 @@ bell_result bell_kit_make_chooser(bell_engine *engine, const bell_node_options *
     bell_result result = bell_tree_make(engine, root, &tree);
     for (uint32_t i = 0; result == BELL_OK && i < tree->node_count; i++)
         if (!tree->nodes[i].dial && tree->nodes[i].options.kind != BELL_NODE_CUE)
-            result = BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "a chooser has only switches and cues");
+            result =
+                BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "a chooser has only switches and cues");
     if (result != BELL_OK)
         bell_tree_free(engine, tree);
     *chooser = result == BELL_OK ? (bell_chooser *)tree : NULL;
@@ -24,7 +26,8 @@ void bell_kit_free_chooser(bell_engine *engine, bell_chooser *chooser) {
         bell_tree_free(engine, (sound_tree *)chooser);
 }
 
-bell_result bell_kit_choose_cue(bell_engine *engine, bell_chooser *chooser, const bell_dial_value *states, size_t count, const char **cue) {
+bell_result bell_kit_choose_cue(bell_engine *engine, bell_chooser *chooser, const bell_dial_value *states,
+                                size_t count, const char **cue) {
     BELL_REQUIRE_ENGINE(engine);
     BELL_TRY(bell_check_given(&engine->error, "chooser", chooser));
     BELL_TRY(bell_check_given(&engine->error, "cue", cue));
@@ -37,7 +40,8 @@ bell_result bell_kit_choose_cue(bell_engine *engine, bell_chooser *chooser, cons
         tree_node *child = bell_node_switch(node, given.value, given.state);
         const char *state = given.state ? given.state : "";
         if (!child)
-            return BELL_FAIL_UNKNOWN(&engine->error, NULL, node->dial->name, state, bell_table_nearest(&node->states, &engine->allocator, state));
+            return BELL_FAIL_UNKNOWN(&engine->error, NULL, node->dial->name, state,
+                                     bell_table_nearest(&node->states, &engine->allocator, state));
         node = child;
     }
     *cue = node->options.cue;

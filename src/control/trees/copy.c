@@ -13,7 +13,9 @@
 #define BIT(name) (1U << BELL_NODE_NUMBER_##name)
 
 // The numbers that are fixed in a part as it is made.
-#define SHAPE_BITS (BIT(COUNT) | BIT(CHANCE) | BIT(START_SECONDS) | BIT(END_SECONDS) | BIT(LOOP_START_SECONDS) | BIT(LOOP_END_SECONDS) | BIT(DURATION_SECONDS))
+#define SHAPE_BITS                                                                                           \
+    (BIT(COUNT) | BIT(CHANCE) | BIT(START_SECONDS) | BIT(END_SECONDS) | BIT(LOOP_START_SECONDS) |            \
+     BIT(LOOP_END_SECONDS) | BIT(DURATION_SECONDS))
 
 typedef struct copier {
     bell_engine *engine;
@@ -105,10 +107,12 @@ static bell_result copy_effect(copier *self, bell_effect_options *copy, const be
 }
 
 // Returns how many effects the node has with it.
-static uint32_t add_filter(tree_node *node, bell_node_number number, bell_effect_options *effects, uint32_t count) {
+static uint32_t add_filter(tree_node *node, bell_node_number number, bell_effect_options *effects,
+                           uint32_t count) {
     if (!bell_node_has(node, number))
         return count;
-    effects[count] = bell_effect_defaults(number == BELL_NODE_NUMBER_LOW_PASS_HZ ? BELL_EFFECT_LOWPASS : BELL_EFFECT_HIGHPASS);
+    effects[count] = bell_effect_defaults(number == BELL_NODE_NUMBER_LOW_PASS_HZ ? BELL_EFFECT_LOWPASS
+                                                                                 : BELL_EFFECT_HIGHPASS);
     effects[count].q = FLAT_Q;
     tree_variation *variation = (tree_variation *)bell_node_variation(node, number);
     if (!variation) {
@@ -125,12 +129,14 @@ static uint32_t add_filter(tree_node *node, bell_node_number number, bell_effect
 
 static bell_result copy_effects(copier *self, tree_node *node) {
     bell_node_options *options = &node->options;
-    const uint32_t filter_count = bell_node_has(node, BELL_NODE_NUMBER_LOW_PASS_HZ) + bell_node_has(node, BELL_NODE_NUMBER_HIGH_PASS_HZ);
+    const uint32_t filter_count = bell_node_has(node, BELL_NODE_NUMBER_LOW_PASS_HZ) +
+                                  bell_node_has(node, BELL_NODE_NUMBER_HIGH_PASS_HZ);
     bell_effect_options *effects;
     BELL_TRY(take(self, (void *)&effects, NULL, (filter_count + options->effect_count) * sizeof *effects));
     for (uint32_t i = 0; i < options->variation_count; i++)
         node->variations[i].index += node->variations[i].number == BELL_NODE_NUMBER_EFFECT ? filter_count : 0;
-    add_filter(node, BELL_NODE_NUMBER_HIGH_PASS_HZ, effects, add_filter(node, BELL_NODE_NUMBER_LOW_PASS_HZ, effects, 0));
+    add_filter(node, BELL_NODE_NUMBER_HIGH_PASS_HZ, effects,
+               add_filter(node, BELL_NODE_NUMBER_LOW_PASS_HZ, effects, 0));
     for (uint32_t i = 0; i < options->effect_count; i++)
         BELL_TRY(copy_effect(self, &effects[filter_count + i], bell_sized_item(options->effects, i)));
     options->effects = effects;
@@ -138,11 +144,18 @@ static bell_result copy_effects(copier *self, tree_node *node) {
     return BELL_OK;
 }
 
-static bell_result copy_variation(copier *self, tree_node *node, tree_variation *copy, const bell_variation *given) {
-    void (*const record)(copier *, const void *, size_t) = SHAPE_BITS >> given->number & 1 ? note_shape : note;
-    *copy = (tree_variation){.number = given->number, .index = given->index, .parameter = given->parameter, .low = given->low, .high = given->high};
+static bell_result copy_variation(copier *self, tree_node *node, tree_variation *copy,
+                                  const bell_variation *given) {
+    void (*const record)(copier *, const void *, size_t) =
+        SHAPE_BITS >> given->number & 1 ? note_shape : note;
+    *copy = (tree_variation){.number = given->number,
+                             .index = given->index,
+                             .parameter = given->parameter,
+                             .low = given->low,
+                             .high = given->high};
     node->varied_bits |= 1U << given->number;
-    record(self, (double[]){given->number, given->index, given->parameter, given->low, given->high}, 5 * sizeof(double));
+    record(self, (double[]){given->number, given->index, given->parameter, given->low, given->high},
+           5 * sizeof(double));
     record(self, given->dial, text_bytes(given->dial));
     if (!given->dial)
         return BELL_OK;
@@ -179,7 +192,8 @@ static bool follows_dial(const tree_node *node, bell_node_number number) {
 static bool needs_group(const tree_node *node) {
     return node->options.effect_count || follows_dial(node, BELL_NODE_NUMBER_GAIN) ||
            follows_dial(node, BELL_NODE_NUMBER_RATE) || follows_dial(node, BELL_NODE_NUMBER_DETUNE_CENTS) ||
-           bell_node_has(node, BELL_NODE_NUMBER_DURATION_SECONDS) || bell_node_has(node, BELL_NODE_NUMBER_FADE_IN_SECONDS) ||
+           bell_node_has(node, BELL_NODE_NUMBER_DURATION_SECONDS) ||
+           bell_node_has(node, BELL_NODE_NUMBER_FADE_IN_SECONDS) ||
            bell_node_has(node, BELL_NODE_NUMBER_FADE_OUT_SECONDS);
 }
 
@@ -208,7 +222,8 @@ static bell_result copy_own(copier *self, tree_node *node, const bell_node_optio
     BELL_TRY(copy_effects(self, node));
     node->needs_group = needs_group(node);
     const bool has_own_part = bell_node_is_leaf(node) && !bell_node_has(node, BELL_NODE_NUMBER_COUNT);
-    note_shape(self, (uint32_t[]){node->needs_group && !has_own_part, options->node_count}, 2 * sizeof(uint32_t));
+    note_shape(self, (uint32_t[]){node->needs_group && !has_own_part, options->node_count},
+               2 * sizeof(uint32_t));
     return copy_source(self, node, given->recipe);
 }
 
@@ -270,7 +285,8 @@ bell_result bell_tree_make(bell_engine *engine, const bell_node_options *root, s
 bell_result bell_tree_render(bell_engine *engine, sound_tree *tree) {
     for (tree_node *node = tree->nodes; node < tree->nodes + tree->node_count; node++)
         if (node->plan)
-            BELL_TRY(bell_cue_render(engine, node->plan, node->forms, node->options.loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT));
+            BELL_TRY(bell_cue_render(engine, node->plan, node->forms,
+                                     node->options.loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT));
     return BELL_OK;
 }
 

@@ -14,8 +14,10 @@ static bell_result find_clip(bell_engine *engine, tree_run *run, bool loops, cli
         if (take != UINT32_MAX && bell_clip_outlook(*clip) == CLIP_READY)
             run->cue->last_take = take;
         run->cue_gain = take == UINT32_MAX ? 1 : run->cue->options.take_gain;
+        run->is_drone = loops && take == UINT32_MAX;
         return BELL_OK;
     }
+    run->is_drone = loops && node->plan;
     const bell_recipe_form form = loops ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT;
     if (node->plan)
         BELL_TRY(bell_cue_render(engine, node->plan, node->forms, form));
@@ -113,7 +115,9 @@ static void plan_last_lap(tree_run *run, const stage *on, double release) {
     const bool is_in_it = laps_by(&run->course, run->loop, on->now) == laps;
     run->last_end = bell_course_time(&run->course, run->last_position + laps * lap);
     bell_steer_loop_end(on->plan->engine, run->part,
-                        WIRE_GROUP_FIRST_TICK + (uint64_t)(int64_t)floor(is_in_it ? on->now : middle));
+                        WIRE_GROUP_FIRST_TICK + (uint64_t)(int64_t)floor(is_in_it && run->is_steered
+                                                                             ? on->now
+                                                                             : fmax(middle, on->now)));
 }
 
 double bell_leaf_end(tree_run *run, const stage *on, double release) {

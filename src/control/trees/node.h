@@ -41,17 +41,17 @@ typedef struct node_summary {
 } node_summary;
 
 typedef struct tree_node {
-    /// It points to the tree's own copies, apart from `nodes`, `variations` and `recipe`. Its `effects` begin with
-    /// the filters.
+    /// It points to the tree's own copies, apart from `nodes`, `variations` and `recipe`. Its `effects` begin
+    /// with the filters.
     bell_node_options options;
     struct tree_node *children;
     tree_variation *variations;
-    uint32_t varied_bits; ///< By bell_node_number.
-    bool needs_group;     ///< What it does to its children takes a clock or a gain of their own.
-    bool has_ranges;      ///< Of a switch: some child has a `from`.
-    bool has_weights;     ///< Of a random: some child has a `weight`.
-    dial_record *dial;    ///< Of a switch.
-    id_table states;      ///< Of a switch: from a child's `when` to its index plus 1.
+    uint32_t varied_bits;       ///< By bell_node_number.
+    bool needs_group;           ///< What it does to its children takes a clock or a gain of their own.
+    bool has_ranges;            ///< Of a switch: some child has a `from`.
+    bool has_weights;           ///< Of a random: some child has a `weight`.
+    dial_record *dial;          ///< Of a switch.
+    id_table states;            ///< Of a switch: from a child's `when` to its index plus 1.
     struct tree_node *fallback; ///< Of a switch: the child that plays if no other suits, or NULL.
     recipe_plan *plan;
     bell_clip forms[2]; ///< As in a cue_record.
@@ -81,11 +81,13 @@ typedef struct sound_tree {
 /// A number that is not varied. BELL_INHERIT stands for none.
 static inline double bell_node_constant(const tree_node *node, bell_node_number number) {
     double value;
-    memcpy(&value, (const char *)&node->options + offsetof(bell_node_options, gain) + number * sizeof value, sizeof value);
+    memcpy(&value, (const char *)&node->options + offsetof(bell_node_options, gain) + number * sizeof value,
+           sizeof value);
     return value;
 }
 
-_Static_assert(offsetof(bell_node_options, height) - offsetof(bell_node_options, gain) == BELL_NODE_NUMBER_HEIGHT * sizeof(double),
+_Static_assert(offsetof(bell_node_options, height) - offsetof(bell_node_options, gain) ==
+                   BELL_NODE_NUMBER_HEIGHT * sizeof(double),
                "a node's numbers must lie in the order of bell_node_number");
 
 /// The variation of one of those numbers, or NULL.
@@ -113,7 +115,8 @@ bell_node_options bell_node_at(const bell_node_options *nodes, uint32_t index);
 
 // copy.c
 
-/// Copies a tree. Its recipes have yet to be rendered. On failure a tree that was made is the caller's to free.
+/// Copies a tree. Its recipes have yet to be rendered. On failure a tree that was made is the caller's to
+/// free.
 bell_result bell_tree_make(bell_engine *engine, const bell_node_options *root, sound_tree **tree);
 
 /// Renders each recipe in the form in which it usually plays.
@@ -127,8 +130,8 @@ void bell_tree_free(bell_engine *engine, sound_tree *tree);
 /// Finds the cue that a name will have, or NULL.
 typedef struct cue_record *cue_finder(bell_engine *engine, const char *name, void *user);
 
-/// Brings the summaries in a cue's tree up to date, and fails past a limit. An unknown cue, dial or state is an
-/// error only if it `is_strict`.
+/// Brings the summaries in a cue's tree up to date, and fails past a limit. An unknown cue, dial or state is
+/// an error only if it `is_strict`.
 bell_result bell_tree_survey(bell_engine *engine, struct cue_record *cue, bool is_strict);
 
 /// Checks the limits for a cue that is about to be declared, among the cues that `find` gives.

@@ -32,13 +32,15 @@ static double speed_of(const bell_engine *engine, const clip_record *clip, const
     return (double)bell_motion_step(motion, (double)clip->rate / engine->config.rate, UINT32_MAX) * 0x1p-32;
 }
 
-// A part starts on a whole tick, and its position takes up the rest.
+// A part starts on a whole tick, and its position takes up the rest. A group starts early, so that its own
+// parts have yet to.
 static void set_out(tree_run *run, const bell_engine *engine, const clip_record *clip, voice_motion *motion) {
     run->course = (course){run->begin, run->first_position, speed_of(engine, clip, motion)};
-    const double start = ceil(run->begin);
+    const double start = clip->source_kind == WIRE_SOURCE_GROUP ? floor(run->begin) : ceil(run->begin);
     motion->start_frame = tick_of(start);
-    motion->position = bell_loop_advance(motion->loop, (uint64_t)run->first_position << 32,
-                                         (uint64_t)((start - run->begin) * run->course.speed * 0x1p32));
+    motion->position =
+        bell_loop_advance(motion->loop, (uint64_t)run->first_position << 32,
+                          (uint64_t)(int64_t)((start - run->begin) * run->course.speed * 0x1p32));
 }
 
 static bell_result put_effects(tree_run *run, tree_plan *plan, float seconds) {
@@ -53,11 +55,13 @@ static bell_result put_effects(tree_run *run, tree_plan *plan, float seconds) {
     for (uint32_t i = 0; i < node->options.variation_count; i++) {
         const tree_variation *variation = &node->variations[i];
         if (variation->number == BELL_NODE_NUMBER_EFFECT)
-            bell_effect_store_number(&effects[variation->index], variation->parameter, (float)bell_variation_read(plan, variation, run->seed));
+            bell_effect_store_number(&effects[variation->index], variation->parameter,
+                                     (float)bell_variation_read(plan, variation, run->seed));
     }
     const bell_result result = bell_voice_put_effects(engine, run->part, effects, count, seconds);
     bell_free(&engine->allocator, effects);
-    return result == BELL_OK && bell_voice_group(run->part) ? bell_group_follow_inserts(engine, run->part) : result;
+    return result == BELL_OK && bell_voice_group(run->part) ? bell_group_follow_inserts(engine, run->part)
+                                                            : result;
 }
 
 static void follow_effects(const tree_run *run, tree_plan *plan) {
@@ -75,27 +79,32 @@ static void follow_effects(const tree_run *run, tree_plan *plan) {
     }
 }
 
-bell_result bell_run_start_part(tree_run *run, const stage *on, clip_record *clip, loop_span loop, double gain, double rate) {
+bell_result bell_run_start_part(tree_run *run, const stage *on, clip_record *clip, loop_span loop,
+                                double gain, double rate) {
     tree_plan *plan = on->plan;
     bell_engine *engine = plan->engine;
     const bool is_group = clip->source_kind == WIRE_SOURCE_GROUP;
-    part_request request = {.group = on->group,
-                            .clip = clip,
-                            .motion = {.stop_frame = BELL_NEVER, .clock_frames = CLOCK_RUNS, .loop = loop, .keeps_time = true},
-                            .place = on->place,
-                            .is_seamless = !is_group && (on->follows || on->is_followed),
-                            .starts_cold = !on->follows};
+    part_request request = {
+        .group = on->group,
+        .clip = clip,
+        .motion = {.stop_frame = BELL_NEVER, .clock_frames = CLOCK_RUNS, .loop = loop, .keeps_time = true},
+        .place = on->place,
+        .ends_cold = !on->is_followed,
+        .starts_cold = !on->follows};
     voice_motion *motion = &request.motion;
     motion->values[MOTION_GAIN] = bell_ramp_still(gain_of(gain));
     motion->values[MOTION_RATE] = bell_ramp_still(rate_of(rate));
-    const double fade = run->is_bare ? run->fade_in : bell_stage_ticks(on, bell_run_read(plan, run, BELL_NODE_NUMBER_FADE_IN_SECONDS));
+    const double fade =
+        run->is_bare ? run->fade_in
+                     : bell_stage_ticks(on, bell_run_read(plan, run, BELL_NODE_NUMBER_FADE_IN_SECONDS));
     bell_ramp_to(&motion->fade_in, 1, frames_of(fade));
     motion->fade_in_curve = (uint8_t)(run->is_bare ? BELL_FADE_EQUAL_POWER : run->node->options.fade_curve);
     set_out(run, engine, clip, motion);
     BELL_TRY(bell_part_add(engine, &request, &run->part));
     run->has_had_part = true;
     if (is_group)
-        bell_voice_group(run->part)->takes_placed = (run->is_chosen && run->choice ? run->choice : run->node)->summary.has_placed;
+        bell_voice_group(run->part)->takes_placed =
+            (run->is_chosen && run->choice ? run->choice : run->node)->summary.has_placed;
     return !run->is_bare && run->node->options.effect_count ? put_effects(run, plan, 0) : BELL_OK;
 }
 
@@ -104,12 +113,14 @@ static void follow_part(tree_run *run, const stage *on) {
     bell_engine *engine = on->plan->engine;
     voice_record *part = run->part;
     const slot_record *slot = bell_voice_slot(engine, part);
-    if ((slot && (engine->acknowledged < bell_max64(slot->start_sequence, slot->move_sequence))) || run->begin > on->now)
+    if ((slot && (engine->acknowledged < bell_max64(slot->start_sequence, slot->move_sequence))) ||
+        run->begin > on->now)
         return;
     bell_voice_catch_up(engine, part);
     const ramp *rate = &part->motion.values[MOTION_RATE];
     const double speed = speed_of(engine, part->clip, &part->motion);
-    const double position = bell_voice_group(part) ? bell_group_time(part) : (double)(int64_t)part->motion.position * 0x1p-32;
+    const double position =
+        bell_voice_group(part) ? bell_group_time(part) : (double)(int64_t)part->motion.position * 0x1p-32;
     if (position >= part->clip->frame_count && !bell_voice_group(part))
         return;
     const double lag = (1 - (double)bell_ramp_at(rate, 0) / rate->target) * rate->frames_left / 2;
@@ -170,7 +181,8 @@ void bell_run_stop_part(tree_run *run, const stage *on, double end, double fade,
 }
 
 bool bell_run_fade_away(tree_run *run, const stage *on, double start, double fade) {
-    if (run->part && (run->begin >= start + fade || (run->part->slot == VOICE_NO_SLOT && start + fade <= on->now)))
+    if (run->part &&
+        (run->begin >= start + fade || (run->part->slot == VOICE_NO_SLOT && start + fade <= on->now)))
         bell_voice_end(on->plan->engine, run->part);
     if (run->part && start + fade < run->stop + run->stop_fade)
         bell_run_stop_part(run, on, start + fade, fade, BELL_FADE_EQUAL_POWER);
@@ -188,7 +200,8 @@ static double send_gain(tree_plan *plan, const tree_run *run, uint32_t index) {
     return node->options.sends[index].gain;
 }
 
-bell_result bell_run_add_sends(tree_plan *plan, const tree_run *run, send_list *sends, bell_send room[BELL_MAX_VOICE_SENDS]) {
+bell_result bell_run_add_sends(tree_plan *plan, const tree_run *run, send_list *sends,
+                               bell_send room[BELL_MAX_VOICE_SENDS]) {
     const bell_node_options *options = &run->node->options;
     size_t count = sends->count;
     for (size_t i = 0; i < count; i++)
@@ -200,7 +213,8 @@ bell_result bell_run_add_sends(tree_plan *plan, const tree_run *run, send_list *
             i++;
         if (i == BELL_MAX_VOICE_SENDS)
             return BELL_FAIL(&plan->engine->error, BELL_ERROR_LIMIT, NULL,
-                             "with those of the nodes above it, a sound would have over %d sends", BELL_MAX_VOICE_SENDS);
+                             "with those of the nodes above it, a sound would have over %d sends",
+                             BELL_MAX_VOICE_SENDS);
         if (i == count)
             room[count++] = (bell_send){send->to, 0, send->pre_fader};
         room[i].gain = gain_of(room[i].gain + send_gain(plan, run, index));
@@ -215,6 +229,7 @@ bell_result bell_run_send_part(const tree_run *run, tree_plan *plan, send_list s
         return BELL_OK;
     BELL_TRY(bell_sends_reserve(plan->engine, run->part->extras));
     const bool jumps = is_first && run->part->slot == VOICE_NO_SLOT;
-    bell_steer_sends(plan->engine, run->part, sends, jumps ? 0 : bell_frames_of(plan->engine, plan->send_seconds));
+    bell_steer_sends(plan->engine, run->part, sends,
+                     jumps ? 0 : bell_frames_of(plan->engine, plan->send_seconds));
     return BELL_OK;
 }

@@ -17,11 +17,12 @@ typedef enum objection {
 
 static uint32_t objection_to(const tree_node *node, const tree_node *child, double weight) {
     const int32_t given = node->options.avoid_repeats;
-    const uint32_t span = bell_min32(given == BELL_INHERIT ? !node->has_weights : (uint32_t)given, node->options.node_count - 1);
+    const uint32_t span = bell_min32(given == BELL_INHERIT ? !node->has_weights : (uint32_t)given,
+                                     node->options.node_count - 1);
     return (child->last_pick && node->pick_count - child->last_pick < span ? OBJECTION_RECENT : 0) |
            (node->options.shuffle && child->last_pick > node->round_start ? OBJECTION_DEALT : 0) |
-           (child->summary.is_loading ? OBJECTION_LOADING : 0) | (child->summary.has_sound ? 0 : OBJECTION_FAILED) |
-           (weight > 0 ? 0 : OBJECTION_WEIGHTLESS);
+           (child->summary.is_loading ? OBJECTION_LOADING : 0) |
+           (child->summary.has_sound ? 0 : OBJECTION_FAILED) | (weight > 0 ? 0 : OBJECTION_WEIGHTLESS);
 }
 
 tree_node *bell_node_pick(tree_node *node, random_source *random, weight_reader *weigh, void *user) {
@@ -59,7 +60,8 @@ tree_node *bell_node_switch(const tree_node *node, double value, const char *sta
     for (uint32_t i = 0; node->has_ranges && i < node->options.node_count; i++) {
         tree_node *child = &node->children[i];
         // A dial's value is a float.
-        if (child->options.from != -DBL_MAX && (float)child->options.from <= value && (!best || child->options.from > best->options.from))
+        if (child->options.from != -DBL_MAX && (float)child->options.from <= value &&
+            (!best || child->options.from > best->options.from))
             best = child;
     }
     return best;

@@ -18,7 +18,7 @@ typedef struct settings {
 
 // How a run is brought to an end, other than by running out.
 typedef struct ending {
-    double release;   ///< For what is beneath it.
+    double release;    ///< For what is beneath it.
     double joint, end; ///< The latest that it may have.
     double fade;       ///< Up to that end.
     bell_fade_curve curve;
@@ -63,7 +63,7 @@ static void end_by(ending *close, double joint, double end, double fade, bell_fa
         *close = (ending){close->release, close->joint, end, fade, curve};
 }
 
-static ending ending_of(const tree_run *run, const stage *on, const settings *own) {
+static ending own_ending(const tree_run *run, const stage *on, const settings *own) {
     ending close = {on->release, INFINITY, INFINITY, 0, BELL_FADE_LINEAR};
     const double smooth = BELL_SMOOTH * on->speed;
     end_by(&close, run->cut, run->cut + run->cut_fade, run->cut_fade, BELL_FADE_EQUAL_POWER);
@@ -89,11 +89,21 @@ static ending ending_of(const tree_run *run, const stage *on, const settings *ow
     return close;
 }
 
+static ending ending_of(const tree_run *run, const stage *on, const settings *own) {
+    ending close = own_ending(run, on, own);
+    if (run->is_drone && close.release != INFINITY) {
+        const double release = fmax(close.release, run->begin), fade = DRONE_FADE_SECONDS * on->speed;
+        close.release = INFINITY;
+        end_by(&close, release, release + fade, fade, BELL_FADE_LINEAR);
+    }
+    return close;
+}
+
 // Lets the ranking know of a part that sounds.
 static void note_sound(const stage *on, const settings *own, double gain) {
     tree_plan *plan = on->plan;
     const bell_vec3 at = on->place.offset;
-    plan->has_sound = true;
+    plan->sound_count++;
     plan->loudness = bell_maxf(plan->loudness, (float)fmin(gain, 1e9));
     if (on->place.anchor == ANCHOR_ROOT)
         plan->reach = bell_maxf(plan->reach, sqrtf(at.x * at.x + at.y * at.y + at.z * at.z));
@@ -101,7 +111,8 @@ static void note_sound(const stage *on, const settings *own, double gain) {
         plan->least_world_gain = 1;
     for (size_t i = 0; i < own->sends.count; i++)
         if (own->sends.items[i].pre_fader)
-            plan->least_world_gain = bell_maxf(plan->least_world_gain, bell_minf(own->sends.items[i].gain, 1));
+            plan->least_world_gain =
+                bell_maxf(plan->least_world_gain, bell_minf(own->sends.items[i].gain, 1));
 }
 
 // A silent leaf gives up its slot, unless it has a stream to keep filled or effects that may be ringing.
@@ -115,12 +126,13 @@ static void note_leaf(const tree_run *run, const stage *on, const settings *own)
 }
 
 // A clip that is still loading puts its run off.
-static bell_result plan_leaf(tree_run *run, const stage *on, const settings *own, const ending *close) {
+static bell_result plan_leaf(tree_run *run, const stage *on, const settings *own, ending *close) {
     if (!run->has_had_part) {
         if (run->is_waiting)
             run->begin = fmax(run->begin, ceil(on->commit));
         BELL_TRY(bell_leaf_start(run, on, own->gain, own->rate));
         run->is_waiting = !run->has_had_part;
+        *close = ending_of(run, on, own);
     }
     if (run->kind == RUN_NOTHING)
         run->joint = run->end = run->begin;
@@ -144,12 +156,14 @@ static stage stage_within(const tree_run *run, const stage *on, const settings *
     return inside;
 }
 
-static bell_result plan_group(tree_run *run, const stage *on, const settings *own, const ending *close, bool *is_done) {
+static bell_result plan_group(tree_run *run, const stage *on, const settings *own, const ending *close,
+                              bool *is_done) {
     bell_engine *engine = on->plan->engine;
     if (!run->has_had_part) {
         const node_summary *summary = &(run->is_chosen && run->choice ? run->choice : run->node)->summary;
         clip_record *clip;
-        BELL_TRY(bell_group_clip(engine, summary->has_placed ? engine->config.channel_count : summary->channel_count, &clip));
+        BELL_TRY(bell_group_clip(
+            engine, summary->has_placed ? engine->config.channel_count : summary->channel_count, &clip));
         BELL_TRY(bell_run_start_part(run, on, clip, (loop_span){0}, own->gain, own->rate));
     }
     voice_record *part = run->part;
@@ -161,7 +175,9 @@ static bell_result plan_group(tree_run *run, const stage *on, const settings *ow
 
     stage inside = stage_within(run, on, own, close);
     const double speed = run->course.speed;
-    const double now = run->is_steered && run->begin <= on->now ? bell_group_time(part) : run->course.position + (on->now - run->course.time) * speed;
+    const double now = run->is_steered && run->begin <= on->now
+                           ? bell_group_time(part)
+                           : run->course.position + (on->now - run->course.time) * speed;
     if (inside.release != INFINITY && run->release > now + (on->commit - on->now) * speed)
         run->release = now + (inside.release - on->now) * speed;
     inside.group = part;
@@ -173,16 +189,19 @@ static bell_result plan_group(tree_run *run, const stage *on, const settings *ow
     inside.gain = inside.rate = 1;
     inside.loudness *= bell_voice_own_gain(engine, part);
     inside.sends.count = is_submix ? 0 : inside.sends.count;
+    const uint32_t sound_count = on->plan->sound_count;
     BELL_TRY(bell_run_plan_children(run, &inside, 0, is_done));
     run->joint = bell_course_time(&run->course, run->joint);
     run->end = bell_course_time(&run->course, run->end);
+    // With nothing left to feed them, its effects may still be ringing.
     if (is_submix)
-        note_sound(&inside, own, *is_done ? on->plan->tree->whole.loudness : 0);
+        note_sound(&inside, own, on->plan->sound_count == sound_count ? on->plan->tree->whole.loudness : 0);
     return BELL_OK;
 }
 
 // A part that has a slot is ended by the mixer.
-static void close_part(tree_run *run, const stage *on, const settings *own, const ending *close, bool is_done) {
+static void close_part(tree_run *run, const stage *on, const settings *own, const ending *close,
+                       bool is_done) {
     bell_engine *engine = on->plan->engine;
     const bool is_cut = run->kind == RUN_LEAF && run->last_position < run->part->clip->frame_count;
     if (close->end < run->end)
@@ -200,7 +219,7 @@ static void close_part(tree_run *run, const stage *on, const settings *own, cons
 static bell_result plan_body(tree_run *run, const stage *on) {
     settings own;
     BELL_TRY(read_settings(run, on, &own));
-    const ending close = ending_of(run, on, &own);
+    ending close = ending_of(run, on, &own);
     bool is_done = false;
     if (run->kind == RUN_LEAF) {
         stage joined = *on;
@@ -217,15 +236,25 @@ static bell_result plan_body(tree_run *run, const stage *on) {
     return BELL_OK;
 }
 
+// A dial may change the outcome until the run is committed.
+static bell_result take_chance(tree_run *run, tree_plan *plan) {
+    const bool is_left_out = bell_run_is_left_out(plan, run);
+    if (is_left_out != run->is_left_out)
+        bell_run_close(plan->engine, run);
+    if ((run->is_left_out = is_left_out))
+        run->kind = RUN_NOTHING;
+    return run->kind == RUN_UNOPENED ? bell_run_open(plan, run) : BELL_OK;
+}
+
 bell_result bell_run_plan(tree_run *run, const stage *on, double start) {
     if (run->is_done)
         return BELL_OK;
-    if (!bell_run_is_committed(run, on))
+    if (!bell_run_is_committed(run, on)) {
         set_begin(run, on, start);
-    if (run->kind == RUN_UNOPENED && run->begin > on->horizon)
-        return BELL_OK;
-    if (run->kind == RUN_UNOPENED)
-        BELL_TRY(bell_run_open(on->plan, run));
+        if (run->kind == RUN_UNOPENED && run->begin > on->horizon)
+            return BELL_OK;
+        BELL_TRY(take_chance(run, on->plan));
+    }
     if (run->kind == RUN_NOTHING) {
         run->joint = run->end = start;
         run->is_done = start <= on->commit;

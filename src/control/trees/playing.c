@@ -29,7 +29,8 @@ static cue_record *cue_of(const playing_tree *tree) {
 
 static bell_result find_clip(bell_engine *engine, const cue_record *cue, clip_record **clip) {
     const node_summary *summary = &cue->tree->nodes->summary;
-    const uint32_t channel_count = summary->has_placed ? engine->config.channel_count : summary->channel_count;
+    const uint32_t channel_count =
+        summary->has_placed ? engine->config.channel_count : summary->channel_count;
     return bell_group_clip(engine, summary->is_loading ? 0 : channel_count, clip);
 }
 
@@ -43,7 +44,8 @@ static stage root_stage(tree_plan *plan, bell_send room[BELL_MAX_VOICE_SENDS]) {
     bell_engine *engine = plan->engine;
     voice_record *voice = plan->tree->voice;
     const double now = bell_group_time(voice), speed = speed_of(engine, voice);
-    const double lead = voice->slot == VOICE_NO_SLOT ? 0 : (double)bell_get_lead_frames(engine) / engine->config.rate;
+    const double lead =
+        voice->slot == VOICE_NO_SLOT ? 0 : (double)engine->pace.lead_frames / engine->config.rate;
     const double wait = fmax(-bell_voice_age(engine, voice), 0) / plan->bus_rate;
     stage on = {.plan = plan,
                 .group = voice,
@@ -56,7 +58,8 @@ static stage root_stage(tree_plan *plan, bell_send room[BELL_MAX_VOICE_SENDS]) {
                 .loudness = 1,
                 .sends = {room, 0}};
     if (!plan->tree->whole.group.input_resource)
-        (void)bell_voice_list_sends(engine, bell_voice_handle(voice), room, BELL_MAX_VOICE_SENDS, &on.sends.count);
+        (void)bell_voice_list_sends(engine, bell_voice_handle(voice), room, BELL_MAX_VOICE_SENDS,
+                                    &on.sends.count);
     return on;
 }
 
@@ -102,7 +105,8 @@ static bell_result renew_top(playing_tree *tree, const stage *on) {
     if (whole->has_new_seek) {
         const voice_seek *seek = &tree->voice->extras->seek;
         whole->has_new_seek = false;
-        return start_top(tree, on, floor(fmin(seek->position_seconds * engine->config.rate, INT32_MAX) + 0.5), seek->seconds);
+        return start_top(tree, on, floor(fmin(seek->position_seconds * engine->config.rate, INT32_MAX) + 0.5),
+                         seek->seconds);
     }
     if (!tree->top)
         return start_top(tree, on, floor(fmax(on->commit, on->now)), 0);
@@ -119,7 +123,8 @@ static bell_result renew_top(playing_tree *tree, const stage *on) {
 static void note_loudness(playing_tree *tree, const tree_plan *plan) {
     group_root *whole = &tree->whole;
     // Between its sounds a tree keeps its rank, and so its slot.
-    if (!plan->has_sound || (plan->loudness == whole->loudness && plan->reach == whole->reach && plan->least_world_gain == whole->least_world_gain))
+    if (!plan->sound_count || (plan->loudness == whole->loudness && plan->reach == whole->reach &&
+                               plan->least_world_gain == whole->least_world_gain))
         return;
     whole->loudness = plan->loudness;
     whole->reach = plan->reach;
@@ -149,12 +154,19 @@ static void finish(bell_engine *engine, playing_tree *tree) {
     bell_group_finish(engine, tree->voice);
 }
 
+// The parts' sends go along with any change to the voice's own.
+static float send_glide_of(const bell_engine *engine, const voice_record *voice) {
+    const voice_sends *sends = voice->changes & CHANGED_SENDS ? bell_voice_sends(voice) : NULL;
+    return sends ? (float)sends->frames_left / (float)engine->config.rate : bell_glide_seconds(engine);
+}
+
 // What time moves is read `ahead_seconds` on, so that a glide arrives when the value does.
 static bell_result plan_once(bell_engine *engine, playing_tree *tree, double ahead_seconds) {
     voice_record *voice = tree->voice;
     group_root *whole = &tree->whole;
-    const double glide = bell_glide_seconds(engine), lead = (double)bell_get_lead_frames(engine) / engine->config.rate;
-    const voice_sends *sends = bell_voice_sends(voice);
+    const double glide = bell_glide_seconds(engine),
+                 lead = (double)engine->pace.lead_frames / engine->config.rate;
+    const bool was_submix = whole->group.input_resource;
     BELL_TRY(bell_tree_survey(engine, cue_of(tree), false));
     BELL_TRY(bell_group_follow_inserts(engine, voice));
     tree_plan plan = {.engine = engine,
@@ -163,7 +175,8 @@ static bell_result plan_once(bell_engine *engine, playing_tree *tree, double ahe
                       .bus_rate = fmax(bell_voice_clock(engine, voice)->rate, MIN_RATE),
                       .glide_seconds = glide,
                       .freeze_seconds = 2 * lead + 3 * glide,
-                      .send_seconds = sends && voice->changes & CHANGED_SENDS ? (float)sends->frames_left / (float)engine->config.rate : (float)glide,
+                      .send_seconds =
+                          was_submix || !whole->group.input_resource ? send_glide_of(engine, voice) : 0,
                       .budget = RUN_BUDGET};
     bell_send room[BELL_MAX_VOICE_SENDS];
     stage on = root_stage(&plan, room);
@@ -174,7 +187,9 @@ static bell_result plan_once(bell_engine *engine, playing_tree *tree, double ahe
     whole->has_new_parts |= engine->frame >= tree->wake_frame; // One may have found no slot.
     whole->needs_plan = plan.is_behind;
     whole->has_lost_part = false;
-    tree->wake_frame = engine->frame + (uint64_t)(engine->config.rate * fmax(fmin(PERIOD_SECONDS, (whole->end_time - on.now) / on.speed), 0));
+    tree->wake_frame =
+        engine->frame + (uint64_t)(engine->config.rate *
+                                   fmax(fmin(PERIOD_SECONDS, (whole->end_time - on.now) / on.speed), 0));
     if (tree->top->is_done && !tree->leaving && on.now >= tree->top->joint - 1)
         finish(engine, tree);
     return BELL_OK;
@@ -185,7 +200,8 @@ static void plan(bell_engine *engine, playing_tree *tree) {
     const bool is_new = !tree->top;
     bell_group_catch_up(engine, tree->voice);
     bell_result result = plan_once(engine, tree, is_new ? 0 : bell_glide_seconds(engine));
-    if (result == BELL_OK && is_new && engine->dials.has_moving && tree->reads_dials && tree->voice->life > VOICE_OVER)
+    if (result == BELL_OK && is_new && engine->dials.has_moving && tree->reads_dials &&
+        tree->voice->life > VOICE_OVER)
         result = plan_once(engine, tree, bell_glide_seconds(engine));
     if (bell_cue_blame(engine, cue_of(tree)->name, result) != BELL_OK)
         bell_voice_fail(engine, tree->voice);
@@ -196,7 +212,8 @@ static void follow_loads(bell_engine *engine, playing_tree *tree) {
     voice_record *voice = tree->voice;
     cue_record *cue = cue_of(tree);
     clip_record *clip;
-    if (bell_cue_blame(engine, cue->name, bell_tree_survey(engine, cue, false)) != BELL_OK || find_clip(engine, cue, &clip) != BELL_OK) {
+    if (bell_cue_blame(engine, cue->name, bell_tree_survey(engine, cue, false)) != BELL_OK ||
+        find_clip(engine, cue, &clip) != BELL_OK) {
         bell_voice_fail(engine, voice);
     } else if (!cue->tree->nodes->summary.has_sound) {
         voice->end_reason = BELL_END_UNLOADED;
@@ -218,34 +235,44 @@ static void advance_trees(bell_engine *engine) {
             continue;
         if (has_markers)
             bell_group_catch_up(engine, voice);
-        for (voice_record *part = has_markers && tree->whole.group_count ? tree->whole.first_part : NULL; part; part = part->extras->part->next)
+        for (voice_record *part = has_markers && tree->whole.group_count ? tree->whole.first_part : NULL;
+             part; part = part->extras->part->next)
             if (bell_voice_group(part))
                 bell_group_catch_up(engine, part);
-        if (tree->whole.has_lost_part || (engine->frame >= tree->wake_frame && tree->whole.end_time != INFINITY))
+        if (tree->whole.has_lost_part ||
+            (engine->frame >= tree->wake_frame && tree->whole.end_time != INFINITY))
             plan(engine, tree);
     }
 }
 
 // After the events, whose handlers may play and steer.
 static void plan_trees(bell_engine *engine) {
-    const uint32_t changes = CHANGED_VALUE << MOTION_RATE | CHANGED_VALUE << MOTION_DETUNE | CHANGED_SENDS | CHANGED_INSERTS;
+    const uint32_t changes =
+        CHANGED_VALUE << MOTION_RATE | CHANGED_VALUE << MOTION_DETUNE | CHANGED_SENDS | CHANGED_INSERTS;
     for (playing_tree *tree = engine->cues.first_tree; tree; tree = tree->next) {
         const voice_record *voice = tree->voice;
-        if (voice->life >= VOICE_FRESH && (tree->reads_dials || tree->whole.needs_plan || engine->frame >= tree->wake_frame ||
-                                           voice->changes & changes || tree->generation != engine->cues.generation))
+        if (voice->life >= VOICE_FRESH &&
+            (tree->reads_dials || tree->whole.needs_plan || engine->frame >= tree->wake_frame ||
+             voice->changes & changes || tree->generation != engine->cues.generation))
             plan(engine, tree);
     }
 }
 
-bell_result bell_tree_prepare(bell_engine *engine, cue_record *cue, bool is_made_to_loop, uint64_t seed, playing_tree **made, clip_record **clip) {
+bell_result bell_tree_prepare(bell_engine *engine, cue_record *cue, bool is_made_to_loop, uint64_t seed,
+                              playing_tree **made, clip_record **clip) {
     const node_summary *summary = &cue->tree->nodes->summary;
     const bool is_endless = summary->is_endless || is_made_to_loop;
     const uint32_t dial_count = is_endless ? 0 : cue->tree->switch_dials.count;
     BELL_TRY(find_clip(engine, cue, clip));
-    playing_tree *tree = *made = bell_allocate_record(&engine->allocator, sizeof *tree + dial_count * sizeof *tree->readings);
+    playing_tree *tree = *made =
+        bell_allocate_record(&engine->allocator, sizeof *tree + dial_count * sizeof *tree->readings);
     if (!tree)
         return BELL_FAIL_MEMORY(&engine->error, "a voice");
-    tree->whole = (group_root){.group.takes_placed = summary->has_placed, .loudness = 1, .end_time = INFINITY, .is_endless = is_endless, .needs_plan = true};
+    tree->whole = (group_root){.group.takes_placed = summary->has_placed,
+                               .loudness = 1,
+                               .end_time = INFINITY,
+                               .is_endless = is_endless,
+                               .needs_plan = true};
     tree->seed = seed;
     tree->release = INFINITY;
     tree->is_made_to_loop = is_made_to_loop;
@@ -253,7 +280,8 @@ bell_result bell_tree_prepare(bell_engine *engine, cue_record *cue, bool is_made
         dial_record *dial = cue->tree->switch_dials.items[i];
         if (dial->options.source != BELL_DIAL_GAME)
             continue;
-        tree->readings[tree->reading_count++] = (dial_reading){dial, (float)bell_dial_read(engine, dial, &(dial_subject){.is_voice = true})};
+        tree->readings[tree->reading_count++] =
+            (dial_reading){dial, (float)bell_dial_read(engine, dial, &(dial_subject){.is_voice = true})};
         dial->reference_count++;
     }
     return BELL_OK;

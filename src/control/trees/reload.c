@@ -3,7 +3,8 @@
 
 static bool have_same_takes(const cue_record *a, const cue_record *b) {
     const size_t plan_bytes = a->plan ? bell_recipe_plan_bytes(a->plan) : 0;
-    return a->take_digest == b->take_digest && plan_bytes == (b->plan ? bell_recipe_plan_bytes(b->plan) : 0) &&
+    return a->take_digest == b->take_digest &&
+           plan_bytes == (b->plan ? bell_recipe_plan_bytes(b->plan) : 0) &&
            (!a->plan || !memcmp(a->plan, b->plan, plan_bytes));
 }
 
@@ -23,8 +24,10 @@ static cue_record *successor_of(const bell_engine *engine, cue_record *cue) {
 static bool can_rebind(const bell_engine *engine, const tree_run *run) {
     for (; run; run = run->next) {
         const cue_record *fresh = run->cue ? successor_of(engine, run->cue) : NULL;
-        const bool loops = run->is_made_to_loop || run->node->summary.has_endless_body || (run->cue && run->cue->options.loop);
-        if (fresh && loops && (!have_same_shape(run->cue, fresh) || !fresh->options.loop != !run->cue->options.loop))
+        const bool loops = run->is_made_to_loop || run->node->summary.has_endless_body ||
+                           (run->cue && run->cue->options.loop);
+        if (fresh && loops &&
+            (!have_same_shape(run->cue, fresh) || !fresh->options.loop != !run->cue->options.loop))
             return false;
         if (!can_rebind(engine, run->first))
             return false;
@@ -40,7 +43,8 @@ static void rebind(bell_engine *engine, tree_run *run, const cue_record *old, co
     for (; run; run = run->next) {
         run->node = same_node(run->node, old, fresh);
         run->choice = same_node(run->choice, old, fresh);
-        run->has_new_effects |= old != fresh && run->part && (run->node->options.effect_count || bell_voice_chain(run->part));
+        run->has_new_effects |=
+            old != fresh && run->part && (run->node->options.effect_count || bell_voice_chain(run->part));
         cue_record *inner = run->cue, *successor = inner ? successor_of(engine, inner) : NULL;
         if (inner && !have_same_shape(inner, successor))
             successor = inner;

@@ -5,6 +5,19 @@
 
 #include <math.h>
 
+enum {
+    /// With this many parts, a tree plans no further ahead than it must.
+    MOST_PARTS = 2 * BELL_MAX_TREE_SOUNDS
+};
+
+bool bell_stage_may_add(const stage *on, double start) {
+    tree_plan *plan = on->plan;
+    const bool is_urgent = start <= on->commit + 2 * plan->glide_seconds * on->speed;
+    const bool has_room = plan->budget && (is_urgent || plan->tree->whole.part_count < MOST_PARTS);
+    plan->is_behind |= start <= on->horizon && !has_room;
+    return start <= on->horizon && has_room;
+}
+
 bell_result bell_run_add(tree_plan *plan, tree_node *node, uint64_t seed, tree_run **link) {
     tree_run *run = bell_allocate_record(&plan->engine->allocator, sizeof *run);
     if (!run)
@@ -23,18 +36,15 @@ bell_result bell_run_add(tree_plan *plan, tree_node *node, uint64_t seed, tree_r
 bell_result bell_run_add_child(tree_plan *plan, tree_run *parent, tree_node *node, tree_run **link) {
     BELL_TRY(bell_run_add(plan, node, bell_run_seed_of(parent, parent->next_index), link));
     (*link)->index = parent->next_index++;
-    (*link)->is_made_to_loop = parent->is_made_to_loop && (parent->kind == RUN_TOGETHER || parent->kind == RUN_FOLLOW);
+    (*link)->is_made_to_loop =
+        parent->is_made_to_loop && (parent->kind == RUN_TOGETHER || parent->kind == RUN_FOLLOW);
     return BELL_OK;
 }
 
 void bell_run_remove(bell_engine *engine, tree_run **link) {
     tree_run *run = *link;
     *link = run->next;
-    bell_runs_remove(engine, &run->first);
-    if (run->part)
-        bell_voice_end(engine, run->part);
-    if (run->cue)
-        bell_cue_drop(engine, run->cue);
+    bell_run_close(engine, run);
     if (run->source)
         bell_cue_drop(engine, run->source);
     bell_free(&engine->allocator, run);
@@ -55,10 +65,12 @@ double bell_variation_read(tree_plan *plan, const tree_variation *variation, uin
         plan->tree->reads_dials = true;
         return bell_curve_at(&variation->line, bell_dial_read(plan->engine, variation->dial, &plan->subject));
     }
-    random_source random = random_for(seed, 1 + variation->number + ((uint64_t)variation->index << 8) + ((uint64_t)variation->parameter << 24));
+    random_source random = random_for(seed, 1 + variation->number + ((uint64_t)variation->index << 8) +
+                                                ((uint64_t)variation->parameter << 24));
     // Each whole count is as likely as any other.
     const bool is_whole = variation->number == BELL_NODE_NUMBER_COUNT;
-    const double value = variation->low + (variation->high + is_whole - variation->low) * bell_random_between(&random, 0, 1);
+    const double value =
+        variation->low + (variation->high + is_whole - variation->low) * bell_random_between(&random, 0, 1);
     return is_whole ? floor(value) : value;
 }
 
@@ -137,7 +149,8 @@ static run_kind kind_of(const tree_run *run) {
     if (kind == BELL_NODE_SCATTER)
         return RUN_SCATTER;
     const bool is_counted = bell_node_has(node, BELL_NODE_NUMBER_COUNT);
-    const bool repeats = is_counted || (node->options.loop && !bell_node_is_leaf(node)) || (is_series && run->is_made_to_loop);
+    const bool repeats =
+        is_counted || (node->options.loop && !bell_node_is_leaf(node)) || (is_series && run->is_made_to_loop);
     if (repeats && !run->is_bare)
         return RUN_REPEAT;
     if (bell_node_is_leaf(node) || run->cue)
@@ -147,9 +160,30 @@ static run_kind kind_of(const tree_run *run) {
     return is_series ? RUN_SEQUENCE : RUN_TOGETHER;
 }
 
-bell_result bell_run_open(tree_plan *plan, tree_run *run) {
+bool bell_run_is_left_out(tree_plan *plan, const tree_run *run) {
     random_source random = random_for(run->seed, 0);
-    const bool is_left_out = bell_random_between(&random, 0, 1) >= (run->is_bare ? 1 : bell_run_read(plan, run, BELL_NODE_NUMBER_CHANCE));
-    run->kind = is_left_out ? RUN_NOTHING : kind_of(run);
+    return !run->is_bare &&
+           bell_random_between(&random, 0, 1) >= bell_run_read(plan, run, BELL_NODE_NUMBER_CHANCE);
+}
+
+bell_result bell_run_open(tree_plan *plan, tree_run *run) {
+    random_source random = random_for(~run->seed, 0);
+    run->kind = kind_of(run);
     return run->kind == RUN_TOGETHER ? open_together(plan, run, &random) : BELL_OK;
+}
+
+void bell_run_close(bell_engine *engine, tree_run *run) {
+    bell_runs_remove(engine, &run->first);
+    if (run->part)
+        bell_voice_end(engine, run->part);
+    if (run->cue)
+        bell_cue_drop(engine, run->cue);
+    run->cue = NULL;
+    run->choice = NULL;
+    run->kind = RUN_UNOPENED;
+    run->next_index = 0;
+    run->has_had_part = false;
+    run->joint = run->end = run->release = run->stop = INFINITY;
+    run->cursor = -INFINITY;
+    run->last_end = run->fixed_offset = run->fixed_index = 0;
 }

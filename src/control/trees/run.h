@@ -46,9 +46,11 @@ typedef struct tree_run {
     bool is_bare;         ///< Its node's settings are its parent's to apply.
     bool is_chosen;       ///< It is bare, and only lends `choice` a group, by which that can be faded.
     bool is_made_to_loop; ///< By a play's or a cue's `loop`.
+    bool is_left_out;     ///< By its `chance`.
     bool has_had_part;
     bool is_waiting; ///< A leaf whose clip was still loading.
     bool is_looping; ///< A leaf whose loop has yet to be taken off.
+    bool is_drone;   ///< A leaf that loops a recipe.
     bool is_steered; ///< Its rate has changed under way, so `course` must follow the part.
     bool has_new_effects;
     bool is_done;
@@ -66,6 +68,9 @@ typedef struct tree_run {
     /// Of a scatter: the latest joint of its children that have gone, since its start. Of a leaf that has
     /// been released: its end.
     double last_end;
+    /// Of a scatter whose interval follows a dial: the last of its sounds that can move no more.
+    double fixed_offset;
+    uint32_t fixed_index;
     double fade_in;           ///< In ticks, for a run that `is_chosen`.
     double cut, cut_fade;     ///< When its parent has it fade out, and for how long. Infinity for never.
     double stop, stop_fade;   ///< What its part was last told.
@@ -109,7 +114,7 @@ typedef struct tree_plan {
     float send_seconds; ///< The glide for sends.
     uint32_t budget;    ///< How many more runs it may make.
     bool is_behind;     ///< It has run out of that, or of room for parts.
-    bool has_sound;     ///< It has met a part, and these three count.
+    uint32_t sound_count; ///< How many it has met. These three are the most among them.
     float loudness, reach, least_world_gain;
 } tree_plan;
 
@@ -140,7 +145,23 @@ static inline double bell_course_time(const course *way, double position) {
     return way->time + (position - way->position) / way->speed;
 }
 
+/// Has a run last at least as long as one of its children.
+static inline void bell_run_extend(tree_run *run, const tree_run *child) {
+    run->joint = fmax(run->joint, child->joint);
+    run->end = fmax(run->end, child->end);
+}
+
+/// How many children a sequence, a repeat or a scatter makes. Infinity if it goes on until it is released.
+static inline double bell_run_length(const tree_run *run) {
+    if (run->kind == RUN_SEQUENCE)
+        return run->node->options.node_count;
+    return bell_node_has(run->node, BELL_NODE_NUMBER_COUNT) ? run->count : INFINITY;
+}
+
 // run.c
+
+/// Whether a child that starts then can be made yet.
+bool bell_stage_may_add(const stage *on, double start);
 
 /// Makes a run that has yet to be opened, at `*link`.
 bell_result bell_run_add(tree_plan *plan, tree_node *node, uint64_t seed, tree_run **link);
@@ -153,6 +174,12 @@ void bell_run_remove(bell_engine *engine, tree_run **link);
 
 /// The same for all from there on.
 void bell_runs_remove(bell_engine *engine, tree_run **link);
+
+/// Whether it loses to its node's `chance`.
+bool bell_run_is_left_out(tree_plan *plan, const tree_run *run);
+
+/// Takes back all that opening it and planning it have done.
+void bell_run_close(bell_engine *engine, tree_run *run);
 
 /// Decides what kind a run is, and makes the children that start with it.
 bell_result bell_run_open(tree_plan *plan, tree_run *run);
@@ -188,6 +215,11 @@ bell_result bell_run_plan(tree_run *run, const stage *on, double start);
 /// Plans the children of a run that is no leaf, and sets its `joint` and `end`, all on the stage `inside` it.
 /// `*is_done` says whether they are all over.
 bell_result bell_run_plan_children(tree_run *run, const stage *inside, double begin, bool *is_done);
+
+// scatter.c
+
+/// The same for a scatter.
+bell_result bell_scatter_plan(tree_run *run, const stage *inside, double begin, bool *is_done);
 
 // leaf.c
 

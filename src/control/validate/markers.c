@@ -6,7 +6,9 @@ violation bell_validate_markers(validation *run) {
     uint32_t followed_count = 0, flagged_count = 0;
     for (uint32_t i = 0; i < engine->markers.followers.count; i++) {
         const marker_follower *follower = &engine->markers.followers.items[i];
-        const voice_record *voice = bell_voice_get(&engine->voices, follower->voice);
+        const voice_record *voice = bell_voice_at(&engine->voices, bell_handle_index(follower->voice.id));
+        if (bell_voice_handle(voice).id != follower->voice.id || voice->life <= VOICE_OVER)
+            voice = NULL;
         REQUIRE(follower->base_speed > 0, "a follower has a speed");
         REQUIRE(!voice || voice->has_follower, "a voice knows that it has a follower");
         followed_count += voice != NULL;

@@ -35,6 +35,8 @@ violation bell_validate_slots(validation *run) {
         part_count += store->records.items[number].voice->is_part;
         group_count += bell_voice_group(store->records.items[number].voice) != NULL;
     }
-    REQUIRE(used_count == store->used_count && part_count == store->part_count && group_count == store->group_count, "the store counts the slots in use");
+    REQUIRE(used_count == store->used_count && part_count == store->part_count &&
+                group_count == store->group_count,
+            "the store counts the slots in use");
     return NULL;
 }

@@ -8,10 +8,10 @@
 
 static violation run_parts(validation *run) {
     static violation (*const parts[])(validation *) = {
-        bell_validate_core,       bell_validate_voices,   bell_validate_slots,   bell_validate_streams,
-        bell_validate_cues,       bell_validate_buses,    bell_validate_taps,    bell_validate_effects,
-        bell_validate_modulation, bell_validate_space,    bell_validate_ranking, bell_validate_clips,
-        bell_validate_markers,    bell_validate_no_leaks,
+        bell_validate_core,    bell_validate_voices,     bell_validate_slots,    bell_validate_streams,
+        bell_validate_trees,   bell_validate_cues,       bell_validate_buses,    bell_validate_taps,
+        bell_validate_effects, bell_validate_modulation, bell_validate_space,    bell_validate_ranking,
+        bell_validate_clips,   bell_validate_markers,    bell_validate_no_leaks,
     };
     REQUIRE(run->is_accounted_for, "the validator has memory");
     for (size_t i = 0; i < BELL_COUNT_OF(parts); i++)

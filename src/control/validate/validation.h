@@ -79,6 +79,7 @@ violation bell_validate_core(validation *run);
 violation bell_validate_voices(validation *run);
 violation bell_validate_slots(validation *run);
 violation bell_validate_streams(validation *run);
+violation bell_validate_trees(validation *run);
 violation bell_validate_cues(validation *run);
 violation bell_validate_buses(validation *run);
 violation bell_validate_taps(validation *run);

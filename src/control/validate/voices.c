@@ -50,7 +50,8 @@ static violation check_sends(validation *run, const voice_record *voice, const v
         REQUIRE(sends->items[i].gain.frames_left == sends->frames_left, "a voice's sends glide together");
     for (uint32_t i = 0; i < sends->count; i++) {
         const bus_record *to = bell_pool_get(&run->engine->buses.pool, sends->items[i].to.id);
-        REQUIRE(to && (voice->life == VOICE_OVER || to->routed_from_bits[voice->bus_index / 64] >> voice->bus_index % 64 & 1),
+        REQUIRE(to && (voice->life == VOICE_OVER ||
+                       to->routed_from_bits[voice->bus_index / 64] >> voice->bus_index % 64 & 1),
                 "the bus of a voice's send knows where the sound comes from");
         CHECK(count_bus_user(run, bell_handle_index(to->handle.id)));
     }
@@ -103,17 +104,22 @@ static violation check_group(validation *run, const voice_record *voice) {
         return NULL;
     uint32_t count = 0, group_count = 0;
     const voice_record *previous = NULL;
-    for (const voice_record *part = whole->first_part; part; previous = part, part = part->extras->part->next) {
+    for (const voice_record *part = whole->first_part; part;
+         previous = part, part = part->extras->part->next) {
         REQUIRE(part->is_part && part->life == VOICE_RUNNING, "a root lists only parts that have not ended");
         const voice_part *link = part->extras->part;
-        REQUIRE(link->root == voice && link->previous == previous && *link->holder == part, "a part's links lead back to it");
-        REQUIRE(link->group->life > VOICE_OVER && bell_voice_root(link->group) == voice, "a part's group outlives it");
-        REQUIRE(part->slot == VOICE_NO_SLOT || link->group->slot != VOICE_NO_SLOT, "a part has a slot only while its group has");
+        REQUIRE(link->root == voice && link->previous == previous && *link->holder == part,
+                "a part's links lead back to it");
+        REQUIRE(link->group->life > VOICE_OVER && bell_voice_root(link->group) == voice,
+                "a part's group outlives it");
+        REQUIRE(part->slot == VOICE_NO_SLOT || link->group->slot != VOICE_NO_SLOT,
+                "a part has a slot only while its group has");
         REQUIRE(part->bus_index == voice->bus_index, "a part is on its root's bus");
         count++;
         group_count += bell_voice_group(part) != NULL;
     }
-    REQUIRE(previous == whole->last_part && count == whole->part_count && group_count == whole->group_count, "a root counts its parts");
+    REQUIRE(previous == whole->last_part && count == whole->part_count && group_count == whole->group_count,
+            "a root counts its parts");
     return NULL;
 }
 
@@ -126,7 +132,8 @@ static violation check_voice(validation *run, const voice_record *voice, voice_c
             "a voice is in the tally that its state calls for");
     counts->tallies[voice->tally]++;
     REQUIRE(voice->clip && (voice->profile || voice->is_part), "a voice has a clip and a profile");
-    REQUIRE((voice->clip->source_kind == WIRE_SOURCE_GROUP) == (bell_voice_group(voice) != NULL), "only a group has a group's clip");
+    REQUIRE((voice->clip->source_kind == WIRE_SOURCE_GROUP) == (bell_voice_group(voice) != NULL),
+            "only a group has a group's clip");
     if (bell_voice_group(voice))
         CHECK(check_group(run, voice));
     else

@@ -76,8 +76,8 @@ static void steer(bell_engine *engine, voice_record *voice, dial_record *dial, f
     voice_dial changed = {dial, value, value, 0, 0};
     if (seconds != 0) {
         const dial_subject subject = bell_voice_subject(engine, voice, 0);
-        changed = (voice_dial){dial, (float)bell_dial_read(engine, dial, &subject), value, subject.age_seconds,
-                               seconds};
+        changed = (voice_dial){dial, (float)bell_dial_read(engine, dial, &subject), value,
+                               subject.age_seconds, seconds};
     }
     dial->reference_count += !own;
     *(own ? own : &voice->extras->dials.items[voice->extras->dials.count++]) = changed;
@@ -103,7 +103,8 @@ bell_result bell_dial_values_check(bell_engine *engine, const bell_play_options 
 }
 
 void bell_steer_dials(bell_engine *engine, voice_record *voice, const bell_play_options *options) {
-    for (const bell_dial_value *given = options->dials; given < options->dials + options->dial_count; given++) {
+    for (const bell_dial_value *given = options->dials; given < options->dials + options->dial_count;
+         given++) {
         dial_record *dial;
         float value;
         if (resolve_value(engine, given, &dial, &value) == BELL_OK)
@@ -171,6 +172,5 @@ double bell_kit_read_dial(bell_engine *engine, const char *name, bell_voice hand
     const double glide = bell_glide_seconds(engine);
     const dial_subject subject =
         voice ? bell_voice_subject(engine, voice, glide) : (dial_subject){.ahead_seconds = glide};
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the table's ids are addresses
-    return bell_dial_read(engine, (const dial_record *)(uintptr_t)address, &subject);
+    return bell_dial_read(engine, bell_dial_record_at(address), &subject);
 }

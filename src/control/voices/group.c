@@ -42,9 +42,13 @@ bell_result bell_group_follow_inserts(bell_engine *engine, voice_record *voice) 
     const chain_record *chain = bell_voice_chain(voice);
     if (group->input_resource || !((chain && chain->is_connected) || bell_voice_is_tapped(voice)))
         return BELL_OK;
-    BELL_TRY(bell_resource_add_zeroed(engine, RESOURCE_GROUP_INPUT, WIRE_GROUP_INPUT_BYTES + sizeof(binaural_bus), "a submix",
+    BELL_TRY(bell_resource_add_zeroed(engine, RESOURCE_GROUP_INPUT,
+                                      WIRE_GROUP_INPUT_BYTES + sizeof(binaural_bus), "a submix",
                                       &group->input_resource));
-    bell_voice_touch(engine, voice, CHANGED_INSERTS | CHANGED_PLACE | (bell_voice_sends(voice) ? CHANGED_SENDS : 0));
+    if (voice->slot != VOICE_NO_SLOT)
+        bell_voice_slot(engine, voice)->placement_jumps = true;
+    bell_voice_touch(engine, voice,
+                     CHANGED_INSERTS | CHANGED_PLACE | (bell_voice_sends(voice) ? CHANGED_SENDS : 0));
     return BELL_OK;
 }
 
@@ -66,8 +70,15 @@ bell_result bell_part_add(bell_engine *engine, const part_request *request, voic
     voice_record *group = request->group, *root = group->is_part ? group->extras->part->root : group;
     voice_record *part = *holder = bell_voice_add(engine);
     group_root *whole = bell_voice_as_root(root);
-    room->part = (voice_part){.root = root, .group = group, .previous = whole->last_part, .holder = holder,
-                              .place = request->place, .is_audible = true, .starts_cold = request->starts_cold};
+    room->part = (voice_part){.root = root,
+                              .group = group,
+                              .group_serial = group->serial,
+                              .previous = whole->last_part,
+                              .holder = holder,
+                              .place = request->place,
+                              .is_audible = true,
+                              .starts_cold = request->starts_cold,
+                              .ends_cold = request->ends_cold};
     room->extras.part = &room->part;
     room->extras.group = request->clip->source_kind == WIRE_SOURCE_GROUP ? &room->group : NULL;
     *part = (voice_record){.motion = request->motion,
@@ -80,7 +91,7 @@ bell_result bell_part_add(bell_engine *engine, const part_request *request, voic
                            .slot = VOICE_NO_SLOT,
                            .life = VOICE_RUNNING,
                            .resampler = root->resampler,
-                           .is_seamless = request->is_seamless,
+                           .is_seamless = true,
                            .is_part = true};
     bell_part_follow_root(part);
     bell_voice_touch(engine, part, 0);
@@ -101,13 +112,15 @@ static bool is_beneath(const voice_record *part, const voice_record *group) {
 
 static void keep_failure(bell_engine *engine, group_root *whole, const voice_record *part) {
     const bell_error *error = bell_voice_end_error(engine, part);
-    if (error && !whole->failure && (whole->failure = bell_allocate_record(&engine->allocator, sizeof *error)))
+    if (error && !whole->failure &&
+        (whole->failure = bell_allocate_record(&engine->allocator, sizeof *error)))
         *whole->failure = *error;
 }
 
 void bell_group_note_end(bell_engine *engine, voice_record *voice) {
     group_root *whole = bell_voice_as_root(bell_voice_root(voice));
-    for (voice_record *part = bell_voice_group(voice) ? whole->last_part : NULL, *previous; part && part != voice; part = previous) {
+    for (voice_record *part = bell_voice_group(voice) ? whole->last_part : NULL, *previous;
+         part && part != voice; part = previous) {
         previous = part->extras->part->previous;
         if (is_beneath(part, voice))
             bell_voice_end(engine, part);

@@ -17,13 +17,13 @@ typedef struct group_root {
     voice_group group;
     voice_record *first_part, *last_part; ///< All beneath it, each after its group.
     uint32_t part_count, group_count;     ///< The second are among the first.
-    float loudness;         ///< The gain of its loudest part.
-    float reach;            ///< How far from its position its parts may be.
-    float least_world_gain; ///< What they keep at any distance.
-    double origin_time;     ///< Where the game's position is 0.
-    double end_time;        ///< Infinity if that is not known.
-    bool is_endless;        ///< It plays until it is stopped or released.
-    bool has_new_parts;     ///< Or some have become silent or audible.
+    float loudness;                       ///< The gain of its loudest part.
+    float reach;                          ///< How far from its position its parts may be.
+    float least_world_gain;               ///< What they keep at any distance.
+    double origin_time;                   ///< Where the game's position is 0.
+    double end_time;                      ///< Infinity if that is not known.
+    bool is_endless;                      ///< It plays until it is stopped or released.
+    bool has_new_parts;                   ///< Or some have become silent or audible.
     bool has_lost_part;
     bool has_new_seek;   ///< It is in the voice's extras.
     bool needs_plan;     ///< The game has changed what is to come.
@@ -36,7 +36,7 @@ typedef struct part_request {
     clip_record *clip;   ///< For a group, from bell_group_clip.
     voice_motion motion; ///< As of its start, which may have passed.
     part_place place;
-    bool is_seamless, starts_cold;
+    bool starts_cold, ends_cold;
 } part_request;
 
 /// NULL unless it is a root.
@@ -52,7 +52,8 @@ static inline bool bell_voice_sums_placed(const voice_record *voice) {
 
 /// The ticks since a group's position 0, with their fraction.
 static inline double bell_group_time(const voice_record *group) {
-    return (double)(int64_t)(bell_group_now(group) - WIRE_GROUP_FIRST_TICK) + (uint32_t)group->motion.position * 0x1p-32;
+    return (double)(int64_t)(bell_group_now(group) - WIRE_GROUP_FIRST_TICK) +
+           (uint32_t)group->motion.position * 0x1p-32;
 }
 
 /// Gives a part its root's bus and kind of placement.

@@ -26,8 +26,10 @@ static double position_of(const bell_engine *engine, const voice_record *voice) 
         return bell_waiting_find(engine, voice)->offset_seconds;
     const group_root *whole = bell_voice_as_root(voice);
     if (whole)
-        return whole->has_new_seek ? voice->extras->seek.position_seconds : fmax(bell_group_time(voice) - whole->origin_time, 0) / voice->clip->rate;
-    return (double)bell_loop_face_forward(voice->motion.loop, voice->motion.position) * 0x1p-32 / voice->clip->rate;
+        return whole->has_new_seek ? voice->extras->seek.position_seconds
+                                   : fmax(bell_group_time(voice) - whole->origin_time, 0) / voice->clip->rate;
+    return (double)bell_loop_face_forward(voice->motion.loop, voice->motion.position) * 0x1p-32 /
+           voice->clip->rate;
 }
 
 bell_result bell_voice_get_info(bell_engine *engine, bell_voice handle, bell_voice_info *out) {

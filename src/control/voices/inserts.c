@@ -41,8 +41,8 @@ bell_result bell_voice_add_effect(bell_engine *engine, bell_voice voice, const b
                         bell_chain_add_effect(engine, bell_voice_chain(record), options, effect));
 }
 
-bell_result bell_voice_put_effects(bell_engine *engine, voice_record *voice, const bell_effect_options *effects,
-                                   size_t count, float seconds) {
+bell_result bell_voice_put_effects(bell_engine *engine, voice_record *voice,
+                                   const bell_effect_options *effects, size_t count, float seconds) {
     const bool had_chain = bell_voice_chain(voice);
     if (count)
         BELL_TRY(need_chain(engine, voice));

@@ -23,12 +23,11 @@ typedef struct walk {
     double pace, delay; ///< A distance of the voice's is `distance * pace + delay` along the course.
 } walk;
 
-// A part that ends with its groups may be freed an update after them. A record that is in use again is
-// younger.
+// A part that ends with its groups may be freed an update after them.
 static bool has_its_groups(const voice_record *part) {
     for (const voice_record *group; part->is_part; part = group) {
         group = part->extras->part->group;
-        if (group->life == VOICE_FREE || (int32_t)(group->serial - part->serial) > 0)
+        if (group->life == VOICE_FREE || group->serial != part->extras->part->group_serial)
             return false;
     }
     return true;

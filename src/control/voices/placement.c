@@ -18,8 +18,10 @@ float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice
     const bell_vec3 ear = engine->world.listener.given.position, at = source.position;
     const float distance = bell_spatial_distance(&engine->world.listener, at);
     const float share = distance > whole->reach ? whole->reach / distance : 1;
-    source.position = (bell_vec3){at.x + (ear.x - at.x) * share, at.y + (ear.y - at.y) * share, at.z + (ear.z - at.z) * share};
-    return bell_maxf(bell_spatial_gain(&engine->world.listener, &source, &voice->profile->value), whole->least_world_gain);
+    source.position = (bell_vec3){at.x + (ear.x - at.x) * share, at.y + (ear.y - at.y) * share,
+                                  at.z + (ear.z - at.z) * share};
+    return bell_maxf(bell_spatial_gain(&engine->world.listener, &source, &voice->profile->value),
+                     whole->least_world_gain);
 }
 
 static wire_spread spread_for(const bell_engine *engine, bell_panning panning) {
@@ -31,7 +33,8 @@ static wire_spread spread_for(const bell_engine *engine, bell_panning panning) {
 }
 
 // Where a part is that has a place of its own.
-static void move_to_place(const bell_engine *engine, const voice_record *root, const part_place *place, bell_source *source) {
+static void move_to_place(const bell_engine *engine, const voice_record *root, const part_place *place,
+                          bell_source *source) {
     const bell_listener *listener = &engine->world.listener.given;
     if (place->anchor == ANCHOR_LISTENER || root->placement != BELL_PLACEMENT_WORLD)
         *source = (bell_source){listener->position, {0, 0, 0}, listener->velocity, source->occlusion};
@@ -41,8 +44,8 @@ static void move_to_place(const bell_engine *engine, const voice_record *root, c
 }
 
 // The placement of `voice`, or with a `place` of its part.
-static inline void place_by(const bell_engine *engine, const voice_record *voice, const part_place *place, uint32_t glide_blocks,
-                      wire_placement *placement) {
+static inline void place_by(const bell_engine *engine, const voice_record *voice, const part_place *place,
+                            uint32_t glide_blocks, wire_placement *placement) {
     const voice_scale scale = bell_voice_scale(voice);
     if (voice->placement != BELL_PLACEMENT_WORLD && !place) {
         *placement =
@@ -82,7 +85,8 @@ void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint
     if (place)
         placement->doppler_rate = 1;
     if (bell_voice_sums_placed(voice))
-        *placement = (wire_placement){.spread = WIRE_DIRECT, .level = 1, .doppler_rate = placement->doppler_rate};
+        *placement =
+            (wire_placement){.spread = WIRE_DIRECT, .level = 1, .doppler_rate = placement->doppler_rate};
 }
 
 void bell_voice_place_pre_fader(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,

@@ -22,7 +22,8 @@ void bell_voice_place_pre_fader(const bell_engine *engine, const voice_record *v
                                 wire_placement *placement);
 float bell_voice_pre_fader_gain(const bell_engine *engine, const voice_record *voice);
 
-/// Its gain and scale together, and its loudest part's if it has parts, at the larger end of any running ramp.
+/// Its gain and scale together, and its loudest part's if it has parts, at the larger end of any running
+/// ramp.
 float bell_voice_own_gain(const bell_engine *engine, const voice_record *voice);
 
 /// The audibility of a voice's buses, or of those that it is crossfading away from if that is greater.

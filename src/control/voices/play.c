@@ -105,8 +105,7 @@ static bool is_out_of_range(const bell_engine *engine, const play_request *play)
 // Why the play is dropped, if it is. While the engine is locked a one-shot is dropped, since playing it late
 // is worse than not at all.
 static bell_drop judge(const bell_engine *engine, const play_request *play) {
-    if (engine->is_locked && !play->options->loop && !play->options->paused &&
-        !bell_clip_is_fed(play->clip))
+    if (engine->is_locked && !play->options->loop && !play->options->paused && !bell_clip_is_fed(play->clip))
         return BELL_DROP_LOCKED;
     return is_out_of_range(engine, play) ? BELL_DROP_OUT_OF_RANGE : play->verdict;
 }
@@ -115,7 +114,8 @@ static bool can_start(const bell_engine *engine, const play_request *play) {
     return play->clip->state == CLIP_READY && !engine->is_locked;
 }
 
-static bell_result reserve_lists(bell_engine *engine, voice_extras *extras, const bell_play_options *options) {
+static bell_result reserve_lists(bell_engine *engine, voice_extras *extras,
+                                 const bell_play_options *options) {
     if (options->dial_count)
         BELL_TRY(bell_voice_dials_reserve(engine, extras, options->dial_count));
     return options->send_count ? bell_sends_reserve(engine, extras) : BELL_OK;
@@ -231,7 +231,8 @@ static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *
     old->extras->holds_key = false;
     if (bell_voice_is_stopping_by(engine, old, options->start_frame))
         return;
-    const bool crossfades = !play->is_retrigger && (old->clip->handle.id != voice->clip->handle.id || bell_voice_group(old));
+    const bool crossfades =
+        !play->is_retrigger && (old->clip->handle.id != voice->clip->handle.id || bell_voice_group(old));
     if (crossfades && old->life != VOICE_WAITING && options->crossfade_seconds > options->fade_in_seconds)
         fade_in(engine, voice, options->crossfade_seconds, options->crossfade_curve);
     bell_steer_stop(engine, old, bell_voice_tick_at(engine, old, options->start_frame),
@@ -241,8 +242,8 @@ static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *
 
 static bell_result admit(bell_engine *engine, const play_request *play, voice_record **voice) {
     voice_record *old = bell_key_holder(engine, play->options->key);
-    if (old && old->clip == play->clip && !play->options->restart && !bell_stream_failure(old) && !old->extras->is_released &&
-        !bell_voice_is_stopping_by(engine, old, play->options->start_frame)) {
+    if (old && old->clip == play->clip && !play->options->restart && !bell_stream_failure(old) &&
+        !old->extras->is_released && !bell_voice_is_stopping_by(engine, old, play->options->start_frame)) {
         BELL_TRY(reserve_lists(engine, old->extras, play->options));
         keep(engine, *voice = old, play);
         return BELL_OK;

@@ -65,7 +65,7 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     start->is_seamless = voice->is_seamless;
     start->group_slot = voice->is_part ? voice->extras->part->group->slot + 1 : 0;
     start->starts_cold = voice->is_part && voice->extras->part->starts_cold;
-    start->unused = 0;
+    start->ends_cold = voice->is_part && voice->extras->part->ends_cold;
     start->group_tick = slot->is_group ? bell_group_now(voice) : 0;
     slot->is_starting = false;
     slot->start_sequence = slot->move_sequence = slot->stop_sequence = packet->sequence;

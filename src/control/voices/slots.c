@@ -74,18 +74,30 @@ static void release(bell_engine *engine, voice_record *voice) {
     voice->slot = VOICE_NO_SLOT;
 }
 
-// A part's position is as of the last report, if that was about it, and otherwise as of its start.
+// A report gives a part's position at a fraction of a tick, which is made up to the next. If there has been
+// none, the position is still as of the part's start.
+static void release_part(bell_engine *engine, voice_record *part) {
+    const uint32_t fraction = (uint32_t)part->extras->part->group->motion.position;
+    if (engine->acknowledged >= bell_voice_slot(engine, part)->start_sequence) {
+        bell_voice_catch_up(engine, part);
+        voice_motion *motion = &part->motion;
+        if (fraction && motion->start_frame <= part->motion_frame) {
+            const uint64_t step = bell_motion_step(motion, bell_voice_base_speed(engine, part), 0);
+            motion->position = bell_loop_advance(motion->loop, motion->position,
+                                                 (uint64_t)((double)step * (1 - fraction * 0x1p-32)));
+            part->motion_frame++;
+        }
+    }
+    release(engine, part);
+    bell_voice_touch(engine, part, 0);
+}
+
 void bell_slot_release(bell_engine *engine, voice_record *voice) {
     const group_root *whole = bell_voice_as_root(voice);
-    for (voice_record *part = whole ? whole->first_part : NULL; part; part = part->extras->part->next) {
-        if (part->slot == VOICE_NO_SLOT)
-            continue;
-        if (engine->acknowledged >= bell_voice_slot(engine, part)->start_sequence)
-            bell_voice_catch_up(engine, part);
-        release(engine, part);
-        bell_voice_touch(engine, part, 0);
-    }
-    release(engine, voice);
+    for (voice_record *part = whole ? whole->last_part : NULL; part; part = part->extras->part->previous)
+        if (part->slot != VOICE_NO_SLOT)
+            release_part(engine, part);
+    (voice->is_part ? release_part : release)(engine, voice);
 }
 
 static bool has_state_in_slot(const voice_record *voice) {
@@ -102,8 +114,7 @@ static bool can_give_up_slot(const bell_engine *engine, const slot_record *slot,
     const voice_record *voice = slot->voice;
     if (slot->is_withdrawn)
         return slot->sent_withdrawn;
-    if (!voice->motion.paused || has_state_in_slot(voice) ||
-        flags & WIRE_SLOT_REROUTING)
+    if (!voice->motion.paused || has_state_in_slot(voice) || flags & WIRE_SLOT_REROUTING)
         return false;
     voice_record present = *voice;
     bell_voice_catch_up(engine, &present);
@@ -154,8 +165,8 @@ static slot_record *reported_slot(const bell_engine *engine, const wire_report *
     return slot->voice && report->sequence >= slot->start_sequence ? slot : NULL;
 }
 
-// The positions of groups are their parts' clocks, so they come first. A root may take its parts' slots with its
-// own, so the rest of its news comes last.
+// The positions of groups are their parts' clocks, so they come first. A root may take its parts' slots with
+// its own, so the rest of its news comes last.
 void bell_slots_receive(bell_engine *engine, const wire_report *report) {
     const bool has_groups = engine->slots.group_count;
     slot_record *slot;

@@ -28,7 +28,7 @@ typedef struct slot_record {
     bool is_chosen;          ///< By the ranking that is under way.
     bool is_withdrawn : 1;   ///< It lost the ranking, and is fading out to become virtual.
     bool sent_withdrawn : 1, needs_release : 1;
-    bool placement_jumps : 1; ///< The next placement has no glide.
+    bool placement_jumps : 1;       ///< The next placement has no glide.
     bool is_part : 1, is_group : 1; ///< As its voice is.
 } slot_record;
 
@@ -41,7 +41,7 @@ typedef struct slot_store {
     BELL_ARRAY(uint32_t) page_resources;
     uint32_t sent_page_count, used_count;
     uint32_t part_count, group_count; ///< Among those in use.
-    uint32_t first_free; ///< No slot below it is free.
+    uint32_t first_free;              ///< No slot below it is free.
 } slot_store;
 
 /// A voice's slot, or NULL. Assigning another slot may invalidate the pointer.

@@ -127,7 +127,8 @@ bell_result bell_bus_stop_voices(bell_engine *engine, bell_bus handle, float sec
             bell_bus_at(&engine->buses, index) && bell_bus_is_under(bell_bus_at(&engine->buses, index), bus);
     for (uint32_t index = 0; index < engine->voices.used_count; index++) {
         voice_record *voice = bell_voice_at(&engine->voices, index);
-        if (voice->life > VOICE_OVER && !voice->is_part && is_under[voice->bus_index] && !voice->clip->is_internal)
+        if (voice->life > VOICE_OVER && !voice->is_part && is_under[voice->bus_index] &&
+            !voice->clip->is_internal)
             bell_steer_stop(engine, voice, 0, bell_frames_of(engine, seconds), voice->fade_curve,
                             BELL_END_STOPPED);
     }

@@ -253,7 +253,8 @@ bell_result bell_voice_set_loop(bell_engine *engine, bell_voice handle, bool loo
     if (end_seconds != BELL_CLIP_LOOP_POINT)
         BELL_TRY(bell_check_clip_time(&engine->error, "loop_end_seconds", end_seconds));
     if (bell_voice_group(voice) && loop != bell_voice_loops(voice))
-        return loop ? BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Play it with `loop`.", "a tree cannot begin to loop")
+        return loop ? BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Play it with `loop`.",
+                                "a tree cannot begin to loop")
                     : bell_voice_release(engine, handle);
     BELL_TRY(bell_loop_resolve(engine, voice->clip, &request, &span));
     bell_steer_loop(engine, voice, request, span);

@@ -59,7 +59,8 @@ bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice) {
 
 bool bell_voice_loops(const voice_record *voice) {
     const group_root *whole = bell_voice_as_root(voice);
-    return (whole ? whole->is_endless : voice->motion.loop.end != 0) && !(voice->extras && voice->extras->is_released);
+    return (whole ? whole->is_endless : voice->motion.loop.end != 0) &&
+           !(voice->extras && voice->extras->is_released);
 }
 
 double bell_voice_base_speed(const bell_engine *engine, const voice_record *voice) {
@@ -82,7 +83,8 @@ static uint64_t loop_end_tick(const voice_record *voice) {
     return tick ? tick : BELL_NEVER;
 }
 
-static void advance_to(const bell_engine *engine, voice_record *voice, const slot_record *slot, uint64_t now) {
+static void advance_to(const bell_engine *engine, voice_record *voice, const slot_record *slot,
+                       uint64_t now) {
     const uint64_t from = voice->motion_frame;
     voice->motion_frame = now;
     voice_motion *motion = &voice->motion;
@@ -243,7 +245,9 @@ static bool nears_end_by(const bell_engine *engine, voice_record *voice, uint64_
                         voice->clip->frame_count);
     const group_root *whole = bell_voice_as_root(voice);
     if (whole)
-        return bell_group_time(voice) + (double)(motion.position + slack - voice->motion.position) * 0x1p-32 >= whole->end_time;
+        return bell_group_time(voice) +
+                   (double)(motion.position + slack - voice->motion.position) * 0x1p-32 >=
+               whole->end_time;
     return (motion.position + slack) >> 32 >= voice->clip->frame_count;
 }
 
@@ -263,7 +267,8 @@ bool bell_kit_voice_ends_by(const bell_engine *engine, bell_voice handle, uint64
 
 void bell_voice_schedule_end(bell_engine *engine, voice_record *voice) {
     const voice_motion *motion = &voice->motion;
-    uint64_t due = bell_voice_has_run_out(voice) ? 0 : bell_min64(bell_motion_stop_end(motion), loop_end_tick(voice));
+    uint64_t due =
+        bell_voice_has_run_out(voice) ? 0 : bell_min64(bell_motion_stop_end(motion), loop_end_tick(voice));
     // A pause may put the start off until after a fixed stop, which then has no fade.
     if (motion->paused && motion->stop_timing == STOP_FIXED)
         due = bell_min64(due, motion->stop_frame);

@@ -86,6 +86,8 @@ typedef struct voice_owner {
     void (*on_stop)(bell_engine *engine, struct voice_record *voice);
     /// The voice has begun or ceased to loop.
     void (*on_loop)(bell_engine *engine, struct voice_record *voice, bool loops);
+    /// The voice is released from `tick` on. Returns whether that has been seen to.
+    bool (*on_release)(bell_engine *engine, struct voice_record *voice, uint64_t tick);
     /// The voice is gone. If `fires_event` is true, the event `ended` fires next.
     void (*on_end)(bell_engine *engine, struct voice_extras *extras, const bell_event *ended,
                    bool fires_event);
@@ -128,18 +130,19 @@ typedef struct part_place {
 /// What a voice that is a part of a group has besides.
 typedef struct voice_part {
     struct voice_record *root, *group;
+    uint32_t group_serial;                ///< A part that is over may be freed after its group.
     struct voice_record *previous, *next; ///< Among all the root's parts.
     struct voice_record **holder;         ///< Its maker's pointer to it, which is cleared when it ends.
     part_place place;
-    bool is_audible;  ///< It wants a slot while its group has one.
-    bool starts_cold; ///< As in wire_start.
+    bool is_audible;             ///< It wants a slot while its group has one.
+    bool starts_cold, ends_cold; ///< As in wire_start.
 } voice_part;
 
 /// State that few voices need, allocated on demand to keep voice_record small.
 typedef struct voice_extras {
     const voice_owner *owner; ///< NULL for a voice of a plain clip.
     char *key;
-    bool holds_key;    ///< False once another voice has taken it.
+    bool holds_key; ///< False once another voice has taken it.
     bool is_released;
     voice_scale scale; ///< The product of `factors`. A rate of 0 means that it has never had any.
     uint32_t route_count;
@@ -251,7 +254,7 @@ typedef struct voice_store {
     BELL_ARRAY(overtaken_ramp) overtaken;
     BELL_ARRAY(rank_entry) entries;
     clip_record *group_clips; ///< NULL until there has been a group. See bell_group_clip.
-    bell_error failure; ///< Why a voice last ended with BELL_END_FAILED.
+    bell_error failure;       ///< Why a voice last ended with BELL_END_FAILED.
 } voice_store;
 
 static inline voice_page *bell_voice_page(const voice_store *store, uint32_t index) {
@@ -287,7 +290,8 @@ static inline uint64_t bell_group_now(const voice_record *group) {
 
 /// What that shows, or for a part its group's. All the times in a voice's motion are such ticks.
 #define bell_voice_now(engine, voice)                                                                        \
-    ((voice)->is_part ? bell_group_now((voice)->extras->part->group) : bell_bus_now(engine, (voice)->bus_index))
+    ((voice)->is_part ? bell_group_now((voice)->extras->part->group)                                         \
+                      : bell_bus_now(engine, (voice)->bus_index))
 
 /// Its tick at a frame of the audio clock that the game has named. 0 stays 0, for as soon as possible.
 #define bell_voice_tick_at(engine, voice, frame)                                                             \
@@ -328,7 +332,8 @@ static inline voice_record *bell_voice_get(const voice_store *store, bell_voice 
     if (bell_handle_index(handle.id) >= store->used_count)
         return NULL;
     voice_record *voice = bell_voice_at(store, bell_handle_index(handle.id));
-    return bell_voice_handle(voice).id == handle.id && voice->life > VOICE_OVER && !voice->is_part ? voice : NULL;
+    return bell_voice_handle(voice).id == handle.id && voice->life > VOICE_OVER && !voice->is_part ? voice
+                                                                                                   : NULL;
 }
 
 /// Like bell_voice_get, with an error. A NULL engine is refused.
@@ -344,8 +349,8 @@ voice_record *bell_voice_add(bell_engine *engine);
 bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice);
 
 /// Replaces a voice's effects, as bell_voice_set_effects does.
-bell_result bell_voice_put_effects(bell_engine *engine, voice_record *voice, const bell_effect_options *effects,
-                                   size_t count, float seconds);
+bell_result bell_voice_put_effects(bell_engine *engine, voice_record *voice,
+                                   const bell_effect_options *effects, size_t count, float seconds);
 
 /// Whether it will play until it is stopped or released.
 bool bell_voice_loops(const voice_record *voice);

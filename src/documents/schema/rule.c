@@ -155,7 +155,10 @@ static bool expect(const field *at, bell_value_type type, const char *wanted) {
 }
 
 static bool read_number(const field *at, const field_rule *rule, double *number) {
-    if (!expect(at, BELL_VALUE_NUMBER, "a number"))
+    if (!expect(at, BELL_VALUE_NUMBER,
+                rule->variation && bell_rule_can_vary(rule)
+                    ? "a number, {\"random\": [low, high]} or a \"dial\" with a \"curve\""
+                    : "a number"))
         return false;
     const double value = *number = bell_value_get_number(at->value);
     // A float's limits are floats: 0.001 must pass for 0.001f.

@@ -106,9 +106,11 @@ static bell_result check_options(bell_engine *engine, const bell_dial_options *o
         BELL_TRY(bell_check_given(bell_kit_error(engine), "drives", options->drives));
     for (uint32_t i = 0; i < options->drive_count; i++) {
         BELL_TRY(blame_drive(engine, i, bell_drive_check(engine, &options->drives[i])));
-        if (!bell_drive_scales_voices(&options->drives[i]) && options->source != BELL_DIAL_GAME && options->source != BELL_DIAL_LFO)
+        if (!bell_drive_scales_voices(&options->drives[i]) && options->source != BELL_DIAL_GAME &&
+            options->source != BELL_DIAL_LFO)
             return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_ARGUMENT, NULL,
-                             "drive %u: its source has a value for each voice, so it cannot drive a setting", i);
+                             "drive %u: its source has a value for each voice, so it cannot drive a setting",
+                             i);
     }
     return BELL_OK;
 }

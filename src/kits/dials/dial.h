@@ -33,13 +33,15 @@ typedef struct dial_state {
     name_map dials;
     /// Replaced or removed since the last update. Their overrides stay until their successors' are set.
     driving_dial *retired;
-    double time_seconds; ///< Of the last update.
+    double time_seconds;               ///< Of the last update.
     BELL_ARRAY(dial_binding) bindings; ///< Between updates: each once, and in order of voice.
     BELL_ARRAY(bell_voice) voices;     ///< Room to list a cue's.
 } dial_state;
 
 static inline curve_view bell_drive_curve(const bell_drive *drive) {
-    return (curve_view){.points = drive->points, .count = drive->point_count, .shape = drive->geometric ? BELL_SHAPE_GEOMETRIC : BELL_SHAPE_LINEAR};
+    return (curve_view){.points = drive->points,
+                        .count = drive->point_count,
+                        .shape = drive->geometric ? BELL_SHAPE_GEOMETRIC : BELL_SHAPE_LINEAR};
 }
 
 /// Whether a drive scales voices. The others override a setting.

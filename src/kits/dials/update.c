@@ -12,7 +12,8 @@
 // A setting glides over the time between updates, but a stall must not make the next move slow.
 #define LONGEST_GLIDE_SECONDS 0.1
 
-static float output_of(bell_engine *engine, const driving_dial *dial, const dial_drive *drive, bell_voice voice) {
+static float output_of(bell_engine *engine, const driving_dial *dial, const dial_drive *drive,
+                       bell_voice voice) {
     const curve_view line = bell_drive_curve(&drive->given);
     return bell_curve_at(&line, bell_kit_read_dial(engine, dial->name, voice));
 }
@@ -92,7 +93,8 @@ static void scale_voices(bell_engine *engine, const dial_state *dials) {
     for (size_t i = 0; i < dials->bindings.count; i++) {
         const dial_binding *binding = &dials->bindings.items[i];
         const dial_drive *drive = &binding->dial->drives[binding->drive_index];
-        const bool is_rate = drive->given.kind == BELL_DRIVE_CUE_RATE || drive->given.kind == BELL_DRIVE_KEY_RATE;
+        const bool is_rate =
+            drive->given.kind == BELL_DRIVE_CUE_RATE || drive->given.kind == BELL_DRIVE_KEY_RATE;
         *(is_rate ? &rate : &gain) *= output_of(engine, binding->dial, drive, binding->voice);
         if (i + 1 < dials->bindings.count && binding[1].voice.id == binding->voice.id)
             continue;
@@ -108,7 +110,8 @@ static void drive_settings(bell_engine *engine, const driving_dial *dial, double
         bell_get_frame(engine) ? fmin(fmax(elapsed_seconds, BELL_SMOOTH), LONGEST_GLIDE_SECONDS) : 0;
     for (const dial_drive *drive = dial->drives; drive < dial->drives + dial->drive_count; drive++)
         if (!bell_drive_scales_voices(&drive->given))
-            bell_kit_set_override(engine, drive->override, output_of(engine, dial, drive, (bell_voice){0}), (float)glide);
+            bell_kit_set_override(engine, drive->override, output_of(engine, dial, drive, (bell_voice){0}),
+                                  (float)glide);
 }
 
 void bell_dials_update(bell_engine *engine, const bell_event *event, void *state) {
