@@ -88,9 +88,14 @@ static bool has_pre_fader_sends(const panner *pan) {
 void bell_routes_set_sends(mixer *mix, panner *pan, const wire_send *list) {
     if (!has_pre_fader_sends(pan))
         pan->pre_fader = (send_panner){0};
-    for (panner_send *send = pan->sends; send < pan->sends + pan->send_count; send++)
-        if (!is_send_listed(mix, list, send))
-            bell_ramp_to(&send->route.weight, 0, list->jumps ? 0 : list->fade_frames);
+    for (uint32_t i = pan->send_count; i-- > 0;) {
+        if (is_send_listed(mix, list, &pan->sends[i]))
+            continue;
+        if (list->jumps || !list->fade_frames)
+            pan->sends[i] = pan->sends[--pan->send_count];
+        else
+            bell_ramp_to(&pan->sends[i].route.weight, 0, list->fade_frames);
+    }
     for (uint32_t i = 0; i < list->send_count; i++) {
         const wire_send_gain *gain = &list->sends[i];
         bell_change_apply(&(wire_change){gain->target, list->fade_frames, gain->from, list->jumps},

@@ -5,6 +5,7 @@
 #include "render/envelope.h"
 #include "render/slot_gain.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool is_shut(const ramp *gate) {
@@ -51,7 +52,7 @@ static void line_up(const mixer *mix, slot *voice) {
         fade_in->frames_left += (uint32_t)(voice->anchor_tick - now);
     if (rings)
         voice->motion.start_frame = now;
-    play->current.overhang = (int64_t)(first * frame_step - ahead);
+    play->current.overhang = (int64_t)(rings ? -ahead : fmax(first * frame_step - ahead, 0));
     bell_clip_reader_skip(&play->clip, &play->current, 0);
     voice->anchor_tick = BELL_NEVER;
 }

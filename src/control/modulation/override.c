@@ -59,8 +59,10 @@ bell_result bell_kit_set_override(bell_engine *engine, bell_override handle, flo
 bell_result bell_kit_remove_override(bell_engine *engine, bell_override handle, float seconds) {
     setting_claim *claim;
     BELL_TRY(resolve(engine, handle, seconds, &claim));
-    bell_claim_withdraw(claim);
-    bell_setting_follow_override(engine, claim->setting, bell_change_frames(engine, seconds));
+    if (claim->link) {
+        bell_claim_withdraw(claim);
+        bell_setting_follow_override(engine, claim->setting, bell_change_frames(engine, seconds));
+    }
     bell_claim_detach(engine, claim);
     bell_pool_remove(&engine->snapshots.overrides, handle.id);
     bell_free(&engine->allocator, claim);
