@@ -83,8 +83,8 @@ typedef enum bell_node_number {
     BELL_NODE_NUMBER_GAIN = 0,
     BELL_NODE_NUMBER_RATE = 1,
     BELL_NODE_NUMBER_DETUNE_CENTS = 2,
-    BELL_NODE_NUMBER_LOW_PASS_HZ = 3,
-    BELL_NODE_NUMBER_HIGH_PASS_HZ = 4,
+    BELL_NODE_NUMBER_LOWPASS_HZ = 3,
+    BELL_NODE_NUMBER_HIGHPASS_HZ = 4,
     BELL_NODE_NUMBER_DELAY_SECONDS = 5,
     BELL_NODE_NUMBER_DURATION_SECONDS = 6,
     BELL_NODE_NUMBER_FADE_IN_SECONDS = 7,
@@ -154,8 +154,8 @@ typedef struct bell_node_options {
     double gain;          ///< A linear factor.
     double rate;          ///< Speed and pitch, of all beneath it.
     double detune_cents;  ///< Multiplies the rate by 2^(cents / 1200).
-    double low_pass_hz;   ///< A filter of 12 dB an octave. By default it has none.
-    double high_pass_hz;  ///< Likewise.
+    double lowpass_hz;    ///< A filter of 12 dB an octave. By default it has none.
+    double highpass_hz;   ///< Likewise.
     double delay_seconds; ///< Before it starts. In a sequence it is a rest.
     /// It ends after this long, if it has not by then. By default it has no limit.
     double duration_seconds;

@@ -5,6 +5,10 @@
 
 #define HALF_POWER 0.70710678f
 
+static bool has_faded(const panner_route *route) {
+    return route->weight.target == 0 && !route->weight.frames_left;
+}
+
 // The route with the lowest is dropped for a new one: the quietest of those that are fading away.
 static float keep_priority(const panner_route *route) {
     return route->weight.target == 0 ? bell_ramp_at(&route->weight, 0) : 2 * BELL_MAX_GAIN;
@@ -88,19 +92,17 @@ static bool has_pre_fader_sends(const panner *pan) {
 void bell_routes_set_sends(mixer *mix, panner *pan, const wire_send *list) {
     if (!has_pre_fader_sends(pan))
         pan->pre_fader = (send_panner){0};
-    for (uint32_t i = pan->send_count; i-- > 0;) {
-        if (is_send_listed(mix, list, &pan->sends[i]))
-            continue;
-        if (list->jumps || !list->fade_frames)
-            pan->sends[i] = pan->sends[--pan->send_count];
-        else
-            bell_ramp_to(&pan->sends[i].route.weight, 0, list->fade_frames);
-    }
+    for (panner_send *send = pan->sends; send < pan->sends + pan->send_count; send++)
+        if (!is_send_listed(mix, list, send))
+            bell_ramp_to(&send->route.weight, 0, list->jumps ? 0 : list->fade_frames);
     for (uint32_t i = 0; i < list->send_count; i++) {
         const wire_send_gain *gain = &list->sends[i];
         bell_change_apply(&(wire_change){gain->target, list->fade_frames, gain->from, list->jumps},
                           &claim_send(pan, listed_send(mix, list, i))->route.weight);
     }
+    for (uint32_t i = pan->send_count; i-- > 0;)
+        if (has_faded(&pan->sends[i].route))
+            pan->sends[i] = pan->sends[--pan->send_count];
 }
 
 void bell_routes_place_sends(panner *pan, const wire_placement *placement) {
@@ -201,7 +203,7 @@ static bool advance_route(panner_route *route, bool was_fed, uint32_t clock_fram
     if (!was_fed)
         route->gain = ROUTE_IS_SILENT;
     bell_ramp_advance(&route->weight, clock_frames);
-    return route->weight.target == 0 && !route->weight.frames_left;
+    return has_faded(route);
 }
 
 // `panned_gain` is what the panner has left of the voice's `gain`.

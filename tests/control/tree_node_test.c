@@ -414,8 +414,8 @@ static void filters_have_the_response_of_a_butterworth(void **state) {
     tree_rig *rig = *state;
     bell_node_options node = bell_node_defaults(BELL_NODE_CLIP);
     node.clip = stage_sine(rig->scene, 1000, 0.5f, RATE);
-    node.low_pass_hz = 1000;
-    node.high_pass_hz = 500;
+    node.lowpass_hz = 1000;
+    node.highpass_hz = 500;
     bell_cue_options cue = bell_cue_defaults();
     cue.sound = &node;
     assert_ok(bell_cue_declare(rig->engine, "x", &cue));

@@ -9,7 +9,7 @@
     "'end': 0.2}]}"
 
 // Each step is done to a tree of two layers, and to a plain voice of their sum.
-static void steer(stage *scene, bell_voice voice, int step) {
+static void steer(stage *scene, bell_voice voice, int step, bool gets_effect) {
     bell_engine *engine = scene->engine;
     const bell_effect_options filter = bell_effect_defaults(BELL_EFFECT_LOWPASS);
     switch (step) {
@@ -40,24 +40,24 @@ static void steer(stage *scene, bell_voice voice, int step) {
         assert_ok(bell_voice_set_routes(engine, voice, &(bell_route){bell_music_bus, 0.5}, 1, 0.05f));
         break;
     case 8:
-        assert_ok(bell_voice_set_sends(engine, voice, &(bell_send){"voice", 0.5f, true}, 1, 0.05f));
+        if (gets_effect)
+            assert_ok(bell_voice_add_effect(engine, voice, &filter, NULL));
         break;
     case 9:
-        assert_ok(bell_voice_set_scale(engine, voice, 2, 0.5f));
+        assert_ok(bell_voice_set_sends(engine, voice, &(bell_send){"voice", 0.5f, true}, 1, 0.05f));
         break;
     case 10:
-        assert_ok(bell_bus_set_rate(engine, bell_master_bus, 0.7f, 0.05f));
+        assert_ok(bell_voice_set_scale(engine, voice, 2, 0.5f));
         break;
     case 11:
-        assert_ok(bell_voice_add_effect(engine, voice, &filter, NULL));
+        assert_ok(bell_bus_set_rate(engine, bell_master_bus, 0.7f, 0.05f));
         break;
     default:
         assert_ok(bell_voice_stop(engine, voice, 0.05f));
     }
 }
 
-static void a_tree_is_steered_as_a_plain_voice_is(void **state) {
-    (void)state;
+static void steer_both(bool gets_effect) {
     stage *scenes[2] = {stage_open(), stage_open()};
     bell_node_options layers[2], root = bell_node_defaults(BELL_NODE_LAYERS);
     for (int i = 0; i < 2; i++) {
@@ -77,7 +77,7 @@ static void a_tree_is_steered_as_a_plain_voice_is(void **state) {
         uint32_t first = 0;
         for (int i = 0; i < 2; i++) {
             if (step >= 0)
-                steer(scenes[i], voices[i], step);
+                steer(scenes[i], voices[i], step, gets_effect);
             first = stage_run(scenes[i], 8 * TICK);
         }
         assert_at_least(stage_peak(scenes[1], LEFT, first, first + TICK), 0.002);
@@ -89,6 +89,13 @@ static void a_tree_is_steered_as_a_plain_voice_is(void **state) {
         assert_true(scenes[i]->ended_count == 1 && scenes[i]->last_ended.reason == BELL_END_STOPPED);
         stage_close(scenes[i]);
     }
+}
+
+// With an effect the tree is a submix, and without one its parts go straight to the buses.
+static void a_tree_is_steered_as_a_plain_voice_is(void **state) {
+    (void)state;
+    steer_both(false);
+    steer_both(true);
 }
 
 static void it_counts_once_in_every_list_budget_and_rule(void **state) {

@@ -70,7 +70,7 @@ static void drives_scale_a_plain_voice_by_its_own_value(void **state) {
 static void an_entity_has_values_of_its_own(void **state) {
     tree_rig *rig = *state;
 #define SOURCE(value)                                                                                        \
-    "}, 'entities': {'1': {'source': {'cue': 'x', 'autoplay': true, 'spatial': false, 'dials': {'d': " value  \
+    "}, 'entities': {'1': {'source': {'cue': 'x', 'autoplay': true, 'spatial': false, 'dials': {'d': " value \
     "}}}}, 'dials': {'d': {}}"
     tree_load(rig, BY("d", "[[0, 0], [1, 1]]"), SOURCE("0.5"));
     assert_near(stage_settled(rig->scene, 0), 0.25, 1e-6);
@@ -164,7 +164,7 @@ static void a_dial_moves_a_filter_a_send_and_an_effect(void **state) {
 #define CURVE(low, high) "{'dial': 'd', 'curve': [[0, " #low "], [1, " #high "]]}"
     const bell_voice voice = tree_play(
         rig,
-        "{'clip': 'half', 'loop': true, 'low_pass': " CURVE(
+        "{'clip': 'half', 'loop': true, 'lowpass': " CURVE(
             100, 5000) ", 'sends': [{'to': 'ui', 'gain': " CURVE(0, 0.5) "}], 'effects': [{'type': 'gain', "
                                                                          "'gain': " CURVE(1, 0.5) "}]}",
         NULL);

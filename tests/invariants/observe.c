@@ -143,6 +143,7 @@ static uint64_t observe_lists(bell_engine *engine) {
 uint64_t game_observe(const random_game *game) {
     static const char *const names[] = {"a", "b", "c", "d", "music"};
     bell_engine *engine = game->engine;
+    (void)bell_dial_remove(engine, "unused"); // No getter attaches the dials' kit.
     uint64_t hash = game->output_hash + observe_engine(engine) + observe_lists(engine);
     for (size_t i = 0; i < BELL_COUNT_OF(names); i++)
         hash = observe_named(engine, hash, names[i]);

@@ -51,7 +51,7 @@ static void add_settings(random_tree *tree, bell_node_options *node) {
     }
     if (!tree->has_effects)
         return;
-    VARY(10, LOW_PASS_HZ, low_pass_hz, 200, 3000);
+    VARY(10, LOWPASS_HZ, lowpass_hz, 200, 3000);
     if (one_in(tree, 10)) {
         bell_effect_options *effect = &tree->effects[index];
         *effect = bell_effect_defaults(one_in(tree, 2) ? BELL_EFFECT_DELAY : BELL_EFFECT_PAN);

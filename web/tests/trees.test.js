@@ -304,7 +304,7 @@ const SCENE = {
                         [4000, 2],
                     ],
                 },
-                low_pass: {
+                lowpass: {
                     dial: "wobble",
                     curve: [
                         [-1, 500],

@@ -111,8 +111,8 @@ static uint32_t add_filter(tree_node *node, bell_node_number number, bell_effect
                            uint32_t count) {
     if (!bell_node_has(node, number))
         return count;
-    effects[count] = bell_effect_defaults(number == BELL_NODE_NUMBER_LOW_PASS_HZ ? BELL_EFFECT_LOWPASS
-                                                                                 : BELL_EFFECT_HIGHPASS);
+    effects[count] = bell_effect_defaults(number == BELL_NODE_NUMBER_LOWPASS_HZ ? BELL_EFFECT_LOWPASS
+                                                                                : BELL_EFFECT_HIGHPASS);
     effects[count].q = FLAT_Q;
     tree_variation *variation = (tree_variation *)bell_node_variation(node, number);
     if (!variation) {
@@ -129,14 +129,14 @@ static uint32_t add_filter(tree_node *node, bell_node_number number, bell_effect
 
 static bell_result copy_effects(copier *self, tree_node *node) {
     bell_node_options *options = &node->options;
-    const uint32_t filter_count = bell_node_has(node, BELL_NODE_NUMBER_LOW_PASS_HZ) +
-                                  bell_node_has(node, BELL_NODE_NUMBER_HIGH_PASS_HZ);
+    const uint32_t filter_count =
+        bell_node_has(node, BELL_NODE_NUMBER_LOWPASS_HZ) + bell_node_has(node, BELL_NODE_NUMBER_HIGHPASS_HZ);
     bell_effect_options *effects;
     BELL_TRY(take(self, (void *)&effects, NULL, (filter_count + options->effect_count) * sizeof *effects));
     for (uint32_t i = 0; i < options->variation_count; i++)
         node->variations[i].index += node->variations[i].number == BELL_NODE_NUMBER_EFFECT ? filter_count : 0;
-    add_filter(node, BELL_NODE_NUMBER_HIGH_PASS_HZ, effects,
-               add_filter(node, BELL_NODE_NUMBER_LOW_PASS_HZ, effects, 0));
+    add_filter(node, BELL_NODE_NUMBER_HIGHPASS_HZ, effects,
+               add_filter(node, BELL_NODE_NUMBER_LOWPASS_HZ, effects, 0));
     for (uint32_t i = 0; i < options->effect_count; i++)
         BELL_TRY(copy_effect(self, &effects[filter_count + i], bell_sized_item(options->effects, i)));
     options->effects = effects;
