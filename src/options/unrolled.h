@@ -13,13 +13,10 @@
 #ifdef __wasm__
 #define UNROLLS false
 #define UNROLL_ROWS
-#define FLATTENED
 #else
 #define UNROLLS true
 /// Comes before a loop over the rows of a table that has no `rest`.
 #define UNROLL_ROWS _Pragma("GCC unroll 64")
-/// Comes before a function into which all that it calls is to be inlined.
-#define FLATTENED __attribute__((flatten))
 #endif
 
 UNROLLED void store_default(const option *row, char *member) {

@@ -166,7 +166,7 @@ void bell_buses_mix(mixer *mix, float *output) {
     for (mix_bus *bus = mix->buses.first_to_mix; bus; bus = bus->next_to_mix) {
         if (bus->clock.is_stopped)
             continue;
-        if (bus->chain)
+        if (mix->buses.has_had_ducks && bus->chain)
             bell_chain_listen(mix, bus->chain);
         if (bell_binaural_is_sounding(bell_bus_binaural(bus)))
             bus->is_fed |= bell_binaural_finish(&mix->kernels, mix->head, bell_bus_binaural(bus), bus->input);

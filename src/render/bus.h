@@ -48,6 +48,7 @@ typedef struct bus_schedule {
     bool has_waiting;      ///< Some outlet waits, so each block must sort again.
     bool has_busy_clocks;  ///< Some clock does not simply run with the audio clock.
     bool has_had_clocks;   ///< That has been so, and some may lag.
+    bool has_had_ducks;    ///< Some chain may have to listen while its bus is silent.
     bool is_pausing;       ///< Some bus is fading into or out of a pause.
     uint64_t last_mark;
 } bus_schedule;

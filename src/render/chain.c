@@ -149,6 +149,7 @@ void bell_chains_apply(mixer *mix, const wire_command *command) {
         chain->always_listens = false;
         for (const member *one = chain->members; one < chain->members + chain->count; one++)
             chain->always_listens |= bell_effect_always_listens(state_of(mix, one));
+        mix->buses.has_had_ducks |= chain->always_listens;
         if (arrangement->bus_resource)
             attach_to_bus(mix, mix->resources[arrangement->bus_resource], chain);
         return;

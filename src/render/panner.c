@@ -61,7 +61,7 @@ static inline void glide_gains(panner *pan, float pan_value, uint32_t block_coun
 }
 
 // Mono to stereo is by far the commonest, and a copy that knows its counts has no loops.
-static void glide_matrix(const mixer *mix, panner *pan, float pan_value, uint32_t block_count) {
+static inline void glide_matrix(const mixer *mix, panner *pan, float pan_value, uint32_t block_count) {
     if (pan->input_count == 1 && mix->config.channel_count == 2)
         glide_gains(pan, pan_value, block_count, 1, 2);
     else

@@ -1,6 +1,7 @@
 // Mixes one block of one slot, with everything that a voice can do.
 #include "render/slot.h"
 
+#include "base/inline.h"
 #include "base/maths.h"
 #include "render/envelope.h"
 #include "render/slot_gain.h"
@@ -157,8 +158,8 @@ static uint32_t flags_at(const mixer *mix, const slot *voice, uint64_t frame) {
            stop_flag(voice);
 }
 
-void bell_slot_update_flags(const mixer *mix, slot *voice) {
-    voice->shortcut.report_flags = flags_at(mix, voice, bell_slot_now(mix, voice));
+uint32_t bell_slot_work_out_flags(const mixer *mix, const slot *voice) {
+    return flags_at(mix, voice, bell_slot_now(mix, voice));
 }
 
 // A plain copy reads no frames but those that it plays.
@@ -226,7 +227,7 @@ void bell_slot_expect_tails(const mixer *mix, slot *voice) {
         voice->tail_blocks = tail_blocks_of(mix, voice) + 1;
 }
 
-bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
+FLATTENED bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
     playhead *play = &voice->play;
     const voice_motion *motion = &voice->motion;
     if (play->state != PLAYHEAD_HELD || play->clip.kind != WIRE_SOURCE_SAMPLES || motion->paused ||
@@ -242,6 +243,7 @@ bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
     voice->is_ringing = false;
     voice->drain_blocks = (uint8_t)(voice->tail_blocks = tail_blocks_of(mix, voice));
     voice->shortcut.report_flags = stop_flag(voice);
+    voice->shortcut.has_flags = true;
     return true;
 }
 
@@ -335,6 +337,7 @@ static void mix_block(mixer *mix, slot *voice) {
 
     advance_ramps(mix, voice, fading);
     voice->shortcut.report_flags = flags_at(mix, voice, bell_slot_next_tick(mix, voice));
+    voice->shortcut.has_flags = true;
 }
 
 // Mixes a block as if its clock ran, and takes that time off its plans.

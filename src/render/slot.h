@@ -18,7 +18,8 @@ typedef struct slot_shortcut {
     uint64_t position;
     resampling how;
     uint32_t report_flags;
-    bool is_taken; ///< It has moved `position` since the playhead last had it.
+    bool has_flags; ///< No command has outdated `report_flags` since the last block.
+    bool is_taken;  ///< It has moved `position` since the playhead last had it.
 } slot_shortcut;
 
 /// What a slot that is a group has besides. render/group.h runs it.
@@ -44,8 +45,7 @@ typedef struct slot {
     struct slot *parent; ///< The group that it is a part of, or NULL.
     struct slot *root;   ///< The outermost of those, or else itself.
     double base_speed;
-    uint64_t loop_end_tick; ///< When its loop is to be taken off, or BELL_NEVER.
-    panner pan;
+    panner pan; ///< What the shortcut reads of it ends the second cache line.
     playhead play;
     voice_motion motion; ///< Its position and loop are only the first; the playhead takes them over.
     ramp unpaused, present, doppler_rate;
@@ -59,9 +59,10 @@ typedef struct slot {
     /// The tick at which a seamless slot's position holds, until it has been lined up with its clock's
     /// fraction. Otherwise BELL_NEVER.
     uint64_t anchor_tick;
-    mix_bus *bus;          ///< Its own, or NULL once that has gone.
-    uint32_t coast_blocks; ///< It has moved to a paused bus, and runs on while it fades out of the old one.
-    uint32_t tail_blocks;  ///< How much silence the low-pass and the HRTF delay still need.
+    uint64_t loop_end_tick; ///< When its loop is to be taken off, or BELL_NEVER.
+    mix_bus *bus;           ///< Its own, or NULL once that has gone.
+    uint32_t coast_blocks;  ///< It has moved to a paused bus, and runs on while it fades out of the old one.
+    uint32_t tail_blocks;   ///< How much silence the low-pass and the HRTF delay still need.
     effect_chain *chain;
     tap_set *taps;
     muffle low_pass;
@@ -112,7 +113,11 @@ void bell_slot_expect_tails(const mixer *mix, slot *voice);
 /// Mixes one block without the shortcut, and opens the shortcut if the next ones can take it.
 void bell_slot_mix(mixer *mix, slot *voice);
 
-/// Sets `shortcut.report_flags` to how things stand.
-void bell_slot_update_flags(const mixer *mix, slot *voice);
+uint32_t bell_slot_work_out_flags(const mixer *mix, const slot *voice);
+
+/// Its flags for a report.
+static inline uint32_t bell_slot_flags(const mixer *mix, const slot *voice) {
+    return voice->shortcut.has_flags ? voice->shortcut.report_flags : bell_slot_work_out_flags(mix, voice);
+}
 
 #endif

@@ -244,5 +244,5 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
         insert(mix, voice, (const wire_insert *)command);
         break;
     }
-    bell_slot_update_flags(mix, voice);
+    voice->shortcut.has_flags = false;
 }

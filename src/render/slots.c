@@ -218,12 +218,12 @@ void bell_slots_report(const mixer *mix, wire_slot_report *reports) {
         for (uint32_t bits = page->used_bits; bits; bits &= bits - 1) {
             const slot *voice = slot_in(page, lowest_bit(bits));
             const slot_shortcut *shortcut = &voice->shortcut;
+            const uint32_t flags = bell_slot_flags(mix, voice);
             reports[lowest_bit(bits)] = (wire_slot_report){
                 .position = shortcut->is_taken ? shortcut->position : voice->play.current.position,
-                .flags = shortcut->report_flags,
+                .flags = flags,
                 .underrun_count = shortcut->is_taken ? 0 : voice->play.underrun_count,
-                .stop_frame =
-                    shortcut->report_flags & WIRE_SLOT_STOPS ? voice->motion.stop_frame : BELL_NEVER};
+                .stop_frame = flags & WIRE_SLOT_STOPS ? voice->motion.stop_frame : BELL_NEVER};
         }
     }
 }

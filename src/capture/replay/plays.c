@@ -45,7 +45,7 @@ void bell_replay_watch_plays(bell_replay *replay) {
         const uint64_t frame = replay->mix->frame, stop_end = bell_motion_stop_end(&voice->motion);
         if (clock->lag && voice->motion.start_frame >= bell_slot_now(replay->mix, voice))
             play->start_frame = bell_clock_audio_frame(clock, frame, voice->motion.start_frame);
-        if (!(voice->shortcut.report_flags & (WIRE_SLOT_ENDED | WIRE_SLOT_SILENCED)))
+        if (!(bell_slot_flags(replay->mix, voice) & (WIRE_SLOT_ENDED | WIRE_SLOT_SILENCED)))
             play->end_frame = BELL_NEVER;
         else if (play->end_frame == BELL_NEVER)
             play->end_frame = stop_end < bell_slot_now(replay->mix, voice)

@@ -34,8 +34,13 @@ static int32_t priority_of(const bell_engine *engine, const voice_record *voice)
     return bell_voice_page(&engine->voices, voice->index)->priority[voice->index % VOICE_PAGE_SIZE];
 }
 
+// No part is ranked, so the clock is always a bus's.
+static uint64_t now_of(const bell_engine *engine, const voice_record *voice) {
+    return bell_bus_now(engine, voice->bus_index);
+}
+
 static bool is_beyond_horizon(const ranking *rank, const voice_record *voice) {
-    return voice->motion.start_frame > bell_voice_now(rank->engine, voice) + rank->horizon_frames;
+    return voice->motion.start_frame > now_of(rank->engine, voice) + rank->horizon_frames;
 }
 
 static bool is_on_paused_bus(const bell_engine *engine, const voice_record *voice) {
@@ -49,8 +54,7 @@ static bool is_held_back(const bell_engine *engine, const voice_record *voice) {
 
 // A stop cannot fade on a clock that stands still. If it was asked for during the pause, the voice just ends.
 static bool ends_in_pause(const bell_engine *engine, const voice_record *voice) {
-    return voice->motion.stop_timing == STOP_FIXED &&
-           voice->motion.stop_frame <= bell_voice_now(engine, voice) &&
+    return voice->motion.stop_timing == STOP_FIXED && voice->motion.stop_frame <= now_of(engine, voice) &&
            (bell_voice_clock(engine, voice)->is_stopped || voice->life == VOICE_FRESH);
 }
 
@@ -59,7 +63,7 @@ static bool is_outside_budget(const ranking *rank, const voice_record *voice) {
     return is_beyond_horizon(rank, voice) || voice->clip->source_kind == WIRE_SOURCE_PUSHED;
 }
 
-static void offer(ranking *rank, const voice_record *voice, float bonus) {
+static inline void offer(ranking *rank, const voice_record *voice, float bonus) {
     const float loudness = bell_voice_loudness(rank->engine, voice);
     if (loudness > SILENT)
         bell_shortlist_offer(&rank->best,
@@ -85,8 +89,7 @@ static void offer_slotted(ranking *rank) {
             continue;
         }
         slot->is_chosen = false;
-        const bool is_heard =
-            !slot->is_withdrawn && voice->motion.start_frame <= bell_voice_now(engine, voice);
+        const bool is_heard = !slot->is_withdrawn && voice->motion.start_frame <= now_of(engine, voice);
         offer(rank, voice, is_heard ? AUDIBLE_BONUS : 1);
     }
 }
@@ -109,7 +112,7 @@ static bell_result begin_changes(ranking *rank, voice_record *voice) {
     bell_engine *engine = rank->engine;
     if (voice->life < VOICE_FRESH || voice->is_part)
         return BELL_OK;
-    const uint64_t now = bell_voice_now(engine, voice);
+    const uint64_t now = now_of(engine, voice);
     bell_voice_catch_up(engine, voice);
     bell_voice_settle_clock(engine, voice);
     voice_motion *motion = &voice->motion;

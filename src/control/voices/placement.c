@@ -1,6 +1,7 @@
 // How a voice is heard: where it is placed, and how loud it arrives.
 #include "control/voices/placement.h"
 
+#include "base/inline.h"
 #include "base/maths.h"
 #include "control/engine.h"
 #include "control/voices/group.h"
@@ -154,9 +155,9 @@ static bool is_stop_known(const bell_engine *engine, const voice_record *voice) 
     return !(voice->changes & CHANGED_STOP) && (!slot || engine->acknowledged >= slot->stop_sequence);
 }
 
-float bell_voice_loudness(const bell_engine *engine, const voice_record *voice) {
-    const uint64_t now = bell_voice_now(engine, voice);
+FLATTENED float bell_voice_loudness(const bell_engine *engine, const voice_record *voice) {
     float gain = bell_voice_own_gain(engine, voice);
+    const uint64_t now = voice->motion.stop_frame == BELL_NEVER ? 0 : bell_voice_now(engine, voice);
     if (voice->motion.stop_frame < now && is_stop_known(engine, voice))
         gain *= bell_motion_stop_level(&voice->motion, now);
     const float arriving = gain * bell_voice_world_gain(engine, voice);

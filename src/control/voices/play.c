@@ -2,6 +2,7 @@
 // key.
 #include "control/voices/play.h"
 
+#include "base/inline.h"
 #include "base/maths.h"
 #include "base/sized.h"
 #include "control/voices/dials.h"
@@ -125,11 +126,14 @@ static bell_result make_extras(bell_engine *engine, const play_request *play, vo
     const char *given_key = play->options->key;
     if (!given_key && !play->owner && !(play->options->send_count | play->options->dial_count))
         return BELL_OK;
-    *extras = bell_allocate(&engine->allocator, play->owner ? play->owner->extras_bytes : sizeof **extras);
+    *extras =
+        bell_allocate_record(&engine->allocator, play->owner ? play->owner->extras_bytes : sizeof **extras);
     if (!*extras)
         return BELL_FAIL_MEMORY(&engine->error, "a voice");
     char *key = given_key ? bell_copy_string(&engine->allocator, given_key) : NULL;
-    **extras = (voice_extras){.owner = play->owner, .key = key, .holds_key = key != NULL};
+    (*extras)->owner = play->owner;
+    (*extras)->key = key;
+    (*extras)->holds_key = key != NULL;
     if (given_key && (!key || !bell_table_reserve(&engine->voices.keys, &engine->allocator, 1)))
         return BELL_FAIL_MEMORY(&engine->error, "a voice");
     return reserve_lists(engine, *extras, play->options);

@@ -1,6 +1,7 @@
 // Writes the commands for the real voices that have changed.
 #include "control/engine.h"
 
+#include "base/inline.h"
 #include "base/maths.h"
 #include "control/voices/placement.h"
 #include "control/voices/sends.h"
@@ -191,14 +192,15 @@ size_t bell_slots_packet_bytes(const bell_engine *engine) {
 }
 
 static void write_release(wire_packet *packet, slot_record *slot, uint32_t number) {
-    if (slot->needs_release)
-        bell_packet_append(packet, WIRE_SLOTS, WIRE_RELEASE, number, sizeof(wire_command));
+    if (!slot->needs_release)
+        return;
+    bell_packet_append(packet, WIRE_SLOTS, WIRE_RELEASE, number, sizeof(wire_command));
     slot->needs_release = false;
 }
 
 // A part cannot start before the groups above it.
-static void start_groups_of(bell_engine *engine, wire_packet *packet, const voice_record *part,
-                            uint32_t glide_blocks) {
+RARE static void start_groups_of(bell_engine *engine, wire_packet *packet, const voice_record *part,
+                                 uint32_t glide_blocks) {
     const voice_record *group = part->extras->part->group;
     slot_record *slot = bell_voice_slot(engine, group);
     if (group->is_part)
@@ -209,7 +211,7 @@ static void start_groups_of(bell_engine *engine, wire_packet *packet, const voic
     }
 }
 
-void bell_slots_write(bell_engine *engine, wire_packet *packet) {
+FLATTENED void bell_slots_write(bell_engine *engine, wire_packet *packet) {
     slot_store *store = &engine->slots;
     for (; store->sent_page_count < store->page_resources.count; store->sent_page_count++)
         bell_packet_append(packet, WIRE_SLOTS, WIRE_ADD_PAGE,

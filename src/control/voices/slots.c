@@ -2,10 +2,11 @@
 #include "control/engine.h"
 
 #include "base/assert.h"
+#include "base/inline.h"
 #include "base/maths.h"
 #include "control/voices/group.h"
 
-static bell_result add_page(bell_engine *engine) {
+RARE static bell_result add_page(bell_engine *engine) {
     slot_store *store = &engine->slots;
     if (!BELL_RESERVE(&engine->allocator, store->records, store->records.count + WIRE_PAGE_SLOTS) ||
         !BELL_RESERVE(&engine->allocator, store->page_resources, store->page_resources.count + 1))
@@ -76,7 +77,7 @@ static void release(bell_engine *engine, voice_record *voice) {
 
 // A report gives a part's position at a fraction of a tick, which is made up to the next. If there has been
 // none, the position is still as of the part's start.
-static void release_part(bell_engine *engine, voice_record *part) {
+RARE static void release_part(bell_engine *engine, voice_record *part) {
     const uint32_t fraction = (uint32_t)part->extras->part->group->motion.position;
     if (engine->acknowledged >= bell_voice_slot(engine, part)->start_sequence) {
         bell_voice_catch_up(engine, part);
@@ -110,7 +111,7 @@ static bool has_state_in_slot(const voice_record *voice) {
 
 // A paused voice costs the mixer little, so it keeps its slot if it has buffers or tails there to lose, or is
 // in a fade or between buses, which only a slot can go on with.
-static bool can_give_up_slot(const bell_engine *engine, const slot_record *slot, uint32_t flags) {
+RARE static bool can_give_up_slot(const bell_engine *engine, const slot_record *slot, uint32_t flags) {
     const voice_record *voice = slot->voice;
     if (slot->is_withdrawn)
         return slot->sent_withdrawn;
@@ -143,9 +144,9 @@ static void receive_slot(bell_engine *engine, slot_record *slot, const wire_slot
     // Until render has applied a seek, ignore its report that the clip has ended: the seek will restart it.
     const bool is_outdated = engine->acknowledged < slot->move_sequence ||
                              voice->changes & (CHANGED_POSITION | CHANGED_LOOP | CHANGED_PAUSE);
-    const bool is_stopped = bell_motion_stop_end(&voice->motion) <= bell_voice_now(engine, voice);
     slot->underrun_count = report->underrun_count;
-    if (report->flags & WIRE_SLOT_ENDED && (!is_outdated || is_stopped)) {
+    if (report->flags & WIRE_SLOT_ENDED &&
+        (!is_outdated || bell_motion_stop_end(&voice->motion) <= bell_voice_now(engine, voice))) {
         bell_voice_end(engine, voice);
     } else if (!is_outdated) {
         voice->motion.position = report->position;
@@ -167,7 +168,7 @@ static slot_record *reported_slot(const bell_engine *engine, const wire_report *
 
 // The positions of groups are their parts' clocks, so they come first. A root may take its parts' slots with
 // its own, so the rest of its news comes last.
-void bell_slots_receive(bell_engine *engine, const wire_report *report) {
+FLATTENED void bell_slots_receive(bell_engine *engine, const wire_report *report) {
     const bool has_groups = engine->slots.group_count;
     slot_record *slot;
     for (uint32_t number = 0; has_groups && number < report->slot_count; number++)

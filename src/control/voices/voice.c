@@ -69,6 +69,8 @@ double bell_voice_base_speed(const bell_engine *engine, const voice_record *voic
 
 // Only a voice that keeps time from a start frame loses anything by being late.
 static void wait_to_begin(voice_motion *motion, uint64_t from, uint64_t to) {
+    if (motion->clock_frames == CLOCK_RUNS && motion->stop_frame == BELL_NEVER)
+        return;
     const bool is_scheduled = motion->start_frame != 0;
     const uint64_t frame_count = bell_motion_run_clock(motion, from, to);
     if (!is_scheduled)
@@ -88,11 +90,6 @@ static void advance_to(const bell_engine *engine, voice_record *voice, const slo
     const uint64_t from = voice->motion_frame;
     voice->motion_frame = now;
     voice_motion *motion = &voice->motion;
-    if (voice->life != VOICE_RUNNING) {
-        wait_to_begin(motion, from, now);
-        return;
-    }
-
     const voice_motion before = *motion;
     const uint64_t frame_count =
         slot || voice->changes & CHANGED_POSITION
@@ -116,6 +113,11 @@ void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
     if (voice->motion_frame >= now || (slot && slot->is_starting))
         return;
     voice_motion *motion = &voice->motion;
+    if (voice->life != VOICE_RUNNING) {
+        wait_to_begin(motion, voice->motion_frame, now);
+        voice->motion_frame = now;
+        return;
+    }
     if (loop_end_tick(voice) <= now) {
         advance_to(engine, voice, slot, bell_max64(loop_end_tick(voice), voice->motion_frame));
         motion->position = bell_loop_enter(motion->loop, (loop_span){0}, motion->position);
@@ -202,9 +204,7 @@ void bell_voices_touch_all(bell_engine *engine) {
 }
 
 static voice_tally tally_of(const bell_engine *engine, const voice_record *voice) {
-    if (voice->is_part)
-        return TALLY_NONE;
-    if (voice->life <= VOICE_WAITING)
+    if (voice->life <= VOICE_WAITING || voice->is_part)
         return voice->life == VOICE_WAITING ? TALLY_WAITING : TALLY_NONE;
     if (voice->motion.paused)
         return TALLY_PAUSED;
