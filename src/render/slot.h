@@ -41,11 +41,11 @@ typedef struct slot_group {
 
 typedef struct slot {
     _Alignas(64) slot_shortcut shortcut;
+    struct slot *root; ///< The outermost group that it is a part of, or else itself.
+    panner pan;
+    struct slot *parent; ///< The innermost, or NULL.
     const mix_clock *clock;
-    struct slot *parent; ///< The group that it is a part of, or NULL.
-    struct slot *root;   ///< The outermost of those, or else itself.
     double base_speed;
-    panner pan; ///< What the shortcut reads of it ends the second cache line.
     playhead play;
     voice_motion motion; ///< Its position and loop are only the first; the playhead takes them over.
     ramp unpaused, present, doppler_rate;

@@ -85,9 +85,9 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     bell_ramp_to(&voice->present, 1, fade_if_started(mix, voice, command->fade_frames));
     bell_muffle_clear(&voice->low_pass);
     set_low_pass_and_doppler(mix, voice, &command->placement);
-    bell_panner_start(mix, &voice->pan, (speaker_layout){command->channel_count, command->speaker_mask},
-                      mix->resources[command->bus_resource], &command->placement, pan_of(voice));
     voice->swept_pan = pan_of(voice);
+    bell_panner_start(mix, &voice->pan, (speaker_layout){command->channel_count, command->speaker_mask},
+                      mix->resources[command->bus_resource], &command->placement, voice->swept_pan);
     if (is_group)
         bell_group_start(mix, voice,
                          command->group_tick +

@@ -120,8 +120,9 @@ static void mix_by_shortcut(mixer *mix, slot *voice) {
         bell_binaural_add(&mix->kernels, &mix->ears, 1, 1, bell_bus_binaural(shortcut->bus));
         return;
     }
-    float gains[2], slopes[2];
-    for (uint32_t side = 0; side < 2; side++)
+    float gains[2] = {pan->gains[0].target * shortcut->gain, pan->gains[1].target * shortcut->gain},
+          slopes[2] = {0};
+    for (uint32_t side = 0; pan->glide_blocks && side < 2; side++)
         bell_panner_gain(pan, side, shortcut->gain, shortcut->gain, &gains[side], &slopes[side]);
     mix->kernels.mix.add_to_pair(shortcut->bus->input, samples, gains, slopes);
     shortcut->bus->is_fed = true;

@@ -9,7 +9,7 @@
 /// than real voices because scheduled, paused and departing voices hold them too. A slot is an odd number of
 /// cache lines long, so that the first lines of neighbours do not compete for the same cache sets.
 enum {
-    WIRE_SLOT_BYTES = 59 * 64,
+    WIRE_SLOT_BYTES = 57 * 64,
     WIRE_PAGE_SLOTS = 32,
     WIRE_MAX_SLOTS = 2 * BELL_MAX_REAL_VOICES,
     /// A voice's sends, and as many again that are fading away.

@@ -163,7 +163,7 @@ static bell_result reserve(bell_engine *engine, const play_request *play, voice_
 static void fade_in(const bell_engine *engine, voice_record *voice, float seconds, bell_fade_curve curve) {
     voice->motion.fade_in = bell_ramp_still(0);
     voice->motion.fade_in_curve = (uint8_t)curve;
-    bell_ramp_to(&voice->motion.fade_in, 1, bell_frames_of(engine, seconds));
+    bell_ramp_to(&voice->motion.fade_in, 1, seconds > 0 ? bell_frames_of(engine, seconds) : 0);
 }
 
 static voice_record *add_voice(bell_engine *engine, const play_request *play, voice_extras *extras) {
