@@ -23,7 +23,11 @@
 //
 // A dial with a `source` moves by itself, and the game cannot set it, except for one voice. The dials
 // "distance", "age", "speed" and "direction" need no declaring, and a dial of the same name takes the place
-// of one. Only a dial of the game's or an LFO can drive a setting. Sources are read in each update.
+// of one. Only a dial of the game's or an LFO can drive a setting.
+//
+// A source is read once in each update, for the time of the next, and the sound glides there in a straight
+// line. So an LFO needs some six updates to a cycle, and a value holds while the game stalls. In a tree, an
+// envelope's attack takes its own time, however short that is.
 //
 // Threads: call these on the game's thread.
 #ifndef BELLCOTE_DIAL_H

@@ -206,7 +206,7 @@ static inline bell_node_options bell_node_defaults(bell_node_kind kind) {
 }
 
 /// Lets a voice come to its end: its loops play out, its sequences move on, and its envelopes begin their
-/// release. It works on a plain voice too. A play on its key then starts afresh.
+/// release. It works on a plain voice too. A play on its key then starts afresh, while this one plays out.
 BELL_API bell_result bell_voice_release(bell_engine *engine, bell_voice voice);
 
 /// Like bell_voice_release, from `frame` on bell_get_frame's clock. Only the first release counts.

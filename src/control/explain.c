@@ -3,6 +3,8 @@
 #include "base/sized.h"
 #include "base/text.h"
 #include "control/engine.h"
+#include "control/trees/playing.h"
+#include "control/voices/dials.h"
 #include "control/voices/group.h"
 #include "control/voices/placement.h"
 #include "control/voices/sends.h"
@@ -218,6 +220,21 @@ static bool blame_mixer(const bell_engine *engine, const voice_record *voice, be
            say(answer, BELL_SILENCE_BUFFERING, "its stream is waiting for data");
 }
 
+static bool blame_tree(bell_engine *engine, const voice_record *voice, bell_explanation *answer) {
+    const dial_record *dial;
+    if (!bell_tree_is_resting(engine, voice, &dial))
+        return false;
+    if (!dial)
+        return say(answer, BELL_SILENCE_SCHEDULED, "its tree is in a delay, or between two sounds");
+    const dial_subject subject = bell_voice_subject(engine, voice, 0);
+    const double value = bell_dial_read(engine, dial, &subject);
+    const char *state = bell_dial_state_at(dial, value);
+    return state ? say(answer, BELL_SILENCE_SCHEDULED,
+                       "a switch has no child for the state \"%s\" of the dial \"%s\"", state, dial->name)
+                 : say(answer, BELL_SILENCE_SCHEDULED,
+                       "a switch has no child for the value %g of the dial \"%s\"", value, dial->name);
+}
+
 static bool blame_stream(const voice_record *voice, bell_explanation *answer) {
     const bell_error *failure = bell_stream_failure(voice);
     return failure && say(answer, BELL_SILENCE_FAILED, "its stream failed: %s", failure->message);
@@ -229,7 +246,8 @@ static void explain_living(bell_engine *engine, const voice_record *stored, bell
     voice_record voice = *stored;
     bell_voice_catch_up(engine, &voice);
     if (!blame_stream(&voice, answer) && !blame_time(engine, &voice, answer) &&
-        !blame_level(engine, &voice, answer) && !blame_mixer(engine, &voice, answer))
+        !blame_level(engine, &voice, answer) && !blame_mixer(engine, &voice, answer) &&
+        !blame_tree(engine, &voice, answer))
         say(answer, BELL_SILENCE_NONE, "it is playing on the bus \"%s\", and reaches the listener at %.1f dB",
             bell_bus_at(&engine->buses, voice.bus_index)->name,
             bell_db_from_gain(bell_maxf(bell_voice_loudness(engine, &voice), SILENT)));

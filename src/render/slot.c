@@ -126,8 +126,9 @@ static void advance_ramps(const mixer *mix, slot *voice, block_span fading) {
                                      : (uint32_t)bell_motion_run_clock(&voice->motion, now, now + tick_count);
     if (voice->play.state == PLAYHEAD_HELD)
         bell_motion_wait(&voice->motion, now, now + frame_count);
+    const uint32_t waiting = bell_min32(bell_slot_lead_in(mix, voice), frame_count);
     for (int i = 0; i < MOTION_VALUE_COUNT; i++)
-        bell_ramp_advance(&voice->motion.values[i], frame_count);
+        bell_ramp_advance(&voice->motion.values[i], frame_count - (i == MOTION_GAIN ? waiting : 0));
     bell_ramp_advance(&voice->motion.fade_in, bell_clock_ticks(clock, fading.first + fading.count) -
                                                   bell_clock_ticks(clock, fading.first));
     bell_ramp_advance(&voice->unpaused, tick_count);

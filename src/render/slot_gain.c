@@ -8,7 +8,9 @@
 // Multiplies the mixer's gains by a slot's own over this block.
 static void apply_envelope(mixer *mix, const slot *voice, block_span fading) {
     const voice_motion *motion = &voice->motion;
-    bell_gains_apply_clocked_ramp(mix->gains, voice->clock, &motion->values[MOTION_GAIN]);
+    ramp gain = motion->values[MOTION_GAIN];
+    gain.frames_left += gain.frames_left ? bell_slot_lead_in(mix, voice) : 0;
+    bell_gains_apply_clocked_ramp(mix->gains, voice->clock, &gain);
     bell_gains_apply_clocked_ramp(mix->gains, voice->clock, &voice->unpaused);
     bell_gains_apply_ramp(mix->gains, BELL_BLOCK_FRAMES, &voice->present);
     bell_gains_apply_fades(mix->gains, motion, voice->clock, bell_slot_now(mix, voice), fading.first,

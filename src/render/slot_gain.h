@@ -20,6 +20,14 @@ static inline uint64_t bell_slot_next_tick(const mixer *mix, const slot *voice) 
     return bell_slot_now(mix, voice) + bell_clock_ticks(voice->clock, BELL_BLOCK_FRAMES);
 }
 
+/// For a part: the ticks until its group starts, for which the ramp of its gain waits.
+static inline uint32_t bell_slot_lead_in(const mixer *mix, const slot *voice) {
+    const uint64_t now = bell_slot_now(mix, voice);
+    return voice->parent && now < voice->parent->group.first_tick
+               ? (uint32_t)(voice->parent->group.first_tick - now)
+               : 0;
+}
+
 /// The frames in which its playhead moves.
 static inline block_span bell_slot_span(const mixer *mix, const slot *voice) {
     const uint32_t first = bell_slot_frames_until(mix, voice, voice->motion.start_frame);

@@ -175,9 +175,59 @@ static void a_key_keeps_it_until_it_is_released(void **state) {
     stage_run(rig->scene, 6400);
     assert_int_not_equal(cue_play(rig->scene, "x", &play).id, voice.id);
     const uint32_t first = stage_run(rig->scene, 3072);
-    assert_near(stage_at(rig->scene, first, 0), 0.75, 1e-6);
-    assert_level(rig->scene, first + SMOOTH_FRAMES, first + 3072, 0.5);
-    assert_int_equal(rig->scene->last_ended.reason, BELL_END_REPLACED);
+    assert_level(rig->scene, first, first + 3072, 0.75);
+    stage_run(rig->scene, 9600);
+    assert_true(rig->scene->last_ended.voice.id == voice.id &&
+                rig->scene->last_ended.reason == BELL_END_FINISHED);
+}
+
+static void a_seek_of_hours_sounds_at_once_and_in_step(void **state) {
+    tree_rig *rig = *state;
+    const char *const sounds[] = {"{'sequence': [{'clip': 'stairs', 'end': 0.25}], 'loop': true}",
+                                  "{'scatter': {'clip': 'stairs', 'end': 0.25}, 'interval': 0.25}"};
+    for (int i = 0; i < 2; i++) {
+        stage *scene = tree_reopen(rig, 1, RATE);
+        tree_load(rig, sounds[i], NULL);
+        bell_play_options play = bell_play_defaults();
+        play.offset_seconds = 36000.1;
+        cue_play(scene, "x", &play);
+        stage_run(scene, 19200);
+        assert_stairs(scene, SMOOTH_FRAMES, 4800 + SMOOTH_FRAMES, 7200 - SMOOTH_FRAMES);
+        assert_stairs(scene, 7200, 0, 12000);
+    }
+}
+
+static void a_tree_at_rest_says_why(void **state) {
+    tree_rig *rig = *state;
+    tree_play(rig,
+              "{'dial': 'ground', 'switch': [{'when': 'wood', 'clip': 'half', 'loop': true, 'delay': 0.5}]}",
+              "}, 'dials': {'ground': {'states': ['grass', 'wood']}}");
+    stage_run(rig->scene, 9600);
+    assert_contains(cue_explain(rig->scene, "x").text,
+                    "no child for the state \"grass\" of the dial \"ground\"");
+    assert_ok(bell_dial_set_state(rig->engine, "ground", "wood"));
+    stage_run(rig->scene, 9600);
+    assert_contains(cue_explain(rig->scene, "x").text, "in a delay");
+    stage_run(rig->scene, 19200);
+    assert_int_equal(cue_explain(rig->scene, "x").reason, BELL_SILENCE_NONE);
+}
+
+// The clips are at RATE, so on these engines a range ends on a frame of output, or between two.
+static void ranges_that_are_resampled_join_with_no_click(void **state) {
+    tree_rig *rig = *state;
+    const uint32_t rates[] = {44100, 32000, 96000};
+    for (int i = 0; i < 3 * 19; i++) {
+        stage *scene = tree_reopen(rig, 1, rates[i % 3]);
+        char sound[128];
+        const int step = 1 + i / 3;
+        snprintf(sound, sizeof sound,
+                 "{'sequence': [{'clip': 'half', 'end': %g}, {'clip': 'half', 'start': %g}]}", 0.0125 * step,
+                 0.0125 * step);
+        tree_play(rig, sound, NULL);
+        stage_run(scene, 25600);
+        for (uint32_t frame = 200; frame < 25600; frame++)
+            assert_near(stage_at(scene, frame, 0), 0.5, 1e-3);
+    }
 }
 
 static void a_silent_tree_is_virtual_and_says_why(void **state) {
@@ -323,6 +373,9 @@ int main(void) {
         tree_test(a_pause_holds_the_whole_tree),
         tree_test(it_starts_on_its_frame_at_its_offset_and_seeks),
         tree_test(a_key_keeps_it_until_it_is_released),
+        tree_test(a_seek_of_hours_sounds_at_once_and_in_step),
+        tree_test(a_tree_at_rest_says_why),
+        tree_test(ranges_that_are_resampled_join_with_no_click),
         tree_test(a_silent_tree_is_virtual_and_says_why),
         tree_test(a_rate_that_moves_leaves_no_gap_in_a_sequence),
         tree_test(markers_in_its_clips_come_under_its_handle),

@@ -159,6 +159,28 @@ static void an_envelope_holds_a_loop_through_its_release(void **state) {
     assert_false(bell_voice_is_alive(rig->engine, voice));
 }
 
+static void a_short_attack_rises_from_the_first_frame_to_its_peak(void **state) {
+    tree_rig *rig = *state;
+    const uint32_t starts[] = {0, 1, 77, 300, 1000, 4814, 9600};
+    for (size_t i = 0; i < 2 * sizeof starts / sizeof *starts; i++) {
+        stage *scene = tree_reopen(rig, 1, RATE);
+#define SWELL "'gain': {'dial': 'adsr', 'curve': [[0, 0], [1, 1]]}"
+        tree_load(
+            rig,
+            i % 2 ? "{'clip': 'half', " SWELL "}"
+                  : "{'layers': [{'clip': 'half'}], 'fade_out': 0.1, " SWELL "}",
+            "}, 'dials': {'adsr': {'source': 'envelope', 'attack': 0.005, 'decay': 0.05, 'sustain': 0.5}}");
+        bell_play_options play = bell_play_defaults();
+        const uint32_t start = starts[i / 2];
+        play.start_frame = start;
+        cue_play(scene, "x", &play);
+        stage_run(scene, 19200);
+        for (uint32_t frame = 0; frame <= 240; frame += 20)
+            assert_near(stage_at(scene, start + frame, 0), 0.5 * frame / 240, 0.01);
+        assert_near(stage_at(scene, start + 4800, 0), 0.25, 1e-6);
+    }
+}
+
 static void a_dial_moves_a_filter_a_send_and_an_effect(void **state) {
     tree_rig *rig = *state;
 #define CURVE(low, high) "{'dial': 'd', 'curve': [[0, " #low "], [1, " #high "]]}"
@@ -237,6 +259,7 @@ int main(void) {
         tree_test(built_in_dials_give_distance_speed_and_direction),
         tree_test(age_and_an_lfo_begin_with_the_voice),
         tree_test(an_envelope_holds_a_loop_through_its_release),
+        tree_test(a_short_attack_rises_from_the_first_frame_to_its_peak),
         tree_test(a_dial_moves_a_filter_a_send_and_an_effect),
         tree_test(a_dial_moves_what_has_been_planned_but_not_begun),
         tree_test(a_scattered_sound_has_its_own_distance),

@@ -45,6 +45,17 @@ static bell_result add_to_row(tree_run *run, tree_plan *plan, tree_run **link) {
     return BELL_OK;
 }
 
+// Leaves out passes that are long past, as if each took `length`. Returns the ticks that they would have
+// taken.
+static double leap(tree_run *run, const stage *on, double at, double length) {
+    const double count =
+        floor(fmin((fmin(on->now, on->release) - at) / length, bell_run_length(run) - run->next_index)) - 2;
+    if (run->kind != RUN_REPEAT || run->first || !(count > LEAP_COUNT))
+        return 0;
+    run->next_index += (uint32_t)count;
+    return count * length;
+}
+
 static bell_result plan_row(tree_run *run, const stage *inside, double begin, bool *is_done) {
     bell_engine *engine = inside->plan->engine;
     stage on = *inside;
@@ -68,11 +79,12 @@ static bell_result plan_row(tree_run *run, const stage *inside, double begin, bo
         on.is_followed = index + 1.0 < bell_run_length(run) || inside->is_followed;
         BELL_TRY(bell_run_plan(child, &on, at));
         const bool is_empty = run->kind == RUN_REPEAT && child->joint < child->begin + 1;
+        const double start = at;
         at = is_empty ? child->begin + ceil(EMPTY_PASS_SECONDS * inside->speed) : child->joint;
         run->end = fmax(run->end, child->end);
         if (child->is_done && link == &run->first) {
-            run->cursor = at;
             bell_run_remove(engine, link);
+            run->cursor = at += leap(run, inside, at, at - start);
         } else {
             link = &child->next;
         }

@@ -148,8 +148,12 @@ static void steer_rate(tree_run *run, const stage *on, float rate, uint32_t glid
 bell_result bell_run_steer_part(tree_run *run, const stage *on, double gain, double rate) {
     tree_plan *plan = on->plan;
     const uint32_t glide = bell_run_is_committed(run, on) ? frames_of(plan->glide_seconds * on->speed) : 0;
+    // Render holds a gain's ramp until the part's group starts.
     if (gain_of(gain) != run->part->motion.values[MOTION_GAIN].target)
-        bell_steer_value(plan->engine, run->part, MOTION_GAIN, gain_of(gain), glide);
+        bell_steer_value(plan->engine, run->part, MOTION_GAIN, gain_of(gain),
+                         plan->rise_seconds > 0 && run->begin <= on->now
+                             ? frames_of(plan->rise_seconds * on->speed)
+                             : glide);
     steer_rate(run, on, rate_of(rate), glide);
     if (run->is_bare)
         return BELL_OK;
@@ -168,7 +172,7 @@ void bell_run_stop_part(tree_run *run, const stage *on, double end, double fade,
     const double stop = fmax(end - fade, run->begin);
     if (stop == run->stop && end - stop == run->stop_fade)
         return;
-    const uint64_t tick = tick_of(ceil(stop));
+    const uint64_t tick = tick_of(ceil(stop - WHOLE_SLACK));
     const uint32_t fade_frames = frames_of(end - stop);
     voice_motion *motion = &part->motion;
     bell_voice_catch_up(engine, part);

@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-// Sums of times miss a whole tick by rounding, and that must not turn a copy into resampling.
-#define WHOLE_SLACK 1e-4
-
 // A run's node's settings, with what it inherits.
 typedef struct settings {
     double gain, rate;

@@ -160,27 +160,39 @@ static float send_glide_of(const bell_engine *engine, const voice_record *voice)
     return sends ? (float)sends->frames_left / (float)engine->config.rate : bell_glide_seconds(engine);
 }
 
-// What time moves is read `ahead_seconds` on, so that a glide arrives when the value does.
-static bell_result plan_once(bell_engine *engine, playing_tree *tree, double ahead_seconds) {
+// It lasts until the next update, or to the peak of an envelope if that is near.
+static double glide_of(const bell_engine *engine, const playing_tree *tree, double bus_rate) {
+    const double usual = bell_glide_seconds(engine);
+    const double to_peak = tree->peak_seconds == INFINITY
+                               ? 0
+                               : (tree->peak_seconds - bell_voice_age(engine, tree->voice)) / bus_rate;
+    return to_peak > 0 && to_peak < 2 * usual ? to_peak : usual;
+}
+
+// If it `looks_ahead`, what time moves is read a glide on, so that the glide arrives when the value does.
+static bell_result plan_once(bell_engine *engine, playing_tree *tree, bool looks_ahead) {
     voice_record *voice = tree->voice;
     group_root *whole = &tree->whole;
-    const double glide = bell_glide_seconds(engine),
+    const double bus_rate = fmax(bell_voice_clock(engine, voice)->rate, MIN_RATE),
+                 glide = glide_of(engine, tree, bus_rate),
                  lead = (double)engine->pace.lead_frames / engine->config.rate;
     const bool was_submix = whole->group.input_resource;
     BELL_TRY(bell_tree_survey(engine, cue_of(tree), false));
     BELL_TRY(bell_group_follow_inserts(engine, voice));
     tree_plan plan = {.engine = engine,
                       .tree = tree,
-                      .subject = bell_voice_subject(engine, voice, ahead_seconds),
-                      .bus_rate = fmax(bell_voice_clock(engine, voice)->rate, MIN_RATE),
+                      .subject = bell_voice_subject(engine, voice, looks_ahead ? glide : 0),
+                      .bus_rate = bus_rate,
                       .glide_seconds = glide,
-                      .freeze_seconds = 2 * lead + 3 * glide,
+                      .freeze_seconds = 2 * lead + 3 * bell_glide_seconds(engine),
                       .send_seconds =
                           was_submix || !whole->group.input_resource ? send_glide_of(engine, voice) : 0,
                       .budget = RUN_BUDGET};
     bell_send room[BELL_MAX_VOICE_SENDS];
     stage on = root_stage(&plan, room);
+    plan.rise_seconds = plan.subject.age_seconds == 0 ? plan.subject.ahead_seconds / bus_rate : 0;
     tree->reads_dials = false;
+    tree->peak_seconds = INFINITY;
     BELL_TRY(plan_runs(tree, &on));
     note_loudness(tree, &plan);
     whole->end_time = tree->top->end;
@@ -199,10 +211,10 @@ static bell_result plan_once(bell_engine *engine, playing_tree *tree, double ahe
 static void plan(bell_engine *engine, playing_tree *tree) {
     const bool is_new = !tree->top;
     bell_group_catch_up(engine, tree->voice);
-    bell_result result = plan_once(engine, tree, is_new ? 0 : bell_glide_seconds(engine));
+    bell_result result = plan_once(engine, tree, !is_new);
     if (result == BELL_OK && is_new && engine->dials.has_moving && tree->reads_dials &&
         tree->voice->life > VOICE_OVER)
-        result = plan_once(engine, tree, bell_glide_seconds(engine));
+        result = plan_once(engine, tree, true);
     if (bell_cue_blame(engine, cue_of(tree)->name, result) != BELL_OK)
         bell_voice_fail(engine, tree->voice);
 }
@@ -274,7 +286,7 @@ bell_result bell_tree_prepare(bell_engine *engine, cue_record *cue, bool is_made
                                .is_endless = is_endless,
                                .needs_plan = true};
     tree->seed = seed;
-    tree->release = INFINITY;
+    tree->release = tree->peak_seconds = INFINITY;
     tree->is_made_to_loop = is_made_to_loop;
     for (uint32_t i = 0; i < dial_count; i++) {
         dial_record *dial = cue->tree->switch_dials.items[i];

@@ -3,6 +3,7 @@
 #define BELL_CONTROL_TREES_PLAYING_H
 
 #include "control/cues/cue.h"
+#include "control/dials/dial.h"
 
 struct playing_tree;
 
@@ -18,6 +19,10 @@ void bell_tree_end(bell_engine *engine, struct playing_tree *tree);
 
 /// Whether the play of such a voice had it loop.
 bool bell_tree_is_made_to_loop(const voice_record *voice);
+
+/// Whether a tree's voice is between sounds. If a switch has no child to play, `*dial` is its dial, or else
+/// NULL.
+bool bell_tree_is_resting(const bell_engine *engine, const voice_record *voice, const dial_record **dial);
 
 /// Gives the voices that loop a cue's tree to the cue that has taken its name, if that is a tree too.
 void bell_trees_hand_over(bell_engine *engine, cue_record *old);

@@ -62,7 +62,10 @@ static random_source random_for(uint64_t seed, uint64_t purpose) {
 
 double bell_variation_read(tree_plan *plan, const tree_variation *variation, uint64_t seed) {
     if (variation->dial) {
+        const bell_dial_options *dial = &variation->dial->options;
         plan->tree->reads_dials = true;
+        if (dial->source == BELL_DIAL_ENVELOPE && dial->attack_seconds > plan->subject.age_seconds)
+            plan->tree->peak_seconds = fmin(plan->tree->peak_seconds, dial->attack_seconds);
         return bell_curve_at(&variation->line, bell_dial_read(plan->engine, variation->dial, &plan->subject));
     }
     random_source random = random_for(seed, 1 + variation->number + ((uint64_t)variation->index << 8) +

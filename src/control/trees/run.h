@@ -15,6 +15,13 @@
 #include "control/voices/group.h"
 #include "options/send_list.h"
 
+/// Sums of times miss a whole tick by rounding. Within this they count as on it, so that a copy does not turn
+/// into resampling.
+#define WHOLE_SLACK 1e-4
+
+/// A repeat or a scatter that a seek has left over this many starts behind leaps to the last few of them.
+#define LEAP_COUNT 512
+
 /// What a run does with time. Several kinds of node share one.
 typedef enum run_kind {
     RUN_UNOPENED, ///< It has yet to come within the horizon.
@@ -96,6 +103,7 @@ typedef struct playing_tree {
     uint64_t generation; ///< Of the cues, when it last looked for new ones.
     uint64_t wake_frame; ///< On the audio clock: it must be planned again by then.
     double release;
+    double peak_seconds; ///< The age at which the next of its envelopes peaks, or infinity.
     bool is_made_to_loop;
     bool reads_dials; ///< So it is planned in every update.
     uint32_t reading_count;
@@ -109,6 +117,7 @@ typedef struct tree_plan {
     dial_subject subject;
     double bus_rate;
     double glide_seconds;
+    double rise_seconds; ///< For a voice that has yet to start: from then until the glide ends, or 0.
     double
         freeze_seconds; ///< A rate is held for this long before a joint, so that the joint is known in time.
     float send_seconds; ///< The glide for sends.

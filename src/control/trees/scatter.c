@@ -97,6 +97,18 @@ static uint32_t count_sounding(const tree_run *run, double time) {
     return count;
 }
 
+// Leaves out starts that are long past, as if each came `interval` after the last, but for enough to fill its
+// `max_sounds`. Returns the ticks that they would have taken.
+static double leap(tree_run *run, const stage *on, double start, double interval) {
+    const double count =
+        floor(fmin((fmin(on->now, on->release) - start) / interval, bell_run_length(run) - run->next_index)) -
+        2 * run->node->options.max_sounds;
+    if (!(interval > 0 && count > LEAP_COUNT))
+        return 0;
+    run->next_index += (uint32_t)count;
+    return count * interval;
+}
+
 bell_result bell_scatter_plan(tree_run *run, const stage *on, double begin, bool *is_done) {
     bell_engine *engine = on->plan->engine;
     const bool is_catching_up = !run->next_index;
@@ -115,7 +127,8 @@ bell_result bell_scatter_plan(tree_run *run, const stage *on, double begin, bool
     }
     bool is_whole;
     while (!(is_whole = run->next_index >= bell_run_length(run))) {
-        const double offset = next_offset(run, on, begin, is_catching_up);
+        double offset = next_offset(run, on, begin, is_catching_up);
+        offset += leap(run, on, begin + offset, offset - run->cursor);
         if ((is_whole = run->next_index && begin + offset >= on->release) ||
             !bell_stage_may_add(on, begin + offset))
             break;

@@ -233,7 +233,7 @@ static void hand_over_key(bell_engine *engine, voice_record *old, voice_record *
     if (!old)
         return;
     old->extras->holds_key = false;
-    if (bell_voice_is_stopping_by(engine, old, options->start_frame))
+    if (old->extras->is_released || bell_voice_is_stopping_by(engine, old, options->start_frame))
         return;
     const bool crossfades =
         !play->is_retrigger && (old->clip->handle.id != voice->clip->handle.id || bell_voice_group(old));

@@ -14,7 +14,7 @@ static const option rows[] = {
     {AT(state_count), .form = OPTION_COUNT, FROM(0, BELL_MAX_STATES)},
     {AT(source), "source", AMONG("game", "distance", "age", "speed", "direction", "lfo", "envelope")},
     {AT(wave), "wave", AMONG("sine", "square", "triangle", "saw", "noise")},
-    {AT(frequency_hz), "frequency", FROM(0, 30), .initial = 1},
+    {AT(frequency_hz), "frequency", FROM(0, 10), .initial = 1},
     {AT(attack_seconds), "attack", WITHIN(SECONDS_RANGE)},
     {AT(decay_seconds), "decay", WITHIN(SECONDS_RANGE)},
     {AT(sustain), "sustain", WITHIN(UNIT_RANGE), .initial = 1},
