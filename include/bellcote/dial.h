@@ -50,7 +50,7 @@
 typedef enum bell_dial_source {
     BELL_DIAL_GAME = 0,
     BELL_DIAL_DISTANCE = 1, ///< From the listener to the voice, or 0 if that is not in the world.
-    BELL_DIAL_AGE = 2,      ///< Seconds since the voice started, on its clock.
+    BELL_DIAL_AGE = 2,      ///< Seconds since the voice started, on its bus's clock.
     BELL_DIAL_SPEED = 3,    ///< The length of the voice's velocity.
     /// Degrees from the listener's forward to the voice: 90 on the right, -90 on the left, 180 behind.
     BELL_DIAL_DIRECTION = 4,

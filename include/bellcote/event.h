@@ -33,7 +33,8 @@ typedef enum bell_event_kind {
     /// Inside bell_takes_load, with the cue's name and `error`: a take could not be loaded, or a file's name
     /// just misses.
     BELL_EVENT_TAKE_SKIPPED = 11,
-    /// A voice's stream was given up, with `error`. See BELL_STREAM_FAILED.
+    /// A voice's stream was given up, with `error`. See BELL_STREAM_FAILED. A tree plays on without it, and
+    /// tells so too of a stream that it could not start.
     BELL_EVENT_STREAM_FAILED = 12,
     /// In the first update after a music channel has mixed a beat. Each beat fires once and in order, also
     /// after a stall. Bars and beats count by their place in the track, so they repeat with its loop. A beat

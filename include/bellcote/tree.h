@@ -8,7 +8,8 @@
 // A playing tree is one voice. It has one handle, one key, one place in the budget, one instance under its
 // cue's rules and one ended event. Its gain, fades, place, buses, effects and taps are for the whole, and its
 // rate scales all the tree's times with its pitch. It keeps time while it is virtual. Its position is the
-// time since it began, and a seek plays it afresh from there. bell_voice_get_info gives it no clip.
+// time since it began, and a seek plays it afresh from there. A seek past hundreds of passes or scattered
+// sounds takes them all to be as long as one. bell_voice_get_info gives it no clip.
 //
 // A tree is planned over a second ahead, so its timing is exact and outlasts a stall of the game. A tree of
 // streams starts once they have all filled their buffers.

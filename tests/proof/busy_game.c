@@ -20,6 +20,7 @@ static void stock(busy_game *game) {
             shelf_copy("long.flac", TEST_DATA "/long-audio/bare.flac"),
             shelf_copy("long.ogg", TEST_DATA "/long-audio/vorbis.ogg"),
             shelf_copy("bank.json", TEST_DATA "/../proof/busy_bank.json"),
+            shelf_copy("trees.json", TEST_DATA "/../proof/busy_trees.json"),
             PACKED(BELL_PACK_INDEX),
             PACKED("artifacts/d6c31916f2a2de97c760500ed98a08408878903e59f9a1bf00e832a5ec93e4ad.audio"),
             PACKED("artifacts/009752e019a7afa14832ed660e80d83077bcf0cd32b00deaa6a5e583d1e84fc4.audio"),

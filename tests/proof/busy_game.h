@@ -28,7 +28,7 @@ struct busy_game {
     bell_output output;
     mock_devices *devices;
     file_shelf shelf;
-    shelf_file files[14]; ///< The first is the capture, and the second a WAV file.
+    shelf_file files[15]; ///< The first is the capture, and the second a WAV file.
     float noise_samples[BUSY_NOISE_FRAMES];
     bell_clip noise;
     uint64_t sound_hash;
@@ -40,7 +40,7 @@ struct busy_game {
     uint32_t clip_count;
     bell_tap tap;
     bell_snapshot snapshot;
-    bell_bank bank;
+    bell_bank bank, tree_bank;
     bell_microphone microphone;
     bool is_captured;
 };

@@ -35,6 +35,34 @@ static void finish_bank(busy_game *game) {
     game->bank.id = 0;
 }
 
+static void start_trees(busy_game *game) {
+    bell_engine *engine = game->engine;
+    bell_play_options play = bell_play_defaults();
+    play.dials = &(bell_dial_value){"load", NULL, 1};
+    play.dial_count = 1;
+    bell_voice mill, released;
+    DO(bell_bank_load(engine, "trees.json", NULL, &game->tree_bank));
+    DO(bell_cue_play(engine, "mill", &play, &mill));
+    DO(bell_cue_play_at(engine, "mill", (bell_vec3){2, 0, 0}, &released));
+    busy_run(game, 4);
+    DO(bell_dial_set_state(engine, "ground", "rock"));
+    DO(bell_bus_set_rate(engine, bell_sfx_bus, 1.5f, 0.01f));
+    if (bell_voice_is_alive(engine, released))
+        DO(bell_voice_release(engine, released));
+    busy_run(game, 3);
+    DO(bell_bus_set_paused(engine, bell_sfx_bus, true, 0.002f));
+    busy_run(game, 3);
+    DO(bell_bank_reload(engine, game->tree_bank));
+    DO(bell_bus_set_paused(engine, bell_sfx_bus, false, 0.002f));
+    DO(bell_bus_set_rate(engine, bell_sfx_bus, 1, 0));
+    if (bell_voice_is_alive(engine, mill))
+        DO(bell_voice_seek(engine, mill, 0.03, BELL_SMOOTH));
+}
+
+static void finish_trees(busy_game *game) {
+    DO(bell_bank_unload(game->engine, game->tree_bank));
+}
+
 static void start_pack(busy_game *game) {
     bell_pack pack;
     DO(bell_pack_open(game->engine, "pack", &pack));
@@ -203,6 +231,7 @@ static void finish_dialogue(busy_game *game) {
 const busy_part busy_kit_parts[] = {
     {"bank", .start = start_bank, .finish = finish_bank},
     {"background bank", .start = start_background_bank, .finish = finish_bank},
+    {"trees", .start = start_trees, .finish = finish_trees},
     {"pack", .start = start_pack},
     {"console", .start = start_console},
     {"regions", .start = start_regions, .finish = finish_regions, .may_put_off = true},

@@ -236,11 +236,25 @@ static void follow_loads(bell_engine *engine, playing_tree *tree) {
     }
 }
 
+// The rest of the tree plays on, and may never end.
+static void tell_failure(bell_engine *engine, playing_tree *tree) {
+    const voice_record *voice = tree->voice;
+    const bell_error error = *tree->whole.failure;
+    tree->whole.has_untold_failure = false;
+    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_STREAM_FAILED,
+                                           .voice = bell_voice_handle(voice),
+                                           .user_data = voice->user_data,
+                                           .name = voice->extras->key,
+                                           .error = &error});
+}
+
 // Before the events, so that a tree's end is told in the same update as a clip's would be.
 static void advance_trees(bell_engine *engine) {
     const bool has_markers = engine->markers.followers.count;
     for (playing_tree *tree = engine->cues.first_tree; tree; tree = tree->next) {
         voice_record *voice = tree->voice;
+        if (tree->whole.has_untold_failure)
+            tell_failure(engine, tree);
         if (voice->life == VOICE_WAITING)
             follow_loads(engine, tree);
         if (voice->life != VOICE_RUNNING)

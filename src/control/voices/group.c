@@ -112,9 +112,12 @@ static bool is_beneath(const voice_record *part, const voice_record *group) {
 
 static void keep_failure(bell_engine *engine, group_root *whole, const voice_record *part) {
     const bell_error *error = bell_voice_end_error(engine, part);
-    if (error && !whole->failure &&
-        (whole->failure = bell_allocate_record(&engine->allocator, sizeof *error)))
-        *whole->failure = *error;
+    if (error && !whole->failure)
+        whole->failure = bell_allocate_record(&engine->allocator, sizeof *error);
+    if (!error || !whole->failure)
+        return;
+    *whole->failure = *error;
+    whole->has_untold_failure |= !bell_stream_failure(part);
 }
 
 void bell_group_note_end(bell_engine *engine, voice_record *voice) {

@@ -25,9 +25,10 @@ typedef struct group_root {
     bool is_endless;                      ///< It plays until it is stopped or released.
     bool has_new_parts;                   ///< Or some have become silent or audible.
     bool has_lost_part;
-    bool has_new_seek;   ///< It is in the voice's extras.
-    bool needs_plan;     ///< The game has changed what is to come.
-    bell_error *failure; ///< Of the first part that failed, or NULL.
+    bool has_new_seek;       ///< It is in the voice's extras.
+    bool needs_plan;         ///< The game has changed what is to come.
+    bool has_untold_failure; ///< A part could not start its stream, so no event has told of it.
+    bell_error *failure;     ///< Of the last part that failed, or NULL.
 } group_root;
 
 /// How a part starts.
