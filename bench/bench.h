@@ -13,7 +13,7 @@ enum {
     TICK_FRAMES = RATE / TICKS_PER_SECOND,
     WAV_HEADER_BYTES = 44,
     WAV_FRAME_BYTES = 4,
-    MAX_FIGURES = 5
+    MAX_FIGURES = 6
 };
 
 typedef struct bench_settings {

@@ -1,4 +1,5 @@
-// How long the game's thread is held up while a level's bank loads in the background, and is unloaded.
+// How long the game's thread is held up while a level's bank loads in the background, is reloaded and is
+// unloaded.
 //
 // The game runs at 60 Hz by the clock. Times are elapsed ones, so a wait for a lock or for a core counts.
 // Each figure is the worst of a lap, in the lap where that was least, since other programs take cores too.
@@ -22,19 +23,40 @@ typedef struct level {
     char folder[32], bank_path[64];
     FILE *bank_file;
     uint32_t sound_count;
+    char recent_paths[3][PATH_MAX]; ///< In turn.
     bell_engine *engine;
     double worst_ns; ///< Since it was last taken.
 } level;
 
 typedef struct lap_times {
-    double call_ns, update_ns, unload_ns, load_ns;
+    double call_ns, update_ns, reload_ns, unload_ns, load_ns;
 } lap_times;
 
-static void add_cue(level *self, const char *path) {
-    fprintf(self->bank_file, "%s\"%u\": {\"file\": \"", self->sound_count ? ",\n" : "", self->sound_count);
-    for (; *path; path++)
+// The field that names the sound so many before the newest.
+static void write_file(const level *self, uint32_t back) {
+    fputs("\"file\": \"", self->bank_file);
+    for (const char *path = self->recent_paths[(self->sound_count - back) % 3]; *path; path++)
         fprintf(self->bank_file, *path == '"' || (unsigned char)*path < ' ' ? "\\u%04x" : "%c", *path);
-    fputs("\"}", self->bank_file);
+    fputc('"', self->bank_file);
+}
+
+// A third of the cues are a file, a third pick one of three, and a third lay a sound that fades with distance
+// over a pick of two. "@1" stands for the sound one before the newest.
+static void add_cue(level *self, const char *path) {
+    static const char *const forms[] = {
+        "@0",
+        ("\"sound\": {\"layers\": [{@0, \"gain\": {\"dial\": \"distance\", \"curve\": [[0, 1], [9, 0]]}},"
+         " {\"random\": [{@1}, {@0}]}]}"),
+        "\"sound\": {\"random\": [{@0}, {@1}, {@2}]}",
+    };
+    snprintf(self->recent_paths[self->sound_count % 3], PATH_MAX, "%s", path);
+    fprintf(self->bank_file, "%s\"%u\": {", self->sound_count ? ",\n" : "", self->sound_count);
+    for (const char *text = forms[self->sound_count % 3]; *text; text++)
+        if (*text == '@')
+            write_file(self, (uint32_t)(*++text - '0'));
+        else
+            fputc(*text, self->bank_file);
+    fputc('}', self->bank_file);
     self->sound_count++;
 }
 
@@ -122,6 +144,16 @@ static void settle(level *self, uint32_t clip_count) {
         fail("Bellcote has %u clips, and should have %u", status.clip_count, clip_count);
 }
 
+static void await_bank(level *self, bell_bank bank) {
+    bell_bank_info info = {.size = sizeof info};
+    do {
+        tick(self);
+        TIMED(self, bell_bank_get_info(self->engine, bank, &info));
+    } while (info.state == BELL_BANK_LOADING);
+    if (info.error)
+        fail("%s", info.error->message);
+}
+
 static lap_times play_lap(level *self, bool background) {
     lap_times lap;
     bell_bank bank;
@@ -130,16 +162,14 @@ static lap_times play_lap(level *self, bool background) {
     const double start = wall_ns();
     TIMED(self, bell_bank_load(self->engine, self->bank_path, &options, &bank));
     lap.call_ns = take_worst(self);
-    bell_bank_info info = {.size = sizeof info};
-    do {
-        tick(self);
-        TIMED(self, bell_bank_get_info(self->engine, bank, &info));
-    } while (info.state == BELL_BANK_LOADING);
-    if (info.error)
-        fail("%s", info.error->message);
+    await_bank(self, bank);
     lap.load_ns = wall_ns() - start;
     settle(self, self->sound_count);
     lap.update_ns = take_worst(self);
+    TIMED(self, bell_bank_reload(self->engine, bank));
+    await_bank(self, bank);
+    settle(self, self->sound_count);
+    lap.reload_ns = take_worst(self);
     TIMED(self, bell_bank_unload(self->engine, bank));
     settle(self, 0);
     lap.unload_ns = take_worst(self);
@@ -195,14 +225,16 @@ static outcome measure(const bench_settings *settings, uint32_t size, bool is_si
     while (wall_ns() < end) {
         const lap_times lap = play_lap(&self, true);
         best = (lap_times){fmin(best.call_ns, lap.call_ns), fmin(best.update_ns, lap.update_ns),
-                           fmin(best.unload_ns, lap.unload_ns), fmin(best.load_ns, lap.load_ns)};
+                           fmin(best.reload_ns, lap.reload_ns), fmin(best.unload_ns, lap.unload_ns),
+                           fmin(best.load_ns, lap.load_ns)};
     }
     bell_close(self.engine);
     remove_level(&self);
     return (outcome){.unit = "longest stall",
-                     .ns = fmax(best.call_ns, fmax(best.update_ns, best.unload_ns)),
+                     .ns = fmax(fmax(best.call_ns, best.update_ns), fmax(best.reload_ns, best.unload_ns)),
                      .figures = {{"call_ms", best.call_ns / 1e6},
                                  {"worst_update_ms", best.update_ns / 1e6},
+                                 {"worst_reload_ms", best.reload_ns / 1e6},
                                  {"worst_unload_ms", best.unload_ns / 1e6},
                                  {"load_seconds", best.load_ns / 1e9},
                                  {"blocking_call_ms", blocking_ns / 1e6}}};

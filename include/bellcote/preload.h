@@ -12,11 +12,16 @@
 //
 // A call that was not rehearsed blocks in the performance.
 //
+// Trees need no loading thread, but thousands of nodes are too many for one update. A kit can copy them a few
+// at a time, as **drafts**, and then declare them all at once.
+//
 // Threads: call these on the game's thread.
 #ifndef BELLCOTE_PRELOAD_H
 #define BELLCOTE_PRELOAD_H
 
+#include <bellcote/cue.h>
 #include <bellcote/effect.h>
+#include <bellcote/tree.h>
 #include <bellcote/value.h>
 
 /// The work that has been noted, and its results.
@@ -57,5 +62,22 @@ BELL_API void bell_kit_rehearse_effect(bell_engine *engine, const bell_effect_op
 
 /// bell_document_load with the engine's allocator and files. A preload gives its document once.
 BELL_API bell_result bell_kit_load_document(bell_engine *engine, const char *path, bell_document **document);
+
+/// A cue's tree that has been checked and copied, but not declared.
+typedef struct bell_tree_draft bell_tree_draft;
+
+/// Makes a draft, out of the game's sight. Its clips and buses need not exist yet: the `id` of each clip and
+/// response is a place, counted from 1, among the `clips` that bell_kit_declare_drafts will be given.
+BELL_API bell_result bell_kit_draft_tree(bell_engine *engine, const bell_node_options *root,
+                                         bell_tree_draft **draft);
+
+/// Frees a draft. NULL is allowed. Free each before the engine has closed.
+BELL_API void bell_kit_free_draft(bell_engine *engine, bell_tree_draft *draft);
+
+/// bell_cues_declare, which keeps the cues that are unchanged. Each declaration has a draft for its `sound`,
+/// or NULL. A draft that a cue takes is set to NULL, and the rest can then only be freed.
+BELL_API bell_result bell_kit_declare_drafts(bell_engine *engine, const bell_cue_declaration *declarations,
+                                             bell_tree_draft **drafts, size_t count, const bell_clip *clips,
+                                             size_t clip_count);
 
 #endif

@@ -31,6 +31,9 @@
 // range is drawn each time that the node plays. A curve follows its dial while the node plays, for a gain,
 // rate, detune, filter, send or effect. Any other number is read as the node is planned.
 //
+// A `start_seconds` or `loop_start_seconds` that can lie past its clip's end is refused as the cue is
+// declared. If the clip has yet to load, the play fails, or its voice ends as BELL_END_FAILED.
+//
 // # Changes
 //
 // When a cue is declared again, or its bank is reloaded, the trees that are looping follow. If only numbers
@@ -57,8 +60,12 @@
 #define BELL_MAX_TREE_SOUNDS 512
 
 /// The most sounds that a tree's scatters could start in a second, with each interval at its shortest, or for
-/// a random range at its mean.
+/// a random range at its mean, and with the rates and detunes of its nodes and its cue at their highest.
 #define BELL_MAX_SCATTER_RATE 200
+
+/// The most passes in a second of a node that repeats, at those same rates. It does not hold for a clip's own
+/// loop, or for a `count` of up to this many.
+#define BELL_MAX_PASS_RATE 1000
 
 /// What a node does. The numbers never change.
 typedef enum bell_node_kind {
@@ -166,9 +173,9 @@ typedef struct bell_node_options {
     /// plays once, and a loop or a scatter has no end.
     double count;
     double chance; ///< How likely it is to play at all.
-    /// Under a random: how often it is picked, against the others. By default it is 1.
+    /// Under a random: how often it is picked, against the others. By default it is 1. Not all may be 0.
     double weight;
-    double start_seconds;      ///< Of a clip: where its range starts.
+    double start_seconds;      ///< Of a clip: where its range starts. Past its end is an error.
     double end_seconds;        ///< Of a clip: where its range ends. By default it is the clip's end.
     double loop_start_seconds; ///< Of a clip. By default it is the file's own, or the start of the range.
     double loop_end_seconds;   ///< Of a clip. By default it is the file's own, or the end of the range.
@@ -178,15 +185,17 @@ typedef struct bell_node_options {
     /// move with that position. If the voice is not in the world, they are round the listener.
     double distance;
     double height; ///< Of a scatter: how far each sound is above that position.
-    /// Under a switch: the dial's value from which this child plays, up to the next child's. A child with
-    /// neither this nor `when` plays if no other suits.
+    /// Under a switch: the dial's value from which this child plays, up to the next child's. No two may have
+    /// the same. A child with neither this nor `when` plays if no other suits.
     double from;
 
     /// A clip repeats between its loop points. Any other node starts again when it ends, and picks afresh.
     bell_bool loop;
     bell_loop_mode loop_mode;   ///< Of a clip: which way its loop plays.
     bell_fade_curve fade_curve; ///< The shape of its fades.
-    bell_bool shuffle;          ///< Of a random: every child plays once before any plays again.
+    /// Of a random: it plays in rounds, in each of which every child plays once. With weights, the lightest
+    /// plays once and the others in proportion.
+    bell_bool shuffle;
     /// Of a random: a child is not picked while it is among this many latest picks. By default it is 1, or 0
     /// if a child has a `weight`.
     int32_t avoid_repeats;

@@ -12,9 +12,17 @@ typedef union number {
     uint64_t as_wide;
 } number;
 
+// A copy of a constant size is a plain load and store.
+static void copy_number(void *to, const void *from, const option *row) {
+    if (row->byte_count == sizeof(uint64_t))
+        memcpy(to, from, sizeof(uint64_t));
+    else
+        memcpy(to, from, sizeof(uint32_t));
+}
+
 double bell_option_get(const option *row, const void *options) {
     number value = {0};
-    memcpy(&value, (const char *)options + row->offset, row->byte_count);
+    copy_number(&value, (const char *)options + row->offset, row);
     switch (row->type) {
     case OPTION_FLOAT:
         return value.as_float;
@@ -39,7 +47,7 @@ void bell_option_set(const option *row, void *options, double value) {
         stored.as_wide = (uint64_t)value;
     else
         stored.as_unsigned = (uint32_t)value;
-    memcpy((char *)options + row->offset, &stored, row->byte_count);
+    copy_number((char *)options + row->offset, &stored, row);
 }
 
 option_array bell_option_get_array(const option *row, const void *options) {

@@ -206,6 +206,32 @@ static void a_random_avoids_its_latest_picks_and_a_shuffle_deals_them_all(void *
     }
 }
 
+static void a_shuffle_deals_its_children_in_proportion_to_their_weights(void **state) {
+    tree_rig *rig = *state;
+    tree_load(rig,
+              "{'gain': 0.25, 'shuffle': true, 'random': [" LEVEL(1, ", 'weight': 0.3") "," LEVEL(
+                  2, ", 'weight': 0.1") "," LEVEL(3, ", 'weight': 0") "]}",
+              NULL);
+    uint32_t places[4] = {0}, counts[4] = {0};
+    for (uint32_t i = 0; i < 1600; i++) {
+        const uint32_t level = hear_once(rig);
+        counts[level]++;
+        places[i % 4] += level == 2;
+        assert_true(i % 4 != 3 || (counts[2] == i / 4 + 1 && counts[1] == 3 * counts[2]));
+    }
+    // The light child is as likely at any place in a round, to within four standard deviations.
+    for (int i = 0; i < 4; i++)
+        assert_near(places[i], 100, 35);
+
+    tree_load(rig,
+              "{'gain': 0.25, 'shuffle': true, 'random': [" LEVEL(1, ", 'weight': 1.5") "," LEVEL(2, "") "]}",
+              NULL);
+    uint32_t heavy_count = 0;
+    for (uint32_t i = 0; i < 500; i++)
+        heavy_count += hear_once(rig) == 1;
+    assert_int_equal(heavy_count, 300);
+}
+
 static void a_stepping_sequence_plays_one_child_for_each_play(void **state) {
     tree_rig *rig = *state;
     tree_load(rig, "{'gain': 0.25, 'sequence': [" FOUR "], 'step': true}", NULL);
@@ -483,6 +509,7 @@ int main(void) {
         tree_test(a_repeating_sequence_finishes_its_pass),
         tree_test(a_random_follows_its_weights_and_may_then_repeat),
         tree_test(a_random_avoids_its_latest_picks_and_a_shuffle_deals_them_all),
+        tree_test(a_shuffle_deals_its_children_in_proportion_to_their_weights),
         tree_test(a_stepping_sequence_plays_one_child_for_each_play),
         tree_test(a_switch_goes_by_the_state_at_each_play),
         tree_test(a_switch_of_loops_crossfades_as_its_dial_moves),

@@ -25,8 +25,11 @@ enum {
     "            'album': {'playlist': ['verse', 'song']}},"                                                 \
     " 'cues': {'half': {'bus': 'hall'}, 'own': {'file': 'quarter.wav', 'bus': 'twin'},"                      \
     "  'hum': {'loop': true, 'recipe': {'layers': [{'seconds': 0.7, 'wave': 'noise'}]}},"                    \
+    "  'rain': {'recipe': {'layers': [{'seconds': 0.6, 'wave': 'noise'}]}},"                                 \
+    "  'wind': {'sound': {'layers': [{'recipe': {'layers': [{'seconds': 0.9}]}}, {'file': 'half.wav'}]}},"   \
     "  'beep': {'takes': ['beep']}, 'long': {'takes': ['long']}},"                                           \
-    " 'entities': {'1': {'source': {'file': 'stairs.wav', 'spatial': false}}}}"
+    " 'entities': {'1': {'source': {'file': 'stairs.wav', 'spatial': false}},"                               \
+    "  '2': {'source': {'cue': 'rain', 'loop': true, 'autoplay': true}}}}"
 
 typedef struct level {
     void *folder;
@@ -237,6 +240,11 @@ static void the_games_thread_neither_reads_nor_renders(void **state) {
     bell_bank_options options = bell_bank_defaults();
     options.background = options.reread_audio = true;
     bell_bank bank;
+    // An engine's first voice takes a page of them.
+    bell_layer click = bell_layer_defaults();
+    assert_ok(bell_cue_declare_layer(engine, "click", &click));
+    assert_ok(bell_cue_play(engine, "click", NULL, NULL));
+    assert_ok(bell_update(engine, 0));
     memory.game_large_count = 0;
     char *text = strdup(RICH_BANK);
     assert_ok(bell_bank_load(engine, write_json(self->folder, "a.json", text).text, &options, &bank));
@@ -450,6 +458,75 @@ static void a_bank_fails_if_what_it_names_goes_meanwhile(void **state) {
     }
 }
 
+// Cue "N" picks among eight nodes that play the file "sound_N.wav". The first also sends to `bus`.
+static char *many_trees(level *self, const char *bus) {
+    free(many_sounds(self, 2 * TICK));
+    char *text = malloc(SOUND_COUNT * 512), *end = text + sprintf(text, "{'version': 1, 'cues': {");
+    for (int i = 1; i <= SOUND_COUNT; i++) {
+        end += sprintf(end, "'%d': {'sound': {'sends': [{'to': '%s', 'gain': 0}], 'random': [", i,
+                       i == 1 ? bus : "ui");
+        for (int child = 0; child < 8; child++)
+            end += sprintf(end, "{'file': 'sound_%d.wav'}%s", i, child < 7 ? ", " : "]}}");
+        end += sprintf(end, i < SOUND_COUNT ? ", " : "}}");
+    }
+    return text;
+}
+
+// The memory that an update takes for itself stands for the nodes that it copies.
+static void trees_are_copied_over_many_updates_and_appear_in_one(void **state) {
+    level *self = *state;
+    char *text = many_trees(self, "ui");
+    thread_allocator memory;
+    bell_engine *engine = open_noting(self, &memory);
+    bell_bank_options options = bell_bank_defaults();
+    options.background = true;
+    bell_bank bank;
+    const size_t before = memory.counter.live_bytes, node_bytes = SOUND_COUNT * 9 * sizeof(bell_node_options);
+    assert_ok(bell_bank_load(engine, write_json(self->folder, "a.json", text).text, &options, &bank));
+    for (uint32_t nap_count = 0; memory.counter.live_bytes < before + node_bytes; mock_nap(nap_count++)) {
+        const size_t last = memory.counter.live_bytes;
+        assert_true(is_loading(engine, bank));
+        assert_at_most(memory.counter.live_bytes, last + node_bytes / 4);
+        assert_true(!bell_list_cues(engine, NULL, 0) && !bell_list_clips(engine, NULL, 0));
+    }
+    AWAIT(!is_loading(engine, bank));
+    assert_int_equal(bell_list_cues(engine, NULL, 0), SOUND_COUNT);
+    assert_int_equal(bell_list_clips(engine, NULL, 0), SOUND_COUNT);
+    assert_ok(bell_bank_reload(engine, bank));
+    for (int i = 0; i < 8; i++)
+        is_loading(engine, bank);
+    bell_close(engine);
+    assert_int_equal(memory.counter.live_bytes, 0);
+    free(text);
+}
+
+static void a_tree_that_was_checked_ahead_is_held_to_the_names_at_the_end(void **state) {
+    level *self = *state;
+    char *text = many_trees(self, "hall");
+    for (int change = 0; change < 3; change++) {
+        reopen(self, BELL_OUTPUT_OFFLINE, false);
+        const bell_bank buses = begin(self, "buses.json", "{'version': 1, 'buses': {'hall': {}}}");
+        finish(self, buses);
+        self->files.held_name = "sound_291";
+        const bell_bank bank = begin(self, "a.json", text);
+        UPDATE_UNTIL(self, self->files.waiting_count);
+        if (change == 1)
+            assert_ok(bell_bank_unload(self->engine, buses));
+        if (change == 2)
+            assert_ok(bell_cue_declare(self->engine, "7", NULL));
+        self->files.held_name = NULL;
+        const bell_bank_info info = finish(self, bank);
+        if (change)
+            assert_contains(info.error->message, change == 1
+                                                     ? "cues.1.sound.sends[0].to: unknown bus \"hall\""
+                                                     : "cues.7: the game already has a cue");
+        else
+            assert_near(hear(self, "128"), 0.25, 0);
+        assert_int_equal(bell_cue_exists(self->engine, "128"), !change);
+    }
+    free(text);
+}
+
 static void of_two_banks_with_one_name_one_fails(void **state) {
     level *self = *state;
     const bell_bank first = begin(self, "a.json", COMMON), second = begin(self, "b.json", COMMON);
@@ -553,6 +630,8 @@ int main(void) {
         level_test(a_reload_leaves_the_old_bank_until_it_is_ready),
         level_test(a_bank_waits_only_for_an_earlier_one_that_it_needs),
         level_test(a_bank_fails_if_what_it_names_goes_meanwhile),
+        level_test(trees_are_copied_over_many_updates_and_appear_in_one),
+        level_test(a_tree_that_was_checked_ahead_is_held_to_the_names_at_the_end),
         level_test(of_two_banks_with_one_name_one_fails),
         level_test(a_handler_may_unload_the_bank),
         project_test(a_pack_and_a_folder_are_read_in_the_background),

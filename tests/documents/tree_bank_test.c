@@ -1,5 +1,6 @@
 // Trees in banks and scenes: what is refused, and the verbs.
 // Needs: JSON
+#include "support/mocks/mock_files.h"
 #include "support/tree_rig.h"
 
 #define GOOD "{'clip': 'half', 'loop': true}"
@@ -29,6 +30,39 @@ static void a_bad_tree_is_refused_by_its_place_and_the_old_bank_stays(void **sta
         {"{'scatter': {'scatter': {'clip': 'half'}, 'interval': 0.05}}", NULL, BELL_ERROR_LIMIT, "too dense"},
         {"{'scatter': {'layers': [" GOOD "," GOOD "]}, 'max_sounds': 300}", NULL, BELL_ERROR_LIMIT,
          "600 sounds at once, and the limit is 512"},
+        {"{'layers': [{'scatter': " GOOD "}, {'scatter': " GOOD ", 'interval': 0.001}]}", NULL,
+         BELL_ERROR_LIMIT, "sound.layers[1]: a scatter is too dense"},
+        {"{'scatter': " GOOD ", 'interval': 0.005, 'rate': 64}", NULL, BELL_ERROR_LIMIT,
+         "12800 sounds a second"},
+        {"{'layers': [{'scatter': " GOOD ", 'interval': 0.02, 'detune': {'random': [0, 1200]}}],"
+         " 'rate': {'dial': 'd', 'curve': [[0, 1], [1, 3]]}}",
+         NULL, BELL_ERROR_LIMIT, "300 sounds a second"},
+        {"{'scatter': " GOOD ", 'interval': 0.01}, 'rate': 2, 'pitch_jitter': 0.5", NULL, BELL_ERROR_LIMIT,
+         "300 sounds a second"},
+        {"{'cue': 'y', 'rate': 4}", ", 'y': {'sound': {'scatter': " GOOD ", 'interval': 0.01}}}",
+         BELL_ERROR_LIMIT, "400 sounds a second"},
+        {"{'layers': [{'sequence': [{'clip': 'half', 'end': 0.0005}], 'loop': true}]}", NULL,
+         BELL_ERROR_LIMIT,
+         "sound.layers[0]: it repeats too fast: it could make 2000 passes a second, and the limit is 1000"},
+        {"{'clip': 'half', 'end': 0.01, 'rate': 20, 'count': 5000}", NULL, BELL_ERROR_LIMIT, "2000 passes"},
+        {"{'sequence': [{'clip': 'half', 'end': 0.0005}]}, 'loop': true", NULL, BELL_ERROR_LIMIT,
+         "2000 passes"},
+        {"{'layers': [{'random': [" GOOD "," GOOD "]}, " GOOD ", {'scatter': {'random': [" GOOD
+         ", {'clip': 'half', 'start': 250}]}}]}",
+         NULL, BELL_ERROR_ARGUMENT,
+         "cue \"x\": sound.layers[2].scatter.random[1]: start is 250 s, but the clip lasts 1 s"},
+        {"{'file': 'half.wav', 'start': {'random': [0, 250]}}", NULL, BELL_ERROR_ARGUMENT,
+         "start can be 250 s"},
+        {"{'clip': 'half', 'loop': true, 'loop_start': 1}", NULL, BELL_ERROR_ARGUMENT,
+         "loop_start is 1 s, but"},
+        {"{'dial': 'd', 'switch': [{'clip': 'half', 'from': 0}, {'clip': 'half', 'from': -0.0}]}", NULL,
+         BELL_ERROR_EXISTS, "sound.switch[1]: two children of the switch on \"d\" are from 0"},
+        {"{'layers': [{'random': [{'clip': 'half', 'weight': 0}]}, " GOOD "]}", NULL, BELL_ERROR_ARGUMENT,
+         "sound.layers[0]: every child of the random has a weight of 0"},
+        {"{'clip': 'half', 'volume': 1}", NULL, BELL_ERROR_NOT_FOUND, "the nearest is \"gain\""},
+        {"{'clip': 'half', 'pitch': 1}", NULL, BELL_ERROR_NOT_FOUND, "the nearest is \"rate\""},
+        {"{'clip': 'half', 'sends': [{'to': 'ui', 'gain': {'random': [1, 0]}}]}", NULL, BELL_ERROR_ARGUMENT,
+         "sound: sends[0].gain: a random range"},
         {"{}", NULL, BELL_ERROR_FORMAT, "cues.x.sound: it does not say what to play"},
         {"{'clip': 'half', 'cue': 'x'}", NULL, BELL_ERROR_FORMAT, "more than one thing"},
         {"{'layers': []}", NULL, BELL_ERROR_LIMIT, "at least 1"},
@@ -42,7 +76,7 @@ static void a_bad_tree_is_refused_by_its_place_and_the_old_bank_stays(void **sta
         {"{'clip': 'half', 'rate': {'dial': 'd', 'curve': [[0, 0]]}}", NULL, BELL_ERROR_ARGUMENT,
          "rate is 0"},
         {"{'clip': 'half', 'gain': {'dial': 'd', 'curve': [[1, 0], [0, 1]]}}", NULL, BELL_ERROR_ARGUMENT,
-         "the input 0 comes after 1"},
+         "sound: gain: the input 0 comes after 1"},
         {"{'clip': 'half', 'gain': {'dial': 'd', 'curve': [[0, 0, 'smoth']]}}", NULL, BELL_ERROR_ARGUMENT,
          "the nearest is \"smooth\""},
         {"{'clip': 'half', 'gain': {'dial': 'e', 'curve': [[0, 0]]}}", NULL, BELL_ERROR_NOT_FOUND,
@@ -59,6 +93,78 @@ static void a_bad_tree_is_refused_by_its_place_and_the_old_bank_stays(void **sta
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         expect_refusal(rig, cases[i].sound, cases[i].more, cases[i].code, cases[i].words);
+    assert_result(tree_try(rig, "{'clip': 'half', 'bus': 'ui'}", NULL), BELL_ERROR_NOT_FOUND);
+    assert_null(strstr(bell_last_error(rig->engine)->message, "nearest"));
+}
+
+static void what_lies_just_within_the_limits_is_taken(void **state) {
+    const char *const sounds[] = {
+        "{'clip': 'half', 'start': {'random': [0, 1]}}",
+        "{'scatter': " GOOD ", 'interval': 0.01, 'rate': 2}",
+        "{'scatter': " GOOD ", 'interval': 0.2, 'count': 10, 'rate': 64}",
+        "{'clip': 'half', 'end': 0.0005, 'loop': true}",
+        "{'sequence': [{'clip': 'half', 'end': 0.0005}, {'clip': 'half', 'end': 0.0005}], 'loop': true}",
+        "{'sequence': [{'clip': 'half', 'end': 0.0005, 'delay': 0.1}], 'loop': true}",
+        "{'random': [{'clip': 'half', 'weight': {'dial': 'd', 'curve': [[0, 0], [1, 1]]}}]}",
+    };
+    for (size_t i = 0; i < sizeof sounds / sizeof *sounds; i++)
+        tree_load(*state, sounds[i], NULL);
+}
+
+static void the_shortest_pass_repeats_with_no_gap(void **state) {
+    tree_rig *rig = *state;
+    tree_play(rig, "{'sequence': [{'clip': 'half', 'end': 0.001}], 'loop': true}", NULL);
+    const uint32_t first = stage_run(rig->scene, 2 * RATE);
+    assert_level(rig->scene, first + TICK, first + 2 * RATE, 0.5);
+}
+
+static void keep_failure(bell_engine *engine, const bell_event *event, void *error) {
+    (void)engine;
+    if (event->reason == BELL_END_FAILED)
+        *(bell_error *)error = *event->error;
+}
+
+static void a_start_past_a_clip_that_loads_later_fails_the_voice(void **state) {
+    tree_rig *rig = *state;
+    bell_error error = {0};
+    assert_ok(bell_subscribe(rig->engine, BELL_EVENT_VOICE_ENDED, keep_failure, &error));
+    write_level(rig->folder, "late.wav", 0.5f, RATE);
+    bell_clip_options options = bell_clip_defaults();
+    options.on_demand = true;
+    bell_node_options node = bell_node_defaults(BELL_NODE_CLIP);
+    node.start_seconds = 250;
+    assert_ok(bell_clip_load(rig->engine, path_join(rig->folder, "late.wav").text, &options, &node.clip));
+    bell_cue_options cue = bell_cue_defaults();
+    cue.sound = &node;
+    assert_ok(bell_cue_declare(rig->engine, "late", &cue));
+    cue_play(rig->scene, "late", NULL);
+    AWAIT((stage_run(rig->scene, TICK), error.code != BELL_OK));
+    assert_contains(error.message, "start is 250 s, but the clip lasts 1 s");
+    assert_result(bell_cue_play(rig->engine, "late", NULL, NULL), BELL_ERROR_ARGUMENT);
+    assert_ok(bell_unsubscribe(rig->engine, BELL_EVENT_VOICE_ENDED, keep_failure, &error));
+}
+
+static void a_draft_takes_its_clips_as_it_is_declared(void **state) {
+    tree_rig *rig = *state;
+    bell_node_options node = bell_node_defaults(BELL_NODE_CLIP);
+    node.clip.id = 2;
+    bell_tree_draft *early, *draft;
+    assert_ok(bell_kit_draft_tree(rig->engine, &node, &early));
+    assert_ok(bell_kit_draft_tree(rig->engine, &node, &draft));
+    tree_load(rig, GOOD, NULL);
+    bell_clip clips[2];
+    assert_ok(bell_clip_find(rig->engine, "half", &clips[0]));
+    assert_ok(bell_clip_find(rig->engine, "quarter", &clips[1]));
+    const bell_cue_options options = bell_cue_defaults();
+    const bell_cue_declaration declaration = {"drafted", &options};
+    assert_result(bell_kit_declare_drafts(rig->engine, &declaration, &early, 1, clips, 1),
+                  BELL_ERROR_ARGUMENT);
+    bell_kit_free_draft(rig->engine, early);
+    assert_false(bell_cue_exists(rig->engine, "drafted"));
+    assert_ok(bell_kit_declare_drafts(rig->engine, &declaration, &draft, 1, clips, 2));
+    assert_null(draft);
+    cue_play(rig->scene, "drafted", NULL);
+    assert_near(stage_settled(rig->scene, 0), 0.25, 0);
 }
 
 static void nest(char *text, int depth, const char *leaf) {
@@ -132,6 +238,10 @@ static void a_scene_gives_voices_their_dials_and_releases_them(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         tree_test(a_bad_tree_is_refused_by_its_place_and_the_old_bank_stays),
+        tree_test(what_lies_just_within_the_limits_is_taken),
+        tree_test(the_shortest_pass_repeats_with_no_gap),
+        tree_test(a_start_past_a_clip_that_loads_later_fails_the_voice),
+        tree_test(a_draft_takes_its_clips_as_it_is_declared),
         tree_test(the_depth_has_a_limit_also_through_other_cues),
         tree_test(cues_that_multiply_are_refused_at_once),
         temp_folder_test(a_scene_gives_voices_their_dials_and_releases_them),

@@ -220,7 +220,7 @@ test("a wrong tree is refused by its place, and the old cue stays", async () => 
         /sound.gain.high is null/,
         /sound.rate.curve\[0\].shape cannot be "round".*equal_power/,
         /no option "frequency" in sound.effects\[0\].*"frequencyHz"/,
-        /sound.layers\[0\]: a random range runs from 2 down to 1/,
+        /sound.layers\[0\]: gain: a random range runs from 2 down to 1/,
         /"x".*(cycle|itself)/,
         /the dial "surface" is true, but must be a number or string/,
         /^not_found: .*"gras".*"grass"/,

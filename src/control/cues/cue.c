@@ -7,11 +7,24 @@
 #include "control/voices/sends.h"
 
 #include <bellcote/kit.h>
+#include <bellcote/preload.h>
 
 // One declaration on its way in.
 typedef struct cue_change {
     cue_record *old, *fresh; ///< Either may be NULL, and both are if the cue stays as it is.
 } cue_change;
+
+// A list of declarations on its way in.
+typedef struct cue_batch {
+    const bell_cue_declaration *declarations;
+    size_t count;
+    bool keep_unchanged;
+    bell_tree_draft **drafts; ///< NULL for none. The clips are theirs.
+    const bell_clip *clips;
+    size_t clip_count;
+    id_table seen; ///< From a name to its change's index plus 1.
+    cue_change *changes;
+} cue_batch;
 
 // A sequence depends on the cue's name alone, so declaring or playing other cues does not change it.
 static void seed(const bell_engine *engine, cue_record *cue) {
@@ -42,7 +55,7 @@ static size_t plan_bytes(const cue_description *description) {
 
 static bool is_described_by(const cue_record *cue, const cue_description *description,
                             const sound_tree *tree) {
-    if (!cue->tree != !tree || (tree && memcmp(&cue->tree->digest, &tree->digest, sizeof tree->digest) != 0))
+    if (!bell_trees_are_equal(cue->tree, tree))
         return false;
     const size_t byte_count = cue->plan ? bell_recipe_plan_bytes(cue->plan) : 0;
     return bell_cue_options_are_equal(&cue->options, &description->options) &&
@@ -83,76 +96,88 @@ static bell_result make_record(bell_engine *engine, const char *name, const cue_
                      : BELL_OK;
 }
 
-static bell_result prepare(bell_engine *engine, const bell_cue_declaration *declaration, bool keep_unchanged,
-                           cue_change *change) {
-    change->old = bell_cue_get(engine, declaration->name);
+// If a new record takes the tree, `*tree` becomes NULL.
+static bell_result prepare_record(bell_engine *engine, const cue_batch *batch, uint32_t index,
+                                  const cue_description *description, sound_tree **tree) {
+    cue_change *change = &batch->changes[index];
+    if (batch->keep_unchanged && change->old && is_described_by(change->old, description, *tree)) {
+        change->old = NULL;
+        return BELL_OK;
+    }
+    BELL_TRY(make_record(engine, batch->declarations[index].name, description, &change->fresh));
+    if (!*tree)
+        return BELL_OK;
+    change->fresh->tree = *tree;
+    *tree = NULL;
+    BELL_TRY(bell_tree_bind(engine, change->fresh->tree));
+    return bell_tree_render(engine, change->fresh->tree);
+}
+
+static bell_result prepare(bell_engine *engine, const cue_batch *batch, uint32_t index) {
+    const bell_cue_declaration *declaration = &batch->declarations[index];
+    batch->changes[index].old = bell_cue_get(engine, declaration->name);
     if (!declaration->options)
         return BELL_OK;
     cue_description description;
     bus_record *bus;
     BELL_TRY(bell_cue_read(&description, declaration->options, engine->config.rate, &engine->error));
-    BELL_TRY(bell_bus_resolve(engine, description.options.bus, &bus));
-    BELL_TRY(bell_sends_check(engine, BELL_SENDS_OF(&description.options)));
-    sound_tree *tree = NULL;
-    bell_result result =
-        description.options.sound ? bell_tree_make(engine, description.options.sound, &tree) : BELL_OK;
-    if (result == BELL_OK && keep_unchanged && change->old &&
-        is_described_by(change->old, &description, tree))
-        change->old = NULL;
-    else if (result == BELL_OK)
-        result = make_record(engine, declaration->name, &description, &change->fresh);
-    if (!change->fresh) {
+    const bell_cue_options *options = &description.options;
+    BELL_TRY(bell_bus_resolve(engine, options->bus, &bus));
+    BELL_TRY(bell_sends_check(engine, BELL_SENDS_OF(options)));
+    sound_tree *const draft = batch->drafts ? (sound_tree *)batch->drafts[index] : NULL, *tree = draft;
+    if (draft && (options->sound || options->take_count || options->recipe))
+        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL,
+                         "it has a draft, and also a sound of its own");
+    bell_result result = draft ? bell_tree_find_clips(engine, draft, batch->clips, batch->clip_count)
+                         : options->sound ? bell_tree_copy(engine, options->sound, &tree)
+                                          : BELL_OK;
+    if (result == BELL_OK)
+        result = prepare_record(engine, batch, index, &description, &tree);
+    if (draft)
+        batch->drafts[index] = (bell_tree_draft *)tree;
+    else
         bell_tree_free(engine, tree);
-        return result;
-    }
-    change->fresh->tree = tree;
-    return result == BELL_OK && tree ? bell_tree_render(engine, tree) : result;
+    return result;
 }
-
-typedef struct cue_batch {
-    const id_table *seen; ///< From a name to its change's index plus 1.
-    const cue_change *changes;
-} cue_batch;
 
 // The cue that a name will have once the batch is in.
 static cue_record *find_ahead(bell_engine *engine, const char *name, void *user) {
     const cue_batch *batch = user;
-    const uint64_t number = bell_table_get(batch->seen, BELL_NAME_KEY(name));
+    const uint64_t number = bell_table_get(&batch->seen, BELL_NAME_KEY(name));
     const cue_change *change = number ? &batch->changes[number - 1] : NULL;
     return change && (change->fresh || change->old) ? change->fresh : bell_cue_get(engine, name);
 }
 
 // What it finds holds only if the batch goes in, so it has a generation to itself.
-static bell_result survey_all(bell_engine *engine, cue_batch batch, uint32_t count) {
+static bell_result survey_all(bell_engine *engine, cue_batch *batch) {
     bell_result result = BELL_OK;
     engine->cues.generation++;
-    for (uint32_t i = 0; result == BELL_OK && i < count; i++) {
-        cue_record *cue = batch.changes[i].fresh;
+    for (size_t i = 0; result == BELL_OK && i < batch->count; i++) {
+        cue_record *cue = batch->changes[i].fresh;
         if (cue && cue->tree)
             result =
-                bell_cue_blame(engine, cue->name, bell_tree_survey_ahead(engine, cue, find_ahead, &batch));
+                bell_cue_blame(engine, cue->name, bell_tree_survey_ahead(engine, cue, find_ahead, batch));
     }
     engine->cues.generation++;
     return result;
 }
 
-static bell_result prepare_all(bell_engine *engine, const bell_cue_declaration *declarations, uint32_t count,
-                               bool keep_unchanged, id_table *seen, cue_change *changes) {
-    if (!changes || !bell_table_reserve(seen, &engine->allocator, count) ||
+static bell_result prepare_all(bell_engine *engine, cue_batch *batch) {
+    const uint32_t count = (uint32_t)batch->count;
+    if (!batch->changes || !bell_table_reserve(&batch->seen, &engine->allocator, count) ||
         !bell_table_reserve(&engine->cues.names, &engine->allocator, count) ||
         !bell_pool_reserve(&engine->cues.pool, &engine->allocator, count))
         return BELL_FAIL_MEMORY(&engine->error, "cues");
     for (uint32_t i = 0; i < count; i++) {
-        const char *name = declarations[i].name;
+        const char *name = batch->declarations[i].name;
         BELL_TRY(bell_check_name(&engine->error, "the cue's name", name));
-        if (bell_table_get(seen, BELL_NAME_KEY(name)))
+        if (bell_table_get(&batch->seen, BELL_NAME_KEY(name)))
             return BELL_FAIL(&engine->error, BELL_ERROR_EXISTS, NULL, "cue \"%s\" is in the list twice",
                              name);
-        bell_table_put(seen, BELL_NAME_KEY(name), i + 1);
-        BELL_TRY(
-            bell_cue_blame(engine, name, prepare(engine, &declarations[i], keep_unchanged, &changes[i])));
+        bell_table_put(&batch->seen, BELL_NAME_KEY(name), i + 1);
+        BELL_TRY(bell_cue_blame(engine, name, prepare(engine, batch, i)));
     }
-    return survey_all(engine, (cue_batch){seen, changes}, count);
+    return survey_all(engine, batch);
 }
 
 static void unname(bell_engine *engine, const cue_record *cue) {
@@ -247,25 +272,33 @@ bell_result bell_kit_try_cues(bell_engine *engine, bell_kit_attempt *attempt, vo
     return BELL_OK;
 }
 
+static bell_result declare(bell_engine *engine, cue_batch batch) {
+    BELL_REQUIRE_ENGINE(engine);
+    if (!batch.count)
+        return BELL_OK;
+    BELL_TRY(bell_check_given(&engine->error, "declarations", batch.declarations));
+    BELL_TRY(bell_check_range(&engine->error, "count", (double)batch.count, 0, BELL_INDEX_LIMIT));
+    batch.changes = bell_allocate_zeroed(&engine->allocator, batch.count, sizeof *batch.changes);
+    const bell_result result = prepare_all(engine, &batch);
+    bell_table_free(&batch.seen, &engine->allocator);
+    if (result == BELL_OK)
+        commit(engine, batch.changes, batch.count);
+    for (size_t i = 0; result != BELL_OK && batch.changes && i < batch.count; i++)
+        if (batch.changes[i].fresh)
+            bell_cue_drop(engine, batch.changes[i].fresh);
+    bell_free(&engine->allocator, batch.changes);
+    return result;
+}
+
 bell_result bell_cues_declare(bell_engine *engine, const bell_cue_declaration *declarations, size_t count,
                               bool keep_unchanged) {
-    BELL_REQUIRE_ENGINE(engine);
-    if (!count)
-        return BELL_OK;
-    BELL_TRY(bell_check_given(&engine->error, "declarations", declarations));
-    BELL_TRY(bell_check_range(&engine->error, "count", (double)count, 0, BELL_INDEX_LIMIT));
-    id_table seen = {0};
-    cue_change *changes = bell_allocate_zeroed(&engine->allocator, count, sizeof *changes);
-    const bell_result result =
-        prepare_all(engine, declarations, (uint32_t)count, keep_unchanged, &seen, changes);
-    bell_table_free(&seen, &engine->allocator);
-    if (result == BELL_OK)
-        commit(engine, changes, count);
-    for (size_t i = 0; result != BELL_OK && changes && i < count; i++)
-        if (changes[i].fresh)
-            bell_cue_drop(engine, changes[i].fresh);
-    bell_free(&engine->allocator, changes);
-    return result;
+    return declare(engine, (cue_batch){declarations, count, .keep_unchanged = keep_unchanged});
+}
+
+bell_result bell_kit_declare_drafts(bell_engine *engine, const bell_cue_declaration *declarations,
+                                    bell_tree_draft **drafts, size_t count, const bell_clip *clips,
+                                    size_t clip_count) {
+    return declare(engine, (cue_batch){declarations, count, true, drafts, clips, .clip_count = clip_count});
 }
 
 bell_result bell_cue_declare(bell_engine *engine, const char *name, const bell_cue_options *options) {

@@ -10,7 +10,7 @@ bell_result bell_kit_make_chooser(bell_engine *engine, const bell_node_options *
     BELL_TRY(bell_check_given(&engine->error, "root", root));
     BELL_TRY(bell_check_given(&engine->error, "chooser", chooser));
     sound_tree *tree = NULL;
-    bell_result result = bell_tree_make(engine, root, &tree);
+    bell_result result = bell_tree_copy(engine, root, &tree);
     for (uint32_t i = 0; result == BELL_OK && i < tree->node_count; i++)
         if (!tree->nodes[i].dial && tree->nodes[i].options.kind != BELL_NODE_CUE)
             result =

@@ -1,11 +1,12 @@
-// Makes the engine's own copy of a tree, and frees it.
+// Makes the engine's own copy of a tree.
 #include "base/sized.h"
 #include "control/engine.h"
 #include "control/trees/node.h"
-#include "control/voices/sends.h"
 #include "effects/descriptor.h"
 #include "effects/options.h"
 #include "options/tables.h"
+
+#include <float.h>
 
 // The Q of a filter with no bump.
 #define FLAT_Q 0.70710678f
@@ -20,20 +21,25 @@
 typedef struct copier {
     bell_engine *engine;
     sound_tree *tree;
+    bell_node_options defaults;
     sha256_context digest;
     uint64_t shape; ///< Of the node that is being copied.
 } copier;
 
 static void note(copier *self, const void *bytes, size_t byte_count) {
-    bell_sha256_add(&self->digest, &byte_count, sizeof byte_count);
+    bell_sha256_add(&self->digest, &(uint32_t){(uint32_t)byte_count}, sizeof(uint32_t));
     if (byte_count)
         bell_sha256_add(&self->digest, bytes, byte_count);
 }
 
 static void note_shape(copier *self, const void *bytes, size_t byte_count) {
     note(self, bytes, byte_count);
-    for (size_t i = 0; i < byte_count; i++)
-        self->shape = bell_random_bits(&(random_source){self->shape}) ^ ((const uint8_t *)bytes)[i];
+    for (size_t at = 0; at < byte_count; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at,
+               byte_count - at < sizeof word ? byte_count - at : sizeof word);
+        self->shape = bell_random_bits(&(random_source){self->shape}) ^ word;
+    }
 }
 
 static size_t text_bytes(const char *text) {
@@ -43,7 +49,9 @@ static size_t text_bytes(const char *text) {
 static void note_member(copier *self, const option *row, const void *options, bool is_shape) {
     const void *bytes = (const char *)options + row->offset;
     size_t byte_count = row->byte_count;
-    if (row->type == OPTION_TEXT) {
+    if (row->type == OPTION_CLIP) {
+        byte_count = 0;
+    } else if (row->type == OPTION_TEXT) {
         memcpy((void *)&bytes, bytes, sizeof bytes);
         byte_count = text_bytes(bytes);
     } else if (bell_option_is_array(row)) {
@@ -51,7 +59,9 @@ static void note_member(copier *self, const option *row, const void *options, bo
         bytes = array.items;
         byte_count = array.count * array.item_bytes;
     }
-    (is_shape ? note_shape : note)(self, bytes, byte_count);
+    void (*const record)(copier *, const void *, size_t) = is_shape ? note_shape : note;
+    record(self, &row->offset, sizeof row->offset);
+    record(self, bytes, byte_count);
 }
 
 // Points the pointer at `field` to room for `byte_count` bytes, which hold `bytes` unless that is NULL.
@@ -69,17 +79,15 @@ static bell_result copy_text(copier *self, const char **text) {
     return take(self, (void *)text, *text, text_bytes(*text));
 }
 
-static bell_result hold(copier *self, bell_clip clip) {
+static bell_result list_clip(copier *self, bell_clip *clip) {
     sound_tree *tree = self->tree;
-    if (!BELL_RESERVE(&self->engine->allocator, tree->holds, tree->holds.count + 1))
+    if (!BELL_RESERVE(&self->engine->allocator, tree->clips, tree->clips.count + 1))
         return BELL_FAIL_MEMORY(&self->engine->error, "a tree");
-    BELL_TRY(bell_clip_hold(self->engine, clip));
-    tree->holds.items[tree->holds.count++] = clip;
+    tree->clips.items[tree->clips.count++] = clip;
     return BELL_OK;
 }
 
 static bell_result copy_sends(copier *self, bell_node_options *options) {
-    BELL_TRY(bell_sends_check(self->engine, BELL_SENDS_OF(options)));
     bell_send *sends;
     BELL_TRY(take(self, (void *)&sends, options->sends, options->send_count * sizeof *sends));
     options->sends = sends;
@@ -101,9 +109,7 @@ static bell_result copy_effect(copier *self, bell_effect_options *copy, const be
     note(self, copy->name, text_bytes(copy->name));
     EACH_PARAMETER (row, bell_effect_descriptor(copy->type))
         note_member(self, &row->field, copy, false);
-    if (copy->side_chain)
-        BELL_TRY(bell_bus_find(engine, copy->side_chain, &(bell_bus){0}));
-    return copy->response.id ? hold(self, copy->response) : BELL_OK;
+    return copy->response.id ? list_clip(self, &copy->response) : BELL_OK;
 }
 
 // Returns how many effects the node has with it.
@@ -168,13 +174,8 @@ static bell_result copy_variation(copier *self, tree_node *node, tree_variation 
 
 static bell_result copy_source(copier *self, tree_node *node, const bell_recipe *recipe) {
     bell_engine *engine = self->engine;
-    if (node->options.kind == BELL_NODE_CLIP) {
-        clip_record *clip;
-        BELL_TRY(bell_clip_resolve(engine, node->options.clip, &clip));
-        if (clip->source_kind == WIRE_SOURCE_PUSHED)
-            return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, NULL, "a tree cannot play a pushed clip");
-        return hold(self, node->options.clip);
-    }
+    if (node->options.kind == BELL_NODE_CLIP)
+        return list_clip(self, &node->options.clip);
     if (node->options.kind != BELL_NODE_RECIPE)
         return node->options.dial ? bell_dial_refer(engine, node->options.dial, &node->dial) : BELL_OK;
     recipe_room room;
@@ -207,7 +208,7 @@ static bell_result copy_own(copier *self, tree_node *node, const bell_node_optio
     for (uint32_t i = 0; i < bell_node_table.row_count; i++) {
         const option *row = &bell_node_table.rows[i];
         const bool is_shape = i < NODE_NUMBER_COUNT ? SHAPE_BITS >> i & 1 : row->form != OPTION_COUNT;
-        if (row->type != OPTION_OPAQUE)
+        if (row->type != OPTION_OPAQUE && !bell_option_is_same(row, options, &self->defaults))
             note_member(self, row, options, is_shape);
     }
     BELL_TRY(copy_text(self, &options->cue));
@@ -227,29 +228,65 @@ static bell_result copy_own(copier *self, tree_node *node, const bell_node_optio
     return copy_source(self, node, given->recipe);
 }
 
-static bell_result index_child(copier *self, tree_node *node, uint32_t index) {
+// `starts` has each `from` so far.
+static bell_result index_child(copier *self, tree_node *node, uint32_t index, id_table *starts) {
     bell_error *error = &self->engine->error;
     tree_node *child = &node->children[index];
     const char *state = child->options.when;
-    if (state && bell_table_get(&node->states, BELL_NAME_KEY(state)))
-        return BELL_FAIL(error, BELL_ERROR_EXISTS, "Put them under one child, as a random or as layers.",
-                         "two children of the switch on \"%s\" are for \"%s\"", node->options.dial, state);
-    if (state) {
-        if (!bell_table_reserve(&node->states, &self->engine->allocator, 1))
-            return BELL_FAIL_MEMORY(error, "a tree");
-        bell_table_put(&node->states, BELL_NAME_KEY(state), index + 1);
-    } else if (child->options.from != -DBL_MAX) {
-        node->has_ranges = true;
-    } else if (node->fallback) {
-        return BELL_FAIL(error, BELL_ERROR_EXISTS, "Give each but one a `when` or a `from`.",
-                         "two children of the switch on \"%s\" are for any value", node->options.dial);
-    } else {
+    if (!state && child->options.from == -DBL_MAX) {
+        if (node->fallback)
+            return BELL_FAIL(error, BELL_ERROR_EXISTS, "Give each but one a `when` or a `from`.",
+                             "two children of the switch on \"%s\" are for any value", node->options.dial);
         node->fallback = child;
+        return BELL_OK;
     }
+    // A dial's value is a float, and has one zero.
+    if (!state)
+        child->options.from = (float)child->options.from + 0.0;
+    node->has_ranges |= !state;
+    id_table *table = state ? &node->states : starts;
+    const void *key = state ? (const void *)state : &child->options.from;
+    const size_t key_bytes = state ? strlen(state) : sizeof child->options.from;
+    const char *hint = "Put them under one child, as a random or as layers.";
+    if (bell_table_get(table, key, key_bytes))
+        return state ? BELL_FAIL(error, BELL_ERROR_EXISTS, hint,
+                                 "two children of the switch on \"%s\" are for \"%s\"", node->options.dial,
+                                 state)
+                     : BELL_FAIL(error, BELL_ERROR_EXISTS, hint,
+                                 "two children of the switch on \"%s\" are from %g", node->options.dial,
+                                 child->options.from);
+    if (!bell_table_reserve(table, &self->engine->allocator, 1))
+        return BELL_FAIL_MEMORY(error, "a tree");
+    bell_table_put(table, key, key_bytes, index + 1);
     return BELL_OK;
 }
 
+static bell_result index_switch(copier *self, tree_node *node) {
+    id_table starts = {0};
+    bell_result result = BELL_OK;
+    for (uint32_t i = 0; result == BELL_OK && i < node->options.node_count; i++)
+        result = bell_node_blame(self->tree, &node->children[i], index_child(self, node, i, &starts),
+                                 &self->engine->error);
+    bell_table_free(&starts, &self->engine->allocator);
+    return result;
+}
+
+static bell_result weigh_random(tree_node *node, bell_error *error) {
+    bool can_pick = false;
+    for (const tree_node *child = node->children; child < node->children + node->options.node_count;
+         child++) {
+        double least, most;
+        bell_node_extremes(child, BELL_NODE_NUMBER_WEIGHT, &least, &most);
+        can_pick |= most != 0;
+        node->has_weights |= bell_node_has(child, BELL_NODE_NUMBER_WEIGHT);
+    }
+    return can_pick ? BELL_OK
+                    : BELL_FAIL(error, BELL_ERROR_ARGUMENT, "To silence it, give it a `chance` of 0.",
+                                "every child of the random has a weight of 0, so it could never play");
+}
+
 static bell_result copy_node(copier *self, tree_node *node, const bell_node_options *given) {
+    bell_error *error = &self->engine->error;
     self->shape = 0;
     BELL_TRY(copy_own(self, node, given));
     node->shape = self->shape;
@@ -259,52 +296,24 @@ static bell_result copy_node(copier *self, tree_node *node, const bell_node_opti
         const bell_node_options child = bell_node_at(given->nodes, i);
         BELL_TRY(copy_node(self, &node->children[i], &child));
         node->shape = bell_random_bits(&(random_source){node->shape}) ^ node->children[i].shape;
-        node->has_weights |= bell_node_has(&node->children[i], BELL_NODE_NUMBER_WEIGHT);
-        if (node->dial)
-            BELL_TRY(index_child(self, node, i));
     }
-    return BELL_OK;
+    if (given->kind == BELL_NODE_RANDOM)
+        return bell_node_blame(self->tree, node, weigh_random(node, error), error);
+    return node->dial ? index_switch(self, node) : BELL_OK;
 }
 
-bell_result bell_tree_make(bell_engine *engine, const bell_node_options *root, sound_tree **made) {
+bell_result bell_tree_copy(bell_engine *engine, const bell_node_options *root, sound_tree **made) {
     uint32_t node_count;
     BELL_TRY(bell_tree_check(root, &node_count, &engine->error));
     sound_tree *tree = *made = bell_allocate_record(&engine->allocator, sizeof *tree);
     if (!tree)
         return BELL_FAIL_MEMORY(&engine->error, "a tree");
     tree->memory.allocator = &engine->allocator;
-    copier self = {engine, tree, bell_sha256_start(), 0};
+    copier self = {engine, tree, bell_node_defaults(BELL_NODE_CLIP), bell_sha256_start(), 0};
     BELL_TRY(take(&self, (void *)&tree->nodes, NULL, node_count * sizeof *tree->nodes));
     tree->node_count = 1;
     const bell_node_options options = bell_node_at(root, 0);
     BELL_TRY(copy_node(&self, tree->nodes, &options));
     tree->digest = bell_sha256_finish(self.digest);
     return BELL_OK;
-}
-
-bell_result bell_tree_render(bell_engine *engine, sound_tree *tree) {
-    for (tree_node *node = tree->nodes; node < tree->nodes + tree->node_count; node++)
-        if (node->plan)
-            BELL_TRY(bell_cue_render(engine, node->plan, node->forms,
-                                     node->options.loop ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT));
-    return BELL_OK;
-}
-
-void bell_tree_free(bell_engine *engine, sound_tree *tree) {
-    if (!tree)
-        return;
-    for (uint32_t index = 0; index < tree->node_count; index++) {
-        tree_node *node = &tree->nodes[index];
-        for (uint32_t i = 0; i < node->options.variation_count; i++)
-            bell_dial_drop(engine, node->variations[i].dial);
-        bell_dial_drop(engine, node->dial);
-        bell_table_free(&node->states, &engine->allocator);
-        bell_cue_release_forms(engine, node->forms);
-    }
-    for (uint32_t i = 0; i < tree->holds.count; i++)
-        (void)bell_clip_release(engine, tree->holds.items[i]);
-    bell_free(&engine->allocator, tree->holds.items);
-    bell_free(&engine->allocator, (void *)tree->switch_dials.items);
-    bell_arena_free(&tree->memory);
-    bell_free(&engine->allocator, tree);
 }

@@ -69,6 +69,7 @@ bell_result bell_leaf_start(tree_run *run, const stage *on, double gain, double 
         const bell_clip handle = clip->handle;
         BELL_TRY(bell_clip_open(engine, handle));
         BELL_TRY(bell_clip_resolve(engine, handle, &clip));
+        BELL_TRY(bell_node_check_range(run->node, clip, &engine->error));
     }
     if (clip && clip->state == CLIP_LOADING) {
         on->plan->is_behind = true;

@@ -38,6 +38,7 @@ typedef struct node_summary {
     uint32_t channel_count, depth;
     double sound_count;  ///< At once.
     double scatter_rate; ///< Starts in a second.
+    double seconds; ///< The longest that it could last at its highest rate. Infinity if that is not known.
 } node_summary;
 
 typedef struct tree_node {
@@ -55,21 +56,22 @@ typedef struct tree_node {
     struct tree_node *fallback; ///< Of a switch: the child that plays if no other suits, or NULL.
     recipe_plan *plan;
     bell_clip forms[2]; ///< As in a cue_record.
-    uint64_t shape;     ///< A digest of all that a voice cannot glide to, here and beneath.
+    uint64_t shape;     ///< A digest of all that a voice cannot glide to. Only the root's has the clips.
     node_summary summary;
 
     // What a random or a stepping sequence has picked, over all the plays.
     uint64_t pick_count;
-    uint64_t round_start; ///< `pick_count` as this round of a shuffle began.
-    uint64_t last_pick;   ///< Its parent's `pick_count` once that last picked it, or 0.
+    uint64_t last_pick; ///< Its parent's `pick_count` once that last picked it, or 0.
+    double dealt_count; ///< Its plays in this round of a shuffle, less the fraction owed from the last round.
 } tree_node;
 
 typedef struct sound_tree {
     arena memory;
     tree_node *nodes; ///< The first is the root. Trees of one shape have them in the same order.
     uint32_t node_count;
-    sha256_digest digest; ///< Of all that it was made from.
-    BELL_ARRAY(bell_clip) holds;
+    sha256_digest digest;          ///< Of all that it was made from, but for its clips.
+    BELL_ARRAY(bell_clip *) clips; ///< Where each clip and response lies in its nodes.
+    uint32_t held_count;           ///< It has a hold on so many of the first of those.
 
     // The last survey.
     uint64_t surveyed_at; ///< It holds while the engine's bell_tree_generation is this.
@@ -101,6 +103,9 @@ static inline const tree_variation *bell_node_variation(const tree_node *node, b
 /// Whether such a number is varied, or is not its default.
 bool bell_node_has(const tree_node *node, bell_node_number number);
 
+/// The least and the most that such a number can be.
+void bell_node_extremes(const tree_node *node, bell_node_number number, double *least, double *most);
+
 static inline bool bell_node_is_leaf(const tree_node *node) {
     return node->options.kind <= BELL_NODE_RECIPE;
 }
@@ -113,11 +118,31 @@ bell_result bell_tree_check(const bell_node_options *root, uint32_t *node_count,
 /// The node at `index` of the game's array, completed with the defaults. It must have been checked.
 bell_node_options bell_node_at(const bell_node_options *nodes, uint32_t index);
 
+/// Prefixes an error with a node's place, such as "sound.layers[1]", unless `result` is BELL_OK. Returns
+/// `result`.
+bell_result bell_node_blame(const sound_tree *tree, const tree_node *node, bell_result result,
+                            bell_error *error);
+
+/// Fails if a clip's node could start, or start its loop, past the end of a clip that is ready.
+bell_result bell_node_check_range(const tree_node *node, const clip_record *clip, bell_error *error);
+
 // copy.c
 
-/// Copies a tree. Its recipes have yet to be rendered. On failure a tree that was made is the caller's to
+/// Copies a tree, with no look at its clips or buses. On failure a tree that was made is the caller's to
 /// free.
-bell_result bell_tree_make(bell_engine *engine, const bell_node_options *root, sound_tree **tree);
+bell_result bell_tree_copy(bell_engine *engine, const bell_node_options *root, sound_tree **made);
+
+// bind.c
+
+/// Checks a copy's clips and buses, and takes a hold on each clip. Its recipes have yet to be rendered.
+bell_result bell_tree_bind(bell_engine *engine, sound_tree *tree);
+
+/// Gives a draft the clips that its numbers stand for.
+bell_result bell_tree_find_clips(bell_engine *engine, sound_tree *draft, const bell_clip *clips,
+                                 size_t clip_count);
+
+/// Whether two trees, which may be NULL, were made from the same.
+bool bell_trees_are_equal(const sound_tree *a, const sound_tree *b);
 
 /// Renders each recipe in the form in which it usually plays.
 bell_result bell_tree_render(bell_engine *engine, sound_tree *tree);

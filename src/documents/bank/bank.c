@@ -17,6 +17,8 @@ static void close_store(bell_engine *engine, void *state) {
     bank_store *store = state;
     while (store->loads)
         bell_bank_load_remove(store, store->loads);
+    while (bell_bank_store_sweep(store))
+        continue;
     for (uint32_t place = 0; place < store->revisions.capacity; place++)
         if (bell_revision_at(store, place))
             bell_revision_close(bell_revision_at(store, place));

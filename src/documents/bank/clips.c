@@ -182,7 +182,7 @@ static void commit(const field *section, const field *old) {
 }
 
 const bank_section bell_clips_section = {
-    {"clips", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &clip_shape)},
+    {"clips", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &clip_shape), .is_checked_ahead = true},
     .prepare = prepare,
     .commit = commit,
 };

@@ -137,8 +137,9 @@ static void commit_lines(const field *section, const field *old) {
     commit_language(section, old, NULL);
 }
 
-const bank_section bell_lines_section = {{"lines", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &line_shape)},
-                                         .commit = commit_lines};
+const bank_section bell_lines_section = {
+    {"lines", RULE_MAP, OF(.kind = RULE_OBJECT, .shape = &line_shape), .is_checked_ahead = true},
+    .commit = commit_lines};
 
 static void check_translations(const field *language) {
     check_language_named(language, language->name);

@@ -182,12 +182,33 @@ static bell_clip find_settled_clip(const revision *next, const char *name) {
     return clip;
 }
 
+// A source that loops its cue needs the drones of that cue's recipes, which would otherwise be rendered as it
+// starts.
+static void rehearse_drones(const field *sound, uint32_t depth) {
+    static const char *const lists[] = {"layers", "random", "switch"};
+    if (!sound->value || depth > BELL_MAX_TREE_DEPTH)
+        return;
+    const field recipe = bell_field(sound, "recipe"), root = bell_field(sound, "sound");
+    bell_revision_load_recipe(&recipe, BELL_RECIPE_DRONE, NULL);
+    rehearse_drones(&root, depth + 1);
+    for (size_t i = 0; i < BELL_COUNT_OF(lists); i++) {
+        const field children = bell_field(sound, lists[i]);
+        EACH_ITEM (child, &children)
+            rehearse_drones(&child, depth + 1);
+    }
+}
+
 static void prepare(const field *section) {
     entity_draft draft;
     EACH_FIELD (entity, section) {
         const field source = bell_field(&entity, "source");
         const char *clip = bell_string_in(source.value, "clip");
         read_entity(&entity, false, &draft);
+        field cue = bell_field(&source, "cue");
+        cue.value =
+            bell_revision_look_up(bell_revision_of(section), "cues", bell_value_get_string(cue.value));
+        if (draft.play.loop && bell_revision_of(section)->is_rehearsal)
+            rehearse_drones(&cue, 0);
         if (bell_has(&source, "loop_start"))
             bell_check_loop_start(&source, clip ? find_settled_clip(bell_revision_of(section), clip)
                                                 : draft.options.clip);

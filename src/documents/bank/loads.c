@@ -1,19 +1,13 @@
 // Loads and reloads of banks: at once, or in the background, a step in each update.
 #include "documents/bank/loads.h"
 
-// In a browser nothing can block. There the page takes the steps, through bell_bank_wait, since it must have
-// each load's own files at hand, and since a load must end even if the game makes no updates.
-#ifdef __wasm__
-#define IS_IN_PAGE true
-#else
-#define IS_IN_PAGE false
-#endif
+#include "documents/bank/groundwork.h"
 
 // The highest progress that a load shows until it has ended.
 #define NEARLY_DONE 0.999f
 
-// A step costs a unit for each thing that its bank defines. An update takes steps until the next would pass
-// this, and always at least one.
+// A step costs a unit for each thing that its bank defines, and more for the values that it turns out to
+// check. An update takes steps until the next would pass this, and always at least one.
 enum {
     UPDATE_COST = 128,
     LEAST_STEP_COST = 16
@@ -32,11 +26,15 @@ static bell_result open_revision(bank_store *store, const bank_request *request,
     return BELL_OK;
 }
 
-// It takes over the document.
-static bell_result put_in_force(bank_store *store, const bank_request *request, bell_document *document) {
+// It takes over the document, and any `*work`.
+static bell_result put_in_force(bank_store *store, const bank_request *request, bell_document *document,
+                                groundwork **work) {
     const bool rereads = request->options.reread_audio && bell_revision_in_force(store, request->id);
     revision *next;
     BELL_TRY(open_revision(store, request, document, &next));
+    next->work = *work;
+    *work = NULL;
+    bell_groundwork_trust(next);
     if (bell_revision_check_version(next))
         bell_revision_prepare(next, &bell_bank_shape);
     BELL_TRY(bell_revision_commit(next));
@@ -55,17 +53,25 @@ static bell_result report(const bank_store *store, const bank_request *request, 
 bell_result bell_bank_load_now(bank_store *store, const bank_request *request) {
     bell_document *document;
     BELL_TRY(report(store, request, bell_kit_load_document(store->engine, request->path, &document)));
-    return put_in_force(store, request, document);
+    return put_in_force(store, request, document, &(groundwork *){NULL});
 }
 
-static void release_work(const bank_store *store, bank_load *load) {
+static void start_slices(bank_store *store, bank_load *load) {
+    bell_bank_store_discard(store, load->work);
+    load->work = NULL;
+    load->step = STEP_SLICE;
+}
+
+static void release_work(bank_store *store, bank_load *load) {
+    bell_bank_store_discard(store, load->work);
+    load->work = NULL;
     bell_kit_close_preload(store->engine, load->preload);
     bell_document_close(load->document);
     load->preload = NULL;
     load->document = NULL;
 }
 
-static void end(const bank_store *store, bank_load *load, bell_result result) {
+static void end(bank_store *store, bank_load *load, bell_result result) {
     if (result != BELL_OK)
         load->error = *bell_last_error(store->engine);
     release_work(store, load);
@@ -89,34 +95,57 @@ static bell_result ask_for_document(const bank_store *store, bank_load *load) {
     return result;
 }
 
-// A revision that only borrows the document, and whose problems nobody hears.
-static bell_result open_draft(bank_store *store, const bank_load *load, revision **draft) {
-    BELL_TRY(open_revision(store, &load->request, NULL, draft));
-    (*draft)->root.value = bell_document_get_root(load->document);
-    (*draft)->file.on_problem = NULL;
+// A revision that only borrows the document and the groundwork, and whose problems nobody hears.
+static bell_result open_trial(bank_store *store, const bank_load *load, revision **trial) {
+    BELL_TRY(open_revision(store, &load->request, NULL, trial));
+    (*trial)->root.value = bell_document_get_root(load->document);
+    (*trial)->file.on_problem = NULL;
+    (*trial)->work = load->work;
+    return BELL_OK;
+}
+
+static void close_trial(bank_load *load, revision *trial) {
+    load->work = trial->work;
+    load->checked_count = trial->file.checked_count;
+    trial->work = NULL;
+    bell_revision_close(trial);
+}
+
+// Whatever is wrong, the check after it will find.
+static bell_result check_slice(bank_store *store, bank_load *load) {
+    revision *trial;
+    BELL_TRY(open_trial(store, load, &trial));
+    if (!bell_revision_check_version(trial) || !bell_groundwork_of(&trial->root) ||
+        bell_revision_check_ahead(trial))
+        load->step = STEP_CHECK;
+    close_trial(load, trial);
     return BELL_OK;
 }
 
 // A handler hears of every problem, so for its sake the files are decoded all the same.
 static bell_result check(bank_store *store, bank_load *load) {
-    revision *draft;
-    BELL_TRY(open_draft(store, load, &draft));
-    const bool is_bank = bell_revision_check_version(draft);
-    if (is_bank)
-        bell_field_check(&draft->root, &(field_rule){.kind = RULE_OBJECT, .shape = &bell_bank_shape});
-    *bell_kit_error(store->engine) = draft->file.first_problem;
-    bell_revision_close(draft);
+    revision *trial;
+    BELL_TRY(open_trial(store, load, &trial));
+    const bool is_bank = bell_revision_check_version(trial);
+    const bool restarts = is_bank && !bell_groundwork_trust(trial) && !load->has_restarted;
+    if (is_bank && !restarts)
+        bell_field_check(&trial->root, &(field_rule){.kind = RULE_OBJECT, .shape = &bell_bank_shape});
+    *bell_kit_error(store->engine) = trial->file.first_problem;
+    close_trial(load, trial);
     const bell_result result = bell_last_error(store->engine)->code;
     load->lacks_names = is_bank && result != BELL_OK && first_under_way(store) != load;
     load->step = STEP_REHEARSE;
+    load->has_restarted |= restarts;
+    if (restarts)
+        start_slices(store, load);
     return load->lacks_names || (is_bank && load->request.options.on_problem) ? BELL_OK : result;
 }
 
 static bell_result rehearse(bank_store *store, bank_load *load) {
-    revision *draft;
-    BELL_TRY(open_draft(store, load, &draft));
-    bell_revision_rehearse(draft, load->preload);
-    bell_revision_close(draft);
+    revision *trial;
+    BELL_TRY(open_trial(store, load, &trial));
+    bell_revision_rehearse(trial, load->preload);
+    close_trial(load, trial);
     load->step = STEP_PRELOAD;
     return BELL_OK;
 }
@@ -125,7 +154,7 @@ static void perform(bank_store *store, bank_load *load) {
     bell_document *document = load->document;
     load->document = NULL;
     bell_kit_use_preload(store->engine, load->preload, false);
-    end(store, load, put_in_force(store, &load->request, document));
+    end(store, load, put_in_force(store, &load->request, document, &load->work));
 }
 
 // Sets `is_idle` unless it has done some work, or has some to do.
@@ -134,7 +163,7 @@ static bell_result await_preload(bank_store *store, bank_load *load, bool waits,
     BELL_TRY(bell_kit_advance_preload(store->engine, load->preload, waits, &state));
     *is_idle = state == BELL_PRELOAD_WORKING;
     if (load->step == STEP_READ) {
-        load->step = *is_idle ? STEP_READ : STEP_CHECK;
+        load->step = *is_idle ? STEP_READ : STEP_SLICE;
         return *is_idle ? BELL_OK : ask_for_document(store, load);
     }
     const float progress = NEARLY_DONE * bell_kit_get_preload_progress(load->preload);
@@ -150,17 +179,22 @@ static bell_result await_preload(bank_store *store, bank_load *load, bool waits,
 static bool take_step(bank_store *store, bank_load *load, bool waits) {
     bell_result result = BELL_OK;
     bool is_idle = false;
+    load->checked_count = 0;
     switch (load->step) {
     case STEP_READ:
     case STEP_PRELOAD:
         result = await_preload(store, load, waits, &is_idle);
+        break;
+    case STEP_SLICE:
+        result = check_slice(store, load);
         break;
     case STEP_CHECK:
         result = check(store, load);
         break;
     case STEP_FOLLOW:
         is_idle = first_under_way(store) != load;
-        load->step = is_idle ? STEP_FOLLOW : STEP_CHECK;
+        if (!is_idle)
+            start_slices(store, load);
         break;
     case STEP_REHEARSE:
         result = rehearse(store, load);
@@ -232,9 +266,11 @@ static uint32_t cost_of_step(const bank_load *load) {
 
 // Adds their cost to `spent`. Returns false if it stopped because the load could only wait.
 static bool take_steps(bank_store *store, bank_load *load, uint32_t *spent) {
-    for (uint32_t cost; cost = cost_of_step(load), !*spent || *spent + cost <= UPDATE_COST; *spent += cost)
+    for (uint32_t cost; cost = cost_of_step(load), !*spent || *spent + cost <= UPDATE_COST;) {
         if (!take_step(store, load, false))
             return false;
+        *spent += cost + load->checked_count * UPDATE_COST / SLICE_VALUES;
+    }
     return true;
 }
 
@@ -277,7 +313,7 @@ static void announce(bank_store *store, bank_load *load) {
 void bell_bank_loads_advance(bank_store *store) {
     if (store->is_committing)
         return;
-    if (!IS_IN_PAGE && first_under_way(store))
+    if (!IS_IN_PAGE && !bell_bank_store_sweep(store) && first_under_way(store))
         advance_each(store);
     // What a handler loads is announced in a later update, so a retry that fails at once cannot spin.
     for (bank_load *load = store->loads; load; load = load->next)

@@ -14,7 +14,8 @@ typedef struct bank_request {
 /// What a load in the background does next.
 typedef enum load_step {
     STEP_READ,     ///< Waits for the JSON.
-    STEP_CHECK,    ///< Looks for problems that make the rest pointless.
+    STEP_SLICE,    ///< Checks some more of its long sections.
+    STEP_CHECK,    ///< Checks the rest. It looks for problems that make the rest pointless.
     STEP_REHEARSE, ///< Learns what is slow.
     STEP_PRELOAD,  ///< Starts that work, and waits for it.
     STEP_FOLLOW,   ///< Waits for the earlier loads, which may define the names that it lacks.
@@ -30,6 +31,9 @@ typedef struct bank_load {
     load_step step;
     bell_preload *preload;
     bell_document *document;
+    struct groundwork *work; ///< May be NULL.
+    uint32_t checked_count;  ///< The values that its last step has checked.
+    bool has_restarted;      ///< Names came or went while it checked its slices, so it began those again.
     float progress;
     bool lacks_names; ///< It failed its check while an earlier load was under way.
     bool owes_event, is_event_due;

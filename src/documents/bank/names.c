@@ -1,5 +1,5 @@
 // Who defines a name: this revision of a bank, another bank, or the game.
-#include "documents/bank/revision.h"
+#include "documents/bank/groundwork.h"
 
 static const bell_value *defined_in(const revision *bank, const char *section, const char *name) {
     return bell_value_get_field(bell_value_get_field(bank->root.value, section), name);
@@ -18,7 +18,7 @@ static const revision *other_owner(const revision *from, const char *section, co
 }
 
 const bell_value *bell_revision_look_up(const revision *from, const char *section, const char *name) {
-    const revision *owner = defined_in(from, section, name) ? from : other_owner(from, section, name);
+    const revision *owner = name && defined_in(from, section, name) ? from : other_owner(from, section, name);
     return owner ? defined_in(owner, section, name) : NULL;
 }
 
@@ -48,8 +48,15 @@ static bool is_the_games(const revision *from, const char *section, const char *
     return has && !defined_in(from->replaces, section, name) && has(from, name);
 }
 
+bool bell_revision_finds_outside(const revision *from, const char *section, const char *name, game_has *has) {
+    const bool is_taken = other_owner(from, section, name) || is_the_games(from, section, name, has);
+    if (from->is_checking_ahead)
+        bell_groundwork_note(from, (name_answer){section, name, has, is_taken});
+    return is_taken;
+}
+
 bool bell_revision_knows(const revision *from, const char *section, const char *name, game_has *has) {
-    return bell_revision_look_up(from, section, name) || is_the_games(from, section, name, has);
+    return defined_in(from, section, name) || bell_revision_finds_outside(from, section, name, has);
 }
 
 void bell_check_reference(const field *at, const char *section, const char *noun, game_has *has) {
@@ -61,11 +68,12 @@ void bell_check_reference(const field *at, const char *section, const char *noun
 }
 
 void bell_check_definition(const field *member, const char *noun, game_has *has) {
-    const revision *from = bell_revision_of(member),
-                   *owner = other_owner(from, member->parent->name, member->name);
-    if (owner || is_the_games(from, member->parent->name, member->name, has))
-        bell_complain(member, BELL_ERROR_EXISTS, "Rename one of the two, or define it in one place only.",
-                      "%s already has a %s of this name", owner ? owner->file.path : "the game", noun);
+    const revision *from = bell_revision_of(member);
+    if (!bell_revision_finds_outside(from, member->parent->name, member->name, has))
+        return;
+    const revision *owner = other_owner(from, member->parent->name, member->name);
+    bell_complain(member, BELL_ERROR_EXISTS, "Rename one of the two, or define it in one place only.",
+                  "%s already has a %s of this name", owner ? owner->file.path : "the game", noun);
 }
 
 void bell_check_sole_section(const field *section) {

@@ -1,5 +1,5 @@
 // Checks, prepares and commits a revision of a bank, section by section.
-#include "documents/bank/revision.h"
+#include "documents/bank/groundwork.h"
 
 // In this order, whatever a section names has been committed before it. An undo can only start a
 // changed entity's sound over, so the entities come last.
@@ -51,8 +51,39 @@ bell_result bell_revision_open(bell_engine *engine, const char *path, bell_docum
 
 void bell_revision_close(revision *old) {
     bell_revision_release_clips(old);
+    bell_groundwork_close(old->engine, old->work);
     bell_document_close(old->document);
     bell_arena_free(&old->file.memory);
+}
+
+// Closes a revision that was in force. One from the background leaves its document to a later update, in
+// exchange for any that was waiting.
+static void retire(revision *old) {
+    bell_document *document = old->document;
+    if (old->background && !IS_IN_PAGE) {
+        old->document = old->store->spent_document;
+        old->store->spent_document = document;
+    }
+    bell_revision_close(old);
+}
+
+void bell_bank_store_discard(bank_store *store, groundwork *work) {
+    if (!work)
+        return;
+    bell_groundwork_close(store->engine, IS_IN_PAGE ? work : store->spent_work);
+    store->spent_work = IS_IN_PAGE ? NULL : work;
+}
+
+bool bell_bank_store_sweep(bank_store *store) {
+    if (store->spent_work) {
+        bell_groundwork_close(store->engine, store->spent_work);
+        store->spent_work = NULL;
+        return true;
+    }
+    bell_document *document = store->spent_document;
+    store->spent_document = NULL;
+    bell_document_close(document);
+    return document;
 }
 
 bool bell_revision_check_version(revision *next) {
@@ -76,6 +107,17 @@ void bell_revision_prepare(revision *next, const field_shape *shape) {
         if (sections[i]->prepare)
             sections[i]->prepare(&section);
     }
+}
+
+bool bell_revision_check_ahead(revision *next) {
+    next->is_checking_ahead = true;
+    for (uint32_t *index = &next->work->section_index; *index < BELL_COUNT_OF(sections); ++*index) {
+        const field_rule *rule = &sections[*index]->rule;
+        const field section = bell_field(&next->root, rule->name);
+        if (rule->is_checked_ahead && !bell_check_slice(&section, rule))
+            return false;
+    }
+    return true;
 }
 
 void bell_revision_rehearse(revision *next, bell_preload *preload) {
@@ -169,6 +211,12 @@ bell_result bell_revision_commit(revision *next) {
     store->is_committing = true;
     bell_succeeds(&next->root, bell_kit_try_cues(store->engine, commit_sections, next));
 
+    if (next->background)
+        bell_bank_store_discard(store, next->work);
+    else
+        bell_groundwork_close(store->engine, next->work);
+    next->work = NULL;
+
     const bell_error problem = next->file.first_problem;
     if (problem.code != BELL_OK) {
         undo(next, old);
@@ -178,7 +226,7 @@ bell_result bell_revision_commit(revision *next) {
         hand_over_names(next, next->replaces);
         next->replaces = &nothing;
         if (old)
-            bell_revision_close(old);
+            retire(old);
         if (!next->document)
             bell_revision_close(next);
     }

@@ -23,6 +23,10 @@
 // A section may assume that it always runs on the game's thread, that nobody hears what it complains of in a
 // rehearsal, and that the engine does not change between the real check and the finish.
 //
+// The members of a section whose rule `is_checked_ahead` are checked over the updates before that, and not
+// again: see groundwork.h. Their checks may ask the engine only which names it has, and only through
+// bell_revision_knows and the checks beside it.
+//
 // To add a section, write its file and add its row to the table in revision.c.
 #ifndef BELL_DOCUMENTS_BANK_REVISION_H
 #define BELL_DOCUMENTS_BANK_REVISION_H
@@ -36,6 +40,14 @@
 
 #include <stdio.h>
 #include <string.h>
+
+// In a browser nothing can block. There the page takes a load's steps, through bell_bank_wait, since it must
+// have each load's own files at hand, and since a load must end even if the game makes no updates.
+#ifdef __wasm__
+#define IS_IN_PAGE true
+#else
+#define IS_IN_PAGE false
+#endif
 
 typedef struct revision revision;
 
@@ -60,6 +72,9 @@ typedef struct bank_store {
     bool is_for_scene;       ///< Then no clip loads in the background, so that every run sounds the same.
     bell_bus leaving[BELL_MAX_BUSES]; ///< Buses that no bank has any more, but that are still in use.
     uint32_t leaving_count;
+    /// What a load in the background has finished with, for the next updates to free. Either may be NULL.
+    struct groundwork *spent_work;
+    bell_document *spent_document;
 } bank_store;
 
 struct revision {
@@ -71,12 +86,14 @@ struct revision {
     uint64_t id;                   ///< Of its bank.
     const revision *replaces;      ///< While it is checked and prepared: the one in force. Never NULL then.
     bool reread_audio, background; ///< The bank's options.
-    bool is_rehearsal;
+    bool is_rehearsal, is_checking_ahead;
     bool has_many_streams;  ///< So many that they are opened on demand.
     size_t committed_count; ///< The sections whose commit has begun.
     bell_pack pack;
     struct held_clip *held_clips;
     struct cue_takes *cue_takes;
+    struct groundwork *work;  ///< Until it is committed. May be NULL.
+    bell_clip *tree_clips;    ///< For each of the groundwork's sources.
     name_list stems;          ///< Of all its tracks, once a dial has asked.
     struct bell_scene *scene; ///< NULL for a bank.
 };
@@ -146,6 +163,10 @@ bool bell_revision_check_version(revision *next);
 /// Checks the file against `shape`, and prepares each section.
 void bell_revision_prepare(revision *next, const field_shape *shape);
 
+/// Checks the next slice of the sections that are checked ahead, and returns whether that was the last. It
+/// must have groundwork.
+bool bell_revision_check_ahead(revision *next);
+
 /// Runs each section's `prepare` as a rehearsal.
 void bell_revision_rehearse(revision *next, bell_preload *preload);
 
@@ -155,6 +176,12 @@ bell_result bell_revision_commit(revision *next);
 
 /// Gives up all that a revision holds, and frees it.
 void bell_revision_close(revision *old);
+
+/// Leaves groundwork, which may be NULL, for a later update to free.
+void bell_bank_store_discard(bank_store *store, struct groundwork *work);
+
+/// Frees one thing that was left so. Returns false if there was none.
+bool bell_bank_store_sweep(bank_store *store);
 
 /// What a name in a section stands for, in this revision or else in another bank. NULL if none defines it.
 const bell_value *bell_revision_look_up(const revision *from, const char *section, const char *name);

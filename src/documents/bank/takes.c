@@ -106,6 +106,10 @@ void bell_prepare_takes(const field *cues) {
 }
 
 const bell_clip *bell_read_takes(const field *cue, uint32_t *count) {
+    static const bell_clip none = {0};
+    *count = 0;
+    if (bell_has(cue, "sound"))
+        return &none;
     const cue_takes *takes = bell_revision_of(cue)->cue_takes;
     const loaded_take *loaded = takes->lists[bell_names_find(&takes->cues, cue->name)];
     const field names = bell_field(cue, "takes");

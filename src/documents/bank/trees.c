@@ -1,6 +1,8 @@
 // The "sound" of a bank's cue: a tree of nodes.
 #include "documents/bank/trees.h"
 
+#include "documents/bank/groundwork.h"
+
 // The file, its cues and one cue are the objects above a tree.
 #define OBJECTS_ABOVE 3
 
@@ -77,8 +79,9 @@ static void check_node(const field *at) {
 
 const field_shape bell_node_shape = {
     "node",
-    RULES({"clip", RULE_NAME, .check = bell_check_clip_name}, {"file", .kind = RULE_TEXT},
-          {"stream", .kind = RULE_FLAG}, {"recipe", RULE_OBJECT, .shape = &bell_recipe_shape},
+    RULES({"clip", RULE_NAME, .check = bell_check_clip_name},
+          {"file", RULE_TEXT, .check = bell_note_tree_file}, {"stream", .kind = RULE_FLAG},
+          {"recipe", RULE_OBJECT, .shape = &bell_recipe_shape, .check = bell_note_tree_recipe},
           {"layers", RULE_LIST, FROM(1, BELL_MAX_CHILDREN), OF(NODE)},
           {"random", RULE_LIST, FROM(1, BELL_MAX_CHILDREN), OF(NODE)},
           {"sequence", RULE_LIST, FROM(1, BELL_MAX_CHILDREN), OF(NODE)},
@@ -97,16 +100,11 @@ const field_shape bell_node_shape = {
     .check = check_node,
 };
 
-typedef struct tree_reader {
-    arena *memory;
-    bool finds_clips; ///< They exist only once the revision has been prepared.
-} tree_reader;
-
-static void *take(const tree_reader *self, const field *at, size_t count, size_t item_bytes) {
-    void *memory = bell_arena_take(self->memory, count, item_bytes);
-    if (!memory)
+static void *take(arena *memory, const field *at, size_t count, size_t item_bytes) {
+    void *room = bell_arena_take(memory, count, item_bytes);
+    if (!room)
         bell_complain(at, BELL_ERROR_MEMORY, NULL, "no memory to read it");
-    return memory;
+    return room;
 }
 
 static bell_curve_shape shape_of(const bell_value *name, bell_curve_shape otherwise) {
@@ -121,8 +119,8 @@ static double number_at(const bell_value *list, uint32_t index) {
 }
 
 // Adds the variation at `at`, if it is one, for the number that `target` names.
-static bool add_variation(const tree_reader *self, const field *at, bell_variation target,
-                          bell_variation *list, uint32_t *count) {
+static bool add_variation(arena *memory, const field *at, bell_variation target, bell_variation *list,
+                          uint32_t *count) {
     if (bell_value_get_type(at->value) != BELL_VALUE_OBJECT)
         return true;
     if (!list) {
@@ -130,7 +128,7 @@ static bool add_variation(const tree_reader *self, const field *at, bell_variati
         return true;
     }
     const field curve = bell_field(at, "curve");
-    bell_shaped_point *points = take(self, at, bell_value_get_count(curve.value), sizeof *points);
+    bell_shaped_point *points = take(memory, at, bell_value_get_count(curve.value), sizeof *points);
     if (!points)
         return false;
     const bell_curve_shape usual = shape_of(bell_field(at, "shape").value, BELL_SHAPE_LINEAR);
@@ -147,19 +145,26 @@ static bool add_variation(const tree_reader *self, const field *at, bell_variati
 }
 
 // With no `list` it only counts.
-static bool list_variations(const tree_reader *self, const field *node, bell_variation *list,
-                            uint32_t *count) {
+static bool list_variations(arena *memory, const field *node, bell_variation *list, uint32_t *count) {
     const field sends = bell_field(node, "sends"), effects = bell_field(node, "effects");
     bool is_read = true;
     *count = 0;
-    for (bell_node_number number = 0; number <= BELL_NODE_NUMBER_HEIGHT; number++) {
+    uint32_t varied_bits = 0;
+    EACH_FIELD (value, node)
+        for (uint32_t number = 0;
+             bell_value_get_type(value.value) == BELL_VALUE_OBJECT && number <= BELL_NODE_NUMBER_HEIGHT;
+             number++)
+            varied_bits |= (uint32_t)(strcmp(value.name, bell_node_table.rows[number].name) == 0) << number;
+    for (; varied_bits; varied_bits &= varied_bits - 1) {
+        const bell_node_number number = (bell_node_number)__builtin_ctz(varied_bits);
         const field value = bell_field(node, bell_node_table.rows[number].name);
-        is_read &= add_variation(self, &value, (bell_variation){.number = number}, list, count);
+        is_read &= add_variation(memory, &value, (bell_variation){.number = number}, list, count);
     }
     EACH_ITEM (send, &sends) {
         const field gain = bell_field(&send, "gain");
-        is_read &= add_variation(
-            self, &gain, (bell_variation){.number = BELL_NODE_NUMBER_SEND, .index = send.index}, list, count);
+        is_read &= add_variation(memory, &gain,
+                                 (bell_variation){.number = BELL_NODE_NUMBER_SEND, .index = send.index}, list,
+                                 count);
     }
     EACH_ITEM (effect, &effects) {
         EACH_FIELD (value, &effect) {
@@ -167,114 +172,89 @@ static bool list_variations(const tree_reader *self, const field *node, bell_var
             const bell_variation target = {.number = BELL_NODE_NUMBER_EFFECT,
                                            .index = effect.index,
                                            .parameter = (bell_parameter)parameter};
-            is_read &= parameter < 0 || add_variation(self, &value, target, list, count);
+            is_read &= parameter < 0 || add_variation(memory, &value, target, list, count);
         }
     }
     return is_read;
 }
 
-static bool read_settings(const tree_reader *self, const field *at, bell_node_options *node) {
+static bool read_settings(arena *memory, const field *at, bell_node_options *node) {
     const field effects = bell_field(at, "effects");
-    if (effects.value) {
-        node->effect_count = bell_value_get_count(effects.value);
-        if (!(node->effects =
-                  (self->finds_clips ? bell_read_chain : bell_read_chain_settings)(&effects, self->memory)))
+    bell_effect_options *chain = effects.value ? bell_read_chain_settings(&effects, memory) : NULL;
+    if (effects.value && !chain)
+        return false;
+    node->effects = chain;
+    EACH_ITEM (effect, &effects) {
+        const field response = bell_field(&effect, "response");
+        if (response.value && !(chain[effect.index].response = bell_number_tree_clip(&response)).id)
             return false;
+        node->effect_count++;
     }
     if (bell_has(at, "sends")) {
-        bell_send *sends = take(self, at, BELL_MAX_VOICE_SENDS, sizeof *sends);
+        bell_send *sends = take(memory, at, BELL_MAX_VOICE_SENDS, sizeof *sends);
         if (!(node->sends = sends))
             return false;
         node->send_count = bell_read_sends(at->value, sends);
     }
-    list_variations(self, at, NULL, &node->variation_count);
+    list_variations(memory, at, NULL, &node->variation_count);
     bell_variation *variations =
-        node->variation_count ? take(self, at, node->variation_count, sizeof *variations) : NULL;
+        node->variation_count ? take(memory, at, node->variation_count, sizeof *variations) : NULL;
     node->variations = variations;
     return !node->variation_count ||
-           (variations && list_variations(self, at, variations, &node->variation_count));
+           (variations && list_variations(memory, at, variations, &node->variation_count));
 }
 
-static bell_clip load_file(const field *node) {
-    const field file = bell_field(node, "file");
-    bell_clip_options options = bell_clip_defaults();
-    options.stream = bell_value_get_flag(bell_field(node, "stream").value);
-    return bell_revision_load_clip(&file, bell_field_path(&file), &options);
-}
-
-static bool read_source(const tree_reader *self, const field *at, bell_node_options *node) {
+static bool read_source(arena *memory, const field *at, bell_node_options *node) {
     const field clip = bell_field(at, "clip"), recipe = bell_field(at, "recipe");
     if (recipe.value) {
-        bell_recipe *room = take(self, at, 1, sizeof *room);
+        bell_recipe *room = take(memory, at, 1, sizeof *room);
         return room && (node->recipe = bell_read_recipe(&recipe, room));
     }
-    if (node->kind != BELL_NODE_CLIP || !self->finds_clips)
+    if (node->kind != BELL_NODE_CLIP)
         return true;
-    if (clip.value)
-        return bell_succeeds(
-            &clip, bell_clip_find(bell_engine_of(at), bell_value_get_string(clip.value), &node->clip));
-    return (node->clip = load_file(at)).id;
+    const field file = bell_field(at, "file");
+    return (node->clip = clip.value ? bell_number_tree_clip(&clip) : bell_number_tree_file(&file)).id;
 }
 
-static bool read_node(const tree_reader *self, const field *at, bell_node_options *node) {
+static bool read_node(arena *memory, const field *at, bell_node_options *node) {
     *node = bell_node_defaults(BELL_NODE_CLIP);
     for (bell_node_kind kind = 0; kind <= BELL_NODE_SCATTER; kind++)
         node->kind = bell_has(at, kinds[kind]) ? kind : node->kind;
     bell_shape_read(at->value, &bell_node_shape, node);
-    if (!read_settings(self, at, node) || !read_source(self, at, node))
+    if (!read_settings(memory, at, node) || !read_source(memory, at, node))
         return false;
     if (node->kind < BELL_NODE_LAYERS)
         return true;
     const field children = bell_field(at, kinds[node->kind]);
     node->node_count = node->kind == BELL_NODE_SCATTER ? 1 : bell_value_get_count(children.value);
-    bell_node_options *nodes = take(self, at, node->node_count, sizeof *nodes);
+    bell_node_options *nodes = take(memory, at, node->node_count, sizeof *nodes);
     node->nodes = nodes;
     for (uint32_t i = 0; nodes && i < node->node_count; i++) {
         const field child = node->kind == BELL_NODE_SCATTER ? children : bell_item(&children, i);
-        if (!read_node(self, &child, &nodes[i]))
+        if (!read_node(memory, &child, &nodes[i]))
             return false;
     }
     return nodes;
 }
 
-static const bell_node_options *read_tree(const tree_reader *self, const field *sound) {
-    bell_node_options *root = take(self, sound, 1, sizeof *root);
-    return root && read_node(self, sound, root) ? root : NULL;
-}
-
-const bell_node_options *bell_read_tree(const field *sound, arena *memory) {
-    return read_tree(&(tree_reader){memory, true}, sound);
-}
-
-void bell_check_tree(const field *sound) {
-    arena memory = {.allocator = sound->file->memory.allocator};
-    bell_cue_options options = bell_cue_defaults();
-    bell_error error;
-    options.sound = read_tree(&(tree_reader){&memory, false}, sound);
-    if (options.sound && bell_cue_check(&options, &error) != BELL_OK)
-        bell_complain_of(sound->parent, &error);
-    bell_arena_free(&memory);
-}
-
-static void prepare_node(const field *at, uint32_t depth) {
-    const field recipe = bell_field(at, "recipe"), scattered = bell_field(at, "scatter");
-    if (depth > BELL_MAX_TREE_DEPTH || !at->value)
-        return;
-    if (bell_has(at, "file"))
-        load_file(at);
-    if (recipe.value && bell_revision_of(at)->is_rehearsal)
-        bell_revision_load_recipe(&recipe,
-                                  bell_value_get_flag(bell_field(at, "loop").value) ? BELL_RECIPE_DRONE
-                                                                                    : BELL_RECIPE_ONE_SHOT,
-                                  NULL);
-    prepare_node(&scattered, depth + 1);
-    for (bell_node_kind kind = BELL_NODE_LAYERS; kind < BELL_NODE_SCATTER; kind++) {
-        const field children = bell_field(at, kinds[kind]);
-        EACH_ITEM (child, &children)
-            prepare_node(&child, depth + 1);
+// Where the draft of a cue belongs, or NULL after a failure is recorded.
+static bell_tree_draft **room_for(const field *cue) {
+    groundwork *work = bell_groundwork_of(cue);
+    if (work && !work->drafts) {
+        const bell_value *old = bell_value_get_field(bell_revision_of(cue)->replaces->root.value, "cues");
+        const uint32_t count = bell_value_get_count(cue->parent->value) + bell_value_get_count(old);
+        work->drafts = (bell_tree_draft **)take(&work->memory, cue, count, sizeof(void *));
+        work->draft_count = work->drafts ? count : 0;
     }
+    return work && work->drafts ? &work->drafts[cue->index] : NULL;
 }
 
-void bell_prepare_tree(const field *sound) {
-    prepare_node(sound, 1);
+void bell_draft_tree(const field *sound) {
+    bell_engine *engine = bell_engine_of(sound);
+    arena memory = {.allocator = sound->file->memory.allocator};
+    bell_tree_draft **draft = room_for(sound->parent);
+    bell_node_options root;
+    if (draft && !*draft && read_node(&memory, sound, &root))
+        bell_succeeds(sound->parent, bell_kit_draft_tree(engine, &root, draft));
+    bell_arena_free(&memory);
 }

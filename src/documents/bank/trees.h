@@ -6,14 +6,24 @@
 
 extern const field_shape bell_node_shape;
 
-/// For a "sound" whose nodes have the right form: records what the engine would refuse in it.
-void bell_check_tree(const field *sound);
+/// For a "sound" whose nodes have the right form: adds its draft to the groundwork, or records what the
+/// engine refuses in it.
+void bell_draft_tree(const field *sound);
 
-/// Loads the files of a tree, as a section's `prepare` must.
-void bell_prepare_tree(const field *sound);
+/// Checks for a node's "file" and "recipe", which add it to the groundwork's sources.
+void bell_note_tree_file(const field *file);
+void bell_note_tree_recipe(const field *recipe);
 
-/// Reads a checked tree into `memory`. A failure is recorded and gives NULL.
-const bell_node_options *bell_read_tree(const field *sound, arena *memory);
+/// What a draft has for the clip of a "file", or of a string that names one. A failure is recorded and gives
+/// null.
+bell_clip bell_number_tree_file(const field *file);
+bell_clip bell_number_tree_clip(const field *name);
+
+/// Loads the files of all the trees, as a section's `prepare` must.
+void bell_prepare_trees(const field *cues);
+
+/// Declares the cues of a section, which come first in `list` and in their order, with their drafts.
+void bell_declare_with_trees(const field *cues, const bell_cue_declaration *list, size_t count);
 
 /// Records a problem if a bank defines the dial, and the string at `state` is none of its states.
 void bell_check_state(const field *state, const char *dial);

@@ -92,6 +92,16 @@ void *bell_field_allocate(const field *at, size_t count, size_t item_bytes) {
     return memory;
 }
 
+field *bell_field_keep(const field *at, arena *memory) {
+    size_t count = 0;
+    for (const field *above = at; above; above = above->parent)
+        count++;
+    field *chain = bell_arena_take(memory, count, sizeof *chain);
+    for (field *copy = chain; copy && at; at = at->parent, copy++)
+        *copy = (field){at->value, NULL, at->parent ? copy + 1 : NULL, at->name, at->index};
+    return chain;
+}
+
 static bool is_slash(char byte) {
     return byte == '/' || byte == '\\';
 }

@@ -8,6 +8,8 @@
 #include <bellcote/bank.h>
 #include <bellcote/value.h>
 
+struct field;
+
 /// One file that is being read.
 typedef struct reading {
     const char *path;
@@ -15,6 +17,9 @@ typedef struct reading {
     bell_problem_handler *on_problem; ///< May be NULL.
     void *user;
     uint32_t problem_count, warning_count;
+    uint32_t checked_count; ///< Of values, as a measure of the work.
+    /// Optional: whether a member of a map whose rule `is_checked_ahead` needs no more checking.
+    bool (*has_passed)(const struct field *member);
     bell_error first_problem;
 } reading;
 
@@ -23,8 +28,8 @@ typedef struct field {
     const bell_value *value;
     reading *file;
     const struct field *parent; ///< NULL for the root.
-    const char *name;           ///< NULL for an item, which has an index.
-    uint32_t index;
+    const char *name;           ///< NULL for an item.
+    uint32_t index;             ///< An item's, or a field's place in EACH_FIELD.
 } field;
 
 /// An object's field.
@@ -60,14 +65,20 @@ static inline double bell_number_in(const bell_value *object, const char *name, 
 
 /// Loops over the fields of `object` in the same way, in no set order.
 #define EACH_FIELD(it, object)                                                                               \
-    for (field it = bell_field_after(object, NULL); it.value; it = bell_field_after(object, it.name))
+    for (field it = bell_field_after(object, NULL, 0); it.value;                                             \
+         it = bell_field_after(object, it.name, it.index + 1))
 // NOLINTEND(bugprone-macro-parentheses)
 
 /// The step of EACH_FIELD.
-static inline field bell_field_after(const field *object, const char *previous) {
+static inline field bell_field_after(const field *object, const char *previous, uint32_t index) {
     const char *name = bell_value_next_name(object->value, previous);
-    return name ? bell_field(object, name) : (field){0};
+    return (field){name ? bell_value_get_field(object->value, name) : NULL, object->file, object, name,
+                   index};
 }
+
+/// A copy of a field and of those above it, which outlives them. Give it a `file` before use. NULL if there
+/// is no memory.
+field *bell_field_keep(const field *at, arena *memory);
 
 /// Records a problem as "path: place: reason". A NULL `hint` is the usual one. BELL_OK is a warning.
 BELL_PRINTF(4)

@@ -2,6 +2,7 @@
 #include "documents/schema/rule.h"
 
 #include "base/assert.h"
+#include "base/memory.h"
 #include "base/names.h"
 
 #include <math.h>
@@ -276,6 +277,10 @@ static const char *variant_with(const field_shape *shape, const char *name) {
     return NULL;
 }
 
+// What other engines call some fields, and what they may be called here.
+static const char *const synonyms[][2] = {
+    {"volume", "gain"}, {"gain", "volume"}, {"pitch", "rate"}, {"speed", "rate"}};
+
 static void complain_unknown_field(const field *object, const char *name, const field_shape *shape,
                                    uint32_t variant) {
     field_rule rules[MAX_RULES];
@@ -284,6 +289,12 @@ static void complain_unknown_field(const field *object, const char *name, const 
     for (uint32_t i = 0; i < count; i++)
         bell_suggest(&search, rules[i].name);
     const char *owner = variant_with(shape, name);
+    // A field that differs in over half the letters is no slip, and to name it would mislead.
+    if (!owner && search.distance > 3 && search.distance > strlen(name))
+        search.nearest = NULL;
+    for (size_t i = 0; i < BELL_COUNT_OF(synonyms); i++)
+        if (is_same_name(synonyms[i][0], name) && find_rule(rules, count, synonyms[i][1]))
+            search.nearest = synonyms[i][1];
     if (owner)
         bell_complain(object, BELL_ERROR_NOT_FOUND, NULL,
                       "unknown field \"%s\", which is for \"%s\"; the nearest here is \"%s\"", name, owner,
@@ -340,13 +351,15 @@ static bool check_map(const field *map, const field_rule *rule) {
         return false;
     EACH_FIELD (member, map) {
         check_text(&member, member.name, true);
-        bell_field_check(&member, rule->item);
+        if (!rule->is_checked_ahead || !map->file->has_passed || !map->file->has_passed(&member))
+            bell_field_check(&member, rule->item);
     }
     return true;
 }
 
 void bell_field_check(const field *at, const field_rule *rule) {
     stored_value unused;
+    at->file->checked_count++;
     const uint32_t problem_count = at->file->problem_count;
     const bell_value_type type = bell_value_get_type(at->value);
     const bool is_varied = rule->variation && bell_rule_can_vary(rule) && type == BELL_VALUE_OBJECT;

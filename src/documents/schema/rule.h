@@ -53,6 +53,7 @@ typedef struct field_rule {
     bool omits_names;         ///< They are the rows to leave out instead.
     bool is_required, is_stored, is_wide;
     bool may_be_name;               ///< A name may stand in place of this number. Its reader is the caller's.
+    bool is_checked_ahead;          ///< Of a map: its members may have been checked one by one already.
     bool lacks_default;             ///< Leaving the field out does not mean `initial`.
     const void *initial;            ///< Optional, for the schema: the default, as a double or a bell_vec3.
     void (*check)(const field *at); ///< For what a table cannot say. Called if the value has the right form.

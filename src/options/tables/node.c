@@ -1,5 +1,6 @@
 // The options of a tree's node.
 #include "options/tables.h"
+#include "options/unrolled.h"
 
 #include <bellcote/bus.h>
 #include <bellcote/tree.h>
@@ -61,5 +62,5 @@ static const option rows[] = {
 const option_table bell_node_table = {OPTION_TABLE(bell_node_options, rows)};
 
 void bell_node_options_init(bell_node_options *options, size_t size) {
-    bell_options_fill(&bell_node_table, options, size);
+    bell_options_fill_unrolled(&bell_node_table, options, size);
 }
