@@ -33,6 +33,7 @@
 #ifndef BELLCOTE_MUSIC_H
 #define BELLCOTE_MUSIC_H
 
+#include <bellcote/clip.h>
 #include <bellcote/cue.h>
 
 /// The most stems in a track.
