@@ -28,12 +28,15 @@
 //
 // Each bus has a clock, which goes at its parent's rate times its own, and stops while it or a bus above it
 // is paused. The voices whose own bus it is keep that time: their sound, ramps, fades, scheduled starts and
-// stops, time limits and trees. So does music on it.
+// stops, time limits, cooldowns and trees. So does music on it, and so do the fades of the bus's own volume,
+// trim, wet, dry, sends and parent. A fade of its rate keeps its parent's time. Sliders, mutes, a pause's own
+// fade and any change with BELL_SMOOTH keep the audio clock's, so such a change that is made in a pause is in
+// place when it ends.
 //
 // A pause also holds the tails in the bus's effects and its voices', and silences its sends. When it is
 // resumed, the sound goes on with the very samples that it would have had. Its voices do not count against
-// the voice budget meanwhile. One that is played waits, one that is stopped ends, and sound that other buses
-// send to it is lost.
+// the voice budget meanwhile, nor against the limits of a cue that is played on a running bus. One that is
+// played waits, one that is stopped ends, and sound that other buses send to it is lost.
 //
 // A rate changes the speed and the pitch of voices, and not the settings of effects: an echo keeps its time.
 //
@@ -42,7 +45,7 @@
 //
 // # Changes
 //
-// Each setter takes a time, and moves in a straight line on the audio clock, also while the game stalls. With
+// Each setter takes a time, and moves in a straight line, also while the game stalls. With
 // BELL_SMOOTH, a silent bus has the new value from its next sound's first frame.
 //
 // No edit clicks. If one reverses a connection, as when a parent and its child change places, the old and the
@@ -208,11 +211,12 @@ BELL_API bell_result bell_bus_set_user_volume(bell_engine *engine, bell_bus bus,
 BELL_API bell_result bell_bus_set_muted(bell_engine *engine, bell_bus bus, bool muted, float seconds);
 
 /// Fades a bus out over `seconds` and then stops its clock, or starts its clock and fades it in. With
-/// BELL_SMOOTH the clock loses exactly the time between the two calls.
+/// BELL_SMOOTH the clock loses exactly the blocks that are mixed between the two calls. A pause that is over
+/// before its fade is only dips the sound, and loses none.
 BELL_API bell_result bell_bus_set_paused(bell_engine *engine, bell_bus bus, bool paused, float seconds);
 
-/// Moves the rate of a bus's clock, from 0.001 to 64, over `seconds` of the audio clock. 0.5 is slow motion
-/// at half speed, an octave down.
+/// Moves the rate of a bus's clock, from 0.001 to 64, over `seconds` of its parent's clock. 0.5 is slow
+/// motion at half speed, an octave down.
 BELL_API bell_result bell_bus_set_rate(bell_engine *engine, bell_bus bus, float rate, float seconds);
 
 /// Fills `info`, whose size the caller has set.

@@ -15,7 +15,8 @@
 // A one-shot is any play that does not loop. A play that a rule turns away is dropped, which is no error: it
 // gives a null voice, and bell_last_drop gives the first reason that applies. The order is no sound, the
 // lock, `range`, `cooldown_seconds`, `max_instances`, `mix_limit` and `minor_mix_limit`. A voice ceases to
-// count when it ends or is told to stop.
+// count when it ends or is told to stop. While its bus is paused, it does not count against a play on a
+// running bus, and no such play steals it.
 //
 // The player's own sound is not lost to another's. For a `local` play the cooldown counts only `local` plays,
 // and so does `mix_limit` unless the play is `minor`. At `max_instances` it takes the place of a voice that
@@ -68,7 +69,8 @@ typedef struct bell_cue_options {
     // The rules. Each that is BELL_INHERIT follows bell_set_default_rules, now or later. Where nothing sets a
     // rule it is 0, unless it says otherwise.
     const bell_profile *profile; ///< Copied. NULL inherits, in the end from the engine's default profile.
-    float cooldown_seconds;      ///< Game time after a one-shot in which another is dropped.
+    /// Game time after a one-shot in which another is dropped. It pauses and slows with the first one's bus.
+    float cooldown_seconds;
     /// Each play's rate is multiplied by a random factor, from 1 minus this to 1 plus this.
     float pitch_jitter;
     float gain_jitter;     ///< Likewise for its gain.

@@ -190,6 +190,13 @@ BELL_API uint64_t bell_kit_tick_at(const bell_engine *engine, bell_bus bus, uint
 /// The other way round. It is right for a tick that passed since the update before the last.
 BELL_API uint64_t bell_kit_frame_at(const bell_engine *engine, bell_bus bus, uint64_t tick);
 
+/// bell_bus_set_paused, for a caller that keeps time to the frame. `frame` lies in the next block to be
+/// mixed. The clock then loses just the frames from the pause's `frame` to the resume's, by running a little
+/// fast or slow under the resume's fade. It loses whole blocks instead if the pause had no fade of
+/// BELL_SMOOTH or no sound to fade, or if the bus or anything under it has effects.
+BELL_API bell_result bell_kit_set_bus_paused(bell_engine *engine, bell_bus bus, bool paused, float seconds,
+                                             uint64_t frame);
+
 /// bell_voice_start_at, at a tick of the clock of the voice's bus. It must not be waiting for its clip.
 ///
 /// A voice that `is_seamless` starts on the very fraction of the tick, and keeps the ringing of the resampler

@@ -124,7 +124,7 @@ typedef struct bell_track_options {
     const bell_transition *transitions; ///< How it is left and entered.
     /// Tracks that play once each, one after another. They are named as for bell_music_play, and none may be
     /// a playlist. One that fails fires BELL_EVENT_MUSIC_FAILED and is passed over. Of the other options,
-    /// `loop`, `gain` and `transitions` apply to a playlist.
+    /// `loop`, `gain`, `bus` and `transitions` apply to a playlist.
     const char *const *playlist;
     uint32_t stem_intro_count; ///< 0, or as many as `stem_count`.
     uint32_t marker_count;     ///< How many `markers` there are.
@@ -137,13 +137,19 @@ typedef struct bell_track_options {
     /// In place of a gap: how long a playlist's tracks overlap, up to half of the shorter one.
     float crossfade_seconds;
     uint32_t reserved; ///< Must be 0.
+    /// Where it plays, unless the play names a bus. As a bridge or in a playlist, it goes where the rest
+    /// does.
+    bell_bus bus;
 } bell_track_options;
 
 /// How a track or a stinger starts.
 typedef struct bell_music_options {
     uint32_t size;
-    bell_sync sync;          ///< When it starts.
-    bell_bus bus;            ///< Where it plays.
+    bell_sync sync; ///< When it starts.
+    /// Where it plays. By default, null, that is the bus that the track names. If it names none, a stinger, a
+    /// playlist and a change through a bridge stay on the bus of the channel's track, and all else plays on
+    /// "music".
+    bell_bus bus;
     uint64_t start_frame;    ///< Not before this, on bell_get_frame's clock.
     double offset_seconds;   ///< Where in the track to start.
     float gain;              ///< Its level, times the track's own.

@@ -275,7 +275,8 @@ BELL_API bell_result bell_voice_start_at(bell_engine *engine, bell_voice voice, 
 /// Gives a voice a key in place of its own, or with NULL none. A voice that held the key plays on without it.
 BELL_API bell_result bell_voice_set_key(bell_engine *engine, bell_voice voice, const char *key);
 
-/// Fades out every voice whose own bus is `bus` or lies under it, as at the end of a level.
+/// Fades out every voice whose own bus is `bus` or lies under it, as at the end of a level. Where a bus is
+/// paused, its voices end at once, and the tails in its effects go with them.
 BELL_API bell_result bell_bus_stop_voices(bell_engine *engine, bell_bus bus, float seconds);
 
 /// Fades out over `seconds` and holds the position where the fade ends, or fades in and goes on.

@@ -23,6 +23,7 @@ static void archive_level(archive *store, const char *name, wire_level *level) {
     bell_archive_enter(store, name);
     for (level_line line = 0; line < LINE_COUNT; line++)
         archive_gain(store, bell_level_line_name(line), &level->lines[line]);
+    BELL_ARCHIVE_COUNT(store, "clocked_bits", level->clocked_bits, (1U << LINE_COUNT) - 1);
     bell_archive_leave(store);
 }
 
@@ -67,6 +68,7 @@ static void archive_bus(mixer_archive *self, const mixer *mix, mix_bus *bus) {
     BELL_ARCHIVE_COUNT(store, "frame", bus->frame, UINT64_MAX);
     archive_clock(store, &bus->clock);
     BELL_ARCHIVE_COUNT(store, "overrun_blocks", bus->overrun_blocks, BELL_BRIEF_FRAMES);
+    BELL_ARCHIVE_COUNT(store, "drops_tails", bus->drops_tails, true);
     for (bus_value value = 0; value < BUS_VALUE_COUNT; value++)
         archive_level(store, bell_bus_value_name(value), &bus->values[value]);
     BELL_ARCHIVE_COUNT(store, "outlet_count", bus->outlet_count, WIRE_MAX_OUTLETS);
@@ -241,6 +243,7 @@ static void archive_slot(mixer_archive *self, mixer *mix, slot *voice) {
         ~bell_archive_count(store, "loop_end_complement", ~voice->loop_end_tick, UINT64_MAX);
     BELL_ARCHIVE_COUNT(store, "anchor_tick", voice->anchor_tick, UINT64_MAX);
     BELL_ARCHIVE_COUNT(store, "coast_blocks", voice->coast_blocks, BELL_BRIEF_FRAMES);
+    BELL_ARCHIVE_COUNT(store, "smoothing_bits", voice->smoothing_bits, UINT8_MAX);
     // A start moves a stop that is under way.
     BELL_ARCHIVE_COUNT(store, "stop_frame", voice->motion.stop_frame, UINT64_MAX);
     bell_archive_ramp(store, "unpaused", &voice->unpaused, 0, 1);

@@ -237,7 +237,7 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
     COMMAND(WIRE_SET, "set", wire_set,
         CHANGE_FIELDS,
         CHOICE("value", value, MOTION_GAIN, motion_value_name),
-        UNUSED(unused))
+        FIELD("is_smoothing", is_smoothing, 0))
     COMMAND(WIRE_PLACE, "place", wire_place, PLACEMENT_FIELDS)
     COMMAND(WIRE_ROUTE, "route", wire_route,
         FRAMES("fade_frames", fade_frames),
@@ -291,7 +291,7 @@ static const capture_layout *bus_command(wire_bus_operation operation) {
         CHOICE("life", life, BUS_LIVE, life_name),
         FIELD("taps", taps_resource, 0),
         UNUSED(index),
-        UNUSED(unused))
+        FIELD("drops_tails", drops_tails, 0))
     COMMAND(WIRE_BUS_SET, "bus_set", wire_bus_set,
         CHANGE_FIELDS,
         FIELD("to", to_resource, 0),
@@ -299,6 +299,7 @@ static const capture_layout *bus_command(wire_bus_operation operation) {
         CHOICE("value", value, BUS_VOLUME, bell_bus_value_name),
         CHOICE("line", line, LINE_OWN, bell_level_line_name),
         FIELD("has_quiet_value", has_quiet_value, 0),
+        FIELD("is_clocked", is_clocked, 0),
         FIELD("quiet_value", quiet_value, 0))
     COMMAND(WIRE_BUS_SORT, "bus_sort", wire_command, NO_FIELDS)
     }

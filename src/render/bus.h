@@ -23,7 +23,8 @@ typedef struct mix_bus {
     float bypassing[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
     bool is_fed;
     bool is_bypassed;  ///< In this block, a routed voice has gone round it.
-    bool was_sounding; ///< In the last block.
+    bool was_sounding; ///< In the last block that it ran. Sound that comes to it in a pause sets this too.
+    bool drops_tails;  ///< As soon as its clock has stopped.
     bool is_scheduled; ///< While sorting.
     bus_life life;
     uint32_t feeder_count; ///< While sorting: the outlets into it whose buses are not yet scheduled.
@@ -73,6 +74,17 @@ void bell_buses_apply(mixer *mix, const wire_command *command);
 /// Runs a bus's ramps up to the mixer's frame, and drops the outlets that have shut. An idle bus lags behind.
 void bell_bus_catch_up(const mixer *mix, mix_bus *bus);
 
+/// Runs the ramps of a bus on by some frames, in which its own clock and its parent's count these ticks.
+void bell_bus_advance(mix_bus *bus, uint64_t frame_count, uint64_t tick_count, uint64_t parent_tick_count);
+
+/// Whether a bus takes the sound that is offered to it. One that is paused does not, but must then fade in.
+static inline bool bell_bus_takes_sound(mix_bus *bus) {
+    if (!bus->clock.is_stopped)
+        return true;
+    bus->was_sounding = true;
+    return false;
+}
+
 /// The outlet to its parent, or NULL for the master and for a bus that has been removed.
 const bus_outlet *bell_bus_open_parent_outlet(const mix_bus *bus);
 
@@ -82,7 +94,7 @@ uint64_t bell_bus_mark_path(mixer *mix, mix_bus *bus);
 /// Sets how each bus's clock goes through the coming block, and `has_busy_clocks`.
 void bell_bus_clocks_begin_block(mixer *mix);
 
-/// Moves the clocks past the block, and holds the effects of those that are stopped.
+/// Moves the clocks and the ramps past the block, and holds the effects of the buses that are stopped.
 void bell_bus_clocks_end_block(mixer *mix);
 
 /// The gain of a send, from the pauses of the buses that are above `bus` and not above `to`.

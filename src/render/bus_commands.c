@@ -15,6 +15,8 @@ static void set_state(mixer *mix, mix_bus *bus, const wire_bus_state *state) {
         mix->buses.newest = bus;
     }
     bus->life = state->life;
+    bus->drops_tails |= state->drops_tails != 0;
+    mix->buses.has_busy_clocks |= bus->drops_tails;
     bus->taps = mix->resources[state->taps_resource];
     if (bus->life == BUS_GONE)
         bell_slots_forget_bus(mix, bus);
@@ -58,6 +60,7 @@ static void set_line(wire_level *level, const wire_bus_set *set, bool is_new, bo
     else if (set->change.jumps || is_new)
         *line = bell_ramp_still(set->change.from);
     bell_ramp_to(line, set->change.target, set->change.frame_count);
+    bell_line_set_clocked(level, set->line, set->is_clocked);
 }
 
 // A clock bears on all beneath it, whose sends may be heard although the bus itself is silent.

@@ -64,6 +64,9 @@ static void break_cycles_at(mixer *mix, bus_queue *queue, mix_bus *bus) {
         } else if (gate->target == 0 && gate->frames_left > smooth_frames) {
             bell_ramp_to(gate, 0, smooth_frames);
         }
+        // No pause may keep the new ones waiting.
+        if (gate->target == 0)
+            bell_line_set_clocked(&outlet->level, LINE_GATE, false);
     }
 }
 

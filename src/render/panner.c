@@ -202,3 +202,14 @@ void bell_panner_end_block(panner *pan) {
     pan->glide_blocks -= pan->glide_blocks > 0;
     retire_unused(pan);
 }
+
+void bell_panner_arrive(panner *pan) {
+    pan->glide_blocks = 0;
+    if (pan->uses_binaural && pan->binaural.blocks_left) {
+        pan->binaural.now = pan->binaural.target;
+        pan->binaural.blocks_left = 0;
+    }
+    if (pan->send_count && pan->pre_fader.placement.glide_blocks)
+        pan->pre_fader.placement.glide_blocks = pan->pre_fader.input_count = 0;
+    retire_unused(pan);
+}

@@ -88,6 +88,9 @@ void bell_panner_add_send(const mixer *mix, const panner *pan, const float *befo
 /// Moves the glide on by a block.
 void bell_panner_end_block(panner *pan);
 
+/// Ends every glide at once.
+void bell_panner_arrive(panner *pan);
+
 /// A gain of the matrix over this block, scaled by a factor that goes from `first` to `next`.
 static inline void bell_panner_gain(const panner *pan, uint32_t entry, float first, float next, float *gain,
                                     float *slope) {

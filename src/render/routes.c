@@ -215,7 +215,7 @@ static void mix_sends(mixer *mix, panner *pan, const float *samples, float gain,
     for (uint32_t i = pan->send_count; i-- > 0;) {
         panner_send *send = &pan->sends[i];
         mix_bus *bus = send->route.bus;
-        const bool is_fed = samples && !bus->clock.is_stopped;
+        const bool is_fed = samples && bell_bus_takes_sound(bus);
         if (is_fed && send->is_pre_fader) {
             const block_gain level = times(gain_of_route(mix, pan, NULL, &send->route, gain), outer);
             bell_panner_add_send(mix, pan, matrix, samples, bus->input, level.first, level.next);
@@ -233,7 +233,7 @@ void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, 
     const float panned_gain = bell_panner_begin_block(mix, pan, samples, gain);
     for (uint32_t i = pan->route_count; i-- > 0;) {
         panner_route *route = &pan->routes[i];
-        const bool is_fed = samples && !route->bus->clock.is_stopped;
+        const bool is_fed = samples && bell_bus_takes_sound(route->bus);
         if (is_fed)
             add_panned(mix, pan, samples, route->bus, gain_of_route(mix, pan, samples, route, panned_gain));
         if (advance_route(route, is_fed, clock_frames))
@@ -269,6 +269,18 @@ void bell_group_input_add(const mixer *mix, group_input *input, uint32_t channel
             mix->kernels.mix.add(input->samples + i % channel_count * BELL_BLOCK_FRAMES,
                                  samples + i / channel_count * BELL_BLOCK_FRAMES, matrix[i] * gain, 0);
     input->is_fed = true;
+}
+
+static void finish_route(panner_route *route, uint32_t smooth_frames) {
+    if (route->weight.frames_left <= smooth_frames)
+        route->weight.frames_left = 0;
+}
+
+void bell_routes_finish_smoothing(panner *pan, uint32_t smooth_frames) {
+    for (uint32_t i = 0; i < pan->route_count; i++)
+        finish_route(&pan->routes[i], smooth_frames);
+    for (uint32_t i = 0; i < pan->send_count; i++)
+        finish_route(&pan->sends[i].route, smooth_frames);
 }
 
 uint32_t bell_routes_frames_left(const panner *pan) {

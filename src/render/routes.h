@@ -52,6 +52,9 @@ void bell_routes_mix_within(mixer *mix, panner *pan, const float *samples, float
 void bell_group_input_add(const mixer *mix, group_input *input, uint32_t channel_count, const float *samples,
                           const panner *pan, float gain);
 
+/// Ends at once the crossfades that have no more than `smooth_frames` left.
+void bell_routes_finish_smoothing(panner *pan, uint32_t smooth_frames);
+
 /// Until its crossfades are over.
 uint32_t bell_routes_frames_left(const panner *pan);
 

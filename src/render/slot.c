@@ -357,8 +357,10 @@ static void coast(mixer *mix, slot *voice) {
 static void stand_still(mixer *mix, slot *voice) {
     if (voice->chain)
         bell_chain_stand_still(mix, voice->chain);
-    if (voice->root->clock->is_stopped)
+    if (voice->root->clock->is_stopped) {
+        bell_slot_finish_smoothing(mix, voice);
         return;
+    }
     follow_pan(mix, voice);
     run_low_pass(voice, NULL);
     bell_routes_mix(mix, &voice->pan, NULL, 1, crossfade_frames(mix, voice));

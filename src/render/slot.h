@@ -39,6 +39,10 @@ typedef struct slot_group {
     bool is_steady, has_sound, waits_for_streams;
 } slot_group;
 
+enum {
+    SMOOTHING_PAUSE = 1 << MOTION_VALUE_COUNT
+};
+
 typedef struct slot {
     _Alignas(64) slot_shortcut shortcut;
     struct slot *root; ///< The outermost group that it is a part of, or else itself.
@@ -54,8 +58,10 @@ typedef struct slot {
     bool speed_has_changed, is_ringing;
     bool is_seamless, starts_cold, ends_cold;
     uint8_t drain_blocks; ///< `tail_blocks` as of its last block outside a submix.
-    uint8_t depth;        ///< How many groups it lies within.
-    float swept_pan;      ///< For a part: the root's pan, as the panner last had it.
+    /// For each motion_value, and SMOOTHING_PAUSE: its ramp is only there to avoid a click.
+    uint8_t smoothing_bits;
+    uint8_t depth;   ///< How many groups it lies within.
+    float swept_pan; ///< For a part: the root's pan, as the panner last had it.
     /// The tick at which a seamless slot's position holds, until it has been lined up with its clock's
     /// fraction. Otherwise BELL_NEVER.
     uint64_t anchor_tick;
@@ -89,6 +95,9 @@ void bell_slot_set_bus(mixer *mix, slot *voice, mix_bus *bus);
 
 /// Applies a command whose target is this slot, other than WIRE_RELEASE.
 void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command);
+
+/// Ends at once the changes that were only being smoothed. For a slot whose bus's clock stands still.
+void bell_slot_finish_smoothing(mixer *mix, slot *voice);
 
 /// Hands the position back to the playhead. Anything that changes what the shortcut assumes calls it first.
 static inline void bell_slot_leave_shortcut(slot *voice) {

@@ -74,7 +74,7 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     voice->starts_cold = command->starts_cold;
     voice->ends_cold = command->ends_cold;
     voice->loop_end_tick = BELL_NEVER;
-    voice->coast_blocks = 0;
+    voice->coast_blocks = voice->smoothing_bits = 0;
     voice->is_ringing = false;
     voice->tail_blocks = voice->drain_blocks = 0;
     voice->chain = NULL;
@@ -110,7 +110,7 @@ static void set_routes(mixer *mix, slot *voice, const wire_route *command) {
     wire_route route = *command;
     mix_bus *bus = mix->resources[route.own_bus_resource];
     if (bus && bus != voice->bus && !voice->parent) {
-        if (bus->clock.is_stopped && !voice->clock->is_stopped) {
+        if (!bell_bus_takes_sound(bus) && !voice->clock->is_stopped) {
             route.fade_frames = bell_min32(route.fade_frames, mix->config.smooth_frames);
             voice->coast_blocks = (route.fade_frames + BELL_BLOCK_FRAMES - 1) / BELL_BLOCK_FRAMES;
         }
@@ -119,10 +119,37 @@ static void set_routes(mixer *mix, slot *voice, const wire_route *command) {
     bell_routes_set(mix, &voice->pan, &route);
 }
 
+// Control gives a smoothing as many ticks as take its usual time.
+static bool is_smoothing(const mixer *mix, const slot *voice, uint32_t tick_count) {
+    const uint32_t smooth_frames = mix->config.smooth_frames;
+    return tick_count <= bell_max32(smooth_frames, bell_clock_ticks(voice->root->clock, smooth_frames) + 1);
+}
+
+static void note_smoothing(slot *voice, uint32_t bit, bool is_on) {
+    voice->smoothing_bits = (uint8_t)(is_on ? voice->smoothing_bits | bit : voice->smoothing_bits & ~bit);
+}
+
+void bell_slot_finish_smoothing(mixer *mix, slot *voice) {
+    for (motion_value value = 0; voice->smoothing_bits && value < MOTION_VALUE_COUNT; value++)
+        if (voice->smoothing_bits >> value & 1)
+            voice->motion.values[value].frames_left = 0;
+    if (voice->smoothing_bits & 1 << MOTION_PAN)
+        bell_panner_sweep(mix, &voice->pan, pan_of(voice), true);
+    if (voice->smoothing_bits & SMOOTHING_PAUSE) {
+        voice->unpaused.frames_left = voice->motion.clock_frames = 0;
+        voice->shortcut.has_flags = false;
+    }
+    voice->smoothing_bits = 0;
+    voice->low_pass.depth.frames_left = voice->low_pass.octaves.frames_left = 0;
+    bell_panner_arrive(&voice->pan);
+    bell_routes_finish_smoothing(&voice->pan, mix->config.smooth_frames);
+}
+
 static void set_value(mixer *mix, slot *voice, const wire_set *command) {
     BELL_ASSERT(command->value < MOTION_VALUE_COUNT);
     ramp *value = &voice->motion.values[command->value];
     bell_change_apply(&command->change, value);
+    note_smoothing(voice, 1U << command->value, command->is_smoothing);
     voice->speed_has_changed |= command->value == MOTION_RATE || command->value == MOTION_DETUNE;
     if (command->value == MOTION_PAN && command->change.jumps)
         bell_panner_sweep(mix, &voice->pan, pan_of(voice), true);
@@ -136,12 +163,15 @@ static void set_paused(const mixer *mix, slot *voice, const wire_pause *command)
     bell_ramp_to(&voice->unpaused, (float)!command->is_on,
                  command->is_on && is_silent ? 0 : fade_if_started(mix, voice, command->fade_frames));
     voice->motion.clock_frames = command->stops_clock ? voice->unpaused.frames_left : CLOCK_RUNS;
+    note_smoothing(voice, SMOOTHING_PAUSE,
+                   command->stops_clock && is_smoothing(mix, voice, command->fade_frames));
 }
 
 static void seek(const mixer *mix, slot *voice, const wire_seek *command) {
     playhead *play = &voice->play;
+    const bool jumps = voice->root->clock->is_stopped && is_smoothing(mix, voice, command->fade_frames);
     bell_playhead_seek(play, (uint64_t)command->frame << 32,
-                       fade_if_started(mix, voice, command->fade_frames));
+                       jumps ? 0 : fade_if_started(mix, voice, command->fade_frames));
     const uint64_t due_frame = bell_max64(command->due_frame, voice->motion.start_frame);
     const uint64_t now = bell_slot_now(mix, voice);
     if (due_frame >= now)

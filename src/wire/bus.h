@@ -12,6 +12,9 @@ enum {
     WIRE_MAX_OUTLETS = 2 * (1 + BELL_MAX_SENDS),
     /// A bus is a zeroed resource: this many bytes, then a binaural_bus.
     WIRE_BUS_BYTES = 64 * (2 * 64 + 11) + 80 * WIRE_MAX_OUTLETS + 32,
+    /// A clock stops for whole blocks. To lose a few frames more or fewer, it slips: it goes on at another
+    /// rate, which comes back to its own over this many frames of running.
+    WIRE_SLIP_FRAMES = 4 * BELL_BLOCK_FRAMES,
 };
 
 /// The target is the bus's resource.
@@ -30,7 +33,7 @@ typedef enum bus_value {
     BUS_UNMUTED,
     BUS_ENTRY,    ///< The user volumes that its own voices get as they come in. Only its LINE_OWN counts.
     BUS_UNPAUSED, ///< Once it has reached 0, the bus's clock stops. Likewise.
-    BUS_RATE,     ///< No gain, but the rate of its clock. Likewise.
+    BUS_RATE,     ///< No gain, but the rate of its clock. Its LINE_SHARE is a slip: see WIRE_SLIP_FRAMES.
     BUS_VALUE_COUNT,
 } bus_value;
 
@@ -55,6 +58,9 @@ typedef enum level_line {
 
 typedef struct wire_level {
     ramp lines[LINE_COUNT];
+    /// A bit for each line whose ramp is a fade that runs on the bus's clock, or for BUS_RATE on its
+    /// parent's. The rest run on the audio clock.
+    uint32_t clocked_bits;
 } wire_level;
 
 typedef enum bus_life {
@@ -68,7 +74,8 @@ typedef struct wire_bus_state {
     wire_command command;
     bus_life life;
     uint32_t taps_resource;
-    uint32_t index, unused; ///< By which a report names it.
+    uint32_t index;       ///< By which a report names it.
+    uint32_t drops_tails; ///< It forgets them once its pause has silenced it.
 } wire_bus_state;
 
 /// A change to one line of a level. Opening the gate of an outlet that is not there makes it.
@@ -79,13 +86,23 @@ typedef struct wire_bus_set {
     uint16_t outlet;      ///< An outlet_kind, if there is such a bus.
     uint16_t value;       ///< A bus_value, if there is none.
     uint16_t line;
-    uint16_t has_quiet_value; ///< If no sound is passing, the line jumps to `quiet_value` first.
+    uint8_t has_quiet_value; ///< If no sound is passing, the line jumps to `quiet_value` first.
+    uint8_t is_clocked;      ///< The line's bit in `clocked_bits`.
     float quiet_value;
 } wire_bus_set;
 
 static inline wire_level bell_level_still(float gate, float own) {
     return (wire_level){{bell_ramp_still(gate), bell_ramp_still(own), bell_ramp_still(1), bell_ramp_still(0),
-                         bell_ramp_still(1)}};
+                         bell_ramp_still(1)},
+                        0};
+}
+
+static inline bool bell_line_is_clocked(const wire_level *level, level_line line) {
+    return level->clocked_bits >> line & 1;
+}
+
+static inline void bell_line_set_clocked(wire_level *level, level_line line, bool is_clocked) {
+    level->clocked_bits = (level->clocked_bits & ~(1U << line)) | (uint32_t)is_clocked << line;
 }
 
 /// A level of the strip as a new bus has it.

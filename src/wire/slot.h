@@ -95,7 +95,7 @@ typedef struct wire_set {
     wire_command command;
     wire_change change;
     motion_value value;
-    uint32_t unused;
+    uint32_t is_smoothing; ///< The ramp only avoids a click, so it ends at once if the bus's clock stops.
 } wire_set;
 
 typedef struct wire_place {

@@ -13,7 +13,7 @@ static void a_scenes_sends_lie_over_the_cues(void **state) {
         HALL "'seconds': 0.6, 'cues': {'hum': {'takes': ['half'], 'sends': [{'to': 'ui', 'gain': 0.1}]}},"
              "'timeline': [{'at': 0, 'play': 'hum', 'key': 'k', 'position': [-10, 0, 0],"
              "              'sends': [{'to': 'hall', 'gain': 0.5, 'pre_fader': true}]},"
-             "  {'at': 0.2, 'set': 'k', 'sends': [{'to': 'hall'}], 'fade': 0.1},"
+             "  {'at': 0.2, 'set': 'k', 'sends': [{'to': 'hall', 'pre_fader': false}], 'fade': 0.1},"
              "  {'at': 0.4, 'set': 'k', 'sends': []}]");
     assert_near(stage_at(scene, 0, LEFT), 0.5 * (0.1 + 0.01 + 0.5), 1e-6);
     assert_near(stage_at(scene, RATE / 4, LEFT), 0.5 * (0.1 + 0.01 + 0.3), 0.005);

@@ -42,6 +42,7 @@ bell_result call_buses(random_game *game, call *it) {
         OFFER(2, bell_bus_set_user_volume, it->bus, it->gain, it->seconds);
         OFFER(2, bell_bus_set_muted, it->bus, one_in(game, 4), it->seconds);
         OFFER(3, bell_bus_set_paused, it->bus, one_in(game, 3), it->seconds);
+        OFFER(2, bell_kit_set_bus_paused, it->bus, one_in(game, 3), it->seconds, one_in(game, 2) ? 7 : 100);
         OFFER(2, bell_bus_set_rate, it->bus, any_number(game, 0.25f, 4), it->seconds);
         OFFER(1, bell_bus_set_trim, it->bus, it->gain, it->seconds);
         OFFER(1, bell_bus_set_wet, it->bus, it->fraction, it->seconds);

@@ -252,6 +252,7 @@ export const WORDS = {
     "drive.curve":
         "Pairs of an input and an output, in rising order of input. It is straight between them and level beyond them. Two at one input make a step.",
 
+    "track.bus": "A bus's name. A play's own comes first, and as a bridge or in a playlist it goes where the rest does.",
     "track.file": "An audio file to stream.",
     "track.intro": "An audio file that is streamed once before the `file` or `clip`, with no gap.",
     "track.intro_clip": "A clip's name, in place of `intro`.",
@@ -309,7 +310,7 @@ export const WORDS = {
     "set.fade": "The time that it takes: by default 0.01, but 0 for a change of position.",
     "set.effects": "An effect of the same name, or with no name of the same type, keeps its state.",
     "set.sends":
-        "Sends to add or move, as on a bus. A gain of 0 removes one, and `[]` leaves only its cue's.",
+        "Sends to add or move. One that has no `pre_fader` keeps its kind. A gain of 0 removes one, and `[]` leaves only its cue's.",
     "set.restart": "Seeks to `offset`, or to 0.",
     "set.crossfade": "Does nothing.",
     "set.crossfade_curve": "Does nothing.",

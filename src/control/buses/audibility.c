@@ -30,7 +30,7 @@ static float line_ceiling(const bus_level *level, level_line line) {
 }
 
 static float ceiling(const bus_level *level) {
-    wire_level highest;
+    wire_level highest = level->copy;
     for (level_line line = 0; line < LINE_COUNT; line++)
         highest.lines[line] = bell_ramp_still(line_ceiling(level, line));
     return bell_level_at(&highest, 0);

@@ -72,6 +72,8 @@ typedef struct bus_record {
     bool has_explicit_volume, has_explicit_mute;
     bool is_side_chain; ///< As of the last update.
     bool has_new_state, is_busy;
+    bool drops_tails;     ///< With its next state.
+    uint8_t pause_offset; ///< How far into its block the frame lay that its pause named.
     struct bus_record *next_busy;
     countdown fade_out; ///< Once it has been removed.
 
@@ -90,6 +92,7 @@ typedef struct bus_record {
 /// A bus's clock. Its frames are called ticks, and the times in its voices' motion are such.
 typedef struct bus_clock {
     uint64_t lag;           ///< Behind the audio clock, in the newest report. It wraps, for one that leads.
+    uint64_t ramp_lag;      ///< The same at the graph's `ramp_frame`.
     uint64_t stopped_frame; ///< About when it stopped, on the audio clock.
     float rate;             ///< Its own times those above it.
     float top_rate;         ///< The most that this has ever been, or been about to be.
@@ -119,6 +122,7 @@ typedef struct bus_graph {
     float audibility[WIRE_MAX_BUSES];
     float max_audibility; ///< At least 1, and at least that of any route.
     bool has_clocks;      ///< The game has paused a bus, or set its rate, at some time.
+    bool has_paused;      ///< Some bus is paused now.
     bool has_new_top_rate;
     uint32_t top_rate;                ///< No clock has ever gone faster.
     bus_clock clocks[WIRE_MAX_BUSES]; ///< By bus index.
@@ -192,6 +196,11 @@ void bell_bus_touch(bus_graph *graph, bus_record *bus);
 void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level_line line, float target,
                    uint32_t frame_count);
 
+/// The same for a change that the game times. It runs on the bus's clock, unless it only smooths or is a mute
+/// or a pause.
+void bell_bus_fade(bell_engine *engine, bus_record *bus, bus_level *level, level_line line, float target,
+                   uint32_t frame_count);
+
 /// Moves the game's value of a level. Under an override it is only noted.
 void bell_bus_set_own(bell_engine *engine, bus_record *bus, bus_level *level, float target,
                       uint32_t frame_count);
@@ -237,6 +246,12 @@ void bell_bus_shut(bell_engine *engine, bus_record *bus, outlet_record *outlet, 
 /// Its tick at a frame of the audio clock, as for bell_kit_tick_at, and the other way round.
 uint64_t bell_bus_tick_at(const bell_engine *engine, uint32_t index, uint64_t frame);
 uint64_t bell_bus_frame_at(const bell_engine *engine, uint32_t index, uint64_t tick);
+
+/// Whether a clock has stopped after a fade that only smoothed, for which its resume will wait.
+bool bell_clock_has_brief_overrun(const bell_engine *engine, const bus_clock *clock);
+
+/// The ticks that a bus, or with NULL the audio clock, has counted since the graph's `ramp_frame`.
+uint64_t bell_bus_ramp_ticks(const bell_engine *engine, const bus_record *bus);
 
 /// Works out the rate and the pause that each bus has from those above it.
 void bell_buses_derive_clocks(bell_engine *engine);

@@ -14,8 +14,17 @@ static float rate_of(const bell_engine *engine, const ramp *rate) {
     return rate->frames_left <= engine->config.smooth_frames ? rate->target : bell_ramp_at(rate, 0);
 }
 
+uint64_t bell_bus_ramp_ticks(const bell_engine *engine, const bus_record *bus) {
+    const uint64_t frame_count = engine->frame - engine->buses.ramp_frame;
+    if (!bus || bus->life != BUS_LIVE)
+        return frame_count;
+    const bus_clock *clock = &engine->buses.clocks[bell_handle_index(bus->handle.id)];
+    return frame_count - (clock->lag - clock->ramp_lag);
+}
+
 void bell_buses_derive_clocks(bell_engine *engine) {
     bus_graph *graph = &engine->buses;
+    graph->has_paused = false;
     for (uint32_t rank = 0; rank < graph->pool.live_count; rank++) {
         const bus_record *bus = graph->order[rank];
         const bus_clock above = bus->parent ? *clock_of(graph, bus->parent) : BUS_CLOCK_PLAIN;
@@ -25,6 +34,7 @@ void bell_buses_derive_clocks(bell_engine *engine) {
         clock->rate = bell_clampf(above.rate * rate_of(engine, rate), 1.0f / 4096, MAX_RATE);
         clock->top_rate = bell_maxf(clock->top_rate, bell_minf(above.top_rate * top_rate, MAX_RATE));
         clock->is_paused = above.is_paused || bell_level_own(&bus->values[BUS_UNPAUSED]) == 0;
+        graph->has_paused |= clock->is_paused;
         if (clock->top_rate > (float)graph->top_rate) {
             graph->top_rate = (uint32_t)ceilf(clock->top_rate);
             graph->has_new_top_rate = true;
@@ -49,12 +59,15 @@ void bell_buses_receive_clocks(bell_engine *engine, const wire_report *report) {
     }
 }
 
+bool bell_clock_has_brief_overrun(const bell_engine *engine, const bus_clock *clock) {
+    return clock->is_stopped && clock->overrun_blocks &&
+           clock->overrun_blocks <= engine->config.smooth_frames / BELL_BLOCK_FRAMES + 1;
+}
+
 // The audio clock's frame from which a bus's clock goes on, if it is resumed now.
 static uint64_t going_frame(const bell_engine *engine, const bus_clock *clock) {
-    const uint32_t overrun = clock->overrun_blocks * BELL_BLOCK_FRAMES;
-    const bool waits =
-        clock->is_stopped && !clock->is_paused && overrun <= engine->config.smooth_frames + BELL_BLOCK_FRAMES;
-    return engine->frame + (waits ? overrun : 0);
+    const bool waits = !clock->is_paused && bell_clock_has_brief_overrun(engine, clock);
+    return engine->frame + (waits ? clock->overrun_blocks * (uint64_t)BELL_BLOCK_FRAMES : 0);
 }
 
 uint64_t bell_bus_tick_at(const bell_engine *engine, uint32_t index, uint64_t frame) {
@@ -87,7 +100,7 @@ static bell_result set_clock(bell_engine *engine, bus_record *bus, bus_value val
     // A game may say the same on every frame, and that must not put off the end of the ramp.
     if (bell_level_own(&bus->values[value]) == target && seconds != 0)
         return BELL_OK;
-    bell_bus_move(engine, bus, &bus->values[value], LINE_OWN, target, bell_change_frames(engine, seconds));
+    bell_bus_fade(engine, bus, &bus->values[value], LINE_OWN, target, bell_change_frames(engine, seconds));
     engine->buses.has_clocks = true;
     bell_buses_derive_clocks(engine);
     return BELL_OK;

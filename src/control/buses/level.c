@@ -28,8 +28,17 @@ void bell_bus_move(bell_engine *engine, bus_record *bus, bus_level *level, level
         level->quiet_bits &= ~bit;
     }
     bell_change_ramp(&level->copy.lines[line], target, frame_count);
+    bell_line_set_clocked(&level->copy, line, false);
     level->changed_bits |= bit;
     bell_bus_touch(&engine->buses, bus);
+}
+
+void bell_bus_fade(bell_engine *engine, bus_record *bus, bus_level *level, level_line line, float target,
+                   uint32_t frame_count) {
+    bell_bus_move(engine, bus, level, line, target, frame_count);
+    const bool is_switch = level == &bus->values[BUS_UNMUTED] || level == &bus->values[BUS_UNPAUSED];
+    bell_line_set_clocked(&level->copy, line,
+                          !is_switch && level->copy.lines[line].frames_left > engine->config.smooth_frames);
 }
 
 void bell_bus_set_own(bell_engine *engine, bus_record *bus, bus_level *level, float target,
@@ -37,7 +46,7 @@ void bell_bus_set_own(bell_engine *engine, bus_record *bus, bus_level *level, fl
     if (level->is_overridden)
         level->game_value = target;
     else
-        bell_bus_move(engine, bus, level, LINE_OWN, target, frame_count);
+        bell_bus_fade(engine, bus, level, LINE_OWN, target, frame_count);
 }
 
 void bell_bus_set_override(bell_engine *engine, bus_record *bus, bus_level *level, const float *override,
@@ -75,7 +84,7 @@ bell_result bell_bus_reserve_outlets(bell_engine *engine, bus_record *bus, uint3
 
 static void move_gate(bell_engine *engine, bus_record *bus, outlet_record *outlet, float gate,
                       uint32_t frame_count) {
-    bell_bus_move(engine, bus, &outlet->level, LINE_GATE, gate, frame_count);
+    bell_bus_fade(engine, bus, &outlet->level, LINE_GATE, gate, frame_count);
     engine->buses.has_new_shape = engine->buses.has_stale_sliders = true;
 }
 
@@ -129,7 +138,7 @@ void bell_bus_open_send(bell_engine *engine, bus_record *bus, bus_record *to, fl
         bell_bus_move(engine, bus, &send->level, LINE_OFFSET, 0, BELL_DECLICK);
         engine->buses.has_new_targets = true;
     } else if (send->level.copy.lines[LINE_GATE].frames_left) {
-        bell_bus_move(engine, bus, &send->level, LINE_GATE, 1, frame_count);
+        bell_bus_fade(engine, bus, &send->level, LINE_GATE, 1, frame_count);
     }
     bell_bus_set_own(engine, bus, &send->level, gain, frame_count);
 }

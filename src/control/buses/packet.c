@@ -2,24 +2,30 @@
 #include "control/engine.h"
 
 // Returns whether the level is still busy.
-static bool advance_level(bus_level *level, uint64_t frame_count) {
-    for (int line = 0; line < LINE_COUNT; line++) {
+static bool advance_level(bus_level *level, uint64_t frame_count, uint64_t tick_count) {
+    for (level_line line = 0; line < LINE_COUNT; line++) {
+        const uint64_t count = bell_line_is_clocked(&level->copy, line) ? tick_count : frame_count;
         if (level->changed_bits >> line & 1)
-            bell_change_wait(&level->copy.lines[line], &level->running[line], frame_count);
+            bell_change_wait(&level->copy.lines[line], &level->running[line], count);
         else
-            bell_ramp_advance(&level->copy.lines[line], frame_count);
+            bell_ramp_advance(&level->copy.lines[line], count);
     }
     return level->changed_bits || bell_level_is_moving(&level->copy);
 }
 
-static bool advance_levels(bus_record *bus, uint64_t frame_count) {
+static bool advance_levels(const bell_engine *engine, bus_record *bus) {
+    const uint64_t frame_count = bell_bus_ramp_ticks(engine, NULL),
+                   tick_count = bell_bus_ramp_ticks(engine, bus);
     bool is_busy = false;
     for (int value = 0; value < BUS_VALUE_COUNT; value++)
-        is_busy |= advance_level(&bus->values[value], frame_count);
+        is_busy |= advance_level(&bus->values[value], frame_count,
+                                 value == BUS_RATE && bus->life == BUS_LIVE
+                                     ? bell_bus_ramp_ticks(engine, bus->parent)
+                                     : tick_count);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < bus->outlets.count; i++) {
         bus_level *level = &bus->outlets.items[i].level;
-        const bool is_level_busy = advance_level(level, frame_count);
+        const bool is_level_busy = advance_level(level, frame_count, tick_count);
         is_busy |= is_level_busy;
         if (is_level_busy || bell_level_is_open(&level->copy))
             bus->outlets.items[kept++] = bus->outlets.items[i];
@@ -43,7 +49,7 @@ void bell_buses_advance(bell_engine *engine) {
     for (bus_record **link = &graph->first_busy, *bus; (bus = *link);) {
         if (bus->life == BUS_FADING)
             advance_removal(engine, bus);
-        const bool has_busy_levels = advance_levels(bus, engine->frame - graph->ramp_frame);
+        const bool has_busy_levels = advance_levels(engine, bus);
         bus->is_busy = has_busy_levels || bus->has_new_state || bus->life == BUS_FADING;
         if (bus->is_busy) {
             link = &bus->next_busy;
@@ -54,6 +60,8 @@ void bell_buses_advance(bell_engine *engine) {
             bell_bus_free(engine, bus);
     }
     graph->ramp_frame = engine->frame;
+    for (uint32_t index = 0; graph->has_clocks && index < graph->pool.entries.count; index++)
+        graph->clocks[index].ramp_lag = graph->clocks[index].lag;
     if (has_changed && graph->has_clocks)
         bell_buses_derive_clocks(engine);
     if (has_changed)
@@ -77,8 +85,8 @@ static void write_state(wire_packet *packet, bus_record *bus) {
     wire_bus_state *state =
         bell_packet_append(packet, WIRE_BUSES, WIRE_BUS_STATE, bus->resource, sizeof *state);
     *state = (wire_bus_state){state->command, bus->life, bell_taps_resource(bus->inserts.taps),
-                              bell_handle_index(bus->handle.id), 0};
-    bus->has_new_state = false;
+                              bell_handle_index(bus->handle.id), bus->drops_tails};
+    bus->has_new_state = bus->drops_tails = false;
 }
 
 static void write_level(wire_packet *packet, const bus_record *bus, bus_level *level, uint32_t to_resource,
@@ -94,6 +102,7 @@ static void write_level(wire_packet *packet, const bus_record *bus, bus_level *l
             .value = to_resource ? BUS_VOLUME : (uint16_t)which,
             .line = (uint16_t)line,
             .has_quiet_value = level->quiet_bits >> line & 1,
+            .is_clocked = bell_line_is_clocked(&level->copy, (level_line)line),
             .quiet_value = level->quiet_values[line]};
         level->running[line].frames_left = 0;
     }

@@ -43,6 +43,8 @@ typedef struct cue_history {
 typedef struct cooldown_start {
     double time;           ///< Or minus infinity.
     uint64_t update_count; ///< Of the update that sent it.
+    bell_bus bus;          ///< Whose clock it follows.
+    uint64_t lag;          ///< Of that clock, as the play began.
 } cooldown_start;
 
 /// One declaration of a cue. When it is replaced or removed it loses its name, but lives on until its voices
@@ -173,8 +175,9 @@ bell_result bell_cue_choose(bell_engine *engine, cue_record *cue, bool loop, ran
 // stealing.c
 
 /// Of the cue's counted voices that are local, or of those that are not, the least audible. NULL if it has
-/// none.
-voice_record *bell_cue_least_audible(const bell_engine *engine, const cue_record *cue, bool is_local);
+/// none. With `skips_paused`, those on a paused bus are left out.
+voice_record *bell_cue_least_audible(const bell_engine *engine, const cue_record *cue, bool is_local,
+                                     bool skips_paused);
 
 /// Whether a play, with its merged options, would be less audible than the voice that it would steal.
 bool bell_cue_play_loses_to(const bell_engine *engine, const bell_play_options *options,

@@ -23,7 +23,9 @@ typedef struct cue_play {
     play_request request;
     voice_record *holder;       ///< The voice that holds the play's key, unless it has begun to stop.
     voice_record *ending_voice; ///< The cue's oldest voice, if that will have ended when this one starts.
-    random_source sequence;     ///< The cue's random state after this play.
+    bool skips_paused;      ///< Its bus runs while another is paused, whose voices do not count against it.
+    uint32_t paused_count;  ///< Of those, the cue's instances, if it is at its limit.
+    random_source sequence; ///< The cue's random state after this play.
     uint32_t take;
     cue_link link;
     cue_history history;
@@ -153,9 +155,29 @@ static bool frees_an_instance(const cue_play *play) {
     return held && held->is_counted && held->record == play->cue;
 }
 
+// The holder of the key is left out, since it makes room in any case.
+static bool is_skipped(const bell_engine *engine, const cue_play *play, const voice_record *voice) {
+    return play->skips_paused && voice != play->holder && bell_voice_clock(engine, voice)->is_paused;
+}
+
+static void count_paused_instances(const bell_engine *engine, cue_play *play) {
+    play->skips_paused =
+        engine->buses.has_paused && !engine->buses.clocks[bell_handle_index(play->options.bus.id)].is_paused;
+    play->paused_count = 0;
+    if (!play->skips_paused || !play->rules.max_instances ||
+        play->cue->voice_count < (uint32_t)play->rules.max_instances)
+        return;
+    for (const voice_record *voice = play->cue->oldest; voice; voice = bell_cue_link_of(voice)->newer)
+        play->paused_count += is_skipped(engine, play, voice);
+}
+
+static uint32_t instance_count(const cue_play *play) {
+    return play->cue->voice_count - play->paused_count;
+}
+
 static bool is_cue_full(const cue_play *play) {
     return play->rules.max_instances && !play->is_own_loop &&
-           play->cue->voice_count - frees_an_instance(play) - (play->ending_voice != NULL) >=
+           instance_count(play) - frees_an_instance(play) - (play->ending_voice != NULL) >=
                (uint32_t)play->rules.max_instances;
 }
 
@@ -165,9 +187,10 @@ static voice_record *choose_victim(const bell_engine *engine, const cue_play *pl
     const bool steals = play->rules.overflow == BELL_OVERFLOW_STEAL;
     if (!steals && !play->options.local)
         return NULL;
-    voice_record *victim = bell_cue_least_audible(engine, play->cue, false);
-    return !victim && steals && play->options.local ? bell_cue_least_audible(engine, play->cue, true)
-                                                    : victim;
+    voice_record *victim = bell_cue_least_audible(engine, play->cue, false, play->skips_paused);
+    return !victim && steals && play->options.local
+               ? bell_cue_least_audible(engine, play->cue, true, play->skips_paused)
+               : victim;
 }
 
 static bool loses_to(const bell_engine *engine, const cue_play *play, const voice_record *victim) {
@@ -186,13 +209,24 @@ static bool crowds(const cue_play *play, const voice_record *voice) {
     return link && link->is_counted && link->is_one_shot && (link->is_local || !ignores_others(play));
 }
 
+static uint32_t count_paused_crowd(const bell_engine *engine, const cue_play *play) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < engine->voices.used_count; index++) {
+        const voice_record *voice = bell_voice_at(&engine->voices, index);
+        count += voice->life > VOICE_OVER && is_skipped(engine, play, voice) && crowds(play, voice);
+    }
+    return count;
+}
+
 // `leaving` is the voice that makes room for the play, if any.
 static bell_drop mix_drop_reason(const bell_engine *engine, cue_play *play, const voice_record *leaving) {
-    const uint32_t count =
+    uint32_t count =
         (ignores_others(play) ? engine->cues.local_one_shot_count : engine->cues.one_shot_count) -
         crowds(play, play->holder) - (leaving != play->holder && crowds(play, leaving));
     const float limit =
         tighter((float)play->rules.mix_limit, play->options.minor ? (float)play->rules.minor_mix_limit : 0);
+    if (play->skips_paused && limit != 0 && (float)count >= limit)
+        count -= count_paused_crowd(engine, play);
     return limit != 0 && (float)count >= limit ? refuse(play, BELL_DROP_BUSY_MIX, count, limit)
                                                : BELL_DROP_NONE;
 }
@@ -201,6 +235,24 @@ static bell_drop mix_drop_reason(const bell_engine *engine, cue_play *play, cons
 static double start_time(const bell_engine *engine, const cue_play *play) {
     const uint64_t frames_ahead = bell_max64(play->options.start_frame, engine->frame) - engine->frame;
     return engine->time + (double)frames_ahead / engine->config.rate;
+}
+
+// How far a bus's clock will lag when the play begins.
+static uint64_t start_lag(const bell_engine *engine, const cue_play *play, bell_bus bus) {
+    if (!engine->buses.has_clocks)
+        return 0;
+    const uint64_t frame = bell_max64(play->options.start_frame, engine->frame);
+    return frame - bell_bus_tick_at(engine, bell_handle_index(bus.id), frame);
+}
+
+// The game time from an earlier play to this one, less what the earlier one's bus has lost of it. A bus that
+// is paused does not hold up a play on one that runs.
+static double seconds_since(const bell_engine *engine, const cue_play *play, const cooldown_start *last) {
+    const double seconds = start_time(engine, play) - last->time;
+    if (!engine->buses.has_clocks || !bell_pool_get(&engine->buses.pool, last->bus.id) ||
+        (play->skips_paused && engine->buses.clocks[bell_handle_index(last->bus.id)].is_paused))
+        return seconds;
+    return seconds - (double)(int64_t)(start_lag(engine, play, last->bus) - last->lag) / engine->config.rate;
 }
 
 // Why the cue's rules drop this play, if they do. Only the instance limit applies to loops, since a loop may
@@ -216,14 +268,14 @@ static bell_drop drop_reason(const bell_engine *engine, cue_play *play) {
     }
     // The last one-shot may be scheduled after this one, hence the absolute value. Each of the two start
     // frames may be off by half a frame.
-    const double last = options->local ? play->cue->last_local.time : play->cue->last_one_shot.time;
-    const double elapsed = fabs(start_time(engine, play) - last);
+    const double elapsed = fabs(
+        seconds_since(engine, play, options->local ? &play->cue->last_local : &play->cue->last_one_shot));
     const double slack = COOLDOWN_SLACK_SECONDS + (options->start_frame ? 1.0 / engine->config.rate : 0);
     if (!options->loop && elapsed + slack < rules->cooldown_seconds)
         return refuse(play, BELL_DROP_COOLDOWN, elapsed, rules->cooldown_seconds);
     const voice_record *leaving = is_cue_full(play) ? choose_victim(engine, play) : play->ending_voice;
     if (is_cue_full(play) && loses_to(engine, play, leaving))
-        return refuse(play, BELL_DROP_INSTANCE_LIMIT, play->cue->voice_count, rules->max_instances);
+        return refuse(play, BELL_DROP_INSTANCE_LIMIT, instance_count(play), rules->max_instances);
     return options->loop ? BELL_DROP_NONE : mix_drop_reason(engine, play, leaving);
 }
 
@@ -265,7 +317,7 @@ static void register_voice(bell_engine *engine, const cue_play *play, voice_reco
         bell_cue_uncount(engine, play->ending_voice);
     const uint32_t limit = play->is_own_loop ? 0 : (uint32_t)play->rules.max_instances;
     for (voice_record *stolen;
-         limit && cue->voice_count >= limit && (stolen = choose_victim(engine, play));) {
+         limit && instance_count(play) >= limit && (stolen = choose_victim(engine, play));) {
         bell_cue_uncount(engine, stolen);
         // If it ends before the new voice starts, leave it: a later stop would replace the one that it has.
         const uint64_t tick = bell_voice_tick_at(engine, stolen, play->options.start_frame);
@@ -277,7 +329,8 @@ static void register_voice(bell_engine *engine, const cue_play *play, voice_reco
     bell_cue_adopt(engine, voice, play->link);
     if (play->link.is_take)
         cue->last_take = play->take;
-    const cooldown_start start = {start_time(engine, play), engine->pace.update_count + !engine->is_updating};
+    const cooldown_start start = {start_time(engine, play), engine->pace.update_count + !engine->is_updating,
+                                  play->options.bus, start_lag(engine, play, play->options.bus)};
     if (!play->options.loop)
         cue->last_one_shot = start;
     if (!play->options.loop && play->options.local)
@@ -304,7 +357,7 @@ static bell_result keep(bell_engine *engine, cue_play *play) {
 // The new voice takes its place in the count.
 static voice_record *find_ending_voice(const bell_engine *engine, cue_play *play) {
     voice_record *oldest = play->cue->oldest;
-    if (play->options.start_frame <= engine->frame || !is_cue_full(play))
+    if (play->options.start_frame <= engine->frame || !is_cue_full(play) || is_skipped(engine, play, oldest))
         return NULL;
     return bell_voice_ends_by(engine, oldest, bell_voice_tick_at(engine, oldest, play->options.start_frame))
                ? oldest
@@ -313,6 +366,7 @@ static voice_record *find_ending_voice(const bell_engine *engine, cue_play *play
 
 static bell_result start(bell_engine *engine, cue_play *play) {
     voice_record *voice = NULL;
+    count_paused_instances(engine, play);
     play->ending_voice = find_ending_voice(engine, play);
     BELL_TRY(pick_variation(engine, play));
     merge_gain_and_rate(play);

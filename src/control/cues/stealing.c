@@ -24,11 +24,13 @@ static float loudness_of(const bell_engine *engine, const voice_record *voice) {
                                 : without_jitter(bell_voice_loudness(engine, voice), bell_cue_link_of(voice));
 }
 
-voice_record *bell_cue_least_audible(const bell_engine *engine, const cue_record *cue, bool is_local) {
+voice_record *bell_cue_least_audible(const bell_engine *engine, const cue_record *cue, bool is_local,
+                                     bool skips_paused) {
     voice_record *least = NULL, *voice = cue->oldest;
     float least_loudness = 0;
     for (int count = 0; voice && count < MOST_CANDIDATES; voice = bell_cue_link_of(voice)->newer) {
-        if (bell_cue_link_of(voice)->is_local != is_local)
+        if (bell_cue_link_of(voice)->is_local != is_local ||
+            (skips_paused && bell_voice_clock(engine, voice)->is_paused))
             continue;
         const float loudness = loudness_of(engine, voice);
         // The older gives way if they differ only by rounding.

@@ -26,7 +26,8 @@ dial_subject bell_voice_subject(const bell_engine *engine, const voice_record *v
     const voice_extras *extras = voice->extras;
     const bus_clock *clock = bell_voice_clock(engine, voice);
     const double age = bell_voice_age(engine, voice);
-    const bool runs = voice->life >= VOICE_FRESH && !voice->motion.paused && !clock->is_paused;
+    const bool runs =
+        voice->life >= VOICE_FRESH && !voice->motion.paused && !(clock->is_paused && clock->is_stopped);
     return (dial_subject){.is_voice = true,
                           .is_placed = voice->placement == BELL_PLACEMENT_WORLD,
                           .is_released = extras && extras->is_released,

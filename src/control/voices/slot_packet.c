@@ -4,7 +4,7 @@
 #include "base/inline.h"
 #include "base/maths.h"
 #include "control/voices/placement.h"
-#include "control/voices/sends.h"
+#include "control/voices/steer.h"
 
 // The most that one slot writes beyond its placement.
 #define OTHER_BYTES                                                                                          \
@@ -123,7 +123,9 @@ static void write_changes(const bell_engine *engine, wire_packet *packet, slot_r
     for (int i = 0; i < MOTION_VALUE_COUNT; i++)
         if (changes & CHANGED_VALUE << i)
             APPEND(wire_set, WIRE_SET, bell_change_from_ramp(&motion->values[i], changes & JUMPED_VALUE << i),
-                   i, 0);
+                   i,
+                   engine->buses.has_clocks &&
+                       bell_ramp_is_smoothing(engine, voice, i, motion->values[i].frames_left));
     if (changes & CHANGED_ROUTES)
         write_routes(engine, packet, slot);
     if (changes & CHANGED_INSERTS && voice->extras) {

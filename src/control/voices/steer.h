@@ -6,6 +6,8 @@
 #include "control/engine.h"
 #include "control/voices/sends.h"
 
+#include <math.h>
+
 /// Loop points as the game gives them.
 typedef struct loop_request {
     bool is_on;
@@ -35,6 +37,24 @@ static inline bell_result bell_check_clip_time(bell_error *error, const char *fi
 /// Checks a frame on the audio clock.
 static inline bell_result bell_check_frame(bell_error *error, const char *field, uint64_t frame) {
     return bell_check_range(error, field, (double)frame, FRAME_RANGE);
+}
+
+/// The ticks of a fade. One that only avoids a click takes its usual time, whatever the rate of the voice's
+/// bus.
+static inline uint32_t bell_fade_ticks(const bell_engine *engine, const voice_record *voice,
+                                       uint32_t frame_count) {
+    if (!engine->buses.has_clocks || frame_count != engine->config.smooth_frames || voice->is_part)
+        return frame_count;
+    // A fade moves once a tick, so it must keep enough of them.
+    return (uint32_t)((float)frame_count * fmaxf(bell_voice_clock(engine, voice)->rate, 0.125f));
+}
+
+/// Whether a ramp of one of a voice's values is only there to avoid a click. A part's gain glides along its
+/// curve, but in a pause only the game's changes move it. Its rate always glides, so that it keeps its place.
+static inline bool bell_ramp_is_smoothing(const bell_engine *engine, const voice_record *voice,
+                                          motion_value value, uint32_t tick_count) {
+    return voice->is_part ? value == MOTION_GAIN && bell_voice_clock(engine, voice)->is_paused
+                          : tick_count <= bell_fade_ticks(engine, voice, engine->config.smooth_frames);
 }
 
 /// Turns loop points, which are in range, into frames. For a clip that is still loading, it gives a

@@ -54,6 +54,11 @@ void bell_steer_stop(bell_engine *engine, voice_record *voice, uint64_t frame, u
                      bell_fade_curve curve, bell_end_reason reason) {
     const uint64_t now = bell_voice_now(engine, voice);
     const voice_motion *motion = &voice->motion;
+    const bus_clock *clock = bell_voice_clock(engine, voice);
+    // The block that is about to be mixed counts as the present, since a paused clock will never get through
+    // it.
+    if (clock->is_paused && !voice->is_part && frame <= now + (uint64_t)(BELL_BLOCK_FRAMES * clock->rate))
+        frame = 0;
     if (bell_voice_owner(voice) && frame <= now)
         bell_voice_owner(voice)->on_stop(engine, voice);
     if (voice->life == VOICE_WAITING && frame <= now) {
@@ -63,9 +68,9 @@ void bell_steer_stop(bell_engine *engine, voice_record *voice, uint64_t frame, u
     }
     bell_voice_catch_up(engine, voice);
     const uint64_t limit_frame = limit_frame_of(voice);
-    const bool stands_still = motion->paused || !motion->clock_frames ||
-                              (bell_voice_clock(engine, voice)->is_paused && frame <= now);
-    set_stop(engine, voice, frame, fade_frames, curve, stands_still ? STOP_FIXED : STOP_HELD, reason);
+    const bool stands_still = motion->paused || !motion->clock_frames || (clock->is_paused && frame <= now);
+    set_stop(engine, voice, frame, bell_fade_ticks(engine, voice, fade_frames), curve,
+             stands_still ? STOP_FIXED : STOP_HELD, reason);
     if (limit_frame != BELL_NEVER && motion->stop_frame > now)
         set_limit(engine, voice, limit_frame);
 }
@@ -122,9 +127,14 @@ bell_result bell_bus_stop_voices(bell_engine *engine, bell_bus handle, float sec
     BELL_TRY(bell_bus_resolve(engine, handle, &bus));
     BELL_TRY(bell_check_seconds(engine, "seconds", seconds));
     bool is_under[WIRE_MAX_BUSES] = {false};
-    for (uint32_t index = 0; index < engine->buses.pool.entries.count; index++)
-        is_under[index] =
-            bell_bus_at(&engine->buses, index) && bell_bus_is_under(bell_bus_at(&engine->buses, index), bus);
+    for (uint32_t index = 0; index < engine->buses.pool.entries.count; index++) {
+        bus_record *other = bell_bus_at(&engine->buses, index);
+        is_under[index] = other && bell_bus_is_under(other, bus);
+        if (is_under[index] && engine->buses.clocks[index].is_paused) {
+            other->drops_tails = other->has_new_state = true;
+            bell_bus_touch(&engine->buses, other);
+        }
+    }
     for (uint32_t index = 0; index < engine->voices.used_count; index++) {
         voice_record *voice = bell_voice_at(&engine->voices, index);
         if (voice->life > VOICE_OVER && !voice->is_part && is_under[voice->bus_index] &&

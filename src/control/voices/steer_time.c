@@ -14,6 +14,12 @@ void bell_steer_value(bell_engine *engine, voice_record *voice, motion_value val
     ramp *line = &voice->motion.values[value];
     if (line->target == target && !line->frames_left && frame_count)
         return;
+    frame_count = bell_fade_ticks(engine, voice, frame_count);
+    // A slot sees to this itself, once its bus has fallen silent.
+    if (engine->buses.has_paused && voice->slot == VOICE_NO_SLOT &&
+        bell_voice_clock(engine, voice)->is_paused &&
+        bell_ramp_is_smoothing(engine, voice, value, frame_count))
+        frame_count = 0;
     if (value == MOTION_GAIN && !frame_count && bell_ramp_at(line, 0) <= SILENT)
         voice->changes |= JUMPED_FROM_SILENCE;
     bell_voice_change_ramp(engine, voice, line, target, frame_count, CHANGED_VALUE << value,
@@ -60,6 +66,7 @@ static void fade_back_in(const bell_engine *engine, voice_record *voice, uint32_
     const bool is_start = voice->life != VOICE_RUNNING || !motion->position;
     if (is_start && fade_frames <= engine->config.smooth_frames)
         return;
+    fade_frames = bell_fade_ticks(engine, voice, fade_frames);
     if (bell_motion_is_fading_in(motion) ||
         motion->stop_frame < bell_voice_now(engine, voice) + fade_frames) {
         voice->changes |= fade_frames ? ENTERS_MID_SOUND : 0;
@@ -74,7 +81,8 @@ static void fade_back_in(const bell_engine *engine, voice_record *voice, uint32_
 static void finish_smoothing(bell_engine *engine, voice_record *voice) {
     for (motion_value value = 0; value < MOTION_VALUE_COUNT; value++) {
         const ramp *line = &voice->motion.values[value];
-        if (line->frames_left && line->frames_left <= engine->config.smooth_frames)
+        if (line->frames_left &&
+            line->frames_left <= bell_fade_ticks(engine, voice, engine->config.smooth_frames))
             bell_steer_value(engine, voice, value, line->target, 0);
     }
 }
@@ -93,7 +101,9 @@ void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uin
         finish_smoothing(engine, voice);
     // A stop that would be over within the pause's own fade is not held, whether the voice is real or
     // virtual.
-    const uint64_t silent_frame = now + bell_max32(fade_frames, engine->config.smooth_frames);
+    const uint32_t fade_ticks = bell_fade_ticks(engine, voice, fade_frames);
+    const uint64_t silent_frame =
+        now + bell_max32(fade_ticks, bell_fade_ticks(engine, voice, engine->config.smooth_frames));
     if (paused && voice->motion.stop_timing == STOP_HELD && voice->motion.stop_frame <= now &&
         bell_motion_stop_end(&voice->motion) <= silent_frame) {
         voice->motion.stop_timing = STOP_FIXED;
@@ -101,7 +111,7 @@ void bell_steer_pause(bell_engine *engine, voice_record *voice, bool paused, uin
     }
     slot_record *slot = bell_voice_slot(engine, voice);
     if (slot)
-        slot->pause_frames = fade_frames;
+        slot->pause_frames = fade_ticks;
     else if (!paused && (voice->life != VOICE_RUNNING || !voice->motion.clock_frames))
         fade_back_in(engine, voice, fade_frames);
     bell_voice_touch(engine, voice, CHANGED_PAUSE);

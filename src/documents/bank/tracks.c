@@ -103,7 +103,7 @@ static const field_shape track_shape = {
           {"stems", RULE_LIST, FROM(1, BELL_MAX_STEMS), OF(.kind = RULE_OBJECT, .shape = &stem_shape)},
           {"playlist", RULE_LIST, FROM(1, BELL_MAX_PLAYLIST_TRACKS),
            OF(.kind = RULE_TEXT, .check = check_track_or_file)},
-          MARKERS_RULE,
+          MARKERS_RULE, {"bus", RULE_NAME, .check = bell_check_bus_name},
           {"transitions", RULE_LIST, FROM(0, BELL_MAX_TRANSITIONS),
            OF(.kind = RULE_OBJECT, .shape = &transition_shape)},
           {OPTIONS(bell_track_table)}, ),
@@ -195,13 +195,24 @@ static bell_result declare(const field *entry) {
         bell_shape_read(item.value, &stem_shape, &stems[options.stem_count++]);
     }
     read_lists(entry, &options);
+    if (bell_has(entry, "bus"))
+        BELL_TRY(bell_bus_find(bell_engine_of(entry), bell_string_in(entry->value, "bus"), &options.bus));
     return bell_track_declare(bell_engine_of(entry), entry->name, &options);
+}
+
+// Another bank may have taken its bus away and made it again.
+static bool has_new_bus(const field *entry) {
+    const bell_engine *engine = bell_engine_of(entry);
+    const music_track *track = bell_track_find(engine, entry->name);
+    return track &&
+           track->options.bus.id != bell_kit_find_bus(engine, bell_string_in(entry->value, "bus")).id;
 }
 
 static void commit(const field *section, const field *old) {
     bell_engine *engine = bell_engine_of(section);
     EACH_FIELD (entry, section)
-        if (!bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)))
+        if (!bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)) ||
+            has_new_bus(&entry))
             bell_succeeds(&entry, declare(&entry));
     EACH_FIELD (entry, old)
         if (!bell_value_get_field(section->value, entry.name) && bell_track_exists(engine, entry.name))

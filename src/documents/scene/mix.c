@@ -16,7 +16,6 @@ static const struct {
               {"dry", bell_bus_set_dry},       {"rate", bell_bus_set_rate}};
 
 static bell_result set_bus(bell_scene *scene, const field *action, uint64_t frame) {
-    (void)frame;
     const float fade = bell_fade_of(action);
     const field sends = bell_field(action, "sends"), muted = bell_field(action, "muted"),
                 paused = bell_field(action, "paused");
@@ -37,8 +36,13 @@ static bell_result set_bus(bell_scene *scene, const field *action, uint64_t fram
         BELL_TRY(find_bus(action, "parent", &other));
         BELL_TRY(bell_bus_set_parent(scene->engine, bus, other, fade));
     }
-    if (paused.value)
-        BELL_TRY(bell_bus_set_paused(scene->engine, bus, bell_value_get_flag(paused.value), fade));
+    // From here on, a fade may take longer than it says.
+    if (bell_number_in(action->value, "rate", 1) < 1)
+        bell_scene_stay_busy(scene, scene->frame_count);
+    if (paused.value) {
+        BELL_TRY(bell_kit_set_bus_paused(scene->engine, bus, bell_value_get_flag(paused.value), fade, frame));
+        bell_scene_follow_pause(scene, bell_value_get_flag(paused.value));
+    }
     return muted.value ? bell_bus_set_muted(scene->engine, bus, bell_value_get_flag(muted.value), fade)
                        : BELL_OK;
 }

@@ -61,6 +61,14 @@ static void move(scene_pose *pose, const bell_value *named, bell_vec3 position, 
     pose->is_moving = true;
 }
 
+// The time that a key's pose keeps, at a frame of the output. `bus` is its voice's.
+static uint64_t key_time(const bell_scene *scene, scene_key *key, bell_bus bus, uint64_t frame) {
+    key->tick_offset += bell_kit_tick_at(scene->engine, key->bus, scene->frame) -
+                        bell_kit_tick_at(scene->engine, bus, scene->frame);
+    key->bus = bus;
+    return bell_kit_tick_at(scene->engine, bus, frame) + key->tick_offset;
+}
+
 void bell_scene_start_move(bell_scene *scene, scene_key *key, const field *action, const bell_source *source,
                            uint64_t frame) {
     if (!key->pose.is_moving) {
@@ -68,9 +76,12 @@ void bell_scene_start_move(bell_scene *scene, scene_key *key, const field *actio
         scene->moving_keys = key;
     }
     const uint64_t frame_count = frames_of_fade(scene, action);
-    move(&key->pose, action->value, source->position, source->velocity, frame, frame_count);
+    bell_voice_info info = {.size = sizeof info};
+    bell_voice_get_info(scene->engine, key->voice, &info);
+    const uint64_t tick = key_time(scene, key, info.bus, frame);
+    move(&key->pose, action->value, source->position, source->velocity, tick, frame_count);
     if (bell_value_get_field(action->value, "direction"))
-        head_for(&key->pose.direction, source->direction, frame, frame_count);
+        head_for(&key->pose.direction, source->direction, tick, frame_count);
 }
 
 static bool moves_after(const scene_pose *pose, uint64_t frame) {
@@ -85,20 +96,26 @@ static bell_listener listener_at(const bell_scene *scene, uint64_t frame) {
                            velocity_at(scene, pose, frame)};
 }
 
+// Returns whether it has further to go.
+static bool move_voice(const bell_scene *scene, scene_key *key, uint64_t frame) {
+    bell_voice_info info = {.size = sizeof info};
+    if (bell_voice_get_info(scene->engine, key->voice, &info) != BELL_OK ||
+        info.placement != BELL_PLACEMENT_WORLD)
+        return false;
+    const scene_pose *pose = &key->pose;
+    const uint64_t tick = key_time(scene, key, info.bus, frame);
+    return bell_voice_set_pose(scene->engine, key->voice, value_at(&pose->position, tick),
+                               value_at(&pose->direction, tick), velocity_at(scene, pose, tick)) == BELL_OK &&
+           moves_after(pose, tick);
+}
+
 // The engine glides to a position, so it is given the one that is due when that glide ends.
 bool bell_scene_move(bell_scene *scene) {
     const uint64_t frame = scene->frame + scene->glide_frames;
     const bool has_moved = scene->moving_keys || scene->listener.is_moving;
     for (scene_key **link = &scene->moving_keys; *link;) {
-        scene_pose *pose = &(*link)->pose;
-        bell_voice_info info = {.size = sizeof info};
-        pose->is_moving = bell_voice_get_info(scene->engine, (*link)->voice, &info) == BELL_OK &&
-                          info.placement == BELL_PLACEMENT_WORLD &&
-                          bell_voice_set_pose(scene->engine, (*link)->voice, value_at(&pose->position, frame),
-                                              value_at(&pose->direction, frame),
-                                              velocity_at(scene, pose, frame)) == BELL_OK &&
-                          moves_after(pose, frame);
-        if (pose->is_moving)
+        (*link)->pose.is_moving = move_voice(scene, *link, frame);
+        if ((*link)->pose.is_moving)
             link = &(*link)->next_moving;
         else
             *link = (*link)->next_moving;

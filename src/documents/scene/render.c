@@ -14,10 +14,21 @@ static bool is_busy(bell_scene *scene) {
 
 static void plan_next_update(bell_scene *scene) {
     const uint64_t period = (uint64_t)scene->glide_frames * (is_busy(scene) ? 1 : IDLE_GLIDES),
-                   tick = (scene->frame / period + 1) * period,
+                   tick = scene->frame + period - (scene->frame - scene->grid_frame) % period,
                    action = bell_timeline_next_frame(scene) / BELL_BLOCK_FRAMES * BELL_BLOCK_FRAMES;
     scene->last_update_frame = scene->frame;
     scene->next_update_frame = action < tick ? action : tick;
+}
+
+// Of several buses, it follows the first to be paused until the first is resumed.
+void bell_scene_follow_pause(bell_scene *scene, bool paused) {
+    if (paused && !scene->is_paused)
+        scene->pause_frame = scene->frame;
+    const uint64_t lost = !paused && scene->is_paused ? scene->frame - scene->pause_frame : 0;
+    scene->grid_frame += lost;
+    if (scene->busy_end_frame > scene->pause_frame)
+        scene->busy_end_frame += lost;
+    scene->is_paused = paused;
 }
 
 // The first update brings the engine's clocks to this block, so that the actions see what has ended. The

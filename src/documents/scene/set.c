@@ -67,14 +67,16 @@ static bell_result set_place(const scene_key *key, const field *action) {
     return bell_has(action, "panning") ? bell_voice_set_panning(engine, key->voice, to->panning) : BELL_OK;
 }
 
-static bool names_bus(const bell_send *sends, size_t count, const char *bus) {
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(sends[i].to, bus) == 0)
-            return true;
-    return false;
+// The index of the send to a bus, or `count`.
+static size_t find_send(const bell_send *sends, size_t count, const char *bus) {
+    size_t index = 0;
+    while (index < count && strcmp(sends[index].to, bus) != 0)
+        index++;
+    return index;
 }
 
-// As on a bus, it adds or moves the sends that it names and leaves the others.
+// As on a bus, it adds or moves the sends that it names and leaves the others. A send keeps its kind unless
+// it is given one.
 static bell_result set_sends(const scene_key *key, const field *action) {
     if (!bell_has(action, "sends"))
         return BELL_OK;
@@ -86,9 +88,14 @@ static bell_result set_sends(const scene_key *key, const field *action) {
                                     bell_fade_of(action));
     size_t present_count, count = 0;
     BELL_TRY(bell_voice_list_sends(engine, key->voice, sends, BELL_MAX_VOICE_SENDS, &present_count));
-    for (size_t i = 0; i < present_count; i++)
-        if (!names_bus(named, named_count, sends[i].to))
+    const bell_value *list = bell_value_get_field(action->value, "sends");
+    for (size_t i = 0; i < present_count; i++) {
+        const size_t index = find_send(named, named_count, sends[i].to);
+        if (index == named_count)
             sends[count++] = sends[i];
+        else if (!bell_value_get_field(bell_value_get_item(list, index), "pre_fader"))
+            named[index].pre_fader = sends[i].pre_fader;
+    }
     for (size_t i = 0; i < named_count; i++)
         if (named[i].gain > 0)
             sends[count++] = named[i];

@@ -27,6 +27,9 @@ typedef struct scene_key {
     scene_pose pose;
     bell_play_options options; ///< Its play's, with those of each set on top. They have no profile.
     uint64_t end_frame;        ///< Where the soonest of its stops leaves it silent, or UINT64_MAX.
+    uint64_t stop_frame;       ///< Where that stop begins.
+    bell_bus bus;              ///< Its pose keeps the time of this bus's clock,
+    uint64_t tick_offset;      ///< plus this, so that the time runs on when the voice moves to another.
     struct scene_key *next_moving;
 } scene_key;
 
@@ -51,6 +54,11 @@ struct bell_scene {
     bool has_said;
     uint32_t speech_count;   ///< The lines that wait or play. Meanwhile it updates as often as a game does.
     uint64_t busy_end_frame; ///< Until then it updates as often as a game does.
+    /// Its updates are a whole number of periods after this. A pause puts that off, so that they meet the
+    /// bus at the ticks at which they would have.
+    uint64_t grid_frame;
+    uint64_t pause_frame; ///< Of the block in which a bus was paused, if it `is_paused`.
+    bool is_paused;
 };
 
 typedef struct scene_action {
@@ -106,6 +114,9 @@ static inline void bell_scene_stay_busy(bell_scene *scene, uint64_t frame) {
     if (frame > scene->busy_end_frame)
         scene->busy_end_frame = frame;
 }
+
+/// Keeps the updates in step with a bus that is paused or resumed in this block.
+void bell_scene_follow_pause(bell_scene *scene, bool paused);
 
 /// Lists the keys that the timeline's plays name. It comes before the check, which needs them.
 void bell_keys_collect(bell_scene *scene);

@@ -14,9 +14,10 @@ static bell_result stop(bell_scene *scene, const field *action, uint64_t frame) 
     const float fade = bell_fade_of(action);
     const uint64_t end_frame = frame + bell_scene_frame_at(scene, fade);
     // The engine lets a stop replace one that has not begun, such as an earlier one in this block.
-    if (key->end_frame <= end_frame)
+    if (key->end_frame <= end_frame && key->stop_frame >= scene->frame)
         return BELL_OK;
     key->end_frame = end_frame;
+    key->stop_frame = frame;
     return unless_stale(bell_voice_stop_at(scene->engine, key->voice, frame, fade));
 }
 

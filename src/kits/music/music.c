@@ -23,8 +23,7 @@ static bell_result need_channel(bell_engine *engine, const char *name, music_cha
 static bell_result read_options(bell_engine *engine, const bell_music_options *given,
                                 bell_music_options *options) {
     BELL_TRY(bell_options_read(&bell_music_table, options, given, bell_kit_error(engine)));
-    if (!bell_bus_get_name(engine, options->bus))
-        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STALE, NULL, "the bus is null or gone");
+    BELL_TRY(bell_music_check_bus(engine, options->bus));
     return bell_sync_settle(engine, &options->sync, options->marker);
 }
 
@@ -34,6 +33,20 @@ static bell_result begin_change(bell_engine *engine, const char *name, const bel
     BELL_TRY(bell_channel_check(engine, name));
     BELL_TRY(read_options(engine, given, options));
     return bell_music_attach(engine, &music);
+}
+
+// Gives a play that names no bus that of its track, or else, if it `stays`, that of the channel's. Without
+// one, a performance plays on "music".
+static bell_result choose_bus(bell_engine *engine, const music_channel *channel, const char *name, bool stays,
+                              bell_music_options *options) {
+    const music_track *track = bell_track_find(engine, name);
+    const performance *present = bell_channel_current(channel);
+    present = present ? present : bell_channel_heard(engine, channel);
+    if (!options->bus.id && track)
+        options->bus = track->options.bus;
+    if (!options->bus.id && stays && present && bell_bus_get_name(engine, present->options.bus))
+        options->bus = present->options.bus;
+    return bell_kit_blame(engine, "track", name, bell_music_check_bus(engine, options->bus));
 }
 
 // A marker that the game names must be there. A transition's need not, since it may be for any track.
@@ -102,7 +115,9 @@ bell_result bell_music_play(bell_engine *engine, const char *name, const char *t
     // A game that asks on every tick must not be blocked on every tick by a server that has failed.
     options.background |= channel && channel->failure.code == BELL_ERROR_NETWORK;
     music_track *list = bell_track_find(engine, track);
-    if (!list || !list->options.playlist) {
+    const bool is_list = list && list->options.playlist;
+    BELL_TRY(choose_bus(engine, channel, track, is_list || options.bridge, &options));
+    if (!is_list) {
         BELL_TRY(bell_performance_open(engine, track, &options, &piece));
         return change_to(engine, name, &options, piece);
     }
@@ -119,6 +134,7 @@ bell_result bell_music_play_stinger(bell_engine *engine, const char *name, const
     BELL_TRY(bell_check_given(bell_kit_error(engine), "track", track));
     music_channel *channel = bell_channel_find(engine, name);
     BELL_TRY(check_marker(engine, bell_channel_heard(engine, channel), options.marker));
+    BELL_TRY(choose_bus(engine, channel, track, true, &options));
     options.loop = false;
     performance *piece;
     BELL_TRY(bell_performance_open(engine, track, &options, &piece));

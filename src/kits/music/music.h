@@ -254,6 +254,9 @@ bell_result bell_track_check(bell_engine *engine, const bell_track_options *trac
 bell_result bell_track_read_transition(bell_engine *engine, const bell_track_options *track, uint32_t index,
                                        bell_transition *transition);
 
+/// Checks that a bus is null or exists.
+bell_result bell_music_check_bus(bell_engine *engine, bell_bus bus);
+
 /// Makes `sync` the one that a `marker` implies, or fails if it is another.
 bell_result bell_sync_settle(bell_engine *engine, bell_sync *sync, const char *marker);
 

@@ -29,6 +29,7 @@ bell_result bell_performance_create(bell_engine *engine, music_track *track,
     piece->track = track;
     piece->rate = bell_music_find(engine)->rate;
     piece->options = *options;
+    piece->options.bus = options->bus.id ? options->bus : bell_music_bus;
     piece->options.marker = keep_name(piece->marker, options->marker);
     piece->options.entry_marker = keep_name(piece->entry_marker, options->entry_marker);
     piece->options.bridge = piece->options.first_track = NULL;

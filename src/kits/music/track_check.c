@@ -63,6 +63,12 @@ static bell_result check_playlist(bell_engine *engine, const bell_track_options 
     return BELL_OK;
 }
 
+bell_result bell_music_check_bus(bell_engine *engine, bell_bus bus) {
+    if (bus.id && !bell_bus_get_name(engine, bus))
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STALE, NULL, "the bus is gone");
+    return BELL_OK;
+}
+
 bell_result bell_sync_settle(bell_engine *engine, bell_sync *sync, const char *marker) {
     if (marker && *sync != BELL_SYNC_NOW && *sync != BELL_SYNC_MARKER)
         return REFUSE("Leave the sync out.",
@@ -117,6 +123,7 @@ bell_result bell_track_check(bell_engine *engine, const bell_track_options *trac
         return REFUSE(NULL, "it needs either a source or stems or a playlist");
     BELL_TRY(check_optional(engine, "source", track->source));
     BELL_TRY(check_optional(engine, "intro", track->intro));
+    BELL_TRY(bell_music_check_bus(engine, track->bus));
     BELL_TRY(check_stems(engine, track));
     BELL_TRY(check_playlist(engine, track));
     BELL_TRY(bell_timed_markers_check(track->markers, track->marker_count,

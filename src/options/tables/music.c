@@ -1,7 +1,6 @@
 // The options of a track, of a transition, and of playing a track.
 #include "options/tables.h"
 
-#include <bellcote/bus.h>
 #include <bellcote/music.h>
 
 // As long as the label of a file's marker can be.
@@ -36,6 +35,7 @@ static const option track_rows[] = {
     {AT(gap_seconds), "gap", WITHIN(SECONDS_RANGE)},
     {AT(crossfade_seconds), "crossfade", WITHIN(SECONDS_RANGE)},
     {AT(reserved), .form = OPTION_RESERVED},
+    {AT(bus), "bus"},
 };
 
 const option_table bell_track_table = {OPTION_TABLE(bell_track_options, track_rows)};
@@ -62,7 +62,7 @@ const option_table bell_transition_table = {OPTION_TABLE(bell_transition, transi
 #define AT(member) OPTION_AT(bell_music_options, member)
 static const option music_rows[] = {
     {AT(sync), "sync", CHOICES(sync_names)},
-    {AT(bus), "bus", .initial_value = &bell_music_bus},
+    {AT(bus), "bus"},
     {AT(start_frame), FROM(0, 0x1p48)},
     {AT(offset_seconds), "offset", WITHIN(CLIP_TIME_RANGE)},
     {AT(gain), "gain", WITHIN(GAIN_RANGE), .initial = 1},
