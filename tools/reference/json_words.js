@@ -252,7 +252,8 @@ export const WORDS = {
     "drive.curve":
         "Pairs of an input and an output, in rising order of input. It is straight between them and level beyond them. Two at one input make a step.",
 
-    "track.bus": "A bus's name. A play's own comes first, and as a bridge or in a playlist it goes where the rest does.",
+    "track.bus":
+        "A bus's name. A play's own comes first, and as a bridge or in a playlist it goes where the rest does.",
     "track.file": "An audio file to stream.",
     "track.intro": "An audio file that is streamed once before the `file` or `clip`, with no gap.",
     "track.intro_clip": "A clip's name, in place of `intro`.",

@@ -36,6 +36,24 @@ site.files
         }),
     );
 
+test("a track names its bus, and a stinger follows it there", async () => {
+    const runs = await run(async () => {
+        const audio = await bellcote.open({ offline: true });
+        const bus = audio.buses.create("score");
+        await audio.loadBank("music.json");
+        audio.music.declareTrack("theme", { source: "fill.wav", bus });
+        audio.music.play("theme");
+        audio.music.playStinger("theme");
+        const runs = kit.levels(audio, 0.2);
+        bus.setPaused(true, 0);
+        return kit.levels(audio, 0.2, runs);
+    });
+    assert.deepEqual(runs, [
+        [0.5, 9600],
+        [0, 9600],
+    ]);
+});
+
 test("a bank's track has an intro, and leaves at its marker over a bridge, after a pause of its bus", async () => {
     const { runs, events } = await run(async () => {
         const audio = await bellcote.open({ offline: true });

@@ -151,14 +151,14 @@ static cue_record *find_ahead(bell_engine *engine, const char *name, void *user)
 // What it finds holds only if the batch goes in, so it has a generation to itself.
 static bell_result survey_all(bell_engine *engine, cue_batch *batch) {
     bell_result result = BELL_OK;
-    engine->cues.generation++;
+    engine->cues.trial_generation++;
     for (size_t i = 0; result == BELL_OK && i < batch->count; i++) {
         cue_record *cue = batch->changes[i].fresh;
         if (cue && cue->tree)
             result =
                 bell_cue_blame(engine, cue->name, bell_tree_survey_ahead(engine, cue, find_ahead, batch));
     }
-    engine->cues.generation++;
+    engine->cues.trial_generation++;
     return result;
 }
 

@@ -101,7 +101,8 @@ typedef struct cue_store {
     bell_cue_options default_rules;
     bell_profile default_profile;
     uint64_t seed;
-    uint64_t generation;                         ///< Counts the times that a name has been given or taken.
+    uint64_t generation;       ///< Counts the times that a name has been given or taken.
+    uint64_t trial_generation; ///< Outdates surveys alone, around a declaration that may yet fail.
     struct playing_tree *first_tree, *last_tree; ///< In order of their plays.
     /// An update's two steps for those. They are set by the first, so that a game with no cues links neither.
     void (*advance_trees)(bell_engine *engine), (*plan_trees)(bell_engine *engine);

@@ -136,7 +136,7 @@ static const cue_link *holder_link(const cue_play *play) {
 // but a take is the same sound whether or not it loops.
 static bool is_held_by_key(const cue_play *play) {
     const cue_link *held = holder_link(play);
-    if (!held || held->record != play->cue)
+    if (!play->holder || !held || held->record != play->cue)
         return false;
     if (play->cue->tree)
         return bell_tree_is_made_to_loop(play->holder) == play->is_made_to_loop;

@@ -31,7 +31,7 @@ bell_result bell_cue_set_takes(bell_engine *engine, cue_record *cue, const bell_
     cue->last_take = UINT32_MAX;
     for (uint32_t i = 0; i < count; i++)
         cue->take_digest = bell_random_bits(&(random_source){i ? cue->take_digest : 0}) ^ copy[i].id;
-    engine->cues.generation += count != 0;
+    engine->cues.generation += count && cue->id; // One that is still being declared has no id.
     return BELL_OK;
 }
 

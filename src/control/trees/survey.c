@@ -18,7 +18,8 @@ static bell_result survey_cue(survey self, cue_record *cue, uint32_t depth);
 
 // It changes with all that a summary depends on.
 static uint64_t generation_of(const bell_engine *engine) {
-    return 1 + engine->cues.generation + engine->dials.generation + engine->clips.generation;
+    return 1 + engine->cues.generation + engine->cues.trial_generation + engine->dials.generation +
+           engine->clips.generation;
 }
 
 static bell_result fail_depth(bell_engine *engine) {
