@@ -28,17 +28,11 @@ static bell_bus bus_named(bell_engine *engine, const char *name) {
     return bus;
 }
 
-static bell_result play_music(bell_engine *engine, const char *channel, const char *track, const char *bus) {
-    bell_music_options options = bell_music_defaults();
-    options.bus = bus_named(engine, bus);
-    return bell_music_play(engine, channel, track, &options);
-}
-
 bell_result sound_start(bell_engine *engine, const char *bank_path, bell_bank *bank) {
     bell_result result = bell_bank_load(engine, bank_path, NULL, bank);
     if (result == BELL_OK)
         result = bell_footsteps_set_finder(engine, surface_at, NULL);
-    return result == BELL_OK ? play_music(engine, NULL, "theme", "score") : result;
+    return result == BELL_OK ? bell_music_play(engine, NULL, "theme", NULL) : result;
 }
 
 static void declare(bell_engine *engine, uint64_t entity, bell_vec3 at, bell_entity_options options) {
@@ -107,7 +101,6 @@ static void celebrate(bell_engine *engine, bool has_won) {
     sound_check(engine, bell_say(engine, has_won ? "won" : "found", NULL, NULL));
     bell_music_options on_the_beat = bell_music_defaults();
     on_the_beat.sync = BELL_SYNC_BEAT;
-    on_the_beat.bus = bus_named(engine, "score");
     if (has_won)
         sound_check(engine, bell_music_play_stinger(engine, NULL, "fanfare", &on_the_beat));
 }
@@ -143,8 +136,8 @@ static void set_paused(bell_engine *engine, bool paused) {
     for (size_t i = 0; i < SDL_arraysize(level_buses); i++)
         sound_check(engine,
                     bell_bus_set_paused(engine, bus_named(engine, level_buses[i]), paused, BELL_SMOOTH));
-    sound_check(engine,
-                paused ? play_music(engine, "menu", "lull", "music") : bell_music_stop(engine, "menu", 0.3f));
+    sound_check(engine, paused ? bell_music_play(engine, "menu", "lull", NULL)
+                               : bell_music_stop(engine, "menu", 0.3f));
 }
 
 // Squared, so that the steps sound more even.

@@ -257,19 +257,6 @@ static void seamless_voices_sum_to_one_clip(void **state) {
     }
 }
 
-static void a_scene_pauses_and_slows_a_bus(void **state) {
-    const char *folder = *state;
-    write_clips(folder);
-    stage *scene = render_fields(folder, "'seconds': 3, 'timeline': [{'at': 0, 'play': 'stairs'},"
-                                         "{'at': 0.2, 'set_bus': 'sfx', 'paused': true},"
-                                         "{'at': 1.2, 'set_bus': 'sfx', 'paused': false},"
-                                         "{'at': 1.4, 'set_bus': 'sfx', 'rate': 0.5, 'fade': 0}]");
-    assert_true(stage_peak(scene, LEFT, 11000, 57600) == 0);
-    assert_true(stage_at(scene, 60000, LEFT) == STAIR(12000));
-    assert_near(stage_at(scene, 67200 + 20000, LEFT), STAIR(19200 + 10000), 1e-6);
-    stage_close(scene);
-}
-
 static void bad_arguments_change_nothing(void **state) {
     stage *scene = *state;
     assert_int_equal(bell_bus_set_rate(scene->engine, bell_sfx_bus, 0, 0), BELL_ERROR_ARGUMENT);
@@ -291,7 +278,6 @@ int main(void) {
         cmocka_unit_test(a_rate_scales_pitch_ramps_schedules_and_limits),
         stage_test(a_virtual_voice_ends_by_its_buss_time),
         cmocka_unit_test(seamless_voices_sum_to_one_clip),
-        temp_folder_test(a_scene_pauses_and_slows_a_bus),
         stage_test(bad_arguments_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

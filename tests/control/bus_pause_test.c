@@ -1,4 +1,5 @@
 // What a bus's clock does to its fades, to the rules of cues, and to changes that are made in a pause.
+// Needs: JSON
 #include "support/cue_rig.h"
 #include "support/scene_rig.h"
 
@@ -41,6 +42,19 @@ static void assert_put_off(const char *folder, const char *actions, double from,
         assert_near(stage_at(paused, frame + lost, LEFT), stage_at(plain, frame, LEFT), 1e-6);
     stage_close(plain);
     stage_close(paused);
+}
+
+static void a_scene_pauses_and_slows_a_bus(void **state) {
+    const char *folder = *state;
+    write_clips(folder);
+    stage *scene = render_fields(folder, "'seconds': 3, 'timeline': [{'at': 0, 'play': 'stairs'},"
+                                         "{'at': 0.2, 'set_bus': 'sfx', 'paused': true},"
+                                         "{'at': 1.2, 'set_bus': 'sfx', 'paused': false},"
+                                         "{'at': 1.4, 'set_bus': 'sfx', 'rate': 0.5, 'fade': 0}]");
+    assert_true(stage_peak(scene, LEFT, 11000, 57600) == 0);
+    assert_true(stage_at(scene, 60000, LEFT) == STAIR(12000));
+    assert_near(stage_at(scene, 67200 + 20000, LEFT), STAIR(19200 + 10000), 1e-6);
+    stage_close(scene);
 }
 
 static void fades_and_moves_freeze(void **state) {
@@ -278,6 +292,7 @@ static void a_set_of_a_sends_gain_keeps_its_kind(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        temp_folder_test(a_scene_pauses_and_slows_a_bus),
         temp_folder_test(fades_and_moves_freeze),
         temp_folder_test(a_scene_loses_just_the_frames_of_its_pause),
         temp_folder_test(with_effects_it_loses_whole_blocks_and_the_echo_is_unharmed),

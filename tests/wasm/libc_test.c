@@ -1,4 +1,5 @@
 // What the WebAssembly module has in place of libc's printf, allocator and sort, built natively.
+#include "support/aligned.h"
 #include "support/test.h"
 
 #include "base/memory.h"
@@ -109,13 +110,13 @@ static void *grow(size_t page_count) {
 static int map_pages(void **state) {
     (void)state;
     pages_used = 0;
-    pages = aligned_alloc(HEAP_PAGE_BYTES, (size_t)PAGE_LIMIT * HEAP_PAGE_BYTES);
+    pages = aligned_take(HEAP_PAGE_BYTES, (size_t)PAGE_LIMIT * HEAP_PAGE_BYTES);
     return pages ? 0 : -1;
 }
 
 static int unmap_pages(void **state) {
     (void)state;
-    free(pages);
+    aligned_give_back(pages);
     return 0;
 }
 
@@ -162,7 +163,7 @@ static void a_clip_that_is_loaded_again_takes_its_old_place(void **state) {
     void *clip = bell_heap_allocate(&memory, 3000000, BELL_ALIGNMENT);
     assert_non_null(bell_heap_allocate(&memory, 100000, BELL_ALIGNMENT));
     bell_heap_free(&memory, clip);
-    assert_ptr_equal(bell_heap_allocate(&memory, 3000000, BELL_ALIGNMENT), clip);
+    assert_true(bell_heap_allocate(&memory, 3000000, BELL_ALIGNMENT) == clip);
 }
 
 static void the_heap_grows_by_what_it_lacks_and_survives_a_refusal(void **state) {
