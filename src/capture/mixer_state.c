@@ -181,13 +181,13 @@ static void archive_sends(mixer_archive *self, const mixer *mix, panner *pan) {
     archive *store = self->store;
     if (!BELL_ARCHIVE_COUNT(store, "send_count", pan->send_count, WIRE_MAX_SENDS))
         return;
-    for (panner_send *send = pan->sends; send < pan->sends + pan->send_count; send++) {
+    for (panner_send *send = pan->annex->sends; send < pan->annex->sends + pan->send_count; send++) {
         bell_archive_enter(store, "send");
         archive_route(self, &send->route);
         BELL_ARCHIVE_COUNT(store, "is_pre_fader", send->is_pre_fader, true);
         bell_archive_leave(store);
     }
-    archive_send_panner(store, mix, &pan->pre_fader);
+    archive_send_panner(store, mix, &pan->annex->pre_fader);
 }
 
 static void archive_panner(archive *store, const mixer *mix, panner *pan) {

@@ -1,6 +1,7 @@
 // A bus's strip: trim, effects, wet and dry, mute, pre-fader sends, volume, and the parent and other sends.
 #include "render/bus.h"
 
+#include "base/inline.h"
 #include "render/envelope.h"
 
 #include <string.h>
@@ -29,7 +30,7 @@ void bell_bus_advance(mix_bus *bus, uint64_t frame_count, uint64_t tick_count, u
 }
 
 // No bus lags while any clock is busy, so here each frame is a tick.
-void bell_bus_catch_up(const mixer *mix, mix_bus *bus) {
+FLATTENED void bell_bus_catch_up(const mixer *mix, mix_bus *bus) {
     BELL_ASSERT(bus->life != BUS_NOT_ADDED);
     const uint64_t frame_count = mix->frame - bus->frame;
     if (frame_count)

@@ -27,12 +27,13 @@ typedef struct mix_bus {
     bool drops_tails;  ///< As soon as its clock has stopped.
     bool is_scheduled; ///< While sorting.
     bus_life life;
-    uint32_t feeder_count; ///< While sorting: the outlets into it whose buses are not yet scheduled.
+    struct mix_bus *next_to_mix; ///< An idle bus is passed over by this cache line.
+    uint32_t feeder_count;       ///< While sorting: the outlets into it whose buses are not yet scheduled.
     uint32_t outlet_count;
     uint32_t resource, index; ///< For reports.
     uint32_t overrun_blocks;  ///< For which its clock ran on after its pause.
     mix_clock clock;
-    struct mix_bus *next, *next_to_mix;
+    struct mix_bus *next;
     struct mix_bus *previous_to_mix; ///< Scratch for setting the clocks.
     effect_chain *chain;
     tap_set *taps;

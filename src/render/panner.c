@@ -150,7 +150,7 @@ void bell_panner_add(const mixer *mix, const panner *pan, const float *samples, 
 }
 
 void bell_panner_glide_sends(const mixer *mix, panner *pan, float before[BELL_MATRIX_SIZE]) {
-    send_panner *self = &pan->pre_fader;
+    send_panner *self = &pan->annex->pre_fader;
     const uint32_t entry_count = pan->input_count * mix->config.channel_count;
     const bool jumps = self->input_count != pan->input_count;
     memcpy(before, self->gains, sizeof *before * entry_count);
@@ -173,7 +173,7 @@ void bell_panner_add_send(const mixer *mix, const panner *pan, const float *befo
     const uint32_t output_count = mix->config.channel_count;
     for (uint32_t i = 0; i < pan->input_count * output_count; i++) {
         const float gain = before[i] * first;
-        const float slope = (pan->pre_fader.gains[i] * next - gain) * (1.0f / BELL_BLOCK_FRAMES);
+        const float slope = (pan->annex->pre_fader.gains[i] * next - gain) * (1.0f / BELL_BLOCK_FRAMES);
         if (gain != 0 || slope != 0)
             mix->kernels.mix.add(out + i % output_count * BELL_BLOCK_FRAMES,
                                  samples + i / output_count * BELL_BLOCK_FRAMES, gain, slope);
@@ -209,7 +209,7 @@ void bell_panner_arrive(panner *pan) {
         pan->binaural.now = pan->binaural.target;
         pan->binaural.blocks_left = 0;
     }
-    if (pan->send_count && pan->pre_fader.placement.glide_blocks)
-        pan->pre_fader.placement.glide_blocks = pan->pre_fader.input_count = 0;
+    if (pan->send_count && pan->annex->pre_fader.placement.glide_blocks)
+        pan->annex->pre_fader.placement.glide_blocks = pan->annex->pre_fader.input_count = 0;
     retire_unused(pan);
 }

@@ -37,6 +37,13 @@ typedef struct send_panner {
     float gains[BELL_MATRIX_SIZE];
 } send_panner;
 
+/// What only a voice with sends needs. It lies apart from the slot, since larger slots slow the mixing of all
+/// voices.
+typedef struct panner_annex {
+    panner_send sends[WIRE_MAX_SENDS];
+    send_panner pre_fader;
+} panner_annex;
+
 typedef struct panner {
     uint32_t glide_blocks;
     uint32_t speaker_mask; ///< The clip's.
@@ -47,10 +54,8 @@ typedef struct panner {
     gliding_gain gains[BELL_MATRIX_SIZE];
     panner_route routes[PANNER_ROUTES];
     wire_placement placement;
+    panner_annex *annex;
     binaural_voice binaural;
-    // Only a voice that has sends touches the rest.
-    panner_send sends[WIRE_MAX_SENDS];
-    send_panner pre_fader;
 } panner;
 
 static inline speaker_layout bell_panner_input(const panner *pan) {

@@ -71,28 +71,28 @@ static bool is_send_listed(const mixer *mix, const wire_send *list, const panner
 }
 
 static panner_send *claim_send(panner *pan, panner_send wanted) {
-    panner_send *least = pan->sends;
-    for (panner_send *send = pan->sends; send < pan->sends + pan->send_count; send++) {
+    panner_send *least = pan->annex->sends;
+    for (panner_send *send = pan->annex->sends; send < pan->annex->sends + pan->send_count; send++) {
         if (is_same_send(send, &wanted))
             return send;
         least = keep_priority(&send->route) < keep_priority(&least->route) ? send : least;
     }
-    panner_send *send = pan->send_count < WIRE_MAX_SENDS ? &pan->sends[pan->send_count++] : least;
+    panner_send *send = pan->send_count < WIRE_MAX_SENDS ? &pan->annex->sends[pan->send_count++] : least;
     *send = wanted;
     return send;
 }
 
 static bool has_pre_fader_sends(const panner *pan) {
     for (uint32_t i = 0; i < pan->send_count; i++)
-        if (pan->sends[i].is_pre_fader)
+        if (pan->annex->sends[i].is_pre_fader)
             return true;
     return false;
 }
 
 void bell_routes_set_sends(mixer *mix, panner *pan, const wire_send *list) {
     if (!has_pre_fader_sends(pan))
-        pan->pre_fader = (send_panner){0};
-    for (panner_send *send = pan->sends; send < pan->sends + pan->send_count; send++)
+        pan->annex->pre_fader = (send_panner){0};
+    for (panner_send *send = pan->annex->sends; send < pan->annex->sends + pan->send_count; send++)
         if (!is_send_listed(mix, list, send))
             bell_ramp_to(&send->route.weight, 0, list->jumps ? 0 : list->fade_frames);
     for (uint32_t i = 0; i < list->send_count; i++) {
@@ -101,20 +101,20 @@ void bell_routes_set_sends(mixer *mix, panner *pan, const wire_send *list) {
                           &claim_send(pan, listed_send(mix, list, i))->route.weight);
     }
     for (uint32_t i = pan->send_count; i-- > 0;)
-        if (has_faded(&pan->sends[i].route))
-            pan->sends[i] = pan->sends[--pan->send_count];
+        if (has_faded(&pan->annex->sends[i].route))
+            pan->annex->sends[i] = pan->annex->sends[--pan->send_count];
 }
 
 void bell_routes_place_sends(panner *pan, const wire_placement *placement) {
-    pan->pre_fader.placement = *placement;
+    pan->annex->pre_fader.placement = *placement;
     if (!placement->glide_blocks)
-        pan->pre_fader.input_count = 0;
+        pan->annex->pre_fader.input_count = 0;
 }
 
 void bell_routes_forget_bus(panner *pan, const mix_bus *bus) {
     for (uint32_t i = pan->send_count; i-- > 0;)
-        if (pan->sends[i].route.bus == bus || pan->sends[i].route.own_bus == bus)
-            pan->sends[i] = pan->sends[--pan->send_count];
+        if (pan->annex->sends[i].route.bus == bus || pan->annex->sends[i].route.own_bus == bus)
+            pan->annex->sends[i] = pan->annex->sends[--pan->send_count];
     for (uint32_t i = pan->route_count; i-- > 0;)
         if (pan->routes[i].bus == bus || pan->routes[i].own_bus == bus)
             pan->routes[i] = pan->routes[--pan->route_count];
@@ -213,7 +213,7 @@ static void mix_sends(mixer *mix, panner *pan, const float *samples, float gain,
     if (has_pre_fader_sends(pan))
         bell_panner_glide_sends(mix, pan, matrix);
     for (uint32_t i = pan->send_count; i-- > 0;) {
-        panner_send *send = &pan->sends[i];
+        panner_send *send = &pan->annex->sends[i];
         mix_bus *bus = send->route.bus;
         const bool is_fed = samples && bell_bus_takes_sound(bus);
         if (is_fed && send->is_pre_fader) {
@@ -225,7 +225,7 @@ static void mix_sends(mixer *mix, panner *pan, const float *samples, float gain,
                        times(gain_of_route(mix, pan, NULL, &send->route, panned_gain), outer));
         }
         if (advance_route(&send->route, is_fed, clock_frames))
-            *send = pan->sends[--pan->send_count];
+            *send = pan->annex->sends[--pan->send_count];
     }
 }
 
@@ -280,7 +280,7 @@ void bell_routes_finish_smoothing(panner *pan, uint32_t smooth_frames) {
     for (uint32_t i = 0; i < pan->route_count; i++)
         finish_route(&pan->routes[i], smooth_frames);
     for (uint32_t i = 0; i < pan->send_count; i++)
-        finish_route(&pan->sends[i].route, smooth_frames);
+        finish_route(&pan->annex->sends[i].route, smooth_frames);
 }
 
 uint32_t bell_routes_frames_left(const panner *pan) {
@@ -288,7 +288,7 @@ uint32_t bell_routes_frames_left(const panner *pan) {
     for (uint32_t i = 0; i < pan->route_count; i++)
         frame_count = bell_max32(frame_count, pan->routes[i].weight.frames_left);
     for (uint32_t i = 0; i < pan->send_count; i++)
-        frame_count = bell_max32(frame_count, pan->sends[i].route.weight.frames_left);
+        frame_count = bell_max32(frame_count, pan->annex->sends[i].route.weight.frames_left);
     return frame_count;
 }
 

@@ -5,7 +5,8 @@
 #include "base/maths.h"
 #include "render/group.h"
 
-_Static_assert(sizeof(slot) <= WIRE_SLOT_BYTES, "a slot must fit its share of a page");
+_Static_assert(sizeof(slot) <= WIRE_SLOT_BYTES && sizeof(panner_annex) <= WIRE_ANNEX_BYTES,
+               "a slot must fit its share of a page");
 
 static float pan_of(const slot *voice) {
     return bell_ramp_at(&voice->root->motion.values[MOTION_PAN], 0);

@@ -52,7 +52,11 @@ static inline slot *next_slot(slot_walk *walk) {
 void bell_slots_apply(mixer *mix, const wire_command *command) {
     if (command->operation == WIRE_ADD_PAGE) {
         BELL_ASSERT(mix->page_count < WIRE_MAX_SLOTS / WIRE_PAGE_SLOTS && mix->resources[command->target]);
-        mix->pages[mix->page_count++].memory = mix->resources[command->target];
+        slot_page *page = &mix->pages[mix->page_count++];
+        page->memory = mix->resources[command->target];
+        panner_annex *annexes = (panner_annex *)slot_in(page, WIRE_PAGE_SLOTS);
+        for (uint32_t place = 0; place < WIRE_PAGE_SLOTS; place++)
+            slot_in(page, place)->pan.annex = &annexes[place];
         return;
     }
     if (command->operation == WIRE_USE_HRTF) {
@@ -120,9 +124,8 @@ static void mix_by_shortcut(mixer *mix, slot *voice) {
         bell_binaural_add(&mix->kernels, &mix->ears, 1, 1, bell_bus_binaural(shortcut->bus));
         return;
     }
-    float gains[2] = {pan->gains[0].target * shortcut->gain, pan->gains[1].target * shortcut->gain},
-          slopes[2] = {0};
-    for (uint32_t side = 0; pan->glide_blocks && side < 2; side++)
+    float gains[2], slopes[2];
+    for (uint32_t side = 0; side < 2; side++)
         bell_panner_gain(pan, side, shortcut->gain, shortcut->gain, &gains[side], &slopes[side]);
     mix->kernels.mix.add_to_pair(shortcut->bus->input, samples, gains, slopes);
     shortcut->bus->is_fed = true;

@@ -9,8 +9,10 @@
 /// than real voices because scheduled, paused and departing voices hold them too. A slot is an odd number of
 /// cache lines long, so that the first lines of neighbours do not compete for the same cache sets.
 enum {
-    WIRE_SLOT_BYTES = 57 * 64,
+    WIRE_SLOT_BYTES = 43 * 64,
+    WIRE_ANNEX_BYTES = 16 * 64, ///< For a slot's sends. A page has these after all its slots.
     WIRE_PAGE_SLOTS = 32,
+    WIRE_PAGE_BYTES = WIRE_PAGE_SLOTS * (WIRE_SLOT_BYTES + WIRE_ANNEX_BYTES),
     WIRE_MAX_SLOTS = 2 * BELL_MAX_REAL_VOICES,
     /// A voice's sends, and as many again that are fading away.
     WIRE_MAX_SENDS = 2 * BELL_MAX_VOICE_SENDS,

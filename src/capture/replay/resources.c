@@ -108,8 +108,7 @@ bell_result bell_replay_bind(bell_replay *replay, archive *store) {
     case RESOURCE_TAP_SET:
         return bell_replay_add_resource(replay, given, sizeof(tap_set), &resource);
     case RESOURCE_SLOT_PAGE:
-        return bell_replay_add_resource(replay, given, (uint64_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES,
-                                        &resource);
+        return bell_replay_add_resource(replay, given, WIRE_PAGE_BYTES, &resource);
     case RESOURCE_BUS:
         return bell_replay_add_resource(replay, given, WIRE_BUS_BYTES + sizeof(binaural_bus), &resource);
     case RESOURCE_CHAIN:
@@ -156,7 +155,7 @@ static void reach_from_slot(const mixer *mix, const slot *voice) {
     for (uint32_t i = 0; i < voice->pan.route_count; i++)
         reach_from_route(mix, &voice->pan.routes[i]);
     for (uint32_t i = 0; i < voice->pan.send_count; i++)
-        reach_from_route(mix, &voice->pan.sends[i].route);
+        reach_from_route(mix, &voice->pan.annex->sends[i].route);
 }
 
 // Outlets lead only to buses on the mixer's list.

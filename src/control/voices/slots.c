@@ -13,9 +13,9 @@ RARE static bell_result add_page(bell_engine *engine) {
         return BELL_FAIL_MEMORY(&engine->error, "more real voices");
     // Counting the page first lets it use one of the resource ids that are set aside for pages.
     engine->resources.slot_page_count++;
-    const bell_result result = bell_resource_add_zeroed(
-        engine, RESOURCE_SLOT_PAGE, (size_t)WIRE_PAGE_SLOTS * WIRE_SLOT_BYTES, "more real voices",
-        &store->page_resources.items[store->page_resources.count]);
+    const bell_result result =
+        bell_resource_add_zeroed(engine, RESOURCE_SLOT_PAGE, WIRE_PAGE_BYTES, "more real voices",
+                                 &store->page_resources.items[store->page_resources.count]);
     if (result == BELL_OK) {
         store->page_resources.count++;
         store->records.count += WIRE_PAGE_SLOTS;
