@@ -15,6 +15,10 @@ endif()
 
 # A fused multiply-add rounds once where other targets round twice, which would change the output's bits.
 add_compile_options(-ffp-contract=off -fno-math-errno)
+# Otherwise an edit elsewhere moves the mixer's loops across cache lines, which changes its speed by up to 15%.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Generic)
+  add_compile_options($<$<CONFIG:Release,RelWithDebInfo>:-falign-functions=64>)
+endif()
 add_compile_definitions(_POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
 add_compile_definitions($<$<OR:$<CONFIG:Debug>,$<BOOL:${BELL_ASSERTS}>,$<BOOL:${BELL_VALIDATE}>>:BELL_ASSERTS>
                         $<$<BOOL:${BELL_VALIDATE}>:BELL_VALIDATE>)
