@@ -33,7 +33,8 @@ static uint32_t hash_of(const void *key, size_t key_bytes) {
         if (key_bytes - at >= sizeof word)
             memcpy(&word, (const char *)key + at, sizeof word);
         else
-            memcpy(&word, (const char *)key + at, key_bytes - at);
+            for (size_t i = key_bytes; i-- > at;)
+                word = word << 8 | ((const uint8_t *)key)[i];
         hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32;
     }

@@ -195,7 +195,7 @@ static inline cue_link *bell_cue_link_of(const voice_record *voice) {
 }
 
 /// Links a new voice, whose owner is bell_cue_owner, to its cue.
-void bell_cue_adopt(bell_engine *engine, voice_record *voice, cue_link link);
+void bell_cue_adopt(bell_engine *engine, voice_record *voice, const cue_link *given);
 
 /// Makes a voice that of another cue, whose gain, rate and bus it glides to.
 void bell_cue_transfer(bell_engine *engine, voice_record *voice, cue_record *to);

@@ -326,7 +326,7 @@ static void register_voice(bell_engine *engine, const cue_play *play, voice_reco
         bell_steer_stop(engine, stolen, tick, engine->config.smooth_frames, BELL_FADE_LINEAR,
                         BELL_END_STOLEN);
     }
-    bell_cue_adopt(engine, voice, play->link);
+    bell_cue_adopt(engine, voice, &play->link);
     if (play->link.is_take)
         cue->last_take = play->take;
     const cooldown_start start = {start_time(engine, play), engine->pace.update_count + !engine->is_updating,
@@ -510,7 +510,8 @@ bell_result bell_kit_limit_voice(bell_engine *engine, bell_voice handle, uint64_
 }
 
 bell_result bell_cue_play_at(bell_engine *engine, const char *name, bell_vec3 position, bell_voice *voice) {
-    bell_play_options options = bell_play_defaults();
+    bell_play_options options;
+    bell_play_options_init(&options, sizeof options);
     options.placement = BELL_PLACEMENT_WORLD;
     options.source.position = position;
     return play_by_name(engine, name, false, &options, voice);

@@ -14,17 +14,18 @@ static void count_one_shots(cue_store *store, const cue_link *link, int change) 
     store->local_one_shot_count += link->is_local ? (uint32_t)change : 0;
 }
 
-void bell_cue_adopt(bell_engine *engine, voice_record *voice, cue_link link) {
-    cue_record *cue = link.record;
+void bell_cue_adopt(bell_engine *engine, voice_record *voice, const cue_link *given) {
+    cue_record *cue = given->record;
+    cue_link *link = link_of(voice);
+    *link = *given;
     cue->reference_count++;
-    if (link.is_counted) {
-        link.older = cue->newest;
+    if (link->is_counted) {
+        link->older = cue->newest;
         *(cue->newest ? &link_of(cue->newest)->newer : &cue->oldest) = voice;
         cue->newest = voice;
         cue->voice_count++;
-        count_one_shots(&engine->cues, &link, link.is_one_shot);
+        count_one_shots(&engine->cues, link, link->is_one_shot);
     }
-    *link_of(voice) = link;
 }
 
 void bell_cue_uncount(bell_engine *engine, voice_record *voice) {
@@ -56,7 +57,7 @@ void bell_cue_transfer(bell_engine *engine, voice_record *voice, cue_record *to)
     bell_cue_uncount(engine, voice);
     link.record = to;
     link.older = link.newer = NULL;
-    bell_cue_adopt(engine, voice, link);
+    bell_cue_adopt(engine, voice, &link);
     if (from->loop.voice.id == bell_voice_handle(voice).id && !to->loop.voice.id) {
         to->loop = from->loop;
         from->loop.voice.id = 0;

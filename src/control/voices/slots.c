@@ -34,7 +34,8 @@ bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
     while (store->records.items[store->first_free].voice)
         store->first_free++;
 
-    bell_voice_catch_up(engine, voice);
+    if (voice->motion_frame < bell_voice_now(engine, voice))
+        bell_voice_catch_up(engine, voice);
     slot_record *slot = &store->records.items[store->first_free];
     *slot = (slot_record){.start_sequence = BELL_NEVER,
                           .source_resource = voice->clip->resource,

@@ -93,6 +93,10 @@ static void share_power(float *powers, const speaker *ring, uint32_t count, floa
 }
 
 void bell_matrix_around(float *matrix, speaker_layout input, uint32_t output_count, bell_vec3 direction) {
+    if (output_count == 2 && input.channel_count == 1) {
+        pan_mono(matrix, bell_angle_from_direction(direction));
+        return;
+    }
     if (output_count <= 2) {
         bell_matrix_stereo(matrix, input, output_count, bell_angle_from_direction(direction));
         return;
