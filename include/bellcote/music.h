@@ -137,8 +137,8 @@ typedef struct bell_track_options {
     /// In place of a gap: how long a playlist's tracks overlap, up to half of the shorter one.
     float crossfade_seconds;
     uint32_t reserved; ///< Must be 0.
-    /// Where it plays, unless the play names a bus. As a bridge or in a playlist, it goes where the rest
-    /// does.
+    /// Where it plays, unless the play names a bus. A playlist that names none has that of the first track in
+    /// its list. As a bridge or in a playlist, a track goes where the rest does.
     bell_bus bus;
 } bell_track_options;
 

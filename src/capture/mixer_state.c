@@ -242,7 +242,6 @@ static void archive_slot(mixer_archive *self, mixer *mix, slot *voice) {
     voice->loop_end_tick =
         ~bell_archive_count(store, "loop_end_complement", ~voice->loop_end_tick, UINT64_MAX);
     BELL_ARCHIVE_COUNT(store, "anchor_tick", voice->anchor_tick, UINT64_MAX);
-    BELL_ARCHIVE_COUNT(store, "coast_blocks", voice->coast_blocks, BELL_BRIEF_FRAMES);
     BELL_ARCHIVE_COUNT(store, "smoothing_bits", voice->smoothing_bits, UINT8_MAX);
     // A start moves a stop that is under way.
     BELL_ARCHIVE_COUNT(store, "stop_frame", voice->motion.stop_frame, UINT64_MAX);

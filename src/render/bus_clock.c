@@ -31,7 +31,8 @@ static bool is_stopped_by_pause(const mixer *mix, mix_bus *bus, bool parent_is_s
         return !gate->frames_left;
     }
     const bool is_brief = bus->overrun_blocks <= mix->config.smooth_frames / BELL_BLOCK_FRAMES + 1;
-    if (!bus->overrun_blocks || !is_brief || !bus->clock.is_stopped) {
+    const bool had_closed = !gate->frames_left || bell_ramp_at(gate, 0) < 1e-3f;
+    if (!bus->overrun_blocks || !is_brief || !had_closed || !bus->clock.is_stopped) {
         bus->overrun_blocks = 0;
         return false;
     }

@@ -53,7 +53,7 @@ static bool is_steady(const mixer *mix, const slot *voice) {
 static void set_clock(const mixer *mix, slot *voice) {
     mix_clock *clock = &voice->group.clock;
     const bool was_stopped = clock->is_stopped;
-    bool runs = (!voice->clock->is_stopped || voice->coast_blocks) &&
+    bool runs = (!voice->clock->is_stopped || (!voice->parent && bell_routes_hurry(mix, &voice->pan))) &&
                 (!voice->motion.paused || voice->unpaused.frames_left);
     voice->speed_has_changed |= voice->clock->has_changed;
     bell_slot_update_speed(voice);
@@ -61,7 +61,7 @@ static void set_clock(const mixer *mix, slot *voice) {
     if (runs && voice->play.state != PLAYHEAD_MOVING)
         runs = line_up(mix, voice);
     clock->is_stopped = !runs;
-    clock->has_changed |= runs == was_stopped;
+    clock->has_changed |= runs == was_stopped || voice->root->clock->has_changed;
 }
 
 void bell_group_begin_block(mixer *mix, slot *voice) {
@@ -107,8 +107,8 @@ static void take_input(mixer *mix, slot *voice) {
 // Whether a block would change nothing in it.
 static bool is_at_rest(const mixer *mix, const slot *voice) {
     return !voice->group.input && voice->group.is_at_rest && is_steady(mix, voice) && !voice->motion.paused &&
-           !voice->speed_has_changed && !voice->coast_blocks &&
-           !voice->motion.values[MOTION_PAN].frames_left && !bell_routes_frames_left(&voice->pan);
+           !voice->speed_has_changed && !voice->motion.values[MOTION_PAN].frames_left &&
+           !bell_routes_frames_left(&voice->pan);
 }
 
 void bell_groups_end_block(mixer *mix) {

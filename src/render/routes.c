@@ -180,8 +180,8 @@ static block_gain bypass(mixer *mix, const panner *pan, const float *samples, co
 
 // The route's gain starts from where the last block left it, so an edit of the graph cannot click.
 static block_gain gain_of_route(mixer *mix, const panner *pan, const float *shown_samples,
-                                panner_route *route, float voice_gain) {
-    const block_gain weight = gain_of_ramp(&route->weight);
+                                panner_route *route, float voice_gain, uint32_t clock_frames) {
+    const block_gain weight = {bell_ramp_at(&route->weight, 0), bell_ramp_at(&route->weight, clock_frames)};
     const block_gain share = {weight.first * voice_gain, weight.next * voice_gain};
     const block_gain path = bypass(mix, pan, shown_samples, route, share);
     const float first = share.first * (route->gain == ROUTE_IS_SILENT ? path.first : route->gain);
@@ -217,12 +217,13 @@ static void mix_sends(mixer *mix, panner *pan, const float *samples, float gain,
         mix_bus *bus = send->route.bus;
         const bool is_fed = samples && bell_bus_takes_sound(bus);
         if (is_fed && send->is_pre_fader) {
-            const block_gain level = times(gain_of_route(mix, pan, NULL, &send->route, gain), outer);
+            const block_gain level =
+                times(gain_of_route(mix, pan, NULL, &send->route, gain, clock_frames), outer);
             bell_panner_add_send(mix, pan, matrix, samples, bus->input, level.first, level.next);
             bus->is_fed = true;
         } else if (is_fed) {
             add_panned(mix, pan, samples, bus,
-                       times(gain_of_route(mix, pan, NULL, &send->route, panned_gain), outer));
+                       times(gain_of_route(mix, pan, NULL, &send->route, panned_gain, clock_frames), outer));
         }
         if (advance_route(&send->route, is_fed, clock_frames))
             *send = pan->annex->sends[--pan->send_count];
@@ -235,7 +236,8 @@ void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, 
         panner_route *route = &pan->routes[i];
         const bool is_fed = samples && bell_bus_takes_sound(route->bus);
         if (is_fed)
-            add_panned(mix, pan, samples, route->bus, gain_of_route(mix, pan, samples, route, panned_gain));
+            add_panned(mix, pan, samples, route->bus,
+                       gain_of_route(mix, pan, samples, route, panned_gain, clock_frames));
         if (advance_route(route, is_fed, clock_frames))
             *route = pan->routes[--pan->route_count];
     }
@@ -269,6 +271,22 @@ void bell_group_input_add(const mixer *mix, group_input *input, uint32_t channel
             mix->kernels.mix.add(input->samples + i % channel_count * BELL_BLOCK_FRAMES,
                                  samples + i / channel_count * BELL_BLOCK_FRAMES, matrix[i] * gain, 0);
     input->is_fed = true;
+}
+
+static void hurry(panner_route *route, uint32_t frame_count) {
+    if (route->weight.frames_left > frame_count)
+        bell_ramp_to(&route->weight, route->weight.target, frame_count);
+}
+
+bool bell_routes_hurry(const mixer *mix, panner *pan) {
+    bool is_heard = false;
+    for (const panner_route *route = pan->routes; route < pan->routes + pan->route_count; route++)
+        is_heard |= route->weight.frames_left && !route->own_bus->clock.is_stopped;
+    for (uint32_t i = 0; is_heard && i < pan->route_count; i++)
+        hurry(&pan->routes[i], mix->config.smooth_frames);
+    for (uint32_t i = 0; is_heard && i < pan->send_count; i++)
+        hurry(&pan->annex->sends[i].route, mix->config.smooth_frames);
+    return is_heard;
 }
 
 static void finish_route(panner_route *route, uint32_t smooth_frames) {

@@ -38,6 +38,10 @@ void bell_routes_place_sends(panner *pan, const wire_placement *placement);
 /// Drops any route or send to a bus or from it.
 void bell_routes_forget_bus(panner *pan, const mix_bus *bus);
 
+/// For a voice whose bus has stopped: whether it is still fading out of an earlier bus that runs. It must
+/// then run on until that is over, so its crossfades are cut down to a smoothing.
+bool bell_routes_hurry(const mixer *mix, panner *pan);
+
 /// Pans a block of planar channels, times `gain`, into the buses, and moves on by a block. NULL is silence.
 /// Crossfades move on by `clock_frames`, the frames of it for which the voice's clock runs.
 void bell_routes_mix(mixer *mix, panner *pan, const float *samples, float gain, uint32_t clock_frames);

@@ -350,7 +350,6 @@ static void coast(mixer *mix, slot *voice) {
     mix_block(mix, voice);
     bell_motion_change_clock(&voice->motion, bell_slot_next_tick(mix, voice), bell_slot_now(mix, voice));
     voice->clock = stopped;
-    voice->coast_blocks--;
 }
 
 // While only its groups wait, a part's glides go on, as those of a paused voice do.
@@ -359,6 +358,9 @@ static void stand_still(mixer *mix, slot *voice) {
         bell_chain_stand_still(mix, voice->chain);
     if (voice->root->clock->is_stopped) {
         bell_slot_finish_smoothing(mix, voice);
+        // It may have come from another bus, and will go on in mid-sound.
+        if (voice->bus && voice->play.state == PLAYHEAD_MOVING)
+            voice->bus->was_sounding = true;
         return;
     }
     follow_pan(mix, voice);
@@ -368,11 +370,11 @@ static void stand_still(mixer *mix, slot *voice) {
 
 void bell_slot_mix(mixer *mix, slot *voice) {
     bell_slot_leave_shortcut(voice);
+    const bool is_leaving = voice->root->clock->is_stopped && bell_routes_hurry(mix, &voice->pan);
     if (!voice->clock->is_stopped) {
-        voice->coast_blocks = 0;
         mix_block(mix, voice);
         open_shortcut(mix, voice, bell_slot_next_tick(mix, voice));
-    } else if (voice->coast_blocks) {
+    } else if (is_leaving && !voice->parent) {
         coast(mix, voice);
     } else {
         stand_still(mix, voice);

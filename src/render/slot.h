@@ -67,7 +67,6 @@ typedef struct slot {
     uint64_t anchor_tick;
     uint64_t loop_end_tick; ///< When its loop is to be taken off, or BELL_NEVER.
     mix_bus *bus;           ///< Its own, or NULL once that has gone.
-    uint32_t coast_blocks;  ///< It has moved to a paused bus, and runs on while it fades out of the old one.
     uint32_t tail_blocks;   ///< How much silence the low-pass and the HRTF delay still need.
     effect_chain *chain;
     tap_set *taps;

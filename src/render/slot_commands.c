@@ -75,7 +75,7 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     voice->starts_cold = command->starts_cold;
     voice->ends_cold = command->ends_cold;
     voice->loop_end_tick = BELL_NEVER;
-    voice->coast_blocks = voice->smoothing_bits = 0;
+    voice->smoothing_bits = 0;
     voice->is_ringing = false;
     voice->tail_blocks = voice->drain_blocks = 0;
     voice->chain = NULL;
@@ -108,16 +108,10 @@ void bell_slot_set_bus(mixer *mix, slot *voice, mix_bus *bus) {
 }
 
 static void set_routes(mixer *mix, slot *voice, const wire_route *command) {
-    wire_route route = *command;
-    mix_bus *bus = mix->resources[route.own_bus_resource];
-    if (bus && bus != voice->bus && !voice->parent) {
-        if (!bell_bus_takes_sound(bus) && !voice->clock->is_stopped) {
-            route.fade_frames = bell_min32(route.fade_frames, mix->config.smooth_frames);
-            voice->coast_blocks = (route.fade_frames + BELL_BLOCK_FRAMES - 1) / BELL_BLOCK_FRAMES;
-        }
+    mix_bus *bus = mix->resources[command->own_bus_resource];
+    if (bus && bus != voice->bus && !voice->parent)
         bell_slot_set_bus(mix, voice, bus);
-    }
-    bell_routes_set(mix, &voice->pan, &route);
+    bell_routes_set(mix, &voice->pan, command);
 }
 
 // Control gives a smoothing as many ticks as take its usual time.

@@ -130,6 +130,51 @@ static void sound_that_came_to_a_silent_paused_bus_fades_in(void **state) {
     }
 }
 
+static void a_voice_that_moves_to_a_bus_as_it_pauses_fades_out(void **state) {
+    const double times[][2] = {{0.1, 0.3}, {0.3, 0.3}, {0.35, 0.3}, {0.35, 0.01}, {0.3, 0.01}};
+    write_clips(*state);
+    for (size_t i = 0; i < 2 * sizeof times / sizeof *times; i++) {
+        char text[256];
+        snprintf(text, sizeof text,
+                 "{'at': 0, 'play': '%s', 'loop': true, 'key': 'k', 'bus': 'ui'},"
+                 "{'at': 0.3, 'set': 'k', 'bus': 'guns', 'fade': %g}",
+                 i % 2 ? "dialled" : "half", times[i / 2][1]);
+        stage *scene = render_paused(*state, text, times[i / 2][0], 1);
+        assert_at_most(stage_step(scene, LEFT, 1, 2 * RATE), 2 * 0.5 / SMOOTH_FRAMES);
+        assert_true(stage_peak(scene, LEFT, 20000, RATE) == 0);
+        assert_near(stage_at(scene, RATE + RESUMED + SMOOTH_FRAMES, LEFT), 0.5, 1e-6);
+        stage_close(scene);
+    }
+}
+
+static void a_crossfade_between_buses_is_a_straight_line_at_any_rate(void **state) {
+    write_clips(*state);
+    for (int octave = -2; octave <= 1; octave++) {
+        char text[512];
+        const double rate = pow(2, octave);
+        snprintf(text, sizeof text,
+                 "{'at': 0, 'set_bus': 'sfx', 'rate': %g}, {'at': 0, 'set_bus': 'hall', 'volume': 0}," HUM
+                 ", {'at': 0.5, 'set': 'k', 'bus': 'hall', 'fade': 0.2}",
+                 rate);
+        stage *scene = render_timeline(*state, text);
+        assert_near(stage_step(scene, LEFT, 24000, 24000 + (uint32_t)(8000 / rate)), 0.5 * rate / 9600, 1e-6);
+        stage_close(scene);
+    }
+}
+
+static void a_resume_in_the_midst_of_a_long_pause_fade_does_not_click(void **state) {
+    write_clips(*state);
+    stage *scene = render_paused(*state,
+                                 "{'at': 0, 'play': 'half', 'loop': true, 'bus': 'ui'}, {'at': 0.271, "
+                                 "'set_bus': 'ui', 'parent': 'sfx'},"
+                                 "{'at': 0.272, 'set_bus': 'ui', 'paused': true, 'fade': 0.3}, {'at': 0.472, "
+                                 "'set_bus': 'ui', 'paused': false}",
+                                 0.136, 0.472);
+    assert_true(stage_step(scene, LEFT, 1, RATE) < 2 * 0.5 / SMOOTH_FRAMES);
+    assert_near(stage_at(scene, RATE, LEFT), 0.5, 1e-6);
+    stage_close(scene);
+}
+
 static void what_is_silenced_in_a_pause_stays_silent(void **state) {
     const char *const changes[] = {"'stop': 'k'",
                                    "'stop': 'k', 'fade': 1",
@@ -254,6 +299,7 @@ static void music_stays_on_the_bus_of_its_track(void **state) {
                  {"'play_stinger': 'jingle'", 0.25f},
                  {"'play_music': 'theme', 'restart': true", 0},
                  {"'play_music': 'list'", 0},
+                 {"'play_music': 'jingles', 'crossfade': 0", 0.25f},
                  {"'play_music': 'quarter', 'bridge': 'short'", 0},
                  {"'play_music': 'quarter', 'crossfade': 0", 0.25f}};
     write_clips(*state);
@@ -262,7 +308,8 @@ static void music_stays_on_the_bus_of_its_track(void **state) {
         snprintf(text, sizeof text,
                  "'seconds': 1, 'buses': {'score': {'parent': 'music'}}, 'tracks': {"
                  "'theme': {'clip': 'half', 'bus': 'score'}, 'jingle': {'clip': 'quarter', 'bus': 'ui'},"
-                 "'list': {'playlist': ['short', 'half']}}, 'timeline': [{'at': 0, 'play_music': 'theme'},"
+                 "'jingles': {'playlist': ['jingle']}, 'list': {'playlist': ['short', 'half']}}, 'timeline': "
+                 "[{'at': 0, 'play_music': 'theme'},"
                  "{'at': 0.1, %s}, {'at': 0.5, 'set_bus': 'score', 'paused': true}]",
                  cases[i].action);
         stage *scene = render_fields(*state, text);
@@ -299,6 +346,9 @@ int main(void) {
         stage_test(a_fade_scales_with_the_rate_and_a_slider_does_not),
         stage_test(the_getter_and_the_ranking_follow_a_frozen_fade),
         temp_folder_test(sound_that_came_to_a_silent_paused_bus_fades_in),
+        temp_folder_test(a_voice_that_moves_to_a_bus_as_it_pauses_fades_out),
+        temp_folder_test(a_crossfade_between_buses_is_a_straight_line_at_any_rate),
+        temp_folder_test(a_resume_in_the_midst_of_a_long_pause_fade_does_not_click),
         temp_folder_test(what_is_silenced_in_a_pause_stays_silent),
         temp_folder_test(a_second_stop_ends_a_frozen_fade),
         cmocka_unit_test(stopping_the_voices_of_a_paused_bus_drops_its_tails),

@@ -35,8 +35,8 @@ static bell_result begin_change(bell_engine *engine, const char *name, const bel
     return bell_music_attach(engine, &music);
 }
 
-// Gives a play that names no bus that of its track, or else, if it `stays`, that of the channel's. Without
-// one, a performance plays on "music".
+// Gives a play that names no bus that of its track or a playlist's first, or else, if it `stays`, that of the
+// channel's. Without one, a performance plays on "music".
 static bell_result choose_bus(bell_engine *engine, const music_channel *channel, const char *name, bool stays,
                               bell_music_options *options) {
     const music_track *track = bell_track_find(engine, name);
@@ -44,6 +44,10 @@ static bell_result choose_bus(bell_engine *engine, const music_channel *channel,
     present = present ? present : bell_channel_heard(engine, channel);
     if (!options->bus.id && track)
         options->bus = track->options.bus;
+    const music_track *first =
+        track && track->options.playlist ? bell_track_find(engine, track->options.playlist[0]) : NULL;
+    if (!options->bus.id && first)
+        options->bus = first->options.bus;
     if (!options->bus.id && stays && present && bell_bus_get_name(engine, present->options.bus))
         options->bus = present->options.bus;
     return bell_kit_blame(engine, "track", name, bell_music_check_bus(engine, options->bus));
