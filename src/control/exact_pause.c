@@ -44,6 +44,8 @@ bell_result bell_kit_set_bus_paused(bell_engine *engine, bell_bus handle, bool p
     bus->pause_offset = paused ? (uint8_t)offset : 0;
     if (!paused && lost && seconds != 0 && may_slip(engine, bus)) {
         bus_level *rate = &bus->values[BUS_RATE];
+        bus_clock *clock = &engine->buses.clocks[bell_handle_index(handle.id)];
+        clock->top_rate = bell_maxf(clock->top_rate, 2 * clock->rate);
         bell_bus_move(engine, bus, rate, LINE_SHARE, 1 - 2 * (float)lost / WIRE_SLIP_FRAMES, 0);
         bell_bus_move(engine, bus, rate, LINE_SHARE, 1, WIRE_SLIP_FRAMES);
     }

@@ -32,7 +32,7 @@ static void speak(stage *scene, float amplitude, uint32_t frame_count) {
 }
 
 static double db_at(const stage *scene, uint32_t frame) {
-    return 20 * log10(stage_at(scene, frame, LEFT));
+    return 20 * log10((double)stage_at(scene, frame, LEFT));
 }
 
 static void it_takes_off_its_depth_at_any_level_and_keeps_its_times(void **state) {

@@ -288,7 +288,7 @@ static void added_markers_are_listed_and_bad_ones_refused(void **state) {
     const bell_clip clip = stage_stairs(scene, 4800);
     char label[201] = "";
     for (size_t i = 0; i < 100; i++)
-        memcpy(label + 2 * i, "\xC3\xA9", 2);
+        memcpy(label + 2 * i, "\xC3\xA9", 3);
     assert_ok(
         bell_clip_set_markers(scene->engine, clip, &(bell_timed_marker){.seconds = 0.05, .label = label}, 1));
     const bell_timed_marker bad[] = {

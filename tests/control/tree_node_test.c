@@ -299,7 +299,7 @@ static void a_scatter_starts_its_child_at_random_times_until_it_is_released(void
     stage_run(rig->scene, 10 * RATE);
     assert_ok(bell_voice_release(rig->engine, voice));
     stage_run(rig->scene, RATE);
-    uint32_t onsets[200], shortest = RATE, longest = 0;
+    uint32_t onsets[200] = {0}, shortest = RATE, longest = 0;
     const uint32_t count = find_onsets(rig->scene, onsets, 200);
     assert_near(count, 100, 12);
     for (uint32_t i = 1; i < count; i++) {

@@ -39,7 +39,8 @@ static stage *start(uint64_t seed, bool has_effects, bell_voice *voice) {
 }
 
 static uint64_t first_seed(void) {
-    return getenv("BELL_SEED") ? strtoull(getenv("BELL_SEED"), NULL, 10) : 1;
+    const char *text = getenv("BELL_SEED");
+    return text ? strtoull(text, NULL, 10) : 1;
 }
 
 static void expect_same(const stage *a, const stage *b, uint32_t first, double tolerance, uint64_t seed) {
@@ -73,7 +74,7 @@ static void a_stall_of_a_second_changes_nothing(void **state) {
         stage_close(steady);
         stage_close(stalling);
     }
-    assert_at_least(audible_count, TREE_COUNT / 3);
+    assert_at_least(audible_count, TREE_COUNT / 3.0);
 }
 
 static void a_virtual_tree_comes_back_in_the_right_place(void **state) {

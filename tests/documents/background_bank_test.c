@@ -486,7 +486,7 @@ static void trees_are_copied_over_many_updates_and_appear_in_one(void **state) {
     for (uint32_t nap_count = 0; memory.counter.live_bytes < before + node_bytes; mock_nap(nap_count++)) {
         const size_t last = memory.counter.live_bytes;
         assert_true(is_loading(engine, bank));
-        assert_at_most(memory.counter.live_bytes, last + node_bytes / 4);
+        assert_at_most(memory.counter.live_bytes, last + node_bytes / 4.0);
         assert_true(!bell_list_cues(engine, NULL, 0) && !bell_list_clips(engine, NULL, 0));
     }
     AWAIT(!is_loading(engine, bank));

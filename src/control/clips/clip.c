@@ -219,6 +219,7 @@ bell_result bell_clip_hold(bell_engine *engine, bell_clip clip) {
 
 static void remove_entry(bell_engine *engine, clip_entry *entry) {
     bell_pool_remove(&engine->clips.pool, entry->record->handle.id);
+    engine->clips.generation++;
     if (entry->owns_name)
         bell_table_remove(&engine->clips.names, BELL_NAME_KEY(entry->name));
     abandon(engine, entry->record);

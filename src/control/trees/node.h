@@ -147,6 +147,8 @@ bool bell_trees_are_equal(const sound_tree *a, const sound_tree *b);
 /// Renders each recipe in the form in which it usually plays.
 bell_result bell_tree_render(bell_engine *engine, sound_tree *tree);
 
+// free.c
+
 /// NULL is allowed.
 void bell_tree_free(bell_engine *engine, sound_tree *tree);
 

@@ -173,7 +173,7 @@ static double glide_of(const bell_engine *engine, const playing_tree *tree, doub
 static bell_result plan_once(bell_engine *engine, playing_tree *tree, bool looks_ahead) {
     voice_record *voice = tree->voice;
     group_root *whole = &tree->whole;
-    const double bus_rate = fmax(bell_voice_clock(engine, voice)->rate, MIN_RATE),
+    const double bus_rate = bell_maxf(bell_voice_clock(engine, voice)->rate, MIN_RATE),
                  glide = glide_of(engine, tree, bus_rate),
                  lead = (double)engine->pace.lead_frames / engine->config.rate;
     const bool was_submix = whole->group.input_resource;

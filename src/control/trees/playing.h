@@ -9,7 +9,7 @@ struct playing_tree;
 
 /// Gets all that a play of a cue's tree needs, and the clip to play. The cue must have been surveyed.
 bell_result bell_tree_prepare(bell_engine *engine, cue_record *cue, bool is_made_to_loop, uint64_t seed,
-                              struct playing_tree **tree, clip_record **clip);
+                              struct playing_tree **made, clip_record **clip);
 
 /// Gives that to the voice that has been made.
 void bell_tree_begin(bell_engine *engine, struct playing_tree *tree, voice_record *voice);

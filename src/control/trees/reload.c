@@ -2,10 +2,10 @@
 #include "control/trees/run.h"
 
 static bool have_same_takes(const cue_record *a, const cue_record *b) {
-    const size_t plan_bytes = a->plan ? bell_recipe_plan_bytes(a->plan) : 0;
-    return a->take_digest == b->take_digest &&
-           plan_bytes == (b->plan ? bell_recipe_plan_bytes(b->plan) : 0) &&
-           (!a->plan || !memcmp(a->plan, b->plan, plan_bytes));
+    if (a->take_digest != b->take_digest || !a->plan || !b->plan)
+        return a->take_digest == b->take_digest && a->plan == b->plan;
+    const size_t plan_bytes = bell_recipe_plan_bytes(a->plan);
+    return plan_bytes == bell_recipe_plan_bytes(b->plan) && !memcmp(a->plan, b->plan, plan_bytes);
 }
 
 static bool have_same_shape(const cue_record *a, const cue_record *b) {

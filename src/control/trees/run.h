@@ -228,7 +228,7 @@ bell_result bell_run_plan_children(tree_run *run, const stage *inside, double be
 // scatter.c
 
 /// The same for a scatter.
-bell_result bell_scatter_plan(tree_run *run, const stage *inside, double begin, bool *is_done);
+bell_result bell_scatter_plan(tree_run *run, const stage *on, double begin, bool *is_done);
 
 // leaf.c
 

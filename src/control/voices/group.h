@@ -71,10 +71,10 @@ bell_result bell_group_clip(bell_engine *engine, uint32_t channel_count, clip_re
 void bell_group_catch_up(const bell_engine *engine, voice_record *group);
 
 /// Makes a group a submix once it has effects or taps.
-bell_result bell_group_follow_inserts(bell_engine *engine, voice_record *group);
+bell_result bell_group_follow_inserts(bell_engine *engine, voice_record *voice);
 
 /// Ends a group that will have no more parts, once its effects have rung out.
-void bell_group_finish(bell_engine *engine, voice_record *group);
+void bell_group_finish(bell_engine *engine, voice_record *voice);
 
 /// Makes a part, and points `*holder` to it until it ends.
 bell_result bell_part_add(bell_engine *engine, const part_request *request, voice_record **holder);

@@ -80,7 +80,7 @@ static void release(bell_engine *engine, voice_record *voice) {
 // none, the position is still as of the part's start.
 RARE static void release_part(bell_engine *engine, voice_record *part) {
     const uint32_t fraction = (uint32_t)part->extras->part->group->motion.position;
-    if (engine->acknowledged >= bell_voice_slot(engine, part)->start_sequence) {
+    if (engine->acknowledged >= engine->slots.records.items[part->slot].start_sequence) {
         bell_voice_catch_up(engine, part);
         voice_motion *motion = &part->motion;
         if (fraction && motion->start_frame <= part->motion_frame) {

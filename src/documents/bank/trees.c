@@ -186,7 +186,7 @@ static bool read_settings(arena *memory, const field *at, bell_node_options *nod
     node->effects = chain;
     EACH_ITEM (effect, &effects) {
         const field response = bell_field(&effect, "response");
-        if (response.value && !(chain[effect.index].response = bell_number_tree_clip(&response)).id)
+        if (chain && response.value && !(chain[effect.index].response = bell_number_tree_clip(&response)).id)
             return false;
         node->effect_count++;
     }

@@ -96,7 +96,7 @@ static heap_block *find(const heap *self, size_t bytes, size_t alignment) {
 static heap_block *extend(heap *self, size_t bytes) {
     heap_block *block = self->end;
     const size_t last = block ? block_before(block)->bytes : 0, spare = last & IS_FREE ? last - IS_FREE : 0;
-    if (spare < bytes) {
+    if (!block || spare < bytes) {
         const size_t page_count = (bytes - spare + GRAIN) / HEAP_PAGE_BYTES + 1;
         size_t added = page_count * HEAP_PAGE_BYTES;
         void *pages = self->grow(page_count);

@@ -183,7 +183,7 @@ static bool read_modifiers(conversion *it, const char **format, va_list *argumen
     }
     size_t byte_count = 0;
     for (; **format && strchr("ljzt", **format); ++*format)
-        byte_count += **format == 'j' ? sizeof(intmax_t) : sizeof(long);
+        byte_count += **format == 'j' ? sizeof(intmax_t) : **format == 'l' ? sizeof(long) : sizeof(size_t);
     return byte_count >= sizeof(uint64_t);
 }
 
