@@ -67,12 +67,8 @@ bell_result bell_control_create(const bell_engine_options *given, bell_engine **
 }
 
 void bell_control_announce_closing(bell_engine *engine) {
-    const handle_pool *cues = &engine->cues.pool;
-    for (uint32_t index = 0; index < cues->entries.count; index++) {
-        const cue_record *cue = cues->entries.items[index].item;
-        if (cue)
-            (void)bell_cue_stop(engine, cue->name, 0);
-    }
+    if (engine->cues.hooks)
+        engine->cues.hooks->stop_loops(engine);
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_CLOSING});
 }
 
@@ -80,7 +76,8 @@ void bell_control_destroy(bell_engine *engine) {
     bell_kits_destroy(engine);
     bell_voices_destroy(engine);
     bell_markers_destroy(engine);
-    bell_cues_destroy(engine);
+    if (engine->cues.hooks)
+        engine->cues.hooks->destroy(engine);
     bell_dials_destroy(engine);
     bell_slots_destroy(engine);
     bell_world_destroy(engine);

@@ -48,7 +48,8 @@ void bell_control_receive(bell_engine *engine, const wire_report *report) {
 
 void bell_control_advance(bell_engine *engine) {
     bell_pace_measure(engine, bell_get_lead_frames(engine));
-    bell_cues_advance(engine);
+    if (engine->cues.hooks)
+        engine->cues.hooks->advance(engine);
     bell_voices_advance_overtaken(engine);
     bell_clips_advance(engine);
     bell_streams_advance(engine);

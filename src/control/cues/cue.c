@@ -164,6 +164,7 @@ static bell_result survey_all(bell_engine *engine, cue_batch *batch) {
 
 static bell_result prepare_all(bell_engine *engine, cue_batch *batch) {
     const uint32_t count = (uint32_t)batch->count;
+    engine->cues.hooks = &bell_cue_hooks;
     if (!batch->changes || !bell_table_reserve(&batch->seen, &engine->allocator, count) ||
         !bell_table_reserve(&engine->cues.names, &engine->allocator, count) ||
         !bell_pool_reserve(&engine->cues.pool, &engine->allocator, count))
@@ -349,30 +350,4 @@ size_t bell_list_cues(const bell_engine *engine, const char **names, size_t capa
             names[count++] = cue->name;
     }
     return engine ? engine->cues.pool.live_count : 0;
-}
-
-static void leave_hitch_out(const bell_engine *engine, cooldown_start *start) {
-    const double heard_time = engine->time - engine->elapsed_seconds + engine->pace.hitch_seconds;
-    if (start->update_count == engine->pace.update_count && start->time < heard_time)
-        start->time = heard_time;
-}
-
-void bell_cues_advance(bell_engine *engine) {
-    for (uint32_t index = 0; engine->pace.hitch_seconds > 0 && index < engine->cues.pool.entries.count;
-         index++) {
-        cue_record *cue = engine->cues.pool.entries.items[index].item;
-        if (cue) {
-            leave_hitch_out(engine, &cue->last_one_shot);
-            leave_hitch_out(engine, &cue->last_local);
-        }
-    }
-}
-
-void bell_cues_destroy(bell_engine *engine) {
-    cue_store *store = &engine->cues;
-    for (uint32_t index = 0; index < store->pool.entries.count; index++)
-        if (store->pool.entries.items[index].item)
-            bell_cue_drop(engine, store->pool.entries.items[index].item);
-    bell_pool_free(&store->pool, &engine->allocator);
-    bell_table_free(&store->names, &engine->allocator);
 }

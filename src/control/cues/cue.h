@@ -94,8 +94,18 @@ typedef struct cue_extras {
     cue_link link;
 } cue_extras;
 
+/// The engine's calls to its cues.
+typedef struct cue_hooks {
+    /// After a hitch, starts the cooldowns of that frame's plays from when they are heard.
+    void (*advance)(bell_engine *engine);
+    void (*stop_loops)(bell_engine *engine);
+    void (*destroy)(bell_engine *engine); ///< After the voices are destroyed.
+} cue_hooks;
+
 /// All zero but for the default rules is an empty store.
 typedef struct cue_store {
+    const cue_hooks
+        *hooks; ///< NULL until a cue is declared, so that a game with none links no code for them.
     handle_pool pool;
     id_table names;
     bell_cue_options default_rules;
@@ -104,7 +114,7 @@ typedef struct cue_store {
     uint64_t generation;       ///< Counts the times that a name has been given or taken.
     uint64_t trial_generation; ///< Outdates surveys alone, around a declaration that may yet fail.
     struct playing_tree *first_tree, *last_tree; ///< In order of their plays.
-    /// An update's two steps for those. They are set by the first, so that a game with no cues links neither.
+    /// An update's two steps for those. They are set by the first.
     void (*advance_trees)(bell_engine *engine), (*plan_trees)(bell_engine *engine);
     uint32_t one_shot_count, local_one_shot_count; ///< The second are among the first.
     /// Inside bell_kit_try_cues: the end of the list of replaced cues, which are kept for a rollback.
@@ -142,13 +152,9 @@ bell_result bell_cue_blame(bell_engine *engine, const char *name, bell_result re
 /// Gives up a reference. The last one frees the record.
 void bell_cue_drop(bell_engine *engine, cue_record *cue);
 
-// cue.c
+// hooks.c
 
-/// After a hitch, starts the cooldowns of that frame's plays from when they are heard.
-void bell_cues_advance(bell_engine *engine);
-
-/// Call it after the voices are destroyed.
-void bell_cues_destroy(bell_engine *engine);
+extern const cue_hooks bell_cue_hooks;
 
 // takes.c
 

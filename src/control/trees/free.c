@@ -1,5 +1,4 @@
-// Frees a tree. Every engine calls this, so it stands apart from the code that a game with no trees need not
-// link.
+// Frees a tree.
 #include "control/engine.h"
 #include "control/trees/node.h"
 
