@@ -4,13 +4,13 @@
 #define BELL_WIRE_FEED_H
 
 #include "base/assert.h"
+#include "wire/samples.h"
 
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum {
-    WIRE_WINDOW_FRAMES = 8192,
     WIRE_WINDOW_COUNT = 12
 };
 

@@ -4,12 +4,20 @@
 
 #include <bellcote/decoder.h>
 
+/// How fine a file's samples are, which decides how they are kept by default.
+typedef enum sample_depth {
+    DEPTH_LOSSY,   ///< They come from a lossy decoder, or from a synthesizer such as a tracker's.
+    DEPTH_16_BITS, ///< Or fewer, so that they are exact in 16.
+    DEPTH_DEEPER,
+} sample_depth;
+
 /// What a file holds, within the limits of base.h. The arrays belong to the decoder.
 typedef struct audio_facts {
     const char *format; ///< A string literal: "wav", "aiff", "vorbis", "opus", "flac" or "mp3".
     uint32_t rate, channel_count;
     uint32_t speaker_mask; ///< A bit for each channel, as in WAV. The channels come in the bits' order.
     uint32_t frame_count;  ///< Exact, and may be 0.
+    sample_depth depth;
     uint32_t loop_count, marker_count;
     const bell_loop *loops;
     const bell_marker *markers;

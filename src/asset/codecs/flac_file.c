@@ -45,6 +45,7 @@ bell_result bell_flac_read_header(flac_file *file, file_decoder *decoder, const 
     // 20 bits of rate, 3 of channels, 5 of sample size and 36 of length.
     const uint64_t format = bell_number(file->header + 18, 8, true);
     file->claimed_frames = format & 0xFFFFFFFFF;
+    decoder->facts.depth = (format >> 36 & 31) + 1 > 16 ? DEPTH_DEEPER : DEPTH_16_BITS;
     return bell_facts_set_format(decoder, "flac", (uint32_t)(format >> 44), (uint32_t)(format >> 41 & 7) + 1);
 }
 

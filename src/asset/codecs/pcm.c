@@ -172,6 +172,8 @@ bell_result bell_pcm_open(file_decoder *decoder, const pcm_layout *layout) {
     if (!is_decodable(layout))
         return BELL_FAIL_DAMAGED(decoder, decoder->facts.format,
                                  "its sample size does not suit its encoding");
+    const bool is_deep = !bell_pcm_is_adpcm(layout) && layout->block_bytes > 2 * layout->channel_count;
+    decoder->facts.depth = is_deep ? DEPTH_DEEPER : DEPTH_16_BITS;
     const uint32_t batch_bytes = layout->block_bytes * (bell_pcm_is_adpcm(layout) ? 1 : BATCH_FRAMES);
     const uint32_t batch_frames = (uint32_t)bell_pcm_frame_count(layout, batch_bytes);
     const size_t sample_count = (size_t)batch_frames * layout->channel_count;
