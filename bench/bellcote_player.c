@@ -75,8 +75,9 @@ static void start(player *face, uint32_t index, const voice_setup *voice) {
     if (self->setup.is_positioned) {
         options.placement = BELL_PLACEMENT_WORLD;
         options.source.position = voice->position;
+        options.source.occlusion = self->setup.has_lowpass;
         options.rate = voice->rate;
-    } else {
+    } else if (!self->setup.is_stereo) {
         options.placement = BELL_PLACEMENT_PANNED;
         options.pan = voice->pan;
     }
@@ -181,10 +182,8 @@ player *open_bellcote(const player_setup *setup) {
             bell_set_panning(engine, setup->is_binaural ? BELL_PANNING_HRTF : BELL_PANNING_EQUAL_POWER));
     move_listener(&self->face, (bell_vec3){0, 0, 0});
 
-    const uint32_t frame_count = CLIP_SECONDS * setup->clip_rate;
     for (size_t i = 0; i < CLIP_COUNT; i++)
-        require(engine, bell_clip_load_pcm(engine, setup->clips + i * frame_count, frame_count, 1,
-                                           setup->clip_rate, NULL, &self->clips[i]));
+        self->clips[i] = load_sound(engine, clip_of(setup, i));
     self->buses = allocate(setup->bus_count + 1, sizeof *self->buses);
     for (uint32_t i = 0; i < setup->bus_count; i++)
         self->buses[i] = add_bus(engine, "bus", i);

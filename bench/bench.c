@@ -90,33 +90,6 @@ FILE *create_temporary(char *path) {
     return file;
 }
 
-static void put(FILE *file, uint32_t number, int byte_count) {
-    for (int i = 0; i < byte_count; i++)
-        fputc((int)(number >> 8 * i & 0xFF), file);
-}
-
-void write_noise(char *path, uint32_t rate, uint32_t frame_count) {
-    FILE *file = create_temporary(path);
-    fputs("RIFF", file);
-    put(file, WAV_HEADER_BYTES - 8 + frame_count * WAV_FRAME_BYTES, 4);
-    fputs("WAVEfmt ", file);
-    const uint32_t format_bytes = 16, integer_format = 1, channel_count = 2, sample_bits = 16;
-    put(file, format_bytes, 4);
-    put(file, integer_format, 2);
-    put(file, channel_count, 2);
-    put(file, rate, 4);
-    put(file, rate * WAV_FRAME_BYTES, 4);
-    put(file, WAV_FRAME_BYTES, 2);
-    put(file, sample_bits, 2);
-    fputs("data", file);
-    put(file, frame_count * WAV_FRAME_BYTES, 4);
-    uint32_t seed = 1;
-    for (uint32_t i = 0; i < channel_count * frame_count; i++)
-        put(file, (uint32_t)(int32_t)uniform(&seed, INT16_MIN, INT16_MAX), 2);
-    if (fclose(file) != 0)
-        fail("cannot write %s", path);
-}
-
 void *allocate(size_t count, size_t item_bytes) {
     void *memory = calloc(count, item_bytes);
     if (!memory)

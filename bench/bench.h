@@ -11,8 +11,6 @@ enum {
     BLOCK_FRAMES = 128,
     TICKS_PER_SECOND = 60,
     TICK_FRAMES = RATE / TICKS_PER_SECOND,
-    WAV_HEADER_BYTES = 44,
-    WAV_FRAME_BYTES = 4,
     MAX_FIGURES = 6
 };
 
@@ -39,7 +37,8 @@ typedef struct outcome {
 typedef outcome workload_function(const bench_settings *settings, uint32_t size);
 
 /// The size is the number of voices.
-workload_function run_flat, run_cubic, run_sinc, run_binaural, run_crowd;
+workload_function run_flat, run_cubic, run_sinc, run_binaural, run_stereo, run_stereo_44k, run_44k,
+    run_lowpass, run_crowd;
 
 /// The size is the number of buses.
 workload_function run_binaural_buses, run_idle_buses;
@@ -95,9 +94,6 @@ bell_clip loop_clip(bell_engine *engine, const float *samples, uint32_t frame_co
 
 /// Makes a file and opens it for writing. `path` ends in XXXXXX, which become the rest of its name.
 FILE *create_temporary(char *path);
-
-/// Makes such a file of 16-bit stereo noise, as WAV.
-void write_noise(char *path, uint32_t rate, uint32_t frame_count);
 
 /// Zeroed memory, to be given to free.
 void *allocate(size_t count, size_t item_bytes);

@@ -123,6 +123,15 @@ static double worst_block_ns(const bench_settings *settings, const scene *game) 
     return worst;
 }
 
+// As they are held, in an engine that has no stream open yet.
+static uint64_t bytes_of_clips(const scene *game) {
+    player *idle = open_bellcote(&game->setup);
+    bell_status status = {.size = sizeof status};
+    require(bellcote_engine(idle), bell_get_status(bellcote_engine(idle), &status));
+    idle->close(idle);
+    return status.clip_bytes;
+}
+
 static double core_percent(double block_ns) {
     return 100 * block_ns * LAP_BLOCKS / 1e9;
 }
@@ -137,7 +146,7 @@ outcome run_game(const bench_settings *settings, uint32_t size) {
 
     performance ours = begin_with_full_reverbs(&game), peers = begin_performance(&game, open_openal);
     outcome result = race_performances(settings, &ours, &peers);
-    const double clip_bytes = (double)sizeof(float) * CLIP_COUNT * CLIP_SECONDS * CLIP_RATE;
+    const double clip_bytes = (double)bytes_of_clips(&game);
     result.unit = "block";
     result.ns *= game.setup.real_count * BLOCK_FRAMES;
     result.peer_ns *= game.setup.real_count * BLOCK_FRAMES;

@@ -3,7 +3,7 @@
 //
 // The game runs at 60 Hz by the clock. Times are elapsed ones, so a wait for a lock or for a core counts.
 // Each figure is the worst of a lap, in the lap where that was least, since other programs take cores too.
-#include "bench.h"
+#include "wav.h"
 
 #include <dirent.h>
 #include <limits.h>

@@ -53,7 +53,7 @@ static void start(player *face, uint32_t index, const voice_setup *voice) {
         if (voice->rate != 1)
             alSourcef(source, AL_PITCH, voice->rate);
         alSource3f(source, AL_POSITION, voice->position.x, voice->position.y, voice->position.z);
-    } else {
+    } else if (!self->setup.is_stereo) {
         // OpenAL has no pan, so the voice goes on the arc between the front speakers.
         alSource3f(source, AL_POSITION, 0.5f * voice->pan, 0, -sqrtf(1 - 0.25f * voice->pan * voice->pan));
     }
@@ -174,6 +174,24 @@ static void add_reverbs(openal_player *self) {
     alDeleteEffects(1, &effect);
 }
 
+// Its low-pass is a second-order shelf, here 40 dB deep.
+static void add_lowpasses(const openal_player *self) {
+    ALuint filter;
+    alGenFilters(1, &filter);
+    alFilteri(filter, AL_FILTER_TYPE, AL_FILTER_LOWPASS);
+    alFilterf(filter, AL_LOWPASS_GAINHF, 0.01f);
+    for (uint32_t i = 0; i < self->setup.voice_count; i++)
+        alSourcei(self->sources[i], AL_DIRECT_FILTER, (ALint)filter);
+    alDeleteFilters(1, &filter);
+}
+
+// It mixes these as fast as it mixes floats, or faster.
+static void fill_buffer(ALuint buffer, sound clip) {
+    const size_t byte_count = sizeof *clip.samples * clip.frame_count * clip.channel_count;
+    alBufferData(buffer, clip.channel_count == 2 ? AL_FORMAT_STEREO16 : AL_FORMAT_MONO16, clip.samples,
+                 (ALsizei)byte_count, (ALsizei)clip.rate);
+}
+
 static void write_name(openal_player *self, ALint resampler) {
     char version[32] = "?";
     sscanf(alGetString(AL_VERSION), "%*s ALSOFT %31s", version);
@@ -190,15 +208,17 @@ player *open_openal(const player_setup *setup) {
     self->setup = *setup;
     open_context(self);
 
-    const size_t frame_count = (size_t)CLIP_SECONDS * setup->clip_rate;
     alGenBuffers(CLIP_COUNT, self->buffers);
     for (size_t i = 0; i < CLIP_COUNT; i++)
-        alBufferData(self->buffers[i], AL_FORMAT_MONO_FLOAT32, setup->clips + i * frame_count,
-                     (ALsizei)(frame_count * sizeof(float)), (ALsizei)setup->clip_rate);
+        fill_buffer(self->buffers[i], clip_of(setup, i));
     const ALint resampler = find_resampler(setup->resampler);
     alGenSources((ALsizei)setup->voice_count, self->sources);
-    for (uint32_t i = 0; i < setup->voice_count; i++)
+    for (uint32_t i = 0; i < setup->voice_count; i++) {
         alSourcei(self->sources[i], AL_SOURCE_RESAMPLER_SOFT, resampler);
+        alSourcei(self->sources[i], AL_DIRECT_CHANNELS_SOFT, setup->is_stereo);
+    }
+    if (setup->has_lowpass)
+        add_lowpasses(self);
     if (setup->has_effects)
         add_reverbs(self);
     write_name(self, resampler);

@@ -2,7 +2,7 @@
 #ifndef BENCH_PLAYER_H
 #define BENCH_PLAYER_H
 
-#include "bench.h"
+#include "wav.h"
 
 enum {
     CLIP_COUNT = 64,
@@ -14,19 +14,27 @@ enum {
 static const float reverb_decay_seconds[REVERB_COUNT] = {1.2f, 2.5f};
 
 typedef struct player_setup {
-    const float *clips; ///< CLIP_COUNT mono clips of CLIP_SECONDS, end to end.
-    const char
-        *music_path; ///< A 16-bit stereo WAV file at `clip_rate` for up to STREAM_COUNT voices, or NULL.
+    const int16_t *clips;   ///< CLIP_COUNT clips of CLIP_SECONDS, end to end.
+    const char *music_path; ///< A file from write_noise for up to STREAM_COUNT voices, or NULL.
     uint32_t clip_rate;
     uint32_t voice_count;
     uint32_t real_count; ///< How many of the voices are mixed. Only Bellcote can mix fewer than all.
     uint32_t bus_count;  ///< Buses to share the voices among, or 0. Only Bellcote has them.
     bool is_positioned;  ///< By position with inverse distance, or else by pan.
+    bool is_stereo;      ///< The clips have two channels, and each goes straight to its speaker.
     bool is_binaural;
+    bool has_lowpass; ///< Every voice is behind a wall, which takes away its treble.
     bool has_effects; ///< Each bus sends to one of the reverbs in turn, and the output is limited.
     bell_resampler resampler;
     bell_isa isa;
 } player_setup;
+
+/// One of the clips.
+static inline sound clip_of(const player_setup *setup, size_t index) {
+    const uint32_t frame_count = CLIP_SECONDS * setup->clip_rate, channel_count = setup->is_stereo ? 2 : 1;
+    return (sound){setup->clips + index * frame_count * channel_count, frame_count, channel_count,
+                   setup->clip_rate};
+}
 
 typedef struct voice_setup {
     uint32_t clip, bus, offset_frames;

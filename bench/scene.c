@@ -14,12 +14,7 @@ enum {
 };
 
 scene make_scene(player_setup setup) {
-    const size_t sample_count = (size_t)CLIP_COUNT * CLIP_SECONDS * setup.clip_rate;
-    float *clips = allocate(sample_count, sizeof *clips);
-    uint32_t seed = 1;
-    for (size_t i = 0; i < sample_count; i++)
-        clips[i] = uniform(&seed, -1, 1);
-    setup.clips = clips;
+    setup.clips = make_noise((size_t)CLIP_COUNT * CLIP_SECONDS * setup.clip_rate * (setup.is_stereo ? 2 : 1));
     if (!setup.real_count)
         setup.real_count = setup.voice_count;
     return (scene){
@@ -38,6 +33,8 @@ void set_orbit(scene_voice *voice, float radius, float angle, float height, floa
 }
 
 void fill_with_orbits(scene *empty) {
+    // Two channels that no pan lowers would add up to more than full scale, and be limited.
+    const float share = empty->setup.is_stereo ? 0.5f : 1;
     uint32_t seed = 12345;
     for (uint32_t i = 0; i < empty->setup.voice_count; i++) {
         voice_setup *voice = &empty->voices[i].setup;
@@ -45,7 +42,7 @@ void fill_with_orbits(scene *empty) {
         voice->bus = empty->setup.bus_count ? i % empty->setup.bus_count : 0;
         voice->offset_frames = (i * 83 + 1) % (CLIP_SECONDS * empty->setup.clip_rate);
         voice->loops = true;
-        voice->gain = uniform(&seed, 0.01f, 0.02f);
+        voice->gain = uniform(&seed, 0.01f, 0.02f) * share;
         voice->pan = uniform(&seed, -1, 1);
         voice->rate = uniform(&seed, 0.8f, 1.25f);
         const float radius = uniform(&seed, 2, 20), angle = uniform(&seed, 0, 6.2831853f);

@@ -1,7 +1,7 @@
 // Cars whose engines are four loops, crossfaded and pitched by an RPM that moves in every update. One side
 // plays a tree for each car. The peer is Bellcote too, with the same loops as plain voices that the game
 // steers by hand.
-#include "bench.h"
+#include "wav.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -103,13 +103,11 @@ static void declare_car(bell_engine *engine, const bell_clip *clips) {
 }
 
 static void load_layers(bell_engine *engine, bell_clip *clips) {
-    float *noise = allocate(CLIP_FRAMES, sizeof *noise);
-    uint32_t seed = 1;
-    for (uint32_t layer = 0; layer < LAYER_COUNT; layer++) {
-        for (uint32_t i = 0; i < CLIP_FRAMES; i++)
-            noise[i] = uniform(&seed, -0.01f, 0.01f);
-        require(engine, bell_clip_load_pcm(engine, noise, CLIP_FRAMES, 1, RATE, NULL, &clips[layer]));
-    }
+    int16_t *noise = make_noise(LAYER_COUNT * CLIP_FRAMES);
+    for (size_t i = 0; i < LAYER_COUNT * CLIP_FRAMES; i++)
+        noise[i] /= 100;
+    for (size_t layer = 0; layer < LAYER_COUNT; layer++)
+        clips[layer] = load_sound(engine, (sound){noise + layer * CLIP_FRAMES, CLIP_FRAMES, 1, RATE});
     free(noise);
 }
 
