@@ -38,6 +38,8 @@ typedef struct host_health {
 struct bell_engine {
     bell_allocator allocator;
     bell_engine_options options; ///< Its pointers are cleared.
+    /// The decoders that the game has added, newest first. Any thread may read them.
+    custom_format *_Atomic custom_formats;
     wire_config config;
     kernel_table kernels; ///< For preparing resources and for analysis.
     struct engine_host *host;

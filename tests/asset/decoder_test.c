@@ -156,7 +156,7 @@ static void opening_reads_little_of_an_undamaged_file(void **state) {
         const file_content content = file_read(paths[i]);
         flaky_source source = flaky(content, 0);
         file_decoder *decoder;
-        assert_ok(bell_decode_open(&source.source, &allocator, &decoder, NULL));
+        assert_ok(bell_decode_open(&source.source, &(decode_setup){.allocator = &allocator}, &decoder, NULL));
         assert_at_most(source.bytes_read, 0.6 * (double)content.byte_count);
         bell_decode_close(decoder);
         free(content.bytes);
@@ -171,7 +171,8 @@ static bool survives_failed_read(const decoded *straight, uint32_t failing_read)
     flaky_source source = flaky(straight->content, failing_read);
     file_decoder *decoder = NULL;
     bell_error error;
-    bell_result result = bell_decode_open(&source.source, &allocator, &decoder, &error);
+    bell_result result =
+        bell_decode_open(&source.source, &(decode_setup){.allocator = &allocator}, &decoder, &error);
     if (result == BELL_OK)
         result =
             bell_decode_read(decoder, frame, BELL_COUNT_OF(samples), (float *[]){samples, samples}, &error);
@@ -206,7 +207,8 @@ static bell_result decode_counting(const char *path, counting_allocator *counter
     memory_source memory = bell_memory_source(content.bytes, content.byte_count);
     file_decoder *decoder = NULL;
     float *samples = NULL;
-    bell_result result = bell_decode_open(&memory.source, &counter->allocator, &decoder, NULL);
+    bell_result result =
+        bell_decode_open(&memory.source, &(decode_setup){.allocator = &counter->allocator}, &decoder, NULL);
     if (result == BELL_OK)
         result = bell_decode_whole(decoder, budget_bytes, progress, &samples, NULL);
     bell_free(&counter->allocator, samples);

@@ -15,7 +15,8 @@ decoded *decode_content(file_content content) {
     const bell_allocator allocator = bell_allocator_or_default(NULL);
     decoded *file = malloc(sizeof *file);
     *file = (decoded){.content = content, .memory = bell_memory_source(content.bytes, content.byte_count)};
-    file->result = bell_decode_open(&file->memory.source, &allocator, &file->decoder, &file->error);
+    file->result = bell_decode_open(&file->memory.source, &(decode_setup){.allocator = &allocator},
+                                    &file->decoder, &file->error);
     if (file->result == BELL_OK) {
         file->facts = bell_decode_facts(file->decoder);
         file->result = bell_decode_whole(file->decoder, BUDGET_BYTES, NULL, &file->samples, &file->error);

@@ -7,6 +7,7 @@
 #define BELL_ASSET_CODECS_CODEC_H
 
 #include "asset/codecs/audio_facts.h"
+#include "asset/codecs/decode_setup.h"
 #include "asset/codecs/tag_values.h"
 #include "asset/io/byte_reader.h"
 #include "base/error.h"
@@ -58,6 +59,8 @@ typedef struct file_marker {
 typedef struct file_decoder {
     audio_facts facts;
     bell_allocator allocator;
+    const custom_format *custom_formats;
+    const source_watch *watch;
     byte_reader reader;
     bell_error error; ///< Where formats and codecs record their failures.
     BELL_ARRAY(bell_loop) loops;

@@ -39,14 +39,16 @@ static bell_result read_headers(file_decoder *decoder) {
     return bell_facts_finish(decoder);
 }
 
-bell_result bell_decode_open(byte_source *source, const bell_allocator *allocator, file_decoder **decoder,
+bell_result bell_decode_open(byte_source *source, const decode_setup *setup, file_decoder **decoder,
                              bell_error *error) {
     const size_t window_bytes = (size_t)bell_min64(source->byte_count, BELL_PEEK_BYTES);
-    file_decoder *self = bell_allocate(allocator, sizeof *self + window_bytes);
+    file_decoder *self = bell_allocate(setup->allocator, sizeof *self + window_bytes);
     if (!self)
         return BELL_FAIL_MEMORY(error, "a decoder");
     *self = (file_decoder){
-        .allocator = *allocator,
+        .allocator = *setup->allocator,
+        .custom_formats = setup->custom_formats,
+        .watch = setup->watch,
         .reader = {.source = source, .end = source->byte_count, .window = (uint8_t *)(self + 1)},
         .gap_start = NOWHERE,
     };

@@ -6,7 +6,7 @@
 #define BELL_ASSET_DECODE_DECODER_H
 
 #include "asset/codecs/audio_facts.h"
-#include "asset/io/byte_source.h"
+#include "asset/codecs/decode_setup.h"
 
 /// One thread at a time may use it. Its memory does not grow with the length of the file.
 typedef struct file_decoder file_decoder;
@@ -17,8 +17,8 @@ typedef struct decode_progress {
     void *user;
 } decode_progress;
 
-/// Reads the headers. The source is borrowed: close it after the decoder. The allocator is copied.
-bell_result bell_decode_open(byte_source *source, const bell_allocator *allocator, file_decoder **decoder,
+/// Reads the headers. The source is borrowed: close it after the decoder.
+bell_result bell_decode_open(byte_source *source, const decode_setup *setup, file_decoder **decoder,
                              bell_error *error);
 
 /// Valid until the decoder is closed.

@@ -16,6 +16,7 @@ typedef struct window_reader {
     wire_windows *cache;
     const clip_origin *origin;
     const bell_allocator *allocator;
+    const custom_format *custom_formats;
     /// What the file had when the clip was loaded. It must still match.
     uint32_t rate, channel_count, frame_count;
     source_watch watch;

@@ -46,7 +46,8 @@ static bell_result open_and_decode(load_job *job) {
     byte_source *source;
     BELL_TRY(job->origin->open(job->origin, use, &job->watch, &source, &job->error));
     file_decoder *decoder = NULL;
-    bell_result result = bell_decode_open(source, &job->engine->allocator, &decoder, &job->error);
+    const decode_setup setup = {&job->engine->allocator, job->engine->custom_formats, &job->watch};
+    bell_result result = bell_decode_open(source, &setup, &decoder, &job->error);
     if (result == BELL_OK)
         result = decode(job, decoder);
     bell_decode_close(decoder);

@@ -12,7 +12,7 @@ typedef struct load_job {
     /// It comes first, so that a failed job's memory can serve as its content's error, and reporting a
     /// failure needs no allocation.
     bell_error error;
-    bell_engine *engine; ///< The runner uses only its allocator and its budget.
+    bell_engine *engine; ///< The runner uses only its allocator, its custom formats and its budget.
     clip_origin *origin;
     load_mode mode;
     source_watch watch;
