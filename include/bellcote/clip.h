@@ -16,7 +16,7 @@
 // |---|---|---|
 // | The same content, with the same name or none | The same | Shared |
 // | The same content, with another name | Another | Shared, and paid for once |
-// | The same path with another `stream` or `edit`, and no name | Another | Its own |
+// | The same path with another `stream`, `storage` or `edit`, and no name | Another | Its own |
 // | Other content, with the same name | The same | Replaced |
 //
 // # Replacing
@@ -62,6 +62,17 @@ typedef struct bell_clip_draft {
 /// Changes a clip before anything can play it. It may run on a loading thread, and may not call the engine.
 typedef void bell_clip_editor(bell_clip_draft *draft, void *user);
 
+/// How a clip's samples are held.
+typedef enum bell_storage {
+    /// In 16 bits, but for sources that have more: files of 24 or 32 bits, float PCM and recipes. A source of
+    /// 16 bits that an editor has made finer is held as floats too.
+    BELL_STORAGE_AUTO = 0,
+    BELL_STORAGE_FLOAT = 1, ///< Four bytes a sample.
+    /// Two bytes a sample. A source of 16 bits or fewer sounds exactly as it does in floats. Any other keeps
+    /// its peaks over full scale, and each sixth of a second has an error 90 dB or more under its own peak.
+    BELL_STORAGE_INT16 = 2,
+} bell_storage;
+
 /// How a clip is loaded.
 typedef struct bell_clip_options {
     uint32_t size;
@@ -75,7 +86,7 @@ typedef struct bell_clip_options {
     bell_clip_editor *edit; ///< May change, trim or drop channels of the samples. A stream cannot have one.
     void *user;             ///< For `edit`. Must last until the engine closes.
     bell_bool stream;       ///< Read only the headers now, and decode as each voice plays.
-    uint32_t reserved;      ///< Must be 0.
+    bell_storage storage;   ///< How its samples are held.
     /// Open no file until the clip is first played, or bell_clip_open is called. It then loads as that says.
     bell_bool on_demand;
     uint32_t reserved_word; ///< Must be 0.
@@ -129,7 +140,7 @@ typedef struct bell_clip_info {
     uint32_t hold_count;   ///< How many releases it would take to free the handle.
     float progress;        ///< 0 to 1, and 1 once it is ready or has failed.
     uint32_t speaker_mask; ///< Which speaker each channel is for, as in a WAV file's channel mask.
-    uint32_t reserved;
+    bell_storage storage;  ///< How its samples are held. It is BELL_STORAGE_AUTO until it is ready.
 } bell_clip_info;
 
 /// How far a set of clips has come.
@@ -165,6 +176,12 @@ BELL_API bell_result bell_clip_load_bytes(bell_engine *engine, const void *bytes
 BELL_API bell_result bell_clip_load_pcm(bell_engine *engine, const float *samples, uint32_t frame_count,
                                         uint32_t channel_count, uint32_t sample_rate,
                                         const bell_clip_options *options, bell_clip *clip);
+
+/// As bell_clip_load_pcm, for samples of 16 bits. Full scale is 32768.
+BELL_API bell_result bell_clip_load_pcm_int16(bell_engine *engine, const int16_t *samples,
+                                              uint32_t frame_count, uint32_t channel_count,
+                                              uint32_t sample_rate, const bell_clip_options *options,
+                                              bell_clip *clip);
 
 /// Loads `count` files, several at a time, each going by its path: the options may not have a name. If the
 /// call fails, none of them is kept. In the background, each file fails or succeeds by itself.

@@ -166,6 +166,10 @@ BELL_API bell_result bell_push_create(bell_engine *engine, const bell_push_optio
 BELL_API bell_result bell_push_write(bell_engine *engine, bell_clip clip, const float *samples,
                                      uint32_t frame_count);
 
+/// As bell_push_write, for samples of 16 bits. Full scale is 32768.
+BELL_API bell_result bell_push_write_int16(bell_engine *engine, bell_clip clip, const int16_t *samples,
+                                           uint32_t frame_count);
+
 /// Says that nothing more will be written. The voice plays what is queued, and ends.
 BELL_API bell_result bell_push_end(bell_engine *engine, bell_clip clip);
 

@@ -113,6 +113,7 @@ void bell_archive_mailbox(archive *store, capture_mailbox *mailbox);
 void bell_archive_run(archive *store, capture_run *run);
 void bell_archive_check(archive *store, record_kind kind, capture_check *check);
 const float *bell_archive_samples(archive *store, const float *samples, size_t *count);
+const void *bell_archive_clip(archive *store, const void *memory, size_t *byte_count);
 
 /// Only the measurements. The lengths, which the mixer indexes by, follow from the rate.
 void bell_archive_hrtf(archive *store, hrtf *head);

@@ -49,6 +49,11 @@ const float *bell_archive_samples(archive *store, const float *samples, size_t *
     return bell_archive_array(store, "samples", samples, count, sizeof *samples);
 }
 
+// The voices that play it say what format it has.
+const void *bell_archive_clip(archive *store, const void *memory, size_t *byte_count) {
+    return bell_archive_array(store, "samples", memory, byte_count, 1);
+}
+
 void bell_archive_hrtf(archive *store, hrtf *head) {
     bell_archive_bytes(store, "filters", head->filters, sizeof head->filters);
     bell_archive_bytes(store, "nodes", head->nodes, sizeof head->nodes);

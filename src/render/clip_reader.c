@@ -85,34 +85,51 @@ void bell_clip_reader_skip(const clip_reader *clip, cursor *at, uint64_t distanc
     }
 }
 
-// Where a run's first sample is, or NULL for silence. It shortens the run to what is together in memory.
-static const float *locate(const clip_reader *clip, uint32_t channel, path_run *run) {
+// It shortens the run to what is together in memory, and has one scale.
+static frame_place locate(const clip_reader *clip, path_run *run) {
     if (run->is_silence)
-        return NULL;
-    if (clip->kind == WIRE_SOURCE_SAMPLES)
-        return (const float *)clip->resource + (size_t)channel * clip->frame_count + run->frame;
-    return bell_feed_locate(clip, channel, run);
+        return (frame_place){0};
+    if (clip->kind != WIRE_SOURCE_SAMPLES)
+        return bell_feed_locate(clip, run);
+    if (clip->format == SAMPLES_INT16)
+        run->frame_count = bell_run_frames_in_window(run);
+    return (frame_place){bell_clip_reader_view(clip), run->frame};
 }
 
-// `count` frames of the path from `offset` on: in place if they are together in memory, or else copied.
-static const float *gather(mixer *mix, const clip_reader *clip, const cursor *at, uint32_t channel,
-                           int32_t offset, uint32_t count) {
+static void reverse(float *samples, uint32_t count) {
+    for (float *low = samples, *high = samples + count - 1; low < high; low++, high--) {
+        const float sample = *low;
+        *low = *high;
+        *high = sample;
+    }
+}
+
+// `count` frames of the path from `offset` on: in place if they are floats that lie together, or else in
+// `spare`.
+static const float *gather(const mixer *mix, const clip_reader *clip, const cursor *at, uint32_t channel,
+                           int32_t offset, uint32_t count, float *spare) {
     BELL_ASSERT(count <= MIXER_SPAN_FRAMES);
     for (uint32_t done = 0; done < count;) {
         path_run run = bell_clip_reader_run(clip, at, offset + (int32_t)done, count - done);
-        const float *samples = locate(clip, channel, &run);
-        if (samples && run.is_backward)
-            for (uint32_t i = 0; i < run.frame_count; i++)
-                mix->span[done + i] = *(samples - i);
-        else if (samples && run.frame_count == count)
-            return samples;
-        else if (samples)
-            memcpy(mix->span + done, samples, sizeof(float) * run.frame_count);
-        else
-            memset(mix->span + done, 0, sizeof(float) * run.frame_count);
+        const frame_place place = locate(clip, &run);
+        float *to = spare + done;
         done += run.frame_count;
+        if (!place.view.memory) {
+            memset(to, 0, sizeof(float) * run.frame_count);
+            continue;
+        }
+        const uint32_t lowest = run.is_backward ? place.frame + 1 - run.frame_count : place.frame;
+        const void *from = bell_samples_at(place.view, channel, lowest);
+        if (place.view.format == SAMPLES_INT16)
+            mix->kernels.mix.widen(to, from, run.frame_count, bell_samples_scale(place.view, lowest));
+        else if (run.frame_count == count && !run.is_backward)
+            return from;
+        else
+            memcpy(to, from, sizeof(float) * run.frame_count);
+        if (run.is_backward)
+            reverse(to, run.frame_count);
     }
-    return mix->span;
+    return spare;
 }
 
 void bell_clip_reader_read(mixer *mix, const clip_reader *clip, cursor *at, const resampling *how, float *out,
@@ -129,12 +146,14 @@ void bell_clip_reader_read(mixer *mix, const clip_reader *clip, cursor *at, cons
         if (!sounding)
             continue;
         if (how->step == BELL_UNIT_STEP && !fraction) {
-            memcpy(out, gather(mix, clip, at, channel, offset, sounding), sizeof(float) * sounding);
+            const float *samples = gather(mix, clip, at, channel, offset, sounding, out);
+            if (samples != out)
+                memcpy(out, samples, sizeof(float) * sounding);
             continue;
         }
         const uint32_t spanned = (uint32_t)((fraction + (sounding - 1) * how->step) >> 32) + 1;
         const float *span =
-            gather(mix, clip, at, channel, offset - (int32_t)how->reach, spanned + 2 * how->reach);
+            gather(mix, clip, at, channel, offset - (int32_t)how->reach, spanned + 2 * how->reach, mix->span);
         bell_resample(&mix->kernels, mix->sinc, how, out, span + how->reach, fraction, sounding);
     }
     bell_clip_reader_skip(clip, at, count * how->step);

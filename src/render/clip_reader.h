@@ -3,6 +3,7 @@
 #ifndef BELL_RENDER_CLIP_READER_H
 #define BELL_RENDER_CLIP_READER_H
 
+#include "base/maths.h"
 #include "render/state.h"
 
 typedef struct clip_reader {
@@ -11,7 +12,8 @@ typedef struct clip_reader {
     uint32_t start_frames; ///< A pushed source's, as of this block.
     uint16_t ring_frames;  ///< How far past its end it is still read, for the resampler to ring out.
     uint8_t kind, channel_count;
-    bool is_open; ///< A pushed source that may yet get more.
+    uint8_t format; ///< The sample_format of a clip in memory.
+    bool is_open;   ///< A pushed source that may yet get more.
 } clip_reader;
 
 /// A place in a source. A forward loop applies while it is before the loop's end.
@@ -30,6 +32,23 @@ typedef struct path_run {
     bool is_silence;  ///< It lies before the clip or after it.
     bool is_backward; ///< It goes down from `frame`.
 } path_run;
+
+/// Where a frame lies in memory. The view has none if the frame is silence, or has not arrived.
+typedef struct frame_place {
+    sample_view view;
+    uint32_t frame;
+} frame_place;
+
+/// The samples of a clip in memory.
+static inline sample_view bell_clip_reader_view(const clip_reader *clip) {
+    return (sample_view){clip->resource, clip->frame_count, clip->channel_count, clip->format};
+}
+
+/// How much of a run lies in the window where it begins.
+static inline uint32_t bell_run_frames_in_window(const path_run *run) {
+    const uint32_t within = run->frame % WIRE_WINDOW_FRAMES;
+    return bell_min32(run->frame_count, run->is_backward ? within + 1 : WIRE_WINDOW_FRAMES - within);
+}
 
 static inline bool bell_cursor_is_looping(const cursor *at) {
     return at->position >> 32 < at->loop.end || bell_loop_turns(at->loop);

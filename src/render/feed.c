@@ -49,26 +49,21 @@ static uint32_t find_window(const wire_windows *cache, uint32_t number) {
     return NOWHERE;
 }
 
-// How much of a run lies in the window where it begins.
-static uint32_t frames_in_window(const path_run *run) {
-    const uint32_t within = run->frame % WIRE_WINDOW_FRAMES;
-    return bell_min32(run->frame_count, run->is_backward ? within + 1 : WIRE_WINDOW_FRAMES - within);
-}
-
-const float *bell_feed_locate(const clip_reader *clip, uint32_t channel, path_run *run) {
+frame_place bell_feed_locate(const clip_reader *clip, path_run *run) {
     if (clip->kind == WIRE_SOURCE_PUSHED) {
-        const wire_pushed *ring = clip->resource;
+        wire_pushed *ring = clip->resource;
         const uint32_t within = run->frame & (ring->capacity_frames - 1);
         run->frame_count = bell_min32(run->frame_count, ring->capacity_frames - within);
-        return ring->samples + (size_t)channel * ring->capacity_frames + within;
+        return (frame_place){{ring->samples, ring->capacity_frames, clip->channel_count, SAMPLES_FLOAT},
+                             within};
     }
-    const uint32_t within = run->frame % WIRE_WINDOW_FRAMES;
     const uint32_t place = find_window(clip->resource, run->frame / WIRE_WINDOW_FRAMES);
-    run->frame_count = frames_in_window(run);
+    run->frame_count = bell_run_frames_in_window(run);
     if (place == NOWHERE || !has_arrived(clip->resource, place))
-        return NULL;
-    return bell_window_samples(clip->resource, place, clip->channel_count) + channel * WIRE_WINDOW_FRAMES +
-           within;
+        return (frame_place){0};
+    return (frame_place){{bell_window_samples(clip->resource, place, clip->channel_count), WIRE_WINDOW_FRAMES,
+                          clip->channel_count, SAMPLES_FLOAT},
+                         run->frame % WIRE_WINDOW_FRAMES};
 }
 
 uint32_t bell_feed_ready_frames(const clip_reader *clip, const cursor *at, const resampling *how,
@@ -76,7 +71,7 @@ uint32_t bell_feed_ready_frames(const clip_reader *clip, const cursor *at, const
     const uint32_t margin = 2 * how->reach + 2, needed = (uint32_t)(limit * how->step >> 32) + margin;
     for (uint32_t done = 0; done < needed;) {
         path_run run = bell_clip_reader_run(clip, at, (int32_t)done - (int32_t)how->reach, needed - done);
-        if (run.is_silence ? clip->is_open : !bell_feed_locate(clip, 0, &run))
+        if (run.is_silence ? clip->is_open : !bell_feed_locate(clip, &run).view.memory)
             return done > margin ? (uint32_t)(((uint64_t)(done - margin) << 32) / how->step) : 0;
         done += run.frame_count;
     }
@@ -121,7 +116,7 @@ static void plan_path(window_plan *plan, const clip_reader *clip, const cursor *
         const uint32_t number = run.frame / WIRE_WINDOW_FRAMES;
         if (!run.is_silence && !is_planned(plan, number))
             plan->numbers[plan->count++] = number;
-        done += frames_in_window(&run);
+        done += bell_run_frames_in_window(&run);
     }
 }
 

@@ -4,9 +4,8 @@
 
 #include "render/clip_reader.h"
 
-/// Where a run's first sample is, or NULL if it has not arrived. It shortens the run to one window, or to the
-/// ring's end.
-const float *bell_feed_locate(const clip_reader *clip, uint32_t channel, path_run *run);
+/// Where a run's first frame is. It shortens the run to one window, or to the ring's end.
+frame_place bell_feed_locate(const clip_reader *clip, path_run *run);
 
 /// How many output frames, up to `limit`, can be made from the cursor on with what has arrived.
 uint32_t bell_feed_ready_frames(const clip_reader *clip, const cursor *at, const resampling *how,

@@ -189,9 +189,10 @@ static bool is_left_alone(const slot *voice) {
 
 static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
     const playhead *play = &voice->play;
-    const bool is_plain = play->clip.kind == WIRE_SOURCE_SAMPLES && play->clip.channel_count == 1 &&
-                          voice->pan.input_count == 1 && mix->config.channel_count == 2 && !voice->chain &&
-                          !voice->taps && !bell_muffle_is_active(&voice->low_pass);
+    const bool is_plain = play->clip.kind == WIRE_SOURCE_SAMPLES && play->clip.format == SAMPLES_FLOAT &&
+                          play->clip.channel_count == 1 && voice->pan.input_count == 1 &&
+                          mix->config.channel_count == 2 && !voice->chain && !voice->taps &&
+                          !bell_muffle_is_active(&voice->low_pass);
     const bool is_moving = play->state == PLAYHEAD_MOVING && !play->current.level.frames_left &&
                            !play->fading_count && !play->current.overhang && !voice->motion.paused &&
                            voice->present.target == 1;

@@ -62,6 +62,7 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
     voice->play.clip = (clip_reader){.resource = mix->resources[command->source_resource],
                                      .frame_count = command->frame_count,
                                      .kind = command->source_kind,
+                                     .format = command->sample_format,
                                      .channel_count = command->channel_count};
     bell_playhead_start(&voice->play, motion->position, motion->loop,
                         comes_back && motion->start_frame < now);

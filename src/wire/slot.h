@@ -4,6 +4,7 @@
 
 #include "wire/motion.h"
 #include "wire/packet.h"
+#include "wire/samples.h"
 
 /// Slots come in pages, each a zeroed resource, so the mixer grows without allocating. There are more slots
 /// than real voices because scheduled, paused and departing voices hold them too. A slot is an odd number of
@@ -40,7 +41,7 @@ typedef enum wire_slot_operation {
 
 /// What a slot's source resource holds.
 typedef enum wire_source_kind {
-    WIRE_SOURCE_SAMPLES, ///< The whole clip, one channel after another.
+    WIRE_SOURCE_SAMPLES, ///< The whole clip, as wire/samples.h lays it out.
     WIRE_SOURCE_WINDOWS, ///< A wire_windows.
     WIRE_SOURCE_PUSHED,  ///< A wire_pushed.
     WIRE_SOURCE_GROUP,   ///< Nothing: its sound is that of other slots, its parts. See render/group.h.
@@ -89,7 +90,9 @@ typedef struct wire_start {
     uint32_t speaker_mask;
     uint16_t group_slot; ///< For a part: its group's slot plus 1, which has been started. Otherwise 0.
     bool starts_cold,
-        ends_cold;       ///< Although it is seamless, nothing sounds before its start, or after its end.
+        ends_cold;         ///< Although it is seamless, nothing sounds before its start, or after its end.
+    uint8_t sample_format; ///< Of a clip in memory.
+    uint8_t unused[7];
     uint64_t group_tick; ///< For a group: what its clock shows at the position in `motion`.
 } wire_start;
 

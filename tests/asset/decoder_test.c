@@ -201,8 +201,7 @@ static void a_failed_source_is_reported_as_itself_and_can_be_tried_again(void **
 }
 
 // Decodes a file whole, and checks that all memory comes back.
-static bell_result decode_counting(const char *path, counting_allocator *counter, uint64_t budget_bytes,
-                                   const decode_progress *progress) {
+static bell_result decode_counting(const char *path, counting_allocator *counter, uint64_t budget_bytes) {
     const file_content content = file_read(path);
     memory_source memory = bell_memory_source(content.bytes, content.byte_count);
     file_decoder *decoder = NULL;
@@ -210,7 +209,7 @@ static bell_result decode_counting(const char *path, counting_allocator *counter
     bell_result result =
         bell_decode_open(&memory.source, &(decode_setup){.allocator = &counter->allocator}, &decoder, NULL);
     if (result == BELL_OK)
-        result = bell_decode_whole(decoder, budget_bytes, progress, &samples, NULL);
+        result = decode_whole(decoder, budget_bytes, &counter->allocator, &samples, NULL);
     bell_free(&counter->allocator, samples);
     bell_decode_close(decoder);
     free(content.bytes);
@@ -225,7 +224,7 @@ static void each_refused_allocation_is_a_clean_failure(void **state) {
         for (size_t number = 1; number == 1 || counter.allocation_count >= number - 1; number++) {
             counting_allocator_init(&counter);
             counter.refuse_number = number;
-            const bell_result result = decode_counting(short_files[i], &counter, UINT64_MAX, NULL);
+            const bell_result result = decode_counting(short_files[i], &counter, UINT64_MAX);
             assert_result(result, counter.allocation_count >= number ? BELL_ERROR_MEMORY : BELL_OK);
         }
     }
@@ -242,28 +241,9 @@ static void neither_length_nor_cover_art_takes_memory(void **state) {
     for (size_t i = 0; i < BELL_COUNT_OF(paths); i++) {
         counting_allocator counter;
         counting_allocator_init(&counter);
-        assert_result(decode_counting(paths[i], &counter, 0, NULL), BELL_ERROR_LIMIT);
+        assert_result(decode_counting(paths[i], &counter, 0), BELL_ERROR_LIMIT);
         assert_at_most(counter.peak_bytes, 160000);
     }
-}
-
-static bool cancel(void *calls, uint32_t frames_done, uint32_t frame_count) {
-    assert_between(frames_done, 1, frame_count - 1);
-    return ++*(int *)calls < 2;
-}
-
-static void a_whole_decode_keeps_its_budget_and_can_be_cancelled(void **state) {
-    (void)state;
-    const uint64_t byte_count = 220500 * sizeof(float);
-    counting_allocator counter;
-    counting_allocator_init(&counter);
-    assert_result(decode_counting(LONG_AUDIO "bare.flac", &counter, byte_count - 1, NULL), BELL_ERROR_LIMIT);
-    assert_ok(decode_counting(LONG_AUDIO "bare.flac", &counter, byte_count, NULL));
-    int calls = 0;
-    assert_result(
-        decode_counting(LONG_AUDIO "bare.flac", &counter, byte_count, &(decode_progress){cancel, &calls}),
-        BELL_ERROR_CANCELLED);
-    assert_int_equal(calls, 2);
 }
 
 static decoded *decode_patched(const char *path, size_t offset, const char *bytes, size_t byte_count) {
@@ -352,7 +332,6 @@ int main(void) {
         cmocka_unit_test(a_failed_source_is_reported_as_itself_and_can_be_tried_again),
         cmocka_unit_test(each_refused_allocation_is_a_clean_failure),
         cmocka_unit_test(neither_length_nor_cover_art_takes_memory),
-        cmocka_unit_test(a_whole_decode_keeps_its_budget_and_can_be_cancelled),
         cmocka_unit_test(headers_past_the_limits_are_refused),
         cmocka_unit_test(an_overstated_length_is_not_believed),
         cmocka_unit_test(id3_text_gives_a_loop_by_time_or_frame),

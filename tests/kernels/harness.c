@@ -86,6 +86,16 @@ static double thread_ns(void) {
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
+// They touch one guard or the other.
+const int16_t *trial_int16s(kernel_trial *trial, size_t count) {
+    int16_t *samples = (int16_t *)trial_floats(trial, (count + 1) / 2) + trial_number(trial, 0, count % 2, 0);
+    for (size_t i = 0; i < count; i++) {
+        const int16_t sample = (int16_t)((int32_t)bell_random_below(trial_random(trial), 65536) - 32768);
+        memcpy(samples + i, &sample, sizeof sample);
+    }
+    return samples;
+}
+
 bool trial_repeats(kernel_trial *trial) {
     if (!trial->is_timed)
         return trial->calls_made++ == 0;

@@ -29,6 +29,9 @@ float *trial_floats(kernel_trial *trial, size_t count);
 /// As `trial_floats`, but aligned to BELL_ALIGNMENT.
 float *trial_aligned_floats(kernel_trial *trial, size_t count);
 
+/// `count` 16-bit samples of noise, at any alignment, between guards.
+const int16_t *trial_int16s(kernel_trial *trial, size_t count);
+
 /// The condition of the loop around the call: true once when checking, and many times when timing.
 bool trial_repeats(kernel_trial *trial);
 

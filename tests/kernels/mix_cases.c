@@ -66,11 +66,21 @@ static void peak(kernel_trial *trial, const kernel_table *kernels) {
         *result = kernels->mix.peak(in);
 }
 
+static void widen(kernel_trial *trial, const kernel_table *kernels) {
+    const uint32_t count = (uint32_t)trial_number(trial, 1, 3 * BELL_BLOCK_FRAMES, BELL_BLOCK_FRAMES);
+    float *out = trial_floats(trial, count);
+    const int16_t *in = trial_int16s(trial, count);
+    const float scale = ldexpf(1, -(int)trial_number(trial, 0, 48, 15));
+    while (trial_repeats(trial))
+        kernels->mix.widen(out, in, count, scale);
+}
+
 const kernel_case mix_cases[] = {
     {"mix.add", add},
     {"mix.add_to_pair", add_to_pair},
     {"mix.add_to_pair, steady", add_to_pair_steadily},
     {"mix.multiply", multiply},
     {"mix.peak", peak},
+    {"mix.widen", widen},
     {0},
 };

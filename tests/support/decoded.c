@@ -1,6 +1,8 @@
 // A file in memory, decoded whole, with its decoder still open.
 #include "support/decoded.h"
 
+#include "asset/decode/clip_data.h"
+#include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/random.h"
@@ -11,6 +13,22 @@ enum {
     BUDGET_BYTES = 64 << 20,
 };
 
+static bell_result read_frames(void *decoder, uint32_t first_frame, uint32_t count, float *const *channels,
+                               bell_error *error) {
+    return bell_decode_read(decoder, first_frame, count, channels, error);
+}
+
+bell_result decode_whole(file_decoder *decoder, uint64_t budget_bytes, const bell_allocator *allocator,
+                         float **samples, bell_error *error) {
+    const audio_facts *facts = bell_decode_facts(decoder);
+    clip_data data = {.channel_count = facts->channel_count, .frame_count = facts->frame_count};
+    if (bell_samples_bytes(bell_clip_data_view(&data)) > budget_bytes)
+        return BELL_FAIL(error, BELL_ERROR_LIMIT, NULL, "its samples are over the test's budget");
+    const bell_result result = bell_clip_data_fill(&data, read_frames, decoder, allocator, error);
+    *samples = data.samples;
+    return result;
+}
+
 decoded *decode_content(file_content content) {
     const bell_allocator allocator = bell_allocator_or_default(NULL);
     decoded *file = malloc(sizeof *file);
@@ -19,7 +37,7 @@ decoded *decode_content(file_content content) {
                                     &file->decoder, &file->error);
     if (file->result == BELL_OK) {
         file->facts = bell_decode_facts(file->decoder);
-        file->result = bell_decode_whole(file->decoder, BUDGET_BYTES, NULL, &file->samples, &file->error);
+        file->result = decode_whole(file->decoder, BUDGET_BYTES, &allocator, &file->samples, &file->error);
     }
     return file;
 }

@@ -33,4 +33,8 @@ void check_read(file_decoder *decoder, uint32_t first_frame, const decoded *stra
 /// Checks reads at both ends and at `count` random places.
 void check_seeks(const decoded *file, int count);
 
+/// Decodes into one allocation, a channel after another, unless that would be over the budget.
+bell_result decode_whole(file_decoder *decoder, uint64_t budget_bytes, const bell_allocator *allocator,
+                         float **samples, bell_error *error);
+
 #endif

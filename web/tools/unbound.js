@@ -17,6 +17,7 @@ const REASONS = [
     [/^name_distance$|^last_error$|^take_clean$/, "The bindings use it directly."],
     [/^cue_play_at$/, "A play takes the option `position`."],
     [/^clips_load$/, "clips.loadAll does it with promises."],
+    [/_int16$/, "The calls for floats take an Int16Array too."],
     [/^decoder_open_bytes$/, "clips.decode takes bytes as a file."],
     [/^unsubscribe$/, "The engine subscribes once to each kind, and keeps the handlers itself."],
     [/^voice_follow$/, "voice.follow reads a JavaScript object in place of an address."],

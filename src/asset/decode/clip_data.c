@@ -19,6 +19,36 @@ bell_result bell_check_samples(bell_error *error, const float *samples, uint32_t
     return BELL_OK;
 }
 
+static void *allocate_samples(const bell_allocator *allocator, sample_view view) {
+    const uint64_t byte_count = bell_samples_bytes(view);
+    void *memory = byte_count <= SIZE_MAX ? bell_allocate(allocator, (size_t)byte_count) : NULL;
+    return memory ? memset(memory, 0, bell_samples_header_bytes(view)) : NULL;
+}
+
+bell_result bell_clip_data_fill(clip_data *data, frame_reader *read, void *source,
+                                const bell_allocator *allocator, bell_error *error) {
+    sample_view view = bell_clip_data_view(data);
+    const size_t spacing = bell_min32(view.frame_count, WIRE_WINDOW_FRAMES);
+    float *window = bell_allocate(allocator, sizeof(float) * spacing * view.channel_count);
+    view.memory = window ? allocate_samples(allocator, view) : NULL;
+    bell_result result = view.memory ? BELL_OK : BELL_FAIL_MEMORY(error, "a clip's samples");
+    for (uint32_t first = 0; result == BELL_OK && first < view.frame_count; first += WIRE_WINDOW_FRAMES) {
+        const uint32_t count = bell_min32(view.frame_count - first, WIRE_WINDOW_FRAMES);
+        float *channels[BELL_MAX_CHANNELS];
+        for (size_t channel = 0; channel < view.channel_count; channel++)
+            channels[channel] = window + channel * spacing;
+        result = read(source, first, count, channels, error);
+        if (result == BELL_OK)
+            bell_samples_write_window(view, first, count, window, spacing);
+    }
+    bell_free(allocator, window);
+    if (result == BELL_OK)
+        data->samples = view.memory;
+    else
+        bell_free(allocator, view.memory);
+    return result;
+}
+
 static void *copy_of(const bell_allocator *allocator, const void *bytes, size_t byte_count) {
     void *copy = byte_count ? bell_allocate(allocator, byte_count) : NULL;
     return copy ? memcpy(copy, bytes, byte_count) : NULL;
@@ -37,6 +67,8 @@ bell_result bell_clip_data_set_facts(clip_data *data, const audio_facts *facts,
                     .loops = copy_of(allocator, facts->loops, sizeof(bell_loop) * facts->loop_count),
                     .markers = copy_of(allocator, facts->markers, sizeof(bell_marker) * facts->marker_count),
                     .warning = *facts->warning ? bell_copy_string(allocator, facts->warning) : NULL,
+                    .depth = facts->depth,
+                    .sample_format = data->sample_format,
                     .samples = data->samples};
     if ((data->loop_count && !data->loops) || (data->marker_count && !data->markers) ||
         (*facts->warning && !data->warning))
@@ -66,14 +98,13 @@ static void trim_points(clip_data *data, uint32_t first, uint32_t end) {
 
 static bell_result keep_part(clip_data *data, const bell_clip_draft *draft, const bell_allocator *allocator,
                              bell_error *error) {
-    float *samples =
-        bell_allocate(allocator, (size_t)bell_sample_bytes(draft->frame_count, draft->channel_count));
+    float *samples = allocate_samples(
+        allocator, (sample_view){NULL, draft->frame_count, draft->channel_count, SAMPLES_FLOAT});
     if (!samples)
         return BELL_FAIL_MEMORY(error, "a clip");
-    for (size_t channel = 0; channel < draft->channel_count; channel++)
-        memcpy(samples + channel * draft->frame_count,
-               data->samples + channel * data->frame_count + draft->first_frame,
-               sizeof(float) * draft->frame_count);
+    for (uint32_t channel = 0; channel < draft->channel_count; channel++)
+        bell_samples_read(bell_clip_data_view(data), channel, draft->first_frame, draft->frame_count,
+                          samples + (size_t)channel * draft->frame_count, 1);
     bell_free(allocator, data->samples);
     data->samples = samples;
     if (draft->channel_count < data->channel_count)
@@ -92,8 +123,8 @@ bell_result bell_clip_data_edit(clip_data *data, bell_clip_editor *edit, void *u
                              .frame_count = data->frame_count,
                              .speaker_mask =
                                  bell_layout_mask((speaker_layout){data->channel_count, data->speaker_mask})};
-    for (size_t channel = 0; channel < data->channel_count; channel++)
-        draft.channels[channel] = data->samples + channel * data->frame_count;
+    for (uint32_t channel = 0; channel < data->channel_count; channel++)
+        draft.channels[channel] = bell_samples_at(bell_clip_data_view(data), channel, 0);
     edit(&draft, user);
     BELL_TRY(
         bell_check_range(error, "the editor's channel_count", draft.channel_count, 1, data->channel_count));
@@ -101,9 +132,33 @@ bell_result bell_clip_data_edit(clip_data *data, bell_clip_editor *edit, void *u
                               (double)draft.first_frame + draft.frame_count, 0, data->frame_count));
     if (draft.channel_count < data->channel_count || draft.frame_count < data->frame_count)
         BELL_TRY(keep_part(data, &draft, allocator, error));
-    for (size_t channel = 0; channel < data->channel_count; channel++)
-        BELL_TRY(
-            bell_check_samples(error, data->samples + channel * data->frame_count, data->frame_count, 1));
+    for (uint32_t channel = 0; channel < data->channel_count; channel++)
+        BELL_TRY(bell_check_samples(error, bell_samples_at(bell_clip_data_view(data), channel, 0),
+                                    data->frame_count, 1));
+    return BELL_OK;
+}
+
+bell_result bell_clip_data_store(clip_data *data, bell_storage storage, const bell_allocator *allocator,
+                                 bell_error *error) {
+    sample_view view = bell_clip_data_view(data);
+    view.format = bell_storage_format(storage, data->depth);
+    if (!data->samples || view.format == data->sample_format)
+        return BELL_OK;
+    if (!(view.memory = allocate_samples(allocator, view)))
+        return BELL_FAIL_MEMORY(error, "a clip's samples");
+    bool is_exact = true;
+    for (uint32_t first = 0; first < view.frame_count; first += WIRE_WINDOW_FRAMES)
+        is_exact &=
+            bell_samples_write_window(view, first, bell_min32(view.frame_count - first, WIRE_WINDOW_FRAMES),
+                                      (const float *)data->samples + first, view.frame_count);
+    // A few frames take less room as floats, which have no header.
+    const bool keeps_floats = (!is_exact && storage != BELL_STORAGE_INT16 && data->depth == DEPTH_16_BITS) ||
+                              bell_samples_bytes(view) > bell_clip_data_bytes(data);
+    bell_free(allocator, keeps_floats ? view.memory : data->samples);
+    if (!keeps_floats) {
+        data->samples = view.memory;
+        data->sample_format = view.format;
+    }
     return BELL_OK;
 }
 

@@ -9,9 +9,8 @@
 #include <string.h>
 
 enum {
-    NEAR_FRAMES = 16384,     // Decoding through this many is about as cheap as a seek.
-    NEAR_SECONDS = 10,       // The same, where each step of a search is a request to a server.
-    PROGRESS_FRAMES = 65536, // Between two reports.
+    NEAR_FRAMES = 16384, // Decoding through this many is about as cheap as a seek.
+    NEAR_SECONDS = 10,   // The same, where each step of a search is a request to a server.
 };
 
 #define NOWHERE INT64_MAX
@@ -141,43 +140,6 @@ bell_result bell_decode_read(file_decoder *decoder, uint32_t first_frame, uint32
         written += deliver(decoder, first_frame + written, frame_count - written, channels, written);
     }
     return BELL_OK;
-}
-
-static bell_result read_all(file_decoder *decoder, const decode_progress *progress, float *samples,
-                            bell_error *error) {
-    const uint32_t frame_count = decoder->facts.frame_count;
-    for (uint32_t done = 0; done < frame_count;) {
-        float *channels[BELL_MAX_CHANNELS];
-        for (size_t c = 0; c < decoder->facts.channel_count; c++)
-            channels[c] = samples + c * frame_count + done;
-        const uint32_t count = bell_min32(frame_count - done, PROGRESS_FRAMES);
-        BELL_TRY(bell_decode_read(decoder, done, count, channels, error));
-        done += count;
-        if (progress && !progress->report(progress->user, done, frame_count))
-            return BELL_FAIL(error, BELL_ERROR_CANCELLED, NULL, "decoding was cancelled");
-    }
-    return BELL_OK;
-}
-
-bell_result bell_decode_whole(file_decoder *decoder, uint64_t budget_bytes, const decode_progress *progress,
-                              float **samples, bell_error *error) {
-    const uint64_t byte_count =
-        (uint64_t)decoder->facts.frame_count * decoder->facts.channel_count * sizeof(float);
-    const uint64_t room = bell_min64(budget_bytes, SIZE_MAX);
-    if (byte_count > room)
-        return BELL_FAIL(error, BELL_ERROR_LIMIT,
-                         "Stream the file, release other clips, or raise the budget.",
-                         "its samples take %llu bytes, but the budget has room for %llu",
-                         (unsigned long long)byte_count, (unsigned long long)room);
-    float *memory = bell_allocate(&decoder->allocator, (size_t)byte_count);
-    if (!memory)
-        return BELL_FAIL_MEMORY(error, "the file's samples");
-    const bell_result result = read_all(decoder, progress, memory, error);
-    if (result == BELL_OK)
-        *samples = memory;
-    else
-        bell_free(&decoder->allocator, memory);
-    return result;
 }
 
 void bell_decode_close(file_decoder *decoder) {

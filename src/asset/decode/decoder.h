@@ -11,12 +11,6 @@
 /// One thread at a time may use it. Its memory does not grow with the length of the file.
 typedef struct file_decoder file_decoder;
 
-/// Told how far a long decode has come. Returning false cancels it.
-typedef struct decode_progress {
-    bool (*report)(void *user, uint32_t frames_done, uint32_t frame_count);
-    void *user;
-} decode_progress;
-
 /// Reads the headers. The source is borrowed: close it after the decoder.
 bell_result bell_decode_open(byte_source *source, const decode_setup *setup, file_decoder **decoder,
                              bell_error *error);
@@ -32,12 +26,6 @@ void bell_decode_avoid_searches(file_decoder *decoder, bool avoids);
 /// A damaged stretch reads as silence, with a warning. The decoder still works after a failure.
 bell_result bell_decode_read(file_decoder *decoder, uint32_t first_frame, uint32_t frame_count,
                              float *const *channels, bell_error *error);
-
-/// Decodes the whole file into one allocation from the decoder's allocator, with channel c at
-/// `c * frame_count`. Fails with BELL_ERROR_LIMIT, before allocating, if that is over `budget_bytes`.
-/// `progress` may be NULL.
-bell_result bell_decode_whole(file_decoder *decoder, uint64_t budget_bytes, const decode_progress *progress,
-                              float **samples, bell_error *error);
 
 /// NULL is allowed.
 void bell_decode_close(file_decoder *decoder);

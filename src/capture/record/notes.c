@@ -77,7 +77,7 @@ static void save_resource(archive *store, const capture_recorder *recorder, uint
     capture_resource resource = describe(recorder, id, given);
     bell_archive_resource(store, &resource);
     if (given->kind == RESOURCE_SAMPLES) {
-        bell_archive_samples(store, given->memory, &(size_t){given->byte_count / sizeof(float)});
+        bell_archive_clip(store, given->memory, &(size_t){given->byte_count});
     } else if (given->kind == RESOURCE_HRTF) {
         bell_archive_hrtf(store, given->memory);
     } else if (given->kind == RESOURCE_EFFECT && !resource.is_left_out) {

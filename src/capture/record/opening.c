@@ -128,7 +128,7 @@ static void describe_chains(const capture_opening *opening, const mixer *mix, wi
             bell_chain_describe(bus->chain, packet, id_of(opening, bus->chain), id_of(opening, bus));
 }
 
-_Static_assert(sizeof(wire_start) - offsetof(wire_start, source_resource) == 40,
+_Static_assert(sizeof(wire_start) - offsetof(wire_start, source_resource) == 48,
                "describe_slot must give a new member of wire_start the value that the slot started with");
 
 // Its routes come with the state, so any bus will do.
@@ -154,7 +154,8 @@ static void describe_slot(const capture_opening *opening, const mixer *mix, wire
                           .group_slot =
                               voice->parent ? (uint16_t)(bell_mixer_slot_number(mix, voice->parent) + 1) : 0,
                           .starts_cold = voice->starts_cold,
-                          .ends_cold = voice->ends_cold};
+                          .ends_cold = voice->ends_cold,
+                          .sample_format = clip->format};
     const group_input *input = bell_slot_is_group(voice) ? voice->group.input : NULL;
     if (!voice->chain && !input)
         return;

@@ -54,12 +54,12 @@ bell_result bell_replay_add_resource(bell_replay *replay, const capture_resource
 }
 
 static bell_result bind_samples(bell_replay *replay, const capture_resource *given, archive *store) {
-    size_t count = 0;
-    const float *samples = bell_archive_samples(store, NULL, &count);
+    size_t byte_count = 0;
+    const void *samples = bell_archive_clip(store, NULL, &byte_count);
     replay_resource *resource;
-    BELL_TRY(bell_replay_add_resource(replay, given, sizeof *samples * count, &resource));
+    BELL_TRY(bell_replay_add_resource(replay, given, byte_count, &resource));
     if (samples)
-        memcpy(bell_replay_memory(resource), samples, sizeof *samples * count);
+        memcpy(bell_replay_memory(resource), samples, byte_count);
     return BELL_OK;
 }
 

@@ -47,7 +47,8 @@ static bell_result admit_source(bell_replay *replay, wire_start *start) {
         start->source_resource = 0;
         return BELL_OK;
     }
-    const uint64_t byte_count = sizeof(float) * (uint64_t)start->frame_count * start->channel_count;
+    const uint64_t byte_count = bell_samples_bytes(
+        (sample_view){NULL, start->frame_count, start->channel_count, start->sample_format});
     const bool is_empty = start->source_kind == WIRE_SOURCE_SAMPLES && !start->source_resource && !byte_count;
     REPLAY_REQUIRE(is_empty || (resource && (resource->kind == RESOURCE_SAMPLES
                                                  ? byte_count <= resource->byte_count

@@ -93,7 +93,7 @@ void bell_clip_settle(bell_engine *engine, clip_entry *entry) {
     clip->channel_count = data->channel_count;
     clip->speaker_mask = data->speaker_mask;
     clip->frame_count = data->frame_count;
-    clip->samples = data->samples;
+    clip->sample_format = data->sample_format;
     clip->resource = content->resource;
     if (data->loop_count)
         clip->loop = (loop_span){data->loops[0].start_frame, data->loops[0].end_frame, data->loops[0].mode};

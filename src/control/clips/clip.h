@@ -15,13 +15,13 @@ typedef struct clip_record {
     uint32_t reference_count; ///< The entry's, and one for each voice.
     clip_state state;
     wire_source_kind source_kind;
+    sample_format sample_format;
     uint32_t rate, channel_count, speaker_mask, frame_count;
     loop_span loop; ///< The one that the file names, if any.
     uint32_t resource;
     /// The engine plays it for its own purposes, so bell_bus_stop_voices leaves its voice alone.
     bool is_internal;
     bool is_unopened;        ///< It loads on demand, and there has been none. Its state is CLIP_LOADING.
-    const float *samples;    ///< The resource's memory, which nobody writes: one channel after another.
     const bell_error *error; ///< Why its load failed, or NULL.
     bell_voice newest_voice;
     clip_content *content;               ///< NULL if the clip was released or replaced while it loaded.

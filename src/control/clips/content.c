@@ -53,22 +53,30 @@ bell_result bell_content_create(bell_engine *engine, wire_source_kind kind, clip
     return BELL_OK;
 }
 
-static uint64_t paid_bytes(const clip_data *data) {
-    return data->samples ? bell_sample_bytes(data->frame_count, data->channel_count) : 0;
+bell_result bell_content_read(bell_engine *engine, const load_mode *mode, clip_data *data, frame_reader *read,
+                              void *source, bell_error *error) {
+    data->sample_format = mode->edit ? SAMPLES_FLOAT : bell_storage_format(mode->storage, data->depth);
+    const uint64_t byte_count = bell_samples_bytes(bell_clip_data_view(data));
+    BELL_TRY(bell_budget_take(engine, byte_count, "its samples", error));
+    const bell_result result = bell_clip_data_fill(data, read, source, &engine->allocator, error);
+    if (result != BELL_OK)
+        bell_budget_return(engine, byte_count);
+    return result;
 }
 
 bell_result bell_content_edit(bell_engine *engine, const load_mode *mode, clip_data *data,
                               bell_error *error) {
-    if (!mode->edit)
-        return BELL_OK;
-    const uint64_t before = paid_bytes(data);
-    const bell_result result = bell_clip_data_edit(data, mode->edit, mode->user, &engine->allocator, error);
-    bell_budget_return(engine, before - paid_bytes(data));
+    const uint64_t before = bell_clip_data_bytes(data);
+    bell_result result =
+        mode->edit ? bell_clip_data_edit(data, mode->edit, mode->user, &engine->allocator, error) : BELL_OK;
+    if (result == BELL_OK)
+        result = bell_clip_data_store(data, mode->storage, &engine->allocator, error);
+    bell_budget_return(engine, before - bell_clip_data_bytes(data));
     return result;
 }
 
 void bell_content_discard(bell_engine *engine, clip_data *data) {
-    bell_budget_return(engine, paid_bytes(data));
+    bell_budget_return(engine, bell_clip_data_bytes(data));
     bell_clip_data_free(data, &engine->allocator);
 }
 
@@ -81,7 +89,7 @@ bell_result bell_content_fill(bell_engine *engine, clip_content *content, clip_d
             *error = engine->error;
             return error->code;
         }
-        content->byte_count = paid_bytes(data);
+        content->byte_count = bell_clip_data_bytes(data);
         content->resource =
             bell_resource_add(engine, RESOURCE_SAMPLES, data->samples, (size_t)content->byte_count, NULL);
     }

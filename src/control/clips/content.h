@@ -15,13 +15,19 @@ typedef enum clip_state {
     CLIP_VOID,    ///< Its load failed or was cancelled. The voices that waited for it end.
 } clip_state;
 
-/// How a file is loaded: streamed or decoded whole, and with which editor. It has no padding, since it is
-/// compared as bytes.
+/// How a file is loaded: streamed or decoded whole, with which editor, and into which storage. It has no
+/// padding, since it is compared as bytes.
 typedef struct load_mode {
     bell_clip_editor *edit;
     void *user;
-    uintptr_t is_stream;
+    bell_bool is_stream;
+    bell_storage storage;
 } load_mode;
+
+static inline load_mode bell_load_mode(const bell_clip_options *options) {
+    return (load_mode){options->edit, options->edit ? options->user : NULL, options->stream != 0,
+                       options->storage};
+}
 
 typedef struct clip_content {
     uint32_t reference_count;
@@ -61,7 +67,12 @@ void bell_origin_drop(bell_engine *engine, clip_origin *origin);
 bell_result bell_content_create(bell_engine *engine, wire_source_kind kind, clip_origin *origin,
                                 load_mode mode, clip_content **made);
 
-/// Edits the content's samples as its mode says, and gives back to the budget what that saves. Any thread
+/// Charges the budget for the samples of `data`, which has its length and depth, and reads them from
+/// `source`. Any thread may call it on data of its own.
+bell_result bell_content_read(bell_engine *engine, const load_mode *mode, clip_data *data, frame_reader *read,
+                              void *source, bell_error *error);
+
+/// Edits and stores the samples as the mode says, and gives back to the budget what that saves. Any thread
 /// may call it on data of its own.
 bell_result bell_content_edit(bell_engine *engine, const load_mode *mode, clip_data *data, bell_error *error);
 

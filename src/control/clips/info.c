@@ -21,6 +21,8 @@ bell_result bell_clip_get_info(bell_engine *engine, bell_clip handle, bell_clip_
     static const bell_clip_kind kinds[] = {[WIRE_SOURCE_SAMPLES] = BELL_CLIP_IN_MEMORY,
                                            [WIRE_SOURCE_WINDOWS] = BELL_CLIP_STREAMED,
                                            [WIRE_SOURCE_PUSHED] = BELL_CLIP_PUSHED};
+    static const bell_storage storages[] = {
+        [SAMPLES_FLOAT] = BELL_STORAGE_FLOAT, [SAMPLES_INT16] = BELL_STORAGE_INT16};
     clip_entry *entry;
     BELL_TRY(bell_clip_resolve_entry(engine, handle, &entry));
     clip_record *clip = entry->record;
@@ -50,6 +52,7 @@ bell_result bell_clip_get_info(bell_engine *engine, bell_clip handle, bell_clip_
         .speaker_mask = data.channel_count
                             ? bell_layout_mask((speaker_layout){data.channel_count, data.speaker_mask})
                             : 0,
+        .storage = clip->state == CLIP_READY ? storages[data.sample_format] : BELL_STORAGE_AUTO,
     };
     return bell_sized_write(out, &info, "bell_clip_info", &engine->error);
 }
@@ -90,9 +93,8 @@ bell_result bell_clip_read(bell_engine *engine, bell_clip handle, uint32_t first
                          clip->error ? "failed to load" : "is still loading");
     BELL_TRY(bell_check_range(&engine->error, "the end of the read", (double)first_frame + frame_count, 0,
                               clip->frame_count));
-    for (size_t channel = 0; channel < clip->channel_count; channel++)
-        for (size_t i = 0; i < frame_count; i++)
-            samples[i * clip->channel_count + channel] =
-                clip->samples[channel * clip->frame_count + first_frame + i];
+    for (uint32_t channel = 0; channel < clip->channel_count; channel++)
+        bell_samples_read(bell_clip_data_view(&clip->content->data), channel, first_frame, frame_count,
+                          samples + channel, clip->channel_count);
     return BELL_OK;
 }

@@ -118,10 +118,9 @@ static bell_result load_with(bell_engine *engine, clip_origin *origin, const bel
                              bell_clip *clip) {
     bell_clip_options options;
     BELL_TRY(bell_clip_begin_load(engine, given, &options, clip));
-    const load_mode mode = {options.edit, options.edit ? options.user : NULL, options.stream != 0};
     clip_content *wanted;
     BELL_TRY(bell_content_create(engine, options.stream ? WIRE_SOURCE_WINDOWS : WIRE_SOURCE_SAMPLES, origin,
-                                 mode, &wanted));
+                                 bell_load_mode(&options), &wanted));
     wanted->is_unopened = options.on_demand;
     const bell_result result = load(engine, wanted, &options, clip);
     bell_content_drop(engine, wanted);

@@ -3,12 +3,6 @@
 
 #include "base/assert.h"
 
-static bool report_progress(void *user, uint32_t frames_done, uint32_t frame_count) {
-    load_job *job = user;
-    job->progress = (float)frames_done / (float)frame_count;
-    return !job->watch.is_cancelled;
-}
-
 static bell_result check_is_wanted(load_job *job) {
     return job->watch.is_cancelled
                ? BELL_FAIL(&job->error, BELL_ERROR_CANCELLED, NULL, "the load was cancelled")
@@ -24,20 +18,30 @@ static bell_result edit(load_job *job) {
     return result;
 }
 
+typedef struct decoding {
+    load_job *job;
+    file_decoder *decoder;
+} decoding;
+
+static bell_result read_frames(void *source, uint32_t first_frame, uint32_t count, float *const *channels,
+                               bell_error *error) {
+    const decoding *self = source;
+    BELL_TRY(bell_decode_read(self->decoder, first_frame, count, channels, error));
+    self->job->progress = (float)(first_frame + count) / (float)self->job->data.frame_count;
+    return check_is_wanted(self->job);
+}
+
+// Reading adds to the file's warning, so its facts are copied afterwards.
 static bell_result decode(load_job *job, file_decoder *decoder) {
-    bell_engine *engine = job->engine;
     const audio_facts *facts = bell_decode_facts(decoder);
-    if (!job->mode.is_stream) {
-        const uint64_t byte_count = bell_sample_bytes(facts->frame_count, facts->channel_count);
-        BELL_TRY(bell_budget_take(engine, byte_count, "its samples", &job->error));
-        const bell_result result = bell_decode_whole(
-            decoder, byte_count, &(decode_progress){report_progress, job}, &job->data.samples, &job->error);
-        if (result != BELL_OK) {
-            bell_budget_return(engine, byte_count);
-            return result;
-        }
-    }
-    BELL_TRY(bell_clip_data_set_facts(&job->data, facts, &engine->allocator, &job->error));
+    job->data = (clip_data){.channel_count = facts->channel_count,
+                            .frame_count = facts->frame_count,
+                            .depth = facts->depth,
+                            .sample_format = bell_storage_format(job->mode.storage, facts->depth)};
+    if (!job->mode.is_stream)
+        BELL_TRY(bell_content_read(job->engine, &job->mode, &job->data, read_frames,
+                                   &(decoding){job, decoder}, &job->error));
+    BELL_TRY(bell_clip_data_set_facts(&job->data, facts, &job->engine->allocator, &job->error));
     return edit(job);
 }
 
@@ -93,7 +97,7 @@ static void retire(bell_engine *engine, load_job *job) {
     const clip_content *content = job->content;
     deliver(engine, job);
     if (job->data.samples) {
-        const uint64_t byte_count = bell_sample_bytes(job->data.frame_count, job->data.channel_count);
+        const uint64_t byte_count = bell_clip_data_bytes(&job->data);
         bell_budget_return(engine, byte_count);
         bell_trash_put(engine, job->data.samples, (size_t)byte_count);
         job->data.samples = NULL;

@@ -1,4 +1,4 @@
-// Clips from what the game has in memory: an encoded file, or PCM.
+// Clips from a file that the game has in memory.
 #include "control/engine.h"
 
 #include "asset/io/memory_source.h"
@@ -87,49 +87,4 @@ bell_result bell_clip_load_bytes(bell_engine *engine, const void *bytes, size_t 
     if (options.name)
         self->origin.label = memcpy(self->label, options.name, strlen(options.name) + 1);
     return bell_clip_load_origin(engine, &self->origin, &options, clip);
-}
-
-static bell_result fill_with_pcm(bell_engine *engine, clip_content *content, clip_data *data,
-                                 const float *interleaved) {
-    const uint64_t byte_count = bell_sample_bytes(data->frame_count, data->channel_count);
-    BELL_TRY(bell_budget_take(engine, byte_count, "the samples", &engine->error));
-    data->samples = byte_count <= SIZE_MAX ? bell_allocate(&engine->allocator, (size_t)byte_count) : NULL;
-    if (!data->samples) {
-        bell_budget_return(engine, byte_count);
-        return BELL_FAIL_MEMORY(&engine->error, "a clip");
-    }
-    BELL_TRY(bell_check_samples(&engine->error, interleaved, data->frame_count, data->channel_count));
-    for (size_t channel = 0; channel < data->channel_count; channel++)
-        for (size_t frame = 0; frame < data->frame_count; frame++)
-            data->samples[channel * data->frame_count + frame] =
-                interleaved[frame * data->channel_count + channel];
-    BELL_TRY(bell_content_edit(engine, &content->mode, data, &engine->error));
-    return bell_content_fill(engine, content, data, &engine->error);
-}
-
-bell_result bell_clip_load_pcm(bell_engine *engine, const float *samples, uint32_t frame_count,
-                               uint32_t channel_count, uint32_t sample_rate, const bell_clip_options *given,
-                               bell_clip *clip) {
-    bell_clip_options options;
-    BELL_TRY(bell_clip_begin_load(engine, given, &options, clip));
-    BELL_TRY(bell_check_given(&engine->error, "samples", samples));
-    BELL_TRY(bell_check_range(&engine->error, "frame_count", frame_count, 0, BELL_MAX_CLIP_FRAMES));
-    BELL_TRY(bell_check_range(&engine->error, "channel_count", channel_count, CHANNEL_COUNT_RANGE));
-    BELL_TRY(bell_check_range(&engine->error, "sample_rate", sample_rate, CLIP_RATE_RANGE));
-    if (options.stream)
-        return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT,
-                         "To write PCM as it plays, see bell_push_create.", "PCM cannot be streamed");
-    clip_entry *entry = bell_clip_named(engine, options.name);
-    BELL_TRY(bell_clip_check_room(engine, entry));
-    clip_content *content;
-    BELL_TRY(bell_content_create(engine, WIRE_SOURCE_SAMPLES, NULL,
-                                 (load_mode){options.edit, options.user, false}, &content));
-    clip_data data = {
-        .format = "pcm", .rate = sample_rate, .channel_count = channel_count, .frame_count = frame_count};
-    bell_result result = fill_with_pcm(engine, content, &data, samples);
-    if (result == BELL_OK)
-        result = bell_clip_publish(engine, entry, options.name, content, clip);
-    bell_content_discard(engine, &data);
-    bell_content_drop(engine, content);
-    return result;
 }

@@ -30,6 +30,7 @@ static bell_result render(clip_origin *origin, load_job *job) {
                             .rate = plan->rate,
                             .channel_count = 1,
                             .frame_count = frame_count,
+                            .depth = DEPTH_DEEPER,
                             .samples = samples};
     return BELL_OK;
 }

@@ -1,6 +1,7 @@
 // Clips that the game writes while they play.
 #include "control/clips/push.h"
 
+#include "control/clips/pcm.h"
 #include "control/engine.h"
 #include "options/tables.h"
 
@@ -17,7 +18,8 @@ static bell_result make_queue(bell_engine *engine, const bell_push_options *opti
     uint32_t ring_frames = 1;
     while (ring_frames < limit_frames + WIRE_PUSH_HISTORY_FRAMES)
         ring_frames *= 2;
-    const uint64_t byte_count = sizeof(wire_pushed) + bell_sample_bytes(ring_frames, options->channel_count);
+    const uint64_t byte_count =
+        sizeof(wire_pushed) + (uint64_t)sizeof(float) * ring_frames * options->channel_count;
     BELL_TRY(bell_budget_take(engine, byte_count, "the queue", &engine->error));
     content->byte_count = byte_count;
     BELL_TRY(bell_resources_reserve(engine, 1));
@@ -71,8 +73,8 @@ uint32_t bell_push_queued_frames(const push_queue *queue) {
     return (uint32_t)queue->written_frames - queue->ring->played;
 }
 
-bell_result bell_push_write(bell_engine *engine, bell_clip handle, const float *samples,
-                            uint32_t frame_count) {
+static bell_result enqueue(bell_engine *engine, bell_clip handle, const void *samples, sample_format format,
+                           uint32_t frame_count) {
     clip_record *clip;
     BELL_TRY(bell_push_resolve(engine, handle, &clip));
     push_queue *queue = clip->content->queue;
@@ -85,16 +87,26 @@ bell_result bell_push_write(bell_engine *engine, bell_clip handle, const float *
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Write them later, or raise capacity_seconds.",
                          "%u frames do not fit in the queue, which has room for %u", frame_count,
                          free_frames);
-    BELL_TRY(bell_check_samples(&engine->error, samples, frame_count, clip->channel_count));
+    const given_pcm pcm = {samples, format, frame_count, clip->channel_count};
+    BELL_TRY(bell_pcm_check(&engine->error, &pcm));
     for (size_t channel = 0; channel < clip->channel_count; channel++) {
         float *lane = ring->samples + channel * ring->capacity_frames;
         for (size_t i = 0; i < frame_count; i++)
             lane[(queue->written_frames + i) & (ring->capacity_frames - 1)] =
-                samples[i * clip->channel_count + channel];
+                bell_pcm_sample(&pcm, i, channel);
     }
     queue->written_frames += frame_count;
     ring->written = (uint32_t)queue->written_frames;
     return BELL_OK;
+}
+
+bell_result bell_push_write(bell_engine *engine, bell_clip clip, const float *samples, uint32_t frame_count) {
+    return enqueue(engine, clip, samples, SAMPLES_FLOAT, frame_count);
+}
+
+bell_result bell_push_write_int16(bell_engine *engine, bell_clip clip, const int16_t *samples,
+                                  uint32_t frame_count) {
+    return enqueue(engine, clip, samples, SAMPLES_INT16, frame_count);
 }
 
 bell_result bell_push_end(bell_engine *engine, bell_clip handle) {

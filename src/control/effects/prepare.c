@@ -28,15 +28,16 @@ static bool has_response(const bell_effect_options *options) {
     return bell_effect_parameter(options->type, BELL_PARAMETER_RESPONSE);
 }
 
-static bell_result find_response(bell_engine *engine, bell_clip handle, effect_response *response) {
+static bell_result find_response(bell_engine *engine, bell_clip handle, effect_design *design,
+                                 sample_view *samples) {
     clip_record *clip;
     BELL_TRY(bell_clip_resolve(engine, handle, &clip));
     if (clip->state != CLIP_READY || clip->source_kind != WIRE_SOURCE_SAMPLES)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE,
                          "Load the response whole, and wait until it is ready.",
                          "the response is a stream, or has not loaded");
-    *response = (effect_response){clip->samples, clip->channel_count, clip->frame_count, clip->rate,
-                                  clip->speaker_mask};
+    bell_effect_describe_response(design, &clip->content->data);
+    *samples = bell_clip_data_view(&clip->content->data);
     return BELL_OK;
 }
 
@@ -58,8 +59,9 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
                             .rate = engine->config.rate,
                             .channel_count = chain->channel_count,
                             .is_spread_mono = chain->spreads_mono};
+    sample_view response = {0};
     if (has_response(edit->options))
-        BELL_TRY(find_response(engine, edit->options->response, &design.response));
+        BELL_TRY(find_response(engine, edit->options->response, &design, &response));
     size_t byte_count;
     BELL_TRY(bell_effect_measure(&design, &byte_count, &engine->error));
     const size_t charged_bytes = byte_count + bell_effect_design_bytes(&design);
@@ -67,12 +69,11 @@ static bell_result build_state(bell_engine *engine, const chain_record *chain, e
     BELL_TRY(bell_effects_check_budget(engine, name, charged_bytes));
     BELL_TRY(bell_resources_reserve(engine, 1));
     effect_state *state;
-    BELL_TRY(bell_effect_make_state(engine, &design, byte_count, &state));
+    BELL_TRY(bell_effect_make_state(engine, &design, response, byte_count, &state));
     edit->resource = bell_resource_add(engine, RESOURCE_EFFECT, state, byte_count, NULL);
     edit->byte_count = charged_bytes;
     engine->effects.byte_count += charged_bytes;
     edit->response = design.response;
-    edit->response.samples = NULL;
     const effect_descriptor *type = bell_effect_descriptor(edit->options->type);
     edit->widens = type->widens && type->widens(&design);
     return BELL_OK;

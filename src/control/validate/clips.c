@@ -30,7 +30,7 @@ static violation check_record(validation *run, const void *object, uint64_t refe
     REQUIRE(record->state != CLIP_READY ||
                 (content && content->state == CLIP_READY && record->resource == content->resource &&
                  record->frame_count == content->data.frame_count &&
-                 record->samples == content->data.samples),
+                 record->sample_format == content->data.sample_format),
             "a clip that is ready agrees with its content");
     return bell_count_reference(run, &run->contents, &record->content);
 }
@@ -113,8 +113,8 @@ static violation check_jobs(validation *run, bool *are_all_done) {
         CHECK(bell_count_reference(run, &run->origins, &job->origin));
         if (!job->is_done)
             *are_all_done = false;
-        else if (job->data.samples)
-            run->clip_bytes += bell_sample_bytes(job->data.frame_count, job->data.channel_count);
+        else
+            run->clip_bytes += bell_clip_data_bytes(&job->data);
     }
     return NULL;
 }

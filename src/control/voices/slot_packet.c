@@ -60,6 +60,7 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     start->bus_resource = bus_resource(engine, voice->bus_index);
     start->fade_frames = needs_fade_in(slot) ? engine->config.smooth_frames : 0;
     start->source_kind = (uint8_t)clip->source_kind;
+    start->sample_format = (uint8_t)clip->sample_format;
     start->channel_count = (uint8_t)clip->channel_count;
     start->resampler = voice->resampler;
     start->speaker_mask = clip->speaker_mask;

@@ -13,6 +13,8 @@ typedef struct mix_kernels {
     void (*multiply)(float *out, const float *in, const float *gains);
     /// The largest magnitude, or infinity if any sample is not finite.
     float (*peak)(const float *in);
+    /// out[i] = in[i] * scale, for any count.
+    void (*widen)(float *out, const int16_t *in, uint32_t count, float scale);
 } mix_kernels;
 
 BELL_DECLARE_KERNELS(mix);

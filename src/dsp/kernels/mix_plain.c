@@ -29,6 +29,12 @@ static float peak(const float *in) {
     return largest;
 }
 
+static void widen(float *out, const int16_t *in, uint32_t count, float scale) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = (float)in[i] * scale;
+}
+
 void bell_mix_kernels_plain(mix_kernels *table) {
-    *table = (mix_kernels){.add = add, .add_to_pair = add_to_pair, .multiply = multiply, .peak = peak};
+    *table = (mix_kernels){
+        .add = add, .add_to_pair = add_to_pair, .multiply = multiply, .peak = peak, .widen = widen};
 }

@@ -62,6 +62,21 @@ static float peak(const float *in) {
     return isnan(magnitude) ? INFINITY : magnitude;
 }
 
+static void widen(float *out, const int16_t *in, uint32_t count, float scale) {
+    if (count < BELL_LANES) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = (float)in[i] * scale;
+        return;
+    }
+    // The last vector overlaps the one before it.
+    const size_t last = count - BELL_LANES;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < last; i += BELL_LANES)
+        store(out + i, load_int16(in + i) * scale);
+    store(out + last, load_int16(in + last) * scale);
+}
+
 void BELL_VECTOR_KERNELS(mix)(mix_kernels *table) {
-    *table = (mix_kernels){.add = add, .add_to_pair = add_to_pair, .multiply = multiply, .peak = peak};
+    *table = (mix_kernels){
+        .add = add, .add_to_pair = add_to_pair, .multiply = multiply, .peak = peak, .widen = widen};
 }

@@ -6,10 +6,6 @@
 
 #include "dsp/kernels/vector.h"
 
-#if BELL_LANES > 4
-#include <immintrin.h>
-#endif
-
 #define QUAD_COUNT (BELL_LANES / 4)
 
 /// One quad's part of a shuffle. Picks 0 to 3 are from the first vector, and 4 to 7 from the second.

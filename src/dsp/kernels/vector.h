@@ -5,6 +5,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
 typedef float floats __attribute__((vector_size(BELL_LANES * sizeof(float))));
 typedef int32_t integers __attribute__((vector_size(BELL_LANES * sizeof(int32_t))));
 typedef uint32_t naturals __attribute__((vector_size(BELL_LANES * sizeof(uint32_t))));
@@ -31,6 +35,25 @@ static inline void store(float *to, floats value) {
     memcpy(to, &value, sizeof value);
 }
 #endif
+
+/// Compilers make slow work of this unless they are told the instruction.
+static inline floats load_int16(const int16_t *from) {
+#if BELL_LANES == 16
+    const integers wide = (integers)_mm512_cvtepi16_epi32(_mm256_loadu_si256((const __m256i *)from));
+#elif BELL_LANES == 8
+    const integers wide = (integers)_mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)from));
+#elif defined __SSE2__
+    const __m128i narrow = _mm_loadl_epi64((const __m128i *)from);
+    const integers wide = (integers)_mm_unpacklo_epi16(narrow, narrow) >> 16;
+#elif defined __aarch64__
+    const integers wide = vmovl_s16(vld1_s16(from));
+#else
+    int16_t narrow __attribute__((vector_size(BELL_LANES * sizeof(int16_t))));
+    memcpy(&narrow, from, sizeof narrow);
+    const integers wide = __builtin_convertvector(narrow, integers);
+#endif
+    return __builtin_convertvector(wide, floats);
+}
 
 /// Subtracting zero keeps the sign of a zero, which adding would not.
 static inline floats splat(float value) {

@@ -23,9 +23,7 @@ bool bell_page_job_is_wanted(const load_job *job) {
 }
 
 void bell_page_job_samples(const load_job *job, byte_span *samples) {
-    const clip_data *data = &job->data;
-    *samples = (byte_span){
-        data->samples, data->samples ? (size_t)bell_sample_bytes(data->frame_count, data->channel_count) : 0};
+    *samples = (byte_span){job->data.samples, (size_t)bell_clip_data_bytes(&job->data)};
 }
 
 void bell_page_finish_job(load_job *job) {

@@ -10,7 +10,7 @@ static const option rows[] = {
     {AT(edit)},
     {AT(user)},
     {AT(stream), "stream", .form = OPTION_FLAG},
-    {AT(reserved), .form = OPTION_RESERVED},
+    {AT(storage), "storage", AMONG("auto", "float", "int16")},
     {AT(on_demand), "on_demand", .form = OPTION_FLAG},
     {AT(reserved_word), .form = OPTION_RESERVED},
 };

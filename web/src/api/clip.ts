@@ -36,9 +36,9 @@ export interface LoadOptions extends Omit<ClipOptions, "background"> {
     edit?: "clean" | ((draft: ClipDraft) => void);
 }
 
-/** Samples, with the channels of each frame together. */
-export interface Pcm {
-    samples: Float32Array;
+/** Samples, with the channels of each frame together. Full scale is 1, or 32768 in an Int16Array. */
+export interface Pcm<Samples = Float32Array> {
+    samples: Samples;
     sampleRate: number;
     /** Default 1. */
     channelCount?: number;
@@ -74,8 +74,13 @@ function clipOptions(core: Core, given?: LoadOptions): ClipOptions {
     return { ...options, background: true, [RAW]: raw } as ClipOptions;
 }
 
-function frameCountOf(samples: Float32Array, channelCount: number): number {
-    if (!(samples instanceof Float32Array)) refuse("samples must be a Float32Array");
+function floatsOf(samples: Float32Array | Int16Array): Float32Array {
+    if (samples instanceof Int16Array) return new Float32Array(samples).map((sample) => sample / 32768);
+    if (!(samples instanceof Float32Array)) refuse("samples must be a Float32Array or an Int16Array");
+    return samples;
+}
+
+function frameCountOf(samples: ArrayLike<number>, channelCount: number): number {
     if (!Number.isInteger(channelCount) || channelCount < 1)
         refuse(`channelCount is ${show(channelCount)}, but must be a whole number above 0`);
     if (samples.length % channelCount)
@@ -167,8 +172,8 @@ export class PushQueue {
     }
 
     /** Queues interleaved frames. If they do not all fit it takes none, and throws with the code "limit". */
-    write(samples: Float32Array): void {
-        this.clip.c.push_write(this.clip, samples, frameCountOf(samples, this.#channelCount));
+    write(samples: Float32Array | Int16Array): void {
+        this.clip.c.push_write(this.clip, floatsOf(samples), frameCountOf(samples, this.#channelCount));
         this.clip.core.link?.sendWrites();
     }
 
@@ -235,7 +240,7 @@ export class Clips extends Section {
     /** Loads several at a time. If one fails, none is kept. */
     async loadAll(sources: readonly FileSource[], options?: Omit<LoadOptions, "name">): Promise<Clip[]> {
         check("sources", sources, "array");
-        allOptions(options, { stream: "boolean", edit: "string or function" });
+        allOptions(options, { stream: "boolean", storage: "string", edit: "string or function" });
         const outcomes = await Promise.allSettled(sources.map((source) => this.load(source, options)));
         const clips = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? outcome.value : []));
         const failed = outcomes.find((outcome) => outcome.status === "rejected");
@@ -250,20 +255,17 @@ export class Clips extends Section {
     }
 
     /** Copies samples. The clip is ready at once. */
-    fromPcm(pcm: Pcm | AudioBuffer, options?: Omit<LoadOptions, "stream">): Clip {
+    fromPcm(pcm: Pcm<Float32Array | Int16Array> | AudioBuffer, options?: Omit<LoadOptions, "stream">): Clip {
         const {
             samples,
             sampleRate,
             channelCount = 1,
         } = "getChannelData" in check("pcm", pcm, "object") ? interleave(pcm as AudioBuffer) : (pcm as Pcm);
-        const frameCount = frameCountOf(samples, channelCount);
-        return this.c.clip_load_pcm(
-            samples,
-            frameCount,
-            channelCount,
-            sampleRate,
-            clipOptions(this.core, options),
-        );
+        const floats = floatsOf(samples);
+        const frameCount = frameCountOf(floats, channelCount);
+        const given = clipOptions(this.core, options);
+        if (floats !== samples && !options?.edit && (given.storage ?? "auto") === "auto") given.storage = "int16";
+        return this.c.clip_load_pcm(floats, frameCount, channelCount, sampleRate, given);
     }
 
     createPushQueue(options?: PushOptions): PushQueue {
