@@ -130,12 +130,6 @@ static void render(player *face, float *samples) {
     render_block(whole(face)->engine, samples);
 }
 
-static bell_status status_of(bell_engine *engine) {
-    bell_status status = {.size = sizeof status};
-    require(engine, bell_get_status(engine, &status));
-    return status;
-}
-
 static uint32_t count_mixed(player *face) {
     return status_of(whole(face)->engine).real_count;
 }

@@ -40,6 +40,17 @@ void race(const bench_settings *settings, runner *runners, size_t count) {
     while (wall_ns() < end);
 }
 
+// scripts/check_instructions.sh has callgrind count what is done inside a function of this name.
+static double counted_lap(runner side) {
+    return side.lap(side.state);
+}
+
+void count_lap(runner side) {
+    // Called through this, it is neither inlined nor renamed.
+    double (*volatile counted)(runner) = counted_lap;
+    counted(side);
+}
+
 void fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -66,6 +77,12 @@ bell_engine *open_pulled_engine(bell_isa isa, const bell_allocator *allocator) {
     if (bell_open(&options, &engine, &error) != BELL_OK)
         fail("%s", error.message);
     return engine;
+}
+
+bell_status status_of(bell_engine *engine) {
+    bell_status status = {.size = sizeof status};
+    require(engine, bell_get_status(engine, &status));
+    return status;
 }
 
 void render_block(bell_engine *engine, float *samples) {

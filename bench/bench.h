@@ -18,6 +18,8 @@ typedef struct bench_settings {
     bell_isa isa;
     double seconds;           ///< How long a race lasts.
     const char *sound_folder; ///< Holds the sounds of a level. NULL to make some.
+    /// In place of the proofs, the peer and the race, Bellcote goes through count_lap. The outcome is empty.
+    bool is_counting;
 } bench_settings;
 
 /// A measurement beside the main one.
@@ -53,7 +55,7 @@ workload_function run_play;
 workload_function run_game;
 
 /// The size is the number of sounds, unless a folder has been given.
-workload_function run_level, run_level_single_threaded;
+workload_function run_load, run_level, run_level_single_threaded;
 
 /// The size is the number of cars.
 workload_function run_trees;
@@ -71,6 +73,9 @@ typedef struct runner {
 /// Runs the sides in short turns, so that a drift in the machine's speed reaches them all.
 void race(const bench_settings *settings, runner *runners, size_t count);
 
+/// Runs the one lap whose instructions callgrind counts.
+void count_lap(runner side);
+
 /// The CPU time of all threads.
 double cpu_ns(void);
 
@@ -85,6 +90,9 @@ void require(const bell_engine *engine, bell_result result);
 
 /// A stereo engine at RATE for a game's own audio callback. `allocator` may be NULL.
 bell_engine *open_pulled_engine(bell_isa isa, const bell_allocator *allocator);
+
+/// bell_get_status, as a value.
+bell_status status_of(bell_engine *engine);
 
 /// Mixes BLOCK_FRAMES interleaved frames.
 void render_block(bell_engine *engine, float *samples);

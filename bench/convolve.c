@@ -107,6 +107,18 @@ static convolution open_ours(const bench_settings *settings, const signals *give
     return (convolution){.name = "Bellcote", .given = given, .process = process_ours, .engine = engine};
 }
 
+// A convolver may skip the partitions that no input has reached yet.
+static void fill(convolution *side) {
+    while (side->frame < side->given->response_frames)
+        run_cycle(side);
+}
+
+static outcome count_cycle(convolution *ours) {
+    fill(ours);
+    count_lap((runner){.lap = run_cycle, .state = ours});
+    return (outcome){0};
+}
+
 // Fills in the mean and the worst block of each side.
 static void measure(const bench_settings *settings, convolution *sides, size_t count, runner *means,
                     runner *worsts) {
@@ -115,9 +127,7 @@ static void measure(const bench_settings *settings, convolution *sides, size_t c
         worsts[i] = (runner){.lap = time_each_block, .state = &sides[i]};
         for (int block = 0; block < CYCLE_BLOCKS; block++)
             sides[i].least_ns[block] = INFINITY;
-        // A convolver may skip the partitions that no input has reached yet.
-        while (sides[i].frame < sides[i].given->response_frames)
-            run_cycle(&sides[i]);
+        fill(&sides[i]);
     }
     race(&(bench_settings){.seconds = settings->seconds * 2 / 3}, means, count);
     race(&(bench_settings){.seconds = settings->seconds / 3}, worsts, count);
@@ -165,7 +175,7 @@ static outcome compare(const bench_settings *settings, convolution *ours) {
 outcome run_convolve(const bench_settings *settings, uint32_t size) {
     const signals given = make_signals(size * RATE);
     convolution ours = open_ours(settings, &given);
-    const outcome result = compare(settings, &ours);
+    const outcome result = settings->is_counting ? count_cycle(&ours) : compare(settings, &ours);
     bell_close(ours.engine);
     free(given.input);
     free(given.response);

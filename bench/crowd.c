@@ -85,6 +85,38 @@ static size_t bytes_to_play(const scene *played) {
     return byte_count;
 }
 
+// The lap is long, so that work which comes only now and then cannot fall outside the best one.
+static scene walk_through(scene still, uint32_t moving_count) {
+    still.lap_ticks = TICKS_PER_SECOND;
+    still.listener_walks = true;
+    still.moving_count = moving_count;
+    return still;
+}
+
+static outcome race_crowd(const bench_settings *settings, const scene *field) {
+    const scene loudest = loudest_of(field);
+    check_the_loudest_are_mixed(field, &loudest);
+
+    const scene walk = walk_through(*field, MOVING_COUNT), peer_walk = walk_through(loudest, 0);
+    performance ours = begin_performance(&walk, open_bellcote);
+    performance peers = begin_performance(&peer_walk, open_openal);
+    outcome result = race_performances(settings, &ours, &peers);
+    check_the_loudest_are_real(&ours);
+    const double virtual_bytes = (double)bellcote_bytes(ours.player) - (double)bytes_to_play(&peer_walk);
+    result.unit = "real voice and frame";
+    result.figures[0] =
+        (figure){"bytes_per_virtual_voice", virtual_bytes / (field->setup.voice_count - REAL_COUNT)};
+    end_performance(&ours);
+    end_performance(&peers);
+    free(loudest.voices);
+    return result;
+}
+
+static outcome count_crowd(const scene *field) {
+    const scene walk = walk_through(*field, MOVING_COUNT);
+    return count_performance(&walk, 1);
+}
+
 outcome run_crowd(const bench_settings *settings, uint32_t size) {
     scene field = make_scene((player_setup){.clip_rate = 44100,
                                             .voice_count = size,
@@ -93,23 +125,7 @@ outcome run_crowd(const bench_settings *settings, uint32_t size) {
                                             .resampler = BELL_RESAMPLER_CUBIC,
                                             .isa = settings->isa});
     scatter(&field);
-    scene loudest = loudest_of(&field);
-    check_the_loudest_are_mixed(&field, &loudest);
-
-    // A long lap, so that work which comes only now and then cannot fall outside the best one.
-    field.lap_ticks = loudest.lap_ticks = TICKS_PER_SECOND;
-    field.listener_walks = loudest.listener_walks = true;
-    field.moving_count = MOVING_COUNT;
-    performance ours = begin_performance(&field, open_bellcote);
-    performance peers = begin_performance(&loudest, open_openal);
-    outcome result = race_performances(settings, &ours, &peers);
-    check_the_loudest_are_real(&ours);
-    const double virtual_bytes = (double)bellcote_bytes(ours.player) - (double)bytes_to_play(&loudest);
-    result.unit = "real voice and frame";
-    result.figures[0] = (figure){"bytes_per_virtual_voice", virtual_bytes / (size - REAL_COUNT)};
-    end_performance(&ours);
-    end_performance(&peers);
-    free(loudest.voices);
+    const outcome result = settings->is_counting ? count_crowd(&field) : race_crowd(settings, &field);
     free_scene(&field);
     return result;
 }

@@ -126,30 +126,26 @@ static double worst_block_ns(const bench_settings *settings, const scene *game) 
 // As they are held, in an engine that has no stream open yet.
 static uint64_t bytes_of_clips(const scene *game) {
     player *idle = open_bellcote(&game->setup);
-    bell_status status = {.size = sizeof status};
-    require(bellcote_engine(idle), bell_get_status(bellcote_engine(idle), &status));
+    const uint64_t byte_count = status_of(bellcote_engine(idle)).clip_bytes;
     idle->close(idle);
-    return status.clip_bytes;
+    return byte_count;
 }
 
 static double core_percent(double block_ns) {
     return 100 * block_ns * LAP_BLOCKS / 1e9;
 }
 
-outcome run_game(const bench_settings *settings, uint32_t size) {
-    char music_path[] = "/tmp/bellcote-bench-XXXXXX";
-    write_noise(music_path, CLIP_RATE, MUSIC_FRAMES);
-    scene game = make_game(settings, size, music_path);
-    check_everything_is_mixed(settings, &game, open_bellcote);
-    check_everything_is_mixed(settings, &game, open_openal);
-    const double worst_ns = worst_block_ns(settings, &game);
+static outcome race_game(const bench_settings *settings, const scene *game) {
+    check_everything_is_mixed(settings, game, open_bellcote);
+    check_everything_is_mixed(settings, game, open_openal);
+    const double worst_ns = worst_block_ns(settings, game);
 
-    performance ours = begin_with_full_reverbs(&game), peers = begin_performance(&game, open_openal);
+    performance ours = begin_with_full_reverbs(game), peers = begin_performance(game, open_openal);
     outcome result = race_performances(settings, &ours, &peers);
-    const double clip_bytes = (double)bytes_of_clips(&game);
+    const double clip_bytes = (double)bytes_of_clips(game);
     result.unit = "block";
-    result.ns *= game.setup.real_count * BLOCK_FRAMES;
-    result.peer_ns *= game.setup.real_count * BLOCK_FRAMES;
+    result.ns *= game->setup.real_count * BLOCK_FRAMES;
+    result.peer_ns *= game->setup.real_count * BLOCK_FRAMES;
     const figure figures[] = {
         {"core_percent", core_percent(result.ns)},
         {"peer_core_percent", core_percent(result.peer_ns)},
@@ -159,6 +155,15 @@ outcome run_game(const bench_settings *settings, uint32_t size) {
     memcpy(result.figures, figures, sizeof figures);
     end_performance(&ours);
     end_performance(&peers);
+    return result;
+}
+
+outcome run_game(const bench_settings *settings, uint32_t size) {
+    char music_path[] = "/tmp/bellcote-bench-XXXXXX";
+    write_noise(music_path, CLIP_RATE, MUSIC_FRAMES);
+    scene game = make_game(settings, size, music_path);
+    const outcome result =
+        settings->is_counting ? count_performance(&game, FILLING_LAPS) : race_game(settings, &game);
     free_scene(&game);
     unlink(music_path);
     return result;

@@ -53,6 +53,12 @@ static bell_engine *open_with_buses(const bench_settings *settings, uint32_t bus
 }
 
 outcome run_idle_buses(const bench_settings *settings, uint32_t size) {
+    if (settings->is_counting) {
+        bell_engine *engine = open_with_buses(settings, size);
+        count_lap((runner){.lap = play_lap, .state = engine});
+        bell_close(engine);
+        return (outcome){0};
+    }
     runner runners[] = {{.lap = play_lap, .state = open_with_buses(settings, size)},
                         {.lap = play_lap, .state = open_with_buses(settings, 0)}};
     race(settings, runners, 2);

@@ -3,27 +3,19 @@
 //
 // The game runs at 60 Hz by the clock. Times are elapsed ones, so a wait for a lock or for a core counts.
 // Each figure is the worst of a lap, in the lap where that was least, since other programs take cores too.
-#include "wav.h"
+#include "sound_files.h"
 
-#include <dirent.h>
-#include <limits.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 enum {
-    CLIP_RATE = 44100,
-    LONGEST_FRAMES = 70000, ///< So 291 sounds take 82 MB.
     SETTLING_TICKS = 10
 };
 
 typedef struct level {
-    char folder[32], bank_path[64];
-    FILE *bank_file;
-    uint32_t sound_count;
-    char recent_paths[3][PATH_MAX]; ///< In turn.
+    char bank_path[32];
+    sound_files sounds;
     bell_engine *engine;
     double worst_ns; ///< Since it was last taken.
 } level;
@@ -32,87 +24,39 @@ typedef struct lap_times {
     double call_ns, update_ns, reload_ns, unload_ns, load_ns;
 } lap_times;
 
-// The field that names the sound so many before the newest.
-static void write_file(const level *self, uint32_t back) {
-    fputs("\"file\": \"", self->bank_file);
-    for (const char *path = self->recent_paths[(self->sound_count - back) % 3]; *path; path++)
-        fprintf(self->bank_file, *path == '"' || (unsigned char)*path < ' ' ? "\\u%04x" : "%c", *path);
-    fputc('"', self->bank_file);
+static void write_file(FILE *bank, const char *path) {
+    fputs("\"file\": \"", bank);
+    for (; *path; path++)
+        fprintf(bank, *path == '"' || *path == '\\' || (unsigned char)*path < ' ' ? "\\u%04x" : "%c", *path);
+    fputc('"', bank);
 }
 
 // A third of the cues are a file, a third pick one of three, and a third lay a sound that fades with distance
-// over a pick of two. "@1" stands for the sound one before the newest.
-static void add_cue(level *self, const char *path) {
+// over a pick of two. "@1" stands for the sound one before the cue's own.
+static void write_cue(FILE *bank, const sound_files *sounds, uint32_t index) {
     static const char *const forms[] = {
         "@0",
         ("\"sound\": {\"layers\": [{@0, \"gain\": {\"dial\": \"distance\", \"curve\": [[0, 1], [9, 0]]}},"
          " {\"random\": [{@1}, {@0}]}]}"),
         "\"sound\": {\"random\": [{@0}, {@1}, {@2}]}",
     };
-    snprintf(self->recent_paths[self->sound_count % 3], PATH_MAX, "%s", path);
-    fprintf(self->bank_file, "%s\"%u\": {", self->sound_count ? ",\n" : "", self->sound_count);
-    for (const char *text = forms[self->sound_count % 3]; *text; text++)
+    fprintf(bank, "%s\"%u\": {", index ? ",\n" : "", index);
+    for (const char *text = forms[index % 3]; *text; text++)
         if (*text == '@')
-            write_file(self, (uint32_t)(*++text - '0'));
+            write_file(bank, sounds->paths[index - (uint32_t)(*++text - '0')]);
         else
-            fputc(*text, self->bank_file);
-    fputc('}', self->bank_file);
-    self->sound_count++;
+            fputc(*text, bank);
+    fputc('}', bank);
 }
 
-static bool is_sound(const char *name) {
-    static const char *const endings[] = {".wav", ".aiff", ".ogg", ".opus", ".flac", ".mp3"};
-    const char *ending = strrchr(name, '.');
-    for (size_t i = 0; ending && i < sizeof endings / sizeof *endings; i++)
-        if (strcmp(ending, endings[i]) == 0)
-            return true;
-    return false;
-}
-
-// A folder that cannot be read has no sounds.
-static void add_folder(level *self, const char *folder) {
-    DIR *entries = opendir(folder);
-    if (!entries)
-        return;
-    for (const struct dirent *entry; (entry = readdir(entries));) {
-        char path[PATH_MAX];
-        if (entry->d_name[0] == '.' ||
-            snprintf(path, sizeof path, "%s/%s", folder, entry->d_name) >= PATH_MAX)
-            continue;
-        (is_sound(entry->d_name) ? add_cue : add_folder)(self, path);
-    }
-    closedir(entries);
-}
-
-static void write_level(level *self, const char *sound_folder, uint32_t sound_count) {
-    char path[PATH_MAX];
-    if (sound_folder && !realpath(sound_folder, path))
-        fail("cannot read %s", sound_folder);
-    if (!mkdtemp(self->folder))
-        fail("cannot make %s", self->folder);
-    snprintf(self->bank_path, sizeof self->bank_path, "%s/XXXXXX", self->folder);
-    self->bank_file = create_temporary(self->bank_path);
-    fputs("{\"version\": 1, \"cues\": {\n", self->bank_file);
-    if (sound_folder)
-        add_folder(self, path);
-    for (uint32_t i = 1; !sound_folder && i <= sound_count; i++) {
-        snprintf(path, sizeof path, "%s/XXXXXX", self->folder);
-        write_noise(path, CLIP_RATE, LONGEST_FRAMES * i / sound_count);
-        add_cue(self, path);
-    }
-    fputs("}}\n", self->bank_file);
-    if (fclose(self->bank_file) != 0)
+static void write_bank(level *self) {
+    FILE *bank = create_temporary(self->bank_path);
+    fputs("{\"version\": 1, \"cues\": {\n", bank);
+    for (uint32_t i = 0; i < self->sounds.count; i++)
+        write_cue(bank, &self->sounds, i);
+    fputs("}}\n", bank);
+    if (fclose(bank) != 0)
         fail("cannot write %s", self->bank_path);
-}
-
-static void remove_level(const level *self) {
-    DIR *entries = opendir(self->folder);
-    if (!entries)
-        return;
-    for (const struct dirent *entry; (entry = readdir(entries));)
-        unlinkat(dirfd(entries), entry->d_name, 0);
-    closedir(entries);
-    rmdir(self->folder);
 }
 
 #define TIMED(self, call)                                                                                    \
@@ -138,8 +82,7 @@ static void tick(level *self) {
 static void settle(level *self, uint32_t clip_count) {
     for (int i = 0; i < SETTLING_TICKS; i++)
         tick(self);
-    bell_status status = {.size = sizeof status};
-    require(self->engine, bell_get_status(self->engine, &status));
+    const bell_status status = status_of(self->engine);
     if (status.clip_count != clip_count || !status.clip_bytes != !clip_count)
         fail("Bellcote has %u clips, and should have %u", status.clip_count, clip_count);
 }
@@ -164,11 +107,11 @@ static lap_times play_lap(level *self, bool background) {
     lap.call_ns = take_worst(self);
     await_bank(self, bank);
     lap.load_ns = wall_ns() - start;
-    settle(self, self->sound_count);
+    settle(self, self->sounds.count);
     lap.update_ns = take_worst(self);
     TIMED(self, bell_bank_reload(self->engine, bank));
     await_bank(self, bank);
-    settle(self, self->sound_count);
+    settle(self, self->sounds.count);
     lap.reload_ns = take_worst(self);
     TIMED(self, bell_bank_unload(self->engine, bank));
     settle(self, 0);
@@ -204,12 +147,8 @@ static void close_file(void *user, void *file) {
 
 static outcome measure(const bench_settings *settings, uint32_t size, bool is_single_threaded) {
     static const bell_file_system files = {open_file, read_file, seek_file, close_file, NULL};
-    level self = {.folder = "/tmp/bellcote-bench-XXXXXX"};
-    write_level(&self, settings->sound_folder, size);
-    if (!self.sound_count) {
-        remove_level(&self);
-        fail("%s has no sounds", settings->sound_folder);
-    }
+    level self = {.bank_path = "/tmp/bellcote-bench-XXXXXX", .sounds = find_sound_files(settings, size)};
+    write_bank(&self);
     bell_engine_options options = bell_engine_defaults();
     options.output = BELL_OUTPUT_CALLBACK;
     options.sample_rate = RATE;
@@ -229,7 +168,8 @@ static outcome measure(const bench_settings *settings, uint32_t size, bool is_si
                            fmin(best.load_ns, lap.load_ns)};
     }
     bell_close(self.engine);
-    remove_level(&self);
+    unlink(self.bank_path);
+    free_sound_files(&self.sounds);
     return (outcome){.unit = "longest stall",
                      .ns = fmax(fmax(best.call_ns, best.update_ns), fmax(best.reload_ns, best.unload_ns)),
                      .figures = {{"call_ms", best.call_ns / 1e6},

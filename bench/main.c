@@ -31,6 +31,7 @@ static const workload workloads[] = {
     {"game", run_game, 200, true,
      "200 HRTF voices, 8 buses, 2 reverbs, a limiter, 2 streams, 20 plays a second"},
     {"trees", run_trees, 200, true, "200 cues of four layers whose dials move; the peer is 800 plain voices"},
+    {"load", run_load, 291, true, "loading 291 sounds into memory; the peer is SDL_mixer"},
     {"binaural-1", run_binaural, 1, false, "binaural with 1 voice"},
     {"binaural-16", run_binaural, 16, false, "binaural with 16 voices"},
     {"binaural-2560", run_binaural, 2560, false, "binaural with 2560 voices"},
@@ -50,13 +51,16 @@ static const workload workloads[] = {
 
 static void print_help(void) {
     printf(
-        "Usage: bench [WORKLOAD...] [--json] [--isa NAME] [--seconds SECONDS] [--sounds FOLDER]\n\n"
+        "Usage: bench [WORKLOAD...] [--json] [--isa NAME] [--seconds SECONDS] [--sounds FOLDER] [--count]\n\n"
         "Runs Bellcote and a peer in turn, checks that both did all the work, and compares their best CPU\n"
         "times. A ratio above 1 means that Bellcote is faster.\n\n"
         "  --json             a line of JSON for each workload\n"
         "  --isa NAME         scalar, sse2, avx2, avx512 or neon (default: the best there is)\n"
         "  --seconds SECONDS  how long to time each workload (default: %d)\n"
-        "  --sounds FOLDER    for level: the sounds under this folder, in place of noise\n\n"
+        "  --sounds FOLDER    for load and level: the sounds under this folder, in place of noise\n"
+        "  --count            for callgrind: one fixed lap of Bellcote alone, inside counted_lap, and no "
+        "report.\n"
+        "                     It is not for load, level and lines.\n\n"
         "Workloads, with * on those that run when none is named:\n",
         DEFAULT_SECONDS);
     for (const workload *each = workloads; each->name; each++)
@@ -121,17 +125,22 @@ static void print_row(const char *name, const outcome *result) {
 
 static void measure(const workload *chosen, const bench_settings *settings, bool as_json) {
     const outcome result = chosen->run(settings, chosen->size);
+    if (settings->is_counting)
+        return;
     (as_json ? print_json : print_row)(chosen->name, &result);
     if (fflush(stdout) != 0)
         fail("cannot write the results");
 }
 
 int main(int argc, char **argv) {
-    static const struct option options[] = {
-        {"json", no_argument, NULL, 'j'},          {"isa", required_argument, NULL, 'i'},
-        {"seconds", required_argument, NULL, 's'}, {"sounds", required_argument, NULL, 'f'},
-        {"help", no_argument, NULL, 'h'},          {0}};
-    bench_settings settings = {BELL_ISA_BEST, DEFAULT_SECONDS, NULL};
+    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
+                                            {"isa", required_argument, NULL, 'i'},
+                                            {"seconds", required_argument, NULL, 's'},
+                                            {"sounds", required_argument, NULL, 'f'},
+                                            {"count", no_argument, NULL, 'c'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    bench_settings settings = {.isa = BELL_ISA_BEST, .seconds = DEFAULT_SECONDS};
     bool as_json = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         switch (option) {
@@ -147,6 +156,9 @@ int main(int argc, char **argv) {
         case 'f':
             settings.sound_folder = optarg;
             break;
+        case 'c':
+            settings.is_counting = true;
+            break;
         case 'h':
             print_help();
             return 0;
@@ -161,7 +173,7 @@ int main(int argc, char **argv) {
     if (!bell_isa_is_available(settings.isa))
         fail("this processor or build lacks %s", bell_isa_name(settings.isa));
 
-    if (!as_json)
+    if (!as_json && !settings.is_counting)
         print_heading();
     for (int i = optind; i < argc; i++)
         measure(find_workload(argv[i]), &settings, as_json);

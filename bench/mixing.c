@@ -18,6 +18,8 @@ static scene make_loops(const bench_settings *settings, player_setup setup) {
     scene played = make_scene(setup);
     fill_with_orbits(&played);
     played.moving_count = setup.is_positioned ? setup.voice_count : 0;
+    // A count has no noise to average away, and callgrind is slow.
+    played.lap_ticks = settings->is_counting ? 4 : played.lap_ticks;
     return played;
 }
 
@@ -67,14 +69,20 @@ static void check_the_work(const scene *played) {
         check_the_mixes_are_alike(mixes[0], mixes[1]);
 }
 
-// Frees the scene.
-static outcome run_scene(const bench_settings *settings, scene played) {
-    check_the_work(&played);
-    performance ours = begin_performance(&played, open_bellcote);
-    performance peers = begin_performance(&played, open_openal);
+static outcome race_scene(const bench_settings *settings, const scene *played) {
+    check_the_work(played);
+    performance ours = begin_performance(played, open_bellcote);
+    performance peers = begin_performance(played, open_openal);
     const outcome result = race_performances(settings, &ours, &peers);
     end_performance(&ours);
     end_performance(&peers);
+    return result;
+}
+
+// Frees the scene.
+static outcome run_scene(const bench_settings *settings, scene played) {
+    const outcome result =
+        settings->is_counting ? count_performance(&played, 1) : race_scene(settings, &played);
     free_scene(&played);
     return result;
 }

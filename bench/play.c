@@ -37,17 +37,21 @@ static void check_batch(const batches *side, const float *first_block) {
         fail("%s did not sound every voice of a batch", side->player->name);
 }
 
+static void start_batch(const batches *side) {
+    player *out = side->player;
+    out->begin_tick(out);
+    for (uint32_t i = 0; i < side->played->setup.voice_count; i++)
+        out->start(out, i, &side->played->voices[i].setup);
+    out->end_tick(out);
+}
+
 static double play_batch(void *state) {
     batches *side = state;
     player *out = side->player;
-    const uint32_t count = side->played->setup.voice_count;
     float samples[2][2 * BLOCK_FRAMES];
 
     const double start = wall_ns();
-    out->begin_tick(out);
-    for (uint32_t i = 0; i < count; i++)
-        out->start(out, i, &side->played->voices[i].setup);
-    out->end_tick(out);
+    start_batch(side);
     const double called = wall_ns();
     out->render(out, samples[0]);
     const double first_mixed = wall_ns();
@@ -59,13 +63,12 @@ static double play_batch(void *state) {
     side->calls_ns = fmin(side->calls_ns, called - start);
     side->first_block_ns = fmin(side->first_block_ns, first_mixed - called);
     side->second_block_ns = fmin(side->second_block_ns, second_mixed - first_mixed);
-    return side->calls_ns / count;
+    return side->calls_ns / side->played->setup.voice_count;
 }
 
 static batches open_batches(const scene *played, player_opener *open) {
     float mix[CHECK_SAMPLES];
     render_opening(played, open, mix);
-    check_against_groups(played, open, mix);
     batches side = {played, open(&played->setup), INFINITY, INFINITY, INFINITY, {0}};
     memcpy(side.first_block, mix, sizeof side.first_block);
     return side;
@@ -73,6 +76,40 @@ static batches open_batches(const scene *played, player_opener *open) {
 
 static double mixer_ns(const batches *side) {
     return fmax(0, side->first_block_ns - side->second_block_ns) / side->played->setup.voice_count;
+}
+
+static outcome race_batches(const bench_settings *settings, const scene *played) {
+    check_every_voice_is_mixed(played, open_bellcote);
+    check_every_voice_is_mixed(played, open_openal);
+    batches ours = open_batches(played, open_bellcote), peers = open_batches(played, open_openal);
+    runner runners[] = {{.lap = play_batch, .state = &ours}, {.lap = play_batch, .state = &peers}};
+    race(settings, runners, 2);
+
+    outcome result = {
+        .unit = "play",
+        .ns = runners[0].best + mixer_ns(&ours),
+        .peer_ns = runners[1].best + mixer_ns(&peers),
+        .figures = {{"game_thread_ns", runners[0].best}, {"peer_game_thread_ns", runners[1].best}}};
+    memcpy(result.peer, peers.player->name, sizeof result.peer);
+    ours.player->close(ours.player);
+    peers.player->close(peers.player);
+    return result;
+}
+
+// What is counted. It has the mixing of the first block too.
+static double sound_batch(void *state) {
+    batches *side = state;
+    start_batch(side);
+    side->player->render(side->player, side->first_block);
+    return 0;
+}
+
+static outcome count_batch(const scene *played) {
+    batches ours = open_batches(played, open_bellcote);
+    play_batch(&ours);
+    count_lap((runner){.lap = sound_batch, .state = &ours});
+    ours.player->close(ours.player);
+    return (outcome){0};
 }
 
 outcome run_play(const bench_settings *settings, uint32_t size) {
@@ -87,18 +124,7 @@ outcome run_play(const bench_settings *settings, uint32_t size) {
         *voice =
             (voice_setup){.clip = voice->clip, .gain = voice->gain, .rate = 1, .position = voice->position};
     }
-    batches ours = open_batches(&played, open_bellcote), peers = open_batches(&played, open_openal);
-    runner runners[] = {{.lap = play_batch, .state = &ours}, {.lap = play_batch, .state = &peers}};
-    race(settings, runners, 2);
-
-    outcome result = {
-        .unit = "play",
-        .ns = runners[0].best + mixer_ns(&ours),
-        .peer_ns = runners[1].best + mixer_ns(&peers),
-        .figures = {{"game_thread_ns", runners[0].best}, {"peer_game_thread_ns", runners[1].best}}};
-    memcpy(result.peer, peers.player->name, sizeof result.peer);
-    ours.player->close(ours.player);
-    peers.player->close(peers.player);
+    const outcome result = settings->is_counting ? count_batch(&played) : race_batches(settings, &played);
     free_scene(&played);
     return result;
 }

@@ -182,6 +182,15 @@ void check_every_voice_is_mixed(const scene *played, player_opener *open) {
     check_against_groups(played, open, mix);
 }
 
+outcome count_performance(const scene *played, int settling_laps) {
+    performance show = begin_performance(played, open_bellcote);
+    for (int lap = 0; lap < settling_laps; lap++)
+        perform_lap(&show);
+    count_lap((runner){.lap = perform_lap, .state = &show});
+    end_performance(&show);
+    return (outcome){0};
+}
+
 outcome race_performances(const bench_settings *settings, performance *ours, performance *peers) {
     runner runners[] = {{.lap = perform_lap, .state = ours}, {.lap = perform_lap, .state = peers}};
     race(settings, runners, 2);

@@ -71,6 +71,9 @@ void check_against_groups(const scene *played, player_opener *open, const float 
 /// check_against_groups for the scene's own mix.
 void check_every_voice_is_mixed(const scene *played, player_opener *open);
 
+/// Performs a scene on Bellcote, with some laps to settle before the one that goes through count_lap.
+outcome count_performance(const scene *played, int settling_laps);
+
 /// Races two performances, Bellcote's and the peer's.
 outcome race_performances(const bench_settings *settings, performance *ours, performance *peers);
 

@@ -137,7 +137,21 @@ static traffic open_traffic(const bench_settings *settings, uint32_t car_count, 
     return road;
 }
 
+static void close_traffic(traffic *road) {
+    if (status_of(road->engine).virtual_count || !(road->energy > 0))
+        fail("some of the cars fell silent");
+    bell_close(road->engine);
+    free(road->voices);
+}
+
 outcome run_trees(const bench_settings *settings, uint32_t size) {
+    if (settings->is_counting) {
+        traffic road = open_traffic(settings, size, true);
+        play_lap(&road);
+        count_lap((runner){.lap = play_lap, .state = &road});
+        close_traffic(&road);
+        return (outcome){0};
+    }
     traffic roads[] = {open_traffic(settings, size, true), open_traffic(settings, size, false)};
     runner runners[] = {{.lap = play_lap, .state = &roads[0]}, {.lap = play_lap, .state = &roads[1]}};
     for (int lap = 0; lap < 4; lap++)
@@ -145,14 +159,8 @@ outcome run_trees(const bench_settings *settings, uint32_t size) {
     if (!(fabs(roads[0].energy / roads[1].energy - 1) < 1e-3))
         fail("the trees have %g of the energy of the plain voices", roads[0].energy / roads[1].energy);
     race(settings, runners, 2);
-    for (int side = 0; side < 2; side++) {
-        bell_status status = {.size = sizeof status};
-        require(roads[side].engine, bell_get_status(roads[side].engine, &status));
-        if (status.virtual_count || !(roads[side].energy > 0))
-            fail("some of the cars fell silent");
-        bell_close(roads[side].engine);
-        free(roads[side].voices);
-    }
+    close_traffic(&roads[0]);
+    close_traffic(&roads[1]);
     return (outcome){.unit = "update",
                      .ns = runners[0].best,
                      .peer_ns = runners[1].best,

@@ -33,13 +33,18 @@ game() { # The example game.
     need libsdl2-dev has_module sdl2
 }
 
+bench() { # The benchmark's peers.
+    need libopenal-dev has_module openal
+    need libzita-convolver-dev has_header zita-convolver.h
+    need libsdl2-mixer-dev has_module SDL2_mixer
+}
+
 tests() { # The tests, the examples and the benchmark.
     need libcmocka-dev has_module cmocka
     need libebur128-dev has_module libebur128
     need libmysofa-dev has_module libmysofa
     game
-    need libopenal-dev has_module openal
-    need libzita-convolver-dev has_header zita-convolver.h
+    bench
     need locales test -e /usr/share/i18n/locales/ps_AF
     need pulseaudio has_command pulseaudio
     need pulseaudio-utils has_command parec
@@ -85,6 +90,12 @@ checks() { # What .ci/run adds to that.
     need file has_command file
 }
 
+instructions() { # Counting the benchmark's.
+    need git has_command git
+    need ccache has_command ccache
+    need valgrind has_command valgrind
+}
+
 arm() { # The core's tests for 64-bit ARM.
     need make has_command make
     need cmake has_command cmake
@@ -108,9 +119,9 @@ need() {
 
 for purpose in "${@:-}"; do
     case $purpose in
-    build | game | tests | web | browser | lint | checks | arm | windows) "$purpose" ;;
+    build | game | bench | tests | web | browser | lint | checks | instructions | arm | windows) "$purpose" ;;
     *)
-        echo "Usage: $0 build|game|tests|web|browser|lint|checks|arm|windows..." >&2
+        echo "Usage: $0 build|game|bench|tests|web|browser|lint|checks|instructions|arm|windows..." >&2
         exit 2
         ;;
     esac
