@@ -7,9 +7,22 @@ endif()
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS *.c)
 add_executable(bellcote_command ${command_sources})
-target_include_directories(bellcote_command PRIVATE . ${PROJECT_SOURCE_DIR}/src) # For base/sha256.h alone.
+target_include_directories(bellcote_command PRIVATE . ${PROJECT_SOURCE_DIR}/src) # For hashes, maths and the orders of speakers.
 set_target_properties(bellcote_command PROPERTIES OUTPUT_NAME bellcote)
 target_link_libraries(bellcote_command PRIVATE bellcote PkgConfig::BELL_JSON m)
+
+# The cook encodes with the libraries that the engine decodes with, and libogg.
+if(BELL_HAS_OPUS)
+  pkg_check_modules(BELL_OGG QUIET IMPORTED_TARGET ogg)
+  if(NOT BELL_OGG_FOUND)
+    bell_skip("the Opus encoder" libogg-dev)
+  endif()
+endif()
+set(has_opus_encoder $<AND:$<BOOL:${BELL_HAS_OPUS}>,$<BOOL:${BELL_OGG_FOUND}>>)
+target_link_libraries(bellcote_command PRIVATE $<$<BOOL:${BELL_HAS_FLAC}>:PkgConfig::BELL_FLAC>
+                                               "$<${has_opus_encoder}:PkgConfig::BELL_OPUS;PkgConfig::BELL_OGG>")
+target_compile_definitions(bellcote_command PRIVATE BELL_WITH_FLAC=$<BOOL:${BELL_HAS_FLAC}>
+                                                    BELL_WITH_OPUS_ENCODER=${has_opus_encoder})
 
 option(BELL_WITH_PNG "Let the command draw pictures of a render" ON)
 if(BELL_WITH_PNG)

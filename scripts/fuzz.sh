@@ -18,7 +18,7 @@ seeds_of() {
     tags) echo tests/data/audio-files/mp3 tests/fuzz/seeds/tags ;;
     capture) echo tests/data/capture tests/fuzz/seeds/capture ;;
     sofa) echo tests/data/sofa ;;
-    pack) echo tests/data/pack-version-1 ;;
+    pack) echo tests/data/pack-version-{1,2} ;;
     *) [[ ! -d tests/fuzz/seeds/$1 ]] || echo "tests/fuzz/seeds/$1" ;;
     esac
 }

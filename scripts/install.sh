@@ -19,6 +19,7 @@ build() { # The library with all its features, and the command.
     need libpulse-dev has_module libpulse
     need libasound2-dev has_module alsa
     need libvorbis-dev has_module vorbis
+    need libogg-dev has_module ogg
     need libopus-dev has_module opus
     need libflac-dev has_module flac
     need libmpg123-dev has_module libmpg123

@@ -6,11 +6,16 @@
 #include <string.h>
 
 enum {
-    OUTPUT
+    OUTPUT,
+    ENCODING,
+    STREAM_ENCODING,
+    KBPS,
+    BITS,
 };
 
 typedef struct cook_run {
     source_list sources;
+    encoding_defaults defaults;
     pack_folder folder;
     cook_record old;
     json_t *old_entries; // By GUID.
@@ -26,8 +31,9 @@ static bool can_keep(const cook_run *self, const char *guid, const json_t *recei
 }
 
 // A receipt must describe the bytes that were cooked, so a source that changed during the cook is refused.
-static bool is_unchanged(const source_file *source, const json_t *receipt, bell_error *error) {
-    json_t *after = receipt_for(source, error);
+static bool is_unchanged(const cook_run *self, const source_file *source, const json_t *receipt,
+                         bell_error *error) {
+    json_t *after = receipt_for(source, &self->defaults, error);
     const bool is_same =
         after && (!receipt_change(receipt, after) ||
                   fail_with(error, BELL_ERROR_IO, "Cook again once nothing is writing to it.",
@@ -38,7 +44,7 @@ static bool is_unchanged(const source_file *source, const json_t *receipt, bell_
 
 static bool add_asset(cook_run *self, const source_file *source, bell_error *error) {
     const char *guid = source->settings.guid.text, *playback = playback_name(&source->settings);
-    json_t *receipt = receipt_for(source, error);
+    json_t *receipt = receipt_for(source, &self->defaults, error);
     if (!receipt)
         return false;
     json_t *entry =
@@ -51,7 +57,8 @@ static bool add_asset(cook_run *self, const source_file *source, bell_error *err
         self->unchanged_count++;
         return true;
     }
-    if (!artifact_cook(&self->folder, source, entry, receipt, error) || !is_unchanged(source, receipt, error))
+    if (!artifact_cook(&self->folder, source, &self->defaults, entry, receipt, error) ||
+        !is_unchanged(self, source, receipt, error))
         return false;
     report_warning(source->path, json_field(receipt, "warning"));
     self->cooked_count++;
@@ -107,7 +114,8 @@ static bool publish(const cook_run *self, const arguments *given, bell_error *er
     json_t *roots = json_array();
     for (int i = 0; i < given->operand_count; i++)
         json_array_append_new(roots, json_text(path_between(self->folder.path, given->operands[i]).text));
-    json_t *receipts = json_pack("{sosO}", "sources", roots, "assets", self->receipts);
+    json_t *receipts = json_pack("{sososO}", "sources", roots, "defaults", defaults_to_json(&self->defaults),
+                                 "assets", self->receipts);
     json_t *index = json_pack("{sisnsO}", "version", BELL_PACK_VERSION, "receipts", "assets", self->entries);
     const bool is_published = folder_publish(&self->folder, index, receipts, error);
     if (is_published) {
@@ -173,10 +181,36 @@ static bool cook(cook_run *self, const arguments *given, bell_error *error) {
     return is_done;
 }
 
+// An option takes the values of the field that it stands in for. Reports wrong usage, and returns false.
+static bool read_option(const arguments *given, int option, const char *field, encoding *stated) {
+    const char *text = given->values[option];
+    if (!text)
+        return true;
+    json_t *value = json_loads(text, JSON_DECODE_ANY, NULL);
+    value = value ? value : json_text(text);
+    const char *wanted = encoding_set(stated, field, value);
+    json_decref(value);
+    if (wanted)
+        report_usage(given->command, "%s is %s, but must be %s", given->command->options[option].name, text,
+                     wanted);
+    return !wanted;
+}
+
+static bool read_defaults(const arguments *given, encoding_defaults *defaults) {
+    if (!read_option(given, ENCODING, "encoding", &defaults->buffered) ||
+        !read_option(given, KBPS, "kbps_per_channel", &defaults->buffered) ||
+        !read_option(given, BITS, "bits", &defaults->buffered))
+        return false;
+    defaults->streamed = defaults->buffered;
+    return read_option(given, STREAM_ENCODING, "encoding", &defaults->streamed);
+}
+
 static exit_code run(const arguments *given) {
     bell_error error;
     json_exit_without_memory();
     cook_run self = {0};
+    if (!read_defaults(given, &self.defaults))
+        return EXIT_USAGE;
     for (int i = 0; i < given->operand_count; i++)
         sources_add(&self.sources, given->operands[i]);
     const bool is_done = cook(&self, given, &error);
@@ -189,6 +223,14 @@ const command cook_command = {
     .summary = "Make a pack of audio files, or of the folders that hold them, to load by GUID",
     .operand = "SOURCE",
     .takes_many = true,
-    .options = {[OUTPUT] = {"--output", "-o", "PACK", "The pack's folder; default " DEFAULT_PACK, false}},
+    .options = {[OUTPUT] = {"--output", "-o", "PACK", "The pack's folder; default " DEFAULT_PACK, false},
+                [ENCODING] = {"--encoding", NULL, "NAME",
+                              "source, pcm, flac or opus, where settings do not say; default source", false},
+                [STREAM_ENCODING] = {"--stream-encoding", NULL, "NAME", "The same, for streamed assets alone",
+                                     false},
+                [KBPS] = {"--kbps-per-channel", NULL, "N", "The bit rate of Opus, from 6 to 256; default 64",
+                          false},
+                [BITS] = {"--bits", NULL, "N",
+                          "Round FLAC and PCM to 16 or 24 bits; default all that the source has", false}},
     .run = run,
 };

@@ -22,6 +22,7 @@ enum {
 
 typedef struct inspection {
     cook_record record;
+    encoding_defaults defaults;
     source_list sources;
     bell_guid only; // Empty for every asset.
     json_t *rows;
@@ -70,21 +71,24 @@ static bool cooks_alike(const inspection *self, const source_file *source) {
     json_t *entry = json_object(), *receipt = json_object();
     const json_t *old_entry = json_object_get(self->entries, source->settings.guid.text);
     bell_error error;
-    const bool is_alike = artifact_cook(NULL, source, entry, receipt, &error) &&
+    const bool is_alike = artifact_cook(NULL, source, &self->defaults, entry, receipt, &error) &&
                           json_equal(json_object_get(entry, "sha256"), json_object_get(old_entry, "sha256"));
     json_decref(entry);
     json_decref(receipt);
     return is_alike;
 }
 
-static json_t *compare_with_receipt(inspection *self, const source_file *source, const json_t *then) {
+static json_t *compare_with_receipt(inspection *self, const source_file *source, json_t *then) {
     bell_error error;
-    json_t *now = receipt_for(source, &error);
+    json_t *now = receipt_for(source, &self->defaults, &error);
     if (!now)
         return fault(self, "unknown", error.message, error.hint);
     json_t *cooker = json_object_get(then, "cooker");
-    if (cooker && !json_equal(cooker, json_object_get(now, "cooker")) && cooks_alike(self, source))
+    if (cooker && !json_equal(cooker, json_object_get(now, "cooker")) && cooks_alike(self, source)) {
         json_object_set(now, "cooker", cooker);
+        json_object_del(now, "encoded");
+        json_object_update_missing(now, then);
+    }
     const char *change = receipt_change(then, now);
     json_decref(now);
     return change ? fault(self, "stale", change, HINT_COOK)
@@ -102,7 +106,7 @@ static json_t *check_cook(inspection *self, const char *guid, const source_file 
         return source ? fault(self, "not_cooked", "the source is not in the pack", HINT_COOK)
                       : fault(self, "not_cooked", "no asset or source has this GUID",
                               "Check the GUID, and run bellcote cook on its source.");
-    const json_t *receipt = record_receipt(record, guid);
+    json_t *receipt = record_receipt(record, guid);
     if (!receipt)
         return finding("unknown", "there is no receipt to compare with",
                        "Verify the folder that was cooked, or run bellcote cook.");
@@ -190,6 +194,7 @@ static void inspect(inspection *self, const arguments *given) {
     self->rows = json_array();
     self->listed = json_object();
     self->entries = record_entries(&self->record);
+    self->defaults = record_defaults(&self->record);
     find_sources(self, pack_path, given->values[SOURCES]);
     json_t *package = check_package(self);
     add_rows(self);

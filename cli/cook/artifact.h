@@ -7,11 +7,11 @@
 
 /// Raise it whenever the same source and settings would give another artifact. Older cooks are then
 /// checked again.
-#define COOKER_REVISION 3
+#define COOKER_REVISION 4
 
 /// Writes the artifact. It adds the artifact's fields to the index's `entry`, and any warning to `receipt`.
 /// With no `folder` it writes nothing.
-bool artifact_cook(const pack_folder *folder, const source_file *source, json_t *entry, json_t *receipt,
-                   bell_error *error);
+bool artifact_cook(const pack_folder *folder, const source_file *source, const encoding_defaults *defaults,
+                   json_t *entry, json_t *receipt, bell_error *error);
 
 #endif

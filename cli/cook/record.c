@@ -61,12 +61,42 @@ json_t *record_receipt(const cook_record *record, const char *guid) {
     return json_object_get(json_object_get(record->receipts, "assets"), guid);
 }
 
-json_t *receipt_for(const source_file *source, bell_error *error) {
+json_t *defaults_to_json(const encoding_defaults *defaults) {
+    return json_pack("{soso}", "buffered", encoding_to_json(defaults->buffered), "streamed",
+                     encoding_to_json(defaults->streamed));
+}
+
+encoding_defaults record_defaults(const cook_record *record) {
+    // That version made every stream so.
+    if (json_integer_value(json_object_get(record->index, "version")) == 1)
+        return (encoding_defaults){.streamed = {.kind = ENCODING_PCM, .bits = 16}};
+    const json_t *defaults = json_object_get(record->receipts, "defaults");
+    return (encoding_defaults){encoding_from_json(json_object_get(defaults, "buffered")),
+                               encoding_from_json(json_object_get(defaults, "streamed"))};
+}
+
+// An encoding that is only a default may be passed over, so it is not the same as one that the settings
+// state.
+static json_t *encoding_receipt(const import_settings *settings, const encoding_defaults *defaults) {
+    const encoding settled = settings_encoding(settings, defaults);
+    if (settled.kind == ENCODING_SOURCE)
+        return NULL;
+    json_t *fields = encoding_to_json(settled);
+    json_object_set_new(fields, "by_default", json_boolean(!settings->encoding.kind));
+    return fields;
+}
+
+json_t *receipt_for(const source_file *source, const encoding_defaults *defaults, bell_error *error) {
     hash_text hash;
     if (!hash_file(source->path, &hash, error))
         return NULL;
-    return json_pack("{sssssi}", "source_sha256", hash.text, "playback", playback_name(&source->settings),
-                     "cooker", COOKER_REVISION);
+    return json_pack("{ssssso*si}", "source_sha256", hash.text, "playback", playback_name(&source->settings),
+                     "encoded", encoding_receipt(&source->settings, defaults), "cooker", COOKER_REVISION);
+}
+
+static bool is_same_field(const json_t *a, const json_t *b, const char *field) {
+    const json_t *first = json_object_get(a, field), *second = json_object_get(b, field);
+    return first == second || json_equal(first, second);
 }
 
 const char *receipt_change(const json_t *then, const json_t *now) {
@@ -76,9 +106,10 @@ const char *receipt_change(const json_t *then, const json_t *now) {
         {"source_sha256", "the source has changed since it was cooked"},
         {"playback", "its settings have changed since it was cooked"},
         {"cooker", "it was cooked by another revision of the cooker"},
+        {"encoded", "its encoding has changed since it was cooked"},
     };
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
-        if (!json_equal(json_object_get(then, inputs[i].field), json_object_get(now, inputs[i].field)))
+        if (!is_same_field(then, now, inputs[i].field))
             return inputs[i].change;
     return NULL;
 }

@@ -28,8 +28,14 @@ json_t *record_entries(const cook_record *record);
 /// An asset's receipt, or NULL.
 json_t *record_receipt(const cook_record *record, const char *guid);
 
+/// A new object that stands for the defaults among the receipts.
+json_t *defaults_to_json(const encoding_defaults *defaults);
+
+/// The defaults that the pack was cooked with.
+encoding_defaults record_defaults(const cook_record *record);
+
 /// The receipt that cooking `source` now would leave, but for warnings. NULL if it cannot be read.
-json_t *receipt_for(const source_file *source, bell_error *error);
+json_t *receipt_for(const source_file *source, const encoding_defaults *defaults, bell_error *error);
 
 /// Says what differs between two receipts, or gives NULL if their artifacts would be the same.
 const char *receipt_change(const json_t *then, const json_t *now);

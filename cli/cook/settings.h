@@ -2,6 +2,8 @@
 #ifndef BELL_CLI_COOK_SETTINGS_H
 #define BELL_CLI_COOK_SETTINGS_H
 
+#include "cook/encoding.h"
+
 #include <bellcote/pack.h>
 
 /// Added to a source's name.
@@ -10,6 +12,7 @@
 typedef struct import_settings {
     bool has_file;
     bool is_streamed;
+    encoding encoding;
     bell_guid guid; ///< Empty if there is none yet.
 } import_settings;
 
@@ -20,6 +23,9 @@ bool settings_read(const char *source_path, import_settings *settings, bell_erro
 bool settings_complete(const char *source_path, import_settings *settings, bell_error *error);
 
 bool settings_write(const char *source_path, const import_settings *settings, bell_error *error);
+
+/// What the source is to be encoded as, with nothing left unstated that it needs.
+encoding settings_encoding(const import_settings *settings, const encoding_defaults *defaults);
 
 /// "buffered" or "streamed".
 const char *playback_name(const import_settings *settings);

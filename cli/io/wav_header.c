@@ -127,7 +127,7 @@ wav_header wav_header_for(const bell_decoder_info *info, uint64_t frame_count, w
     if (info->marker_count)
         put_markers(&header, info);
     const size_t data = begin_chunk(&header, "data");
-    const uint64_t riff_bytes = data - riff + data_bytes;
+    const uint64_t riff_bytes = data - riff + data_bytes + data_bytes % 2;
     set_number(header.bytes + data - 4, is_large ? UINT32_MAX : data_bytes);
     set_number(header.bytes + riff - 4, is_large ? UINT32_MAX : riff_bytes);
     if (is_large) {

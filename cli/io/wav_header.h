@@ -6,6 +6,7 @@
 
 typedef enum wav_encoding {
     WAV_INT16 = 2, ///< Each is the size of a sample.
+    WAV_INT24 = 3,
     WAV_FLOAT = 4,
 } wav_encoding;
 

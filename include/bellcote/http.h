@@ -47,7 +47,7 @@
 // | A load into memory | 512 KiB, which is the most that any request asks for |
 // | A stream that reads straight on | 128 KiB, held in a buffer that counts in `max_clip_bytes` |
 // | A stream after a seek | What the decoder asks for, about 32 KiB, until it reads straight on again |
-// | A stream from a pack | One second |
+// | A stream from a pack | The same, but after a seek in whole windows: up to 64 KiB |
 //
 // A seek, a stop, a release or bell_close cancels a read without waiting for the server. If libcurl is
 // looking up a host's name, the cancel waits for that to end.

@@ -1,6 +1,7 @@
 // Packs: folders of cooked audio, whose assets are loaded by GUID and checked against their hashes.
 //
 // `bellcote cook` turns each source file into one artifact, the file that ships, and writes an index of them.
+// Compressed sources stay compressed, and others can be encoded to Opus or FLAC on the way.
 // Since the game names an asset by its GUID, sources can be renamed and moved. Every byte is checked against
 // a SHA-256 before it plays. That catches damage, but the index is not signed, so it does not stop someone
 // who can rewrite the index. Packs need Jansson. docs/reference/packs.md describes cooking and the format.
@@ -12,7 +13,7 @@
 #include <bellcote/clip.h>
 
 /// The newest pack format that this version reads, and the one that it cooks.
-#define BELL_PACK_VERSION 1
+#define BELL_PACK_VERSION 2
 
 /// The file that makes a folder a pack.
 #define BELL_PACK_INDEX "bellcote-pack.json"
@@ -51,8 +52,9 @@ BELL_API bell_result bell_guid_parse(const char *text, bell_guid *guid, bell_err
 /// bell_enable_http has been called. It blocks while it reads. A newer format fails with
 /// BELL_ERROR_UNSUPPORTED.
 ///
-/// A URL's query, such as a token, goes with every request. An open pack takes 32 bytes for each second of
-/// its streams, and about 250 for each asset. If it is cooked meanwhile, open it again to load what changed.
+/// A URL's query, such as a token, goes with every request. An open pack takes about 250 bytes for each
+/// asset, and a five-hundredth of the size of its streams at most. If it is cooked meanwhile, open it again
+/// to load what changed.
 BELL_API bell_result bell_pack_open(bell_engine *engine, const char *folder, bell_pack *pack);
 
 /// Gives up the handle. Clips from the pack go on loading and streaming.
@@ -63,9 +65,10 @@ BELL_API bell_result bell_pack_close(bell_engine *engine, bell_pack pack);
 /// from a later pack replaces it. Bytes that do not match their hash fail with BELL_ERROR_INTEGRITY: those of
 /// a buffered asset as it loads, and those of a stream when a voice comes to them.
 ///
-/// A stream fails shortly before a corrupt second, and a seek tries again. It takes a stream's buffer and one
-/// second of the artifact: under 1.5 MB in all for stereo at 48 kHz, in 16 bits or in floats. While a
-/// buffered asset loads it also takes the size of its artifact, which may not be more than `max_clip_bytes`.
+/// A stream gives the samples that its artifact would as a plain file, and takes 64 KiB more than that would.
+/// It fails a few seconds before a corrupt window, and a seek tries again. One that lies where the decoder
+/// looks for the file's length fails the load. While a buffered asset loads it also takes the size of its
+/// artifact, which may not be more than `max_clip_bytes`.
 BELL_API bell_result bell_pack_load(bell_engine *engine, bell_pack pack, const char *guid,
                                     const bell_clip_options *options, bell_clip *clip);
 

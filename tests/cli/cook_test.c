@@ -1,6 +1,6 @@
 // `bellcote cook` and `bellcote verify`.
 // Needs: JSON HTTP VORBIS OPUS FLAC MP3
-#include "support/made_file.h"
+#include "support/decoded.h"
 #include "support/mocks/web_server.h"
 #include "support/pack_project.h"
 
@@ -61,9 +61,7 @@ static void check_file_has(const char *path, const char *words) {
 }
 
 static void copy_in(const project *it, const char *from, const char *name) {
-    const file_content content = file_read(from);
-    file_write(path_join(it->audio.text, name).text, content.bytes, content.byte_count);
-    free(content.bytes);
+    file_copy(from, path_join(it->audio.text, name).text);
 }
 
 static int artifact_count(const project *it) {
@@ -148,55 +146,25 @@ static void a_new_source_gets_settings_and_keeps_its_guid(void **state) {
     check_file_has(it->index.text, "gale.wav");
 }
 
-static void check_stream_of(const project *it, const char *path) {
-    copy_in(it, path, "theme.wav");
-    project_cook(it, 0);
-    decoded *source = decode_path(path), *cooked = decode_path(project_artifact(it, THEME_GUID).text);
-    const audio_facts *a = source->facts, *b = cooked->facts;
-    assert_int_equal(a->rate, b->rate);
-    assert_int_equal(a->channel_count, b->channel_count);
-    assert_int_equal(a->speaker_mask, b->speaker_mask);
-    assert_int_equal(a->frame_count, b->frame_count);
-    assert_int_equal(a->loop_count, b->loop_count);
-    assert_int_equal(a->marker_count, b->marker_count);
-    assert_memory_equal(a->loops, b->loops, a->loop_count * sizeof *a->loops);
-    for (uint32_t i = 0; i < a->marker_count; i++) {
-        assert_int_equal(a->markers[i].frame, b->markers[i].frame);
-        assert_string_equal(a->markers[i].label, b->markers[i].label);
-    }
-    const size_t count = (size_t)a->frame_count * a->channel_count;
-    bool is_loud = false;
-    for (size_t i = 0; i < count; i++)
-        is_loud |= fabsf(source->samples[i]) > 1;
-    assert_int_equal(cooked->content.bytes[34], is_loud ? 32 : 16);
-    if (is_loud)
-        assert_memory_equal(cooked->samples, source->samples, count * sizeof(float));
-    for (size_t i = 0; i < count && !is_loud; i++)
-        assert_near(cooked->samples[i], fmin(source->samples[i], 32767 / 32768.0), 0.5 / 32768);
-    decoded_free(source);
-    decoded_free(cooked);
-}
-
-static void any_format_streams_with_its_loops_and_markers(void **state) {
-    static const char *const names[] = {
-        "wav/loop_smpl.wav",        "wav/cue_markers.wav",  "aiff/loop_inst.aiff",
-        "flac/layout_5_1side.flac", "flac/s24_192000.flac", "vorbis/loop_start_end.ogg",
-        "opus/loop_tags.opus",      "gapless/loop_vbr.mp3", "tiny/one_frame.wav"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        check_stream_of(*state, path_join(AUDIO_FILES, names[i]).text);
-}
-
-static void a_loud_stream_is_kept_whole_and_damage_is_warned_of(void **state) {
+static void a_stream_is_its_sources_own_bytes_with_a_small_index(void **state) {
+    static const char *const names[] = {LONG_AUDIO "vorbis.ogg", LONG_AUDIO "vbr.mp3", LONG_AUDIO "bare.flac",
+                                        AUDIO_FILES "wav/f32_over_full_scale.wav",
+                                        AUDIO_FILES "tiny/one_frame.wav"};
     const project *it = *state;
-    // It passes full scale only in its third second.
-    static const float samples[100000] = {0.25f, 1e-6f, [99000] = 2, -3.98f, 1};
-    const file_content loud =
-        made_wav(made_wav_format(3, 1, 4, 32), made_bytes(samples, sizeof samples), made_zeros(0));
-    const test_path loud_path = path_join(it->root, "loud.wav");
-    file_write(loud_path.text, loud.bytes, loud.byte_count);
-    free(loud.bytes);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        copy_in(it, names[i], "theme.wav");
+        project_cook(it, 0);
+        const file_content source = file_read(names[i]), index = file_read(it->index.text);
+        assert_at_most(index.byte_count, 700 + source.byte_count / 200);
+        check_same_file(project_artifact(it, THEME_GUID).text, source);
+        check_verify(it, 0, ALL_WELL);
+        free(index.bytes);
+    }
+}
+
+static void a_damaged_source_is_warned_of(void **state) {
+    const project *it = *state;
     copy_in(it, AUDIO_FILES "damaged/truncated.ogg", "hit.wav");
-    check_stream_of(it, loud_path.text);
     project_cook(it, 0);
     const program_result result = run_bellcote("verify", it->pack.text);
     assert_int_equal(result.exit_code, 0);
@@ -224,6 +192,11 @@ static void bad_settings_are_named_and_change_nothing(void **state) {
         {"{\"playback\": true}", "\"playback\" must be a string"},
         {"{\"guid\": \"12\"}", "\"12\" is not a GUID"},
         {"{\n\"guid\": \"" HIT_GUID "\",\n}", "hit.wav.cook.json: line 3"},
+        {"{\"encoding\": \"ogg\"}", "\"encoding\" must be source, pcm, flac or opus"},
+        {"{\"bitrate\": 96}", "did you mean \"kbps_per_channel\"?"},
+        {"{\"kbps_per_channel\": 96000}", "from 6 to 256"},
+        {"{\"bits\": \"16\"}", "\"bits\" must be 16 or 24"},
+        {"{\"encoding\": \"opus\", \"bits\": 16}", "\"bits\" does nothing"},
         {"[]", "must be an object"},
         {"", "empty"},
     };
@@ -319,8 +292,8 @@ static void damage_is_reported_apart_and_mended_by_cooking(void **state) {
 static void a_newer_pack_is_not_overwritten(void **state) {
     const project *it = *state;
     project_cook(it, 0);
-    file_write(it->index.text, "{\"version\": 2}", 14);
-    check_cook(it, 1, "format version 2");
+    file_write(it->index.text, "{\"version\": 3}", 14);
+    check_cook(it, 1, "format version 3");
     assert_int_equal(artifact_count(it), 2);
     check_verify(it, 1, "failed");
 }
@@ -362,8 +335,8 @@ int main(void) {
         project_test(only_what_changed_is_cooked_again),
         project_test(an_older_cook_is_stale_only_if_its_bytes_would_differ),
         project_test(a_new_source_gets_settings_and_keeps_its_guid),
-        project_test(any_format_streams_with_its_loops_and_markers),
-        project_test(a_loud_stream_is_kept_whole_and_damage_is_warned_of),
+        project_test(a_stream_is_its_sources_own_bytes_with_a_small_index),
+        project_test(a_damaged_source_is_warned_of),
         project_test(settings_may_be_saved_by_any_editor),
         project_test(bad_settings_are_named_and_change_nothing),
         project_test(every_bad_source_is_named_and_no_pack_is_left),

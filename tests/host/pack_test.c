@@ -109,9 +109,9 @@ static void a_corrupt_window_is_never_heard_and_a_seek_tries_again(void **state)
     const bell_stream_info failed = stream_info_of(scene, voice);
     assert_int_equal(failed.state, BELL_STREAM_FAILED);
     assert_result(failed.error.code, BELL_ERROR_INTEGRITY);
-    assert_contains(failed.error.message, "from 4 s to 5 s");
+    assert_contains(failed.error.message, "from byte 917504 to 983040");
     check_heard(scene, 0, it->theme.text, 0, 3 * RATE);
-    assert_near(stage_peak(scene, LEFT, 4 * RATE, scene->frame_count), 0, 0);
+    assert_near(stage_peak(scene, LEFT, 917504 / 4, scene->frame_count), 0, 0);
 
     file_flip(artifact.text, WAV_HEADER_BYTES + 5 * SECOND_BYTES - 1);
     stage_run(scene, 10 * TICK);
@@ -130,7 +130,7 @@ static void a_damaged_artifact_does_not_load(void **state) {
     file_flip(hit.text, WAV_HEADER_BYTES + 4 * HIT_FRAMES - 1);
     check_refused(scene, pack, HIT_GUID, BELL_ERROR_INTEGRITY, "hit.wav");
     file_flip(theme.text, 24);
-    check_refused(scene, pack, THEME_GUID, BELL_ERROR_INTEGRITY, "its header");
+    check_refused(scene, pack, THEME_GUID, BELL_ERROR_INTEGRITY, "from byte 0 to 65536");
     assert_int_equal(truncate(theme.text, 100), 0);
     check_refused(scene, pack, THEME_GUID, BELL_ERROR_INTEGRITY, "it has 100 bytes");
     unlink(hit.text);
@@ -180,7 +180,7 @@ static void a_wrong_index_is_refused_by_name(void **state) {
         const char *from, *to, *words;
         bell_result code;
     } cases[] = {
-        {"\"version\": 1", "\"version\": 2", "format version 2", BELL_ERROR_UNSUPPORTED},
+        {"\"version\": 1", "\"version\": 3", "format version 3", BELL_ERROR_UNSUPPORTED},
         {"\"version\": 1", "\"version\": 0.5", "\"version\"", BELL_ERROR_FORMAT},
         {"\"assets\"", "\"things\"", "\"assets\"", BELL_ERROR_FORMAT},
         {"\"sha256\": \"", "\"sha256\": \"../../", "assets[0]: a hash in \"sha256\"", BELL_ERROR_FORMAT},

@@ -38,6 +38,8 @@ void noise_file_write(const char *path, uint32_t frame_count, uint64_t seed);
 
 void settings_file_write(const char *source_path, const char *text);
 
+void file_copy(const char *from, const char *to);
+
 /// Flips a bit. Doing it again mends the file.
 void file_flip(const char *path, size_t offset);
 

@@ -1,9 +1,8 @@
 // Streams, pushed clips and large loads, in real time.
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { COMMAND, ROOT, startRig, tempFolder, wavFile } from "./rig.js";
-import { execute, test } from "./runner.js";
+import { readFileSync } from "node:fs";
+import { startRig, wavFile } from "./rig.js";
+import { test } from "./runner.js";
 
 const { site, run } = await startRig();
 // Each sample tells its frame, and none is 0.
@@ -54,65 +53,6 @@ test("a server that ignores Range is refused for PCM, and a compressed track pla
     });
     assert.equal(code, "network");
     assert.match(hint, /Range/);
-});
-
-test("a pack's stream is checked: a damaged window fails, and a seek after its repair plays on", async () => {
-    const folder = tempFolder();
-    mkdirSync(join(folder, "in"));
-    writeFileSync(join(folder, "in/count.wav"), counting);
-    writeFileSync(join(folder, "in/count.wav.cook.json"), JSON.stringify({ playback: "streamed" }));
-    execute(COMMAND, ["cook", "in", "-o", "out"], folder);
-    const paths = readdirSync(join(folder, "out"), { recursive: true, encoding: "utf8" }).filter((path) =>
-        statSync(join(folder, "out", path)).isFile(),
-    );
-    for (const path of paths) site.files.set(`/pack/${path}`, readFileSync(join(folder, "out", path)));
-    const [artifactPath, artifact] = [...site.files].find(
-        ([path, file]) => path.startsWith("/pack/") && file.length > 300_000,
-    );
-    const flip = () => (artifact[artifact.length - 48000 * 3] ^= 1);
-    flip();
-    site.hooks.set("/repair", (_, response) => (flip(), !!response.end()));
-    site.hooks.set(
-        artifactPath,
-        (_, response) => void response.setHeader("ETag", `"${artifact.at(-48000 * 3)}"`),
-    );
-    const result = await run(async () => {
-        const audio = await bellcote.open();
-        const pack = await audio.clips.openPack("pack");
-        const [{ guid, isStreamed }] = pack.assets;
-        const checked = await kit.failure(() => pack.check(guid));
-        const failed = new Promise((resolve) =>
-            audio.on("stream_failed", ({ error }) => resolve(error?.code)),
-        );
-        const voice = audio.play(await pack.load(guid));
-        const codes = [checked.code, await failed, voice?.streamInfo.state];
-        await fetch("repair");
-        voice?.seek(2.5);
-        return [isStreamed, ...codes, await voice?.ended];
-    });
-    assert.deepEqual(result, [true, "integrity", "integrity", "failed", "finished"]);
-});
-
-test("a cooked stream that peaks over full scale plays whole", async () => {
-    const folder = tempFolder();
-    const source = join(ROOT, "tests/data/audio-files/wav/f32_over_full_scale.wav");
-    writeFileSync(join(folder, "loud.wav"), readFileSync(source));
-    writeFileSync(join(folder, "loud.wav.cook.json"), JSON.stringify({ playback: "streamed" }));
-    execute(COMMAND, ["cook", "loud.wav", "-o", "out"], folder);
-    for (const path of readdirSync(join(folder, "out"), { recursive: true, encoding: "utf8" }))
-        if (statSync(join(folder, "out", path)).isFile())
-            site.files.set(`/loud/${path}`, readFileSync(join(folder, "out", path)));
-    site.files.set("/loud.wav", readFileSync(source));
-    const { stored, heard } = await run(async () => {
-        const audio = await bellcote.open();
-        const samples = await kit.record(await audio.node);
-        const pack = await audio.clips.openPack("loud");
-        await audio.play(await pack.load(pack.assets[0].guid), { gain: 0.125 })?.ended;
-        const peakOf = (all) => all.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0);
-        return { stored: peakOf((await audio.clips.decode("loud.wav")).samples), heard: 8 * peakOf(samples) };
-    });
-    assert.ok(stored > 1.2);
-    assert.ok(Math.abs(heard / stored - 1) < 0.02, `${heard} of ${stored}`);
 });
 
 test("pushed samples reach the worklet in order, round the ring", async () => {

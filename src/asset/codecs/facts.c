@@ -112,7 +112,10 @@ void bell_facts_read_label(file_decoder *decoder, bell_marker *marker, uint64_t 
     // Reading one character more than fits means that the label fills up before the text can end in
     // mid-character.
     const size_t count = (size_t)bell_min64(byte_count, sizeof marker->label + 4);
-    const uint8_t *text = bell_peek(&decoder->reader, offset, count);
+    bell_facts_set_label(marker, bell_peek(&decoder->reader, offset, count), count);
+}
+
+void bell_facts_set_label(bell_marker *marker, const uint8_t *text, size_t count) {
     memset(marker->label, 0, sizeof marker->label);
     for (size_t from = 0, to = 0; text && from < count && text[from];) {
         const size_t length = character_bytes(text + from, count - from);

@@ -18,7 +18,10 @@ bell_result bell_facts_add_loop(file_decoder *decoder, uint64_t start, uint64_t 
 /// Adds a marker with no label.
 bell_result bell_facts_add_marker(file_decoder *decoder, uint32_t frame);
 
-/// Sets a label from the text at `offset`, which is taken as Latin-1 unless it is UTF-8.
+/// Sets a label from text, which is taken as Latin-1 unless it is UTF-8. NULL is none.
+void bell_facts_set_label(bell_marker *marker, const uint8_t *text, size_t count);
+
+/// The same, from the text at `offset`.
 void bell_facts_read_label(file_decoder *decoder, bell_marker *marker, uint64_t offset, uint64_t byte_count);
 
 void bell_facts_warn(file_decoder *decoder, file_flaw flaw);

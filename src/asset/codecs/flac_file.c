@@ -139,7 +139,7 @@ bell_result bell_flac_read_metadata(flac_file *file, file_decoder *decoder, uint
         offset = content.end = content.offset + bell_big(header + 1, 3);
         kind = header[0];
         if (kind % LAST_METADATA == COMMENTS)
-            bell_comments_read(decoder, (byte_run){bell_flac_take, &content});
+            BELL_TRY(bell_comments_read(decoder, (byte_run){bell_flac_take, &content}));
         else if (kind % LAST_METADATA == APPLICATION)
             note_foreign_chunk(decoder, &marks, &content);
     }

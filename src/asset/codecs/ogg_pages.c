@@ -184,6 +184,6 @@ bell_result bell_ogg_read_comments(ogg_stream *stream, size_t lead_bytes, bool w
     BELL_TRY(check_header(stream, start_packet(stream)));
     take(stream, NULL, lead_bytes);
     if (wants_tags)
-        bell_comments_read(stream->decoder, (byte_run){take, stream});
+        BELL_TRY(bell_comments_read(stream->decoder, (byte_run){take, stream}));
     return check_header(stream, finish_packet(stream));
 }

@@ -3,6 +3,7 @@
 
 #include "asset/codecs/facts.h"
 #include "asset/codecs/id3.h"
+#include "asset/codecs/speakers.h"
 
 #include <string.h>
 
@@ -26,8 +27,33 @@ static bool take_number(byte_run run, uint32_t *number) {
     return is_whole;
 }
 
+// The usual tags have room for one loop and no markers, so the cook writes its own. Each is a few numbers,
+// and a marker's then has its label. docs/reference/packs.md describes them.
+static bell_result take_cooked_tag(file_decoder *decoder, const char *kind, const char *text) {
+    const bool is_marker = strcmp(kind, "MARKER") == 0;
+    uint32_t numbers[3] = {0};
+    for (uint32_t i = 0; i < 3U - is_marker; i++, text += *text == ' ')
+        for (; *text >= '0' && *text <= '9'; text++)
+            numbers[i] = numbers[i] * 10 + (uint32_t)(*text - '0');
+    if (strcmp(kind, "LOOP") == 0)
+        return bell_facts_add_loop(decoder, numbers[0], numbers[1], numbers[2] % BELL_LOOP_AUTO);
+    if (strcmp(kind, "SPEAKERS") == 0 &&
+        (uint32_t)__builtin_popcount(numbers[0]) == decoder->facts.channel_count)
+        bell_speakers_from_mask(decoder, numbers[0]);
+    if (!is_marker)
+        return BELL_OK;
+    const uint32_t index = decoder->markers.count;
+    BELL_TRY(bell_facts_add_marker(decoder, numbers[0]));
+    if (index < decoder->markers.count) {
+        decoder->markers.items[index].length = numbers[1];
+        bell_facts_set_label(&decoder->markers.items[index].marker, (const uint8_t *)text, strlen(text));
+    }
+    return BELL_OK;
+}
+
 // An equals sign ends the name.
-static void read_comment(file_decoder *decoder, byte_run run, size_t length) {
+static bell_result read_comment(file_decoder *decoder, byte_run run, size_t length) {
+    static const char cooked[] = "BELLCOTE";
     tag_text tag = {.tags = &decoder->tags};
     char text[128];
     bool is_wanted = true;
@@ -36,16 +62,21 @@ static void read_comment(file_decoder *decoder, byte_run run, size_t length) {
          length -= count)
         for (size_t i = 0; i < count; i++)
             is_wanted = bell_tag_add(&tag, (char)(text[i] == '=' && !tag.has_name ? 0 : text[i]));
-    if (run.take(run.user, NULL, length) == length)
-        bell_tag_end(&tag);
+    if (run.take(run.user, NULL, length) < length)
+        return BELL_OK;
+    if (memcmp(tag.name.text, cooked, strlen(cooked)) == 0)
+        return take_cooked_tag(decoder, tag.name.text + strlen(cooked), tag.text);
+    bell_tag_end(&tag);
+    return BELL_OK;
 }
 
-void bell_comments_read(file_decoder *decoder, byte_run run) {
+bell_result bell_comments_read(file_decoder *decoder, byte_run run) {
     uint32_t length, count;
     if (!take_number(run, &length) || run.take(run.user, NULL, length) < length || !take_number(run, &count))
-        return;
+        return BELL_OK;
     for (; count > 0 && take_number(run, &length); count--)
-        read_comment(decoder, run, length);
+        BELL_TRY(read_comment(decoder, run, length));
+    return BELL_OK;
 }
 
 // Adds the bytes up to `end` to a tag, and ends it.

@@ -12,7 +12,7 @@ typedef struct byte_run {
 } byte_run;
 
 /// Reads a list of Vorbis comments.
-void bell_comments_read(file_decoder *decoder, byte_run run);
+bell_result bell_comments_read(file_decoder *decoder, byte_run run);
 
 /// Reads the text at `offset` as the value of a tag.
 void bell_tags_read_text(file_decoder *decoder, const char *name, uint64_t offset, uint64_t byte_count);

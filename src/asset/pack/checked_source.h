@@ -6,18 +6,18 @@
 #include "asset/io/byte_source.h"
 #include "base/sha256.h"
 
-/// How an artifact is divided for hashing: a header, then windows, of which the last may be short. A buffered
-/// artifact is hashed whole, as its header.
+/// How an artifact is divided for hashing: a first part, then windows, of which the last may be short. They
+/// are ranges of bytes, and owe nothing to the audio's format. A buffered artifact is one part.
 typedef struct artifact_layout {
-    uint32_t byte_count, header_bytes;
+    uint32_t byte_count, first_bytes;
     uint32_t window_bytes;  ///< 0 if it is buffered.
-    sha256_digest *digests; ///< The header's, then each window's.
+    sha256_digest *digests; ///< One for each part.
 } artifact_layout;
 
-/// The buffer that a checked source holds: room for one part.
-static inline uint32_t bell_artifact_part_bytes(const artifact_layout *layout) {
-    return layout->header_bytes > layout->window_bytes ? layout->header_bytes : layout->window_bytes;
-}
+uint32_t bell_artifact_part_count(const artifact_layout *layout);
+
+/// The size of a checked source's buffer.
+uint32_t bell_artifact_buffer_bytes(const artifact_layout *layout);
 
 /// Makes `*source` check each part as it is read. `layout` must outlast it. On failure it is closed.
 bell_result bell_source_add_checks(byte_source **source, const artifact_layout *layout,

@@ -70,10 +70,10 @@ bell_result bell_pack_load(bell_engine *engine, bell_pack pack, const char *guid
     options.name = options.name ? options.name : asset->guid.text;
     // The artifact is read whole to check its hash, before the decoder could find that it is too long. So
     // check its size here.
-    if (asset->layout.header_bytes > engine->options.max_clip_bytes)
+    if (asset->layout.first_bytes > engine->options.max_clip_bytes)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Cook it as streamed, or raise the budget.",
                          "%s: its artifact has %u bytes, which is more than max_clip_bytes", asset->name,
-                         asset->layout.header_bytes);
+                         asset->layout.first_bytes);
     clip_origin *origin;
     BELL_TRY(bell_pack_store_origin(store, asset, &origin, &engine->error));
     return bell_clip_load_origin(engine, origin, &options, clip);

@@ -2,6 +2,7 @@
 #include "host/common/pack_index.h"
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -43,29 +44,35 @@ static bell_result read_digest(const char *text, const char *field, sha256_diges
     return BELL_OK;
 }
 
-static bell_result read_windows(const bell_value *entry, const bell_allocator *allocator,
+// Version 1 hashed a header by itself, ahead of the windows. Since then the first part is a window too.
+static bell_result read_windows(const bell_value *entry, uint32_t version, const bell_allocator *allocator,
                                 artifact_layout *layout, bell_error *error) {
-    const bell_value *windows = bell_value_get_field(entry, "windows");
-    const char *header_hash = bell_value_get_string(bell_value_get_field(entry, "header_sha256"));
-    BELL_TRY(read_count(entry, "header_bytes", MAX_HEADER_BYTES, &layout->header_bytes, error));
+    const uint32_t header_count = version == 1;
     BELL_TRY(read_count(entry, "window_bytes", MAX_WINDOW_BYTES, &layout->window_bytes, error));
-    if (layout->header_bytes >= layout->byte_count)
-        return FAIL_DAMAGED(error, "\"header_bytes\" must be less than \"bytes\"");
-    const uint32_t count = (layout->byte_count - layout->header_bytes - 1) / layout->window_bytes + 1;
+    layout->first_bytes = bell_min32(layout->window_bytes, layout->byte_count);
+    if (header_count) {
+        BELL_TRY(read_count(entry, "header_bytes", MAX_HEADER_BYTES, &layout->first_bytes, error));
+        if (layout->first_bytes >= layout->byte_count)
+            return FAIL_DAMAGED(error, "\"header_bytes\" must be less than \"bytes\"");
+    }
+    const bell_value *windows = bell_value_get_field(entry, "windows");
+    const uint32_t count = bell_artifact_part_count(layout) - header_count;
     if (bell_value_get_count(windows) != count)
         return FAIL_DAMAGED(error, "\"windows\" has %u hashes for %u windows", bell_value_get_count(windows),
                             count);
-    layout->digests = bell_allocate_zeroed(allocator, (size_t)count + 1, sizeof *layout->digests);
+    layout->digests = bell_allocate_zeroed(allocator, (size_t)header_count + count, sizeof *layout->digests);
     if (!layout->digests)
         return BELL_FAIL_MEMORY(error, "a pack's index");
     for (uint32_t i = 0; i < count; i++)
         BELL_TRY(read_digest(bell_value_get_string(bell_value_get_item(windows, i)), "windows",
-                             &layout->digests[i + 1], error));
-    return read_digest(header_hash, "header_sha256", layout->digests, error);
+                             &layout->digests[header_count + i], error));
+    return header_count ? read_digest(bell_value_get_string(bell_value_get_field(entry, "header_sha256")),
+                                      "header_sha256", layout->digests, error)
+                        : BELL_OK;
 }
 
-static bell_result read_artifact(const bell_value *entry, const bell_allocator *allocator, pack_asset *asset,
-                                 bell_error *error) {
+static bell_result read_artifact(const bell_value *entry, uint32_t version, const bell_allocator *allocator,
+                                 pack_asset *asset, bell_error *error) {
     artifact_layout *layout = &asset->layout;
     const char *playback, *hash;
     sha256_digest whole;
@@ -75,10 +82,10 @@ static bell_result read_artifact(const bell_value *entry, const bell_allocator *
     BELL_TRY(read_count(entry, "bytes", UINT32_MAX, &layout->byte_count, error));
     snprintf(asset->path, sizeof asset->path, "artifacts/%s.audio", hash);
     if (strcmp(playback, "streamed") == 0)
-        return read_windows(entry, allocator, layout, error);
+        return read_windows(entry, version, allocator, layout, error);
     if (strcmp(playback, "buffered") != 0)
         return FAIL_DAMAGED(error, "\"playback\" must be \"buffered\" or \"streamed\"");
-    layout->header_bytes = layout->byte_count;
+    layout->first_bytes = layout->byte_count;
     layout->digests = bell_allocate(allocator, sizeof whole);
     if (!layout->digests)
         return BELL_FAIL_MEMORY(error, "a pack's index");
@@ -100,7 +107,7 @@ static bell_result add_asset(pack_index *index, const bell_value *entry, const b
     asset->name = bell_copy_string(allocator, name);
     if (!asset->name)
         return BELL_FAIL_MEMORY(error, "a pack's index");
-    return read_artifact(entry, allocator, asset, error);
+    return read_artifact(entry, index->version, allocator, asset, error);
 }
 
 static bell_result read_assets(pack_index *index, const bell_value *list, const bell_allocator *allocator,
@@ -128,13 +135,12 @@ static bell_result read_assets(pack_index *index, const bell_value *list, const 
 bell_result bell_pack_index_read(const bell_value *root, const bell_allocator *allocator, pack_index *index,
                                  bell_error *error) {
     *index = (pack_index){0};
-    uint32_t version;
-    BELL_TRY(read_count(root, "version", UINT32_MAX, &version, error));
-    if (version > BELL_PACK_VERSION)
+    BELL_TRY(read_count(root, "version", UINT32_MAX, &index->version, error));
+    if (index->version > BELL_PACK_VERSION)
         return BELL_FAIL(error, BELL_ERROR_UNSUPPORTED,
                          "Update Bellcote, or cook into a new folder with this version.",
-                         "the pack has format version %u, and Bellcote %s reads up to version %d", version,
-                         BELL_VERSION, BELL_PACK_VERSION);
+                         "the pack has format version %u, and Bellcote %s reads up to version %d",
+                         index->version, BELL_VERSION, BELL_PACK_VERSION);
     const bell_result result = read_assets(index, bell_value_get_field(root, "assets"), allocator, error);
     if (result != BELL_OK)
         bell_pack_index_free(index, allocator);

@@ -18,7 +18,7 @@ typedef struct pack_asset {
 /// It never changes once it is read, so any thread may look at it.
 typedef struct pack_index {
     pack_asset *assets;
-    uint32_t asset_count;
+    uint32_t version, asset_count;
     id_table numbers; ///< From a GUID to its asset's place, counted from 1.
 } pack_index;
 

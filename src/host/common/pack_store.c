@@ -10,8 +10,9 @@
 #include <stdio.h>
 
 enum {
-    // The request that opens a URL brings this much: a stream's header, or all of most short sounds.
-    MAX_FIRST_REQUEST_BYTES = 128 * 1024,
+    // The request that opens a URL brings this much: all of most short sounds. It is also how far a stream
+    // reads ahead.
+    MAX_FIRST_REQUEST_BYTES = HTTP_STREAM_READ_AHEAD,
 };
 
 struct pack_store {
@@ -143,10 +144,9 @@ const pack_index *bell_pack_store_index(const pack_store *store) {
 }
 
 static uint32_t first_request_bytes(const artifact_layout *layout) {
-    return bell_min32(layout->header_bytes, MAX_FIRST_REQUEST_BYTES);
+    return bell_min32(layout->byte_count, MAX_FIRST_REQUEST_BYTES);
 }
 
-// Parts are read whole whatever the use, so there is nothing to read ahead.
 static bell_result open_artifact(const clip_origin *origin, source_use use, source_watch *watch,
                                  byte_source **source, bell_error *error) {
     const asset_origin *self = (const asset_origin *)origin;
@@ -179,18 +179,19 @@ bell_result bell_pack_store_origin(pack_store *store, const pack_asset *asset, c
         return BELL_FAIL_MEMORY(error, "an asset");
     }
     // The location is part of the identity, so that an undamaged copy elsewhere can replace a damaged one.
-    *self = (asset_origin){.origin = {.open = open_artifact,
-                                      .close = close_origin,
-                                      .label = self->text + 2,
-                                      .identity = self->text,
-                                      .identity_bytes = (uint32_t)text_bytes,
-                                      .stream_bytes = bell_artifact_part_bytes(&asset->layout) +
-                                                      first_request_bytes(&asset->layout),
-                                      .server = bell_url_server(location),
-                                      .layout = &asset->layout},
-                           .store = store,
-                           .asset = asset,
-                           .location = location};
+    *self = (asset_origin){
+        .origin = {.open = open_artifact,
+                   .close = close_origin,
+                   .label = self->text + 2,
+                   .identity = self->text,
+                   .identity_bytes = (uint32_t)text_bytes,
+                   .stream_bytes = bell_artifact_buffer_bytes(&asset->layout) +
+                                   (bell_is_url(location) ? first_request_bytes(&asset->layout) : 0),
+                   .server = bell_url_server(location),
+                   .layout = &asset->layout},
+        .store = store,
+        .asset = asset,
+        .location = location};
     snprintf(self->text, text_bytes, "%cP%s (%s)", 0, asset->name, location);
     store->hold_count++;
     *origin = &self->origin;

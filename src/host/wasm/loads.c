@@ -47,10 +47,7 @@ static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
 }
 
 static size_t digest_bytes(const artifact_layout *layout) {
-    if (!layout)
-        return 0;
-    const size_t body_bytes = layout->byte_count - layout->header_bytes;
-    return sizeof(sha256_digest) * (1 + (body_bytes + layout->window_bytes - 1) / layout->window_bytes);
+    return layout ? sizeof(sha256_digest) * bell_artifact_part_count(layout) : 0;
 }
 
 static bell_result add_reader(bell_engine *engine, window_reader *reader) {

@@ -133,7 +133,9 @@ export class FetchCache {
 
     async #fetchPiece(file: RangedFile, offset: number, byteCount: number, reading: Reading) {
         this.readCount++;
-        const piece = await fetchRange(file, offset, Math.max(byteCount, READ_AHEAD_BYTES), reading);
+        // A load starts over after each miss. Ranges that double keep those few when it needs the whole file.
+        const aheadBytes = Math.max(READ_AHEAD_BYTES, this.decodeAudio ? this.byteCount : 0);
+        const piece = await fetchRange(file, offset, Math.max(byteCount, aheadBytes), reading);
         this.byteCount += piece.bytes.length;
         return piece;
     }
