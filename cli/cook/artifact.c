@@ -49,7 +49,7 @@ static bool refuse_flac(const cooking *job) {
     const bool would_clip = job->sound.peak > 1;
     const path_text reason = would_clip
                                  ? path_format("it peaks %.2g dB over full scale, which FLAC would clip",
-                                               20 * log10(job->sound.peak))
+                                               20 * log10f(job->sound.peak))
                                  : path_format("its samples are finer than the 24 bits of FLAC");
     if (job->is_optional) {
         add_warning(job, path_format("not encoded, since %s", reason.text).text);
@@ -72,6 +72,14 @@ static bool run_encoder(const cooking *job) {
            encode_pcm(sound, bits, job->file, job->error);
 }
 
+static bool rewind_and_measure(cooking *job) {
+    struct stat status;
+    if (fseek(job->file, 0, SEEK_SET) != 0 || fstat(fileno(job->file), &status) != 0)
+        return false;
+    job->byte_count = (uint64_t)status.st_size;
+    return true;
+}
+
 // Leaves no `file` if the source is to go in as it is.
 static bool encode(cooking *job) {
     if (job->encoding.kind == ENCODING_SOURCE || (job->is_optional && sound_is_lossy(&job->sound)))
@@ -82,10 +90,8 @@ static bool encode(cooking *job) {
         return fail_on_file(job->error, "make a temporary file", job->source->path);
     if (!run_encoder(job))
         return false;
-    struct stat status;
-    if (fseek(job->file, 0, SEEK_SET) != 0 || fstat(fileno(job->file), &status) != 0)
+    if (!rewind_and_measure(job))
         return fail_on_file(job->error, "write a temporary file", job->source->path);
-    job->byte_count = (uint64_t)status.st_size;
     if (job->is_optional && job->byte_count >= job->sound.byte_count) {
         fclose(job->file);
         job->file = NULL;
@@ -93,14 +99,25 @@ static bool encode(cooking *job) {
     return true;
 }
 
+static bool read_and_encode(cooking *job) {
+    if (!sound_open(&job->sound, job->source->path, job->error))
+        return false;
+    add_warning(job, job->sound.info.warning);
+    const bool is_done = encode(job);
+    sound_close(&job->sound);
+    return is_done;
+}
+
 static bool open_source(cooking *job) {
-    job->byte_count = job->sound.byte_count;
-    job->file = fopen(job->source->path, "rb");
-    return job->file || fail_on_file(job->error, "read the file", job->source->path);
+    const char *path = job->source->path;
+    job->file = fopen(path, "rb");
+    return (job->file && rewind_and_measure(job)) || fail_on_file(job->error, "read the file", path);
 }
 
 static size_t window_bytes_for(const cooking *job) {
-    const uint64_t second_bytes = job->byte_count * job->sound.info.sample_rate / job->sound.info.frame_count;
+    const bell_decoder_info *info = &job->sound.info;
+    const uint64_t second_bytes =
+        info->frame_count ? job->byte_count * info->sample_rate / info->frame_count : 0;
     size_t byte_count = MIN_WINDOW_BYTES;
     while (byte_count < MAX_WINDOW_BYTES && 2 * byte_count <= second_bytes)
         byte_count *= 2;
@@ -126,6 +143,9 @@ static bool copy_in_windows(const cooking *job, staged_file *staged, json_t *ent
 static bool write_artifact(const cooking *job, const pack_folder *folder, json_t *entry) {
     staged_file staged;
     hash_text hash;
+    if (job->byte_count == 0)
+        return fail_with(job->error, BELL_ERROR_FORMAT, "Export the file again, or remove it.",
+                         "%s: it is empty", job->source->path);
     if (!check_size(job, job->byte_count) || !staged_open(&staged, folder, job->error) ||
         !staged_finish(&staged, copy_in_windows(job, &staged, entry), &artifacts_subfolder, &hash,
                        job->error))
@@ -142,13 +162,9 @@ bool artifact_cook(const pack_folder *folder, const source_file *source, const e
                    .receipt = receipt,
                    .error = error};
     job.is_optional = !source->settings.encoding.kind && job.encoding.kind != ENCODING_PCM;
-    if (!sound_open(&job.sound, source->path, error))
-        return false;
-    add_warning(&job, job.sound.info.warning);
-    const bool is_written =
-        encode(&job) && (job.file || open_source(&job)) && write_artifact(&job, folder, entry);
+    const bool is_written = (job.encoding.kind == ENCODING_CUSTOM || read_and_encode(&job)) &&
+                            (job.file || open_source(&job)) && write_artifact(&job, folder, entry);
     if (job.file)
         fclose(job.file);
-    sound_close(&job.sound);
     return is_written;
 }

@@ -12,17 +12,20 @@ enum {
 
 const char *const encoding_fields[] = {"encoding", "kbps_per_channel", "bits", NULL};
 
-static const char *const kind_names[] = {
-    [ENCODING_SOURCE] = "source", [ENCODING_PCM] = "pcm", [ENCODING_FLAC] = "flac", [ENCODING_OPUS] = "opus"};
+static const char *const kind_names[] = {[ENCODING_SOURCE] = "source",
+                                         [ENCODING_PCM] = "pcm",
+                                         [ENCODING_FLAC] = "flac",
+                                         [ENCODING_OPUS] = "opus",
+                                         [ENCODING_CUSTOM] = "custom"};
 
 static const char *set_kind(encoding *stated, const char *name) {
-    for (encoding_kind kind = ENCODING_SOURCE; name && kind <= ENCODING_OPUS; kind++) {
+    for (encoding_kind kind = ENCODING_SOURCE; name && kind <= ENCODING_CUSTOM; kind++) {
         if (strcasecmp(name, kind_names[kind]) == 0) {
             stated->kind = kind;
             return NULL;
         }
     }
-    return "source, pcm, flac or opus";
+    return "source, pcm, flac, opus or custom";
 }
 
 const char *encoding_set(encoding *stated, const char *field, const json_t *value) {

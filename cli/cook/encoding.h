@@ -12,6 +12,7 @@ typedef enum encoding_kind {
     ENCODING_PCM,
     ENCODING_FLAC,
     ENCODING_OPUS,
+    ENCODING_CUSTOM, ///< The source's own bytes, in a format that only the game can decode.
 } encoding_kind;
 
 /// Zero is whatever is not stated.

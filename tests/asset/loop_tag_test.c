@@ -339,6 +339,19 @@ static void opus_takes_tags_at_its_sources_rate_if_they_end_where_it_did(void **
     decoded_free(plain);
 }
 
+static void the_cooks_own_tags_come_first_and_are_safe_when_mangled(void **state) {
+    (void)state;
+    check_loop(commented("LOOPSTART=5\nBELLCOTE_LOOP=1000 2000 2"), 1000, 2000, BELL_LOOP_BACKWARD);
+    check_no_loop(commented("BELLCOTE_LOOP=\nBELLCOTE_LOOP=9 x"), true);
+    decoded *file = decode_made(commented("BELLCOTE_MARKER=7 4000000000 caf\xE9\nBELLCOTE_MARKER=4000000000\n"
+                                          "BELLCOTE_SPEAKERS=255\nBELLCOTE_LATER=1 2 3"));
+    assert_int_equal(file->facts->marker_count, 1);
+    assert_string_equal(file->facts->markers[0].label, "caf\xC3\xA9");
+    assert_int_equal(file->facts->marker_lengths[0], file->facts->frame_count - 7);
+    assert_string_equal(file->facts->warning, "");
+    decoded_free(file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_name_and_value_gives_the_loop),
@@ -353,6 +366,7 @@ int main(void) {
         cmocka_unit_test(a_samplers_loop_keeps_its_mode_also_inside_flac),
         cmocka_unit_test(markers_are_a_loop_only_if_they_are_named_so),
         cmocka_unit_test(opus_takes_tags_at_its_sources_rate_if_they_end_where_it_did),
+        cmocka_unit_test(the_cooks_own_tags_come_first_and_are_safe_when_mangled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

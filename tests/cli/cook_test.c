@@ -155,7 +155,7 @@ static void a_stream_is_its_sources_own_bytes_with_a_small_index(void **state) {
         copy_in(it, names[i], "theme.wav");
         project_cook(it, 0);
         const file_content source = file_read(names[i]), index = file_read(it->index.text);
-        assert_at_most(index.byte_count, 700 + source.byte_count / 200);
+        assert_at_most(index.byte_count, 700 + 0.0045 * (double)source.byte_count);
         check_same_file(project_artifact(it, THEME_GUID).text, source);
         check_verify(it, 0, ALL_WELL);
         free(index.bytes);
@@ -192,7 +192,7 @@ static void bad_settings_are_named_and_change_nothing(void **state) {
         {"{\"playback\": true}", "\"playback\" must be a string"},
         {"{\"guid\": \"12\"}", "\"12\" is not a GUID"},
         {"{\n\"guid\": \"" HIT_GUID "\",\n}", "hit.wav.cook.json: line 3"},
-        {"{\"encoding\": \"ogg\"}", "\"encoding\" must be source, pcm, flac or opus"},
+        {"{\"encoding\": \"ogg\"}", "\"encoding\" must be source, pcm, flac, opus"},
         {"{\"bitrate\": 96}", "did you mean \"kbps_per_channel\"?"},
         {"{\"kbps_per_channel\": 96000}", "from 6 to 256"},
         {"{\"bits\": \"16\"}", "\"bits\" must be 16 or 24"},

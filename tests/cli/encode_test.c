@@ -195,6 +195,28 @@ static void opus_keeps_its_time_level_speakers_loops_and_markers(void **state) {
     }
 }
 
+static void resampling_keeps_the_top_of_the_band_and_folds_nothing_into_it(void **state) {
+    static const struct {
+        uint32_t rate;
+        double written_hz, heard_hz, least_db, most_db;
+    } cases[] = {{44100, 19000, 19000, -0.3, 0.3},
+                 {96000, 19000, 19000, -0.3, 0.3},
+                 {22050, 9000, 13050, -200, -80},
+                 {96000, 30000, 18000, -200, -80}};
+    const project *it = *state;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const uint32_t rate = cases[i].rate;
+        write_theme(it,
+                    &(made_sound){rate, 1, 0x4, rate / 5, {{0}}, 8 * rate / cases[i].written_hz, 1, false});
+        decoded *cooked = cook_theme(it, "\"encoding\": \"opus\", \"kbps_per_channel\": 256", "opus");
+        const stage heard = {
+            .rate = RATE, .channel_count = 1, .samples = cooked->samples, .frame_count = RATE / 5};
+        assert_between(bell_db_from_gain(2 * stage_tone(&heard, 0, 0, RATE / 5, cases[i].heard_hz)),
+                       cases[i].least_db, cases[i].most_db);
+        decoded_free(cooked);
+    }
+}
+
 static void opus_has_the_exact_length_around_a_packets_edge(void **state) {
     static const uint32_t lengths[] = {1, 2, 839, 840, 841, 959, 960, 961};
     const project *it = *state;
@@ -287,7 +309,7 @@ static void options_are_defaults_that_verify_remembers(void **state) {
     check_format(it, HIT_GUID, "opus");
     check_format(it, THEME_GUID, "wav");
 
-    assert_contains(COOK_WITH(it, "--encoding", "aac").errors, "must be source, pcm, flac or opus");
+    assert_contains(COOK_WITH(it, "--encoding", "aac").errors, "must be source, pcm, flac, opus");
     assert_int_equal(COOK_WITH(it, "--kbps-per-channel", "64000").exit_code, 2);
     assert_int_equal(COOK_WITH(it, "--bits", "32").exit_code, 2);
 }
@@ -312,6 +334,20 @@ static void a_default_leaves_what_it_would_harm_or_swell(void **state) {
     }
 }
 
+static void a_games_own_format_goes_in_unread_if_its_settings_say_so(void **state) {
+    const project *it = *state;
+    file_write(it->theme.text, "GAME sound", 10);
+    project_cook(it, 1);
+    set_theme(it, "\"encoding\": \"custom\"");
+    assert_int_equal(COOK_WITH(it, "--encoding", "opus").exit_code, 0);
+    const file_content artifact = file_read(project_artifact(it, THEME_GUID).text);
+    assert_string_equal((const char *)artifact.bytes, "GAME sound");
+    free(artifact.bytes);
+    assert_int_equal(run_bellcote("verify", it->pack.text).exit_code, 0);
+    file_write(it->theme.text, "", 0);
+    assert_contains(project_cook(it, 1).errors, "it is empty");
+}
+
 static void a_second_cook_gives_the_same_pack_and_settings_keep_their_fields(void **state) {
     const project *it = *state;
     settings_file_write(it->hit.text, "{\"encoding\": \"flac\", \"bits\": 16}");
@@ -332,11 +368,13 @@ int main(void) {
         project_test(flac_and_pcm_keep_every_sample_loop_and_marker),
         project_test(floats_are_rounded_only_on_request_and_never_clipped),
         project_test(opus_keeps_its_time_level_speakers_loops_and_markers),
+        project_test(resampling_keeps_the_top_of_the_band_and_folds_nothing_into_it),
         project_test(opus_has_the_exact_length_around_a_packets_edge),
         project_test(an_opus_loop_joins_without_a_click),
         project_test(opus_follows_its_bit_rate_and_seeks_exactly_at_the_lowest),
         project_test(options_are_defaults_that_verify_remembers),
         project_test(a_default_leaves_what_it_would_harm_or_swell),
+        project_test(a_games_own_format_goes_in_unread_if_its_settings_say_so),
         project_test(a_second_cook_gives_the_same_pack_and_settings_keep_their_fields),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
