@@ -175,24 +175,33 @@ static void run_strip(mixer *mix, mix_bus *bus, float *output) {
         add(mix, output, bus->input, 1);
 }
 
+static bool has_sound(const mix_bus *bus) {
+    return bus->is_fed || bus->is_bypassed || bus->was_sounding;
+}
+
+RARE static void run_bus(mixer *mix, mix_bus *bus, float *output) {
+    if (bus->clock.is_stopped)
+        return;
+    if (mix->buses.has_had_ducks && bus->chain)
+        bell_chain_listen(mix, bus->chain);
+    if (bell_binaural_is_sounding(bell_bus_binaural(bus)))
+        bus->is_fed |= bell_binaural_finish(&mix->kernels, mix->head, bell_bus_binaural(bus), bus->input);
+    if (!has_sound(bus))
+        return;
+    bell_bus_catch_up(mix, bus);
+    run_strip(mix, bus, output);
+    memset(bus->input, 0, block_bytes(mix));
+    if (bus->is_bypassed)
+        memset(bus->bypassing, 0, block_bytes(mix));
+    bus->is_fed = bus->is_bypassed = false;
+}
+
 void bell_buses_mix(mixer *mix, float *output) {
     if (mix->buses.has_waiting)
         bell_buses_sort(mix);
     memset(output, 0, block_bytes(mix));
-    for (mix_bus *bus = mix->buses.first_to_mix; bus; bus = bus->next_to_mix) {
-        if (bus->clock.is_stopped)
-            continue;
-        if (mix->buses.has_had_ducks && bus->chain)
-            bell_chain_listen(mix, bus->chain);
-        if (bell_binaural_is_sounding(bell_bus_binaural(bus)))
-            bus->is_fed |= bell_binaural_finish(&mix->kernels, mix->head, bell_bus_binaural(bus), bus->input);
-        if (!bus->is_fed && !bus->was_sounding && !bus->is_bypassed)
-            continue;
-        bell_bus_catch_up(mix, bus);
-        run_strip(mix, bus, output);
-        memset(bus->input, 0, block_bytes(mix));
-        if (bus->is_bypassed)
-            memset(bus->bypassing, 0, block_bytes(mix));
-        bus->is_fed = bus->is_bypassed = false;
-    }
+    const bool may_duck = mix->buses.has_had_ducks;
+    for (mix_bus **next = mix->buses.order, *bus; (bus = *next); next++)
+        if (has_sound(bus) || bell_binaural_is_sounding(bell_bus_binaural(bus)) || (may_duck && bus->chain))
+            run_bus(mix, bus, output);
 }

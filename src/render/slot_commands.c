@@ -2,6 +2,7 @@
 #include "render/slot.h"
 
 #include "base/assert.h"
+#include "base/inline.h"
 #include "base/maths.h"
 #include "render/group.h"
 
@@ -13,7 +14,7 @@ static float pan_of(const slot *voice) {
 }
 
 // The parts of a placement that come before the panner.
-static void set_low_pass_and_doppler(const mixer *mix, slot *voice, const wire_placement *placement) {
+static inline void set_low_pass_and_doppler(const mixer *mix, slot *voice, const wire_placement *placement) {
     const uint32_t frame_count = placement->glide_blocks * BELL_BLOCK_FRAMES;
     if (placement->cutoff_hz > 0 || bell_muffle_is_active(&voice->low_pass))
         bell_muffle_aim(&voice->low_pass, placement->cutoff_hz / (float)mix->config.rate, frame_count);
@@ -204,26 +205,19 @@ static void insert(mixer *mix, slot *voice, const wire_insert *command) {
         voice->group.input->takes_placed = command->takes_placed;
 }
 
-void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
-    if (command->operation == WIRE_PLACE) {
-        // Moving is by far the commonest change, and the shortcut glides with the panner.
-        const wire_placement *placement = &((const wire_place *)command)->placement;
-        const bool only_moves = placement->spread == voice->pan.placement.spread &&
-                                placement->cutoff_hz == 0 &&
-                                placement->doppler_rate == voice->pan.placement.doppler_rate;
-        if (!only_moves || !voice->shortcut.block_count) {
-            bell_slot_leave_shortcut(voice);
-            set_low_pass_and_doppler(mix, voice, placement);
-        }
-        bell_panner_place(mix, &voice->pan, placement, pan_of(voice));
-        return;
+// Moving is by far the commonest change, and the shortcut glides with the panner.
+static void place(mixer *mix, slot *voice, const wire_placement *placement) {
+    const bool only_moves = placement->spread == voice->pan.placement.spread && placement->cutoff_hz == 0 &&
+                            placement->doppler_rate == voice->pan.placement.doppler_rate;
+    if (!only_moves || !voice->shortcut.block_count) {
+        bell_slot_leave_shortcut(voice);
+        set_low_pass_and_doppler(mix, voice, placement);
     }
+    bell_panner_place(mix, &voice->pan, placement, pan_of(voice));
+}
 
-    if (command->operation == WIRE_PLACE_SENDS) {
-        bell_routes_place_sends(&voice->pan, &((const wire_place *)command)->placement);
-        return;
-    }
-
+// Any command but a placement.
+RARE static void change(mixer *mix, slot *voice, const wire_command *command) {
     const wire_switch *toggle = (const wire_switch *)command;
     bell_slot_leave_shortcut(voice);
     switch (command->operation) {
@@ -271,4 +265,13 @@ void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
         break;
     }
     voice->shortcut.has_flags = false;
+}
+
+void bell_slot_apply(mixer *mix, slot *voice, const wire_command *command) {
+    if (command->operation == WIRE_PLACE)
+        place(mix, voice, &((const wire_place *)command)->placement);
+    else if (command->operation == WIRE_PLACE_SENDS)
+        bell_routes_place_sends(&voice->pan, &((const wire_place *)command)->placement);
+    else
+        change(mix, voice, command);
 }

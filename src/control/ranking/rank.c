@@ -1,6 +1,7 @@
 // Chooses the voices that are heard.
 #include "control/ranking/rank.h"
 
+#include "base/inline.h"
 #include "base/maths.h"
 #include "control/engine.h"
 #include "control/ranking/shortlist.h"
@@ -23,6 +24,11 @@
 // A summary costs as much as several scans and may turn out useless, so a page is summarized at most once in
 // this many updates.
 #define SUMMARY_PERIOD 16
+// A summary leaves out the voices that have this share of the loudness that is needed, so that it outlasts a
+// walk.
+#define NEAR_SHARE 0.8f
+// With more voices left out than this, a scan of the whole page is quicker.
+#define MOST_LEFT_OUT 48
 
 typedef struct ranking {
     bell_engine *engine;
@@ -94,11 +100,20 @@ static void offer_slotted(ranking *rank) {
     }
 }
 
+static bool has_touched(const voice_page *page) {
+    uint64_t bits = 0;
+    for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++)
+        bits |= page->touched_bits[word];
+    return bits;
+}
+
 typedef bell_result touched_visitor(ranking *rank, voice_record *voice);
 
 static inline bell_result visit_touched(ranking *rank, touched_visitor *visit) {
     for (uint32_t number = 0; number < rank->engine->voices.pages.count; number++) {
         voice_page *page = rank->engine->voices.pages.items[number];
+        if (!has_touched(page))
+            continue;
         for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++)
             for (uint64_t bits = page->touched_bits[word]; bits; bits &= bits - 1)
                 BELL_TRY(visit(rank, &page->records[word * 64 + (uint32_t)__builtin_ctzll(bits)]));
@@ -159,7 +174,7 @@ static void set_bounds(bell_engine *engine, const voice_record *voice) {
     page->gain[i] = voice->motion.paused || bell_voice_has_run_out(voice) ? 0 : gain;
     page->carry[i] = fades_with_distance && gain > 0 ? gain * voice->profile->bounds.carry : INFINITY;
     page->range[i] = fades_with_distance ? voice->profile->bounds.range * SLACK : INFINITY;
-    bell_page_summary_invalidate(&page->summary);
+    bell_page_leave_out(&page->summary, i);
 }
 
 static bell_result finish_changes(ranking *rank, voice_record *voice) {
@@ -194,52 +209,76 @@ static threshold threshold_of(const ranking *rank) {
                        silent};
 }
 
-static bool is_ruled_out(const world *space, const page_summary *summary, threshold least) {
-    const float loudest =
-        space->has_listener ? bell_page_summary_loudest(summary, &space->listener) : INFINITY;
-    if (summary->top_priority < least.priority)
-        return loudest < INFINITY;
-    return loudest < (summary->top_priority > least.priority ? least.silent : least.loudness);
+// Whether the voices that a page's summary covers have no chance, and the others are few.
+static bool is_summary_enough(const world *space, const page_summary *summary, threshold least) {
+    const float needed = summary->top_priority < least.priority   ? INFINITY
+                         : summary->top_priority > least.priority ? least.silent
+                                                                  : least.loudness;
+    return space->has_listener && summary->left_out_count <= MOST_LEFT_OUT &&
+           bell_page_is_quieter(summary, &space->listener, needed);
 }
 
-// Flags the voices of a page whose bounds allow them onto the shortlist. It has no branches, so that
-// compilers can vectorize it.
-static bool flag_candidates(const world *space, const voice_page *page, threshold least,
-                            int32_t *restrict flags) {
-    const bell_vec3 ear = space->listener.given.position;
-    const float distance_counts = space->has_listener;
-    int32_t any = 0;
-    for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++) {
-        const float x = page->x[i] - ear.x, y = page->y[i] - ear.y, z = page->z[i] - ear.z;
-        const float squared = (x * x + y * y + z * z) * distance_counts;
-        const float needed = page->priority[i] > least.priority ? least.silent : least.loudness;
-        flags[i] = (page->priority[i] >= least.priority) & (page->gain[i] >= needed) &
-                   (page->carry[i] * page->carry[i] >= needed * needed * squared) &
-                   (page->range[i] * page->range[i] >= squared);
-        any |= flags[i];
+// Whether a voice's bounds allow it onto the shortlist. It has no branches, so that compilers can vectorize a
+// scan.
+static inline int32_t is_candidate(const world *space, const voice_page *page, uint32_t i, threshold least) {
+    const bell_vec3 offset =
+        bell_spatial_offset(&space->listener, (bell_vec3){page->x[i], page->y[i], page->z[i]});
+    const float squared = bell_dot(offset, offset) * (float)space->has_listener;
+    const float needed = page->priority[i] > least.priority ? least.silent : least.loudness;
+    return (page->priority[i] >= least.priority) & (page->gain[i] >= needed) &
+           (page->carry[i] * page->carry[i] >= needed * needed * squared) &
+           (page->range[i] * page->range[i] >= squared);
+}
+
+static void offer_candidate(ranking *rank, const voice_record *voice) {
+    if (!is_beyond_horizon(rank, voice) && !is_on_paused_bus(rank->engine, voice))
+        offer(rank, voice, 1);
+}
+
+static void offer_left_out(ranking *rank, const voice_page *page, threshold least) {
+    for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++) {
+        for (uint64_t bits = page->summary.left_out_bits[word]; bits; bits &= bits - 1) {
+            const uint32_t i = word * 64 + (uint32_t)__builtin_ctzll(bits);
+            if (is_candidate(&rank->engine->world, page, i, least))
+                offer_candidate(rank, &page->records[i]);
+        }
     }
-    return any;
+}
+
+// Looks at every voice of a page, and summarizes it anew unless that has been done in this period.
+RARE static void scan_page(ranking *rank, voice_page *page, threshold least, uint32_t period) {
+    const world *space = &rank->engine->world;
+    const bool summarizes = space->has_listener && period != page->summary.period;
+    if (summarizes)
+        least = (threshold){least.priority, least.loudness * NEAR_SHARE, least.silent * NEAR_SHARE};
+    int32_t flags[VOICE_PAGE_SIZE], any = 0;
+    for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++)
+        any |= flags[i] = is_candidate(space, page, i, least);
+    for (uint32_t i = 0; any && i < VOICE_PAGE_SIZE; i++)
+        if (flags[i])
+            offer_candidate(rank, &page->records[i]);
+    if (summarizes) {
+        page->summary = bell_page_summarize(page, &space->listener, flags);
+        page->summary.period = period;
+    }
 }
 
 static void offer_virtual(ranking *rank) {
-    const voice_store *store = &rank->engine->voices;
-    const world *space = &rank->engine->world;
+    const bell_engine *engine = rank->engine;
     bell_shortlist_prune(&rank->best);
-    for (uint32_t number = 0; number < store->pages.count; number++) {
-        voice_page *page = store->pages.items[number];
-        const threshold least = threshold_of(rank);
-        if (is_ruled_out(space, &page->summary, least))
-            continue;
-        int32_t flags[VOICE_PAGE_SIZE];
-        if (!flag_candidates(space, page, least, flags)) {
-            if (space->has_listener && (rank->engine->sequence + number) % SUMMARY_PERIOD == 0)
-                page->summary = bell_page_summarize(page, &space->listener);
-            continue;
+    uint64_t min_score = rank->best.min_score;
+    threshold least = threshold_of(rank);
+    for (uint32_t number = 0; number < engine->voices.pages.count; number++) {
+        voice_page *page = engine->voices.pages.items[number];
+        if (min_score != rank->best.min_score) {
+            min_score = rank->best.min_score;
+            least = threshold_of(rank);
         }
-        for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++)
-            if (flags[i] && !is_beyond_horizon(rank, &page->records[i]) &&
-                !is_on_paused_bus(rank->engine, &page->records[i]))
-                offer(rank, &page->records[i], 1);
+        // The pages' periods begin in turn, which spreads the summaries over the updates.
+        if (!is_summary_enough(&engine->world, &page->summary, least))
+            scan_page(rank, page, least, (uint32_t)(engine->sequence + number) / SUMMARY_PERIOD);
+        else if (page->summary.left_out_count)
+            offer_left_out(rank, page, least);
     }
 }
 

@@ -8,18 +8,6 @@
 // Occlusion lowers the cutoff from here.
 #define OPEN_HZ 20000.0
 
-static bell_vec3 minus(bell_vec3 a, bell_vec3 b) {
-    return (bell_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-static bell_vec3 times(bell_vec3 a, float factor) {
-    return (bell_vec3){a.x * factor, a.y * factor, a.z * factor};
-}
-
-static float dot(bell_vec3 a, bell_vec3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
 static bell_vec3 cross(bell_vec3 a, bell_vec3 b) {
     return (bell_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
@@ -32,7 +20,7 @@ static bell_vec3 unit(bell_vec3 a) {
 
 // Whether the cross product of two unit vectors is long enough to have a direction that is not rounding.
 static bool has_direction(bell_vec3 product) {
-    return dot(product, product) > 1e-9f;
+    return bell_dot(product, product) > 1e-9f;
 }
 
 // A listener that looks along its up, as a camera does at the limit of its pitch, has no side of its own. It
@@ -70,7 +58,7 @@ static float power(float x, float y) {
     return (float)bell_pow(x, y);
 }
 
-static float distance_gain(const bell_profile *profile, float distance) {
+float bell_distance_gain(const bell_profile *profile, float distance) {
     const float near = profile->reference_distance, far = profile->max_distance;
     const float beyond = bell_maxf(distance - near, 0);
     switch (profile->curve) {
@@ -81,7 +69,7 @@ static float distance_gain(const bell_profile *profile, float distance) {
     case BELL_CURVE_POWER:
         return distance < far ? power(1 - distance / far, profile->rolloff) : 0;
     default:
-        return near / (near + profile->rolloff * beyond);
+        return bell_inverse_gain(profile, distance);
     }
 }
 
@@ -95,11 +83,11 @@ curve_bounds bell_curve_bounds(const bell_profile *profile) {
                           INFINITY};
 }
 
-static float cone_gain(const bell_profile *profile, bell_vec3 direction, bell_vec3 to_source) {
-    const bell_vec3 facing = unit(direction), to_listener = unit(times(to_source, -1)),
+float bell_cone_gain(const bell_profile *profile, bell_vec3 direction, bell_vec3 to_source) {
+    const bell_vec3 facing = unit(direction), to_listener = unit(bell_times(to_source, -1)),
                     across = cross(facing, to_listener);
     const float degrees =
-        (float)(bell_atan2(sqrtf(dot(across, across)), dot(facing, to_listener)) * (360 / BELL_PI));
+        (float)(bell_atan2(sqrtf(bell_dot(across, across)), bell_dot(facing, to_listener)) * (360 / BELL_PI));
     if (degrees <= profile->cone_inner_degrees)
         return 1;
     if (degrees >= profile->cone_outer_degrees)
@@ -109,28 +97,7 @@ static float cone_gain(const bell_profile *profile, bell_vec3 direction, bell_ve
     return 1 + share * (profile->cone_outer_gain - 1);
 }
 
-static float gain_at(const bell_source *source, const bell_profile *profile, bell_vec3 offset,
-                     float distance) {
-    float gain = distance_gain(profile, distance) * bell_occlusion_gain(source, profile);
-    if (profile->cone_inner_degrees < 360 && !bell_vector_is_zero(source->direction))
-        gain *= cone_gain(profile, source->direction, offset);
-    return gain;
-}
-
-float bell_spatial_distance(const listener_frame *listener, bell_vec3 position) {
-    const bell_vec3 offset = minus(position, listener->given.position);
-    return sqrtf(dot(offset, offset));
-}
-
-float bell_spatial_gain(const listener_frame *listener, const bell_source *source,
-                        const bell_profile *profile) {
-    const bell_vec3 offset = minus(source->position, listener->given.position);
-    return gain_at(source, profile, offset, sqrtf(dot(offset, offset)));
-}
-
-// The low-pass cutoff from distance and from occlusion. Each sweeps it on a logarithmic scale, and the lower
-// one applies.
-static float cutoff_hz(const bell_profile *profile, float distance, float occlusion) {
+float bell_cutoff_hz(const bell_profile *profile, float distance, float occlusion) {
     double cutoff = INFINITY;
     if (profile->muffle_distance > 0)
         cutoff = profile->muffle_near_hz * bell_pow((double)profile->muffle_far_hz / profile->muffle_near_hz,
@@ -140,34 +107,14 @@ static float cutoff_hz(const bell_profile *profile, float distance, float occlus
     return isinf(cutoff) ? 0 : (float)cutoff;
 }
 
-static float doppler_rate(const listener_frame *listener, const bell_source *source,
-                          const bell_profile *profile, bell_vec3 to_source) {
+float bell_doppler_rate(const listener_frame *listener, bell_vec3 velocity, const bell_profile *profile,
+                        bell_vec3 to_source) {
     const float meeting =
-        profile->speed_of_sound + profile->doppler_factor * dot(listener->given.velocity, to_source);
-    const float leaving =
-        profile->speed_of_sound + profile->doppler_factor * dot(source->velocity, to_source);
+        profile->speed_of_sound + profile->doppler_factor * bell_dot(listener->given.velocity, to_source);
+    const float leaving = profile->speed_of_sound + profile->doppler_factor * bell_dot(velocity, to_source);
     if (meeting == leaving)
         return 1;
     return leaving > 0 ? bell_clampf(meeting / leaving, 0.25f, 4) : 4;
-}
-
-bell_spatial_mix bell_spatial_mix_of(const listener_frame *listener, const bell_source *source,
-                                     const bell_profile *profile, bell_panning panning) {
-    bell_spatial_mix mix = {.size = sizeof mix, .gain = 1, .doppler_rate = 1};
-    if (!listener)
-        return mix;
-    const bell_vec3 offset = minus(source->position, listener->given.position);
-    mix.distance = sqrtf(dot(offset, offset));
-    const bell_vec3 to_source = times(offset, mix.distance > 1e-15f ? 1 / mix.distance : 0);
-    mix.gain = gain_at(source, profile, offset, mix.distance);
-    mix.direction = (bell_vec3){dot(to_source, listener->right), dot(to_source, listener->up),
-                                -dot(to_source, listener->forward)};
-    mix.cutoff_hz = cutoff_hz(profile, mix.distance, source->occlusion);
-    if (profile->doppler_factor > 0)
-        mix.doppler_rate = doppler_rate(listener, source, profile, to_source);
-    if (panning == BELL_PANNING_PLANAR)
-        mix.pan = bell_clampf(dot(offset, listener->right) / profile->pan_width, -1, 1) * profile->max_pan;
-    return mix;
 }
 
 bell_result bell_compute_spatial_mix(const bell_listener *listener, const bell_source *source,

@@ -33,9 +33,11 @@ static violation check_bounds(const bell_engine *engine, const voice_page *page,
     if (loudness * engine->buses.max_audibility <= SILENT)
         return NULL;
     REQUIRE(loudness <= bound_of(space, page, i), "a virtual voice is no louder than its bounds");
-    const float loudest =
-        space->has_listener ? bell_page_summary_loudest(&page->summary, &space->listener) : INFINITY;
-    REQUIRE(loudest == INFINITY || (loudness <= loudest && page->priority[i] <= page->summary.top_priority),
+    // The summary must not claim that the voice is quieter than it is.
+    const page_summary *summary = &page->summary;
+    const float claim = page->priority[i] > summary->top_priority ? INFINITY : loudness;
+    REQUIRE(!space->has_listener || bell_page_leaves_out(summary, i) ||
+                !bell_page_is_quieter(summary, &space->listener, claim),
             "a page's summary covers each of its virtual voices");
     return NULL;
 }

@@ -7,15 +7,17 @@
 #include "control/voices/group.h"
 #include "control/voices/sends.h"
 
-float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice) {
-    if (voice->placement != BELL_PLACEMENT_WORLD || !engine->world.has_listener)
-        return 1;
+// Its source, at the more open end of any running ramp.
+static bell_source least_occluded(const bell_engine *engine, const voice_record *voice) {
     bell_source source = bell_voice_source(&engine->voices, voice, 0);
     source.occlusion = bell_minf(source.occlusion, voice->occlusion.target);
+    return source;
+}
+
+// A tree's nearest part may lie closer than its root, by its reach.
+RARE static float tree_world_gain(const bell_engine *engine, const voice_record *voice) {
     const group_root *whole = bell_voice_as_root(voice);
-    if (!whole)
-        return bell_spatial_gain(&engine->world.listener, &source, &voice->profile->value);
-    // Its nearest part may lie this much closer.
+    bell_source source = least_occluded(engine, voice);
     const bell_vec3 ear = engine->world.listener.given.position, at = source.position;
     const float distance = bell_spatial_distance(&engine->world.listener, at);
     const float share = distance > whole->reach ? whole->reach / distance : 1;
@@ -23,6 +25,15 @@ float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice
                                   at.z + (ear.z - at.z) * share};
     return bell_maxf(bell_spatial_gain(&engine->world.listener, &source, &voice->profile->value),
                      whole->least_world_gain);
+}
+
+float bell_voice_world_gain(const bell_engine *engine, const voice_record *voice) {
+    if (voice->placement != BELL_PLACEMENT_WORLD || !engine->world.has_listener)
+        return 1;
+    if (bell_voice_as_root(voice))
+        return tree_world_gain(engine, voice);
+    const bell_source source = least_occluded(engine, voice);
+    return bell_spatial_gain(&engine->world.listener, &source, &voice->profile->value);
 }
 
 static wire_spread spread_for(const bell_engine *engine, bell_panning panning) {
@@ -79,8 +90,8 @@ static inline void place_by(const bell_engine *engine, const voice_record *voice
 }
 
 // A part's Doppler shift comes with its root's clock.
-void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
-                      wire_placement *placement) {
+RARE static void place_in_tree(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
+                               wire_placement *placement) {
     const part_place *place = voice->is_part ? &voice->extras->part->place : NULL;
     place_by(engine, bell_voice_root(voice), place && place->anchor ? place : NULL, glide_blocks, placement);
     if (place)
@@ -88,6 +99,14 @@ void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint
     if (bell_voice_sums_placed(voice))
         *placement =
             (wire_placement){.spread = WIRE_DIRECT, .level = 1, .doppler_rate = placement->doppler_rate};
+}
+
+FLATTENED void bell_voice_place(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,
+                                wire_placement *placement) {
+    if (voice->is_part || bell_voice_group(voice))
+        place_in_tree(engine, voice, glide_blocks, placement);
+    else
+        place_by(engine, voice, NULL, glide_blocks, placement);
 }
 
 void bell_voice_place_pre_fader(const bell_engine *engine, const voice_record *voice, uint32_t glide_blocks,

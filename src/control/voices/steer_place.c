@@ -23,26 +23,28 @@ bell_result bell_voice_set_placement(bell_engine *engine, bell_voice handle, bel
 
 // Ranking reads every position on each update, so a move need not touch the voice. Only a real voice has a
 // change to send.
-static void move(bell_engine *engine, voice_record *voice, bell_vec3 position) {
-    voice_page *page = bell_voice_page(&engine->voices, voice->index);
-    const uint32_t i = voice->index % VOICE_PAGE_SIZE;
+static inline void move(bell_engine *engine, uint32_t index, bell_vec3 position) {
+    voice_page *page = bell_voice_page(&engine->voices, index);
+    const uint32_t i = index % VOICE_PAGE_SIZE;
+    voice_record *voice = &page->records[i];
     if (page->x[i] != position.x || page->y[i] != position.y || page->z[i] != position.z) {
         if (voice->slot != VOICE_NO_SLOT)
             voice->changes |= CHANGED_PLACE;
         else
-            bell_page_summary_invalidate(&page->summary);
+            bell_page_leave_out(&page->summary, i);
     }
     page->x[i] = position.x;
     page->y[i] = position.y;
     page->z[i] = position.z;
-    bell_steer_placement(engine, voice, BELL_PLACEMENT_WORLD);
+    if (voice->placement != BELL_PLACEMENT_WORLD)
+        bell_steer_placement(engine, voice, BELL_PLACEMENT_WORLD);
 }
 
 bell_result bell_voice_set_position(bell_engine *engine, bell_voice handle, bell_vec3 position) {
     voice_record *voice;
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
     BELL_TRY(bell_check_vector(&engine->error, "position", position));
-    move(engine, voice, position);
+    move(engine, voice->index, position);
     return BELL_OK;
 }
 
@@ -59,10 +61,10 @@ bell_result bell_voices_set_positions(bell_engine *engine, const bell_voice *voi
                              engine->error.message);
     size_t stale = 0;
     for (size_t i = 0; i < count; i++) {
-        voice_record *voice = bell_voice_get(&engine->voices, voices[i]);
-        if (voice)
-            move(engine, voice, positions[i]);
-        stale += !voice;
+        if (bell_voice_get(&engine->voices, voices[i]))
+            move(engine, bell_handle_index(voices[i].id), positions[i]);
+        else
+            stale++;
     }
     if (stale_count)
         *stale_count = stale;
@@ -73,7 +75,7 @@ void bell_steer_pose(bell_engine *engine, voice_record *voice, const bell_source
     voice->direction = source->direction;
     voice->velocity = source->velocity;
     voice->changes |= voice->slot != VOICE_NO_SLOT ? CHANGED_PLACE : 0;
-    move(engine, voice, source->position);
+    move(engine, voice->index, source->position);
 }
 
 bell_result bell_voice_set_pose(bell_engine *engine, bell_voice handle, bell_vec3 position,
@@ -136,7 +138,7 @@ bell_result bell_voice_set_panning(bell_engine *engine, bell_voice handle, bell_
 void bell_steer_priority(bell_engine *engine, const voice_record *voice, int32_t priority) {
     voice_page *page = bell_voice_page(&engine->voices, voice->index);
     if (priority > page->summary.top_priority)
-        bell_page_summary_invalidate(&page->summary);
+        bell_page_leave_out(&page->summary, voice->index % VOICE_PAGE_SIZE);
     page->priority[voice->index % VOICE_PAGE_SIZE] = priority;
 }
 

@@ -18,7 +18,6 @@
 #include <bellcote/event.h>
 
 enum {
-    VOICE_PAGE_SIZE = 256,
     VOICE_NO_SLOT = UINT16_MAX
 };
 
@@ -329,11 +328,12 @@ static inline bell_source bell_voice_source(const voice_store *store, const voic
 
 /// The record of a voice that has not ended and is no part, or NULL.
 static inline voice_record *bell_voice_get(const voice_store *store, bell_voice handle) {
-    if (bell_handle_index(handle.id) >= store->used_count)
+    const uint32_t index = bell_handle_index(handle.id);
+    if (index >= store->used_count)
         return NULL;
-    voice_record *voice = bell_voice_at(store, bell_handle_index(handle.id));
-    return bell_voice_handle(voice).id == handle.id && voice->life > VOICE_OVER && !voice->is_part ? voice
-                                                                                                   : NULL;
+    voice_record *voice = bell_voice_at(store, index);
+    const bool is_live = voice->life > VOICE_OVER && !voice->is_part;
+    return is_live && bell_handle_id(index, voice->generation) == handle.id ? voice : NULL;
 }
 
 /// Like bell_voice_get, with an error. A NULL engine is refused.

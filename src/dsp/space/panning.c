@@ -1,6 +1,7 @@
 // Pans over the front pair, or all round.
 #include "dsp/space/panning.h"
 
+#include "base/inline.h"
 #include "base/maths.h"
 
 #include <math.h>
@@ -54,7 +55,7 @@ static void pan_mono(float gains[2], stereo_angle angle) {
     gains[1] = angle.sine < 0 ? far : near;
 }
 
-void bell_matrix_stereo(float *matrix, speaker_layout input, uint32_t output_count, stereo_angle angle) {
+RARE void bell_matrix_stereo(float *matrix, speaker_layout input, uint32_t output_count, stereo_angle angle) {
     if (output_count == 1) {
         bell_matrix_direct(matrix, input, 1);
         return;
@@ -92,15 +93,8 @@ static void share_power(float *powers, const speaker *ring, uint32_t count, floa
     }
 }
 
-void bell_matrix_around(float *matrix, speaker_layout input, uint32_t output_count, bell_vec3 direction) {
-    if (output_count == 2 && input.channel_count == 1) {
-        pan_mono(matrix, bell_angle_from_direction(direction));
-        return;
-    }
-    if (output_count <= 2) {
-        bell_matrix_stereo(matrix, input, output_count, bell_angle_from_direction(direction));
-        return;
-    }
+RARE static void pan_in_ring(float *matrix, speaker_layout input, uint32_t output_count,
+                             bell_vec3 direction) {
     const speaker *ring = output_count == 4 ? quad_ring : output_count == 6 ? five_ring : seven_ring;
     float powers[BELL_MAX_CHANNELS] = {0}, mono[BELL_MAX_CHANNELS];
     share_power(powers, ring, output_count == 4 ? 4 : output_count - 1, direction.x, -direction.z);
@@ -108,4 +102,13 @@ void bell_matrix_around(float *matrix, speaker_layout input, uint32_t output_cou
     for (uint32_t i = 0; i < input.channel_count; i++)
         for (uint32_t output = 0; output < output_count; output++)
             matrix[i * output_count + output] = mono[i] * sqrtf(powers[output]);
+}
+
+void bell_matrix_around(float *matrix, speaker_layout input, uint32_t output_count, bell_vec3 direction) {
+    if (output_count == 2 && input.channel_count == 1)
+        pan_mono(matrix, bell_angle_from_direction(direction));
+    else if (output_count <= 2)
+        bell_matrix_stereo(matrix, input, output_count, bell_angle_from_direction(direction));
+    else
+        pan_in_ring(matrix, input, output_count, direction);
 }
