@@ -23,6 +23,7 @@ build() { # The library with all its features, and the command.
     need libopus-dev has_module opus
     need libflac-dev has_module flac
     need libmpg123-dev has_module libmpg123
+    need libopenmpt-dev has_module libopenmpt
     need libjansson-dev has_module jansson
     need libcurl4-openssl-dev has_module libcurl
     need zlib1g-dev has_module zlib

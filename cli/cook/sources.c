@@ -10,8 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const audio_extensions[] = {".wav", ".wave", ".aif",  ".aiff", ".aifc", ".ogg",
-                                               ".oga", ".opus", ".flac", ".mp3",  NULL};
 static const char *const foreign_extensions[] = {".m4a", ".aac", ".wma", ".caf", ".webm", ".mid", NULL};
 
 static bool has_extension(const char *name, const char *const *extensions) {
@@ -84,8 +82,7 @@ static bool is_source(const char *path) {
             report_warning(path, "its source is gone; if it has moved, move this file too, to keep its GUID");
         return false;
     }
-    if (has_extension(path, audio_extensions) ||
-        access(path_format("%s" SETTINGS_ENDING, path).text, F_OK) == 0)
+    if (bell_is_audio_name(path) || access(path_format("%s" SETTINGS_ENDING, path).text, F_OK) == 0)
         return true;
     if (has_extension(path, foreign_extensions))
         report_warning(path, "left out: convert it to WAV, Ogg Vorbis, Opus, FLAC or MP3");

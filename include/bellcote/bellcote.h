@@ -10,6 +10,7 @@
 #include <bellcote/component.h>
 #include <bellcote/console.h>
 #include <bellcote/cue.h>
+#include <bellcote/custom_decoder.h>
 #include <bellcote/decoder.h>
 #include <bellcote/device.h>
 #include <bellcote/dial.h>

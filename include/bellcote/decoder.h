@@ -9,8 +9,9 @@
 //         bell_decoder_close(decoder);
 //     }
 //
-// The content decides the format, never the name: WAV, AIFF, Ogg Vorbis, Ogg Opus, FLAC or MP3.
-// docs/reference/audio-files.md says what each may hold, and what becomes of a damaged file.
+// The content decides the format, never the name: WAV, AIFF, Ogg Vorbis, Ogg Opus, FLAC, MP3, a tracker
+// module, or one of the game's own. docs/reference/audio-files.md says what each may hold, and what becomes
+// of a damaged file.
 //
 // Threads: any thread may open a decoder, and one at a time may use it.
 #ifndef BELLCOTE_DECODER_H
@@ -43,12 +44,14 @@ typedef struct bell_marker {
     char label[120]; ///< Valid UTF-8, shortened to fit; empty if the file gives none.
 } bell_marker;
 
-/// Where a decoder gets its memory and files. Both structs are copied.
+/// Where a decoder gets its memory, its files and its formats. The structs are copied.
 typedef struct bell_decoder_options {
     uint32_t size;
     uint32_t reserved;                   ///< Must be 0.
     const bell_allocator *allocator;     ///< NULL for the C library's.
     const bell_file_system *file_system; ///< NULL for the operating system's.
+    /// The game's own decoders, as a list that ends with NULL. The last is asked first. NULL for none.
+    const struct bell_custom_decoder *const *decoders;
 } bell_decoder_options;
 
 /// What a file holds. The pointers stay valid until the decoder is closed.
@@ -63,8 +66,8 @@ typedef struct bell_decoder_info {
     uint32_t marker_count;
     const bell_loop *loops;     ///< In the file's order.
     const bell_marker *markers; ///< In order of frame.
-    const char *format;         ///< "wav", "aiff", "vorbis", "opus", "flac" or "mp3".
-    const char *warning;        ///< What is wrong with the file, or "". Reading may add to it.
+    const char *format;  ///< "wav", "aiff", "vorbis", "opus", "flac", "mp3", "module", or the game's own.
+    const char *warning; ///< What is wrong with the file, or "". Reading may add to it.
     /// For each marker, the frames of the region that it starts, or 0 if it marks only a point.
     const uint32_t *marker_lengths;
 } bell_decoder_info;
@@ -100,6 +103,10 @@ BELL_API bell_result bell_decoder_read(bell_decoder *decoder, float *samples, ui
 
 /// Moves to `frame`, from 0 to the frame count. Reading from there gives the samples of a straight read.
 BELL_API bell_result bell_decoder_seek(bell_decoder *decoder, uint32_t frame, bell_error *error);
+
+/// Whether a file's name ends as those of a built-in format do, such as "theme.OGG" or "title.xm". It is for
+/// choosing files from a folder, and gives the same answer whichever libraries the build has.
+BELL_API bool bell_is_audio_name(const char *name);
 
 /// Closes the file and frees the decoder. NULL is allowed.
 BELL_API void bell_decoder_close(bell_decoder *decoder);

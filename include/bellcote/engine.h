@@ -138,11 +138,12 @@ BELL_API bell_result bell_open(const bell_engine_options *options, bell_engine *
 /// - The disk under a capture: it returns once one write has taken 3 s. A thread and the open file stay until
 ///   the disk answers, and what was written replays.
 /// - A read of the operating system's files: it returns after 3 s. A thread stays, and the engine's memory
-///   and open files are never freed. Devices are released, and kits closed. With the game's own allocator it
-///   waits for the read instead, because the thread then calls that allocator.
+///   and open files are never freed. Devices are released, and kits closed. With the game's own allocator or
+///   decoder it waits for the read instead, because the thread then calls those.
 ///
-/// It always waits for a call into the game: its file system, a clip editor, a capture's `write` or a custom
-/// effect. The game may free what those use as soon as this returns, so give them time limits of their own.
+/// It always waits for a call into the game: its file system, a clip editor, a capture's `write`, or a custom
+/// effect or decoder. The game may free what those use as soon as this returns, so give them time limits of
+/// their own.
 BELL_API void bell_close(bell_engine *engine);
 
 /// Call once a game frame, with the seconds since the last call. It reads the mixer's progress, fires events,

@@ -1,4 +1,5 @@
 // What a game is told when it asks for something that its build lacks, and that a build which has it agrees.
+#include "support/made_module.h"
 #include "support/mocks/mock_devices.h"
 
 #define LOOPS TEST_DATA "/audio-files/gapless/"
@@ -35,6 +36,18 @@ static void each_codec_names_its_option_and_a_refusal_leaves_no_clip(void **stat
     }
     const int format_count = 1 + BELL_WITH_VORBIS + BELL_WITH_OPUS + BELL_WITH_FLAC + BELL_WITH_MP3;
     assert_int_equal(stage_status(scene).clip_count, 2 * format_count);
+}
+
+static void modules_need_libopenmpt(void **state) {
+    bell_engine *engine = ((stage *)*state)->engine;
+    for (tracker kind = 0; kind < TRACKER_COUNT; kind++) {
+        const file_content file = made_module(kind, (song){1, CELLS({0, 0, 0, SONG_BREAK, 0})});
+        bell_clip clip;
+        assert_works_only_with(OPENMPT,
+                               bell_clip_load_bytes(engine, file.bytes, file.byte_count, NULL, &clip),
+                               bell_last_error(engine));
+        free(file.bytes);
+    }
 }
 
 static void documents_need_json(void **state) {
@@ -107,6 +120,7 @@ static void devices_need_cubeb(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(each_codec_names_its_option_and_a_refusal_leaves_no_clip),
+        stage_test(modules_need_libopenmpt),
         cmocka_unit_test(documents_need_json),
         stage_test(banks_scenes_and_packs_pass_on_the_lack_of_json),
         stage_test(http_needs_libcurl),

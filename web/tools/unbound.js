@@ -24,6 +24,11 @@ const REASONS = [
     [/^(list_devices|[gs]et_device|[gs]et_latency|set_suspended)$/, "The AudioContext does it."],
     [/^microphone_\w+$/, "getUserMedia does it."],
     [/^enable_http$/, "Every path is a URL."],
+    [
+        /^(add_decoder|custom_file_\w+)$/,
+        "Native only: a page decodes for itself, and gives the samples to clips.fromPcm.",
+    ],
+    [/^is_audio_name$/, "Native only: a page has no folders to look through."],
     [/^isa_is_available$/, "Native only: a module has one instruction set."],
     [/^(capture|replay)_\w+$/, "Native only: a capture is a file."],
     [/^lines_check$/, "It is for tools, and would fetch every line in every language."],

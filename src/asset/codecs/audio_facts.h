@@ -13,7 +13,7 @@ typedef enum sample_depth {
 
 /// What a file holds, within the limits of base.h. The arrays belong to the decoder.
 typedef struct audio_facts {
-    const char *format; ///< A string literal: "wav", "aiff", "vorbis", "opus", "flac" or "mp3".
+    const char *format; ///< A string literal such as "wav", or a custom format's name.
     uint32_t rate, channel_count;
     uint32_t speaker_mask; ///< A bit for each channel, as in WAV. The channels come in the bits' order.
     uint32_t frame_count;  ///< Exact, and may be 0.

@@ -78,10 +78,15 @@ typedef struct file_decoder {
     decoded_span span;
     int64_t gap_start; ///< The file has no audio from here up to `span`. INT64_MAX forces a seek.
     bool avoids_searches;
+    bool has_depth; ///< Some part of the file has given its depth.
 } file_decoder;
 
 /// Gives the decoder a codec with `state_bytes` of zeroed state, or returns NULL for want of memory.
 void *bell_codec_attach(file_decoder *decoder, const codec_methods *methods, size_t state_bytes);
+
+/// For work that reads nothing from the source. Once it is true, the call has failed as a cancelled read
+/// does.
+bool bell_codec_is_cancelled(file_decoder *decoder);
 
 /// Cuts a span down to the frames from `first_frame` up to `end_frame`.
 static inline void bell_span_trim(decoded_span *span, uint32_t channel_count, int64_t first_frame,

@@ -43,6 +43,12 @@ bell_result bell_facts_set_length(file_decoder *decoder, uint64_t frame_count, u
     return BELL_OK;
 }
 
+void bell_facts_add_depth(file_decoder *decoder, sample_depth depth) {
+    const bool agrees = !decoder->has_depth || decoder->facts.depth == depth;
+    decoder->facts.depth = agrees ? depth : DEPTH_DEEPER;
+    decoder->has_depth = true;
+}
+
 void bell_facts_warn(file_decoder *decoder, file_flaw flaw) {
     static const char *const wording[] = {
         [FLAW_TRUNCATED] = "the file is truncated, so its end is missing",
@@ -212,4 +218,11 @@ void *bell_codec_attach(file_decoder *decoder, const codec_methods *methods, siz
     decoder->methods = methods;
     decoder->codec = bell_allocate_zeroed(&decoder->allocator, 1, state_bytes);
     return decoder->codec;
+}
+
+bool bell_codec_is_cancelled(file_decoder *decoder) {
+    const bool is_cancelled = decoder->watch && decoder->watch->is_cancelled;
+    if (is_cancelled && decoder->reader.failure.code == BELL_OK)
+        bell_error_set(&decoder->reader.failure, BELL_ERROR_CANCELLED, NULL, "decoding was cancelled");
+    return is_cancelled;
 }

@@ -12,6 +12,13 @@ bell_result bell_facts_set_format(file_decoder *decoder, const char *format, uin
 /// `claimed_frames` is what a header says, or 0. Fails if either is past the limit; notes a shortfall.
 bell_result bell_facts_set_length(file_decoder *decoder, uint64_t frame_count, uint64_t claimed_frames);
 
+static inline sample_depth bell_depth_of(uint32_t bits) {
+    return bits > 16 ? DEPTH_DEEPER : DEPTH_16_BITS;
+}
+
+/// For a format whose files can be joined: notes the depth of a part. Only floats suit parts that differ.
+void bell_facts_add_depth(file_decoder *decoder, sample_depth depth);
+
 /// `end` is exclusive, and may lie past the end of the file.
 bell_result bell_facts_add_loop(file_decoder *decoder, uint64_t start, uint64_t end, bell_loop_mode mode);
 

@@ -56,6 +56,7 @@ static FLAC__StreamDecoderWriteStatus on_write(const FLAC__StreamDecoder *librar
         (void)BELL_FAIL_MEMORY(&decoder->reader.failure, "the FLAC decoder");
         return FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
     }
+    bell_facts_add_depth(decoder, bell_depth_of(header->bits_per_sample));
     self->decoded = (decoded_span){
         .first_frame = (int64_t)header->number.sample_number, .frame_count = header->blocksize, .stride = 1};
     const float scale = 2 / (float)((uint64_t)1 << header->bits_per_sample);

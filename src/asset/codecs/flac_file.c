@@ -20,6 +20,7 @@ typedef struct flac_block {
     uint64_t number; // Of its first frame if the size varies, and otherwise of the block.
     uint32_t frame_count, rate, channel_count;
     bool varies;
+    bool is_deep; // It says that its samples have over 16 bits.
 } flac_block;
 
 size_t bell_flac_take(void *user, void *bytes, size_t byte_count) {
@@ -45,7 +46,7 @@ bell_result bell_flac_read_header(flac_file *file, file_decoder *decoder, const 
     // 20 bits of rate, 3 of channels, 5 of sample size and 36 of length.
     const uint64_t format = bell_number(file->header + 18, 8, true);
     file->claimed_frames = format & 0xFFFFFFFFF;
-    decoder->facts.depth = (format >> 36 & 31) + 1 > 16 ? DEPTH_DEEPER : DEPTH_16_BITS;
+    bell_facts_add_depth(decoder, bell_depth_of((format >> 36 & 31) + 1));
     return bell_facts_set_format(decoder, "flac", (uint32_t)(format >> 44), (uint32_t)(format >> 41 & 7) + 1);
 }
 
@@ -74,7 +75,8 @@ static bool read_block(const flac_file *file, uint64_t offset, flac_block *block
     *block = (flac_block){.offset = offset,
                           .number = bytes[4] & 0xFFU >> (at - 4),
                           .channel_count = channels < 8 ? channels + 1 : 2,
-                          .varies = bytes[1] & 1 || file->lacks_flag};
+                          .varies = bytes[1] & 1 || file->lacks_flag,
+                          .is_deep = (bytes[3] >> 1 & 7) > 4};
     for (uint32_t i = 5; i < at; i++)
         block->number = block->number << 6 | (bytes[i] & 0x3F);
     const uint32_t size_bytes = size == 6 || size == 7 ? size - 5 : 0;
@@ -156,7 +158,7 @@ static bool is_next_number(const flac_block *before, const flac_block *block) {
 
 static bool follows(const flac_block *before, const flac_block *block) {
     return is_next_number(before, block) && block->rate == before->rate &&
-           block->channel_count == before->channel_count;
+           block->channel_count == before->channel_count && block->is_deep == before->is_deep;
 }
 
 // Moves on to the first block from `offset`. One that does not follow the last must be borne out by the next.
@@ -194,7 +196,7 @@ static double probe(const flac_file *file, uint64_t offset, uint64_t byte_count,
     const audio_facts *facts = &file->decoder->facts;
     flac_block first = {0};
     if (!next_block(file, offset, &first) || first.rate != facts->rate ||
-        first.channel_count != facts->channel_count ||
+        first.channel_count != facts->channel_count || (first.is_deep && facts->depth != DEPTH_DEEPER) ||
         (block->offset ? first.number <= block->number : first.number != 0))
         return 0;
     uint64_t frame_count = 0;
@@ -246,6 +248,8 @@ bell_result bell_flac_find_parts(flac_file *file) {
     for (flac_block block = before; next_block(file, bell_max64(block.offset + 1, file->offset), &block);
          before = block) {
         BELL_TRY(bell_facts_set_format(decoder, "flac", block.rate, block.channel_count));
+        if (block.is_deep)
+            bell_facts_add_depth(decoder, DEPTH_DEEPER);
         flac_part *part = &file->parts.items[file->parts.count - 1];
         const bool is_joined = before.offset && starts_part(part, &before, &block);
         if (is_joined) {

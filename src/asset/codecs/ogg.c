@@ -284,6 +284,8 @@ static bell_result add_link(ogg_codec *self, uint64_t offset) {
     ogg_link *link = &self->links.items[index];
     BELL_TRY(choose_stream(self, offset, link));
     BELL_TRY(open_link(self, index, index == 0));
+    if (link->mapping != &bell_flac_mapping)
+        bell_facts_add_depth(decoder, DEPTH_LOSSY);
     link->end = self->start.end = self->stream.cursor.end = find_link_end(self, link);
     link->first_frame = decoder->facts.frame_count;
     measure_link(self, link);

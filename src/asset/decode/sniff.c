@@ -1,6 +1,9 @@
 // Tells a file's format from its first bytes, and names the files that are something else.
+#include "asset/codecs/custom.h"
 #include "asset/codecs/facts.h"
 #include "asset/codecs/id3.h"
+#include "asset/codecs/module.h"
+#include "asset/codecs/module_survey.h"
 #include "asset/codecs/mpeg_frames.h"
 #include "asset/codecs/tags.h"
 
@@ -9,6 +12,9 @@
 #define UNSUPPORTED(what) BELL_ERROR_UNSUPPORTED, "unsupported format: " what, BELL_HINT_CONVERT
 #define NOT_AUDIO(what)                                                                                      \
     BELL_ERROR_FORMAT, "not audio: the file is " what, "Check that the path names a sound."
+#define MIDI                                                                                                 \
+    BELL_ERROR_UNSUPPORTED, "unsupported format: MIDI, which holds notes and no sound",                      \
+        "Render it to WAV with a synthesizer, such as FluidSynth. In C, bell_add_decoder can plug one in."
 #define WEB_PAGE                                                                                             \
     BELL_ERROR_FORMAT, "not audio: the file is an HTML web page",                                            \
         "A download probably saved an error or sign-in page. Fetch the file itself again."
@@ -40,9 +46,8 @@ static const rejected_format rejected_binaries[] = {
     {"\x1A\x45\xDF\xA3", UNSUPPORTED("WebM or Matroska")},
     {"\x30\x26\xB2\x75", UNSUPPORTED("WMA (Windows Media Audio)")},
     {"RIFF????XWMA", UNSUPPORTED("xWMA (Windows Media Audio)")},
-    {"MThd", BELL_ERROR_UNSUPPORTED, "unsupported format: MIDI, which holds notes and no sound",
-     "Render it to WAV with a synthesizer, such as FluidSynth."},
-    {"RIFF????RMID", UNSUPPORTED("MIDI, which holds notes and no sound")},
+    {"MThd", MIDI},
+    {"RIFF????RMID", MIDI},
     {"RIFF????AVI ", UNSUPPORTED("AVI video")},
     {"FLV\x01", UNSUPPORTED("Flash video")},
     {"???\xBA\x44", UNSUPPORTED("MPEG video")},
@@ -57,8 +62,6 @@ static const rejected_format rejected_binaries[] = {
     {"\x0B\x77", UNSUPPORTED("AC-3")},
     {"#!AMR", UNSUPPORTED("AMR")},
     {"FSB5", UNSUPPORTED("an FSB sound bank")},
-    {"Extended Module", UNSUPPORTED("a tracker module (XM)")},
-    {"IMPM", UNSUPPORTED("a tracker module (IT)")},
     {"\x89PNG", NOT_AUDIO("a PNG picture")},
     {"\xFF\xD8\xFF", NOT_AUDIO("a JPEG picture")},
     {"PK\x03\x04", NOT_AUDIO("a ZIP archive")},
@@ -108,6 +111,15 @@ static uint64_t skip_white_space(byte_reader *reader, uint64_t offset) {
     return offset;
 }
 
+static const custom_format *find_custom_format(file_decoder *decoder, uint64_t start) {
+    const size_t count = (size_t)bell_min64(decoder->reader.end - start, BELL_PROBE_BYTES);
+    const uint8_t *bytes = decoder->custom_formats ? bell_peek(&decoder->reader, start, count) : NULL;
+    for (const custom_format *format = decoder->custom_formats; bytes && format; format = format->next)
+        if (format->decoder.probe(bytes, count, format->decoder.user))
+            return format;
+    return NULL;
+}
+
 bell_result bell_open_by_content(file_decoder *decoder) {
     byte_reader *reader = &decoder->reader;
     if (reader->end == 0)
@@ -118,6 +130,9 @@ bell_result bell_open_by_content(file_decoder *decoder) {
     if (start == reader->end)
         return BELL_FAIL_NO_AUDIO(decoder, "the file holds an ID3 tag and nothing else");
 
+    const custom_format *custom = find_custom_format(decoder, start);
+    if (custom)
+        return custom->open(decoder, custom, start);
     for (size_t i = 0; i < BELL_COUNT_OF(formats); i++) {
         const size_t count = matching_bytes(reader, start, formats[i].pattern, false);
         if (!formats[i].pattern[count])
@@ -125,9 +140,15 @@ bell_result bell_open_by_content(file_decoder *decoder) {
         if (start + count == reader->end)
             return BELL_FAIL_TRUNCATED(decoder, formats[i].name);
     }
+    // Many modules start with their title, which can look like anything but the start of an MP3.
+    const bool may_be_module = start == 0 && !bell_peek_is(reader, 0, "\xFF");
+    if (may_be_module && bell_module_kind(reader) != MODULE_OTHER)
+        return bell_module_open(decoder);
     BELL_TRY(reject_matching(decoder, start, rejected_binaries, BELL_COUNT_OF(rejected_binaries), false));
     BELL_TRY(reject_matching(decoder, skip_white_space(reader, start), rejected_texts,
                              BELL_COUNT_OF(rejected_texts), true));
+    if (may_be_module && bell_module_probe(reader))
+        return bell_module_open(decoder);
 
     // MP3 has no signature, so it comes last.
     mpeg_frame first;
@@ -138,5 +159,5 @@ bell_result bell_open_by_content(file_decoder *decoder) {
         return BELL_FAIL_NO_AUDIO(decoder, "no whole MP3 frame follows the ID3 tag");
     return BELL_FAIL(&decoder->error, BELL_ERROR_FORMAT,
                      "Check that the path names a sound. Raw samples need a header: save them as WAV.",
-                     "not audio in a known format: the content is not WAV, AIFF, Ogg, FLAC or MP3");
+                     "not audio in a known format: the content is not WAV, AIFF, Ogg, FLAC, MP3 or a module");
 }

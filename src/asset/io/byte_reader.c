@@ -35,6 +35,19 @@ const uint8_t *bell_peek(byte_reader *reader, uint64_t offset, size_t byte_count
     return reader->window + (offset - reader->window_offset);
 }
 
+size_t bell_peek_copy(byte_reader *reader, uint64_t offset, void *bytes, size_t byte_count) {
+    size_t done = 0;
+    while (done < byte_count) {
+        const size_t count = (size_t)bell_min64(byte_count - done, BELL_PEEK_BYTES);
+        const uint8_t *from = bell_peek(reader, offset + done, count);
+        if (!from)
+            break;
+        memcpy((uint8_t *)bytes + done, from, count);
+        done += count;
+    }
+    return done;
+}
+
 bool bell_peek_is(byte_reader *reader, uint64_t offset, const char *text) {
     const size_t length = strlen(text);
     const uint8_t *bytes = bell_peek(reader, offset, length);

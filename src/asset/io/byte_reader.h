@@ -25,6 +25,9 @@ typedef struct byte_reader {
 /// The bytes at `offset`, valid until the next peek, or NULL if the source lacks any of them.
 const uint8_t *bell_peek(byte_reader *reader, uint64_t offset, size_t byte_count);
 
+/// Copies any number of bytes that lie within the source. Returns how many, which is fewer only if it fails.
+size_t bell_peek_copy(byte_reader *reader, uint64_t offset, void *bytes, size_t byte_count);
+
 /// Whether the characters of `text` stand at `offset`.
 bool bell_peek_is(byte_reader *reader, uint64_t offset, const char *text);
 

@@ -1,6 +1,7 @@
 // Tells from their names which files are takes of which cues.
 #include "asset/takes/names.h"
 
+#include "asset/codecs/extensions.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/spelling.h"
@@ -49,15 +50,6 @@ static int compare_ends(const void *first, const void *second) {
         if (a->name[a->length - back] != b->name[b->length - back])
             return (unsigned char)a->name[a->length - back] - (unsigned char)b->name[b->length - back];
     return (a->length > b->length) - (a->length < b->length);
-}
-
-static bool is_audio_extension(const char *extension) {
-    static const char *const known[] = {"wav",  "wave", "bwf", "rf64", "aif",  "aiff",
-                                        "aifc", "ogg",  "oga", "opus", "flac", "mp3"};
-    for (size_t i = 0; i < BELL_COUNT_OF(known); i++)
-        if (!strcmp(extension, known[i]))
-            return true;
-    return false;
 }
 
 static size_t length_without(const char *stem, size_t length, const char *trailing) {
@@ -147,7 +139,7 @@ static void match_file(const matcher *match, const char *path) {
     if (!dot)
         return;
     *dot = '\0';
-    const bool is_audio = is_audio_extension(dot + 1);
+    const bool is_audio = bell_is_audio_extension(dot + 1, search->custom_formats);
     const size_t owner = owner_of(match, stem);
     if (owner && is_audio) {
         for (size_t number = owner; number; number = match->cues[number - 1].twin)

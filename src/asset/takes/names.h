@@ -2,7 +2,7 @@
 #ifndef BELL_ASSET_TAKES_NAMES_H
 #define BELL_ASSET_TAKES_NAMES_H
 
-#include <bellcote/base.h>
+#include "asset/codecs/decode_setup.h"
 
 /// Like bell_take_visitor, with the index of the cue.
 typedef void take_handler(void *user, size_t cue, const char *path, const bell_error *near_miss);
@@ -14,6 +14,7 @@ typedef struct take_search {
     size_t path_count;
     take_handler *handle;
     void *user;
+    const custom_format *custom_formats; ///< Their extensions count too.
 } take_search;
 
 /// Calls the handler in the order of the paths. It can fail only before the first call, for want of memory.

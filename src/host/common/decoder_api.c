@@ -1,6 +1,8 @@
 // The public decoder: a source, a position, and interleaved reads.
 #include <bellcote/decoder.h>
 
+#include "asset/codecs/custom.h"
+#include "asset/codecs/extensions.h"
 #include "asset/decode/decoder.h"
 #include "asset/io/memory_source.h"
 #include "base/error.h"
@@ -18,6 +20,7 @@ enum {
 
 struct bell_decoder {
     bell_allocator allocator;
+    custom_format *custom_formats;
     memory_source memory;
     byte_source *source;
     file_decoder *file;
@@ -44,6 +47,10 @@ static bell_result read_options(const bell_decoder_options *given, bell_decoder_
 
 static bell_result open_source(bell_decoder *self, const bell_decoder_options *options,
                                const memory_source *memory, bell_error *error) {
+#ifndef __wasm__
+    for (const bell_custom_decoder *const *given = options->decoders; given && *given; given++)
+        BELL_TRY(bell_custom_formats_add(&self->custom_formats, *given, &self->allocator, error));
+#endif
     if (memory) {
         self->memory = *memory;
         self->source = &self->memory.source;
@@ -51,7 +58,8 @@ static bell_result open_source(bell_decoder *self, const bell_decoder_options *o
         const bell_file_system files = bell_file_system_or_default(options->file_system);
         BELL_TRY(bell_file_source_open(&files, &self->allocator, self->name, &self->source, error));
     }
-    return bell_decode_open(self->source, &(decode_setup){.allocator = &self->allocator}, &self->file, error);
+    return bell_decode_open(self->source, &(decode_setup){&self->allocator, self->custom_formats, NULL},
+                            &self->file, error);
 }
 
 // Opens `memory`, or if that is NULL, the file at `name`.
@@ -154,6 +162,11 @@ bell_result bell_decoder_seek(bell_decoder *decoder, uint32_t frame, bell_error 
     return BELL_OK;
 }
 
+bool bell_is_audio_name(const char *name) {
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot && bell_is_audio_extension(dot + 1, NULL);
+}
+
 void bell_decoder_close(bell_decoder *decoder) {
     if (!decoder)
         return;
@@ -161,5 +174,6 @@ void bell_decoder_close(bell_decoder *decoder) {
     bell_decode_close(decoder->file);
     if (decoder->source)
         decoder->source->close(decoder->source);
+    bell_custom_formats_free(decoder->custom_formats, &allocator);
     bell_free(&allocator, decoder);
 }

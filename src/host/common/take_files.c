@@ -87,7 +87,13 @@ static bell_result list_and_match(clip_origin *origin, load_job *job) {
     // They are sorted, so that a seed picks the same takes whatever order the file system keeps.
     if (self->paths.count)
         qsort((void *)self->paths.items, self->paths.count, sizeof *self->paths.items, compare_paths);
-    const take_search search = {cues, self->cue_count, self->paths.items, self->paths.count, add_take, self};
+    const take_search search = {cues,
+                                self->cue_count,
+                                self->paths.items,
+                                self->paths.count,
+                                add_take,
+                                self,
+                                job->engine->custom_formats};
     BELL_TRY(bell_takes_match(&search, self->memory.allocator, &job->error));
     return self->lacks_memory ? BELL_FAIL_MEMORY(&job->error, "finding takes") : BELL_OK;
 }

@@ -1,6 +1,7 @@
 // Opens, drives and closes a native engine.
 #include "host/host.h"
 
+#include "asset/codecs/custom.h"
 #include "base/maths.h"
 #include "base/sized.h"
 
@@ -21,7 +22,9 @@ static void destroy(bell_engine *engine) {
             return;
         }
     }
+    custom_format *const custom_formats = engine->custom_formats;
     bell_control_destroy(engine);
+    bell_custom_formats_free(custom_formats, &allocator);
     if (host) {
         bell_link_free(&host->link, &allocator);
         bell_free(&allocator, host->mix);

@@ -8,6 +8,7 @@ static const option rows[] = {
     {AT(reserved), .form = OPTION_RESERVED},
     {AT(allocator)},
     {AT(file_system)},
+    {AT(decoders)},
 };
 
 const option_table bell_decoder_table = {OPTION_TABLE(bell_decoder_options, rows)};
