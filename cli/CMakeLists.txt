@@ -7,7 +7,7 @@ endif()
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS *.c)
 add_executable(bellcote_command ${command_sources})
-target_include_directories(bellcote_command PRIVATE . ${PROJECT_SOURCE_DIR}/src) # For hashes, maths and the orders of speakers.
+target_include_directories(bellcote_command PRIVATE . ${PROJECT_SOURCE_DIR}/src) # For base/sha256.h alone.
 set_target_properties(bellcote_command PROPERTIES OUTPUT_NAME bellcote)
 target_link_libraries(bellcote_command PRIVATE bellcote PkgConfig::BELL_JSON m)
 

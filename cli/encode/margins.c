@@ -1,7 +1,6 @@
 // Continues a sound past its ends, as its loops would.
 #include "encode/margins.h"
 
-#include "base/maths.h"
 #include "io/text.h"
 
 #include <stdlib.h>
@@ -17,7 +16,7 @@
 static bool repeat_loop(const source_sound *sound, bell_loop loop, bool leads_up, float **margin,
                         bell_error *error) {
     const size_t rate = sound->info.sample_rate, width = sound->info.channel_count;
-    const uint32_t count = bell_min32(loop.end_frame - loop.start_frame, sound->info.sample_rate);
+    const uint32_t count = fewer_frames(loop.end_frame - loop.start_frame, sound->info.sample_rate);
     float *part = or_exit(malloc(count * width * sizeof *part));
     const bool is_read =
         sound_read(sound, leads_up ? loop.end_frame - count : loop.start_frame, count, part, error);
@@ -38,7 +37,7 @@ static double power_of(const float *samples, size_t count) {
 
 static bool have_like_levels(const sound_margins *margins, const bell_decoder_info *info) {
     const size_t count =
-        (size_t)bell_min32((uint32_t)(END_SECONDS * info->sample_rate), (info->frame_count + 1) / 2) *
+        (size_t)fewer_frames((uint32_t)(END_SECONDS * info->sample_rate), (info->frame_count + 1) / 2) *
         info->channel_count;
     const double first = power_of(margins->after, count),
                  last = power_of(margins->before + (size_t)info->sample_rate * info->channel_count - count,

@@ -5,7 +5,6 @@
 
 #if BELL_WITH_OPUS_ENCODER
 
-#include "asset/codecs/ogg_mapping.h"
 #include "encode/comments.h"
 #include "encode/retimer.h"
 #include "io/progress.h"
@@ -37,6 +36,16 @@ enum {
     MONO_OR_STEREO = 0,
     SURROUND = 1,
 };
+
+// For each count of channels, where Opus keeps each of WAV's.
+static const uint8_t channel_places[BELL_MAX_CHANNELS][BELL_MAX_CHANNELS] = {{0},
+                                                                             {0, 1},
+                                                                             {0, 2, 1},
+                                                                             {0, 1, 2, 3},
+                                                                             {0, 2, 1, 3, 4},
+                                                                             {0, 2, 1, 5, 3, 4},
+                                                                             {0, 2, 1, 6, 5, 3, 4},
+                                                                             {0, 2, 1, 7, 5, 6, 3, 4}};
 
 typedef struct opus_writer {
     const source_sound *sound;
@@ -160,10 +169,10 @@ static int encode_packet(const opus_writer *self, retimer *input, int64_t start,
     float samples[PACKET_FRAMES * BELL_MAX_CHANNELS], ordered[PACKET_FRAMES * BELL_MAX_CHANNELS];
     if (!retimer_read(input, start + self->lookahead, PACKET_FRAMES, samples, error))
         return 0;
-    const float scale = (float)bell_gain_from_db(-(double)self->gain / GAIN_STEPS_PER_DB);
+    const float scale = (float)pow(10, -self->gain / (20.0 * GAIN_STEPS_PER_DB));
     for (size_t i = 0; i < PACKET_FRAMES; i++)
         for (uint32_t c = 0; c < width; c++)
-            ordered[i * width + bell_vorbis_channel(width, c)] = samples[i * width + c] * scale;
+            ordered[i * width + channel_places[width - 1][c]] = samples[i * width + c] * scale;
     const uint32_t kbps = is_at_joint(self, start) ? JOINT_KBPS_PER_CHANNEL : self->kbps_per_channel;
     opus_multistream_encoder_ctl(self->library, OPUS_SET_BITRATE((opus_int32)(1000 * kbps * width)));
     // The first packet that is kept cannot lean on those before it.
@@ -200,8 +209,7 @@ static bool write_audio(opus_writer *self, bell_error *error) {
 
 static bool write_file(opus_writer *self, bell_error *error) {
     // The encoder clips what is far over full scale, so that goes in quieter and the decoder restores it.
-    self->gain =
-        (int)fmin(ceil(bell_db_from_gain(fmax(self->sound->peak, 1)) * GAIN_STEPS_PER_DB), INT16_MAX);
+    self->gain = (int)fmin(ceil(20 * log10(fmax(self->sound->peak, 1)) * GAIN_STEPS_PER_DB), INT16_MAX);
     self->pre_skip = self->margins.before ? KEPT_WARM_UP_PACKETS * PACKET_FRAMES : self->lookahead;
     or_exit(ogg_stream_init(&self->ogg, 1) == 0 ? self : NULL);
     const bool is_written = write_header(self, put_format, error) && write_header(self, put_tags, error) &&

@@ -1,7 +1,6 @@
 // Resamples with a Kaiser-windowed sinc, along a line that bends at each loop point.
 #include "encode/retimer.h"
 
-#include "base/maths.h"
 #include "io/text.h"
 
 #include <math.h>
@@ -15,7 +14,7 @@ enum {
     POINT_COUNT = HALF_LENGTH * POINTS_PER_FRAME,
 };
 
-static const double cutoff = 0.94, kaiser_beta = 9;
+static const double pi = 3.14159265358979323846, cutoff = 0.94, kaiser_beta = 9;
 
 /// A frame of the sound, and the new frame that falls exactly on it.
 typedef struct pin {
@@ -40,14 +39,19 @@ uint64_t retimed_frame(const bell_decoder_info *info, uint64_t frame, uint32_t r
     return (frame * rate + info->sample_rate / 2) / info->sample_rate;
 }
 
+static uint64_t retimed_end(const bell_decoder_info *info, uint32_t end_frame, uint32_t rate) {
+    const uint64_t end = retimed_frame(info, end_frame, rate);
+    return end ? end : 1;
+}
+
 uint64_t retimed_length(const bell_decoder_info *info, uint32_t rate) {
-    return bell_max64(retimed_frame(info, info->frame_count, rate), 1);
+    return retimed_end(info, info->frame_count, rate);
 }
 
 bell_loop retimed_loop(const bell_decoder_info *info, bell_loop loop, uint32_t rate) {
-    const uint64_t end = bell_max64(retimed_frame(info, loop.end_frame, rate), 1);
-    return (bell_loop){(uint32_t)bell_min64(retimed_frame(info, loop.start_frame, rate), end - 1),
-                       (uint32_t)end, loop.mode};
+    const uint32_t start = (uint32_t)retimed_frame(info, loop.start_frame, rate),
+                   end = (uint32_t)retimed_end(info, loop.end_frame, rate);
+    return (bell_loop){fewer_frames(start, end - 1), end, loop.mode};
 }
 
 static int compare_pins(const void *first, const void *second) {
@@ -79,9 +83,9 @@ static double bessel_i0(double x) {
 static void design_filter(retimer *self) {
     const double scale = self->band * cutoff / bessel_i0(kaiser_beta);
     for (int i = 0; i < POINT_COUNT; i++) {
-        const double x = (double)i / POINT_COUNT, angle = BELL_PI * cutoff * i / POINTS_PER_FRAME;
+        const double x = (double)i / POINT_COUNT, angle = pi * cutoff * i / POINTS_PER_FRAME;
         self->response[i] =
-            (float)(scale * (i ? bell_sin(angle) / angle : 1) * bessel_i0(kaiser_beta * sqrt(1 - x * x)));
+            (float)(scale * (i ? sin(angle) / angle : 1) * bessel_i0(kaiser_beta * sqrt(1 - x * x)));
     }
 }
 

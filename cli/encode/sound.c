@@ -1,7 +1,6 @@
 // Reads a source for the encoders.
 #include "encode/sound.h"
 
-#include "dsp/space/speakers.h"
 #include "io/progress.h"
 #include "io/text.h"
 
@@ -69,7 +68,7 @@ bool sound_visit(const source_sound *sound, const char *activity, sound_visitor 
     progress line = progress_start(activity);
     bool is_going = true;
     for (uint32_t done = 0, count; is_going && done < total; done += count) {
-        count = total - done < SOUND_BATCH_FRAMES ? total - done : SOUND_BATCH_FRAMES;
+        count = fewer_frames(total - done, SOUND_BATCH_FRAMES);
         progress_update(&line, done, total);
         is_going = sound_read(sound, done, count, samples, error) && visit(user, samples, count, error);
     }
@@ -86,7 +85,8 @@ bool sound_is_lossy(const source_sound *sound) {
 }
 
 bool sound_has_usual_speakers(const source_sound *sound) {
-    return sound->info.speaker_mask == bell_layout_mask(bell_usual_layout(sound->info.channel_count));
+    static const uint32_t usual_masks[BELL_MAX_CHANNELS] = {0x4, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F};
+    return sound->info.speaker_mask == usual_masks[sound->info.channel_count - 1];
 }
 
 bool encoded_write(const source_sound *sound, FILE *out, const void *bytes, size_t byte_count,

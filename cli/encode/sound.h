@@ -20,6 +20,10 @@ typedef struct source_sound {
     uint32_t exact_bits; ///< 16 or 24 if integers of that size hold every sample, and otherwise FLOAT_BITS.
 } source_sound;
 
+static inline uint32_t fewer_frames(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
 /// Takes up to SOUND_BATCH_FRAMES interleaved frames, which it may change.
 typedef bool sound_visitor(void *user, float *samples, uint32_t frame_count, bell_error *error);
 

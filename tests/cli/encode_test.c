@@ -175,6 +175,10 @@ static void opus_keeps_its_time_level_speakers_loops_and_markers(void **state) {
          0.5,
          true},
         {44100, 2, 0xC, 8820, {{0}}, 200, 6, false}, // Far over full scale.
+        {48000, 3, 0x7, 4000, {{0}}, 200, 0.5, false},
+        {48000, 4, 0x33, 4000, {{0}}, 200, 0.5, false},
+        {48000, 5, 0x37, 4000, {{0}}, 200, 0.5, false},
+        {48000, 7, 0x70F, 4000, {{0}}, 200, 0.5, false},
         {8000, 6, 0x3F, 2000, {{0}}, 100, 0.5, false},
         {96000, 6, 0x707, 20000, {{0}}, 400, 0.5, false}, // The back centre is where 5.1 has its LFE.
         {22050, 8, 0x63F, 4410, {{0}}, 100, 0.5, false},
