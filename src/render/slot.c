@@ -168,14 +168,21 @@ static uint32_t reach_of(const playhead *play) {
     return play->how.step == BELL_UNIT_STEP && !(uint32_t)play->current.position ? 0 : play->how.reach;
 }
 
-// How many blocks can be read straight from the clip before an edge of it, or of the loop, comes into reach.
-// A position that goes backward lies past every edge.
+// How many blocks can be read straight from the clip before an edge of it or of the loop, or a change of
+// scale, comes into reach. A position that goes backward lies past every edge.
 static uint64_t blocks_before_edge(const playhead *play) {
     const uint32_t frame = (uint32_t)(play->current.position >> 32), reach = reach_of(play);
     const bool is_looping = frame < play->current.loop.end;
     const uint64_t low = is_looping && play->current.has_looped ? play->current.loop.start : 0;
-    const uint64_t high = is_looping ? play->current.loop.end : play->clip.frame_count;
-    if (frame < low + reach || (uint64_t)frame + reach + 1 >= high)
+    uint64_t high = is_looping ? play->current.loop.end : play->clip.frame_count;
+    if (frame < low + reach || frame >= high)
+        return 0;
+    if (play->clip.format == SAMPLES_INT16) {
+        const uint32_t overread = reach && reach < BELL_CUBIC_OVERREAD ? BELL_CUBIC_OVERREAD - reach : 0;
+        high = bell_min64(high, play->clip.frame_count - bell_min32(play->clip.frame_count, overread));
+        high = bell_min64(high, bell_samples_scale_end(bell_clip_reader_view(&play->clip), frame - reach));
+    }
+    if ((uint64_t)frame + reach + 1 >= high)
         return 0;
     return (((high - reach - 1) << 32) - play->current.position) / (play->how.step * BELL_BLOCK_FRAMES);
 }
@@ -187,12 +194,12 @@ static bool is_left_alone(const slot *voice) {
     return group->is_steady && !group->submix && !pan->frames_left && pan->target == voice->swept_pan;
 }
 
-static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
+static void open_shortcut(slot *voice, uint64_t next_frame) {
     const playhead *play = &voice->play;
-    const bool is_plain = play->clip.kind == WIRE_SOURCE_SAMPLES && play->clip.format == SAMPLES_FLOAT &&
-                          play->clip.channel_count == 1 && voice->pan.input_count == 1 &&
-                          mix->config.channel_count == 2 && !voice->chain && !voice->taps &&
-                          !bell_muffle_is_active(&voice->low_pass);
+    const bool is_muffled = bell_muffle_is_active(&voice->low_pass);
+    const bool is_plain = play->clip.kind == WIRE_SOURCE_SAMPLES &&
+                          voice->pan.input_count == play->clip.channel_count && !voice->chain &&
+                          !voice->taps && !(is_muffled && voice->low_pass.depth.target == 0);
     const bool is_moving = play->state == PLAYHEAD_MOVING && !play->current.level.frames_left &&
                            !play->fading_count && !play->current.overhang && !voice->motion.paused &&
                            voice->present.target == 1;
@@ -211,7 +218,15 @@ static void open_shortcut(const mixer *mix, slot *voice, uint64_t next_frame) {
     shortcut->block_count =
         (uint32_t)bell_min64(bell_min64(blocks_before_edge(play), before_stop), UINT32_MAX);
     shortcut->gain = bell_slot_steady_gain(voice) * (voice->parent ? voice->parent->group.gain : 1);
-    shortcut->samples = play->clip.resource;
+    if (!shortcut->block_count)
+        return;
+    const sample_view view = bell_clip_reader_view(&play->clip);
+    shortcut->samples = bell_samples_at(view, 0, 0);
+    shortcut->frame_count = view.frame_count;
+    shortcut->scale = bell_samples_scale(view, (uint32_t)(play->current.position >> 32));
+    shortcut->format = play->clip.format;
+    shortcut->channel_count = play->clip.channel_count;
+    shortcut->is_muffled = is_muffled;
     shortcut->bus = bell_routes_settle(&voice->pan);
     shortcut->position = play->current.position;
     shortcut->how = play->how;
@@ -235,16 +250,16 @@ FLATTENED bool bell_slot_begin_by_shortcut(const mixer *mix, slot *voice) {
     if (play->state != PLAYHEAD_HELD || play->clip.kind != WIRE_SOURCE_SAMPLES || motion->paused ||
         motion->start_frame > bell_slot_now(mix, voice) ||
         motion->stop_frame <= bell_slot_next_tick(mix, voice) || voice->clock->is_stopped ||
-        voice->anchor_tick != BELL_NEVER)
+        voice->anchor_tick != BELL_NEVER || bell_muffle_is_active(&voice->low_pass))
         return false;
     bell_slot_update_speed(voice);
     bell_playhead_start_moving(play);
-    open_shortcut(mix, voice, bell_slot_now(mix, voice));
+    open_shortcut(voice, bell_slot_now(mix, voice));
     if (!voice->shortcut.block_count)
         return false;
     voice->is_ringing = false;
     voice->drain_blocks = (uint8_t)(voice->tail_blocks = tail_blocks_of(mix, voice));
-    voice->shortcut.report_flags = stop_flag(voice);
+    voice->shortcut.report_flags = (uint8_t)stop_flag(voice);
     voice->shortcut.has_flags = true;
     return true;
 }
@@ -266,13 +281,15 @@ static void follow_pan(mixer *mix, slot *voice) {
     bell_panner_sweep(mix, &voice->pan, voice->swept_pan, !pan->frames_left);
 }
 
-static void run_low_pass(slot *voice, float *samples) {
+static void run_low_pass(mixer *mix, slot *voice, float *samples) {
     if (!bell_muffle_is_active(&voice->low_pass))
         return;
-    if (samples)
-        bell_muffle_process(&voice->low_pass, samples, voice->pan.input_count);
-    else
+    if (!samples) {
         bell_muffle_skip(&voice->low_pass);
+        return;
+    }
+    bell_muffle_queue(&mix->muffles, &voice->low_pass, samples, voice->pan.input_count);
+    bell_muffle_run(&mix->kernels, &mix->muffles);
 }
 
 // A part whose group has just become a submix still has sound in its own low-pass and HRTF delay.
@@ -281,7 +298,7 @@ static void drain(mixer *mix, slot *voice) {
     if (samples)
         silence(voice, samples);
     voice->drain_blocks -= voice->drain_blocks > 0;
-    run_low_pass(voice, samples);
+    run_low_pass(mix, voice, samples);
     bell_routes_mix(mix, &voice->pan, samples, 1, crossfade_frames(mix, voice));
 }
 
@@ -296,7 +313,7 @@ static void feed_submix(mixer *mix, slot *voice, float *samples, float gain) {
         return;
     }
     voice->drain_blocks = 0;
-    run_low_pass(voice, samples);
+    run_low_pass(mix, voice, samples);
     const block_gain outer =
         samples && voice->pan.send_count ? bell_groups_gain(mix, submix) : (block_gain){0, 0};
     bell_routes_mix_within(mix, &voice->pan, samples, gain, crossfade_frames(mix, voice), input, outer);
@@ -333,12 +350,12 @@ static void mix_block(mixer *mix, slot *voice) {
         feed_submix(mix, voice, has_sound ? samples : NULL, gain);
     } else {
         voice->drain_blocks = (uint8_t)voice->tail_blocks;
-        run_low_pass(voice, has_sound ? samples : NULL);
+        run_low_pass(mix, voice, has_sound ? samples : NULL);
         bell_routes_mix(mix, &voice->pan, has_sound ? samples : NULL, gain, crossfade_frames(mix, voice));
     }
 
     advance_ramps(mix, voice, fading);
-    voice->shortcut.report_flags = flags_at(mix, voice, bell_slot_next_tick(mix, voice));
+    voice->shortcut.report_flags = (uint8_t)flags_at(mix, voice, bell_slot_next_tick(mix, voice));
     voice->shortcut.has_flags = true;
 }
 
@@ -365,7 +382,7 @@ static void stand_still(mixer *mix, slot *voice) {
         return;
     }
     follow_pan(mix, voice);
-    run_low_pass(voice, NULL);
+    run_low_pass(mix, voice, NULL);
     bell_routes_mix(mix, &voice->pan, NULL, 1, crossfade_frames(mix, voice));
 }
 
@@ -374,7 +391,7 @@ void bell_slot_mix(mixer *mix, slot *voice) {
     const bool is_leaving = voice->root->clock->is_stopped && bell_routes_hurry(mix, &voice->pan);
     if (!voice->clock->is_stopped) {
         mix_block(mix, voice);
-        open_shortcut(mix, voice, bell_slot_next_tick(mix, voice));
+        open_shortcut(voice, bell_slot_next_tick(mix, voice));
     } else if (is_leaving && !voice->parent) {
         coast(mix, voice);
     } else {

@@ -7,20 +7,26 @@
 #include "render/playhead.h"
 #include "render/routes.h"
 
-/// The fast path. Most blocks of most voices need very little: a mono clip in memory is read away from its
-/// edges, at a steady speed and gain, into stereo buses. While that holds, this one cache line stands in
-/// for the rest.
+/// The fast path. Most blocks of most voices need very little: a clip in memory is read away from its edges,
+/// at a steady speed and gain, with no effects. While that holds, this one cache line stands in for the
+/// playhead and the ramps.
 typedef struct slot_shortcut {
     uint32_t block_count; ///< How many more blocks it holds for. At 0, the playhead has the position.
     float gain;
-    const float *samples;
-    mix_bus *bus; ///< NULL unless the voice goes whole and unscaled to its own bus.
+    const void *samples; ///< The first of the first channel.
+    mix_bus *bus;        ///< NULL unless the voice goes whole and unscaled to its own bus.
     uint64_t position;
     resampling how;
-    uint32_t report_flags;
+    uint32_t frame_count; ///< From one channel to the next.
+    float scale;          ///< Of the samples that it reads.
+    uint8_t format, channel_count;
+    bool is_muffled;
+    uint8_t report_flags;
     bool has_flags; ///< No command has outdated `report_flags` since the last block.
     bool is_taken;  ///< It has moved `position` since the playhead last had it.
 } slot_shortcut;
+
+_Static_assert(sizeof(slot_shortcut) <= 64, "it is one cache line");
 
 /// What a slot that is a group has besides. render/group.h runs it.
 typedef struct slot_group {

@@ -207,12 +207,13 @@ static void insert(mixer *mix, slot *voice, const wire_insert *command) {
 
 // Moving is by far the commonest change, and the shortcut glides with the panner.
 static void place(mixer *mix, slot *voice, const wire_placement *placement) {
-    const bool only_moves = placement->spread == voice->pan.placement.spread && placement->cutoff_hz == 0 &&
+    const bool only_moves = placement->spread == voice->pan.placement.spread &&
+                            (placement->cutoff_hz > 0) == voice->shortcut.is_muffled &&
                             placement->doppler_rate == voice->pan.placement.doppler_rate;
-    if (!only_moves || !voice->shortcut.block_count) {
+    if (!only_moves || !voice->shortcut.block_count)
         bell_slot_leave_shortcut(voice);
+    if (!voice->shortcut.block_count || voice->shortcut.is_muffled)
         set_low_pass_and_doppler(mix, voice, placement);
-    }
     bell_panner_place(mix, &voice->pan, placement, pan_of(voice));
 }
 

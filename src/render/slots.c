@@ -1,53 +1,10 @@
-// All the slots of a mixer, and the fast path (slot_shortcut) that most of them take.
+// All the slots of a mixer.
 #include "render/slots.h"
 
 #include "base/assert.h"
 #include "render/group.h"
-
-enum {
-    PREFETCH_SLOTS = 4,
-    LINE_FRAMES = 16
-};
-
-// WebAssembly has no prefetch. Plain loads do stall, but a batch of them waits for all its misses at once.
-#ifdef __wasm__
-#define PREFETCH(sample) (void)*(const volatile float *)(sample)
-#define PREFETCH_BATCH 16
-#else
-#define PREFETCH(sample) __builtin_prefetch(sample)
-#define PREFETCH_BATCH 1
-#endif
-
-static slot *slot_in(const slot_page *page, uint32_t place) {
-    return (slot *)(page->memory + (size_t)place * WIRE_SLOT_BYTES);
-}
-
-static uint32_t lowest_bit(uint32_t bits) {
-    return (uint32_t)__builtin_ctz(bits);
-}
-
-// Goes through the slots in use that are no groups, in order.
-typedef struct slot_walk {
-    const slot_page *page, *end;
-    uint32_t bits;
-} slot_walk;
-
-static slot_walk walk_slots(const mixer *mix) {
-    return (slot_walk){mix->pages, mix->pages + mix->page_count,
-                       mix->pages[0].used_bits & ~mix->pages[0].group_bits};
-}
-
-static inline slot *next_slot(slot_walk *walk) {
-    while (!walk->bits) {
-        if (walk->page + 1 >= walk->end)
-            return NULL;
-        walk->page++;
-        walk->bits = walk->page->used_bits & ~walk->page->group_bits;
-    }
-    slot *voice = slot_in(walk->page, lowest_bit(walk->bits));
-    walk->bits &= walk->bits - 1;
-    return voice;
-}
+#include "render/shortcut.h"
+#include "render/slot_walk.h"
 
 void bell_slots_apply(mixer *mix, const wire_command *command) {
     if (command->operation == WIRE_ADD_PAGE) {
@@ -101,50 +58,6 @@ void bell_slots_show_feeds(const mixer *mix, mixer_observer *observer) {
                            &slot_in(&mix->pages[index], lowest_bit(bits))->play);
 }
 
-// Gives the same bits as bell_slot_mix.
-static void mix_by_shortcut(mixer *mix, slot *voice) {
-    slot_shortcut *shortcut = &voice->shortcut;
-    const float *samples = shortcut->samples + (shortcut->position >> 32);
-    const uint32_t fraction = (uint32_t)shortcut->position;
-    shortcut->position += shortcut->how.step * BELL_BLOCK_FRAMES;
-    shortcut->block_count--;
-    if (shortcut->how.step != BELL_UNIT_STEP || fraction) {
-        bell_resample(&mix->kernels, mix->sinc, &shortcut->how, mix->voice_samples, samples, fraction,
-                      BELL_BLOCK_FRAMES);
-        samples = mix->voice_samples;
-    }
-
-    panner *pan = &voice->pan;
-    if (!shortcut->bus) {
-        bell_routes_mix(mix, pan, samples, shortcut->gain, BELL_BLOCK_FRAMES);
-        return;
-    }
-    if (pan->uses_binaural) {
-        bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, samples, shortcut->gain, &mix->ears);
-        bell_binaural_add(&mix->kernels, &mix->ears, 1, 1, bell_bus_binaural(shortcut->bus));
-        return;
-    }
-    float gains[2], slopes[2];
-    for (uint32_t side = 0; side < 2; side++)
-        bell_panner_gain(pan, side, shortcut->gain, shortcut->gain, &gains[side], &slopes[side]);
-    mix->kernels.mix.add_to_pair(shortcut->bus->input, samples, gains, slopes);
-    shortcut->bus->is_fed = true;
-    pan->glide_blocks -= pan->glide_blocks > 0;
-}
-
-// Each voice reads a few lines from a different place, which no hardware prefetcher can foresee.
-static inline void prefetch_samples(const slot *voice) {
-    if (!voice || !voice->shortcut.block_count)
-        return;
-    const slot_shortcut *shortcut = &voice->shortcut;
-    const float *first = shortcut->samples + (shortcut->position >> 32);
-    const uint32_t frame_count =
-        (uint32_t)(shortcut->how.step * BELL_BLOCK_FRAMES >> 32) + shortcut->how.reach;
-    for (uint32_t frame = 0; frame < frame_count; frame += LINE_FRAMES)
-        PREFETCH(first + frame);
-    PREFETCH(first + frame_count - 1);
-}
-
 // A shortcut goes straight to a bus only while that takes its voices unscaled.
 static void heed_entries(mixer *mix) {
     slot_walk walk = walk_slots(mix);
@@ -189,18 +102,7 @@ void bell_slots_begin_block(mixer *mix) {
 void bell_slots_mix(mixer *mix) {
     if (mix->group_count)
         begin_groups(mix);
-    slot_walk walk = walk_slots(mix), ahead = walk;
-    for (int i = 0; i < PREFETCH_SLOTS; i++)
-        prefetch_samples(next_slot(&ahead));
-    uint32_t count = 0;
-    for (slot *voice; (voice = next_slot(&walk)); count++) {
-        for (int i = 0; count % PREFETCH_BATCH == 0 && i < PREFETCH_BATCH; i++)
-            prefetch_samples(next_slot(&ahead));
-        if (voice->shortcut.block_count || bell_slot_begin_by_shortcut(mix, voice))
-            mix_by_shortcut(mix, voice);
-        else
-            bell_slot_mix(mix, voice);
-    }
+    bell_shortcut_mix_voices(mix);
     bell_groups_end_block(mix);
 }
 

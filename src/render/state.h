@@ -5,6 +5,7 @@
 
 #include "dsp/output_limiter.h"
 #include "dsp/resampler.h"
+#include "dsp/space/muffle.h"
 #include "render/bus.h"
 #include "render/mixer.h"
 #include "render/tap.h"
@@ -27,12 +28,15 @@ typedef struct slot_page {
 struct mixer {
     _Alignas(64) planar_block output;
 
-    // Scratch memory, which holds nothing between one slot or bus and the next.
+    // Scratch memory, which holds nothing between one block and the next.
     _Alignas(64) planar_block voice_samples;
     planar_block spare_samples;
     float gains[BELL_BLOCK_FRAMES];
     binaural_block ears;
-    float span[MIXER_SPAN_FRAMES];
+    _Alignas(64) float span[MIXER_SPAN_FRAMES];
+    muffle_batch muffles;
+    /// The blocks of voices that were low-passed ahead of their turn.
+    _Alignas(64) float muffled[BELL_LOWPASS_SIGNALS * BELL_BLOCK_FRAMES];
 
     uint32_t frames_in_hand; ///< Of `output`.
     output_limiter limiter;

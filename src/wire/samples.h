@@ -69,6 +69,18 @@ static inline float bell_samples_scale(sample_view view, uint32_t frame) {
                : 1;
 }
 
+/// For 16-bit samples: a frame after `frame` up to which the scale stays the same. It looks a few windows
+/// ahead at most.
+static inline uint64_t bell_samples_scale_end(sample_view view, uint32_t frame) {
+    const uint8_t *exponents = view.memory;
+    const uint32_t first = frame / WIRE_WINDOW_FRAMES;
+    uint64_t end = first + 1;
+    // The header's padding keeps this within it.
+    while (end % 16 && exponents[end] == exponents[first])
+        end++;
+    return end * WIRE_WINDOW_FRAMES;
+}
+
 /// Converts `count` frames of a channel to floats, which it writes `stride` apart.
 void bell_samples_read(sample_view view, uint32_t channel, uint32_t first_frame, uint32_t count, float *to,
                        size_t stride);

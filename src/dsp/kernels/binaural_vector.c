@@ -5,9 +5,6 @@
 
 #define UNROLLED _Pragma("GCC unroll 32")
 
-/// For a function whose callers' constants must shape its loops.
-#define INLINED static inline __attribute__((always_inline))
-
 /// How many vectors of a block are held in registers at once.
 #define HELD (BELL_BLOCK_FRAMES / BELL_FILTER_TAP_GROUP)
 

@@ -5,8 +5,6 @@
 #include "dsp/kernels/fft.h"
 #include "dsp/kernels/vector.h"
 
-/// Shuffles need their spans as constants, and vectors must stay in registers.
-#define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 8")
 
 #define FOUR_LANES(f, span, n) f(span, n), f(span, (n) + 1), f(span, (n) + 2), f(span, (n) + 3)
@@ -43,51 +41,51 @@ typedef struct points {
     floats real, imaginary;
 } points;
 
-INLINE points get(const fft_tile *tile, size_t index) {
+INLINED points get(const fft_tile *tile, size_t index) {
     return (points){load(tile->real + index), load(tile->imaginary + index)};
 }
 
-INLINE void put(fft_tile *tile, size_t index, points value) {
+INLINED void put(fft_tile *tile, size_t index, points value) {
     store(tile->real + index, value.real);
     store(tile->imaginary + index, value.imaginary);
 }
 
-INLINE points plus(points a, points b) {
+INLINED points plus(points a, points b) {
     return (points){a.real + b.real, a.imaginary + b.imaginary};
 }
 
-INLINE points minus(points a, points b) {
+INLINED points minus(points a, points b) {
     return (points){a.real - b.real, a.imaginary - b.imaginary};
 }
 
-INLINE points times(points a, points b) {
+INLINED points times(points a, points b) {
     return (points){a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
 }
 
-INLINE points times_conjugate(points a, points b) {
+INLINED points times_conjugate(points a, points b) {
     return (points){a.real * b.real + a.imaginary * b.imaginary, a.imaginary * b.real - a.real * b.imaginary};
 }
 
-INLINE void spread(points *a, points *b, points w) {
+INLINED void spread(points *a, points *b, points w) {
     const points turned = times(*b, w);
     *b = minus(*a, turned);
     *a = plus(*a, turned);
 }
 
-INLINE void gather(points *a, points *b, points w) {
+INLINED void gather(points *a, points *b, points w) {
     const points difference = minus(*a, *b);
     *a = plus(*a, *b);
     *b = times_conjugate(difference, w);
 }
 
-INLINE points twiddle(const fft_tile *twiddles, size_t node) {
+INLINED points twiddle(const fft_tile *twiddles, size_t node) {
     const fft_tile *tile = &twiddles[node / BELL_TILE_POINTS];
     return (points){splat(tile->real[node % BELL_TILE_POINTS]),
                     splat(tile->imaginary[node % BELL_TILE_POINTS])};
 }
 
 /// The twiddles of the descendants of `node` whose halves are `span` points, each across `span` lanes.
-INLINE points lane_twiddles(const fft_tile *twiddles, size_t node, int span) {
+INLINED points lane_twiddles(const fft_tile *twiddles, size_t node, int span) {
     const size_t first = node * (BELL_LANES / span);
     const float *real = twiddles[first / BELL_TILE_POINTS].real + first % BELL_TILE_POINTS;
     const points w = {load(real), load(real + BELL_TILE_POINTS)};
@@ -96,7 +94,7 @@ INLINE points lane_twiddles(const fft_tile *twiddles, size_t node, int span) {
 }
 
 /// Swaps the odd runs of `span` lanes in `a` with the even ones in `b`.
-INLINE void trade(points *a, points *b, int span) {
+INLINED void trade(points *a, points *b, int span) {
     const points x = *a, y = *b;
     *a = (points){SHUFFLE(x.real, y.real, EVEN_RUNS, span),
                   SHUFFLE(x.imaginary, y.imaginary, EVEN_RUNS, span)};
@@ -109,7 +107,7 @@ typedef struct quarters {
     size_t first, count, tile_stride, point_stride;
 } quarters;
 
-INLINE void two_rounds(quarters at, const fft_tile *twiddles, size_t node, bool is_inverse) {
+INLINED void two_rounds(quarters at, const fft_tile *twiddles, size_t node, bool is_inverse) {
     const points w = twiddle(twiddles, node);
     const points left = twiddle(twiddles, 2 * node), right = twiddle(twiddles, 2 * node + 1);
     for (size_t i = 0; i < at.count; i += BELL_LANES) {
@@ -135,8 +133,8 @@ INLINE void two_rounds(quarters at, const fft_tile *twiddles, size_t node, bool 
 }
 
 /// Two rounds for each descendant of the tile's `node` that is `length` points long.
-INLINE void two_rounds_in_tile(fft_tile *tile, size_t length, const fft_tile *twiddles, size_t node,
-                               bool is_inverse) {
+INLINED void two_rounds_in_tile(fft_tile *tile, size_t length, const fft_tile *twiddles, size_t node,
+                                bool is_inverse) {
     const size_t node_count = BELL_TILE_POINTS / length;
     for (size_t i = 0; i < node_count; i++) {
         const quarters at = {

@@ -4,47 +4,68 @@
 
 #include <math.h>
 
-/// Without a slope, every frame has the gain of the first, down to the sign of a zero.
-static inline floats steady_gain(float gain, float zero_slope) {
-    return splat(gain + zero_slope);
+/// A block of samples in one format or the other.
+typedef struct input {
+    const float *floats;
+    const int16_t *int16s;
+    bool is_int16;
+} input;
+
+/// Adds it to `channel_count` channels. Without a slope, every frame has the gain of the first, down to the
+/// sign of a zero.
+INLINED void add_input(float *out, input in, size_t channel_count, const float *gains, const float *slopes,
+                       bool is_steady) {
+    floats frames = lane_numbers();
+#pragma GCC unroll 8
+    for (size_t i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES, frames += BELL_LANES) {
+        const floats samples = in.is_int16 ? load_int16(in.int16s + i) : load(in.floats + i);
+#pragma GCC unroll 2
+        for (size_t channel = 0; channel < channel_count; channel++) {
+            float *sum = out + channel * BELL_BLOCK_FRAMES + i;
+            const floats gain = is_steady ? splat(gains[channel] + slopes[channel])
+                                          : gains[channel] + slopes[channel] * frames;
+            store(sum, load(sum) + samples * gain);
+        }
+    }
 }
 
-static inline void accumulate(float *out, floats samples) {
-    store(out, load(out) + samples);
+INLINED void add_input_to_pair(float *out, input in, const float gains[2], const float slopes[2]) {
+    const float own_gains[2] = {gains[0], gains[1]}, own_slopes[2] = {slopes[0], slopes[1]};
+    if (slopes[0] == 0 && slopes[1] == 0)
+        add_input(out, in, 2, own_gains, own_slopes, true);
+    else
+        add_input(out, in, 2, own_gains, own_slopes, false);
 }
 
 static void add(float *out, const float *in, float gain, float slope) {
-    floats frames = lane_numbers();
-#pragma GCC unroll 8
-    for (int i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES, frames += BELL_LANES)
-        accumulate(out + i, load(in + i) * (gain + slope * frames));
-}
-
-static inline void add_scaled_to_pair(float *out, const float *in, floats left_gains, floats right_gains) {
-    const floats samples = load(in);
-    accumulate(out, samples * left_gains);
-    accumulate(out + BELL_BLOCK_FRAMES, samples * right_gains);
+    add_input(out, (input){.floats = in}, 1, &gain, &slope, false);
 }
 
 static void add_to_pair(float *out, const float *in, const float gains[2], const float slopes[2]) {
-    const float left = gains[0], right = gains[1], left_slope = slopes[0], right_slope = slopes[1];
-    if (left_slope == 0 && right_slope == 0) {
-#pragma GCC unroll 8
-        for (int i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES)
-            add_scaled_to_pair(out + i, in + i, steady_gain(left, left_slope),
-                               steady_gain(right, right_slope));
-        return;
-    }
-    floats frames = lane_numbers();
-#pragma GCC unroll 8
-    for (int i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES, frames += BELL_LANES)
-        add_scaled_to_pair(out + i, in + i, left + left_slope * frames, right + right_slope * frames);
+    add_input_to_pair(out, (input){.floats = in}, gains, slopes);
+}
+
+static void add_int16(float *out, const int16_t *in, float gain, float slope) {
+    if (slope == 0)
+        add_input(out, (input){.int16s = in, .is_int16 = true}, 1, &gain, &slope, true);
+    else
+        add_input(out, (input){.int16s = in, .is_int16 = true}, 1, &gain, &slope, false);
+}
+
+static void add_int16_to_pair(float *out, const int16_t *in, const float gains[2], const float slopes[2]) {
+    add_input_to_pair(out, (input){.int16s = in, .is_int16 = true}, gains, slopes);
 }
 
 static void multiply(float *out, const float *in, const float *gains) {
 #pragma GCC unroll 8
     for (int i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES)
         store(out + i, load(in + i) * load(gains + i));
+}
+
+static void scale(float *out, const float *in, float gain) {
+#pragma GCC unroll 8
+    for (int i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES)
+        store(out + i, load(in + i) * gain);
 }
 
 /// Magnitudes sort as their bits do, with infinity and then NaN on top. Vector extensions have no maximum,
@@ -62,21 +83,27 @@ static float peak(const float *in) {
     return isnan(magnitude) ? INFINITY : magnitude;
 }
 
-static void widen(float *out, const int16_t *in, uint32_t count, float scale) {
+static void widen(float *out, const int16_t *in, uint32_t count, float factor) {
     if (count < BELL_LANES) {
         for (size_t i = 0; i < count; i++)
-            out[i] = (float)in[i] * scale;
+            out[i] = (float)in[i] * factor;
         return;
     }
     // The last vector overlaps the one before it.
     const size_t last = count - BELL_LANES;
 #pragma GCC unroll 4
     for (size_t i = 0; i < last; i += BELL_LANES)
-        store(out + i, load_int16(in + i) * scale);
-    store(out + last, load_int16(in + last) * scale);
+        store(out + i, load_int16(in + i) * factor);
+    store(out + last, load_int16(in + last) * factor);
 }
 
 void BELL_VECTOR_KERNELS(mix)(mix_kernels *table) {
-    *table = (mix_kernels){
-        .add = add, .add_to_pair = add_to_pair, .multiply = multiply, .peak = peak, .widen = widen};
+    *table = (mix_kernels){.add = add,
+                           .add_to_pair = add_to_pair,
+                           .add_int16 = add_int16,
+                           .add_int16_to_pair = add_int16_to_pair,
+                           .multiply = multiply,
+                           .scale = scale,
+                           .peak = peak,
+                           .widen = widen};
 }

@@ -16,6 +16,9 @@
 /// The length of a filter that reads at one fixed fraction.
 #define BELL_PHASE_TAPS 32
 
+/// `cubic_int16` may load, without using them, up to this many frames after its last position.
+#define BELL_CUBIC_OVERREAD 32
+
 /// A low-pass filter sampled at `phase_count` (at most 128) even fractions of a frame, and linear between
 /// them. Each phase is `tap_count` weights, then as many differences to the next phase's.
 typedef struct polyphase_filter {
@@ -26,6 +29,8 @@ typedef struct polyphase_filter {
 typedef struct resample_kernels {
     /// Catmull-Rom. Reads from 1 frame before each position to 2 after.
     void (*cubic)(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count);
+    /// The same for a whole block of 16-bit samples, times `scale`.
+    void (*cubic_int16)(float *out, const int16_t *source, uint32_t fraction, uint64_t step, float scale);
     /// Reads `tap_count` frames from each position on: the caller centres the filter.
     void (*sinc)(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count,
                  const polyphase_filter *filter);

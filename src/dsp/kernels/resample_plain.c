@@ -9,15 +9,26 @@ static uint32_t fraction_of(uint64_t position) {
     return (uint32_t)position >> (32 - BELL_FRACTION_BITS);
 }
 
+static float catmull_rom(const float *at, uint64_t position) {
+    const float t = (float)fraction_of(position) * (1.0f / ONE);
+    const float rise = at[1] - at[0];
+    const float bend_before = rise - (at[0] - at[-1]), bend_after = (at[2] - at[1]) - rise;
+    const float bend = bend_before + t * (bend_after - bend_before);
+    return at[0] + t * (rise + (t * 0.5f - 0.5f) * bend);
+}
+
 void bell_cubic_plain(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count) {
     uint64_t position = fraction;
-    for (uint32_t i = 0; i < count; i++, position += step) {
-        const float *at = source + (position >> 32);
-        const float t = (float)fraction_of(position) * (1.0f / ONE);
-        const float rise = at[1] - at[0];
-        const float bend_before = rise - (at[0] - at[-1]), bend_after = (at[2] - at[1]) - rise;
-        const float bend = bend_before + t * (bend_after - bend_before);
-        out[i] = at[0] + t * (rise + (t * 0.5f - 0.5f) * bend);
+    for (uint32_t i = 0; i < count; i++, position += step)
+        out[i] = catmull_rom(source + (position >> 32), position);
+}
+
+static void cubic_int16(float *out, const int16_t *source, uint32_t fraction, uint64_t step, float scale) {
+    uint64_t position = fraction;
+    for (uint32_t i = 0; i < BELL_BLOCK_FRAMES; i++, position += step) {
+        const int16_t *at = source + (position >> 32);
+        const float taps[4] = {at[-1], at[0], at[1], at[2]};
+        out[i] = catmull_rom(taps + 1, position) * scale;
     }
 }
 
@@ -60,5 +71,8 @@ static void add_phase(float *restrict out, const float *in, const float *taps) {
 }
 
 void bell_resample_kernels_plain(resample_kernels *table) {
-    *table = (resample_kernels){.cubic = bell_cubic_plain, .sinc = bell_sinc_plain, .add_phase = add_phase};
+    *table = (resample_kernels){.cubic = bell_cubic_plain,
+                                .cubic_int16 = cubic_int16,
+                                .sinc = bell_sinc_plain,
+                                .add_phase = add_phase};
 }

@@ -3,35 +3,45 @@
 #include "dsp/kernels/resample.h"
 
 #include "base/maths.h"
-#include "dsp/kernels/resample_quads.h"
-
-#define INLINED static inline __attribute__((always_inline))
+#include "dsp/kernels/shuffles.h"
 
 enum {
     ONE = 1 << BELL_FRACTION_BITS,
     GROUP_VECTORS = BELL_TAP_GROUP / BELL_LANES,
 };
 
-static inline naturals times_lane(uint32_t number) {
-    return (naturals) __builtin_convertvector(lane_numbers(), integers) * number;
+static inline naturals lanes(void) {
+    return (naturals) __builtin_convertvector(lane_numbers(), integers);
 }
 
 /// The low halves of the first frames' positions.
 static inline naturals first_fractions(uint32_t fraction, uint64_t step) {
-    return fraction + times_lane((uint32_t)step);
+    return fraction + lanes() * (uint32_t)step;
 }
 
 /// For numbers below ONE.
 static inline floats over_one(naturals numbers) {
-    return __builtin_convertvector((integers)numbers, floats) * (1.0f / ONE);
+    return to_floats((integers)numbers) * (1.0f / ONE);
+}
+
+/// The curve from a frame, given the rise to the next, the bend before, and how much more the bend after is.
+static inline floats curve(floats start, floats rise, floats bend, floats bend_change, naturals fractions) {
+    const floats t = over_one(fractions >> (32 - BELL_FRACTION_BITS));
+    return start + t * (rise + (t * 0.5f - 0.5f) * (bend + t * bend_change));
 }
 
 static inline floats catmull_rom(const floats taps[4], naturals fractions) {
-    const floats t = over_one(fractions >> (32 - BELL_FRACTION_BITS));
     const floats rise = taps[2] - taps[1];
     const floats bend_before = rise - (taps[1] - taps[0]), bend_after = (taps[3] - taps[2]) - rise;
-    const floats bend = bend_before + t * (bend_after - bend_before);
-    return taps[1] + t * (rise + (t * 0.5f - 0.5f) * bend);
+    return curve(taps[1], rise, bend_before, bend_after - bend_before, fractions);
+}
+
+/// Each lane has its first two taps in `early` and the others in `late`. Differences of 16-bit samples are
+/// exact in floats, so they may as well be taken in integers, which is quicker.
+static inline floats catmull_rom_of_pairs(integers early, integers late, naturals fractions) {
+    const integers start = early >> 16, next = weigh_pairs(late, 1, 0);
+    return curve(to_floats(start), to_floats(next - start), to_floats(weigh_pairs(early, 1, -2) + next),
+                 to_floats(weigh_pairs(early, -1, 3) + weigh_pairs(late, -3, 1)), fractions);
 }
 
 INLINED void load_taps(floats taps[4], const float *source, uint64_t position, uint64_t step) {
@@ -58,7 +68,31 @@ static void cubic(float *out, const float *source, uint32_t fraction, uint64_t s
         bell_cubic_plain(out, source + (position >> 32), (uint32_t)position, step, count);
 }
 
+static void cubic_int16(float *out, const int16_t *source, uint32_t fraction, uint64_t step, float scale) {
+    naturals fractions = first_fractions(fraction, step);
+    uint64_t position = fraction;
+    for (size_t first = 0; first < BELL_BLOCK_FRAMES; first += BELL_LANES) {
+        // A frame's four taps are one word.
+        uint64_t words[2][BELL_LANES / 2];
+#pragma GCC unroll 16
+        for (int lane = 0; lane < BELL_LANES; lane++, position += step) {
+            memcpy(&words[lane / 2 % 2][lane / 4 * 2 + lane % 2], source - 1 + (position >> 32),
+                   sizeof(uint64_t));
+        }
+        const floats low = join_words(words[0]), high = join_words(words[1]);
+        store(out + first,
+              scale * catmull_rom_of_pairs((integers)SHUFFLE_IN_QUADS(low, high, 0, 2, 4, 6),
+                                           (integers)SHUFFLE_IN_QUADS(low, high, 1, 3, 5, 7), fractions));
+        fractions += (uint32_t)step * BELL_LANES;
+    }
+}
+
 #if BELL_LANES > 4
+/// The whole frames in so many steps, for steps below 2^12 frames.
+static inline naturals frames_in_steps(naturals counts, uint64_t step) {
+    return (counts * (uint32_t)(step >> 16) + (counts * (uint32_t)(step & 0xFFFF) >> 16)) >> 16;
+}
+
 /// Loads a window of the source and permutes it into place, which beats a load for each frame. It serves
 /// whole vectors of frames whose taps fit the window, from a source that fills it.
 static void cubic_by_window(float *out, const float *source, uint32_t fraction, uint64_t step,
@@ -68,8 +102,7 @@ static void cubic_by_window(float *out, const float *source, uint32_t fraction, 
         cubic(out, source, fraction, step, count);
         return;
     }
-    const naturals whole_steps =
-        (times_lane((uint32_t)(step >> 16)) + (times_lane(step & 0xFFFF) >> 16)) >> 16;
+    const naturals whole_steps = frames_in_steps(lanes(), step);
     naturals fractions = first_fractions(fraction, step);
     uint64_t position = fraction;
     for (uint32_t first = 0; first < count; first += BELL_LANES, position += step * BELL_LANES) {
@@ -82,6 +115,30 @@ static void cubic_by_window(float *out, const float *source, uint32_t fraction, 
         for (uint32_t i = 0; i < 4; i++)
             taps[i] = pick_tap(source - 1 + start, indices, i);
         store(out + first, catmull_rom(taps, fractions));
+        fractions += (uint32_t)step * BELL_LANES;
+    }
+}
+
+/// The same idea, where each run of PAIR_RUN_LANES frames has a window of its own.
+static void cubic_int16_by_window(float *out, const int16_t *source, uint32_t fraction, uint64_t step,
+                                  float scale) {
+    if (step > (uint64_t)2 << 32) {
+        cubic_int16(out, source, fraction, step, scale);
+        return;
+    }
+    const naturals places = lanes() % PAIR_RUN_LANES, gains = places * (uint32_t)step;
+    const naturals least_picks = FIRST_PAIR + frames_in_steps(places, step) * NEXT_PAIR;
+    naturals fractions = first_fractions(fraction, step);
+    uint64_t position = fraction;
+#pragma GCC unroll 2
+    for (size_t first = 0; first < BELL_BLOCK_FRAMES; first += BELL_LANES) {
+        const int16_t *windows[BELL_LANES / PAIR_RUN_LANES];
+        for (size_t run = 0; run < BELL_LANES / PAIR_RUN_LANES; run++, position += step * PAIR_RUN_LANES)
+            windows[run] = source + (position >> 32);
+        // A fraction that is less than it has gained since its run's first frame has wrapped.
+        const naturals picks = least_picks + ((naturals)(fractions < gains) & NEXT_PAIR);
+        store(out + first, scale * catmull_rom_of_pairs(pick_pairs(windows, -1, picks),
+                                                        pick_pairs(windows, 1, picks), fractions));
         fractions += (uint32_t)step * BELL_LANES;
     }
 }
@@ -190,8 +247,10 @@ static void add_phase(float *restrict out, const float *in, const float *taps) {
 }
 
 void BELL_VECTOR_KERNELS(resample)(resample_kernels *table) {
-    *table = (resample_kernels){.cubic = cubic, .sinc = sinc, .add_phase = add_phase};
+    *table =
+        (resample_kernels){.cubic = cubic, .cubic_int16 = cubic_int16, .sinc = sinc, .add_phase = add_phase};
 #if BELL_LANES > 4
     table->cubic = cubic_by_window;
+    table->cubic_int16 = cubic_int16_by_window;
 #endif
 }

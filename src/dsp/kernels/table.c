@@ -39,6 +39,7 @@ bool bell_isa_is_available(bell_isa isa) {
     do {                                                                                                     \
         bell_mix_kernels_##isa(&(table)->mix);                                                               \
         bell_resample_kernels_##isa(&(table)->resample);                                                     \
+        bell_lowpass_kernels_##isa(&(table)->lowpass);                                                       \
         bell_fft_kernels_##isa(&(table)->fft);                                                               \
         bell_binaural_kernels_##isa(&(table)->binaural);                                                     \
     } while (0)

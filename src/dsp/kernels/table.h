@@ -7,6 +7,7 @@
 
 #include "dsp/kernels/binaural.h"
 #include "dsp/kernels/fft.h"
+#include "dsp/kernels/lowpass.h"
 #include "dsp/kernels/mix.h"
 #include "dsp/kernels/resample.h"
 
@@ -14,6 +15,7 @@ typedef struct kernel_table {
     bell_isa isa;
     mix_kernels mix;
     resample_kernels resample;
+    lowpass_kernels lowpass;
     fft_kernels fft;
     binaural_kernels binaural;
 } kernel_table;

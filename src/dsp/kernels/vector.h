@@ -7,7 +7,12 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined __wasm_simd128__
+#include <wasm_simd128.h>
 #endif
+
+/// For a function whose callers' constants must shape its loops, or whose vectors must stay in registers.
+#define INLINED static inline __attribute__((always_inline))
 
 typedef float floats __attribute__((vector_size(BELL_LANES * sizeof(float))));
 typedef int32_t integers __attribute__((vector_size(BELL_LANES * sizeof(int32_t))));
@@ -36,6 +41,10 @@ static inline void store(float *to, floats value) {
 }
 #endif
 
+static inline floats to_floats(integers numbers) {
+    return __builtin_convertvector(numbers, floats);
+}
+
 /// Compilers make slow work of this unless they are told the instruction.
 static inline floats load_int16(const int16_t *from) {
 #if BELL_LANES == 16
@@ -52,7 +61,23 @@ static inline floats load_int16(const int16_t *from) {
     memcpy(&narrow, from, sizeof narrow);
     const integers wide = __builtin_convertvector(narrow, integers);
 #endif
-    return __builtin_convertvector(wide, floats);
+    return to_floats(wide);
+}
+
+/// Each lane holds two 16-bit numbers, the first in its low half. This is their weighted sum.
+static inline integers weigh_pairs(integers pairs, int16_t first, int16_t second) {
+    const integers weights = (integers){0} + (second * 65536 + (uint16_t)first);
+#if BELL_LANES == 16
+    return (integers)_mm512_madd_epi16((__m512i)pairs, (__m512i)weights);
+#elif BELL_LANES == 8
+    return (integers)_mm256_madd_epi16((__m256i)pairs, (__m256i)weights);
+#elif defined __SSE2__
+    return (integers)_mm_madd_epi16((__m128i)pairs, (__m128i)weights);
+#elif defined __wasm_simd128__
+    return (integers)wasm_i32x4_dot_i16x8((v128_t)pairs, (v128_t)weights);
+#else
+    return ((integers)((naturals)pairs << 16) >> 16) * first + (pairs >> 16) * (weights >> 16);
+#endif
 }
 
 /// Subtracting zero keeps the sign of a zero, which adding would not.

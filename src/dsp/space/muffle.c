@@ -1,12 +1,12 @@
-// A state-variable low-pass with trapezoidal integrators, which stays stable however fast it is retuned.
+// Tunes a voice's low-pass, and hands its channels to the kernel.
 #include "dsp/space/muffle.h"
 
+#include "base/assert.h"
 #include "base/maths.h"
 
 #include <math.h>
 #include <string.h>
 
-#define DAMPING 1.41421356f
 #define HIGHEST_CUTOFF 0.49f
 
 static void tune(muffle *filter, float octaves) {
@@ -32,14 +32,6 @@ void bell_muffle_aim(muffle *filter, float cutoff, uint32_t frame_count) {
     bell_ramp_to(&filter->depth, cutoff > 0 ? 1 : 0, frame_count);
 }
 
-// The low-pass of `input` at a tuning g, where `scale` is 1 / (1 + g (g + DAMPING)).
-static inline float step(float *band, float *low, float input, float g, float scale) {
-    const float band_out = scale * *band + (g * scale) * (input - *low), low_out = *low + g * band_out;
-    *band = 2 * band_out - *band;
-    *low = 2 * low_out - *low;
-    return low_out;
-}
-
 static void advance(muffle *filter) {
     bell_ramp_advance(&filter->octaves, BELL_BLOCK_FRAMES);
     bell_ramp_advance(&filter->depth, BELL_BLOCK_FRAMES);
@@ -52,23 +44,29 @@ void bell_muffle_skip(muffle *filter) {
     memset(filter->states, 0, sizeof filter->states);
 }
 
-void bell_muffle_process(muffle *filter, float *samples, uint32_t channel_count) {
-    const float first_tuning = filter->tuning, first_depth = bell_ramp_at(&filter->depth, 0);
+void bell_muffle_queue(muffle_batch *batch, muffle *filter, float *samples, uint32_t channel_count) {
+    BELL_ASSERT(bell_muffle_has_room(batch, channel_count));
+    lowpass_signal signal = {.tuning = filter->tuning, .depth = bell_ramp_at(&filter->depth, 0)};
     advance(filter);
-    const float tuning_slope = (filter->tuning - first_tuning) / BELL_BLOCK_FRAMES;
-    const float depth_slope = (bell_ramp_at(&filter->depth, 0) - first_depth) / BELL_BLOCK_FRAMES;
-
-    for (uint32_t channel = 0; channel < channel_count; channel++, samples += BELL_BLOCK_FRAMES) {
-        float band = filter->states[channel][0], low = filter->states[channel][1];
-        for (int i = 0; i < BELL_BLOCK_FRAMES; i++) {
-            const float g = first_tuning + tuning_slope * (float)i;
-            // The offset is far below hearing, and keeps a fast decay from turning denormal within the block.
-            const float filtered = step(&band, &low, samples[i] + 1e-25f, g, 1 / (1 + g * (g + DAMPING)));
-            samples[i] += (first_depth + depth_slope * (float)i) *
-                          ((fabsf(filtered) < 1e-20f ? 0 : filtered) - samples[i]);
-        }
-        const bool is_alive = fabsf(band) + fabsf(low) > 1e-20f && fabsf(band) + fabsf(low) < 1e20f;
-        filter->states[channel][0] = is_alive ? band : 0;
-        filter->states[channel][1] = is_alive ? low : 0;
+    signal.tuning_slope = (filter->tuning - signal.tuning) / BELL_BLOCK_FRAMES;
+    signal.depth_slope = (bell_ramp_at(&filter->depth, 0) - signal.depth) / BELL_BLOCK_FRAMES;
+    for (uint32_t channel = 0; channel < channel_count; channel++) {
+        signal.samples = samples + channel * BELL_BLOCK_FRAMES;
+        signal.band = filter->states[channel][0];
+        signal.low = filter->states[channel][1];
+        batch->states[batch->count] = filter->states[channel];
+        batch->signals[batch->count++] = signal;
     }
+}
+
+void bell_muffle_run(const kernel_table *kernels, muffle_batch *batch) {
+    kernels->lowpass.run(batch->signals, batch->count);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const float band = batch->signals[i].band, low = batch->signals[i].low;
+        const bool is_alive =
+            fabsf(band) + fabsf(low) > BELL_LOWPASS_FLOOR && fabsf(band) + fabsf(low) < 1e20f;
+        batch->states[i][0] = is_alive ? band : 0;
+        batch->states[i][1] = is_alive ? low : 0;
+    }
+    batch->count = 0;
 }

@@ -1,8 +1,9 @@
-// Moves between lanes for the resampling kernels: all that differs from one vector width to another.
+// Moves between lanes for the resampling and low-pass kernels: all that differs from one vector width to
+// another.
 //
 // A quad is four neighbouring lanes. Processors shuffle inside quads, or whole quads, at little cost.
-#ifndef BELL_DSP_KERNELS_RESAMPLE_QUADS_H
-#define BELL_DSP_KERNELS_RESAMPLE_QUADS_H
+#ifndef BELL_DSP_KERNELS_SHUFFLES_H
+#define BELL_DSP_KERNELS_SHUFFLES_H
 
 #include "dsp/kernels/vector.h"
 
@@ -20,7 +21,9 @@
 
 // `load_quads` fills each quad from its own address, and `repeat_quad` all from one. `fold_quads` gives each
 // vector one quad of the result, by adding its upper half to its lower until a quad is left. `pick_tap` gives
-// each lane window[index + tap], for taps up to 3 that lie within WINDOW_FRAMES.
+// each lane window[index + tap], for taps up to 3 that lie within WINDOW_FRAMES. `pick_pairs` gives each lane
+// two neighbouring 16-bit samples of its run's window, which is twice as long as the run and starts at
+// `offset`. The pick for those from sample n on is FIRST_PAIR + n * NEXT_PAIR.
 #if BELL_LANES == 4
 
 #define EACH_QUAD(...) PICKS(0, __VA_ARGS__)
@@ -60,6 +63,16 @@ static inline floats pick_tap(const float *window, naturals indices, uint32_t ta
     return _mm256_permutevar8x32_ps(load(window + tap), (__m256i)indices);
 }
 
+#define PAIR_RUN_LANES 4
+#define FIRST_PAIR 0x03020100U
+#define NEXT_PAIR 0x02020202U
+
+static inline integers pick_pairs(const int16_t *const windows[2], int offset, naturals picks) {
+    const __m256i samples =
+        _mm256_loadu2_m128i((const __m128i *)(windows[1] + offset), (const __m128i *)(windows[0] + offset));
+    return (integers)_mm256_shuffle_epi8(samples, (__m256i)picks);
+}
+
 #else
 
 #define EACH_QUAD(...)                                                                                       \
@@ -93,7 +106,38 @@ static inline floats pick_tap(const float *window, naturals indices, uint32_t ta
     return _mm512_permutex2var_ps(load(window), (__m512i)(indices + tap), load(window + BELL_LANES));
 }
 
+#define PAIR_RUN_LANES 16
+#define FIRST_PAIR 0x00010000U
+#define NEXT_PAIR 0x00010001U
+
+static inline integers pick_pairs(const int16_t *const windows[1], int offset, naturals picks) {
+    return (integers)_mm512_permutexvar_epi16((__m512i)picks, _mm512_loadu_si512(windows[0] + offset));
+}
+
 #endif
+
+/// The vector that has these bits.
+static inline floats join_words(const uint64_t words[BELL_LANES / 2]) {
+    typedef uint64_t word_vector __attribute__((vector_size(sizeof(floats))));
+#if BELL_LANES == 4
+    return (floats)(word_vector){words[0], words[1]};
+#elif BELL_LANES == 8
+    return (floats)(word_vector){words[0], words[1], words[2], words[3]};
+#else
+    return (floats)(word_vector){words[0], words[1], words[2], words[3],
+                                 words[4], words[5], words[6], words[7]};
+#endif
+}
+
+/// Undoes `load_quads`.
+static inline void store_quads(float *const to[QUAD_COUNT], floats quads) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < QUAD_COUNT; i++) {
+        const float part __attribute__((vector_size(4 * sizeof(float)))) = {
+            quads[4 * i], quads[4 * i + 1], quads[4 * i + 2], quads[4 * i + 3]};
+        memcpy(to[i], &part, sizeof part);
+    }
+}
 
 /// Four `splat`s for the price of one load, since loads are what the sinc kernel runs out of.
 static inline void splat_four(floats splats[4], const float *from) {
