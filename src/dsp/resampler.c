@@ -198,12 +198,12 @@ void bell_resample(const kernel_table *kernels, const sinc_bank *bank, const res
 
 // A sinc reads each frame many times over, so it is quicker to convert them once.
 void bell_resample_int16(const kernel_table *kernels, const sinc_bank *bank, const resampling *how,
-                         float *out, const int16_t *source, float scale, uint32_t fraction, float *spare) {
+                         float *out, const int16_t *source, uint32_t fraction, float *spare) {
     if (how->filter == CUBIC) {
-        kernels->resample.cubic_int16(out, source, fraction, how->step, scale);
+        kernels->resample.cubic_int16(out, source, fraction, how->step);
         return;
     }
     const uint32_t last = (uint32_t)((fraction + (BELL_BLOCK_FRAMES - 1) * how->step) >> 32);
-    kernels->mix.widen(spare, source - (how->reach - 1), last + 2 * how->reach, scale);
+    kernels->mix.widen(spare, source - (how->reach - 1), last + 2 * how->reach, 1);
     bell_resample(kernels, bank, how, out, spare + (how->reach - 1), fraction, BELL_BLOCK_FRAMES);
 }

@@ -41,9 +41,9 @@ resampling bell_resampling_for(bell_resampler resampler, uint64_t step);
 void bell_resample(const kernel_table *kernels, const sinc_bank *bank, const resampling *how, float *out,
                    const float *source, uint32_t fraction, uint32_t count);
 
-/// The same for a whole block of 16-bit samples, times `scale`. It may load BELL_CUBIC_OVERREAD frames after
+/// The same for a whole block of 16-bit samples. It may load BELL_CUBIC_OVERREAD frames after
 /// the last position, if that is more than the reach. `spare` has room for all that the block reads.
 void bell_resample_int16(const kernel_table *kernels, const sinc_bank *bank, const resampling *how,
-                         float *out, const int16_t *source, float scale, uint32_t fraction, float *spare);
+                         float *out, const int16_t *source, uint32_t fraction, float *spare);
 
 #endif

@@ -5,7 +5,7 @@
 #include "render/slot_walk.h"
 
 enum {
-    PREFETCH_SLOTS = 4,
+    PREFETCH_SLOTS = 16,
     LINE_BYTES = 64
 };
 
@@ -43,16 +43,15 @@ static inline bool is_resampled(const slot_shortcut *shortcut) {
     return shortcut->how.reach;
 }
 
-// A block of a channel as floats: in `out`, or in the clip if it has them.
+// A block of a channel as floats, without its scale: in `out`, or in the clip if it has them.
 static inline const float *read_channel(mixer *mix, const slot_shortcut *shortcut, uint32_t channel,
                                         float *out) {
     const void *samples = samples_of(shortcut, channel);
     const uint32_t fraction = (uint32_t)shortcut->position;
     if (shortcut->format == SAMPLES_INT16 && is_resampled(shortcut))
-        bell_resample_int16(&mix->kernels, mix->sinc, &shortcut->how, out, samples, shortcut->scale, fraction,
-                            mix->span);
+        bell_resample_int16(&mix->kernels, mix->sinc, &shortcut->how, out, samples, fraction, mix->span);
     else if (shortcut->format == SAMPLES_INT16)
-        mix->kernels.mix.widen(out, samples, BELL_BLOCK_FRAMES, shortcut->scale);
+        mix->kernels.mix.widen(out, samples, BELL_BLOCK_FRAMES, 1);
     else if (is_resampled(shortcut))
         bell_resample(&mix->kernels, mix->sinc, &shortcut->how, out, samples, fraction, BELL_BLOCK_FRAMES);
     else
@@ -108,10 +107,10 @@ static inline void send_on(mixer *mix, slot *voice, const float *samples, float 
     }
 }
 
-// 16-bit samples that need no resampling go straight from the clip to the bus. Their scale joins the gain.
+// 16-bit samples that need no resampling go straight from the clip to the bus.
 static inline void add_unread(mixer *mix, slot *voice) {
     const slot_shortcut *shortcut = &voice->shortcut;
-    const float gain = shortcut->gain * shortcut->scale;
+    const float gain = shortcut->gain;
     float *out = shortcut->bus->input, gains[2], slopes[2];
     if (is_mono_to_stereo(mix, shortcut)) {
         pair_gains(&voice->pan, gain, gains, slopes);

@@ -223,7 +223,7 @@ static void open_shortcut(slot *voice, uint64_t next_frame) {
     const sample_view view = bell_clip_reader_view(&play->clip);
     shortcut->samples = bell_samples_at(view, 0, 0);
     shortcut->frame_count = view.frame_count;
-    shortcut->scale = bell_samples_scale(view, (uint32_t)(play->current.position >> 32));
+    shortcut->gain *= bell_samples_scale(view, (uint32_t)(play->current.position >> 32));
     shortcut->format = play->clip.format;
     shortcut->channel_count = play->clip.channel_count;
     shortcut->is_muffled = is_muffled;

@@ -12,13 +12,12 @@
 /// playhead and the ramps.
 typedef struct slot_shortcut {
     uint32_t block_count; ///< How many more blocks it holds for. At 0, the playhead has the position.
-    float gain;
-    const void *samples; ///< The first of the first channel.
-    mix_bus *bus;        ///< NULL unless the voice goes whole and unscaled to its own bus.
+    float gain;           ///< With the scale of the samples that it reads.
+    const void *samples;  ///< The first of the first channel.
+    mix_bus *bus;         ///< NULL unless the voice goes whole and unscaled to its own bus.
     uint64_t position;
     resampling how;
     uint32_t frame_count; ///< From one channel to the next.
-    float scale;          ///< Of the samples that it reads.
     uint8_t format, channel_count;
     bool is_muffled;
     uint8_t report_flags;

@@ -8,15 +8,6 @@
 /// How many vectors of a block are held in registers at once.
 #define HELD (BELL_BLOCK_FRAMES / BELL_FILTER_TAP_GROUP)
 
-/// A load for several uses. Left to itself, GCC would fold the load into each of them.
-static inline floats load_once(const float *from) {
-    floats value = load(from);
-#ifdef __AVX__
-    __asm__("" : "+v"(value));
-#endif
-    return value;
-}
-
 static void extend(float *line, float *history, uint32_t history_frames, const float *in, float gain) {
     UNROLLED
     for (size_t i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES)

@@ -3,7 +3,7 @@
 // While a node is longer than a vector, all lanes share its twiddle. Below that, a pair of vectors trades
 // lanes before each round, so that a butterfly's two points always meet in the same lane.
 #include "dsp/kernels/fft.h"
-#include "dsp/kernels/vector.h"
+#include "dsp/kernels/shuffles.h"
 
 #define UNROLLED _Pragma("GCC unroll 8")
 
@@ -20,12 +20,15 @@
 // Which lane of two vectors goes to `lane`, when they are seen as runs of `span` lanes.
 #define EVEN_RUNS(span, lane) ((lane) / (span) % 2 ? (lane) - (span) + BELL_LANES : (lane))
 #define ODD_RUNS(span, lane) ((lane) / (span) % 2 ? (lane) + BELL_LANES : (lane) + (span))
-#define RUN_NUMBER(span, lane) ((lane) / (span))
+
+// Which of a round's twiddles a lane needs, and where that is in a vector that has the first four in each
+// quad.
+#define NODE_OF(span, lane) ((span) == 2 ? (lane) / 4 * 2 + (lane) % 2 : (lane) / (span))
+#define NODE_IN_QUAD(span, lane) ((lane) / 4 * 4 + NODE_OF(span, lane) % 4)
 
 #define SHUFFLE_BY(a, b, f, span) __builtin_shufflevector(a, b, LANES(f, span))
 #define SHUFFLE(a, b, f, span)                                                                               \
-    ((span) == 1   ? SHUFFLE_BY(a, b, f, 1)                                                                  \
-     : (span) == 2 ? SHUFFLE_BY(a, b, f, 2)                                                                  \
+    ((span) == 2   ? SHUFFLE_BY(a, b, f, 2)                                                                  \
      : (span) == 4 ? SHUFFLE_BY(a, b, f, 4)                                                                  \
                    : SHUFFLE_BY(a, b, f, BELL_LANES / 2))
 
@@ -33,16 +36,20 @@ enum {
     /// Rounds go two at a time down to nodes of this length, which leaves 4 and 16 lanes an odd round.
     SHORT_NODE_POINTS = BELL_LANES == 16 ? 32 : 8,
     PAIRS_PER_TILE = BELL_TILE_POINTS / (2 * BELL_LANES),
+    /// One pair's rounds each wait for the last, so a second fills the gaps.
+    PAIRS_AT_ONCE = BELL_LANES > 4 ? 2 : 1,
     /// As many sums as the registers hold.
     SUM_COUNT = BELL_LANES == 16 ? 8 : 4,
 };
+
+#define EACH_PAIR(k) UNROLLED for (size_t k = 0; k < PAIRS_AT_ONCE; k++)
 
 typedef struct points {
     floats real, imaginary;
 } points;
 
 INLINED points get(const fft_tile *tile, size_t index) {
-    return (points){load(tile->real + index), load(tile->imaginary + index)};
+    return (points){load_once(tile->real + index), load_once(tile->imaginary + index)};
 }
 
 INLINED void put(fft_tile *tile, size_t index, points value) {
@@ -78,27 +85,53 @@ INLINED void gather(points *a, points *b, points w) {
     *b = times_conjugate(difference, w);
 }
 
-INLINED points twiddle(const fft_tile *twiddles, size_t node) {
-    const fft_tile *tile = &twiddles[node / BELL_TILE_POINTS];
-    return (points){splat(tile->real[node % BELL_TILE_POINTS]),
-                    splat(tile->imaginary[node % BELL_TILE_POINTS])};
+/// The real parts of the twiddles of a node's `count` descendants at one depth. They lie together in one
+/// tile.
+INLINED const float *twiddles_under(const fft_tile *twiddles, size_t node, size_t count) {
+    return twiddles[node * count / BELL_TILE_POINTS].real + node * count % BELL_TILE_POINTS;
 }
 
-/// The twiddles of the descendants of `node` whose halves are `span` points, each across `span` lanes.
-INLINED points lane_twiddles(const fft_tile *twiddles, size_t node, int span) {
-    const size_t first = node * (BELL_LANES / span);
-    const float *real = twiddles[first / BELL_TILE_POINTS].real + first % BELL_TILE_POINTS;
-    const points w = {load(real), load(real + BELL_TILE_POINTS)};
-    return (points){SHUFFLE(w.real, w.real, RUN_NUMBER, span),
-                    SHUFFLE(w.imaginary, w.imaginary, RUN_NUMBER, span)};
+INLINED points twiddle(const float *real) {
+    return (points){splat(real[0]), splat(real[BELL_TILE_POINTS])};
 }
 
-/// Swaps the odd runs of `span` lanes in `a` with the even ones in `b`.
-INLINED void trade(points *a, points *b, int span) {
-    const points x = *a, y = *b;
-    *a = (points){SHUFFLE(x.real, y.real, EVEN_RUNS, span),
-                  SHUFFLE(x.imaginary, y.imaginary, EVEN_RUNS, span)};
-    *b = (points){SHUFFLE(x.real, y.real, ODD_RUNS, span), SHUFFLE(x.imaginary, y.imaginary, ODD_RUNS, span)};
+INLINED floats spread_over_lanes(const float *twiddles, int span) {
+    if (span == 1)
+        return load_once(twiddles);
+    if (BELL_LANES / span > 4)
+        return SHUFFLE(load(twiddles), load(twiddles), NODE_OF, span);
+    const floats quads = repeat_quad(twiddles);
+    return SHUFFLE(quads, quads, NODE_IN_QUAD, span);
+}
+
+/// For a tile's `pair` of vectors: the twiddles of the nodes whose halves are `span` points, each in its
+/// lanes.
+INLINED points lane_twiddles(const fft_tile *twiddles, size_t node, size_t pair, int span) {
+    const float *real =
+        twiddles_under(twiddles, node, BELL_TILE_POINTS / 2 / span) + pair * (BELL_LANES / span);
+    return (points){spread_over_lanes(real, span), spread_over_lanes(real + BELL_TILE_POINTS, span)};
+}
+
+/// Brings points that are `span` apart into the same lane, or takes them back. Whole quads swap the odd runs
+/// in `a` with the even ones in `b`. Within quads, it is cheaper to interleave them, and twice comes to the
+/// same.
+INLINED void trade_lanes(floats *a, floats *b, int span, bool is_inverse) {
+    const floats x = *a, y = *b;
+    if (span >= 4) {
+        *a = SHUFFLE(x, y, EVEN_RUNS, span);
+        *b = SHUFFLE(x, y, ODD_RUNS, span);
+    } else if (is_inverse) {
+        *a = SHUFFLE_IN_QUADS(x, y, 0, 2, 4, 6);
+        *b = SHUFFLE_IN_QUADS(x, y, 1, 3, 5, 7);
+    } else {
+        *a = SHUFFLE_IN_QUADS(x, y, 0, 4, 1, 5);
+        *b = SHUFFLE_IN_QUADS(x, y, 2, 6, 3, 7);
+    }
+}
+
+INLINED void trade(points *a, points *b, int span, bool is_inverse) {
+    trade_lanes(&a->real, &b->real, span, is_inverse);
+    trade_lanes(&a->imaginary, &b->imaginary, span, is_inverse);
 }
 
 /// A node's four quarters: `count` points each, from `first`, and so many tiles and points apart.
@@ -107,9 +140,8 @@ typedef struct quarters {
     size_t first, count, tile_stride, point_stride;
 } quarters;
 
-INLINED void two_rounds(quarters at, const fft_tile *twiddles, size_t node, bool is_inverse) {
-    const points w = twiddle(twiddles, node);
-    const points left = twiddle(twiddles, 2 * node), right = twiddle(twiddles, 2 * node + 1);
+INLINED void two_rounds(quarters at, const float *own, const float *children, bool is_inverse) {
+    const points w = twiddle(own), left = twiddle(children), right = twiddle(children + 1);
     for (size_t i = 0; i < at.count; i += BELL_LANES) {
         points x[4];
         UNROLLED for (size_t k = 0; k < 4; k++) {
@@ -139,50 +171,65 @@ INLINED void two_rounds_in_tile(fft_tile *tile, size_t length, const fft_tile *t
     for (size_t i = 0; i < node_count; i++) {
         const quarters at = {
             .tiles = tile, .first = i * length, .count = length / 4, .point_stride = length / 4};
-        two_rounds(at, twiddles, node * node_count + i, is_inverse);
+        two_rounds(at, twiddles_under(twiddles, node, node_count) + i,
+                   twiddles_under(twiddles, node, 2 * node_count) + 2 * i, is_inverse);
     }
 }
 
 static void split(fft_tile *tiles, size_t stride, const fft_tile *twiddles, uint32_t node) {
-    two_rounds((quarters){.tiles = tiles, .count = BELL_TILE_POINTS, .tile_stride = stride}, twiddles, node,
-               false);
+    two_rounds((quarters){.tiles = tiles, .count = BELL_TILE_POINTS, .tile_stride = stride},
+               twiddles_under(twiddles, node, 1), twiddles_under(twiddles, node, 2), false);
 }
 
 static void merge(fft_tile *tiles, size_t stride, const fft_tile *twiddles, uint32_t node) {
-    two_rounds((quarters){.tiles = tiles, .count = BELL_TILE_POINTS, .tile_stride = stride}, twiddles, node,
-               true);
+    two_rounds((quarters){.tiles = tiles, .count = BELL_TILE_POINTS, .tile_stride = stride},
+               twiddles_under(twiddles, node, 1), twiddles_under(twiddles, node, 2), true);
 }
 
 static void to_leaves(fft_tile *leaves, fft_tile *tile, const fft_tile *twiddles, uint32_t node) {
     UNROLLED for (size_t length = BELL_TILE_POINTS; length > SHORT_NODE_POINTS; length /= 4) {
         two_rounds_in_tile(tile, length, twiddles, node, false);
     }
-    for (size_t pair = 0; pair < PAIRS_PER_TILE; pair++) {
-        const size_t pair_node = (size_t)node * PAIRS_PER_TILE + pair;
-        points a = get(tile, 2 * pair * BELL_LANES), b = get(tile, (2 * pair + 1) * BELL_LANES);
-        if (SHORT_NODE_POINTS > BELL_LANES)
-            spread(&a, &b, twiddle(twiddles, pair_node));
-        UNROLLED for (int span = BELL_LANES / 2; span >= 1; span /= 2) {
-            trade(&a, &b, span);
-            spread(&a, &b, lane_twiddles(twiddles, pair_node, span));
+    for (size_t first = 0; first < PAIRS_PER_TILE; first += PAIRS_AT_ONCE) {
+        points a[PAIRS_AT_ONCE], b[PAIRS_AT_ONCE];
+        EACH_PAIR (k) {
+            a[k] = get(tile, 2 * (first + k) * BELL_LANES);
+            b[k] = get(tile, (2 * (first + k) + 1) * BELL_LANES);
+            if (SHORT_NODE_POINTS > BELL_LANES)
+                spread(&a[k], &b[k], twiddle(twiddles_under(twiddles, node, PAIRS_PER_TILE) + first + k));
         }
-        put(leaves, pair * BELL_LANES, a);
-        put(leaves, pair * BELL_LANES + BELL_TILE_POINTS / 2, b);
+        UNROLLED for (int span = BELL_LANES / 2; span >= 1; span /= 2) {
+            EACH_PAIR (k) {
+                trade(&a[k], &b[k], span, false);
+                spread(&a[k], &b[k], lane_twiddles(twiddles, node, first + k, span));
+            }
+        }
+        EACH_PAIR (k) {
+            put(leaves, (first + k) * BELL_LANES, a[k]);
+            put(leaves, (first + k) * BELL_LANES + BELL_TILE_POINTS / 2, b[k]);
+        }
     }
 }
 
 static void from_leaves(fft_tile *tile, const fft_tile *leaves, const fft_tile *twiddles, uint32_t node) {
-    for (size_t pair = 0; pair < PAIRS_PER_TILE; pair++) {
-        const size_t pair_node = (size_t)node * PAIRS_PER_TILE + pair;
-        points a = get(leaves, pair * BELL_LANES), b = get(leaves, pair * BELL_LANES + BELL_TILE_POINTS / 2);
-        UNROLLED for (int span = 1; span < BELL_LANES; span *= 2) {
-            gather(&a, &b, lane_twiddles(twiddles, pair_node, span));
-            trade(&a, &b, span);
+    for (size_t first = 0; first < PAIRS_PER_TILE; first += PAIRS_AT_ONCE) {
+        points a[PAIRS_AT_ONCE], b[PAIRS_AT_ONCE];
+        EACH_PAIR (k) {
+            a[k] = get(leaves, (first + k) * BELL_LANES);
+            b[k] = get(leaves, (first + k) * BELL_LANES + BELL_TILE_POINTS / 2);
         }
-        if (SHORT_NODE_POINTS > BELL_LANES)
-            gather(&a, &b, twiddle(twiddles, pair_node));
-        put(tile, 2 * pair * BELL_LANES, a);
-        put(tile, (2 * pair + 1) * BELL_LANES, b);
+        UNROLLED for (int span = 1; span < BELL_LANES; span *= 2) {
+            EACH_PAIR (k) {
+                gather(&a[k], &b[k], lane_twiddles(twiddles, node, first + k, span));
+                trade(&a[k], &b[k], span, true);
+            }
+        }
+        EACH_PAIR (k) {
+            if (SHORT_NODE_POINTS > BELL_LANES)
+                gather(&a[k], &b[k], twiddle(twiddles_under(twiddles, node, PAIRS_PER_TILE) + first + k));
+            put(tile, 2 * (first + k) * BELL_LANES, a[k]);
+            put(tile, (2 * (first + k) + 1) * BELL_LANES, b[k]);
+        }
     }
     UNROLLED for (size_t length = 4 * SHORT_NODE_POINTS; length <= BELL_TILE_POINTS; length *= 4) {
         two_rounds_in_tile(tile, length, twiddles, node, true);

@@ -29,8 +29,8 @@ typedef struct polyphase_filter {
 typedef struct resample_kernels {
     /// Catmull-Rom. Reads from 1 frame before each position to 2 after.
     void (*cubic)(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count);
-    /// The same for a whole block of 16-bit samples, times `scale`.
-    void (*cubic_int16)(float *out, const int16_t *source, uint32_t fraction, uint64_t step, float scale);
+    /// The same for a whole block of 16-bit samples.
+    void (*cubic_int16)(float *out, const int16_t *source, uint32_t fraction, uint64_t step);
     /// Reads `tap_count` frames from each position on: the caller centres the filter.
     void (*sinc)(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count,
                  const polyphase_filter *filter);

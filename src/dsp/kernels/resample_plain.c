@@ -23,12 +23,12 @@ void bell_cubic_plain(float *out, const float *source, uint32_t fraction, uint64
         out[i] = catmull_rom(source + (position >> 32), position);
 }
 
-static void cubic_int16(float *out, const int16_t *source, uint32_t fraction, uint64_t step, float scale) {
+static void cubic_int16(float *out, const int16_t *source, uint32_t fraction, uint64_t step) {
     uint64_t position = fraction;
     for (uint32_t i = 0; i < BELL_BLOCK_FRAMES; i++, position += step) {
         const int16_t *at = source + (position >> 32);
         const float taps[4] = {at[-1], at[0], at[1], at[2]};
-        out[i] = catmull_rom(taps + 1, position) * scale;
+        out[i] = catmull_rom(taps + 1, position);
     }
 }
 

@@ -24,24 +24,33 @@ static inline floats over_one(naturals numbers) {
     return to_floats((integers)numbers) * (1.0f / ONE);
 }
 
-/// The curve from a frame, given the rise to the next, the bend before, and how much more the bend after is.
-static inline floats curve(floats start, floats rise, floats bend, floats bend_change, naturals fractions) {
-    const floats t = over_one(fractions >> (32 - BELL_FRACTION_BITS));
-    return start + t * (rise + (t * 0.5f - 0.5f) * (bend + t * bend_change));
+/// The curve from one frame to the next, and a place on it.
+typedef struct segment {
+    floats start, rise;
+    floats bend, bend_change; ///< At the start, and how much more at the end.
+    floats t;
+} segment;
+
+static inline floats place_of(naturals fractions) {
+    return over_one(fractions >> (32 - BELL_FRACTION_BITS));
 }
 
-static inline floats catmull_rom(const floats taps[4], naturals fractions) {
+static inline floats catmull_rom(segment at) {
+    return at.start + at.t * (at.rise + (at.t * 0.5f - 0.5f) * (at.bend + at.t * at.bend_change));
+}
+
+static inline segment segment_of_taps(const floats taps[4], naturals fractions) {
     const floats rise = taps[2] - taps[1];
     const floats bend_before = rise - (taps[1] - taps[0]), bend_after = (taps[3] - taps[2]) - rise;
-    return curve(taps[1], rise, bend_before, bend_after - bend_before, fractions);
+    return (segment){taps[1], rise, bend_before, bend_after - bend_before, place_of(fractions)};
 }
 
 /// Each lane has its first two taps in `early` and the others in `late`. Differences of 16-bit samples are
 /// exact in floats, so they may as well be taken in integers, which is quicker.
-static inline floats catmull_rom_of_pairs(integers early, integers late, naturals fractions) {
+static inline segment segment_of_pairs(integers early, integers late, naturals fractions) {
     const integers start = early >> 16, next = weigh_pairs(late, 1, 0);
-    return curve(to_floats(start), to_floats(next - start), to_floats(weigh_pairs(early, 1, -2) + next),
-                 to_floats(weigh_pairs(early, -1, 3) + weigh_pairs(late, -3, 1)), fractions);
+    return (segment){to_floats(start), to_floats(next - start), to_floats(weigh_pairs(early, 1, -2) + next),
+                     to_floats(weigh_pairs(early, -1, 3) + weigh_pairs(late, -3, 1)), place_of(fractions)};
 }
 
 INLINED void load_taps(floats taps[4], const float *source, uint64_t position, uint64_t step) {
@@ -51,7 +60,7 @@ INLINED void load_taps(floats taps[4], const float *source, uint64_t position, u
         starts[lane % 4][lane / 4] = source - 1 + (position >> 32);
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
-        taps[i] = load_quads(starts[i]);
+        taps[i] = load_quads(starts[i], 0);
     transpose_quads(taps);
 }
 
@@ -61,14 +70,14 @@ static void cubic(float *out, const float *source, uint32_t fraction, uint64_t s
     for (; count >= BELL_LANES; count -= BELL_LANES, out += BELL_LANES, position += step * BELL_LANES) {
         floats taps[4];
         load_taps(taps, source, position, step);
-        store(out, catmull_rom(taps, fractions));
+        store(out, catmull_rom(segment_of_taps(taps, fractions)));
         fractions += (uint32_t)step * BELL_LANES;
     }
     if (count > 0)
         bell_cubic_plain(out, source + (position >> 32), (uint32_t)position, step, count);
 }
 
-static void cubic_int16(float *out, const int16_t *source, uint32_t fraction, uint64_t step, float scale) {
+static void cubic_int16(float *out, const int16_t *source, uint32_t fraction, uint64_t step) {
     naturals fractions = first_fractions(fraction, step);
     uint64_t position = fraction;
     for (size_t first = 0; first < BELL_BLOCK_FRAMES; first += BELL_LANES) {
@@ -81,8 +90,8 @@ static void cubic_int16(float *out, const int16_t *source, uint32_t fraction, ui
         }
         const floats low = join_words(words[0]), high = join_words(words[1]);
         store(out + first,
-              scale * catmull_rom_of_pairs((integers)SHUFFLE_IN_QUADS(low, high, 0, 2, 4, 6),
-                                           (integers)SHUFFLE_IN_QUADS(low, high, 1, 3, 5, 7), fractions));
+              catmull_rom(segment_of_pairs((integers)SHUFFLE_IN_QUADS(low, high, 0, 2, 4, 6),
+                                           (integers)SHUFFLE_IN_QUADS(low, high, 1, 3, 5, 7), fractions)));
         fractions += (uint32_t)step * BELL_LANES;
     }
 }
@@ -114,50 +123,72 @@ static void cubic_by_window(float *out, const float *source, uint32_t fraction, 
 #pragma GCC unroll 4
         for (uint32_t i = 0; i < 4; i++)
             taps[i] = pick_tap(source - 1 + start, indices, i);
-        store(out + first, catmull_rom(taps, fractions));
+        store(out + first, catmull_rom(segment_of_taps(taps, fractions)));
         fractions += (uint32_t)step * BELL_LANES;
     }
 }
 
-/// The same idea, where each run of PAIR_RUN_LANES frames has a window of its own.
-static void cubic_int16_by_window(float *out, const int16_t *source, uint32_t fraction, uint64_t step,
-                                  float scale) {
+/// The taps of a vector of frames, as `segment_of_pairs` takes them.
+typedef struct tap_pairs {
+    integers early, late;
+} tap_pairs;
+
+/// Each run of PAIR_RUN_LANES frames has a window of its own.
+INLINED tap_pairs pick_taps(const int16_t *source, uint64_t position, uint64_t step, naturals fractions) {
+    const int16_t *windows[BELL_LANES / PAIR_RUN_LANES];
+    for (size_t run = 0; run < BELL_LANES / PAIR_RUN_LANES; run++)
+        windows[run] = source + ((position + run * PAIR_RUN_LANES * step) >> 32);
+    const naturals places = lanes() % PAIR_RUN_LANES;
+    // A fraction that is less than it has gained since its run's first frame has wrapped.
+    const naturals has_wrapped = (naturals)(fractions < places * (uint32_t)step);
+    const naturals picks = FIRST_PAIR + frames_in_steps(places, step) * NEXT_PAIR + (has_wrapped & NEXT_PAIR);
+    return (tap_pairs){pick_pairs(windows, -1, picks), pick_pairs(windows, 1, picks)};
+}
+
+/// It picks each vector's taps a round early, so that the arithmetic never waits for them.
+static void cubic_int16_by_window(float *out, const int16_t *source, uint32_t fraction, uint64_t step) {
     if (step > (uint64_t)2 << 32) {
-        cubic_int16(out, source, fraction, step, scale);
+        cubic_int16(out, source, fraction, step);
         return;
     }
-    const naturals places = lanes() % PAIR_RUN_LANES, gains = places * (uint32_t)step;
-    const naturals least_picks = FIRST_PAIR + frames_in_steps(places, step) * NEXT_PAIR;
     naturals fractions = first_fractions(fraction, step);
     uint64_t position = fraction;
-#pragma GCC unroll 2
-    for (size_t first = 0; first < BELL_BLOCK_FRAMES; first += BELL_LANES) {
-        const int16_t *windows[BELL_LANES / PAIR_RUN_LANES];
-        for (size_t run = 0; run < BELL_LANES / PAIR_RUN_LANES; run++, position += step * PAIR_RUN_LANES)
-            windows[run] = source + (position >> 32);
-        // A fraction that is less than it has gained since its run's first frame has wrapped.
-        const naturals picks = least_picks + ((naturals)(fractions < gains) & NEXT_PAIR);
-        store(out + first, scale * catmull_rom_of_pairs(pick_pairs(windows, -1, picks),
-                                                        pick_pairs(windows, 1, picks), fractions));
-        fractions += (uint32_t)step * BELL_LANES;
+    tap_pairs taps = pick_taps(source, position, step, fractions);
+#pragma GCC unroll 1
+    for (const float *last = out + BELL_BLOCK_FRAMES - BELL_LANES; out < last; out += BELL_LANES) {
+        const naturals next_fractions = fractions + (uint32_t)step * BELL_LANES;
+        const tap_pairs next = pick_taps(source, position += step * BELL_LANES, step, next_fractions);
+        store(out, catmull_rom(segment_of_pairs(taps.early, taps.late, fractions)));
+        taps = next;
+        fractions = next_fractions;
     }
+    store(out, catmull_rom(segment_of_pairs(taps.early, taps.late, fractions)));
 }
 #endif
 
-/// Where each frame's weights start in the filter, and how far it is toward the next phase.
+/// How many bytes into the filter each frame's weights start, and how far it is toward the next phase.
 typedef struct phase_plan {
     _Alignas(floats) uint32_t offsets[BELL_BLOCK_FRAMES];
     float blends[BELL_BLOCK_FRAMES];
 } phase_plan;
 
-INLINED void plan_phases(phase_plan *plan, naturals fractions, uint64_t step, uint32_t count,
+INLINED void plan_phases(phase_plan *plan, naturals fractions, uint64_t step, size_t count,
                          uint32_t phase_count, uint32_t tap_count) {
-    for (uint32_t i = 0; i < count; i += BELL_LANES, fractions += (uint32_t)step * BELL_LANES) {
+    for (size_t i = 0; i < count; i += BELL_LANES, fractions += (uint32_t)step * BELL_LANES) {
         const naturals phases = (fractions >> (32 - BELL_FRACTION_BITS)) * phase_count;
-        const naturals offsets = phases / ONE * (2 * tap_count);
+        const naturals offsets = phases / ONE * (2 * tap_count * (uint32_t)sizeof(float));
         memcpy(plan->offsets + i, &offsets, sizeof offsets);
         store(plan->blends + i, over_one(phases % ONE));
     }
+}
+
+/// GCC would work the address out again for each vector of weights.
+static inline const float *weights_at(const float *phases, uint32_t offset) {
+    const float *weights = (const float *)((const char *)phases + offset);
+#ifdef __x86_64__
+    __asm__("" : "+r"(weights));
+#endif
+    return weights;
 }
 
 INLINED floats weigh(const float *source, const float *weights, size_t tap_count, floats blend) {
@@ -200,8 +231,8 @@ INLINED void sinc_of_length(float *out, const float *source, uint32_t fraction, 
             splat_four(blends, plan.blends + frame);
 #pragma GCC unroll 4
             for (size_t i = 0; i < 4; i++, position += step)
-                sums[i][quad] = frame_sums(source + (position >> 32), phases + plan.offsets[frame + i],
-                                           tap_count, blends[i]);
+                sums[i][quad] = frame_sums(source + (position >> 32),
+                                           weights_at(phases, plan.offsets[frame + i]), tap_count, blends[i]);
         }
         const floats rows[4] = {fold_quads(sums[0]), fold_quads(sums[1]), fold_quads(sums[2]),
                                 fold_quads(sums[3])};

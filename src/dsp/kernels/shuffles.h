@@ -1,4 +1,4 @@
-// Moves between lanes for the resampling and low-pass kernels: all that differs from one vector width to
+// Moves between lanes for the kernels: all that differs from one vector width to
 // another.
 //
 // A quad is four neighbouring lanes. Processors shuffle inside quads, or whole quads, at little cost.
@@ -19,11 +19,11 @@
 /// The lanes of a whole quad, counted through both vectors of a shuffle.
 #define QUAD(quad) PICKS(quad, 0, 1, 2, 3)
 
-// `load_quads` fills each quad from its own address, and `repeat_quad` all from one. `fold_quads` gives each
-// vector one quad of the result, by adding its upper half to its lower until a quad is left. `pick_tap` gives
-// each lane window[index + tap], for taps up to 3 that lie within WINDOW_FRAMES. `pick_pairs` gives each lane
-// two neighbouring 16-bit samples of its run's window, which is twice as long as the run and starts at
-// `offset`. The pick for those from sample n on is FIRST_PAIR + n * NEXT_PAIR.
+// `load_quads` fills each quad from its own address plus `offset`, and `repeat_quad` all from one.
+// `fold_quads` gives each vector one quad of the result, by adding its upper half to its lower until a quad
+// is left. `pick_tap` gives each lane window[index + tap], for taps up to 3 that lie within WINDOW_FRAMES.
+// `pick_pairs` gives each lane two neighbouring 16-bit samples of its run's window, which is twice as long as
+// the run and starts at `offset`. The pick for those from sample n on is FIRST_PAIR + n * NEXT_PAIR.
 #if BELL_LANES == 4
 
 #define EACH_QUAD(...) PICKS(0, __VA_ARGS__)
@@ -32,8 +32,8 @@ static inline floats repeat_quad(const float *from) {
     return load(from);
 }
 
-static inline floats load_quads(const float *const from[QUAD_COUNT]) {
-    return load(from[0]);
+static inline floats load_quads(const float *const from[QUAD_COUNT], size_t offset) {
+    return load(from[0] + offset);
 }
 
 static inline floats fold_quads(const floats vectors[QUAD_COUNT]) {
@@ -48,8 +48,8 @@ static inline floats repeat_quad(const float *from) {
     return _mm256_broadcast_ps((const __m128 *)from);
 }
 
-static inline floats load_quads(const float *const from[QUAD_COUNT]) {
-    return _mm256_loadu2_m128(from[1], from[0]);
+static inline floats load_quads(const float *const from[QUAD_COUNT], size_t offset) {
+    return _mm256_loadu2_m128(from[1] + offset, from[0] + offset);
 }
 
 static inline floats fold_quads(const floats vectors[QUAD_COUNT]) {
@@ -82,11 +82,11 @@ static inline floats repeat_quad(const float *from) {
     return _mm512_broadcast_f32x4(_mm_loadu_ps(from));
 }
 
-static inline floats load_quads(const float *const from[QUAD_COUNT]) {
-    __m512 quads = _mm512_castps128_ps512(_mm_loadu_ps(from[0]));
-    quads = _mm512_insertf32x4(quads, _mm_loadu_ps(from[1]), 1);
-    quads = _mm512_insertf32x4(quads, _mm_loadu_ps(from[2]), 2);
-    return _mm512_insertf32x4(quads, _mm_loadu_ps(from[3]), 3);
+static inline floats load_quads(const float *const from[QUAD_COUNT], size_t offset) {
+    __m512 quads = _mm512_castps128_ps512(_mm_loadu_ps(from[0] + offset));
+    quads = _mm512_insertf32x4(quads, _mm_loadu_ps(from[1] + offset), 1);
+    quads = _mm512_insertf32x4(quads, _mm_loadu_ps(from[2] + offset), 2);
+    return _mm512_insertf32x4(quads, _mm_loadu_ps(from[3] + offset), 3);
 }
 
 static inline floats fold_halves(floats first, floats second) {
@@ -130,12 +130,12 @@ static inline floats join_words(const uint64_t words[BELL_LANES / 2]) {
 }
 
 /// Undoes `load_quads`.
-static inline void store_quads(float *const to[QUAD_COUNT], floats quads) {
+static inline void store_quads(float *const to[QUAD_COUNT], size_t offset, floats quads) {
 #pragma GCC unroll 4
     for (size_t i = 0; i < QUAD_COUNT; i++) {
         const float part __attribute__((vector_size(4 * sizeof(float)))) = {
             quads[4 * i], quads[4 * i + 1], quads[4 * i + 2], quads[4 * i + 3]};
-        memcpy(to[i], &part, sizeof part);
+        memcpy(to[i] + offset, &part, sizeof part);
     }
 }
 

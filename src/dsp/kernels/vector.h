@@ -41,6 +41,15 @@ static inline void store(float *to, floats value) {
 }
 #endif
 
+/// A load for several uses. Left to itself, GCC would fold the load into each of them.
+static inline floats load_once(const float *from) {
+    floats value = load(from);
+#ifdef __AVX__
+    __asm__("" : "+v"(value));
+#endif
+    return value;
+}
+
 static inline floats to_floats(integers numbers) {
     return __builtin_convertvector(numbers, floats);
 }
