@@ -49,6 +49,34 @@ static void add_to_pair_steadily(kernel_trial *trial, const kernel_table *kernel
     add_to_pair_with(trial, kernels, 0);
 }
 
+static void add_int16(kernel_trial *trial, const kernel_table *kernels) {
+    float *out = draw_samples(trial, BELL_BLOCK_FRAMES);
+    const int16_t *in = trial_int16s(trial, BELL_BLOCK_FRAMES);
+    const float gain = draw_factor(trial, 1e-4f), slope = draw_factor(trial, 1e-6f);
+    while (trial_repeats(trial))
+        kernels->mix.add_int16(out, in, gain, slope);
+}
+
+static void add_int16_to_pair(kernel_trial *trial, const kernel_table *kernels) {
+    float *out = draw_samples(trial, 2 * BELL_BLOCK_FRAMES);
+    const int16_t *in = trial_int16s(trial, BELL_BLOCK_FRAMES);
+    float gains[2], slopes[2];
+    for (int side = 0; side < 2; side++) {
+        gains[side] = draw_factor(trial, 1e-4f);
+        slopes[side] = draw_factor(trial, 1e-6f);
+    }
+    while (trial_repeats(trial))
+        kernels->mix.add_int16_to_pair(out, in, gains, slopes);
+}
+
+static void scale(kernel_trial *trial, const kernel_table *kernels) {
+    float *in = draw_samples(trial, BELL_BLOCK_FRAMES);
+    float *out = trial_number(trial, 0, 1, 1) ? trial_floats(trial, BELL_BLOCK_FRAMES) : in;
+    const float gain = draw_factor(trial, 2);
+    while (trial_repeats(trial))
+        kernels->mix.scale(out, in, gain);
+}
+
 static void multiply(kernel_trial *trial, const kernel_table *kernels) {
     float *in = draw_samples(trial, BELL_BLOCK_FRAMES);
     float *out = trial_number(trial, 0, 1, 1) ? trial_floats(trial, BELL_BLOCK_FRAMES) : in;
@@ -70,15 +98,18 @@ static void widen(kernel_trial *trial, const kernel_table *kernels) {
     const uint32_t count = (uint32_t)trial_number(trial, 1, 3 * BELL_BLOCK_FRAMES, BELL_BLOCK_FRAMES);
     float *out = trial_floats(trial, count);
     const int16_t *in = trial_int16s(trial, count);
-    const float scale = ldexpf(1, -(int)trial_number(trial, 0, 48, 15));
+    const float factor = ldexpf(1, -(int)trial_number(trial, 0, 48, 15));
     while (trial_repeats(trial))
-        kernels->mix.widen(out, in, count, scale);
+        kernels->mix.widen(out, in, count, factor);
 }
 
 const kernel_case mix_cases[] = {
     {"mix.add", add},
     {"mix.add_to_pair", add_to_pair},
     {"mix.add_to_pair, steady", add_to_pair_steadily},
+    {"mix.add_int16", add_int16},
+    {"mix.add_int16_to_pair", add_int16_to_pair},
+    {"mix.scale", scale},
     {"mix.multiply", multiply},
     {"mix.peak", peak},
     {"mix.widen", widen},

@@ -42,6 +42,15 @@ static void cubic_fast(kernel_trial *trial, const kernel_table *kernels) {
     cubic_at(trial, kernels, 3.675);
 }
 
+static void cubic_int16(kernel_trial *trial, const kernel_table *kernels) {
+    const reading drawn = draw_reading(trial, 0.91875);
+    const size_t span = (drawn.fraction + (BELL_BLOCK_FRAMES - 1) * drawn.step) / BELL_UNIT_STEP;
+    float *out = trial_floats(trial, BELL_BLOCK_FRAMES);
+    const int16_t *source = trial_int16s(trial, span + 2 + BELL_CUBIC_OVERREAD) + 1;
+    while (trial_repeats(trial))
+        kernels->resample.cubic_int16(out, source, drawn.fraction, drawn.step);
+}
+
 static void sinc_with(kernel_trial *trial, const kernel_table *kernels, uint32_t group_count) {
     const reading drawn = draw_reading(trial, 0.91875 * group_count);
     polyphase_filter filter = {.tap_count = group_count * BELL_TAP_GROUP};
@@ -76,6 +85,7 @@ static void add_phase(kernel_trial *trial, const kernel_table *kernels) {
 const kernel_case resample_cases[] = {
     {"resample.cubic", cubic},
     {"resample.cubic, high step", cubic_fast},
+    {"resample.cubic_int16", cubic_int16},
     {"resample.sinc, 16 taps", sinc},
     {"resample.sinc, 32 taps", sinc_doubled},
     {"resample.sinc, long", sinc_long},
