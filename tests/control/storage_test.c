@@ -46,7 +46,10 @@ static double worst_error(stage *scene, bell_clip narrow, bell_clip wide) {
 static void assert_halved(stage *scene, bell_clip narrow, bell_clip wide) {
     assert_int_equal(stage_clip(scene, narrow).storage, BELL_STORAGE_INT16);
     assert_int_equal(stage_clip(scene, wide).storage, BELL_STORAGE_FLOAT);
-    assert_between(stage_clip(scene, narrow).byte_count - stage_clip(scene, wide).byte_count / 2, 64, 128);
+    // There is a byte for each window, and up to 63 of padding.
+    const bell_clip_info info = stage_clip(scene, narrow);
+    const uint64_t half = stage_clip(scene, wide).byte_count / 2, window_count = info.frame_count / WINDOW;
+    assert_between(info.byte_count, half + window_count, half + window_count + 64);
 }
 
 static void a_source_of_16_bits_or_fewer_is_kept_exactly_in_half_the_room(void **state) {
@@ -203,7 +206,7 @@ static void an_editor_loses_nothing_of_a_16_bit_source(void **state) {
     static const struct {
         float factor;
         bell_storage asked, held;
-    } cases[] = {{0.5f, BELL_STORAGE_AUTO, BELL_STORAGE_INT16},
+    } cases[] = {{-1, BELL_STORAGE_AUTO, BELL_STORAGE_INT16},
                  {0.7f, BELL_STORAGE_AUTO, BELL_STORAGE_FLOAT},
                  {0.7f, BELL_STORAGE_INT16, BELL_STORAGE_INT16}};
     for (size_t i = 0; i < BELL_COUNT_OF(cases); i++) {
