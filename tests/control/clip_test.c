@@ -17,7 +17,8 @@ static void info_and_samples_are_those_of_the_decoder(void **state) {
         assert_ok(bell_decoder_open(path, NULL, &decoder, NULL));
         assert_ok(bell_decoder_get_info(decoder, &facts, NULL));
         bell_clip clip;
-        assert_ok(bell_clip_load(scene->engine, path, &CLIP_OPTIONS(.stream = i % 2), &clip));
+        assert_ok(bell_clip_load(scene->engine, path,
+                                 &CLIP_OPTIONS(.stream = i % 2, .storage = BELL_STORAGE_FLOAT), &clip));
         const bell_clip_info info = stage_clip(scene, clip);
         assert_int_equal(info.state, BELL_CLIP_READY);
         assert_int_equal(info.kind, i % 2 ? BELL_CLIP_STREAMED : BELL_CLIP_IN_MEMORY);
@@ -238,7 +239,7 @@ static void an_editor_trims_a_clip_and_its_loop_moves_to_match(void **state) {
     assert_ok(bell_clip_read(scene->engine, whole, 11, 1, original));
     assert_near(samples[0], 0.75, 0);
     assert_near(samples[1], original[0], 0);
-    assert_int_equal(stage_status(scene).clip_bytes, before.byte_count + sizeof(float) * span[1]);
+    assert_int_equal(stage_status(scene).clip_bytes, before.byte_count + 64 + sizeof(int16_t) * span[1]);
 
     assert_ok(bell_clip_release(scene->engine, part));
     const uint32_t bad_counts[] = {1, before.frame_count};
