@@ -10,7 +10,7 @@
 #define FLATTENED __attribute__((flatten))
 #endif
 
-/// Comes before a function that few voices need, to keep it out of one that is FLATTENED.
+/// Comes before a function that few voices need, to keep it out of one that is FLATTENED or that all need.
 #define RARE __attribute__((noinline))
 
 #endif

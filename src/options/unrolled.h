@@ -35,15 +35,25 @@ UNROLLED void store_default(const option *row, char *member) {
 }
 
 /// The same as bell_options_fill.
+///
+/// The game copies the result at once, 16 bytes at a time, and the processor stalls on a load that spans
+/// several recent stores. So the compiler is made to put the members together first, and store them in the
+/// same pieces.
 UNROLLED void bell_options_fill_unrolled(const option_table *table, void *options, size_t size) {
-    if (!UNROLLS || size != table->byte_count) {
+    typedef uint32_t piece __attribute__((vector_size(16), aligned(4), may_alias));
+    piece pieces[16] = {{table->byte_count}};
+    if (!UNROLLS || size != table->byte_count || size > sizeof pieces) {
         bell_options_fill(table, options, size);
         return;
     }
-    memcpy(options, &(uint32_t){table->byte_count}, sizeof(uint32_t));
     UNROLL_ROWS
     for (uint32_t i = 0; i < table->row_count; i++)
-        store_default(&table->rows[i], (char *)options + table->rows[i].offset);
+        store_default(&table->rows[i], (char *)pieces + table->rows[i].offset);
+    UNROLL_ROWS
+    for (uint32_t i = 0; i < table->byte_count / sizeof(piece); i++)
+        ((piece *)options)[i] = pieces[i];
+    const size_t done = table->byte_count / sizeof(piece) * sizeof(piece);
+    memcpy((char *)options + done, (char *)pieces + done, table->byte_count - done);
 }
 
 UNROLLED uint32_t bits_at(const void *member) {

@@ -179,7 +179,7 @@ static bool has_sound(const mix_bus *bus) {
     return bus->is_fed || bus->is_bypassed || bus->was_sounding;
 }
 
-RARE static void run_bus(mixer *mix, mix_bus *bus, float *output) {
+static void run_bus(mixer *mix, mix_bus *bus, float *output) {
     if (bus->clock.is_stopped)
         return;
     if (mix->buses.has_had_ducks && bus->chain)

@@ -35,6 +35,8 @@ static void start_late(voice_motion *motion, uint64_t due_frame, uint64_t frame)
         motion->stop_frame += frame - due_frame;
         return;
     }
+    if (motion->stop_frame == BELL_NEVER)
+        return;
     bell_motion_wait(motion, due_frame, frame);
     motion->stop_frame = bell_max64(motion->stop_frame, frame);
 }

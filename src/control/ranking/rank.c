@@ -100,6 +100,10 @@ static void offer_slotted(ranking *rank) {
     }
 }
 
+static uint32_t lowest_bit(uint64_t bits) {
+    return (uint32_t)__builtin_ctzll(bits);
+}
+
 static bool has_touched(const voice_page *page) {
     uint64_t bits = 0;
     for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++)
@@ -107,23 +111,9 @@ static bool has_touched(const voice_page *page) {
     return bits;
 }
 
-typedef bell_result touched_visitor(ranking *rank, voice_record *voice);
-
-static inline bell_result visit_touched(ranking *rank, touched_visitor *visit) {
-    for (uint32_t number = 0; number < rank->engine->voices.pages.count; number++) {
-        voice_page *page = rank->engine->voices.pages.items[number];
-        if (!has_touched(page))
-            continue;
-        for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++)
-            for (uint64_t bits = page->touched_bits[word]; bits; bits &= bits - 1)
-                BELL_TRY(visit(rank, &page->records[word * 64 + (uint32_t)__builtin_ctzll(bits)]));
-    }
-    return BELL_OK;
-}
-
 // Starts a changed voice's changes at the present frame, not at the time of the call. Its upper bounds in the
 // page are out of date, so it is offered to the shortlist here and not by the scan.
-static bell_result begin_changes(ranking *rank, voice_record *voice) {
+static bell_result begin_changes(ranking *rank, voice_page *page, voice_record *voice) {
     bell_engine *engine = rank->engine;
     if (voice->life < VOICE_FRESH || voice->is_part)
         return BELL_OK;
@@ -147,7 +137,7 @@ static bell_result begin_changes(ranking *rank, voice_record *voice) {
     }
     if (voice->slot != VOICE_NO_SLOT || is_held_back(engine, voice))
         return BELL_OK;
-    bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
+    page->gain[voice->index % VOICE_PAGE_SIZE] = 0;
     if (bell_voice_has_run_out(voice) || is_on_paused_bus(engine, voice) ||
         (voice->motion.paused && voice->clip->source_kind != WIRE_SOURCE_PUSHED))
         return BELL_OK;
@@ -177,22 +167,47 @@ static void set_bounds(bell_engine *engine, const voice_record *voice) {
     bell_page_leave_out(&page->summary, i);
 }
 
-static bell_result finish_changes(ranking *rank, voice_record *voice) {
-    bell_engine *engine = rank->engine;
-    if (is_held_back(engine, voice))
-        return BELL_OK;
-    bell_voice_page(&engine->voices, voice->index)->touched_bits[voice->index % VOICE_PAGE_SIZE / 64] &=
-        ~((uint64_t)1 << voice->index % 64);
+static void finish_changes(bell_engine *engine, voice_record *voice) {
     if (voice->life < VOICE_FRESH || voice->slot != VOICE_NO_SLOT)
-        return BELL_OK;
+        return;
+    if (is_held_back(engine, voice)) {
+        bell_voice_touch(engine, voice, 0);
+        return;
+    }
     voice->life = VOICE_RUNNING;
     voice->changes = 0;
     if (voice->is_part)
-        return BELL_OK;
+        return;
     bell_voice_recount(engine, voice);
     bell_voice_schedule_end(engine, voice);
     set_bounds(engine, voice);
+}
+
+static bell_result begin_touched(ranking *rank) {
+    const voice_store *store = &rank->engine->voices;
+    for (uint32_t number = 0; number < store->pages.count; number++) {
+        voice_page *page = store->pages.items[number];
+        if (!has_touched(page))
+            continue;
+        for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++)
+            for (uint64_t bits = page->touched_bits[word]; bits; bits &= bits - 1)
+                BELL_TRY(begin_changes(rank, page, &page->records[word * 64 + lowest_bit(bits)]));
+    }
     return BELL_OK;
+}
+
+// Only the voices that are held back stay touched.
+static void finish_touched(bell_engine *engine) {
+    for (uint32_t number = 0; number < engine->voices.pages.count; number++) {
+        voice_page *page = engine->voices.pages.items[number];
+        if (!has_touched(page))
+            continue;
+        for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++) {
+            uint64_t bits = page->touched_bits[word];
+            for (page->touched_bits[word] = 0; bits; bits &= bits - 1)
+                finish_changes(engine, &page->records[word * 64 + lowest_bit(bits)]);
+        }
+    }
 }
 
 // What a voice's upper bounds must reach, before bus gains, for it to have a chance of the shortlist.
@@ -238,7 +253,7 @@ static void offer_candidate(ranking *rank, const voice_record *voice) {
 static void offer_left_out(ranking *rank, const voice_page *page, threshold least) {
     for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++) {
         for (uint64_t bits = page->summary.left_out_bits[word]; bits; bits &= bits - 1) {
-            const uint32_t i = word * 64 + (uint32_t)__builtin_ctzll(bits);
+            const uint32_t i = word * 64 + lowest_bit(bits);
             if (is_candidate(&rank->engine->world, page, i, least))
                 offer_candidate(rank, &page->records[i]);
         }
@@ -313,12 +328,13 @@ bell_result bell_rank_voices(bell_engine *engine) {
     ranking rank = {engine,
                     {.entries = store->entries.items, .capacity = capacity, .wanted = store->budget},
                     bell_frames_of(engine, HORIZON_SECONDS)};
-    BELL_TRY(visit_touched(&rank, begin_changes));
+    BELL_TRY(begin_touched(&rank));
     offer_slotted(&rank);
     if (store->tallies[TALLY_VIRTUAL])
         offer_virtual(&rank);
     BELL_TRY(assign_slots(&rank));
-    return visit_touched(&rank, finish_changes);
+    finish_touched(engine);
+    return BELL_OK;
 }
 
 bell_result bell_set_voice_budget(bell_engine *engine, uint32_t real_count) {

@@ -68,7 +68,7 @@ bell_result bell_part_add(bell_engine *engine, const part_request *request, voic
     if (!room)
         return BELL_FAIL_MEMORY(&engine->error, "a voice");
     voice_record *group = request->group, *root = group->is_part ? group->extras->part->root : group;
-    voice_record *part = *holder = bell_voice_add(engine);
+    voice_record *part = *holder = bell_voice_add(&engine->voices);
     group_root *whole = bell_voice_as_root(root);
     room->part = (voice_part){.root = root,
                               .group = group,

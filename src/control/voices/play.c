@@ -48,9 +48,14 @@ static bell_result resolve(bell_engine *engine, play_request *play) {
         engine->error = *play->clip->error;
         return engine->error.code;
     }
-    const loop_request loop = loop_of(play->options);
-    BELL_TRY(bell_loop_resolve(engine, play->clip, &loop, &play->loop));
-    return bell_profile_acquire(engine, play->options->profile, &play->profile);
+    play->loop = (loop_span){0};
+    play->profile = &engine->world.default_profile;
+    if (play->options->loop) {
+        const loop_request loop = loop_of(play->options);
+        BELL_TRY(bell_loop_resolve(engine, play->clip, &loop, &play->loop));
+    }
+    return play->options->profile ? bell_profile_acquire(engine, play->options->profile, &play->profile)
+                                  : BELL_OK;
 }
 
 voice_record *bell_key_holder(const bell_engine *engine, const char *key) {
@@ -144,7 +149,8 @@ static bell_result reserve(bell_engine *engine, const play_request *play, voice_
     const bool waits = !can_start(engine, play);
     if (waits)
         BELL_TRY(bell_waiting_reserve(engine));
-    BELL_TRY(bell_voices_reserve(engine));
+    if (!bell_voices_have_room(&engine->voices))
+        BELL_TRY(bell_voices_reserve(engine));
     bell_result result = make_extras(engine, play, extras);
     // A stream that must wait needs no buffer yet. A pushed clip allows only one voice, so it is checked
     // either way. This comes last, because it sets a part of the budget aside.
@@ -169,7 +175,7 @@ static void fade_in(const bell_engine *engine, voice_record *voice, float second
 static voice_record *add_voice(bell_engine *engine, const play_request *play, voice_extras *extras) {
     const bell_play_options *options = play->options;
     const bool is_ready = can_start(engine, play);
-    voice_record *voice = bell_voice_add(engine);
+    voice_record *voice = bell_voice_add(&engine->voices);
     voice->bus_index = (uint16_t)bell_handle_index(play->bus->handle.id);
     voice_motion *motion = &voice->motion;
     motion->position = is_ready && options->offset_seconds > 0
@@ -219,7 +225,7 @@ static voice_record *add_voice(bell_engine *engine, const play_request *play, vo
     play->bus->user_count++;
     if (!is_ready)
         bell_waiting_add(engine, voice, options);
-    bell_voice_touch(engine, voice, 0);
+    bell_page_touch(page, i);
     bell_voice_recount(engine, voice);
     return voice;
 }
@@ -309,9 +315,12 @@ FLATTENED bell_result bell_play(bell_engine *engine, bell_clip clip, const bell_
     bell_play_options completed;
     BELL_TRY(bell_play_options_read(engine, &options, &completed));
     BELL_TRY(refuse_cue_options(engine, options));
-    play_request play = {.options = options};
-    BELL_TRY(bell_clip_resolve(engine, clip, &play.clip));
-    BELL_TRY(bell_bus_resolve(engine, bus_of(options), &play.bus));
+    const clip_entry *entry = bell_pool_get(&engine->clips.pool, clip.id);
+    bus_record *bus = bell_pool_get(&engine->buses.pool, bus_of(options).id);
+    if (!entry || !bus)
+        return entry ? bell_fail_stale(engine, "bus", bus_of(options).id)
+                     : bell_fail_stale(engine, "clip", clip.id);
+    play_request play = {.options = options, .clip = entry->record, .bus = bus};
     voice_record *voice = NULL;
     BELL_TRY(bell_play_submit(engine, &play, &voice));
     if (voice && handle)

@@ -65,9 +65,14 @@ static uint32_t write_start(bell_engine *engine, wire_packet *packet, slot_recor
     start->resampler = voice->resampler;
     start->speaker_mask = clip->speaker_mask;
     start->is_seamless = voice->is_seamless;
-    start->group_slot = voice->is_part ? voice->extras->part->group->slot + 1 : 0;
-    start->starts_cold = voice->is_part && voice->extras->part->starts_cold;
-    start->ends_cold = voice->is_part && voice->extras->part->ends_cold;
+    start->group_slot = 0;
+    start->starts_cold = start->ends_cold = false;
+    if (slot->is_part) {
+        const voice_part *part = voice->extras->part;
+        start->group_slot = part->group->slot + 1;
+        start->starts_cold = part->starts_cold;
+        start->ends_cold = part->ends_cold;
+    }
     start->group_tick = slot->is_group ? bell_group_now(voice) : 0;
     slot->is_starting = false;
     slot->start_sequence = slot->move_sequence = slot->stop_sequence = packet->sequence;
@@ -117,8 +122,8 @@ static void write_routes(const bell_engine *engine, wire_packet *packet, const s
 }
 
 // All but the placement.
-static void write_changes(const bell_engine *engine, wire_packet *packet, slot_record *slot,
-                          uint32_t changes) {
+RARE static void write_changes(const bell_engine *engine, wire_packet *packet, slot_record *slot,
+                               uint32_t changes) {
     const voice_record *voice = slot->voice;
     const voice_motion *motion = &voice->motion;
     for (int i = 0; i < MOTION_VALUE_COUNT; i++)

@@ -54,7 +54,7 @@ bell_result bell_slot_assign(bell_engine *engine, voice_record *voice) {
     store->used_count++;
     store->part_count += slot->is_part;
     store->group_count += slot->is_group;
-    voice->slot = (uint16_t)store->first_free;
+    voice->slot = (uint16_t)store->first_free++;
     voice->life = VOICE_RUNNING;
     bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
     bell_voice_recount(engine, voice);

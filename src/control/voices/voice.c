@@ -2,6 +2,7 @@
 #include "control/engine.h"
 
 #include "base/assert.h"
+#include "base/inline.h"
 #include "base/maths.h"
 #include "control/voices/dials.h"
 #include "control/voices/group.h"
@@ -15,7 +16,7 @@ bell_result bell_voice_resolve(bell_engine *engine, bell_voice handle, voice_rec
 
 bell_result bell_voices_reserve(bell_engine *engine) {
     voice_store *store = &engine->voices;
-    if (store->free_count || store->used_count < store->pages.count * VOICE_PAGE_SIZE)
+    if (bell_voices_have_room(store))
         return BELL_OK;
     if (store->used_count == BELL_MAX_VOICES)
         return BELL_FAIL(&engine->error, BELL_ERROR_LIMIT, "Stop some.", "the limit is %u voices",
@@ -30,22 +31,6 @@ bell_result bell_voices_reserve(bell_engine *engine) {
         page->due_frame[i] = BELL_NEVER;
     store->pages.items[store->pages.count++] = page;
     return BELL_OK;
-}
-
-voice_record *bell_voice_add(bell_engine *engine) {
-    voice_store *store = &engine->voices;
-    BELL_ASSERT(store->free_count || store->used_count < store->pages.count * VOICE_PAGE_SIZE);
-    const uint32_t index = store->free_count ? store->first_free : store->used_count++;
-    voice_record *voice = bell_voice_at(store, index);
-    BELL_ASSERT(voice->life == VOICE_FREE);
-    if (store->free_count) {
-        store->free_count--;
-        store->first_free = voice->next_free;
-    }
-    voice->index = index;
-    voice->generation = bell_next_generation(voice->generation);
-    voice->serial = store->next_serial++;
-    return voice;
 }
 
 bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice) {
@@ -68,9 +53,7 @@ double bell_voice_base_speed(const bell_engine *engine, const voice_record *voic
 }
 
 // Only a voice that keeps time from a start frame loses anything by being late.
-static void wait_to_begin(voice_motion *motion, uint64_t from, uint64_t to) {
-    if (motion->clock_frames == CLOCK_RUNS && motion->stop_frame == BELL_NEVER)
-        return;
+RARE static void wait_to_begin(voice_motion *motion, uint64_t from, uint64_t to) {
     const bool is_scheduled = motion->start_frame != 0;
     const uint64_t frame_count = bell_motion_run_clock(motion, from, to);
     if (!is_scheduled)
@@ -107,23 +90,29 @@ static void advance_to(const bell_engine *engine, voice_record *voice, const slo
     }
 }
 
-void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
-    const uint64_t now = bell_voice_now(engine, voice);
-    const slot_record *slot = bell_voice_slot(engine, voice);
-    if (voice->motion_frame >= now || (slot && slot->is_starting))
-        return;
-    voice_motion *motion = &voice->motion;
-    if (voice->life != VOICE_RUNNING) {
-        wait_to_begin(motion, voice->motion_frame, now);
-        voice->motion_frame = now;
-        return;
-    }
+RARE static void run_to(const bell_engine *engine, voice_record *voice, const slot_record *slot,
+                        uint64_t now) {
     if (loop_end_tick(voice) <= now) {
+        voice_motion *motion = &voice->motion;
         advance_to(engine, voice, slot, bell_max64(loop_end_tick(voice), voice->motion_frame));
         motion->position = bell_loop_enter(motion->loop, (loop_span){0}, motion->position);
         motion->loop = (loop_span){0};
     }
     advance_to(engine, voice, slot, now);
+}
+
+void bell_voice_catch_up(const bell_engine *engine, voice_record *voice) {
+    const uint64_t from = voice->motion_frame, now = bell_voice_now(engine, voice);
+    const slot_record *slot = bell_voice_slot(engine, voice);
+    if (from >= now || (slot && slot->is_starting))
+        return;
+    if (voice->life == VOICE_RUNNING) {
+        run_to(engine, voice, slot, now);
+        return;
+    }
+    voice->motion_frame = now;
+    if (voice->motion.clock_frames != CLOCK_RUNS || voice->motion.stop_frame != BELL_NEVER)
+        wait_to_begin(&voice->motion, from, now);
 }
 
 // How long a voice that has just been paused sounds on.
@@ -166,8 +155,7 @@ void bell_voice_skip(const bell_engine *engine, voice_record *voice, uint64_t fr
 
 void bell_voice_touch(bell_engine *engine, voice_record *voice, uint32_t changes) {
     voice->changes |= changes;
-    bell_voice_page(&engine->voices, voice->index)->touched_bits[voice->index % VOICE_PAGE_SIZE / 64] |=
-        (uint64_t)1 << voice->index % 64;
+    bell_page_touch(bell_voice_page(&engine->voices, voice->index), voice->index % VOICE_PAGE_SIZE);
 }
 
 // Between updates, control's clock is one game frame behind render's. The interrupted ramp is saved so that
@@ -225,12 +213,6 @@ static void set_due(bell_engine *engine, const voice_record *voice, uint64_t fra
     voice_page *page = bell_voice_page(&engine->voices, voice->index);
     page->due_frame[voice->index % VOICE_PAGE_SIZE] = frame;
     page->first_due_frame = bell_min64(page->first_due_frame, frame);
-}
-
-bool bell_voice_has_run_out(const voice_record *voice) {
-    return bell_motion_stop_end(&voice->motion) <= voice->motion_frame ||
-           (!voice->motion.loop.end && voice->motion.position >> 32 >= voice->clip->frame_count &&
-            voice->clip->source_kind != WIRE_SOURCE_PUSHED && voice->clip->source_kind != WIRE_SOURCE_GROUP);
 }
 
 // `slack` is a share of a frame, in 32 bits.

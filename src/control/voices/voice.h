@@ -7,6 +7,7 @@
 #ifndef BELL_CONTROL_VOICES_VOICE_H
 #define BELL_CONTROL_VOICES_VOICE_H
 
+#include "base/assert.h"
 #include "control/buses/bus.h"
 #include "control/clips/clip.h"
 #include "control/dials/dial.h"
@@ -210,6 +211,11 @@ typedef struct voice_page {
     voice_record records[VOICE_PAGE_SIZE];
 } voice_page;
 
+/// Marks the voice at a place in the page for the next ranking.
+static inline void bell_page_touch(voice_page *page, uint32_t i) {
+    page->touched_bits[i / 64] |= (uint64_t)1 << i % 64;
+}
+
 /// The times that a waiting voice asked for. They stay in seconds until its clip has loaded and its rate is
 /// known.
 typedef struct waiting_voice {
@@ -339,11 +345,28 @@ static inline voice_record *bell_voice_get(const voice_store *store, bell_voice 
 /// Like bell_voice_get, with an error. A NULL engine is refused.
 bell_result bell_voice_resolve(bell_engine *engine, bell_voice handle, voice_record **voice);
 
+static inline bool bell_voices_have_room(const voice_store *store) {
+    return store->free_count || store->used_count < store->pages.count * VOICE_PAGE_SIZE;
+}
+
 /// Makes sure that the next bell_voice_add cannot fail.
 bell_result bell_voices_reserve(bell_engine *engine);
 
 /// A free record, with only its index, generation and serial set.
-voice_record *bell_voice_add(bell_engine *engine);
+static inline voice_record *bell_voice_add(voice_store *store) {
+    BELL_ASSERT(bell_voices_have_room(store));
+    const uint32_t index = store->free_count ? store->first_free : store->used_count++;
+    voice_record *voice = bell_voice_at(store, index);
+    BELL_ASSERT(voice->life == VOICE_FREE);
+    if (store->free_count) {
+        store->free_count--;
+        store->first_free = voice->next_free;
+    }
+    voice->index = index;
+    voice->generation = bell_next_generation(voice->generation);
+    voice->serial = store->next_serial++;
+    return voice;
+}
 
 /// Gives a voice extras if it has none.
 bell_result bell_voice_need_extras(bell_engine *engine, voice_record *voice);
@@ -385,7 +408,11 @@ void bell_voices_touch_all(bell_engine *engine);
 void bell_voice_recount(bell_engine *engine, voice_record *voice);
 
 /// Whether a voice with no slot has nothing more to play, as of its motion's frame.
-bool bell_voice_has_run_out(const voice_record *voice);
+static inline bool bell_voice_has_run_out(const voice_record *voice) {
+    return bell_motion_stop_end(&voice->motion) <= voice->motion_frame ||
+           (!voice->motion.loop.end && voice->motion.position >> 32 >= voice->clip->frame_count &&
+            voice->clip->source_kind != WIRE_SOURCE_PUSHED && voice->clip->source_kind != WIRE_SOURCE_GROUP);
+}
 
 /// Whether a voice will have played to its clip's end by `tick`, if nothing changes.
 bool bell_voice_ends_by(const bell_engine *engine, voice_record *voice, uint64_t tick);
