@@ -1,5 +1,6 @@
 // Tracker modules: their length, pitch and loops against the trackers' arithmetic, and hostile files.
 // Needs: OPENMPT
+#include "asset/codecs/module_player.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "support/made_module.h"
@@ -242,6 +243,47 @@ static void headers_that_claim_gigabytes_are_refused(void **state) {
     check_refused(fewer, BELL_ERROR_FORMAT, "the same bytes again and again");
 }
 
+// DigiBooster's format, with 127 channels and empty patterns of 1024 rows.
+static file_content made_dbm(uint32_t pattern_count) {
+    file_content patterns = TEXT("");
+    for (uint32_t i = 0; i < pattern_count; i++)
+        patterns = JOIN(patterns, BIG(1024, 2), BIG(0, 4));
+    return JOIN(TEXT("DBM0\2\0\0\0"),
+                made_aiff_chunk("INFO", JOIN(BIG(1, 6), BIG(pattern_count, 2), BIG(127, 2))),
+                made_aiff_chunk("SONG", JOIN(made_zeros(44), BIG(1, 2), BIG(0, 2))),
+                made_aiff_chunk("PATT", patterns));
+}
+
+static void a_rarer_format_plays_and_is_held_to_the_same_size(void **state) {
+    (void)state;
+    check_length(made_dbm(1), 1024 * ROW_FRAMES, 0);
+    check_refused(made_dbm(700), BELL_ERROR_LIMIT, "claim over 512 MiB");
+}
+
+// The time is put on the player's account by hand.
+static void a_module_that_takes_too_long_is_given_up(void **state) {
+    (void)state;
+    const file_content content = short_module(TRACKER_XM, 0);
+    source_watch watch = {0};
+    file_decoder decoder = {.watch = &watch};
+    const module_file file = {&decoder, content.bytes, content.byte_count};
+    module_player player = {0};
+    module_block block;
+    assert_ok(bell_player_start(&player, &file));
+    player.spent_seconds = 30;
+    assert_result(bell_player_render(&player, &block), BELL_ERROR_LIMIT);
+    assert_contains(decoder.error.message, "too complex");
+    // Ten minutes of sound may take two to stream, but not to load.
+    player.frame = 600 * RATE;
+    assert_ok(bell_player_render(&player, &block));
+    player.spent_seconds = 120;
+    assert_result(bell_player_render(&player, &block), BELL_ERROR_LIMIT);
+    watch.is_for_voice = true;
+    assert_ok(bell_player_render(&player, &block));
+    bell_player_stop(&player);
+    free(content.bytes);
+}
+
 static void a_module_with_nothing_to_play_is_refused(void **state) {
     (void)state;
     const file_content it = short_module(TRACKER_IT, 0);
@@ -353,6 +395,8 @@ int main(void) {
         cmocka_unit_test(a_module_that_is_cut_short_is_refused),
         cmocka_unit_test(a_module_that_all_but_never_ends_is_refused),
         cmocka_unit_test(headers_that_claim_gigabytes_are_refused),
+        cmocka_unit_test(a_rarer_format_plays_and_is_held_to_the_same_size),
+        cmocka_unit_test(a_module_that_takes_too_long_is_given_up),
         cmocka_unit_test(a_module_with_nothing_to_play_is_refused),
         cmocka_unit_test(a_seek_that_reads_nothing_can_still_be_cancelled),
         cmocka_unit_test(closing_an_engine_stops_a_long_module_that_is_loading),

@@ -39,6 +39,24 @@ test("a marker's length is that of its region", async () => {
     assert.deepEqual(lengths, [0, 50]);
 });
 
+test("a FLAC file of 16 bits or fewer has the command's very samples", async () => {
+    for (const name of ["flac/s16_44100.flac", "flac/s8_22050.flac", "flac/in_ogg.oga"]) {
+        const samples = await run(async (path) => {
+            const { clips } = await bellcote.open({ offline: true });
+            return Array.from((await clips.decode(path)).samples);
+        }, `/tests/data/audio-files/${name}`);
+        assert.deepEqual(samples, Array.from(nativeSamples(stored(name))), name);
+    }
+});
+
+test("a tracker module is refused by name", async () => {
+    const failure = await run(async () => {
+        const audio = await bellcote.open({ offline: true });
+        return audio.load("/tests/fuzz/seeds/module/song.xm").catch((error) => error.message);
+    });
+    assert.match(failure, /unsupported format: a tracker module/);
+});
+
 test("iTunes' gapless tag and joined files give the command's samples", async () => {
     const flac = stored("flac/s16_44100.flac");
     const files = {

@@ -128,9 +128,7 @@ static bell_result read_file(module_file *file) {
                          "the module is truncated or damaged: %s runs past the end of the file",
                          survey.missing);
     if (survey.unpacked_bytes > BELL_MAX_UNPACKED_MODULE_BYTES)
-        return BELL_FAIL(&decoder->error, BELL_ERROR_LIMIT, NULL,
-                         "the module's samples and patterns claim over %u MiB, which is the limit",
-                         BELL_MAX_UNPACKED_MODULE_BYTES >> 20);
+        return BELL_FAIL_MODULE_SIZE(&decoder->error);
     if (survey.lacks_tail)
         bell_facts_warn(decoder, FLAW_TRUNCATED);
     return BELL_OK;

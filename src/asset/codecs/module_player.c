@@ -3,6 +3,8 @@
 
 #if BELL_WITH_OPENMPT
 
+#include "asset/codecs/module_survey.h"
+
 #include <libopenmpt/libopenmpt.h>
 #include <string.h>
 #include <time.h>
@@ -193,8 +195,19 @@ static bell_result find_row(module_player *player, song_position goal, uint32_t 
     }
 }
 
+// For the kinds of module that the survey does not know, this is found out only once they are parsed.
+static bool has_too_many_cells(openmpt_module *library) {
+    uint64_t row_count = 0;
+    for (int32_t i = 0; i < openmpt_module_get_num_patterns(library); i++)
+        row_count += (uint64_t)openmpt_module_get_pattern_num_rows(library, i);
+    return row_count * (uint64_t)openmpt_module_get_num_channels(library) * BELL_MODULE_CELL_BYTES >
+           BELL_MAX_UNPACKED_MODULE_BYTES;
+}
+
 static bell_result measure(module_player *player, module_block *scratch, module_length *length) {
     file_decoder *decoder = player->file->decoder;
+    if (has_too_many_cells(player->library))
+        return BELL_FAIL_MODULE_SIZE(&decoder->error);
     do {
         BELL_TRY(bell_player_render(player, scratch));
         if (player->frame > MAX_MINUTES * 60 * MODULE_RATE)

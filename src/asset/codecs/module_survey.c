@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    CELL_BYTES = 6, // What the library keeps for one channel of one row.
     MAX_ROWS = 1024,
     USUAL_ROWS = 64,
     MOD_TAG_OFFSET = 1080,
@@ -164,7 +163,7 @@ static void survey_xm(surveyor *self) {
     const uint8_t *header = require(self, 0, 80, "its header");
     if (!header)
         return;
-    const uint64_t row_bytes = CELL_BYTES * bell_little(header + 68, 2);
+    const uint64_t row_bytes = BELL_MODULE_CELL_BYTES * bell_little(header + 68, 2);
     const uint32_t pattern_count = bell_little(header + 70, 2),
                    instrument_count = bell_little(header + 72, 2);
     // Versions before FastTracker's release have their parts in another order.
@@ -245,11 +244,11 @@ static void survey_it_patterns(surveyor *self, const uint8_t *pointers, uint32_t
         row_count += header ? bell_min32(bell_little(header + 2, 2), MAX_ROWS) : USUAL_ROWS;
         const uint32_t byte_count = header ? bell_little(header, 2) : 0;
         // Many patterns can point at the same bytes, so reading those counts too.
-        self->found.unpacked_bytes += CELL_BYTES * byte_count;
+        self->found.unpacked_bytes += BELL_MODULE_CELL_BYTES * byte_count;
         if (header && require(self, offset + 8, byte_count, "a pattern"))
             channel_count = bell_max64(channel_count, steady_it_pattern(header + 8, header + 8 + byte_count));
     }
-    self->found.unpacked_bytes += CELL_BYTES * row_count * channel_count;
+    self->found.unpacked_bytes += BELL_MODULE_CELL_BYTES * row_count * channel_count;
 }
 
 static void survey_it(surveyor *self) {

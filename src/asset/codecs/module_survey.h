@@ -11,6 +11,14 @@
 /// The most that a module's samples and patterns may take once they are unpacked.
 #define BELL_MAX_UNPACKED_MODULE_BYTES (512U << 20)
 
+/// What the library keeps for one channel of one row.
+#define BELL_MODULE_CELL_BYTES 6
+
+#define BELL_FAIL_MODULE_SIZE(error)                                                                         \
+    BELL_FAIL(error, BELL_ERROR_LIMIT, "If it is not really that large, save it again from a tracker.",      \
+              "the module's samples and patterns claim over %u MiB, which is the limit",                     \
+              BELL_MAX_UNPACKED_MODULE_BYTES >> 20)
+
 typedef enum module_kind {
     MODULE_OTHER, ///< Or no module at all.
     MODULE_MOD,
