@@ -60,7 +60,7 @@ const reached = new Set();
 /** @param {string} spelled */
 function reach(spelled) {
     for (const [name] of spelled.matchAll(/bell_\w+/g)) {
-        if (reached.has(name)) continue;
+        if (reached.has(name) || name === "bell_custom_decoder") continue;
         reached.add(name);
         for (const member of api.structs.find((struct) => struct.name === name)?.members ?? [])
             reach(member.type);

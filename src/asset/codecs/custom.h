@@ -6,6 +6,13 @@
 
 #include <bellcote/custom_decoder.h>
 
+/// A page cannot add any, and its download has no code for them.
+#ifdef __wasm__
+#define BELL_HAS_CUSTOM_FORMATS false
+#else
+#define BELL_HAS_CUSTOM_FORMATS true
+#endif
+
 /// One of a list. It never changes once it is made, so any thread may read it.
 struct custom_format {
     custom_format *next;
@@ -20,7 +27,7 @@ bell_result bell_custom_formats_add(custom_format **first, const bell_custom_dec
                                     const bell_allocator *allocator, bell_error *error);
 
 static inline void bell_custom_formats_free(custom_format *first, const bell_allocator *allocator) {
-    for (custom_format *next; first; first = next) {
+    for (custom_format *next; BELL_HAS_CUSTOM_FORMATS && first; first = next) {
         next = first->next;
         bell_free(allocator, first);
     }

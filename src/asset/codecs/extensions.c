@@ -37,7 +37,8 @@ static bool is_listed(const char *extension, const char *list) {
 }
 
 bool bell_is_audio_extension(const char *extension, const custom_format *custom_formats) {
-    for (const custom_format *format = custom_formats; format; format = format->next)
+    for (const custom_format *format = custom_formats; BELL_HAS_CUSTOM_FORMATS && format;
+         format = format->next)
         if (is_listed(extension, format->decoder.extensions))
             return true;
     return is_listed(extension, built_in);

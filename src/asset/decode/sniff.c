@@ -130,7 +130,7 @@ bell_result bell_open_by_content(file_decoder *decoder) {
     if (start == reader->end)
         return BELL_FAIL_NO_AUDIO(decoder, "the file holds an ID3 tag and nothing else");
 
-    const custom_format *custom = find_custom_format(decoder, start);
+    const custom_format *custom = BELL_HAS_CUSTOM_FORMATS ? find_custom_format(decoder, start) : NULL;
     if (custom)
         return custom->open(decoder, custom, start);
     for (size_t i = 0; i < BELL_COUNT_OF(formats); i++) {

@@ -47,10 +47,9 @@ static bell_result read_options(const bell_decoder_options *given, bell_decoder_
 
 static bell_result open_source(bell_decoder *self, const bell_decoder_options *options,
                                const memory_source *memory, bell_error *error) {
-#ifndef __wasm__
-    for (const bell_custom_decoder *const *given = options->decoders; given && *given; given++)
+    for (const bell_custom_decoder *const *given = options->decoders;
+         BELL_HAS_CUSTOM_FORMATS && given && *given; given++)
         BELL_TRY(bell_custom_formats_add(&self->custom_formats, *given, &self->allocator, error));
-#endif
     if (memory) {
         self->memory = *memory;
         self->source = &self->memory.source;
