@@ -61,6 +61,7 @@ typedef struct file_decoder {
     bell_allocator allocator;
     const custom_format *custom_formats;
     const source_watch *watch;
+    table_shelf *shelf;
     byte_reader reader;
     bell_error error; ///< Where formats and codecs record their failures.
     BELL_ARRAY(bell_loop) loops;

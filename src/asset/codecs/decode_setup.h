@@ -2,6 +2,7 @@
 #ifndef BELL_ASSET_CODECS_DECODE_SETUP_H
 #define BELL_ASSET_CODECS_DECODE_SETUP_H
 
+#include "asset/codecs/shelf.h"
 #include "asset/io/origin.h"
 
 typedef struct custom_format custom_format;
@@ -12,6 +13,7 @@ typedef struct decode_setup {
     const custom_format *custom_formats;
     /// The source's, or NULL. Its cancel also stops work that reads nothing, such as a seek in a module.
     const source_watch *watch;
+    table_shelf *shelf; ///< May be NULL. It must outlive the decoder.
 } decode_setup;
 
 #endif

@@ -6,13 +6,23 @@
 
 #include <vorbis/codec.h>
 
+#include <string.h>
+
 enum {
-    SIGNATURE_BYTES = 7
+    SIGNATURE_BYTES = 7,
+    IDENTIFICATION_BYTES = 30,
 };
 
-typedef struct vorbis_state {
+/// What the headers come to. The library only reads it once its first decoder has been made.
+typedef struct vorbis_setup {
+    shelf_item item;
     vorbis_info info;
-    vorbis_comment comment;
+    uint8_t headers[]; // The identification, and then the codebooks.
+} vorbis_setup;
+
+typedef struct vorbis_state {
+    const file_decoder *decoder;
+    vorbis_setup *setup;
     vorbis_dsp_state synthesis;
     vorbis_block block;
     bool is_started;
@@ -20,32 +30,75 @@ typedef struct vorbis_state {
 } vorbis_state;
 
 // With no granule, the library trims nothing.
-static ogg_packet packet_of(const uint8_t *bytes, uint32_t byte_count) {
+static ogg_packet packet_of(const uint8_t *bytes, size_t byte_count) {
     return (ogg_packet){.packet = (unsigned char *)bytes, .bytes = (long)byte_count, .granulepos = -1};
 }
 
-static bool accept_header(vorbis_state *self, const uint8_t *bytes, uint32_t byte_count) {
+static bool accept_header(vorbis_info *info, vorbis_comment *comment, const uint8_t *bytes,
+                          size_t byte_count) {
     ogg_packet packet = packet_of(bytes, byte_count);
-    packet.b_o_s = self->info.rate == 0;
-    return vorbis_synthesis_headerin(&self->info, &self->comment, &packet) == 0;
+    packet.b_o_s = info->rate == 0;
+    return vorbis_synthesis_headerin(info, comment, &packet) == 0;
+}
+
+static bell_result identify(ogg_stream *stream, uint8_t identification[IDENTIFICATION_BYTES]) {
+    BELL_TRY(bell_ogg_read_header(stream));
+    vorbis_info info;
+    vorbis_info_init(&info);
+    const bool is_valid = stream->packet.count >= IDENTIFICATION_BYTES &&
+                          accept_header(&info, NULL, stream->packet.items, IDENTIFICATION_BYTES);
+    const uint32_t rate = (uint32_t)info.rate, channel_count = (uint32_t)info.channels;
+    vorbis_info_clear(&info);
+    if (!is_valid)
+        return BELL_FAIL_DAMAGED(stream->decoder, "Vorbis", "its identification is not valid");
+    memcpy(identification, stream->packet.items, IDENTIFICATION_BYTES);
+    return bell_facts_set_format(stream->decoder, "vorbis", rate, channel_count);
+}
+
+static bool parse_headers(vorbis_setup *setup) {
+    // The library insists on comments, but would keep a copy of the real ones, cover art and all.
+    static const uint8_t no_comments[] = {3, 'v', 'o', 'r', 'b', 'i', 's', 0, 0, 0, 0, 0, 0, 0, 0, 1};
+    vorbis_comment comment = {0};
+    vorbis_info_init(&setup->info);
+    const bool is_valid = accept_header(&setup->info, &comment, setup->headers, IDENTIFICATION_BYTES) &&
+                          accept_header(&setup->info, &comment, no_comments, sizeof no_comments) &&
+                          accept_header(&setup->info, &comment, setup->headers + IDENTIFICATION_BYTES,
+                                        setup->item.key_bytes - IDENTIFICATION_BYTES);
+    vorbis_comment_clear(&comment);
+    return is_valid;
+}
+
+// Takes `fresh` over, and uses another decoder's setup in its place if one is the same.
+static bool start_synthesis(vorbis_state *self, vorbis_setup *fresh) {
+    const file_decoder *decoder = self->decoder;
+    self->setup = (vorbis_setup *)bell_shelf_borrow(decoder->shelf, fresh->headers, fresh->item.key_bytes);
+    if (self->setup) {
+        bell_free(&decoder->allocator, fresh);
+        return vorbis_synthesis_init(&self->synthesis, &self->setup->info) == 0;
+    }
+    self->setup = fresh;
+    if (!parse_headers(fresh) || vorbis_synthesis_init(&self->synthesis, &fresh->info) != 0)
+        return false;
+    bell_shelf_put(decoder->shelf, &fresh->item);
+    return true;
 }
 
 static bell_result open_vorbis(void *state, ogg_stream *stream, bool wants_tags, uint32_t *lead_frames) {
-    // The library insists on comments, but would keep a copy of the real ones, cover art and all.
-    static const uint8_t no_comments[] = {3, 'v', 'o', 'r', 'b', 'i', 's', 0, 0, 0, 0, 0, 0, 0, 0, 1};
     (void)lead_frames;
     vorbis_state *self = state;
-    vorbis_info_init(&self->info);
-    BELL_TRY(bell_ogg_read_header(stream));
-    if (!accept_header(self, stream->packet.items, stream->packet.count))
-        return BELL_FAIL_DAMAGED(stream->decoder, "Vorbis", "its identification is not valid");
-    BELL_TRY(bell_facts_set_format(stream->decoder, "vorbis", (uint32_t)self->info.rate,
-                                   (uint32_t)self->info.channels));
+    self->decoder = stream->decoder;
+    uint8_t identification[IDENTIFICATION_BYTES];
+    BELL_TRY(identify(stream, identification));
     BELL_TRY(bell_ogg_read_comments(stream, SIGNATURE_BYTES, wants_tags));
     BELL_TRY(bell_ogg_read_header(stream));
-    self->is_started = accept_header(self, no_comments, sizeof no_comments) &&
-                       accept_header(self, stream->packet.items, stream->packet.count) &&
-                       vorbis_synthesis_init(&self->synthesis, &self->info) == 0;
+    const size_t header_bytes = IDENTIFICATION_BYTES + (size_t)stream->packet.count;
+    vorbis_setup *setup = bell_allocate_record(&self->decoder->allocator, sizeof *setup + header_bytes);
+    if (!setup)
+        return BELL_FAIL_MEMORY(&stream->decoder->error, "a decoder");
+    setup->item = (shelf_item){.key = setup->headers, .key_bytes = header_bytes};
+    memcpy(setup->headers, identification, IDENTIFICATION_BYTES);
+    memcpy(setup->headers + IDENTIFICATION_BYTES, stream->packet.items, stream->packet.count);
+    self->is_started = start_synthesis(self, setup);
     if (!self->is_started)
         return BELL_FAIL_DAMAGED(stream->decoder, "Vorbis", "its codebooks are not valid");
     vorbis_block_init(&self->synthesis, &self->block);
@@ -54,7 +107,7 @@ static bell_result open_vorbis(void *state, ogg_stream *stream, bool wants_tags,
 
 // The first packet gives no sound, but only the overlap for the second.
 static uint32_t pre_roll_vorbis(const void *state) {
-    return (uint32_t)vorbis_info_blocksize(&((vorbis_state *)state)->info, 1);
+    return (uint32_t)vorbis_info_blocksize(&((const vorbis_state *)state)->setup->info, 1);
 }
 
 static void restart_vorbis(void *state) {
@@ -67,7 +120,7 @@ static void restart_vorbis(void *state) {
 static uint32_t measure_vorbis(void *state, const uint8_t *bytes, uint32_t byte_count) {
     vorbis_state *self = state;
     ogg_packet packet = packet_of(bytes, byte_count);
-    const long window = vorbis_packet_blocksize(&self->info, &packet);
+    const long window = vorbis_packet_blocksize(&self->setup->info, &packet);
     if (window <= 0)
         return 0;
     const uint32_t frame_count = self->last_window ? (self->last_window + (uint32_t)window) / 4 : 0;
@@ -83,7 +136,7 @@ static void decode_vorbis(void *state, const uint8_t *bytes, uint32_t byte_count
         return;
     float **channels;
     const int frame_count = vorbis_synthesis_pcmout(&self->synthesis, &channels);
-    const uint32_t channel_count = (uint32_t)self->info.channels;
+    const uint32_t channel_count = (uint32_t)self->setup->info.channels;
     vorbis_synthesis_read(&self->synthesis, frame_count);
     span->frame_count = (uint32_t)frame_count;
     span->stride = 1;
@@ -97,8 +150,10 @@ static void close_vorbis(void *state) {
         vorbis_block_clear(&self->block);
         vorbis_dsp_clear(&self->synthesis);
     }
-    vorbis_comment_clear(&self->comment);
-    vorbis_info_clear(&self->info);
+    if (self->setup && bell_shelf_give_back(self->decoder->shelf, &self->setup->item)) {
+        vorbis_info_clear(&self->setup->info);
+        bell_free(&self->decoder->allocator, self->setup);
+    }
 }
 
 const ogg_mapping bell_vorbis_mapping = {sizeof(vorbis_state), pre_roll_vorbis, open_vorbis, restart_vorbis,

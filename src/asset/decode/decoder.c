@@ -48,6 +48,7 @@ bell_result bell_decode_open(byte_source *source, const decode_setup *setup, fil
         .allocator = *setup->allocator,
         .custom_formats = setup->custom_formats,
         .watch = setup->watch,
+        .shelf = setup->shelf,
         .reader = {.source = source, .end = source->byte_count, .window = (uint8_t *)(self + 1)},
         .gap_start = NOWHERE,
     };

@@ -41,7 +41,7 @@ bool bell_reader_skip_ahead(window_reader *reader, window_request missed) {
 }
 
 static bell_result open_decoder(window_reader *reader, bell_error *error) {
-    const decode_setup setup = {reader->allocator, reader->custom_formats, &reader->watch};
+    const decode_setup setup = {reader->allocator, reader->custom_formats, &reader->watch, reader->shelf};
     BELL_TRY(bell_decode_open(reader->source, &setup, &reader->decoder, error));
     const audio_facts *facts = bell_decode_facts(reader->decoder);
     if (facts->rate != reader->rate || facts->channel_count != reader->channel_count ||

@@ -17,6 +17,7 @@ typedef struct window_reader {
     const clip_origin *origin;
     const bell_allocator *allocator;
     const custom_format *custom_formats;
+    table_shelf *shelf; ///< The host may set it.
     /// What the file had when the clip was loaded. It must still match.
     uint32_t rate, channel_count, frame_count;
     source_watch watch;

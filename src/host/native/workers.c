@@ -332,6 +332,7 @@ static bell_result add_reader(bell_engine *engine, window_reader *reader) {
     worker_pool *pool = &engine->host->workers;
     reader->watch.limits = &pool->stream_limits;
     reader->watch.is_for_voice = true;
+    reader->shelf = &pool->shelf;
     bell_result result = BELL_OK;
     bell_host_claim(engine->host);
     bell_monitor_enter(&pool->monitor);
@@ -345,6 +346,10 @@ static bell_result add_reader(bell_engine *engine, window_reader *reader) {
     return result;
 }
 
+static void lock_shelf(void *monitor, bool is_locked) {
+    (is_locked ? bell_monitor_enter : bell_monitor_leave)(monitor);
+}
+
 bool bell_workers_open(bell_engine *engine, const bell_engine_options *options) {
     static const clip_host threads = {start_job, finish_job, add_reader};
     worker_pool *pool = &engine->host->workers;
@@ -354,6 +359,7 @@ bool bell_workers_open(bell_engine *engine, const bell_engine_options *options) 
     pool->stream_limits = pool->feeds_inline ? offline_stream : live_stream;
     pool->stream_limits.user = pool;
     pool->load_limits = background_load;
+    pool->shelf = (table_shelf){lock_shelf, &pool->monitor, NULL};
     pool->timeout_seconds = TIMEOUT_SECONDS;
     pool->closing_seconds = CLOSING_SECONDS;
     engine->host->files = bell_file_system_or_default(options->file_system);

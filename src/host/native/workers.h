@@ -40,6 +40,7 @@ typedef struct worker_pool {
     read_turns turns;
     BELL_ARRAY(window_reader *) readers;
     uint32_t next_reader;
+    table_shelf shelf; ///< For their decoders.
     trash_block *trash;
     file_relay relay;
 } worker_pool;
