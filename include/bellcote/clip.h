@@ -1,7 +1,7 @@
 // Clips: samples to play, from a file, from bytes or from PCM.
 //
-// A clip is decoded into memory as it loads, or with `stream` as it plays. docs/reference/audio-files.md
-// lists the formats.
+// A clip is decoded into memory as it loads, or with `stream` or BELL_STORAGE_ENCODED as it plays.
+// docs/reference/audio-files.md lists the formats.
 //
 // # Sharing
 //
@@ -16,7 +16,7 @@
 // |---|---|---|
 // | The same content, with the same name or none | The same | Shared |
 // | The same content, with another name | Another | Shared, and paid for once |
-// | The same path with another `stream`, `storage` or `edit`, and no name | Another | Its own |
+// | The same path with another `stream`, `storage`, head or `edit`, and no name | Another | Its own |
 // | Other content, with the same name | The same | Replaced |
 //
 // # Replacing
@@ -29,6 +29,9 @@
 // # Failures
 //
 // A load does not fail at the first read that does: <bellcote/stream.h> says how long it is tried again.
+//
+// An encoded clip is checked as it loads, so a damaged file gives the same error or `warning` as when it is
+// decoded. An Ogg file is checked by its checksums, and WAV, AIFF, FLAC and MP3 are decoded once.
 //
 // # Memory
 //
@@ -71,6 +74,10 @@ typedef enum bell_storage {
     /// Two bytes a sample. A source of 16 bits or fewer sounds exactly as it does in floats. Any other keeps
     /// its peaks over full scale, and each sixth of a second has an error 90 dB or more under its own peak.
     BELL_STORAGE_INT16 = 2,
+    /// The file's own bytes and a decoded head, which is about a tenth as much for Vorbis. It sounds exactly
+    /// as with BELL_STORAGE_AUTO, but each voice is a stream from memory, whatever `stream` says. What would
+    /// be no smaller so is held as with BELL_STORAGE_AUTO, and so is what has an editor or no file.
+    BELL_STORAGE_ENCODED = 3,
 } bell_storage;
 
 /// How a clip is loaded.
@@ -85,11 +92,17 @@ typedef struct bell_clip_options {
     const char *name;
     bell_clip_editor *edit; ///< May change, trim or drop channels of the samples. A stream cannot have one.
     void *user;             ///< For `edit`. Must last until the engine closes.
-    bell_bool stream;       ///< Read only the headers now, and decode as each voice plays.
+    bell_bool stream;       ///< Read only the headers and the head now, and decode as each voice plays.
     bell_storage storage;   ///< How its samples are held.
     /// Open no file until the clip is first played, or bell_clip_open is called. It then loads as that says.
     bell_bool on_demand;
-    uint32_t reserved_word; ///< Must be 0.
+    /// How much of the start of a stream or an encoded clip is kept decoded, so that it starts on its frame.
+    /// It is rounded up to a multiple of 8192 frames, and at least two. 0 gives a stream none.
+    ///
+    /// By default it is half a second for an encoded clip, and for the first 64 streams from files or bytes.
+    /// It is none for a stream that loads on demand, and for one that might run through its head before the
+    /// rest came: from a server, with `single_threaded_files`, or in a browser.
+    float head_seconds;
 } bell_clip_options;
 
 /// The most markers that can be added to one clip or track.
@@ -107,7 +120,7 @@ typedef struct bell_timed_marker {
 /// Where a clip's samples come from.
 typedef enum bell_clip_kind {
     BELL_CLIP_IN_MEMORY = 0, ///< Decoded whole.
-    BELL_CLIP_STREAMED = 1,  ///< Decoded as it plays.
+    BELL_CLIP_STREAMED = 1,  ///< Decoded as it plays: a stream, or an encoded clip.
     BELL_CLIP_PUSHED = 2,    ///< See bell_push_create.
 } bell_clip_kind;
 
@@ -165,8 +178,8 @@ static inline bell_clip_options bell_clip_defaults(void) {
 BELL_API bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_clip_options *options,
                                     bell_clip *clip);
 
-/// Loads a file that is in memory. The bytes are not needed afterwards: a stream or a background load takes
-/// a copy, which counts in the budget.
+/// Loads a file that is in memory. The bytes are not needed afterwards: a stream, an encoded clip or a load
+/// that is put off takes a copy, which counts in the budget.
 BELL_API bell_result bell_clip_load_bytes(bell_engine *engine, const void *bytes, size_t byte_count,
                                           const bell_clip_options *options, bell_clip *clip);
 
@@ -240,8 +253,8 @@ BELL_API bell_result bell_clip_release(bell_engine *engine, bell_clip clip);
 /// Fills `info`, whose size the caller has set.
 BELL_API bell_result bell_clip_get_info(bell_engine *engine, bell_clip clip, bell_clip_info *info);
 
-/// Copies out `frame_count` interleaved frames of a clip that is ready and in memory. They must lie within
-/// it.
+/// Copies out `frame_count` interleaved frames of a clip that is ready and BELL_CLIP_IN_MEMORY. They must lie
+/// within it.
 BELL_API bell_result bell_clip_read(bell_engine *engine, bell_clip clip, uint32_t first_frame,
                                     uint32_t frame_count, float *samples);
 

@@ -74,7 +74,7 @@ typedef struct bell_line_options {
     uint32_t size;
     uint32_t marker_count;
     /// Makes this the line's translation into that language. It may have a `file` or `sound`, `markers`,
-    /// `text` and `speaker`, and the rest is the line's own.
+    /// `storage`, `text` and `speaker`, and the rest is the line's own.
     const char *language;
     const char *file;  ///< The recording, in which "{language}" stands for the language's name.
     const char *sound; ///< In place of a file: the name of a cue, or else of a clip.
@@ -91,6 +91,9 @@ typedef struct bell_line_options {
     /// it waits for ever.
     float expiry_seconds;
     float gain; ///< A linear factor.
+    /// How its `file` is held while it is said. It is streamed unless this is BELL_STORAGE_ENCODED.
+    bell_storage storage;
+    uint32_t reserved; ///< Must be 0.
 } bell_line_options;
 
 /// How a line is said this time.

@@ -15,6 +15,7 @@
 
 #include <bellcote/clip.h>
 #include <bellcote/event.h>
+#include <bellcote/pack.h>
 #include <bellcote/recipe.h>
 #include <bellcote/snapshot.h>
 #include <bellcote/tree.h>
@@ -163,6 +164,9 @@ BELL_API bell_result bell_kit_declare_snapshot(bell_engine *engine, const bell_s
 /// silent for 1 s: the load then goes on as with `background`.
 BELL_API bell_result bell_kit_load_stream(bell_engine *engine, const char *path, bool background,
                                           bell_clip *clip);
+
+/// Whether a pack has an asset with this GUID, and would stream it. It leaves bell_last_error alone.
+BELL_API bool bell_kit_pack_streams(bell_engine *engine, bell_pack pack, const char *guid);
 
 /// Renders a recipe into a clip, at the engine's rate unless it names one. Equal recipes share their samples.
 BELL_API bell_result bell_kit_load_recipe(bell_engine *engine, const bell_recipe *recipe,

@@ -136,7 +136,7 @@ typedef struct bell_track_options {
     float gap_seconds; ///< Silence between a playlist's tracks. With none, they join to the sample.
     /// In place of a gap: how long a playlist's tracks overlap, up to half of the shorter one.
     float crossfade_seconds;
-    uint32_t reserved; ///< Must be 0.
+    bell_storage storage; ///< How its files are held. They are streamed unless it is BELL_STORAGE_ENCODED.
     /// Where it plays, unless the play names a bus. A playlist that names none has that of the first track in
     /// its list. As a bridge or in a playlist, a track goes where the rest does.
     bell_bus bus;

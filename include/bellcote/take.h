@@ -27,6 +27,8 @@ typedef struct bell_take_options {
     const char *folder;   ///< The folder to look in.
     bell_bool clean;      ///< Makes each take mono, trims its silence and levels it.
     bell_bool background; ///< Loads on another thread, while the recipe stands in.
+    bell_storage storage; ///< How the takes are held. Those that are cleaned are never encoded.
+    uint32_t reserved;    ///< Must be 0.
 } bell_take_options;
 
 /// Is told of one file. `near_miss` is NULL for a take of `cue`. Otherwise the file is nobody's take but

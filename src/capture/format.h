@@ -61,7 +61,9 @@ typedef struct capture_record {
 typedef struct capture_resource {
     uint32_t id;
     resource_kind kind;
-    uint32_t channel_count;   ///< Of windows, a ring and an effect.
+    uint32_t channel_count; ///< Of windows, a ring and an effect.
+    sample_format format;   ///< Of windows. It and the next three are as in wire_stream.
+    uint32_t ahead_frames, head_resource, head_frame_count;
     uint32_t capacity_frames; ///< Of a ring.
     bool is_microphone;
     bool is_left_out; ///< A ring whose runs have no samples, or the game's own effect, which has no design.
@@ -112,7 +114,6 @@ void bell_archive_label(archive *store, capture_label *label);
 void bell_archive_mailbox(archive *store, capture_mailbox *mailbox);
 void bell_archive_run(archive *store, capture_run *run);
 void bell_archive_check(archive *store, record_kind kind, capture_check *check);
-const float *bell_archive_samples(archive *store, const float *samples, size_t *count);
 const void *bell_archive_clip(archive *store, const void *memory, size_t *byte_count);
 
 /// Only the measurements. The lengths, which the mixer indexes by, follow from the rate.

@@ -61,7 +61,7 @@ const capture_layout *bell_config_layout(void);
 
 /// The names of the enums that a capture's records and the mixer's state also store.
 archive_namer bell_resource_kind_name, bell_bus_value_name, bell_level_line_name, bell_outlet_kind_name,
-    bell_loop_mode_name, bell_spread_name;
+    bell_loop_mode_name, bell_spread_name, bell_sample_format_name;
 
 /// Saves a struct's fields, or loads them into a zeroed one. Returns its size, with any list that follows it.
 size_t bell_archive_struct(archive *store, const capture_layout *layout, void *object);

@@ -43,13 +43,15 @@ void bell_archive_resource(archive *store, capture_resource *resource) {
     BELL_ARCHIVE_COUNT(store, "capacity_frames", resource->capacity_frames, UINT32_MAX);
     BELL_ARCHIVE_COUNT(store, "is_microphone", resource->is_microphone, true);
     BELL_ARCHIVE_COUNT(store, "is_left_out", resource->is_left_out, true);
+    if (resource->kind != RESOURCE_WINDOWS)
+        return;
+    resource->format = bell_archive_choice(store, "sample_format", resource->format, bell_sample_format_name);
+    BELL_ARCHIVE_COUNT(store, "ahead_frames", resource->ahead_frames, UINT32_MAX);
+    BELL_ARCHIVE_COUNT(store, "head", resource->head_resource, UINT32_MAX);
+    BELL_ARCHIVE_COUNT(store, "head_frame_count", resource->head_frame_count, BELL_MAX_CLIP_FRAMES);
 }
 
-const float *bell_archive_samples(archive *store, const float *samples, size_t *count) {
-    return bell_archive_array(store, "samples", samples, count, sizeof *samples);
-}
-
-// The voices that play it say what format it has.
+// Its voices or its feed say what format it has.
 const void *bell_archive_clip(archive *store, const void *memory, size_t *byte_count) {
     return bell_archive_array(store, "samples", memory, byte_count, 1);
 }
@@ -69,7 +71,7 @@ static void archive_response(archive *store, const char *name, effect_response *
     const uint32_t channel_count =
         BELL_ARCHIVE_COUNT(store, "channel_count", response->channel_count, BELL_MAX_CHANNELS);
     BELL_ARCHIVE_COUNT(store, "speaker_mask", response->speaker_mask, UINT32_MAX);
-    response->samples = bell_archive_samples(store, response->samples, &count);
+    response->samples = bell_archive_array(store, "samples", response->samples, &count, sizeof(float));
     const size_t frame_count = channel_count ? count / channel_count : 0;
     if (bell_archive_require(store,
                              channel_count && frame_count * channel_count == count && count <= UINT32_MAX))

@@ -64,7 +64,7 @@ static CAPTURE_NAMER(source_name, wire_source_kind,
     NAMED(WIRE_SOURCE_PUSHED, "pushed")
     NAMED(WIRE_SOURCE_GROUP, "group"))
 
-static CAPTURE_NAMER(format_name, sample_format,
+CAPTURE_NAMER(bell_sample_format_name, sample_format,
     NAMED(SAMPLES_FLOAT, "float")
     NAMED(SAMPLES_INT16, "int16"))
 
@@ -236,7 +236,7 @@ static const capture_layout *slot_command(wire_slot_operation operation) {
         BOUNDED("group", group_slot, 0, WIRE_MAX_SLOTS),
         FIELD("starts_cold", starts_cold, 0),
         FIELD("ends_cold", ends_cold, 0),
-        CHOICE("sample_format", sample_format, SAMPLES_FLOAT, format_name),
+        CHOICE("sample_format", sample_format, SAMPLES_FLOAT, bell_sample_format_name),
         UNUSED(unused),
         FIELD("group_tick", group_tick, 0))
     COMMAND(WIRE_RELEASE, "release", wire_command, NO_FIELDS)

@@ -46,6 +46,7 @@ size_t bell_timed_markers_bytes(const bell_timed_marker *markers, size_t count);
 char *bell_timed_markers_copy(bell_timed_marker *copy, const bell_timed_marker *markers, size_t count);
 
 // The choices that several tables share. They are defined here so that CHOICES can count them.
+static const char *const bell_storage_names[] = {"auto", "float", "int16", "encoded", NULL};
 static const char *const bell_panning_names[] = {"inherit", "hrtf", "equal_power", "planar", NULL};
 static const char *const bell_loop_mode_names[] = {"forward", "pingpong", "backward", "auto", NULL};
 static const char *const bell_fade_curve_names[] = {"linear", "equal_power", NULL};

@@ -5,7 +5,8 @@
 #include "base/maths.h"
 #include "wire/feed.h"
 
-// The path ahead takes this many windows. The rest are for fading cursors and for the way out of a loop.
+// The path ahead takes at most this many windows. The rest are for fading cursors and for the way out of a
+// loop.
 enum {
     AHEAD_WINDOWS = WIRE_WINDOW_COUNT - 4,
     // With less buffered, a stream that started near the end of a window would starve at once.
@@ -57,13 +58,20 @@ frame_place bell_feed_locate(const clip_reader *clip, path_run *run) {
         return (frame_place){{ring->samples, ring->capacity_frames, clip->channel_count, SAMPLES_FLOAT},
                              within};
     }
-    const uint32_t place = find_window(clip->resource, run->frame / WIRE_WINDOW_FRAMES);
+    const wire_windows *cache = clip->resource;
     run->frame_count = bell_run_frames_in_window(run);
-    if (place == NOWHERE || !has_arrived(clip->resource, place))
+    if (run->frame < cache->stream.head_frame_count)
+        return (frame_place){bell_head_view(&cache->stream, cache->head), run->frame};
+    const uint32_t place = find_window(cache, run->frame / WIRE_WINDOW_FRAMES);
+    if (place == NOWHERE || !has_arrived(cache, place))
         return (frame_place){0};
-    return (frame_place){{bell_window_samples(clip->resource, place, clip->channel_count), WIRE_WINDOW_FRAMES,
-                          clip->channel_count, SAMPLES_FLOAT},
+    return (frame_place){bell_window_view(&cache->stream, cache->windows[place].memory),
                          run->frame % WIRE_WINDOW_FRAMES};
+}
+
+void bell_feed_find_head(const mixer *mix, const clip_reader *clip) {
+    wire_windows *cache = clip->resource;
+    cache->head = mix->resources[cache->stream.head_resource];
 }
 
 uint32_t bell_feed_ready_frames(const clip_reader *clip, const cursor *at, const resampling *how,
@@ -120,10 +128,11 @@ static void plan_path(window_plan *plan, const clip_reader *clip, const cursor *
     }
 }
 
-// An empty place if there is one, or else the oldest window that is not in the plan.
+// An empty place if there is one, or else the oldest window that is not in the plan. It looks at no more
+// places than the plan needs, so that the rest are never given memory.
 static uint32_t spare_place(const wire_windows *cache, const window_plan *plan) {
     uint32_t spare = NOWHERE;
-    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
+    for (uint32_t place = 0; place < plan->count; place++) {
         const uint64_t ticket = ticket_at(cache, place);
         if ((!ticket || !is_planned(plan, bell_ticket_window_number(ticket))) &&
             (spare == NOWHERE || ticket < ticket_at(cache, spare)))
@@ -161,7 +170,7 @@ void bell_feed_request(const clip_reader *clip, const cursor *current, const cur
     }
     if (current) {
         const uint32_t ahead = (AHEAD_WINDOWS - 1) * WIRE_WINDOW_FRAMES;
-        plan_path(&plan, clip, current, ahead, WIRE_WINDOW_COUNT);
+        plan_path(&plan, clip, current, ahead, bell_windows_on_path(&cache->stream, how->step));
         // The game may end the loop at any moment, and the voice then plays on without a gap.
         if (bell_loop_goes_backward(current->loop, current->position)) {
             const cursor turned = {.position = bell_loop_face_forward(current->loop, current->position)};
@@ -175,7 +184,8 @@ void bell_feed_request(const clip_reader *clip, const cursor *current, const cur
 
     cancel_unplanned(cache, &plan);
     for (uint32_t i = 0; i < plan.count; i++)
-        if (find_window(cache, plan.numbers[i]) == NOWHERE)
+        if (!bell_window_is_in_head(&cache->stream, plan.numbers[i]) &&
+            find_window(cache, plan.numbers[i]) == NOWHERE)
             ask(cache, spare_place(cache, &plan), bell_window_ticket(++cache->last_serial, plan.numbers[i]));
     latch_arrivals(cache);
 }

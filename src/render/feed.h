@@ -7,6 +7,9 @@
 /// Where a run's first frame is. It shortens the run to one window, or to the ring's end.
 frame_place bell_feed_locate(const clip_reader *clip, path_run *run);
 
+/// Lets a stream that is starting read its head, if it has one.
+void bell_feed_find_head(const mixer *mix, const clip_reader *clip);
+
 /// How many output frames, up to `limit`, can be made from the cursor on with what has arrived.
 uint32_t bell_feed_ready_frames(const clip_reader *clip, const cursor *at, const resampling *how,
                                 uint32_t limit);

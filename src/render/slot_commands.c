@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "base/inline.h"
 #include "base/maths.h"
+#include "render/feed.h"
 #include "render/group.h"
 
 _Static_assert(sizeof(slot) <= WIRE_SLOT_BYTES && sizeof(panner_annex) <= WIRE_ANNEX_BYTES,
@@ -67,6 +68,8 @@ static void start(mixer *mix, slot *voice, const wire_start *command) {
                                      .kind = command->source_kind,
                                      .format = command->sample_format,
                                      .channel_count = command->channel_count};
+    if (command->source_kind == WIRE_SOURCE_WINDOWS)
+        bell_feed_find_head(mix, &voice->play.clip);
     bell_playhead_start(&voice->play, motion->position, motion->loop,
                         comes_back && motion->start_frame < now);
     voice->play.keeps_time = motion->keeps_time;

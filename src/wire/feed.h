@@ -4,6 +4,7 @@
 #define BELL_WIRE_FEED_H
 
 #include "base/assert.h"
+#include "base/maths.h"
 #include "wire/samples.h"
 
 #include <stdatomic.h>
@@ -11,13 +12,15 @@
 #include <stdint.h>
 
 enum {
-    WIRE_WINDOW_COUNT = 12
+    WIRE_WINDOW_COUNT = 12,
+    WIRE_FEWEST_WINDOWS = 4, ///< A slow voice keeps so many, since its rate may rise at any time.
 };
 
 /// A mailbox for one window of a streamed clip. Render writes a ticket to `wanted`; the feeder fills the
 /// window and copies the ticket to `held`. The samples are render's exactly while the two are equal.
 typedef struct wire_window {
     _Atomic uint64_t wanted, held;
+    void *memory; ///< The feeder allocates it when it first fills this place, so a spare place costs nothing.
 } wire_window;
 
 /// A ticket is never reused, and lower ones are needed sooner. 0 asks for nothing.
@@ -31,22 +34,50 @@ static inline uint32_t bell_ticket_window_number(uint64_t ticket) {
     return (uint32_t)ticket & 0xFFFFF;
 }
 
-/// A cache of a streamed clip, which render steers by its playhead. It starts with a zeroed header.
+/// What control says of a stream, once.
+typedef struct wire_stream {
+    uint32_t channel_count;
+    sample_format format;  ///< Of its windows and its head.
+    uint32_t ahead_frames; ///< How much of the output to have ready, or 0 for as much as the cache can hold.
+    /// The clip's first frames, which are always in memory: whole windows, or all of it. 0 for none.
+    uint32_t head_resource, head_frame_count;
+} wire_stream;
+
+/// A cache of a streamed clip, which render steers by its playhead. It starts all zero, but for `stream` and
+/// perhaps the first requests.
 typedef struct wire_windows {
     wire_window windows[WIRE_WINDOW_COUNT];
+    wire_stream stream;
     uint64_t last_serial;
-    _Atomic uint32_t has_failed;  ///< Set by the feeder, which then rests until render clears it with a seek.
-    uint32_t arrived_bits;        ///< Render's own: the places that it has seen filled, as of this block.
-    _Alignas(64) float samples[]; ///< For each window, one channel after another.
+    _Atomic uint32_t has_failed; ///< Set by the feeder, which then rests until render clears it with a seek.
+    uint32_t arrived_bits;       ///< Render's own: the places that it has seen filled, as of this block.
+    void *head;                  ///< Render's own: the memory of the head's resource.
 } wire_windows;
 
-static inline size_t bell_windows_bytes(uint32_t channel_count) {
-    return sizeof(wire_windows) + sizeof(float) * WIRE_WINDOW_COUNT * WIRE_WINDOW_FRAMES * channel_count;
+/// A window of the stream, in `memory`.
+static inline sample_view bell_window_view(const wire_stream *stream, void *memory) {
+    return (sample_view){memory, WIRE_WINDOW_FRAMES, stream->channel_count, stream->format};
 }
 
-static inline float *bell_window_samples(wire_windows *cache, uint32_t place, uint32_t channel_count) {
-    BELL_ASSERT(place < WIRE_WINDOW_COUNT);
-    return cache->samples + (size_t)place * WIRE_WINDOW_FRAMES * channel_count;
+static inline size_t bell_window_bytes(const wire_stream *stream) {
+    return (size_t)bell_samples_bytes(bell_window_view(stream, NULL));
+}
+
+static inline sample_view bell_head_view(const wire_stream *stream, void *memory) {
+    return (sample_view){memory, stream->head_frame_count, stream->channel_count, stream->format};
+}
+
+static inline bool bell_window_is_in_head(const wire_stream *stream, uint32_t window_number) {
+    return (uint64_t)window_number * WIRE_WINDOW_FRAMES < stream->head_frame_count;
+}
+
+/// How many windows a voice keeps on its way: the one that it is in, and those ahead. `step` is its speed,
+/// with 32 bits of fraction.
+static inline uint32_t bell_windows_on_path(const wire_stream *stream, uint64_t step) {
+    const uint64_t count = (stream->ahead_frames * (step >> 16) >> 16) / WIRE_WINDOW_FRAMES + 2;
+    return stream->ahead_frames
+               ? (uint32_t)bell_min64(bell_max64(count, WIRE_FEWEST_WINDOWS), WIRE_WINDOW_COUNT)
+               : WIRE_WINDOW_COUNT;
 }
 
 /// The writer of a ring leaves this many played frames alone, for the resampler to look back on.

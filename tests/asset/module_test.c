@@ -144,9 +144,7 @@ static void a_module_that_asks_for_chance_plays_alike_each_time(void **state) {
 // Returns the stage, after a lap and a half.
 static stage *loop_module(file_content file, bool is_stream) {
     stage *scene = stage_open();
-    const bell_clip clip = load(
-        scene, file,
-        CLIP_OPTIONS(.stream = is_stream, .storage = is_stream ? BELL_STORAGE_AUTO : BELL_STORAGE_FLOAT));
+    const bell_clip clip = load(scene, file, CLIP_OPTIONS(.stream = is_stream));
     const bell_clip_info info = stage_clip(scene, clip);
     stage_loop(scene, clip);
     stage_run(scene, info.frame_count +
@@ -299,7 +297,7 @@ static void a_seek_that_reads_nothing_can_still_be_cancelled(void **state) {
     decoded *straight = decode_made(short_module(TRACKER_XM, 1));
     const bell_allocator allocator = bell_allocator_or_default(NULL);
     source_watch watch = {0};
-    const decode_setup setup = {&allocator, NULL, &watch};
+    const decode_setup setup = {.allocator = &allocator, .watch = &watch};
     file_decoder *decoder;
     assert_ok(bell_decode_open(&straight->memory.source, &setup, &decoder, NULL));
     check_read(decoder, 0, straight);

@@ -1,5 +1,6 @@
 // Recording a live game: what reaches the file.
 #include "disk.h"
+#include "edit.h"
 #include "session.h"
 
 #include "base/random.h"
@@ -85,6 +86,37 @@ static void streams_that_starve_and_fail_on_other_threads_replay_the_same(void *
     assert_int_equal(out.info.first_frame + out.info.matched_frames, scene->frame_count);
     assert_at_least(stage_peak(scene, LEFT, 0, scene->frame_count), 0.01);
     mock_close(mock);
+    free(to.file.bytes);
+}
+
+static void encoded_clips_and_their_heads_replay_the_same(void **state) {
+    skip_without(MP3);
+    stage *scene = *state;
+    disk to = {0};
+    for (uint32_t step = 0; step < 4; step++) {
+        if (step == 1)
+            record(scene, &to, bell_capture_defaults());
+        else if (step == 3)
+            record_anew(scene, &to);
+        bell_clip clip;
+        assert_ok(bell_clip_load(
+            scene->engine, step % 2 ? TEST_DATA "/long-audio/vbr.mp3" : TEST_DATA "/long-audio/mono.mp3",
+            &CLIP_OPTIONS(.storage = BELL_STORAGE_ENCODED), &clip));
+        assert_int_equal(stage_clip(scene, clip).storage, BELL_STORAGE_ENCODED);
+        bell_play_options options = bell_play_defaults();
+        options.loop = true;
+        options.rate = 1 + 9 * (float)step;
+        stage_play(scene, clip, &options);
+        assert_ok(bell_clip_release(scene->engine, clip));
+        stage_run(scene, 14 * TICK);
+    }
+    assert_ok(bell_capture_stop(scene->engine));
+    const replayed out = assert_replays_as(to.file, scene);
+    assert_int_equal(out.info.first_frame + out.info.matched_frames, scene->frame_count);
+
+    const uint32_t too_long = 3 * WIRE_WINDOW_FRAMES;
+    edit_set(&to.file, "resource.head_frame_count", &too_long, sizeof too_long);
+    assert_replay_fails(replay_bytes(to.file), BELL_ERROR_FORMAT, "head is missing or too small");
     free(to.file.bytes);
 }
 
@@ -488,6 +520,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(a_session_replays_to_the_same_bits_from_any_tick),
         cmocka_unit_test(streams_that_starve_and_fail_on_other_threads_replay_the_same),
+        stage_test(encoded_clips_and_their_heads_replay_the_same),
         cmocka_unit_test(a_game_on_a_device_replays_through_an_unplug),
         stage_test(a_random_game_replays_through_one_capture_after_another),
         stage_test(a_voice_whose_start_is_moved_replays_and_is_listed_once),

@@ -291,7 +291,7 @@ static void a_forged_value_is_refused_before_the_mixer_sees_it(void **state) {
         {"resource.parameters.gain", not_a_number, 4, "gain"},
         {"resource.parameters.gain", 0, 2, NULL},
         {"resource.channel_count", 9, 1, NULL},
-        {"window.samples", 0, 3, NULL},
+        {"window.samples", 0, 3, "samples are missing"},
         {"window.frame_count", 3, 1, "samples are missing"},
         {"packet.start.id", WIRE_PAGE_SLOTS, 4, "slot is out of range"},
         {"packet.start.source", 1, 1, "source is missing"},

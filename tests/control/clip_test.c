@@ -255,7 +255,7 @@ static void senseless_options_are_refused(void **state) {
     mock_add(mock, "a", 10, 0.5f);
     bell_clip clip;
     const bell_clip_options refused[] = {CLIP_OPTIONS(.name = ""),
-                                         CLIP_OPTIONS(.reserved_word = 1),
+                                         CLIP_OPTIONS(.head_seconds = -2),
                                          CLIP_OPTIONS(.stream = true, .edit = keep_part),
                                          {0}};
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)

@@ -282,7 +282,7 @@ static void at_most_eight_reads_are_under_way_at_once(void **state) {
 static void a_stream_that_cannot_fit_the_budget_is_refused_at_its_play(void **state) {
     (void)state;
     bell_engine_options options = stage_defaults();
-    options.max_clip_bytes = 1500000;
+    options.max_clip_bytes = 1000000;
     mock_stage *mock = mock_open(options);
     mock_add(mock, "theme", RATE, 0.5f)->channel_count = 2;
     const bell_clip clip = mock_load(mock, "theme", STREAM);
@@ -290,7 +290,7 @@ static void a_stream_that_cannot_fit_the_budget_is_refused_at_its_play(void **st
     for (int i = 0; i < 2; i++) {
         assert_result(bell_play(mock->engine, clip, NULL, NULL), BELL_ERROR_LIMIT);
         assert_contains(bell_last_error(mock->engine)->message, "theme: ");
-        assert_contains(bell_last_error(mock->engine)->message, "max_clip_bytes is 1500000");
+        assert_contains(bell_last_error(mock->engine)->message, "max_clip_bytes is 1000000");
         stage_run(mock->scene, TICK);
     }
     assert_ok(bell_voice_stop(mock->engine, voice, 0));
@@ -322,7 +322,7 @@ static size_t peak_bytes_of(uint32_t minutes, uint32_t stream_count) {
         assert_near(stage_at(mock->scene, first + 1, LEFT), 0.5 * stream_count, 0);
     }
     const size_t peak = mock->scene->memory.peak_bytes - before;
-    assert_between(totals_of(mock).buffer_bytes, peak, 1500000.0 * stream_count);
+    assert_between(totals_of(mock).buffer_bytes, peak, 750000.0 * stream_count);
     printf("%u streams of %u minutes: %zu bytes, %zu in the budget\n", stream_count, minutes, peak,
            (size_t)totals_of(mock).buffer_bytes);
     mock_close(mock);

@@ -17,7 +17,8 @@ static void stock_files(void) {
     files[4] = shelf_copy("long.wav", WAV "rate_192000.wav");
     files[5] = shelf_copy("empty.wav", TEST_DATA "/audio-files/tiny/zero_frames.wav");
     files[6] = (shelf_file){"broken.wav", files[0].bytes, 30};
-    files[7] = (shelf_file){.path = "missing.wav"}; // The shelf ends before it.
+    files[7] = shelf_copy("speech.opus", TEST_DATA "/long-audio/speech.opus");
+    files[8] = (shelf_file){.path = "missing.wav"}; // The shelf ends before it.
 }
 
 const shelf_file *any_file(random_game *game) {
@@ -146,7 +147,9 @@ void game_open(random_game *game, uint64_t seed) {
     counting_allocator_init(&game->memory);
     const bell_engine_options options = draw_game(game);
     assert_ok(bell_open(&options, &game->engine, NULL));
-    game->load_host = (clip_host){start_load, finish_load, game->engine->clips.host->add_reader};
+    game->load_host = *game->engine->clips.host;
+    game->load_host.start_job = start_load;
+    game->load_host.finish_job = finish_load;
     game->engine->clips.host = &game->load_host;
     game->engine->host->workers.feeds_inline = true;
     assert_ok(bell_set_voice_budget(game->engine, 6));

@@ -21,7 +21,7 @@ enum {
     NOISE_SAMPLES = 8192,
     MAX_PENDING_LOADS = 64,
     BANK_FILE_COUNT = 2,
-    SOUND_FILE_COUNT = 8,
+    SOUND_FILE_COUNT = 9,
 };
 
 /// The handles of one kind that the game remembers. Their objects may be gone.

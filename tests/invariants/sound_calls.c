@@ -10,6 +10,8 @@ static bell_clip_options any_load(random_game *game) {
     bell_clip_options options = bell_clip_defaults();
     SOMETIMES(3, options.background, true);
     SOMETIMES(3, options.stream, true);
+    SOMETIMES(2, options.storage, any_choice(game, BELL_STORAGE_ENCODED + 1));
+    SOMETIMES(2, options.head_seconds, any_number(game, 0, 1));
     SOMETIMES(3, options.name, any_name(game));
     SOMETIMES(10, options.edit, cut_in_half);
     return options;

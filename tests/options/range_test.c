@@ -38,6 +38,7 @@ typedef union any_options {
     bell_dialogue_options dialogue;
     bell_line_options line;
     bell_say_options say;
+    bell_take_options take;
 } any_options;
 
 // Gives options to a public call that takes them. Any failure is left as the engine's last error.
@@ -115,6 +116,8 @@ static bell_result submit(bell_engine *engine, const option_table *table, any_op
         assert_ok(bell_line_declare(engine, "line", NULL));
         return bell_say(engine, "line", &options->say, NULL);
     }
+    if (table == &bell_take_table)
+        return bell_takes_load(engine, &options->take);
     if (table != &bell_step_table)
         fail_msg("No call here takes %s.", table->type);
     return bell_footsteps_play(engine, (bell_vec3){0}, &options->step, NULL);

@@ -195,7 +195,7 @@ static void a_slow_server_freezes_the_playhead_and_a_seek_is_pending_until_its_w
 static void streams_are_paid_from_the_clips_budget_and_one_too_many_is_refused(void **state) {
     const project *assets = *state;
     bell_engine_options small = stage_defaults();
-    small.max_clip_bytes = 2 << 20;
+    small.max_clip_bytes = 3 << 19;
     const online_game online = go_online(assets, small);
     stage *game = online.game;
     const bell_voice first = stage_play(game, online.theme, NULL);

@@ -134,6 +134,9 @@ export const WORDS = {
     forward: "The way that it faces, by default -Z.",
     guid: "An asset of the pack.",
     position: "Where it is, by default the origin.",
+    "bank.storage":
+        "The `storage` of every file that nothing nearer gives one. `encoded` leaves streams and responses as they are.",
+    storage: "How the files within it are held, as for a clip.",
     to: "The place to go to, in seconds.",
     transform: "Its matrix, column-major, in place of `position`, `forward` and `up`.",
     up: "Its up, by default +Y.",

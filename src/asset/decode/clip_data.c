@@ -69,6 +69,7 @@ bell_result bell_clip_data_set_facts(clip_data *data, const audio_facts *facts,
                     .warning = *facts->warning ? bell_copy_string(allocator, facts->warning) : NULL,
                     .depth = facts->depth,
                     .sample_format = data->sample_format,
+                    .head_frame_count = data->head_frame_count,
                     .samples = data->samples};
     if ((data->loop_count && !data->loops) || (data->marker_count && !data->markers) ||
         (*facts->warning && !data->warning))

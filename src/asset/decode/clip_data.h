@@ -17,7 +17,8 @@ typedef struct clip_data {
     char *warning; ///< NULL if the file is undamaged.
     sample_depth depth;
     sample_format sample_format; ///< Of `samples`, or of a stream's windows.
-    void *samples;               ///< As wire/samples.h lays them out. NULL for a stream.
+    uint32_t head_frame_count;   ///< Unless it is 0, this is a stream, and `samples` has only so many frames.
+    void *samples;               ///< As wire/samples.h lays them out. NULL for a stream without a head.
 } clip_data;
 
 /// The format in which a source is held.
@@ -28,7 +29,8 @@ static inline sample_format bell_storage_format(bell_storage storage, sample_dep
 }
 
 static inline sample_view bell_clip_data_view(const clip_data *data) {
-    return (sample_view){data->samples, data->frame_count, data->channel_count, data->sample_format};
+    return (sample_view){data->samples, data->head_frame_count ? data->head_frame_count : data->frame_count,
+                         data->channel_count, data->sample_format};
 }
 
 /// The size of the samples that it has.

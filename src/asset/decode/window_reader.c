@@ -4,6 +4,17 @@
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/memory.h"
+
+void bell_reader_ask_for_start(window_reader *reader) {
+    wire_windows *cache = reader->cache;
+    for (uint32_t place = 0; place < 2; place++) {
+        const uint32_t number = reader->start_frame / WIRE_WINDOW_FRAMES + place;
+        if ((uint64_t)number * WIRE_WINDOW_FRAMES < reader->frame_count &&
+            !bell_window_is_in_head(&cache->stream, number))
+            cache->windows[place].wanted = bell_window_ticket(++cache->last_serial, number);
+    }
+}
 
 window_request bell_reader_next(const window_reader *reader) {
     window_request next = {0};
@@ -44,7 +55,7 @@ static bell_result open_decoder(window_reader *reader, bell_error *error) {
     const decode_setup setup = {reader->allocator, reader->custom_formats, &reader->watch, reader->shelf};
     BELL_TRY(bell_decode_open(reader->source, &setup, &reader->decoder, error));
     const audio_facts *facts = bell_decode_facts(reader->decoder);
-    if (facts->rate != reader->rate || facts->channel_count != reader->channel_count ||
+    if (facts->rate != reader->rate || facts->channel_count != reader->cache->stream.channel_count ||
         facts->frame_count != reader->frame_count)
         return BELL_FAIL(error, BELL_ERROR_FORMAT, "Call bell_clip_reload, and play it again.",
                          "the file's rate, channels or length have changed since the clip was loaded");
@@ -62,18 +73,44 @@ bell_result bell_reader_open(window_reader *reader, bell_error *error) {
     return result;
 }
 
-bell_result bell_reader_fill(window_reader *reader, window_request request, bell_error *error) {
-    BELL_ASSERT(reader->decoder && request.place < WIRE_WINDOW_COUNT);
-    float *samples = bell_window_samples(reader->cache, request.place, reader->channel_count);
+void *bell_window_allocate(wire_windows *cache, uint32_t place, const bell_allocator *allocator) {
+    BELL_ASSERT(place < WIRE_WINDOW_COUNT);
+    wire_window *window = &cache->windows[place];
+    if (!window->memory)
+        window->memory = bell_allocate_zeroed(allocator, 1, bell_window_bytes(&cache->stream));
+    return window->memory;
+}
+
+// A window's scale depends on all of its samples, so they pass through `floats`.
+static bell_result decode_window(window_reader *reader, uint32_t number, sample_view window, float *floats,
+                                 bell_error *error) {
     float *channels[BELL_MAX_CHANNELS];
-    for (uint32_t channel = 0; channel < reader->channel_count; channel++)
-        channels[channel] = samples + channel * WIRE_WINDOW_FRAMES;
-    const uint32_t first = bell_ticket_window_number(request.ticket) * WIRE_WINDOW_FRAMES;
+    for (size_t channel = 0; channel < window.channel_count; channel++)
+        channels[channel] = floats + channel * WIRE_WINDOW_FRAMES;
+    const uint32_t first = number * WIRE_WINDOW_FRAMES;
+    const uint32_t count = bell_min32(WIRE_WINDOW_FRAMES, reader->frame_count - first);
     bell_decode_avoid_searches(reader->decoder, reader->first_ticket != 0);
-    BELL_TRY(bell_decode_read(reader->decoder, first,
-                              bell_min32(WIRE_WINDOW_FRAMES, reader->frame_count - first), channels, error));
-    reader->cache->windows[request.place].held = request.ticket;
+    BELL_TRY(bell_decode_read(reader->decoder, first, count, channels, error));
+    bell_samples_write_window(window, 0, count, floats, WIRE_WINDOW_FRAMES);
     return BELL_OK;
+}
+
+bell_result bell_reader_fill(window_reader *reader, window_request request, bell_error *error) {
+    BELL_ASSERT(reader->decoder);
+    wire_windows *cache = reader->cache;
+    const sample_view window =
+        bell_window_view(&cache->stream, bell_window_allocate(cache, request.place, reader->allocator));
+    float *floats = window.memory ? bell_allocate(reader->allocator,
+                                                  sizeof(float) * WIRE_WINDOW_FRAMES * window.channel_count)
+                                  : NULL;
+    if (!floats)
+        return BELL_FAIL_MEMORY(error, "a stream's buffer");
+    const bell_result result =
+        decode_window(reader, bell_ticket_window_number(request.ticket), window, floats, error);
+    bell_free(reader->allocator, floats);
+    if (result == BELL_OK)
+        cache->windows[request.place].held = request.ticket;
+    return result;
 }
 
 void bell_reader_fail(window_reader *reader, const bell_error *error) {

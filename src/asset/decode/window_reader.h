@@ -18,8 +18,9 @@ typedef struct window_reader {
     const bell_allocator *allocator;
     const custom_format *custom_formats;
     table_shelf *shelf; ///< The host may set it.
-    /// What the file had when the clip was loaded. It must still match.
-    uint32_t rate, channel_count, frame_count;
+    /// What the file had when the clip was loaded. It must still match, as must its channels.
+    uint32_t rate, frame_count;
+    uint32_t start_frame; ///< Where its voice starts. It is past the end for one that needs nothing yet.
     source_watch watch;
     atomic_bool is_dropped; ///< Set by control when the stream is no longer needed.
     atomic_bool is_closed;  ///< Set by the host, which does not use the reader afterwards.
@@ -35,6 +36,10 @@ typedef struct window_request {
     uint64_t ticket; ///< 0 for none.
     uint32_t place;
 } window_request;
+
+/// Makes the requests that render will make first, before it has the cache. They may be served by the time
+/// that it does.
+void bell_reader_ask_for_start(window_reader *reader);
 
 /// The most urgent request. There is none while the reader has failed.
 window_request bell_reader_next(const window_reader *reader);
@@ -53,6 +58,9 @@ bool bell_reader_skip_ahead(window_reader *reader, window_request missed);
 
 /// Opens the file.
 bell_result bell_reader_open(window_reader *reader, bell_error *error);
+
+/// Gives a place of the cache its memory, unless it has some. NULL if there is none to be had.
+void *bell_window_allocate(wire_windows *cache, uint32_t place, const bell_allocator *allocator);
 
 /// Fills a window of an open reader, and hands it to render.
 bell_result bell_reader_fill(window_reader *reader, window_request request, bell_error *error);

@@ -64,15 +64,17 @@ static void add(capture_recorder *recorder, record_kind kind, uint64_t frame, co
     publish(recorder);
 }
 
-// The channels of `samples` are `stride` frames apart.
+// The run's frames are stored as a clip of that length would be. They lie within one window of `from`.
 static void add_run(capture_recorder *recorder, record_kind kind, uint64_t frame, capture_run run,
-                    const float *samples, uint32_t channel_count, size_t stride) {
-    const size_t channel_bytes = sizeof(float) * run.frame_count;
-    if (!begin(recorder, kind, frame, sizeof run + channel_bytes * channel_count))
+                    sample_view from, uint32_t first_frame) {
+    const sample_view stored = {NULL, run.frame_count, from.channel_count, from.format};
+    if (!begin(recorder, kind, frame, sizeof run + (size_t)bell_samples_bytes(stored)))
         return;
     put(recorder, &run, sizeof run);
-    for (uint32_t channel = 0; channel < channel_count; channel++)
-        put(recorder, samples + channel * stride, channel_bytes);
+    put(recorder, from.memory, bell_samples_header_bytes(stored));
+    for (uint32_t channel = 0; channel < from.channel_count; channel++)
+        put(recorder, bell_samples_at(from, channel, first_frame),
+            bell_format_bytes(from.format) * run.frame_count);
     publish(recorder);
 }
 
@@ -110,8 +112,8 @@ static void see_windows(capture_recorder *recorder, uint64_t frame, uint32_t id,
         const uint32_t first = bell_ticket_window_number(ticket) * WIRE_WINDOW_FRAMES;
         const capture_run run = {id, bell_min32(WIRE_WINDOW_FRAMES, clip->frame_count - first), place, 0,
                                  false};
-        add_run(recorder, RECORD_WINDOW, frame, run, bell_window_samples(cache, place, clip->channel_count),
-                clip->channel_count, WIRE_WINDOW_FRAMES);
+        add_run(recorder, RECORD_WINDOW, frame, run,
+                bell_window_view(&cache->stream, cache->windows[place].memory), 0);
     }
     add(recorder, RECORD_MAILBOX, frame, &mailbox, sizeof mailbox);
     *mark = (feed_mark){.last_serial = cache->last_serial, .arrived_bits = cache->arrived_bits};
@@ -120,7 +122,10 @@ static void see_windows(capture_recorder *recorder, uint64_t frame, uint32_t id,
 // What the playhead can still reach cannot have been overwritten. What it has skipped is left out.
 static void see_ring(capture_recorder *recorder, uint64_t frame, uint32_t id, const playhead *play) {
     const clip_reader *clip = &play->clip;
-    const wire_pushed *ring = clip->resource;
+    wire_pushed *ring = clip->resource;
+    const sample_view samples = {ring->samples, ring->capacity_frames,
+                                 bell_capture_silences(recorder, ring) ? 0 : clip->channel_count,
+                                 SAMPLES_FLOAT};
     feed_mark *mark = &recorder->journal.marks[id];
     const uint32_t queued = clip->frame_count - (uint32_t)(play->current.position >> 32);
     const uint32_t within_reach = bell_min32(queued, ring->capacity_frames) + WIRE_PUSH_HISTORY_FRAMES;
@@ -137,8 +142,7 @@ static void see_ring(capture_recorder *recorder, uint64_t frame, uint32_t id, co
         mark->is_final = !clip->is_open && mark->written_frames == clip->frame_count;
         add_run(recorder, RECORD_PUSHED, frame,
                 (capture_run){id, count, mark->written_frames - count, clip->start_frames, mark->is_final},
-                ring->samples + within, bell_capture_silences(recorder, ring) ? 0 : clip->channel_count,
-                ring->capacity_frames);
+                samples, within);
     }
 }
 

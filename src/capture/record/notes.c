@@ -59,8 +59,12 @@ static capture_resource describe(const capture_recorder *recorder, uint32_t id,
         resource.channel_count = design->channel_count;
         resource.is_left_out = bell_capture_leaves_out(design);
     } else if (given->kind == RESOURCE_WINDOWS) {
-        resource.channel_count = (uint32_t)((given->byte_count - bell_windows_bytes(0)) /
-                                            (bell_windows_bytes(1) - bell_windows_bytes(0)));
+        const wire_stream *stream = &((const wire_windows *)given->memory)->stream;
+        resource.channel_count = stream->channel_count;
+        resource.format = stream->format;
+        resource.ahead_frames = stream->ahead_frames;
+        resource.head_resource = stream->head_resource;
+        resource.head_frame_count = stream->head_frame_count;
     } else if (given->kind == RESOURCE_PUSHED) {
         const wire_pushed *ring = given->memory;
         resource.channel_count =

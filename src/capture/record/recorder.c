@@ -124,8 +124,9 @@ static uint64_t feed_bytes(const bell_engine *engine) {
     uint64_t byte_count = 0;
     for (uint32_t id = 1; id < engine->resources.records.count; id++) {
         const resource_record *resource = &engine->resources.records.items[id];
-        if (bell_resource_is_lent(resource) &&
-            (resource->kind == RESOURCE_WINDOWS || resource->kind == RESOURCE_PUSHED))
+        if (bell_resource_is_lent(resource) && resource->kind == RESOURCE_WINDOWS)
+            byte_count += WIRE_WINDOW_COUNT * bell_window_bytes(&((wire_windows *)resource->memory)->stream);
+        else if (bell_resource_is_lent(resource) && resource->kind == RESOURCE_PUSHED)
             byte_count += resource->byte_count;
     }
     return byte_count;

@@ -98,9 +98,8 @@ static bool write_feed(capture_recorder *recorder, capture_record *record) {
         bell_archive_mailbox(&store, (capture_mailbox *)(record + 1));
     } else {
         capture_run *run = (capture_run *)(record + 1);
-        size_t sample_count = ((size_t)record->byte_count - sizeof *run) / sizeof(float);
         bell_archive_run(&store, run);
-        bell_archive_samples(&store, (const float *)(run + 1), &sample_count);
+        bell_archive_clip(&store, run + 1, &(size_t){(size_t)record->byte_count - sizeof *run});
     }
     return end_record(recorder, &store);
 }

@@ -24,15 +24,18 @@ bell_result bell_replay_set_mailbox(bell_replay *replay, archive *store) {
     return BELL_OK;
 }
 
-// The channels of `to` are `stride` frames apart.
 static bell_result copy_run(bell_replay *replay, const replay_resource *resource, const capture_run *run,
-                            archive *store, float *to, size_t stride) {
-    const size_t channel_count = resource->is_stand_in ? 0 : resource->channel_count;
-    size_t count = 0;
-    const float *samples = bell_archive_samples(store, NULL, &count);
-    REPLAY_REQUIRE(count == (uint64_t)channel_count * run->frame_count, "a feed's samples are missing");
-    for (size_t channel = 0; count && channel < channel_count; channel++)
-        memcpy(to + channel * stride, samples + channel * run->frame_count, sizeof(float) * run->frame_count);
+                            archive *store, sample_view to, uint32_t first_frame) {
+    size_t byte_count = 0;
+    const sample_view from = {(void *)bell_archive_clip(store, NULL, &byte_count), run->frame_count,
+                              resource->is_stand_in ? 0 : to.channel_count, to.format};
+    REPLAY_REQUIRE(byte_count == bell_samples_bytes(from), "a feed's samples are missing");
+    if (!byte_count)
+        return BELL_OK;
+    memcpy(to.memory, from.memory, bell_samples_header_bytes(from));
+    for (uint32_t channel = 0; channel < from.channel_count; channel++)
+        memcpy(bell_samples_at(to, channel, first_frame), bell_samples_at(from, channel, 0),
+               bell_format_bytes(from.format) * run->frame_count);
     return BELL_OK;
 }
 
@@ -42,9 +45,9 @@ bell_result bell_replay_fill_window(bell_replay *replay, archive *store) {
     replay_resource *resource = bell_replay_find(replay, run->resource, RESOURCE_WINDOWS);
     REPLAY_REQUIRE(resource && run->place < WIRE_WINDOW_COUNT && run->frame_count <= WIRE_WINDOW_FRAMES,
                    "a window has no place in a stream");
+    const wire_windows *cache = bell_replay_memory(resource);
     return copy_run(replay, resource, run, store,
-                    bell_window_samples(bell_replay_memory(resource), run->place, resource->channel_count),
-                    WIRE_WINDOW_FRAMES);
+                    bell_window_view(&cache->stream, cache->windows[run->place].memory), 0);
 }
 
 bell_result bell_replay_push(bell_replay *replay, archive *store) {
@@ -58,5 +61,7 @@ bell_result bell_replay_push(bell_replay *replay, archive *store) {
     ring->written = run->place + run->frame_count;
     ring->start_frames = run->start_frames;
     ring->is_final = run->is_final;
-    return copy_run(replay, resource, run, store, ring->samples + within, ring->capacity_frames);
+    return copy_run(
+        replay, resource, run, store,
+        (sample_view){ring->samples, ring->capacity_frames, resource->channel_count, SAMPLES_FLOAT}, within);
 }

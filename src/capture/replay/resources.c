@@ -71,12 +71,27 @@ static bell_result bind_hrtf(bell_replay *replay, const capture_resource *given,
     return BELL_OK;
 }
 
+// The head keeps the file's id until a voice starts, since it may be bound later in the same packet.
+static bell_result bind_windows(bell_replay *replay, const capture_resource *given) {
+    const wire_stream stream = {given->channel_count, given->format, given->ahead_frames,
+                                given->head_resource, given->head_frame_count};
+    const size_t cache_bytes = bell_align(sizeof(wire_windows)), window_bytes = bell_window_bytes(&stream);
+    replay_resource *resource;
+    BELL_TRY(
+        bell_replay_add_resource(replay, given, cache_bytes + WIRE_WINDOW_COUNT * window_bytes, &resource));
+    wire_windows *cache = bell_replay_memory(resource);
+    cache->stream = stream;
+    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++)
+        cache->windows[place].memory = (char *)cache + cache_bytes + place * window_bytes;
+    return BELL_OK;
+}
+
 static bell_result bind_feed(bell_replay *replay, const capture_resource *given) {
     const uint32_t capacity = given->capacity_frames;
     replay_resource *resource;
     REPLAY_REQUIRE(given->channel_count, "a feed has no channels");
     if (given->kind == RESOURCE_WINDOWS)
-        return bell_replay_add_resource(replay, given, bell_windows_bytes(given->channel_count), &resource);
+        return bind_windows(replay, given);
     REPLAY_REQUIRE(capacity > WIRE_PUSH_HISTORY_FRAMES && !(capacity & (capacity - 1)),
                    "a ring's length is too small, or not a power of two");
     BELL_TRY(bell_replay_add_resource(
@@ -149,6 +164,8 @@ static void reach_from_route(const mixer *mix, const panner_route *route) {
 
 static void reach_from_slot(const mixer *mix, const slot *voice) {
     reach(mix, voice->play.clip.resource);
+    if (voice->play.clip.kind == WIRE_SOURCE_WINDOWS)
+        reach(mix, ((const wire_windows *)voice->play.clip.resource)->head);
     reach(mix, voice->chain);
     reach(mix, voice->taps);
     reach(mix, bell_slot_is_group(voice) ? voice->group.input : NULL);

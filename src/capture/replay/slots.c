@@ -34,11 +34,22 @@ static bell_result check_motion(bell_replay *replay, const voice_motion *motion,
     return BELL_OK;
 }
 
+static bell_result admit_head(bell_replay *replay, wire_stream *stream, uint32_t frame_count) {
+    const replay_resource *head = bell_replay_find(replay, stream->head_resource, RESOURCE_SAMPLES);
+    REPLAY_REQUIRE(bell_samples_bytes(bell_head_view(stream, NULL)) <= (head ? head->byte_count : 0),
+                   "a stream's head is missing or too small");
+    REPLAY_REQUIRE(stream->head_frame_count % WIRE_WINDOW_FRAMES == 0 ||
+                       stream->head_frame_count == frame_count,
+                   "a stream's head ends within a window");
+    stream->head_resource = head ? head->id : 0;
+    return BELL_OK;
+}
+
 static bell_result admit_source(bell_replay *replay, wire_start *start) {
     static const resource_kind kinds[] = {[WIRE_SOURCE_SAMPLES] = RESOURCE_SAMPLES,
                                           [WIRE_SOURCE_WINDOWS] = RESOURCE_WINDOWS,
                                           [WIRE_SOURCE_PUSHED] = RESOURCE_PUSHED};
-    const replay_resource *resource =
+    replay_resource *resource =
         start->source_kind < BELL_COUNT_OF(kinds)
             ? bell_replay_find(replay, start->source_resource, kinds[start->source_kind])
             : NULL;
@@ -55,6 +66,9 @@ static bell_result admit_source(bell_replay *replay, wire_start *start) {
                                                  : start->channel_count == resource->channel_count)),
                    "a voice's source is missing or too small");
     start->source_resource = resource ? resource->id : 0;
+    if (start->source_kind == WIRE_SOURCE_WINDOWS)
+        return admit_head(replay, &((wire_windows *)bell_replay_memory(resource))->stream,
+                          start->frame_count);
     return BELL_OK;
 }
 

@@ -89,6 +89,8 @@ void bell_clip_settle(bell_engine *engine, clip_entry *entry) {
     clip->is_unopened = false;
     clip->state = content->state;
     clip->error = content->error;
+    clip->source_kind = content->kind;
+    clip->is_encoded = content->copy != NULL;
     clip->rate = data->rate;
     clip->channel_count = data->channel_count;
     clip->speaker_mask = data->speaker_mask;

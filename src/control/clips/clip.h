@@ -21,6 +21,7 @@ typedef struct clip_record {
     uint32_t resource;
     /// The engine plays it for its own purposes, so bell_bus_stop_voices leaves its voice alone.
     bool is_internal;
+    bool is_encoded;         ///< It is streamed from memory, and stands in for a clip that is decoded.
     bool is_unopened;        ///< It loads on demand, and there has been none. Its state is CLIP_LOADING.
     const bell_error *error; ///< Why its load failed, or NULL.
     bell_voice newest_voice;
@@ -53,6 +54,7 @@ typedef struct clip_store {
     const struct clip_host *host;  ///< NULL where there are no threads.
     struct bell_preload *preloads; ///< A list of all that are open.
     struct bell_preload *preload;  ///< The one that is being rehearsed or performed, or NULL.
+    uint32_t default_head_count;   ///< The streams that have a head without having asked for one.
     bool may_defer;                ///< Inside bell_kit_load_stream.
     bool opens_at_once;            ///< A load on demand blocks, so that an offline render repeats.
     bool has_new_markers;          ///< A clip that has voices was given markers since the last update.
@@ -66,6 +68,11 @@ static inline clip_state bell_clip_outlook(const clip_record *clip) {
 /// Whether its samples arrive while it plays: it is streamed or pushed.
 static inline bool bell_clip_is_fed(const clip_record *clip) {
     return bell_source_is_fed(clip->source_kind);
+}
+
+/// Whether a one-shot of it had better be played late than not at all, as music and speech had.
+static inline bool bell_clip_is_worth_a_wait(const clip_record *clip) {
+    return bell_clip_is_fed(clip) && !clip->is_encoded;
 }
 
 /// The entry of a handle. A NULL engine is refused.

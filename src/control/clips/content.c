@@ -6,16 +6,23 @@
 _Static_assert(offsetof(clip_content, identity) == offsetof(clip_content, mode) + sizeof(load_mode),
                "the key is unbroken");
 
+load_mode bell_load_mode(const bell_clip_options *options) {
+    const bool is_encoded = options->storage == BELL_STORAGE_ENCODED && !options->edit;
+    return (load_mode){options->edit, options->edit ? options->user : NULL, options->stream && !is_encoded,
+                       (uint16_t)options->storage, options->stream || is_encoded ? options->head_seconds : 0};
+}
+
 bell_result bell_budget_take(bell_engine *engine, uint64_t byte_count, const char *what, bell_error *error) {
     const uint64_t limit = engine->options.max_clip_bytes;
     uint64_t used = engine->clips.byte_count;
     do {
         if (byte_count > limit - used)
-            return BELL_FAIL(error, BELL_ERROR_LIMIT,
-                             "Stream long files, release other clips, or raise max_clip_bytes.",
-                             "%s would take %llu bytes, but max_clip_bytes is %llu and has %llu left", what,
-                             (unsigned long long)byte_count, (unsigned long long)limit,
-                             (unsigned long long)(limit - used));
+            return BELL_FAIL(
+                error, BELL_ERROR_LIMIT,
+                "Stream long files or hold them encoded, release other clips, or raise max_clip_bytes.",
+                "%s would take %llu bytes, but max_clip_bytes is %llu and has %llu left", what,
+                (unsigned long long)byte_count, (unsigned long long)limit,
+                (unsigned long long)(limit - used));
     } while (!atomic_compare_exchange_weak(&engine->clips.byte_count, &used, used + byte_count));
     return BELL_OK;
 }
@@ -121,6 +128,8 @@ void bell_content_drop(bell_engine *engine, clip_content *content) {
     if (content->job)
         bell_job_abandon(content->job);
     bell_origin_drop(engine, content->origin);
+    bell_origin_drop(engine, content->copy);
+    engine->clips.default_head_count -= content->has_default_head;
     bell_budget_return(engine, content->byte_count);
     bell_resource_retire(engine, content->resource);
     content->data.samples = NULL;

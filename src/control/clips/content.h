@@ -1,4 +1,5 @@
-// The audio behind a clip: decoded samples, a file to stream, or a queue that the game writes.
+// The audio behind a clip: decoded samples, a file to stream from where it lies or from a copy in memory, or
+// a queue that the game writes.
 //
 // Clips that load the same file in the same mode share one content. Its memory counts against the budget,
 // `max_clip_bytes`.
@@ -15,35 +16,35 @@ typedef enum clip_state {
     CLIP_VOID,    ///< Its load failed or was cancelled. The voices that waited for it end.
 } clip_state;
 
-/// How a file is loaded: streamed or decoded whole, with which editor, and into which storage. It has no
-/// padding, since it is compared as bytes.
+/// How a file is loaded: the options that make a difference to its content. It has no padding, since it is
+/// compared as bytes.
 typedef struct load_mode {
     bell_clip_editor *edit;
     void *user;
-    bell_bool is_stream;
-    bell_storage storage;
+    uint16_t is_stream; ///< Never with BELL_STORAGE_ENCODED, which reads all of its file as it loads.
+    uint16_t storage;
+    float head_seconds;
 } load_mode;
 
-static inline load_mode bell_load_mode(const bell_clip_options *options) {
-    return (load_mode){options->edit, options->edit ? options->user : NULL, options->stream != 0,
-                       options->storage};
-}
+load_mode bell_load_mode(const bell_clip_options *options);
 
 typedef struct clip_content {
     uint32_t reference_count;
     clip_state state;
     wire_source_kind kind;
-    uint32_t resource;   ///< The resource that owns the samples or the ring. 0 until there is one.
+    uint32_t resource;   ///< The resource that owns the samples, the head or the ring. 0 until there is one.
     uint64_t byte_count; ///< Taken from the budget.
     clip_data data;
     clip_origin *origin;      ///< NULL if there is nothing to read again.
+    clip_origin *copy;        ///< The file of an encoded clip, in memory.
     struct load_job *job;     ///< While it loads.
     bell_error *error;        ///< Once it has failed.
     struct push_queue *queue; ///< Of a pushed clip.
     /// The handle that the last nameless load of it returned, which the next one shares.
     bell_clip nameless_handle;
     uint64_t underrun_count;
-    bool is_unopened; ///< It loads on demand, and has had no job yet. Its state is CLIP_LOADING.
+    bool is_unopened;      ///< It loads on demand, and has had no job yet. Its state is CLIP_LOADING.
+    bool has_default_head; ///< It is a stream that is counted in the store's `default_head_count`.
     uint32_t key_bytes;
     /// The key by which contents are shared: the mode, followed by the origin's identity. Equal keys give
     /// equal samples.
@@ -53,6 +54,11 @@ typedef struct clip_content {
 
 /// Content's key, as the `key` and `key_bytes` arguments of a table.
 #define CONTENT_KEY(content) &(content)->mode, (content)->key_bytes
+
+/// What the voices of streamed content read.
+static inline clip_origin *bell_content_feed(const clip_content *content) {
+    return content->copy ? content->copy : content->origin;
+}
 
 /// Takes bytes from `max_clip_bytes`, or fails and says that `what` does not fit. Any thread may call it.
 bell_result bell_budget_take(bell_engine *engine, uint64_t byte_count, const char *what, bell_error *error);

@@ -26,7 +26,7 @@ bell_result bell_clip_get_info(bell_engine *engine, bell_clip handle, bell_clip_
     clip_entry *entry;
     BELL_TRY(bell_clip_resolve_entry(engine, handle, &entry));
     clip_record *clip = entry->record;
-    const clip_origin *origin = clip->content->origin;
+    const clip_origin *origin = bell_content_feed(clip->content);
     const clip_data data = clip->state == CLIP_READY ? clip->content->data : (clip_data){.format = ""};
     marker_list markers = {0};
     if (clip->state == CLIP_READY && !bell_clip_list_markers(engine, clip, &markers))
@@ -52,7 +52,9 @@ bell_result bell_clip_get_info(bell_engine *engine, bell_clip handle, bell_clip_
         .speaker_mask = data.channel_count
                             ? bell_layout_mask((speaker_layout){data.channel_count, data.speaker_mask})
                             : 0,
-        .storage = clip->state == CLIP_READY ? storages[data.sample_format] : BELL_STORAGE_AUTO,
+        .storage = clip->state != CLIP_READY ? BELL_STORAGE_AUTO
+                   : clip->is_encoded        ? BELL_STORAGE_ENCODED
+                                             : storages[data.sample_format],
     };
     return bell_sized_write(out, &info, "bell_clip_info", &engine->error);
 }
@@ -86,7 +88,8 @@ bell_result bell_clip_read(bell_engine *engine, bell_clip handle, uint32_t first
     BELL_TRY(bell_clip_resolve(engine, handle, &clip));
     BELL_TRY(bell_check_given(&engine->error, "samples", samples));
     if (clip->source_kind != WIRE_SOURCE_SAMPLES)
-        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Read a streamed file with bell_decoder_open.",
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE,
+                         "Read a streamed or encoded file with bell_decoder_open.",
                          "the clip's samples are not in memory");
     if (clip->state != CLIP_READY)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "See bell_clips_wait.", "the clip %s",

@@ -15,7 +15,7 @@ static bell_result read_options(bell_engine *engine, const bell_clip_options *gi
     if (options->stream && options->edit)
         return BELL_FAIL(&engine->error, BELL_ERROR_ARGUMENT, "Edit the file, or load it into memory.",
                          "a stream cannot have an editor");
-    if (options->stream && !engine->clips.host)
+    if ((options->stream || options->storage == BELL_STORAGE_ENCODED) && !engine->clips.host)
         return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Load it into memory.",
                          "this host cannot stream");
     return BELL_OK;
@@ -114,13 +114,19 @@ static bell_result load(bell_engine *engine, clip_content *wanted, const bell_cl
     return BELL_OK;
 }
 
+// An encoded clip becomes a stream only once its load has shown that to be worth it.
+static bell_result create_content(bell_engine *engine, clip_origin *origin, load_mode mode,
+                                  clip_content **made) {
+    return bell_content_create(engine, mode.is_stream ? WIRE_SOURCE_WINDOWS : WIRE_SOURCE_SAMPLES, origin,
+                               mode, made);
+}
+
 static bell_result load_with(bell_engine *engine, clip_origin *origin, const bell_clip_options *given,
                              bell_clip *clip) {
     bell_clip_options options;
     BELL_TRY(bell_clip_begin_load(engine, given, &options, clip));
     clip_content *wanted;
-    BELL_TRY(bell_content_create(engine, options.stream ? WIRE_SOURCE_WINDOWS : WIRE_SOURCE_SAMPLES, origin,
-                                 bell_load_mode(&options), &wanted));
+    BELL_TRY(create_content(engine, origin, bell_load_mode(&options), &wanted));
     wanted->is_unopened = options.on_demand;
     const bell_result result = load(engine, wanted, &options, clip);
     bell_content_drop(engine, wanted);
@@ -182,7 +188,7 @@ bell_result bell_clip_reload(bell_engine *engine, bell_clip clip, bool backgroun
     if (content && engine->clips.preload->rereads)
         bell_content_share(content);
     else
-        BELL_TRY(bell_content_create(engine, old->kind, old->origin, old->mode, &content));
+        BELL_TRY(create_content(engine, old->origin, old->mode, &content));
     content->nameless_handle = old->nameless_handle;
     bell_result result = begin(engine, content, background);
     if (result == BELL_OK)

@@ -2,75 +2,35 @@
 #include "control/engine.h"
 
 #include "base/assert.h"
+#include "control/clips/load_file.h"
 
-static bell_result check_is_wanted(load_job *job) {
-    return job->watch.is_cancelled
-               ? BELL_FAIL(&job->error, BELL_ERROR_CANCELLED, NULL, "the load was cancelled")
-               : BELL_OK;
-}
+#define DEFAULT_HEAD_SECONDS 0.5f
 
 static bell_result edit(load_job *job) {
     job->is_editing = job->mode.edit != NULL;
-    bell_result result = check_is_wanted(job);
+    bell_result result = bell_job_check_is_wanted(job);
     if (result == BELL_OK)
         result = bell_content_edit(job->engine, &job->mode, &job->data, &job->error);
     job->is_editing = false;
     return result;
 }
 
-typedef struct decoding {
-    load_job *job;
-    file_decoder *decoder;
-} decoding;
-
-static bell_result read_frames(void *source, uint32_t first_frame, uint32_t count, float *const *channels,
-                               bell_error *error) {
-    const decoding *self = source;
-    BELL_TRY(bell_decode_read(self->decoder, first_frame, count, channels, error));
-    self->job->progress = (float)(first_frame + count) / (float)self->job->data.frame_count;
-    return check_is_wanted(self->job);
-}
-
-// Reading adds to the file's warning, so its facts are copied afterwards.
-static bell_result decode(load_job *job, file_decoder *decoder) {
-    const audio_facts *facts = bell_decode_facts(decoder);
-    job->data = (clip_data){.channel_count = facts->channel_count,
-                            .frame_count = facts->frame_count,
-                            .depth = facts->depth,
-                            .sample_format = bell_storage_format(job->mode.storage, facts->depth)};
-    if (!job->mode.is_stream)
-        BELL_TRY(bell_content_read(job->engine, &job->mode, &job->data, read_frames,
-                                   &(decoding){job, decoder}, &job->error));
-    BELL_TRY(bell_clip_data_set_facts(&job->data, facts, &job->engine->allocator, &job->error));
-    return edit(job);
-}
-
-static bell_result open_and_decode(load_job *job) {
-    const source_use use = job->mode.is_stream ? SOURCE_FOR_STREAMING : SOURCE_FOR_LOADING;
-    byte_source *source;
-    BELL_TRY(job->origin->open(job->origin, use, &job->watch, &source, &job->error));
-    file_decoder *decoder = NULL;
-    const decode_setup setup = {&job->engine->allocator, job->engine->custom_formats, &job->watch};
-    bell_result result = bell_decode_open(source, &setup, &decoder, &job->error);
-    if (result == BELL_OK)
-        result = decode(job, decoder);
-    bell_decode_close(decoder);
-    source->close(source);
-    return result;
-}
-
 static bell_result work(load_job *job) {
-    BELL_TRY(check_is_wanted(job));
-    if (!job->origin->make)
-        return open_and_decode(job);
-    BELL_TRY(job->origin->make(job->origin, job));
+    BELL_TRY(bell_job_check_is_wanted(job));
+    BELL_TRY(job->origin->make ? job->origin->make(job->origin, job) : bell_job_read_file(job));
     return edit(job);
+}
+
+void bell_job_discard(load_job *job) {
+    bell_content_discard(job->engine, &job->data);
+    bell_origin_drop(job->engine, job->copy);
+    job->copy = NULL;
 }
 
 void bell_job_run(load_job *job) {
     job->error.code = work(job);
     if (job->error.code != BELL_OK)
-        bell_content_discard(job->engine, &job->data);
+        bell_job_discard(job);
     job->is_done = true;
 }
 
@@ -87,7 +47,14 @@ static void deliver(bell_engine *engine, load_job *job) {
             bell_error_add_subject(&job->error, job->origin->label);
         content->state = CLIP_VOID;
         content->error = &job->error;
-    } else if (content->origin->held_bytes && !content->mode.is_stream) {
+        return;
+    }
+    if (job->copy) {
+        content->kind = WIRE_SOURCE_WINDOWS;
+        content->copy = job->copy;
+        job->copy = NULL;
+    }
+    if (content->origin->held_bytes && !content->mode.is_stream) {
         bell_origin_drop(engine, content->origin);
         content->origin = NULL;
     }
@@ -102,11 +69,20 @@ static void retire(bell_engine *engine, load_job *job) {
         bell_trash_put(engine, job->data.samples, (size_t)byte_count);
         job->data.samples = NULL;
     }
-    bell_content_discard(engine, &job->data);
+    bell_job_discard(job);
     bell_content_drop(engine, job->origin->input);
     bell_origin_drop(engine, job->origin);
     if (!content || !content->error)
         bell_free(&engine->allocator, job);
+}
+
+static float choose_head(bell_engine *engine, clip_content *content) {
+    const clip_host *host = engine->clips.host;
+    if (content->mode.head_seconds >= 0)
+        return content->mode.head_seconds;
+    return !content->mode.is_stream || (host->grants_head && host->grants_head(engine, content))
+               ? DEFAULT_HEAD_SECONDS
+               : 0;
 }
 
 bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_background) {
@@ -117,6 +93,7 @@ bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_b
     if (!job)
         return BELL_FAIL_MEMORY(&engine->error, "a load");
     *job = (load_job){.engine = engine, .origin = content->origin, .mode = content->mode, .content = content};
+    job->mode.head_seconds = choose_head(engine, content);
     if (!store->host || (job->origin->make && !in_background))
         bell_job_run(job);
     else if (!in_background)

@@ -14,7 +14,7 @@ typedef struct load_job {
     bell_error error;
     bell_engine *engine; ///< The runner uses only its allocator, its custom formats and its budget.
     clip_origin *origin;
-    load_mode mode;
+    load_mode mode; ///< Its head is never the default.
     source_watch watch;
     _Atomic float progress;
     /// True while the game's editor may be running. Once a job is cancelled and this has been seen false, the
@@ -25,6 +25,7 @@ typedef struct load_job {
     /// It was to block, and goes on in the background because its server is failing. For the game's thread.
     bool is_deferred;
     clip_data data;
+    clip_origin *copy;     ///< Beside the data of an encoded clip: its file, in memory and in the budget.
     clip_content *content; ///< For the game's thread alone. NULL once nobody wants the result.
     uint32_t index;        ///< In the store, for a job in the background.
     struct load_job *next; ///< A link for the host's queue.
@@ -40,10 +41,19 @@ typedef struct clip_host {
     void (*finish_job)(bell_engine *engine, load_job *job, bool is_started);
     /// Keeps a stream's reader running until it is marked as dropped, and then closes it.
     bell_result (*add_reader)(bell_engine *engine, window_reader *reader);
+    /// On a job's thread: the last step in loading an encoded clip, whose own file `decoder` has open.
+    bell_result (*finish_copy)(load_job *job, const file_decoder *decoder);
+    /// Whether a stream that is about to load gets a head without having asked for one. NULL for never.
+    bool (*grants_head)(bell_engine *engine, clip_content *content);
+    /// As in wire_stream. NULL for always 0.
+    uint32_t (*frames_ahead)(const bell_engine *engine, const clip_content *content);
 } clip_host;
 
 /// Does the work, on any thread.
 void bell_job_run(load_job *job);
+
+/// Frees what a job has made, on any thread, and gives its bytes back.
+void bell_job_discard(load_job *job);
 
 /// Begins to load content. Unless it is `in_background` or deferred, it is ready or failed on return.
 bell_result bell_job_begin(bell_engine *engine, clip_content *content, bool in_background);

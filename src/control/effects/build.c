@@ -188,7 +188,7 @@ void bell_kit_rehearse_effect(bell_engine *engine, const bell_effect_options *gi
     if (bell_effect_parameter(options.type, BELL_PARAMETER_RESPONSE)) {
         response = response_name ? bell_preload_hold_named(engine, response_name) : NULL;
         preload->lacks_samples |= response && response->state == CLIP_LOADING;
-        if (!response || !response->data.samples)
+        if (!response || !response->data.samples || response->kind != WIRE_SOURCE_SAMPLES)
             return;
         bell_effect_describe_response(&design, &response->data);
         samples = bell_clip_data_view(&response->data);

@@ -34,8 +34,8 @@ static bell_result find_response(bell_engine *engine, bell_clip handle, effect_d
     BELL_TRY(bell_clip_resolve(engine, handle, &clip));
     if (clip->state != CLIP_READY || clip->source_kind != WIRE_SOURCE_SAMPLES)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE,
-                         "Load the response whole, and wait until it is ready.",
-                         "the response is a stream, or has not loaded");
+                         "Load the response whole and decoded, and wait until it is ready.",
+                         "the response is a stream or is encoded, or has not loaded");
     bell_effect_describe_response(design, &clip->content->data);
     *samples = bell_clip_data_view(&clip->content->data);
     return BELL_OK;

@@ -70,7 +70,7 @@ static bell_result check_dials(const survey *self, const tree_node *node) {
 static node_summary summary_of_clip(const clip_record *clip) {
     const clip_state state = clip ? bell_clip_outlook(clip) : CLIP_VOID;
     return (node_summary){
-        .has_streams = clip && bell_clip_is_fed(clip),
+        .has_streams = clip && bell_clip_is_worth_a_wait(clip),
         .has_sound = state != CLIP_VOID,
         .is_loading = state == CLIP_LOADING,
         .channel_count = state == CLIP_VOID    ? 1

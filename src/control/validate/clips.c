@@ -45,7 +45,18 @@ static violation check_content(validation *run, const void *object, uint64_t ref
                          : content->is_unopened == (content->state == CLIP_LOADING),
             "content has a job just while it loads");
     REQUIRE(!content->error == (content->state != CLIP_VOID), "content has an error just when it has failed");
+    const clip_data *data = &content->data;
+    const bool is_streamed = content->kind == WIRE_SOURCE_WINDOWS;
+    REQUIRE(is_streamed ? !data->head_frame_count == !content->resource : !data->head_frame_count,
+            "a stream has samples in memory just if it has a head");
+    REQUIRE(data->head_frame_count == data->frame_count || (data->head_frame_count < data->frame_count &&
+                                                            data->head_frame_count % WIRE_WINDOW_FRAMES == 0),
+            "a head is whole windows, or all of its clip");
+    REQUIRE(!content->copy || (is_streamed && data->head_frame_count && content->copy->is_paid_for),
+            "an encoded clip is a stream with a head, whose file is in the budget");
+    run->default_head_count += content->has_default_head;
     run->clip_bytes += content->byte_count;
+    CHECK(bell_count_reference(run, &run->origins, &content->copy));
     if (content->resource)
         CHECK(
             bell_validate_owned(run, content->resource, content->queue ? RESOURCE_PUSHED : RESOURCE_SAMPLES));
@@ -114,7 +125,7 @@ static violation check_jobs(validation *run, bool *are_all_done) {
         if (!job->is_done)
             *are_all_done = false;
         else
-            run->clip_bytes += bell_clip_data_bytes(&job->data);
+            run->clip_bytes += bell_clip_data_bytes(&job->data) + (job->copy ? job->copy->held_bytes : 0);
     }
     return NULL;
 }
@@ -149,6 +160,8 @@ violation bell_validate_clips(validation *run) {
         CHECK(bell_count_reference(run, &run->contents, &store->jobs.items[i]->origin->input));
     CHECK(bell_validate_counted(run, &run->contents, check_content));
     CHECK(check_listed_contents(run));
+    REQUIRE(store->default_head_count == run->default_head_count,
+            "the streams with a default head are counted");
     CHECK(count_microphones(run));
     bool are_all_done = true;
     CHECK(check_jobs(run, &are_all_done));

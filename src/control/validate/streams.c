@@ -7,11 +7,16 @@ static violation check_feed(validation *run, const stream_seat *feed) {
         const slot_record *slot = voice->life == VOICE_RUNNING ? bell_voice_slot(run->engine, voice) : NULL;
         REQUIRE(slot && slot->feed == feed && voice->extras && voice->extras->stream,
                 "a feed's voice has a slot that points back to it");
-        REQUIRE(feed->origin == voice->clip->content->origin, "a feed reads its voice's file");
+        REQUIRE(feed->origin == bell_content_feed(voice->clip->content), "a feed reads its voice's file");
     }
     if (!feed->origin)
         return NULL;
     REQUIRE(feed->reader.is_dropped == !voice, "a reader is dropped just when its voice has left");
+    const wire_stream *stream = &feed->reader.cache->stream;
+    REQUIRE(!voice || (stream->head_resource == voice->clip->resource &&
+                       stream->head_frame_count == voice->clip->content->data.head_frame_count &&
+                       stream->format == voice->clip->sample_format),
+            "a stream has the head and the format of its clip");
     CHECK(bell_count_reference(run, &run->origins, &feed->origin));
     return bell_validate_owned(run, feed->resource, RESOURCE_WINDOWS);
 }
@@ -25,7 +30,7 @@ violation bell_validate_streams(validation *run) {
         CHECK(check_feed(run, feed));
         if (feed->voice && feed->origin) {
             stream_count++;
-            buffer_bytes += bell_stream_buffer_bytes(feed->voice->clip);
+            buffer_bytes += feed->buffer_bytes;
         }
     }
     REQUIRE(stream_count == store->totals.stream_count && buffer_bytes == store->totals.buffer_bytes,

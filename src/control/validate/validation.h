@@ -33,7 +33,7 @@ typedef struct validation {
     bell_allocator scratch;
     reference_counts cues, clip_records, contents, origins, profiles;
     uint32_t bus_user_counts[WIRE_MAX_BUSES];
-    uint32_t cue_instance_count, named_clip_count, awaited_clip_count;
+    uint32_t cue_instance_count, named_clip_count, awaited_clip_count, default_head_count;
     uint32_t chain_count, effect_count, leaving_count, tap_count, claim_count;
     size_t tap_report_bytes;
     uint64_t effect_bytes;

@@ -111,7 +111,8 @@ static bool is_out_of_range(const bell_engine *engine, const play_request *play)
 // Why the play is dropped, if it is. While the engine is locked a one-shot is dropped, since playing it late
 // is worse than not at all.
 static bell_drop judge(const bell_engine *engine, const play_request *play) {
-    if (engine->is_locked && !play->options->loop && !play->options->paused && !bell_clip_is_fed(play->clip))
+    if (engine->is_locked && !play->options->loop && !play->options->paused &&
+        !bell_clip_is_worth_a_wait(play->clip))
         return BELL_DROP_LOCKED;
     return is_out_of_range(engine, play) ? BELL_DROP_OUT_OF_RANGE : play->verdict;
 }

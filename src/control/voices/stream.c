@@ -14,17 +14,30 @@ enum {
 // How long a one-shot whose stream has failed waits for the game's seek.
 #define FAILED_ONE_SHOT_SECONDS 60
 
-uint64_t bell_stream_buffer_bytes(const clip_record *clip) {
-    return bell_windows_bytes(clip->channel_count) + DECODER_BYTES +
-           DECODER_CHANNEL_BYTES * clip->channel_count + clip->content->origin->stream_bytes;
+static wire_stream describe(const bell_engine *engine, const clip_record *clip) {
+    const clip_host *host = engine->clips.host;
+    return (wire_stream){clip->channel_count, clip->sample_format,
+                         host->frames_ahead ? host->frames_ahead(engine, clip->content) : 0, clip->resource,
+                         clip->content->data.head_frame_count};
 }
 
-static bell_result take_buffer_bytes(bell_engine *engine, const clip_record *clip, uint64_t promised_bytes) {
-    const char *label = clip->content->origin->label;
-    const bell_result result = bell_budget_take(
-        engine, bell_stream_buffer_bytes(clip) + promised_bytes,
-        promised_bytes ? "the buffers of the streams that are starting" : "the stream's buffer",
-        &engine->error);
+// What a real voice takes from the budget: its windows at a rate of 1, and its decoder.
+static uint64_t buffer_bytes_of(const bell_engine *engine, const clip_record *clip) {
+    const wire_stream stream = describe(engine, clip);
+    const uint32_t window_count =
+        bell_min32(bell_windows_on_path(&stream, ((uint64_t)clip->rate << 32) / engine->config.rate),
+                   (clip->frame_count - stream.head_frame_count) / WIRE_WINDOW_FRAMES + 1);
+    return window_count * bell_window_bytes(&stream) + DECODER_BYTES +
+           DECODER_CHANNEL_BYTES * clip->channel_count + bell_content_feed(clip->content)->stream_bytes;
+}
+
+static bell_result take_buffer_bytes(bell_engine *engine, const clip_record *clip, uint64_t byte_count) {
+    const char *label = bell_content_feed(clip->content)->label;
+    const bell_result result =
+        bell_budget_take(engine, byte_count,
+                         engine->streams.promised_bytes ? "the buffers of the streams that are starting"
+                                                        : "the stream's buffer",
+                         &engine->error);
     if (result != BELL_OK && label)
         bell_error_add_subject(&engine->error, label);
     return result;
@@ -42,50 +55,60 @@ bell_result bell_stream_admit(bell_engine *engine, const clip_record *clip) {
     // whose buffer it then gets.
     if (store->promised_count + store->totals.stream_count >= engine->voices.budget)
         return BELL_OK;
-    BELL_TRY(take_buffer_bytes(engine, clip, store->promised_bytes));
-    bell_budget_return(engine, bell_stream_buffer_bytes(clip) + store->promised_bytes);
-    store->promised_bytes += bell_stream_buffer_bytes(clip);
+    const uint64_t byte_count = store->promised_bytes + buffer_bytes_of(engine, clip);
+    BELL_TRY(take_buffer_bytes(engine, clip, byte_count));
+    bell_budget_return(engine, byte_count);
+    store->promised_bytes = byte_count;
     store->promised_count++;
     return BELL_OK;
 }
 
+static void free_cache(bell_engine *engine, void *memory) {
+    wire_windows *cache = memory;
+    for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++)
+        bell_free(&engine->allocator, cache->windows[place].memory);
+    bell_free(&engine->allocator, cache);
+}
+
 static bell_result start_reader(bell_engine *engine, const voice_record *voice, stream_seat *feed) {
     const clip_record *clip = voice->clip;
+    clip_origin *origin = bell_content_feed(clip->content);
     BELL_TRY(bell_resources_reserve(engine, 1));
-    wire_windows *cache = bell_allocate(&engine->allocator, bell_windows_bytes(clip->channel_count));
+    wire_windows *cache = bell_allocate_zeroed(&engine->allocator, 1, sizeof *cache);
     if (!cache)
         return BELL_FAIL_MEMORY(&engine->error, "a stream's buffer");
-    memset(cache, 0, sizeof *cache);
+    cache->stream = describe(engine, clip);
     // A stream that has failed stays failed when its voice goes virtual and comes back.
     const bell_error *error = &voice->extras->stream->error;
     cache->has_failed = error->code != BELL_OK;
-    feed->reader = (window_reader){.cache = cache,
-                                   .origin = clip->content->origin,
-                                   .allocator = &engine->allocator,
-                                   .custom_formats = engine->custom_formats,
-                                   .rate = clip->rate,
-                                   .channel_count = clip->channel_count,
-                                   .frame_count = clip->frame_count,
-                                   .error = *error};
+    feed->reader = (window_reader){
+        .cache = cache,
+        .origin = origin,
+        .allocator = &engine->allocator,
+        .custom_formats = engine->custom_formats,
+        .rate = clip->rate,
+        .frame_count = clip->frame_count,
+        .start_frame = voice->motion.paused ? UINT32_MAX : (uint32_t)(voice->motion.position >> 32),
+        .error = *error};
     if (engine->clips.host->add_reader(engine, &feed->reader) != BELL_OK) {
         bell_free(&engine->allocator, cache);
         return engine->error.code;
     }
-    feed->resource =
-        bell_resource_add(engine, RESOURCE_WINDOWS, cache, bell_windows_bytes(clip->channel_count), NULL);
-    feed->origin = clip->content->origin;
-    feed->origin->reference_count++;
+    feed->resource = bell_resource_add(engine, RESOURCE_WINDOWS, cache, sizeof *cache, free_cache);
+    feed->origin = origin;
+    origin->reference_count++;
     return BELL_OK;
 }
 
 static bell_result give_buffer(bell_engine *engine, const voice_record *voice, stream_seat *feed) {
-    BELL_TRY(take_buffer_bytes(engine, voice->clip, 0));
+    feed->buffer_bytes = buffer_bytes_of(engine, voice->clip);
+    BELL_TRY(take_buffer_bytes(engine, voice->clip, feed->buffer_bytes));
     if (start_reader(engine, voice, feed) != BELL_OK) {
-        bell_budget_return(engine, bell_stream_buffer_bytes(voice->clip));
+        bell_budget_return(engine, feed->buffer_bytes);
         return engine->error.code;
     }
     engine->streams.totals.stream_count++;
-    engine->streams.totals.buffer_bytes += bell_stream_buffer_bytes(voice->clip);
+    engine->streams.totals.buffer_bytes += feed->buffer_bytes;
     return BELL_OK;
 }
 
@@ -143,10 +166,10 @@ void bell_stream_detach(bell_engine *engine, voice_record *voice, slot_record *s
     if (!feed->origin)
         return;
     feed->reader.is_dropped = true;
-    bell_budget_return(engine, bell_stream_buffer_bytes(voice->clip));
+    bell_budget_return(engine, feed->buffer_bytes);
     BELL_ASSERT(engine->streams.totals.stream_count);
     engine->streams.totals.stream_count--;
-    engine->streams.totals.buffer_bytes -= bell_stream_buffer_bytes(voice->clip);
+    engine->streams.totals.buffer_bytes -= feed->buffer_bytes;
 }
 
 void bell_stream_note_seek(voice_record *voice) {

@@ -2,7 +2,7 @@
 //
 // A real voice of such a clip has a stream_seat. For a streamed clip that is a cache of decoded windows,
 // charged to the clip budget, and a reader that a loading thread runs to fill it. A virtual voice has
-// neither.
+// neither. An encoded clip is a streamed one whose file is in memory.
 #ifndef BELL_CONTROL_VOICES_STREAM_H
 #define BELL_CONTROL_VOICES_STREAM_H
 
@@ -27,6 +27,7 @@ typedef struct voice_stream {
 typedef struct stream_seat {
     struct voice_record *voice; ///< NULL once it has given up the slot.
     clip_origin *origin;        ///< NULL for a pushed clip, which has no reader.
+    uint64_t buffer_bytes;      ///< Taken from the budget while it has its voice.
     uint32_t resource;
     uint32_t counted_underruns;
     uint64_t counted_bytes, counted_reads;
@@ -43,9 +44,6 @@ typedef struct stream_store {
     uint32_t promised_count;
     uint64_t promised_bytes;
 } stream_store;
-
-/// What each real voice of a streamed clip takes from the budget.
-uint64_t bell_stream_buffer_bytes(const clip_record *clip);
 
 /// Checks that a new voice of a ready clip could be fed: the budget has room for a stream's buffer, or a
 /// pushed clip has no other voice.

@@ -25,7 +25,7 @@ static bool is_wanted_now(const bell_engine *engine, const voice_record *voice) 
 // Playing a one-shot late is worse than not at all. A stream, a loop, and a voice that is paused or scheduled
 // for later are worth waiting for.
 static bool is_due(const bell_engine *engine, const voice_record *voice) {
-    return !bell_clip_is_fed(voice->clip) && is_wanted_now(engine, voice);
+    return !bell_clip_is_worth_a_wait(voice->clip) && is_wanted_now(engine, voice);
 }
 
 void bell_waiting_add(bell_engine *engine, const voice_record *voice, const bell_play_options *options) {

@@ -48,7 +48,8 @@ static const field_shape clip_shape = {
     "clip",
     RULES({"file", .kind = RULE_TEXT}, {"guid", RULE_TEXT, .check = check_guid},
           {"recipe", RULE_OBJECT, .shape = &bell_recipe_shape}, {OPTIONS(bell_clip_table)},
-          {"on_demand", RULE_AMEND, .lacks_default = true}, MARKERS_RULE, ),
+          {"on_demand", RULE_AMEND, .lacks_default = true}, {"storage", RULE_AMEND, .lacks_default = true},
+          {"head", RULE_AMEND, .lacks_default = true}, MARKERS_RULE, ),
     .check = check_clip,
 };
 
@@ -76,19 +77,27 @@ static bell_clip_options options_for(const field *at, const bell_clip_options *w
     return options;
 }
 
+static bell_clip_options options_for_file(const field *at, const bell_clip_options *wanted, bool is_stream) {
+    bell_clip_options options = options_for(at, wanted);
+    const bool is_response =
+        at->parent->name && bell_revision_has_response(bell_revision_of(at), at->parent->name);
+    options.storage = bell_storage_at(at, is_stream || is_response);
+    return options;
+}
+
 bell_clip bell_revision_load_clip(const field *at, const char *path, const bell_clip_options *wanted) {
-    const bell_clip_options options = options_for(at, wanted);
+    const bell_clip_options options = options_for_file(at, wanted, wanted && wanted->stream);
     bell_clip clip = {0};
     return path ? hold(at, bell_clip_load(bell_engine_of(at), path, &options, &clip), &clip) : clip;
 }
 
 bell_clip bell_revision_load_asset(const field *guid, const bell_clip_options *wanted) {
     const revision *bank = bell_revision_of(guid);
-    const bell_clip_options options = options_for(guid, wanted);
+    const char *text = bell_value_get_string(guid->value);
+    const bell_clip_options options =
+        options_for_file(guid, wanted, bell_kit_pack_streams(bank->engine, bank->pack, text));
     bell_clip clip = {0};
-    return hold(guid,
-                bell_pack_load(bank->engine, bank->pack, bell_value_get_string(guid->value), &options, &clip),
-                &clip);
+    return hold(guid, bell_pack_load(bank->engine, bank->pack, text, &options, &clip), &clip);
 }
 
 // The check has already listed what is wrong with a recipe that cannot be measured.
@@ -156,9 +165,11 @@ static void load(const field *entry, const char *name) {
 }
 
 // The same GUID may stand for other samples in a pack that was cooked again.
-static bool is_unchanged(const field *entry, const bell_value *old_section) {
-    return bell_value_equals(entry->value, bell_value_get_field(old_section, entry->name)) &&
-           !bell_value_get_field(entry->value, "guid");
+static bool is_unchanged(const field *entry, const field *old) {
+    return bell_value_equals(entry->value, bell_value_get_field(old->value, entry->name)) &&
+           !bell_value_get_field(entry->value, "guid") && !bell_has_new_storage(entry->parent, old) &&
+           bell_revision_has_response(bell_revision_of(entry), entry->name) ==
+               bell_revision_has_response(bell_revision_of(old), entry->name);
 }
 
 // A load under a name that is taken would replace the samples, so that is left to the commit. Here they are
@@ -166,17 +177,18 @@ static bool is_unchanged(const field *entry, const bell_value *old_section) {
 static void prepare(const field *section) {
     revision *next = bell_revision_of(section);
     next->has_many_streams = has_many_streams(section);
-    const bell_value *old = bell_value_get_field(next->replaces->root.value, section->name);
+    bell_revision_find_responses(next);
+    const field old = bell_field(&next->replaces->root, section->name);
     EACH_FIELD (entry, section) {
         const bool takes_name =
-            next->is_rehearsal || !game_has_clip(next, entry.name) || is_unchanged(&entry, old);
+            next->is_rehearsal || !game_has_clip(next, entry.name) || is_unchanged(&entry, &old);
         load(&entry, takes_name ? entry.name : NULL);
     }
 }
 
 static void commit(const field *section, const field *old) {
     EACH_FIELD (entry, section)
-        if (bell_value_get_field(old->value, entry.name) && !is_unchanged(&entry, old->value))
+        if (bell_value_get_field(old->value, entry.name) && !is_unchanged(&entry, old))
             load(&entry, entry.name);
     bell_commit_clip_markers(section, old);
 }

@@ -36,7 +36,7 @@ static void check_cue(const field *at) {
 
 static const field_shape cue_shape = {
     "cue",
-    RULES({"recipe", RULE_OBJECT, .shape = &bell_recipe_shape}, {"file", .kind = RULE_TEXT},
+    RULES({"recipe", RULE_OBJECT, .shape = &bell_recipe_shape}, {"file", .kind = RULE_TEXT}, STORAGE_RULE,
           {"sound", RULE_OBJECT, .shape = &bell_node_shape, .check_if_clean = bell_draft_tree},
           {"takes", RULE_LIST, FROM(0, BELL_MAX_TAKES), OF(.kind = RULE_NAME, .check = bell_check_clip_name)},
           {"bus", RULE_NAME, .check = bell_check_bus_name},

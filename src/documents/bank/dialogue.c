@@ -79,7 +79,8 @@ static void check_file(const field *at) {
 
 static const field_shape recording_shape = {
     RULES({"file", RULE_TEXT, .check = check_file}, {"text", RULE_TEXT, STORED_IN(bell_line_options, text)},
-          MARKERS_RULE, {"sound", RULE_AMEND, .check = check_sound}, ),
+          MARKERS_RULE, {"sound", RULE_AMEND, .check = check_sound},
+          {"storage", RULE_AMEND, .lacks_default = true}, ),
 };
 
 static void check_line(const field *at) {
@@ -104,7 +105,7 @@ static void check_translation(const field *at) {
 
 static const field_shape translation_shape = {
     "translation",
-    RULES({OPTIONS(bell_line_table), ONLY("sound", "speaker")},
+    RULES({OPTIONS(bell_line_table), ONLY("sound", "speaker", "storage")},
           {.kind = RULE_INCLUDE, .shape = &recording_shape}, ),
     .check = check_translation,
 };
@@ -115,6 +116,7 @@ static void declare(const field *entry, const char *language) {
     bell_line_options options = bell_line_defaults();
     bell_shape_read(entry->value, language ? &translation_shape : &line_shape, &options);
     options.language = language;
+    options.storage = bell_storage_at(entry, true);
     options.file = bell_field_path(&file);
     if ((options.file || !file.value) &&
         bell_read_markers(entry, &memory, &options.markers, &options.marker_count))
@@ -124,8 +126,10 @@ static void declare(const field *entry, const char *language) {
 
 static void commit_language(const field *lines, const field *old, const char *language) {
     bell_engine *engine = bell_engine_of(lines);
+    const bool has_new_storage = bell_has_new_storage(lines, old);
     EACH_FIELD (entry, lines)
-        if (!bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)) ||
+        if (has_new_storage ||
+            !bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)) ||
             !bell_line_exists(engine, entry.name, language))
             declare(&entry, language);
     EACH_FIELD (entry, old)

@@ -17,9 +17,9 @@ typedef struct name_answer {
 
 /// What a string or a recipe in a tree stands for.
 typedef enum source_kind {
-    SOURCE_FILE,
-    SOURCE_STREAM,
-    SOURCE_NAME,
+    SOURCE_FILE, ///< This and the next have a kind after them for each storage but BELL_STORAGE_AUTO.
+    SOURCE_STREAM = SOURCE_FILE + BELL_STORAGE_ENCODED + 1,
+    SOURCE_NAME = SOURCE_STREAM + BELL_STORAGE_ENCODED + 1,
     SOURCE_RECIPE,
 } source_kind;
 

@@ -21,7 +21,7 @@ static uint32_t list_sections(uint32_t variant, field_rule *rules) {
 const field_shape bell_bank_shape = {
     "bank",
     RULES({"$schema", .kind = RULE_TEXT},
-          {"version", RULE_WHOLE, .is_required = true, FROM(1, BELL_BANK_VERSION)}, ),
+          {"version", RULE_WHOLE, .is_required = true, FROM(1, BELL_BANK_VERSION)}, STORAGE_RULE, ),
     .variant = list_sections,
 };
 

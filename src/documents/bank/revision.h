@@ -91,6 +91,7 @@ struct revision {
     size_t committed_count; ///< The sections whose commit has begun.
     bell_pack pack;
     struct held_clip *held_clips;
+    struct response_name *responses; ///< Listed only if the bank's "storage" is "encoded".
     struct cue_takes *cue_takes;
     struct groundwork *work;  ///< Until it is committed. May be NULL.
     bell_clip *tree_clips;    ///< For each of the groundwork's sources.
@@ -258,6 +259,23 @@ extern const field_shape bell_bus_values_shape;
 
 /// Reads a map from buses to such values. A failure is recorded and gives NULL.
 const bell_snapshot_value *bell_read_bus_values(const field *buses, uint32_t *count);
+
+/// A "storage" that holds for all the files within its object.
+#define STORAGE_RULE                                                                                         \
+    { "storage", RULE_CHOICE, .choices = bell_storage_names }
+
+/// The "storage" of the nearest object that has one, from `at` outward. If that is the bank's and is
+/// "encoded", it does not reach a sound that `resists`, such as a stream.
+bell_storage bell_storage_at(const field *at, bool resists);
+
+/// Whether the banks of two sections differ in their "storage".
+bool bell_has_new_storage(const field *section, const field *old);
+
+/// Lists the clips that the revision's effects have as their responses.
+void bell_revision_find_responses(revision *bank);
+
+/// Whether a clip is among them.
+bool bell_revision_has_response(const revision *bank, const char *name);
 
 /// Loads a clip, on which the revision has a hold until it is closed. A failure is recorded and gives null.
 bell_clip bell_revision_load_clip(const field *at, const char *path, const bell_clip_options *wanted);

@@ -31,7 +31,8 @@ static void check_takes(const field *section) {
 static const field_shape takes_shape = {
     "takes",
     RULES({"folder", .kind = RULE_TEXT}, {"files", RULE_LIST, OF(.kind = RULE_TEXT)},
-          {OPTIONS(bell_take_table)}, {"background", RULE_AMEND, DEFAULT(false)}, ),
+          {OPTIONS(bell_take_table)}, {"background", RULE_AMEND, DEFAULT(false)},
+          {"storage", RULE_AMEND, .lacks_default = true}, ),
     .check = check_takes,
 };
 

@@ -106,7 +106,7 @@ static const field_shape track_shape = {
           MARKERS_RULE, {"bus", RULE_NAME, .check = bell_check_bus_name},
           {"transitions", RULE_LIST, FROM(0, BELL_MAX_TRANSITIONS),
            OF(.kind = RULE_OBJECT, .shape = &transition_shape)},
-          {OPTIONS(bell_track_table)}, ),
+          {OPTIONS(bell_track_table)}, {"storage", RULE_AMEND, .lacks_default = true}, ),
     .check = check_track,
 };
 
@@ -183,6 +183,7 @@ static bell_result declare(const field *entry) {
     const char *intros[BELL_MAX_STEMS];
     bell_track_options options = bell_track_defaults();
     bell_shape_read(entry->value, &track_shape, &options);
+    options.storage = bell_storage_at(entry, true);
     options.source = source_of(entry, "file", "clip");
     options.intro = source_of(entry, "intro", "intro_clip");
     options.stems = stems;
@@ -212,7 +213,7 @@ static void commit(const field *section, const field *old) {
     bell_engine *engine = bell_engine_of(section);
     EACH_FIELD (entry, section)
         if (!bell_value_equals(entry.value, bell_value_get_field(old->value, entry.name)) ||
-            has_new_bus(&entry))
+            has_new_bus(&entry) || bell_has_new_storage(section, old))
             bell_succeeds(&entry, declare(&entry));
     EACH_FIELD (entry, old)
         if (!bell_value_get_field(section->value, entry.name) && bell_track_exists(engine, entry.name))

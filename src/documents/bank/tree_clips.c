@@ -28,7 +28,9 @@ static bool node_says(const field *member, const char *flag) {
 }
 
 bell_clip bell_number_tree_file(const field *file) {
-    return number_of(file, node_says(file, "stream") ? SOURCE_STREAM : SOURCE_FILE);
+    const bool is_stream = node_says(file, "stream");
+    return number_of(
+        file, (source_kind)((is_stream ? SOURCE_STREAM : SOURCE_FILE) + bell_storage_at(file, is_stream)));
 }
 
 bell_clip bell_number_tree_clip(const field *name) {
@@ -58,8 +60,8 @@ void bell_prepare_trees(const field *cues) {
     for (uint32_t i = 0; bank->tree_clips && i < count; i++) {
         const tree_source *source = &bank->work->sources.items[i];
         const field at = place_of(source, cues);
-        options.stream = source->kind == SOURCE_STREAM;
-        if (source->kind <= SOURCE_STREAM)
+        options.stream = source->kind >= SOURCE_STREAM;
+        if (source->kind < SOURCE_NAME)
             bank->tree_clips[i] = bell_revision_load_clip(&at, bell_field_path(&at), &options);
         else if (source->kind == SOURCE_RECIPE && bank->is_rehearsal)
             bell_revision_load_recipe(&at, node_says(&at, "loop") ? BELL_RECIPE_DRONE : BELL_RECIPE_ONE_SHOT,

@@ -80,7 +80,7 @@ static void check_node(const field *at) {
 const field_shape bell_node_shape = {
     "node",
     RULES({"clip", RULE_NAME, .check = bell_check_clip_name},
-          {"file", RULE_TEXT, .check = bell_note_tree_file}, {"stream", .kind = RULE_FLAG},
+          {"file", RULE_TEXT, .check = bell_note_tree_file}, {"stream", .kind = RULE_FLAG}, STORAGE_RULE,
           {"recipe", RULE_OBJECT, .shape = &bell_recipe_shape, .check = bell_note_tree_recipe},
           {"layers", RULE_LIST, FROM(1, BELL_MAX_CHILDREN), OF(NODE)},
           {"random", RULE_LIST, FROM(1, BELL_MAX_CHILDREN), OF(NODE)},

@@ -57,8 +57,9 @@ static bell_result open_source(bell_decoder *self, const bell_decoder_options *o
         const bell_file_system files = bell_file_system_or_default(options->file_system);
         BELL_TRY(bell_file_source_open(&files, &self->allocator, self->name, &self->source, error));
     }
-    return bell_decode_open(self->source, &(decode_setup){&self->allocator, self->custom_formats, NULL},
-                            &self->file, error);
+    return bell_decode_open(
+        self->source, &(decode_setup){.allocator = &self->allocator, .custom_formats = self->custom_formats},
+        &self->file, error);
 }
 
 // Opens `memory`, or if that is NULL, the file at `name`.

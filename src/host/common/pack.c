@@ -56,6 +56,14 @@ static bell_result find(bell_engine *engine, bell_pack pack, const char *guid, p
     return bell_pack_index_find(bell_pack_store_index(*store), guid, asset, &engine->error);
 }
 
+bool bell_kit_pack_streams(bell_engine *engine, bell_pack pack, const char *guid) {
+    const handle_pool *packs = engine && guid ? bell_kit_find(engine, &pack_kit) : NULL;
+    const pack_store *store = packs ? bell_pool_get(packs, pack.id) : NULL;
+    const pack_asset *asset;
+    return store && bell_pack_index_find(bell_pack_store_index(store), guid, &asset, NULL) == BELL_OK &&
+           asset->layout.window_bytes > 0;
+}
+
 bell_result bell_pack_load(bell_engine *engine, bell_pack pack, const char *guid,
                            const bell_clip_options *given, bell_clip *clip) {
     if (clip)

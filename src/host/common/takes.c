@@ -112,6 +112,7 @@ bell_result bell_takes_load(bell_engine *engine, const bell_take_options *given)
     take_loader loader = {engine, bell_clip_defaults(),
                           bell_allocate_zeroed(&engine->allocator, count + 1, sizeof(gathering))};
     loader.clip_options.background = options.background;
+    loader.clip_options.storage = options.storage;
     loader.clip_options.edit = options.clean ? bell_take_clean : NULL;
     const bell_result result = names && loader.gatherings ? load_for_all(&loader, &options, names, count)
                                                           : BELL_FAIL_MEMORY(&engine->error, "takes");

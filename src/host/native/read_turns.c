@@ -10,8 +10,9 @@ bool bell_turns_has_room(const read_turns *turns, uint64_t server, bool is_backg
             continue;
         reads += turn->server == server;
         loads += turn->server == server && !turn->reader;
-        remote_reads += server && turn->server;
-        remote_loads += server && turn->server && !turn->reader;
+        const bool is_remote = bell_turns_are_remote(server) && bell_turns_are_remote(turn->server);
+        remote_reads += is_remote;
+        remote_loads += is_remote && !turn->reader;
     }
     return reads < TURNS_MAX_READS && remote_reads < HTTP_MAX_READS &&
            (!is_background_load || (loads < TURNS_MAX_LOADS && remote_loads < TURNS_MAX_REMOTE_LOADS));
@@ -57,7 +58,7 @@ bool bell_turns_has_reader(const read_turns *turns, const window_reader *reader)
 
 static job_queue *queue_of(const read_turns *turns, const load_job *job) {
     for (uint32_t i = 0; i < turns->queues.count; i++)
-        if (turns->queues.items[i].first->origin->server == job->origin->server)
+        if (bell_turns_of(turns->queues.items[i].first->origin) == bell_turns_of(job->origin))
             return &turns->queues.items[i];
     return NULL;
 }
@@ -93,7 +94,7 @@ bool bell_turns_unqueue(read_turns *turns, const load_job *job) {
 
 load_job *bell_turns_next_job(const read_turns *turns) {
     for (uint32_t i = 0; i < turns->queues.count; i++)
-        if (bell_turns_has_room(turns, turns->queues.items[i].first->origin->server, true))
+        if (bell_turns_has_room(turns, bell_turns_of(turns->queues.items[i].first->origin), true))
             return turns->queues.items[i].first;
     return NULL;
 }

@@ -1,5 +1,5 @@
-// Whose turn it is to read. Each server has turns of its own, and so have the files, so that one which hangs
-// keeps nothing else waiting. The caller holds its pool's monitor.
+// Whose turn it is to read. Each server has turns of its own, and so have the files and what is in
+// memory, so that one which hangs keeps nothing else waiting. The caller holds its pool's monitor.
 #ifndef BELL_HOST_NATIVE_READ_TURNS_H
 #define BELL_HOST_NATIVE_READ_TURNS_H
 
@@ -12,14 +12,30 @@ enum {
     TURNS_MAX_LOADS = TURNS_MAX_READS / 2,   ///< So that background loads never keep a stream waiting.
     TURNS_MAX_REMOTE_LOADS = HTTP_MAX_READS / 2, ///< The same, for all servers together.
     TURNS_MAX_PAUSED = 64, ///< Each has a thread asleep. A further read that pauses keeps its turn.
-    TURNS_COUNT = TURNS_MAX_READS + HTTP_MAX_READS + TURNS_MAX_PAUSED,
+    TURNS_COUNT = 2 * TURNS_MAX_READS + HTTP_MAX_READS + TURNS_MAX_PAUSED,
 };
+
+/// What stands for the server of a read that has none.
+enum {
+    TURNS_OF_FILES,
+    TURNS_OF_MEMORY,
+    TURNS_LOCAL_COUNT
+};
+
+static inline bool bell_turns_are_remote(uint64_t server) {
+    return server >= TURNS_LOCAL_COUNT;
+}
+
+/// Whose turns the reads of an origin take.
+static inline uint64_t bell_turns_of(const clip_origin *origin) {
+    return origin->held_bytes ? TURNS_OF_MEMORY : origin->server;
+}
 
 /// A load, or one step of a stream (opening, filling a window or closing), that a thread is running.
 typedef struct read_turn {
     bool is_taken;
     bool is_paused;         ///< Its read is between two tries, and leaves its room to others.
-    uint64_t server;        ///< As in clip_origin.
+    uint64_t server;        ///< As in clip_origin, or TURNS_OF_MEMORY.
     window_reader *reader;  ///< NULL for a load.
     window_request request; ///< Its ticket is 0 unless a window is being filled.
     uint64_t progress;      ///< The sum of the reader's counts, when it was last seen to change,

@@ -3,6 +3,7 @@
 #include "host/host.h"
 
 #include "base/assert.h"
+#include "host/native/stream_policy.h"
 #include "host/os/back_off.h"
 #include "host/os/files.h"
 
@@ -89,7 +90,7 @@ static void set_paused(void *user, const source_watch *watch, bool is_paused) {
 
 static void run_job(worker_pool *pool, load_job *job) {
     BELL_ASSERT(!job->is_done);
-    read_turn *turn = begin_task(pool, (read_turn){.server = job->origin->server});
+    read_turn *turn = begin_task(pool, (read_turn){.server = bell_turns_of(job->origin)});
     (void)bell_sleep_until_due(&job->watch);
     bell_job_run(job);
     end_task(pool, turn);
@@ -110,7 +111,7 @@ static void take_step(worker_pool *pool, window_reader *reader, window_request r
     const bool fills = reader->decoder && request.ticket;
     watch->is_cancelled = false;
     watch->retry.due_time = 0;
-    read_turn *turn = begin_task(pool, (read_turn){.server = reader->origin->server,
+    read_turn *turn = begin_task(pool, (read_turn){.server = bell_turns_of(reader->origin),
                                                    .reader = reader,
                                                    .request = fills ? request : (window_request){0}});
     bell_error error;
@@ -156,7 +157,7 @@ static bool try_reader(worker_pool *pool) {
         }
         const window_request request = is_dropped ? (window_request){0} : due_request(reader);
         if ((is_dropped || request.ticket) &&
-            bell_turns_has_room(&pool->turns, reader->origin->server, false)) {
+            bell_turns_has_room(&pool->turns, bell_turns_of(reader->origin), false)) {
             take_step(pool, reader, request);
             return true;
         }
@@ -183,7 +184,8 @@ static bool is_of_use(read_turn *turn, double now) {
     if (!turn->request.ticket || bell_reader_wants(reader, turn->request))
         return true;
     return bell_reader_is_overtaken(reader, turn->request) &&
-           now - turn->arrival_time < (turn->server ? LATE_SERVER_SECONDS : LATE_FILE_SECONDS);
+           now - turn->arrival_time <
+               (bell_turns_are_remote(turn->server) ? LATE_SERVER_SECONDS : LATE_FILE_SECONDS);
 }
 
 // Cancels a stream's read that is of no more use, and fails one of a file that hangs. Returns whether the
@@ -198,21 +200,25 @@ static bool supervise_turn(const worker_pool *pool, read_turn *turn, double now)
         turn->progress = progress_of(turn);
         turn->progress_time = now;
     }
-    const bool is_overdue = !turn->server && now - turn->progress_time > pool->timeout_seconds;
+    const bool is_local = !bell_turns_are_remote(turn->server);
+    const bool is_overdue = is_local && now - turn->progress_time > pool->timeout_seconds;
     if (is_overdue && reader)
         fail_hung(pool, reader);
-    return is_overdue || (has_failed && !turn->server && !turn->is_paused);
+    return is_overdue || (has_failed && is_local && !turn->is_paused);
 }
 
 static void supervise(worker_pool *pool) {
     const double now = bell_monotonic_seconds();
-    uint32_t hung_count = 0;
+    uint32_t hung_counts[TURNS_LOCAL_COUNT] = {0};
     for (read_turn *turn = pool->turns.items; turn < pool->turns.items + TURNS_COUNT; turn++)
-        hung_count += turn->is_taken && supervise_turn(pool, turn, now);
+        if (turn->is_taken && supervise_turn(pool, turn, now))
+            hung_counts[turn->server]++;
     // The streams that wait behind reads which hang would otherwise wait for good.
-    for (uint32_t i = 0; hung_count == TURNS_MAX_READS && i < pool->readers.count; i++)
-        if (!pool->readers.items[i]->origin->server && bell_reader_next(pool->readers.items[i]).ticket)
-            fail_hung(pool, pool->readers.items[i]);
+    for (uint64_t server = 0; server < TURNS_LOCAL_COUNT; server++)
+        for (uint32_t i = 0; hung_counts[server] == TURNS_MAX_READS && i < pool->readers.count; i++)
+            if (bell_turns_of(pool->readers.items[i]->origin) == server &&
+                bell_reader_next(pool->readers.items[i]).ticket)
+                fail_hung(pool, pool->readers.items[i]);
 }
 
 static void wait_for_work(worker_pool *pool) {
@@ -271,7 +277,7 @@ static bell_result start_job(bell_engine *engine, load_job *job) {
     bell_monitor_enter(&pool->monitor);
     job->watch.limits = &pool->load_limits;
     bell_result result = BELL_OK;
-    const bool may_begin = bell_turns_has_room(&pool->turns, job->origin->server, true);
+    const bool may_begin = bell_turns_has_room(&pool->turns, bell_turns_of(job->origin), true);
     if ((may_begin || !pool->thread_count) && !call_worker(engine, pool))
         result = fail_threadless(engine);
     else if (!bell_turns_enqueue(&pool->turns, &engine->allocator, job))
@@ -301,7 +307,7 @@ static void await_task(worker_pool *pool, double seconds) {
 
 // Opens a stream on the game's thread, unless its server would keep a live game waiting.
 static void run_or_defer(worker_pool *pool, load_job *job) {
-    const bool has_room = bell_turns_has_room(&pool->turns, job->origin->server, false);
+    const bool has_room = bell_turns_has_room(&pool->turns, bell_turns_of(job->origin), false);
     job->watch.limits = &hurried_load;
     if (has_room)
         run_job(pool, job);
@@ -317,7 +323,7 @@ static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
     if (may_defer) {
         run_or_defer(pool, job);
     } else if (!is_started || bell_turns_unqueue(&pool->turns, job)) {
-        while (!bell_turns_has_room(&pool->turns, job->origin->server, false))
+        while (!bell_turns_has_room(&pool->turns, bell_turns_of(job->origin), false))
             await_task(pool, 0);
         run_job(pool, job);
     }
@@ -333,12 +339,13 @@ static bell_result add_reader(bell_engine *engine, window_reader *reader) {
     reader->watch.limits = &pool->stream_limits;
     reader->watch.is_for_voice = true;
     reader->shelf = &pool->shelf;
+    bell_reader_ask_for_start(reader);
     bell_result result = BELL_OK;
     bell_host_claim(engine->host);
     bell_monitor_enter(&pool->monitor);
     if (!BELL_RESERVE(&engine->allocator, pool->readers, pool->readers.count + 1))
         result = BELL_FAIL_MEMORY(&engine->error, "a stream");
-    else if (!pool->feeds_inline && !wake_worker(pool))
+    else if (!pool->feeds_inline && !call_worker(engine, pool))
         result = fail_threadless(engine);
     else
         pool->readers.items[pool->readers.count++] = reader;
@@ -351,7 +358,8 @@ static void lock_shelf(void *monitor, bool is_locked) {
 }
 
 bool bell_workers_open(bell_engine *engine, const bell_engine_options *options) {
-    static const clip_host threads = {start_job, finish_job, add_reader};
+    static const clip_host threads = {
+        start_job, finish_job, add_reader, bell_check_copy, bell_stream_grant_head, bell_stream_frames_ahead};
     worker_pool *pool = &engine->host->workers;
     pool->allocator = &engine->allocator;
     pool->has_games_allocator = options->allocator != NULL;

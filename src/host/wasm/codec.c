@@ -1,5 +1,7 @@
 // Compressed formats, which the browser decodes. Their headers are read here, because it would not tell their
 // rate or their loop points. This stands in for ogg.c, flac.c and mp3.c.
+#include "host/wasm/codec.h"
+
 #include "asset/codecs/facts.h"
 #include "asset/codecs/flac_file.h"
 #include "asset/codecs/mpeg_timeline.h"
@@ -90,6 +92,10 @@ static bell_result next(void *codec, decoded_span *span) {
 
 static void close_codec(void *codec) {
     (void)codec;
+}
+
+int32_t bell_page_audio_of(const file_decoder *decoder) {
+    return decoder->methods->next == next ? (int32_t)((const page_codec *)decoder->codec)->audio.id : -1;
 }
 
 // Chromium can cut a Vorbis file's end too short. So the last page is made to claim more than it holds, and

@@ -18,11 +18,13 @@ double bell_windows_skip_ahead(wire_windows *cache, double missed_ticket) {
     return (double)reader.first_ticket;
 }
 
-float *bell_windows_take(wire_windows *cache, double ticket, uint32_t channel_count) {
+void *bell_windows_take(wire_windows *cache, double ticket) {
+    const bell_allocator allocator = bell_allocator_or_default(NULL);
     for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
-        if (cache->windows[place].wanted == (uint64_t)ticket) {
-            cache->windows[place].held = (uint64_t)ticket;
-            return bell_window_samples(cache, place, channel_count);
+        wire_window *window = &cache->windows[place];
+        if (window->wanted == (uint64_t)ticket && bell_window_allocate(cache, place, &allocator)) {
+            window->held = (uint64_t)ticket;
+            return window->memory;
         }
     }
     return NULL;
@@ -49,6 +51,8 @@ struct feeder {
     bell_allocator allocator;
     const char *path;
     window_reader reader;
+    wire_windows cache; ///< Only its first place is used.
+    byte_span window;
 };
 
 static bell_result open_origin(const clip_origin *origin, source_use use, source_watch *watch,
@@ -60,33 +64,42 @@ static bell_result open_origin(const clip_origin *origin, source_use use, source
 }
 
 feeder *bell_feeder_open(const char *path, artifact_layout *layout, sha256_digest *digests, uint32_t rate,
-                         uint32_t channel_count, uint32_t frame_count) {
+                         uint32_t channel_count, uint32_t frame_count, sample_format format) {
     const bell_allocator allocator = bell_allocator_or_default(NULL);
-    // Only the first place of its cache is used.
-    const size_t cache_bytes = sizeof(wire_windows) + sizeof(float) * WIRE_WINDOW_FRAMES * channel_count;
-    feeder *self = bell_allocate_zeroed(&allocator, 1, bell_align(sizeof *self) + cache_bytes);
+    const wire_stream stream = {.channel_count = channel_count, .format = format};
+    const size_t window_bytes = bell_window_bytes(&stream);
+    feeder *self = bell_allocate_zeroed(&allocator, 1, bell_align(sizeof *self) + window_bytes);
     if (!self)
         return NULL;
     if (layout)
         layout->digests = digests;
-    *self = (feeder){.origin = {.open = open_origin, .layout = layout},
-                     .allocator = allocator,
-                     .path = path,
-                     .reader = {.cache = (wire_windows *)((char *)self + bell_align(sizeof *self)),
-                                .origin = &self->origin,
-                                .allocator = &self->allocator,
-                                .rate = rate,
-                                .channel_count = channel_count,
-                                .frame_count = frame_count}};
+    self->origin.open = open_origin;
+    self->origin.layout = layout;
+    self->allocator = allocator;
+    self->path = path;
+    self->reader.cache = &self->cache;
+    self->reader.origin = &self->origin;
+    self->reader.allocator = &self->allocator;
+    self->reader.rate = rate;
+    self->reader.frame_count = frame_count;
+    self->cache.stream = stream;
+    self->cache.windows->memory = (char *)self + bell_align(sizeof *self);
+    self->window = (byte_span){self->cache.windows->memory, window_bytes};
     return self;
 }
 
-const float *bell_feeder_fill(feeder *self, double ticket, bell_error *error) {
+const byte_span *bell_feeder_fill(feeder *self, double ticket, bell_error *error) {
     window_reader *reader = &self->reader;
     if ((!reader->decoder && bell_reader_open(reader, error) != BELL_OK) ||
         bell_reader_fill(reader, (window_request){.ticket = (uint64_t)ticket}, error) != BELL_OK)
         return NULL;
-    return reader->cache->samples;
+    return &self->window;
+}
+
+const byte_span *bell_feeder_convert(feeder *self, const float *samples) {
+    bell_samples_write_window(bell_window_view(&self->cache.stream, self->cache.windows->memory), 0,
+                              WIRE_WINDOW_FRAMES, samples, WIRE_WINDOW_FRAMES);
+    return &self->window;
 }
 
 void bell_feeder_close(feeder *self) {

@@ -18,9 +18,9 @@ BELL_EXPORT(bell_windows_next) double bell_windows_next(wire_windows *cache, dou
 BELL_EXPORT(bell_windows_skip_ahead)
 double bell_windows_skip_ahead(wire_windows *cache, double missed_ticket);
 
-/// Marks a ticket's window as filled, and gives its samples to be filled at once. NULL if it is not wanted.
-BELL_EXPORT(bell_windows_take)
-float *bell_windows_take(wire_windows *cache, double ticket, uint32_t channel_count);
+/// Marks a ticket's window as filled, and gives its memory to be filled at once. NULL if it is not wanted.
+/// The page frees each such memory when the cache has gone.
+BELL_EXPORT(bell_windows_take) void *bell_windows_take(wire_windows *cache, double ticket);
 
 /// Makes render stop asking, until it seeks.
 BELL_EXPORT(bell_windows_fail) void bell_windows_fail(wire_windows *cache);
@@ -40,10 +40,14 @@ typedef struct feeder feeder;
 /// outlast it. `layout` is a copy from another memory, and is given its `digests` here.
 BELL_EXPORT(bell_feeder_open)
 feeder *bell_feeder_open(const char *path, artifact_layout *layout, sha256_digest *digests, uint32_t rate,
-                         uint32_t channel_count, uint32_t frame_count);
+                         uint32_t channel_count, uint32_t frame_count, sample_format format);
 
-/// Decodes a ticket's window, one channel after another. NULL after a failure.
-BELL_EXPORT(bell_feeder_fill) const float *bell_feeder_fill(feeder *self, double ticket, bell_error *error);
+/// Decodes a ticket's window. NULL after a failure.
+BELL_EXPORT(bell_feeder_fill)
+const byte_span *bell_feeder_fill(feeder *self, double ticket, bell_error *error);
+
+/// Makes a window of samples that the browser has decoded, one channel after another.
+BELL_EXPORT(bell_feeder_convert) const byte_span *bell_feeder_convert(feeder *self, const float *samples);
 
 /// Frees a feeder.
 BELL_EXPORT(bell_feeder_close) void bell_feeder_close(feeder *self);

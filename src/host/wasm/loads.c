@@ -1,6 +1,8 @@
 // Stands in for the threads that load and stream natively.
 #include "host/wasm/loads.h"
 
+#include "asset/io/memory_origin.h"
+#include "host/wasm/codec.h"
 #include "host/wasm/host.h"
 
 static void run(load_job *job) {
@@ -38,10 +40,11 @@ static bell_result start_job(bell_engine *engine, load_job *job) {
 }
 
 static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
+    (void)engine;
     if (is_started) {
         if (!bell_page_take_back_job(job))
             return;
-        bell_content_discard(engine, &job->data);
+        bell_job_discard(job);
     }
     run(job);
 }
@@ -57,16 +60,25 @@ static bell_result add_reader(bell_engine *engine, window_reader *reader) {
     host->readers.items[host->readers.count++] = reader;
     const artifact_layout *layout = reader->origin->layout;
     if (!host->mix)
-        bell_page_start_reader(reader, reader->cache, sizeof *reader->cache, reader->origin, reader->rate,
-                               reader->channel_count, reader->frame_count, layout,
+        bell_page_start_reader(reader, reader->cache, reader->origin, reader->cache->stream.format,
+                               reader->rate, reader->cache->stream.channel_count, reader->frame_count, layout,
                                layout ? sizeof *layout : 0, layout ? layout->digests : NULL,
                                digest_bytes(layout));
     return BELL_OK;
 }
 
+static bell_result finish_copy(load_job *job, const file_decoder *decoder) {
+    const memory_origin *copy = (memory_origin *)job->copy;
+    job->copy->before_close = bell_page_forget_stream;
+    bell_page_note_copy(job->copy, copy->bytes, (size_t)copy->origin.held_bytes, bell_page_audio_of(decoder));
+    return BELL_OK;
+}
+
 const clip_host *bell_page_clip_host(void) {
-    static const clip_host host = {
-        .start_job = start_job, .finish_job = finish_job, .add_reader = add_reader};
+    static const clip_host host = {.start_job = start_job,
+                                   .finish_job = finish_job,
+                                   .add_reader = add_reader,
+                                   .finish_copy = finish_copy};
     return &host;
 }
 

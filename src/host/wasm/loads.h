@@ -16,15 +16,19 @@ BELL_IMPORT(take_back_job) bool bell_page_take_back_job(load_job *job);
 /// Says that the files opened from now on are those of a stream, or with NULL that they no longer are.
 BELL_IMPORT(note_stream) void bell_page_note_stream(const clip_origin *origin);
 
-/// Says that a stream's origin is gone.
+/// Gives the origin of an encoded clip: its bytes, and what bell_page_audio_of says of them.
+BELL_IMPORT(note_copy)
+void bell_page_note_copy(const clip_origin *origin, const void *bytes, size_t byte_count, int32_t audio);
+
+/// Says that the origin of a stream or an encoded clip is gone.
 BELL_IMPORT(forget_stream) void bell_page_forget_stream(const clip_origin *origin);
 
 /// Asks the page to have the windows of `cache` filled. `layout` may be NULL.
 BELL_IMPORT(start_reader)
-void bell_page_start_reader(window_reader *reader, const wire_windows *cache, size_t header_bytes,
-                            const clip_origin *origin, uint32_t rate, uint32_t channel_count,
-                            uint32_t frame_count, const artifact_layout *layout, size_t layout_bytes,
-                            const sha256_digest *digests, size_t digest_bytes);
+void bell_page_start_reader(window_reader *reader, const wire_windows *cache, const clip_origin *origin,
+                            sample_format format, uint32_t rate, uint32_t channel_count, uint32_t frame_count,
+                            const artifact_layout *layout, size_t layout_bytes, const sha256_digest *digests,
+                            size_t digest_bytes);
 
 /// Says that a reader is closed.
 BELL_IMPORT(forget_reader) void bell_page_forget_reader(window_reader *reader);

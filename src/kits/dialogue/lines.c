@@ -214,6 +214,7 @@ static bell_result load_path(const dialogue_kit *kit, const recording *take, con
     bell_clip_options options = bell_clip_defaults();
     options.name = name;
     options.stream = options.on_demand = true;
+    options.storage = take->source->options.storage;
     BELL_TRY(bell_clip_load(kit->engine, path, &options, clip));
     const line_record *marked = take->markers;
     const bell_result result =

@@ -49,9 +49,21 @@ bell_result bell_performance_create(bell_engine *engine, music_track *track,
     return BELL_OK;
 }
 
-static bell_result hold_source(bell_engine *engine, const char *source, bool background, bell_clip *clip) {
+static bell_result load_file(bell_engine *engine, const char *path, bell_storage storage, bool background,
+                             bell_clip *clip) {
+    if (storage == BELL_STORAGE_AUTO)
+        return bell_kit_load_stream(engine, path, background, clip);
+    bell_clip_options options = bell_clip_defaults();
+    options.stream = true;
+    options.storage = storage;
+    options.background = background;
+    return bell_clip_load(engine, path, &options, clip);
+}
+
+static bell_result hold_source(bell_engine *engine, const char *source, bell_storage storage, bool background,
+                               bell_clip *clip) {
     if (!bell_clip_exists(engine, source))
-        return bell_kit_load_stream(engine, source, background, clip);
+        return load_file(engine, source, storage, background, clip);
     bell_clip found;
     bell_clip_info info = {.size = sizeof info};
     BELL_TRY(bell_clip_find(engine, source, &found));
@@ -74,7 +86,7 @@ bell_result bell_performance_load(bell_engine *engine, performance *piece) {
         stem_voice *stem = &piece->voices[i];
         const char *source = stem->is_intro ? track->stem_intros[stem->stem] : track->stems[i].source;
         if (source)
-            BELL_TRY(hold_source(engine, source, piece->options.background, &stem->clip));
+            BELL_TRY(hold_source(engine, source, track->storage, piece->options.background, &stem->clip));
     }
     bool is_loaded;
     return bell_performance_measure(engine, piece, &is_loaded, bell_kit_error(engine));

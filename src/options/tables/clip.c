@@ -10,9 +10,9 @@ static const option rows[] = {
     {AT(edit)},
     {AT(user)},
     {AT(stream), "stream", .form = OPTION_FLAG},
-    {AT(storage), "storage", AMONG("auto", "float", "int16")},
+    {AT(storage), "storage", CHOICES(bell_storage_names)},
     {AT(on_demand), "on_demand", .form = OPTION_FLAG},
-    {AT(reserved_word), .form = OPTION_RESERVED},
+    {AT(head_seconds), "head", FROM(0, 60), .initial = BELL_INHERIT},
 };
 
 const option_table bell_clip_table = {OPTION_TABLE(bell_clip_options, rows)};

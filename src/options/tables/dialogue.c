@@ -32,6 +32,8 @@ static const option line_rows[] = {
     {AT(interrupt), "interrupt", .form = OPTION_FLAG},
     {AT(expiry_seconds), "expiry", WITHIN(SECONDS_RANGE), .initial = BELL_INHERIT},
     {AT(gain), "gain", WITHIN(GAIN_RANGE), .initial = 1},
+    {AT(storage), "storage", CHOICES(bell_storage_names)},
+    {AT(reserved), .form = OPTION_RESERVED},
 };
 
 const option_table bell_line_table = {OPTION_TABLE(bell_line_options, line_rows)};

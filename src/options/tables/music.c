@@ -34,7 +34,7 @@ static const option track_rows[] = {
     {AT(shuffle), "shuffle", .form = OPTION_FLAG},
     {AT(gap_seconds), "gap", WITHIN(SECONDS_RANGE)},
     {AT(crossfade_seconds), "crossfade", WITHIN(SECONDS_RANGE)},
-    {AT(reserved), .form = OPTION_RESERVED},
+    {AT(storage), "storage", CHOICES(bell_storage_names)},
     {AT(bus), "bus"},
 };
 

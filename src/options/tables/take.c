@@ -10,6 +10,8 @@ static const option rows[] = {
     {AT(folder), "folder", .form = OPTION_PATH},
     {AT(clean), "clean", .form = OPTION_FLAG},
     {AT(background), "background", .form = OPTION_FLAG, .initial = true},
+    {AT(storage), "storage", CHOICES(bell_storage_names)},
+    {AT(reserved), .form = OPTION_RESERVED},
 };
 
 const option_table bell_take_table = {OPTION_TABLE(bell_take_options, rows)};

@@ -240,7 +240,12 @@ export class Clips extends Section {
     /** Loads several at a time. If one fails, none is kept. */
     async loadAll(sources: readonly FileSource[], options?: Omit<LoadOptions, "name">): Promise<Clip[]> {
         check("sources", sources, "array");
-        allOptions(options, { stream: "boolean", storage: "string", edit: "string or function" });
+        allOptions(options, {
+            stream: "boolean",
+            headSeconds: "number",
+            storage: "string",
+            edit: "string or function",
+        });
         const outcomes = await Promise.allSettled(sources.map((source) => this.load(source, options)));
         const clips = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? outcome.value : []));
         const failed = outcomes.find((outcome) => outcome.status === "rejected");
@@ -264,7 +269,8 @@ export class Clips extends Section {
         const floats = floatsOf(samples);
         const frameCount = frameCountOf(floats, channelCount);
         const given = clipOptions(this.core, options);
-        if (floats !== samples && !options?.edit && (given.storage ?? "auto") === "auto") given.storage = "int16";
+        if (floats !== samples && !options?.edit && (given.storage ?? "auto") === "auto")
+            given.storage = "int16";
         return this.c.clip_load_pcm(floats, frameCount, channelCount, sampleRate, given);
     }
 

@@ -29,7 +29,8 @@ interface Feed {
     key: number;
     /** Of its resource, in control's memory. */
     address: number;
-    headerBytes: number;
+    /** Of a ring, whose samples are sent as they are written. */
+    headerBytes?: number;
     channelCount: number;
     /** Its resource's id. It is 0 until the worklet has been sent it. */
     resource: number;
@@ -316,12 +317,11 @@ export class Link {
         return worker;
     }
 
-    addStream(reader: number, address: number, headerBytes: number, start: Omit<StreamStart, "key">): void {
+    addStream(reader: number, address: number, start: Omit<StreamStart, "key">): void {
         const key = uniqueKey();
         this.#feeds.set(key, {
             key,
             address,
-            headerBytes,
             channelCount: start.channelCount,
             resource: 0,
             reader,

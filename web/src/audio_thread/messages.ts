@@ -73,6 +73,8 @@ export type FromWorklet =
 export interface StreamStart {
     key: number;
     source: StreamSource;
+    /** The `sample_format` of its windows. */
+    format: number;
     sampleRate: number;
     channelCount: number;
     frameCount: number;
@@ -91,7 +93,7 @@ export type ToFeeder =
 export interface WindowRequest {
     key: number;
     ticket: number;
-    spent?: Float32Array<ArrayBuffer>;
+    spent?: Uint8Array<ArrayBuffer>;
 }
 
 export interface WindowAnswer {
@@ -99,6 +101,7 @@ export interface WindowAnswer {
     ticket: number;
     byteCount: number;
     readCount: number;
-    samples?: Float32Array<ArrayBuffer>;
+    /** The window, as the mixer holds it. */
+    samples?: Uint8Array<ArrayBuffer>;
     failure?: Failure;
 }

@@ -48,7 +48,9 @@ interface Feed {
     /** Tickets below it are passed over, for this many more blocks. See bell_reader_skip_ahead. */
     firstTicket: number;
     skipBlocks: number;
-    spent?: Float32Array<ArrayBuffer>;
+    /** The memory that its windows have been given. */
+    windows: Set<number>;
+    spent?: Uint8Array<ArrayBuffer>;
 }
 
 // These are shared by all the nodes of one AudioContext.
@@ -153,9 +155,11 @@ class Mixer extends AudioWorkletProcessor {
         wasm.free(list);
 
         const addressOf = (resource: number) => wasm.exports.bell_worklet_resource(this.#self, resource);
-        this.#feeds = this.#feeds.filter(
-            (feed) => addressOf(feed.resource) === feed.address || !feedsByKey.delete(feed.state.key),
-        );
+        this.#feeds = this.#feeds.filter((feed) => {
+            if (addressOf(feed.resource) === feed.address) return true;
+            for (const window of feed.windows) wasm.free(window);
+            return !feedsByKey.delete(feed.state.key);
+        });
         for (const { key, ...start } of feeds) {
             const state = { key, played: 0, byteCount: 0, readCount: 0 };
             const feed = {
@@ -167,6 +171,7 @@ class Mixer extends AudioWorkletProcessor {
                 ticket: 0,
                 firstTicket: 0,
                 skipBlocks: 0,
+                windows: new Set<number>(),
             };
             if (!feed.address) continue;
             feedsByKey.set(key, feed);
@@ -205,8 +210,11 @@ class Mixer extends AudioWorkletProcessor {
         Object.assign(feed.state, { byteCount, readCount });
         feed.isChanged = true;
         feed.spent = samples;
-        const window = samples && exports.bell_windows_take(feed.address, ticket, feed.channelCount);
-        if (window) this.wasm.floats(window, samples.length).set(samples);
+        const window = samples && exports.bell_windows_take(feed.address, ticket);
+        if (window) {
+            feed.windows.add(window);
+            this.wasm.bytes(window, samples.length).set(samples);
+        }
         if (failure && ticket === exports.bell_windows_next(feed.address, feed.firstTicket)) {
             exports.bell_windows_fail(feed.address);
             feed.state.failure = failure;

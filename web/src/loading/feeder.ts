@@ -36,12 +36,13 @@ class Stream {
     }
 
     #open(): number {
-        const { sampleRate, channelCount, frameCount } = this.#start;
+        const { sampleRate, channelCount, frameCount, format } = this.#start;
         return this.#feeder.wasm.exports.bell_feeder_open(
             ...this.#owned,
             sampleRate,
             channelCount,
             frameCount,
+            format,
         );
     }
 
@@ -70,9 +71,12 @@ class Stream {
         this.#isServing = true;
         for (let request; (request = this.#request);) {
             const { key, ticket, spent } = request;
-            const length = this.#feeder.wasm.exports.bell_window_frames() * this.#start.channelCount;
-            const samples = spent ?? new Float32Array(length);
-            const failure = await this.#fill(request, samples).then(
+            let samples = spent;
+            const keep = (span: number) => {
+                const window = this.#feeder.wasm.span(span);
+                (samples ??= new Uint8Array(window.length)).set(window);
+            };
+            const failure = await this.#fill(request, keep).then(
                 () => undefined,
                 (thrown) => failureOf(thrown, "io", "Load it again."),
             );
@@ -89,22 +93,28 @@ class Stream {
                 readCount,
                 ...(failure ? { failure } : { samples }),
             };
-            this.#feeder.port.postMessage(answer, failure ? [] : [samples.buffer]);
+            this.#feeder.port.postMessage(answer, samples ? [samples.buffer] : []);
         }
         this.#isServing = false;
     }
 
-    async #fill(request: WindowRequest, samples: Float32Array): Promise<void> {
+    /** Gives `keep` the span of the window, unless the request has been replaced. */
+    async #fill(request: WindowRequest, keep: (span: number) => void): Promise<void> {
         const { wasm, error } = this.#feeder;
         const { source, channelCount, frameCount } = this.#start;
         if ("planar" in source) {
-            const windowFrames = samples.length / channelCount;
+            const windowFrames = wasm.exports.bell_window_frames();
             const first = wasm.exports.bell_window_start(request.ticket);
             const end = Math.min(first + windowFrames, frameCount);
+            const floats = new Uint8Array(4 * windowFrames * channelCount);
             for (let c = 0; c < channelCount; c++) {
                 const slice = source.planar.slice(4 * (c * frameCount + first), 4 * (c * frameCount + end));
-                samples.set(new Float32Array(await slice.arrayBuffer()), c * windowFrames);
+                floats.set(new Uint8Array(await slice.arrayBuffer()), 4 * c * windowFrames);
             }
+            if (request !== this.#request) return;
+            const address = wasm.adopt(floats);
+            keep(wasm.exports.bell_feeder_convert(this.#address, address));
+            wasm.free(address);
             return;
         }
         await this.#fetchCache.finish(() => {
@@ -112,7 +122,7 @@ class Stream {
             this.#feeder.fetchCache = this.#fetchCache;
             const window = wasm.exports.bell_feeder_fill(this.#address, request.ticket, error);
             if (!window) throw errorOf(readFailure(wasm, error));
-            samples.set(wasm.floats(window, samples.length));
+            keep(window);
         });
     }
 }

@@ -203,7 +203,7 @@ export class FetchCache {
         return idIn(this.#audio, audio);
     }
 
-    channels(id: number): Float32Array[] {
+    channels(id: number): Float32Array<ArrayBuffer>[] {
         return this.#audio[id].channels;
     }
 }

@@ -48,23 +48,26 @@ export class Loads {
             fetchCache.onStream = origin ? (source) => this.#sources.set(origin, source) : undefined;
             link.needFeeder();
         },
+        note_copy: (origin, bytes, byteCount, audio) => {
+            const { fetchCache, link, offlineFetchCache, wasm } = this.#core;
+            if (!link) return offlineFetchCache.keep(fetchCache);
+            this.#sources.set(
+                origin,
+                audio < 0
+                    ? { file: new Blob([wasm.bytes(bytes, byteCount)]) }
+                    : { planar: new Blob(fetchCache.channels(audio)) },
+            );
+            link.needFeeder();
+        },
         forget_stream: (origin) => this.#sources.delete(origin),
-        start_reader: (
-            reader,
-            cache,
-            headerBytes,
-            origin,
-            sampleRate,
-            channelCount,
-            frameCount,
-            ...spans
-        ) => {
+        start_reader: (reader, cache, origin, format, sampleRate, channelCount, frameCount, ...spans) => {
             const { wasm, link } = this.#core;
             const source = this.#sources.get(origin) as StreamSource;
             const layout = wasm.bytes(spans[0], spans[1]).slice();
             const digests = wasm.bytes(spans[2], spans[3]).slice();
-            link?.addStream(reader, cache >>> 0, headerBytes, {
+            link?.addStream(reader, cache >>> 0, {
                 source,
+                format,
                 sampleRate,
                 channelCount,
                 frameCount,

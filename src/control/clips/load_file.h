@@ -1,0 +1,13 @@
+// The work of a job that loads a file: what it decodes now, and what it keeps to decode later.
+#ifndef BELL_CONTROL_CLIPS_LOAD_FILE_H
+#define BELL_CONTROL_CLIPS_LOAD_FILE_H
+
+#include "control/clips/load_job.h"
+
+/// Leaves the data in the job, and for an encoded clip the copy. Discard them after a failure.
+bell_result bell_job_read_file(load_job *job);
+
+/// Fails once the job is cancelled.
+bell_result bell_job_check_is_wanted(load_job *job);
+
+#endif
