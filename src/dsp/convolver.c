@@ -175,7 +175,7 @@ convolver *bell_convolver_init(void *memory, const kernel_table *kernels, uint32
 /// One block's share of one channel's job. The job is a row of stages, each a row of like steps.
 typedef struct job {
     convolver *owner;
-    const fft_kernels *kernels;
+    const kernel_table *kernels;
     const level *stretch;
     uint64_t segment;
     uint32_t channel;
@@ -196,6 +196,7 @@ static step_range take_stage(job *task, uint32_t step_count, uint32_t step_cost)
     return (step_range){divide_up(start, step_cost), divide_up(end, step_cost)};
 }
 
+// A kernel copies a block in less time than the string instruction that GCC makes of memcpy takes to start.
 static void load_window(job *task) {
     const uint32_t tile_count = task->stretch->tile_count;
     const step_range steps = take_stage(task, tile_count, LOAD_COST);
@@ -203,10 +204,10 @@ static void load_window(job *task) {
         fft_tile *to = &task->work[tile];
         const uint64_t block = task->segment * tile_count + tile;
         if (task->segment > 0)
-            memcpy(to->real, input_of(task->owner, block - tile_count, task->channel), sizeof to->real);
+            task->kernels->mix.scale(to->real, input_of(task->owner, block - tile_count, task->channel), 1);
         else
             memset(to->real, 0, sizeof to->real);
-        memcpy(to->imaginary, input_of(task->owner, block, task->channel), sizeof to->imaginary);
+        task->kernels->mix.scale(to->imaginary, input_of(task->owner, block, task->channel), 1);
     }
 }
 
@@ -236,10 +237,10 @@ static void filter_tiles(job *task) {
         const uint32_t node = stretch->tile_count + tile;
         fft_tile *segments = segments_of(self, stretch, tile, task->channel);
         _Alignas(BELL_ALIGNMENT) fft_tile sum;
-        task->kernels->to_leaves(&segments[newest], &task->work[tile], self->tiles, node);
-        task->kernels->sum_products(&sum, segments, newest, ring_count,
-                                    responses_of(self, stretch, tile, response_channel), heard_count);
-        task->kernels->from_leaves(&task->work[tile], &sum, self->tiles, node);
+        task->kernels->fft.to_leaves(&segments[newest], &task->work[tile], self->tiles, node);
+        task->kernels->fft.sum_products(&sum, segments, newest, ring_count,
+                                        responses_of(self, stretch, tile, response_channel), heard_count);
+        task->kernels->fft.from_leaves(&task->work[tile], &sum, self->tiles, node);
     }
 }
 
@@ -247,10 +248,10 @@ static void run_share(job *task) {
     const uint32_t tile_count = task->stretch->tile_count;
     load_window(task);
     for (uint32_t stride = tile_count / 4; stride >= 1; stride /= 4)
-        run_pass(task, stride, task->kernels->split);
+        run_pass(task, stride, task->kernels->fft.split);
     filter_tiles(task);
     for (uint32_t stride = 1; stride < tile_count; stride *= 4)
-        run_pass(task, stride, task->kernels->merge);
+        run_pass(task, stride, task->kernels->fft.merge);
 }
 
 static void advance_level(convolver *self, const kernel_table *kernels, const level *stretch) {
@@ -262,7 +263,7 @@ static void advance_level(convolver *self, const kernel_table *kernels, const le
     const uint32_t share = LOAD_COST + 2 * pass_count * PASS_COST / 4 + filter_cost(stretch);
     for (uint32_t channel = 0; channel < self->channel_count; channel++)
         run_share(&(job){.owner = self,
-                         .kernels = &kernels->fft,
+                         .kernels = kernels,
                          .stretch = stretch,
                          .segment = segment,
                          .channel = channel,

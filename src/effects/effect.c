@@ -233,9 +233,13 @@ static void accumulate(const effect_state *effect, float *restrict out, const fl
 // Adds `samples` to the output at the level times one of the ramps.
 static void add_part(const effect_state *effect, const effect_ports *ports, const float *samples,
                      const block_gains *gains, int index) {
+    if (rests_at(effect, index, 1)) {
+        accumulate(effect, ports->out, samples, gains->level);
+        return;
+    }
     float part[BELL_BLOCK_FRAMES];
-    memcpy(part, gains->level, sizeof part);
-    scale_by(effect, index, part);
+    bell_ramp_fill(&effect->ramps[index], part);
+    ports->kernels->mix.multiply(part, gains->level, part);
     accumulate(effect, ports->out, samples, part);
 }
 

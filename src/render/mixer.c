@@ -101,6 +101,13 @@ static void mix_block(mixer *mix) {
         observer->block(observer, mix->frame, mix->output);
 }
 
+static inline void interleave(float *restrict to, const float *from, size_t channel_count,
+                              size_t frame_count) {
+    for (size_t i = 0; i < frame_count; i++)
+        for (size_t channel = 0; channel < channel_count; channel++)
+            to[i * channel_count + channel] = from[channel * BELL_BLOCK_FRAMES + i];
+}
+
 void bell_mixer_render(mixer *mix, float *samples, uint32_t frame_count) {
     const size_t channel_count = mix->config.channel_count;
     while (frame_count) {
@@ -108,9 +115,11 @@ void bell_mixer_render(mixer *mix, float *samples, uint32_t frame_count) {
             mix_block(mix);
         const uint32_t count = bell_min32(frame_count, mix->frames_in_hand);
         const float *from = mix->output + BELL_BLOCK_FRAMES - mix->frames_in_hand;
-        for (size_t channel = 0; channel < channel_count; channel++)
-            for (size_t i = 0; i < count; i++)
-                samples[i * channel_count + channel] = from[channel * BELL_BLOCK_FRAMES + i];
+        // Stereo is the commonest, and a copy of the loop that knows its count is done in vectors.
+        if (channel_count == 2)
+            interleave(samples, from, 2, count);
+        else
+            interleave(samples, from, channel_count, count);
         samples += count * channel_count;
         frame_count -= count;
         mix->frames_in_hand -= count;

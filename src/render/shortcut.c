@@ -6,7 +6,8 @@
 
 enum {
     PREFETCH_SLOTS = 16,
-    LINE_BYTES = 64
+    LINE_BYTES = 64,
+    MOST_WAITING = 64
 };
 
 // WebAssembly has no prefetch. Plain loads do stall, but a batch of them waits for all its misses at once.
@@ -31,6 +32,7 @@ static inline void prefetch_samples(const slot *voice) {
     const slot_shortcut *shortcut = &voice->shortcut;
     const size_t byte_count = ((size_t)(shortcut->how.step * BELL_BLOCK_FRAMES >> 32) + shortcut->how.reach) *
                               bell_format_bytes(shortcut->format);
+    PREFETCH(&voice->pan);
     for (uint32_t channel = 0; channel < shortcut->channel_count; channel++) {
         const char *first = samples_of(shortcut, channel);
         for (size_t offset = 0; offset < byte_count; offset += LINE_BYTES)
@@ -87,6 +89,11 @@ static inline void end_panning(slot *voice) {
     voice->pan.glide_blocks -= voice->pan.glide_blocks > 0;
 }
 
+static inline void send_to_ears(mixer *mix, slot *voice, const float *mono, float gain) {
+    bell_binaural_advance(&mix->kernels, mix->head, &voice->pan.binaural, mono, gain, &mix->ears);
+    bell_binaural_add(&mix->kernels, &mix->ears, 1, 1, bell_bus_binaural(voice->shortcut.bus));
+}
+
 // Pans a block that has been read, and adds it to the voice's buses.
 static inline void send_on(mixer *mix, slot *voice, const float *samples, float gain) {
     panner *pan = &voice->pan;
@@ -100,8 +107,7 @@ static inline void send_on(mixer *mix, slot *voice, const float *samples, float 
         bell_panner_add(mix, pan, samples, bus->input, gain, gain);
         end_panning(voice);
     } else if (bus && voice->shortcut.channel_count == 1) {
-        bell_binaural_advance(&mix->kernels, mix->head, &pan->binaural, samples, gain, &mix->ears);
-        bell_binaural_add(&mix->kernels, &mix->ears, 1, 1, bell_bus_binaural(bus));
+        send_to_ears(mix, voice, samples, gain);
     } else {
         bell_routes_mix(mix, pan, samples, gain, BELL_BLOCK_FRAMES);
     }
@@ -176,17 +182,67 @@ RARE static const float *muffle_ahead(mixer *mix, slot *first, slot_walk ahead) 
     return samples;
 }
 
+/// Voices with HRTF that wait to be mixed bus by bus, since the cache holds the filters' inputs for few buses
+/// at once. Each bus still gets its voices in order.
+typedef struct waiting_voices {
+    uint32_t count;
+    slot *voices[MOST_WAITING];
+} waiting_voices;
+
+static inline void prefetch_binaural(const mixer *mix, const slot *voice) {
+    const binaural_voice *state = &voice->pan.binaural;
+    for (const char *line = (const char *)state;
+         line < (const char *)(state->history + mix->head->history_frames); line += LINE_BYTES)
+        PREFETCH(line);
+}
+
+RARE static void mix_waiting(mixer *mix, waiting_voices *waiting) {
+    slot *sorted[MOST_WAITING];
+    uint32_t count = 0;
+    while (waiting->count) {
+        const mix_bus *bus = waiting->voices[0]->shortcut.bus;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < waiting->count; i++) {
+            slot *voice = sorted[count] = waiting->voices[kept] = waiting->voices[i];
+            count += voice->shortcut.bus == bus;
+            kept += voice->shortcut.bus != bus;
+        }
+        waiting->count = kept;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        slot_shortcut *shortcut = &sorted[i]->shortcut;
+        if (i + 1 < count)
+            prefetch_binaural(mix, sorted[i + 1]);
+        send_to_ears(mix, sorted[i], read_channel(mix, shortcut, 0, mix->voice_samples), shortcut->gain);
+        advance(shortcut);
+    }
+}
+
+static inline bool can_wait(const slot_shortcut *shortcut) {
+    return shortcut->block_count && shortcut->bus && shortcut->channel_count == 1 && !shortcut->is_muffled;
+}
+
 void bell_shortcut_mix_voices(mixer *mix) {
     slot_walk walk = walk_slots(mix), ahead = walk;
     for (int i = 0; i < PREFETCH_SLOTS; i++)
         prefetch_samples(next_slot(&ahead));
     const float *muffled = mix->muffled, *muffled_end = muffled;
-    uint32_t count = 0;
+    waiting_voices waiting;
+    uint32_t count = waiting.count = 0;
     for (slot *voice; (voice = next_slot(&walk)); count++) {
         for (int i = 0; count % PREFETCH_BATCH == 0 && i < PREFETCH_BATCH; i++)
             prefetch_samples(next_slot(&ahead));
         slot_shortcut *shortcut = &voice->shortcut;
-        if (!shortcut->block_count && !bell_slot_begin_by_shortcut(mix, voice)) {
+        const bool takes_shortcut = shortcut->block_count || bell_slot_begin_by_shortcut(mix, voice);
+        if (voice->pan.uses_binaural) {
+            if (!can_wait(shortcut) || waiting.count == MOST_WAITING)
+                mix_waiting(mix, &waiting);
+            if (can_wait(shortcut)) {
+                waiting.voices[waiting.count++] = voice;
+                continue;
+            }
+        }
+        if (!takes_shortcut) {
             bell_slot_mix(mix, voice);
             continue;
         }
@@ -202,4 +258,5 @@ void bell_shortcut_mix_voices(mixer *mix) {
         }
         advance(shortcut);
     }
+    mix_waiting(mix, &waiting);
 }

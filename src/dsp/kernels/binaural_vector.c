@@ -53,23 +53,23 @@ static void delay(float *out, const delay_reader *from, const delay_reader *to, 
 
 static void weigh(float *restrict rows, const float *in, const float *weights, const float *slopes) {
     enum {
-        ROWS_AT_ONCE = 5
+        AT_ONCE = 4 ///< Vectors of frames, which stay in registers for all the rows.
     };
-    for (size_t first = 0; first < BELL_HRTF_FILTERS; first += ROWS_AT_ONCE) {
-        floats weight[ROWS_AT_ONCE], slope[ROWS_AT_ONCE], frames = lane_numbers();
+    for (int first = 0; first < BELL_BLOCK_FRAMES; first += AT_ONCE * BELL_LANES) {
+        floats samples[AT_ONCE], frames[AT_ONCE];
         UNROLLED
-        for (size_t row = 0; row < ROWS_AT_ONCE; row++) {
-            weight[row] = splat(weights[first + row]);
-            slope[row] = splat(slopes[first + row]);
+        for (int i = 0; i < AT_ONCE; i++) {
+            samples[i] = load_once(in + first + i * BELL_LANES);
+            frames[i] = lane_numbers() + (float)(i * BELL_LANES) + (float)first;
         }
-        for (size_t i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES) {
-            const floats samples = load(in + i);
+#pragma GCC unroll 1
+        for (size_t row = 0; row < BELL_HRTF_FILTERS; row++) {
+            const float weight = weights[row], slope = slopes[row];
             UNROLLED
-            for (size_t row = 0; row < ROWS_AT_ONCE; row++) {
-                float *sum = rows + (first + row) * BELL_FILTER_ROW_FRAMES + i;
-                store(sum, load(sum) + samples * (weight[row] + slope[row] * frames));
+            for (int i = 0; i < AT_ONCE; i++) {
+                float *sum = rows + row * BELL_FILTER_ROW_FRAMES + first + i * BELL_LANES;
+                store(sum, load(sum) + samples[i] * (weight + slope * frames[i]));
             }
-            frames += BELL_LANES;
         }
     }
 }
