@@ -142,9 +142,9 @@ static void a_module_that_asks_for_chance_plays_alike_each_time(void **state) {
 }
 
 // Returns the stage, after a lap and a half.
-static stage *loop_module(file_content file, bool is_stream) {
+static stage *loop_module(file_content file, bell_clip_options options) {
     stage *scene = stage_open();
-    const bell_clip clip = load(scene, file, CLIP_OPTIONS(.stream = is_stream));
+    const bell_clip clip = load(scene, file, options);
     const bell_clip_info info = stage_clip(scene, clip);
     stage_loop(scene, clip);
     stage_run(scene, info.frame_count +
@@ -152,7 +152,7 @@ static stage *loop_module(file_content file, bool is_stream) {
     return scene;
 }
 
-static void a_stream_loops_as_the_clip_does_and_with_no_click(void **state) {
+static void it_loops_alike_however_it_is_held_and_with_no_click(void **state) {
     (void)state;
     // The intro is long enough for a stream to prepare its loop. The sine is cut in mid-cycle.
     const song late = {3, CELLS({0, 0, 0, SONG_NOTE, 0}, {1, 20, 0, SONG_NOTE, 0}, {2, 21, 0, SONG_BREAK, 0}),
@@ -160,9 +160,13 @@ static void a_stream_loops_as_the_clip_does_and_with_no_click(void **state) {
     const song whole = {1, CELLS({0, 0, 0, SONG_NOTE, 0}, {0, 21, 0, SONG_BREAK, 0})};
     const file_content files[] = {made_module(TRACKER_XM, late), made_module(TRACKER_IT, whole)};
     for (size_t i = 0; i < 2; i++) {
-        stage *held = loop_module(files[i], false), *streamed = loop_module(files[i], true);
+        stage *held = loop_module(files[i], bell_clip_defaults());
+        stage *streamed = loop_module(files[i], CLIP_OPTIONS(.stream = true));
+        stage *encoded =
+            loop_module(files[i], CLIP_OPTIONS(.storage = BELL_STORAGE_ENCODED, .head_seconds = 0.5f));
         assert_int_equal(held->frame_count, streamed->frame_count);
         assert_memory_equal(held->samples, streamed->samples, 2 * sizeof(float) * held->frame_count);
+        assert_memory_equal(held->samples, encoded->samples, 2 * sizeof(float) * held->frame_count);
         const uint32_t end = 22 * ROW_FRAMES + (i ? 0 : 2 * PATTERN_FRAMES);
         const double peak = stage_peak(held, LEFT, ROW_FRAMES, 2 * ROW_FRAMES);
         assert_at_least(peak, 0.03);
@@ -171,6 +175,7 @@ static void a_stream_loops_as_the_clip_does_and_with_no_click(void **state) {
                        peak * (2 * PI * 8363 / CYCLE_FRAMES / RATE + 2.0 / SEAM_FRAMES));
         stage_close(held);
         stage_close(streamed);
+        stage_close(encoded);
         free(files[i].bytes);
     }
 }
@@ -388,7 +393,7 @@ int main(void) {
         cmocka_unit_test(the_restart_position_or_a_jump_back_is_the_loop),
         cmocka_unit_test(a_seek_gives_the_bits_of_a_straight_read),
         cmocka_unit_test(a_module_that_asks_for_chance_plays_alike_each_time),
-        cmocka_unit_test(a_stream_loops_as_the_clip_does_and_with_no_click),
+        cmocka_unit_test(it_loops_alike_however_it_is_held_and_with_no_click),
         cmocka_unit_test(a_module_with_no_signature_is_known_by_its_structure),
         cmocka_unit_test(a_module_that_is_cut_short_is_refused),
         cmocka_unit_test(a_module_that_all_but_never_ends_is_refused),

@@ -231,6 +231,18 @@ static void it_loads_and_streams_from_files_and_memory_on_any_thread(void **stat
     }
 }
 
+// The file is said to be deeper than it is, so that its bytes are smaller than its samples would be.
+static void it_may_be_held_encoded(void **state) {
+    saw_rig *rig = *state;
+    rig->format.facts.bit_depth = 24;
+    bell_clip clip;
+    assert_ok(bell_clip_load(rig->engine, "buzz.saw",
+                             &CLIP_OPTIONS(.storage = BELL_STORAGE_ENCODED, .head_seconds = 0.1f), &clip));
+    assert_int_equal(stage_clip(rig->scene, clip).storage, BELL_STORAGE_ENCODED);
+    rig->shelf.file_count = 0;
+    check_loops(rig, clip);
+}
+
 static void it_loads_and_streams_from_a_server(void **state) {
     skip_without(HTTP);
     saw_rig *rig = *state;
@@ -510,6 +522,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         saw_test(its_facts_become_the_clips),
         saw_test(it_loads_and_streams_from_files_and_memory_on_any_thread),
+        saw_test(it_may_be_held_encoded),
         saw_test(it_loads_and_streams_from_a_server),
         saw_test(a_bank_may_name_its_files),
         saw_test(takes_are_found_by_its_extensions),

@@ -8,15 +8,15 @@ const ASSUMED = "bell_engine *engine; bell_error error; bell_clip clip; bell_voi
 // These reach the sound system even from an offline engine.
 const NEEDS_DEVICE = /microphone|device/;
 
-/** A fragment's includes and static functions stay outside, and the rest becomes main. */
+/** A fragment's includes, structs and static functions stay outside, and the rest becomes main. */
 function programAround({ text, given, page, line }) {
     const parts = { outside: "", inside: "" };
     let isInFunction = false;
     text.split("\n").forEach((code, i) => {
-        isInFunction ||= /^static .*\(.*[{,]$/.test(code);
+        isInFunction ||= /^(static .*\(.*[{,]|typedef struct .*\{)$/.test(code);
         parts[isInFunction || code.startsWith("#include") ? "outside" : "inside"] +=
             `#line ${line + i} "${page}"\n${code}\n`;
-        isInFunction &&= code !== "}";
+        isInFunction &&= !/^\}( \w+;)?$/.test(code);
     });
     return `#include "prelude.h"\n${ASSUMED}\n#line ${Math.max(1, line - 2)} "${page}"\n${given}
 ${parts.outside}int main(void) {\n${parts.inside}}\n`;
