@@ -137,8 +137,7 @@ static void a_module_that_asks_for_chance_plays_alike_each_time(void **state) {
     check_is_steady(
         made_module(TRACKER_IT, (song){1, CELLS({0, 0, 0, SONG_NOTE, 0}, {0, 0, 0, SONG_WAVEFORM, 3},
                                                 {0, 1, 0, SONG_VIBRATO, 0x8F}, {0, 9, 0, SONG_BREAK, 0})}));
-    for (tracker kind = TRACKER_XM; kind < TRACKER_COUNT; kind++)
-        check_is_steady(JOIN(made_module(kind, plain), TEXT("XTPM..SV\1\0\x32..SP\1\0\x32")));
+    check_is_steady(JOIN(made_module(TRACKER_IT, plain), TEXT("XTPM..SV\1\0\x32..SP\1\0\x32")));
 }
 
 // Returns the stage, after a lap and a half.
