@@ -45,8 +45,8 @@ typedef struct page_job {
 /// digest identifies the bytes.
 BELL_IMPORT(decode_audio)
 bell_result bell_page_decode_audio(const void *bytes, size_t byte_count, const sha256_digest *digest,
-                                   uint32_t rate, const frame_range *kept, uint32_t kept_count,
-                                   decoded_audio *audio, bell_error *error);
+                                   uint32_t rate, bool has_16_bits, const frame_range *kept,
+                                   uint32_t kept_count, decoded_audio *audio, bell_error *error);
 
 BELL_IMPORT(read_audio)
 void bell_page_read_audio(uint32_t id, uint32_t channel, uint32_t first_frame, uint32_t frame_count,
@@ -55,23 +55,12 @@ void bell_page_read_audio(uint32_t id, uint32_t channel, uint32_t first_frame, u
 typedef struct page_codec {
     decoded_audio audio;
     uint32_t next_frame;
-    bool has_16_bits;
     float samples[];
 } page_codec;
 
 static bell_result seek(void *codec, uint32_t frame) {
     ((page_codec *)codec)->next_frame = frame;
     return BELL_OK;
-}
-
-// Chromium divides a positive 16-bit sample by 32767, which shows in samples that lie between the steps.
-static void restore_16_bits(float *samples, uint32_t count) {
-    bool is_scaled = false;
-    for (uint32_t i = 0; i < count; i++)
-        is_scaled |= samples[i] * 32768 != (float)(int16_t)(int32_t)(samples[i] * 32768);
-    for (uint32_t i = 0; is_scaled && i < count; i++)
-        if (samples[i] > 0)
-            samples[i] = (float)(int32_t)(samples[i] * 32767 + 0.5f) / 32768;
 }
 
 static bell_result next(void *codec, decoded_span *span) {
@@ -82,8 +71,6 @@ static bell_result next(void *codec, decoded_span *span) {
     for (uint32_t c = 0; c < self->audio.channel_count; c++) {
         float *samples = self->samples + c * SPAN_FRAMES;
         bell_page_read_audio(self->audio.id, c, self->next_frame, span->frame_count, samples);
-        if (self->has_16_bits)
-            restore_16_bits(samples, span->frame_count);
         span->channels[c] = samples;
     }
     self->next_frame += span->frame_count;
@@ -139,7 +126,8 @@ static bell_result ask_browser(file_decoder *decoder, const page_job *job, decod
         const uint8_t *start = (uint8_t *)bytes + job->offset;
         byte_count -= (size_t)job->offset;
         const sha256_digest digest = bell_sha256(start, byte_count);
-        result = bell_page_decode_audio(start, byte_count, &digest, job->rate, job->kept ? job->kept : &all,
+        result = bell_page_decode_audio(start, byte_count, &digest, job->rate,
+                                        decoder->facts.depth == DEPTH_16_BITS, job->kept ? job->kept : &all,
                                         job->kept ? job->kept_count : 1, audio, &decoder->error);
     }
     bell_free(&decoder->allocator, bytes);
@@ -161,7 +149,6 @@ static bell_result attach(file_decoder *decoder, const page_job *job) {
     if (!self)
         return BELL_FAIL_MEMORY(&decoder->error, "a decoder");
     self->audio = audio;
-    self->has_16_bits = decoder->facts.depth == DEPTH_16_BITS;
     return bell_facts_set_length(decoder, audio.frame_count, is_short ? job->frame_count : 0);
 }
 

@@ -192,11 +192,12 @@ export class FetchCache {
     }
 
     /** `kept` has a first frame and a count for each stretch of the audio to keep. */
-    decode(bytes: Uint8Array, digest: string, sampleRate: number, kept: number[]): number {
+    decode(bytes: Uint8Array, digest: string, sampleRate: number, has16Bits: number, kept: number[]): number {
         const audio: Decoded = this.#ask(`audio ${digest} ${kept.join()}`, async () => {
             if (!this.decodeAudio)
                 throw new BellcoteError("format", "the file's format has changed", "Load it again.");
             const channels = await this.decodeAudio(bytes.slice().buffer, sampleRate);
+            if (has16Bits) channels.forEach(restore16Bits);
             return { channels: channels.map((samples) => keepOnly(samples, kept)) };
         });
         this.onStream?.({ planar: (audio.planar ??= new Blob(audio.channels)) });
@@ -206,6 +207,13 @@ export class FetchCache {
     channels(id: number): Float32Array<ArrayBuffer>[] {
         return this.#audio[id].channels;
     }
+}
+
+// Chromium divides a positive 16-bit sample by 32767, which shows in samples that lie between the steps.
+function restore16Bits(samples: Float32Array): void {
+    if (samples.some((sample) => sample * 32768 !== ((sample * 32768) << 16) >> 16))
+        for (let i = 0; i < samples.length; i++)
+            if (samples[i] > 0) samples[i] = Math.round(samples[i] * 32767) / 32768;
 }
 
 function keepOnly(samples: Float32Array<ArrayBuffer>, kept: number[]): Float32Array<ArrayBuffer> {
@@ -237,12 +245,13 @@ export function fetchImports(of: { readonly wasm: Wasm; readonly fetchCache: Fet
             }),
         read_file: (file, offset, bytes, count, error) =>
             answer(error, () => of.fetchCache.read(file, offset, of.wasm.bytes(bytes, count))),
-        decode_audio: (bytes, count, digest, sampleRate, kept, keptCount, audio, error) =>
+        decode_audio: (bytes, count, digest, sampleRate, has16Bits, kept, keptCount, audio, error) =>
             answer(error, () => {
                 const id = of.fetchCache.decode(
                     of.wasm.bytes(bytes, count),
                     of.wasm.bytes(digest, 32).join(),
                     sampleRate,
+                    has16Bits,
                     Array.from({ length: 2 * keptCount }, (_, i) => of.wasm.word(kept + 4 * i)),
                 );
                 const channels = of.fetchCache.channels(id);
