@@ -51,10 +51,11 @@ static size_t play_about(stage *scene, bell_clip clip) {
 static void check_as_loose(const char *folder, const char *path) {
     stage *packed = stage_open(), *loose = stage_open();
     assert_ok(bell_enable_http(packed->engine, NULL));
+    assert_ok(bell_enable_http(loose->engine, NULL));
     const size_t packed_bytes = play_about(packed, load(packed, folder, THEME_GUID));
     const size_t loose_bytes = play_about(loose, load_loose(loose, path));
     assert_memory_equal(packed->samples, loose->samples, 2 * sizeof(float) * loose->frame_count);
-    assert_at_most(packed_bytes, loose_bytes + (strstr(folder, "://") ? 200 : 70) * 1024);
+    assert_at_most(packed_bytes, loose_bytes + 66 * 1024);
     stage_close(packed);
     stage_close(loose);
 }
@@ -66,7 +67,7 @@ static void any_format_seeks_and_loops_as_its_loose_file_does(void **state) {
         file_copy(sources[i], it->theme.text);
         project_cook(it, 0);
         check_as_loose(it->pack.text, sources[i]);
-        check_as_loose(web_server_url(server, "pack").text, sources[i]);
+        check_as_loose(web_server_url(server, "pack").text, web_server_url(server, "audio/theme.wav").text);
     }
     web_server_stop(server);
 }

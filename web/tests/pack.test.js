@@ -64,7 +64,7 @@ test("a compressed stream plays its source's samples, and a damaged one does not
             const audio = await bellcote.open({ context: new AudioContext({ sampleRate }) });
             const heard = await kit.record(await audio.node);
             const pack = await audio.clips.openPack(name);
-            const clip = await pack.load(pack.assets[0].guid);
+            const clip = await pack.load(pack.assets[0].guid, { storage: "float" });
             const { samples, channelCount = 1 } = await audio.clips.decode(`${name}.source`);
             const wanted = samples.filter((sample, i) => i % channelCount === 0 && sample !== 0);
             await audio.play(clip)?.ended;
@@ -126,8 +126,7 @@ test("what the cook encodes loads as it does natively, with its loops, markers a
     }, cases.length);
     for (const [i, { facts, error }] of pairs.entries()) {
         assert.deepEqual(facts[0], facts[1], cases[i].join());
-        // Chromium divides a positive 16-bit sample by 32767, so even FLAC is off by up to one step.
-        assert.ok(error < 2 / 32768, `${cases[i].join()}: ${error}`);
+        assert.ok(error <= (cases[i][1] === "flac" ? 0 : 2 / 32768), `${cases[i].join()}: ${error}`);
     }
 });
 
