@@ -9,7 +9,7 @@ if(TARGET test_support)
 
   # The module's own parts of libc, against this machine's.
   bell_add_test(libc_test)
-  foreach(part heap print sort)
+  foreach(part heap print search sort)
     target_sources(libc_test PRIVATE ${PROJECT_SOURCE_DIR}/src/host/wasm/${part}.c)
   endforeach()
 endif()

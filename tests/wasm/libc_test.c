@@ -1,4 +1,4 @@
-// What the WebAssembly module has in place of libc's printf, allocator and sort, built natively.
+// What the WebAssembly module has in place of libc's printf, allocator, searches and sort, built natively.
 #include "support/aligned.h"
 #include "support/test.h"
 
@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "host/wasm/heap.h"
 #include "host/wasm/print.h"
+#include "host/wasm/search.h"
 #include "host/wasm/sort.h"
 
 #include <float.h>
@@ -200,8 +201,28 @@ static void sorting_agrees_with_libc(void **state) {
     }
 }
 
+static void searches_find_what_libc_does(void **state) {
+    (void)state;
+    static const char letters[] = "ab\xE9";
+    random_source dice = {7};
+    for (int i = 0; i < 20000; i++) {
+        char text[12] = {0}, part[4] = {0};
+        for (uint32_t count = bell_random_below(&dice, sizeof text); count--;)
+            text[count] = letters[bell_random_below(&dice, 3)];
+        for (uint32_t count = bell_random_below(&dice, sizeof part); count--;)
+            part[count] = letters[bell_random_below(&dice, 3)];
+        const size_t byte_count = bell_random_below(&dice, sizeof text + 1);
+        assert_ptr_equal(bell_search_bytes(text, *part, byte_count), memchr(text, *part, byte_count));
+        assert_ptr_equal(bell_search_letter(text, *part), strchr(text, *part));
+        assert_ptr_equal(bell_search_text(text, part), strstr(text, part));
+        assert_int_equal(bell_search_span(text, part, true), strspn(text, part));
+        assert_int_equal(bell_search_span(text, part, false), strcspn(text, part));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(searches_find_what_libc_does),
         cmocka_unit_test(reals_print_as_in_libc),
         cmocka_unit_test(whole_numbers_and_text_print_as_in_libc),
         cmocka_unit_test(printing_stops_at_the_capacity_and_counts_on),

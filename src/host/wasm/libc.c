@@ -3,6 +3,7 @@
 #include "host/wasm/export.h"
 #include "host/wasm/heap.h"
 #include "host/wasm/print.h"
+#include "host/wasm/search.h"
 #include "host/wasm/sort.h"
 
 #include <math.h>
@@ -43,6 +44,26 @@ int vsnprintf(char *text, size_t capacity, const char *format, va_list arguments
 
 void qsort(void *items, size_t count, size_t item_bytes, int (*compare)(const void *, const void *)) {
     bell_heapsort(items, count, item_bytes, compare);
+}
+
+void *memchr(const void *bytes, int byte, size_t byte_count) {
+    return bell_search_bytes(bytes, byte, byte_count);
+}
+
+char *strchr(const char *text, int letter) {
+    return bell_search_letter(text, letter);
+}
+
+char *strstr(const char *text, const char *part) {
+    return bell_search_text(text, part);
+}
+
+size_t strspn(const char *text, const char *set) {
+    return bell_search_span(text, set, true);
+}
+
+size_t strcspn(const char *text, const char *set) {
+    return bell_search_span(text, set, false);
 }
 
 // It takes all of the text or none, which is all that bell_read_number asks.
