@@ -11,12 +11,15 @@ enum {
 };
 
 // WebAssembly has no prefetch. Plain loads do stall, but a batch of them waits for all its misses at once.
+// A HINT is for memory that is likely to be near, and so is not worth a load.
 #ifdef __wasm__
 #define PREFETCH(byte) (void)*(const volatile char *)(byte)
 #define PREFETCH_BATCH 16
+#define HINT(byte) (void)(byte)
 #else
 #define PREFETCH(byte) __builtin_prefetch(byte)
 #define PREFETCH_BATCH 1
+#define HINT(byte) __builtin_prefetch(byte)
 #endif
 
 // The sample of a channel at the position.
@@ -32,7 +35,7 @@ static inline void prefetch_samples(const slot *voice) {
     const slot_shortcut *shortcut = &voice->shortcut;
     const size_t byte_count = ((size_t)(shortcut->how.step * BELL_BLOCK_FRAMES >> 32) + shortcut->how.reach) *
                               bell_format_bytes(shortcut->format);
-    PREFETCH(&voice->pan);
+    HINT(&voice->pan);
     for (uint32_t channel = 0; channel < shortcut->channel_count; channel++) {
         const char *first = samples_of(shortcut, channel);
         for (size_t offset = 0; offset < byte_count; offset += LINE_BYTES)
@@ -169,7 +172,7 @@ RARE static const float *muffle_ahead(mixer *mix, slot *first, slot_walk ahead) 
         if ((channel_count += voice->shortcut.channel_count) > BELL_LOWPASS_SIGNALS)
             break;
         prefetch_samples(voices[count++] = voice);
-        PREFETCH(&voice->low_pass);
+        HINT(&voice->low_pass);
     }
     float *samples = mix->muffled;
     for (uint32_t i = 0; i < count; i++) {
@@ -193,7 +196,7 @@ static inline void prefetch_binaural(const mixer *mix, const slot *voice) {
     const binaural_voice *state = &voice->pan.binaural;
     for (const char *line = (const char *)state;
          line < (const char *)(state->history + mix->head->history_frames); line += LINE_BYTES)
-        PREFETCH(line);
+        HINT(line);
 }
 
 RARE static void mix_waiting(mixer *mix, waiting_voices *waiting) {

@@ -9,7 +9,7 @@
 #define HELD (BELL_BLOCK_FRAMES / BELL_FILTER_TAP_GROUP)
 
 static void extend(float *line, float *history, uint32_t history_frames, const float *in, float gain) {
-    UNROLLED
+    ALONG_BLOCK
     for (size_t i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES)
         store(line + history_frames + i, load(in + i) * gain);
     for (size_t i = 0; i < history_frames; i += BELL_LANES) {

@@ -16,7 +16,7 @@ typedef struct input {
 INLINED void add_input(float *out, input in, size_t channel_count, const float *gains, const float *slopes,
                        bool is_steady) {
     floats frames = lane_numbers();
-#pragma GCC unroll 8
+    ALONG_BLOCK
     for (size_t i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES, frames += BELL_LANES) {
         const floats samples = in.is_int16 ? load_int16(in.int16s + i) : load(in.floats + i);
 #pragma GCC unroll 2
@@ -57,13 +57,13 @@ static void add_int16_to_pair(float *out, const int16_t *in, const float gains[2
 }
 
 static void multiply(float *out, const float *in, const float *gains) {
-#pragma GCC unroll 8
+    ALONG_BLOCK
     for (int i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES)
         store(out + i, load(in + i) * load(gains + i));
 }
 
 static void scale(float *out, const float *in, float gain) {
-#pragma GCC unroll 8
+    ALONG_BLOCK
     for (int i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES)
         store(out + i, load(in + i) * gain);
 }
@@ -91,7 +91,7 @@ static void widen(float *out, const int16_t *in, uint32_t count, float factor) {
     }
     // The last vector overlaps the one before it.
     const size_t last = count - BELL_LANES;
-#pragma GCC unroll 4
+    ALONG_BLOCK
     for (size_t i = 0; i < last; i += BELL_LANES)
         store(out + i, load_int16(in + i) * factor);
     store(out + last, load_int16(in + last) * factor);

@@ -14,6 +14,13 @@
 /// For a function whose callers' constants must shape its loops, or whose vectors must stay in registers.
 #define INLINED static inline __attribute__((always_inline))
 
+/// Comes before a loop over a block. In a browser the download counts for more, and its compiler unrolls too.
+#ifdef __wasm__
+#define ALONG_BLOCK _Pragma("GCC unroll 2")
+#else
+#define ALONG_BLOCK _Pragma("GCC unroll 8")
+#endif
+
 typedef float floats __attribute__((vector_size(BELL_LANES * sizeof(float))));
 typedef int32_t integers __attribute__((vector_size(BELL_LANES * sizeof(int32_t))));
 typedef uint32_t naturals __attribute__((vector_size(BELL_LANES * sizeof(uint32_t))));
