@@ -21,7 +21,7 @@ set_target_properties(bellcote PROPERTIES SOURCES "${game_sources}")
 # Only what runs for every sample is worth its size in speed.
 set(small_sources ${sources})
 list(FILTER small_sources INCLUDE REGEX
-     "/src/(asset|base|control|documents|host|kits|options)/|/src/(dsp|effects)/(.*/)?(options|table|parameter_info|hrtf|reverb|convolution|response|spectrum)\\.c$|_commands\\.c$")
+     "/src/(asset|base|control|documents|host|kits|options)/|/src/(dsp|effects)/(.*/)?(options|table|parameter_info|hrtf|reverb|convolution|response|spectrum)\\.c$|/src/render/(bus_clock|bus_schedule|feed|group|routes|slots)\\.c$|_commands\\.c$")
 list(FILTER small_sources EXCLUDE REGEX "/(pcm|decoder|sha256|maths|kernels/table)\\.c$")
 set_source_files_properties(${small_sources} PROPERTIES COMPILE_OPTIONS "-Oz;-mno-simd128")
 target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)

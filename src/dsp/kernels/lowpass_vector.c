@@ -9,7 +9,7 @@
 
 enum {
     /// So many vectors go side by side, so that one works while the other waits.
-    WIDTH = BELL_LANES < BELL_LOWPASS_SIGNALS ? 2 : 1
+    WIDTH = BELL_LANES < BELL_LOWPASS_SIGNALS && !KEEPS_SMALL ? 2 : 1
 };
 
 /// A vector's worth of signals.

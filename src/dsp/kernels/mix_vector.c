@@ -46,7 +46,7 @@ static void add_to_pair(float *out, const float *in, const float gains[2], const
 }
 
 static void add_int16(float *out, const int16_t *in, float gain, float slope) {
-    if (slope == 0)
+    if (slope == 0 && !KEEPS_SMALL)
         add_input(out, (input){.int16s = in, .is_int16 = true}, 1, &gain, &slope, true);
     else
         add_input(out, (input){.int16s = in, .is_int16 = true}, 1, &gain, &slope, false);

@@ -248,7 +248,7 @@ static void sinc(float *out, const float *source, uint32_t fraction, uint64_t st
                  const polyphase_filter *filter) {
     if (filter->tap_count == BELL_TAP_GROUP)
         sinc_of_length(out, source, fraction, step, count, filter, BELL_TAP_GROUP);
-    else if (filter->tap_count == 2 * BELL_TAP_GROUP)
+    else if (filter->tap_count == 2 * BELL_TAP_GROUP && !KEEPS_SMALL)
         sinc_of_length(out, source, fraction, step, count, filter, 2 * BELL_TAP_GROUP);
     else
         sinc_of_length(out, source, fraction, step, count, filter, filter->tap_count);

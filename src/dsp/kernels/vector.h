@@ -14,10 +14,13 @@
 /// For a function whose callers' constants must shape its loops, or whose vectors must stay in registers.
 #define INLINED static inline __attribute__((always_inline))
 
-/// Comes before a loop over a block. In a browser the download counts for more, and its compiler unrolls too.
+/// In a browser the download counts for more than the last of the speed. ALONG_BLOCK comes before a loop over
+/// a block.
 #ifdef __wasm__
+#define KEEPS_SMALL 1
 #define ALONG_BLOCK _Pragma("GCC unroll 2")
 #else
+#define KEEPS_SMALL 0
 #define ALONG_BLOCK _Pragma("GCC unroll 8")
 #endif
 

@@ -73,7 +73,7 @@ export class ByteModel {
         // The first stream is of templates, and the others of operands.
         const a = slotOf(templates & 0xff, 3 * stream);
         const b = slotOf(stream ? written & 0xff : templates & 0xffff, 3 * stream + 1);
-        const c = slotOf(stream ? written : templates & 0xffffff, 3 * stream + 2);
+        const c = slotOf((stream ? templates << 16 : 0) | (written & 0xffff), 3 * stream + 2);
         let node = 0;
         while (node >= 0) {
             const sum = weights[a + node] + weights[b + node] + weights[c + node];
