@@ -18,10 +18,15 @@ list(FILTER scene_sources INCLUDE REGEX "/src/documents/scene/")
 list(FILTER game_sources EXCLUDE REGEX "/src/documents/scene/")
 set_target_properties(bellcote PROPERTIES SOURCES "${game_sources}")
 
-# Only what runs for every sample is worth its size in speed.
+# Only what runs for every sample, or for every voice in every block, is worth its size in speed.
 set(small_sources ${sources})
-list(FILTER small_sources INCLUDE REGEX
-     "/src/(asset|base|control|documents|host|kits|options)/|/src/(dsp|effects)/(.*/)?(options|table|parameter_info|hrtf|reverb|convolution|response|spectrum)\\.c$|/src/render/(bus_clock|bus_schedule|feed|group|routes|slots)\\.c$|_commands\\.c$")
+set(small_patterns
+    "/src/(asset|base|control|documents|host|kits|options)/"
+    "/src/(dsp|effects)/(.*/)?(archive|options|table|parameter_info|hrtf|reverb|convolution|response|spectrum)\\.c$"
+    "/src/render/(bus|bus_clock|bus_schedule|chain|feed|group|playhead|routes|slots|tap|.*_commands)\\.c$"
+    "/src/wire/(loop|motion)\\.c$")
+list(JOIN small_patterns "|" small_pattern)
+list(FILTER small_sources INCLUDE REGEX "${small_pattern}")
 list(FILTER small_sources EXCLUDE REGEX "/(pcm|decoder|sha256|maths|kernels/table)\\.c$")
 set_source_files_properties(${small_sources} PROPERTIES COMPILE_OPTIONS "-Oz;-mno-simd128")
 target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)

@@ -43,6 +43,8 @@ if (wasmFolder) {
     binaryen.addPassToSkip("memory-packing");
     // The first kilobyte is the far end of the stack.
     binaryen.setLowMemoryUnused(true);
+    // C has no use for a trap, so a load whose value is not needed can go.
+    binaryen.setTrapsNeverHappen(true);
     // A long function that is inlined saves a few bytes, and then compresses worse.
     binaryen.setOneCallerInlineMaxSize(200);
     for (const [path, name] of [
