@@ -117,7 +117,7 @@ static inline void send_on(mixer *mix, slot *voice, const float *samples, float 
 }
 
 // 16-bit samples that need no resampling go straight from the clip to the bus.
-static inline void add_unread(mixer *mix, slot *voice) {
+static inline void add_from_clip(mixer *mix, slot *voice) {
     const slot_shortcut *shortcut = &voice->shortcut;
     const float gain = shortcut->gain;
     float *out = shortcut->bus->input, gains[2], slopes[2];
@@ -137,11 +137,11 @@ static inline void add_unread(mixer *mix, slot *voice) {
     end_panning(voice);
 }
 
-static inline void mix_clear(mixer *mix, slot *voice) {
+static inline void mix_unmuffled(mixer *mix, slot *voice) {
     const slot_shortcut *shortcut = &voice->shortcut;
     if (shortcut->format == SAMPLES_INT16 && !is_resampled(shortcut) && shortcut->bus &&
         voice->pan.uses_matrix) {
-        add_unread(mix, voice);
+        add_from_clip(mix, voice);
         return;
     }
     const float *samples = mix->voice_samples;
@@ -231,7 +231,8 @@ void bell_shortcut_mix_voices(mixer *mix) {
         prefetch_samples(next_slot(&ahead));
     const float *muffled = mix->muffled, *muffled_end = muffled;
     waiting_voices waiting;
-    uint32_t count = waiting.count = 0;
+    waiting.count = 0;
+    uint32_t count = 0;
     for (slot *voice; (voice = next_slot(&walk)); count++) {
         for (int i = 0; count % PREFETCH_BATCH == 0 && i < PREFETCH_BATCH; i++)
             prefetch_samples(next_slot(&ahead));
@@ -257,7 +258,7 @@ void bell_shortcut_mix_voices(mixer *mix) {
             send_on(mix, voice, muffled, 1);
             muffled += shortcut->channel_count * BELL_BLOCK_FRAMES;
         } else {
-            mix_clear(mix, voice);
+            mix_unmuffled(mix, voice);
         }
         advance(shortcut);
     }
