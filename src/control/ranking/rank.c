@@ -229,7 +229,7 @@ static bool is_summary_enough(const world *space, const page_summary *summary, t
     const float needed = summary->top_priority < least.priority   ? INFINITY
                          : summary->top_priority > least.priority ? least.silent
                                                                   : least.loudness;
-    return space->has_listener && summary->left_out_count <= MOST_LEFT_OUT &&
+    return space->has_listener && summary->left_out.count <= MOST_LEFT_OUT &&
            bell_page_is_quieter(summary, &space->listener, needed);
 }
 
@@ -245,55 +245,55 @@ static inline int32_t is_candidate(const world *space, const voice_page *page, u
            (page->range[i] * page->range[i] >= squared);
 }
 
-static void offer_candidate(ranking *rank, const voice_record *voice) {
-    if (!is_beyond_horizon(rank, voice) && !is_on_paused_bus(rank->engine, voice))
-        offer(rank, voice, 1);
-}
-
-static void offer_left_out(ranking *rank, const voice_page *page, threshold least) {
-    for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++) {
-        for (uint64_t bits = page->summary.left_out_bits[word]; bits; bits &= bits - 1) {
-            const uint32_t i = word * 64 + lowest_bit(bits);
-            if (is_candidate(&rank->engine->world, page, i, least))
-                offer_candidate(rank, &page->records[i]);
-        }
-    }
-}
-
-// Looks at every voice of a page, and summarizes it anew unless that has been done in this period.
-RARE static void scan_page(ranking *rank, voice_page *page, threshold least, uint32_t period) {
-    const world *space = &rank->engine->world;
+// Returns a page's candidates. Unless that has been done in this period, it summarizes the rest anew.
+RARE static voice_subset scan_page(const world *space, voice_page *page, threshold least, uint32_t period) {
     const bool summarizes = space->has_listener && period != page->summary.period;
-    if (summarizes)
-        least = (threshold){least.priority, least.loudness * NEAR_SHARE, least.silent * NEAR_SHARE};
+    const float share = summarizes ? NEAR_SHARE : 1;
+    least = (threshold){least.priority, least.loudness * share, least.silent * share};
     int32_t flags[VOICE_PAGE_SIZE], any = 0;
     for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++)
         any |= flags[i] = is_candidate(space, page, i, least);
+    voice_subset found = {0};
     for (uint32_t i = 0; any && i < VOICE_PAGE_SIZE; i++)
         if (flags[i])
-            offer_candidate(rank, &page->records[i]);
+            bell_subset_add(&found, i);
     if (summarizes) {
-        page->summary = bell_page_summarize(page, &space->listener, flags);
+        page->summary = bell_page_summarize(page, &space->listener, &found);
         page->summary.period = period;
+    }
+    return found;
+}
+
+static void offer_among(ranking *rank, const voice_page *page, const voice_subset *subset, threshold least) {
+    for (uint32_t word = 0; word < VOICE_PAGE_SIZE / 64; word++) {
+        for (uint64_t bits = subset->bits[word]; bits; bits &= bits - 1) {
+            const uint32_t i = word * 64 + lowest_bit(bits);
+            const voice_record *voice = &page->records[i];
+            if (is_candidate(&rank->engine->world, page, i, least) && !is_beyond_horizon(rank, voice) &&
+                !is_on_paused_bus(rank->engine, voice))
+                offer(rank, voice, 1);
+        }
     }
 }
 
 static void offer_virtual(ranking *rank) {
     const bell_engine *engine = rank->engine;
     bell_shortlist_prune(&rank->best);
-    uint64_t min_score = rank->best.min_score;
     threshold least = threshold_of(rank);
     for (uint32_t number = 0; number < engine->voices.pages.count; number++) {
         voice_page *page = engine->voices.pages.items[number];
-        if (min_score != rank->best.min_score) {
-            min_score = rank->best.min_score;
+        const voice_subset *subset = &page->summary.left_out;
+        voice_subset found;
+        if (!is_summary_enough(&engine->world, &page->summary, least)) {
+            // The pages' periods begin in turn, which spreads the summaries over the updates.
+            found = scan_page(&engine->world, page, least,
+                              (uint32_t)(engine->sequence + number) / SUMMARY_PERIOD);
+            subset = &found;
+        }
+        if (subset->count) {
+            offer_among(rank, page, subset, least);
             least = threshold_of(rank);
         }
-        // The pages' periods begin in turn, which spreads the summaries over the updates.
-        if (!is_summary_enough(&engine->world, &page->summary, least))
-            scan_page(rank, page, least, (uint32_t)(engine->sequence + number) / SUMMARY_PERIOD);
-        else if (page->summary.left_out_count)
-            offer_left_out(rank, page, least);
     }
 }
 

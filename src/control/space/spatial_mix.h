@@ -7,6 +7,7 @@
 #define BELL_CONTROL_SPACE_SPATIAL_MIX_H
 
 #include "base/error.h"
+#include "base/inline.h"
 #include "base/maths.h"
 #include "options/ranges.h"
 
@@ -62,7 +63,7 @@ static inline bell_vec3 bell_spatial_offset(const listener_frame *listener, bell
 }
 
 /// The length of that.
-static inline float bell_spatial_distance(const listener_frame *listener, bell_vec3 position) {
+INLINED float bell_spatial_distance(const listener_frame *listener, bell_vec3 position) {
     const bell_vec3 offset = bell_spatial_offset(listener, position);
     return sqrtf(bell_dot(offset, offset));
 }
@@ -93,8 +94,8 @@ static inline float bell_occlusion_gain(const bell_source *source, const bell_pr
 }
 
 /// The gain from distance, cone and occlusion.
-static inline float bell_spatial_gain(const listener_frame *listener, const bell_source *source,
-                                      const bell_profile *profile) {
+INLINED float bell_spatial_gain(const listener_frame *listener, const bell_source *source,
+                                const bell_profile *profile) {
     const float distance = bell_spatial_distance(listener, source->position);
     const float gain = (profile->curve == BELL_CURVE_INVERSE ? bell_inverse_gain(profile, distance)
                                                              : bell_distance_gain(profile, distance)) *
@@ -106,8 +107,8 @@ static inline float bell_spatial_gain(const listener_frame *listener, const bell
 
 /// The whole spatial mix, except the pan for speakers, which only bell_compute_spatial_mix needs. The caller
 /// has already resolved an inherited `panning`. `listener` is NULL if there is none.
-static inline bell_spatial_mix bell_spatial_mix_of(const listener_frame *listener, const bell_source *source,
-                                                   const bell_profile *profile, bell_panning panning) {
+INLINED bell_spatial_mix bell_spatial_mix_of(const listener_frame *listener, const bell_source *source,
+                                             const bell_profile *profile, bell_panning panning) {
     bell_spatial_mix mix = {.size = sizeof mix, .gain = 1, .doppler_rate = 1};
     if (!listener)
         return mix;

@@ -36,7 +36,7 @@ static violation check_bounds(const bell_engine *engine, const voice_page *page,
     // The summary must not claim that the voice is quieter than it is.
     const page_summary *summary = &page->summary;
     const float claim = page->priority[i] > summary->top_priority ? INFINITY : loudness;
-    REQUIRE(!space->has_listener || bell_page_leaves_out(summary, i) ||
+    REQUIRE(!space->has_listener || bell_subset_has(&summary->left_out, i) ||
                 !bell_page_is_quieter(summary, &space->listener, claim),
             "a page's summary covers each of its virtual voices");
     return NULL;

@@ -5,13 +5,13 @@
 #include "control/voices/voice.h"
 
 page_summary bell_page_summarize(const voice_page *page, const listener_frame *listener,
-                                 const int32_t *is_left_out) {
-    page_summary summary = {
-        .listener_position = listener->given.position, .clearance = INFINITY, .top_priority = INT32_MIN};
+                                 const voice_subset *left_out) {
+    page_summary summary = {.listener_position = listener->given.position,
+                            .clearance = INFINITY,
+                            .top_priority = INT32_MIN,
+                            .left_out = *left_out};
     for (uint32_t i = 0; i < VOICE_PAGE_SIZE; i++) {
-        if (is_left_out[i])
-            bell_page_leave_out(&summary, i);
-        if (page->gain[i] == 0 || is_left_out[i])
+        if (page->gain[i] == 0 || bell_subset_has(left_out, i))
             continue;
         const float distance =
             bell_spatial_distance(listener, (bell_vec3){page->x[i], page->y[i], page->z[i]});

@@ -12,6 +12,23 @@ enum {
 
 struct voice_page;
 
+/// Some of a page's voices, by their places in it.
+typedef struct voice_subset {
+    uint32_t count;
+    uint64_t bits[VOICE_PAGE_SIZE / 64];
+} voice_subset;
+
+static inline bool bell_subset_has(const voice_subset *subset, uint32_t i) {
+    return subset->bits[i / 64] >> i % 64 & 1;
+}
+
+INLINED void bell_subset_add(voice_subset *subset, uint32_t i) {
+    if (bell_subset_has(subset, i))
+        return;
+    subset->bits[i / 64] |= (uint64_t)1 << i % 64;
+    subset->count++;
+}
+
 /// The page as heard from one listener position. All zero rules nothing out.
 typedef struct page_summary {
     bell_vec3 listener_position;
@@ -21,13 +38,12 @@ typedef struct page_summary {
     float loudest; ///< An upper bound, before the buses.
     int32_t top_priority;
     uint32_t period; ///< Ranking's note of when it was made.
-    uint32_t left_out_count;
-    uint64_t left_out_bits[VOICE_PAGE_SIZE / 64];
+    voice_subset left_out;
 } page_summary;
 
-/// Summarizes a page from the listener's present position, but for the voices whose `is_left_out` is not 0.
+/// Summarizes a page from the listener's present position, but for some voices.
 page_summary bell_page_summarize(const struct voice_page *page, const listener_frame *listener,
-                                 const int32_t *is_left_out);
+                                 const voice_subset *left_out);
 
 /// Whether the voices that it covers are all quieter than `loudness` from where the listener is now.
 ///
@@ -40,16 +56,9 @@ static inline bool bell_page_is_quieter(const page_summary *summary, const liste
     return reach > 0 && bell_dot(walk, walk) < reach * reach;
 }
 
-static inline bool bell_page_leaves_out(const page_summary *summary, uint32_t i) {
-    return summary->left_out_bits[i / 64] >> i % 64 & 1;
-}
-
 /// Call it when a virtual voice moves, or its priority or its bounds change.
 static inline void bell_page_leave_out(page_summary *summary, uint32_t i) {
-    if (bell_page_leaves_out(summary, i))
-        return;
-    summary->left_out_bits[i / 64] |= (uint64_t)1 << i % 64;
-    summary->left_out_count++;
+    bell_subset_add(&summary->left_out, i);
 }
 
 #endif

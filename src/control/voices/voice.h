@@ -8,6 +8,7 @@
 #define BELL_CONTROL_VOICES_VOICE_H
 
 #include "base/assert.h"
+#include "base/inline.h"
 #include "control/buses/bus.h"
 #include "control/clips/clip.h"
 #include "control/dials/dial.h"
@@ -353,7 +354,7 @@ static inline bool bell_voices_have_room(const voice_store *store) {
 bell_result bell_voices_reserve(bell_engine *engine);
 
 /// A free record, with only its index, generation and serial set.
-static inline voice_record *bell_voice_add(voice_store *store) {
+INLINED voice_record *bell_voice_add(voice_store *store) {
     BELL_ASSERT(bell_voices_have_room(store));
     const uint32_t index = store->free_count ? store->first_free : store->used_count++;
     voice_record *voice = bell_voice_at(store, index);
@@ -408,7 +409,7 @@ void bell_voices_touch_all(bell_engine *engine);
 void bell_voice_recount(bell_engine *engine, voice_record *voice);
 
 /// Whether a voice with no slot has nothing more to play, as of its motion's frame.
-static inline bool bell_voice_has_run_out(const voice_record *voice) {
+INLINED bool bell_voice_has_run_out(const voice_record *voice) {
     return bell_motion_stop_end(&voice->motion) <= voice->motion_frame ||
            (!voice->motion.loop.end && voice->motion.position >> 32 >= voice->clip->frame_count &&
             voice->clip->source_kind != WIRE_SOURCE_PUSHED && voice->clip->source_kind != WIRE_SOURCE_GROUP);
