@@ -61,9 +61,10 @@ BELL_API bell_result bell_pack_open(bell_engine *engine, const char *folder, bel
 BELL_API bell_result bell_pack_close(bell_engine *engine, bell_pack pack);
 
 /// Loads an asset as bell_clip_load does a file. The pack decides whether it is streamed, whatever the
-/// options say. Unless they give a name, the clip goes by its GUID in the standard spelling, so the same GUID
-/// from a later pack replaces it. Bytes that do not match their hash fail with BELL_ERROR_INTEGRITY: those of
-/// a buffered asset as it loads, and those of a stream when a voice comes to them.
+/// options say, unless they ask for BELL_STORAGE_ENCODED. Unless they give a name, the clip goes by its GUID
+/// in the standard spelling, so the same GUID from a later pack replaces it. Bytes that do not match their
+/// hash fail with BELL_ERROR_INTEGRITY: those of a buffered asset as it loads, and those of a stream when a
+/// voice comes to them.
 ///
 /// A stream gives the samples that its artifact would as a plain file, and takes 64 KiB more than that would.
 /// It fails a few seconds before a corrupt window, and a seek tries again. One that lies where the decoder

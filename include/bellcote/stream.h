@@ -2,21 +2,27 @@
 //
 // Load a streamed clip with the `stream` option, in any format, from a file, a URL or bytes in memory. Its
 // voices have every control, route and effect, and give the same bits as the clip in memory, at any rate and
-// through loops, intros and seeks.
+// through loops, intros and seeks. A clip in BELL_STORAGE_ENCODED is a stream from a copy of its file, and
+// all of this holds for it too. But like a decoded clip, a one-shot of it is dropped rather than played late.
 //
 // # Buffering
 //
-// Loading threads keep about 60,000 frames ahead of each voice, which is 1.2 s at 48 kHz, and go on while the
-// game stalls. A start or a seek is heard once 8192 frames have arrived. To start on an exact frame, schedule
-// the play ahead with `start_frame`: the buffer fills meanwhile. With BELL_OUTPUT_OFFLINE, bell_render reads
-// what each block needs, so a stream never starves.
+// Loading threads keep ahead of each voice, and go on while the game stalls. They stay half a second ahead
+// for an encoded clip and a second for a file, up to about 60,000 of the clip's frames, which is 1.2 s at 48
+// kHz. For a server, or with `single_threaded_files`, they always keep that many.
+//
+// A start or a seek is heard once 8192 frames have arrived. Those in the clip's head are always there, so a
+// voice that begins in it starts on its frame: see `head_seconds` in bell_clip_options. To start elsewhere on
+// an exact frame, schedule the play ahead with `start_frame`: the buffer fills meanwhile. A virtual voice
+// that comes back keeps time, and fades in once it has its frames. With BELL_OUTPUT_OFFLINE, bell_render
+// reads what each block needs, so a stream never starves.
 //
 // A voice starves when its buffer runs dry. Just before that it fades out over 10 ms, holds its place and
 // counts one underrun. It fades in by itself when there is more, and nothing is skipped or repeated.
 //
 // A seek cancels the reads that it makes useless, so a voice has at most one under way however fast the game
-// seeks. At most eight reads of files are under way, loads included, and eight more for each server. So a
-// server that hangs keeps nothing else waiting.
+// seeks. At most eight reads of files are under way, loads included, eight more from memory, and eight for
+// each server. So a disk or a server that hangs keeps nothing else waiting.
 //
 // # Failures
 //
@@ -44,10 +50,18 @@
 // # Memory and cost
 //
 // Each real voice has its own buffer and opens the file for itself. A virtual voice has neither, and one that
-// is paused while real keeps both. A buffer counts in `max_clip_bytes`, whatever the file's length: 1,065,216
-// bytes for stereo, with an allowance for the decoder, and 128 KiB more for a URL or with
-// `single_threaded_files`. The allowance covers FLAC with the usual 4096 or 4608 samples to a FLAC frame.
-// With many more, libFLAC takes more, outside the budget.
+// is paused while real keeps both. A buffer counts in `max_clip_bytes`, with an allowance for the decoder,
+// whatever the file's length. For 16 bits at 44.1 or 48 kHz:
+//
+// | From | Mono | Stereo |
+// |---|--:|--:|
+// | An encoded clip | 0.29 MB | 0.41 MB |
+// | A file | 0.34 MB | 0.51 MB |
+// | A URL, or with `single_threaded_files` | 0.55 MB | 0.80 MB |
+//
+// Most voices take less, and those of Vorbis files from one encoder share its codebooks. Some take more,
+// outside the budget: one that is sped up or seeks often has up to 197 KB of decoded sound for each channel,
+// and libFLAC needs more for frames of many more than the usual 4096 or 4608 samples.
 //
 // bell_play refuses a stream that would not fit. A voice gets its buffer when it becomes real, and if there
 // is no room by then it ends with BELL_END_FAILED and the same error.

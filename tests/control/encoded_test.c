@@ -10,7 +10,7 @@
 #define VORBIS LONG "vorbis.ogg"
 
 enum {
-    HEAD_FRAMES = 3 * WIRE_WINDOW_FRAMES // Half a second, rounded up.
+    HEAD_FRAMES = 2 * WIRE_WINDOW_FRAMES // A third of a second, rounded up.
 };
 
 static bell_clip_options held(bell_storage storage) {
@@ -233,7 +233,7 @@ static void start_in_every_way(stage *scene, bell_clip clip) {
     options.gain = 0.1f;
     stage_play(scene, clip, &options);
     options.start_frame = 777;
-    options.rate = 4;
+    options.rate = 3;
     stage_play(scene, clip, &options);
     options.offset_seconds = 0.1;
     options.rate = 1;
@@ -379,8 +379,7 @@ static void only_so_many_streams_get_a_head_unasked(void **state) {
         clips[i] = mock_load(mock, paths[i], options);
         assert_ok(bell_clips_wait(mock->engine, &clips[i], 1));
         assert_int_equal(stage_clip(mock->scene, clips[i]).byte_count, i < 2 || i == 68 ? 0
-                                                                       : i == 66        ? 2 * head_bytes
-                                                                       : i == 67        ? head_bytes * 2 / 3
+                                                                       : i == 66        ? 3 * head_bytes
                                                                                         : head_bytes);
     }
 }

@@ -128,11 +128,12 @@ static void await_streams(busy_game *game) {
 }
 
 static void start_streams(busy_game *game) {
-    static const char *const paths[] = {"long.flac", "long.ogg"};
+    static const char *const paths[] = {"long.flac", "long.ogg", "long.ogg"};
     bell_clip_options options = bell_clip_defaults();
     options.stream = true;
     bell_voice voices[COUNT_OF(paths)];
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        options.storage = i == 2 ? BELL_STORAGE_ENCODED : BELL_STORAGE_AUTO;
         bell_clip clip;
         DO(bell_clip_load(game->engine, paths[i], &options, &clip));
         voices[i] = busy_loop(game, busy_keep(game, clip), bell_music_bus);

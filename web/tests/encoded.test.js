@@ -46,7 +46,7 @@ test("a head is heard before the feeder has had a turn", async () => {
         const hashes = [];
         for (const options of [{}, { storage: "encoded" }, { stream: true, headSeconds: 0.5 }]) {
             // It renders as fast as it can, so nothing that is asked for comes in time.
-            const context = new OfflineAudioContext(2, 19200, 48000);
+            const context = new OfflineAudioContext(2, 14400, 48000);
             const audio = await bellcote.open({ context, autoUpdate: false });
             audio.play(await audio.load("speech.opus", options));
             await audio.flush();

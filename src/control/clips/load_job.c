@@ -4,7 +4,7 @@
 #include "base/assert.h"
 #include "control/clips/load_file.h"
 
-#define DEFAULT_HEAD_SECONDS 0.5f
+#define DEFAULT_HEAD_SECONDS (1.0f / 3)
 
 static bell_result edit(load_job *job) {
     job->is_editing = job->mode.edit != NULL;

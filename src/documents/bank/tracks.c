@@ -110,7 +110,7 @@ static const field_shape track_shape = {
     .check = check_track,
 };
 
-// The headers are read now, so that a missing file is found with the bank and a play does not wait for them.
+// It is opened now, so that a missing file is found with the bank and a play does not wait for its head.
 static void open_file(const field *file) {
     bell_clip_options options = bell_clip_defaults();
     options.stream = true;
