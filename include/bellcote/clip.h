@@ -99,9 +99,10 @@ typedef struct bell_clip_options {
     /// How much of the start of a stream or an encoded clip is kept decoded, so that it starts on its frame.
     /// It is rounded up to a multiple of 8192 frames, and at least two. 0 gives a stream none.
     ///
-    /// By default it is a third of a second for an encoded clip, and for the first 64 streams from files or
-    /// bytes. It is none for a stream that loads on demand, and for one that might run through its head
-    /// before the rest came: from a server, with `single_threaded_files`, or in a browser.
+    /// By default it is a third of a second for an encoded clip, or twice that in a browser, and for the
+    /// first 64 streams from files or bytes. It is none for a stream that loads on demand, and for one that
+    /// might run through its head before the rest came: from a server, with `single_threaded_files`, or in a
+    /// browser.
     float head_seconds;
 } bell_clip_options;
 

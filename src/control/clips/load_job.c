@@ -4,8 +4,6 @@
 #include "base/assert.h"
 #include "control/clips/load_file.h"
 
-#define DEFAULT_HEAD_SECONDS (1.0f / 3)
-
 static bell_result edit(load_job *job) {
     job->is_editing = job->mode.edit != NULL;
     bell_result result = bell_job_check_is_wanted(job);
@@ -81,7 +79,7 @@ static float choose_head(bell_engine *engine, clip_content *content) {
     if (content->mode.head_seconds >= 0)
         return content->mode.head_seconds;
     return !content->mode.is_stream || (host->grants_head && host->grants_head(engine, content))
-               ? DEFAULT_HEAD_SECONDS
+               ? host->head_seconds
                : 0;
 }
 

@@ -47,6 +47,7 @@ typedef struct clip_host {
     bool (*grants_head)(bell_engine *engine, clip_content *content);
     /// As in wire_stream. NULL for always 0.
     uint32_t (*frames_ahead)(const bell_engine *engine, const clip_content *content);
+    float head_seconds; ///< The default: time enough for 64 voices that start together to get their windows.
 } clip_host;
 
 /// Does the work, on any thread.

@@ -358,8 +358,13 @@ static void lock_shelf(void *monitor, bool is_locked) {
 }
 
 bool bell_workers_open(bell_engine *engine, const bell_engine_options *options) {
-    static const clip_host threads = {
-        start_job, finish_job, add_reader, bell_check_copy, bell_stream_grant_head, bell_stream_frames_ahead};
+    static const clip_host threads = {start_job,
+                                      finish_job,
+                                      add_reader,
+                                      bell_check_copy,
+                                      bell_stream_grant_head,
+                                      bell_stream_frames_ahead,
+                                      .head_seconds = 1.0f / 3};
     worker_pool *pool = &engine->host->workers;
     pool->allocator = &engine->allocator;
     pool->has_games_allocator = options->allocator != NULL;

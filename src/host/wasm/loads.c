@@ -78,7 +78,8 @@ const clip_host *bell_page_clip_host(void) {
     static const clip_host host = {.start_job = start_job,
                                    .finish_job = finish_job,
                                    .add_reader = add_reader,
-                                   .finish_copy = finish_copy};
+                                   .finish_copy = finish_copy,
+                                   .head_seconds = 2.0f / 3};
     return &host;
 }
 

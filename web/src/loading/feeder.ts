@@ -10,6 +10,8 @@ import { allocateString, readFailure } from "../bindings/text.js";
 import { Wasm } from "../bindings/wasm.js";
 
 const GIVEN_PATH = "given:";
+// Each read of a Blob is a trip to another process, which costs far more than its bytes.
+const WINDOWS_PER_READ = 4;
 
 class Stream {
     readonly #fetchCache: FetchCache;
@@ -19,6 +21,8 @@ class Stream {
     #address: number;
     #request: WindowRequest | undefined;
     #isServing = false;
+    /** The last that was read of decoded sound: some windows of each channel. */
+    #held = { first: 0, end: 0, channels: [] as ArrayBuffer[] };
 
     constructor(feeder: Feeder, start: StreamStart) {
         const { wasm } = feeder;
@@ -98,19 +102,37 @@ class Stream {
         this.#isServing = false;
     }
 
+    /** A window of floats, one channel after another. */
+    async #readPlanar(planar: Blob, first: number): Promise<Uint8Array> {
+        const { channelCount, frameCount } = this.#start;
+        const windowFrames = this.#feeder.wasm.exports.bell_window_frames();
+        if (first < this.#held.first || first >= this.#held.end) {
+            const end = Math.min(first + WINDOWS_PER_READ * windowFrames, frameCount);
+            const reads = Array.from({ length: channelCount }, (_, c) =>
+                planar.slice(4 * (c * frameCount + first), 4 * (c * frameCount + end)).arrayBuffer(),
+            );
+            this.#held = { first, end, channels: await Promise.all(reads) };
+        }
+        const floats = new Uint8Array(4 * windowFrames * channelCount);
+        const offset = 4 * (first - this.#held.first);
+        this.#held.channels.forEach((channel, c) =>
+            floats.set(
+                new Uint8Array(channel).subarray(offset, offset + 4 * windowFrames),
+                4 * c * windowFrames,
+            ),
+        );
+        return floats;
+    }
+
     /** Gives `keep` the span of the window, unless the request has been replaced. */
     async #fill(request: WindowRequest, keep: (span: number) => void): Promise<void> {
         const { wasm, error } = this.#feeder;
-        const { source, channelCount, frameCount } = this.#start;
+        const { source } = this.#start;
         if ("planar" in source) {
-            const windowFrames = wasm.exports.bell_window_frames();
-            const first = wasm.exports.bell_window_start(request.ticket);
-            const end = Math.min(first + windowFrames, frameCount);
-            const floats = new Uint8Array(4 * windowFrames * channelCount);
-            for (let c = 0; c < channelCount; c++) {
-                const slice = source.planar.slice(4 * (c * frameCount + first), 4 * (c * frameCount + end));
-                floats.set(new Uint8Array(await slice.arrayBuffer()), 4 * c * windowFrames);
-            }
+            const floats = await this.#readPlanar(
+                source.planar,
+                wasm.exports.bell_window_start(request.ticket),
+            );
             if (request !== this.#request) return;
             const address = wasm.adopt(floats);
             keep(wasm.exports.bell_feeder_convert(this.#address, address));
