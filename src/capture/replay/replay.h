@@ -28,6 +28,7 @@ typedef struct replay_resource {
     uint32_t id;
     uint64_t byte_count;
     uint32_t channel_count; ///< Of a feed.
+    uint32_t head_file_id;  ///< Of a stream. It is looked up at each start, since it may be bound after this.
     bell_effect_type effect_type;
     uint32_t held_count; ///< The ids that a chain's last arrangement named.
     uint32_t *held_ids;

@@ -71,15 +71,15 @@ static bell_result bind_hrtf(bell_replay *replay, const capture_resource *given,
     return BELL_OK;
 }
 
-// The head keeps the file's id until a voice starts, since it may be bound later in the same packet.
 static bell_result bind_windows(bell_replay *replay, const capture_resource *given) {
-    const wire_stream stream = {given->channel_count, given->format, given->ahead_frames,
-                                given->head_resource, given->head_frame_count};
+    const wire_stream stream = {given->channel_count, given->format, given->ahead_frames, 0,
+                                given->head_frame_count};
     const size_t cache_bytes = bell_align(sizeof(wire_windows)), window_bytes = bell_window_bytes(&stream);
     replay_resource *resource;
     BELL_TRY(
         bell_replay_add_resource(replay, given, cache_bytes + WIRE_WINDOW_COUNT * window_bytes, &resource));
     wire_windows *cache = bell_replay_memory(resource);
+    resource->head_file_id = given->head_resource;
     cache->stream = stream;
     for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++)
         cache->windows[place].memory = (char *)cache + cache_bytes + place * window_bytes;

@@ -34,8 +34,9 @@ static bell_result check_motion(bell_replay *replay, const voice_motion *motion,
     return BELL_OK;
 }
 
-static bell_result admit_head(bell_replay *replay, wire_stream *stream, uint32_t frame_count) {
-    const replay_resource *head = bell_replay_find(replay, stream->head_resource, RESOURCE_SAMPLES);
+static bell_result admit_head(bell_replay *replay, replay_resource *cache, uint32_t frame_count) {
+    wire_stream *stream = &((wire_windows *)bell_replay_memory(cache))->stream;
+    const replay_resource *head = bell_replay_find(replay, cache->head_file_id, RESOURCE_SAMPLES);
     REPLAY_REQUIRE(bell_samples_bytes(bell_head_view(stream, NULL)) <= (head ? head->byte_count : 0),
                    "a stream's head is missing or too small");
     REPLAY_REQUIRE(stream->head_frame_count % WIRE_WINDOW_FRAMES == 0 ||
@@ -67,8 +68,7 @@ static bell_result admit_source(bell_replay *replay, wire_start *start) {
                    "a voice's source is missing or too small");
     start->source_resource = resource ? resource->id : 0;
     if (start->source_kind == WIRE_SOURCE_WINDOWS)
-        return admit_head(replay, &((wire_windows *)bell_replay_memory(resource))->stream,
-                          start->frame_count);
+        return admit_head(replay, resource, start->frame_count);
     return BELL_OK;
 }
 
