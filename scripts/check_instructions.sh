@@ -7,7 +7,7 @@ source scripts/steps.sh
 
 figures=bench/instructions.txt
 folder=build/ci/instructions
-margin_percent=2
+margin_percent=1
 # The longest come first, so that the jobs end together.
 workloads=(game trees crowd convolve lowpass stereo-44k sinc 44k stereo cubic binaural flat idle-buses play)
 

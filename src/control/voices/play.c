@@ -42,14 +42,14 @@ static loop_request loop_of(const bell_play_options *options) {
 }
 
 static bell_result resolve(bell_engine *engine, play_request *play) {
+    play->loop = (loop_span){0};
+    play->profile = &engine->world.default_profile;
     if (play->clip->is_unopened)
         BELL_TRY(bell_clip_open(engine, play->clip->handle));
     if (play->clip->state == CLIP_VOID && play->clip->error) {
         engine->error = *play->clip->error;
         return engine->error.code;
     }
-    play->loop = (loop_span){0};
-    play->profile = &engine->world.default_profile;
     if (play->options->loop) {
         const loop_request loop = loop_of(play->options);
         BELL_TRY(bell_loop_resolve(engine, play->clip, &loop, &play->loop));
