@@ -1,7 +1,7 @@
 // The depth that each codec gives a file, which decides whether a clip is held in 16 bits.
 #include "base/memory.h"
 #include "support/made_file.h"
-#include "support/test.h"
+#include "support/mocks/mock_files.h"
 
 enum {
     BLOCK_FRAMES = 4096
@@ -78,7 +78,8 @@ static file_content flac_header(flac_shape shape, bool is_last) {
     const uint64_t format = (uint64_t)shape.rate << 44 | (uint64_t)(shape.channel_count - 1) << 41 |
                             (uint64_t)(shape.bits - 1) << 36 | shape.block_count * BLOCK_FRAMES;
     return JOIN(TEXT("fLaC"), BIG(is_last << 7, 1), BIG(34, 3), BIG(BLOCK_FRAMES, 2), BIG(BLOCK_FRAMES, 2),
-                made_zeros(6), BIG(format, 8), made_zeros(16));
+                made_zeros(3), BIG(3 * BLOCK_FRAMES * shape.channel_count + 16, 3), BIG(format, 8),
+                made_zeros(16));
 }
 
 static file_content flac_block(flac_shape shape, uint32_t number) {
@@ -134,6 +135,34 @@ static void flac_goes_by_its_deepest_part(void **state) {
     }
 }
 
+// The blocks are numbered straight through, and the deep one lies between the places that opening looks at.
+static void a_clip_keeps_a_deep_block_that_only_reading_finds(void **state) {
+    (void)state;
+    skip_without(FLAC);
+    const flac_shape shape = {16, 120, RATE, 1}, deep = {24, 120, RATE, 1};
+    file_content content = flac_header(shape, true);
+    for (uint32_t i = 0; i < shape.block_count; i++)
+        content = JOIN(content, flac_block(i == 15 ? deep : shape, i));
+    decoded *file = decode_made(content);
+    assert_false(is_exact_in_16_bits(file));
+
+    stage *scene = stage_open();
+    bell_clip clip;
+    assert_ok(bell_clip_load_bytes(scene->engine, content.bytes, content.byte_count,
+                                   &CLIP_OPTIONS(.stream = true), &clip));
+    assert_int_equal(stage_clip(scene, clip).storage, BELL_STORAGE_INT16);
+    assert_ok(bell_clip_release(scene->engine, clip));
+    assert_ok(bell_clip_load_bytes(scene->engine, content.bytes, content.byte_count, NULL, &clip));
+    const size_t byte_count = sizeof(float) * file->facts->frame_count;
+    assert_int_equal(stage_status(scene).clip_bytes, byte_count);
+    float *samples = malloc(byte_count);
+    assert_ok(bell_clip_read(scene->engine, clip, 0, file->facts->frame_count, samples));
+    assert_memory_equal(samples, file->samples, byte_count);
+    free(samples);
+    stage_close(scene);
+    decoded_free(file);
+}
+
 static void an_ogg_chain_is_in_floats_unless_its_links_agree(void **state) {
     (void)state;
     skip_without(FLAC);
@@ -155,6 +184,7 @@ int main(void) {
         cmocka_unit_test(wav_and_aiff_go_by_their_encoding),
         cmocka_unit_test(lossy_formats_are_lossy_in_any_container),
         cmocka_unit_test(flac_goes_by_its_deepest_part),
+        cmocka_unit_test(a_clip_keeps_a_deep_block_that_only_reading_finds),
         cmocka_unit_test(an_ogg_chain_is_in_floats_unless_its_links_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -76,6 +76,11 @@ static bell_result decode(load_job *job, byte_source *source, file_decoder *deco
     if (!mode->is_stream || data->head_frame_count)
         BELL_TRY(
             bell_content_read(job->engine, mode, data, read_frames, &(decoding){job, decoder}, &job->error));
+    // Part of a FLAC file has proved deeper than the places that opening looked at.
+    if (BELL_WITH_FLAC && facts->depth != data->depth) {
+        bell_content_discard(job->engine, data);
+        return decode(job, source, decoder);
+    }
     BELL_TRY(bell_clip_data_set_facts(data, facts, &job->engine->allocator, &job->error));
     if (!is_encoded)
         return BELL_OK;
