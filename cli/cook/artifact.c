@@ -4,6 +4,7 @@
 #include "encode/encoders.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/stat.h>
 
 // A window is about a second of sound. Smaller ones would swell the index, and larger ones a stream's memory.
@@ -16,9 +17,8 @@ typedef struct cooking {
     const source_file *source;
     source_sound sound;
     encoding encoding;
-    bool
-        is_optional; // The encoding is only a default, so the source stays as it is if it would gain nothing.
-    FILE *file;      // What becomes the artifact.
+    bool is_optional; // The encoding is only a default, so a source that would gain nothing stays as it is.
+    FILE *file;       // What becomes the artifact.
     uint64_t byte_count;
     json_t *receipt;
     bell_error *error;
@@ -103,6 +103,9 @@ static bool read_and_encode(cooking *job) {
     if (!sound_open(&job->sound, job->source->path, job->error))
         return false;
     add_warning(job, job->sound.info.warning);
+    // A module does gain from Opus, though it grows: a browser can then play it.
+    if (job->encoding.kind == ENCODING_OPUS && strcmp(job->sound.info.format, "module") == 0)
+        job->is_optional = false;
     const bool is_done = encode(job);
     sound_close(&job->sound);
     return is_done;

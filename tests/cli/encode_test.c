@@ -1,7 +1,7 @@
 // The cook's encodings: Opus, FLAC and plain PCM.
 // Needs: JSON VORBIS OPUS FLAC MP3
 #include "base/maths.h"
-#include "support/made_file.h"
+#include "support/made_module.h"
 #include "support/pack_project.h"
 
 #include <unistd.h>
@@ -338,6 +338,26 @@ static void a_default_leaves_what_it_would_harm_or_swell(void **state) {
     }
 }
 
+static void opus_by_default_encodes_a_module_with_its_loop(void **state) {
+    skip_without(OPENMPT);
+    const project *it = *state;
+    const song tune = {2, CELLS({0, 0, 0, SONG_NOTE, 0}, {0, 3, 0, SONG_BREAK, 0}, {1, 5, 0, SONG_BREAK, 0}),
+                       .restart_order = 1};
+    const file_content file = made_module(TRACKER_XM, tune);
+    file_write(it->hit.text, file.bytes, file.byte_count);
+    free(file.bytes);
+    unlink(it->theme.text);
+    assert_int_equal(COOK_WITH(it, "--encoding", "flac").exit_code, 0);
+    check_format(it, HIT_GUID, "module");
+    assert_int_equal(COOK_WITH(it, "--encoding", "opus").exit_code, 0);
+    decoded *cooked = decode_path(project_artifact(it, HIT_GUID).text);
+    assert_string_equal(cooked->facts->format, "opus");
+    assert_int_equal(cooked->facts->loop_count, 1);
+    assert_int_equal(cooked->facts->loops[0].start_frame, 4 * ROW_FRAMES);
+    assert_int_equal(cooked->facts->loops[0].end_frame, 10 * ROW_FRAMES);
+    decoded_free(cooked);
+}
+
 static void a_games_own_format_goes_in_unread_if_its_settings_say_so(void **state) {
     const project *it = *state;
     file_write(it->theme.text, "GAME sound", 10);
@@ -378,6 +398,7 @@ int main(void) {
         project_test(opus_follows_its_bit_rate_and_seeks_exactly_at_the_lowest),
         project_test(options_are_defaults_that_verify_remembers),
         project_test(a_default_leaves_what_it_would_harm_or_swell),
+        project_test(opus_by_default_encodes_a_module_with_its_loop),
         project_test(a_games_own_format_goes_in_unread_if_its_settings_say_so),
         project_test(a_second_cook_gives_the_same_pack_and_settings_keep_their_fields),
     };
