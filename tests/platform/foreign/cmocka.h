@@ -31,6 +31,7 @@ struct CMUnitTest {
 #define assert_false(condition) assert_true(!(condition))
 #define assert_null(pointer) assert_true((pointer) == NULL)
 #define assert_non_null(pointer) assert_true((uintptr_t)(pointer) != 0)
+#define assert_ptr_equal(a, b) assert_true((const void *)(a) == (const void *)(b))
 #define assert_int_equal(a, b) check_numbers((uint64_t)(a), (uint64_t)(b), true, __FILE__, __LINE__)
 #define assert_int_not_equal(a, b) check_numbers((uint64_t)(a), (uint64_t)(b), false, __FILE__, __LINE__)
 #define assert_in_range(value, low, high) assert_true(is_in_range(value, low, high))
