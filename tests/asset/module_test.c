@@ -179,6 +179,29 @@ static void it_loops_alike_however_it_is_held_and_with_no_click(void **state) {
     }
 }
 
+static uint64_t voice_bytes_of(file_content file) {
+    stage *scene = stage_open();
+    const bell_clip clip = load(scene, file, CLIP_OPTIONS(.stream = true));
+    stage_loop(scene, clip);
+    stage_run(scene, TICK);
+    const uint64_t byte_count = stage_status(scene).clip_bytes - stage_clip(scene, clip).byte_count;
+    stage_close(scene);
+    free(file.bytes);
+    return byte_count;
+}
+
+// The library takes 1.3 MB for any song.
+static void a_streams_voice_pays_for_the_file_and_for_each_player(void **state) {
+    (void)state;
+    const song whole = {3, CELLS({0, 0, 0, SONG_NOTE, 0})};
+    song late = whole;
+    late.restart_order = 2;
+    const uint64_t least = voice_bytes_of(made_module(TRACKER_XM, whole));
+    assert_between(least, 1.5e6, 2.1e6);
+    assert_between(voice_bytes_of(made_module(TRACKER_XM, late)) - least, 1.3e6, 1.7e6);
+    assert_near(voice_bytes_of(JOIN(made_module(TRACKER_XM, whole), made_zeros(1000000))) - least, 2e6, 1e4);
+}
+
 // The first Soundtracker files have 15 samples, and no signature.
 static void a_module_with_no_signature_is_known_by_its_structure(void **state) {
     (void)state;
@@ -393,6 +416,7 @@ int main(void) {
         cmocka_unit_test(a_seek_gives_the_bits_of_a_straight_read),
         cmocka_unit_test(a_module_that_asks_for_chance_plays_alike_each_time),
         cmocka_unit_test(it_loops_alike_however_it_is_held_and_with_no_click),
+        cmocka_unit_test(a_streams_voice_pays_for_the_file_and_for_each_player),
         cmocka_unit_test(a_module_with_no_signature_is_known_by_its_structure),
         cmocka_unit_test(a_module_that_is_cut_short_is_refused),
         cmocka_unit_test(a_module_that_all_but_never_ends_is_refused),

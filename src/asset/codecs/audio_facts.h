@@ -15,9 +15,10 @@ typedef enum sample_depth {
 typedef struct audio_facts {
     const char *format; ///< A string literal such as "wav", or a custom format's name.
     uint32_t rate, channel_count;
-    uint32_t speaker_mask; ///< A bit for each channel, as in WAV. The channels come in the bits' order.
-    uint32_t frame_count;  ///< Exact, and may be 0.
-    sample_depth depth;
+    uint32_t speaker_mask;  ///< A bit for each channel, as in WAV. The channels come in the bits' order.
+    uint32_t frame_count;   ///< Exact, and may be 0.
+    sample_depth depth;     ///< Reading can find that a FLAC file is deeper than it seemed.
+    uint32_t decoder_bytes; ///< What its decoder holds beyond the usual, such as a module's instruments.
     uint32_t loop_count, marker_count;
     const bell_loop *loops;
     const bell_marker *markers;

@@ -18,7 +18,8 @@ enum {
     SEAM_FRAMES = 48, // As long as the library takes to end a note.
     // A stream asks for a loop's start in whole windows, so for up to this much before it.
     LEAD_FRAMES = 16 * MODULE_BLOCK_FRAMES,
-    SPARE_BLOCKS = 16, // How many the spare may play for each that is heard.
+    PLAYER_BYTES = 1536 * 1024, // What the library takes before it has any song.
+    SPARE_BLOCKS = 16,          // How many the spare may play for each that is heard.
 };
 
 typedef struct module_codec {
@@ -109,7 +110,7 @@ bool bell_module_probe(byte_reader *reader) {
 }
 
 // The whole file is kept, since each start parses it again.
-static bell_result read_file(module_file *file) {
+static bell_result read_file(module_file *file, uint64_t *unpacked_bytes) {
     file_decoder *decoder = file->decoder;
     byte_reader *reader = &decoder->reader;
     if (reader->end > (uint64_t)MAX_FILE_MEBIBYTES << 20)
@@ -131,7 +132,14 @@ static bell_result read_file(module_file *file) {
         return BELL_FAIL_MODULE_SIZE(&decoder->error);
     if (survey.lacks_tail)
         bell_facts_warn(decoder, FLAW_TRUNCATED);
+    *unpacked_bytes = bell_max64(survey.unpacked_bytes, file->byte_count);
     return BELL_OK;
+}
+
+static uint32_t held_bytes_of(const module_codec *self, uint64_t unpacked_bytes) {
+    const uint64_t player_count = self->length.restart_frame > LEAD_FRAMES ? 2 : 1;
+    return (uint32_t)(self->file.byte_count +
+                      player_count * (PLAYER_BYTES + unpacked_bytes + self->length.pattern_bytes));
 }
 
 bell_result bell_module_open(file_decoder *decoder) {
@@ -140,13 +148,15 @@ bell_result bell_module_open(file_decoder *decoder) {
     if (!self)
         return BELL_FAIL_MEMORY(&decoder->error, "a decoder");
     self->file.decoder = decoder;
-    BELL_TRY(read_file(&self->file));
+    uint64_t unpacked_bytes = 0;
+    BELL_TRY(read_file(&self->file, &unpacked_bytes));
     BELL_TRY(bell_module_measure(&self->file, &self->block, &self->length));
     const module_length length = self->length;
     if (length.frame_count == 0)
         return BELL_FAIL_NO_AUDIO(decoder, "the module has no pattern to play");
     BELL_TRY(bell_facts_set_format(decoder, "module", MODULE_RATE, 2));
     BELL_TRY(bell_facts_set_length(decoder, length.frame_count, 0));
+    decoder->facts.decoder_bytes = held_bytes_of(self, unpacked_bytes);
     return length.restart_frame
                ? bell_facts_add_loop(decoder, length.restart_frame, length.frame_count, BELL_LOOP_FORWARD)
                : BELL_OK;

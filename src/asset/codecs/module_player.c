@@ -195,18 +195,18 @@ static bell_result find_row(module_player *player, song_position goal, uint32_t 
     }
 }
 
-// For the kinds of module that the survey does not know, this is found out only once they are parsed.
-static bool has_too_many_cells(openmpt_module *library) {
+static uint64_t pattern_bytes_of(openmpt_module *library) {
     uint64_t row_count = 0;
     for (int32_t i = 0; i < openmpt_module_get_num_patterns(library); i++)
         row_count += (uint64_t)openmpt_module_get_pattern_num_rows(library, i);
-    return row_count * (uint64_t)openmpt_module_get_num_channels(library) * BELL_MODULE_CELL_BYTES >
-           BELL_MAX_UNPACKED_MODULE_BYTES;
+    return row_count * (uint64_t)openmpt_module_get_num_channels(library) * BELL_MODULE_CELL_BYTES;
 }
 
 static bell_result measure(module_player *player, module_block *scratch, module_length *length) {
     file_decoder *decoder = player->file->decoder;
-    if (has_too_many_cells(player->library))
+    // For the kinds of module that the survey does not know, this is found out only once they are parsed.
+    const uint64_t pattern_bytes = pattern_bytes_of(player->library);
+    if (pattern_bytes > BELL_MAX_UNPACKED_MODULE_BYTES)
         return BELL_FAIL_MODULE_SIZE(&decoder->error);
     do {
         BELL_TRY(bell_player_render(player, scratch));
@@ -215,7 +215,7 @@ static bell_result measure(module_player *player, module_block *scratch, module_
                              "the module plays for over %d minutes, which is the limit, and may never end",
                              MAX_MINUTES);
     } while (scratch->frame_count);
-    *length = (module_length){player->frame, 0};
+    *length = (module_length){.frame_count = player->frame, .pattern_bytes = pattern_bytes};
     if (!length->frame_count || !play(player, 1, scratch))
         return BELL_OK;
     const song_position restart = position_of(player);

@@ -35,6 +35,7 @@ typedef struct module_block {
 typedef struct module_length {
     uint32_t frame_count;
     uint32_t restart_frame; ///< Where the song goes after its end.
+    uint64_t pattern_bytes; ///< What the library keeps for its patterns.
 } module_length;
 
 /// Starts again from frame 0. After a failure the player has not started.

@@ -1,6 +1,7 @@
 // Keeps, edits and frees what a load makes.
 #include "asset/decode/clip_data.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
@@ -68,6 +69,7 @@ bell_result bell_clip_data_set_facts(clip_data *data, const audio_facts *facts,
                     .markers = copy_of(allocator, facts->markers, sizeof(bell_marker) * facts->marker_count),
                     .warning = *facts->warning ? bell_copy_string(allocator, facts->warning) : NULL,
                     .depth = facts->depth,
+                    .decoder_bytes = facts->decoder_bytes,
                     .sample_format = data->sample_format,
                     .head_frame_count = data->head_frame_count,
                     .samples = data->samples};
@@ -145,6 +147,7 @@ bell_result bell_clip_data_store(clip_data *data, bell_storage storage, const be
     view.format = bell_storage_format(storage, data->depth);
     if (!data->samples || view.format == data->sample_format)
         return BELL_OK;
+    BELL_ASSERT(data->sample_format == SAMPLES_FLOAT);
     if (!(view.memory = allocate_samples(allocator, view)))
         return BELL_FAIL_MEMORY(error, "a clip's samples");
     bool is_exact = true;

@@ -16,6 +16,7 @@ typedef struct clip_data {
     bell_marker *markers;
     char *warning; ///< NULL if the file is undamaged.
     sample_depth depth;
+    uint32_t decoder_bytes;      ///< What each decoder of its file holds, beyond the usual.
     sample_format sample_format; ///< Of `samples`, or of a stream's windows.
     uint32_t head_frame_count;   ///< Unless it is 0, this is a stream, and `samples` has only so many frames.
     void *samples;               ///< As wire/samples.h lays them out. NULL for a stream without a head.

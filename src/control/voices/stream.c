@@ -28,7 +28,8 @@ static uint64_t buffer_bytes_of(const bell_engine *engine, const clip_record *cl
         bell_min32(bell_windows_on_path(&stream, ((uint64_t)clip->rate << 32) / engine->config.rate),
                    (clip->frame_count - stream.head_frame_count) / WIRE_WINDOW_FRAMES + 1);
     return window_count * bell_window_bytes(&stream) + DECODER_BYTES +
-           DECODER_CHANNEL_BYTES * clip->channel_count + bell_content_feed(clip->content)->stream_bytes;
+           DECODER_CHANNEL_BYTES * clip->channel_count + clip->content->data.decoder_bytes +
+           bell_content_feed(clip->content)->stream_bytes;
 }
 
 static bell_result take_buffer_bytes(bell_engine *engine, const clip_record *clip, uint64_t byte_count) {
