@@ -85,10 +85,9 @@ static void archive_schedule(mixer_archive *self, bus_schedule *schedule) {
     for (mix_bus *bus = schedule->newest; bus; bus = bus->next)
         bus->is_scheduled = false;
     bell_archive_enter(self->store, "bus_order");
-    for (mix_bus **next = schedule->order, *bus; (bus = *next = self->archive_bus(self, NULL, *next));
-         next++) {
-        if (!bell_archive_require(self->store, next < schedule->order + WIRE_MAX_BUSES && is_listed(bus) &&
-                                                   !bus->is_scheduled))
+    for (mix_bus **link = &schedule->first_to_mix, *bus; (bus = *link = self->archive_bus(self, NULL, *link));
+         link = &bus->next_to_mix) {
+        if (!bell_archive_require(self->store, is_listed(bus) && !bus->is_scheduled))
             break;
         bus->is_scheduled = true;
     }

@@ -201,7 +201,7 @@ void bell_buses_mix(mixer *mix, float *output) {
         bell_buses_sort(mix);
     memset(output, 0, block_bytes(mix));
     const bool may_duck = mix->buses.has_had_ducks;
-    for (mix_bus **next = mix->buses.order, *bus; (bus = *next); next++)
+    for (mix_bus *bus = mix->buses.first_to_mix; bus; bus = bus->next_to_mix)
         if (has_sound(bus) || bell_binaural_is_sounding(bell_bus_binaural(bus)) || (may_duck && bus->chain))
             run_bus(mix, bus, output);
 }

@@ -27,12 +27,14 @@ typedef struct mix_bus {
     bool drops_tails;  ///< As soon as its clock has stopped.
     bool is_scheduled; ///< While sorting.
     bus_life life;
-    uint32_t feeder_count; ///< While sorting: the outlets into it whose buses are not yet scheduled.
+    struct mix_bus *next_to_mix; ///< An idle bus is passed over by this cache line.
+    uint32_t feeder_count;       ///< While sorting: the outlets into it whose buses are not yet scheduled.
     uint32_t outlet_count;
     uint32_t resource, index; ///< For reports.
     uint32_t overrun_blocks;  ///< For which its clock ran on after its pause.
     mix_clock clock;
     struct mix_bus *next;
+    struct mix_bus *previous_to_mix; ///< Scratch for setting the clocks.
     effect_chain *chain;
     tap_set *taps;
     uint64_t frame; ///< Up to which its ramps have run.
@@ -43,16 +45,16 @@ typedef struct mix_bus {
 
 /// It starts all zero.
 typedef struct bus_schedule {
-    mix_bus *newest;      ///< Every bus is on this list, which ends with the master.
-    bool has_waiting;     ///< Some outlet waits, so each block must sort again.
-    bool has_busy_clocks; ///< Some clock does not simply run with the audio clock.
-    bool has_had_clocks;  ///< That has been so, and some may lag.
-    bool has_had_ducks;   ///< Some chain may have to listen while its bus is silent.
-    bool is_pausing;      ///< Some bus is fading into or out of a pause.
+    /// Every bus is on this list, which ends with the master. Those that are fading out after their removal
+    /// come on top of WIRE_MAX_BUSES.
+    mix_bus *newest;
+    mix_bus *first_to_mix; ///< And on this one, before all that it feeds.
+    bool has_waiting;      ///< Some outlet waits, so each block must sort again.
+    bool has_busy_clocks;  ///< Some clock does not simply run with the audio clock.
+    bool has_had_clocks;   ///< That has been so, and some may lag.
+    bool has_had_ducks;    ///< Some chain may have to listen while its bus is silent.
+    bool is_pausing;       ///< Some bus is fading into or out of a pause.
     uint64_t last_mark;
-    /// Each bus before all that it feeds, and then NULL. Unlike a list, it lets the processor look at many
-    /// idle buses at once.
-    mix_bus *order[WIRE_MAX_BUSES + 1];
 } bus_schedule;
 
 /// Where HRTF voices add themselves.

@@ -78,21 +78,22 @@ static void drop_tails(mixer *mix, mix_bus *bus) {
 }
 
 void bell_bus_clocks_begin_block(mixer *mix) {
-    mix_bus *const *order = mix->buses.order;
-    uint32_t count = 0;
-    for (; order[count]; count++)
-        if (order[count]->drops_tails && order[count]->clock.is_stopped)
-            drop_tails(mix, order[count]);
+    mix_bus *last = NULL;
+    for (mix_bus *bus = mix->buses.first_to_mix; bus; last = bus, bus = bus->next_to_mix) {
+        bus->previous_to_mix = last;
+        if (bus->drops_tails && bus->clock.is_stopped)
+            drop_tails(mix, bus);
+    }
     mix->buses.has_busy_clocks = mix->buses.is_pausing = false;
-    for (uint32_t i = count; i-- > 0;)
-        mix->buses.has_busy_clocks |= set_clock(mix, order[i]);
+    for (mix_bus *bus = last; bus; bus = bus->previous_to_mix)
+        mix->buses.has_busy_clocks |= set_clock(mix, bus);
     // A pause that was called off within its fade leaves the tails to ring out.
-    for (uint32_t i = 0; i < count; i++)
-        order[i]->drops_tails &= order[i]->clock.is_stopped || mix->buses.is_pausing;
+    for (mix_bus *bus = last; bus; bus = bus->previous_to_mix)
+        bus->drops_tails &= bus->clock.is_stopped || mix->buses.is_pausing;
 }
 
 void bell_bus_clocks_end_block(mixer *mix) {
-    for (mix_bus **next = mix->buses.order, *bus; (bus = *next); next++) {
+    for (mix_bus *bus = mix->buses.first_to_mix; bus; bus = bus->next_to_mix) {
         if (bus->clock.is_stopped && bus->chain)
             bell_chain_stand_still(mix, bus->chain);
         bell_bus_advance(bus, BELL_BLOCK_FRAMES, ticks_in(bus, BELL_BLOCK_FRAMES),

@@ -8,13 +8,15 @@
 #include "base/assert.h"
 #include "base/maths.h"
 
-// The schedule so far. Its buses from `unvisited` on have yet to release the ones that they feed.
+// The schedule so far. Its buses from `*unvisited` on have yet to release the ones that they feed.
 typedef struct bus_queue {
     mix_bus **unvisited, **end;
 } bus_queue;
 
 static void enqueue(bus_queue *queue, mix_bus *bus) {
-    *queue->end++ = bus;
+    bus->next_to_mix = NULL;
+    *queue->end = bus;
+    queue->end = &bus->next_to_mix;
 }
 
 static void release(bus_queue *queue, mix_bus *bus) {
@@ -24,8 +26,7 @@ static void release(bus_queue *queue, mix_bus *bus) {
 }
 
 static void drain(bus_queue *queue, bool admits_waiting) {
-    while (queue->unvisited < queue->end) {
-        mix_bus *bus = *queue->unvisited++;
+    for (mix_bus *bus; (bus = *queue->unvisited); queue->unvisited = &bus->next_to_mix) {
         bus->is_scheduled = true;
         for (bus_outlet *outlet = bus->outlets; outlet < bus->outlets + bus->outlet_count; outlet++) {
             outlet->is_waiting &= !admits_waiting;
@@ -76,8 +77,9 @@ void bell_buses_sort(mixer *mix) {
         for (uint32_t i = 0; i < bus->outlet_count; i++)
             bus->outlets[i].to->feeder_count++;
 
+    schedule->first_to_mix = NULL;
     schedule->has_waiting = false;
-    bus_queue queue = {schedule->order, schedule->order};
+    bus_queue queue = {&schedule->first_to_mix, &schedule->first_to_mix};
     for (mix_bus *bus = schedule->newest; bus; bus = bus->next)
         if (!bus->feeder_count)
             enqueue(&queue, bus);
@@ -88,6 +90,4 @@ void bell_buses_sort(mixer *mix) {
         if (!bus->is_scheduled)
             break_cycles_at(mix, &queue, bus);
     drain(&queue, false);
-    BELL_ASSERT(queue.end <= schedule->order + WIRE_MAX_BUSES);
-    *queue.end = NULL;
 }

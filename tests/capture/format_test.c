@@ -368,19 +368,8 @@ static void the_longest_chains_the_most_sends_and_a_long_packet_fit(void **state
     stage_close(scene);
 }
 
-// Turns each "gone" into "live".
-static void keep_the_gone(file_content file) {
-    for (capture_record *record = NULL; (record = next_record(file, record));) {
-        char *payload = (char *)(record + 1);
-        for (size_t at = 0; at + 4 <= record->byte_count; at++)
-            if (memcmp(payload + at, "gone", 4) == 0)
-                memcpy(payload + at, (char[]){'l', 'i', 'v', 'e'}, 4);
-        record->checksum = bell_record_checksum(record);
-    }
-}
-
-// A game at the limit removes a bus and makes another.
-static void the_most_buses_fit_and_one_more_is_refused(void **state) {
+// A game at the limit removes a bus and makes another, so the mixer has one more while the old one fades.
+static void the_most_buses_fit_beside_one_that_is_leaving(void **state) {
     const test_path path = path_join(*state, "game.bellcap");
     stage *scene = stage_open();
     bell_bus bus;
@@ -393,17 +382,11 @@ static void the_most_buses_fit_and_one_more_is_refused(void **state) {
     assert_ok(bell_capture_start(scene->engine, path.text, NULL));
     stage_run(scene, TICK);
     assert_ok(bell_bus_remove(scene->engine, bus));
-    stage_run(scene, 8 * TICK);
     assert_ok(bell_bus_create(scene->engine, "last", bell_sfx_bus, &bus));
-    stage_run(scene, TICK);
+    stage_run(scene, 8 * TICK);
     assert_ok(bell_capture_stop(scene->engine));
     file_content file = file_read(path.text);
     assert_replays_as(file, scene);
-    free(file.bytes);
-
-    file = file_read(path.text);
-    keep_the_gone(file);
-    assert_replay_fails(replay_bytes(file), BELL_ERROR_FORMAT, "too many buses");
     free(file.bytes);
     stage_close(scene);
 }
@@ -422,7 +405,7 @@ int main(void) {
         cmocka_unit_test(a_forged_value_is_refused_before_the_mixer_sees_it),
         cmocka_unit_test(a_list_that_is_too_long_is_refused),
         temp_folder_test(the_longest_chains_the_most_sends_and_a_long_packet_fit),
-        temp_folder_test(the_most_buses_fit_and_one_more_is_refused),
+        temp_folder_test(the_most_buses_fit_beside_one_that_is_leaving),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

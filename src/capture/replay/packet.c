@@ -10,18 +10,8 @@ static bus_life life_of(const bell_replay *replay, uint32_t id) {
     return ((const mix_bus *)replay->mix->resources[id])->life;
 }
 
-static uint32_t count_buses(const mixer *mix) {
-    uint32_t count = 0;
-    for (const mix_bus *bus = mix->buses.newest; bus; bus = bus->next)
-        count += bus->life != BUS_GONE;
-    return count;
-}
-
 static bell_result admit_bus_state(bell_replay *replay, wire_bus_state *state) {
     REPLAY_REQUIRE(life_of(replay, state->command.target) != BUS_GONE, "it changes a bus that is gone");
-    REPLAY_REQUIRE(life_of(replay, state->command.target) != BUS_NOT_ADDED ||
-                       count_buses(replay->mix) < WIRE_MAX_BUSES,
-                   "it has too many buses");
     REPLAY_REQUIRE(!state->taps_resource ||
                        bell_replay_translate(replay, &state->taps_resource, RESOURCE_TAP_SET),
                    "a bus's taps are missing");
