@@ -48,7 +48,7 @@ typedef struct bell_engine_options {
     uint32_t channel_count;              ///< 1, 2, 4 (quad), 6 (5.1) or 8 (7.1), in WAV order.
     const bell_allocator *allocator;     ///< Copied. NULL for the C library's.
     const bell_file_system *file_system; ///< Copied. NULL for the operating system's.
-    /// Budget for samples at 4 bytes each, stream buffers, push queues and copies of encoded bytes.
+    /// Budget for samples as they are held, stream buffers, push queues and copies of encoded bytes.
     uint64_t max_clip_bytes;
     uint32_t max_clips;          ///< Budget for clip handles.
     uint32_t max_waiting_voices; ///< Budget for plays that wait for a clip to load.

@@ -50,8 +50,8 @@ enum {
 
 typedef struct slot {
     _Alignas(64) slot_shortcut shortcut;
-    struct slot *root; ///< The outermost group that it is a part of, or else itself.
     panner pan;
+    struct slot *root;   ///< The outermost group that it is a part of, or else itself.
     struct slot *parent; ///< The innermost, or NULL.
     const mix_clock *clock;
     double base_speed;

@@ -33,15 +33,15 @@ struct mixer {
     planar_block spare_samples;
     float gains[BELL_BLOCK_FRAMES];
     binaural_block ears;
-    _Alignas(64) float span[MIXER_SPAN_FRAMES];
-    muffle_batch muffles;
     /// The blocks of voices that were low-passed ahead of their turn.
-    _Alignas(64) float muffled[BELL_LOWPASS_SIGNALS * BELL_BLOCK_FRAMES];
+    float muffled[BELL_LOWPASS_SIGNALS * BELL_BLOCK_FRAMES];
+    float span[MIXER_SPAN_FRAMES];
 
     uint32_t frames_in_hand; ///< Of `output`.
     output_limiter limiter;
     wire_config config;
     kernel_table kernels;
+    muffle_batch muffles; ///< Empty between voices.
     const sinc_bank *sinc;
     const hrtf *head;
     mixer_observer *_Atomic observer;

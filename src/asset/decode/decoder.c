@@ -90,13 +90,20 @@ static bell_result decode_up_to(file_decoder *decoder, uint32_t frame) {
     return decoder->reader.failure.code;
 }
 
+static inline void copy_spaced(float *restrict to, const float *restrict from, size_t stride,
+                               uint32_t count) {
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[i * stride];
+}
+
 // Returns whether every sample was within the limit. The others become 0.
 static bool copy_checked(float *restrict to, const float *restrict from, size_t stride, uint32_t count) {
     if (stride == 1)
         memcpy(to, from, count * sizeof *to);
+    else if (stride == 2) // Spelled out, so that the compiler does it in vectors.
+        copy_spaced(to, from, 2, count);
     else
-        for (size_t i = 0; i < count; i++)
-            to[i] = from[i * stride];
+        copy_spaced(to, from, stride, count);
     uint32_t good_count = 0;
     for (size_t i = 0; i < count; i++)
         good_count += fabsf(to[i]) <= BELL_MAX_SAMPLE;
