@@ -39,6 +39,7 @@ bench() { # The benchmark's peers.
     need libopenal-dev has_module openal
     need libzita-convolver-dev has_header zita-convolver.h
     need libsdl2-mixer-dev has_module SDL2_mixer
+    need libjack-jackd2-dev has_module jack # Or apt gives SDL_mixer JACK 1, and removes the tests' JACK 2.
 }
 
 tests() { # The tests, the examples and the benchmark.
