@@ -107,7 +107,7 @@ test("while a 90 MB clip and others load, no block waits for more than one piece
         await audio.flush();
 
         const bytes = await (await fetch("count.wav")).arrayBuffer();
-        const loading = audio.load("huge.wav");
+        const loading = audio.load("huge.wav", { storage: "float" });
         await kit.until(() => most.received >= 256 * 1024);
         // They cross while it does, and it holds up neither them nor the packet that brings them.
         await audio.clips.loadAll([bytes, bytes, bytes]);
