@@ -6,6 +6,8 @@
 #include "support/made_module.h"
 #include "support/mocks/mock_files.h"
 
+#include <sys/resource.h>
+
 enum {
     SEAM_FRAMES = 48
 };
@@ -283,6 +285,14 @@ static void a_rarer_format_plays_and_is_held_to_the_same_size(void **state) {
     (void)state;
     check_length(made_dbm(1), 1024 * ROW_FRAMES, 0);
     check_refused(made_dbm(700), BELL_ERROR_LIMIT, "claim over 512 MiB");
+
+    // These patterns would take 1.2 GB.
+    const file_content huge = made_dbm(1500);
+    struct rusage before, after;
+    getrusage(RUSAGE_SELF, &before);
+    check_refused(huge, BELL_ERROR_LIMIT, "claim over 512 MiB");
+    getrusage(RUSAGE_SELF, &after);
+    assert_at_most(4096.0 * (double)(after.ru_minflt - before.ru_minflt), 800e6);
 }
 
 // The time is put on the player's account by hand.

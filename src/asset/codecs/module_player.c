@@ -1,4 +1,6 @@
 // Plays and measures a module through libopenmpt.
+#define _GNU_SOURCE 1 // NOLINT(bugprone-reserved-identifier): how a program asks for RUSAGE_THREAD
+
 #include "asset/codecs/module_player.h"
 
 #if BELL_WITH_OPENMPT
@@ -9,11 +11,16 @@
 #include <string.h>
 #include <time.h>
 
+#ifdef __linux__
+#include <sys/resource.h>
+#endif
+
 enum {
     MAX_MINUTES = 60,
     SEARCH_FRAMES = 128, // Fewer than a row has, at any tempo that music is written in.
     MEBIBYTE = 1 << 20,
-    READS_PER_CHECK = 1024,
+    READS_PER_CHECK = 64,
+    LEAST_PAGE_BYTES = 4096,
 };
 
 // Seconds of the processor's time. Real modules take a hundredth of these.
@@ -35,6 +42,7 @@ typedef struct metered_input {
     uint64_t bytes_left; // Headers that point at the same bytes many times over would use these up.
     uint32_t read_count;
     double checked_time;
+    uint64_t memory_before;
     bell_result result;
 } metered_input;
 
@@ -45,6 +53,18 @@ static double processor_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 #else
     return (double)clock() / CLOCKS_PER_SEC;
+#endif
+}
+
+// The library has no hook for its allocations, but each fresh page that this thread fills is a fault. Where
+// those are not counted it is 0.
+static uint64_t memory_touched(void) {
+#ifdef __linux__
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    return (uint64_t)usage.ru_minflt * LEAST_PAGE_BYTES;
+#else
+    return 0;
 #endif
 }
 
@@ -72,6 +92,14 @@ static bell_result account(module_player *player, double *since) {
     return BELL_OK;
 }
 
+// The silent player comes first and loads no samples, so what it takes is for patterns.
+static bell_result check_parse(metered_input *input) {
+    module_player *player = input->player;
+    if (player->is_silent && memory_touched() - input->memory_before > BELL_MAX_UNPACKED_MODULE_BYTES)
+        return BELL_FAIL_MODULE_SIZE(&player->file->decoder->error);
+    return account(player, &input->checked_time);
+}
+
 static size_t read_input(void *user, void *bytes, size_t byte_count) {
     metered_input *input = user;
     const module_file *file = input->player->file;
@@ -80,7 +108,7 @@ static size_t read_input(void *user, void *bytes, size_t byte_count) {
         input->result = BELL_FAIL(&file->decoder->error, BELL_ERROR_FORMAT, HINT_SAVE_AGAIN,
                                   "damaged module: its headers point at the same bytes again and again");
     if (input->result == BELL_OK && (++input->read_count % READS_PER_CHECK == 0 || count >= BELL_FETCH_BYTES))
-        input->result = account(input->player, &input->checked_time);
+        input->result = check_parse(input);
     if (input->result == BELL_OK)
         memcpy(bytes, file->bytes + input->offset, count);
     else
@@ -132,7 +160,8 @@ bell_result bell_player_start(module_player *player, const module_file *file) {
                                                    {NULL, NULL}};
     metered_input input = {.player = player,
                            .bytes_left = 8 * (uint64_t)file->byte_count + (uint64_t)16 * MEBIBYTE,
-                           .checked_time = processor_seconds()};
+                           .checked_time = processor_seconds(),
+                           .memory_before = memory_touched()};
     int code = OPENMPT_ERROR_OK;
     player->library = openmpt_module_create2((openmpt_stream_callbacks){read_input, seek_input, tell_input},
                                              &input, openmpt_log_func_silent, NULL, openmpt_error_func_store,
@@ -204,7 +233,8 @@ static uint64_t pattern_bytes_of(openmpt_module *library) {
 
 static bell_result measure(module_player *player, module_block *scratch, module_length *length) {
     file_decoder *decoder = player->file->decoder;
-    // For the kinds of module that the survey does not know, this is found out only once they are parsed.
+    // For the kinds of module that the survey does not know, this is known for sure only once they are
+    // parsed.
     const uint64_t pattern_bytes = pattern_bytes_of(player->library);
     if (pattern_bytes > BELL_MAX_UNPACKED_MODULE_BYTES)
         return BELL_FAIL_MODULE_SIZE(&decoder->error);
