@@ -93,8 +93,8 @@ static void begin(session *game) {
     bell_engine *engine = game->engine;
     for (int i = 0; i < 2 * CLIP_FRAMES; i++)
         game->samples[i] = (float)(i * i % 61) / 200 - 0.15f;
-    assert_ok(bell_clip_load_pcm(engine, game->samples, CLIP_FRAMES, 1, 11025, &CLIP_OPTIONS(.name = "buzz", .storage = BELL_STORAGE_INT16),
-                                 &game->buzz));
+    assert_ok(bell_clip_load_pcm(engine, game->samples, CLIP_FRAMES, 1, 11025,
+                                 &CLIP_OPTIONS(.name = "buzz", .storage = BELL_STORAGE_INT16), &game->buzz));
     assert_ok(bell_bus_create(engine, "cave", bell_sfx_bus, &game->cave));
     assert_ok(bell_bus_add_tap(engine, game->cave, NULL, &game->tap));
     add_effects(game);
