@@ -15,10 +15,12 @@ enum {
 #ifdef __wasm__
 #define PREFETCH(byte) (void)*(const volatile char *)(byte)
 #define PREFETCH_BATCH 16
+#define PREFETCH_LINES 1
 #define HINT(byte) (void)(byte)
 #else
 #define PREFETCH(byte) __builtin_prefetch(byte)
 #define PREFETCH_BATCH 1
+#define PREFETCH_LINES 5 // At a time, so that the usual speeds all take the same branches.
 #define HINT(byte) __builtin_prefetch(byte)
 #endif
 
@@ -38,8 +40,9 @@ static inline void prefetch_samples(const slot *voice) {
     HINT(&voice->pan);
     for (uint32_t channel = 0; channel < shortcut->channel_count; channel++) {
         const char *first = samples_of(shortcut, channel);
-        for (size_t offset = 0; offset < byte_count; offset += LINE_BYTES)
-            PREFETCH(first + offset);
+        for (size_t offset = 0; offset < byte_count; offset += PREFETCH_LINES * LINE_BYTES)
+            for (size_t line = 0; line < PREFETCH_LINES; line++)
+                PREFETCH(first + offset + line * LINE_BYTES);
         PREFETCH(first + byte_count - 1);
     }
 }
