@@ -21,7 +21,7 @@
 #define ALONG_BLOCK _Pragma("GCC unroll 2")
 #else
 #define KEEPS_SMALL 0
-#define ALONG_BLOCK _Pragma("GCC unroll 16")
+#define ALONG_BLOCK _Pragma("GCC unroll 8")
 #endif
 
 typedef float floats __attribute__((vector_size(BELL_LANES * sizeof(float))));
