@@ -88,18 +88,22 @@ static bell_result decode(load_job *job, byte_source *source, file_decoder *deco
     return job->engine->clips.host->finish_copy(job, decoder);
 }
 
-bell_result bell_job_read_file(load_job *job) {
+bell_result bell_job_with_file(load_job *job, const clip_origin *origin, file_task *task) {
     const source_use use = job->mode.is_stream ? SOURCE_FOR_STREAMING : SOURCE_FOR_LOADING;
     byte_source *source;
-    BELL_TRY(job->origin->open(job->origin, use, &job->watch, &source, &job->error));
+    BELL_TRY(origin->open(origin, use, &job->watch, &source, &job->error));
     file_decoder *decoder = NULL;
     const decode_setup setup = {.allocator = &job->engine->allocator,
                                 .custom_formats = job->engine->custom_formats,
                                 .watch = &job->watch};
     bell_result result = bell_decode_open(source, &setup, &decoder, &job->error);
     if (result == BELL_OK)
-        result = decode(job, source, decoder);
+        result = task(job, source, decoder);
     bell_decode_close(decoder);
     source->close(source);
     return result;
+}
+
+bell_result bell_job_read_file(load_job *job) {
+    return bell_job_with_file(job, job->origin, decode);
 }

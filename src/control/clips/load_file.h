@@ -4,6 +4,11 @@
 
 #include "control/clips/load_job.h"
 
+typedef bell_result file_task(load_job *job, byte_source *source, file_decoder *decoder);
+
+/// Opens a file and a decoder for it, runs `task`, and closes both. An error is left in the job.
+bell_result bell_job_with_file(load_job *job, const clip_origin *origin, file_task *task);
+
 /// Leaves the data in the job, and for an encoded clip the copy. Discard them after a failure.
 bell_result bell_job_read_file(load_job *job);
 

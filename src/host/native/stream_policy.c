@@ -2,6 +2,7 @@
 #include "host/native/stream_policy.h"
 
 #include "asset/decode/damage.h"
+#include "control/clips/load_file.h"
 #include "control/engine.h"
 
 #define ENCODED_AHEAD_SECONDS 0.5f
@@ -36,7 +37,8 @@ uint32_t bell_stream_frames_ahead(const bell_engine *engine, const clip_content 
                       2 * (uint32_t)bell_get_lead_frames(engine));
 }
 
-static bell_result check(load_job *job, file_decoder *decoder) {
+static bell_result check(load_job *job, byte_source *source, file_decoder *decoder) {
+    (void)source;
     const bell_allocator *allocator = &job->engine->allocator;
     BELL_TRY(bell_decode_find_damage(decoder, &job->error));
     const char *warning = bell_decode_facts(decoder)->warning;
@@ -49,18 +51,5 @@ static bell_result check(load_job *job, file_decoder *decoder) {
 
 // The copy gets a decoder of its own, so that no server is asked for the file a second time.
 bell_result bell_check_copy(load_job *job, const file_decoder *original) {
-    if (!bell_decode_can_find_damage(original))
-        return BELL_OK;
-    byte_source *source;
-    BELL_TRY(job->copy->open(job->copy, SOURCE_FOR_LOADING, &job->watch, &source, &job->error));
-    file_decoder *decoder = NULL;
-    const decode_setup setup = {.allocator = &job->engine->allocator,
-                                .custom_formats = job->engine->custom_formats,
-                                .watch = &job->watch};
-    bell_result result = bell_decode_open(source, &setup, &decoder, &job->error);
-    if (result == BELL_OK)
-        result = check(job, decoder);
-    bell_decode_close(decoder);
-    source->close(source);
-    return result;
+    return bell_decode_can_find_damage(original) ? bell_job_with_file(job, job->copy, check) : BELL_OK;
 }
