@@ -171,6 +171,10 @@ void bell_feed_request(const clip_reader *clip, const cursor *current, const cur
     if (current) {
         const uint32_t ahead = (AHEAD_WINDOWS - 1) * WIRE_WINDOW_FRAMES;
         plan_path(&plan, clip, current, ahead, bell_windows_on_path(&cache->stream, how->step));
+        // The file has all the time of the head in which to open, however long that is.
+        const cursor after_head = {.position = (uint64_t)cache->stream.head_frame_count << 32};
+        if (current->position < after_head.position)
+            plan_path(&plan, clip, &after_head, 1, WIRE_WINDOW_COUNT);
         // The game may end the loop at any moment, and the voice then plays on without a gap.
         if (bell_loop_goes_backward(current->loop, current->position)) {
             const cursor turned = {.position = bell_loop_face_forward(current->loop, current->position)};

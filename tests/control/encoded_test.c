@@ -352,6 +352,21 @@ static void files_that_hang_keep_no_encoded_clip_waiting(void **state) {
     mock_close(mock);
 }
 
+// Otherwise a head that is longer than the read-ahead would give a slow server no more time.
+static void what_follows_a_long_head_is_read_as_the_voice_starts(void **state) {
+    (void)state;
+    mock_stage *mock = mock_open(live());
+    stage *scene = mock->scene;
+    mock_file *file = mock_add(mock, "a", 20 * RATE, 0);
+    stage_play(scene, mock_load(mock, "a", CLIP_OPTIONS(.stream = true, .head_seconds = 3)), NULL);
+    run_live(scene, TICK, TICK, NULL);
+    file->is_stalled = true;
+    stage_run(scene, 200 * TICK); // The head is 192 of them.
+    assert_int_equal(totals_of(scene).underrun_count, 0);
+    assert_near(stage_at(scene, scene->frame_count - 1, LEFT), STAIR(scene->frame_count - 1), 1e-9);
+    mock_close(mock);
+}
+
 static void an_encoded_one_shot_is_dropped_rather_than_played_late(void **state) {
     stage *scene = *state;
     const bell_clip clip = load(scene, LONG "speech.opus", held(BELL_STORAGE_ENCODED));
@@ -395,6 +410,7 @@ int main(void) {
         cmocka_unit_test(a_live_voice_starts_on_its_frame_with_no_help_from_a_loading_thread),
         cmocka_unit_test(sixty_four_play_at_once_with_no_gap_in_little_memory),
         cmocka_unit_test(files_that_hang_keep_no_encoded_clip_waiting),
+        cmocka_unit_test(what_follows_a_long_head_is_read_as_the_voice_starts),
         stage_test(an_encoded_one_shot_is_dropped_rather_than_played_late),
         mock_test(only_so_many_streams_get_a_head_unasked),
     };
