@@ -12,10 +12,10 @@
 // kHz. For a server, or with `single_threaded_files`, they always keep that many.
 //
 // A start or a seek is heard once 8192 frames have arrived. Those in the clip's head are always there, so a
-// voice that begins in it starts on its frame: see `head_seconds` in bell_clip_options. To start elsewhere on
-// an exact frame, schedule the play ahead with `start_frame`: the buffer fills meanwhile. A virtual voice
-// that comes back keeps time, and fades in once it has its frames. With BELL_OUTPUT_OFFLINE, bell_render
-// reads what each block needs, so a stream never starves.
+// voice that begins with that many of the head ahead of it starts on its frame: see `head_seconds` in
+// bell_clip_options. To start elsewhere on an exact frame, schedule the play ahead with `start_frame`: the
+// buffer fills meanwhile. A virtual voice that comes back keeps time, and fades in once it has its frames.
+// With BELL_OUTPUT_OFFLINE, bell_render reads what each block needs, so a stream never starves.
 //
 // A voice starves when its buffer runs dry. Just before that it fades out over 10 ms, holds its place and
 // counts one underrun. It fades in by itself when there is more, and nothing is skipped or repeated.
