@@ -42,7 +42,7 @@ enum {
     SUM_COUNT = BELL_LANES == 16 ? 8 : 4,
 };
 
-#define EACH_PAIR(k) UNROLLED for (size_t k = 0; k < PAIRS_AT_ONCE; k++)
+#define EACH_PAIR(k) UNROLLED for (size_t k = 0; (k) < PAIRS_AT_ONCE; (k)++)
 
 typedef struct points {
     floats real, imaginary;
