@@ -110,7 +110,7 @@ arm() { # The core's tests for 64-bit ARM.
 windows() { # The same for Windows.
     need make has_command make
     need cmake has_command cmake
-    need gcc-mingw-w64-x86-64-win32 has_command x86_64-w64-mingw32-gcc
+    need g++-mingw-w64-x86-64-posix has_command x86_64-w64-mingw32-g++-posix
     need wine has_command wine
     need wine64 test -e /usr/lib/wine/wine64
 }

@@ -30,7 +30,7 @@
 // | LFE | Nothing |
 //
 // If that sum or a change of rate would pass full scale, the gain is lowered for as long as it must be.
-// docs/reference/platforms.md says what is particular to each sound system.
+// docs/platforms.md says what is particular to each sound system.
 //
 // Threads: call these on the game's thread.
 #ifndef BELLCOTE_DEVICE_H

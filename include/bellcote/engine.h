@@ -8,7 +8,7 @@
 // mixed frames. Fades, loops, and scheduled starts and stops run on the audio clock, so they go on while the
 // game stalls.
 //
-// A forked child may call `exec` or exit, and the parent's sound goes on. docs/reference/platforms.md says
+// A forked child may call `exec` or exit, and the parent's sound goes on. docs/platforms.md says
 // what else it may do.
 //
 // Threads: call these on the game's thread, except for bell_render with BELL_OUTPUT_CALLBACK. Any thread may
