@@ -25,15 +25,33 @@ else()
   set(is_foreign OFF)
 endif()
 
+# What the libraries in C++ need, when a C program links them.
+if(EMSCRIPTEN)
+  set(cxx_runtime "")
+elseif(APPLE OR ANDROID)
+  set(cxx_runtime c++)
+elseif(WIN32)
+  set(cxx_runtime stdc++ pthread)
+elseif(top_level AND BELL_FROM_SOURCE STREQUAL ALL) # For a download, which may need libc alone.
+  set(cxx_runtime -l:libstdc++.a)
+  add_link_options(-static-libgcc)
+else()
+  set(cxx_runtime stdc++)
+endif()
+
+set(stack_flags "")
+set(device_system "")
 if(WIN32)
+  set(device_system ole32)
   set(other_platforms "host/os/posix|host/wasm")
   # The printf of msvcrt.dll knows no %zu, and does not end text that it cuts short.
   add_compile_definitions(WIN32_LEAN_AND_MEAN __USE_MINGW_ANSI_STDIO=1)
-  add_link_options($<$<C_COMPILER_ID:GNU>:-static-libgcc>) # Or the DLL would need one of MinGW's beside it.
+  add_link_options(-static) # Or the DLL and the command would need three of MinGW's beside them.
   # GCC spills AVX vectors with aligned moves, to a stack that it aligns to 16 bytes only. A game's own -mavx2 would
   # bring that to every file.
   if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-    add_compile_options(-Wa,-muse-unaligned-vector-move)
+    set(stack_flags -Wa,-muse-unaligned-vector-move)
+    add_compile_options(${stack_flags})
   endif()
   set(export_list ${PROJECT_BINARY_DIR}/bellcote.def)
   bell_write_export_list(${export_list})

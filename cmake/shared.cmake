@@ -15,7 +15,9 @@ target_include_directories(bellcote_shared INTERFACE $<BUILD_INTERFACE:${PROJECT
 target_link_libraries(bellcote_shared PRIVATE ${linked_items} Threads::Threads m)
 set_target_properties(bellcote_shared PROPERTIES OUTPUT_NAME bellcote LINKER_LANGUAGE C
                                                  VERSION ${version} SOVERSION ${soname_number})
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+if(WIN32)
+  set_target_properties(bellcote_shared PROPERTIES PREFIX "")
+elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   # Hidden visibility does not cover the linker's own symbols, nor those of a dependency that is an archive.
   file(CONFIGURE OUTPUT exports.map CONTENT "{ global: bell_*; local: *; };\n")
   target_link_options(bellcote_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)

@@ -1,21 +1,19 @@
 # Each file is a program of the same name. Those that include SDL are linked with it.
 
-if(PkgConfig_FOUND)
-  pkg_check_modules(SDL2 QUIET IMPORTED_TARGET sdl2)
-endif()
+bell_find_library(SDL2)
 
 file(GLOB example_sources CONFIGURE_DEPENDS *.c)
 foreach(source ${example_sources})
   get_filename_component(name ${source} NAME_WE)
   file(STRINGS ${source} sdl_includes REGEX "^#include <SDL")
-  if(sdl_includes AND NOT SDL2_FOUND)
+  if(sdl_includes AND NOT BELL_SDL2_FOUND)
     bell_skip("the example ${name}" libsdl2-dev)
     continue()
   endif()
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE bellcote m)
   if(sdl_includes)
-    target_link_libraries(${name} PRIVATE PkgConfig::SDL2)
+    target_link_libraries(${name} PRIVATE bell_library::SDL2)
   endif()
 endforeach()
 

@@ -24,14 +24,14 @@ fail() {
 # A game that ships the DLL must not have to ship MinGW's too.
 check_imports() {
     local imports
-    imports=$(x86_64-w64-mingw32-objdump -p "$folder/libbellcote.dll" | awk '/DLL Name:/ { print $3 }' | sort | xargs)
+    imports=$(x86_64-w64-mingw32-objdump -p "$folder/bellcote.dll" | awk '/DLL Name:/ { print $3 }' | sort | xargs)
     [[ $imports == "KERNEL32.dll msvcrt.dll" ]] || fail "The DLL needs more than Windows has: $imports"
 }
 
 # Whether such a move crashes depends on where the stack happens to lie, so a run could miss it.
 check_wide_moves() {
     local code
-    code=$(x86_64-w64-mingw32-objdump -d --no-show-raw-insn "$folder/libbellcote.dll")
+    code=$(x86_64-w64-mingw32-objdump -d --no-show-raw-insn "$folder/bellcote.dll")
     grep -q '%zmm' <<<"$code" || fail "The DLL has no AVX-512 kernels."
     if grep -E 'vmov(ap[sd]|dqa[0-9]*) .*%[yz]mm' <<<"$code" | grep -E '\(%r[sb]p'; then
         fail "These moves need a stack that is aligned to more than Windows' 16 bytes."

@@ -3,11 +3,6 @@
 # A program that is of no use without some optional libraries names them in a line such as "// Needs: JSON HTTP", and
 # a build that lacks one leaves it out. A single test says so with skip_without, from support/test.h.
 
-if(PkgConfig_FOUND)
-  pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
-  pkg_check_modules(EBUR128 QUIET IMPORTED_TARGET libebur128)
-endif()
-
 # Adds PATH.c, from the calling folder, as a test if its needs are met. The other arguments are libraries to link.
 function(bell_add_test path)
   cmake_path(GET path FILENAME name)
@@ -35,7 +30,9 @@ if(is_foreign)
   return()
 endif()
 
-if(CMOCKA_FOUND AND EBUR128_FOUND)
+bell_find_library(CMOCKA)
+bell_find_library(EBUR128)
+if(BELL_CMOCKA_FOUND AND BELL_EBUR128_FOUND)
   file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.c)
   if(NOT BELL_VALIDATE)
     file(GLOB validator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/control/validate/*.c)
@@ -47,8 +44,8 @@ if(CMOCKA_FOUND AND EBUR128_FOUND)
   foreach(library ${optional_libraries})
     target_compile_definitions(test_support PUBLIC BELL_WITH_${library}=$<BOOL:${BELL_HAS_${library}}>)
   endforeach()
-  target_link_libraries(test_support PUBLIC bellcote PkgConfig::CMOCKA PkgConfig::EBUR128 Threads::Threads m
-                                            $<$<BOOL:${BELL_HAS_JSON}>:PkgConfig::BELL_JSON>)
+  target_link_libraries(test_support PUBLIC bellcote bell_library::CMOCKA bell_library::EBUR128 Threads::Threads m
+                                            $<$<BOOL:${BELL_HAS_JSON}>:bell_library::JSON>)
 
   file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
   foreach(source ${test_sources})

@@ -13,7 +13,7 @@ endif()
 function(bell_add_generator program file)
   add_executable(${program} ${program}.c)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${program} PRIVATE bellcote PkgConfig::BELL_JSON)
+  target_link_libraries(${program} PRIVATE bellcote bell_library::JSON)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_custom_target(run_${program}
                     COMMAND ${program} > ${program}.out

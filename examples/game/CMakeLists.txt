@@ -1,8 +1,8 @@
 # A small game, which reads its bank from this folder unless it is given another.
 
 # SDL's test library comes with SDL, and has a font.
-find_library(SDL2_TEST_LIBRARY SDL2_test HINTS ${SDL2_LIBDIR})
-if(NOT SDL2_FOUND OR NOT SDL2_TEST_LIBRARY OR NOT BELL_HAS_JSON)
+find_library(SDL2_TEST_LIBRARY SDL2_test HINTS ${BELL_MODULE_SDL2_LIBDIR} ${BELL_SOURCE_PREFIX}/lib NO_CMAKE_FIND_ROOT_PATH)
+if(NOT BELL_SDL2_FOUND OR NOT SDL2_TEST_LIBRARY OR NOT BELL_HAS_JSON)
   bell_skip("the example game" "libsdl2-dev and libjansson-dev")
   return()
 endif()
@@ -11,7 +11,7 @@ endif()
 add_library(game_parts STATIC level.c menu.c picture.c sound.c)
 target_include_directories(game_parts PUBLIC .)
 target_compile_definitions(game_parts PUBLIC GAME_BANK="${CMAKE_CURRENT_SOURCE_DIR}/game.json")
-target_link_libraries(game_parts PUBLIC bellcote ${SDL2_TEST_LIBRARY} PkgConfig::SDL2 m)
+target_link_libraries(game_parts PUBLIC bellcote ${SDL2_TEST_LIBRARY} bell_library::SDL2 m)
 
 add_executable(game main.c)
 target_link_libraries(game PRIVATE game_parts)

@@ -10,7 +10,7 @@ set(writer_sources wav_writer.c wav_header.c output_file.c inputs.c progress.c t
 list(TRANSFORM writer_sources PREPEND ${cli}/io/)
 add_executable(conformance main.c trial.c kinds.c judge.c facts.c ${writer_sources})
 target_include_directories(conformance PRIVATE ${cli})
-target_link_libraries(conformance PRIVATE bellcote PkgConfig::BELL_JSON m)
+target_link_libraries(conformance PRIVATE bellcote bell_library::JSON m)
 add_test(NAME conformance COMMAND conformance ${PROJECT_SOURCE_DIR}/tests/data/webaudio)
 
 if(TARGET test_support)

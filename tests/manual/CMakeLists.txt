@@ -2,7 +2,7 @@
 
 # The pages show every feature, so a build that leaves one out cannot try them.
 if(NOT TARGET bellcote_command OR NOT BELL_HAS_JSON OR NOT BELL_HAS_SOFA OR NOT BELL_KEMAR_SOFA
-   OR NOT BELL_PNG_FOUND OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+   OR NOT TARGET bell_library::PNG OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 

@@ -103,9 +103,13 @@ static void close_mp3(void *codec) {
 
 static bell_result start_library(mp3_codec *self) {
     const mpeg_frame *first = &self->timeline.first;
-    mpg123_handle *handle = self->handle = mpg123_new(NULL, NULL);
-    if (!handle)
+    int status;
+    mpg123_handle *handle = self->handle = mpg123_new(NULL, &status);
+    if (!handle && status == MPG123_OUT_OF_MEM)
         return BELL_FAIL_MEMORY(&self->decoder->error, "the MP3 decoder");
+    if (!handle)
+        return BELL_FAIL(&self->decoder->error, BELL_ERROR_UNSUPPORTED, NULL, "MP3 cannot be decoded: %s",
+                         mpg123_plain_strerror(status));
     const long flags = MPG123_QUIET | MPG123_NO_READAHEAD | MPG123_IGNORE_INFOFRAME;
     const long free_body_bytes = first->free_bytes ? (long)first->free_bytes - 4 : -1;
     const int channels = self->decoder->facts.channel_count == 1 ? MPG123_MONO : MPG123_STEREO;
