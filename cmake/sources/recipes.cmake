@@ -11,7 +11,7 @@
 #   INCLUDE, DEFINE  A folder under include/, and macros, for the code that calls it
 
 if(WIN32)
-  set(cubeb_system avrt ole32 ksuser uuid ${cxx_runtime})
+  set(cubeb_system avrt ole32 ksuser uuid winmm ${cxx_runtime})
   set(tls_options -DCURL_USE_SCHANNEL=ON -DENABLE_UNICODE=ON)
   set(tls_needs "")
   set(curl_system ws2_32 iphlpapi bcrypt crypt32 secur32 advapi32)
