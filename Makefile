@@ -4,6 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B build --log-level=WARNING -DBELL_BUILD_WASM=ON $(CMAKE_FLAGS)
 BUILD = MAKEFLAGS=--no-print-directory cmake --build build --parallel $(JOBS)
 
+.PHONY: windows dist test-dist
 .PHONY: all check generate test test-native test-web test-arm test-windows web playground bench-web demo game clean
 .NOTPARALLEL:
 
@@ -46,6 +47,23 @@ test-web: web
 	$(CONFIGURE)
 	$(BUILD) --target bellcote_command
 	scripts/test_web.sh
+
+# bellcote.dll, the static library and bellcote.exe, in build/windows.
+windows:
+	scripts/install.sh mingw
+	cmake -S . -B build/windows --log-level=WARNING -DCMAKE_TOOLCHAIN_FILE="$(CURDIR)/cmake/mingw64.cmake" \
+		-DBELL_FROM_SOURCE=ALL -DBELL_DOWNLOADS="$(CURDIR)/build/downloads" -DBELL_REQUIRE_ALL=ON \
+		-DBELL_BUILD_PROGRAMS=OFF -DBELL_BUILD_COMMAND=ON $(CMAKE_FLAGS)
+	MAKEFLAGS=--no-print-directory cmake --build build/windows --parallel $(JOBS)
+
+# The downloads, in build/dist.
+dist: windows web
+	scripts/install.sh build dist
+	scripts/dist.sh
+
+test-dist: dist
+	scripts/install.sh tests windows unpacked
+	scripts/check_dist.sh
 
 test-arm:
 	scripts/install.sh arm

@@ -27,6 +27,8 @@ macro(bell_read_recipe name)
   endif()
   cmake_parse_arguments(recipe "" "MODULE;LEAST;PACKAGE;ARCHIVE;SHA256;INCLUDE"
                         "LICENCE;NEEDS;OPTIONS;GIVES;SYSTEM;DEFINE" ${recipe})
+  cmake_path(GET recipe_ARCHIVE FILENAME recipe_file)
+  string(REGEX MATCH "^[^_]+" recipe_project ${recipe_file})
 endmacro()
 
 include(${CMAKE_CURRENT_LIST_DIR}/sources/recipes.cmake)

@@ -29,6 +29,32 @@ if(WIN32)
   set(runtime_folder ${CMAKE_INSTALL_BINDIR})
 endif()
 install(PROGRAMS ${runtime_files} DESTINATION ${runtime_folder})
+install(FILES ${msvc_import_library} TYPE LIB)
+cmake_path(RELATIVE_PATH runtime_folder BASE_DIRECTORY ${CMAKE_INSTALL_LIBDIR})
+list(TRANSFORM runtime_files REPLACE ".*/" ${runtime_folder}/ OUTPUT_VARIABLE runtime_paths)
+if(runtime_files AND TARGET bellcote_command)
+  cmake_path(RELATIVE_PATH CMAKE_INSTALL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE to_libraries)
+  set_property(TARGET bellcote_command PROPERTY INSTALL_RPATH
+               $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${to_libraries})
+endif()
+
+# So do their licences, and the source of the one that is LGPL.
+set(shipped_recipes ${linked_recipes})
+foreach(name OGG PNG) # The command's own.
+  if(TARGET bell_library::${name})
+    get_target_property(built bell_library::${name} BELL_BUILT)
+    list(APPEND shipped_recipes ${built})
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES shipped_recipes)
+foreach(name ${shipped_recipes})
+  bell_read_recipe(${name})
+  set(destination ${CMAKE_INSTALL_DATADIR}/doc/bellcote/licences)
+  install(DIRECTORY ${BELL_SOURCE_PREFIX}/licences/${recipe_project} DESTINATION ${destination})
+  if(name STREQUAL MP3)
+    install(FILES ${BELL_DOWNLOADS}/${recipe_file} DESTINATION ${destination}/${recipe_project})
+  endif()
+endforeach()
 
 # The package finds each library anew by its name. A flag is for what the system or the compiler has.
 foreach(list linked_names linked_folders linked_flags)
@@ -57,7 +83,8 @@ list(REMOVE_ITEM linked_folders ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} "")
 configure_file(cmake/bellcote-config.cmake.in ${staging}/bellcote-config.cmake @ONLY)
 write_basic_package_version_file(${staging}/bellcote-config-version.cmake VERSION ${version}
                                  COMPATIBILITY AnyNewerVersion)
-install(FILES ${staging}/bellcote-config.cmake ${staging}/bellcote-config-version.cmake DESTINATION ${package_folder})
+install(FILES ${staging}/bellcote-config.cmake ${staging}/bellcote-config-version.cmake cmake/runtime.cmake
+        DESTINATION ${package_folder})
 
 file(RELATIVE_PATH up_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 string(REGEX REPLACE "/$" "" up_to_prefix ${up_to_prefix})

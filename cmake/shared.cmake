@@ -16,15 +16,19 @@ target_link_libraries(bellcote_shared PRIVATE ${linked_items} Threads::Threads m
 set_target_properties(bellcote_shared PROPERTIES OUTPUT_NAME bellcote LINKER_LANGUAGE C
                                                  VERSION ${version} SOVERSION ${soname_number})
 if(WIN32)
-  set_target_properties(bellcote_shared PROPERTIES PREFIX "")
+  include(${CMAKE_CURRENT_LIST_DIR}/dll.cmake)
 elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   # Hidden visibility does not cover the linker's own symbols, nor those of a dependency that is an archive.
   file(CONFIGURE OUTPUT exports.map CONTENT "{ global: bell_*; local: *; };\n")
-  target_link_options(bellcote_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+  target_link_options(bellcote_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map
+                                              LINKER:--gc-sections)
 endif()
 if(NOT BELL_SHARED AND NOT BELL_INSTALL)
   set_target_properties(bellcote_shared PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
+
+set_target_properties(bellcote bellcote_shared PROPERTIES BELL_RUNTIME_FILES "${runtime_files}")
+include(${CMAKE_CURRENT_LIST_DIR}/runtime.cmake)
 
 if(BELL_SHARED)
   add_library(bellcote::bellcote ALIAS bellcote_shared)

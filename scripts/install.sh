@@ -89,8 +89,7 @@ lint() { # What `make check` adds.
 
 checks() { # What .ci/run adds to that.
     need libclang-rt-dev has_clang_runtime
-    need dpkg-dev has_command dpkg-shlibdeps
-    need file has_command file
+    dist
 }
 
 instructions() { # Counting the benchmark's.
@@ -107,10 +106,27 @@ arm() { # The core's tests for 64-bit ARM.
     need qemu-user has_command qemu-aarch64
 }
 
-windows() { # The same for Windows.
+mingw() { # The build for Windows.
     need make has_command make
     need cmake has_command cmake
+    need pkg-config has_command pkg-config
     need g++-mingw-w64-x86-64-posix has_command x86_64-w64-mingw32-g++-posix
+    need llvm has_command llvm-dlltool
+}
+
+dist() { # The .deb.
+    need dpkg-dev has_command dpkg-shlibdeps
+    need file has_command file
+}
+
+unpacked() { # The tests of the downloads.
+    need unzip has_command unzip
+    need bubblewrap has_command bwrap
+    need lld has_command lld-link
+}
+
+windows() { # The tests under Wine.
+    mingw
     need wine has_command wine
     need wine64 test -e /usr/lib/wine/wine64
 }
@@ -122,9 +138,10 @@ need() {
 
 for purpose in "${@:-}"; do
     case $purpose in
+    mingw | dist | unpacked) "$purpose" ;;
     build | game | bench | tests | web | browser | lint | checks | instructions | arm | windows) "$purpose" ;;
     *)
-        echo "Usage: $0 build|game|bench|tests|web|browser|lint|checks|instructions|arm|windows..." >&2
+        echo "Usage: $0 build|game|bench|tests|web|browser|lint|checks|instructions|arm|mingw|windows|dist|unpacked..." >&2
         exit 2
         ;;
     esac
