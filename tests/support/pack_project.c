@@ -3,8 +3,6 @@
 
 #include "base/random.h"
 
-#include <sys/stat.h>
-
 void noise_file_write(const char *path, uint32_t frame_count, uint64_t seed) {
     const uint32_t data_bytes = 4 * frame_count;
     uint32_t *words = calloc(1, WAV_HEADER_BYTES + data_bytes);
@@ -40,7 +38,7 @@ int project_setup(void **state) {
     it->hit = path_join(it->audio.text, "hit.wav");
     it->theme = path_join(it->audio.text, "theme.wav");
     it->index = path_join(it->pack.text, BELL_PACK_INDEX);
-    assert_int_equal(mkdir(it->audio.text, 0777), 0);
+    folder_make(it->audio.text);
     noise_file_write(it->hit.text, HIT_FRAMES, 1);
     noise_file_write(it->theme.text, THEME_FRAMES, 2);
     settings_file_write(it->hit.text, "{\"guid\": \"" HIT_GUID "\"}");
@@ -83,7 +81,7 @@ void file_flip(const char *path, size_t offset) {
     const file_content content = file_read(path);
     assert_true(offset < content.byte_count);
     content.bytes[offset] ^= 1;
-    FILE *file = fopen(path, "r+b"); // A reader never sees it shorter.
+    FILE *file = file_open(path, "r+b"); // A reader never sees it shorter.
     assert_int_equal(fwrite(content.bytes, 1, content.byte_count, file), content.byte_count);
     fclose(file);
     free(content.bytes);

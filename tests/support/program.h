@@ -1,4 +1,5 @@
-// Runs a program with no shell in between, and captures what it prints.
+// Runs a program with no shell in between, and captures what it prints. posix/ and windows/ each define all
+// of it.
 #ifndef TEST_SUPPORT_PROGRAM_H
 #define TEST_SUPPORT_PROGRAM_H
 
@@ -8,7 +9,14 @@
 typedef struct program {
     pid_t id;
     FILE *output, *errors;
+    void *process, *thread; ///< Windows' handles.
 } program;
+
+/// The exit codes of a program that Ctrl-C ended, and of one that was killed.
+enum {
+    PROGRAM_INTERRUPTED = 128 + 2,
+    PROGRAM_KILLED = 128 + 9,
+};
 
 typedef struct program_result {
     int exit_code;       ///< 128 plus the signal, if one ended it.
@@ -16,8 +24,24 @@ typedef struct program_result {
     char output[16384], errors[16384];
 } program_result;
 
-/// `words` ends with NULL. The first is a path, or a name to look for on PATH.
+/// `words` are UTF-8, and end with NULL. The first is a path, or a name to look for on PATH, with no ".exe".
 program program_start(const char *const *words);
+
+/// The same, with its standard output at the end of a file that is open for both reading and writing.
+/// program_finish closes that.
+program program_start_into(FILE *output, const char *const *words);
+
+/// Does what Ctrl-C would.
+void program_interrupt(program running);
+
+/// Stops the program where it is, until it is killed.
+void program_freeze(program running);
+
+/// Ends the program with no chance to clean up.
+void program_kill(program running);
+
+/// How much it has printed to standard error so far.
+size_t program_error_bytes(program running);
 
 /// Waits for the program to end.
 program_result program_finish(program running);
