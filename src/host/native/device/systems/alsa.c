@@ -3,10 +3,15 @@
 
 #if BELL_WITH_DEVICE && BELL_ON_LINUX
 
+#include "base/maths.h"
 #include "base/memory.h"
 #include "host/native/device/systems/library.h"
 
 #include <alsa/asoundlib.h>
+
+// A server's plug-in accepts any buffer, but garbles the sound unless that holds two of the server's periods.
+// PipeWire's are at least 21 ms long in a virtual machine.
+#define LEAST_SERVER_SECONDS 0.05
 
 // clang-format off
 #define ALSA_FUNCTIONS(X) \
@@ -97,6 +102,14 @@ bool bell_alsa_describe(bell_device_kind kind, bell_device_info *device) {
     return probe.pcm || result == -EBUSY;
 }
 
+// The engine takes the mean of a microphone's channels itself. PipeWire's mix of two is 3 dB louder, and
+// clips.
+static uint32_t wanted_channel_count(const alsa_probe *probe, const device_client *client) {
+    if (client->kind == BELL_DEVICE_OUTPUT)
+        return client->channel_count;
+    return has_own_channels(probe) ? probe->max_channels : 2;
+}
+
 // The fewest that will do, or else the most that there are. If it has none in range, ALSA must convert.
 static uint32_t nearest_channel_count(alsa_probe *probe, uint32_t wanted) {
     uint32_t nearest = 0;
@@ -127,17 +140,17 @@ static void read_speakers(alsa_probe *probe, device_format *format) {
     free(map);
 }
 
-bool bell_alsa_choose_format(const device_client *client, device_format *format) {
+bool bell_alsa_choose_format(const device_client *client, device_format *format, uint32_t *latency_frames) {
     alsa_probe probe;
     const bool is_open = open_probe(&probe, client->kind) == 0;
     if (is_open) {
-        const bool hears_all = client->kind == BELL_DEVICE_INPUT && has_own_channels(&probe);
-        const uint32_t wanted = hears_all ? probe.max_channels : client->channel_count;
-        const uint32_t channel_count = nearest_channel_count(&probe, wanted);
+        const uint32_t channel_count = nearest_channel_count(&probe, wanted_channel_count(&probe, client));
         probe.lib.snd_pcm_hw_params_set_channels(probe.pcm, probe.choices, channel_count);
         *format = bell_alsa_order(nearest_rate(&probe, client->rate), channel_count);
         if (client->kind == BELL_DEVICE_OUTPUT && format->channel_count > 2)
             read_speakers(&probe, format);
+        if (!has_own_channels(&probe))
+            *latency_frames = bell_max32(*latency_frames, (uint32_t)(LEAST_SERVER_SECONDS * client->rate));
     }
     close_probe(&probe);
     return is_open;
