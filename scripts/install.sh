@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing for some purposes. On other systems it names them and fails.
 set -euo pipefail
+tools=$(cd "$(dirname "$0")/.." && pwd)/build/tools
 
 has_command() { command -v "$1"; }
 has_module() { pkg-config --exists "$1"; }
@@ -53,6 +54,9 @@ tests() { # The tests, the examples and the benchmark.
     need pulseaudio-utils has_command parec
     need libasound2-plugins has_alsa_plugin pulse
     need jackd2 has_command jackd
+    need wireplumber has_command wireplumber
+    need pipewire-bin has_command pipewire
+    has_alsa_plugin pipewire 2>/dev/null || unpack pipewire-alsa # Installing it would remove PulseAudio.
     wasm
 }
 
@@ -136,6 +140,12 @@ need() {
     "${@:2}" >/dev/null 2>&1 || missing+=("$1")
 }
 
+# For a package whose files go in build/tools/PACKAGE, and not into the system.
+to_unpack=()
+unpack() {
+    [[ -d $tools/$1 ]] || to_unpack+=("$1")
+}
+
 for purpose in "${@:-}"; do
     case $purpose in
     mingw | dist | unpacked) "$purpose" ;;
@@ -146,14 +156,21 @@ for purpose in "${@:-}"; do
         ;;
     esac
 done
-((${#missing[@]})) || exit 0
+((${#missing[@]} + ${#to_unpack[@]})) || exit 0
 
 if ! has_command apt-get >/dev/null; then
-    echo "These packages are missing, by their Debian names: ${missing[*]}" >&2
+    echo "These packages are missing, by their Debian names:" "${missing[@]}" "${to_unpack[@]}" >&2
     exit 1
 fi
-echo "Installing ${missing[*]}"
 as_root=(env DEBIAN_FRONTEND=noninteractive)
 ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
 "${as_root[@]}" apt-get update -qq
-"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+if ((${#missing[@]})); then
+    echo "Installing ${missing[*]}"
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+fi
+for package in "${to_unpack[@]}"; do
+    echo "Unpacking $package in $tools"
+    mkdir -p "$tools"
+    (cd "$tools" && apt-get download -qq "$package" && dpkg-deb -x "$package"_*.deb "$package" && rm "$package"_*.deb)
+done

@@ -1,4 +1,4 @@
-# Playing on a device, which here is a PulseAudio or JACK server of the test's own.
+# Playing on a device, which here is a PulseAudio, PipeWire or JACK server of the test's own.
 
 if(NOT TARGET test_support OR NOT TARGET bellcote_command OR NOT BELL_HAS_DEVICE)
   return()
@@ -16,16 +16,41 @@ if(NOT PULSEAUDIO OR NOT PAREC OR NOT JACKD)
   return()
 endif()
 
+set(sound_systems pulseaudio alsa-on-pulseaudio)
+find_program(WIREPLUMBER wireplumber)
+find_file(WIREPLUMBER_0_4_POLICY share/wireplumber/scripts/policy-node.lua PATHS ${CMAKE_SYSTEM_PREFIX_PATH})
+# Its Debian package cannot be installed beside PulseAudio, so scripts/install.sh unpacks it.
+find_file(PIPEWIRE_ALSA_PLUGIN libasound_module_pcm_pipewire.so
+          PATHS ${PROJECT_SOURCE_DIR}/build/tools/pipewire-alsa/usr ${CMAKE_SYSTEM_PREFIX_PATH}
+          PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE}/alsa-lib lib64/alsa-lib lib/alsa-lib)
+if(NOT WIREPLUMBER OR NOT PIPEWIRE_ALSA_PLUGIN)
+  bell_skip("the tests on PipeWire" "wireplumber and the plug-in of pipewire-alsa, which `scripts/install.sh tests` gets")
+elseif(NOT WIREPLUMBER_0_4_POLICY)
+  message(WARNING "Leaving out the tests on PipeWire, whose settings are for WirePlumber 0.4.")
+else()
+  list(APPEND sound_systems pipewire alsa-on-pipewire)
+endif()
+
 add_library(sound_server STATIC sound_server.c relay.c)
 target_link_libraries(sound_server PUBLIC test_support)
+target_compile_definitions(sound_server PRIVATE PIPEWIRE_SETTINGS="${CMAKE_CURRENT_SOURCE_DIR}/pipewire"
+                                                PIPEWIRE_ALSA_PLUGIN="${PIPEWIRE_ALSA_PLUGIN}")
 
-foreach(name device_test play_command_test server_change_test server_fault_test speakers_test)
+# The other arguments are the sound systems to run it on.
+function(bell_add_device_test name)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE sound_server)
   add_dependencies(${name} hello bellcote_command)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_test(NAME ${name} COMMAND ${name})
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/each_system.sh $<TARGET_FILE:${name}> ${ARGN})
   # It plays in real time, so it must not wait for a core.
   set_tests_properties(${name} PROPERTIES RUN_SERIAL ON LABELS real-time TIMEOUT 120 ENVIRONMENT
                        LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
+endfunction()
+
+foreach(name device_test server_change_test)
+  bell_add_device_test(${name} ${sound_systems})
+endforeach()
+foreach(name play_command_test server_fault_test speakers_test)
+  bell_add_device_test(${name} pulseaudio)
 endforeach()

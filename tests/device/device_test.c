@@ -188,7 +188,10 @@ static void a_lost_device_is_reported_and_time_goes_on(void **state) {
 
     sound_server_stop(*state);
     await_state(&played, BELL_DEVICE_MISSING);
-    assert_contains(played.device_error.message, "lost");
+    // PipeWire's plug-in for ALSA gives no sign that its server has gone.
+    const sound_server *server = *state;
+    assert_contains(played.device_error.message,
+                    server->is_pipewire && server->is_behind_alsa ? "has not answered" : "lost");
     assert_between(play_out(&played, play(&played, 1, false)), 0.5, 0.5 + 2.5 * TICK_SECONDS);
     assert_int_equal(played.change_count, 2);
     bell_close(played.engine);

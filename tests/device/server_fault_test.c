@@ -77,16 +77,14 @@ static void a_first_device_may_appear_between_any_two_requests(void **state) {
     sound_server *server = *state;
     sound_server_start(server);
     relay *between = relay_open(server);
-    char address[1100];
-    snprintf(address, sizeof address, "--server=unix:%s", between->server_socket.text);
     const int requests[] = {REQUEST_SERVER_INFO, REQUEST_SINK_LIST};
     for (int i = 0; i < 2; i++) {
-        sound_server_ask(address, "unload-module", "module-null-sink");
+        sound_server_ask("unload-module", "module-null-sink");
         between->is_holding = false;
         between->held_request = requests[i];
         stage *game = start_game();
         await(between->is_holding, assert_ok(bell_update(game->engine, 0.001)));
-        sound_server_ask(address, "load-module", "module-null-sink", "norewinds=1");
+        sound_server_ask("load-module", "module-null-sink", "norewinds=1");
         between->held_request = 0;
         await_state(game, BELL_DEVICE_RUNNING);
         stage_close(game);

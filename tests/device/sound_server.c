@@ -1,4 +1,4 @@
-// A private PulseAudio server and a recorder.
+// A private sound server and a recorder.
 #include "sound_server.h"
 
 #include "support/test.h"
@@ -11,9 +11,14 @@
 // Should the test crash, its helpers end by themselves.
 #define WITH_TIME_LIMIT "timeout", "60"
 
+#define SPEAKERS "rate=48000 format=float32le channels=2"
+
 enum {
     MAX_NAPS = 2000
 };
+
+// The option that takes pactl and parec to the server, wherever the game is pointed.
+static char server_option[sizeof(test_path) + 16];
 
 void nap(void) {
     nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
@@ -31,15 +36,45 @@ void sound_server_set_alsa(const sound_server *server, const char *settings) {
     setenv("ALSA_CONFIG_PATH", path.text, 1);
 }
 
+// Given a whole path, a client of PipeWire tries no other.
+static void confine_pipewire(const sound_server *server) {
+    setenv("PIPEWIRE_RUNTIME_DIR", server->folder, 1);
+    setenv("PIPEWIRE_REMOTE", path_join(server->folder, "pipewire-0").text, 1);
+    setenv("PIPEWIRE_CONFIG_DIR", PIPEWIRE_SETTINGS, 1);
+    setenv("PIPEWIRE_LOG_SYSTEMD", "false", 1);
+    setenv("WIREPLUMBER_CONFIG_DIR", PIPEWIRE_SETTINGS, 1);
+    unsetenv("PIPEWIRE_CORE");
+}
+
+static void put_behind_alsa(const sound_server *server) {
+    char settings[3 * sizeof(test_path)];
+    if (server->is_pipewire)
+        snprintf(settings, sizeof settings, "pcm_type.pipewire.lib \"%s\" pcm.default { type pipewire }",
+                 PIPEWIRE_ALSA_PLUGIN);
+    else
+        snprintf(settings, sizeof settings, "pcm.default { type pulse server \"unix:%s\" }",
+                 path_join(server->folder, "socket").text);
+    sound_server_set_alsa(server, settings);
+    sound_server_point_at(server, "none");
+}
+
 int sound_server_setup(void **state) {
     sound_server *server = *state = calloc(1, sizeof *server);
     if (!server || temp_folder_setup(&server->folder) != 0)
         return -1;
+    const char *system = getenv("SOUND_SYSTEM");
+    server->is_pipewire = system && strstr(system, "pipewire");
+    server->is_behind_alsa = system && strstr(system, "alsa");
+    snprintf(server_option, sizeof server_option, "--server=unix:%s",
+             path_join(server->folder, "socket").text);
     sound_server_point_at(server, "socket");
     setenv("HOME", server->folder, 1);
     setenv("XDG_RUNTIME_DIR", server->folder, 1);
     setenv("XDG_CONFIG_HOME", server->folder, 1);
+    setenv("XDG_STATE_HOME", server->folder, 1);
     setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", 1);
+    unsetenv("PULSE_RUNTIME_PATH");
     unsetenv("DISPLAY");
     unsetenv("PULSE_SINK");
     unsetenv("PULSE_SOURCE");
@@ -50,6 +85,9 @@ int sound_server_setup(void **state) {
     setenv("JACK_NO_START_SERVER", "1", 1);
     setenv("JACK_NO_AUDIO_RESERVATION", "1", 1);
     sound_server_set_alsa(server, "");
+    confine_pipewire(server);
+    if (server->is_behind_alsa)
+        put_behind_alsa(server);
     return 0;
 }
 
@@ -71,19 +109,36 @@ int sound_server_teardown(void **state) {
     return result;
 }
 
-void sound_server_start(sound_server *server) {
+static program start_pulseaudio(const sound_server *server) {
     char protocol[1200];
     snprintf(protocol, sizeof protocol, "module-native-protocol-unix auth-anonymous=1 socket='%s'",
              path_join(server->folder, "socket").text);
-    // A null sink that may rewind stalls each new stream for two seconds.
-    const char *sink =
-        "module-null-sink sink_name=speakers rate=48000 format=float32le channels=2 norewinds=1";
-    server->daemon = program_start((const char *[]){
+    return program_start((const char *[]){
         WITH_TIME_LIMIT, "pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no",
-        "--disable-shm=yes", "--realtime=no", "--high-priority=no", "-L", sink, "-L", protocol, NULL});
-    for (int naps = 0; run_program("pactl", "info").exit_code != 0; naps++, nap())
+        "--disable-shm=yes", "--realtime=no", "--high-priority=no", "-L",
+        "module-null-sink sink_name=speakers norewinds=1 " SPEAKERS, "-L", protocol, NULL});
+}
+
+static program start_pipewire(const sound_server *server) {
+    const test_path link = path_join(server->folder, "socket");
+    remove(link.text);
+    assert_int_equal(symlink("pulse/native", link.text), 0);
+    return program_start((const char *[]){WITH_TIME_LIMIT, PIPEWIRE_SETTINGS "/serve.sh", NULL});
+}
+
+// PipeWire acts on a request some time after it has answered.
+static void await_answer(const char *request, const char *wanted) {
+    for (int naps = 0; !strstr(run_program("pactl", server_option, request).output, wanted); naps++, nap())
         if (naps == MAX_NAPS)
-            fail_msg("the PulseAudio server did not start");
+            fail_msg("pactl %s never said \"%s\"", request, wanted);
+}
+
+void sound_server_start(sound_server *server) {
+    server->daemon = server->is_pipewire ? start_pipewire(server) : start_pulseaudio(server);
+    await_answer("info", "Server Name");
+    if (server->is_pipewire)
+        sound_server_plug("speakers", SPEAKERS);
+    await_answer("get-default-sink", "speakers");
 }
 
 void sound_server_start_jack(sound_server *server, const char *port_count) {
@@ -100,19 +155,74 @@ void sound_server_stop(sound_server *server) {
 }
 
 // `timeout` leads a process group of its own, with the server in it.
+void sound_server_kill(sound_server *server) {
+    kill(-server->daemon.id, SIGKILL);
+    stop(&server->daemon);
+}
+
 void sound_server_freeze(sound_server *server, bool is_frozen) {
     if (server->daemon.id)
         kill(-server->daemon.id, is_frozen ? SIGSTOP : SIGCONT);
 }
 
 program_result sound_server_run(const char *const *words) {
-    const program_result result = program_finish(program_start(words));
-    assert_int_equal(result.exit_code, 0);
+    const char *all[16] = {words[0], server_option};
+    for (size_t i = 1; words[i]; i++)
+        all[i + 1] = words[i];
+    const program_result result = program_finish(program_start(all));
+    if (result.exit_code != 0)
+        fail_msg("pactl %s failed: %s", words[1], result.errors);
     return result;
 }
 
-int sound_server_stream_count(void) {
-    const program_result listing = sound_server_ask("list", "short", "sink-inputs");
+const char *sound_server_id_of(const sound_server *server, const char *device) {
+    return server->is_behind_alsa ? "default" : device;
+}
+
+static void load(const char *module, const char *kind, const char *name, const char *arguments) {
+    char naming[64], listing[16];
+    snprintf(naming, sizeof naming, "%s_name=%s", kind, name);
+    snprintf(listing, sizeof listing, "%ss", kind);
+    sound_server_ask("load-module", module, naming, arguments);
+    for (int naps = 0; !strstr(sound_server_ask("list", "short", listing).output, name); naps++, nap())
+        if (naps == MAX_NAPS)
+            fail_msg("the server has no %s named %s", kind, name);
+}
+
+// A null sink that may rewind stalls each new stream for two seconds.
+void sound_server_plug(const char *name, const char *arguments) {
+    char all[256];
+    snprintf(all, sizeof all, "norewinds=1 %s", arguments);
+    load("module-null-sink", "sink", name, all);
+}
+
+void sound_server_plug_microphone(const char *name, const char *output) {
+    char master[64];
+    snprintf(master, sizeof master, "master=%s.monitor", output);
+    load("module-remap-source", "source", name, master);
+}
+
+void sound_server_unplug(const char *name) {
+    char naming[64];
+    snprintf(naming, sizeof naming, "_name=%s ", name);
+    program_result modules = sound_server_ask("list", "short", "modules");
+    char *line = strstr(modules.output, naming);
+    assert_non_null(line);
+    while (line > modules.output && line[-1] != '\n')
+        line--;
+    sound_server_ask("unload-module", strtok(line, "\t"));
+}
+
+void sound_server_set_default(const char *kind, const char *name) {
+    char request[32];
+    snprintf(request, sizeof request, "set-default-%s", kind);
+    sound_server_ask(request, name);
+    request[0] = 'g';
+    await_answer(request, name);
+}
+
+int sound_server_count(const char *kind) {
+    const program_result listing = sound_server_ask("list", "short", kind);
     int count = 0;
     for (const char *letter = listing.output; *letter; letter++)
         count += *letter == '\n';
@@ -151,8 +261,8 @@ void sound_server_record_map(sound_server *server, const char *source, const cha
     snprintf(count, sizeof count, "%zu", server->channel_count);
     remove(recording_path(server).text);
     server->recorder = program_start((const char *[]){
-        WITH_TIME_LIMIT, "parec", "-d", source, "--raw", "--format=float32le", "--rate=48000", "--channels",
-        count, "--channel-map", map, "--latency-msec=50", recording_path(server).text, NULL});
+        WITH_TIME_LIMIT, "parec", server_option, "-d", source, "--raw", "--format=float32le", "--rate=48000",
+        "--channels", count, "--channel-map", map, "--latency-msec=50", recording_path(server).text, NULL});
     sound_server_await_frames(server, 1);
 }
 

@@ -43,7 +43,6 @@ static uint32_t count_of(const char *map) {
 static void plug_and_record(sound_server *server, const char *map) {
     char layout[256];
     snprintf(layout, sizeof layout, "channels=%u channel_map=%s", count_of(map), map);
-    sound_server_point_at(server, "socket");
     sound_server_ask("unload-module", "module-null-sink");
     sound_server_ask("load-module", "module-null-sink",
                      "sink_name=speakers rate=48000 format=float32le norewinds=1", layout);
