@@ -142,3 +142,8 @@ bell_recipe(EBUR128 MODULE libebur128 LEAST 1.2 PACKAGE libebur128-dev
   ARCHIVE libe/libebur128/libebur128_1.2.6.orig.tar.gz
   SHA256 baa7fc293a3d4651e244d8022ad03ab797ca3c2ad8442c43199afe8059faa613
   LICENCE COPYING GIVES ebur128)
+
+bell_recipe(MYSOFA MODULE libmysofa LEAST 1.0 PACKAGE libmysofa-dev
+  ARCHIVE libm/libmysofa/libmysofa_1.3.3+dfsg.orig.tar.xz
+  SHA256 6c922f696a690fc8f18ac453dccf6dba905886da08a2e510653a69649bb75f70
+  LICENCE LICENSE NEEDS ZLIB GIVES mysofa OPTIONS -DBUILD_TESTS=OFF)

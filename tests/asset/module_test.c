@@ -5,8 +5,7 @@
 #include "base/random.h"
 #include "support/made_module.h"
 #include "support/mocks/mock_files.h"
-
-#include <sys/resource.h>
+#include "support/usage.h"
 
 enum {
     SEAM_FRAMES = 48
@@ -288,11 +287,9 @@ static void a_rarer_format_plays_and_is_held_to_the_same_size(void **state) {
 
     // These patterns would take 1.2 GB.
     const file_content huge = made_dbm(1500);
-    struct rusage before, after;
-    getrusage(RUSAGE_SELF, &before);
+    const double mark = usage_mark();
     check_refused(huge, BELL_ERROR_LIMIT, "claim over 512 MiB");
-    getrusage(RUSAGE_SELF, &after);
-    assert_at_most(4096.0 * (double)(after.ru_minflt - before.ru_minflt), 800e6);
+    assert_at_most(usage_bytes_since(mark), 800e6);
 }
 
 // The time is put on the player's account by hand.

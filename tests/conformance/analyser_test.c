@@ -1,4 +1,5 @@
 // The spectrum against Chromium's analyser.
+#include "support/aligned.h"
 #include "support/test.h"
 
 #include "base/memory.h"
@@ -58,7 +59,7 @@ static void run_case(const json_t *reference) {
     const uint32_t point_count = number(params, "fftSize"), frame_count = number(reference, "frames");
     float *mono = read_mono(path_of(path, json_object_get(reference, "input")), point_count, frame_count);
     spectrum *analyser =
-        bell_spectrum_init(aligned_alloc(BELL_ALIGNMENT, bell_spectrum_bytes(point_count)), point_count);
+        bell_spectrum_init(aligned_take(BELL_ALIGNMENT, bell_spectrum_bytes(point_count)), point_count);
     kernel_table kernels;
     bell_kernels_init(&kernels, BELL_ISA_BEST);
     for (size_t i = 0; i < json_array_size(reads); i++) {
@@ -69,7 +70,7 @@ static void run_case(const json_t *reference) {
     static float bins_db[BELL_MAX_SPECTRUM_POINTS / 2];
     bell_spectrum_read_db(analyser, bins_db);
     compare_bins(bins_db, point_count / 2, reference);
-    free(analyser);
+    aligned_give_back(analyser);
     free(mono);
 }
 

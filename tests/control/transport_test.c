@@ -1,5 +1,6 @@
 // Random calls must leave an engine in the same state whether its packets arrive at once or are delayed and
 // stalled. Render works on copies of the resources, as in a browser, so it can share nothing but bytes.
+#include "support/aligned.h"
 #include "support/stage.h"
 
 #include "base/random.h"
@@ -39,7 +40,7 @@ typedef struct run {
 } run;
 
 static void *copy_of(const void *bytes, size_t byte_count) {
-    void *copy = aligned_alloc(BELL_ALIGNMENT, bell_align(byte_count + 1));
+    void *copy = aligned_take(BELL_ALIGNMENT, bell_align(byte_count + 1));
     return bytes ? memcpy(copy, bytes, byte_count) : copy;
 }
 
@@ -69,12 +70,12 @@ static void deliver(run *self) {
     size_t count = 0;
     for (const wire_command *command = NULL; (command = bell_packet_next(next.packet, command));) {
         if (command->family == WIRE_RESOURCES) {
-            free(self->copies[command->target]);
+            aligned_give_back(self->copies[command->target]);
             self->copies[command->target] = command->operation == WIRE_BIND ? next.copies[count++] : NULL;
         }
     }
-    free(next.packet);
-    free(next.copies);
+    aligned_give_back(next.packet);
+    aligned_give_back(next.copies);
 }
 
 // With no `weather`, everything arrives at once.
@@ -244,13 +245,13 @@ static run *perform(uint64_t seed, random_source *weather) {
 
 static void finish(run *self) {
     for (uint32_t id = 0; id < self->engine->config.resource_capacity; id++)
-        free(self->copies[id]);
+        aligned_give_back(self->copies[id]);
     bell_outgoing_free(&self->outgoing, &self->engine->allocator);
     bell_control_destroy(self->engine);
     assert_int_equal(self->memory.live_bytes, 0);
     free(self->copies);
     free(self->report);
-    free(self->mix);
+    aligned_give_back(self->mix);
     free(self);
 }
 

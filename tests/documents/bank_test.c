@@ -3,7 +3,6 @@
 #include "support/scene_rig.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 #define BANK(fields) "{'version': 1, " fields "}"
 
@@ -197,7 +196,7 @@ static void banks_share_names_but_may_not_define_them_twice(void **state) {
 
 static void a_file_from_windows_reads_like_a_clean_one(void **state) {
     const test_path inner = path_join(*state, "T\xC3\xB6ne");
-    assert_int_equal(mkdir(inner.text, 0700), 0);
+    folder_make(inner.text);
     write_level(inner.text, "\xE7\x88\x86.wav", 0.125f, RATE);
     char text[2048];
     snprintf(text, sizeof text,

@@ -1,4 +1,5 @@
 // The convolver against direct convolution.
+#include "support/aligned.h"
 #include "support/test.h"
 
 #include "base/maths.h"
@@ -43,7 +44,7 @@ static rig open_rig(uint32_t channel_count, uint32_t response_channel_count, uin
                 .frame_count = (frame_count + BLOCK - 1) / BLOCK * BLOCK,
                 .byte_count = bell_convolver_bytes(channel_count, response_channel_count, response_frames)};
     bell_kernels_init(&test.kernels, BELL_ISA_BEST);
-    test.convolver = aligned_alloc(BELL_ALIGNMENT, test.byte_count);
+    test.convolver = aligned_take(BELL_ALIGNMENT, test.byte_count);
     test.response = calloc(response_channel_count * response_frames, sizeof(float));
     test.in = calloc(channel_count * test.frame_count, sizeof(float));
     test.out = calloc(channel_count * test.frame_count, sizeof(float));
@@ -53,7 +54,7 @@ static rig open_rig(uint32_t channel_count, uint32_t response_channel_count, uin
 }
 
 static void close_rig(rig *test) {
-    free(test->convolver);
+    aligned_give_back(test->convolver);
     free(test->response);
     free(test->in);
     free(test->out);

@@ -1,4 +1,5 @@
 // The real transform against the sum that defines it.
+#include "support/aligned.h"
 #include "support/test.h"
 
 #include "base/memory.h"
@@ -10,7 +11,7 @@ static void check_length(const kernel_table *kernels, uint32_t count) {
     random_source random = {count};
     for (uint32_t i = 0; i < count; i++)
         samples[i] = bell_random_between(&random, -1, 1);
-    real_fft *fft = bell_fft_init(aligned_alloc(BELL_ALIGNMENT, bell_fft_bytes(count)), count);
+    real_fft *fft = bell_fft_init(aligned_take(BELL_ALIGNMENT, bell_fft_bytes(count)), count);
     // Twice, because the first leaves the working space dirty.
     for (int run = 0; run < 2; run++)
         bell_fft_forward(fft, kernels, bins, bins + count / 2, samples);
@@ -23,7 +24,7 @@ static void check_length(const kernel_table *kernels, uint32_t count) {
         assert_near(bins[bin], real, 5e-7 * sqrt(count));
         assert_near(bins[count / 2 + bin], imaginary, 5e-7 * sqrt(count));
     }
-    free(fft);
+    aligned_give_back(fft);
     free(bins);
     free(samples);
 }

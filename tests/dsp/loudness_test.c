@@ -1,4 +1,5 @@
 // The loudness meter against libebur128 and the standard's own figures.
+#include "support/aligned.h"
 #include "support/test.h"
 
 #include "base/memory.h"
@@ -15,7 +16,7 @@ enum {
 };
 
 static loudness_meter *open_meter(uint32_t rate, uint32_t channel_count) {
-    return bell_loudness_init(aligned_alloc(BELL_ALIGNMENT, bell_loudness_bytes()), rate, channel_count);
+    return bell_loudness_init(aligned_take(BELL_ALIGNMENT, bell_loudness_bytes()), rate, channel_count);
 }
 
 /// Feeds a stereo meter at 48 kHz with a 1 kHz tone, whose loudness is its peak level.
@@ -79,7 +80,7 @@ static void compare_on_passages(uint32_t rate, uint32_t channel_count, uint32_t 
     }
     compare_readings(meter, reference, &range);
     free(range.windows);
-    free(meter);
+    aligned_give_back(meter);
     ebur128_destroy(&reference);
 }
 
@@ -116,7 +117,7 @@ static void a_passage_that_straddles_the_gate_is_split_where_libebur128_splits_i
         ebur128_add_frames_float(reference, block, BLOCK);
         assert_agrees(bell_loudness_read(meter).integrated_lufs, ebur128_loudness_global, reference);
     }
-    free(meter);
+    aligned_give_back(meter);
     ebur128_destroy(&reference);
 }
 
@@ -131,7 +132,7 @@ static void the_gates_leave_out_quiet_passages(void **state) {
     assert_near(reading.integrated_lufs, -23, 0.1);
     assert_near(reading.momentary_lufs, -72, 0.01);
     assert_near(reading.short_term_lufs, -72, 0.01);
-    free(meter);
+    aligned_give_back(meter);
 }
 
 static void the_range_of_two_levels_is_their_difference(void **state) {
@@ -139,7 +140,7 @@ static void the_range_of_two_levels_is_their_difference(void **state) {
     loudness_meter *meter = open_meter(48000, 2);
     assert_near(add_tone(meter, -20, 20).range_lu, 0, 0.01);
     assert_near(add_tone(meter, -30, 20).range_lu, 10, 0.01);
-    free(meter);
+    aligned_give_back(meter);
 }
 
 // The cases of EBU Tech 3342 that are made of tones.
@@ -151,7 +152,7 @@ static void the_range_meets_the_standards_own_cases(void **state) {
         for (size_t j = 1; j < 6 && cases[i][j] < 0; j++)
             add_tone(meter, cases[i][j], 20);
         assert_near(bell_loudness_read(meter).range_lu, cases[i][0], 0.1);
-        free(meter);
+        aligned_give_back(meter);
     }
 }
 
@@ -159,7 +160,7 @@ static void levels_far_past_full_scale_are_measured(void **state) {
     (void)state;
     loudness_meter *meter = open_meter(48000, 2);
     assert_near(add_tone(meter, 700, 4).integrated_lufs, 700, 0.01);
-    free(meter);
+    aligned_give_back(meter);
 }
 
 static void a_tail_reaches_silence_without_underflow(void **state) {
@@ -170,7 +171,7 @@ static void a_tail_reaches_silence_without_underflow(void **state) {
     const loudness_reading reading = add_tone(meter, -INFINITY, 4);
     assert_false(fetestexcept(FE_UNDERFLOW));
     assert_true(reading.momentary_lufs == -INFINITY && reading.short_term_lufs == -INFINITY);
-    free(meter);
+    aligned_give_back(meter);
 }
 
 static void it_recovers_from_nan(void **state) {
@@ -179,7 +180,7 @@ static void it_recovers_from_nan(void **state) {
     const float block[2 * BLOCK] = {[7] = NAN, [2 * BLOCK - 1] = INFINITY};
     bell_loudness_add(meter, block);
     assert_near(add_tone(meter, -23, 4).integrated_lufs, -23, 0.01);
-    free(meter);
+    aligned_give_back(meter);
 }
 
 int main(void) {

@@ -1,4 +1,5 @@
 // Holds the resamplers to formulas: gain, phase and spurs for tones at every step, and what may be read.
+#include "support/aligned.h"
 #include "support/test.h"
 
 #include "base/memory.h"
@@ -21,14 +22,14 @@ static const sinc_bank *bank;
 static int build_bank(void **state) {
     (void)state;
     bell_kernels_init(&kernels, BELL_ISA_BEST);
-    bank_memory = aligned_alloc(BELL_ALIGNMENT, bell_sinc_bank_bytes());
+    bank_memory = aligned_take(BELL_ALIGNMENT, bell_sinc_bank_bytes());
     bank = bell_sinc_bank_init(bank_memory);
     return 0;
 }
 
 static int free_bank(void **state) {
     (void)state;
-    free(bank_memory);
+    aligned_give_back(bank_memory);
     return 0;
 }
 

@@ -1,4 +1,5 @@
 // The spectrum and its bands against tones and clicks.
+#include "support/aligned.h"
 #include "support/test.h"
 
 #include "base/memory.h"
@@ -16,7 +17,7 @@ static const band_layout OCTAVES = {
 
 static spectrum *open_spectrum(uint32_t point_count) {
     const size_t byte_count = bell_spectrum_bytes(point_count);
-    return bell_spectrum_init(memset(aligned_alloc(BELL_ALIGNMENT, byte_count), 0xFF, byte_count),
+    return bell_spectrum_init(memset(aligned_take(BELL_ALIGNMENT, byte_count), 0xFF, byte_count),
                               point_count);
 }
 
@@ -50,7 +51,7 @@ static void a_smoothed_tone_fades_to_minus_infinity(void **state) {
     for (uint64_t frame = 2; frame < 200; frame++)
         hear_tone(analyser, 3000, 0, frame, 0.8f);
     assert_true(bin_db(analyser, 256) == -INFINITY);
-    free(analyser);
+    aligned_give_back(analyser);
 }
 
 static void it_recovers_from_nan_and_overflow(void **state) {
@@ -60,7 +61,7 @@ static void it_recovers_from_nan_and_overflow(void **state) {
     hear_tone(analyser, 3000, 1e38, 2, 0.5f);
     hear_tone(analyser, 3000, 1, 3, 0.5f);
     assert_near(bin_db(analyser, 256), 20 * log10(0.21 * 0.5), 1e-4);
-    free(analyser);
+    aligned_give_back(analyser);
 }
 
 static void a_tone_reads_its_level_in_its_own_band_alone(void **state) {
@@ -73,7 +74,7 @@ static void a_tone_reads_its_level_in_its_own_band_alone(void **state) {
         for (uint32_t band = 0; band < BANDS; band++)
             assert_near(levels[band], band == loud ? 1 - 20.0 / 60 : 0, 1e-4);
     }
-    free(analyser);
+    aligned_give_back(analyser);
 }
 
 static void bands_of_a_click_follow_their_width_even_under_one_bin(void **state) {
@@ -89,7 +90,7 @@ static void bands_of_a_click_follow_their_width_even_under_one_bin(void **state)
     for (uint32_t band = 1; band < BANDS; band++)
         assert_near(60 * (levels[band] - levels[band - 1]), 10 * log10(2), 1e-3);
     assert_near(levels[BANDS + 1], 0, 0);
-    free(analyser);
+    aligned_give_back(analyser);
 }
 
 static void bands_rise_and_fall_at_their_own_rates(void **state) {
@@ -108,7 +109,7 @@ static void bands_rise_and_fall_at_their_own_rates(void **state) {
     assert_near(levels[5], (1 - exp(-2)) * exp(-1), 1e-6);
     bell_spectrum_follow_bands(analyser, &layout, RATE, 20, levels);
     assert_near(levels[5], 0, 0);
-    free(analyser);
+    aligned_give_back(analyser);
 }
 
 int main(void) {

@@ -2,6 +2,10 @@
 
 option(BELL_BUILD_FUZZERS "Instrument the library for libFuzzer, which needs clang, and link the targets" OFF)
 
+if(WIN32)
+  return()
+endif()
+
 add_library(fuzz_support STATIC fuzz.c json_mutator.c ../support/mocks/counting_allocator.c
                                 ../support/mocks/memory_files.c)
 target_include_directories(fuzz_support PUBLIC .. ${PROJECT_SOURCE_DIR}/src)

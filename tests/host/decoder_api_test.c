@@ -3,9 +3,8 @@
 
 #include "support/decoded.h"
 #include "support/mocks/counting_allocator.h"
+#include "support/named_pipe.h"
 #include "support/test.h"
-
-#include <sys/stat.h>
 
 // One file, which gives a few bytes at a time.
 typedef struct slow_file {
@@ -113,9 +112,10 @@ static void a_path_that_is_no_file_gets_the_systems_reason(void **state) {
     assert_contains(error.message, "hit.wav: cannot open the file: No such file");
     assert_result(bell_decoder_open(*state, NULL, &decoder, &error), BELL_ERROR_IO);
     assert_contains(error.message, "Is a directory");
-    assert_int_equal(mkfifo(path.text, 0600), 0);
-    assert_result(bell_decoder_open(path.text, NULL, &decoder, &error), BELL_ERROR_IO);
-    assert_contains(error.message, "pipe");
+    const named_pipe pipe = pipe_open(*state);
+    assert_result(bell_decoder_open(pipe.path.text, NULL, &decoder, &error), BELL_ERROR_IO);
+    assert_contains(error.message, "it is a pipe");
+    pipe_close(&pipe);
     assert_null(decoder);
 }
 

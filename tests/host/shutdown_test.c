@@ -1,39 +1,24 @@
 // Closing while a disk hangs. A call that waited for it would never return, since only the test can free it.
 #include "support/mocks/mock_devices.h"
 #include "support/mocks/mock_files.h"
-#include "support/temp_folder.h"
+#include "support/named_pipe.h"
 
 #include "host/host.h"
 
-#ifndef _WIN32
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#endif
-
 // The disk is a pipe that nobody reads.
 static void a_capture_leaves_a_disk_that_hangs_behind(void **state) {
-#ifdef _WIN32
-    (void)state;
-    skip();
-#else
-    const test_path path = path_join(*state, "game.bellcap");
-    assert_int_equal(mkfifo(path.text, 0600), 0);
-    const int reader = open(path.text, O_RDONLY | O_NONBLOCK);
-    assert_true(reader >= 0);
+    const named_pipe disk = pipe_open(*state);
     stage *scene = stage_open();
     stage_loop(scene, stage_noise(scene, 1, 10 * RATE));
-    assert_ok(bell_capture_start(scene->engine, path.text, NULL));
+    assert_ok(bell_capture_start(scene->engine, disk.path.text, NULL));
     stage_run(scene, TICK);
     assert_result(bell_capture_stop(scene->engine), BELL_ERROR_IO);
     assert_contains(bell_last_error(scene->engine)->message, "the disk has not answered for 3 s");
     stage_close(scene);
 
     // What was left behind closes the file once the disk moves, with nothing of the engine's.
-    char bytes[4096];
-    AWAIT(read(reader, bytes, sizeof bytes) == 0);
-    close(reader);
-#endif
+    AWAIT(pipe_drain(&disk));
+    pipe_close(&disk);
 }
 
 static atomic_bool has_read_begun, may_read_end;

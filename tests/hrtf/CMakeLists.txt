@@ -17,12 +17,14 @@ endfunction()
 add_hrtf_test(binaural_test)
 add_hrtf_test(hrtf_fit_test)
 
-pkg_check_modules(MYSOFA QUIET IMPORTED_TARGET libmysofa)
-if(BELL_KEMAR_SOFA AND BELL_HAS_SOFA AND MYSOFA_FOUND)
+if(BELL_KEMAR_SOFA AND BELL_HAS_SOFA)
+  bell_find_library(MYSOFA)
+endif()
+if(BELL_MYSOFA_FOUND)
   add_compile_definitions(KEMAR_SOFA="${BELL_KEMAR_SOFA}")
-  add_hrtf_test(kemar_test PkgConfig::MYSOFA)
+  add_hrtf_test(kemar_test bell_library::MYSOFA)
   add_hrtf_test(head_change_test)
-  add_hrtf_test(sofa_test PkgConfig::MYSOFA)
+  add_hrtf_test(sofa_test bell_library::MYSOFA)
   add_test(NAME hrtf_table_is_what_the_tool_makes
            COMMAND sh -c "\"$0\" \"$1\" | cmp - \"$2\"" $<TARGET_FILE:make_hrtf_table> ${BELL_KEMAR_SOFA}
                    ${PROJECT_SOURCE_DIR}/src/dsp/space/hrtf_kemar.c)

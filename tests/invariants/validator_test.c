@@ -3,14 +3,12 @@
 #include "control/engine.h"
 #include "control/validate/validate.h"
 #include "control/voices/sends.h"
+#include "support/program.h"
 #include "support/test.h"
 
 #include <bellcote/bellcote.h>
 
 #include <signal.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 /// An engine with one of everything, and its records.
 typedef struct scene {
@@ -253,45 +251,45 @@ static void it_finds_lost_and_shared_resources(void **state) {
     EXPECT_ONE_MORE(it->engine->events.depth, "no event or update outlasts its call");
 }
 
-// Whether a copy of this process aborts in an update, once a count is wrong. It keeps what it prints.
-static bool update_aborts(char *message, size_t capacity) {
-    int ends[2], status;
-    assert_int_equal(pipe(ends), 0);
-    const pid_t child = fork();
-    if (!child) {
-        signal(SIGABRT, SIG_DFL);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        dup2(ends[1], STDERR_FILENO);
-        // The scene's engine has threads, so a child may not use it.
-        bell_engine_options options = bell_engine_defaults();
-        options.output = BELL_OUTPUT_OFFLINE;
-        bell_engine *engine;
-        if (bell_open(&options, &engine, NULL) != BELL_OK)
-            abort();
-        bell_bus_named(&engine->buses, "sfx")->user_count++;
-        _exit(bell_update(engine, 0));
-    }
-    close(ends[1]);
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_true(read(ends[0], message, capacity - 1) >= 0);
-    close(ends[0]);
-    return WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT;
+enum {
+    ABORTED = 99
+};
+
+static const char *own_path;
+
+static void leave_as_aborted(int signal_number) {
+    (void)signal_number;
+    _Exit(ABORTED);
+}
+
+// What a second run of this program does.
+static int update_with_a_wrong_count(void) {
+    signal(SIGABRT, leave_as_aborted);
+    bell_engine_options options = bell_engine_defaults();
+    options.output = BELL_OUTPUT_OFFLINE;
+    bell_engine *engine;
+    if (bell_open(&options, &engine, NULL) != BELL_OK)
+        return 1;
+    bell_bus_named(&engine->buses, "sfx")->user_count++;
+    _Exit(bell_update(engine, 0));
 }
 
 static void only_a_build_that_asks_for_it_validates_each_update(void **state) {
     (void)state;
-    char message[1024] = "";
-    const bool aborts = update_aborts(message, sizeof message);
+    const program_result result = run_program(own_path, "--wrong-count");
 #ifdef BELL_VALIDATE
-    assert_true(aborts);
-    assert_contains(message, "a bus counts its voices");
+    assert_int_equal(result.exit_code, ABORTED);
+    assert_contains(result.errors, "a bus counts its voices");
 #else
-    assert_false(aborts);
-    assert_string_equal(message, "");
+    assert_int_equal(result.exit_code, 0);
+    assert_string_equal(result.errors, "");
 #endif
 }
 
-int main(void) {
+int main(int word_count, char **words) {
+    if (word_count > 1)
+        return update_with_a_wrong_count();
+    own_path = words[0];
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_broken_pools_and_tables),
         cmocka_unit_test(it_finds_broken_voices_and_slots),

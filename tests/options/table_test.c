@@ -1,13 +1,13 @@
 // The tables of options describe the public structs whole, and give their defaults and their checks.
 #include "options/tables.h"
+#include "support/temp_folder.h"
 #include "support/test.h"
 
 #include <bellcote/bellcote.h>
 
-#include <glob.h>
 #include <stdio.h>
 
-#define HEADERS TEST_DATA "/../../include/bellcote/*.h"
+#define HEADERS TEST_DATA "/../../include/bellcote"
 
 // Room for any options struct.
 typedef struct any_options {
@@ -39,25 +39,23 @@ static bool has_table(const char *type) {
     return strcmp(type, "bell_effect_options") == 0; // Each type of effect has rows of its own.
 }
 
+static void check_header(const char *name, void *struct_count) {
+    FILE *header = file_open(path_join(HEADERS, name).text, "r");
+    assert_non_null(header);
+    for (char line[256], type[64], function[64]; fgets(line, sizeof line, header);) {
+        if (sscanf(line, "static inline %63s %63s", type, function) != 2 || !strstr(function, "_defaults("))
+            continue;
+        ++*(size_t *)struct_count;
+        if (!has_table(type))
+            fail_msg("%s is not among the tables in src/options/tables/all.c.", type);
+    }
+    fclose(header);
+}
+
 static void every_struct_with_defaults_has_a_table(void **state) {
     (void)state;
-    glob_t headers;
     size_t struct_count = 0, table_count = 0;
-    assert_int_equal(glob(HEADERS, 0, NULL, &headers), 0);
-    for (size_t i = 0; i < headers.gl_pathc; i++) {
-        FILE *header = fopen(headers.gl_pathv[i], "r");
-        assert_non_null(header);
-        for (char line[256], type[64], function[64]; fgets(line, sizeof line, header);) {
-            if (sscanf(line, "static inline %63s %63s", type, function) != 2 ||
-                !strstr(function, "_defaults("))
-                continue;
-            struct_count++;
-            if (!has_table(type))
-                fail_msg("%s is not among the tables in src/options/tables/all.c.", type);
-        }
-        fclose(header);
-    }
-    globfree(&headers);
+    assert_true(folder_list(HEADERS, check_header, &struct_count));
     while (bell_option_tables[table_count])
         table_count++;
     assert_int_equal(struct_count, table_count + 1);

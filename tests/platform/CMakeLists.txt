@@ -1,4 +1,4 @@
-# The tests of what differs between systems. They also run on ARM and Windows: see foreign/.
+# The tests of what differs between systems. They also run on ARM: see arm/.
 
 if(NOT TARGET test_support)
   return()
@@ -7,4 +7,5 @@ endif()
 add_library(platform_sounds STATIC sounds.c)
 target_link_libraries(platform_sounds PUBLIC test_support)
 bell_add_test(platform_test platform_sounds)
+bell_add_shared_test(platform_test platform_sounds)
 bell_add_test(system_threads_test platform_sounds)

@@ -231,7 +231,7 @@ static void every_form_of_a_windows_path_works(void **state) {
     assert_int_equal(_wchdir(L"" FOREIGN), 0);
     assert_gives_the_take("");
     assert_gives_the_take((char[]){folder.text[0], ':', '\0'});
-    assert_loads(take.text + 2, 3);
+    assert_loads(backslashed("", take.text + 2).text, 3);
     assert_int_equal(_wchdir(before), 0);
     free(before);
 

@@ -24,11 +24,13 @@ add_proof(soak_test)
 add_proof(threads_test)
 
 # A sanitizer has a malloc and system calls of its own, and maps more memory than any cap allows.
-if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_C_FLAGS MATCHES -fsanitize)
+if(CMAKE_SYSTEM_NAME MATCHES "Linux|Windows" AND NOT CMAKE_C_FLAGS MATCHES -fsanitize)
   add_proof(limits_test)
   add_proof(growth_test)
   target_link_options(growth_test PRIVATE
                       LINKER:--wrap=strlen,--wrap=strcmp,--wrap=memmove,--wrap=bell_table_get,--wrap=bell_value_get_field)
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_C_FLAGS MATCHES -fsanitize)
   add_proof(real_time_test watch.c)
   set_source_files_properties(watch.c PROPERTIES COMPILE_OPTIONS "-D_DEFAULT_SOURCE;-fvisibility=default")
   file(STRINGS watch.c wraps REGEX "^WRAP")

@@ -2,12 +2,12 @@
 // cap on memory and on processor time, so a call that set to work before it looked would be stopped. A count
 // that is far too large comes with an array that is not, so one that read before it looked would crash.
 #include "proof/busy_game.h"
+#include "support/usage.h"
 
 #include "control/engine.h"
 #include "kits/entities/entity.h"
 
 #include <stdio.h>
-#include <sys/resource.h>
 
 enum {
     CAP_BYTES = 512 << 20,
@@ -394,8 +394,7 @@ static void scenes(void **state) {
     { "the_limits_of_" #test "_hold", test, open_engine, hear_and_close, NULL }
 
 int main(void) {
-    if (setrlimit(RLIMIT_DATA, &(struct rlimit){CAP_BYTES, CAP_BYTES}) != 0 ||
-        setrlimit(RLIMIT_CPU, &(struct rlimit){CAP_SECONDS, CAP_SECONDS}) != 0) {
+    if (!usage_cap(CAP_BYTES, CAP_SECONDS)) {
         perror("cannot set the caps");
         return 1;
     }

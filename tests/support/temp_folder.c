@@ -1,46 +1,40 @@
-// The part of temp_folder.h that calls POSIX.
-#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier): how a program asks for nftw
-
+// The part of temp_folder.h that is the same on every system.
 #include "support/temp_folder.h"
 
 #include "support/test.h"
 
-#include <dirent.h>
-#include <ftw.h>
-
-int temp_folder_setup(void **state) {
-    const char *parent = getenv("TMPDIR");
-    test_path path = path_join(parent ? parent : "/tmp", "bellcote-test-XXXXXX");
-    *state = mkdtemp(path.text) ? strdup(path.text) : NULL;
-    return *state ? 0 : -1;
+test_path path_join(const char *folder, const char *name) {
+    test_path path;
+    assert_true(snprintf(path.text, sizeof path.text, "%s/%s", folder, name) < (int)sizeof path.text);
+    return path;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
-int temp_folder_teardown(void **state) {
-    const int result = nftw(*state, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    free(*state);
-    return result;
+static void count_entry(const char *name, void *count) {
+    (void)name;
+    ++*(int *)count;
 }
 
 int folder_entry_count(const char *folder) {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return -1;
     int count = 0;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        count += strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-    closedir(listing);
-    return count;
+    return folder_list(folder, count_entry, &count) ? count : -1;
 }
 
-void folder_make(const char *path) {
-    assert_int_equal(mkdir(path, 0777), 0);
+file_content file_read(const char *path) {
+    FILE *file = file_open(path, "rb");
+    if (!file)
+        fail_msg("%s is missing", path);
+    assert_int_equal(fseek(file, 0, SEEK_END), 0);
+    const size_t byte_count = (size_t)ftell(file);
+    const file_content content = {calloc(1, byte_count + 1), byte_count};
+    rewind(file);
+    assert_int_equal(fread(content.bytes, 1, byte_count, file), byte_count);
+    fclose(file);
+    return content;
 }
 
-FILE *file_open(const char *path, const char *mode) {
-    return fopen(path, mode);
+void file_write(const char *path, const void *bytes, size_t byte_count) {
+    FILE *file = file_open(path, "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(bytes, 1, byte_count, file), byte_count);
+    assert_int_equal(fclose(file), 0);
 }

@@ -2,6 +2,7 @@
 #ifndef TEST_SUPPORT_TEMP_FOLDER_H
 #define TEST_SUPPORT_TEMP_FOLDER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -20,12 +21,15 @@ typedef struct file_content {
 test_path path_join(const char *folder, const char *name);
 
 /// cmocka fixtures: the first makes an empty folder and sets the state to its path, and the second removes
-/// it.
+/// it. The path has forward slashes on every system, so it can stand in JSON.
 int temp_folder_setup(void **state);
 int temp_folder_teardown(void **state);
 
 /// A test whose `*state` is the path of an empty folder.
 #define temp_folder_test(test) cmocka_unit_test_setup_teardown(test, temp_folder_setup, temp_folder_teardown)
+
+/// Visits the names of what is directly in a folder. Returns false if it cannot be read.
+bool folder_list(const char *folder, void (*visit)(const char *name, void *user), void *user);
 
 /// How many files and folders are directly in a folder, hidden ones too, or -1 if it cannot be read.
 int folder_entry_count(const char *folder);
@@ -37,5 +41,6 @@ FILE *file_open(const char *path, const char *mode);
 void folder_make(const char *path);
 file_content file_read(const char *path);
 void file_write(const char *path, const void *bytes, size_t byte_count);
+void file_remove(const char *path);
 
 #endif

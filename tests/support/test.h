@@ -29,6 +29,13 @@
 /// Ends the test as skipped in a build that lacks an optional library, such as FLAC.
 #define skip_without(library) (BELL_WITH_##library ? (void)0 : skip())
 
+/// Ends the test as skipped there, because what it is about does not exist. The reason is printed.
+#ifdef _WIN32
+#define skip_on_windows(reason) (print_message("Not on Windows: %s: %s\n", __func__, reason), skip())
+#else
+#define skip_on_windows(reason) ((void)0)
+#endif
+
 void check_between(double value, double low, double high, const char *text, const char *file, int line);
 void check_contains(const char *text, const char *part, const char *file, int line);
 

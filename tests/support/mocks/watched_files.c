@@ -7,7 +7,8 @@
 #include <string.h>
 
 static void note_call(watched_files *files) {
-    ++*(bell_thread_is_current(files->game_thread) ? &files->game_call_count : &files->other_call_count);
+    ++*(pthread_equal(pthread_self(), files->game_thread) ? &files->game_call_count
+                                                          : &files->other_call_count);
     if (files->call_seconds > 0)
         bell_thread_sleep(files->call_seconds);
 }

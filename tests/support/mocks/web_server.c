@@ -1,16 +1,11 @@
 // An HTTP server on 127.0.0.1, with a thread for each connection.
 #include "support/mocks/web_server.h"
 
+#include "host/os/thread.h"
+#include "support/sockets.h"
 #include "support/test.h"
 
-#include <arpa/inet.h>
-#include <fcntl.h>
-#include <netinet/tcp.h>
-#include <poll.h>
 #include <stdio.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     POLL_MILLISECONDS = 2,
@@ -32,7 +27,8 @@ static bool read_head(connection *self) {
     for (size_t length = 0; !self->server->is_stopping;) {
         if (!is_readable(self->socket))
             continue;
-        const ssize_t count = recv(self->socket, self->head + length, sizeof self->head - 1 - length, 0);
+        const ssize_t count =
+            recv(self->socket, self->head + length, (int)(sizeof self->head - 1 - length), 0);
         if (count <= 0)
             return false;
         self->head[length += (size_t)count] = '\0';
@@ -43,10 +39,10 @@ static bool read_head(connection *self) {
 }
 
 static bool send_bytes(const connection *self, const void *bytes, size_t byte_count) {
-    return send(self->socket, bytes, byte_count, MSG_NOSIGNAL) == (ssize_t)byte_count;
+    return send(self->socket, bytes, (int)byte_count, MSG_NOSIGNAL) == (ssize_t)byte_count;
 }
 
-__attribute__((format(printf, 2, 3))) static bool say(const connection *self, const char *format, ...) {
+BELL_PRINTF(2) static bool say(const connection *self, const char *format, ...) {
     char text[4096];
     va_list values;
     va_start(values, format);
@@ -87,15 +83,15 @@ static void say_range_head(const connection *self, long long first, long long la
 }
 
 // This and the functions that call it return whether the connection stays open.
-static bool send_body(const connection *self, int file, long long first, size_t byte_count) {
+static bool send_body(const connection *self, FILE *file, long long first, size_t byte_count) {
     const web_fault fault = self->fault;
     const size_t half = byte_count / 2;
     uint8_t *bytes = calloc(byte_count + 1, 1);
-    bool is_open = pread(file, bytes, byte_count, first) == (ssize_t)byte_count;
+    bool is_open = fseek(file, (long)first, SEEK_SET) == 0 && fread(bytes, 1, byte_count, file) == byte_count;
     bytes[half] ^= fault == WEB_CORRUPTS;
     size_t sent = 0;
     for (size_t i = 1; fault == WEB_TRICKLES && i <= 25; sent = half * i++ / 25) {
-        poll(NULL, 0, 50);
+        bell_thread_sleep(0.05);
         send_bytes(self, bytes + sent, half * i / 25 - sent);
     }
     is_open = is_open && send_bytes(self, bytes + sent, half - sent) && fault != WEB_SENDS_LESS &&
@@ -105,10 +101,9 @@ static bool send_body(const connection *self, int file, long long first, size_t 
     return is_open && fault != WEB_SENDS_MORE && fault != WEB_HANGS_UP;
 }
 
-static bool send_file(const connection *self, int file) {
-    struct stat status;
-    fstat(file, &status);
-    const long long total = status.st_size;
+static bool send_file(const connection *self, FILE *file) {
+    fseek(file, 0, SEEK_END);
+    const long long total = ftell(file);
     char *range = strstr(self->head, "Range: bytes=");
     if (!range || self->fault == WEB_IGNORES_RANGE) {
         say(self, "HTTP/1.1 200 OK\r\nContent-Length: %lld\r\n\r\n", total);
@@ -147,7 +142,7 @@ static bool answer(connection *self) {
     if (self->fault == WEB_DROPS)
         return false;
     if (self->fault == WEB_LAGS)
-        poll(NULL, 0, 250);
+        bell_thread_sleep(0.25);
     if (sscanf(self->head, "GET /%511[^ ?]", name) != 1 || (self->fault == WEB_STALLS && !stall(self)))
         return false;
     if (self->fault == WEB_DENIES || self->fault == WEB_FAILS)
@@ -160,24 +155,25 @@ static bool answer(connection *self) {
     if (strcmp(name, "circle") == 0)
         return say_status(self, 302, "Location", "/circle");
     if (strncmp(name, "to-file/", 8) == 0) {
-        snprintf(file_url, sizeof file_url, "file://%s/%s", server->folder.text, name + 8);
+        const char *folder = server->folder.text;
+        snprintf(file_url, sizeof file_url, "file:///%s/%s", folder + (folder[0] == '/'), name + 8);
         return say_status(self, 302, "Location", file_url);
     }
-    const int file = open(path_join(server->folder.text, name).text, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
+    FILE *file = file_open(path_join(server->folder.text, name).text, "rb");
+    if (!file)
         return say_status(self, 404, "Content-Type", "text/plain");
     const bool is_open = send_file(self, file);
-    close(file);
+    fclose(file);
     return is_open;
 }
 
 static void *serve(void *user) {
     connection *self = user;
     web_server *server = self->server;
-    setsockopt(self->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(self->socket, IPPROTO_TCP, TCP_NODELAY, (const char *)&(int){1}, sizeof(int));
     while (read_head(self) && answer(self)) {
     }
-    close(self->socket);
+    socket_close(self->socket);
     free(self);
     server->open_count--;
     return NULL;
@@ -186,7 +182,7 @@ static void *serve(void *user) {
 static void *listen_for_clients(void *user) {
     web_server *server = user;
     while (!server->is_stopping) {
-        const int socket = is_readable(server->listener) ? accept(server->listener, NULL, NULL) : -1;
+        const int socket = is_readable(server->listener) ? (int)accept(server->listener, NULL, NULL) : -1;
         if (socket < 0)
             continue;
         connection *client = malloc(sizeof *client);
@@ -203,11 +199,12 @@ static void *listen_for_clients(void *user) {
 
 web_server *web_server_start(const char *folder) {
     setenv("no_proxy", "*", 1); // libcurl reads this spelling first.
+    assert_true(sockets_start());
     web_server *server = calloc(1, sizeof *server);
     snprintf(server->folder.text, sizeof server->folder.text, "%s", folder);
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     socklen_t length = sizeof address;
-    server->listener = socket(AF_INET, SOCK_STREAM, 0);
+    server->listener = (int)socket(AF_INET, SOCK_STREAM, 0);
     assert_int_equal(bind(server->listener, (struct sockaddr *)&address, length), 0);
     assert_int_equal(listen(server->listener, 64), 0);
     assert_int_equal(getsockname(server->listener, (struct sockaddr *)&address, &length), 0);
@@ -220,7 +217,8 @@ void web_server_stop(web_server *server) {
     server->is_stopping = true;
     pthread_join(server->thread, NULL);
     web_server_await(&server->open_count, 0);
-    close(server->listener);
+    socket_close(server->listener);
+    sockets_end();
     free(server);
 }
 
@@ -232,6 +230,6 @@ test_path web_server_url(const web_server *server, const char *name) {
 
 void web_server_await(const atomic_uint *count, unsigned value) {
     for (int i = 0; i < PATIENCE_POLLS && *count != value; i++)
-        poll(NULL, 0, POLL_MILLISECONDS);
+        bell_thread_sleep(POLL_MILLISECONDS / 1000.0);
     assert_int_equal(*count, value);
 }

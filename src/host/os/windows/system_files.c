@@ -106,10 +106,14 @@ static bell_result code_of(DWORD error_number) {
     }
 }
 
+// The commonest read as they do on other systems.
 static const char *own_words(DWORD error_number) {
     switch (error_number) {
+    case ERROR_FILE_NOT_FOUND:
+    case ERROR_PATH_NOT_FOUND:
+        return "No such file or directory";
     case IS_FOLDER:
-        return "it is a directory";
+        return "Is a directory";
     case IS_DEVICE:
         return "it is a pipe or a device, not a regular file";
     case ERROR_NO_UNICODE_TRANSLATION:

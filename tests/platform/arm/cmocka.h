@@ -1,6 +1,6 @@
 // As much of cmocka's interface as the portable tests use, for targets that have no build of it.
-#ifndef TEST_PLATFORM_FOREIGN_CMOCKA_H
-#define TEST_PLATFORM_FOREIGN_CMOCKA_H
+#ifndef TEST_PLATFORM_ARM_CMOCKA_H
+#define TEST_PLATFORM_ARM_CMOCKA_H
 
 #include <bellcote/base.h>
 
