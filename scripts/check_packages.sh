@@ -4,6 +4,7 @@
 set -euo pipefail
 build=$(realpath -m "${1:?give a build folder}")
 cd "$(dirname "$0")/.."
+source scripts/steps.sh
 root=$PWD
 routes=("${@:2}")
 ((${#routes[@]})) || routes=(install debian fetch)
@@ -11,16 +12,6 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROC
 unset CMAKE_BUILD_TYPE DESTDIR
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-
-fail() {
-    echo "$*" >&2
-    exit 1
-}
-
-# Shows a command's output only if it fails.
-quietly() {
-    "$@" >"$scratch/log" 2>&1 || fail "$(cat "$scratch/log")"$'\n'"This failed: $*"
-}
 
 # Makes a game's folder and goes there.
 start_game() {
@@ -35,10 +26,8 @@ build_game() {
     quietly cmake --build "$1"
 }
 
-# The test records from a PulseAudio server of its own.
 expect_tone() {
-    HELLO_PROGRAM=$PWD/$1 quietly "$build/tests/device/device_test" hello_plays_a_file
-    grep -q 'PASSED  \] 1 test' "$scratch/log" || fail "device_test has no test named hello_plays_a_file."
+    hear_hello "$build" "$PWD/$1"
     echo "${PWD#"$scratch"/}/$1 plays"
 }
 

@@ -118,7 +118,8 @@ mingw() { # The build for Windows.
     need llvm has_command llvm-dlltool
 }
 
-dist() { # The .deb.
+dist() { # The downloads.
+    need ccache has_command ccache
     need dpkg-dev has_command dpkg-shlibdeps
     need file has_command file
 }

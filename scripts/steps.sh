@@ -23,6 +23,11 @@ files() {
     all_files | grep -v '^"\?tests/data/' | grep -xE "$1"
 }
 
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
 # Runs a command, and shows its output only if it fails.
 quietly() {
     local output
@@ -33,6 +38,14 @@ quietly() {
 build_quietly() {
     # Without the lines of progress, of Ninja and of make.
     cmake --build "$1" --parallel "$JOBS" "${@:2}" | { grep -vE '^(\[ *[0-9]+(/[0-9]+|%)\]|-- |ninja: no work)' || true; }
+}
+
+# Takes a native build folder and a program that plays the file that it is given. The test records a tone from that,
+# through a PulseAudio server of its own.
+hear_hello() {
+    local output
+    output=$(HELLO_PROGRAM=$2 "$1/tests/device/device_test" hello_plays_a_file 2>&1) || fail "$output"
+    [[ $output == *'PASSED  ] 1 test'* ]] || fail "device_test has no test named hello_plays_a_file."
 }
 
 # The build of `make check` and `make generate`. -O1 is quick to compile, and the tests mix a lot of sound.

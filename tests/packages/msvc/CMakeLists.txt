@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.20)
+project(game CXX)
+find_package(bellcote 0.1 REQUIRED)
+add_executable(game game.cpp)
+target_link_libraries(game PRIVATE bellcote::bellcote)
+bell_copy_runtime(game)
