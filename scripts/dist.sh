@@ -23,7 +23,7 @@ make_sound() {
     mkdir -p "$stage/masters"
     quietly build/linux/bellcote render examples/demo.json -o "$stage/masters/demo.wav"
     quietly build/linux/bellcote cook "$stage/masters" -o "$stage/pack" --encoding opus --stream-encoding opus
-    find "$stage/pack" -name '*.opus' -exec cp {} "$stage/demo.opus" \;
+    cp "$stage"/pack/artifacts/* "$stage/demo.opus"
 }
 
 # Installs a build as the folder that a download unpacks to.

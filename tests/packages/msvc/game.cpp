@@ -1,5 +1,6 @@
-// A game as Visual Studio would compile it: plays the file that SOUND names, until an event says that it has ended.
-// Structs, floats and a callback all cross to the DLL. It has no C library, since Microsoft's is not to be had here.
+// A game as Visual Studio would compile it: plays the file that SOUND names, until an event says that it has
+// ended. Structs, floats and a callback all cross to the DLL. It has no C library, since Microsoft's is not
+// to be had here.
 #include <bellcote/bellcote.h>
 
 extern "C" {
