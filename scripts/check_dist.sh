@@ -63,6 +63,19 @@ furnish() {
     { printf '%s\n' "$@" && ldd "$@" | grep -oP '/\S+(?= \()'; } | sort -u | xargs cp --parents -t "$scratch/bare"
 }
 
+# Takes a command that runs `bellcote` in the bare root, whose certificates alone it must trust.
+try_https() {
+    local port certificates=$scratch/bare/etc/ssl/certs
+    mkdir -p "$certificates"
+    quietly openssl req -x509 -newkey rsa:2048 -noenc -subj /CN=localhost -keyout "$scratch/key" -out "$scratch/certificate"
+    read -r port < <(exec node "$root/tests/packages/serve_tls.js" <(cat "$scratch"/{key,certificate}) "${formats[0]}")
+    local server=$!
+    expect_failure certificate "$@" play "https://localhost:$port/sound"
+    cp "$scratch/certificate" "$certificates/any-name.crt"
+    expect_failure "no sound" "$@" play "https://localhost:$port/sound" # It has the file, and looks for a device.
+    kill $server
+}
+
 step_linux() {
     tar --extract --file "$root"/build/dist/*.tar.gz --directory "$place"
     enter_download linux
@@ -70,15 +83,17 @@ step_linux() {
     build_example shared -DBELL_SHARED=ON
     quietly cc example/hello.c -o "$scratch/plain" -Iinclude -Llib -lbellcote
 
-    # A root with the C library alone. The game's folder is seen, but not where it was built.
-    local libraries bare
+    # A root with the C library alone. It sees the tests' sounds and temporary files, but nothing of the build.
+    local libraries bare temporary=${TMPDIR:-/tmp}
     libraries=/lib/$(cc -print-multiarch)
     mkdir "$scratch/bare"
     furnish "$libraries/libm.so.6"
-    bare=(bwrap --bind "$scratch/bare" / --dev /dev --proc /proc --bind /tmp /tmp --ro-bind "$root/tests" "$root/tests")
+    bare=(bwrap --bind "$scratch/bare" / --dev /dev --proc /proc --bind "$temporary" "$temporary"
+        --tmpfs "$root/build" --ro-bind "$root/tests" "$root/tests")
     try_formats lib/libmpg123.so.0 "${bare[@]}" --ro-bind "$folder" "$folder" "$folder/bin/bellcote"
+    try_https "${bare[@]}" --ro-bind "$folder" "$folder" "$folder/bin/bellcote"
     bare+=(--ro-bind "$scratch/shared" /game)
-    [[ $(env -u PULSE_SERVER "${bare[@]}" /game/hello "$sounds/mp3/vbr.mp3" 2>&1) == *"no sound"* ]] ||
+    [[ $("${bare[@]}" /game/hello "$sounds/mp3/vbr.mp3" 2>&1) == *"no sound"* ]] ||
         fail "With no sound system the example should load its MP3, and say that there is none."
 
     furnish "$libraries/libpulse.so.0"
@@ -137,6 +152,7 @@ after_step() {
 }
 
 choose_steps "$@"
+unset PULSE_SERVER
 rm -rf "$scratch"
 mkdir -p "$place"
 [[ -f $listener/CMakeCache.txt ]] || quietly cmake -S . -B "$listener"

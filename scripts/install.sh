@@ -125,6 +125,7 @@ dist() { # The downloads.
 }
 
 unpacked() { # The tests of the downloads.
+    need openssl has_command openssl
     need unzip has_command unzip
     need bubblewrap has_command bwrap
     need lld has_command lld-link
