@@ -25,7 +25,7 @@ macro(bell_read_recipe name)
   if(NOT recipe)
     message(FATAL_ERROR "There is no recipe for ${name}.")
   endif()
-  cmake_parse_arguments(recipe "" "MODULE;LEAST;PACKAGE;ARCHIVE;SHA256;INCLUDE"
+  cmake_parse_arguments(recipe COPYLEFT "MODULE;LEAST;PACKAGE;ARCHIVE;SHA256;INCLUDE"
                         "LICENCE;NEEDS;OPTIONS;GIVES;SYSTEM;DEFINE" ${recipe})
   cmake_path(GET recipe_ARCHIVE FILENAME recipe_file)
   string(REGEX MATCH "^[^_]+" recipe_project ${recipe_file})

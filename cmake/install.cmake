@@ -38,7 +38,7 @@ if(runtime_files AND TARGET bellcote_command)
                $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${to_libraries})
 endif()
 
-# So do their licences, and the source of the one that is LGPL.
+# So do their licences.
 set(shipped_recipes ${linked_recipes})
 foreach(name OGG PNG) # The command's own.
   if(TARGET bell_library::${name})
@@ -49,11 +49,8 @@ endforeach()
 list(REMOVE_DUPLICATES shipped_recipes)
 foreach(name ${shipped_recipes})
   bell_read_recipe(${name})
-  set(destination ${CMAKE_INSTALL_DATADIR}/doc/bellcote/licences)
-  install(DIRECTORY ${BELL_SOURCE_PREFIX}/licences/${recipe_project} DESTINATION ${destination})
-  if(name STREQUAL MP3)
-    install(FILES ${BELL_DOWNLOADS}/${recipe_file} DESTINATION ${destination}/${recipe_project})
-  endif()
+  install(DIRECTORY ${BELL_SOURCE_PREFIX}/licences/${recipe_project}
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bellcote/licences)
 endforeach()
 
 # The package finds each library anew by its name. A flag is for what the system or the compiler has.

@@ -132,15 +132,21 @@ function(bell_build_from_source name problem)
     file(REAL_PATH ${CMAKE_TOOLCHAIN_FILE} toolchain BASE_DIRECTORY ${CMAKE_BINARY_DIR})
     list(APPEND options -DCMAKE_TOOLCHAIN_FILE=${toolchain})
   endif()
+  # What it needs may be installed, in a place that the game has named. A list cannot pass as an argument.
+  file(WRITE ${work}/roots.cmake "set(CMAKE_PREFIX_PATH [[${prefix};${CMAKE_PREFIX_PATH}]] CACHE STRING \"\")
+set(CMAKE_FIND_ROOT_PATH [[${prefix};${CMAKE_FIND_ROOT_PATH}]] CACHE STRING \"\")\n")
   string(APPEND flags " \"-ffile-prefix-map=${source}=${recipe_project}\"")
   cmake_host_system_information(RESULT jobs QUERY NUMBER_OF_LOGICAL_CORES)
   set(environment ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS --unset=DESTDIR CFLAGS=${flags} CXXFLAGS=${flags})
   bell_run_logged(${work}/log ${environment} ${CMAKE_COMMAND} -S ${our_project} -B ${work}/build -G ${CMAKE_GENERATOR}
                   -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM} -DSOURCE=${source} -DCMAKE_INSTALL_PREFIX=${prefix}
-                  -DCMAKE_PREFIX_PATH=${prefix} -DCMAKE_FIND_ROOT_PATH=${prefix} ${options} ${recipe_OPTIONS})
+                  -C ${work}/roots.cmake ${options} ${recipe_OPTIONS})
   bell_run_logged(${work}/log ${environment} ${CMAKE_COMMAND} --build ${work}/build --config Release --parallel ${jobs}
                   --target install)
   list(TRANSFORM recipe_LICENCE PREPEND ${source}/)
+  if(recipe_COPYLEFT)
+    list(APPEND recipe_LICENCE ${BELL_DOWNLOADS}/${recipe_file})
+  endif()
   file(COPY ${recipe_LICENCE} DESTINATION ${prefix}/licences/${recipe_project})
   file(REMOVE_RECURSE ${work})
   file(WRITE ${stamp} ${inputs})

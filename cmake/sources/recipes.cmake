@@ -3,7 +3,7 @@
 #   MODULE, LEAST    Its name for pkg-config, and the oldest version that has all that we call
 #   PACKAGE          Its development package in Debian
 #   ARCHIVE, SHA256  Its source, by its path in the pool of any Debian mirror
-#   LICENCE          The files in the source that a game must pass on
+#   LICENCE          The files in the source that a game must pass on. With COPYLEFT, the source goes with them.
 #   NEEDS            The libraries that it is built against
 #   OPTIONS          For its own CMake project. One that has none to suit gets ours, in a folder beside this file.
 #   GIVES            The archives that it installs, in the order of linking
@@ -63,7 +63,7 @@ bell_recipe(FLAC MODULE flac LEAST 1.3 PACKAGE libflac-dev
 bell_recipe(MP3 MODULE libmpg123 LEAST 1.27 PACKAGE libmpg123-dev
   ARCHIVE m/mpg123/mpg123_1.32.10.orig.tar.xz
   SHA256 98867a796fa1eeb161847d211734d585ff61c56712fbc333de416fea7b59de29
-  LICENCE COPYING GIVES bellcote_mpg123 SYSTEM ${CMAKE_DL_LIBS})
+  LICENCE COPYING COPYLEFT GIVES bellcote_mpg123 SYSTEM ${CMAKE_DL_LIBS})
 
 # An MO3 module's samples may be Vorbis or MP3, and a few formats are zipped.
 set(openmpt_needs "")

@@ -84,6 +84,7 @@ static mpg123_handle *refuse(int *error) {
 // NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): short names, to pass on
 FORWARD(int, mpg123_init, (void), (), MPG123_ERR)
 FORWARD(void, mpg123_exit, (void), (), (void)0)
 FORWARD(mpg123_handle *, mpg123_new, (const char *decoder, int *error), (decoder, error), refuse(error))
@@ -112,4 +113,5 @@ FORWARD(off_t, mpg123_length, (mpg123_handle *h), (h), MPG123_ERR)
 FORWARD(size_t, mpg123_outblock, (mpg123_handle *h), (h), 0)
 FORWARD(int, mpg123_read, (mpg123_handle *h, void *out, size_t size, size_t *done), (h, out, size, done), MPG123_ERR)
 FORWARD(int, mpg123_id3, (mpg123_handle *h, mpg123_id3v1 **v1, mpg123_id3v2 **v2), (h, v1, v2), MPG123_ERR)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 // clang-format on
