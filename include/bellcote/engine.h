@@ -4,9 +4,9 @@
 // getters answer from it. Nothing is heard until bell_update sends all that changed to the mixer, which
 // applies it whole between two blocks of 128 frames.
 //
-// There are two clocks. Game time is the sum of the seconds given to bell_update. The audio clock counts
-// mixed frames. Fades, loops, and scheduled starts and stops run on the audio clock, so they go on while the
-// game stalls.
+// There are two clocks. Game time is the sum of the seconds given to bell_update, less any that it left out
+// as frozen. The audio clock counts mixed frames. Fades, loops, and scheduled starts and stops run on the
+// audio clock, so they go on while the game stalls.
 //
 // A forked child may call `exec` or exit, and the parent's sound goes on. docs/platforms.md says
 // what else it may do.
@@ -107,7 +107,7 @@ typedef struct bell_status {
     /// cannot keep up. It is wall time, also in a callback, and 0 offline.
     float audio_load;
     /// The longest wall time that one block has taken, with the changes that it applied. At 48 kHz a block
-    /// lasts 2.7 ms. 0 offline.
+    /// lasts 2.7 ms. It stops at 0.25 s, since a longer one is a freeze of the process. 0 offline.
     float worst_block_seconds;
     bell_error last_error; ///< A copy of bell_last_error. Its code is BELL_OK if nothing has failed.
     uint64_t effect_bytes; ///< What counts against `max_effect_bytes`.
@@ -152,6 +152,9 @@ BELL_API void bell_close(bell_engine *engine);
 ///
 /// Its time has passed even if it fails. It never waits for the sound system, and never opens, reads or
 /// closes a file unless the output is offline or the engine has `single_threaded_files`.
+///
+/// Pass the true time, even after a machine has slept. If a native game's device or callback stood still for
+/// over a second of it too, the process was frozen, and only the time that the mixer ran counts.
 BELL_API bell_result bell_update(bell_engine *engine, double elapsed_seconds);
 
 /// Mixes any number of interleaved frames. The samples do not depend on how many are asked for at

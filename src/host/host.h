@@ -10,6 +10,7 @@
 #include "control/engine.h"
 #include "host/common/url.h"
 #include "host/native/device/output.h"
+#include "host/native/freeze.h"
 #include "host/native/link.h"
 #include "host/native/load_meter.h"
 #include "host/native/sample_ring.h"
@@ -27,6 +28,7 @@ typedef struct engine_host {
     device_history list_history; ///< Of bell_list_devices.
     device_output device;
     load_meter meter;
+    freeze_watch freeze;
     sample_ring *_Atomic played; ///< The output in mono, to cancel its echo. NULL until a microphone opens.
     struct capture_recorder *capture; ///< The newest, or NULL.
     void (*close_capture)(struct capture_recorder *capture);

@@ -8,6 +8,9 @@ add_test(NAME a_game_without_a_microphone_links_none COMMAND ${CMAKE_NM} $<TARGE
 set_tests_properties(a_game_without_a_microphone_links_none PROPERTIES
                      PASS_REGULAR_EXPRESSION bell_play FAIL_REGULAR_EXPRESSION "bell_microphone|speex|voice_filter")
 
+add_library(freezer STATIC freezer.c)
+bell_add_test(frozen_wait_test freezer)
+
 find_program(PULSEAUDIO pulseaudio)
 find_program(PAREC parec)
 find_program(JACKD jackd)
@@ -39,7 +42,7 @@ target_compile_definitions(sound_server PRIVATE PIPEWIRE_SETTINGS="${CMAKE_CURRE
 # The other arguments are the sound systems to run it on.
 function(bell_add_device_test name)
   add_executable(${name} ${name}.c)
-  target_link_libraries(${name} PRIVATE sound_server)
+  target_link_libraries(${name} PRIVATE sound_server freezer)
   add_dependencies(${name} hello bellcote_command)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/each_system.sh $<TARGET_FILE:${name}> ${ARGN})
@@ -48,7 +51,7 @@ function(bell_add_device_test name)
                        LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
 endfunction()
 
-foreach(name device_test server_change_test)
+foreach(name device_test frozen_game_test server_change_test)
   bell_add_device_test(${name} ${sound_systems})
 endforeach()
 foreach(name play_command_test server_fault_test speakers_test)

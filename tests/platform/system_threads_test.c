@@ -1,7 +1,7 @@
 // The contract of host/thread.h, and an engine whose four kinds of thread all run at once.
 #include "sounds.h"
 
-#include "host/os/thread.h"
+#include "host/os/stopwatch.h"
 
 #include <stdatomic.h>
 
@@ -42,10 +42,10 @@ static void threads_take_turns_under_a_monitor(void **state) {
     thread_handle threads[THREAD_COUNT];
     for (int i = 0; i < THREAD_COUNT; i++)
         assert_true(bell_thread_start(&threads[i], take_turns, &race));
-    const double deadline = bell_monotonic_seconds() + 120;
+    stopwatch waited = bell_stopwatch_start();
     bell_monitor_enter(&race.monitor);
     while (race.finished_count < THREAD_COUNT)
-        assert_true(bell_monitor_wait_until(&race.monitor, 1, deadline));
+        assert_true(bell_monitor_wait_until(&race.monitor, 1, &waited, 120));
     bell_monitor_leave(&race.monitor);
     for (int i = 0; i < THREAD_COUNT; i++)
         bell_thread_join(threads[i]);
@@ -62,9 +62,9 @@ static void waits_take_time_and_end_by_themselves(void **state) {
     thread_monitor monitor;
     assert_true(bell_monitor_init(&monitor));
     bell_monitor_enter(&monitor);
-    const double deadline = bell_monotonic_seconds() + 0.05;
+    stopwatch waited = bell_stopwatch_start();
     int wait_count = 0;
-    while (bell_monitor_wait_until(&monitor, 0, deadline))
+    while (bell_monitor_wait_until(&monitor, 0, &waited, 0.05))
         wait_count++;
     bell_monitor_leave(&monitor);
     bell_monitor_destroy(&monitor);

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "host/os/detachable_thread.h"
+#include "host/os/stopwatch.h"
 #include "host/os/system_files.h"
 
 // Between two looks at whether recording has ended.
@@ -54,12 +55,13 @@ capture_file *bell_capture_file_open(void *system_file) {
 static int write_piece(capture_file *file, const char *bytes, size_t byte_count,
                        const _Atomic capture_end *end) {
     thread_monitor *monitor = &file->task.monitor;
-    const double deadline = bell_monotonic_seconds() + CAPTURE_PATIENCE_SECONDS;
+    stopwatch waited = bell_stopwatch_start();
     bell_monitor_enter(monitor);
     memcpy(file->piece, bytes, byte_count);
     file->piece_bytes = byte_count;
     bell_monitor_signal(monitor, DETACHABLE_RUNNER, false);
-    while (file->piece_bytes && (*end == CAPTURE_RUNNING || bell_monotonic_seconds() < deadline))
+    while (file->piece_bytes &&
+           (bell_stopwatch_read(&waited) < CAPTURE_PATIENCE_SECONDS || *end == CAPTURE_RUNNING))
         bell_monitor_wait(monitor, DETACHABLE_OWNER, POLL_SECONDS);
     const int error_number = file->piece_bytes ? CAPTURE_FILE_STALLED : file->error_number;
     bell_monitor_leave(monitor);

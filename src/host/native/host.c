@@ -46,6 +46,7 @@ static void pull(void *user, float *samples, uint32_t frame_count) {
         bell_meter_lap(&host->meter);
     }
     bell_link_report(&host->link, host->mix);
+    atomic_fetch_add_explicit(&host->freeze.mixed_frames, frame_count, memory_order_relaxed);
     if (host->played)
         bell_ring_write(host->played, samples, frame_count, host->channel_count);
     bell_meter_stop(&host->meter, (double)frame_count / host->device.client.rate);
@@ -146,12 +147,32 @@ static void mix_without_device(engine_host *host, uint32_t block_count, bool rep
     bell_output_give_mixer(&host->device);
 }
 
+// Where the game's thread runs the mixer, nothing tells a freeze from a long frame.
+static bool has_audio_thread(const bell_engine *engine) {
+    const engine_host *host = engine->host;
+    if (host->output != BELL_OUTPUT_DEVICE)
+        return host->freeze.counted_frames != 0;
+    return engine->device_state != BELL_DEVICE_CLOSED && engine->device_state != BELL_DEVICE_MISSING;
+}
+
+static bell_result begin_update(bell_engine *engine, double elapsed_seconds) {
+    const double time = engine->time;
+    BELL_TRY(bell_control_begin(engine, elapsed_seconds));
+    const double awake_seconds =
+        bell_awake_seconds(&engine->host->freeze, elapsed_seconds, engine->config.rate);
+    if (has_audio_thread(engine)) {
+        engine->elapsed_seconds = awake_seconds;
+        engine->time = time + awake_seconds;
+    }
+    return BELL_OK;
+}
+
 bell_result bell_update(bell_engine *engine, double elapsed_seconds) {
     BELL_REQUIRE_ENGINE(engine);
     if (belongs_to_parent(engine->host))
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Open an engine after the fork.",
                          "this engine belongs to the process that this one was forked from");
-    BELL_TRY(bell_control_begin(engine, elapsed_seconds));
+    BELL_TRY(begin_update(engine, elapsed_seconds));
     engine_host *host = engine->host;
     engine->health.audio_load = host->meter.load;
     engine->health.worst_block_seconds = host->meter.worst_lap_seconds;

@@ -58,7 +58,7 @@ static uint64_t progress_of(const read_turn *turn) {
 static read_turn *begin_task(worker_pool *pool, read_turn wanted) {
     wanted.progress = progress_of(&wanted);
     wanted.byte_count = wanted.reader ? wanted.reader->watch.byte_count : 0;
-    wanted.progress_time = wanted.arrival_time = bell_monotonic_seconds();
+    wanted.progress_time = wanted.arrival_time = bell_stopwatch_read(&pool->clock);
     read_turn *turn = bell_turns_take(&pool->turns, wanted);
     if (has_streams(pool) || bell_turns_next_job(&pool->turns))
         wake_worker(pool);
@@ -208,7 +208,7 @@ static bool supervise_turn(const worker_pool *pool, read_turn *turn, double now)
 }
 
 static void supervise(worker_pool *pool) {
-    const double now = bell_monotonic_seconds();
+    const double now = bell_stopwatch_read(&pool->clock);
     uint32_t hung_counts[TURNS_LOCAL_COUNT] = {0};
     for (read_turn *turn = pool->turns.items; turn < pool->turns.items + TURNS_COUNT; turn++)
         if (turn->is_taken && supervise_turn(pool, turn, now))
@@ -373,6 +373,7 @@ bool bell_workers_open(bell_engine *engine, const bell_engine_options *options) 
     pool->stream_limits.user = pool;
     pool->load_limits = background_load;
     pool->shelf = (table_shelf){lock_shelf, &pool->monitor, NULL};
+    pool->clock = bell_stopwatch_start();
     pool->timeout_seconds = TIMEOUT_SECONDS;
     pool->closing_seconds = CLOSING_SECONDS;
     engine->host->files = bell_file_system_or_default(options->file_system);
@@ -413,12 +414,11 @@ static bool is_in_an_editor(const bell_engine *engine) {
 
 // Time spent in the game's editor does not count toward the time-out.
 static void await_cancelled_tasks(const bell_engine *engine, worker_pool *pool) {
-    double deadline = bell_monotonic_seconds() + pool->closing_seconds;
+    stopwatch waited = bell_stopwatch_start();
     while (pool->turns.taken_count) {
-        const double now = bell_monotonic_seconds();
         if (is_in_an_editor(engine))
-            deadline = now + pool->closing_seconds;
-        else if (now >= deadline)
+            waited = bell_stopwatch_start();
+        else if (bell_stopwatch_read(&waited) >= pool->closing_seconds)
             return;
         await_task(pool, POLL_SECONDS);
     }

@@ -8,7 +8,7 @@
 #include "control/core/trash.h"
 #include "host/native/file_relay.h"
 #include "host/native/read_turns.h"
-#include "host/os/thread.h"
+#include "host/os/stopwatch.h"
 
 #include <bellcote/engine.h>
 
@@ -33,6 +33,7 @@ typedef struct worker_pool {
     bool feeds_inline; ///< For an offline engine: no thread feeds the streams, and bell_workers_feed does.
     retry_limits stream_limits, load_limits; ///< The second is for loads in the background.
     bool has_poller, is_stopping;
+    stopwatch clock;        ///< For the times in its turns.
     double timeout_seconds; ///< For a stream's read of a file that brings nothing.
     double closing_seconds; ///< For the reads that are under way at the close.
     thread_handle threads[WORKERS_MAX_THREADS];

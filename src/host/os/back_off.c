@@ -56,8 +56,10 @@ bool bell_back_off(source_watch *watch, failed_try failure) {
     const bool is_first = retry->failure_count == 0;
     if (is_first)
         retry->seconds_left = patience_for(limits, failure);
-    // Quick tries count as instant, so that their number does not depend on how busy the machine is.
-    retry->seconds_left -= floor(4 * failure.seconds) / 4;
+    // Quick tries count as instant, so that their number does not depend on how busy the machine is. So does
+    // a loading thread's first at a file: no stopwatch can run inside it, and it may have spanned a freeze.
+    if (!is_first || failure.is_remote || !watch->limits)
+        retry->seconds_left -= floor(4 * failure.seconds) / 4;
     // Even a stall that has used up the time gets a second try, unless a call is blocked by it.
     const bool has_time = retry->seconds_left > 0 || (is_first && watch->limits);
     if (!has_time || failure.asked_seconds > limits->longest_wait_seconds) {

@@ -2,6 +2,7 @@
 #include "host/os/detachable_thread.h"
 
 #include "base/memory.h"
+#include "host/os/stopwatch.h"
 
 #include <string.h>
 
@@ -43,9 +44,9 @@ void *bell_detachable_start(const void *state, size_t byte_count, size_t spare_b
 }
 
 bool bell_detachable_wait(detachable_thread *task, double seconds) {
-    const double deadline = bell_monotonic_seconds() + seconds;
+    stopwatch waited = bell_stopwatch_start();
     bell_monitor_enter(&task->monitor);
-    while (!task->is_done && bell_monitor_wait_until(&task->monitor, DETACHABLE_OWNER, deadline))
+    while (!task->is_done && bell_monitor_wait_until(&task->monitor, DETACHABLE_OWNER, &waited, seconds))
         continue;
     const bool is_done = task->is_done;
     bell_monitor_leave(&task->monitor);

@@ -45,7 +45,7 @@ uint64_t bell_process_id(void);
 /// Sleeps for less than a second.
 void bell_thread_sleep(double seconds);
 
-/// Seconds on a clock that never goes back.
+/// Seconds on a clock that never goes back. It may run on while the process is frozen: see stopwatch.h.
 double bell_monotonic_seconds(void);
 
 /// Returns false if the system refuses.
@@ -58,14 +58,6 @@ void bell_monitor_leave(thread_monitor *monitor);
 /// Unlocks, waits for the condition, and locks again. With `seconds` above 0 it waits at most that long. It
 /// may return early.
 void bell_monitor_wait(thread_monitor *monitor, int condition, double seconds);
-
-/// The same, up to a time of bell_monotonic_seconds. Returns false, at once, if that has passed.
-static inline bool bell_monitor_wait_until(thread_monitor *monitor, int condition, double deadline) {
-    const double seconds = deadline - bell_monotonic_seconds();
-    if (seconds > 0)
-        bell_monitor_wait(monitor, condition, seconds);
-    return seconds > 0;
-}
 
 /// Wakes one of the threads that wait for a condition, or all of them.
 void bell_monitor_signal(thread_monitor *monitor, int condition, bool wakes_all);

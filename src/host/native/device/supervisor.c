@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "host/os/detachable_thread.h"
+#include "host/os/stopwatch.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,7 +13,7 @@
 
 /// The state with which the game's thread detects a stream whose callback has stopped.
 typedef struct stall_watch {
-    double poll_time, still_seconds;
+    stopwatch still;
     uint64_t frame_count, frames_at_stall;
 } stall_watch;
 
@@ -80,8 +81,9 @@ static void end_stream(device_supervisor *supervisor) {
     if (!supervisor->session)
         return;
     gate->must_drain = true;
-    const double deadline = bell_monotonic_seconds() + bell_gate_drain_seconds(gate);
-    while (gate->client.kind == BELL_DEVICE_OUTPUT && !gate->has_ended && bell_monotonic_seconds() < deadline)
+    stopwatch waited = bell_stopwatch_start();
+    while (gate->client.kind == BELL_DEVICE_OUTPUT && !gate->has_ended &&
+           bell_stopwatch_read(&waited) < bell_gate_drain_seconds(gate))
         bell_thread_sleep(SLEEP_SECONDS);
     disconnect(supervisor);
 }
@@ -208,7 +210,7 @@ bell_result bell_supervisor_open(const device_backend *backend, const device_cli
                                  bell_error *error) {
     const device_supervisor fresh = {.backend = backend,
                                      .gate.client = *client,
-                                     .watch.poll_time = bell_monotonic_seconds(),
+                                     .watch.still = bell_stopwatch_start(),
                                      .request = *request,
                                      .report.state = BELL_DEVICE_OPENING};
     *supervisor = bell_detachable_start(&fresh, sizeof fresh, 0, supervise);
@@ -223,17 +225,13 @@ void bell_supervisor_request(device_supervisor *supervisor, const device_request
     bell_monitor_leave(&supervisor->task.monitor);
 }
 
-// A long gap between two polls counts as at most 0.25 s, since the whole process may have been stopped in a
-// debugger.
 static bool is_stalled(device_supervisor *supervisor, bool should_move) {
     stall_watch *watch = &supervisor->watch;
-    const double now = bell_monotonic_seconds();
     const uint64_t frame_count = supervisor->gate.frame_count;
-    const bool is_still = should_move && frame_count == watch->frame_count;
-    watch->still_seconds = is_still ? watch->still_seconds + fmin(now - watch->poll_time, 0.25) : 0;
-    watch->poll_time = now;
+    if (!should_move || frame_count != watch->frame_count)
+        watch->still = bell_stopwatch_start();
     watch->frame_count = frame_count;
-    return watch->still_seconds > BELL_DEVICE_TIMEOUT_SECONDS;
+    return bell_stopwatch_read(&watch->still) > BELL_DEVICE_TIMEOUT_SECONDS;
 }
 
 // A new stream may cure a stall. If the last one did no more than fill its buffer, another would not.
@@ -262,10 +260,10 @@ void bell_supervisor_poll(device_supervisor *supervisor, device_report *report) 
 
 bell_result bell_supervisor_await(device_supervisor *supervisor, bell_error *error) {
     thread_monitor *monitor = &supervisor->task.monitor;
-    const double deadline = bell_monotonic_seconds() + BELL_DEVICE_TIMEOUT_SECONDS;
+    stopwatch waited = bell_stopwatch_start();
     bell_monitor_enter(monitor);
     while (supervisor->report.state == BELL_DEVICE_OPENING &&
-           bell_monitor_wait_until(monitor, DETACHABLE_OWNER, deadline))
+           bell_monitor_wait_until(monitor, DETACHABLE_OWNER, &waited, BELL_DEVICE_TIMEOUT_SECONDS))
         continue;
     const device_report report = supervisor->report;
     bell_monitor_leave(monitor);

@@ -39,6 +39,7 @@ typedef struct http_outcome {
     bool may_pass;            ///< Another request may well succeed.
     bool has_reply, has_body; ///< The server sent a status, and some of the file.
     size_t kept_bytes;        ///< At the start of the range, which did arrive.
+    double seconds;           ///< That the request took.
     double asked_seconds;     ///< By Retry-After.
     double stalled_seconds;   ///< If it timed out.
 } http_outcome;

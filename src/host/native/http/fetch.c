@@ -74,7 +74,6 @@ static bool backs_off(url_notes *notes, const http_request *request, const http_
 
 bell_result bell_http_fetch(http_client *client, url_notes *notes, http_request request, bell_error *error) {
     for (bool has_failed = false;; has_failed = true) {
-        const double start_time = bell_monotonic_seconds();
         http_outcome outcome;
         const bell_result result = ask_unless_resting(client, notes, &request, &outcome, error);
         if (result == BELL_OK && has_failed)
@@ -86,7 +85,7 @@ bell_result bell_http_fetch(http_client *client, url_notes *notes, http_request 
         request.bytes = (char *)request.bytes + outcome.kept_bytes;
         const bool has_progressed = outcome.kept_bytes >= PROGRESS_BYTES && outcome.stalled_seconds == 0;
         // The time that a slow link took to bring bytes is not time spent failing.
-        const double seconds = outcome.has_body ? 0 : bell_monotonic_seconds() - start_time;
+        const double seconds = outcome.has_body ? 0 : outcome.seconds;
         if (has_progressed)
             request.watch->retry = (retry_state){0};
         else if (!backs_off(notes, &request, &outcome, seconds))

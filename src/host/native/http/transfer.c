@@ -9,7 +9,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "host/os/back_off.h"
-#include "host/os/thread.h"
+#include "host/os/stopwatch.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -36,6 +36,7 @@ typedef struct transfer {
     bool is_whole;
     http_identity whole_identity; // It becomes the request's once the whole body is in.
     size_t body_bytes, received_bytes;
+    stopwatch clock;
     double last_sign_time; // When the server last sent anything,
     double last_body_time; // and any of a body.
     bell_result refusal;   // Why a callback stopped the transfer.
@@ -112,7 +113,7 @@ static size_t take_header(const char *line, size_t one, size_t byte_count, void 
     (void)one;
     transfer *self = user;
     CURL *handle = self->lane->handle;
-    self->last_sign_time = bell_monotonic_seconds();
+    self->last_sign_time = bell_stopwatch_read(&self->clock);
     if (self->has_checked_headers || (line[0] != '\r' && line[0] != '\n'))
         return byte_count;
     long status = 0;
@@ -137,7 +138,7 @@ static size_t take_body(const char *bytes, size_t one, size_t byte_count, void *
     transfer *self = user;
     const http_request *request = self->request;
     const size_t total_bytes = self->received_bytes + byte_count;
-    self->last_sign_time = self->last_body_time = bell_monotonic_seconds();
+    self->last_sign_time = self->last_body_time = bell_stopwatch_read(&self->clock);
     self->outcome->has_body = true;
     request->watch->byte_count += byte_count;
     self->refusal = self->is_whole ? make_whole_room(self, total_bytes)
@@ -188,7 +189,7 @@ static double timeout_of(const transfer *self) {
 static CURLcode drive(transfer *self) {
     CURLM *connections = self->lane->connections;
     source_watch *watch = self->request->watch;
-    self->last_sign_time = self->last_body_time = bell_monotonic_seconds() - watch->stalled_seconds;
+    self->last_sign_time = self->last_body_time = bell_stopwatch_read(&self->clock) - watch->stalled_seconds;
     watch->stalled_seconds = 0;
     while (!watch->is_cancelled) {
         int count;
@@ -197,12 +198,12 @@ static CURLcode drive(transfer *self) {
         const CURLMsg *ended = curl_multi_info_read(connections, &count);
         if (ended)
             return ended->data.result;
-        if (bell_monotonic_seconds() - self->last_sign_time > timeout_of(self))
+        if (bell_stopwatch_read(&self->clock) - self->last_sign_time > timeout_of(self))
             return CURLE_OPERATION_TIMEDOUT;
         if (curl_multi_poll(connections, NULL, 0, HTTP_CANCEL_POLL_MILLISECONDS, NULL) != CURLM_OK)
             return CURLE_FAILED_INIT;
     }
-    watch->stalled_seconds = bell_monotonic_seconds() - self->last_body_time;
+    watch->stalled_seconds = bell_stopwatch_read(&self->clock) - self->last_body_time;
     return CURLE_ABORTED_BY_CALLBACK;
 }
 
@@ -276,7 +277,7 @@ bell_result bell_http_transfer(const http_settings *settings, http_lane *lane, c
         lane->handle = curl_easy_init();
     if (!lane->connections || !lane->handle)
         return BELL_FAIL_MEMORY(error, "an HTTP connection");
-    transfer self = {settings, request, lane, outcome, .error = error};
+    transfer self = {settings, request, lane, outcome, .clock = bell_stopwatch_start(), .error = error};
     if (!configure(&self, target ? target : request->url) ||
         curl_multi_add_handle(lane->connections, lane->handle) != CURLM_OK)
         return BELL_FAIL(error, BELL_ERROR_NETWORK, "Check that libcurl was built with HTTP and TLS.",
@@ -284,6 +285,7 @@ bell_result bell_http_transfer(const http_settings *settings, http_lane *lane, c
     request->watch->read_count++;
     const CURLcode code = drive(&self);
     curl_multi_remove_handle(lane->connections, lane->handle);
+    outcome->seconds = bell_stopwatch_read(&self.clock);
     return conclude(&self, code);
 }
 

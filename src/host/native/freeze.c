@@ -1,0 +1,16 @@
+// Tells a freeze from a hitch.
+#include "host/native/freeze.h"
+
+#include <math.h>
+
+// The mixer may be this far behind by its buffer alone.
+#define SHORTEST_FREEZE_SECONDS 1.0
+
+double bell_awake_seconds(freeze_watch *watch, double elapsed_seconds, uint32_t rate) {
+    const uint32_t mixed_frames = atomic_load_explicit(&watch->mixed_frames, memory_order_relaxed);
+    const double mixed_seconds = (double)(mixed_frames - watch->counted_frames) / rate;
+    const double running_seconds = mixed_seconds + watch->unreported_seconds;
+    watch->counted_frames = mixed_frames;
+    watch->unreported_seconds = fmax(mixed_seconds - elapsed_seconds, 0);
+    return elapsed_seconds > running_seconds + SHORTEST_FREEZE_SECONDS ? running_seconds : elapsed_seconds;
+}
