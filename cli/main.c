@@ -1,7 +1,8 @@
 // The `bellcote` command: picks a subcommand.
 #include "io/command.h"
+#include "io/text.h"
+#include "os/os.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -40,9 +41,10 @@ static exit_code dispatch(int word_count, char **words) {
 }
 
 int main(int argc, char **argv) {
+    os_start(&argc, &argv);
     const exit_code code = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return (int)code;
-    fprintf(stderr, "bellcote: cannot write to standard output: %s\n", strerror(errno));
+    fprintf(stderr, "bellcote: cannot write to standard output: %s\n", last_reason().text);
     return EXIT_FAILED;
 }

@@ -5,7 +5,7 @@ if(BELL_HAS_SOFA)
             PATH_SUFFIXES share/libmysofa)
   add_executable(make_hrtf_table make_hrtf_table.c)
   target_include_directories(make_hrtf_table PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(make_hrtf_table PRIVATE bellcote)
+  target_link_libraries(make_hrtf_table PRIVATE bellcote command_os)
   set_target_properties(make_hrtf_table PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
@@ -13,7 +13,7 @@ endif()
 function(bell_add_generator program file)
   add_executable(${program} ${program}.c)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${program} PRIVATE bellcote bell_library::JSON)
+  target_link_libraries(${program} PRIVATE bellcote command_os bell_library::JSON)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_custom_target(run_${program}
                     COMMAND ${program} > ${program}.out

@@ -1,6 +1,7 @@
 // Writes docs/bank.schema.json to standard output, from the tables that the loader reads by.
 #include "documents/scene/state.h"
 #include "json_numbers.h"
+#include "os/os.h"
 
 static json_t *schema_of_rule(const field_rule *rule, json_t *definitions);
 
@@ -132,7 +133,8 @@ static void print(json_t *value, int depth, bool is_field, bool holds_fields) {
     printf("\n%*s%c", 2 * depth, "", is_object ? '}' : ']');
 }
 
-int main(void) {
+int main(int argument_count, char **arguments) {
+    os_start(&argument_count, &arguments);
     json_t *definitions = json_object();
     json_t *bank = reference(&bell_bank_shape, NULL, definitions),
            *scene = reference(&bell_scene_shape, NULL, definitions);

@@ -2,6 +2,8 @@
 #include "asset/hrtf/sofa.h"
 #include "base/memory.h"
 #include "dsp/space/hrtf_kemar.h"
+#include "host/os/system_files.h"
+#include "os/os.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,13 +56,14 @@ static void print_model(const hrtf_model *model) {
 }
 
 int main(int argument_count, char **arguments) {
+    os_start(&argument_count, &arguments);
     if (argument_count != 2) {
         fprintf(stderr, "usage: make_hrtf_table MIT_KEMAR_normal_pinna.sofa > src/dsp/space/hrtf_kemar.c\n");
         return 2;
     }
-    FILE *file = fopen(arguments[1], "rb");
+    FILE *file = os_open_to_read(arguments[1]);
     if (!file) {
-        perror(arguments[1]);
+        fprintf(stderr, "%s: %s\n", arguments[1], bell_system_reason(bell_system_error()).text);
         return 1;
     }
     static char bytes[4 << 20]; // The set takes 1.2 MB.

@@ -2,6 +2,7 @@
 #include "effects/descriptor.h"
 #include "json_numbers.h"
 #include "options/tables.h"
+#include "os/os.h"
 
 #include <bellcote/bus.h>
 
@@ -95,7 +96,8 @@ static void print_effect(const effect_descriptor *type, bool is_last) {
     printf("\n    ]%s\n", is_last ? "" : ",");
 }
 
-int main(void) {
+int main(int argument_count, char **arguments) {
+    os_start(&argument_count, &arguments);
     printf("{\n");
     for (const option_table *const *table = bell_option_tables; *table; table++)
         print_struct(*table);

@@ -2,6 +2,7 @@
 // for each parameter, in memory that lasts, so the rows of all the types that share it are merged ahead of
 // time.
 #include "effects/descriptor.h"
+#include "os/os.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -49,7 +50,8 @@ static bool print_entry(bell_parameter parameter) {
     return true;
 }
 
-int main(void) {
+int main(int argument_count, char **arguments) {
+    os_start(&argument_count, &arguments);
     puts(
         "// Made from the effects' descriptors by tools/make_parameter_info.c. To rewrite it: make generate\n"
         "// clang-format off\n"

@@ -2,8 +2,8 @@
 #include "analysis/canvas.h"
 
 #include "io/output_file.h"
+#include "io/text.h"
 
-#include <errno.h>
 #include <string.h>
 
 #define GLYPH_WIDTH 6
@@ -73,9 +73,9 @@ bool canvas_write(const canvas *page, const char *path, bell_error *error) {
         return false;
     if (png_image_write_to_stdio(&image, file.stream, false, page->pixels, 0, NULL))
         return output_commit(&file, error);
-    *error = (bell_error){.code = BELL_ERROR_IO};
-    snprintf(error->message, sizeof error->message, "%s: cannot write the picture: %s", path,
-             ferror(file.stream) ? strerror(errno) : image.message);
+    const path_text reason = last_reason();
+    fail_with(error, BELL_ERROR_IO, "", "%s: cannot write the picture: %s", path,
+              ferror(file.stream) ? reason.text : image.message);
     output_discard(&file);
     return false;
 }

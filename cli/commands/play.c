@@ -1,27 +1,20 @@
 // `bellcote play`: plays an audio file, a scene or a cue on a sound device.
 #include "commands/play.h"
 
+#include "host/os/thread.h"
 #include "io/progress.h"
+#include "os/os.h"
 
 #include <bellcote/bellcote.h>
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 
 enum {
     CUE,
     WATCH,
     DEVICE
 };
-
-static volatile sig_atomic_t interruption;
-
-static void note_interruption(int signal_number) {
-    interruption = signal_number;
-}
 
 // A device that is lost midway may come back, so playing goes on. It is a failure only if it is still gone.
 static struct {
@@ -70,9 +63,9 @@ bell_engine *open_player(const char *device, uint32_t rate, uint32_t channel_cou
 }
 
 bool play_on(bell_engine *engine, bell_error *error) {
-    nanosleep(&(struct timespec){.tv_nsec = (long)(PLAY_STEP_SECONDS * 1e9)}, NULL);
+    bell_thread_sleep(PLAY_STEP_SECONDS);
     if (bell_update(engine, PLAY_STEP_SECONDS) == BELL_OK && (outage.has_run || outage.error.code == BELL_OK))
-        return !interruption;
+        return !os_is_interrupted();
     *error = *bell_last_error(engine);
     return false;
 }
@@ -123,8 +116,7 @@ static exit_code play_file(const char *path, const char *device, uint32_t channe
 
 // No audio format starts with a brace. Opening a pipe would wait for a writer, so that is left to the engine.
 static bool starts_as_json(const char *path) {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    FILE *file = os_examine(path).kind == OS_FILE ? os_open_to_read(path) : NULL;
     if (!file)
         return false;
     int byte;
@@ -149,11 +141,9 @@ static exit_code play(const arguments *given) {
 
 // Ctrl-C lets the engine fade out and close, and only then ends the program as the shell expects.
 static exit_code run(const arguments *given) {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interruption, .sa_flags = (int)SA_RESETHAND},
-              NULL);
+    os_defer_interruption();
     const exit_code code = play(given);
-    if (interruption)
-        raise(interruption);
+    os_end_if_interrupted();
     return code == EXIT_DONE && outage.error.code != BELL_OK ? report_failure(&outage.error) : code;
 }
 

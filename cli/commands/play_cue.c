@@ -1,10 +1,12 @@
 // Auditions a cue of a bank, and plays it again whenever the bank is saved.
 #include "commands/play.h"
 
+#include "os/os.h"
+
 #include <bellcote/bellcote.h>
 
 #include <stdio.h>
-#include <sys/stat.h>
+#include <string.h>
 
 // A tail has rung out once it has stayed under -80 dB for this long, which is more than most echoes are
 // apart.
@@ -47,22 +49,16 @@ static void ring_out(bell_engine *engine, bell_voice voice, bell_error *error) {
             heard = bell_get_time(engine);
 }
 
-// All zero if the file is missing.
-static struct stat stamp_of(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? status : (struct stat){0};
-}
-
-static bool is_same(const struct stat *a, const struct stat *b) {
-    return a->st_ino == b->st_ino && a->st_size == b->st_size && a->st_mtim.tv_sec == b->st_mtim.tv_sec &&
-           a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+static bool is_same(const os_facts *a, const os_facts *b) {
+    return memcmp(&a->identity, &b->identity, sizeof a->identity) == 0 && a->byte_count == b->byte_count &&
+           a->write_time == b->write_time;
 }
 
 typedef struct audition {
     bell_engine *engine;
     const char *path, *name;
     problem_printer printer;
-    struct stat stamp;
+    os_facts stamp;
     bell_bank bank;
     bell_voice voice;
     bell_error error;
@@ -71,7 +67,7 @@ typedef struct audition {
 static void watch(audition *self) {
     fprintf(stderr, "Watching %s. Press Ctrl-C to stop.\n", self->path);
     for (double due = -1; play_on(self->engine, &self->error);) {
-        const struct stat stamp = stamp_of(self->path);
+        const os_facts stamp = os_examine(self->path);
         if (!is_same(&stamp, &self->stamp))
             due = bell_get_time(self->engine) + SETTLE_SECONDS;
         self->stamp = stamp;
@@ -101,7 +97,7 @@ static exit_code run(audition *self, bool watches) {
 
 exit_code play_cue(const char *path, const char *name, bool watches, const char *device) {
     audition self = {open_player(device, 48000, 2), path, name, .printer = {.limit = FEW_PROBLEMS},
-                     .stamp = stamp_of(path)};
+                     .stamp = os_examine(path)};
     if (self.engine)
         self.bank = load_bank(self.engine, path, &self.printer);
     const exit_code code = self.bank.id ? run(&self, watches) : EXIT_FAILED;

@@ -9,7 +9,6 @@
 #include <bellcote/engine.h>
 
 #include <string.h>
-#include <unistd.h>
 
 enum {
     GUID,
@@ -157,8 +156,8 @@ static void find_sources(inspection *self, const char *pack_path, const char *ch
     const json_t *roots = json_object_get(self->record.receipts, "sources");
     for (size_t i = 0; i < json_array_size(roots); i++) {
         const char *root = json_string_value(json_array_get(roots, i));
-        const path_text path = path_within(pack_path, root ? root : "");
-        if (root && access(path.text, F_OK) == 0)
+        const path_text path = path_follow(pack_path, root ? root : "");
+        if (root && os_exists(path.text))
             sources_add(&self->sources, path.text);
     }
 }

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // A window is about a second of sound. Smaller ones would swell the index, and larger ones a stream's memory.
 enum {
@@ -73,11 +72,11 @@ static bool run_encoder(const cooking *job) {
 }
 
 static bool rewind_and_measure(cooking *job) {
-    struct stat status;
-    if (fseek(job->file, 0, SEEK_SET) != 0 || fstat(fileno(job->file), &status) != 0)
+    if (fseek(job->file, 0, SEEK_SET) != 0)
         return false;
-    job->byte_count = (uint64_t)status.st_size;
-    return true;
+    const os_facts file = os_examine_stream(job->file);
+    job->byte_count = file.byte_count;
+    return file.kind == OS_FILE;
 }
 
 // Leaves no `file` if the source is to go in as it is.
@@ -86,7 +85,7 @@ static bool encode(cooking *job) {
         return true;
     if (job->encoding.kind == ENCODING_FLAC && bits_for(job) == FLOAT_BITS)
         return refuse_flac(job);
-    if (!(job->file = tmpfile()))
+    if (!(job->file = os_open_scratch()))
         return fail_on_file(job->error, "make a temporary file", job->source->path);
     if (!run_encoder(job))
         return false;
@@ -113,7 +112,7 @@ static bool read_and_encode(cooking *job) {
 
 static bool open_source(cooking *job) {
     const char *path = job->source->path;
-    job->file = fopen(path, "rb");
+    job->file = os_open_to_read(path);
     return (job->file && rewind_and_measure(job)) || fail_on_file(job->error, "read the file", path);
 }
 

@@ -3,16 +3,7 @@
 
 #include <bellcote/pack.h>
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-// output_file's temporary names start the same way, so one rule sweeps both.
-#define STAGING_PREFIX ".bellcote-"
 
 const pack_subfolder artifacts_subfolder = {"artifacts", ".audio"},
                      receipts_subfolder = {"receipts", ".json"};
@@ -25,66 +16,58 @@ path_text hashed_file_path(const char *pack_path, const pack_subfolder *subfolde
 
 // Makes the folders above it too.
 static bool make_folder(const char *path, bell_error *error) {
-    for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
-        mkdir(path_format("%.*s", (int)(slash - path), path).text, 0777);
-    return mkdir(path, 0777) == 0 || errno == EEXIST || fail_on_file(error, "make the folder", path);
-}
-
-static bool lock_and_make_subfolders(const pack_folder *folder, bell_error *error) {
-    if (flock(folder->descriptor, LOCK_EX | LOCK_NB) != 0)
-        return errno == EWOULDBLOCK ? fail_with(error, BELL_ERROR_IN_USE, "Wait for it to end.",
-                                                "%s: another cook is writing this pack", folder->path)
-                                    : fail_on_file(error, "lock the folder", folder->path);
-    for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++)
-        if (!make_folder(path_within(folder->path, (*subfolder)->folder).text, error))
-            return false;
-    return true;
+    for (const char *slash = path + os_root_bytes(path); (slash = strpbrk(slash, os_slashes)); slash++)
+        os_make_folder(path_format("%.*s", (int)(slash - path), path).text);
+    return os_make_folder(path) || fail_on_file(error, "make the folder", path);
 }
 
 bool folder_claim(pack_folder *folder, const char *path, bell_error *error) {
-    *folder = (pack_folder){.path = path, .was_made = access(path, F_OK) != 0};
+    *folder = (pack_folder){.path = path, .was_made = !os_exists(path)};
+    bool is_held;
     if (!make_folder(path, error))
         return false;
-    folder->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder->descriptor < 0)
-        return fail_on_file(error, "open the folder", path);
-    if (lock_and_make_subfolders(folder, error))
-        return true;
-    close(folder->descriptor);
-    return false;
+    if (!os_lock_folder(path, &folder->lock, &is_held))
+        return is_held ? fail_with(error, BELL_ERROR_IN_USE, "Wait for it to end.",
+                                   "%s: another cook is writing this pack", path)
+                       : fail_on_file(error, "lock the folder", path);
+    for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++) {
+        if (!make_folder(path_within(path, (*subfolder)->folder).text, error)) {
+            folder_release(folder);
+            return false;
+        }
+    }
+    return true;
 }
 
 void folder_release(const pack_folder *folder) {
     for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++)
-        rmdir(path_within(folder->path, (*subfolder)->folder).text);
-    if (folder->was_made)
-        rmdir(folder->path);
-    close(folder->descriptor);
+        os_remove_folder(path_within(folder->path, (*subfolder)->folder).text);
+    os_unlock_folder(folder->path, folder->lock, folder->was_made);
 }
 
 bool folder_owns(const pack_folder *folder, const char *path) {
-    const path_text file = path_resolve(path);
-    const char *slash = strrchr(file.text, '/');
-    if (!slash)
+    const path_text file = path_resolve(path), parent = path_folder(file.text);
+    if (!file.text[0])
         return false;
-    const path_text parent = path_format("%.*s", (int)(slash - file.text), file.text);
-    for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++)
-        if (strcmp(parent.text, path_resolve(path_within(folder->path, (*subfolder)->folder).text).text) == 0)
+    for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++) {
+        const path_text own = path_resolve(path_within(folder->path, (*subfolder)->folder).text);
+        if (os_is_same_path(parent.text, path_within(own.text, "").text))
             return true;
-    return strcmp(file.text, path_resolve(path_within(folder->path, BELL_PACK_INDEX).text).text) == 0;
+    }
+    return os_is_same_path(file.text, path_resolve(path_within(folder->path, BELL_PACK_INDEX).text).text);
 }
 
 static void sweep_subfolder(const pack_folder *folder, const pack_subfolder *subfolder, const json_t *kept) {
-    DIR *listing = opendir(path_within(folder->path, subfolder->folder).text);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        const char *name = entry->d_name;
-        if (strncmp(name, STAGING_PREFIX, strlen(STAGING_PREFIX)) == 0 ||
+    const path_text path = path_within(folder->path, subfolder->folder);
+    path_list names = {0};
+    path_list_add_names(&names, path.text);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (strncmp(name, OS_DRAFT_PREFIX, strlen(OS_DRAFT_PREFIX)) == 0 ||
             (is_hash_with(name, subfolder->ending) && !json_object_getn(kept, name, sizeof(hash_text) - 1)))
-            unlinkat(dirfd(listing), name, 0);
+            os_remove(path_within(path.text, name).text);
     }
-    closedir(listing);
+    path_list_free(&names);
 }
 
 void folder_sweep(const pack_folder *folder, const json_t *index) {
@@ -103,7 +86,7 @@ bool staged_open(staged_file *staged, const pack_folder *folder, bell_error *err
     if (!folder)
         return true;
     staged->path =
-        path_within(path_within(folder->path, artifacts_subfolder.folder).text, STAGING_PREFIX "next");
+        path_within(path_within(folder->path, artifacts_subfolder.folder).text, OS_DRAFT_PREFIX "next");
     return output_open(&staged->file, staged->path.text, error);
 }
 
@@ -113,16 +96,23 @@ bool staged_write(staged_file *staged, const void *bytes, size_t byte_count, bel
     return !staged->folder || output_write(&staged->file, bytes, byte_count, error);
 }
 
+// On Windows a running game may hold the file of that name, but then it has these bytes already.
+static bool holds_already(const char *target, const hash_text *hash) {
+    hash_text found;
+    bell_error ignored;
+    return hash_file(target, &found, &ignored) && strcmp(found.text, hash->text) == 0;
+}
+
 // The bytes reach the disk before their name does, or a power cut could leave a name with nothing behind it.
-static bool put_in_place(staged_file *staged, bool is_whole, const char *target, bell_error *error) {
-    FILE *stream = staged->file.stream;
-    if (!is_whole ||
-        !((fflush(stream) == 0 && fsync(fileno(stream)) == 0) || fail_on_file(error, "write", target))) {
+static bool put_in_place(staged_file *staged, bool is_whole, const char *target, const hash_text *hash,
+                         bell_error *error) {
+    if (!is_whole || !(os_flush(staged->file.stream) || fail_on_file(error, "write", target))) {
         output_discard(&staged->file);
         return false;
     }
     return output_commit(&staged->file, error) &&
-           (rename(staged->path.text, target) == 0 || fail_on_file(error, "write", target));
+           (os_replace(staged->path.text, target) || fail_on_file(error, "write", target) ||
+            holds_already(target, hash));
 }
 
 bool staged_finish(staged_file *staged, bool is_whole, const pack_subfolder *subfolder, hash_text *hash,
@@ -133,7 +123,7 @@ bool staged_finish(staged_file *staged, bool is_whole, const pack_subfolder *sub
     const char *pack_path = staged->folder->path;
     const path_text target = subfolder ? hashed_file_path(pack_path, subfolder, hash->text)
                                        : path_within(pack_path, BELL_PACK_INDEX);
-    return put_in_place(staged, is_whole, target.text, error);
+    return put_in_place(staged, is_whole, target.text, hash, error);
 }
 
 static bool write_json(const pack_folder *folder, const json_t *root, const pack_subfolder *subfolder,
@@ -148,24 +138,15 @@ static bool write_json(const pack_folder *folder, const json_t *root, const pack
     return staged_finish(&staged, is_whole, subfolder, hash, error);
 }
 
-// Not every file system can flush a folder, and the pack is no worse for trying.
-static void flush_names(const char *folder) {
-    const int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
-    if (descriptor >= 0) {
-        fsync(descriptor);
-        close(descriptor);
-    }
-}
-
 bool folder_publish(const pack_folder *folder, json_t *index, const json_t *receipts, bell_error *error) {
     hash_text hash;
     if (!write_json(folder, receipts, &receipts_subfolder, &hash, error))
         return false;
     json_object_set_new(index, "receipts", json_text(hash.text));
     for (const pack_subfolder *const *subfolder = subfolders; *subfolder; subfolder++)
-        flush_names(path_within(folder->path, (*subfolder)->folder).text);
+        os_flush_folder(path_within(folder->path, (*subfolder)->folder).text);
     if (!write_json(folder, index, NULL, &hash, error))
         return false;
-    flush_names(folder->path);
+    os_flush_folder(folder->path);
     return true;
 }

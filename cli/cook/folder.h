@@ -18,7 +18,7 @@ extern const pack_subfolder artifacts_subfolder, receipts_subfolder;
 
 typedef struct pack_folder {
     const char *path;
-    int descriptor; ///< Holds the lock, which the system drops however the process ends.
+    os_lock lock;
     bool was_made;
 } pack_folder;
 

@@ -17,7 +17,7 @@ hash_text hash_bytes(const void *bytes, size_t byte_count) {
 }
 
 bool hash_file(const char *path, hash_text *hash, bell_error *error) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = os_open_to_read(path);
     if (!file)
         return fail_on_file(error, "read the file", path);
     sha256_context running = bell_sha256_start();

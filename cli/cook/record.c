@@ -19,10 +19,10 @@ static void list_assets(cook_record *record) {
 }
 
 static void read_receipts(cook_record *record, const char *folder) {
-    record->index = json_load_file(path_within(folder, BELL_PACK_INDEX).text, 0, NULL);
+    record->index = json_read_file(path_within(folder, BELL_PACK_INDEX).text, NULL);
     const char *hash = json_field(record->index, "receipts");
     if (is_hash_with(hash, ""))
-        record->receipts = json_load_file(hashed_file_path(folder, &receipts_subfolder, hash).text, 0, NULL);
+        record->receipts = json_read_file(hashed_file_path(folder, &receipts_subfolder, hash).text, NULL);
 }
 
 bool record_open(cook_record *record, const char *location, bell_error *error) {

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/random.h>
 
 // From this length on, a source with no settings is taken for music or ambience.
 #define STREAM_SECONDS 30
@@ -100,7 +99,7 @@ bool settings_read(const char *source_path, import_settings *settings, bell_erro
 // Version 4 of RFC 9562.
 static bool make_guid(bell_guid *guid, bell_error *error) {
     uint8_t bytes[16];
-    if (getentropy(bytes, sizeof bytes) != 0)
+    if (!os_get_random(bytes, sizeof bytes))
         return fail_on_file(error, "get random bytes", "a new GUID");
     bytes[6] = (bytes[6] & 0x0F) | 0x40;
     bytes[8] = (bytes[8] & 0x3F) | 0x80;

@@ -4,11 +4,9 @@
 #include "io/command.h"
 #include "io/text.h"
 
-#include <dirent.h>
+#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char *const foreign_extensions[] = {".m4a", ".aac", ".wma", ".caf", ".webm", ".mid", NULL};
 
@@ -20,15 +18,14 @@ static bool has_extension(const char *name, const char *const *extensions) {
     return false;
 }
 
-static const char *last_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static bool is_first_visit(source_list *list, const char *resolved_path) {
-    if (json_object_get(list->visited, resolved_path))
+// `name` is empty for the folder itself.
+static bool is_first_visit(source_list *list, const char *folder, const char *name) {
+    const os_facts found = os_examine(folder);
+    const path_text key = path_format("%" PRIx64 " %" PRIx64 " %" PRIx64 "/%s", found.identity.volume,
+                                      found.identity.number[0], found.identity.number[1], name);
+    if (found.kind == OS_FOLDER && json_object_get(list->visited, key.text))
         return false;
-    json_object_set_nocheck(list->visited, resolved_path, json_true());
+    json_object_set_nocheck(list->visited, key.text, json_true());
     return true;
 }
 
@@ -57,16 +54,14 @@ static void claim_guid(source_list *list, source_file *source) {
 
 // A link to a file is a source of its own, with its own settings, so only its folder is resolved.
 static void add_file(source_list *list, const char *path, size_t name_start) {
-    const char *name = last_name(path);
-    const path_text folder = path_resolve(path_format("%.*s.", (int)(name - path), path).text);
-    if (!is_first_visit(list, path_within(folder.text, name).text))
+    if (!is_first_visit(list, path_format("%s.", path_folder(path).text).text, path_name(path)))
         return;
     source_file *source = append(list, path, name_start);
-    struct stat status;
+    const os_kind kind = os_examine(path).kind;
     bell_error error;
-    if (stat(path, &status) != 0)
+    if (kind < OS_FILE)
         fail_on_file(&source->problem, "open the file", path);
-    else if (!S_ISREG(status.st_mode))
+    else if (kind != OS_FILE)
         fail_with(&source->problem, BELL_ERROR_IO, "Name a file or a folder.", "%s: it is a pipe or a device",
                   path);
     else if (settings_read(path, &source->settings, &error))
@@ -78,11 +73,11 @@ static void add_file(source_list *list, const char *path, size_t name_start) {
 static bool is_source(const char *path) {
     if (ends_with(path, SETTINGS_ENDING)) {
         const int length = (int)(strlen(path) - strlen(SETTINGS_ENDING));
-        if (access(path_format("%.*s", length, path).text, F_OK) != 0)
+        if (!os_exists(path_format("%.*s", length, path).text))
             report_warning(path, "its source is gone; if it has moved, move this file too, to keep its GUID");
         return false;
     }
-    if (bell_is_audio_name(path) || access(path_format("%s" SETTINGS_ENDING, path).text, F_OK) == 0)
+    if (bell_is_audio_name(path) || os_exists(path_format("%s" SETTINGS_ENDING, path).text))
         return true;
     if (has_extension(path, foreign_extensions))
         report_warning(path, "left out: convert it to WAV, Ogg Vorbis, Opus, FLAC or MP3");
@@ -90,33 +85,25 @@ static bool is_source(const char *path) {
 }
 
 static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return os_examine(path).kind == OS_FOLDER;
 }
 
-static int is_visible(const struct dirent *entry) {
-    return entry->d_name[0] != '.';
-}
-
-// The command never sets a locale, so the order is that of the names' bytes on every machine.
 static void add_folder(source_list *list, const char *folder, size_t name_start) {
-    if (!is_first_visit(list, path_resolve(folder).text))
+    if (!is_first_visit(list, folder, ""))
         return;
-    struct dirent **entries;
-    const int count = scandir(folder, &entries, is_visible, alphasort);
-    if (count < 0) {
+    path_list names = {0};
+    if (!path_list_add_names(&names, folder))
         fail_on_file(&append(list, folder, name_start)->problem, "list the folder", folder);
-        return;
-    }
-    for (int i = 0; i < count; i++) {
-        const path_text path = path_within(folder, entries[i]->d_name);
+    for (size_t i = 0; i < names.count; i++) {
+        if (names.items[i][0] == '.')
+            continue;
+        const path_text path = path_within(folder, names.items[i]);
         if (is_folder(path.text))
             add_folder(list, path.text, name_start);
         else if (is_source(path.text))
             add_file(list, path.text, name_start);
-        free(entries[i]);
     }
-    free(entries);
+    path_list_free(&names);
 }
 
 void sources_add(source_list *list, const char *path) {
@@ -127,7 +114,7 @@ void sources_add(source_list *list, const char *path) {
     if (is_folder(path))
         add_folder(list, path, strlen(path_within(path, "").text));
     else if (!ends_with(path, SETTINGS_ENDING)) // A shell's * brings them along.
-        add_file(list, path, (size_t)(last_name(path) - path));
+        add_file(list, path, (size_t)(path_name(path) - path));
 }
 
 void sources_free(source_list *list) {

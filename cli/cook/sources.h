@@ -17,7 +17,7 @@ typedef struct source_file {
 typedef struct source_list {
     source_file *items;
     size_t count, capacity;
-    json_t *visited;   ///< The set of resolved paths, so that nothing is listed twice.
+    json_t *visited;   ///< The set of folders, and of names in them, so that nothing is listed twice.
     json_t *guid_uses; ///< From a GUID to the place of the first source that has it.
 } source_list;
 

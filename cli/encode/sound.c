@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static float full_scale(uint32_t bits) {
     return (float)(1 << (bits - 1));
@@ -30,10 +29,10 @@ static bool survey(void *user, float *samples, uint32_t frame_count, bell_error 
 }
 
 static bool read_through(source_sound *sound, bell_error *error) {
-    struct stat status;
-    if (stat(sound->path, &status) != 0)
+    const os_facts file = os_examine(sound->path);
+    if (file.kind != OS_FILE)
         return fail_on_file(error, "read the file", sound->path);
-    sound->byte_count = (uint64_t)status.st_size;
+    sound->byte_count = file.byte_count;
     if (sound->info.frame_count == 0)
         return fail_with(error, BELL_ERROR_FORMAT, "Export the file again, or remove it.",
                          "%s: it holds no samples", sound->path);

@@ -2,6 +2,7 @@
 #include "io/command.h"
 
 #include "io/inputs.h"
+#include "io/paths.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -105,6 +106,20 @@ static exit_code run_if_complete(const arguments *given) {
     return chosen->run(given);
 }
 
+static exit_code run_expanded(arguments given) {
+    path_list paths = {0};
+    for (int i = 0; i < given.operand_count; i++) {
+        const size_t first = paths.count;
+        os_expand(given.operands[i], path_list_add, &paths);
+        path_list_sort(&paths, first);
+    }
+    given.operands = paths.items;
+    given.operand_count = (int)paths.count;
+    const exit_code code = run_if_complete(&given);
+    path_list_free(&paths);
+    return code;
+}
+
 exit_code command_run(const command *chosen, int word_count, char **words) {
     arguments given = {.command = chosen, .operands = words};
     bool options_ended = false;
@@ -126,7 +141,7 @@ exit_code command_run(const command *chosen, int word_count, char **words) {
         given.operands = &default_operand;
         given.operand_count = 1;
     }
-    return run_if_complete(&given);
+    return run_expanded(given);
 }
 
 bool read_isa(const arguments *given, int option, bell_isa *isa) {

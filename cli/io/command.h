@@ -48,7 +48,7 @@ extern const command cook_command, verify_command, replay_command, hrtf_command;
 exit_code command_run(const command *chosen, int word_count, char **words);
 
 /// Says what is wrong with the command line and how it should look, and returns EXIT_USAGE.
-__attribute__((format(printf, 2, 3))) exit_code report_usage(const command *chosen, const char *format, ...);
+BELL_PRINTF(2) exit_code report_usage(const command *chosen, const char *format, ...);
 
 /// Reads the option that names an instruction set, if it is given. Reports wrong usage, and returns false.
 bool read_isa(const arguments *given, int option, bell_isa *isa);

@@ -5,54 +5,45 @@
 
 #include <bellcote/bellcote.h>
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct file_id {
-    dev_t device;
-    ino_t inode;
-} file_id;
-
-static file_id *inputs;
+static os_identity *inputs;
 static size_t input_count, input_capacity;
 
-bool inputs_include(const struct stat *file) {
-    for (size_t i = 0; i < input_count; i++)
-        if (inputs[i].device == file->st_dev && inputs[i].inode == file->st_ino)
+bool inputs_include(os_facts file) {
+    for (size_t i = 0; file.kind == OS_FILE && i < input_count; i++)
+        if (memcmp(&inputs[i], &file.identity, sizeof file.identity) == 0)
             return true;
     return false;
 }
 
 void inputs_add(const char *path) {
-    struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+    const os_facts file = os_examine(path);
+    if (file.kind != OS_FILE)
         return;
     if (input_count == input_capacity)
         inputs = or_exit(realloc(inputs, sizeof *inputs * (input_capacity = 2 * input_capacity + 16)));
-    inputs[input_count++] = (file_id){file.st_dev, file.st_ino};
+    inputs[input_count++] = file.identity;
 }
 
 static void add_pack(const char *folder) {
     inputs_add(path_within(folder, BELL_PACK_INDEX).text);
     const path_text artifacts = path_within(folder, "artifacts");
-    DIR *listing = opendir(artifacts.text);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        inputs_add(path_within(artifacts.text, entry->d_name).text);
-    closedir(listing);
+    path_list names = {0};
+    path_list_add_names(&names, artifacts.text);
+    for (size_t i = 0; i < names.count; i++)
+        inputs_add(path_within(artifacts.text, names.items[i]).text);
+    path_list_free(&names);
 }
 
 // A document's paths start from its folder, and may have either slash.
 static path_text path_in(const char *document, const bell_value *value) {
-    const char *slash = strrchr(document, '/'), *written = bell_value_get_string(value);
-    const int folder_bytes = !written || !slash || strspn(written, "/\\") ? 0 : (int)(slash + 1 - document);
-    path_text path = path_format("%.*s%s", folder_bytes, document, written ? written : "");
-    for (char *at = path.text + strnlen(path.text, (size_t)folder_bytes); *at; at++)
-        if (*at == '\\')
-            *at = '/';
-    return path;
+    const char *written = bell_value_get_string(value);
+    path_text path = path_format("%s", written ? written : "");
+    for (char *slash = path.text; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    return os_root_bytes(path.text) ? path : path_format("%s%s", path_folder(document).text, path.text);
 }
 
 static void add_files(const char *document, const bell_value *value) {

@@ -1,12 +1,12 @@
 // The files that this run of the command reads, which no output may replace.
 //
-// A file is known by its device and inode, so the spelling of a path and any link to it make no difference.
+// A file is known by its os_identity, so the spelling of a path and any link to it make no difference.
 #ifndef BELL_CLI_IO_INPUTS_H
 #define BELL_CLI_IO_INPUTS_H
 
-#include <bellcote/engine.h>
+#include "os/os.h"
 
-#include <sys/stat.h>
+#include <bellcote/engine.h>
 
 /// Notes the file at a path, if there is a regular one.
 void inputs_add(const char *path);
@@ -15,6 +15,6 @@ void inputs_add(const char *path);
 /// found.
 void inputs_add_scene(const char *path, bell_engine *engine);
 
-bool inputs_include(const struct stat *file);
+bool inputs_include(os_facts file);
 
 #endif

@@ -5,16 +5,13 @@
 #ifndef BELL_CLI_IO_OUTPUT_FILE_H
 #define BELL_CLI_IO_OUTPUT_FILE_H
 
-#include <bellcote/base.h>
-
-#include <limits.h>
-#include <stdio.h>
+#include "io/paths.h"
 
 /// One may be open at a time.
 typedef struct output_file {
     const char *path;
     FILE *stream;
-    char target[PATH_MAX]; ///< The path with its links followed, or empty if it is written directly.
+    path_text target; ///< The path with its links followed, or empty if it is written directly.
 } output_file;
 
 /// Whether a path is one of the names of standard output, where nothing else may then be printed.

@@ -1,44 +1,11 @@
-// Paths, errors and JSON strings.
-#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier): how a program asks for realpath
-
+// Errors and JSON.
 #include "io/text.h"
 
+#include "host/os/system_files.h"
 #include "io/command.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-path_text path_format(const char *format, ...) {
-    path_text path;
-    va_list values;
-    va_start(values, format);
-    vsnprintf(path.text, sizeof path.text, format, values);
-    va_end(values);
-    return path;
-}
-
-path_text path_within(const char *folder, const char *name) {
-    return path_format("%s%s%s", folder, !folder[0] || ends_with(folder, "/") ? "" : "/", name);
-}
-
-path_text path_resolve(const char *path) {
-    path_text resolved;
-    if (!realpath(path, resolved.text))
-        resolved.text[0] = '\0';
-    return resolved;
-}
-
-path_text path_between(const char *folder, const char *target) {
-    const path_text from = path_within(path_resolve(folder).text, ""), to = path_resolve(target);
-    size_t shared = 0;
-    for (size_t i = 0; from.text[i] && from.text[i] == to.text[i]; i++)
-        shared = from.text[i] == '/' ? i + 1 : shared;
-    path_text way = path_format("%s", to.text + shared);
-    for (const char *slash = from.text + shared; (slash = strchr(slash, '/')); slash++)
-        way = path_format("../%s", way.text);
-    return way;
-}
 
 bool ends_with(const char *text, const char *ending) {
     const size_t length = strlen(text), ending_length = strlen(ending);
@@ -55,9 +22,13 @@ bool fail_with(bell_error *error, bell_result code, const char *hint, const char
     return false;
 }
 
+path_text last_reason(void) {
+    return path_format("%s", bell_system_reason(bell_system_error()).text);
+}
+
 bool fail_on_file(bell_error *error, const char *action, const char *path) {
     return fail_with(error, BELL_ERROR_IO, "Check the path, its permissions and the disk.",
-                     "%.600s: cannot %s: %s", path, action, strerror(errno));
+                     "%.600s: cannot %s: %s", path, action, last_reason().text);
 }
 
 json_t *json_text(const char *text) {
@@ -69,6 +40,18 @@ json_t *json_text(const char *text) {
         if (*next & 0x80)
             *next = '?';
     return json_string(plain.text);
+}
+
+json_t *json_read_file(const char *path, json_error_t *error) {
+    FILE *file = os_open_to_read(path);
+    if (!file) {
+        if (error)
+            snprintf(error->text, sizeof error->text, "%.127s", last_reason().text);
+        return NULL;
+    }
+    json_t *root = json_loadf(file, 0, error);
+    fclose(file);
+    return root;
 }
 
 const char *json_field(const json_t *object, const char *name) {

@@ -72,10 +72,10 @@ static void compare_spectrum(trial *run, const json_t *expected, const json_t *t
 }
 
 static void judge_spectrum(trial *run) {
-    char path[PATH_MAX];
+    char path[OS_PATH_BYTES];
     trial_path(run, run->entry, "expected", path);
     json_error_t error;
-    json_t *expected = json_load_file(path, 0, &error);
+    json_t *expected = json_read_file(path, &error);
     if (expected)
         compare_spectrum(run, expected, json_object_get(run->entry, "tolerance"));
     else

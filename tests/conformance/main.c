@@ -2,13 +2,12 @@
 #include "trial.h"
 
 #include "io/output_file.h"
+#include "io/text.h"
 #include "io/wav_writer.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char usage[] = "usage: conformance CASES_DIR [OUT_DIR]\n"
                             "Runs CASES_DIR/cases.json, and writes each result to OUT_DIR as NAME.wav, or\n"
@@ -57,10 +56,10 @@ static bool write_spectrum(const trial *run, const char *path, bell_error *error
 }
 
 static void write_result(trial *run, const char *folder, const char *name) {
-    char path[PATH_MAX];
+    char path[OS_PATH_BYTES];
     bell_error error;
-    if (strchr(name, '/') ||
-        snprintf(path, sizeof path, "%s/%s.%s", folder, name, run->bins_db ? "json" : "wav") >= PATH_MAX)
+    if (strpbrk(name, os_slashes) ||
+        snprintf(path, sizeof path, "%s/%s.%s", folder, name, run->bins_db ? "json" : "wav") >= OS_PATH_BYTES)
         trial_fail(run, "its name is not fit for a file");
     else if (!(run->bins_db ? write_spectrum : write_samples)(run, path, &error))
         trial_fail(run, "%s", error.message);
@@ -88,8 +87,8 @@ static int run_set(const char *folder, const char *out_folder, const json_t *set
         fprintf(stderr, "conformance: %s/cases.json lacks \"cases\" or \"sampleRate\"\n", folder);
         return 1;
     }
-    if (out_folder && mkdir(out_folder, 0777) != 0 && errno != EEXIST) {
-        fprintf(stderr, "conformance: %s: %s\n", out_folder, strerror(errno));
+    if (out_folder && !os_make_folder(out_folder)) {
+        fprintf(stderr, "conformance: %s: %s\n", out_folder, last_reason().text);
         return 1;
     }
     size_t pass_count = 0;
@@ -100,16 +99,17 @@ static int run_set(const char *folder, const char *out_folder, const json_t *set
 }
 
 int main(int argc, char **argv) {
+    os_start(&argc, &argv);
     if (argc == 2 && strcmp(argv[1], "--help") == 0)
         return fputs(usage, stdout) < 0;
     if (argc < 2 || argc > 3 || argv[1][0] == '-') {
         fputs(usage, stderr);
         return 2;
     }
-    char path[PATH_MAX];
+    char path[OS_PATH_BYTES];
     snprintf(path, sizeof path, "%s/cases.json", argv[1]);
     json_error_t error;
-    json_t *set = json_load_file(path, 0, &error);
+    json_t *set = json_read_file(path, &error);
     if (!set) {
         fprintf(stderr, "conformance: %s: %s\n", path, error.text);
         return 1;

@@ -63,13 +63,13 @@ int trial_choice(trial *run, const json_t *object, const char *key, const char *
     return 0;
 }
 
-void trial_path(trial *run, const json_t *object, const char *key, char path[PATH_MAX]) {
-    if (snprintf(path, PATH_MAX, "%s/%s", run->folder, trial_text(run, object, key)) >= PATH_MAX)
+void trial_path(trial *run, const json_t *object, const char *key, char path[OS_PATH_BYTES]) {
+    if (snprintf(path, OS_PATH_BYTES, "%s/%s", run->folder, trial_text(run, object, key)) >= OS_PATH_BYTES)
         trial_fail(run, "the path of \"%s\" is too long", key);
 }
 
 signal_buffer trial_read(trial *run, const json_t *object, const char *key) {
-    char path[PATH_MAX];
+    char path[OS_PATH_BYTES];
     trial_path(run, object, key, path);
     bell_error error;
     bell_decoder *decoder = NULL;

@@ -5,10 +5,11 @@
 #ifndef CONFORMANCE_TRIAL_H
 #define CONFORMANCE_TRIAL_H
 
+#include "io/text.h"
+
 #include <bellcote/bellcote.h>
 
 #include <jansson.h>
-#include <limits.h>
 
 #define PI 3.14159265358979323846
 
@@ -41,7 +42,7 @@ static inline bool trial_is_well(const trial *run) {
 }
 
 /// Records a failure, unless there is one already.
-__attribute__((format(printf, 2, 3))) void trial_fail(trial *run, const char *format, ...);
+BELL_PRINTF(2) void trial_fail(trial *run, const char *format, ...);
 
 /// Records the engine's error if a call failed.
 void trial_check(trial *run, bell_result result);
@@ -65,7 +66,7 @@ const char *trial_text(trial *run, const json_t *object, const char *key);
 int trial_choice(trial *run, const json_t *object, const char *key, const char *const *names);
 
 /// The path of the file that a field names.
-void trial_path(trial *run, const json_t *object, const char *key, char path[PATH_MAX]);
+void trial_path(trial *run, const json_t *object, const char *key, char path[OS_PATH_BYTES]);
 
 /// Decodes the file that a field names.
 signal_buffer trial_read(trial *run, const json_t *object, const char *key);

@@ -2,6 +2,7 @@
 #include "host/os/system_files.h"
 
 #include "host/os/files.h"
+#include "host/os/windows/native_path.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,12 +15,6 @@ enum {
     PATTERN_ROOM = 2,
 };
 
-// Errors of our own, in the range that Windows leaves to programs.
-enum {
-    IS_FOLDER = APPLICATION_ERROR_MASK,
-    IS_DEVICE,
-};
-
 // Without these, an open stream would stop an editor from saving over its file.
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
@@ -30,7 +25,7 @@ static wchar_t *allocate_text(size_t count) {
     return text;
 }
 
-static void free_text(wchar_t *text) {
+void bell_native_path_free(wchar_t *text) {
     const DWORD error_number = GetLastError();
     HeapFree(GetProcessHeap(), 0, text);
     SetLastError(error_number);
@@ -59,7 +54,7 @@ static void lift_length_limit(wchar_t *path) {
 
 // Windows takes that form literally, so slashes, ".." and the current folder are resolved first. The result
 // has PATTERN_ROOM to spare, and is NULL on failure.
-static wchar_t *native_path(const char *path) {
+wchar_t *bell_native_path(const char *path) {
     wchar_t *given = widen(path);
     if (!given)
         return NULL;
@@ -71,22 +66,22 @@ static wchar_t *native_path(const char *path) {
             lift_length_limit(full);
             break;
         }
-        free_text(full);
+        bell_native_path_free(full);
         full = NULL;
         if (!count)
             break;
         capacity = count + 1;
     }
-    free_text(given);
+    bell_native_path_free(given);
     return full;
 }
 
 static HANDLE open_path(const char *path, DWORD access, DWORD disposition, DWORD flags) {
-    wchar_t *native = native_path(path);
+    wchar_t *native = bell_native_path(path);
     if (!native)
         return NULL;
     HANDLE file = CreateFileW(native, access, SHARE_ALL, NULL, disposition, flags, NULL);
-    free_text(native);
+    bell_native_path_free(native);
     return file == INVALID_HANDLE_VALUE ? NULL : file;
 }
 
@@ -217,14 +212,14 @@ bool bell_system_finish(void *file) {
 }
 
 bool bell_system_list(const char *folder, system_name_visitor *visit, void *user) {
-    wchar_t *pattern = native_path(folder);
+    wchar_t *pattern = bell_native_path(folder);
     if (!pattern)
         return false;
     wchar_t *end = pattern + wcslen(pattern);
     wmemcpy(end - (end[-1] == L'\\'), L"\\*", PATTERN_ROOM + 1);
     WIN32_FIND_DATAW entry;
     HANDLE listing = FindFirstFileW(pattern, &entry);
-    free_text(pattern);
+    bell_native_path_free(pattern);
     // Only the root of an empty drive has nothing that matches: other folders hold "." and "..".
     if (listing == INVALID_HANDLE_VALUE)
         return GetLastError() == ERROR_FILE_NOT_FOUND;
