@@ -2,12 +2,13 @@
 // be.
 //
 //     custom_decoder FILE
+#include "system.h"
+
 #include <bellcote/bellcote.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 typedef struct au_state {
     bell_custom_file *file;
@@ -92,7 +93,7 @@ static bool play(bell_engine *engine, const char *path) {
     while (bell_voice_is_alive(engine, voice)) {
         if (bell_update(engine, 0.01))
             return false;
-        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        wait_a_frame();
     }
     return true;
 }
@@ -108,7 +109,7 @@ int main(int argument_count, char **arguments) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
-    const bool has_played = play(engine, arguments[1]);
+    const bool has_played = play(engine, get_path(arguments));
     if (!has_played)
         fprintf(stderr, "%s\n", bell_last_error(engine)->message);
     bell_close(engine);

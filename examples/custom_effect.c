@@ -1,11 +1,12 @@
 // An effect of the game's own: a ring modulator, which turns a voice into a robot's.
 //
 //     custom_effect FILE
+#include "system.h"
+
 #include <bellcote/bellcote.h>
 
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
 typedef struct ring_modulator {
     double turns;
@@ -39,7 +40,7 @@ static bool play_as_robot(bell_engine *engine, const char *path) {
     while (bell_voice_is_alive(engine, voice)) {
         if (bell_update(engine, 0.01))
             return false;
-        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        wait_a_frame();
     }
     return true;
 }
@@ -55,7 +56,7 @@ int main(int argument_count, char **arguments) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
-    const bool has_played = play_as_robot(engine, arguments[1]);
+    const bool has_played = play_as_robot(engine, get_path(arguments));
     if (!has_played)
         fprintf(stderr, "%s\n", bell_last_error(engine)->message);
     bell_close(engine);
