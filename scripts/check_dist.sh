@@ -47,10 +47,12 @@ expect_failure() {
     [[ $output =~ $1 ]] || fail "This should have said \"$1\": ${*:2}"$'\n'"$output"
 }
 
-# Takes libmpg123's file, and a command that runs `bellcote`.
+# Takes libmpg123's file, and a command that runs `bellcote`. Each format must decode as with Debian's libraries.
 try_formats() {
     for file in "${formats[@]}" "$folder/example/demo.opus"; do
-        quietly "${@:2}" info "$file"
+        quietly "$listener/bellcote" convert "$file" -o "$scratch/expected.wav"
+        quietly "${@:2}" convert "$file" -o "$scratch/out/decoded.wav"
+        node "$root/tests/packages/compare.js" "$scratch/expected.wav" "$scratch/out/decoded.wav" || fail "$file differs."
     done
     mv "$1" "$1.gone"
     expect_failure "$(basename "$1") did not load" "${@:2}" info "$sounds/mp3/vbr.mp3"
@@ -89,7 +91,7 @@ step_linux() {
     mkdir "$scratch/bare"
     furnish "$libraries/libm.so.6"
     bare=(bwrap --bind "$scratch/bare" / --dev /dev --proc /proc --bind "$temporary" "$temporary"
-        --tmpfs "$root/build" --ro-bind "$root/tests" "$root/tests")
+        --tmpfs "$root/build" --bind "$scratch/out" "$scratch/out" --ro-bind "$root/tests" "$root/tests")
     try_formats lib/libmpg123.so.0 "${bare[@]}" --ro-bind "$folder" "$folder" "$folder/bin/bellcote"
     try_https "${bare[@]}" --ro-bind "$folder" "$folder" "$folder/bin/bellcote"
     bare+=(--ro-bind "$scratch/shared" /game)
@@ -154,8 +156,8 @@ after_step() {
 choose_steps "$@"
 unset PULSE_SERVER
 rm -rf "$scratch"
-mkdir -p "$place"
+mkdir -p "$place" "$scratch/out"
 [[ -f $listener/CMakeCache.txt ]] || quietly cmake -S . -B "$listener"
-quietly cmake --build "$listener" --parallel "$JOBS" --target device_test
+quietly cmake --build "$listener" --parallel "$JOBS" --target device_test bellcote_command
 run_steps
 rm -rf "$scratch"

@@ -11,7 +11,8 @@ endif()
 set(BUILD_LIBOUT123 OFF CACHE BOOL "")
 set(NO_MESSAGES ON CACHE BOOL "")
 if(WIN32)
-  add_link_options(-static) # The compiler's runtime.
+  # With the compiler's runtime, and with the functions for a 64-bit off_t, which it does not mark for export.
+  add_link_options(-static LINKER:--export-all-symbols)
 endif()
 # It has functions for each size of off_t, and must see the default one to name them.
 string(REPLACE -D_FILE_OFFSET_BITS=64 "" CMAKE_C_FLAGS "${CMAKE_C_FLAGS}")
