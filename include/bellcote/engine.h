@@ -144,6 +144,10 @@ BELL_API bell_result bell_open(const bell_engine_options *options, bell_engine *
 /// It always waits for a call into the game: its file system, a clip editor, a capture's `write`, or a custom
 /// effect or decoder. The game may free what those use as soon as this returns, so give them time limits of
 /// their own.
+///
+/// On Windows the library's threads keep its DLL loaded until they end, so an engine that is not closed plays
+/// on after FreeLibrary. In a DLL's destructors as the process exits, Windows has already ended those
+/// threads, and this does nothing.
 BELL_API void bell_close(bell_engine *engine);
 
 /// Call once a game frame, with the seconds since the last call. It reads the mixer's progress, fires events,

@@ -88,8 +88,13 @@ static bool belongs_to_parent(const engine_host *host) {
     return host->process_id && host->process_id != bell_process_id();
 }
 
+// Threads that the system has ended may also have held any lock.
+static bool has_lost_threads(const engine_host *host) {
+    return belongs_to_parent(host) || (host->process_id && bell_process_is_exiting());
+}
+
 void bell_close(bell_engine *engine) {
-    if (!engine || engine->host->is_closing || belongs_to_parent(engine->host))
+    if (!engine || engine->host->is_closing || has_lost_threads(engine->host))
         return;
     engine->host->must_close = true;
     if (engine->is_updating || engine->events.depth)

@@ -42,6 +42,10 @@ void bell_thread_wake_gently(void);
 /// Never 0, and different in a forked child.
 uint64_t bell_process_id(void);
 
+/// Whether the system has ended the process's other threads, as Windows does before it runs the destructors
+/// of a DLL's globals.
+bool bell_process_is_exiting(void);
+
 /// Sleeps for less than a second.
 void bell_thread_sleep(double seconds);
 

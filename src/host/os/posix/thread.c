@@ -70,6 +70,10 @@ uint64_t bell_process_id(void) {
     return (uint64_t)getpid();
 }
 
+bool bell_process_is_exiting(void) {
+    return false;
+}
+
 void bell_thread_sleep(double seconds) {
     nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
 }

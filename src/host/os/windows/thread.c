@@ -2,7 +2,7 @@
 #include "host/os/thread.h"
 
 #include <math.h>
-#include <process.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <windows.h>
 
@@ -10,16 +10,40 @@ _Static_assert(sizeof(SRWLOCK) == sizeof(thread_lock) &&
                    sizeof(CONDITION_VARIABLE) == sizeof(thread_condition),
                "thread.h stands in for these types");
 
+enum {
+    EXIT_MILLISECONDS = 100
+};
+
+/// What a thread_handle points to. The thread and its starter each hold a share.
 typedef struct thread_task {
     void *(*run)(void *user);
     void *user;
+    HMODULE
+    module; ///< That has this code. The thread keeps it loaded, should a game unload it without closing.
+    HANDLE thread, has_run;
+    atomic_int share_count;
 } thread_task;
 
-static unsigned __stdcall run_task(void *given) {
-    const thread_task task = *(thread_task *)given;
-    free(given);
-    task.run(task.user);
-    return 0;
+static void destroy(thread_task *task) {
+    if (task->thread)
+        CloseHandle(task->thread);
+    if (task->has_run)
+        CloseHandle(task->has_run);
+    free(task);
+}
+
+static void let_go(thread_task *task) {
+    if (--task->share_count == 0)
+        destroy(task);
+}
+
+static DWORD WINAPI run_task(void *given) {
+    thread_task *task = given;
+    HMODULE module = task->module;
+    task->run(task->user);
+    SetEvent(task->has_run);
+    let_go(task);
+    FreeLibraryAndExitThread(module, 0);
 }
 
 // Rounded up, since a wait of 0 would make a polling thread spin, and kept short of INFINITE.
@@ -28,28 +52,38 @@ static DWORD milliseconds_of(double seconds) {
 }
 
 bool bell_thread_start(thread_handle *thread, void *(*run)(void *user), void *user) {
-    thread_task *task = malloc(sizeof *task);
+    static const wchar_t in_this_module = 0;
+    thread_task *task = *thread = malloc(sizeof *task);
     if (!task)
         return false;
-    *task = (thread_task){run, user};
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it returns a handle as a number
-    *thread = (HANDLE)_beginthreadex(NULL, 0, run_task, task, 0, NULL);
-    if (!*thread)
-        free(task);
-    return *thread != NULL;
+    *task = (thread_task){run, user, .has_run = CreateEventW(NULL, TRUE, FALSE, NULL), .share_count = 2};
+    if (task->has_run &&
+        GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, &in_this_module, &task->module)) {
+        task->thread = CreateThread(NULL, 0, run_task, task, CREATE_SUSPENDED, NULL);
+        if (task->thread) {
+            ResumeThread(task->thread);
+            return true;
+        }
+        FreeLibrary(task->module);
+    }
+    destroy(task);
+    return false;
 }
 
+// No thread can exit while the caller is in a DllMain, as the destructor of a DLL's global is.
 void bell_thread_join(thread_handle thread) {
-    WaitForSingleObject(thread, INFINITE);
-    CloseHandle(thread);
+    thread_task *task = thread;
+    WaitForSingleObject(task->has_run, INFINITE);
+    WaitForSingleObject(task->thread, EXIT_MILLISECONDS);
+    let_go(task);
 }
 
 void bell_thread_detach(thread_handle thread) {
-    CloseHandle(thread);
+    let_go(thread);
 }
 
 bool bell_thread_is_current(thread_handle thread) {
-    return GetThreadId(thread) == GetCurrentThreadId();
+    return GetThreadId(((thread_task *)thread)->thread) == GetCurrentThreadId();
 }
 
 void bell_thread_wake_gently(void) {
@@ -58,6 +92,11 @@ void bell_thread_wake_gently(void) {
 
 uint64_t bell_process_id(void) {
     return GetCurrentProcessId();
+}
+
+bool bell_process_is_exiting(void) {
+    const FARPROC ask = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
+    return ask && ((BOOLEAN(NTAPI *)(void))(void (*)(void))ask)();
 }
 
 void bell_thread_sleep(double seconds) {
