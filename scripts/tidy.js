@@ -14,9 +14,9 @@ import { promisify } from "node:util";
 /** @typedef {{file: string, flags: string}} Job A file, and its flags as a shell takes them. */
 
 /** No build folder here has commands for these. */
-const WINDOWS_FILES = /\/windows\/|^tests\/platform\/arm\//;
+const WINDOWS_FILES = /\/windows\/|\/wasapi\w*\.c$|^tests\/platform\/arm\//;
 const WINDOWS_FLAGS = `--target=x86_64-w64-mingw32 -std=c11 -isystem /usr/x86_64-w64-mingw32/include \
-    -DWIN32_LEAN_AND_MEAN -DTEST_DATA='""' -DTEST_PROGRAMS='""' -Itests/platform/arm -Itests -Iinclude -Isrc -Icli`;
+    -DWIN32_LEAN_AND_MEAN -DBELL_WITH_DEVICE=1 -DTEST_DATA='""' -DTEST_PROGRAMS='""' -Itests/platform/arm -Itests -Iinclude -Isrc -Icli`;
 
 /** Every build is checked as it is released. A file that tests these switches is also checked with them on. */
 const DEBUG_SWITCHES = ["BELL_ASSERTS", "BELL_VALIDATE"];

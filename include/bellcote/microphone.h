@@ -71,8 +71,8 @@ static inline bell_microphone_options bell_microphone_defaults(void) {
 }
 
 /// Starts to record. It waits for the device, for at most 4 s. Fails with BELL_ERROR_DEVICE if there is no
-/// microphone, BELL_ERROR_NOT_FOUND if none has the id, and BELL_ERROR_UNSUPPORTED if a stage is on in a
-/// build without speexdsp.
+/// microphone or Windows' privacy settings deny it, BELL_ERROR_NOT_FOUND if none has the id, and
+/// BELL_ERROR_UNSUPPORTED if a stage is on in a build without speexdsp.
 ///
 /// Each takes two of the engine's `max_clips`, and 0.5 MB of its `max_clip_bytes` at 48 kHz.
 BELL_API bell_result bell_microphone_open(bell_engine *engine, const bell_microphone_options *options,

@@ -1,6 +1,11 @@
 # Playing on a device, which here is a PulseAudio, PipeWire or JACK server of the test's own.
 
-if(NOT TARGET test_support OR NOT TARGET bellcote_command OR NOT BELL_HAS_DEVICE)
+if(NOT TARGET test_support OR NOT BELL_HAS_DEVICE)
+  return()
+elseif(WIN32)
+  add_subdirectory(windows)
+  return()
+elseif(NOT TARGET bellcote_command)
   return()
 endif()
 

@@ -16,9 +16,11 @@
 // WASAPI counts time in units of 100 ns.
 #define TICKS_PER_SECOND 10000000
 
+// After so many of the supervisor's looks with no callback between them, a stream is dead.
 enum {
-    /// After so many of the supervisor's looks with no callback between, a stream that has run is dead.
-    MAX_STILL_LOOKS = 3
+    MAX_STILL_LOOKS = 3,
+    MAX_WAKING_LOOKS =
+        12 ///< While it has done no more than fill its buffer, since a wireless device wakes slowly.
 };
 
 struct device_session {
@@ -71,15 +73,16 @@ static bell_result connect_session(const device_backend *backend, device_history
 // stops or the machine wakes, cubeb's thread ends or waits for ever without a word.
 static void look_at_stream(device_session *session) {
     const uint64_t frame_count = session->link.frame_count;
-    session->still_looks =
-        frame_count && frame_count == session->last_frame_count ? session->still_looks + 1 : 0;
+    session->still_looks = frame_count == session->last_frame_count ? session->still_looks + 1 : 0;
     session->last_frame_count = frame_count;
-    if (session->still_looks >= MAX_STILL_LOOKS)
+    const bool has_run = frame_count > 2 * (uint64_t)session->link.largest_callback;
+    if (session->still_looks >= (has_run ? MAX_STILL_LOOKS : MAX_WAKING_LOOKS))
         session->link.gate->has_ended = true;
 }
 
 static void list(device_session *session, bell_device_kind kind, bell_device_visitor *visit, void *user) {
-    look_at_stream(session);
+    if (session->link.stream)
+        look_at_stream(session);
     bell_endpoints_list(session->endpoints, kind, visit, user);
 }
 
