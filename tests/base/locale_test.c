@@ -7,6 +7,14 @@
 
 #include <locale.h>
 
+#ifdef _WIN32
+static void enter_locale(const char *folder, const char *name) {
+    (void)folder;
+    if (strcmp(name, "de_DE") != 0)
+        skip_on_windows("msvcrt's decimal mark is one byte");
+    assert_non_null(setlocale(LC_NUMERIC, "German_Germany"));
+}
+#else
 // The C library builds it from the sources in Debian's `locales`. Only its numbers are taken, which is quick.
 static void enter_locale(const char *folder, const char *name) {
     char source[128];
@@ -17,9 +25,8 @@ static void enter_locale(const char *folder, const char *name) {
     setenv("LOCPATH", folder, true);
     if (!setlocale(LC_NUMERIC, name))
         skip();
-    snprintf(source, sizeof source, "%g", 0.5);
-    assert_string_not_equal(source, "0.5");
 }
+#endif
 
 static void check_numbers(const char *folder, const char *locale) {
     enter_locale(folder, locale);
@@ -27,6 +34,8 @@ static void check_numbers(const char *folder, const char *locale) {
     bell_engine *engine = scene->engine;
     const bell_error *error = bell_last_error(engine);
     char answer[BELL_CONSOLE_ANSWER_BYTES];
+    snprintf(answer, sizeof answer, "%g", 0.5);
+    assert_string_not_equal(answer, "0.5");
 
     const test_path good =
         write_json(folder, "good.json", "{'version': 1, 'buses': {'1,5': {'volume': 0.25}}}");

@@ -1,15 +1,13 @@
 // The `bellcote` command: its usage, `info` and `convert`.
 // Needs: JSON VORBIS OPUS FLAC MP3
+#include "host/os/thread.h"
+#include "support/file_names.h"
 #include "support/made_file.h"
+#include "support/named_pipe.h"
 #include "support/program.h"
 #include "support/test.h"
 
 #include <jansson.h>
-#include <signal.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 static const char *const sound = AUDIO_FILES "wav/loop_smpl.wav";
 static const char *const lfs_pointer_file = AUDIO_FILES "errors/lfs_pointer.wav";
@@ -142,23 +140,39 @@ static void convert_warns_of_a_truncated_file(void **state) {
     assert_contains(result.errors, "truncated.ogg: the file is truncated");
 }
 
-static void convert_writes_to_standard_output_pipes_and_links(void **state) {
-    const program_result result = run_bellcote("convert", sound, "--output=-");
-    check_exit(result, 0, "RIFF");
-    assert_int_equal(result.output_bytes, 58 + 68 + 5519 * 8);
+// Windows would change a line feed in a stream of text.
+static void convert_writes_the_same_bytes_to_a_file_to_standard_output_and_to_a_pipe(void **state) {
+    const test_path path = path_join(*state, "out.wav"), printed = path_join(*state, "printed.wav");
+    check_exit(run_bellcote("convert", sound, "-o", path.text), 0, "");
+    const file_content expected = file_read(path.text);
+    assert_int_equal(expected.byte_count, 58 + 68 + 5519 * 8);
+    assert_non_null(memchr(expected.bytes, '\n', expected.byte_count));
 
+    const program_result result = program_finish(
+        program_start_into(file_open(printed.text, "w+b"),
+                           (const char *[]){BELLCOTE_PROGRAM, "convert", sound, "--output=-", NULL}));
+    check_exit(result, 0, "RIFF");
+    assert_int_equal(result.output_bytes, expected.byte_count);
+    const file_content got = file_read(printed.text);
+    assert_memory_equal(got.bytes, expected.bytes, expected.byte_count);
+
+    const named_pipe pipe = pipe_open(*state); // It has room for the whole file.
+    check_exit(run_bellcote("convert", sound, "-o", pipe.path.text), 0, "");
+    memset(got.bytes, 0, got.byte_count);
+    assert_int_equal(pipe_read(&pipe, got.bytes, got.byte_count + 1), expected.byte_count);
+    assert_memory_equal(got.bytes, expected.bytes, expected.byte_count);
+    pipe_close(&pipe);
+    free(got.bytes);
+    free(expected.bytes);
+}
+
+static void convert_writes_through_a_link(void **state) {
     const test_path target = path_join(*state, "target"), link = path_join(*state, "link");
-    assert_int_equal(symlink("target", link.text), 0);
+    symbolic_link_make("target", link.text, false);
     check_exit(run_bellcote("convert", sound, "-o", link.text), 1, "cannot follow the link");
     file_write(target.text, "old", 3);
     check_exit(run_bellcote("convert", sound, "-o", link.text), 0, "");
     decoded_free(decode_path(target.text));
-
-    const test_path pipe = path_join(*state, "pipe");
-    assert_int_equal(mkfifo(pipe.text, 0600), 0);
-    const program reader = program_start((const char *[]){"cat", pipe.text, NULL});
-    check_exit(run_bellcote("convert", sound, "-o", pipe.text), 0, "");
-    assert_int_equal(program_finish(reader).output_bytes, result.output_bytes);
 }
 
 static void a_failed_convert_leaves_the_old_file_alone(void **state) {
@@ -167,36 +181,50 @@ static void a_failed_convert_leaves_the_old_file_alone(void **state) {
     check_exit(run_bellcote("convert", web_page_file, "-o", path.text), 1, "web page");
     check_exit(run_bellcote("convert", sound, "-o", lost.text), 1, "No such file");
     check_exit(run_bellcote("convert", sound, "-o", *state), 1, "Is a directory");
-
-    struct rlimit usual;
-    getrlimit(RLIMIT_FSIZE, &usual);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){10000, usual.rlim_max});
-    const program running =
-        program_start((const char *[]){BELLCOTE_PROGRAM, "convert", sound, "-o", path.text, NULL});
-    setrlimit(RLIMIT_FSIZE, &usual);
-    check_exit(program_finish(running), 1, "too large");
-
     check_text(path.text, "old");
     assert_int_equal(folder_entry_count(*state), 1);
 }
 
-static void an_interrupted_convert_leaves_the_old_file_alone(void **state) {
-    // A header with no size, and then a sparse gigabyte of silence.
-    const test_path input = path_join(*state, "long.wav"), output = path_join(*state, "out.wav");
-    const file_content content = file_read(AUDIO_FILES "wav/pipe_zero_sizes.wav");
-    file_write(input.text, content.bytes, content.byte_count);
-    free(content.bytes);
-    assert_int_equal(truncate(input.text, 1 << 30), 0);
-    file_write(output.text, "old", 3);
+static void a_full_disk_leaves_the_old_file_alone(void **state) {
+    const test_path path = path_join(*state, "out.wav");
+    file_write(path.text, "old", 3);
+    const program running = program_start_with_room(
+        10000, (const char *[]){BELLCOTE_PROGRAM, "convert", sound, "-o", path.text, NULL});
+    check_exit(program_finish(running), 1, "too large");
+    check_text(path.text, "old");
+    assert_int_equal(folder_entry_count(*state), 1);
+}
 
-    const program running =
-        program_start((const char *[]){BELLCOTE_PROGRAM, "convert", input.text, "-o", output.text, NULL});
-    for (int tries = 0; tries < 10000 && folder_entry_count(*state) < 3; tries++)
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-    kill(running.id, SIGTERM);
-    assert_int_equal(program_finish(running).exit_code, 128 + SIGTERM);
-    check_text(output.text, "old");
-    assert_int_equal(folder_entry_count(*state), 2);
+// A header with no size, and then silence.
+static test_path write_long_sound(const char *folder, uint64_t byte_count) {
+    const test_path path = path_join(folder, "long.wav");
+    file_copy(AUDIO_FILES "wav/pipe_zero_sizes.wav", path.text);
+    file_resize(path.text, byte_count);
+    return path;
+}
+
+static void an_interrupted_convert_leaves_the_old_file_alone(void **state) {
+    const test_path input = write_long_sound(*state, 1 << 30), output = path_join(*state, "out.wav");
+    file_write(output.text, "old", 3);
+    for (int terminates = 0; terminates < 2; terminates++) {
+        const program running =
+            program_start((const char *[]){BELLCOTE_PROGRAM, "convert", input.text, "-o", output.text, NULL});
+        for (int tries = 0; tries < 30000 && folder_entry_count(*state) < 3; tries++)
+            bell_thread_sleep(0.001);
+        if (!terminates)
+            program_interrupt(running);
+        const int exit_code = terminates ? program_terminate(running) : PROGRAM_INTERRUPTED;
+        assert_int_equal(program_finish(running).exit_code, exit_code);
+        check_text(output.text, "old");
+        assert_int_equal(folder_entry_count(*state), 2);
+    }
+}
+
+// The header's 44 bytes are followed by frames of 4.
+static void a_file_of_3_gib_is_measured_and_is_known_as_an_input(void **state) {
+    const test_path path = write_long_sound(*state, 44 + (3ULL << 30));
+    assert_contains(run_bellcote("info", path.text).output, "Frames:   805306368 ");
+    check_exit(run_bellcote("convert", path.text, "-o", path.text), 1, "also an input");
 }
 
 int main(void) {
@@ -208,9 +236,12 @@ int main(void) {
         temp_folder_test(convert_keeps_samples_speakers_loops_and_markers),
         temp_folder_test(convert_keeps_the_lengths_of_regions),
         cmocka_unit_test(convert_warns_of_a_truncated_file),
-        temp_folder_test(convert_writes_to_standard_output_pipes_and_links),
+        temp_folder_test(convert_writes_the_same_bytes_to_a_file_to_standard_output_and_to_a_pipe),
+        temp_folder_test(convert_writes_through_a_link),
         temp_folder_test(a_failed_convert_leaves_the_old_file_alone),
+        temp_folder_test(a_full_disk_leaves_the_old_file_alone),
         temp_folder_test(an_interrupted_convert_leaves_the_old_file_alone),
+        temp_folder_test(a_file_of_3_gib_is_measured_and_is_known_as_an_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,15 +1,11 @@
 // `bellcote cook` and `bellcote verify`.
 // Needs: JSON HTTP VORBIS OPUS FLAC MP3
+#include "host/os/thread.h"
 #include "support/decoded.h"
 #include "support/mocks/web_server.h"
 #include "support/pack_project.h"
 
 #include <jansson.h>
-#include <poll.h>
-#include <signal.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char *state_of(const json_t *owner, const char *check) {
     const json_t *found = json_object_get(owner, check);
@@ -86,7 +82,7 @@ static void only_what_changed_is_cooked_again(void **state) {
     check_cook(it, 0, "1 cooked, 1 unchanged");
     check_verify(it, 0, ALL_WELL);
 
-    unlink(it->hit.text);
+    file_remove(it->hit.text);
     check_verify(it, 0, "passed current/passed unknown/passed");
     const program_result result = project_cook(it, 0);
     assert_contains(result.output, "removed  " HIT_GUID);
@@ -127,11 +123,10 @@ static void an_older_cook_is_stale_only_if_its_bytes_would_differ(void **state) 
 static void a_new_source_gets_settings_and_keeps_its_guid(void **state) {
     const project *it = *state;
     project_cook(it, 0);
-    mkdir(path_join(it->audio.text, "more").text, 0777);
+    folder_make(path_join(it->audio.text, "more").text);
     copy_in(it, it->hit.text, "more/D\xC3\xB6r slam.WAV");
     copy_in(it, it->index.text, "notes.txt");
     copy_in(it, it->index.text, "._hit.wav");
-    assert_int_equal(symlink("..", path_join(it->audio.text, "more/circle").text), 0);
     noise_file_write(path_join(it->audio.text, "wind.wav").text, 30 * RATE, 3);
     check_verify(it, 1, "passed current/passed not_cooked/not_checked current/passed not_cooked/not_checked");
     check_cook(it, 0, "buffered  more/D\xC3\xB6r slam.WAV");
@@ -139,11 +134,19 @@ static void a_new_source_gets_settings_and_keeps_its_guid(void **state) {
     check_file_has(settings.text, "\"streamed\"");
     const file_content before = file_read(settings.text);
     const test_path moved = path_join(it->audio.text, "gale.wav.cook.json");
-    rename(settings.text, moved.text);
-    rename(path_join(it->audio.text, "wind.wav").text, path_join(it->audio.text, "gale.wav").text);
+    file_rename(settings.text, moved.text);
+    file_rename(path_join(it->audio.text, "wind.wav").text, path_join(it->audio.text, "gale.wav").text);
     check_cook(it, 0, "0 cooked, 4 unchanged, 0 removed");
     check_same_file(moved.text, before);
     check_file_has(it->index.text, "gale.wav");
+}
+
+static void a_link_that_leads_in_a_circle_adds_nothing(void **state) {
+    const project *it = *state;
+    folder_make(path_join(it->audio.text, "more").text);
+    symbolic_link_make("..", path_join(it->audio.text, "more/circle").text, true);
+    check_cook(it, 0, "2 cooked");
+    check_verify(it, 0, ALL_WELL);
 }
 
 static void a_stream_is_its_sources_own_bytes_with_a_small_index(void **state) {
@@ -222,7 +225,7 @@ static void every_bad_source_is_named_and_no_pack_is_left(void **state) {
     assert_contains(result.errors, "z.wav: it holds no samples");
     assert_int_equal(folder_entry_count(it->pack.text), -1);
     assert_int_equal(folder_entry_count(it->audio.text), 6);
-    mkdir(it->pack.text, 0777);
+    folder_make(it->pack.text);
     const program_result empty = run_bellcote("cook", it->pack.text, "-o", it->pack.text);
     assert_contains(empty.errors, "nothing to cook");
 }
@@ -237,11 +240,11 @@ static void a_killed_cook_leaves_the_old_pack_and_the_next_cleans_up(void **stat
         program_start((const char *[]){BELLCOTE_PROGRAM, "cook", it->audio.text, "-o", it->pack.text, NULL});
     // Two old artifacts, the first new one, and the start of the second.
     for (int i = 0; i < 30000 && artifact_count(it) < 4; i++)
-        poll(NULL, 0, 1);
-    kill(cook.id, SIGSTOP);
+        bell_thread_sleep(0.001);
+    program_freeze(cook);
     const program_result rival = run_bellcote("cook", it->audio.text, "-o", it->pack.text);
-    kill(cook.id, SIGKILL);
-    assert_int_equal(program_finish(cook).exit_code, 128 + SIGKILL);
+    program_kill(cook);
+    assert_int_equal(program_finish(cook).exit_code, PROGRAM_KILLED);
     assert_contains(rival.errors, "another cook is writing this pack");
     assert_int_equal(artifact_count(it), 4);
     check_same_file(it->index.text, index);
@@ -261,12 +264,8 @@ static void a_full_disk_leaves_the_old_pack(void **state) {
     project_cook(it, 0);
     file_flip(it->hit.text, 100);
     file_flip(it->theme.text, 100);
-    struct rlimit before;
-    getrlimit(RLIMIT_FSIZE, &before);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){SECOND_BYTES, before.rlim_max});
-    const program cook =
-        program_start((const char *[]){BELLCOTE_PROGRAM, "cook", it->audio.text, "-o", it->pack.text, NULL});
-    setrlimit(RLIMIT_FSIZE, &before);
+    const program cook = program_start_with_room(
+        SECOND_BYTES, (const char *[]){BELLCOTE_PROGRAM, "cook", it->audio.text, "-o", it->pack.text, NULL});
     assert_int_equal(program_finish(cook).exit_code, 1);
     assert_int_equal(artifact_count(it), 2);
     check_verify(it, 1, "passed stale/passed stale/passed");
@@ -279,7 +278,7 @@ static void damage_is_reported_apart_and_mended_by_cooking(void **state) {
     check_verify(it, 1, "passed current/passed current/failed");
     check_report(run_bellcote("verify", it->pack.text, "--json", "--guid", HIT_GUID), 0,
                  "passed current/passed");
-    unlink(project_artifact(it, HIT_GUID).text);
+    file_remove(project_artifact(it, HIT_GUID).text);
     check_verify(it, 1, "passed current/failed current/failed");
     check_cook(it, 0, "2 cooked");
     file_write(it->index.text, "{\"vers", 6);
@@ -311,7 +310,7 @@ static void verify_says_what_it_cannot_know(void **state) {
     check_report(run_bellcote("verify", web_server_url(server, "pack").text, "--json"), 0,
                  "passed unknown/passed unknown/passed");
     web_server_stop(server);
-    rename(path_join(it->pack.text, "receipts").text, path_join(it->root, "receipts").text);
+    file_rename(path_join(it->pack.text, "receipts").text, path_join(it->root, "receipts").text);
     check_report(run_bellcote("verify", it->pack.text, "--json", "--sources", it->audio.text), 0,
                  "passed unknown/passed unknown/passed");
 }
@@ -319,15 +318,15 @@ static void verify_says_what_it_cannot_know(void **state) {
 static void a_project_can_be_moved_and_needs_no_paths_typed(void **state) {
     const project *it = *state;
     const test_path moved = path_join(it->root, "moved");
-    assert_int_equal(chdir(it->root), 0);
+    folder_enter(it->root);
     assert_int_equal(run_bellcote("cook", "audio/", "./audio/hit.wav", "audio/hit.wav.cook.json").exit_code,
                      0);
-    mkdir(moved.text, 0777);
-    rename("audio", "moved/audio");
-    rename("pack", "moved/pack");
-    assert_int_equal(chdir("moved"), 0);
+    folder_make(moved.text);
+    file_rename("audio", "moved/audio");
+    file_rename("pack", "moved/pack");
+    folder_enter("moved");
     check_report(run_bellcote("verify", "--json"), 0, ALL_WELL);
-    assert_int_equal(chdir("/"), 0);
+    folder_enter(TEST_DATA);
 }
 
 int main(void) {
@@ -335,6 +334,7 @@ int main(void) {
         project_test(only_what_changed_is_cooked_again),
         project_test(an_older_cook_is_stale_only_if_its_bytes_would_differ),
         project_test(a_new_source_gets_settings_and_keeps_its_guid),
+        project_test(a_link_that_leads_in_a_circle_adds_nothing),
         project_test(a_stream_is_its_sources_own_bytes_with_a_small_index),
         project_test(a_damaged_source_is_warned_of),
         project_test(settings_may_be_saved_by_any_editor),

@@ -4,8 +4,6 @@
 #include "support/made_module.h"
 #include "support/pack_project.h"
 
-#include <unistd.h>
-
 typedef struct made_sound {
     uint32_t rate, channel_count, speaker_mask, frame_count;
     bell_loop loops[2];   // An empty one is left out.
@@ -328,7 +326,7 @@ static void a_default_leaves_what_it_would_harm_or_swell(void **state) {
         {"wav/f32_over_full_scale.wav", "flac", "wav", "would clip"},
     };
     const project *it = *state;
-    unlink(it->theme.text);
+    file_remove(it->theme.text);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         file_copy(path_join(AUDIO_FILES, cases[i][0]).text, it->hit.text);
         const program_result result = COOK_WITH(it, "--encoding", cases[i][1]);
@@ -346,7 +344,7 @@ static void opus_by_default_encodes_a_module_with_its_loop(void **state) {
     const file_content file = made_module(TRACKER_XM, tune);
     file_write(it->hit.text, file.bytes, file.byte_count);
     free(file.bytes);
-    unlink(it->theme.text);
+    file_remove(it->theme.text);
     assert_int_equal(COOK_WITH(it, "--encoding", "flac").exit_code, 0);
     check_format(it, HIT_GUID, "module");
     assert_int_equal(COOK_WITH(it, "--encoding", "opus").exit_code, 0);
@@ -379,7 +377,7 @@ static void a_second_cook_gives_the_same_pack_and_settings_keep_their_fields(voi
     set_theme(it, "\"encoding\": \"opus\"");
     project_cook(it, 0);
     const file_content first = file_read(it->index.text);
-    unlink(it->index.text);
+    file_remove(it->index.text);
     assert_contains(project_cook(it, 0).output, "2 cooked");
     const file_content second = file_read(it->index.text);
     assert_string_equal((const char *)first.bytes, (const char *)second.bytes);

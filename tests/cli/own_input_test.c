@@ -1,23 +1,22 @@
 // No command writes over a file that it reads, by any name.
 // Needs: JSON
 #include "support/decoded.h"
+#include "support/file_names.h"
 #include "support/program.h"
 #include "support/scene_rig.h"
 
-#include <unistd.h>
-
 static test_path copy_in(const char *folder, const char *name, const char *from) {
-    const file_content content = file_read(from);
     const test_path path = path_join(folder, name);
-    file_write(path.text, content.bytes, content.byte_count);
-    free(content.bytes);
+    file_copy(from, path.text);
     return path;
 }
 
-// Runs the words, which end with NULL, and checks that they are refused and leave `kept` as it was.
-static void check_refused(const char *kept, const char *const *words) {
+// Runs the words, which end with NULL, and checks that they are refused and leave `kept` as it was. With
+// `appends`, their standard output is added to it.
+static void check_refused(const char *kept, bool appends, const char *const *words) {
     const file_content before = file_read(kept);
-    const program_result result = program_finish(program_start(words));
+    const program_result result =
+        program_finish(appends ? program_start_into(file_open(kept, "a+b"), words) : program_start(words));
     assert_int_equal(result.exit_code, 1);
     assert_contains(result.errors, " input");
     const file_content after = file_read(kept);
@@ -27,21 +26,29 @@ static void check_refused(const char *kept, const char *const *words) {
     free(after.bytes);
 }
 
-#define REFUSES(kept, ...) check_refused(kept, (const char *[]){BELLCOTE_PROGRAM, __VA_ARGS__, NULL})
+#define REFUSES(kept, ...) check_refused(kept, false, (const char *[]){BELLCOTE_PROGRAM, __VA_ARGS__, NULL})
+
+static void check_both_ways(const char *input, const char *other) {
+    REFUSES(input, "convert", input, "-o", other);
+    REFUSES(input, "convert", other, "-o", input);
+}
 
 static void convert_knows_its_input_by_any_name(void **state) {
     const test_path input = copy_in(*state, "in.wav", AUDIO_FILES "wav/s16.wav");
     folder_make(path_join(*state, "below").text);
-    assert_int_equal(symlink("in.wav", path_join(*state, "soft").text), 0);
-    assert_int_equal(link(input.text, path_join(*state, "hard").text), 0);
-    const char *const names[] = {"in.wav", "below/.././in.wav", "soft", "hard"};
-    for (int i = 0; i < 4; i++) {
-        const test_path other = path_join(*state, names[i]);
-        REFUSES(input.text, "convert", input.text, "-o", other.text);
-        REFUSES(input.text, "convert", other.text, "-o", input.text);
-    }
-    check_refused(input.text, (const char *[]){"sh", "-c", "\"$0\" convert \"$1\" -o - >> \"$1\"",
-                                               BELLCOTE_PROGRAM, input.text, NULL});
+    hard_link_make(input.text, path_join(*state, "hard").text);
+    const char *const names[] = {"in.wav", "below/.././in.wav", "hard"};
+    for (int i = 0; i < 3; i++)
+        check_both_ways(input.text, path_join(*state, names[i]).text);
+    check_refused(input.text, true,
+                  (const char *[]){BELLCOTE_PROGRAM, "convert", input.text, "-o", "-", NULL});
+}
+
+static void convert_knows_its_input_through_a_link(void **state) {
+    const test_path input = copy_in(*state, "in.wav", AUDIO_FILES "wav/s16.wav"),
+                    link = path_join(*state, "soft");
+    symbolic_link_make("in.wav", link.text, false);
+    check_both_ways(input.text, link.text);
 }
 
 static void replay_and_hrtf_keep_their_inputs(void **state) {
@@ -82,6 +89,7 @@ static void cook_takes_no_source_from_among_the_files_that_it_sweeps(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         temp_folder_test(convert_knows_its_input_by_any_name),
+        temp_folder_test(convert_knows_its_input_through_a_link),
         temp_folder_test(replay_and_hrtf_keep_their_inputs),
         temp_folder_test(render_keeps_all_that_its_scene_and_banks_name),
         temp_folder_test(cook_takes_no_source_from_among_the_files_that_it_sweeps),

@@ -1,4 +1,5 @@
 // The conformance program passes a right result, fails a wrong one, and writes what it rendered.
+#include "support/file_names.h"
 #include "support/program.h"
 #include "support/temp_folder.h"
 #include "support/test.h"
@@ -6,7 +7,6 @@
 #include <bellcote/decoder.h>
 
 #include <jansson.h>
-#include <unistd.h>
 
 #define CONFORMANCE (TEST_PROGRAMS "/conformance")
 #define CASES TEST_DATA "/webaudio"
@@ -24,9 +24,9 @@ static program_result run_changed(const char *folder, const char *name, const ch
                          0);
     assert_int_equal(json_dump_file(set, path_join(folder, "cases.json").text, 0), 0);
     json_decref(set);
-    if (access(path_join(folder, "inputs").text, F_OK) != 0) {
-        assert_int_equal(symlink(CASES "/inputs", path_join(folder, "inputs").text), 0);
-        assert_int_equal(symlink(CASES "/expected", path_join(folder, "expected").text), 0);
+    if (folder_entry_count(path_join(folder, "inputs").text) < 0) {
+        folder_copy(CASES "/inputs", path_join(folder, "inputs").text);
+        folder_copy(CASES "/expected", path_join(folder, "expected").text);
     }
     return run_program(CONFORMANCE, folder, path_join(folder, "out").text);
 }

@@ -149,8 +149,7 @@ static void a_version_2_pack_still_opens(void **state) {
 // The first release cooked this project. Never cook it again.
 static void a_version_1_project_opens_verifies_and_cooks_again(void **state) {
     const project *it = *state;
-    const char *stored = TEST_DATA "/project-version-1";
-    assert_int_equal(run_program("cp", "-R", stored, it->root).exit_code, 0);
+    folder_copy(TEST_DATA "/project-version-1", path_join(it->root, "project-version-1").text);
     const test_path audio = path_join(it->root, "project-version-1/audio"),
                     pack = path_join(it->root, "project-version-1/pack");
     check_as_loose(

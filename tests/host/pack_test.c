@@ -4,9 +4,6 @@
 #include "support/mocks/web_server.h"
 #include "support/pack_project.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #define VERSION_1_PACK TEST_DATA "/pack-version-1"
 
 static bell_pack open_pack(stage *scene, const char *folder) {
@@ -131,9 +128,9 @@ static void a_damaged_artifact_does_not_load(void **state) {
     check_refused(scene, pack, HIT_GUID, BELL_ERROR_INTEGRITY, "hit.wav");
     file_flip(theme.text, 24);
     check_refused(scene, pack, THEME_GUID, BELL_ERROR_INTEGRITY, "from byte 0 to 65536");
-    assert_int_equal(truncate(theme.text, 100), 0);
+    file_resize(theme.text, 100);
     check_refused(scene, pack, THEME_GUID, BELL_ERROR_INTEGRITY, "it has 100 bytes");
-    unlink(hit.text);
+    file_remove(hit.text);
     check_refused(scene, pack, HIT_GUID, BELL_ERROR_NOT_FOUND, ".audio");
     check_refused(scene, pack, OTHER_GUID, BELL_ERROR_NOT_FOUND, OTHER_GUID);
     check_refused(scene, pack, "hit.wav", BELL_ERROR_ARGUMENT, "not a GUID");

@@ -7,25 +7,28 @@
 
 #define DOCS TEST_DATA "/../../docs/"
 
-static void assert_prints(const char *generator, const char *file) {
-    const program_result result = run_program("sh", "-c", "\"$0\" | cmp - \"$1\"", generator, file);
-    if (result.exit_code != 0)
-        fail_msg("%s%sRun: make generate", result.output, result.errors);
+static void assert_prints(const char *folder, const char *generator, const char *file) {
+    const test_path path = path_join(folder, "printed");
+    const program_result result =
+        program_finish(program_start_into(file_open(path.text, "w+b"), (const char *[]){generator, NULL}));
+    const file_content printed = file_read(path.text), kept = file_read(file);
+    if (result.exit_code != 0 || printed.byte_count != kept.byte_count ||
+        memcmp(printed.bytes, kept.bytes, kept.byte_count) != 0)
+        fail_msg("%s%s is not what %s prints. Run: make generate", result.errors, file, generator);
+    free(printed.bytes);
+    free(kept.bytes);
 }
 
 static void the_schema_has_the_fields_that_the_loader_reads(void **state) {
-    (void)state;
-    assert_prints(TEST_PROGRAMS "/tools/make_bank_schema", DOCS "bank.schema.json");
+    assert_prints(*state, TEST_PROGRAMS "/tools/make_bank_schema", DOCS "bank.schema.json");
 }
 
 static void the_list_of_options_has_the_rows_of_the_tables(void **state) {
-    (void)state;
-    assert_prints(TEST_PROGRAMS "/tools/make_options_json", DOCS "options.json");
+    assert_prints(*state, TEST_PROGRAMS "/tools/make_options_json", DOCS "options.json");
 }
 
 static void the_parameters_are_described_as_the_effects_have_them(void **state) {
-    (void)state;
-    assert_prints(TEST_PROGRAMS "/tools/make_parameter_info",
+    assert_prints(*state, TEST_PROGRAMS "/tools/make_parameter_info",
                   TEST_DATA "/../../src/effects/parameter_info.c");
 }
 
@@ -46,9 +49,9 @@ static void every_name_in_json_that_a_row_has_is_in_the_schema(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_schema_has_the_fields_that_the_loader_reads),
-        cmocka_unit_test(the_list_of_options_has_the_rows_of_the_tables),
-        cmocka_unit_test(the_parameters_are_described_as_the_effects_have_them),
+        temp_folder_test(the_schema_has_the_fields_that_the_loader_reads),
+        temp_folder_test(the_list_of_options_has_the_rows_of_the_tables),
+        temp_folder_test(the_parameters_are_described_as_the_effects_have_them),
         cmocka_unit_test(every_name_in_json_that_a_row_has_is_in_the_schema),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,6 +17,9 @@ named_pipe pipe_open(const char *folder);
 /// Throws some of what was written away, without waiting. Returns whether the writer has closed its end.
 bool pipe_drain(const named_pipe *pipe);
 
+/// Reads what was written, without waiting, and returns how many bytes that is.
+size_t pipe_read(const named_pipe *pipe, void *bytes, size_t capacity);
+
 void pipe_close(const named_pipe *pipe);
 
 #endif

@@ -71,12 +71,6 @@ test_path project_artifact(const project *it, const char *guid) {
     return path;
 }
 
-void file_copy(const char *from, const char *to) {
-    const file_content content = file_read(from);
-    file_write(to, content.bytes, content.byte_count);
-    free(content.bytes);
-}
-
 void file_flip(const char *path, size_t offset) {
     const file_content content = file_read(path);
     assert_true(offset < content.byte_count);

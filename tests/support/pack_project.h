@@ -2,6 +2,7 @@
 #ifndef TEST_SUPPORT_PACK_PROJECT_H
 #define TEST_SUPPORT_PACK_PROJECT_H
 
+#include "support/file_names.h"
 #include "support/program.h"
 #include "support/stage.h"
 #include "support/temp_folder.h"
@@ -37,8 +38,6 @@ test_path project_artifact(const project *it, const char *guid);
 void noise_file_write(const char *path, uint32_t frame_count, uint64_t seed);
 
 void settings_file_write(const char *source_path, const char *text);
-
-void file_copy(const char *from, const char *to);
 
 /// Flips a bit. Doing it again mends the file.
 void file_flip(const char *path, size_t offset);

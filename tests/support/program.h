@@ -31,8 +31,15 @@ program program_start(const char *const *words);
 /// program_finish closes that.
 program program_start_into(FILE *output, const char *const *words);
 
+/// program_start, as if the disk had room for no file of more than `byte_count`. Windows has no such limit,
+/// so there it ends the test as skipped.
+program program_start_with_room(size_t byte_count, const char *const *words);
+
 /// Does what Ctrl-C would.
 void program_interrupt(program running);
+
+/// Sends SIGTERM, or tells it that its console is closing. Returns the exit code that this should lead to.
+int program_terminate(program running);
 
 /// Stops the program where it is, until it is killed.
 void program_freeze(program running);

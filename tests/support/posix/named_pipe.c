@@ -20,6 +20,11 @@ bool pipe_drain(const named_pipe *pipe) {
     return read((int)pipe->reader, bytes, sizeof bytes) == 0;
 }
 
+size_t pipe_read(const named_pipe *pipe, void *bytes, size_t capacity) {
+    const ssize_t count = read((int)pipe->reader, bytes, capacity);
+    return count > 0 ? (size_t)count : 0;
+}
+
 void pipe_close(const named_pipe *pipe) {
     close((int)pipe->reader);
 }

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -40,6 +41,20 @@ program program_start_into(FILE *output, const char *const *words) {
 
 program program_start(const char *const *words) {
     return program_start_into(tmpfile(), words);
+}
+
+program program_start_with_room(size_t byte_count, const char *const *words) {
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){byte_count, usual.rlim_max});
+    const program running = program_start(words);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    return running;
+}
+
+int program_terminate(program running) {
+    assert_int_equal(kill(running.id, SIGTERM), 0);
+    return 128 + SIGTERM;
 }
 
 void program_interrupt(program running) {

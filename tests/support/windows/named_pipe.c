@@ -29,6 +29,11 @@ bool pipe_drain(const named_pipe *pipe) {
            GetLastError() == ERROR_BROKEN_PIPE;
 }
 
+size_t pipe_read(const named_pipe *pipe, void *bytes, size_t capacity) {
+    DWORD count;
+    return ReadFile(reader_of(pipe), bytes, (DWORD)capacity, &count, NULL) ? count : 0;
+}
+
 void pipe_close(const named_pipe *pipe) {
     CloseHandle(reader_of(pipe));
 }

@@ -84,15 +84,29 @@ program program_start(const char *const *words) {
     return program_start_into(NULL, words);
 }
 
-// A console delivers Ctrl-C by starting this routine on a new thread of each of its programs. Asking the
+program program_start_with_room(size_t byte_count, const char *const *words) {
+    (void)byte_count, (void)words;
+    skip_on_windows("nothing limits the size of one program's files; held_files_test has writes that fail");
+    return (program){0};
+}
+
+// A console delivers an event by starting this routine on a new thread of each of its programs. Asking the
 // console would interrupt the test too.
-void program_interrupt(program running) {
+static void send_event(program running, void *event) {
     const FARPROC routine = GetProcAddress(GetModuleHandleW(L"kernel32"), "CtrlRoutine");
-    HANDLE thread =
-        CreateRemoteThread(running.process, NULL, 0, (LPTHREAD_START_ROUTINE)(void (*)(void))routine,
-                           (void *)CTRL_C_EVENT, 0, NULL);
+    HANDLE thread = CreateRemoteThread(running.process, NULL, 0,
+                                       (LPTHREAD_START_ROUTINE)(void (*)(void))routine, event, 0, NULL);
     assert_true(routine && thread);
     CloseHandle(thread);
+}
+
+void program_interrupt(program running) {
+    send_event(running, (void *)CTRL_C_EVENT);
+}
+
+int program_terminate(program running) {
+    send_event(running, (void *)CTRL_CLOSE_EVENT);
+    return PROGRAM_INTERRUPTED;
 }
 
 void program_freeze(program running) {

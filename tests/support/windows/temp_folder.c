@@ -3,21 +3,17 @@
 #include "support/temp_folder.h"
 
 #include "support/test.h"
+#include "support/windows/wide_path.h"
 
 #include <windows.h>
 
-typedef struct wide_path {
-    wchar_t text[sizeof(test_path) + 8];
-} wide_path;
-
-static wide_path widen(const char *text) {
+wide_path widen(const char *text) {
     wide_path wide;
     assert_true(MultiByteToWideChar(CP_UTF8, 0, text, -1, wide.text, ARRAYSIZE(wide.text)));
     return wide;
 }
 
-// With the prefix, a path from a drive may be of any length.
-static wide_path native_path(const char *path) {
+wide_path native_path(const char *path) {
     if (!path[0] || path[1] != ':')
         return widen(path);
     wide_path full = {L"\\\\?\\"};

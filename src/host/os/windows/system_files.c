@@ -111,6 +111,8 @@ static const char *own_words(DWORD error_number) {
         return "Is a directory";
     case IS_DEVICE:
         return "it is a pipe or a device, not a regular file";
+    case ERROR_FILE_READ_ONLY:
+        return "it is read-only";
     case ERROR_NO_UNICODE_TRANSLATION:
         return "its path is not UTF-8";
     default:
