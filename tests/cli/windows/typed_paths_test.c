@@ -148,6 +148,31 @@ static void verify_finds_sources_on_another_drive(void **state) {
     assert_null(strstr(report.output, "unknown"));
 }
 
+// Wine takes a share for a folder of its prefix, so the test can make one.
+static void a_share_holds_sources_a_pack_and_outputs(void **state) {
+    const char *prefix = getenv("WINECONFIGDIR");
+    if (!prefix)
+        skip_on_windows("only under Wine can it make a share");
+    const test_path servers = path_join(prefix + strlen("\\??\\"), "dosdevices/unc");
+    if (folder_entry_count(servers.text) < 0)
+        folder_make(servers.text);
+    const char *name = strrchr(((project *)*state)->root, '/') + 1;
+    void *server = _strdup(path_join(servers.text, name).text);
+    folder_make(server);
+    folder_copy(".", path_join(server, "share").text);
+
+    char share[256];
+    snprintf(share, sizeof share, "\\\\%s\\share\\", name);
+    assert_contains(type("cook %saudio\\*.wav -o %snew\\pack", share, share).output, "2 cooked");
+    assert_contains(type("cook %saudio", share).output, "2 cooked");
+    assert_contains(type("verify %snew\\pack", share).output, "current");
+    assert_contains(type("verify").output, "current");
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(type("convert audio\\hit.wav -o %sout.wav", share).exit_code, 0);
+    assert_contains(type("convert %sout.wav -o //%s/share/OUT.wav", share, name).errors, "also an input");
+    assert_int_equal(temp_folder_teardown(&server), 0);
+}
+
 static void nul_takes_an_output(void **state) {
     const project *it = *state;
     assert_int_equal(type("convert audio\\hit.wav -o NUL").exit_code, 0);
@@ -163,6 +188,7 @@ int main(void) {
         typed_test(words_are_split_as_other_programs_split_them),
         typed_test(a_quoted_folder_may_end_in_a_backslash),
         typed_test(verify_finds_sources_on_another_drive),
+        typed_test(a_share_holds_sources_a_pack_and_outputs),
         typed_test(nul_takes_an_output),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

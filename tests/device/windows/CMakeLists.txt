@@ -40,5 +40,5 @@ add_dependencies(unloading_test plug_in careless_game)
 if(TARGET bellcote_command)
   bell_add_wasapi_test(device_commands_test ${with_server})
   set_target_properties(device_commands_test PROPERTIES USES_SHARED_LIBRARY OFF) # Only to make its sound file.
-  add_dependencies(device_commands_test bellcote_command)
+  add_dependencies(device_commands_test bellcote_command hello)
 endif()
