@@ -16,6 +16,9 @@ set_tests_properties(a_game_without_a_microphone_links_none PROPERTIES
 add_library(freezer STATIC freezer.c)
 bell_add_test(frozen_wait_test freezer)
 
+if(APPLE) # There the engine plays through Core Audio, which has no private servers.
+  return()
+endif()
 find_program(PULSEAUDIO pulseaudio)
 find_program(PAREC parec)
 find_program(JACKD jackd)
@@ -44,6 +47,8 @@ target_link_libraries(sound_server PUBLIC test_support)
 target_compile_definitions(sound_server PRIVATE PIPEWIRE_SETTINGS="${CMAKE_CURRENT_SOURCE_DIR}/pipewire"
                                                 PIPEWIRE_ALSA_PLUGIN="${PIPEWIRE_ALSA_PLUGIN}")
 
+set(leak_options LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
+
 # The other arguments are the sound systems to run it on.
 function(bell_add_device_test name)
   add_executable(${name} ${name}.c)
@@ -52,8 +57,7 @@ function(bell_add_device_test name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/each_system.sh $<TARGET_FILE:${name}> ${ARGN})
   # It plays in real time, so it must not wait for a core.
-  set_tests_properties(${name} PROPERTIES RUN_SERIAL ON LABELS real-time TIMEOUT 120 ENVIRONMENT
-                       LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
+  set_tests_properties(${name} PROPERTIES RUN_SERIAL ON LABELS real-time TIMEOUT 120 ENVIRONMENT ${leak_options})
 endfunction()
 
 foreach(name device_test frozen_game_test server_change_test)
@@ -62,3 +66,9 @@ endforeach()
 foreach(name play_command_test server_fault_test speakers_test)
   bell_add_device_test(${name} pulseaudio)
 endforeach()
+
+add_library(mock_card SHARED mock_card.c)
+target_link_libraries(mock_card PRIVATE asound)
+bell_add_test(card_test sound_server mock_card)
+target_compile_definitions(card_test PRIVATE MOCK_CARD_FILE="$<TARGET_FILE:mock_card>")
+set_tests_properties(card_test PROPERTIES ENVIRONMENT ${leak_options})

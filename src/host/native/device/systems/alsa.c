@@ -140,10 +140,11 @@ static void read_speakers(alsa_probe *probe, device_format *format) {
     free(map);
 }
 
-bool bell_alsa_choose_format(const device_client *client, device_format *format, uint32_t *latency_frames) {
+bell_result bell_alsa_choose_format(const device_client *client, device_format *format,
+                                    uint32_t *latency_frames, bell_error *error) {
     alsa_probe probe;
-    const bool is_open = open_probe(&probe, client->kind) == 0;
-    if (is_open) {
+    const int result = open_probe(&probe, client->kind);
+    if (result == 0) {
         const uint32_t channel_count = nearest_channel_count(&probe, wanted_channel_count(&probe, client));
         probe.lib.snd_pcm_hw_params_set_channels(probe.pcm, probe.choices, channel_count);
         *format = bell_alsa_order(nearest_rate(&probe, client->rate), channel_count);
@@ -153,7 +154,10 @@ bool bell_alsa_choose_format(const device_client *client, device_format *format,
             *latency_frames = bell_max32(*latency_frames, (uint32_t)(LEAST_SERVER_SECONDS * client->rate));
     }
     close_probe(&probe);
-    return is_open;
+    if (result == -EBUSY)
+        return BELL_FAIL(error, BELL_ERROR_DEVICE, "Close that program, or run a sound server.",
+                         "another program has ALSA's %s to itself", bell_device_noun(client->kind));
+    return result == 0 ? BELL_OK : bell_fail_unopened(error, client->kind, "ALSA");
 }
 
 #endif

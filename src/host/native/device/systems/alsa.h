@@ -12,7 +12,8 @@ bool bell_alsa_has_card(void);
 bool bell_alsa_describe(bell_device_kind kind, bell_device_info *device);
 
 /// The default device's format that is nearest to the client's. It raises `latency_frames`, which are the
-/// client's, to what the device needs. Returns false if it will not open.
-bool bell_alsa_choose_format(const device_client *client, device_format *format, uint32_t *latency_frames);
+/// client's, to what the device needs.
+bell_result bell_alsa_choose_format(const device_client *client, device_format *format,
+                                    uint32_t *latency_frames, bell_error *error);
 
 #endif

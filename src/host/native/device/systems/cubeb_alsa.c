@@ -36,8 +36,8 @@ static bell_result start(device_session *session, const char *id, uint32_t laten
                          bell_error *error) {
     (void)id;
     cubeb_target target = {.latency_frames = latency_frames};
-    if (!bell_alsa_choose_format(&gate->client, &target.format, &target.latency_frames) ||
-        !bell_cubeb_connect(&session->link, "alsa"))
+    BELL_TRY(bell_alsa_choose_format(&gate->client, &target.format, &target.latency_frames, error));
+    if (!bell_cubeb_connect(&session->link, "alsa"))
         return bell_fail_unopened(error, gate->client.kind, "ALSA");
     return bell_cubeb_start(&session->link, &target, gate, error);
 }
