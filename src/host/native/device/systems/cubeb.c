@@ -67,10 +67,9 @@ static bell_result start_on(device_session *session, cubeb_devid device, const b
     const uint32_t rate = info->sample_rate ? info->sample_rate : client->rate;
     const uint32_t count =
         info->channel_count ? bell_min32(info->channel_count, DEVICE_MAX_CHANNELS) : client->channel_count;
-    cubeb_target target = {.device = device, .latency_frames = latency_frames};
+    cubeb_target target = {.device = device, .latency_frames = latency_frames, .must_stay = device != NULL};
     if (client->kind == BELL_DEVICE_INPUT) {
         target.format = (device_format){.rate = rate, .channel_count = count};
-        target.must_stay = device != NULL;
     } else {
         target.format = bell_fitting_format(rate, count, client->channel_count);
         target.layout = layouts[target.format.channel_count];

@@ -6,6 +6,7 @@
 #include "base/maths.h"
 
 #include <cubeb/cubeb.h>
+#include <string.h>
 
 enum {
     MAX_LATENCY_FRAMES = 96000
@@ -14,9 +15,11 @@ enum {
 static long exchange(cubeb_stream *stream, void *user, const void *input, void *output, long frame_count) {
     (void)stream;
     cubeb_link *link = user;
-    if (output)
+    if (output && link->has_strayed)
+        memset(output, 0, sizeof(float) * link->channel_count * (size_t)frame_count);
+    else if (output)
         bell_converter_play(link->converter, output, (uint32_t)frame_count);
-    else if (input)
+    else if (input && !link->has_strayed)
         bell_converter_hear(link->converter, input, (uint32_t)frame_count);
     link->largest_callback = bell_max32(link->largest_callback, (uint32_t)frame_count);
     link->frame_count += (uint64_t)frame_count;
@@ -27,6 +30,13 @@ static void note_state(cubeb_stream *stream, void *link, cubeb_state state) {
     (void)stream;
     if (state == CUBEB_STATE_DRAINED || state == CUBEB_STATE_ERROR)
         ((cubeb_link *)link)->gate->has_ended = true;
+}
+
+// On Core Audio cubeb is then about to move the stream to the default device, whatever it was told.
+static void note_move(void *user) {
+    cubeb_link *link = user;
+    link->has_strayed = true;
+    link->gate->has_ended = true;
 }
 
 bool bell_cubeb_connect(cubeb_link *link, const char *system) {
@@ -40,6 +50,7 @@ bell_result bell_cubeb_start(cubeb_link *link, const cubeb_target *target, devic
     const device_client *client = &gate->client;
     link->gate = gate;
     link->rate = target->format.rate;
+    link->channel_count = target->format.channel_count;
     BELL_TRY(bell_converter_open(gate, &target->format, &link->converter, error));
     const bool is_input = client->kind == BELL_DEVICE_INPUT;
     cubeb_stream_params params = {.format = CUBEB_SAMPLE_FLOAT32NE,
@@ -57,13 +68,15 @@ bell_result bell_cubeb_start(cubeb_link *link, const cubeb_target *target, devic
                           exchange, note_state, link) != CUBEB_OK)
         return bell_fail_unopened(error, client->kind, cubeb_get_backend_id(link->context));
     link->stream = stream;
+    if (target->must_stay)
+        cubeb_stream_register_device_changed_callback(stream, note_move);
     if (cubeb_stream_start(stream) != CUBEB_OK)
         return BELL_FAIL(error, BELL_ERROR_DEVICE, NULL, "the %s would not start",
                          bell_device_noun(client->kind));
     return BELL_OK;
 }
 
-// After an underrun ALSA's delay is negative, which cubeb passes on as a huge count.
+// After an underrun the delay is negative on ALSA and on Core Audio, which cubeb passes on as a huge count.
 uint32_t bell_cubeb_latency(const cubeb_link *link) {
     uint32_t frame_count;
     if (cubeb_stream_get_latency(link->stream, &frame_count) != CUBEB_OK || frame_count > INT32_MAX)

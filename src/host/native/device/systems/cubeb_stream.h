@@ -10,7 +10,8 @@ typedef struct cubeb_link {
     struct cubeb_stream *stream;
     device_gate *gate;
     device_converter *converter;
-    uint32_t rate;
+    uint32_t rate, channel_count;
+    atomic_bool has_strayed; ///< From a device that it must stay on. It then moves no sound.
     // Both count the device's frames, and the audio thread writes them.
     _Atomic uint64_t frame_count;
     _Atomic uint32_t largest_callback;
