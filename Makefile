@@ -4,7 +4,16 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CONFIGURE = cmake -S . -B build --log-level=WARNING -DBELL_BUILD_WASM=ON $(CMAKE_FLAGS)
 BUILD = MAKEFLAGS=--no-print-directory cmake --build build --parallel $(JOBS)
 
-.PHONY: windows dist test-dist
+# A Mac lacks the tools of some tests, and those of the npm package, so there they are left out.
+ifeq ($(shell uname),Darwin)
+REQUIRE_ALL = OFF
+TESTS = test-native
+else
+REQUIRE_ALL = ON
+TESTS = test-native test-web
+endif
+
+.PHONY: windows dist test-dist test-macos
 .PHONY: all check generate test test-native test-web test-arm test-windows web playground bench-web demo game clean
 .NOTPARALLEL:
 
@@ -20,11 +29,11 @@ check:
 generate:
 	@scripts/generate.sh
 
-test: test-native test-web
+test: $(TESTS)
 
 test-native:
 	scripts/install.sh build tests
-	$(CONFIGURE) -DBELL_REQUIRE_ALL=ON
+	$(CONFIGURE) -DBELL_REQUIRE_ALL=$(REQUIRE_ALL)
 	$(BUILD)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
 
@@ -68,6 +77,10 @@ test-dist: dist
 test-arm:
 	scripts/install.sh arm
 	scripts/test_platform.sh aarch64
+
+test-macos:
+	scripts/install.sh macos
+	scripts/test_macos.sh
 
 test-windows:
 	scripts/install.sh windows

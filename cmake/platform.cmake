@@ -60,6 +60,7 @@ elseif(is_native)
   set(export_list "")
   if(APPLE)
     add_compile_definitions(_DARWIN_C_SOURCE) # For a wait of a given length, which POSIX lacks.
+    set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,) # CMake allows @rpath by itself only when it runs on a Mac.
   endif()
 else()
   set(other_platforms "host/os|host/native|capture")

@@ -17,6 +17,13 @@ set_target_properties(bellcote_shared PROPERTIES OUTPUT_NAME bellcote LINKER_LAN
                                                  VERSION ${version} SOVERSION ${soname_number})
 if(WIN32)
   include(${CMAKE_CURRENT_LIST_DIR}/dll.cmake)
+elseif(APPLE)
+  # Hidden visibility does not cover the symbols of a dependency that is an archive. zig's linker takes no such list.
+  if(NOT CMAKE_C_COMPILER MATCHES "zig[^/]*$")
+    file(CONFIGURE OUTPUT exports.txt CONTENT "_bell_*\n")
+    target_link_options(bellcote_shared PRIVATE LINKER:-exported_symbols_list,${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
+  endif()
+  target_link_options(bellcote_shared PRIVATE LINKER:-dead_strip)
 elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   # Hidden visibility does not cover the linker's own symbols, nor those of a dependency that is an archive.
   file(CONFIGURE OUTPUT exports.map CONTENT "{ global: bell_*; local: *; };\n")

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for some purposes. On other systems it names them and fails.
+# Installs the packages that are missing for some purposes, with apt or on a Mac with Homebrew. On other systems it names
+# them and fails. It must work with a Mac's bash 3.2, in which an empty array counts as unset.
 set -euo pipefail
 tools=$(cd "$(dirname "$0")/.." && pwd)/build/tools
 
@@ -110,6 +111,16 @@ arm() { # The core's tests for 64-bit ARM.
     need qemu-user has_command qemu-aarch64
 }
 
+macos() { # The build for macOS from another system.
+    build
+    need libcmocka-dev has_module cmocka
+    need libebur128-dev has_module libebur128
+    need libmysofa-dev has_module libmysofa
+    need git has_command git
+    need llvm has_command llvm-objdump
+    has_command zig >/dev/null || [[ -x $tools/zig/bin/zig ]] || install_zig
+}
+
 mingw() { # The build for Windows.
     need make has_command make
     need cmake has_command cmake
@@ -137,6 +148,46 @@ windows() { # The tests under Wine.
     need wine64 test -e /usr/lib/wine/wine64
 }
 
+install_zig() {
+    local version=0.15.2
+    has_command micromamba >/dev/null ||
+        fail "This needs zig $version on the PATH, or else micromamba, with which it gets zig from conda-forge."
+    echo "Installing zig $version in $tools"
+    micromamba create --yes --quiet --prefix "$tools/zig" --override-channels --channel conda-forge "zig=$version"
+}
+
+# Prints nothing for what a Mac has already, for what is built from source there, and for what only Linux's tests use.
+homebrew_name() {
+    case $1 in
+    cmake | ccache) echo "$1" ;;
+    pkg-config) echo pkgconf ;;
+    nodejs) echo node ;;
+    libogg-dev | libvorbis-dev | libopenmpt-dev | libpng-dev | libebur128-dev | libmysofa-dev) echo "${1%-dev}" ;;
+    libopus-dev | libflac-dev | libmpg123-dev | libjansson-dev | libspeexdsp-dev | libsdl2-dev | libcmocka-dev)
+        local name=${1#lib}
+        echo "${name%-dev}"
+        ;;
+    esac
+}
+
+install_with_homebrew() {
+    local package name names=()
+    for package in "$@"; do
+        [[ $package != build-essential ]] || fail "There is no compiler. Run: xcode-select --install"
+        name=$(homebrew_name "$package")
+        [[ -z $name ]] || names+=("$name")
+    done
+    ((${#names[@]})) || return 0
+    has_command brew >/dev/null || fail "These packages are missing, by their Homebrew names: ${names[*]}"
+    echo "Installing ${names[*]}"
+    brew install "${names[@]}"
+}
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
 missing=()
 need() {
     "${@:2}" >/dev/null 2>&1 || missing+=("$1")
@@ -149,21 +200,26 @@ unpack() {
 }
 
 for purpose in "${@:-}"; do
+    if [[ $(uname) == Darwin && $purpose != build && $purpose != game && $purpose != tests ]]; then
+        fail "On a Mac it can install for build, game and tests. \"$purpose\" needs Debian's tools."
+    fi
     case $purpose in
-    mingw | dist | unpacked) "$purpose" ;;
+    macos | mingw | dist | unpacked) "$purpose" ;;
     build | game | bench | tests | web | browser | lint | checks | instructions | arm | windows) "$purpose" ;;
     *)
-        echo "Usage: $0 build|game|bench|tests|web|browser|lint|checks|instructions|arm|mingw|windows|dist|unpacked..." >&2
+        echo "Usage: $0 build|game|bench|tests|web|browser|lint|checks|instructions|arm|macos|mingw|windows|dist|unpacked..." >&2
         exit 2
         ;;
     esac
 done
 ((${#missing[@]} + ${#to_unpack[@]})) || exit 0
 
-if ! has_command apt-get >/dev/null; then
-    echo "These packages are missing, by their Debian names:" "${missing[@]}" "${to_unpack[@]}" >&2
-    exit 1
+if [[ $(uname) == Darwin ]]; then
+    install_with_homebrew ${missing[@]+"${missing[@]}"}
+    exit
 fi
+has_command apt-get >/dev/null ||
+    fail "These packages are missing, by their Debian names:" "${missing[@]}" "${to_unpack[@]}"
 as_root=(env DEBIAN_FRONTEND=noninteractive)
 ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
 "${as_root[@]}" apt-get update -qq

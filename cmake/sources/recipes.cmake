@@ -10,6 +10,7 @@
 #   SYSTEM           What those need of the system and the compiler
 #   INCLUDE, DEFINE  A folder under include/, and macros, for the code that calls it
 
+set(sdl_system "")
 if(WIN32)
   set(cubeb_system avrt ole32 ksuser uuid winmm ${cxx_runtime})
   set(tls_options -DCURL_USE_SCHANNEL=ON -DENABLE_UNICODE=ON)
@@ -21,6 +22,8 @@ elseif(APPLE)
   set(tls_needs "")
   set(curl_system "-framework Security" "-framework SystemConfiguration" "-framework CoreFoundation"
                   "-framework CoreServices")
+  set(sdl_system Carbon Cocoa CoreHaptics CoreVideo ForceFeedback Foundation GameController IOKit Metal QuartzCore)
+  list(TRANSFORM sdl_system PREPEND "-framework ")
 else()
   set(cubeb_system ${CMAKE_DL_LIBS} ${cxx_runtime})
   # Distributions name their bundle of certificates differently, but all have it or its parts in this folder.
@@ -130,7 +133,7 @@ bell_recipe(PNG MODULE libpng LEAST 1.6 PACKAGE libpng-dev
 bell_recipe(SDL2 MODULE sdl2 LEAST 2.0.18 PACKAGE libsdl2-dev
   ARCHIVE libs/libsdl2/libsdl2_2.32.4+dfsg.orig.tar.gz
   SHA256 d364cded8bf41f3f503014d3fb6473f1a7077ff468da1638dae4a6bec6ef2277
-  LICENCE LICENSE.txt GIVES SDL2_test SDL2 INCLUDE SDL2
+  LICENCE LICENSE.txt GIVES SDL2_test SDL2 SYSTEM ${sdl_system} INCLUDE SDL2
   OPTIONS -DSDL_SHARED=OFF -DSDL_AUDIO=OFF -DSDL_HAPTIC=OFF -DSDL_HIDAPI=OFF -DSDL_SENSOR=OFF)
 
 bell_recipe(CMOCKA MODULE cmocka LEAST 1.1.5 PACKAGE libcmocka-dev

@@ -11,6 +11,10 @@
 #include <malloc.h>
 #define ALLOCATE_ALIGNED(alignment, byte_count) _aligned_malloc(byte_count, alignment)
 #define FREE_ALIGNED _aligned_free
+#elif defined __APPLE__ // Its aligned_alloc refuses an alignment that is less than a pointer's.
+#define ALLOCATE_ALIGNED(alignment, byte_count)                                                              \
+    ((alignment) < sizeof(void *) ? malloc(byte_count) : aligned_alloc(alignment, byte_count))
+#define FREE_ALIGNED free
 #else
 #define ALLOCATE_ALIGNED aligned_alloc
 #define FREE_ALIGNED free

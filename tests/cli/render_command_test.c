@@ -83,6 +83,9 @@ static void a_picture_may_not_take_the_place_of_the_wav_however_it_is_spelled(vo
 
 static void a_picture_that_does_not_fit_on_the_disk_says_so(void **state) {
     skip_on_windows("it has no device that is always full; held_files_test has a pipe that closes");
+#ifdef __APPLE__ // Nor has macOS.
+    skip();
+#endif
     const test_path scene = write_json(*state, "scene.json", TONE);
     const program_result result = run_bellcote("render", scene.text, "-o", "-", "--picture", "/dev/full");
     assert_int_equal(result.exit_code, 1);

@@ -4,6 +4,22 @@
 #include "base/assert.h"
 #include "base/memory.h"
 
+#if defined __APPLE__ && defined __x86_64__
+#include <sys/sysctl.h>
+
+// macOS turns AVX-512 on only at a thread's first use of it, so it is the one to ask. zig could not link the
+// compiler's own test, either.
+static bool has_feature(const char *name) {
+    int has = 0;
+    return sysctlbyname(name, &has, &(size_t){sizeof has}, NULL, 0) == 0 && has;
+}
+#define SUPPORTS(feature) has_feature("hw.optional." feature)
+#define AVX2_NAME "avx2_0"
+#else
+#define SUPPORTS __builtin_cpu_supports
+#define AVX2_NAME "avx2"
+#endif
+
 const char *bell_isa_name(bell_isa isa) {
     static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", "simd128"};
     return (size_t)isa < BELL_COUNT_OF(names) ? names[isa] : NULL;
@@ -25,10 +41,9 @@ bool bell_isa_is_available(bell_isa isa) {
         return true;
 #ifdef __x86_64__
     case BELL_ISA_AVX2:
-        return __builtin_cpu_supports("avx2");
+        return SUPPORTS(AVX2_NAME);
     case BELL_ISA_AVX512:
-        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+        return SUPPORTS("avx512f") && SUPPORTS("avx512dq") && SUPPORTS("avx512bw") && SUPPORTS("avx512vl");
 #endif
     default:
         return false;

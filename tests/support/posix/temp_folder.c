@@ -7,6 +7,7 @@
 
 #include <dirent.h>
 #include <ftw.h>
+#include <unistd.h> // Where macOS has mkdtemp.
 
 int temp_folder_setup(void **state) {
     const char *parent = getenv("TMPDIR");

@@ -10,6 +10,9 @@
 
 #define SPIN_SECONDS 0.0002
 
+// A thread's own is 512 KB on macOS and 128 KB with musl, and decoders keep their buffers there.
+#define LEAST_STACK_BYTES ((size_t)2 << 20)
+
 static struct timespec timespec_of(double seconds) {
     return (struct timespec){(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
 }
@@ -35,6 +38,19 @@ static void wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, doubl
 }
 #endif
 
+static bool create(thread_handle *thread, void *(*run)(void *user), void *user) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    size_t stack_bytes = 0;
+    pthread_attr_getstacksize(&attributes, &stack_bytes);
+    if (stack_bytes < LEAST_STACK_BYTES)
+        pthread_attr_setstacksize(&attributes, LEAST_STACK_BYTES);
+    const bool has_started = pthread_create(thread, &attributes, run, user) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
 bool bell_thread_start(thread_handle *thread, void *(*run)(void *user), void *user) {
     sigset_t all, before;
     sigfillset(&all);
@@ -43,7 +59,7 @@ bool bell_thread_start(thread_handle *thread, void *(*run)(void *user), void *us
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         sigdelset(&all, faults[i]);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    const bool has_started = pthread_create(thread, NULL, run, user) == 0;
+    const bool has_started = create(thread, run, user);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return has_started;
 }
