@@ -14,7 +14,7 @@ TESTS = test-native test-web
 endif
 
 .PHONY: windows dist test-dist test-macos
-.PHONY: all check generate test test-native test-web test-arm test-windows web playground bench-web demo game clean
+.PHONY: all check generate test test-native test-web test-emscripten test-arm test-windows web playground bench-web demo game clean
 .NOTPARALLEL:
 
 all:
@@ -73,6 +73,12 @@ dist: windows web
 test-dist: dist
 	scripts/install.sh tests windows unpacked
 	scripts/check_dist.sh
+
+# Builds the example game with the Emscripten that is on the PATH, in build/emscripten, and hears it in Chromium.
+test-emscripten:
+	scripts/install.sh emscripten browser
+	$(MAKE) node_modules
+	scripts/test_emscripten.sh $(CMAKE_FLAGS)
 
 test-arm:
 	scripts/install.sh arm

@@ -21,6 +21,18 @@ export default [
             },
         },
     },
+    // Emscripten's linker must be able to read it.
+    {
+        files: ["src/host/emscripten/browser.js"],
+        rules: {
+            "no-restricted-syntax": [
+                "error",
+                "ChainExpression",
+                "LogicalExpression[operator='??']",
+                "VariableDeclarator[id.type!='Identifier']",
+            ],
+        },
+    },
     // These take their tests from runner.js, which gives them a time limit and closes what they open.
     { files: ["web/tests/*.test.js"], rules: { "no-restricted-imports": ["error", "node:test"] } },
 ];

@@ -3,7 +3,9 @@
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT EMSCRIPTEN) # There it is the game's choice.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_UNITY_BUILD OFF) # Files reuse each other's static names.
 
@@ -16,7 +18,7 @@ endif()
 # A fused multiply-add rounds once where other targets round twice, which would change the output's bits.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 # Otherwise an edit elsewhere moves the mixer's loops across cache lines, which changes its speed by up to 15%.
-if(NOT CMAKE_SYSTEM_NAME STREQUAL Generic)
+if(NOT CMAKE_SYSTEM_NAME MATCHES "^(Generic|Emscripten)$")
   add_compile_options($<$<CONFIG:Release,RelWithDebInfo>:-falign-functions=64>)
 endif()
 add_compile_definitions(_POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)

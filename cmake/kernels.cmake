@@ -30,7 +30,7 @@ if(processor MATCHES "^(x86_64|AMD64|amd64)$")
   endif()
 elseif(processor MATCHES "^(aarch64|arm64e?|ARM64)$")
   bell_add_kernels(neon 4)
-elseif(NOT is_native)
+elseif(EMSCRIPTEN OR NOT is_native)
   # A module cannot choose at run time: one vector instruction makes it invalid where they are unknown.
   option(BELL_WASM_SIMD "Use WebAssembly's vector instructions" ON)
   if(BELL_WASM_SIMD)

@@ -3,6 +3,14 @@
 # It leaves lists of those in use: linked_items to link, linked_packages of the installed ones by their Debian names,
 # and runtime_files, which are loaded at run time and must go with a program.
 
+if(EMSCRIPTEN)
+  # A module links all that it has: libmpg123 could not be replaced there, and libopenmpt is a large download.
+  option(BELL_WITH_MP3 "Decode MP3 through libmpg123, which is LGPL" OFF)
+  option(BELL_WITH_OPENMPT "Play tracker modules" OFF)
+  foreach(name HTTP SPEEX DEVICE) # The browser does their work.
+    set(BELL_WITH_${name} OFF CACHE INTERNAL "")
+  endforeach()
+endif()
 option(BELL_WITH_VORBIS "Decode Ogg Vorbis" ${is_native})
 option(BELL_WITH_OPUS "Decode Ogg Opus" ${is_native})
 option(BELL_WITH_FLAC "Decode FLAC" ${is_native})

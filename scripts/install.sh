@@ -81,6 +81,14 @@ browser() { # Its tests.
     need chromium has_command chromium
 }
 
+emscripten() { # The example game, for a browser.
+    need make has_command make
+    need cmake has_command cmake
+    need emscripten has_command emcc
+    need nodejs has_command node
+    need npm has_command npm
+}
+
 lint() { # What `make check` adds.
     need git has_command git
     need ccache has_command ccache
@@ -88,6 +96,7 @@ lint() { # What `make check` adds.
     need clang-format has_command clang-format
     need clang-tidy has_command clang-tidy
     need mingw-w64-x86-64-dev test -e /usr/x86_64-w64-mingw32/include/windows.h
+    need emscripten has_command em-config
     need shellcheck has_command shellcheck
     need jq has_command jq
 }
@@ -205,9 +214,9 @@ for purpose in "${@:-}"; do
     fi
     case $purpose in
     macos | mingw | dist | unpacked) "$purpose" ;;
-    build | game | bench | tests | web | browser | lint | checks | instructions | arm | windows) "$purpose" ;;
+    build | game | bench | tests | web | browser | emscripten | lint | checks | instructions | arm | windows) "$purpose" ;;
     *)
-        echo "Usage: $0 build|game|bench|tests|web|browser|lint|checks|instructions|arm|macos|mingw|windows|dist|unpacked..." >&2
+        echo "Usage: $0 build|game|bench|tests|web|browser|emscripten|lint|checks|instructions|arm|macos|mingw|windows|dist|unpacked..." >&2
         exit 2
         ;;
     esac

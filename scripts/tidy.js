@@ -18,6 +18,10 @@ const WINDOWS_FILES = /\/windows\/|\/wasapi\w*\.c$|^tests\/platform\/arm\//;
 const WINDOWS_FLAGS = `--target=x86_64-w64-mingw32 -std=c11 -isystem /usr/x86_64-w64-mingw32/include \
     -DWIN32_LEAN_AND_MEAN -DBELL_WITH_DEVICE=1 -DTEST_DATA='""' -DTEST_PROGRAMS='""' -Itests/platform/arm -Itests -Iinclude -Isrc -Icli`;
 
+const EMSCRIPTEN_FILES = /\/emscripten\//;
+const EMSCRIPTEN_FLAGS = `--target=wasm32-unknown-emscripten -std=c11 -D_POSIX_C_SOURCE=200809L \
+    --sysroot=$(em-config CACHE)/sysroot -Itests -Iinclude -Isrc`;
+
 /** Every build is checked as it is released. A file that tests these switches is also checked with them on. */
 const DEBUG_SWITCHES = ["BELL_ASSERTS", "BELL_VALIDATE"];
 
@@ -44,7 +48,9 @@ const databases = [build, join(build, "wasm/simd128")].map(readCommands);
 function jobsFor(file) {
     const found = WINDOWS_FILES.test(file)
         ? [{ flags: WINDOWS_FLAGS }]
-        : databases.map((jobs) => jobs.filter((job) => job.file === file)).find((jobs) => jobs.length);
+        : EMSCRIPTEN_FILES.test(file)
+          ? [{ flags: EMSCRIPTEN_FLAGS + (file.includes("/worklet/") ? " -DBELL_WORKLET_MODULE" : "") }]
+          : databases.map((jobs) => jobs.filter((job) => job.file === file)).find((jobs) => jobs.length);
     if (!found) throw new Error(`Nothing in ${build} compiles ${file}.`);
     const hasSwitch = new RegExp(`^#\\s*if.*(${DEBUG_SWITCHES.join("|")})`, "m").test(
         readFileSync(file, "utf8"),

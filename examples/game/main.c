@@ -4,22 +4,36 @@
 #include <math.h>
 #include <stdio.h>
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten.h>
+#endif
+
+typedef struct program {
+    bell_engine *engine;
+    bell_bank bank;
+    SDL_Window *window;
+    SDL_Renderer *renderer;
+    level game;
+    menu settings;
+    Uint64 ticks; ///< At the last frame.
+} program;
+
 // Returns false once the player quits.
-static bool take_keys(bell_engine *engine, bell_bank bank, level *game, menu *settings, controls *input) {
+static bool take_keys(program *self, controls *input) {
     *input = (controls){0};
     for (SDL_Event event; SDL_PollEvent(&event);) {
         const bool is_press = event.type == SDL_KEYDOWN && !event.key.repeat;
         const SDL_Keycode key = is_press ? event.key.keysym.sym : SDLK_UNKNOWN;
-        if (event.type == SDL_QUIT || (key == SDLK_q && settings->is_open))
+        if (event.type == SDL_QUIT || (key == SDLK_q && self->settings.is_open))
             return false;
         if (key == SDLK_r) {
-            sound_check(engine, bell_bank_reload(engine, bank));
+            sound_check(self->engine, bell_bank_reload(self->engine, self->bank));
         } else if (key == SDLK_n) {
-            sound_end_level(engine);
-            *game = level_start();
+            sound_end_level(self->engine);
+            self->game = level_start();
         }
         input->shoots |= key == SDLK_SPACE;
-        sound_follow_menu(engine, settings, menu_press(settings, key));
+        sound_follow_menu(self->engine, &self->settings, menu_press(&self->settings, key));
     }
     const Uint8 *held = SDL_GetKeyboardState(NULL);
     input->east = (float)(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]);
@@ -29,53 +43,80 @@ static bool take_keys(bell_engine *engine, bell_bank bank, level *game, menu *se
     return true;
 }
 
-static void run(SDL_Renderer *renderer, bell_engine *engine, bell_bank bank) {
-    level game = level_start();
-    menu settings = menu_start();
+// Returns false once the player quits.
+static bool play_frame(program *self) {
     controls input;
-    for (Uint64 before = SDL_GetTicks64(); take_keys(engine, bank, &game, &settings, &input); SDL_Delay(8)) {
-        const Uint64 now = SDL_GetTicks64();
-        const float seconds = fminf((float)(now - before) / 1000, 0.1f);
-        before = now;
-        if (!settings.is_open) {
-            level_tick(&game, seconds, input);
-            sound_follow_level(engine, &game);
-        }
-        sound_check(engine, bell_update(engine, seconds)); // In real time, also when paused or slowed.
-        picture_draw(renderer, engine, &game, &settings);
+    if (!take_keys(self, &input))
+        return false;
+    const Uint64 now = SDL_GetTicks64();
+    const float seconds = fminf((float)(now - self->ticks) / 1000, 0.1f);
+    self->ticks = now;
+    // A browser is silent until the first click or key, so the level waits for that.
+    if (!self->settings.is_open && !bell_is_locked(self->engine)) {
+        level_tick(&self->game, seconds, input);
+        sound_follow_level(self->engine, &self->game);
     }
+    sound_check(self->engine, bell_update(self->engine, seconds)); // In real time, also when paused or slowed.
+    picture_draw(self->renderer, self->engine, &self->game, &self->settings);
+    return true;
 }
 
-static bool run_in_window(bell_engine *engine, bell_bank bank) {
-    SDL_Window *window;
-    SDL_Renderer *renderer;
-    SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
-    const bool is_open =
-        SDL_Init(SDL_INIT_VIDEO) == 0 &&
-        SDL_CreateWindowAndRenderer(COLUMNS * TILE_PIXELS, ROWS * TILE_PIXELS, 0, &window, &renderer) == 0;
-    if (is_open) {
-        SDL_SetWindowTitle(window, "Find the gems");
-        run(renderer, engine, bank);
-        SDL_DestroyRenderer(renderer);
-        SDL_DestroyWindow(window);
-    } else {
-        fprintf(stderr, "no window: %s\n", SDL_GetError());
+static bool start(program *self, const char *bank_path) {
+    bell_error error;
+    if (bell_open(NULL, &self->engine, &error) != BELL_OK) {
+        fprintf(stderr, "%s\n", error.message);
+        return false;
     }
-    SDL_Quit();
-    return is_open;
+    const bell_result result = sound_start(self->engine, bank_path, &self->bank);
+    sound_check(self->engine, result);
+    if (result != BELL_OK)
+        return false;
+    SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
+    if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_CreateWindowAndRenderer(COLUMNS * TILE_PIXELS, ROWS * TILE_PIXELS, 0,
+                                                                     &self->window, &self->renderer) != 0) {
+        fprintf(stderr, "no window: %s\n", SDL_GetError());
+        return false;
+    }
+    SDL_SetWindowTitle(self->window, "Find the gems");
+    self->game = level_start();
+    self->settings = menu_start();
+    self->ticks = SDL_GetTicks64();
+    return true;
 }
+
+static void finish(program *self) {
+    if (self->renderer)
+        SDL_DestroyRenderer(self->renderer);
+    if (self->window)
+        SDL_DestroyWindow(self->window);
+    SDL_Quit();
+    bell_close(self->engine);
+}
+
+// A browser owns the loop, and calls the game for each frame.
+#ifdef __EMSCRIPTEN__
+static void on_frame(void *self) {
+    if (play_frame(self))
+        return;
+    emscripten_cancel_main_loop();
+    finish(self);
+}
+
+static void run(program *self) {
+    emscripten_set_main_loop_arg(on_frame, self, 0, true);
+}
+#else
+static void run(program *self) {
+    while (play_frame(self))
+        SDL_Delay(8);
+}
+#endif
 
 int main(int argument_count, char **arguments) {
-    bell_engine *engine;
-    bell_error error;
-    if (bell_open(NULL, &engine, &error) != BELL_OK) {
-        fprintf(stderr, "%s\n", error.message);
-        return 1;
-    }
-    bell_bank bank;
-    const bell_result result = sound_start(engine, argument_count > 1 ? arguments[1] : GAME_BANK, &bank);
-    sound_check(engine, result);
-    const bool has_run = result == BELL_OK && run_in_window(engine, bank);
-    bell_close(engine);
-    return has_run ? 0 : 1;
+    static program self;
+    const bool has_started = start(&self, argument_count > 1 ? arguments[1] : GAME_BANK);
+    if (has_started)
+        run(&self);
+    finish(&self);
+    return has_started ? 0 : 1;
 }

@@ -106,6 +106,8 @@ void picture_draw(SDL_Renderer *renderer, bell_engine *engine, const level *game
         draw_banner(renderer, 15.5f, subtitle);
     if (settings->is_open)
         draw_menu(renderer, settings);
+    else if (bell_is_locked(engine))
+        draw_banner(renderer, ROWS / 2.0f, "Click or press a key to start");
     else
         draw_banner(renderer, ROWS - 0.5f, "Arrows: walk  Space: shoot  X: minigun  S: slow  Esc: menu");
     SDL_RenderPresent(renderer);

@@ -6,7 +6,7 @@
 
 #ifdef BELL_ASSERTS
 void bell_assert_fail(const char *invariant, const char *file, int line) {
-#ifdef __wasm__
+#if defined BELL_NPM_MODULE || defined BELL_WORKLET_MODULE
     (void)invariant, (void)file, (void)line; // The module imports nothing to print with.
     __builtin_trap();
 #else

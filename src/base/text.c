@@ -18,7 +18,7 @@ typedef struct decimal_mark {
 // Returns false if the mark is a point, as it always is in a browser. Unlike localeconv, this is safe on any
 // thread.
 static bool find_foreign_mark(decimal_mark *mark) {
-#ifdef __wasm__
+#ifdef BELL_NPM_MODULE
     (void)mark;
     return false;
 #else

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/names.h"
+#include "base/platform.h"
 #include "control/buses/bus.h"
 #include "control/clips/clip.h"
 #include "control/clips/load_job.h"

@@ -12,8 +12,8 @@
 
 #include <bellcote/base.h>
 
-/// Browsers cannot record, so their build leaves out what only a capture needs.
-#ifdef __wasm__
+/// The npm package cannot record, so its module leaves out what only a capture needs.
+#ifdef BELL_NPM_MODULE
 #define BELL_CAN_CAPTURE false
 #else
 #define BELL_CAN_CAPTURE true

@@ -1,9 +1,10 @@
 // The host is the platform's part of an engine: it owns the mixer, the threads and the device, and carries
-// packets and reports between control and render. This is the native one. wasm/host.h has the browser's.
+// packets and reports between control and render. This is the native one, in which emscripten/ can stand in
+// for the threads and the device. wasm/host.h has the npm package's.
 #ifndef BELL_HOST_HOST_H
 #define BELL_HOST_HOST_H
 
-#ifdef __wasm__
+#ifdef BELL_NPM_MODULE
 #include "host/wasm/host.h"
 #else
 
@@ -14,7 +15,12 @@
 #include "host/native/link.h"
 #include "host/native/load_meter.h"
 #include "host/native/sample_ring.h"
+
+#ifdef __EMSCRIPTEN__
+#include "host/emscripten/workers.h"
+#else
 #include "host/native/workers.h"
+#endif
 
 typedef struct engine_host {
     thread_link link;
@@ -38,6 +44,9 @@ typedef struct engine_host {
     bool must_close, is_closing;
     uint64_t process_id; ///< That has its threads, open files and connections. 0 while it has had none.
 } engine_host;
+
+/// Only Emscripten's host defines it. Fails if this thread's stack is too small for the decoders.
+bell_result bell_host_check_stack(bell_error *error);
 
 /// Call it before the engine gets a thread, or anything else that a forked child could not go on with.
 static inline void bell_host_claim(engine_host *host) {

@@ -12,7 +12,11 @@
 #include <stdint.h>
 
 enum {
+#ifdef BELL_WORKLET_MODULE // Its feeder is the game's thread, whose stalls it must outlast.
+    WIRE_WINDOW_COUNT = 32,
+#else
     WIRE_WINDOW_COUNT = 12,
+#endif
     WIRE_FEWEST_WINDOWS = 4, ///< A slow voice keeps so many, since its rate may rise at any time.
 };
 

@@ -7,7 +7,7 @@
 #include <bellcote/custom_decoder.h>
 
 /// A page cannot add any, and its download has no code for them.
-#ifdef __wasm__
+#ifdef BELL_NPM_MODULE
 #define BELL_HAS_CUSTOM_FORMATS false
 #else
 #define BELL_HAS_CUSTOM_FORMATS true

@@ -170,7 +170,7 @@ bool bell_module_probe(byte_reader *reader) {
 }
 
 bell_result bell_module_open(file_decoder *decoder) {
-#ifdef __wasm__
+#ifdef BELL_NPM_MODULE
     return BELL_FAIL(&decoder->error, BELL_ERROR_UNSUPPORTED, BELL_HINT_CONVERT,
                      "unsupported format: a tracker module");
 #else

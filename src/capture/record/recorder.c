@@ -171,6 +171,9 @@ bell_result bell_capture_start(bell_engine *engine, const char *path, const bell
     bell_capture_options options;
     BELL_TRY(bell_options_read(&bell_capture_table, &options, given, &engine->error));
     BELL_TRY(check_options(path, &options, &engine->error));
+    if (BELL_ON_EMSCRIPTEN)
+        return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Record in the game's native build.",
+                         "a capture needs a thread that shares the mixer's memory, and a browser has none");
     capture_recorder *before = engine->host->capture;
     if (before && before->end == CAPTURE_RUNNING)
         return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Call bell_capture_stop first.",

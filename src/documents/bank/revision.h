@@ -43,7 +43,7 @@
 
 // In a browser nothing can block. There the page takes a load's steps, through bell_bank_wait, since it must
 // have each load's own files at hand, and since a load must end even if the game makes no updates.
-#ifdef __wasm__
+#ifdef BELL_NPM_MODULE
 #define IS_IN_PAGE true
 #else
 #define IS_IN_PAGE false

@@ -159,7 +159,7 @@ bool bell_value_equals(const bell_value *a, const bell_value *b) {
     return a == b || json_equal(json_of(a), json_of(b));
 }
 
-#elif !defined __wasm__ // There the page parses: see host/wasm/documents.c.
+#elif !defined BELL_NPM_MODULE // There the page parses: see host/wasm/documents.c.
 
 // No document can exist, so every value is a missing one.
 // NOLINTBEGIN(misc-unused-parameters)

@@ -55,6 +55,8 @@ static void pull(void *user, float *samples, uint32_t frame_count) {
 bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell_error *error) {
     BELL_TRY(bell_check_given(error, "engine", made));
     *made = NULL;
+    if (BELL_ON_EMSCRIPTEN)
+        BELL_TRY(bell_host_check_stack(error));
     bell_engine *engine;
     BELL_TRY(bell_control_create(given, &engine, error));
     engine_host *host = engine->host = bell_allocate_zeroed(&engine->allocator, 1, sizeof *host);
@@ -78,6 +80,8 @@ bell_result bell_open(const bell_engine_options *given, bell_engine **made, bell
         destroy(engine);
         return BELL_FAIL_MEMORY(error, "a lock");
     }
+    if (BELL_ON_EMSCRIPTEN && host->output == BELL_OUTPUT_DEVICE)
+        bell_output_open(engine);
     *made = engine;
     return BELL_OK;
 }
@@ -152,9 +156,12 @@ static void mix_without_device(engine_host *host, uint32_t block_count, bool rep
     bell_output_give_mixer(&host->device);
 }
 
-// Where the game's thread runs the mixer, nothing tells a freeze from a long frame.
+// Where the game's thread runs the mixer, nothing tells a freeze from a long frame. Nor does anything in
+// a browser, which has no news of the mixer until that frame is over.
 static bool has_audio_thread(const bell_engine *engine) {
     const engine_host *host = engine->host;
+    if (BELL_ON_EMSCRIPTEN)
+        return false;
     if (host->output != BELL_OUTPUT_DEVICE)
         return host->freeze.counted_frames != 0;
     return engine->device_state != BELL_DEVICE_CLOSED && engine->device_state != BELL_DEVICE_MISSING;

@@ -89,13 +89,33 @@ void bell_link_apply(thread_link *link, mixer *mix) {
     }
 }
 
+static void swap_out(report_box *box) {
+    box->render_index =
+        atomic_exchange_explicit(&box->middle, box->render_index + UNREAD, memory_order_acq_rel) % UNREAD;
+}
+
 void bell_link_report(thread_link *link, mixer *mix) {
     report_box *box = link->render_box;
     if (!box)
         return;
     bell_mixer_report(mix, buffer_of(box, box->render_index));
-    box->render_index =
-        atomic_exchange_explicit(&box->middle, box->render_index + UNREAD, memory_order_acq_rel) % UNREAD;
+    swap_out(box);
+}
+
+const outgoing_packet *bell_link_peek(const thread_link *link) {
+    const unsigned next = link->applied_count;
+    return next == link->sent_count ? NULL : &link->envelopes[next % LINK_PACKETS].outgoing;
+}
+
+void bell_link_pass(thread_link *link) {
+    link->render_box = link->envelopes[link->applied_count++ % LINK_PACKETS].box;
+}
+
+void bell_link_publish(thread_link *link, const wire_report *report, size_t byte_count) {
+    report_box *box = link->render_box;
+    BELL_ASSERT(box && byte_count <= box->capacity);
+    memcpy(buffer_of(box, box->render_index), report, byte_count);
+    swap_out(box);
 }
 
 void bell_link_free(thread_link *link, const bell_allocator *allocator) {

@@ -48,6 +48,15 @@ void bell_link_apply(thread_link *link, mixer *mix);
 /// Render: publishes a report.
 void bell_link_report(thread_link *link, mixer *mix);
 
+/// For render in another memory: the oldest packet that has yet to be passed on to it, or NULL.
+const outgoing_packet *bell_link_peek(const thread_link *link);
+
+/// For the same: takes that packet off the queue.
+void bell_link_pass(thread_link *link);
+
+/// For the same: publishes a copy of its report.
+void bell_link_publish(thread_link *link, const wire_report *report, size_t byte_count);
+
 /// Frees its memory, once render has stopped.
 void bell_link_free(thread_link *link, const bell_allocator *allocator);
 

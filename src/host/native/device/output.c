@@ -24,6 +24,7 @@ static void tell_control(bell_engine *engine, const device_output *output) {
     engine->device_state = state_of(output);
     engine->latency_seconds =
         output->report.asked_seconds == asked ? bell_maxf(asked, output->report.latency_seconds) : asked;
+    engine->latency_seconds += output->report.late_seconds / 2; // The lead is twice this.
 }
 
 // While a device opens the mixer waits, so that the start of the first sound is not lost. If opening fails,
@@ -82,17 +83,28 @@ static void announce(bell_engine *engine, device_output *output) {
                                            .error = is_missing ? &report->error : NULL});
 }
 
+void bell_output_open(bell_engine *engine) {
+    device_output *output = &engine->host->device;
+    bell_host_claim(engine->host);
+    const bell_result result = bell_supervisor_open(engine->host->backend, &output->client, &output->request,
+                                                    &output->supervisor, &output->report.error);
+    engine->device_state = output->report.state =
+        result == BELL_OK ? BELL_DEVICE_OPENING : BELL_DEVICE_MISSING;
+}
+
 void bell_output_end(bell_engine *engine) {
     device_output *output = &engine->host->device;
-    if (!output->supervisor && engine->has_played && !output->request.is_suspended) {
-        bell_host_claim(engine->host);
-        const bell_result result =
-            bell_supervisor_open(engine->host->backend, &output->client, &output->request,
-                                 &output->supervisor, &output->report.error);
-        engine->device_state = output->report.state =
-            result == BELL_OK ? BELL_DEVICE_OPENING : BELL_DEVICE_MISSING;
-    }
+    if (!output->supervisor && engine->has_played && !output->request.is_suspended)
+        bell_output_open(engine);
     announce(engine, output);
+}
+
+bell_result bell_device_request_set_id(device_request *request, const char *id, bell_error *error) {
+    const size_t length = id ? strlen(id) : 0;
+    BELL_TRY(
+        bell_check_range(error, "the length of the device's id", (double)length, 0, sizeof request->id - 1));
+    memcpy(request->id, id ? id : "", length + 1);
+    return BELL_OK;
 }
 
 static bell_result copy_request(bell_engine *engine, device_request *request) {
@@ -127,6 +139,9 @@ bell_result bell_set_latency(bell_engine *engine, float seconds) {
     device_request request;
     BELL_TRY(copy_request(engine, &request));
     BELL_TRY(bell_check_range(&engine->error, "seconds", seconds, 0, 1));
+    if (BELL_ON_EMSCRIPTEN && seconds != request.latency_seconds)
+        return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Give latency_seconds to bell_open.",
+                         "a browser cannot change the latency of an AudioContext");
     request.latency_seconds = seconds;
     return submit_request(engine, &request);
 }

@@ -18,6 +18,9 @@ typedef struct device_output {
     double silent_seconds; ///< Game time that has yet to be mixed while no device does it.
 } device_output;
 
+/// Starts to open the device. bell_output_end does so, but a browser's must be ready for the first gesture.
+void bell_output_open(bell_engine *engine);
+
 /// Starts an update: takes in the supervisor's report, and returns how many blocks are due to be mixed
 /// silently.
 uint32_t bell_output_begin(bell_engine *engine);

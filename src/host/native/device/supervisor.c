@@ -197,14 +197,6 @@ static void supervise(void *state) {
     end_stream(supervisor);
 }
 
-bell_result bell_device_request_set_id(device_request *request, const char *id, bell_error *error) {
-    const size_t length = id ? strlen(id) : 0;
-    BELL_TRY(
-        bell_check_range(error, "the length of the device's id", (double)length, 0, sizeof request->id - 1));
-    memcpy(request->id, id ? id : "", length + 1);
-    return BELL_OK;
-}
-
 bell_result bell_supervisor_open(const device_backend *backend, const device_client *client,
                                  const device_request *request, device_supervisor **supervisor,
                                  bell_error *error) {

@@ -28,6 +28,7 @@ typedef struct device_report {
     bool has_failed;         ///< The stream is dead, which the state may not show yet.
     float asked_seconds;     ///< The latency that its stream was asked for.
     float latency_seconds;   ///< As measured. Like `device`, zero unless it is running.
+    float late_seconds;      ///< How far the mixer is past its newest report. Only a browser's can be.
     bell_device_info device;
     bell_error error; ///< Why it is missing.
 } device_report;

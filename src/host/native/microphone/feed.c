@@ -59,7 +59,7 @@ static void *run(void *user) {
 
 bell_result bell_microphone_feed_switch(bell_engine *engine, microphone_feed *feed, unsigned stages) {
     voice_filter *filter = feed->filter;
-    if (stages && !filter)
+    if (stages && !filter && !BELL_ON_EMSCRIPTEN) // A browser has stages of its own.
         BELL_TRY(bell_voice_filter_open(&engine->allocator, engine->config.rate, &filter, &engine->error));
     feed->stages = stages;
     feed->filter = filter;
@@ -84,12 +84,18 @@ bell_result bell_microphone_feed_open(bell_engine *engine, microphone_feed *feed
     BELL_TRY(bell_microphone_feed_switch(engine, feed, stages));
     BELL_TRY(bell_live_open(engine, &feed->playable));
     BELL_TRY(bell_live_open(engine, &feed->tapped));
+    if (BELL_ON_EMSCRIPTEN)
+        return BELL_OK;
     feed->has_thread = bell_thread_start(&feed->thread, run, feed);
     return feed->has_thread ? BELL_OK : BELL_FAIL_MEMORY(&engine->error, "a microphone's thread");
 }
 
-void bell_microphone_feed_hear(void *feed, const float *samples, uint32_t frame_count) {
-    bell_ring_write(((microphone_feed *)feed)->heard, samples, frame_count, 1);
+void bell_microphone_feed_hear(void *user, const float *samples, uint32_t frame_count) {
+    microphone_feed *feed = user;
+    bell_ring_write(feed->heard, samples, frame_count, 1);
+    // There this is the game's thread, and the feed has none.
+    while (BELL_ON_EMSCRIPTEN && bell_ring_unread(feed->heard, feed->heard_cursor) >= feed->piece_frames)
+        pass_piece(feed);
 }
 
 void bell_microphone_feed_close(bell_engine *engine, microphone_feed *feed) {

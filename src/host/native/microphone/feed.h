@@ -41,7 +41,7 @@ bell_result bell_microphone_feed_open(bell_engine *engine, microphone_feed *feed
 bell_result bell_microphone_feed_switch(bell_engine *engine, microphone_feed *feed, unsigned stages);
 
 /// The device's audio thread: a device_client's `push`.
-void bell_microphone_feed_hear(void *feed, const float *samples, uint32_t frame_count);
+void bell_microphone_feed_hear(void *user, const float *samples, uint32_t frame_count);
 
 /// Ends the thread and frees what it holds, once the device has stopped.
 void bell_microphone_feed_close(bell_engine *engine, microphone_feed *feed);
