@@ -12,8 +12,7 @@ enum {
 };
 
 static HANDLE handle_of(FILE *file) {
-    return (HANDLE)_get_osfhandle(
-        _fileno(file)); // NOLINT(performance-no-int-to-ptr): as the runtime keeps it
+    return (HANDLE)_get_osfhandle(_fileno(file)); // NOLINT(performance-no-int-to-ptr): it was a handle
 }
 
 // tmpfile would write to the root of the drive.
