@@ -1,5 +1,4 @@
-# What depends on the operating system: the folders of src/ that it leaves out, the DLL's exports, and which
-# programs can be built.
+# What depends on the operating system: the folders of src/ that it leaves out, and the DLL's exports.
 
 # A DLL exports what the headers mark with BELL_API. Were the objects to say so themselves, they could not serve the
 # static library too: a game that linked it would export them again.
@@ -17,13 +16,6 @@ function(bell_write_export_list path)
   list(JOIN names "\n" lines)
   file(CONFIGURE OUTPUT ${path} CONTENT "${lines}\n")
 endfunction()
-
-# The command, the tools and the benchmark call POSIX, and most tests need libraries that a cross build lacks.
-if(WIN32 OR CMAKE_CROSSCOMPILING)
-  set(is_foreign ON)
-else()
-  set(is_foreign OFF)
-endif()
 
 # What the libraries in C++ need, when a C program links them.
 if(EMSCRIPTEN)

@@ -55,7 +55,18 @@ const STORES = {
  * These see only the public headers, and the private ones that are named here.
  * @type {Record<string, string[]>}
  */
-const CLIENTS = { include: [], cli: ["base/sha256.h"], examples: [], bench: [] };
+const CLIENTS = {
+    include: [],
+    cli: [
+        "base/sha256.h",
+        "host/os/files.h",
+        "host/os/system_files.h",
+        "host/os/thread.h",
+        "host/os/windows/native_path.h",
+    ],
+    examples: [],
+    bench: [],
+};
 
 /** The most files in one cycle of calls. */
 const LARGEST_CYCLE = 5;
