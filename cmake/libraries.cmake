@@ -8,7 +8,7 @@ if(EMSCRIPTEN)
   option(BELL_WITH_MP3 "Decode MP3 through libmpg123, which is LGPL" OFF)
   option(BELL_WITH_OPENMPT "Play tracker modules" OFF)
   foreach(name HTTP SPEEX DEVICE) # The browser does their work.
-    set(BELL_WITH_${name} OFF CACHE INTERNAL "")
+    set(BELL_WITH_${name} OFF)
   endforeach()
 endif()
 option(BELL_WITH_VORBIS "Decode Ogg Vorbis" ${is_native})

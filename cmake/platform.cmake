@@ -19,7 +19,7 @@ endfunction()
 
 # What the libraries in C++ need, when a C program links them.
 if(EMSCRIPTEN)
-  set(cxx_runtime "")
+  set(cxx_runtime -fexceptions)
 elseif(APPLE OR ANDROID)
   set(cxx_runtime c++)
 elseif(WIN32)

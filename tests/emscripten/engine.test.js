@@ -94,7 +94,7 @@ test("a long file and a bank load a slice in each update", async () => {
     assert.deepEqual([events[0], events.at(-1)], ["loaded /music.opus", "bank /game.json"]);
 });
 
-test("the lock drops a one-shot and holds a loop, and a sound that answers the gesture is heard whole", () =>
+test("the lock drops a one-shot, and a sound that answers the gesture is heard whole", () =>
     visit("/probe.html", async (run, page) => {
         const locked = await run(async () => {
             const probe = (window.probe = await kit.open());

@@ -9,6 +9,9 @@ add_library(openmpt STATIC ${sources} ${api_sources})
 target_compile_features(openmpt PRIVATE cxx_std_17)
 target_include_directories(openmpt PRIVATE ${SOURCE} ${SOURCE}/src ${SOURCE}/common ${SOURCE}/build/svn_version)
 target_compile_definitions(openmpt PRIVATE LIBOPENMPT_BUILD)
+if(EMSCRIPTEN) # Or a damaged module would end the game.
+  target_compile_options(openmpt PRIVATE -fexceptions)
+endif()
 # Most of each file's time would go on the same templates.
 set_target_properties(openmpt PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 24)
 list(FILTER sources INCLUDE REGEX /PluginManager) # It includes headers that have no guards.

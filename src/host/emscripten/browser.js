@@ -139,7 +139,7 @@ function bellOpenStage(tell, script, options) {
         },
     };
     function onGesture() {
-        if (stage.state() !== LOCKED) return;
+        if (!stage.context || stage.context.state === "running") return;
         stage.resume(!navigator.userActivation || navigator.userActivation.isActive);
         stage.tell();
     }

@@ -115,9 +115,9 @@ bell_result bell_supervisor_open(const device_backend *backend, const device_cli
     return BELL_OK;
 }
 
-void bell_supervisor_request(device_supervisor *self, const device_request *request) {
-    self->request = *request;
-    bell_stage_steer(self, request->id, request->is_suspended);
+void bell_supervisor_request(device_supervisor *supervisor, const device_request *request) {
+    supervisor->request = *request;
+    bell_stage_steer(supervisor, request->id, request->is_suspended);
 }
 
 static void describe_failure(device_supervisor *self, bell_error *error) {
@@ -150,50 +150,50 @@ static void poll_mixer(device_supervisor *self, device_report *report) {
     self->owes_unlocked_event = false;
 }
 
-void bell_supervisor_poll(device_supervisor *self, device_report *report) {
-    if (!self->engine && stages_of(self) != self->stages)
-        listen_anew(self);
-    const stage_state state = (stage_state)bell_stage_get(self, STAGE_STATE);
+void bell_supervisor_poll(device_supervisor *supervisor, device_report *report) {
+    if (!supervisor->engine && stages_of(supervisor) != supervisor->stages)
+        listen_anew(supervisor);
+    const stage_state state = (stage_state)bell_stage_get(supervisor, STAGE_STATE);
     // A microphone that has been heard is either heard still, or missing.
     const bool is_running =
-        state == STAGE_RUNNING || (!self->engine && self->was_running && state != STAGE_FAILED);
-    self->start_count += is_running && !self->was_running;
-    self->was_running = is_running;
-    *report =
-        (device_report){.state = is_running              ? BELL_DEVICE_RUNNING
-                                 : state == STAGE_FAILED ? BELL_DEVICE_MISSING
-                                                         : BELL_DEVICE_OPENING,
-                        .stream_number = self->start_count + (uint32_t)bell_stage_get(self, STAGE_SERIAL),
-                        .asked_seconds = self->request.latency_seconds};
+        state == STAGE_RUNNING || (!supervisor->engine && supervisor->was_running && state != STAGE_FAILED);
+    supervisor->start_count += is_running && !supervisor->was_running;
+    supervisor->was_running = is_running;
+    *report = (device_report){.state = is_running              ? BELL_DEVICE_RUNNING
+                                       : state == STAGE_FAILED ? BELL_DEVICE_MISSING
+                                                               : BELL_DEVICE_OPENING,
+                              .stream_number = supervisor->start_count +
+                                               (uint32_t)bell_stage_get(supervisor, STAGE_SERIAL),
+                              .asked_seconds = supervisor->request.latency_seconds};
     if (is_running)
-        describe_device(self, report);
+        describe_device(supervisor, report);
     if (state == STAGE_FAILED)
-        describe_failure(self, &report->error);
-    if (self->engine)
-        poll_mixer(self, report);
+        describe_failure(supervisor, &report->error);
+    if (supervisor->engine)
+        poll_mixer(supervisor, report);
 }
 
 // The player may take any time to allow a microphone, so only what is known at once fails here.
-bell_result bell_supervisor_await(device_supervisor *self, bell_error *error) {
-    if ((stage_state)bell_stage_get(self, STAGE_STATE) != STAGE_FAILED)
+bell_result bell_supervisor_await(device_supervisor *supervisor, bell_error *error) {
+    if ((stage_state)bell_stage_get(supervisor, STAGE_STATE) != STAGE_FAILED)
         return BELL_OK;
-    describe_failure(self, error);
+    describe_failure(supervisor, error);
     return BELL_ERROR_DEVICE;
 }
 
-device_gate *bell_supervisor_gate(device_supervisor *self) {
-    return &self->gate;
+device_gate *bell_supervisor_gate(device_supervisor *supervisor) {
+    return &supervisor->gate;
 }
 
-void bell_supervisor_close(device_supervisor *self) {
-    if (!self)
+void bell_supervisor_close(device_supervisor *supervisor) {
+    if (!supervisor)
         return;
     const bell_allocator allocator = bell_allocator_or_default(NULL);
-    bell_stage_close(self);
-    if (self->engine)
-        self->engine->host->workers.courier.stage = NULL;
-    bell_free(&allocator, self->news.items);
-    bell_free(&allocator, self);
+    bell_stage_close(supervisor);
+    if (supervisor->engine)
+        supervisor->engine->host->workers.courier.stage = NULL;
+    bell_free(&allocator, supervisor->news.items);
+    bell_free(&allocator, supervisor);
 }
 
 bell_result bell_list_devices(bell_engine *engine, bell_device_kind kind, bell_device_visitor *visit,
