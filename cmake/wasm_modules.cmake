@@ -34,7 +34,8 @@ target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)
 function(bell_add_module name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE -Wl,--whole-archive bellcote -Wl,--no-whole-archive)
-  target_link_options(${name} PRIVATE LINKER:--wrap=bell_open_by_content,--strip-all,-O2)
+  # With any other -O, clang runs whichever wasm-opt is on the PATH, such as Emscripten's.
+  target_link_options(${name} PRIVATE -O0 LINKER:--wrap=bell_open_by_content,--strip-all,-O2)
 endfunction()
 
 function(bell_add_page_module name file_name)
