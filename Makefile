@@ -60,7 +60,7 @@ test-web: web
 # bellcote.dll, the static library and bellcote.exe, in build/windows.
 windows:
 	scripts/install.sh mingw
-	cmake -S . -B build/windows --log-level=WARNING -DCMAKE_TOOLCHAIN_FILE="$(CURDIR)/cmake/mingw64.cmake" \
+	cmake -S . -B build/windows --log-level=NOTICE -DCMAKE_TOOLCHAIN_FILE="$(CURDIR)/cmake/mingw64.cmake" \
 		-DBELL_FROM_SOURCE=ALL -DBELL_DOWNLOADS="$(CURDIR)/build/downloads" -DBELL_REQUIRE_ALL=ON \
 		-DBELL_BUILD_PROGRAMS=OFF -DBELL_BUILD_COMMAND=ON $(CMAKE_FLAGS)
 	MAKEFLAGS=--no-print-directory cmake --build build/windows --parallel $(JOBS)

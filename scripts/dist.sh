@@ -12,7 +12,7 @@ version=$(sed -En 's/^#define BELL_VERSION "(.*)".*/\1/p' include/bellcote/base.
 
 # Builds the libraries and the command in a folder. The other arguments are for CMake.
 build_product() {
-    cmake -S . -B "$1" --log-level=WARNING -DBELL_REQUIRE_ALL=ON -DBELL_BUILD_PROGRAMS=OFF -DBELL_BUILD_COMMAND=ON \
+    cmake -S . -B "$1" --log-level=NOTICE -DBELL_REQUIRE_ALL=ON -DBELL_BUILD_PROGRAMS=OFF -DBELL_BUILD_COMMAND=ON \
         -DBELL_DOWNLOADS="$PWD/build/downloads" "${@:2}"
     build_quietly "$1"
 }
