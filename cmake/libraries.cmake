@@ -86,6 +86,9 @@ bell_optional_library(DEVICE CUBEB)
 if(BELL_HAS_DEVICE)
   list(APPEND linked_items ${CMAKE_DL_LIBS} ${device_system})
 endif()
+if(BELL_HAS_HTTP AND WIN32)
+  list(APPEND linked_items crypt32 secur32)
+endif()
 
 # An archive must come after all that call it, so of two mentions the later stays.
 list(REVERSE linked_items)

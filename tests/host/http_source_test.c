@@ -63,8 +63,9 @@ static void check_bytes(rig *it, byte_source *source, size_t offset, size_t byte
 
 static void check_refused(rig *it, const char *name, bell_result code, const char *words) {
     byte_source *source;
-    assert_result(try_open(it, name, &source), code);
+    const bell_result result = try_open(it, name, &source);
     assert_contains(it->error.message, words);
+    assert_result(result, code);
 }
 
 static void reading_in_order_fetches_each_byte_once_on_one_connection(void **state) {
@@ -186,7 +187,8 @@ static void redirects_are_followed_but_only_over_http(void **state) {
     byte_source *source = open_name(it, "moved/moved/file");
     check_bytes(it, source, FAR, STEP);
     source->close(source);
-    check_refused(it, "to-file/file", BELL_ERROR_NETWORK, "\"file\"");
+    check_refused(it, "to-file/file", BELL_ERROR_NETWORK, "\"file");
+    check_refused(it, "moved//[", BELL_ERROR_NETWORK, "redirects to \"//[\"");
     check_refused(it, "circle", BELL_ERROR_NETWORK, "redirects");
     char url[1100];
     snprintf(url, sizeof url, "file://%s/file", (char *)it->folder);

@@ -8,11 +8,13 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "host/native/http/wine.h"
 #include "host/os/back_off.h"
 #include "host/os/stopwatch.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -32,6 +34,7 @@ typedef struct transfer {
     http_outcome *outcome;
     bool has_moved;    // The last reply was a permanent redirect, as were all before it.
     bool has_detoured; // There has been a temporary redirect.
+    char location[96]; // The start of the last redirect's target, without its query, for a message.
     bool has_checked_headers;
     bool is_whole;
     http_identity whole_identity; // It becomes the request's once the whole body is in.
@@ -123,8 +126,10 @@ static size_t take_header(const char *line, size_t one, size_t byte_count, void 
     const char *location = find_header(handle, "Location");
     const bool is_redirect = status / 100 == 3 && location && location[0];
     note_hop(self, status, is_redirect);
-    if (is_redirect)
+    if (is_redirect) {
+        snprintf(self->location, sizeof self->location, "%.*s", (int)strcspn(location, "?"), location);
         return byte_count;
+    }
     self->has_checked_headers = self->outcome->has_reply = true;
     self->outcome->may_pass = bell_status_may_pass((int)status);
     if (self->outcome->may_pass)
@@ -151,19 +156,43 @@ static size_t take_body(const char *bytes, size_t one, size_t byte_count, void *
     return byte_count;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): libcurl's type
+static int check_connection(void *user, char *address, char *own_address, int port, int own_port) {
+    (void)address, (void)own_address, (void)port, (void)own_port;
+    transfer *self = user;
+    // With a file of authorities, libcurl has checked the server itself.
+    if (self->settings->certificate_file || !bell_wine_has_let_impostor_in(self->lane->handle))
+        return CURL_PREREQFUNC_OK;
+    self->refusal = BELL_FAIL(self->error, BELL_ERROR_NETWORK, NULL,
+                              "the request failed: the server's certificate is not trusted");
+    return CURL_PREREQFUNC_ABORT;
+}
+
+// Windows' TLS has no folder of authorities to turn off. It alone looks for revoked certificates, and must
+// not refuse one for want of a list: a private authority has none, and a player may be unable to reach it.
+static bool set_trust(transfer *self) {
+    const char *certificate_file = self->settings->certificate_file;
+    CURL *handle = self->lane->handle;
+    if (certificate_file) {
+        const CURLcode folder = curl_easy_setopt(handle, CURLOPT_CAPATH, NULL);
+        if ((folder && folder != CURLE_NOT_BUILT_IN) ||
+            curl_easy_setopt(handle, CURLOPT_CAINFO, certificate_file))
+            return false;
+    }
+    return !curl_easy_setopt(handle, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_REVOKE_BEST_EFFORT) &&
+           !curl_easy_setopt(handle, CURLOPT_PREREQFUNCTION, check_connection) &&
+           !curl_easy_setopt(handle, CURLOPT_PREREQDATA, self);
+}
+
 // Every option must be accepted, so that no request is made without its limits.
 static bool configure(transfer *self, const char *url) {
     const http_request *request = self->request;
-    const char *certificate_file = self->settings->certificate_file;
     CURL *handle = self->lane->handle;
     char range[48];
     snprintf(range, sizeof range, "%" PRIu64 "-%" PRIu64, request->offset,
              request->offset + request->byte_count - 1);
     const char *protocols = strncasecmp(url, "https:", 6) == 0 ? "https" : "http,https";
-    const bool has_certificates =
-        !certificate_file || (!curl_easy_setopt(handle, CURLOPT_CAINFO, certificate_file) &&
-                              !curl_easy_setopt(handle, CURLOPT_CAPATH, NULL));
-    return has_certificates && !curl_easy_setopt(handle, CURLOPT_URL, url) &&
+    return set_trust(self) && !curl_easy_setopt(handle, CURLOPT_URL, url) &&
            !curl_easy_setopt(handle, CURLOPT_RANGE, range) &&
            !curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, protocols) &&
            !curl_easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L) &&
@@ -262,6 +291,9 @@ static bell_result conclude(transfer *self, CURLcode code) {
         return self->is_whole ? finish_whole(self, code)
                               : bell_range_check_body(body_bytes, self->received_bytes, true, error);
     }
+    if (code == CURLE_URL_MALFORMAT && self->location[0])
+        return BELL_FAIL(error, BELL_ERROR_NETWORK, NULL,
+                         "the server redirects to \"%s\", which is no HTTP URL", self->location);
     if (code == CURLE_URL_MALFORMAT)
         return BELL_FAIL(error, BELL_ERROR_ARGUMENT, "Percent-encode the URL: a space is %20.",
                          "the URL is malformed");
