@@ -13,6 +13,10 @@
 
 #ifdef __linux__
 #include <sys/resource.h>
+#elif defined(_WIN32)
+#include <windows.h>
+
+#include <psapi.h>
 #endif
 
 enum {
@@ -27,6 +31,8 @@ enum {
 #define OPENING_SECONDS 5.0
 #define OPENING_SECONDS_PER_MEBIBYTE 1.0
 #define WHOLE_SONG_SECONDS 60.0
+// No thread fills BELL_MAX_UNPACKED_MODULE_BYTES of fresh pages in less, so until then they were another's.
+#define LEAST_FILLING_SECONDS 0.02
 
 #define HINT_SAVE_AGAIN "Check it in a tracker such as OpenMPT, and save or render it from there."
 
@@ -56,13 +62,17 @@ static double processor_seconds(void) {
 #endif
 }
 
-// The library has no hook for its allocations, but each fresh page that this thread fills is a fault. Where
-// those are not counted it is 0.
+// The library has no hook for its allocations, but each fresh page that this thread fills is a fault. Windows
+// counts only the whole process's pages. Where neither is counted it is 0.
 static uint64_t memory_touched(void) {
 #ifdef __linux__
     struct rusage usage = {0};
     getrusage(RUSAGE_THREAD, &usage);
     return (uint64_t)usage.ru_minflt * LEAST_PAGE_BYTES;
+#elif defined(_WIN32)
+    PROCESS_MEMORY_COUNTERS counters = {0};
+    K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
+    return counters.WorkingSetSize;
 #else
     return 0;
 #endif
@@ -95,9 +105,11 @@ static bell_result account(module_player *player, double *since) {
 // The silent player comes first and loads no samples, so what it takes is for patterns.
 static bell_result check_parse(metered_input *input) {
     module_player *player = input->player;
-    if (player->is_silent && memory_touched() - input->memory_before > BELL_MAX_UNPACKED_MODULE_BYTES)
+    BELL_TRY(account(player, &input->checked_time));
+    if (player->is_silent && player->spent_seconds >= LEAST_FILLING_SECONDS &&
+        memory_touched() > input->memory_before + BELL_MAX_UNPACKED_MODULE_BYTES)
         return BELL_FAIL_MODULE_SIZE(&player->file->decoder->error);
-    return account(player, &input->checked_time);
+    return BELL_OK;
 }
 
 static size_t read_input(void *user, void *bytes, size_t byte_count) {
