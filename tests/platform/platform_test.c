@@ -116,6 +116,18 @@ static void a_file_can_be_saved_again_while_it_streams(void **state) {
     stage_close(scene);
 }
 
+static void a_stream_plays_on_when_its_file_is_renamed_and_removed(void **state) {
+    const test_path path = sound_write(*state, "a.wav", 1, LONG_FRAMES), moved = path_join(*state, "b.wav");
+    stage *scene = stage_open();
+    stage_play(scene, stream_of(scene, path.text), NULL);
+    const uint32_t from = stage_run(scene, RATE / TICK * TICK);
+    assert_int_equal(rename(path.text, moved.text), 0);
+    file_remove(moved.text);
+    stage_run(scene, LONG_FRAMES / TICK * TICK);
+    assert_heard(scene, from, 1, LONG_FRAMES);
+    stage_close(scene);
+}
+
 static void note_take(const char *cue, const char *path, const bell_error *near_miss, void *user) {
     assert_string_equal(cue, FOREIGN);
     assert_null(near_miss);
@@ -208,6 +220,8 @@ static void a_bank_finds_its_files_beside_it_and_reloads(void **state) {
 
 #ifdef _WIN32
 #include <direct.h>
+#include <share.h>
+#include <windows.h>
 
 static test_path backslashed(const char *prefix, const char *path) {
     test_path changed;
@@ -215,6 +229,58 @@ static test_path backslashed(const char *prefix, const char *path) {
     for (char *slash; (slash = strchr(changed.text, '/'));)
         *slash = '\\';
     return changed;
+}
+
+static void assert_bank_plays(const char *path) {
+    stage *scene = stage_open();
+    bell_clip clip;
+    if (bell_bank_load(scene->engine, path, NULL, NULL) != BELL_OK)
+        fail_msg("%s", bell_last_error(scene->engine)->message);
+    assert_ok(bell_clip_find(scene->engine, "a", &clip));
+    assert_ok(bell_clips_wait(scene->engine, &clip, 1));
+    assert_plays(scene, clip, 3, SHORT_FRAMES);
+    stage_close(scene);
+}
+
+static test_path write_bank(const char *folder, const char *file) {
+    const test_path path = path_join(folder, "bank.json");
+    char text[2 * sizeof(test_path)], *next = text;
+    next += sprintf(next, "{\"version\": 1, \"clips\": {\"a\": {\"file\": \"");
+    for (; *file; file++)
+        next += *file == '\\' ? sprintf(next, "\\\\") : sprintf(next, "%c", *file);
+    next += sprintf(next, "\"}}}");
+    file_write(path.text, text, (size_t)(next - text));
+    return path;
+}
+
+static void a_bank_and_its_files_may_have_any_form_of_path(void **state) {
+    skip_without(JSON);
+    const test_path folder = foreign_folder(*state);
+    const test_path sound = sound_write(*state, FOREIGN ".wav", 3, SHORT_FRAMES);
+    assert_bank_plays(write_bank(folder.text, backslashed("", sound.text).text).text);
+    assert_bank_plays(write_bank(folder.text, backslashed("\\\\?\\", sound.text).text).text);
+    const test_path bank = write_bank(folder.text, "..\\" FOREIGN ".WAV");
+    assert_bank_plays(backslashed("", bank.text).text);
+    assert_bank_plays(backslashed("\\\\?\\", bank.text).text);
+
+    // "C:bank.json" is in the current folder of C:, which need not be the current drive.
+    wchar_t wide[MAX_PATH];
+    assert_true(MultiByteToWideChar(CP_UTF8, 0, backslashed("", folder.text).text, -1, wide, MAX_PATH));
+    assert_true(SetEnvironmentVariableW((wchar_t[]){L'=', wide[0], L':', L'\0'}, wide));
+    assert_bank_plays(backslashed((char[]){bank.text[0], ':', '\0'}, "bank.json").text);
+}
+
+// As an editor holds a file while it saves.
+static void a_file_that_another_program_holds_is_refused_until_it_lets_go(void **state) {
+    const test_path path = sound_write(*state, "held.wav", 3, SHORT_FRAMES);
+    FILE *holder = _fsopen(path.text, "r+b", _SH_DENYRW);
+    assert_non_null(holder);
+    stage *scene = stage_open();
+    assert_refused(scene, bell_clip_load(scene->engine, path.text, NULL, &(bell_clip){0}), BELL_ERROR_IO,
+                   "held.wav: cannot open the file: another program has it open");
+    stage_close(scene);
+    fclose(holder);
+    assert_loads(path.text, 3);
 }
 
 static void every_form_of_a_windows_path_works(void **state) {
@@ -251,11 +317,14 @@ int main(void) {
         temp_folder_test(files_load_in_the_background_and_again_after_a_change),
         temp_folder_test(a_stream_plays_and_is_captured_over_an_older_file),
         temp_folder_test(a_file_can_be_saved_again_while_it_streams),
+        temp_folder_test(a_stream_plays_on_when_its_file_is_renamed_and_removed),
         temp_folder_test(takes_are_found_in_a_folder_with_or_without_its_slash),
         temp_folder_test(a_path_may_be_long_and_may_climb),
         temp_folder_test(what_is_not_there_or_not_a_file_is_refused_by_name),
         temp_folder_test(a_bank_finds_its_files_beside_it_and_reloads),
 #ifdef _WIN32
+        temp_folder_test(a_bank_and_its_files_may_have_any_form_of_path),
+        temp_folder_test(a_file_that_another_program_holds_is_refused_until_it_lets_go),
         temp_folder_test(every_form_of_a_windows_path_works),
 #endif
     };

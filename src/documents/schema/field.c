@@ -111,12 +111,21 @@ static bool is_absolute(const char *path) {
            strncmp(path + strcspn(path, ":"), "://", 3) == 0;
 }
 
+// On Windows, "D:bank.json" is in the current folder of that drive.
+static bool ends_folder(const char *path, size_t byte_count) {
+#ifdef _WIN32
+    if (byte_count == 2 && path[1] == ':')
+        return true;
+#endif
+    return is_slash(path[byte_count - 1]);
+}
+
 const char *bell_field_path(const field *at) {
     const char *written = bell_value_get_string(at->value), *file = at->file->path;
     if (!written || !written[0])
         return NULL;
     size_t folder_bytes = is_absolute(written) ? 0 : strlen(file);
-    while (folder_bytes && !is_slash(file[folder_bytes - 1]))
+    while (folder_bytes && !ends_folder(file, folder_bytes))
         folder_bytes--;
     char *path = bell_field_allocate(at, folder_bytes + strlen(written) + 1, 1);
     if (!path)

@@ -107,6 +107,8 @@ static const char *own_words(DWORD error_number) {
     case ERROR_FILE_NOT_FOUND:
     case ERROR_PATH_NOT_FOUND:
         return "No such file or directory";
+    case ERROR_SHARING_VIOLATION:
+        return "another program has it open, and does not share it";
     case IS_FOLDER:
         return "Is a directory";
     case IS_DEVICE:

@@ -11,7 +11,9 @@ _Static_assert(sizeof(SRWLOCK) == sizeof(thread_lock) &&
                "thread.h stands in for these types");
 
 enum {
-    EXIT_MILLISECONDS = 100
+    EXIT_MILLISECONDS = 100,
+    EXACT_TIMER = 2, // CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, which older headers lack.
+    TIMER_TICKS_PER_SECOND = 10000000,
 };
 
 /// What a thread_handle points to. The thread and its starter each hold a share.
@@ -99,8 +101,17 @@ bool bell_process_is_exiting(void) {
     return ask && ((BOOLEAN(NTAPI *)(void))(void (*)(void))ask)();
 }
 
+// Sleep ends only on a tick of 15.6 ms, which is longer than a piece of the microphone's sound. Windows has
+// had exact timers since 2018.
 void bell_thread_sleep(double seconds) {
-    Sleep(milliseconds_of(seconds));
+    const LARGE_INTEGER due = {.QuadPart = -(LONGLONG)ceil(seconds * TIMER_TICKS_PER_SECOND)};
+    HANDLE timer = CreateWaitableTimerExW(NULL, NULL, EXACT_TIMER, TIMER_ALL_ACCESS);
+    if (timer && SetWaitableTimer(timer, &due, 0, NULL, NULL, FALSE))
+        WaitForSingleObject(timer, INFINITE);
+    else
+        Sleep(milliseconds_of(seconds));
+    if (timer)
+        CloseHandle(timer);
 }
 
 double bell_monotonic_seconds(void) {
