@@ -82,7 +82,7 @@ test-emscripten:
 
 test-arm:
 	scripts/install.sh arm
-	scripts/test_platform.sh aarch64
+	scripts/test_arm.sh
 
 test-macos:
 	scripts/install.sh macos
@@ -90,7 +90,7 @@ test-macos:
 
 test-windows:
 	scripts/install.sh windows
-	scripts/test_platform.sh windows
+	scripts/test_windows.sh
 
 playground: web
 	node web/playground/serve.js $(PORT)

@@ -50,6 +50,7 @@ tests() { # The tests, the examples and the benchmark.
     need libmysofa-dev has_module libmysofa
     game
     bench
+    need openssl has_command openssl
     need locales test -e /usr/share/i18n/locales/ps_AF
     need pulseaudio has_command pulseaudio
     need pulseaudio-utils has_command parec
@@ -155,6 +156,10 @@ windows() { # The tests under Wine.
     mingw
     need wine has_command wine
     need wine64 test -e /usr/lib/wine/wine64
+    need libmysofa1 test -e /usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa
+    need openssl has_command openssl
+    need pulseaudio has_command pulseaudio
+    need pulseaudio-utils has_command parec
 }
 
 install_zig() {

@@ -8,6 +8,7 @@ if(WIN32)
   set(other_system posix)
   add_compile_options($<$<CONFIG:Release>:-O1>)
   add_link_options($<$<CONFIG:Release>:-s>)
+  add_link_options(LINKER:--stack,1048576) # What Visual Studio gives a game's threads, and so ours.
 else()
   set(other_system windows)
 endif()
@@ -58,7 +59,7 @@ function(bell_add_support)
   # MinGW keeps nanosleep and clock_gettime with its POSIX threads.
   target_link_libraries(test_support PUBLIC
                         $<IF:$<BOOL:$<TARGET_PROPERTY:USES_SHARED_LIBRARY>>,bellcote_shared,bellcote>
-                        Threads::Threads m "$<$<BOOL:${WIN32}>:pthread;ws2_32>")
+                        Threads::Threads m "$<$<BOOL:${WIN32}>:pthread;ws2_32;bcrypt>")
 endfunction()
 
 if(CMAKE_CROSSCOMPILING AND NOT WIN32)

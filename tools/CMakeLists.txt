@@ -1,8 +1,8 @@
 # Programs that write the tables which are checked in.
 
 if(BELL_HAS_SOFA)
-  find_file(BELL_KEMAR_SOFA MIT_KEMAR_normal_pinna.sofa PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
-            PATH_SUFFIXES share/libmysofa)
+  find_file(BELL_KEMAR_SOFA MIT_KEMAR_normal_pinna.sofa PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH} /usr
+            PATH_SUFFIXES share/libmysofa NO_CMAKE_FIND_ROOT_PATH) # It is data, so this machine's serves any target.
   add_executable(make_hrtf_table make_hrtf_table.c)
   target_include_directories(make_hrtf_table PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(make_hrtf_table PRIVATE bellcote command_os)

@@ -11,7 +11,10 @@
 #   INCLUDE, DEFINE  A folder under include/, and macros, for the code that calls it
 
 set(sdl_system "")
+set(sdl_macros "")
 if(WIN32)
+  set(sdl_system gdi32 imm32 ole32 oleaut32 setupapi uuid version winmm)
+  set(sdl_macros SDL_MAIN_HANDLED) # A program keeps its own main.
   set(cubeb_system avrt ole32 ksuser uuid winmm ${cxx_runtime})
   set(tls_options -DCURL_USE_SCHANNEL=ON -DENABLE_UNICODE=ON)
   set(tls_needs "")
@@ -133,7 +136,7 @@ bell_recipe(PNG MODULE libpng LEAST 1.6 PACKAGE libpng-dev
 bell_recipe(SDL2 MODULE sdl2 LEAST 2.0.18 PACKAGE libsdl2-dev
   ARCHIVE libs/libsdl2/libsdl2_2.32.4+dfsg.orig.tar.gz
   SHA256 d364cded8bf41f3f503014d3fb6473f1a7077ff468da1638dae4a6bec6ef2277
-  LICENCE LICENSE.txt GIVES SDL2_test SDL2 SYSTEM ${sdl_system} INCLUDE SDL2
+  LICENCE LICENSE.txt GIVES SDL2_test SDL2 SYSTEM ${sdl_system} INCLUDE SDL2 DEFINE ${sdl_macros}
   OPTIONS -DSDL_SHARED=OFF -DSDL_AUDIO=OFF -DSDL_HAPTIC=OFF -DSDL_HIDAPI=OFF -DSDL_SENSOR=OFF)
 
 bell_recipe(CMOCKA MODULE cmocka LEAST 1.1.5 PACKAGE libcmocka-dev

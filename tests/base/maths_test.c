@@ -8,13 +8,20 @@ enum {
     TRIALS = 20000
 };
 
+// MinGW's sine takes whole turns off with the x87's pi, which is too short for a large angle. The first part
+// of this one has so few bits that its product is exact.
+static long double within_a_turn(double angle) {
+    const long double turns = rint(angle / (2 * PI));
+    return angle - turns * 0x1.921fb544p+2L - turns * 2.43084020260247689973e-10L;
+}
+
 static void sine_and_cosine_match_the_c_library(void **state) {
     (void)state;
     random_source random = {1};
     for (int i = 0; i < TRIALS; i++) {
         const double angle = bell_random_between(&random, -1, 1) * (i % 2 ? 7.0 : 1e6);
-        assert_near(bell_sin(angle), sin(angle), 1e-15);
-        assert_near(bell_cos(angle), cos(angle), 1e-15);
+        assert_near(bell_sin(angle), sinl(within_a_turn(angle)), 1e-15);
+        assert_near(bell_cos(angle), cosl(within_a_turn(angle)), 1e-15);
     }
 }
 

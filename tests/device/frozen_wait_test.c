@@ -5,11 +5,8 @@
 #include "support/mocks/mock_devices.h"
 #include "support/mocks/mock_files.h"
 #include "support/mocks/web_server.h"
+#include "support/named_pipe.h"
 #include "support/scene_rig.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // As long as a device's, so that a busy machine does not reach it.
 #define TIMEOUT_SECONDS 3
@@ -125,27 +122,24 @@ static void a_microphone_opens(void **state) {
     mock_devices_close(devices);
 }
 
-static void empty_pipe(void *reader) {
-    fcntl(*(int *)reader, F_SETFL, 0);
-    for (char bytes[4096]; read(*(int *)reader, bytes, sizeof bytes) > 0;)
+static void empty_pipe(void *disk) {
+    while (!pipe_drain(disk))
         continue;
 }
 
 // The pipe is a disk that is slow to wake.
 static void a_capture_is_written_to_its_end(void **state) {
-    const test_path path = path_join(*state, "game.bellcap");
-    assert_int_equal(mkfifo(path.text, 0600), 0);
-    int reader = open(path.text, O_RDONLY | O_NONBLOCK);
+    named_pipe disk = pipe_open(*state);
     stage *game = stage_open();
     stage_loop(game, stage_noise(game, 1, 10 * RATE));
-    assert_ok(bell_capture_start(game->engine, path.text, NULL));
+    assert_ok(bell_capture_start(game->engine, disk.path.text, NULL));
     stage_run(game, TICK);
-    sleeper other = {.answer = empty_pipe, .subject = &reader};
+    sleeper other = {.answer = empty_pipe, .subject = &disk};
     start_sleeper(&other);
     assert_ok(bell_capture_stop(game->engine));
     bell_thread_join(other.thread);
     stage_close(game);
-    close(reader);
+    pipe_close(&disk);
 }
 
 int main(void) {

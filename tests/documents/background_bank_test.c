@@ -198,7 +198,7 @@ typedef struct thread_allocator {
 
 static void *allocate_and_note(void *user, size_t byte_count, size_t alignment) {
     thread_allocator *self = user;
-    self->game_large_count += byte_count >= LARGE_BYTES && bell_thread_is_current(self->game_thread);
+    self->game_large_count += byte_count >= LARGE_BYTES && pthread_equal(pthread_self(), self->game_thread);
     char *memory = self->counter.allocator.allocate(self->counter.allocator.user, byte_count + 64, alignment);
     return memory ? (char *)memcpy(memory, &byte_count, sizeof byte_count) + 64 : NULL;
 }
@@ -207,7 +207,7 @@ static void release_and_note(void *user, void *memory) {
     thread_allocator *self = user;
     size_t byte_count;
     memcpy(&byte_count, (char *)memory - 64, sizeof byte_count);
-    if (bell_thread_is_current(self->game_thread))
+    if (pthread_equal(pthread_self(), self->game_thread))
         self->game_released_bytes += byte_count;
     self->counter.allocator.release(self->counter.allocator.user, (char *)memory - 64);
 }

@@ -5,7 +5,7 @@
 #include "support/mocks/web_server.h"
 #include "support/pack_project.h"
 
-#include <poll.h>
+#include "host/os/thread.h"
 
 static stage *open_stage(bell_output output, float timeout_seconds) {
     bell_engine_options options = stage_defaults();
@@ -31,7 +31,7 @@ static bell_clip stream_theme(stage *scene, const web_server *server) {
 
 // A game's loop, with a little real time for the loading threads.
 static void tick(stage *scene) {
-    poll(NULL, 0, 1);
+    bell_thread_sleep(0.001);
     stage_run(scene, BELL_BLOCK_FRAMES);
 }
 

@@ -26,8 +26,8 @@ if(BELL_MYSOFA_FOUND)
   add_hrtf_test(head_change_test)
   add_hrtf_test(sofa_test bell_library::MYSOFA)
   add_test(NAME hrtf_table_is_what_the_tool_makes
-           COMMAND sh -c "\"$0\" \"$1\" | cmp - \"$2\"" $<TARGET_FILE:make_hrtf_table> ${BELL_KEMAR_SOFA}
-                   ${PROJECT_SOURCE_DIR}/src/dsp/space/hrtf_kemar.c)
+           COMMAND sh -c "\"$@\" | cmp - \"$0\"" ${PROJECT_SOURCE_DIR}/src/dsp/space/hrtf_kemar.c
+                   ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:make_hrtf_table> ${BELL_KEMAR_SOFA})
 else()
   bell_skip("the tests against KEMAR" "libmysofa-dev and its data")
 endif()

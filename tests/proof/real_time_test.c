@@ -2,6 +2,8 @@
 #include "proof/audio_thread.h"
 #include "proof/watch.h"
 
+#include "host/os/thread.h"
+
 #include <unistd.h>
 
 typedef struct watched_audio {
@@ -51,17 +53,18 @@ static bool allocate(const bell_custom_block *block) {
     return false;
 }
 
+static thread_monitor monitor;
+
 static bool lock(const bell_custom_block *block) {
     (void)block;
-    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&mutex);
-    pthread_mutex_unlock(&mutex);
+    bell_monitor_enter(&monitor);
+    bell_monitor_leave(&monitor);
     return false;
 }
 
 static bool call_the_system(const bell_custom_block *block) {
     (void)block;
-    (void)getppid();
+    (void)getpid();
     return false;
 }
 
@@ -72,7 +75,9 @@ static void a_planted_allocation_is_caught(void **state) {
 
 static void a_planted_lock_is_caught(void **state) {
     (void)state;
+    assert_true(bell_monitor_init(&monitor));
     const watch_counts counts = watch_game(lock);
+    bell_monitor_destroy(&monitor);
     assert_true(counts.lock_count > 0);
     assert_int_equal(counts.allocation_count + counts.system_call_count, 0);
 }

@@ -12,8 +12,19 @@
 #include <bellcote/base.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// cmocka prints through msvcrt, which knows no %zu.
+#ifdef _WIN32
+#undef fail_msg
+#undef print_error
+#undef print_message
+#define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__))
+#define print_error(...) ((void)fprintf(stderr, __VA_ARGS__))
+#define print_message(...) ((void)printf(__VA_ARGS__))
+#endif
 
 #define PI 3.14159265358979323846
 

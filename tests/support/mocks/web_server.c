@@ -9,6 +9,7 @@
 
 enum {
     POLL_MILLISECONDS = 2,
+    PIECE_BYTES = 16384,
     PATIENCE_POLLS = 15000,
 };
 
@@ -19,8 +20,12 @@ typedef struct connection {
     char head[4096];
 } connection;
 
+static bool is_ready(int socket, short event) {
+    return poll(&(struct pollfd){.fd = socket, .events = event}, 1, POLL_MILLISECONDS) > 0;
+}
+
 static bool is_readable(int socket) {
-    return poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, POLL_MILLISECONDS) > 0;
+    return is_ready(socket, POLLIN);
 }
 
 static bool read_head(connection *self) {
@@ -38,8 +43,20 @@ static bool read_head(connection *self) {
     return false;
 }
 
+// In pieces that fit at once, since Wine can leave a send waiting after its client has gone.
 static bool send_bytes(const connection *self, const void *bytes, size_t byte_count) {
-    return send(self->socket, bytes, (int)byte_count, MSG_NOSIGNAL) == (ssize_t)byte_count;
+    for (size_t done = 0; done < byte_count;) {
+        if (self->server->is_stopping)
+            return false;
+        if (!is_ready(self->socket, POLLOUT))
+            continue;
+        const int wanted = (int)(byte_count - done < PIECE_BYTES ? byte_count - done : PIECE_BYTES);
+        const ssize_t count = send(self->socket, (const char *)bytes + done, wanted, MSG_NOSIGNAL);
+        if (count <= 0)
+            return false;
+        done += (size_t)count;
+    }
+    return true;
 }
 
 BELL_PRINTF(2) static bool say(const connection *self, const char *format, ...) {
@@ -155,8 +172,7 @@ static bool answer(connection *self) {
     if (strcmp(name, "circle") == 0)
         return say_status(self, 302, "Location", "/circle");
     if (strncmp(name, "to-file/", 8) == 0) {
-        const char *folder = server->folder.text;
-        snprintf(file_url, sizeof file_url, "file:///%s/%s", folder + (folder[0] == '/'), name + 8);
+        snprintf(file_url, sizeof file_url, "file://%s/%s", strchr(server->folder.text, '/'), name + 8);
         return say_status(self, 302, "Location", file_url);
     }
     FILE *file = file_open(path_join(server->folder.text, name).text, "rb");
