@@ -64,10 +64,10 @@ compile_the_rest() {
     {
         files 'src/.*\.c' | xargs grep -l BELL_WITH_
         files "($(IFS='|' && echo "$*"))/.*\\.c"
-    } | grep -vE '/windows/|^examples/game/' | xargs -P "$JOBS" -I FILE zig cc -target aarch64-macos.11.0 -std=c11 -fno-sanitize=all -g0 \
-        -Wall -Wextra -Werror -D_POSIX_C_SOURCE=200809L -D_DARWIN_C_SOURCE -DBELL_ON_LINUX=0 "${switches[@]}" \
-        -DTEST_DATA='""' -DTEST_PROGRAMS='""' -Iinclude -Isrc -Icli -Itests -isystem "$headers" \
-        -c FILE -o "$folder/discarded.o"
+    } | grep -vE '/windows/|^examples/game/' |
+        xargs -P "$JOBS" -I FILE zig cc -target aarch64-macos.11.0 -std=c11 -fno-sanitize=all -g0 -Wall -Wextra -Werror \
+            -D_POSIX_C_SOURCE=200809L -D_DARWIN_C_SOURCE -DBELL_ON_LINUX=0 "${switches[@]}" -DTEST_DATA='""' \
+            -DTEST_PROGRAMS='""' -Iinclude -Isrc -Icli -Itests -isystem "$headers" -c FILE -o "$folder/discarded.o"
 }
 
 command -v zig >/dev/null || fail "zig is missing. \`scripts/install.sh macos\` gets it."
