@@ -20,7 +20,7 @@ if(WIN32)
 elseif(APPLE)
   # Hidden visibility does not cover the symbols of a dependency that is an archive. zig's linker takes no such list.
   if(NOT CMAKE_C_COMPILER MATCHES "zig[^/]*$")
-    file(CONFIGURE OUTPUT exports.txt CONTENT "_bell_*\n")
+    bell_write_export_list(exports.txt "" _)
     target_link_options(bellcote_shared PRIVATE LINKER:-exported_symbols_list,${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
   endif()
   target_link_options(bellcote_shared PRIVATE LINKER:-dead_strip)
