@@ -81,7 +81,7 @@ static void play_stairs(sound_server *server, void (*take_break)(game *self), do
     assert_at_most(bell_get_time(engine) - time, FROZEN_SECONDS - 0.5);
     await(played.scene->ended_count == 1, tick(&played));
     assert_int_equal(played.scene->last_ended.reason, BELL_END_FINISHED);
-    await(played.highest_heard > STAIR(STAIR_FRAMES - RATE / 4), tick(&played));
+    await(played.highest_heard > STAIR(STAIR_FRAMES - 0.25 * RATE), tick(&played));
     assert_int_equal(played.missing_count, 0);
     stage_close(played.scene);
 

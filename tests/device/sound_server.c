@@ -113,10 +113,10 @@ static program start_pulseaudio(const sound_server *server) {
     char protocol[1200];
     snprintf(protocol, sizeof protocol, "module-native-protocol-unix auth-anonymous=1 socket='%s'",
              path_join(server->folder, "socket").text);
+    const char *sink = "module-null-sink sink_name=speakers norewinds=1 " SPEAKERS;
     return program_start((const char *[]){
         WITH_TIME_LIMIT, "pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no",
-        "--disable-shm=yes", "--realtime=no", "--high-priority=no", "-L",
-        "module-null-sink sink_name=speakers norewinds=1 " SPEAKERS, "-L", protocol, NULL});
+        "--disable-shm=yes", "--realtime=no", "--high-priority=no", "-L", sink, "-L", protocol, NULL});
 }
 
 static program start_pipewire(const sound_server *server) {
