@@ -81,8 +81,8 @@ try_https() {
 step_linux() {
     tar --extract --file "$root"/build/dist/*.tar.gz --directory "$place"
     enter_download linux
-    build_example static
-    build_example shared -DBELL_SHARED=ON
+    build_example static -DBELL_SHARED=OFF
+    build_example shared
     quietly cc example/hello.c -o "$scratch/plain" -Iinclude -Llib -lbellcote
 
     # A root with the C library alone. It sees the tests' sounds and temporary files, but nothing of the build.
@@ -115,8 +115,8 @@ step_windows() {
     enter_download windows
     check_imports
     local mingw=(-DCMAKE_TOOLCHAIN_FILE="$root/cmake/mingw64.cmake")
-    build_example mingw_static "${mingw[@]}" -DCMAKE_EXE_LINKER_FLAGS=-static
-    build_example mingw_shared "${mingw[@]}" -DBELL_SHARED=ON
+    build_example mingw_static "${mingw[@]}" -DBELL_SHARED=OFF -DCMAKE_EXE_LINKER_FLAGS=-static
+    build_example mingw_shared "${mingw[@]}"
 
     # Debian has clang-cl only with its version in its name.
     mkdir "$scratch/bin"

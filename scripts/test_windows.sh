@@ -9,11 +9,6 @@ source scripts/wine.sh
 folder=build/windows
 exceptions=tests/platform/windows/left_out.txt
 
-fail() {
-    echo "$*" >&2
-    exit 1
-}
-
 # Whether such a move crashes depends on where the stack happens to lie, so a run could miss it.
 check_wide_moves() {
     local code

@@ -1,4 +1,4 @@
-// As much of cmocka's interface as the portable tests use, for targets that have no build of it.
+// As much of cmocka's interface as the tests for ARM use, for targets that have no build of it.
 #ifndef TEST_PLATFORM_ARM_CMOCKA_H
 #define TEST_PLATFORM_ARM_CMOCKA_H
 
