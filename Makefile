@@ -13,8 +13,8 @@ REQUIRE_ALL = ON
 TESTS = test-native test-web
 endif
 
-.PHONY: windows dist test-dist test-macos
-.PHONY: all check generate test test-native test-web test-emscripten test-arm test-windows web playground bench-web demo game clean
+.PHONY: all check generate web windows dist playground bench-web demo game clean
+.PHONY: test test-native test-web test-emscripten test-arm test-macos test-windows test-dist
 .NOTPARALLEL:
 
 all:

@@ -12,11 +12,6 @@ export ZIG_GLOBAL_CACHE_DIR=$folder/cache ZIG_LOCAL_CACHE_DIR=$folder/cache
 unset CMAKE_C_COMPILER_LAUNCHER # zig has a cache of its own.
 mapfile -t features < <(sed -En 's/^option\((BELL_WITH_[A-Z0-9]+) .*/\1/p' cmake/libraries.cmake)
 
-fail() {
-    echo "$*" >&2
-    exit 1
-}
-
 build_for() {
     local switches=("${features[@]/#/-D}") link
     quietly cmake -S . -B "$folder/$1" -DCMAKE_TOOLCHAIN_FILE="$PWD/cmake/macos.cmake" -DBELL_MACOS_PROCESSOR="$1" \
