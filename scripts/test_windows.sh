@@ -28,6 +28,11 @@ check_none_is_missing() {
     done) || fail "A test marked > does not run on Windows, and $exceptions does not say why. One marked < is listed in vain."
 }
 
+list_skipped() {
+    tr -d '\r' <$folder/Testing/Temporary/LastTest.log |
+        awk '/^Not on Windows/ { reason = $0 } reason && /^\[  SKIPPED \]/ { print reason " (" $NF ")"; reason = "" }'
+}
+
 mkdir -p $folder
 make --no-print-directory windows CMAKE_FLAGS="-DBELL_BUILD_PROGRAMS=ON -DBELL_WARNINGS_AS_ERRORS=ON ${CMAKE_FLAGS:-}" \
     >$folder/build.log || fail "$(tail -n 40 $folder/build.log)"
@@ -38,4 +43,4 @@ trap stop_wine EXIT
 start_wine
 # The DLLs are in the top folder. Most tests spend much of their time waiting for Wine's server.
 WINEPATH=$PWD/$folder ctest --test-dir $folder --parallel $((JOBS + 1)) --timeout 300 --output-on-failure --no-tests=error "$@"
-grep -h '^Not on Windows' $folder/Testing/Temporary/LastTest.log | sort -u || true
+list_skipped

@@ -16,7 +16,8 @@ import { promisify } from "node:util";
 /** No build folder here has commands for these. */
 const WINDOWS_FILES = /\/windows\/|\/(wasapi\w*|wine)\.c$|^tests\/platform\/arm\//;
 const WINDOWS_FLAGS = `--target=x86_64-w64-mingw32 -std=c11 -isystem /usr/x86_64-w64-mingw32/include \
-    -DWIN32_LEAN_AND_MEAN -DBELL_WITH_DEVICE=1 -DBELL_WITH_HTTP=1 -DTEST_DATA='""' -DTEST_PROGRAMS='""' -Itests/platform/arm -Itests -Iinclude -Isrc -Icli`;
+    -DWIN32_LEAN_AND_MEAN -DBELL_WITH_DEVICE=1 -DBELL_WITH_HTTP=1 -DTEST_DATA='""' -DTEST_PROGRAMS='""' \
+    -idirafter $(pkg-config --variable=includedir libcurl) -Itests/platform/arm -Itests -Iinclude -Isrc -Icli`;
 
 const EMSCRIPTEN_FILES = /\/emscripten\//;
 const EMSCRIPTEN_FLAGS = `--target=wasm32-unknown-emscripten -std=c11 -D_POSIX_C_SOURCE=200809L \

@@ -41,6 +41,8 @@ typedef struct run {
 
 static void *copy_of(const void *bytes, size_t byte_count) {
     void *copy = aligned_take(BELL_ALIGNMENT, bell_align(byte_count + 1));
+    if (!copy)
+        abort();
     return bytes ? memcpy(copy, bytes, byte_count) : copy;
 }
 

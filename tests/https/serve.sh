@@ -22,7 +22,7 @@ printf 'HTTP/1.0 200 OK\r\nContent-Length: %d\r\n\r\n' "$(wc -c <"$sound")" | ca
 (cd "$folder" && exec openssl s_server -HTTP -http_server_binmode -accept 127.0.0.1:0 -cert localhost.pem \
     -key localhost.key) >"$folder/log" 2>&1 &
 server=$!
-until port=$(grep -oP '^ACCEPT .*:\K[0-9]+' "$folder/log"); do
+until port=$(sed -n 's/^ACCEPT .*://p' "$folder/log") && [[ $port ]]; do
     kill -0 "$server"
     sleep 0.05
 done

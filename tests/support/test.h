@@ -42,7 +42,7 @@
 
 /// Ends the test as skipped there, because what it is about does not exist. The reason is printed.
 #ifdef _WIN32
-#define skip_on_windows(reason) (print_message("Not on Windows: %s: %s\n", __func__, reason), skip())
+#define skip_on_windows(reason) (print_message("Not on Windows: %s\n", reason), skip())
 #else
 #define skip_on_windows(reason) ((void)0)
 #endif
