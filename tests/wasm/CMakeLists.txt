@@ -6,7 +6,9 @@ if(TARGET test_support)
   target_link_libraries(golden_test PRIVATE test_support)
   set_target_properties(golden_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME golden_test COMMAND golden_test)
-  bell_add_shared_test(golden_test)
+  if(WIN32) # The DLL has a copy of the compiler's runtime and its maths.
+    bell_add_shared_test(golden_test)
+  endif()
 
   # The module's own parts of libc, against this machine's.
   bell_add_test(libc_test)
