@@ -148,10 +148,10 @@ test("a stream is exact through a stall, with no updates, round its loop and aft
         probe.updates = true;
         await kit.hear(0.2);
         probe.c("bell_voice_seek", voice, 5, 0);
-        await kit.hear(1.5);
+        const from = (await kit.hear(1.5)) + 1.25 * kit.RATE;
         return {
             played,
-            sought: kit.compare(window.heard.slice(-9600), samples),
+            sought: kit.compare(window.heard.slice(from, from + 9600), samples),
             lateLead,
             status: probe.status(),
         };
@@ -175,8 +175,8 @@ test("a stream whose file goes fails once, and a seek revives it", async () => {
         await probe.until("stream_failed");
         await probe.copy("/noise.wav");
         probe.c("bell_voice_seek", voice, 6, 0);
-        const latest = () => kit.compare(window.heard.slice(-9600), samples);
-        await kit.until(() => latest().offset > 6 * kit.RATE && latest().worst === 0);
+        const end = samples.slice(6 * kit.RATE);
+        await kit.until(() => kit.compare(window.heard.slice(-4800), end).worst === 0);
         return {
             events: probe.events.filter((one) => /^stream/.test(one)),
             revived: probe.status().playingCount,
