@@ -97,6 +97,9 @@ step_linux() {
     bare+=(--ro-bind "$scratch/shared" /game)
     [[ $("${bare[@]}" /game/hello "$sounds/mp3/vbr.mp3" 2>&1) == *"no sound"* ]] ||
         fail "With no sound system the example should load its MP3, and say that there is none."
+    furnish "$libraries/libstdc++.so.6"
+    [[ $("${bare[@]}" --ro-bind "$scratch/static" /static --setenv PATH /static hello "$sounds/mp3/vbr.mp3" 2>&1) == *"no sound"* ]] ||
+        fail "With the static library the example should find libmpg123 beside it, when the PATH has started it."
 
     furnish "$libraries/libpulse.so.0"
     expect_tone "The shared library, in a bare root," "${bare[*]@Q} /game/hello \"\$SOUND\""

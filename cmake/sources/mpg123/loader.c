@@ -39,8 +39,9 @@ static void *open_library(void) {
     static const char name[] = LIBRARY_FILE;
     Dl_info self;
     const char *slash = dladdr(name, &self) ? strrchr(self.dli_fname, '/') : NULL;
-    void *library = NULL;
-    if (slash) {
+    // glibc knows that folder even if a link or the PATH started the program, or it has changed its folder.
+    void *library = dlopen("$ORIGIN/" LIBRARY_FILE, RTLD_NOW);
+    if (!library && slash) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%.*s/%s", (int)(slash - self.dli_fname), self.dli_fname, name);
         library = dlopen(path, RTLD_NOW);
