@@ -109,17 +109,17 @@ step_linux() {
 # A game that ships these must not have to ship MinGW's DLLs too, nor any other.
 check_imports() {
     local windows='advapi32|avrt|bcrypt|crypt32|iphlpapi|kernel32|msvcrt|ole32|secur32|shell32|shlwapi|user32|winmm|ws2_32'
-    ! x86_64-w64-mingw32-objdump -p bin/* | awk '/DLL Name:/ { print tolower($3) }' | grep -vxE "($windows)\.dll" ||
+    ! x86_64-w64-mingw32-objdump -p "$@" | awk '/DLL Name:/ { print tolower($3) }' | grep -vxE "($windows)\.dll" ||
         fail "Those are not Windows' own."
 }
 
 step_windows() {
     unzip -q "$root"/build/dist/*.zip -d "$place"
     enter_download windows
-    check_imports
     local mingw=(-DCMAKE_TOOLCHAIN_FILE="$root/cmake/mingw64.cmake")
-    build_example mingw_static "${mingw[@]}" -DBELL_SHARED=OFF -DCMAKE_EXE_LINKER_FLAGS=-static
+    build_example mingw_static "${mingw[@]}" -DBELL_SHARED=OFF
     build_example mingw_shared "${mingw[@]}"
+    check_imports bin/* "$scratch/mingw_static/hello.exe"
 
     # Debian has clang-cl only with its version in its name.
     mkdir "$scratch/bin"
