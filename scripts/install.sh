@@ -154,6 +154,7 @@ unpacked() { # The tests of the downloads.
 
 windows() { # The tests under Wine.
     mingw
+    need ccache has_command ccache
     need wine has_command wine
     need wine64 test -e /usr/lib/wine/wine64
     need libmysofa1 test -e /usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa
