@@ -20,8 +20,8 @@ enum {
 typedef struct thread_task {
     void *(*run)(void *user);
     void *user;
-    HMODULE
-    module; ///< That has this code. The thread keeps it loaded, should a game unload it without closing.
+    /// The module that has this code. The thread keeps it loaded, should a game unload it without closing.
+    HMODULE module;
     HANDLE thread, has_run;
     atomic_int share_count;
 } thread_task;
