@@ -81,6 +81,8 @@ try_https() {
 step_linux() {
     tar --extract --file "$root"/build/dist/*.tar.gz --directory "$place"
     enter_download linux
+    grep -q 'U pthread_mutex_lock' < <(nm lib/bellcote/libmbedcrypto.a) ||
+        fail "Mbed TLS takes no locks, so two loads over HTTPS would share its keys."
     build_example static -DBELL_SHARED=OFF
     build_example shared
     quietly cc example/hello.c -o "$scratch/plain" -Iinclude -Llib -lbellcote

@@ -94,6 +94,7 @@ function(bell_run_logged log)
 endfunction()
 
 # The caller has read the recipe into recipe_*, and has found what it needs. Sets `problem` as bell_fetch does.
+# The other arguments are flags for the compiler.
 function(bell_build_from_source name problem)
   set(${problem} "" PARENT_SCOPE)
   set(prefix ${BELL_SOURCE_PREFIX})
@@ -103,6 +104,7 @@ function(bell_build_from_source name problem)
   endif()
   bell_list_target_options(options)
   bell_list_source_flags(flags)
+  string(JOIN " " flags ${flags} ${ARGN})
 
   set(inputs ${recipe_SHA256} ${recipe_OPTIONS} ${options} ${flags} ${CMAKE_SYSTEM_NAME} ${CMAKE_C_COMPILER_VERSION})
   file(GLOB our_files ${our_project}/*)

@@ -9,6 +9,7 @@
 #   GIVES            The archives that it installs, in the order of linking
 #   SYSTEM           What those need of the system and the compiler
 #   INCLUDE, DEFINE  A folder under include/, and macros, for the code that calls it
+#   CONFIG           Macros that change its structs, for both it and the code that calls it
 
 set(sdl_system "")
 set(sdl_macros "")
@@ -95,10 +96,11 @@ bell_recipe(ZLIB MODULE zlib LEAST 1.2 PACKAGE zlib1g-dev
   SHA256 60dd315c07f616887caa029408308a018ace66e3d142726a97db164b3b8f69fb
   LICENCE LICENSE GIVES z)
 
+# Loading threads shake hands at the same time, and by default nothing locks its keys or its random numbers.
 bell_recipe(MBEDTLS MODULE mbedtls LEAST 3.2 PACKAGE libmbedtls-dev
   ARCHIVE m/mbedtls/mbedtls_3.6.6.orig.tar.bz2
   SHA256 8fb65fae8dcae5840f793c0a334860a411f884cc537ea290ce1c52bb64ca007a
-  LICENCE LICENSE GIVES mbedtls mbedx509 mbedcrypto
+  LICENCE LICENSE GIVES mbedtls mbedx509 mbedcrypto CONFIG MBEDTLS_THREADING_C MBEDTLS_THREADING_PTHREAD
   OPTIONS -DENABLE_PROGRAMS=OFF -DENABLE_TESTING=OFF -DMBEDTLS_FATAL_WARNINGS=OFF)
 
 bell_recipe(HTTP MODULE libcurl LEAST 7.85 PACKAGE libcurl4-openssl-dev
