@@ -34,7 +34,7 @@ lay_out() {
     mkdir "$folder/example"
     cp examples/hello.c examples/download/CMakeLists.txt "$stage/demo.opus" "$folder/example"
     cp examples/download/README.txt "$folder"
-    cp -r docs README.md CHANGELOG.md "$folder/share/doc/bellcote"
+    cp -r docs examples README.md CHANGELOG.md "$folder/share/doc/bellcote"
 }
 
 step_linux() {

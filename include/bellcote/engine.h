@@ -158,7 +158,7 @@ BELL_API void bell_close(bell_engine *engine);
 /// closes a file unless the output is offline or the engine has `single_threaded_files`.
 ///
 /// Pass the true time, even after a machine has slept. If a native game's device or callback stood still for
-/// over a second of it too, the process was frozen, and only the time that the mixer ran counts.
+/// 2 s or more of real time, the process was frozen, and only the time that the mixer ran counts.
 BELL_API bell_result bell_update(bell_engine *engine, double elapsed_seconds);
 
 /// Mixes any number of interleaved frames. The samples do not depend on how many are asked for at

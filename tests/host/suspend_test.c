@@ -72,11 +72,17 @@ static bool has_all_it_needs(game *self) {
     return mock_feeders_are_idle(self->files);
 }
 
+// Returns the seconds, once the calendar has moved on by them.
+static double sleep_for(bell_engine *engine, double seconds) {
+    engine->host->freeze.update_time -= (time_t)seconds;
+    return seconds;
+}
+
 static void step(game *self, double frozen_seconds) {
     AWAIT(has_all_it_needs(self));
     const double seconds = play_step(self);
     AWAIT(has_all_it_needs(self));
-    assert_ok(bell_update(self->engine, seconds + frozen_seconds));
+    assert_ok(bell_update(self->engine, seconds + sleep_for(self->engine, frozen_seconds)));
 }
 
 static void start_voices(game *self) {
@@ -176,7 +182,7 @@ static void suspend_and_freeze(game *self) {
     await(!mock_is_in_use(self->devices, "speakers"), step(self, 0));
     assert_ok(bell_play(self->engine, stage_constant(self->files->scene, 1, RATE), NULL, NULL));
     assert_ok(bell_set_suspended(self->engine, false));
-    assert_ok(bell_update(self->engine, HOURS));
+    assert_ok(bell_update(self->engine, sleep_for(self->engine, HOURS)));
     await_running(self);
 }
 
@@ -193,7 +199,7 @@ static void a_device_that_is_lost_in_a_freeze_costs_no_sound(void **state) {
         step(self, 0);
     const float last = self->heard[BREAK_FRAME - 1];
     mock_unplug(self->devices, "speakers");
-    assert_ok(bell_update(self->engine, HOURS));
+    assert_ok(bell_update(self->engine, sleep_for(self->engine, HOURS)));
     mock_plug(self->devices, BELL_DEVICE_OUTPUT, "speakers", RATE, 2, true);
     await(self->frame_count == BREAK_FRAME + 2 * STEP_FRAMES, step(self, 0));
     assert_near(self->heard[self->frame_count - 1], last + STAIR(2 * STEP_FRAMES - 1), 0);
@@ -207,7 +213,7 @@ static void a_one_shot_that_waits_for_its_clip_is_not_made_late_by_a_freeze(void
     file->is_stalled = true;
     stage_play(self->files->scene, mock_load(self->files, "hit.wav", CLIP_OPTIONS(.background = true)), NULL);
     assert_ok(bell_update(self->engine, play_step(self)));
-    assert_ok(bell_update(self->engine, play_step(self) + HOURS));
+    assert_ok(bell_update(self->engine, play_step(self) + sleep_for(self->engine, HOURS)));
     file->is_stalled = false;
     step(self, 0);
     step(self, 0);
@@ -231,14 +237,31 @@ static void a_hitch_that_the_mixer_plays_through_counts_whole(void **state) {
     close_game(self);
 }
 
+static void a_skip_of_game_time_counts_whole_and_a_freeze_that_is_told_late_does_not(void **state) {
+    (void)state;
+    game *self = open_game();
+    step(self, 0);
+    const double before = bell_get_time(self->engine);
+    mock_play(self->devices);
+    assert_ok(bell_update(self->engine, 10));
+    assert_near(bell_get_time(self->engine) - before, 10, 1e-9);
+
+    sleep_for(self->engine, HOURS);
+    step(self, 0);
+    assert_ok(bell_update(self->engine, play_step(self) + HOURS));
+    assert_near(bell_get_time(self->engine) - before, 10 + 2 * STEP_SECONDS, 1e-9);
+    close_game(self);
+}
+
 static void a_games_own_callback_shows_a_freeze_too_and_offline_there_is_none(void **state) {
     (void)state;
     for (int is_offline = 0; is_offline < 2; is_offline++) {
         bell_engine_options options = stage_defaults();
         options.output = is_offline ? BELL_OUTPUT_OFFLINE : BELL_OUTPUT_CALLBACK;
         stage *scene = stage_open_with(options);
+        assert_ok(bell_update(scene->engine, 0));
         stage_render(scene, STEP_FRAMES);
-        assert_ok(bell_update(scene->engine, HOURS));
+        assert_ok(bell_update(scene->engine, sleep_for(scene->engine, HOURS)));
         assert_near(bell_get_time(scene->engine), is_offline ? HOURS : STEP_SECONDS, 1e-9);
         assert_result(bell_update(scene->engine, INFINITY), BELL_ERROR_ARGUMENT);
         stage_close(scene);
@@ -252,6 +275,7 @@ int main(void) {
         cmocka_unit_test(a_device_that_is_lost_in_a_freeze_costs_no_sound),
         cmocka_unit_test(a_one_shot_that_waits_for_its_clip_is_not_made_late_by_a_freeze),
         cmocka_unit_test(a_hitch_that_the_mixer_plays_through_counts_whole),
+        cmocka_unit_test(a_skip_of_game_time_counts_whole_and_a_freeze_that_is_told_late_does_not),
         cmocka_unit_test(a_games_own_callback_shows_a_freeze_too_and_offline_there_is_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

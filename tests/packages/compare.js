@@ -5,7 +5,9 @@ import { readFileSync } from "node:fs";
 const [expected, got] = process.argv.slice(2).map((path) => {
     const file = readFileSync(path);
     const start = file.indexOf("data") + 8;
-    return new Float32Array(new Uint8Array(file.subarray(start, start + file.readUInt32LE(start - 4))).buffer);
+    return new Float32Array(
+        new Uint8Array(file.subarray(start, start + file.readUInt32LE(start - 4))).buffer,
+    );
 });
 assert.ok(expected.some((sample) => Math.abs(sample) > 0.01));
 assert.equal(got.length, expected.length);

@@ -2,11 +2,14 @@
 //
 // A long frame is a hitch if the mixer ran on through it. If the mixer stood still too, the machine was
 // asleep or the game in the background, and what runs on game time must keep its place as the voices have.
+// A long step that took no real time is the game's own skip or fast-forward, and counts whole.
 #ifndef BELL_HOST_NATIVE_FREEZE_H
 #define BELL_HOST_NATIVE_FREEZE_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 /// All zero is a fresh one.
 typedef struct freeze_watch {
@@ -15,6 +18,8 @@ typedef struct freeze_watch {
     /// How far the mixer outran the game's last frame. A game that reads its clock before a hitch reports the
     /// hitch an update late.
     double unreported_seconds;
+    time_t update_time; ///< By the calendar, since a monotonic clock may stand still in a sleep.
+    bool was_frozen;    ///< Before the last update. A game may report that an update late too.
 } freeze_watch;
 
 /// How much of an update's `elapsed_seconds` the process was awake for. Call it in every update.

@@ -17,6 +17,10 @@ typedef pthread_mutex_t thread_lock;
 typedef pthread_cond_t thread_condition;
 #endif
 
+/// The least that a thread gets, since decoders keep their buffers there. The system's own is 512 KB on
+/// macOS, 128 KB with musl, and on Windows whatever the game chose.
+#define THREAD_STACK_BYTES ((size_t)2 << 20)
+
 /// A mutex and two condition variables.
 typedef struct thread_monitor {
     thread_lock lock;

@@ -10,9 +10,6 @@
 
 #define SPIN_SECONDS 0.0002
 
-// A thread's own is 512 KB on macOS and 128 KB with musl, and decoders keep their buffers there.
-#define LEAST_STACK_BYTES ((size_t)2 << 20)
-
 static struct timespec timespec_of(double seconds) {
     return (struct timespec){(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
 }
@@ -44,8 +41,8 @@ static bool create(thread_handle *thread, void *(*run)(void *user), void *user) 
         return false;
     size_t stack_bytes = 0;
     pthread_attr_getstacksize(&attributes, &stack_bytes);
-    if (stack_bytes < LEAST_STACK_BYTES)
-        pthread_attr_setstacksize(&attributes, LEAST_STACK_BYTES);
+    if (stack_bytes < THREAD_STACK_BYTES)
+        pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
     const bool has_started = pthread_create(thread, &attributes, run, user) == 0;
     pthread_attr_destroy(&attributes);
     return has_started;

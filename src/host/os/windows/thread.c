@@ -61,7 +61,8 @@ bool bell_thread_start(thread_handle *thread, void *(*run)(void *user), void *us
     *task = (thread_task){run, user, .has_run = CreateEventW(NULL, TRUE, FALSE, NULL), .share_count = 2};
     if (task->has_run &&
         GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, &in_this_module, &task->module)) {
-        task->thread = CreateThread(NULL, 0, run_task, task, CREATE_SUSPENDED, NULL);
+        task->thread = CreateThread(NULL, THREAD_STACK_BYTES, run_task, task,
+                                    CREATE_SUSPENDED | STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
         if (task->thread) {
             ResumeThread(task->thread);
             return true;
