@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 # ccache would start the compiler twice for each file, and starting is most of what it costs.
 export CMAKE_C_COMPILER_LAUNCHER=
 source scripts/steps.sh
+export MAKEFLAGS=--no-print-directory
 export BELL_BUILD=${BELL_BUILD:-$PWD/build/emscripten}
 # Debian's Emscripten has its modules where only Debian's own Node.js looks.
 export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
