@@ -170,7 +170,7 @@ test("a stream whose file goes fails once, and a seek revives it", async () => {
             probe.load(await probe.copy("/noise.wav"), { streams: true }),
             true,
         );
-        await kit.until(() => window.heard.some(Boolean));
+        await kit.until(() => window.heard.filter(Boolean).length > kit.RATE / 2); // Past its head.
         probe.module.FS.truncate("/noise.wav", 100);
         await probe.until("stream_failed");
         await probe.copy("/noise.wav");
