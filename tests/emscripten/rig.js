@@ -76,7 +76,8 @@ export async function startRig(folders, ...flags) {
             const expression = `(${call})(${JSON.stringify(argument)})`;
             const settings = { expression, awaitPromise: true, returnByValue: true };
             const { result, exceptionDetails } = await session.send("Runtime.evaluate", settings);
-            if (exceptionDetails) throw new Error([exceptionDetails.exception.description, ...errors].join("\n"));
+            if (exceptionDetails)
+                throw new Error([exceptionDetails.exception.description, ...errors].join("\n"));
             return result.value;
         }
         try {
