@@ -2,10 +2,10 @@
 # Builds examples/hello.c outside the checkout by each route of docs/reference/building.md, with that page's own samples, and has
 # it play. Usage: check_packages.sh BUILD_FOLDER [install|debian|fetch...]. It reuses that build, or makes one there.
 set -euo pipefail
-build=$(realpath -m "${1:?give a build folder}")
+given=$(realpath -m "${1:?give a build folder}")
 cd "$(dirname "$0")/.."
 source scripts/steps.sh
-root=$PWD
+root=$PWD build=$given
 routes=("${@:2}")
 ((${#routes[@]})) || routes=(install debian fetch)
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
