@@ -281,6 +281,22 @@ test("with no worklet the device is missing, says why, and voices end on game ti
     assert.match(await inPage(work, refuse), /^missing, device the AudioWorklet did not load.*refused/);
 });
 
+test("a web view that has no media devices plays, and says why it has no microphone", async () => {
+    const [outputs, microphone, error] = await inPage(async () => {
+        delete Navigator.prototype.mediaDevices;
+        const probe = await kit.open();
+        probe.c("probe_play", probe.load(await probe.copy("/blip.wav")), true);
+        await kit.until(() => window.heard.some(Boolean));
+        return [
+            probe.text("probe_list_outputs"),
+            Number(probe.c("probe_open_microphone")),
+            probe.text("probe_error"),
+        ];
+    });
+    assert.deepEqual([outputs, microphone], ["default\n", 0]);
+    assert.match(error, /gives a page no microphone/);
+});
+
 test("the game's own file system and decoder feed a stream", async () => {
     const { worst } = await inPage(async () => {
         const probe = await kit.open(kit.DEVICE, true);

@@ -39,7 +39,8 @@ function bellListDevices(/** @type {boolean} */ isInput) {
     const usual = found.find(({ deviceId }) => deviceId === "default");
     const others = found.filter((one) => one.deviceId && one !== usual);
     const first = { id: "default", name: (usual && usual.label) || "Default" };
-    return media ? [first, ...others.map(({ deviceId, label }) => ({ id: deviceId, name: label }))] : [];
+    if (typeof AudioContext === "undefined" || (isInput && !media)) return [];
+    return [first, ...others.map(({ deviceId, label }) => ({ id: deviceId, name: label }))];
 }
 
 function bellRefreshDevices() {
@@ -222,6 +223,7 @@ function bellAddMixer(stage, context, bytes, config, channelCount) {
 
 /** @param {BellStage} stage @param {AudioContext} context */
 function bellAddListener(stage, context) {
+    if (!navigator.mediaDevices) return void (stage.failure = "this browser gives a page no microphone");
     const settings = {
         channelCount: 1,
         channelCountMode: /** @type {const} */ ("explicit"),
