@@ -335,6 +335,21 @@ test("URLs load at once, in the background, as streams and as packs, and their f
     assert.equal(site.requests.filter((path) => path === "/busy.wav").length, 3);
 });
 
+test("a pack from a URL keeps its names, with or without a byte order mark", async () => {
+    const file = readFileSync(join(ROOT, "tests/data/pack-version-2/bellcote-pack.json"), "utf8");
+    const index = file.replace("flac.wav", "forêt 森.wav");
+    site.files.set("/plain/bellcote-pack.json", index).set("/marked/bellcote-pack.json", `\ufeff${index}`);
+    // The artifacts are absent, so that the error names the asset.
+    const errors = await inPage(async (url) => {
+        const { c, text } = await kit.open(kit.OFFLINE);
+        c("bell_enable_http", 0);
+        return ["plain", "marked"].map(
+            (folder) => c("probe_load_first_asset", `${url}/${folder}`) || text("probe_error"),
+        );
+    }, site.url);
+    for (const error of errors) assert.match(error, /forêt 森.wav/);
+});
+
 test("a microphone is read and heard, and a refusal is an event", async () => {
     const [read, heard, events] = await inPage(async () => {
         const probe = await kit.open();

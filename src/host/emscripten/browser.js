@@ -337,6 +337,9 @@ function bellFetchNow(url) {
         const responseText = request.responseText;
         if (status < 200 || status > 299)
             return { url, failure: { status, reason: `the server answered ${status}` } };
+        // A byte order mark overrules the charset, which would have given only ASCII and U+F780 to U+F7FF.
+        if (/[\u0080-\uf77f\uf800-\uffff]/.test(responseText))
+            return { url, bytes: new TextEncoder().encode(responseText) };
         const bytes = new Uint8Array(responseText.length);
         for (let i = 0; i < bytes.length; i++) bytes[i] = responseText.charCodeAt(i);
         return { url, bytes };
