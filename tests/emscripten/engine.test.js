@@ -268,6 +268,27 @@ test("suspending stops the clock, resuming goes on from there, and closing close
     assert.deepEqual(result, ["suspended", 1, 0, 0, true, true, events]);
 });
 
+test("a game that resumes while the browser is still suspending needs no gesture", async () => {
+    const [device, isLocked] = await inPage(async () => {
+        const probe = await kit.open();
+        probe.c("probe_play", probe.load(await probe.copy("/blip.wav")), true);
+        await kit.until(() => window.heard.some(Boolean));
+        await new Promise((resolve) => {
+            window.speakers.suspend = function () {
+                const suspended = kit.sleep(0).then(() => AudioContext.prototype.suspend.call(this));
+                probe.c("bell_set_suspended", false);
+                resolve(suspended);
+                return suspended;
+            };
+            probe.c("bell_set_suspended", true);
+        });
+        await kit.hear(0.3);
+        await kit.until(() => probe.status().device === "running");
+        return [probe.status().device, probe.status().isLocked];
+    });
+    assert.deepEqual([device, isLocked], ["running", 0]);
+});
+
 test("with no worklet the device is missing, says why, and voices end on game time", async () => {
     const work = async (breakIt) => {
         (0, eval)(breakIt);

@@ -212,12 +212,14 @@ function bellAddMixer(stage, context, bytes, config, channelCount) {
             }, console.warn);
     };
     stage.findDevice();
+    // It runs until it has been suspended, so a game that resumes meanwhile has found nothing to resume.
+    const suspend = () => context.suspend().then(() => stage.resume(true), console.warn);
     stage.setOn = (isOn) => {
         fader.gain.cancelScheduledValues(0);
         fader.gain.setValueAtTime(fader.gain.value, context.currentTime);
         fader.gain.linearRampToValueAtTime(Number(isOn), context.currentTime + FADE_SECONDS);
         if (isOn) stage.resume(!navigator.userActivation || navigator.userActivation.hasBeenActive);
-        else setTimeout(() => stage.isSuspended && !stage.isClosed && context.suspend(), 5000 * FADE_SECONDS);
+        else setTimeout(() => stage.isSuspended && !stage.isClosed && suspend(), 5000 * FADE_SECONDS);
     };
 }
 
