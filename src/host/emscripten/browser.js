@@ -119,7 +119,8 @@ function bellOpenStage(tell, script, options) {
                 name,
                 settings,
             ));
-            node.onprocessorerror = () => stage.fail("the AudioWorklet stopped with an error");
+            // Quoted, since the Closure compiler does not know this name and would shorten it.
+            node["onprocessorerror"] = () => stage.fail("the AudioWorklet stopped with an error");
             node.port.onmessage = (/** @type {MessageEvent<BellNews>} */ { data }) => {
                 if (typeof data === "string") return stage.fail(`the AudioWorklet stopped: ${data}`);
                 if (data.length) [stage.news, stage.newsTime, stage.load, stage.worstSeconds] = data;
@@ -233,17 +234,15 @@ function bellAddListener(stage, context) {
     };
     const made = stage.loaded.then(() => stage.addNode("bellcote-listener", settings));
     made.catch((cause) => bellFailToLoad(stage, cause));
-    /** @type {MediaStreamAudioSourceNode | null} */
-    let source = null;
+    /** @type {() => void} */
+    let hangUp = () => undefined;
     let lastRequest = 0;
     bellListDevices(true); // From now on it hears of a microphone that comes back.
     const release = (/** @type {MediaStream} */ stream) =>
         stream.getTracks().forEach((track) => track.stop());
     stage.setOn = () => {
         lastRequest++;
-        if (!source) return;
-        source.disconnect();
-        release(source.mediaStream);
+        hangUp();
     };
     stage.choose = (id, [echoCancellation, noiseSuppression, autoGainControl]) => {
         stage.setOn(false);
@@ -262,8 +261,12 @@ function bellAddListener(stage, context) {
                     if (request !== lastRequest) return release(stream);
                     const track = stream.getAudioTracks()[0];
                     track.onended = () => lose("the microphone has gone");
-                    source = context.createMediaStreamSource(stream);
+                    const source = context.createMediaStreamSource(stream);
                     source.connect(node);
+                    hangUp = () => {
+                        source.disconnect();
+                        release(stream);
+                    };
                     stage.device = { id: track.getSettings().deviceId || "default", name: track.label };
                     stage.serial += Number(stage.failure !== "");
                     stage.failure = "";
