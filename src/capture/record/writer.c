@@ -112,7 +112,8 @@ static bool write_check(capture_recorder *recorder, record_kind kind) {
 }
 
 static void write_header(capture_recorder *recorder) {
-    capture_header header = {CAPTURE_MAGIC, CAPTURE_VERSION, .library_version = BELL_VERSION};
+    capture_header header = {.version = CAPTURE_VERSION, .library_version = BELL_VERSION};
+    memcpy(header.magic, CAPTURE_MAGIC, sizeof header.magic);
     header.checksum = bell_header_checksum(&header);
     append(recorder, &header, sizeof header);
     archive store = begin_record(recorder, RECORD_CONFIG);

@@ -387,10 +387,12 @@ void bell_shape_read(const bell_value *object, const field_shape *shape, void *o
         if (!rule || !rule->is_stored)
             continue;
         const field member = bell_field(&root, name);
-        stored_value value;
-        if (rule->kind == RULE_OBJECT)
+        if (rule->kind == RULE_OBJECT) {
             bell_shape_read(member.value, rule->shape, (char *)out + rule->offset);
-        else
-            memcpy((char *)out + rule->offset, &value, read_plain(&member, rule, &value));
+            continue;
+        }
+        stored_value value;
+        const size_t byte_count = read_plain(&member, rule, &value);
+        memcpy((char *)out + rule->offset, &value, byte_count);
     }
 }
