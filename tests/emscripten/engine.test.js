@@ -356,6 +356,32 @@ test("URLs load at once, in the background, as streams and as packs, and their f
     assert.equal(site.requests.filter((path) => path === "/busy.wav").length, 3);
 });
 
+test("a streamed URL is downloaded once for as long as its clip lasts, and is then let go", async () => {
+    site.files.set("/theme.wav", site.files.get("/noise.wav"));
+    const fetchCount = () => site.requests.filter((path) => path === "/theme.wav").length;
+    const errors = await inPage(async (url) => {
+        // A minute passes in 20 ms.
+        const { setTimeout } = window;
+        window.setTimeout = (call, ms) => setTimeout(call, ms >= 60_000 ? 20 : ms);
+        const rest = () => new Promise((resolve) => setTimeout(resolve, 300));
+        const probe = await kit.open();
+        probe.c("bell_enable_http", 0);
+        const clip = probe.load(`${url}/theme.wav`, { streams: true });
+        await rest();
+        const voice = probe.c("probe_play", clip, false);
+        await kit.until(() => window.heard.some(Boolean));
+        await kit.hear(1);
+        const results = [probe.c("bell_voice_stop", voice, 0), probe.c("bell_clip_release", clip)];
+        await probe.until("ended");
+        await rest();
+        await rest();
+        probe.load(`${url}/theme.wav`, { streams: true });
+        return results;
+    }, site.url);
+    assert.deepEqual(errors, [0, 0]);
+    assert.equal(fetchCount(), 2);
+});
+
 test("a pack from a URL keeps its names, with or without a byte order mark", async () => {
     const file = readFileSync(join(ROOT, "tests/data/pack-version-2/bellcote-pack.json"), "utf8");
     const index = file.replace("flac.wav", "forêt 森.wav");

@@ -27,7 +27,9 @@ static bell_result open_url(const clip_origin *origin, source_use use, source_wa
 }
 
 static void close_origin(clip_origin *origin) {
-    bell_free(((path_origin *)origin)->allocator, origin);
+    const path_origin *self = (path_origin *)origin;
+    bell_url_hold(self->path, false);
+    bell_free(self->allocator, origin);
 }
 
 bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_clip_options *given,
@@ -51,6 +53,7 @@ bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_cli
                           .files = &engine->host->files,
                           .http = engine->host->http};
     memcpy(self->path, path, path_bytes + 1);
+    bell_url_hold(path, true);
     return bell_clip_load_origin(engine, &self->origin, &options, clip);
 }
 

@@ -164,7 +164,9 @@ static bell_result open_artifact(const clip_origin *origin, source_use use, sour
 
 static void close_origin(clip_origin *origin) {
     pack_store *store = ((asset_origin *)origin)->store;
-    bell_free(&store->allocator, ((asset_origin *)origin)->location);
+    char *location = ((asset_origin *)origin)->location;
+    bell_url_hold(location, false);
+    bell_free(&store->allocator, location);
     bell_free(&store->allocator, origin);
     bell_pack_store_release(store);
 }
@@ -193,6 +195,7 @@ bell_result bell_pack_store_origin(pack_store *store, const pack_asset *asset, c
         .asset = asset,
         .location = location};
     snprintf(self->text, text_bytes, "%cP%s (%s)", 0, asset->name, location);
+    bell_url_hold(location, true);
     store->hold_count++;
     *origin = &self->origin;
     return BELL_OK;

@@ -37,6 +37,16 @@ size_t bell_url_server_bytes(const char *url);
 /// A number that tells a URL's server from others, or 0 if `location` is no URL.
 uint64_t bell_url_server(const char *location);
 
+/// Counts an origin that has this location, as it is made and closed. Only Emscripten's transport must know:
+/// it streams from a whole download, which has to last for as long as its clip.
+#ifdef __EMSCRIPTEN__
+void bell_url_hold(const char *location, bool holds);
+#else
+static inline void bell_url_hold(const char *location, bool holds) {
+    (void)location, (void)holds;
+}
+#endif
+
 /// Calls `open`, or explains that HTTP is off if `transport` is NULL, as it is in a new engine_host.
 bell_result bell_url_source_open(http_transport *transport, const char *url, source_use use,
                                  size_t read_ahead_bytes, source_watch *watch, byte_source **source,

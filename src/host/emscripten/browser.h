@@ -86,7 +86,11 @@ double bell_download_open(void *owner, const char *url, bool waits, double timeo
                           size_t capacity);
 void bell_download_read(void *owner, double offset, void *bytes, size_t byte_count);
 
-/// With `keeps`, the file stays for a while, since it is likely to be opened again.
-void bell_download_close(void *owner, bool keeps);
+/// A file that was opened for streaming stays while its URL is held, and for a minute more. Any other goes
+/// now.
+void bell_download_close(void *owner, bool is_streamed);
+
+/// Adds one to the holds on a URL, or takes one away.
+void bell_download_hold(const char *url, bool holds);
 
 #endif

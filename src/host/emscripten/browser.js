@@ -10,15 +10,17 @@
  * @typedef {object} BellDownload
  * @property {string} url
  * @property {Uint8Array} [bytes]
+ * @property {boolean} [isStreamed]
  * @property {{status: number, reason: string}} [failure]
  * @property {ReturnType<typeof setTimeout>} [expiry]
  */
 
 /**
  * @type {{stages: Record<number, BellStage>, devices: MediaDeviceInfo[] | null,
- *         downloads: Record<string, BellDownload>, openDownloads: Record<number, BellDownload>}}
+ *         downloads: Record<string, BellDownload>, openDownloads: Record<number, BellDownload>,
+ *         holdCounts: Record<string, number>}}
  */
-const bellBrowser = { stages: {}, devices: null, downloads: {}, openDownloads: {} };
+const bellBrowser = { stages: {}, devices: null, downloads: {}, openDownloads: {}, holdCounts: {} };
 
 /** @param {number} address @param {number} byteCount */
 function bellCopyOut(address, byteCount) {
@@ -250,6 +252,7 @@ function bellAddListener(stage, context) {
         const deviceId = id && id !== "default" ? { exact: id } : undefined;
         const lose = (/** @type {string} */ reason) => {
             if (request !== lastRequest) return;
+            hangUp();
             stage.fail(reason);
             stage.findDevice = () => stage.choose(id, [echoCancellation, noiseSuppression, autoGainControl]);
         };
@@ -261,6 +264,7 @@ function bellAddListener(stage, context) {
                     if (request !== lastRequest) return release(stream);
                     const track = stream.getAudioTracks()[0];
                     track.onended = () => lose("the microphone has gone");
+                    hangUp = () => release(stream); // A browser may refuse the next line.
                     const source = context.createMediaStreamSource(stream);
                     source.connect(node);
                     hangUp = () => {
@@ -278,10 +282,14 @@ function bellAddListener(stage, context) {
     };
 }
 
-/** Forgets a download after a while. A source that has it open still reads it. @param {BellDownload} download */
+/**
+ * Forgets a download after a while, unless a clip streams it. A source that has it open still reads it.
+ * @param {BellDownload} download
+ */
 function bellExpire(download, seconds = 60) {
     const forget = () => {
-        if (bellBrowser.downloads[download.url] === download)
+        const isHeld = download.isStreamed && download.url in bellBrowser.holdCounts;
+        if (!isHeld && bellBrowser.downloads[download.url] === download)
             Reflect.deleteProperty(bellBrowser.downloads, download.url);
     };
     clearTimeout(download.expiry);
@@ -485,8 +493,20 @@ const bell_download_read = function (owner, offset, address, byteCount) {
 };
 
 /** @type {(...values: number[]) => void} */
-const bell_download_close = function (owner, keeps) {
-    bellExpire(bellBrowser.openDownloads[owner], keeps ? undefined : 0);
+const bell_download_hold = function (address, holds) {
+    const url = UTF8ToString(address);
+    const { downloads, holdCounts } = bellBrowser;
+    holdCounts[url] = (holdCounts[url] || 0) + (holds ? 1 : -1);
+    if (holdCounts[url]) return;
+    Reflect.deleteProperty(holdCounts, url);
+    if (downloads[url] && downloads[url].isStreamed) bellExpire(downloads[url]);
+};
+
+/** @type {(...values: number[]) => void} */
+const bell_download_close = function (owner, isStreamed) {
+    const download = bellBrowser.openDownloads[owner];
+    if (isStreamed) download.isStreamed = true;
+    bellExpire(download, isStreamed ? undefined : 0);
     Reflect.deleteProperty(bellBrowser.openDownloads, owner);
 };
 
@@ -534,5 +554,7 @@ mergeInto(LibraryManager.library, {
         ...bellTextFunctions,
     ],
     bell_download_read,
+    bell_download_hold,
+    bell_download_hold__deps: ["$bellBrowser", "$bellExpire", ...bellTextFunctions],
     bell_download_close,
 });

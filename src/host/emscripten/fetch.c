@@ -56,6 +56,11 @@ static bell_result open_download(http_transport *transport, const char *url, sou
     return BELL_FAIL(error, BELL_ERROR_CANCELLED, NULL, "it is on its way");
 }
 
+void bell_url_hold(const char *location, bool holds) {
+    if (bell_is_url(location))
+        bell_download_hold(location, holds);
+}
+
 static void close_transport(http_transport *transport) {
     const bell_allocator allocator = ((browser_transport *)transport)->allocator;
     bell_free(&allocator, transport);
@@ -70,7 +75,8 @@ bell_result bell_enable_http(bell_engine *engine, const bell_http_options *given
     bell_http_options options;
     BELL_TRY(bell_options_read(&bell_http_table, &options, given, &engine->error));
     if (engine->host->http)
-        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Call bell_enable_http once.", "HTTP is already on");
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, "Call bell_enable_http once.",
+                         "HTTP is already on");
     if (options.certificate_file)
         return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Leave certificate_file NULL.",
                          "a page cannot choose which authorities its browser trusts");
