@@ -495,11 +495,12 @@ const bell_download_read = function (owner, offset, address, byteCount) {
 /** @type {(...values: number[]) => void} */
 const bell_download_hold = function (address, holds) {
     const url = UTF8ToString(address);
-    const { downloads, holdCounts } = bellBrowser;
+    const download = bellBrowser.downloads[url];
+    const holdCounts = bellBrowser.holdCounts;
     holdCounts[url] = (holdCounts[url] || 0) + (holds ? 1 : -1);
     if (holdCounts[url]) return;
     Reflect.deleteProperty(holdCounts, url);
-    if (downloads[url] && downloads[url].isStreamed) bellExpire(downloads[url]);
+    if (download && download.isStreamed) bellExpire(download);
 };
 
 /** @type {(...values: number[]) => void} */
