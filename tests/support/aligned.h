@@ -9,7 +9,8 @@
 #define aligned_take(alignment, byte_count) _aligned_malloc(byte_count, alignment)
 #define aligned_give_back _aligned_free
 #else
-static inline void *aligned_take(size_t alignment, size_t byte_count) {
+// Where it is inlined, GCC 12 may take the result for a pointer to the local variable.
+__attribute__((noinline, unused)) static void *aligned_take(size_t alignment, size_t byte_count) {
     void *memory;
     return posix_memalign(&memory, alignment, byte_count) == 0 ? memory : NULL;
 }
