@@ -56,7 +56,8 @@ static bool play_frame(program *self) {
         level_tick(&self->game, seconds, input);
         sound_follow_level(self->engine, &self->game);
     }
-    sound_check(self->engine, bell_update(self->engine, seconds)); // In real time, also when paused or slowed.
+    // In real time, also when paused or slowed.
+    sound_check(self->engine, bell_update(self->engine, seconds));
     picture_draw(self->renderer, self->engine, &self->game, &self->settings);
     return true;
 }
@@ -72,8 +73,9 @@ static bool start(program *self, const char *bank_path) {
     if (result != BELL_OK)
         return false;
     SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
-    if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_CreateWindowAndRenderer(COLUMNS * TILE_PIXELS, ROWS * TILE_PIXELS, 0,
-                                                                     &self->window, &self->renderer) != 0) {
+    if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
+        SDL_CreateWindowAndRenderer(COLUMNS * TILE_PIXELS, ROWS * TILE_PIXELS, 0, &self->window,
+                                    &self->renderer) != 0) {
         fprintf(stderr, "no window: %s\n", SDL_GetError());
         return false;
     }

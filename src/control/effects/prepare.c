@@ -124,8 +124,9 @@ static bell_result gather(bell_engine *engine, chain_record *chain, const bell_e
     BELL_TRY(bell_effect_options_read(&options, given, &engine->error));
     if (BELL_ON_EMSCRIPTEN && engine->options.output == BELL_OUTPUT_DEVICE &&
         bell_effect_descriptor(options.type)->runs_game_code)
-        return BELL_FAIL(&engine->error, BELL_ERROR_UNSUPPORTED, "Mix with BELL_OUTPUT_CALLBACK.",
-                         "a custom effect cannot run in a browser's AudioWorklet, which lacks the game's code");
+        return BELL_FAIL(
+            &engine->error, BELL_ERROR_UNSUPPORTED, "Mix with BELL_OUTPUT_CALLBACK.",
+            "a custom effect cannot run in a browser's AudioWorklet, which lacks the game's code");
     if (options.name)
         BELL_TRY(bell_check_name(&engine->error, "the effect's name", options.name));
     BELL_TRY(copy_options(engine, &options, &edit->options));

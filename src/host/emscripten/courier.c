@@ -7,7 +7,7 @@
 /// A stream or a ring, from the packet that binds it to the one that unbinds it.
 typedef struct sent_feed {
     uint32_t resource;
-    uint64_t sequence; ///< Of its packet. An earlier bulletin means another feed by that id.
+    uint64_t sequence;   ///< Of its packet. An earlier bulletin means another feed by that id.
     wire_windows *cache; ///< NULL for a ring. Its first place holds each window until that is sent.
     wire_pushed *ring;
     feed_news news;
@@ -35,12 +35,14 @@ static void send_bind(courier *self, const wire_packet *packet, const wire_bind 
     sent_feed feed = {.resource = id, .sequence = packet->sequence};
     if (kind == RESOURCE_WINDOWS) {
         const wire_windows *cache = feed.cache = memory;
-        const stream_opening opening = {cache->stream, feed.has_failed = cache->has_failed, cache->last_serial,
+        const stream_opening opening = {cache->stream, feed.has_failed = cache->has_failed,
+                                        cache->last_serial,
                                         .tickets = {cache->windows[0].wanted, cache->windows[1].wanted}};
         bell_stage_add_parcel(self->stage, PARCEL_STREAM, id, 0, &opening, sizeof opening);
     } else if (kind == RESOURCE_PUSHED) {
         const wire_pushed *ring = feed.ring = memory;
-        feed.channel_count = (uint32_t)((bind->byte_count - sizeof *ring) / sizeof(float) / ring->capacity_frames);
+        feed.channel_count =
+            (uint32_t)((bind->byte_count - sizeof *ring) / sizeof(float) / ring->capacity_frames);
         feed.written = ring->written;
         bell_stage_add_parcel(self->stage, PARCEL_RING, id, 0, ring, (size_t)bind->byte_count);
     } else {
@@ -126,8 +128,8 @@ static void send_pushed(const courier *self, sent_feed *feed) {
                                   (double)((const char *)run - (const char *)ring), run, count * sizeof *run);
         }
     }
-    bell_stage_add_parcel(self->stage, PARCEL_PATCH, feed->resource, offsetof(wire_pushed, start_frames), words,
-                          sizeof words);
+    bell_stage_add_parcel(self->stage, PARCEL_PATCH, feed->resource, offsetof(wire_pushed, start_frames),
+                          words, sizeof words);
     feed->start_frames = words[0];
     feed->written = words[1];
     feed->is_final = words[2];

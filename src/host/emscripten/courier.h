@@ -12,8 +12,8 @@ typedef struct courier {
     BELL_ARRAY(struct sent_feed) feeds;
 } courier;
 
-/// Sends the packets that wait, the windows that have been filled, and what has been pushed. Then each stream's
-/// cache asks for the next window that the worklet lacks.
+/// Sends the packets that wait, the windows that have been filled, and what has been pushed. Then each
+/// stream's cache asks for the next window that the worklet lacks.
 void bell_courier_send(courier *self);
 
 /// Takes in a bulletin.

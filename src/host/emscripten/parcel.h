@@ -1,7 +1,8 @@
 // What passes between an Emscripten game's module and the mixer in its AudioWorklet, which share no memory.
 //
-// The game's side sends parcels, which arrive in order. Each has a kind, a target, a value and some bytes. The
-// worklet answers with bulletins, and only the newest matters. JavaScript carries both, and reads neither.
+// The game's side sends parcels, which arrive in order. Each has a kind, a target, a value and some bytes.
+// The worklet answers with bulletins, and only the newest matters. JavaScript carries both, and reads
+// neither.
 #ifndef BELL_HOST_EMSCRIPTEN_PARCEL_H
 #define BELL_HOST_EMSCRIPTEN_PARCEL_H
 

@@ -12,16 +12,18 @@ static bool is_decoded_whole(const load_job *job) {
 static bell_result make_room(sliced_load *load) {
     load_job *job = load->job;
     const audio_facts *facts = bell_decode_facts(load->decoder);
-    job->data = (clip_data){
-        .channel_count = facts->channel_count,
-        .frame_count = facts->frame_count,
-        .depth = facts->depth,
-        .sample_format = job->mode.edit ? SAMPLES_FLOAT : bell_storage_format(job->mode.storage, facts->depth)};
+    job->data =
+        (clip_data){.channel_count = facts->channel_count,
+                    .frame_count = facts->frame_count,
+                    .depth = facts->depth,
+                    .sample_format = job->mode.edit ? SAMPLES_FLOAT
+                                                    : bell_storage_format(job->mode.storage, facts->depth)};
     const sample_view view = bell_clip_data_view(&job->data);
     const uint64_t byte_count = bell_samples_bytes(view);
     load->next_frame = 0;
     BELL_TRY(bell_budget_take(job->engine, byte_count, "its samples", &job->error));
-    job->data.samples = byte_count <= SIZE_MAX ? bell_allocate(&job->engine->allocator, (size_t)byte_count) : NULL;
+    job->data.samples =
+        byte_count <= SIZE_MAX ? bell_allocate(&job->engine->allocator, (size_t)byte_count) : NULL;
     if (!job->data.samples) {
         bell_budget_return(job->engine, byte_count);
         return BELL_FAIL_MEMORY(&job->error, "a clip's samples");

@@ -57,8 +57,8 @@ void bell_workers_feed(worker_pool *pool) {
 static void serve_streams(worker_pool *pool) {
     bell_courier_send(&pool->courier);
     const double deadline = bell_monotonic_seconds() + STREAM_SECONDS;
-    for (uint32_t round = 0; (round < OPENING_WINDOW_COUNT || bell_monotonic_seconds() < deadline) && feed_round(pool);
-         round++)
+    for (uint32_t round = 0;
+         (round < OPENING_WINDOW_COUNT || bell_monotonic_seconds() < deadline) && feed_round(pool); round++)
         bell_courier_send(&pool->courier);
 }
 

@@ -1,6 +1,6 @@
 // Stands in for host/native/workers.h where there are no threads. Background loads make their progress in
-// bell_update, a slice at a time. Streams are fed there too, and whenever the worklet asks, so that they go on
-// in a hidden tab, which makes no updates.
+// bell_update, a slice at a time. Streams are fed there too, and whenever the worklet asks, so that they go
+// on in a hidden tab, which makes no updates.
 #ifndef BELL_HOST_EMSCRIPTEN_WORKERS_H
 #define BELL_HOST_EMSCRIPTEN_WORKERS_H
 
