@@ -1,20 +1,13 @@
 # What depends on the operating system: the folders of src/ that it leaves out, and the DLL's exports.
 
+include(${CMAKE_CURRENT_LIST_DIR}/public_functions.cmake)
+
 # A DLL exports what the headers mark with BELL_API. Were the objects to say so themselves, they could not serve the
 # static library too: a game that linked it would export them again. Apple's linker takes the same list, with
 # no heading and with a prefix to each name.
 function(bell_write_export_list path heading prefix)
-  file(GLOB headers CONFIGURE_DEPENDS include/bellcote/*.h)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
-  set(names ${heading})
-  foreach(header ${headers})
-    file(READ ${header} text)
-    string(REGEX REPLACE "BELL_PRINTF\\([0-9]+\\)" "" text "${text}")
-    string(REGEX MATCHALL "\nBELL_API[^(]*" starts "${text}")
-    list(TRANSFORM starts REPLACE "^.*[^a-z0-9_]" "${prefix}")
-    list(APPEND names ${starts})
-  endforeach()
-  list(JOIN names "\n" lines)
+  bell_list_public_functions(names "${prefix}")
+  string(JOIN "\n" lines ${heading} ${names})
   file(CONFIGURE OUTPUT ${path} CONTENT "${lines}\n")
 endfunction()
 

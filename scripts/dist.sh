@@ -17,9 +17,13 @@ build_product() {
     build_quietly "$1"
 }
 
+build_linux() {
+    build_product build/linux -DBELL_FROM_SOURCE=ALL -DCMAKE_INSTALL_LIBDIR=lib
+}
+
 # The example's sound is the demo, made by the command that runs here.
 make_sound() {
-    [[ -x build/linux/bellcote ]] || build_product build/linux -DBELL_FROM_SOURCE=ALL -DCMAKE_INSTALL_LIBDIR=lib
+    [[ -x build/linux/bellcote ]] || build_linux
     mkdir -p "$stage/masters"
     quietly build/linux/bellcote render examples/demo.json -o "$stage/masters/demo.wav"
     quietly build/linux/bellcote cook "$stage/masters" -o "$stage/pack" --encoding opus --stream-encoding opus
@@ -40,7 +44,7 @@ lay_out() {
 step_linux() {
     local name
     name=bellcote-$version-linux-$(uname -m)
-    build_product build/linux -DBELL_FROM_SOURCE=ALL -DCMAKE_INSTALL_LIBDIR=lib
+    build_linux
     lay_out build/linux "$name"
     tar --create --gzip --file "$dist/$name.tar.gz" --directory "$stage" --owner=0 --group=0 --sort=name "$name"
 }

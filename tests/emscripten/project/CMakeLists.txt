@@ -11,16 +11,9 @@ target_include_directories(probe PRIVATE ../..)
 target_link_libraries(probe PRIVATE bellcote::bellcote)
 
 # It exports every public function, so each must link.
-file(GLOB headers ../../../include/bellcote/*.h)
-set(exports _malloc _free)
-foreach(header ${headers})
-  file(READ ${header} text)
-  string(REGEX REPLACE "BELL_PRINTF\\([0-9]+\\)" "" text "${text}")
-  string(REGEX MATCHALL "\nBELL_API[^(]*" starts "${text}")
-  list(TRANSFORM starts REPLACE "^.*[^a-z0-9_]" "_")
-  list(APPEND exports ${starts})
-endforeach()
-list(JOIN exports "," exports)
+include(../../../cmake/public_functions.cmake)
+bell_list_public_functions(functions _)
+string(JOIN "," exports _malloc _free ${functions})
 target_link_options(probe PRIVATE --no-entry -O0 -sMODULARIZE -sEXPORT_NAME=makeProbe -sALLOW_MEMORY_GROWTH -sWASM_BIGINT
                     -sTOTAL_STACK=256KB -sSTACK_OVERFLOW_CHECK=2 -sFORCE_FILESYSTEM -sEXPORTED_FUNCTIONS=${exports}
                     -sEXPORTED_RUNTIME_METHODS=FS,UTF8ToString,stringToUTF8)

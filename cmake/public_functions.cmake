@@ -1,0 +1,16 @@
+# Lists the functions that the public headers mark with BELL_API, each with a prefix to its name.
+
+function(bell_list_public_functions out prefix)
+  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
+  file(GLOB headers CONFIGURE_DEPENDS ${root}/include/bellcote/*.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  set(names "")
+  foreach(header ${headers})
+    file(READ ${header} text)
+    string(REGEX REPLACE "BELL_PRINTF\\([0-9]+\\)" "" text "${text}")
+    string(REGEX MATCHALL "\nBELL_API[^(]*" starts "${text}")
+    list(TRANSFORM starts REPLACE "^.*[^a-z0-9_]" "${prefix}")
+    list(APPEND names ${starts})
+  endforeach()
+  set(${out} ${names} PARENT_SCOPE)
+endfunction()
