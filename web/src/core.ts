@@ -3,6 +3,7 @@ import type { Bus } from "./api/bus.js";
 import { documentImports } from "./bindings/documents.js";
 import { FetchCache, fetchImports } from "./loading/fetch_cache.js";
 import { BellcoteError, type ErrorCode, refuse } from "./bindings/error.js";
+import { host } from "./bindings/host.js";
 import { clipDraftAt, errorAt } from "./generated/offsets.js";
 import { schema } from "./generated/tables.js";
 import type { Calls } from "./generated/calls.js";
@@ -135,11 +136,7 @@ export class Core implements Context {
     }
 
     newFetchCache(): FetchCache {
-        return new FetchCache(
-            this,
-            typeof document === "undefined" ? location.href : document.baseURI,
-            this.decode,
-        );
+        return new FetchCache(this, host.base(), this.decode);
     }
 
     wrap(type: string, id: number): Handle {
@@ -198,7 +195,7 @@ export class Core implements Context {
         try {
             return this.#callbacks.get(user)?.(...(values as never[]));
         } catch (error) {
-            reportError(error);
+            host.report(error);
             return undefined;
         }
     }

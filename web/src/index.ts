@@ -4,6 +4,8 @@ export { BellcoteError } from "./bindings/error.js";
 export { bleep, INHERIT, SMOOTH } from "./api/options.js";
 export { serve } from "./audio_thread/remote.js";
 export { renderScene } from "./api/scene.js";
+/** @internal */
+export { host } from "./bindings/host.js";
 
 export type { BankOptions, JsonOptions, JsonSource, Problem } from "./api/bank.js";
 export type { Buses, Snapshots } from "./api/bus.js";
@@ -14,6 +16,7 @@ export type { SceneFileOptions } from "./api/scene.js";
 export type { EffectBlock, EffectProcessor } from "./api/effect.js";
 export type { Engine, OpenOptions } from "./api/engine.js";
 export type { ErrorCode } from "./bindings/error.js";
+export type { FilesOptions } from "./bindings/own_files.js";
 export type * from "./generated/types.js";
 export type * from "./api/handles.js";
 export type { Media, MediaOptions, MediaRoute } from "./media/media.js";

@@ -3,6 +3,7 @@ import { check } from "./bindings/checks.js";
 import type { Clip } from "./api/clip.js";
 import type { Core } from "./core.js";
 import { BellcoteError, errorOf, refuse } from "./bindings/error.js";
+import { host } from "./bindings/host.js";
 import { errorAt } from "./generated/offsets.js";
 import { schema } from "./generated/tables.js";
 import type { DeviceState, Event, EventKind } from "./generated/types.js";
@@ -105,7 +106,7 @@ export class Session {
             try {
                 handler(value as never);
             } catch (error) {
-                reportError(error);
+                host.report(error);
             }
         }
     }
@@ -113,7 +114,7 @@ export class Session {
     /** Reports a failure to the "error" handlers, or if there are none, to the console. */
     reportFailure(error: unknown): void {
         if (error instanceof BellcoteError && this.#handlers.get("error")?.size) this.#emit("error", error);
-        else reportError(error);
+        else host.report(error);
     }
 
     /** `then` is given null if the engine closes first. */

@@ -2,6 +2,7 @@
 import { allOptions, check, URL_KIND } from "../bindings/checks.js";
 import type { Core } from "../core.js";
 import { type BellcoteError, refuse } from "../bindings/error.js";
+import { host } from "../bindings/host.js";
 import type { FetchCache } from "../loading/fetch_cache.js";
 import type { BankInfo } from "../generated/types.js";
 import { nextTask } from "../loading/loads.js";
@@ -133,7 +134,7 @@ async function drive(core: Core, fetchCache: FetchCache, options: BankLoadOption
             try {
                 if (progress > shown) onProgress?.(progress);
             } catch (error) {
-                reportError(error);
+                host.report(error);
             }
             shown = progress;
         }

@@ -25,6 +25,7 @@ import { Section } from "./handle.js";
 import { Link } from "../audio_thread/link.js";
 import { type Media, type MediaOptions, playMedia } from "../media/media.js";
 import { loadModule } from "../bindings/module.js";
+import { FILES_OPTIONS, type FilesOptions, withFilesAt } from "../bindings/own_files.js";
 import { Music } from "./music.js";
 import {
     divertBus,
@@ -43,7 +44,7 @@ import { decodeAudio, type Device, Stage, STAGE_OPTIONS, type StageOptions } fro
 import type { Voice } from "./voice.js";
 import { Dials, Entities, Footsteps, Regions } from "./world.js";
 
-export interface OpenOptions extends StageOptions, Omit<EngineOptions, "output" | "isa"> {
+export interface OpenOptions extends StageOptions, FilesOptions, Omit<EngineOptions, "output" | "isa"> {
     /** Whether the engine updates itself, also in a hidden tab. If not, call `update` once a frame. Default true. */
     autoUpdate?: boolean;
     /** In a Worker: the port that `serve` gave in the page, which then has the options for the context. */
@@ -53,7 +54,12 @@ export interface OpenOptions extends StageOptions, Omit<EngineOptions, "output" 
 }
 
 /** Fetches the WebAssembly module and makes an engine. The AudioContext waits for a gesture or a play. */
-export async function open(options?: OpenOptions): Promise<Engine> {
+export async function open(given?: OpenOptions): Promise<Engine> {
+    const { filesUrl, ...options } = someOptions(given, FILES_OPTIONS);
+    return withFilesAt(filesUrl, () => openEngine(options));
+}
+
+async function openEngine(options: OpenOptions): Promise<Engine> {
     const {
         autoUpdate = true,
         port,

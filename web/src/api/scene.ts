@@ -5,22 +5,23 @@ import type { Pcm } from "./clip.js";
 import { Core } from "../core.js";
 import type { Event } from "../generated/types.js";
 import { loadScenesModule } from "../bindings/module.js";
+import { FILES_OPTIONS, type FilesOptions, withFilesAt } from "../bindings/own_files.js";
 import { RAW } from "./options.js";
 import { decodeAudio } from "../audio_thread/stage.js";
 
 const STEP_FRAMES = 8192;
 const KINDS = ["marker", "line_started", "line_ended", "line_dropped", "beat"] as const;
 
-export interface SceneFileOptions extends JsonOptions {
+export interface SceneFileOptions extends JsonOptions, FilesOptions {
     /** Called for each marker, line of dialogue and beat, once the scene is rendered. Its handles are stale. */
     onEvent?: (event: Event) => void;
 }
 
 /** Gives the samples that `bellcote render` gives. It needs no AudioContext and no gesture. */
 export async function renderScene(source: JsonSource, given?: SceneFileOptions): Promise<Required<Pcm>> {
-    const core = new Core(await loadScenesModule(), decodeAudio);
+    const options = allOptions(given, { ...JSON_OPTIONS, ...FILES_OPTIONS, onEvent: "function" });
+    const core = new Core(await withFilesAt(options.filesUrl, loadScenesModule), decodeAudio);
     const { c } = core;
-    const options = allOptions(given, { ...JSON_OPTIONS, onEvent: "function" });
     const file = new JsonFile(core, source, options, "scene.json");
     const events: Event[] = [];
     const user = core.retain((event: Event) => events.push(event));

@@ -16,7 +16,7 @@ import {
     type ToWorklet,
     uniqueKey,
 } from "./messages.js";
-import { startFeeder } from "../bindings/own_files.js";
+import { startWorker } from "../bindings/own_files.js";
 import { feeders } from "../loading/request.js";
 import { copyRing } from "./ring.js";
 import { writeFailure } from "../bindings/text.js";
@@ -304,7 +304,7 @@ export class Link {
     needFeeder(): Worker {
         if (this.#feeder) return this.#feeder;
         const { port1, port2 } = new MessageChannel();
-        const worker = (this.#feeder = startFeeder());
+        const worker = (this.#feeder = startWorker());
         const hint = "Serve every file of the package, and allow workers in any content security policy.";
         worker.onerror = () =>
             this.listener.onError(

@@ -1,6 +1,7 @@
 // For an engine in a Worker: forwards its calls to the Stage, which must live in the page.
 import { allOptions } from "../bindings/checks.js";
 import { errorOf, type Failure, failureOf } from "../bindings/error.js";
+import { FILES_OPTIONS, type FilesOptions, setFilesUrl } from "../bindings/own_files.js";
 import { Stage, STAGE_OPTIONS, type StageCalls, type StageOptions, type StageState } from "./stage.js";
 
 interface Call {
@@ -26,8 +27,10 @@ export interface Server {
 }
 
 /** Lets one engine in a Worker sound through this page. */
-export function serve(options?: StageOptions): Server {
-    const stage = new Stage(allOptions(options, STAGE_OPTIONS));
+export function serve(given?: StageOptions & FilesOptions): Server {
+    const { filesUrl, ...options } = allOptions(given, { ...STAGE_OPTIONS, ...FILES_OPTIONS });
+    const stage = new Stage(options);
+    if (filesUrl !== undefined) setFilesUrl(filesUrl);
     const { port1, port2 } = new MessageChannel();
     const answer = (message: Answer, transfer: Transferable[] = []) => port1.postMessage(message, transfer);
     stage.onState = (state) => answer({ state });

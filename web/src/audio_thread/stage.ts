@@ -3,7 +3,7 @@
 import { BellcoteError, type Failure, failureOf, refuse } from "../bindings/error.js";
 import type { MixerOptions } from "./messages.js";
 import { loadModule } from "../bindings/module.js";
-import { workletUrl } from "../bindings/own_files.js";
+import { ownUrl } from "../bindings/own_files.js";
 
 const GESTURES = ["pointerdown", "touchend", "keydown", "click"];
 // A resume that is not allowed may never settle. A wireless headset can take over a second to wake.
@@ -170,7 +170,7 @@ export class Stage implements StageCalls {
         } = this.#connection;
         try {
             if (!loadedWorklets.has(context))
-                loadedWorklets.set(context, context.audioWorklet.addModule(workletUrl()));
+                loadedWorklets.set(context, context.audioWorklet.addModule(ownUrl("worklet.js")));
             const [module] = await Promise.all([loadModule(), loadedWorklets.get(context)]);
             const { destination = context.destination } = this.#options;
             const feedsSpeakers = channelCount > 2 && destination === context.destination;

@@ -1,20 +1,23 @@
 // Fetches and compiles a WebAssembly module, once for each thread that asks.
 import { BellcoteError } from "./error.js";
-import { moduleUrl, scenesModuleUrl } from "./own_files.js";
+import { host } from "./host.js";
+import { FILES_HINT, type OwnFile, ownUrl } from "./own_files.js";
 import { unpack } from "./unpack.js";
 
 // A module whose one function returns a vector.
 const SIMD_PROBE =
     "\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7b\x03\x02\x01\0\x0a\x08\x01\x06\0\x41\0\xfd\x0f\x0b";
 
-type Locator = (hasSimd: boolean) => URL;
+type Locator = (hasSimd: boolean) => OwnFile;
 
 const compiled = new Map<Locator, Promise<WebAssembly.Module>>();
 
 async function compile(locate: Locator): Promise<WebAssembly.Module> {
-    const url = locate(WebAssembly.validate(Uint8Array.from(SIMD_PROBE, (letter) => letter.charCodeAt(0))));
+    const url = ownUrl(
+        locate(WebAssembly.validate(Uint8Array.from(SIMD_PROBE, (letter) => letter.charCodeAt(0)))),
+    );
     try {
-        const response = await fetch(url);
+        const response = await host.fetch(url);
         if (!response.ok) throw new Error(`the server answered ${response.status}`);
         const module = await WebAssembly.compile(unpack(new Uint8Array(await response.arrayBuffer())));
         if (!WebAssembly.Module.exports(module).length)
@@ -22,9 +25,8 @@ async function compile(locate: Locator): Promise<WebAssembly.Module> {
         return module;
     } catch (cause) {
         compiled.delete(locate);
-        const hint =
-            "Serve every file of the package, and allow 'wasm-unsafe-eval' in any content security policy.";
-        throw new BellcoteError("network", `${url.href}: ${(cause as Error).message}`, hint);
+        const hint = `${FILES_HINT} A content security policy must allow 'wasm-unsafe-eval'.`;
+        throw new BellcoteError("network", `${url}: ${(cause as Error).message}`, hint);
     }
 }
 
@@ -34,7 +36,10 @@ function load(locate: Locator): Promise<WebAssembly.Module> {
     return module;
 }
 
-export const loadModule = () => load(moduleUrl);
+const moduleFile: Locator = (hasSimd) => (hasSimd ? "bellcote.wasm" : "bellcote-scalar.wasm");
+const scenesFile: Locator = (hasSimd) => (hasSimd ? "bellcote-scenes.wasm" : "bellcote-scenes-scalar.wasm");
+
+export const loadModule = () => load(moduleFile);
 
 /** The same engine with the code for scenes, which games need not fetch. */
-export const loadScenesModule = () => load(scenesModuleUrl);
+export const loadScenesModule = () => load(scenesFile);

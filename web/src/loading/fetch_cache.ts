@@ -5,6 +5,7 @@
 import { BackOff, LOAD_PATIENCE_MS } from "./back_off.js";
 import { resolveUrl } from "../bindings/checks.js";
 import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
+import { host } from "../bindings/host.js";
 import { fetchRange, fetchWhole, type Piece, type RangedFile } from "./fetching.js";
 import { RangeValidator } from "./range_validator.js";
 import { NETWORK_HINT, type Reading } from "./request.js";
@@ -144,7 +145,7 @@ export class FetchCache {
         let from = this.given.get(path) ?? resolveUrl(path, this.base);
         if (isStream && from instanceof Uint8Array) from = new Blob([from as Uint8Array<ArrayBuffer>]);
         if (isStream && typeof from === "string" && !/^https?:/.test(from))
-            from = await (await fetch(from, reading)).blob();
+            from = await (await host.fetch(from, reading)).blob();
         const validator = new RangeValidator(this.owner.wasm);
         let piece: Piece;
         if (from instanceof Uint8Array) piece = { offset: 0, bytes: from, fileBytes: from.length };

@@ -1,6 +1,7 @@
 // Whole files and ranges of them, from a server. What fails for a reason that may pass is tried again.
 import { mayPass, PassingError } from "./back_off.js";
 import { BellcoteError } from "../bindings/error.js";
+import { host } from "../bindings/host.js";
 import type { RangeValidator } from "./range_validator.js";
 import { inTurn, type ReadChunk, type Reading, request } from "./request.js";
 
@@ -33,8 +34,8 @@ async function readAll(read: ReadChunk, chunks: Uint8Array[] = []): Promise<Uint
 }
 
 export async function fetchWhole(url: string, reading: Reading): Promise<Uint8Array> {
-    // A data: or blob: URL has no server, and will be no better later.
-    if (!/^https?:/.test(url)) return new Uint8Array(await (await fetch(url, reading)).arrayBuffer());
+    // A data:, blob: or file: URL has no server, and will be no better later.
+    if (!/^https?:/.test(url)) return new Uint8Array(await (await host.fetch(url, reading)).arrayBuffer());
     return reading.backOff.run(url, reading.signal, () =>
         inTurn(url, () =>
             request(url, reading, {}, (response, read) => (checkStatus(url, response), readAll(read))),
