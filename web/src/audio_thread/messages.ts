@@ -89,12 +89,19 @@ export type ToFeeder =
     | { kind: "arrival"; origin: string }
     | { kind: "close"; key: number };
 
-/** It replaces the stream's last request. */
+/** It replaces the stream's last request. Each ticket is answered in turn, until one fails. */
 export interface WindowRequest {
     key: number;
-    ticket: number;
-    spent?: Uint8Array<ArrayBuffer>;
+    tickets: number[];
+    /** The memory of earlier answers, to reuse. */
+    spent: Uint8Array<ArrayBuffer>[];
 }
+
+/**
+ * The worklet speaks only when it is spoken to. So while the feeder has a stream it posts null this often,
+ * and the worklet asks for windows even if the page has stalled.
+ */
+export const FEEDER_POLL_MS = 50;
 
 export interface WindowAnswer {
     key: number;

@@ -35,6 +35,8 @@ const MAX_INPUT_FRAMES = 4 * BLOCK_FRAMES + SMOOTH * sampleRate;
 // Time for a voice to reach the furthest window that it has asked for.
 const SKIP_BLOCKS = (1.5 * sampleRate) / BLOCK_FRAMES;
 
+const WINDOWS_PER_REQUEST = 4;
+
 interface Feed {
     mixer: Mixer;
     resource: number;
@@ -43,14 +45,14 @@ interface Feed {
     isStream: boolean;
     state: FeedState;
     isChanged: boolean;
-    /** The ticket of the window that the feeder is working on. */
-    ticket: number;
+    /** Of the windows that the feeder has yet to answer, in order. */
+    tickets: number[];
     /** Tickets below it are passed over, for this many more blocks. See bell_reader_skip_ahead. */
     firstTicket: number;
     skipBlocks: number;
     /** The memory that its windows have been given. */
     windows: Set<number>;
-    spent?: Uint8Array<ArrayBuffer>;
+    spent: Uint8Array<ArrayBuffer>[];
 }
 
 // These are shared by all the nodes of one AudioContext.
@@ -119,7 +121,8 @@ class Mixer extends AudioWorkletProcessor {
                 return this.#takeBack(message.spent);
             case "feeder":
                 this.#feeder = message.port;
-                this.#feeder.onmessage = ({ data }: MessageEvent<WindowAnswer>) => this.#takeWindow(data);
+                this.#feeder.onmessage = ({ data }: MessageEvent<WindowAnswer | null>) =>
+                    data && this.#takeWindow(data);
                 return;
             case "flush":
                 return this.#report(true);
@@ -168,7 +171,8 @@ class Mixer extends AudioWorkletProcessor {
                 address: addressOf(start.resource),
                 state,
                 isChanged: false,
-                ticket: 0,
+                tickets: [],
+                spent: [],
                 firstTicket: 0,
                 skipBlocks: 0,
                 windows: new Set<number>(),
@@ -209,7 +213,8 @@ class Mixer extends AudioWorkletProcessor {
         const { exports } = this.wasm;
         Object.assign(feed.state, { byteCount, readCount });
         feed.isChanged = true;
-        feed.spent = samples;
+        if (samples) feed.spent.push(samples);
+        if (ticket === feed.tickets[0]) feed.tickets.splice(0, failure ? Infinity : 1);
         const window = samples && exports.bell_windows_take(feed.address, ticket);
         if (window) {
             feed.windows.add(window);
@@ -226,20 +231,29 @@ class Mixer extends AudioWorkletProcessor {
         const { exports } = this.wasm;
         if (feed.firstTicket && --feed.skipBlocks <= 0) {
             feed.firstTicket = 0;
-        } else if (feed.ticket && feed.ticket !== exports.bell_windows_next(feed.address, feed.firstTicket)) {
-            feed.firstTicket = exports.bell_windows_skip_ahead(feed.address, feed.ticket);
+        } else if (
+            feed.tickets.length &&
+            feed.tickets[0] !== exports.bell_windows_next(feed.address, feed.firstTicket)
+        ) {
+            feed.firstTicket = exports.bell_windows_skip_ahead(feed.address, feed.tickets[0]);
             feed.skipBlocks = SKIP_BLOCKS;
         }
         this.#requestWindow(feed);
     }
 
     #requestWindow(feed: Feed): void {
-        const ticket = this.wasm.exports.bell_windows_next(feed.address, feed.firstTicket);
-        if (ticket === feed.ticket) return;
-        const request: WindowRequest = { key: feed.state.key, ticket, spent: feed.spent };
-        this.#feeder?.postMessage(request, feed.spent ? [feed.spent.buffer] : []);
-        feed.ticket = ticket;
-        feed.spent = undefined;
+        const next = (first: number) => this.wasm.exports.bell_windows_next(feed.address, first);
+        let ticket = next(feed.firstTicket);
+        if (ticket === (feed.tickets[0] ?? 0)) return;
+        const tickets = (feed.tickets = [] as number[]);
+        for (; ticket && tickets.length < WINDOWS_PER_REQUEST; ticket = next(ticket + 1))
+            tickets.push(ticket);
+        const spent = feed.spent.splice(0, tickets.length);
+        const request: WindowRequest = { key: feed.state.key, tickets, spent };
+        this.#feeder?.postMessage(
+            request,
+            spent.map(({ buffer }) => buffer),
+        );
     }
 
     #hasNews(feed: Feed): boolean {

@@ -4,7 +4,13 @@ import { BackOff, STREAM_PATIENCE_MS } from "./back_off.js";
 import { FetchCache, fetchImports } from "./fetch_cache.js";
 import { errorOf, failureOf } from "../bindings/error.js";
 import { errorAt } from "../generated/offsets.js";
-import type { StreamStart, ToFeeder, WindowAnswer, WindowRequest } from "../audio_thread/messages.js";
+import {
+    FEEDER_POLL_MS,
+    type StreamStart,
+    type ToFeeder,
+    type WindowAnswer,
+    type WindowRequest,
+} from "../audio_thread/messages.js";
 import { noteArrival } from "./request.js";
 import { allocateString, readFailure } from "../bindings/text.js";
 import { Wasm } from "../bindings/wasm.js";
@@ -59,7 +65,7 @@ class Stream {
 
     /** A new request while one is in progress means that render has seeked elsewhere. */
     request(request: WindowRequest | undefined): void {
-        this.#request = request?.ticket ? request : undefined;
+        this.#request = request?.tickets.length ? request : undefined;
         if (this.#isServing) this.#fetchCache.abort();
         else void this.#serve();
     }
@@ -74,8 +80,9 @@ class Stream {
     async #serve(): Promise<void> {
         this.#isServing = true;
         for (let request; (request = this.#request);) {
-            const { key, ticket, spent } = request;
-            let samples = spent;
+            const { key, tickets, spent } = request;
+            const ticket = tickets[0];
+            let samples = spent.pop();
             const keep = (span: number) => {
                 const window = this.#feeder.wasm.span(span);
                 (samples ??= new Uint8Array(window.length)).set(window);
@@ -88,7 +95,8 @@ class Stream {
             // What has failed is fetched anew, in case it has been repaired.
             this.#fetchCache.trim(failure ? 0 : 1);
             if (request !== this.#request) continue;
-            this.#request = undefined;
+            tickets.shift();
+            if (failure || !tickets.length) this.#request = undefined;
             if (failure) this.#reopen();
             const answer: WindowAnswer = {
                 key,
@@ -131,7 +139,7 @@ class Stream {
         if ("planar" in source) {
             const floats = await this.#readPlanar(
                 source.planar,
-                wasm.exports.bell_window_start(request.ticket),
+                wasm.exports.bell_window_start(request.tickets[0]),
             );
             if (request !== this.#request) return;
             const address = wasm.adopt(floats);
@@ -142,7 +150,7 @@ class Stream {
         await this.#fetchCache.finish(() => {
             if (request !== this.#request) return;
             this.#feeder.fetchCache = this.#fetchCache;
-            const window = wasm.exports.bell_feeder_fill(this.#address, request.ticket, error);
+            const window = wasm.exports.bell_feeder_fill(this.#address, request.tickets[0], error);
             if (!window) throw errorOf(readFailure(wasm, error));
             keep(window);
         });
@@ -158,6 +166,7 @@ class Feeder {
     // Requests that came before their stream was opened. Control and the worklet use different ports, so
     // either may be first.
     readonly #early = new Map<number, WindowRequest>();
+    #poll: ReturnType<typeof setInterval> | undefined;
 
     constructor(
         module: WebAssembly.Module,
@@ -168,12 +177,13 @@ class Feeder {
         port.onmessage = ({ data }: MessageEvent<WindowRequest>) => {
             const stream = this.#streams.get(data.key);
             if (stream) stream.request(data);
-            else if (data.ticket && !data.spent) this.#early.set(data.key, data);
+            else if (data.tickets.length && !data.spent.length) this.#early.set(data.key, data);
         };
     }
 
     open(start: StreamStart): void {
         const stream = new Stream(this, start);
+        if (!this.#streams.size) this.#poll = setInterval(() => this.port.postMessage(null), FEEDER_POLL_MS);
         this.#streams.set(start.key, stream);
         stream.request(this.#early.get(start.key));
         this.#early.delete(start.key);
@@ -182,6 +192,7 @@ class Feeder {
     close(key: number): void {
         this.#streams.get(key)?.close();
         this.#streams.delete(key);
+        if (!this.#streams.size) clearInterval(this.#poll);
     }
 }
 
