@@ -52,7 +52,7 @@ web:
 	node web/tools/build.js build/wasm
 
 test-web: web
-	scripts/install.sh build browser
+	scripts/install.sh build browser engines
 	$(CONFIGURE)
 	$(BUILD) --target bellcote_command
 	scripts/test_web.sh

@@ -113,7 +113,7 @@ step_browser() {
         mapfile -t tests < <(changed_browser_tests | sort -u)
         ((${#tests[@]})) || return 0
     fi
-    scripts/install.sh browser
+    scripts/install.sh browser engines
     quietly make node_modules
     node web/tools/build.js $build/wasm
     BELL_BUILD=$PWD/$build scripts/test_web.sh "${tests[@]}"

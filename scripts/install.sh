@@ -8,6 +8,7 @@ has_command() { command -v "$1"; }
 has_module() { pkg-config --exists "$1"; }
 has_header() { echo "#include <$1>" | "${CXX:-c++}" -E -x c++ -; }
 has_alsa_plugin() { test -e "$(pkg-config --variable=libdir alsa)/alsa-lib/libasound_module_pcm_$1.so"; }
+has_gstreamer_plugin() { compgen -G "/usr/lib/*/gstreamer-1.0/libgst$1.so"; }
 has_wasm_libc() { test -e /usr/lib/wasm32-wasi/libc.a; }
 has_clang_runtime() { test -e "$(clang --rtlib=compiler-rt -print-libgcc-file-name "$@")"; }
 
@@ -80,6 +81,18 @@ web() { # The npm package.
 
 browser() { # Its tests.
     need chromium has_command chromium
+}
+
+engines() { # Those that also run in Firefox and WebKit.
+    need firefox-esr has_command firefox-esr
+    need webkit2gtk-driver has_command WebKitWebDriver
+    need xvfb has_command Xvfb
+    need gstreamer1.0-plugins-base has_gstreamer_plugin audioconvert
+    need gstreamer1.0-plugins-good has_gstreamer_plugin pulseaudio
+    need gstreamer1.0-plugins-bad has_gstreamer_plugin debugutilsbad
+    need gstreamer1.0-libav has_gstreamer_plugin libav
+    need pulseaudio has_command pulseaudio
+    need pulseaudio-utils has_command parec
 }
 
 emscripten() { # The example game, for a browser.
@@ -220,9 +233,9 @@ for purpose in "${@:-}"; do
     fi
     case $purpose in
     macos | mingw | dist | unpacked) "$purpose" ;;
-    build | game | bench | tests | web | browser | emscripten | lint | checks | instructions | arm | windows) "$purpose" ;;
+    build | game | bench | tests | web | browser | engines | emscripten | lint | checks | instructions | arm | windows) "$purpose" ;;
     *)
-        echo "Usage: $0 build|game|bench|tests|web|browser|emscripten|lint|checks|instructions|arm|macos|mingw|windows|dist|unpacked..." >&2
+        echo "Usage: $0 build|game|bench|tests|web|browser|engines|emscripten|lint|checks|instructions|arm|macos|mingw|windows|dist|unpacked..." >&2
         exit 2
         ;;
     esac

@@ -83,3 +83,18 @@ export function levels(audio, seconds, runs = []) {
     }
     return runs;
 }
+
+/** In a page of engines.js: calls one of the test's `calls`, and gives its result. */
+export async function ask(name, ...values) {
+    const body = JSON.stringify([name, ...values]);
+    return (await fetch(`${location.pathname}.ask`, { method: "POST", body })).json();
+}
+
+/** In a page of engines.js: has the mouse click, and gives what `handler` returns in that click. */
+export async function click(handler = () => undefined) {
+    const clicked = new Promise((resolve) =>
+        addEventListener("click", () => resolve(handler()), { once: true }),
+    );
+    await ask("click");
+    return clicked;
+}

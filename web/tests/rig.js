@@ -159,6 +159,6 @@ export function assertNear(actual, expected, tolerance) {
 /** A folder that goes when the process ends. */
 export function tempFolder() {
     const folder = mkdtempSync(join(tmpdir(), "bellcote-"));
-    process.on("exit", () => rmSync(folder, { recursive: true }));
+    process.on("exit", () => rmSync(folder, { recursive: true, maxRetries: 5 }));
     return folder;
 }

@@ -1,5 +1,6 @@
 // Tests that cannot hang, and a way to close what a file's tests share.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { after, test as nodeTest } from "node:test";
 
 const TEST_TIMEOUT_MS = 180_000;
@@ -33,3 +34,31 @@ export function test(name, work) {
 /** Runs a program to its end, and gives its output. */
 export const execute = (program, words, cwd) =>
     execFileSync(program, words, { cwd, stdio: "pipe", encoding: "utf8", timeout: TEST_TIMEOUT_MS }).trim();
+
+const stops = new Set();
+process.on("exit", () => stops.forEach((stop) => void stop()));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
+/** Starts a program that ends, with its children, at `stop()` or when the tests do. */
+export function startProgram(program, words, options) {
+    const child = spawn(program, words, { stdio: "ignore", detached: true, ...options });
+    const exited = once(child, "exit").finally(() => stops.delete(stop));
+    function stop() {
+        if (stops.delete(stop)) process.kill(-child.pid, "SIGKILL");
+        return exited;
+    }
+    stops.add(stop);
+    closeAtEnd(stop);
+    return Object.assign(child, { stop });
+}
+
+/** Calls until the call does not fail, as it does while a program is starting. */
+export async function retry(call) {
+    for (const startMs = Date.now(); ; await new Promise((resolve) => setTimeout(resolve, 50))) {
+        try {
+            return await call();
+        } catch (error) {
+            if (Date.now() - startMs > TEST_TIMEOUT_MS / 2) throw error;
+        }
+    }
+}
