@@ -12,6 +12,7 @@ import type { Handle } from "./api/handle.js";
 import * as classes from "./api/handles.js";
 import type { ClipDraft } from "./api/clip.js";
 import type { Link } from "./audio_thread/link.js";
+import { defaultHttp } from "./loading/http.js";
 import { Loads } from "./loading/loads.js";
 import { type Context, Marshal } from "./bindings/marshal.js";
 import { adaptEffect, adaptPlay } from "./api/options.js";
@@ -32,6 +33,7 @@ export class Core implements Context {
     readonly wasm: Wasm;
     readonly marshal: Marshal;
     readonly c: Calls;
+    readonly http = defaultHttp();
     readonly loads = new Loads(this);
     readonly #handles = new Map<string, WeakRef<Handle>>();
     readonly #forgetter = new FinalizationRegistry<string>((key) => {

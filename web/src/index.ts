@@ -17,6 +17,7 @@ export type { EffectBlock, EffectProcessor } from "./api/effect.js";
 export type { Engine, OpenOptions } from "./api/engine.js";
 export type { ErrorCode } from "./bindings/error.js";
 export type { FilesOptions } from "./bindings/own_files.js";
+export type { HttpOptions } from "./loading/http.js";
 export type * from "./generated/types.js";
 export type * from "./api/handles.js";
 export type { Media, MediaOptions, MediaRoute } from "./media/media.js";

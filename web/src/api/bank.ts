@@ -5,6 +5,7 @@ import { type BellcoteError, refuse } from "../bindings/error.js";
 import { host } from "../bindings/host.js";
 import type { FetchCache } from "../loading/fetch_cache.js";
 import type { BankInfo } from "../generated/types.js";
+import { throwIfAborted } from "../loading/back_off.js";
 import { nextTask } from "../loading/loads.js";
 import { Handle } from "./handle.js";
 import { RAW } from "./options.js";
@@ -114,7 +115,7 @@ export class JsonFile {
 async function drive(core: Core, fetchCache: FetchCache, options: BankLoadOptions, begin: () => Bank) {
     const { c, loads, session } = core;
     const { signal, onProgress } = options;
-    signal?.throwIfAborted();
+    throwIfAborted(signal);
     fetchCache.yields = true;
     const bank = begin();
     const isLoading = () => c.bank_get_info(bank).state === "loading";
@@ -123,7 +124,7 @@ async function drive(core: Core, fetchCache: FetchCache, options: BankLoadOption
     try {
         for (let shown = -1, pause: unknown; shown < 1;) {
             await pause;
-            signal?.throwIfAborted();
+            throwIfAborted(signal);
             try {
                 core.keepingLastError(() => loads.within(fetchCache, () => c.bank_wait(bank)), isLoading);
             } catch (error) {

@@ -22,6 +22,7 @@ import type {
 } from "../generated/types.js";
 import { schema } from "../generated/tables.js";
 import { Section } from "./handle.js";
+import { defaultHttp, type HttpOptions, withHttpOptions } from "../loading/http.js";
 import { Link } from "../audio_thread/link.js";
 import { type Media, type MediaOptions, playMedia } from "../media/media.js";
 import { loadModule } from "../bindings/module.js";
@@ -51,6 +52,8 @@ export interface OpenOptions extends StageOptions, FilesOptions, Omit<EngineOpti
     port?: MessagePort;
     /** There is no context, lock or automatic update: call `update` and `render` in turn. Default false. */
     offline?: boolean;
+    /** Headers, credentials and the time-out for the game's files. `setHttp` changes them later. */
+    http?: HttpOptions;
 }
 
 /** Fetches the WebAssembly module and makes an engine. The AudioContext waits for a gesture or a play. */
@@ -68,6 +71,7 @@ async function openEngine(options: OpenOptions): Promise<Engine> {
         destination,
         pauseInBackground,
         audioSession,
+        http,
         ...rest
     } = someOptions(options, {
         ...STAGE_OPTIONS,
@@ -75,6 +79,7 @@ async function openEngine(options: OpenOptions): Promise<Engine> {
         port: "MessagePort",
         offline: "boolean",
     });
+    const httpSettings = withHttpOptions(defaultHttp(), http);
     for (const name of ["output", "isa"]) if (name in rest) refuse(`there is no option "${name}"`);
     if ([port, offline, context].filter(Boolean).length > 1)
         refuse("port, offline and context exclude each other");
@@ -94,6 +99,7 @@ async function openEngine(options: OpenOptions): Promise<Engine> {
         module,
         stage ? (bytes, sampleRate) => stage.decode(bytes, sampleRate) : decodeAudio,
     );
+    Object.assign(core.http, httpSettings);
     const isLive = !offline && !(context && "startRendering" in context);
     core.address = core.c.open({
         ...rest,
@@ -143,6 +149,14 @@ export class Engine extends Section {
     /** Loads a bank and its clips. */
     loadBank(source: JsonSource, options?: BankOptions): Promise<Bank> {
         return loadBank(this.core, source, options);
+    }
+
+    /** Changes those of the `http` options that are given, from the next request on, also for streams that play. */
+    setHttp(options: HttpOptions): void {
+        const { http, link } = this.core;
+        this.core.checkOpen();
+        Object.assign(http, withHttpOptions(http, options));
+        link?.sendHttp(http);
     }
 
     /** Plays a clip, or the cue or else the clip of a name. It gives null if the play is dropped: see `lastDrop`. */

@@ -17,6 +17,7 @@ import {
     uniqueKey,
 } from "./messages.js";
 import { startWorker } from "../bindings/own_files.js";
+import type { HttpSettings } from "../loading/http.js";
 import { feeders } from "../loading/request.js";
 import { copyRing } from "./ring.js";
 import { writeFailure } from "../bindings/text.js";
@@ -301,7 +302,7 @@ export class Link {
     }
 
     /** Starts the feeder if need be, which takes long enough to be worth doing as a stream loads. */
-    needFeeder(): Worker {
+    needFeeder(http: HttpSettings): Worker {
         if (this.#feeder) return this.#feeder;
         const { port1, port2 } = new MessageChannel();
         const worker = (this.#feeder = startWorker());
@@ -311,10 +312,16 @@ export class Link {
                 new BellcoteError("unsupported", "the Worker that feeds streams failed", hint),
                 false,
             );
-        worker.postMessage({ kind: "start", module: this.module, port: port1 } satisfies ToFeeder, [port1]);
+        worker.postMessage({ kind: "start", module: this.module, port: port1, http } satisfies ToFeeder, [
+            port1,
+        ]);
         feeders.add(worker);
         this.#post({ kind: "feeder", port: port2 }, [port2]);
         return worker;
+    }
+
+    sendHttp(http: HttpSettings): void {
+        this.#feeder?.postMessage({ kind: "http", http } satisfies ToFeeder);
     }
 
     addStream(reader: number, address: number, start: Omit<StreamStart, "key">): void {
@@ -326,7 +333,7 @@ export class Link {
             resource: 0,
             reader,
         });
-        this.needFeeder().postMessage({ kind: "open", key, ...start } satisfies ToFeeder);
+        this.#feeder?.postMessage({ kind: "open", key, ...start } satisfies ToFeeder);
     }
 
     removeStream(reader: number): void {

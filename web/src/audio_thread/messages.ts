@@ -1,5 +1,6 @@
 // The messages between control, the worklet and the feeder (the Worker that decodes streams).
 import type { StreamSource } from "../loading/fetch_cache.js";
+import type { HttpSettings } from "../loading/http.js";
 import type { Failure } from "../bindings/error.js";
 
 /** The most that the audio thread copies for one message. It takes a small part of a block's time. */
@@ -84,7 +85,8 @@ export interface StreamStart {
 }
 
 export type ToFeeder =
-    | { kind: "start"; module: WebAssembly.Module; port: MessagePort }
+    | { kind: "start"; module: WebAssembly.Module; port: MessagePort; http: HttpSettings }
+    | { kind: "http"; http: HttpSettings }
     | ({ kind: "open" } & StreamStart)
     | { kind: "arrival"; origin: string }
     | { kind: "close"; key: number };

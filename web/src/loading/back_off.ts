@@ -7,6 +7,8 @@ const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
 const LONGEST_WAIT_MS = 120_000;
 const LONGEST_REST_MS = 3_600_000;
+// Once a load has given a server up as unreachable, its other loads get one try each for this long.
+const UNREACHABLE_MS = 5000;
 
 /** A failure that a later request may well not meet. */
 export class PassingError extends BellcoteError {
@@ -17,12 +19,14 @@ export class PassingError extends BellcoteError {
         readonly ms = 0,
         /** The browser has not said why, as it does not for CORS either. */
         readonly isUnanswered = false,
+        /** The server has sent at least its headers. */
+        readonly hasReply = true,
     ) {
         super("network", message, hint);
     }
 }
 
-/** By URL: until when its server has asked to be left alone. */
+/** By URL: until when its server has asked to be left alone. By origin: until when it counts as unreachable. */
 const rests = new Map<string, number>();
 
 /** Whether a later request may well get a better answer. If so, any Retry-After is noted. */
@@ -43,15 +47,28 @@ function restOf(url: string): number {
     return ms;
 }
 
-const sleep = (ms: number, signal: AbortSignal) =>
-    new Promise((resolve) => {
-        const timer = setTimeout(resolve, Math.ceil(ms));
-        AbortSignal.any([signal]).onabort = () => resolve(clearTimeout(timer));
-    });
+/** Settles as `work` does, and meanwhile calls `onAbort` if the signal is or gets aborted. */
+export function whileListening<T>(signal: AbortSignal, onAbort: () => void, work: Promise<T>): Promise<T> {
+    if (signal.aborted) onAbort();
+    signal.addEventListener("abort", onAbort);
+    return work.finally(() => signal.removeEventListener("abort", onAbort));
+}
+
+/** `AbortSignal.throwIfAborted`, which is newer than the oldest browsers that work. So is `reason`. */
+export function throwIfAborted(signal: AbortSignal | undefined): void {
+    if (signal?.aborted) throw signal.reason ?? new DOMException("it was aborted", "AbortError");
+}
+
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+    let wake!: () => void;
+    const woken = new Promise<void>((resolve) => (wake = resolve));
+    const timer = setTimeout(wake, Math.ceil(ms));
+    return whileListening(signal, () => (clearTimeout(timer), wake()), woken);
+}
 
 /** One reader's run of failures. It outlasts an aborted request, since a voice that keeps time aborts many. */
 export class BackOff {
-    /** For which requests have waited since the server last sent anything. */
+    /** For which aborted requests have waited since the server last sent anything. */
     stalledMs = 0;
     /** Watches the browser's queue over the same time. */
     isQueued: ((passedMs: number) => boolean) | undefined;
@@ -94,16 +111,29 @@ export class BackOff {
         if (ms > 0) await sleep(ms, signal);
     }
 
-    /** Makes an attempt until it succeeds, is aborted or is given up. */
+    #failUnreachable(url: string, ms: number): boolean {
+        const { origin } = new URL(url);
+        if (restOf(origin) > 0) return false;
+        if (this.fail(url, ms)) return true;
+        rests.set(origin, performance.now() + UNREACHABLE_MS);
+        return false;
+    }
+
+    /** Makes an attempt until it succeeds, is aborted or is given up. Attempts that fail side by side count once. */
     async run<T>(url: string, signal: AbortSignal, attempt: () => Promise<T>): Promise<T> {
         for (;;) {
             await this.wait(url, signal);
+            throwIfAborted(signal);
+            const failureCount = this.#failureCount;
             try {
                 const result = await attempt();
                 this.reset();
                 return result;
             } catch (thrown) {
-                if (signal.aborted || !(thrown instanceof PassingError) || !this.fail(url, thrown.ms))
+                if (signal.aborted || !(thrown instanceof PassingError)) throw thrown;
+                if (this.#failureCount > failureCount) continue;
+                const isUnreachable = !thrown.hasReply && this.patienceMs !== STREAM_PATIENCE_MS;
+                if (!(isUnreachable ? this.#failUnreachable(url, thrown.ms) : this.fail(url, thrown.ms)))
                     throw thrown;
             }
         }

@@ -11,6 +11,7 @@ import {
     type WindowAnswer,
     type WindowRequest,
 } from "../audio_thread/messages.js";
+import type { HttpSettings } from "./http.js";
 import { noteArrival } from "./request.js";
 import { allocateString, readFailure } from "../bindings/text.js";
 import { Wasm } from "../bindings/wasm.js";
@@ -72,6 +73,7 @@ class Stream {
 
     close(): void {
         this.request(undefined);
+        this.#fetchCache.clear();
         const { wasm } = this.#feeder;
         wasm.exports.bell_feeder_close(this.#address);
         for (const address of this.#owned) wasm.free(address);
@@ -171,6 +173,7 @@ class Feeder {
     constructor(
         module: WebAssembly.Module,
         readonly port: MessagePort,
+        readonly http: HttpSettings,
     ) {
         this.wasm = new Wasm(module, fetchImports(this));
         this.error = this.wasm.allocate(errorAt.end);
@@ -198,7 +201,8 @@ class Feeder {
 
 let feeder: Feeder;
 onmessage = ({ data }: MessageEvent<ToFeeder>) => {
-    if (data.kind === "start") feeder = new Feeder(data.module, data.port);
+    if (data.kind === "start") feeder = new Feeder(data.module, data.port, data.http);
+    else if (data.kind === "http") Object.assign(feeder.http, data.http);
     else if (data.kind === "open") feeder.open(data);
     else if (data.kind === "arrival") noteArrival(data.origin);
     else feeder.close(data.key);

@@ -6,8 +6,9 @@ import { BackOff, LOAD_PATIENCE_MS } from "./back_off.js";
 import { resolveUrl } from "../bindings/checks.js";
 import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
 import { host } from "../bindings/host.js";
-import { fetchRange, fetchWhole, type Piece, type RangedFile } from "./fetching.js";
-import { RangeValidator } from "./range_validator.js";
+import { fetchWhole } from "./fetching.js";
+import type { HttpSettings } from "./http.js";
+import { fetchRange, type Piece, RangedFile } from "./ranges.js";
 import { NETWORK_HINT, type Reading } from "./request.js";
 import { readString, writeFailure } from "../bindings/text.js";
 import type { Imports, Wasm } from "../bindings/wasm.js";
@@ -28,7 +29,8 @@ interface Answer {
     error?: BellcoteError;
 }
 
-interface OpenFile extends RangedFile {
+interface OpenFile {
+    ranged: RangedFile;
     byteCount: number;
     pieces: Piece[];
 }
@@ -54,7 +56,7 @@ export class FetchCache {
     readCount = 0;
 
     constructor(
-        readonly owner: { readonly wasm: Wasm },
+        readonly owner: { readonly http: HttpSettings },
         readonly base: string,
         readonly decodeAudio?: (
             bytes: ArrayBuffer,
@@ -111,7 +113,7 @@ export class FetchCache {
     /** Forgets every file, once C has closed them. */
     clear(): void {
         this.#answers.clear();
-        this.#files.length = 0;
+        for (const { ranged } of this.#files.splice(0)) ranged.close();
     }
 
     #ask<T>(key: string, get: (reading: Reading) => Promise<T>): T {
@@ -121,7 +123,12 @@ export class FetchCache {
             this.#answers.set(key, fresh);
             const backOff = this.backOff ?? new BackOff(LOAD_PATIENCE_MS);
             this.#awaited.push(
-                get({ signal: this.#abort.signal, cache: this.httpCache, backOff }).then(
+                get({
+                    signal: this.#abort.signal,
+                    cache: this.httpCache,
+                    backOff,
+                    http: this.owner.http,
+                }).then(
                     (value) => (fresh.value = value),
                     (thrown) => (fresh.error = errorOf(failureOf(thrown, "network", NETWORK_HINT))),
                 ),
@@ -146,11 +153,11 @@ export class FetchCache {
         if (isStream && from instanceof Uint8Array) from = new Blob([from as Uint8Array<ArrayBuffer>]);
         if (isStream && typeof from === "string" && !/^https?:/.test(from))
             from = await (await host.fetch(from, reading)).blob();
-        const validator = new RangeValidator(this.owner.wasm);
+        const ranged = new RangedFile(from instanceof Uint8Array ? path : from);
         let piece: Piece;
         if (from instanceof Uint8Array) piece = { offset: 0, bytes: from, fileBytes: from.length };
         else if (isStream || from instanceof Blob)
-            piece = await this.#fetchPiece({ from, validator }, 0, isStream ? 0 : Infinity, reading);
+            piece = await this.#fetchPiece(ranged, 0, isStream ? 0 : Infinity, reading);
         else
             piece = await fetchWhole(from, reading).then((bytes) => ({
                 offset: 0,
@@ -158,8 +165,7 @@ export class FetchCache {
                 fileBytes: bytes.length,
             }));
         return {
-            from: from instanceof Uint8Array ? path : from,
-            validator,
+            ranged,
             byteCount: piece.fileBytes,
             pieces: [piece],
         };
@@ -170,7 +176,7 @@ export class FetchCache {
         const file = this.#ask(`${isStream ? "stream" : "file"} ${path}`, (reading) =>
             this.#openFile(path, isStream, reading),
         );
-        this.onStream?.({ file: file.from });
+        this.onStream?.({ file: file.ranged.from });
         return { id: idIn(this.#files, file), byteCount: file.byteCount };
     }
 
@@ -182,7 +188,7 @@ export class FetchCache {
             const piece =
                 file.pieces.find(({ offset, bytes }) => at >= offset && at < offset + bytes.length) ??
                 this.#ask(`range ${id} ${at}`, async (reading) => {
-                    const fetched = await this.#fetchPiece(file, at, rest, reading);
+                    const fetched = await this.#fetchPiece(file.ranged, at, rest, reading);
                     file.pieces.push(fetched);
                     return fetched;
                 });

@@ -46,7 +46,7 @@ export class Loads {
             const { fetchCache, link, offlineFetchCache } = this.#core;
             if (!link) return origin ? undefined : offlineFetchCache.keep(fetchCache);
             fetchCache.onStream = origin ? (source) => this.#sources.set(origin, source) : undefined;
-            link.needFeeder();
+            link.needFeeder(this.#core.http);
         },
         note_copy: (origin, bytes, byteCount, audio) => {
             const { fetchCache, link, offlineFetchCache, wasm } = this.#core;
@@ -57,7 +57,7 @@ export class Loads {
                     ? { file: new Blob([wasm.bytes(bytes, byteCount)]) }
                     : { planar: new Blob(fetchCache.channels(audio)) },
             );
-            link.needFeeder();
+            link.needFeeder(this.#core.http);
         },
         forget_stream: (origin) => this.#sources.delete(origin),
         start_reader: (reader, cache, origin, format, sampleRate, channelCount, frameCount, ...spans) => {

@@ -1,6 +1,7 @@
 // One request, which is given up if it stalls, but not for being slow.
-import { type BackOff, PassingError, STREAM_PATIENCE_MS } from "./back_off.js";
+import { type BackOff, mayPass, PassingError, STREAM_PATIENCE_MS, whileListening } from "./back_off.js";
 import { BellcoteError, failureOf } from "../bindings/error.js";
+import { accessTo, type HttpSettings } from "./http.js";
 import type { ToFeeder } from "../audio_thread/messages.js";
 
 export const STALL_MS = 10_000;
@@ -8,26 +9,21 @@ export const NETWORK_HINT = "Check the connection, and that the server allows th
 const LONGEST_QUEUE_MS = 120_000;
 // A reply that took less has kept nothing waiting for long.
 const SLOW_REPLY_MS = 1000;
-// Of the six connections that a browser makes to an HTTP/1 server. The rest are left to streams.
-const MAX_LOADS = 4;
 
 export interface Reading {
     signal: AbortSignal;
     cache?: RequestCache;
     backOff: BackOff;
+    /** The engine's, `core.http`. A Worker keeps a copy, and assigns to it each new one that it is posted. */
+    http: HttpSettings;
 }
-
-/** Gives the next piece of a body, or nothing at its end. */
-export type ReadChunk = () => Promise<Uint8Array<ArrayBuffer> | undefined>;
 
 /** By origin: how often something has arrived from it, for the engine or for the rest of the page. */
 const arrivals = new Map<string, number>();
 /** The Workers whose requests share this page's queue, and which cannot see what arrives for it. */
 export const feeders = new Set<Worker>();
 /** The HTTPS origins that are known to speak HTTP/1. */
-const plainOrigins = new Set<string>();
-/** By origin: its loads, in order. The first few are under way. */
-const loads = new Map<string, (() => void)[]>();
+export const plainOrigins = new Set<string>();
 let observer: PerformanceObserver | undefined;
 
 export function noteArrival(origin: string): void {
@@ -35,22 +31,12 @@ export function noteArrival(origin: string): void {
     for (const feeder of feeders) feeder.postMessage({ kind: "arrival", origin } satisfies ToFeeder);
 }
 
-/** Runs a load once it would leave its server a connection for streams. HTTP/2 and later need only one. */
-export async function inTurn<T>(url: string, load: () => Promise<T>): Promise<T> {
-    const { origin, protocol } = new URL(url);
-    if (protocol !== "http:" && !plainOrigins.has(origin)) return load();
-    const queue = loads.get(origin) ?? [];
-    loads.set(origin, queue);
-    await new Promise<void>((begin) => queue.push(begin) > MAX_LOADS || begin());
-    return load().finally(() => (queue.shift(), queue[MAX_LOADS - 1]?.()));
-}
-
 /**
  * A browser has few connections to a server, so a request that has no reply may only be in their queue. This
  * gives a function to call as time passes, which says whether that is likely: other replies have come meanwhile.
  */
 export function watchQueue(url: string): (passedMs: number) => boolean {
-    if (!observer) {
+    if (!observer && typeof location === "object") {
         observer = new PerformanceObserver((list) => {
             for (const entry of list.getEntries() as PerformanceResourceTiming[]) {
                 const { origin } = new URL(entry.name, location.href);
@@ -66,45 +52,104 @@ export function watchQueue(url: string): (passedMs: number) => boolean {
     return (passedMs) => (leftMs -= passedMs) > 0 && count !== (count = arrivals.get(origin));
 }
 
-/** Makes a request, and has `take` read the reply. What the network does wrong is thrown as a PassingError. */
-export async function request<T>(
-    url: string,
-    { signal, cache, backOff }: Reading,
-    headers: HeadersInit,
-    take: (response: Response, read: ReadChunk) => Promise<T>,
-): Promise<T> {
-    const end = new AbortController();
-    const isStream = backOff.patienceMs === STREAM_PATIENCE_MS;
-    // A stream's requests may each last only a moment, and their stalls must add up.
-    const tickMs = isStream ? 50 : 500;
-    let isQueued: BackOff["isQueued"] = (backOff.isQueued ??= watchQueue(url));
-    // Ticks are counted, not time, so that a page which was frozen does not blame the server.
-    const timer = setInterval(() => {
-        backOff.stalledMs = isQueued?.(tickMs) ? 0 : backOff.stalledMs + tickMs;
-        if (backOff.stalledMs >= STALL_MS) end.abort();
-    }, tickMs);
-    try {
-        const response = await fetch(url, { signal: AbortSignal.any([signal, end.signal]), cache, headers });
-        const reader = response.body?.getReader();
-        if (!isStream) backOff.stalledMs = 0;
-        isQueued = undefined;
-        return await take(response, async () => {
-            const chunk = (await reader?.read())?.value;
-            backOff.stalledMs = 0;
-            backOff.isQueued = undefined;
-            // A stream that plays must not hide that another hangs.
-            if (!isStream) noteArrival(new URL(url).origin);
-            return chunk;
-        });
-    } catch (thrown) {
-        if (signal.aborted) throw thrown;
-        backOff.stalledMs = 0;
-        if (thrown instanceof BellcoteError) throw thrown;
-        throw end.signal.aborted
-            ? new PassingError("timed out after 10 s with nothing from the server", NETWORK_HINT, STALL_MS)
-            : new PassingError(failureOf(thrown, "network", "").message, NETWORK_HINT, 0, true);
-    } finally {
-        clearInterval(timer);
-        end.abort();
+/** A request and its reply. What the network does wrong is thrown as a PassingError. */
+export class Exchange {
+    readonly #end = new AbortController();
+    #reader: ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>> | undefined;
+    response!: Response;
+    /** Since the server last sent anything. */
+    silentMs = 0;
+    /** How long the headers took. */
+    #replyMs = 0;
+
+    constructor(
+        readonly url: string,
+        /** Whoever puts another here takes the exchange over, and must end it. */
+        public reading: Reading,
+    ) {}
+
+    get #isStream(): boolean {
+        return this.reading.backOff.patienceMs === STREAM_PATIENCE_MS;
+    }
+
+    async send(range?: string, method?: string): Promise<void> {
+        const { url } = this;
+        const { cache, backOff, http } = this.reading;
+        const access = accessTo(url, http);
+        const headers = { ...access.headers, ...(range && { Range: `bytes=${range}` }) };
+        // A stream's requests may each last only a moment, and their stalls must add up.
+        this.silentMs = backOff.stalledMs;
+        this.response = await this.#watch(
+            fetch(url, { ...access, headers, method, cache, signal: this.#end.signal }),
+            (backOff.isQueued ??= watchQueue(url)),
+        );
+        this.#reader = this.response.body?.getReader();
+        this.#replyMs = this.silentMs;
+        if (!this.#isStream) this.silentMs = 0;
+    }
+
+    /** Gives the next piece of the body, or nothing at its end. */
+    async read(): Promise<Uint8Array<ArrayBuffer> | undefined> {
+        const chunk = this.#reader && (await this.#watch(this.#reader.read())).value;
+        const { backOff } = this.reading;
+        this.silentMs = backOff.stalledMs = 0;
+        backOff.isQueued = undefined;
+        // A stream that plays must not hide that another hangs.
+        if (!this.#isStream) noteArrival(new URL(this.url).origin);
+        return chunk;
+    }
+
+    end(): void {
+        this.#end.abort();
+    }
+
+    /** Throws unless the server has sent the file, or some of it. The words are those of the native client. */
+    checkStatus(): void {
+        const { ok, status } = this.response;
+        if (ok) return;
+        const says = (words: string) => `the server ${words} (HTTP ${status})`;
+        if (status === 404 || status === 410)
+            throw new BellcoteError(
+                "not_found",
+                says("has no such file"),
+                "Check the URL, which is relative to the page.",
+            );
+        if (status === 401 || status === 403)
+            throw new BellcoteError(
+                "network",
+                says("denies access"),
+                "Check the token, and that the option http.origins has this server.",
+            );
+        const message = says(
+            status >= 500 ? "failed" : status === 429 ? "has had too many requests" : "did not send the file",
+        );
+        const hint = "Check the server.";
+        throw mayPass(this.url, this.response)
+            ? new PassingError(message, hint, this.#replyMs)
+            : new BellcoteError("network", message, hint);
+    }
+
+    async #watch<T>(step: Promise<T>, isQueued?: BackOff["isQueued"]): Promise<T> {
+        const { signal, backOff, http } = this.reading;
+        const stallMs = 1000 * http.timeoutSeconds;
+        const tickMs = Math.min(this.#isStream ? 50 : 250, stallMs);
+        // Ticks are counted, not time, so that a page which was frozen does not blame the server.
+        const timer = setInterval(() => {
+            this.silentMs = isQueued?.(tickMs) ? 0 : this.silentMs + tickMs;
+            if (this.silentMs >= stallMs) this.end();
+        }, tickMs);
+        try {
+            return await whileListening(signal, () => this.end(), step);
+        } catch (thrown) {
+            backOff.stalledMs = signal.aborted ? this.silentMs : 0;
+            if (signal.aborted) throw thrown;
+            const hasStalled = this.silentMs >= stallMs;
+            const message = hasStalled
+                ? `timed out after ${http.timeoutSeconds} s with nothing from the server`
+                : failureOf(thrown, "network", "").message;
+            throw new PassingError(message, NETWORK_HINT, this.silentMs, !hasStalled, !!this.response);
+        } finally {
+            clearInterval(timer);
+        }
     }
 }

@@ -2,6 +2,7 @@
 import { BackOff, LOAD_PATIENCE_MS, PassingError, STREAM_PATIENCE_MS } from "../loading/back_off.js";
 import { type BellcoteError, errorOf, type Failure, failureOf } from "../bindings/error.js";
 import { probe } from "../loading/fetching.js";
+import { defaultHttp } from "../loading/http.js";
 import { STALL_MS, watchQueue } from "../loading/request.js";
 
 const TICK_MS = 500;
@@ -52,7 +53,7 @@ export class Recovery {
         const { src, crossOrigin, error } = this.element;
         const isNetwork = error?.code === MediaError.MEDIA_ERR_NETWORK;
         try {
-            await probe(src, { signal: this.signal, backOff: this.#backOff });
+            await probe(src, { signal: this.signal, backOff: this.#backOff, http: defaultHttp() });
         } catch (thrown) {
             const failure = failureOf(thrown, "network", "");
             const isPassing = thrown instanceof PassingError;

@@ -1,0 +1,114 @@
+// A file whose server gives no ranges. It is read while it arrives, and kept in Blobs, which a browser can page out.
+import { BackOff, PassingError, STREAM_PATIENCE_MS, throwIfAborted, whileListening } from "./back_off.js";
+import { BellcoteError } from "../bindings/error.js";
+import { changed, lengthOf, mayHide, type RangeValidator } from "./range_validator.js";
+import { Exchange, NETWORK_HINT, type Reading } from "./request.js";
+
+const BLOCK_BYTES = 256 * 1024;
+// Where the browser would hide that a reply is compressed, its Content-Length is believed only after this long.
+const DOUBT_MS = 250;
+
+export class Download {
+    readonly #blocks: Blob[] = [];
+    /** The block that is being filled. */
+    readonly #tail = new Uint8Array(BLOCK_BYTES);
+    #byteCount = 0;
+    #isComplete = false;
+    /** The try that is under way. */
+    #attempt: { end: AbortController; failure?: { thrown: unknown } } | undefined;
+    readonly #waiters: (() => void)[] = [];
+
+    constructor(
+        readonly url: string,
+        readonly validator: RangeValidator,
+    ) {}
+
+    /** Goes on with the download, from a 200 that has come already or else by a request of its own. */
+    resume({ cache, http }: Reading, answered?: Exchange): void {
+        if (this.#isComplete || this.#attempt) return;
+        const end = new AbortController();
+        const reading = { signal: end.signal, cache, http, backOff: new BackOff(STREAM_PATIENCE_MS) };
+        const exchange = answered ?? new Exchange(this.url, reading);
+        exchange.reading = reading;
+        const attempt = (this.#attempt = { end });
+        void this.#receive(exchange)
+            .catch((thrown) => Object.assign(attempt, { failure: { thrown } }))
+            .then(() => {
+                exchange.end();
+                this.#attempt = undefined;
+                this.#wake();
+            });
+    }
+
+    stop(): void {
+        this.#attempt?.end.abort();
+    }
+
+    /** Gives some bytes once they and the file's length are there, or throws why the try has failed. */
+    async read(offset: number, byteCount: number, reading: Reading): Promise<Uint8Array<ArrayBuffer>> {
+        this.resume(reading);
+        const attempt = this.#attempt;
+        const start = offset - (offset % BLOCK_BYTES);
+        const end = Math.min(offset + byteCount, start + BLOCK_BYTES);
+        while (!this.#isComplete && (this.#byteCount < end || this.validator.fileBytes === undefined)) {
+            if (attempt?.failure) throw attempt.failure.thrown;
+            const woken = new Promise<void>((wake) => this.#waiters.push(wake));
+            await whileListening(reading.signal, () => this.#wake(), woken);
+            throwIfAborted(reading.signal);
+        }
+        const block = this.#blocks[start / BLOCK_BYTES];
+        if (block) return new Uint8Array(await block.slice(offset - start, end - start).arrayBuffer());
+        return this.#tail.slice(offset - start, Math.max(0, Math.min(end, this.#byteCount) - start));
+    }
+
+    #wake(): void {
+        for (const wake of this.#waiters.splice(0)) wake();
+    }
+
+    async #receive(exchange: Exchange): Promise<void> {
+        const { validator } = this;
+        if (!exchange.response) await exchange.send();
+        exchange.checkStatus();
+        const { response } = exchange;
+        validator.checkVersion(response);
+        const announced = lengthOf(response);
+        const isDoubtful = mayHide(response, "Content-Encoding");
+        if (announced !== undefined && !isDoubtful) validator.checkLength(announced);
+        const trustMs = performance.now() + DOUBT_MS;
+        let received = 0;
+        for (let chunk; (chunk = await exchange.read()); received += chunk.length) {
+            if (announced && received + chunk.length < announced && performance.now() > trustMs)
+                validator.fileBytes ??= announced;
+            if (received + chunk.length > (validator.fileBytes ?? Infinity))
+                throw isDoubtful && announced === validator.fileBytes
+                    ? new BellcoteError(
+                          "network",
+                          "the server compressed its reply, and the browser hides that across origins",
+                          "Switch compression off for this file, or name Content-Encoding in Access-Control-Expose-Headers.",
+                      )
+                    : changed(`it had ${validator.fileBytes} bytes and now has more`);
+            // A later try starts over, and what an earlier one has brought is passed by.
+            this.#append(chunk.subarray(this.#byteCount - received));
+            this.#wake();
+        }
+        const expected = validator.fileBytes ?? this.#byteCount;
+        if (received < expected && received !== announced)
+            throw new PassingError(
+                `short reply: it ended after ${received} of ${expected} bytes`,
+                NETWORK_HINT,
+            );
+        validator.checkLength(received);
+        this.#isComplete = true;
+    }
+
+    #append(bytes: Uint8Array): void {
+        for (let done = 0; done < bytes.length;) {
+            const at = this.#byteCount % BLOCK_BYTES;
+            const part = bytes.subarray(done, done + BLOCK_BYTES - at);
+            this.#tail.set(part, at);
+            done += part.length;
+            this.#byteCount += part.length;
+            if (at + part.length === BLOCK_BYTES) this.#blocks.push(new Blob([this.#tail]));
+        }
+    }
+}

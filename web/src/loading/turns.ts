@@ -1,0 +1,79 @@
+// Loads take turns at an HTTP/1 server, to which a browser makes six connections. Two are left to streams.
+//
+// Three go to the oldest loads. The fourth, the express lane, goes to the newest, and a load that stalls there
+// gives way to a newer one. So however many loads hang, a later one gets through.
+import { throwIfAborted, whileListening } from "./back_off.js";
+import { type Exchange, plainOrigins } from "./request.js";
+
+const ORDINARY_LANES = 3;
+const GIVE_WAY_MS = 1000;
+
+interface Turn {
+    rank: number;
+    exchange: Exchange;
+    begin: () => void;
+    hasGivenWay?: boolean;
+}
+
+class Lanes {
+    /** From the oldest to the newest. */
+    readonly #waiting: Turn[] = [];
+    readonly #ordinary = new Set<Turn>();
+    #express: Turn | undefined;
+    #timer: ReturnType<typeof setTimeout> | undefined;
+
+    enter(turn: Turn): void {
+        let at = this.#waiting.length;
+        while (at && this.#waiting[at - 1].rank > turn.rank) at--;
+        this.#waiting.splice(at, 0, turn);
+        this.#admit();
+    }
+
+    leave(turn: Turn): void {
+        if (turn === this.#express) this.#express = undefined;
+        else if (!this.#ordinary.delete(turn)) this.#waiting.splice(this.#waiting.indexOf(turn), 1);
+        this.#admit();
+    }
+
+    #admit(): void {
+        const waiting = this.#waiting;
+        for (let turn; this.#ordinary.size < ORDINARY_LANES && (turn = waiting.shift()); turn.begin())
+            this.#ordinary.add(turn);
+        if (!this.#express) (this.#express = waiting.pop())?.begin();
+        clearTimeout(this.#timer);
+        const express = this.#express;
+        if (!express || !waiting.length || waiting[waiting.length - 1].rank < express.rank) return;
+        express.hasGivenWay ||= express.exchange.silentMs >= GIVE_WAY_MS;
+        if (express.hasGivenWay) express.exchange.end();
+        else this.#timer = setTimeout(() => this.#admit(), GIVE_WAY_MS / 4);
+    }
+}
+
+const lanesByOrigin = new Map<string, Lanes>();
+
+/**
+ * Runs `load`, which uses `exchange`, in its turn. A later load has a higher `rank`. Gives nothing if it has had to
+ * give way.
+ */
+export async function inTurn<T>(
+    exchange: Exchange,
+    rank: number,
+    load: () => Promise<T>,
+): Promise<T | undefined> {
+    const { origin, protocol } = new URL(exchange.url);
+    if (protocol !== "http:" && !plainOrigins.has(origin)) return load();
+    const lanes = lanesByOrigin.get(origin) ?? new Lanes();
+    lanesByOrigin.set(origin, lanes);
+    const { signal } = exchange.reading;
+    let turn!: Turn;
+    const begun = new Promise<void>((begin) => lanes.enter((turn = { rank, exchange, begin })));
+    try {
+        await whileListening(signal, turn.begin, begun);
+        throwIfAborted(signal);
+        return await load();
+    } catch (thrown) {
+        if (!turn.hasGivenWay) throw thrown;
+    } finally {
+        lanes.leave(turn);
+    }
+}
