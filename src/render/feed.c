@@ -28,7 +28,7 @@ static bool has_arrived(const wire_windows *cache, uint32_t place) {
 
 static void ask(wire_windows *cache, uint32_t place, uint64_t ticket) {
     BELL_ASSERT(place < WIRE_WINDOW_COUNT);
-    cache->arrived_bits &= ~(1U << place);
+    cache->arrived_bits &= ~((wire_place_bits)1 << place);
     atomic_store_explicit(&cache->windows[place].wanted, ticket, memory_order_release);
 }
 
@@ -37,7 +37,7 @@ static void latch_arrivals(wire_windows *cache) {
     for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++) {
         const uint64_t ticket = ticket_at(cache, place);
         if (ticket && atomic_load_explicit(&cache->windows[place].held, memory_order_acquire) == ticket)
-            cache->arrived_bits |= 1U << place;
+            cache->arrived_bits |= (wire_place_bits)1 << place;
     }
 }
 
@@ -143,7 +143,7 @@ static uint32_t spare_place(const wire_windows *cache, const window_plan *plan) 
 
 static void cancel_unplanned(wire_windows *cache, const window_plan *plan) {
     for (uint32_t place = 0; place < WIRE_WINDOW_COUNT; place++)
-        if (!has_arrived(cache, place) &&
+        if (!has_arrived(cache, place) && ticket_at(cache, place) &&
             !is_planned(plan, bell_ticket_window_number(ticket_at(cache, place))))
             ask(cache, place, 0);
 }

@@ -11,9 +11,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// A bit for each place of a cache. In a browser its feeder may wait on the game's thread, whose stalls it
+// must outlast.
+#ifdef BELL_NPM_MODULE
+typedef uint64_t wire_place_bits;
+#else
+typedef uint32_t wire_place_bits;
+#endif
+
 enum {
-#ifdef BELL_WORKLET_MODULE // Its feeder is the game's thread, whose stalls it must outlast.
-    WIRE_WINDOW_COUNT = 32,
+#if defined BELL_NPM_MODULE || defined BELL_WORKLET_MODULE
+    WIRE_WINDOW_COUNT = 8 * sizeof(wire_place_bits),
 #else
     WIRE_WINDOW_COUNT = 12,
 #endif
@@ -53,9 +61,9 @@ typedef struct wire_windows {
     wire_window windows[WIRE_WINDOW_COUNT];
     wire_stream stream;
     uint64_t last_serial;
-    _Atomic uint32_t has_failed; ///< Set by the feeder, which then rests until render clears it with a seek.
-    uint32_t arrived_bits;       ///< Render's own: the places that it has seen filled, as of this block.
-    void *head;                  ///< Render's own: the memory of the head's resource.
+    _Atomic uint32_t has_failed;  ///< Set by the feeder, which then rests until render clears it with a seek.
+    wire_place_bits arrived_bits; ///< Render's own: the places that it has seen filled, as of this block.
+    void *head;                   ///< Render's own: the memory of the head's resource.
 } wire_windows;
 
 /// A window of the stream, in `memory`.

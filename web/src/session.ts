@@ -7,8 +7,9 @@ import { host } from "./bindings/host.js";
 import { errorAt } from "./generated/offsets.js";
 import { schema } from "./generated/tables.js";
 import type { DeviceState, Event, EventKind } from "./generated/types.js";
+import { Pulse } from "./audio_thread/pulse.js";
 import type { AnyStage } from "./audio_thread/remote.js";
-import type { StageState } from "./audio_thread/stage.js";
+import type { Stage, StageState } from "./audio_thread/stage.js";
 import { writeFailure } from "./bindings/text.js";
 import type { Voice } from "./api/voice.js";
 
@@ -37,6 +38,7 @@ export class Session {
      * stopped.
      */
     readonly #provisional: Voice[] = [];
+    readonly #pulse = new Pulse(() => void this.core.link?.refresh());
     #lastUpdateMs = performance.now();
     #frameRequest = 0;
     #isUpdateQueued = false;
@@ -181,6 +183,8 @@ export class Session {
     }
 
     onReport(): void {
+        const { lock, isOffline } = this.state;
+        if (lock === "running" && !isOffline) this.#pulse.putOff((this.stage as Partial<Stage>).context);
         if (this.updatesItself && performance.now() - this.#lastUpdateMs > IDLE_MS) this.#updateNow();
     }
 
@@ -294,6 +298,7 @@ export class Session {
         const { core } = this;
         this.#closing ??= Promise.resolve();
         if (this.#frameRequest) cancelAnimationFrame(this.#frameRequest);
+        this.#pulse.stop();
         core.loads.close();
         core.c.close();
         core.isClosed = true;

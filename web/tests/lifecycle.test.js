@@ -311,7 +311,7 @@ test("an engine in a Worker has synchronous handles and events, and sounds throu
 
 test("a flush makes a second trip to the worklet only for what its own update sends", async () => {
     const result = await run(async () => {
-        const trips = kit.countMessages("flush");
+        const trips = kit.countMessages("turn");
         const context = new OfflineAudioContext(2, 4800, 48000);
         const audio = await bellcote.open({ context, autoUpdate: false });
         const tripsOfFlush = async () => {

@@ -151,6 +151,11 @@ void bell_page_set_offline(bell_engine *engine) {
     engine->pace.renders_offline = true;
 }
 
+void bell_page_set_load(bell_engine *engine, float load, float worst_block_seconds) {
+    if (!engine->pace.renders_offline)
+        engine->health = (host_health){.audio_load = load, .worst_block_seconds = worst_block_seconds};
+}
+
 void bell_page_open_in_background(bell_engine *engine) {
     engine->clips.opens_at_once = false;
 }

@@ -36,6 +36,10 @@ BELL_EXPORT(bell_page_resource) const void *bell_page_resource(bell_engine *engi
 /// Tells the engine that its context renders offline, so that a mixer which stands still has not stalled.
 BELL_EXPORT(bell_page_set_offline) void bell_page_set_offline(bell_engine *engine);
 
+/// Sets what the worklet has measured, for bell_status.
+BELL_EXPORT(bell_page_set_load)
+void bell_page_set_load(bell_engine *engine, float load, float worst_block_seconds);
+
 /// Keeps an offline engine's loads on demand from blocking, since its calls are not made again.
 BELL_EXPORT(bell_page_open_in_background) void bell_page_open_in_background(bell_engine *engine);
 

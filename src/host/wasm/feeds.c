@@ -4,6 +4,10 @@
 #include "control/engine.h"
 #include "host/os/files.h"
 
+enum {
+    MOST_SKIPPED_WINDOWS = 6
+};
+
 double bell_windows_next(wire_windows *cache, double first_ticket) {
     window_reader reader;
     reader.cache = cache;
@@ -15,7 +19,10 @@ double bell_windows_skip_ahead(wire_windows *cache, double missed_ticket) {
     window_reader reader;
     reader.cache = cache;
     bell_reader_skip_ahead(&reader, (window_request){.ticket = (uint64_t)missed_ticket});
-    return (double)reader.first_ticket;
+    // The furthest window may be seconds away, and the voice is silent until it gets there.
+    const uint64_t limit =
+        (uint64_t)bell_windows_next(cache, 0) + bell_window_ticket(MOST_SKIPPED_WINDOWS, 0);
+    return (double)bell_min64(reader.first_ticket, limit);
 }
 
 void *bell_windows_take(wire_windows *cache, double ticket) {
@@ -136,6 +143,17 @@ void bell_ring_set_played(wire_pushed *ring, uint32_t played) {
 void bell_ring_set_written(wire_pushed *ring, uint32_t written, bool is_final) {
     ring->written = written;
     ring->is_final = is_final;
+}
+
+void bell_ring_append(wire_pushed *ring, const float *samples, uint32_t channel_count, uint32_t frame_count,
+                      uint32_t max_frames) {
+    const uint32_t written = ring->written;
+    if ((int32_t)(written - ring->played) >= (int32_t)max_frames)
+        return;
+    for (uint32_t channel = 0; channel < channel_count; channel++)
+        for (uint32_t i = 0; i < frame_count; i++)
+            *bell_ring_samples(ring, channel, written + i) = *samples++;
+    ring->written = written + frame_count;
 }
 
 float *bell_ring_samples(wire_pushed *ring, uint32_t channel, uint32_t frame) {

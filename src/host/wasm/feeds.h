@@ -74,6 +74,11 @@ BELL_EXPORT(bell_ring_set_played) void bell_ring_set_played(wire_pushed *ring, u
 BELL_EXPORT(bell_ring_set_written)
 void bell_ring_set_written(wire_pushed *ring, uint32_t written, bool is_final);
 
+/// Writes planar frames to render's copy, unless it has `max_frames` queued already.
+BELL_EXPORT(bell_ring_append)
+void bell_ring_append(wire_pushed *ring, const float *samples, uint32_t channel_count, uint32_t frame_count,
+                      uint32_t max_frames);
+
 /// Where a channel's frame is.
 BELL_EXPORT(bell_ring_samples) float *bell_ring_samples(wire_pushed *ring, uint32_t channel, uint32_t frame);
 

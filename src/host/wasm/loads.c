@@ -5,6 +5,11 @@
 #include "host/wasm/codec.h"
 #include "host/wasm/host.h"
 
+// In some browsers a Worker's reads wait for the page's thread, so the worklet itself must outlast a stall.
+// An offline engine waits for its reads.
+#define LIVE_AHEAD_SECONDS 4
+#define OFFLINE_AHEAD_SECONDS 1
+
 static void run(load_job *job) {
     if (job->mode.is_stream) {
         job->origin->before_close = bell_page_forget_stream;
@@ -74,11 +79,17 @@ static bell_result finish_copy(load_job *job, const file_decoder *decoder) {
     return BELL_OK;
 }
 
+static uint32_t frames_ahead(const bell_engine *engine, const clip_content *content) {
+    (void)content;
+    return bell_frames_of(engine, engine->host->mix ? OFFLINE_AHEAD_SECONDS : LIVE_AHEAD_SECONDS);
+}
+
 const clip_host *bell_page_clip_host(void) {
     static const clip_host host = {.start_job = start_job,
                                    .finish_job = finish_job,
                                    .add_reader = add_reader,
                                    .finish_copy = finish_copy,
+                                   .frames_ahead = frames_ahead,
                                    .head_seconds = 2.0f / 3};
     return &host;
 }

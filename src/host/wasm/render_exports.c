@@ -8,6 +8,7 @@
 #include "render/mixer.h"
 
 #include <math.h>
+#include <string.h>
 
 struct worklet {
     mixer *mix;
@@ -16,6 +17,8 @@ struct worklet {
     float matrix[BELL_MATRIX_SIZE];
     output_limiter limiter;
     float output[BELL_MAX_CHANNELS * BELL_BLOCK_FRAMES];
+    const float *block; ///< The last that bell_worklet_fill mixed.
+    uint32_t frames_in_hand, filled_frames;
     BELL_ARRAY(uint64_t) report;
     byte_span report_span;
     BELL_ARRAY(void *) resources; ///< By id.
@@ -101,6 +104,30 @@ static const float *fit_to_speakers(worklet *self, const float *mixed) {
 const float *bell_worklet_render(worklet *self) {
     const float *mixed = bell_mixer_render_block(self->mix);
     return self->speaker_count == self->config.channel_count ? mixed : fit_to_speakers(self, mixed);
+}
+
+void bell_worklet_fill(worklet *self, float *samples, uint32_t frame_count) {
+    for (self->filled_frames = 0; self->filled_frames < frame_count;) {
+        if (!self->frames_in_hand) {
+            self->block = bell_worklet_render(self);
+            self->frames_in_hand = BELL_BLOCK_FRAMES;
+        }
+        const uint32_t count = bell_min32(frame_count - self->filled_frames, self->frames_in_hand);
+        for (size_t channel = 0; channel < self->speaker_count; channel++)
+            memcpy(samples + channel * frame_count + self->filled_frames,
+                   self->block + (channel + 1) * BELL_BLOCK_FRAMES - self->frames_in_hand,
+                   count * sizeof *samples);
+        self->filled_frames += count;
+        self->frames_in_hand -= count;
+    }
+}
+
+uint32_t bell_worklet_block_offset(const worklet *self) {
+    return self->filled_frames;
+}
+
+void bell_worklet_plan_windows(worklet *self) {
+    bell_mixer_request_windows(self->mix);
 }
 
 const byte_span *bell_worklet_report(worklet *self) {

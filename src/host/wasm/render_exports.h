@@ -1,6 +1,5 @@
 // The render half, which runs in an AudioWorklet. Its message handler copies bytes into memory from
-// bell_worklet_allocate and applies them. Its `process` calls only bell_worklet_render and
-// bell_worklet_report, which never allocate.
+// bell_worklet_allocate and applies them. Its `process` calls only bell_worklet_fill, which never allocates.
 //
 // An allocation may grow the module's memory, which detaches JavaScript's views of it.
 #ifndef BELL_HOST_WASM_RENDER_EXPORTS_H
@@ -31,6 +30,15 @@ bool bell_worklet_apply(worklet *self, const wire_packet *packet, void *const *r
 
 /// Mixes a block, and gives it as planar channels, one for each speaker.
 BELL_EXPORT(bell_worklet_render) const float *bell_worklet_render(worklet *self);
+
+/// Writes any number of frames, one channel after another. What is left of a block starts the next call.
+BELL_EXPORT(bell_worklet_fill) void bell_worklet_fill(worklet *self, float *samples, uint32_t frame_count);
+
+/// Within that call: how many of its frames come before the block that is being mixed.
+BELL_EXPORT(bell_worklet_block_offset) uint32_t bell_worklet_block_offset(const worklet *self);
+
+/// Makes each stream ask for its windows, as the next block would.
+BELL_EXPORT(bell_worklet_plan_windows) void bell_worklet_plan_windows(worklet *self);
 
 /// The bytes for bell_page_report_room, valid until the next call here. NULL before the first packet.
 BELL_EXPORT(bell_worklet_report) const byte_span *bell_worklet_report(worklet *self);

@@ -20,7 +20,7 @@ export interface EffectBlock {
     readonly inputIsSilent: boolean;
 }
 
-/** Runs on the audio thread. It returns true while its state still holds sound. */
+/** Runs on the audio thread, and must not keep the block or its arrays, which are reused. It returns true while its state still holds sound. */
 export type EffectProcessor = (block: EffectBlock) => boolean | void;
 
 export class Effect extends Handle {

@@ -340,13 +340,10 @@ export class Engine extends Section {
     /** Updates without moving game time, and resolves once the mixer has applied it all. */
     async flush(): Promise<void> {
         const { session, link } = this.core;
-        if (link) {
-            void session.stage?.wake();
-            await session.until(() => this.#unlessFailed(link.isReady));
-            await link.flush();
-        }
-        session.update(0);
-        await link?.settle();
+        if (!link) return session.update(0);
+        void session.stage?.wake();
+        if (!this.#unlessFailed(link.isReady)) await session.until(() => this.#unlessFailed(link.isReady));
+        await link.flush(() => session.update(0));
     }
 
     /** Of an offline engine: mixes the next interleaved frames. */

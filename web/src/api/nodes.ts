@@ -8,6 +8,7 @@ import { BellcoteError, refuse } from "../bindings/error.js";
 import type { PlayOptions } from "../generated/types.js";
 import { processorId, SMOOTH } from "./options.js";
 import { uniqueKey } from "../audio_thread/messages.js";
+import { BLOCK_FRAMES, inletFrames } from "../audio_thread/ring.js";
 import { Stage } from "../audio_thread/stage.js";
 import type { Tap } from "./tap.js";
 import type { Voice } from "./voice.js";
@@ -37,9 +38,16 @@ export async function playNode(core: Core, source: AudioNode, given?: InputOptio
         refuse("the node is not one of the engine's context", "Make it on the engine's `context`.");
     await stage.node;
     const sampleRate = context.sampleRate;
+    const { renderQuantumSize = BLOCK_FRAMES } = context as { renderQuantumSize?: number };
+    const { start, most } = inletFrames(renderQuantumSize, sampleRate);
     const { clip, key } = openRing(
         core,
-        { sampleRate, channelCount, capacitySeconds: 0.1, startSeconds: 256 / sampleRate },
+        {
+            sampleRate,
+            channelCount,
+            capacitySeconds: Math.max((2 * most) / sampleRate, 0.1),
+            startSeconds: start / sampleRate,
+        },
         false,
     );
     let voice: Voice | null = null;

@@ -41,11 +41,11 @@ export const PATH = Symbol();
 /** The floats of state that each custom effect has. */
 export const STATE_COUNT = 16384;
 
-/** FNV-1a. A custom effect reaches the worklet as this number. */
+/** FNV-1a. A custom effect reaches the worklet as this number, which is too small to be boxed. */
 export function processorId(name: string): number {
     let hash = 0x811c9dc5;
     for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 0x01000193);
-    return hash >>> 0;
+    return hash >>> 2;
 }
 
 export function isState(dial: string, value: number | string): value is string {

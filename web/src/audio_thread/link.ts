@@ -1,14 +1,15 @@
 // Control's end of the message channel to the AudioWorklet.
 //
 // Control and render are separate WebAssembly instances that share no memory. So each packet is posted with
-// copies of the resources that it binds, and large ones go ahead in pieces. Reports come back the same way.
+// copies of the resources that it binds, and large ones go ahead in pieces. The worklet answers each with a
+// report, and posts nothing unasked.
 // The link also keeps the two copies of each feed in step: a stream's cache, or a pushed clip's ring.
 import { BellcoteError, errorOf, type Failure } from "../bindings/error.js";
 import { errorAt } from "../generated/offsets.js";
 import {
-    type FeedState,
     type FromWorklet,
-    type PacketMessage,
+    type Packet,
+    type Report,
     PIECE_BYTES,
     type RingWrite,
     type StreamStart,
@@ -54,12 +55,19 @@ export class Link {
     readonly #uploaded = new Map<number, number>();
     readonly #waiters: ((buffer?: ArrayBuffer) => void)[] = [];
     readonly #error: number;
-    readonly #spent: ArrayBuffer[] = [];
+    /** The buffer of the last report, for the next turn. */
+    #spare: ArrayBuffer | undefined;
+    #reportBytes = 0;
     #sending: Promise<void> | undefined;
     /** Resolves with the last piece's buffer, to reuse, once the worklet has copied it. */
     #lastPiece = Promise.resolve<ArrayBuffer | undefined>(undefined);
-    /** The last flush, unless more work has been sent since. */
-    #lastFlush: Promise<unknown> | undefined;
+    /** Resolves with the report on the last packet. */
+    #lastTurn: Promise<unknown> | undefined;
+    /** Whether the code that sent that packet is still running. */
+    #isJustSent = false;
+    /** An empty packet is not worth a trip of its own in a flush, so it waits for the next poll. */
+    #held: [Packet, ArrayBuffer] | undefined;
+    #isFlushing = false;
     #feeder: Worker | undefined;
     /**
      * Whether large resources go in pieces, to spare the audio thread. Not for a new context's first update:
@@ -99,10 +107,7 @@ export class Link {
     }
 
     #receive(message: FromWorklet): void {
-        if (message.kind === "report") {
-            if (message.answersFlush) this.#waiters.shift()?.();
-            return this.#takeReport(message.report, message.feeds);
-        }
+        if (message.kind === "report") return this.#takeReport(message);
         if ("failure" in message)
             return this.listener.onError(errorOf(message.failure), message.kind === "fault");
         this.isReady = true;
@@ -112,21 +117,19 @@ export class Link {
         this.listener.onReady();
     }
 
-    #takeReport(report: Uint8Array<ArrayBuffer>, states: FeedState[]): void {
+    #takeReport({ buffer, byteCount, feeds, load, worstMs }: Report): void {
         const { wasm } = this;
-        const room = wasm.exports.bell_page_report_room(this.engine, report.length);
-        if (room) wasm.bytes(room, report.length).set(report);
-        for (const { key, played, byteCount, readCount, failure } of states) {
+        const room = byteCount && wasm.exports.bell_page_report_room(this.engine, byteCount);
+        if (room) wasm.bytes(room, byteCount).set(new Uint8Array(buffer, 0, byteCount));
+        wasm.exports.bell_page_set_load(this.engine, load, worstMs / 1000);
+        for (const { key, played, byteCount, readCount, failure } of feeds) {
             const feed = this.#feeds.get(key);
             if (feed?.reader) this.#updateReader(feed.reader, byteCount, readCount, failure);
             else if (feed?.sent && this.#isAlive(feed))
                 wasm.exports.bell_ring_set_played(feed.address, played);
         }
-        // Report buffers usually go back with the next packet. This sends them if too many have piled up.
-        if (this.#spent.push(report.buffer) > 2) {
-            const spent = this.#spent.splice(0);
-            this.#post({ kind: "spent", spent }, spent);
-        }
+        this.#spare = buffer;
+        this.#waiters.shift()?.();
         this.listener.onReport();
     }
 
@@ -178,16 +181,12 @@ export class Link {
         const [reportBytes, resourceCount, spans, ids] = [8, 12, 16, 20].map((offset) =>
             wasm.word(at + offset),
         );
-        const packet = wasm.span(at).slice();
-        const message: PacketMessage = {
-            kind: "packet",
-            packet,
-            reportBytes,
-            resources: [],
-            feeds: [],
-            writes: [],
-            spent: [],
-        };
+        const bytes = wasm.span(at);
+        this.#reportBytes = reportBytes;
+        this.#held = undefined;
+        const buffer = this.#borrow(bytes.length);
+        new Uint8Array(buffer).set(bytes);
+        const packet: Packet = { byteCount: bytes.length, reportBytes, resources: [], feeds: [], writes: [] };
         const unsent = new Map(
             [...this.#feeds.values()].filter(({ resource }) => !resource).map((feed) => [feed.address, feed]),
         );
@@ -201,39 +200,58 @@ export class Link {
             const count = feed?.headerBytes ?? byteCount;
             if (feed) started.push([feed, wasm.word(ids + 4 * i)]);
             if (uploaded !== undefined) {
-                message.resources[i] = uploaded;
+                packet.resources[i] = uploaded;
                 this.#uploaded.delete(address);
             } else if (feed || count <= room) {
-                message.resources[i] = { byteCount, bytes: wasm.bytes(address, count).slice() };
+                packet.resources[i] = { byteCount, bytes: wasm.bytes(address, count).slice() };
                 room -= count;
-            } else large.push(async () => (message.resources[i] = await this.#upload(address, byteCount)));
+            } else large.push(async () => (packet.resources[i] = await this.#upload(address, byteCount)));
         }
-        if (large.length === 0) return this.#postPacket(message, started);
+        if (large.length === 0) return this.#postPacket(packet, buffer, started);
         this.#sending = (async () => {
             for (const upload of large) await upload();
             this.#sending = undefined;
-            if (!this.#isClosed) this.#postPacket(message, started);
+            if (!this.#isClosed) this.#postPacket(packet, buffer, started);
             this.send();
         })();
     }
 
-    #postPacket(message: PacketMessage, started: [Feed, number][]): void {
+    #postPacket(packet: Packet, buffer: ArrayBuffer, started: [Feed, number][]): void {
         for (const [feed, resource] of started) {
             feed.resource = resource;
-            message.feeds.push({
+            packet.feeds.push({
                 key: feed.key,
                 resource,
                 channelCount: feed.channelCount,
                 isStream: "reader" in feed,
             });
         }
-        message.writes = this.#collectWrites();
-        message.spent = this.#spent.splice(0);
-        if (message.packet.length > EMPTY_PACKET_BYTES || message.writes.length) this.#lastFlush = undefined;
-        const buffers = message.resources.flatMap((resource) =>
-            typeof resource === "number" ? [] : resource.bytes.buffer,
+        packet.writes = this.#collectWrites();
+        if (this.#isFlushing && packet.byteCount === EMPTY_PACKET_BYTES && !packet.writes.length) {
+            this.#held = [packet, buffer];
+            return;
+        }
+        this.#lastTurn = this.#turn(packet, buffer);
+        this.#isJustSent = true;
+        queueMicrotask(() => (this.#isJustSent = false));
+    }
+
+    /** A buffer with room for so many bytes, and for the report that will come back in it. */
+    #borrow(byteCount: number): ArrayBuffer {
+        const room = Math.max(byteCount, this.#reportBytes);
+        const spare = this.#spare;
+        this.#spare = undefined;
+        // Some browsers copy all of a buffer that is transferred.
+        return spare && spare.byteLength >= room && spare.byteLength < 2 * room
+            ? spare
+            : new ArrayBuffer(room);
+    }
+
+    #turn(packet?: Packet, buffer = this.#borrow(0)): Promise<unknown> {
+        const resources = packet?.resources.flatMap((one) =>
+            typeof one === "number" ? [] : one.bytes.buffer,
         );
-        this.#post(message, [message.packet.buffer, ...message.spent, ...buffers]);
+        return this.#ask({ kind: "turn", buffer, packet }, [buffer, ...(resources ?? [])]);
     }
 
     #collectWrites(): RingWrite[] {
@@ -261,29 +279,32 @@ export class Link {
     sendWrites(): void {
         const writes = this.#collectWrites();
         if (!writes.length) return;
-        this.#lastFlush = undefined;
+        this.#isJustSent = false;
         this.#post(
             { kind: "writes", writes },
             writes.map(({ samples }) => samples.buffer),
         );
     }
 
-    /** Resolves once all that was sent has been applied, and reported on. */
-    async flush(): Promise<void> {
-        await this.ready;
+    /** Calls `update` once all that was sent has been reported on, and resolves once the same holds for that. */
+    async flush(update: () => void): Promise<void> {
         while (this.#sending) await this.#sending;
-        await this.refresh();
-    }
-
-    /** The same, but with no trip to the worklet if it has had no work since the last one. */
-    async settle(): Promise<void> {
+        await (this.#isJustSent ? this.#lastTurn : this.refresh());
+        this.#isFlushing = true;
+        try {
+            update();
+        } finally {
+            this.#isFlushing = false;
+        }
         while (this.#sending) await this.#sending;
-        await (this.#lastFlush ?? this.flush());
+        await this.#lastTurn;
     }
 
     /** Resolves once there is a report that was made after this call. */
     refresh(): Promise<unknown> {
-        return (this.#lastFlush = this.#ask({ kind: "flush" }));
+        const held = this.#held;
+        this.#held = undefined;
+        return held ? this.#turn(...held) : this.#turn();
     }
 
     /** Gives the key by which a node in the worklet can write the ring, if the game does not. */

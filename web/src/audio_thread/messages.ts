@@ -32,26 +32,23 @@ export interface RingWrite {
     isFinal: boolean;
 }
 
-export interface PacketMessage {
-    kind: "packet";
-    packet: Uint8Array<ArrayBuffer>;
+/** What goes with a packet's bytes. */
+export interface Packet {
+    byteCount: number;
     reportBytes: number;
     /** Each is the key of a resource that came in pieces, or a resource's size and its first bytes. */
     resources: (number | { byteCount: number; bytes: Uint8Array<ArrayBuffer> })[];
     feeds: FeedStart[];
     writes: RingWrite[];
-    /** The buffers of reports that have been read, for the worklet to reuse. */
-    spent: ArrayBuffer[];
 }
 
 export type ToWorklet =
-    | PacketMessage
+    /** Asks for a report, and lends the buffer for it. Any packet is at the start of that buffer. */
+    | { kind: "turn"; buffer: ArrayBuffer; packet?: Packet }
     | { kind: "piece"; key: number; byteCount: number; offset: number; bytes: Uint8Array<ArrayBuffer> }
     | { kind: "discard"; key: number }
     | { kind: "writes"; writes: RingWrite[] }
-    | { kind: "spent"; spent: ArrayBuffer[] }
     | { kind: "feeder"; port: MessagePort }
-    | { kind: "flush" }
     | { kind: "close" };
 
 export interface FeedState {
@@ -62,11 +59,21 @@ export interface FeedState {
     failure?: Failure;
 }
 
+/** The answer to a turn. Until the first packet it has no bytes. */
+export interface Report {
+    kind: "report";
+    buffer: ArrayBuffer;
+    byteCount: number;
+    feeds: FeedState[];
+    load: number;
+    worstMs: number;
+}
+
 export type FromWorklet =
     | { kind: "ready" }
-    | { kind: "report"; report: Uint8Array<ArrayBuffer>; feeds: FeedState[]; answersFlush: boolean }
-    /** Answers a piece, whose memory it gives back, or a flush when there is nothing yet to report. */
-    | { kind: "done"; buffer?: ArrayBuffer }
+    | Report
+    /** Answers a piece, whose memory it gives back. */
+    | { kind: "done"; buffer: ArrayBuffer }
     | { kind: "warning"; failure: Failure }
     /** The mixer has stopped for good. */
     | { kind: "fault"; failure: Failure };

@@ -1,5 +1,19 @@
 // The samples of a pushed clip's ring.
 import type { Wasm } from "../bindings/wasm.js";
+import { SMOOTH_SECONDS } from "../generated/constants.js";
+
+export const BLOCK_FRAMES = 128;
+const RESAMPLER_FRAMES = 32;
+
+/**
+ * How much an inlet's ring holds. The mixer starts on it with a render quantum to take, one to spare, and a fade.
+ * While nobody plays it, it drops what comes after the most, so that it adds no delay later.
+ */
+export function inletFrames(quantumFrames: number, sampleRate: number): { start: number; most: number } {
+    const taken = Math.ceil(quantumFrames / BLOCK_FRAMES) * BLOCK_FRAMES;
+    const fade = Math.ceil(SMOOTH_SECONDS * sampleRate);
+    return { start: 2 * taken + fade + RESAMPLER_FRAMES, most: 4 * taken + fade };
+}
 
 /** Copies between `samples` and a channel's frames from `first` on. */
 export function copyRing(
