@@ -218,9 +218,11 @@ test("audioLoad is the share of real time that the worklet's clock shows, and 0 
         }
         return [
             await measure(undefined, (audio) => kit.hear(audio, 3)),
-            await measure(new OfflineAudioContext(2, 48000, 48000), ({ context }) =>
-                context.startRendering(),
-            ),
+            await measure(new OfflineAudioContext(2, 48000, 48000), ({ context }) => {
+                const stopped = context.suspend(0.5);
+                void context.startRendering();
+                return stopped;
+            }),
         ];
     });
     assertNear(live[0], 5 / ((8 * 128) / 48), 0.02);
