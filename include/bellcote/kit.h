@@ -205,7 +205,8 @@ BELL_API bell_result bell_kit_set_bus_paused(bell_engine *engine, bell_bus bus, 
 ///
 /// A voice that `is_seamless` starts on the very fraction of the tick, and keeps the ringing of the resampler
 /// before its first frame and after its last. If one starts where another ends, they sum to what one clip of
-/// both would give. A clip lasts for its seconds, times the engine's sample rate, over the voice's rate.
+/// both would give. A clip lasts for its seconds, times the engine's sample rate, over the voice's rate. A
+/// pushed clip is never seamless.
 BELL_API bell_result bell_kit_start_voice(bell_engine *engine, bell_voice voice, double tick,
                                           bool is_seamless);
 

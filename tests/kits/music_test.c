@@ -301,6 +301,91 @@ static void any_allocation_may_fail_and_the_music_can_still_be_played(void **sta
     }
 }
 
+static bell_clip open_radio(const band *group) {
+    bell_push_options options = bell_push_defaults();
+    options.sample_rate = RATE;
+    options.channel_count = 1;
+    options.capacity_seconds = 2;
+    bell_clip radio;
+    assert_ok(bell_push_create(group->engine, &options, &radio));
+    return radio;
+}
+
+static void push_steady(const band *group, bell_clip radio, float level, uint32_t frame_count) {
+    for (uint32_t i = 0; i < frame_count; i++)
+        assert_ok(bell_push_write(group->engine, radio, &level, 1));
+}
+
+static void a_pushed_clip_takes_over_once_it_has_samples_and_plays_to_its_marked_end(void **state) {
+    band *group = *state;
+    const bell_clip radio = open_radio(group);
+    band_play(group, "half", BELL_SYNC_NOW, 0);
+    run_for(group, TICK);
+    bell_music_options options = bell_music_defaults();
+    options.crossfade_seconds = 0.1f;
+    options.crossfade_curve = BELL_FADE_LINEAR;
+    assert_ok(bell_music_play_clip(group->engine, NULL, "radio", radio, &options));
+    run_for(group, 10 * TICK);
+    assert_string_equal(bell_music_get_track(group->engine, NULL), "radio");
+    assert_int_equal(band_info(group).state, BELL_MUSIC_WAITING);
+    assert_near(heard_last(group), 0.5, 0);
+
+    push_steady(group, radio, 0.125f, RATE);
+    const uint32_t start = band_await_start(group);
+    band_run_to(group, start + RATE / 4);
+    for (uint32_t i = 0; i < RATE / 4; i++)
+        assert_near(heard(group, start + i), 0.5 - 0.375 * fmin(i / 4800.0, 1), 2e-5);
+    assert_string_equal(group->started, "half radio ");
+
+    assert_ok(bell_music_set_paused(group->engine, true));
+    run_for(group, 10 * TICK);
+    assert_near(heard_last(group), 0, 0);
+    assert_ok(bell_music_set_paused(group->engine, false));
+    run_for(group, 10 * TICK);
+    assert_near(heard_last(group), 0.125, 0);
+    assert_int_equal(bell_last_error(group->engine)->code, BELL_OK);
+
+    assert_ok(bell_push_end(group->engine, radio));
+    assert_ok(bell_clip_release(group->engine, radio));
+    run_for(group, RATE);
+    assert_int_equal(group->ended_count, 1);
+    assert_int_equal(stage_status(group->scene).clip_count, 0);
+}
+
+static void a_pushed_clip_has_no_places_and_no_end_to_wait_for(void **state) {
+    band *group = *state;
+    const bell_clip radio = open_radio(group);
+    push_steady(group, radio, 0.125f, RATE);
+    bell_music_options options = bell_music_defaults();
+    options.offset_seconds = 1;
+    assert_int_equal(bell_music_play_clip(group->engine, NULL, "radio", radio, &options), BELL_ERROR_STATE);
+    assert_ok(bell_music_play_clip(group->engine, NULL, "radio", radio, NULL));
+    band_await_start(group);
+    assert_int_equal(bell_music_seek(group->engine, NULL, 0, 0), BELL_ERROR_STATE);
+    band_play(group, "half", BELL_SYNC_END, 0);
+    run_for(group, 2 * TICK);
+    assert_near(heard_last(group), 0.5, 0);
+}
+
+static void a_clip_plays_under_any_name_but_a_declared_one(void **state) {
+    band *group = *state;
+    bell_clip clip;
+    band_declare(group);
+    band_add_stairs(group, "steps", 0, 8 * BAR);
+    assert_ok(bell_clip_find(group->engine, "steps", &clip));
+    assert_int_equal(bell_music_play_clip(group->engine, NULL, "song", clip, NULL), BELL_ERROR_IN_USE);
+    assert_int_not_equal(bell_music_play_clip(group->engine, NULL, "half", (bell_clip){0}, NULL), BELL_OK);
+    assert_null(bell_music_get_track(group->engine, NULL));
+    assert_ok(bell_music_play_clip(group->engine, NULL, "half", clip, NULL));
+    assert_ok(bell_clip_release(group->engine, clip));
+    band_run_to(group, 10 * TICK);
+    assert_ok(bell_music_seek(group->engine, NULL, 0, 0));
+    band_run_to(group, 20 * TICK);
+    band_expect_stairs(group, 0, 10 * TICK, 0, 1);
+    band_expect_stairs(group, 10 * TICK, 20 * TICK, 0, 1);
+    assert_string_equal(group->started, "half ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         band_test(a_path_is_streamed_and_loops_on_the_music_bus),
@@ -315,6 +400,9 @@ int main(void) {
         band_test(a_track_that_runs_out_says_so_once_and_a_handler_may_play_on),
         band_test(a_channel_is_a_key),
         band_test(a_play_that_fails_makes_no_channel),
+        band_test(a_pushed_clip_takes_over_once_it_has_samples_and_plays_to_its_marked_end),
+        band_test(a_pushed_clip_has_no_places_and_no_end_to_wait_for),
+        band_test(a_clip_plays_under_any_name_but_a_declared_one),
         band_test(the_two_volumes_are_separate),
         band_test(mistakes_are_named),
         cmocka_unit_test(any_allocation_may_fail_and_the_music_can_still_be_played),

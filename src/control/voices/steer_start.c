@@ -42,8 +42,9 @@ bell_result bell_kit_start_voice(bell_engine *engine, bell_voice handle, double 
     BELL_TRY(bell_voice_resolve(engine, handle, &voice));
     BELL_TRY(bell_check_range(&engine->error, "tick", tick, FRAME_RANGE));
     BELL_TRY(check_unstarted(engine, voice));
-    if (voice->life == VOICE_WAITING || voice->clip->source_kind == WIRE_SOURCE_PUSHED)
-        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, NULL, "the voice's clip is loading or pushed");
+    if (voice->life == VOICE_WAITING)
+        return BELL_FAIL(&engine->error, BELL_ERROR_STATE, NULL, "the voice's clip is loading");
+    is_seamless &= voice->clip->source_kind != WIRE_SOURCE_PUSHED;
     BELL_TRY(bell_voice_need_extras(engine, voice));
     const double whole = is_seamless ? ceil(tick) : floor(tick + 0.5);
     bell_steer_restart(engine, voice, (uint64_t)whole);

@@ -24,6 +24,8 @@ bell_result bell_music_seek(bell_engine *engine, const char *name, double positi
     BELL_TRY(need_current(engine, name, &piece));
     BELL_TRY(bell_check_range(bell_kit_error(engine), "position_seconds", position_seconds, CLIP_TIME_RANGE));
     BELL_TRY(bell_check_range(bell_kit_error(engine), "seconds", seconds, SECONDS_RANGE));
+    if (piece->is_pushed)
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_STATE, NULL, "a pushed clip cannot seek");
     bell_music_options options = piece->options;
     options.offset_seconds = position_seconds;
     options.entry_marker = NULL;

@@ -101,8 +101,9 @@ static void set_level(bell_engine *engine, performance *piece, const bell_music_
         bell_performance_set_level(engine, piece, options->gain, options->crossfade_seconds);
 }
 
-bell_result bell_music_play(bell_engine *engine, const char *name, const char *track,
-                            const bell_music_options *given) {
+// With a null `clip`, the track's name says what it plays.
+static bell_result play(bell_engine *engine, const char *name, const char *track, bell_clip clip,
+                        const bell_music_options *given) {
     bell_music_options options;
     BELL_TRY(begin_change(engine, name, given, &options));
     BELL_TRY(bell_check_given(bell_kit_error(engine), "track", track));
@@ -122,13 +123,29 @@ bell_result bell_music_play(bell_engine *engine, const char *name, const char *t
     const bool is_list = list && list->options.playlist;
     BELL_TRY(choose_bus(engine, channel, track, is_list || options.bridge, &options));
     if (!is_list) {
-        BELL_TRY(bell_performance_open(engine, track, &options, &piece));
+        BELL_TRY(clip.id ? bell_performance_open_clip(engine, track, clip, &options, &piece)
+                         : bell_performance_open(engine, track, &options, &piece));
         return change_to(engine, name, &options, piece);
     }
     BELL_TRY(bell_playlist_begin(engine, list, old, &options, &piece));
     BELL_TRY(change_to(engine, name, &options, piece));
     list->start_count++;
     return BELL_OK;
+}
+
+bell_result bell_music_play(bell_engine *engine, const char *name, const char *track,
+                            const bell_music_options *options) {
+    return play(engine, name, track, (bell_clip){0}, options);
+}
+
+bell_result bell_music_play_clip(bell_engine *engine, const char *name, const char *track, bell_clip clip,
+                                 const bell_music_options *options) {
+    bell_clip_info info = {.size = sizeof info};
+    BELL_TRY(bell_clip_get_info(engine, clip, &info));
+    if (bell_track_exists(engine, track))
+        return BELL_FAIL(bell_kit_error(engine), BELL_ERROR_IN_USE, "Give the clip's track another name.",
+                         "a track is declared as \"%s\"", track);
+    return play(engine, name, track, clip, options);
 }
 
 bell_result bell_music_play_stinger(bell_engine *engine, const char *name, const char *track,

@@ -39,6 +39,7 @@ typedef struct music_track {
     const char *name;
     uint32_t reference_count;
     uint32_t start_count; ///< Of a playlist, so that each start has another order.
+    bell_clip clip;       ///< What plays in place of its source, or null. Only its performances hold it.
     bell_track_options options;
 } music_track;
 
@@ -120,6 +121,7 @@ typedef struct performance {
     double intro_frame_seconds, clip_frame_seconds;
     bell_loop_mode loop_mode;
     bool loops_early; ///< Its loop ends before its file does, so the markers after that are never reached.
+    bool is_pushed;   ///< Its clip is, so it cannot loop or seek, and its end is not known.
 
     music_time anchor; ///< The start on the clock of the track that it waits for.
     double start_frame;
@@ -276,6 +278,10 @@ bell_result bell_performance_make(bell_engine *engine, music_track *track, const
 /// The same for the track of a name, as bell_track_take finds it.
 bell_result bell_performance_open(bell_engine *engine, const char *name, const bell_music_options *options,
                                   performance **made);
+
+/// The same for a track that goes by a name, and has a clip in place of a source.
+bell_result bell_performance_open_clip(bell_engine *engine, const char *name, bell_clip clip,
+                                       const bell_music_options *options, performance **made);
 
 /// Reads its times from its clips, if all have loaded. Fails if one has failed, or they do not fit.
 bell_result bell_performance_measure(bell_engine *engine, performance *piece, bool *is_loaded,

@@ -85,8 +85,12 @@ bell_result bell_performance_load(bell_engine *engine, performance *piece) {
     for (uint32_t i = 0; track && i < piece->voice_count; i++) {
         stem_voice *stem = &piece->voices[i];
         const char *source = stem->is_intro ? track->stem_intros[stem->stem] : track->stems[i].source;
-        if (source)
+        if (piece->track->clip.id) {
+            BELL_TRY(bell_clip_hold(engine, piece->track->clip));
+            stem->clip = piece->track->clip;
+        } else if (source) {
             BELL_TRY(hold_source(engine, source, track->storage, piece->options.background, &stem->clip));
+        }
     }
     bool is_loaded;
     return bell_performance_measure(engine, piece, &is_loaded, bell_kit_error(engine));
@@ -122,6 +126,16 @@ bell_result bell_performance_open(bell_engine *engine, const char *name, const b
     bell_track_drop(engine, track);
     return bell_track_exists(engine, name) ? bell_kit_blame(engine, "track", name, result)
                                            : explain(engine, name, result);
+}
+
+bell_result bell_performance_open_clip(bell_engine *engine, const char *name, bell_clip clip,
+                                       const bell_music_options *options, performance **made) {
+    music_track *track;
+    BELL_TRY(bell_track_take(engine, name, &track));
+    track->clip = clip;
+    const bell_result result = bell_performance_make(engine, track, options, made);
+    bell_track_drop(engine, track);
+    return result;
 }
 
 void bell_performance_remove(bell_engine *engine, performance **link, float seconds) {
@@ -230,6 +244,17 @@ static bell_result find_entry_and_exit(bell_engine *engine, performance *piece, 
     return BELL_OK;
 }
 
+static bell_result fit_pushed(bell_engine *engine, performance *piece, bell_error *error) {
+    piece->has_markers = bell_performance_find_marker(engine, piece, NULL, 0) != MUSIC_NEVER;
+    if (bell_performance_keeps_time(piece) || piece->options.offset_seconds > 0 ||
+        piece->options.entry_marker)
+        return BELL_FAIL(error, BELL_ERROR_STATE, "Play it by itself, from its start.",
+                         "a pushed clip cannot seek, or keep time with beats, markers or other clips");
+    piece->options.loop = false;
+    piece->end_seconds = piece->exit_seconds = MAX_CLIP_SECONDS;
+    return BELL_OK;
+}
+
 bell_result bell_performance_measure(bell_engine *engine, performance *piece, bool *is_loaded,
                                      bell_error *error) {
     *is_loaded = true;
@@ -241,9 +266,12 @@ bell_result bell_performance_measure(bell_engine *engine, performance *piece, bo
         if (clip.state == BELL_CLIP_FAILED)
             return BELL_FAIL(error, clip.error->code, clip.error->hint, "%s", clip.error->message);
         *is_loaded &= clip.state == BELL_CLIP_READY;
+        piece->is_pushed |= clip.kind == BELL_CLIP_PUSHED;
     }
     if (!*is_loaded || !piece->track || !piece->stem_count)
         return BELL_OK;
+    if (piece->is_pushed)
+        return fit_pushed(engine, piece, error);
     BELL_TRY(fit_intros(engine, piece, error));
     BELL_TRY(fit_stems(engine, piece, error));
     BELL_TRY(find_entry_and_exit(engine, piece, error));

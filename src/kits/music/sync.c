@@ -47,6 +47,8 @@ static double next_beat(const performance *piece, bell_sync sync, double frame) 
 // It is `frame` itself for a track that has nothing of the kind to wait for.
 static double next_frame(bell_engine *engine, performance *piece, bell_sync sync, const char *marker,
                          double frame) {
+    if (piece->is_pushed)
+        return frame;
     if (sync <= BELL_SYNC_BAR)
         return piece->track->options.beats_per_minute != 0 ? next_beat(piece, sync, frame) : frame;
     bell_performance_follow_voice(engine, piece);

@@ -20,7 +20,7 @@ static bell_result make_voice(bell_engine *engine, const performance *piece, ste
     options.offset_seconds = fmax(piece->options.offset_seconds - first_seconds(piece, stem), 0);
     options.keep_time = bell_performance_keeps_time(piece);
     options.gain = voice_gain(piece, stem);
-    if (!stem->is_intro) {
+    if (!stem->is_intro && !piece->is_pushed) {
         options.loop = piece->options.loop;
         options.loop_start_seconds = piece->loop_start_seconds - piece->intro_seconds;
         options.loop_end_seconds = piece->end_seconds - piece->intro_seconds;
@@ -64,8 +64,8 @@ bell_result bell_performance_poll(bell_engine *engine, const performance *piece,
             continue;
         if (stream.state == BELL_STREAM_FAILED)
             return BELL_FAIL(error, stream.error.code, stream.error.hint, "%s", stream.error.message);
-        // An engine that needs no lead time is offline, and its mixer waits for its streams.
-        *is_ready &= stream.state != BELL_STREAM_BUFFERING || !bell_get_lead_frames(engine);
+        // An engine that needs no lead time is offline, and its mixer waits for the streams that it reads.
+        *is_ready &= stream.state != BELL_STREAM_BUFFERING || (!bell_get_lead_frames(engine) && !piece->is_pushed);
     }
     return BELL_OK;
 }
@@ -128,7 +128,7 @@ void bell_performance_put_in_time(bell_engine *engine, const performance *piece,
     const bool has_place =
         bell_performance_keeps_time(piece) || (stem->is_held && piece->loop_mode == BELL_LOOP_FORWARD);
     // The kit must not take its own seek for the game's.
-    if (has_place && bell_voice_seek(engine, stem->voice, position, seconds) == BELL_OK)
+    if (has_place && !piece->is_pushed && bell_voice_seek(engine, stem->voice, position, seconds) == BELL_OK)
         bell_kit_take_seek(engine, stem->voice, &position, &seconds);
     if (!has_started)
         start_voice(engine, piece, stem, &voice,
