@@ -17,6 +17,7 @@ import { Loads } from "./loading/loads.js";
 import { type Context, Marshal } from "./bindings/marshal.js";
 import { adaptEffect, adaptPlay } from "./api/options.js";
 import { adaptTree } from "./api/tree.js";
+import type { ElementPool } from "./media/pool.js";
 import type { Session } from "./session.js";
 import type { StageCalls } from "./audio_thread/stage.js";
 import { allocateString, readString } from "./bindings/text.js";
@@ -49,6 +50,8 @@ export class Core implements Context {
     /** Absent from an offline engine. */
     link: Link | undefined;
     session!: Session;
+    /** Of an engine that has a live context on its own thread. */
+    elements: ElementPool | undefined;
     /** The cache that answers C's requests for files during the current call. */
     fetchCache: FetchCache;
     /**

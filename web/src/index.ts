@@ -20,6 +20,7 @@ export type { FilesOptions } from "./bindings/own_files.js";
 export type { HttpOptions } from "./loading/http.js";
 export type * from "./generated/types.js";
 export type * from "./api/handles.js";
+export type { UrlList } from "./loading/formats.js";
 export type { Media, MediaOptions, MediaRoute } from "./media/media.js";
 export type {
     Music,

@@ -115,7 +115,7 @@ test("music in a media element waits for the click, and closing frees the elemen
     const { page, next } = await visit(async () => {
         const audio = await bellcote.open();
         const tap = audio.bus("master").addTap();
-        audio.music.play("/tests/data/audio-files/gapless/loop.ogg");
+        audio.music.play("/tests/data/audio-files/gapless/loop.ogg", { route: "graph" });
         const { media } = audio.music;
         await kit.sleep(300);
         console.log(JSON.stringify([audio.music.info.state, media?.element.paused]));

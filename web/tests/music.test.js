@@ -6,42 +6,55 @@ import { test } from "./runner.js";
 
 const { site, run } = await startRig();
 const otherSite = await startServer();
-// Steady levels add up exactly. An element goes by the content, so they may have a compressed file's name.
+// Steady levels add up exactly. An element goes by the content, so they may have the names that take one by default.
 const steadyFile = (level, seconds = 20) => wavFile(48000 * seconds, () => -32768 * level);
 site.files
-    .set("/half.ogg", steadyFile(0.5))
-    .set("/eighth.mp3", steadyFile(0.125))
-    .set("/short.ogg", steadyFile(0.5, 0.5))
+    .set("/half.m4a", steadyFile(0.5))
+    .set("/eighth.webm", steadyFile(0.125))
+    .set("/short.m4a", steadyFile(0.5, 0.5))
     .set("/quarter.wav", steadyFile(0.25))
     .set(
         "/real.ogg",
         readFileSync(new URL("../../tests/data/audio-files/gapless/loop.ogg", import.meta.url)),
     );
 
-test("a compressed track streams through an element and its bus, and is never decoded whole", async () => {
+test("only AAC and WebM take an element by default, and a route gives one to any file", async () => {
     const result = await run(async () => {
-        let decodeCount = 0;
-        const { decodeAudioData } = BaseAudioContext.prototype;
-        BaseAudioContext.prototype.decodeAudioData = function (bytes) {
-            decodeCount++;
-            return decodeAudioData.call(this, bytes);
-        };
         const audio = await bellcote.open();
         const { music } = audio;
         const tap = audio.bus("music").addTap();
-        music.play("real.ogg");
-        const waiting = [music.track, music.info.state];
-        await kit.until(() => tap.levels.peak > 0.05);
-        await kit.until(() => audio.voice("music") === music.media?.voice);
-        const playing = [music.info.state, music.media?.route];
-        const counts = [decodeCount];
+        const log = [];
+        audio.on("music_started", () => log.push(music.playing));
+        const plays = [
+            ["real.ogg", {}],
+            ["half.m4a?v=2", {}],
+            ["real.ogg", { route: "graph" }],
+            ["real.ogg", { route: "exact" }],
+        ];
+        for (const [track, options] of plays) {
+            music.play(track, { ...options, crossfadeSeconds: 0 });
+            const { media } = music;
+            const count = log.push([music.track, music.info.state, media?.route ?? null]);
+            await kit.until(() => log.length > count);
+            await media?.started;
+            await kit.hear(audio, 0.1);
+            await kit.until(() => tap.levels.peak > 0.05);
+            // A game may ask on every tick.
+            music.play(track);
+            music.play(track, options);
+            log.push([music.media === media, audio.voice("music") === media?.voice, music.info.state]);
+        }
         music.stop(0);
-        await kit.until(() => tap.levels.peak === 0);
-        music.play("real.ogg", { route: "exact" });
-        await kit.until(() => tap.levels.peak > 0.05);
-        return [waiting, playing, [...counts, decodeCount], music.media];
+        await kit.until(() => audio.clips.list().length === 0);
+        return log;
     });
-    assert.deepEqual(result, [["real.ogg", "waiting"], ["playing", "graph"], [0, 1], null]);
+    const logOf = (track, route) => [[track, "waiting", route], track, [true, !!route, "playing"]];
+    assert.deepEqual(result, [
+        ...logOf("real.ogg", null),
+        ...logOf("half.m4a?v=2", "graph"),
+        ...logOf("real.ogg", "graph"),
+        ...logOf("real.ogg", null),
+    ]);
 });
 
 test("a channel crossfades between elements and exact tracks, and a failure leaves its track playing", async () => {
@@ -52,27 +65,27 @@ test("a channel crossfades between elements and exact tracks, and a failure leav
         const reaches = (level) => kit.until(() => samples.slice(-4800).every((sample) => sample === -level));
         const log = [];
         audio.on("music_failed", ({ name, error }) => log.push([name, error?.code, music.track]));
-        music.play("half.ogg");
+        music.play("half.m4a");
         await kit.until(() => samples.length > 4800);
         await reaches(0.5);
         const first = music.media;
-        music.play("half.ogg", { gain: 0.5, crossfadeSeconds: 0 });
+        music.play("half.m4a", { gain: 0.5, crossfadeSeconds: 0 });
         await reaches(0.25);
-        for (const missing of ["gone.ogg", "gone.wav"]) {
+        for (const missing of ["gone.m4a", "gone.wav"]) {
             const count = log.length;
             music.play(missing);
             await kit.until(() => log.length > count);
         }
         // Back to it, before the other has loaded.
         music.play("quarter.wav");
-        music.play("half.ogg", { gain: 0.5 });
+        music.play("half.m4a", { gain: 0.5 });
         await kit.hear(audio, 0.3);
         await reaches(0.25);
         log.push(music.media === first, music.info.gain);
         const changes = [
-            ["eighth.mp3", 0.25, 0.125],
+            ["eighth.webm", 0.25, 0.125],
             ["quarter.wav", 0.125, 0.25],
-            ["half.ogg", 0.25, 0.5],
+            ["half.m4a", 0.25, 0.5],
         ];
         for (const [track, before, level] of changes) {
             const start = samples.length;
@@ -87,13 +100,13 @@ test("a channel crossfades between elements and exact tracks, and a failure leav
         return [...log, music.track, first?.element.src];
     });
     assert.deepEqual(result, [
-        ["music", "not_found", "half.ogg"],
-        ["music", "not_found", "half.ogg"],
+        ["music", "not_found", "half.m4a"],
+        ["music", "not_found", "half.m4a"],
         true,
         0.5,
-        ["eighth.mp3", true],
+        ["eighth.webm", true],
         ["quarter.wav", true],
-        ["half.ogg", true],
+        ["half.m4a", true],
         null,
         "",
     ]);
@@ -103,7 +116,7 @@ test("an element's track starts at its offset, seeks, pauses with the music and 
     const result = await run(async () => {
         const audio = await bellcote.open();
         const wind = audio.music.channel("wind");
-        wind.play("half.ogg", { offsetSeconds: 5, route: "element" });
+        wind.play("half.m4a", { offsetSeconds: 5, route: "element" });
         await wind.media?.started;
         audio.music.pauseAll();
         await kit.until(() => wind.media?.element.paused);
@@ -112,7 +125,7 @@ test("an element's track starts at its offset, seeks, pauses with the music and 
         const sought = wind.info.positionSeconds;
         audio.music.resumeAll();
         const ended = new Promise((resolve) => audio.on("music_ended", ({ name }) => resolve(name)));
-        audio.music.channel("wind").play("short.ogg", { loop: false, crossfadeSeconds: 0 });
+        audio.music.channel("wind").play("short.m4a", { loop: false, crossfadeSeconds: 0 });
         return [state, positionSeconds >= 5, sought, await ended, wind.track];
     });
     assert.deepEqual(result, ["paused", true, 2, "wind", null]);
@@ -122,13 +135,14 @@ test("an element's fade out goes on from a pause", async () => {
     for (const route of ["element", "graph"]) {
         const result = await run(async (route) => {
             const { music } = await bellcote.open();
-            music.play("half.ogg", { route });
+            music.play("half.m4a", { route });
             const { media } = music;
             await media.started;
-            music.stop(1);
+            music.stop(2);
+            await kit.until(() => !media.isAlive);
             music.pauseAll();
             await kit.until(() => media.element.paused);
-            await new Promise((resolve) => setTimeout(resolve, 1200));
+            await new Promise((resolve) => setTimeout(resolve, 2200));
             const isHeld = !!media.element.src && media.element.volume > 0;
             music.resumeAll();
             await kit.until(() => !media.element.paused);
@@ -149,7 +163,7 @@ test("what needs exact timing is not given to an element", async () => {
         offline.music.play("real.ogg");
         const refusals = [
             await kit.failure(() => music.play("boss.ogg", { route: "graph" })),
-            await kit.failure(() => offline.music.play("half.ogg", { route: "element" })),
+            await kit.failure(() => offline.music.play("half.m4a", { route: "element" })),
         ];
         return [
             ...media,
@@ -167,7 +181,7 @@ test('the route "auto" moves the volume of the element, or uses the graph where 
         const audio = await bellcote.open();
         audio.setMusicVolume(0.5);
         const tap = audio.bus("master").addTap();
-        const free = audio.playMedia("half.ogg", { route: "auto", gain: 0.5 });
+        const free = audio.playMedia("half.m4a", { route: "auto", gain: 0.5 });
         await kit.until(() => free.element.volume === 0.25);
         const unheard = tap.levels.maxPeak;
         audio.bus("master").setMuted(true);
@@ -175,7 +189,7 @@ test('the route "auto" moves the volume of the element, or uses the graph where 
         audio.bus("master").setMuted(false);
         // As on iOS.
         Object.defineProperty(HTMLMediaElement.prototype, "volume", { get: () => 1, set() {} });
-        const locked = audio.playMedia("half.ogg", { route: "auto", gain: 0.5 });
+        const locked = audio.playMedia("half.m4a", { route: "auto", gain: 0.5 });
         await kit.until(() => tap.levels.peak === 0.125);
         locked.pause();
         await kit.until(() => tap.levels.peak === 0);
@@ -188,24 +202,24 @@ test('the route "auto" moves the volume of the element, or uses the graph where 
 
 test("another origin needs CORS for the graph, is told so, and plays by its own volume without", async () => {
     const file = steadyFile(0.5);
-    otherSite.files.set("/shared.ogg", file);
-    otherSite.hooks.set("/private.ogg", (_, response) => !!response.end(file));
+    otherSite.files.set("/shared.m4a", file);
+    otherSite.hooks.set("/private.m4a", (_, response) => !!response.end(file));
     const { error, rest } = await run(async (origin) => {
         const audio = await bellcote.open();
         const { music } = audio;
         const tap = audio.bus("music").addTap();
-        music.play(`${origin}/shared.ogg`);
+        music.play(`${origin}/shared.m4a`);
         await kit.until(() => tap.levels.peak === 0.5);
         const failed = new Promise((resolve) => audio.on("music_failed", resolve));
-        music.play(`${origin}/private.ogg`);
+        music.play(`${origin}/private.m4a`);
         const { code, message, hint } = (await failed).error;
         const kept = music.track.slice(origin.length);
-        music.play(`${origin}/private.ogg`, { route: "element", crossfadeSeconds: 0, gain: 0.5 });
+        music.play(`${origin}/private.m4a`, { route: "element", crossfadeSeconds: 0, gain: 0.5 });
         await kit.until(() => music.info.positionSeconds > 0.1 && tap.levels.peak === 0);
         return { error: `${code}: ${message} ${hint}`, rest: [kept, music.media.element.volume] };
     }, otherSite.url);
-    assert.match(error, /^network: .*private\.ogg: .*CORS.*"element"/);
-    assert.deepEqual(rest, ["/shared.ogg", 0.5]);
+    assert.match(error, /^network: .*private\.m4a: .*CORS.*"element"/);
+    assert.deepEqual(rest, ["/shared.m4a", 0.5]);
 });
 
 for (const autoUpdate of [true, false])
@@ -215,22 +229,30 @@ for (const autoUpdate of [true, false])
             const audio = await bellcote.open({ autoUpdate });
             const { music } = audio;
             await audio.unlock();
-            music.play("half.ogg", { route: "element" });
+            const timer = autoUpdate ? undefined : setInterval(() => audio.update(), 10);
+            music.play("half.m4a", { route: "element" });
             const old = music.media.element;
             await music.media.started;
-            music.play("eighth.mp3", { route: "element", crossfadeSeconds: 0.5 });
-            const { element } = music.media;
-            await kit.until(() => element.volume === 1 && old.src === "");
-            return music.track;
+            music.play("eighth.webm", { route: "element", crossfadeSeconds: 1 });
+            const { element, started } = music.media;
+            await started;
+            clearInterval(timer);
+            let worst = 0;
+            await kit.until(() => {
+                worst = Math.max(worst, Math.abs(Math.hypot(element.volume, old.volume) - 1));
+                return element.volume === 1 && (old.volume === 0 || old.src === "");
+            });
+            return [music.track, worst];
         }, autoUpdate);
-        assert.equal(result, "eighth.mp3");
+        assert.equal(result[0], "eighth.webm");
+        assert.ok(result[1] < 0.2, `their power strayed by ${result[1]}`);
     });
 
 test("a track that has yet to start gives way unheard, and one that is heard is crossfaded from", async () => {
     const released = new Promise((resolve) =>
         site.hooks.set("/release", (_, response) => (resolve(), !!response.end())),
     );
-    site.hooks.set("/late.ogg", (_, response) => !!released.then(() => response.end(steadyFile(0.125))));
+    site.hooks.set("/late.m4a", (_, response) => !!released.then(() => response.end(steadyFile(0.125))));
     site.hooks.set("/never.wav", () => true);
     const result = await run(async () => {
         const audio = await bellcote.open();
@@ -239,7 +261,7 @@ test("a track that has yet to start gives way unheard, and one that is heard is 
         await audio.load("quarter.wav", { name: "menu" });
         await audio.unlock();
         music.play("menu");
-        music.play("late.ogg");
+        music.play("late.m4a");
         await kit.hear(audio, 0.5);
         const meanwhile = tap.levels.maxPeak;
         await fetch("release");
@@ -248,44 +270,61 @@ test("a track that has yet to start gives way unheard, and one that is heard is 
         music.play("menu", { crossfadeSeconds: 0 });
         await kit.until(() => tap.levels.peak === 0.25 && music.info.state === "playing");
         music.play("never.wav");
-        music.play("half.ogg", { route: "element", crossfadeSeconds: 1000 });
+        music.play("half.m4a", { route: "element", crossfadeSeconds: 1000 });
         await music.media.started;
         return [meanwhile, music.media.element.volume < 0.5, tap.levels.peak > 0.2];
     });
     assert.deepEqual(result, [0, true, true]);
 });
 
-test("an element whose bus is removed still obeys the master", async () => {
-    const volume = await run(async () => {
+test("an element's track obeys the voice that holds its key, and its own calls reach that voice", async () => {
+    const result = await run(async () => {
         const audio = await bellcote.open();
-        const radio = audio.buses.create("radio");
-        const { element, started } = audio.playMedia("half.ogg", { route: "element", bus: radio });
-        await started;
-        audio.bus("master").setMuted(true);
-        radio.remove();
-        audio.update();
-        return element.volume;
+        const { music } = audio;
+        music.play("half.m4a", { route: "element" });
+        const { media } = music;
+        media.setGain(0.25);
+        await kit.until(() => media.element.volume === 0.25);
+        const voice = audio.voice("music");
+        voice.setGain(0.5);
+        await kit.until(() => media.element.volume === 0.5);
+        media.pause();
+        await kit.until(() => music.info.state === "paused" && media.element.paused);
+        media.resume();
+        await kit.until(() => music.info.state === "playing" && !media.element.paused);
+        voice.stop();
+        await kit.until(() => media.element.src === "");
+
+        music.play("half.m4a");
+        music.media.stop();
+        await kit.until(() => music.track === null && audio.clips.list().length === 0);
+        return [media.voice, media.isAlive, audio.status.lastError];
     });
-    assert.equal(volume, 0);
+    assert.deepEqual(result, [null, false, null]);
 });
 
 test("a start that the browser refused is tried in the next gesture, even one that the game stops", async () => {
-    const playCounts = await run(async () => {
+    const wasPaused = await run(async () => {
         const audio = await bellcote.open();
         await audio.unlock();
         const { play } = HTMLMediaElement.prototype;
-        let count = 0;
-        HTMLMediaElement.prototype.play = function () {
-            return count++ ? play.call(this) : Promise.reject(new DOMException("", "NotAllowedError"));
-        };
-        audio.playMedia("half.ogg", { route: "element" });
+        let refusalCount = 0;
+        HTMLMediaElement.prototype.play = () => (
+            refusalCount++,
+            Promise.reject(new DOMException("", "NotAllowedError"))
+        );
+        const { element, started } = audio.playMedia("half.m4a", { route: "element" });
+        await kit.until(() => refusalCount > 1);
         await kit.hear(audio, 0.1);
-        const before = count;
+        HTMLMediaElement.prototype.play = play;
+        await kit.hear(audio, 0.1);
+        const { paused } = element;
         document.body.onclick = (event) => event.stopPropagation();
         document.body.click();
-        return [before > 0, count - before];
+        await started;
+        return paused;
     });
-    assert.deepEqual(playCounts, [true, 1]);
+    assert.equal(wasPaused, true);
 });
 
 test("a fade that is asked for as the page stalls is heard, not skipped", async () => {

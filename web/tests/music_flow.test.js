@@ -159,7 +159,7 @@ test("an element in slow motion is an octave down, once", async () => {
     const { periods, playbackRate } = await run(async () => {
         const audio = await bellcote.open();
         const samples = await kit.record(await audio.node);
-        audio.music.play("tone.ogg");
+        audio.music.play("tone.ogg", { route: "graph" });
         await audio.music.media?.started;
         audio.bus("master").setRate(0.5, 0);
         await kit.hear(audio, 1.5);

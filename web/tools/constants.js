@@ -17,8 +17,6 @@ export function declareConstants() {
         MAX_SECONDS: music.crossfade_seconds.high,
         MAX_CLIP_SECONDS: music.offset_seconds.high,
         CROSSFADE_SECONDS: music.crossfade_seconds.default,
-        CROSSFADE_CURVE: music.crossfade_curve.default,
-        FADE_CURVES: music.crossfade_curve.choices,
     };
     return Object.entries(values)
         .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`)

@@ -25,6 +25,8 @@ import { Section } from "./handle.js";
 import { defaultHttp, type HttpOptions, withHttpOptions } from "../loading/http.js";
 import { Link } from "../audio_thread/link.js";
 import { type Media, type MediaOptions, playMedia } from "../media/media.js";
+import { ElementPool } from "../media/pool.js";
+import type { UrlList } from "../loading/formats.js";
 import { loadModule } from "../bindings/module.js";
 import { FILES_OPTIONS, type FilesOptions, withFilesAt } from "../bindings/own_files.js";
 import { Music } from "./music.js";
@@ -124,6 +126,7 @@ async function openEngine(options: OpenOptions): Promise<Engine> {
             throw error;
         }
     }
+    if (stage instanceof Stage && stage.isLive) core.elements = new ElementPool(session);
     return new Engine(core);
 }
 
@@ -416,11 +419,9 @@ export class Engine extends Section {
         return divertBus(this.core, bus);
     }
 
-    /** Streams a long compressed file through a media element, as a music channel does, but beside any others. */
-    playMedia(url: string | URL, options?: MediaOptions): Media {
-        return playMedia(this.core, url, options, {
-            onFailure: (error) => this.core.session.reportFailure(error),
-        });
+    /** Plays a URL through a media element, outside any music channel: for a radio, or what cannot be fetched. */
+    playMedia(url: string | URL | UrlList, options?: MediaOptions): Media {
+        return playMedia(this.core, url, options);
     }
 
     /** Asks for the microphone. A refusal has the code "device". */

@@ -5,21 +5,16 @@ import { refuse } from "../bindings/error.js";
 import { CROSSFADE_SECONDS, MAX_SECONDS } from "../generated/constants.js";
 import type { MusicInfo, MusicOptions, Sync, TrackOptions } from "../generated/types.js";
 import { Section } from "./handle.js";
-import { hasMedia, type Media, MEDIA_ROUTES, type MediaRoute } from "../media/media.js";
-import { MediaTracks } from "../media/tracks.js";
+import { needsBrowser, urlsOf } from "../loading/formats.js";
+import { Media, MEDIA_ROUTES, type MediaRoute } from "../media/media.js";
 import { SMOOTH } from "./options.js";
-
-const COMPRESSED = /^[^?#]*\.(ogg|oga|opus|mp3|flac|m4a|mp4|aac|webm|weba)([?#]|$)/i;
-// A channel name that no game uses. Stopping it only checks the options.
-const UNUSED_CHANNEL = "\x7f";
 
 /** Files always open in the background here, and a bad one fires "music_failed", or with no handler "error". */
 export interface TrackPlayOptions extends Omit<MusicOptions, "background"> {
     /**
-     * "exact" is the engine's own stream, with loop points, no gap and timing to the sample. It decodes a
-     * compressed file whole. The others stream a URL through a media element, in little memory. The default
-     * is "graph" for the URL of a compressed file, if there can be an element and the change needs no exact
-     * timing, marker, bridge or transition, and otherwise "exact".
+     * "exact" is the engine's own stream, with loop points, no gap and timing to the sample. The others play a URL
+     * through a media element. The default is "exact". But the engine must hold all of an AAC or WebM file, so for one of those
+     * it is "graph", if there can be an element and the change needs no exact timing, marker, bridge or transition.
      */
     route?: MediaRoute | "exact";
 }
@@ -38,8 +33,8 @@ export type SkipOptions = StopOptions & Pick<MusicOptions, "fadeInSeconds" | "of
 
 /** A track is named by what `declareTrack` called it, or else by a clip's name, or else by a URL. */
 export class MusicChannel extends Section {
-    /** @internal */
-    readonly tracks: MediaTracks;
+    /** Oldest first. */
+    #media: Media[] = [];
 
     /** @internal */
     constructor(
@@ -47,68 +42,78 @@ export class MusicChannel extends Section {
         readonly name: string,
     ) {
         super(core);
-        this.tracks = new MediaTracks(core, name);
     }
 
     /** The track or playlist that it was last asked for, or null once that is stopped or over. */
     get track(): string | null {
-        return this.media?.url ?? this.c.music_get_track(this.name);
+        return this.c.music_get_track(this.name);
     }
 
     /** The track that began last and still sounds: perhaps one of a playlist, or a bridge. */
     get playing(): string | null {
-        return this.c.music_get_playing(this.name) ?? this.tracks.heardUrl;
+        return this.c.music_get_playing(this.name);
     }
 
     /** The media element of the current track, if it has one. */
     get media(): Media | null {
-        return this.tracks.media ?? null;
+        const { track } = this;
+        const media = this.#media.filter(({ url, isAlive }) => isAlive && url === track).pop();
+        // The same file may be about to take over by the route "exact".
+        return !media || (media.hasStarted && this.c.music_get_info(this.name).state === "waiting")
+            ? null
+            : media;
     }
 
     get info(): MusicInfo {
-        return this.tracks.describe(this.c.music_get_info(this.name));
+        const info = this.c.music_get_info(this.name);
+        return { ...info, positionSeconds: this.media?.element.currentTime ?? info.positionSeconds };
     }
 
     /** Crossfades to a track once it is ready. The current track again changes only its level. */
     play(track: string | URL, options?: TrackPlayOptions): void {
-        const { c, core, name, tracks } = this;
-        const source = String(check("track", track, URL_KIND));
+        const { c, core, name } = this;
+        const urls = urlsOf("track", track);
+        const [source] = urls;
         const { route, ...rest } = someOptions(options, { route: [...MEDIA_ROUTES, "exact"] });
-        c.music_stop_with(UNUSED_CHANNEL, rest);
-        if (route !== "exact" && this.#isMedia(source, route, rest)) return tracks.play(source, route, rest);
-
-        const isInherited = (rest.fadeInSeconds ?? -1) < 0;
-        if (tracks.isHeard && isInherited && !rest.bridge)
-            rest.fadeInSeconds = rest.crossfadeSeconds ?? CROSSFADE_SECONDS;
-        tracks.noteExact();
-        core.session.play(() => c.music_play(name, source, { ...rest, background: true }));
-        tracks.handOver(
-            rest,
-            () => c.music_get_info(name).state === "playing" || c.music_get_playing(name) === rest.bridge,
-        );
+        const full: MusicOptions = { ...rest, background: true };
+        if (source === this.track && route === "exact" && this.media) full.restart = true;
+        const isNew = source !== this.track || full.restart;
+        if (route !== "exact" && this.#takesElement(urls, route, full) && isNew)
+            this.#playMedia(urls, route, full);
+        else core.session.play(() => c.music_play(name, source, full));
     }
 
-    #isMedia(
-        source: string,
+    #takesElement(
+        urls: string[],
         route: MediaRoute | undefined,
         { sync = "now", startFrame, marker, entryMarker, bridge, ignoreTransitions }: MusicOptions,
     ): boolean {
-        const { c } = this;
-        if (source === this.media?.url) return true;
+        const { c, core, name } = this;
+        const [source] = urls;
         const isExact =
-            sync !== "now" ||
-            !!(startFrame || marker || entryMarker || bridge) ||
-            (!route && !ignoreTransitions && c.music_has_transition(this.name, source)) ||
-            c.track_exists(source) ||
-            source === c.music_get_track(this.name);
-        if (!route)
-            return !isExact && COMPRESSED.test(source) && !c.clip_exists(source) && hasMedia(this.core);
-        if (isExact && source !== c.music_get_track(this.name))
+            sync !== "now" || !!(startFrame || marker || entryMarker || bridge) || c.track_exists(source);
+        if (route && isExact && source !== this.track)
             refuse(
                 `the route "${route}" cannot play a declared track, or keep sync or startFrame, a marker or a bridge`,
                 'Use "exact".',
             );
-        return !isExact;
+        if (route || isExact) return !isExact;
+        return (
+            !!core.elements &&
+            urls.every(needsBrowser) &&
+            !c.clip_exists(source) &&
+            (!!ignoreTransitions || !c.music_has_transition(name, source))
+        );
+    }
+
+    #playMedia(urls: string[], route: MediaRoute | undefined, options: MusicOptions): void {
+        const { loop = true, offsetSeconds } = options;
+        // The element does the looping and the seeking.
+        const forClip = { ...options, offsetSeconds: 0, ignoreTransitions: true };
+        const media = new Media(this.core, urls, { route, loop, offsetSeconds }, true, (clip) =>
+            this.c.music_play_clip(this.name, urls[0], clip, forClip),
+        );
+        this.#media = [...this.#media.filter(({ life }) => !life.signal.aborted), media];
     }
 
     /** Plays a track once over the channel's own, in time with it. Its route is "exact". */
@@ -129,7 +134,6 @@ export class MusicChannel extends Section {
     stop(how: number | StopOptions = CROSSFADE_SECONDS): void {
         if (typeof how === "number") this.c.music_stop(this.name, how);
         else this.c.music_stop_with(this.name, { ...someOptions(how), background: true });
-        this.tracks.stop(typeof how === "number" ? { crossfadeSeconds: how } : someOptions(how));
     }
 
     /** Crossfades over `seconds` to another place. A media element jumps there. */
@@ -186,7 +190,6 @@ export class Music extends MusicChannel {
     /** Fades out every channel, with its stingers. */
     stopAll(seconds = CROSSFADE_SECONDS): void {
         this.c.music_stop_all(seconds);
-        for (const { tracks } of this.#channels.values()) tracks.stop({ crossfadeSeconds: seconds });
     }
 
     /** Holds every channel and every media element where it is. What is played meanwhile waits. */

@@ -62,6 +62,17 @@ export async function playNode(core: Core, source: AudioNode, given?: InputOptio
             `the play was dropped: ${core.c.last_drop()}`,
             "Start it within range.",
         );
+    const stopFeeding = feedRing(core, key, channelCount, source);
+    core.session.whenEnded(voice, () => {
+        stopFeeding();
+        if (!core.isClosed) clip.release();
+    });
+    return voice;
+}
+
+/** Writes a node's output, or else silence, to a pushed clip, until the function that it gives is called. */
+export function feedRing(core: Core, key: number | undefined, channelCount: number, source?: AudioNode) {
+    const { context } = stageOf(core);
     // The inlet is not connected to the mixer's node, so a bus may leave through other nodes and come back in
     // without a cycle.
     const inlet = new AudioWorkletNode(context, "bellcote-inlet", {
@@ -70,18 +81,17 @@ export async function playNode(core: Core, source: AudioNode, given?: InputOptio
         outputChannelCount: [1],
         processorOptions: { key },
     });
-    source.connect(inlet).connect(context.destination);
-    core.session.whenEnded(voice, () => {
+    source?.connect(inlet);
+    inlet.connect(context.destination);
+    return () => {
         inlet.port.postMessage(null);
         inlet.disconnect();
-        if (!core.isClosed) clip.release();
         try {
-            source.disconnect(inlet);
+            source?.disconnect(inlet);
         } catch {
             // The game has disconnected it already.
         }
-    });
-    return voice;
+    };
 }
 
 /** A bus's output as a Web Audio node. */

@@ -31,6 +31,7 @@ export class Recovery {
         element.addEventListener("progress", () => (this.#stalledMs = 0), { signal });
         const timer = setInterval(() => this.#watch(), TICK_MS);
         signal.addEventListener("abort", () => clearInterval(timer));
+        if (element.error) void this.#recover(0);
     }
 
     #watch(): void {

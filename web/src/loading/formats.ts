@@ -1,0 +1,26 @@
+// A list of URLs that have one sound in several formats.
+import { check, URL_KIND } from "../bindings/checks.js";
+import { BellcoteError, type Failure, refuse } from "../bindings/error.js";
+
+/**
+ * One sound in several formats, such as `["hit.webm", "hit.mp3"]`. They are tried in turn until one loads, but those
+ * that only some browsers decode, and not to the sample, come last.
+ */
+export type UrlList = readonly (string | URL)[];
+
+/** Whether a URL looks like that of a format which only the browser decodes. */
+export const needsBrowser = (url: string) =>
+    /^([^?#]*\.(m4a|m4b|mp4|aac|ac3|caf|webm|weba)([?#]|$)|data:\w+\/(x-)?(m4a|mp4|aac|webm))/i.test(url);
+
+/** A URL or a list as strings, in the order given. */
+export function urlsOf(name: string, source: string | URL | UrlList): string[] {
+    if (!Array.isArray(source)) return [String(check(name, source, URL_KIND))];
+    if (!source.length) refuse(`${name} is an empty list`, "Give a URL for each format.");
+    return [...new Set(Array.from(source, (url, i) => String(check(`${name}[${i}]`, url, URL_KIND))))];
+}
+
+/** One error for a list of which every URL has failed. A missing file says the least, so any other gives the code. */
+export function errorOfAll(failures: readonly Failure[]): BellcoteError {
+    const { code, hint } = failures.find((failure) => failure.code !== "not_found") ?? failures[0];
+    return new BellcoteError(code, failures.map(({ message }) => message).join("; "), hint);
+}
