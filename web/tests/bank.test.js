@@ -88,3 +88,36 @@ test("a bank waits for an earlier one whose names it uses, and a failure has an 
     assert.match(failure.message, /cues\.b\.file/);
     assert.deepEqual(events, [failure.message]);
 });
+
+test("nothing that hangs holds up a later load, bank or reload", async () => {
+    for (const name of ["stuck.json", "bellcote-pack.json", "head.hrtf", "stream.wav", ...Array(12).keys()])
+        site.hooks.set(`/hangs/${name}`, () => true);
+    let askCount = 0;
+    site.files.set("/level/once.json", JSON.stringify({ version: 1, cues: { once: { file: "8.wav" } } }));
+    site.hooks.set("/level/once.json", () => ++askCount === 2);
+    const result = await run(async () => {
+        // Nothing times out, so whatever ends has not waited.
+        const audio = await bellcote.open({ offline: true, http: { timeoutSeconds: 1000 } });
+        const takes = Array.from({ length: 12 }, (_, i) => [`stuck${i}`, { file: `hangs/${i}` }]);
+        const stuck = [
+            audio.loadBank({ version: 1, clips: Object.fromEntries(takes) }),
+            audio.loadBank("hangs/stuck.json"),
+            audio.clips.openPack("hangs/"),
+            audio.loadHrtf("hangs/head.hrtf"),
+            audio.load("hangs/stream.wav", { stream: true }),
+        ];
+        let endCount = 0;
+        for (const load of stuck) load.catch(() => undefined).then(() => endCount++);
+        await kit.sleep(100);
+        const [bank] = await Promise.all([audio.loadBank("level/once.json"), audio.load("level/1.wav")]);
+        const reloads = [bank.reload()];
+        await kit.sleep(1500);
+        reloads.push(bank.reload({ version: 1, cues: { once: { file: "hangs.wav" } } }));
+        await kit.sleep(100);
+        reloads.push(bank.reload({ version: 1, cues: { once: { file: "32.wav" } } }), bank.reload());
+        await Promise.all(reloads);
+        audio.cues.play("once");
+        return { heard: kit.mix(audio), endCount };
+    });
+    assert.deepEqual(result, { heard: [0.5, 0.5], endCount: 0 });
+});

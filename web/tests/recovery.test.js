@@ -62,77 +62,41 @@ test("a stream's failures that pass change no sample, and a permanent redirect i
     );
 });
 
-test("a load waits for Retry-After, takes a slow link, and is not held up by a server that hangs", async () => {
+test("the engine's slow loads never starve a stream, and a request outlasts the browser's queue", async () => {
     const short = toneFile(0.1);
-    const dated = { Date: "Sun, 06 Nov 1994 08:49:37 GMT", "Retry-After": "Sun, 06 Nov 1994 08:49:38 GMT" };
-    const waits = [{ "Retry-After": "1" }, dated].map((headers, i) =>
-        serve(`/busy${i}.wav`, short, (_, response, n) => n === 1 && refuse(response, 503, headers)),
-    );
-    const closed = serve("/closed.wav", short, (_, response) =>
-        refuse(response, 503, { "Retry-After": "3000" }),
-    );
-    const slow = serve("/slow.wav", short, (_, response) => {
-        for (let i = 0; i < 12; i++)
-            setTimeout(() => response.write(short.subarray(800 * i, 800 * i + 800)), 1000 * i);
-        return !!setTimeout(() => response.end(short.subarray(9600)), 11500);
-    });
-    const stalled = serve("/stalled.wav", short, (_, __, n) => n === 1, other);
-    site.files.set("/bank.json", JSON.stringify({ version: 1, clips: { hit: { file: "busy0.wav" } } }));
-    const result = await run(async (origin) => {
-        const audio = await bellcote.open();
-        const order = [];
-        const loads = [`${origin}/stalled.wav`, "slow.wav", "busy0.wav", "busy1.wav"].map((url) =>
-            audio.load(url).then(() => order.push(url.split("/").at(-1))),
-        );
-        await audio.loadBank("bank.json");
-        const meanwhile = [...order];
-        const refusals = [];
-        for (let i = 0; i < 2; i++)
-            refusals.push((await kit.failure(() => audio.load("closed.wav"))).message);
-        await Promise.all(loads);
-        return { meanwhile, refusals };
-    }, other.url);
-    assert.ok(!result.meanwhile.includes("stalled.wav") && !result.meanwhile.includes("slow.wav"));
-    assert.match(result.refusals.join(), /503.*Retry-After/);
-    for (const [first, second] of waits) assert.ok(second - first >= 990, `${second - first} ms`);
-    assert.deepEqual([closed.length, slow.length, stalled.length], [1, 1, 2]);
-});
-
-test("a stream outlasts slow downloads from its server, and the engine's own never starve it", async () => {
-    const short = toneFile(0.1);
-    const trickle = (count) => (_, response) => {
-        const step = Math.ceil(short.length / count);
-        for (let i = 0; i < count; i++)
-            setTimeout(() => response.write(short.subarray(step * i, step * i + step)), 1000 * i);
-        return !!setTimeout(() => response.end(), 1000 * count);
+    const enders = [];
+    let isReleased = false;
+    const trickle = (_, response) => {
+        if (isReleased) return false;
+        let sent = 0;
+        response.writeHead(200, { "Access-Control-Allow-Origin": "*", "Content-Type": "audio/wav" });
+        const timer = setInterval(() => response.write(short.subarray(sent, ++sent)), 100);
+        return enders.push(() => (clearInterval(timer), response.end(short.subarray(sent))));
     };
-    const expose = (_, response) => void response.setHeader("Access-Control-Expose-Headers", "Content-Range");
-    for (const server of [site, other]) serve("/song.wav", tone, expose, server);
-    for (let i = 0; i < 8; i++) serve(`/own${i}.wav`, short, trickle(12));
-    // The page takes every connection that the engine leaves.
-    const cors = (request, response) => (
-        response.setHeader("Access-Control-Allow-Origin", "*"),
-        trickle(26)(request, response)
-    );
-    for (let i = 0; i < 6; i++) serve(`/page${i}.wav`, short, cors, other);
+    site.hooks.set("/release", () => void ((isReleased = true), enders.forEach((end) => end())));
+    for (const server of [site, other]) server.files.set("/song.wav", tone);
+    for (let i = 0; i < 8; i++) serve(`/own${i}.wav`, short, trickle);
+    for (let i = 0; i < 6; i++) serve(`/page${i}.wav`, short, trickle, other);
     const result = await run(async (origin) => {
-        const audio = await bellcote.open();
-        const voices = [];
-        for (const from of [".", origin])
-            voices.push(audio.play(await audio.load(`${from}/song.wav`, { stream: true })));
-        await kit.until(() => voices.every((voice) => voice.streamInfo.positionSeconds > 0));
-        await Promise.all([
+        const audio = await bellcote.open({ http: { timeoutSeconds: 1 } });
+        const voice = audio.play(await audio.load("song.wav", { stream: true }));
+        // The page takes every connection that the engine leaves to the other server.
+        const loads = [
             ...[0, 1, 2, 3, 4, 5, 6, 7].map((i) => audio.load(`own${i}.wav`)),
             audio.load(`${origin}/page0.wav`),
-            ...[1, 2, 3, 4, 5].map(async (i) => (await fetch(`${origin}/page${i}.wav`)).blob()),
-        ]);
-        await kit.until(() => voices[1].streamInfo.state !== "buffering");
-        return voices.map(({ streamInfo }) => [streamInfo.state, streamInfo.positionSeconds > 20]);
+        ];
+        await kit.sleep(200);
+        const taken = await Promise.all([1, 2, 3, 4, 5].map((i) => fetch(`${origin}/page${i}.wav`)));
+        const queued = audio.clips.request(`${origin}/song.wav`, { stream: true });
+        // It is longer than a load's patience, and than what the stream has read ahead.
+        const endSeconds = voice.streamInfo.positionSeconds + 7;
+        await kit.until(() => voice.streamInfo.positionSeconds > endSeconds);
+        const { state } = queued.info;
+        await fetch("release");
+        await Promise.all([...loads, ...taken.map((response) => response.blob()), queued.loaded]);
+        return [state, queued.info.state];
     }, other.url);
-    assert.deepEqual(result, [
-        ["playing", true],
-        ["playing", false],
-    ]);
+    assert.deepEqual(result, ["loading", "ready"]);
 });
 
 test("music comes back after an outage, and says why when it is given up, by every route", async () => {

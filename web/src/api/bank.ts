@@ -5,7 +5,7 @@ import { type BellcoteError, refuse } from "../bindings/error.js";
 import { host } from "../bindings/host.js";
 import type { FetchCache } from "../loading/fetch_cache.js";
 import type { BankInfo } from "../generated/types.js";
-import { throwIfAborted } from "../loading/back_off.js";
+import { throwIfAborted, whileListening } from "../loading/back_off.js";
 import { nextTask } from "../loading/loads.js";
 import { Handle } from "./handle.js";
 import { RAW } from "./options.js";
@@ -59,6 +59,15 @@ export function jsonBytes(json: object): Uint8Array | Blob {
     }
 }
 
+interface Reload {
+    json: object | undefined;
+    stop: AbortController;
+    /** Settles once it has ended or stopped. */
+    run: Promise<unknown>;
+    /** Stands for the reload that has taken its place. */
+    outcome?: Promise<void>;
+}
+
 /**
  * Runs C's calls on one JSON file. A call is retried until its files have been fetched, and only the last
  * attempt's problems are reported.
@@ -69,8 +78,8 @@ export class JsonFile {
     readonly raw: { onProblem: number; user: number };
     #json: Uint8Array | Blob | undefined;
     #problems: Problem[] = [];
-    /** Settles once the newest reload has. */
-    lastReload: Promise<unknown> = Promise.resolve();
+    /** The newest reload, while it is under way. */
+    reload: Reload | undefined;
 
     constructor(
         readonly core: Core,
@@ -167,15 +176,32 @@ export class Bank extends Handle {
         return this.c.bank_get_info(this);
     }
 
-    /** Fetches it again, or takes new JSON in its place. What did not change plays on. Reloads take turns. */
+    /**
+     * Fetches it again, or takes new JSON in its place. What did not change plays on. It takes the place of a
+     * reload that is under way, whose promise then settles as this one does.
+     */
     async reload(json?: object, given?: BankLoadOptions): Promise<void> {
         const file = files.get(this);
         if (!file) return;
-        const options = allOptions(given, LOAD_OPTIONS);
-        const bytes = json === undefined ? json : jsonBytes(json);
+        const { signal = new AbortController().signal, onProgress } = allOptions(given, LOAD_OPTIONS);
+        const earlier = file.reload;
+        const bytes = json === undefined ? earlier?.json : jsonBytes(json);
+        throwIfAborted(signal);
+        const stop = new AbortController();
         const begin = () => (this.c.bank_reload(this), this);
+        const options = { signal: stop.signal, onProgress };
         const run = () => file.run((cache) => drive(this.core, cache, options, begin), "no-cache", bytes);
-        await (file.lastReload = file.lastReload.then(run, run));
+        const reload: Reload = { json: bytes, stop, run: (earlier?.run ?? Promise.resolve()).then(run, run) };
+        const outcome = whileListening(signal, () => stop.abort(signal.reason), reload.run)
+            .finally(() => file.reload === reload && (file.reload = undefined))
+            .then(
+                () => undefined,
+                (thrown) => (reload.outcome && !signal.aborted ? reload.outcome : Promise.reject(thrown)),
+            );
+        file.reload = reload;
+        if (earlier) earlier.outcome = outcome;
+        earlier?.stop.abort();
+        await outcome;
     }
 
     /** Removes all that it defined. */

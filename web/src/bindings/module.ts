@@ -1,6 +1,6 @@
 // Fetches and compiles a WebAssembly module, once for each thread that asks.
 import { BellcoteError } from "./error.js";
-import { host } from "./host.js";
+import { fetchWhole } from "../loading/fetching.js";
 import { FILES_HINT, type OwnFile, ownUrl } from "./own_files.js";
 import { unpack } from "./unpack.js";
 
@@ -17,9 +17,7 @@ async function compile(locate: Locator): Promise<WebAssembly.Module> {
         locate(WebAssembly.validate(Uint8Array.from(SIMD_PROBE, (letter) => letter.charCodeAt(0)))),
     );
     try {
-        const response = await host.fetch(url);
-        if (!response.ok) throw new Error(`the server answered ${response.status}`);
-        const module = await WebAssembly.compile(unpack(new Uint8Array(await response.arrayBuffer())));
+        const module = await WebAssembly.compile(unpack(await fetchWhole(url)));
         if (!WebAssembly.Module.exports(module).length)
             throw new Error("its custom section has been stripped");
         return module;

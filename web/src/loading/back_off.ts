@@ -78,6 +78,11 @@ export class BackOff {
 
     constructor(public patienceMs: number) {}
 
+    /** Whether a voice is waiting, rather than a load. */
+    get isForStream(): boolean {
+        return this.patienceMs === STREAM_PATIENCE_MS;
+    }
+
     /** Ends the run. */
     reset(): void {
         this.#failureCount = 0;
@@ -132,7 +137,7 @@ export class BackOff {
             } catch (thrown) {
                 if (signal.aborted || !(thrown instanceof PassingError)) throw thrown;
                 if (this.#failureCount > failureCount) continue;
-                const isUnreachable = !thrown.hasReply && this.patienceMs !== STREAM_PATIENCE_MS;
+                const isUnreachable = !thrown.hasReply && !this.isForStream;
                 if (!(isUnreachable ? this.#failUnreachable(url, thrown.ms) : this.fail(url, thrown.ms)))
                     throw thrown;
             }

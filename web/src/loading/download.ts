@@ -5,7 +5,7 @@ import { changed, lengthOf, mayHide, type RangeValidator } from "./range_validat
 import { Exchange, NETWORK_HINT, type Reading } from "./request.js";
 
 const BLOCK_BYTES = 256 * 1024;
-// Where the browser would hide that a reply is compressed, its Content-Length is believed only after this long.
+// Where the browser would hide that a reply is compressed, a download has this long to show its true length.
 const DOUBT_MS = 250;
 
 export class Download {
@@ -14,8 +14,10 @@ export class Download {
     readonly #tail = new Uint8Array(BLOCK_BYTES);
     #byteCount = 0;
     #isComplete = false;
-    /** The try that is under way. */
-    #attempt: { end: AbortController; failure?: { thrown: unknown } } | undefined;
+    /** Ends the try that is under way. */
+    #end: AbortController | undefined;
+    /** Why the last try failed. */
+    #failure: Error | undefined;
     readonly #waiters: (() => void)[] = [];
 
     constructor(
@@ -23,35 +25,36 @@ export class Download {
         readonly validator: RangeValidator,
     ) {}
 
-    /** Goes on with the download, from a 200 that has come already or else by a request of its own. */
+    /** Goes on with the download, from a reply that has come already or else by a request of its own. */
     resume({ cache, http }: Reading, answered?: Exchange): void {
-        if (this.#isComplete || this.#attempt) return;
-        const end = new AbortController();
-        const reading = { signal: end.signal, cache, http, backOff: new BackOff(STREAM_PATIENCE_MS) };
+        if (this.#isComplete || this.#end) return;
+        this.#failure = undefined;
+        const { signal } = (this.#end = new AbortController());
+        const reading = { signal, cache, http, backOff: new BackOff(STREAM_PATIENCE_MS) };
         const exchange = answered ?? new Exchange(this.url, reading);
         exchange.reading = reading;
-        const attempt = (this.#attempt = { end });
         void this.#receive(exchange)
-            .catch((thrown) => Object.assign(attempt, { failure: { thrown } }))
+            .catch((thrown: Error) => (this.#failure = signal.aborted ? undefined : thrown))
             .then(() => {
                 exchange.end();
-                this.#attempt = undefined;
+                this.#end = undefined;
                 this.#wake();
             });
     }
 
     stop(): void {
-        this.#attempt?.end.abort();
+        this.#end?.abort();
     }
 
     /** Gives some bytes once they and the file's length are there, or throws why the try has failed. */
     async read(offset: number, byteCount: number, reading: Reading): Promise<Uint8Array<ArrayBuffer>> {
-        this.resume(reading);
-        const attempt = this.#attempt;
         const start = offset - (offset % BLOCK_BYTES);
         const end = Math.min(offset + byteCount, start + BLOCK_BYTES);
+        // A try starts from the file's beginning, so it is made before a reader has come to the gap.
+        if (this.#failure instanceof PassingError) this.resume(reading);
         while (!this.#isComplete && (this.#byteCount < end || this.validator.fileBytes === undefined)) {
-            if (attempt?.failure) throw attempt.failure.thrown;
+            if (this.#failure) throw this.#failure;
+            this.resume(reading);
             const woken = new Promise<void>((wake) => this.#waiters.push(wake));
             await whileListening(reading.signal, () => this.#wake(), woken);
             throwIfAborted(reading.signal);
@@ -67,14 +70,16 @@ export class Download {
 
     async #receive(exchange: Exchange): Promise<void> {
         const { validator } = this;
-        if (!exchange.response) await exchange.send();
+        // A request for a range has asked for no compression.
+        const isForRange = !!exchange.response;
+        if (!isForRange) await exchange.send();
         exchange.checkStatus();
         const { response } = exchange;
         validator.checkVersion(response);
         const announced = lengthOf(response);
         const isDoubtful = mayHide(response, "Content-Encoding");
         if (announced !== undefined && !isDoubtful) validator.checkLength(announced);
-        const trustMs = performance.now() + DOUBT_MS;
+        const trustMs = isForRange ? performance.now() + DOUBT_MS : Infinity;
         let received = 0;
         for (let chunk; (chunk = await exchange.read()); received += chunk.length) {
             if (announced && received + chunk.length < announced && performance.now() > trustMs)

@@ -56,6 +56,8 @@ function checkOrigin(given: string | URL): string {
 
 /** Gives `settings` with the options that are given in place of theirs. */
 export function withHttpOptions(settings: HttpSettings, given: HttpOptions | undefined): HttpSettings {
+    // The usual refusal would show the text.
+    if (typeof given?.headers === "string") refuse("headers must be an object", "Give each name its value.");
     const options = allOptions(given, {
         headers: "object",
         credentials: ["omit", "same-origin", "include"],

@@ -5,6 +5,7 @@ import { hasServer, probe } from "./fetching.js";
 import { host } from "../bindings/host.js";
 import { changed, isCompressed, lengthOf, mayHide, RangeValidator, wrongReply } from "./range_validator.js";
 import { Exchange, NETWORK_HINT, type Reading } from "./request.js";
+import { inTurn, newRank } from "./turns.js";
 
 // A range that is cut after this much is progress, and the rest is asked for at once.
 const PROGRESS_BYTES = 4096;
@@ -38,6 +39,7 @@ async function readBody(exchange: Exchange, bodyBytes: number, mayBeCut: boolean
  */
 export class RangedFile {
     readonly #validator = new RangeValidator();
+    readonly #rank = newRank();
     #download: Download | undefined;
     #blob: Blob | undefined;
     #hasGivenRange = false;
@@ -89,13 +91,10 @@ export class RangedFile {
         take: (exchange: Exchange) => T | Promise<T>,
         method?: string,
     ) {
-        const exchange = new Exchange(url, reading);
-        try {
-            await exchange.send(range, method);
-            return await take(exchange);
-        } finally {
-            if (exchange.reading === reading) exchange.end();
-        }
+        const use = async (exchange: Exchange) => (await exchange.send(range, method), take(exchange));
+        return reading.backOff.isForStream
+            ? new Exchange(url, reading).run(use)
+            : inTurn(url, reading, this.#rank, use);
     }
 
     /** Gives nothing if the file has to be downloaded. */

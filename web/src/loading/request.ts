@@ -1,11 +1,12 @@
 // One request, which is given up if it stalls, but not for being slow.
-import { type BackOff, mayPass, PassingError, STREAM_PATIENCE_MS, whileListening } from "./back_off.js";
+import { type BackOff, mayPass, PassingError, whileListening } from "./back_off.js";
 import { BellcoteError, failureOf } from "../bindings/error.js";
 import { accessTo, type HttpSettings } from "./http.js";
 import type { ToFeeder } from "../audio_thread/messages.js";
 
 export const STALL_MS = 10_000;
-export const NETWORK_HINT = "Check the connection, and that the server allows this origin.";
+export const NETWORK_HINT =
+    "Check the connection, and that the server allows this origin, and any headers, by CORS.";
 const LONGEST_QUEUE_MS = 120_000;
 // A reply that took less has kept nothing waiting for long.
 const SLOW_REPLY_MS = 1000;
@@ -68,8 +69,14 @@ export class Exchange {
         public reading: Reading,
     ) {}
 
-    get #isStream(): boolean {
-        return this.reading.backOff.patienceMs === STREAM_PATIENCE_MS;
+    /** Has `use` send and read, and then ends it, unless it has been taken over. */
+    async run<T>(use: (exchange: Exchange) => Promise<T>): Promise<T> {
+        const { reading } = this;
+        try {
+            return await use(this);
+        } finally {
+            if (this.reading === reading) this.end();
+        }
     }
 
     async send(range?: string, method?: string): Promise<void> {
@@ -85,7 +92,7 @@ export class Exchange {
         );
         this.#reader = this.response.body?.getReader();
         this.#replyMs = this.silentMs;
-        if (!this.#isStream) this.silentMs = 0;
+        if (!backOff.isForStream) this.silentMs = 0;
     }
 
     /** Gives the next piece of the body, or nothing at its end. */
@@ -95,7 +102,7 @@ export class Exchange {
         this.silentMs = backOff.stalledMs = 0;
         backOff.isQueued = undefined;
         // A stream that plays must not hide that another hangs.
-        if (!this.#isStream) noteArrival(new URL(this.url).origin);
+        if (!backOff.isForStream) noteArrival(new URL(this.url).origin);
         return chunk;
     }
 
@@ -132,7 +139,7 @@ export class Exchange {
     async #watch<T>(step: Promise<T>, isQueued?: BackOff["isQueued"]): Promise<T> {
         const { signal, backOff, http } = this.reading;
         const stallMs = 1000 * http.timeoutSeconds;
-        const tickMs = Math.min(this.#isStream ? 50 : 250, stallMs);
+        const tickMs = Math.min(backOff.isForStream ? 50 : 250, stallMs);
         // Ticks are counted, not time, so that a page which was frozen does not blame the server.
         const timer = setInterval(() => {
             this.silentMs = isQueued?.(tickMs) ? 0 : this.silentMs + tickMs;

@@ -3,7 +3,7 @@
 // Three go to the oldest loads. The fourth, the express lane, goes to the newest, and a load that stalls there
 // gives way to a newer one. So however many loads hang, a later one gets through.
 import { throwIfAborted, whileListening } from "./back_off.js";
-import { type Exchange, plainOrigins } from "./request.js";
+import { Exchange, plainOrigins, type Reading } from "./request.js";
 
 const ORDINARY_LANES = 3;
 const GIVE_WAY_MS = 1000;
@@ -51,29 +51,34 @@ class Lanes {
 
 const lanesByOrigin = new Map<string, Lanes>();
 
-/**
- * Runs `load`, which uses `exchange`, in its turn. A later load has a higher `rank`. Gives nothing if it has had to
- * give way.
- */
+let lastRank = 0;
+
+/** A load keeps its rank through all its requests. A later load has a higher one. */
+export const newRank = () => ++lastRank;
+
+/** Runs a load's request in its turn, and again if it has had to give way. */
 export async function inTurn<T>(
-    exchange: Exchange,
+    url: string,
+    reading: Reading,
     rank: number,
-    load: () => Promise<T>,
-): Promise<T | undefined> {
-    const { origin, protocol } = new URL(exchange.url);
-    if (protocol !== "http:" && !plainOrigins.has(origin)) return load();
+    use: (exchange: Exchange) => Promise<T>,
+): Promise<T> {
+    const { origin, protocol } = new URL(url);
+    if (protocol !== "http:" && !plainOrigins.has(origin)) return new Exchange(url, reading).run(use);
     const lanes = lanesByOrigin.get(origin) ?? new Lanes();
     lanesByOrigin.set(origin, lanes);
-    const { signal } = exchange.reading;
-    let turn!: Turn;
-    const begun = new Promise<void>((begin) => lanes.enter((turn = { rank, exchange, begin })));
-    try {
-        await whileListening(signal, turn.begin, begun);
-        throwIfAborted(signal);
-        return await load();
-    } catch (thrown) {
-        if (!turn.hasGivenWay) throw thrown;
-    } finally {
-        lanes.leave(turn);
+    for (;;) {
+        const exchange = new Exchange(url, reading);
+        let turn!: Turn;
+        const begun = new Promise<void>((begin) => lanes.enter((turn = { rank, exchange, begin })));
+        try {
+            await whileListening(reading.signal, turn.begin, begun);
+            throwIfAborted(reading.signal);
+            return await exchange.run(use);
+        } catch (thrown) {
+            if (!turn.hasGivenWay || reading.signal.aborted) throw thrown;
+        } finally {
+            lanes.leave(turn);
+        }
     }
 }
