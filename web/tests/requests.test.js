@@ -138,9 +138,11 @@ test("a stall is tried again and then given up, but a slow link is no failure", 
         [({ file }) => readOn(file, 0, reading()), () => ({})],
         [({ file }) => readOn(file, 0, reading()), noRange],
     ];
-    const checks = ways.flatMap(([read, habit]) => {
+    // With a server each, none waits for a turn.
+    const servers = await Promise.all(ways.map(() => startServer()));
+    const checks = ways.flatMap(([read, habit], i) => {
         const faulty = (fault, count = 1) =>
-            serve((reply) => ({ ...habit(reply), ...(reply.count <= count && fault) }));
+            serve((reply) => ({ ...habit(reply), ...(reply.count <= count && fault) }), servers[i]);
         const [slow, dead] = [faulty({ send: trickle }), faulty({ send: stall }, Infinity)];
         return [
             ...[faulty({ hangs: true }), faulty({ send: stall })].map(async (served) =>
@@ -189,12 +191,15 @@ test("later loads get past any number that hang, with four requests at most, and
     const hold = (response) => open.add(response.on("close", () => open.delete(response)));
     const stuck = Array.from({ length: 12 }, () => serve(() => !isWell && { send: hold }, crowded));
     const reading = (signal) => newReading({ timeoutSeconds: 1000, signal });
-    const loads = stuck.map(({ url }) => fetchWhole(url, reading()));
+    const loads = stuck.slice(1).map(({ url }) => fetchWhole(url, reading()));
+    const between = fetchWhole(serve(undefined, crowded).url, reading());
+    loads.push(fetchWhole(stuck[0].url, reading()));
     const leave = new AbortController();
     const left = fetchWhole(stuck[0].url, reading(leave.signal));
     leave.abort();
     await assert.rejects(left, { name: "AbortError" });
     await Promise.all([1, 2, 3].map(() => fetchWhole(serve(undefined, crowded).url, reading())));
+    await between;
     assert.ok(open.size <= 4, `${open.size}`);
     isWell = true;
     for (const response of open) response.end(FILE);

@@ -1,7 +1,7 @@
 // Loads take turns at an HTTP/1 server, to which a browser makes six connections. Two are left to streams.
 //
-// Three go to the oldest loads. The fourth, the express lane, goes to the newest, and a load that stalls there
-// gives way to a newer one. So however many loads hang, a later one gets through.
+// Three go to the oldest loads. The fourth, the express lane, goes to the newest, and a load that stalls
+// there gives way to the next. So however many loads hang, any other gets through.
 import { throwIfAborted, whileListening } from "./back_off.js";
 import { Exchange, plainOrigins, type Reading } from "./request.js";
 
@@ -10,6 +10,8 @@ const GIVE_WAY_MS = 1000;
 
 interface Turn {
     rank: number;
+    /** How often it has given way. Each time, it is given twice as long when it is back. */
+    wayCount: number;
     exchange: Exchange;
     begin: () => void;
     hasGivenWay?: boolean;
@@ -39,13 +41,19 @@ class Lanes {
         const waiting = this.#waiting;
         for (let turn; this.#ordinary.size < ORDINARY_LANES && (turn = waiting.shift()); turn.begin())
             this.#ordinary.add(turn);
-        if (!this.#express) (this.#express = waiting.pop())?.begin();
         clearTimeout(this.#timer);
+        if (!waiting.length) return;
+        this.#timer = setTimeout(() => this.#admit(), GIVE_WAY_MS / 4);
         const express = this.#express;
-        if (!express || !waiting.length || waiting[waiting.length - 1].rank < express.rank) return;
-        express.hasGivenWay ||= express.exchange.silentMs >= GIVE_WAY_MS;
-        if (express.hasGivenWay) express.exchange.end();
-        else this.#timer = setTimeout(() => this.#admit(), GIVE_WAY_MS / 4);
+        if (express && express.exchange.silentMs < GIVE_WAY_MS) return;
+        const next = waiting.reduce((best, turn) => (turn.wayCount <= best.wayCount ? turn : best));
+        if (!express) {
+            waiting.splice(waiting.lastIndexOf(next), 1);
+            (this.#express = next).begin();
+        } else if (express.exchange.silentMs >= GIVE_WAY_MS * 2 ** Math.min(express.wayCount, next.wayCount)) {
+            express.hasGivenWay = true;
+            express.exchange.end();
+        }
     }
 }
 
@@ -67,10 +75,10 @@ export async function inTurn<T>(
     if (protocol !== "http:" && !plainOrigins.has(origin)) return new Exchange(url, reading).run(use);
     const lanes = lanesByOrigin.get(origin) ?? new Lanes();
     lanesByOrigin.set(origin, lanes);
-    for (;;) {
+    for (let wayCount = 0; ; wayCount++) {
         const exchange = new Exchange(url, reading);
         let turn!: Turn;
-        const begun = new Promise<void>((begin) => lanes.enter((turn = { rank, exchange, begin })));
+        const begun = new Promise<void>((begin) => lanes.enter((turn = { rank, wayCount, exchange, begin })));
         try {
             await whileListening(reading.signal, turn.begin, begun);
             throwIfAborted(reading.signal);
