@@ -113,7 +113,8 @@ testEach(
         const ownTokens = [];
         site.hooks.set(
             "/web/dist/bellcote.wasm",
-            ({ headers }) => void ownTokens.push(headers.authorization),
+            ({ headers }, response) =>
+                ownTokens.push(headers.authorization) === 1 && response.writeHead(503).end(),
         );
         const clips = {
             a: { file: `${other.url}/0.wav`, stream: true },
@@ -149,7 +150,7 @@ testEach(
             [undefined],
             ["old", "new"],
         ]);
-        assert.deepEqual(ownTokens, [undefined]);
+        assert.deepEqual(ownTokens, [undefined, undefined]);
         assert.match(refusal.message, /"Cookie" is not the game's/);
     },
 );

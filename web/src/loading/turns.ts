@@ -50,7 +50,10 @@ class Lanes {
         if (!express) {
             waiting.splice(waiting.lastIndexOf(next), 1);
             (this.#express = next).begin();
-        } else if (express.exchange.silentMs >= GIVE_WAY_MS * 2 ** Math.min(express.wayCount, next.wayCount)) {
+        } else if (
+            express.exchange.silentMs >=
+            GIVE_WAY_MS * 2 ** Math.min(express.wayCount, next.wayCount)
+        ) {
             express.hasGivenWay = true;
             express.exchange.end();
         }

@@ -2,8 +2,8 @@
 #ifndef BELL_HOST_NATIVE_HTTP_CLIENT_H
 #define BELL_HOST_NATIVE_HTTP_CLIENT_H
 
-#include "host/common/range_reply.h"
 #include "host/common/url.h"
+#include "host/native/http/range_reply.h"
 
 #include <bellcote/http.h>
 

@@ -1,5 +1,5 @@
 // Validates the reply to an HTTP Range request.
-#include "host/common/range_reply.h"
+#include "host/native/http/range_reply.h"
 
 #include "base/error.h"
 #include "base/maths.h"

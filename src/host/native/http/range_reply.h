@@ -1,6 +1,6 @@
-// Validates the reply to an HTTP Range request, whether libcurl or a browser made the request.
-#ifndef BELL_HOST_COMMON_RANGE_REPLY_H
-#define BELL_HOST_COMMON_RANGE_REPLY_H
+// Validates the reply to an HTTP Range request. web/src/loading/range_validator.ts has the same rules.
+#ifndef BELL_HOST_NATIVE_HTTP_RANGE_REPLY_H
+#define BELL_HOST_NATIVE_HTTP_RANGE_REPLY_H
 
 #include <bellcote/base.h>
 
