@@ -3,11 +3,11 @@
 // The folder holds scalar/ and simd128/. Without it this only writes src/generated, which is all that the checkers
 // need. Parts are for quick work, and leave the rest of dist as it is: "scripts", "types", or a module's name.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { generateBindings } from "./bindings.js";
 
 const [given, ...parts] = process.argv.slice(2);
@@ -36,6 +36,10 @@ if (isWanted("scripts"))
         minify: true,
         sourcemap: true,
     });
+if (isWanted("scripts")) {
+    const { code } = await transform(readFileSync("src/node.ts"), { loader: "ts" });
+    writeFileSync("dist/node.js", code.replaceAll('"./index.js"', '"./bellcote.js"'));
+}
 
 for (const [path, name] of [
     ["simd128/bellcote", "bellcote"],
