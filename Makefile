@@ -113,4 +113,4 @@ game:
 	build/game
 
 clean:
-	rm -rf build web/dist web/src/generated
+	rm -rf build dist web/dist web/src/generated

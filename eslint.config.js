@@ -3,7 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default [
-    { ignores: ["build", "tests/data", "web/dist", "web/src/generated"] },
+    { ignores: ["build", "dist", "tests/data", "web/dist", "web/src/generated"] },
     js.configs.recommended,
     ...typescript.configs.strict,
     // In the source, tsc knows which names exist.

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Installs the packages that are missing for some purposes, with apt or on a Mac with Homebrew. On other systems it names
-# them and fails. It must work with a Mac's bash 3.2, in which an empty array counts as unset.
+# Installs the packages that are missing for some purposes, with apt or on a Mac with Homebrew. On other systems, or with
+# BELL_NO_INSTALL set, it names them and fails. It must work with a Mac's bash 3.2, in which an empty array counts
+# as unset.
 set -euo pipefail
 tools=$(cd "$(dirname "$0")/.." && pwd)/build/tools
 
@@ -241,6 +242,8 @@ for purpose in "${@:-}"; do
     esac
 done
 ((${#missing[@]} + ${#to_unpack[@]})) || exit 0
+[[ -z ${BELL_NO_INSTALL:-} ]] ||
+    fail "These packages are missing, by their Debian names:" ${missing[@]+"${missing[@]}"} ${to_unpack[@]+"${to_unpack[@]}"}
 
 if [[ $(uname) == Darwin ]]; then
     install_with_homebrew ${missing[@]+"${missing[@]}"}
