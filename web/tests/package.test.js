@@ -1,64 +1,49 @@
-// The packed tarball, installed in an empty project.
+// The packed tarball, installed in an empty project. bundlers.test.js tries the tools that need installing.
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { build as esbuild } from "esbuild";
 import { build, createServer } from "vite";
-import { ROOT, startBrowser, startServer, tempFolder, toneFile } from "./rig.js";
-import { closeAtEnd, execute, test } from "./runner.js";
+import { assertHeard, makeProject } from "./project.js";
+import { ROOT, startBrowser, startServer } from "./rig.js";
+import { closeAtEnd, test } from "./runner.js";
 
-const folder = tempFolder();
-const inProject = (program, ...words) => execute(program, words, folder);
-const write = (name, content) => writeFileSync(join(folder, name), content);
+const { folder, run, write } = makeProject();
+const dist = join(folder, "node_modules/bellcote/dist");
+write({ "index.html": '<script type="module" src="main.js"></script>' });
+const [browser, site, cdn] = await Promise.all([
+    startBrowser(),
+    startServer(join(folder, "public")),
+    startServer(dist),
+]);
 
-write("package.json", '{"type": "module"}');
-inProject(
-    "npm",
-    "install",
-    "--offline",
-    "--no-audit",
-    `./${inProject("npm", "pack", "--silent", join(ROOT, "web"))}`,
-);
-mkdirSync(join(folder, "public"));
-write("public/tone.wav", toneFile(0.25));
-write("tone.wav", toneFile(0.25));
+const hear = (path) => assertHeard(browser, site.url + path);
 
-// A stream needs every file of the package. Vite 6 builds for browsers that have no top-level await.
-const GAME = `void (async () => { const audio = await open();
-const tone = await audio.load("tone.wav", { stream: true });
-const tap = audio.bus("master").addTap();
-onclick = async () => (document.title = [await audio.play(tone)?.ended, tap.levels.maxPeak].join());
-document.title = "loaded"; })();`;
-write("game.ts", `import { open } from "bellcote";\n${GAME}`);
-write("index.html", '<script type="module" src="game.ts"></script>');
-
-const browser = await startBrowser();
-
-async function assertSounds(url) {
-    const page = await browser.newPage();
-    page.on("pageerror", (error) => void page.evaluate((text) => (document.title = text), error.message));
-    await page.goto(url);
-    await page.waitForFunction(() => document.title);
-    assert.equal(await page.title(), "loaded");
-    await page.mouse.click(10, 10);
-    await page.waitForFunction(() => document.title !== "loaded");
-    assert.equal(await page.title(), "finished,0.5");
-    await page.close();
+/** A page with no bundler and no inline script, which takes the package from `from`. */
+function plainPage(from, policy, options) {
+    const game = readFileSync(join(folder, "game.js"), "utf8").replace('"bellcote"', `"${from}/bellcote.js"`);
+    site.files.set("/plain.js", `${game}\nstart(${JSON.stringify(options)});`);
+    site.files.set(
+        "/plain.html",
+        `<meta http-equiv="Content-Security-Policy" content="${policy}">
+        <script type="module" src="plain.js" nonce="once"></script>`,
+    );
+    return "/plain.html";
 }
 
-test("it sounds from a plain script tag, from the page's origin and from another", async () => {
-    const [site, other] = [await startServer(folder), await startServer(folder)];
-    for (const origin of ["", other.url]) {
-        site.files.set(
-            "/plain.html",
-            `<script type="module">import { open } from "${origin}/node_modules/bellcote/dist/bellcote.js";${GAME}</script>`,
-        );
-        await assertSounds(`${site.url}/plain.html`);
-    }
+cpSync(dist, join(folder, "public/copy"), { recursive: true });
+
+test("it sounds from a plain script, under the content security policies that the manual gives", async () => {
+    await hear(plainPage("/copy", "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"));
+    await hear(plainPage("/copy", "script-src 'nonce-once' 'strict-dynamic' 'wasm-unsafe-eval'"));
+    const both = `'self' ${cdn.url}`;
+    const policy = `default-src ${both}; script-src ${both} 'wasm-unsafe-eval'; worker-src ${both} blob:`;
+    await hear(plainPage(cdn.url, policy));
 });
 
-test("it sounds from Vite's build and from its server, with no configuration", async () => {
+test("it sounds from Vite 6's build and from its server, with no configuration", async () => {
     await build({ root: folder, logLevel: "error" });
-    await assertSounds(`${(await startServer(join(folder, "dist"))).url}/index.html`);
+    await assertHeard(browser, `${(await startServer(join(folder, "dist"))).url}/index.html`);
     const server = await createServer({
         root: folder,
         logLevel: "error",
@@ -66,7 +51,73 @@ test("it sounds from Vite's build and from its server, with no configuration", a
     });
     closeAtEnd(() => server.close());
     await server.listen();
-    await assertSounds(server.resolvedUrls?.local[0] ?? "");
+    await assertHeard(browser, server.resolvedUrls?.local[0] ?? "");
+});
+
+test("it sounds with its files inlined as data: URLs, and none is small enough for that to be the default", async () => {
+    await build({
+        root: folder,
+        logLevel: "error",
+        build: { outDir: "inlined", assetsInlineLimit: Infinity },
+    });
+    assert.deepEqual(
+        readdirSync(join(folder, "inlined/assets")).filter((name) => name.endsWith(".wasm")),
+        [],
+    );
+    await assertHeard(browser, `${(await startServer(join(folder, "inlined"))).url}/index.html`);
+    for (const name of readdirSync(dist).filter((one) => /\.wasm$|^(worklet|feeder)\.js$/.test(one)))
+        assert.ok(statSync(join(dist, name)).size > 4096, name);
+});
+
+async function esbuildPage(format, call) {
+    const { outputFiles, warnings } = await esbuild({
+        stdin: { contents: `import { start } from "./game.js";\n${call};`, resolveDir: folder },
+        bundle: true,
+        write: false,
+        format,
+    });
+    assert.deepEqual(warnings, []);
+    site.files.set("/bundle.js", outputFiles[0].text);
+    site.files.set(
+        "/bundle.html",
+        `<script src="bundle.js" type="${format === "esm" ? "module" : ""}"></script>`,
+    );
+    return "/bundle.html";
+}
+
+test("from esbuild it asks for filesUrl, and sounds with it", async () => {
+    for (const [format, filesUrl] of [
+        ["esm", cdn.url],
+        ["iife", "copy/"],
+    ]) {
+        const page = await browser.newPage();
+        await page.goto(site.url + (await esbuildPage(format, "window.start = start")));
+        const hint = await page.evaluate(() => window.start().catch((error) => error.hint));
+        assert.match(hint, /node_modules\/bellcote\/dist.*filesUrl/);
+        await page.close();
+        await hear(await esbuildPage(format, `start({ filesUrl: "${filesUrl}" })`));
+    }
+});
+
+test("serve and renderScene take filesUrl too, and one that fails is forgotten", async () => {
+    const page = await browser.newPage();
+    site.files.set("/empty.html", "");
+    await page.goto(`${site.url}/empty.html`);
+    site.requests.length = cdn.requests.length = 0;
+    const result = await page.evaluate(async (filesUrl) => {
+        const { open, renderScene, serve } = await import("/copy/bellcote.js");
+        const scene = { version: 1, seconds: 0.5 };
+        const { code } = await renderScene(scene, { filesUrl: "nowhere" }).catch((error) => error);
+        const { samples } = await renderScene(scene);
+        await (await open({ port: serve({ filesUrl }).port })).flush();
+        return [code, samples.length];
+    }, cdn.url);
+    await page.close();
+    assert.deepEqual(result, ["network", 48000]);
+    const modulesFrom = ({ requests }) =>
+        requests.map(({ path }) => path).filter((path) => /wasm|worklet/.test(path));
+    assert.deepEqual(modulesFrom(site), ["/nowhere/bellcote-scenes.wasm", "/copy/bellcote-scenes.wasm"]);
+    assert.deepEqual(modulesFrom(cdn).sort(), ["/bellcote.wasm", "/worklet.js"]);
 });
 
 const TREE = `import { open, type SoundNode } from "bellcote";
@@ -88,14 +139,11 @@ export const misnamed: SoundNode = { scatter: { clip: "a", delay: 1 } };
 export const noCurve: SoundNode = { clip: "a", gain: { dial: "rpm" } };`;
 
 test("its types hold under strict TypeScript, and refuse a wrong option", () => {
-    write(
-        "wrong.ts",
-        'import { open } from "bellcote";\n// @ts-expect-error\n(await open()).play("a", { panning: "left" });',
-    );
-    write("tree.ts", TREE);
+    write({
+        "wrong.ts":
+            'import { open } from "bellcote";\n// @ts-expect-error\n(await open()).play("a", { panning: "left" });',
+        "tree.ts": TREE,
+    });
     const flags = "--strict --noEmit --target es2022 --module nodenext".split(" ");
-    assert.equal(
-        inProject(join(ROOT, "node_modules/.bin/tsc"), ...flags, "game.ts", "wrong.ts", "tree.ts"),
-        "",
-    );
+    assert.equal(run(join(ROOT, "node_modules/.bin/tsc"), ...flags, "wrong.ts", "tree.ts"), "");
 });
