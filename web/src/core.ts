@@ -16,6 +16,7 @@ import { defaultHttp } from "./loading/http.js";
 import { Loads } from "./loading/loads.js";
 import { type Context, Marshal } from "./bindings/marshal.js";
 import { adaptEffect, adaptPlay } from "./api/options.js";
+import { guard } from "./api/properties.js";
 import { adaptTree } from "./api/tree.js";
 import type { ElementPool } from "./media/pool.js";
 import type { Session } from "./session.js";
@@ -148,7 +149,7 @@ export class Core implements Context {
         const key = type + id;
         let handle = this.#handles.get(key)?.deref();
         if (!handle) {
-            handle = new (classOf(type))(this, id);
+            handle = guard(new (classOf(type))(this, id));
             this.#handles.set(key, new WeakRef(handle));
             this.#forgetter.register(handle, key);
         }

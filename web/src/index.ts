@@ -12,6 +12,7 @@ export type { Buses, Snapshots } from "./api/bus.js";
 export type { ClipDraft, Clips, FileSource, LoadOptions, Pcm, PushQueue } from "./api/clip.js";
 export type { Cues, TakeFiles, TakeMatch } from "./api/cues.js";
 export type { Dialogue, SayingOptions } from "./api/dialogue.js";
+export type { Followed } from "./api/follow.js";
 export type { SceneFileOptions } from "./api/scene.js";
 export type { EffectBlock, EffectProcessor } from "./api/effect.js";
 export type { Engine, OpenOptions } from "./api/engine.js";
@@ -31,7 +32,7 @@ export type {
     TrackPlayOptions,
 } from "./api/music.js";
 export type { InputOptions, Microphone, MicrophoneOptions, Outlet } from "./api/nodes.js";
-export type { DialValues, Followed, Point, Vector } from "./api/options.js";
+export type { DialValues, Point, Vector } from "./api/options.js";
 export type { NodeKinds, NodeSettings, SoundNode, Variation } from "./api/tree.js";
 export type { Server } from "./audio_thread/remote.js";
 export type { Events } from "./session.js";

@@ -28,8 +28,8 @@ type Handler = (value: never) => void;
 
 export class Session {
     readonly #handlers = new Map<string, Set<Handler>>();
-    /** Run before each update. */
-    readonly tasks = new Set<() => void>();
+    /** Run before each update. One that comes between two of the game's frames, for a play, is no frame. */
+    readonly tasks = new Set<(seconds: number, isFrame: boolean) => void>();
     /** Run when the page's state changes, and when a load may have ended. */
     readonly #watchers = new Set<() => void>();
     readonly #endings = new Map<Voice, ((event: Event | null) => void)[]>();
@@ -138,8 +138,9 @@ export class Session {
     update(seconds?: number): void {
         const now = performance.now();
         if (seconds !== undefined) check("seconds", seconds, "number");
-        for (const task of this.tasks) task();
-        this.core.c.update(seconds ?? (now - this.#lastUpdateMs) / 1000);
+        seconds ??= (now - this.#lastUpdateMs) / 1000;
+        for (const task of this.tasks) task(seconds, !this.#isUpdateQueued);
+        this.core.c.update(seconds);
         this.#lastUpdateMs = now;
         this.core.link?.send();
         this.core.loads.abortUnwanted();

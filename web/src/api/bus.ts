@@ -13,11 +13,19 @@ import type {
 } from "../generated/types.js";
 import { Handle, Section } from "./handle.js";
 import { SMOOTH } from "./options.js";
+import { addProperties } from "./properties.js";
 import type { Tap } from "./tap.js";
 import type { Voice } from "./voice.js";
 
 /** A submix. Sound goes through its trim, effects, wet and dry, mute, pre-fader sends and volume. */
 export class Bus extends Handle {
+    /** Each of these five reads the target of any ramp. Assigning it calls its setter. */
+    declare volume: number;
+    declare userVolume: number;
+    declare muted: boolean;
+    declare paused: boolean;
+    declare rate: number;
+
     /** Null once it has been removed. */
     get name(): string | null {
         return this.c.bus_get_name(this);
@@ -132,6 +140,8 @@ export class Bus extends Handle {
     }
 }
 
+addProperties(Bus, ["volume", "userVolume", "muted", "paused", "rate"], ({ info }, name) => info[name]);
+
 /** Every engine has "master", with "sfx", "music", "ui" and "voice" under it. */
 export class Buses extends Section {
     get(name: string): Bus {
@@ -160,6 +170,9 @@ export class Buses extends Section {
 
 /** A set of mix values, such as "underwater", that blends in by its weight. */
 export class Snapshot extends Handle {
+    /** Assigning it calls `setWeight`. */
+    declare weight: number;
+
     get name(): string | null {
         return this.c.snapshot_get_name(this);
     }
@@ -177,6 +190,8 @@ export class Snapshot extends Handle {
         this.c.snapshot_remove(this, seconds);
     }
 }
+
+addProperties(Snapshot, ["weight"], ({ info }) => info.weight);
 
 export class Snapshots extends Section {
     get(name: string): Snapshot {

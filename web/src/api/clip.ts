@@ -15,6 +15,7 @@ import { Handle, Section } from "./handle.js";
 import type { Core } from "../core.js";
 import { uniqueKey } from "../audio_thread/messages.js";
 import { RAW } from "./options.js";
+import { guardFields } from "./properties.js";
 
 /** A URL, which may be relative to the page, or a file's bytes. */
 export type FileSource = string | URL | ArrayBuffer | ArrayBufferView | Blob;
@@ -58,7 +59,7 @@ function bytesOf(source: unknown): Uint8Array {
 export function locate(core: Core, source: FileSource) {
     const fetchCache = core.newFetchCache();
     if (isUrl(source)) return { fetchCache, path: String(source) };
-    const path = `${source instanceof File ? source.name : "bytes"} (${uniqueKey().toString(36)})`;
+    const path = `${(source as File)?.name ?? "bytes"} (${uniqueKey().toString(36)})`;
     fetchCache.given.set(path, source instanceof Blob ? source : bytesOf(source).slice());
     return { fetchCache, path };
 }
@@ -275,7 +276,7 @@ export class Clips extends Section {
     }
 
     createPushQueue(options?: PushOptions): PushQueue {
-        return new PushQueue(openRing(this.core, options, true).clip);
+        return guardFields(new PushQueue(openRing(this.core, options, true).clip));
     }
 
     async openPack(folder: string | URL): Promise<Pack> {

@@ -74,6 +74,10 @@ export class Dialogue extends Section {
         return this.c.get_language();
     }
 
+    set language(language: string | null) {
+        this.setLanguage(language);
+    }
+
     /** The line that is playing finishes as it was. Null returns to the language of the settings. */
     setLanguage(language: string | null): void {
         this.c.set_language(language);

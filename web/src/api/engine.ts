@@ -40,7 +40,9 @@ import {
     playNode,
     stageOf,
 } from "./nodes.js";
-import { type Followed, type Point, poseOf } from "./options.js";
+import { follow, type Followed } from "./follow.js";
+import type { Point } from "./options.js";
+import { guardFields } from "./properties.js";
 import { type AnyStage, remoteStage } from "../audio_thread/remote.js";
 import { type Events, Session } from "../session.js";
 import { decodeAudio, type Device, Stage, STAGE_OPTIONS, type StageOptions } from "../audio_thread/stage.js";
@@ -127,7 +129,9 @@ async function openEngine(options: OpenOptions): Promise<Engine> {
         }
     }
     if (stage instanceof Stage && stage.isLive) core.elements = new ElementPool(session);
-    return new Engine(core);
+    const engine = new Engine(core);
+    for (const part of Object.values(engine)) if (part instanceof Section) guardFields(part);
+    return guardFields(engine);
 }
 
 /** Setters act at once, and each update sends all that changed to the mixer, which applies it whole. */
@@ -142,7 +146,7 @@ export class Engine extends Section {
     readonly regions: Regions = new Regions(this.core);
     readonly footsteps: Footsteps = new Footsteps(this.core);
     readonly entities: Entities = new Entities(this.core);
-    #follower: (() => void) | undefined;
+    #unfollow: (() => void) | undefined;
 
     /** Short for `clips.load`. */
     load(source: FileSource, options?: LoadOptions): Promise<Clip> {
@@ -199,7 +203,6 @@ export class Engine extends Section {
         return this.c.get_voice_budget();
     }
 
-    /** @internal */
     set voiceBudget(count: number) {
         this.setVoiceBudget(count);
     }
@@ -220,24 +223,24 @@ export class Engine extends Section {
         return this.core.orNull("not_found", () => this.c.get_listener());
     }
 
+    set listener(listener: Listener | null) {
+        this.setListener(listener);
+    }
+
     setListener(listener: Listener | null): void {
         this.c.set_listener(listener);
     }
 
-    /** Keeps the listener where an object is, now and in every update, or with null stops following. */
+    /** Keeps the listener where an object is, with that object's direction and velocity, or with null leaves it at rest. */
     follow(target: Followed | null): void {
-        const { tasks } = this.core.session;
-        if (target !== null) this.setListener(poseOf(target));
-        if (this.#follower) tasks.delete(this.#follower);
-        if (!target) return;
-        this.#follower = () => {
-            try {
-                this.setListener(poseOf(target));
-            } catch {
-                // While the object's position is not finite, the listener stays where it was.
-            }
-        };
-        tasks.add(this.#follower);
+        const unfollow =
+            target === null
+                ? undefined
+                : follow(this.core.session, target, true, (pose) => (this.setListener(pose), true));
+        const { listener } = this;
+        if (!unfollow && this.#unfollow && listener) this.setListener({ ...listener, velocity: [0, 0, 0] });
+        this.#unfollow?.();
+        this.#unfollow = unfollow;
     }
 
     /** The profile of every voice that has none of its own. */
@@ -252,6 +255,10 @@ export class Engine extends Section {
 
     get panning(): Panning {
         return this.c.get_panning();
+    }
+
+    set panning(panning: Panning) {
+        this.setPanning(panning);
     }
 
     /** Changes to an HRTF that `bellcote hrtf` has cooked, or with null back to the built-in one. */
@@ -271,9 +278,31 @@ export class Engine extends Section {
         return this.c.compute_spatial_mix(listener, source, profile);
     }
 
+    /** For a settings screen: the `userVolume` of the master. */
+    get volume(): number {
+        return this.bus("master").userVolume;
+    }
+
+    set volume(volume: number) {
+        this.bus("master").setUserVolume(volume);
+    }
+
+    /** Whether the master is muted. */
+    get muted(): boolean {
+        return this.bus("master").muted;
+    }
+
+    set muted(muted: boolean) {
+        this.bus("master").setMuted(muted);
+    }
+
     /** For a settings screen: the music bus, from 0 to 1. */
     get musicVolume(): number {
         return this.c.get_music_volume();
+    }
+
+    set musicVolume(volume: number) {
+        this.setMusicVolume(volume);
     }
 
     setMusicVolume(volume: number): void {
@@ -283,6 +312,10 @@ export class Engine extends Section {
     /** Likewise the sfx and ui buses together. */
     get sfxVolume(): number {
         return this.c.get_sfx_volume();
+    }
+
+    set sfxVolume(volume: number) {
+        this.setSfxVolume(volume);
     }
 
     setSfxVolume(volume: number): void {

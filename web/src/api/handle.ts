@@ -6,13 +6,18 @@ import type { Calls } from "../generated/calls.js";
 export class Handle {
     /** @internal */
     readonly core: Core;
-    /** Unique among an engine's things of one kind, and never used again. */
-    readonly id: number;
+    /** @internal A field, so that a test's deep comparison tells two handles apart. */
+    readonly serial: number;
 
     /** @internal */
     constructor(core: Core, id: number) {
         this.core = core;
-        this.id = id;
+        this.serial = id;
+    }
+
+    /** Unique among an engine's things of one kind, and never used again. */
+    get id(): number {
+        return this.serial;
     }
 
     /** @internal */

@@ -8,6 +8,7 @@ import { Section } from "./handle.js";
 import { needsBrowser, urlsOf } from "../loading/formats.js";
 import { Media, MEDIA_ROUTES, type MediaRoute } from "../media/media.js";
 import { SMOOTH } from "./options.js";
+import { guardFields } from "./properties.js";
 
 /** Files always open in the background here, and a bad one fires "music_failed", or with no handler "error". */
 export interface TrackPlayOptions extends Omit<MusicOptions, "background"> {
@@ -169,7 +170,7 @@ export class Music extends MusicChannel {
     /** A channel is made on first use. */
     channel(name: string): MusicChannel {
         this.c.music_get_info(check("name", name, "string"));
-        const channel = this.#channels.get(name) ?? new MusicChannel(this.core, name);
+        const channel = this.#channels.get(name) ?? guardFields(new MusicChannel(this.core, name));
         this.#channels.set(name, channel);
         return channel;
     }

@@ -10,6 +10,7 @@ import { processorId, SMOOTH } from "./options.js";
 import { uniqueKey } from "../audio_thread/messages.js";
 import { BLOCK_FRAMES, inletFrames } from "../audio_thread/ring.js";
 import { Stage } from "../audio_thread/stage.js";
+import { guardFields } from "./properties.js";
 import type { Tap } from "./tap.js";
 import type { Voice } from "./voice.js";
 
@@ -133,7 +134,7 @@ export async function divertBus(core: Core, given: Bus | string): Promise<Outlet
         if (exit.name !== null) exit.remove();
     };
     core.session.on("closing", () => node.port.postMessage(null));
-    return { node, close };
+    return guardFields({ node, close });
 }
 
 export interface MicrophoneOptions {
@@ -217,7 +218,9 @@ export async function openMicrophone(core: Core, given?: MicrophoneOptions): Pro
     });
     try {
         const play = { channelCount: 1, bus: bus ?? "voice", gain: bus ? 1 : 0 };
-        return new Microphone(await playNode(core, context.createMediaStreamSource(stream), play), stream);
+        return guardFields(
+            new Microphone(await playNode(core, context.createMediaStreamSource(stream), play), stream),
+        );
     } catch (error) {
         for (const track of stream.getTracks()) track.stop();
         throw error;

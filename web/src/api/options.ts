@@ -78,28 +78,3 @@ export function adaptEffect({ processor, ...options }: EffectOptions, process: n
 export function bleep(wave: Wave, startHz: number, endHz: number, gain: number, seconds: number): Layer {
     return { wave, startHz, endHz, gain, seconds, sweep: "linear", attackSeconds: 0, decay: "exponential" };
 }
-
-/** Something in the world that is read again in every update. */
-export type Followed =
-    | Point
-    | { readonly position: Point; readonly forward?: Point; readonly up?: Point; readonly velocity?: Point }
-    /** As in three.js: 16 numbers, column-major. It faces its own -Z. */
-    | { readonly matrixWorld: { readonly elements: ArrayLike<number> } };
-
-export interface Pose {
-    position: Point;
-    forward?: Point;
-    up?: Point;
-    velocity?: Point;
-}
-
-export function poseOf(target: Followed): Pose {
-    if (typeof target !== "object") refuse(`only an object or a point can be followed, not ${show(target)}`);
-    if ("matrixWorld" in target) {
-        const m = target.matrixWorld?.elements;
-        if (m?.length !== 16) refuse("matrixWorld.elements must be 16 numbers");
-        return { position: [m[12], m[13], m[14]], forward: [-m[8], -m[9], -m[10]], up: [m[4], m[5], m[6]] };
-    }
-    if (!("position" in target)) return { position: target };
-    return { position: target.position, forward: target.forward, up: target.up, velocity: target.velocity };
-}

@@ -19,7 +19,9 @@ import type {
     VoiceInfo,
 } from "../generated/types.js";
 import { Handle } from "./handle.js";
-import { type Followed, INHERIT, isState, type Point, poseOf, SMOOTH } from "./options.js";
+import { follow, type Followed } from "./follow.js";
+import { INHERIT, isState, type Point, SMOOTH } from "./options.js";
+import { addProperties } from "./properties.js";
 import type { Tap } from "./tap.js";
 
 const ZERO = [0, 0, 0];
@@ -31,7 +33,15 @@ const ZERO = [0, 0, 0];
  */
 export class Voice extends Handle {
     #ended: Promise<EndReason> | undefined;
-    #follower: (() => void) | undefined;
+    #unfollow: (() => void) | undefined;
+    /** That of its cone, while it follows what has none. */
+    #direction: Point = ZERO;
+
+    /** Each of these four reads the target of any ramp, or 0 once the voice has ended. Assigning it calls its setter. */
+    declare gain: number;
+    declare rate: number;
+    declare detune: number;
+    declare pan: number;
 
     /** True until it ends, also while it is paused, waiting or virtual. */
     get isAlive(): boolean {
@@ -110,27 +120,20 @@ export class Voice extends Handle {
         return isAlive;
     }
 
-    /** Keeps it where an object is, now and in every update, or with null stops following. */
+    /** Keeps it where an object is, with that object's direction and velocity, or with null leaves it at rest. */
     follow(target: Followed | null): boolean {
-        const { tasks } = this.core.session;
-        const move = (followed: Followed) => {
-            const { position, forward, velocity } = poseOf(followed);
-            return forward || velocity
-                ? this.setPose(position, forward, velocity)
-                : this.setPosition(position);
-        };
-        if (target !== null && !move(target)) return false;
-        if (this.#follower) tasks.delete(this.#follower);
-        if (!target) return this.isAlive;
-        const follower = (this.#follower = () => {
-            try {
-                if (!move(target)) tasks.delete(follower);
-            } catch {
-                // While the object's position is not finite, the voice stays where it was.
-            }
-        });
-        tasks.add(follower);
-        return true;
+        const source = this.info?.source;
+        this.#direction = source?.direction ?? ZERO;
+        const unfollow =
+            target === null
+                ? undefined
+                : follow(this.core.session, target, false, ({ position, forward, velocity }) =>
+                      this.setPose(position, forward ?? this.#direction, velocity),
+                  );
+        if (!unfollow && this.#unfollow && source) this.setPose(source.position, source.direction);
+        this.#unfollow?.();
+        this.#unfollow = unfollow;
+        return this.isAlive;
     }
 
     /** Fades out, and ends. */
@@ -229,7 +232,10 @@ export class Voice extends Handle {
 
     /** Like `setPosition`, with the direction of its cone and its velocity. */
     setPose(position: Point, direction: Point = ZERO, velocity: Point = ZERO): boolean {
-        return this.#steer(() => this.c.voice_set_pose(this, position, direction, velocity));
+        return this.#steer(() => {
+            this.c.voice_set_pose(this, position, direction, velocity);
+            this.#direction = direction;
+        });
     }
 
     /** From 0, in the open, to 1, fully blocked. */
@@ -287,3 +293,9 @@ export class Voice extends Handle {
         return this.#steer(() => this.c.voice_follow_entity(this, entity));
     }
 }
+
+addProperties(
+    Voice,
+    ["gain", "rate", "detune", "pan"],
+    ({ info }, name) => info?.[name === "detune" ? "detuneCents" : name] ?? 0,
+);

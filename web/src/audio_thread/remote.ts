@@ -2,6 +2,7 @@
 import { allOptions } from "../bindings/checks.js";
 import { errorOf, type Failure, failureOf } from "../bindings/error.js";
 import { FILES_OPTIONS, type FilesOptions, setFilesUrl } from "../bindings/own_files.js";
+import { guardFields } from "../api/properties.js";
 import { Stage, STAGE_OPTIONS, type StageCalls, type StageOptions, type StageState } from "./stage.js";
 
 interface Call {
@@ -39,7 +40,7 @@ export function serve(given?: StageOptions & FilesOptions): Server {
             (value) => answer({ id, value }, transferablesOf([value].flat())),
             (thrown) => answer({ id, failure: failureOf(thrown, "device", "") }),
         );
-    return { port: port2, close: () => stage.close() };
+    return guardFields({ port: port2, close: () => stage.close() });
 }
 
 export type AnyStage = StageCalls & { onState: (state: StageState) => void };

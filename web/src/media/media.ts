@@ -5,6 +5,7 @@
 import type { Bus } from "../api/bus.js";
 import { type Clip, openRing } from "../api/clip.js";
 import { SMOOTH } from "../api/options.js";
+import { guardFields } from "../api/properties.js";
 import type { Voice } from "../api/voice.js";
 import { allOptions, checkRange, resolveUrl } from "../bindings/checks.js";
 import { BellcoteError, type Failure } from "../bindings/error.js";
@@ -135,6 +136,7 @@ export class Media {
             },
             ({ message }: Error) => this.fail(new BellcoteError("network", message, FILES_HINT)),
         );
+        guardFields(this, ["element", "route", "url", "started"]);
     }
 
     /** After each update. Gives true once the engine has finished with the clip. */
