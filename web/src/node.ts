@@ -7,7 +7,7 @@ export * from "./index.js";
 
 async function readWhole(url: string): Promise<Response> {
     try {
-        return new Response(await readFile(fileURLToPath(url)));
+        return new Response((await readFile(fileURLToPath(url))) as BodyInit);
     } catch (cause) {
         const { code, message } = cause as NodeJS.ErrnoException;
         const hint = "Check the path, which is relative to the working directory.";
