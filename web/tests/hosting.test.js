@@ -86,6 +86,19 @@ testEach("a file that changes is noticed, though CORS hides its ETag and length"
     assert.ok(logs.flat().every(({ first }) => first !== 300_000));
 });
 
+testEach("another origin's download is read before it has all arrived", async ({ run }) => {
+    const send = (response, body) => response.write(body.subarray(0, 300_000));
+    host(other, "/endless", FILE, (reply) => ({ ...noRange(reply), send }));
+    const lengths = await run(async (url) => {
+        const { fetchRange, newReading, RangedFile } = await import("/network.js");
+        const file = new RangedFile(url);
+        const { bytes, fileBytes } = await fetchRange(file, 0, 1000, newReading());
+        file.close();
+        return [bytes.length, fileBytes];
+    }, `${other.url}/endless`);
+    assert.deepEqual(lengths, [1000, FILE.length]);
+});
+
 testEach("a whole file that is cut short is fetched again", async ({ run }) => {
     const urls = [site, other].map((server) => {
         host(server, "/cut", FILE, ({ count }) => count === 1 && { send: cutAt(50_000) });

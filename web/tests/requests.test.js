@@ -6,9 +6,16 @@ import { cutAt, gzipped, host, NETWORK, noRange, patterned, rangeOfGzipped } fro
 import { startServer } from "./rig.js";
 import { test } from "./runner.js";
 
-const { defaultHttp, fetchRange, fetchWhole, newReading, RangedFile, readOn, withHttpOptions } = await import(
-    `data:text/javascript,${encodeURIComponent(NETWORK)}`
-);
+const {
+    defaultHttp,
+    fetchRange,
+    fetchWhole,
+    newReading,
+    RangedFile,
+    readOn,
+    STREAM_PATIENCE_MS,
+    withHttpOptions,
+} = await import(`data:text/javascript,${encodeURIComponent(NETWORK)}`);
 const [site, other, hung, crowded] = await Promise.all([1, 2, 3, 4].map(() => startServer()));
 const FILE = patterned(700_000);
 let fileCount = 0;
@@ -124,6 +131,19 @@ test("a download is read as it arrives, serves every reader, and stops when its 
     await fetchRange(closed.file, 0, 1000, newReading());
     closed.file.close();
     await new Promise((resolve) => replies[1].on("close", resolve));
+});
+
+test("voices share their load's download, also once it is closed, and a new load takes the new file", async () => {
+    const longer = patterned(800_000);
+    const { url, file, requests } = serve(({ count }) => noRange({ file: count === 1 ? FILE : longer }));
+    const play = () => readOn(new RangedFile(url), 0, newReading({ patienceMs: STREAM_PATIENCE_MS }));
+    await readOn(file);
+    file.close();
+    assert.deepEqual([await play(), await play(), requests.length], [FILE.length, FILE.length, 1]);
+    assert.deepEqual(
+        [await readOn(new RangedFile(url)), await play(), requests.length],
+        [longer.length, longer.length, 2],
+    );
 });
 
 test("a stall is tried again and then given up, but a slow link is no failure", async () => {

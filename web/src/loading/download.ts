@@ -6,7 +6,13 @@ import { Exchange, NETWORK_HINT, type Reading } from "./request.js";
 
 const BLOCK_BYTES = 256 * 1024;
 // Where the browser would hide that a reply is compressed, a download has this long to show its true length.
-const DOUBT_MS = 250;
+const DOUBT_MS = 100;
+
+// Downloads that nobody is reading are kept for later voices, up to this much in all.
+const IDLE_BYTES = 64 * 1024 * 1024;
+
+/** By URL, the one that was made last. The one that was used longest ago comes first. */
+const downloads = new Map<string, Download>();
 
 export class Download {
     readonly #blocks: Blob[] = [];
@@ -19,11 +25,42 @@ export class Download {
     /** Why the last try failed. */
     #failure: Error | undefined;
     readonly #waiters: (() => void)[] = [];
+    readonly readers = new Set<object>();
 
     constructor(
         readonly url: string,
         readonly validator: RangeValidator,
-    ) {}
+    ) {
+        downloads.set(url, this);
+    }
+
+    /** Gives the download that an earlier reader has made, if it may be of use. */
+    static find(url: string): Download | undefined {
+        const found = downloads.get(url);
+        return found && !found.#isGivenUp ? found : undefined;
+    }
+
+    /** For a file that is being loaded anew. Its readers keep it. */
+    static forget(url: string): void {
+        downloads.delete(url);
+    }
+
+    get #isGivenUp(): boolean {
+        return !!this.#failure && !(this.#failure instanceof PassingError);
+    }
+
+    /** It stops when its last reader leaves. */
+    leave(reader: object): void {
+        if (!this.readers.delete(reader) || this.readers.size) return;
+        this.#end?.abort();
+        if (downloads.get(this.url) === this && downloads.delete(this.url)) downloads.set(this.url, this);
+        let keptBytes = 0;
+        for (const download of [...downloads.values()].reverse().filter(({ readers }) => !readers.size)) {
+            const byteCount = download.#byteCount + BLOCK_BYTES;
+            if (keptBytes + byteCount > IDLE_BYTES) downloads.delete(download.url);
+            else keptBytes += byteCount;
+        }
+    }
 
     /** Goes on with the download, from a reply that has come already or else by a request of its own. */
     resume({ cache, http }: Reading, answered?: Exchange): void {
@@ -42,16 +79,12 @@ export class Download {
             });
     }
 
-    stop(): void {
-        this.#end?.abort();
-    }
-
     /** Gives some bytes once they and the file's length are there, or throws why the try has failed. */
     async read(offset: number, byteCount: number, reading: Reading): Promise<Uint8Array<ArrayBuffer>> {
         const start = offset - (offset % BLOCK_BYTES);
         const end = Math.min(offset + byteCount, start + BLOCK_BYTES);
         // A try starts from the file's beginning, so it is made before a reader has come to the gap.
-        if (this.#failure instanceof PassingError) this.resume(reading);
+        if (!this.#isGivenUp) this.resume(reading);
         while (!this.#isComplete && (this.#byteCount < end || this.validator.fileBytes === undefined)) {
             if (this.#failure) throw this.#failure;
             this.resume(reading);
@@ -79,11 +112,14 @@ export class Download {
         const announced = lengthOf(response);
         const isDoubtful = mayHide(response, "Content-Encoding");
         if (announced !== undefined && !isDoubtful) validator.checkLength(announced);
-        const trustMs = isForRange ? performance.now() + DOUBT_MS : Infinity;
         let received = 0;
-        for (let chunk; (chunk = await exchange.read()); received += chunk.length) {
-            if (announced && received + chunk.length < announced && performance.now() > trustMs)
+        const believe = () => {
+            if (received < (announced ?? 0) && this.#end?.signal === exchange.reading.signal)
                 validator.fileBytes ??= announced;
+            this.#wake();
+        };
+        if (isDoubtful && isForRange) setTimeout(believe, DOUBT_MS);
+        for (let chunk; (chunk = await exchange.read()); received += chunk.length) {
             if (received + chunk.length > (validator.fileBytes ?? Infinity))
                 throw isDoubtful && announced === validator.fileBytes
                     ? new BellcoteError(

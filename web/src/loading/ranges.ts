@@ -35,10 +35,10 @@ async function readBody(exchange: Exchange, bodyBytes: number, mayBeCut: boolean
 
 /**
  * A file that is read by ranges, at an absolute URL or in a Blob. Every reply must be of the same version as the
- * first. Keep one for a clip's load and all its voices, so that they share any download, and close it with the clip.
+ * first. A load takes the file as it is now, and a voice shares any download that the load or another voice has made.
  */
 export class RangedFile {
-    readonly #validator = new RangeValidator();
+    #validator = new RangeValidator();
     readonly #rank = newRank();
     #download: Download | undefined;
     #blob: Blob | undefined;
@@ -46,9 +46,9 @@ export class RangedFile {
 
     constructor(readonly from: string | Blob) {}
 
-    /** Stops any download. A later read would go on with it. */
+    /** It may not be read afterwards. */
     close(): void {
-        this.#download?.stop();
+        this.#download?.leave(this);
     }
 
     async read(offset: number, byteCount: number, reading: Reading): Promise<Piece> {
@@ -64,6 +64,7 @@ export class RangedFile {
     }
 
     async #attempt(url: string, offset: number, byteCount: number, reading: Reading): Promise<Bytes> {
+        if (!this.#download && !this.#hasGivenRange) this.#begin(url, reading);
         if (offset >= (this.#validator.fileBytes ?? Infinity)) return new Uint8Array();
         const ask = () => this.#ask(url, reading, offset, byteCount);
         let bytes;
@@ -79,8 +80,17 @@ export class RangedFile {
         return bytes ?? this.#downloadOf(url).read(offset, byteCount, reading);
     }
 
+    #begin(url: string, { backOff }: Reading): void {
+        if (!backOff.isForStream) return Download.forget(url);
+        this.#download = Download.find(url);
+        this.#validator = this.#download?.validator ?? this.#validator;
+        this.#download?.readers.add(this);
+    }
+
     #downloadOf(url: string): Download {
-        return (this.#download ??= new Download(url, this.#validator));
+        this.#download ??= new Download(url, this.#validator);
+        this.#download.readers.add(this);
+        return this.#download;
     }
 
     /** Makes a request for a range, and has `take` read the reply. */
