@@ -183,6 +183,9 @@ testEach("another origin gets headers and cookies once it is named", async ({ ru
               : { status: 401 }),
     });
     host(other, "/guarded.wav", toneFile(2), guard);
+    const element = host(other, "/element.wav", toneFile(2), () => ({
+        headers: { ...headers, "Content-Type": "audio/wav" },
+    }));
     const result = await run(async (origin) => {
         // A cookie belongs to a host, whatever the port.
         document.cookie = "id=7";
@@ -193,8 +196,10 @@ testEach("another origin gets headers and cookies once it is named", async ({ ru
         const { message, hint } = await kit.failure(() => audio.load(url));
         audio.setHttp({ origins: [origin] });
         const clips = [await audio.load(url), await audio.load(url, { stream: true })];
+        await kit.click(() => audio.playMedia(`${origin}/element.wav`).started);
         return { refusal: `${message} ${hint}`, counts: clips.map(({ info }) => info.frameCount) };
     }, other.url);
     assert.match(result.refusal, /HTTP 401.*http\.origins/);
     assert.deepEqual(result.counts, [96000, 96000]);
+    assert.equal(element[0].headers.cookie, "id=7");
 });

@@ -85,3 +85,7 @@ export function accessTo(url: string, { headers, credentials, origins }: HttpSet
     if (origins.includes(new URL(url).origin)) return { headers, credentials };
     return { headers: {}, credentials: credentials === "omit" ? credentials : "same-origin" } as const;
 }
+
+/** The `crossOrigin` of a media element whose samples are read. */
+export const corsModeOf = (url: string, http: HttpSettings) =>
+    accessTo(url, http).credentials === "include" ? "use-credentials" : "anonymous";

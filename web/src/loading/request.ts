@@ -4,7 +4,6 @@ import { BellcoteError, failureOf } from "../bindings/error.js";
 import { accessTo, type HttpSettings } from "./http.js";
 import type { ToFeeder } from "../audio_thread/messages.js";
 
-export const STALL_MS = 10_000;
 export const NETWORK_HINT =
     "Check the connection, and that the server allows this origin, and any headers, by CORS.";
 const LONGEST_QUEUE_MS = 120_000;

@@ -11,6 +11,7 @@ import { BellcoteError, type Failure, failureOf, errorOf } from "../bindings/err
 import { MAX_SECONDS } from "../generated/constants.js";
 import { errorOfAll } from "../loading/formats.js";
 import type { Media } from "./media.js";
+import { corsModeOf } from "../loading/http.js";
 import { Recovery } from "./recovery.js";
 
 const FADE_STEP_MS = 15;
@@ -66,13 +67,15 @@ export class Follower {
             const subject = urls[this.#failures.length];
             const next = urls[this.#failures.push(new BellcoteError(code, `${subject}: ${message}`, hint))];
             if (!next || media.hasStarted) return media.fail(errorOfAll(this.#failures));
+            const src = resolveUrl(next, core.fetchCache.base);
             Object.assign(element, {
-                src: resolveUrl(next, core.fetchCache.base),
+                crossOrigin: element.crossOrigin && corsModeOf(src, core.http),
+                src,
                 currentTime: this.offsetSeconds,
             });
             this.#watchFile();
         };
-        this.#recovery = new Recovery(element, watching.signal, () => this.follow(), onFailure);
+        this.#recovery = new Recovery(element, core.http, watching.signal, () => this.follow(), onFailure);
     }
 
     async #connect(): Promise<void> {

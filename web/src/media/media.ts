@@ -16,6 +16,7 @@ import { MAX_CLIP_SECONDS, MAX_GAIN, MAX_SECONDS } from "../generated/constants.
 import { errorAt } from "../generated/offsets.js";
 import type { FadeCurve } from "../generated/types.js";
 import { type UrlList, urlsOf } from "../loading/formats.js";
+import { corsModeOf } from "../loading/http.js";
 import type { Follower } from "./follower.js";
 import type { ElementPool } from "./pool.js";
 
@@ -122,7 +123,7 @@ export class Media {
         this.element = Object.assign(elements.take(isGraph), {
             loop,
             volume: Number(isGraph),
-            crossOrigin: isGraph ? "anonymous" : null,
+            crossOrigin: isGraph ? corsModeOf(sources[0], core.http) : null,
             preload: "auto",
             src: sources[0],
             currentTime: offsetSeconds,

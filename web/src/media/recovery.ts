@@ -2,8 +2,8 @@
 import { BackOff, LOAD_PATIENCE_MS, PassingError, STREAM_PATIENCE_MS } from "../loading/back_off.js";
 import { type BellcoteError, errorOf, type Failure, failureOf } from "../bindings/error.js";
 import { probe } from "../loading/fetching.js";
-import { defaultHttp } from "../loading/http.js";
-import { STALL_MS, watchQueue } from "../loading/request.js";
+import type { HttpSettings } from "../loading/http.js";
+import { watchQueue } from "../loading/request.js";
 
 const TICK_MS = 500;
 // An element says the same of a damaged file as of a server that failed for a moment. So the file is to blame
@@ -21,6 +21,7 @@ export class Recovery {
 
     constructor(
         readonly element: HTMLAudioElement,
+        readonly http: HttpSettings,
         readonly signal: AbortSignal,
         readonly onReload: () => void,
         readonly onFailure: (error: BellcoteError) => void,
@@ -46,7 +47,7 @@ export class Recovery {
         }
         const isStalled = !paused && !hasData && (readyState > 0 || !this.#isQueued(TICK_MS));
         this.#stalledMs = isStalled ? this.#stalledMs + TICK_MS : 0;
-        if (this.#stalledMs >= STALL_MS) void this.#recover(STALL_MS);
+        if (this.#stalledMs >= 1000 * this.http.timeoutSeconds) void this.#recover(this.#stalledMs);
     }
 
     /** Asks the server what is wrong. Gives the failure, and whether it may pass. */
@@ -54,7 +55,12 @@ export class Recovery {
         const { src, crossOrigin, error } = this.element;
         const isNetwork = error?.code === MediaError.MEDIA_ERR_NETWORK;
         try {
-            await probe(src, { signal: this.signal, backOff: this.#backOff, http: defaultHttp() });
+            // An element sends no headers.
+            await probe(src, {
+                signal: this.signal,
+                backOff: this.#backOff,
+                http: { ...this.http, headers: {} },
+            });
         } catch (thrown) {
             const failure = failureOf(thrown, "network", "");
             const isPassing = thrown instanceof PassingError;
