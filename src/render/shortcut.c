@@ -13,7 +13,14 @@ enum {
 // WebAssembly has no prefetch. Plain loads do stall, but a batch of them waits for all its misses at once.
 // A HINT is for memory that is likely to be near, and so is not worth a load.
 #ifdef __wasm__
-#define PREFETCH(byte) (void)*(const volatile char *)(byte)
+// It keeps the byte, or the optimiser of the finished module, which knows nothing of `volatile`, drops the
+// load.
+static inline void touch(const char *byte) {
+    const volatile char kept = *byte;
+    (void)kept;
+}
+
+#define PREFETCH(byte) touch(byte)
 #define PREFETCH_BATCH 16
 #define PREFETCH_LINES 1
 #define HINT(byte) (void)(byte)

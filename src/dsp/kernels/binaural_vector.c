@@ -3,7 +3,12 @@
 
 #include "dsp/kernels/vector.h"
 
+// Given a count, clang unrolls a loop in part before its function is inlined, and then never in full.
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 32")
+#endif
 
 /// How many vectors of a block are held in registers at once.
 #define HELD (BELL_BLOCK_FRAMES / BELL_FILTER_TAP_GROUP)

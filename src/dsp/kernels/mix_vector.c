@@ -16,8 +16,9 @@ typedef struct input {
 INLINED void add_input(float *out, input in, size_t channel_count, const float *gains, const float *slopes,
                        bool is_steady) {
     floats frames = lane_numbers();
+    const floats step = hoisted(BELL_LANES);
     ALONG_BLOCK
-    for (size_t i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES, frames += BELL_LANES) {
+    for (size_t i = 0; i < BELL_BLOCK_FRAMES; i += BELL_LANES, frames += step) {
         const floats samples = in.is_int16 ? load_int16(in.int16s + i) : load(in.floats + i);
 #pragma GCC unroll 2
         for (size_t channel = 0; channel < channel_count; channel++) {

@@ -28,21 +28,26 @@ static inline floats over_one(naturals numbers) {
 typedef struct segment {
     floats start, rise;
     floats bend, bend_change; ///< At the start, and how much more at the end.
-    floats t;
+    naturals fractions;
 } segment;
 
-static inline floats place_of(naturals fractions) {
-    return over_one(fractions >> (32 - BELL_FRACTION_BITS));
+typedef struct curve_constants {
+    floats over_one, half;
+} curve_constants;
+
+static inline curve_constants hoist_constants(void) {
+    return (curve_constants){hoisted(1.0f / ONE), hoisted(0.5f)};
 }
 
-static inline floats catmull_rom(segment at) {
-    return at.start + at.t * (at.rise + (at.t * 0.5f - 0.5f) * (at.bend + at.t * at.bend_change));
+static inline floats catmull_rom(curve_constants constants, segment at) {
+    const floats t = to_floats((integers)(at.fractions >> (32 - BELL_FRACTION_BITS))) * constants.over_one;
+    return at.start + t * (at.rise + (t * constants.half - constants.half) * (at.bend + t * at.bend_change));
 }
 
 static inline segment segment_of_taps(const floats taps[4], naturals fractions) {
     const floats rise = taps[2] - taps[1];
     const floats bend_before = rise - (taps[1] - taps[0]), bend_after = (taps[3] - taps[2]) - rise;
-    return (segment){taps[1], rise, bend_before, bend_after - bend_before, place_of(fractions)};
+    return (segment){taps[1], rise, bend_before, bend_after - bend_before, fractions};
 }
 
 /// Each lane has its first two taps in `early` and the others in `late`. Differences of 16-bit samples are
@@ -50,7 +55,7 @@ static inline segment segment_of_taps(const floats taps[4], naturals fractions) 
 static inline segment segment_of_pairs(integers early, integers late, naturals fractions) {
     const integers start = early >> 16, next = weigh_pairs(late, 1, 0);
     return (segment){to_floats(start), to_floats(next - start), to_floats(weigh_pairs(early, 1, -2) + next),
-                     to_floats(weigh_pairs(early, -1, 3) + weigh_pairs(late, -3, 1)), place_of(fractions)};
+                     to_floats(weigh_pairs(early, -1, 3) + weigh_pairs(late, -3, 1)), fractions};
 }
 
 INLINED void load_taps(floats taps[4], const float *source, uint64_t position, uint64_t step) {
@@ -65,12 +70,13 @@ INLINED void load_taps(floats taps[4], const float *source, uint64_t position, u
 }
 
 static void cubic(float *out, const float *source, uint32_t fraction, uint64_t step, uint32_t count) {
+    const curve_constants constants = hoist_constants();
     naturals fractions = first_fractions(fraction, step);
     uint64_t position = fraction;
     for (; count >= BELL_LANES; count -= BELL_LANES, out += BELL_LANES, position += step * BELL_LANES) {
         floats taps[4];
         load_taps(taps, source, position, step);
-        store(out, catmull_rom(segment_of_taps(taps, fractions)));
+        store(out, catmull_rom(constants, segment_of_taps(taps, fractions)));
         fractions += (uint32_t)step * BELL_LANES;
     }
     if (count > 0)
@@ -78,6 +84,7 @@ static void cubic(float *out, const float *source, uint32_t fraction, uint64_t s
 }
 
 static void cubic_int16(float *out, const int16_t *source, uint32_t fraction, uint64_t step) {
+    const curve_constants constants = hoist_constants();
     naturals fractions = first_fractions(fraction, step);
     uint64_t position = fraction;
     for (size_t first = 0; first < BELL_BLOCK_FRAMES; first += BELL_LANES) {
@@ -90,7 +97,8 @@ static void cubic_int16(float *out, const int16_t *source, uint32_t fraction, ui
         }
         const floats low = join_words(words[0]), high = join_words(words[1]);
         store(out + first,
-              catmull_rom(segment_of_pairs((integers)SHUFFLE_IN_QUADS(low, high, 0, 2, 4, 6),
+              catmull_rom(constants,
+                          segment_of_pairs((integers)SHUFFLE_IN_QUADS(low, high, 0, 2, 4, 6),
                                            (integers)SHUFFLE_IN_QUADS(low, high, 1, 3, 5, 7), fractions)));
         fractions += (uint32_t)step * BELL_LANES;
     }
@@ -112,6 +120,7 @@ static void cubic_by_window(float *out, const float *source, uint32_t fraction, 
         return;
     }
     const naturals whole_steps = frames_in_steps(lanes(), step);
+    const curve_constants constants = hoist_constants();
     naturals fractions = first_fractions(fraction, step);
     uint64_t position = fraction;
     for (uint32_t first = 0; first < count; first += BELL_LANES, position += step * BELL_LANES) {
@@ -123,7 +132,7 @@ static void cubic_by_window(float *out, const float *source, uint32_t fraction, 
 #pragma GCC unroll 4
         for (uint32_t i = 0; i < 4; i++)
             taps[i] = pick_tap(source - 1 + start, indices, i);
-        store(out + first, catmull_rom(segment_of_taps(taps, fractions)));
+        store(out + first, catmull_rom(constants, segment_of_taps(taps, fractions)));
         fractions += (uint32_t)step * BELL_LANES;
     }
 }
@@ -151,6 +160,7 @@ static void cubic_int16_by_window(float *out, const int16_t *source, uint32_t fr
         cubic_int16(out, source, fraction, step);
         return;
     }
+    const curve_constants constants = hoist_constants();
     naturals fractions = first_fractions(fraction, step);
     uint64_t position = fraction;
     tap_pairs taps = pick_taps(source, position, step, fractions);
@@ -158,11 +168,11 @@ static void cubic_int16_by_window(float *out, const int16_t *source, uint32_t fr
     for (const float *last = out + BELL_BLOCK_FRAMES - BELL_LANES; out < last; out += BELL_LANES) {
         const naturals next_fractions = fractions + (uint32_t)step * BELL_LANES;
         const tap_pairs next = pick_taps(source, position += step * BELL_LANES, step, next_fractions);
-        store(out, catmull_rom(segment_of_pairs(taps.early, taps.late, fractions)));
+        store(out, catmull_rom(constants, segment_of_pairs(taps.early, taps.late, fractions)));
         taps = next;
         fractions = next_fractions;
     }
-    store(out, catmull_rom(segment_of_pairs(taps.early, taps.late, fractions)));
+    store(out, catmull_rom(constants, segment_of_pairs(taps.early, taps.late, fractions)));
 }
 #endif
 

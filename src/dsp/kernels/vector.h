@@ -104,6 +104,16 @@ static inline floats splat(float value) {
     return value - (floats){0};
 }
 
+/// A constant to make ahead of a loop and use in it. V8 would build one that it knows anew at each use.
+static inline floats hoisted(float value) {
+#ifdef __wasm__
+    const volatile float unknown = value;
+    return splat(unknown);
+#else
+    return splat(value);
+#endif
+}
+
 /// 0, 1, 2 and so on.
 static inline floats lane_numbers(void) {
     static const float numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
