@@ -10,7 +10,7 @@ import { serveSite } from "../tools/site.js";
 
 /** @type {Record<string, Workload & {target: number}>} */
 const WORKLOADS = {
-    cubic: { voiceCount: 1024, isBinaural: false, target: 8 },
+    cubic: { voiceCount: 1024, isBinaural: false, target: 10 },
     binaural: { voiceCount: 256, isBinaural: true, target: 10 },
 };
 // The CPU clock moves in steps of 10 ms, so each player's lap is sized to cost about half a second or more.
