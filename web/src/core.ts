@@ -13,6 +13,7 @@ import * as classes from "./api/handles.js";
 import type { ClipDraft } from "./api/clip.js";
 import type { Link } from "./audio_thread/link.js";
 import { defaultHttp } from "./loading/http.js";
+import { MappedFiles } from "./loading/file_map.js";
 import { Loads } from "./loading/loads.js";
 import { type Context, Marshal } from "./bindings/marshal.js";
 import { adaptEffect, adaptPlay } from "./api/options.js";
@@ -37,6 +38,7 @@ export class Core implements Context {
     readonly c: Calls;
     readonly http = defaultHttp();
     readonly loads = new Loads(this);
+    readonly mappedFiles = new MappedFiles();
     readonly #handles = new Map<string, WeakRef<Handle>>();
     readonly #forgetter = new FinalizationRegistry<string>((key) => {
         if (!this.#handles.get(key)?.deref()) this.#handles.delete(key);

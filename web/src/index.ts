@@ -12,6 +12,7 @@ export type { Buses, Snapshots } from "./api/bus.js";
 export type { ClipDraft, Clips, FileSource, LoadOptions, Pcm, PushQueue } from "./api/clip.js";
 export type { Cues, TakeFiles, TakeMatch } from "./api/cues.js";
 export type { Dialogue, SayingOptions } from "./api/dialogue.js";
+export type { FileMap } from "./loading/file_map.js";
 export type { Followed } from "./api/follow.js";
 export type { SceneFileOptions } from "./api/scene.js";
 export type { EffectBlock, EffectProcessor } from "./api/effect.js";

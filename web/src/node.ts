@@ -1,4 +1,5 @@
 // The package's entry for Node.js, where a relative URL is a path from the working directory.
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { BellcoteError, host } from "./index.js";
@@ -7,7 +8,9 @@ export * from "./index.js";
 
 async function readWhole(url: string): Promise<Response> {
     try {
-        return new Response((await readFile(fileURLToPath(url))) as BodyInit);
+        const path = fileURLToPath(url);
+        // Vitest gives a file's URL from the project's root, as a page would have it.
+        return new Response((await readFile(!existsSync(path) && existsSync(`.${path}`) ? `.${path}` : path)) as BodyInit);
     } catch (cause) {
         const { code, message } = cause as NodeJS.ErrnoException;
         const hint = "Check the path, which is relative to the working directory.";

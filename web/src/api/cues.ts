@@ -1,7 +1,7 @@
 // Cues: sounds that the game plays by name.
 import { check, countOf } from "../bindings/checks.js";
 import { type FileSource, locate } from "./clip.js";
-import type { BellcoteError } from "../bindings/error.js";
+import { BellcoteError, refuse } from "../bindings/error.js";
 import type {
     CueInfo,
     CueOptions,
@@ -12,12 +12,26 @@ import type {
     RecipeForm,
     TakeOptions,
 } from "../generated/types.js";
+import type { FileMap } from "../loading/file_map.js";
 import { Section } from "./handle.js";
 import { type Point, SMOOTH } from "./options.js";
 import type { Voice } from "./voice.js";
 
-/** A browser cannot list a folder, so `files` is needed. */
-export type TakeFiles = Omit<TakeOptions, "background" | "files"> & { files: readonly string[] };
+export interface TakeFiles extends Omit<TakeOptions, "background" | "files"> {
+    /** A browser cannot list a folder, so this is needed: URLs, or a map whose keys have the files' names. */
+    files: readonly string[] | FileMap;
+}
+
+const isMap = (files: TakeFiles["files"]): files is FileMap => !Array.isArray(files);
+
+/** The options as C takes them. */
+function listed(options: TakeFiles): TakeOptions & { files: readonly string[] } {
+    const files = check("files", check("options", options, "object").files, "array or object");
+    if (!Object.keys(files).length) refuse("there are no files", "Check the pattern that import.meta.glob was given.");
+    if (!isMap(files)) return { ...options, files };
+    if (options.folder) refuse("a map's keys are whole paths, so it takes no folder", "Leave `folder` out.");
+    return { ...options, files: Object.keys(files) };
+}
 
 export interface TakeMatch {
     cue: string;
@@ -111,9 +125,23 @@ export class Cues extends Section {
         this.c.set_cue_seed(seed);
     }
 
-    /** Gives every declared cue the takes that are named after it. Its recipe stands in while they load. */
+    /**
+     * Gives every declared cue the takes that are named after it. Its recipe stands in while they load. It throws if
+     * no file is a take.
+     */
     loadTakes(options: TakeFiles): void {
-        this.c.takes_load({ ...check("options", options, "object"), background: true });
+        const [first] = listed(options).files;
+        const matches = this.findTakes(options, this.list());
+        if (matches.every(({ nearMiss }) => nearMiss))
+            throw new BellcoteError(
+                "not_found",
+                `no file is a take of a declared cue: ${matches[0]?.nearMiss?.message ?? `the first is "${first.slice(0, 100)}"`}`,
+                "Declare the cues first. A build changes the names in URLs, so give the map of import.meta.glob itself.",
+            );
+        const { mappedFiles } = this.core;
+        let { files } = options;
+        if (isMap(files)) mappedFiles.add((files = mappedFiles.setApart(files)));
+        this.c.takes_load({ ...listed({ ...options, files }), background: true });
     }
 
     /** Matches files to the names in `cues`, and loads nothing. */
@@ -123,7 +151,7 @@ export class Cues extends Section {
             matches.push({ cue, path, nearMiss }),
         );
         try {
-            this.c.takes_find(options, cues, countOf(cues), this.core.addressOf("visit_take"), user);
+            this.c.takes_find(listed(options), cues, countOf(cues), this.core.addressOf("visit_take"), user);
         } finally {
             this.core.release(user);
         }

@@ -29,6 +29,7 @@ import { ElementPool } from "../media/pool.js";
 import type { UrlList } from "../loading/formats.js";
 import { loadModule } from "../bindings/module.js";
 import { FILES_OPTIONS, type FilesOptions, withFilesAt } from "../bindings/own_files.js";
+import type { FileMap } from "../loading/file_map.js";
 import { Music } from "./music.js";
 import {
     divertBus,
@@ -151,6 +152,11 @@ export class Engine extends Section {
     /** Short for `clips.load`. */
     load(source: FileSource, options?: LoadOptions): Promise<Clip> {
         return this.clips.load(source, options);
+    }
+
+    /** From now on each of the map's paths stands for its URL, in every call and in every bank. */
+    addFiles(files: FileMap): void {
+        this.core.mappedFiles.add(files);
     }
 
     /** Loads a bank and its clips. */

@@ -67,7 +67,7 @@ export class Follower {
             const subject = urls[this.#failures.length];
             const next = urls[this.#failures.push(new BellcoteError(code, `${subject}: ${message}`, hint))];
             if (!next || media.hasStarted) return media.fail(errorOfAll(this.#failures));
-            const src = resolveUrl(next, core.fetchCache.base);
+            const src = core.mappedFiles.findNow(resolveUrl(next, core.fetchCache.base));
             Object.assign(element, {
                 crossOrigin: element.crossOrigin && corsModeOf(src, core.http),
                 src,

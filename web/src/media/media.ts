@@ -101,7 +101,7 @@ export class Media {
                 "a media element needs a live context on the engine's thread",
                 "Open the engine in the page.",
             );
-        const sources = urls.map((url) => resolveUrl(url, core.fetchCache.base));
+        const sources = urls.map((url) => core.mappedFiles.findNow(resolveUrl(url, core.fetchCache.base)));
         checkRange("offsetSeconds", offsetSeconds, MAX_CLIP_SECONDS);
         const queue = { sampleRate, channelCount: 2, capacitySeconds: 0.1, startSeconds: 256 / sampleRate };
         this.ring = openRing(core, queue, false);
