@@ -10,7 +10,9 @@ async function readWhole(url: string): Promise<Response> {
     try {
         const path = fileURLToPath(url);
         // Vitest gives a file's URL from the project's root, as a page would have it.
-        return new Response((await readFile(!existsSync(path) && existsSync(`.${path}`) ? `.${path}` : path)) as BodyInit);
+        return new Response(
+            (await readFile(!existsSync(path) && existsSync(`.${path}`) ? `.${path}` : path)) as BodyInit,
+        );
     } catch (cause) {
         const { code, message } = cause as NodeJS.ErrnoException;
         const hint = "Check the path, which is relative to the working directory.";

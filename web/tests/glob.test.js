@@ -49,7 +49,9 @@ test("takes and a bank are found by the keys of every form of map", async () => 
             const other = await window.open({ offline: true });
             other.addFiles(files);
             await other.loadBank("sounds/bank.json");
-            const bank = ["small", "large"].map((cue) => (other.play(cue), other.update(1), other.render(9600)[1000]));
+            const bank = ["small", "large"].map(
+                (cue) => (other.play(cue), other.update(1), other.render(9600)[1000]),
+            );
             other.music.play("theme", { fadeInSeconds: 0 });
             other.update(1);
             return [takes, bank, other.render(9600)[2000]];
@@ -84,7 +86,10 @@ test("a second map with the same keys gives its own sounds", async () => {
 test("files that match nothing do not pass in silence", async () => {
     const audio = await withCue();
     for (const files of [["/assets/hit-B3xk9Qaz.wav"], [dataUrl(0.5)], { "./music.wav": dataUrl(0.5) }])
-        assert.throws(() => audio.cues.loadTakes({ files }), { code: "not_found", hint: /import\.meta\.glob/ });
+        assert.throws(() => audio.cues.loadTakes({ files }), {
+            code: "not_found",
+            hint: /import\.meta\.glob/,
+        });
     assert.throws(() => audio.cues.loadTakes({ files: { "hit.wav": 3 } }), /3 for "hit.wav", and no URL/);
     assert.throws(() => audio.addFiles({}), /no files/);
     assert.throws(() => audio.cues.loadTakes({ files: {} }), /no files/);

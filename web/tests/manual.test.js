@@ -12,6 +12,7 @@ declare global {
     const audio: bellcote.Engine, clip: bellcote.Clip, voice: bellcote.Voice, bus: bellcote.Bus;
     const effect: bellcote.Effect, tap: bellcote.Tap, oscillator: OscillatorNode;
     const bleep: typeof bellcote.bleep;
+    interface ImportMeta { glob(pattern: string, options?: object): Record<string, unknown> }
 }`;
 const CALL = /^(await )?(audio|voice|bus|effect|tap)\.(?![a-z\d]{1,4}$(?<=\.(h|c|ts|js|ogg|wav)))/;
 const CANNOT_FIND_NAME = [2304, 2552, 18004];

@@ -49,11 +49,13 @@ export const JSON_OPTIONS = { url: URL_KIND, onProblem: "function" };
 const LOAD_OPTIONS = { onProgress: "function", signal: "AbortSignal" };
 
 export function jsonBytes(json: object): Uint8Array | Blob {
-    if (json instanceof Blob || json instanceof Uint8Array) return json;
+    if (json instanceof Blob) return json;
+    // Under jsdom a Buffer, or what TextEncoder gives, is of another realm's Uint8Array.
+    if (ArrayBuffer.isView(json)) return new Uint8Array(json.buffer, json.byteOffset, json.byteLength);
     if (json instanceof ArrayBuffer) return new Uint8Array(json);
     check("the JSON", json, "object");
     try {
-        return new TextEncoder().encode(JSON.stringify(json));
+        return jsonBytes(new TextEncoder().encode(JSON.stringify(json)));
     } catch (cause) {
         refuse(`it cannot be written as JSON: ${(cause as Error).message}`);
     }

@@ -27,7 +27,8 @@ const isMap = (files: TakeFiles["files"]): files is FileMap => !Array.isArray(fi
 /** The options as C takes them. */
 function listed(options: TakeFiles): TakeOptions & { files: readonly string[] } {
     const files = check("files", check("options", options, "object").files, "array or object");
-    if (!Object.keys(files).length) refuse("there are no files", "Check the pattern that import.meta.glob was given.");
+    if (!Object.keys(files).length)
+        refuse("there are no files", "Check the pattern that import.meta.glob was given.");
     if (!isMap(files)) return { ...options, files };
     if (options.folder) refuse("a map's keys are whole paths, so it takes no folder", "Leave `folder` out.");
     return { ...options, files: Object.keys(files) };

@@ -5,6 +5,7 @@
 import { BackOff, LOAD_PATIENCE_MS } from "./back_off.js";
 import { resolveUrl } from "../bindings/checks.js";
 import { BellcoteError, errorOf, failureOf } from "../bindings/error.js";
+import type { MappedFiles } from "./file_map.js";
 import { host } from "../bindings/host.js";
 import { fetchWhole } from "./fetching.js";
 import type { HttpSettings } from "./http.js";
@@ -56,7 +57,7 @@ export class FetchCache {
     readCount = 0;
 
     constructor(
-        readonly owner: { readonly http: HttpSettings },
+        readonly owner: { readonly http: HttpSettings; readonly mappedFiles?: MappedFiles },
         readonly base: string,
         readonly decodeAudio?: (
             bytes: ArrayBuffer,
@@ -150,6 +151,7 @@ export class FetchCache {
 
     async #openFile(path: string, isStream: boolean, reading: Reading): Promise<OpenFile> {
         let from = this.given.get(path) ?? resolveUrl(path, this.base);
+        if (typeof from === "string") from = (await this.owner.mappedFiles?.find(from)) ?? from;
         if (isStream && from instanceof Uint8Array) from = new Blob([from as Uint8Array<ArrayBuffer>]);
         if (isStream && typeof from === "string" && !/^https?:/.test(from))
             from = await (await host.fetch(from, reading)).blob();

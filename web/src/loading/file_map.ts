@@ -14,7 +14,10 @@ function urlOf(path: string, entry: unknown): string {
     if (typeof value === "string" || value instanceof URL) return resolveUrl(value, host.base());
     if (/\.json$/i.test(path) && typeof value === "object")
         return `data:application/json,${encodeURIComponent(JSON.stringify(value))}`;
-    refuse(`the map has ${show(value)} for "${path}", and no URL`, 'Give import.meta.glob the option query: "?url".');
+    refuse(
+        `the map has ${show(value)} for "${path}", and no URL`,
+        'Give import.meta.glob the option query: "?url".',
+    );
 }
 
 export class MappedFiles {
@@ -25,9 +28,13 @@ export class MappedFiles {
     add(files: FileMap): void {
         const entries = Object.entries(check("files", files, "object")).map(
             ([path, entry]) =>
-                [resolveUrl(path, host.base()), typeof entry === "function" ? (entry as () => unknown) : urlOf(path, entry)] as const,
+                [
+                    resolveUrl(path, host.base()),
+                    typeof entry === "function" ? (entry as () => unknown) : urlOf(path, entry),
+                ] as const,
         );
-        if (!entries.length) refuse("the map has no files", "Check the pattern that import.meta.glob was given.");
+        if (!entries.length)
+            refuse("the map has no files", "Check the pattern that import.meta.glob was given.");
         for (const [url, entry] of entries) this.#entries.set(url, entry);
     }
 
@@ -35,7 +42,8 @@ export class MappedFiles {
     setApart(files: FileMap): FileMap {
         const entries = Object.entries(files).map(([path, entry]) => {
             const wanted = typeof entry === "function" ? entry : urlOf(path, entry);
-            const isFree = (one: string) => (this.#entries.get(resolveUrl(one, host.base())) ?? wanted) === wanted;
+            const isFree = (one: string) =>
+                (this.#entries.get(resolveUrl(one, host.base())) ?? wanted) === wanted;
             let free = path;
             for (let n = 2; !isFree(free); n++) free = path.replace(/[^/]*$/, `(${n})/$&`);
             return [free, entry] as const;
@@ -53,6 +61,9 @@ export class MappedFiles {
     findNow(url: string): string {
         const entry = this.#entries.get(url) ?? url;
         if (typeof entry === "string") return entry;
-        refuse(`${url}: a media element cannot wait for its URL`, "Give import.meta.glob the option eager: true.");
+        refuse(
+            `${url}: a media element cannot wait for its URL`,
+            "Give import.meta.glob the option eager: true.",
+        );
     }
 }
