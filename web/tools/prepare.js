@@ -2,9 +2,11 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, rmSync, utimesSync } from "node:fs";
 
-// npm sets this only for a package that it is about to pack or link, and not for `npm ci` in a checkout.
-const { npm_package_resolved: isWanted, ...inherited } = process.env;
-if (!isWanted) process.exit();
+// npm sets the first only for a package that it is about to pack or link, and not for `npm ci` in a checkout. pnpm
+// runs "prepack" instead, which npm does only on its way to "prepare".
+const { npm_package_resolved: isPacking, ...inherited } = process.env;
+const isPnpm = /^pnpm\//.test(inherited.npm_config_user_agent ?? "");
+if (inherited.npm_lifecycle_event === "prepack" ? !isPnpm : !isPacking) process.exit();
 
 /** @param {string} program @param {string[]} words */
 function run(program, ...words) {
