@@ -56,6 +56,8 @@ test("every other assignment to every object works, or throws and names a call",
     assert.throws(() => assign(voice, "position", [1, 0, 0]), /call setPosition\(\)/);
     assert.throws(() => assign(bus, "effects", []), /call setEffects\(\)/);
     assert.throws(() => assign(audio.dials, "rpm", 3000), /its calls are .*set\(\)/);
+    assert.throws(() => assign(audio.music, "volume", 0.5), /setVolume\(\).* on a bus/);
+    assert.throws(() => assign(voice, "onended", null), /engine's on\(\)/);
     assign(audio, "play", () => "a test's spy");
     assert.equal(audio.play("jump"), "a test's spy");
 });

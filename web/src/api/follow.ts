@@ -39,7 +39,6 @@ function poseOf(target: Followed, isListener: boolean): Pose {
     };
 }
 
-const STILL = [0, 0, 0];
 /** Over about this long, the unevenness of a game's frames is averaged out. */
 const SMOOTHING_SECONDS = 0.08;
 /** Steps that are further apart are not one motion. */
@@ -49,11 +48,12 @@ const TELEPORT_RATIO = 2.5;
 
 /** Finds a velocity from positions. A step is a change of position, which a game need not make in every update. */
 class Speedometer {
-    velocity = STILL;
+    velocity = { x: 0, y: 0, z: 0 };
     #place: number[] | undefined;
     #waitedSeconds = 0;
     #stepSeconds = Infinity;
-    #speeds = [0, 0];
+    #lastSpeed = 0;
+    #earlierSpeed = 0;
     /** The time of the steps that `velocity` is the mean of, with the older ones counting for less. */
     #weight = 0;
 
@@ -63,33 +63,35 @@ class Speedometer {
 
     see(point: Point): void {
         const place = "x" in point ? [point.x, point.y, point.z ?? 0] : [point[0], point[1], point[2] ?? 0];
-        if (!place.every(Number.isFinite)) return;
+        if (!Number.isFinite(place[0] + place[1] + place[2])) return;
         const before = (this.#place ??= place);
         const seconds = this.#waitedSeconds;
         if (seconds === 0) return;
-        const step = place.map((value, axis) => (value - before[axis]) / seconds);
-        const speed = Math.hypot(...step);
+        const [x, y, z] = [place[0] - before[0], place[1] - before[1], place[2] - before[2]];
+        const speed = Math.sqrt(x * x + y * y + z * z) / seconds;
         if (speed === 0) {
             if (seconds > Math.min(2.5 * this.#stepSeconds + 0.02, LONGEST_STEP_SECONDS)) this.#rest();
             return;
         }
-        if (speed <= TELEPORT_RATIO * Math.min(...this.#speeds)) {
-            this.#weight = this.#weight * Math.exp(-seconds / SMOOTHING_SECONDS) + seconds;
-            this.velocity = this.velocity.map(
-                (value, axis) => value + ((step[axis] - value) * seconds) / this.#weight,
-            );
+        if (speed <= TELEPORT_RATIO * Math.min(this.#lastSpeed, this.#earlierSpeed)) {
+            const { velocity } = this;
+            const kept = this.#weight * Math.exp(-seconds / SMOOTHING_SECONDS);
+            const weight = (this.#weight = kept + seconds);
+            velocity.x = (velocity.x * kept + x) / weight;
+            velocity.y = (velocity.y * kept + y) / weight;
+            velocity.z = (velocity.z * kept + z) / weight;
         }
-        this.#speeds = [this.#speeds[1], speed];
+        this.#earlierSpeed = this.#lastSpeed;
+        this.#lastSpeed = speed;
         this.#place = place;
         this.#stepSeconds = seconds;
         this.#waitedSeconds = 0;
     }
 
     #rest(): void {
-        this.velocity = STILL;
-        this.#speeds = [0, 0];
+        this.velocity = { x: 0, y: 0, z: 0 };
         this.#stepSeconds = Infinity;
-        this.#weight = this.#waitedSeconds = 0;
+        this.#lastSpeed = this.#weight = this.#waitedSeconds = 0;
     }
 }
 

@@ -10,6 +10,7 @@ const SYNONYMS: Record<string, string> = {
     playbackRate: "setRate",
     pitch: "setRate",
     currentTime: "seek",
+    paused: "pause",
 };
 
 const setterOf = (name: string) =>
@@ -28,7 +29,9 @@ function refuseAssignment(object: object, name: string): never {
         .flatMap((owner) => Object.entries(Object.getOwnPropertyDescriptors(owner)))
         .flatMap(([key, { value }]) => (typeof value === "function" && key !== "constructor" ? key : []));
     const method = [setterOf(name), SYNONYMS[name]].find((key) => methods.includes(key));
-    const advice = method ? `call ${method}()` : `its calls are ${methods.join("(), ")}()`;
+    let advice = method ? `call ${method}()` : `its calls are ${methods.join("(), ")}()`;
+    if (/^on./.test(name)) advice = "call the engine's on()";
+    if (!method && /^(volume|gain|muted?)$/.test(name)) advice = "call setVolume() or setMuted() on a bus";
     refuse(
         `"${name}" cannot be assigned: ${advice}`,
         "Keep the game's own data in a Map, with this object as the key.",
