@@ -10,13 +10,7 @@ set_target_properties(bellcote PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 # The browser decodes.
 get_target_property(sources bellcote SOURCES)
 list(FILTER sources EXCLUDE REGEX "/src/asset/codecs/(ogg|vorbis|opus|flac|mp3)\\.c$|/wasm/callbacks\\.c$")
-
-# A game has no use for scenes, so they are in a second module, which only renderScene fetches.
-set(scene_sources ${sources})
-set(game_sources ${sources})
-list(FILTER scene_sources INCLUDE REGEX "/src/documents/scene/")
-list(FILTER game_sources EXCLUDE REGEX "/src/documents/scene/")
-set_target_properties(bellcote PROPERTIES SOURCES "${game_sources}")
+set_target_properties(bellcote PROPERTIES SOURCES "${sources}")
 
 # Only what runs for every sample, or for every voice in every block, is worth its size in speed.
 set(small_sources ${sources})
@@ -35,19 +29,15 @@ function(bell_add_module name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE -Wl,--whole-archive bellcote -Wl,--no-whole-archive)
   # With any other -O, clang runs whichever wasm-opt is on the PATH, such as Emscripten's.
-  target_link_options(${name} PRIVATE -O0 LINKER:--wrap=bell_open_by_content,--strip-all,-O2)
+  target_link_options(${name} PRIVATE -O0 LINKER:--wrap=bell_open_by_content)
 endfunction()
 
-function(bell_add_page_module name file_name)
-  bell_add_module(${name} src/host/wasm/callbacks.c ${ARGN})
-  target_include_directories(${name} PRIVATE src)
-  target_compile_options(${name} PRIVATE -mnontrapping-fptoint -msign-ext)
-  set_target_properties(${name} PROPERTIES OUTPUT_NAME ${file_name})
-  target_link_options(${name} PRIVATE LINKER:--export-dynamic)
-endfunction()
-
-bell_add_page_module(module bellcote)
-bell_add_page_module(scenes_module bellcote-scenes ${scene_sources})
+bell_add_module(module src/host/wasm/callbacks.c)
+target_include_directories(module PRIVATE src)
+target_compile_options(module PRIVATE -mnontrapping-fptoint -msign-ext)
+set_target_properties(module PROPERTIES OUTPUT_NAME bellcote)
+# web/tools/split.js follows the relocations, and merges the strings itself.
+target_link_options(module PRIVATE LINKER:--export-dynamic,--export-table,--emit-relocs,-O0)
 
 if(BELL_BUILD_PROGRAMS)
   bell_add_module(scene tests/wasm/scene.c)

@@ -12,7 +12,7 @@ stamps=$build/stamps
 
 # These tests wait for a clock, so they run only when what they are about has changed.
 device_files='tests/device/.*|src/host/native/(device/.*|link\..)|cli/commands/play.*|examples/hello\.c'
-package_files='web/(src|tools)/.*|web/package\.json|src/host/wasm/.*'
+package_files='web/(src|tools|unpacker)/.*|web/package\.json|src/host/wasm/.*'
 browser_rig_files='web/tests/([^.]*|coverage\.test)\.js|scripts/test_web\.sh|package-lock\.json'
 
 # Of the files that include a changed header, this many go to clang-tidy.

@@ -5,6 +5,7 @@ import { FetchCache, fetchImports } from "./loading/fetch_cache.js";
 import { BellcoteError, type ErrorCode, refuse } from "./bindings/error.js";
 import { host } from "./bindings/host.js";
 import { clipDraftAt, errorAt } from "./generated/offsets.js";
+import { readSchema } from "./bindings/schema.js";
 import { schema } from "./generated/tables.js";
 import type { Calls } from "./generated/calls.js";
 import type { CueOptions, EffectOptions } from "./generated/types.js";
@@ -16,6 +17,7 @@ import { defaultHttp } from "./loading/http.js";
 import { MappedFiles } from "./loading/file_map.js";
 import { Loads } from "./loading/loads.js";
 import { type Context, Marshal } from "./bindings/marshal.js";
+import { loadPart, type Part } from "./bindings/module.js";
 import { adaptEffect, adaptPlay } from "./api/options.js";
 import { guard } from "./api/properties.js";
 import { adaptTree } from "./api/tree.js";
@@ -45,6 +47,7 @@ export class Core implements Context {
     });
     readonly #callbacks = new Map<number, Callback>();
     readonly #callbackIds = new WeakMap<Callback, number>();
+    readonly #parts = new Set<Part>();
     #lastCallbackId = 0;
     #surfaceName = 0;
     #depth = 0;
@@ -67,6 +70,7 @@ export class Core implements Context {
         module: WebAssembly.Module,
         readonly decode: StageCalls["decode"],
     ) {
+        readSchema(module, schema);
         this.fetchCache = this.offlineFetchCache = this.newFetchCache();
         const imports = {
             ...fetchImports(this),
@@ -82,6 +86,24 @@ export class Core implements Context {
             (...values: unknown[]) => this.#call(name, values),
         ]);
         this.c = Object.fromEntries(calls) as Calls;
+    }
+
+    /** Makes a part's functions callable, and fetches it if need be. */
+    async addPart(part: Part): Promise<void> {
+        this.checkOpen();
+        const module = await loadPart(part);
+        try {
+            if (!this.#parts.has(part)) this.wasm.add(module);
+        } catch (cause) {
+            if (!(cause instanceof WebAssembly.LinkError)) throw cause;
+            const message = `the file for ${part} is from another version of the package than the engine`;
+            throw new BellcoteError(
+                "state",
+                message,
+                "Load the page again, and clear any cache of the old files.",
+            );
+        }
+        this.#parts.add(part);
     }
 
     /** Whether C is on the stack, as it is for a handler. */

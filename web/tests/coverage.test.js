@@ -38,7 +38,7 @@ test("the types give the values of C's constants, whose names JavaScript does no
 });
 
 test("all that a page must fetch for its first sound, with the HRTF, is under 250 KB gzipped", (context) => {
-    const files = ["bellcote.js", "worklet.js", "bellcote.wasm"];
+    const files = ["bellcote.js", "worklet.js", "bellcote.wasm", "bellcote-unpacker.wasm"];
     const sizes = files.map((name) => gzipSync(read(`dist/${name}`), { level: 9 }).length);
     const total = sizes.reduce((sum, size) => sum + size);
     context.diagnostic(`${sizes.join(" + ")} = ${total} bytes`);

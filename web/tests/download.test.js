@@ -6,10 +6,15 @@ import { importSource } from "../tools/import_source.js";
 import { startRig } from "./rig.js";
 import { test } from "./runner.js";
 
-const { unpack } = await importSource("bindings/unpack.ts");
+const { PACKED_SECTION, unpack } = await importSource("bindings/unpack.ts");
 const { site, run } = await startRig();
 const PATH = "/web/dist/bellcote.wasm";
 const packed = readFileSync(new URL("../dist/bellcote.wasm", import.meta.url));
+const unpacker = new WebAssembly.Module(
+    readFileSync(new URL("../dist/bellcote-unpacker.wasm", import.meta.url)),
+);
+const [section] = WebAssembly.Module.customSections(new WebAssembly.Module(packed), PACKED_SECTION);
+const module = unpack(new WebAssembly.Instance(unpacker), section);
 
 /** The code, message and hint with which an engine fails to open from this file, if it does. */
 function failureWith(file) {
@@ -22,17 +27,16 @@ function failureWith(file) {
     );
 }
 
-test("a packed module is valid WebAssembly, and gzips to a fifth less than the module in it", () => {
-    const module = unpack(packed);
+test("a packed module is valid WebAssembly, and gzips to a third less than the module in it", () => {
     assert.ok(WebAssembly.validate(packed));
     const names = WebAssembly.Module.exports(new WebAssembly.Module(module)).map(({ name }) => name);
     assert.ok(names.includes("bell_open"));
-    assert.ok(gzipSync(packed).length < 0.8 * gzipSync(module).length);
+    assert.ok(gzipSync(packed).length < (2 / 3) * gzipSync(module).length);
 });
 
 test("an engine opens from a module that is packed or not", async () => {
     assert.equal(await failureWith(packed), null);
-    assert.equal(await failureWith(Buffer.from(unpack(packed))), null);
+    assert.equal(await failureWith(Buffer.from(module)), null);
 });
 
 test("a module that is cut short, damaged, empty, stripped or really a page is refused by its URL", async () => {
@@ -46,6 +50,6 @@ test("a module that is cut short, damaged, empty, stripped or really a page is r
         const { code, message, hint } = await failureWith(file);
         assert.equal(code, "network");
         assert.ok(message.startsWith(`${site.url}${PATH}: `), message);
-        assert.match(hint, /Serve every file of the package/);
+        assert.match(hint, /serve a copy of node_modules/);
     }
 });

@@ -162,8 +162,11 @@ test("an import fetches nothing, and opening and loading make no context", async
     });
     assert.deepEqual(counts, [1, 0]);
     assert.deepEqual(
-        site.requests.map(({ path }) => path).filter((path) => path.includes("/dist/")),
-        ["/web/dist/bellcote.js", "/web/dist/bellcote.wasm"],
+        site.requests
+            .map(({ path }) => path)
+            .filter((path) => path.includes("/dist/"))
+            .sort(),
+        ["/web/dist/bellcote-unpacker.wasm", "/web/dist/bellcote.js", "/web/dist/bellcote.wasm"],
     );
 });
 

@@ -316,7 +316,8 @@ import type { ${[...shownEnums, ...shown].map(({ name }) => pascal(bare(name))).
 export interface Calls {\n${Object.entries(functions).map(declareFunction).join("")}}\n`,
         "constants.ts": head + declareConstants(),
         "offsets.ts": `${head}${offsets.join("")}export const results = ${JSON.stringify(enums.result)} as const;\n`,
-        "tables.ts": `${head}import { readTable, type Schema } from "../bindings/schema.js";
-export const schema: Schema = ${writeSchema({ enums, handles, structs, functions })};\n`,
+        "tables.ts": `${head}import type { Schema } from "../bindings/schema.js";
+export const schema: Schema = ${JSON.stringify({ enums, handles, structs: {}, functions: {} })};\n`,
+        "schema.json": writeSchema(structs, functions),
     };
 }

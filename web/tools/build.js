@@ -12,7 +12,7 @@ import { generateBindings } from "./bindings.js";
 
 const [given, ...parts] = process.argv.slice(2);
 const wasmFolder = given && resolve(given);
-const isWanted = (part) => parts.length === 0 || parts.includes(part);
+const isWanted = (/** @type {string} */ part) => parts.length === 0 || parts.includes(part);
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 mkdirSync("src/generated", { recursive: true });
@@ -41,15 +41,18 @@ if (isWanted("scripts")) {
     writeFileSync("dist/node.js", code.replaceAll('"./index.js"', '"./bellcote.js"'));
 }
 
-for (const [path, name] of [
-    ["simd128/bellcote", "bellcote"],
-    ["scalar/bellcote", "bellcote-scalar"],
-    ["simd128/bellcote-scenes", "bellcote-scenes"],
-    ["scalar/bellcote-scenes", "bellcote-scenes-scalar"],
+for (const [folder, ending, flag] of [
+    ["simd128", "", "-msimd128"],
+    ["scalar", "-scalar", "-mno-simd128"],
 ]) {
-    if (!isWanted(name)) continue;
+    if (!isWanted(`bellcote${ending}`)) continue;
     const { finishEngine } = await import("./engine_module.js");
-    writeFileSync(`dist/${name}.wasm`, finishEngine(join(wasmFolder, `${path}.wasm`), name === "bellcote"));
+    const { buildUnpacker } = await import("./pack.js");
+    const files = finishEngine(join(wasmFolder, folder, "bellcote.wasm")).set(
+        "-unpacker",
+        buildUnpacker(flag),
+    );
+    for (const [name, bytes] of files) writeFileSync(`dist/bellcote${name}${ending}.wasm`, bytes);
 }
 
 for (const name of ["LICENSE", "NOTICES.md"]) copyFileSync(`../${name}`, `dist/${name}`);

@@ -7,7 +7,7 @@ const { readTable } = await importSource("bindings/schema.ts");
 
 /** @typedef {Record<string, unknown>} Row */
 
-/** An expression that gives the table. @param {Record<string, object>} table @param {string} listKey */
+/** The arguments of readTable. @param {object} table @param {string} listKey */
 function writeTable(table, listKey) {
     const entries = Object.entries(/** @type {Record<string, Row>} */ (table));
     const itemsOf = (/** @type {Row} */ entry) => /** @type {Row[]} */ (entry[listKey]);
@@ -26,12 +26,9 @@ function writeTable(table, listKey) {
         })
         .join(";");
     assert.deepEqual(readTable(text, keys, listKey, itemKeys), JSON.parse(JSON.stringify(table)));
-    return `/* @__PURE__ */ readTable(${JSON.stringify([text, keys, listKey, itemKeys]).slice(1, -1)})`;
+    return [text, keys, listKey, itemKeys];
 }
 
-/** An expression that gives the schema. @param {import("../src/bindings/schema.js").Schema} schema */
-export function writeSchema({ structs, functions, ...rest }) {
-    return `{${JSON.stringify(rest).slice(1, -1)},
-structs: ${writeTable(structs, "fields")},
-functions: ${writeTable(functions, "parameters")}}`;
-}
+/** What readSchema reads. @param {object} structs @param {object} functions */
+export const writeSchema = (structs, functions) =>
+    JSON.stringify([writeTable(structs, "fields"), writeTable(functions, "parameters")]);

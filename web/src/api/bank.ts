@@ -219,6 +219,10 @@ export async function loadBank(core: Core, source: JsonSource, given?: BankOptio
     const full = { rereadAudio: options.rereadAudio, background: true, [RAW]: file.raw };
     const begin = () => core.c.bank_load(file.path, full);
     try {
+        const { signal = new AbortController().signal } = options;
+        await new Promise<void>(
+            (end, fail) => void whileListening(signal, end, core.addPart("banks")).then(end, fail),
+        );
         const bank = await file.run((cache) => drive(core, cache, options, begin), "default");
         files.set(bank, file);
         return bank;

@@ -281,6 +281,7 @@ export class Clips extends Section {
 
     async openPack(folder: string | URL): Promise<Pack> {
         check("folder", folder, URL_KIND);
+        await this.core.addPart("packs");
         return this.core.loads.run(() => this.c.pack_open(String(folder)));
     }
 

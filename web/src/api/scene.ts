@@ -4,7 +4,7 @@ import { allOptions, newSamples } from "../bindings/checks.js";
 import type { Pcm } from "./clip.js";
 import { Core } from "../core.js";
 import type { Event } from "../generated/types.js";
-import { loadScenesModule } from "../bindings/module.js";
+import { loadModule, loadPart } from "../bindings/module.js";
 import { FILES_OPTIONS, type FilesOptions, withFilesAt } from "../bindings/own_files.js";
 import { RAW } from "./options.js";
 import { decodeAudio } from "../audio_thread/stage.js";
@@ -20,7 +20,11 @@ export interface SceneFileOptions extends JsonOptions, FilesOptions {
 /** Gives the samples that `bellcote render` gives. It needs no AudioContext and no gesture. */
 export async function renderScene(source: JsonSource, given?: SceneFileOptions): Promise<Required<Pcm>> {
     const options = allOptions(given, { ...JSON_OPTIONS, ...FILES_OPTIONS, onEvent: "function" });
-    const core = new Core(await withFilesAt(options.filesUrl, loadScenesModule), decodeAudio);
+    const [module] = await withFilesAt(options.filesUrl, () =>
+        Promise.all([loadModule(), loadPart("scenes")]),
+    );
+    const core = new Core(module, decodeAudio);
+    await core.addPart("scenes");
     const { c } = core;
     const file = new JsonFile(core, source, options, "scene.json");
     const events: Event[] = [];

@@ -2,42 +2,49 @@
 import { BellcoteError } from "./error.js";
 import { fetchWhole } from "../loading/fetching.js";
 import { FILES_HINT, type OwnFile, ownUrl } from "./own_files.js";
-import { unpack } from "./unpack.js";
+import { PACKED_SECTION, unpack } from "./unpack.js";
+
+/** What is left out of the engine's module until it is used. web/tools/engine_module.js says what each holds. */
+export type Part = "banks" | "packs" | "scenes";
 
 // A module whose one function returns a vector.
 const SIMD_PROBE =
     "\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7b\x03\x02\x01\0\x0a\x08\x01\x06\0\x41\0\xfd\x0f\x0b";
 
-type Locator = (hasSimd: boolean) => OwnFile;
+const compiled = new Map<OwnFile, Promise<WebAssembly.Module>>();
 
-const compiled = new Map<Locator, Promise<WebAssembly.Module>>();
+/** What the names of this browser's files end with. */
+const ending = () =>
+    WebAssembly.validate(Uint8Array.from(SIMD_PROBE, (letter) => letter.charCodeAt(0)))
+        ? ".wasm"
+        : "-scalar.wasm";
 
-async function compile(locate: Locator): Promise<WebAssembly.Module> {
-    const url = ownUrl(
-        locate(WebAssembly.validate(Uint8Array.from(SIMD_PROBE, (letter) => letter.charCodeAt(0)))),
-    );
+async function compile(name: OwnFile, unpacker?: Promise<WebAssembly.Module>): Promise<WebAssembly.Module> {
+    const url = ownUrl(name);
     try {
-        const module = await WebAssembly.compile(unpack(await fetchWhole(url)));
+        let module = await WebAssembly.compile(await fetchWhole(url));
+        const [packed] = WebAssembly.Module.customSections(module, PACKED_SECTION);
+        if (packed && unpacker)
+            module = await WebAssembly.compile(unpack(await WebAssembly.instantiate(await unpacker), packed));
         if (!WebAssembly.Module.exports(module).length)
             throw new Error("its custom section has been stripped");
         return module;
     } catch (cause) {
-        compiled.delete(locate);
+        const { message, hint: given } = cause as BellcoteError;
         const hint = `${FILES_HINT} A content security policy must allow 'wasm-unsafe-eval'.`;
-        throw new BellcoteError("network", `${url}: ${(cause as Error).message}`, hint);
+        throw given === hint ? cause : new BellcoteError("network", `${url}: ${message}`, hint);
     }
 }
 
-function load(locate: Locator): Promise<WebAssembly.Module> {
-    const module = compiled.get(locate) ?? compile(locate);
-    compiled.set(locate, module);
+function load(name: OwnFile): Promise<WebAssembly.Module> {
+    let module = compiled.get(name);
+    if (module) return module;
+    const unpacker = `bellcote-unpacker${ending()}` as const;
+    compiled.set(name, (module = compile(name, name === unpacker ? undefined : load(unpacker))));
+    module.catch(() => compiled.delete(name));
     return module;
 }
 
-const moduleFile: Locator = (hasSimd) => (hasSimd ? "bellcote.wasm" : "bellcote-scalar.wasm");
-const scenesFile: Locator = (hasSimd) => (hasSimd ? "bellcote-scenes.wasm" : "bellcote-scenes-scalar.wasm");
+export const loadModule = () => load(`bellcote${ending()}`);
 
-export const loadModule = () => load(moduleFile);
-
-/** The same engine with the code for scenes, which games need not fetch. */
-export const loadScenesModule = () => load(scenesFile);
+export const loadPart = (part: Part) => load(`bellcote-${part}${ending()}`);

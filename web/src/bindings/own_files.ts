@@ -8,6 +8,12 @@ import { host } from "./host.js";
 const FILES = {
     "bellcote.wasm": () => new URL("./bellcote.wasm", import.meta.url),
     "bellcote-scalar.wasm": () => new URL("./bellcote-scalar.wasm", import.meta.url),
+    "bellcote-unpacker.wasm": () => new URL("./bellcote-unpacker.wasm", import.meta.url),
+    "bellcote-unpacker-scalar.wasm": () => new URL("./bellcote-unpacker-scalar.wasm", import.meta.url),
+    "bellcote-banks.wasm": () => new URL("./bellcote-banks.wasm", import.meta.url),
+    "bellcote-banks-scalar.wasm": () => new URL("./bellcote-banks-scalar.wasm", import.meta.url),
+    "bellcote-packs.wasm": () => new URL("./bellcote-packs.wasm", import.meta.url),
+    "bellcote-packs-scalar.wasm": () => new URL("./bellcote-packs-scalar.wasm", import.meta.url),
     "bellcote-scenes.wasm": () => new URL("./bellcote-scenes.wasm", import.meta.url),
     "bellcote-scenes-scalar.wasm": () => new URL("./bellcote-scenes-scalar.wasm", import.meta.url),
     "worklet.js": () => new URL("./worklet.js", import.meta.url),

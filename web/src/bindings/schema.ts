@@ -50,13 +50,16 @@ export interface Schema {
     functions: Record<string, Signature>;
 }
 
+/** The custom section of the engine's module that has the structs and the functions. */
+export const SCHEMA_SECTION = "bellcote.schema";
+
 /**
  * Reads structs or functions from text, which is a smaller download than their objects would be.
  *
  * Entries end at ";", their rows at ",", and a row's values at " ". The first row is the entry's name and
  * its `keys`. The others have `itemKeys`, and make the list `listKey`. An `at` counts from the one before.
  */
-export function readTable<Entry>(text: string, keys: string[], listKey: string, itemKeys: string[]) {
+export function readTable(text: string, keys: string[], listKey: string, itemKeys: string[]) {
     const readRow = (words: string[], names: string[]) => {
         const row: Record<string, unknown> = {};
         words.forEach((word, i) => {
@@ -71,5 +74,13 @@ export function readTable<Entry>(text: string, keys: string[], listKey: string, 
         for (const item of items) if ("at" in item) item.at = at += item.at as number;
         return [name, { ...readRow(words, keys), [listKey]: items }];
     });
-    return Object.fromEntries(entries) as Record<string, Entry>;
+    return Object.fromEntries(entries) as object;
+}
+
+/** Completes the script's schema, if that has not been done. The rest packs better beside the module's own names. */
+export function readSchema(module: WebAssembly.Module, schema: Schema): void {
+    if (schema.functions.open) return;
+    const [section] = WebAssembly.Module.customSections(module, SCHEMA_SECTION);
+    const tables = JSON.parse(new TextDecoder().decode(section)) as Parameters<typeof readTable>[];
+    Object.assign(schema, { structs: readTable(...tables[0]), functions: readTable(...tables[1]) });
 }

@@ -7,7 +7,8 @@ type Exports = Record<string, (...values: (number | bigint)[]) => number>;
 export type Imports = Record<string, (...values: number[]) => unknown>;
 
 export class Wasm {
-    readonly exports: Exports;
+    exports: Exports;
+    readonly #page: Imports;
     readonly #memory: WebAssembly.Memory;
     #bytes = new Uint8Array();
     #floats = new Float32Array();
@@ -18,13 +19,19 @@ export class Wasm {
         const lacking = (name: string) => () => {
             throw new TypeError(`this thread has no import ${name}`);
         };
-        const page = new Proxy(imports, {
+        this.#page = new Proxy(imports, {
             get: (_, name: string) => (name in imports ? imports[name] : lacking(name)),
         });
-        const { exports } = new WebAssembly.Instance(module, { page });
+        const { exports } = new WebAssembly.Instance(module, { page: this.#page });
         this.exports = exports as Exports;
         this.#memory = exports.memory as WebAssembly.Memory;
         this.exports._initialize();
+    }
+
+    /** Adds the functions and the data of a part, which web/tools/split.js has taken out of this module. */
+    add(part: WebAssembly.Module): void {
+        const { exports } = new WebAssembly.Instance(part, { page: this.#page, core: this.exports });
+        this.exports = { ...this.exports, ...(exports as Exports) };
     }
 
     // Growing the memory empties every view of it.

@@ -1,0 +1,89 @@
+// The unpacker's exports. web/tools/pack.js builds it, and src/bindings/unpack.ts runs it.
+//
+// A module has a head, the bodies of its functions, and a tail. The tail is coded first, since the code names
+// its strings. The bodies are coded without their lengths. An instance does one module.
+#include "code.h"
+#include "coder.h"
+#include "data.h"
+#include "signatures.h"
+#include "stream.h"
+
+#include <stddef.h>
+
+#define EXPORT(name) __attribute__((export_name(#name)))
+
+enum {
+    PAGE_BYTES = 1 << 16,
+    SECTION_DATA = 11
+};
+
+typedef struct __attribute__((packed)) packed {
+    uint32_t
+        checksum; ///< Of all that follows, and of this program's source, so that no other version takes it.
+    uint32_t module_bytes, tail_bytes, head_bytes;
+    uint8_t bits[];
+} packed;
+
+/// Zeros, with a margin for what looks back or ahead.
+EXPORT(allocate) void *allocate(size_t byte_count) {
+    const size_t page = __builtin_wasm_memory_grow(0, byte_count / PAGE_BYTES + 2);
+    return (uint8_t *)(page * PAGE_BYTES) + PAGE_BYTES / 2;
+}
+
+static uint32_t checksum_of(const packed *file, size_t byte_count) {
+    uint32_t sum = SOURCE_HASH;
+    for (size_t i = sizeof file->checksum; i < byte_count; i++)
+        sum = hash(sum, ((const uint8_t *)file)[i]);
+    return sum;
+}
+
+static uint8_t *append(uint8_t *to, const uint8_t *from, size_t byte_count) {
+    __builtin_memcpy(to, from, byte_count);
+    return to + byte_count;
+}
+
+static uint8_t *append_number(uint8_t *to, uint32_t number) {
+    for (; number > 127; number >>= 7)
+        *to++ = (uint8_t)(number | 128);
+    *to = (uint8_t)number;
+    return to + 1;
+}
+
+/// Codes a stream, and returns the module that it makes.
+static uint8_t *code_module(const packed *file, uint8_t *tail) {
+    const uint8_t *head = tail + file->tail_bytes;
+    cursor = tail;
+    if (cursor < head && code_byte(FIELD_RARE, 0) == SECTION_DATA) {
+        code_number(FIELD_RARE);
+        code_segments();
+    }
+    code_plain(head + file->head_bytes);
+    read_signatures(head);
+    uint8_t *module = allocate(file->module_bytes), *end = append(module, head, file->head_bytes);
+    for (uint32_t index = import_count; index < function_count; index++) {
+        const uint8_t *body = cursor;
+        code_function(index);
+        end = append(append_number(end, cursor - body), body, cursor - body);
+    }
+    append(end, tail, file->tail_bytes);
+    return module;
+}
+
+/// Returns the module, or NULL if the file is damaged or from another version.
+EXPORT(unpack) uint8_t *unpack(packed *file, size_t byte_count) {
+    if (file->checksum != checksum_of(file, byte_count))
+        return NULL;
+    coder_start(file->bits, false);
+    return code_module(file, allocate(file->module_bytes));
+}
+
+#ifdef CAN_PACK
+/// Fills in a file that has only its lengths, and returns its size.
+EXPORT(pack) size_t pack(packed *file, uint8_t *stream) {
+    coder_start(file->bits, true);
+    code_module(file, stream);
+    const size_t byte_count = coder_finish() - (uint8_t *)file;
+    file->checksum = checksum_of(file, byte_count);
+    return byte_count;
+}
+#endif
