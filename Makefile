@@ -48,7 +48,7 @@ web:
 	scripts/install.sh web
 	$(MAKE) node_modules
 	$(CONFIGURE)
-	$(BUILD) --target wasm_scalar wasm_simd128
+	$(BUILD) --target wasm_scalar wasm_simd128 wasm_decoders
 	node web/tools/build.js build/wasm
 
 test-web: web

@@ -7,9 +7,9 @@ set(CMAKE_EXECUTABLE_SUFFIX .wasm)
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 set_target_properties(bellcote PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
-# The browser decodes.
+# Files are decoded in other modules, which cmake/decoders builds. Only the test's scene decodes for itself.
 get_target_property(sources bellcote SOURCES)
-list(FILTER sources EXCLUDE REGEX "/src/asset/codecs/(ogg|vorbis|opus|flac|mp3)\\.c$|/wasm/callbacks\\.c$")
+list(FILTER sources EXCLUDE REGEX "/wasm/(callbacks\\.c|files\\.c|decoder/)|/clips/load_file\\.c$")
 set_target_properties(bellcote PROPERTIES SOURCES "${sources}")
 
 # Only what runs for every sample, or for every voice in every block, is worth its size in speed.
@@ -21,7 +21,7 @@ set(small_patterns
     "/src/wire/(loop|motion)\\.c$")
 list(JOIN small_patterns "|" small_pattern)
 list(FILTER small_sources INCLUDE REGEX "${small_pattern}")
-list(FILTER small_sources EXCLUDE REGEX "/(pcm|decoder|sha256|maths|kernels/table)\\.c$")
+list(FILTER small_sources EXCLUDE REGEX "/(maths|kernels/table)\\.c$")
 set_source_files_properties(${small_sources} PROPERTIES COMPILE_OPTIONS "-Oz;-mno-simd128")
 target_compile_options(bellcote PRIVATE -Os -mnontrapping-fptoint -msign-ext)
 
@@ -29,17 +29,18 @@ function(bell_add_module name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE -Wl,--whole-archive bellcote -Wl,--no-whole-archive)
   # With any other -O, clang runs whichever wasm-opt is on the PATH, such as Emscripten's.
-  target_link_options(${name} PRIVATE -O0 LINKER:--wrap=bell_open_by_content)
+  target_link_options(${name} PRIVATE -O0)
 endfunction()
 
-bell_add_module(module src/host/wasm/callbacks.c)
+bell_add_module(module src/host/wasm/callbacks.c src/host/wasm/files.c)
 target_include_directories(module PRIVATE src)
-target_compile_options(module PRIVATE -mnontrapping-fptoint -msign-ext)
+target_compile_options(module PRIVATE -Oz -mnontrapping-fptoint -msign-ext)
 set_target_properties(module PROPERTIES OUTPUT_NAME bellcote)
 # web/tools/split.js follows the relocations, and merges the strings itself.
 target_link_options(module PRIVATE LINKER:--export-dynamic,--export-table,--emit-relocs,-O0)
 
 if(BELL_BUILD_PROGRAMS)
-  bell_add_module(scene tests/wasm/scene.c)
+  bell_add_module(scene tests/wasm/scene.c src/control/clips/load_file.c)
+  target_include_directories(scene PRIVATE src)
   target_link_options(scene PRIVATE LINKER:--export=scene_open,--export=scene_tick,--export=scene_engine)
 endif()

@@ -18,14 +18,14 @@ const LAYERS = {
     dsp: { uses: "base options", order: "kernels . space analysis" },
     effects: { uses: "base options dsp", order: ".|types" },
     render: { uses: "base dsp effects wire" },
-    asset: { uses: "base options dsp wire", order: "io codecs decode hrtf pack synth takes" },
+    asset: { uses: "base options dsp wire", order: "io pack codecs decode hrtf synth takes" },
     control: {
         uses: "base options dsp effects wire asset",
         order: "core clips space effects taps buses modulation dials voices ranking trees|cues validate .",
     },
     host: {
         uses: "base options dsp effects wire asset control render",
-        order: "os|os/posix|os/windows common native/device native/device/systems native native/http native/microphone wasm emscripten emscripten/worklet .",
+        order: "os|os/posix|os/windows common native/device native/device/systems native native/http native/microphone wasm wasm/decoder emscripten emscripten/worklet .",
     },
     capture: {
         uses: "base options dsp effects wire asset control render host",

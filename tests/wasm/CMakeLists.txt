@@ -44,3 +44,11 @@ endfunction()
 
 add_wasm_test(scalar OFF)
 add_wasm_test(simd128 ON)
+
+# Not in the default build, since it downloads the libraries' sources.
+ExternalProject_Add(wasm_decoders SOURCE_DIR ${PROJECT_SOURCE_DIR}/cmake/decoders BINARY_DIR ${PROJECT_BINARY_DIR}/wasm/decoders
+                    CMAKE_ARGS --log-level=NOTICE -DCMAKE_TOOLCHAIN_FILE=${PROJECT_SOURCE_DIR}/cmake/wasm32.cmake
+                               -DCMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER}
+                               -DBELL_WARNINGS_AS_ERRORS=${BELL_WARNINGS_AS_ERRORS} -DBELL_DOWNLOADS=${BELL_DOWNLOADS}
+                               -DBELL_DEBIAN_MIRROR=${BELL_DEBIAN_MIRROR}
+                    BUILD_ALWAYS ON INSTALL_COMMAND "" EXCLUDE_FROM_ALL ON)

@@ -15,7 +15,10 @@ import type { ClipDraft } from "./api/clip.js";
 import type { Link } from "./audio_thread/link.js";
 import { defaultHttp } from "./loading/http.js";
 import { MappedFiles } from "./loading/file_map.js";
+import { AudioFiles } from "./loading/audio_files.js";
 import { Loads } from "./loading/loads.js";
+import { Streams } from "./loading/streams.js";
+import { Threads } from "./decoding/threads.js";
 import { type Context, Marshal } from "./bindings/marshal.js";
 import { loadPart, type Part } from "./bindings/module.js";
 import { adaptEffect, adaptPlay } from "./api/options.js";
@@ -41,6 +44,9 @@ export class Core implements Context {
     readonly http = defaultHttp();
     readonly loads = new Loads(this);
     readonly mappedFiles = new MappedFiles();
+    readonly threads = new Threads(this);
+    readonly audioFiles = new AudioFiles(this);
+    readonly streams = new Streams(this);
     readonly #handles = new Map<string, WeakRef<Handle>>();
     readonly #forgetter = new FinalizationRegistry<string>((key) => {
         if (!this.#handles.get(key)?.deref()) this.#handles.delete(key);
@@ -60,22 +66,21 @@ export class Core implements Context {
     elements: ElementPool | undefined;
     /** The cache that answers C's requests for files during the current call. */
     fetchCache: FetchCache;
-    /**
-     * The cache that is current outside any load. It has the files of the streams that an offline engine
-     * feeds itself.
-     */
-    readonly offlineFetchCache: FetchCache;
+    /** The cache that is current outside any load. */
+    readonly idleFetchCache: FetchCache;
 
     constructor(
         module: WebAssembly.Module,
         readonly decode: StageCalls["decode"],
     ) {
         readSchema(module, schema);
-        this.fetchCache = this.offlineFetchCache = this.newFetchCache();
+        this.fetchCache = this.idleFetchCache = this.newFetchCache();
         const imports = {
             ...fetchImports(this),
             ...documentImports(this),
             ...this.loads.imports,
+            ...this.audioFiles.imports,
+            ...this.streams.imports,
             ...this.#callbackImports(),
             read_number: (text: number) => Number(readString(this.wasm, text)),
         };
@@ -166,7 +171,7 @@ export class Core implements Context {
     }
 
     newFetchCache(): FetchCache {
-        return new FetchCache(this, host.base(), this.decode);
+        return new FetchCache(this, host.base());
     }
 
     wrap(type: string, id: number): Handle {

@@ -304,6 +304,7 @@ export class Session {
         core.c.close();
         core.isClosed = true;
         core.link?.close();
+        core.threads.close();
         this.state = { ...this.state, lock: "closed" };
         for (const voice of this.#endings.keys()) this.#end(voice, null);
         this.#wakeWatchers();

@@ -67,7 +67,7 @@ function reach(spelled) {
     }
 }
 for (const { name, type } of api.functions) if (!name.endsWith("_init")) reach(type);
-for (const name of ["event", ...OFFSETS]) reach(`bell_${name}`);
+for (const name of ["event", "decoder_info", ...OFFSETS]) reach(`bell_${name}`);
 api.structs = api.structs.filter(({ name }) => reached.has(name));
 api.enums = api.enums.filter(({ name }) => reached.has(name));
 

@@ -1,9 +1,10 @@
 // Builds the package into web/dist. Usage: node build.js [WASM_FOLDER [PART...]]
 //
-// The folder holds scalar/ and simd128/. Without it this only writes src/generated, which is all that the checkers
-// need. Parts are for quick work, and leave the rest of dist as it is: "scripts", "types", or a module's name.
+// The folder holds scalar/, simd128/ and decoders/. Without it this only writes src/generated, which is all that
+// the checkers need. Parts are for quick work, and leave the rest of dist as it is: "scripts", "types", or a module's
+// name.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -21,13 +22,8 @@ for (const [name, text] of Object.entries(generateBindings()))
 if (!wasmFolder) process.exit();
 
 if (parts.length === 0) rmSync("dist", { recursive: true, force: true });
-if (isWanted("scripts"))
-    await build({
-        entryPoints: {
-            bellcote: "src/index.ts",
-            worklet: "src/audio_thread/worklet.ts",
-            feeder: "src/loading/feeder.ts",
-        },
+if (isWanted("scripts")) {
+    const common = /** @type {const} */ ({
         outdir: "dist",
         absWorkingDir: process.cwd(),
         bundle: true,
@@ -36,7 +32,19 @@ if (isWanted("scripts"))
         minify: true,
         sourcemap: true,
     });
-if (isWanted("scripts")) {
+    // A chunk's name has its hash, so the last build's would stay.
+    mkdirSync("dist", { recursive: true });
+    for (const name of readdirSync("dist")) if (/\.js(\.map)?$/.test(name)) rmSync(join("dist", name));
+    await build({
+        ...common,
+        entryPoints: { bellcote: "src/index.ts" },
+        splitting: true,
+    });
+    // A bundler copies these as they are, so each is one file.
+    await build({
+        ...common,
+        entryPoints: { worklet: "src/audio_thread/worklet.ts", feeder: "src/decoding/worker.ts" },
+    });
     const { code } = await transform(readFileSync("src/node.ts"), { loader: "ts" });
     writeFileSync("dist/node.js", code.replaceAll('"./index.js"', '"./bellcote.js"'));
 }
@@ -53,6 +61,15 @@ for (const [folder, ending, flag] of [
         buildUnpacker(flag),
     );
     for (const [name, bytes] of files) writeFileSync(`dist/bellcote${name}${ending}.wasm`, bytes);
+}
+
+for (const name of ["pcm", "vorbis", "opus", "flac", "ogg", "mp3"]) {
+    if (!isWanted(`bellcote-${name}`)) continue;
+    const { finishDecoder } = await import("./decoder_module.js");
+    writeFileSync(
+        `dist/bellcote-${name}.wasm`,
+        finishDecoder(join(wasmFolder, `decoders/bellcote-${name}.wasm`)),
+    );
 }
 
 for (const name of ["LICENSE", "NOTICES.md"]) copyFileSync(`../${name}`, `dist/${name}`);

@@ -18,7 +18,7 @@ const REASONS = [
     [/^cue_play_at$/, "A play takes the option `position`."],
     [/^clips_load$/, "clips.loadAll does it with promises."],
     [/_int16$/, "The calls for floats take an Int16Array too."],
-    [/^decoder_open_bytes$/, "clips.decode takes bytes as a file."],
+    [/^decoder_\w+$/, "clips.decode has a Worker do it."],
     [/^unsubscribe$/, "The engine subscribes once to each kind, and keeps the handlers itself."],
     [/^voice_follow$/, "voice.follow reads a JavaScript object in place of an address."],
     [/^(list_devices|[gs]et_device|[gs]et_latency|set_suspended)$/, "The AudioContext does it."],

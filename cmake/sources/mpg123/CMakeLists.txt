@@ -10,6 +10,12 @@ if(EMSCRIPTEN)
 endif()
 set(BUILD_LIBOUT123 OFF CACHE BOOL "")
 set(NO_MESSAGES ON CACHE BOOL "")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32) # The npm package's download has only what the engine uses.
+  foreach(part 16BIT 32BIT DOWNSAMPLE EQUALIZER ICY MOREINFO NTOM STRING)
+    set(NO_${part} ON CACHE BOOL "")
+  endforeach()
+  add_compile_definitions(RUNTIME_TABLES)
+endif()
 if(WIN32)
   # With the compiler's runtime, and with the functions for a 64-bit off_t, which it does not mark for export.
   add_link_options(-static LINKER:--export-all-symbols)

@@ -27,4 +27,21 @@ typedef struct audio_facts {
     char warning[256];
 } audio_facts;
 
+/// The facts as a game sees them. The result points into them.
+static inline bell_decoder_info bell_facts_describe(const audio_facts *facts, uint32_t position_frame) {
+    return (bell_decoder_info){.size = sizeof(bell_decoder_info),
+                               .sample_rate = facts->rate,
+                               .channel_count = facts->channel_count,
+                               .speaker_mask = facts->speaker_mask,
+                               .frame_count = facts->frame_count,
+                               .position_frame = position_frame,
+                               .loop_count = facts->loop_count,
+                               .marker_count = facts->marker_count,
+                               .loops = facts->loops,
+                               .markers = facts->markers,
+                               .marker_lengths = facts->marker_lengths,
+                               .format = facts->format,
+                               .warning = facts->warning};
+}
+
 #endif

@@ -8,12 +8,9 @@
 // Of libopenmpt's, those that in a game's folder more often mean something else are left out: fmt, mdl, mus,
 // ppm, sfx and stp.
 static const char built_in[] = "wav wave bwf rf64 aif aiff aifc ogg oga opus flac mp3"
-#ifndef BELL_NPM_MODULE
                                " mod s3m xm it mptm mo3 669 amf ams c67 dbm digi dmf dsm dsym dtm far gdm ice"
                                " imf j2b m15 med mmcmp mms mt2 mtm nst okt oxm plm psm pt36 ptm sfx2 st26 stk"
-                               " stm stx symmod ult umx wow xpk"
-#endif
-    ;
+                               " stm stx symmod ult umx wow xpk";
 
 static int lowered(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;

@@ -170,12 +170,7 @@ bool bell_module_probe(byte_reader *reader) {
 }
 
 bell_result bell_module_open(file_decoder *decoder) {
-#ifdef BELL_NPM_MODULE
-    return BELL_FAIL(&decoder->error, BELL_ERROR_UNSUPPORTED, BELL_HINT_CONVERT,
-                     "unsupported format: a tracker module");
-#else
     return BELL_FAIL_NOT_BUILT(decoder, "a tracker module", "BELL_WITH_OPENMPT");
-#endif
 }
 
 #endif

@@ -46,12 +46,8 @@ module_kind bell_module_kind(byte_reader *reader) {
         return MODULE_XM;
     if (bell_peek_is(reader, S3M_TAG_OFFSET, "SCRM"))
         return MODULE_S3M;
-#ifdef BELL_NPM_MODULE // Where it only words a refusal, the usual tag will do.
-    return bell_peek_is(reader, MOD_TAG_OFFSET, "M.K.") ? MODULE_MOD : MODULE_OTHER;
-#else
     const uint8_t *tag = bell_peek(reader, MOD_TAG_OFFSET, 4);
     return tag && mod_channel_count(tag) ? MODULE_MOD : MODULE_OTHER;
-#endif
 }
 
 static bool goes_on(const surveyor *self) {

@@ -103,7 +103,6 @@ static bell_result close_part(mpeg_timeline *self, const open_part *part, uint64
     const uint64_t before = decoder->facts.frame_count;
     self->parts.items[self->parts.count++] =
         (mpeg_part){part->first_number * self->first.sample_count + lead_of(part), before, sample_count};
-    self->has_own_header = self->parts.count == 1 && !part->is_from_tag;
     return bell_facts_set_length(decoder, before + sample_count, before + stated);
 }
 

@@ -19,7 +19,6 @@ typedef struct mpeg_timeline {
     file_decoder *decoder;
     mpeg_frame first;
     uint64_t end;
-    bool has_own_header; ///< It is one part, which its first frame describes or nothing does.
     uint64_t next_number, next_offset;
     BELL_ARRAY(mpeg_part) parts; ///< The owner frees them.
     /// Where every `index_stride`th frame is, as far as the file has been walked.

@@ -11,6 +11,7 @@
 enum {
     NEAR_FRAMES = 16384, // Decoding through this many is about as cheap as a seek.
     NEAR_SECONDS = 10,   // The same, where each step of a search is a request to a server.
+    BATCH_FRAMES = 256,
 };
 
 #define NOWHERE INT64_MAX
@@ -62,6 +63,15 @@ bell_result bell_decode_open(byte_source *source, const decode_setup *setup, fil
 
 const audio_facts *bell_decode_facts(const file_decoder *decoder) {
     return &decoder->facts;
+}
+
+bell_result bell_decode_expect(const file_decoder *decoder, uint32_t rate, uint32_t channel_count,
+                               uint32_t frame_count, bell_error *error) {
+    const audio_facts *facts = &decoder->facts;
+    if (facts->rate != rate || facts->channel_count != channel_count || facts->frame_count != frame_count)
+        return BELL_FAIL(error, BELL_ERROR_FORMAT, "Call bell_clip_reload, and play it again.",
+                         "the file's rate, channels or length have changed since the clip was loaded");
+    return BELL_OK;
 }
 
 static int64_t end_of(const decoded_span *span) {
@@ -148,6 +158,41 @@ bell_result bell_decode_read(file_decoder *decoder, uint32_t first_frame, uint32
         written += deliver(decoder, first_frame + written, frame_count - written, channels, written);
     }
     return BELL_OK;
+}
+
+bell_result bell_decode_read_interleaved(file_decoder *decoder, uint32_t first_frame, uint32_t frame_count,
+                                         float *samples, bell_error *error) {
+    const uint32_t channel_count = decoder->facts.channel_count;
+    float batch[BELL_MAX_CHANNELS][BATCH_FRAMES], *channels[BELL_MAX_CHANNELS];
+    for (uint32_t c = 0; c < BELL_MAX_CHANNELS; c++)
+        channels[c] = batch[c];
+    for (uint32_t done = 0, count; done < frame_count; done += count) {
+        count = bell_min32(frame_count - done, BATCH_FRAMES);
+        BELL_TRY(bell_decode_read(decoder, first_frame + done, count, channels, error));
+        for (uint32_t c = 0; c < channel_count; c++)
+            for (size_t i = 0; i < count; i++)
+                samples[(done + i) * channel_count + c] = batch[c][i];
+    }
+    return BELL_OK;
+}
+
+// A window's scale depends on all of its samples, so they pass through floats.
+bell_result bell_decode_window(file_decoder *decoder, uint32_t number, sample_view window,
+                               bell_error *error) {
+    float *floats =
+        bell_allocate(&decoder->allocator, sizeof(float) * WIRE_WINDOW_FRAMES * window.channel_count);
+    if (!floats)
+        return BELL_FAIL_MEMORY(error, "a stream's buffer");
+    float *channels[BELL_MAX_CHANNELS];
+    for (size_t channel = 0; channel < window.channel_count; channel++)
+        channels[channel] = floats + channel * WIRE_WINDOW_FRAMES;
+    const uint32_t first = number * WIRE_WINDOW_FRAMES;
+    const uint32_t count = bell_min32(WIRE_WINDOW_FRAMES, decoder->facts.frame_count - first);
+    const bell_result result = bell_decode_read(decoder, first, count, channels, error);
+    if (result == BELL_OK)
+        bell_samples_write_window(window, 0, count, floats, WIRE_WINDOW_FRAMES);
+    bell_free(&decoder->allocator, floats);
+    return result;
 }
 
 void bell_decode_close(file_decoder *decoder) {

@@ -1,6 +1,7 @@
 // Decodes the windows that render asks of one streamed voice.
 #include "asset/decode/window_reader.h"
 
+#include "asset/pack/checked_source.h"
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/maths.h"
@@ -54,18 +55,15 @@ bool bell_reader_skip_ahead(window_reader *reader, window_request missed) {
 static bell_result open_decoder(window_reader *reader, bell_error *error) {
     const decode_setup setup = {reader->allocator, reader->custom_formats, &reader->watch, reader->shelf};
     BELL_TRY(bell_decode_open(reader->source, &setup, &reader->decoder, error));
-    const audio_facts *facts = bell_decode_facts(reader->decoder);
-    if (facts->rate != reader->rate || facts->channel_count != reader->cache->stream.channel_count ||
-        facts->frame_count != reader->frame_count)
-        return BELL_FAIL(error, BELL_ERROR_FORMAT, "Call bell_clip_reload, and play it again.",
-                         "the file's rate, channels or length have changed since the clip was loaded");
-    return BELL_OK;
+    return bell_decode_expect(reader->decoder, reader->rate, reader->cache->stream.channel_count,
+                              reader->frame_count, error);
 }
 
 bell_result bell_reader_open(window_reader *reader, bell_error *error) {
     BELL_ASSERT(!reader->source && !reader->decoder);
     byte_source *source;
-    BELL_TRY(reader->origin->open(reader->origin, SOURCE_FOR_STREAMING, &reader->watch, &source, error));
+    BELL_TRY(bell_origin_open(reader->origin, SOURCE_FOR_STREAMING, &reader->watch, reader->allocator,
+                              &source, error));
     reader->source = source;
     const bell_result result = open_decoder(reader, error);
     if (result != BELL_OK)
@@ -81,36 +79,17 @@ void *bell_window_allocate(wire_windows *cache, uint32_t place, const bell_alloc
     return window->memory;
 }
 
-// A window's scale depends on all of its samples, so they pass through `floats`.
-static bell_result decode_window(window_reader *reader, uint32_t number, sample_view window, float *floats,
-                                 bell_error *error) {
-    float *channels[BELL_MAX_CHANNELS];
-    for (size_t channel = 0; channel < window.channel_count; channel++)
-        channels[channel] = floats + channel * WIRE_WINDOW_FRAMES;
-    const uint32_t first = number * WIRE_WINDOW_FRAMES;
-    const uint32_t count = bell_min32(WIRE_WINDOW_FRAMES, reader->frame_count - first);
-    bell_decode_avoid_searches(reader->decoder, reader->first_ticket != 0);
-    BELL_TRY(bell_decode_read(reader->decoder, first, count, channels, error));
-    bell_samples_write_window(window, 0, count, floats, WIRE_WINDOW_FRAMES);
-    return BELL_OK;
-}
-
 bell_result bell_reader_fill(window_reader *reader, window_request request, bell_error *error) {
     BELL_ASSERT(reader->decoder);
     wire_windows *cache = reader->cache;
     const sample_view window =
         bell_window_view(&cache->stream, bell_window_allocate(cache, request.place, reader->allocator));
-    float *floats = window.memory ? bell_allocate(reader->allocator,
-                                                  sizeof(float) * WIRE_WINDOW_FRAMES * window.channel_count)
-                                  : NULL;
-    if (!floats)
+    if (!window.memory)
         return BELL_FAIL_MEMORY(error, "a stream's buffer");
-    const bell_result result =
-        decode_window(reader, bell_ticket_window_number(request.ticket), window, floats, error);
-    bell_free(reader->allocator, floats);
-    if (result == BELL_OK)
-        cache->windows[request.place].held = request.ticket;
-    return result;
+    bell_decode_avoid_searches(reader->decoder, reader->first_ticket != 0);
+    BELL_TRY(bell_decode_window(reader->decoder, bell_ticket_window_number(request.ticket), window, error));
+    cache->windows[request.place].held = request.ticket;
+    return BELL_OK;
 }
 
 void bell_reader_fail(window_reader *reader, const bell_error *error) {

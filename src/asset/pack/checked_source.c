@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -122,6 +123,23 @@ bell_result bell_source_add_checks(byte_source **source, const artifact_layout *
     const bell_result result = wrap(source, layout, allocator, error);
     if (result != BELL_OK)
         (*source)->close(*source);
+    return result;
+}
+
+void bell_explain_missing_artifact(bell_error *error) {
+    if (error && error->code == BELL_ERROR_NOT_FOUND)
+        snprintf(error->hint, sizeof error->hint,
+                 "Restore the artifact or cook again. If the pack has been cooked since, open it again.");
+}
+
+bell_result bell_origin_open(const clip_origin *origin, source_use use, source_watch *watch,
+                             const bell_allocator *allocator, byte_source **source, bell_error *error) {
+    const bell_result result = origin->open(origin, use, watch, source, error);
+    if (!origin->layout)
+        return result;
+    if (result == BELL_OK)
+        return bell_source_add_checks(source, origin->layout, allocator, error);
+    bell_explain_missing_artifact(error);
     return result;
 }
 

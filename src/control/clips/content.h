@@ -6,7 +6,7 @@
 #ifndef BELL_CONTROL_CLIPS_CONTENT_H
 #define BELL_CONTROL_CLIPS_CONTENT_H
 
-#include "asset/decode/clip_data.h"
+#include "asset/decode/load_plan.h"
 #include "asset/io/origin.h"
 #include "wire/slot.h"
 
@@ -15,16 +15,6 @@ typedef enum clip_state {
     CLIP_LOADING, ///< Voices wait for it.
     CLIP_VOID,    ///< Its load failed or was cancelled. The voices that waited for it end.
 } clip_state;
-
-/// How a file is loaded: the options that make a difference to its content. It has no padding, since it is
-/// compared as bytes.
-typedef struct load_mode {
-    bell_clip_editor *edit;
-    void *user;
-    uint16_t is_stream; ///< Never with BELL_STORAGE_ENCODED, which reads all of its file as it loads.
-    uint16_t storage;
-    float head_seconds;
-} load_mode;
 
 load_mode bell_load_mode(const bell_clip_options *options);
 

@@ -9,10 +9,11 @@ typedef bell_result file_task(load_job *job, byte_source *source, file_decoder *
 /// Opens a file and a decoder for it, runs `task`, and closes both. An error is left in the job.
 bell_result bell_job_with_file(load_job *job, const clip_origin *origin, file_task *task);
 
-/// Leaves the data in the job, and for an encoded clip the copy. Discard them after a failure.
+/// Leaves the edited data in the job, and for an encoded clip the copy. Discard them after a failure.
 bell_result bell_job_read_file(load_job *job);
 
-/// Fails once the job is cancelled.
-bell_result bell_job_check_is_wanted(load_job *job);
+/// Reads all of an origin that has a layout, and checks it against its hashes.
+bell_result bell_artifact_check(const clip_origin *origin, const bell_allocator *allocator,
+                                bell_error *error);
 
 #endif

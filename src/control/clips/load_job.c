@@ -1,10 +1,32 @@
 // One decode, from its start on any thread to its result on the game's.
 #include "control/engine.h"
 
+#include "asset/io/memory_origin.h"
 #include "base/assert.h"
 #include "control/clips/load_file.h"
 
-static bell_result edit(load_job *job) {
+bell_result bell_job_check_is_wanted(load_job *job) {
+    return job->watch.is_cancelled
+               ? BELL_FAIL(&job->error, BELL_ERROR_CANCELLED, NULL, "the load was cancelled")
+               : BELL_OK;
+}
+
+bell_result bell_job_make_copy(load_job *job, const void *bytes, uint64_t byte_count) {
+    bell_engine *engine = job->engine;
+    BELL_TRY(bell_budget_take(engine, byte_count, "a copy of the file", &job->error));
+    memory_origin *copy =
+        bell_memory_origin_create(&engine->allocator, bytes, byte_count, job->origin->label);
+    if (!copy) {
+        bell_budget_return(engine, byte_count);
+        return BELL_FAIL_MEMORY(&job->error, "a copy of the file");
+    }
+    job->copy = &copy->origin;
+    job->copy->reference_count = 1;
+    job->copy->is_paid_for = true;
+    return BELL_OK;
+}
+
+bell_result bell_job_edit(load_job *job) {
     job->is_editing = job->mode.edit != NULL;
     bell_result result = bell_job_check_is_wanted(job);
     if (result == BELL_OK)
@@ -15,8 +37,10 @@ static bell_result edit(load_job *job) {
 
 static bell_result work(load_job *job) {
     BELL_TRY(bell_job_check_is_wanted(job));
-    BELL_TRY(job->origin->make ? job->origin->make(job->origin, job) : bell_job_read_file(job));
-    return edit(job);
+    if (!job->origin->make)
+        return bell_job_read_file(job);
+    BELL_TRY(job->origin->make(job->origin, job));
+    return bell_job_edit(job);
 }
 
 void bell_job_discard(load_job *job) {

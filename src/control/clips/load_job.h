@@ -53,6 +53,16 @@ typedef struct clip_host {
 /// Does the work, on any thread.
 void bell_job_run(load_job *job);
 
+/// Fails once the job is cancelled.
+bell_result bell_job_check_is_wanted(load_job *job);
+
+/// Edits and stores the job's data, as its mode says.
+bell_result bell_job_edit(load_job *job);
+
+/// Gives the job its `copy`, and charges the budget. That borrows `bytes`, or if they are NULL has room for
+/// them.
+bell_result bell_job_make_copy(load_job *job, const void *bytes, uint64_t byte_count);
+
 /// Frees what a job has made, on any thread, and gives its bytes back.
 void bell_job_discard(load_job *job);
 

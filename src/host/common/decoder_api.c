@@ -14,10 +14,6 @@
 
 #include <string.h>
 
-enum {
-    BATCH_FRAMES = 512
-};
-
 struct bell_decoder {
     bell_allocator allocator;
     custom_format *custom_formats;
@@ -25,7 +21,6 @@ struct bell_decoder {
     byte_source *source;
     file_decoder *file;
     uint32_t position;
-    float batch[BELL_MAX_CHANNELS][BATCH_FRAMES];
     char name[];
 };
 
@@ -102,40 +97,8 @@ bell_result bell_decoder_open_bytes(const void *bytes, size_t byte_count, const 
 
 bell_result bell_decoder_get_info(const bell_decoder *decoder, bell_decoder_info *info, bell_error *error) {
     BELL_TRY(bell_check_given(error, "decoder", decoder));
-    const audio_facts *facts = bell_decode_facts(decoder->file);
-    const bell_decoder_info value = {
-        .size = sizeof value,
-        .sample_rate = facts->rate,
-        .channel_count = facts->channel_count,
-        .speaker_mask = facts->speaker_mask,
-        .frame_count = facts->frame_count,
-        .position_frame = decoder->position,
-        .loop_count = facts->loop_count,
-        .marker_count = facts->marker_count,
-        .loops = facts->loops,
-        .markers = facts->markers,
-        .marker_lengths = facts->marker_lengths,
-        .format = facts->format,
-        .warning = facts->warning,
-    };
+    const bell_decoder_info value = bell_facts_describe(bell_decode_facts(decoder->file), decoder->position);
     return bell_sized_write(info, &value, "bell_decoder_info", error);
-}
-
-static bell_result read_batch(bell_decoder *decoder, uint32_t first_frame, uint32_t frame_count,
-                              float *samples, bell_error *error) {
-    const uint32_t channel_count = bell_decode_facts(decoder->file)->channel_count;
-    float *channels[BELL_MAX_CHANNELS];
-    for (uint32_t c = 0; c < BELL_MAX_CHANNELS; c++)
-        channels[c] = decoder->batch[c];
-    const bell_result result = bell_decode_read(decoder->file, first_frame, frame_count, channels, error);
-    if (result != BELL_OK) {
-        bell_error_add_subject(error, decoder->name);
-        return result;
-    }
-    for (uint32_t c = 0; c < channel_count; c++)
-        for (size_t i = 0; i < frame_count; i++)
-            samples[i * channel_count + c] = decoder->batch[c][i];
-    return BELL_OK;
 }
 
 bell_result bell_decoder_read(bell_decoder *decoder, float *samples, uint32_t frame_count,
@@ -147,9 +110,12 @@ bell_result bell_decoder_read(bell_decoder *decoder, float *samples, uint32_t fr
     *frames_read = 0;
     if (total > 0)
         BELL_TRY(bell_check_given(error, "samples", samples));
-    for (uint32_t done = 0; done < total; done += BATCH_FRAMES)
-        BELL_TRY(read_batch(decoder, decoder->position + done, bell_min32(total - done, BATCH_FRAMES),
-                            samples + (size_t)done * facts->channel_count, error));
+    const bell_result result =
+        bell_decode_read_interleaved(decoder->file, decoder->position, total, samples, error);
+    if (result != BELL_OK) {
+        bell_error_add_subject(error, decoder->name);
+        return result;
+    }
     decoder->position += total;
     *frames_read = total;
     return BELL_OK;

@@ -45,6 +45,7 @@ bell_result bell_clip_load(bell_engine *engine, const char *path, const bell_cli
     *self = (path_origin){.origin = {.open = is_url ? open_url : open_file,
                                      .close = close_origin,
                                      .label = self->path,
+                                     .path = self->path,
                                      .identity = self->path,
                                      .identity_bytes = (uint32_t)path_bytes,
                                      .stream_bytes = reads_ahead ? HTTP_STREAM_READ_AHEAD : 0,

@@ -3,6 +3,7 @@
 
 #include "base/sized.h"
 #include "control/clips/load.h"
+#include "control/clips/load_file.h"
 #include "control/engine.h"
 #include "host/common/pack_store.h"
 
@@ -87,15 +88,6 @@ bell_result bell_pack_load(bell_engine *engine, bell_pack pack, const char *guid
     return bell_clip_load_origin(engine, origin, &options, clip);
 }
 
-static bell_result check_origin(const clip_origin *origin, const artifact_layout *layout, bell_error *error) {
-    source_watch watch = {0};
-    byte_source *source;
-    BELL_TRY(origin->open(origin, SOURCE_FOR_LOADING, &watch, &source, error));
-    const bell_result result = bell_source_check_all(source, layout, error);
-    source->close(source);
-    return result;
-}
-
 bell_result bell_pack_check(bell_engine *engine, bell_pack pack, const char *guid) {
     pack_store *store;
     const pack_asset *asset;
@@ -103,7 +95,7 @@ bell_result bell_pack_check(bell_engine *engine, bell_pack pack, const char *gui
     BELL_TRY(find(engine, pack, guid, &store, &asset));
     BELL_TRY(bell_pack_store_origin(store, asset, &origin, &engine->error));
     bell_error error;
-    const bell_result result = check_origin(origin, &asset->layout, &error);
+    const bell_result result = bell_artifact_check(origin, &engine->allocator, &error);
     if (result != BELL_OK) {
         bell_error_add_subject(&error, origin->label);
         engine->error = error;

@@ -153,13 +153,7 @@ static bell_result open_artifact(const clip_origin *origin, source_use use, sour
     const artifact_layout *layout = &self->asset->layout;
     // A check of a streamed asset must fail on a server that it could not be streamed from.
     use = layout->window_bytes ? SOURCE_FOR_STREAMING : use;
-    const bell_result result =
-        open_location(self->store, self->location, use, first_request_bytes(layout), watch, source, error);
-    if (result == BELL_OK)
-        return bell_source_add_checks(source, layout, &self->store->allocator, error);
-    replace_hint(error, BELL_ERROR_NOT_FOUND,
-                 "Restore the artifact or cook again. If the pack has been cooked since, open it again.");
-    return result;
+    return open_location(self->store, self->location, use, first_request_bytes(layout), watch, source, error);
 }
 
 static void close_origin(clip_origin *origin) {
@@ -190,6 +184,7 @@ bell_result bell_pack_store_origin(pack_store *store, const pack_asset *asset, c
                    .stream_bytes = bell_artifact_buffer_bytes(&asset->layout) +
                                    (bell_is_url(location) ? first_request_bytes(&asset->layout) : 0),
                    .server = bell_url_server(location),
+                   .path = location,
                    .layout = &asset->layout},
         .store = store,
         .asset = asset,

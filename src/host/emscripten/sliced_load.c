@@ -1,7 +1,7 @@
 // Decodes a clip's file a window at a time, to the same result as bell_job_run.
 #include "host/emscripten/sliced_load.h"
 
-#include "control/clips/load_file.h"
+#include "asset/pack/checked_source.h"
 #include "control/engine.h"
 
 static bool is_decoded_whole(const load_job *job) {
@@ -12,12 +12,7 @@ static bool is_decoded_whole(const load_job *job) {
 static bell_result make_room(sliced_load *load) {
     load_job *job = load->job;
     const audio_facts *facts = bell_decode_facts(load->decoder);
-    job->data =
-        (clip_data){.channel_count = facts->channel_count,
-                    .frame_count = facts->frame_count,
-                    .depth = facts->depth,
-                    .sample_format = job->mode.edit ? SAMPLES_FLOAT
-                                                    : bell_storage_format(job->mode.storage, facts->depth)};
+    job->data = bell_plan_load(&job->mode, facts, load->source->byte_count).data;
     const sample_view view = bell_clip_data_view(&job->data);
     const uint64_t byte_count = bell_samples_bytes(view);
     load->next_frame = 0;
@@ -36,7 +31,7 @@ static bell_result open_file(sliced_load *load) {
     load_job *job = load->job;
     const bell_allocator *allocator = &job->engine->allocator;
     byte_source *source;
-    BELL_TRY(job->origin->open(job->origin, SOURCE_FOR_LOADING, &job->watch, &source, &job->error));
+    BELL_TRY(bell_origin_open(job->origin, SOURCE_FOR_LOADING, &job->watch, allocator, &source, &job->error));
     load->source = source;
     const decode_setup setup = {allocator, job->engine->custom_formats, .watch = &job->watch};
     BELL_TRY(bell_decode_open(source, &setup, &load->decoder, &job->error));
@@ -67,7 +62,6 @@ static bell_result take_step(sliced_load *load, bool *is_done) {
     if (load->next_frame < job->data.frame_count)
         return decode_window(load);
     const audio_facts *facts = bell_decode_facts(load->decoder);
-    // Part of a FLAC file has proved deeper than the places that opening looked at.
     if (facts->depth != job->data.depth) {
         bell_content_discard(job->engine, &job->data);
         return make_room(load);

@@ -2,7 +2,6 @@
 #include "host/wasm/feeds.h"
 
 #include "control/engine.h"
-#include "host/os/files.h"
 
 enum {
     MOST_SKIPPED_WINDOWS = 6
@@ -43,76 +42,6 @@ void bell_windows_fail(wire_windows *cache) {
 
 bool bell_windows_have_failed(const wire_windows *cache) {
     return cache->has_failed;
-}
-
-uint32_t bell_window_frames(void) {
-    return WIRE_WINDOW_FRAMES;
-}
-
-double bell_window_start(double ticket) {
-    return (double)bell_ticket_window_number((uint64_t)ticket) * WIRE_WINDOW_FRAMES;
-}
-
-struct feeder {
-    clip_origin origin;
-    bell_allocator allocator;
-    const char *path;
-    window_reader reader;
-    wire_windows cache; ///< Only its first place is used.
-    byte_span window;
-};
-
-static bell_result open_origin(const clip_origin *origin, source_use use, source_watch *watch,
-                               byte_source **source, bell_error *error) {
-    (void)use, (void)watch;
-    const feeder *self = (const feeder *)origin;
-    BELL_TRY(bell_file_source_open(NULL, &self->allocator, self->path, source, error));
-    return origin->layout ? bell_source_add_checks(source, origin->layout, &self->allocator, error) : BELL_OK;
-}
-
-feeder *bell_feeder_open(const char *path, artifact_layout *layout, sha256_digest *digests, uint32_t rate,
-                         uint32_t channel_count, uint32_t frame_count, sample_format format) {
-    const bell_allocator allocator = bell_allocator_or_default(NULL);
-    const wire_stream stream = {.channel_count = channel_count, .format = format};
-    const size_t window_bytes = bell_window_bytes(&stream);
-    feeder *self = bell_allocate_zeroed(&allocator, 1, bell_align(sizeof *self) + window_bytes);
-    if (!self)
-        return NULL;
-    if (layout)
-        layout->digests = digests;
-    self->origin.open = open_origin;
-    self->origin.layout = layout;
-    self->allocator = allocator;
-    self->path = path;
-    self->reader.cache = &self->cache;
-    self->reader.origin = &self->origin;
-    self->reader.allocator = &self->allocator;
-    self->reader.rate = rate;
-    self->reader.frame_count = frame_count;
-    self->cache.stream = stream;
-    self->cache.windows->memory = (char *)self + bell_align(sizeof *self);
-    self->window = (byte_span){self->cache.windows->memory, window_bytes};
-    return self;
-}
-
-const byte_span *bell_feeder_fill(feeder *self, double ticket, bell_error *error) {
-    window_reader *reader = &self->reader;
-    if ((!reader->decoder && bell_reader_open(reader, error) != BELL_OK) ||
-        bell_reader_fill(reader, (window_request){.ticket = (uint64_t)ticket}, error) != BELL_OK)
-        return NULL;
-    return &self->window;
-}
-
-const byte_span *bell_feeder_convert(feeder *self, const float *samples) {
-    bell_samples_write_window(bell_window_view(&self->cache.stream, self->cache.windows->memory), 0,
-                              WIRE_WINDOW_FRAMES, samples, WIRE_WINDOW_FRAMES);
-    return &self->window;
-}
-
-void bell_feeder_close(feeder *self) {
-    const bell_allocator allocator = self->allocator;
-    bell_reader_close(&self->reader);
-    bell_free(&allocator, self);
 }
 
 wire_pushed *bell_ring_of(bell_engine *engine, bell_clip clip) {

@@ -7,9 +7,10 @@
 #ifndef BELL_HOST_WASM_FEEDS_H
 #define BELL_HOST_WASM_FEEDS_H
 
-#include "asset/pack/checked_source.h"
 #include "host/wasm/export.h"
 #include "wire/feed.h"
+
+#include <bellcote/clip.h>
 
 /// The ticket of the window that render needs soonest, from `first_ticket` on, or 0.
 BELL_EXPORT(bell_windows_next) double bell_windows_next(wire_windows *cache, double first_ticket);
@@ -27,30 +28,6 @@ BELL_EXPORT(bell_windows_fail) void bell_windows_fail(wire_windows *cache);
 
 /// Whether that is still so.
 BELL_EXPORT(bell_windows_have_failed) bool bell_windows_have_failed(const wire_windows *cache);
-
-/// The frames in a window.
-BELL_EXPORT(bell_window_frames) uint32_t bell_window_frames(void);
-
-/// The first frame of a ticket's window.
-BELL_EXPORT(bell_window_start) double bell_window_start(double ticket);
-
-typedef struct feeder feeder;
-
-/// Makes what decodes one stream's windows, or gives NULL. `path` and `layout`, which may be NULL, must
-/// outlast it. `layout` is a copy from another memory, and is given its `digests` here.
-BELL_EXPORT(bell_feeder_open)
-feeder *bell_feeder_open(const char *path, artifact_layout *layout, sha256_digest *digests, uint32_t rate,
-                         uint32_t channel_count, uint32_t frame_count, sample_format format);
-
-/// Decodes a ticket's window. NULL after a failure.
-BELL_EXPORT(bell_feeder_fill)
-const byte_span *bell_feeder_fill(feeder *self, double ticket, bell_error *error);
-
-/// Makes a window of samples that the browser has decoded, one channel after another.
-BELL_EXPORT(bell_feeder_convert) const byte_span *bell_feeder_convert(feeder *self, const float *samples);
-
-/// Frees a feeder.
-BELL_EXPORT(bell_feeder_close) void bell_feeder_close(feeder *self);
 
 /// The ring of a pushed clip that has just been opened.
 BELL_EXPORT(bell_ring_of) wire_pushed *bell_ring_of(bell_engine *engine, bell_clip clip);

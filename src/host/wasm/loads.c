@@ -1,8 +1,6 @@
 // Stands in for the threads that load and stream natively.
 #include "host/wasm/loads.h"
 
-#include "asset/io/memory_origin.h"
-#include "host/wasm/codec.h"
 #include "host/wasm/host.h"
 
 // In some browsers a Worker's reads wait for the page's thread, so the worklet itself must outlast a stall.
@@ -10,18 +8,8 @@
 #define LIVE_AHEAD_SECONDS 4
 #define OFFLINE_AHEAD_SECONDS 1
 
-static void run(load_job *job) {
-    if (job->mode.is_stream) {
-        job->origin->before_close = bell_page_forget_stream;
-        bell_page_note_stream(job->origin);
-    }
-    bell_job_run(job);
-    if (job->mode.is_stream)
-        bell_page_note_stream(NULL);
-}
-
 void bell_page_try_job(load_job *job) {
-    run(job);
+    bell_job_run(job);
     job->is_done = false;
 }
 
@@ -51,11 +39,7 @@ static void finish_job(bell_engine *engine, load_job *job, bool is_started) {
             return;
         bell_job_discard(job);
     }
-    run(job);
-}
-
-static size_t digest_bytes(const artifact_layout *layout) {
-    return layout ? sizeof(sha256_digest) * bell_artifact_part_count(layout) : 0;
+    bell_job_run(job);
 }
 
 static bell_result add_reader(bell_engine *engine, window_reader *reader) {
@@ -63,19 +47,8 @@ static bell_result add_reader(bell_engine *engine, window_reader *reader) {
     if (!BELL_RESERVE(&engine->allocator, host->readers, host->readers.count + 1))
         return BELL_FAIL_MEMORY(&engine->error, "a stream");
     host->readers.items[host->readers.count++] = reader;
-    const artifact_layout *layout = reader->origin->layout;
-    if (!host->mix)
-        bell_page_start_reader(reader, reader->cache, reader->origin, reader->cache->stream.format,
-                               reader->rate, reader->cache->stream.channel_count, reader->frame_count, layout,
-                               layout ? sizeof *layout : 0, layout ? layout->digests : NULL,
-                               digest_bytes(layout));
-    return BELL_OK;
-}
-
-static bell_result finish_copy(load_job *job, const file_decoder *decoder) {
-    const memory_origin *copy = (memory_origin *)job->copy;
-    job->copy->before_close = bell_page_forget_stream;
-    bell_page_note_copy(job->copy, copy->bytes, (size_t)copy->origin.held_bytes, bell_page_audio_of(decoder));
+    bell_page_start_reader(reader, reader->cache, reader->origin, reader->cache->stream.format, reader->rate,
+                           reader->cache->stream.channel_count, reader->frame_count);
     return BELL_OK;
 }
 
@@ -88,7 +61,6 @@ const clip_host *bell_page_clip_host(void) {
     static const clip_host host = {.start_job = start_job,
                                    .finish_job = finish_job,
                                    .add_reader = add_reader,
-                                   .finish_copy = finish_copy,
                                    .frames_ahead = frames_ahead,
                                    .head_seconds = 2.0f / 3};
     return &host;
@@ -111,11 +83,18 @@ void bell_page_close_readers(bell_engine *engine, bool closes_all) {
         if (!reader->is_dropped && !closes_all)
             continue;
         host->readers.items[i] = host->readers.items[--host->readers.count];
-        if (!host->mix)
-            bell_page_forget_reader(reader);
-        bell_reader_close(reader);
+        bell_page_forget_reader(reader);
         reader->is_closed = true;
     }
+}
+
+static bell_result fill(window_reader *reader, window_request request, bell_error *error) {
+    void *memory = bell_window_allocate(reader->cache, request.place, reader->allocator);
+    if (!memory)
+        return BELL_FAIL_MEMORY(error, "a stream's buffer");
+    BELL_TRY(bell_page_fill_window(reader, bell_ticket_window_number(request.ticket), memory, error));
+    reader->cache->windows[request.place].held = request.ticket;
+    return BELL_OK;
 }
 
 void bell_page_feed_readers(bell_engine *engine) {
@@ -123,8 +102,7 @@ void bell_page_feed_readers(bell_engine *engine) {
         window_reader *reader = engine->host->readers.items[i];
         bell_error error;
         for (window_request request; (request = bell_reader_next(reader)).ticket;)
-            if ((!reader->decoder && bell_reader_open(reader, &error) != BELL_OK) ||
-                bell_reader_fill(reader, request, &error) != BELL_OK)
+            if (fill(reader, request, &error) != BELL_OK)
                 bell_reader_fail(reader, &error);
     }
 }

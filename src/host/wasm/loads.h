@@ -2,7 +2,6 @@
 #ifndef BELL_HOST_WASM_LOADS_H
 #define BELL_HOST_WASM_LOADS_H
 
-#include "asset/pack/checked_source.h"
 #include "control/clips/load_job.h"
 #include "host/wasm/export.h"
 
@@ -13,22 +12,15 @@ BELL_IMPORT(start_job) void bell_page_start_job(load_job *job);
 /// will repeat the call under way once the job is done.
 BELL_IMPORT(take_back_job) bool bell_page_take_back_job(load_job *job);
 
-/// Says that the files opened from now on are those of a stream, or with NULL that they no longer are.
-BELL_IMPORT(note_stream) void bell_page_note_stream(const clip_origin *origin);
-
-/// Gives the origin of an encoded clip: its bytes, and what bell_page_audio_of says of them.
-BELL_IMPORT(note_copy)
-void bell_page_note_copy(const clip_origin *origin, const void *bytes, size_t byte_count, int32_t audio);
-
-/// Says that the origin of a stream or an encoded clip is gone.
-BELL_IMPORT(forget_stream) void bell_page_forget_stream(const clip_origin *origin);
-
-/// Asks the page to have the windows of `cache` filled. `layout` may be NULL.
+/// Asks the page to have the windows of `cache` filled.
 BELL_IMPORT(start_reader)
 void bell_page_start_reader(window_reader *reader, const wire_windows *cache, const clip_origin *origin,
-                            sample_format format, uint32_t rate, uint32_t channel_count, uint32_t frame_count,
-                            const artifact_layout *layout, size_t layout_bytes, const sha256_digest *digests,
-                            size_t digest_bytes);
+                            sample_format format, uint32_t rate, uint32_t channel_count,
+                            uint32_t frame_count);
+
+/// For an offline engine, which has no feeder: decodes a window at once.
+BELL_IMPORT(fill_window)
+bell_result bell_page_fill_window(window_reader *reader, uint32_t number, void *memory, bell_error *error);
 
 /// Says that a reader is closed.
 BELL_IMPORT(forget_reader) void bell_page_forget_reader(window_reader *reader);

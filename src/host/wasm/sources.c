@@ -1,4 +1,4 @@
-// Files, which the page fetches.
+// Files other than audio, which the page fetches whole.
 //
 // C cannot wait for a browser's promise. So if the page does not have the bytes yet, it starts to fetch them
 // and fails the call. A failed call changes nothing, and the page repeats it once the bytes have arrived.
@@ -9,9 +9,7 @@
 BELL_IMPORT(open_file)
 bell_result bell_page_open_file(const char *path, uint32_t *file, double *byte_count, bell_error *error);
 
-BELL_IMPORT(read_file)
-bell_result bell_page_read_file(uint32_t file, double offset, void *bytes, size_t byte_count,
-                                bell_error *error);
+BELL_IMPORT(read_file) void bell_page_read_file(uint32_t file, double offset, void *bytes, size_t byte_count);
 
 typedef struct page_source {
     byte_source source;
@@ -21,7 +19,9 @@ typedef struct page_source {
 
 static bell_result read_source(byte_source *source, uint64_t offset, void *bytes, size_t byte_count,
                                bell_error *error) {
-    return bell_page_read_file(((page_source *)source)->file, (double)offset, bytes, byte_count, error);
+    (void)error;
+    bell_page_read_file(((page_source *)source)->file, (double)offset, bytes, byte_count);
+    return BELL_OK;
 }
 
 static void close_source(byte_source *source) {

@@ -1,6 +1,16 @@
 // Clips, and the ways to make them.
-import { allOptions, check, countOf, newSamples, show, someOptions, URL_KIND } from "../bindings/checks.js";
-import { refuse } from "../bindings/error.js";
+import {
+    allOptions,
+    check,
+    checkRange,
+    countOf,
+    newSamples,
+    show,
+    someOptions,
+    URL_KIND,
+} from "../bindings/checks.js";
+import type { Reading } from "../loading/request.js";
+import { type BellcoteError, errorOf, failureOf, refuse } from "../bindings/error.js";
 import type {
     AssetInfo,
     ClipInfo,
@@ -308,20 +318,32 @@ export class Clips extends Section {
             firstFrame: "number",
             frameCount: "number",
         });
-        const { fetchCache, path } = locate(this.core, source);
-        return this.core.loads.run(() => {
-            const decoder = this.c.decoder_open(path, null);
-            try {
-                this.c.decoder_seek(decoder, firstFrame);
-                const info = this.c.decoder_get_info(decoder);
-                const count = Math.min(frameCount, info.frameCount - firstFrame);
-                const samples = newSamples(count, info.channelCount);
-                this.c.decoder_read(decoder, samples, count);
-                return { ...this.c.decoder_get_info(decoder), samples };
-            } finally {
-                this.c.decoder_close(decoder);
-            }
-        }, fetchCache);
+        checkRange("firstFrame", firstFrame, 2 ** 32 - 1);
+        checkRange("frameCount", frameCount, Infinity);
+        const { core } = this;
+        const { wasm, marshal } = core;
+        const { fetchCache, path } = locate(core, source);
+        const work = async (reading: Reading) =>
+            core.audioFiles.decode(await fetchCache.locate(path), firstFrame, frameCount, reading);
+        core.checkOpen();
+        const decoded = await fetchCache
+            .finish(() => fetchCache.ask(path, work))
+            .catch((error: BellcoteError) => {
+                core.checkOpen();
+                throw errorOf({ ...failureOf(error, "io", ""), message: `${path}: ${error.message}` });
+            });
+        const samples = new Float32Array(decoded.samples.buffer);
+        return marshal.scoped(() => {
+            const [record, at] = [wasm.adopt(decoded.record), marshal.blank("decoder_info")];
+            wasm.exports.bell_page_describe(record, at);
+            const info = marshal.read("decoder_info", at) as DecoderInfo;
+            wasm.free(record);
+            return {
+                ...info,
+                positionFrame: Math.floor(firstFrame) + samples.length / info.channelCount,
+                samples,
+            };
+        });
     }
 }
 

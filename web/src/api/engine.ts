@@ -118,7 +118,7 @@ async function openEngine(options: OpenOptions): Promise<Engine> {
         const { wasm } = core;
         const { sampleRate, channelCount } = core.c.get_status();
         const config = wasm.span(wasm.exports.bell_page_config(core.address)).slice();
-        core.link = new Link(module, wasm, core.address, session, borrowedRate === undefined);
+        core.link = new Link(wasm, core.address, session, borrowedRate === undefined);
         try {
             await stage.connect(
                 { sampleRate, channelCount, latencySeconds: rest.latencySeconds, config },
@@ -166,10 +166,10 @@ export class Engine extends Section {
 
     /** Changes those of the `http` options that are given, from the next request on, also for streams that play. */
     setHttp(options: HttpOptions): void {
-        const { http, link } = this.core;
+        const { http, threads } = this.core;
         this.core.checkOpen();
         Object.assign(http, withHttpOptions(http, options));
-        link?.sendHttp(http);
+        threads.sendHttp();
     }
 
     /** Plays a clip, or the cue or else the clip of a name. It gives null if the play is dropped: see `lastDrop`. */

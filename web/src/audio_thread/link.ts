@@ -4,7 +4,7 @@
 // copies of the resources that it binds, and large ones go ahead in pieces. The worklet answers each with a
 // report, and posts nothing unasked.
 // The link also keeps the two copies of each feed in step: a stream's cache, or a pushed clip's ring.
-import { BellcoteError, errorOf, type Failure } from "../bindings/error.js";
+import { type BellcoteError, errorOf, type Failure } from "../bindings/error.js";
 import { errorAt } from "../generated/offsets.js";
 import {
     type FromWorklet,
@@ -12,14 +12,9 @@ import {
     type Report,
     PIECE_BYTES,
     type RingWrite,
-    type StreamStart,
-    type ToFeeder,
     type ToWorklet,
     uniqueKey,
 } from "./messages.js";
-import { startWorker } from "../bindings/own_files.js";
-import type { HttpSettings } from "../loading/http.js";
-import { feeders } from "../loading/request.js";
 import { copyRing } from "./ring.js";
 import { writeFailure } from "../bindings/text.js";
 import type { Wasm } from "../bindings/wasm.js";
@@ -68,7 +63,6 @@ export class Link {
     /** An empty packet is not worth a trip of its own in a flush, so it waits for the next poll. */
     #held: [Packet, ArrayBuffer] | undefined;
     #isFlushing = false;
-    #feeder: Worker | undefined;
     /**
      * Whether large resources go in pieces, to spare the audio thread. Not for a new context's first update:
      * nothing is playing yet, and the first sound is waiting.
@@ -79,7 +73,6 @@ export class Link {
     readonly ready: Promise<unknown>;
 
     constructor(
-        readonly module: WebAssembly.Module,
         readonly wasm: Wasm,
         readonly engine: number,
         readonly listener: LinkListener,
@@ -322,46 +315,19 @@ export class Link {
         return key;
     }
 
-    /** Starts the feeder if need be, which takes long enough to be worth doing as a stream loads. */
-    needFeeder(http: HttpSettings): Worker {
-        if (this.#feeder) return this.#feeder;
-        const { port1, port2 } = new MessageChannel();
-        const worker = (this.#feeder = startWorker());
-        const hint = "Serve every file of the package, and allow workers in any content security policy.";
-        worker.onerror = () =>
-            this.listener.onError(
-                new BellcoteError("unsupported", "the Worker that feeds streams failed", hint),
-                false,
-            );
-        worker.postMessage({ kind: "start", module: this.module, port: port1, http } satisfies ToFeeder, [
-            port1,
-        ]);
-        feeders.add(worker);
-        this.#post({ kind: "feeder", port: port2 }, [port2]);
-        return worker;
+    connectFeeder(port: MessagePort): void {
+        this.#post({ kind: "feeder", port }, [port]);
     }
 
-    sendHttp(http: HttpSettings): void {
-        this.#feeder?.postMessage({ kind: "http", http } satisfies ToFeeder);
-    }
-
-    addStream(reader: number, address: number, start: Omit<StreamStart, "key">): void {
+    /** Gives the key by which the worklet will ask the feeder for its windows. */
+    addStream(reader: number, address: number, channelCount: number): number {
         const key = uniqueKey();
-        this.#feeds.set(key, {
-            key,
-            address,
-            channelCount: start.channelCount,
-            resource: 0,
-            reader,
-        });
-        this.#feeder?.postMessage({ kind: "open", key, ...start } satisfies ToFeeder);
+        this.#feeds.set(key, { key, address, channelCount, resource: 0, reader });
+        return key;
     }
 
-    removeStream(reader: number): void {
-        for (const { key } of [...this.#feeds.values()].filter((feed) => feed.reader === reader)) {
-            this.#feeds.delete(key);
-            this.#feeder?.postMessage({ kind: "close", key } satisfies ToFeeder);
-        }
+    removeStream(key: number): void {
+        this.#feeds.delete(key);
     }
 
     close(): void {
@@ -369,8 +335,6 @@ export class Link {
         this.#post({ kind: "close" });
         this.#channel.port1.onmessage = null;
         this.#channel.port1.close();
-        this.#feeder?.terminate();
-        feeders.delete(this.#feeder as Worker);
         for (const resolve of this.#waiters.splice(0)) resolve();
     }
 }

@@ -1,6 +1,4 @@
 // The messages between control, the worklet and the feeder (the Worker that decodes streams).
-import type { StreamSource } from "../loading/fetch_cache.js";
-import type { HttpSettings } from "../loading/http.js";
 import type { Failure } from "../bindings/error.js";
 
 /** The most that the audio thread copies for one message. It takes a small part of a block's time. */
@@ -77,26 +75,6 @@ export type FromWorklet =
     | { kind: "warning"; failure: Failure }
     /** The mixer has stopped for good. */
     | { kind: "fault"; failure: Failure };
-
-export interface StreamStart {
-    key: number;
-    source: StreamSource;
-    /** The `sample_format` of its windows. */
-    format: number;
-    sampleRate: number;
-    channelCount: number;
-    frameCount: number;
-    /** Both are empty unless the stream is checked. */
-    layout: Uint8Array;
-    digests: Uint8Array;
-}
-
-export type ToFeeder =
-    | { kind: "start"; module: WebAssembly.Module; port: MessagePort; http: HttpSettings }
-    | { kind: "http"; http: HttpSettings }
-    | ({ kind: "open" } & StreamStart)
-    | { kind: "arrival"; origin: string }
-    | { kind: "close"; key: number };
 
 /** It replaces the stream's last request. Each ticket is answered in turn, until one fails. */
 export interface WindowRequest {

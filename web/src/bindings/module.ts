@@ -1,5 +1,6 @@
 // Fetches and compiles a WebAssembly module, once for each thread that asks.
 import { BellcoteError } from "./error.js";
+import type { DecoderName } from "../decoding/protocol.js";
 import { fetchWhole } from "../loading/fetching.js";
 import { FILES_HINT, type OwnFile, ownUrl } from "./own_files.js";
 import { PACKED_SECTION, unpack } from "./unpack.js";
@@ -48,3 +49,5 @@ function load(name: OwnFile): Promise<WebAssembly.Module> {
 export const loadModule = () => load(`bellcote${ending()}`);
 
 export const loadPart = (part: Part) => load(`bellcote-${part}${ending()}`);
+
+export const loadDecoderModule = (name: DecoderName) => load(`bellcote-${name}.wasm`);

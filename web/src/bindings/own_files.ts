@@ -16,6 +16,13 @@ const FILES = {
     "bellcote-packs-scalar.wasm": () => new URL("./bellcote-packs-scalar.wasm", import.meta.url),
     "bellcote-scenes.wasm": () => new URL("./bellcote-scenes.wasm", import.meta.url),
     "bellcote-scenes-scalar.wasm": () => new URL("./bellcote-scenes-scalar.wasm", import.meta.url),
+    "bellcote-pcm.wasm": () => new URL("./bellcote-pcm.wasm", import.meta.url),
+    "bellcote-vorbis.wasm": () => new URL("./bellcote-vorbis.wasm", import.meta.url),
+    "bellcote-opus.wasm": () => new URL("./bellcote-opus.wasm", import.meta.url),
+    "bellcote-flac.wasm": () => new URL("./bellcote-flac.wasm", import.meta.url),
+    "bellcote-ogg.wasm": () => new URL("./bellcote-ogg.wasm", import.meta.url),
+    "bellcote-mp3.wasm": () => new URL("./bellcote-mp3.wasm", import.meta.url),
+    "bellcote-module.wasm": () => new URL("./bellcote-module.wasm", import.meta.url),
     "worklet.js": () => new URL("./worklet.js", import.meta.url),
     "feeder.js": () => new URL("./feeder.js", import.meta.url),
 };

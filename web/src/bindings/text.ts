@@ -1,5 +1,5 @@
 // Strings and errors in the module's memory.
-import type { ErrorCode, Failure } from "./error.js";
+import { type ErrorCode, type Failure, failureOf } from "./error.js";
 import { errorAt, results } from "../generated/offsets.js";
 import type { Wasm } from "./wasm.js";
 
@@ -54,4 +54,14 @@ export function writeFailure(wasm: Wasm, address: number, { code, message, hint 
         writeString(wasm, address + errorAt.hint, errorAt.end - errorAt.hint, hint);
     }
     return results.indexOf(code);
+}
+
+/** Does an import's work, and gives its bell_result. */
+export function outcomeOf(wasm: Wasm, error: number, work: () => unknown): number {
+    try {
+        work();
+        return 0;
+    } catch (thrown) {
+        return writeFailure(wasm, error, failureOf(thrown, "io", ""));
+    }
 }

@@ -1,13 +1,18 @@
 // Runs the calls and jobs that need files. See fetch_cache.ts.
 import type { Core } from "../core.js";
-import type { FetchCache, StreamSource } from "./fetch_cache.js";
+import type { FetchCache } from "./fetch_cache.js";
 import type { Imports } from "../bindings/wasm.js";
+
+// The most that is copied in one task. It takes a few milliseconds.
+const SLICE_BYTES = 4 * 1024 * 1024;
 
 interface Job {
     fetchCache: FetchCache;
     /** That of the call which started it. */
     parent: FetchCache;
     done?: Promise<void>;
+    /** Samples that C has made room for, and which are yet to be copied there. */
+    uncopied?: { address: number; samples: Uint8Array };
 }
 
 /** Lets the page run. Unlike a timer, it is not slowed in a hidden tab. */
@@ -20,7 +25,8 @@ export function nextTask(): Promise<unknown> {
 export class Loads {
     readonly #core: Core;
     readonly #jobs = new Map<number, Job>();
-    readonly #sources = new Map<number, StreamSource>();
+    /** The job that C is trying now. */
+    #trying: Job | undefined;
 
     constructor(core: Core) {
         this.#core = core;
@@ -35,47 +41,13 @@ export class Loads {
         },
         // A call waits for another's job that it needs, and for no other, so a server that hangs holds up little.
         take_back_job: (job) => {
-            const { fetchCache, offlineFetchCache } = this.#core;
+            const { fetchCache, idleFetchCache } = this.#core;
             const { parent, done } = this.#jobs.get(job) ?? {};
-            if (!done || parent === fetchCache || fetchCache === offlineFetchCache)
+            if (!done || parent === fetchCache || fetchCache === idleFetchCache)
                 return (this.#jobs.delete(job), true);
             fetchCache.waitFor(done);
             return false;
         },
-        note_stream: (origin) => {
-            const { fetchCache, link, offlineFetchCache } = this.#core;
-            if (!link) return origin ? undefined : offlineFetchCache.keep(fetchCache);
-            fetchCache.onStream = origin ? (source) => this.#sources.set(origin, source) : undefined;
-            link.needFeeder(this.#core.http);
-        },
-        note_copy: (origin, bytes, byteCount, audio) => {
-            const { fetchCache, link, offlineFetchCache, wasm } = this.#core;
-            if (!link) return offlineFetchCache.keep(fetchCache);
-            this.#sources.set(
-                origin,
-                audio < 0
-                    ? { file: new Blob([wasm.bytes(bytes, byteCount)]) }
-                    : { planar: new Blob(fetchCache.channels(audio)) },
-            );
-            link.needFeeder(this.#core.http);
-        },
-        forget_stream: (origin) => this.#sources.delete(origin),
-        start_reader: (reader, cache, origin, format, sampleRate, channelCount, frameCount, ...spans) => {
-            const { wasm, link } = this.#core;
-            const source = this.#sources.get(origin) as StreamSource;
-            const layout = wasm.bytes(spans[0], spans[1]).slice();
-            const digests = wasm.bytes(spans[2], spans[3]).slice();
-            link?.addStream(reader, cache >>> 0, {
-                source,
-                format,
-                sampleRate,
-                channelCount,
-                frameCount,
-                layout,
-                digests,
-            });
-        },
-        forget_reader: (reader) => this.#core.link?.removeStream(reader),
     };
 
     #newFetchCache(parent: FetchCache): FetchCache {
@@ -113,8 +85,16 @@ export class Loads {
         // C is still in the call that started it.
         await (entry.parent.yields ? nextTask() : undefined);
         await entry.fetchCache.finish(() => {
-            if (isMine()) this.within(entry.fetchCache, () => exports.bell_page_try_job(job));
+            if (!isMine()) return;
+            this.#trying = entry;
+            this.within(entry.fetchCache, () => exports.bell_page_try_job(job));
+            this.#trying = undefined;
         });
+        const { address: to = 0, samples = new Uint8Array() } = entry.uncopied ?? {};
+        for (let done = 0; done < samples.length && isMine(); done += SLICE_BYTES) {
+            core.wasm.bytes(to + done, SLICE_BYTES).set(samples.subarray(done, done + SLICE_BYTES));
+            await nextTask();
+        }
         const finish = () => {
             if (!isMine()) return false;
             const isWanted = exports.bell_page_job_is_wanted(job) !== 0;
@@ -130,6 +110,13 @@ export class Loads {
         });
         await (core.link ? core.link.uploadAhead(address, byteCount, finish) : finish());
         core.session.afterLoad();
+    }
+
+    /** A job in the background takes a long clip a slice at a time, so that the page can draw. */
+    copySamples(address: number, samples: Uint8Array, atOnce: boolean): void {
+        if (this.#trying && !atOnce && samples.length > SLICE_BYTES)
+            this.#trying.uncopied = { address, samples };
+        else this.#core.wasm.bytes(address, samples.length).set(samples);
     }
 
     /** Stops fetching for the jobs that nobody wants any more. */

@@ -2,7 +2,6 @@
 import { type BackOff, mayPass, PassingError, whileListening } from "./back_off.js";
 import { BellcoteError, failureOf } from "../bindings/error.js";
 import { accessTo, type HttpSettings } from "./http.js";
-import type { ToFeeder } from "../audio_thread/messages.js";
 
 export const NETWORK_HINT =
     "Check the connection, and that the server allows this origin, and any headers, by CORS.";
@@ -20,15 +19,15 @@ export interface Reading {
 
 /** By origin: how often something has arrived from it, for the engine or for the rest of the page. */
 const arrivals = new Map<string, number>();
-/** The Workers whose requests share this page's queue, and which cannot see what arrives for it. */
-export const feeders = new Set<Worker>();
+/** For the Workers whose requests share this page's queue, and which cannot see what arrives for it. */
+export const arrivalListeners = new Set<(origin: string) => void>();
 /** The HTTPS origins that are known to speak HTTP/1. */
 export const plainOrigins = new Set<string>();
 let observer: PerformanceObserver | undefined;
 
 export function noteArrival(origin: string): void {
     arrivals.set(origin, (arrivals.get(origin) ?? 0) + 1);
-    for (const feeder of feeders) feeder.postMessage({ kind: "arrival", origin } satisfies ToFeeder);
+    for (const listener of arrivalListeners) listener(origin);
 }
 
 /**

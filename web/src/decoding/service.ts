@@ -1,0 +1,168 @@
+// Loads files and streams them, in a Worker or for an engine that has none.
+import { BackOff, LOAD_PATIENCE_MS, STREAM_PATIENCE_MS, whileListening } from "../loading/back_off.js";
+import { defaultHttp, type HttpSettings } from "../loading/http.js";
+import { noteArrival } from "../loading/request.js";
+import { AudioFile, type FileResult } from "./audio_file.js";
+import { ByteCache } from "./byte_cache.js";
+import { Decoders } from "./decoders.js";
+import { Feeder } from "./feeder.js";
+import { BROWSER_RATE, browserFormatOf, guessDecoder, wavFileOf } from "./formats.js";
+import type {
+    AudioSource,
+    Bytes,
+    Decoded,
+    DecodingCalls,
+    PageCalls,
+    StreamSource,
+    StreamStart,
+} from "./protocol.js";
+import { Spares } from "./spares.js";
+
+async function readWhole(bytes: ByteCache): Promise<ArrayBuffer> {
+    const whole = new Uint8Array(bytes.fileBytes);
+    for (let done = 0; (done += bytes.copy(done, whole.subarray(done))) < whole.length;)
+        await bytes.fetch(done);
+    return whole.buffer;
+}
+
+export class DecodingService implements DecodingCalls {
+    readonly #http = defaultHttp();
+    readonly #decoders: Decoders;
+    readonly #spares = new Spares();
+    #feeder: Feeder | undefined;
+
+    constructor(
+        readonly page: PageCalls,
+        /** Its streams are kept as bytes, which can be read at once, and not in Blobs. */
+        readonly isOffline = false,
+    ) {
+        this.#decoders = new Decoders(page);
+    }
+
+    async setHttp(http: HttpSettings): Promise<void> {
+        Object.assign(this.#http, http);
+    }
+
+    async noteArrival(origin: string): Promise<void> {
+        noteArrival(origin);
+    }
+
+    #cacheOf({ file, httpCache }: AudioSource, patienceMs: number): ByteCache {
+        return new ByteCache(file, { cache: httpCache, backOff: new BackOff(patienceMs), http: this.#http });
+    }
+
+    /** Also gives the source that it has opened, which is another if the browser had to decode the file. */
+    async #open(source: AudioSource, bytes: ByteCache): Promise<[AudioFile, AudioSource]> {
+        const start = await bytes.open();
+        const format = source.layout.length ? undefined : browserFormatOf(start);
+        if (!format) return [await this.#decoders.open(source, bytes, guessDecoder(start)), source];
+        const channels = await this.page.decodeAudio(await readWhole(bytes), BROWSER_RATE);
+        const decoded = { ...source, file: wavFileOf(channels) };
+        const file = await this.#decoders.open(decoded, this.#cacheOf(decoded, 0), "pcm");
+        file.standIn(format, bytes.fileBytes);
+        return [file, decoded];
+    }
+
+    async #withFile(
+        given: AudioSource,
+        signal: AbortSignal,
+        work: (file: AudioFile) => FileResult | Promise<FileResult>,
+    ): Promise<Decoded> {
+        const bytes = this.#cacheOf(given, LOAD_PATIENCE_MS);
+        let file: AudioFile | undefined;
+        let source = given;
+        const produce = async () => {
+            [file, source] = await this.#open(given, bytes);
+            return work(file);
+        };
+        const { record, samples, isStreamed } = await whileListening(
+            signal,
+            () => bytes.close(),
+            produce(),
+        ).catch((error) => {
+            file?.close();
+            bytes.close();
+            throw error;
+        });
+        const opened = file as AudioFile;
+        this.#decoders.trim(opened.decoder, samples.length);
+        if (isStreamed && typeof source.file === "string") this.#spares.put(source.file, opened);
+        else {
+            opened.close();
+            bytes.close();
+        }
+        return { record, samples, source: isStreamed ? this.#sourceForVoices(source, opened) : undefined };
+    }
+
+    #sourceForVoices({ file, layout, digests }: AudioSource, { decoder }: AudioFile): StreamSource {
+        const isBoxed = file instanceof Uint8Array && !this.isOffline;
+        return { file: isBoxed ? new Blob([file]) : file, layout, digests, decoder: decoder.name };
+    }
+
+    load(source: AudioSource, order: Bytes, signal: AbortSignal): Promise<Decoded> {
+        return this.#withFile(source, signal, (file) => file.load(order));
+    }
+
+    decode(
+        source: AudioSource,
+        firstFrame: number,
+        frameCount: number,
+        signal: AbortSignal,
+    ): Promise<Decoded> {
+        return this.#withFile(source, signal, (file) => file.decode(firstFrame, frameCount));
+    }
+
+    async check(source: AudioSource, signal: AbortSignal): Promise<void> {
+        const bytes = this.#cacheOf(source, LOAD_PATIENCE_MS);
+        const check = async () => {
+            const file = new AudioFile(
+                await this.#decoders.get(guessDecoder(await bytes.open())),
+                bytes,
+                source,
+            );
+            try {
+                await file.check();
+            } finally {
+                file.close();
+            }
+        };
+        await whileListening(signal, () => bytes.close(), check()).finally(() => bytes.close());
+    }
+
+    async feed(port: MessagePort): Promise<void> {
+        this.#feeder = new Feeder(port, (source) => {
+            const spare = this.#spares.take(source.file);
+            const bytes = spare?.bytes ?? this.#cacheOf(source, STREAM_PATIENCE_MS);
+            bytes.reading = { backOff: new BackOff(STREAM_PATIENCE_MS), http: this.#http };
+            const open = () => bytes.open().then(() => this.#decoders.open(source, bytes, source.decoder));
+            return { bytes, file: spare ? Promise.resolve(spare) : open() };
+        });
+    }
+
+    async openStream(key: number, start: StreamStart): Promise<void> {
+        this.#feeder?.open(key, start);
+    }
+
+    async closeStream(key: number): Promise<void> {
+        this.#feeder?.close(key);
+    }
+
+    /** For an offline engine, whose streams are in memory: nothing that the file does is a promise. */
+    openNow(start: StreamStart): AudioFile {
+        const { source } = start;
+        const file = new AudioFile(this.#decoders.getNow(source.decoder), this.#cacheOf(source, 0), source);
+        try {
+            void file.open();
+            file.play(start);
+            return file;
+        } catch (error) {
+            file.close();
+            throw error;
+        }
+    }
+
+    close(): void {
+        this.#feeder?.closeAll();
+        this.#spares.clear();
+    }
+}

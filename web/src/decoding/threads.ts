@@ -1,0 +1,168 @@
+// The threads that decode for one engine: a feeder for its streams, and a few that load.
+//
+// An offline engine decodes on its own thread, and so does a page that may not start a Worker.
+import { loadDecoderModule } from "../bindings/module.js";
+import { startWorker } from "../bindings/own_files.js";
+import type { Core } from "../core.js";
+import { throwIfAborted } from "../loading/back_off.js";
+import { arrivalListeners } from "../loading/request.js";
+import { connect } from "./peer.js";
+import type { DecodingCalls, PageCalls } from "./protocol.js";
+import type { DecodingService } from "./service.js";
+
+const MOST_LOADERS = 4;
+// Another loader is started for a file that has waited so long, and ends when it has been idle so long.
+const BACKLOG_MS = 100;
+const IDLE_MS = 3000;
+
+interface Thread {
+    calls: Promise<DecodingCalls>;
+    worker?: Worker;
+    idleTimer?: ReturnType<typeof setTimeout>;
+}
+
+export class Threads {
+    readonly #core: Core;
+    readonly #all = new Set<Thread>();
+    readonly #idle: Thread[] = [];
+    readonly #waiting: ((loader: Thread) => void)[] = [];
+    /** Each fails a promise that is waiting for a Worker. */
+    readonly #rejecters = new Set<(error: Error) => void>();
+    #loaderCount = 0;
+    #feeder: Promise<DecodingCalls> | undefined;
+    #starting: Promise<DecodingService> | undefined;
+    /** Until a decoder has arrived, more loaders would only wait for it too. */
+    #hasDecoder = false;
+    /** Set once a file has been decoded on this thread. */
+    own: DecodingService | undefined;
+
+    readonly #page: PageCalls = {
+        module: (name) => loadDecoderModule(name).finally(() => (this.#hasDecoder = true)),
+        decodeAudio: (bytes, sampleRate) => this.#core.decode(bytes, sampleRate),
+    };
+
+    constructor(core: Core) {
+        this.#core = core;
+    }
+
+    #startHere(): Promise<DecodingService> {
+        return (this.#starting ??= import("./service.js").then(
+            async ({ DecodingService }) => {
+                this.own = new DecodingService(this.#page, !this.#core.link);
+                await this.own.setHttp(this.#core.http);
+                return this.own;
+            },
+            (error) => {
+                this.#starting = undefined;
+                throw error;
+            },
+        ));
+    }
+
+    #start(): Thread {
+        const thread = {} as Thread;
+        const inWorker = new Promise<DecodingCalls>((resolve, reject) => {
+            thread.worker = startWorker();
+            thread.worker.onerror = reject;
+            const calls = connect<DecodingCalls>(thread.worker, this.#page);
+            calls.setHttp(this.#core.http).then(() => resolve(calls), reject);
+        });
+        thread.calls = inWorker.catch(() => this.#startHere());
+        this.#all.add(thread);
+        return thread;
+    }
+
+    #end(thread: Thread): void {
+        clearTimeout(thread.idleTimer);
+        thread.worker?.terminate();
+        this.#all.delete(thread);
+    }
+
+    /** Starts a loader if there is none, which takes long enough to be worth doing while a file is fetched. */
+    prepare(): void {
+        this.#core.checkOpen();
+        if (!this.#core.link) this.#startHere().catch(() => undefined);
+        else if (!this.#loaderCount) this.#addLoader();
+    }
+
+    #addLoader(): void {
+        this.#loaderCount++;
+        this.#release(this.#start());
+    }
+
+    #release(loader: Thread): void {
+        const waiter = this.#waiting.shift();
+        if (waiter) return waiter(loader);
+        this.#idle.push(loader);
+        if (this.#loaderCount > 1 && !this.#core.isClosed)
+            loader.idleTimer = setTimeout(() => {
+                if (this.#loaderCount === 1) return;
+                this.#loaderCount--;
+                this.#end(this.#idle.splice(this.#idle.indexOf(loader), 1)[0]);
+            }, IDLE_MS);
+    }
+
+    async #takeLoader(): Promise<Thread> {
+        this.prepare();
+        const idle = this.#idle.pop();
+        clearTimeout(idle?.idleTimer);
+        if (idle) return idle;
+        const most = Math.min(Math.max(navigator.hardwareConcurrency - 1, 2), MOST_LOADERS);
+        const timer = setInterval(() => {
+            if (this.#hasDecoder && this.#loaderCount < most) this.#addLoader();
+        }, BACKLOG_MS);
+        return this.#unlessClosed(new Promise<Thread>((resolve) => this.#waiting.push(resolve))).finally(() =>
+            clearInterval(timer),
+        );
+    }
+
+    // A Worker that has been ended answers nothing.
+    #unlessClosed<T>(work: Promise<T>): Promise<T> {
+        return new Promise((resolve, reject) => {
+            this.#rejecters.add(reject);
+            void work.then(resolve, reject).then(() => this.#rejecters.delete(reject));
+        });
+    }
+
+    /** Has one thread do some work, and no other meanwhile. */
+    async withLoader<T>(signal: AbortSignal, work: (calls: DecodingCalls) => Promise<T>): Promise<T> {
+        if (!this.#core.link) return work(await this.#startHere());
+        const loader = await this.#takeLoader();
+        try {
+            const calls = await this.#unlessClosed(loader.calls);
+            throwIfAborted(signal);
+            return await this.#unlessClosed(work(calls));
+        } finally {
+            this.#release(loader);
+        }
+    }
+
+    /** Calls are made in the order in which they are given here. */
+    async withFeeder<T>(work: (calls: DecodingCalls) => Promise<T>): Promise<T> {
+        this.#core.checkOpen();
+        this.#feeder ??= this.#start().calls.then(async (calls) => {
+            const { port1, port2 } = new MessageChannel();
+            this.#core.link?.connectFeeder(port2);
+            await calls.feed(port1);
+            if (calls !== this.own) arrivalListeners.add(this.#tellArrival);
+            return calls;
+        });
+        return this.#unlessClosed(this.#feeder.then(work));
+    }
+
+    readonly #tellArrival = (origin: string) => void this.#feeder?.then((calls) => calls.noteArrival(origin));
+
+    /** Call it when the engine's have changed. */
+    sendHttp(): void {
+        void this.own?.setHttp(this.#core.http);
+        for (const { calls } of this.#all)
+            calls.then((one) => one.setHttp(this.#core.http)).catch(() => undefined);
+    }
+
+    close(): void {
+        for (const thread of this.#all) this.#end(thread);
+        arrivalListeners.delete(this.#tellArrival);
+        this.own?.close();
+        for (const reject of this.#rejecters) reject(new Error("the engine is closed"));
+    }
+}

@@ -1,0 +1,67 @@
+// Turns a decoder's module, as the linker left it, into the file that a page fetches.
+import { readFileSync } from "node:fs";
+import binaryen from "binaryen";
+import { pack } from "./pack.js";
+
+// What the libraries' own tables and branches lead to, and decoding never does: their encoders, and their readers of
+// tags.
+const NEVER_CALLED = new RegExp(
+    `^(${[
+        "mapping0_(forward|pack)|floor1_pack|res\\d_(forward|class|pack)|_vp_psy_init|drft_init",
+        "alg_quant|stereo_itheta|ec_enc\\w+",
+        "read_metadata_(vorbiscomment|cuesheet|picture)_",
+    ].join("|")})$`,
+);
+
+// No read can be suspended inside these, and they take most of the time. libFLAC does read through a callback.
+const NEVER_SUSPENDED = /^(_?vorbis_|_vds_|mapping0_|floor\d_|res\d_|_01inverse|opus_|mpg123_|INT123_)/;
+
+const NOT_SUPPORTED = 58; // As WASI numbers it.
+
+/** @param {binaryen.Module} module */
+const functionsOf = (module) =>
+    Array.from({ length: module.getNumFunctions() }, (_, i) =>
+        binaryen.getFunctionInfo(module.getFunctionByIndex(i)),
+    );
+
+/**
+ * Empties the functions that are never called. There is no system, so it also makes each call to one fail.
+ *
+ * @param {binaryen.Module} module
+ */
+function prune(module) {
+    for (const { name, module: from, params, results } of functionsOf(module)) {
+        const isSystem = from?.startsWith("wasi");
+        if (!isSystem && !NEVER_CALLED.test(name)) continue;
+        const fails = isSystem && results !== binaryen.none;
+        module.removeFunction(name);
+        module.addFunction(
+            name,
+            params,
+            results,
+            [],
+            fails ? module.i32.const(NOT_SUPPORTED) : module.unreachable(),
+        );
+    }
+}
+
+/** @param {string} path */
+export function finishDecoder(path) {
+    binaryen.setOptimizeLevel(2);
+    binaryen.setShrinkLevel(1);
+    // A library aborts by a trap.
+    binaryen.setTrapsNeverHappen(false);
+    const module = binaryen.readBinary(readFileSync(path));
+    const { BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt, SignExt } = binaryen.Features;
+    module.setFeatures(BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SignExt);
+    prune(module);
+    module.runPasses(["remove-unused-module-elements"]);
+    // See src/decoding/decoder.ts.
+    module.addGlobalExport("__stack_pointer", "stack_pointer");
+    binaryen.setPassArgument("asyncify-imports", "page.read");
+    const left = functionsOf(module).filter(({ name }) => NEVER_SUSPENDED.test(name));
+    binaryen.setPassArgument("asyncify-removelist", left.map(({ name }) => name).join());
+    module.runPasses(["asyncify"]);
+    module.optimize();
+    return pack(module.emitBinary());
+}
