@@ -64,6 +64,8 @@ function bellOpenStage(tell, script, options) {
     const GESTURES = ["pointerdown", "touchend", "keydown", "click"];
     // A resume that is not allowed never settles. A wireless headset can take over a second to wake.
     const RESUME_TIMEOUT_MS = 2000;
+    const POLL_MS = 20;
+    const HIDDEN_POLL_SECONDS = 0.05;
     const stage = {
         /** @type {AudioContext | null} */ context: null,
         /** @type {AudioWorkletNode | null} */ node: null,
@@ -72,6 +74,9 @@ function bellOpenStage(tell, script, options) {
         /** @type {ArrayBuffer[]} */ spent: [],
         /** @type {Uint8Array<ArrayBuffer> | null} */ news: null,
         /** @type {ReturnType<typeof setTimeout> | 0} */ trial: 0,
+        /** @type {ReturnType<typeof setTimeout> | 0} */ poll: 0,
+        hasAlarm: false,
+        owedAnswers: 1,
         failure: "",
         isReady: false,
         isSuspended: false,
@@ -130,8 +135,41 @@ function bellOpenStage(tell, script, options) {
                 stage.newsMs = performance.now();
                 stage.tell();
                 stage.news = null;
+                if (!node.numberOfOutputs) return;
+                // Large parcels are unpacked a piece for each message.
+                if (!--stage.owedAnswers && data[4]) stage.post();
+                stage.pollSoon();
             };
             return node;
+        },
+        /** Sends the mixer its parcels, if there are any, and so asks it for a bulletin. */
+        post() {
+            if (!stage.node || !stage.context || !stage.isReady || stage.isClosed) return;
+            stage.owedAnswers++;
+            const buffers = [...stage.spent, ...stage.parcels.map((parcel) => parcel[3].buffer)];
+            stage.node.port.postMessage(
+                [stage.parcels.splice(0), stage.spent.splice(0), stage.context.state === "running"],
+                buffers,
+            );
+        },
+        // Streams are fed on bulletins, so those must come while the game makes no updates.
+        pollSoon() {
+            const context = stage.context;
+            clearTimeout(stage.poll);
+            if (!context || context.state !== "running") return;
+            stage.poll = setTimeout(stage.post, POLL_MS);
+            if (!document.hidden || stage.hasAlarm) return;
+            // A hidden page's timers may run once a second or once a minute, but a silent source ends on time.
+            const alarm = new ConstantSourceNode(context, { offset: 0 });
+            stage.hasAlarm = true;
+            alarm.onended = () => {
+                alarm.disconnect();
+                stage.hasAlarm = false;
+                stage.post();
+            };
+            alarm.connect(context.destination);
+            alarm.start();
+            alarm.stop(context.currentTime + HIDDEN_POLL_SECONDS);
         },
         close() {
             stage.isClosed = true;
@@ -161,8 +199,11 @@ function bellOpenStage(tell, script, options) {
     if (!context) return stage;
     const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     stage.loaded = context.audioWorklet.addModule(url).finally(() => URL.revokeObjectURL(url));
-    context.onstatechange = () =>
-        context.state === "closed" ? stage.fail("the AudioContext was closed") : stage.tell();
+    context.onstatechange = () => {
+        if (context.state === "closed") return stage.fail("the AudioContext was closed");
+        stage.tell();
+        if (stage.node && stage.node.numberOfOutputs) stage.pollSoon();
+    };
     // In the capture phase, so that the game's own handler finds the engine unlocked.
     for (const type of GESTURES) addEventListener(type, onGesture, true);
     stage.resume(navigator.userActivation && navigator.userActivation.hasBeenActive);
@@ -435,17 +476,10 @@ const bell_stage_add_parcel = function (owner, kind, target, value, bytes, byteC
     bellBrowser.stages[owner].parcels.push([kind, target, value, bellCopyOut(bytes, byteCount)]);
 };
 
-// Spent buffers go back with parcels, unless too many have piled up.
 /** @type {(...values: number[]) => void} */
 const bell_stage_post = function (owner) {
     const stage = bellBrowser.stages[owner];
-    if (!stage.node || !stage.context || !stage.isReady || (!stage.parcels.length && stage.spent.length < 3))
-        return;
-    const buffers = [...stage.spent, ...stage.parcels.map((parcel) => parcel[3].buffer)];
-    stage.node.port.postMessage(
-        [stage.parcels.splice(0), stage.spent.splice(0), stage.context.state === "running"],
-        buffers,
-    );
+    if (stage.parcels.length) stage.post();
 };
 
 /** @type {(...values: number[]) => void} */

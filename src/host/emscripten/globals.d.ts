@@ -3,12 +3,20 @@
 /** As in parcel.h. */
 type BellParcel = [kind: number, target: number, value: number, bytes: Uint8Array<ArrayBuffer>];
 
-/** To the worklet. `spent` has the buffers of bulletins that have been read, to use again. */
+/** To the worklet, which answers with a bulletin. `spent` has the buffers of bulletins that have been read, to use again. */
 type BellDelivery = [parcels: BellParcel[], spent: ArrayBuffer[], isRunning: boolean];
 
-/** From the worklet: a bulletin or a microphone's samples. Empty once it is ready, and text if it has failed. */
+/** From the worklet: a bulletin or a microphone's samples. Empty until the first packet, and text if it has failed. */
 type BellNews =
-    [bytes: Uint8Array<ArrayBuffer>, time: number, load: number, worstSeconds: number] | [] | string;
+    | [
+          bytes: Uint8Array<ArrayBuffer>,
+          time: number,
+          load: number,
+          worstSeconds: number,
+          hasParcelsLeft: boolean,
+      ]
+    | []
+    | string;
 
 type BellWorkletExports = Record<string, (...values: number[]) => number> & { memory: WebAssembly.Memory };
 

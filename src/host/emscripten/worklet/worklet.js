@@ -1,8 +1,9 @@
 // An Emscripten game's audio thread: the mixer, and the node that listens to a microphone.
+//
+// The mixer's `process` only mixes. Parcels are unpacked, and bulletins posted, in answer to the game's messages.
 
 const BLOCK_FRAMES = 128;
-const BLOCKS_PER_BULLETIN = 6;
-// The most that is copied at a time while the mixer runs. It takes a small part of a block's time.
+// The most that is copied for one message while the mixer runs. It takes a small part of a block's time.
 const PIECE_BYTES = 512 * 1024;
 const BLOCKS_PER_INPUT = 4;
 
@@ -14,13 +15,16 @@ class Mixer extends AudioWorkletProcessor {
     /** Of the first parcel: where it is being copied to, and how much has been. */
     address = 0;
     copiedBytes = 0;
-    unreadCount = 0;
-    blocksSinceBulletin = 0;
+    hasBegun = false;
     blockCount = 0;
     busyMs = 0;
     load = 0;
     worstMs = 0;
     isOpen = true;
+    speakerCount = 0;
+    output = 0;
+    /** @type {Float32Array[]} */
+    channels = [];
 
     /** @param {{processorOptions: [WebAssembly.Module, Uint8Array, number]}} options */
     constructor({ processorOptions: [module, config, speakerCount] }) {
@@ -29,7 +33,6 @@ class Mixer extends AudioWorkletProcessor {
         const imports = new Proxy({}, { get: () => new Proxy({}, { get: () => () => this.view() }) });
         this.c = /** @type {BellWorkletExports} */ (new WebAssembly.Instance(module, imports).exports);
         this.bytes = new Uint8Array(this.c.memory.buffer);
-        this.floats = new Float32Array(this.c.memory.buffer);
         this.words = new Uint32Array(this.c.memory.buffer);
         this.c._initialize();
         const address = this.allocate(config.length);
@@ -37,14 +40,21 @@ class Mixer extends AudioWorkletProcessor {
         this.mixer = this.c.bell_worklet_open(address, speakerCount);
         this.receiver = this.c.bell_receiver_open(this.mixer);
         this.need(this.receiver);
+        this.speakerCount = speakerCount;
+        this.output = this.allocate(4 * BLOCK_FRAMES * speakerCount);
+        this.view();
         this.port.onmessage = ({ data }) => this.guard(() => this.receive(data));
         this.port.postMessage([]);
     }
 
     view() {
         this.bytes = new Uint8Array(this.c.memory.buffer);
-        this.floats = new Float32Array(this.c.memory.buffer);
         this.words = new Uint32Array(this.c.memory.buffer);
+        this.channels = Array.from(
+            { length: this.speakerCount },
+            (_, c) =>
+                new Float32Array(this.c.memory.buffer, this.output + 4 * BLOCK_FRAMES * c, BLOCK_FRAMES),
+        );
     }
 
     /** @param {number} result */
@@ -70,13 +80,14 @@ class Mixer extends AudioWorkletProcessor {
 
     /** @param {BellDelivery} delivery */
     receive([parcels, spent, isRunning]) {
+        const startMs = Date.now();
         for (const parcel of parcels) this.parcels.push(parcel);
         this.spare.push(...spent);
-        this.unreadCount -= spent.length;
         // Until a packet has been applied there is no sound to break, and the first one is waiting.
-        this.unpack(isRunning && this.spare.length + this.unreadCount ? PIECE_BYTES : Infinity);
-        // A context that is suspended makes no bulletins, but the game needs them to free its resources.
-        if (!isRunning && parcels.length && !this.unreadCount) this.post();
+        this.unpack(isRunning && this.hasBegun ? PIECE_BYTES : Infinity);
+        if (isRunning) this.busyMs += Date.now() - startMs;
+        this.measure();
+        this.post();
     }
 
     /** Copies up to so many bytes, and hands over each parcel that is whole. @param {number} room */
@@ -99,39 +110,38 @@ class Mixer extends AudioWorkletProcessor {
 
     post() {
         const span = this.c.bell_receiver_write(this.receiver) / 4;
-        if (!span) return;
+        if (!span) return this.port.postMessage([]);
+        this.hasBegun = true;
         const start = this.words[span];
         const byteCount = this.words[span + 1];
         const spare = this.spare.pop();
         const buffer = spare && spare.byteLength >= byteCount ? spare : new ArrayBuffer(byteCount);
         const bulletin = new Uint8Array(buffer, 0, byteCount);
         bulletin.set(this.bytes.subarray(start, start + byteCount));
-        this.port.postMessage([bulletin, currentTime, this.load, this.worstMs / 1000], [buffer]);
-        this.unreadCount++;
-        this.blocksSinceBulletin = 0;
+        this.port.postMessage(
+            [bulletin, currentTime, this.load, this.worstMs / 1000, this.parcels.length > 0],
+            [buffer],
+        );
     }
 
     /** A worklet's only clock counts whole milliseconds, which evens out over a quarter of a second. */
-    measure(/** @type {number} */ blockMs) {
-        this.busyMs += blockMs;
-        this.worstMs = Math.max(this.worstMs, blockMs);
-        const soundMs = (1000 * ++this.blockCount * BLOCK_FRAMES) / sampleRate;
+    measure() {
+        const soundMs = (1000 * this.blockCount * BLOCK_FRAMES) / sampleRate;
         if (soundMs < 250) return;
         this.load = this.busyMs / soundMs;
         this.busyMs = this.blockCount = 0;
     }
 
     /** @param {Float32Array[][]} _inputs @param {Float32Array[][]} outputs */
-    process(_inputs, [speakers]) {
+    process(_inputs, outputs) {
         if (!this.isOpen) return false;
         const startMs = Date.now();
-        let at = this.c.bell_worklet_render(this.mixer) / 4;
-        for (const speaker of speakers) for (let i = 0; i < BLOCK_FRAMES; i++) speaker[i] = this.floats[at++];
-        if (this.parcels.length) this.guard(() => this.unpack(PIECE_BYTES));
-        // While the game stalls they come ever more seldom, so that the newest is fresh but few pile up.
-        if (++this.blocksSinceBulletin >= BLOCKS_PER_BULLETIN + Math.max(this.unreadCount - 4, 0))
-            this.post();
-        this.measure(Date.now() - startMs);
+        this.c.bell_worklet_fill(this.mixer, this.output, BLOCK_FRAMES);
+        for (let c = 0; c < this.speakerCount; c++) outputs[0][c].set(this.channels[c]);
+        const blockMs = (Date.now() - startMs) | 0;
+        this.busyMs += blockMs;
+        this.worstMs = Math.max(this.worstMs, blockMs);
+        this.blockCount++;
         return true;
     }
 }
@@ -146,7 +156,8 @@ class Listener extends AudioWorkletProcessor {
         if (!heard) return true;
         this.samples.set(heard, this.frameCount);
         this.frameCount = (this.frameCount + BLOCK_FRAMES) % this.samples.length;
-        if (!this.frameCount) this.port.postMessage([new Uint8Array(this.samples.buffer), currentTime, 0, 0]);
+        if (!this.frameCount)
+            this.port.postMessage([new Uint8Array(this.samples.buffer), currentTime, 0, 0, false]);
         return true;
     }
 }
