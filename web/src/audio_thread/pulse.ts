@@ -1,11 +1,12 @@
 // The worklet reports only when it is asked. Each update asks, and the pulse does so when updates are far apart.
+import { afterSound } from "./alarm.js";
 
 const POLL_MS = 20;
 const HIDDEN_POLL_SECONDS = 0.05;
 
 export class Pulse {
     #timer: ReturnType<typeof setTimeout> | undefined;
-    #alarm: ConstantSourceNode | undefined;
+    #hasAlarm = false;
 
     constructor(readonly poll: () => void) {}
 
@@ -13,17 +14,13 @@ export class Pulse {
     putOff(context?: BaseAudioContext): void {
         this.stop();
         this.#timer = setTimeout(this.poll, POLL_MS);
-        if (!context || !document.hidden || this.#alarm) return;
-        // A hidden page's timers may run once a second or once a minute, but a silent source ends on time.
-        const alarm = (this.#alarm = new ConstantSourceNode(context, { offset: 0 }));
-        alarm.onended = () => {
-            alarm.disconnect();
-            this.#alarm = undefined;
+        if (!context || !document.hidden || this.#hasAlarm) return;
+        // A hidden page's timers may run once a second or once a minute.
+        this.#hasAlarm = true;
+        void afterSound(context, HIDDEN_POLL_SECONDS).then(() => {
+            this.#hasAlarm = false;
             this.poll();
-        };
-        alarm.connect(context.destination);
-        alarm.start();
-        alarm.stop(context.currentTime + HIDDEN_POLL_SECONDS);
+        });
     }
 
     stop(): void {
