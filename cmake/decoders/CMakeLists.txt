@@ -30,6 +30,8 @@ list(FILTER shared EXCLUDE REGEX "/(wav|aiff|ogg|vorbis|opus|flac|mp3|module|mod
 add_library(shared STATIC ${shared})
 find_sources(host host/wasm/decoder/*.c)
 add_library(host OBJECT ${host})
+find_sources(small_libc host/wasm/decoder/small/*.c host/wasm/heap.c host/wasm/sort.c)
+add_library(small_libc OBJECT ${small_libc})
 
 # These run for every sample or every byte.
 find_sources(fast wire/samples.c base/sha256.c asset/codecs/pcm.c asset/codecs/adpcm.c asset/codecs/flac.c
@@ -47,8 +49,9 @@ function(add_decoder name)
     target_link_libraries(bellcote-${name} PRIVATE bell_library::${library})
     target_compile_definitions(bellcote-${name} PRIVATE BELL_WITH_${library}=1)
   endforeach()
-  # With any other -O, clang runs whichever wasm-opt is on the PATH, such as Emscripten's.
-  target_link_options(bellcote-${name} PRIVATE -O0 LINKER:-O2)
+  # With any other -O, clang runs whichever wasm-opt is on the PATH, such as Emscripten's. The linker's options are
+  # for web/tools/split.js.
+  target_link_options(bellcote-${name} PRIVATE -O0 LINKER:--emit-relocs,-O0)
 endfunction()
 
 add_decoder(pcm CODECS wav aiff)
@@ -57,3 +60,6 @@ add_decoder(opus CODECS ogg opus LIBRARIES OPUS)
 add_decoder(flac CODECS ogg flac LIBRARIES FLAC)
 add_decoder(ogg CODECS ogg vorbis opus flac LIBRARIES VORBIS OPUS FLAC)
 add_decoder(mp3 CODECS mp3 wav LIBRARIES MP3) # A WAV file may hold MP3.
+foreach(name pcm vorbis opus flac ogg mp3)
+  target_link_libraries(bellcote-${name} PRIVATE small_libc)
+endforeach()

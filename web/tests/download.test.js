@@ -14,7 +14,7 @@ const unpacker = new WebAssembly.Module(
     readFileSync(new URL("../dist/bellcote-unpacker.wasm", import.meta.url)),
 );
 const [section] = WebAssembly.Module.customSections(new WebAssembly.Module(packed), PACKED_SECTION);
-const module = unpack(new WebAssembly.Instance(unpacker), section);
+const module = await unpack(unpacker, section);
 
 /** The code, message and hint with which an engine fails to open from this file, if it does. */
 function failureWith(file) {

@@ -21,6 +21,26 @@ for (const [name, text] of Object.entries(generateBindings()))
     writeFileSync(join("src/generated", name), text);
 if (!wasmFolder) process.exit();
 
+/**
+ * Esbuild makes a chunk for each set of entries that share code, and small files gzip badly. So whatever is behind an
+ * `import()` also imports the main script, all of which is then one chunk.
+ * @type {import("esbuild").Plugin}
+ */
+const oneSharedChunk = {
+    name: "one shared chunk",
+    setup(bundler) {
+        bundler.onResolve({ filter: /\.js$/ }, ({ kind, path, resolveDir }) =>
+            kind === "dynamic-import"
+                ? { path: resolve(resolveDir, path).replace(/js$/, "ts"), pluginData: "is lazy" }
+                : undefined,
+        );
+        bundler.onLoad({ filter: /\.ts$/ }, ({ path, pluginData }) => {
+            const contents = `${readFileSync(path, "utf8")}\nexport { open } from ${JSON.stringify(resolve("src/index.ts"))};`;
+            return pluginData ? { contents, loader: "ts" } : undefined;
+        });
+    },
+};
+
 if (parts.length === 0) rmSync("dist", { recursive: true, force: true });
 if (isWanted("scripts")) {
     const common = /** @type {const} */ ({
@@ -39,6 +59,7 @@ if (isWanted("scripts")) {
         ...common,
         entryPoints: { bellcote: "src/index.ts" },
         splitting: true,
+        plugins: [oneSharedChunk],
     });
     // A bundler copies these as they are, so each is one file.
     await build({

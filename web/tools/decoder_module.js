@@ -2,6 +2,8 @@
 import { readFileSync } from "node:fs";
 import binaryen from "binaryen";
 import { pack } from "./pack.js";
+import { functionsOf, split } from "./split.js";
+import { writeSections } from "./wasm_bytes.js";
 
 // What the libraries' own tables and branches lead to, and decoding never does: their encoders, and their readers of
 // tags.
@@ -17,12 +19,6 @@ const NEVER_CALLED = new RegExp(
 const NEVER_SUSPENDED = /^(_?vorbis_|_vds_|mapping0_|floor\d_|res\d_|_01inverse|opus_|mpg123_|INT123_)/;
 
 const NOT_SUPPORTED = 58; // As WASI numbers it.
-
-/** @param {binaryen.Module} module */
-const functionsOf = (module) =>
-    Array.from({ length: module.getNumFunctions() }, (_, i) =>
-        binaryen.getFunctionInfo(module.getFunctionByIndex(i)),
-    );
 
 /**
  * Empties the functions that are never called. There is no system, so it also makes each call to one fail.
@@ -45,15 +41,12 @@ function prune(module) {
     }
 }
 
-/** @param {string} path */
-export function finishDecoder(path) {
+/** @param {binaryen.Module} module */
+function optimize(module) {
     binaryen.setOptimizeLevel(2);
     binaryen.setShrinkLevel(1);
     // A library aborts by a trap.
     binaryen.setTrapsNeverHappen(false);
-    const module = binaryen.readBinary(readFileSync(path));
-    const { BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt, SignExt } = binaryen.Features;
-    module.setFeatures(BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SignExt);
     prune(module);
     module.runPasses(["remove-unused-module-elements"]);
     // See src/decoding/decoder.ts.
@@ -63,5 +56,10 @@ export function finishDecoder(path) {
     binaryen.setPassArgument("asyncify-removelist", left.map(({ name }) => name).join());
     module.runPasses(["asyncify"]);
     module.optimize();
-    return pack(module.emitBinary());
+}
+
+/** @param {string} path */
+export function finishDecoder(path) {
+    const [sections] = split(readFileSync(path), { optimize, neverCalled: NEVER_CALLED });
+    return pack(writeSections(sections));
 }

@@ -47,7 +47,7 @@ export function finishEngine(path) {
             ? -1
             : 1 + Object.values(PARTS).findIndex((pattern) => pattern.test(name));
     const suffixes = ["", ...Object.keys(PARTS).map((name) => `-${name}`)];
-    const modules = split(readFileSync(path), partOf, optimize);
+    const modules = split(readFileSync(path), { partOf, optimize });
     modules[0].set(SCHEMA_SECTION, readFileSync("src/generated/schema.json"));
     return new Map(modules.map((sections, i) => [suffixes[i], pack(writeSections(sections))]));
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { encodeNumber, Reader, readSegments, Section } from "./wasm_bytes.js";
 
-const Linking = { SEGMENTS: 5, SYMBOLS: 8 };
+const Linking = { SEGMENTS: 5, CONSTRUCTORS: 6, SYMBOLS: 8 };
 const Kind = { FUNCTION: 0, DATA: 1, SECTION: 3 };
 const Flag = { UNDEFINED: 0x10, EXPLICIT_NAME: 0x40 };
 const Relocation = {
@@ -40,8 +40,11 @@ const newItem = (bytes, name = "") => ({ name, bytes, references: [] });
 /** @param {Reader} linking @param {number} id */
 function subsection(linking, id) {
     linking.readNumber(); // Its version.
-    while (linking.readNumber() !== id) linking.takeRun();
-    return new Reader(linking.takeRun());
+    while (!linking.isDone) {
+        const [found, bytes] = [linking.readNumber(), linking.takeRun()];
+        if (found === id) return new Reader(bytes);
+    }
+    return new Reader(Uint8Array.of(0)); // An empty list.
 }
 
 /** Of the first segment. @param {Reader} segments */
@@ -125,10 +128,15 @@ export function readGraph(sections) {
     const [constantSegment, ...variableSegments] = readSegments(open(Section.DATA));
     const symbols = readSymbols(subsection(open("linking"), Linking.SYMBOLS), functions, constantSegment);
     const constants = symbols.flatMap((item) => (item?.address ? [item] : []));
-    /** All the data that can change, as one item. */
-    const variables = newItem(new Uint8Array());
-    addReferences(open("reloc.CODE"), bytesOf(Section.CODE), defined, variables, symbols);
-    addReferences(open("reloc.DATA"), bytesOf(Section.DATA), constants, variables, symbols);
+    /** What is in use from the start: all the data that can change, and the constructors. */
+    const start = newItem(new Uint8Array());
+    const constructors = subsection(open("linking"), Linking.CONSTRUCTORS);
+    constructors.readList(() => {
+        constructors.readNumber(); // Its priority.
+        start.references.push({ to: symbols[constructors.readNumber()] ?? assert.fail("No constructor") });
+    });
+    addReferences(open("reloc.CODE"), bytesOf(Section.CODE), defined, start, symbols);
+    addReferences(open("reloc.DATA"), bytesOf(Section.DATA), constants, start, symbols);
 
     /** @type {Map<string, Item>} */
     const exports = new Map();
@@ -141,7 +149,7 @@ export function readGraph(sections) {
     return {
         functions,
         exports,
-        variables,
+        start,
         variableSegments,
         constantSegment: { ...constantSegment, alignment },
     };

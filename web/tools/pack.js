@@ -13,7 +13,7 @@ import { FEATURES } from "./split.js";
 import { Reader, readSections, Section, writeSections } from "./wasm_bytes.js";
 
 /** @type {typeof import("../src/bindings/unpack.js")} */
-const { PACKED_SECTION, unpack } = await importSource("bindings/unpack.ts");
+const { PACKED_SECTION, startUnpacking } = await importSource("bindings/unpack.ts");
 
 const FOLDER = fileURLToPath(new URL("../unpacker", import.meta.url));
 const FLAGS = [
@@ -86,9 +86,8 @@ export function pack(module) {
     new Uint32Array(memory.buffer, file).set([0, module.length, tail.length, head.length]);
     const byteCount = pack(file, stream);
     const packed = memory.buffer.slice(file, file + byteCount);
-    assert.ok(
-        !Buffer.compare(unpack(new WebAssembly.Instance(packer), packed), module),
-        "The packed module does not unpack to itself",
-    );
+    const again = startUnpacking(new WebAssembly.Instance(packer), packed);
+    while (again.step());
+    assert.ok(!Buffer.compare(again.module, module), "The packed module does not unpack to itself");
     return writeSections([[PACKED_SECTION, new Uint8Array(packed)]]);
 }

@@ -10,7 +10,6 @@ import { reach, readGraph } from "./link_graph.js";
 import { readSections, Section, writeSections, writeSegments } from "./wasm_bytes.js";
 
 /** @import {Item} from "./link_graph.js" */
-/** @typedef {{exports: Set<string>, slots: Set<number>}} Roots What JavaScript and the table can call. */
 
 /** The name of the module that a part imports from. */
 const CORE = "core";
@@ -30,20 +29,20 @@ function read(bytes) {
 const listOf = (length, get) => Array.from({ length }, (_, index) => get(index));
 
 /** @param {binaryen.Module} module */
-const functionsOf = (module) =>
+export const functionsOf = (module) =>
     listOf(module.getNumFunctions(), (i) => binaryen.getFunctionInfo(module.getFunctionByIndex(i)));
 
 /** @param {binaryen.Module} module */
 const exportsOf = (module) =>
     listOf(module.getNumExports(), (i) => binaryen.getExportInfo(module.getExportByIndex(i)));
 
-/** @param {binaryen.Module} module */
-const stackPointerOf = (module) => binaryen.getGlobalInfo(module.getGlobalByIndex(0)).name;
-
-/** Removes the other functions from the exports and the table. @param {binaryen.Module} module @param {Roots} roots */
-function keepRoots(module, { exports, slots }) {
+/**
+ * Removes the other functions from the exports and the table.
+ * @param {binaryen.Module} module @param {(name: string) => boolean} isExported @param {Set<number>} slots
+ */
+function keepRoots(module, isExported, slots) {
     for (const { name, kind } of exportsOf(module))
-        if (kind === binaryen.ExternalFunction && !exports.has(name)) module.removeExport(name);
+        if (kind === binaryen.ExternalFunction && !isExported(name)) module.removeExport(name);
     const segments = listOf(module.getNumElementSegments(), (i) =>
         binaryen.getElementSegmentInfo(module.getElementSegmentByIndex(i)),
     );
@@ -97,56 +96,67 @@ const slotsOf = (items) =>
     [...items].flatMap(({ references }) => references.flatMap(({ slot }) => slot ?? []));
 
 /**
- * Gives the sections of the core, and then of each part.
- * @param {Uint8Array} linked With its relocations and its table exported, and with no strings merged.
- * @param {(name: string) => number} partOf Which of those has an export, or -1 to drop it.
- * @param {(module: binaryen.Module) => void} optimize Is given the whole, once it has lost what no part needs.
+ * @typedef {object} Plan
+ * @property {(module: binaryen.Module) => void} optimize Is given the whole, once it has lost what no part needs.
+ * @property {(name: string) => number} [partOf] Which has an export: 0 for the core, or -1 for none.
+ * @property {RegExp} [neverCalled] Functions that `optimize` empties, and which so lead to nothing.
  */
-export function split(linked, partOf, optimize) {
+
+/**
+ * Gives the sections of the core, and then of each part.
+ * @param {Uint8Array} linked With its relocations, with no strings merged, and for parts with its table exported.
+ * @param {Plan} plan
+ */
+export function split(linked, { optimize, partOf = () => 0, neverCalled }) {
     const sections = readSections(Uint8Array.from(linked));
     const graph = readGraph(sections);
-    const names = [...graph.exports.keys()];
-    const exported = listOf(
-        Math.max(...names.map(partOf)) + 1,
-        (i) => new Set(names.filter((name) => partOf(name) === i)),
-    );
-    const reached = exported.map((own) =>
+    for (const item of graph.functions) if (neverCalled?.test(item.name)) item.references = [];
+    const partCount = Math.max(...[...graph.exports.keys()].map(partOf));
+    const reached = listOf(1 + partCount, (i) =>
         reach([
-            graph.variables,
-            ...[...graph.exports].flatMap(([name, item]) => (own.has(name) ? item : [])),
+            graph.start,
+            ...[...graph.exports].flatMap(([name, item]) => (partOf(name) === i ? item : [])),
         ]),
     );
     const coreSlots = new Set(slotsOf(reached[0]));
     const slots = reached.map((items, i) => slotsOf(items).filter((slot) => i === 0 || !coreSlots.has(slot)));
     const holders = reached.map((items) =>
-        [...graph.functions, graph.variables].filter((item) => items.has(item)),
+        [...graph.functions, graph.start].filter((item) => items.has(item)),
     );
     const segments = layOutConstants(holders, graph.constantSegment);
     segments[0].push(...graph.variableSegments);
 
-    const whole = read(
-        writeSections([...sections].filter(([key]) => typeof key === "number" && key < Section.DATA)),
-    );
+    const isKept = (/** @type {number | string} */ key) =>
+        typeof key === "number" ? key < Section.DATA : key === "name";
+    const whole = read(writeSections([...sections].filter(([key]) => isKept(key))));
     // By this name, a part links only with the core that it was split from.
     const build = createHash("sha256").update(linked).digest("hex").slice(0, 12);
-    whole.addGlobalExport(stackPointerOf(whole), `stack_pointer_${build}`);
-    keepRoots(whole, { exports: new Set(exported.flatMap((own) => [...own])), slots: new Set(slots.flat()) });
+    if (partCount) whole.addGlobalExport("__stack_pointer", `stack_pointer_${build}`);
+    keepRoots(whole, (name) => partOf(name) >= 0, new Set(slots.flat()));
     optimize(whole);
     const optimized = emit(whole);
 
-    // Binaryen names a function by its index, so each copy has the same names.
-    const [core, ...parts] = exported.map((exports, i) => {
+    // Binaryen now names a function by its index, so each copy has the same names.
+    const [core, ...parts] = slots.map((own, i) => {
         const module = read(optimized);
-        keepRoots(module, { exports, slots: new Set(slots[i]) });
+        keepRoots(module, (name) => partOf(name) === i, new Set(own));
         return module;
     });
     removeUnused(core);
+    /** @type {Map<string, string>} The core's functions that parts call. Their exports are numbered, to pack well. */
+    const shared = new Map();
     for (const part of parts) {
         importCore(part, core);
         removeUnused(part);
-        for (const { name, module } of functionsOf(part))
-            if (module === CORE && !core.getExport(name)) core.addFunctionExport(name, name);
+        for (const { name, module, params, results } of functionsOf(part)) {
+            if (module !== CORE) continue;
+            const exported = shared.get(name) ?? String(shared.size);
+            shared.set(name, exported);
+            part.removeFunction(name);
+            part.addFunctionImport(name, CORE, exported, params, results);
+        }
     }
+    for (const [name, exported] of shared) core.addFunctionExport(name, exported);
     return [core, ...parts].map((module, i) =>
         readSections(emit(module)).set(Section.DATA, writeSegments(segments[i])),
     );

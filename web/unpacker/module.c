@@ -49,41 +49,59 @@ static uint8_t *append_number(uint8_t *to, uint32_t number) {
     return to + 1;
 }
 
-/// Codes a stream, and returns the module that it makes.
-static uint8_t *code_module(const packed *file, uint8_t *tail) {
+static const packed *file;
+static uint8_t *tail, *module_end;
+static uint32_t next_function;
+
+static uint8_t *begin(const packed *given, uint8_t *stream, bool is_packing) {
+    file = given;
+    cursor = tail = stream;
+    coder_start((uint8_t *)file->bits, is_packing);
+    return module_end = allocate(file->module_bytes);
+}
+
+static void code_tail_and_head(void) {
     const uint8_t *head = tail + file->tail_bytes;
-    cursor = tail;
     if (cursor < head && code_byte(FIELD_RARE, 0) == SECTION_DATA) {
         code_number(FIELD_RARE);
         code_segments();
     }
     code_plain(head + file->head_bytes);
     read_signatures(head);
-    uint8_t *module = allocate(file->module_bytes), *end = append(module, head, file->head_bytes);
-    for (uint32_t index = import_count; index < function_count; index++) {
-        const uint8_t *body = cursor;
-        code_function(index);
-        end = append(append_number(end, cursor - body), body, cursor - body);
-    }
-    append(end, tail, file->tail_bytes);
-    return module;
+    module_end = append(module_end, head, file->head_bytes);
+    next_function = import_count;
 }
 
-/// Returns the module, or NULL if the file is damaged or from another version.
-EXPORT(unpack) uint8_t *unpack(packed *file, size_t byte_count) {
-    if (file->checksum != checksum_of(file, byte_count))
+/// Returns where the module will be, or NULL if the file is damaged or from another version.
+EXPORT(start) uint8_t *start(const packed *given, size_t byte_count) {
+    if (given->checksum != checksum_of(given, byte_count))
         return NULL;
-    coder_start(file->bits, false);
-    return code_module(file, allocate(file->module_bytes));
+    return begin(given, allocate(given->module_bytes), false);
+}
+
+/// Does a little more, and returns false once the module is whole.
+EXPORT(step) bool step(void) {
+    const uint8_t *body = cursor;
+    if (cursor == tail)
+        code_tail_and_head();
+    else if (next_function < function_count) {
+        code_function(next_function++);
+        module_end = append(append_number(module_end, cursor - body), body, cursor - body);
+    } else {
+        append(module_end, tail, file->tail_bytes);
+        return false;
+    }
+    return true;
 }
 
 #ifdef CAN_PACK
 /// Fills in a file that has only its lengths, and returns its size.
-EXPORT(pack) size_t pack(packed *file, uint8_t *stream) {
-    coder_start(file->bits, true);
-    code_module(file, stream);
-    const size_t byte_count = coder_finish() - (uint8_t *)file;
-    file->checksum = checksum_of(file, byte_count);
+EXPORT(pack) size_t pack(packed *made, uint8_t *stream) {
+    begin(made, stream, true);
+    while (step())
+        continue;
+    const size_t byte_count = coder_finish() - (uint8_t *)made;
+    made->checksum = checksum_of(made, byte_count);
     return byte_count;
 }
 #endif

@@ -136,6 +136,10 @@ void *bell_heap_allocate(heap *self, size_t byte_count, size_t alignment) {
     return block_at(block, HEADER_BYTES);
 }
 
+size_t bell_heap_room(const void *memory) {
+    return ((const heap_block *)((const char *)memory - HEADER_BYTES))->bytes - HEADER_BYTES;
+}
+
 void bell_heap_free(heap *self, void *memory) {
     if (memory)
         release(self, (heap_block *)((char *)memory - HEADER_BYTES));

@@ -22,6 +22,9 @@ typedef struct heap {
 /// `alignment` is a power of two, up to a page. Returns NULL if there is no room.
 void *bell_heap_allocate(heap *self, size_t byte_count, size_t alignment);
 
+/// How many bytes may be used at `memory`, which is at least what was asked for.
+size_t bell_heap_room(const void *memory);
+
 /// `memory` may be NULL.
 void bell_heap_free(heap *self, void *memory);
 

@@ -6,7 +6,7 @@ import { host } from "../bindings/host.js";
 import type { FetchCache } from "../loading/fetch_cache.js";
 import type { BankInfo } from "../generated/types.js";
 import { throwIfAborted, whileListening } from "../loading/back_off.js";
-import { nextTask } from "../loading/loads.js";
+import { nextTask } from "../loading/next_task.js";
 import { Handle } from "./handle.js";
 import { RAW } from "./options.js";
 import { readFailure } from "../bindings/text.js";

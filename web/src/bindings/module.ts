@@ -25,8 +25,7 @@ async function compile(name: OwnFile, unpacker?: Promise<WebAssembly.Module>): P
     try {
         let module = await WebAssembly.compile(await fetchWhole(url));
         const [packed] = WebAssembly.Module.customSections(module, PACKED_SECTION);
-        if (packed && unpacker)
-            module = await WebAssembly.compile(unpack(await WebAssembly.instantiate(await unpacker), packed));
+        if (packed && unpacker) module = await WebAssembly.compile(await unpack(await unpacker, packed));
         if (!WebAssembly.Module.exports(module).length)
             throw new Error("its custom section has been stripped");
         return module;

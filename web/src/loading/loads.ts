@@ -1,6 +1,7 @@
 // Runs the calls and jobs that need files. See fetch_cache.ts.
 import type { Core } from "../core.js";
 import type { FetchCache } from "./fetch_cache.js";
+import { nextTask } from "./next_task.js";
 import type { Imports } from "../bindings/wasm.js";
 
 // The most that is copied in one task. It takes a few milliseconds.
@@ -13,13 +14,6 @@ interface Job {
     done?: Promise<void>;
     /** Samples that C has made room for, and which are yet to be copied there. */
     uncopied?: { address: number; samples: Uint8Array };
-}
-
-/** Lets the page run. Unlike a timer, it is not slowed in a hidden tab. */
-export function nextTask(): Promise<unknown> {
-    const { port1, port2 } = new MessageChannel();
-    port2.postMessage(0);
-    return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
 }
 
 export class Loads {
