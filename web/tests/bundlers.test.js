@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { assertHeard, makeProject } from "./project.js";
-import { ROOT, startBrowser, startServer } from "./rig.js";
+import { ROOT, startBrowser, startServer, wavFile } from "./rig.js";
 import { execute, startProgram, test } from "./runner.js";
 
 const [major, minor] = process.versions.node.split(".").map(Number);
@@ -94,14 +94,17 @@ for (const bundler of ["turbopack", "webpack"])
 
 test("an offline engine plays a bank under Vitest, with and without jsdom", () => {
     write({
+        "takes/hum.wav": wavFile(48000, () => 8192),
         "game.test.js": `import { expect, test } from "vitest";
             import { open } from "bellcote";
             test("it is heard", async () => {
                 const audio = await open({ offline: true });
-                await audio.loadBank({ version: 1, cues: { hum: { file: "public/sounds/hum.wav" } } });
+                await audio.loadBank("public/sounds/bank.json");
+                audio.cues.loadTakes({ files: import.meta.glob("./takes/*.wav") });
+                await audio.clips.get("./takes/hum.wav").loaded;
                 audio.play("hum");
                 audio.update(0.1);
-                expect(Math.max(...audio.render(4800))).toBe(0.5);
+                expect(Math.max(...audio.render(4800))).toBe(0.25);
             });`,
     });
     for (const environment of ["node", "jsdom"])

@@ -21,7 +21,8 @@ write({
         cues: { small: { file: "hit_1.wav" }, large: { file: "music/../hit_2.wav" } },
         tracks: { theme: { file: "music/é theme.wav" } },
     }),
-    "index.html": '<script type="module" src="maps.js"></script>',
+    "index.html": `<meta http-equiv="Content-Security-Policy" content="connect-src 'self'">
+        <script type="module" src="maps.js"></script>`,
     "maps.js": `import { open } from "bellcote";
         Object.assign(window, { open, maps: [
             import.meta.glob("./sounds/**"),

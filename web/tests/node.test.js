@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { makeProject } from "./project.js";
-import { COMMAND, startServer } from "./rig.js";
+import { assertNear, COMMAND, startServer } from "./rig.js";
 import { execute, test } from "./runner.js";
 
 const { folder, run, write } = makeProject();
@@ -12,28 +12,26 @@ write({ "entry.js": 'export * from "bellcote";' });
 const { open, renderScene } = await import(pathToFileURL(join(folder, "entry.js")));
 process.chdir(folder);
 
-const SCENE = {
-    version: 1,
-    seconds: 0.5,
-    cues: { hum: { file: "hum.wav" } },
-    tracks: { theme: { file: "hum.wav" } },
-    timeline: [{ at: 0, play: "hum" }],
-};
 write({
-    "public/sounds/scene.json": JSON.stringify(SCENE),
-    "public/sounds/pcm.json": JSON.stringify({ ...SCENE, seconds: undefined, timeline: undefined }),
+    "public/sounds/scene.json": JSON.stringify({
+        version: 1,
+        seconds: 0.5,
+        cues: { hum: { file: "hum.wav" } },
+        timeline: [{ at: 0, play: "hum" }],
+    }),
 });
 
 test("a bank is heard by its path, by a file: URL and by HTTP", async () => {
-    const path = "public/sounds/pcm.json";
-    for (const source of [path, join(folder, path), pathToFileURL(path), `${site.url}/sounds/pcm.json`]) {
+    const path = "public/sounds/bank.json";
+    for (const source of [path, join(folder, path), pathToFileURL(path), `${site.url}/sounds/bank.json`]) {
         const audio = await open({ offline: true });
         await audio.loadBank(source);
-        const peak = () => (audio.update(0.5), Math.max(...audio.render(24000)));
         audio.play("hum");
-        assert.equal(peak(), 0.5);
+        audio.update(0.5);
+        assert.equal(Math.max(...audio.render(24000)), 0.5);
         audio.music.play("theme", { fadeInSeconds: 0 });
-        assert.equal(peak(), 0.5);
+        audio.update(0.15);
+        assertNear(Math.max(...audio.render(7200).slice(4800)), 0.25, 0.02);
         await audio.close();
     }
 });

@@ -1,6 +1,6 @@
 // The packed tarball, installed in an empty project. bundlers.test.js tries the tools that need installing.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build as esbuild } from "esbuild";
 import { build, createServer } from "vite";
@@ -43,6 +43,8 @@ test("it sounds from a plain script, under the content security policies that th
 
 test("it sounds from Vite 6's build and from its server, with no configuration", async () => {
     await build({ root: folder, logLevel: "error" });
+    const countIn = (path) => readdirSync(path).filter((name) => name.endsWith(".wasm")).length;
+    assert.equal(countIn(join(folder, "dist/assets")), countIn(dist), "a module has been inlined");
     await assertHeard(browser, `${(await startServer(join(folder, "dist"))).url}/index.html`);
     const server = await createServer({
         root: folder,
@@ -54,19 +56,19 @@ test("it sounds from Vite 6's build and from its server, with no configuration",
     await assertHeard(browser, server.resolvedUrls?.local[0] ?? "");
 });
 
-test("it sounds with its files inlined as data: URLs, and none is small enough for that to be the default", async () => {
+test("it sounds with its files inlined as data: URLs", async () => {
     await build({
         root: folder,
         logLevel: "error",
         build: { outDir: "inlined", assetsInlineLimit: Infinity },
     });
     assert.deepEqual(
-        readdirSync(join(folder, "inlined/assets")).filter((name) => name.endsWith(".wasm")),
+        readdirSync(join(folder, "inlined/assets")).filter((name) =>
+            /^(feeder|worklet|bellcote-pcm)/.test(name),
+        ),
         [],
     );
     await assertHeard(browser, `${(await startServer(join(folder, "inlined"))).url}/index.html`);
-    for (const name of readdirSync(dist).filter((one) => /\.wasm$|^(worklet|feeder)\.js$/.test(one)))
-        assert.ok(statSync(join(dist, name)).size > 4096, name);
 });
 
 async function esbuildPage(format, call) {

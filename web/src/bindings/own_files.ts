@@ -4,7 +4,7 @@ import { BellcoteError } from "./error.js";
 import { host } from "./host.js";
 
 // A bundler looks for exactly this form, copies the file as it is, and writes its new address here. So a script
-// in this table imports nothing.
+// in this table imports nothing. Without "?no-inline", Vite puts a file of under 4 KB in the first download.
 const FILES = {
     "bellcote.wasm": () => new URL("./bellcote.wasm", import.meta.url),
     "bellcote-scalar.wasm": () => new URL("./bellcote-scalar.wasm", import.meta.url),
@@ -12,8 +12,8 @@ const FILES = {
     "bellcote-unpacker-scalar.wasm": () => new URL("./bellcote-unpacker-scalar.wasm", import.meta.url),
     "bellcote-banks.wasm": () => new URL("./bellcote-banks.wasm", import.meta.url),
     "bellcote-banks-scalar.wasm": () => new URL("./bellcote-banks-scalar.wasm", import.meta.url),
-    "bellcote-packs.wasm": () => new URL("./bellcote-packs.wasm", import.meta.url),
-    "bellcote-packs-scalar.wasm": () => new URL("./bellcote-packs-scalar.wasm", import.meta.url),
+    "bellcote-packs.wasm": () => new URL("./bellcote-packs.wasm?no-inline", import.meta.url),
+    "bellcote-packs-scalar.wasm": () => new URL("./bellcote-packs-scalar.wasm?no-inline", import.meta.url),
     "bellcote-scenes.wasm": () => new URL("./bellcote-scenes.wasm", import.meta.url),
     "bellcote-scenes-scalar.wasm": () => new URL("./bellcote-scenes-scalar.wasm", import.meta.url),
     "bellcote-pcm.wasm": () => new URL("./bellcote-pcm.wasm", import.meta.url),

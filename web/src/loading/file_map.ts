@@ -9,11 +9,13 @@ import { host } from "../bindings/host.js";
  */
 export type FileMap = Readonly<Record<string, unknown>>;
 
+const escapeLetter = (letter: string) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 function urlOf(path: string, entry: unknown): string {
     const value = (entry as { default?: unknown } | null)?.default ?? entry;
     if (typeof value === "string" || value instanceof URL) return resolveUrl(value, host.base());
     if (/\.json$/i.test(path) && typeof value === "object")
-        return `data:application/json,${encodeURIComponent(JSON.stringify(value))}`;
+        return `data:;base64,${btoa(JSON.stringify(value).replace(/[^ -~]/g, escapeLetter))}`;
     refuse(
         `the map has ${show(value)} for "${path}", and no URL`,
         'Give import.meta.glob the option query: "?url".',
