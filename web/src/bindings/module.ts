@@ -2,7 +2,7 @@
 import { BellcoteError } from "./error.js";
 import type { DecoderName } from "../decoding/protocol.js";
 import { fetchWhole } from "../loading/fetching.js";
-import { FILES_HINT, type OwnFile, ownUrl } from "./own_files.js";
+import { FILES_HINT, keyOf, type OwnFile, ownUrl } from "./own_files.js";
 import { PACKED_SECTION, unpack } from "./unpack.js";
 
 /** What is left out of the engine's module until it is used. web/tools/engine_module.js says what each holds. */
@@ -12,7 +12,7 @@ export type Part = "banks" | "packs" | "scenes";
 const SIMD_PROBE =
     "\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7b\x03\x02\x01\0\x0a\x08\x01\x06\0\x41\0\xfd\x0f\x0b";
 
-const compiled = new Map<OwnFile, Promise<WebAssembly.Module>>();
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
 /** What the names of this browser's files end with. */
 const ending = () =>
@@ -37,11 +37,12 @@ async function compile(name: OwnFile, unpacker?: Promise<WebAssembly.Module>): P
 }
 
 function load(name: OwnFile): Promise<WebAssembly.Module> {
-    let module = compiled.get(name);
+    const key = keyOf(name);
+    let module = compiled.get(key);
     if (module) return module;
     const unpacker = `bellcote-unpacker${ending()}` as const;
-    compiled.set(name, (module = compile(name, name === unpacker ? undefined : load(unpacker))));
-    module.catch(() => compiled.delete(name));
+    compiled.set(key, (module = compile(name, name === unpacker ? undefined : load(unpacker))));
+    module.catch(() => compiled.delete(key));
     return module;
 }
 

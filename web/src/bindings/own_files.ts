@@ -63,6 +63,9 @@ export function setFilesUrl(url: string | URL): void {
     folder = resolveUrl(url, host.base()).replace(/\/?([?#]|$)/, "/$1");
 }
 
+/** Tells apart the copies of a file in two folders, so that a load from one does not fail with the other's. */
+export const keyOf = (name: OwnFile) => (folder ?? "") + name;
+
 export function ownUrl(name: OwnFile): string {
     if (folder) return new URL(name + new URL(folder).search, folder).href;
     try {
