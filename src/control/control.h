@@ -47,6 +47,9 @@ void bell_control_receive(bell_engine *engine, const wire_report *report);
 /// Advances loads, streams, voices, effects and buses to the present, and fires their events.
 void bell_control_advance(bell_engine *engine);
 
+/// The end of bell_control_advance: works out what follows from the game's changes, for bell_control_compose.
+void bell_control_settle(bell_engine *engine);
+
 /// Ranks the voices and writes all that changed. The packet must then be sent. On failure the changes stay
 /// marked.
 bell_result bell_control_compose(bell_engine *engine, outgoing_packet *outgoing);

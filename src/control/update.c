@@ -60,6 +60,10 @@ void bell_control_advance(bell_engine *engine) {
     bell_markers_advance(engine);
     bell_voices_end_due(engine);
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_UPDATE});
+    bell_control_settle(engine);
+}
+
+void bell_control_settle(bell_engine *engine) {
     bell_dials_advance(engine);
     if (engine->cues.first_tree)
         engine->cues.plan_trees(engine);

@@ -122,9 +122,17 @@ export class Core implements Context {
 
     #call(name: string, values: unknown[]): unknown {
         this.checkOpen();
+        const call = () => this.inCall(() => this.marshal.call(name, values));
+        // What a handler changes is sent with the call that it is in.
+        const early = this.#depth ? undefined : this.session?.early;
+        return early ? early.call(name, values[0], call) : call();
+    }
+
+    /** For a call of C's that may fire events. */
+    inCall<T>(call: () => T): T {
         this.#depth++;
         try {
-            return this.marshal.call(name, values);
+            return call();
         } finally {
             this.#depth--;
         }

@@ -6,12 +6,13 @@ import { BellcoteError, errorOf, refuse } from "./bindings/error.js";
 import { host } from "./bindings/host.js";
 import { errorAt } from "./generated/offsets.js";
 import { schema } from "./generated/tables.js";
-import type { DeviceState, Event, EventKind } from "./generated/types.js";
+import type { Event, EventKind } from "./generated/types.js";
+import { EarlySender } from "./audio_thread/early_sender.js";
 import { Pulse } from "./audio_thread/pulse.js";
 import type { AnyStage } from "./audio_thread/remote.js";
-import type { Stage, StageState } from "./audio_thread/stage.js";
+import { FIRST_STATE, type Stage, type StageState } from "./audio_thread/stage.js";
 import { writeFailure } from "./bindings/text.js";
-import type { Voice } from "./api/voice.js";
+import { Voice } from "./api/voice.js";
 
 // Past this without an animation frame, as in a hidden tab, the mixer's reports drive the updates.
 const IDLE_MS = 50;
@@ -43,9 +44,12 @@ export class Session {
     #frameRequest = 0;
     #isUpdateQueued = false;
     #isCatchingUp = false;
-    #hasPausedMusic = false;
+    /** The device's state and error, as the game was last told them. */
+    #announced = "";
     #closing: Promise<void> | undefined;
-    state: StageState = { lock: "locked", isInBackground: false, latencySeconds: 0 };
+    state = FIRST_STATE;
+    /** From a task's first play to its end. */
+    early: EarlySender | undefined;
 
     constructor(
         readonly core: Core,
@@ -140,9 +144,10 @@ export class Session {
         if (seconds !== undefined) check("seconds", seconds, "number");
         seconds ??= (now - this.#lastUpdateMs) / 1000;
         for (const task of this.tasks) task(seconds, !this.#isUpdateQueued);
+        this.early?.forget();
         this.core.c.update(seconds);
         this.#lastUpdateMs = now;
-        this.core.link?.send();
+        this.core.link?.send(this.state.lock === "locked");
         this.core.loads.abortUnwanted();
         this.#wakeWatchers();
     }
@@ -174,7 +179,10 @@ export class Session {
         this.#isUpdateQueued = true;
         // Cleared afterwards, so that a handler that plays in every update cannot keep the page from running.
         queueMicrotask(() => {
+            const { early } = this;
+            this.early = undefined;
             this.#updateNow();
+            early?.link.letGo();
             this.#isUpdateQueued = false;
         });
     }
@@ -185,12 +193,20 @@ export class Session {
 
     onReport(): void {
         const { lock, isOffline } = this.state;
-        if (lock === "running" && !isOffline) this.#pulse.putOff((this.stage as Partial<Stage>).context);
+        if (lock === "running" && !isOffline)
+            this.#pulse.putOff((this.stage as Partial<Stage>).presentContext);
         if (this.updatesItself && performance.now() - this.#lastUpdateMs > IDLE_MS) this.#updateNow();
     }
 
     onError(error: BellcoteError, isFatal: boolean): void {
-        if (isFatal) this.#follow({ ...this.state, lock: "locked", failure: error });
+        if (isFatal)
+            this.#follow({
+                ...this.state,
+                lock: "locked",
+                device: "missing",
+                deviceError: error,
+                failure: error,
+            });
         else this.reportFailure(error);
     }
 
@@ -199,9 +215,21 @@ export class Session {
         this.core.checkOpen();
         if (this.state.lock === "locked") void this.stage?.wake();
         const result = call();
-        if (result && this.state.lock === "trying") this.#provisional.push(result as unknown as Voice);
         this.updateSoon();
+        if (result instanceof Voice) {
+            if (this.state.lock === "trying") this.#provisional.push(result);
+            this.#sendEarly(result);
+        }
         return result;
+    }
+
+    #sendEarly(voice: Voice): void {
+        const { core, state } = this;
+        if (!core.link || !this.updatesItself || core.isInCall || state.isOffline || state.lock === "locked")
+            return;
+        // A "ranked" handler is promised every voice before it sounds, and must not run inside a play.
+        if (this.#handlers.get("ranked")?.size) return;
+        (this.early ??= new EarlySender(core, core.link)).play(voice);
     }
 
     afterLoad(): void {
@@ -249,14 +277,27 @@ export class Session {
         });
     }
 
-    #setDevice(state: DeviceState, error?: BellcoteError): void {
-        const { wasm, marshal, address, c } = this.core;
-        if (c.get_status().deviceState === state) return;
+    #followDevice({ device, deviceError, lock, failure }: StageState): void {
+        const { wasm, marshal, address } = this.core;
+        const error = deviceError && errorOf(deviceError);
+        const news = `${device} ${error?.message}`;
+        // As natively, that there is no device is told once there is something to play. By then the game listens.
+        const isSettled = device === "missing" ? lock === "running" || failure : device !== "opening";
+        const announces =
+            Boolean(isSettled) && news !== this.#announced && (device !== "closed" || this.#announced !== "");
+        if (announces) this.#announced = news;
+        const isNew = announces || this.core.c.get_status().deviceState !== device;
         marshal.scoped(() => {
-            const at = error ? marshal.reserve(errorAt.end) : 0;
-            if (error) writeFailure(wasm, at, error);
-            wasm.exports.bell_page_set_device(address, schema.enums.device_state.indexOf(state), at);
+            const at = error && isNew ? marshal.reserve(errorAt.end) : 0;
+            if (error && at) writeFailure(wasm, at, error);
+            const index = schema.enums.device_state.indexOf(device);
+            this.core.inCall(() => wasm.exports.bell_page_set_device(address, index, at, Number(announces)));
         });
+        if (!announces || !error) return;
+        // A game goes on without sound, so this is no exception.
+        if (failure || this.#handlers.get("error")?.size) this.reportFailure(error);
+        else if (!this.#handlers.get("device_changed")?.size)
+            console.warn(`Bellcote: ${error.message}. ${error.hint}`);
     }
 
     #follow(state: StageState): void {
@@ -266,27 +307,18 @@ export class Session {
         this.state = state;
         if (state.lock === "closed") return void this.close();
         if (state.isOffline) this.core.wasm.exports.bell_page_set_offline(this.core.address);
-        c.set_locked(state.lock === "locked");
+        c.set_locked(state.lock === "locked" || state.isInBackground);
         // Otherwise they would all play at once, late, whenever the context did start.
         for (const voice of state.lock === "trying" ? [] : this.#provisional.splice(0))
             if (state.lock === "locked" && voice.info?.loop === false && !voice.isStreamed) voice.stop(0);
-        if (state.failure) {
-            this.#setDevice("missing", errorOf(state.failure));
-            this.reportFailure(errorOf(state.failure));
-        } else if (state.lock === "running" && before.lock !== "running") {
-            this.#setDevice("running");
-            this.#emit("unlocked");
+        if (state.isInBackground !== before.isInBackground) {
+            this.core.wasm.exports.bell_page_hold(this.core.address, Number(state.isInBackground));
+            // A game that makes its own updates makes none while it is hidden.
+            if (!this.updatesItself) this.update(0);
         }
-        if (state.isInBackground !== before.isInBackground) this.#pauseMusic(state.isInBackground);
+        this.#followDevice(state);
+        if (state.lock === "running" && before.lock !== "running") this.#emit("unlocked");
         this.afterLoad();
-    }
-
-    #pauseMusic(isInBackground: boolean): void {
-        const { c } = this.core;
-        if (isInBackground ? c.music_is_paused() : !this.#hasPausedMusic) return;
-        c.music_set_paused((this.#hasPausedMusic = isInBackground));
-        // A game that makes its own updates makes none while it is hidden.
-        if (!this.updatesItself) this.update(0);
     }
 
     close(): Promise<void> {

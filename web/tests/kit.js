@@ -48,18 +48,19 @@ export async function hash(samples) {
     return [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** Keeps every sample of the first channel that leaves a node, whatever the page is doing, and its `firstFrame`. */
+/** Keeps every sample of the first channel that leaves a node, whatever the page is doing, its `firstFrame`, and as `soundMs` the date of its first sound. */
 export async function record(node) {
     const script = `registerProcessor("recorder", class extends AudioWorkletProcessor {
-        process([[samples]]) { this.port.postMessage([currentFrame, samples ?? new Float32Array(128)]); return true; } });`;
+        process([[samples]]) { this.port.postMessage([currentFrame, samples ?? new Float32Array(128), Date.now()]); return true; } });`;
     await node.context.audioWorklet.addModule(
         URL.createObjectURL(new Blob([script], { type: "text/javascript" })),
     );
     const recorder = new AudioWorkletNode(node.context, "recorder");
     node.connect(recorder).connect(node.context.destination);
     const samples = [];
-    recorder.port.onmessage = ({ data: [frame, block] }) => {
+    recorder.port.onmessage = ({ data: [frame, block, ms] }) => {
         samples.firstFrame ??= frame;
+        if (block.some(Boolean)) samples.soundMs ??= ms;
         samples.push(...block);
     };
     return samples;

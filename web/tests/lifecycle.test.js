@@ -3,10 +3,7 @@ import assert from "node:assert/strict";
 import { assertNear, startRig, toneFile } from "./rig.js";
 import { test } from "./runner.js";
 
-const { site, browser, run } = await startRig(
-    "--autoplay-policy=document-user-activation-required",
-    "--host-resolver-rules=MAP insecure.test 127.0.0.1",
-);
+const { site, browser, run } = await startRig("--autoplay-policy=document-user-activation-required");
 site.files.set("/tone.wav", toneFile(1));
 
 /** Evaluating counts as a gesture, so this page runs by itself and speaks through the console. */
@@ -129,45 +126,58 @@ test("music in a media element waits for the click, and closing frees the elemen
     await page.close();
 });
 
-test("each of the four gestures makes the context by itself, and no other event does", async () => {
-    const counts = await run(async () => {
-        let count = 0;
-        window.AudioContext = new Proxy(AudioContext, {
-            construct: (target, values) => (count++, new target(...values)),
-        });
-        const counts = [];
+test("each of the four gestures unlocks the engine by itself, and no other event does", async () => {
+    const states = await run(async () => {
+        const states = [];
         for (const type of ["pointermove", "pointerdown", "touchend", "keydown", "click"]) {
             const audio = await bellcote.open();
             document.body.dispatchEvent(new Event(type));
-            counts.push(count);
-            if (count) await kit.until(() => audio.ready);
+            if (audio.status.deviceState !== "closed") await kit.until(() => audio.ready);
+            states.push(audio.status.deviceState);
             await audio.close();
         }
-        return counts;
+        return states;
     });
-    assert.deepEqual(counts, [0, 1, 2, 3, 4]);
+    assert.deepEqual(states, ["closed", "running", "running", "running", "running"]);
 });
 
-test("an import fetches nothing, and opening and loading make no context", async () => {
+test("an import fetches nothing, an open all that the first sound needs, and a failed one leaves no context", async () => {
     site.requests.length = 0;
-    const counts = await run(async () => {
-        const fetched = () =>
-            performance.getEntriesByType("resource").filter(({ name }) => name.includes("/dist/")).length;
-        const counts = [fetched(), 0];
+    const result = await run(async () => {
+        const fetched = performance
+            .getEntriesByType("resource")
+            .filter(({ name }) => /wasm|worklet/.test(name));
+        await (await bellcote.open()).close();
+        const contexts = [];
         window.AudioContext = new Proxy(AudioContext, {
-            construct: (target, values) => (counts[1]++, new target(...values)),
+            construct: (target, values) => (contexts[contexts.length] = new target(...values)),
         });
-        await (await bellcote.open()).load("tone.wav");
-        return counts;
+        await kit.failure(() => bellcote.open({ channelCount: 99 }));
+        return [fetched.length, contexts.map(({ state }) => state)];
     });
-    assert.deepEqual(counts, [1, 0]);
-    assert.deepEqual(
-        site.requests
-            .map(({ path }) => path)
-            .filter((path) => path.includes("/dist/"))
-            .sort(),
-        ["/web/dist/bellcote-unpacker.wasm", "/web/dist/bellcote.js", "/web/dist/bellcote.wasm"],
+    assert.deepEqual(result, [0, ["closed"]]);
+    const fetched = site.requests.map(({ path }) => path.match(/\/dist\/(worklet.js|silent|.*\.wasm)/)?.[1]);
+    assert.deepEqual([...new Set(fetched.filter(Boolean))].sort(), [
+        "bellcote-unpacker.wasm",
+        "bellcote.wasm",
+        "worklet.js",
+    ]);
+});
+
+test("before a click, opening and playing draw no word on the console", async () => {
+    site.files.set(
+        "/quiet.html",
+        `<link rel="icon" href="data:,"><script type="module">import { open } from "/web/dist/bellcote.js";
+        const audio = await open();
+        audio.play(await audio.load("tone.wav"), { loop: true });
+        await audio.flush();
+        console.log(audio.status.deviceState);</script>`,
     );
+    const page = await browser.newPage();
+    const first = page.waitForEvent("console", (message) => message.type() !== "debug");
+    await page.goto(`${site.url}/quiet.html`);
+    assert.equal((await first).text(), "closed");
+    await page.close();
 });
 
 test("closing closes its own context once, also from a handler, and settles what waited", async () => {
@@ -266,21 +276,72 @@ test("with no animation frames, as in a hidden tab, it still updates", async () 
     assert.equal(reason, "finished");
 });
 
-test("a page that cannot have a worklet is told why", async () => {
-    const page = await browser.newPage();
-    await page.goto(`${site.url.replace("127.0.0.1", "insecure.test")}/blank.html`);
-    const insecure = await page.evaluate(() => kit.failure(() => bellcote.open()));
-    assert.equal(insecure.code, "unsupported");
-    assert.match(insecure.hint, /HTTPS/);
-
-    site.hooks.set("/web/dist/worklet.js", (_, response) => !!response.writeHead(404).end());
-    const missing = await run(async () => {
+test("deviceState follows a suspension, an interruption and a resume, and a refusal says why", async () => {
+    const result = await run(async () => {
         const audio = await bellcote.open();
-        audio.on("error", () => undefined);
-        return [(await kit.failure(() => audio.unlock())).code, audio.status.deviceState];
+        const [events, errors] = [[], []];
+        audio.on("device_changed", ({ error }) =>
+            events.push([audio.status.deviceState, error?.code ?? null]),
+        );
+        audio.on("error", ({ message }) => errors.push(message));
+        await audio.unlock();
+        await audio.setSuspended(true);
+        await audio.setSuspended(false);
+        await audio.unlock();
+        const { context } = audio;
+        await context.suspend();
+        await kit.until(() => !audio.ready);
+        context.resume = () => Promise.reject(new Error("a call is in progress"));
+        const thrown = await kit.failure(() => audio.setSuspended(false));
+        const told = [thrown.message, audio.deviceError?.message, audio.status.lastError?.message, ...errors];
+        Reflect.deleteProperty(context, "resume");
+        await context.resume();
+        await kit.until(() => audio.ready);
+        return { events, told, error: audio.deviceError };
     });
-    site.hooks.clear();
-    assert.deepEqual(missing, ["unsupported", "missing"]);
+    const [runs, rests] = [
+        ["running", null],
+        ["suspended", null],
+    ];
+    assert.deepEqual(result, {
+        events: [runs, rests, runs, rests, ["suspended", "device"], runs],
+        told: Array(4).fill("the AudioContext would not resume: a call is in progress"),
+        error: null,
+    });
+});
+
+test("in the background loops stand still and one-shots are dropped, and the game's own pauses are kept", async () => {
+    const result = await run(async () => {
+        const audio = await bellcote.open({ pauseInBackground: true });
+        const setHidden = (value) => {
+            Object.defineProperty(document, "hidden", { value, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+            return kit.hear(audio, 0.2);
+        };
+        const master = audio.bus("master");
+        const output = await kit.record(await audio.node);
+        const clip = kit.steady(audio, 0.25, 60);
+        const loop = audio.play(clip, { loop: true });
+        await kit.until(() => output.at(-1) === 0.25);
+        await setHidden(true);
+        const { positionSeconds } = loop.info;
+        master.setPaused(false, 0);
+        await kit.hear(audio, 0.2);
+        const hidden = [
+            output.at(-1),
+            loop.info.positionSeconds - positionSeconds,
+            audio.play(clip),
+            master.info.paused,
+        ];
+        await setHidden(false);
+        await kit.until(() => output.at(-1) === 0.25);
+        await setHidden(true);
+        master.setPaused(true);
+        audio.music.pauseAll();
+        await setHidden(false);
+        return [...hidden, output.at(-1), master.info.paused, audio.music.isPaused];
+    });
+    assert.deepEqual(result, [0, 0, null, false, 0, true, true]);
 });
 
 test("an engine in a Worker has synchronous handles and events, and sounds through the page", async () => {

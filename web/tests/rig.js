@@ -26,6 +26,7 @@ export async function startServer(folder = ROOT) {
         /** Each answers the requests for a path in the server's place, if it returns true. */
         hooks: new Map(),
         requests: [],
+        cacheControl: "no-store",
     };
     const server = createServer((request, response) => {
         const path = decodeURIComponent(new URL(request.url ?? "", site.url).pathname);
@@ -38,7 +39,7 @@ export async function startServer(folder = ROOT) {
         const bytes = typeof file === "string" ? Buffer.from(file) : file;
         const headers = {
             "Content-Type": TYPES[extname(path)] ?? "application/octet-stream",
-            "Cache-Control": "no-store",
+            "Cache-Control": site.cacheControl,
             "Access-Control-Allow-Origin": "*",
         };
         const range = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? "");

@@ -17,6 +17,11 @@ realtime-scheduling = no
 high-priority = no
 rescue-streams = no
 `;
+const MICROPHONE = [
+    `module-null-sink sink_name=feed ${FORMAT} channels=1 norewinds=1`,
+    "module-sine sink=feed frequency=1000",
+    "module-remap-source source_name=mic master=feed.monitor",
+];
 
 export async function startSoundServer() {
     const home = tempFolder();
@@ -63,14 +68,12 @@ export async function startSoundServer() {
         },
         /** Plugs in a microphone that hears 1 kHz at half scale. What it returns unplugs it. */
         async plugMicrophone() {
-            const id = await control(
-                "load-module",
-                "module-sine-source",
-                "source_name=mic",
-                "frequency=1000",
-            );
+            const ids = [];
+            for (const module of MICROPHONE) ids.unshift(await control("load-module", ...module.split(" ")));
             await control("set-default-source", "mic");
-            return () => control("unload-module", id);
+            return async () => {
+                for (const id of ids) await control("unload-module", id);
+            };
         },
     };
 }

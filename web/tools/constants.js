@@ -13,6 +13,9 @@ export function declareConstants() {
         INHERITED: Number(macros.get("BELL_INHERIT")),
         MAX_TREE_DEPTH: Number(macros.get("BELL_MAX_TREE_DEPTH")),
         MAX_TREE_NODES: Number(macros.get("BELL_MAX_TREE_NODES")),
+        DEFAULT_SAMPLE_RATE: readOptions().structs.bell_engine_options.find(
+            (row) => row.member === "sample_rate",
+        )?.default,
         MAX_GAIN: music.gain.high,
         MAX_SECONDS: music.crossfade_seconds.high,
         MAX_CLIP_SECONDS: music.offset_seconds.high,

@@ -256,6 +256,9 @@ uint64_t bell_bus_ramp_ticks(const bell_engine *engine, const bus_record *bus);
 /// Works out the rate and the pause that each bus has from those above it.
 void bell_buses_derive_clocks(bell_engine *engine);
 
+/// Pauses the master for the host, over whatever the game has set, or gives it back.
+void bell_buses_hold(bell_engine *engine, bool is_held);
+
 /// Takes the clocks from a report, before the engine takes its frame.
 void bell_buses_receive_clocks(bell_engine *engine, const wire_report *report);
 

@@ -33,7 +33,7 @@ void bell_buses_derive_clocks(bell_engine *engine) {
         bus_clock *clock = clock_of(graph, bus);
         clock->rate = bell_clampf(above.rate * rate_of(engine, rate), 1.0f / 4096, MAX_RATE);
         clock->top_rate = bell_maxf(clock->top_rate, bell_minf(above.top_rate * top_rate, MAX_RATE));
-        clock->is_paused = above.is_paused || bell_level_own(&bus->values[BUS_UNPAUSED]) == 0;
+        clock->is_paused = above.is_paused || bus->values[BUS_UNPAUSED].copy.lines[LINE_OWN].target == 0;
         graph->has_paused |= clock->is_paused;
         if (clock->top_rate > (float)graph->top_rate) {
             graph->top_rate = (uint32_t)ceilf(clock->top_rate);
@@ -100,7 +100,7 @@ static bell_result set_clock(bell_engine *engine, bus_record *bus, bus_value val
     // A game may say the same on every frame, and that must not put off the end of the ramp.
     if (bell_level_own(&bus->values[value]) == target && seconds != 0)
         return BELL_OK;
-    bell_bus_fade(engine, bus, &bus->values[value], LINE_OWN, target, bell_change_frames(engine, seconds));
+    bell_bus_set_own(engine, bus, &bus->values[value], target, bell_change_frames(engine, seconds));
     engine->buses.has_clocks = true;
     bell_buses_derive_clocks(engine);
     return BELL_OK;
@@ -110,6 +110,14 @@ bell_result bell_bus_set_paused(bell_engine *engine, bell_bus handle, bool pause
     bus_record *bus;
     BELL_TRY(bell_bus_resolve(engine, handle, &bus));
     return set_clock(engine, bus, BUS_UNPAUSED, !paused, seconds);
+}
+
+void bell_buses_hold(bell_engine *engine, bool is_held) {
+    bus_record *master = engine->buses.order[0];
+    const float paused = 0;
+    bell_bus_set_override(engine, master, &master->values[BUS_UNPAUSED], is_held ? &paused : NULL, BELL_DECLICK);
+    engine->buses.has_clocks = true;
+    bell_buses_derive_clocks(engine);
 }
 
 bell_result bell_bus_set_rate(bell_engine *engine, bell_bus handle, float rate, float seconds) {

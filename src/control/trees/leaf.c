@@ -11,8 +11,11 @@ static bell_result find_clip(bell_engine *engine, tree_run *run, bool loops, cli
     if (run->cue) {
         uint32_t take;
         BELL_TRY(bell_cue_choose(engine, run->cue, loops, &(random_source){run->seed}, clip, &take));
-        if (take != UINT32_MAX && bell_clip_outlook(*clip) == CLIP_READY)
+        if (take != UINT32_MAX && bell_clip_outlook(*clip) == CLIP_READY) {
+            run->has_taken = true;
+            run->earlier_take = run->cue->last_take;
             run->cue->last_take = take;
+        }
         run->cue_gain = take == UINT32_MAX ? 1 : run->cue->options.take_gain;
         run->is_drone = loops && take == UINT32_MAX;
         return BELL_OK;

@@ -175,6 +175,9 @@ tree_node *bell_node_pick(tree_node *node, random_source *random, weight_reader 
 /// The child that a stepping sequence plays next.
 tree_node *bell_node_step(tree_node *node);
 
+/// Takes back a pick or a step, whose child was never heard.
+void bell_node_undo_pick(tree_node *node, tree_node *child);
+
 /// A switch's child for a dial's value and its state, which may be NULL. NULL if there is none.
 tree_node *bell_node_switch(const tree_node *node, double value, const char *state);
 

@@ -94,6 +94,13 @@ tree_node *bell_node_step(tree_node *node) {
     return &node->children[node->pick_count++ % node->options.node_count];
 }
 
+// When the child was picked before is lost, but that was too long ago to keep it out of the draw.
+void bell_node_undo_pick(tree_node *node, tree_node *child) {
+    node->pick_count--;
+    child->last_pick = 0;
+    child->dealt_count -= node->options.shuffle != 0;
+}
+
 tree_node *bell_node_switch(const tree_node *node, double value, const char *state) {
     const uint64_t number = state ? bell_table_get(&node->states, BELL_NAME_KEY(state)) : 0;
     if (number)

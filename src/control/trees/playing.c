@@ -325,6 +325,29 @@ void bell_tree_begin(bell_engine *engine, playing_tree *tree, voice_record *voic
     store->plan_trees = plan_trees;
 }
 
+// Or the picks that are heard would be every other one.
+static void undo_picks(const tree_run *run) {
+    for (; run; run = run->next) {
+        undo_picks(run->first);
+        if (run->choice && !run->is_chosen && run->node->options.kind != BELL_NODE_SWITCH)
+            bell_node_undo_pick(run->node, run->choice);
+        if (run->has_taken)
+            run->cue->last_take = run->earlier_take;
+    }
+}
+
+void bell_tree_unplan(bell_engine *engine, voice_record *voice) {
+    playing_tree *tree = tree_of(voice);
+    if (!tree || !tree->top)
+        return;
+    undo_picks(tree->top);
+    bell_runs_remove(engine, &tree->top);
+    bell_runs_remove(engine, &tree->leaving);
+    tree->release = tree->whole.end_time = INFINITY;
+    tree->whole.has_new_seek |= tree->whole.origin_time != 0;
+    tree->whole.needs_plan = true;
+}
+
 void bell_tree_end(bell_engine *engine, playing_tree *tree) {
     if (!tree)
         return;

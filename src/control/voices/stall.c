@@ -17,19 +17,21 @@ bool bell_stall_spoils(const bell_engine *engine, const voice_record *voice) {
            voice->clip->source_kind != WIRE_SOURCE_PUSHED;
 }
 
-// The next packet releases the slots that earlier ones started, and render applies them all before it mixes.
+void bell_voice_take_back(bell_engine *engine, voice_record *voice) {
+    if (voice->slot != VOICE_NO_SLOT)
+        bell_slot_release(engine, voice);
+    voice->life = VOICE_FRESH;
+    bell_voice_page(&engine->voices, voice->index)->gain[voice->index % VOICE_PAGE_SIZE] = 0;
+    bell_voice_touch(engine, voice, 0);
+    bell_voice_recount(engine, voice);
+}
+
 static void take_back(bell_engine *engine) {
     voice_store *store = &engine->voices;
     for (uint32_t index = 0; index < store->used_count; index++) {
         voice_record *voice = bell_voice_at(store, index);
-        if (voice->life != VOICE_RUNNING || !bell_stall_spoils(engine, voice))
-            continue;
-        if (voice->slot != VOICE_NO_SLOT)
-            bell_slot_release(engine, voice);
-        voice->life = VOICE_FRESH;
-        bell_voice_page(store, index)->gain[index % VOICE_PAGE_SIZE] = 0;
-        bell_voice_touch(engine, voice, 0);
-        bell_voice_recount(engine, voice);
+        if (voice->life == VOICE_RUNNING && bell_stall_spoils(engine, voice))
+            bell_voice_take_back(engine, voice);
     }
 }
 

@@ -2,6 +2,8 @@
 #include "host/wasm/host.h"
 
 #include "base/maths.h"
+#include "control/trees/playing.h"
+#include "control/voices/stall.h"
 
 #include <bellcote/kit.h>
 
@@ -106,6 +108,41 @@ bell_result bell_render(bell_engine *engine, float *samples, uint32_t frame_coun
     return BELL_OK;
 }
 
+static size_t count_unbound_bytes(const resource_store *store) {
+    size_t byte_count = 0;
+    for (uint32_t id = store->unbound.first, left = store->unbound.count; left; left--) {
+        byte_count += store->records.items[id].byte_count;
+        id = store->records.items[id].next_unbound;
+    }
+    return byte_count;
+}
+
+bool bell_page_compose_early(bell_engine *engine, size_t most_bytes) {
+    engine_host *host = engine->host;
+    if (engine->is_updating || host->has_packet || count_unbound_bytes(&engine->resources) > most_bytes)
+        return false;
+    engine->is_updating = true;
+    engine->dials.update_count = UINT64_MAX; // So that they take the values that were just set.
+    bell_voices_advance_overtaken(engine);
+    bell_control_settle(engine);
+    host->has_packet = bell_control_compose(engine, &host->outgoing) == BELL_OK;
+    bell_control_end(engine);
+    return host->has_packet;
+}
+
+// A pushed clip has been consumed from, and a voice that joined others in step has been moved on.
+void bell_page_take_back(bell_engine *engine, bell_voice handle, bool replans) {
+    voice_record *voice = bell_voice_get(&engine->voices, handle);
+    if (!voice || voice->life != VOICE_RUNNING || voice->clip->source_kind == WIRE_SOURCE_PUSHED)
+        return;
+    const voice_motion *motion = &voice->motion;
+    if (motion->keeps_time && motion->start_frame && motion->start_frame < bell_voice_now(engine, voice))
+        return;
+    bell_voice_take_back(engine, voice);
+    if (replans)
+        bell_tree_unplan(engine, voice);
+}
+
 const byte_span *bell_page_config(bell_engine *engine) {
     return &engine->host->config;
 }
@@ -160,7 +197,20 @@ void bell_page_open_in_background(bell_engine *engine) {
     engine->clips.opens_at_once = false;
 }
 
-void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error) {
+void bell_page_hold(bell_engine *engine, bool is_held) {
+    bell_buses_hold(engine, is_held);
+}
+
+void bell_page_spare_clip(bell_engine *engine, bell_clip clip) {
+    clip_record *record;
+    if (bell_clip_resolve(engine, clip, &record) == BELL_OK)
+        record->is_internal = true;
+}
+
+void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error, bool announces) {
     engine->device_state = state;
+    if (error)
+        engine->error = *error;
+    if (announces)
     bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_DEVICE_CHANGED, .error = error});
 }

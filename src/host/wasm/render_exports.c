@@ -42,10 +42,17 @@ worklet *bell_worklet_open(const wire_config *config, uint32_t speaker_count) {
         return NULL;
     *self = (worklet){.mix = bell_mixer_init((char *)self + own_bytes, config, BELL_ISA_BEST),
                       .config = *config,
-                      .speaker_count = speaker_count,
                       .limiter = bell_output_limiter_for(config->rate)};
-    bell_matrix_direct(self->matrix, bell_usual_layout(config->channel_count), speaker_count);
+    bell_worklet_set_speakers(self, speaker_count);
     return self;
+}
+
+void bell_worklet_set_speakers(worklet *self, uint32_t speaker_count) {
+    if (speaker_count == self->speaker_count)
+        return;
+    self->speaker_count = speaker_count;
+    self->frames_in_hand = 0; // They are for the old speakers.
+    bell_matrix_direct(self->matrix, bell_usual_layout(self->config.channel_count), speaker_count);
 }
 
 static bool make_room(worklet *self, const bell_allocator *allocator, const wire_packet *packet) {

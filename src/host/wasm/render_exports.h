@@ -22,6 +22,9 @@ BELL_EXPORT(bell_worklet_free) void bell_worklet_free(void *memory);
 /// engine's.
 BELL_EXPORT(bell_worklet_open) worklet *bell_worklet_open(const wire_config *config, uint32_t speaker_count);
 
+/// Changes how many channels it fills, up to the count that it was opened with.
+BELL_EXPORT(bell_worklet_set_speakers) void bell_worklet_set_speakers(worklet *self, uint32_t speaker_count);
+
 /// Applies a copy of a packet_message. It takes over the resources and frees each when a packet unbinds it;
 /// the packet and the list stay the caller's. If memory is short it returns false, and has done nothing.
 BELL_EXPORT(bell_worklet_apply)

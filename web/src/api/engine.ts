@@ -6,7 +6,7 @@ import { type Clip, Clips, type FileSource, type LoadOptions, locate } from "./c
 import { Core } from "../core.js";
 import { Cues } from "./cues.js";
 import { Dialogue } from "./dialogue.js";
-import { errorOf, refuse } from "../bindings/error.js";
+import { type BellcoteError, errorOf, refuse } from "../bindings/error.js";
 import type {
     Drop,
     EngineOptions,
@@ -61,7 +61,7 @@ export interface OpenOptions extends StageOptions, FilesOptions, Omit<EngineOpti
     http?: HttpOptions;
 }
 
-/** Fetches the WebAssembly module and makes an engine. The AudioContext waits for a gesture or a play. */
+/** Fetches the WebAssembly module and the worklet, and makes an engine. Where there can be no sound, it runs silently. */
 export async function open(given?: OpenOptions): Promise<Engine> {
     const { filesUrl, ...options } = someOptions(given, FILES_OPTIONS);
     return withFilesAt(filesUrl, () => openEngine(options));
@@ -96,6 +96,27 @@ async function openEngine(options: OpenOptions): Promise<Engine> {
         stage = port
             ? remoteStage(port)
             : new Stage({ context, destination, pauseInBackground, audioSession });
+    const ownStage = stage instanceof Stage ? stage : undefined;
+    ownStage?.prepare(rest);
+    try {
+        const isLive = !offline && !(context && "startRendering" in context);
+        const engine = await makeEngine(stage, rest, isLive, autoUpdate);
+        Object.assign(engine.core.http, httpSettings);
+        return engine;
+    } catch (error) {
+        await ownStage?.close();
+        throw error;
+    }
+}
+
+/** With no stage it is offline. */
+async function makeEngine(
+    stage: AnyStage | undefined,
+    rest: EngineOptions,
+    isLive: boolean,
+    autoUpdate: boolean,
+): Promise<Engine> {
+    const offline = !stage;
     const [module, borrowedRate] = await Promise.all([loadModule(), stage?.borrowedRate()]);
     if (borrowedRate && rest.sampleRate && rest.sampleRate !== borrowedRate)
         refuse(`sampleRate is ${rest.sampleRate}, but the context's is ${borrowedRate}`);
@@ -104,8 +125,6 @@ async function openEngine(options: OpenOptions): Promise<Engine> {
         module,
         stage ? (bytes, sampleRate) => stage.decode(bytes, sampleRate) : decodeAudio,
     );
-    Object.assign(core.http, httpSettings);
-    const isLive = !offline && !(context && "startRendering" in context);
     core.address = core.c.open({
         ...rest,
         limiter: (rest.limiter ?? "auto") === "auto" && !isLive ? "off" : rest.limiter,
@@ -383,7 +402,7 @@ export class Engine extends Section {
     async flush(): Promise<void> {
         const { session, link } = this.core;
         if (!link) return session.update(0);
-        void session.stage?.wake();
+        void session.stage?.wake(true);
         if (!this.#unlessFailed(link.isReady)) await session.until(() => this.#unlessFailed(link.isReady));
         await link.flush(() => session.update(0));
     }
@@ -414,7 +433,13 @@ export class Engine extends Section {
         await session.until(() => this.#unlessFailed(this.ready));
     }
 
-    /** Stops the audio clock and locks the engine, or lets it go on. Gestures do not undo it. */
+    /** Why `status.deviceState` is "missing", or why the context would not resume. Otherwise null. */
+    get deviceError(): BellcoteError | null {
+        const { deviceError } = this.core.session.state;
+        return deviceError ? errorOf(deviceError) : null;
+    }
+
+    /** Stops the audio clock and locks the engine, or lets it go on, which the browser may refuse. Gestures do not undo it. */
     async setSuspended(suspended: boolean): Promise<void> {
         await this.#stage.setSuspended(check("suspended", suspended, "boolean"));
     }
@@ -438,7 +463,7 @@ export class Engine extends Section {
         return this.core.session.stage ?? stageOf(this.core);
     }
 
-    /** Reading it makes it. This and the next five need an engine in the page. */
+    /** This and the next five need an engine in the page that is not silent. */
     get context(): BaseAudioContext {
         return stageOf(this.core).context;
     }

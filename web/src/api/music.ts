@@ -202,7 +202,8 @@ export class Music extends MusicChannel {
         this.c.music_set_paused(false);
     }
 
+    /** By `pauseAll`, or for as long as `pauseInBackground` holds all sound. */
     get isPaused(): boolean {
-        return this.c.music_is_paused();
+        return this.c.music_is_paused() || this.core.session.state.isInBackground;
     }
 }

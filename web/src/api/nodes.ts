@@ -28,11 +28,13 @@ export function stageOf(core: Core): Stage {
 export interface InputOptions extends PlayOptions {
     /** What the node's output is mixed up or down to. Default 2. */
     channelCount?: number;
+    /** Whether `stopVoices` spares it, as it should the return of a diverted bus. Default false. */
+    permanent?: boolean;
 }
 
 /** Plays a node's output as a voice. Once that ends, the node is disconnected from the engine. */
 export async function playNode(core: Core, source: AudioNode, given?: InputOptions): Promise<Voice> {
-    const { channelCount = 2, ...options } = someOptions(given);
+    const { channelCount = 2, permanent, ...options } = someOptions(given, { permanent: "boolean" });
     const stage = stageOf(core);
     const { context } = stage;
     if (check("node", source, "AudioNode").context !== context)
@@ -51,6 +53,7 @@ export async function playNode(core: Core, source: AudioNode, given?: InputOptio
         },
         false,
     );
+    if (permanent) core.wasm.exports.bell_page_spare_clip(core.address, BigInt(clip.id));
     let voice: Voice | null = null;
     try {
         voice = core.session.play(() => core.c.play(clip, options));
@@ -154,19 +157,64 @@ const REFUSALS: Record<string, [string, string]> = {
     OverconstrainedError: ["there is no such microphone", "Take an id from listDevices()."],
 };
 
+/** An open microphone. If its device is lost it closes, and "microphone_changed" fires with the error. */
 export class Microphone {
     /** Its level, waveform and spectrum, whether or not it is heard. */
     readonly tap: Tap;
+    readonly #source: AudioNode;
+    /** As natively, the tap listens to a silent voice that the game does not steer. */
+    readonly #tapped: Voice;
+    #voice: Voice;
 
     /** @internal */
     constructor(
-        /** Its gain starts at 0 unless it was given a bus. Steer it like any other. */
-        readonly voice: Voice,
         readonly stream: MediaStream,
+        source: AudioNode,
+        tapped: Voice,
+        voice: Voice,
     ) {
-        this.tap = voice.addTap({ point: "before_effects" });
-        voice.core.session.whenEnded(voice, () => this.close());
-        for (const track of stream.getTracks()) track.onended = () => this.close();
+        const { session } = tapped.core;
+        this.#source = source;
+        this.#tapped = tapped;
+        this.#voice = voice;
+        this.tap = tapped.addTap({ point: "before_effects" });
+        session.whenEnded(tapped, () => this.close());
+        stream.getTracks()[0].onended = () => {
+            this.close();
+            const error = new BellcoteError(
+                "device",
+                "the microphone was lost",
+                "Ask the player to connect it, and open it again.",
+            );
+            session.fire("microphone_changed", { error });
+        };
+    }
+
+    /**
+     * By which it is heard. Its gain starts at 0 unless it was given a bus. Steer it like any other: when it stops,
+     * the microphone stays open.
+     */
+    get voice(): Voice {
+        return this.#voice;
+    }
+
+    /** Gives it a new `voice`, and stops the old. */
+    async play(options?: PlayOptions): Promise<Voice> {
+        if (!this.isOpen) throw new BellcoteError("state", "the microphone is closed", "Open it again.");
+        const voice = await playNode(this.#tapped.core, this.#source, {
+            bus: "voice",
+            ...someOptions(options),
+            channelCount: 1,
+        });
+        this.#voice.stop(SMOOTH);
+        this.#voice = voice;
+        if (!this.isOpen) voice.stop(0);
+        return voice;
+    }
+
+    /** True until it is closed, or its device is lost. */
+    get isOpen(): boolean {
+        return this.stream.getTracks()[0].readyState === "live";
     }
 
     get isMuted(): boolean {
@@ -182,7 +230,8 @@ export class Microphone {
     /** Releases the device, and ends the voice. */
     close(): void {
         for (const track of this.stream.getTracks()) track.stop();
-        this.voice.stop(SMOOTH);
+        this.#voice.stop(SMOOTH);
+        this.#tapped.stop(0);
     }
 }
 
@@ -198,6 +247,8 @@ export async function openMicrophone(core: Core, given?: MicrophoneOptions): Pro
     const { context } = stageOf(core);
     if (!(context instanceof AudioContext))
         throw new BellcoteError("state", "an offline context has no microphone", "Use a live one.");
+    if (!navigator.mediaDevices)
+        throw new BellcoteError("device", "this page may not use a microphone", "Allow it in the web view.");
     // The player is not asked for a call that is going to fail.
     if (bus !== undefined) core.bus(bus);
     // The ambient session forbids recording.
@@ -210,18 +261,24 @@ export async function openMicrophone(core: Core, given?: MicrophoneOptions): Pro
         deviceId: device && { exact: device },
     };
     const stream = await navigator.mediaDevices.getUserMedia({ audio }).catch(({ name, message }: Error) => {
-        const [reason, hint] = REFUSALS[name] ?? [
-            "the microphone would not open",
-            "Close other programs that use it.",
-        ];
+        // With no microphone at all, WebKit blames the constraints.
+        const [reason, hint] = REFUSALS[
+            name === "OverconstrainedError" && !device ? "NotFoundError" : name
+        ] ?? ["the microphone would not open", "Close other programs that use it."];
         throw new BellcoteError("device", `${reason}: ${message || name}`, hint);
     });
+    let tapped: Voice | undefined;
     try {
-        const play = { channelCount: 1, bus: bus ?? "voice", gain: bus ? 1 : 0 };
-        return guardFields(
-            new Microphone(await playNode(core, context.createMediaStreamSource(stream), play), stream),
-        );
+        const source = context.createMediaStreamSource(stream);
+        tapped = await playNode(core, source, { channelCount: 1, bus: "master", gain: 0, permanent: true });
+        const voice = await playNode(core, source, {
+            channelCount: 1,
+            bus: bus ?? "voice",
+            gain: bus ? 1 : 0,
+        });
+        return guardFields(new Microphone(stream, source, tapped, voice));
     } catch (error) {
+        tapped?.stop(0);
         for (const track of stream.getTracks()) track.stop();
         throw error;
     }

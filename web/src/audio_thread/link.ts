@@ -63,9 +63,11 @@ export class Link {
     /** An empty packet is not worth a trip of its own in a flush, so it waits for the next poll. */
     #held: [Packet, ArrayBuffer] | undefined;
     #isFlushing = false;
+    /** Whether the last turn was early, so that the worklet may be holding it. */
+    #isEarly = false;
     /**
-     * Whether large resources go in pieces, to spare the audio thread. Not for a new context's first update:
-     * nothing is playing yet, and the first sound is waiting.
+     * Whether large resources go in pieces, to spare the audio thread. Not until a new context's first update
+     * with no lock has gone: nothing is playing yet, and the first sound is waiting.
      */
     #isMetered: boolean;
     #isClosed = false;
@@ -154,21 +156,42 @@ export class Link {
      */
     async uploadAhead(address: number, byteCount: number, keep: () => boolean): Promise<void> {
         const key =
-            this.isReady && byteCount > PIECE_BYTES ? await this.#upload(address, byteCount) : undefined;
+            this.isReady && this.#isMetered && byteCount > PIECE_BYTES
+                ? await this.#upload(address, byteCount)
+                : undefined;
         const isKept = keep();
         if (key !== undefined && isKept) this.#uploaded.set(address, key);
         else if (key !== undefined) this.#post({ kind: "discard", key });
     }
 
     /** Sends what the last update left, unless a packet is still on its way. */
-    send(): void {
+    send(isLocked = false): void {
         this.#sendPacket();
-        this.#isMetered ||= this.isReady;
+        this.#isMetered ||= this.isReady && !isLocked;
     }
 
-    #sendPacket(): void {
+    /** Whether a packet would go at once. */
+    get isIdle(): boolean {
+        return this.isReady && !this.#sending && !this.#isClosed;
+    }
+
+    /** Sends a packet whole, for the worklet to hold. See early_sender.ts. */
+    sendEarly(): void {
+        this.#sendPacket(true);
+    }
+
+    get isHolding(): boolean {
+        return this.#isEarly;
+    }
+
+    /** Ends any hold. */
+    letGo(): void {
+        if (this.#isEarly) void this.refresh();
+    }
+
+    #sendPacket(isEarly = false): void {
         const { wasm } = this;
-        if (!this.isReady || this.#sending || this.#isClosed) return;
+        if (!this.isIdle) return;
         const at = wasm.exports.bell_page_take_message(this.engine);
         if (!at) return;
         const [reportBytes, resourceCount, spans, ids] = [8, 12, 16, 20].map((offset) =>
@@ -185,7 +208,7 @@ export class Link {
         );
         const large: (() => Promise<unknown>)[] = [];
         const started: [Feed, number][] = [];
-        for (let i = 0, room = this.#isMetered ? PIECE_BYTES : Infinity; i < resourceCount; i++) {
+        for (let i = 0, room = this.#isMetered && !isEarly ? PIECE_BYTES : Infinity; i < resourceCount; i++) {
             const address = wasm.word(spans + 8 * i);
             const byteCount = wasm.word(spans + 8 * i + 4);
             const feed = unsent.get(address);
@@ -200,7 +223,7 @@ export class Link {
                 room -= count;
             } else large.push(async () => (packet.resources[i] = await this.#upload(address, byteCount)));
         }
-        if (large.length === 0) return this.#postPacket(packet, buffer, started);
+        if (large.length === 0) return this.#postPacket(packet, buffer, started, isEarly);
         this.#sending = (async () => {
             for (const upload of large) await upload();
             this.#sending = undefined;
@@ -209,7 +232,7 @@ export class Link {
         })();
     }
 
-    #postPacket(packet: Packet, buffer: ArrayBuffer, started: [Feed, number][]): void {
+    #postPacket(packet: Packet, buffer: ArrayBuffer, started: [Feed, number][], isEarly = false): void {
         for (const [feed, resource] of started) {
             feed.resource = resource;
             packet.feeds.push({
@@ -224,8 +247,8 @@ export class Link {
             this.#held = [packet, buffer];
             return;
         }
-        this.#lastTurn = this.#turn(packet, buffer);
-        this.#isJustSent = true;
+        this.#lastTurn = this.#turn(packet, buffer, isEarly);
+        this.#isJustSent = !isEarly;
         queueMicrotask(() => (this.#isJustSent = false));
     }
 
@@ -240,11 +263,12 @@ export class Link {
             : new ArrayBuffer(room);
     }
 
-    #turn(packet?: Packet, buffer = this.#borrow(0)): Promise<unknown> {
+    #turn(packet?: Packet, buffer = this.#borrow(0), isEarly = false): Promise<unknown> {
+        this.#isEarly = isEarly;
         const resources = packet?.resources.flatMap((one) =>
             typeof one === "number" ? [] : one.bytes.buffer,
         );
-        return this.#ask({ kind: "turn", buffer, packet }, [buffer, ...(resources ?? [])]);
+        return this.#ask({ kind: "turn", buffer, packet, isEarly }, [buffer, ...(resources ?? [])]);
     }
 
     #collectWrites(): RingWrite[] {

@@ -4,6 +4,9 @@ import type { Failure } from "../bindings/error.js";
 /** The most that the audio thread copies for one message. It takes a small part of a block's time. */
 export const PIECE_BYTES = 256 * 1024;
 
+/** How long the worklet holds an early packet back, unless another turn comes first. */
+export const HOLD_MS = 10;
+
 /** A number that no other engine on the same AudioContext will choose. */
 export const uniqueKey = () => Math.floor(Math.random() * 2 ** 53);
 
@@ -42,7 +45,7 @@ export interface Packet {
 
 export type ToWorklet =
     /** Asks for a report, and lends the buffer for it. Any packet is at the start of that buffer. */
-    | { kind: "turn"; buffer: ArrayBuffer; packet?: Packet }
+    | { kind: "turn"; buffer: ArrayBuffer; packet?: Packet; isEarly?: boolean }
     | { kind: "piece"; key: number; byteCount: number; offset: number; bytes: Uint8Array<ArrayBuffer> }
     | { kind: "discard"; key: number }
     | { kind: "writes"; writes: RingWrite[] }

@@ -5,8 +5,7 @@
 import type { EffectProcessor } from "../api/effect.js";
 import { processorId } from "../api/options.js";
 import { processors } from "./render/custom_effects.js";
-import { MixerProcessor } from "./render/mixer.js";
-import { Inlet, Outlet } from "./render/nodes.js";
+import { Inlet, MixerProcessor, Outlet } from "./render/nodes.js";
 
 declare function registerProcessor(name: string, processor: new (options: never) => object): void;
 

@@ -1,21 +1,26 @@
-// The mixer's node, and render's end of the message channel to control.
+// The mixer, and render's end of the message channel to control.
 import { failureOf } from "../../bindings/error.js";
 import { Wasm } from "../../bindings/wasm.js";
 import type { FromWorklet, MixerOptions, Packet, RingWrite, ToWorklet, WindowAnswer } from "../messages.js";
 import { CustomEffects } from "./custom_effects.js";
+import { Hold } from "./hold.js";
 import { LoadMeter } from "./load_meter.js";
 import { MAX_CHANNELS, Planes } from "./planes.js";
 import { Pushed, pushedByKey } from "./pushed.js";
-import { Processor, quantumFrames } from "./scope.js";
+import { quantumFrames } from "./scope.js";
 import { Stream } from "./stream.js";
 
-class Mixer {
+export class Mixer {
     readonly #wasm: Wasm;
     readonly #self: number;
     readonly #output: Planes;
     readonly #input: Planes;
     readonly #effects: CustomEffects;
     readonly #meter = new LoadMeter();
+    readonly #hold = new Hold(
+        (message) => this.#receive(message),
+        () => this.#handle(() => this.#hold.take(null)),
+    );
     /** By key: the addresses of resources that have come ahead of their packet. */
     readonly #uploaded = new Map<number, number>();
     readonly #feeds = new Map<number, { resource: number; feed: Stream | Pushed }>();
@@ -39,8 +44,13 @@ class Mixer {
 
     connect(control: MessagePort): void {
         this.#control = control;
-        this.#listen<ToWorklet>(control, (message) => this.#receive(message));
+        this.#listen<ToWorklet>(control, (message) => this.#hold.take(message));
         this.#send({ kind: "ready" });
+    }
+
+    /** Folds the mix into so many of the output's channels. */
+    setSpeakerCount(count: number): void {
+        this.#wasm.exports.bell_worklet_set_speakers(this.#self, count);
     }
 
     process(speakers: Float32Array[]): void {
@@ -49,6 +59,7 @@ class Mixer {
         this.#wasm.exports.bell_worklet_fill(this.#self, output.address, quantumFrames);
         for (let c = 0; c < speakers.length; c++) speakers[c].set(output.channels[c]);
         this.#meter.add(startMs, 1);
+        this.#hold.check();
     }
 
     #refresh(): void {
@@ -58,17 +69,19 @@ class Mixer {
     }
 
     #listen<Message>(port: MessagePort, receive: (message: Message) => void): void {
-        port.onmessage = ({ data }: MessageEvent<Message>) => {
-            const startMs = Date.now();
-            try {
-                receive(data);
-                this.#refresh();
-            } catch (thrown) {
-                this.#send({ kind: "fault", failure: failureOf(thrown, "device", "Open a new engine.") });
-                this.#close();
-            }
-            this.#meter.add(startMs, 0);
-        };
+        port.onmessage = ({ data }: MessageEvent<Message>) => this.#handle(() => receive(data));
+    }
+
+    #handle(work: () => void): void {
+        const startMs = Date.now();
+        try {
+            work();
+            this.#refresh();
+        } catch (thrown) {
+            this.#send({ kind: "fault", failure: failureOf(thrown, "device", "Open a new engine.") });
+            this.#close();
+        }
+        this.#meter.add(startMs, 0);
     }
 
     #send(message: FromWorklet, transfer: Transferable[] = []): void {
@@ -179,21 +192,5 @@ class Mixer {
         const load = this.#meter.read();
         const { worstMs } = this.#meter;
         this.#send({ kind: "report", buffer, byteCount: report.length, feeds, load, worstMs }, [buffer]);
-    }
-}
-
-/** A browser may keep a processor for as long as its context, so a closed one lets go of its mixer. */
-export class MixerProcessor extends Processor {
-    #mixer: Mixer | undefined;
-
-    constructor({ processorOptions }: { processorOptions: MixerOptions }) {
-        super();
-        this.#mixer = new Mixer(processorOptions, () => (this.#mixer = undefined));
-        this.port.onmessage = ({ ports }) => this.#mixer?.connect(ports[0]);
-    }
-
-    process(_inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
-        this.#mixer?.process(outputs[0]);
-        return this.#mixer !== undefined;
     }
 }

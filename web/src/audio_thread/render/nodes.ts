@@ -1,8 +1,27 @@
-// The nodes by which other sound enters and leaves the mixer.
+// The mixer's node, and the nodes by which other sound enters and leaves it.
+import type { MixerOptions } from "../messages.js";
 import { BLOCK_FRAMES } from "../ring.js";
 import { type Block, processors } from "./custom_effects.js";
+import { Mixer } from "./mixer.js";
 import { pushedByKey } from "./pushed.js";
 import { Processor, quantumFrames } from "./scope.js";
+
+/** A browser may keep a processor for as long as its context, so a closed one lets go of its mixer. */
+export class MixerProcessor extends Processor {
+    #mixer: Mixer | undefined;
+
+    constructor({ processorOptions }: { processorOptions: MixerOptions }) {
+        super();
+        this.#mixer = new Mixer(processorOptions, () => (this.#mixer = undefined));
+        this.port.onmessage = ({ data, ports }: MessageEvent<number | null>) =>
+            data ? this.#mixer?.setSpeakerCount(data) : this.#mixer?.connect(ports[0]);
+    }
+
+    process(_inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
+        this.#mixer?.process(outputs[0]);
+        return this.#mixer !== undefined;
+    }
+}
 
 interface NodeOptions {
     outputChannelCount: [number];

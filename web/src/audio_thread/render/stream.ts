@@ -1,8 +1,7 @@
 // Render's copy of a stream's cache: asks the feeder for the windows that the mixer wants, and puts them in.
 import type { Wasm } from "../../bindings/wasm.js";
 import type { FeedState, WindowAnswer, WindowRequest } from "../messages.js";
-
-declare const currentTime: number;
+import { currentTime } from "./scope.js";
 
 const WINDOWS_PER_REQUEST = 4;
 // Time for a voice to reach the window that it has skipped to.
@@ -35,11 +34,11 @@ export class Stream {
     /** Makes a new request, if the last one is done or no longer starts with what is needed soonest. */
     request(feeder: MessagePort): void {
         const awaited = this.#tickets[0] ?? 0;
-        if (this.#firstTicket && currentTime > this.#skipEndSeconds) {
+        if (this.#firstTicket && currentTime() > this.#skipEndSeconds) {
             this.#firstTicket = 0;
         } else if (awaited && awaited !== this.#next()) {
             this.#firstTicket = this.wasm.exports.bell_windows_skip_ahead(this.address, awaited);
-            this.#skipEndSeconds = currentTime + SKIP_SECONDS;
+            this.#skipEndSeconds = currentTime() + SKIP_SECONDS;
         }
         let ticket = this.#next();
         if (ticket === awaited) return;
