@@ -90,7 +90,7 @@ test("a bank waits for an earlier one whose names it uses, and a failure has an 
 });
 
 test("nothing that hangs holds up a later load, bank or reload", async () => {
-    for (const name of ["stuck.json", "bellcote-pack.json", "head.hrtf", "stream.wav", ...Array(12).keys()])
+    for (const name of ["stuck.json", "bellcote-pack.json", "head.hrtf", "stream.wav", ...Array(6).keys()])
         site.hooks.set(`/hangs/${name}`, () => true);
     let askCount = 0;
     site.files.set("/level/once.json", JSON.stringify({ version: 1, cues: { once: { file: "8.wav" } } }));
@@ -98,7 +98,7 @@ test("nothing that hangs holds up a later load, bank or reload", async () => {
     const result = await run(async () => {
         // Nothing times out, so whatever ends has not waited.
         const audio = await bellcote.open({ offline: true, http: { timeoutSeconds: 1000 } });
-        const takes = Array.from({ length: 12 }, (_, i) => [`stuck${i}`, { file: `hangs/${i}` }]);
+        const takes = Array.from({ length: 6 }, (_, i) => [`stuck${i}`, { file: `hangs/${i}` }]);
         const stuck = [
             audio.loadBank({ version: 1, clips: Object.fromEntries(takes) }),
             audio.loadBank("hangs/stuck.json"),

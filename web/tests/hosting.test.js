@@ -6,6 +6,8 @@ import { startServer, toneFile, wavFile } from "./rig.js";
 
 const [{ site, testEach }, other] = await Promise.all([startEngines(), startServer()]);
 site.files.set("/network.js", NETWORK);
+const pauseAt = (count) => (response, body) =>
+    response.write(body.subarray(0, count), () => setTimeout(() => response.end(body.subarray(count)), 300));
 const FILE = patterned(700_000);
 const MONDAY = { "Last-Modified": "Mon, 07 Nov 1994 08:49:37 GMT" };
 const TUESDAY = { "Last-Modified": "Tue, 08 Nov 1994 08:49:37 GMT" };
@@ -35,6 +37,7 @@ testEach(
             chunked: [1, () => ({ isChunked: true })],
             noRange: [0, noRange],
             gzipped: [undefined, gzipped],
+            gzippedSlowly: [undefined, (reply) => ({ ...gzipped(reply), send: pauseAt(1000) })],
             rangeOfGzipped: [undefined, rangeOfGzipped],
             // To a script, this is what a preflight that gets no answer looks like.
             rangeUnanswered: [undefined, ({ first }) => first !== undefined && hangUp],
@@ -86,9 +89,10 @@ testEach("a file that changes is noticed, though CORS hides its ETag and length"
     assert.ok(logs.flat().every(({ first }) => first !== 300_000));
 });
 
-testEach("another origin's download is read before it has all arrived", async ({ run }) => {
+testEach("another origin's WAV file is read before it has all arrived", async ({ run }) => {
     const send = (response, body) => response.write(body.subarray(0, 300_000));
-    host(other, "/endless", FILE, (reply) => ({ ...noRange(reply), send }));
+    const file = toneFile(8);
+    host(other, "/endless", file, (reply) => ({ ...noRange(reply), send }));
     const lengths = await run(async (url) => {
         const { fetchRange, newReading, RangedFile } = await import("/network.js");
         const file = new RangedFile(url);
@@ -96,7 +100,7 @@ testEach("another origin's download is read before it has all arrived", async ({
         file.close();
         return [bytes.length, fileBytes];
     }, `${other.url}/endless`);
-    assert.deepEqual(lengths, [1000, FILE.length]);
+    assert.deepEqual(lengths, [1000, file.length]);
 });
 
 testEach("a whole file that is cut short is fetched again", async ({ run }) => {

@@ -1,18 +1,21 @@
 // A file whose server gives no ranges. It is read while it arrives, and kept in Blobs, which a browser can page out.
 import { BackOff, PassingError, STREAM_PATIENCE_MS, throwIfAborted, whileListening } from "./back_off.js";
-import { BellcoteError } from "../bindings/error.js";
 import { changed, lengthOf, mayHide, type RangeValidator } from "./range_validator.js";
 import { Exchange, NETWORK_HINT, type Reading } from "./request.js";
 
 const BLOCK_BYTES = 256 * 1024;
-// Where the browser would hide that a reply is compressed, a download has this long to show its true length.
-const DOUBT_MS = 100;
-
 // Downloads that nobody is reading are kept for later voices, up to this much in all.
 const IDLE_BYTES = 64 * 1024 * 1024;
 
 /** By URL, the one that was made last. The one that was used longest ago comes first. */
 const downloads = new Map<string, Download>();
+
+/** The length that a WAV or AIFF file states at its start. Decoders read the end of any other file first. */
+function statedLengthOf(start: Uint8Array): number | undefined {
+    const magic = String.fromCharCode(...start.subarray(0, 4));
+    if (start.length < 8 || !["RIFF", "RIFX", "FORM"].includes(magic)) return undefined;
+    return 8 + new DataView(start.buffer, start.byteOffset).getUint32(4, magic === "RIFF");
+}
 
 export class Download {
     readonly #blocks: Blob[] = [];
@@ -103,31 +106,19 @@ export class Download {
 
     async #receive(exchange: Exchange): Promise<void> {
         const { validator } = this;
-        // A request for a range has asked for no compression.
-        const isForRange = !!exchange.response;
-        if (!isForRange) await exchange.send();
+        if (!exchange.response) await exchange.send();
         exchange.checkStatus();
         const { response } = exchange;
         validator.checkVersion(response);
         const announced = lengthOf(response);
-        const isDoubtful = mayHide(response, "Content-Encoding");
-        if (announced !== undefined && !isDoubtful) validator.checkLength(announced);
+        // A browser may hide that the reply is compressed, and that this is not the file's length.
+        if (announced !== undefined && !mayHide(response, "Content-Encoding"))
+            validator.checkLength(announced);
         let received = 0;
-        const believe = () => {
-            if (received < (announced ?? 0) && this.#end?.signal === exchange.reading.signal)
-                validator.fileBytes ??= announced;
-            this.#wake();
-        };
-        if (isDoubtful && isForRange) setTimeout(believe, DOUBT_MS);
         for (let chunk; (chunk = await exchange.read()); received += chunk.length) {
+            if (!received && announced === statedLengthOf(chunk)) validator.fileBytes ??= announced;
             if (received + chunk.length > (validator.fileBytes ?? Infinity))
-                throw isDoubtful && announced === validator.fileBytes
-                    ? new BellcoteError(
-                          "network",
-                          "the server compressed its reply, and the browser hides that across origins",
-                          "Switch compression off for this file, or name Content-Encoding in Access-Control-Expose-Headers.",
-                      )
-                    : changed(`it had ${validator.fileBytes} bytes and now has more`);
+                throw changed(`it had ${validator.fileBytes} bytes and now has more`);
             // A later try starts over, and what an earlier one has brought is passed by.
             this.#append(chunk.subarray(this.#byteCount - received));
             this.#wake();

@@ -7,8 +7,8 @@ const CHANGE_HINT = "Load it again. Publish a new version under a new URL.";
 
 export const wrongReply = (message: string) => new BellcoteError("network", message, RANGES_HINT);
 
-export const changed = (how: string, hint = CHANGE_HINT) =>
-    new BellcoteError("network", `the file changed on the server: ${how}`, hint);
+export const changed = (how: string) =>
+    new BellcoteError("network", `the file changed on the server: ${how}`, CHANGE_HINT);
 
 export const isCompressed = ({ headers }: Response) =>
     !/^(identity)?$/i.test(headers.get("Content-Encoding") ?? "");
