@@ -16,6 +16,7 @@ import type { Link } from "./audio_thread/link.js";
 import { defaultHttp } from "./loading/http.js";
 import { MappedFiles } from "./loading/file_map.js";
 import { AudioFiles } from "./loading/audio_files.js";
+import { UrlLists } from "./loading/formats.js";
 import { Loads } from "./loading/loads.js";
 import { Streams } from "./loading/streams.js";
 import { Threads } from "./decoding/threads.js";
@@ -43,6 +44,7 @@ export class Core implements Context {
     readonly c: Calls;
     readonly http = defaultHttp();
     readonly loads = new Loads(this);
+    readonly lists = new UrlLists();
     readonly mappedFiles = new MappedFiles();
     readonly threads = new Threads(this);
     readonly audioFiles = new AudioFiles(this);
@@ -64,6 +66,8 @@ export class Core implements Context {
     session!: Session;
     /** Of an engine that has a live context on its own thread. */
     elements: ElementPool | undefined;
+    /** Called when a file that is loading turns out to be one that only the browser decodes. */
+    onBrowserFormat: ((path: string) => void) | undefined;
     /** The cache that answers C's requests for files during the current call. */
     fetchCache: FetchCache;
     /** The cache that is current outside any load. */

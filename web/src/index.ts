@@ -15,6 +15,7 @@ export type { Dialogue, SayingOptions } from "./api/dialogue.js";
 export type { FileMap } from "./loading/file_map.js";
 export type { Followed } from "./api/follow.js";
 export type { SceneFileOptions } from "./api/scene.js";
+export type { SpriteOptions, Sprites } from "./api/sprites.js";
 export type { EffectBlock, EffectProcessor } from "./api/effect.js";
 export type { Engine, OpenOptions } from "./api/engine.js";
 export type { ErrorCode } from "./bindings/error.js";
@@ -30,6 +31,7 @@ export type {
     SkipOptions,
     StingerOptions,
     StopOptions,
+    TrackDeclaration,
     TrackPlayOptions,
 } from "./api/music.js";
 export type { InputOptions, Microphone, MicrophoneOptions, Outlet } from "./api/nodes.js";

@@ -8,15 +8,15 @@ const { site, run } = await startRig();
 const otherSite = await startServer();
 // Steady levels add up exactly. An element goes by the content, so they may have the names that take one by default.
 const steadyFile = (level, seconds = 20) => wavFile(48000 * seconds, () => -32768 * level);
+const stored = (path) => readFileSync(new URL(`../../tests/data/audio-files/${path}`, import.meta.url));
 site.files
     .set("/half.m4a", steadyFile(0.5))
     .set("/eighth.webm", steadyFile(0.125))
     .set("/short.m4a", steadyFile(0.5, 0.5))
     .set("/quarter.wav", steadyFile(0.25))
-    .set(
-        "/real.ogg",
-        readFileSync(new URL("../../tests/data/audio-files/gapless/loop.ogg", import.meta.url)),
-    );
+    .set("/real.ogg", stored("gapless/loop.ogg"))
+    .set("/real.webm", stored("errors/opus.webm"))
+    .set("/track-17", stored("errors/opus.webm"));
 
 test("only AAC and WebM take an element by default, and a route gives one to any file", async () => {
     const result = await run(async () => {
@@ -54,6 +54,34 @@ test("only AAC and WebM take an element by default, and a route gives one to any
         ...logOf("half.m4a?v=2", "graph"),
         ...logOf("real.ogg", "graph"),
         ...logOf("real.ogg", null),
+    ]);
+});
+
+test("a track that turns out to be AAC or WebM goes to an element, and is never decoded whole", async () => {
+    const result = await run(async () => {
+        let decodeCount = 0;
+        const { decodeAudioData } = BaseAudioContext.prototype;
+        BaseAudioContext.prototype.decodeAudioData = function (bytes) {
+            decodeCount++;
+            return decodeAudioData.call(this, bytes);
+        };
+        const audio = await bellcote.open();
+        const { music } = audio;
+        const log = [];
+        const plays = [["track-17"], [["gone.ogg", "real.webm"]], ["real.webm", { sync: "bar" }]];
+        for (const [track, options] of plays) {
+            let hasStarted = false;
+            audio.on("music_started", () => (hasStarted = true));
+            music.play(track, { ...options, gain: 0.5 });
+            await kit.until(() => hasStarted);
+            log.push([music.track, music.media?.route ?? null, music.info.gain, decodeCount]);
+        }
+        return log;
+    });
+    assert.deepEqual(result, [
+        ["track-17", "graph", 0.5, 0],
+        ["gone.ogg", "graph", 0.5, 0],
+        ["real.webm", null, 0.5, 1],
     ]);
 });
 

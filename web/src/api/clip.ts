@@ -24,11 +24,12 @@ import type {
 import { Handle, Section } from "./handle.js";
 import type { Core } from "../core.js";
 import { uniqueKey } from "../audio_thread/messages.js";
+import type { UrlList } from "../loading/formats.js";
 import { RAW } from "./options.js";
 import { guardFields } from "./properties.js";
 
-/** A URL, which may be relative to the page, or a file's bytes. */
-export type FileSource = string | URL | ArrayBuffer | ArrayBufferView | Blob;
+/** A URL, which may be relative to the page, a list of formats to choose from, or a file's bytes. */
+export type FileSource = string | URL | UrlList | ArrayBuffer | ArrayBufferView | Blob;
 
 /** Freshly decoded samples, for an editor to change in place. */
 export interface ClipDraft {
@@ -55,20 +56,20 @@ export interface Pcm<Samples = Float32Array> {
     channelCount?: number;
 }
 
-const isUrl = (source: unknown): source is string | URL =>
-    typeof source === "string" || source instanceof URL;
+const isUrl = (source: unknown): source is string | URL | UrlList =>
+    typeof source === "string" || source instanceof URL || Array.isArray(source);
 
 function bytesOf(source: unknown): Uint8Array {
     if (source instanceof ArrayBuffer) return new Uint8Array(source);
     if (ArrayBuffer.isView(source))
         return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-    refuse("the source is not a URL, bytes or a Blob");
+    refuse("the source is not a URL, a list of URLs, bytes or a Blob");
 }
 
 /** Makes a path for any source, and a fetch cache that resolves it. */
 export function locate(core: Core, source: FileSource) {
     const fetchCache = core.newFetchCache();
-    if (isUrl(source)) return { fetchCache, path: String(source) };
+    if (isUrl(source)) return { fetchCache, path: core.lists.pathOf("source", source) };
     const path = `${(source as File)?.name ?? "bytes"} (${uniqueKey().toString(36)})`;
     fetchCache.given.set(path, source instanceof Blob ? source : bytesOf(source).slice());
     return { fetchCache, path };
@@ -323,8 +324,10 @@ export class Clips extends Section {
         const { core } = this;
         const { wasm, marshal } = core;
         const { fetchCache, path } = locate(core, source);
-        const work = async (reading: Reading) =>
-            core.audioFiles.decode(await fetchCache.locate(path), firstFrame, frameCount, reading);
+        const work = (reading: Reading) =>
+            core.lists.tryEach(path, reading.signal, async (one) =>
+                core.audioFiles.decode(await fetchCache.locate(one), firstFrame, frameCount, reading),
+            );
         core.checkOpen();
         const decoded = await fetchCache
             .finish(() => fetchCache.ask(path, work))

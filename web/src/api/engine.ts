@@ -47,6 +47,7 @@ import { guardFields } from "./properties.js";
 import { type AnyStage, remoteStage } from "../audio_thread/remote.js";
 import { type Events, Session } from "../session.js";
 import { decodeAudio, type Device, Stage, STAGE_OPTIONS, type StageOptions } from "../audio_thread/stage.js";
+import type { SpriteOptions, Sprites } from "./sprites.js";
 import type { Voice } from "./voice.js";
 import { Dials, Entities, Footsteps, Regions } from "./world.js";
 
@@ -189,6 +190,11 @@ export class Engine extends Section {
         this.core.checkOpen();
         Object.assign(http, withHttpOptions(http, options));
         threads.sendHttp();
+    }
+
+    /** Loads a file of audio sprites by the JSON that audiosprite exports, and declares a cue for each. */
+    async loadSprites(json: JsonSource, options?: SpriteOptions): Promise<Sprites> {
+        return (await import("./sprites.js")).loadSprites(this, json, options);
     }
 
     /** Plays a clip, or the cue or else the clip of a name. It gives null if the play is dropped: see `lastDrop`. */

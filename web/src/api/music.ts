@@ -1,23 +1,42 @@
 // Music: channels that each play one track at a time, with crossfades, beats, stingers, stems and playlists.
-import { check, checkRange, someOptions, URL_KIND } from "../bindings/checks.js";
+import { check, checkRange, someOptions } from "../bindings/checks.js";
 import type { Core } from "../core.js";
 import { refuse } from "../bindings/error.js";
 import { CROSSFADE_SECONDS, MAX_SECONDS } from "../generated/constants.js";
-import type { MusicInfo, MusicOptions, Sync, TrackOptions } from "../generated/types.js";
+import type { MusicInfo, MusicOptions, Stem, Sync, TrackOptions } from "../generated/types.js";
 import { Section } from "./handle.js";
-import { needsBrowser, urlsOf } from "../loading/formats.js";
-import { Media, MEDIA_ROUTES, type MediaRoute } from "../media/media.js";
+import { needsBrowser, type UrlList, urlsOf } from "../loading/formats.js";
+import { elementCanFetch, Media, MEDIA_ROUTES, type MediaRoute } from "../media/media.js";
 import { SMOOTH } from "./options.js";
 import { guardFields } from "./properties.js";
 
 /** Files always open in the background here, and a bad one fires "music_failed", or with no handler "error". */
 export interface TrackPlayOptions extends Omit<MusicOptions, "background"> {
     /**
-     * "exact" is the engine's own stream, with loop points, no gap and timing to the sample. The others play a URL
-     * through a media element. The default is "exact". But the engine must hold all of an AAC or WebM file, so for one of those
-     * it is "graph", if there can be an element and the change needs no exact timing, marker, bridge or transition.
+     * "exact" is the engine's own stream, with loop points, no gap and timing to the sample. The others play a
+     * URL through a media element. The default is "exact". But the engine would hold all of an AAC or WebM file,
+     * so for one of those it is "graph", if there can be an element and the change needs no exact timing,
+     * marker, bridge or transition.
      */
     route?: MediaRoute | "exact";
+}
+
+type Source = string | URL | UrlList;
+
+/** Each of its files may be a list of formats to choose from. */
+export interface TrackDeclaration extends Omit<TrackOptions, keyof TrackFiles>, TrackFiles {}
+
+interface TrackFiles {
+    /** A clip's name, or else a file. */
+    source?: Source | null;
+    /** It plays once before `source`, with no gap. */
+    intro?: Source | null;
+    /** They share one sample rate, all take the first one's loop, and stay in phase to the frame. */
+    stems?: readonly (Omit<Stem, "source"> & { source: Source })[] | null;
+    /** One for each stem, in their order and of one length and rate. */
+    stemIntros?: readonly (Source | null)[] | null;
+    /** Tracks that play once each, one after another. */
+    playlist?: readonly Source[] | null;
 }
 
 export type StingerOptions = Omit<
@@ -32,10 +51,15 @@ export type StopOptions = Pick<
 
 export type SkipOptions = StopOptions & Pick<MusicOptions, "fadeInSeconds" | "offsetSeconds" | "entryMarker">;
 
-/** A track is named by what `declareTrack` called it, or else by a clip's name, or else by a URL. */
+/**
+ * A track is named by what `declareTrack` called it, or else by a clip's name, or else by a URL. A list of
+ * formats goes by its first URL.
+ */
 export class MusicChannel extends Section {
     /** Oldest first. */
     #media: Media[] = [];
+    /** The last play, if an element may yet take its place. */
+    #undecided: { urls: string[]; options: MusicOptions } | undefined;
 
     /** @internal */
     constructor(
@@ -71,20 +95,44 @@ export class MusicChannel extends Section {
     }
 
     /** Crossfades to a track once it is ready. The current track again changes only its level. */
-    play(track: string | URL, options?: TrackPlayOptions): void {
+    play(track: Source, options?: TrackPlayOptions): void {
         const { c, core, name } = this;
         const urls = urlsOf("track", track);
         const [source] = urls;
         const { route, ...rest } = someOptions(options, { route: [...MEDIA_ROUTES, "exact"] });
         const full: MusicOptions = { ...rest, background: true };
         if (source === this.track && route === "exact" && this.media) full.restart = true;
-        const isNew = source !== this.track || full.restart;
-        if (route !== "exact" && this.#takesElement(urls, route, full) && isNew)
-            this.#playMedia(urls, route, full);
+        if (source === this.track && !full.restart)
+            return core.session.play(() => c.music_play(name, source, full));
+        const mayTakeElement = route !== "exact" && this.#allowsElement(urls, route, full);
+        const takesElement = mayTakeElement && (!!route || urls.every(needsBrowser));
+        if (takesElement) this.#playMedia(urls, route, full);
+        else if (urls.length > 1) this.#playList(urls, full);
         else core.session.play(() => c.music_play(name, source, full));
+        this.#undecided = mayTakeElement && !takesElement ? { urls, options: full } : undefined;
     }
 
-    #takesElement(
+    /** @internal Gives an element to a track that is loading from `path`, which the engine would have to hold whole. */
+    reconsider(path: string): void {
+        const { urls, options } = this.#undecided ?? {};
+        if (!urls || path !== this.core.lists.pathOf("track", urls)) return;
+        this.#undecided = undefined;
+        const { state, gain } = this.info;
+        if (this.track === urls[0] && state !== "playing")
+            this.#playMedia(urls, undefined, { ...options, gain, restart: true });
+    }
+
+    #playList(urls: string[], options: MusicOptions): void {
+        const { c, core, name } = this;
+        const clip = c.clip_load(core.lists.pathOf("track", urls), { stream: true, background: true });
+        try {
+            core.session.play(() => c.music_play_clip(name, urls[0], clip, options));
+        } finally {
+            clip.release();
+        }
+    }
+
+    #allowsElement(
         urls: string[],
         route: MediaRoute | undefined,
         { sync = "now", startFrame, marker, entryMarker, bridge, ignoreTransitions }: MusicOptions,
@@ -101,8 +149,8 @@ export class MusicChannel extends Section {
         if (route || isExact) return !isExact;
         return (
             !!core.elements &&
-            urls.every(needsBrowser) &&
             !c.clip_exists(source) &&
+            urls.every((url) => elementCanFetch(core, url)) &&
             (!!ignoreTransitions || !c.music_has_transition(name, source))
         );
     }
@@ -118,8 +166,8 @@ export class MusicChannel extends Section {
     }
 
     /** Plays a track once over the channel's own, in time with it. Its route is "exact". */
-    playStinger(track: string | URL, options?: StingerOptions): void {
-        const source = String(check("track", track, URL_KIND));
+    playStinger(track: Source, options?: StingerOptions): void {
+        const source = this.core.lists.pathOf("track", track);
         const full = { ...someOptions(options), background: true };
         this.core.session.play(() => this.c.music_play_stinger(this.name, source, full));
     }
@@ -165,6 +213,11 @@ export class Music extends MusicChannel {
     /** @internal */
     constructor(core: Core) {
         super(core, "music");
+        core.onBrowserFormat = (path) => {
+            if (core.isClosed) return;
+            for (const channel of this.#channels.values()) channel.reconsider(path);
+            core.loads.abortUnwanted();
+        };
     }
 
     /** A channel is made on first use. */
@@ -176,8 +229,23 @@ export class Music extends MusicChannel {
     }
 
     /** Names a playlist, or a track that has a tempo, an intro, markers, transitions or stems. */
-    declareTrack(name: string, options: TrackOptions): void {
-        this.c.track_declare(name, options);
+    declareTrack(name: string, options: TrackDeclaration): void {
+        // C's own check names whatever else is wrong.
+        const adapt = (value: unknown, field: string): unknown =>
+            Array.isArray(value) || value instanceof URL ? this.core.lists.pathOf(field, value) : value;
+        const each = <T>(list: readonly T[] | null | undefined, change: (item: T) => unknown) =>
+            Array.isArray(list) ? list.map(change) : list;
+        const { source, intro, stems, stemIntros, playlist } = someOptions(options);
+        this.c.track_declare(name, {
+            ...options,
+            source: adapt(source, "source"),
+            intro: adapt(intro, "intro"),
+            stems: each(stems, (stem) =>
+                stem?.source ? { ...stem, source: adapt(stem.source, "source") } : stem,
+            ),
+            stemIntros: each(stemIntros, (one) => adapt(one, "an intro")),
+            playlist: each(playlist, (one) => adapt(one, "a track")),
+        } as TrackOptions);
     }
 
     hasTrack(name: string): boolean {

@@ -13,6 +13,8 @@ export interface AudioSource {
     layout: Bytes;
     digests: Bytes;
     httpCache?: RequestCache;
+    /** By which the engine knows it. */
+    path?: string;
 }
 
 export interface StreamSource extends AudioSource {
@@ -40,6 +42,8 @@ export interface StreamStart {
 /** What decoding needs of the page. */
 export interface PageCalls {
     module(name: DecoderName): Promise<WebAssembly.Module>;
+    /** Says that a file will have to be read and decoded whole. The page may then abort its load. */
+    noteBrowserFormat(path: string): Promise<void>;
     /** Has the browser decode a whole file, and gives its channels. */
     decodeAudio(bytes: ArrayBuffer, sampleRate: number): Promise<Float32Array<ArrayBuffer>[]>;
 }

@@ -1,5 +1,11 @@
 // Loads files and streams them, in a Worker or for an engine that has none.
-import { BackOff, LOAD_PATIENCE_MS, STREAM_PATIENCE_MS, whileListening } from "../loading/back_off.js";
+import {
+    BackOff,
+    LOAD_PATIENCE_MS,
+    STREAM_PATIENCE_MS,
+    throwIfAborted,
+    whileListening,
+} from "../loading/back_off.js";
 import { defaultHttp, type HttpSettings } from "../loading/http.js";
 import { noteArrival } from "../loading/request.js";
 import { AudioFile, type FileResult } from "./audio_file.js";
@@ -52,10 +58,16 @@ export class DecodingService implements DecodingCalls {
     }
 
     /** Also gives the source that it has opened, which is another if the browser had to decode the file. */
-    async #open(source: AudioSource, bytes: ByteCache): Promise<[AudioFile, AudioSource]> {
+    async #open(
+        source: AudioSource,
+        bytes: ByteCache,
+        signal: AbortSignal,
+    ): Promise<[AudioFile, AudioSource]> {
         const start = await bytes.open();
         const format = source.layout.length ? undefined : browserFormatOf(start);
         if (!format) return [await this.#decoders.open(source, bytes, guessDecoder(start)), source];
+        if (source.path) await this.page.noteBrowserFormat(source.path);
+        throwIfAborted(signal);
         const channels = await this.page.decodeAudio(await readWhole(bytes), BROWSER_RATE);
         const decoded = { ...source, file: wavFileOf(channels) };
         const file = await this.#decoders.open(decoded, this.#cacheOf(decoded, 0), "pcm");
@@ -72,7 +84,7 @@ export class DecodingService implements DecodingCalls {
         let file: AudioFile | undefined;
         let source = given;
         const produce = async () => {
-            [file, source] = await this.#open(given, bytes);
+            [file, source] = await this.#open(given, bytes, signal);
             return work(file);
         };
         const { record, samples, isStreamed } = await whileListening(

@@ -38,6 +38,7 @@ export class Threads {
 
     readonly #page: PageCalls = {
         module: (name) => loadDecoderModule(name).finally(() => (this.#hasDecoder = true)),
+        noteBrowserFormat: async (path) => this.#core.onBrowserFormat?.(path),
         decodeAudio: (bytes, sampleRate) => this.#core.decode(bytes, sampleRate),
     };
 

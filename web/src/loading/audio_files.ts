@@ -38,11 +38,16 @@ export class AudioFiles {
     ): T {
         const { wasm, fetchCache } = this.#core;
         const [identity, bytes, layout, digests] = [0, 8, 16, 24].map((offset) => wasm.span(at + offset));
-        const path = wasm.word(at + 32);
-        return fetchCache.ask(`${question} ${identity.join()}`, async (reading) => {
+        const pathAt = wasm.word(at + 32);
+        return fetchCache.ask(`${question} ${identity.join()}`, (reading) => {
             // The views last only until the first wait.
             const checks = { layout: layout.slice(), digests: digests.slice(), httpCache: reading.cache };
-            return work(path ? await fetchCache.locate(readString(wasm, path)) : bytes, checks, reading);
+            if (!pathAt) return work(bytes, checks, reading);
+            const path = readString(wasm, pathAt);
+            // Each try hands its arrays over to another thread.
+            return this.#core.lists.tryEach(path, reading.signal, async (one) =>
+                work(await fetchCache.locate(one), { ...structuredClone(checks), path }, reading),
+            );
         });
     }
 
@@ -53,8 +58,8 @@ export class AudioFiles {
             const source = { ...checks, file: await this.#handOver(given, isFed, reading) };
             const { signal } = reading;
             return isFed
-                ? threads.withFeeder((calls) => calls.load(source, order, signal))
-                : threads.withLoader(signal, (calls) => calls.load(source, order, signal));
+                ? threads.withFeeder((calls) => calls.load(source, order.slice(), signal))
+                : threads.withLoader(signal, (calls) => calls.load(source, order.slice(), signal));
         });
     }
 

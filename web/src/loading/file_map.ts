@@ -59,6 +59,10 @@ export class MappedFiles {
         return typeof entry === "string" ? entry : urlOf(url, await entry());
     }
 
+    isLazy(url: string): boolean {
+        return typeof this.#entries.get(url) === "function";
+    }
+
     /** Like `find`, for a media element, which must have its source while a gesture lasts. */
     findNow(url: string): string {
         const entry = this.#entries.get(url) ?? url;

@@ -7,9 +7,9 @@ import type { Bus } from "../api/bus.js";
 import { feedRing, stageOf } from "../api/nodes.js";
 import type { Voice } from "../api/voice.js";
 import { resolveUrl } from "../bindings/checks.js";
-import { BellcoteError, type Failure, failureOf, errorOf } from "../bindings/error.js";
+import { type Failure, failureOf, errorOf } from "../bindings/error.js";
 import { MAX_SECONDS } from "../generated/constants.js";
-import { errorOfAll } from "../loading/formats.js";
+import { errorOfAll, failureAt } from "../loading/formats.js";
 import type { Media } from "./media.js";
 import { corsModeOf } from "../loading/http.js";
 import { Recovery } from "./recovery.js";
@@ -61,11 +61,11 @@ export class Follower {
         const { element, life, core } = media;
         const watching = new AbortController();
         life.signal.addEventListener("abort", () => watching.abort());
-        const onFailure = ({ code, message, hint }: Failure) => {
+        const onFailure = (failure: Failure) => {
             if (watching.signal.aborted) return;
             watching.abort();
-            const subject = urls[this.#failures.length];
-            const next = urls[this.#failures.push(new BellcoteError(code, `${subject}: ${message}`, hint))];
+            this.#failures.push(failureAt(urls[this.#failures.length], failure));
+            const next = urls[this.#failures.length];
             if (!next || media.hasStarted) return media.fail(errorOfAll(this.#failures));
             const src = core.mappedFiles.findNow(resolveUrl(next, core.fetchCache.base));
             Object.assign(element, {

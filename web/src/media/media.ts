@@ -16,7 +16,7 @@ import { MAX_CLIP_SECONDS, MAX_GAIN, MAX_SECONDS } from "../generated/constants.
 import { errorAt } from "../generated/offsets.js";
 import type { FadeCurve } from "../generated/types.js";
 import { type UrlList, urlsOf } from "../loading/formats.js";
-import { corsModeOf } from "../loading/http.js";
+import { accessTo, corsModeOf } from "../loading/http.js";
 import type { Follower } from "./follower.js";
 import type { ElementPool } from "./pool.js";
 
@@ -256,6 +256,12 @@ function failVoice({ core: { wasm, marshal, address }, id }: Voice, failure: Fai
         writeFailure(wasm, at, failure);
         return wasm.exports.bell_page_fail_voice(address, BigInt(id), at) !== 0;
     });
+}
+
+/** It cannot wait for a URL that a map gives only later, or send the game's headers. */
+export function elementCanFetch({ mappedFiles, fetchCache, http }: Core, path: string): boolean {
+    const url = resolveUrl(path, fetchCache.base);
+    return !mappedFiles.isLazy(url) && !Object.keys(accessTo(mappedFiles.findNow(url), http).headers).length;
 }
 
 export function playMedia(core: Core, url: string | URL | UrlList, given?: MediaOptions): Media {
