@@ -1,4 +1,4 @@
-// The audio thread: its render quantum, its garbage, its load and its end.
+// The audio thread: its render quantum, its garbage, its load and what it keeps once closed.
 import assert from "node:assert/strict";
 import { assertNear, startRig, toneFile } from "./rig.js";
 import { test } from "./runner.js";
@@ -228,4 +228,66 @@ test("audioLoad is the share of real time that the worklet's clock shows, and 0 
     assertNear(live[0], 5 / ((8 * 128) / 48), 0.02);
     assertNear(live[1], 0.005, 1e-6);
     assert.deepEqual(offline, [0, 0]);
+});
+
+test("a closed engine keeps no memory in the page, and no context of its own", async () => {
+    const kept = await run(async () => {
+        const refs = new Map();
+        let name;
+        const { Instance } = WebAssembly;
+        WebAssembly.Instance = function (module, imports) {
+            const instance = new Instance(module, imports);
+            refs.set(`${name} memory`, new WeakRef(instance.exports.memory));
+            return instance;
+        };
+        async function use(context) {
+            const audio = await bellcote.open({ context });
+            audio.play(await audio.load("tone.wav", { stream: true }));
+            await audio.playNode((await audio.divertBus("sfx")).node, { bus: "ui" });
+            await audio.flush();
+            if (!context) refs.set(`${name} context`, new WeakRef(audio.context));
+            if (name === "suspended") await audio.setSuspended(true);
+            await audio.close();
+        }
+        window.contexts = { borrowed: new AudioContext(), offline: new OfflineAudioContext(2, 128, 48000) };
+        for (name of ["own", "suspended", "borrowed", "offline"]) await use(window.contexts[name]);
+        const living = () => [...refs].flatMap(([name, ref]) => (ref.deref() ? name : []));
+        for (let i = 0; i < 50 && living().length; i++) {
+            await kit.sleep(100);
+            await window.gc({ type: "major", execution: "async" });
+        }
+        return [refs.size, ...living()];
+    });
+    assert.deepEqual(kept, [6]);
+});
+
+test("a closed engine keeps no memory in the worklet of a borrowed context", async () => {
+    site.files.set(
+        "/refs.js",
+        `const { Instance } = WebAssembly;
+        globalThis.refs = [];
+        WebAssembly.Instance = function (module, imports) {
+            const instance = new Instance(module, imports);
+            refs.push(new WeakRef(instance.exports.memory));
+            return instance;
+        };`,
+    );
+    const page = await browser.newPage();
+    await page.goto(`${site.url}/blank.html`);
+    await page.evaluate(async () => {
+        const context = new AudioContext();
+        await context.audioWorklet.addModule("refs.js");
+        const closed = await bellcote.open({ context });
+        closed.play(await closed.load("tone.wav", { stream: true }));
+        await closed.playNode((await closed.divertBus("sfx")).node, { bus: "ui" });
+        await closed.flush();
+        await closed.close();
+        await kit.hear((window.audio = await bellcote.open({ context })), 0.1);
+    });
+    const send = await attachToWorklet(page);
+    await send("HeapProfiler.collectGarbage");
+    const expression = "refs.map((ref) => !!ref.deref())";
+    const { result } = await send("Runtime.evaluate", { expression, returnByValue: true });
+    await page.close();
+    assert.deepEqual(result.value, [false, true]);
 });
