@@ -291,3 +291,21 @@ test("a closed engine keeps no memory in the worklet of a borrowed context", asy
     await page.close();
     assert.deepEqual(result.value, [false, true]);
 });
+
+test("a report has room while a packet that needs less waits for its clip to cross", async () => {
+    const peak = await run(async () => {
+        const audio = await bellcote.open();
+        const wide = audio.bus("sfx").addTap({ windowFrames: 8192 });
+        const tap = audio.bus("master").addTap({ windowFrames: 32 });
+        await kit.hear(audio, 0.1);
+        wide.remove();
+        const clip = kit.steady(audio, 0.5, 60);
+        audio.update();
+        // As the pulse does, when that takes long.
+        await audio.core.link.refresh();
+        audio.play(clip);
+        await kit.hear(audio, 0.1);
+        return tap.levels.peak;
+    });
+    assert.equal(peak, 0.5);
+});

@@ -200,7 +200,7 @@ export class PushQueue {
 export function openRing(core: Core, options: PushOptions | undefined, isWrittenHere: boolean) {
     const clip = core.c.push_create(options);
     const ring = core.wasm.exports.bell_ring_of(core.address, BigInt(clip.id)) >>> 0;
-    return { clip, key: core.link?.addRing(ring, clip.info.channelCount, isWrittenHere) };
+    return { clip, key: core.link?.feeds.addRing(ring, clip.info.channelCount, isWrittenHere) };
 }
 
 /** A folder that `bellcote cook` wrote. Its assets are checked against their hashes before they play. */

@@ -4,6 +4,7 @@
 import { BellcoteError, errorOf, type Failure, failureOf, refuse } from "../bindings/error.js";
 import { DEFAULT_SAMPLE_RATE } from "../generated/constants.js";
 import type { DeviceState } from "../generated/types.js";
+import { letProcessorsEnd } from "./closing.js";
 import type { MixerOptions } from "./messages.js";
 import { loadModule } from "../bindings/module.js";
 import { ownUrl } from "../bindings/own_files.js";
@@ -284,6 +285,11 @@ export class Stage implements StageCalls {
             processorOptions: { module, config, speakerCount } satisfies MixerOptions,
         });
         mixer.onprocessorerror = () => this.#fail(new Error("the AudioWorklet stopped with an error"));
+        // The browser may keep the node, which must then keep nothing. An engine in a Worker may be gone without a word.
+        this.#listeners.signal.addEventListener("abort", () => {
+            mixer.onprocessorerror = null;
+            mixer.port.postMessage(0);
+        });
         if (folds) {
             this.#speakers = new Speakers(
                 mixer,
@@ -465,6 +471,7 @@ export class Stage implements StageCalls {
 
     async close(): Promise<void> {
         if (this.#state.lock === "closed") return;
+        const mayRun = this.#hasRun || this.#trial || this.#context?.state === "running";
         this.#listeners.abort();
         this.#arm(false);
         this.#endTrial();
@@ -473,6 +480,8 @@ export class Stage implements StageCalls {
             (node) => node?.disconnect(),
             () => undefined,
         );
+        const context = this.#liveContext;
+        if (context && mayRun && !this.#options.context) await letProcessorsEnd(context);
         if (!this.#lack) await this.#closeContext();
     }
 }

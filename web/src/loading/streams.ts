@@ -36,7 +36,7 @@ export class Streams {
     }
 
     #start(address: number, cache: number, start: StreamStart): void {
-        const key = this.#core.link?.addStream(address, cache, start.channelCount);
+        const key = this.#core.link?.feeds.addStream(address, cache, start.channelCount);
         this.#readers.set(address, { start, key });
         if (key === undefined) return;
         const { source } = start;
@@ -49,7 +49,7 @@ export class Streams {
         this.#readers.delete(address);
         file?.close();
         if (key === undefined) return;
-        this.#core.link?.removeStream(key);
+        this.#core.link?.feeds.removeStream(key);
         this.#tellFeeder((calls) => calls.closeStream(key));
     }
 

@@ -28,7 +28,7 @@ export class Hold {
     }
 
     /** For `process`, since a worklet has no timers. */
-    check(): void {
-        if (this.#expire && Math.abs(Date.now() - this.#startMs) > HOLD_MS) this.#expire();
+    check(nowMs: number): void {
+        if (this.#expire && Math.abs(nowMs - this.#startMs) > HOLD_MS) this.#expire();
     }
 }

@@ -59,7 +59,7 @@ export class Mixer {
         this.#wasm.exports.bell_worklet_fill(this.#self, output.address, quantumFrames);
         for (let c = 0; c < speakers.length; c++) speakers[c].set(output.channels[c]);
         this.#meter.add(startMs, 1);
-        this.#hold.check();
+        this.#hold.check(startMs);
     }
 
     #refresh(): void {
@@ -79,7 +79,7 @@ export class Mixer {
             this.#refresh();
         } catch (thrown) {
             this.#send({ kind: "fault", failure: failureOf(thrown, "device", "Open a new engine.") });
-            this.#close();
+            this.close();
         }
         this.#meter.add(startMs, 0);
     }
@@ -89,7 +89,7 @@ export class Mixer {
     }
 
     // An open port keeps its handler, and so all of this.
-    #close(): void {
+    close(): void {
         for (const { feed } of this.#feeds.values()) if (feed instanceof Pushed) feed.close();
         for (const port of [this.#control, this.#feeder]) {
             if (port) port.onmessage = null;
@@ -119,7 +119,7 @@ export class Mixer {
                 this.#feeder = message.port;
                 return this.#listen<WindowAnswer | null>(message.port, (answer) => this.#takeWindow(answer));
             case "close":
-                return this.#close();
+                return this.close();
         }
     }
 

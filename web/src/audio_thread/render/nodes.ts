@@ -13,8 +13,12 @@ export class MixerProcessor extends Processor {
     constructor({ processorOptions }: { processorOptions: MixerOptions }) {
         super();
         this.#mixer = new Mixer(processorOptions, () => (this.#mixer = undefined));
-        this.port.onmessage = ({ data, ports }: MessageEvent<number | null>) =>
-            data ? this.#mixer?.setSpeakerCount(data) : this.#mixer?.connect(ports[0]);
+        // The stage sends control's port, a count of speakers, or 0 to close.
+        this.port.onmessage = ({ data, ports }: MessageEvent<number | null>) => {
+            if (data === null) this.#mixer?.connect(ports[0]);
+            else if (data) this.#mixer?.setSpeakerCount(data);
+            else this.#mixer?.close();
+        };
     }
 
     process(_inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
