@@ -91,6 +91,9 @@ async function startFirefox(env, proxy) {
         "app.update.disabledForTesting": true,
         "datareporting.policy.dataSubmissionEnabled": false,
         "toolkit.telemetry.enabled": false,
+        // Or a click that comes soon after a page has loaded is dropped.
+        "dom.input_events.security.minNumTicks": 0,
+        "dom.input_events.security.minTimeElapsedInMS": 0,
         // A page that has been left must fall silent.
         "browser.sessionhistory.max_total_viewers": 0,
     };

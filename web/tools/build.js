@@ -10,6 +10,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
 import { generateBindings } from "./bindings.js";
+import { ESBUILD_TARGET } from "./oldest_browsers.js";
 
 const [given, ...parts] = process.argv.slice(2);
 const wasmFolder = given && resolve(given);
@@ -48,7 +49,7 @@ if (isWanted("scripts")) {
         absWorkingDir: process.cwd(),
         bundle: true,
         format: "esm",
-        target: "es2022",
+        target: ESBUILD_TARGET,
         minify: true,
         sourcemap: true,
     });

@@ -65,7 +65,7 @@ function refuseWrites(owner: object, name: string, get: () => unknown): void {
 export function guard<T extends object>(object: T): T {
     if (!guarded.has(Object.getPrototypeOf(object) as object)) {
         const prototypes = prototypesOf(object);
-        Object.setPrototypeOf(prototypes.at(-1) ?? object, lastResort);
+        Object.setPrototypeOf(prototypes[prototypes.length - 1] ?? object, lastResort);
         for (const prototype of prototypes) {
             guarded.add(prototype);
             for (const [name, { get, set }] of Object.entries(Object.getOwnPropertyDescriptors(prototype)))

@@ -46,7 +46,10 @@ function equals(a: unknown, b: unknown): boolean {
     return (
         Array.isArray(a) === Array.isArray(b) &&
         entries.length === Object.keys(b).length &&
-        entries.every(([name, value]) => Object.hasOwn(b, name) && equals(value, b[name as keyof object]))
+        entries.every(
+            ([name, value]) =>
+                Object.prototype.hasOwnProperty.call(b, name) && equals(value, b[name as keyof object]),
+        )
     );
 }
 

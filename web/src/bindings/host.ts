@@ -8,11 +8,16 @@ async function fetchAny(url: string, init?: RequestInit): Promise<Response> {
     return new Response(new Uint8Array(text.length).map((_, i) => text.charCodeAt(i)));
 }
 
+const throwSoon = (error: unknown) =>
+    queueMicrotask(() => {
+        throw error;
+    });
+
 export const host = {
     /** What a relative URL is relative to. */
     base: (): string => globalThis.document?.baseURI ?? location.href,
     /** For a URL that may have no server. */
     fetch: fetchAny,
     /** Shows an error that there is no call to throw from. */
-    report: (error: unknown): void => reportError(error),
+    report: (error: unknown): void => (globalThis.reportError ?? throwSoon)(error),
 };

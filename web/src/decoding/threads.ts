@@ -108,7 +108,7 @@ export class Threads {
         const idle = this.#idle.pop();
         clearTimeout(idle?.idleTimer);
         if (idle) return idle;
-        const most = Math.min(Math.max(navigator.hardwareConcurrency - 1, 2), MOST_LOADERS);
+        const most = Math.min(Math.max((navigator.hardwareConcurrency || 1) - 1, 2), MOST_LOADERS);
         const timer = setInterval(() => {
             if (this.#hasDecoder && this.#loaderCount < most) this.#addLoader();
         }, BACKLOG_MS);
