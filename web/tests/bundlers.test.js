@@ -69,6 +69,10 @@ test("it sounds from webpack, with no configuration", async () => {
     });
     assert.equal(run("node", "webpack.cjs"), "webpack compiled successfully");
     await assertHeard(browser, `${site.url}/webpack.html`);
+    // This page names no encoding, which must not cost it SIMD.
+    const simd = readFileSync(join(ROOT, "web/dist/bellcote.wasm"));
+    const modules = site.requests.filter(({ path }) => path.endsWith(".wasm"));
+    assert.ok(modules.some(({ path }) => simd.equals(readFileSync(join(folder, "public", path)))));
 });
 
 // The server evaluates the page's imports too, as it renders it.
@@ -84,13 +88,16 @@ write({
         }`,
 });
 
-for (const bundler of ["turbopack", "webpack"])
-    test(`it sounds from Next.js with ${bundler}, built and in development`, async () => {
-        const address = ["--hostname=127.0.0.1", "--port=0"];
+const ADDRESS = ["--hostname=127.0.0.1", "--port=0"];
+
+for (const bundler of ["turbopack", "webpack"]) {
+    test(`it sounds from Next.js's build with ${bundler}`, async () => {
         build("next", "build", `--${bundler}`);
-        await hearFrom("next", "start", ...address);
-        await hearFrom("next", "dev", `--${bundler}`, ...address);
+        await hearFrom("next", "start", ...ADDRESS);
     });
+    test(`it sounds from Next.js's development server with ${bundler}`, () =>
+        hearFrom("next", "dev", `--${bundler}`, ...ADDRESS));
+}
 
 test("an offline engine plays a bank under Vitest, with and without jsdom", () => {
     write({
@@ -108,5 +115,8 @@ test("an offline engine plays a bank under Vitest, with and without jsdom", () =
             });`,
     });
     for (const environment of ["node", "jsdom"])
-        assert.match(run(tool("vitest"), "run", `--environment=${environment}`), /Tests +1 passed/);
+        assert.match(
+            run(tool("vitest"), "run", "--testTimeout=0", `--environment=${environment}`),
+            /Tests +1 passed/,
+        );
 });

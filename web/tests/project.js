@@ -59,11 +59,9 @@ export function makeProject(files = { "package.json": '{"type": "module"}' }) {
     return project;
 }
 
-/** Opens the game and clicks. It must be heard, from a Worker's stream, with no error. Gives the URLs it asked for. */
+/** Opens the game and clicks. It must be heard, from a Worker's stream, with no error. */
 export async function assertHeard(browser, url) {
     const page = await browser.newPage();
-    const requests = [];
-    page.on("request", (request) => requests.push(request.url()));
     const heard = new Promise((resolve, reject) => {
         setTimeout(() => reject(new Error("nothing was heard")), 150_000).unref();
         page.on("pageerror", reject);
@@ -78,7 +76,6 @@ export async function assertHeard(browser, url) {
     try {
         await Promise.all([heard, page.goto(url)]);
         assert.notEqual(page.workers().length, 0);
-        return requests;
     } finally {
         await page.close();
     }

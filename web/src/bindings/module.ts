@@ -8,17 +8,15 @@ import { PACKED_SECTION, unpack } from "./unpack.js";
 /** What is left out of the engine's module until it is used. web/tools/engine_module.js says what each holds. */
 export type Part = "banks" | "packs" | "scenes";
 
-// A module whose one function returns a vector.
-const SIMD_PROBE =
-    "\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7b\x03\x02\x01\0\x0a\x08\x01\x06\0\x41\0\xfd\x0f\x0b";
+// A module whose one function returns a vector. In a string, a minifier would leave it to the page's encoding.
+const SIMD_PROBE = [
+    0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
+];
 
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
 /** What the names of this browser's files end with. */
-const ending = () =>
-    WebAssembly.validate(Uint8Array.from(SIMD_PROBE, (letter) => letter.charCodeAt(0)))
-        ? ".wasm"
-        : "-scalar.wasm";
+const ending = () => (WebAssembly.validate(Uint8Array.from(SIMD_PROBE)) ? ".wasm" : "-scalar.wasm");
 
 async function compile(name: OwnFile, unpacker?: Promise<WebAssembly.Module>): Promise<WebAssembly.Module> {
     const url = ownUrl(name);
