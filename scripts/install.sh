@@ -77,6 +77,7 @@ web() { # The npm package.
     need build-essential has_header stdio.h
     need cmake has_command cmake
     wasm
+    need libc++-dev-wasm32 test -e /usr/lib/wasm32-wasi/libc++.a
     need npm has_command npm
 }
 

@@ -10,6 +10,8 @@ include(${root}/cmake/flags.cmake)
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 set(CMAKE_EXECUTABLE_SUFFIX .wasm)
 string(APPEND CMAKE_C_FLAGS " -mnontrapping-fptoint -msign-ext")
+set(BELL_WITH_VORBIS ON) # For the samples of MO3 modules. MP3 stays in a file of its own.
+set(cxx_runtime c++ c++abi)
 set(BELL_FROM_SOURCE ALL CACHE STRING "")
 include(${root}/cmake/find.cmake)
 
@@ -49,9 +51,8 @@ function(add_decoder name)
     target_link_libraries(bellcote-${name} PRIVATE bell_library::${library})
     target_compile_definitions(bellcote-${name} PRIVATE BELL_WITH_${library}=1)
   endforeach()
-  # With any other -O, clang runs whichever wasm-opt is on the PATH, such as Emscripten's. The linker's options are
-  # for web/tools/split.js.
-  target_link_options(bellcote-${name} PRIVATE -O0 LINKER:--emit-relocs,-O0)
+  # With any other -O, clang runs whichever wasm-opt is on the PATH, such as Emscripten's.
+  target_link_options(bellcote-${name} PRIVATE -O0)
 endfunction()
 
 add_decoder(pcm CODECS wav aiff)
@@ -62,4 +63,8 @@ add_decoder(ogg CODECS ogg vorbis opus flac LIBRARIES VORBIS OPUS FLAC)
 add_decoder(mp3 CODECS mp3 wav LIBRARIES MP3) # A WAV file may hold MP3.
 foreach(name pcm vorbis opus flac ogg mp3)
   target_link_libraries(bellcote-${name} PRIVATE small_libc)
+  target_link_options(bellcote-${name} PRIVATE LINKER:--emit-relocs,-O0) # For web/tools/split.js.
 endforeach()
+
+add_decoder(module CODECS module module_player LIBRARIES OPENMPT)
+target_link_options(bellcote-module PRIVATE LINKER:--no-demangle)

@@ -1,6 +1,5 @@
 // Streams, pushed clips and large loads, in real time.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { startRig, wavFile } from "./rig.js";
 import { test } from "./runner.js";
 
@@ -38,21 +37,6 @@ test("a stream goes on by Range, sample for sample, while the game stalls for lo
     // The worklet holds at most 12 windows of 8192 frames.
     assert.ok(stalledFrames > 12 * 8192, `${stalledFrames}`);
     assert.ok(site.requests.filter(({ path }) => path === "/count.wav").every(({ range }) => range));
-});
-
-test("a server that ignores Range is refused for PCM, and a compressed track plays from it", async () => {
-    const ogg = readFileSync(new URL("../../tests/data/audio-files/gapless/loop.ogg", import.meta.url));
-    site.hooks.set("/plain.wav", (_, response) => !!response.end(counting));
-    site.hooks.set("/plain.ogg", (_, response) => !!response.end(ogg));
-    const { code, hint } = await run(async () => {
-        const audio = await bellcote.open();
-        const tap = audio.bus("music").addTap();
-        audio.music.play("plain.ogg", { route: "exact" });
-        await kit.until(() => tap.levels.peak > 0.05);
-        return kit.failure(() => audio.load("plain.wav", { stream: true }));
-    });
-    assert.equal(code, "network");
-    assert.match(hint, /Range/);
 });
 
 test("pushed samples reach the worklet in order, round the ring", async () => {

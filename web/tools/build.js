@@ -85,13 +85,11 @@ for (const [folder, ending, flag] of [
     for (const [name, bytes] of files) writeFileSync(`dist/bellcote${name}${ending}.wasm`, bytes);
 }
 
-for (const name of ["pcm", "vorbis", "opus", "flac", "ogg", "mp3"]) {
+for (const name of ["pcm", "vorbis", "opus", "flac", "ogg", "mp3", "module"]) {
     if (!isWanted(`bellcote-${name}`)) continue;
-    const { finishDecoder } = await import("./decoder_module.js");
-    writeFileSync(
-        `dist/bellcote-${name}.wasm`,
-        finishDecoder(join(wasmFolder, `decoders/bellcote-${name}.wasm`)),
-    );
+    const { finishDecoder, finishLargeDecoder } = await import("./decoder_module.js");
+    const finish = name === "module" ? finishLargeDecoder : finishDecoder;
+    writeFileSync(`dist/bellcote-${name}.wasm`, finish(join(wasmFolder, `decoders/bellcote-${name}.wasm`)));
 }
 
 for (const name of ["LICENSE", "NOTICES.md"]) copyFileSync(`../${name}`, `dist/${name}`);

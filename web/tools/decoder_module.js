@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import binaryen from "binaryen";
 import { pack } from "./pack.js";
-import { functionsOf, split } from "./split.js";
+import { FEATURES, functionsOf, split } from "./split.js";
 import { writeSections } from "./wasm_bytes.js";
 
 // What the libraries' own tables and branches lead to, and decoding never does: their encoders, and their readers of
@@ -16,7 +16,8 @@ const NEVER_CALLED = new RegExp(
 );
 
 // No read can be suspended inside these, and they take most of the time. libFLAC does read through a callback.
-const NEVER_SUSPENDED = /^(_?vorbis_|_vds_|mapping0_|floor\d_|res\d_|_01inverse|opus_|mpg123_|INT123_)/;
+const NEVER_SUSPENDED =
+    /^(_?vorbis_|_vds_|mapping0_|floor\d_|res\d_|_01inverse|opus_|mpg123_|INT123_|_Z|openmpt_)/;
 
 const NOT_SUPPORTED = 58; // As WASI numbers it.
 
@@ -42,9 +43,7 @@ function prune(module) {
 }
 
 /** @param {binaryen.Module} module */
-function optimize(module) {
-    binaryen.setOptimizeLevel(2);
-    binaryen.setShrinkLevel(1);
+function allowWaiting(module) {
     // A library aborts by a trap.
     binaryen.setTrapsNeverHappen(false);
     prune(module);
@@ -55,7 +54,28 @@ function optimize(module) {
     const left = functionsOf(module).filter(({ name }) => NEVER_SUSPENDED.test(name));
     binaryen.setPassArgument("asyncify-removelist", left.map(({ name }) => name).join());
     module.runPasses(["asyncify"]);
+}
+
+/** @param {binaryen.Module} module */
+function optimize(module) {
+    binaryen.setOptimizeLevel(2);
+    binaryen.setShrinkLevel(1);
+    allowWaiting(module);
     module.optimize();
+}
+
+/**
+ * libopenmpt is ten times the size of the others. Optimizing it again would take a minute, and unpacking it would
+ * take a page as long as its download.
+ *
+ * @param {string} path
+ */
+export function finishLargeDecoder(path) {
+    binaryen.setOptimizeLevel(1);
+    const module = binaryen.readBinary(readFileSync(path));
+    module.setFeatures(FEATURES);
+    allowWaiting(module);
+    return module.emitBinary();
 }
 
 /** @param {string} path */

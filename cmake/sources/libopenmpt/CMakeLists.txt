@@ -12,6 +12,9 @@ target_compile_definitions(openmpt PRIVATE LIBOPENMPT_BUILD)
 if(EMSCRIPTEN) # Or a damaged module would end the game.
   target_compile_options(openmpt PRIVATE -fexceptions)
 endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+  target_compile_options(openmpt PRIVATE -Os -include ${CMAKE_CURRENT_SOURCE_DIR}/wasi.h)
+endif()
 # Most of each file's time would go on the same templates.
 set_target_properties(openmpt PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 24)
 list(FILTER sources INCLUDE REGEX /PluginManager) # It includes headers that have no guards.

@@ -19,6 +19,12 @@
 #include <psapi.h>
 #endif
 
+#ifdef __wasi__
+#define PROCESSOR_CLOCK CLOCK_MONOTONIC
+#elif defined CLOCK_THREAD_CPUTIME_ID
+#define PROCESSOR_CLOCK CLOCK_THREAD_CPUTIME_ID
+#endif
+
 enum {
     MAX_MINUTES = 60,
     SEARCH_FRAMES = 128, // Fewer than a row has, at any tempo that music is written in.
@@ -53,9 +59,9 @@ typedef struct metered_input {
 } metered_input;
 
 static double processor_seconds(void) {
-#ifdef CLOCK_THREAD_CPUTIME_ID
+#ifdef PROCESSOR_CLOCK
     struct timespec now = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(PROCESSOR_CLOCK, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 #else
     return (double)clock() / CLOCKS_PER_SEC;
@@ -73,6 +79,8 @@ static uint64_t memory_touched(void) {
     PROCESS_MEMORY_COUNTERS counters = {0};
     K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
     return counters.WorkingSetSize;
+#elif defined(__wasi__)
+    return (uint64_t)__builtin_wasm_memory_size(0) << 16;
 #else
     return 0;
 #endif

@@ -43,8 +43,8 @@ export class AudioFile implements Reader {
         return this.bytes.copy(offset, into);
     }
 
-    fetch(offset: number): Promise<void> {
-        return this.bytes.fetch(offset);
+    fetch(offset: number, byteCount: number): Promise<void> {
+        return this.bytes.fetch(offset, byteCount);
     }
 
     prefer(name: DecoderName): boolean {

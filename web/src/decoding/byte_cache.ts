@@ -5,6 +5,8 @@ import type { Reading } from "../loading/request.js";
 import type { AudioSource } from "./protocol.js";
 
 const PIECE_BYTES = 128 * 1024;
+// Opening looks at a little of many places. This is as much as C reads at a time.
+const PROBE_BYTES = 32 * 1024;
 const LARGEST_PIECE_BYTES = 1024 * 1024;
 // Enough for all the steps of a search, so that one which was interrupted need not ask for them again.
 const HELD_BYTES = 1536 * 1024;
@@ -26,6 +28,7 @@ export class ByteCache {
     #run = { byteCount: 0, end: 0 };
     #failedOffset = -1;
     #isClosed = false;
+    #isPlaying = false;
     /** Known once anything has been fetched. */
     fileBytes = 0;
     fetchedBytes = 0;
@@ -41,7 +44,7 @@ export class ByteCache {
 
     /** Gives the file's first bytes. */
     async open(): Promise<Uint8Array> {
-        if (this.#file) await this.fetch(0);
+        if (this.#file) await this.fetch(0, PIECE_BYTES);
         return this.#pieces[0].bytes;
     }
 
@@ -66,12 +69,13 @@ export class ByteCache {
     }
 
     /** Resolves when a piece that should have `offset` has come. */
-    fetch(offset: number): Promise<void> {
+    fetch(offset: number, byteCount: number): Promise<void> {
         let request = this.#request;
         if (!request || offset < request.offset || offset >= request.end) {
             // A decoder that walks through all of a file asks for more each time.
             const runBytes = offset === this.#run.end ? this.#run.byteCount : 0;
-            request = this.#ask(offset, Math.min(Math.max(PIECE_BYTES, runBytes / 2), LARGEST_PIECE_BYTES));
+            const leastBytes = Math.max(byteCount, this.#isPlaying ? PIECE_BYTES : PROBE_BYTES);
+            request = this.#ask(offset, Math.min(Math.max(leastBytes, runBytes), LARGEST_PIECE_BYTES));
         }
         const { done } = request;
         return new Promise((resolve, reject) => {
@@ -90,6 +94,7 @@ export class ByteCache {
         const last = this.#pieces[this.#pieces.length - 1];
         const offset = last.offset + last.bytes.length;
         this.#run.byteCount = 0;
+        this.#isPlaying = true;
         if (this.#request || offset >= this.fileBytes || offset === this.#failedOffset) return;
         if (this.#indexAt(offset) < 0) this.#ask(offset, PIECE_BYTES);
     }
@@ -99,11 +104,10 @@ export class ByteCache {
         const controller = new AbortController();
         if (this.#isClosed) controller.abort();
         const reading = { ...this.reading, signal: controller.signal };
-        const count = Math.floor(byteCount);
-        const done = fetchRange(this.#file as RangedFile, offset, count, reading)
+        const done = fetchRange(this.#file as RangedFile, offset, byteCount, reading)
             .then((piece) => this.#keep(piece))
             .finally(() => this.#request === request && (this.#request = undefined));
-        const request: Request = (this.#request = { offset, end: offset + count, controller, done });
+        const request: Request = (this.#request = { offset, end: offset + byteCount, controller, done });
         this.requestCount++;
         // If nobody is waiting, it is tried again only when it is needed.
         done.catch(() => controller.signal.aborted || (this.#failedOffset = offset));

@@ -16,7 +16,7 @@ export interface Reader {
     /** Copies as many bytes as are at hand from `offset` on, and gives their count. */
     copy(offset: number, into: Uint8Array): number;
     /** Resolves once more are at hand. */
-    fetch(offset: number): Promise<unknown>;
+    fetch(offset: number, byteCount: number): Promise<unknown>;
     /** See bell_page_prefer. */
     prefer(name: DecoderName): boolean;
 }
@@ -101,7 +101,7 @@ export class Decoder {
         const rest = wasm.bytes(bytes, byteCount).subarray(call.copiedBytes);
         call.copiedBytes += call.reader.copy(offset + call.copiedBytes, rest);
         if (call.copiedBytes === byteCount) return 0;
-        call.fetching = call.reader.fetch(offset + call.copiedBytes);
+        call.fetching = call.reader.fetch(offset + call.copiedBytes, byteCount - call.copiedBytes);
         wasm.setWord(this.#unwound, this.#unwound + 8);
         wasm.setWord(this.#unwound + 4, this.#unwound + UNWIND_BYTES);
         wasm.exports.asyncify_start_unwind(this.#unwound);

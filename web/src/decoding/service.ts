@@ -27,7 +27,7 @@ import { Spares } from "./spares.js";
 async function readWhole(bytes: ByteCache): Promise<ArrayBuffer> {
     const whole = new Uint8Array(bytes.fileBytes);
     for (let done = 0; (done += bytes.copy(done, whole.subarray(done))) < whole.length;)
-        await bytes.fetch(done);
+        await bytes.fetch(done, whole.length - done);
     return whole.buffer;
 }
 

@@ -1,6 +1,6 @@
 // Answers C's requests for audio files, by having them decoded. See src/host/wasm/files.h.
 import type { Core } from "../core.js";
-import type { AudioSource, Decoded, StreamSource } from "../decoding/protocol.js";
+import type { AudioSource, Bytes, Decoded, StreamSource } from "../decoding/protocol.js";
 import { host } from "../bindings/host.js";
 import { outcomeOf, readString } from "../bindings/text.js";
 import type { Imports } from "../bindings/wasm.js";
@@ -51,7 +51,7 @@ export class AudioFiles {
         });
     }
 
-    #load(at: number, order: Uint8Array, isStream: boolean): Decoded {
+    #load(at: number, order: Bytes, isStream: boolean): Decoded {
         const { threads, link } = this.#core;
         const isFed = isStream && link !== undefined;
         return this.#ask(at, `load ${order.join()}`, async (given, checks, reading) => {
