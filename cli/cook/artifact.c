@@ -102,7 +102,7 @@ static bool read_and_encode(cooking *job) {
     if (!sound_open(&job->sound, job->source->path, job->error))
         return false;
     add_warning(job, job->sound.info.warning);
-    // A module does gain from Opus, though it grows: a browser can then play it.
+    // A module does gain from Opus, though it grows: a browser then needs no libopenmpt.
     if (job->encoding.kind == ENCODING_OPUS && strcmp(job->sound.info.format, "module") == 0)
         job->is_optional = false;
     const bool is_done = encode(job);

@@ -4,7 +4,7 @@
 // the checkers need. Parts are for quick work, and leave the rest of dist as it is: "scripts", "types", or a module's
 // name.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -93,6 +93,8 @@ for (const name of ["pcm", "vorbis", "opus", "flac", "ogg", "mp3", "module"]) {
 }
 
 for (const name of ["LICENSE", "NOTICES.md"]) copyFileSync(`../${name}`, `dist/${name}`);
+if (isWanted("licences"))
+    cpSync(join(wasmFolder, "decoders/libraries/licences"), "dist/licences", { recursive: true });
 if (isWanted("types")) {
     const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
     execFileSync(process.execPath, [tsc, "--project", "."], { stdio: "inherit" });
