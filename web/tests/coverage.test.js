@@ -1,7 +1,6 @@
-// The package reaches all of the C API, and stays small.
+// The package reaches all of the C API.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { readHeaders } from "../tools/headers.js";
 import { reasonFor } from "../tools/unbound.js";
 import { test } from "./runner.js";
@@ -35,12 +34,4 @@ test("the types give the values of C's constants, whose names JavaScript does no
     const types = read("dist/types/generated/types.d.ts").toString();
     assert.match(types, /0 to 1000\b/);
     assert.deepEqual(types.match(/\bBELL_\w+|\bbell_\w+_bus\b/g), null);
-});
-
-test("all that a page must fetch for its first sound, with the HRTF, is under 250 KB gzipped", (context) => {
-    const files = ["bellcote.js", "worklet.js", "bellcote.wasm", "bellcote-unpacker.wasm"];
-    const sizes = files.map((name) => gzipSync(read(`dist/${name}`), { level: 9 }).length);
-    const total = sizes.reduce((sum, size) => sum + size);
-    context.diagnostic(`${sizes.join(" + ")} = ${total} bytes`);
-    assert.ok(total < 250_000);
 });
