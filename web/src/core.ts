@@ -5,8 +5,7 @@ import { FetchCache, fetchImports } from "./loading/fetch_cache.js";
 import { BellcoteError, type ErrorCode, refuse } from "./bindings/error.js";
 import { host } from "./bindings/host.js";
 import { clipDraftAt, errorAt } from "./generated/offsets.js";
-import { readSchema } from "./bindings/schema.js";
-import { schema } from "./generated/tables.js";
+import { readSchema, schema } from "./bindings/schema.js";
 import type { Calls } from "./generated/calls.js";
 import type { CueOptions, EffectOptions } from "./generated/types.js";
 import type { Handle } from "./api/handle.js";
@@ -77,7 +76,7 @@ export class Core implements Context {
         module: WebAssembly.Module,
         readonly decode: StageCalls["decode"],
     ) {
-        readSchema(module, schema);
+        readSchema(module);
         this.fetchCache = this.idleFetchCache = this.newFetchCache();
         const imports = {
             ...fetchImports(this),

@@ -5,7 +5,7 @@ import type { Core } from "./core.js";
 import { BellcoteError, errorOf, refuse } from "./bindings/error.js";
 import { host } from "./bindings/host.js";
 import { errorAt } from "./generated/offsets.js";
-import { schema } from "./generated/tables.js";
+import { schema } from "./bindings/schema.js";
 import type { Event, EventKind } from "./generated/types.js";
 import { EarlySender } from "./audio_thread/early_sender.js";
 import { Pulse } from "./audio_thread/pulse.js";

@@ -17,7 +17,7 @@ const read = (path) => readFileSync(join(ROOT, path));
 const vorbis = (name) => `/tests/data/audio-files/vorbis/${name}.ogg`;
 const clips = { step: { file: vorbis("layout_mono") }, theme: { file: vorbis("many_pages"), stream: true } };
 site.files.set("/tone.wav", toneFile(1));
-site.files.set("/bank.json", JSON.stringify({ clips, cues: { step: { takes: ["step"] } } }));
+site.files.set("/bank.json", JSON.stringify({ version: 1, clips, cues: { step: { takes: ["step"] } } }));
 
 /** The package's files that a page asks for. A chunk's name is without its hash. */
 async function fetchedBy(work, argument) {
@@ -58,7 +58,7 @@ test("the synchronous calls fetch nothing, and packs and scenes each fetch their
         const clip = kit.steady(audio);
         audio.setListener({});
         audio.bus("sfx").addEffect({ type: "reverb" });
-        audio.cues.declare("hum", { sound: { layers: [{ clip }, { clip, delay: 0.01 }] } });
+        audio.cues.declare("hum", { sound: { layers: [{ clip }, { clip, rate: 2 }] } });
         audio.entities.load(1, { source: { cue: "hum", autoplay: true } });
         audio.runCommand("audio_why hum");
         if (!kit.mix(audio).some(Boolean)) throw new Error("it is silent");
@@ -69,11 +69,13 @@ test("the synchronous calls fetch nothing, and packs and scenes each fetch their
         await kit.failure(() => audio.clips.openPack("nowhere"));
     });
     assertNames(packs, [...ALWAYS, "bellcote-packs.wasm"]);
-    const scenes = await fetchedBy(() => bellcote.renderScene({ seconds: 0.1 }).then(() => undefined));
+    const scenes = await fetchedBy(() =>
+        bellcote.renderScene({ version: 1, seconds: 0.1 }).then(() => undefined),
+    );
     assertNames(scenes, [...ALWAYS, "bellcote-scenes.wasm"]);
 });
 
-test("a part that is missing or hangs fails only its own call, and is asked for again", async () => {
+test("a part that is missing or hangs fails only its own call, and is asked for again", async (context) => {
     let count = 0;
     let release;
     site.hooks.set(BANKS, (_, response) => {
@@ -81,17 +83,17 @@ test("a part that is missing or hangs fails only its own call, and is asked for 
         return (release = () => response.end(read(BANKS)));
     });
     site.hooks.set("/release", (_, response) => (release?.(), response.end(String(Boolean(release)))));
+    context.after(() => site.hooks.clear());
     const [missing, aborted, hasBus] = await run(async () => {
         const audio = await bellcote.open({ offline: true });
-        const bank = { buses: { cave: {} } };
+        const bank = { version: 1, buses: { cave: {} } };
         const missing = await kit.failure(() => audio.loadBank(bank));
         const aborted = await kit.failure(() => audio.loadBank(bank, { signal: AbortSignal.timeout(50) }));
-        const loading = Promise.all([audio.loadBank(bank), audio.loadBank({})]);
+        const loading = Promise.all([audio.loadBank(bank), audio.loadBank({ version: 1 })]);
         while ((await (await fetch("/release")).text()) !== "true");
         await loading;
         return [missing, aborted.name, Boolean(audio.bus("cave"))];
     });
-    site.hooks.clear();
     assert.equal(missing.code, "network");
     assert.ok(missing.message.startsWith(site.url + BANKS), missing.message);
     assert.deepEqual([aborted, hasBus, count], ["TimeoutError", true, 2]);
@@ -100,7 +102,9 @@ test("a part that is missing or hangs fails only its own call, and is asked for 
 test("a part from another build of the engine is refused, and the engine plays on", async () => {
     const { PACKED_SECTION, unpack } = await importSource("bindings/unpack.ts");
     const [section] = WebAssembly.Module.customSections(new WebAssembly.Module(read(BANKS)), PACKED_SECTION);
-    const part = Buffer.from(await unpack(new WebAssembly.Module(read("web/dist/bellcote-unpacker.wasm")), section));
+    const part = Buffer.from(
+        await unpack(new WebAssembly.Module(read("web/dist/bellcote-unpacker.wasm")), section),
+    );
     part.write("other", part.indexOf("stack_pointer_") + "stack_pointer_".length);
     site.files.set(BANKS, part);
     const [{ code, message }, levels] = await run(async () => {

@@ -316,8 +316,6 @@ import type { ${[...shownEnums, ...shown].map(({ name }) => pascal(bare(name))).
 export interface Calls {\n${Object.entries(functions).map(declareFunction).join("")}}\n`,
         "constants.ts": head + declareConstants(),
         "offsets.ts": `${head}${offsets.join("")}export const results = ${JSON.stringify(enums.result)} as const;\n`,
-        "tables.ts": `${head}import type { Schema } from "../bindings/schema.js";
-export const schema: Schema = ${JSON.stringify({ enums, handles, structs: {}, functions: {} })};\n`,
-        "schema.json": writeSchema(structs, functions),
+        "schema.json": writeSchema({ enums, handles, structs, functions }),
     };
 }

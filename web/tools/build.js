@@ -17,6 +17,7 @@ const wasmFolder = given && resolve(given);
 const isWanted = (/** @type {string} */ part) => parts.length === 0 || parts.includes(part);
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
+rmSync("src/generated", { recursive: true, force: true });
 mkdirSync("src/generated", { recursive: true });
 for (const [name, text] of Object.entries(generateBindings()))
     writeFileSync(join("src/generated", name), text);

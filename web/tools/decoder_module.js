@@ -19,6 +19,9 @@ const NEVER_CALLED = new RegExp(
 const NEVER_SUSPENDED =
     /^(_?vorbis_|_vds_|mapping0_|floor\d_|res\d_|_01inverse|opus_|mpg123_|INT123_|_Z|openmpt_)/;
 
+// Nor inside these. Asyncify would take their calls through pointers for reads, and so would guard all their callers.
+const NEVER_READS = /^bell_(allocate|free|array_grow|heapsort|clip_data_edit)/;
+
 const NOT_SUPPORTED = 58; // As WASI numbers it.
 
 /**
@@ -51,7 +54,9 @@ function allowWaiting(module) {
     // See src/decoding/decoder.ts.
     module.addGlobalExport("__stack_pointer", "stack_pointer");
     binaryen.setPassArgument("asyncify-imports", "page.read");
-    const left = functionsOf(module).filter(({ name }) => NEVER_SUSPENDED.test(name));
+    const left = functionsOf(module).filter(
+        ({ name }) => NEVER_SUSPENDED.test(name) || NEVER_READS.test(name),
+    );
     binaryen.setPassArgument("asyncify-removelist", left.map(({ name }) => name).join());
     module.runPasses(["asyncify"]);
 }
@@ -60,6 +65,8 @@ function allowWaiting(module) {
 function optimize(module) {
     binaryen.setOptimizeLevel(2);
     binaryen.setShrinkLevel(1);
+    binaryen.setLowMemoryUnused(true);
+    binaryen.setOneCallerInlineMaxSize(100);
     allowWaiting(module);
     module.optimize();
 }

@@ -29,6 +29,6 @@ function writeTable(table, listKey) {
     return [text, keys, listKey, itemKeys];
 }
 
-/** What readSchema reads. @param {object} structs @param {object} functions */
-export const writeSchema = (structs, functions) =>
-    JSON.stringify([writeTable(structs, "fields"), writeTable(functions, "parameters")]);
+/** What readSchema reads. @param {typeof import("../src/bindings/schema.js").schema} schema */
+export const writeSchema = ({ structs, functions, ...names }) =>
+    JSON.stringify([names, writeTable(structs, "fields"), writeTable(functions, "parameters")]);

@@ -20,7 +20,7 @@ import type {
     Status,
     StreamTotals,
 } from "../generated/types.js";
-import { schema } from "../generated/tables.js";
+import { schema } from "../bindings/schema.js";
 import { Section } from "./handle.js";
 import { defaultHttp, type HttpOptions, withHttpOptions } from "../loading/http.js";
 import { Link } from "../audio_thread/link.js";
@@ -31,16 +31,8 @@ import { loadModule } from "../bindings/module.js";
 import { FILES_OPTIONS, type FilesOptions, withFilesAt } from "../bindings/own_files.js";
 import type { FileMap } from "../loading/file_map.js";
 import { Music } from "./music.js";
-import {
-    divertBus,
-    type InputOptions,
-    type Microphone,
-    type MicrophoneOptions,
-    openMicrophone,
-    type Outlet,
-    playNode,
-    stageOf,
-} from "./nodes.js";
+import type { InputOptions, Microphone, MicrophoneOptions, Outlet } from "./nodes.js";
+import { stageOf } from "./stage_of.js";
 import { follow, type Followed } from "./follow.js";
 import type { Point } from "./options.js";
 import { guardFields } from "./properties.js";
@@ -480,13 +472,13 @@ export class Engine extends Section {
     }
 
     /** Plays any node of `context` as a voice, on any bus and anywhere in the world. */
-    playNode(node: AudioNode, options?: InputOptions): Promise<Voice> {
-        return playNode(this.core, node, options);
+    async playNode(node: AudioNode, options?: InputOptions): Promise<Voice> {
+        return (await import("./nodes.js")).playNode(this.core, node, options);
     }
 
     /** Takes a bus out of the mix, and gives its sound to a node of its own. */
-    divertBus(bus: Bus | string): Promise<Outlet> {
-        return divertBus(this.core, bus);
+    async divertBus(bus: Bus | string): Promise<Outlet> {
+        return (await import("./nodes.js")).divertBus(this.core, bus);
     }
 
     /** Plays a URL through a media element, outside any music channel: for a radio, or what cannot be fetched. */
@@ -495,8 +487,8 @@ export class Engine extends Section {
     }
 
     /** Asks for the microphone. A refusal has the code "device". */
-    openMicrophone(options?: MicrophoneOptions): Promise<Microphone> {
-        return openMicrophone(this.core, options);
+    async openMicrophone(options?: MicrophoneOptions): Promise<Microphone> {
+        return (await import("./nodes.js")).openMicrophone(this.core, options);
     }
 
     get isClosed(): boolean {

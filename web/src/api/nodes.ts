@@ -1,5 +1,5 @@
 // Connections between the mixer and Web Audio's own nodes: any node as a voice, a bus as a node, and the
-// microphone.
+// microphone. Few games have any, so it is fetched when it is first used.
 import type { Bus } from "./bus.js";
 import { allOptions, check, someOptions } from "../bindings/checks.js";
 import { openRing } from "./clip.js";
@@ -9,21 +9,10 @@ import type { PlayOptions } from "../generated/types.js";
 import { processorId, SMOOTH } from "./options.js";
 import { uniqueKey } from "../audio_thread/messages.js";
 import { BLOCK_FRAMES, inletFrames } from "../audio_thread/ring.js";
-import { Stage } from "../audio_thread/stage.js";
 import { guardFields } from "./properties.js";
+import { stageOf } from "./stage_of.js";
 import type { Tap } from "./tap.js";
 import type { Voice } from "./voice.js";
-
-export function stageOf(core: Core): Stage {
-    const { stage } = core.session;
-    core.checkOpen();
-    if (stage instanceof Stage) return stage;
-    throw new BellcoteError(
-        "unsupported",
-        "this engine has no AudioContext on its own thread",
-        "Open it in the page.",
-    );
-}
 
 export interface InputOptions extends PlayOptions {
     /** What the node's output is mixed up or down to. Default 2. */

@@ -2,7 +2,7 @@
 import { allOptions, check, show } from "../bindings/checks.js";
 import { BellcoteError, refuse } from "../bindings/error.js";
 import { MAX_TREE_DEPTH, MAX_TREE_NODES } from "../generated/constants.js";
-import { schema } from "../generated/tables.js";
+import { schema } from "../bindings/schema.js";
 import type { CurveShape, EffectOptions, NodeOptions, Recipe, Send } from "../generated/types.js";
 import type { Clip } from "./clip.js";
 import { PATH } from "./options.js";

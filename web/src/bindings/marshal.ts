@@ -2,9 +2,8 @@
 import { check, show } from "./checks.js";
 import { errorOf, refuse } from "./error.js";
 import { errorAt } from "../generated/offsets.js";
-import { schema } from "../generated/tables.js";
 import { PATH, RAW } from "../api/options.js";
-import type { Field, Parameter, Signature } from "./schema.js";
+import { type Field, type Parameter, schema, type Signature } from "./schema.js";
 import { readFailure, readString, writeString } from "./text.js";
 import type { Wasm } from "./wasm.js";
 

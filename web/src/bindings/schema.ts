@@ -1,4 +1,4 @@
-// The shape of the tables that web/tools/bindings.js makes from the C headers.
+// The tables that web/tools/bindings.js makes from the C headers.
 //
 // A type is a primitive ("f32", "f64", "i32", "u32", "u64", "flag", "vec3", "string", "text" for a character
 // of an inline array, or "raw" for an address), or the name of an enum, a handle or a struct.
@@ -43,14 +43,14 @@ export interface Signature {
     parameters: Parameter[];
 }
 
-export interface Schema {
+interface Schema {
     enums: Record<string, string[]>;
     handles: string[];
     structs: Record<string, Struct>;
     functions: Record<string, Signature>;
 }
 
-/** The custom section of the engine's module that has the structs and the functions. */
+/** The custom section of the engine's module that has the tables, which pack well beside its own names. */
 export const SCHEMA_SECTION = "bellcote.schema";
 
 /**
@@ -77,10 +77,13 @@ export function readTable(text: string, keys: string[], listKey: string, itemKey
     return Object.fromEntries(entries) as object;
 }
 
-/** Completes the script's schema, if that has not been done. The rest packs better beside the module's own names. */
-export function readSchema(module: WebAssembly.Module, schema: Schema): void {
-    if (schema.functions.open) return;
+/** It is empty until the first engine is made. */
+export const schema = {} as Schema;
+
+export function readSchema(module: WebAssembly.Module): void {
+    if (schema.enums) return;
     const [section] = WebAssembly.Module.customSections(module, SCHEMA_SECTION);
-    const tables = JSON.parse(new TextDecoder().decode(section)) as Parameters<typeof readTable>[];
-    Object.assign(schema, { structs: readTable(...tables[0]), functions: readTable(...tables[1]) });
+    type Text = Parameters<typeof readTable>;
+    const [names, structs, functions] = JSON.parse(new TextDecoder().decode(section)) as [object, Text, Text];
+    Object.assign(schema, names, { structs: readTable(...structs), functions: readTable(...functions) });
 }

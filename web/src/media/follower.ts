@@ -4,7 +4,8 @@
 // engine that it is ready. From there on it plays while the voice does. By the route "graph" the clip is fed its sound.
 // By "element" the clip is fed silence, and the element's volume is the voice's level.
 import type { Bus } from "../api/bus.js";
-import { feedRing, stageOf } from "../api/nodes.js";
+import { feedRing } from "../api/nodes.js";
+import { stageOf } from "../api/stage_of.js";
 import type { Voice } from "../api/voice.js";
 import { resolveUrl } from "../bindings/checks.js";
 import { type Failure, failureOf, errorOf } from "../bindings/error.js";
