@@ -19,13 +19,14 @@ function assertCounts(samples, frameCount) {
 }
 
 test("a stream goes on by Range, sample for sample, while the game stalls for longer than its buffer", async () => {
+    site.files.set("/long.wav", wavFile(48000 * 6.5, count));
     const { samples, stalledFrames } = await run(async () => {
         const audio = await bellcote.open();
         const samples = await kit.record(await audio.node);
-        const voice = audio.play(await audio.load("count.wav", { stream: true }));
+        const voice = audio.play(await audio.load("long.wav", { stream: true }));
         await kit.until(() => voice?.info?.positionSeconds);
         const { context } = audio;
-        const stallEnd = context.currentTime + 3;
+        const stallEnd = context.currentTime + 5.5;
         while (context.currentTime < stallEnd);
         await voice?.ended;
         const end = context.currentTime;
@@ -33,10 +34,10 @@ test("a stream goes on by Range, sample for sample, while the game stalls for lo
         const stalledFrames = samples.slice(0, stallEnd * 48000 - samples.firstFrame).filter(Boolean).length;
         return { samples, stalledFrames };
     });
-    assertCounts(samples, 48000 * 4);
-    // The worklet holds at most 12 windows of 8192 frames.
-    assert.ok(stalledFrames > 12 * 8192, `${stalledFrames}`);
-    assert.ok(site.requests.filter(({ path }) => path === "/count.wav").every(({ range }) => range));
+    assertCounts(samples, 48000 * 6.5);
+    // The worklet holds at most 27 windows of 8192 frames at this rate.
+    assert.ok(stalledFrames > 27 * 8192, `${stalledFrames}`);
+    assert.ok(site.requests.filter(({ path }) => path === "/long.wav").every(({ range }) => range));
 });
 
 test("pushed samples reach the worklet in order, round the ring", async () => {

@@ -43,8 +43,9 @@ export class Stream {
         let ticket = this.#next();
         if (ticket === awaited) return;
         const tickets: number[] = (this.#tickets = []);
-        for (; ticket && tickets.length < WINDOWS_PER_REQUEST; ticket = this.#next(ticket + 1))
-            tickets.push(ticket);
+        // A new stream asks for few, so that of many that start together each soon has its first.
+        const limit = Math.min(this.#windows.size + 1, WINDOWS_PER_REQUEST);
+        for (; ticket && tickets.length < limit; ticket = this.#next(ticket + 1)) tickets.push(ticket);
         const spent = this.#spent.splice(0, tickets.length);
         feeder.postMessage(
             { key: this.#state.key, tickets, spent } satisfies WindowRequest,
