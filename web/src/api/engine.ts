@@ -384,7 +384,8 @@ export class Engine extends Section {
 
     /** The seconds from the mixer to the speakers, as the context last told them. */
     get latencySeconds(): number {
-        return this.core.session.state.latencySeconds;
+        const { stage, state } = this.core.session;
+        return (stage instanceof Stage ? stage : state).latencySeconds;
     }
 
     get version(): string {

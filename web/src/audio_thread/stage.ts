@@ -194,6 +194,13 @@ export class Stage implements StageCalls {
         return this.isLive ? (this.presentContext as AudioContext | undefined) : undefined;
     }
 
+    get latencySeconds(): number {
+        const context = this.#liveContext;
+        return context
+            ? context.baseLatency + ((context.state === "running" && context.outputLatency) || 0)
+            : 0;
+    }
+
     async borrowedRate(): Promise<number | undefined> {
         return this.#options.context?.sampleRate;
     }
@@ -361,7 +368,8 @@ export class Stage implements StageCalls {
             lock,
             device: this.#deviceState(lock),
             deviceError: this.#isSuspended ? undefined : (this.#lack ?? this.#refusal),
-            latencySeconds: context ? context.baseLatency + (context.outputLatency || 0) : 0,
+            // Firefox has hung for good on being asked for `outputLatency`, so there only the game asks.
+            latencySeconds: extras().getAutoplayPolicy ? (context?.baseLatency ?? 0) : this.latencySeconds,
         });
     }
 
