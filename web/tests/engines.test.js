@@ -112,7 +112,7 @@ testEach(
             const states = [];
             audio.on("device_changed", () => states.push(audio.status.deviceState));
             await kit.click();
-            await audio.unlock();
+            await kit.hear(audio, 0.1);
             await audio.setSuspended(true);
             await kit.hear(audio, 0);
             const { frame } = audio;
