@@ -229,3 +229,35 @@ test("the browser decodes AAC and WebM, to be held or streamed", async () => {
         ["aac", "mp4", "mp4", "webm"].map((format) => [format, true, true]),
     );
 });
+
+test("a page that may not start a Worker still loads and streams, and one whose scripts were missing tries again", async () => {
+    const playBoth = async () => {
+        const audio = await bellcote.open();
+        const tap = audio.bus("master").addTap();
+        const url = "/tests/data/audio-files/gapless/loop.ogg";
+        const failures = [];
+        for (const stream of [false, true]) {
+            const load = () => audio.load(url, { stream });
+            const clip = await load().catch((error) => (failures.push(error.code), load()));
+            const voice = audio.play(clip, { loop: true });
+            await kit.until(() => tap.levels.peak > 0.1);
+            voice.stop(0);
+            await kit.until(() => tap.levels.peak === 0);
+        }
+        return failures;
+    };
+    const refuse = (_, response) => !!response.writeHead(503).end();
+    const headers = { "Content-Type": "text/html", "Content-Security-Policy": "worker-src 'none'" };
+    site.hooks.set(
+        "/blank.html",
+        (_, response) => !!response.writeHead(200, headers).end(site.files.get("/blank.html")),
+    );
+    assert.deepEqual(await run(playBoth), []);
+    site.hooks.delete("/blank.html");
+
+    let count = 0;
+    site.hooks.set("/web/dist/feeder.js", (...values) => count++ % 2 === 0 && refuse(...values));
+    site.hooks.set(`/${filesIn("web/dist", (name) => /^service.*js$/.test(name))}`, refuse);
+    assert.deepEqual(await run(playBoth), ["network", "network"]);
+    site.hooks.clear();
+});

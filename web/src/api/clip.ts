@@ -328,9 +328,8 @@ export class Clips extends Section {
             core.lists.tryEach(path, reading.signal, async (one) =>
                 core.audioFiles.decode(await fetchCache.locate(one), firstFrame, frameCount, reading),
             );
-        core.checkOpen();
-        const decoded = await fetchCache
-            .finish(() => fetchCache.ask(path, work))
+        const decoded = await core.loads
+            .run(() => fetchCache.ask(path, work), fetchCache)
             .catch((error: BellcoteError) => {
                 core.checkOpen();
                 throw errorOf({ ...failureOf(error, "io", ""), message: `${path}: ${error.message}` });

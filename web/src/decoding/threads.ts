@@ -2,7 +2,8 @@
 //
 // An offline engine decodes on its own thread, and so does a page that may not start a Worker.
 import { loadDecoderModule } from "../bindings/module.js";
-import { startWorker } from "../bindings/own_files.js";
+import { BellcoteError } from "../bindings/error.js";
+import { FILES_HINT, startWorker } from "../bindings/own_files.js";
 import type { Core } from "../core.js";
 import { throwIfAborted } from "../loading/back_off.js";
 import { arrivalListeners } from "../loading/request.js";
@@ -14,10 +15,15 @@ const MOST_LOADERS = 4;
 // Another loader is started for a file that has waited so long, and ends when it has been idle so long.
 const BACKLOG_MS = 100;
 const IDLE_MS = 3000;
+// A browser gives no sign of a script that never comes.
+const START_MS = 20_000;
 
 interface Thread {
     calls: Promise<DecodingCalls>;
     worker?: Worker;
+    /** Its script could not be fetched. The next file gets a new try. */
+    hasFailed?: boolean;
+    startTimer?: ReturnType<typeof setTimeout>;
     idleTimer?: ReturnType<typeof setTimeout>;
 }
 
@@ -55,7 +61,8 @@ export class Threads {
             },
             (error) => {
                 this.#starting = undefined;
-                throw error;
+                const message = `the package's script for decoding did not load: ${(error as Error).message}`;
+                throw new BellcoteError("network", message, FILES_HINT);
             },
         ));
     }
@@ -65,15 +72,23 @@ export class Threads {
         const inWorker = new Promise<DecodingCalls>((resolve, reject) => {
             thread.worker = startWorker();
             thread.worker.onerror = reject;
+            thread.startTimer = setTimeout(reject, START_MS);
             const calls = connect<DecodingCalls>(thread.worker, this.#page);
             calls.setHttp(this.#core.http).then(() => resolve(calls), reject);
         });
-        thread.calls = inWorker.catch(() => this.#startHere());
+        thread.calls = inWorker
+            .finally(() => clearTimeout(thread.startTimer))
+            .catch(() => {
+                this.#end(thread);
+                return this.#startHere();
+            });
+        thread.calls.catch(() => (thread.hasFailed = true));
         this.#all.add(thread);
         return thread;
     }
 
     #end(thread: Thread): void {
+        clearTimeout(thread.startTimer);
         clearTimeout(thread.idleTimer);
         thread.worker?.terminate();
         this.#all.delete(thread);
@@ -128,7 +143,8 @@ export class Threads {
     /** Has one thread do some work, and no other meanwhile. */
     async withLoader<T>(signal: AbortSignal, work: (calls: DecodingCalls) => Promise<T>): Promise<T> {
         if (!this.#core.link) return work(await this.#startHere());
-        const loader = await this.#takeLoader();
+        let loader = await this.#takeLoader();
+        if (loader.hasFailed) loader = this.#start();
         try {
             const calls = await this.#unlessClosed(loader.calls);
             throwIfAborted(signal);
@@ -148,7 +164,9 @@ export class Threads {
             if (calls !== this.own) arrivalListeners.add(this.#tellArrival);
             return calls;
         });
-        return this.#unlessClosed(this.#feeder.then(work));
+        const feeder = this.#feeder;
+        feeder.catch(() => this.#feeder === feeder && (this.#feeder = undefined));
+        return this.#unlessClosed(feeder.then(work));
     }
 
     readonly #tellArrival = (origin: string) => void this.#feeder?.then((calls) => calls.noteArrival(origin));

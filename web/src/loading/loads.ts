@@ -19,6 +19,8 @@ interface Job {
 export class Loads {
     readonly #core: Core;
     readonly #jobs = new Map<number, Job>();
+    /** Of the calls that are being repeated. */
+    readonly #running = new Set<FetchCache>();
     /** The job that C is trying now. */
     #trying: Job | undefined;
 
@@ -64,12 +66,13 @@ export class Loads {
 
     /** Makes a call that reads files, as often as it takes. */
     run<T>(call: () => T, fetchCache = this.#core.newFetchCache()): Promise<T> {
-        return fetchCache.finish(() =>
+        const attempt = () =>
             this.#core.keepingLastError(
                 () => this.within(fetchCache, call),
                 () => fetchCache.isWaiting,
-            ),
-        );
+            );
+        this.#running.add(fetchCache);
+        return fetchCache.finish(attempt).finally(() => this.#running.delete(fetchCache));
     }
 
     async #runJob(job: number, entry: Job): Promise<void> {
@@ -121,6 +124,7 @@ export class Loads {
 
     close(): void {
         for (const { fetchCache } of this.#jobs.values()) fetchCache.abort();
+        for (const fetchCache of this.#running) fetchCache.abort();
         this.#jobs.clear();
     }
 }
