@@ -9,7 +9,8 @@ const { site, testEach } = await startEngines();
 
 // More of each element's route than there are spare elements.
 const ROUTES = "graph element graph graph element element exact graph element graph exact element".split(" ");
-const levelOf = (index) => (index + 1) / 16;
+// No two add up to a third.
+const levelOf = (index) => (index + 12) / 64;
 for (const index of ROUTES.keys())
     site.files.set(
         `/level-${index}.wav`,
@@ -36,18 +37,32 @@ testEach("one click is enough for any number of changes between any routes", asy
         started,
         ROUTES.map((_, index) => `/level-${index}.wav`),
     );
-    // Each level that reaches the speakers for 20 ms, in the order in which they first do.
+    // Each level reaches the speakers for 20 ms, in its turn.
     const [samples] = await stop();
-    const heard = new Set();
-    for (let at = 0; at + 960 <= samples.length; at += 960) {
-        const level = Math.round(samples[at] * 16) / 16;
-        if (level && samples.subarray(at, at + 960).every((one) => Math.abs(one - level) < 1e-3))
-            heard.add(level);
-    }
-    assert.deepEqual(
-        [...heard],
-        ROUTES.map((_, index) => levelOf(index)),
-    );
+    let count = 0;
+    for (let at = 0; at + 960 <= samples.length; at += 960)
+        if (samples.subarray(at, at + 960).every((one) => Math.abs(one - levelOf(count)) < 1e-3)) count++;
+    assert.equal(count, ROUTES.length);
+});
+
+site.files.set(
+    "/ramp.wav",
+    wavFile(48000 * 3, (frame) => 8192 + (frame >> 3)),
+);
+
+testEach("an element's track is heard from its very start", async ({ run }) => {
+    const seconds = await run(async () => {
+        const audio = await bellcote.open();
+        await kit.click();
+        const heard = await kit.record(await audio.node);
+        audio.music.play("/ramp.wav", { route: "graph" });
+        await kit.until(() => heard.at(-1) > 0.25);
+        await kit.hear(audio, 0.1);
+        // Past any ringing of the browser's resampler.
+        const level = heard[heard.findIndex((sample) => sample > 0.2) + 100];
+        return ((level * 32768 - 8192) * 8) / 48000;
+    });
+    assert.ok(seconds < 0.05, `it began at ${seconds} s`);
 });
 
 const FILES = "/tests/data/audio-files/";

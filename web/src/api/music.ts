@@ -149,6 +149,7 @@ export class MusicChannel extends Section {
         if (route || isExact) return !isExact;
         return (
             !!core.elements &&
+            core.session.state.device !== "missing" &&
             !c.clip_exists(source) &&
             urls.every((url) => elementCanFetch(core, url)) &&
             (!!ignoreTransitions || !c.music_has_transition(name, source))

@@ -1,8 +1,8 @@
 // Keeps a media element in step with its voice.
 //
-// The element is first played until it shows that it can, and paused again. Only then is its clip fed, which tells the
-// engine that it is ready. From there on it plays while the voice does. By the route "graph" the clip is fed its sound.
-// By "element" the clip is fed silence, and the element's volume is the voice's level.
+// Its clip is fed only once the element has sound and is allowed to play, which tells the engine that it is ready. From
+// there on it plays while the voice does. By the route "graph" the clip is fed its sound. By "element" the clip is fed
+// silence, and the element's volume is the voice's level.
 import type { Bus } from "../api/bus.js";
 import { feedRing } from "../api/nodes.js";
 import { stageOf } from "../api/stage_of.js";
@@ -16,6 +16,8 @@ import { corsModeOf } from "../loading/http.js";
 import { Recovery } from "./recovery.js";
 
 const FADE_STEP_MS = 15;
+// An element that has stopped loading for so long will load no more until it is played.
+const IDLE_MS = 2000;
 // The most times faster or slower that a browser plays an element, and the engine a voice.
 const [ELEMENT_RATE, VOICE_RATE] = [16, 64];
 
@@ -31,9 +33,10 @@ export class Follower {
     readonly #failures: Failure[] = [];
     #recovery!: Recovery;
     #source: AudioNode | undefined;
-    #stage: "connecting" | "trying" | "ready" | "due" = "connecting";
+    #stage: "connecting" | "loading" | "ready" | "due" = "connecting";
     #hasPausedVoice = false;
-    #wasRefused = false;
+    #hasAskedToPlay = false;
+    #busyMs = performance.now();
     #rate = 1;
     /** The audio clock at the last update, and when that was. */
     #reading = { frame: -1, ms: 0 };
@@ -47,7 +50,7 @@ export class Follower {
         const { element, life } = media;
         const listen = (target: EventTarget, type: string, handler: () => void) =>
             target.addEventListener(type, handler, { signal: life.signal, capture: true });
-        listen(element, "playing", () => this.follow());
+        listen(element, "canplay", () => this.follow());
         listen(element, "ended", () => media.finish());
         listen(document, "visibilitychange", () => this.follow());
         element.defaultPlaybackRate = element.playbackRate = 1;
@@ -89,7 +92,7 @@ export class Follower {
                 pool.nodes.get(element) ?? (stage.context as AudioContext).createMediaElementSource(element);
             pool.nodes.set(element, this.#source);
         }
-        this.#stage = "trying";
+        this.#stage = "loading";
         this.follow();
     }
 
@@ -103,9 +106,9 @@ export class Follower {
         const { isPaused, rate } = bus.clock;
         const mustRest = media.isPaused || c.music_is_paused() || session.state.isInBackground;
         const mayPlay = !mustRest && !isPaused && !c.is_locked();
-        if (this.#stage === "trying") {
-            this.#setPlaying(mayPlay);
-            if (element.paused || element.readyState < element.HAVE_FUTURE_DATA) return;
+        if (this.#stage === "loading") {
+            if (!mayPlay) return this.#setPlaying(false);
+            if (!this.#getReady()) return;
             this.#stage = "ready";
             session.whenEnded(voice, feedRing(core, media.ring.key, 2, this.#source));
             if (!media.isTrack) voice.startAt(0);
@@ -121,15 +124,24 @@ export class Follower {
         if (plays && !element.paused) media.begin();
     }
 
-    #setPlaying(plays: boolean): void {
+    /** It is played ahead of its time only as a last resort, since WebKit then skips a second. */
+    #getReady(): boolean {
         const { element, pool } = this.media;
+        if (!this.#hasAskedToPlay) pool.unlock(element);
+        this.#hasAskedToPlay = true;
+        if (element.readyState >= element.HAVE_FUTURE_DATA) return !pool.locked.has(element);
+        if (element.networkState !== element.NETWORK_IDLE) this.#busyMs = performance.now();
+        else if (performance.now() - this.#busyMs > IDLE_MS) this.#setPlaying(true);
+        return false;
+    }
+
+    #setPlaying(plays: boolean): void {
+        const { element, pool, life } = this.media;
         if (!plays) return element.paused ? undefined : element.pause();
-        if (!element.paused || element.ended || element.error || this.#recovery.isUnderWay) return;
-        if (this.#wasRefused && pool.locked.has(element)) return;
-        pool.locked.delete(element);
+        if (!element.paused || element.ended || element.error) return;
+        if (this.#recovery.isUnderWay || pool.locked.has(element)) return;
         element.play().catch(({ name }: Error) => {
-            this.#wasRefused = name === "NotAllowedError" && !this.media.life.signal.aborted;
-            if (this.#wasRefused) pool.locked.add(element);
+            if (name === "NotAllowedError" && !life.signal.aborted) pool.locked.add(element);
         });
     }
 

@@ -106,7 +106,7 @@ export class Media {
         const queue = { sampleRate, channelCount: 2, capacitySeconds: 0.1, startSeconds: 256 / sampleRate };
         this.ring = openRing(core, queue, false);
         try {
-            session.play(() => play(this.ring.clip));
+            session.play(() => void play(this.ring.clip));
         } catch (error) {
             this.ring.clip.release();
             throw error;
@@ -126,8 +126,10 @@ export class Media {
             crossOrigin: isGraph ? corsModeOf(sources[0], core.http) : null,
             preload: "auto",
             src: sources[0],
-            currentTime: offsetSeconds,
         });
+        // Without this, iOS would not preload.
+        this.element.load();
+        this.element.currentTime = offsetSeconds;
         this.life.signal.onabort = session.on("closing", () => this.#letGo());
         // Only the engine's closing rejects it.
         session.until(() => this.#watch()).catch(() => undefined);

@@ -24,17 +24,22 @@ export class ElementPool {
     constructor(session: Session) {
         const listeners = new AbortController();
         for (const type of ["touchend", "keydown", "click"])
-            addEventListener(type, () => this.#unlock(), { capture: true, signal: listeners.signal });
+            addEventListener(type, () => this.#unlockAll(), { capture: true, signal: listeners.signal });
         session.on("closing", () => listeners.abort());
     }
 
-    #unlock(): void {
+    /** Asks again for one that is locked. */
+    unlock(element: HTMLAudioElement): void {
+        if (this.locked.has(element) && mayPlay(element)) this.locked.delete(element);
+    }
+
+    #unlockAll(): void {
         while (this.#spare.filter((element) => !this.nodes.has(element)).length < SPARE_COUNT) {
             const element = new Audio();
             this.#spare.push(element);
             this.locked.add(element);
         }
-        for (const element of this.locked) if (mayPlay(element)) this.locked.delete(element);
+        for (const element of this.locked) this.unlock(element);
     }
 
     take(isForGraph: boolean): HTMLAudioElement {

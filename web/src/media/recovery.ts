@@ -36,7 +36,8 @@ export class Recovery {
     }
 
     #watch(): void {
-        const { currentTime, paused, readyState, HAVE_FUTURE_DATA } = this.element;
+        const { currentTime, paused, readyState, networkState, HAVE_FUTURE_DATA, NETWORK_LOADING } =
+            this.element;
         if (this.isUnderWay) return;
         const hasData = readyState >= HAVE_FUTURE_DATA;
         if (hasData && Math.abs(currentTime - this.#position) > 1) {
@@ -45,7 +46,8 @@ export class Recovery {
             this.#unexplainedCount = 0;
             this.#position = currentTime;
         }
-        const isStalled = !paused && !hasData && (readyState > 0 || !this.#isQueued(TICK_MS));
+        const isWanted = !paused || networkState === NETWORK_LOADING;
+        const isStalled = isWanted && !hasData && (readyState > 0 || !this.#isQueued(TICK_MS));
         this.#stalledMs = isStalled ? this.#stalledMs + TICK_MS : 0;
         if (this.#stalledMs >= 1000 * this.http.timeoutSeconds) void this.#recover(this.#stalledMs);
     }
