@@ -1,56 +1,67 @@
-// Starts long music in Bellcote and in a media element. Usage: node long_track.js [--reply-ms MS] FILE...
+// Starts long music in Bellcote and in a media element. Usage: node long_track.js [--laps N] [--reply-ms MS] FILE...
 //
 // It prints how long the first sound takes on a page that has played nothing yet, decoder and all, and how much the
-// page's process has grown some seconds later. It reads /proc, so it needs Linux.
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
+// page's process has grown some seconds later. It reads /proc, so it needs Linux. No driver is attached to the page,
+// since one would keep a copy of every reply there.
+import { execFileSync, spawn } from "node:child_process";
+import { EventEmitter, once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { basename, extname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { tmpdir } from "node:os";
+import { basename, extname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { launchChromium } from "../tools/chromium.js";
 
-const LAP_COUNT = 5;
-const PLAYING_MS = 3000;
+const FLAGS = [
+    ...["--headless", "--no-sandbox", "--disable-gpu", "--disable-audio-output", "--no-first-run"],
+    ...["--disable-background-networking", "--disable-component-update", "--remote-debugging-pipe"],
+    "--autoplay-policy=no-user-gesture-required",
+    ...["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+];
 const TYPES = new Map([
     ["", "text/html"],
     [".js", "text/javascript"],
 ]);
 
-// Each gets ready, and leaves a function that starts the track and gives the node that it comes out of.
+// Each leaves the `node` that its sound comes out of, and a function to `start` it.
 const PLAYERS = {
     Bellcote: `const audio = await (await import("/bellcote.js")).open();
         await audio.unlock();
         const node = await audio.node;
-        window.start = () => (audio.music.play("track.bin"), node);`,
+        const start = () => audio.music.play("track.bin");`,
     "<audio>": `const element = new Audio();
         const node = new AudioContext().createMediaElementSource(element);
         await node.context.resume();
-        window.start = () => (Object.assign(element, { src: "track.bin" }).play(), node);`,
+        const start = () => Object.assign(element, { src: "track.bin" }).play();`,
 };
 
-const TIME_START = `const startMs = performance.now();
-    const node = start();
+const LAP = `const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
     const analyser = node.connect(new AnalyserNode(node.context));
     const samples = new Float32Array(analyser.fftSize);
-    while (analyser.getFloatTimeDomainData(samples), !samples.some(Boolean))
-        await new Promise((resolve) => setTimeout(resolve, 2));
-    return performance.now() - startMs;`;
+    await sleep(2000);
+    await fetch("/mark?0");
+    const startMs = performance.now();
+    start();
+    while (analyser.getFloatTimeDomainData(samples), !samples.some(Boolean)) await sleep(2);
+    const ms = performance.now() - startMs;
+    await sleep(3000);
+    await fetch("/mark?" + ms);`;
 
 const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { "reply-ms": { type: "string", default: "0" } },
+    options: { laps: { type: "string", default: "5" }, "reply-ms": { type: "string", default: "0" } },
 });
-let track = Buffer.alloc(0);
+const marks = new EventEmitter();
+let [track, page] = [Buffer.alloc(0), Buffer.alloc(0)];
 
 const server = createServer((request, response) => {
-    const path = request.url ?? "";
+    const [path, query] = (request.url ?? "").split("?");
+    if (path === "/mark") return void marks.emit("mark", Number(query), response);
     const isOwn = /^\/[\w-]+\.(js|wasm)$/.test(path);
     const bytes = isOwn
         ? readFileSync(new URL(`../dist${path}`, import.meta.url))
-        : extname(path)
+        : path === "/track.bin"
           ? track
-          : Buffer.alloc(0);
+          : page;
     const [first, asked = Infinity] = request.headers.range?.match(/\d+/g)?.map(Number) ?? [];
     const last = Math.min(asked, bytes.length - 1);
     response.setHeader("Content-Type", TYPES.get(extname(path)) ?? "application/octet-stream");
@@ -61,47 +72,52 @@ const server = createServer((request, response) => {
 await once(server, "listening");
 const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
 
-const browser = await launchChromium("--autoplay-policy=no-user-gesture-required");
-const system = await browser.newBrowserCDPSession();
-
-/** The memory of their own that the browser's pages have, in megabytes. */
-async function pagesMegabytes() {
-    const { processInfo } = await system.send("SystemInfo.getProcessInfo");
-    const texts = processInfo.flatMap(({ type, id }) =>
-        type === "renderer" ? readFileSync(`/proc/${id}/status`, "utf8") : [],
-    );
-    return texts.reduce((sum, text) => sum + Number(/RssAnon:\s*(\d+)/.exec(text)?.[1]) * 1.024e-3, 0);
+/** The memory of its own that each page of a browser has, in megabytes. @param {number} group */
+function megabytesOf(group) {
+    const ids =
+        String(execFileSync("pgrep", ["--pgroup", String(group), "--full", "type=renderer"])).match(/\d+/g) ??
+        [];
+    const kibibytes = (/** @type {string} */ id) =>
+        Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]);
+    return new Map(ids.map((id) => [id, kibibytes(id) * 1.024e-3]));
 }
 
-/** @param {string} script */
-async function lap(script) {
-    const page = await browser.newPage();
-    await page.goto(`http://127.0.0.1:${port}/`);
-    await page.evaluate(`(async () => { ${script} })()`);
-    await sleep(1000);
-    const before = await pagesMegabytes();
-    const ms = Number(await page.evaluate(`(async () => { ${TIME_START} })()`));
-    await sleep(PLAYING_MS);
-    const megabytes = (await pagesMegabytes()) - before;
-    await page.close();
-    return [ms, megabytes];
-}
-
-try {
-    for (const path of positionals) {
-        track = readFileSync(path);
-        for (const [name, script] of Object.entries(PLAYERS)) {
-            /** @type {number[][]} */
-            const laps = [];
-            while (laps.length < LAP_COUNT) laps.push(await lap(script));
-            const [ms, megabytes] = [0, 1].map(
-                (i) => laps.map((one) => one[i]).sort((a, b) => a - b)[LAP_COUNT >> 1],
-            );
-            console.log(`${basename(path)}, ${name}: ${ms.toFixed(0)} ms, ${megabytes.toFixed(1)} MB`);
-        }
+async function lap() {
+    const profile = mkdtempSync(join(tmpdir(), "bellcote-"));
+    const words = [...FLAGS, `--user-data-dir=${profile}`, `http://127.0.0.1:${port}/`];
+    const browser = spawn(process.env.CHROMIUM ?? "chromium", words, {
+        detached: true,
+        stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+    });
+    const group = Number(browser.pid);
+    try {
+        const [, response] = await once(marks, "mark");
+        const before = megabytesOf(group);
+        response.end();
+        const [ms] = await once(marks, "mark");
+        return [
+            ms,
+            Math.max(...[...megabytesOf(group)].map(([id, after]) => after - (before.get(id) ?? after))),
+        ];
+    } finally {
+        process.kill(-group, "SIGKILL");
+        await once(browser, "exit");
+        rmSync(profile, { recursive: true, maxRetries: 5 });
     }
-} finally {
-    await browser.close();
-    server.close();
-    server.closeAllConnections();
 }
+
+for (const path of positionals) {
+    track = readFileSync(path);
+    for (const [name, script] of Object.entries(PLAYERS)) {
+        page = Buffer.from(`<script type="module">${script}${LAP}</script>`);
+        /** @type {number[][]} */
+        const laps = [];
+        while (laps.length < Number(values.laps)) laps.push(await lap());
+        const [ms, megabytes] = [0, 1].map(
+            (i) => laps.map((one) => one[i]).sort((a, b) => a - b)[laps.length >> 1],
+        );
+        console.log(`${basename(path)}, ${name}: ${ms.toFixed(0)} ms, ${megabytes.toFixed(1)} MB`);
+    }
+}
+server.close();
+server.closeAllConnections();

@@ -1,5 +1,6 @@
 // The pieces of a file that a decoder has read lately, and the one that it will read next.
 import { BellcoteError } from "../bindings/error.js";
+import { discard } from "../loading/discard.js";
 import { fetchRange, type Piece, RangedFile } from "../loading/ranges.js";
 import type { Reading } from "../loading/request.js";
 import type { AudioSource } from "./protocol.js";
@@ -123,8 +124,11 @@ export class ByteCache {
         this.fileBytes = piece.fileBytes;
         this.fetchedBytes += bytes.length;
         let heldBytes = this.#pieces.reduce((sum, { bytes }) => sum + bytes.length, bytes.length);
-        while (heldBytes > HELD_BYTES && this.#pieces.length > 1)
-            heldBytes -= (this.#pieces.shift() as Piece).bytes.length;
+        while (heldBytes > HELD_BYTES && this.#pieces.length > 1) {
+            const oldest = (this.#pieces.shift() as Piece).bytes;
+            heldBytes -= oldest.length;
+            discard(oldest);
+        }
         // It has not been read yet.
         this.#pieces.splice(-1, 0, piece);
     }

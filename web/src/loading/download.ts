@@ -1,5 +1,6 @@
 // A file whose server gives no ranges. It is read while it arrives, and kept in Blobs, which a browser can page out.
 import { BackOff, PassingError, STREAM_PATIENCE_MS, throwIfAborted, whileListening } from "./back_off.js";
+import { discard } from "./discard.js";
 import { changed, lengthOf, mayHide, type RangeValidator } from "./range_validator.js";
 import { Exchange, NETWORK_HINT, type Reading } from "./request.js";
 
@@ -115,12 +116,13 @@ export class Download {
         if (announced !== undefined && !mayHide(response, "Content-Encoding"))
             validator.checkLength(announced);
         let received = 0;
-        for (let chunk; (chunk = await exchange.read()); received += chunk.length) {
+        for (let chunk; (chunk = await exchange.read()); discard(chunk)) {
             if (!received && announced === statedLengthOf(chunk)) validator.fileBytes ??= announced;
             if (received + chunk.length > (validator.fileBytes ?? Infinity))
                 throw changed(`it had ${validator.fileBytes} bytes and now has more`);
             // A later try starts over, and what an earlier one has brought is passed by.
             this.#append(chunk.subarray(this.#byteCount - received));
+            received += chunk.length;
             this.#wake();
         }
         const expected = validator.fileBytes ?? this.#byteCount;

@@ -1,5 +1,6 @@
 // Ranges of a file: by Range requests where they work, and otherwise from one download of it all.
 import { PassingError } from "./back_off.js";
+import { discard } from "./discard.js";
 import { Download } from "./download.js";
 import { hasServer, probe } from "./fetching.js";
 import { host } from "../bindings/host.js";
@@ -25,8 +26,10 @@ async function readBody(exchange: Exchange, bodyBytes: number, mayBeCut: boolean
     const bytes = new Uint8Array(bodyBytes);
     let received = 0;
     try {
-        for (let chunk; received <= bodyBytes && (chunk = await exchange.read()); received += chunk.length)
+        for (let chunk; received <= bodyBytes && (chunk = await exchange.read()); discard(chunk)) {
             bytes.set(chunk.subarray(0, bodyBytes - received), received);
+            received += chunk.length;
+        }
     } catch (thrown) {
         if (!mayBeCut || received < PROGRESS_BYTES || !isUnanswered(thrown)) throw thrown;
     }
