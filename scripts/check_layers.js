@@ -25,7 +25,7 @@ const LAYERS = {
     },
     host: {
         uses: "base options dsp effects wire asset control render",
-        order: "os|os/posix|os/windows common native/device native/device/systems native native/http native/microphone wasm wasm/decoder emscripten emscripten/worklet .",
+        order: "os|os/posix|os/windows common native/device native/device/systems native native/http native/microphone wasm wasm/decoder wasm/decoder/small emscripten emscripten/worklet .",
     },
     capture: {
         uses: "base options dsp effects wire asset control render host",

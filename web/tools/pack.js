@@ -54,6 +54,7 @@ export function buildUnpacker(...flags) {
         module.setFeatures(FEATURES);
         binaryen.setOptimizeLevel(2);
         binaryen.setShrinkLevel(1);
+        binaryen.setTrapsNeverHappen(false); // It has loads that are only to fill the cache.
         module.optimize();
         return Buffer.from(module.emitBinary());
     } finally {

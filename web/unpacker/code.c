@@ -255,7 +255,6 @@ static void note_stack(void) {
     facts[DEPTH] = top - inner->base;
     facts[TOP_ORIGIN] = first->origin;
     facts[TOP_KIND] = first->kind;
-    facts[TOP_OPCODE] = first->opcode;
     facts[TOP_LOCAL] = first->local ? hash(first->local->index, facts[FUNCTION]) : 0;
     facts[TOP_LAST_USE] = first->local ? first->local->last_use : 0;
     facts[SECOND_ORIGIN] = second->origin;

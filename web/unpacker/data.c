@@ -96,9 +96,7 @@ static void code_bytes(const uint8_t *end, uint32_t address) {
         facts[BYTES_4] = last;
         facts[BYTES_6] = hash(last, word_at(cursor - 6));
         facts[BYTES_12] = hash(hash(last, word_at(cursor - 8)), word_at(cursor - 12));
-        facts[BACK_2] = cursor[-2];
         facts[BACK_4] = cursor[-4];
-        facts[BACK_8] = cursor[-8];
         facts[MAGNITUDE] = magnitude > 64 ? 16 + magnitude / 64 : magnitude / 4;
         const bool is_text = textiness > 24;
         if (address && !is_text) {

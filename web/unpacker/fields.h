@@ -44,7 +44,6 @@ typedef enum fact {
     DEPTH, ///< Of the stack.
     TOP_ORIGIN,
     TOP_KIND,
-    TOP_OPCODE,
     TOP_LOCAL,
     TOP_LAST_USE,
     SECOND_ORIGIN,
@@ -57,7 +56,6 @@ typedef enum fact {
     SIGNATURE,
     BLOCK,
     NESTING,
-    UNREAD, ///< Which of the latest locals have been set and not yet read.
     LATEST_ORIGIN,
     LAST_GET,
     LAST_SET,
@@ -74,16 +72,14 @@ typedef enum fact {
     WORD,
     LAST_WORD,
     PHASE, ///< The place in a 32-bit word.
-    BACK_2,
     BACK_4,
-    BACK_8,
     ROW_ABOVE, ///< The byte at this place in a table's row before.
     ZEROS,     ///< Which of the last bytes were 0.
     MAGNITUDE, ///< How large they were, as signed numbers.
     FACT_COUNT
 } fact;
 
-#define CONTEXTS 5
+#define CONTEXTS 6
 #define RECOLLECTIONS 3
 
 /// One fact, or two together.

@@ -39,7 +39,7 @@ static void hint_candidates(bool is_set) {
         const uint32_t reads = one->read_count < 3 ? one->read_count : 3;
         const uint32_t state = reads + 4 * (index < parameter_count) + 8 * (index == used_count);
         hint(index, hash(situation, 16 * rank + state));
-        hint(index, hash(one->lead_in, facts[OPCODES_1] + 256 * facts[SECOND_OPCODE] + (is_set << 16)));
+        hint(index, hash(one->lead_in, facts[OPCODES_1] + 256 * facts[SECOND_OPCODE] + 65536 * is_set));
     }
     if (is_set)
         hint_number(used_count, used_count);
@@ -63,9 +63,6 @@ uint32_t code_local(const value *set, local **named) {
     one->lead_in = hash(facts[OPCODE], facts[OPCODES_1] + 256 * facts[SECOND_OPCODE]);
     if (index >= used_count)
         used_count = index + 1;
-    facts[UNREAD] = 0;
-    for (int rank = 0; rank < 3; rank++)
-        facts[UNREAD] = 2 * facts[UNREAD] + !locals[latest[rank]].read_count;
     facts[LATEST_ORIGIN] = one->held.origin;
     return number;
 }

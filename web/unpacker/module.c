@@ -27,6 +27,7 @@ typedef struct __attribute__((packed)) packed {
 /// Zeros, with a margin for what looks back or ahead.
 EXPORT(allocate) void *allocate(size_t byte_count) {
     const size_t page = __builtin_wasm_memory_grow(0, byte_count / PAGE_BYTES + 2);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): an address is an offset in the memory
     return (uint8_t *)(page * PAGE_BYTES) + PAGE_BYTES / 2;
 }
 

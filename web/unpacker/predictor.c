@@ -4,10 +4,10 @@
 #include "digits.h"
 
 #define ESCAPE (DIGITS - 1)
-#define ROW_BITS 17
+#define ROW_BITS 18
+#define PAGE_ROWS (4096 / sizeof(digits))
 #define MEMORY_BITS 18
 #define HINT_BITS 16
-#define UNROLLED _Pragma("unroll")
 
 /// Which context has a row of scores, and how much it has been surprised. It learns less as that grows.
 typedef struct row_owner {
@@ -30,7 +30,7 @@ uint32_t facts[FACT_COUNT];
 hinted hints[MAX_HINTS];
 uint32_t hint_count;
 
-static _Alignas(64) shorts rows[1 << ROW_BITS];
+static _Alignas(4096) digits rows[1 << ROW_BITS];
 static row_owner owners[1 << ROW_BITS];
 static memory memories[1 << MEMORY_BITS];
 static hint_score hint_scores[(1 << HINT_BITS) + 2];
@@ -40,15 +40,18 @@ INLINE uint32_t key_of(const context parts, uint32_t salt) {
 }
 
 /// One of two neighbours. A new context takes the one that has learnt less, and clears it.
-INLINE uint32_t find_row(uint32_t key) {
-    const uint32_t first = key >> (32 - ROW_BITS);
-    const uint8_t check = (uint8_t)(key >> 7);
+/// The time goes in waiting for memory, so a byte's rows share a page, and each is asked for before its owner
+/// is known.
+INLINE uint32_t find_row(uint32_t key, uint32_t path) {
+    const uint32_t first = key >> (32 - ROW_BITS) ^ (2 * path % PAGE_ROWS);
+    const uint8_t check = (uint8_t)((key >> 6) + path);
+    (void)*(volatile int16_t *)&rows[first];
     const row_owner a = owners[first], b = owners[first ^ 1];
     const uint32_t row = first ^ ((a.check != check) & ((b.check == check) | (b.surprise < a.surprise)));
-    const int16_t kept = -(owners[row].check == check);
+    const bool is_kept = owners[row].check == check;
     owners[row].check = check;
-    owners[row].surprise &= kept;
-    rows[row] &= kept;
+    owners[row].surprise &= -is_kept;
+    clear_unless(&rows[row], is_kept);
     return row;
 }
 
@@ -82,26 +85,25 @@ INLINE void teach_hints(const int16_t *errors, uint32_t place, uint32_t digit) {
 INLINE uint32_t predict_digit(uint32_t rate, const uint32_t *keys, uint32_t place, uint32_t path,
                               uint32_t digit) {
     uint32_t used[CONTEXTS];
-    shorts sums = {0};
+    digits sums = {0};
     UNROLLED for (uint32_t i = 0; i < CONTEXTS; i++) {
-        used[i] = find_row((keys[i] + path) * GOLDEN);
-        sums = add(sums, rows[used[i]]);
+        used[i] = find_row(keys[i], path);
+        add(&sums, &rows[used[i]]);
     }
     for (const hinted *one = hints, *end = hints + hint_count; one < end; one++)
-        sums = add(sums, only(digit_of(one->byte, place), score_of(one, place)->score));
+        add_one(&sums, digit_of(one->byte, place), score_of(one, place)->score);
 
-    const shorts odds = odds_of(sums);
-    digit = code_digit((const int16_t *)&odds, digit);
-    const shorts errors = only(digit, INT16_MAX) - odds;
+    const digits odds = odds_of(&sums);
+    digit = code_digit(odds.each, digit);
+    const digits errors = errors_of(&odds, digit);
 
-    const int32_t surprise = (INT16_MAX + 1400 - ((const int16_t *)&odds)[digit]) >> 13;
+    const int32_t surprise = (errors.each[digit] + 1400) >> 13;
     UNROLLED for (uint32_t i = 0; i < CONTEXTS; i++) {
         row_owner *owner = &owners[used[i]];
-        rows[used[i]] =
-            add(rows[used[i]], scale(errors, (int16_t)(rate * (8 + 448u / (8 + owner->surprise)))));
+        add_scaled(&rows[used[i]], &errors, (int16_t)(rate * (8 + 448u / (8 + owner->surprise))));
         owner->surprise += surprise & -(owner->surprise < 250);
     }
-    teach_hints((const int16_t *)&errors, place, digit);
+    teach_hints(errors.each, place, digit);
     return digit;
 }
 
@@ -122,12 +124,13 @@ uint8_t predict(field kind, uint32_t prefix, uint8_t byte) {
         before = recalled;
     }
     uint32_t keys[CONTEXTS];
-    UNROLLED for (uint32_t i = 0; i < CONTEXTS; i++) keys[i] = key_of(model->contexts[i], salt + i * GOLDEN);
+    UNROLLED for (uint32_t i = 0; i < CONTEXTS; i++) keys[i] =
+        key_of(model->contexts[i], salt + i * GOLDEN) * GOLDEN;
 
     uint32_t coded = 0;
     for (uint32_t place = !model->is_mostly_small; place < 3; place++) {
-        coded = coded * DIGITS +
-                predict_digit(model->rate, keys, place, 3 * coded + place, digit_of(byte, place));
+        coded = coded * DIGITS + predict_digit(model->rate, keys, place, coded % DIGITS + place * DIGITS,
+                                               digit_of(byte, place));
         if (coded < ESCAPE && !place)
             break;
     }

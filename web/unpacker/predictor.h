@@ -17,6 +17,8 @@
 /// The rest is built to be small.
 #define INLINE static inline __attribute__((always_inline))
 
+#define UNROLLED _Pragma("unroll")
+
 /// The caller keeps these up to date.
 extern uint32_t facts[FACT_COUNT];
 
