@@ -113,8 +113,9 @@ step_browser() {
         mapfile -t tests < <(changed_browser_tests | sort -u)
         ((${#tests[@]})) || return 0
     fi
-    scripts/install.sh browser engines
+    scripts/install.sh web browser engines
     quietly make node_modules
+    build_quietly $build --target wasm_decoders
     node web/tools/build.js $build/wasm
     BELL_BUILD=$PWD/$build scripts/test_web.sh "${tests[@]}"
 }

@@ -23,6 +23,9 @@ const EMSCRIPTEN_FILES = /\/emscripten\//;
 const EMSCRIPTEN_FLAGS = `--target=wasm32-unknown-emscripten -std=c11 -D_POSIX_C_SOURCE=200809L \
     --sysroot=$(em-config CACHE)/sysroot -Itests -Iinclude -Isrc`;
 
+const DECODER_FLAGS = `--target=wasm32-wasi -nostdlibinc -isystem /usr/include/wasm32-wasi -std=c11 \
+    -D_POSIX_C_SOURCE=200809L -DBELL_NPM_MODULE -Iinclude -Isrc`;
+
 const UNPACKER_FLAGS = "--target=wasm32 -std=c11 -ffreestanding -msimd128 -DCAN_PACK -DSOURCE_HASH=0";
 
 /** Every build is checked as it is released. A file that tests these switches is also checked with them on. */
@@ -50,6 +53,7 @@ const databases = [build, join(build, "wasm/simd128")].map(readCommands);
 /** A vector kernel has one for each instruction set. @param {string} file @returns {Job[]} */
 function jobsFor(file) {
     if (file.startsWith("web/unpacker/")) return [{ file, flags: UNPACKER_FLAGS }];
+    if (file.startsWith("src/host/wasm/decoder/")) return [{ file, flags: DECODER_FLAGS }];
     const found = WINDOWS_FILES.test(file)
         ? [{ flags: WINDOWS_FLAGS }]
         : EMSCRIPTEN_FILES.test(file)

@@ -46,7 +46,11 @@ export class AudioFiles {
             const path = readString(wasm, pathAt);
             // Each try hands its arrays over to another thread.
             return this.#core.lists.tryEach(path, reading.signal, async (one) =>
-                work(await fetchCache.locate(one), { ...structuredClone(checks), path }, reading),
+                work(
+                    await fetchCache.locate(one),
+                    { ...checks, layout: checks.layout.slice(), digests: checks.digests.slice(), path },
+                    reading,
+                ),
             );
         });
     }
