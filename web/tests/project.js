@@ -13,6 +13,8 @@ export async function start(options) {
     const audio = await open(options);
     audio.on("error", (error) => console.error(error.message));
     await audio.loadBank("/sounds/bank.json");
+    // An offline engine decodes with a part of the script that is imported late.
+    await (await open({ offline: true })).load("/sounds/hum.wav");
     const taps = ["music", "sfx"].map((bus) => audio.bus(bus).addTap({ windowFrames: 2048 }));
     const pitchOf = (bins) => (Math.max(...bins) > -30 ? (bins.indexOf(Math.max(...bins)) * 48000) / 2048 : 0);
     onclick = () => {

@@ -15,7 +15,7 @@ function run(program, ...words) {
     if (status === 0) return;
     if (error) console.error(error.message);
     console.error(
-        "Bellcote is built from C, on Debian or Ubuntu. Elsewhere, install the tarball that `make dist` makes.",
+        "Bellcote was not built, for the reason above. That needs Debian or Ubuntu, but its tarball installs anywhere.",
     );
     process.exit(1);
 }

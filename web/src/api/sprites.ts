@@ -10,6 +10,7 @@ import { nextTask } from "../loading/next_task.js";
 import { jsonBytes, type JsonSource } from "./bank.js";
 import { type Clip, type FileSource, locate, type Pcm } from "./clip.js";
 import type { Engine } from "./engine.js";
+import { guardFields } from "./properties.js";
 import { readSheet, type Sprite, urlsOfResources } from "./sprite_sheet.js";
 
 /** The options of a cue hold for every sprite. */
@@ -98,7 +99,7 @@ export async function loadSprites(audio: Engine, json: JsonSource, given?: Sprit
         }
         const cues = sprites.map(({ name, loop }) => [name, { ...options, loop, takes: [clips.get(name)] }]);
         audio.cues.declareAll(Object.fromEntries(cues) as Record<string, CueOptions>);
-        return { names: [...clips.keys()], unload: () => unload(audio, clips) };
+        return guardFields({ names: [...clips.keys()], unload: () => unload(audio, clips) });
     } catch (error) {
         if (!audio.isClosed) for (const clip of clips.values()) clip.release();
         if (isUrl && error instanceof BellcoteError) error.message = `${String(json)}: ${error.message}`;
