@@ -19,6 +19,7 @@ export function setUpMicrophone(audio: Engine): (seconds: number) => void {
         say("microphone-note", "Listening. Put on headphones before you hear it, or it may howl.");
         showCall("const microphone = await audio.openMicrophone();");
         void opened.voice.ended.then(() => {
+            opened.close();
             microphone = undefined;
             button.ariaPressed = "false";
             say("microphone-note", "The microphone is closed.");
@@ -34,5 +35,5 @@ export function setUpMicrophone(audio: Engine): (seconds: number) => void {
             .catch((error: unknown) => complain("microphone-note", error))
             .finally(() => (isOpening = false));
     };
-    return (seconds) => drive(microphone?.voice.isAlive ? microphone.tap.levels.peak : 0, seconds);
+    return (seconds) => drive(microphone?.isOpen ? microphone.tap.levels.peak : 0, seconds);
 }

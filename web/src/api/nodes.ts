@@ -220,7 +220,7 @@ export class Microphone {
     close(): void {
         for (const track of this.stream.getTracks()) track.stop();
         this.#voice.stop(SMOOTH);
-        this.#tapped.stop(0);
+        this.#tapped.stop(SMOOTH);
     }
 }
 
