@@ -1,4 +1,4 @@
-// Packs a WebAssembly module into a file that is little more than half of what gzip makes of it. web/unpacker does the
+// Packs a WebAssembly module into a file that is about three fifths of what gzip makes of it. web/unpacker does the
 // work, in both directions. The file is an empty module with one custom section, so that it is what its name says.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
