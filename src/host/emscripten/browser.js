@@ -444,12 +444,14 @@ const bell_stage_steer = function (owner, id, isSuspended) {
 const bell_stage_get = function (owner, which) {
     const stage = bellBrowser.stages[owner];
     const context = stage.context;
+    // It can hang for good on being asked for `outputLatency`.
+    const isFirefox = "getAutoplayPolicy" in navigator;
     return [
         () => stage.state(),
         () => Number(stage.isReady),
         () => stage.serial,
         () => (context ? context.destination.maxChannelCount : 0),
-        () => (context ? context.baseLatency + (context.outputLatency || 0) : 0),
+        () => (context ? context.baseLatency + ((!isFirefox && context.outputLatency) || 0) : 0),
         () => stage.lateSeconds(),
         () => stage.load,
         () => stage.worstSeconds,
