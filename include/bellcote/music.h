@@ -31,10 +31,10 @@
 //
 // # Pushed clips
 //
-// A pushed clip, such as a radio's, can be a track or a stinger by itself. It is ready to sound once its queue
-// has `start_seconds`, and plays until its end is marked, whatever `loop` says. It has no known length. So it
-// cannot have an offset, a seek, a tempo, markers, stems or an intro, nor be a bridge or in a playlist, and a
-// change at its end comes at once.
+// A pushed clip, such as a radio's, can be a track or a stinger by itself. It is ready to sound once its
+// queue has `start_seconds`, and plays until its end is marked, whatever `loop` says. It has no known length.
+// So it cannot have an offset, a seek, a tempo, markers, stems or an intro, nor be a bridge or in a playlist,
+// and a change at its end comes at once.
 //
 // Threads: call these on the game's thread.
 #ifndef BELLCOTE_MUSIC_H
@@ -262,8 +262,9 @@ BELL_API bool bell_track_exists(const bell_engine *engine, const char *name);
 BELL_API bell_result bell_music_play(bell_engine *engine, const char *channel, const char *track,
                                      const bell_music_options *options);
 
-/// bell_music_play for a clip that needs no name of its own. The track goes by the name `track`, in events and
-/// transitions and as the current one, and takes a hold on the clip. Fails if a track is declared by that name.
+/// bell_music_play for a clip that needs no name of its own. The track goes by the name `track`, in events
+/// and transitions and as the current one, and takes a hold on the clip. Fails if a track is declared by that
+/// name.
 BELL_API bell_result bell_music_play_clip(bell_engine *engine, const char *channel, const char *track,
                                           bell_clip clip, const bell_music_options *options);
 

@@ -115,7 +115,8 @@ bell_result bell_bus_set_paused(bell_engine *engine, bell_bus handle, bool pause
 void bell_buses_hold(bell_engine *engine, bool is_held) {
     bus_record *master = engine->buses.order[0];
     const float paused = 0;
-    bell_bus_set_override(engine, master, &master->values[BUS_UNPAUSED], is_held ? &paused : NULL, BELL_DECLICK);
+    bell_bus_set_override(engine, master, &master->values[BUS_UNPAUSED], is_held ? &paused : NULL,
+                          BELL_DECLICK);
     engine->buses.has_clocks = true;
     bell_buses_derive_clocks(engine);
 }

@@ -14,8 +14,8 @@ bell_result bell_tree_prepare(bell_engine *engine, cue_record *cue, bool is_made
 /// Gives that to the voice that has been made.
 void bell_tree_begin(bell_engine *engine, struct playing_tree *tree, voice_record *voice);
 
-/// Forgets the plan of a voice that has not been heard, so that its dials count as if it had been played with them.
-/// Any other voice than a tree's is left alone.
+/// Forgets the plan of a voice that has not been heard, so that its dials count as if it had been played with
+/// them. Any other voice than a tree's is left alone.
 void bell_tree_unplan(bell_engine *engine, voice_record *voice);
 
 /// Frees it, for a play that was dropped or a voice that is gone. NULL is allowed.

@@ -48,15 +48,15 @@ typedef struct tree_run {
     voice_record *part;            ///< Its own, while it has one.
     uint64_t seed;
     run_kind kind;
-    uint32_t index;       ///< Among its parent's children or passes.
-    uint32_t next_index;  ///< Of the child that it will make next.
+    uint32_t index;      ///< Among its parent's children or passes.
+    uint32_t next_index; ///< Of the child that it will make next.
     uint32_t earlier_take;
     bool is_bare;         ///< Its node's settings are its parent's to apply.
     bool is_chosen;       ///< It is bare, and only lends `choice` a group, by which that can be faded.
     bool is_made_to_loop; ///< By a play's or a cue's `loop`.
     bool is_left_out;     ///< By its `chance`.
     bool has_had_part;
-    bool has_taken; ///< It has changed its cue's last take, which was `earlier_take`.
+    bool has_taken;  ///< It has changed its cue's last take, which was `earlier_take`.
     bool is_waiting; ///< A leaf whose clip was still loading.
     bool is_looping; ///< A leaf whose loop has yet to be taken off.
     bool is_drone;   ///< A leaf that loops a recipe.

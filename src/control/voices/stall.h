@@ -13,8 +13,8 @@ static inline bool bell_stall_holds(const bell_engine *engine, const voice_recor
     return engine->pace.is_stalled && voice->life == VOICE_FRESH && bell_stall_spoils(engine, voice);
 }
 
-/// Makes a running voice new again, if the mixer has yet to play it. The next packet releases the slot that an
-/// earlier one started, and render must apply both before it mixes.
+/// Makes a running voice new again, if the mixer has yet to play it. The next packet releases the slot that
+/// an earlier one started, and render must apply both before it mixes.
 void bell_voice_take_back(bell_engine *engine, voice_record *voice);
 
 /// In a stall, takes back the one-shots that the mixer has yet to play, and moves them on. Called on every

@@ -207,10 +207,11 @@ void bell_page_spare_clip(bell_engine *engine, bell_clip clip) {
         record->is_internal = true;
 }
 
-void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error, bool announces) {
+void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error,
+                          bool announces) {
     engine->device_state = state;
     if (error)
         engine->error = *error;
     if (announces)
-    bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_DEVICE_CHANGED, .error = error});
+        bell_events_fire(engine, &(bell_event){.kind = BELL_EVENT_DEVICE_CHANGED, .error = error});
 }

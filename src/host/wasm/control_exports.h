@@ -43,14 +43,15 @@ void bell_page_set_load(bell_engine *engine, float load, float worst_block_secon
 /// Keeps an offline engine's loads on demand from blocking, since its calls are not made again.
 BELL_EXPORT(bell_page_open_in_background) void bell_page_open_in_background(bell_engine *engine);
 
-/// Composes a packet between updates. No report is read and no time passes, so the game sees nothing of it but
-/// that its voices have been ranked. It gives false, and leaves all to the next update, if the packet would bind
-/// more than `most_bytes`.
+/// Composes a packet between updates. No report is read and no time passes, so the game sees nothing of it
+/// but that its voices have been ranked. It gives false, and leaves all to the next update, if the packet
+/// would bind more than `most_bytes`.
 BELL_EXPORT(bell_page_compose_early) bool bell_page_compose_early(bell_engine *engine, size_t most_bytes);
 
 /// Makes a voice as it was straight after its play. The mixer must not have played any of it. If it
 /// `replans`, a tree also takes its decisions again.
-BELL_EXPORT(bell_page_take_back) void bell_page_take_back(bell_engine *engine, bell_voice voice, bool replans);
+BELL_EXPORT(bell_page_take_back)
+void bell_page_take_back(bell_engine *engine, bell_voice voice, bool replans);
 
 /// Pauses all sound, apart from the game's own pauses, or lets it go on.
 BELL_EXPORT(bell_page_hold) void bell_page_hold(bell_engine *engine, bool is_held);
@@ -60,6 +61,7 @@ BELL_EXPORT(bell_page_spare_clip) void bell_page_spare_clip(bell_engine *engine,
 
 /// Sets the device's state, and may fire its event. `error` may be NULL.
 BELL_EXPORT(bell_page_set_device)
-void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error, bool announces);
+void bell_page_set_device(bell_engine *engine, bell_device_state state, const bell_error *error,
+                          bool announces);
 
 #endif

@@ -65,7 +65,8 @@ bell_result bell_performance_poll(bell_engine *engine, const performance *piece,
         if (stream.state == BELL_STREAM_FAILED)
             return BELL_FAIL(error, stream.error.code, stream.error.hint, "%s", stream.error.message);
         // An engine that needs no lead time is offline, and its mixer waits for the streams that it reads.
-        *is_ready &= stream.state != BELL_STREAM_BUFFERING || (!bell_get_lead_frames(engine) && !piece->is_pushed);
+        *is_ready &=
+            stream.state != BELL_STREAM_BUFFERING || (!bell_get_lead_frames(engine) && !piece->is_pushed);
     }
     return BELL_OK;
 }
