@@ -230,6 +230,24 @@ test("the browser decodes AAC and WebM, to be held or streamed", async () => {
     );
 });
 
+test("AAC is known behind an ID3 tag, also one with a large picture", async () => {
+    const bare = stored(listed.find(({ file }) => file.includes("really_adts_aac")).file);
+    const header = Buffer.from([..."ID3"].map((letter) => letter.charCodeAt(0)).concat(4, 0, 0, 0, 20, 1, 2));
+    site.files.set("/bare.aac", bare);
+    site.files.set("/tagged.aac", Buffer.concat([header, Buffer.alloc((20 << 14) + (1 << 7) + 2), bare]));
+    const [expected, ...tagged] = await run(async () => {
+        const audio = await bellcote.open();
+        const loads = [
+            audio.load("bare.aac"),
+            audio.load("tagged.aac"),
+            audio.load("tagged.aac", { stream: true }),
+        ];
+        return (await Promise.all(loads)).map(({ info }) => [info.format, info.frameCount]);
+    });
+    assert.equal(expected[0], "aac");
+    assert.deepEqual(tagged, [expected, expected]);
+});
+
 test("a page that may not start a Worker still loads and streams, and one whose scripts were missing tries again", async () => {
     const playBoth = async () => {
         const audio = await bellcote.open();

@@ -40,6 +40,25 @@ test("a stream goes on by Range, sample for sample, while the game stalls for lo
     assert.ok(site.requests.filter(({ path }) => path === "/long.wav").every(({ range }) => range));
 });
 
+test("a stream and an encoded clip play past their heads in the very task that starts them", async () => {
+    site.files.set("/short.wav", wavFile(48000, count));
+    for (const options of [{ stream: true }, { storage: "encoded" }]) {
+        const samples = await run(async (options) => {
+            const audio = await bellcote.open();
+            const samples = await kit.record(await audio.node);
+            const clip = await audio.load("short.wav", options);
+            await kit.hear(audio, 0.1);
+            const { context } = audio;
+            const stallEnd = context.currentTime + 2.5;
+            audio.play(clip);
+            while (context.currentTime < stallEnd);
+            await kit.until(() => samples.firstFrame + samples.length > stallEnd * 48000);
+            return samples.slice(0, stallEnd * 48000 - samples.firstFrame);
+        }, options);
+        assertCounts(samples, 48000);
+    }
+});
+
 test("pushed samples reach the worklet in order, round the ring", async () => {
     const { samples, playedFrames, isAlive } = await run(async () => {
         // It stops for each write, so a slow page cannot starve the queue.

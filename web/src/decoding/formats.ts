@@ -4,6 +4,9 @@ import type { Bytes, DecoderName } from "./protocol.js";
 /** The browser does not tell a file's own rate. */
 export const BROWSER_RATE = 48000;
 
+/** How much of a file's start tells its format. */
+export const MAGIC_BYTES = 40;
+
 export type BrowserFormat = "mp4" | "webm" | "aac";
 
 // A wrong guess costs only a download: the decoder then names the right one.
@@ -21,11 +24,18 @@ const BROWSER_FORMATS: [RegExp, BrowserFormat][] = [
 ];
 
 const match = <T>(table: [RegExp, T][], start: Uint8Array) =>
-    table.find(([pattern]) => pattern.test(String.fromCharCode(...start.subarray(0, 40))))?.[1];
+    table.find(([pattern]) => pattern.test(String.fromCharCode(...start.subarray(0, MAGIC_BYTES))))?.[1];
 
 export const guessDecoder = (start: Uint8Array) => match(GUESSES, start) ?? "pcm";
 
 export const browserFormatOf = (start: Uint8Array) => match(BROWSER_FORMATS, start);
+
+/** The length of any ID3 tag that a file starts with, as AAC may as well as MP3. */
+export function id3BytesOf(start: Uint8Array): number {
+    if (String.fromCharCode(...start.subarray(0, 3)) !== "ID3") return 0;
+    const footerBytes = start[5] & 0x10 ? 10 : 0;
+    return 10 + start.subarray(6, 10).reduce((sum, digit) => sum * 128 + digit, 0) + footerBytes;
+}
 
 /** A WAV file of floats, so that what the browser has decoded can be read as any other file. */
 export function wavFileOf(channels: Float32Array[]): Bytes {

@@ -61,6 +61,8 @@ export interface DecodingCalls {
         signal: AbortSignal,
     ): Promise<Decoded>;
     check(source: AudioSource, signal: AbortSignal): Promise<void>;
+    /** Gets a decoder from the page ahead of its first file. */
+    prepare(name: DecoderName): Promise<void>;
     /** Answers the worklet at the other end of `port`, for the streams that are opened from now on. */
     feed(port: MessagePort): Promise<void>;
     openStream(key: number, start: StreamStart): Promise<void>;

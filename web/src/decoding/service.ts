@@ -12,11 +12,19 @@ import { AudioFile, type FileResult } from "./audio_file.js";
 import { ByteCache } from "./byte_cache.js";
 import { Decoders } from "./decoders.js";
 import { Feeder } from "./feeder.js";
-import { BROWSER_RATE, browserFormatOf, guessDecoder, wavFileOf } from "./formats.js";
+import {
+    BROWSER_RATE,
+    browserFormatOf,
+    guessDecoder,
+    id3BytesOf,
+    MAGIC_BYTES,
+    wavFileOf,
+} from "./formats.js";
 import type {
     AudioSource,
     Bytes,
     Decoded,
+    DecoderName,
     DecodingCalls,
     PageCalls,
     StreamSource,
@@ -24,11 +32,12 @@ import type {
 } from "./protocol.js";
 import { Spares } from "./spares.js";
 
-async function readWhole(bytes: ByteCache): Promise<ArrayBuffer> {
-    const whole = new Uint8Array(bytes.fileBytes);
-    for (let done = 0; (done += bytes.copy(done, whole.subarray(done))) < whole.length;)
-        await bytes.fetch(done, whole.length - done);
-    return whole.buffer;
+/** Gives fewer bytes at the file's end. */
+async function read(bytes: ByteCache, offset: number, byteCount: number): Promise<Bytes> {
+    const part = new Uint8Array(Math.max(0, Math.min(byteCount, bytes.fileBytes - offset)));
+    for (let done = 0; (done += bytes.copy(offset + done, part.subarray(done))) < part.length;)
+        await bytes.fetch(offset + done, part.length - done);
+    return part;
 }
 
 export class DecodingService implements DecodingCalls {
@@ -64,11 +73,13 @@ export class DecodingService implements DecodingCalls {
         signal: AbortSignal,
     ): Promise<[AudioFile, AudioSource]> {
         const start = await bytes.open();
-        const format = source.layout.length ? undefined : browserFormatOf(start);
-        if (!format) return [await this.#decoders.open(source, bytes, guessDecoder(start)), source];
+        const [guess, tagBytes] = [guessDecoder(start), id3BytesOf(start)];
+        const format = !source.layout.length && browserFormatOf(await read(bytes, tagBytes, MAGIC_BYTES));
+        if (!format) return [await this.#decoders.open(source, bytes, guess), source];
         if (source.path) await this.page.noteBrowserFormat(source.path);
         throwIfAborted(signal);
-        const channels = await this.page.decodeAudio(await readWhole(bytes), BROWSER_RATE);
+        const { buffer } = await read(bytes, tagBytes, Infinity);
+        const channels = await this.page.decodeAudio(buffer, BROWSER_RATE);
         const decoded = { ...source, file: wavFileOf(channels) };
         const file = await this.#decoders.open(decoded, this.#cacheOf(decoded, 0), "pcm");
         file.standIn(format, bytes.fileBytes);
@@ -139,6 +150,10 @@ export class DecodingService implements DecodingCalls {
             }
         };
         await whileListening(signal, () => bytes.close(), check()).finally(() => bytes.close());
+    }
+
+    async prepare(name: DecoderName): Promise<void> {
+        await this.#decoders.get(name);
     }
 
     async feed(port: MessagePort): Promise<void> {

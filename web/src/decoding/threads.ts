@@ -36,6 +36,9 @@ export class Threads {
     readonly #rejecters = new Set<(error: Error) => void>();
     #loaderCount = 0;
     #feeder: Promise<DecodingCalls> | undefined;
+    /** The last call that has had to wait for it. Once that is made, the rest go straight to `#readyFeeder`. */
+    #lastQueued: Promise<unknown> | undefined;
+    #readyFeeder: DecodingCalls | undefined;
     #starting: Promise<DecodingService> | undefined;
     /** Until a decoder has arrived, more loaders would only wait for it too. */
     #hasDecoder = false;
@@ -137,6 +140,7 @@ export class Threads {
         return new Promise((resolve, reject) => {
             this.#rejecters.add(reject);
             void work.then(resolve, reject).then(() => this.#rejecters.delete(reject));
+            this.#core.checkOpen();
         });
     }
 
@@ -154,9 +158,10 @@ export class Threads {
         }
     }
 
-    /** Calls are made in the order in which they are given here. */
+    /** Calls are made in order, and at once if the feeder has started, since the task that plays may be long. */
     async withFeeder<T>(work: (calls: DecodingCalls) => Promise<T>): Promise<T> {
         this.#core.checkOpen();
+        if (this.#readyFeeder) return this.#unlessClosed(work(this.#readyFeeder));
         this.#feeder ??= this.#start().calls.then(async (calls) => {
             const { port1, port2 } = new MessageChannel();
             this.#core.link?.connectFeeder(port2);
@@ -166,7 +171,12 @@ export class Threads {
         });
         const feeder = this.#feeder;
         feeder.catch(() => this.#feeder === feeder && (this.#feeder = undefined));
-        return this.#unlessClosed(feeder.then(work));
+        const queued: Promise<T> = feeder.then((calls) => {
+            if (this.#lastQueued === queued) this.#readyFeeder = calls;
+            return work(calls);
+        });
+        this.#lastQueued = queued;
+        return this.#unlessClosed(queued);
     }
 
     readonly #tellArrival = (origin: string) => void this.#feeder?.then((calls) => calls.noteArrival(origin));

@@ -1,6 +1,6 @@
 // Answers C's requests for audio files, by having them decoded. See src/host/wasm/files.h.
 import type { Core } from "../core.js";
-import type { AudioSource, Bytes, Decoded, StreamSource } from "../decoding/protocol.js";
+import type { AudioSource, Bytes, Decoded, DecodingCalls, StreamSource } from "../decoding/protocol.js";
 import { host } from "../bindings/host.js";
 import { outcomeOf, readString } from "../bindings/text.js";
 import type { Imports } from "../bindings/wasm.js";
@@ -61,9 +61,13 @@ export class AudioFiles {
         return this.#ask(at, `load ${order.join()}`, async (given, checks, reading) => {
             const source = { ...checks, file: await this.#handOver(given, isFed, reading) };
             const { signal } = reading;
-            return isFed
-                ? threads.withFeeder((calls) => calls.load(source, order.slice(), signal))
-                : threads.withLoader(signal, (calls) => calls.load(source, order.slice(), signal));
+            const load = (calls: DecodingCalls) => calls.load(source, order.slice(), signal);
+            if (isFed) return threads.withFeeder(load);
+            const decoded = await threads.withLoader(signal, load);
+            // An encoded clip's voices must not wait for the page to start the feeder, or to hand it a decoder.
+            const decoder = decoded.source?.decoder;
+            if (link && decoder) await threads.withFeeder((calls) => calls.prepare(decoder));
+            return decoded;
         });
     }
 

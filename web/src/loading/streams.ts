@@ -26,8 +26,6 @@ export class Streams {
 
     keep(origin: number, source: StreamSource): void {
         this.#sources.set(origin, source);
-        // An encoded clip has had no need of the feeder yet, and it takes a while to start.
-        if (this.#core.link) this.#tellFeeder(async () => undefined);
     }
 
     #tellFeeder(work: (calls: DecodingCalls) => Promise<void>): void {
