@@ -110,7 +110,7 @@ test("a 7.1 engine keeps its centre on stereo speakers, and only a live or willi
     for (const [i, level] of expected.entries()) assertNear(result[i], level, 1e-6);
 });
 
-test("the browser decodes at the file's own rate and length, and loop points are kept", async () => {
+test("a clip from a URL or from bytes has its file's rate, length and loop points", async () => {
     const names = [
         "gapless/loop.flac",
         "gapless/loop.ogg",
