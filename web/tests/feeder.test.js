@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { importSource } from "../tools/import_source.js";
-import { ROOT, startServer } from "./rig.js";
+import { ROOT, startServer, wavFile } from "./rig.js";
 import { closeAtEnd, test } from "./runner.js";
 
 const { DecodingService } = await importSource("decoding/service.ts");
@@ -66,6 +66,17 @@ function assertWindow({ samples, failure }, number, whole, channelCount) {
 const decodeWhole = async (source, first = 0, count = Infinity) =>
     new Float32Array((await service.decode(source, first, count, signal)).samples.buffer);
 
+setFlagsFromString("--expose-gc");
+const collect = runInNewContext("gc");
+
+async function heldBytes() {
+    collect();
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    collect();
+    const { heapUsed, external } = process.memoryUsage();
+    return heapUsed + external;
+}
+
 test("streams that wait for a server at once, and are sent elsewhere as they wait, give a whole decode's samples", async () => {
     let seed = 1;
     const random = (count) => (seed = (seed * 48271) % 2147483647) % count;
@@ -112,15 +123,6 @@ test("streams that wait for a server at once, and are sent elsewhere as they wai
 });
 
 test("half an hour of MP3 with no header is measured and played to its end in a few megabytes", async () => {
-    setFlagsFromString("--expose-gc");
-    const collect = runInNewContext("gc");
-    async function heldBytes() {
-        collect();
-        await new Promise((resolve) => setTimeout(resolve, 20));
-        collect();
-        const { heapUsed, external } = process.memoryUsage();
-        return heapUsed + external;
-    }
     const short = readFileSync(join(ROOT, "tests/data/audio-files/mp3/cbr_no_header.mp3"));
     site.files.set("/long", Buffer.concat(Array(1725).fill(short)));
     const source = sourceOf("/long", "mp3");
@@ -137,4 +139,19 @@ test("half an hour of MP3 with no header is measured and played to its end in a 
     assert.ok(grownBytes < 6e6, `${grownBytes}`);
     assert.ok(site.requests.length < 50, `${site.requests.length}`);
     assertWindow(answer, 0, await decodeWhole(source, last * WINDOW_FRAMES, WINDOW_FRAMES), 2);
+});
+
+test("a large file that fails halfway leaves no memory behind", async () => {
+    site.files.set(
+        "/large.wav",
+        wavFile(48000 * 150, () => 1),
+    );
+    site.hooks.set("/large.wav", ({ headers }, response) => {
+        const [first] = headers.range.match(/\d+/);
+        return first > 1e6 && response.writeHead(404).end();
+    });
+    const before = await heldBytes();
+    await assert.rejects(decodeWhole(sourceOf("/large.wav", "pcm")), { code: "not_found" });
+    const grownBytes = (await heldBytes()) - before;
+    assert.ok(grownBytes < 6e6, `${grownBytes}`);
 });

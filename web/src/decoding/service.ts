@@ -104,12 +104,15 @@ export class DecodingService implements DecodingCalls {
             produce(),
         ).catch((error) => {
             file?.close();
+            if (file) this.#decoders.trim(file.decoder, Infinity);
             bytes.close();
             throw error;
         });
         const opened = file as AudioFile;
         this.#decoders.trim(opened.decoder, samples.length);
-        if (isStreamed && typeof source.file === "string") this.#spares.put(source.file, opened);
+        // An abort has closed its bytes, even if it had all that it needed.
+        if (isStreamed && typeof source.file === "string" && !signal.aborted)
+            this.#spares.put(source.file, opened);
         else {
             opened.close();
             bytes.close();
