@@ -75,7 +75,9 @@ export class ByteCache {
         if (!request || offset < request.offset || offset >= request.end) {
             // A decoder that walks through all of a file asks for more each time.
             const runBytes = offset === this.#run.end ? this.#run.byteCount : 0;
-            const leastBytes = Math.max(byteCount, this.#isPlaying ? PIECE_BYTES : PROBE_BYTES);
+            // A pack is read by its windows, which are larger, and one probe often spans two.
+            const isProbe = !this.#isPlaying && byteCount <= PROBE_BYTES;
+            const leastBytes = Math.max(byteCount, isProbe ? PROBE_BYTES : PIECE_BYTES);
             request = this.#ask(offset, Math.min(Math.max(leastBytes, runBytes), LARGEST_PIECE_BYTES));
         }
         const { done } = request;
