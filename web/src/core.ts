@@ -65,8 +65,8 @@ export class Core implements Context {
     session!: Session;
     /** Of an engine that has a live context on its own thread. */
     elements: ElementPool | undefined;
-    /** Called when a file that is loading turns out to be one that only the browser decodes. */
-    onBrowserFormat: ((path: string) => void) | undefined;
+    /** Called when a file that is loading turns out to be a radio, or one that only the browser decodes. */
+    onElementSuggested: ((path: string) => void) | undefined;
     /** The cache that answers C's requests for files during the current call. */
     fetchCache: FetchCache;
     /** The cache that is current outside any load. */

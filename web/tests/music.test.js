@@ -85,6 +85,27 @@ test("a track that turns out to be AAC or WebM goes to an element, and is never 
     ]);
 });
 
+test("a radio with no route goes to an element, and the engine stops downloading it", async () => {
+    const frames = stored("mp3/cbr_no_header.mp3");
+    let openCount = 0;
+    site.hooks.set("/radio", (_, response) => {
+        const timer = setInterval(() => response.write(frames), 250);
+        openCount++;
+        response.on("close", () => (openCount--, clearInterval(timer)));
+        return response.writeHead(200, { "Content-Type": "audio/mpeg" });
+    });
+    site.hooks.set("/count", (_, response) => response.end(String(openCount)));
+    const route = await run(async () => {
+        const audio = await bellcote.open();
+        const tap = audio.bus("music").addTap();
+        audio.music.play("radio");
+        await kit.until(() => tap.levels.peak > 0.1);
+        while ((await (await fetch("count")).text()) !== "1") await kit.sleep(50);
+        return audio.music.media?.route;
+    });
+    assert.equal(route, "graph");
+});
+
 test("a channel crossfades between elements and exact tracks, and a failure leaves its track playing", async () => {
     const result = await run(async () => {
         const audio = await bellcote.open();

@@ -112,7 +112,7 @@ export class MusicChannel extends Section {
         this.#undecided = mayTakeElement && !takesElement ? { urls, options: full } : undefined;
     }
 
-    /** @internal Gives an element to a track that is loading from `path`, which the engine would have to hold whole. */
+    /** @internal Gives an element to a track that is loading from `path`, which the engine cannot stream. */
     reconsider(path: string): void {
         const { urls, options } = this.#undecided ?? {};
         if (!urls || path !== this.core.lists.pathOf("track", urls)) return;
@@ -214,7 +214,7 @@ export class Music extends MusicChannel {
     /** @internal */
     constructor(core: Core) {
         super(core, "music");
-        core.onBrowserFormat = (path) => {
+        core.onElementSuggested = (path) => {
             if (core.isClosed) return;
             for (const channel of this.#channels.values()) channel.reconsider(path);
             core.loads.abortUnwanted();

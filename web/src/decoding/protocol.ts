@@ -42,8 +42,8 @@ export interface StreamStart {
 /** What decoding needs of the page. */
 export interface PageCalls {
     module(name: DecoderName): Promise<WebAssembly.Module>;
-    /** Says that a file will have to be read and decoded whole. The page may then abort its load. */
-    noteBrowserFormat(path: string): Promise<void>;
+    /** Says that a file will have to be decoded whole, or may have no end. The page may then abort its load. */
+    suggestElement(path: string): Promise<void>;
     /** Has the browser decode a whole file, and gives its channels. */
     decodeAudio(bytes: ArrayBuffer, sampleRate: number): Promise<Float32Array<ArrayBuffer>[]>;
 }

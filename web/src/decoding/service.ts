@@ -62,8 +62,14 @@ export class DecodingService implements DecodingCalls {
         noteArrival(origin);
     }
 
-    #cacheOf({ file, httpCache }: AudioSource, patienceMs: number): ByteCache {
-        return new ByteCache(file, { cache: httpCache, backOff: new BackOff(patienceMs), http: this.#http });
+    #cacheOf({ file, httpCache, path }: AudioSource, patienceMs: number): ByteCache {
+        const onEndless = () => void (path && this.page.suggestElement(path));
+        return new ByteCache(file, {
+            cache: httpCache,
+            backOff: new BackOff(patienceMs),
+            http: this.#http,
+            onEndless,
+        });
     }
 
     /** Also gives the source that it has opened, which is another if the browser had to decode the file. */
@@ -76,7 +82,7 @@ export class DecodingService implements DecodingCalls {
         const [guess, tagBytes] = [guessDecoder(start), id3BytesOf(start)];
         const format = !source.layout.length && browserFormatOf(await read(bytes, tagBytes, MAGIC_BYTES));
         if (!format) return [await this.#decoders.open(source, bytes, guess), source];
-        if (source.path) await this.page.noteBrowserFormat(source.path);
+        if (source.path) await this.page.suggestElement(source.path);
         throwIfAborted(signal);
         const { buffer } = await read(bytes, tagBytes, Infinity);
         const channels = await this.page.decodeAudio(buffer, BROWSER_RATE);

@@ -47,7 +47,7 @@ export class Threads {
 
     readonly #page: PageCalls = {
         module: (name) => loadDecoderModule(name).finally(() => (this.#hasDecoder = true)),
-        noteBrowserFormat: async (path) => this.#core.onBrowserFormat?.(path),
+        suggestElement: async (path) => this.#core.onElementSuggested?.(path),
         decodeAudio: (bytes, sampleRate) => this.#core.decode(bytes, sampleRate),
     };
 

@@ -5,7 +5,7 @@ import { DecodingService } from "./service.js";
 
 const service = new DecodingService({
     module: (name) => page.module(name),
-    noteBrowserFormat: (path) => page.noteBrowserFormat(path),
+    suggestElement: (path) => page.suggestElement(path),
     decodeAudio: (bytes, sampleRate) => page.decodeAudio(bytes, sampleRate),
 });
 const page: PageCalls = connect(self as Endpoint, service);

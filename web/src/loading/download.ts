@@ -1,5 +1,6 @@
 // A file whose server gives no ranges. It is read while it arrives, and kept in Blobs, which a browser can page out.
 import { BackOff, PassingError, STREAM_PATIENCE_MS, throwIfAborted, whileListening } from "./back_off.js";
+import { BellcoteError } from "../bindings/error.js";
 import { discard } from "./discard.js";
 import { changed, lengthOf, mayHide, type RangeValidator } from "./range_validator.js";
 import { Exchange, NETWORK_HINT, type Reading } from "./request.js";
@@ -7,6 +8,9 @@ import { Exchange, NETWORK_HINT, type Reading } from "./request.js";
 const BLOCK_BYTES = 256 * 1024;
 // Downloads that nobody is reading are kept for later voices, up to this much in all.
 const IDLE_BYTES = 64 * 1024 * 1024;
+// A reply that gives no length is taken for a radio's after so long, and is given up after so much.
+const ENDLESS_MS = 10_000;
+const ENDLESS_MEBIBYTES = 512;
 
 /** By URL, the one that was made last. The one that was used longest ago comes first. */
 const downloads = new Map<string, Download>();
@@ -67,11 +71,11 @@ export class Download {
     }
 
     /** Goes on with the download, from a reply that has come already or else by a request of its own. */
-    resume({ cache, http }: Reading, answered?: Exchange): void {
+    resume({ cache, http, onEndless }: Reading, answered?: Exchange): void {
         if (this.#isComplete || this.#end) return;
         this.#failure = undefined;
         const { signal } = (this.#end = new AbortController());
-        const reading = { signal, cache, http, backOff: new BackOff(STREAM_PATIENCE_MS) };
+        const reading = { signal, cache, http, onEndless, backOff: new BackOff(STREAM_PATIENCE_MS) };
         const exchange = answered ?? new Exchange(this.url, reading);
         exchange.reading = reading;
         void this.#receive(exchange)
@@ -116,10 +120,21 @@ export class Download {
         if (announced !== undefined && !mayHide(response, "Content-Encoding"))
             validator.checkLength(announced);
         let received = 0;
+        let endlessMs = announced === undefined ? performance.now() + ENDLESS_MS : Infinity;
         for (let chunk; (chunk = await exchange.read()); discard(chunk)) {
             if (!received && announced === statedLengthOf(chunk)) validator.fileBytes ??= announced;
             if (received + chunk.length > (validator.fileBytes ?? Infinity))
                 throw changed(`it had ${validator.fileBytes} bytes and now has more`);
+            if (announced === undefined && received > ENDLESS_MEBIBYTES * 2 ** 20)
+                throw new BellcoteError(
+                    "limit",
+                    `the server has sent ${ENDLESS_MEBIBYTES} MiB, with no length and no end`,
+                    'Play a radio by the route "graph", or with playMedia.',
+                );
+            if (performance.now() > endlessMs) {
+                endlessMs = Infinity;
+                exchange.reading.onEndless?.();
+            }
             // A later try starts over, and what an earlier one has brought is passed by.
             this.#append(chunk.subarray(this.#byteCount - received));
             received += chunk.length;

@@ -15,6 +15,8 @@ export interface Reading {
     backOff: BackOff;
     /** The engine's, `core.http`. A Worker keeps a copy, and assigns to it each new one that it is posted. */
     http: HttpSettings;
+    /** Called if a reply gives no length and goes on for long, as a radio's does. */
+    onEndless?: () => void;
 }
 
 /** By origin: how often something has arrived from it, for the engine or for the rest of the page. */
