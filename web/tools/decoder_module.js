@@ -22,6 +22,9 @@ const NEVER_SUSPENDED =
 // Nor inside these. Asyncify would take their calls through pointers for reads, and so would guard all their callers.
 const NEVER_READS = /^bell_(allocate|free|array_grow|heapsort|clip_data_edit)/;
 
+// Unpacking a larger decoder would hold up a track's start for longer than it saves on most links.
+const MOST_PACKED_BYTES = 180_000;
+
 const NOT_SUPPORTED = 58; // As WASI numbers it.
 
 /**
@@ -72,8 +75,7 @@ function optimize(module) {
 }
 
 /**
- * libopenmpt is ten times the size of the others. Optimizing it again would take a minute, and unpacking it would
- * take a page as long as its download.
+ * libopenmpt is ten times the size of the others. Optimizing it again would take a minute.
  *
  * @param {string} path
  */
@@ -88,5 +90,6 @@ export function finishLargeDecoder(path) {
 /** @param {string} path */
 export function finishDecoder(path) {
     const [sections] = split(readFileSync(path), { optimize, neverCalled: NEVER_CALLED });
-    return pack(writeSections(sections));
+    const bytes = writeSections(sections);
+    return bytes.length > MOST_PACKED_BYTES ? bytes : pack(bytes);
 }
