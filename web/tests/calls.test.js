@@ -49,6 +49,24 @@ test("buses are described whole or in part, send to each other and duck", async 
     });
 });
 
+test("a stop follows the fade curve that was set last", async () => {
+    const halfway = await run(async () => {
+        const audio = await bellcote.open({ offline: true });
+        return ["linear", "equal_power"].map((curve) => {
+            const voice = audio.play(kit.steady(audio, 0.5, 5));
+            kit.mix(audio);
+            voice.setFadeCurve(curve);
+            voice.stop(2);
+            const level = Array.from({ length: 10 }, () => kit.mix(audio)[0]).pop();
+            voice.stop(0);
+            kit.mix(audio);
+            return Math.round(level * 100) / 100;
+        });
+    });
+    // Half of 0.5, and 0.5 times the cosine of 45 degrees.
+    assert.deepEqual(halfway, [0.25, 0.35]);
+});
+
 test("a voice takes effects, routes, a pan, a pose and a loop while it plays", async () => {
     const result = await run(async () => {
         const audio = await bellcote.open({ offline: true });
