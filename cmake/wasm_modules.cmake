@@ -9,7 +9,7 @@ set_target_properties(bellcote PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 # Files are decoded in other modules, which cmake/decoders builds. Only the test's scene decodes for itself.
 get_target_property(sources bellcote SOURCES)
-list(FILTER sources EXCLUDE REGEX "/wasm/(callbacks\\.c|files\\.c|decoder/)|/clips/load_file\\.c$")
+list(FILTER sources EXCLUDE REGEX "/wasm/(callbacks\\.c|files\\.c|decoder/)|/clips/(load_file|artifact_check)\\.c$")
 set_target_properties(bellcote PROPERTIES SOURCES "${sources}")
 
 # Only what runs for every sample, or for every voice in every block, is worth its size in speed.
@@ -40,7 +40,7 @@ set_target_properties(module PROPERTIES OUTPUT_NAME bellcote)
 target_link_options(module PRIVATE LINKER:--export-dynamic,--export-table,--emit-relocs,-O0)
 
 if(BELL_BUILD_PROGRAMS)
-  bell_add_module(scene tests/wasm/scene.c src/control/clips/load_file.c)
+  bell_add_module(scene tests/wasm/scene.c src/control/clips/load_file.c src/control/clips/artifact_check.c)
   target_include_directories(scene PRIVATE src)
   target_link_options(scene PRIVATE LINKER:--export=scene_open,--export=scene_tick,--export=scene_engine)
 endif()

@@ -1,7 +1,6 @@
 // Decodes the windows that render asks of one streamed voice.
 #include "asset/decode/window_reader.h"
 
-#include "asset/pack/checked_source.h"
 #include "base/assert.h"
 #include "base/error.h"
 #include "base/maths.h"
@@ -62,8 +61,7 @@ static bell_result open_decoder(window_reader *reader, bell_error *error) {
 bell_result bell_reader_open(window_reader *reader, bell_error *error) {
     BELL_ASSERT(!reader->source && !reader->decoder);
     byte_source *source;
-    BELL_TRY(bell_origin_open(reader->origin, SOURCE_FOR_STREAMING, &reader->watch, reader->allocator,
-                              &source, error));
+    BELL_TRY(reader->origin->open(reader->origin, SOURCE_FOR_STREAMING, &reader->watch, &source, error));
     reader->source = source;
     const bell_result result = open_decoder(reader, error);
     if (result != BELL_OK)

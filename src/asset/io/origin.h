@@ -38,7 +38,7 @@ struct load_job;
 /// The first member of each kind of origin.
 struct clip_origin {
     /// Opens a source that is cancelled and counted through `watch`, which must outlive it. Several threads
-    /// may call it at once, through bell_origin_open.
+    /// may call it at once.
     bell_result (*open)(const clip_origin *origin, source_use use, source_watch *watch, byte_source **source,
                         bell_error *error);
     /// NULL for a file. Does a job's work on any thread, and leaves samples in the job or any other result in
@@ -58,7 +58,7 @@ struct clip_origin {
     /// The size of the file, if it is held in memory, for the budget. Such an origin is closed once decoded.
     uint64_t held_bytes;
     const char *path; ///< Its file's path or URL, for a host that opens it elsewhere. NULL if it has none.
-    /// The hashes that bell_origin_open checks its sources against. May be NULL.
+    /// The hashes that its sources are checked against. May be NULL.
     const struct artifact_layout *layout;
     void (*before_close)(const clip_origin *origin); ///< A hook for the host. May be NULL.
     uint32_t reference_count;                        ///< The engine manages this field and the next.

@@ -132,17 +132,6 @@ void bell_explain_missing_artifact(bell_error *error) {
                  "Restore the artifact or cook again. If the pack has been cooked since, open it again.");
 }
 
-bell_result bell_origin_open(const clip_origin *origin, source_use use, source_watch *watch,
-                             const bell_allocator *allocator, byte_source **source, bell_error *error) {
-    const bell_result result = origin->open(origin, use, watch, source, error);
-    if (!origin->layout)
-        return result;
-    if (result == BELL_OK)
-        return bell_source_add_checks(source, origin->layout, allocator, error);
-    bell_explain_missing_artifact(error);
-    return result;
-}
-
 bell_result bell_source_check_all(byte_source *source, const artifact_layout *layout, bell_error *error) {
     uint8_t byte;
     for (uint32_t part = 0; part < bell_artifact_part_count(layout); part++)

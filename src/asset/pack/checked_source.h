@@ -3,7 +3,7 @@
 #ifndef BELL_ASSET_PACK_CHECKED_SOURCE_H
 #define BELL_ASSET_PACK_CHECKED_SOURCE_H
 
-#include "asset/io/origin.h"
+#include "asset/io/byte_source.h"
 #include "base/sha256.h"
 
 /// How an artifact is divided for hashing: a first part, then windows, of which the last may be short. They
@@ -22,10 +22,6 @@ uint32_t bell_artifact_buffer_bytes(const artifact_layout *layout);
 /// Makes `*source` check each part as it is read. `layout` must outlast it. On failure it is closed.
 bell_result bell_source_add_checks(byte_source **source, const artifact_layout *layout,
                                    const bell_allocator *allocator, bell_error *error);
-
-/// Opens an origin's source, with checks if it has a layout.
-bell_result bell_origin_open(const clip_origin *origin, source_use use, source_watch *watch,
-                             const bell_allocator *allocator, byte_source **source, bell_error *error);
 
 /// If the error is that an artifact was not found, gives it a hint that speaks of packs. It may be NULL.
 void bell_explain_missing_artifact(bell_error *error);

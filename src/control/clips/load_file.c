@@ -2,7 +2,6 @@
 #include "control/clips/load_file.h"
 
 #include "asset/io/memory_origin.h"
-#include "asset/pack/checked_source.h"
 #include "control/engine.h"
 
 enum {
@@ -57,7 +56,7 @@ static bell_result decode(load_job *job, byte_source *source, file_decoder *deco
 bell_result bell_job_with_file(load_job *job, const clip_origin *origin, file_task *task) {
     const source_use use = job->mode.is_stream ? SOURCE_FOR_STREAMING : SOURCE_FOR_LOADING;
     byte_source *source;
-    BELL_TRY(bell_origin_open(origin, use, &job->watch, &job->engine->allocator, &source, &job->error));
+    BELL_TRY(origin->open(origin, use, &job->watch, &source, &job->error));
     file_decoder *decoder = NULL;
     const decode_setup setup = {.allocator = &job->engine->allocator,
                                 .custom_formats = job->engine->custom_formats,
@@ -73,14 +72,4 @@ bell_result bell_job_with_file(load_job *job, const clip_origin *origin, file_ta
 bell_result bell_job_read_file(load_job *job) {
     BELL_TRY(bell_job_with_file(job, job->origin, decode));
     return bell_job_edit(job);
-}
-
-bell_result bell_artifact_check(const clip_origin *origin, const bell_allocator *allocator,
-                                bell_error *error) {
-    source_watch watch = {0};
-    byte_source *source;
-    BELL_TRY(bell_origin_open(origin, SOURCE_FOR_LOADING, &watch, allocator, &source, error));
-    const bell_result result = bell_source_check_all(source, origin->layout, error);
-    source->close(source);
-    return result;
 }

@@ -13,7 +13,6 @@ bell_result bell_job_with_file(load_job *job, const clip_origin *origin, file_ta
 bell_result bell_job_read_file(load_job *job);
 
 /// Reads all of an origin that has a layout, and checks it against its hashes.
-bell_result bell_artifact_check(const clip_origin *origin, const bell_allocator *allocator,
-                                bell_error *error);
+bell_result bell_artifact_check(const clip_origin *origin, bell_error *error);
 
 #endif

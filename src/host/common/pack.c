@@ -95,7 +95,7 @@ bell_result bell_pack_check(bell_engine *engine, bell_pack pack, const char *gui
     BELL_TRY(find(engine, pack, guid, &store, &asset));
     BELL_TRY(bell_pack_store_origin(store, asset, &origin, &engine->error));
     bell_error error;
-    const bell_result result = bell_artifact_check(origin, &engine->allocator, &error);
+    const bell_result result = bell_artifact_check(origin, &error);
     if (result != BELL_OK) {
         bell_error_add_subject(&error, origin->label);
         engine->error = error;

@@ -153,7 +153,12 @@ static bell_result open_artifact(const clip_origin *origin, source_use use, sour
     const artifact_layout *layout = &self->asset->layout;
     // A check of a streamed asset must fail on a server that it could not be streamed from.
     use = layout->window_bytes ? SOURCE_FOR_STREAMING : use;
-    return open_location(self->store, self->location, use, first_request_bytes(layout), watch, source, error);
+    const bell_result result =
+        open_location(self->store, self->location, use, first_request_bytes(layout), watch, source, error);
+    if (result == BELL_OK)
+        return bell_source_add_checks(source, layout, &self->store->allocator, error);
+    bell_explain_missing_artifact(error);
+    return result;
 }
 
 static void close_origin(clip_origin *origin) {

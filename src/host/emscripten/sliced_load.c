@@ -1,7 +1,6 @@
 // Decodes a clip's file a window at a time, to the same result as bell_job_run.
 #include "host/emscripten/sliced_load.h"
 
-#include "asset/pack/checked_source.h"
 #include "control/engine.h"
 
 static bool is_decoded_whole(const load_job *job) {
@@ -31,7 +30,7 @@ static bell_result open_file(sliced_load *load) {
     load_job *job = load->job;
     const bell_allocator *allocator = &job->engine->allocator;
     byte_source *source;
-    BELL_TRY(bell_origin_open(job->origin, SOURCE_FOR_LOADING, &job->watch, allocator, &source, &job->error));
+    BELL_TRY(job->origin->open(job->origin, SOURCE_FOR_LOADING, &job->watch, &source, &job->error));
     load->source = source;
     const decode_setup setup = {allocator, job->engine->custom_formats, .watch = &job->watch};
     BELL_TRY(bell_decode_open(source, &setup, &load->decoder, &job->error));

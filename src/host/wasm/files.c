@@ -89,9 +89,7 @@ bell_result bell_job_read_file(load_job *job) {
     return result;
 }
 
-bell_result bell_artifact_check(const clip_origin *origin, const bell_allocator *allocator,
-                                bell_error *error) {
-    (void)allocator;
+bell_result bell_artifact_check(const clip_origin *origin, bell_error *error) {
     const page_file file = describe_origin(origin);
     return explain(origin, bell_page_check_file(&file, error), error);
 }

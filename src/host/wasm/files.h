@@ -1,4 +1,5 @@
-// Audio files, which JavaScript has decoded in other modules. This stands in for control/clips/load_file.c.
+// Audio files, which JavaScript has decoded in other modules. This stands in for what
+// control/clips/load_file.h declares.
 //
 // Like a file's read (see sources.c), an import here fails until JavaScript has the answer, and is then
 // called again.
