@@ -263,11 +263,13 @@ static void a_bank_and_its_files_may_have_any_form_of_path(void **state) {
     assert_bank_plays(backslashed("", bank.text).text);
     assert_bank_plays(backslashed("\\\\?\\", bank.text).text);
 
-    // "C:bank.json" is in the current folder of C:, which need not be the current drive.
-    wchar_t wide[MAX_PATH];
+    // "C:bank.json" is in the current folder of C:. Wine reads that of any but the current drive unreliably.
+    wchar_t wide[MAX_PATH], before[MAX_PATH];
+    assert_true(GetCurrentDirectoryW(MAX_PATH, before));
     assert_true(MultiByteToWideChar(CP_UTF8, 0, backslashed("", folder.text).text, -1, wide, MAX_PATH));
-    assert_true(SetEnvironmentVariableW((wchar_t[]){L'=', wide[0], L':', L'\0'}, wide));
+    assert_true(SetCurrentDirectoryW(wide));
     assert_bank_plays(backslashed((char[]){bank.text[0], ':', '\0'}, "bank.json").text);
+    assert_true(SetCurrentDirectoryW(before));
 }
 
 // As an editor holds a file while it saves.
