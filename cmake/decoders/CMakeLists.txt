@@ -32,7 +32,7 @@ list(FILTER shared EXCLUDE REGEX "/(wav|aiff|ogg|vorbis|opus|flac|mp3|module|mod
 add_library(shared STATIC ${shared})
 find_sources(host host/wasm/decoder/*.c)
 add_library(host OBJECT ${host})
-find_sources(small_libc host/wasm/decoder/small/*.c host/wasm/heap.c host/wasm/sort.c)
+find_sources(small_libc host/wasm/decoder/small/*.c host/wasm/libc_heap.c host/wasm/heap.c host/wasm/sort.c)
 add_library(small_libc OBJECT ${small_libc})
 
 # These run for every sample or every byte.

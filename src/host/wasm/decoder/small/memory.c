@@ -1,33 +1,20 @@
-// The engine's own allocator and sort stand in for wasi-libc's, which are several times their size.
+// What the libraries call of the allocator, beyond what the engine does. See host/wasm/libc_heap.c.
 #include "host/wasm/heap.h"
-#include "host/wasm/sort.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void *grow_memory(size_t page_count) {
-    const size_t first = __builtin_wasm_memory_grow(0, page_count);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): an address is an offset in the memory
-    return first == SIZE_MAX ? NULL : (void *)(first * HEAP_PAGE_BYTES);
-}
-
-static heap only_heap = {.grow = grow_memory};
-
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved
 
-void *aligned_alloc(size_t alignment, size_t byte_count) {
-    return bell_heap_allocate(&only_heap, byte_count, alignment);
-}
-
 void *malloc(size_t byte_count) {
-    return bell_heap_allocate(&only_heap, byte_count, _Alignof(max_align_t));
+    return aligned_alloc(_Alignof(max_align_t), byte_count);
 }
 
 void *calloc(size_t count, size_t item_bytes) {
     size_t byte_count;
     if (__builtin_mul_overflow(count, item_bytes, &byte_count))
         return NULL;
-    void *memory = bell_heap_allocate(&only_heap, byte_count, _Alignof(max_align_t));
+    void *memory = aligned_alloc(_Alignof(max_align_t), byte_count);
     return memory ? memset(memory, 0, byte_count) : NULL;
 }
 
@@ -42,14 +29,6 @@ void *realloc(void *memory, size_t byte_count) {
         free(memory);
     }
     return larger;
-}
-
-void free(void *memory) {
-    bell_heap_free(&only_heap, memory);
-}
-
-void qsort(void *items, size_t count, size_t item_bytes, int (*compare)(const void *, const void *)) {
-    bell_heapsort(items, count, item_bytes, compare);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
