@@ -94,9 +94,9 @@ testEach("another origin's WAV file is read before it has all arrived", async ({
     const file = toneFile(8);
     host(other, "/endless", file, (reply) => ({ ...noRange(reply), send }));
     const lengths = await run(async (url) => {
-        const { fetchRange, newReading, RangedFile } = await import("/network.js");
+        const { newReading, RangedFile } = await import("/network.js");
         const file = new RangedFile(url);
-        const { bytes, fileBytes } = await fetchRange(file, 0, 1000, newReading());
+        const { bytes, fileBytes } = await file.read(0, 1000, newReading());
         file.close();
         return [bytes.length, fileBytes];
     }, `${other.url}/endless`);

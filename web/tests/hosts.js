@@ -10,7 +10,6 @@ export * from "./http.js";
 export * from "./ranges.js";
 import { BackOff } from "./back_off.js";
 import { defaultHttp } from "./http.js";
-import { fetchRange } from "./ranges.js";
 
 export const newReading = ({ patienceMs = 300, signal = new AbortController().signal, ...http } = {}) =>
     ({ signal, backOff: new BackOff(patienceMs), http: { ...defaultHttp(), ...http } });
@@ -18,7 +17,7 @@ export const newReading = ({ patienceMs = 300, signal = new AbortController().si
 /** Reads from an offset to the end. Gives the length, or throws unless each byte is that of a patterned file. */
 export async function readOn(file, offset = 0, reading = newReading()) {
     for (;;) {
-        const { bytes, fileBytes } = await fetchRange(file, offset, 100_000, reading);
+        const { bytes, fileBytes } = await file.read(offset, 100_000, reading);
         if (bytes.some((byte, i) => byte !== (offset + i) % 251)) throw new Error("wrong bytes from " + offset);
         if ((offset += bytes.length) >= fileBytes) return fileBytes;
     }

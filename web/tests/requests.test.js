@@ -6,16 +6,8 @@ import { cutAt, gzipped, host, NETWORK, noRange, patterned, rangeOfGzipped } fro
 import { startServer } from "./rig.js";
 import { test } from "./runner.js";
 
-const {
-    defaultHttp,
-    fetchRange,
-    fetchWhole,
-    newReading,
-    RangedFile,
-    readOn,
-    STREAM_PATIENCE_MS,
-    withHttpOptions,
-} = await import(`data:text/javascript,${encodeURIComponent(NETWORK)}`);
+const { defaultHttp, fetchWhole, newReading, RangedFile, readOn, STREAM_PATIENCE_MS, withHttpOptions } =
+    await import(`data:text/javascript,${encodeURIComponent(NETWORK)}`);
 const [site, other, hung, crowded] = await Promise.all([1, 2, 3, 4].map(() => startServer()));
 const FILE = patterned(700_000);
 let fileCount = 0;
@@ -116,7 +108,7 @@ test("a download is read as it arrives, serves every reader, and stops when its 
     const replies = [];
     const send = (response) => (replies.push(response), response.write(FILE.subarray(0, 300_000)));
     const [kept, closed] = [0, 1].map(() => serve((reply) => ({ ...noRange(reply), send })));
-    const start = await fetchRange(kept.file, 0, 1000, newReading());
+    const start = await kept.file.read(0, 1000, newReading());
     assert.deepEqual([start.bytes.length, start.fileBytes], [1000, FILE.length]);
     const seek = new AbortController();
     const left = readOn(kept.file, 600_000, newReading({ signal: seek.signal }));
@@ -128,7 +120,7 @@ test("a download is read as it arrives, serves every reader, and stops when its 
     assert.deepEqual(await Promise.all(readers), [FILE.length, FILE.length]);
     assert.equal(kept.requests.length, 1);
 
-    await fetchRange(closed.file, 0, 1000, newReading());
+    await closed.file.read(0, 1000, newReading());
     closed.file.close();
     await new Promise((resolve) => replies[1].on("close", resolve));
 });
@@ -180,8 +172,8 @@ test("a stall is tried again and then given up, but a slow link is no failure", 
 test("requests that fail side by side use up one patience, and not one each", async () => {
     const reading = newReading({ patienceMs: 1000 });
     const { file } = serve(({ count }) => count > 1 && count <= 9 && { status: 503 });
-    await fetchRange(file, 0, 1, reading);
-    await Promise.all([1, 2, 3, 4].map((offset) => fetchRange(file, offset, 1, reading)));
+    await file.read(0, 1, reading);
+    await Promise.all([1, 2, 3, 4].map((offset) => file.read(offset, 1, reading)));
 });
 
 test("Retry-After is obeyed, in seconds or as a date, and a long one fails each load at once", async () => {

@@ -1,7 +1,7 @@
 // The pieces of a file that a decoder has read lately, and the one that it will read next.
 import { BellcoteError } from "../bindings/error.js";
 import { discard } from "../loading/discard.js";
-import { fetchRange, type Piece, RangedFile } from "../loading/ranges.js";
+import { type Piece, RangedFile } from "../loading/ranges.js";
 import type { Reading } from "../loading/request.js";
 import type { AudioSource } from "./protocol.js";
 
@@ -107,7 +107,8 @@ export class ByteCache {
         const controller = new AbortController();
         if (this.#isClosed) controller.abort();
         const reading = { ...this.reading, signal: controller.signal };
-        const done = fetchRange(this.#file as RangedFile, offset, byteCount, reading)
+        const done = (this.#file as RangedFile)
+            .read(offset, byteCount, reading)
             .then((piece) => this.#keep(piece))
             .finally(() => this.#request === request && (this.#request = undefined));
         const request: Request = (this.#request = { offset, end: offset + byteCount, controller, done });

@@ -54,6 +54,7 @@ export class RangedFile {
         this.#download?.leave(this);
     }
 
+    /** Gives `byteCount` bytes or fewer, but at least one unless `offset` is at the file's end. */
     async read(offset: number, byteCount: number, reading: Reading): Promise<Piece> {
         const { from } = this;
         if (typeof from === "string" && hasServer(from)) {
@@ -182,11 +183,3 @@ export class RangedFile {
         });
     }
 }
-
-/** Gives `byteCount` bytes or fewer, but at least one unless `offset` is at the file's end. */
-export const fetchRange = (
-    file: RangedFile,
-    offset: number,
-    byteCount: number,
-    reading: Reading,
-): Promise<Piece> => file.read(offset, byteCount, reading);
